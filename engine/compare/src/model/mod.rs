@@ -1,0 +1,211 @@
+//! The document as every reader delivers it: one text buffer, and a flat pre-order tree of spans into it.
+//!
+//! Each content block occupies `label`, white space, `text` and one [`MARK`] of the buffer. A position is a
+//! byte offset into that buffer, so a span can cross blocks and nothing needs a string of its own.
+
+mod builder;
+mod label;
+mod node;
+mod object;
+mod style;
+
+use std::ops::Range;
+
+pub use builder::{Block, Builder, Label};
+pub use label::typed_label;
+pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
+pub use object::{Object, ObjectKind, Thumbnail, ThumbnailSource};
+pub use style::{Attributes, AttributesId, Style, StyleId};
+
+use style::Run;
+
+use crate::Warning;
+
+/// A stretch of a document's text, in bytes.
+pub type Span = Range<usize>;
+
+/// Ends every content block, and occurs nowhere else.
+pub const MARK: char = '\r';
+/// Stands for an [`Object`], and occurs nowhere else.
+pub const OBJECT: char = '\u{FFFC}';
+/// A hyphen that is probably there only because a line ended, or a Word optional hyphen.
+pub const OPTIONAL_HYPHEN: char = '\u{AD}';
+/// In inferred text, a hyphen at a line end that probably belongs to the word.
+pub const LINE_END_HYPHEN: char = '\u{2010}';
+
+/// How far a document's block borders, labels, spaces and line-end hyphens can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Structure {
+    /// The file says where they are.
+    Stated,
+    /// The reader guessed them from the page.
+    Inferred,
+}
+
+/// How much formatting a document's source can tell. Two documents are compared at the lower level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Formatting {
+    /// Plain text.
+    None,
+    /// Bold, italic and underline.
+    Emphasis,
+    /// All of [`Style`], and the attributes of nodes.
+    Full,
+}
+
+/// One version, as it was read.
+#[derive(Clone, Debug)]
+pub struct Document {
+    structure: Structure,
+    formatting: Formatting,
+    text: String,
+    nodes: Vec<Node>,
+    blocks: Vec<NodeId>,
+    stories: Vec<Story>,
+    runs: Vec<Run>,
+    styles: Vec<Style>,
+    attributes: Vec<Attributes>,
+    objects: Vec<(usize, Object)>,
+    pages: Vec<(usize, u32)>,
+    properties: Attributes,
+    warnings: Vec<Warning>,
+}
+
+impl Document {
+    /// Whether the block borders were stated or guessed.
+    pub fn structure(&self) -> Structure {
+        self.structure
+    }
+
+    /// How much formatting the source tells.
+    pub fn formatting(&self) -> Formatting {
+        self.formatting
+    }
+
+    /// The whole buffer: every story, with labels and marks.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text of `span` as a person would quote it: marks become line ends, and optional hyphens go.
+    pub fn quote(&self, span: Span) -> String {
+        let text = &self.text[span];
+        if !text.contains([MARK, OPTIONAL_HYPHEN]) {
+            return text.to_owned();
+        }
+        text.chars().filter(|&c| c != OPTIONAL_HYPHEN).map(|c| if c == MARK { '\n' } else { c }).collect()
+    }
+
+    /// Every node in pre-order; a [`NodeId`] is a position in this list.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// One node.
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    /// The direct children of a container.
+    pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        let end = self.node(parent).end;
+        let within = move |id: NodeId| (id < end).then_some(id);
+        std::iter::successors(within(NodeId(parent.0 + 1)), move |&id| within(self.node(id).end))
+    }
+
+    /// The containers around a node, innermost first.
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(self.node(id).parent, |&id| self.node(id).parent)
+    }
+
+    /// Every content block in order. Together they cover the text.
+    pub fn blocks(&self) -> &[NodeId] {
+        &self.blocks
+    }
+
+    /// The content blocks that `span` overlaps; none for an empty span.
+    pub fn blocks_in(&self, span: Span) -> &[NodeId] {
+        if span.is_empty() {
+            return &[];
+        }
+        let first = self.blocks.partition_point(|&id| self.node(id).span.end <= span.start);
+        let end = self.blocks.partition_point(|&id| self.node(id).span.start < span.end);
+        &self.blocks[first..end]
+    }
+
+    /// The content block that holds `offset`, or the last one at the end of the text.
+    pub fn block_at(&self, offset: usize) -> Option<NodeId> {
+        let index = self.blocks.partition_point(|&id| self.node(id).span.end <= offset);
+        self.blocks.get(index).or(self.blocks.last()).copied()
+    }
+
+    /// The roots of the tree. The first is the body.
+    pub fn stories(&self) -> &[Story] {
+        &self.stories
+    }
+
+    /// The story that holds a node.
+    pub fn story_of(&self, id: NodeId) -> &Story {
+        &self.stories[self.stories.partition_point(|story| story.root <= id) - 1]
+    }
+
+    /// The stretches of one style that make up `span`.
+    pub fn runs_in(&self, span: Span) -> impl Iterator<Item = (Span, StyleId)> + '_ {
+        let first = self.runs.partition_point(|run| run.start <= span.start).saturating_sub(1);
+        let ends = self.runs.iter().skip(first + 1).map(|run| run.start).chain([self.text.len()]);
+        self.runs[first..]
+            .iter()
+            .zip(ends)
+            .map(move |(run, end)| (run.start.max(span.start)..end.min(span.end), run.style))
+            .take_while(|(part, _)| !part.is_empty())
+    }
+
+    /// The style in force at `offset`.
+    pub fn style_at(&self, offset: usize) -> &Style {
+        let before = &self.runs[..self.runs.partition_point(|run| run.start <= offset)];
+        self.style(before.last().map_or(StyleId::PLAIN, |run| run.style))
+    }
+
+    /// Every distinct style; a [`StyleId`] is a position in this list.
+    pub fn styles(&self) -> &[Style] {
+        &self.styles
+    }
+
+    /// One style.
+    pub fn style(&self, id: StyleId) -> &Style {
+        &self.styles[id.index()]
+    }
+
+    /// A node's attributes, sorted by name.
+    pub fn attributes(&self, id: NodeId) -> &Attributes {
+        &self.attributes[self.node(id).attributes.index()]
+    }
+
+    /// The objects in `span`, each with the offset of its [`OBJECT`] character.
+    pub fn objects_in(&self, span: Span) -> &[(usize, Object)] {
+        let before = |limit: usize| self.objects.partition_point(|(at, _)| *at < limit);
+        &self.objects[before(span.start)..before(span.end.max(span.start))]
+    }
+
+    /// The object whose character is at `offset`.
+    pub fn object_at(&self, offset: usize) -> Option<&Object> {
+        self.objects_in(offset..offset + 1).first().map(|(_, object)| object)
+    }
+
+    /// The page, counted from 1, on which `offset` is printed, if the source has pages.
+    pub fn page_at(&self, offset: usize) -> Option<u32> {
+        self.pages[..self.pages.partition_point(|(at, _)| *at <= offset)].last().map(|(_, page)| *page)
+    }
+
+    /// The file's own properties, such as its title, sorted by name.
+    pub fn properties(&self) -> &Attributes {
+        &self.properties
+    }
+
+    /// What the reader could not read, or wants known.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,73 @@
+//! What a comparison finds: changes for people, and a script for writers.
+
+mod change;
+mod script;
+
+use std::sync::Arc;
+
+pub use change::*;
+pub use script::{Edit, Move, Owner, Passage, Script, Step};
+
+use crate::{Document, Pair, Side};
+
+/// The verified differences between two documents.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub(crate) documents: Pair<Arc<Document>>,
+    pub(crate) script: Script,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) ledger: Vec<LedgerLine>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) verification: Verification,
+}
+
+impl Comparison {
+    /// One of the two documents.
+    pub fn document(&self, side: Side) -> &Document {
+        &self.documents[side]
+    }
+
+    /// Every difference in place, reported or not.
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    /// The reported changes in reading order, the body first. A change's id is its position here.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The changes that are one act: a cascade of renumbering, or a rename.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    /// What the changes broke.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// How many differences of each category were not reported.
+    pub fn ledger(&self) -> &[LedgerLine] {
+        &self.ledger
+    }
+
+    /// What could not be read, compared or carried.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Adds a writer's warning, unless it is there already.
+    pub fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// The outcome of replaying the changes in both directions.
+    pub fn verification(&self) -> Verification {
+        self.verification
+    }
+}

@@ -1,0 +1,61 @@
+use crate::{Category, NodeId};
+
+/// A named choice of what is reported.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preset {
+    /// Reports what a lawyer reads for, formatting included, and only counts every other [`Category`].
+    #[default]
+    Legal,
+    /// Hides nothing.
+    Strict,
+}
+
+/// How two documents are compared.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    hidden: Vec<Category>,
+    pub(crate) pinned: Vec<(NodeId, NodeId)>,
+    pub(crate) unpinned: Vec<(NodeId, NodeId)>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings { hidden: Vec::new(), pinned: Vec::new(), unpinned: Vec::new() }.preset(Preset::default())
+    }
+}
+
+impl Settings {
+    /// Hides exactly the categories that `preset` hides.
+    pub fn preset(mut self, preset: Preset) -> Self {
+        let is_hidden = |category: &Category| preset == Preset::Legal && *category != Category::Formatting;
+        self.hidden = Category::ALL.iter().copied().filter(is_hidden).collect();
+        self
+    }
+
+    /// Reports a category's differences as changes, or only counts them.
+    pub fn report(mut self, category: Category, reported: bool) -> Self {
+        self.hidden.retain(|hidden| *hidden != category);
+        self.hidden.extend((!reported).then_some(category));
+        self
+    }
+
+    /// Makes two blocks versions of each other, however little they share.
+    pub fn pin(mut self, old: NodeId, new: NodeId) -> Self {
+        self.unpinned.retain(|pair| *pair != (old, new));
+        self.pinned.retain(|pair| pair.0 != old && pair.1 != new);
+        self.pinned.push((old, new));
+        self
+    }
+
+    /// Keeps two blocks from being versions of each other, however much they share.
+    pub fn unpin(mut self, old: NodeId, new: NodeId) -> Self {
+        self.pinned.retain(|pair| *pair != (old, new));
+        self.unpinned.push((old, new));
+        self
+    }
+
+    pub(crate) fn hides(&self, category: Category) -> bool {
+        self.hidden.contains(&category)
+    }
+}

@@ -1,0 +1,1 @@
+//! Minimal differences between sequences.

@@ -1,0 +1,1 @@
+//! Reads Word files and writes tracked changes into them.

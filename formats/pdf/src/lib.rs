@@ -1,0 +1,1 @@
+//! Reads the text of PDF files and marks changes on their pages.

@@ -1,0 +1,1 @@
+//! Draws a comparison for people to read.
