@@ -1,0 +1,22 @@
+/// Why a Word file could not be read or written. The messages name no file; the caller knows it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The zip archive, or the XML in it, is broken.
+    #[error("the Word file is damaged ({0}); open it in Word and save it again")]
+    Damaged(String),
+    /// A sound zip archive that holds no Word document.
+    #[error("this zip archive is not a Word document; save the document as .docx")]
+    NotWord,
+    /// The file is larger or deeper than [`Limits`](crate::Limits) allow.
+    #[error("the Word file passes a safety limit ({0}); if you trust it, split it or raise the limit")]
+    Limit(String),
+    /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked for.
+    #[error("the Word file has tracked changes of its own; accept or reject them first")]
+    HasRevisions,
+    /// The redline did not accept to the new file and reject to the old, so it was withheld.
+    #[error("the Word redline failed its proof ({0}); write a PDF or HTML redline instead, and report this")]
+    Proof(String),
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;

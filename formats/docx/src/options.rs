@@ -1,0 +1,51 @@
+use onediff_compare::Side;
+
+/// What to do with the tracked changes that an input already has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Revisions {
+    /// Reads the file as if they were accepted, with a notice.
+    #[default]
+    Accept,
+    /// Reads the file as if they were rejected, with a notice.
+    Reject,
+    /// Fails with [`Error::HasRevisions`](crate::Error::HasRevisions).
+    Refuse,
+}
+
+/// Bounds on what a Word file may make the reader do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The most bytes that one part may unpack to.
+    pub part_bytes: u64,
+    /// The most bytes that all parts together may unpack to.
+    pub total_bytes: u64,
+    /// The most parts.
+    pub parts: usize,
+    /// The deepest nesting of XML elements.
+    pub depth: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { part_bytes: 256 << 20, total_bytes: 1 << 30, parts: 20_000, depth: 256 }
+    }
+}
+
+/// How the tracked changes are written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RedlineOptions {
+    /// The name that Word shows on each revision.
+    pub author: String,
+    /// When the revisions were made, as `2027-03-01T09:00:00Z`. Without it they carry no date.
+    pub date: Option<String>,
+    /// The file whose package the redline is written into, when both are Word files.
+    pub host: Side,
+}
+
+impl Default for RedlineOptions {
+    fn default() -> Self {
+        RedlineOptions { author: "onediff".to_owned(), date: None, host: Side::New }
+    }
+}
