@@ -1,0 +1,27 @@
+/// Why a PDF could not be read or marked. Each message reads on from the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file is broken beyond repair.
+    #[error("the PDF is damaged ({0}); export or download it again")]
+    Damaged(String),
+    /// The file is encrypted, and no password was given.
+    #[error("the PDF needs a password; give it with --password")]
+    PasswordNeeded,
+    /// The file is encrypted with another password.
+    #[error("the password does not open the PDF; check it and try again")]
+    WrongPassword,
+    /// No page has text that can be read.
+    #[error(
+        "the PDF has no text that can be read (it is a scan, or its letters are drawn as shapes); run OCR on it first"
+    )]
+    NoText,
+    /// The file is larger than the [`Limits`](crate::Limits) allow.
+    #[error("the PDF passes the limit of {limit} {what}; split it, or raise the limit")]
+    Limit {
+        /// What was counted.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: usize,
+    },
+}
