@@ -2,34 +2,25 @@
 
 mod error;
 mod options;
+mod package;
+mod read;
+mod resolve;
+mod source;
+mod xml;
 
 use std::sync::Arc;
 
-use onediff_compare::{Comparison, Document, Pair, Warning};
-
 pub use error::Error;
+use onediff_compare::{Comparison, Document, Pair, Warning};
 pub use options::{Limits, RedlineOptions, Revisions};
+use package::Package;
+pub use source::Source;
 
-/// A Word file's own markup, and where in it each part of its [`Document`] stands.
-#[derive(Debug)]
-pub struct Source {
-    has_revisions: bool,
-}
-
-impl Source {
-    /// Whether the file had tracked changes of its own.
-    pub fn has_revisions(&self) -> bool {
-        self.has_revisions
-    }
-}
-
-/// Reads a Word file.
-pub fn read(
-    _bytes: Arc<Vec<u8>>,
-    _revisions: Revisions,
-    _limits: &Limits,
-) -> Result<(Document, Source), Error> {
-    Err(Error::NotWord)
+/// Reads a Word file: `.docx`, `.docm` or `.dotx`, Transitional or Strict.
+pub fn read(bytes: Arc<Vec<u8>>, revisions: Revisions, limits: &Limits) -> Result<(Document, Source), Error> {
+    let mut package = Package::open(bytes, limits)?;
+    package.make_transitional()?;
+    read::read_package(package, revisions)
 }
 
 /// Writes a comparison as a Word file with tracked changes.
@@ -42,6 +33,8 @@ pub fn redline(
 }
 
 /// Accepts or rejects every tracked change of a Word file.
-pub fn resolve(_bytes: &[u8], _accept: bool, _limits: &Limits) -> Result<Vec<u8>, Error> {
-    Err(Error::NotWord)
+pub fn resolve(bytes: &[u8], accept: bool, limits: &Limits) -> Result<Vec<u8>, Error> {
+    let mut package = Package::open(Arc::new(bytes.to_vec()), limits)?;
+    resolve::resolve_package(&mut package, accept)?;
+    package.save()
 }

@@ -1,0 +1,239 @@
+//! A Word file's zip archive, with the parts that were replaced or added since it was opened.
+
+mod relationships;
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read, Write};
+use std::sync::Arc;
+
+pub(crate) use relationships::{Relationship, Relationships, split_name};
+use rustc_hash::FxHashMap;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
+
+use crate::Limits;
+use crate::error::{Error, Result};
+use crate::xml::{Xml, dialect};
+
+pub(crate) const CONTENT_TYPES: &str = "[Content_Types].xml";
+
+#[derive(Clone, Debug)]
+struct Shared(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    /// The archive's entry with this index.
+    Stored(usize),
+    Xml(Arc<Xml>),
+    Bytes(Arc<Vec<u8>>),
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    name: String,
+    content: Content,
+}
+
+/// Cloning shares the bytes, so a writer works on a clone of its host.
+#[derive(Clone, Debug)]
+pub(crate) struct Package {
+    archive: ZipArchive<Cursor<Shared>>,
+    entries: Arc<Vec<Entry>>,
+    by_key: Arc<FxHashMap<String, usize>>,
+    pub limits: Limits,
+}
+
+impl Package {
+    pub fn open(bytes: Arc<Vec<u8>>, limits: &Limits) -> Result<Package> {
+        let archive = ZipArchive::new(Cursor::new(Shared(bytes))).map_err(damaged)?;
+        if archive.len() > limits.parts {
+            return Err(Error::Limit(format!("it has more than {} parts", limits.parts)));
+        }
+        let mut package = Package {
+            archive: archive.clone(),
+            entries: Arc::default(),
+            by_key: Arc::default(),
+            limits: *limits,
+        };
+        let mut total = 0u64;
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index).map_err(damaged)?;
+            let name = entry.name().map_err(damaged)?.replace('\\', "/");
+            total = total.saturating_add(entry.size());
+            if entry.size() > limits.part_bytes {
+                return Err(Error::Limit(format!("{name} unpacks to more than {} bytes", limits.part_bytes)));
+            }
+            if total > limits.total_bytes {
+                return Err(Error::Limit(format!("it unpacks to more than {} bytes", limits.total_bytes)));
+            }
+            if !name.ends_with('/') {
+                package.set(&name, Content::Stored(index));
+            }
+        }
+        Ok(package)
+    }
+
+    /// A package without parts.
+    pub fn empty() -> Result<Package> {
+        let bytes = ZipWriter::new(Cursor::new(Vec::new())).finish().map_err(damaged)?.into_inner();
+        Package::open(Arc::new(bytes), &Limits::default())
+    }
+
+    /// The name of the main part.
+    pub fn main(&self) -> Result<String> {
+        let name = self.relationships("")?.part_of_kind("officeDocument").ok_or(Error::NotWord)?;
+        if self.contains(&name) { Ok(name) } else { Err(Error::Damaged(format!("{name} is missing"))) }
+    }
+
+    /// Rewrites a Strict package as Transitional.
+    pub fn make_transitional(&mut self) -> Result<()> {
+        if !self.relationships("")?.iter().any(|found| found.kind_uri.starts_with(dialect::STRICT)) {
+            return Ok(());
+        }
+        let names = self.entries.iter().map(|entry| entry.name.clone());
+        for name in names.filter(|name| is_xml(name)).collect::<Vec<_>>() {
+            if let Ok(Some(xml)) = self.xml(&name)
+                && xml.text().contains(dialect::STRICT)
+            {
+                self.put_xml(&name, dialect::to_transitional(&xml))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.by_key.contains_key(&key(name))
+    }
+
+    pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let index = match self.content(name) {
+            None => return Ok(None),
+            Some(Content::Xml(xml)) => return Ok(Some(xml.text().into())),
+            Some(Content::Bytes(bytes)) => return Ok(Some(bytes.to_vec())),
+            Some(Content::Stored(index)) => *index,
+        };
+        let mut archive = self.archive.clone();
+        let file = archive.by_index(index).map_err(|error| damaged(format!("{name}: {error}")))?;
+        // The limits were checked against the stated size, so an entry may not outgrow it.
+        let size = file.size();
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        file.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(format!("{name}: {error}")))?;
+        if bytes.len() as u64 > size {
+            return Err(damaged(format!("{name} is larger than the archive says")));
+        }
+        Ok(Some(bytes))
+    }
+
+    /// A part as XML; none if it is missing or empty.
+    pub fn xml(&self, name: &str) -> Result<Option<Arc<Xml>>> {
+        if let Some(Content::Xml(xml)) = self.content(name) {
+            return Ok(Some(xml.clone()));
+        }
+        let Some(bytes) = self.bytes(name)?.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
+        let parse = || {
+            let xml = Xml::parse(dialect::decode(bytes)?, self.limits.depth)?;
+            dialect::with_usual_prefixes(&xml).map_or(Ok(xml), |text| Xml::parse(text, self.limits.depth))
+        };
+        match parse() {
+            Ok(xml) => Ok(Some(Arc::new(xml))),
+            Err(Error::Damaged(cause)) => Err(damaged(format!("{name}: {cause}"))),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn relationships(&self, part: &str) -> Result<Relationships> {
+        Ok(Relationships::new(part, self.xml(&Relationships::part_name(part))?.as_deref()))
+    }
+
+    /// The content type of each part name, with its leading slash, and of each extension; in lower case.
+    pub fn content_types(&self) -> Result<BTreeMap<String, String>> {
+        let xml = self.xml(CONTENT_TYPES)?;
+        let types = xml.iter().flat_map(|xml| xml.root().children()).filter_map(|entry| {
+            let name = entry.attribute("PartName").or_else(|| entry.attribute("Extension"))?;
+            Some((key(&name), entry.attribute("ContentType")?.into_owned()))
+        });
+        Ok(types.collect())
+    }
+
+    pub fn put_xml(&mut self, name: &str, text: String) -> Result<Arc<Xml>> {
+        // Revision markup wraps what was there, a few levels for each text box.
+        let xml = Arc::new(Xml::parse(text, self.limits.depth.saturating_mul(2))?);
+        self.set(name, Content::Xml(xml.clone()));
+        Ok(xml)
+    }
+
+    pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
+        self.set(name, Content::Bytes(Arc::new(bytes)));
+    }
+
+    /// The archive, with each untouched entry still in its own compressed bytes.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Deflated)
+            .compression_level(Some(2))
+            .last_modified_time(DateTime::default());
+        let mut archive = self.archive.clone();
+        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+        for Entry { name, content } in self.entries.iter() {
+            let bytes = match content {
+                Content::Xml(xml) => xml.text().as_bytes(),
+                Content::Bytes(bytes) => bytes,
+                Content::Stored(index) => {
+                    let file = archive.by_index_raw(*index).map_err(damaged)?;
+                    writer.raw_copy_file_rename(file, name).map_err(damaged)?;
+                    continue;
+                }
+            };
+            writer.start_file(name, options).map_err(damaged)?;
+            writer.write_all(bytes).map_err(damaged)?;
+        }
+        Ok(writer.finish().map_err(damaged)?.into_inner())
+    }
+
+    fn content(&self, name: &str) -> Option<&Content> {
+        self.by_key.get(&key(name)).map(|&index| &self.entries[index].content)
+    }
+
+    fn set(&mut self, name: &str, content: Content) {
+        let entries = Arc::make_mut(&mut self.entries);
+        let index = *Arc::make_mut(&mut self.by_key).entry(key(name)).or_insert(entries.len());
+        match entries.get_mut(index) {
+            Some(entry) => entry.content = content,
+            None => entries.push(Entry { name: name.to_owned(), content }),
+        }
+    }
+}
+
+pub(crate) fn is_xml(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("xml") || end == "rels")
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Damaged(cause.to_string())
+}
+
+/// Part names compare without regard to case or percent-encoding.
+pub(crate) fn key(name: &str) -> String {
+    percent_decoded(name).to_lowercase()
+}
+
+fn percent_decoded(name: &str) -> String {
+    let mut pieces = name.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        match piece
+            .split_at_checked(2)
+            .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
+        {
+            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
+            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,131 @@
+//! The relationships of one part.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::percent_decoded;
+use crate::xml::{DECLARATION, Xml, dialect, escape};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Relationship {
+    pub id: String,
+    pub kind_uri: String,
+    /// The target as it is written.
+    pub target: String,
+    pub is_external: bool,
+}
+
+impl Relationship {
+    /// The last word of its type, such as `styles`.
+    pub fn kind(&self) -> &str {
+        self.kind_uri.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Relationships {
+    folder: String,
+    list: Vec<Relationship>,
+    by_id: FxHashMap<String, usize>,
+    pub is_edited: bool,
+}
+
+impl Relationships {
+    /// The name of the part that holds the relationships of `part`.
+    pub fn part_name(part: &str) -> String {
+        let (folder, file) = split_name(part);
+        format!("{folder}_rels/{file}.rels")
+    }
+
+    pub fn new(part: &str, xml: Option<&Xml>) -> Self {
+        let mut all = Relationships { folder: split_name(part).0.to_owned(), ..Default::default() };
+        for element in xml.into_iter().flat_map(|xml| xml.root().children()) {
+            let text = |name: &str| element.attribute(name).unwrap_or_default().into_owned();
+            let is_external = text("TargetMode") == "External";
+            all.push(Relationship {
+                id: text("Id"),
+                kind_uri: text("Type"),
+                target: text("Target"),
+                is_external,
+            });
+        }
+        all
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Relationship> {
+        self.list.iter()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Relationship> {
+        self.by_id.get(id).map(|&index| &self.list[index])
+    }
+
+    /// The name of the part that a relationship leads to, if it stays in the package.
+    pub fn part(&self, relationship: &Relationship) -> Option<String> {
+        if relationship.is_external || relationship.kind() == "hyperlink" {
+            return None;
+        }
+        let target = percent_decoded(&relationship.target);
+        let base = if target.starts_with('/') { "" } else { &self.folder };
+        let mut path = Vec::new();
+        for step in base.split('/').chain(target.split(['/', '\\'])) {
+            match step {
+                "" | "." => {}
+                ".." => drop(path.pop()),
+                _ => path.push(step),
+            }
+        }
+        Some(path.join("/"))
+    }
+
+    pub fn part_with_id(&self, id: &str) -> Option<String> {
+        self.part(self.get(id)?)
+    }
+
+    pub fn part_of_kind(&self, kind: &str) -> Option<String> {
+        self.part(self.iter().find(|relationship| relationship.kind() == kind)?)
+    }
+
+    /// Adds a copy of `model` under a fresh id, which is returned.
+    pub fn add(&mut self, model: &Relationship) -> String {
+        let mut ids = (self.list.len() + 1..).map(|number| format!("rId{number}"));
+        let id = ids.find(|id| !self.by_id.contains_key(id)).unwrap_or_default();
+        self.push(Relationship { id: id.clone(), ..model.clone() });
+        self.is_edited = true;
+        id
+    }
+
+    /// Adds a relationship of one of the standard kinds.
+    pub fn add_standard(&mut self, kind: &str, target: String, is_external: bool) -> String {
+        let kind_uri = format!("{}/{kind}", dialect::RELATIONSHIPS);
+        self.add(&Relationship { id: String::new(), kind_uri, target, is_external })
+    }
+
+    /// How `part` is written as a target from here.
+    pub fn target_for(&self, part: &str) -> String {
+        part.strip_prefix(&self.folder).map_or_else(|| format!("/{part}"), str::to_owned)
+    }
+
+    pub fn push(&mut self, relationship: Relationship) {
+        self.by_id.insert(relationship.id.clone(), self.list.len());
+        self.list.push(relationship);
+    }
+
+    pub fn markup(&self) -> String {
+        let mut out = format!(
+            "{DECLARATION}<Relationships xmlns=\"http://schemas.openxmlformats.org/package/2006/relationships\">"
+        );
+        for Relationship { id, kind_uri, target, is_external } in &self.list {
+            let mode = if *is_external { " TargetMode=\"External\"" } else { "" };
+            let (id, kind, target) = (escape(id), escape(kind_uri), escape(target));
+            _ = write!(out, "<Relationship Id=\"{id}\" Type=\"{kind}\" Target=\"{target}\"{mode}/>");
+        }
+        out + "</Relationships>"
+    }
+}
+
+/// A part's folder, with its closing slash, and its file name.
+pub(crate) fn split_name(part: &str) -> (&str, &str) {
+    part.split_at(part.rfind('/').map_or(0, |slash| slash + 1))
+}

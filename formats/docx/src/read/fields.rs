@@ -1,0 +1,185 @@
+//! Fields, simple and complex, as the same four tokens: begin, code, separator and end.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::Reader;
+use crate::error::Result;
+use crate::source::{Kind, Link, NONE};
+use crate::xml::Element;
+
+const PAGE_FIELDS: [&str; 4] = ["PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES"];
+
+/// What the fields around a place make of the text there.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ResultStyle {
+    pub link: u32,
+    pub is_page_number: bool,
+    /// The field stands in another field's code.
+    pub is_hidden: bool,
+}
+
+pub(super) struct OpenField {
+    pub begin: u32,
+    pub is_in_code: bool,
+    pub result: ResultStyle,
+    code: String,
+    /// Its own code tokens and separator.
+    parts: Vec<usize>,
+    /// It is a link and nothing more, so a `w:hyperlink` says the same.
+    is_plain_link: bool,
+}
+
+impl Reader {
+    pub(super) fn simple_field(&mut self, element: Element<'_>) -> Result<()> {
+        self.begin_field(NONE, "", 0);
+        self.field_code(&element.attribute("w:instr").unwrap_or_default(), NONE);
+        self.separate_field(NONE);
+        self.inline(element)?;
+        self.end_field(NONE);
+        Ok(())
+    }
+
+    pub(super) fn field_character(&mut self, element: Element<'_>, format: u32) {
+        match element.attribute("w:fldCharType").as_deref() {
+            Some("begin") => {
+                let shown = element.named("w:ffData").and_then(form_value);
+                self.begin_field(element.index, &shown.unwrap_or_default(), format);
+            }
+            Some("separate") if self.fields.last().is_some_and(|field| field.is_in_code) => {
+                self.separate_field(element.index);
+            }
+            Some("end") if !self.fields.is_empty() => self.end_field(element.index),
+            _ => self.push_empty(Kind::Hidden, element.index).key = xxh3_64(element.start_tag().as_bytes()),
+        }
+    }
+
+    fn begin_field(&mut self, element: u32, shown: &str, format: u32) {
+        let (begin, start) = (self.tokens.len() as u32, self.builder.offset());
+        if let Some(style) = self.visible_style(format) {
+            self.builder.push(shown, style);
+        }
+        self.push(Kind::FieldBegin, start, element).key = xxh3_64(shown.as_bytes());
+        let outer = self.fields.last();
+        let mut result = outer.map(|outer| outer.result).unwrap_or_default();
+        result.is_hidden |= outer.is_some_and(|outer| outer.is_in_code);
+        let (code, parts) = Default::default();
+        self.fields.push(OpenField { begin, is_in_code: true, result, code, parts, is_plain_link: false });
+    }
+
+    /// However many runs a code was cut into, it is one token.
+    pub(super) fn field_code(&mut self, text: &str, element: u32) {
+        let Some(field) = self.fields.last_mut().filter(|field| field.is_in_code) else {
+            return self.push_empty(Kind::Hidden, element).key = xxh3_64(text.as_bytes());
+        };
+        field.code.push_str(text);
+        match self.tokens.iter().rfind(|token| token.kind != Kind::Marker) {
+            Some(last) if last.kind == Kind::FieldCode => {
+                self.source.field_codes[last.extra as usize].push_str(text)
+            }
+            _ => {
+                field.parts.push(self.tokens.len());
+                self.source.field_codes.push(text.to_owned());
+                self.push_empty(Kind::FieldCode, NONE).extra = self.source.field_codes.len() as u32 - 1;
+            }
+        }
+    }
+
+    fn separate_field(&mut self, element: u32) {
+        self.push_empty(Kind::FieldSeparate, element);
+        let Some(mut field) = self.fields.pop() else { return };
+        field.is_in_code = false;
+        field.parts.push(self.tokens.len() - 1);
+        let name = field.code.split_whitespace().next().unwrap_or_default();
+        field.result.is_page_number |= PAGE_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if let Some((address, is_plain)) = link_address(&field.code) {
+            let is_unbroken = field.parts.len() == 2
+                && self.tokens[field.parts[0]..]
+                    .iter()
+                    .all(|t| t.kind == Kind::Marker || t.field == field.begin && t.kind != Kind::FieldBegin);
+            field.is_plain_link =
+                is_plain && is_unbroken && field.result.link == 0 && !field.result.is_hidden;
+            field.result.link = self.add_link(Link { address, element: None });
+        }
+        self.fields.push(field);
+    }
+
+    fn end_field(&mut self, element: u32) {
+        self.push_empty(Kind::FieldEnd, element).is_code = true;
+        let Some(field) = self.fields.pop() else { return };
+        let (begin, end) = (field.begin as usize, self.tokens.len() - 1);
+        self.tokens[begin].partner = end as u32;
+        self.finish_field(&field, Some(end));
+        if field.is_plain_link
+            && begin >= self.paragraph_start
+            && self.tokens[begin..].iter().all(|t| t.link == 0)
+        {
+            let outer = self.tokens[begin].field;
+            for token in &mut self.tokens[begin..] {
+                token.link = field.result.link;
+                token.field = if token.field == field.begin { outer } else { token.field };
+            }
+            for part in field.parts.into_iter().chain([begin, end]) {
+                (self.tokens[part].kind, self.tokens[part].is_code) = (Kind::Noise, false);
+            }
+        }
+    }
+
+    /// Fields stand for each other only if their codes agree, so each part carries the code in its key.
+    fn finish_field(&mut self, field: &OpenField, end: Option<usize>) {
+        let code = field.code.split_whitespace().collect::<Vec<_>>().join(" ");
+        for part in field.parts.iter().copied().chain([field.begin as usize]).chain(end) {
+            self.tokens[part].key = xxh3_64_with_seed(code.as_bytes(), self.tokens[part].key);
+        }
+    }
+
+    pub(super) fn abandon_open_fields(&mut self) {
+        while let Some(field) = self.fields.pop() {
+            if field.is_in_code {
+                self.warn(
+                    "docx.not-read",
+                    "a field's code never ends, so the text after it was not read".to_owned(),
+                );
+            }
+            self.finish_field(&field, None);
+        }
+    }
+}
+
+/// What a check box or drop-down form field shows, which is in no run.
+fn form_value(data: Element<'_>) -> Option<String> {
+    if let Some(check) = data.named("w:checkBox") {
+        let is_checked =
+            check.is_on(if check.named("w:checked").is_some() { "w:checked" } else { "w:default" });
+        return Some(if is_checked { "☒" } else { "☐" }.to_owned());
+    }
+    let list = data.named("w:ddList")?;
+    let chosen =
+        list.value_of("w:result").or_else(|| list.value_of("w:default")).and_then(|n| n.parse().ok());
+    let mut entries = list.children().filter(|child| child.name() == "w:listEntry");
+    Some(entries.nth(chosen.unwrap_or(0))?.attribute("w:val")?.into_owned())
+}
+
+/// The address of a `HYPERLINK` field, and whether the code says no more than that.
+fn link_address(code: &str) -> Option<(String, bool)> {
+    let (name, rest) = code.trim_start().split_at_checked("HYPERLINK".len())?;
+    if !name.eq_ignore_ascii_case("HYPERLINK") {
+        return None;
+    }
+    let mut words = rest.split('"').enumerate().flat_map(|(index, piece)| match index % 2 {
+        0 => piece.split_whitespace().collect(),
+        _ => vec![piece],
+    });
+    let (mut target, mut anchor, mut is_plain) = ("", None, true);
+    while let Some(word) = words.next() {
+        match word {
+            "\\l" => anchor = words.next(),
+            "\\h" => {}
+            "\\o" | "\\t" | "\\*" => is_plain &= words.next().is_none(),
+            _ if word.starts_with('\\') && word.len() == 2 || !target.is_empty() => is_plain = false,
+            _ => target = word,
+        }
+    }
+    let address = [target].into_iter().chain(anchor).collect::<Vec<_>>().join("#");
+    let is_plain = is_plain && !address.is_empty() && !target.contains(['\\', ' ']);
+    Some((address, is_plain))
+}

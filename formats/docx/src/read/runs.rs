@@ -1,0 +1,213 @@
+//! The content of a paragraph: runs, links and inline wrappers.
+
+use std::borrow::Cow;
+
+use onediff_compare::{OBJECT, StyleId};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Reader;
+use crate::error::Result;
+use crate::source::{Kind, Link};
+use crate::xml::{Element, Tag};
+
+const XML_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+
+impl Reader {
+    pub(super) fn inline(&mut self, parent: Element<'_>) -> Result<()> {
+        for child in parent.children() {
+            match child.tag() {
+                Tag::Run => self.run(child)?,
+                Tag::Hyperlink => self.hyperlink(child)?,
+                Tag::SimpleField => self.simple_field(child)?,
+                Tag::Equation => self.equation(child),
+                // Word has dropped smart tags on opening a file since 2010.
+                Tag::Wrapper if child.name() == "w:smartTag" => self.inline(child)?,
+                Tag::Control | Tag::Wrapper => self.wrapper(child, true, Self::inline)?,
+                Tag::Alternatives => child.children().take(1).try_for_each(|choice| self.inline(choice))?,
+                Tag::Hint => {}
+                tag if tag.is_properties() => {}
+                _ => self.marker(child, true),
+            }
+        }
+        Ok(())
+    }
+
+    fn hyperlink(&mut self, element: Element<'_>) -> Result<()> {
+        let relationship = element.attribute("r:id").and_then(|id| self.part().relationships.get(&id));
+        let mut address = relationship.map(|found| found.target.clone()).unwrap_or_default();
+        if let Some(anchor) = element.attribute("w:anchor").filter(|anchor| !anchor.is_empty()) {
+            address.extend(["#", &anchor]);
+        }
+        let link = self.add_link(Link { address, element: Some(element.index) });
+        let outer = std::mem::replace(&mut self.link, link);
+        self.inline(element)?;
+        self.link = outer;
+        Ok(())
+    }
+
+    pub(super) fn add_link(&mut self, link: Link) -> u32 {
+        self.source.links.push(link);
+        self.source.links.len() as u32 - 1
+    }
+
+    /// How text of this run format looks here; none if it is hidden, or part of a field's code.
+    pub(super) fn visible_style(&mut self, format: u32) -> Option<StyleId> {
+        let field = self.fields.last().map(|field| field.result).unwrap_or_default();
+        if field.is_hidden || self.fields.last().is_some_and(|field| field.is_in_code) {
+            return None;
+        }
+        let link = if self.link == 0 { field.link } else { self.link };
+        let key = (format, self.paragraph_format, link, field.is_page_number);
+        *self.style_ids.entry(key).or_insert_with(|| {
+            let (run, paragraph) =
+                (self.source.format(format), &self.source.format(self.paragraph_format).style);
+            if run.is_hidden(paragraph) {
+                return None;
+            }
+            let mut style = self.source.styles.appearance(run, paragraph);
+            style.link =
+                Some(self.source.links[link as usize].address.clone()).filter(|link| !link.is_empty());
+            style.page_number = field.is_page_number;
+            Some(self.builder.style(style))
+        })
+    }
+
+    fn run(&mut self, run: Element<'_>) -> Result<()> {
+        let format = self.format(run.child(Tag::RunProperties), false);
+        let first = self.tokens.len();
+        run.children().try_for_each(|child| self.run_content(child, format))?;
+        self.tokens[first..].iter_mut().for_each(|token| token.format = format);
+        Ok(())
+    }
+
+    fn run_content(&mut self, element: Element<'_>, format: u32) -> Result<()> {
+        let digest = |text: &str| xxh3_64(text.as_bytes());
+        match element.tag() {
+            Tag::RunProperties | Tag::Hint => {}
+            Tag::Text | Tag::DeletedText => self.text(element, format),
+            Tag::Instruction | Tag::DeletedInstruction => {
+                self.field_code(&self.spaced_text(element), element.index)
+            }
+            Tag::FieldCharacter => self.field_character(element, format),
+            Tag::Tab => self.character(element, format, "\t", 0),
+            Tag::NoBreakHyphen => self.character(element, format, "\u{2011}", 0),
+            Tag::SoftHyphen => self.character(element, format, "\u{AD}", 0),
+            Tag::Break => match element.attribute("w:type").filter(|kind| kind != "textWrapping") {
+                Some(kind) => self.character(element, format, "\u{C}", digest(&kind)),
+                None => self.character(element, format, "\n", 0),
+            },
+            Tag::Symbol => {
+                let (font, code) =
+                    (element.attribute("w:font"), element.attribute("w:char").unwrap_or_default());
+                let font = font.unwrap_or_default().to_lowercase();
+                let shown = u32::from_str_radix(&code, 16).ok().and_then(|code| symbol(&font, code));
+                let key = digest(&(font + &code.to_uppercase()));
+                self.character(element, format, shown.unwrap_or('\u{FFFD}').encode_utf8(&mut [0; 4]), key);
+            }
+            Tag::NoteReference => self.note(element, format)?,
+            Tag::CommentReference => self.push_empty(Kind::CommentReference, element.index).is_code = false,
+            Tag::Drawing | Tag::Alternatives if element.subtree().any(is_shape) => {
+                self.drawing(element, format)?
+            }
+            Tag::Ruby => {
+                // The guide text is shown after its base, as a browser without ruby would.
+                let part = |name: &str| element.named(name).map(text_within).unwrap_or_default();
+                let text = format!("{}({})", part("w:rubyBase"), part("w:rt"));
+                self.character(element, format, &text, digest(&text));
+            }
+            _ => {
+                let text = text_within(element.child(Tag::Fallback).unwrap_or(element));
+                self.character(element, format, &text, digest(&[element.name(), &text].concat()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Without `xml:space="preserve"`, Word drops the white space at both ends.
+    fn spaced_text<'a>(&self, element: Element<'a>) -> Cow<'a, str> {
+        let text = element.text();
+        let preserves = |element: Element<'_>| element.start_tag().contains("preserve");
+        if text.trim_matches(XML_SPACE).len() == text.len()
+            || preserves(element)
+            || preserves(self.part().xml.root())
+        {
+            return text;
+        }
+        Cow::Owned(text.trim_matches(XML_SPACE).to_owned())
+    }
+
+    fn text(&mut self, element: Element<'_>, format: u32) {
+        let mut text = self.spaced_text(element);
+        if text.is_empty() {
+            return;
+        }
+        let Some(style) = self.visible_style(format) else {
+            return self.push_empty(Kind::Hidden, element.index).key = xxh3_64(text.as_bytes());
+        };
+        let mut push = |text: &str, key: u64| {
+            let start = self.builder.push(text, style).start;
+            if !text.is_empty() {
+                self.push(Kind::Text, start, element.index).key = key;
+            }
+        };
+        if memchr::memchr3(b'\n', b'\r', 0xEF, text.as_bytes()).is_none() {
+            return push(&text, 0);
+        }
+        text = text.replace("\r\n", "\n").into();
+        for piece in text.split_inclusive(['\n', '\r', OBJECT]) {
+            let plain = piece.trim_end_matches(['\n', '\r', OBJECT]);
+            push(plain, 0);
+            // Word shows a line feed in text as a space.
+            piece[plain.len()..]
+                .chars()
+                .for_each(|c| push(if c == OBJECT { "\u{FFFD}" } else { " " }, c.into()));
+        }
+    }
+
+    fn character(&mut self, element: Element<'_>, format: u32, text: &str, key: u64) {
+        match self.visible_style(format).filter(|_| !text.is_empty()) {
+            Some(style) => {
+                let start = self.builder.push(text, style).start;
+                self.push(Kind::Character, start, element.index).key = key;
+            }
+            None => self.push_empty(Kind::Hidden, element.index).key = key ^ xxh3_64(text.as_bytes()),
+        }
+    }
+}
+
+/// A `w:pict` that only defines a shape type draws nothing.
+fn is_shape(element: Element<'_>) -> bool {
+    element.tag() == Tag::Drawing
+        && (element.name() != "w:pict" || element.children().any(|child| child.local_name() != "shapetype"))
+}
+
+fn text_within(element: Element<'_>) -> String {
+    element.subtree().filter(|found| found.tag() == Tag::Text).map(Element::text).collect()
+}
+
+/// The Unicode character for the signs that contracts take from symbol fonts; any other keeps its code.
+fn symbol(font: &str, code: u32) -> Option<char> {
+    const GREEK: &str = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
+    let known = match (font, code & !0xF000) {
+        ("symbol", letter @ 0x41..=0x7A) => return GREEK.chars().nth(letter as usize - 0x41),
+        ("symbol", 0x2D) => '−',
+        ("symbol", 0xA3) => '≤',
+        ("symbol", 0xB0) => '°',
+        ("symbol", 0xB1) => '±',
+        ("symbol", 0xB3) => '≥',
+        ("symbol", 0xB4) => '×',
+        ("symbol", 0xB7) => '•',
+        ("symbol", 0xB8) => '÷',
+        ("symbol", 0xB9) => '≠',
+        ("symbol", 0xD2 | 0xE2) => '®',
+        ("symbol", 0xD3 | 0xE3) => '©',
+        ("symbol", 0xD4 | 0xE4) => '™',
+        ("wingdings", 0x6F | 0x71 | 0xA8) | ("wingdings 2", 0xA3) => '☐',
+        ("wingdings", 0x78 | 0xFD) | ("wingdings 2", 0x53 | 0x54) => '☒',
+        ("wingdings", 0xFE) | ("wingdings 2", 0x52) => '☑',
+        ("wingdings", 0xFC) => '✓',
+        ("wingdings", 0xFB) => '✗',
+        _ => return char::from_u32(code).filter(|c| !c.is_control()),
+    };
+    Some(known)
+}

@@ -1,0 +1,306 @@
+//! Accepts or rejects every tracked change of a package (ECMA-376 Part 1, 17.13.5).
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use crate::error::{Error, Result};
+use crate::package::Package;
+use crate::xml::{DECLARATION, Element, Tag, Xml};
+
+/// The kinds of part, beside the main one, that can hold revisions.
+const TRACKED_PARTS: [&str; 8] =
+    ["header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering", "glossaryDocument"];
+
+/// Resolves every part, and drops the notes whose references went.
+pub(crate) fn resolve_package(package: &mut Package, accept: bool) -> Result<()> {
+    let main = package.main()?;
+    if package.xml(&main)?.is_none_or(|xml| xml.root().child(Tag::Body).is_none()) {
+        return Err(Error::NotWord);
+    }
+    let relationships = package.relationships(&main)?;
+    let others = relationships.iter().filter(|found| TRACKED_PARTS.contains(&found.kind()));
+    let mut gone_notes = FxHashSet::default();
+    for name in [main].into_iter().chain(others.filter_map(|found| relationships.part(found))) {
+        let Some(xml) = package.xml(&name)? else { continue };
+        if xml.has(Tag::is_revision) || xml.root().children().any(|child| is_among(child, &gone_notes)) {
+            let resolved = package.put_xml(&name, resolve_part(&xml, accept, &gone_notes))?;
+            gone_notes.extend(cited_notes(&xml).difference(&cited_notes(&resolved)).cloned());
+        }
+    }
+    Ok(())
+}
+
+/// Each note or comment as its element name and id.
+pub(crate) type Notes = FxHashSet<(String, String)>;
+
+fn cited_notes(xml: &Xml) -> Notes {
+    let references = xml
+        .root()
+        .subtree()
+        .filter(|element| matches!(element.tag(), Tag::NoteReference | Tag::CommentReference));
+    references
+        .map(|found| (found.name().trim_end_matches("Reference").to_owned(), id(found).into_owned()))
+        .collect()
+}
+
+fn is_among(note: Element<'_>, notes: &Notes) -> bool {
+    !notes.is_empty() && notes.contains(&(note.name().to_owned(), id(note).into_owned()))
+}
+
+/// What ties the ends of a bookmark, or the range and reference of a comment.
+fn range_id(element: Element<'_>) -> Option<(bool, Cow<'_, str>)> {
+    match element.tag() {
+        Tag::BookmarkStart | Tag::BookmarkEnd => Some((false, id(element))),
+        Tag::CommentRange | Tag::CommentReference => Some((true, id(element))),
+        _ => None,
+    }
+}
+
+fn id(element: Element<'_>) -> Cow<'_, str> {
+    element.attribute("w:id").unwrap_or_default()
+}
+
+/// The text of a part without revisions, and without `gone_notes`.
+pub(crate) fn resolve_part(xml: &Xml, accept: bool, gone_notes: &Notes) -> String {
+    let (dropped, dropped_control) =
+        if accept { (Tag::Removed, Tag::ControlRemoved) } else { (Tag::Added, Tag::ControlAdded) };
+    let mut resolver = Resolver {
+        accept,
+        dropped,
+        dropped_control,
+        gone_notes,
+        gone_ranges: FxHashSet::default(),
+        open_ranges: Vec::new(),
+        out: String::with_capacity(xml.text().len()),
+        unended: None,
+        ends_with_paragraph: false,
+    };
+    let goes = |element: Element<'_>| element.tag() == dropped || resolver.is_flagged(element);
+    let gone = xml.root().outline(goes).filter(|&element| goes(element)).flat_map(Element::subtree);
+    resolver.gone_ranges = gone.filter_map(range_id).collect();
+    resolver.out.push_str(DECLARATION);
+    resolver.element(xml.root());
+    resolver.out
+}
+
+/// The content of paragraphs whose marks went; it joins the next paragraph.
+struct Unended<'a> {
+    last: Element<'a>,
+    content: String,
+    has_runs: bool,
+}
+
+struct Resolver<'a> {
+    accept: bool,
+    dropped: Tag,
+    dropped_control: Tag,
+    gone_notes: &'a Notes,
+    /// Bookmarks and comment ranges that lose one part, and so lose all.
+    gone_ranges: FxHashSet<(bool, Cow<'a, str>)>,
+    /// The ids of the open ranges within which the tags of a content control go.
+    open_ranges: Vec<Cow<'a, str>>,
+    out: String,
+    unended: Option<Unended<'a>>,
+    ends_with_paragraph: bool,
+}
+
+impl<'a> Resolver<'a> {
+    fn element(&mut self, element: Element<'a>) {
+        match element.tag() {
+            tag if tag == self.dropped => {}
+            Tag::Added | Tag::Removed => self.children(element),
+            tag if tag == self.dropped_control => self.open_ranges.push(id(element)),
+            Tag::ControlRangeEnd => self.open_ranges.retain(|open| *open != id(element)),
+            tag if tag.is_revision() => {}
+            Tag::DeletedText => self.renamed(element, "w:t"),
+            Tag::DeletedInstruction => self.renamed(element, "w:instrText"),
+            Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange if self.is_gone_range(element) => {}
+            Tag::Note | Tag::Comment if is_among(element, self.gone_notes) => {}
+            _ if self.is_flagged(element) => {}
+            Tag::Paragraph => self.paragraph(element),
+            Tag::Table => self.table(element),
+            Tag::Body | Tag::Cell | Tag::TextBox | Tag::Note | Tag::Comment | Tag::Running => {
+                self.container(element)
+            }
+            _ if element.is_leaf() => self.out.push_str(element.markup()),
+            Tag::Control | Tag::Wrapper if !self.open_ranges.is_empty() => {
+                let content = element.child(Tag::ControlContent).unwrap_or(element);
+                content.children().filter(|child| !child.tag().is_properties()).for_each(|c| self.element(c));
+            }
+            Tag::Control => self.control(element),
+            Tag::Numbering if element.child(self.dropped).is_some() => {}
+            Tag::MathStructure if self.is_gone_structure(element) => self.math_arguments(element),
+            Tag::Hyperlink | Tag::SimpleField | Tag::Equation | Tag::MathRun => self.unless_emptied(element),
+            tag if tag.is_properties() => self.properties(element),
+            _ => self.wrapped(element),
+        }
+    }
+
+    fn children(&mut self, parent: Element<'a>) {
+        parent.children().for_each(|child| self.element(child));
+    }
+
+    fn wrapped(&mut self, element: Element<'a>) {
+        element.open(&mut self.out);
+        self.children(element);
+        element.close(&mut self.out);
+    }
+
+    fn renamed(&mut self, element: Element<'a>, name: &str) {
+        let attributes = &element.unclosed_tag()[1 + element.name().len()..];
+        self.out.extend(["<", name, attributes, ">", element.inner(), "</", name, ">"]);
+    }
+
+    fn is_gone_range(&self, element: Element<'a>) -> bool {
+        !self.gone_ranges.is_empty() && range_id(element).is_some_and(|id| self.gone_ranges.contains(&id))
+    }
+
+    /// Whether this is a row or cell that goes.
+    fn is_flagged(&self, element: Element<'_>) -> bool {
+        let properties = match element.tag() {
+            Tag::Row => element.child(Tag::RowProperties),
+            Tag::Cell => element.child(Tag::CellProperties),
+            _ => None,
+        };
+        properties.is_some_and(|properties| properties.child(self.dropped).is_some())
+    }
+
+    fn container(&mut self, container: Element<'a>) {
+        let outer = (self.unended.take(), std::mem::take(&mut self.ends_with_paragraph));
+        container.open(&mut self.out);
+        container
+            .children()
+            .filter(|child| child.tag() != Tag::Section)
+            .for_each(|child| self.element(child));
+        let had_paragraph = self.unended.is_some() || container.tag() == Tag::Cell;
+        self.end_unended(!self.ends_with_paragraph);
+        if had_paragraph && !self.ends_with_paragraph {
+            self.out.push_str("<w:p/>");
+        }
+        container
+            .children()
+            .filter(|child| child.tag() == Tag::Section)
+            .for_each(|child| self.element(child));
+        container.close(&mut self.out);
+        (self.unended, self.ends_with_paragraph) = outer;
+    }
+
+    fn paragraph(&mut self, paragraph: Element<'a>) {
+        if self.unended.is_none()
+            && !paragraph.subtree().any(|found| found.tag().is_revision() || self.is_gone_range(found))
+        {
+            self.ends_with_paragraph = true;
+            return self.out.push_str(paragraph.markup());
+        }
+        let properties = paragraph.child(Tag::ParagraphProperties);
+        let mark = properties.and_then(|properties| properties.child(Tag::RunProperties));
+        let mark_goes = mark.is_some_and(|mark| mark.child(self.dropped).is_some());
+        if !mark_goes {
+            paragraph.open(&mut self.out);
+            properties.into_iter().for_each(|properties| self.element(properties));
+        }
+        let (start, earlier) = (self.out.len(), self.unended.take());
+        self.out.extend(earlier.as_ref().map(|earlier| earlier.content.as_str()));
+        let own = self.out.len();
+        paragraph
+            .children()
+            .filter(|child| child.tag() != Tag::ParagraphProperties)
+            .for_each(|c| self.element(c));
+        if mark_goes {
+            let has_runs = earlier.is_some_and(|earlier| earlier.has_runs) || has_runs(&self.out[own..]);
+            self.unended = Some(Unended { last: paragraph, content: self.out.split_off(start), has_runs });
+        } else {
+            paragraph.close(&mut self.out);
+            self.ends_with_paragraph = true;
+        }
+    }
+
+    /// Where no paragraph follows, text keeps the last mark it had. Bare range markers need none.
+    fn end_unended(&mut self, needs_paragraph: bool) {
+        let Some(Unended { last, content, has_runs }) = self.unended.take() else { return };
+        if !has_runs && !needs_paragraph {
+            return self.out.push_str(&content);
+        }
+        last.open(&mut self.out);
+        last.child(Tag::ParagraphProperties).into_iter().for_each(|properties| self.element(properties));
+        self.out.push_str(&content);
+        last.close(&mut self.out);
+        self.ends_with_paragraph = true;
+    }
+
+    fn table(&mut self, table: Element<'a>) {
+        let mut rows = table.outline(|found| found.tag() == Tag::Row).filter(|found| found.tag() == Tag::Row);
+        if rows.any(|row| !self.is_flagged(row)) {
+            self.end_unended(false);
+            self.wrapped(table);
+            self.ends_with_paragraph = false;
+        }
+    }
+
+    /// A control around blocks, rows or cells goes with the last of them.
+    fn control(&mut self, control: Element<'a>) {
+        let start = self.out.len();
+        self.wrapped(control);
+        let held =
+            |tag| control.child(Tag::ControlContent).is_some_and(|content| content.child(tag).is_some());
+        if [Tag::Paragraph, Tag::Table, Tag::Row, Tag::Cell].into_iter().any(held)
+            && !has_element(&self.out[start..], "<w:p")
+        {
+            self.out.truncate(start);
+        }
+    }
+
+    fn unless_emptied(&mut self, element: Element<'a>) {
+        let start = self.out.len();
+        self.wrapped(element);
+        let written = &self.out[start + element.start_tag().len()..];
+        let is_empty = written.starts_with("</") || element.tag() != Tag::MathRun && !has_runs(written);
+        if is_empty && element.subtree().any(|found| found.tag() == self.dropped) {
+            self.out.truncate(start);
+            if element.tag() != Tag::MathRun {
+                let is_marker = |found: &Element<'_>| {
+                    matches!(found.tag(), Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange)
+                };
+                element.subtree().filter(is_marker).for_each(|marker| self.element(marker));
+            }
+        }
+    }
+
+    fn is_gone_structure(&self, structure: Element<'a>) -> bool {
+        let control = structure.children().next().and_then(|properties| properties.child(Tag::MathControl));
+        control.is_some_and(|control| control.subtree().any(|found| found.tag() == self.dropped))
+    }
+
+    /// What is left in the arguments of a fraction, root or the like that goes.
+    fn math_arguments(&mut self, structure: Element<'a>) {
+        for child in structure.children().filter(|child| !child.name().ends_with("Pr")) {
+            if child.tag() == Tag::Other { self.math_arguments(child) } else { self.element(child) }
+        }
+    }
+
+    fn properties(&mut self, properties: Element<'a>) {
+        let change = properties.child(Tag::Change).filter(|_| !self.accept);
+        let earlier = change.iter().flat_map(|change| change.children()).flat_map(Element::children);
+        // A change record leaves these out, so they stay as they are.
+        let is_apart = |tag| matches!(tag, Tag::RunProperties | Tag::Section | Tag::PartReference);
+        let mut children: Vec<Element<'a>> = earlier.filter(|child| !is_apart(child.tag())).collect();
+        children.extend(properties.children().filter(|child| change.is_none() || is_apart(child.tag())));
+        if change.is_some() {
+            children.sort_by_key(|child| child.tag() != Tag::PartReference);
+        }
+        properties.open(&mut self.out);
+        children.into_iter().for_each(|child| self.element(child));
+        properties.close(&mut self.out);
+    }
+}
+
+fn has_runs(markup: &str) -> bool {
+    ["<w:r", "<m:r", "<w:sdt", "<w:fldSimple", "<w:hyperlink"].iter().any(|start| has_element(markup, start))
+}
+
+fn has_element(markup: &str, start: &str) -> bool {
+    markup
+        .match_indices(start)
+        .any(|(at, _)| markup[at + start.len()..].starts_with(|c: char| !c.is_alphanumeric()))
+}

@@ -1,0 +1,133 @@
+//! Brings the ways of spelling a part to one: UTF-8, the usual prefixes and, on request, Transitional.
+
+use std::borrow::Cow;
+
+use super::{Element, Xml, local};
+use crate::error::{Error, Result};
+
+pub(crate) const WORD: &str = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+pub(crate) const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+pub(crate) const COMPATIBILITY: &str = "http://schemas.openxmlformats.org/markup-compatibility/2006";
+pub(crate) const STRICT: &str = "http://purl.oclc.org/ooxml/";
+const MATH: &str = "http://schemas.openxmlformats.org/officeDocument/2006/math";
+
+/// A part is UTF-8 or UTF-16 (ECMA-376 Part 2, "XML usage").
+pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
+    let unit = match bytes[..] {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => {
+            if bytes.starts_with("\u{FEFF}".as_bytes()) {
+                bytes.drain(..3);
+            }
+            return String::from_utf8(bytes).map_err(|_| Error::Damaged("it is not UTF-8".to_owned()));
+        }
+    };
+    let units: Vec<u16> = bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+    let text = String::from_utf16(&units).map_err(|_| Error::Damaged("it is not UTF-16".to_owned()))?;
+    let body = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    Ok([super::DECLARATION, body.map_or(&text, |(_, body)| body)].concat())
+}
+
+/// The part with `w`, `r`, `m` and `mc` as prefixes, if it used others.
+pub(crate) fn with_usual_prefixes(xml: &Xml) -> Option<String> {
+    let usual = |uri: &str| {
+        let uri = transitional_uri(uri);
+        let known = [(WORD, "w"), (RELATIONSHIPS, "r"), (MATH, "m"), (COMPATIBILITY, "mc")];
+        known.into_iter().find(|(known, _)| *known == uri).map(|(_, prefix)| prefix)
+    };
+    let declared = xml
+        .root()
+        .attributes()
+        .filter_map(|(name, uri)| Some((name.strip_prefix("xmlns")?.trim_start_matches(':'), usual(&uri)?)));
+    let renames: Vec<(&str, &str)> = declared.filter(|(prefix, usual)| prefix != usual).collect();
+    if renames.is_empty() {
+        return None;
+    }
+    let mut out = super::DECLARATION.to_owned();
+    rename(xml.root(), &renames, &mut out);
+    Some(out)
+}
+
+fn rename(element: Element<'_>, renames: &[(&str, &str)], out: &mut String) {
+    let usual = |prefix: &str| renames.iter().find(|(from, _)| *from == prefix).map(|(_, to)| *to);
+    let renamed = |name: &str| match usual(name.split_once(':').map_or("", |(prefix, _)| prefix)) {
+        Some(prefix) => format!("{prefix}:{}", local(name)),
+        None => name.to_owned(),
+    };
+    let name = renamed(element.name());
+    out.extend(["<", &name]);
+    let mut written = Vec::new();
+    for (key, value) in element.attributes() {
+        let key = match key.strip_prefix("xmlns").and_then(|prefix| usual(prefix.trim_start_matches(':'))) {
+            Some(prefix) => format!("xmlns:{prefix}"),
+            None if key.contains(':') => renamed(key),
+            None => key.to_owned(),
+        };
+        if !written.contains(&key) {
+            out.extend([" ", &key, "=\"", &value.replace('"', "&quot;"), "\""]);
+            written.push(key);
+        }
+    }
+    out.push('>');
+    if element.is_leaf() {
+        out.push_str(element.inner());
+    }
+    element.children().for_each(|child| rename(child, renames, out));
+    out.extend(["</", &name, ">"]);
+}
+
+/// `…/ooxml/officeDocument/math` in Strict is `…/officeDocument/2006/math` in Transitional.
+fn transitional_uri(uri: &str) -> Cow<'_, str> {
+    let Some((family, rest)) = uri.strip_prefix(STRICT).and_then(|path| path.split_once('/')) else {
+        return Cow::Borrowed(uri);
+    };
+    let rest = rest
+        .replace("extendedProperties", "extended-properties")
+        .replace("customProperties", "custom-properties");
+    Cow::Owned(format!("http://schemas.openxmlformats.org/{family}/2006/{rest}"))
+}
+
+/// A Strict part as Transitional, so that markup of both can stand in one package.
+pub(crate) fn to_transitional(xml: &Xml) -> String {
+    let mut out = super::DECLARATION.to_owned();
+    transitional(xml.root(), &mut out);
+    out
+}
+
+fn transitional(element: Element<'_>, out: &mut String) {
+    let owner = element.name();
+    element.write_start_tag(out, |name, value| match name {
+        "w:conformance" => None,
+        _ if value.starts_with(STRICT) => Some(transitional_uri(&value).into_owned().into()),
+        _ => Some(plain_measure(owner, name, &value).map_or(value, |number| number.to_string().into())),
+    });
+    if element.is_leaf() {
+        out.push_str(element.inner());
+    }
+    element.children().for_each(|child| transitional(child, out));
+    out.push_str(element.end_tag());
+}
+
+/// A length or percentage written with a unit, in the bare unit that Transitional gives that attribute.
+pub(crate) fn plain_measure(element: &str, attribute: &str, value: &str) -> Option<i64> {
+    let (number, unit) = value.split_at(value.find(|c: char| c.is_alphabetic() || c == '%')?);
+    let number: f64 = number.parse().ok()?;
+    let is_text = attribute == "w:val"
+        && !["w:sz", "w:szCs", "w:kern", "w:position", "w:spacing", "w:w", "w:trHeight", "w:defaultTabStop"]
+            .contains(&element);
+    let scale = match unit {
+        "%" if element.starts_with("a:") => 1000.0,
+        _ if !attribute.starts_with("w:") || is_text || attribute == "w:name" => return None,
+        "%" if attribute == "w:w" => 50.0,
+        "%" => 1.0,
+        "pt" if ["w:sz", "w:szCs", "w:kern", "w:position"].contains(&element) => 2.0,
+        "pt" => 20.0,
+        "pc" | "pi" => 240.0,
+        "in" => 1440.0,
+        "cm" => 1440.0 / 2.54,
+        "mm" => 144.0 / 2.54,
+        _ => return None,
+    };
+    Some((number * scale).round() as i64)
+}

@@ -1,0 +1,279 @@
+//! An XML part as its own text plus a flat index of byte ranges, so that any element can be copied as it is.
+
+pub(crate) mod dialect;
+mod tag;
+
+use std::borrow::Cow;
+
+use quick_xml::events::Event;
+use quick_xml::events::attributes::Attributes;
+pub(crate) use tag::Tag;
+
+use crate::error::{Error, Result};
+
+pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    tag: Tag,
+    start: u32,
+    content_start: u32,
+    content_end: u32,
+    end: u32,
+    /// The first entry after all descendants.
+    next: u32,
+}
+
+/// A well-formed part.
+#[derive(Debug)]
+pub(crate) struct Xml {
+    text: String,
+    entries: Vec<Entry>,
+}
+
+impl Xml {
+    pub fn parse(text: String, max_depth: usize) -> Result<Xml> {
+        let damaged = |cause: &dyn std::fmt::Display| Error::Damaged(cause.to_string());
+        if u32::try_from(text.len()).is_err() {
+            return Err(Error::Limit("a part is larger than 4 GB".to_owned()));
+        }
+        let mut reader = quick_xml::Reader::from_str(&text);
+        let mut entries: Vec<Entry> = Vec::with_capacity(text.len() / 40);
+        let mut open = Vec::new();
+        loop {
+            let start = reader.buffer_position() as u32;
+            let event = reader.read_event().map_err(|error| damaged(&error))?;
+            let (end, next) = (reader.buffer_position() as u32, entries.len() as u32);
+            match &event {
+                Event::Start(element) | Event::Empty(element) => {
+                    if matches!(event, Event::Start(_)) {
+                        open.push(entries.len());
+                    }
+                    if open.len() > max_depth {
+                        return Err(Error::Limit(format!("elements nest more than {max_depth} deep")));
+                    }
+                    let tag = Tag::of(element.name().0);
+                    entries.push(Entry {
+                        tag,
+                        start,
+                        content_start: end,
+                        content_end: end,
+                        end,
+                        next: next + 1,
+                    });
+                }
+                Event::End(_) => {
+                    let entry =
+                        &mut entries[open.pop().ok_or_else(|| damaged(&"an end tag has no start"))?];
+                    (entry.content_end, entry.end, entry.next) = (start, end, next);
+                }
+                Event::GeneralRef(_) => {
+                    quick_xml::escape::unescape(&text[start as usize..end as usize])
+                        .map_err(|e| damaged(&e))?;
+                }
+                // ECMA-376 Part 2 forbids a DTD, and with it goes entity expansion.
+                Event::DocType(_) => return Err(damaged(&"it declares a DTD, which Word files may not")),
+                Event::Eof if open.is_empty() && !entries.is_empty() => return Ok(Xml { text, entries }),
+                Event::Eof => return Err(damaged(&"the XML ends too early")),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn root(&self) -> Element<'_> {
+        self.element(0)
+    }
+
+    pub fn element(&self, index: u32) -> Element<'_> {
+        Element { xml: self, index }
+    }
+
+    pub fn has(&self, test: impl Fn(Tag) -> bool) -> bool {
+        self.entries.iter().any(|entry| test(entry.tag))
+    }
+}
+
+/// One element of an [`Xml`].
+#[derive(Clone, Copy)]
+pub(crate) struct Element<'a> {
+    xml: &'a Xml,
+    pub index: u32,
+}
+
+impl<'a> Element<'a> {
+    fn entry(self) -> &'a Entry {
+        &self.xml.entries[self.index as usize]
+    }
+
+    fn slice(self, start: u32, end: u32) -> &'a str {
+        &self.xml.text[start as usize..end as usize]
+    }
+
+    pub fn tag(self) -> Tag {
+        self.entry().tag
+    }
+
+    /// The name with its prefix.
+    pub fn name(self) -> &'a str {
+        let rest = &self.start_tag()[1..];
+        &rest[..rest.bytes().position(|b| b <= b' ' || b == b'/' || b == b'>').unwrap_or(rest.len())]
+    }
+
+    pub fn local_name(self) -> &'a str {
+        local(self.name())
+    }
+
+    /// The element as it is written, tags and all.
+    pub fn markup(self) -> &'a str {
+        self.slice(self.entry().start, self.entry().end)
+    }
+
+    pub fn inner(self) -> &'a str {
+        self.slice(self.entry().content_start, self.entry().content_end)
+    }
+
+    /// The start tag, or the whole of an empty-element tag.
+    pub fn start_tag(self) -> &'a str {
+        self.slice(self.entry().start, self.entry().content_start)
+    }
+
+    /// The end tag; empty for an empty-element tag.
+    pub fn end_tag(self) -> &'a str {
+        self.slice(self.entry().content_end, self.entry().end)
+    }
+
+    /// The start tag without its closing `>` or `/>`.
+    pub fn unclosed_tag(self) -> &'a str {
+        let tag = self.start_tag();
+        &tag[..tag.len() - if self.end_tag().is_empty() { 2 } else { 1 }]
+    }
+
+    /// Writes the start tag in the form that needs an end tag.
+    pub fn open(self, out: &mut String) {
+        out.extend([self.unclosed_tag(), ">"]);
+    }
+
+    pub fn close(self, out: &mut String) {
+        out.extend(["</", self.name(), ">"]);
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.entry().next == self.index + 1
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Element<'a>> + Clone {
+        let end = self.entry().next;
+        let within = move |index: u32| (index < end).then_some(self.xml.element(index));
+        std::iter::successors(within(self.index + 1), move |child| within(child.entry().next))
+    }
+
+    /// This element and all inside it, in document order.
+    pub fn subtree(self) -> impl Iterator<Item = Element<'a>> {
+        (self.index..self.entry().next).map(move |index| self.xml.element(index))
+    }
+
+    /// Like [`subtree`](Self::subtree), but does not go into the elements for which `is_closed` holds.
+    pub fn outline(self, is_closed: impl Fn(Element<'a>) -> bool) -> impl Iterator<Item = Element<'a>> {
+        std::iter::successors(Some(self), move |&element| {
+            let next = if is_closed(element) { element.entry().next } else { element.index + 1 };
+            (next < self.entry().next).then_some(self.xml.element(next))
+        })
+    }
+
+    pub fn child(self, tag: Tag) -> Option<Element<'a>> {
+        self.children().find(|child| child.tag() == tag)
+    }
+
+    pub fn named(self, name: &str) -> Option<Element<'a>> {
+        self.children().find(|child| child.name() == name)
+    }
+
+    /// Each attribute's name and its value, still escaped.
+    pub fn attributes(self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
+        let mut attributes = Attributes::new(&self.unclosed_tag()[1..], self.name().len());
+        attributes.with_checks(false);
+        attributes.map_while(|attribute| attribute.ok()).map(|attribute| (attribute.key.0, attribute.value))
+    }
+
+    pub fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
+        self.attributes().find(|(key, _)| *key == name).map(|(_, value)| unescape(value))
+    }
+
+    pub fn number(self, attribute: &str) -> Option<i64> {
+        self.attribute(attribute)?.trim().parse().ok()
+    }
+
+    /// The `w:val` of the child called `name`.
+    pub fn value_of(self, name: &str) -> Option<Cow<'a, str>> {
+        self.named(name)?.attribute("w:val")
+    }
+
+    /// Whether the switch called `name` is among the children, and on.
+    pub fn is_on(self, name: &str) -> bool {
+        self.named(name).is_some_and(|switch| !switch.attribute("w:val").is_some_and(|value| is_off(&value)))
+    }
+
+    /// The character data of an element without children.
+    pub fn text(self) -> Cow<'a, str> {
+        let mut rest = self.inner();
+        if memchr::memchr2(b'<', b'&', rest.as_bytes()).is_none() {
+            return Cow::Borrowed(rest);
+        }
+        let mut text = String::new();
+        while let Some((before, markup)) = rest.split_once('<') {
+            text.push_str(&unescape(before.into()));
+            let data = markup.strip_prefix("![CDATA[").and_then(|data| data.split_once("]]>"));
+            let closer = if markup.starts_with("!--") { "-->" } else { ">" };
+            text.push_str(data.map_or("", |(data, _)| data));
+            rest = data.or_else(|| markup.split_once(closer)).map_or("", |(_, after)| after);
+        }
+        Cow::Owned(text + &unescape(rest.into()))
+    }
+
+    /// Writes the start tag as it was closed, with the attributes that `edit` gives back. Values are escaped.
+    pub fn write_start_tag(
+        self,
+        out: &mut String,
+        mut edit: impl FnMut(&str, Cow<'a, str>) -> Option<Cow<'a, str>>,
+    ) {
+        out.extend(["<", self.name()]);
+        for (name, value) in self.attributes() {
+            if let Some(value) = edit(name, value) {
+                out.extend([" ", name, "=\"", &value.replace('"', "&quot;"), "\""]);
+            }
+        }
+        out.push_str(if self.end_tag().is_empty() { "/>" } else { ">" });
+    }
+}
+
+pub(crate) fn local(name: &str) -> &str {
+    name.split_once(':').map_or(name, |(_, local)| local)
+}
+
+pub(crate) fn is_off(value: &str) -> bool {
+    matches!(value, "0" | "false" | "off" | "none")
+}
+
+pub(crate) fn unescape(value: Cow<'_, str>) -> Cow<'_, str> {
+    match quick_xml::escape::unescape(&value) {
+        Ok(Cow::Owned(text)) => Cow::Owned(text),
+        _ => value,
+    }
+}
+
+/// Whether XML 1.0 can hold the character at all.
+pub(crate) fn is_allowed(c: char) -> bool {
+    c >= ' ' && !matches!(c, '\u{FFFE}' | '\u{FFFF}') || matches!(c, '\t' | '\n' | '\r')
+}
+
+/// Makes text safe as an attribute value or as character data.
+pub(crate) fn escape(text: &str) -> Cow<'_, str> {
+    if text.chars().all(is_allowed) {
+        return quick_xml::escape::escape(text);
+    }
+    Cow::Owned(quick_xml::escape::escape(text.replace(|c| !is_allowed(c), "\u{FFFD}")).into_owned())
+}
