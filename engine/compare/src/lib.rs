@@ -3,12 +3,22 @@
 //! This crate knows no file format. A reader fills a [`Document`] through a [`Builder`]; [`compare`] turns two
 //! of them into a [`Comparison`]; a writer follows the comparison's [`Script`] or draws its [`Change`]s.
 
+mod align;
+mod changes;
+mod edits;
+mod inferred;
+mod meaning;
 mod model;
+mod pipeline;
 mod result;
 mod settings;
 mod side;
+mod tokens;
+mod verify;
 
 pub use model::*;
+pub use pipeline::compare;
 pub use result::*;
 pub use settings::{Preset, Settings};
 pub use side::{Pair, Side};
+pub use verify::Flaw;

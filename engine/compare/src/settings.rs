@@ -55,6 +55,16 @@ impl Settings {
         self
     }
 
+    /// Whether no pin or unpin stands against pairing these two.
+    pub(crate) fn allows(&self, old: NodeId, new: NodeId) -> bool {
+        !self.unpinned.contains(&(old, new))
+            && self.pinned.iter().all(|pair| (pair.0 == old) == (pair.1 == new))
+    }
+
+    pub(crate) fn is_unconstrained(&self) -> bool {
+        self.pinned.is_empty() && self.unpinned.is_empty()
+    }
+
     pub(crate) fn hides(&self, category: Category) -> bool {
         self.hidden.contains(&category)
     }

@@ -25,7 +25,7 @@ impl Side {
 }
 
 /// One value for each version, indexable by [`Side`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Pair<T> {
     /// The earlier version's.
     pub old: T,

@@ -1,5 +1,7 @@
 //! Recognises a list label that was typed at the start of a paragraph.
 
+use crate::meaning;
+
 const BULLETS: &str = "•◦▪▫■□●○‣⁃∙·◆◇➢➤►▶–—-*";
 const HAN_NUMERALS: &str = "〇零一二三四五六七八九十百千";
 const HEADING_WORDS: &[&str] =
@@ -28,6 +30,10 @@ fn spaced_label(text: &str) -> Option<usize> {
         }
     }
     let is_tabbed = rest.starts_with('\t');
+    let following = first_word(rest.trim_start()).0.trim_end_matches(['.', ',']);
+    if !is_tabbed && is_value(word, following) {
+        return None;
+    }
     let is_label = match word.strip_suffix(['.', ')', '）', '．']) {
         Some(inner) if word.ends_with(['.', '．']) => is_counter(inner),
         Some(inner) => is_counter(inner.strip_prefix(['(', '（']).unwrap_or(inner)),
@@ -36,6 +42,15 @@ fn spaced_label(text: &str) -> Option<usize> {
         None => is_tabbed && is_decimal(word),
     };
     is_label.then_some(word.len())
+}
+
+/// "2.5 Million" and "1. März" open with a value. "May" is too often a verb to tell.
+fn is_value(number: &str, following: &str) -> bool {
+    number.starts_with(|c: char| c.is_ascii_digit())
+        && match number.strip_suffix('.') {
+            Some(day) => is_decimal(day) && following != "May" && meaning::is_month(following),
+            None => !number.ends_with(')') && meaning::is_measure(following),
+        }
 }
 
 /// "Article 7. Fees" and "§ 7 Haftung" open with a label; "Section 7 applies" opens with a reference.
@@ -114,6 +129,8 @@ mod tests {
             ("4.2 million is due", ""),
             ("30 days after delivery", ""),
             ("1.250 EUR", ""),
+            ("2.5 Mio. EUR", ""),
+            ("1. März 2027", ""),
             ("01.03.2027 Beginn", ""),
             ("Section 7 applies", ""),
             ("第3条に定める", ""),

@@ -1,0 +1,148 @@
+//! Pairs headers, footers, notes, text boxes, comments and stamps.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Bag, Sequences, candidates};
+use crate::edits::Draft;
+use crate::tokens::Corpus;
+use crate::{NodeId, NodeKind, Pair, Side, Story};
+
+type Roots = Pair<Option<NodeId>>;
+
+/// From this score two running lines are versions of each other.
+const ALIKE: f32 = 0.25;
+
+/// Pairs the stories that hang on no token, given the drafts of the bodies.
+pub(crate) fn pair_free(corpus: &Corpus, body: &[Draft]) -> Vec<Roots> {
+    use NodeKind::*;
+    let families: [&[NodeKind]; 6] =
+        [&[Header], &[Footer], &[Footnote, Endnote], &[TextBox], &[Comment], &[Stamp]];
+    let mut all = Vec::new();
+    for family in families {
+        let stories: Pair<Vec<&Story>> = Pair::from_fn(|side| {
+            let document = corpus.document(side);
+            let is_free = |story: &&Story| corpus.is_inferred || story.anchor.is_none();
+            document
+                .stories()
+                .iter()
+                .filter(is_free)
+                .filter(|s| family.contains(&document.node(s.root).kind))
+                .collect()
+        });
+        let roots =
+            stories.as_ref().map(|stories| stories.iter().map(|story| story.root).collect::<Vec<_>>());
+        let has_slots =
+            Side::BOTH.iter().all(|&side| stories[side].iter().any(|story| !story.slots.is_empty()));
+        let pairs = if has_slots {
+            by_slots(corpus, &stories, body)
+        } else if family[0].is_furniture() {
+            by_likeness(corpus, &roots)
+        } else {
+            let matches = Sequences::new(corpus, roots.as_ref().map(Vec::as_slice)).pair();
+            matches.iter().map(|found| Pair::from_fn(|side| roots[side][found[side].start])).collect()
+        };
+        all.extend(with_unpaired(&roots, pairs));
+    }
+    all
+}
+
+/// Pairs the stories that hang on tokens of `drafts`: those whose anchors are shared, and then the rest alone.
+pub(crate) fn pair_anchored<'d>(
+    corpus: &Corpus,
+    drafts: &[Draft],
+    moved: impl Iterator<Item = &'d Draft>,
+) -> Vec<Roots> {
+    let anchored: Pair<FxHashMap<usize, NodeId>> = Pair::from_fn(|side| {
+        let stories = corpus.document(side).stories().iter().filter(|_| !corpus.is_inferred);
+        stories.filter_map(|story| Some((story.anchor?, story.root))).collect()
+    });
+    let anchored = &anchored;
+    let hung_in = |side: Side, span| {
+        let objects = corpus.document(side).objects_in(span).iter();
+        objects.filter_map(move |(at, _)| Some((*at, *anchored[side].get(at)?)))
+    };
+    let roots: Pair<Vec<NodeId>> = Pair::from_fn(|side| {
+        drafts
+            .iter()
+            .flat_map(|draft| hung_in(side, draft.spans[side].clone()))
+            .map(|(_, root)| root)
+            .collect()
+    });
+    let mut pairs = Vec::new();
+    let mut pair_in = |draft: &Draft| {
+        for (at, old) in hung_in(Side::Old, draft.spans.old.clone()) {
+            let partner = draft.partner(Side::Old, corpus.versions.old.tokens_in(at..at + 1).start);
+            let new = partner.and_then(|token| anchored.new.get(&corpus.versions.new.start(token)));
+            pairs.extend(new.map(|&new| Pair::new(old, new)));
+        }
+    };
+    drafts.iter().for_each(&mut pair_in);
+    moved.for_each(pair_in);
+    with_unpaired(&roots, pairs)
+}
+
+/// The old stories that have no partner, and then each new one with its partner if it has one.
+fn with_unpaired(roots: &Pair<Vec<NodeId>>, pairs: Vec<Pair<NodeId>>) -> Vec<Roots> {
+    let paired: FxHashSet<NodeId> = pairs.iter().map(|pair| pair.old).collect();
+    let partners: FxHashMap<NodeId, NodeId> = pairs.iter().map(|pair| (pair.new, pair.old)).collect();
+    let deleted =
+        roots.old.iter().filter(|root| !paired.contains(root)).map(|&root| Pair::new(Some(root), None));
+    deleted.chain(roots.new.iter().map(|root| Pair::new(partners.get(root).copied(), Some(*root)))).collect()
+}
+
+/// Keeps each proposal whose stories are both still free.
+fn first_come(proposals: impl IntoIterator<Item = Pair<NodeId>>) -> Vec<Pair<NodeId>> {
+    let mut taken: Pair<FxHashSet<NodeId>> = Pair::default();
+    let is_free = |pair: &Pair<NodeId>| {
+        !taken.new.contains(&pair.new) && taken.old.insert(pair.old) && taken.new.insert(pair.new)
+    };
+    proposals.into_iter().filter(is_free).collect()
+}
+
+/// Headers that are shown on the same pages of the same section are versions of each other.
+fn by_slots(corpus: &Corpus, stories: &Pair<Vec<&Story>>, body: &[Draft]) -> Vec<Pair<NodeId>> {
+    let partner_of = |old: NodeId| {
+        let end = corpus.document(Side::Old).node(old).span.end;
+        let draft = body.get(body.partition_point(|draft| draft.spans.old.end < end))?;
+        let is_paired = draft.spans.old.end == end && !draft.spans.new.is_empty();
+        is_paired.then(|| corpus.document(Side::New).block_at(draft.spans.new.end - 1))?
+    };
+    let shown: FxHashMap<_, NodeId> = stories
+        .new
+        .iter()
+        .flat_map(|s| s.slots.iter().map(|slot| ((slot.section_end, slot.pages), s.root)))
+        .collect();
+    let same_slot = stories.old.iter().flat_map(|story| {
+        story.slots.iter().filter_map(|slot| {
+            let section_end = match slot.section_end {
+                Some(end) => Some(partner_of(end)?),
+                None => None,
+            };
+            Some(Pair::new(story.root, *shown.get(&(section_end, slot.pages))?))
+        })
+    });
+    let roots = stories.as_ref().map(|stories| stories.iter().map(|story| story.root).collect());
+    first_come(same_slot.chain(by_likeness(corpus, &roots)))
+}
+
+fn by_likeness(corpus: &Corpus, roots: &Pair<Vec<NodeId>>) -> Vec<Pair<NodeId>> {
+    let bags: Pair<Vec<Bag>> = Pair::from_fn(|side| {
+        roots[side]
+            .iter()
+            .map(|&root| Bag::new(corpus, side, &corpus.versions[side].tokens_of(root)))
+            .collect()
+    });
+    let borrowed = bags.as_ref().map(|bags| bags.iter().collect::<Vec<_>>());
+    let mut alike = candidates(borrowed.as_ref().map(Vec::as_slice));
+    alike.retain(|(_, _, likeness)| likeness.score() >= ALIKE);
+    alike.sort_by(|a, b| b.2.score().total_cmp(&a.2.score()));
+    // Bare page numbers have no words to be alike by.
+    let wordless = |side: Side| {
+        (0..roots[side].len()).filter(|&index| bags[side][index].weight == 0).collect::<Vec<_>>()
+    };
+    let proposals = alike
+        .into_iter()
+        .map(|(i, j, _)| (i, j))
+        .chain(wordless(Side::Old).into_iter().zip(wordless(Side::New)));
+    first_come(proposals.map(|(i, j)| Pair::new(roots.old[i], roots.new[j])))
+}

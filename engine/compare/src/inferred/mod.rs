@@ -1,0 +1,37 @@
+//! The rules that apply when either document's structure was only guessed from its pages.
+//!
+//! Block borders, labels, spaces and line-end hyphens may then be wrong, so none of them may cost a change.
+
+mod objects;
+mod print;
+mod reorder;
+
+pub(crate) use objects::unpartnered_objects;
+pub(crate) use print::{print, quieten};
+pub(crate) use reorder::reordered;
+
+use crate::align::{Match, Sequences};
+use crate::tokens::Corpus;
+use crate::{NodeId, Pair, Side};
+
+/// An equal block of this many words is at its true place; a shorter one may be a stray line.
+const SURE_WORDS: usize = 8;
+
+/// Cuts two lists of blocks into sure anchors and the streams between them. Together they cover both.
+pub(crate) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
+    let is_sure = |found: &Match| {
+        let first = Pair::from_fn(|side| blocks[side][found[side].start]);
+        let is_equal = corpus.versions.old.content(first.old) == corpus.versions.new.content(first.new);
+        let is_long = corpus.words(Side::Old, &corpus.versions.old.tokens_of(first.old)) >= SURE_WORDS;
+        is_equal && is_long || corpus.settings.pinned.contains(&(first.old, first.new))
+    };
+    let anchors = Sequences::new(corpus, blocks).pair().into_iter().filter(is_sure);
+    let (mut streams, mut from) = (Vec::new(), Pair::new(0, 0));
+    for anchor in anchors.chain([blocks.map(|blocks| blocks.len()..blocks.len())]) {
+        streams.push(Pair::from_fn(|side| from[side]..anchor[side].start));
+        from = anchor.as_ref().map(|range| range.end);
+        streams.push(anchor);
+    }
+    streams.retain(|stream| !stream.old.is_empty() || !stream.new.is_empty());
+    streams
+}

@@ -1,0 +1,105 @@
+//! The stages of one comparison, in order.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::align::{Plan, pair_anchored, pair_free};
+use crate::changes::{Grain, Record, record};
+use crate::edits::{Draft, Relocation, find_moves};
+use crate::meaning::Scanner;
+use crate::tokens::Corpus;
+use crate::*;
+
+/// Below this share of words in common, in per cent, two documents are not versions of each other.
+const RELATED: usize = 12;
+/// Shorter documents than this are too short to tell.
+const TELLING_TOKENS: usize = 100;
+
+/// Compares two documents, and verifies the result.
+pub fn compare(documents: Pair<Arc<Document>>, settings: &Settings) -> Comparison {
+    let borrowed = documents.as_ref().map(Arc::as_ref);
+    let corpus = Corpus::new(borrowed, settings);
+    let scanner = Scanner::new(&corpus);
+    let (plan, moves) = plan(&scanner);
+    let mut warnings = [borrowed.old.warnings(), borrowed.new.warnings()].concat();
+    warnings.dedup();
+    warnings.extend(cautions(&corpus, &plan.drafts, &moves));
+
+    let attempt = |fallback: u8| match fallback {
+        0 => record(&corpus, &plan.steps, &plan.drafts, &moves, Grain::Hunks),
+        1 => record(&corpus, &plan.steps, &plan.drafts, &[], Grain::Passages),
+        _ => {
+            let plan = Plan::unaligned(&corpus);
+            record(&corpus, &plan.steps, &plan.drafts, &[], Grain::Passages)
+        }
+    };
+    let mut verification = Verification { passed: false, fallback: 0 };
+    let Record { script, mut changes, ledger } = loop {
+        let found = attempt(verification.fallback);
+        match verify::replay(borrowed, &found.script, &found.changes) {
+            Ok(()) => verification.passed = true,
+            Err(flaw) => {
+                let message = format!(
+                    "The changes are coarser than usual, because a first result failed verification ({flaw}). Please report this."
+                );
+                warnings.push(Warning::new("verify.fallback", message));
+            }
+        }
+        if verification.passed || verification.fallback == 2 {
+            break found;
+        }
+        verification.fallback += 1;
+    };
+    let (groups, findings) = meaning::explain(&scanner, &script, &mut changes);
+    let ledger = ledger.into_iter().map(|(category, count)| LedgerLine { category, count }).collect();
+    Comparison {
+        documents: documents.clone(),
+        script,
+        changes,
+        groups,
+        findings,
+        ledger,
+        warnings,
+        verification,
+    }
+}
+
+/// Notes and text boxes are paired through their anchors, so they wait for the text that they hang on.
+fn plan<'a>(scanner: &Scanner<'a>) -> (Plan<'a>, Vec<Relocation>) {
+    let corpus = scanner.corpus;
+    let refine = |drafts: &mut [Draft]| {
+        let differing: Vec<&mut Draft> = drafts.iter_mut().filter(|draft| !draft.hunks.is_empty()).collect();
+        differing.into_par_iter().with_min_len(4).for_each(|draft| draft.refine(scanner));
+    };
+    let mut plan = Plan::new(corpus);
+    plan.add_story(Pair::new(Some(NodeId(0)), Some(NodeId(0))));
+    pair_free(corpus, &plan.drafts).into_iter().for_each(|roots| plan.add_story(roots));
+    refine(&mut plan.drafts);
+    let moves = find_moves(scanner, &mut plan.drafts);
+    let (mut done, mut moved) = (0, moves.as_slice());
+    while done < plan.drafts.len() {
+        let stories = pair_anchored(corpus, &plan.drafts[done..], moved.iter().map(|found| &found.draft));
+        (done, moved) = (plan.drafts.len(), &[]);
+        stories.into_iter().for_each(|roots| plan.add_story(roots));
+        refine(&mut plan.drafts[done..]);
+    }
+    (plan, moves)
+}
+
+fn cautions(corpus: &Corpus, drafts: &[Draft], moves: &[Relocation]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let sizes = corpus.versions.as_ref().map(|version| version.keys.len());
+    let hunks = drafts.iter().chain(moves.iter().map(|found| &found.draft)).flat_map(|draft| &draft.hunks);
+    let removed: usize = hunks.filter(|hunk| hunk.is_reported()).map(|hunk| hunk.tokens.old.len()).sum();
+    let smaller = sizes.old.min(sizes.new);
+    if smaller >= TELLING_TOKENS && 100 * (sizes.old - removed) < RELATED * smaller {
+        let message =
+            "The two documents have almost no text in common. Check that they are versions of one document.";
+        warnings.push(Warning::new("compare.unrelated", message));
+    } else if drafts.iter().any(|draft| draft.exhausted) {
+        let message = "A long passage differs in too many places to search in full. Every difference is marked, some more widely than needed.";
+        warnings.push(Warning::new("compare.budget", message));
+    }
+    warnings
+}

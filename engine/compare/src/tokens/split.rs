@@ -1,0 +1,99 @@
+//! Cuts text into words and punctuation. White space is what lies between them.
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::fold::{is_invisible, is_unspaced};
+use crate::Span;
+
+/// The fewest dots that are a leader, as in a table of contents, and not an ellipsis.
+const LEADER_DOTS: usize = 4;
+
+/// The spans of the tokens of `text`. With `skip_leaders`, a row of dots counts as white space.
+pub(crate) fn split(text: &str, skip_leaders: bool) -> impl Iterator<Item = Span> + '_ {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, first) = (at, text[at..].chars().next()?);
+            at += first.len_utf8();
+            if first.is_whitespace() || !first.is_ascii() && is_invisible(first) {
+                continue;
+            }
+            if first.is_ascii_alphanumeric() {
+                at = word_end(text, at);
+            } else if skip_leaders && let Some(length) = leader(&text[start..]) {
+                at = start + length;
+                continue;
+            } else if is_katakana(first) {
+                at += prefix(&text[at..], |c| is_katakana(c) || is_mark(c));
+            } else if first.is_alphanumeric() && !is_unspaced(first) {
+                at = word_end(text, at);
+            } else {
+                // A rule of underscores or an ellipsis is one sign.
+                at += prefix(&text[at..], |c| c == first && matches!(c, '_' | '.') || is_mark(c));
+            }
+            return Some(start..at);
+        }
+    })
+}
+
+/// The length of the dot leader that `text` opens with.
+pub(crate) fn leader(text: &str) -> Option<usize> {
+    let is_dot = |c: char| matches!(c, '.' | '·' | '…' | '․' | '‥');
+    if !text.starts_with(is_dot) {
+        return None;
+    }
+    let row = text[..prefix(text, |c| is_dot(c) || c == ' ')].trim_end();
+    let dots: usize = row.chars().map(|c| if c == '…' { 3 } else { usize::from(c != ' ') }).sum();
+    (dots >= LEADER_DOTS).then_some(row.len())
+}
+
+fn prefix(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !belongs(c)).unwrap_or(text.len())
+}
+
+fn is_katakana(c: char) -> bool {
+    matches!(c, '\u{30A1}'..='\u{30FA}' | '\u{30FC}' | '\u{FF66}'..='\u{FF9F}')
+}
+
+fn is_mark(c: char) -> bool {
+    !c.is_ascii() && is_combining_mark(c)
+}
+
+/// A word runs over letters, digits and marks, and over the separators inside `1,250.50`.
+fn word_end(text: &str, mut at: usize) -> usize {
+    loop {
+        at += text.as_bytes()[at..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+        let mut rest = text[at..].chars();
+        let Some(next) = rest.next().filter(|&c| c != ' ') else { return at };
+        let continues = if matches!(next, '.' | ',' | '\u{66B}' | '\u{66C}' | '．' | '，') {
+            text[..at].ends_with(char::is_numeric) && rest.next().is_some_and(char::is_numeric)
+        } else if is_invisible(next) {
+            rest.find(|&c| !is_invisible(c)).is_some_and(|c| c.is_alphanumeric() && !is_unspaced(c))
+        } else {
+            !next.is_ascii() && (next.is_alphanumeric() && !is_unspaced(next) && next != 'ʼ' || is_mark(next))
+        };
+        if !continues {
+            return at;
+        }
+        at += next.len_utf8();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn numbers_and_words_stay_whole_in_every_script() {
+        for (text, tokens) in [
+            ("pay $1,250.50, net.", "pay|$|1,250.50|,|net|."),
+            ("the Buyer’s con\u{AD}tract", "the|Buyer|’|s|con\u{AD}tract"),
+            ("re\u{301}siliation", "re\u{301}siliation"),
+            ("甲方は30日サービス", "甲|方|は|30|日|サービス"),
+            ("مبلغ ١٢٬٥٠٠ ريال", "مبلغ|١٢٬٥٠٠|ريال"),
+            ("Fees . . . . . 7 ____", "Fees|7|____"),
+        ] {
+            assert_eq!(split(text, true).map(|span| &text[span]).collect::<Vec<_>>().join("|"), tokens);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Replays the changes over each document to get the other.
+//!
+//! Nothing here is shared with the stages that made the changes: it reads only the documents, the script and
+//! the words that each change quotes, so a fault in those stages cannot hide itself.
+
+use std::fmt;
+
+use crate::*;
+
+/// Why a replay failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Flaw {
+    what: &'static str,
+    side: Side,
+    offset: usize,
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let side = if self.side == Side::Old { "old" } else { "new" };
+        write!(f, "{} at byte {} of the {side} text", self.what, self.offset)
+    }
+}
+
+fn require(holds: bool, what: &'static str, side: Side, offset: usize) -> Result<(), Flaw> {
+    holds.then_some(()).ok_or(Flaw { what, side, offset })
+}
+
+pub(crate) fn replay(documents: Pair<&Document>, script: &Script, changes: &[Change]) -> Result<(), Flaw> {
+    let toward = |target: Side| Replay { documents, script, changes, target }.run();
+    let (forward, backward) = rayon::join(|| toward(Side::New), || toward(Side::Old));
+    forward.and(backward)
+}
+
+/// Rebuilds the `target` document from the other one.
+struct Replay<'a> {
+    documents: Pair<&'a Document>,
+    script: &'a Script,
+    changes: &'a [Change],
+    target: Side,
+}
+
+impl Replay<'_> {
+    fn run(&self) -> Result<(), Flaw> {
+        let (target, wanted) = (self.target, self.documents[self.target].text());
+        let mut passages: Vec<&Passage> =
+            self.script.passages().filter(|p| !p.spans[target].is_empty()).collect();
+        passages.sort_by_key(|passage| passage.spans[target].start);
+        let mut built = String::with_capacity(wanted.len());
+        let mut moved = vec![false; self.script.moves.len()];
+        for passage in passages {
+            self.apply(passage, &mut built, Some(&mut moved))?;
+        }
+        let first_wrong = || built.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
+        if built != wanted {
+            return require(false, "the replayed text differs", target, first_wrong());
+        }
+        require(!moved.contains(&false), "a move has no end", target, 0)?;
+        self.check_order()
+    }
+
+    /// Within a story, passages keep the document's order, so nothing changes places without a move.
+    fn check_order(&self) -> Result<(), Flaw> {
+        let (mut depth, mut reached) = (0usize, None);
+        for step in &self.script.steps {
+            match step {
+                Step::Enter(_) => depth += 1,
+                Step::Leave => {
+                    depth = depth.saturating_sub(1);
+                    reached = reached.filter(|_| depth > 0);
+                }
+                Step::Passage(passage) => {
+                    let span = &passage.spans[self.target];
+                    require(
+                        reached.is_none_or(|end| end == span.start),
+                        "text is out of order",
+                        self.target,
+                        span.start,
+                    )?;
+                    reached = Some(span.end);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&self, side: Side, span: &Span) -> Result<&str, Flaw> {
+        self.documents[side].text().get(span.clone()).ok_or(Flaw {
+            what: "a span is outside the text",
+            side,
+            offset: span.start,
+        })
+    }
+
+    /// `moved` is absent within a move, which cannot hold another.
+    fn apply(
+        &self,
+        passage: &Passage,
+        built: &mut String,
+        mut moved: Option<&mut Vec<bool>>,
+    ) -> Result<(), Flaw> {
+        let (target, source) = (self.target, self.target.other());
+        for (spans, owner) in passage.pieces() {
+            let fail = |holds: bool, what: &'static str| require(holds, what, target, spans[target].start);
+            fail(spans[target].start == built.len(), "a piece is out of place")?;
+            let own = self.text(target, &spans[target])?;
+            let replaced = self.text(source, &spans[source])?;
+            match owner {
+                None => {
+                    fail(self.has_same_objects(&spans), "an object differs in shared text")?;
+                    built.push_str(replaced);
+                }
+                Some(Owner::Change(id)) => {
+                    let change =
+                        self.changes.get(id).filter(|change| change.id == id && change.spans == spans);
+                    fail(
+                        change.is_some_and(|change| is_quoted(own, change.text(target))),
+                        "a change does not quote its text",
+                    )?;
+                    built.push_str(own);
+                }
+                Some(Owner::Frame(id)) => {
+                    fail(
+                        id < self.changes.len() && self.words(target, &spans[target], false).is_empty(),
+                        "a frame holds words",
+                    )?;
+                    built.push_str(own);
+                }
+                Some(Owner::Ledger(category)) => {
+                    fail(self.may_hide(category, &spans), "the ledger hides words")?;
+                    built.push_str(own);
+                }
+                Some(Owner::Move(_)) if own.is_empty() => {}
+                Some(Owner::Move(index)) => {
+                    let found = self
+                        .script
+                        .moves
+                        .get(index)
+                        .filter(|found| found.passage.spans[target] == spans[target]);
+                    let is_first = moved
+                        .as_mut()
+                        .and_then(|moved| moved.get_mut(index))
+                        .is_some_and(|seen| !std::mem::replace(seen, true));
+                    let Some(found) = found.filter(|_| is_first && replaced.is_empty()) else {
+                        return fail(false, "a move has a wrong end");
+                    };
+                    let is_listed = match found.change {
+                        Some(id) => self
+                            .changes
+                            .get(id)
+                            .is_some_and(|change| change.id == id && change.kind == ChangeKind::Move),
+                        None => self.is_inferred(),
+                    };
+                    fail(is_listed, "a move is not listed")?;
+                    self.apply(&found.passage, built, None)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_inferred(&self) -> bool {
+        Side::BOTH.iter().any(|&side| self.documents[side].structure() == Structure::Inferred)
+    }
+
+    /// Printed pictures are matched apart from the text, so this holds only between stated structures.
+    fn has_same_objects(&self, spans: &Pair<Span>) -> bool {
+        let digests = |side: Side| {
+            self.documents[side].objects_in(spans[side].clone()).iter().map(|(_, o)| (o.kind, o.digest))
+        };
+        self.is_inferred() || digests(Side::Old).eq(digests(Side::New))
+    }
+
+    fn may_hide(&self, category: Category, spans: &Pair<Span>) -> bool {
+        let is_comment = |side: Side| {
+            let document = self.documents[side];
+            let blocks = document.blocks_in(spans[side].clone());
+            blocks.iter().all(|&block| document.node(document.story_of(block).root).kind == NodeKind::Comment)
+        };
+        let says_the_same = |with_labels: bool| {
+            self.words(Side::Old, &spans.old, with_labels) == self.words(Side::New, &spans.new, with_labels)
+        };
+        match category {
+            Category::Comments => Side::BOTH.into_iter().all(is_comment),
+            _ => says_the_same(false) || says_the_same(true),
+        }
+    }
+
+    /// The letters and digits of `span`, without page numbers. Labels and note numbers count if asked for.
+    fn words(&self, side: Side, span: &Span, with_labels: bool) -> String {
+        use unicode_normalization::UnicodeNormalization;
+        let document = self.documents[side];
+        let mut words = String::new();
+        let spoken = |&block: &NodeId| {
+            let node = document.node(block);
+            span.start.max(if with_labels { node.span.start } else { node.text.start })
+                ..span.end.min(node.text.end)
+        };
+        for part in document.blocks_in(span.clone()).iter().map(spoken).filter(|part| !part.is_empty()) {
+            for (run, style) in
+                document.runs_in(part).filter(|(_, style)| !document.style(*style).page_number)
+            {
+                let start = words.len();
+                for (at, c) in document.text().get(run.clone()).unwrap_or("").char_indices() {
+                    match document.object_at(run.start + at).filter(|_| c == OBJECT) {
+                        Some(object)
+                            if with_labels || object.kind == ObjectKind::Equation && !self.is_inferred() =>
+                        {
+                            words.push_str(&object.printed)
+                        }
+                        _ => words.push(c),
+                    }
+                }
+                if document.style(style).capitals && self.is_inferred() {
+                    let capitals = words.split_off(start).to_uppercase();
+                    words.push_str(&capitals);
+                }
+            }
+        }
+        words.nfkd().filter(|&c| c.is_alphanumeric() && !matches!(c, '\u{640}' | 'ʼ')).collect()
+    }
+}
+
+fn is_quoted(text: &str, quote: &str) -> bool {
+    text.chars().filter(|&c| c != OPTIONAL_HYPHEN).map(|c| if c == MARK { '\n' } else { c }).eq(quote.chars())
+}
