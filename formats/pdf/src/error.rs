@@ -11,6 +11,9 @@ pub enum Error {
     /// The file is encrypted with another password.
     #[error("the password does not open the PDF; check it and try again")]
     WrongPassword,
+    /// The file is encrypted for a certificate or a rights-management service.
+    #[error("the PDF is locked by a certificate or a rights-management service; save an unlocked copy")]
+    UnsupportedEncryption,
     /// No page has text that can be read.
     #[error(
         "the PDF has no text that can be read (it is a scan, or its letters are drawn as shapes); run OCR on it first"

@@ -1,0 +1,408 @@
+//! Runs content streams (ISO 32000-1, 8 and 9), as far as text, rules and pictures need.
+
+use std::rc::Rc;
+
+use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
+use hayro_syntax::content::UntypedIter;
+use hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier, Stream};
+use hayro_syntax::page::Resources;
+
+use super::canvas::{Canvas, Colour};
+use super::font::{Font, Fonts};
+use super::text::Replacement;
+use super::{File, name_is, picture, text_string};
+use crate::page::{Glyph, Picture};
+
+const MAX_FORM_DEPTH: usize = 32;
+
+/// The graphics state.
+#[derive(Clone)]
+pub(super) struct State<'a> {
+    /// To the page as it is displayed.
+    pub transform: Affine,
+    pub clip: Rect,
+    /// Whether the clip is all of its bounds.
+    clip_is_box: bool,
+    pub fill: Colour,
+    pub stroke: Colour,
+    /// Whether the components of the fill and of the stroke are grey, RGB or CMYK values.
+    is_direct: [bool; 2],
+    pub alpha: f32,
+    /// The alpha of the transparency groups around this stream.
+    pub group_alpha: f32,
+    blends: bool,
+    pub font: Option<Rc<Font<'a>>>,
+    pub size: f64,
+    pub character_spacing: f64,
+    pub word_spacing: f64,
+    pub stretch: f64,
+    leading: f64,
+    pub rise: f64,
+    pub render_mode: i64,
+    /// What the marked content around says: [`Glyph::RUNNING`], [`Glyph::STAMP`] or [`Glyph::HIDDEN`].
+    pub marks: u16,
+}
+
+impl State<'_> {
+    pub fn new(transform: Affine, clip: Rect) -> Self {
+        State {
+            transform,
+            clip,
+            clip_is_box: true,
+            fill: Some([0.0; 3]),
+            stroke: Some([0.0; 3]),
+            is_direct: [true; 2],
+            alpha: 1.0,
+            group_alpha: 1.0,
+            blends: false,
+            font: None,
+            size: 0.0,
+            character_spacing: 0.0,
+            word_spacing: 0.0,
+            stretch: 1.0,
+            leading: 0.0,
+            rise: 0.0,
+            render_mode: 0,
+            marks: 0,
+        }
+    }
+}
+
+/// The path under construction, in displayed coordinates.
+#[derive(Default)]
+struct Path {
+    /// Each subpath's bounds, and whether all its sides are horizontal or vertical.
+    parts: Vec<(Rect, bool)>,
+    sides: Vec<Rect>,
+    start: Point,
+    current: Point,
+    curves: usize,
+    clips: bool,
+}
+
+impl Path {
+    fn move_to(&mut self, point: Point) {
+        (self.start, self.current) = (point, point);
+        self.parts.push((Rect::from_points(point, point), true));
+    }
+
+    fn line_to(&mut self, point: Point, is_straight: bool) {
+        let side = Rect::from_points(self.current, point);
+        let is_square = is_straight && side.width().min(side.height()) < 0.5;
+        if let Some((bounds, is_box)) = self.parts.last_mut() {
+            (*bounds, *is_box) = (bounds.union_pt(point), *is_box && is_square);
+        }
+        self.sides.extend(is_square.then_some(side));
+        self.curves += usize::from(!is_straight);
+        self.current = point;
+    }
+
+    fn is_box(&self) -> bool {
+        let mut parts = self.parts.iter().filter(|(bounds, _)| bounds.area() > 0.0);
+        matches!((parts.next(), parts.next()), (Some((_, true)), None)) && self.sides.len() <= 5
+    }
+}
+
+/// How many `q` a page's content leaves open, and how many `Q` it has too many.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Imbalance {
+    pub open: usize,
+    pub excess: usize,
+}
+
+/// Paints one page on a [`Canvas`].
+pub(super) struct Interpreter<'a, 'w> {
+    pub file: &'w File,
+    pub fonts: &'w mut Fonts<'a>,
+    pub canvas: Canvas,
+    pub state: State<'a>,
+    pub text_matrix: Affine,
+    line_matrix: Affine,
+    pub replacement: Option<Replacement>,
+    /// How many more operations and glyphs are allowed.
+    pub budget: usize,
+    /// Whether a stream or font could not be decoded.
+    pub is_damaged: bool,
+    forms: Vec<ObjectIdentifier>,
+}
+
+impl<'a, 'w> Interpreter<'a, 'w> {
+    pub fn new(
+        file: &'w File,
+        fonts: &'w mut Fonts<'a>,
+        canvas: Canvas,
+        transform: Affine,
+        budget: usize,
+    ) -> Self {
+        Interpreter {
+            file,
+            fonts,
+            state: State::new(transform, canvas.bounds()),
+            canvas,
+            text_matrix: Affine::IDENTITY,
+            line_matrix: Affine::IDENTITY,
+            replacement: None,
+            budget,
+            is_damaged: false,
+            forms: Vec::new(),
+        }
+    }
+
+    pub fn run(&mut self, content: &[u8], resources: &Resources<'a>) -> Imbalance {
+        let mut instructions = UntypedIter::new(content);
+        let (mut saved, mut marked, mut path) = (Vec::new(), Vec::new(), Path::default());
+        let mut fonts: Vec<(Vec<u8>, Option<Rc<Font<'a>>>)> = Vec::new();
+        let mut excess = 0;
+        while let Some(instruction) = instructions.next().filter(|_| self.budget > 0) {
+            self.budget -= 1;
+            let (mut n, mut count, mut first, mut last) = ([0.0; 6], 0, None, None);
+            for operand in instruction.operands() {
+                match (operand, n.get_mut(count)) {
+                    (Object::Number(number), Some(slot)) => (*slot, count) = (number.as_f64(), count + 1),
+                    _ => (first, last) = (first.or(Some(operand)), Some(operand)),
+                }
+            }
+            let point = |index: usize| self.state.transform * Point::new(n[index], n[index + 1]);
+            match (&**instruction.operator, first) {
+                (b"q", _) => saved.push(self.state.clone()),
+                (b"Q", _) => match saved.pop() {
+                    Some(state) => self.state = State { marks: self.state.marks, ..state },
+                    None => excess += 1,
+                },
+                (b"cm", _) if count == 6 => self.state.transform *= Affine::new(n),
+                (b"gs", Some(Object::Name(name))) => {
+                    self.set_parameters(&resources.get_ext_g_state(name).unwrap_or_default())
+                }
+                (b"g" | b"rg" | b"k", _) => {
+                    (self.state.fill, self.state.is_direct[0]) = (colour(&n[..count]), true)
+                }
+                (b"G" | b"RG" | b"K", _) => {
+                    (self.state.stroke, self.state.is_direct[1]) = (colour(&n[..count]), true)
+                }
+                (b"cs", Some(Object::Name(name))) => {
+                    (self.state.fill, self.state.is_direct[0]) = (None, is_direct(name, resources))
+                }
+                (b"CS", Some(Object::Name(name))) => {
+                    (self.state.stroke, self.state.is_direct[1]) = (None, is_direct(name, resources))
+                }
+                (b"sc" | b"scn", _) => {
+                    self.state.fill = colour(&n[..count]).filter(|_| self.state.is_direct[0])
+                }
+                (b"SC" | b"SCN", _) => {
+                    self.state.stroke = colour(&n[..count]).filter(|_| self.state.is_direct[1])
+                }
+
+                (b"m", _) => path.move_to(point(0)),
+                (b"l", _) => path.line_to(point(0), true),
+                (b"c", _) => path.line_to(point(4), false),
+                (b"v" | b"y", _) => path.line_to(point(2), false),
+                (b"h", _) => path.line_to(path.start, true),
+                (b"re", _) => {
+                    path.move_to(point(0));
+                    for (x, y) in [(n[2], 0.0), (n[2], n[3]), (0.0, n[3]), (0.0, 0.0)] {
+                        path.line_to(self.state.transform * Point::new(n[0] + x, n[1] + y), true);
+                    }
+                }
+                (b"W" | b"W*", _) => path.clips = true,
+                (b"n", _) => self.paint(&mut path, false, false),
+                (b"f" | b"F" | b"f*", _) => self.paint(&mut path, true, false),
+                (b"S" | b"s", _) => self.paint(&mut path, false, true),
+                (b"B" | b"B*" | b"b" | b"b*", _) => self.paint(&mut path, true, true),
+                (b"sh", _) => self.canvas.fill(self.state.clip, None, false),
+                (b"BI", Some(Object::Stream(image))) => self.image(image, None),
+                (b"Do", Some(Object::Name(name))) => match resources.get_x_object(name) {
+                    Some(image) if name_is(image.dict(), "Subtype", "Image") => {
+                        self.image(&image, Some(image.obj_id()))
+                    }
+                    Some(form) => self.form(&form, resources),
+                    None => self.is_damaged = true,
+                },
+
+                (b"BT", _) => self.set_line(Affine::IDENTITY),
+                (b"Tm", _) if count == 6 => self.set_line(Affine::new(n)),
+                (b"Td", _) => self.next_line(n[0], n[1]),
+                (b"TD", _) => {
+                    self.state.leading = -n[1];
+                    self.next_line(n[0], n[1]);
+                }
+                (b"T*", _) => self.next_line(0.0, -self.state.leading),
+                (b"Tc", _) => self.state.character_spacing = n[0],
+                (b"Tw", _) => self.state.word_spacing = n[0],
+                (b"Tz", _) => self.state.stretch = n[0] / 100.0,
+                (b"TL", _) => self.state.leading = n[0],
+                (b"Ts", _) => self.state.rise = n[0],
+                (b"Tr", _) => self.state.render_mode = n[0] as i64,
+                (b"Tf", Some(Object::Name(name))) => {
+                    let known = fonts
+                        .iter()
+                        .rev()
+                        .take(64)
+                        .find(|(known, _)| **known == **name)
+                        .map(|(_, font)| font.clone());
+                    self.state.size = n[0];
+                    self.state.font = known.unwrap_or_else(|| {
+                        let font = self.fonts.get(resources.get_font(name).unwrap_or_default());
+                        fonts.push((name.to_vec(), font.clone()));
+                        font
+                    });
+                }
+                (b"Tj", Some(text)) => self.show([text.clone()].into_iter()),
+                (b"TJ", Some(Object::Array(parts))) => self.show(parts.iter::<Object<'_>>()),
+                (b"'" | b"\"", Some(text)) => {
+                    if count == 2 {
+                        (self.state.word_spacing, self.state.character_spacing) = (n[0], n[1]);
+                    }
+                    self.next_line(0.0, -self.state.leading);
+                    self.show([text.clone()].into_iter());
+                }
+
+                (b"BMC" | b"BDC", Some(Object::Name(tag))) => {
+                    let (marks, was_replacing) = (self.state.marks, self.replacement.is_some());
+                    match last {
+                        Some(Object::Dict(properties)) => self.begin_marked(tag, properties),
+                        Some(Object::Name(name)) => {
+                            self.begin_marked(tag, &resources.properties.get(&**name).unwrap_or_default())
+                        }
+                        _ => {}
+                    }
+                    marked.push((marks, was_replacing));
+                }
+                (b"EMC", _) => {
+                    if let Some((marks, was_replacing)) = marked.pop() {
+                        self.state.marks = marks;
+                        if !was_replacing {
+                            self.end_replacement();
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        Imbalance { open: saved.len(), excess }
+    }
+
+    /// Paints a form XObject (ISO 32000-1, 8.10).
+    pub fn form(&mut self, form: &Stream<'a>, inherited: &Resources<'a>) {
+        let dict = form.dict();
+        if self.forms.len() >= MAX_FORM_DEPTH || self.forms.contains(&form.obj_id()) {
+            self.is_damaged = true;
+            return;
+        }
+        let Ok(content) = form.decoded_data() else {
+            self.is_damaged = true;
+            return;
+        };
+        self.budget = self.budget.saturating_sub(content.len() / 64);
+        let outer = (self.state.clone(), self.text_matrix, self.line_matrix);
+        self.state.transform *= dict.get::<[f64; 6]>("Matrix").map_or(Affine::IDENTITY, Affine::new);
+        if let Some([x0, y0, x1, y1]) = dict.get::<[f64; 4]>("BBox") {
+            self.state.clip = self
+                .state
+                .clip
+                .intersect(self.state.transform.transform_rect_bbox(Rect::new(x0, y0, x1, y1)));
+        }
+        if dict.contains_key("Group") {
+            self.state.group_alpha *= std::mem::replace(&mut self.state.alpha, 1.0);
+        }
+        if self.file.layers.hide(dict.get("OC")) {
+            self.state.marks |= Glyph::HIDDEN;
+        }
+        self.forms.push(form.obj_id());
+        self.run(&content, dict.get("Resources").map(Resources::new).as_ref().unwrap_or(inherited));
+        self.forms.pop();
+        (self.state, self.text_matrix, self.line_matrix) = outer;
+    }
+
+    fn image(&mut self, image: &Stream<'_>, id: Option<ObjectIdentifier>) {
+        let placed = self.state.transform.transform_rect_bbox(Rect::new(0.0, 0.0, 1.0, 1.0));
+        let area = placed.intersect(self.state.clip);
+        if self.state.marks & Glyph::HIDDEN != 0
+            || area.area() <= 0.0
+            || self.file.layers.hide(image.dict().get("OC"))
+        {
+            return;
+        }
+        match picture::is_decoration(image, area) {
+            true => self.canvas.fill(area, None, false),
+            false => self.canvas.picture(Picture { area, object: picture::object(self.file, image, id) }),
+        }
+    }
+
+    fn paint(&mut self, path: &mut Path, fills: bool, strokes: bool) {
+        let state = &mut self.state;
+        let is_shown = state.marks & Glyph::HIDDEN == 0;
+        if fills && is_shown && state.alpha > 0.0 {
+            let is_opaque = state.alpha * state.group_alpha >= 1.0 && !state.blends && state.fill.is_some();
+            let is_opaque_box = is_opaque && state.clip_is_box && path.is_box();
+            for (bounds, _) in &path.parts {
+                self.canvas.fill(bounds.intersect(state.clip), state.fill, is_opaque_box);
+            }
+            self.canvas.curves += path.curves;
+        }
+        if strokes && is_shown {
+            path.sides.iter().for_each(|&side| self.canvas.rule(side, state.stroke));
+        }
+        if path.clips
+            && let Some(bounds) = path.parts.iter().map(|part| part.0).reduce(|a, b| a.union(b))
+        {
+            state.clip = state.clip.intersect(bounds);
+            state.clip_is_box &= path.is_box();
+        }
+        path.parts.clear();
+        path.sides.clear();
+        (path.curves, path.clips) = (0, false);
+    }
+
+    fn set_parameters(&mut self, parameters: &Dict<'a>) {
+        self.state.alpha = parameters.get("ca").unwrap_or(self.state.alpha);
+        let mode = parameters.get::<Name<'_>>("BM");
+        self.state.blends |= mode.is_some_and(|mode| !matches!(&*mode, b"Normal" | b"Compatible"))
+            || parameters.get::<Dict<'_>>("SMask").is_some();
+        if let Some((font, size)) = parameters.get::<(Dict<'a>, f64)>("Font") {
+            (self.state.font, self.state.size) = (self.fonts.get(font), size);
+        }
+    }
+
+    fn begin_marked(&mut self, tag: &[u8], properties: &Dict<'_>) {
+        let is = |subtype: &str| name_is(properties, "Subtype", subtype);
+        self.state.marks |= match tag {
+            b"OC" if self.file.layers.hide(Some(properties.clone())) => Glyph::HIDDEN,
+            b"Artifact" if is("Watermark") => Glyph::STAMP,
+            b"Artifact" if is("Header") || is("Footer") => Glyph::RUNNING,
+            _ => 0,
+        };
+        if self.replacement.is_none() {
+            self.replacement = text_string(properties, "ActualText").map(Replacement::new);
+        }
+    }
+
+    pub fn set_line(&mut self, matrix: Affine) {
+        (self.text_matrix, self.line_matrix) = (matrix, matrix);
+    }
+
+    fn next_line(&mut self, x: f64, y: f64) {
+        self.set_line(self.line_matrix * Affine::translate(Vec2::new(x, y)));
+    }
+}
+
+fn colour(components: &[f64]) -> Colour {
+    let rgb = match *components {
+        [grey] => [grey; 3],
+        [red, green, blue] => [red, green, blue],
+        [cyan, magenta, yellow, black] => [cyan, magenta, yellow].map(|ink| (1.0 - ink) * (1.0 - black)),
+        _ => return None,
+    };
+    Some(rgb.map(|channel| channel as f32))
+}
+
+fn is_direct(space: &Name<'_>, resources: &Resources<'_>) -> bool {
+    let family = match resources.get_color_space(space) {
+        Some(Object::Array(parts)) => parts.iter::<Name<'_>>().next().map(|name| name.to_vec()),
+        Some(Object::Name(name)) => Some(name.to_vec()),
+        _ => Some(space.to_vec()),
+    };
+    matches!(
+        family.as_deref(),
+        Some(b"DeviceGray" | b"DeviceRGB" | b"DeviceCMYK" | b"CalGray" | b"CalRGB" | b"ICCBased")
+    )
+}

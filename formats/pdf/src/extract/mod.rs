@@ -1,0 +1,239 @@
+//! Collects the glyphs, rules and pictures of each page. Nothing here knows what a line or a paragraph is.
+
+mod annotations;
+mod canvas;
+mod font;
+mod interpreter;
+mod layers;
+mod picture;
+mod text;
+
+use std::sync::{Arc, Mutex};
+
+use hayro_font::kurbo::Affine;
+use hayro_syntax::object::{
+    Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream, String as PdfString,
+};
+use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
+use onediff_compare::ObjectKind;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
+
+use self::canvas::Canvas;
+use self::font::Fonts;
+pub(crate) use self::interpreter::Imbalance;
+use self::interpreter::Interpreter;
+use self::layers::Layers;
+use crate::page::{Glyph, Page, Picture};
+use crate::{Error, Limits};
+
+/// A page with fewer characters than this, and a large picture or many curves, was not set as text.
+const FEW_CHARACTERS: usize = 120;
+const CURVES_OF_A_SENTENCE: usize = 400;
+
+/// An open PDF.
+pub(crate) struct File {
+    pub pdf: Arc<Pdf>,
+    /// The one that opened it, if it needed one.
+    pub password: Option<String>,
+    layers: Layers,
+    /// Whether viewers are told to ignore the stored appearances of form fields.
+    regenerates_fields: bool,
+    digests: Mutex<FxHashMap<ObjectIdentifier, u128>>,
+}
+
+/// What must be known about a page besides its content.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PageFacts {
+    pub id: Option<(u32, u16)>,
+    /// From the page's own coordinates to the displayed ones.
+    pub to_display: Affine,
+    pub width: f32,
+    pub height: f32,
+    /// Where the leftmost upright text begins.
+    pub text_left: f32,
+    pub imbalance: Imbalance,
+    pub characters: usize,
+    pub unmapped: usize,
+    /// The text that no reader can see.
+    pub hidden: String,
+    pub has_text_layer: bool,
+    /// Whether it shows a scan or outlines in place of text.
+    pub is_unreadable: bool,
+    pub is_damaged: bool,
+}
+
+impl File {
+    pub fn open(bytes: Arc<Vec<u8>>, password: Option<&str>) -> Result<Self, Error> {
+        let open = |password: &str| Pdf::new_with_password(bytes.clone(), password);
+        // One password is given for both versions, and only one of them may need it.
+        let opened = open("");
+        let password = password.filter(|_| opened.is_err());
+        let opened = password.map_or(opened, open);
+        let pdf = opened.map_err(|error| match error {
+            LoadPdfError::Decryption(DecryptionError::PasswordProtected) if password.is_some() => {
+                Error::WrongPassword
+            }
+            LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Error::PasswordNeeded,
+            LoadPdfError::Decryption(DecryptionError::UnsupportedAlgorithm) => Error::UnsupportedEncryption,
+            LoadPdfError::Decryption(_) => Error::Damaged("its encryption cannot be read".into()),
+            LoadPdfError::Invalid => Error::Damaged("its pages cannot be found".into()),
+        })?;
+        let catalog: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
+        let layers = Layers::new(&catalog);
+        let regenerates_fields =
+            catalog.get::<Dict<'_>>("AcroForm").and_then(|form| form.get("NeedAppearances")) == Some(true);
+        drop(catalog);
+        Ok(File {
+            pdf: Arc::new(pdf),
+            password: password.map(str::to_owned),
+            layers,
+            regenerates_fields,
+            digests: Mutex::default(),
+        })
+    }
+
+    /// Whether a trailer refers to an encryption dictionary.
+    pub fn is_encrypted(&self) -> bool {
+        let bytes: &[u8] = self.pdf.data().as_ref();
+        let follows =
+            |at: usize| bytes.get(at + "/Encrypt".len()).is_some_and(|next| !next.is_ascii_alphabetic());
+        memchr::memmem::find_iter(bytes, "/Encrypt").any(follows)
+    }
+
+    /// How many pages the page tree says it has.
+    pub fn stated_pages(&self) -> Option<usize> {
+        self.pdf.xref().get::<Dict<'_>>(self.pdf.xref().root_id())?.get::<Dict<'_>>("Pages")?.get("Count")
+    }
+
+    /// The title, author, subject and keywords.
+    pub fn properties(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let stated = self.pdf.metadata();
+        [
+            ("title", &stated.title),
+            ("author", &stated.author),
+            ("subject", &stated.subject),
+            ("keywords", &stated.keywords),
+        ]
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, decode_text(value.as_ref()?)?)))
+        .filter(|(_, value)| !value.is_empty())
+    }
+
+    /// Reads all pages in parallel, and hands each to `digest` while it is still in the cache.
+    pub fn pages<T: Send>(
+        &self,
+        limits: &Limits,
+        digest: impl Fn(usize, Page) -> T + Sync,
+    ) -> Result<Vec<(PageFacts, T)>, Error> {
+        let pages = self.pdf.pages();
+        if pages.len() > limits.pages {
+            return Err(Error::Limit { what: "pages", limit: limits.pages });
+        }
+        // Fonts cannot be shared between threads, so each run of pages loads its own.
+        let run = pages.len().div_ceil(2 * rayon::current_num_threads()).max(8);
+        let pages = pages.par_iter().enumerate().with_min_len(run);
+        pages
+            .map_init(Fonts::new, |fonts, (index, page)| {
+                let (facts, content) = self.page(page, fonts, limits)?;
+                Ok((facts, digest(index, content)))
+            })
+            .collect()
+    }
+
+    fn page<'a>(
+        &self,
+        page: &hayro_syntax::page::Page<'a>,
+        fonts: &mut Fonts<'a>,
+        limits: &Limits,
+    ) -> Result<(PageFacts, Page), Error> {
+        let (width, height) = page.render_dimensions();
+        let to_display = Affine::new(page.initial_transform(true).as_coeffs());
+        let (content, is_whole) = content(page.raw());
+        let mut interpreter =
+            Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limits.operations_per_page);
+        let imbalance = interpreter.run(&content, page.resources());
+        interpreter.annotations(page.raw(), to_display, page.resources());
+        if interpreter.budget == 0 {
+            return Err(Error::Limit {
+                what: "drawing operations on a page",
+                limit: limits.operations_per_page,
+            });
+        }
+
+        let mut canvas = interpreter.canvas;
+        let visibility = canvas.remove_hidden();
+        let glyphs = || canvas.page.sheets.iter().flat_map(|sheet| &sheet.glyphs);
+        let characters = glyphs().filter(|glyph| glyph.character != ' ').count();
+        let unmapped = glyphs().filter(|glyph| glyph.has(Glyph::UNMAPPED)).count();
+        let upright = canvas.page.sheets.iter().filter(|sheet| sheet.to_page == Affine::IDENTITY);
+        let text_left =
+            upright.flat_map(|sheet| &sheet.glyphs).map(|glyph| glyph.left).fold(f32::MAX, f32::min);
+        let pictured: f64 = canvas.page.pictures.iter().map(|picture| picture.area.area()).sum();
+        let is_scan = pictured > 0.6 * canvas.bounds().area() && characters < FEW_CHARACTERS;
+        let is_outlined = canvas.curves > CURVES_OF_A_SENTENCE
+            && characters < FEW_CHARACTERS
+            && canvas.curves > 20 * characters;
+        let is_damaged = interpreter.is_damaged || !is_whole;
+        let is_unreadable = (is_scan || is_outlined) && !visibility.has_text_layer;
+        if is_unreadable || is_damaged && characters == 0 {
+            // Thumbnails cannot tell two pages of print apart, so such a page equals only its exact copy.
+            let drawn = if is_scan { 0 } else { xxh3_128(&content) ^ canvas.curves as u128 };
+            let digest = canvas
+                .page
+                .pictures
+                .drain(..)
+                .fold(drawn, |digest, picture| digest.rotate_left(1) ^ picture.object.digest);
+            let object = onediff_compare::Object::new(ObjectKind::Other, digest);
+            canvas.page.pictures.push(Picture { area: canvas.bounds().inset(-12.0), object });
+        }
+        let facts = PageFacts {
+            id: page.raw().obj_id().map(|id| (id.obj_number, id.gen_number as u16)),
+            to_display,
+            width,
+            height,
+            text_left,
+            imbalance,
+            characters,
+            unmapped,
+            hidden: visibility.hidden,
+            has_text_layer: visibility.has_text_layer,
+            is_unreadable,
+            is_damaged,
+        };
+        Ok((facts, canvas.page))
+    }
+}
+
+/// The items of an array that are of the wanted type; a missing object does not end the list.
+fn items<'a, T: TryFrom<Object<'a>>>(array: &Array<'a>) -> impl Iterator<Item = Option<T>> + use<'a, T> {
+    let mut resolved = array.flex_iter();
+    array.raw_iter().map(move |_| resolved.next::<Object<'a>>().and_then(|item| T::try_from(item).ok()))
+}
+
+/// A page's content streams as one, and whether all of them could be decoded.
+fn content(page: &Dict<'_>) -> (Vec<u8>, bool) {
+    let streams: Vec<Option<Stream<'_>>> = match page.get::<Object<'_>>("Contents") {
+        Some(Object::Array(streams)) => items(&streams).collect(),
+        Some(Object::Stream(stream)) => vec![Some(stream)],
+        _ => return (Vec::new(), !matches!(page.get_raw::<Object<'_>>("Contents"), Some(MaybeRef::Ref(_)))),
+    };
+    let decoded: Vec<_> = streams.iter().flatten().filter_map(|stream| stream.decoded_data().ok()).collect();
+    (decoded.join(&b'\n'), decoded.len() == streams.len())
+}
+
+fn name_is(dict: &Dict<'_>, key: &str, value: &str) -> bool {
+    dict.get::<Name<'_>>(key).is_some_and(|name| &*name == value.as_bytes())
+}
+
+fn text_string(dict: &Dict<'_>, key: &str) -> Option<String> {
+    decode_text(&dict.get::<PdfString<'_>>(key)?)
+}
+
+fn decode_text(bytes: &[u8]) -> Option<String> {
+    match bytes.is_ascii() {
+        true => String::from_utf8(bytes.to_vec()).ok(),
+        false => lopdf::decode_text_string(&lopdf::Object::string_literal(bytes)).ok(),
+    }
+}

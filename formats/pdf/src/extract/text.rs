@@ -1,0 +1,146 @@
+//! Places the glyphs of the text-showing operators (ISO 32000-1, 9.4.4).
+
+use hayro_font::kurbo::{Affine, Point, Vec2};
+use hayro_syntax::object::Object;
+
+use super::canvas::Ink;
+use super::font::plain;
+use super::interpreter::Interpreter;
+use crate::page::{ASCENT, DESCENT, Glyph};
+
+/// Smaller text is a speck.
+const LEAST_SIZE: f32 = 0.9;
+
+/// An ActualText (ISO 32000-1, 14.9.4), and where the glyphs that it replaces begin.
+pub(super) struct Replacement {
+    text: String,
+    start: Option<(usize, usize)>,
+}
+
+impl Replacement {
+    pub fn new(text: String) -> Self {
+        Replacement { text, start: None }
+    }
+}
+
+impl Interpreter<'_, '_> {
+    /// Shows strings, with numbers between them that move the pen back.
+    pub fn show<'s>(&mut self, parts: impl Iterator<Item = Object<'s>>) {
+        let Some(font) = self.state.font.clone() else {
+            self.is_damaged = true;
+            return;
+        };
+        let state = &self.state;
+        let matrix = state.transform * self.text_matrix;
+        let origin = matrix * Point::new(0.0, state.rise);
+        let linear = matrix.with_translation(Vec2::ZERO);
+        let pen = if font.is_vertical { Vec2::new(0.0, -1.0) } else { Vec2::new(state.stretch, 0.0) };
+        let along = (linear * pen.to_point()).to_vec2();
+        let up = (linear * Point::new(0.0, state.size)).to_vec2();
+        let is_upright = !font.is_vertical && !font.is_type3;
+        if !matrix.is_finite() || !state.size.is_finite() || along.hypot2() == 0.0 {
+            return;
+        }
+
+        let index = self.canvas.sheet_for(along * state.size.signum(), is_upright.then_some(up));
+        let sheet = &mut self.canvas.page.sheets[index];
+        let to_sheet = sheet.to_page.inverse();
+        let turn = |vector: Vec2| (to_sheet.with_translation(Vec2::ZERO) * vector.to_point()).to_vec2();
+        let (mut origin, along, up) = (to_sheet * origin, turn(along), turn(up));
+        let size = (if font.is_vertical { up.x } else { up.y }.abs() * font.em) as f32;
+        if font.is_vertical {
+            origin.y += f64::from(size * (ASCENT - DESCENT) / 2.0);
+        }
+        let clip = to_sheet.transform_rect_bbox(state.clip);
+
+        let alpha = state.alpha * state.group_alpha;
+        let ink = match state.render_mode {
+            3 => Ink::None,
+            0 if alpha == 0.0 => Ink::None,
+            0 => Ink::Colour(state.fill),
+            _ => Ink::Colour(None),
+        };
+        let is_pale = state.fill.is_some_and(|colour| colour.iter().sum::<f32>() > 1.9);
+        let when = |condition: bool, flag: u16| if condition { flag } else { 0 };
+        let flags = font.flags
+            | state.marks
+            | when(state.render_mode == 2, Glyph::BOLD)
+            | when(is_upright && (up.x + along.y / along.x * up.y).abs() > 0.15 * up.y.abs(), Glyph::ITALIC)
+            | when(alpha < 0.7 || is_pale, Glyph::FAINT)
+            | when(size < LEAST_SIZE, Glyph::HIDDEN);
+
+        let start = sheet.glyphs.len();
+        let mut distance = 0.0;
+        let sense = if font.is_vertical { -1.0 } else { 1.0 };
+        for part in parts {
+            match part {
+                Object::Number(number) => distance -= sense * number.as_f64() / 1000.0 * state.size,
+                Object::String(bytes) => font.decode(&bytes, |letter, is_word_gap| {
+                    let (at, length) = (origin + along * distance, letter.advance * state.size);
+                    distance += length
+                        + sense
+                            * (state.character_spacing + if is_word_gap { state.word_spacing } else { 0.0 });
+                    let width = along.x * length;
+                    let (left, right) = (at.x.min(at.x + width), at.x.max(at.x + width));
+                    let is_clipped = right < clip.x0
+                        || left > clip.x1
+                        || at.y < clip.y0
+                        || at.y - 0.5 * f64::from(size) > clip.y1;
+                    let flags =
+                        flags | when(is_clipped, Glyph::HIDDEN) | when(letter.unmapped, Glyph::UNMAPPED);
+                    let whole = Glyph {
+                        character: ' ',
+                        left: left as f32,
+                        right: right as f32,
+                        baseline: at.y as f32,
+                        size,
+                        flags,
+                    };
+                    if self.budget > 0 && (whole.left + whole.right + whole.baseline + size).is_finite() {
+                        self.budget -= 1;
+                        spread(whole, &letter.text, &mut sheet.glyphs);
+                    }
+                }),
+                _ => {}
+            }
+        }
+        self.canvas.shown(index, start, ink);
+        self.text_matrix *= Affine::translate(pen * distance);
+        if let Some(replacement) = &mut self.replacement {
+            replacement.start.get_or_insert((index, start));
+        }
+    }
+
+    /// Gives the glyphs of the ActualText that ends here their stated characters.
+    pub fn end_replacement(&mut self) {
+        let Some(Replacement { text, start: Some((sheet, start)) }) = self.replacement.take() else { return };
+        let glyphs = &mut self.canvas.page.sheets[sheet].glyphs;
+        let (text, shown) = (plain(&text), &glyphs[start..]);
+        let Some(&first) = shown.first() else { return };
+        let is_one_line = shown.iter().all(|glyph| (glyph.baseline - first.baseline).abs() < first.size);
+        // A file may state any text at all. Where the glyphs spell whole words, they are what a reader sees.
+        let is_legible = shown.len() > 3 && !shown.iter().any(|glyph| glyph.has(Glyph::UNMAPPED));
+        let is_hyphen = text.iter().all(|&c| c == '-') && first.character == '-';
+        if !is_one_line || is_legible || is_hyphen {
+            return;
+        }
+        let left = shown.iter().map(|glyph| glyph.left).fold(f32::MAX, f32::min);
+        let right = shown.iter().map(|glyph| glyph.right).fold(f32::MIN, f32::max);
+        glyphs.truncate(start);
+        spread(Glyph { left, right, flags: first.flags & !Glyph::UNMAPPED, ..first }, &text, glyphs);
+    }
+}
+
+/// Shares the width of one shape among the characters that it stands for.
+#[inline]
+fn spread(whole: Glyph, text: &[char], glyphs: &mut Vec<Glyph>) {
+    if let &[character] = text {
+        return glyphs.push(Glyph { character, ..whole });
+    }
+    let width = (whole.right - whole.left) / text.len() as f32;
+    glyphs.extend(text.iter().enumerate().map(|(index, &character)| {
+        let left = whole.left + width * index as f32;
+        let flags = whole.flags | if index > 0 { Glyph::JOINED } else { 0 };
+        Glyph { character, left, right: left + width, flags, ..whole }
+    }));
+}

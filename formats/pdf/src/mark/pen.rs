@@ -1,0 +1,113 @@
+//! Writes content streams. Callers draw on the page as it is displayed, with y growing downwards.
+
+use hayro_font::kurbo::{Affine, Point, Rect};
+use lopdf::Object;
+
+/// Red, green and blue.
+pub(super) type Colour = [u8; 3];
+
+pub(super) const DELETED: Colour = [0xC6, 0x28, 0x28];
+pub(super) const INSERTED: Colour = [0x14, 0x47, 0xC8];
+pub(super) const MOVED: Colour = [0x1B, 0x7F, 0x3B];
+pub(super) const QUIET: Colour = [0x55, 0x5B, 0x66];
+pub(super) const INK: Colour = [0x1F, 0x23, 0x28];
+
+/// The names of the fonts in a page's resources: Helvetica, and its bold.
+pub(super) const FONTS: [&str; 2] = ["OneDiffR", "OneDiffB"];
+
+/// A content stream in the making.
+#[derive(Default)]
+pub(super) struct Pen {
+    pub content: Vec<u8>,
+    /// From the caller's coordinates to the stream's.
+    pub transform: Affine,
+    /// All the points so far, in the stream's coordinates.
+    pub bounds: Option<Rect>,
+}
+
+/// Numbers for an array of a dictionary, to a hundredth of a point.
+pub(super) fn numbers(values: impl IntoIterator<Item = f64>) -> Vec<Object> {
+    values.into_iter().map(|value| Object::Real((value * 100.0).round() / 100.0)).collect()
+}
+
+pub(super) fn rectangle(area: Rect) -> Vec<Object> {
+    numbers([area.x0, area.y0, area.x1, area.y1])
+}
+
+pub(super) fn corners(area: Rect) -> [Point; 4] {
+    [(area.x0, area.y0), (area.x1, area.y0), (area.x1, area.y1), (area.x0, area.y1)].map(Point::from)
+}
+
+impl Pen {
+    pub fn new(transform: Affine) -> Self {
+        Pen { transform, ..Pen::default() }
+    }
+
+    /// Writes operands, to three decimals, and their operator.
+    pub fn op(&mut self, operands: &[f64], operator: &str) -> &mut Self {
+        for operand in operands {
+            let thousandths = (operand.clamp(-1e9, 1e9) * 1000.0).round() as i64;
+            let (whole, fraction) = (thousandths.unsigned_abs() / 1000, thousandths.unsigned_abs() % 1000);
+            let digit = |value: u64, place: u32| b'0' + (value / 10u64.pow(place) % 10) as u8;
+            self.content.extend((thousandths < 0).then_some(b'-'));
+            self.content.extend((0..=whole.max(1).ilog10()).rev().map(|place| digit(whole, place)));
+            if fraction > 0 {
+                self.content.push(b'.');
+                self.content.extend(
+                    (0..3)
+                        .rev()
+                        .filter(|&place| fraction % 10u64.pow(place + 1) > 0)
+                        .map(|place| digit(fraction, place)),
+                );
+            }
+            self.content.push(b' ');
+        }
+        self.content.extend(operator.as_bytes());
+        self.content.push(b'\n');
+        self
+    }
+
+    /// Sets the colour of both fills and strokes.
+    pub fn colour(&mut self, colour: Colour) -> &mut Self {
+        let channels = colour.map(|channel| f64::from(channel) / 255.0);
+        self.op(&channels, "rg").op(&channels, "RG")
+    }
+
+    /// Adds lines through `points` to the path.
+    pub fn path(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
+        for (index, point) in points.into_iter().enumerate() {
+            let point = self.transform * point;
+            self.bounds =
+                Some(self.bounds.map_or(Rect::from_points(point, point), |bounds| bounds.union_pt(point)));
+            self.op(&[point.x, point.y], if index == 0 { "m" } else { "l" });
+        }
+        self
+    }
+
+    pub fn stroke(&mut self, width: f64) -> &mut Self {
+        self.op(&[width], "w S")
+    }
+
+    pub fn fill_box(&mut self, area: Rect) -> &mut Self {
+        self.path(corners(area)).op(&[], "f")
+    }
+
+    /// Shows Windows-1252 text from a point of its baseline.
+    pub fn text(&mut self, text: &[u8], is_bold: bool, size: f64, at: Point) -> &mut Self {
+        let matrix = self.transform * Affine::translate(at.to_vec2()) * Affine::FLIP_Y;
+        self.content.extend([b"BT /", FONTS[usize::from(is_bold)].as_bytes(), b" "].concat());
+        self.op(&[size], "Tf").op(&matrix.as_coeffs(), "Tm").content.push(b'(');
+        for &byte in text {
+            self.content.extend(b"()\\".contains(&byte).then_some(b'\\'));
+            self.content.push(byte);
+        }
+        self.op(&[], ") Tj ET")
+    }
+
+    /// Shows what lies within `window` of a form, whose bottom left corner is put at `corner`.
+    pub fn form(&mut self, name: &str, corner: Point, window: Rect) -> &mut Self {
+        let matrix = self.transform * Affine::translate(corner.to_vec2()) * Affine::FLIP_Y;
+        self.op(&[], "q").path(corners(window)).op(&[], "h W n").op(&matrix.as_coeffs(), "cm");
+        self.op(&[], &format!("/{name} Do Q"))
+    }
+}

@@ -1,0 +1,235 @@
+//! The file that marks are added to: an incremental update where the original is sound, a fresh copy where not.
+
+mod copy;
+mod seal;
+
+use std::collections::BTreeMap;
+
+use hayro_syntax::Pdf;
+use lopdf::xref::XrefType;
+use lopdf::{Dictionary, Document, IncrementalDocument, LoadOptions, Object, ObjectId, Stream, dictionary};
+use onediff_compare::Warning;
+
+pub(crate) use self::copy::Copier;
+use crate::{Error, Source};
+
+/// What a catalog says about pages by their position or structure, which is wrong once some are left out.
+const ABOUT_ALL_PAGES: &[&str] = &[
+    "Outlines",
+    "StructTreeRoot",
+    "MarkInfo",
+    "PageLabels",
+    "OpenAction",
+    "Threads",
+    "Dests",
+    "Names",
+    "AcroForm",
+];
+
+/// A file being written.
+pub(crate) struct Output<'a> {
+    /// The bytes that the update is appended to, and their objects. A fresh copy has neither.
+    original: Option<(&'a [u8], Document)>,
+    /// The objects that are new or changed.
+    objects: BTreeMap<ObjectId, Object>,
+    last_id: u32,
+    catalog: ObjectId,
+    page_tree: ObjectId,
+    /// The object of each of the source's pages, if it is kept.
+    pub pages: Vec<Option<ObjectId>>,
+}
+
+impl<'a> Output<'a> {
+    /// Starts an output with the pages for which `keeps` holds.
+    pub fn new(source: &'a Source, keeps: &[bool], warnings: &mut Vec<Warning>) -> Self {
+        let is_whole = !keeps.contains(&false);
+        if is_whole && let Some(update) = Self::update(source) {
+            return update;
+        }
+        if source.is_encrypted {
+            let message = "the marked PDF had to be written afresh, and has no password or restrictions; protect it again before you send it";
+            warnings.push(Warning::new("pdf.not-encrypted", message));
+        } else if is_whole {
+            let message =
+                "the PDF's structure is damaged, so the marks were put on a repaired copy of its pages";
+            warnings.push(Warning::new("pdf.rewritten", message));
+        }
+        Self::copy(&source.pdf, keeps)
+    }
+
+    /// An update is only as sound as the cross-references that it builds on (ISO 32000-1, 7.5.6).
+    fn update(source: &'a Source) -> Option<Self> {
+        let bytes: &[u8] = source.pdf.data().as_ref();
+        let options = LoadOptions { password: source.password.clone(), ..LoadOptions::default() };
+        let document = Document::load_mem_with_options(bytes, options).ok()?;
+        let pages: Vec<Option<ObjectId>> = document.page_iter().map(Some).collect();
+        let mut distinct = pages.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let is_sound = bytes.starts_with(b"%PDF-")
+            && document.xref_start != 0
+            && document.xref_recovery.is_none()
+            && !document.is_encrypted()
+            && document.max_id < u32::MAX / 2
+            && distinct.len() == pages.len()
+            && source.stated_pages == Some(pages.len())
+            && pages.iter().eq(source.pages.iter().map(|page| &page.id));
+        let catalog = document.trailer.get(b"Root").and_then(Object::as_reference).ok()?;
+        let page_tree = document.catalog().ok()?.get(b"Pages").and_then(Object::as_reference).ok()?;
+        let (objects, last_id) = (BTreeMap::new(), document.max_id);
+        is_sound.then_some(Output {
+            original: Some((bytes, document)),
+            objects,
+            last_id,
+            catalog,
+            page_tree,
+            pages,
+        })
+    }
+
+    /// Copies all that the catalog and the kept pages lead to, as the reader saw it.
+    fn copy(pdf: &Pdf, keeps: &[bool]) -> Self {
+        let (catalog, page_tree) = ((1, 0), (2, 0));
+        let mut output = Output {
+            original: None,
+            objects: BTreeMap::new(),
+            last_id: 2,
+            catalog,
+            page_tree,
+            pages: Vec::new(),
+        };
+        let mut copier = Copier::new(pdf, &mut output);
+        let pages = copier.pages(keeps);
+        let is_whole = !keeps.contains(&false);
+        let is_wanted = |key: &[u8]| {
+            key != b"Pages"
+                && key != b"Perms"
+                && (is_whole || !ABOUT_ALL_PAGES.iter().any(|known| known.as_bytes() == key))
+        };
+        let mut root =
+            copier.dictionary(&pdf.xref().get(pdf.xref().root_id()).unwrap_or_default(), is_wanted);
+        copier.finish();
+        root.set("Type", "Catalog");
+        root.set("Pages", page_tree);
+        if !is_whole {
+            // A viewer goes on showing each page's own number.
+            let numbers = (1..)
+                .zip(keeps)
+                .filter(|(_, is_kept)| **is_kept)
+                .map(|(number, _): (i64, _)| dictionary! { "S" => "D", "St" => number });
+            let labels = numbers
+                .chain([dictionary! { "S" => "r" }])
+                .zip(0..)
+                .flat_map(|(label, index): (_, i64)| [index.into(), label.into()]);
+            root.set("PageLabels", dictionary! { "Nums" => labels.collect::<Vec<Object>>() });
+        }
+        output.set(catalog, root);
+        output.set(page_tree, dictionary! { "Type" => "Pages", "Kids" => Vec::new(), "Count" => 0 });
+        output.append_pages(&pages.iter().flatten().copied().collect::<Vec<_>>());
+        output.pages = pages;
+        output
+    }
+
+    /// An id for an object that is [`set`](Self::set) later.
+    pub fn reserve(&mut self) -> ObjectId {
+        self.last_id += 1;
+        (self.last_id, 0)
+    }
+
+    pub fn set(&mut self, id: ObjectId, object: impl Into<Object>) {
+        self.objects.insert(id, object.into());
+    }
+
+    pub fn add(&mut self, object: impl Into<Object>) -> ObjectId {
+        let id = self.reserve();
+        self.set(id, object);
+        id
+    }
+
+    pub fn add_stream(&mut self, content: impl Into<Vec<u8>>) -> ObjectId {
+        self.add(Stream::new(Dictionary::new(), content.into()))
+    }
+
+    fn get(&self, id: ObjectId) -> Option<&Object> {
+        self.objects.get(&id).or_else(|| self.original.as_ref()?.1.get_object(id).ok())
+    }
+
+    /// The object itself, or the one that it refers to.
+    pub fn resolve<'o>(&'o self, object: &'o Object) -> Option<&'o Object> {
+        object.as_reference().map_or(Some(object), |id| self.get(id))
+    }
+
+    /// A copy of a dictionary, to be changed and [`set`](Self::set) again.
+    pub fn dictionary(&self, id: ObjectId) -> Dictionary {
+        self.get(id).and_then(|object| object.as_dict().ok()).cloned().unwrap_or_default()
+    }
+
+    /// A copy of the array under `key`; a single object counts as an array of one.
+    pub fn list(&self, dictionary: &Dictionary, key: &str) -> Vec<Object> {
+        let Ok(entry) = dictionary.get(key.as_bytes()) else { return Vec::new() };
+        match self.resolve(entry) {
+            Some(Object::Array(items)) => items.clone(),
+            None | Some(Object::Null) => Vec::new(),
+            Some(_) => vec![entry.clone()],
+        }
+    }
+
+    /// A page's own entry, or the one that it inherits from the page tree (ISO 32000-1, 7.7.3.4).
+    pub fn inherited<'o>(&'o self, page: &'o Dictionary, key: &str) -> Option<&'o Object> {
+        let parent = |node: &&'o Dictionary| self.resolve(node.get(b"Parent").ok()?)?.as_dict().ok();
+        std::iter::successors(Some(page), parent)
+            .take(64)
+            .find_map(|node| self.resolve(node.get(key.as_bytes()).ok()?))
+    }
+
+    /// Puts pages, which must state all that a page can inherit, after the last one.
+    pub fn append_pages(&mut self, pages: &[ObjectId]) {
+        if pages.is_empty() {
+            return;
+        }
+        let mut tree = self.dictionary(self.page_tree);
+        let count = self.inherited(&tree, "Count").and_then(|count| count.as_i64().ok()).unwrap_or(0);
+        let mut kids = self.list(&tree, "Kids");
+        for &id in pages {
+            kids.push(id.into());
+            if let Some(Object::Dictionary(page)) = self.objects.get_mut(&id) {
+                page.set("Parent", self.page_tree);
+            }
+        }
+        tree.set("Kids", kids);
+        tree.set("Count", count + pages.len() as i64);
+        self.set(self.page_tree, tree);
+    }
+
+    pub fn save(mut self) -> Result<Vec<u8>, Error> {
+        let failed = |error: std::io::Error| Error::Damaged(format!("it cannot be written again: {error}"));
+        let mut trailer = dictionary! { "Root" => self.catalog };
+        let Some((bytes, mut original)) = self.original else {
+            let (mut document, mut saved) = (Document::with_version("1.7"), Vec::new());
+            document.reference_table.cross_reference_type = XrefType::CrossReferenceTable;
+            (document.objects, document.max_id, document.trailer) = (self.objects, self.last_id, trailer);
+            return document.save_to(&mut saved).map(|()| saved).map_err(failed);
+        };
+        trailer.set("Prev", original.xref_start as i64);
+        for key in ["Info", "ID"] {
+            original
+                .trailer
+                .get(key.as_bytes())
+                .into_iter()
+                .for_each(|value| trailer.set(key, value.clone()));
+        }
+        if let Some(state) = original.encryption_state.take() {
+            let unsealed = || Error::Damaged("its encryption cannot be continued".into());
+            trailer.set("Encrypt", state.encrypt_object_id().ok_or_else(unsealed)?);
+            self.objects
+                .iter_mut()
+                .try_for_each(|(&id, object)| seal::encrypt(&state, id, object))
+                .ok_or_else(unsealed)?;
+        }
+        let mut saved = Vec::with_capacity(bytes.len() + 400 * self.objects.len());
+        let mut update = IncrementalDocument::create_from(bytes.to_vec(), original);
+        let document = &mut update.new_document;
+        (document.objects, document.max_id, document.trailer) = (self.objects, self.last_id, trailer);
+        update.save_to(&mut saved).map(|()| saved).map_err(failed)
+    }
+}

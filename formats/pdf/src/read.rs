@@ -1,0 +1,136 @@
+//! Reads a file, and says what in it could not be read.
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use hayro_syntax::Pdf;
+use onediff_compare::{Builder, Document, Formatting, Structure, Warning};
+
+use crate::extract::{File, PageFacts};
+use crate::layout::{self, PageText};
+use crate::places::Places;
+use crate::{Error, Limits};
+
+const MAX_LISTED_RUNS: usize = 12;
+const MAX_QUOTED: usize = 80;
+
+/// A file that was read, and where on its pages each piece of the text stands.
+pub struct Source {
+    pub(crate) pdf: Arc<Pdf>,
+    /// The one that opened it, if it needed one.
+    pub(crate) password: Option<String>,
+    pub(crate) is_encrypted: bool,
+    /// How many pages the page tree says there are.
+    pub(crate) stated_pages: Option<usize>,
+    pub(crate) pages: Vec<PageFacts>,
+    pub(crate) places: Places,
+}
+
+impl Source {
+    /// How many pages the file has.
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("pages", &self.pages.len()).finish_non_exhaustive()
+    }
+}
+
+/// Reads a PDF. The [`Source`] is what [`mark`](crate::mark) needs of it later.
+///
+/// Pages that cannot be read are warnings of the document; a file with no readable page is an error.
+pub fn read(
+    bytes: Arc<Vec<u8>>,
+    password: Option<&str>,
+    limits: &Limits,
+) -> Result<(Document, Source), Error> {
+    // The parsers of fonts and images meet data here that nobody has tested them on.
+    let parse = || {
+        let file = File::open(bytes, password)?;
+        let pages = file.pages(limits, PageText::new)?;
+        Ok((file, pages))
+    };
+    let (file, pages) = catch_unwind(AssertUnwindSafe(parse))
+        .unwrap_or_else(|_| Err(Error::Damaged("a part of it cannot be parsed".into())))?;
+    let (pages, texts): (Vec<PageFacts>, Vec<PageText>) = pages.into_iter().unzip();
+    if pages.iter().all(|page| page.characters == 0 && page.is_damaged) {
+        return Err(Error::Damaged("none of its pages can be decoded".into()));
+    }
+    if pages.iter().all(|page| page.is_unreadable || 10 * page.unmapped >= 9 * page.characters) {
+        return Err(Error::NoText);
+    }
+
+    let mut builder = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    let places = layout::build(texts, &mut builder);
+    file.properties().for_each(|(name, value)| builder.property(name, &value));
+    let (stated_pages, is_encrypted) = (file.stated_pages(), file.is_encrypted());
+    warn(&pages, stated_pages, &mut builder);
+    Ok((
+        builder.finish(),
+        Source { pdf: file.pdf, password: file.password, is_encrypted, stated_pages, pages, places },
+    ))
+}
+
+fn warn(pages: &[PageFacts], stated_pages: Option<usize>, builder: &mut Builder) {
+    let mut warn = |code: &str, applies: fn(&PageFacts) -> bool, what: &str| {
+        let numbers: Vec<usize> =
+            (1..).zip(pages).filter(|(_, page)| applies(page)).map(|(number, _)| number).collect();
+        if !numbers.is_empty() {
+            builder.warn(Warning::new(code, format!("{}: {what}", page_list(&numbers))));
+        }
+    };
+    warn(
+        "pdf.unreadable-page",
+        |page| page.is_unreadable,
+        "a picture or outlines stand in place of text, so no words were compared; run OCR on it, or check it by eye",
+    );
+    warn(
+        "pdf.unmapped-text",
+        |page| page.unmapped > 0,
+        "a font does not say which characters it shows, so they were compared by shape only; check them by eye",
+    );
+    warn(
+        "pdf.damaged-page",
+        |page| page.is_damaged,
+        "some content is damaged and was not read; export the file again, or check it by eye",
+    );
+    warn(
+        "pdf.text-layer",
+        |page| page.has_text_layer,
+        "the words come from an invisible text layer over a scan, and may have recognition errors",
+    );
+    let hidden = pages
+        .iter()
+        .flat_map(|page| page.hidden.split_whitespace())
+        .flat_map(|word| word.chars().chain([' ']));
+    let sample: String = hidden.take(MAX_QUOTED).collect();
+    let what = format!("text that no reader can see was left out; it begins “{}”", sample.trim_end());
+    warn("pdf.hidden-text", |page| page.hidden.contains(char::is_alphanumeric), &what);
+    if let Some(stated) = stated_pages.filter(|&stated| stated > pages.len()) {
+        let message = format!(
+            "only {} of {stated} pages could be found; export or download the file again",
+            pages.len()
+        );
+        builder.warn(Warning::new("pdf.missing-pages", message));
+    }
+}
+
+/// `page 3`, or `pages 1-4, 7`.
+fn page_list(numbers: &[usize]) -> String {
+    let describe = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let runs: Vec<&[usize]> = numbers.chunk_by(|a, b| a + 1 == *b).collect();
+    let (listed, rest) = runs.split_at(runs.len().min(MAX_LISTED_RUNS));
+    let list = listed.iter().map(|run| describe(run)).collect::<Vec<_>>().join(", ");
+    match (numbers.len(), rest.concat().len()) {
+        (1, _) => format!("page {list}"),
+        (_, 0) => format!("pages {list}"),
+        (_, more) => format!("pages {list} and {more} more"),
+    }
+}
