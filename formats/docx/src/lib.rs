@@ -3,9 +3,11 @@
 mod error;
 mod options;
 mod package;
+mod proof;
 mod read;
 mod resolve;
 mod source;
+mod write;
 mod xml;
 
 use std::sync::Arc;
@@ -23,13 +25,16 @@ pub fn read(bytes: Arc<Vec<u8>>, revisions: Revisions, limits: &Limits) -> Resul
     read::read_package(package, revisions)
 }
 
-/// Writes a comparison as a Word file with tracked changes.
+/// Writes a comparison as a Word file with tracked changes, and proves it before handing it over.
+///
+/// Each source must be the one that was read with that side's document. A side without one, such as a PDF,
+/// takes the other's formatting; with neither, the text is set in a plain Word file.
 pub fn redline(
-    _comparison: &Comparison,
-    _sources: Pair<Option<&Source>>,
-    _options: &RedlineOptions,
+    comparison: &Comparison,
+    sources: Pair<Option<&Source>>,
+    options: &RedlineOptions,
 ) -> Result<(Vec<u8>, Vec<Warning>), Error> {
-    Err(Error::NotWord)
+    write::redline(comparison, sources, options)
 }
 
 /// Accepts or rejects every tracked change of a Word file.

@@ -113,8 +113,8 @@ impl<'a> Resolver<'a> {
             tag if tag == self.dropped_control => self.open_ranges.push(id(element)),
             Tag::ControlRangeEnd => self.open_ranges.retain(|open| *open != id(element)),
             tag if tag.is_revision() => {}
-            Tag::DeletedText => self.renamed(element, "w:t"),
-            Tag::DeletedInstruction => self.renamed(element, "w:instrText"),
+            Tag::DeletedText => element.write_as("w:t", &mut self.out),
+            Tag::DeletedInstruction => element.write_as("w:instrText", &mut self.out),
             Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange if self.is_gone_range(element) => {}
             Tag::Note | Tag::Comment if is_among(element, self.gone_notes) => {}
             _ if self.is_flagged(element) => {}
@@ -145,11 +145,6 @@ impl<'a> Resolver<'a> {
         element.open(&mut self.out);
         self.children(element);
         element.close(&mut self.out);
-    }
-
-    fn renamed(&mut self, element: Element<'a>, name: &str) {
-        let attributes = &element.unclosed_tag()[1 + element.name().len()..];
-        self.out.extend(["<", name, attributes, ">", element.inner(), "</", name, ">"]);
     }
 
     fn is_gone_range(&self, element: Element<'a>) -> bool {

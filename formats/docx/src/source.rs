@@ -31,10 +31,28 @@ pub struct Source {
     pub(crate) has_revisions: bool,
 }
 
+/// Tells apart the files that one redline draws on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct FileId(usize);
+
 impl Source {
     /// Whether the file had tracked changes of its own.
     pub fn has_revisions(&self) -> bool {
         self.has_revisions
+    }
+
+    pub(crate) fn id(&self) -> FileId {
+        FileId(std::ptr::from_ref(self).addr())
+    }
+
+    /// The parts that markup is copied from.
+    pub(crate) fn xml_parts(&self) -> impl Iterator<Item = &Xml> {
+        self.parts
+            .iter()
+            .map(|part| &part.xml)
+            .chain(&self.styles.xml)
+            .chain(&self.numbering.xml)
+            .map(Arc::as_ref)
     }
 
     pub(crate) fn format(&self, index: u32) -> &Format {
@@ -116,7 +134,7 @@ pub(crate) enum Kind {
     /// The start of a content control or similar wrapper. `partner` is its close.
     Open,
     Close,
-    /// A paragraph mark. `format` is the paragraph's, `extra` the mark's own; `key` is 1 at a section's end.
+    /// A paragraph mark. At a section's end, `key` is 1 and `extra` is the section.
     Mark,
     /// The start of a table, row or cell.
     Enter,
@@ -136,7 +154,9 @@ pub(crate) struct Token {
     pub start: u32,
     pub end: u32,
     pub element: u32,
+    /// The format of its run, and of its paragraph.
     pub format: u32,
+    pub paragraph: u32,
     pub link: u32,
     /// The token that begins the innermost field around it. For a field's begin, that is the outer field's.
     pub field: u32,
@@ -158,6 +178,7 @@ impl Token {
             end: span.end as u32,
             element,
             format: 0,
+            paragraph: 0,
             link: 0,
             field: NONE,
             partner: NONE,
@@ -176,10 +197,9 @@ impl Token {
         matches!(self.kind, Kind::Text | Kind::Character) && self.key == 0
     }
 
-    /// Whether it is written inside a `w:r`.
-    pub fn is_run_content(&self) -> bool {
-        use Kind::*;
-        !matches!(self.kind, Equation | Marker | Open | Close | Mark | Enter | Leave | Noise)
+    /// Whether a reader can see its run format.
+    pub fn shows_format(&self) -> bool {
+        matches!(self.kind, Kind::Text | Kind::Character | Kind::Hidden | Kind::Note | Kind::Mark)
     }
 
     pub fn is_field_part(&self) -> bool {

@@ -4,7 +4,7 @@ mod relationships;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use relationships::{Relationship, Relationships, split_name};
 use rustc_hash::FxHashMap;
@@ -28,8 +28,8 @@ impl AsRef<[u8]> for Shared {
 
 #[derive(Clone, Debug)]
 enum Content {
-    /// The archive's entry with this index.
-    Stored(usize),
+    /// The archive's entry with this index, and its XML once that was parsed.
+    Stored(usize, Arc<OnceLock<Arc<Xml>>>),
     Xml(Arc<Xml>),
     Bytes(Arc<Vec<u8>>),
 }
@@ -73,7 +73,7 @@ impl Package {
                 return Err(Error::Limit(format!("it unpacks to more than {} bytes", limits.total_bytes)));
             }
             if !name.ends_with('/') {
-                package.set(&name, Content::Stored(index));
+                package.set(&name, Content::Stored(index, Arc::default()));
             }
         }
         Ok(package)
@@ -116,7 +116,7 @@ impl Package {
             None => return Ok(None),
             Some(Content::Xml(xml)) => return Ok(Some(xml.text().into())),
             Some(Content::Bytes(bytes)) => return Ok(Some(bytes.to_vec())),
-            Some(Content::Stored(index)) => *index,
+            Some(Content::Stored(index, _)) => *index,
         };
         let mut archive = self.archive.clone();
         let file = archive.by_index(index).map_err(|error| damaged(format!("{name}: {error}")))?;
@@ -132,7 +132,12 @@ impl Package {
 
     /// A part as XML; none if it is missing or empty.
     pub fn xml(&self, name: &str) -> Result<Option<Arc<Xml>>> {
-        if let Some(Content::Xml(xml)) = self.content(name) {
+        let parsed = match self.content(name) {
+            Some(Content::Xml(xml)) => return Ok(Some(xml.clone())),
+            Some(Content::Stored(_, parsed)) => parsed,
+            _ => &OnceLock::new(),
+        };
+        if let Some(xml) = parsed.get() {
             return Ok(Some(xml.clone()));
         }
         let Some(bytes) = self.bytes(name)?.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
@@ -141,7 +146,7 @@ impl Package {
             dialect::with_usual_prefixes(&xml).map_or(Ok(xml), |text| Xml::parse(text, self.limits.depth))
         };
         match parse() {
-            Ok(xml) => Ok(Some(Arc::new(xml))),
+            Ok(xml) => Ok(Some(parsed.get_or_init(|| Arc::new(xml)).clone())),
             Err(Error::Damaged(cause)) => Err(damaged(format!("{name}: {cause}"))),
             Err(error) => Err(error),
         }
@@ -184,7 +189,7 @@ impl Package {
             let bytes = match content {
                 Content::Xml(xml) => xml.text().as_bytes(),
                 Content::Bytes(bytes) => bytes,
-                Content::Stored(index) => {
+                Content::Stored(index, _) => {
                     let file = archive.by_index_raw(*index).map_err(damaged)?;
                     writer.raw_copy_file_rename(file, name).map_err(damaged)?;
                     continue;

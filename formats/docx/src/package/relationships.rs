@@ -107,6 +107,17 @@ impl Relationships {
         part.strip_prefix(&self.folder).map_or_else(|| format!("/{part}"), str::to_owned)
     }
 
+    /// The same relationships, for a copy of their part under the name `part`.
+    pub fn moved_to(&self, part: &str) -> Relationships {
+        let mut moved = Relationships::new(part, None);
+        for own in &self.list {
+            let is_near = moved.folder == self.folder;
+            let target = self.part(own).filter(|_| !is_near).map(|name| moved.target_for(&name));
+            moved.push(Relationship { target: target.unwrap_or(own.target.clone()), ..own.clone() });
+        }
+        moved
+    }
+
     pub fn push(&mut self, relationship: Relationship) {
         self.by_id.insert(relationship.id.clone(), self.list.len());
         self.list.push(relationship);

@@ -130,9 +130,10 @@ impl Reader {
         paragraph.into_iter().try_for_each(|paragraph| self.inline(paragraph))?;
         let start = self.builder.offset();
         self.builder.close();
+        let section_index = self.source.sections.len() as u32;
         let mark = self.push(Kind::Mark, start, paragraph.map_or(NONE, |paragraph| paragraph.index));
-        (mark.format, mark.extra, mark.key) = (format, mark_format, section.is_some().into());
-        mark.is_code = false;
+        (mark.format, mark.key) = (mark_format, section.is_some().into());
+        (mark.is_code, mark.extra) = (false, section_index);
         if section.is_some() {
             self.section_ends.push(node);
             self.end_section(section);

@@ -20,7 +20,7 @@ use onediff_compare::{
 pub(crate) use properties::{default_value, properties};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use sections::{SLOT_PAGES, shown_slot, slot_of};
-pub(crate) use styles::{Format, Inherited, Styles, list_place, name_of};
+pub(crate) use styles::{Format, Styles, list_place, name_of};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Revisions;
@@ -63,6 +63,11 @@ pub(crate) fn read_package(mut package: Package, revisions: Revisions) -> Result
     reader.read_deferred()?;
     reader.read_file_properties();
     if reader.source.has_revisions {
+        // Headers that no page shows would carry their revisions into a redline.
+        let running = relationships.iter().filter(|found| matches!(found.kind(), "header" | "footer"));
+        for name in running.filter_map(|found| relationships.part(found)) {
+            settled(&mut reader.source.package, &name, revisions)?;
+        }
         let verb = if revisions == Revisions::Reject { "rejected" } else { "accepted" };
         reader.warn(
             "docx.revisions",
@@ -258,7 +263,7 @@ impl Reader {
     /// Adds a token that ends at the present offset.
     fn push(&mut self, kind: Kind, start: usize, element: u32) -> &mut Token {
         let mut token = Token::new(kind, start..self.builder.offset(), element);
-        token.link = self.link;
+        (token.link, token.paragraph) = (self.link, self.paragraph_format);
         if let Some(field) = self.fields.last() {
             (token.field, token.is_code) = (field.begin, field.is_in_code);
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::numerals::numeral;
+use super::properties::{Properties, properties};
 use super::styles::{Format, Styles, list_place};
 use crate::xml::{Element, Tag, Xml};
 
@@ -19,6 +20,7 @@ struct Level {
     /// It restarts after any level above this one, counted from 1; 0 is never.
     restart: Option<i64>,
     style: String,
+    indents: Properties,
 }
 
 impl Level {
@@ -33,6 +35,10 @@ impl Level {
             is_legal: element.is_on("w:isLgl"),
             restart: text("w:lvlRestart").parse().ok(),
             style: text("w:pStyle"),
+            indents: properties(element.child(Tag::ParagraphProperties))
+                .into_iter()
+                .filter(|(name, value)| name.starts_with("ind.") && value != "0")
+                .collect(),
         }
     }
 }
@@ -43,14 +49,28 @@ pub(crate) struct List {
     pub element: u32,
     pub definition: u32,
     levels: [Option<Level>; LEVELS],
-    pub start_overrides: [Option<i64>; LEVELS],
+    start_overrides: [Option<i64>; LEVELS],
 }
 
 impl List {
-    /// Whether a level gives the same labels in both lists.
+    /// Whether a level gives the same labels, at the same indent, in both lists.
     pub fn counts_like(&self, other: &List, depth: usize) -> bool {
-        let look = |level: &Level| (level.start, level.format.clone(), level.pattern.clone(), level.is_legal);
+        let look = |level: &Level| Level { style: String::new(), ..level.clone() };
         self.levels[depth].as_ref().map(look) == other.levels[depth].as_ref().map(look)
+            && self.start_overrides[depth] == other.start_overrides[depth]
+    }
+
+    /// Whether its first use sets a counter back.
+    pub fn restarts(&self) -> bool {
+        self.start_overrides.iter().any(Option::is_some)
+    }
+
+    /// Whether it makes no difference which of two lists in one file a paragraph names.
+    pub fn is_twin_of(&self, other: &List) -> bool {
+        self.definition == other.definition
+            && self.levels == other.levels
+            && !self.restarts()
+            && !other.restarts()
     }
 }
 

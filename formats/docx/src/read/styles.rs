@@ -189,29 +189,40 @@ impl Format {
             .map_or(default_value(name), String::as_str)
     }
 
-    fn names<'a>(&'a self, other: &'a Format) -> impl Iterator<Item = &'a String> {
-        self.direct.keys().chain(other.direct.keys())
-    }
-
-    /// Whether two runs differ at most in restating what they inherit.
+    /// Whether two runs differ at most in restating what both inherit.
     pub fn is_same_run(&self, paragraph: &Inherited, other: &Format, other_paragraph: &Inherited) -> bool {
-        self.key == other.key
-            || self.style.name == other.style.name
-                && paragraph.name == other_paragraph.name
-                && self
-                    .names(other)
-                    .all(|name| self.run_value(name, paragraph) == other.run_value(name, other_paragraph))
+        let inherited = |name: &str| {
+            [(self, paragraph), (other, other_paragraph)].map(|(run, paragraph)| {
+                run.style
+                    .run
+                    .get(name)
+                    .or(paragraph.run.get(name))
+                    .map_or(default_value(name), String::as_str)
+            })
+        };
+        self.is_same(other, |name, value| inherited(name) == [value; 2])
     }
 
-    /// Whether two paragraphs differ at most in restating what they inherit.
+    /// Whether two paragraphs differ at most in restating what both inherit.
     pub fn is_same_paragraph(&self, other: &Format) -> bool {
         // A list level has indents of its own, which come between the style's and the paragraph's.
         let is_listed = self.list.0.or(self.style.list.0).is_some_and(|id| id != 0);
-        let is_same = |name: &String| match is_listed && name.starts_with("ind.") {
-            true => self.direct.get(name) == other.direct.get(name),
-            false => self.paragraph_value(name) == other.paragraph_value(name),
+        let inherited = |name: &str| {
+            [self, other].map(|own| own.style.paragraph.get(name).map_or(default_value(name), String::as_str))
         };
-        self.key == other.key || self.style.name == other.style.name && self.names(other).all(is_same)
+        self.is_same(other, |name, value| {
+            !(is_listed && name.starts_with("ind.")) && inherited(name) == [value; 2]
+        })
+    }
+
+    fn is_same(&self, other: &Format, is_inherited: impl Fn(&str, &str) -> bool) -> bool {
+        let covers = |a: &Format, b: &Format| {
+            a.direct.iter().all(|(name, value)| {
+                b.direct.get(name).map_or_else(|| is_inherited(name, value), |own| own == value)
+            })
+        };
+        self.key == other.key
+            || self.style.name == other.style.name && covers(self, other) && covers(other, self)
     }
 
     /// A heading's depth from 0.

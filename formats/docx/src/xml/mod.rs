@@ -161,6 +161,12 @@ impl<'a> Element<'a> {
         out.extend(["</", self.name(), ">"]);
     }
 
+    /// Writes the element under another name.
+    pub fn write_as(self, name: &str, out: &mut String) {
+        let attributes = &self.unclosed_tag()[1 + self.name().len()..];
+        out.extend(["<", name, attributes, ">", self.inner(), "</", name, ">"]);
+    }
+
     pub fn is_leaf(self) -> bool {
         self.entry().next == self.index + 1
     }

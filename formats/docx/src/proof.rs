@@ -1,0 +1,332 @@
+//! Accepts and rejects a written redline, reads both results afresh, and compares them with the inputs.
+
+use std::fmt;
+use std::ops::Range;
+
+use onediff_compare::{Document, NodeKind, Side, Warning};
+use onediff_text::{Algorithm, Interner};
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::Revisions;
+use crate::error::{Error, Result};
+use crate::package::Package;
+use crate::read::{read_package, shown_slot};
+use crate::resolve::resolve_package;
+use crate::source::{Kind, NONE, SLOTS, Source, Token};
+use crate::write::{Borrowed, File};
+use crate::xml::Tag;
+
+/// What differs between an input and the redline resolved to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Aspect {
+    Wording,
+    Embedded,
+    Label,
+    Formatting,
+    Defaults,
+    Table,
+    Section,
+    Control,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Flaw {
+    pub side: Side,
+    /// Where it is in that side's text.
+    pub offset: usize,
+    aspect: Aspect,
+    place: String,
+}
+
+impl Flaw {
+    pub fn is_in_wording(&self) -> bool {
+        self.aspect == Aspect::Wording
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (action, version) = if self.side == Side::Old { ("Reject", "old") } else { ("Accept", "new") };
+        let what = match self.aspect {
+            Aspect::Wording => "text",
+            Aspect::Embedded => "embedded content",
+            Aspect::Label => "list numbers",
+            Aspect::Formatting => "formatting",
+            Aspect::Defaults => "default formatting or theme fonts",
+            Aspect::Table => "table properties",
+            Aspect::Section => "page setup",
+            Aspect::Control => "content controls",
+        };
+        write!(f, "{action} All does not give the {version} file's {what} {}", self.place)
+    }
+}
+
+/// One warning for each kind of flaw, which names the first place.
+pub(crate) fn warnings(flaws: &[Flaw]) -> Vec<Warning> {
+    let mut flaws: Vec<&Flaw> = flaws.iter().collect();
+    flaws.sort_by_key(|flaw| (flaw.aspect, flaw.side));
+    let kinds = flaws.chunk_by(|a, b| (a.aspect, a.side) == (b.aspect, b.side));
+    let warning = |kind: &[&Flaw]| {
+        let more = if kind.len() > 1 { " and elsewhere" } else { "" };
+        Warning::new(
+            "docx.not-carried",
+            format!("in the Word redline, {}{more}; tracked changes cannot express it", kind[0]),
+        )
+    };
+    kinds.map(warning).collect()
+}
+
+pub(crate) fn coarse_warning(flaws: &[Flaw]) -> Option<Warning> {
+    let place = &flaws.iter().find(|flaw| flaw.is_in_wording())?.place;
+    let message = format!(
+        "the Word redline replaces a whole paragraph or table {place}, as finer marks were not exact"
+    );
+    Some(Warning::new("docx.coarse", message))
+}
+
+fn resolved(redline: &Package, side: Side) -> Result<(Document, Source)> {
+    let mut package = redline.clone();
+    let read = resolve_package(&mut package, side == Side::New)
+        .and_then(|()| read_package(package, Revisions::Refuse));
+    read.map_err(|error| Error::Proof(error.to_string()))
+}
+
+pub(crate) fn against_file(redline: &Package, side: Side, expected: File<'_>) -> Result<Vec<Flaw>> {
+    let (document, source) = resolved(redline, side)?;
+    let got = File { document: &document, source: &source };
+    let mut prover = Prover { side, files: [got, expected], flaws: Vec::new(), seen: FxHashSet::default() };
+    prover.story([Some(0); 2]);
+    prover.sections();
+    Ok(prover.flaws)
+}
+
+/// For a version that is no Word file, `expected` is the body's text with the edits made.
+pub(crate) fn against_text(redline: &Package, side: Side, expected: &str) -> Result<Vec<Flaw>> {
+    let (document, source) = resolved(redline, side)?;
+    let printed = source.stories[0].tokens.iter().flat_map(|token| {
+        document.text()[token.span()].char_indices().map(|(at, c)| (token.start as usize + at, c))
+    });
+    let mut got = printed.filter(|(_, c)| c.is_alphanumeric());
+    let mut expected = expected.chars().filter(|c| c.is_alphanumeric());
+    let offset = match got.find(|&(_, c)| expected.next() != Some(c)) {
+        Some((offset, _)) => offset,
+        None if expected.next().is_some() => document.text().len(),
+        None => return Ok(Vec::new()),
+    };
+    Ok(vec![Flaw { side, offset, aspect: Aspect::Wording, place: place(&document, offset) }])
+}
+
+/// Such as `in the footer, at “Page 1 of 4”`.
+fn place(document: &Document, offset: usize) -> String {
+    let Some(block) = document.block_at(offset) else { return "in the body".to_owned() };
+    let story = document.node(document.story_of(block).root);
+    let rest = document.text()[document.node(block).span.start..story.span.end].split_whitespace();
+    let words: String =
+        rest.take(8).collect::<Vec<_>>().join(" ").chars().filter(|&c| c != '\u{FFFC}').take(60).collect();
+    let article = match story.kind {
+        NodeKind::Body => "the",
+        NodeKind::Endnote => "an",
+        _ => "a",
+    };
+    match words.is_empty() {
+        true => format!("at the end of {article} {}", story.kind.name()),
+        false => format!("in {article} {}, at “{words}”", story.kind.name()),
+    }
+}
+
+/// A paragraph, or the start or end of a table, row or cell.
+struct Line {
+    tokens: Range<usize>,
+    /// Of all that it says, however that was cut into runs.
+    digest: u128,
+    is_blank: bool,
+}
+
+/// Whether a token is part of what a line says.
+fn counts(token: &Token) -> bool {
+    !matches!(token.kind, Kind::Noise | Kind::Marker | Kind::CommentReference | Kind::Open | Kind::Close)
+}
+
+fn lines(file: File<'_>, story: usize) -> Vec<Line> {
+    let tokens = &file.source.stories[story].tokens;
+    let (mut lines, mut spelled, mut start, mut link) = (Vec::new(), Vec::new(), 0, "");
+    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| counts(token)) {
+        let address = &file.source.link(token).address;
+        if link != address {
+            link = address;
+            spelled.extend([&[0xFE], link.as_bytes(), &[0xFE]].into_iter().flatten());
+        }
+        let is_blank = spelled.is_empty() && token.kind == Kind::Mark && token.key == 0;
+        if token.is_plain() {
+            spelled.extend(file.document.text()[token.span()].as_bytes());
+        } else {
+            spelled.extend([0xFF, token.kind as u8].into_iter().chain(token.key.to_le_bytes()));
+        }
+        if matches!(token.kind, Kind::Mark | Kind::Enter | Kind::Leave) {
+            lines.push(Line { tokens: start..index + 1, digest: xxh3_128(&spelled), is_blank });
+            start = index + 1;
+            spelled.clear();
+        }
+    }
+    lines
+}
+
+/// Pairs are the redline's result, then the input.
+struct Prover<'a> {
+    side: Side,
+    files: [File<'a>; 2],
+    flaws: Vec<Flaw>,
+    /// The run and paragraph formats that were compared already.
+    seen: FxHashSet<([u32; 2], [u32; 2], bool)>,
+}
+
+impl<'a> Prover<'a> {
+    fn report(&mut self, aspect: Aspect, offset: usize) {
+        let place = place(self.files[1].document, offset);
+        self.flaws.push(Flaw { side: self.side, offset, aspect, place });
+    }
+
+    fn story(&mut self, stories: [Option<usize>; 2]) {
+        let files = self.files;
+        let tokens =
+            [0, 1].map(|n| stories[n].map_or(&[][..], |story| &files[n].source.stories[story].tokens));
+        let mut lines = [0, 1].map(|n| stories[n].map(|story| lines(files[n], story)).unwrap_or_default());
+        // A story keeps a last mark when all its text goes, and no reader sees that.
+        for own in &mut lines {
+            own.truncate(own.iter().rposition(|line| !line.is_blank).map_or(0, |last| last + 1));
+        }
+        let offset_of =
+            |token: usize| tokens[1].get(token).or(tokens[1].last()).map_or(0, |token| token.start as usize);
+        let mut interner = Interner::default();
+        let [got, expected] = lines
+            .each_ref()
+            .map(|own| own.iter().map(|line| interner.intern(line.digest)).collect::<Vec<_>>());
+        let mut from = [0, 0];
+        for hunk in onediff_text::diff(&got, &expected, Algorithm::Myers).hunks.iter().map(Some).chain([None])
+        {
+            let end = hunk.map_or(got.len(), |hunk| hunk.old.start);
+            for (a, b) in lines[0][from[0]..end].iter().zip(&lines[1][from[1]..]) {
+                self.line(
+                    stories.map(Option::unwrap_or_default),
+                    [&tokens[0][a.tokens.clone()], &tokens[1][b.tokens.clone()]],
+                );
+            }
+            let Some(hunk) = hunk else { break };
+            self.report(
+                Aspect::Wording,
+                offset_of(lines[1].get(hunk.new.start).map_or(usize::MAX, |line| line.tokens.start)),
+            );
+            from = [hunk.old.end, hunk.new.end];
+        }
+        let is_control = |n: usize, token: &Token| {
+            let element = || files[n].source.element(stories[n]?, token.element);
+            token.kind == Kind::Open && element().is_some_and(|element| element.tag() == Tag::Control)
+        };
+        let is_embedded = |_, token: &Token| token.kind == Kind::Marker && token.key != 0;
+        let kinds: [(_, &dyn Fn(usize, &Token) -> bool); 2] =
+            [(Aspect::Control, &is_control), (Aspect::Embedded, &is_embedded)];
+        for (aspect, test) in kinds {
+            let [got, expected] =
+                [0, 1].map(|n| tokens[n].iter().filter(|token| test(n, token)).collect::<Vec<_>>());
+            if !got.iter().map(|token| token.key).eq(expected.iter().map(|token| token.key)) {
+                self.report(aspect, expected.first().map_or(offset_of(0), |token| token.start as usize));
+            }
+        }
+    }
+
+    /// Compares the look of two lines that say the same, and the stories that hang on them.
+    fn line(&mut self, stories: [usize; 2], tokens: [&'a [Token]; 2]) {
+        let mut rest = tokens.map(|own| own.iter().filter(|token| counts(token)));
+        let (mut fronts, mut used) = (rest.each_mut().map(Iterator::next), [0, 0]);
+        while let [Some(got), Some(expected)] = fronts {
+            let pair = [got, expected];
+            self.tokens(stories, pair);
+            let length = (got.span().len() - used[0]).min(expected.span().len() - used[1]);
+            for n in 0..2 {
+                used[n] += length;
+                if !pair[n].is_plain() || used[n] == pair[n].span().len() {
+                    (fronts[n], used[n]) = (rest[n].next(), 0);
+                }
+            }
+        }
+    }
+
+    fn tokens(&mut self, stories: [usize; 2], tokens: [&'a Token; 2]) {
+        let (files, [got, expected]) = (self.files, tokens);
+        let offset = expected.start as usize;
+        for (a, b) in got.stories.clone().zip(expected.stories.clone()) {
+            self.story([Some(a as usize), Some(b as usize)]);
+        }
+        if expected.kind == Kind::Enter {
+            for name in ["w:tblPr", "w:tblGrid", "w:tblPrEx", "w:trPr", "w:tcPr"] {
+                let own = |n: usize| files[n].source.element(stories[n], tokens[n].element)?.named(name);
+                let [a, b] = [0, 1].map(|n| Borrowed { source: files[n].source, part: 0, element: own(n) });
+                if !a.is_like(b) {
+                    self.report(Aspect::Table, offset);
+                }
+            }
+        }
+        let is_mark = expected.kind == Kind::Mark;
+        let [got_paragraph, paragraph] = [0, 1].map(|n| files[n].source.format(tokens[n].paragraph));
+        if is_mark && [got_paragraph, paragraph].iter().any(|own| own.list.0.or(own.style.list.0).is_some()) {
+            let label = |n: usize| {
+                let document = files[n].document;
+                let block = document.node(document.block_at(tokens[n].start as usize)?);
+                block.label_is_generated.then(|| &document.text()[block.label.clone()])
+            };
+            if label(0) != label(1) {
+                self.report(Aspect::Label, offset);
+            }
+        }
+        if !expected.shows_format()
+            || !self.seen.insert((tokens.map(|t| t.format), tokens.map(|t| t.paragraph), is_mark))
+        {
+            return;
+        }
+        let [got_run, run] = [0, 1].map(|n| files[n].source.format(tokens[n].format));
+        let look = |n: usize| {
+            let source = files[n].source;
+            source
+                .styles
+                .appearance(source.format(tokens[n].format), &source.format(tokens[n].paragraph).style)
+        };
+        if !got_run.is_same_run(&got_paragraph.style, run, &paragraph.style)
+            || is_mark && !got_paragraph.is_same_paragraph(paragraph)
+        {
+            self.report(Aspect::Formatting, offset);
+        } else if if is_mark {
+            got_paragraph.paragraph_attributes() != paragraph.paragraph_attributes()
+        } else {
+            look(0) != look(1)
+        } {
+            self.report(Aspect::Defaults, offset);
+        }
+    }
+
+    fn sections(&mut self) {
+        let sources = self.files.map(|file| file.source);
+        let ends =
+            sources[1].stories[0].tokens.iter().filter(|token| token.kind == Kind::Mark && token.key != 0);
+        let starts = [0].into_iter().chain(ends.map(|token| token.end as usize));
+        let mut compared = FxHashSet::default();
+        for ((got, expected), start) in sources[0].sections.iter().zip(&sources[1].sections).zip(starts) {
+            let sections = [got, expected];
+            let [a, b] = [0, 1].map(|n| {
+                let element = (sections[n].element != NONE)
+                    .then(|| sources[n].parts[0].xml.element(sections[n].element));
+                Borrowed { source: sources[n], part: 0, element }
+            });
+            if !a.is_like(b) {
+                self.report(Aspect::Section, start);
+            }
+            for slot in 0..SLOTS {
+                let shown = [0, 1]
+                    .map(|n| sections[n].stories[shown_slot(slot, sections[n], sources[n].has_even_pages)]);
+                if compared.insert(shown) {
+                    self.story(shown);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Bookmarks and comments. The host's all stay; another file's come over once, if the host lacks them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::revision::Stamps;
+use super::{Borrowed, Writer};
+use crate::error::Result;
+use crate::source::{FileId, Kind, Source};
+use crate::xml::{Element, Tag};
+
+/// What ties the pieces of a bookmark or, with `true`, of a comment.
+type Tie = (FileId, bool, i64);
+
+#[derive(Default)]
+pub(super) struct Annotations<'a> {
+    /// The ids given to the other files' bookmarks and comments.
+    imported: FxHashMap<Tie, u64>,
+    /// The host's bookmarks whose names no other file has.
+    only_own: FxHashSet<Tie>,
+    comments: Vec<(u64, Borrowed<'a>)>,
+}
+
+fn tie(source: &Source, element: Element<'_>) -> Option<Tie> {
+    let is_comment = match element.tag() {
+        Tag::BookmarkStart | Tag::BookmarkEnd => false,
+        Tag::Comment | Tag::CommentRange | Tag::CommentReference => true,
+        _ => return None,
+    };
+    Some((source.id(), is_comment, element.number("w:id")?))
+}
+
+/// The bookmarks and comment anchors that the writer will come upon.
+fn markers(source: &Source) -> impl Iterator<Item = Element<'_>> {
+    let stories = source.stories.iter().enumerate().filter(|(_, story)| story.kind.name() != "comment");
+    stories.flat_map(move |(index, story)| {
+        let tokens = story.tokens.iter().filter(|t| matches!(t.kind, Kind::Marker | Kind::CommentReference));
+        tokens.filter_map(move |token| source.element(index, token.element))
+    })
+}
+
+/// Each whole bookmark by its name, which Word reads without regard to case.
+fn bookmarks(source: &Source) -> BTreeMap<String, Tie> {
+    let (starts, others): (Vec<_>, Vec<_>) =
+        markers(source).partition(|found| found.tag() == Tag::BookmarkStart);
+    let ends: FxHashSet<Tie> = others.into_iter().filter_map(|end| tie(source, end)).collect();
+    let named = starts
+        .into_iter()
+        .filter_map(|start| Some((start.attribute("w:name")?.to_lowercase(), tie(source, start)?)));
+    named.filter(|(_, tie)| ends.contains(tie)).collect()
+}
+
+/// Each anchored comment, with what makes it the same comment in another file.
+fn comments(source: &Source) -> Vec<(String, Borrowed<'_>)> {
+    let stories = source.stories.iter().filter(|story| story.kind.name() == "comment");
+    let mut stories = stories.peekable();
+    if stories.peek().is_none() {
+        return Vec::new();
+    }
+    let references = markers(source).filter(|found| found.tag() == Tag::CommentReference);
+    let cited: FxHashSet<Tie> = references.filter_map(|found| tie(source, found)).collect();
+    let found = stories.filter_map(|story| {
+        let comment = source.parts[story.part].xml.element(story.element);
+        let words = comment.subtree().filter(|found| found.tag() == Tag::Text).map(Element::text);
+        let identity =
+            [comment.attribute("w:author").unwrap_or_default(), "\0".into()].into_iter().chain(words);
+        let borrowed = Borrowed { source, part: story.part, element: Some(comment) };
+        cited.contains(&tie(source, comment)?).then(|| (identity.collect(), borrowed))
+    });
+    found.collect()
+}
+
+impl<'a> Annotations<'a> {
+    pub fn new(host: &'a Source, others: &[&'a Source], stamps: &mut Stamps) -> Self {
+        let mut this = Annotations::default();
+        if others.is_empty() {
+            return this;
+        }
+        let mut only_own = bookmarks(host);
+        let mut names: FxHashSet<String> = only_own.keys().cloned().collect();
+        let mut known: FxHashMap<String, usize> = FxHashMap::default();
+        comments(host).into_iter().for_each(|(identity, _)| *known.entry(identity).or_default() += 1);
+        for &other in others {
+            let addresses = other.links.iter().filter_map(|link| link.address.strip_prefix('#'));
+            let words = other.field_codes.iter().flat_map(|code| code.split([' ', '"']));
+            let cited: FxHashSet<String> = addresses.chain(words).map(str::to_lowercase).collect();
+            for (name, tie) in bookmarks(other) {
+                only_own.remove(&name);
+                // Editors leave hidden bookmarks everywhere; only those that something points at matter.
+                if (!name.starts_with('_') || cited.contains(&name)) && names.insert(name) {
+                    this.imported.insert(tie, stamps.id());
+                }
+            }
+            let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+            for (identity, comment) in comments(other) {
+                let (count, limit) =
+                    (seen.entry(identity.clone()).or_default(), known.entry(identity).or_default());
+                *count += 1;
+                if *count > *limit {
+                    *limit = *count;
+                    let id = stamps.id();
+                    this.imported
+                        .extend(comment.element.and_then(|own| tie(other, own)).map(|tie| (tie, id)));
+                    this.comments.push((id, comment));
+                }
+            }
+        }
+        this.only_own = only_own.into_values().collect();
+        this
+    }
+
+    pub fn imported_id(&self, source: &Source, element: Element<'_>) -> Option<u64> {
+        if self.imported.is_empty() { None } else { self.imported.get(&tie(source, element)?).copied() }
+    }
+
+    /// Whether this is an end of a bookmark that only one version has.
+    pub fn is_lone_bookmark(&self, source: &Source, element: Element<'_>) -> bool {
+        tie(source, element)
+            .is_some_and(|tie| !tie.1 && (self.imported.contains_key(&tie) || self.only_own.contains(&tie)))
+    }
+}
+
+impl Writer<'_> {
+    pub fn write_comments(&mut self) -> Result<()> {
+        let comments = std::mem::take(&mut self.annotations.comments);
+        if comments.is_empty() {
+            return Ok(());
+        }
+        self.rewrite_part("comments", |this, root, out| {
+            out.extend(root.map(Element::inner));
+            for (id, from) in comments {
+                let Some(comment) = from.element else { continue };
+                comment.write_start_tag(out, |name, value| match name {
+                    "w:id" => Some(id.to_string().into()),
+                    _ => name.starts_with("w:").then_some(value),
+                });
+                comment.children().try_for_each(|child| this.copy(from.with(child), out))?;
+                out.push_str(comment.end_tag());
+            }
+            Ok(())
+        })
+    }
+}

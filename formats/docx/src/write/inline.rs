@@ -1,0 +1,192 @@
+//! Writes the content of a paragraph. From the outside in: wrapper, link, revision, run.
+
+use std::fmt::Write;
+
+use onediff_compare::{LINE_END_HYPHEN, OPTIONAL_HYPHEN, Pair};
+
+use super::merge::Item;
+use super::plain::write_text;
+use super::plan::Stories;
+use super::revision::Revision;
+use super::story::{OpenWrapper, StoryWriter};
+use crate::error::Result;
+use crate::source::Kind;
+use crate::xml::{Element, escape};
+
+/// The paragraph being written, and what is open in it.
+#[derive(Default)]
+pub(super) struct Line<'a> {
+    pub markup: String,
+    pub wrappers: Vec<OpenWrapper<'a>>,
+    /// The open move range, which can outlast the paragraph, and the element that ends it.
+    pub moving: Option<(Revision, String)>,
+    pub has_shared: bool,
+    link: &'a str,
+    revision: Option<Revision>,
+    /// The formats of the open run.
+    run: Option<(Pair<Option<u32>>, u16)>,
+}
+
+impl Line<'_> {
+    pub fn close_run(&mut self) {
+        if self.run.take().is_some() {
+            self.markup.push_str("</w:r>");
+        }
+    }
+
+    pub fn close_revision(&mut self) {
+        self.close_run();
+        if let Some(revision) = self.revision.take() {
+            self.markup.extend(["</", revision.name(), ">"]);
+        }
+    }
+
+    pub fn close_link(&mut self) {
+        self.close_revision();
+        if !std::mem::take(&mut self.link).is_empty() {
+            self.markup.push_str("</w:hyperlink>");
+        }
+    }
+}
+
+impl<'a> StoryWriter<'_, 'a> {
+    pub fn inline(&mut self, at: usize) -> Result<()> {
+        let item = &self.merged.items[at];
+        let (side, token) = self.written(item);
+        let mut revision = Revision::of(item);
+        if token.kind == Kind::CommentReference {
+            if self.writer.part.is_copy || side != self.writer.host && self.imported_id(item).is_none() {
+                return Ok(());
+            }
+            // The host's comments stay whichever way the changes go, unless their whole paragraph goes.
+            let goes = side != self.writer.host || self.is_in_lone_paragraph(at);
+            revision = revision.filter(|_| goes).map(|revision| Revision { moved: None, ..revision });
+        }
+        self.line.has_shared |= item.only().is_none();
+        self.follow_link(item)?;
+        self.follow_revision(revision);
+        let is_deleted = revision.is_some_and(Revision::is_deletion);
+        if token.kind == Kind::Equation {
+            self.line.close_run();
+            let equation = self.borrow(item, side, self.merged.version(item, side).element(token));
+            return match is_deleted {
+                true => self.writer.copy_deleted(equation, &mut self.line.markup),
+                false => self.writer.copy(equation, &mut self.line.markup),
+            };
+        }
+        let formats = Pair::from_fn(|side| self.merged.token(item, side).map(|token| token.format));
+        let shares_run = matches!(token.kind, Kind::Text | Kind::Character);
+        if !shares_run || self.line.run != Some((formats, item.author)) {
+            self.line.close_run();
+            let properties = self.run_properties(item, "")?;
+            self.line.markup.extend(["<w:r>", &properties]);
+            self.line.run = Some((formats, item.author));
+        }
+        let mut markup = std::mem::take(&mut self.line.markup);
+        self.run_content(item, is_deleted, &mut markup)?;
+        self.line.markup = markup;
+        if !shares_run {
+            self.line.close_run();
+        }
+        Ok(())
+    }
+
+    fn is_in_lone_paragraph(&self, at: usize) -> bool {
+        let side = self.merged.items[at].only();
+        let mut rest = self.merged.items[at..].iter();
+        let last = rest.find(|item| item.only().is_none() || self.merged.any(item).kind == Kind::Mark);
+        !self.line.has_shared && last.is_some_and(|item| item.only() == side)
+    }
+
+    pub fn follow_revision(&mut self, revision: Option<Revision>) {
+        if self.line.revision == revision {
+            return;
+        }
+        self.line.close_revision();
+        if let Some(revision) = revision {
+            self.writer.stamps.start(revision.name(), revision.author, &mut self.line.markup);
+            self.line.markup.push('>');
+        }
+        self.line.revision = revision;
+    }
+
+    fn follow_link(&mut self, item: &Item) -> Result<()> {
+        let (side, token) = self.written(item);
+        let version = self.merged.version(item, side);
+        let link = version.source.link(token);
+        if self.line.link == link.address {
+            return Ok(());
+        }
+        self.line.close_link();
+        self.line.link = &link.address;
+        if link.address.is_empty() {
+            return Ok(());
+        }
+        let element = link.element.and_then(|index| version.source.element(version.story, index));
+        if element.is_some() {
+            return self.writer.copy_start_tag(self.borrow(item, side, element), &mut self.line.markup);
+        }
+        let (target, anchor) = link.address.split_once('#').unwrap_or((&link.address, ""));
+        self.line.markup.push_str("<w:hyperlink");
+        if !target.is_empty() {
+            let id = self.writer.part.relationships.add_standard("hyperlink", target.to_owned(), true);
+            _ = write!(self.line.markup, " r:id=\"{id}\"");
+        }
+        if !anchor.is_empty() {
+            _ = write!(self.line.markup, " w:anchor=\"{}\"", escape(anchor));
+        }
+        self.line.markup.push('>');
+        Ok(())
+    }
+
+    fn run_content(&mut self, item: &Item, is_deleted: bool, out: &mut String) -> Result<()> {
+        let (side, token) = self.written(item);
+        let version = self.merged.version(item, side);
+        let [text, code] = if is_deleted { ["w:delText", "w:delInstrText"] } else { ["w:t", "w:instrText"] };
+        let spaced = |name: &str, content: &str, out: &mut String| {
+            out.extend(["<", name, " xml:space=\"preserve\">", content, "</", name, ">"]);
+        };
+        let stories = |offset: usize| {
+            let indexes = Pair::from_fn(|side| {
+                Some(self.merged.token(item, side)?.stories.clone().nth(offset)? as usize)
+            });
+            Stories { indexes, author: item.author }
+        };
+        match (token.kind, version.element(token)) {
+            (Kind::Text, _) if token.key != 0 => spaced(text, &format!("&#{};", token.key), out),
+            (Kind::Text, Some(_)) => spaced(text, &escape(&version.document.text()[item.span(side)]), out),
+            (Kind::Text, None) => {
+                let words = version.document.text()[item.span(side)].replace(OPTIONAL_HYPHEN, "");
+                write_text(&words.replace(LINE_END_HYPHEN, "-"), text, out);
+            }
+            (Kind::FieldCode, _) => {
+                spaced(code, &escape(&version.source.field_codes[token.extra as usize]), out)
+            }
+            (Kind::FieldBegin, None) => out.push_str("<w:fldChar w:fldCharType=\"begin\"/>"),
+            (Kind::FieldSeparate, None) => out.push_str("<w:fldChar w:fldCharType=\"separate\"/>"),
+            (Kind::FieldEnd, None) => out.push_str("<w:fldChar w:fldCharType=\"end\"/>"),
+            (_, None) => {}
+            (Kind::Note, Some(reference)) => write_with_id(
+                reference,
+                self.writer.cite(reference, side == self.writer.host, stories(0)),
+                out,
+            ),
+            (Kind::CommentReference, Some(reference)) if side != self.writer.host => {
+                self.imported_id(item).into_iter().for_each(|id| write_with_id(reference, id, out));
+            }
+            (Kind::Drawing, Some(shape)) if !token.stories.is_empty() => {
+                let boxes: Vec<_> = (0..token.stories.len()).map(stories).collect();
+                self.writer.shape(self.borrow(item, side, Some(shape)), &boxes, out)?;
+            }
+            (_, element) if is_deleted => self.writer.copy_deleted(self.borrow(item, side, element), out)?,
+            (_, element) => self.writer.copy(self.borrow(item, side, element), out)?,
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn write_with_id(element: Element<'_>, id: impl ToString, out: &mut String) {
+    element
+        .write_start_tag(out, |name, value| Some(if name == "w:id" { id.to_string().into() } else { value }));
+    out.push_str(element.end_tag());
+}

@@ -1,0 +1,142 @@
+//! Says, for any pair of stories that the writer comes upon, what is shared and what is tracked.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use onediff_compare::{Comparison, Document, NodeId, Pair, Side, Step, Warning};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::merge::{self, Merged, Version};
+use super::{File, overlay, settle};
+use crate::proof::Flaw;
+use crate::source::Source;
+
+/// The story of each version that stands at one place, as its position in that version's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Stories {
+    pub indexes: Pair<Option<usize>>,
+    /// Whose new version it is.
+    pub author: u16,
+}
+
+impl Stories {
+    pub const BODY: Stories = Stories::new(Pair::new(Some(0), Some(0)));
+
+    pub const fn new(indexes: Pair<Option<usize>>) -> Stories {
+        Stories { indexes, author: 0 }
+    }
+}
+
+pub(super) trait Plan<'a> {
+    fn merged(&self, stories: Stories) -> Arc<Merged<'a>>;
+
+    /// Every pair of stories that the comparison made.
+    fn paired(&self) -> Vec<Arc<Merged<'a>>>;
+
+    /// The Word files beside the host.
+    fn other_files(&self) -> Vec<&'a Source>;
+}
+
+/// The plan for one comparison.
+pub(super) struct TwoWay<'a> {
+    comparison: &'a Comparison,
+    host: Side,
+    own: File<'a>,
+    other: Option<File<'a>>,
+    /// Without another Word file: the edits to lay over each of the host's stories.
+    edits: overlay::Edits,
+    paired: Vec<(Stories, Arc<Merged<'a>>)>,
+    coarse: Vec<(Side, usize)>,
+}
+
+impl<'a> TwoWay<'a> {
+    /// With `is_plain`, the host was made for the purpose and has every story in its body. The places of
+    /// `flaws` are marked whole.
+    pub fn new(
+        comparison: &'a Comparison,
+        host: Side,
+        own: File<'a>,
+        other: Option<File<'a>>,
+        is_plain: bool,
+        flaws: &[Flaw],
+    ) -> Self {
+        let coarse =
+            flaws.iter().filter(|flaw| flaw.is_in_wording()).map(|flaw| (flaw.side, flaw.offset)).collect();
+        let (edits, paired) = Default::default();
+        let mut plan = TwoWay { comparison, host, own, other, edits, paired, coarse };
+        let mut scripted = scripted_stories(comparison);
+        if other.is_none() {
+            plan.edits = overlay::Edits::new(comparison, host, &scripted, is_plain);
+            scripted = vec![(Stories::BODY, &[])];
+        }
+        scripted.retain(|(stories, _)| stories.indexes.old.is_some() && stories.indexes.new.is_some());
+        scripted.sort_by_key(|(stories, _)| *stories);
+        let merge = |(stories, steps)| (stories, Arc::new(plan.merge(stories, Some(steps))));
+        plan.paired = scripted.into_par_iter().with_min_len(16).map(merge).collect();
+        plan
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.edits.warnings.clone()
+    }
+
+    fn merge(&self, stories: Stories, steps: Option<&[Step]>) -> Merged<'a> {
+        let files = Pair::facing(self.host, self.own, self.other.unwrap_or(self.own));
+        let versions = Pair::from_fn(|side| {
+            let File { document, source } = files[side];
+            let story = stories.indexes[side];
+            let tokens = story.map_or(&[][..], |story| &source.stories[story].tokens);
+            Version { document, source, story: story.unwrap_or(0), tokens: Cow::Borrowed(tokens) }
+        });
+        let is_paired = stories.indexes.old.is_some() && stories.indexes.new.is_some();
+        if self.other.is_none() && is_paired {
+            return self.edits.lay_over(self.comparison, self.host, versions[self.host].clone());
+        }
+        let mut merged = match steps {
+            Some(steps) => merge::follow(versions, steps, &self.comparison.script().moves),
+            None => merge::unscripted(versions),
+        };
+        self.coarse.iter().for_each(|&(side, offset)| settle::coarsen(&mut merged, side, offset));
+        settle::pair_markers(&mut merged);
+        settle::share_last_marks(&mut merged);
+        settle::check_moves(&mut merged);
+        merged
+    }
+}
+
+impl<'a> Plan<'a> for TwoWay<'a> {
+    fn merged(&self, stories: Stories) -> Arc<Merged<'a>> {
+        match self.paired.binary_search_by_key(&stories, |(stories, _)| *stories) {
+            Ok(found) => self.paired[found].1.clone(),
+            Err(_) => Arc::new(self.merge(stories, None)),
+        }
+    }
+
+    fn paired(&self) -> Vec<Arc<Merged<'a>>> {
+        self.paired.iter().map(|(_, merged)| merged.clone()).collect()
+    }
+
+    fn other_files(&self) -> Vec<&'a Source> {
+        self.other.iter().map(|file| file.source).collect()
+    }
+}
+
+/// The script cut into its stories, each with the steps inside it.
+fn scripted_stories(comparison: &Comparison) -> Vec<(Stories, &[Step])> {
+    let positions = |document: &Document| -> FxHashMap<NodeId, usize> {
+        document.stories().iter().enumerate().map(|(index, story)| (story.root, index)).collect()
+    };
+    let positions = Pair::from_fn(|side| positions(comparison.document(side)));
+    let mut depth = 0;
+    let ends_story = move |step: &Step| {
+        depth += usize::from(matches!(step, Step::Enter(_)));
+        depth -= usize::from(matches!(step, Step::Leave));
+        depth == 0
+    };
+    let stories = comparison.script().steps.split_inclusive(ends_story).filter_map(|steps| {
+        let [Step::Enter(roots), inner @ .., Step::Leave] = steps else { return None };
+        Some((Stories::new(Pair::from_fn(|side| positions[side].get(&roots[side]?).copied())), inner))
+    });
+    stories.collect()
+}
