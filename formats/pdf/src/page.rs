@@ -40,6 +40,8 @@ impl Glyph {
     pub const UNMAPPED: u16 = 1 << 11;
     /// It stands for the footnote whose index is the character's code.
     pub const NOTE: u16 = 1 << 12;
+    /// It was filled in or typed onto the page, so the order of painting says nothing about it.
+    pub const FILLED: u16 = 1 << 13;
 
     pub fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
@@ -94,4 +96,9 @@ pub(crate) struct Page {
     pub pictures: Vec<Picture>,
     /// The text of reviewers' annotations.
     pub comments: Vec<String>,
+}
+
+/// Whether a character is of a script that is written without spaces between words.
+pub(crate) fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{E00}'..='\u{EFF}' | '\u{2E80}'..='\u{312F}' | '\u{3190}'..='\u{9FFF}' | '\u{FF00}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}')
 }

@@ -8,6 +8,7 @@ mod label;
 mod node;
 mod object;
 mod style;
+mod symbol;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ pub use label::typed_label;
 pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind, Thumbnail, ThumbnailSource};
 pub use style::{Attributes, AttributesId, Style, StyleId};
+pub use symbol::symbol_character;
 
 use style::Run;
 

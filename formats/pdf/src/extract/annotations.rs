@@ -33,6 +33,7 @@ impl<'a> Interpreter<'a, '_> {
             }
             let area = Rect::new(x0, y0, x1, y1).abs();
             self.state = State::new(transform, self.canvas.bounds());
+            self.state.marks = Glyph::FILLED;
             match &*kind {
                 b"Widget" => self.field(&annotation, area, resources),
                 b"FreeText" => {
@@ -121,7 +122,7 @@ impl<'a> Interpreter<'a, '_> {
             glyphs.extend(line.iter().enumerate().map(|(column, &character)| {
                 let left = area.x0 + width * column as f64;
                 // Joined, so that the value keeps its logical order in any script.
-                let flags = if column > 0 { Glyph::JOINED } else { 0 };
+                let flags = Glyph::FILLED | if column > 0 { Glyph::JOINED } else { 0 };
                 Glyph {
                     character,
                     left: left as f32,

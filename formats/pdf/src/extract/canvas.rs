@@ -100,6 +100,15 @@ impl Canvas {
         self.showings.push(Showing { sheet, glyphs, ink, areas_below: self.areas.len() });
     }
 
+    /// Makes the showings agree with a sheet whose glyphs from `start` on were replaced.
+    pub fn replaced(&mut self, sheet: usize, start: usize) {
+        let end = self.page.sheets[sheet].glyphs.len();
+        let of_sheet = self.showings.iter_mut().rev().filter(|showing| showing.sheet == sheet);
+        for showing in of_sheet.take_while(|showing| showing.glyphs.start >= start) {
+            showing.glyphs = if showing.glyphs.start == start { start..end } else { end..end };
+        }
+    }
+
     /// Records a filled shape by its bounds.
     pub fn fill(&mut self, bounds: Rect, colour: Colour, is_opaque_box: bool) {
         if bounds.width().min(bounds.height()) > RULE_WIDTH {
@@ -174,7 +183,7 @@ impl Canvas {
             visibility.hidden.extend(hidden.map(|glyph| glyph.character));
             sheet.glyphs.retain(|glyph| !glyph.has(Glyph::HIDDEN));
         }
-        self.page.sheets.retain(|sheet| sheet.glyphs.iter().any(|glyph| glyph.character != ' '));
+
         visibility
     }
 }

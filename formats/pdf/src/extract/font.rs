@@ -4,14 +4,31 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hayro_cmap::{BfString, CMap, CMapName, load_embedded};
+use hayro_cmap::load_embedded;
 use hayro_font::{CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
-use hayro_syntax::object::{Array, Dict, Name, Stream, String as PdfString};
+use hayro_syntax::object::{Dict, Name};
+use onediff_compare::symbol_character;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::mapping::{Mapping, descendant, string};
 use crate::page::Glyph;
+
+/// What the names of fonts of signs contain, and their families. Text in the others is never a word.
+const SIGN_FONTS: &[(&str, &str)] = &[
+    ("wingdings2", "wingdings 2"),
+    ("wingdings3", "wingdings 3"),
+    ("wingdings", "wingdings"),
+    ("webdings", "webdings"),
+    ("typographicsymbols", "typographic"),
+    ("symbol", "symbol"),
+    ("dingbats", "other"),
+    ("awesome", "other"),
+    ("mathpi", "other"),
+    ("commpi", "other"),
+    ("pistd", "other"),
+];
 
 /// What one code shows.
 #[derive(Clone, Debug)]
@@ -33,10 +50,14 @@ pub(super) struct Font<'a> {
     pub em: f64,
     pub is_type3: bool,
     pub is_vertical: bool,
-    is_symbol: bool,
+    /// The family of a font of signs, as [`symbol_character`] names it.
+    signs: Option<&'static str>,
+    is_embedded: bool,
+    /// Whether its codes only look like ASCII.
+    is_recoded: bool,
     narrow: Vec<OnceCell<Letter>>,
     wide: RefCell<FxHashMap<u32, Letter>>,
-    collection: OnceCell<Option<(CMap, CMap)>>,
+    mapping: Mapping,
 }
 
 /// The fonts that one worker has met.
@@ -74,12 +95,9 @@ impl<'a> Fonts<'a> {
     }
 }
 
-fn descendant<'a>(font: &Dict<'a>) -> Option<Dict<'a>> {
-    font.get::<Array<'_>>("DescendantFonts")?.iter::<Dict<'_>>().next()
-}
-
 impl<'a> Font<'a> {
     fn new(inner: hayro_font::Font<'a>, dict: Dict<'a>) -> Self {
+        const SYMBOLIC: u32 = 1 << 2;
         const ITALIC: u32 = 1 << 6;
         const FORCE_BOLD: u32 = 1 << 18;
         let descriptor: Dict<'_> =
@@ -100,10 +118,16 @@ impl<'a> Font<'a> {
             em: if is_type3 { type3_em(&inner) } else { 1.0 },
             is_type3,
             is_vertical: !inner.is_horizontal(),
-            is_symbol: named(&["symbol", "dings", "dingbats", "awesome"]),
+            signs: SIGN_FONTS
+                .iter()
+                .find(|(part, _)| name.replace([' ', '-'], "").contains(part))
+                .map(|(_, family)| *family),
+            is_embedded: is_type3
+                || ["FontFile", "FontFile2", "FontFile3"].iter().any(|key| descriptor.contains_key(key)),
+            is_recoded: descriptor.contains_key("FontFile2") && stated & SYMBOLIC != 0 && is_recoded(&dict),
             narrow: vec![OnceCell::new(); 256],
             wide: RefCell::default(),
-            collection: OnceCell::new(),
+            mapping: Mapping::default(),
             inner,
             dict,
         }
@@ -134,29 +158,52 @@ impl<'a> Font<'a> {
             FontGlyph::Outline(glyph) => glyph.as_unicode(),
             FontGlyph::Type3(glyph) => glyph.as_unicode(),
         };
-        let text = stated.or_else(|| self.by_collection(code, length)).map(|text| match text {
-            BfString::Char(character) => character.to_string(),
-            BfString::String(text) => text,
-        });
         let is_usable =
             |text: &String| !text.contains(|c: char| c == '\u{FFFD}' || c.is_control() && !c.is_whitespace());
-        let text = text.filter(is_usable).or_else(|| self.by_code(code));
+        let by_program = || match &glyph {
+            FontGlyph::Outline(glyph) if self.is_embedded => self.mapping.by_program(glyph),
+            _ => None,
+        };
+        let text = (stated.map(string).filter(is_usable))
+            .or_else(|| self.mapping.by_loose_map(&self.dict, code).filter(is_usable))
+            .or_else(|| self.mapping.by_collection(&self.dict, code, length).filter(is_usable))
+            .or_else(by_program)
+            .or_else(|| self.by_code(code))
+            .filter(|_| !self.is_recoded || self.signs.is_some())
+            .map(|text| self.as_sign(text));
         // Some producers give a tab the glyph of a space and the code of a visible character.
         let may_be_blank =
             text.as_ref().is_none_or(|text| text.len() == 1 && !text.starts_with(char::is_alphanumeric));
         let shape = may_be_blank.then(|| shape(&glyph));
         match (text, shape) {
-            (None, Some(None)) => Letter { text: [' '].into(), advance, unmapped: false },
+            (None, Some(None)) if self.is_embedded || code == 32 || advance == 0.0 => {
+                Letter { text: [' '].into(), advance, unmapped: false }
+            }
             (Some(_), Some(None)) if self.is_subset_blank(&glyph) => {
                 Letter { text: [' '].into(), advance, unmapped: false }
             }
             (Some(text), _) => Letter { text: plain(&text), advance, unmapped: false },
             (None, shape) => {
                 // A private-use character for each shape: equal shapes compare as equal, and others do not.
-                let stand_in = char::from_u32(0xF0000 + (shape.flatten().unwrap_or(0) % 0xFFFE) as u32);
-                Letter { text: stand_in.into_iter().collect(), advance, unmapped: !self.is_symbol }
+                let stand_in =
+                    char::from_u32(0xF0000 + (shape.flatten().unwrap_or(code.into()) % 0xFFFE) as u32);
+                Letter { text: stand_in.into_iter().collect(), advance, unmapped: self.signs.is_none() }
             }
         }
+    }
+
+    /// Producers name a sign by its code, with or without the private-use prefix, in place of its meaning.
+    fn as_sign(&self, text: String) -> String {
+        let (Some(family), &[character]) = (self.signs, &*text.chars().collect::<Vec<_>>()) else {
+            return text;
+        };
+        let is_code = match character {
+            '\u{F020}' => return " ".to_owned(),
+            '\u{F021}'..='\u{F0FF}' => true,
+            '!'..='~' | '¡'..='ÿ' => !matches!(family, "symbol" | "other"),
+            _ => false,
+        };
+        symbol_character(family, u32::from(character) | 0xF000).filter(|_| is_code).map_or(text, String::from)
     }
 
     /// Whether the file's own font has this glyph and draws nothing for it, although it does draw others.
@@ -168,27 +215,6 @@ impl<'a> Font<'a> {
             && (0..=255).any(draws)
     }
 
-    /// A font of a public CJK collection needs no ToUnicode map (ISO 32000-1, 9.10.2).
-    fn by_collection(&self, code: u32, length: usize) -> Option<BfString> {
-        let load = || {
-            let ordering: PdfString<'_> =
-                descendant(&self.dict)?.get::<Dict<'_>>("CIDSystemInfo")?.get("Ordering")?;
-            let named = |name: &[u8]| CMap::parse(load_embedded(CMapName::from_bytes(name))?, load_embedded);
-            let unicode = named(&[b"Adobe-", ordering.as_bytes(), b"-UCS2"].concat())?;
-            let encoding = match self.dict.get::<Name<'_>>("Encoding") {
-                Some(name) if name.starts_with(b"Identity") => CMap::identity_h(),
-                Some(name) => named(&name)?,
-                None => CMap::parse(
-                    &self.dict.get::<Stream<'_>>("Encoding")?.decoded_data().ok()?,
-                    load_embedded,
-                )?,
-            };
-            Some((encoding, unicode))
-        };
-        let (encoding, unicode) = self.collection.get_or_init(load).as_ref()?;
-        unicode.lookup_bf_string(encoding.lookup_cid_code(code, length as u8)?)
-    }
-
     /// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and renumbered.
     fn by_code(&self, code: u32) -> Option<String> {
         let is_true_type = self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
@@ -196,9 +222,23 @@ impl<'a> Font<'a> {
             shape(&self.inner.glyph(self.inner.map_code(32), 32)).is_none()
                 && self.inner.code_advance(32).x > 0.0
         };
-        let is_ascii = is_true_type && !self.is_symbol && (32..127).contains(&code) && has_space();
+        let is_ascii = is_true_type && self.signs.is_none() && (32..127).contains(&code) && has_space();
         is_ascii.then(|| char::from(code as u8).to_string())
     }
+}
+
+/// A simple font that states neither an encoding nor a map is taken to be ASCII, unless its codes would be mostly signs.
+fn is_recoded(font: &Dict<'_>) -> bool {
+    if font.contains_key("Encoding") || font.contains_key("ToUnicode") {
+        return false;
+    }
+    let widths = font.get::<Vec<f32>>("Widths").unwrap_or_default();
+    let codes = (font.get::<u8>("FirstChar").unwrap_or(0)..127)
+        .zip(widths)
+        .filter(|&(code, width)| code > 32 && width > 0.0);
+    let (all, plain) = codes
+        .fold((0, 0), |(all, plain), (code, _)| (all + 1, plain + usize::from(code.is_ascii_alphanumeric())));
+    all >= 4 && 3 * plain < all
 }
 
 /// A digest of what a glyph draws; none if it draws nothing.
@@ -238,6 +278,10 @@ pub(super) fn plain(text: &str) -> Box<[char]> {
             '\u{AD}' | '\u{2010}' | '\u{2011}' => characters.push('-'),
             '\u{F0B7}' => characters.push('•'),
             '\u{F0A7}' => characters.push('▪'),
+            // The forms that punctuation takes in vertical writing.
+            '\u{FE10}'..='\u{FE19}' | '\u{FE30}'..='\u{FE48}' => {
+                characters.extend(std::iter::once(character).nfkc())
+            }
             '\u{2E80}'..='\u{2FDF}' | '\u{F900}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}' => {
                 characters.extend(std::iter::once(character).nfkc());
             }

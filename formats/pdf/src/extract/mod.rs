@@ -5,8 +5,10 @@ mod canvas;
 mod font;
 mod interpreter;
 mod layers;
+mod mapping;
 mod picture;
 mod text;
+mod vertical;
 
 use std::sync::{Arc, Mutex};
 
@@ -164,6 +166,8 @@ impl File {
 
         let mut canvas = interpreter.canvas;
         let visibility = canvas.remove_hidden();
+        vertical::turn_columns(&mut canvas);
+        canvas.page.sheets.retain(|sheet| sheet.glyphs.iter().any(|glyph| glyph.character != ' '));
         let glyphs = || canvas.page.sheets.iter().flat_map(|sheet| &sheet.glyphs);
         let characters = glyphs().filter(|glyph| glyph.character != ' ').count();
         let unmapped = glyphs().filter(|glyph| glyph.has(Glyph::UNMAPPED)).count();

@@ -121,13 +121,14 @@ impl Interpreter<'_, '_> {
         // A file may state any text at all. Where the glyphs spell whole words, they are what a reader sees.
         let is_legible = shown.len() > 3 && !shown.iter().any(|glyph| glyph.has(Glyph::UNMAPPED));
         let is_hyphen = text.iter().all(|&c| c == '-') && first.character == '-';
-        if !is_one_line || is_legible || is_hyphen {
+        if !is_one_line || is_legible || is_hyphen || text.len() > 8 * shown.len() {
             return;
         }
         let left = shown.iter().map(|glyph| glyph.left).fold(f32::MAX, f32::min);
         let right = shown.iter().map(|glyph| glyph.right).fold(f32::MIN, f32::max);
         glyphs.truncate(start);
         spread(Glyph { left, right, flags: first.flags & !Glyph::UNMAPPED, ..first }, &text, glyphs);
+        self.canvas.replaced(sheet, start);
     }
 }
 

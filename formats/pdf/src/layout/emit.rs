@@ -7,8 +7,8 @@ use onediff_compare::{
 
 use super::flow::Block;
 use super::hyphens::Spellings;
-use super::line::{Line, is_unspaced};
-use crate::page::Glyph;
+use super::line::Line;
+use crate::page::{Glyph, is_unspaced};
 use crate::places::Places;
 
 const MAX_HEADING_LINES: usize = 3;
@@ -113,9 +113,13 @@ impl<'a> Emitter<'a> {
     }
 
     fn paragraph(&mut self, lines: &[Line]) {
+        let label = lines[0].label().map_or(0, |count| lines[0].slice(0..count).len());
         self.builder.page(lines[0].on.page + 1);
-        self.builder
-            .open_block(onediff_compare::Block { heading: self.heading(lines), ..Default::default() });
+        self.builder.open_block(onediff_compare::Block {
+            label: Label::Typed(label),
+            heading: self.heading(lines),
+            ..Default::default()
+        });
         for (index, line) in lines.iter().enumerate() {
             let next = lines.get(index + 1);
             let is_attached =

@@ -1,10 +1,8 @@
 //! Joins the pages into one flow, and its lines into paragraphs and tables.
 
-use onediff_compare::typed_label;
-
-use super::line::{Line, is_unspaced};
+use super::line::Line;
 use super::order::{Cell, Item, Row};
-use crate::page::{Glyph, Picture};
+use crate::page::{Glyph, Picture, is_unspaced};
 
 /// What a story or a cell holds.
 #[derive(Debug)]
@@ -150,8 +148,7 @@ fn add_blocks(items: Vec<Item>, leading: f32, all: &mut Vec<Block>) {
 
 /// Whether a line opens with a label, and if so whether more than a space sets the label off.
 fn label(line: &Line) -> Option<bool> {
-    let opening = line.slice(0..line.glyphs.len().min(20));
-    let length = opening[..typed_label(&opening)?].chars().count();
+    let length = line.label()?;
     Some(line.glyphs.get(length).is_some_and(|gap| {
         gap.right - gap.left > 0.55 * line.size
             || !line.first().is_alphanumeric() && length == 1 && !"-–—*".contains(line.first())
@@ -169,7 +166,13 @@ fn continues(paragraph: &[Line], next: &Line, usual_leading: f32) -> bool {
             None => usual_leading.max(1.2),
         };
     let is_apart = is_below && (next.baseline - last.baseline) / size > leading + 0.22;
-    let is_mid_sentence = !last.ends_sentence() && next.first().is_lowercase();
+    // Scripts without capitals give no sign of a new sentence, but their lines are filled to the edge.
+    let is_caseless = next.first().is_alphabetic()
+        && !next.first().is_uppercase()
+        && last.room < 2.5 * size
+        && last.right - last.left > 12.0 * size;
+    let is_mid_sentence = !last.ends_sentence()
+        && (next.first().is_lowercase() || is_caseless && (last.size - next.size).abs() < 0.12 * size);
     let word = next.glyphs.iter().take_while(|glyph| !glyph.character.is_whitespace());
     let word =
         if is_unspaced(next.first()) { 2.0 * size } else { word.map(|glyph| glyph.right - glyph.left).sum() };

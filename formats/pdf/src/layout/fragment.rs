@@ -118,6 +118,13 @@ impl Rules {
         self.horizontal_in(heights).iter().any(|rule| rule.from <= x && x <= rule.to)
     }
 
+    /// Whether a horizontal rule between two heights is as long as `width`.
+    pub fn spans(&self, heights: Range<f32>, width: &Range<f32>) -> bool {
+        self.horizontal_in(heights)
+            .iter()
+            .any(|rule| rule.from <= width.start + 2.0 && width.end - 2.0 <= rule.to)
+    }
+
     /// Whether a vertical rule stands in `gap` for all of `heights`.
     pub fn stands_in(&self, gap: Range<f32>, heights: Range<f32>) -> bool {
         within(&self.vertical, gap).iter().any(|rule| rule.from <= heights.start && heights.end <= rule.to)
@@ -205,7 +212,7 @@ fn painted_runs(glyphs: &[Glyph], rules: &Rules) -> Vec<Fragment> {
                 continue;
             }
             let starts_again = glyph.left < right - size
-                && gap < -0.5 * size
+                && gap < -0.6 * (glyph.right - glyph.left)
                 && glyph.right - glyph.left > 0.1 * size
                 && !glyph.has(Glyph::JOINED);
             let ends_blank = last.character == '_' && glyph.character != '_';

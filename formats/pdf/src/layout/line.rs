@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use onediff_compare::typed_label;
 use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
 use unicode_normalization::char::{compose, is_combining_mark};
 
 use super::fragment::Fragment;
-use crate::page::{ASCENT, DESCENT, Glyph};
+use crate::page::{ASCENT, DESCENT, Glyph, is_unspaced};
 
 /// The narrowest gap, in ems, that is a space although none was painted.
 const SPACE: f32 = 0.14;
@@ -112,6 +113,27 @@ impl Line {
             .is_some_and(|glyph| ".:;!?。：；！？؟".contains(glyph.character))
     }
 
+    /// How many glyphs its label has, if it opens with one.
+    pub fn label(&self) -> Option<usize> {
+        let opening = self.slice(0..self.glyphs.len().min(28));
+        // A sign that its font does not name is a bullet.
+        let is_sign = self.first() >= '\u{F0000}'
+            && !self.glyphs[0].has(Glyph::UNMAPPED)
+            && self.glyphs.get(1).is_some_and(|gap| gap.character.is_whitespace());
+        let count = if is_sign { 1 } else { opening[..typed_label(&opening)?].chars().count() };
+        let (label, rest) = self.glyphs.split_at(count);
+        // A changed label is only a renumbering, so the first figure of a row must not pass for one.
+        let is_figure =
+            label.iter().all(|glyph| glyph.character.is_numeric() || ".-–".contains(glyph.character))
+                && label.last()?.character != '.';
+        let has_words = rest
+            .iter()
+            .find(|glyph| glyph.character.is_alphanumeric())
+            .is_none_or(|glyph| glyph.character.is_alphabetic())
+            || rest.iter().filter(|glyph| glyph.character.is_alphabetic()).count() > 8;
+        (!label.iter().any(|glyph| glyph.has(Glyph::NOTE)) && (has_words || !is_figure)).then_some(count)
+    }
+
     /// The maximal stretches of glyphs that satisfy `belongs`.
     pub fn stretches(&self, belongs: impl Fn(&Glyph) -> bool) -> Vec<Range<usize>> {
         let mut stretches: Vec<Range<usize>> = Vec::new();
@@ -127,11 +149,6 @@ impl Line {
     pub fn slice(&self, range: Range<usize>) -> String {
         self.glyphs[range].iter().map(|glyph| glyph.character).collect()
     }
-}
-
-/// Whether a character is of a script that is written without spaces between words.
-pub(super) fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{E00}'..='\u{EFF}' | '\u{2E80}'..='\u{312F}' | '\u{3190}'..='\u{9FFF}' | '\u{FF00}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}')
 }
 
 pub(super) fn is_right_to_left(character: char) -> bool {

@@ -8,14 +8,16 @@ use std::ops::Range;
 use onediff_compare::typed_label;
 
 use super::fragment::{Fragment, Rules, strips};
-use super::line::{Line, SheetId, is_right_to_left, is_unspaced};
-use crate::page::Picture;
+use super::line::{Line, SheetId, is_right_to_left};
+use crate::page::{Glyph, Picture, is_unspaced};
 
 const MAX_DEPTH: usize = 6;
 /// The narrowest gutter, in ems, between cells that have no rule and begin on the same line.
 const CELL_GAP: f32 = 1.3;
 /// The narrowest column of running text, in ems.
 const COLUMN_WIDTH: f32 = 9.0;
+/// The fewest lines of a column that is known only by its shape.
+const COLUMN_LINES: usize = 6;
 /// The most fragments that are looked at in the search for gutters in one region.
 const BUDGET: usize = 2_000_000;
 
@@ -63,8 +65,30 @@ struct Region<'a> {
 }
 
 /// Puts fragments, sorted from top to bottom, in reading order.
-pub(super) fn arrange(fragments: Vec<Fragment>, rules: &Rules, on: SheetId) -> Vec<Item> {
+pub(super) fn arrange(mut fragments: Vec<Fragment>, rules: &Rules, on: SheetId) -> Vec<Item> {
+    seat_answers(&mut fragments);
     arrange_within(fragments, rules, on, 0)
+}
+
+/// Counts what was filled in as painted together with the nearest printed text, which is mostly its prompt.
+fn seat_answers(fragments: &mut [Fragment]) {
+    const REACH: usize = 64;
+    for index in 0..fragments.len() {
+        let answer = &fragments[index];
+        let distance = |other: &&Fragment| {
+            let across = (answer.left - other.right).max(3.0 * (other.left - answer.right)).max(0.0);
+            (across + 20.0 * (answer.baseline - other.baseline).abs()) as u32
+        };
+        let near = fragments[index.saturating_sub(REACH)..]
+            .iter()
+            .take(2 * REACH)
+            .filter(|other| !other.has(Glyph::FILLED));
+        if answer.has(Glyph::FILLED)
+            && let Some(prompt) = near.min_by_key(distance)
+        {
+            fragments[index].paint = prompt.paint;
+        }
+    }
 }
 
 fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, on: SheetId, depth: usize) -> Vec<Item> {
@@ -155,6 +179,12 @@ fn is_label(fragment: &Fragment) -> bool {
     is_sign || fragment.glyphs.len() <= 12 && typed_label(&text()) == Some(text().len() - 2)
 }
 
+/// Whether a fragment is a number and no more, which no label introduces.
+fn is_figure(fragment: &Fragment) -> bool {
+    let characters = || fragment.glyphs.iter().map(|glyph| glyph.character);
+    characters().any(char::is_numeric) && !characters().any(char::is_alphabetic)
+}
+
 fn continues_sentence(fragment: &Fragment) -> bool {
     let first = fragment.glyphs[0].character;
     first.is_lowercase() || is_unspaced(first) || is_right_to_left(first) || ('가'..='힣').contains(&first)
@@ -180,6 +210,7 @@ impl Region<'_> {
         let strip_of = |index: usize| self.strips.partition_point(|strip| strip.end <= index);
         let mut painted: Vec<(&Fragment, usize)> =
             self.fragments.iter().enumerate().map(|(index, fragment)| (fragment, strip_of(index))).collect();
+        painted.retain(|(fragment, _)| !fragment.has(Glyph::FILLED));
         painted.sort_by_key(|(fragment, _)| fragment.paint);
         let mut bands: Vec<Band> = Vec::new();
         let mut searched: Vec<(Range<usize>, f32)> = Vec::new();
@@ -189,13 +220,16 @@ impl Region<'_> {
             if gap.end <= gap.start || self.budget == 0 {
                 continue;
             }
-            if to_strip <= from_strip {
-                bands.extend(self.jump(from, to, gap.clone(), to_strip..from_strip + 1));
-            }
+            let jump = (to_strip <= from_strip)
+                .then(|| self.jump(from, to, gap.clone(), to_strip..from_strip + 1))
+                .flatten();
+            // A figure or a stray line that was painted out of turn does not unmake two columns.
+            let is_far_back = jump.is_none() && to_strip + COLUMN_LINES < from_strip;
+            bands.extend(jump);
             let is_searched =
                 searched.iter().any(|(strips, x)| strips.contains(&to_strip) && gap.contains(x));
-            if to_strip.abs_diff(from_strip) <= 1 && from.ems().min(to.ems()) >= COLUMN_WIDTH && !is_searched
-            {
+            let is_across = to_strip.abs_diff(from_strip) <= 1 && from.ems().min(to.ems()) >= COLUMN_WIDTH;
+            if (is_across || is_far_back) && !is_searched {
                 let (strips, gutter) = self.along_gutter(to_strip, gap, to.size);
                 if self.is_prose(strips.clone(), middle(&gutter)) {
                     bands.push(Band {
@@ -208,6 +242,7 @@ impl Region<'_> {
             }
         }
         bands.extend(self.wrapped_rows());
+        bands.extend(self.boxed_rows());
         bands.sort_by_key(|band| band.strips.start);
         bands.dedup_by(|next, last| {
             let overlaps = next.strips.start < last.strips.end;
@@ -218,6 +253,69 @@ impl Region<'_> {
             }
             overlaps
         });
+        bands.into_iter().flat_map(|band| self.rows_of(band)).collect()
+    }
+
+    /// Whether a rule runs between a strip and the next, over all of `width`.
+    fn is_ruled_below(&self, strip: usize, width: &Range<f32>) -> bool {
+        let (above, below) = (&self.strip(strip)[0], &self.strip(strip + 1)[0]);
+        self.rules.spans(above.baseline..below.baseline - 0.5 * below.size, width)
+    }
+
+    /// Cuts a band into the rows that its rules, or its prompts, show. Some tables are painted column by column.
+    fn rows_of(&self, band: Band) -> Vec<Band> {
+        let width = extent(self.of(band.strips.clone()));
+        let is_form =
+            band.strips.len() > 1 && band.strips.clone().all(|strip| self.is_prompt_and_answer(strip));
+        let ends = band
+            .strips
+            .clone()
+            .filter(|&strip| strip + 1 == band.strips.end || is_form || self.is_ruled_below(strip, &width));
+        let mut start = band.strips.start;
+        let row = |last: usize| {
+            let strips = std::mem::replace(&mut start, last + 1)..last + 1;
+            Band { is_stacked: band.is_stacked && strips.len() > 1, strips, forced: band.forced.clone() }
+        };
+        ends.map(row).collect()
+    }
+
+    /// Whether a strip opens with words such as `Name:`, and has no others like them.
+    fn is_prompt_and_answer(&self, strip: usize) -> bool {
+        let is_prompt =
+            |fragment: &&Fragment| fragment.glyphs.iter().any(|glyph| ":：".contains(glyph.character));
+        let mut prompts = self.strip(strip).iter().filter(is_prompt);
+        matches!((prompts.next(), prompts.next()), (Some(prompt), None) if prompt.left == extent(self.strip(strip)).start && prompt.ems() < 16.0)
+    }
+
+    /// The rows of a grid whose cells wrap, however they were painted.
+    fn boxed_rows(&self) -> Vec<Band> {
+        let mut bands = Vec::new();
+        if self.rules.vertical.is_empty() {
+            return bands;
+        }
+        let mut start = 0;
+        for last in 0..self.strips.len() {
+            let width = extent(self.strip(last));
+            let bottom = self.strip(last)[0].baseline;
+            let next = self.strips.get(last + 1).map_or(f32::MAX, |next| self.fragments[next.start].baseline);
+            if !self.rules.spans(bottom..next, &width) {
+                continue;
+            }
+            let strips = std::mem::replace(&mut start, last + 1)..last + 1;
+            let (all, first) = (self.of(strips.clone()), &self.strip(strips.start)[0]);
+            let width = extent(all);
+            // Lines that all have the same cells are rows of their own, under one heading rule.
+            let is_ragged = strips.clone().any(|strip| self.strip(strip).len() != self.strip(last).len())
+                && strips.clone().filter(|&strip| self.strip(strip).len() > 2).count() < 4;
+            if is_ragged
+                && self.rules.stands_in(
+                    width.start + first.size..width.end - first.size,
+                    first.baseline - 0.4 * first.size..bottom,
+                )
+            {
+                bands.push(Band { strips, is_stacked: true, forced: Vec::new() });
+            }
+        }
         bands
     }
 
@@ -233,7 +331,7 @@ impl Region<'_> {
         let is_ruled = self.rules.stands_in(gap.clone(), to.baseline - 0.5 * to.size..to.baseline);
         let first = if from.left < to.left { from } else { to };
         let is_narrow = gap.end - gap.start < CELL_GAP * from.size.min(to.size);
-        if !is_stacked && !is_ruled && (is_narrow || is_label(first) || is_label(from)) {
+        if !is_stacked && !is_ruled && (is_narrow || (is_label(first) || is_label(from)) && !is_figure(to)) {
             return None;
         }
         self.budget = self.budget.saturating_sub(self.of(strips.clone()).len());
@@ -298,7 +396,7 @@ impl Region<'_> {
         (start..end, free)
     }
 
-    /// Whether running text stands on both sides of `gutter`, and is painted straight across it.
+    /// Whether columns of running text stand on both sides of `gutter`.
     fn is_prose(&self, strips: Range<usize>, gutter: f32) -> bool {
         let mut painted: Vec<&Fragment> =
             self.of(strips).iter().filter(|fragment| fragment.ems() >= COLUMN_WIDTH).collect();
@@ -314,7 +412,10 @@ impl Region<'_> {
         let flows = |side: &[&Fragment]| {
             3 * side.iter().filter(|fragment| continues_sentence(fragment)).count() >= side.len()
         };
-        crossings >= 4 && 2 * crossings >= left.len().min(right.len()) && flows(&left) && flows(&right)
+        let fewer = left.len().min(right.len());
+        // Between these two, it is painted cell by cell, as the rows of a table are.
+        let is_columns = crossings >= 4 && 2 * crossings >= fewer || crossings <= 1 && fewer >= COLUMN_LINES;
+        is_columns && flows(&left) && flows(&right)
     }
 
     /// Rows whose cells wrap, in a table that is painted line by line.
@@ -384,14 +485,16 @@ impl Region<'_> {
                 let is_in_turn = earlier.1 < later[index].0 || later[index].1 < earlier.0;
                 let is_label = |side: &[&Fragment]| side.iter().all(|fragment| is_label(fragment));
                 let is_labelled = is_label(&sorted[cell_start..index])
+                    && !is_figure(fragment)
                     && sorted[cell_start].baseline < fragment.baseline + fragment.size
                     && !(band.is_stacked
                         && index == 1
                         && sorted[0].baseline > all[0].baseline + fragment.size);
                 let is_wide = band.is_stacked || gap.end - gap.start >= CELL_GAP * fragment.size;
+
                 let is_ruled = self.rules.stands_in(gap.clone(), heights.clone());
-                if is_in_turn && (is_ruled || is_wide && !is_labelled)
-                    || is_ruled && band.strips.len() == 1
+                if is_ruled
+                    || is_in_turn && is_wide && !is_labelled
                     || band.forced.iter().any(|x| gap.contains(x))
                 {
                     gutters.push(gap);

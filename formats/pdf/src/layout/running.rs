@@ -265,8 +265,12 @@ fn running_lines(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize 
     let lines = &all[page];
     let mut count = 0;
     for (position, candidate) in lines.iter().enumerate().filter(is_running) {
-        // A line that varies may stand outside one that repeats, but a stretch of the body may not.
-        if position <= count + 1 || candidate.is_declared && candidate.clearance >= 0.7 {
+        // A line that varies may stand outside one that repeats, but a heading or a stretch of the body may not.
+        let is_next = position == count
+            || position == count + 1
+                && lines[count].line.size < 1.1 * candidate.line.size
+                && (count == 0 || lines[count - 1].clearance < 1.5);
+        if is_next || candidate.is_declared && candidate.clearance >= 0.7 {
             count = position + 1;
         }
     }
