@@ -20,6 +20,10 @@ pub struct Limits {
     pub part_bytes: u64,
     /// The most bytes that all parts together may unpack to.
     pub total_bytes: u64,
+    /// How many times its own size a file may unpack to, once that is more than 32 MB.
+    pub ratio: u64,
+    /// The most XML elements in one part.
+    pub elements: usize,
     /// The most parts.
     pub parts: usize,
     /// The deepest nesting of XML elements.
@@ -28,7 +32,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { part_bytes: 256 << 20, total_bytes: 1 << 30, parts: 20_000, depth: 256 }
+        Limits { part_bytes: 256 << 20, total_bytes: 1 << 30, ratio: 100, elements: 8_000_000, parts: 20_000, depth: 256 }
     }
 }
 

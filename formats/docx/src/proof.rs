@@ -172,6 +172,21 @@ fn lines(file: File<'_>, story: usize) -> Vec<Line> {
     lines
 }
 
+/// A measure of each content control, or of each embedded thing that was not read, with its offset.
+fn extents(file: File<'_>, story: usize, aspect: Aspect) -> Vec<(u64, usize)> {
+    let tokens = &file.source.stories[story].tokens;
+    let is_control = |token: &Token| file.source.element(story, token.element).is_some_and(|own| own.tag() == Tag::Control);
+    let measure = |(index, token): (usize, &Token)| match (aspect, token.kind) {
+        (Aspect::Control, Kind::Open) if is_control(token) => {
+            let length = tokens[index..token.partner as usize].iter().map(|inner| inner.span().len() as u64).sum();
+            Some((length, token.start as usize))
+        }
+        (Aspect::Embedded, Kind::Marker) if token.key != 0 => Some((token.key, token.start as usize)),
+        _ => None,
+    };
+    tokens.iter().enumerate().filter_map(measure).collect()
+}
+
 /// Pairs are the redline's result, then the input.
 struct Prover<'a> {
     side: Side,
@@ -219,18 +234,11 @@ impl<'a> Prover<'a> {
             );
             from = [hunk.old.end, hunk.new.end];
         }
-        let is_control = |n: usize, token: &Token| {
-            let element = || files[n].source.element(stories[n]?, token.element);
-            token.kind == Kind::Open && element().is_some_and(|element| element.tag() == Tag::Control)
-        };
-        let is_embedded = |_, token: &Token| token.kind == Kind::Marker && token.key != 0;
-        let kinds: [(_, &dyn Fn(usize, &Token) -> bool); 2] =
-            [(Aspect::Control, &is_control), (Aspect::Embedded, &is_embedded)];
-        for (aspect, test) in kinds {
-            let [got, expected] =
-                [0, 1].map(|n| tokens[n].iter().filter(|token| test(n, token)).collect::<Vec<_>>());
-            if !got.iter().map(|token| token.key).eq(expected.iter().map(|token| token.key)) {
-                self.report(aspect, expected.first().map_or(offset_of(0), |token| token.start as usize));
+        for aspect in [Aspect::Control, Aspect::Embedded] {
+            let [got, expected] = [0, 1].map(|n| stories[n].map(|story| extents(files[n], story, aspect)).unwrap_or_default());
+            let differs = |&at: &usize| got.get(at).map(|own| own.0) != expected.get(at).map(|own| own.0);
+            if let Some(at) = (0..got.len().max(expected.len())).find(differs) {
+                self.report(aspect, expected.get(at).map_or(offset_of(0), |own| own.1));
             }
         }
     }

@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 use crate::xml::{Xml, dialect};
 
 pub(crate) const CONTENT_TYPES: &str = "[Content_Types].xml";
+/// Up to this size a file may be as repetitive as it likes.
+const SMALL_BYTES: u64 = 32 << 20;
 
 #[derive(Clone, Debug)]
 struct Shared(Arc<Vec<u8>>);
@@ -51,6 +53,7 @@ pub(crate) struct Package {
 
 impl Package {
     pub fn open(bytes: Arc<Vec<u8>>, limits: &Limits) -> Result<Package> {
+        let plausible = (bytes.len() as u64).saturating_mul(limits.ratio).max(SMALL_BYTES);
         let archive = ZipArchive::new(Cursor::new(Shared(bytes))).map_err(damaged)?;
         if archive.len() > limits.parts {
             return Err(Error::Limit(format!("it has more than {} parts", limits.parts)));
@@ -71,6 +74,9 @@ impl Package {
             }
             if total > limits.total_bytes {
                 return Err(Error::Limit(format!("it unpacks to more than {} bytes", limits.total_bytes)));
+            }
+            if total > plausible {
+                return Err(Error::Limit(format!("it unpacks to more than {} times its size", limits.ratio)));
             }
             if !name.ends_with('/') {
                 package.set(&name, Content::Stored(index, Arc::default()));
@@ -142,8 +148,8 @@ impl Package {
         }
         let Some(bytes) = self.bytes(name)?.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
         let parse = || {
-            let xml = Xml::parse(dialect::decode(bytes)?, self.limits.depth)?;
-            dialect::with_usual_prefixes(&xml).map_or(Ok(xml), |text| Xml::parse(text, self.limits.depth))
+            let xml = Xml::parse(dialect::decode(bytes)?, &self.limits)?;
+            dialect::with_usual_prefixes(&xml).map_or(Ok(xml), |text| Xml::parse(text, &self.limits))
         };
         match parse() {
             Ok(xml) => Ok(Some(parsed.get_or_init(|| Arc::new(xml)).clone())),
@@ -167,14 +173,22 @@ impl Package {
     }
 
     pub fn put_xml(&mut self, name: &str, text: String) -> Result<Arc<Xml>> {
-        // Revision markup wraps what was there, a few levels for each text box.
-        let xml = Arc::new(Xml::parse(text, self.limits.depth.saturating_mul(2))?);
+        // A redline holds two versions, and its markup wraps what was there, a few levels for each text box.
+        let Limits { depth, elements, .. } = self.limits;
+        let limits = Limits { depth: depth.saturating_mul(2), elements: elements.saturating_mul(8), ..self.limits };
+        let xml = Arc::new(Xml::parse(text, &limits)?);
         self.set(name, Content::Xml(xml.clone()));
         Ok(xml)
     }
 
     pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
         self.set(name, Content::Bytes(Arc::new(bytes)));
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        let entries = Arc::make_mut(&mut self.entries);
+        entries.retain(|entry| key(&entry.name) != key(name));
+        self.by_key = Arc::new(entries.iter().enumerate().map(|(index, entry)| (key(&entry.name), index)).collect());
     }
 
     /// The archive, with each untouched entry still in its own compressed bytes.

@@ -103,7 +103,8 @@ struct Reader {
     settings: Option<Arc<Xml>>,
     builder: Builder,
     deferred: VecDeque<Deferred>,
-    counters: numbering::Counters,
+    /// Word counts apart in the body, the text boxes, each kind of note and each header or footer.
+    counters: FxHashMap<(NodeKind, usize), numbering::Counters>,
     notes: objects::NoteIndex,
     /// The block that ends each section but the last.
     section_ends: Vec<NodeId>,

@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use super::Writer;
 use crate::error::{Error, Result};
-use crate::package::{CONTENT_TYPES, Package, Relationships, split_name};
+use crate::package::{CONTENT_TYPES, Package, Relationships, key, split_name};
 use crate::source::{Part, Source};
 use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
 use crate::xml::{DECLARATION, Element, Tag, Xml, escape};
+
+const DOCUMENT: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml";
 
 pub(super) struct OpenPart {
     pub name: String,
@@ -191,26 +194,47 @@ impl Writer<'_> {
     /// Stores the main part and the content types.
     pub fn finish(mut self, root: Element<'_>, content: &str) -> Result<Package> {
         self.package.put_xml(&self.part.name, self.catalog.document(Root::Own(root), content))?;
-        put_relationships(&mut self.package, &self.part);
-        if !self.catalog.types.is_empty() {
-            let missing = || Error::Damaged(format!("{CONTENT_TYPES} is missing"));
-            let types = self.package.xml(CONTENT_TYPES)?.ok_or_else(missing)?;
-            let (root, mut out) = (types.root(), DECLARATION.to_owned());
-            root.open(&mut out);
-            // A file can name the type of a part that it does not have.
-            let is_added =
-                |name: &str| self.catalog.types.iter().any(|(added, _)| name.get(1..) == Some(added));
-            let kept = root.children().filter(|own| !own.attribute("PartName").is_some_and(|n| is_added(&n)));
-            out.extend(kept.map(Element::markup));
-            let prefix = root.name().trim_end_matches("Types");
-            for (name, content_type) in &self.catalog.types {
-                let (name, content_type) = (escape(name), escape(content_type));
-                _ = write!(out, "<{prefix}Override PartName=\"/{name}\" ContentType=\"{content_type}\"/>");
-            }
-            root.close(&mut out);
-            self.package.put_bytes(CONTENT_TYPES, out.into_bytes());
+        // Word refuses a file called .docx that is a template or has macros.
+        let mut gone = Vec::new();
+        if self.package.content_types()?.get(&key(&format!("/{}", self.part.name))).is_none_or(|own| own != DOCUMENT) {
+            self.catalog.types.push((self.part.name.clone(), DOCUMENT.to_owned()));
+            gone = self.drop_macros()?;
         }
+        put_relationships(&mut self.package, &self.part);
+        if self.catalog.types.is_empty() {
+            return Ok(self.package);
+        }
+        let missing = || Error::Damaged(format!("{CONTENT_TYPES} is missing"));
+        let types = self.package.xml(CONTENT_TYPES)?.ok_or_else(missing)?;
+        let (root, mut out) = (types.root(), DECLARATION.to_owned());
+        let named = self.catalog.types.iter().map(|(name, _)| name).chain(&gone);
+        let replaced: FxHashSet<String> = named.map(|name| key(&format!("/{name}"))).collect();
+        let kept = root.children().filter(|own| !own.attribute("PartName").is_some_and(|name| replaced.contains(&key(&name))));
+        root.open(&mut out);
+        out.extend(kept.map(Element::markup));
+        let prefix = root.name().trim_end_matches("Types");
+        for (name, content_type) in &self.catalog.types {
+            let (name, content_type) = (escape(name), escape(content_type));
+            _ = write!(out, "<{prefix}Override PartName=\"/{name}\" ContentType=\"{content_type}\"/>");
+        }
+        root.close(&mut out);
+        self.package.put_bytes(CONTENT_TYPES, out.into_bytes());
         Ok(self.package)
+    }
+
+    /// Removes the macro project and key bindings with the parts that they lead to, and names them all.
+    fn drop_macros(&mut self) -> Result<Vec<String>> {
+        let mut gone = Vec::new();
+        let own = self.part.relationships.clone();
+        for found in own.iter().filter(|found| matches!(found.kind(), "vbaProject" | "keyMapCustomizations")) {
+            self.part.relationships.remove(&found.id);
+            let Some(name) = own.part(found) else { continue };
+            let further = self.package.relationships(&name)?;
+            gone.extend(further.iter().filter_map(|found| further.part(found)));
+            gone.extend([Relationships::part_name(&name), name]);
+        }
+        gone.iter().for_each(|name| self.package.remove(name));
+        Ok(gone)
     }
 }
 

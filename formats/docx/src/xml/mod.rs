@@ -9,6 +9,7 @@ use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 pub(crate) use tag::Tag;
 
+use crate::Limits;
 use crate::error::{Error, Result};
 
 pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
@@ -32,7 +33,8 @@ pub(crate) struct Xml {
 }
 
 impl Xml {
-    pub fn parse(text: String, max_depth: usize) -> Result<Xml> {
+    pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
+        let (max_depth, max_elements) = (limits.depth, limits.elements);
         let damaged = |cause: &dyn std::fmt::Display| Error::Damaged(cause.to_string());
         if u32::try_from(text.len()).is_err() {
             return Err(Error::Limit("a part is larger than 4 GB".to_owned()));
@@ -51,6 +53,9 @@ impl Xml {
                     }
                     if open.len() > max_depth {
                         return Err(Error::Limit(format!("elements nest more than {max_depth} deep")));
+                    }
+                    if entries.len() >= max_elements {
+                        return Err(Error::Limit(format!("a part has more than {max_elements} elements")));
                     }
                     let tag = Tag::of(element.name().0);
                     entries.push(Entry {

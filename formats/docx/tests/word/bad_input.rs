@@ -1,0 +1,127 @@
+//! Broken and oversized packages are refused; odd ones still give a redline.
+
+use std::sync::Arc;
+
+use onediff_compare::{Pair, Settings, Side, compare};
+use onediff_docx::{Error, Limits, RedlineOptions, Revisions};
+
+use crate::generate::Author;
+use crate::hosted_by;
+use crate::inspect::Opened;
+use crate::markup::*;
+use crate::round_trip::for_seeds;
+
+/// Reading and resolving refuse a file alike.
+fn refusal(bytes: &[u8], limits: &Limits) -> Error {
+    let error = onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, limits).unwrap_err();
+    assert_eq!(onediff_docx::resolve(bytes, true, limits).unwrap_err(), error);
+    error
+}
+
+fn limits(edit: impl Fn(&mut Limits)) -> Limits {
+    let mut limits = Limits::default();
+    edit(&mut limits);
+    limits
+}
+
+#[test]
+fn a_package_that_unpacks_beyond_a_limit_is_refused() {
+    let file = docx(&"<w:p/>".repeat(20_000));
+    for limits in [
+        limits(|limits| limits.part_bytes = 100_000),
+        limits(|limits| limits.total_bytes = 100_000),
+        limits(|limits| limits.parts = 3),
+        limits(|limits| limits.elements = 10_000),
+    ] {
+        assert!(matches!(refusal(&file, &limits), Error::Limit(_)), "{limits:?}");
+    }
+}
+
+#[test]
+fn a_small_file_that_unpacks_to_a_huge_one_is_refused_by_default() {
+    let mut parts = Opened::new(&docx("")).files;
+    parts.insert("word/document.xml".into(), vec![b' '; 40 << 20]);
+    let error = refusal(&zip(&parts), &Limits::default());
+    assert!(matches!(&error, Error::Limit(cause) if cause.contains("times its size")), "{error}");
+}
+
+#[test]
+fn an_entry_larger_than_the_archive_says_is_refused() {
+    let mut file = docx(&"<w:p/>".repeat(20_000));
+    let size = (Opened::new(&file).files["word/document.xml"].len() as u32).to_le_bytes();
+    while let Some(at) = file.windows(4).position(|bytes| bytes == size) {
+        file[at..at + 4].copy_from_slice(&100u32.to_le_bytes());
+    }
+    assert!(matches!(refusal(&file, &Limits::default()), Error::Damaged(_)));
+}
+
+#[test]
+fn extreme_nesting_is_refused_and_the_deepest_allowed_is_written() {
+    let nested = |depth: usize, text: &str| docx(&("<w:tbl><w:tr><w:tc>".repeat(depth) + &paragraph(text) + &"</w:tc></w:tr></w:tbl><w:p/>".repeat(depth)));
+    assert!(matches!(refusal(&nested(20_000, ""), &Limits::default()), Error::Limit(_)));
+    let depth = Limits::default().depth / 3 - 2;
+    let (bytes, _) = crate::redline_with(Pair::new(&nested(depth, "the old words"), &nested(depth, "the new words")), &RedlineOptions::default());
+    assert_eq!(Opened::new(&bytes).marked("w:ins"), ["new"]);
+}
+
+#[test]
+fn entities_are_never_expanded() {
+    let body = format!("<w:document {NAMESPACES}><w:body>{}</w:body></w:document>", paragraph("&many;"));
+    for prolog in [r#"<!DOCTYPE d [<!ENTITY one "ha"><!ENTITY many "&one;&one;&one;">]>"#, ""] {
+        let file = Docx::default().main_part(&format!("{prolog}{body}"));
+        assert!(matches!(refusal(&file, &Limits::default()), Error::Damaged(_)));
+    }
+}
+
+#[test]
+fn a_truncated_file_or_another_archive_is_refused() {
+    let file = docx(&paragraph("Words"));
+    assert!(matches!(refusal(&file[..file.len() / 2], &Limits::default()), Error::Damaged(_)));
+    assert!(matches!(refusal(&docx("<w:p>"), &Limits::default()), Error::Damaged(_)));
+    assert_eq!(refusal(&zip(&[("notes.txt".into(), vec![1])].into()), &Limits::default()), Error::NotWord);
+}
+
+#[test]
+fn scrambled_markup_gives_a_redline_or_an_error_and_never_a_panic() {
+    const SWAPS: [(&str, &str); 16] = [
+        ("\"begin\"", "\"end\""),
+        ("\"end\"", "\"separate\""),
+        ("\"separate\"", "\"begin\""),
+        ("<w:p/>", ""),
+        ("<w:p/>", "<w:tbl/>"),
+        ("</w:p>", "<w:p/></w:p>"),
+        ("</w:p>", "</w:p><w:r><w:t>stray</w:t></w:r>"),
+        ("</w:tr>", "<w:tc/></w:tr>"),
+        ("</w:tbl>", "<w:tr/><w:p/></w:tbl>"),
+        ("</w:tc>", "<w:p><w:pPr><w:sectPr/></w:pPr></w:p></w:tc>"),
+        ("</w:sdtContent>", "<w:sdt/></w:sdtContent>"),
+        ("w:id=\"", "w:id=\"9"),
+        ("w:val=\"", "w:val=\"-"),
+        ("=\"rId", "=\"lost"),
+        ("</w:r>", "<w:footnoteReference w:id=\"1\"/></w:r>"),
+        ("</w:r>", "</w:r><w:hyperlink/>"),
+    ];
+    for_seeds(150, |seed| {
+        let mut author = Author::new(seed);
+        let old = author.sample();
+        let files = Pair::new(old.render(0), author.revise(&old).render(1)).map(|file| {
+            let mut parts = Opened::new(&file).files;
+            for (_, bytes) in parts.iter_mut().filter(|(name, _)| name.starts_with("word/") && name.ends_with(".xml")) {
+                let mut xml = String::from_utf8(bytes.clone()).unwrap();
+                for _ in 0..4 {
+                    let (from, to) = SWAPS[author.random.usize(..SWAPS.len())];
+                    let places: Vec<usize> = xml.match_indices(from).map(|(at, _)| at).collect();
+                    author.random.choice(places).into_iter().for_each(|at| xml.replace_range(at..at + from.len(), to));
+                }
+                *bytes = xml.into();
+            }
+            crate::read(&zip(&parts))
+        });
+        let comparison = compare(files.as_ref().map(|(document, _)| document.clone()), &Settings::default());
+        let sources = files.as_ref().map(|(_, source)| Some(source));
+        match onediff_docx::redline(&comparison, sources, &hosted_by(Side::BOTH[seed as usize % 2])) {
+            Ok((bytes, _)) => assert!(!crate::read(&bytes).0.text().is_empty()),
+            Err(error) => assert!(matches!(error, Error::Proof(_)), "{error}"),
+        }
+    });
+}
