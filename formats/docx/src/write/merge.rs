@@ -112,9 +112,9 @@ impl<'a> Merged<'a> {
         &self.version(item, side).tokens[item.tokens[side] as usize]
     }
 
-    /// What one side says, where the shared text is read from the other.
+    /// What one side says without its marks, where the shared text is read from the other.
     pub fn text(&self, side: Side) -> String {
-        let texts = self.items.iter().filter(|item| item.index(side).is_some()).map(|item| {
+        let texts = self.items.iter().filter(|item| self.token(item, side).is_some_and(|own| own.kind != Kind::Mark)).map(|item| {
             let from = item.only().unwrap_or(side.other());
             &self.version(item, from).document.text()[item.span(from)]
         });

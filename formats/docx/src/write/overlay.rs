@@ -246,7 +246,7 @@ impl Layer<'_, '_> {
         let mut token = Token::new(Kind::Text, 0..0, NONE);
         if let Some(like) = cut.or(before).or(after).or(tokens.get(first)).or(tokens.last()) {
             let is_in_link = cut.is_some() || before.zip(after).is_some_and(|(a, b)| a.link == b.link);
-            (token.format, token.paragraph) = (like.format, like.paragraph);
+            (token.format, token.paragraph) = (if is_text(&like) { like.format } else { 0 }, like.paragraph);
             token.link = if is_in_link { like.link } else { 0 };
         }
         token
@@ -291,7 +291,7 @@ impl Layer<'_, '_> {
         let own = &tokens[before(block.span.start)..before(block.span.end)];
         let mark = own.last().cloned().unwrap_or(Token::new(Kind::Mark, 0..0, NONE));
         let run = own.iter().filter(|token| token.kind == Kind::Text).max_by_key(|token| token.span().len());
-        [Token { link: 0, ..run.unwrap_or(&mark).clone() }, mark]
+        [Token { link: 0, format: run.map_or(0, |run| run.format), ..mark.clone() }, mark]
     }
 }
 
