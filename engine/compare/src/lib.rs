@@ -4,6 +4,7 @@
 //! of them into a [`Comparison`]; a writer follows the comparison's [`Script`] or draws its [`Change`]s.
 
 mod align;
+mod audit;
 mod changes;
 mod edits;
 mod inferred;
@@ -13,6 +14,7 @@ mod pipeline;
 mod result;
 mod settings;
 mod side;
+mod stored;
 mod tokens;
 mod verify;
 
@@ -21,4 +23,4 @@ pub use pipeline::compare;
 pub use result::*;
 pub use settings::{Preset, Settings};
 pub use side::{Pair, Side};
-pub use verify::Flaw;
+pub use stored::StoredError;

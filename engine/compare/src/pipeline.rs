@@ -22,8 +22,8 @@ pub fn compare(documents: Pair<Arc<Document>>, settings: &Settings) -> Compariso
     let corpus = Corpus::new(borrowed, settings);
     let scanner = Scanner::new(&corpus);
     let (plan, moves) = plan(&scanner);
-    let mut warnings = [borrowed.old.warnings(), borrowed.new.warnings()].concat();
-    warnings.dedup();
+    let mut warnings: Vec<Warning> =
+        Side::BOTH.iter().flat_map(|&side| reader_warnings(borrowed[side], side)).collect();
     warnings.extend(cautions(&corpus, &plan.drafts, &moves));
 
     let attempt = |fallback: u8| match fallback {
@@ -85,6 +85,17 @@ fn plan<'a>(scanner: &Scanner<'a>) -> (Plan<'a>, Vec<Relocation>) {
         refine(&mut plan.drafts[done..]);
     }
     (plan, moves)
+}
+
+fn reader_warnings(document: &Document, side: Side) -> impl Iterator<Item = Warning> {
+    let file = match document.origin() {
+        Some(origin) => format!("{} ({})", origin.name, side.name()),
+        None => format!("The {} version", side.name()),
+    };
+    document
+        .warnings()
+        .iter()
+        .map(move |warning| Warning::new(&warning.code, format!("{file}: {}", warning.message)))
 }
 
 fn cautions(corpus: &Corpus, drafts: &[Draft], moves: &[Relocation]) -> Vec<Warning> {

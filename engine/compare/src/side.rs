@@ -15,6 +15,14 @@ impl Side {
     /// Old, then new.
     pub const BOTH: [Side; 2] = [Side::Old, Side::New];
 
+    /// `old` or `new`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Side::Old => "old",
+            Side::New => "new",
+        }
+    }
+
     /// The opposite version.
     pub fn other(self) -> Side {
         match self {

@@ -9,7 +9,7 @@ use crate::*;
 
 /// Why a replay failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct Flaw {
+pub(crate) struct Flaw {
     what: &'static str,
     side: Side,
     offset: usize,
@@ -17,8 +17,7 @@ pub struct Flaw {
 
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let side = if self.side == Side::Old { "old" } else { "new" };
-        write!(f, "{} at byte {} of the {side} text", self.what, self.offset)
+        write!(f, "{} at byte {} of the {} text", self.what, self.offset, self.side.name())
     }
 }
 

@@ -43,6 +43,7 @@ impl Builder {
     /// Starts a document with its body open.
     pub fn new(structure: Structure, formatting: Formatting) -> Self {
         let document = Document {
+            origin: None,
             structure,
             formatting,
             text: String::new(),

@@ -57,9 +57,27 @@ pub enum Formatting {
     Full,
 }
 
+/// The file that a document was read from.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Its name, without folders.
+    pub name: String,
+    /// The SHA-256 of its bytes, in hexadecimal.
+    pub sha256: String,
+}
+
+impl Origin {
+    /// Names a file.
+    pub fn new(name: String, sha256: String) -> Self {
+        Origin { name, sha256 }
+    }
+}
+
 /// One version, as it was read.
 #[derive(Clone, Debug)]
 pub struct Document {
+    origin: Option<Origin>,
     structure: Structure,
     formatting: Formatting,
     text: String,
@@ -76,6 +94,16 @@ pub struct Document {
 }
 
 impl Document {
+    /// Records the file that this was read from.
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Document { origin: Some(origin), ..self }
+    }
+
+    /// The file that this was read from, if it came from one.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
+    }
+
     /// Whether the block borders were stated or guessed.
     pub fn structure(&self) -> Structure {
         self.structure
@@ -183,6 +211,16 @@ impl Document {
     /// A node's attributes, sorted by name.
     pub fn attributes(&self, id: NodeId) -> &Attributes {
         &self.attributes[self.node(id).attributes.index()]
+    }
+
+    pub(crate) fn attribute_sets(&self) -> &[Attributes] {
+        &self.attributes
+    }
+
+    /// Where each page starts within `span`.
+    pub(crate) fn pages_in(&self, span: Span) -> &[(usize, u32)] {
+        let before = |limit: usize| self.pages.partition_point(|(at, _)| *at < limit);
+        &self.pages[before(span.start)..before(span.end)]
     }
 
     /// The objects in `span`, each with the offset of its [`OBJECT`] character.

@@ -8,7 +8,7 @@ pub type Attributes = Vec<(String, String)>;
 pub struct AttributesId(pub(super) u32);
 
 impl AttributesId {
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }

@@ -6,7 +6,7 @@ use crate::{Category, NodeId, Pair, Span};
 ///
 /// The passages of the steps cover each document's text exactly once. Within a story they follow each side's
 /// own order, with deleted things before the inserted ones that take their place.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Script {
     /// A walk over the merged tree: the bodies, then the other stories.
@@ -28,8 +28,7 @@ impl Script {
 }
 
 /// One step of the walk over both trees.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Goes into a story, table, row or cell. With one side absent, it and all in it is deleted or inserted.
     Enter(Pair<Option<NodeId>>),
@@ -44,13 +43,12 @@ pub enum Step {
 /// In a step, each side is a run of whole sibling blocks. Between stated structures it is one block against
 /// one or none, or one against several for a split or merge; when both sides have blocks, their last marks
 /// stand for each other. An empty side is the position at which the other was removed or added.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Passage {
     /// The text on each side.
     pub spans: Pair<Span>,
     /// The differences in order. Before, between and after them, the two sides are the same bytes.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Edit>,
 }
 
@@ -72,7 +70,7 @@ impl Passage {
 /// Old text that gives way to new text; either may be empty.
 ///
 /// Between stated structures, a generated label is shared only with another generated label.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Edit {
     /// The text on each side.
@@ -96,7 +94,7 @@ pub enum Owner {
 }
 
 /// Text that stands at different places in the two documents.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Move {
     /// Its two ends, and the edits made on the way. Whole blocks move with their labels and marks.

@@ -1,0 +1,245 @@
+//! The JSON change list, `onediff.comparison/1`. It holds both documents, so it can be verified again.
+
+mod document;
+mod places;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::*;
+use document::StoredDocument;
+use places::{Place, Places};
+
+const SCHEMA: &str = "onediff.comparison/1";
+
+/// Why a stored change list could not be read back.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoredError {
+    /// It is not JSON of the right shape.
+    #[error("this is not a whole onediff change list ({0}); compare the documents again")]
+    Malformed(String),
+    /// It names a schema that this release does not know.
+    #[error("the change list has the schema {0:?}, which this release does not know; upgrade onediff")]
+    UnknownSchema(String),
+    /// Its changes do not turn one of its documents into the other.
+    #[error("the change list fails verification ({0}); it was altered, so compare the documents again")]
+    Unverified(String),
+}
+
+fn malformed(what: &str) -> StoredError {
+    StoredError::Malformed(what.to_owned())
+}
+
+/// The differences between two versions of a document.
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    schema: Cow<'a, str>,
+    verification: Verification,
+    changes: Vec<StoredChange<'a>>,
+    groups: Cow<'a, [Group]>,
+    findings: Cow<'a, [Finding]>,
+    ledger: Cow<'a, [LedgerLine]>,
+    warnings: Cow<'a, [Warning]>,
+    /// A walk over both trees, with every difference in its place.
+    steps: Vec<StoredStep>,
+    moves: Vec<StoredMove>,
+    documents: Pair<StoredDocument<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredChange<'a> {
+    id: usize,
+    kind: ChangeKind,
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    value_type: Option<ValueType>,
+    substantive: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    obligation: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    old: Option<Cow<'a, Quote>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    new: Option<Cow<'a, Quote>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    detail: Option<Cow<'a, str>>,
+    story: NodeKind,
+    spans: Pair<Place>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredStep {
+    Enter(Pair<Option<NodeId>>),
+    Passage(StoredPassage),
+    Leave,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPassage {
+    old: Place,
+    new: Place,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<StoredEdit>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredEdit {
+    old: Place,
+    new: Place,
+    owner: Owner,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredMove {
+    passage: StoredPassage,
+    change: Option<usize>,
+}
+
+impl Comparison {
+    /// The change list as JSON, with both documents.
+    pub fn to_json(&self) -> Vec<u8> {
+        let places = Pair::from_fn(|side| Places::new(self.document(side)));
+        let place = |spans: &Pair<Span>| Pair::from_fn(|side| places[side].place(&spans[side]));
+        let passage = |passage: &Passage| {
+            let edit = |edit: &Edit| {
+                let Pair { old, new } = place(&edit.spans);
+                StoredEdit { old, new, owner: edit.owner }
+            };
+            let Pair { old, new } = place(&passage.spans);
+            StoredPassage { old, new, edits: passage.edits.iter().map(edit).collect() }
+        };
+        let changes = self.changes.iter().map(|change| StoredChange {
+            id: change.id,
+            kind: change.kind,
+            value_type: change.value_type,
+            substantive: change.substantive,
+            obligation: change.obligation,
+            old: change.old.as_ref().map(Cow::Borrowed),
+            new: change.new.as_ref().map(Cow::Borrowed),
+            detail: change.detail.as_deref().map(Cow::Borrowed),
+            story: change.story,
+            spans: place(&change.spans),
+        });
+        let steps = self.script.steps.iter().map(|step| match step {
+            Step::Enter(nodes) => StoredStep::Enter(*nodes),
+            Step::Passage(found) => StoredStep::Passage(passage(found)),
+            Step::Leave => StoredStep::Leave,
+        });
+        let moves = self.script.moves.iter();
+        let stored = Stored {
+            schema: SCHEMA.into(),
+            verification: self.verification,
+            changes: changes.collect(),
+            groups: self.groups().into(),
+            findings: self.findings().into(),
+            ledger: self.ledger().into(),
+            warnings: self.warnings().into(),
+            steps: steps.collect(),
+            moves: moves
+                .map(|found| StoredMove { passage: passage(&found.passage), change: found.change })
+                .collect(),
+            documents: Pair::from_fn(|side| StoredDocument::new(self.document(side), &places[side])),
+        };
+        let mut json = serde_json::to_vec(&stored).expect("plain data with string keys is valid JSON");
+        json.push(b'\n');
+        json
+    }
+
+    /// Reads a change list back, and verifies it again against the documents that it holds.
+    pub fn from_json(json: &[u8]) -> Result<Comparison, StoredError> {
+        #[derive(Deserialize)]
+        struct Heading {
+            schema: String,
+        }
+        let unreadable = |error: serde_json::Error| StoredError::Malformed(error.to_string());
+        let Heading { schema } = serde_json::from_slice(json).map_err(unreadable)?;
+        if schema != SCHEMA {
+            return Err(StoredError::UnknownSchema(schema));
+        }
+        let comparison = serde_json::from_slice::<Stored>(json).map_err(unreadable)?.restore()?;
+        check_ids(&comparison)?;
+        verify::replay(
+            Pair::from_fn(|side| comparison.document(side)),
+            &comparison.script,
+            &comparison.changes,
+        )
+        .map_err(|flaw| StoredError::Unverified(flaw.to_string()))?;
+        Ok(comparison)
+    }
+}
+
+impl Stored<'_> {
+    fn restore(self) -> Result<Comparison, StoredError> {
+        let documents = Pair::new(self.documents.old.restore()?, self.documents.new.restore()?);
+        let places = documents.as_ref().map(Places::new);
+        let spans = |old: Place, new: Place| Ok(Pair::new(places.old.span(old)?, places.new.span(new)?));
+        let passage = |passage: StoredPassage| {
+            let edit = |edit: StoredEdit| Ok(Edit { spans: spans(edit.old, edit.new)?, owner: edit.owner });
+            let edits = passage.edits.into_iter().map(edit).collect::<Result<_, StoredError>>()?;
+            Ok::<_, StoredError>(Passage { spans: spans(passage.old, passage.new)?, edits })
+        };
+        let steps = self.steps.into_iter().map(|step| match step {
+            StoredStep::Enter(nodes) => Ok(Step::Enter(nodes)),
+            StoredStep::Passage(found) => passage(found).map(Step::Passage),
+            StoredStep::Leave => Ok(Step::Leave),
+        });
+        let moves = self
+            .moves
+            .into_iter()
+            .map(|found| Ok(Move { passage: passage(found.passage)?, change: found.change }));
+        let changes = self.changes.into_iter().map(|change| {
+            Ok(Change {
+                id: change.id,
+                kind: change.kind,
+                value_type: change.value_type,
+                substantive: change.substantive,
+                obligation: change.obligation,
+                old: change.old.map(Cow::into_owned),
+                new: change.new.map(Cow::into_owned),
+                detail: change.detail.map(Cow::into_owned),
+                story: change.story,
+                spans: spans(change.spans.old, change.spans.new)?,
+            })
+        });
+        Ok(Comparison {
+            script: Script {
+                steps: steps.collect::<Result<_, StoredError>>()?,
+                moves: moves.collect::<Result<_, StoredError>>()?,
+            },
+            changes: changes.collect::<Result<_, StoredError>>()?,
+            groups: self.groups.into_owned(),
+            findings: self.findings.into_owned(),
+            ledger: self.ledger.into_owned(),
+            warnings: self.warnings.into_owned(),
+            verification: self.verification,
+            documents: documents.map(Arc::new),
+        })
+    }
+}
+
+/// Writers index by these ids without looking.
+fn check_ids(comparison: &Comparison) -> Result<(), StoredError> {
+    let Comparison { changes, groups, findings, script, .. } = comparison;
+    let cited =
+        groups.iter().map(|group| &group.changes).chain(findings.iter().map(|finding| &finding.changes));
+    if changes.iter().enumerate().any(|(at, change)| change.id != at)
+        || cited.flatten().any(|&id| id >= changes.len())
+    {
+        return Err(malformed("a change's id is wrong"));
+    }
+    let is_node = |side: Side, id: Option<NodeId>| {
+        id.is_none_or(|id| id.index() < comparison.document(side).nodes().len())
+    };
+    let depth = script.steps.iter().try_fold(0usize, |depth, step| match step {
+        Step::Enter(nodes) => {
+            let is_sound = nodes.old.or(nodes.new).is_some()
+                && Side::BOTH.iter().all(|&side| is_node(side, nodes[side]));
+            is_sound.then_some(depth + 1)
+        }
+        Step::Passage(_) => (depth > 0).then_some(depth),
+        Step::Leave => depth.checked_sub(1),
+    });
+    (depth == Some(0)).then_some(()).ok_or_else(|| malformed("the steps do not follow the documents"))
+}
