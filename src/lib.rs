@@ -1,1 +1,70 @@
-//! x
+//! Compares two versions of a contract, Word or PDF, and writes a verified redline.
+//!
+//! ```no_run
+//! use onediff::{Options, OutputOptions};
+//!
+//! let redline = onediff::compare_files("old.docx", "new.docx", &Options::default())?;
+//! for change in redline.changes().iter().filter(|change| change.substantive) {
+//!     println!("{:?} → {:?}", change.old, change.new);
+//! }
+//! redline.save("redline.docx", &OutputOptions::default())?;
+//! # Ok::<(), onediff::Error>(())
+//! ```
+
+mod error;
+mod files;
+mod input;
+mod options;
+mod output;
+mod plain;
+mod redline;
+
+use std::path::Path;
+
+pub use error::{Error, ErrorKind};
+pub use files::Files;
+pub use input::{Format, Input};
+pub use onediff_compare::{
+    Category, Change, ChangeKind, Comparison, Document, Finding, FindingKind, Group, GroupKind, LedgerLine,
+    Node, NodeId, NodeKind, Origin, Pair, Preset, Quote, Side, Span, ValueType, Verification, Warning,
+};
+pub use onediff_docx::Revisions;
+pub use onediff_report::printable;
+pub use options::{Limits, Options};
+pub use output::{Form, Output, OutputOptions, View};
+pub use redline::{Redline, compare};
+
+/// Reads two files, each Word, PDF or plain text, and compares them.
+pub fn compare_files(
+    old: impl AsRef<Path>,
+    new: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Redline, Error> {
+    let (old, new) = (old.as_ref(), new.as_ref());
+    let (old, new) = rayon::join(|| Input::open(old, options), || Input::open(new, options));
+    compare(&old?, &new?, options)
+}
+
+/// Compares two files that are in memory.
+///
+/// ```
+/// let redline = onediff::compare_bytes(b"Pay within 30 days.", b"Pay within 60 days.", &Default::default())?;
+/// let period = redline.changes()[0].new.as_ref().unwrap();
+/// assert_eq!(period.value.as_deref(), Some("60 d"));
+/// # Ok::<(), onediff::Error>(())
+/// ```
+pub fn compare_bytes(old: &[u8], new: &[u8], options: &Options) -> Result<Redline, Error> {
+    let read = |name: &str, bytes: &[u8]| Input::from_bytes(name, bytes.to_vec(), options);
+    let (old, new) = rayon::join(|| read("old", old), || read("new", new));
+    compare(&old?, &new?, options)
+}
+
+/// A Word file with every tracked change accepted.
+pub fn accept(file: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
+    input::resolve(file, true, options)
+}
+
+/// A Word file with every tracked change rejected.
+pub fn reject(file: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
+    input::resolve(file, false, options)
+}

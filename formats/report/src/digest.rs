@@ -1,0 +1,76 @@
+//! Sorts the changes by how soon a reader needs them. Every report leads with the same things.
+
+use onediff_compare::{Change, Comparison, Group, Side, ValueType};
+
+use crate::wording::count;
+
+/// Each change is in exactly one of the lists, or in one of the comparison's groups.
+pub(crate) struct Digest<'a> {
+    pub comparison: &'a Comparison,
+    /// Changed amounts, dates, periods, rates, numbers and parties.
+    pub values: Vec<&'a Change>,
+    pub obligations: Vec<&'a Change>,
+    /// The other substantive changes.
+    pub wording: Vec<&'a Change>,
+    pub minor: Vec<&'a Change>,
+    groups: Vec<Option<&'a Group>>,
+}
+
+impl<'a> Digest<'a> {
+    pub fn new(comparison: &'a Comparison) -> Self {
+        let mut groups = vec![None; comparison.changes().len()];
+        for group in comparison.groups() {
+            group.changes.iter().for_each(|&id| groups[id] = Some(group));
+        }
+        let (mut values, mut obligations, mut wording, mut minor) = (vec![], vec![], vec![], vec![]);
+        for change in comparison.changes().iter().filter(|change| groups[change.id].is_none()) {
+            let list = match change {
+                _ if !change.substantive => &mut minor,
+                _ if is_key_value(change) => &mut values,
+                _ if change.obligation => &mut obligations,
+                _ => &mut wording,
+            };
+            list.push(change);
+        }
+        Digest { comparison, values, obligations, wording, minor, groups }
+    }
+
+    pub fn group_of(&self, change: &Change) -> Option<&'a Group> {
+        self.groups[change.id]
+    }
+
+    pub fn file_name(&self, side: Side) -> &'a str {
+        self.comparison.document(side).origin().map_or(side.name(), |origin| &origin.name)
+    }
+
+    /// "23 changes, 12 of them substantive."
+    pub fn counts(&self) -> String {
+        let changes = self.comparison.changes();
+        match (changes.len(), changes.iter().filter(|change| change.substantive).count()) {
+            (0, _) if self.comparison.ledger().is_empty() => "No differences.".to_owned(),
+            (0, _) => "No changes.".to_owned(),
+            (all, 0) => format!("{}, none substantive.", count(all, "change")),
+            (1, _) => "1 substantive change.".to_owned(),
+            (all, substantive) => format!("{all} changes, {substantive} of them substantive."),
+        }
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        match self.comparison.verification().passed {
+            true => "Verified: replaying every difference turns each version into the other.",
+            false => "NOT VERIFIED: do not rely on this comparison.",
+        }
+    }
+
+    /// "12 hyphenation, 3 layout", if anything was hidden.
+    pub fn hidden(&self) -> Option<String> {
+        let lines = self.comparison.ledger().iter();
+        let parts: Vec<_> = lines.map(|line| format!("{} {}", line.count, line.category.name())).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+}
+
+fn is_key_value(change: &Change) -> bool {
+    use ValueType::*;
+    matches!(change.value_type, Some(Amount | Date | Duration | Percentage | Number | Party))
+}

@@ -1,0 +1,109 @@
+//! The change list, and a document as it was read, as text for a terminal.
+
+use anstyle::{AnsiColor, Style as Ink};
+use onediff_compare::*;
+
+use crate::digest::Digest;
+use crate::size::size;
+use crate::wording::*;
+
+const DELETED: Ink = AnsiColor::Red.on_default();
+const INSERTED: Ink = AnsiColor::Blue.on_default().bold();
+const MOVED: Ink = AnsiColor::Green.on_default();
+const ALERT: Ink = AnsiColor::Yellow.on_default().bold();
+const TITLE: Ink = Ink::new().bold();
+const ASIDE: Ink = Ink::new().dimmed();
+
+const CONTEXT: usize = 32;
+/// How much is quoted of text that is itself unchanged.
+const EXCERPT: usize = 70;
+const PLACE_WIDTH: usize = 8;
+
+/// The findings, the changed values and then the other changes, with ANSI colours.
+pub fn terminal(comparison: &Comparison) -> String {
+    let digest = Digest::new(comparison);
+    let names = Pair::from_fn(|side| printable(digest.file_name(side)));
+    let mut text = format!("{TITLE}{} → {}{TITLE:#}\n{}\n", names.old, names.new, digest.counts());
+    let mut section = |title: &str, lines: Vec<String>| {
+        if !lines.is_empty() {
+            text += &format!("\n{TITLE}{title}{TITLE:#}\n");
+            lines.iter().for_each(|line| text += &format!("  {}\n", line.trim_end()));
+        }
+    };
+    let lines = |changes: &[&Change]| changes.iter().map(|change| line(comparison, change)).collect();
+    let finding = |finding: &Finding| format!("{ALERT}!{ALERT:#} {}", printable(&finding.message));
+    let group = |group: &Group| {
+        format!("{} {ASIDE}({}){ASIDE:#}", printable(&group.title), count(group.changes.len(), "change"))
+    };
+    section("To check", comparison.findings().iter().map(finding).collect());
+    section("Values", lines(&digest.values));
+    section("Obligations", lines(&digest.obligations));
+    section("Renamed and renumbered", comparison.groups().iter().map(group).collect());
+    section("Wording", lines(&digest.wording));
+    section("Not substantive", lines(&digest.minor));
+    text.push('\n');
+    if let Some(hidden) = digest.hidden() {
+        text += &format!("{ASIDE}Counted and not shown: {hidden}.{ASIDE:#}\n");
+    }
+    text + digest.verdict() + "\n"
+}
+
+fn line(comparison: &Comparison, change: &Change) -> String {
+    let texts = Pair::from_fn(|side| printable(&quoted(comparison, change, side)).into_owned());
+    let marked = |ink: Ink, open: &str, text: &str, close: &str| match text {
+        "" => String::new(),
+        _ => format!("{ink}{open}{text}{close}{ink:#}"),
+    };
+    let both = marked(DELETED, "[-", &texts.old, "-]") + &marked(INSERTED, "{+", &texts.new, "+}");
+    let mut note = size(change).or_else(|| change.detail.clone());
+    let body = match change.kind {
+        ChangeKind::Move => {
+            let from =
+                change.old.as_ref().map(|quote| place_of(change, quote)).filter(|from| !from.is_empty());
+            note = from.map(|from| format!("from {from}"));
+            marked(MOVED, "“", &opening(&texts.new, EXCERPT), "”")
+        }
+        ChangeKind::Format => marked(Ink::new(), "“", &opening(&texts.new, EXCERPT), "”"),
+        ChangeKind::Attribute if texts.old == texts.new => {
+            marked(Ink::new(), "“", &opening(&texts.new, EXCERPT), "”")
+        }
+        _ => {
+            let (before, after) = context(comparison, change, CONTEXT);
+            format!("{ASIDE}{}{ASIDE:#}{both}{ASIDE}{}{ASIDE:#}", printable(&before), printable(&after))
+        }
+    };
+    let label = change
+        .value_type
+        .filter(|_| change.kind == ChangeKind::Replace)
+        .map_or(deed(change), ValueType::name);
+    let note = note.map_or_else(String::new, |note| format!("  ({})", printable(&note)));
+    format!("{:PLACE_WIDTH$} {label:10} {body}{note}", printable(&place(change)))
+}
+
+/// A document as it was read: a line for each paragraph or table row, and a title over each story but the body.
+pub fn plain_text(document: &Document) -> String {
+    let mut text = String::with_capacity(document.text().len());
+    for story in document.stories() {
+        let root = document.node(story.root);
+        if root.kind != NodeKind::Body && !document.text()[root.span.clone()].trim().is_empty() {
+            text += &format!("\n--- {} ---\n", root.kind.name());
+        }
+        let mut row = None;
+        for &block in document.blocks_in(root.span.clone()) {
+            let node = document.node(block);
+            let line = spelled(document, node.span.start..node.text.end);
+            if line.trim().is_empty() {
+                continue;
+            }
+            let own_row = document.ancestors(block).find(|&id| document.node(id).kind == NodeKind::Row);
+            if own_row.is_some() && own_row == row {
+                text.pop();
+                text.push('\t');
+            }
+            row = own_row;
+            text += printable(&line).trim();
+            text.push('\n');
+        }
+    }
+    text
+}

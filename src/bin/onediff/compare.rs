@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use onediff::{Files, Form};
+
+use crate::{Outcome, console, flags};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The earlier version
+    old: PathBuf,
+    /// The later version
+    new: PathBuf,
+    /// Write a redline in the form that the extension names; may be repeated. Without it, the changes are printed
+    #[arg(long, short, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    /// Exit with 1 if there is a change
+    #[arg(long)]
+    exit_code: bool,
+    #[command(flatten)]
+    writing: flags::Writing,
+    #[command(flatten)]
+    comparing: flags::Comparing,
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let Arguments { old, new, out, exit_code, writing, comparing } = arguments;
+    let (options, output_options) = (comparing.options()?, writing.options()?);
+    let files = Files::sparing([&old, &new]);
+    out.iter().try_for_each(|path| files.check(path).and(Form::of(path)).map(drop))?;
+
+    let mut redline = onediff::compare_files(old, new, &options)?;
+    let saved = redline.save_all(&out, &output_options);
+    console::warn(redline.warnings());
+    saved?;
+    if out.is_empty() {
+        console::print(&redline.to_terminal())?;
+    } else {
+        redline
+            .findings()
+            .iter()
+            .for_each(|finding| console::note(&format!("to check: {}", finding.message)));
+    }
+    let differ = !redline.changes().is_empty();
+    // The process is ending, and freeing two documents piece by piece takes time.
+    std::mem::forget(redline);
+    Ok(ExitCode::from(u8::from(exit_code && differ)))
+}

@@ -1,0 +1,154 @@
+//! The flags that several subcommands share.
+
+use std::num::NonZeroUsize;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use onediff::{Category, Error, Limits, Options, OutputOptions, Preset, Revisions, Side, View};
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// The password of an encrypted PDF
+    #[arg(long, value_name = "TEXT")]
+    password: Option<String>,
+    /// What to do with tracked changes that a Word file already has
+    #[arg(long, value_name = "ACTION", default_value = "accept")]
+    revisions: RevisionsFlag,
+    /// Refuse a file, or an unpacked Word file, of more megabytes than this
+    #[arg(long, value_name = "N")]
+    max_megabytes: Option<u32>,
+    /// Refuse a PDF of more pages than this
+    #[arg(long, value_name = "N")]
+    max_pages: Option<usize>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RevisionsFlag {
+    Accept,
+    Reject,
+    Refuse,
+}
+
+impl Reading {
+    /// Also starts the threads.
+    pub fn options(self) -> Result<Options, rayon::ThreadPoolBuildError> {
+        const MOST_THREADS: usize = 256;
+        let threads = self.jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
+        rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+        let mut limits = Limits::default();
+        if let Some(bytes) = self.max_megabytes.map(|megabytes| u64::from(megabytes) << 20) {
+            limits = limits.file_bytes(bytes).unpacked_bytes(bytes);
+        }
+        let limits = self.max_pages.into_iter().fold(limits, Limits::pages);
+        let options = Options::default().limits(limits).revisions(match self.revisions {
+            RevisionsFlag::Accept => Revisions::Accept,
+            RevisionsFlag::Reject => Revisions::Reject,
+            RevisionsFlag::Refuse => Revisions::Refuse,
+        });
+        Ok(self.password.into_iter().fold(options, Options::password))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Comparing")]
+pub struct Comparing {
+    /// What is reported: `legal` only counts typography, layout and the like; `strict` hides nothing
+    #[arg(long, default_value = "legal")]
+    preset: PresetFlag,
+    /// Report a category that the preset hides
+    #[arg(long, value_name = "CATEGORY", value_delimiter = ',', value_parser = category())]
+    show: Vec<Category>,
+    /// Only count a category that the preset reports
+    #[arg(long, value_name = "CATEGORY", value_delimiter = ',', value_parser = category())]
+    hide: Vec<Category>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PresetFlag {
+    Legal,
+    Strict,
+}
+
+fn category() -> impl TypedValueParser<Value = Category> {
+    let named =
+        |name: String| Category::ALL.iter().copied().find(|category| category.name() == name).ok_or(name);
+    PossibleValuesParser::new(Category::ALL.iter().map(|category| category.name())).try_map(named)
+}
+
+impl Comparing {
+    pub fn options(self) -> Result<Options, rayon::ThreadPoolBuildError> {
+        let options = self.reading.options()?.preset(match self.preset {
+            PresetFlag::Legal => Preset::Legal,
+            PresetFlag::Strict => Preset::Strict,
+        });
+        let switches = self
+            .show
+            .iter()
+            .map(|&shown| (shown, true))
+            .chain(self.hide.iter().map(|&hidden| (hidden, false)));
+        Ok(switches.fold(options, |options, (category, reported)| options.report(category, reported)))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Writing")]
+pub struct Writing {
+    /// How a PDF or web page shows the changes [default: marked if the new file is a PDF, else inline]
+    #[arg(long)]
+    view: Option<ViewFlag>,
+    /// The name on tracked changes and annotations [default: onediff]
+    #[arg(long, value_name = "NAME")]
+    author: Option<String>,
+    /// The date on them, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
+    #[arg(long)]
+    date: Option<String>,
+    /// The version whose pages are marked, or whose Word file holds the tracked changes [default: new]
+    #[arg(long, value_name = "VERSION")]
+    on: Option<SideFlag>,
+    /// In a marked PDF, add annotations and nothing else
+    #[arg(long)]
+    annotations_only: bool,
+    /// In a marked PDF, leave out the pages that have no mark
+    #[arg(long)]
+    changed_pages_only: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ViewFlag {
+    Marked,
+    Inline,
+    SideBySide,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SideFlag {
+    Old,
+    New,
+}
+
+impl Writing {
+    pub fn options(self) -> Result<OutputOptions, Error> {
+        let view = self.view.map(|view| match view {
+            ViewFlag::Marked => View::Marked,
+            ViewFlag::Inline => View::Inline,
+            ViewFlag::SideBySide => View::SideBySide,
+        });
+        let side = self.on.map(|side| match side {
+            SideFlag::Old => Side::Old,
+            SideFlag::New => Side::New,
+        });
+        let mut options = OutputOptions::default()
+            .annotations_only(self.annotations_only)
+            .changed_pages_only(self.changed_pages_only);
+        options = view.into_iter().fold(options, OutputOptions::view);
+        options = side.into_iter().fold(options, OutputOptions::on);
+        options = self.author.into_iter().fold(options, OutputOptions::author);
+        self.date.iter().try_fold(options, |options, date| options.date(date))
+    }
+}

@@ -1,0 +1,21 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use onediff::Input;
+
+use crate::{Outcome, console, flags};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A Word file, PDF or plain text
+    file: PathBuf,
+    #[command(flatten)]
+    reading: flags::Reading,
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let input = Input::open(&arguments.file, &arguments.reading.options()?)?;
+    console::warn(input.document().warnings());
+    console::print(&input.text())?;
+    Ok(ExitCode::SUCCESS)
+}

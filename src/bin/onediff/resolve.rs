@@ -1,0 +1,27 @@
+//! `accept` and `reject`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use onediff::{Error, Files, Options};
+
+use crate::Outcome;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A Word file with tracked changes
+    file: PathBuf,
+    /// Where to write the Word file without them
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub fn run(arguments: Arguments, resolve: fn(&[u8], &Options) -> Result<Vec<u8>, Error>) -> Outcome {
+    let Arguments { file, out } = arguments;
+    let resolved =
+        resolve(&Files::read(&file)?, &Options::default()).map_err(|error| error.in_file(file.display()))?;
+    let mut files = Files::sparing([&file]);
+    files.stage(&out, &resolved)?;
+    files.commit()?;
+    Ok(ExitCode::SUCCESS)
+}

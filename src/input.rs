@@ -1,0 +1,185 @@
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use memchr::memmem;
+use onediff_compare::{Document, Origin};
+use onediff_docx::Revisions;
+use sha2::{Digest, Sha256};
+
+use crate::error::guarded;
+use crate::{Error, ErrorKind, Limits, Options, plain};
+
+/// What an input is, as told by its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A Word file.
+    Docx,
+    /// A PDF.
+    Pdf,
+    /// Plain text.
+    Text,
+}
+
+/// One version, read and ready to be compared with any number of others. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Input {
+    pub(crate) document: Arc<Document>,
+    pub(crate) path: Option<PathBuf>,
+    source: Arc<Source>,
+    bytes: Arc<Vec<u8>>,
+}
+
+enum Source {
+    Docx(Box<onediff_docx::Source>),
+    Pdf(Box<onediff_pdf::Source>),
+    Text,
+}
+
+impl Input {
+    /// Reads a file.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Input, Error> {
+        let path = path.as_ref();
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        let input = load(path, &options.limits).and_then(|bytes| parse(&name, bytes, options));
+        Ok(Input { path: Some(path.to_owned()), ..input.map_err(|error| error.in_file(path.display()))? })
+    }
+
+    /// Reads a file that is in memory. Reports and errors call it `name`.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
+        parse(name, bytes, options).map_err(|error| error.in_file(name))
+    }
+
+    /// What kind of file it is.
+    pub fn format(&self) -> Format {
+        match *self.source {
+            Source::Docx(_) => Format::Docx,
+            Source::Pdf(_) => Format::Pdf,
+            Source::Text => Format::Text,
+        }
+    }
+
+    /// The blocks and tables that were read.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The text as it was read, with labels, notes, headers and stamps.
+    pub fn text(&self) -> String {
+        onediff_report::plain_text(&self.document)
+    }
+
+    pub(crate) fn docx(&self) -> Option<&onediff_docx::Source> {
+        if let Source::Docx(source) = &*self.source { Some(source) } else { None }
+    }
+
+    pub(crate) fn pdf(&self) -> Option<&onediff_pdf::Source> {
+        if let Source::Pdf(source) = &*self.source { Some(source) } else { None }
+    }
+
+    /// The document without its own tracked changes, if it has any.
+    pub(crate) fn rejected(&self, limits: &Limits) -> Result<Option<Arc<Document>>, Error> {
+        if !self.docx().is_some_and(onediff_docx::Source::has_revisions) {
+            return Ok(None);
+        }
+        Ok(Some(Arc::new(onediff_docx::read(self.bytes.clone(), Revisions::Reject, &limits.docx)?.0)))
+    }
+}
+
+impl std::fmt::Debug for Input {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Input").field("origin", &self.document.origin()).finish_non_exhaustive()
+    }
+}
+
+/// Stops one byte past the limit, which is enough to be refused.
+pub(crate) fn load(path: &Path, limits: &Limits) -> Result<Vec<u8>, Error> {
+    let file = std::fs::File::open(path).map_err(Error::reading)?;
+    let size = file.metadata().map_err(Error::reading)?.len();
+    check_size(size, limits)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::reading)?;
+    check_size(bytes.len() as u64, limits).map(|()| bytes)
+}
+
+fn check_size(size: u64, limits: &Limits) -> Result<(), Error> {
+    let message =
+        || format!("the file passes the limit of {} bytes; split it, or raise the limit", limits.file_bytes);
+    if size > limits.file_bytes { Err(Error::new(ErrorKind::Limit, message())) } else { Ok(()) }
+}
+
+fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
+    check_size(bytes.len() as u64, &options.limits)?;
+    let format = recognise(name, &bytes)?;
+    let bytes = Arc::new(bytes);
+    let (document, source) = guarded(|| {
+        Ok(match format {
+            Format::Docx => {
+                let (document, source) =
+                    onediff_docx::read(bytes.clone(), options.revisions, &options.limits.docx)?;
+                (document, Source::Docx(source.into()))
+            }
+            Format::Pdf => {
+                let password = options.password.as_deref();
+                let (document, source) = onediff_pdf::read(bytes.clone(), password, &options.limits.pdf)?;
+                (document, Source::Pdf(source.into()))
+            }
+            Format::Text => (plain::read(&bytes)?, Source::Text),
+        })
+    })?;
+    let origin = Origin::new(
+        name.to_owned(),
+        Sha256::digest(&*bytes).iter().map(|byte| format!("{byte:02x}")).collect(),
+    );
+    Ok(Input {
+        document: Arc::new(document.with_origin(origin)),
+        path: None,
+        source: Arc::new(source),
+        bytes,
+    })
+}
+
+fn recognise(name: &str, bytes: &[u8]) -> Result<Format, Error> {
+    const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+    // The name, in UTF-16, of the stream that holds an encrypted package ([MS-OFFCRYPTO] 2.3.4.4).
+    const ENCRYPTED_PACKAGE: &[u8] = b"E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0";
+    // Viewers look for the header in the first kilobyte.
+    let is_pdf = memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-")
+        .is_some_and(|at| at == 0 || memmem::find(&bytes[at..], b"endobj").is_some());
+    let claims_document =
+        [".docx", ".docm", ".dotx", ".doc", ".pdf"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let (kind, message) = match bytes {
+        [] => (ErrorKind::Empty, "the file is empty; save or download it again"),
+        [b'P', b'K', 3 | 5, ..] => return Ok(Format::Docx),
+        _ if bytes.starts_with(COMPOUND_FILE) && memmem::find(bytes, ENCRYPTED_PACKAGE).is_some() => (
+            ErrorKind::Encrypted,
+            "the Word file is encrypted; open it in Word and save a copy without the password",
+        ),
+        _ if bytes.starts_with(COMPOUND_FILE) => {
+            (ErrorKind::Unsupported, "this is an old binary Office file, such as .doc; save it as .docx")
+        }
+        _ if is_pdf => return Ok(Format::Pdf),
+        _ if bytes.starts_with(b"{\\rtf") => {
+            (ErrorKind::Unsupported, "this is an RTF file; save it as .docx")
+        }
+        // A failed download leaves an error page under the document's name. Comparing that helps nobody.
+        _ if claims_document => (
+            ErrorKind::Unsupported,
+            "the file is named as a Word file or PDF but is neither; download it again, or rename it .txt if it is text",
+        ),
+        _ => return Ok(Format::Text),
+    };
+    Err(Error::new(kind, message))
+}
+
+pub(crate) fn resolve(file: &[u8], accept: bool, options: &Options) -> Result<Vec<u8>, Error> {
+    check_size(file.len() as u64, &options.limits)?;
+    if recognise("", file)? != Format::Docx {
+        return Err(Error::new(
+            ErrorKind::Unsupported,
+            "only Word files have tracked changes; give a .docx file",
+        ));
+    }
+    guarded(|| Ok(onediff_docx::resolve(file, accept, &options.limits.docx)?))
+}

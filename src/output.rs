@@ -1,0 +1,106 @@
+use std::path::Path;
+
+use onediff_compare::{Side, Warning};
+
+use crate::{Error, ErrorKind};
+
+/// What kind of file an output is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// A Word file with tracked changes.
+    Docx,
+    /// A PDF in one of the [`View`]s.
+    Pdf,
+    /// The change list, with both documents.
+    Json,
+}
+
+impl Form {
+    /// The form that a file name asks for.
+    pub fn of(path: impl AsRef<Path>) -> Result<Form, Error> {
+        let path = path.as_ref();
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("docx") => Ok(Form::Docx),
+            Some("pdf") => Ok(Form::Pdf),
+            Some("json") => Ok(Form::Json),
+            _ => {
+                let message = "the name does not say what to write; end it in .docx, .pdf or .json";
+                Err(Error::new(ErrorKind::Usage, message).in_file(path.display()))
+            }
+        }
+    }
+}
+
+/// How a PDF or web page shows the changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum View {
+    /// On the pages of the PDF that was compared.
+    Marked,
+    /// In one text, set anew.
+    Inline,
+    /// In both texts, set anew beside each other.
+    SideBySide,
+}
+
+/// How an output is drawn.
+#[derive(Clone, Debug, Default)]
+pub struct OutputOptions {
+    pub(crate) view: Option<View>,
+    pub(crate) author: Option<String>,
+    pub(crate) date: Option<String>,
+    pub(crate) side: Option<Side>,
+    pub(crate) annotations_only: bool,
+    pub(crate) changed_pages_only: bool,
+}
+
+impl OutputOptions {
+    /// The default is [`View::Marked`] for a PDF whose new version is a PDF, and otherwise [`View::Inline`].
+    pub fn view(self, view: View) -> Self {
+        OutputOptions { view: Some(view), ..self }
+    }
+
+    /// The name on tracked changes and annotations. The default is `onediff`.
+    pub fn author(self, author: impl Into<String>) -> Self {
+        OutputOptions { author: Some(author.into()), ..self }
+    }
+
+    /// The date on tracked changes and annotations, as `2027-03-01` or in RFC 3339 form. The default is none.
+    pub fn date(self, date: &str) -> Result<Self, Error> {
+        let in_utc = |civil: jiff::civil::DateTime| jiff::tz::Offset::UTC.to_timestamp(civil);
+        let moment =
+            date.parse::<jiff::Timestamp>().or_else(|_| date.parse().and_then(in_utc)).map_err(|_| {
+                Error::new(
+                    ErrorKind::Usage,
+                    format!("{date:?} is not a date; write 2027-03-01 or 2027-03-01T09:00:00Z"),
+                )
+            })?;
+        Ok(OutputOptions { date: Some(format!("{moment:.0}")), ..self })
+    }
+
+    /// The version whose own pages are marked, or whose Word file holds the tracked changes. The default is the new.
+    pub fn on(self, side: Side) -> Self {
+        OutputOptions { side: Some(side), ..self }
+    }
+
+    /// In a marked PDF, adds annotations and nothing else: no margin notes and no summary.
+    pub fn annotations_only(self, annotations_only: bool) -> Self {
+        OutputOptions { annotations_only, ..self }
+    }
+
+    /// In a marked PDF, leaves out the pages that have no mark.
+    pub fn changed_pages_only(self, changed_pages_only: bool) -> Self {
+        OutputOptions { changed_pages_only, ..self }
+    }
+}
+
+/// A finished file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Output {
+    /// Its content.
+    pub bytes: Vec<u8>,
+    /// What could not be carried into it.
+    pub warnings: Vec<Warning>,
+}

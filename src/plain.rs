@@ -1,0 +1,35 @@
+//! Reads plain text: a paragraph ends at a blank line, and a typed clause number is a label.
+
+use onediff_compare::{Builder, Document, Formatting, Structure, typed_label};
+
+use crate::{Error, ErrorKind};
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed || text.contains('\0') {
+        let message = "this is not a Word file, a PDF or Unicode text; save it as .docx, .pdf or UTF-8 text";
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    }
+    let mut builder = Builder::new(Structure::Stated, Formatting::None);
+    let mut paragraph = String::new();
+    for line in text.split("\r\n").flat_map(|lines| lines.split(['\n', '\r'])).map(str::trim).chain([""]) {
+        if !paragraph.is_empty() && (line.is_empty() || opens_item(&paragraph, line)) {
+            builder.paragraph(&paragraph);
+            paragraph.clear();
+        }
+        paragraph.extend((!paragraph.is_empty()).then_some(' '));
+        paragraph.push_str(line);
+    }
+    Ok(builder.finish())
+}
+
+/// Lists are typed without blank lines. A wrapped line that happens to start with "(b)" follows no closing sign.
+fn opens_item(before: &str, line: &str) -> bool {
+    typed_label(line).is_some_and(|length| {
+        let is_same_bullet = before.split(' ').next() == Some(&line[..length]);
+        let is_heading = typed_label(before).is_some() && before.len() < 48;
+        let closes =
+            ["; and", "; or", ".", ":", ";", "。", "：", "；"].iter().any(|end| before.ends_with(end));
+        is_same_bullet || is_heading || closes
+    })
+}

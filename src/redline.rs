@@ -1,0 +1,123 @@
+use std::ops::Deref;
+use std::path::Path;
+
+use onediff_compare::{Comparison, Pair, Side, Warning};
+use onediff_docx::{RedlineOptions, Revisions};
+use onediff_pdf::MarkOptions;
+
+use crate::error::guarded;
+use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions};
+
+/// A verified [`Comparison`], which it dereferences to, and the means to write it out.
+#[derive(Clone, Debug)]
+pub struct Redline {
+    comparison: Comparison,
+    inputs: Pair<Option<Input>>,
+}
+
+/// Compares two versions that were read already.
+pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, Error> {
+    let against_old =
+        |other| onediff_compare::compare(Pair::new(old.document.clone(), other), &options.settings);
+    let comparison = guarded(|| {
+        let mut comparison = against_old(new.document.clone());
+        if options.revisions == Revisions::Accept
+            && let Some(rejected) = new.rejected(&options.limits)?
+        {
+            let inherited = old.rejected(&options.limits)?.map(against_old);
+            comparison.audit(&against_old(rejected), inherited.as_ref());
+        }
+        Ok(comparison)
+    })?;
+    if !comparison.verification().passed {
+        let message =
+            "the comparison failed verification and was withheld; save both files again, and report this";
+        return Err(Error::new(ErrorKind::Unverified, message));
+    }
+    Ok(Redline { comparison, inputs: Pair::new(Some(old.clone()), Some(new.clone())) })
+}
+
+impl Redline {
+    /// Reads a stored change list and verifies it again. It gives every output that does not need the inputs.
+    pub fn from_json(json: &[u8]) -> Result<Redline, Error> {
+        let comparison = guarded(|| Ok(Comparison::from_json(json)?))?;
+        Ok(Redline { comparison, inputs: Pair::new(None, None) })
+    }
+
+    /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
+    pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
+        let path = path.as_ref();
+        let output = self.render(Form::of(path)?, options).map_err(|error| error.in_file(path.display()))?;
+        let mut files = self.files();
+        files.stage(path, &output.bytes)?;
+        files.commit().map(|()| output.warnings)
+    }
+
+    /// Writes several outputs, or none if one fails. What could not be carried joins the comparison's warnings.
+    pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
+        let forms = paths.iter().map(|path| Ok((Form::of(path)?, path.as_ref())));
+        let mut outputs = forms.collect::<Result<Vec<_>, Error>>()?;
+        // The change list comes last, so that it holds the other outputs' warnings.
+        outputs.sort_by_key(|(form, _)| *form == Form::Json);
+        let mut files = self.files();
+        for (form, path) in outputs {
+            let output = self.render(form, options).map_err(|error| error.in_file(path.display()))?;
+            files.stage(path, &output.bytes)?;
+            output.warnings.into_iter().for_each(|warning| self.comparison.warn(warning));
+        }
+        files.commit()
+    }
+
+    /// Makes an output in memory.
+    pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
+        let (bytes, warnings) = guarded(|| match form {
+            Form::Docx => self.docx(options),
+            Form::Pdf => self.marked_pdf(options),
+            Form::Json => Ok((self.to_json(), Vec::new())),
+        })?;
+        Ok(Output { bytes, warnings })
+    }
+
+    /// The findings, the changed values and then the other changes, with ANSI colours.
+    pub fn to_terminal(&self) -> String {
+        onediff_report::terminal(self)
+    }
+
+    fn files(&self) -> Files {
+        Files::sparing(self.inputs.old.iter().chain(&self.inputs.new).filter_map(|input| input.path.as_ref()))
+    }
+
+    fn docx(&self, options: &OutputOptions) -> Result<(Vec<u8>, Vec<Warning>), Error> {
+        let mut settings = RedlineOptions::default();
+        settings.author = options.author.clone().unwrap_or(settings.author);
+        settings.date = options.date.clone();
+        settings.host = options.side.unwrap_or(Side::New);
+        let sources = self.inputs.as_ref().map(|input| input.as_ref().and_then(Input::docx));
+        Ok(onediff_docx::redline(self, sources, &settings)?)
+    }
+
+    fn marked_pdf(&self, options: &OutputOptions) -> Result<(Vec<u8>, Vec<Warning>), Error> {
+        let side = options.side.unwrap_or(Side::New);
+        let Some(source) = self.inputs[side].as_ref().and_then(Input::pdf) else {
+            let message = format!(
+                "the {} version is not a PDF, so it has no pages to mark; choose another view",
+                side.name()
+            );
+            return Err(Error::new(ErrorKind::Usage, message));
+        };
+        let mut settings = MarkOptions::default();
+        settings.author = options.author.clone().unwrap_or_default();
+        settings.date = options.date.clone();
+        settings.annotations_only = options.annotations_only;
+        settings.changed_pages_only = options.changed_pages_only;
+        Ok(onediff_pdf::mark(self, side, source, &settings)?)
+    }
+}
+
+impl Deref for Redline {
+    type Target = Comparison;
+
+    fn deref(&self) -> &Comparison {
+        &self.comparison
+    }
+}
