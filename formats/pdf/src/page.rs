@@ -96,6 +96,8 @@ pub(crate) struct Page {
     pub pictures: Vec<Picture>,
     /// The text of reviewers' annotations.
     pub comments: Vec<String>,
+    /// The text that no reader can see.
+    pub hidden: String,
 }
 
 /// Whether a character is of a script that is written without spaces between words.

@@ -13,7 +13,6 @@ use crate::places::Places;
 use crate::{Error, Limits};
 
 const MAX_LISTED_RUNS: usize = 12;
-const MAX_QUOTED: usize = 80;
 
 /// A file that was read, and where on its pages each piece of the text stands.
 pub struct Source {
@@ -103,13 +102,11 @@ fn warn(pages: &[PageFacts], stated_pages: Option<usize>, builder: &mut Builder)
         |page| page.has_text_layer,
         "the words come from an invisible text layer over a scan, and may have recognition errors",
     );
-    let hidden = pages
-        .iter()
-        .flat_map(|page| page.hidden.split_whitespace())
-        .flat_map(|word| word.chars().chain([' ']));
-    let sample: String = hidden.take(MAX_QUOTED).collect();
-    let what = format!("text that no reader can see was left out; it begins “{}”", sample.trim_end());
-    warn("pdf.hidden-text", |page| page.hidden.contains(char::is_alphanumeric), &what);
+    warn(
+        "pdf.hidden-text",
+        |page| page.has_hidden_text,
+        "there is text that no reader can see; it is kept apart from the body, as hidden text",
+    );
     if let Some(stated) = stated_pages.filter(|&stated| stated > pages.len()) {
         let message = format!(
             "only {} of {stated} pages could be found; export or download the file again",

@@ -15,8 +15,8 @@ const ALIKE: f32 = 0.25;
 /// Pairs the stories that hang on no token, given the drafts of the bodies.
 pub(crate) fn pair_free(corpus: &Corpus, body: &[Draft]) -> Vec<Roots> {
     use NodeKind::*;
-    let families: [&[NodeKind]; 6] =
-        [&[Header], &[Footer], &[Footnote, Endnote], &[TextBox], &[Comment], &[Stamp]];
+    let families: [&[NodeKind]; 7] =
+        [&[Header], &[Footer], &[Footnote, Endnote], &[TextBox], &[Comment], &[Stamp], &[Hidden]];
     let mut all = Vec::new();
     for family in families {
         let stories: Pair<Vec<&Story>> = Pair::from_fn(|side| {

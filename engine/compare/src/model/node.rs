@@ -34,6 +34,8 @@ pub enum NodeKind {
     Comment,
     /// A watermark, signing stamp or other text laid over pages.
     Stamp,
+    /// Text that is on the pages, but that no reader can see.
+    Hidden,
     /// Holds rows.
     Table,
     /// Holds cells.
@@ -54,7 +56,7 @@ impl NodeKind {
 
     /// Whether this is a story that belongs to the pages and not to the text.
     pub fn is_furniture(self) -> bool {
-        matches!(self, NodeKind::Header | NodeKind::Footer | NodeKind::Stamp)
+        matches!(self, NodeKind::Header | NodeKind::Footer | NodeKind::Stamp | NodeKind::Hidden)
     }
 
     /// The kind's name in running text.
@@ -68,6 +70,7 @@ impl NodeKind {
             NodeKind::TextBox => "text box",
             NodeKind::Comment => "comment",
             NodeKind::Stamp => "stamp",
+            NodeKind::Hidden => "hidden text",
             NodeKind::Table => "table",
             NodeKind::Row => "row",
             NodeKind::Cell => "cell",

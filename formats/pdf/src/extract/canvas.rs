@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 
-use crate::page::{ASCENT, DESCENT, Glyph, Page, Picture, Sheet};
+use crate::page::{ASCENT, DESCENT, Glyph, Page, Sheet};
 
 /// Text this close to an edge's direction, in degrees, is a skewed scan and not a slanted stamp.
 const SKEW: f64 = 4.0;
@@ -55,13 +55,6 @@ pub(super) struct Canvas {
     areas: Vec<Area>,
     /// How many curves were filled: hundreds, where letters were turned into outlines.
     pub curves: usize,
-}
-
-/// What was left out of a page's text, or is less than certain.
-#[derive(Debug, Default)]
-pub(super) struct Visibility {
-    pub hidden: String,
-    pub has_text_layer: bool,
 }
 
 impl Canvas {
@@ -126,14 +119,10 @@ impl Canvas {
         }
     }
 
-    pub fn picture(&mut self, picture: Picture) {
-        self.fill(picture.area, None, false);
-        self.page.pictures.push(picture);
-    }
-
     /// Takes out the text that is unpainted, the colour of its ground, or under an opaque box.
-    pub fn remove_hidden(&mut self) -> Visibility {
-        let mut visibility = Visibility::default();
+    ///
+    /// Unpainted text over a picture stands for it, as a scan's recognised words do; says whether there is such.
+    pub fn remove_hidden(&mut self) -> bool {
         let affordable = self.showings.len() * self.areas.len() <= COVER_BUDGET;
         let mut scans = vec![false; self.page.pictures.len()];
         for showing in &self.showings {
@@ -175,16 +164,24 @@ impl Canvas {
                 Ink::Colour(_) => {}
             }
         }
-        visibility.has_text_layer = scans.contains(&true);
+        let has_text_layer = scans.contains(&true);
         let mut scans = scans.into_iter();
         self.page.pictures.retain(|_| scans.next() == Some(false));
         for sheet in &mut self.page.sheets {
-            let hidden = sheet.glyphs.iter().filter(|glyph| glyph.has(Glyph::HIDDEN));
-            visibility.hidden.extend(hidden.map(|glyph| glyph.character));
-            sheet.glyphs.retain(|glyph| !glyph.has(Glyph::HIDDEN));
+            let mut last: Option<Glyph> = None;
+            for glyph in sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)) {
+                let follows = |last: Glyph| {
+                    (glyph.left - last.right).abs() + (glyph.baseline - last.baseline).abs()
+                        < 0.15 * glyph.size
+                };
+                self.page.hidden.extend((!last.replace(glyph).is_some_and(follows)).then_some(' '));
+                self.page.hidden.push(glyph.character);
+            }
         }
-
-        visibility
+        let words =
+            self.page.hidden.split_whitespace().filter(|_| self.page.hidden.contains(char::is_alphanumeric));
+        self.page.hidden = words.collect::<Vec<_>>().join(" ");
+        has_text_layer
     }
 }
 

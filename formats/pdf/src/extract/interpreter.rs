@@ -322,9 +322,13 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         {
             return;
         }
-        match picture::is_decoration(image, area) {
-            true => self.canvas.fill(area, None, false),
-            false => self.canvas.picture(Picture { area, object: picture::object(self.file, image, id) }),
+        // A slanted or faint picture is a watermark, and no ground against which white text would show.
+        let [a, b, c, d, ..] = self.state.transform.as_coeffs();
+        if (a * b).abs() + (c * d).abs() < 0.1 * (a * a + b * b + c * c + d * d) && self.state.alpha > 0.5 {
+            self.canvas.fill(area, None, false);
+        }
+        if !picture::is_decoration(image, area) {
+            self.canvas.page.pictures.push(Picture { area, object: picture::object(self.file, image, id) });
         }
     }
 

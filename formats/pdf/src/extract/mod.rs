@@ -58,8 +58,7 @@ pub(crate) struct PageFacts {
     pub imbalance: Imbalance,
     pub characters: usize,
     pub unmapped: usize,
-    /// The text that no reader can see.
-    pub hidden: String,
+    pub has_hidden_text: bool,
     pub has_text_layer: bool,
     /// Whether it shows a scan or outlines in place of text.
     pub is_unreadable: bool,
@@ -165,7 +164,7 @@ impl File {
         }
 
         let mut canvas = interpreter.canvas;
-        let visibility = canvas.remove_hidden();
+        let has_text_layer = canvas.remove_hidden();
         vertical::turn_columns(&mut canvas);
         canvas.page.sheets.retain(|sheet| sheet.glyphs.iter().any(|glyph| glyph.character != ' '));
         let glyphs = || canvas.page.sheets.iter().flat_map(|sheet| &sheet.glyphs);
@@ -180,7 +179,7 @@ impl File {
             && characters < FEW_CHARACTERS
             && canvas.curves > 20 * characters;
         let is_damaged = interpreter.is_damaged || !is_whole;
-        let is_unreadable = (is_scan || is_outlined) && !visibility.has_text_layer;
+        let is_unreadable = (is_scan || is_outlined) && !has_text_layer;
         if is_unreadable || is_damaged && characters == 0 {
             // Thumbnails cannot tell two pages of print apart, so such a page equals only its exact copy.
             let drawn = if is_scan { 0 } else { xxh3_128(&content) ^ canvas.curves as u128 };
@@ -201,8 +200,8 @@ impl File {
             imbalance,
             characters,
             unmapped,
-            hidden: visibility.hidden,
-            has_text_layer: visibility.has_text_layer,
+            has_hidden_text: !canvas.page.hidden.is_empty(),
+            has_text_layer,
             is_unreadable,
             is_damaged,
         };

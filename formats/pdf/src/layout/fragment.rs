@@ -86,20 +86,23 @@ impl Rules {
     fn new(boxes: &[Rect], to_sheet: Affine) -> Self {
         let mut rules = Rules::default();
         for area in boxes.iter().map(|&area| to_sheet.transform_rect_bbox(area)) {
-            let rule = |at: f64, from: f64, to: f64| Rule {
-                at: (at * 4.0).round() as f32 / 4.0,
-                from: from as f32,
-                to: to as f32,
-            };
+            let rule = |at: f64, from: f64, to: f64| Rule { at: at as f32, from: from as f32, to: to as f32 };
             match area.width() > area.height() {
                 true => rules.horizontal.push(rule(area.center().y, area.x0, area.x1)),
                 false => rules.vertical.push(rule(area.center().x, area.y0, area.y1)),
             }
         }
         for list in [&mut rules.horizontal, &mut rules.vertical] {
+            // One border is painted in pieces, of different weights and with gaps at the corners.
+            list.sort_by(|a, b| a.at.total_cmp(&b.at));
+            let mut level = f32::MIN;
+            for rule in list.iter_mut() {
+                level = if rule.at - level > 0.8 { rule.at } else { level };
+                rule.at = level;
+            }
             list.sort_by(|a, b| a.at.total_cmp(&b.at).then(a.from.total_cmp(&b.from)));
             list.dedup_by(|next, last| {
-                let continues = next.at == last.at && next.from <= last.to + 1.5;
+                let continues = next.at == last.at && next.from <= last.to + 2.3;
                 if continues {
                     last.to = last.to.max(next.to);
                 }
@@ -274,8 +277,10 @@ fn join_touching(mut fragments: Vec<Fragment>, rules: &Rules) -> Vec<Fragment> {
                 let fills_gap = gap < 0.0
                     && next.glyphs.len() < 60
                     && next.glyphs.iter().all(|glyph| !is_covered(last, glyph));
+                // Between neighbours that were painted far apart, a space may be the gutter of narrow cells.
+                let reach = if last.paint.abs_diff(next.paint) <= 1 { 0.45 } else { 0.12 };
                 is_alike
-                    && ((-0.3 * size..0.45 * size).contains(&gap) || fills_gap)
+                    && ((-0.3 * size..reach * size).contains(&gap) || fills_gap)
                     && !is_ruled_off(last.right, first, rules)
             };
             match joined[start..].last_mut().filter(touches) {
@@ -334,9 +339,9 @@ fn decorate(fragments: &mut [Fragment], rules: &mut Rules) {
             (-0.45..0.27).contains(&depth(fragment)) && fragment.left < rule.to && rule.from < fragment.right
         };
         let along = || fragments[start..end].iter().filter(|fragment| is_along(fragment));
-        let is_cell_edge = within(vertical, rule.from - 1.0..rule.from + 1.0)
+        let is_cell_edge = within(vertical, rule.from - 2.5..rule.from + 2.5)
             .iter()
-            .any(|side| side.from - 1.0 <= rule.at && rule.at <= side.to + 1.0);
+            .any(|side| side.from - 2.0 <= rule.at && rule.at <= side.to + 2.0);
         let is_decoration = !is_cell_edge
             && along().any(|fragment| fragment.left - 0.5 * fragment.size < rule.from)
             && along().any(|fragment| rule.to < fragment.right + 0.6 * fragment.size);

@@ -115,13 +115,16 @@ impl Line {
 
     /// How many glyphs its label has, if it opens with one.
     pub fn label(&self) -> Option<usize> {
-        let opening = self.slice(0..self.glyphs.len().min(28));
+        let mut opening = self.slice(0..self.glyphs.len().min(28));
+        // No space need follow a label where none follows a word.
+        if let Some(at) = opening.find(is_unspaced).filter(|&at| opening[..at].ends_with([')', '.'])) {
+            opening.insert(at, ' ');
+        }
         // A sign that its font does not name is a bullet.
         let is_sign = self.first() >= '\u{F0000}'
-            && !self.glyphs[0].has(Glyph::UNMAPPED)
-            && self.glyphs.get(1).is_some_and(|gap| gap.character.is_whitespace());
+            && matches!(&self.glyphs[1..], [gap, next, ..] if gap.character.is_whitespace() && !next.has(Glyph::UNMAPPED));
         let count = if is_sign { 1 } else { opening[..typed_label(&opening)?].chars().count() };
-        let (label, rest) = self.glyphs.split_at(count);
+        let (label, rest) = self.glyphs.split_at_checked(count)?;
         // A changed label is only a renumbering, so the first figure of a row must not pass for one.
         let is_figure =
             label.iter().all(|glyph| glyph.character.is_numeric() || ".-–".contains(glyph.character))

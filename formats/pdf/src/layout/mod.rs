@@ -42,6 +42,7 @@ pub(crate) struct PageText {
     footer_pictures: Vec<Item>,
     stamps: Vec<Item>,
     comments: Vec<String>,
+    hidden: String,
 }
 
 impl PageText {
@@ -55,6 +56,7 @@ impl PageText {
             texts,
             pictures: page.pictures,
             comments: page.comments,
+            hidden: page.hidden,
             ..PageText::default()
         };
         overlay::take_stamps(&mut page, index);
@@ -86,7 +88,7 @@ impl PageText {
             all.push(item);
         }
         all.extend(pictures.map(|picture| Item::Picture(index as u32, picture)));
-        (all, notes)
+        (order::without_columns(all), notes)
     }
 }
 
@@ -124,6 +126,14 @@ pub(crate) fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
             emitter.builder.page(number);
             emitter.builder.paragraph(comment);
         }
+    }
+    let mut hidden = (1..).zip(&pages).filter(|(_, page)| !page.hidden.is_empty()).peekable();
+    if hidden.peek().is_some() {
+        emitter.builder.story(NodeKind::Hidden, None, Vec::new());
+    }
+    for (number, page) in hidden {
+        emitter.builder.page(number);
+        emitter.builder.paragraph(&page.hidden);
     }
     emitter.places
 }

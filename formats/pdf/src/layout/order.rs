@@ -91,6 +91,20 @@ fn seat_answers(fragments: &mut [Fragment]) {
     }
 }
 
+/// Puts the columns of running text one after the other, and leaves only the rows of tables.
+pub(super) fn without_columns(items: Vec<Item>) -> Vec<Item> {
+    let mut flat = Vec::with_capacity(items.len());
+    for item in items {
+        match item {
+            Item::Row(row) if !row.is_tabular => {
+                flat.extend(row.cells.into_iter().flat_map(|column| without_columns(column.items)))
+            }
+            other => flat.push(other),
+        }
+    }
+    flat
+}
+
 fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, on: SheetId, depth: usize) -> Vec<Item> {
     let edges = extent(&fragments);
     let mut region = Region { strips: strips(&fragments), fragments: &fragments, rules, budget: BUDGET };
@@ -345,7 +359,7 @@ impl Region<'_> {
                 true => free.start.max(span(fragment).end)..free.end,
                 false => free.start..free.end.min(span(fragment).start),
             });
-            (free.end - free.start > 0.2 * to.size).then_some(free)
+            (free.end - free.start > 0.1 * to.size).then_some(free)
         };
         // Text painted long before or after, such as a filled field, says nothing about this jump.
         let whole = span(from).end..span(to).start;

@@ -263,7 +263,9 @@ impl Marker<'_> {
                 .map(|block| self.here.node(self.here.story_of(block).root));
             let is_past_story =
                 story.is_some_and(|story| story.span.start == offset && story.kind != change.story);
-            if story.is_some_and(|story| story.kind == NodeKind::Comment) && !is_past_story {
+            if story.is_some_and(|story| matches!(story.kind, NodeKind::Comment | NodeKind::Hidden))
+                && !is_past_story
+            {
                 return self.places.edge_of_page(self.here.page_at(offset)?, false);
             }
             return self.places.point(offset, opens_block && !is_past_story);
