@@ -32,7 +32,14 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { part_bytes: 256 << 20, total_bytes: 1 << 30, ratio: 100, elements: 8_000_000, parts: 20_000, depth: 256 }
+        Limits {
+            part_bytes: 256 << 20,
+            total_bytes: 1 << 30,
+            ratio: 100,
+            elements: 8_000_000,
+            parts: 20_000,
+            depth: 256,
+        }
     }
 }
 

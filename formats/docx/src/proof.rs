@@ -53,7 +53,7 @@ impl fmt::Display for Flaw {
             Aspect::Embedded => "embedded content",
             Aspect::Label => "list numbers",
             Aspect::Formatting => "formatting",
-            Aspect::Defaults => "default formatting or theme fonts",
+            Aspect::Defaults => "default formatting, theme fonts or parent styles",
             Aspect::Table => "table properties",
             Aspect::Section => "page setup",
             Aspect::Control => "content controls",
@@ -175,10 +175,13 @@ fn lines(file: File<'_>, story: usize) -> Vec<Line> {
 /// A measure of each content control, or of each embedded thing that was not read, with its offset.
 fn extents(file: File<'_>, story: usize, aspect: Aspect) -> Vec<(u64, usize)> {
     let tokens = &file.source.stories[story].tokens;
-    let is_control = |token: &Token| file.source.element(story, token.element).is_some_and(|own| own.tag() == Tag::Control);
+    let is_control = |token: &Token| {
+        file.source.element(story, token.element).is_some_and(|own| own.tag() == Tag::Control)
+    };
     let measure = |(index, token): (usize, &Token)| match (aspect, token.kind) {
         (Aspect::Control, Kind::Open) if is_control(token) => {
-            let length = tokens[index..token.partner as usize].iter().map(|inner| inner.span().len() as u64).sum();
+            let length =
+                tokens[index..token.partner as usize].iter().map(|inner| inner.span().len() as u64).sum();
             Some((length, token.start as usize))
         }
         (Aspect::Embedded, Kind::Marker) if token.key != 0 => Some((token.key, token.start as usize)),
@@ -235,7 +238,8 @@ impl<'a> Prover<'a> {
             from = [hunk.old.end, hunk.new.end];
         }
         for aspect in [Aspect::Control, Aspect::Embedded] {
-            let [got, expected] = [0, 1].map(|n| stories[n].map(|story| extents(files[n], story, aspect)).unwrap_or_default());
+            let [got, expected] =
+                [0, 1].map(|n| stories[n].map(|story| extents(files[n], story, aspect)).unwrap_or_default());
             let differs = |&at: &usize| got.get(at).map(|own| own.0) != expected.get(at).map(|own| own.0);
             if let Some(at) = (0..got.len().max(expected.len())).find(differs) {
                 self.report(aspect, expected.get(at).map_or(offset_of(0), |own| own.1));

@@ -52,20 +52,23 @@ pub(crate) fn pair_anchored<'d>(
     drafts: &[Draft],
     moved: impl Iterator<Item = &'d Draft>,
 ) -> Vec<Roots> {
-    let anchored: Pair<FxHashMap<usize, NodeId>> = Pair::from_fn(|side| {
-        let stories = corpus.document(side).stories().iter().filter(|_| !corpus.is_inferred);
-        stories.filter_map(|story| Some((story.anchor?, story.root))).collect()
-    });
+    // A group of shapes is one object, and holds a story for each of its text boxes.
+    let mut anchored: Pair<FxHashMap<usize, Vec<NodeId>>> = Pair::default();
+    for side in Side::BOTH.into_iter().filter(|_| !corpus.is_inferred) {
+        for story in corpus.document(side).stories() {
+            story.anchor.into_iter().for_each(|at| anchored[side].entry(at).or_default().push(story.root));
+        }
+    }
     let anchored = &anchored;
     let hung_in = |side: Side, span| {
         let objects = corpus.document(side).objects_in(span).iter();
-        objects.filter_map(move |(at, _)| Some((*at, *anchored[side].get(at)?)))
+        objects.filter_map(move |(at, _)| Some((*at, anchored[side].get(at)?)))
     };
     let roots: Pair<Vec<NodeId>> = Pair::from_fn(|side| {
         drafts
             .iter()
             .flat_map(|draft| hung_in(side, draft.spans[side].clone()))
-            .map(|(_, root)| root)
+            .flat_map(|(_, roots)| roots.iter().copied())
             .collect()
     });
     let mut pairs = Vec::new();
@@ -73,7 +76,7 @@ pub(crate) fn pair_anchored<'d>(
         for (at, old) in hung_in(Side::Old, draft.spans.old.clone()) {
             let partner = draft.partner(Side::Old, corpus.versions.old.tokens_in(at..at + 1).start);
             let new = partner.and_then(|token| anchored.new.get(&corpus.versions.new.start(token)));
-            pairs.extend(new.map(|&new| Pair::new(old, new)));
+            pairs.extend(old.iter().zip(new.into_iter().flatten()).map(|(&old, &new)| Pair::new(old, new)));
         }
     };
     drafts.iter().for_each(&mut pair_in);

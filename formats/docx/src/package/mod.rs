@@ -175,7 +175,8 @@ impl Package {
     pub fn put_xml(&mut self, name: &str, text: String) -> Result<Arc<Xml>> {
         // A redline holds two versions, and its markup wraps what was there, a few levels for each text box.
         let Limits { depth, elements, .. } = self.limits;
-        let limits = Limits { depth: depth.saturating_mul(2), elements: elements.saturating_mul(8), ..self.limits };
+        let limits =
+            Limits { depth: depth.saturating_mul(2), elements: elements.saturating_mul(8), ..self.limits };
         let xml = Arc::new(Xml::parse(text, &limits)?);
         self.set(name, Content::Xml(xml.clone()));
         Ok(xml)
@@ -188,7 +189,8 @@ impl Package {
     pub fn remove(&mut self, name: &str) {
         let entries = Arc::make_mut(&mut self.entries);
         entries.retain(|entry| key(&entry.name) != key(name));
-        self.by_key = Arc::new(entries.iter().enumerate().map(|(index, entry)| (key(&entry.name), index)).collect());
+        self.by_key =
+            Arc::new(entries.iter().enumerate().map(|(index, entry)| (key(&entry.name), index)).collect());
     }
 
     /// The archive, with each untouched entry still in its own compressed bytes.

@@ -120,7 +120,9 @@ impl Reader {
             && paragraph.is_some_and(|paragraph| paragraph.children().all(has_only_hidden_runs));
         let place = numbering.place(own_format).filter(|_| !is_hidden);
         let story = &self.source.stories[self.story];
-        let label = place.and_then(|(id, depth)| self.counters.entry((story.kind, story.part)).or_default().next_label(numbering, id, depth));
+        let label = place.and_then(|(id, depth)| {
+            self.counters.entry((story.kind, story.part)).or_default().next_label(numbering, id, depth)
+        });
         let node = self.builder.open_block(Block {
             label: label.as_deref().map_or(Label::Detected, Label::Generated),
             level: place.map(|(_, depth)| depth as u8),

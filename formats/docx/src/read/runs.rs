@@ -100,7 +100,9 @@ impl Reader {
                 let (font, code) =
                     (element.attribute("w:font"), element.attribute("w:char").unwrap_or_default());
                 let font = font.unwrap_or_default().to_lowercase();
-                let shown = u32::from_str_radix(&code, 16).ok().and_then(|code| onediff_compare::symbol_character(&font, code));
+                let shown = u32::from_str_radix(&code, 16)
+                    .ok()
+                    .and_then(|code| onediff_compare::symbol_character(&font, code));
                 let key = digest(&(font + &code.to_uppercase()));
                 self.character(element, format, shown.unwrap_or('\u{FFFD}').encode_utf8(&mut [0; 4]), key);
             }

@@ -114,10 +114,14 @@ impl<'a> Merged<'a> {
 
     /// What one side says without its marks, where the shared text is read from the other.
     pub fn text(&self, side: Side) -> String {
-        let texts = self.items.iter().filter(|item| self.token(item, side).is_some_and(|own| own.kind != Kind::Mark)).map(|item| {
-            let from = item.only().unwrap_or(side.other());
-            &self.version(item, from).document.text()[item.span(from)]
-        });
+        let texts = self
+            .items
+            .iter()
+            .filter(|item| self.token(item, side).is_some_and(|own| own.kind != Kind::Mark))
+            .map(|item| {
+                let from = item.only().unwrap_or(side.other());
+                &self.version(item, from).document.text()[item.span(from)]
+            });
         texts.collect()
     }
 }

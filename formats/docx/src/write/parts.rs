@@ -196,7 +196,12 @@ impl Writer<'_> {
         self.package.put_xml(&self.part.name, self.catalog.document(Root::Own(root), content))?;
         // Word refuses a file called .docx that is a template or has macros.
         let mut gone = Vec::new();
-        if self.package.content_types()?.get(&key(&format!("/{}", self.part.name))).is_none_or(|own| own != DOCUMENT) {
+        if self
+            .package
+            .content_types()?
+            .get(&key(&format!("/{}", self.part.name)))
+            .is_none_or(|own| own != DOCUMENT)
+        {
             self.catalog.types.push((self.part.name.clone(), DOCUMENT.to_owned()));
             gone = self.drop_macros()?;
         }
@@ -209,7 +214,9 @@ impl Writer<'_> {
         let (root, mut out) = (types.root(), DECLARATION.to_owned());
         let named = self.catalog.types.iter().map(|(name, _)| name).chain(&gone);
         let replaced: FxHashSet<String> = named.map(|name| key(&format!("/{name}"))).collect();
-        let kept = root.children().filter(|own| !own.attribute("PartName").is_some_and(|name| replaced.contains(&key(&name))));
+        let kept = root
+            .children()
+            .filter(|own| !own.attribute("PartName").is_some_and(|name| replaced.contains(&key(&name))));
         root.open(&mut out);
         out.extend(kept.map(Element::markup));
         let prefix = root.name().trim_end_matches("Types");
@@ -226,7 +233,8 @@ impl Writer<'_> {
     fn drop_macros(&mut self) -> Result<Vec<String>> {
         let mut gone = Vec::new();
         let own = self.part.relationships.clone();
-        for found in own.iter().filter(|found| matches!(found.kind(), "vbaProject" | "keyMapCustomizations")) {
+        for found in own.iter().filter(|found| matches!(found.kind(), "vbaProject" | "keyMapCustomizations"))
+        {
             self.part.relationships.remove(&found.id);
             let Some(name) = own.part(found) else { continue };
             let further = self.package.relationships(&name)?;

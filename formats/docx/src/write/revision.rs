@@ -42,6 +42,7 @@ pub(super) struct Stamps {
     next_id: u64,
     /// Each author's attributes, written out.
     authors: Vec<String>,
+    is_dated: bool,
 }
 
 impl Stamps {
@@ -57,10 +58,11 @@ impl Stamps {
         ids.sort_unstable();
         let next_id =
             ids.into_iter().fold(1, |next, id| if id < next + ROOM { next.max(id + 1) } else { next });
+        let is_dated = date.is_some();
         let date = date.map(|date| format!(" w:date=\"{}\"", escape(date))).unwrap_or_default();
         let authors =
             authors.iter().map(|author| format!(" w:author=\"{}\"{date}", escape(author))).collect();
-        Stamps { next_id, authors }
+        Stamps { next_id, authors, is_dated }
     }
 
     pub fn id(&mut self) -> u64 {
@@ -97,7 +99,10 @@ impl Stamps {
     /// The start and end of the range at one end of a move.
     pub fn move_range(&mut self, revision: Revision, story: usize) -> (String, String) {
         let (index, piece) = revision.moved.unwrap_or_default();
-        self.range(revision.name(), revision.author, &format!(" w:name=\"move{story}_{index}_{piece}\""))
+        // The schema demands a date here, and Word writes this one for none.
+        let date = if self.is_dated { "" } else { " w:date=\"1900-01-01T00:00:00Z\"" };
+        let name = format!("move{story}_{}_{index}_{piece}", revision.author);
+        self.range(revision.name(), revision.author, &format!("{date} w:name=\"{name}\""))
     }
 
     fn range(&mut self, name: &str, author: u16, attributes: &str) -> (String, String) {

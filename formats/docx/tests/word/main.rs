@@ -28,6 +28,7 @@ fn resolve(bytes: &[u8], side: Side) -> Vec<u8> {
 fn redline_with(files: Pair<&[u8]>, options: &RedlineOptions) -> (Vec<u8>, Vec<Warning>) {
     let read = files.map(read);
     let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), &Settings::default());
+    assert_eq!(comparison.verification().fallback, 0);
     onediff_docx::redline(&comparison, read.as_ref().map(|(_, source)| Some(source)), options).unwrap()
 }
 

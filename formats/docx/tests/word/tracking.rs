@@ -86,6 +86,7 @@ fn a_moved_clause_is_a_move_and_its_edit_stands_apart() {
     let edited = CLAUSES[0].replace("warehouse", "depot");
     let redline = exact_redline(&docx(&paragraphs(&CLAUSES)), &docx(&paragraphs(&[CLAUSES[1], CLAUSES[2], &edited, CLAUSES[3]])));
     assert_eq!(marks(&redline), [["warehouse"], ["depot"]]);
+    assert_ne!(redline.all("w:moveToRangeStart")[0].get("w:date"), "", "the schema requires it");
     assert_eq!(redline.marked("w:moveFrom"), redline.marked("w:moveTo"));
     assert_eq!(redline.marked("w:moveTo").concat(), CLAUSES[0].replace("warehouse", ""));
 }
@@ -141,6 +142,16 @@ fn each_kind_of_property_gets_its_change_record() {
 fn both_copies_of_a_text_box_are_marked_and_the_shape_is_not() {
     let file = |word: &str| docx(&block("", &text_box(&paragraph(&format!("Sign the {word} copy here")))));
     assert_eq!(marks(&exact_redline(&file("first"), &file("second"))), [["first"; 2], ["second"; 2]]);
+}
+
+#[test]
+fn each_text_box_of_a_group_meets_its_own_twin() {
+    let file = |word: &str| {
+        let boxes = [format!("The {word} box is here"), "Another box beside it".to_owned()];
+        let shapes = boxes.map(|text| format!("<v:shape><v:textbox>{}</v:textbox></v:shape>", group("txbxContent", &paragraph(&text))));
+        docx(&block("", &format!("<w:r><w:pict><v:group>{}</v:group></w:pict></w:r>", shapes.concat())))
+    };
+    assert_eq!(marks(&exact_redline(&file("left"), &file("right"))), [["left"], ["right"]]);
 }
 
 #[test]
