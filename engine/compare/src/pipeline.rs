@@ -77,6 +77,9 @@ fn plan<'a>(scanner: &Scanner<'a>) -> (Plan<'a>, Vec<Relocation>) {
     pair_free(corpus, &plan.drafts).into_iter().for_each(|roots| plan.add_story(roots));
     refine(&mut plan.drafts);
     let moves = find_moves(scanner, &mut plan.drafts);
+    if corpus.is_inferred {
+        inferred::hide_repeats(corpus, &mut plan.drafts);
+    }
     let (mut done, mut moved) = (0, moves.as_slice());
     while done < plan.drafts.len() {
         let stories = pair_anchored(corpus, &plan.drafts[done..], moved.iter().map(|found| &found.draft));

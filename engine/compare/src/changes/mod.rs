@@ -43,7 +43,7 @@ pub(crate) fn record(
     for (hunk, extent) in
         drafts.iter().zip(&extents).flat_map(|(draft, extents)| draft.hunks.iter().zip(extents))
     {
-        if let (Role::Moved(index), Some(side)) = (hunk.role, hunk.only_side()) {
+        if let (Role::Moved(index), Some(side), Grain::Hunks) = (hunk.role, hunk.only_side(), grain) {
             ends[index][side] = extent[side].clone();
         }
     }

@@ -96,7 +96,7 @@ impl Draft {
         let mut found;
         (found, self.exhausted) = search::hunks(corpus, &self.tokens);
         if corpus.is_inferred {
-            found = inferred::quieten(corpus, &self.tokens, &self.spans, found);
+            found = inferred::quieten(corpus, self, found);
         }
         // Tidying moves borders across shared tokens, so it works between the hidden hunks.
         self.hunks.clear();

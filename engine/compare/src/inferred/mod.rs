@@ -5,16 +5,18 @@
 mod objects;
 mod print;
 mod reorder;
+mod repeats;
 
 pub(crate) use objects::unpartnered_objects;
-pub(crate) use print::{print, quieten};
+pub(crate) use print::quieten;
 pub(crate) use reorder::reordered;
+pub(crate) use repeats::hide_repeats;
 
 use crate::align::{Match, Sequences};
 use crate::tokens::Corpus;
 use crate::{NodeId, Pair, Side};
 
-/// An equal block of this many words is at its true place; a shorter one may be a stray line.
+/// An equal block of this many words is at its true place; a shorter one, unless a numbered heading, may be a stray line.
 const SURE_WORDS: usize = 8;
 
 /// Cuts two lists of blocks into sure anchors and the streams between them. Together they cover both.
@@ -22,7 +24,12 @@ pub(crate) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
     let is_sure = |found: &Match| {
         let first = Pair::from_fn(|side| blocks[side][found[side].start]);
         let is_equal = corpus.versions.old.content(first.old) == corpus.versions.new.content(first.new);
-        let is_long = corpus.words(Side::Old, &corpus.versions.old.tokens_of(first.old)) >= SURE_WORDS;
+        let is_titled = Side::BOTH.iter().all(|&side| {
+            let node = corpus.document(side).node(first[side]);
+            !node.label.is_empty() && node.heading.is_some()
+        });
+        let words = corpus.words(Side::Old, &corpus.versions.old.tokens_of(first.old));
+        let is_long = words >= SURE_WORDS || is_titled && words > 0;
         is_equal && is_long || corpus.settings.pinned.contains(&(first.old, first.new))
     };
     let anchors = Sequences::new(corpus, blocks).pair().into_iter().filter(is_sure);

@@ -1,90 +1,114 @@
 //! Finds the hunks whose two sides print the same characters, such as `co-operate` cut at a line end.
 
-use crate::edits::{Hunk, Role};
+use crate::edits::{Draft, Hunk, Role};
 use crate::tokens::{Corpus, Tokens, fold, leader};
 use crate::{Category, Document, LINE_END_HYPHEN, OBJECT, OPTIONAL_HYPHEN, ObjectKind, Pair, Side, Span};
 
-/// Stands for a hyphen at a line end, which may or may not belong to the word.
-const MAYBE_HYPHEN: char = OPTIONAL_HYPHEN;
 /// Hunks with at most this many tokens between them are also tried as one.
 const NEAR: usize = 2;
 /// So many hunks at most are tried as one.
 const RUN: usize = 24;
+/// What a running line says around its page number, in lower case.
+const PAGE_WORDS: &[&str] = &[
+    "page", "p", "of", "seite", "von", "sur", "página", "pagina", "de", "di", "van", "صفحة", "من", "第",
+    "页", "共", "-", "/", "|", ".", "[", "]",
+];
 
-/// The characters that `span` puts on a page, folded, without white space, leaders and page numbers.
-pub(crate) fn print(document: &Document, span: Span) -> Vec<char> {
-    let mut printed = Vec::new();
+/// One thing that a text puts on a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Printed {
+    Sure(char),
+    /// A hyphen at a line end, which may or may not belong to the word.
+    Hyphen,
+    /// A bullet, or the punctuation of a label, which each program prints in its own way.
+    Ornament(char),
+    /// A page number, whatever its value.
+    PageNumber,
+}
+
+/// What `span` puts on a page, folded, and without white space and leaders.
+pub(super) fn print(document: &Document, span: Span) -> Vec<Printed> {
+    let mut printed = Vec::with_capacity(span.len());
+    let mut labels =
+        document.blocks_in(span.clone()).iter().map(|&block| &document.node(block).label).peekable();
     for (run, style) in document.runs_in(span) {
         let (style, text) = (document.style(style), &document.text()[run.clone()]);
-        let mut skip_to = if style.page_number { text.len() } else { 0 };
+        if style.page_number {
+            let is_new = printed.last() != Some(&Printed::PageNumber) && !text.trim().is_empty();
+            printed.extend(is_new.then_some(Printed::PageNumber));
+            continue;
+        }
+        let mut skip_to = 0;
         for (at, c) in text.char_indices() {
-            skip_to =
-                skip_to.max(leader(&text[at..]).filter(|_| at >= skip_to).map_or(0, |length| at + length));
+            if at >= skip_to && !c.is_ascii_alphanumeric() {
+                skip_to = leader(&text[at..]).map_or(0, |length| at + length);
+            }
+            let mut is_in_label = || {
+                while labels.next_if(|label| label.end <= run.start + at).is_some() {}
+                labels.peek().is_some_and(|label| label.contains(&(run.start + at)))
+            };
             let mut buffer = [0; 4];
             let shown = match c {
                 _ if at < skip_to || c.is_whitespace() => continue,
                 OPTIONAL_HYPHEN | LINE_END_HYPHEN => {
-                    printed.push(MAYBE_HYPHEN);
+                    printed.push(Printed::Hyphen);
                     continue;
                 }
                 OBJECT => match document.object_at(run.start + at) {
                     Some(object) if object.kind != ObjectKind::Picture => &object.printed,
                     _ => &*c.encode_utf8(&mut buffer),
                 },
+                _ if !c.is_alphanumeric() && is_in_label() => {
+                    printed.push(Printed::Ornament(c));
+                    continue;
+                }
                 _ => c.encode_utf8(&mut buffer),
             };
             let folded = fold(shown);
             let visible = folded.chars().filter(|c| !c.is_whitespace());
             match style.capitals {
-                true => printed.extend(visible.flat_map(char::to_uppercase)),
-                false => printed.extend(visible),
+                true => printed.extend(visible.flat_map(char::to_uppercase).map(Printed::Sure)),
+                false => printed.extend(visible.map(Printed::Sure)),
             }
         }
     }
     printed
 }
 
-/// Whether the two print alike; and if so, whether a hyphen was what differed.
-fn compare(mut old: &[char], mut new: &[char]) -> Option<Category> {
+/// Whether the two print alike; and if so, what it was that differed.
+pub(super) fn compare(mut old: &[Printed], mut new: &[Printed]) -> Option<Category> {
+    use Printed::*;
+    let figures = |text: &[Printed]| {
+        text.iter().take(4).take_while(|unit| matches!(unit, Sure(c) if c.is_numeric())).count()
+    };
     let mut category = Category::Layout;
     loop {
         (old, new) = match (old, new) {
             ([], []) => return Some(category),
             ([a, old @ ..], [b, new @ ..]) if a == b => (old, new),
-            ([MAYBE_HYPHEN, old @ ..], ['-', new @ ..] | new)
-            | (['-', old @ ..] | old, [MAYBE_HYPHEN, new @ ..]) => {
+            ([Ornament(a) | Sure(a), old @ ..], [Ornament(b) | Sure(b), new @ ..]) if a == b => (old, new),
+            ([Hyphen, old @ ..], [Sure('-'), new @ ..] | new)
+            | ([Sure('-'), old @ ..] | old, [Hyphen, new @ ..]) => {
                 category = Category::Hyphenation;
                 (old, new)
+            }
+            ([Ornament(_), old @ ..], new) | (old, [Ornament(_), new @ ..]) => (old, new),
+            // One reader knew the number for a page's, and the other did not.
+            ([PageNumber, old @ ..], new) => {
+                category = Category::PageNumbers;
+                (old, &new[figures(new)..])
+            }
+            (old, [PageNumber, new @ ..]) => {
+                category = Category::PageNumbers;
+                (&old[figures(old)..], new)
             }
             _ => return None,
         };
     }
 }
 
-/// Hides the hunks that only a wrong guess at a space, hyphen or label has made.
-pub(crate) fn quieten(
-    corpus: &Corpus,
-    room: &Pair<Tokens>,
-    spans: &Pair<Span>,
-    hunks: Vec<Hunk>,
-) -> Vec<Hunk> {
-    let judge = |tokens: &Pair<Tokens>| {
-        let alike = |spans: Pair<Span>| {
-            let (shorter, longer) =
-                (spans.old.len().min(spans.new.len()), spans.old.len().max(spans.new.len()));
-            (longer <= 4 * shorter + 400).then_some(())?;
-            compare(
-                &print(corpus.document(Side::Old), spans.old),
-                &print(corpus.document(Side::New), spans.new),
-            )
-        };
-        let own = Pair::from_fn(|side| {
-            if tokens[side].is_empty() { 0..0 } else { corpus.versions[side].span(&tokens[side]) }
-        });
-        let with_gaps =
-            Pair::from_fn(|side| corpus.versions[side].with_gaps(&tokens[side], &room[side], &spans[side]));
-        alike(own).map(Role::Hidden).or_else(|| alike(with_gaps).map(Role::HiddenWithGaps))
-    };
+/// Hides the hunks that only a wrong guess at a space, hyphen, label or page number has made.
+pub(crate) fn quieten(corpus: &Corpus, draft: &Draft, hunks: Vec<Hunk>) -> Vec<Hunk> {
     let (mut quiet, mut first) = (Vec::with_capacity(hunks.len()), 0);
     while first < hunks.len() {
         let is_near =
@@ -93,11 +117,47 @@ pub(crate) fn quieten(
         let hidden = runs.find_map(|last| {
             let tokens = Pair::from_fn(|side| hunks[first].tokens[side].start..hunks[last].tokens[side].end);
             let is_small = last == first || tokens.old.len().max(tokens.new.len()) <= 4 * RUN;
-            is_small.then(|| judge(&tokens))?.map(|role| (Hunk { tokens, role }, last))
+            is_small.then(|| judge(corpus, draft, &tokens))?.map(|role| (Hunk { tokens, role }, last))
         });
         let (hunk, last) = hidden.unwrap_or_else(|| (hunks[first].clone(), first));
         quiet.push(hunk);
         first = last + 1;
     }
     quiet
+}
+
+fn judge(corpus: &Corpus, draft: &Draft, tokens: &Pair<Tokens>) -> Option<Role> {
+    let printed =
+        |spans: &Pair<Span>| Pair::from_fn(|side| print(corpus.document(side), spans[side].clone()));
+    let alike = |spans: &Pair<Span>| {
+        let (shorter, longer) = (spans.old.len().min(spans.new.len()), spans.old.len().max(spans.new.len()));
+        // Most pairs differ in their first letters, and need not be printed in full.
+        let initials = Pair::from_fn(|side| {
+            corpus.document(side).text()[spans[side].clone()].bytes().next().filter(u8::is_ascii_lowercase)
+        });
+        let has_page_number = |side: Side| corpus.document(side).style_at(spans[side].start).page_number;
+        let differs = initials.old.zip(initials.new).is_some_and(|(old, new)| old != new)
+            && !Side::BOTH.into_iter().any(has_page_number);
+        let printed = (!differs && longer <= 4 * shorter + 400).then(|| printed(spans))?;
+        compare(&printed.old, &printed.new)
+    };
+    let own =
+        Pair::from_fn(
+            |side| if tokens[side].is_empty() { 0..0 } else { corpus.versions[side].span(&tokens[side]) },
+        );
+    let with_gaps = Pair::from_fn(|side| {
+        corpus.versions[side].with_gaps(&tokens[side], &draft.tokens[side], &draft.spans[side])
+    });
+    let frames_page_number = || {
+        let is_page_word = |side: Side, token: usize| {
+            PAGE_WORDS.contains(&&*corpus.versions[side].text(token).to_lowercase())
+        };
+        let has_number =
+            || Side::BOTH.iter().any(|&side| printed(&with_gaps)[side].contains(&Printed::PageNumber));
+        draft.story.is_furniture()
+            && Side::BOTH.iter().all(|&side| tokens[side].clone().all(|token| is_page_word(side, token)))
+            && has_number()
+    };
+    let hidden = alike(&own).map(Role::Hidden).or_else(|| alike(&with_gaps).map(Role::HiddenWithGaps));
+    hidden.or_else(|| frames_page_number().then_some(Role::Hidden(Category::PageNumbers)))
 }

@@ -120,6 +120,10 @@ impl Line {
         if let Some(at) = opening.find(is_unspaced).filter(|&at| opening[..at].ends_with([')', '.'])) {
             opening.insert(at, ' ');
         }
+        // Two full stops make a clause number, whatever follows it.
+        if let Some(at) = opening.find(' ').filter(|&at| opening[..at].matches('.').count() > 1) {
+            opening.replace_range(at..=at, "\t");
+        }
         // A sign that its font does not name is a bullet.
         let is_sign = self.first() >= '\u{F0000}'
             && matches!(&self.glyphs[1..], [gap, next, ..] if gap.character.is_whitespace() && !next.has(Glyph::UNMAPPED));

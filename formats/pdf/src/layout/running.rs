@@ -52,7 +52,9 @@ pub(super) fn take(pages: &mut [PageText]) {
         let mut all: Vec<Vec<Candidate>> =
             pages.par_iter().enumerate().map(|(index, page)| candidates(page, index, edge)).collect();
         find_repeats(&mut all);
-        let counts: Vec<usize> = (0..all.len()).map(|page| running_lines(&all, page, &pages[page])).collect();
+        let sure: Vec<usize> = (0..all.len()).map(|page| running_lines(&all, page, &pages[page])).collect();
+        let counts: Vec<usize> =
+            (0..all.len()).map(|page| by_analogy(&all, &sure, page, &pages[page])).collect();
         let offsets: Vec<Vec<i64>> = all
             .iter()
             .enumerate()
@@ -137,7 +139,9 @@ fn candidates(page: &PageText, index: usize, edge: Edge) -> Vec<Candidate> {
                 .collect(),
             fragments: strip.clone(),
             depth: depth(strip),
-            clearance: gap / line.size,
+            // Small print stands apart from the body with less room than that.
+            clearance: gap / line.size
+                + if next.is_some_and(|next| next[0].size > 1.25 * line.size) { 0.4 } else { 0.0 },
             heads_table,
             is_declared: own.iter().all(|fragment| fragment.has(Glyph::RUNNING))
                 || is_early && depth(strip) < 0.6 * ZONE * text.height,
@@ -251,8 +255,8 @@ fn running_lines(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize 
                 && level.len() <= 2
                 && all.len() > level.len();
             is_alone
-                && candidate.depth < 0.068 * sheet.height
-                && candidate.line.size <= sheet.body_size() + 0.1
+                && (candidate.depth < 0.068 * sheet.height && candidate.line.size <= sheet.body_size() + 0.1
+                    || candidate.depth < 0.052 * sheet.height && candidate.line.size < 12.5)
         };
         candidate.is_declared
             || !candidate.heads_table
@@ -260,6 +264,10 @@ fn running_lines(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize 
                 && candidate.repeats
                 && (is_clear || count >= 3 && 5 * count >= 4 * level.len() || !candidate.stepping.is_empty())
             || !candidate.heads_table && is_usual && is_clear && is_like_the_others()
+            || candidate.repeats
+                && is_clear
+                && !candidate.heads_table
+                && candidate.line.size < 0.8 * text.texts[candidate.line.on.sheet as usize].body_size()
             || *position == 0 && is_clear && (candidate.names_its_page(page) || is_outside_the_body())
     };
     let lines = &all[page];
@@ -273,6 +281,43 @@ fn running_lines(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize 
         if is_next || candidate.is_declared && candidate.clearance >= 0.7 {
             count = position + 1;
         }
+    }
+    count
+}
+
+/// How many running lines a page has, given how many each page surely has. A short section's are like its neighbours'.
+fn by_analogy(all: &[Vec<Candidate>], sure: &[usize], page: usize, text: &PageText) -> usize {
+    let others = || window(page, all.len()).filter(|&other| other != page);
+    let running = || others().flat_map(|other| &all[other][..sure[other]]);
+    let body_depth = others()
+        .filter_map(|other| all[other].get(sure[other]))
+        .map(|line| line.depth)
+        .fold(f32::MAX, f32::min);
+    let lines = &all[page];
+    let mut count = sure[page];
+    while let Some(candidate) = lines.get(count).filter(|candidate| !candidate.heads_table) {
+        let is_level = |other: &&Candidate| {
+            (other.depth - candidate.depth).abs() < SAME_HEIGHT
+                && (other.line.size - candidate.line.size).abs() < 1.0
+        };
+        let is_outside = candidate.depth + 0.5 * candidate.line.size < body_depth;
+        if running().filter(is_level).any(|other| {
+            other.pattern == candidate.pattern && candidate.repeats
+                || is_outside && candidate.clearance >= 0.7
+        }) {
+            count += 1;
+            continue;
+        }
+        // A first page may have a running block of its own, in small print, where the others have theirs.
+        let size = candidate.line.size;
+        let block = lines[count..]
+            .iter()
+            .take_while(|line| (line.line.size - size).abs() < 0.3)
+            .position(|line| line.clearance >= 0.5);
+        let is_small = size < 0.93 * text.texts[candidate.line.on.sheet as usize].body_size();
+        let is_in_place =
+            count == 0 && is_outside && running().any(|other| candidate.depth < other.depth + size);
+        return block.filter(|_| is_small && is_in_place).map_or(count, |last| last + 1);
     }
     count
 }
