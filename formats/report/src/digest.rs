@@ -1,8 +1,10 @@
 //! Sorts the changes by how soon a reader needs them. Every report leads with the same things.
 
-use onediff_compare::{Change, Comparison, Group, Side, ValueType};
+use std::collections::HashMap;
 
-use crate::wording::count;
+use onediff_compare::{Change, ChangeKind, Comparison, Group, Side, ValueType};
+
+use crate::wording::{count, is_look};
 
 /// Each change is in exactly one of the lists, or in one of the comparison's groups.
 pub(crate) struct Digest<'a> {
@@ -12,7 +14,10 @@ pub(crate) struct Digest<'a> {
     pub obligations: Vec<&'a Change>,
     /// The other substantive changes.
     pub wording: Vec<&'a Change>,
+    /// The changes that are not substantive, but for those of `looks`.
     pub minor: Vec<&'a Change>,
+    /// Changes of formatting, together where the same was done.
+    pub looks: Vec<Vec<&'a Change>>,
     groups: Vec<Option<&'a Group>>,
 }
 
@@ -23,8 +28,14 @@ impl<'a> Digest<'a> {
             group.changes.iter().for_each(|&id| groups[id] = Some(group));
         }
         let (mut values, mut obligations, mut wording, mut minor) = (vec![], vec![], vec![], vec![]);
+        let (mut looks, mut look_of) = (Vec::<Vec<&Change>>::new(), HashMap::new());
         for change in comparison.changes().iter().filter(|change| groups[change.id].is_none()) {
             let list = match change {
+                _ if is_look(change) => {
+                    let index = *look_of.entry(&change.detail).or_insert(looks.len());
+                    looks.resize_with(looks.len().max(index + 1), Vec::new);
+                    &mut looks[index]
+                }
                 _ if !change.substantive => &mut minor,
                 _ if is_key_value(change) => &mut values,
                 _ if change.obligation => &mut obligations,
@@ -32,7 +43,7 @@ impl<'a> Digest<'a> {
             };
             list.push(change);
         }
-        Digest { comparison, values, obligations, wording, minor, groups }
+        Digest { comparison, values, obligations, wording, minor, looks, groups }
     }
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {
@@ -72,5 +83,6 @@ impl<'a> Digest<'a> {
 
 fn is_key_value(change: &Change) -> bool {
     use ValueType::*;
-    matches!(change.value_type, Some(Amount | Date | Duration | Percentage | Number | Party))
+    matches!(change.value_type, Some(Amount | Date | Duration | Percentage | Party))
+        || change.value_type == Some(Number) && change.kind == ChangeKind::Replace
 }

@@ -32,8 +32,20 @@ pub fn terminal(comparison: &Comparison) -> String {
     };
     let lines = |changes: &[&Change]| changes.iter().map(|change| line(comparison, change)).collect();
     let finding = |finding: &Finding| format!("{ALERT}!{ALERT:#} {}", printable(&finding.message));
-    let group = |group: &Group| {
-        format!("{} {ASIDE}({}){ASIDE:#}", printable(&group.title), count(group.changes.len(), "change"))
+    let group = |group: &Group| match group.kind {
+        GroupKind::Rename => {
+            format!("{}, in {}", printable(&group.title), count(group.changes.len(), "place"))
+        }
+        _ => printable(&group.title).into_owned(),
+    };
+    let look = |changes: &Vec<&Change>| {
+        let (first, detail) = (changes[0], changes[0].detail.as_deref().unwrap_or_default());
+        let text = quoted(comparison, first, Side::New);
+        let excerpt =
+            if text.is_empty() { text } else { format!(" “{}”", opening(text.trim(), CONTEXT)) };
+        let more = if changes.len() > 1 { format!(" and {} more", changes.len() - 1) } else { String::new() };
+        let place = format!("{:PLACE_WIDTH$}", printable(&place(first)));
+        format!("{place} {}{ASIDE}{}{more}{ASIDE:#}", printable(detail), printable(&excerpt))
     };
     section("To check", comparison.findings().iter().map(finding).collect());
     section("Values", lines(&digest.values));
@@ -41,6 +53,7 @@ pub fn terminal(comparison: &Comparison) -> String {
     section("Renamed and renumbered", comparison.groups().iter().map(group).collect());
     section("Wording", lines(&digest.wording));
     section("Not substantive", lines(&digest.minor));
+    section("Formatting", digest.looks.iter().map(look).collect());
     text.push('\n');
     if let Some(hidden) = digest.hidden() {
         text += &format!("{ASIDE}Counted and not shown: {hidden}.{ASIDE:#}\n");
@@ -62,10 +75,6 @@ fn line(comparison: &Comparison, change: &Change) -> String {
                 change.old.as_ref().map(|quote| place_of(change, quote)).filter(|from| !from.is_empty());
             note = from.map(|from| format!("from {from}"));
             marked(MOVED, "“", &opening(&texts.new, EXCERPT), "”")
-        }
-        ChangeKind::Format => marked(Ink::new(), "“", &opening(&texts.new, EXCERPT), "”"),
-        ChangeKind::Attribute if texts.old == texts.new => {
-            marked(Ink::new(), "“", &opening(&texts.new, EXCERPT), "”")
         }
         _ => {
             let (before, after) = context(comparison, change, CONTEXT);

@@ -19,7 +19,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
-            '\n' | '\r' | '\t' => safe.push(' '),
+            '\t'..='\r' => safe.push(' '),
             _ if is_command(c) => safe.extend(c.escape_unicode()),
             _ => safe.push(c),
         }
@@ -116,4 +116,12 @@ pub(crate) fn context(comparison: &Comparison, change: &Change, limit: usize) ->
     let before = text_at(span.start).start.clamp(start, span.start)..span.start;
     let after = span.end..text_at(span.end.saturating_sub(1).max(span.start)).end.clamp(span.end, end);
     (closing(&spelled(document, before), limit).into(), opening(&spelled(document, after), limit).into())
+}
+
+/// Whether a change is of formatting alone, so that what it quotes is only where it is.
+pub(crate) fn is_look(change: &Change) -> bool {
+    change.kind == ChangeKind::Format
+        || change.kind == ChangeKind::Attribute
+            && change.value_type.is_none()
+            && change.spans != Pair::default()
 }

@@ -24,6 +24,10 @@ const MUCH_WEAKER: f32 = 0.25;
 const PART: f32 = 0.65;
 /// A part of this weight is telling by itself, whatever was added around it.
 const TELLING_PART: u32 = 70;
+/// A long block that lost some sentences as it was merged is still a part from this share.
+const LONG_PART: f32 = 0.42;
+/// From this share a block in the place of another is that one with text added or taken away.
+const CONTAINED: f32 = 0.9;
 /// Blocks of at most this many words, such as headings, replace each other in place even if they share none.
 const SHORT_WORDS: usize = 6;
 /// How far equal neighbours are followed from an alike pair.
@@ -53,6 +57,7 @@ impl<'a> Sequences<'a> {
         // What lost to the chain, or was too common for the index, gets a second chance between its neighbours.
         matches = self.fill(matches, Self::chain);
         matches = self.join_parts(matches);
+        matches = self.fill(matches, |this, gap| this.by_first_cell(gap));
         matches = self.fill(matches, |this, gap| this.in_place(gap));
         self.fill(matches, |this, gap| this.blanks(gap))
     }
@@ -99,21 +104,8 @@ impl<'a> Sequences<'a> {
         range.clone().filter(|&index| !self.tokens(side, index).is_empty()).collect()
     }
 
-    /// The longest run of equal nodes among `indices`, and the gaps that it leaves.
     fn equal(&self, indices: &Pair<Vec<usize>>) -> (Vec<(usize, usize)>, Vec<Match>) {
-        let contents =
-            Pair::from_fn(|side| indices[side].iter().map(|&i| self.content(side, i)).collect::<Vec<_>>());
-        let gaps: Vec<Match> = diff(&contents.old, &contents.new, Algorithm::Myers)
-            .hunks
-            .into_iter()
-            .map(|h| Pair::new(h.old, h.new))
-            .collect();
-        let kept = |side: Side| {
-            let starts = [0].into_iter().chain(gaps.iter().map(move |gap| gap[side].end));
-            let ends = gaps.iter().map(move |gap| gap[side].start).chain([indices[side].len()]);
-            starts.zip(ends).flat_map(move |(start, end)| indices[side][start..end].iter().copied())
-        };
-        (kept(Side::Old).zip(kept(Side::New)).collect(), gaps)
+        equal_by(indices, |side, index| self.content(side, index))
     }
 
     fn alike(&self, indices: Pair<&[usize]>) -> Vec<(usize, usize, Likeness)> {
@@ -138,7 +130,7 @@ impl<'a> Sequences<'a> {
             alike.extend(gaps.iter().flat_map(|gap| self.alike(in_gap(gap))));
         }
         alike.retain(|&(i, j, likeness)| {
-            let is_part = likeness.containment() >= PART && likeness.smaller >= 12;
+            let is_part = is_part(likeness.shared, likeness.smaller) && likeness.smaller >= 12;
             (likeness.score() >= ALIKE || is_part && self.kind(Side::Old, i).is_block())
                 && self.may_pair(i, j)
         });
@@ -148,7 +140,7 @@ impl<'a> Sequences<'a> {
         }
         // A part of a split block is weak by nature, and is judged again with its fellows.
         alike.retain(|&(i, j, likeness)| {
-            !self.belongs_elsewhere(i, j, likeness.score()) || likeness.containment() > 0.9
+            !self.belongs_elsewhere(i, j, likeness.score()) || likeness.containment() > CONTAINED
         });
         for &(i, j, _) in &alike {
             for step in [-1, 1] {
@@ -225,11 +217,30 @@ impl<'a> Sequences<'a> {
             });
             let [merged, split] = grown;
             let (grown, likeness) = if merged.1.shared > split.1.shared { merged } else { split };
-            if likeness.score() >= ALIKE || likeness.smaller >= TELLING_PART {
+            if likeness.score() >= ALIKE || likeness.containment() >= PART && likeness.smaller >= TELLING_PART
+            {
                 joined.push(grown);
             }
         }
         joined
+    }
+
+    /// A row is named by its first cell, however much the others were filled in or rewritten.
+    fn by_first_cell(&self, gap: &Match) -> Vec<Match> {
+        if self.kind(Side::Old, gap.old.start) != NodeKind::Row {
+            return Vec::new();
+        }
+        let name = |side: Side, index: usize| {
+            let version = &self.corpus.versions[side];
+            let cell = version.document.children(self.nodes[side][index]).next()?;
+            (self.corpus.words(side, &version.tokens_of(cell)) > 0).then(|| version.content(cell))
+        };
+        let named =
+            Pair::from_fn(|side| gap[side].clone().filter(|&row| name(side, row).is_some()).collect());
+        let equal = equal_by(&named, |side, row| name(side, row).unwrap_or_default()).0.into_iter();
+        let stays =
+            |&(old, new): &(usize, usize)| self.may_pair(old, new) && !self.belongs_elsewhere(old, new, 0.0);
+        equal.filter(stays).map(|(old, new)| single(old, new)).collect()
     }
 
     /// Pairs what stands at the same place in equal number, where little likeness can be expected.
@@ -248,14 +259,17 @@ impl<'a> Sequences<'a> {
                 && parent.is_some_and(|parent| document.node(parent).kind != NodeKind::Body)
         };
         let fits = |&(old, new): &(usize, usize)| {
-            let score = self.bag(Side::Old, old).likeness(self.bag(Side::New, new)).score();
+            let likeness = self.bag(Side::Old, old).likeness(self.bag(Side::New, new));
+            let needed = if self.kind(Side::Old, old) == NodeKind::Table { LONG_PART } else { CONTAINED };
+            let (score, is_contained) =
+                (likeness.score(), likeness.containment() >= needed && likeness.shared >= 12);
             let words =
                 Pair::from_fn(|side| self.corpus.words(side, &self.tokens(side, Pair::new(old, new)[side])));
             let is_small = words.old.max(words.new) <= SHORT_WORDS || words.old.min(words.new) == 0;
             let is_block = self.kind(Side::Old, old).is_block();
             self.may_pair(old, new)
                 && (is_alone(Side::Old) && is_alone(Side::New)
-                    || (score >= ALIKE_IN_PLACE || is_block && is_small)
+                    || (score >= ALIKE_IN_PLACE || is_contained || is_block && is_small)
                         && !self.belongs_elsewhere(old, new, score))
         };
         indices.old.into_iter().zip(indices.new).filter(fits).map(|(old, new)| single(old, new)).collect()
@@ -266,6 +280,30 @@ impl<'a> Sequences<'a> {
         let equal = self.equal(&gap.clone().map(Vec::from_iter)).0.into_iter();
         equal.filter(|&(old, new)| self.may_pair(old, new)).map(|(old, new)| single(old, new)).collect()
     }
+}
+
+/// The longest run of equal keys among `indices`, and the gaps that it leaves.
+fn equal_by(
+    indices: &Pair<Vec<usize>>,
+    key: impl Fn(Side, usize) -> u32,
+) -> (Vec<(usize, usize)>, Vec<Match>) {
+    let contents = Pair::from_fn(|side| indices[side].iter().map(|&i| key(side, i)).collect::<Vec<_>>());
+    let gaps: Vec<Match> = diff(&contents.old, &contents.new, Algorithm::Myers)
+        .hunks
+        .into_iter()
+        .map(|h| Pair::new(h.old, h.new))
+        .collect();
+    let kept = |side: Side| {
+        let starts = [0].into_iter().chain(gaps.iter().map(move |gap| gap[side].end));
+        let ends = gaps.iter().map(move |gap| gap[side].start).chain([indices[side].len()]);
+        starts.zip(ends).flat_map(move |(start, end)| indices[side][start..end].iter().copied())
+    };
+    (kept(Side::Old).zip(kept(Side::New)).collect(), gaps)
+}
+
+/// Whether a block of `weight`, of which `shared` is found in another, is a part of that one.
+fn is_part(shared: u32, weight: u32) -> bool {
+    shared as f32 >= weight as f32 * if shared >= 2 * TELLING_PART { LONG_PART } else { PART }
 }
 
 fn single(old: usize, new: usize) -> Match {
@@ -288,7 +326,7 @@ pub(crate) fn gather_parts<'b>(
             if part.weight == 0 {
                 continue;
             }
-            if (rest.likeness(part).shared as f32) < PART * part.weight as f32 {
+            if !is_part(rest.likeness(part).shared, part.weight) {
                 break;
             }
             rest = rest.without(part);

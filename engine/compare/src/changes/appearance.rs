@@ -177,11 +177,14 @@ impl Recorder<'_, '_> {
     pub(super) fn compare_attributes(&mut self, nodes: Pair<NodeId>) {
         let documents = Pair::from_fn(|side| self.corpus.document(side));
         let sets = Pair::from_fn(|side| documents[side].attributes(nodes[side]));
-        if self.level() < Formatting::Full
-            || sets.old == sets.new
-            || self.story == NodeKind::Comment
-            || self.counts(Category::Formatting)
-        {
+        if self.level() < Formatting::Full || sets.old == sets.new || self.story == NodeKind::Comment {
+            return;
+        }
+        let is_blank = Side::BOTH.iter().all(|&side| {
+            documents[side].node(nodes[side]).kind.is_block()
+                && self.corpus.versions[side].tokens_of(nodes[side]).is_empty()
+        });
+        if is_blank && self.counts(Category::Layout) || self.counts(Category::Formatting) {
             return;
         }
         let nodes = Pair::from_fn(|side| documents[side].node(nodes[side]));

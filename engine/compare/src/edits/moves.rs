@@ -31,6 +31,8 @@ pub(crate) struct Relocation {
 struct Piece {
     tokens: Tokens,
     story: NodeKind,
+    /// The position of its draft.
+    draft: usize,
     bag: Bag,
 }
 
@@ -55,16 +57,23 @@ pub(crate) fn find_moves(scanner: &Scanner, drafts: &mut [Draft]) -> Vec<Relocat
 
 fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {
     let version = &corpus.versions[side];
-    let drafts = drafts.iter().filter(|draft| corpus.is_inferred || draft.story == NodeKind::Body);
-    let hunks = drafts.flat_map(|draft| draft.hunks.iter().map(move |hunk| (hunk, draft.story)));
-    let mut found: Vec<(Tokens, NodeKind)> = hunks
-        .filter(|(hunk, _)| hunk.role == Role::Text && !hunk.tokens[side].is_empty())
-        .map(|(hunk, story)| (hunk.tokens[side].clone(), story))
-        .filter(|(tokens, _)| version.edge(tokens.start).min(version.edge(tokens.end)) >= Edge::Sentence)
-        .collect();
+    let mut found = Vec::new();
+    for (index, draft) in drafts.iter().enumerate() {
+        let hunks = draft.hunks.iter().filter(|hunk| hunk.role == Role::Text).map(|hunk| &hunk.tokens[side]);
+        let is_sentences = |tokens: &&Tokens| {
+            !tokens.is_empty() && version.edge(tokens.start).min(version.edge(tokens.end)) >= Edge::Sentence
+        };
+        if corpus.is_inferred || draft.story == NodeKind::Body {
+            found.extend(hunks.filter(is_sentences).map(|tokens| (tokens.clone(), index)));
+        }
+    }
     found.sort_by_key(|(tokens, _)| tokens.start);
-    let weigh =
-        |(tokens, story): (Tokens, NodeKind)| Piece { bag: Bag::new(corpus, side, &tokens), tokens, story };
+    let weigh = |(tokens, draft): (Tokens, usize)| Piece {
+        bag: Bag::new(corpus, side, &tokens),
+        tokens,
+        story: drafts[draft].story,
+        draft,
+    };
     found.into_par_iter().with_min_len(64).map(weigh).collect()
 }
 
@@ -129,7 +138,9 @@ impl<'m, 'a> Matcher<'m, 'a> {
                     .map(|_| self.corpus.versions[side].tokens_of(block))?;
                 self.pieces[side].iter().position(|piece| piece.tokens == tokens)
             };
-            if let (Some(old), Some(new)) = (position(Side::Old), position(Side::New)) {
+            if let (Some(old), Some(new)) = (position(Side::Old), position(Side::New))
+                && self.pieces.old[old].draft != self.pieces.new[new].draft
+            {
                 self.take(Pair::new(old..old + 1, new..new + 1));
             }
         }

@@ -89,6 +89,11 @@ impl Peeler<'_, '_> {
         // The parts that share their block or sentence with unchanged text stand for each other.
         let is_open = |at: Pair<usize>| Pair::from_fn(|side| !self.is_edge(side, at[side]));
         let (open_start, open_end) = (is_open(hunk.starts()), is_open(hunk.ends()));
+        let is_inner = |side: Side| open_start[side] && open_end[side] && parts[side].len() == 1;
+        if self.edge == Edge::Sentence && Side::BOTH.into_iter().any(is_inner) {
+            // Words that now join two sentences took the place of all that stood between them.
+            return self.add(hunk.ends());
+        }
         let head =
             Pair::from_fn(|side| if open_start[side] { parts[side][0].end } else { hunk.starts()[side] });
         let tail = Pair::from_fn(|side| match parts[side].last() {

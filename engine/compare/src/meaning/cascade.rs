@@ -56,10 +56,12 @@ impl<'c> Follower<'c, '_> {
         let node = old.node(clause.block);
         let worded = |(part, at): (Span, usize)| Some(at + old.text()[part].find(char::is_alphanumeric)?);
         let by_label = || self.shared.parts(node.label.clone()).next().map(|(_, at)| at);
-        self.context
-            .outlines
-            .new
-            .clause_at(self.shared.parts(node.text.clone()).find_map(worded).or_else(by_label)?)
+        // A label may stand alone, over the paragraphs of its clause.
+        let by_body =
+            || self.shared.parts(node.span.end..self.context.outlines.old.end_of(clause)).find_map(worded);
+        let own = self.shared.parts(node.text.clone()).find_map(worded);
+        let at = if node.text.is_empty() { by_body().or_else(by_label) } else { own.or_else(by_label) };
+        self.context.outlines.new.clause_at(at?)
     }
 
     fn target(&self, side: Side, reference: &Entity) -> Option<&'c Clause> {
@@ -111,11 +113,6 @@ impl<'c> Follower<'c, '_> {
         let at = reference.tokens.clone().map(kept_at).collect::<Option<Vec<_>>>()?.pop()?;
         let named = context.outlines.new.resolve(reference.value.as_ref()?, at);
         let new_heading = named.and_then(|clause| context.outlines.new.heading_text(clause));
-        let text = &context.document(Side::New).text()[at..];
-        // The title beside it shows that it is right now, whatever it was before.
-        let is_titled = new_heading
-            .as_ref()
-            .is_some_and(|heading| text[..text.floor_char_boundary(heading.len() + 16)].contains(heading));
         let has_own_heading = meant
             .heading
             .as_ref()
@@ -124,16 +121,39 @@ impl<'c> Follower<'c, '_> {
             fate.is_none() && has_own_heading && new_heading == context.outlines.old.heading_text(meant);
         let is_same = named.zip(fate).is_some_and(|(named, fate)| named.block == fate.block);
         let kind = if fate.is_some() { FindingKind::StaleReference } else { FindingKind::BrokenReference };
-        (!is_titled && !is_rewritten && !is_same).then_some((kind, meant, at))
+        (!is_rewritten && !is_same).then_some((kind, meant, at))
+    }
+
+    /// Whether the reference at `at` of the new text shows that it is right now, whatever it was before: the title
+    /// beside it is that of the clause it names, or it names a part that only this clause has.
+    fn is_vouched_for(&self, reference: &Entity, meant: &Clause, at: usize) -> bool {
+        const TITLE_REACH: usize = 48;
+        let outline = &self.context.outlines.new;
+        let Some(number) = &reference.value else { return false };
+        let Some(named) = outline.resolve(number, at) else { return false };
+        let text = &self.context.document(Side::New).text()[at..];
+        let is_beside = |heading: &String| {
+            let beside = &text[..text.floor_char_boundary(heading.len() + TITLE_REACH)];
+            let title = beside.split_once(['(', '（']).filter(|(before, _)| before.len() <= number.len() + 2);
+            let beside =
+                title.map_or(&text[..text.floor_char_boundary(heading.len() + 16)], |(_, title)| title);
+            beside.to_lowercase().contains(&heading.to_lowercase())
+        };
+        let (old, new) = (self.context.outlines.old.heading_text(meant), outline.heading_text(named));
+        new.as_ref().is_some_and(is_beside) && old != new
+            || named.number == *number && meant.number != *number
     }
 
     fn findings(&self, changes: &[Change]) -> Vec<Finding> {
         let (context, mut flaws) = (self.context, BTreeMap::new());
+        let mut vouched = Vec::new();
         for reference in self.references() {
             if let Some((kind, meant, at)) = self.flaw(&reference) {
                 flaws.entry(meant.block).or_insert((kind, meant, Vec::new())).2.push(at);
+                vouched.extend(self.is_vouched_for(&reference, meant, at).then_some(meant.block));
             }
         }
+        vouched.iter().for_each(|block| drop(flaws.remove(block)));
         let finding = |(kind, meant, offsets): (FindingKind, &Clause, Vec<usize>)| {
             let title = context
                 .outlines
@@ -214,7 +234,7 @@ pub(super) fn cascade(
                 .unwrap_or_default()
         };
         let mut title = format!(
-            "{} renumbered, from {} → {}",
+            "{} renumbered, starting with {} → {}",
             count(labels.len(), "clause"),
             value(Side::Old),
             value(Side::New)

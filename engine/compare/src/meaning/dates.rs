@@ -20,7 +20,11 @@ struct Date {
 
 impl Window<'_> {
     pub fn date(&self, at: usize) -> Option<Entity> {
-        let date = self.numeric_date(at).or_else(|| self.han_date(at)).or_else(|| self.named_date(at))?;
+        let date = self
+            .numeric_date(at)
+            .or_else(|| self.era_initial_date(at))
+            .or_else(|| self.han_date(at))
+            .or_else(|| self.named_date(at))?;
         let year = date.year.filter(|year| (EARLIEST_YEAR..LATEST_YEAR).contains(year));
         let value = year.zip(date.month).and_then(|(year, month)| match date.day {
             Some(day) => {
@@ -69,6 +73,15 @@ impl Window<'_> {
         is_date.then_some(Date { year, month: Some(month).filter(|_| !is_ambiguous), day: Some(day), end })
     }
 
+    /// `R9.3.1`, with the initial of a Japanese era.
+    fn era_initial_date(&self, at: usize) -> Option<Date> {
+        let (base, start) =
+            self.find(at, |sense| if let Sense::Era(base) = sense { Some(base) } else { None })?;
+        let parts: Vec<u64> = self.plain(start).split('.').map(str::parse).collect::<Result<_, _>>().ok()?;
+        let &[year @ ..100, month @ 1..=12, day @ 1..=31] = parts.as_slice() else { return None };
+        Some(Date { year: Some(base + year), month: Some(month), day: Some(day), end: start + 1 })
+    }
+
     fn whole(&self, at: usize) -> Option<(u64, usize)> {
         if let Some(figure) = self.integer(at, 1..=4) {
             return Some((figure, at + 1));
@@ -93,6 +106,9 @@ impl Window<'_> {
         let year = year
             .map(|(year, end)| (year + era.map_or(0, |(base, _)| base), end))
             .filter(|(year, _)| *year >= EARLIEST_YEAR);
+        // "2027年（令和9年）" gives the year twice.
+        let restated = |end: usize| self.after(self.han_date(self.after(end, "(")?)?.end, ")");
+        let year = year.map(|(year, end)| (year, restated(end).unwrap_or(end)));
         let month =
             counted(year.map_or(at, |(_, end)| end), "月").filter(|(month, _)| (1..=12).contains(month));
         let day = month

@@ -56,6 +56,10 @@ pub(super) enum Sense {
     /// A name for money that means this currency unless another is given.
     LocalCurrency(&'static str),
     Thousands(&'static str),
+    /// A unit of this many per cent, such as a basis point.
+    Rate(Decimal),
+    /// The same, where it stands before its number.
+    RateBefore(Decimal),
     /// This many make one unit of a currency.
     Minor(u64),
     /// A sense without an argument, by its name in the tables.
@@ -99,6 +103,8 @@ fn parse_line(line: &'static str) -> Option<impl Iterator<Item = (&'static str, 
         "scale" => Sense::Scale(number),
         "money-scale" => Sense::MoneyScale(number),
         "fraction" => Sense::Fraction(argument.parse().unwrap_or_default()),
+        "percent" => Sense::Rate(argument.parse().unwrap_or(Decimal::ONE)),
+        "percent-before" => Sense::RateBefore(argument.parse().unwrap_or(Decimal::ONE)),
         "era" => Sense::Era(number),
         "unit" => Sense::Unit(argument),
         "dual" => Sense::Dual(argument),
@@ -229,7 +235,7 @@ pub(crate) fn is_part_word(word: &str) -> bool {
 /// Whether a number before this word is a value, as before "Million", "EUR" or "%".
 pub(crate) fn is_measure(word: &str) -> bool {
     is_currency_code(word)
-        || is(word, |sense| matches!(sense, Sense::Scale(1000..) | Sense::Currency(_) | Sense::Is("percent")))
+        || is(word, |sense| matches!(sense, Sense::Scale(1000..) | Sense::Currency(_) | Sense::Rate(_)))
 }
 
 pub(super) fn is_currency_code(word: &str) -> bool {
@@ -245,7 +251,7 @@ mod tests {
 
     #[test]
     fn every_line_of_the_tables_has_a_known_sense() {
-        const PLAIN: &str = "function link point day-suffix date-link year-suffix lunar-month filler percent percent-before \
+        const PLAIN: &str = "function link point day-suffix date-link year-suffix lunar-month filler \
             spelled money-mark part part-after sub-part annex and range of own contract statute company company-before \
             name-stop defines duty advice permission negation abbreviation";
         for line in TABLES.iter().flat_map(|(_, table)| table.lines()).filter(|line| !line.starts_with('#')) {

@@ -22,7 +22,7 @@ use lexicon::Sense;
 use outline::Outline;
 use scanner::Entity;
 
-use crate::tokens::{Edge, Tokens};
+use crate::tokens::{Class, Edge, Tokens};
 use crate::*;
 
 /// A longer change is a rewording, in which a "shall" or a "not" more or less says little.
@@ -83,11 +83,21 @@ impl<'a> Context<'a> {
         let is_wording = change.substantive
             && change.kind != ChangeKind::Move
             && change.detail.as_deref() != Some("link address");
-        let entities = Pair::from_fn(|side| {
+        let mut entities = Pair::from_fn(|side| {
             let found = (is_wording && !tokens[side].is_empty())
                 .then(|| self.scanner.touching(side, &tokens[side]))?;
             found.into_iter().find(|entity| entity.tokens == tokens[side])
         });
+        if Side::BOTH
+            .iter()
+            .all(|&side| entities[side].as_ref().is_some_and(|found| self.is_bare_reference(side, found)))
+        {
+            for side in Side::BOTH {
+                entities[side].iter_mut().for_each(|found| {
+                    (found.kind, found.value) = (ValueType::Reference, Some(change.text(side).to_owned()));
+                });
+            }
+        }
         let mut kinds = Side::BOTH
             .iter()
             .filter(|&&side| change.quote(side).is_some())
@@ -107,6 +117,18 @@ impl<'a> Context<'a> {
         }
         change.obligation = is_wording && change.value_type.is_none() && self.alters_obligation(&tokens);
         (entities, is_wording.then(|| self.mismatch(change, &tokens)).flatten())
+    }
+
+    /// "as set out in 12.2" cites a clause without saying so.
+    fn is_bare_reference(&self, side: Side, entity: &Entity) -> bool {
+        let (corpus, at) = (self.scanner.corpus, entity.tokens.start);
+        let (number, offset) = (corpus.versions[side].text(at), corpus.versions[side].start(at));
+        entity.kind == ValueType::Number
+            && entity.tokens.len() == 1
+            && number.contains('.')
+            && at > 0
+            && (corpus.class(side, at - 1) == Class::Function || corpus.versions[side].text(at - 1) == ",")
+            && self.outlines[side].resolve(number, offset).is_some()
     }
 
     fn alters_obligation(&self, tokens: &Pair<Tokens>) -> bool {

@@ -52,18 +52,32 @@ impl Window<'_> {
         self.plain(at).parse().ok().filter(|_| digits.contains(&self.plain(at).len()))
     }
 
+    /// `.50`, where the point cannot be the end of what stands before it.
+    fn bare_decimals(&self, at: usize) -> Option<Number> {
+        let is_open = at > 0 && (!self.is_glued(at) || matches!(self.plain(at - 1), "$" | "£" | "€" | "("));
+        self.after(at, ".").filter(|&start| is_open && self.is_glued(start))?;
+        let value = self.integer(at + 1, 1..=6).and(format!("0.{}", self.plain(at + 1)).parse().ok())?;
+        Some(Number { value: Some(value), is_in_words: false, end: at + 2 })
+    }
+
     fn figure(&self, at: usize) -> Option<Number> {
+        const QUARTERS: [char; 3] = ['¼', '½', '¾'];
         if !self.is_figure(at) {
-            return None;
+            return self.bare_decimals(at);
         }
-        let (mut text, mut end) = (self.plain(at).to_owned(), at + 1);
+        let (mut text, mut end) = (self.plain(at).trim_end_matches(QUARTERS).to_owned(), at + 1);
         let groups_by_space =
             matches!(self.latin, Some(Language::German | Language::French | Language::Spanish) | None);
         while self.integer(end - 1, 1..=3).is_some() {
             let is_apostrophe = self.plain(end) == "'" && self.is_glued(end) && self.is_glued(end + 1);
             let next = end + usize::from(is_apostrophe);
             let is_space = matches!(self.space_before(next), "\u{A0}" | "\u{202F}" | "\u{2009}")
-                || groups_by_space && self.space_before(next) == " ";
+                || self.space_before(next) == " "
+                    && (groups_by_space
+                        || end > at + 1
+                        || self.plain(next).starts_with('0')
+                        || self.integer(next + 1, 3..=3).is_some()
+                        || self.is_currency(next + 1));
             if !(is_apostrophe || is_space)
                 || self.plain(next).bytes().take_while(u8::is_ascii_digit).count() != 3
             {
@@ -72,14 +86,16 @@ impl Window<'_> {
             (text, end) = (format!("{text} {}", self.plain(next)), next + 1);
         }
         // No rate has thousands, so its one mark is a decimal one.
-        let is_rate = self.past(end, "percent").is_some() && text.matches(['.', ',']).count() == 1;
+        let is_rate = self.rate(end).is_some_and(|(factor, _)| factor == Decimal::ONE)
+            && text.matches(['.', ',']).count() == 1;
         let mut value = if is_rate {
             Some(text.replace(',', ".").parse().ok()?)
         } else {
             read_figure(&text, self.latin)?
         };
-        if let Some(fraction) = ["¼", "½", "¾"].iter().position(|sign| *sign == self.plain(end)) {
-            (value, end) = (value.map(|whole| whole + Decimal::new(25 * (fraction as i64 + 1), 2)), end + 1);
+        end += usize::from(self.plain(end).starts_with(QUARTERS));
+        if let Some(quarters) = QUARTERS.iter().position(|&sign| self.plain(end - 1).ends_with(sign)) {
+            value = value.map(|whole| whole + Decimal::new(25 * (quarters as i64 + 1), 2));
         }
         Some(Number { value, is_in_words: false, end })
     }
@@ -89,9 +105,18 @@ impl Window<'_> {
     }
 
     pub fn scale(&self, at: usize) -> Option<(u64, usize)> {
-        let is_percent = self.past(at, "percent-before").is_some();
+        let is_percent = self.rate_before(at).is_some();
         self.find(at, |sense| if let Sense::Scale(value) = sense { Some(value) } else { None })
             .filter(|_| !is_percent)
+    }
+
+    /// How many per cent the unit at `at` is.
+    pub fn rate(&self, at: usize) -> Option<(Decimal, usize)> {
+        self.find(at, |sense| if let Sense::Rate(factor) = sense { Some(factor) } else { None })
+    }
+
+    pub fn rate_before(&self, at: usize) -> Option<(Decimal, usize)> {
+        self.find(at, |sense| if let Sense::RateBefore(factor) = sense { Some(factor) } else { None })
     }
 
     pub fn fraction(&self, at: usize) -> Option<(Decimal, usize)> {
@@ -129,7 +154,8 @@ impl Window<'_> {
     pub fn number(&self, at: usize) -> Option<Number> {
         // A magnitude multiplies all the smaller parts before it.
         let mut parts: Vec<Decimal> = Vec::new();
-        let mut number = Number { value: Some(Decimal::ZERO), is_in_words: !self.is_figure(at), end: at };
+        let mut number =
+            Number { value: Some(Decimal::ZERO), is_in_words: self.figure(at).is_none(), end: at };
         let (mut last_word, mut last_scale) = (None, None);
         while parts.len() < 16 {
             let (is_first, is_han) =

@@ -159,8 +159,11 @@ impl<'a> Outline<'a> {
             .next()?;
         let is_closed = matches!(version.text(lead.end - 1), "." | ":" | ";" | "," | "。" | "；");
         let words = lead.start..lead.end - usize::from(is_closed);
-        let is_title_word =
-            |at: usize| !version.text(at).starts_with(char::is_lowercase) || version.text(at).len() <= 4;
+        let is_title_word = |at: usize| {
+            let word = version.text(at);
+            !word.starts_with(char::is_lowercase)
+                || at + 1 < words.end && (word.len() <= 4 || lexicon::is_function_word(word))
+        };
         let is_set_off = || {
             version.document.style_at(node.text.start).bold
                 || version.text(lead.start).starts_with(char::is_uppercase)
@@ -201,6 +204,13 @@ impl<'a> Outline<'a> {
         }
         std::iter::successors(Some(number.to_owned()), |number| outer(number))
             .find_map(|number| exact(&number))
+    }
+
+    /// Where the next clause starts.
+    pub fn end_of(&self, clause: &Clause) -> usize {
+        let document = self.version.document;
+        let next = self.clauses.get(self.clauses.partition_point(|other| other.block <= clause.block));
+        next.map_or(document.node(NodeId(0)).span.end, |next| document.node(next.block).span.start)
     }
 
     pub fn heading_text(&self, clause: &Clause) -> Option<String> {

@@ -43,7 +43,7 @@ impl Window<'_> {
                 .filter(|_| !inside_stop && self.past(at, "company").is_none());
         }
         let is_capital = |at: usize| self.spelled(at).starts_with(char::is_uppercase);
-        if !is_capital(at) || self.past(at, "function").is_some() {
+        if !is_capital(at) || self.past(at, "function").or(self.past(at, "name-stop")).is_some() {
             return None;
         }
         let mut form = None;

@@ -102,7 +102,9 @@ impl<'s> Window<'s> {
     }
 
     fn with_bracket(&self, first: Measure<'s>) -> Option<Measure<'s>> {
-        let start = self.skip(self.after(first.number.end, "(")?, "spelled");
+        // "per cent." is an abbreviation.
+        let end = self.after(first.number.end, ".").filter(|_| first.unit == Some(Unit::Percent));
+        let start = self.skip(self.after(end.unwrap_or(first.number.end), "(")?, "spelled");
         let second = self.measure(self.after(start, ":").unwrap_or(start))?;
         let end = self.after(second.number.end, ")")?;
         let are_alike = first
@@ -124,15 +126,16 @@ impl<'s> Window<'s> {
     }
 
     fn measure(&self, at: usize) -> Option<Measure<'s>> {
-        let (mut unit, mut start, mut factor) = (None, self.past(at, "money-mark").unwrap_or(at), 1);
-        if let Some(end) = self.past(at, "percent-before") {
-            (unit, start) = (Some(Unit::Percent), end);
+        let (mut unit, mut start, mut factor) =
+            (None, self.past(at, "money-mark").unwrap_or(at), Decimal::ONE);
+        if let Some((share, end)) = self.rate_before(at) {
+            (unit, start, factor) = (Some(Unit::Percent), end, share);
         } else {
             for _ in 0..2 {
                 if let Some((money, multiple, end)) =
                     self.currency(start).filter(|_| !matches!(self.plain(start), "元" | "円"))
                 {
-                    (unit, start, factor) = (Unit::settle(unit, Some(money)), end, multiple);
+                    (unit, start, factor) = (Unit::settle(unit, Some(money)), end, multiple.into());
                 }
             }
         }
@@ -145,7 +148,7 @@ impl<'s> Window<'s> {
         {
             return None;
         }
-        number.value = number.value.map(|value| value * Decimal::from(factor));
+        number.value = number.value.and_then(|value| value.checked_mul(factor));
         let measure = self.with_unit(Measure { number, unit, disagrees: false });
         (start == at || measure.unit.is_some()).then_some(measure)
     }
@@ -168,10 +171,15 @@ impl<'s> Window<'s> {
         named.or_else(coded).map(|((unit, factor), end)| (unit, factor, end))
     }
 
+    pub fn is_currency(&self, at: usize) -> bool {
+        self.currency(at).is_some()
+    }
+
     fn unit(&self, at: usize) -> Option<(Unit<'s>, usize)> {
         self.find(at, |sense| match sense {
             Sense::Unit(unit) => Some(Unit::Time(unit)),
-            Sense::Is("percent") => Some(Unit::Percent),
+            Sense::Rate(_) => Some(Unit::Percent),
+            Sense::Minor(_) if self.plain(at).is_ascii() => Some(Unit::Money("?", true)),
             _ => None,
         })
     }
@@ -216,6 +224,9 @@ impl<'s> Window<'s> {
                 break;
             } else if let Some((found, end)) = self.unit(start).filter(|_| unit.is_none()) {
                 (*unit, number.end) = (Some(found), end);
+                if let Some((factor, _)) = self.rate(start) {
+                    number.value = number.value.and_then(|value| value.checked_mul(factor));
+                }
                 let half = self
                     .fraction(self.skip(end, "link"))
                     .filter(|(half, end)| *half == Decimal::new(5, 1) && self.unit(*end).is_none());

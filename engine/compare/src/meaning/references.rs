@@ -104,6 +104,8 @@ impl Window<'_> {
                     },
                 start + 1 + usize::from(has_letter),
             )
+        } else if let Some(found) = self.code_article(start) {
+            found
         } else if is_letter && !(spelled == "I" && opener == start) {
             let is_dotted =
                 self.plain(start + 1) == "." && self.is_glued(start + 2) && self.is_figure(start + 2);
@@ -150,6 +152,17 @@ impl Window<'_> {
                     .then_some((number, end));
             }
         }
+    }
+
+    /// `L. 353-154`, as the French codes number their articles.
+    fn code_article(&self, start: usize) -> Option<(String, usize)> {
+        let letter = Some(self.spelled(start)).filter(|letter| matches!(*letter, "L" | "R" | "D"))?;
+        let first = self.after(start + 1, ".").unwrap_or(start + 1);
+        let (mut number, mut end) = (format!("{letter}.{}", self.integer(first, 3..=4)?), first + 1);
+        while self.plain(end) == "-" && self.is_glued(end) && self.is_figure(end + 1) {
+            (number, end) = (format!("{number}-{}", self.plain(end + 1)), end + 2);
+        }
+        Some((number, end))
     }
 
     fn sub_number(&self, at: usize) -> Option<(String, usize)> {

@@ -88,7 +88,7 @@ impl<'a> Scanner<'a> {
         }
         let (votes, (main, is_japanese)) = (self.votes(version.keys[tokens].iter()), self.languages[side]);
         let han = if is_japanese || votes.kana > 0 { Language::Japanese } else { Language::Chinese };
-        Window { scanner: self, version, side, atoms, latin: votes.latin(main), han }
+        Window { scanner: self, version, atoms, latin: votes.latin(main), han }
     }
 
     /// Every entity that overlaps `tokens`; for none, the one that their place is inside of.
@@ -141,7 +141,6 @@ pub(super) struct Atom<'s> {
 pub(super) struct Window<'s> {
     pub scanner: &'s Scanner<'s>,
     pub version: &'s Version<'s>,
-    pub side: Side,
     pub atoms: Vec<Atom<'s>>,
     pub latin: Option<Language>,
     pub han: Language,

@@ -1,0 +1,105 @@
+//! Which blocks stand for each other.
+
+use crate::*;
+
+const A: &str = "The Supplier delivers each order to the address that the Buyer names in writing.";
+const B: &str = "Risk of loss passes when the carrier unloads the last pallet at the warehouse gate.";
+const C: &str = "Either party may end this agreement if the other becomes insolvent or stops trading.";
+const D: &str = "Disputes go first to mediation, and then to the courts of the place of performance.";
+
+fn lines(lines: &[&str]) -> String {
+    lines.join("\n")
+}
+
+fn kinds(comparison: &Comparison) -> Vec<ChangeKind> {
+    comparison.changes().iter().map(|change| change.kind).collect()
+}
+
+#[test]
+fn an_edit_in_a_moved_clause_is_a_change_of_its_own() {
+    let edited = A.replace("writing", "advance");
+    let comparison = compared(&lines(&[A, B, C, D]), &lines(&[B, C, D, &edited]));
+    assert_eq!(listed(&comparison), [format!("moved: {edited}"), "writing → advance".to_owned()]);
+}
+
+#[test]
+fn short_text_is_never_a_move() {
+    let comparison = compared(&lines(&["Not used.", A, B]), &lines(&[A, B, "Not used."]));
+    assert_eq!(listed(&comparison), ["Not used. →", "→ Not used."]);
+}
+
+#[test]
+fn splits_and_merges_of_several_paragraphs_change_no_words() {
+    let (whole, parts) = (lines(&[&[A, B, C].join(" "), D]), lines(&[A, B, C, D]));
+    assert_eq!(kinds(&compared(&whole, &parts)), [ChangeKind::Split; 2]);
+    assert_eq!(kinds(&compared(&parts, &whole)), [ChangeKind::Merge; 2]);
+    assert!(listed(&compared(&whole, &parts)).is_empty());
+}
+
+#[test]
+fn paragraphs_that_lost_sentences_as_they_were_merged_keep_the_rest() {
+    let (first, second) = (
+        "Samples remain our property until somebody has returned every crate.",
+        "Invoices quote our number.",
+    );
+    let old = lines(&[&format!("{A} {B} {first} {first}"), &format!("{C} {D} {second} {first}")]);
+    let changes = listed(&compared(&old, &[A, B, C, D].join(" ")));
+    assert!(
+        changes.iter().all(|change| change.ends_with('→') && !change.contains("Disputes")),
+        "{changes:?}"
+    );
+}
+
+#[test]
+fn a_short_paragraph_is_kept_when_much_is_added_to_it() {
+    let comparison =
+        compared(&lines(&[A, "In perpetuity.", B]), &lines(&[A, &format!("In perpetuity. {C} {D}"), B]));
+    assert_eq!(listed(&comparison), [format!("→ {C} {D}")]);
+}
+
+#[test]
+fn boilerplate_stays_with_its_neighbours() {
+    let old = lines(&[A, "Reserved.", B, "Reserved.", C, "Reserved.", D]);
+    let comparison = compared(&old, &lines(&[A, "Reserved.", B, C, "Reserved.", D]));
+    assert_eq!(listed(&comparison), ["Reserved. →"]);
+    assert_eq!(comparison.changes()[0].spans.old.start, old.find(B).unwrap() + B.len() + 1);
+}
+
+#[test]
+fn rows_and_columns_are_inserted_and_deleted_whole() {
+    let table = "Item | Price\nBolts | $10\nNuts | $12";
+    for (new, changes) in [
+        ("Item | Price\nBolts | $10\nWashers | $3\nNuts | $12", &["→ Washers", "→ $3"][..]),
+        ("Item | Unit | Price\nBolts | box | $10\nNuts | bag | $12", &["→ Unit", "→ box", "→ bag"]),
+        ("Item | Price\nNuts | $14", &["Bolts →", "$10 →", "$12 → $14"]),
+    ] {
+        assert_eq!(listed(&compared(table, new)), changes);
+    }
+}
+
+#[test]
+fn a_row_is_known_by_its_first_cell() {
+    let new = format!("Name | Buyer\nDelivery | {A}\nRisk | {B}\nNotes | {C}");
+    let changes = listed(&compared("Name | Buyer\nDelivery |\nRisk |", &new));
+    assert_eq!(changes, [format!("→ {A}"), format!("→ {B}"), "→ Notes".to_owned(), format!("→ {C}")]);
+}
+
+#[test]
+fn unrelated_documents_get_a_warning() {
+    let text = |word: &str| (0..200).map(|n| format!("{word}{n} ")).collect::<String>();
+    assert_eq!(compared(&text("alpha"), &text("omega")).warnings()[0].code, "compare.unrelated");
+    assert!(compared(&text("alpha"), &(text("alpha") + "more")).warnings().is_empty());
+}
+
+#[test]
+fn a_caller_can_pin_and_unpin_blocks() {
+    let second = |text: &str| document(text).blocks()[1];
+    let (old, new) = (lines(&[A, B, D]), lines(&[A, C, D]));
+    assert_eq!(kinds(&compared(&old, &new)), [ChangeKind::Delete, ChangeKind::Insert]);
+    let pinned = Settings::default().pin(second(&old), second(&new));
+    assert_eq!(kinds(&compare_with(&old, &new, &pinned)), [ChangeKind::Replace]);
+
+    let new = old.replace("pallet", "crate");
+    let unpinned = Settings::default().unpin(second(&old), second(&new));
+    assert_eq!(kinds(&compare_with(&old, &new, &unpinned)), [ChangeKind::Delete, ChangeKind::Insert]);
+}

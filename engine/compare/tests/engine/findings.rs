@@ -1,0 +1,113 @@
+//! Cascades, renames, and what the changes broke.
+
+use FindingKind::*;
+
+use crate::*;
+
+const DEFINITION: &str = "“Goods” means the items that are listed in an order.";
+const DELIVERY: &str = "Delivery. The Supplier delivers the Goods to the named address.";
+const PAYMENT: &str = "Payment. The Buyer pays each invoice within thirty (30) days.";
+const AUDIT: &str = "Audit. An independent accountant may inspect the books once a year.";
+
+fn contract(clauses: &[&str], closing: &str) -> String {
+    let numbered = clauses.iter().zip(1..).map(|(clause, number)| format!("{number}. {clause}\n"));
+    numbered.collect::<String>() + closing
+}
+
+fn found(old: &str, new: &str) -> Vec<FindingKind> {
+    compared(old, new).findings().iter().map(|finding| finding.kind).collect()
+}
+
+#[test]
+fn references_that_follow_a_renumbering_are_one_cascade() {
+    for (old, new) in [
+        ("Section 3 survives.", "Section 4 survives."),
+        ("Sections 2 and 3 survive.", "Sections 3 and 4 survive."),
+        ("Clauses 2 to 3 survive.", "Clauses 3 to 4 survive."),
+    ] {
+        let old = contract(&[DEFINITION, DELIVERY, PAYMENT], old);
+        let comparison = compared(&old, &contract(&[DEFINITION, AUDIT, DELIVERY, PAYMENT], new));
+        assert_eq!(listed(&comparison), [format!("→ {AUDIT}")]);
+        assert_eq!(comparison.groups()[0].changes.len(), comparison.changes().len() - 1);
+        assert_eq!(comparison.findings(), []);
+    }
+}
+
+#[test]
+fn a_bare_clause_number_follows_its_clause() {
+    let old = format!("1.1 {DELIVERY}\n1.2 {PAYMENT}\nInterest runs as set out in 1.2 above.");
+    let new = format!("1.1 {DELIVERY}\n1.2 {AUDIT}\n1.3 {PAYMENT}\nInterest runs as set out in 1.3 above.");
+    assert_eq!(listed(&compared(&old, &new)), [format!("→ {AUDIT}")]);
+}
+
+#[test]
+fn a_reference_left_behind_is_stale_unless_it_is_not_ours_or_was_wrong_before() {
+    for (closing, findings) in [
+        ("Section 3 survives.", &[StaleReference][..]),
+        ("Section 3 (Payment) survives.", &[StaleReference]),
+        ("Section 1 survives.", &[]),
+        ("Section 3 of the Companies Act applies.", &[]),
+        ("Article 3 GDPR applies.", &[]),
+        ("Section 3 (Terms of delivery) survives, and Section 3 binds successors.", &[]),
+    ] {
+        let old = contract(&[DEFINITION, DELIVERY, PAYMENT], closing);
+        assert_eq!(
+            found(&old, &contract(&[DEFINITION, AUDIT, DELIVERY, PAYMENT], closing)),
+            findings,
+            "{closing}"
+        );
+    }
+}
+
+#[test]
+fn a_deleted_clause_that_is_still_cited_is_broken_even_if_another_took_its_number() {
+    let old = contract(&[DEFINITION, PAYMENT, DELIVERY], "Section 2 survives.");
+    let comparison = compared(&old, &contract(&[DEFINITION, DELIVERY], "Section 2 survives."));
+    let [finding] = comparison.findings() else { panic!("{:?}", comparison.findings()) };
+    assert_eq!(finding.kind, BrokenReference);
+    assert!(finding.message.starts_with("Clause 2 (Payment) was deleted"), "{}", finding.message);
+}
+
+#[test]
+fn a_label_on_a_line_of_its_own_goes_with_the_text_under_it() {
+    let old = format!("Article 1.\n\n{DELIVERY}\nArticle 2.\n\n{PAYMENT}\nArticle 3.\nArticle 2 survives.");
+    assert_eq!(found(&old, &old.replace("2.\n\n", "2.\n").replace("1.\n", "1.\n\n\n")), []);
+}
+
+#[test]
+fn a_rename_takes_in_plurals_and_possessives_and_warns_of_what_it_left() {
+    let old = "“Vendor” means the seller.\nThe Vendor's staff are trained.\nAll Vendors are insured.\nThe Vendor delivers.";
+    let comparison = compared(old, &old.replace("Vendor", "Supplier"));
+    assert_eq!((comparison.groups()[0].changes.len(), comparison.findings().len()), (4, 0));
+    assert_eq!(found(old, &old.replacen("Vendor", "Supplier", 3)), [IncompleteRename]);
+}
+
+#[test]
+fn a_term_in_use_needs_its_definition() {
+    assert_eq!(found(&lines(DEFINITION, DELIVERY), DELIVERY), [UndefinedTerm]);
+    assert_eq!(found(&lines(DEFINITION, PAYMENT), PAYMENT), []);
+}
+
+fn lines(first: &str, second: &str) -> String {
+    format!("{first}\n{second}")
+}
+
+#[test]
+fn words_and_figures_must_agree_unless_they_never_did() {
+    let wrong = PAYMENT.replace("(30)", "(60)");
+    assert_eq!(found(PAYMENT, &wrong), [WordsFiguresMismatch]);
+    assert_eq!(found(&wrong, &wrong.replace("Buyer", "Customer")), []);
+}
+
+#[test]
+fn only_what_was_not_tracked_is_an_untracked_change() {
+    let old = lines(DELIVERY, PAYMENT);
+    let silent = old.replace("named", "nearest");
+    let mut comparison = compared(&old, &silent.replace("each", "every"));
+    comparison.audit(&compared(&old, &silent), None);
+    let [finding] = comparison.findings() else { panic!("{:?}", comparison.findings()) };
+    assert_eq!(
+        (finding.kind, comparison.changes()[finding.changes[0]].text(Side::New)),
+        (UntrackedChange, "nearest")
+    );
+}
