@@ -244,6 +244,7 @@ impl<'v, 'a> Merger<'v, 'a> {
                 self.share(spans);
                 continue;
             };
+            self.spare_same_text(&spans);
             for side in Side::BOTH.into_iter().filter(|&side| !spans[side].is_empty()) {
                 if let Owner::Move(index) = owner {
                     let document = self.versions[side].document;
@@ -254,6 +255,18 @@ impl<'v, 'a> Merger<'v, 'a> {
                 self.take(side, spans[side].end, None);
             }
         }
+    }
+
+    /// Where only white space differs, as around a typed label, the rest of an edit stays unmarked.
+    fn spare_same_text(&mut self, spans: &Pair<Span>) {
+        let texts = Pair::from_fn(|side| &self.versions[side].document.text()[spans[side].clone()]);
+        let cores = texts.map(str::trim);
+        if cores.old != cores.new || cores.old.is_empty() {
+            return;
+        }
+        let starts = Pair::from_fn(|side| spans[side].end - texts[side].trim_start().len());
+        Side::BOTH.into_iter().filter(|&side| starts[side] > spans[side].start).for_each(|side| self.take(side, starts[side], None));
+        self.share(starts.map(|start| start..start + cores.old.len()));
     }
 
     fn compare_words(&mut self, spans: Pair<Span>) {

@@ -67,6 +67,12 @@ fn hiding_words_deletes_them() {
 }
 
 #[test]
+fn a_space_beside_a_typed_label_does_not_mark_the_label() {
+    let redline = exact_redline(&docx(&paragraph("(iii) Senior to other payments.")), &docx(&paragraph(" (iii)  Senior to other payments.")));
+    assert_eq!(marks(&redline).concat().concat().trim(), "");
+}
+
+#[test]
 fn a_split_is_one_inserted_mark() {
     let redline = exact_redline(&docx(&paragraph(&format!("{} {}", CLAUSES[0], CLAUSES[1]))), &docx(&paragraphs(&CLAUSES[..2])));
     assert_eq!(marks(&redline).concat().concat().trim(), "");
