@@ -8,10 +8,9 @@ use onediff_text::{Algorithm, Interner};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::Revisions;
 use crate::error::{Error, Result};
 use crate::package::Package;
-use crate::read::{read_package, shown_slot};
+use crate::read::{read_resolved, shown_slot};
 use crate::resolve::resolve_package;
 use crate::source::{Kind, NONE, SLOTS, Source, Token};
 use crate::write::{Borrowed, File};
@@ -85,15 +84,19 @@ pub(crate) fn coarse_warning(flaws: &[Flaw]) -> Option<Warning> {
     Some(Warning::new("docx.coarse", message))
 }
 
-fn resolved(redline: &Package, side: Side) -> Result<(Document, Source)> {
+fn resolved(redline: &Package, host: &Source, side: Side) -> Result<(Document, Source)> {
     let mut package = redline.clone();
-    let read = resolve_package(&mut package, side == Side::New)
-        .and_then(|()| read_package(package, Revisions::Refuse));
+    let read = resolve_package(&mut package, side == Side::New).and_then(|()| read_resolved(package, host));
     read.map_err(|error| Error::Proof(error.to_string()))
 }
 
-pub(crate) fn against_file(redline: &Package, side: Side, expected: File<'_>) -> Result<Vec<Flaw>> {
-    let (document, source) = resolved(redline, side)?;
+pub(crate) fn against_file(
+    redline: &Package,
+    host: &Source,
+    side: Side,
+    expected: File<'_>,
+) -> Result<Vec<Flaw>> {
+    let (document, source) = resolved(redline, host, side)?;
     let got = File { document: &document, source: &source };
     let mut prover = Prover { side, files: [got, expected], flaws: Vec::new(), seen: FxHashSet::default() };
     prover.story([Some(0); 2]);
@@ -102,8 +105,13 @@ pub(crate) fn against_file(redline: &Package, side: Side, expected: File<'_>) ->
 }
 
 /// For a version that is no Word file, `expected` is the body's text with the edits made.
-pub(crate) fn against_text(redline: &Package, side: Side, expected: &str) -> Result<Vec<Flaw>> {
-    let (document, source) = resolved(redline, side)?;
+pub(crate) fn against_text(
+    redline: &Package,
+    host: &Source,
+    side: Side,
+    expected: &str,
+) -> Result<Vec<Flaw>> {
+    let (document, source) = resolved(redline, host, side)?;
     let printed = source.stories[0].tokens.iter().flat_map(|token| {
         document.text()[token.span()].char_indices().map(|(at, c)| (token.start as usize + at, c))
     });

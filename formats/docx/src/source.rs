@@ -26,7 +26,7 @@ pub struct Source {
     pub(crate) links: Vec<Link>,
     pub(crate) field_codes: Vec<String>,
     pub(crate) styles: Styles,
-    pub(crate) numbering: Numbering,
+    pub(crate) numbering: Arc<Numbering>,
     pub(crate) has_even_pages: bool,
     pub(crate) has_revisions: bool,
 }

@@ -126,7 +126,7 @@ impl Reader {
             self.counters.entry((story.kind, story.part)).or_default().next_label(numbering, id, depth)
         });
         let node = self.builder.open_block(Block {
-            label: label.as_deref().map_or(Label::Detected, Label::Generated),
+            label: label.as_deref().map_or(self.typed_label, Label::Generated),
             level: place.map(|(_, depth)| depth as u8),
             heading: own_format.heading(),
             attributes,

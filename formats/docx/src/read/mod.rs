@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use numbering::Numbering;
 use onediff_compare::{
-    AttributesId, Builder, Document, Formatting, NodeId, NodeKind, Slot, Structure, StyleId, Warning,
+    AttributesId, Builder, Document, Formatting, Label, NodeId, NodeKind, Slot, Structure, StyleId, Warning,
 };
 pub(crate) use properties::{default_value, properties};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,7 +30,16 @@ use crate::resolve::{Notes, resolve_part};
 use crate::source::{Kind, Link, Part, Source, Story, Token};
 use crate::xml::{Element, Tag, Xml};
 
-pub(crate) fn read_package(mut package: Package, revisions: Revisions) -> Result<(Document, Source)> {
+pub(crate) fn read_package(package: Package, revisions: Revisions) -> Result<(Document, Source)> {
+    read(package, revisions, None)
+}
+
+/// Reads a resolved redline for its proof, which needs no typed labels and can reuse the host's lists.
+pub(crate) fn read_resolved(package: Package, host: &Source) -> Result<(Document, Source)> {
+    read(package, Revisions::Refuse, Some(host))
+}
+
+fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Result<(Document, Source)> {
     let main = package.main()?;
     let relationships = package.relationships(&main)?;
     let mut related = |kind: &str| match relationships.part_of_kind(kind) {
@@ -38,7 +47,16 @@ pub(crate) fn read_package(mut package: Package, revisions: Revisions) -> Result
         None => Result::Ok(None),
     };
     let styles = Styles::new(related("styles")?, related("theme").ok().flatten().as_deref());
-    let numbering = Numbering::new(related("numbering")?, &styles);
+    let lists = related("numbering")?;
+    let is_same = |a: &Option<Arc<Xml>>, b: &Option<Arc<Xml>>| {
+        a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
+    };
+    let numbering = match host
+        .filter(|host| is_same(&host.numbering.xml, &lists) && is_same(&host.styles.xml, &styles.xml))
+    {
+        Some(host) => host.numbering.clone(),
+        None => Arc::new(Numbering::new(lists, &styles)),
+    };
     let settings = related("settings")?;
     let source = Source {
         package,
@@ -54,6 +72,7 @@ pub(crate) fn read_package(mut package: Package, revisions: Revisions) -> Result
         has_revisions: false,
     };
     let mut reader = Reader::new(source, revisions, settings);
+    reader.typed_label = if host.is_some() { Label::Typed(0) } else { Label::Detected };
     let part = reader.load(&main)?.ok_or_else(|| Error::Damaged(format!("{main} is empty")))?;
     let body = reader.source.parts[part].xml.root().child(Tag::Body).ok_or(Error::NotWord)?.index;
     reader.defer(NodeKind::Body, part, body, None);
@@ -102,6 +121,8 @@ struct Reader {
     revisions: Revisions,
     settings: Option<Arc<Xml>>,
     builder: Builder,
+    /// How a paragraph outside any list gets its label.
+    typed_label: Label<'static>,
     deferred: VecDeque<Deferred>,
     /// Word counts apart in the body, the text boxes, each kind of note and each header or footer.
     counters: FxHashMap<(NodeKind, usize), numbering::Counters>,
@@ -133,6 +154,7 @@ impl Reader {
             revisions,
             settings,
             builder: Builder::new(Structure::Stated, Formatting::Full),
+            typed_label: Label::Detected,
             deferred: VecDeque::new(),
             counters: Default::default(),
             notes: Default::default(),

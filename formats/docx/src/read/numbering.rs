@@ -5,7 +5,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::numerals::numeral;
-use super::properties::{Properties, properties};
 use super::styles::{Format, Styles, list_place};
 use crate::xml::{Element, Tag, Xml};
 
@@ -20,7 +19,7 @@ struct Level {
     /// It restarts after any level above this one, counted from 1; 0 is never.
     restart: Option<i64>,
     style: String,
-    indents: Properties,
+    indents: [i64; 4],
 }
 
 impl Level {
@@ -28,6 +27,14 @@ impl Level {
         let text = |name: &str| element.value_of(name).unwrap_or_default().into_owned();
         // A custom format stands in a choice of alternatives, with a standard one as the fallback.
         let format = element.subtree().filter(|found| found.name() == "w:numFmt").last();
+        let mut indents = [0; 4];
+        let indent = element.child(Tag::ParagraphProperties).and_then(|own| own.named("w:ind"));
+        for (name, value) in indent.into_iter().flat_map(Element::attributes) {
+            let sides = [["w:left", "w:start"], ["w:right", "w:end"], ["w:hanging"; 2], ["w:firstLine"; 2]];
+            if let Some(side) = sides.iter().position(|names| names.contains(&name)) {
+                indents[side] = value.parse::<f64>().unwrap_or_default().round() as i64;
+            }
+        }
         Level {
             start: text("w:start").parse::<i32>().unwrap_or(0).into(),
             format: format.and_then(|format| format.attribute("w:val")).unwrap_or_default().into_owned(),
@@ -35,10 +42,7 @@ impl Level {
             is_legal: element.is_on("w:isLgl"),
             restart: text("w:lvlRestart").parse().ok(),
             style: text("w:pStyle"),
-            indents: properties(element.child(Tag::ParagraphProperties))
-                .into_iter()
-                .filter(|(name, value)| name.starts_with("ind.") && value != "0")
-                .collect(),
+            indents,
         }
     }
 }
@@ -48,7 +52,7 @@ pub(crate) struct List {
     /// Its `w:num` and `w:abstractNum`. Lists with one definition share their counters.
     pub element: u32,
     pub definition: u32,
-    levels: [Option<Level>; LEVELS],
+    levels: [Option<Arc<Level>>; LEVELS],
     start_overrides: [Option<i64>; LEVELS],
 }
 
@@ -56,7 +60,7 @@ impl List {
     /// Whether a level gives the same labels, at the same indent, in both lists.
     pub fn counts_like(&self, other: &List, depth: usize) -> bool {
         let look = |level: &Level| Level { style: String::new(), ..level.clone() };
-        self.levels[depth].as_ref().map(look) == other.levels[depth].as_ref().map(look)
+        self.levels[depth].as_deref().map(look) == other.levels[depth].as_deref().map(look)
             && self.start_overrides[depth] == other.start_overrides[depth]
     }
 
@@ -94,7 +98,7 @@ impl Numbering {
             let style = styles.with_id(&definition.value_of("w:numStyleLink")?)?;
             defined(list_place(style.child(Tag::ParagraphProperties)).0?)
         };
-        let mut lists = FxHashMap::default();
+        let (mut lists, mut read) = (FxHashMap::default(), FxHashMap::<u32, Arc<Level>>::default());
         for (&id, &instance) in &instances {
             let Some(&definition) = defined(id).map(|own| linked(*own).unwrap_or(own)) else { continue };
             let (levels, start_overrides) = Default::default();
@@ -105,7 +109,8 @@ impl Numbering {
                 if let Some(level) =
                     Some(element).filter(|own| own.name() == "w:lvl").or(element.named("w:lvl"))
                 {
-                    list.levels[depth] = Some(Level::new(level));
+                    list.levels[depth] =
+                        Some(read.entry(level.index).or_insert_with(|| Arc::new(Level::new(level))).clone());
                 }
                 let start = element.value_of("w:startOverride").and_then(|start| start.parse::<i32>().ok());
                 list.start_overrides[depth] = start.map(i64::from);
@@ -125,7 +130,7 @@ impl Numbering {
     pub fn place(&self, paragraph: &Format) -> Option<(i64, usize)> {
         let id = paragraph.list.0.or(paragraph.style.list.0)?;
         let list = self.lists.get(&id)?;
-        let is_tied = |level: &Option<Level>| {
+        let is_tied = |level: &Option<Arc<Level>>| {
             level.as_ref().is_some_and(|level| !level.style.is_empty() && level.style == paragraph.style.id)
         };
         let tied = || list.levels.iter().position(is_tied).map(|depth| depth as i64);

@@ -265,7 +265,10 @@ impl<'v, 'a> Merger<'v, 'a> {
             return;
         }
         let starts = Pair::from_fn(|side| spans[side].end - texts[side].trim_start().len());
-        Side::BOTH.into_iter().filter(|&side| starts[side] > spans[side].start).for_each(|side| self.take(side, starts[side], None));
+        Side::BOTH
+            .into_iter()
+            .filter(|&side| starts[side] > spans[side].start)
+            .for_each(|side| self.take(side, starts[side], None));
         self.share(starts.map(|start| start..start + cores.old.len()));
     }
 

@@ -61,8 +61,8 @@ pub(crate) fn redline(
         let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse);
         let package = write(&plan, host, own.source, &[&options.author], options.date.as_deref())?;
         let check = |side: Side| match files[side] {
-            Some(file) => proof::against_file(&package, side, file),
-            None => proof::against_text(&package, side, &plan.merged(Stories::BODY).text(side)),
+            Some(file) => proof::against_file(&package, own.source, side, file),
+            None => proof::against_text(&package, own.source, side, &plan.merged(Stories::BODY).text(side)),
         };
         let (bytes, (old, new)) =
             rayon::join(|| package.save(), || rayon::join(|| check(Side::Old), || check(Side::New)));

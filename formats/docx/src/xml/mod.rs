@@ -17,6 +17,7 @@ pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" s
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     tag: Tag,
+    name_length: u16,
     start: u32,
     content_start: u32,
     content_end: u32,
@@ -60,6 +61,8 @@ impl Xml {
                     let tag = Tag::of(element.name().0);
                     entries.push(Entry {
                         tag,
+                        name_length: u16::try_from(element.name().0.len())
+                            .map_err(|_| damaged(&"a name is too long"))?,
                         start,
                         content_start: end,
                         content_end: end,
@@ -124,8 +127,8 @@ impl<'a> Element<'a> {
 
     /// The name with its prefix.
     pub fn name(self) -> &'a str {
-        let rest = &self.start_tag()[1..];
-        &rest[..rest.bytes().position(|b| b <= b' ' || b == b'/' || b == b'>').unwrap_or(rest.len())]
+        let start = self.entry().start + 1;
+        self.slice(start, start + u32::from(self.entry().name_length))
     }
 
     pub fn local_name(self) -> &'a str {
@@ -200,7 +203,8 @@ impl<'a> Element<'a> {
     }
 
     pub fn named(self, name: &str) -> Option<Element<'a>> {
-        self.children().find(|child| child.name() == name)
+        self.children()
+            .find(|child| usize::from(child.entry().name_length) == name.len() && child.name() == name)
     }
 
     /// Each attribute's name and its value, still escaped.

@@ -57,10 +57,19 @@ fn an_entry_larger_than_the_archive_says_is_refused() {
 
 #[test]
 fn extreme_nesting_is_refused_and_the_deepest_allowed_is_written() {
-    let nested = |depth: usize, text: &str| docx(&("<w:tbl><w:tr><w:tc>".repeat(depth) + &paragraph(text) + &"</w:tc></w:tr></w:tbl><w:p/>".repeat(depth)));
+    let nested = |depth: usize, text: &str| {
+        docx(
+            &("<w:tbl><w:tr><w:tc>".repeat(depth)
+                + &paragraph(text)
+                + &"</w:tc></w:tr></w:tbl><w:p/>".repeat(depth)),
+        )
+    };
     assert!(matches!(refusal(&nested(20_000, ""), &Limits::default()), Error::Limit(_)));
     let depth = Limits::default().depth / 3 - 2;
-    let (bytes, _) = crate::redline_with(Pair::new(&nested(depth, "the old words"), &nested(depth, "the new words")), &RedlineOptions::default());
+    let (bytes, _) = crate::redline_with(
+        Pair::new(&nested(depth, "the old words"), &nested(depth, "the new words")),
+        &RedlineOptions::default(),
+    );
     assert_eq!(Opened::new(&bytes).marked("w:ins"), ["new"]);
 }
 
@@ -106,12 +115,18 @@ fn scrambled_markup_gives_a_redline_or_an_error_and_never_a_panic() {
         let old = author.sample();
         let files = Pair::new(old.render(0), author.revise(&old).render(1)).map(|file| {
             let mut parts = Opened::new(&file).files;
-            for (_, bytes) in parts.iter_mut().filter(|(name, _)| name.starts_with("word/") && name.ends_with(".xml")) {
+            for (_, bytes) in
+                parts.iter_mut().filter(|(name, _)| name.starts_with("word/") && name.ends_with(".xml"))
+            {
                 let mut xml = String::from_utf8(bytes.clone()).unwrap();
                 for _ in 0..4 {
                     let (from, to) = SWAPS[author.random.usize(..SWAPS.len())];
                     let places: Vec<usize> = xml.match_indices(from).map(|(at, _)| at).collect();
-                    author.random.choice(places).into_iter().for_each(|at| xml.replace_range(at..at + from.len(), to));
+                    author
+                        .random
+                        .choice(places)
+                        .into_iter()
+                        .for_each(|at| xml.replace_range(at..at + from.len(), to));
                 }
                 *bytes = xml.into();
             }

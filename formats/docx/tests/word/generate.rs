@@ -172,7 +172,9 @@ impl Author {
 
     fn edit_block(&mut self, block: &mut Block, depth: Depth) {
         match block {
-            Block::Paragraph(format, _) | Block::Contents(format, _) if self.one_in(6) => *format = self.random.u8(..12),
+            Block::Paragraph(format, _) | Block::Contents(format, _) if self.one_in(6) => {
+                *format = self.random.u8(..12)
+            }
             Block::Paragraph(_, line) => self.edit_line(line, Some(depth)),
             Block::Control(blocks) => self.edit_blocks(blocks, depth + 2),
             Block::Contents(_, lines) => {
@@ -193,7 +195,9 @@ impl Author {
                     2 => rows[row].1[column].0 ^= 1,
                     3 => rows.insert(row, self.row(columns, depth)),
                     4 if rows.len() > 1 => drop(rows.remove(row)),
-                    5 => rows.iter_mut().for_each(|row| row.1.insert(column, (0, self.blocks(1..2, depth + 1)))),
+                    5 => rows
+                        .iter_mut()
+                        .for_each(|row| row.1.insert(column, (0, self.blocks(1..2, depth + 1)))),
                     6 if columns > 1 => rows.iter_mut().for_each(|row| drop(row.1.remove(column))),
                     _ => self.edit_blocks(&mut rows[row].1[column].1, depth + 1),
                 }
@@ -204,10 +208,16 @@ impl Author {
     /// Without a depth, only words are added.
     fn edit_line(&mut self, line: &mut Vec<Inline>, depth: Option<Depth>) {
         let rich = (0..line.len()).filter(|&at| !matches!(line[at], Inline::Word(..))).collect::<Vec<_>>();
-        let at = self.random.choice(rich).filter(|_| self.random.bool()).unwrap_or(self.random.usize(..=line.len()));
+        let at = self
+            .random
+            .choice(rich)
+            .filter(|_| self.random.bool())
+            .unwrap_or(self.random.usize(..=line.len()));
         let count = line.len();
         match (self.random.u8(..6), line.get_mut(at)) {
-            (0, _) | (_, None) => line.insert(at, depth.map(|depth| self.inline(depth)).unwrap_or(self.word())),
+            (0, _) | (_, None) => {
+                line.insert(at, depth.map(|depth| self.inline(depth)).unwrap_or(self.word()))
+            }
             (1, _) if count > 1 => drop(line.remove(at)),
             (2, Some(Inline::Around(_, _, inner))) => {
                 let inner = std::mem::take(inner);
@@ -233,8 +243,16 @@ impl Sample {
         let body = renderer.story(&self.blocks) + &renderer.section(&self.last);
         let Renderer { mut file, notes, comments, .. } = renderer;
         let named = |name: &str| style(&format!("{name}{producer}"), name, &group("rPr", "<w:caps/>"));
-        file.part("styles", &["Title", "Quote"].map(|name| if body.contains(name) || name == "Title" { named(name) } else { String::new() }).concat());
-        file.part("numbering", &lists(&[(1 + producer, "decimal", "%1."), (2 - producer % 2 + 4, "lowerLetter", "(%1)")]));
+        file.part(
+            "styles",
+            &["Title", "Quote"]
+                .map(|name| if body.contains(name) || name == "Title" { named(name) } else { String::new() })
+                .concat(),
+        );
+        file.part(
+            "numbering",
+            &lists(&[(1 + producer, "decimal", "%1."), (2 - producer % 2 + 4, "lowerLetter", "(%1)")]),
+        );
         file.part("settings", if self.has_even_pages { "<w:evenAndOddHeaders/>" } else { "" });
         for (kind, content) in [("footnotes", &notes[0]), ("endnotes", &notes[1]), ("comments", &comments)] {
             if !content.is_empty() {
@@ -297,13 +315,22 @@ impl Renderer {
             }
             Block::SectionEnd(line, section) => block(&self.section(section), &self.line(line)),
             Block::Table(format, rows) => {
-                let mut out = format!("<w:tbl><w:tblPr>{}</w:tblPr>", when(format, r#"<w:jc w:val="right"/>"#));
+                let mut out =
+                    format!("<w:tbl><w:tblPr>{}</w:tblPr>", when(format, r#"<w:jc w:val="right"/>"#));
                 out += &group("tblGrid", &r#"<w:gridCol w:w="2000"/>"#.repeat(rows[0].1.len()));
                 for (format, cells) in rows {
                     let cell = |(format, blocks): &(u8, Vec<Block>)| {
-                        group("tc", &(group("tcPr", when(format, r#"<w:vAlign w:val="bottom"/>"#)) + &self.story(blocks)))
+                        group(
+                            "tc",
+                            &(group("tcPr", when(format, r#"<w:vAlign w:val="bottom"/>"#))
+                                + &self.story(blocks)),
+                        )
                     };
-                    out += &group("tr", &(group("trPr", when(format, "<w:cantSplit/>")) + &cells.iter().map(cell).collect::<String>()));
+                    out += &group(
+                        "tr",
+                        &(group("trPr", when(format, "<w:cantSplit/>"))
+                            + &cells.iter().map(cell).collect::<String>()),
+                    );
                 }
                 out + "</w:tbl>"
             }
@@ -316,7 +343,10 @@ impl Renderer {
         for ((kind, pages), blocks) in slots.into_iter().zip(&section.running) {
             if let Some(blocks) = blocks {
                 let story = self.aside(blocks);
-                out += &format!(r#"<w:{kind}Reference w:type="{pages}" r:id="{}"/>"#, self.file.part(kind, &story));
+                out += &format!(
+                    r#"<w:{kind}Reference w:type="{pages}" r:id="{}"/>"#,
+                    self.file.part(kind, &story)
+                );
             }
         }
         out += &format!(r#"<w:pgSz w:w="{}" w:h="16000"/>"#, 11000 + 1000 * u32::from(section.setup / 2));
@@ -340,7 +370,10 @@ impl Renderer {
                 match kind {
                     0 => self.file.link(&format!("https://example.com/{}", name % 2), &inner),
                     1 => field(&format!("REF place{}", name % 2), &inner),
-                    2 => format!(r#"<w:fldSimple w:instr=" DOCPROPERTY name{} ">{inner}</w:fldSimple>"#, name % 2),
+                    2 => format!(
+                        r#"<w:fldSimple w:instr=" DOCPROPERTY name{} ">{inner}</w:fldSimple>"#,
+                        name % 2
+                    ),
                     3 => control(&inner),
                     4 => bookmark(id, &format!("place{name}"), &inner),
                     _ => {

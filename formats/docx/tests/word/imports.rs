@@ -41,9 +41,12 @@ fn a_changed_style_definition_is_tracked_in_the_style() {
 fn lists_pair_by_their_paragraphs_whatever_their_ids() {
     let file = |first: usize, second: usize, items: &[(usize, &str)]| {
         let body: String = items.iter().map(|&(id, text)| block(&in_list(id), &run(text))).collect();
-        Docx::default().with("numbering", &lists(&[(first, "decimal", "%1."), (second, "decimal", "%1.")])).body(&body)
+        Docx::default()
+            .with("numbering", &lists(&[(first, "decimal", "%1."), (second, "decimal", "%1.")]))
+            .body(&body)
     };
-    let old = file(1, 2, &[(1, KEPT), (1, GONE), (2, "Another list starts here."), (1, "The first one goes on.")]);
+    let old =
+        file(1, 2, &[(1, KEPT), (1, GONE), (2, "Another list starts here."), (1, "The first one goes on.")]);
     let new = file(2, 1, &[(2, KEPT), (1, "Another list starts here."), (2, "The first one goes on.")]);
     assert_eq!(exact_redline(&old, &new).all("w:pPrChange").len(), 0);
     let (bytes, _) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
@@ -53,9 +56,12 @@ fn lists_pair_by_their_paragraphs_whatever_their_ids() {
 #[test]
 fn a_host_without_lists_notes_or_media_gets_the_parts() {
     let note = format!(r#"<w:footnote w:id="5">{}</w:footnote>"#, paragraph("Unless extended."));
-    let mut old = Docx::default().with("numbering", &lists(&[(3, "upperRoman", "%1)")])).with("footnotes", &note);
-    let line = [&run(GONE), r#"<w:r><w:footnoteReference w:id="5"/></w:r>"#, &old.picture([1, 2, 3])].concat();
-    let redline = exact_redline(&old.body(&(block(&in_list(3), &line) + &paragraph(KEPT))), &docx(&paragraph(KEPT)));
+    let mut old =
+        Docx::default().with("numbering", &lists(&[(3, "upperRoman", "%1)")])).with("footnotes", &note);
+    let line =
+        [&run(GONE), r#"<w:r><w:footnoteReference w:id="5"/></w:r>"#, &old.picture([1, 2, 3])].concat();
+    let redline =
+        exact_redline(&old.body(&(block(&in_list(3), &line) + &paragraph(KEPT))), &docx(&paragraph(KEPT)));
     assert_eq!(redline.marked("w:del"), [GONE, "Unless extended."]);
     assert_eq!(redline.all("w:separator").len(), 1);
 }
@@ -63,20 +69,36 @@ fn a_host_without_lists_notes_or_media_gets_the_parts() {
 #[test]
 fn notes_are_stored_and_numbered_in_the_order_cited() {
     let file = |notes: &[(&str, &str)]| {
-        let stored = notes.iter().enumerate().rev().map(|(id, (_, text))| format!(r#"<w:endnote w:id="{}">{}</w:endnote>"#, id + 1, paragraph(text)));
-        let cite = |(id, (text, _)): (usize, &(&str, &str))| block("", &format!(r#"{}<w:r><w:endnoteReference w:id="{}"/></w:r>"#, run(text), id + 1));
-        Docx::default().with("endnotes", &stored.collect::<String>()).body(&notes.iter().enumerate().map(cite).collect::<String>())
+        let stored = notes.iter().enumerate().rev().map(|(id, (_, text))| {
+            format!(r#"<w:endnote w:id="{}">{}</w:endnote>"#, id + 1, paragraph(text))
+        });
+        let cite = |(id, (text, _)): (usize, &(&str, &str))| {
+            block("", &format!(r#"{}<w:r><w:endnoteReference w:id="{}"/></w:r>"#, run(text), id + 1))
+        };
+        Docx::default()
+            .with("endnotes", &stored.collect::<String>())
+            .body(&notes.iter().enumerate().map(cite).collect::<String>())
     };
     let redline = exact_redline(&file(&[(GONE, "First"), (KEPT, "Second")]), &file(&[(KEPT, "Second")]));
-    let notes: Vec<_> = redline.all("w:endnote").iter().map(|note| format!("{} {}", note.get("w:id"), note.words())).collect();
+    let notes: Vec<_> = redline
+        .all("w:endnote")
+        .iter()
+        .map(|note| format!("{} {}", note.get("w:id"), note.words()))
+        .collect();
     assert_eq!(notes, ["1 First", "2 Second"]);
 }
 
 #[test]
 fn imported_markup_brings_its_namespaces() {
     let glow = styled(r#"<w14:glow w14:rad="1"/>"#, GONE);
-    let root = format!(r#"<w:document {NAMESPACES} xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml" mc:Ignorable="w14">"#);
-    let old = Docx::default().main_part(&format!("{root}<w:body>{}{}</w:body></w:document>", block("", &glow), paragraph(KEPT)));
+    let root = format!(
+        r#"<w:document {NAMESPACES} xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml" mc:Ignorable="w14">"#
+    );
+    let old = Docx::default().main_part(&format!(
+        "{root}<w:body>{}{}</w:body></w:document>",
+        block("", &glow),
+        paragraph(KEPT)
+    ));
     assert_eq!(exact_redline(&old, &docx(&paragraph(KEPT))).all("w:document")[0].get("mc:Ignorable"), "w14");
 }
 
@@ -85,7 +107,8 @@ fn comments_survive_once_each_and_go_with_their_text() {
     let old = Docx::default()
         .with("comments", &(comment(0, "Too short?") + &comment(1, "Agreed")))
         .body(&(block("", &commented(0, &run(GONE))) + &block("", &commented(1, &run(KEPT)))));
-    let new = Docx::default().with("comments", &comment(0, "Agreed")).body(&block("", &commented(0, &run(KEPT))));
+    let new =
+        Docx::default().with("comments", &comment(0, "Agreed")).body(&block("", &commented(0, &run(KEPT))));
     assert_eq!(exact_redline(&old, &new).marked("w:comment"), ["Agreed", "Too short?"]);
     let (bytes, _) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
     assert_eq!(Opened::new(&resolve(&bytes, Side::New)).marked("w:comment"), ["Agreed"]);
@@ -111,18 +134,28 @@ fn revision_ids_stay_within_32_bits_beside_a_huge_bookmark_id() {
 #[test]
 fn a_changed_default_font_is_reported_as_not_carried() {
     let file = |font: &str| {
-        let defaults = format!(r#"<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="{font}"/></w:rPr></w:rPrDefault></w:docDefaults>"#);
+        let defaults = format!(
+            r#"<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="{font}"/></w:rPr></w:rPrDefault></w:docDefaults>"#
+        );
         Docx::default().with("styles", &defaults).body(&paragraph(KEPT))
     };
     let message = warning_of(&file("Arial"), &file("Georgia"));
-    assert!(message.contains("Reject All") && message.contains("default formatting") && message.contains("This sentence"), "{message}");
+    assert!(
+        message.contains("Reject All")
+            && message.contains("default formatting")
+            && message.contains("This sentence"),
+        "{message}"
+    );
 }
 
 #[test]
 fn an_embedded_document_that_only_the_old_file_has_is_reported() {
     let mut old = Docx::default();
     let chunk = format!(r#"<w:altChunk r:id="{}"/>"#, old.part("aFChunk", ""));
-    assert!(warning_of(&old.body(&(chunk + &paragraph(KEPT))), &docx(&paragraph(KEPT))).contains("embedded content"));
+    assert!(
+        warning_of(&old.body(&(chunk + &paragraph(KEPT))), &docx(&paragraph(KEPT)))
+            .contains("embedded content")
+    );
 }
 
 #[test]

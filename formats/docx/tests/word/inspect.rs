@@ -21,8 +21,13 @@ impl Node {
             let start = reader.buffer_position() as usize;
             match reader.read_event().unwrap() {
                 Event::Start(tag) => {
-                    let attributes = tag.attributes().map(Result::unwrap).map(|a| (a.key.0.into(), a.value.into()));
-                    open.push(Node { name: tag.name().0.into(), attributes: attributes.collect(), ..Node::default() });
+                    let attributes =
+                        tag.attributes().map(Result::unwrap).map(|a| (a.key.0.into(), a.value.into()));
+                    open.push(Node {
+                        name: tag.name().0.into(),
+                        attributes: attributes.collect(),
+                        ..Node::default()
+                    });
                 }
                 Event::End(_) => {
                     let node = open.pop().unwrap();
@@ -70,7 +75,8 @@ impl Opened {
             assert!(files.insert(file.name().unwrap().into_owned(), content).is_none());
         }
         let xml = files.iter().filter(|(name, _)| name.ends_with(".xml") || name.ends_with(".rels"));
-        let parts = xml.map(|(name, bytes)| (name.clone(), Node::parse(str::from_utf8(bytes).unwrap()))).collect();
+        let parts =
+            xml.map(|(name, bytes)| (name.clone(), Node::parse(str::from_utf8(bytes).unwrap()))).collect();
         Opened { files, parts }
     }
 
@@ -107,10 +113,15 @@ impl Opened {
     pub fn assert_sound(&self) {
         let mut ids = BTreeSet::new();
         for (name, part) in self.parts.iter().filter(|(_, part)| part.name.starts_with("w:")) {
-            assert!(self.text_of("[Content_Types].xml").contains(&format!("\"/{name}\"")), "{name} has a type");
+            assert!(
+                self.text_of("[Content_Types].xml").contains(&format!("\"/{name}\"")),
+                "{name} has a type"
+            );
             assert_nesting(part, "", &[]);
             let is_stamped = |node: &&Node| !node.get("w:author").is_empty() && node.name != "w:comment";
-            for node in part.walk().into_iter().filter(|node| is_stamped(node) || node.name == "w:bookmarkStart") {
+            for node in
+                part.walk().into_iter().filter(|node| is_stamped(node) || node.name == "w:bookmarkStart")
+            {
                 assert!(ids.insert(node.get("w:id")), "id {} is used once", node.get("w:id"));
             }
         }
@@ -119,8 +130,19 @@ impl Opened {
             found.sort();
             found
         };
-        for range in ["bookmark", "commentRange", "moveFromRange", "moveToRange", "customXmlInsRange", "customXmlDelRange"] {
-            assert_eq!(values(&format!("w:{range}Start"), "w:id"), values(&format!("w:{range}End"), "w:id"), "{range}");
+        for range in [
+            "bookmark",
+            "commentRange",
+            "moveFromRange",
+            "moveToRange",
+            "customXmlInsRange",
+            "customXmlDelRange",
+        ] {
+            assert_eq!(
+                values(&format!("w:{range}Start"), "w:id"),
+                values(&format!("w:{range}End"), "w:id"),
+                "{range}"
+            );
         }
         assert_eq!(values("w:moveFromRangeStart", "w:name"), values("w:moveToRangeStart", "w:name"));
         assert_eq!(values("w:commentReference", "w:id"), values("w:comment", "w:id"));
@@ -130,7 +152,13 @@ impl Opened {
 
     /// All that the file shows, a line to a paragraph, in a form that is free of ids and run borders.
     pub fn describe(&self, ignored: &[&str]) -> Vec<String> {
-        let mut out = Description { file: self, ignored, text: String::new(), format: String::new(), running: BTreeMap::new() };
+        let mut out = Description {
+            file: self,
+            ignored,
+            text: String::new(),
+            format: String::new(),
+            running: BTreeMap::new(),
+        };
         out.story(self.parts["word/document.xml"].child("w:body").unwrap());
         out.text.lines().map(str::to_owned).collect()
     }
@@ -141,7 +169,9 @@ fn assert_nesting(node: &Node, revision: &str, outer: &[&str]) {
     let declared = node.attributes.keys().filter_map(|key| key.strip_prefix("xmlns:"));
     let prefixes: Vec<&str> = outer.iter().copied().chain(declared).collect();
     let used = node.attributes.keys().chain([&node.name]).filter_map(|name| Some(name.split_once(':')?.0));
-    for prefix in used.chain(node.get("mc:Ignorable").split_whitespace()).chain(node.get("Requires").split_whitespace()) {
+    for prefix in
+        used.chain(node.get("mc:Ignorable").split_whitespace()).chain(node.get("Requires").split_whitespace())
+    {
         assert!(prefix.starts_with("xml") || prefixes.contains(&prefix), "{prefix} is declared");
     }
     match name {
@@ -152,7 +182,13 @@ fn assert_nesting(node: &Node, revision: &str, outer: &[&str]) {
         _ if name == "w:hyperlink" || REVISIONS.contains(&name) => assert_eq!(revision, "", "around {name}"),
         _ => {}
     }
-    let inner = if REVISIONS.contains(&name) { name } else if name == "w:txbxContent" { "" } else { revision };
+    let inner = if REVISIONS.contains(&name) {
+        name
+    } else if name == "w:txbxContent" {
+        ""
+    } else {
+        revision
+    };
     node.children.iter().for_each(|child| assert_nesting(child, inner, &prefixes));
 }
 
@@ -171,7 +207,10 @@ impl<'a> Description<'a> {
     /// Editors differ on whether a story's last, empty paragraph is there.
     fn story(&mut self, root: &'a Node) {
         let (start, outer) = (self.text.len(), std::mem::take(&mut self.format));
-        root.children.iter().filter(|child| child.name != "w:sectPr").for_each(|child| self.node(child, "", ""));
+        root.children
+            .iter()
+            .filter(|child| child.name != "w:sectPr")
+            .for_each(|child| self.node(child, "", ""));
         let own = self.text.split_off(start);
         let mut lines: Vec<&str> = own.lines().collect();
         lines.truncate(lines.iter().rposition(|line| !line.starts_with('¶')).map_or(0, |last| last + 1));
@@ -202,7 +241,9 @@ impl<'a> Description<'a> {
         }
         let has_even = !self.file.all("w:evenAndOddHeaders").is_empty();
         for kind in ["w:headerReference", "w:footerReference"] {
-            for (pages, is_on) in [("default", true), ("first", section.child("w:titlePg").is_some()), ("even", has_even)] {
+            for (pages, is_on) in
+                [("default", true), ("first", section.child("w:titlePg").is_some()), ("even", has_even)]
+            {
                 self.text += &format!("\n{pages} {kind}: ");
                 if let Some(id) = self.running.get(&[kind, if is_on { pages } else { "default" }].concat()) {
                     self.story(&self.file.parts[&format!("word/{}", self.file.target(id))]);
@@ -221,7 +262,9 @@ impl<'a> Description<'a> {
     }
 
     fn node(&mut self, node: &'a Node, link: &str, format: &str) {
-        let children = |this: &mut Self, link: &str, format: &str| node.children.iter().for_each(|child| this.node(child, link, format));
+        let children = |this: &mut Self, link: &str, format: &str| {
+            node.children.iter().for_each(|child| this.node(child, link, format))
+        };
         match node.name.as_str() {
             name if self.ignored.contains(&name) => children(self, link, format),
             "w:pPr" | "w:rPr" => {}
@@ -245,7 +288,12 @@ impl<'a> Description<'a> {
                 children(self, link, format);
                 self.text += "[end]";
             }
-            "a:blip" => self.text += &format!("{:x?}", self.file.files[&format!("word/{}", self.file.target(node.get("r:embed")))]),
+            "a:blip" => {
+                self.text += &format!(
+                    "{:x?}",
+                    self.file.files[&format!("word/{}", self.file.target(node.get("r:embed")))]
+                )
+            }
             "w:footnoteReference" | "w:endnoteReference" | "w:txbxContent" => {
                 let kind = node.name.strip_suffix("Reference");
                 self.text += &format!("[{} ", node.name);

@@ -17,7 +17,8 @@ use onediff_compare::{Document, Pair, Settings, Side, Warning, compare};
 use onediff_docx::{Limits, RedlineOptions, Revisions, Source};
 
 fn read(bytes: &[u8]) -> (Arc<Document>, Source) {
-    let (document, source) = onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, &Limits::default()).unwrap();
+    let (document, source) =
+        onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, &Limits::default()).unwrap();
     (Arc::new(document), source)
 }
 
@@ -47,15 +48,22 @@ fn assert_same_lines(got: &[String], expected: &[String], context: &str) {
 
 /// Checks that a redline is sound and resolves to both files, where `ignored` is left out of their descriptions.
 fn assert_round_trip(redline: &[u8], files: Pair<&[u8]>, ignored: &[&str]) -> Opened {
-    if let Ok(dir) = std::env::var("DUMP") { // DUMP
-        for (n, b) in [("old", files.old), ("new", files.new), ("red", redline)] { std::fs::write(format!("{dir}/{n}.docx"), b).unwrap(); } // DUMP
+    if let Ok(dir) = std::env::var("DUMP") {
+        // DUMP
+        for (n, b) in [("old", files.old), ("new", files.new), ("red", redline)] {
+            std::fs::write(format!("{dir}/{n}.docx"), b).unwrap();
+        } // DUMP
     } // DUMP
     let opened = Opened::new(redline);
     opened.assert_sound();
     for side in Side::BOTH {
         let got = Opened::new(&resolve(redline, side));
         got.assert_sound();
-        assert_same_lines(&got.describe(ignored), &Opened::new(files[side]).describe(ignored), &format!("resolved to {side:?}"));
+        assert_same_lines(
+            &got.describe(ignored),
+            &Opened::new(files[side]).describe(ignored),
+            &format!("resolved to {side:?}"),
+        );
     }
     opened
 }

@@ -28,8 +28,9 @@ impl Docx {
     fn relate(&mut self, kind: &str, target: &str, mode: &str) -> String {
         self.count += 1;
         let id = format!("rId{}", self.count);
-        self.relationships +=
-            &format!(r#"<Relationship Id="{id}" Type="{OFFICE}/relationships/{kind}" Target="{target}"{mode}/>"#);
+        self.relationships += &format!(
+            r#"<Relationship Id="{id}" Type="{OFFICE}/relationships/{kind}" Target="{target}"{mode}/>"#
+        );
         id
     }
 
@@ -43,7 +44,8 @@ impl Docx {
         self.types += &format!(
             r#"<Override PartName="/word/{name}" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#
         );
-        self.parts.insert(format!("word/{name}"), format!("<w:{root} {NAMESPACES}>{content}</w:{root}>").into());
+        self.parts
+            .insert(format!("word/{name}"), format!("<w:{root} {NAMESPACES}>{content}</w:{root}>").into());
         self.relate(kind, &name, "")
     }
 
@@ -60,7 +62,9 @@ impl Docx {
     /// A run with a picture of one colour.
     pub fn picture(&mut self, colour: [u8; 3]) -> String {
         let (name, mut png) = (format!("media/image{}.png", self.count), Cursor::new(Vec::new()));
-        image::RgbImage::from_pixel(2, 2, image::Rgb(colour)).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        image::RgbImage::from_pixel(2, 2, image::Rgb(colour))
+            .write_to(&mut png, image::ImageFormat::Png)
+            .unwrap();
         self.parts.insert(format!("word/{name}"), png.into_inner());
         let id = self.relate("image", &name, "");
         format!(
@@ -75,8 +79,11 @@ impl Docx {
 
     pub fn main_part(mut self, xml: &str) -> Vec<u8> {
         let package = "http://schemas.openxmlformats.org/package/2006";
-        let relationships = |list: &str| format!(r#"<Relationships xmlns="{package}/relationships">{list}</Relationships>"#);
-        let main = format!(r#"<Relationship Id="rId1" Type="{OFFICE}/relationships/officeDocument" Target="word/document.xml"/>"#);
+        let relationships =
+            |list: &str| format!(r#"<Relationships xmlns="{package}/relationships">{list}</Relationships>"#);
+        let main = format!(
+            r#"<Relationship Id="rId1" Type="{OFFICE}/relationships/officeDocument" Target="word/document.xml"/>"#
+        );
         let types = format!(
             r#"<Types xmlns="{package}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/><Default Extension="png" ContentType="image/png"/><Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>{}</Types>"#,
             self.types
@@ -128,9 +135,14 @@ pub fn paragraphs(texts: &[&str]) -> String {
 }
 
 pub fn table(rows: &[&[&str]]) -> String {
-    let row = |cells: &&[&str]| group("tr", &cells.iter().map(|text| group("tc", &paragraph(text))).collect::<String>());
+    let row = |cells: &&[&str]| {
+        group("tr", &cells.iter().map(|text| group("tc", &paragraph(text))).collect::<String>())
+    };
     let grid = r#"<w:gridCol w:w="2000"/>"#.repeat(rows[0].len());
-    format!("<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid>{}</w:tbl>", rows.iter().map(row).collect::<String>())
+    format!(
+        "<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid>{}</w:tbl>",
+        rows.iter().map(row).collect::<String>()
+    )
 }
 
 pub fn field_character(kind: &str) -> String {
@@ -147,7 +159,9 @@ pub fn field(code: &str, result: &str) -> String {
 }
 
 pub fn control(content: &str) -> String {
-    format!(r#"<w:sdt><w:sdtPr><w:tag w:val="term"/></w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"#)
+    format!(
+        r#"<w:sdt><w:sdtPr><w:tag w:val="term"/></w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"#
+    )
 }
 
 pub fn bookmark(id: usize, name: &str, content: &str) -> String {
@@ -165,7 +179,9 @@ pub fn comment(id: usize, text: &str) -> String {
 }
 
 pub fn equation(symbols: &str) -> String {
-    format!("<m:oMath><m:f><m:num><m:r><m:t>{symbols}</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>")
+    format!(
+        "<m:oMath><m:f><m:num><m:r><m:t>{symbols}</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>"
+    )
 }
 
 /// A run with a text box, in its modern form and its older copy.
@@ -187,7 +203,9 @@ pub fn lists(lists: &[(usize, &str, &str)]) -> String {
             r#"<w:abstractNum w:abstractNumId="{id}"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{pattern}"/></w:lvl></w:abstractNum>"#
         )
     });
-    let instances = lists.iter().map(|(id, ..)| format!(r#"<w:num w:numId="{id}"><w:abstractNumId w:val="{id}"/></w:num>"#));
+    let instances = lists
+        .iter()
+        .map(|(id, ..)| format!(r#"<w:num w:numId="{id}"><w:abstractNumId w:val="{id}"/></w:num>"#));
     definitions.chain(instances).collect()
 }
 

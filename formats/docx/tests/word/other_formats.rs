@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{Builder, Document, Formatting, NodeKind, Pair, Settings, Side, Structure, Warning, compare};
+use onediff_compare::{
+    Builder, Document, Formatting, NodeKind, Pair, Settings, Side, Structure, Warning, compare,
+};
 use onediff_docx::{RedlineOptions, Source};
 
 use crate::generate::Author;
@@ -18,35 +20,60 @@ fn text(structure: Structure, lines: &[&str]) -> Builder {
 }
 
 fn redline(documents: Pair<Arc<Document>>, sources: Pair<Option<&Source>>) -> (Vec<u8>, Vec<Warning>) {
-    onediff_docx::redline(&compare(documents, &Settings::default()), sources, &RedlineOptions::default()).unwrap()
+    onediff_docx::redline(&compare(documents, &Settings::default()), sources, &RedlineOptions::default())
+        .unwrap()
 }
 
 /// The redline of a Word file on the `host` side, which must resolve back to that file.
 fn against(file: &[u8], host: Side, other: Builder) -> (Vec<u8>, Vec<Warning>) {
     let (document, source) = read(file);
-    let (bytes, warnings) = redline(Pair::facing(host, document, Arc::new(other.finish())), Pair::facing(host, Some(&source), None));
+    let (bytes, warnings) = redline(
+        Pair::facing(host, document, Arc::new(other.finish())),
+        Pair::facing(host, Some(&source), None),
+    );
     Opened::new(&bytes).assert_sound();
     Opened::new(&resolve(&bytes, host.other())).assert_sound();
-    assert_same_lines(&Opened::new(&resolve(&bytes, host)).describe(&[]), &Opened::new(file).describe(&[]), "the host");
+    assert_same_lines(
+        &Opened::new(&resolve(&bytes, host)).describe(&[]),
+        &Opened::new(file).describe(&[]),
+        "the host",
+    );
     (bytes, warnings)
 }
 
 #[test]
 fn the_layout_of_a_printed_page_is_not_tracked() {
-    let file = docx(&block("", &(run("The Customer shall pay each undisputed invoice within ") + &styled("<w:b/>", "thirty") + &run(" days of receipt."))));
-    let page = text(Structure::Inferred, &["The Customer shall pay each undis\u{AD}puted invoice", "within sixty days of receipt."]);
+    let file = docx(&block(
+        "",
+        &(run("The Customer shall pay each undisputed invoice within ")
+            + &styled("<w:b/>", "thirty")
+            + &run(" days of receipt.")),
+    ));
+    let page = text(
+        Structure::Inferred,
+        &["The Customer shall pay each undis\u{AD}puted invoice", "within sixty days of receipt."],
+    );
     let redline = Opened::new(&against(&file, Side::Old, page).0);
     assert_eq!(redline.all("w:p").len(), 1);
     assert!(redline.marked("w:ins").concat().starts_with("sixty") && redline.all("w:ins").len() == 1);
-    assert!(redline.text_of("word/document.xml").contains(r#"<w:b/></w:rPr><w:t xml:space="preserve">sixty"#));
+    assert!(
+        redline.text_of("word/document.xml").contains(r#"<w:b/></w:rPr><w:t xml:space="preserve">sixty"#)
+    );
 }
 
 #[test]
 fn a_clause_from_a_page_joins_the_list_and_word_numbers_it() {
-    let clauses = ["The Supplier shall deliver the Goods on the agreed day.", "The Customer shall pay each invoice within thirty days."];
+    let clauses = [
+        "The Supplier shall deliver the Goods on the agreed day.",
+        "The Customer shall pay each invoice within thirty days.",
+    ];
     let body: String = clauses.iter().map(|clause| block(&in_list(1), &run(clause))).collect();
     let file = Docx::default().with("numbering", &lists(&[(1, "decimal", "%1.")])).body(&body);
-    let lines = [format!("1. {}", clauses[0]), "2. Risk passes upon unloading.".to_owned(), format!("3. {}", clauses[1])];
+    let lines = [
+        format!("1. {}", clauses[0]),
+        "2. Risk passes upon unloading.".to_owned(),
+        format!("3. {}", clauses[1]),
+    ];
     for structure in [Structure::Inferred, Structure::Stated] {
         let (bytes, _) = against(&file, Side::Old, text(structure, &lines.each_ref().map(String::as_str)));
         assert_eq!(Opened::new(&bytes).marked("w:ins"), ["Risk passes upon unloading."]);
@@ -57,8 +84,15 @@ fn a_clause_from_a_page_joins_the_list_and_word_numbers_it() {
 
 #[test]
 fn a_row_that_the_page_lacks_goes_whole() {
-    let file = docx(&(table(&[&["Hosting service", "monthly"], &["Training course", "yearly"]]) + &paragraph("Fees exclude tax.")));
-    let (bytes, _) = against(&file, Side::Old, text(Structure::Inferred, &["Hosting service", "monthly", "Fees exclude tax."]));
+    let file = docx(
+        &(table(&[&["Hosting service", "monthly"], &["Training course", "yearly"]])
+            + &paragraph("Fees exclude tax.")),
+    );
+    let (bytes, _) = against(
+        &file,
+        Side::Old,
+        text(Structure::Inferred, &["Hosting service", "monthly", "Fees exclude tax."]),
+    );
     assert_eq!(Opened::new(&resolve(&bytes, Side::New)).marked("w:tr"), ["Hosting servicemonthly"]);
 }
 
@@ -68,17 +102,26 @@ fn a_note_that_only_the_page_has_is_reported() {
     page.story(NodeKind::Footnote, None, Vec::new());
     page.paragraph("Except in the first year.");
     let (_, warnings) = against(&docx(&paragraph("Fees exclude tax.")), Side::Old, page);
-    assert!(warnings[0].code == "docx.not-carried" && warnings[0].message.contains("Except in the first year"));
+    assert!(
+        warnings[0].code == "docx.not-carried" && warnings[0].message.contains("Except in the first year")
+    );
 }
 
 #[test]
 fn two_texts_give_a_plain_word_file() {
-    let lines = Pair::new(&["Pay <10> & more\u{1}", "A clause that goes.", "End"][..], &["Pay <20> & more\u{1}", "End", "Added\tlast"][..]);
-    let (bytes, warnings) = redline(lines.map(|lines| Arc::new(text(Structure::Stated, lines).finish())), Pair::default());
+    let lines = Pair::new(
+        &["Pay <10> & more\u{1}", "A clause that goes.", "End"][..],
+        &["Pay <20> & more\u{1}", "End", "Added\tlast"][..],
+    );
+    let (bytes, warnings) =
+        redline(lines.map(|lines| Arc::new(text(Structure::Stated, lines).finish())), Pair::default());
     Opened::new(&bytes).assert_sound();
     assert_eq!(warnings, []);
     for side in Side::BOTH {
-        assert_eq!(read(&resolve(&bytes, side)).0.text(), lines[side].join("\r").replace('\u{1}', " ") + "\r");
+        assert_eq!(
+            read(&resolve(&bytes, side)).0.text(),
+            lines[side].join("\r").replace('\u{1}', " ") + "\r"
+        );
     }
 }
 
@@ -88,14 +131,18 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         let mut author = Author::new(seed);
         let sample = author.sample();
         let revised = read(&author.revise(&sample).render(0)).0;
-        let body = |document: &Document| document.text()[document.node(document.stories()[0].root).span.clone()].replace('\u{FFFC}', "");
+        let body = |document: &Document| {
+            document.text()[document.node(document.stories()[0].root).span.clone()].replace('\u{FFFC}', "")
+        };
         let (words, host) = (body(&revised), Side::BOTH[seed as usize % 2]);
         let structure = if seed % 4 < 2 { Structure::Inferred } else { Structure::Stated };
         let lines: Vec<&str> = words.split('\r').filter(|line| !line.trim().is_empty()).collect();
         let (bytes, warnings) = against(&sample.render(0), host, text(structure, &lines));
         assert_eq!(warnings, []);
         // Word computes labels, so only the generator's words, which are longer, are compared.
-        let long = |text: &str| text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).collect::<String>();
+        let long = |text: &str| {
+            text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).collect::<String>()
+        };
         if structure == Structure::Stated {
             assert_eq!(long(&body(&read(&resolve(&bytes, host.other())).0)), long(&words));
         }

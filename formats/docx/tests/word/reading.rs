@@ -16,27 +16,47 @@ fn rewritten(file: &[u8], edit: impl Fn(&str) -> String) -> Vec<u8> {
 
 #[test]
 fn a_strict_file_meets_a_transitional_one_in_one_dialect() {
-    let indented = |indent: &str, text: &str| docx(&block(&format!(r#"<w:ind w:firstLine="{indent}"/>"#), &run(text)));
+    let indented =
+        |indent: &str, text: &str| docx(&block(&format!(r#"<w:ind w:firstLine="{indent}"/>"#), &run(text)));
     let strict = rewritten(&indented("36pt", "Pay the fee today."), |xml| {
-        xml.replace("schemas.openxmlformats.org/wordprocessingml/2006", "purl.oclc.org/ooxml/wordprocessingml")
-            .replace("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument")
+        xml.replace(
+            "schemas.openxmlformats.org/wordprocessingml/2006",
+            "purl.oclc.org/ooxml/wordprocessingml",
+        )
+        .replace("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument")
     });
-    let (bytes, warnings) = redline_with(Pair::new(&indented("720", "Pay the price today."), &strict), &RedlineOptions::default());
+    let (bytes, warnings) = redline_with(
+        Pair::new(&indented("720", "Pay the price today."), &strict),
+        &RedlineOptions::default(),
+    );
     let redline = Opened::new(&bytes);
-    assert_eq!((redline.marked("w:ins"), redline.all("w:pPrChange").len(), warnings), (vec!["fee".to_owned()], 0, vec![]));
+    assert_eq!(
+        (redline.marked("w:ins"), redline.all("w:pPrChange").len(), warnings),
+        (vec!["fee".to_owned()], 0, vec![])
+    );
     assert!(redline.files.keys().all(|name| !redline.text_of(name).contains("purl.oclc.org")));
 }
 
 #[test]
 fn a_template_or_a_file_with_macros_gives_an_ordinary_document() {
     let usual = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml";
-    for kind in ["application/vnd.ms-word.document.macroEnabled.main+xml", &usual.replace("ml.document", "ml.template")] {
+    for kind in [
+        "application/vnd.ms-word.document.macroEnabled.main+xml",
+        &usual.replace("ml.document", "ml.template"),
+    ] {
         let mut file = Docx::default();
         file.part("vbaProject", "");
         let file = rewritten(&file.body(&paragraph("New words")), |xml| xml.replace(usual, kind));
-        let redline = Opened::new(&redline_with(Pair::new(&docx(&paragraph("Old words")), &file), &RedlineOptions::default()).0);
+        let redline = Opened::new(
+            &redline_with(Pair::new(&docx(&paragraph("Old words")), &file), &RedlineOptions::default()).0,
+        );
         assert!(redline.text_of("[Content_Types].xml").contains(usual));
-        assert!(redline.files.keys().all(|name| !name.contains("vba") && !redline.text_of(name).contains("vbaProject")));
+        assert!(
+            redline
+                .files
+                .keys()
+                .all(|name| !name.contains("vba") && !redline.text_of(name).contains("vbaProject"))
+        );
     }
 }
 
@@ -52,7 +72,11 @@ fn other_prefixes_and_utf_16_read_the_same() {
 
 fn with_revisions() -> Vec<u8> {
     let by = r#"w:author="Counsel""#;
-    let first = format!(r#"{}<w:del w:id="1" {by}><w:r><w:delText>now</w:delText></w:r></w:del><w:ins w:id="2" {by}>{}</w:ins>"#, run("Pay "), run("later"));
+    let first = format!(
+        r#"{}<w:del w:id="1" {by}><w:r><w:delText>now</w:delText></w:r></w:del><w:ins w:id="2" {by}>{}</w:ins>"#,
+        run("Pay "),
+        run("later")
+    );
     docx(&(block(&format!(r#"<w:rPr><w:ins w:id="3" {by}/></w:rPr>"#), &first) + &paragraph(" in full")))
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use onediff_compare::{Pair, Side};
 
-use crate::{assert_round_trip, hosted_by, redline_with};
 use crate::generate::Author;
 use crate::inspect::Opened;
+use crate::{assert_round_trip, hosted_by, redline_with};
 
 /// Runs `check` on each seed, and names those that fail. `ONEDIFF_SEEDS=0..5000` widens the search.
 pub fn for_seeds(count: u64, check: fn(u64)) {
@@ -14,7 +14,9 @@ pub fn for_seeds(count: u64, check: fn(u64)) {
         let (start, end) = range.split_once("..").expect("a range such as 0..5000");
         start.parse().unwrap()..end.parse().unwrap()
     });
-    let fails = |&seed: &u64| std::panic::catch_unwind(|| check(seed)).inspect_err(|_| println!("seed {seed}")).is_err();
+    let fails = |&seed: &u64| {
+        std::panic::catch_unwind(|| check(seed)).inspect_err(|_| println!("seed {seed}")).is_err()
+    };
     assert_eq!(seeds.filter(fails).collect::<Vec<_>>(), [0; 0], "these seeds fail");
 }
 

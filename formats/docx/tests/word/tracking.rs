@@ -25,10 +25,13 @@ fn marks(redline: &Opened) -> [Vec<String>; 2] {
 #[test]
 fn a_small_edit_among_fields_notes_and_pictures_marks_only_its_words() {
     let file = |colour: &str| {
-        let mut file = Docx::default().with("footnotes", &format!(r#"<w:footnote w:id="2">{}</w:footnote>"#, paragraph("A note.")));
+        let mut file = Docx::default()
+            .with("footnotes", &format!(r#"<w:footnote w:id="2">{}</w:footnote>"#, paragraph("A note.")));
         let note = r#"<w:r><w:footnoteReference w:id="2"/></w:r>"#;
         let words = run(&format!(" the {colour} goods go "));
-        let line = [&field("REF first", &run("Clause one")), note, &words, &file.picture([9, 9, 9]), &equation("x")].concat();
+        let line =
+            [&field("REF first", &run("Clause one")), note, &words, &file.picture([9, 9, 9]), &equation("x")]
+                .concat();
         file.body(&block("", &line))
     };
     let redline = exact_redline(&file("red"), &file("blue"));
@@ -41,10 +44,17 @@ fn a_small_edit_among_fields_notes_and_pictures_marks_only_its_words() {
 #[test]
 fn markup_that_no_reader_sees_is_not_marked() {
     let styles = style("Loud", "Loud", "<w:rPr><w:b/></w:rPr>");
-    let file = |line: &str| Docx::default().with("styles", &styles).body(&block(r#"<w:pStyle w:val="Loud"/>"#, line));
+    let file = |line: &str| {
+        Docx::default().with("styles", &styles).body(&block(r#"<w:pStyle w:val="Loud"/>"#, line))
+    };
     let old = file(&(run("Payment is due on ") + &field("DATE", &run("Friday"))));
-    let pieces = [styled("<w:b/>", "Pay"), "<w:proofErr w:type=\"spellStart\"/>".into(), styled(r#"<w:lang w:val="en-GB"/>"#, "ment is due on ")];
-    let new = file(&format!(r#"{}<w:fldSimple w:instr="DATE">{}</w:fldSimple>"#, pieces.concat(), run("Friday")));
+    let pieces = [
+        styled("<w:b/>", "Pay"),
+        "<w:proofErr w:type=\"spellStart\"/>".into(),
+        styled(r#"<w:lang w:val="en-GB"/>"#, "ment is due on "),
+    ];
+    let new =
+        file(&format!(r#"{}<w:fldSimple w:instr="DATE">{}</w:fldSimple>"#, pieces.concat(), run("Friday")));
     let (bytes, warnings) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
     assert!(!Opened::new(&bytes).text_of("word/document.xml").contains("w:author"));
     assert_eq!(warnings, []);
@@ -53,7 +63,9 @@ fn markup_that_no_reader_sees_is_not_marked() {
 #[test]
 fn untouched_paragraphs_and_parts_keep_their_bytes() {
     let odd = r#"<w:p w:rsidR="00A1"><w:proofErr w:type="gramStart"/><w:r><w:t>Kept</w:t></w:r><w:r><w:t>.</w:t></w:r></w:p>"#;
-    let file = |clause: &str| Docx::default().with("settings", "<w:zoom  w:percent='90'/>").body(&(paragraph(clause) + odd));
+    let file = |clause: &str| {
+        Docx::default().with("settings", "<w:zoom  w:percent='90'/>").body(&(paragraph(clause) + odd))
+    };
     let new = file(CLAUSES[1]);
     let redline = exact_redline(&file(CLAUSES[0]), &new);
     assert!(redline.text_of("word/document.xml").contains(odd));
@@ -62,19 +74,27 @@ fn untouched_paragraphs_and_parts_keep_their_bytes() {
 
 #[test]
 fn hiding_words_deletes_them() {
-    let line = |properties: &str| docx(&block("", &[run("The fee is "), styled(properties, "not "), run("payable.")].concat()));
+    let line = |properties: &str| {
+        docx(&block("", &[run("The fee is "), styled(properties, "not "), run("payable.")].concat()))
+    };
     assert_eq!(marks(&exact_redline(&line(""), &line("<w:vanish/>")))[0], ["not "]);
 }
 
 #[test]
 fn a_space_beside_a_typed_label_does_not_mark_the_label() {
-    let redline = exact_redline(&docx(&paragraph("(iii) Senior to other payments.")), &docx(&paragraph(" (iii)  Senior to other payments.")));
+    let redline = exact_redline(
+        &docx(&paragraph("(iii) Senior to other payments.")),
+        &docx(&paragraph(" (iii)  Senior to other payments.")),
+    );
     assert_eq!(marks(&redline).concat().concat().trim(), "");
 }
 
 #[test]
 fn a_split_is_one_inserted_mark() {
-    let redline = exact_redline(&docx(&paragraph(&format!("{} {}", CLAUSES[0], CLAUSES[1]))), &docx(&paragraphs(&CLAUSES[..2])));
+    let redline = exact_redline(
+        &docx(&paragraph(&format!("{} {}", CLAUSES[0], CLAUSES[1]))),
+        &docx(&paragraphs(&CLAUSES[..2])),
+    );
     assert_eq!(marks(&redline).concat().concat().trim(), "");
     assert_eq!(count(&redline, "w:ins"), 1);
 }
@@ -90,7 +110,10 @@ fn the_last_mark_of_a_story_is_never_tracked() {
 #[test]
 fn a_moved_clause_is_a_move_and_its_edit_stands_apart() {
     let edited = CLAUSES[0].replace("warehouse", "depot");
-    let redline = exact_redline(&docx(&paragraphs(&CLAUSES)), &docx(&paragraphs(&[CLAUSES[1], CLAUSES[2], &edited, CLAUSES[3]])));
+    let redline = exact_redline(
+        &docx(&paragraphs(&CLAUSES)),
+        &docx(&paragraphs(&[CLAUSES[1], CLAUSES[2], &edited, CLAUSES[3]])),
+    );
     assert_eq!(marks(&redline), [["warehouse"], ["depot"]]);
     assert_ne!(redline.all("w:moveToRangeStart")[0].get("w:date"), "", "the schema requires it");
     assert_eq!(redline.marked("w:moveFrom"), redline.marked("w:moveTo"));
@@ -102,7 +125,10 @@ fn a_new_field_code_or_link_address_replaces_the_whole() {
     let file = |name: &str| {
         let mut file = Docx::default();
         let link = file.link(&format!("https://example.com/{name}"), &run("the policy"));
-        file.body(&block("", &[run("See "), field(&format!("REF {name}"), &run("Annex A")), run(" and "), link].concat()))
+        file.body(&block(
+            "",
+            &[run("See "), field(&format!("REF {name}"), &run("Annex A")), run(" and "), link].concat(),
+        ))
     };
     assert_eq!(marks(&exact_redline(&file("one"), &file("two"))), [["Annex A", "the policy"]; 2]);
 }
@@ -110,7 +136,8 @@ fn a_new_field_code_or_link_address_replaces_the_whole() {
 #[test]
 fn an_entry_added_to_a_table_of_contents_leaves_the_field_alone() {
     let file = |middle: &[&str]| {
-        let (first, last) = (field_start("TOC") + &run("Definitions"), run("Notices") + &field_character("end"));
+        let (first, last) =
+            (field_start("TOC") + &run("Definitions"), run("Notices") + &field_character("end"));
         docx(&[block("", &first), paragraphs(middle), block("", &last)].concat())
     };
     let redline = exact_redline(&file(&["Payment"]), &file(&["Payment", "Insurance"]));
@@ -133,7 +160,8 @@ fn each_kind_of_property_gets_its_change_record() {
         let justified = format!(r#"<w:jc w:val="{value}"/>"#);
         let line = block(&justified, &styled(&format!(r#"<w:rFonts w:ascii="{value}"/>"#), CLAUSES[0]));
         let cell = format!(r#"<w:tc><w:tcPr><w:tcW w:w="{}"/></w:tcPr>{line}</w:tc>"#, value.len());
-        let row = format!("<w:tr><w:tblPrEx>{justified}</w:tblPrEx><w:trPr>{justified}</w:trPr>{cell}</w:tr>");
+        let row =
+            format!("<w:tr><w:tblPrEx>{justified}</w:tblPrEx><w:trPr>{justified}</w:trPr>{cell}</w:tr>");
         let section = format!(r#"<w:sectPr><w:cols w:num="{}"/></w:sectPr>"#, value.len());
         docx(&format!("<w:tbl><w:tblPr>{justified}</w:tblPr><w:tblGrid/>{row}</w:tbl><w:p/>{section}"))
     };
@@ -154,7 +182,9 @@ fn both_copies_of_a_text_box_are_marked_and_the_shape_is_not() {
 fn each_text_box_of_a_group_meets_its_own_twin() {
     let file = |word: &str| {
         let boxes = [format!("The {word} box is here"), "Another box beside it".to_owned()];
-        let shapes = boxes.map(|text| format!("<v:shape><v:textbox>{}</v:textbox></v:shape>", group("txbxContent", &paragraph(&text))));
+        let shapes = boxes.map(|text| {
+            format!("<v:shape><v:textbox>{}</v:textbox></v:shape>", group("txbxContent", &paragraph(&text)))
+        });
         docx(&block("", &format!("<w:r><w:pict><v:group>{}</v:group></w:pict></w:r>", shapes.concat())))
     };
     assert_eq!(marks(&exact_redline(&file("left"), &file("right"))), [["left"], ["right"]]);
@@ -169,7 +199,9 @@ fn a_header_that_was_inherited_and_now_differs_is_marked_in_its_own_section() {
             let reference = id.map(|id| format!(r#"<w:headerReference w:type="default" r:id="{id}"/>"#));
             format!("<w:sectPr>{}</w:sectPr>", reference.unwrap_or_default())
         };
-        let body = block(&section(Some("Supply agreement terms")), &run(CLAUSES[0])) + &paragraph(CLAUSES[1]) + &section(second);
+        let body = block(&section(Some("Supply agreement terms")), &run(CLAUSES[0]))
+            + &paragraph(CLAUSES[1])
+            + &section(second);
         file.body(&body)
     };
     let (shared, apart) = (file(None), file(Some("Supply agreement schedule")));
@@ -195,13 +227,19 @@ fn revisions_carry_the_author_and_date_and_otherwise_no_clock() {
     (options.author, options.date) = ("R&D <legal>".to_owned(), Some("2027-03-01T09:00:00Z".to_owned()));
     let redline = Opened::new(&redline_with(files, &options).0);
     let insertion = redline.all("w:ins")[0];
-    assert_eq!([insertion.get("w:author"), insertion.get("w:date")], ["R&amp;D &lt;legal&gt;", "2027-03-01T09:00:00Z"]);
+    assert_eq!(
+        [insertion.get("w:author"), insertion.get("w:date")],
+        ["R&amp;D &lt;legal&gt;", "2027-03-01T09:00:00Z"]
+    );
 }
 
 #[test]
 fn revisions_already_in_an_input_do_not_reach_the_redline() {
     let tracked = format!(r#"{}<w:ins w:id="1" w:author="Counsel">{}</w:ins>"#, run("Pay "), run("promptly"));
-    let (bytes, _) = redline_with(Pair::new(&docx(&paragraph("Pay later")), &docx(&block("", &tracked))), &RedlineOptions::default());
+    let (bytes, _) = redline_with(
+        Pair::new(&docx(&paragraph("Pay later")), &docx(&block("", &tracked))),
+        &RedlineOptions::default(),
+    );
     assert!(!Opened::new(&bytes).text_of("word/document.xml").contains("Counsel"));
     assert_eq!(Opened::new(&resolve(&bytes, Side::Old)).marked("w:p"), ["Pay later"]);
 }
