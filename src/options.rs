@@ -88,7 +88,7 @@ impl Limits {
 
     /// The size to which a Word file may unpack.
     pub fn unpacked_bytes(mut self, bytes: u64) -> Self {
-        (self.docx.total_bytes, self.docx.part_bytes) = (bytes, bytes);
+        (self.docx.total_bytes, self.docx.part_bytes, self.docx.ratio) = (bytes, bytes, u64::MAX);
         self
     }
 

@@ -48,12 +48,6 @@ fn assert_same_lines(got: &[String], expected: &[String], context: &str) {
 
 /// Checks that a redline is sound and resolves to both files, where `ignored` is left out of their descriptions.
 fn assert_round_trip(redline: &[u8], files: Pair<&[u8]>, ignored: &[&str]) -> Opened {
-    if let Ok(dir) = std::env::var("DUMP") {
-        // DUMP
-        for (n, b) in [("old", files.old), ("new", files.new), ("red", redline)] {
-            std::fs::write(format!("{dir}/{n}.docx"), b).unwrap();
-        } // DUMP
-    } // DUMP
     let opened = Opened::new(redline);
     opened.assert_sound();
     for side in Side::BOTH {
