@@ -78,6 +78,7 @@ fn plan<'a>(scanner: &Scanner<'a>) -> (Plan<'a>, Vec<Relocation>) {
     refine(&mut plan.drafts);
     let moves = find_moves(scanner, &mut plan.drafts);
     if corpus.is_inferred {
+        plan.drafts.iter_mut().for_each(|draft| inferred::quieten_remains(corpus, draft));
         inferred::hide_repeats(corpus, &mut plan.drafts);
     }
     let (mut done, mut moved) = (0, moves.as_slice());

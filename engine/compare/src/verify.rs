@@ -218,7 +218,7 @@ impl Replay<'_> {
             let around = span.start.saturating_sub(4)..document.text().len().min(span.end + 4);
             document.runs_in(around).any(|(_, style)| document.style(style).page_number)
         };
-        let letters = Pair::from_fn(|side| self.words(side, &spans[side], true).replace(char::is_numeric, ""));
+        let letters = Pair::from_fn(|side| self.words(side, &spans[side], true).replace(|c: char| c.is_numeric() || "ivx".contains(c), ""));
         let is_frame = |side: Side| letters[side].chars().count() <= 12 && self.is_furniture(side, &spans[side]);
         Side::BOTH.into_iter().any(is_at_hand) && (letters.old == letters.new || Side::BOTH.into_iter().all(is_frame))
     }

@@ -22,7 +22,9 @@ fn look(styles: Pair<&Style>, level: Formatting) -> Option<Look> {
             ("capitals", s.capitals),
         ]
     });
-    let compared = if level == Formatting::Full { switches.old.len() } else { 3 };
+    // Whether a link is underlined in print is up to the program that prints it.
+    let is_link = styles.old.link.is_some() || styles.new.link.is_some();
+    let compared = if level == Formatting::Full { switches.old.len() } else { 3 - usize::from(is_link) };
     let flipped = switches.old.iter().zip(&switches.new).take(compared).filter(|(old, new)| old != new);
     let mut parts: Vec<String> = flipped
         .map(|(_, (name, is_on))| format!("{name} {}", if *is_on { "added" } else { "removed" }))

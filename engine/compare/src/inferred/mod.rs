@@ -8,7 +8,7 @@ mod reorder;
 mod repeats;
 
 pub(crate) use objects::unpartnered_objects;
-pub(crate) use print::quieten;
+pub(crate) use print::{quieten, quieten_remains};
 pub(crate) use reorder::reordered;
 pub(crate) use repeats::hide_repeats;
 

@@ -1,11 +1,17 @@
 //! Which objects can be compared when one side is a printed page.
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Document, Object, ObjectKind, Pair, Side};
+use crate::{Document, Object, ObjectKind, Pair, Side, Structure};
 
 /// A picture is tried against this many of the other document's, those nearest in order.
 const REACH: usize = 16;
+
+/// Whether an object stands for a whole page that could not be read.
+pub(super) fn is_page(document: &Document, object: &Object) -> bool {
+    document.structure() == Structure::Inferred && object.kind == ObjectKind::Other
+}
 
 /// The offsets of the pictures that only one side has, and how many were passed as alike or unjudgeable.
 ///
@@ -14,7 +20,9 @@ const REACH: usize = 16;
 pub(crate) fn unpartnered_objects(documents: Pair<&Document>) -> (Pair<FxHashSet<usize>>, usize) {
     let mut pictures: Pair<Vec<&(usize, Object)>> = documents.map(|document| {
         let objects = document.objects_in(0..document.text().len()).iter();
-        objects.filter(|(_, object)| object.kind == ObjectKind::Picture).collect()
+        objects
+            .filter(|(_, object)| object.kind == ObjectKind::Picture || is_page(document, object))
+            .collect()
     });
     let mut copies: FxHashMap<u128, Pair<usize>> = FxHashMap::default();
     for side in Side::BOTH {
@@ -31,7 +39,7 @@ pub(crate) fn unpartnered_objects(documents: Pair<&Document>) -> (Pair<FxHashSet
     }
     let pixels = pictures.as_ref().map(|pictures| {
         pictures
-            .iter()
+            .par_iter()
             .map(|(_, picture)| picture.thumbnail.as_ref().and_then(|decode| decode()))
             .collect::<Vec<_>>()
     });
@@ -43,8 +51,14 @@ pub(crate) fn unpartnered_objects(documents: Pair<&Document>) -> (Pair<FxHashSet
             let mut near = centre.saturating_sub(REACH)..pixels.new.len().min(centre + REACH);
             let fits = |new: &usize| match (thumbnail, &pixels.new[*new]) {
                 _ if !alone.old[old] || !alone.new[*new] => false,
+                // Small copies cannot tell two pages of print apart.
+                _ if is_page(documents.old, &pictures.old[old].1)
+                    && is_page(documents.new, &pictures.new[*new].1) =>
+                {
+                    false
+                }
                 (Some(a), Some(b)) => a.resembles(b),
-                _ => accepts_unknown,
+                _ => accepts_unknown && pictures.old[old].1.kind == pictures.new[*new].1.kind,
             };
             if let Some(new) = near.find(fits) {
                 (alone.old[old], alone.new[new], passed) = (false, false, passed + 1);

@@ -1,5 +1,6 @@
 //! Finds the hunks whose two sides print the same characters, such as `co-operate` cut at a line end.
 
+use super::objects::is_page;
 use crate::edits::{Draft, Hunk, Role};
 use crate::tokens::{Corpus, Tokens, fold, leader};
 use crate::{Category, Document, LINE_END_HYPHEN, OBJECT, OPTIONAL_HYPHEN, ObjectKind, Pair, Side, Span};
@@ -8,6 +9,8 @@ use crate::{Category, Document, LINE_END_HYPHEN, OBJECT, OPTIONAL_HYPHEN, Object
 const NEAR: usize = 2;
 /// So many hunks at most are tried as one.
 const RUN: usize = 24;
+/// How many readings of the page numbers in one hunk are tried.
+const TRIES: usize = 200;
 /// What a running line says around its page number, in lower case.
 const PAGE_WORDS: &[&str] = &[
     "page", "p", "of", "seite", "von", "sur", "página", "pagina", "de", "di", "van", "صفحة", "من", "第",
@@ -20,7 +23,7 @@ pub(super) enum Printed {
     Sure(char),
     /// A hyphen at a line end, which may or may not belong to the word.
     Hyphen,
-    /// A bullet, or the punctuation of a label, which each program prints in its own way.
+    /// A bullet, the punctuation of a label or a line to write on, which each program prints in its own way.
     Ornament(char),
     /// A page number, whatever its value.
     PageNumber,
@@ -55,10 +58,14 @@ pub(super) fn print(document: &Document, span: Span) -> Vec<Printed> {
                     continue;
                 }
                 OBJECT => match document.object_at(run.start + at) {
-                    Some(object) if object.kind != ObjectKind::Picture => &object.printed,
+                    Some(object) if object.kind != ObjectKind::Picture && !is_page(document, object) => {
+                        &object.printed
+                    }
                     _ => &*c.encode_utf8(&mut buffer),
                 },
-                _ if !c.is_alphanumeric() && is_in_label() => {
+                _ if !c.is_alphanumeric()
+                    && (is_in_label() || c == '_' && is_blank(document.text(), run.start + at)) =>
+                {
                     printed.push(Printed::Ornament(c));
                     continue;
                 }
@@ -75,12 +82,15 @@ pub(super) fn print(document: &Document, span: Span) -> Vec<Printed> {
     printed
 }
 
-/// Whether the two print alike; and if so, what it was that differed.
-pub(super) fn compare(mut old: &[Printed], mut new: &[Printed]) -> Option<Category> {
+/// Whether the underscore at `at` is part of a line to write on, and not of a name.
+fn is_blank(text: &str, at: usize) -> bool {
+    !(text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric))
+}
+
+/// Whether the two print alike; and if so, what it was that differed. `tries` bounds the search.
+fn compare(mut old: &[Printed], mut new: &[Printed], tries: &mut usize) -> Option<Category> {
     use Printed::*;
-    let figures = |text: &[Printed]| {
-        text.iter().take(4).take_while(|unit| matches!(unit, Sure(c) if c.is_numeric())).count()
-    };
+    *tries = tries.checked_sub(1)?;
     let mut category = Category::Layout;
     loop {
         (old, new) = match (old, new) {
@@ -94,17 +104,37 @@ pub(super) fn compare(mut old: &[Printed], mut new: &[Printed]) -> Option<Catego
             }
             ([Ornament(_), old @ ..], new) | (old, [Ornament(_), new @ ..]) => (old, new),
             // One reader knew the number for a page's, and the other did not.
-            ([PageNumber, old @ ..], new) => {
-                category = Category::PageNumbers;
-                (old, &new[figures(new)..])
-            }
-            (old, [PageNumber, new @ ..]) => {
-                category = Category::PageNumbers;
-                (&old[figures(old)..], new)
+            ([PageNumber, known @ ..], other) | (other, [PageNumber, known @ ..]) => {
+                let figures = other
+                    .iter()
+                    .take(4)
+                    .take_while(|unit| matches!(unit, Sure(c) if c.is_numeric() || "ivx".contains(*c)))
+                    .count();
+                return (0..=figures)
+                    .find_map(|length| compare(known, &other[length..], tries))
+                    .map(|_| Category::PageNumbers);
             }
             _ => return None,
         };
     }
+}
+
+/// Whether two texts differ only in where their signs stand and which way their brackets face.
+///
+/// A page does not tell on which side of a number or a Latin word in right-to-left text such a sign was typed.
+fn is_rearranged(printed: &Pair<Vec<Printed>>) -> bool {
+    let parts = printed.as_ref().map(|units| {
+        let characters = units.iter().filter_map(|unit| match unit {
+            Printed::Sure(')') | Printed::Ornament(')') => Some('('),
+            Printed::Sure(']') => Some('['),
+            Printed::Sure(c) | Printed::Ornament(c) => Some(*c),
+            _ => None,
+        });
+        let (letters, mut signs): (Vec<char>, Vec<char>) = characters.partition(|c| c.is_alphanumeric());
+        signs.sort_unstable();
+        (letters, signs)
+    });
+    parts.old == parts.new
 }
 
 /// Hides the hunks that only a wrong guess at a space, hyphen, label or page number has made.
@@ -126,9 +156,32 @@ pub(crate) fn quieten(corpus: &Corpus, draft: &Draft, hunks: Vec<Hunk>) -> Vec<H
     quiet
 }
 
+/// Hides what is left of a hunk after its moved text was taken out, if that prints alike.
+pub(crate) fn quieten_remains(corpus: &Corpus, draft: &mut Draft) {
+    if !draft.hunks.iter().any(|hunk| matches!(hunk.role, Role::Moved(_))) {
+        return;
+    }
+    for index in 0..draft.hunks.len() {
+        let hunk = &draft.hunks[index];
+        if hunk.is_reported()
+            && let Some(role @ Role::Hidden(_)) = judge(corpus, draft, &hunk.tokens)
+        {
+            draft.hunks[index].role = role;
+        }
+    }
+}
+
 fn judge(corpus: &Corpus, draft: &Draft, tokens: &Pair<Tokens>) -> Option<Role> {
     let printed =
         |spans: &Pair<Span>| Pair::from_fn(|side| print(corpus.document(side), spans[side].clone()));
+    let is_right_to_left = |spans: &Pair<Span>| {
+        Side::BOTH.iter().any(|&side| {
+            let text = corpus.document(side).text();
+            let around = text.floor_char_boundary(spans[side].start.saturating_sub(40))
+                ..text.ceil_char_boundary(spans[side].end + 40);
+            spans[side].len() < 80 && text[around].contains(|c| ('\u{5D0}'..='\u{6FF}').contains(&c))
+        })
+    };
     let alike = |spans: &Pair<Span>| {
         let (shorter, longer) = (spans.old.len().min(spans.new.len()), spans.old.len().max(spans.new.len()));
         // Most pairs differ in their first letters, and need not be printed in full.
@@ -139,7 +192,8 @@ fn judge(corpus: &Corpus, draft: &Draft, tokens: &Pair<Tokens>) -> Option<Role> 
         let differs = initials.old.zip(initials.new).is_some_and(|(old, new)| old != new)
             && !Side::BOTH.into_iter().any(has_page_number);
         let printed = (!differs && longer <= 4 * shorter + 400).then(|| printed(spans))?;
-        compare(&printed.old, &printed.new)
+        compare(&printed.old, &printed.new, &mut { TRIES })
+            .or_else(|| (is_right_to_left(spans) && is_rearranged(&printed)).then_some(Category::Layout))
     };
     let own =
         Pair::from_fn(

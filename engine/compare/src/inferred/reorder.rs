@@ -4,10 +4,12 @@ use rustc_hash::FxHashMap;
 
 use crate::edits::{Draft, Role};
 use crate::tokens::{Corpus, Edge, Tokens};
-use crate::{NodeKind, OBJECT, Pair, Side};
+use crate::{NodeId, NodeKind, OBJECT, Pair, Side};
 
-/// How many tokens at the start of a page may belong to a row of the page before.
-const PAGE_HEAD: usize = 150;
+/// How many tokens on each side of a page break may belong to a row that it cut.
+const NEAR_BREAK: usize = 150;
+/// How many passages apart the two readings of one row may lie.
+const NEAR_DRAFTS: usize = 4;
 
 /// The part of a hunk that lies in one block.
 struct Part {
@@ -16,65 +18,112 @@ struct Part {
     story: NodeKind,
     is_in_cell: bool,
     is_whole_cell: bool,
-    is_block: bool,
-    /// Whether it is among the first words of a page, as the rest of a row that the break cut is.
-    opens_page: bool,
+    is_whole_block: bool,
+    is_by_page_break: bool,
+    /// Whether the other side's text runs on, within one cell, across its place.
+    interrupts_cell: bool,
+}
+
+/// Whether the layout explains why two equal parts stand in different places.
+///
+/// Values that changed places in a table, and words that went from one cell to another, are changes.
+fn is_layout(old: &Part, new: &Part) -> bool {
+    let either = |holds: fn(&Part) -> bool| holds(old) || holds(new);
+    let is_near = old.draft.abs_diff(new.draft) <= NEAR_DRAFTS;
+    let is_cut_row = either(|part| part.interrupts_cell) && either(|part| part.is_by_page_break);
+    let is_other_grid = old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block;
+    old.story != new.story
+        || is_near && is_cut_row
+        || old.draft == new.draft
+            && either(|part| part.is_in_cell)
+            && is_other_grid
+            && !(old.is_whole_cell && new.is_whole_cell)
 }
 
 /// Equal tokens that one side has deleted and the other inserted, where the layout explains it.
 pub(crate) fn reordered(corpus: &Corpus, drafts: &[Draft]) -> Vec<Pair<Tokens>> {
-    let mut waiting: FxHashMap<&[u32], Vec<Part>> = FxHashMap::default();
-    for part in parts(corpus, drafts, Side::Old) {
-        waiting.entry(corpus.keys(Side::Old, &part.tokens)).or_default().push(part);
+    let mut left = Pair::from_fn(|side| parts(corpus, drafts, side));
+    let mut found = pair_off(corpus, &mut left, is_layout);
+    // A running line or a text box may be set out with tabs on one side, and read as cells on the other.
+    let mut pieces =
+        Pair::from_fn(|side| left[side].iter().flat_map(|part| between_tabs(corpus, side, part)).collect());
+    found.extend(pair_off(corpus, &mut pieces, |old, new| old.story != new.story));
+    found
+}
+
+/// Takes the equal parts that `fit` each other out of `parts`.
+fn pair_off(
+    corpus: &Corpus,
+    parts: &mut Pair<Vec<Part>>,
+    fit: fn(&Part, &Part) -> bool,
+) -> Vec<Pair<Tokens>> {
+    let mut waiting: FxHashMap<&[u32], Vec<usize>> = FxHashMap::default();
+    for (index, part) in parts.old.iter().enumerate() {
+        waiting.entry(corpus.keys(Side::Old, &part.tokens)).or_default().push(index);
     }
-    let find = |new: Part| {
-        let copies = waiting.get_mut(corpus.keys(Side::New, &new.tokens))?;
-        // Values that changed places in a table, and words that went to another cell, are changes.
-        let is_layout = |old: &Part| {
-            old.story != new.story
-                || old.draft == new.draft
-                    && (old.is_in_cell || new.is_in_cell)
-                    && !(old.is_whole_cell && new.is_whole_cell)
-                    && (old.is_in_cell != new.is_in_cell
-                        || old.is_block != new.is_block
-                        || old.opens_page
-                        || new.opens_page)
+    let (mut found, mut is_taken) = (Vec::new(), vec![false; parts.old.len()]);
+    parts.new.retain(|new| {
+        let Some(copies) = waiting.get_mut(corpus.keys(Side::New, &new.tokens)) else { return true };
+        let Some(position) = copies.iter().take(64).position(|&old| fit(&parts.old[old], new)) else {
+            return true;
         };
-        let old = copies.remove(copies.iter().take(64).position(is_layout)?);
-        Some(Pair::new(old.tokens, new.tokens))
+        let old = copies.remove(position);
+        is_taken[old] = true;
+        found.push(Pair::new(parts.old[old].tokens.clone(), new.tokens.clone()));
+        false
+    });
+    let mut is_taken = is_taken.into_iter();
+    parts.old.retain(|_| is_taken.next() == Some(false));
+    found
+}
+
+fn between_tabs(corpus: &Corpus, side: Side, part: &Part) -> Vec<Part> {
+    let version = &corpus.versions[side];
+    let is_tab = |token: &usize| {
+        let gap = &version.document.text()[version.end(token - 1)..version.start(*token)];
+        gap.contains('\t') || gap.contains("   ")
     };
-    parts(corpus, drafts, Side::New).into_iter().filter_map(find).collect()
+    let mut start = part.tokens.start;
+    let ends = (start + 1..part.tokens.end).filter(is_tab).chain([part.tokens.end]);
+    ends.map(|end| Part { tokens: std::mem::replace(&mut start, end)..end, ..*part }).collect()
+}
+
+fn cell_of(corpus: &Corpus, side: Side, token: usize) -> Option<NodeId> {
+    let (version, document) = (&corpus.versions[side], corpus.document(side));
+    let block = (token < version.keys.len()).then(|| version.block_of(token))?;
+    document.node(block).parent.filter(|&parent| document.node(parent).kind == NodeKind::Cell)
 }
 
 fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
     let (version, document) = (&corpus.versions[side], corpus.document(side));
+    let page = |token: usize| document.page_at(version.start(token.min(version.keys.len() - 1)));
     let mut parts = Vec::new();
     for (index, draft) in drafts.iter().enumerate() {
-        let hunks = draft.hunks.iter().filter(|hunk| hunk.role == Role::Text);
-        for mut tokens in hunks.flat_map(|hunk| version.cut(hunk.tokens[side].clone(), Edge::Block)) {
-            let is_edge =
-                version.edge(tokens.start) == Edge::Block || version.edge(tokens.end) == Edge::Block;
-            // A logo may be in a running line on one side only.
-            tokens.start += tokens
-                .clone()
-                .take(tokens.len() - 1)
-                .take_while(|&token| version.text(token).starts_with(OBJECT))
-                .count();
-            let parent = document.node(version.block_of(tokens.start)).parent;
-            let cell = parent.filter(|&parent| document.node(parent).kind == NodeKind::Cell);
-            let is_block = version.is_whole_blocks(&tokens);
-            let page = |token: usize| document.page_at(version.start(token));
-            let opens_page = page(tokens.start.saturating_sub(PAGE_HEAD)) != page(tokens.start);
-            let is_whole_cell = cell.is_some_and(|cell| version.tokens_of(cell) == tokens);
-            if is_edge {
+        for hunk in draft.hunks.iter().filter(|hunk| hunk.role == Role::Text) {
+            let opposite = &hunk.tokens[side.other()];
+            let around = [opposite.start.wrapping_sub(1), opposite.end]
+                .map(|token| cell_of(corpus, side.other(), token));
+            for mut tokens in version.cut(hunk.tokens[side].clone(), Edge::Block) {
+                if version.edge(tokens.start) != Edge::Block && version.edge(tokens.end) != Edge::Block {
+                    continue;
+                }
+                let (cell, is_whole_block) =
+                    (cell_of(corpus, side, tokens.start), version.is_whole_blocks(&tokens));
+                let is_whole_cell = cell.is_some_and(|cell| version.tokens_of(cell) == tokens);
+                // A logo may be in a running line on one side only.
+                tokens.start += (tokens.start..tokens.end - 1)
+                    .take_while(|&token| version.text(token).starts_with(OBJECT))
+                    .count();
                 parts.push(Part {
-                    tokens,
                     draft: index,
                     story: draft.story,
                     is_in_cell: cell.is_some(),
                     is_whole_cell,
-                    is_block,
-                    opens_page,
+                    is_whole_block,
+                    is_by_page_break: page(tokens.start.saturating_sub(NEAR_BREAK))
+                        != page(tokens.end + NEAR_BREAK),
+                    interrupts_cell: around[0].is_some() && around[0] == around[1],
+                    tokens,
                 });
             }
         }

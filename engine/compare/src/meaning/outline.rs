@@ -46,7 +46,7 @@ struct Shape {
 
 /// A label's value for the change list: itself without a closing full stop. A bullet has none.
 pub(crate) fn label_value(label: &str) -> Option<String> {
-    let value = label.trim().trim_end_matches(['.', '．']);
+    let value = label.trim().trim_matches(['.', '．']);
     (value.contains(char::is_alphanumeric) && label != "o")
         .then(|| value.split_whitespace().collect::<Vec<_>>().join(" "))
 }

@@ -70,7 +70,11 @@ const GRID: usize = 32;
 
 /// A picture reduced to a small grid of colours, which survives rescaling and re-encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Thumbnail(Vec<[u8; 3]>);
+pub struct Thumbnail {
+ cells: Vec<[u8; 3]>,
+ /// The picture's own width and height.
+ size: (usize, usize),
+}
 
 impl Thumbnail {
     /// Reduces a picture; `pixel` gives the red, green and blue at a column and row, as shown on white.
@@ -88,16 +92,31 @@ impl Thumbnail {
             }
             sum.map(|total| (total / count) as u8)
         };
-        (width > 0 && height > 0).then(|| Thumbnail((0..GRID * GRID).map(cell).collect()))
+        (width > 0 && height > 0).then(|| Thumbnail { cells: (0..GRID * GRID).map(cell).collect(), size: (width, height) })
     }
 
     /// Whether the two differ by no more than another encoding of one picture would.
     pub fn resembles(&self, other: &Thumbnail) -> bool {
         const MEAN_TOLERANCE: usize = 8;
         const CELL_TOLERANCE: u8 = 72;
-        let distances =
-            self.0.iter().zip(&other.0).map(|(a, b)| (0..3).map(|c| a[c].abs_diff(b[c])).fold(0, u8::max));
-        let (sum, worst) = distances.fold((0, 0), |(sum, worst), d| (sum + usize::from(d), d.max(worst)));
-        sum <= MEAN_TOLERANCE * GRID * GRID && worst <= CELL_TOLERANCE
+        let is_within = |reach: usize| {
+            let mut distances = (0..GRID * GRID).map(|at| self.distance(other, at, reach).max(other.distance(self, at, reach)));
+            let add = |sum: usize, distance: u8| Some(sum + usize::from(distance)).filter(|&sum| distance <= CELL_TOLERANCE && sum <= (MEAN_TOLERANCE >> reach) * GRID * GRID);
+            distances.try_fold(0, add).is_some()
+        };
+        // Rescaling shifts edges by up to a cell.
+        is_within(0) || self.size != other.size && is_within(1)
+    }
+
+    /// How far a cell's colour lies outside those that `other` has within `reach` cells of it.
+    fn distance(&self, other: &Thumbnail, at: usize, reach: usize) -> u8 {
+        let near = |middle: usize| middle.saturating_sub(reach)..GRID.min(middle + reach + 1);
+        let channel = |channel: usize| {
+            let around = near(at / GRID).flat_map(|row| near(at % GRID).map(move |column| other.cells[row * GRID + column][channel]));
+            let (least, most) = around.fold((u8::MAX, 0), |(least, most), level| (level.min(least), level.max(most)));
+            let own = self.cells[at][channel];
+            least.saturating_sub(own).max(own.saturating_sub(most))
+        };
+        (0..3).map(channel).fold(0, u8::max)
     }
 }

@@ -22,6 +22,8 @@ const SIGN_FONTS: &[(&str, &str)] = &[
     ("wingdings", "wingdings"),
     ("webdings", "webdings"),
     ("typographicsymbols", "typographic"),
+    ("opensymbol", "other"),
+    ("uisymbol", "other"),
     ("symbol", "symbol"),
     ("dingbats", "other"),
     ("awesome", "other"),

@@ -7,6 +7,7 @@ use hayro_syntax::content::UntypedIter;
 use hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro_syntax::page::Resources;
 
+use super::ballots::Ballots;
 use super::canvas::{Canvas, Colour};
 use super::font::{Font, Fonts};
 use super::text::Replacement;
@@ -115,6 +116,7 @@ pub(super) struct Interpreter<'a, 'w> {
     pub file: &'w File,
     pub fonts: &'w mut Fonts<'a>,
     pub canvas: Canvas,
+    pub ballots: Ballots,
     pub state: State<'a>,
     pub text_matrix: Affine,
     line_matrix: Affine,
@@ -139,6 +141,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             fonts,
             state: State::new(transform, canvas.bounds()),
             canvas,
+            ballots: Ballots::default(),
             text_matrix: Affine::IDENTITY,
             line_matrix: Affine::IDENTITY,
             replacement: None,
@@ -344,6 +347,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             self.canvas.curves += path.curves;
         }
         if strokes && is_shown {
+            path.parts.iter().for_each(|&(bounds, is_box)| self.ballots.stroked(bounds, is_box));
             path.sides.iter().for_each(|&side| self.canvas.rule(side, state.stroke));
         }
         if path.clips

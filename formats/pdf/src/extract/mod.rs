@@ -1,6 +1,7 @@
 //! Collects the glyphs, rules and pictures of each page. Nothing here knows what a line or a paragraph is.
 
 mod annotations;
+mod ballots;
 mod canvas;
 mod font;
 mod interpreter;
@@ -165,6 +166,7 @@ impl File {
 
         let mut canvas = interpreter.canvas;
         let has_text_layer = canvas.remove_hidden();
+        interpreter.ballots.add_to(&mut canvas);
         vertical::turn_columns(&mut canvas);
         canvas.page.sheets.retain(|sheet| sheet.glyphs.iter().any(|glyph| glyph.character != ' '));
         let glyphs = || canvas.page.sheets.iter().flat_map(|sheet| &sheet.glyphs);
@@ -183,12 +185,12 @@ impl File {
         if is_unreadable || is_damaged && characters == 0 {
             // Thumbnails cannot tell two pages of print apart, so such a page equals only its exact copy.
             let drawn = if is_scan { 0 } else { xxh3_128(&content) ^ canvas.curves as u128 };
-            let digest = canvas
-                .page
-                .pictures
-                .drain(..)
-                .fold(drawn, |digest, picture| digest.rotate_left(1) ^ picture.object.digest);
-            let object = onediff_compare::Object::new(ObjectKind::Other, digest);
+            let pictures = std::mem::take(&mut canvas.page.pictures);
+            let digest =
+                pictures.iter().fold(drawn, |digest, picture| digest.rotate_left(1) ^ picture.object.digest);
+            let mut object = onediff_compare::Object::new(ObjectKind::Other, digest);
+            let largest = pictures.into_iter().max_by(|a, b| a.area.area().total_cmp(&b.area.area()));
+            object.thumbnail = largest.and_then(|picture| picture.object.thumbnail);
             canvas.page.pictures.push(Picture { area: canvas.bounds().inset(-12.0), object });
         }
         let facts = PageFacts {

@@ -52,7 +52,7 @@ fn lines_of<'a>(items: &'a mut [Item], lines: &mut Vec<&'a mut Line>) {
     }
 }
 
-/// A possible reference: raised text after the start of a line.
+/// A possible reference: a few raised characters.
 struct Reference {
     printed: String,
     size: f32,
@@ -61,7 +61,7 @@ struct Reference {
 
 fn references(line: &Line) -> Vec<Range<usize>> {
     let mut found = line.stretches(|glyph| is_raised(glyph, line) && !glyph.has(Glyph::NOTE));
-    found.retain(|range| range.start > 0 && range.len() <= 4);
+    found.retain(|range| range.len() <= 4);
     found
 }
 

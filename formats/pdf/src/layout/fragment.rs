@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use hayro_font::kurbo::{Affine, Rect};
+use unicode_normalization::char::is_combining_mark;
 
 use crate::page::{ASCENT, DESCENT, Glyph, Rule, Sheet};
 
@@ -135,7 +136,8 @@ impl Rules {
 }
 
 impl Text {
-    pub fn new(sheet: Sheet, rules: &[Rect]) -> Self {
+    pub fn new(mut sheet: Sheet, rules: &[Rect]) -> Self {
+        seat_vowel_marks(&mut sheet.glyphs);
         let mut rules = Rules::new(if sheet.slanted { &[] } else { rules }, sheet.to_page.inverse());
         let mut fragments = painted_runs(&sheet.glyphs, &rules);
         fragments.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
@@ -184,6 +186,36 @@ fn sort_shapes(glyphs: &mut Vec<Glyph>) {
     let mut shapes: Vec<&[Glyph]> = glyphs.chunk_by(|_, next| next.has(Glyph::JOINED)).collect();
     shapes.sort_by(|a, b| a[0].left.total_cmp(&b[0].left));
     *glyphs = shapes.concat();
+}
+
+/// Puts each Arabic or Hebrew vowel mark after the letter that it stands over, which may be painted before or after it.
+fn seat_vowel_marks(glyphs: &mut [Glyph]) {
+    let is_mark = |glyph: &Glyph| {
+        ('\u{591}'..='\u{6ED}').contains(&glyph.character)
+            && is_combining_mark(glyph.character)
+            && !glyph.has(Glyph::JOINED)
+    };
+    let mut from = 0;
+    while let Some(start) = glyphs[from..].iter().position(is_mark).map(|at| from + at) {
+        let end =
+            start + glyphs[start..].iter().take_while(|glyph| is_combining_mark(glyph.character)).count();
+        // A mark has no advance, and its ink lies a little to the right of its origin.
+        let ink = glyphs[start].middle().max(glyphs[start].left + 0.15 * glyphs[start].size);
+        let distance = |at: &usize| (glyphs[*at].left - ink).max(ink - glyphs[*at].right);
+        let letters = [start.wrapping_sub(1), end]
+            .into_iter()
+            .filter(|&at| glyphs.get(at).is_some_and(|glyph| glyph.character.is_alphabetic()));
+        from = end;
+        let Some(letter) = letters.min_by(|a, b| distance(a).total_cmp(&distance(b))) else { continue };
+        let Glyph { right, baseline, size, flags, .. } = glyphs[letter];
+        for mark in &mut glyphs[start..end] {
+            *mark = Glyph { left: right, right, baseline, size, flags: flags | Glyph::JOINED, ..*mark };
+        }
+        if letter == end {
+            from += 1 + glyphs[end + 1..].iter().take_while(|glyph| glyph.has(Glyph::JOINED)).count();
+            glyphs[start..from].rotate_left(end - start);
+        }
+    }
 }
 
 fn painted_runs(glyphs: &[Glyph], rules: &Rules) -> Vec<Fragment> {

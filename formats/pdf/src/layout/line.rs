@@ -124,9 +124,9 @@ impl Line {
         if let Some(at) = opening.find(' ').filter(|&at| opening[..at].matches('.').count() > 1) {
             opening.replace_range(at..=at, "\t");
         }
-        // A sign that its font does not name is a bullet.
-        let is_sign = self.first() >= '\u{F0000}'
-            && matches!(&self.glyphs[1..], [gap, next, ..] if gap.character.is_whitespace() && !next.has(Glyph::UNMAPPED));
+        let is_sign = is_bullet(self.first())
+            && matches!(&self.glyphs[1..], [gap, next, ..] if gap.character.is_whitespace()
+            && !next.has(Glyph::UNMAPPED) && (self.first() != 'o' || gap.right - gap.left > 0.7 * self.size));
         let count = if is_sign { 1 } else { opening[..typed_label(&opening)?].chars().count() };
         let (label, rest) = self.glyphs.split_at_checked(count)?;
         // A changed label is only a renumbering, so the first figure of a row must not pass for one.
@@ -156,6 +156,11 @@ impl Line {
     pub fn slice(&self, range: Range<usize>) -> String {
         self.glyphs[range].iter().map(|glyph| glyph.character).collect()
     }
+}
+
+/// Arrows, shapes and signs that their font does not name; and Word's hollow bullet. A tick or a box says more.
+fn is_bullet(character: char) -> bool {
+    matches!(character, 'o' | '\u{2190}'..='\u{21FF}' | '\u{2295}'..='\u{22C6}' | '\u{25A0}'..='\u{25FF}' | '\u{2719}'..='\u{2BFF}' | '\u{F0000}'..)
 }
 
 pub(super) fn is_right_to_left(character: char) -> bool {
@@ -238,7 +243,7 @@ fn reorder(glyphs: &mut Vec<Glyph>) -> bool {
     if is_reversed {
         // Read backwards, a number no longer follows the Latin word that it belongs to.
         for index in (1..text.len()).rev() {
-            let after = text[index..].iter().take(3).find(|c| c.is_alphanumeric());
+            let after = text[index..].iter().take(3).find(|c| c.is_alphanumeric() || **c == '!');
             if text[index - 1].is_ascii_digit() && after.is_some_and(char::is_ascii_alphabetic) {
                 text[index - 1] = 'a';
             }

@@ -156,10 +156,19 @@ fn candidates(page: &PageText, index: usize, edge: Edge) -> Vec<Candidate> {
 
 /// The figures and Roman numerals of a line.
 fn numbers(line: &Line) -> Vec<(Range<usize>, i64)> {
+    // The parts of a version such as 2.0 are not numbers of their own.
+    let is_point = |at: usize, beyond: usize| {
+        line.glyphs.get(at).is_some_and(|glyph| glyph.character == '.')
+            && line.glyphs.get(beyond).is_some_and(|glyph| glyph.character.is_ascii_digit())
+    };
+    let is_whole = |range: &Range<usize>| {
+        !is_point(range.end, range.end + 1)
+            && !is_point(range.start.wrapping_sub(1), range.start.wrapping_sub(2))
+    };
     let figures = line
         .stretches(|glyph| digit(glyph.character).is_some())
         .into_iter()
-        .filter(|range| range.len() <= 9)
+        .filter(|range| range.len() <= 9 && is_whole(range))
         .map(|range| {
             let value = line.glyphs[range.clone()]
                 .iter()

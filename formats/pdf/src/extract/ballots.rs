@@ -1,0 +1,64 @@
+//! Reads the boxes to tick that word processors draw with lines, so that ticking one is a change.
+
+use hayro_font::kurbo::{Rect, Vec2};
+
+use super::canvas::Canvas;
+use crate::page::Glyph;
+
+/// The sides of a box that stands in a line of text, in points.
+const SIDES: std::ops::Range<f64> = 5.0..15.0;
+/// A page with more of either is a drawing.
+const MOST: usize = 400;
+
+/// The small shapes of a page.
+#[derive(Default)]
+pub(super) struct Ballots {
+    squares: Vec<Rect>,
+    /// The bounds of strokes that are not square to the page.
+    strokes: Vec<Rect>,
+}
+
+impl Ballots {
+    /// Records a stroked subpath.
+    pub fn stroked(&mut self, bounds: Rect, is_box: bool) {
+        if is_box
+            && SIDES.contains(&bounds.width())
+            && (bounds.width() - bounds.height()).abs() < 0.1 * bounds.width()
+        {
+            self.squares.push(bounds);
+        } else if !is_box && bounds.width().max(bounds.height()) < 1.5 * SIDES.end {
+            self.strokes.push(bounds);
+        }
+    }
+
+    /// Adds a glyph for each square that has text beside it and none inside.
+    pub fn add_to(mut self, canvas: &mut Canvas) {
+        if self.squares.is_empty() || self.squares.len().max(self.strokes.len()) > MOST {
+            return;
+        }
+        self.squares.dedup_by(|next, last| next.center().distance(last.center()) < 1.5);
+        let sheet = canvas.sheet_for(Vec2::new(1.0, 0.0), None);
+        let glyphs = &mut canvas.page.sheets[sheet].glyphs;
+        for square in self.squares {
+            let (left, right) = (square.x0 as f32, square.x1 as f32);
+            let is_level = |glyph: &&Glyph| {
+                glyph.character != ' '
+                    && (square.y0..square.y1).contains(&f64::from(glyph.baseline - 0.3 * glyph.size))
+            };
+            let gap = |glyph: &Glyph| (glyph.middle() - right).max(left - glyph.middle());
+            let nearest = glyphs.iter().filter(is_level).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            let Some(&beside) = nearest.filter(|glyph| (0.0..4.0 * glyph.size).contains(&gap(glyph))) else {
+                continue;
+            };
+            let is_ticked = self.strokes.iter().any(|stroke| square.contains(stroke.center()));
+            glyphs.push(Glyph {
+                character: if is_ticked { '☒' } else { '☐' },
+                left,
+                right,
+                flags: Glyph::FILLED,
+                ..beside
+            });
+            canvas.page.rules.retain(|rule| !square.inflate(1.0, 1.0).contains_rect(*rule));
+        }
+    }
+}
