@@ -16,6 +16,7 @@ mod files;
 mod input;
 mod options;
 mod output;
+mod pdf;
 mod plain;
 mod redline;
 
@@ -29,7 +30,7 @@ pub use onediff_compare::{
     Node, NodeId, NodeKind, Origin, Pair, Preset, Quote, Side, Span, ValueType, Verification, Warning,
 };
 pub use onediff_docx::Revisions;
-pub use onediff_report::printable;
+pub use onediff_report::{Paper, printable};
 pub use options::{Limits, Options};
 pub use output::{Form, Output, OutputOptions, View};
 pub use redline::{Redline, compare};

@@ -1,8 +1,9 @@
 use std::path::Path;
 
 use onediff_compare::{Side, Warning};
+use onediff_report::Layout;
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Paper};
 
 /// What kind of file an output is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +15,12 @@ pub enum Form {
     Pdf,
     /// The change list, with both documents.
     Json,
+    /// One web page, in the inline or the side-by-side [`View`].
+    Html,
+    /// The table of changes, for a spreadsheet.
+    Csv,
+    /// The summary and the table of changes.
+    Markdown,
 }
 
 impl Form {
@@ -24,8 +31,12 @@ impl Form {
             Some("docx") => Ok(Form::Docx),
             Some("pdf") => Ok(Form::Pdf),
             Some("json") => Ok(Form::Json),
+            Some("html" | "htm") => Ok(Form::Html),
+            Some("csv") => Ok(Form::Csv),
+            Some("md") => Ok(Form::Markdown),
             _ => {
-                let message = "the name does not say what to write; end it in .docx, .pdf or .json";
+                let message =
+                    "the name does not say what to write; end it in .docx, .pdf, .html, .json, .csv or .md";
                 Err(Error::new(ErrorKind::Usage, message).in_file(path.display()))
             }
         }
@@ -51,11 +62,16 @@ pub struct OutputOptions {
     pub(crate) author: Option<String>,
     pub(crate) date: Option<String>,
     pub(crate) side: Option<Side>,
+    pub(crate) paper: Paper,
     pub(crate) annotations_only: bool,
     pub(crate) changed_pages_only: bool,
 }
 
 impl OutputOptions {
+    pub(crate) fn layout(&self) -> Layout {
+        if self.view == Some(View::SideBySide) { Layout::SideBySide } else { Layout::Inline }
+    }
+
     /// The default is [`View::Marked`] for a PDF whose new version is a PDF, and otherwise [`View::Inline`].
     pub fn view(self, view: View) -> Self {
         OutputOptions { view: Some(view), ..self }
@@ -82,6 +98,11 @@ impl OutputOptions {
     /// The version whose own pages are marked, or whose Word file holds the tracked changes. The default is the new.
     pub fn on(self, side: Side) -> Self {
         OutputOptions { side: Some(side), ..self }
+    }
+
+    /// The size of typeset pages. The default is A4.
+    pub fn paper(self, paper: Paper) -> Self {
+        OutputOptions { paper, ..self }
     }
 
     /// In a marked PDF, adds annotations and nothing else: no margin notes and no summary.

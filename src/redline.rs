@@ -3,10 +3,9 @@ use std::path::Path;
 
 use onediff_compare::{Comparison, Pair, Side, Warning};
 use onediff_docx::{RedlineOptions, Revisions};
-use onediff_pdf::MarkOptions;
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions};
+use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, pdf};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -72,7 +71,10 @@ impl Redline {
     pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
         let (bytes, warnings) = guarded(|| match form {
             Form::Docx => self.docx(options),
-            Form::Pdf => self.marked_pdf(options),
+            Form::Pdf => pdf::render(self, self.inputs.as_ref().map(|input| input.as_ref()?.pdf()), options),
+            Form::Html => Ok((onediff_report::html(self, options.layout()).into_bytes(), Vec::new())),
+            Form::Csv => Ok((onediff_report::csv(self), Vec::new())),
+            Form::Markdown => Ok((onediff_report::markdown(self).into_bytes(), Vec::new())),
             Form::Json => Ok((self.to_json(), Vec::new())),
         })?;
         Ok(Output { bytes, warnings })
@@ -94,23 +96,6 @@ impl Redline {
         settings.host = options.side.unwrap_or(Side::New);
         let sources = self.inputs.as_ref().map(|input| input.as_ref().and_then(Input::docx));
         Ok(onediff_docx::redline(self, sources, &settings)?)
-    }
-
-    fn marked_pdf(&self, options: &OutputOptions) -> Result<(Vec<u8>, Vec<Warning>), Error> {
-        let side = options.side.unwrap_or(Side::New);
-        let Some(source) = self.inputs[side].as_ref().and_then(Input::pdf) else {
-            let message = format!(
-                "the {} version is not a PDF, so it has no pages to mark; choose another view",
-                side.name()
-            );
-            return Err(Error::new(ErrorKind::Usage, message));
-        };
-        let mut settings = MarkOptions::default();
-        settings.author = options.author.clone().unwrap_or_default();
-        settings.date = options.date.clone();
-        settings.annotations_only = options.annotations_only;
-        settings.changed_pages_only = options.changed_pages_only;
-        Ok(onediff_pdf::mark(self, side, source, &settings)?)
     }
 }
 

@@ -182,7 +182,9 @@ impl Replay<'_> {
         match category {
             Category::Comments => Side::BOTH.into_iter().all(is_comment),
             _ if says_the_same(false) || says_the_same(true) => true,
-            Category::Layout if self.is_inferred() => Side::BOTH.into_iter().any(|side| self.is_reprint(side, spans)),
+            Category::Layout if self.is_inferred() => {
+                Side::BOTH.into_iter().any(|side| self.is_reprint(side, spans))
+            }
             Category::PageNumbers if self.is_inferred() => self.is_page_number(spans),
             _ => false,
         }
@@ -200,12 +202,19 @@ impl Replay<'_> {
         let (document, span) = (self.documents[side], &spans[side]);
         let own = self.words(side, span, false);
         let is_in_running_line = |there: Side| {
-            let stories = self.documents[there].stories().iter().map(|story| self.documents[there].node(story.root));
-            let mut others = stories.filter(|story| story.kind.is_furniture() && !(there == side && story.span.contains(&span.start)));
+            let stories =
+                self.documents[there].stories().iter().map(|story| self.documents[there].node(story.root));
+            let mut others = stories.filter(|story| {
+                story.kind.is_furniture() && !(there == side && story.span.contains(&span.start))
+            });
             others.any(|story| self.words(there, &story.span, true).contains(&own))
         };
-        let is_earlier = || self.words(side, &(span.start.saturating_sub(100 * NEAR)..span.start), true).contains(&own);
-        let is_by_break = document.page_at(span.start.saturating_sub(NEAR)) != document.page_at(span.end + NEAR) || span.start < NEAR || document.page_at(span.end).is_some() && span.end + NEAR > document.node(NodeId(0)).span.end;
+        let is_earlier =
+            || self.words(side, &(span.start.saturating_sub(100 * NEAR)..span.start), true).contains(&own);
+        let is_by_break = document.page_at(span.start.saturating_sub(NEAR))
+            != document.page_at(span.end + NEAR)
+            || span.start < NEAR
+            || document.page_at(span.end).is_some() && span.end + NEAR > document.node(NodeId(0)).span.end;
         self.words(side.other(), &spans[side.other()], false).is_empty()
             && (is_by_break || self.is_furniture(side, span))
             && (Side::BOTH.into_iter().any(is_in_running_line) || is_earlier())
@@ -218,9 +227,13 @@ impl Replay<'_> {
             let around = span.start.saturating_sub(4)..document.text().len().min(span.end + 4);
             document.runs_in(around).any(|(_, style)| document.style(style).page_number)
         };
-        let letters = Pair::from_fn(|side| self.words(side, &spans[side], true).replace(|c: char| c.is_numeric() || "ivx".contains(c), ""));
-        let is_frame = |side: Side| letters[side].chars().count() <= 12 && self.is_furniture(side, &spans[side]);
-        Side::BOTH.into_iter().any(is_at_hand) && (letters.old == letters.new || Side::BOTH.into_iter().all(is_frame))
+        let letters = Pair::from_fn(|side| {
+            self.words(side, &spans[side], true).replace(|c: char| c.is_numeric() || "ivx".contains(c), "")
+        });
+        let is_frame =
+            |side: Side| letters[side].chars().count() <= 12 && self.is_furniture(side, &spans[side]);
+        Side::BOTH.into_iter().any(is_at_hand)
+            && (letters.old == letters.new || Side::BOTH.into_iter().all(is_frame))
     }
 
     /// The letters and digits of `span`, without page numbers. Labels and note numbers count if asked for.

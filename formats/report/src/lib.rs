@@ -1,9 +1,48 @@
 //! Draws a comparison for people to read. Nothing here needs the files that were compared.
 
+mod blackline;
 mod digest;
+mod html;
+mod sheet;
 mod size;
+mod summary;
+mod table;
 mod terminal;
+#[cfg(feature = "typeset")]
+pub mod typeset;
 mod wording;
 
+pub use html::html;
+pub use table::{csv, markdown};
 pub use terminal::{plain_text, terminal};
 pub use wording::printable;
+
+/// How the two versions share the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// As one text.
+    Inline,
+    /// The old on the left, the new on the right.
+    SideBySide,
+}
+
+/// The size of typeset pages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Paper {
+    /// 210 by 297 millimetres.
+    #[default]
+    A4,
+    /// 8.5 by 11 inches.
+    Letter,
+}
+
+impl Paper {
+    /// The width and height, upright.
+    pub fn points(self) -> (f32, f32) {
+        match self {
+            Paper::A4 => (595.28, 841.89),
+            Paper::Letter => (612.0, 792.0),
+        }
+    }
+}

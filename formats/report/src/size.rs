@@ -1,4 +1,4 @@
-//! How far a value moved: `+USD 270,000 (+21.6%)`, `31 days later`.
+//! How far a value moved: `up USD 270,000, 21.6%`, `31 days later`.
 
 use jiff::civil::Date;
 use onediff_compare::{Change, ValueType};
@@ -52,11 +52,11 @@ fn unit_name(unit: &str, old: &str, new: &str) -> &'static str {
 fn difference(old: &str, new: &str, before: &str, after: &str, with_share: bool) -> Option<String> {
     let places = [old, new].map(|number| number.split_once('.').map_or(0, |(_, fraction)| fraction.len()));
     let (old, new): (f64, f64) = (old.parse().ok()?, new.parse().ok()?);
-    let sign = if new > old { '+' } else { '−' };
+    let direction = if new > old { "up" } else { "down" };
     let distance = format!("{:.*}", places[0].max(places[1]), (new - old).abs());
-    let mut text = format!("{sign}{before}{}{after}", grouped(&distance));
+    let mut text = format!("{direction} {before}{}{after}", grouped(&distance));
     if with_share && old > 0.0 {
-        text += &format!(" ({sign}{:.1}%)", 100.0 * (new - old).abs() / old);
+        text += &format!(", {:.1}%", 100.0 * (new - old).abs() / old);
     }
     Some(text)
 }

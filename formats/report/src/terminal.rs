@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style as Ink};
 use onediff_compare::*;
 
 use crate::digest::Digest;
-use crate::size::size;
+use crate::sheet::{Mark, Run};
 use crate::wording::*;
 
 const DELETED: Ink = AnsiColor::Red.on_default();
@@ -30,14 +30,9 @@ pub fn terminal(comparison: &Comparison) -> String {
             lines.iter().for_each(|line| text += &format!("  {}\n", line.trim_end()));
         }
     };
-    let lines = |changes: &[&Change]| changes.iter().map(|change| line(comparison, change)).collect();
+    let lines = |changes: &[&Change]| changes.iter().map(|change| line(&digest, change)).collect();
     let finding = |finding: &Finding| format!("{ALERT}!{ALERT:#} {}", printable(&finding.message));
-    let group = |group: &Group| match group.kind {
-        GroupKind::Rename => {
-            format!("{}, in {}", printable(&group.title), count(group.changes.len(), "place"))
-        }
-        _ => printable(&group.title).into_owned(),
-    };
+    let group = |group: &Group| printable(&group_line(group)).into_owned();
     let look = |changes: &Vec<&Change>| {
         let (first, detail) = (changes[0], changes[0].detail.as_deref().unwrap_or_default());
         let text = quoted(comparison, first, Side::New);
@@ -61,32 +56,16 @@ pub fn terminal(comparison: &Comparison) -> String {
     text + digest.verdict() + "\n"
 }
 
-fn line(comparison: &Comparison, change: &Change) -> String {
-    let texts = Pair::from_fn(|side| printable(&quoted(comparison, change, side)).into_owned());
-    let marked = |ink: Ink, open: &str, text: &str, close: &str| match text {
-        "" => String::new(),
-        _ => format!("{ink}{open}{text}{close}{ink:#}"),
+fn line(digest: &Digest, change: &Change) -> String {
+    let limit = if change.kind == ChangeKind::Move { EXCERPT } else { usize::MAX };
+    let draw = |run: Run| match run.look.mark {
+        Mark::Deleted => format!("{DELETED}[-{}-]{DELETED:#}", run.text),
+        Mark::Inserted => format!("{INSERTED}{{+{}+}}{INSERTED:#}", run.text),
+        Mark::MovedTo => format!("{MOVED}“{}”{MOVED:#}", run.text),
+        _ => format!("{ASIDE}{}{ASIDE:#}", run.text),
     };
-    let both = marked(DELETED, "[-", &texts.old, "-]") + &marked(INSERTED, "{+", &texts.new, "+}");
-    let mut note = size(change).or_else(|| change.detail.clone());
-    let body = match change.kind {
-        ChangeKind::Move => {
-            let from =
-                change.old.as_ref().map(|quote| place_of(change, quote)).filter(|from| !from.is_empty());
-            note = from.map(|from| format!("from {from}"));
-            marked(MOVED, "“", &opening(&texts.new, EXCERPT), "”")
-        }
-        _ => {
-            let (before, after) = context(comparison, change, CONTEXT);
-            format!("{ASIDE}{}{ASIDE:#}{both}{ASIDE}{}{ASIDE:#}", printable(&before), printable(&after))
-        }
-    };
-    let label = change
-        .value_type
-        .filter(|_| change.kind == ChangeKind::Replace)
-        .map_or(deed(change), ValueType::name);
-    let note = note.map_or_else(String::new, |note| format!("  ({})", printable(&note)));
-    format!("{:PLACE_WIDTH$} {label:10} {body}{note}", printable(&place(change)))
+    let body: String = digest.in_context(change, CONTEXT, limit).into_iter().map(draw).collect();
+    format!("{:PLACE_WIDTH$} {:10} {body}", printable(&place(change)), kind_name(change))
 }
 
 /// A document as it was read: a line for each paragraph or table row, and a title over each story but the body.

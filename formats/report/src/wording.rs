@@ -84,7 +84,7 @@ pub(crate) fn deed(change: &Change) -> &'static str {
         ChangeKind::Move => "moved",
         ChangeKind::Split => "split",
         ChangeKind::Merge => "merged",
-        ChangeKind::Format => "formatted",
+        _ if is_look(change) => "formatted",
         _ if change.value_type == Some(ValueType::Numbering) => "renumbered",
         ChangeKind::Replace => "replaced",
         _ => "changed",
@@ -106,6 +106,9 @@ fn closing(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// About `limit` characters of the paragraph before and after a change.
 pub(crate) fn context(comparison: &Comparison, change: &Change, limit: usize) -> (String, String) {
+    if limit == 0 {
+        return Default::default();
+    }
     let side = if change.new.is_some() { Side::New } else { Side::Old };
     let (document, span) = (comparison.document(side), &change.spans[side]);
     let text_at =
@@ -124,4 +127,24 @@ pub(crate) fn is_look(change: &Change) -> bool {
         || change.kind == ChangeKind::Attribute
             && change.value_type.is_none()
             && change.spans != Pair::default()
+}
+
+/// The type of a replaced value, and otherwise what was done.
+pub(crate) fn kind_name(change: &Change) -> &'static str {
+    change.value_type.filter(|_| change.kind == ChangeKind::Replace).map_or(deed(change), ValueType::name)
+}
+
+/// What the quoted text does not show: how far a value moved, where a move came from, or what formatting changed.
+pub(crate) fn remark(change: &Change) -> Option<String> {
+    let from =
+        change.old.as_ref().filter(|_| change.kind == ChangeKind::Move).map(|quote| place_of(change, quote));
+    let from = from.filter(|place| !place.is_empty()).map(|place| format!("from {place}"));
+    from.or_else(|| crate::size::size(change)).or_else(|| change.detail.clone())
+}
+
+pub(crate) fn group_line(group: &Group) -> String {
+    match group.kind {
+        GroupKind::Rename => format!("{}, in {}", group.title, count(group.changes.len(), "place")),
+        _ => group.title.clone(),
+    }
 }

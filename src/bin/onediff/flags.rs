@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use onediff::{Category, Error, Limits, Options, OutputOptions, Preset, Revisions, Side, View};
+use onediff::{Category, Error, Limits, Options, OutputOptions, Paper, Preset, Revisions, Side, View};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -111,6 +111,9 @@ pub struct Writing {
     /// The version whose pages are marked, or whose Word file holds the tracked changes [default: new]
     #[arg(long, value_name = "VERSION")]
     on: Option<SideFlag>,
+    /// The size of typeset pages
+    #[arg(long, default_value = "a4")]
+    paper: PaperFlag,
     /// In a marked PDF, add annotations and nothing else
     #[arg(long)]
     annotations_only: bool,
@@ -132,6 +135,12 @@ enum SideFlag {
     New,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum PaperFlag {
+    A4,
+    Letter,
+}
+
 impl Writing {
     pub fn options(self) -> Result<OutputOptions, Error> {
         let view = self.view.map(|view| match view {
@@ -144,6 +153,10 @@ impl Writing {
             SideFlag::New => Side::New,
         });
         let mut options = OutputOptions::default()
+            .paper(match self.paper {
+                PaperFlag::A4 => Paper::A4,
+                PaperFlag::Letter => Paper::Letter,
+            })
             .annotations_only(self.annotations_only)
             .changed_pages_only(self.changed_pages_only);
         options = view.into_iter().fold(options, OutputOptions::view);

@@ -71,9 +71,9 @@ const GRID: usize = 32;
 /// A picture reduced to a small grid of colours, which survives rescaling and re-encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Thumbnail {
- cells: Vec<[u8; 3]>,
- /// The picture's own width and height.
- size: (usize, usize),
+    cells: Vec<[u8; 3]>,
+    /// The picture's own width and height.
+    size: (usize, usize),
 }
 
 impl Thumbnail {
@@ -92,7 +92,8 @@ impl Thumbnail {
             }
             sum.map(|total| (total / count) as u8)
         };
-        (width > 0 && height > 0).then(|| Thumbnail { cells: (0..GRID * GRID).map(cell).collect(), size: (width, height) })
+        (width > 0 && height > 0)
+            .then(|| Thumbnail { cells: (0..GRID * GRID).map(cell).collect(), size: (width, height) })
     }
 
     /// Whether the two differ by no more than another encoding of one picture would.
@@ -100,8 +101,13 @@ impl Thumbnail {
         const MEAN_TOLERANCE: usize = 8;
         const CELL_TOLERANCE: u8 = 72;
         let is_within = |reach: usize| {
-            let mut distances = (0..GRID * GRID).map(|at| self.distance(other, at, reach).max(other.distance(self, at, reach)));
-            let add = |sum: usize, distance: u8| Some(sum + usize::from(distance)).filter(|&sum| distance <= CELL_TOLERANCE && sum <= (MEAN_TOLERANCE >> reach) * GRID * GRID);
+            let mut distances = (0..GRID * GRID)
+                .map(|at| self.distance(other, at, reach).max(other.distance(self, at, reach)));
+            let add = |sum: usize, distance: u8| {
+                Some(sum + usize::from(distance)).filter(|&sum| {
+                    distance <= CELL_TOLERANCE && sum <= (MEAN_TOLERANCE >> reach) * GRID * GRID
+                })
+            };
             distances.try_fold(0, add).is_some()
         };
         // Rescaling shifts edges by up to a cell.
@@ -112,8 +118,10 @@ impl Thumbnail {
     fn distance(&self, other: &Thumbnail, at: usize, reach: usize) -> u8 {
         let near = |middle: usize| middle.saturating_sub(reach)..GRID.min(middle + reach + 1);
         let channel = |channel: usize| {
-            let around = near(at / GRID).flat_map(|row| near(at % GRID).map(move |column| other.cells[row * GRID + column][channel]));
-            let (least, most) = around.fold((u8::MAX, 0), |(least, most), level| (level.min(least), level.max(most)));
+            let around = near(at / GRID)
+                .flat_map(|row| near(at % GRID).map(move |column| other.cells[row * GRID + column][channel]));
+            let (least, most) =
+                around.fold((u8::MAX, 0), |(least, most), level| (level.min(least), level.max(most)));
             let own = self.cells[at][channel];
             least.saturating_sub(own).max(own.saturating_sub(most))
         };

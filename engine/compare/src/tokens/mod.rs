@@ -15,7 +15,7 @@ use onediff_text::Interner;
 use rustc_hash::FxHashMap;
 
 pub(crate) use edges::Edge;
-pub(crate) use fold::{fold, is_invisible, is_unspaced};
+pub(crate) use fold::{fold, is_unspaced};
 pub(crate) use split::{leader, split};
 pub(crate) use vocabulary::{Class, Vocabulary};
 

@@ -1,0 +1,162 @@
+//! Turns the pieces of a stanza into runs of text.
+
+use std::collections::HashMap;
+
+use onediff_compare::*;
+
+use super::merge::{Lens, Piece};
+use crate::sheet::{Look, Mark, Paragraph, Run};
+use crate::wording::{is_look, object_name, place_of};
+
+const DEEPEST_LEVEL: u8 = 4;
+
+pub(super) struct Scribe<'a> {
+    pub comparison: &'a Comparison,
+    /// The changes of look and of link, which leave the text as it is, in each side's order.
+    restyled: Pair<Vec<&'a Change>>,
+    /// The changes of attributes, by the new block that they are shown at.
+    anchors: HashMap<NodeId, Vec<usize>>,
+}
+
+impl<'a> Scribe<'a> {
+    pub fn new(comparison: &'a Comparison) -> Self {
+        let restyled = Pair::from_fn(|side| {
+            let is_restyled = |change: &&Change| {
+                change.kind == ChangeKind::Format || change.detail.as_deref() == Some("link address")
+            };
+            let mut changes: Vec<_> = comparison.changes().iter().filter(is_restyled).collect();
+            changes.sort_by_key(|change| change.spans[side].start);
+            changes
+        });
+        let mut anchors = HashMap::<_, Vec<_>>::new();
+        for change in comparison.changes().iter().filter(|c| c.kind == ChangeKind::Attribute && is_look(c)) {
+            let block = comparison.document(Side::New).block_at(change.spans.new.start);
+            block.into_iter().for_each(|block| anchors.entry(block).or_default().push(change.id));
+        }
+        Scribe { comparison, restyled, anchors }
+    }
+
+    /// None where the lens shows nothing but white space.
+    pub fn paragraph(&self, stanza: &[Piece], lens: Lens) -> Option<Paragraph> {
+        let pieces: Vec<&Piece> = stanza.iter().filter(|piece| piece.is_in(lens)).collect();
+        let last = *pieces.last()?;
+        let is_whole = pieces.iter().all(|piece| piece.mark != Mark::Plain);
+        let mut paragraph = self.outline(last)?;
+        for (index, piece) in pieces.iter().enumerate() {
+            let document = self.comparison.document(piece.side);
+            let node = document.node(document.block_at(piece.span.start)?);
+            let within = |span: &Span| piece.span.start.max(span.start)..piece.span.end.min(span.end);
+            let (label, text) = (within(&node.label), within(&node.text));
+            if paragraph.runs.is_empty() {
+                self.add(&mut paragraph.label, piece, label);
+                self.add(&mut paragraph.runs, piece, text);
+            } else {
+                self.add(&mut paragraph.runs, piece, piece.span.start..text.end);
+            }
+            let look = Look { mark: piece.mark, change: piece.change, ..Look::default() };
+            let is_last = index + 1 == pieces.len();
+            if piece.span.end == node.span.end {
+                let is_seen = matches!(piece.mark, Mark::Deleted | Mark::Inserted) && !(is_last && is_whole);
+                let after = if lens == Lens::Inline { " " } else { "\n" };
+                is_seen.then(|| append(&mut paragraph.runs, "¶", look));
+                (!is_last && !paragraph.runs.is_empty()).then(|| append(&mut paragraph.runs, after, look));
+            }
+            if pieces[index + 1..].iter().all(|later| later.change != piece.change) {
+                paragraph.runs.extend(self.move_note(piece));
+            }
+        }
+        let is_blank = paragraph.label.iter().chain(&paragraph.runs).all(|run| run.text.trim().is_empty());
+        if is_blank && paragraph.is_changed() {
+            append(
+                &mut paragraph.runs,
+                "¶",
+                Look { mark: last.mark, change: last.change, ..Look::default() },
+            );
+        }
+        (!is_blank || paragraph.is_changed()).then_some(paragraph)
+    }
+
+    fn outline(&self, last: &Piece) -> Option<Paragraph> {
+        let document = self.comparison.document(last.side);
+        let block = document.block_at(last.span.start)?;
+        let (node, anchors) =
+            (document.node(block), self.anchors.get(&block).filter(|_| last.side == Side::New));
+        let is_lettered = document.text()[node.label.clone()].ends_with([')', '）']);
+        Some(Paragraph {
+            heading: node.heading.map(|depth| depth.saturating_add(1)),
+            level: node
+                .level
+                .map_or(u8::from(is_lettered), |level| level.saturating_sub(1).max(u8::from(is_lettered)))
+                .min(DEEPEST_LEVEL),
+            is_centred: document
+                .attributes(block)
+                .iter()
+                .any(|(name, value)| name == "alignment" && value == "center"),
+            anchors: anchors.cloned().unwrap_or_default(),
+            ..Paragraph::default()
+        })
+    }
+
+    fn move_note(&self, piece: &Piece) -> Option<Run> {
+        let direction = match piece.mark {
+            Mark::MovedFrom => "to",
+            Mark::MovedTo => "from",
+            _ => return None,
+        };
+        let change = &self.comparison.changes()[piece.change?];
+        let place = place_of(change, change.quote(piece.side.other())?);
+        let note =
+            if place.is_empty() { " [moved]".to_owned() } else { format!(" [moved {direction} {place}]") };
+        Some(Run::new(&note, Mark::MoveNote))
+    }
+
+    fn add(&self, runs: &mut Vec<Run>, piece: &Piece, mut span: Span) {
+        let (document, restyled) = (self.comparison.document(piece.side), &self.restyled[piece.side]);
+        while span.start < span.end {
+            let next =
+                restyled.get(restyled.partition_point(|change| change.spans[piece.side].end <= span.start));
+            let (mark, change, end) = match next.map(|change| (change.id, &change.spans[piece.side])) {
+                _ if piece.mark != Mark::Plain => (piece.mark, piece.change, span.end),
+                Some((id, restyled)) if restyled.start <= span.start => {
+                    (Mark::Formatted, Some(id), restyled.end)
+                }
+                Some((_, restyled)) => (Mark::Plain, None, restyled.start),
+                None => (Mark::Plain, None, span.end),
+            };
+            let end = end.clamp(span.start + 1, span.end);
+            for (part, style) in document.runs_in(span.start..end) {
+                let style = document.style(style);
+                // An underline of the document's own would be taken for an insertion's.
+                let underline = style.underline && mark == Mark::Plain;
+                let look = Look { mark, change, bold: style.bold, italic: style.italic, underline };
+                let text = legible(document, part);
+                append(runs, &if style.capitals { text.to_uppercase() } else { text }, look);
+            }
+            span.start = end;
+        }
+    }
+}
+
+fn append(runs: &mut Vec<Run>, text: &str, look: Look) {
+    match runs.last_mut() {
+        Some(last) if last.look == look => last.text.push_str(text),
+        _ => runs.push(Run { text: text.to_owned(), look }),
+    }
+}
+
+fn legible(document: &Document, span: Span) -> String {
+    let mut text = String::with_capacity(span.len());
+    for (at, c) in document.text()[span.clone()].char_indices() {
+        match c {
+            OBJECT => text.extend(document.object_at(span.start + at).map(object_name)),
+            OPTIONAL_HYPHEN | '\u{C}' => {}
+            '\n' | '\u{B}' | '\u{2028}' => text.push('\n'),
+            '\t' => text.push('\u{2003}'),
+            // Word's bullets are private characters of symbol fonts.
+            '\u{F000}'..='\u{F0FF}' => text.push('•'),
+            _ if c.is_control() => text.push('\u{FFFD}'),
+            _ => text.push(c),
+        }
+    }
+    text
+}

@@ -1,0 +1,135 @@
+//! One web page that needs nothing else: the summary, the list of changes and the text.
+
+use askama::Template;
+use onediff_compare::{Change, Comparison, Side};
+
+use crate::Layout;
+use crate::blackline::blackline;
+use crate::digest::Digest;
+use crate::sheet::{Block, Mark, Paragraph, Ruling, Run};
+use crate::wording::{kind_name, place};
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    title: String,
+    is_wide: bool,
+    summary: Blocks<'a>,
+    text: Blocks<'a>,
+    kinds: Vec<&'static str>,
+    entries: Vec<Entry<'a>>,
+}
+
+/// A line of the list of changes.
+struct Entry<'a> {
+    change: &'a Change,
+    kind: &'static str,
+    place: String,
+    runs: Vec<Run>,
+    /// The position of its group, if it has one.
+    group: String,
+}
+
+#[derive(Template)]
+#[template(path = "blocks.html", whitespace = "suppress")]
+struct Blocks<'a> {
+    blocks: &'a [Block],
+}
+
+#[derive(Template)]
+#[template(path = "runs.html", whitespace = "suppress")]
+struct Runs<'a> {
+    runs: &'a [Run],
+}
+
+fn blocks(blocks: &[Block]) -> Blocks<'_> {
+    Blocks { blocks }
+}
+
+fn runs(runs: &[Run]) -> Runs<'_> {
+    Runs { runs }
+}
+
+impl askama::filters::HtmlSafe for Blocks<'_> {}
+impl askama::filters::HtmlSafe for Runs<'_> {}
+
+impl Run {
+    fn tag(&self) -> &'static str {
+        match self.look.mark {
+            Mark::Deleted | Mark::MovedFrom => "del",
+            Mark::Inserted | Mark::MovedTo => "ins",
+            _ => "span",
+        }
+    }
+
+    fn classes(&self) -> String {
+        let mark = match self.look.mark {
+            Mark::MovedFrom | Mark::MovedTo => "moved",
+            Mark::Formatted => "formatted",
+            Mark::MoveNote => "note",
+            Mark::Aside => "aside",
+            _ => "",
+        };
+        let look = self.look;
+        classes([(mark, true), ("b", look.bold), ("i", look.italic), ("u", look.underline)])
+    }
+
+    fn is_bare(&self) -> bool {
+        self.look == Default::default()
+    }
+}
+
+impl Paragraph {
+    fn tag(&self) -> &'static str {
+        self.heading.map_or("p", |depth| ["h1", "h2", "h3", "h4"][usize::from(depth).min(3)])
+    }
+
+    fn classes(&self) -> String {
+        let level = ["", "l1", "l2", "l3", "l4"][usize::from(self.level)];
+        classes([
+            (level, true),
+            ("item", !self.label.is_empty()),
+            ("centred", self.is_centred),
+            ("changed", self.is_changed()),
+        ])
+    }
+}
+
+fn classes(classes: [(&str, bool); 4]) -> String {
+    classes
+        .iter()
+        .filter(|(name, holds)| *holds && !name.is_empty())
+        .map(|(name, _)| *name)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+impl Ruling {
+    fn class(self) -> &'static str {
+        match self {
+            Ruling::Grid => "grid",
+            Ruling::List => "list",
+            Ruling::Columns => "columns",
+        }
+    }
+}
+
+/// The comparison as one web page.
+pub fn html(comparison: &Comparison, layout: Layout) -> String {
+    let digest = Digest::new(comparison);
+    let entry = |change| Entry {
+        change,
+        kind: kind_name(change),
+        place: place(change),
+        runs: digest.in_context(change, 0, 110),
+        group: digest.group_of(change).map_or(String::new(), |group| group.changes[0].to_string()),
+    };
+    let entries: Vec<Entry> = comparison.changes().iter().map(entry).collect();
+    let mut kinds: Vec<_> = entries.iter().map(|entry| entry.kind).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    let (summary, text) = (digest.summary(), blackline(comparison, layout));
+    let title = format!("{} → {}", digest.file_name(Side::Old), digest.file_name(Side::New));
+    let is_wide = layout == Layout::SideBySide;
+    Page { title, is_wide, summary: blocks(&summary), text: blocks(&text), kinds, entries }.to_string()
+}

@@ -1,0 +1,172 @@
+//! What a reader needs before the text, and the list of changes.
+
+use std::collections::HashMap;
+
+use onediff_compare::*;
+
+use crate::digest::Digest;
+use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
+use crate::size::size;
+use crate::wording::*;
+
+fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
+    let header = row(None, titles.iter().map(|title| vec![Run::bold(title)]));
+    let header = (!titles.is_empty()).then_some(Row { is_header: true, ..header });
+    Block::Table(Table {
+        ruling: Ruling::List,
+        widths: widths.to_vec(),
+        rows: header.into_iter().chain(rows).collect(),
+    })
+}
+
+fn row(link: Option<usize>, cells: impl IntoIterator<Item = Vec<Run>>) -> Row {
+    Row {
+        cells: cells.into_iter().map(|runs| Cell::new(vec![Block::text(runs)])).collect(),
+        is_header: false,
+        link,
+    }
+}
+
+fn plain(text: &str) -> Vec<Run> {
+    vec![Run::plain(text)]
+}
+
+/// The clause, and its heading after it.
+fn clause(change: &Change) -> Vec<Run> {
+    let place = place(change);
+    let heading = Some(heading(change)).filter(|heading| !heading.is_empty());
+    let gap = if place.is_empty() { "" } else { " " };
+    let aside = heading.map(|heading| Run::new(&format!("{gap}{}", opening(heading, 40)), Mark::Aside));
+    [Run::plain(&place)].into_iter().chain(aside).collect()
+}
+
+impl Digest<'_> {
+    /// The files, the verdict, the findings, the key terms, the groups and what was left out.
+    pub fn summary(&self) -> Vec<Block> {
+        let comparison = self.comparison;
+        let file = |(side, title): (Side, &str)| {
+            let mut row = row(None, [vec![Run::bold(title)], plain(self.file_name(side))]);
+            let hash = comparison.document(side).origin().map(|origin| format!("SHA-256 {}", origin.sha256));
+            row.cells[1].blocks.extend(hash.map(|hash| Block::text(vec![Run::new(&hash, Mark::Aside)])));
+            row
+        };
+        let mut blocks = vec![
+            Block::heading(0, "Comparison summary"),
+            list(&[0.08, 0.92], &[], [(Side::Old, "Old"), (Side::New, "New")].map(file).into_iter()),
+            Block::text(vec![Run::bold(&self.counts()), Run::plain(&format!(" {}", self.verdict()))]),
+        ];
+        blocks.extend(self.tally().map(Block::text));
+        let mut section = |title: &str, widths: &[f32], titles: &[&str], rows: Vec<Row>| {
+            if !rows.is_empty() {
+                blocks.extend([Block::heading(1, title), list(widths, titles, rows.into_iter())]);
+            }
+        };
+        let unread = comparison.warnings().iter().map(|warning| row(None, [plain(&warning.message)]));
+        section("Warnings", &[1.0], &[], unread.collect());
+        let finding = |finding: &Finding| {
+            let kind = finding.kind.name().replace('-', " ");
+            row(finding.changes.first().copied(), [vec![Run::bold(&kind)], plain(&finding.message)])
+        };
+        section("To check", &[0.2, 0.8], &[], comparison.findings().iter().map(finding).collect());
+        let term = |change: &&Change| {
+            let text = |side: Side, mark: Mark| vec![Run::new(&quoted(comparison, change, side), mark)];
+            let size = size(change).unwrap_or_default();
+            row(
+                Some(change.id),
+                [
+                    clause(change),
+                    text(Side::Old, Mark::Deleted),
+                    text(Side::New, Mark::Inserted),
+                    plain(&size),
+                ],
+            )
+        };
+        let titles = ["Clause", "Old", "New", "Change"];
+        section("Key terms", &[0.25, 0.25, 0.25, 0.25], &titles, self.values.iter().map(term).collect());
+        let duty = |change: &&Change| {
+            row(Some(change.id), [clause(change), self.in_context(change, 60, usize::MAX)])
+        };
+        section("Obligations", &[0.25, 0.75], &[], self.obligations.iter().map(duty).collect());
+        let group = |group: &Group| row(group.changes.first().copied(), [plain(&group_line(group))]);
+        section("Renamed and renumbered", &[1.0], &[], comparison.groups().iter().map(group).collect());
+        if let Some(hidden) = self.hidden() {
+            let text = format!("Differences that were counted and are not shown: {hidden}.");
+            blocks.push(Block::text(vec![Run::new(&text, Mark::Aside)]));
+        }
+        blocks
+    }
+
+    /// How many changes there are of each kind, drawn as they are in the text, so that it is the key too.
+    fn tally(&self) -> Option<Vec<Run>> {
+        let mut runs = Vec::new();
+        for (deed, mark) in [
+            ("deleted", Mark::Deleted),
+            ("inserted", Mark::Inserted),
+            ("replaced", Mark::Plain),
+            ("moved", Mark::MovedTo),
+            ("renumbered", Mark::Plain),
+            ("split", Mark::Plain),
+            ("merged", Mark::Plain),
+            ("formatted", Mark::Formatted),
+            ("changed", Mark::Plain),
+        ] {
+            let count = self
+                .comparison
+                .changes()
+                .iter()
+                .filter(|change| crate::wording::deed(change) == deed)
+                .count();
+            if count > 0 {
+                runs.extend([
+                    Run::plain(&format!("{}{count} ", if runs.is_empty() { "" } else { ", " })),
+                    Run::new(deed, mark),
+                ]);
+            }
+        }
+        (!runs.is_empty()).then_some(runs)
+    }
+
+    /// A change between `around` characters of its paragraph, with at most `limit` of each side.
+    pub fn in_context(&self, change: &Change, around: usize, limit: usize) -> Vec<Run> {
+        let text = |side: Side, limit: usize, mark: Mark| {
+            Run::new(&opening(&quoted(self.comparison, change, side), limit), mark)
+        };
+        let mut runs = match change.kind {
+            ChangeKind::Move => vec![text(Side::New, limit, Mark::MovedTo)],
+            _ if is_look(change) => vec![text(Side::New, limit.min(60), Mark::Formatted)],
+            _ => {
+                let (before, after) = context(self.comparison, change, around);
+                let (old, new) =
+                    (text(Side::Old, limit, Mark::Deleted), text(Side::New, limit, Mark::Inserted));
+                let gap = Run::plain(if old.text.is_empty() || new.text.is_empty() { "" } else { " " });
+                vec![Run::new(&before, Mark::Aside), old, gap, new, Run::new(&after, Mark::Aside)]
+            }
+        };
+        runs.extend(remark(change).map(|remark| Run::new(&format!(" ({remark})"), Mark::Aside)));
+        runs.retain(|run| !run.text.is_empty());
+        runs
+    }
+
+    /// A row for each of `changes`, with at most `limit` characters of each side. If `is_folded`, a row
+    /// stands for all the changes of its group or look.
+    pub fn change_list<'c>(
+        &self,
+        changes: impl Iterator<Item = &'c Change>,
+        limit: usize,
+        is_folded: bool,
+    ) -> Block {
+        let repeats: HashMap<usize, usize> =
+            self.looks.iter().map(|looks| (looks[0].id, looks.len())).collect();
+        let line = |change: &Change| {
+            let number = (change.id + 1).to_string();
+            let mut runs = self.in_context(change, 24, limit);
+            let alike =
+                self.group_of(change).map(|group| group.changes.len()).or(repeats.get(&change.id).copied());
+            if let Some(count @ 2..) = alike.filter(|_| is_folded) {
+                runs.push(Run::bold(&format!(" and {} more", count - 1)));
+            }
+            row(Some(change.id), [plain(&number), clause(change), plain(kind_name(change)), runs])
+        };
+        list(&[0.06, 0.2, 0.13, 0.61], &["No.", "Clause", "Kind", "Change"], changes.map(line))
+    }
+}

@@ -1,0 +1,141 @@
+//! The table of changes, as CSV and as Markdown.
+
+use onediff_compare::{Change, Comparison, Side};
+
+use crate::digest::Digest;
+use crate::sheet::{Block, Mark, Row, Run};
+use crate::wording::*;
+
+/// Excel cuts a cell at 32,767 UTF-16 units, so a longer text goes on in further rows.
+const CELL_CHARACTERS: usize = 16_000;
+
+/// One row for each change, in UTF-8 with the byte-order mark by which Excel knows it.
+pub fn csv(comparison: &Comparison) -> Vec<u8> {
+    const TITLES: &str = "No.,Clause,Heading,Page,Kind,Type,Substantive,Obligation,Old,New,Old value,New value,Remark,Group,To check";
+    let digest = Digest::new(comparison);
+    let mut findings = vec![Vec::new(); comparison.changes().len()];
+    let mut rows: Vec<[String; 15]> = Vec::new();
+    for finding in comparison.findings() {
+        match finding.changes.first() {
+            Some(&id) => findings[id].push(finding.message.as_str()),
+            None => rows.push_mut(Default::default())[14] = inert(&finding.message),
+        }
+    }
+    for change in comparison.changes() {
+        let yes = |holds: bool| if holds { "yes" } else { "no" }.to_owned();
+        let value =
+            |side: Side| inert(change.quote(side).and_then(|quote| quote.value.as_deref()).unwrap_or(""));
+        let [old, new] = Side::BOTH.map(|side| quoted(comparison, change, side).chars().collect::<Vec<_>>());
+        for part in 0..old.len().max(new.len()).div_ceil(CELL_CHARACTERS).max(1) {
+            let text = |text: &[char]| {
+                inert(&String::from_iter(text.chunks(CELL_CHARACTERS).nth(part).unwrap_or(&[])))
+            };
+            rows.push([
+                (change.id + 1).to_string(),
+                clause(change),
+                inert(heading(change)),
+                change
+                    .new
+                    .iter()
+                    .chain(&change.old)
+                    .find_map(|quote| quote.page)
+                    .map_or(String::new(), |page| page.to_string()),
+                if part == 0 { deed(change) } else { "continued" }.to_owned(),
+                change.value_type.map_or("", |kind| kind.name()).to_owned(),
+                yes(change.substantive),
+                yes(change.obligation),
+                text(&old),
+                text(&new),
+                value(Side::Old),
+                value(Side::New),
+                inert(&remark(change).unwrap_or_default()),
+                inert(digest.group_of(change).map_or("", |group| &group.title)),
+                inert(&findings[change.id].join(" ")),
+            ]);
+        }
+    }
+    let start = format!("\u{FEFF}{TITLES}\r\n").into_bytes();
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start);
+    rows.iter()
+        .try_for_each(|row| writer.write_record(row))
+        .expect("rows of one length can be written to memory");
+    writer.into_inner().expect("memory can be flushed")
+}
+
+/// The sign keeps a spreadsheet from reading clause 4.10 as the number 4.1.
+fn clause(change: &Change) -> String {
+    let place = place(change);
+    let is_numbered = change.new.as_ref().or(change.old.as_ref()).is_some_and(|quote| quote.clause.is_some());
+    inert(&if is_numbered { format!("§ {place}") } else { place })
+}
+
+/// Puts an apostrophe before what a spreadsheet would run as a formula, or rewrite as a number or date.
+fn inert(text: &str) -> String {
+    let text = printable(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_whole =
+        text.len() < 12 && !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_figures =
+        !is_whole && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
+    if is_formula || is_figures { format!("'{text}") } else { text.into_owned() }
+}
+
+/// The summary, and a table of every change.
+pub fn markdown(comparison: &Comparison) -> String {
+    let digest = Digest::new(comparison);
+    let mut blocks = digest.summary();
+    if !comparison.changes().is_empty() {
+        blocks.extend([
+            Block::heading(1, "Changes"),
+            digest.change_list(comparison.changes().iter(), usize::MAX, false),
+        ]);
+    }
+    blocks.iter().map(|block| markdown_block(block) + "\n").collect::<Vec<_>>().join("\n")
+}
+
+fn markdown_block(block: &Block) -> String {
+    let cells = |row: &Row| -> Vec<String> {
+        row.cells
+            .iter()
+            .map(|cell| cell.blocks.iter().map(markdown_block).collect::<Vec<_>>().join(", "))
+            .collect()
+    };
+    match block {
+        Block::Paragraph(paragraph) => match paragraph.heading {
+            Some(depth) => {
+                format!("{} {}", "#".repeat(usize::from(depth) + 1), escaped(&paragraph.runs[0].text))
+            }
+            None => paragraph.runs.iter().map(markdown_run).collect(),
+        },
+        Block::Table(table) if table.rows[0].is_header => {
+            let mut lines: Vec<String> =
+                table.rows.iter().map(|row| format!("| {} |", cells(row).join(" | "))).collect();
+            lines.insert(1, format!("|{}", " --- |".repeat(table.widths.len())));
+            lines.join("\n")
+        }
+        Block::Table(table) => {
+            table.rows.iter().map(|row| format!("- {}", cells(row).join(": "))).collect::<Vec<_>>().join("\n")
+        }
+    }
+}
+
+/// Tags, unlike `~~` and `**`, hold beside punctuation and in scripts without spaces.
+fn markdown_run(run: &Run) -> String {
+    let text = escaped(&run.text);
+    match run.look.mark {
+        _ if text.is_empty() => text,
+        Mark::Deleted => format!("<del>{text}</del>"),
+        Mark::Inserted => format!("<ins>{text}</ins>"),
+        _ if run.look.bold => format!("**{text}**"),
+        _ => text,
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        safe.extend("\\`*_[]<>|~&#$".contains(c).then_some('\\'));
+        safe.push(c);
+    }
+    safe
+}

@@ -1,0 +1,217 @@
+//! Draws glyphs and rules, and cuts a galley into the pages of a tagged PDF.
+
+use std::collections::HashMap;
+
+use krilla::action::{Action, LinkAction};
+use krilla::annotation::{Annotation, LinkAnnotation, Target};
+use krilla::color::rgb;
+use krilla::destination::{Destination, XyzDestination};
+use krilla::geom::{PathBuilder, Point, Rect};
+use krilla::metadata::Metadata;
+use krilla::outline::{Outline, OutlineNode};
+use krilla::page::PageSettings;
+use krilla::paint::Fill;
+use krilla::surface::Surface;
+use krilla::tagging::{Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree};
+use krilla::text::Font;
+
+use super::galley::{Area, Galley, Tagged};
+use super::shape::Word;
+use super::{Error, MARGIN};
+use crate::sheet::Mark;
+
+fn colour(mark: Mark) -> [u8; 3] {
+    match mark {
+        Mark::Deleted => [0xC6, 0x28, 0x28],
+        Mark::Inserted => [0x14, 0x47, 0xC8],
+        Mark::MovedFrom | Mark::MovedTo | Mark::MoveNote => [0x1B, 0x7F, 0x3B],
+        Mark::Aside => [0x5F, 0x66, 0x70],
+        Mark::Plain | Mark::Formatted => [0; 3],
+    }
+}
+
+/// Each line through or under a word: how far below the baseline in ems, and its dashes' length.
+fn strokes(word: &Word) -> &'static [(f32, f32)] {
+    const SOLID: f32 = f32::INFINITY;
+    match word.look.mark {
+        Mark::Deleted => &[(-0.29, SOLID)],
+        Mark::MovedFrom => &[(-0.36, SOLID), (-0.22, SOLID)],
+        Mark::Inserted => &[(0.12, SOLID), (0.24, SOLID)],
+        Mark::MovedTo => &[(0.15, 3.0)],
+        Mark::Formatted => &[(0.15, 0.7)],
+        _ if word.look.underline => &[(0.12, SOLID)],
+        _ => &[],
+    }
+}
+
+fn ink(surface: &mut Surface, [red, green, blue]: [u8; 3]) {
+    surface.set_fill(Some(Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() }));
+}
+
+fn fill(surface: &mut Surface, rectangles: impl IntoIterator<Item = Rect>, colour: [u8; 3]) {
+    let mut path = PathBuilder::new();
+    rectangles.into_iter().for_each(|rectangle| path.push_rect(rectangle));
+    if let Some(path) = path.finish() {
+        ink(surface, colour);
+        surface.draw_path(&path);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pen {
+    fonts: HashMap<(u64, u32), Option<Font>>,
+    /// One colour for all, whatever the marks.
+    pub colour: Option<[u8; 3]>,
+}
+
+impl Pen {
+    pub fn write(&mut self, surface: &mut Surface, words: &[Word], baseline: f32) {
+        for word in words.iter().filter(|word| !word.glyphs.is_empty()) {
+            let load = || Font::new(word.font.data.clone().into_raw_parts().0.into(), word.font.index);
+            let Some(font) =
+                self.fonts.entry((word.font.data.id(), word.font.index)).or_insert_with(load).clone()
+            else {
+                continue;
+            };
+            let colour = self.colour.unwrap_or(colour(word.look.mark));
+            ink(surface, colour);
+            surface.draw_glyphs(
+                Point::from_xy(word.x, baseline),
+                &word.glyphs,
+                font,
+                &word.text,
+                word.size,
+                false,
+            );
+            let dashes = strokes(word).iter().flat_map(|&(drop, dash)| {
+                let (dash, top) = (dash.min(word.width), baseline + drop * word.size);
+                let starts = (0..(word.width / (1.8 * dash)).ceil() as usize)
+                    .map(move |index| 1.8 * dash * index as f32);
+                starts.filter_map(move |x| {
+                    Rect::from_xywh(word.x + x, top, dash.min(word.width - x), 0.05 * word.size)
+                })
+            });
+            fill(surface, dashes, colour);
+        }
+    }
+}
+
+pub(super) fn finish(document: krilla::Document) -> Result<Vec<u8>, Error> {
+    document.finish().map_err(|error| Error(format!("{error:?}")))
+}
+
+impl Galley {
+    pub fn pages(&self) -> usize {
+        ((self.end / self.page_height).ceil() as usize).max(1)
+    }
+
+    /// The page that `y` is on, and how far down it.
+    fn locate(&self, y: f64) -> (usize, f32) {
+        let page = ((y / self.page_height) as usize).min(self.pages() - 1);
+        (page, MARGIN + (y - page as f64 * self.page_height) as f32)
+    }
+
+    /// The part of `area` on each page that it reaches.
+    fn slices<'a>(&'a self, area: &'a Area) -> impl Iterator<Item = (usize, Rect)> + 'a {
+        let ((first, top), (last, bottom)) = (self.locate(area.y.start), self.locate(area.y.end));
+        (first..=last).filter_map(move |page| {
+            let (top, bottom) = (
+                if page == first { top } else { MARGIN },
+                if page == last { bottom } else { MARGIN + self.page_height as f32 },
+            );
+            Some((page, Rect::from_ltrb(area.x.start, top, area.x.end, bottom).filter(|_| top < bottom)?))
+        })
+    }
+
+    fn destination(&self, y: f64) -> XyzDestination {
+        let (page, top) = self.locate(y);
+        XyzDestination::new(page, Point::from_xy(0.0, top - 24.0))
+    }
+
+    /// `footers` has the words at the foot of each page. A link to a change that is not shown here is left for the
+    /// file that these pages will join, if `is_joined`.
+    pub fn draw(
+        self,
+        size: (f32, f32),
+        title: &str,
+        footers: &[Vec<Word>],
+        is_joined: bool,
+    ) -> Result<Vec<u8>, Error> {
+        let mut pages = vec![(Vec::new(), Vec::new(), Vec::new()); self.pages()];
+        self.lines.iter().enumerate().for_each(|(index, line)| pages[self.locate(line.top).0].0.push(index));
+        for (area, colour) in &self.fills {
+            self.slices(area).for_each(|(page, rectangle)| pages[page].1.push((rectangle, *colour)));
+        }
+        for (area, id) in &self.links {
+            self.slices(area).for_each(|(page, rectangle)| pages[page].2.push((rectangle, *id)));
+        }
+        let (mut document, mut pen) = (krilla::Document::new(), Pen::default());
+        let mut identifiers = vec![None; self.lines.len()];
+        for ((lines, mut fills, links), footer) in pages.into_iter().zip(footers) {
+            let mut page =
+                document.start_page_with(PageSettings::from_wh(size.0, size.1).unwrap_or_default());
+            let mut surface = page.surface();
+            // Tints are lighter than rules, and go under them.
+            fills.sort_by_key(|(_, colour)| std::cmp::Reverse(*colour));
+            surface.start_tagged(ContentTag::Artifact(Artifact::with_kind(ArtifactType::Layout)));
+            for same in fills.chunk_by(|a, b| a.1 == b.1) {
+                fill(&mut surface, same.iter().map(|(rectangle, _)| *rectangle), same[0].1);
+            }
+            surface.end_tagged();
+            for index in lines {
+                let line = &self.lines[index];
+                identifiers[index] = Some(surface.start_tagged(ContentTag::Span(SpanTag::empty())));
+                pen.write(&mut surface, &line.words, self.locate(line.top).1 + line.baseline);
+                surface.end_tagged();
+            }
+            surface.start_tagged(ContentTag::Artifact(Artifact::with_kind(ArtifactType::Footer)));
+            pen.write(&mut surface, footer, size.1 - MARGIN / 2.0);
+            surface.end_tagged();
+            surface.finish();
+            for (rectangle, id) in links {
+                let target = match self.changes.get(&id) {
+                    Some(&y) => Target::Destination(Destination::Xyz(self.destination(y))),
+                    None if is_joined => {
+                        Target::Action(Action::Link(LinkAction::new(format!("onediff:change/{id}"))))
+                    }
+                    None => continue,
+                };
+                page.add_annotation(Annotation::new_link(LinkAnnotation::new(rectangle, target), None));
+            }
+        }
+        let mut outline = Outline::new();
+        self.bookmarks(&self.headings).into_iter().for_each(|node| outline.push_child(node));
+        document.set_outline(outline);
+        if !is_joined {
+            let mut tree = TagTree::new();
+            self.tags
+                .into_iter()
+                .filter_map(|tagged| node(tagged, &identifiers))
+                .for_each(|node| tree.push(node));
+            document.set_tag_tree(tree);
+        }
+        document.set_metadata(Metadata::new().title(title.to_owned()).producer("onediff".to_owned()));
+        finish(document)
+    }
+
+    fn bookmarks(&self, mut headings: &[(u8, String, f64)]) -> Vec<OutlineNode> {
+        let mut nodes = Vec::new();
+        while let [(depth, title, y), rest @ ..] = headings {
+            let inner;
+            (inner, headings) = rest.split_at(rest.iter().take_while(|heading| heading.0 > *depth).count());
+            let node = nodes.push_mut(OutlineNode::new(title.clone(), self.destination(*y)));
+            self.bookmarks(inner).into_iter().for_each(|child| node.push_child(child));
+        }
+        nodes
+    }
+}
+
+fn node(tagged: Tagged, identifiers: &[Option<Identifier>]) -> Option<Node> {
+    match tagged {
+        Tagged::Line(index) => identifiers[index].map(Node::from),
+        Tagged::Group(kind, children) => {
+            let children = children.into_iter().filter_map(|child| node(child, identifiers));
+            Some(TagGroup::with_children(kind, children.collect()).into())
+        }
+    }
+}

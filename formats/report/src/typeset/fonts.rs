@@ -1,0 +1,52 @@
+//! The embedded fonts, and the system's for the scripts that those lack.
+
+use std::sync::{Arc, LazyLock};
+
+use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
+use parley::{FontContext, FontFamily, FontFamilyName};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Face {
+    Serif,
+    Sans,
+}
+
+const SERIF: &str = "onediff serif";
+const SANS: &str = "onediff sans";
+
+impl Face {
+    /// The sans has Arabic and Hebrew, which the serif lacks.
+    pub fn family(self) -> FontFamily<'static> {
+        static NAMES: [FontFamilyName<'static>; 2] =
+            [FontFamilyName::named(SERIF), FontFamilyName::named(SANS)];
+        FontFamily::List(NAMES[usize::from(self == Face::Sans)..].into())
+    }
+}
+
+static EMBEDDED: LazyLock<Collection> = LazyLock::new(|| {
+    use dejavu::{sans_condensed as sans, serif_condensed as serif};
+    let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+    let serifs =
+        [serif::regular(), serif::bold(), serif::italic(), serif::bold_italic()].map(|font| (SERIF, font));
+    for (name, font) in serifs.into_iter().chain([(SANS, sans::regular()), (SANS, sans::bold())]) {
+        let naming = FontInfoOverride { family_name: Some(name), ..Default::default() };
+        collection.register_fonts(Blob::new(Arc::new(font)), Some(naming));
+    }
+    collection
+});
+
+/// Finding the system's fonts takes longer than most comparisons, so it waits for a glyph that is missing.
+static WITH_SYSTEM: LazyLock<(Collection, SourceCache)> = LazyLock::new(|| {
+    let mut collection = EMBEDDED.clone();
+    collection.load_system_fonts();
+    (collection, SourceCache::new_shared())
+});
+
+pub(super) fn embedded() -> FontContext {
+    FontContext { collection: EMBEDDED.clone(), source_cache: SourceCache::default() }
+}
+
+pub(super) fn with_system() -> FontContext {
+    let (collection, source_cache) = WITH_SYSTEM.clone();
+    FontContext { collection, source_cache }
+}

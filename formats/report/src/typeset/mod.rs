@@ -1,0 +1,170 @@
+//! Sets text anew as a PDF: the blackline with its summary, the summary alone, and margin notes in any script.
+
+mod draw;
+mod fonts;
+mod galley;
+mod shape;
+
+use draw::Pen;
+use fonts::Face;
+use galley::{Column, Galley};
+use krilla::page::PageSettings;
+use onediff_compare::{Change, Comparison, Side, Warning};
+use shape::{Setting, Shaper};
+
+use crate::blackline::blackline;
+use crate::digest::Digest;
+use crate::sheet::{Block, Mark, Run};
+use crate::wording::{is_look, opening};
+use crate::{Layout, Paper};
+
+const MARGIN: f32 = 56.0;
+
+/// A PDF could not be set.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the PDF cannot be typeset ({0}); write a Word or HTML redline instead, and report this")]
+pub struct Error(String);
+
+/// A PDF, and the characters that it could not show.
+pub type Typeset = Result<(Vec<u8>, Vec<Warning>), Error>;
+
+/// The summary, the whole text with its changes, and the list of changes.
+pub fn pdf(comparison: &Comparison, layout: Layout, paper: Paper) -> Typeset {
+    let (width, height) = paper.points();
+    let size = if layout == Layout::SideBySide { (height, width) } else { (width, height) };
+    let mut book = Book::new(comparison, size);
+    book.add(&book.digest.summary(), Face::Sans);
+    let start = book.galley.headings.len();
+    book.add(&blackline(comparison, layout), Face::Serif);
+    let top = book.galley.lines.get(book.first_line).map_or(0.0, |line| line.top);
+    book.galley.headings.insert(start, (0, "Text".to_owned(), top));
+    book.add(&book.change_list(0), Face::Sans);
+    book.finish(false)
+}
+
+/// The summary and the list of changes, as pages to join a marked PDF. They link to `onediff:change/<id>`.
+pub fn summary_pdf(comparison: &Comparison, paper: Paper) -> Typeset {
+    let mut book = Book::new(comparison, paper.points());
+    book.add(&[book.digest.summary(), book.change_list(1)].concat(), Face::Sans);
+    book.finish(true)
+}
+
+struct Book<'a> {
+    digest: Digest<'a>,
+    size: (f32, f32),
+    locale: &'static str,
+    galley: Galley,
+    /// Of the part that was added last.
+    first_line: usize,
+}
+
+impl<'a> Book<'a> {
+    fn new(comparison: &'a Comparison, size: (f32, f32)) -> Self {
+        let galley = Galley { page_height: f64::from(size.1 - 2.0 * MARGIN).floor(), ..Galley::default() };
+        let locale = locale(comparison.document(Side::New).text());
+        Book { digest: Digest::new(comparison), size, locale, galley, first_line: 0 }
+    }
+
+    fn add(&mut self, blocks: &[Block], face: Face) {
+        let (size, bar) = if face == Face::Sans { (8.5, None) } else { (9.5, Some(MARGIN - 12.0)) };
+        self.first_line = self.galley.lines.len();
+        if !blocks.is_empty() {
+            self.galley.add_part(
+                blocks,
+                &Column { x: MARGIN..self.size.0 - MARGIN, face, size, bar },
+                self.locale,
+            );
+        }
+    }
+
+    /// A cascade, a rename and formatting that was done in several places are each listed once.
+    fn change_list(&self, depth: u8) -> Vec<Block> {
+        let digest = &self.digest;
+        let is_single = |change: &&Change| {
+            digest.group_of(change).is_none_or(|group| group.changes[0] == change.id) && !is_look(change)
+        };
+        let singles = digest.comparison.changes().iter().filter(is_single);
+        let mut changes: Vec<&Change> = singles.chain(digest.looks.iter().map(|looks| looks[0])).collect();
+        changes.sort_by_key(|change| change.id);
+        if changes.is_empty() {
+            return Vec::new();
+        }
+        vec![Block::heading(depth, "List of changes"), digest.change_list(changes.into_iter(), 90, true)]
+    }
+
+    fn finish(self, is_joined: bool) -> Typeset {
+        let Book { digest, size, galley, locale, .. } = self;
+        let name = |side: Side| opening(digest.file_name(side), 45);
+        let (title, pages) = (format!("{} → {}", name(Side::Old), name(Side::New)), galley.pages());
+        let mut shaper = Shaper::new(locale);
+        let footer = |page: usize| {
+            let text =
+                format!("{} {page} of {pages}  ·  {title}", if is_joined { "Summary, page" } else { "Page" });
+            let setting = Setting { is_centred: true, ..Setting::new(Face::Sans, 7.0, size.0) };
+            shaper
+                .shape(&[Run::new(&text, Mark::Aside)], setting)
+                .lines
+                .into_iter()
+                .next()
+                .unwrap_or_default()
+        };
+        let footers: Vec<_> = (1..=pages).map(footer).collect();
+        let missing: String = galley.missing.iter().take(12).collect();
+        let message = format!(
+            "No font here has {} of the characters, such as “{missing}”, and the PDF shows boxes for them. Install a font that has them, such as Noto.",
+            galley.missing.len()
+        );
+        let warnings =
+            Vec::from_iter((!missing.is_empty()).then(|| Warning::new("pdf.missing-glyph", message)));
+        Ok((galley.draw(size, &title, &footers, is_joined)?, warnings))
+    }
+}
+
+/// Which country's forms Han characters take.
+fn locale(text: &str) -> &'static str {
+    let marker = text.chars().find(|c| matches!(c, '\u{3041}'..='\u{30FA}' | '\u{AC00}'..='\u{D7A3}'));
+    marker.map_or("zh-CN", |c| if c < '\u{AC00}' { "ja" } else { "ko" })
+}
+
+/// Text for [`notes_pdf`]. Lengths are in points.
+#[derive(Clone, Copy, Debug)]
+pub struct Note<'a> {
+    /// The text; `\n` ends a paragraph.
+    pub text: &'a str,
+    /// The width at which lines are broken.
+    pub width: f32,
+    /// The font size.
+    pub size: f32,
+    /// The height of every line.
+    pub leading: f32,
+    /// Red, green and blue.
+    pub colour: [u8; 3],
+    /// Whether the text is struck through.
+    pub struck: bool,
+}
+
+/// A page for each note of a comparison, exactly as large as its lines. None if a character has no font.
+pub fn notes_pdf(notes: &[Note<'_>], language_sample: &str) -> Option<Vec<u8>> {
+    let mut settings = krilla::SerializeSettings::default();
+    settings.enable_tagging = false;
+    let mut document = krilla::Document::new_with(settings);
+    let (mut shaper, mut pen) = (Shaper::new(locale(language_sample)), Pen::default());
+    for note in notes {
+        let mut run = Run::new("", if note.struck { Mark::Deleted } else { Mark::Plain });
+        run.text = note.text.split('\n').map(crate::printable).collect::<Vec<_>>().join("\n");
+        let shaped = shaper.shape(&[run], Setting::new(Face::Sans, note.size, note.width));
+        if !shaped.missing.is_empty() {
+            return None;
+        }
+        let mut page = document.start_page_with(PageSettings::from_wh(
+            note.width,
+            note.leading * shaped.lines.len().max(1) as f32,
+        )?);
+        let mut surface = page.surface();
+        pen.colour = Some(note.colour);
+        for (index, words) in shaped.lines.iter().enumerate() {
+            pen.write(&mut surface, words, note.leading * (index as f32 + 0.5) + 0.33 * note.size);
+        }
+    }
+    draw::finish(document).ok()
+}

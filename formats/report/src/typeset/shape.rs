@@ -1,0 +1,164 @@
+//! Breaks runs of text into lines of glyphs.
+
+use std::sync::Arc;
+
+use krilla::text::{GlyphId, KrillaGlyph};
+use parley::*;
+
+use super::fonts::{self, Face};
+use crate::sheet::{Look, Mark, Run};
+
+/// Glyphs of one font and look.
+pub(super) struct Word {
+    pub x: f32,
+    pub width: f32,
+    pub size: f32,
+    pub look: Look,
+    pub font: FontData,
+    pub glyphs: Vec<KrillaGlyph>,
+    /// What the glyphs' ranges point into.
+    pub text: Arc<str>,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    pub lines: Vec<Vec<Word>>,
+    pub width: f32,
+    pub is_right_to_left: bool,
+    /// The characters that no font has.
+    pub missing: Vec<char>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    pub face: Face,
+    pub size: f32,
+    pub width: f32,
+    pub first_indent: f32,
+    pub is_centred: bool,
+    pub is_bold: bool,
+}
+
+impl Setting {
+    pub fn new(face: Face, size: f32, width: f32) -> Self {
+        Setting { face, size, width, first_indent: 0.0, is_centred: false, is_bold: false }
+    }
+}
+
+pub(super) struct Shaper {
+    embedded: FontContext,
+    with_system: Option<FontContext>,
+    context: LayoutContext<usize>,
+    /// Han characters take their form from it.
+    locale: Option<Language>,
+}
+
+impl Shaper {
+    pub fn new(locale: &str) -> Self {
+        let locale = Language::parse(locale).ok();
+        Shaper { embedded: fonts::embedded(), with_system: None, context: LayoutContext::new(), locale }
+    }
+
+    pub fn shape(&mut self, runs: &[Run], setting: Setting) -> Lines {
+        let text: Arc<str> = runs.iter().map(|run| run.text.as_str()).collect::<String>().into();
+        if text.is_empty() {
+            return Lines::default();
+        }
+        let lines = collect(&self.lay_out(runs, &text, setting, false), runs, &text);
+        if lines.missing.is_empty() {
+            lines
+        } else {
+            collect(&self.lay_out(runs, &text, setting, true), runs, &text)
+        }
+    }
+
+    /// The brush of each glyph is the position of its run.
+    fn lay_out(&mut self, runs: &[Run], text: &str, setting: Setting, with_system: bool) -> Layout<usize> {
+        let fonts = if with_system {
+            self.with_system.get_or_insert_with(fonts::with_system)
+        } else {
+            &mut self.embedded
+        };
+        let mut builder = self.context.ranged_builder(fonts, text, 1.0, false);
+        builder.push_default(StyleProperty::FontFamily(setting.face.family()));
+        builder.push_default(StyleProperty::FontSize(setting.size));
+        builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
+        builder.push_default(StyleProperty::Locale(self.locale.filter(|_| with_system)));
+        // A ligature would be searched for, and copied, as one character.
+        builder.push_default(StyleProperty::FontFeatures(FontFeatures::Source(
+            if text.contains('f') { "\"liga\" 0" } else { "" }.into(),
+        )));
+        let mut start = 0;
+        for (index, Run { text, look }) in runs.iter().enumerate() {
+            let range = start..start + text.len();
+            start = range.end;
+            builder.push(StyleProperty::Brush(index), range.clone());
+            if look.bold || setting.is_bold {
+                builder.push(StyleProperty::FontWeight(FontWeight::BOLD), range.clone());
+            }
+            if look.italic {
+                builder.push(StyleProperty::FontStyle(FontStyle::Italic), range.clone());
+            }
+            if look.mark == Mark::MoveNote {
+                builder.push(StyleProperty::FontFamily(Face::Sans.family()), range.clone());
+                builder.push(StyleProperty::FontSize(0.8 * setting.size), range);
+            }
+        }
+        let mut layout = builder.build(text);
+        layout.set_text_indent(setting.first_indent, IndentOptions::default());
+        layout.set_alignment(
+            if setting.is_centred { Alignment::Center } else { Alignment::Start },
+            AlignmentOptions::default(),
+        );
+        layout.break_all_lines(Some(setting.width.max(setting.size)));
+        layout
+    }
+}
+
+fn collect(layout: &Layout<usize>, runs: &[Run], text: &Arc<str>) -> Lines {
+    let mut shaped = Lines { width: layout.width(), is_right_to_left: layout.is_rtl(), ..Lines::default() };
+    for line in layout.lines() {
+        let first = line.items().find_map(|item| match item {
+            PositionedLayoutItem::GlyphRun(run) => Some(run.offset()),
+            _ => None,
+        });
+        let (mut x, mut words) = (first.unwrap_or_default(), Vec::<Word>::new());
+        for run in line.runs() {
+            let (size, mut brush, mut continued) = (run.font_size(), None, None);
+            for cluster in run.visual_clusters().filter(|cluster| !cluster.is_hard_line_break()) {
+                let mut range = cluster.text_range();
+                if cluster.is_ligature_continuation() {
+                    // From right to left, a ligature's later letters come before its glyph.
+                    match words.last_mut().and_then(|word| word.glyphs.last_mut()).filter(|_| !run.is_rtl()) {
+                        Some(glyph) => glyph.text_range.end = range.end,
+                        None => continued = continued.or(Some(range.end)),
+                    }
+                    continue;
+                }
+                range.end = continued.take().unwrap_or(range.end);
+                let index = cluster.style().brush;
+                if brush.replace(index) != Some(index) {
+                    let (look, font, text) = (runs[index].look, run.font().clone(), text.clone());
+                    words.push(Word { x, width: 0.0, size, look, font, glyphs: Vec::new(), text });
+                }
+                let Some(word) = words.last_mut() else { continue };
+                for glyph in cluster.glyphs() {
+                    shaped.missing.extend(text[range.clone()].chars().next().filter(|_| glyph.id == 0));
+                    let [advance, dx, dy] = [glyph.advance, glyph.x, -glyph.y].map(|length| length / size);
+                    word.glyphs.push(KrillaGlyph::new(
+                        GlyphId::new(glyph.id),
+                        advance,
+                        dx,
+                        dy,
+                        0.0,
+                        range.clone(),
+                        None,
+                    ));
+                    (x, word.width) = (x + glyph.advance, word.width + glyph.advance);
+                }
+            }
+        }
+        shaped.lines.push(words);
+    }
+    shaped
+}

@@ -1,0 +1,111 @@
+//! Chooses between marking a PDF's own pages and setting the text anew.
+
+use onediff_compare::{Comparison, Pair, Side, Warning};
+use onediff_pdf::{MarkOptions, Source};
+
+use crate::{Error, ErrorKind, OutputOptions, View};
+
+type Rendered = Result<(Vec<u8>, Vec<Warning>), Error>;
+
+pub(crate) fn render(
+    comparison: &Comparison,
+    sources: Pair<Option<&Source>>,
+    options: &OutputOptions,
+) -> Rendered {
+    let side = options.side.unwrap_or(Side::New);
+    let asks_for_marks =
+        options.view == Some(View::Marked) || options.annotations_only || options.changed_pages_only;
+    match (sources[side], options.view) {
+        (Some(source), None | Some(View::Marked)) => mark(comparison, side, source, options),
+        (None, None | Some(View::Marked)) if asks_for_marks => {
+            let advice = if sources[side.other()].is_some() {
+                "mark the other with --on"
+            } else {
+                "use --view inline"
+            };
+            let message =
+                format!("the {} version is not a PDF, so it has no pages to mark; {advice}", side.name());
+            Err(Error::new(ErrorKind::Usage, message))
+        }
+        _ => typeset::blackline(comparison, options),
+    }
+}
+
+fn mark(comparison: &Comparison, side: Side, source: &Source, options: &OutputOptions) -> Rendered {
+    let mut settings = MarkOptions::default();
+    settings.author = options.author.clone().unwrap_or_default();
+    settings.date = options.date.clone();
+    settings.annotations_only = options.annotations_only;
+    settings.changed_pages_only = options.changed_pages_only;
+    let unset = if options.annotations_only {
+        Vec::new()
+    } else {
+        typeset::equip(&mut settings, comparison, options)?
+    };
+    let (bytes, warnings) = onediff_pdf::mark(comparison, side, source, &settings)?;
+    Ok((bytes, [warnings, unset].concat()))
+}
+
+#[cfg(feature = "typeset")]
+mod typeset {
+    use onediff_pdf::{NoteText, Typesetter};
+    use onediff_report::typeset::{Note, notes_pdf, pdf, summary_pdf};
+
+    use super::*;
+
+    fn failed(error: onediff_report::typeset::Error) -> Error {
+        Error::new(ErrorKind::Internal, error.to_string())
+    }
+
+    pub fn blackline(comparison: &Comparison, options: &OutputOptions) -> Rendered {
+        pdf(comparison, options.layout(), options.paper).map_err(failed)
+    }
+
+    /// Gives the marker a summary, and a way to set notes in any script.
+    pub fn equip(
+        settings: &mut MarkOptions,
+        comparison: &Comparison,
+        options: &OutputOptions,
+    ) -> Result<Vec<Warning>, Error> {
+        let (summary, warnings) = summary_pdf(comparison, options.paper).map_err(failed)?;
+        let sample = comparison.document(Side::New).text().chars().take(2000).collect();
+        settings.summary = Some(summary);
+        settings.typesetter = Some(std::sync::Arc::new(Notes { sample }));
+        Ok(warnings)
+    }
+
+    struct Notes {
+        sample: String,
+    }
+
+    impl Typesetter for Notes {
+        fn typeset(&self, passages: &[NoteText<'_>]) -> Option<Vec<u8>> {
+            let notes =
+                passages.iter().map(|&NoteText { text, width, size, leading, colour, struck, .. }| Note {
+                    text,
+                    width,
+                    size,
+                    leading,
+                    colour,
+                    struck,
+                });
+            notes_pdf(&notes.collect::<Vec<_>>(), &self.sample)
+        }
+    }
+}
+
+#[cfg(not(feature = "typeset"))]
+mod typeset {
+    use super::*;
+
+    pub fn blackline(_: &Comparison, _: &OutputOptions) -> Rendered {
+        Err(Error::new(
+            ErrorKind::Usage,
+            "this build cannot set text as a PDF; build it with the feature `typeset`",
+        ))
+    }
+
+    pub fn equip(_: &mut MarkOptions, _: &Comparison, _: &OutputOptions) -> Result<Vec<Warning>, Error> {
+        Ok(Vec::new())
+    }
+}
