@@ -265,11 +265,16 @@ impl<'a> Sequences<'a> {
                 (likeness.score(), likeness.containment() >= needed && likeness.shared >= 12);
             let words =
                 Pair::from_fn(|side| self.corpus.words(side, &self.tokens(side, Pair::new(old, new)[side])));
+            // A short line or row of a form keeps its caption when it is filled in.
+            let first = |side: Side, index: usize| self.corpus.keys(side, &self.tokens(side, index)).first();
+            let is_filled_in = words.old.min(words.new) <= SHORT_WORDS
+                && words.old.max(words.new) <= 2 * SHORT_WORDS
+                && (likeness.shared > 0 || first(Side::Old, old) == first(Side::New, new));
             let is_small = words.old.max(words.new) <= SHORT_WORDS || words.old.min(words.new) == 0;
             let is_block = self.kind(Side::Old, old).is_block();
             self.may_pair(old, new)
                 && (is_alone(Side::Old) && is_alone(Side::New)
-                    || (score >= ALIKE_IN_PLACE || is_contained || is_block && is_small)
+                    || (score >= ALIKE_IN_PLACE || is_contained || is_filled_in || is_block && is_small)
                         && !self.belongs_elsewhere(old, new, score))
         };
         indices.old.into_iter().zip(indices.new).filter(fits).map(|(old, new)| single(old, new)).collect()

@@ -21,6 +21,8 @@ const REWRITTEN_IN_PIECES: usize = 45;
 const MANY_PIECES: usize = 3;
 /// This many shared words in a row are shown as kept even in a rewritten sentence.
 const KEPT_WORDS: usize = 7;
+const ENCLOSURES: [(&str, &str); 4] = [("(", ")"), ("[", "]"), ("{", "}"), ("\"", "\"")];
+const ENCLOSED_WORDS: usize = 4;
 /// A value is set apart from at most this many other changed words beside it.
 const REMAINDER_WORDS: usize = 6;
 
@@ -256,8 +258,21 @@ impl Tidy<'_, '_> {
         first.role == Role::Text
             && second.role == Role::Text
             && between.old.len() < 2 * FIRM
-            && self.strength(&between.old) < size(first).min(size(second)).min(FIRM)
+            && (self.strength(&between.old) < size(first).min(size(second)).min(FIRM)
+                || self.enclose(first, second))
             && !(0..=between.old.len()).any(ends_sentence)
+    }
+
+    /// Whether two hunks put brackets or quotation marks around a few words, or take them away: one act.
+    fn enclose(&self, first: &Hunk, second: &Hunk) -> bool {
+        Side::BOTH.into_iter().any(|side| {
+            let (before, after) = (&first.tokens[side], &second.tokens[side]);
+            let text = |at: usize| self.corpus.vocabulary.text(self.corpus.versions[side].keys[at]);
+            !before.is_empty()
+                && !after.is_empty()
+                && ENCLOSURES.contains(&(text(before.end - 1), text(after.start)))
+                && self.corpus.words(side, &(before.end..after.start)) <= ENCLOSED_WORDS
+        })
     }
 
     /// The sentences of one side that are mostly gone, in order.

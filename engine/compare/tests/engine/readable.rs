@@ -95,3 +95,21 @@ fn formatting_alone_is_a_change_that_is_not_substantive() {
     assert_eq!((change.kind, change.substantive), (ChangeKind::Format, false));
     assert_eq!((change.text(Side::New), change.detail.as_deref()), ("not limited", Some("bold added")));
 }
+
+#[test]
+fn brackets_put_around_a_name_are_one_change() {
+    let comparison = compared(
+        "Notices go to the Service Provider in writing.",
+        "Notices go to the [Service Provider] in writing.",
+    );
+    assert_eq!(listed(&comparison), ["Service Provider → [Service Provider]"]);
+}
+
+#[test]
+fn a_short_line_of_a_form_that_is_filled_in_keeps_its_caption() {
+    let form = |line: &str| {
+        format!("Send every notice to the address below.\n{line}\nA notice takes effect when it arrives.")
+    };
+    let comparison = compared(&form("Email:"), &form("Email: whichever mailbox the legal team last gave us"));
+    assert_eq!(listed(&comparison), ["→ whichever mailbox the legal team last gave us"]);
+}

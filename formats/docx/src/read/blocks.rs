@@ -119,7 +119,8 @@ impl Reader {
         let is_hidden = self.source.format(mark_format).is_hidden(&own_format.style)
             && paragraph.is_some_and(|paragraph| paragraph.children().all(has_only_hidden_runs));
         // Nor does one that holds nothing but a section break.
-        let is_break = section.is_some() && paragraph.is_some_and(|paragraph| paragraph.children().count() == 1);
+        let is_break =
+            section.is_some() && paragraph.is_some_and(|paragraph| paragraph.children().count() == 1);
         let place = numbering.place(own_format).filter(|_| !is_hidden && !is_break);
         let story = &self.source.stories[self.story];
         let label = place.and_then(|(id, depth)| {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use onediff_compare::{Document, Move, Owner, Pair, Passage, Side, Span, Step};
+use onediff_compare::{Document, MARK, Move, Owner, Pair, Passage, Side, Span, Step};
 use onediff_text::{Algorithm, Interner};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -261,8 +261,13 @@ impl<'v, 'a> Merger<'v, 'a> {
     fn spare_same_text(&mut self, spans: &Pair<Span>) {
         let texts = Pair::from_fn(|side| &self.versions[side].document.text()[spans[side].clone()]);
         let cores = texts.map(str::trim);
-        if cores.old != cores.new || cores.old.is_empty() {
+        if cores.old != cores.new {
             return;
+        }
+        if cores.old.is_empty() {
+            let same = texts.old.chars().zip(texts.new.chars()).take_while(|&(a, b)| a == b && a != MARK);
+            let length: usize = same.map(|(c, _)| c.len_utf8()).sum();
+            return self.share(spans.as_ref().map(|span| span.start..span.start + length));
         }
         let starts = Pair::from_fn(|side| spans[side].end - texts[side].trim_start().len());
         Side::BOTH
