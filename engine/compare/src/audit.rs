@@ -67,7 +67,10 @@ fn accounts_for(silent: &Change, change: &Change) -> bool {
 fn describe(change: &Change) -> String {
     const QUOTED: usize = 60;
     let quote = |side: Side| {
-        let text = change.text(side).trim();
+        let text = change
+            .text(side)
+            .trim()
+            .replace(OBJECT, &format!("[{}]", change.detail.as_deref().unwrap_or("object")));
         match text.char_indices().nth(QUOTED) {
             Some((cut, _)) => format!("“{}…”", text[..cut].trim_end()),
             None => format!("“{text}”"),
@@ -82,7 +85,5 @@ fn describe(change: &Change) -> String {
     let clause = change.new.iter().chain(&change.old).find_map(|quote| quote.clause.as_deref());
     let place = clause
         .map_or_else(|| format!("In the {}", change.story.name()), |clause| format!("In clause {clause}"));
-    format!(
-        "{place}, {what}, and the new file's tracked changes do not show it. Ask the sender whether it was meant."
-    )
+    format!("{place}, {what} without being tracked. Ask the sender whether it was meant.")
 }

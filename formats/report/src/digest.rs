@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use onediff_compare::{Change, ChangeKind, Comparison, Group, Side, ValueType};
+use onediff_compare::{Change, ChangeKind, Comparison, Finding, FindingKind, Group, Side, ValueType};
 
 use crate::wording::{count, is_look};
 
@@ -48,6 +48,26 @@ impl<'a> Digest<'a> {
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {
         self.groups[change.id]
+    }
+
+    /// A file that was edited with tracking off has as many findings as changes, so only the first are listed.
+    pub fn findings(&self) -> (Vec<&'a Finding>, Option<String>) {
+        const UNTRACKED: usize = 20;
+        let findings = self.comparison.findings().iter();
+        let (mut untracked, mut listed): (Vec<_>, Vec<_>) =
+            findings.partition(|f| f.kind == FindingKind::UntrackedChange);
+        let more = untracked.len().saturating_sub(UNTRACKED);
+        untracked.truncate(UNTRACKED);
+        listed.extend(untracked);
+        (
+            listed,
+            (more > 0).then(|| {
+                format!(
+                    "{} not tracked either. The CSV and JSON outputs list them all.",
+                    count(more, "more change") + if more == 1 { " was" } else { " were" }
+                )
+            }),
+        )
     }
 
     pub fn file_name(&self, side: Side) -> &'a str {

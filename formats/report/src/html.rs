@@ -7,7 +7,7 @@ use crate::Layout;
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::sheet::{Block, Mark, Paragraph, Ruling, Run};
-use crate::wording::{kind_name, place};
+use crate::wording::{group_line, kind_name, place};
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -26,8 +26,10 @@ struct Entry<'a> {
     kind: &'static str,
     place: String,
     runs: Vec<Run>,
-    /// The position of its group, if it has one.
+    /// The id of the first change of its group, if it has one.
     group: String,
+    /// What its group is, if it is the first of one.
+    title: Option<String>,
 }
 
 #[derive(Template)]
@@ -122,6 +124,7 @@ pub fn html(comparison: &Comparison, layout: Layout) -> String {
         kind: kind_name(change),
         place: place(change),
         runs: digest.in_context(change, 0, 110),
+        title: digest.group_of(change).filter(|group| group.changes[0] == change.id).map(group_line),
         group: digest.group_of(change).map_or(String::new(), |group| group.changes[0].to_string()),
     };
     let entries: Vec<Entry> = comparison.changes().iter().map(entry).collect();

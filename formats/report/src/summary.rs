@@ -67,7 +67,9 @@ impl Digest<'_> {
             let kind = finding.kind.name().replace('-', " ");
             row(finding.changes.first().copied(), [vec![Run::bold(&kind)], plain(&finding.message)])
         };
-        section("To check", &[0.2, 0.8], &[], comparison.findings().iter().map(finding).collect());
+        let (findings, more) = self.findings();
+        let more = more.map(|more| row(None, [vec![Run::bold("and more")], plain(&more)]));
+        section("To check", &[0.2, 0.8], &[], findings.into_iter().map(finding).chain(more).collect());
         let term = |change: &&Change| {
             let text = |side: Side, mark: Mark| vec![Run::new(&quoted(comparison, change, side), mark)];
             let size = size(change).unwrap_or_default();

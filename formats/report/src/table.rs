@@ -75,8 +75,10 @@ fn inert(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_whole =
         text.len() < 12 && !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_kept =
+        is_whole || text.starts_with('§') || text.len() == 10 && text.parse::<jiff::civil::Date>().is_ok();
     let is_figures =
-        !is_whole && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
+        !is_kept && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
     if is_formula || is_figures { format!("'{text}") } else { text.into_owned() }
 }
 

@@ -42,7 +42,8 @@ pub fn terminal(comparison: &Comparison) -> String {
         let place = format!("{:PLACE_WIDTH$}", printable(&place(first)));
         format!("{place} {}{ASIDE}{}{more}{ASIDE:#}", printable(detail), printable(&excerpt))
     };
-    section("To check", comparison.findings().iter().map(finding).collect());
+    let (findings, more) = digest.findings();
+    section("To check", findings.into_iter().map(finding).chain(more).collect());
     section("Values", lines(&digest.values));
     section("Obligations", lines(&digest.obligations));
     section("Renamed and renumbered", comparison.groups().iter().map(group).collect());

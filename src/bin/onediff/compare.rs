@@ -36,10 +36,12 @@ pub fn run(arguments: Arguments) -> Outcome {
     if out.is_empty() {
         console::print(&redline.to_terminal())?;
     } else {
-        redline
-            .findings()
-            .iter()
-            .for_each(|finding| console::note(&format!("to check: {}", finding.message)));
+        const SHOWN: usize = 5;
+        let (shown, more) = redline.findings().split_at(redline.findings().len().min(SHOWN));
+        shown.iter().for_each(|finding| console::note(&format!("to check: {}", finding.message)));
+        if !more.is_empty() {
+            console::note(&format!("to check: {} more; run again without --out to list them", more.len()));
+        }
     }
     let differ = !redline.changes().is_empty();
     // The process is ending, and freeing two documents piece by piece takes time.

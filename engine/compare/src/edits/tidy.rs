@@ -130,6 +130,15 @@ impl Tidy<'_, '_> {
             for entity in self.scanner.at_borders(side, tokens) {
                 whole = whole.start.min(entity.tokens.start)..whole.end.max(entity.tokens.end);
             }
+            // A value or a name knows its own borders better than a dictionary does.
+            let is_entity = |at: usize| {
+                self.scanner.touching(side, &whole).iter().any(|e| e.tokens.start == at || e.tokens.end == at)
+            };
+            let word =
+                self.corpus.word_around(side, whole.start).0..self.corpus.word_around(side, whole.end).1;
+            let start =
+                if word.start < whole.start && !is_entity(whole.start) { word.start } else { whole.start };
+            whole = start..if word.end > whole.end && !is_entity(whole.end) { word.end } else { whole.end };
             // "non-" is no word, so the change is to "non-exclusive".
             let is_hyphen = |at: usize| self.corpus.vocabulary.text(version.keys[at]) == "-";
             if !tokens.is_empty() && whole == *tokens {

@@ -10,7 +10,7 @@ use crate::tokens::{Class, Edge, Tokens, is_unspaced};
 use crate::{Pair, Side, ValueType};
 
 const LONGEST_TERM: usize = 7;
-const LONGEST_HAN_TERM: usize = 12;
+const LONGEST_HAN_TERM: usize = 18;
 
 /// A term's words without their endings, so that its plural is the same term.
 pub(super) type Stems = Vec<String>;

@@ -8,6 +8,7 @@ mod fold;
 mod objects;
 mod split;
 mod vocabulary;
+mod words;
 
 use std::ops::Range;
 

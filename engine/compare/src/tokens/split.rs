@@ -23,8 +23,6 @@ pub(crate) fn split(text: &str, skip_leaders: bool) -> impl Iterator<Item = Span
             } else if skip_leaders && let Some(length) = leader(&text[start..]) {
                 at = start + length;
                 continue;
-            } else if is_katakana(first) {
-                at += prefix(&text[at..], |c| is_katakana(c) || is_mark(c));
             } else if first.is_alphanumeric() && !is_unspaced(first) {
                 at = word_end(text, at);
             } else {
@@ -51,12 +49,9 @@ fn prefix(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
-fn is_katakana(c: char) -> bool {
-    matches!(c, '\u{30A1}'..='\u{30FA}' | '\u{30FC}' | '\u{FF66}'..='\u{FF9F}')
-}
-
 fn is_mark(c: char) -> bool {
-    !c.is_ascii() && is_combining_mark(c)
+    // The voicing marks of half-width kana are letters to Unicode.
+    !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{FF9E}' | '\u{FF9F}'))
 }
 
 /// A word runs over letters, digits and marks, and over the separators inside `1,250.50`.
@@ -89,7 +84,7 @@ mod tests {
             ("pay $1,250.50, net.", "pay|$|1,250.50|,|net|."),
             ("the Buyer’s con\u{AD}tract", "the|Buyer|’|s|con\u{AD}tract"),
             ("re\u{301}siliation", "re\u{301}siliation"),
-            ("甲方は30日サービス", "甲|方|は|30|日|サービス"),
+            ("甲方は30日サービス", "甲|方|は|30|日|サ|ー|ビ|ス"),
             ("مبلغ ١٢٬٥٠٠ ريال", "مبلغ|١٢٬٥٠٠|ريال"),
             ("Fees . . . . . 7 ____", "Fees|7|____"),
         ] {

@@ -64,6 +64,7 @@ impl<'a> Vocabulary<'a> {
             let length = text.chars().count();
             let (class, weight) = match text.chars().next() {
                 Some('\u{3041}'..='\u{309F}') => (Class::Unspaced, 1),
+                Some('\u{30A1}'..='\u{30FC}') if length < 3 && text != "・" => (Class::Unspaced, 2),
                 Some(first) if is_unspaced(first) && length < 3 => (Class::Unspaced, 3),
                 Some(first) if first.is_numeric() => (Class::Word, length.clamp(3, 8)),
                 Some(_) if meaning::is_function_word(text) => (Class::Function, 1),

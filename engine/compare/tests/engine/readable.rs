@@ -37,6 +37,9 @@ fn edits_are_neither_cut_nor_run_together() {
             "Joint ownership is hard to manage so it is better to name one owner.",
             &[". Someone must answer. It → so it"],
         ),
+        ("卖方应当承担运输费用。", "卖方应当承担运营费用。", &["运输 → 运营"]),
+        ("乙はソフトウェアを納入する。", "乙はハードウェアを納入する。", &["ソフトウェア → ハードウェア"]),
+        ("担当はリリース エンジニアとする。", "担当はリリースエンジニアとする。", &[]),
         ("卖方应当在仓库交付货物。", "卖方应当在港口交付货物。", &["仓库 → 港口"]),
     ] {
         assert_eq!(listed(&compared(old, new)), changes);

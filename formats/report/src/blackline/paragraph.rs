@@ -138,6 +138,12 @@ impl<'a> Scribe<'a> {
 }
 
 fn append(runs: &mut Vec<Run>, text: &str, look: Look) {
+    // Without a space, the old words and the new would be read, and searched for, as one.
+    let follows_deletion =
+        runs.last().is_some_and(|last| last.look.mark == Mark::Deleted && !last.text.ends_with(' '));
+    if follows_deletion && look.mark == Mark::Inserted && !text.starts_with(' ') {
+        runs.push(Run::plain("\u{2009}"));
+    }
     match runs.last_mut() {
         Some(last) if last.look == look => last.text.push_str(text),
         _ => runs.push(Run { text: text.to_owned(), look }),

@@ -13,7 +13,7 @@ use crate::sheet::{Block, Mark, Paragraph, Row, Ruling, Table};
 
 const LEADING: f32 = 1.42;
 const LEVEL_INDENT: f32 = 24.0;
-const LABEL_WIDTH: f32 = 30.0;
+const LABEL_WIDTH: f32 = 36.0;
 const BAR_DISTANCE: f32 = 9.0;
 const RULE: [u8; 3] = [0xB9, 0xBE, 0xC6];
 const BAR: [u8; 3] = [0x1B, 0x1D, 0x21];
