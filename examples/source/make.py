@@ -56,7 +56,9 @@ def table(rows: list[tuple[str, str]]) -> str:
     sides = ("top", "left", "bottom", "right", "insideH", "insideV")
     borders = "".join(f'<w:{side} w:val="single" w:sz="4" w:color="808080"/>' for side in sides)
     markup = f'<w:tblPr><w:tblW w:w="8280" w:type="dxa"/><w:tblInd w:w="720" w:type="dxa"/><w:tblBorders>{borders}'
-    markup += "</w:tblBorders></w:tblPr><w:tblGrid>" + f'<w:gridCol w:w="{8280 // columns}"/>' * columns + "</w:tblGrid>"
+    markup += (
+        "</w:tblBorders></w:tblPr><w:tblGrid>" + f'<w:gridCol w:w="{8280 // columns}"/>' * columns + "</w:tblGrid>"
+    )
     for style, text in rows:
         cells = (runs(f"**{cell}**" if style == "head" else cell, []) for cell in text.split(" | "))
         markup += "<w:tr>" + "".join(f"<w:tc>{paragraph('Cell', cell)}</w:tc>" for cell in cells) + "</w:tr>"
@@ -79,7 +81,9 @@ def styles() -> str:
     ]
     font = '<w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman"/><w:sz w:val="24"/>'
     spacing = '<w:spacing w:after="160" w:line="276" w:lineRule="auto"/>'
-    defaults = f"<w:rPrDefault><w:rPr>{font}</w:rPr></w:rPrDefault><w:pPrDefault><w:pPr>{spacing}</w:pPr></w:pPrDefault>"
+    defaults = (
+        f"<w:rPrDefault><w:rPr>{font}</w:rPr></w:rPrDefault><w:pPrDefault><w:pPr>{spacing}</w:pPr></w:pPrDefault>"
+    )
     return f"<w:docDefaults>{defaults}</w:docDefaults>" + "".join(
         f'<w:style w:type="paragraph" w:styleId="{key}"><w:name w:val="{name}"/>'
         f"<w:pPr>{block}</w:pPr><w:rPr>{look}</w:rPr></w:style>"
