@@ -43,6 +43,7 @@ impl Glyph {
     /// It was filled in or typed onto the page, so the order of painting says nothing about it.
     pub const FILLED: u16 = 1 << 13;
 
+    #[inline]
     pub fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
     }
@@ -101,6 +102,7 @@ pub(crate) struct Page {
 }
 
 /// Whether a character is of a script that is written without spaces between words.
+#[inline]
 pub(crate) fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{E00}'..='\u{EFF}' | '\u{2E80}'..='\u{312F}' | '\u{3190}'..='\u{9FFF}' | '\u{FF00}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}')
 }

@@ -147,5 +147,15 @@ fn by_likeness(corpus: &Corpus, roots: &Pair<Vec<NodeId>>) -> Vec<Pair<NodeId>> 
         .into_iter()
         .map(|(i, j, _)| (i, j))
         .chain(wordless(Side::Old).into_iter().zip(wordless(Side::New)));
-    first_come(proposals.map(|(i, j)| Pair::new(roots.old[i], roots.new[j])))
+    let mut pairs = first_come(proposals.map(|(i, j)| Pair::new(roots.old[i], roots.new[j])));
+    // Where each version's pages have one running line and no more, it was reworded however little is left of it.
+    if let ([old], [new], true) = (&roots.old[..], &roots.new[..], corpus.is_inferred && pairs.is_empty())
+        && matches!(corpus.document(Side::Old).node(*old).kind, NodeKind::Header | NodeKind::Footer)
+        && Side::BOTH
+            .iter()
+            .all(|&side| corpus.words(side, &corpus.versions[side].tokens_of(roots[side][0])) > 0)
+    {
+        pairs.push(Pair::new(*old, *new));
+    }
+    pairs
 }

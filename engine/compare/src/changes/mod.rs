@@ -227,9 +227,10 @@ impl<'a> Recorder<'_, 'a> {
         }
         // What only one side's pages carry was put there by whoever printed or signed them.
         let is_imprint = corpus.is_inferred && self.story.is_furniture() && !self.is_story_paired;
+        let capitals = inferred::capitals(corpus, &quoted);
         let change = self.change(kind_of(&quoted), &quoted);
-        change.substantive = !is_imprint && change.story != NodeKind::Hidden;
-        change.detail = appearance::object_names(corpus, &quoted);
+        change.substantive = !is_imprint && capitals.is_none() && change.story != NodeKind::Hidden;
+        change.detail = appearance::object_names(corpus, &quoted).or(capitals.map(str::to_owned));
         let id = change.id;
         self.edit(Pair::from_fn(|side| extent[side].start..quoted[side].start), Owner::Frame(id));
         self.edit(quoted.clone(), Owner::Change(id));

@@ -14,7 +14,7 @@ pub(crate) use repeats::hide_repeats;
 
 use crate::align::{Match, Sequences};
 use crate::tokens::Corpus;
-use crate::{NodeId, Pair, Side};
+use crate::{NodeId, Pair, Side, Span, Structure};
 
 /// An equal block of this many words is at its true place; a shorter one, unless a numbered heading, may be a stray line.
 const SURE_WORDS: usize = 8;
@@ -24,10 +24,10 @@ pub(crate) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
     let is_sure = |found: &Match| {
         let first = Pair::from_fn(|side| blocks[side][found[side].start]);
         let is_equal = corpus.versions.old.content(first.old) == corpus.versions.new.content(first.new);
-        let is_titled = Side::BOTH.iter().all(|&side| {
-            let node = corpus.document(side).node(first[side]);
-            !node.label.is_empty() && node.heading.is_some()
-        });
+        let nodes = Pair::from_fn(|side| corpus.document(side).node(first[side]));
+        let is_titled = !nodes.old.label.is_empty()
+            && !nodes.new.label.is_empty()
+            && nodes.old.heading.or(nodes.new.heading).is_some();
         let words = corpus.words(Side::Old, &corpus.versions.old.tokens_of(first.old));
         let is_long = words >= SURE_WORDS || is_titled && words > 0;
         is_equal && is_long || corpus.settings.pinned.contains(&(first.old, first.new))
@@ -41,4 +41,20 @@ pub(crate) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
     }
     streams.retain(|stream| !stream.old.is_empty() || !stream.new.is_empty());
     streams
+}
+
+/// What to call a difference that may be one of formatting alone: several words that a page has in capitals.
+pub(crate) fn capitals(corpus: &Corpus, spans: &Pair<Span>) -> Option<&'static str> {
+    let texts = Pair::from_fn(|side| &corpus.document(side).text()[spans[side].clone()]);
+    let is_in_capitals = |side: &Side| {
+        let letters = |side: Side| texts[side].chars().filter(|c| c.is_alphanumeric());
+        corpus.document(*side).structure() == Structure::Inferred
+            && texts[*side].contains(' ')
+            && letters(*side).eq(letters(side.other()).flat_map(char::to_uppercase))
+            && !letters(*side).eq(letters(side.other()))
+    };
+    Side::BOTH
+        .into_iter()
+        .find(is_in_capitals)
+        .map(|side| if side == Side::New { "capitals added" } else { "capitals removed" })
 }

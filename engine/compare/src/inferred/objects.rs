@@ -9,7 +9,7 @@ use crate::{Document, Object, ObjectKind, Pair, Side, Structure};
 const REACH: usize = 16;
 
 /// Whether an object stands for a whole page that could not be read.
-pub(super) fn is_page(document: &Document, object: &Object) -> bool {
+fn is_page(document: &Document, object: &Object) -> bool {
     document.structure() == Structure::Inferred && object.kind == ObjectKind::Other
 }
 
@@ -48,7 +48,9 @@ pub(crate) fn unpartnered_objects(documents: Pair<&Document>) -> (Pair<FxHashSet
     for accepts_unknown in [false, true] {
         for (old, thumbnail) in pixels.old.iter().enumerate() {
             let centre = old * pixels.new.len() / pixels.old.len();
-            let mut near = centre.saturating_sub(REACH)..pixels.new.len().min(centre + REACH);
+            let mut near = (0..REACH)
+                .flat_map(|step| [centre + step, centre.wrapping_sub(step + 1)])
+                .filter(|&new| new < pixels.new.len());
             let fits = |new: &usize| match (thumbnail, &pixels.new[*new]) {
                 _ if !alone.old[old] || !alone.new[*new] => false,
                 // Small copies cannot tell two pages of print apart.
@@ -57,7 +59,7 @@ pub(crate) fn unpartnered_objects(documents: Pair<&Document>) -> (Pair<FxHashSet
                 {
                     false
                 }
-                (Some(a), Some(b)) => a.resembles(b),
+                (Some(a), Some(b)) => !accepts_unknown && a.resembles(b),
                 _ => accepts_unknown && pictures.old[old].1.kind == pictures.new[*new].1.kind,
             };
             if let Some(new) = near.find(fits) {

@@ -1,9 +1,8 @@
 //! Finds the hunks whose two sides print the same characters, such as `co-operate` cut at a line end.
 
-use super::objects::is_page;
 use crate::edits::{Draft, Hunk, Role};
 use crate::tokens::{Corpus, Tokens, fold, leader};
-use crate::{Category, Document, LINE_END_HYPHEN, OBJECT, OPTIONAL_HYPHEN, ObjectKind, Pair, Side, Span};
+use crate::{Category, Document, LINE_END_HYPHEN, OBJECT, OPTIONAL_HYPHEN, Pair, Side, Span};
 
 /// Hunks with at most this many tokens between them are also tried as one.
 const NEAR: usize = 2;
@@ -58,10 +57,8 @@ pub(super) fn print(document: &Document, span: Span) -> Vec<Printed> {
                     continue;
                 }
                 OBJECT => match document.object_at(run.start + at) {
-                    Some(object) if object.kind != ObjectKind::Picture && !is_page(document, object) => {
-                        &object.printed
-                    }
-                    _ => &*c.encode_utf8(&mut buffer),
+                    Some(object) => object.printed.as_str(),
+                    None => continue,
                 },
                 _ if !c.is_alphanumeric()
                     && (is_in_label() || c == '_' && is_blank(document.text(), run.start + at)) =>
@@ -172,6 +169,18 @@ pub(crate) fn quieten_remains(corpus: &Corpus, draft: &mut Draft) {
 }
 
 fn judge(corpus: &Corpus, draft: &Draft, tokens: &Pair<Tokens>) -> Option<Role> {
+    // The only objects that are tokens here are pictures that the other side lacks.
+    let has_picture = |side: Side| {
+        !tokens[side].is_empty()
+            && corpus
+                .document(side)
+                .objects_in(corpus.versions[side].span(&tokens[side]))
+                .iter()
+                .any(|(at, _)| !corpus.versions[side].tokens_in(*at..at + 1).is_empty())
+    };
+    if Side::BOTH.into_iter().any(has_picture) {
+        return None;
+    }
     let printed =
         |spans: &Pair<Span>| Pair::from_fn(|side| print(corpus.document(side), spans[side].clone()));
     let is_right_to_left = |spans: &Pair<Span>| {

@@ -30,20 +30,20 @@ struct Part {
 fn is_layout(old: &Part, new: &Part) -> bool {
     let either = |holds: fn(&Part) -> bool| holds(old) || holds(new);
     let is_near = old.draft.abs_diff(new.draft) <= NEAR_DRAFTS;
-    let is_cut_row = either(|part| part.interrupts_cell) && either(|part| part.is_by_page_break);
+    let are_cells = old.is_whole_cell && new.is_whole_cell;
+    let is_cut_row = either(|part| part.is_by_page_break)
+        && (either(|part| part.interrupts_cell) || either(|part| part.is_whole_cell) && !are_cells);
     let is_other_grid = old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block;
     old.story != new.story
         || is_near && is_cut_row
-        || old.draft == new.draft
-            && either(|part| part.is_in_cell)
-            && is_other_grid
-            && !(old.is_whole_cell && new.is_whole_cell)
+        || old.draft == new.draft && either(|part| part.is_in_cell) && is_other_grid && !are_cells
 }
 
 /// Equal tokens that one side has deleted and the other inserted, where the layout explains it.
 pub(crate) fn reordered(corpus: &Corpus, drafts: &[Draft]) -> Vec<Pair<Tokens>> {
     let mut left = Pair::from_fn(|side| parts(corpus, drafts, side));
     let mut found = pair_off(corpus, &mut left, is_layout);
+    Side::BOTH.into_iter().for_each(|side| found.extend(cut_cells(corpus, &mut left, side)));
     // A running line or a text box may be set out with tabs on one side, and read as cells on the other.
     let mut pieces =
         Pair::from_fn(|side| left[side].iter().flat_map(|part| between_tabs(corpus, side, part)).collect());
@@ -72,9 +72,56 @@ fn pair_off(
         found.push(Pair::new(parts.old[old].tokens.clone(), new.tokens.clone()));
         false
     });
-    let mut is_taken = is_taken.into_iter();
-    parts.old.retain(|_| is_taken.next() == Some(false));
+    remove_taken(&mut parts.old, is_taken);
     found
+}
+
+/// Takes out the paragraphs of cells that a page break on `side` cut in two, and that the other side has whole.
+fn cut_cells(corpus: &Corpus, parts: &mut Pair<Vec<Part>>, side: Side) -> Vec<Pair<Tokens>> {
+    /// The most cells of a row.
+    const CELLS: usize = 24;
+    let (other, page) = (side.other(), |part: &Part| {
+        corpus.document(side).page_at(corpus.versions[side].start(part.tokens.start))
+    });
+    let cells = parts[other].iter().enumerate().filter(|(_, part)| part.is_in_cell);
+    let mut whole: FxHashMap<&[u32], usize> =
+        cells.map(|(index, part)| (corpus.keys(other, &part.tokens), index)).collect();
+    let halves: Vec<usize> = (0..parts[side].len())
+        .filter(|&index| parts[side][index].is_by_page_break && parts[side][index].is_whole_block)
+        .collect();
+    let (mut found, mut is_taken) = (Vec::new(), parts.as_ref().map(|parts| vec![false; parts.len()]));
+    for (position, &first) in halves.iter().enumerate() {
+        for &second in halves[position + 1..].iter().take(CELLS) {
+            let [head, tail] = [first, second].map(|index| &parts[side][index]);
+            if is_taken[side][first]
+                || is_taken[side][second]
+                || page(head) == page(tail)
+                || head.tokens.end + 2 * NEAR_BREAK < tail.tokens.start
+            {
+                continue;
+            }
+            let Some(index) =
+                whole.remove(&*[head, tail].map(|half| corpus.keys(side, &half.tokens)).concat())
+            else {
+                continue;
+            };
+            let Tokens { start, end } = parts[other][index].tokens;
+            let cut = start + head.tokens.len();
+            found.extend([
+                Pair::facing(side, head.tokens.clone(), start..cut),
+                Pair::facing(side, tail.tokens.clone(), cut..end),
+            ]);
+            (is_taken[side][first], is_taken[side][second], is_taken[other][index]) = (true, true, true);
+        }
+    }
+    remove_taken(&mut parts.old, is_taken.old);
+    remove_taken(&mut parts.new, is_taken.new);
+    found
+}
+
+fn remove_taken(parts: &mut Vec<Part>, is_taken: Vec<bool>) {
+    let mut is_taken = is_taken.into_iter();
+    parts.retain(|_| is_taken.next() == Some(false));
 }
 
 fn between_tabs(corpus: &Corpus, side: Side, part: &Part) -> Vec<Part> {

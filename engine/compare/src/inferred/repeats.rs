@@ -8,17 +8,17 @@ use rustc_hash::FxHashSet;
 use super::print::{Printed, print};
 use crate::edits::{Draft, Role};
 use crate::tokens::{Corpus, Tokens};
-use crate::{Category, NodeKind, OBJECT, Side, Span, Structure};
+use crate::{Category, NodeId, NodeKind, Side, Span, Structure};
 
 /// A longer text than this, in tokens, is no running line or heading row.
 const LONGEST: usize = 120;
 /// How many nodes are searched for the heading row that a page repeats.
 const REACH: usize = 4000;
 
-/// What a text prints, without the figures and pictures in which two copies of a running line may differ.
+/// What a text prints, without the page numbers and bullets in which two copies of a running line may differ.
 fn wording(corpus: &Corpus, side: Side, span: Span) -> Vec<Printed> {
     let mut printed = print(corpus.document(side), span);
-    printed.retain(|unit| matches!(unit, Printed::Sure(c) if *c != OBJECT));
+    printed.retain(|unit| matches!(unit, Printed::Sure(_)));
     printed
 }
 
@@ -91,14 +91,12 @@ fn is_reprinted(corpus: &Corpus, side: Side, tokens: &Tokens, running: &FxHashSe
     };
     let repeats_heading = || {
         let block = version.block_of(tokens.start);
-        let rows = (block.index().saturating_sub(REACH)..block.index())
-            .rev()
-            .map(|index| crate::NodeId(index as u32));
+        let rows =
+            (block.index().saturating_sub(REACH)..block.index()).rev().map(|index| NodeId(index as u32));
         let mut rows =
             rows.filter(|&row| document.node(row).kind == NodeKind::Row && document.node(row).end <= block);
-        let is_first = |row: crate::NodeId| {
-            document.node(row).parent.is_some_and(|table| table.index() + 1 == row.index())
-        };
+        let is_first =
+            |row: NodeId| document.node(row).parent.is_some_and(|table| table.index() + 1 == row.index());
         rows.any(|row| {
             is_first(row) && corpus.keys(side, &version.tokens_of(row)) == corpus.keys(side, tokens)
         })

@@ -68,10 +68,15 @@ impl fmt::Debug for Object {
 
 const GRID: usize = 32;
 
+/// At most this many rows and columns of a cell's pixels are looked at.
+const SAMPLES: usize = 10;
+
 /// A picture reduced to a small grid of colours, which survives rescaling and re-encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Thumbnail {
     cells: Vec<[u8; 3]>,
+    /// For each cell, the least and the most that each channel is in and around it.
+    bounds: Vec<[(u8, u8); 3]>,
     /// The picture's own width and height.
     size: (usize, usize),
 }
@@ -81,50 +86,56 @@ impl Thumbnail {
     pub fn new(width: usize, height: usize, pixel: impl Fn(usize, usize) -> [u8; 3]) -> Option<Self> {
         let band = |index: usize, size: usize| {
             let start = index * size / GRID;
-            start..((index + 1) * size / GRID).max(start + 1)
+            let length = ((index + 1) * size / GRID - start).max(1);
+            let count = length.min(SAMPLES);
+            (0..count).map(move |sample| start + (2 * sample + 1) * length / (2 * count))
         };
         let cell = |index: usize| {
             let (columns, rows) = (band(index % GRID, width), band(index / GRID, height));
-            let count = (columns.len() * rows.len()) as u64;
-            let mut sum = [0u64; 3];
+            let count = columns.len() * rows.len();
+            let mut sum = [0; 3];
             for colour in rows.flat_map(|y| columns.clone().map(move |x| (x, y))).map(|(x, y)| pixel(x, y)) {
-                (0..3).for_each(|channel| sum[channel] += u64::from(colour[channel]));
+                (0..3).for_each(|channel| sum[channel] += usize::from(colour[channel]));
             }
             sum.map(|total| (total / count) as u8)
         };
-        (width > 0 && height > 0)
-            .then(|| Thumbnail { cells: (0..GRID * GRID).map(cell).collect(), size: (width, height) })
+        let cells: Vec<[u8; 3]> = (width > 0 && height > 0).then(|| (0..GRID * GRID).map(cell).collect())?;
+        let near = |middle: usize| middle.saturating_sub(1)..GRID.min(middle + 2);
+        let bounds = |at: usize| {
+            let around =
+                near(at / GRID).flat_map(|row| near(at % GRID).map(move |column| row * GRID + column));
+            around.fold([(u8::MAX, 0); 3], |bounds, at| {
+                [0, 1, 2].map(|c| (bounds[c].0.min(cells[at][c]), bounds[c].1.max(cells[at][c])))
+            })
+        };
+        Some(Thumbnail { bounds: (0..GRID * GRID).map(bounds).collect(), cells, size: (width, height) })
     }
 
     /// Whether the two differ by no more than another encoding of one picture would.
     pub fn resembles(&self, other: &Thumbnail) -> bool {
         const MEAN_TOLERANCE: usize = 8;
-        const CELL_TOLERANCE: u8 = 72;
-        let is_within = |reach: usize| {
-            let mut distances = (0..GRID * GRID)
-                .map(|at| self.distance(other, at, reach).max(other.distance(self, at, reach)));
-            let add = |sum: usize, distance: u8| {
-                Some(sum + usize::from(distance)).filter(|&sum| {
-                    distance <= CELL_TOLERANCE && sum <= (MEAN_TOLERANCE >> reach) * GRID * GRID
-                })
-            };
-            distances.try_fold(0, add).is_some()
+        let apart = |(a, b): (&[u8; 3], &[u8; 3])| (0..3).map(|c| a[c].abs_diff(b[c])).fold(0, u8::max);
+        let outside = |(cell, bounds): (&[u8; 3], &[(u8, u8); 3])| {
+            (0..3)
+                .map(|c| bounds[c].0.saturating_sub(cell[c]).max(cell[c].saturating_sub(bounds[c].1)))
+                .fold(0, u8::max)
         };
+        // Word prints numbers that have text effects as tiny pictures, of which little survives rescaling.
+        let is_coarse = self.size.1.min(other.size.1) < GRID && self.size.1.max(other.size.1) < 2 * GRID;
         // Rescaling shifts edges by up to a cell.
-        is_within(0) || self.size != other.size && is_within(1)
-    }
-
-    /// How far a cell's colour lies outside those that `other` has within `reach` cells of it.
-    fn distance(&self, other: &Thumbnail, at: usize, reach: usize) -> u8 {
-        let near = |middle: usize| middle.saturating_sub(reach)..GRID.min(middle + reach + 1);
-        let channel = |channel: usize| {
-            let around = near(at / GRID)
-                .flat_map(|row| near(at % GRID).map(move |column| other.cells[row * GRID + column][channel]));
-            let (least, most) =
-                around.fold((u8::MAX, 0), |(least, most), level| (level.min(least), level.max(most)));
-            let own = self.cells[at][channel];
-            least.saturating_sub(own).max(own.saturating_sub(most))
+        let lies_within = |a: &Thumbnail, b: &Thumbnail| {
+            are_small(a.cells.iter().zip(&b.bounds).map(outside), MEAN_TOLERANCE / 2)
         };
-        (0..3).map(channel).fold(0, u8::max)
+        are_small(self.cells.iter().zip(&other.cells).map(apart), MEAN_TOLERANCE)
+            || self.size != other.size && (is_coarse || lies_within(self, other) && lies_within(other, self))
     }
+}
+
+fn are_small(mut distances: impl Iterator<Item = u8>, mean: usize) -> bool {
+    const CELL_TOLERANCE: u8 = 72;
+    let add = |sum: usize, distance: u8| {
+        Some(sum + usize::from(distance))
+            .filter(|&sum| distance <= CELL_TOLERANCE && sum <= mean * GRID * GRID)
+    };
+    distances.try_fold(0, add).is_some()
 }

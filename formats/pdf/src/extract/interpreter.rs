@@ -121,6 +121,8 @@ pub(super) struct Interpreter<'a, 'w> {
     pub text_matrix: Affine,
     line_matrix: Affine,
     pub replacement: Option<Replacement>,
+    /// Room for the codes of one string.
+    pub codes: Vec<u8>,
     /// How many more operations and glyphs are allowed.
     pub budget: usize,
     /// Whether a stream or font could not be decoded.
@@ -145,6 +147,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             text_matrix: Affine::IDENTITY,
             line_matrix: Affine::IDENTITY,
             replacement: None,
+            codes: Vec::new(),
             budget,
             is_damaged: false,
             forms: Vec::new(),
@@ -249,14 +252,13 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                         font
                     });
                 }
-                (b"Tj", Some(text)) => self.show([text.clone()].into_iter()),
-                (b"TJ", Some(Object::Array(parts))) => self.show(parts.iter::<Object<'_>>()),
+                (b"Tj" | b"TJ", Some(text)) => self.show(text),
                 (b"'" | b"\"", Some(text)) => {
                     if count == 2 {
                         (self.state.word_spacing, self.state.character_spacing) = (n[0], n[1]);
                     }
                     self.next_line(0.0, -self.state.leading);
-                    self.show([text.clone()].into_iter());
+                    self.show(text);
                 }
 
                 (b"BMC" | b"BDC", Some(Object::Name(tag))) => {

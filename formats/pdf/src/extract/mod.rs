@@ -5,6 +5,7 @@ mod ballots;
 mod canvas;
 mod font;
 mod interpreter;
+mod kerned;
 mod layers;
 mod mapping;
 mod picture;

@@ -6,6 +6,7 @@ use hayro_syntax::object::Object;
 use super::canvas::Ink;
 use super::font::plain;
 use super::interpreter::Interpreter;
+use super::kerned::{self, Part};
 use crate::page::{ASCENT, DESCENT, Glyph};
 
 /// Smaller text is a speck.
@@ -24,8 +25,8 @@ impl Replacement {
 }
 
 impl Interpreter<'_, '_> {
-    /// Shows strings, with numbers between them that move the pen back.
-    pub fn show<'s>(&mut self, parts: impl Iterator<Item = Object<'s>>) {
+    /// Shows a string, or an array of strings with numbers between them.
+    pub fn show(&mut self, text: &Object<'_>) {
         let Some(font) = self.state.font.clone() else {
             self.is_damaged = true;
             return;
@@ -72,37 +73,37 @@ impl Interpreter<'_, '_> {
         let start = sheet.glyphs.len();
         let mut distance = 0.0;
         let sense = if font.is_vertical { -1.0 } else { 1.0 };
-        for part in parts {
-            match part {
-                Object::Number(number) => distance -= sense * number.as_f64() / 1000.0 * state.size,
-                Object::String(bytes) => font.decode(&bytes, |letter, is_word_gap| {
-                    let (at, length) = (origin + along * distance, letter.advance * state.size);
-                    distance += length
-                        + sense
-                            * (state.character_spacing + if is_word_gap { state.word_spacing } else { 0.0 });
-                    let width = along.x * length;
-                    let (left, right) = (at.x.min(at.x + width), at.x.max(at.x + width));
-                    let is_clipped = right < clip.x0
-                        || left > clip.x1
-                        || at.y < clip.y0
-                        || at.y - 0.5 * f64::from(size) > clip.y1;
-                    let flags =
-                        flags | when(is_clipped, Glyph::HIDDEN) | when(letter.unmapped, Glyph::UNMAPPED);
-                    let whole = Glyph {
-                        character: ' ',
-                        left: left as f32,
-                        right: right as f32,
-                        baseline: at.y as f32,
-                        size,
-                        flags,
-                    };
-                    if self.budget > 0 && (whole.left + whole.right + whole.baseline + size).is_finite() {
-                        self.budget -= 1;
-                        spread(whole, &letter.text, &mut sheet.glyphs);
-                    }
-                }),
-                _ => {}
-            }
+        let mut place = |part: Part<'_>| match part {
+            Part::Kern(kern) => distance -= sense * kern / 1000.0 * state.size,
+            Part::Codes(codes) => font.decode(codes, |letter, is_word_gap| {
+                let (at, length) = (origin + along * distance, letter.advance * state.size);
+                distance += length
+                    + sense * (state.character_spacing + if is_word_gap { state.word_spacing } else { 0.0 });
+                let width = along.x * length;
+                let (left, right) = (at.x.min(at.x + width), at.x.max(at.x + width));
+                let is_clipped = right < clip.x0
+                    || left > clip.x1
+                    || at.y < clip.y0
+                    || at.y - 0.5 * f64::from(size) > clip.y1;
+                let flags = flags | when(is_clipped, Glyph::HIDDEN) | when(letter.unmapped, Glyph::UNMAPPED);
+                let whole = Glyph {
+                    character: ' ',
+                    left: left as f32,
+                    right: right as f32,
+                    baseline: at.y as f32,
+                    size,
+                    flags,
+                };
+                if self.budget > 0 && (whole.left + whole.right + whole.baseline + size).is_finite() {
+                    self.budget -= 1;
+                    spread(whole, &letter.text, &mut sheet.glyphs);
+                }
+            }),
+        };
+        match text {
+            Object::String(codes) => place(Part::Codes(codes)),
+            Object::Array(parts) => kerned::for_each(parts.data(), &mut self.codes, place),
+            _ => {}
         }
         self.canvas.shown(index, start, ink);
         self.text_matrix *= Affine::translate(pen * distance);

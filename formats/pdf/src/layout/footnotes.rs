@@ -16,7 +16,7 @@ pub(super) struct Footnote {
 }
 
 fn is_sign(character: char) -> bool {
-    character.is_ascii_digit() || "*∗†‡§¹²³⁰⁴⁵⁶⁷⁸⁹".contains(character)
+    matches!(character, '0'..='9' | '*' | '∗' | '†' | '‡' | '§' | '¹' | '²' | '³' | '⁰' | '⁴'..='⁹')
 }
 
 fn is_raised(glyph: &Glyph, line: &Line) -> bool {

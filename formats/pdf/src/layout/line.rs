@@ -164,7 +164,10 @@ fn is_bullet(character: char) -> bool {
 }
 
 pub(super) fn is_right_to_left(character: char) -> bool {
-    character >= '\u{590}' && matches!(bidi_class(character), BidiClass::R | BidiClass::AL)
+    matches!(character, '\u{621}'..='\u{64A}')
+        || character >= '\u{590}'
+            && !is_unspaced(character)
+            && matches!(bidi_class(character), BidiClass::R | BidiClass::AL)
 }
 
 /// The extra room between all the letters of spaced-out text, in ems.

@@ -1,0 +1,94 @@
+//! Running lines, page and line numbers, stamps, and tables of contents.
+
+use onediff_compare::NodeKind;
+
+use crate::build::*;
+use crate::*;
+
+fn design(header: &'static str) -> Design {
+    Design { header, footer: "Page # of 9", ..Design::default() }
+}
+
+#[test]
+fn running_lines_and_line_numbers_stay_out_of_the_body() {
+    let paragraphs = clauses(2, 30);
+    let document = read(&Design { numbers_lines: true, ..design("Supply Agreement") }.pdf(&paragraphs));
+    assert_eq!(blocks(&document, NodeKind::Body).join(" ").replace('\u{2010}', "-"), paragraphs.join(" "));
+    assert_eq!(blocks(&document, NodeKind::Header), ["Supply Agreement"]);
+    assert_eq!(blocks(&document, NodeKind::Footer), ["Page 1 of 9"]);
+}
+
+#[test]
+fn an_edited_header_is_one_change() {
+    let file = |header| design(header).pdf(&clauses(3, 30));
+    assert_eq!(
+        changes(&compare(&file("Supply Agreement v2.0"), &file("Supply Agreement v3.0"))),
+        ["v2.0→v3.0"]
+    );
+    assert_eq!(changes(&compare(&file("Confidential"), &file("Public"))), ["Confidential→Public"]);
+}
+
+#[test]
+fn a_section_of_one_page_has_its_own_header() {
+    let pages = [
+        design("Terms").pages(&clauses(4, 20)),
+        Design { header: "Order Form", ..Design::default() }.pages(&clauses(5, 2)),
+    ];
+    assert_eq!(blocks(&read(&pdf(pages.concat())), NodeKind::Header), ["Terms", "Order Form"]);
+}
+
+#[test]
+fn headings_that_open_pages_in_a_row_are_not_headers() {
+    let page = |number: usize| {
+        text(72.0, 90.0, &format!("Schedule {number}"))
+            + &text(72.0, 120.0, ["", "Fees apply.", "Work is done.", "Data is kept."][number])
+    };
+    assert_eq!(blocks(&read(&pdf([1, 2, 3].map(page))), NodeKind::Header), [""; 0]);
+}
+
+#[test]
+fn a_watermark_or_signing_stamp_is_listed_once_and_is_not_substantive() {
+    let pages = Design::default().pages(&clauses(6, 20));
+    for (overlay, words) in [
+        ("0.8 g BT /B 70 Tf 0.7 0.7 -0.7 0.7 200 250 Tm (DRAFT) Tj ET".to_owned(), "DRAFT"),
+        (format!("0.8 g {}", styled("B", 70.0, 200.0, 400.0, "COPY")), "COPY"),
+        (text(20.0, 15.0, "DocuSign Envelope ID: 1A2B"), "DocuSign Envelope ID: 1A2B"),
+    ] {
+        let comparison = compare(&pdf(&pages), &pdf(pages.iter().map(|page| format!("{page}{overlay}"))));
+        let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
+        assert_eq!(
+            (change.story, change.substantive, change.text(Side::New)),
+            (NodeKind::Stamp, false, words)
+        );
+    }
+}
+
+fn list(heading: &str, entries: impl Iterator<Item = String>) -> Vec<u8> {
+    let entries: Vec<String> = [heading.to_owned()].into_iter().chain(entries).collect();
+    pdf([
+        lines(72.0, 200.0, &entries.iter().map(String::as_str).collect::<Vec<_>>()),
+        String::new(),
+        String::new(),
+    ])
+}
+
+#[test]
+fn page_numbers_of_contents_are_hidden_and_prices_are_not() {
+    let file = |heading: &str, last: usize| {
+        list(
+            heading,
+            [("Hosting", 1), ("Support", 2), ("Training", last)]
+                .into_iter()
+                .map(|(title, number)| format!("{title} {} {number}", ".".repeat(30))),
+        )
+    };
+    assert_eq!(changes(&compare(&file("Contents", 2), &file("Contents", 3))), [""; 0]);
+    assert_eq!(changes(&compare(&file("Prices", 2), &file("Prices", 3))), ["2→3"]);
+}
+
+#[test]
+fn page_numbers_of_an_index_are_hidden() {
+    let terms = ["Affiliate", "Charges", "Data", "Fees", "Goods", "Order", "Site", "Term"];
+    let file = |pages: &str| list("Index", terms.iter().map(|term| format!("{term}, {pages}")));
+    assert_eq!(changes(&compare(&file("1, 2"), &file("3"))), [""; 0]);
+}

@@ -1,0 +1,179 @@
+//! Paragraphs, tables, notes, emphasis and pictures.
+
+use onediff_compare::{ChangeKind, NodeKind};
+
+use crate::build::*;
+use crate::*;
+
+/// Each row's cells, joined by `|`.
+fn rows(bytes: &[u8]) -> Vec<String> {
+    let document = read(bytes);
+    let cell = |cell| document.quote(document.node(cell).span.clone()).trim().to_owned();
+    let first_cells = document.blocks().iter().flat_map(|&block| document.ancestors(block));
+    let mut rows: Vec<_> = first_cells.filter(|&node| document.node(node).kind == NodeKind::Row).collect();
+    rows.dedup();
+    rows.into_iter().map(|row| document.children(row).map(cell).collect::<Vec<_>>().join("|")).collect()
+}
+
+fn grid(top: f32, heights: &[f32]) -> String {
+    let bottom = heights[heights.len() - 1];
+    let across = [top].into_iter().chain(heights.iter().copied()).map(|y| rule((68.0, y), (500.0, y)));
+    across.chain([68.0, 296.0, 500.0].map(|x| rule((x, top), (x, bottom)))).collect()
+}
+
+#[test]
+fn paragraphs_are_joined_across_lines_columns_and_pages() {
+    let paragraphs = clauses(1, 30);
+    for (columns, paints_across) in [(1, false), (2, false), (2, true), (3, false)] {
+        let design = Design { measure: 76 / columns - 2, columns, paints_across, ..Design::default() };
+        let read: Vec<String> =
+            body(&design.pdf(&paragraphs)).iter().map(|text| text.replace('\u{2010}', "-")).collect();
+        assert_eq!(read, paragraphs, "{design:?}");
+    }
+}
+
+#[test]
+fn a_hyphen_is_optional_where_the_word_is_also_written_whole() {
+    let content = lines(
+        72.0,
+        300.0,
+        &["The subcontractor and each sub-", "contractor are third-", "party or third-party users."],
+    );
+    assert_eq!(
+        body(&pdf([content])),
+        ["The subcontractor and each subcontractor are third\u{2010}party or third-party users."]
+    );
+}
+
+#[test]
+fn a_hyphen_that_was_added_within_a_line_is_a_change() {
+    let page = |words: &str| pdf([text(72.0, 300.0, words)]);
+    assert_eq!(
+        changes(&compare(&page("They may resign it."), &page("They may re-sign it."))),
+        ["resign→re-sign"]
+    );
+}
+
+#[test]
+fn a_ruled_table_is_read_by_rows_however_it_is_painted() {
+    let cells = [
+        (72.0, 312.0, "Hosting and"),
+        (72.0, 324.0, "Support"),
+        (300.0, 312.0, "Each Month"),
+        (72.0, 342.0, "Training"),
+        (300.0, 342.0, "Once"),
+    ];
+    for order in [[0, 1, 2, 3, 4], [0, 2, 1, 3, 4], [0, 1, 3, 2, 4]] {
+        let content: String =
+            order.map(|index| text(cells[index].0, cells[index].1, cells[index].2)).concat();
+        assert_eq!(
+            rows(&pdf([grid(300.0, &[330.0, 348.0]) + &content])),
+            ["Hosting and Support|Each Month", "Training|Once"],
+            "{order:?}"
+        );
+    }
+}
+
+#[test]
+fn a_table_without_rules_keeps_its_wrapped_cells_whole() {
+    let row = |y: f32, left: &[&str], right: &[&str]| lines(72.0, y, left) + &lines(300.0, y, right);
+    let content = row(300.0, &["Notice of any", "price change"], &["Thirty days", "in writing"])
+        + &row(330.0, &["Term"], &["One year"]);
+    assert_eq!(rows(&pdf([content])), ["Notice of any price change|Thirty days in writing", "Term|One year"]);
+}
+
+#[test]
+fn a_page_break_in_a_table_is_no_change() {
+    let head = |y: f32| lines(72.0, y, &["Service"]) + &lines(300.0, y, &["Terms"]);
+    let cells = |y: f32, left: &[&str], right: &[&str]| lines(72.0, y, left) + &lines(300.0, y, right);
+    let whole = pdf([grid(300.0, &[318.0, 360.0])
+        + &head(312.0)
+        + &cells(330.0, &["Hosting of the", "Customer Portal"], &["Paid within ten", "Business Days"])]);
+    let cut = pdf([
+        grid(680.0, &[698.0, 716.0])
+            + &head(692.0)
+            + &cells(710.0, &["Hosting of the"], &["Paid within ten"]),
+        grid(72.0, &[90.0, 108.0]) + &head(84.0) + &cells(102.0, &["Customer Portal"], &["Business Days"]),
+    ]);
+    assert_eq!(changes(&compare(&whole, &cut)), [""; 0]);
+    assert_eq!(changes(&compare(&cut, &whole)), [""; 0]);
+}
+
+#[test]
+fn what_goes_to_another_cell_is_a_change() {
+    let table = |first: &str, second: &str| {
+        pdf([grid(300.0, &[318.0, 336.0])
+            + &text(72.0, 312.0, "Supplier")
+            + &text(300.0, 312.0, first)
+            + &text(72.0, 330.0, "Customer")
+            + &text(300.0, 330.0, second)])
+    };
+    assert_ne!(changes(&compare(&table("40%", "60%"), &table("60%", "40%"))), [""; 0]);
+    assert_ne!(
+        changes(&compare(
+            &table("Pays freight and duty", "Pays tax"),
+            &table("Pays freight", "Pays tax and duty")
+        )),
+        [""; 0]
+    );
+}
+
+#[test]
+fn the_first_figure_of_a_row_is_not_a_label() {
+    let row = |first: &str| {
+        pdf([text(72.0, 300.0, first) + &text(100.0, 300.0, "3.2") + &text(128.0, 300.0, "4.5")])
+    };
+    assert_eq!(changes(&compare(&row("2.6"), &row("2.9"))), ["2.6→2.9"]);
+}
+
+#[test]
+fn a_footnote_leaves_the_sentence_that_it_interrupts() {
+    let first = text(72.0, 660.0, "The Supplier delivers the goods")
+        + &styled("F", 6.0, 258.0, 656.0, "1")
+        + &text(268.0, 660.0, "and the")
+        + &rule((72.0, 690.0), (200.0, 690.0))
+        + &styled("F", 8.0, 72.0, 702.0, "1 As the order lists them.");
+    let document = read(&pdf([first, text(72.0, 90.0, "manuals to the Customer.")]));
+    assert_eq!(
+        blocks(&document, NodeKind::Body),
+        ["The Supplier delivers the goods\u{FFFC} and the manuals to the Customer."]
+    );
+    assert_eq!(blocks(&document, NodeKind::Footnote), ["As the order lists them."]);
+}
+
+#[test]
+fn emphasis_is_compared_and_size_is_not() {
+    let plain = pdf([text(72.0, 300.0, "No refunds")]);
+    assert_eq!(compare(&plain, &pdf([styled("F", 12.0, 90.0, 320.0, "No refunds")])).changes(), []);
+    for (content, detail) in [
+        (styled("B", 10.0, 72.0, 300.0, "No refunds"), "bold added"),
+        (text(72.0, 300.0, "No refunds") + &rule((72.0, 301.5), (132.0, 301.5)), "underline added"),
+    ] {
+        let comparison = compare(&plain, &pdf([content]));
+        let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
+        assert_eq!((change.kind, change.detail.as_deref()), (ChangeKind::Format, Some(detail)));
+    }
+}
+
+#[test]
+fn a_picture_is_compared_by_what_it_shows() {
+    let page = |side: usize, edge: f32| {
+        let mut file = File::new();
+        file.picture("I", side, |x, _| if x < edge { 0 } else { 255 });
+        file.page(&(text(72.0, 300.0, "Site plan") + "q 100 0 0 100 72 350 cm /I Do Q")).bytes()
+    };
+    assert_eq!(changes(&compare(&page(64, 0.3), &page(150, 0.3))), [""; 0]);
+    assert_eq!(changes(&compare(&page(64, 0.3), &page(64, 0.7))), ["\u{FFFC}→\u{FFFC}"]);
+    assert_eq!(changes(&compare(&page(64, 0.3), &pdf([text(72.0, 300.0, "Site plan")]))), ["\u{FFFC}→"]);
+}
+
+#[test]
+fn a_title_set_in_capitals_is_listed_but_one_word_in_capitals_is_substantive() {
+    let page = |words: &str| pdf([text(72.0, 300.0, words)]);
+    let comparison = compare(&page("Supply Agreement"), &page("SUPPLY AGREEMENT"));
+    assert_eq!(
+        (comparison.changes()[0].detail.as_deref(), changes(&comparison).len()),
+        (Some("capitals added"), 0)
+    );
+    assert_eq!(changes(&compare(&page("Ship it to us today."), &page("Ship it to US today."))), ["us→US"]);
+}

@@ -1,0 +1,199 @@
+//! Which characters are read from a page.
+
+use lopdf::{Object, Stream, dictionary};
+use onediff_compare::NodeKind;
+use onediff_pdf::Error;
+
+use crate::build::*;
+use crate::*;
+
+const UNICODE: &str = "1 begincidrange <0000> <FFFF> 0 endcidrange";
+
+fn with_font(encoding: &str, width: i64, map: &str, content: &str) -> Vec<u8> {
+    let mut file = File::new();
+    file.mapped_font(encoding, width, map);
+    file.page(content).bytes()
+}
+
+#[test]
+fn gaps_are_spaces_and_kerning_is_not() {
+    assert_eq!(
+        body(&pdf(["BT /F 10 Tf 72 700 Td [(No)40(tice)-300(is)-300(gi)-20(ven)] TJ ET"])),
+        ["Notice is given"]
+    );
+}
+
+#[test]
+fn ligatures_are_spelt_out_and_zero_width_characters_dropped() {
+    let content = "BT /U 10 Tf 72 700 Td <006F FB03 0063 0065 200B> Tj ET";
+    assert_eq!(body(&with_font("Identity-H", 500, UNICODE, content)), ["office"]);
+}
+
+#[test]
+fn a_map_with_lists_and_empty_entries_is_read() {
+    let map = "1 beginbfrange <0001> <0002> [<0046> <00650065>] endbfrange 2 beginbfchar <0003> <> <0004> <0073> endbfchar";
+    assert_eq!(
+        body(&with_font("Identity-H", 500, map, "BT /U 10 Tf 72 700 Td <0001 0002 0004 0003> Tj ET")),
+        ["Fees"]
+    );
+}
+
+#[test]
+fn actual_text_names_a_shape_but_cannot_replace_legible_words() {
+    let span = |stated: &str, shown: &str| format!("/Span <</ActualText ({stated})>> BDC ({shown}) Tj EMC ");
+    let content = format!(
+        "BT /F 10 Tf 72 700 Td {}{}{}ET",
+        span("fi", "#"),
+        span("x", "@@"),
+        span("nothing", " is payable")
+    );
+    assert_eq!(body(&pdf([content])), ["fix is payable"]);
+}
+
+#[test]
+fn right_to_left_text_is_in_logical_order() {
+    let shown = "םימי 30 ךות םולשת";
+    assert_eq!(
+        body(&with_font("Identity-H", 500, UNICODE, &coded(72.0, 100.0, shown))),
+        ["תשלום תוך 30 ימים"]
+    );
+}
+
+#[test]
+fn a_vowel_mark_follows_its_letter_in_either_order_of_painting() {
+    let mark = |x: f32| format!("q 0 Tz {}Q\n", coded(x, 100.0, "\u{64B}")).replace("0 Tz", "1 Tz");
+    let (before, after) = (
+        mark(72.5) + &coded(72.0, 100.0, "اضيأ"),
+        coded(72.0, 100.0, "ا") + &mark(72.5) + &coded(77.0, 100.0, "ضيأ"),
+    );
+    for content in [before, after] {
+        assert_eq!(body(&with_font("Identity-H", 500, UNICODE, &content)), ["أيضا\u{64B}"]);
+    }
+}
+
+#[test]
+fn vertical_columns_are_read_from_the_right() {
+    let columns = [(500.0, "甲は乙に対して代金を支払う。"), (480.0, "乙は甲に対して商品を引き渡す。")];
+    let in_one_go: String = columns.iter().map(|(x, column)| coded(*x, 200.0, column)).collect();
+    let letter_by_letter = |(x, column): &(f32, &str)| -> String {
+        column
+            .chars()
+            .zip(0u8..)
+            .map(|(letter, row)| coded(*x, 200.0 + 10.0 * f32::from(row), &letter.to_string()))
+            .collect()
+    };
+    for (encoding, content) in
+        [("Identity-V", in_one_go), ("Identity-H", columns.iter().map(letter_by_letter).collect())]
+    {
+        assert_eq!(
+            body(&with_font(encoding, 1000, UNICODE, &content)).concat(),
+            [columns[0].1, columns[1].1].concat()
+        );
+    }
+}
+
+#[test]
+fn text_is_read_on_turned_pages_and_in_forms() {
+    for turn in [0, 90, 180, 270] {
+        let mut file = File::new();
+        let form = dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]), "Matrix" => numbers([1, 0, 0, 1, 0, -12]) };
+        file.resource("XObject", "X", Stream::new(form, text(72.0, 300.0, "on delivery.").into()));
+        let file = file
+            .page_with(&(text(72.0, 300.0, "Payment is due") + "/X Do"), dictionary! { "Rotate" => turn });
+        assert_eq!(body(&file.bytes()), ["Payment is due on delivery."]);
+    }
+}
+
+#[test]
+fn text_painted_twice_is_read_once_as_bold() {
+    let document = read(&pdf([text(72.0, 300.0, "ALL FEES") + &text(72.3, 300.0, "ALL FEES")]));
+    assert_eq!(blocks(&document, NodeKind::Body), ["ALL FEES"]);
+    assert!(document.style_at(0).bold);
+}
+
+#[test]
+fn text_that_no_reader_can_see_is_kept_apart() {
+    let secret = text(72.0, 400.0, "no liability");
+    for hidden in [
+        format!("1 g {secret}"),
+        format!("3 Tr {secret}"),
+        format!("0 0 10 10 re W n {secret}"),
+        format!("{secret} 60 380 200 30 re f"),
+        format!("/OC /Off BDC {secret} EMC"),
+        text(-500.0, 400.0, "no liability"),
+    ] {
+        let mut file = File::new();
+        let layer = file.resource("Properties", "Off", dictionary! { "Type" => "OCG" });
+        file.catalog.set(
+            "OCProperties",
+            dictionary! { "OCGs" => vec![layer.into()], "D" => dictionary! { "OFF" => vec![layer.into()] } },
+        );
+        let bytes = file.page(&(text(72.0, 300.0, "Full liability.") + &hidden)).bytes();
+        let document = read(&bytes);
+        assert_eq!(blocks(&document, NodeKind::Body), ["Full liability."], "{hidden}");
+        assert_eq!(blocks(&document, NodeKind::Hidden), ["no liability"]);
+        assert_eq!(warning_codes(&document), ["pdf.hidden-text"]);
+        let comparison = compare(&pdf([text(72.0, 300.0, "Full liability.")]), &bytes);
+        assert_eq!((comparison.changes().len(), changes(&comparison).len()), (1, 0));
+    }
+}
+
+#[test]
+fn white_text_on_a_dark_ground_is_visible() {
+    assert_eq!(
+        body(&pdf([format!("60 480 200 30 re f 1 g {}", text(72.0, 300.0, "Order form"))])),
+        ["Order form"]
+    );
+}
+
+#[test]
+fn a_filled_field_is_read_beside_its_prompt() {
+    let field = |value: &str, y: i64| -> Object {
+        dictionary! { "Subtype" => "Widget", "FT" => "Tx", "V" => Object::string_literal(value), "Rect" => numbers([150, y, 300, y + 12]) }.into()
+    };
+    let fields = dictionary! { "Annots" => vec![field("Supplier", 489), field("Director", 459)] };
+    let file = File::new().page_with(&(text(72.0, 300.0, "Party") + &text(72.0, 330.0, "Title")), fields);
+    assert_eq!(body(&file.bytes()), ["Party\tSupplier", "Title\tDirector"]);
+}
+
+#[test]
+fn ticking_a_drawn_box_is_a_change() {
+    let page = |tick: &str| pdf([format!("72 491 9 9 re S {tick}{}", text(88.0, 300.0, "Renews each year"))]);
+    assert_eq!(changes(&compare(&page(""), &page("72 491 m 81 500 l S "))), ["☐→☒"]);
+}
+
+fn scan(level: u8, layer: &str) -> File {
+    let mut file = File::new();
+    file.picture("I", 64, |x, y| if x == 0.5 && y == 0.5 { level } else { 255 });
+    file.page(&format!("q 612 0 0 792 0 0 cm /I Do Q 3 Tr {layer}"))
+}
+
+#[test]
+fn a_text_layer_over_a_scan_is_read_with_a_warning() {
+    let document = read(&scan(0, &text(72.0, 300.0, "Signed as a deed.")).bytes());
+    assert_eq!(blocks(&document, NodeKind::Body), ["Signed as a deed."]);
+    assert_eq!(warning_codes(&document), ["pdf.text-layer"]);
+}
+
+#[test]
+fn unreadable_pages_are_named_and_never_taken_for_equal() {
+    assert_eq!(try_read(&scan(0, "").bytes(), None).unwrap_err(), Error::NoText);
+    let partly = |level: u8| scan(level, "").page(&text(72.0, 300.0, "Schedule")).bytes();
+    assert!(read(&partly(0)).warnings()[0].message.starts_with("page 1: "));
+    assert_eq!(changes(&compare(&partly(0), &partly(0))).len(), 0);
+    assert_eq!(changes(&compare(&partly(0), &partly(40))).len(), 1);
+}
+
+#[test]
+fn codes_without_a_meaning_are_a_warning_and_still_differ() {
+    let page = |code: &str| {
+        with_font(
+            "Identity-H",
+            500,
+            "",
+            &format!("{}BT /U 10 Tf 200 492 Td <{code}{code}> Tj ET", text(72.0, 300.0, "The price is")),
+        )
+    };
+    assert_eq!(warning_codes(&read(&page("1234"))), ["pdf.unmapped-text"]);
+    assert_eq!(changes(&compare(&page("1234"), &page("1235"))).len(), 1);
+}
