@@ -6,6 +6,7 @@
 mod align;
 mod audit;
 mod changes;
+mod combine;
 mod edits;
 mod inferred;
 mod meaning;
@@ -18,6 +19,7 @@ mod stored;
 mod tokens;
 mod verify;
 
+pub use combine::{Combination, CombinedEdit, Conflict, Variant, combine};
 pub use model::*;
 pub use pipeline::compare;
 pub use result::*;

@@ -13,7 +13,7 @@ mod xml;
 use std::sync::Arc;
 
 pub use error::Error;
-use onediff_compare::{Comparison, Document, Pair, Warning};
+use onediff_compare::{Combination, Comparison, Document, Pair, Warning};
 pub use options::{Limits, RedlineOptions, Revisions};
 use package::Package;
 pub use source::Source;
@@ -37,9 +37,21 @@ pub fn redline(
     write::redline(comparison, sources, options)
 }
 
+/// Writes several reviewers' edits into the original as tracked changes, with a comment at each conflict.
+///
+/// `copies` has each reviewer's source, where that copy is a Word file.
+pub fn combined(
+    combination: &Combination,
+    original: Option<&Source>,
+    copies: &[Option<&Source>],
+    date: Option<&str>,
+) -> Result<(Vec<u8>, Vec<Warning>), Error> {
+    write::combined(combination, original, copies, date)
+}
+
 /// Accepts or rejects every tracked change of a Word file.
 pub fn resolve(bytes: &[u8], accept: bool, limits: &Limits) -> Result<Vec<u8>, Error> {
     let mut package = Package::open(Arc::new(bytes.to_vec()), limits)?;
-    resolve::resolve_package(&mut package, accept)?;
+    resolve::resolve_package(&mut package, &|_| accept)?;
     package.save()
 }

@@ -11,9 +11,9 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::error::{Error, Result};
 use crate::package::Package;
 use crate::read::{read_resolved, shown_slot};
-use crate::resolve::resolve_package;
-use crate::source::{Kind, NONE, SLOTS, Source, Token};
-use crate::write::{Borrowed, File};
+use crate::resolve::{Verdict, resolve_package};
+use crate::source::{Kind, SLOTS, Source, Token};
+use crate::write::{Borrowed, File, TABLE_GROUPS};
 use crate::xml::Tag;
 
 /// What differs between an input and the redline resolved to it.
@@ -42,12 +42,9 @@ impl Flaw {
     pub fn is_in_wording(&self) -> bool {
         self.aspect == Aspect::Wording
     }
-}
 
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (action, version) = if self.side == Side::Old { ("Reject", "old") } else { ("Accept", "new") };
-        let what = match self.aspect {
+    fn what(&self) -> &'static str {
+        match self.aspect {
             Aspect::Wording => "text",
             Aspect::Embedded => "embedded content",
             Aspect::Label => "list numbers",
@@ -56,22 +53,29 @@ impl fmt::Display for Flaw {
             Aspect::Table => "table properties",
             Aspect::Section => "page setup",
             Aspect::Control => "content controls",
-        };
-        write!(f, "{action} All does not give the {version} file's {what} {}", self.place)
+        }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (action, version) = if self.side == Side::Old { ("Reject", "old") } else { ("Accept", "new") };
+        write!(f, "{action} All does not give the {version} file's {} {}", self.what(), self.place)
     }
 }
 
 /// One warning for each kind of flaw, which names the first place.
-pub(crate) fn warnings(flaws: &[Flaw]) -> Vec<Warning> {
+pub(crate) fn warnings(flaws: &[Flaw], reviewer: Option<&str>) -> Vec<Warning> {
     let mut flaws: Vec<&Flaw> = flaws.iter().collect();
     flaws.sort_by_key(|flaw| (flaw.aspect, flaw.side));
     let kinds = flaws.chunk_by(|a, b| (a.aspect, a.side) == (b.aspect, b.side));
     let warning = |kind: &[&Flaw]| {
-        let more = if kind.len() > 1 { " and elsewhere" } else { "" };
-        Warning::new(
-            "docx.not-carried",
-            format!("in the Word redline, {}{more}; tracked changes cannot express it", kind[0]),
-        )
+        let (first, more) = (kind[0], if kind.len() > 1 { " and elsewhere" } else { "" });
+        let flaw = match reviewer {
+            Some(name) => format!("the revisions of {name} do not give that copy's {} {}", first.what(), first.place),
+            None => first.to_string(),
+        };
+        Warning::new("docx.not-carried", format!("in the Word redline, {flaw}{more}; tracked changes cannot express it"))
     };
     kinds.map(warning).collect()
 }
@@ -84,45 +88,45 @@ pub(crate) fn coarse_warning(flaws: &[Flaw]) -> Option<Warning> {
     Some(Warning::new("docx.coarse", message))
 }
 
-fn resolved(redline: &Package, host: &Source, side: Side) -> Result<(Document, Source)> {
-    let mut package = redline.clone();
-    let read = resolve_package(&mut package, side == Side::New).and_then(|()| read_resolved(package, host));
-    read.map_err(|error| Error::Proof(error.to_string()))
+/// One way of resolving a redline, which should give the version on `side`.
+pub(crate) struct Trial<'a> {
+    pub redline: &'a Package,
+    pub host: &'a Source,
+    pub side: Side,
+    pub accepts: Verdict<'a>,
 }
 
-pub(crate) fn against_file(
-    redline: &Package,
-    host: &Source,
-    side: Side,
-    expected: File<'_>,
-) -> Result<Vec<Flaw>> {
-    let (document, source) = resolved(redline, host, side)?;
-    let got = File { document: &document, source: &source };
-    let mut prover = Prover { side, files: [got, expected], flaws: Vec::new(), seen: FxHashSet::default() };
-    prover.story([Some(0); 2]);
-    prover.sections();
-    Ok(prover.flaws)
-}
+impl Trial<'_> {
+    fn resolved(&self) -> Result<(Document, Source)> {
+        let mut package = self.redline.clone();
+        let read = resolve_package(&mut package, self.accepts).and_then(|()| read_resolved(package, self.host));
+        read.map_err(|error| Error::Proof(error.to_string()))
+    }
 
-/// For a version that is no Word file, `expected` is the body's text with the edits made.
-pub(crate) fn against_text(
-    redline: &Package,
-    host: &Source,
-    side: Side,
-    expected: &str,
-) -> Result<Vec<Flaw>> {
-    let (document, source) = resolved(redline, host, side)?;
-    let printed = source.stories[0].tokens.iter().flat_map(|token| {
-        document.text()[token.span()].char_indices().map(|(at, c)| (token.start as usize + at, c))
-    });
-    let mut got = printed.filter(|(_, c)| c.is_alphanumeric());
-    let mut expected = expected.chars().filter(|c| c.is_alphanumeric());
-    let offset = match got.find(|&(_, c)| expected.next() != Some(c)) {
-        Some((offset, _)) => offset,
-        None if expected.next().is_some() => document.text().len(),
-        None => return Ok(Vec::new()),
-    };
-    Ok(vec![Flaw { side, offset, aspect: Aspect::Wording, place: place(&document, offset) }])
+    pub fn against_file(&self, expected: File<'_>) -> Result<Vec<Flaw>> {
+        let (document, source) = self.resolved()?;
+        let files = [File { document: &document, source: &source }, expected];
+        let mut prover = Prover { side: self.side, files, flaws: Vec::new(), seen: FxHashSet::default() };
+        prover.story([Some(0); 2]);
+        prover.sections();
+        Ok(prover.flaws)
+    }
+
+    /// For a version that is no Word file, `expected` is the body's text with the edits made.
+    pub fn against_text(&self, expected: &str) -> Result<Vec<Flaw>> {
+        let (document, source) = self.resolved()?;
+        let printed = source.stories[0].tokens.iter().flat_map(|token| {
+            document.text()[token.span()].char_indices().map(|(at, c)| (token.start as usize + at, c))
+        });
+        let mut got = printed.filter(|(_, c)| c.is_alphanumeric());
+        let mut expected = expected.chars().filter(|c| c.is_alphanumeric());
+        let offset = match got.find(|&(_, c)| expected.next() != Some(c)) {
+            Some((offset, _)) => offset,
+            None if expected.next().is_some() => document.text().len(),
+            None => return Ok(Vec::new()),
+        };
+        Ok(vec![Flaw { side: self.side, offset, aspect: Aspect::Wording, place: place(&document, offset) }])
+    }
 }
 
 /// Such as `in the footer, at “Page 1 of 4”`.
@@ -279,7 +283,7 @@ impl<'a> Prover<'a> {
             self.story([Some(a as usize), Some(b as usize)]);
         }
         if expected.kind == Kind::Enter {
-            for name in ["w:tblPr", "w:tblGrid", "w:tblPrEx", "w:trPr", "w:tcPr"] {
+            for name in TABLE_GROUPS {
                 let own = |n: usize| files[n].source.element(stories[n], tokens[n].element)?.named(name);
                 let [a, b] = [0, 1].map(|n| Borrowed { source: files[n].source, part: 0, element: own(n) });
                 if !a.is_like(b) {
@@ -332,11 +336,7 @@ impl<'a> Prover<'a> {
         let mut compared = FxHashSet::default();
         for ((got, expected), start) in sources[0].sections.iter().zip(&sources[1].sections).zip(starts) {
             let sections = [got, expected];
-            let [a, b] = [0, 1].map(|n| {
-                let element = (sections[n].element != NONE)
-                    .then(|| sources[n].parts[0].xml.element(sections[n].element));
-                Borrowed { source: sources[n], part: 0, element }
-            });
+            let [a, b] = [0, 1].map(|n| Borrowed::section(sources[n], sections[n]));
             if !a.is_like(b) {
                 self.report(Aspect::Section, start);
             }

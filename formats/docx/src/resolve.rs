@@ -12,8 +12,11 @@ use crate::xml::{DECLARATION, Element, Tag, Xml};
 const TRACKED_PARTS: [&str; 8] =
     ["header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering", "glossaryDocument"];
 
+/// Says of a revision whether it is accepted.
+pub(crate) type Verdict<'v> = &'v dyn Fn(Element<'_>) -> bool;
+
 /// Resolves every part, and drops the notes whose references went.
-pub(crate) fn resolve_package(package: &mut Package, accept: bool) -> Result<()> {
+pub(crate) fn resolve_package(package: &mut Package, accepts: Verdict<'_>) -> Result<()> {
     let main = package.main()?;
     if package.xml(&main)?.is_none_or(|xml| xml.root().child(Tag::Body).is_none()) {
         return Err(Error::NotWord);
@@ -24,7 +27,7 @@ pub(crate) fn resolve_package(package: &mut Package, accept: bool) -> Result<()>
     for name in [main].into_iter().chain(others.filter_map(|found| relationships.part(found))) {
         let Some(xml) = package.xml(&name)? else { continue };
         if xml.has(Tag::is_revision) || xml.root().children().any(|child| is_among(child, &gone_notes)) {
-            let resolved = package.put_xml(&name, resolve_part(&xml, accept, &gone_notes))?;
+            let resolved = package.put_xml(&name, resolve_part(&xml, accepts, &gone_notes))?;
             gone_notes.extend(cited_notes(&xml).difference(&cited_notes(&resolved)).cloned());
         }
     }
@@ -62,13 +65,9 @@ fn id(element: Element<'_>) -> Cow<'_, str> {
 }
 
 /// The text of a part without revisions, and without `gone_notes`.
-pub(crate) fn resolve_part(xml: &Xml, accept: bool, gone_notes: &Notes) -> String {
-    let (dropped, dropped_control) =
-        if accept { (Tag::Removed, Tag::ControlRemoved) } else { (Tag::Added, Tag::ControlAdded) };
+pub(crate) fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &Notes) -> String {
     let mut resolver = Resolver {
-        accept,
-        dropped,
-        dropped_control,
+        accepts,
         gone_notes,
         gone_ranges: FxHashSet::default(),
         open_ranges: Vec::new(),
@@ -76,7 +75,7 @@ pub(crate) fn resolve_part(xml: &Xml, accept: bool, gone_notes: &Notes) -> Strin
         unended: None,
         ends_with_paragraph: false,
     };
-    let goes = |element: Element<'_>| element.tag() == dropped || resolver.is_flagged(element);
+    let goes = |element: Element<'_>| resolver.drops(element) || resolver.is_flagged(element);
     let gone = xml.root().outline(goes).filter(|&element| goes(element)).flat_map(Element::subtree);
     resolver.gone_ranges = gone.filter_map(range_id).collect();
     resolver.out.push_str(DECLARATION);
@@ -92,9 +91,7 @@ struct Unended<'a> {
 }
 
 struct Resolver<'a> {
-    accept: bool,
-    dropped: Tag,
-    dropped_control: Tag,
+    accepts: Verdict<'a>,
     gone_notes: &'a Notes,
     /// Bookmarks and comment ranges that lose one part, and so lose all.
     gone_ranges: FxHashSet<(bool, Cow<'a, str>)>,
@@ -108,16 +105,18 @@ struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     fn element(&mut self, element: Element<'a>) {
         match element.tag() {
-            tag if tag == self.dropped => {}
+            _ if self.drops(element) => {}
             Tag::Added | Tag::Removed => self.children(element),
-            tag if tag == self.dropped_control => self.open_ranges.push(id(element)),
+            tag @ (Tag::ControlAdded | Tag::ControlRemoved) if (self.accepts)(element) == (tag == Tag::ControlRemoved) => {
+                self.open_ranges.push(id(element))
+            }
             Tag::ControlRangeEnd => self.open_ranges.retain(|open| *open != id(element)),
             tag if tag.is_revision() => {}
             Tag::DeletedText => element.write_as("w:t", &mut self.out),
             Tag::DeletedInstruction => element.write_as("w:instrText", &mut self.out),
             Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange if self.is_gone_range(element) => {}
             Tag::Note | Tag::Comment if is_among(element, self.gone_notes) => {}
-            _ if self.is_flagged(element) => {}
+            Tag::Row | Tag::Cell if self.is_flagged(element) => {}
             Tag::Paragraph => self.paragraph(element),
             Tag::Table => self.table(element),
             Tag::Body | Tag::Cell | Tag::TextBox | Tag::Note | Tag::Comment | Tag::Running => {
@@ -129,12 +128,21 @@ impl<'a> Resolver<'a> {
                 content.children().filter(|child| !child.tag().is_properties()).for_each(|c| self.element(c));
             }
             Tag::Control => self.control(element),
-            Tag::Numbering if element.child(self.dropped).is_some() => {}
+            Tag::Numbering if self.has_dropped(element) => {}
             Tag::MathStructure if self.is_gone_structure(element) => self.math_arguments(element),
             Tag::Hyperlink | Tag::SimpleField | Tag::Equation | Tag::MathRun => self.unless_emptied(element),
             tag if tag.is_properties() => self.properties(element),
             _ => self.wrapped(element),
         }
+    }
+
+    /// Whether this is a deletion that is accepted, or an insertion that is rejected.
+    fn drops(&self, element: Element<'_>) -> bool {
+        matches!(element.tag(), Tag::Added | Tag::Removed) && (self.accepts)(element) == (element.tag() == Tag::Removed)
+    }
+
+    fn has_dropped(&self, parent: Element<'_>) -> bool {
+        parent.children().any(|child| self.drops(child))
     }
 
     fn children(&mut self, parent: Element<'a>) {
@@ -151,14 +159,16 @@ impl<'a> Resolver<'a> {
         !self.gone_ranges.is_empty() && range_id(element).is_some_and(|id| self.gone_ranges.contains(&id))
     }
 
-    /// Whether this is a row or cell that goes.
+    /// Whether this is a cell that goes, or a row that goes or loses every cell.
     fn is_flagged(&self, element: Element<'_>) -> bool {
         let properties = match element.tag() {
             Tag::Row => element.child(Tag::RowProperties),
             Tag::Cell => element.child(Tag::CellProperties),
-            _ => None,
+            _ => return false,
         };
-        properties.is_some_and(|properties| properties.child(self.dropped).is_some())
+        let mut cells = element.children().filter(|child| element.tag() == Tag::Row && child.tag() == Tag::Cell).peekable();
+        properties.is_some_and(|properties| self.has_dropped(properties))
+            || element.tag() == Tag::Row && cells.peek().is_some() && cells.all(|cell| self.is_flagged(cell)) && element.child(Tag::Control).is_none()
     }
 
     fn container(&mut self, container: Element<'a>) {
@@ -190,7 +200,7 @@ impl<'a> Resolver<'a> {
         }
         let properties = paragraph.child(Tag::ParagraphProperties);
         let mark = properties.and_then(|properties| properties.child(Tag::RunProperties));
-        let mark_goes = mark.is_some_and(|mark| mark.child(self.dropped).is_some());
+        let mark_goes = mark.is_some_and(|mark| self.has_dropped(mark));
         if !mark_goes {
             paragraph.open(&mut self.out);
             properties.into_iter().for_each(|properties| self.element(properties));
@@ -251,7 +261,7 @@ impl<'a> Resolver<'a> {
         self.wrapped(element);
         let written = &self.out[start + element.start_tag().len()..];
         let is_empty = written.starts_with("</") || element.tag() != Tag::MathRun && !has_runs(written);
-        if is_empty && element.subtree().any(|found| found.tag() == self.dropped) {
+        if is_empty && element.subtree().any(|found| self.drops(found)) {
             self.out.truncate(start);
             if element.tag() != Tag::MathRun {
                 let is_marker = |found: &Element<'_>| {
@@ -264,7 +274,7 @@ impl<'a> Resolver<'a> {
 
     fn is_gone_structure(&self, structure: Element<'a>) -> bool {
         let control = structure.children().next().and_then(|properties| properties.child(Tag::MathControl));
-        control.is_some_and(|control| control.subtree().any(|found| found.tag() == self.dropped))
+        control.is_some_and(|control| control.subtree().any(|found| self.drops(found)))
     }
 
     /// What is left in the arguments of a fraction, root or the like that goes.
@@ -275,7 +285,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn properties(&mut self, properties: Element<'a>) {
-        let change = properties.child(Tag::Change).filter(|_| !self.accept);
+        let change = properties.child(Tag::Change).filter(|&change| !(self.accepts)(change));
         let earlier = change.iter().flat_map(|change| change.children()).flat_map(Element::children);
         // A change record leaves these out, so they stay as they are.
         let is_apart = |tag| matches!(tag, Tag::RunProperties | Tag::Section | Tag::PartReference);

@@ -105,7 +105,7 @@ fn settled(package: &mut Package, name: &str, revisions: Revisions) -> Result<Op
     // Google Docs writes a change record into every table grid.
     let is_real =
         xml.root().subtree().any(|found| found.tag().is_revision() && found.name() != "w:tblGridChange");
-    let text = resolve_part(&xml, revisions != Revisions::Reject, &Notes::default());
+    let text = resolve_part(&xml, &|_| revisions != Revisions::Reject, &Notes::default());
     Ok(Some((package.put_xml(name, text)?, is_real)))
 }
 

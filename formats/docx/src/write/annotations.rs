@@ -1,9 +1,11 @@
 //! Bookmarks and comments. The host's all stay; another file's come over once, if the host lacks them.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::plain::write_text;
 use super::revision::Stamps;
 use super::{Borrowed, Writer};
 use crate::error::Result;
@@ -20,6 +22,8 @@ pub(super) struct Annotations<'a> {
     /// The host's bookmarks whose names no other file has.
     only_own: FxHashSet<Tie>,
     comments: Vec<(u64, Borrowed<'a>)>,
+    /// The writer's own comments, each with its id and lines.
+    own: Vec<(u64, Vec<String>)>,
 }
 
 fn tie(source: &Source, element: Element<'_>) -> Option<Tie> {
@@ -72,8 +76,9 @@ fn comments(source: &Source) -> Vec<(String, Borrowed<'_>)> {
 }
 
 impl<'a> Annotations<'a> {
-    pub fn new(host: &'a Source, others: &[&'a Source], stamps: &mut Stamps) -> Self {
-        let mut this = Annotations::default();
+    pub fn new(host: &'a Source, others: &[&'a Source], own: Vec<Vec<String>>, stamps: &mut Stamps) -> Self {
+        let own = own.into_iter().map(|lines| (stamps.id(), lines)).collect();
+        let mut this = Annotations { own, ..Annotations::default() };
         if others.is_empty() {
             return this;
         }
@@ -110,6 +115,10 @@ impl<'a> Annotations<'a> {
         this
     }
 
+    pub fn own_id(&self, comment: usize) -> u64 {
+        self.own[comment].0
+    }
+
     pub fn imported_id(&self, source: &Source, element: Element<'_>) -> Option<u64> {
         if self.imported.is_empty() { None } else { self.imported.get(&tie(source, element)?).copied() }
     }
@@ -124,7 +133,7 @@ impl<'a> Annotations<'a> {
 impl Writer<'_> {
     pub fn write_comments(&mut self) -> Result<()> {
         let comments = std::mem::take(&mut self.annotations.comments);
-        if comments.is_empty() {
+        if comments.is_empty() && self.annotations.own.is_empty() {
             return Ok(());
         }
         self.rewrite_part("comments", |this, root, out| {
@@ -137,6 +146,15 @@ impl Writer<'_> {
                 });
                 comment.children().try_for_each(|child| this.copy(from.with(child), out))?;
                 out.push_str(comment.end_tag());
+            }
+            for (id, lines) in &this.annotations.own {
+                _ = write!(out, "<w:comment w:id=\"{id}\" w:author=\"onediff\"{}>", this.stamps.date());
+                for line in lines {
+                    out.push_str("<w:p><w:r>");
+                    write_text(line, "w:t", out);
+                    out.push_str("</w:r></w:p>");
+                }
+                out.push_str("</w:comment>");
             }
             Ok(())
         })

@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use onediff_compare::{LINE_END_HYPHEN, OPTIONAL_HYPHEN, Pair};
 
-use super::merge::Item;
+use super::merge::{Item, Remark};
 use super::plain::write_text;
 use super::plan::Stories;
-use super::revision::Revision;
+use super::revision::{Credit, Revision};
+use super::settle::is_passive;
 use super::story::{OpenWrapper, StoryWriter};
 use crate::error::Result;
 use crate::source::Kind;
@@ -24,7 +25,7 @@ pub(super) struct Line<'a> {
     link: &'a str,
     revision: Option<Revision>,
     /// The formats of the open run.
-    run: Option<(Pair<Option<u32>>, u16)>,
+    run: Option<(Pair<Option<u32>>, Credit)>,
 }
 
 impl Line<'_> {
@@ -76,11 +77,11 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         let formats = Pair::from_fn(|side| self.merged.token(item, side).map(|token| token.format));
         let shares_run = matches!(token.kind, Kind::Text | Kind::Character);
-        if !shares_run || self.line.run != Some((formats, item.author)) {
+        if !shares_run || self.line.run != Some((formats, item.credit)) {
             self.line.close_run();
             let properties = self.run_properties(item, "")?;
             self.line.markup.extend(["<w:r>", &properties]);
-            self.line.run = Some((formats, item.author));
+            self.line.run = Some((formats, item.credit));
         }
         let mut markup = std::mem::take(&mut self.line.markup);
         self.run_content(item, is_deleted, &mut markup)?;
@@ -89,6 +90,23 @@ impl<'a> StoryWriter<'_, 'a> {
             self.line.close_run();
         }
         Ok(())
+    }
+
+    /// Writes one end of a comment of the writer's own, before the item at `at`.
+    pub fn remark(&mut self, remark: Remark, at: usize) {
+        let id = self.writer.annotations.own_id(remark.comment);
+        self.line.close_revision();
+        if !remark.is_end {
+            _ = write!(self.line.markup, "<w:commentRangeStart w:id=\"{id}\"/>");
+            return;
+        }
+        _ = write!(self.line.markup, "<w:commentRangeEnd w:id=\"{id}\"/>");
+        // An untracked reference would hold on to a paragraph that is to go.
+        let mut rest = self.merged.items[at..].iter().filter(|item| !is_passive(self.merged.any(item)));
+        let last = rest.find(|item| item.only().is_none() || self.merged.any(item).kind == Kind::Mark);
+        let revision = last.and_then(Revision::of).filter(|_| !self.line.has_shared);
+        self.follow_revision(revision.map(|revision| Revision { moved: None, ..revision }));
+        _ = write!(self.line.markup, "<w:r><w:commentReference w:id=\"{id}\"/></w:r>");
     }
 
     fn is_in_lone_paragraph(&self, at: usize) -> bool {
@@ -104,7 +122,7 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         self.line.close_revision();
         if let Some(revision) = revision {
-            self.writer.stamps.start(revision.name(), revision.author, &mut self.line.markup);
+            self.writer.stamps.start(revision.name(), revision.credit, &mut self.line.markup);
             self.line.markup.push('>');
         }
         self.line.revision = revision;
@@ -146,11 +164,13 @@ impl<'a> StoryWriter<'_, 'a> {
         let spaced = |name: &str, content: &str, out: &mut String| {
             out.extend(["<", name, " xml:space=\"preserve\">", content, "</", name, ">"]);
         };
+        let plan = self.writer.plan;
         let stories = |offset: usize| {
             let indexes = Pair::from_fn(|side| {
                 Some(self.merged.token(item, side)?.stories.clone().nth(offset)? as usize)
             });
-            Stories { indexes, author: item.author }
+            let new = indexes.new.map(|story| plan.story_name(item.credit.version, story));
+            Stories { indexes: Pair { new, ..indexes }, credit: item.credit }
         };
         match (token.kind, version.element(token)) {
             (Kind::Text, _) if token.key != 0 => spaced(text, &format!("&#{};", token.key), out),

@@ -6,7 +6,8 @@ use onediff_compare::{Document, MARK, Move, Owner, Pair, Passage, Side, Span, St
 use onediff_text::{Algorithm, Interner};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::source::{Kind, NONE, Source, Token};
+use super::revision::Credit;
+use crate::source::{Kind, NONE, Section, Source, Token};
 use crate::xml::Element;
 
 /// One version of a story; it has no tokens where the story is absent.
@@ -39,8 +40,7 @@ pub(super) struct Item {
     pub passage: u32,
     /// It lies in a table, row or cell that only one version has.
     pub is_sealed: bool,
-    /// Who answers for it, as a position in the writer's list of authors.
-    pub author: u16,
+    pub credit: Credit,
 }
 
 impl Item {
@@ -52,7 +52,7 @@ impl Item {
             moved: None,
             passage: 0,
             is_sealed: false,
-            author: 0,
+            credit: Credit::FIRST,
         }
     }
 
@@ -67,6 +67,11 @@ impl Item {
 
     pub fn span(&self, side: Side) -> Span {
         self.starts[side] as usize..(self.starts[side] + self.length) as usize
+    }
+
+    /// The bytes of this item that are at these offsets from its start.
+    pub fn part(&self, within: Span) -> Item {
+        Item { starts: self.starts.map(|start| start + within.start as u32), length: within.len() as u32, ..*self }
     }
 
     /// This item as `side` alone has it.
@@ -88,15 +93,49 @@ pub(super) struct Merged<'a> {
     /// The new versions of any further authors.
     pub further: Vec<Version<'a>>,
     pub items: Vec<Item>,
+    /// In the body: who answers for the last section, and where the writer's own comments start and end.
+    pub ending: Credit,
+    pub remarks: Vec<Remark>,
 }
+
+/// One end of a comment that the writer adds.
+#[derive(Clone, Copy)]
+pub(super) struct Remark {
+    /// The item that it stands before.
+    pub before: usize,
+    pub is_end: bool,
+    /// Its position in the plan's comments.
+    pub comment: usize,
+}
+
+/// A section of the redline, as the versions that have it know it.
+pub(super) type SectionSides<'a> = Pair<Option<(&'a Source, &'a Section)>>;
 
 impl<'a> Merged<'a> {
     pub fn new(versions: Pair<Version<'a>>, items: Vec<Item>) -> Self {
-        Merged { versions, further: Vec::new(), items }
+        Merged { versions, further: Vec::new(), items, ending: Credit::FIRST, remarks: Vec::new() }
     }
 
     pub fn version(&self, item: &Item, side: Side) -> &Version<'a> {
-        match usize::from(item.author).checked_sub(1) {
+        self.version_of(item.credit, side)
+    }
+
+    /// The sections of the body in order.
+    pub fn sections(&self) -> impl Iterator<Item = (SectionSides<'a>, Credit)> {
+        let ends = self.items.iter().filter(|item| self.any(item).kind == Kind::Mark && self.any(item).key != 0);
+        let sides = |item: &Item| {
+            Pair::from_fn(|side| {
+                let source = self.version(item, side).source;
+                Some((source, &source.sections[self.token(item, side)?.extra as usize]))
+            })
+        };
+        let sources = Pair::from_fn(|side| self.version_of(self.ending, side).source);
+        let last = sources.map(|source| Some((source, source.sections.last()?)));
+        ends.map(move |item| (sides(item), item.credit)).chain([(last, self.ending)])
+    }
+
+    fn version_of(&self, credit: Credit, side: Side) -> &Version<'a> {
+        match usize::from(credit.version).checked_sub(1) {
             Some(index) if side == Side::New => &self.further[index],
             _ => &self.versions[side],
         }

@@ -4,8 +4,10 @@
 //! other file has, and [`crate::proof`] checks the result.
 
 mod annotations;
+mod combined;
 mod import;
 mod inline;
+mod interleave;
 mod lists;
 mod merge;
 mod notes;
@@ -21,16 +23,20 @@ mod shapes;
 mod story;
 mod styles;
 
-use onediff_compare::{Comparison, Document, Pair, Side, Warning};
+use onediff_compare::{Combination, Comparison, Document, Pair, Side, Warning};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::RedlineOptions;
 use crate::error::{Error, Result};
 use crate::package::Package;
-use crate::proof::{self, Flaw};
+use crate::proof::{self, Flaw, Trial};
 use crate::source::Source;
-use crate::xml::Tag;
+use crate::xml::{Element, Tag};
+use combined::Combined;
 use plan::{Plan, Stories, TwoWay};
-pub(crate) use properties::Borrowed;
+pub(crate) use properties::{Borrowed, TABLE_GROUPS};
 
 /// A document with the Word file that it was read from.
 #[derive(Clone, Copy)]
@@ -59,10 +65,13 @@ pub(crate) fn redline(
     };
     let attempt = |coarse: &[Flaw]| -> Result<(Vec<u8>, Vec<Flaw>, Vec<Warning>)> {
         let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse);
-        let package = write(&plan, host, own.source, &[&options.author], options.date.as_deref())?;
-        let check = |side: Side| match files[side] {
-            Some(file) => proof::against_file(&package, own.source, side, file),
-            None => proof::against_text(&package, own.source, side, &plan.merged(Stories::BODY).text(side)),
+        let (package, _) = write(&plan, host, own.source, std::slice::from_ref(&options.author), options.date.as_deref())?;
+        let check = |side: Side| {
+            let trial = Trial { redline: &package, host: own.source, side, accepts: &|_| side == Side::New };
+            match files[side] {
+                Some(file) => trial.against_file(file),
+                None => trial.against_text(&plan.merged(Stories::BODY).text(side)),
+            }
         };
         let (bytes, (old, new)) =
             rayon::join(|| package.save(), || rayon::join(|| check(Side::Old), || check(Side::New)));
@@ -81,8 +90,56 @@ pub(crate) fn redline(
     if let Some(flaw) = flaws.iter().find(|flaw| flaw.side == host && flaw.is_in_wording()) {
         return Err(Error::Proof(flaw.to_string()));
     }
-    warnings.extend(proof::warnings(&flaws));
+    warnings.extend(proof::warnings(&flaws, None));
     Ok((bytes, warnings))
+}
+
+pub(crate) fn combined(
+    combination: &Combination,
+    original: Option<&Source>,
+    copies: &[Option<&Source>],
+    date: Option<&str>,
+) -> Result<(Vec<u8>, Vec<Warning>)> {
+    let names = combination.reviewers();
+    if names.len() > u32::BITS as usize {
+        return Err(Error::TooManyReviewers(u32::BITS as usize));
+    }
+    let made;
+    let own = match original {
+        Some(source) => File { document: combination.original(), source },
+        None => {
+            made = plain::word_file(combination.original())?;
+            File { document: &made.0, source: &made.1 }
+        }
+    };
+    let copy = |reviewer: usize| {
+        let document = combination.comparison(reviewer).document(Side::New);
+        original.and(copies.get(reviewer).copied().flatten()).map(|source| File { document, source })
+    };
+    let copies: Vec<_> = (0..names.len()).map(copy).collect();
+    let plan = Combined::new(combination, own, &copies, original.is_none());
+    let (package, authors) = write(&plan, Side::Old, own.source, names, date)?;
+    let check = |reviewer: Option<usize>| {
+        let accepts = |revision: Element<'_>| {
+            let made_by = revision.number("w:id").and_then(|id| authors.get(&(id as u64)));
+            made_by.zip(reviewer).is_some_and(|(authors, reviewer)| authors >> reviewer & 1 == 1)
+        };
+        let side = if reviewer.is_some() { Side::New } else { Side::Old };
+        let trial = Trial { redline: &package, host: own.source, side, accepts: &accepts };
+        match reviewer.map_or(Ok(own), |reviewer| copies[reviewer].ok_or(reviewer)) {
+            Ok(file) => trial.against_file(file),
+            Err(reviewer) => trial.against_text(&plan.text_of(reviewer)),
+        }
+    };
+    let trials = (0..=names.len()).into_par_iter().map(|trial| check(trial.checked_sub(1)));
+    let (bytes, flaws) = rayon::join(|| package.save(), || trials.collect::<Result<Vec<_>>>());
+    let flaws = flaws?;
+    if let Some(flaw) = flaws[0].iter().find(|flaw| flaw.is_in_wording()) {
+        return Err(Error::Proof(flaw.to_string()));
+    }
+    let mut warnings = [plan.warnings(), proof::warnings(&flaws[0], None)].concat();
+    names.iter().zip(&flaws[1..]).for_each(|(name, flaws)| warnings.extend(proof::warnings(flaws, Some(name))));
+    Ok((bytes?, warnings))
 }
 
 /// The state of one redline while it is written.
@@ -105,15 +162,16 @@ struct Writer<'a> {
     story_count: usize,
 }
 
-/// The host's package with the plan's revisions in it.
+/// The host's package with the plan's revisions in it, and the authors of each revision by its id.
 fn write<'a>(
     plan: &'a dyn Plan<'a>,
     host: Side,
     source: &'a Source,
-    authors: &[&str],
+    authors: &[String],
     date: Option<&str>,
-) -> Result<Package> {
-    let others = plan.other_files();
+) -> Result<(Package, FxHashMap<u64, u32>)> {
+    let credited = plan.other_files();
+    let others: Vec<&Source> = credited.iter().map(|&(_, other)| other).collect();
     let mut stamps = revision::Stamps::new(source, authors, date);
     let mut writer = Writer {
         plan,
@@ -123,7 +181,7 @@ fn write<'a>(
         part: parts::OpenPart::of(&source.parts[0]),
         catalog: parts::Catalog::new(source, &others),
         imports: import::Imports::default(),
-        annotations: annotations::Annotations::new(source, &others, &mut stamps),
+        annotations: annotations::Annotations::new(source, &others, plan.comments(), &mut stamps),
         lists: lists::Lists::new(source, host, &others, &plan.paired()),
         styles: styles::ImportedStyles::default(),
         notes: notes::Notes::of(source),
@@ -147,9 +205,10 @@ fn write<'a>(
     writer.write_headers_and_footers()?;
     writer.write_notes()?;
     writer.write_comments()?;
-    writer.write_styles(&others)?;
+    writer.write_styles(&credited)?;
     writer.write_lists()?;
-    writer.finish(root, &content)
+    let authors = std::mem::take(&mut writer.stamps.authors);
+    Ok((writer.finish(root, &content)?, authors))
 }
 
 impl Writer<'_> {

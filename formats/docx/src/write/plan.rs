@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::merge::{self, Merged, Version};
+use super::revision::Credit;
 use super::{File, overlay, settle};
 use crate::proof::Flaw;
 use crate::source::Source;
@@ -16,15 +17,14 @@ use crate::source::Source;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Stories {
     pub indexes: Pair<Option<usize>>,
-    /// Whose new version it is.
-    pub author: u16,
+    pub credit: Credit,
 }
 
 impl Stories {
     pub const BODY: Stories = Stories::new(Pair::new(Some(0), Some(0)));
 
     pub const fn new(indexes: Pair<Option<usize>>) -> Stories {
-        Stories { indexes, author: 0 }
+        Stories { indexes, credit: Credit::FIRST }
     }
 }
 
@@ -35,7 +35,17 @@ pub(super) trait Plan<'a> {
     fn paired(&self) -> Vec<Arc<Merged<'a>>>;
 
     /// The Word files beside the host.
-    fn other_files(&self) -> Vec<&'a Source>;
+    fn other_files(&self) -> Vec<(Credit, &'a Source)>;
+
+    /// What [`Stories`] calls a story of this author's new version.
+    fn story_name(&self, _version: u16, story: usize) -> usize {
+        story
+    }
+
+    /// The lines of each comment that the body's remarks anchor.
+    fn comments(&self) -> Vec<Vec<String>> {
+        Vec::new()
+    }
 }
 
 /// The plan for one comparison.
@@ -117,8 +127,8 @@ impl<'a> Plan<'a> for TwoWay<'a> {
         self.paired.iter().map(|(_, merged)| merged.clone()).collect()
     }
 
-    fn other_files(&self) -> Vec<&'a Source> {
-        self.other.iter().map(|file| file.source).collect()
+    fn other_files(&self) -> Vec<(Credit, &'a Source)> {
+        self.other.iter().map(|file| (Credit::FIRST, file.source)).collect()
     }
 }
 

@@ -4,12 +4,15 @@ use onediff_compare::{NodeKind, Pair, Side};
 
 use super::Writer;
 use super::merge::Item;
-use super::revision::Revision;
+use super::revision::{Credit, Revision};
 use super::story::StoryWriter;
 use crate::error::Result;
 use crate::read::{Format, default_value, name_of, properties};
-use crate::source::Source;
+use crate::source::{NONE, Section, Source};
 use crate::xml::{Element, Tag};
+
+/// The property elements of tables, rows and cells.
+pub(crate) const TABLE_GROUPS: [&str; 5] = ["w:tblPr", "w:tblGrid", "w:tblPrEx", "w:trPr", "w:tcPr"];
 
 /// An element, or its absence, in one of the two files.
 #[derive(Clone, Copy)]
@@ -21,6 +24,11 @@ pub(crate) struct Borrowed<'a> {
 }
 
 impl<'a> Borrowed<'a> {
+    pub fn section(source: &'a Source, section: &Section) -> Self {
+        let element = (section.element != NONE).then(|| source.parts[0].xml.element(section.element));
+        Borrowed { source, part: 0, element }
+    }
+
     pub fn with(self, element: Element<'a>) -> Self {
         Borrowed { element: Some(element), ..self }
     }
@@ -53,7 +61,7 @@ pub(super) struct Group<'g, 'a> {
     pub own: Pair<Option<Borrowed<'a>>>,
     pub last: &'g str,
     /// The author of the change, if the versions differ.
-    pub changed_by: Option<u16>,
+    pub changed_by: Option<Credit>,
 }
 
 impl<'a> Writer<'a> {
@@ -91,7 +99,7 @@ impl<'a> Writer<'a> {
         name: &str,
         own: Pair<Option<Borrowed<'a>>>,
         flag: &str,
-        author: u16,
+        author: Credit,
         out: &mut String,
     ) -> Result<()> {
         let differs = own.old.zip(own.new).is_some_and(|(old, new)| !old.is_like(new));
@@ -136,7 +144,7 @@ impl<'a> StoryWriter<'_, 'a> {
         let own = Pair::from_fn(|side| {
             self.run_format(item, side).map(|format| self.borrow(item, side, format.element()))
         });
-        let changed_by = (!self.is_same_run(item)).then_some(item.author);
+        let changed_by = (!self.is_same_run(item)).then_some(item.credit);
         let mut out = String::new();
         self.writer.group(Group { name: "w:rPr", first: flag, own, last: "", changed_by }, &mut out)?;
         Ok(out)
@@ -151,7 +159,7 @@ impl<'a> StoryWriter<'_, 'a> {
         let own = Pair::from_fn(|side| {
             self.paragraph_format(mark, side).map(|format| self.borrow(mark, side, format.element()))
         });
-        let changed_by = (!self.is_same_paragraph(mark)).then_some(mark.author);
+        let changed_by = (!self.is_same_paragraph(mark)).then_some(mark.credit);
         let mut out = String::new();
         self.writer.group(Group { name: "w:pPr", first: "", own, last: &last, changed_by }, &mut out)?;
         Ok(out)

@@ -9,13 +9,15 @@ use std::fmt::Write;
 use onediff_compare::{Pair, Side};
 use rustc_hash::FxHashMap;
 
+use super::merge::SectionSides;
 use super::parts::{OpenPart, Root};
-use super::plan::Stories;
+use super::plan::{Plan, Stories};
 use super::properties::Group;
+use super::revision::Credit;
 use super::{Borrowed, Writer};
 use crate::error::Result;
 use crate::read::{SLOT_PAGES, shown_slot, slot_of};
-use crate::source::{Kind, NONE, SLOTS, Section, Source};
+use crate::source::{SLOTS, Section, Source};
 use crate::xml::{Element, Tag, escape};
 
 /// The settings that follow `w:evenAndOddHeaders` in the schema and that files have in practice begin so.
@@ -55,11 +57,10 @@ const LATER_SETTINGS: [&str; 33] = [
     "listSeparator",
 ];
 
-/// A section of the redline, as the versions that have it know it.
 #[derive(Clone, Copy)]
 struct Joint<'a> {
-    sides: Pair<Option<(&'a Source, &'a Section)>>,
-    author: u16,
+    sides: SectionSides<'a>,
+    credit: Credit,
 }
 
 /// What the pages of one slot must show in each version: nothing in particular, no text, or a story.
@@ -82,49 +83,34 @@ pub(super) struct Sections<'a> {
     by_stories: FxHashMap<(Stories, bool), usize>,
     by_name: FxHashMap<String, usize>,
     /// The first part that holds each story.
-    by_story: FxHashMap<(Side, u16, usize), usize>,
+    by_story: FxHashMap<(Side, usize), usize>,
 }
 
 impl<'a> Joint<'a> {
     fn properties(&self, side: Side) -> Option<Borrowed<'a>> {
-        let (source, section) = self.sides[side]?;
-        let element = (section.element != NONE).then(|| source.parts[0].xml.element(section.element));
-        Some(Borrowed { source, part: 0, element })
+        self.sides[side].map(|(source, section)| Borrowed::section(source, section))
     }
 
     /// Even pages are switched on for the whole file, by a setting that cannot be tracked.
-    fn wanted(&self, slot: usize, has_even_pages: bool) -> Wanted {
-        self.sides.map(|side| {
+    fn wanted(&self, plan: &dyn Plan<'a>, slot: usize, has_even_pages: bool) -> Wanted {
+        let Pair { old, new } = self.sides.map(|side| {
             let (source, section) = side?;
             let is_shown = shown_slot(slot, section, has_even_pages) == slot;
             is_shown.then(|| section.stories[shown_slot(slot, section, source.has_even_pages)])
-        })
+        });
+        Pair::new(old, new.map(|shown| shown.map(|story| plan.story_name(self.credit.version, story))))
+    }
+
+    /// A story that stands for itself is every author's.
+    fn stories(&self, indexes: Pair<Option<usize>>) -> Stories {
+        Stories { indexes, credit: if indexes.old == indexes.new { Credit::FIRST } else { self.credit } }
     }
 }
 
 impl<'a> Writer<'a> {
-    /// The sections in the order in which the body will come to them.
-    fn joints(&self) -> Vec<Joint<'a>> {
-        let body = self.plan.merged(Stories::BODY);
-        let ends =
-            body.items.iter().filter(|item| body.any(item).kind == Kind::Mark && body.any(item).key != 0);
-        let mut joints: Vec<Joint<'a>> = ends
-            .map(|item| {
-                let sides = Pair::from_fn(|side| {
-                    let source = body.version(item, side).source;
-                    Some((source, &source.sections[body.token(item, side)?.extra as usize]))
-                });
-                Joint { sides, author: item.author }
-            })
-            .collect();
-        let sides =
-            body.versions.as_ref().map(|version| Some((version.source, version.source.sections.last()?)));
-        joints.push(Joint { sides, author: 0 });
-        joints
-    }
-
     pub fn plan_sections(&mut self) -> Result<()> {
-        let joints = self.joints();
+        let body = self.plan.merged(Stories::BODY);
+        let joints: Vec<_> = body.sections().map(|(sides, credit)| Joint { sides, credit }).collect();
         let differs_on_even = |(source, section): &(&Source, &Section)| {
             source.has_even_pages && [0, 3].iter().any(|&at| section.stories[at] != section.stories[at + 2])
         };
@@ -135,10 +121,10 @@ impl<'a> Writer<'a> {
         }
         // Where both versions show a slot, its part is settled; a slot that one shows may then reuse that part.
         for (joint, slot) in joints.iter().flat_map(|joint| (0..SLOTS).map(move |slot| (joint, slot))) {
-            if let Pair { old: Some(old), new: Some(new) } = joint.wanted(slot, has_even_pages)
+            if let Pair { old: Some(old), new: Some(new) } = joint.wanted(self.plan, slot, has_even_pages)
                 && old.or(new).is_some()
             {
-                self.running_part(Stories { indexes: Pair::new(old, new), author: joint.author }, slot);
+                self.running_part(joint.stories(Pair::new(old, new)), slot);
             }
         }
         let mut inherited: Pair<[Option<String>; SLOTS]> = Pair::default();
@@ -151,13 +137,13 @@ impl<'a> Writer<'a> {
             });
             let as_read = ids.clone();
             for slot in 0..SLOTS {
-                let wanted = joint.wanted(slot, has_even_pages);
+                let wanted = joint.wanted(self.plan, slot, has_even_pages);
                 let shows = |side: Side| {
                     let id = ids[slot].as_ref().or(inherited[side][slot].as_ref());
                     wanted[side].is_none_or(|story| self.shows(id, side, story))
                 };
                 if !shows(Side::Old) || !shows(Side::New) {
-                    let part = self.part_showing(wanted, joint.author, slot);
+                    let part = self.part_showing(wanted, &joint, slot);
                     ids[slot] = Some(self.sections.running[part].id.clone());
                 }
                 for side in
@@ -187,13 +173,13 @@ impl<'a> Writer<'a> {
         part.is_some_and(|part| part.stories.indexes[side] == story)
     }
 
-    fn part_showing(&mut self, wanted: Wanted, author: u16, slot: usize) -> usize {
+    fn part_showing(&mut self, wanted: Wanted, joint: &Joint<'a>, slot: usize) -> usize {
         let lone = Side::BOTH.into_iter().find(|side| wanted[side.other()].is_none());
         let known =
-            lone.and_then(|side| self.sections.by_story.get(&story_key(side, author, wanted[side]??)));
+            lone.and_then(|side| self.sections.by_story.get(&(side, wanted[side]??)));
         match known {
             Some(&known) => known,
-            None => self.running_part(Stories { indexes: wanted.map(Option::flatten), author }, slot),
+            None => self.running_part(joint.stories(wanted.map(Option::flatten)), slot),
         }
     }
 
@@ -215,7 +201,7 @@ impl<'a> Writer<'a> {
         let (name, id) = unused.unwrap_or_else(|| self.add_part(kind, &format!("{kind}1.xml")));
         for side in Side::BOTH {
             if let Some(story) = stories.indexes[side] {
-                self.sections.by_story.entry(story_key(side, stories.author, story)).or_insert(index);
+                self.sections.by_story.entry((side, story)).or_insert(index);
             }
         }
         self.sections.by_stories.insert((stories, is_footer), index);
@@ -245,7 +231,7 @@ impl<'a> Writer<'a> {
         let own = Pair::from_fn(|side| joint.properties(side));
         let differs = own.old.zip(own.new).is_some_and(|(old, new)| !old.is_like(new));
         if is_needed || differs || !references.is_empty() {
-            let changed_by = differs.then_some(joint.author);
+            let changed_by = differs.then_some(joint.credit);
             self.group(Group { name: "w:sectPr", first: &references, own, last: "", changed_by }, out)?;
         }
         Ok(())
@@ -271,9 +257,4 @@ impl<'a> Writer<'a> {
         }
         Ok(())
     }
-}
-
-/// There is one old version, whoever revised it.
-fn story_key(side: Side, author: u16, story: usize) -> (Side, u16, usize) {
-    (side, if side == Side::Old { 0 } else { author }, story)
 }

@@ -4,6 +4,7 @@ use onediff_compare::{Pair, Side};
 use rustc_hash::FxHashMap;
 
 use super::merge::{Item, Merged, Stretch};
+use super::revision::Credit;
 use crate::source::{Kind, NONE, Token};
 
 /// How far ahead a marker's counterpart is sought.
@@ -201,10 +202,10 @@ fn last_marks(merged: &Merged<'_>, end: usize) -> Option<(usize, usize, Side)> {
 
 /// A move needs one unbroken range at each end; anything else is a deletion and an insertion.
 pub(super) fn check_moves(merged: &mut Merged<'_>) {
-    let mut ranges: FxHashMap<Stretch, Pair<usize>> = FxHashMap::default();
+    let mut ranges: FxHashMap<(Credit, Stretch), Pair<usize>> = FxHashMap::default();
     let mut previous = None;
     for item in merged.items.iter().filter(|item| !is_passive(merged.any(item))) {
-        let current = item.moved.zip(item.only());
+        let current = item.moved.map(|stretch| (item.credit, stretch)).zip(item.only());
         if let Some((stretch, side)) = current.filter(|_| current != previous) {
             ranges.entry(stretch).or_default()[side] +=
                 if merged.any(item).kind == Kind::Equation { 2 } else { 1 };
@@ -212,7 +213,7 @@ pub(super) fn check_moves(merged: &mut Merged<'_>) {
         previous = current;
     }
     for item in &mut merged.items {
-        item.moved = item.moved.filter(|stretch| ranges.get(stretch) == Some(&Pair::new(1, 1)));
+        item.moved = item.moved.filter(|&stretch| ranges.get(&(item.credit, stretch)) == Some(&Pair::new(1, 1)));
     }
 }
 

@@ -15,7 +15,7 @@ use crate::xml::{Element, Tag};
 /// A content control or similar wrapper whose end has not been written.
 pub(super) struct OpenWrapper<'a> {
     side: Side,
-    author: u16,
+    version: u16,
     close_token: usize,
     element: Element<'a>,
     revision: Option<Revision>,
@@ -32,6 +32,8 @@ pub(super) struct StoryWriter<'w, 'a> {
     wrappers: Vec<OpenWrapper<'a>>,
     /// The paragraphs and wrappers that wait outside the tables being written.
     outer: Vec<(Line<'a>, Vec<OpenWrapper<'a>>)>,
+    /// The revision of each table, row and cell being written.
+    flags: Vec<Option<Revision>>,
     /// Part of the host's present paragraph has been written already.
     is_mid_paragraph: bool,
     /// Tells its moves from those of another copy of the story.
@@ -40,7 +42,7 @@ pub(super) struct StoryWriter<'w, 'a> {
 
 impl<'w, 'a> StoryWriter<'w, 'a> {
     pub fn write(writer: &'w mut Writer<'a>, merged: &'w Merged<'a>, out: &'w mut String) -> Result<()> {
-        let (line, wrappers, outer) = Default::default();
+        let (line, wrappers, outer, flags) = Default::default();
         writer.story_count += 1;
         let mut this = StoryWriter {
             number: writer.story_count,
@@ -50,14 +52,17 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             line,
             wrappers,
             outer,
+            flags,
             is_mid_paragraph: false,
         };
         let (mut at, mut is_at_start) = (0, true);
+        let mut remarks = &merged.remarks[..];
         while let Some(item) = merged.items.get(at) {
             let token = merged.any(item);
             if token.is_inline
                 && is_at_start
                 && let Some((paragraph, length)) = this.untouched_paragraph(at)
+                && remarks.first().is_none_or(|remark| remark.before >= at + length)
             {
                 this.follow_move(None);
                 this.out.push_str(paragraph.markup());
@@ -68,6 +73,12 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
                 is_at_start = token.kind == Kind::Mark;
                 this.is_mid_paragraph =
                     if item.index(this.writer.host).is_some() { !is_at_start } else { this.is_mid_paragraph };
+            }
+            while let [remark, later @ ..] = remarks
+                && remark.before <= at
+            {
+                this.remark(*remark, at);
+                remarks = later;
             }
             this.item(at)?;
             at += 1;
@@ -127,6 +138,7 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             Kind::Leave => {
                 self.close_wrappers(false, 0);
                 (self.line, self.wrappers) = self.outer.pop().unwrap_or_default();
+                self.flags.pop();
                 self.merged
                     .version(item, side)
                     .element(token)
@@ -170,6 +182,9 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
 
     fn enter(&mut self, item: &Item) -> Result<()> {
         self.outer.push((std::mem::take(&mut self.line), std::mem::take(&mut self.wrappers)));
+        // Word flags the cells of a column, but not those of a row that comes or goes.
+        let is_with_row = self.flags.last() == Some(&Revision::of(item));
+        self.flags.push(Revision::of(item));
         let elements =
             Pair::from_fn(|side| self.merged.version(item, side).element(self.merged.token(item, side)?));
         let (side, _) = self.written(item);
@@ -188,9 +203,9 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             let own = Pair::from_fn(|side| {
                 elements[side].map(|element| self.borrow(item, side, element.named(name)))
             });
-            let flag = Revision::of(item).filter(|_| matches!(*name, "w:trPr" | "w:tcPr"));
+            let flag = Revision::of(item).filter(|_| *name == "w:trPr" || *name == "w:tcPr" && !is_with_row);
             let flag = flag.map(|flag| self.writer.stamps.flag(flag, kind)).unwrap_or_default();
-            self.writer.table_properties(name, own, &flag, item.author, self.out)?;
+            self.writer.table_properties(name, own, &flag, item.credit, self.out)?;
         }
         Ok(())
     }
@@ -212,7 +227,7 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         markup.extend([if is_control { "<w:sdtContent>" } else { "" }, &range.1]);
         let wrapper = OpenWrapper {
             side,
-            author: item.author,
+            version: item.credit.version,
             close_token: token.partner as usize,
             element,
             revision,
@@ -229,7 +244,7 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         let open = self.wrappers(token.is_inline);
         let is_it = |wrapper: &OpenWrapper<'_>| {
             wrapper.side == side
-                && (side == host || wrapper.author == item.author)
+                && (side == host || wrapper.version == item.credit.version)
                 && Some(wrapper.close_token) == item.index(side)
         };
         let Some(depth) = open.iter().rposition(is_it) else { return };

@@ -6,6 +6,7 @@ use onediff_compare::Pair;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::properties::Group;
+use super::revision::Credit;
 use super::{Borrowed, Writer};
 use crate::error::Result;
 use crate::read::{list_place, name_of, properties};
@@ -55,14 +56,14 @@ impl<'a> Writer<'a> {
         Ok(fresh)
     }
 
-    pub fn write_styles(&mut self, others: &[&'a Source]) -> Result<()> {
+    pub fn write_styles(&mut self, others: &[(Credit, &'a Source)]) -> Result<()> {
         let mut rewritten: BTreeMap<u32, String> = BTreeMap::new();
-        for (author, &other) in others.iter().enumerate() {
+        for &(author, other) in others {
             let used = other.styles.used().flat_map(|id| other.styles.lineage(id));
             for (name, theirs) in used.map(|style| (name_of(style), style)).collect::<BTreeMap<_, _>>() {
                 if let Some(ours) = self.source.styles.with_name(&name)
                     && !rewritten.contains_key(&ours.index)
-                    && let Some(markup) = self.redefined(ours, other, theirs, author as u16)?
+                    && let Some(markup) = self.redefined(ours, other, theirs, author)?
                 {
                     rewritten.insert(ours.index, markup);
                 }
@@ -86,7 +87,7 @@ impl<'a> Writer<'a> {
         ours: Element<'a>,
         other: &'a Source,
         theirs: Element<'a>,
-        author: u16,
+        author: Credit,
     ) -> Result<Option<String>> {
         let tags = [(Tag::ParagraphProperties, "w:pPr"), (Tag::RunProperties, "w:rPr")];
         let differs = tags.map(|(tag, _)| {

@@ -1,0 +1,126 @@
+//! Where in the original each change of one comparison falls.
+
+use std::ops::RangeInclusive;
+
+use crate::*;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub span: Span,
+    /// Where a move ends.
+    pub destination: Option<usize>,
+    pub is_whole: bool,
+    /// Whether characters are added or removed, and not only their look.
+    pub is_in_text: bool,
+    pub follows: bool,
+    /// What it takes with it: a paragraph's label and mark, or the rest of a row or table.
+    extent: Span,
+}
+
+impl Place {
+    /// Four steps to a byte: between paragraphs, a paragraph's start, between characters, and the character.
+    /// Two edits overlap if their reaches meet.
+    pub fn reach(&self) -> RangeInclusive<usize> {
+        let (start, end) = (4 * self.extent.start, 4 * self.extent.end);
+        match (self.extent.is_empty(), self.is_whole) {
+            (true, true) => start..=start,
+            (true, false) => start + 2..=start + 2,
+            (false, true) => start + 1..=end - 1,
+            (false, false) => start + 3..=end + 1,
+        }
+    }
+}
+
+/// The place of each change, by its id.
+pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
+    let documents = Pair::from_fn(|side| comparison.document(side));
+    let script = comparison.script();
+    let is_cascade = |group: &&Group| group.kind == GroupKind::Cascade;
+    let mut places: Vec<Place> = comparison.changes().iter().map(bare_place).collect();
+    for &id in comparison.groups().iter().filter(is_cascade).flat_map(|group| &group.changes) {
+        places[id].follows |= !comparison.changes()[id].substantive;
+    }
+
+    let mut extents: Vec<Option<Pair<Span>>> = vec![None; places.len()];
+    let passages = || script.passages().chain(script.moves.iter().map(|moved| &moved.passage));
+    for edit in passages().flat_map(|passage| &passage.edits) {
+        match edit.owner {
+            Owner::Change(id) | Owner::Frame(id) if comparison.changes()[id].kind != ChangeKind::Move => {
+                let extent = extents[id].get_or_insert(edit.spans.clone());
+                (extent.old.end, extent.new.end) = (edit.spans.old.end, edit.spans.new.end);
+            }
+            Owner::Move(index) => match script.moves[index].change {
+                Some(id) if edit.spans.old.is_empty() => places[id].destination = Some(edit.spans.old.start),
+                Some(id) => extents[id] = Some(edit.spans.clone()),
+                None => {}
+            },
+            _ => {}
+        }
+    }
+    for (place, extent) in places.iter_mut().zip(extents) {
+        let Some(extent) = extent else { continue };
+        let are_blocks = |side: Side| {
+            let (document, span) = (documents[side], &extent[side]);
+            let starts = document.block_at(span.start).is_some_and(|id| document.node(id).span.start == span.start);
+            extent[side.other()].is_empty() && starts && document.text()[span.clone()].ends_with(MARK)
+        };
+        (place.is_in_text, place.is_whole) = (true, Side::BOTH.into_iter().any(are_blocks));
+        if place.is_whole {
+            place.extent = extent.old;
+        }
+    }
+
+    // A new note stands where its reference was inserted, and a removed row takes its empty cells along.
+    let (mut depth, mut lone) = (0, None);
+    for step in &script.steps {
+        match step {
+            Step::Enter(nodes) => {
+                depth += 1;
+                let place = match (nodes.old, nodes.new) {
+                    (Some(old), None) if depth > 1 => Some(documents.old.node(old).span.clone()),
+                    (None, Some(new)) if depth == 1 => anchor_in_original(comparison, new).map(|at| at..at),
+                    _ => None,
+                };
+                lone = lone.or(place.map(|place| (depth, place)));
+            }
+            Step::Leave => {
+                lone = lone.filter(|(start, _)| *start < depth);
+                depth -= 1;
+            }
+            Step::Passage(passage) => {
+                for (edit, (_, span)) in passage.edits.iter().zip(lone.iter().cycle()) {
+                    let Owner::Change(id) = edit.owner else { continue };
+                    places[id].extent = span.clone();
+                    if span.is_empty() {
+                        (places[id].span, places[id].is_whole) = (span.clone(), false);
+                    }
+                }
+            }
+        }
+    }
+    places
+}
+
+fn bare_place(change: &Change) -> Place {
+    let is_number = matches!(change.value_type, Some(ValueType::Numbering | ValueType::Reference));
+    Place {
+        span: change.spans.old.clone(),
+        destination: None,
+        is_whole: false,
+        is_in_text: change.kind == ChangeKind::Replace,
+        follows: is_number && !change.substantive,
+        extent: change.spans.old.clone(),
+    }
+}
+
+/// Where the reference to a story of the copy was put into the original.
+fn anchor_in_original(comparison: &Comparison, root: NodeId) -> Option<usize> {
+    let copy = comparison.document(Side::New);
+    let anchor = copy.story_of(root).anchor?;
+    let block = copy.block_at(anchor)?;
+    if copy.story_of(block).anchor.is_some() {
+        return anchor_in_original(comparison, copy.story_of(block).root);
+    }
+    let passage = comparison.script().passages().find(|passage| passage.spans.new.contains(&anchor))?;
+    passage.pieces().find(|(spans, _)| spans.new.contains(&anchor)).map(|(spans, _)| spans.old.start)
+}
