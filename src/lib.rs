@@ -11,6 +11,7 @@
 //! # Ok::<(), onediff::Error>(())
 //! ```
 
+mod combine;
 mod error;
 mod files;
 mod input;
@@ -22,12 +23,14 @@ mod redline;
 
 use std::path::Path;
 
+pub use combine::{Combined, combine, combine_files, combine_named_files};
 pub use error::{Error, ErrorKind};
 pub use files::Files;
 pub use input::{Format, Input};
 pub use onediff_compare::{
-    Category, Change, ChangeKind, Comparison, Document, Finding, FindingKind, Group, GroupKind, LedgerLine,
-    Node, NodeId, NodeKind, Origin, Pair, Preset, Quote, Side, Span, ValueType, Verification, Warning,
+    Category, Change, ChangeKind, Combination, CombinedEdit, Comparison, Conflict, Document, Finding,
+    FindingKind, Group, GroupKind, LedgerLine, Node, NodeId, NodeKind, Origin, Pair, Preset, Quote, Side,
+    Span, ValueType, Variant, Verification, Warning,
 };
 pub use onediff_docx::Revisions;
 pub use onediff_report::{Paper, printable};

@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
 pub struct Redline {
-    comparison: Comparison,
+    pub(crate) comparison: Comparison,
     inputs: Pair<Option<Input>>,
 }
 

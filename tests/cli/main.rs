@@ -1,5 +1,6 @@
 //! The command and the crate, on the sample contract and on files that the tests write.
 
+mod combine;
 mod errors;
 mod library;
 mod views;

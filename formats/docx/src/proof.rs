@@ -72,10 +72,15 @@ pub(crate) fn warnings(flaws: &[Flaw], reviewer: Option<&str>) -> Vec<Warning> {
     let warning = |kind: &[&Flaw]| {
         let (first, more) = (kind[0], if kind.len() > 1 { " and elsewhere" } else { "" });
         let flaw = match reviewer {
-            Some(name) => format!("the revisions of {name} do not give that copy's {} {}", first.what(), first.place),
+            Some(name) => {
+                format!("the revisions of {name} do not give that copy's {} {}", first.what(), first.place)
+            }
             None => first.to_string(),
         };
-        Warning::new("docx.not-carried", format!("in the Word redline, {flaw}{more}; tracked changes cannot express it"))
+        Warning::new(
+            "docx.not-carried",
+            format!("in the Word redline, {flaw}{more}; tracked changes cannot express it"),
+        )
     };
     kinds.map(warning).collect()
 }
@@ -99,7 +104,8 @@ pub(crate) struct Trial<'a> {
 impl Trial<'_> {
     fn resolved(&self) -> Result<(Document, Source)> {
         let mut package = self.redline.clone();
-        let read = resolve_package(&mut package, self.accepts).and_then(|()| read_resolved(package, self.host));
+        let read =
+            resolve_package(&mut package, self.accepts).and_then(|()| read_resolved(package, self.host));
         read.map_err(|error| Error::Proof(error.to_string()))
     }
 
@@ -228,6 +234,16 @@ impl<'a> Prover<'a> {
         }
         let offset_of =
             |token: usize| tokens[1].get(token).or(tokens[1].last()).map_or(0, |token| token.start as usize);
+        if let (None, Some(first)) = (stories[1], tokens[0].first().filter(|_| !lines[0].is_empty())) {
+            // The input has no such story, so only the result can name the place.
+            let place = place(files[0].document, first.start as usize);
+            return self.flaws.push(Flaw {
+                side: self.side,
+                offset: usize::MAX,
+                aspect: Aspect::Wording,
+                place,
+            });
+        }
         let mut interner = Interner::default();
         let [got, expected] = lines
             .each_ref()

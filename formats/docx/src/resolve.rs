@@ -107,7 +107,9 @@ impl<'a> Resolver<'a> {
         match element.tag() {
             _ if self.drops(element) => {}
             Tag::Added | Tag::Removed => self.children(element),
-            tag @ (Tag::ControlAdded | Tag::ControlRemoved) if (self.accepts)(element) == (tag == Tag::ControlRemoved) => {
+            tag @ (Tag::ControlAdded | Tag::ControlRemoved)
+                if (self.accepts)(element) == (tag == Tag::ControlRemoved) =>
+            {
                 self.open_ranges.push(id(element))
             }
             Tag::ControlRangeEnd => self.open_ranges.retain(|open| *open != id(element)),
@@ -138,7 +140,8 @@ impl<'a> Resolver<'a> {
 
     /// Whether this is a deletion that is accepted, or an insertion that is rejected.
     fn drops(&self, element: Element<'_>) -> bool {
-        matches!(element.tag(), Tag::Added | Tag::Removed) && (self.accepts)(element) == (element.tag() == Tag::Removed)
+        matches!(element.tag(), Tag::Added | Tag::Removed)
+            && (self.accepts)(element) == (element.tag() == Tag::Removed)
     }
 
     fn has_dropped(&self, parent: Element<'_>) -> bool {
@@ -166,9 +169,15 @@ impl<'a> Resolver<'a> {
             Tag::Cell => element.child(Tag::CellProperties),
             _ => return false,
         };
-        let mut cells = element.children().filter(|child| element.tag() == Tag::Row && child.tag() == Tag::Cell).peekable();
+        let mut cells = element
+            .children()
+            .filter(|child| element.tag() == Tag::Row && child.tag() == Tag::Cell)
+            .peekable();
         properties.is_some_and(|properties| self.has_dropped(properties))
-            || element.tag() == Tag::Row && cells.peek().is_some() && cells.all(|cell| self.is_flagged(cell)) && element.child(Tag::Control).is_none()
+            || element.tag() == Tag::Row
+                && cells.peek().is_some()
+                && cells.all(|cell| self.is_flagged(cell))
+                && element.child(Tag::Control).is_none()
     }
 
     fn container(&mut self, container: Element<'a>) {

@@ -1,5 +1,6 @@
 //! The `onediff` command: a thin layer over the crate.
 
+mod combine;
 mod compare;
 mod console;
 mod flags;
@@ -35,6 +36,8 @@ struct Arguments {
 enum Command {
     /// Compare two files: Word, PDF or plain text
     Compare(compare::Arguments),
+    /// Combine reviewers' copies of one original, and show where they conflict
+    Combine(combine::Arguments),
     /// Print a file's text as it was read, with labels, notes, headers and stamps
     Read(read::Arguments),
     /// Accept every tracked change of a Word file
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
     }
     let outcome = match Arguments::parse().command {
         Command::Compare(arguments) => compare::run(arguments),
+        Command::Combine(arguments) => combine::run(arguments),
         Command::Read(arguments) => read::run(arguments),
         Command::Accept(arguments) => resolve::run(arguments, onediff::accept),
         Command::Reject(arguments) => resolve::run(arguments, onediff::reject),

@@ -7,7 +7,8 @@ use crate::*;
 
 pub(super) fn find(combination: &mut Combination, places: &[Place]) {
     let edits = &combination.edits;
-    let can_conflict = |&id: &usize| !edits[id].follows && combination.change(&edits[id]).story != NodeKind::Comment;
+    let can_conflict =
+        |&id: &usize| !edits[id].follows && combination.change(&edits[id]).story != NodeKind::Comment;
     let mut order: Vec<usize> = (0..edits.len()).filter(can_conflict).collect();
     order.sort_by_key(|&id| *places[id].reach().start());
     // Each edit points towards the lowest of its conflict.
@@ -46,13 +47,18 @@ fn clash(combination: &Combination, places: &[Place], ids: [usize; 2]) -> bool {
         return false;
     }
     let swallows = |text: &Place, look: &Place| {
-        text.reach().contains(look.reach().start()) && text.reach().contains(look.reach().end()) && !text.span.is_empty()
+        text.reach().contains(look.reach().start())
+            && text.reach().contains(look.reach().end())
+            && !text.span.is_empty()
     };
     // The detail of an attribute starts with what it belongs to, such as `row` or `file property title`.
     let subject = |edit: &CombinedEdit| {
         let change = combination.change(edit);
         let detail = change.detail.as_deref().filter(|_| change.kind == ChangeKind::Attribute);
-        (change.kind, detail.map(|detail| if detail.contains(':') { detail.split(' ').next() } else { Some(detail) }))
+        (
+            change.kind,
+            detail.map(|detail| if detail.contains(':') { detail.split(' ').next() } else { Some(detail) }),
+        )
     };
     match ids.map(|id| &places[id]) {
         [a, b] if a.is_in_text && b.is_in_text => true,
@@ -63,37 +69,59 @@ fn clash(combination: &Combination, places: &[Place], ids: [usize; 2]) -> bool {
 
 fn describe(combination: &Combination, places: &[Place], ids: &[usize]) -> Conflict {
     let edits = || ids.iter().map(|&id| &combination.edits[id]);
-    let span = edits().map(|edit| edit.span.clone()).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
+    let span = edits()
+        .map(|edit| edit.span.clone())
+        .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+        .unwrap_or(0..0);
     let mut variants: Vec<Variant> = Vec::new();
     for reviewer in 0..combination.names.len() {
-        let own: Vec<usize> = edits().filter(|edit| edit.reviewers().any(|own| own == reviewer)).map(|edit| edit.id).collect();
+        let own: Vec<usize> =
+            edits().filter(|edit| edit.reviewers().any(|own| own == reviewer)).map(|edit| edit.id).collect();
         match variants.iter_mut().find(|variant| variant.edits == own) {
             Some(variant) => variant.reviewers.push(reviewer),
             None if own.is_empty() => {}
             None => variants.push(variant(combination, places, &span, reviewer, own)),
         }
     }
-    Conflict { id: combination.conflicts.len(), original: named(combination.original().quote(span.clone())), span, variants }
+    Conflict {
+        id: combination.conflicts.len(),
+        original: named(combination.original().quote(span.clone())),
+        span,
+        variants,
+    }
 }
 
-fn variant(combination: &Combination, places: &[Place], span: &Span, reviewer: usize, edits: Vec<usize>) -> Variant {
+fn variant(
+    combination: &Combination,
+    places: &[Place],
+    span: &Span,
+    reviewer: usize,
+    edits: Vec<usize>,
+) -> Variant {
     let original = combination.original();
     let (mut text, mut notes, mut from) = (String::new(), Vec::new(), span.start);
     for edit in edits.iter().map(|&id| &combination.edits[id]) {
         let change = combination.change(edit);
         let clause = change.new.as_ref().and_then(|quote| quote.clause.as_ref());
         match (change.kind, change.detail.as_deref()) {
-            (ChangeKind::Move, _) => notes.push(clause.map_or("moved".to_owned(), |clause| format!("moved to {clause}"))),
+            (ChangeKind::Move, _) => {
+                notes.push(clause.map_or("moved".to_owned(), |clause| format!("moved to {clause}")))
+            }
             (_, Some(detail)) if !places[edit.id].is_in_text => notes.push(detail.to_owned()),
             (_, Some(detail @ "link address")) => notes.push(format!("{detail} {}", change.text(Side::New))),
             _ => {
                 text += &original.quote(from..edit.span.start.max(from));
                 // An inserted sentence or word is quoted without the space that came with it.
                 let gap = if edit.is_whole { "\n" } else { " " };
-                let is_joined = |text: &str| change.old.is_none() && text.ends_with(|c: char| !c.is_whitespace());
+                let is_joined =
+                    |text: &str| change.old.is_none() && text.ends_with(|c: char| !c.is_whitespace());
                 text.extend([if is_joined(&text) { gap } else { "" }, change.text(Side::New)]);
                 from = from.max(edit.span.end);
-                text.extend((change.old.is_none() && original.text()[from..span.end].starts_with(char::is_alphanumeric)).then_some(gap));
+                text.extend(
+                    (change.old.is_none()
+                        && original.text()[from..span.end].starts_with(char::is_alphanumeric))
+                    .then_some(gap),
+                );
             }
         }
     }

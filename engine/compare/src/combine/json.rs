@@ -66,7 +66,9 @@ impl Combination {
             schema: "onediff.combination/1",
             verification: self.verification,
             reviewers: &self.names,
-            conflicts: conflicts.map(|own| StoredConflict { id: own.id, original: &own.original, variants: &own.variants }).collect(),
+            conflicts: conflicts
+                .map(|own| StoredConflict { id: own.id, original: &own.original, variants: &own.variants })
+                .collect(),
             edits: edits.collect(),
             warnings: &self.warnings,
         };

@@ -97,7 +97,8 @@ pub fn combine(reviews: Vec<(String, Arc<Comparison>)>) -> Option<Combination> {
     let mut warnings: Vec<Warning> = original.warnings().to_vec();
     for (name, comparison) in names.iter().zip(&comparisons) {
         let own = comparison.warnings().iter().filter(|warning| !original.warnings().contains(warning));
-        warnings.extend(own.map(|warning| Warning::new(&warning.code, format!("{name}: {}", warning.message))));
+        warnings
+            .extend(own.map(|warning| Warning::new(&warning.code, format!("{name}: {}", warning.message))));
     }
     let fallback = comparisons.iter().map(|comparison| comparison.verification().fallback).max()?;
     let verification = Verification { passed: false, fallback };
@@ -117,7 +118,8 @@ fn gather(comparisons: &[Arc<Comparison>]) -> Vec<(CombinedEdit, Place)> {
         for (change, place) in comparison.changes().iter().zip(places::of(comparison)) {
             // A move is the same move whatever was edited on the way, and formatting whatever the words.
             let has_text = !matches!(change.kind, ChangeKind::Move | ChangeKind::Format);
-            let has_text = has_text && (change.kind != ChangeKind::Attribute || place.is_in_text || change.spans.old.is_empty());
+            let has_text = has_text
+                && (change.kind != ChangeKind::Attribute || place.is_in_text || change.spans.old.is_empty());
             let objects = copy.objects_in(change.spans.new.clone()).iter().map(|(_, object)| object.digest);
             let added = has_text.then(|| (change.text(Side::New), objects.collect::<Vec<_>>()));
             let key = (change.kind, change.story, place.clone(), added, change.detail.as_deref());
@@ -130,7 +132,10 @@ fn gather(comparisons: &[Arc<Comparison>]) -> Vec<(CombinedEdit, Place)> {
                     copies.push(edits.len());
                     let Place { is_whole, follows, .. } = place;
                     let (made_by, span) = (vec![(reviewer, change.id)], place.span.clone());
-                    edits.push((CombinedEdit { id: 0, made_by, span, is_whole, follows, conflict: None }, place));
+                    edits.push((
+                        CombinedEdit { id: 0, made_by, span, is_whole, follows, conflict: None },
+                        place,
+                    ));
                 }
             }
         }
@@ -222,9 +227,11 @@ impl Combination {
     fn numbering_warning(&self) -> Option<Warning> {
         let is_typed = |edit: &&CombinedEdit| {
             let block = self.original().block_at(edit.span.start).map(|block| self.original().node(block));
-            edit.follows && block.is_some_and(|block| !block.label_is_generated || edit.span.start >= block.text.start)
+            edit.follows
+                && block.is_some_and(|block| !block.label_is_generated || edit.span.start >= block.text.start)
         };
-        let mut renumbering: Vec<usize> = self.edits.iter().filter(is_typed).flat_map(CombinedEdit::reviewers).collect();
+        let mut renumbering: Vec<usize> =
+            self.edits.iter().filter(is_typed).flat_map(CombinedEdit::reviewers).collect();
         renumbering.sort_unstable();
         renumbering.dedup();
         let is_unshared = |edit: &CombinedEdit| {
@@ -234,6 +241,9 @@ impl Combination {
             "{} each renumbered typed clause numbers or references for their own edits; check them once the edits are settled",
             self.credit(renumbering.iter().copied())
         );
-        self.edits.iter().any(|edit| edit.is_whole && is_unshared(edit)).then(|| Warning::new("combine.numbering", message))
+        self.edits
+            .iter()
+            .any(|edit| edit.is_whole && is_unshared(edit))
+            .then(|| Warning::new("combine.numbering", message))
     }
 }

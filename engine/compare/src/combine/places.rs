@@ -61,7 +61,8 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
         let Some(extent) = extent else { continue };
         let are_blocks = |side: Side| {
             let (document, span) = (documents[side], &extent[side]);
-            let starts = document.block_at(span.start).is_some_and(|id| document.node(id).span.start == span.start);
+            let starts =
+                document.block_at(span.start).is_some_and(|id| document.node(id).span.start == span.start);
             extent[side.other()].is_empty() && starts && document.text()[span.clone()].ends_with(MARK)
         };
         (place.is_in_text, place.is_whole) = (true, Side::BOTH.into_iter().any(are_blocks));

@@ -41,18 +41,30 @@ impl<'a> Review<'a> {
         let mut waiting = vec![Pair::new(0, 0)];
         for sections in body.sections().map(|(sections, _)| sections.map(|own| Some(own?.1))) {
             let Some((old, new)) = sections.old.zip(sections.new) else { continue };
-            waiting.extend((0..SLOTS).filter_map(|slot| Some(Pair::new(old.stories[slot]?, new.stories[slot]?))));
+            waiting.extend(
+                (0..SLOTS).filter_map(|slot| Some(Pair::new(old.stories[slot]?, new.stories[slot]?))),
+            );
         }
         waiting.reverse();
         while let Some(pair) = waiting.pop() {
             if Side::BOTH.iter().any(|&side| review.partners[side].contains_key(&pair[side])) {
                 continue;
             }
-            Side::BOTH.into_iter().for_each(|side| _ = review.partners[side].insert(pair[side], pair[side.other()]));
+            Side::BOTH
+                .into_iter()
+                .for_each(|side| _ = review.partners[side].insert(pair[side], pair[side.other()]));
             let merged = review.plan.merged(Stories::new(pair.map(Some)));
             for item in &merged.items {
-                let Some((old, new)) = merged.token(item, Side::Old).zip(merged.token(item, Side::New)) else { continue };
-                waiting.extend(old.stories.clone().zip(new.stories.clone()).map(|(a, b)| Pair::new(a as usize, b as usize)));
+                let Some((old, new)) = merged.token(item, Side::Old).zip(merged.token(item, Side::New))
+                else {
+                    continue;
+                };
+                waiting.extend(
+                    old.stories
+                        .clone()
+                        .zip(new.stories.clone())
+                        .map(|(a, b)| Pair::new(a as usize, b as usize)),
+                );
             }
         }
         review
@@ -60,9 +72,15 @@ impl<'a> Review<'a> {
 }
 
 impl<'a> Combined<'a> {
-    pub fn new(combination: &'a Combination, original: File<'a>, copies: &[Option<File<'a>>], is_plain: bool) -> Self {
+    pub fn new(
+        combination: &'a Combination,
+        original: File<'a>,
+        copies: &[Option<File<'a>>],
+        is_plain: bool,
+    ) -> Self {
         let review = |(reviewer, &copy): (usize, &Option<File<'a>>)| {
-            let plan = TwoWay::new(combination.comparison(reviewer), Side::Old, original, copy, is_plain, &[]);
+            let plan =
+                TwoWay::new(combination.comparison(reviewer), Side::Old, original, copy, is_plain, &[]);
             Review::new(plan, copy.unwrap_or(original))
         };
         let reviews: Vec<Review<'a>> = copies.par_iter().enumerate().map(review).collect();
@@ -97,8 +115,10 @@ impl<'a> Combined<'a> {
             }
         };
         let own = self.reviews.iter().enumerate();
-        let own: Vec<_> = own.map(|(at, review)| review.plan.merged(Stories::new(Pair::new(old, story_of(at))))).collect();
-        let mut merged = interleave(&own, &|version, source, section| self.section_look(version, source, section));
+        let own: Vec<_> =
+            own.map(|(at, review)| review.plan.merged(Stories::new(Pair::new(old, story_of(at))))).collect();
+        let mut merged =
+            interleave(&own, &|version, source, section| self.section_look(version, source, section));
         if old.is_none() {
             merged.items.iter_mut().for_each(|item| item.credit = credit);
         }
@@ -114,8 +134,12 @@ impl<'a> Combined<'a> {
                 Err(&document.text()[document.node(document.stories()[story].root).span.clone()])
             }
         };
-        let shown = |slot: usize| section.stories[crate::read::shown_slot(slot, section, source.has_even_pages)];
-        Look { properties: Borrowed::section(source, section), running: std::array::from_fn(|slot| shown(slot).map(name)) }
+        let shown =
+            |slot: usize| section.stories[crate::read::shown_slot(slot, section, source.has_even_pages)];
+        Look {
+            properties: Borrowed::section(source, section),
+            running: std::array::from_fn(|slot| shown(slot).map(name)),
+        }
     }
 
     /// Word has comments in the body only, so a conflict elsewhere is noted where its story hangs.
@@ -123,7 +147,9 @@ impl<'a> Combined<'a> {
         let document = self.original.document;
         let anchors: Vec<usize> = (0..body.items.len())
             .filter(|&at| body.any(&body.items[at]).is_inline && !body.any(&body.items[at]).is_code)
-            .filter(|&at| !matches!(body.any(&body.items[at]).kind, Kind::Marker | Kind::Noise | Kind::CommentReference))
+            .filter(|&at| {
+                !matches!(body.any(&body.items[at]).kind, Kind::Marker | Kind::Noise | Kind::CommentReference)
+            })
             .collect();
         // Each item's stretch of the original, in half bytes; an insertion has the gap that it stands in.
         let mut reached = 0;
@@ -140,7 +166,9 @@ impl<'a> Combined<'a> {
         };
         let reaches: Vec<(usize, usize)> = anchors.iter().map(|&at| reach(&body.items[at])).collect();
         let mut remarks = Vec::new();
-        for (comment, conflict) in self.combination.conflicts().iter().enumerate().filter(|_| !anchors.is_empty()) {
+        for (comment, conflict) in
+            self.combination.conflicts().iter().enumerate().filter(|_| !anchors.is_empty())
+        {
             let mut span = conflict.span.clone();
             while let Some(story) = document.block_at(span.start).map(|block| document.story_of(block))
                 && story.root.index() != 0
@@ -150,7 +178,11 @@ impl<'a> Combined<'a> {
             let first = reaches.partition_point(|reach| reach.1 < 2 * span.start).min(anchors.len() - 1);
             let last = reaches.partition_point(|reach| reach.0 <= 2 * span.end).max(first + 1) - 1;
             let end = anchors[last] + usize::from(body.any(&body.items[anchors[last]]).kind != Kind::Mark);
-            remarks.extend([(anchors[first], false), (end, true)].map(|(before, is_end)| Remark { before, is_end, comment }));
+            remarks.extend([(anchors[first], false), (end, true)].map(|(before, is_end)| Remark {
+                before,
+                is_end,
+                comment,
+            }));
         }
         remarks.sort_by_key(|remark| remark.before);
         remarks
@@ -165,16 +197,26 @@ impl<'a> Combined<'a> {
         let story = Some(self.combination.change(first).story.name()).filter(|name| *name != "body");
         let place = story.map(|name| format!(", in the {name}")).unwrap_or_default();
         let mut lines = vec![format!("Conflict {}{place}. Keep one of these.", conflict.id + 1)];
-        lines.extend((!conflict.original.is_empty()).then(|| short(format!("Original: “{}”", conflict.original))));
+        lines.extend(
+            (!conflict.original.is_empty()).then(|| short(format!("Original: “{}”", conflict.original))),
+        );
         let credit = |reviewers: &[usize]| self.combination.credit(reviewers.iter().copied());
-        lines.extend(conflict.variants.iter().map(|variant| short(format!("{}: {variant}", credit(&variant.reviewers)))));
+        lines.extend(
+            conflict
+                .variants
+                .iter()
+                .map(|variant| short(format!("{}: {variant}", credit(&variant.reviewers)))),
+        );
         lines
     }
 }
 
 impl<'a> Plan<'a> for Combined<'a> {
     fn merged(&self, stories: Stories) -> Arc<Merged<'a>> {
-        self.body.clone().filter(|_| stories == Stories::BODY).unwrap_or_else(|| Arc::new(self.merge(stories)))
+        self.body
+            .clone()
+            .filter(|_| stories == Stories::BODY)
+            .unwrap_or_else(|| Arc::new(self.merge(stories)))
     }
 
     fn paired(&self) -> Vec<Arc<Merged<'a>>> {
@@ -183,7 +225,9 @@ impl<'a> Plan<'a> for Combined<'a> {
 
     fn other_files(&self) -> Vec<(Credit, &'a Source)> {
         let reviews = self.reviews.iter().enumerate();
-        reviews.filter_map(|(at, review)| Some((Credit::of(at), review.plan.other_files().first()?.1))).collect()
+        reviews
+            .filter_map(|(at, review)| Some((Credit::of(at), review.plan.other_files().first()?.1)))
+            .collect()
     }
 
     /// A story that stands for one of the original's has that one's number.

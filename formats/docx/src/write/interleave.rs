@@ -63,7 +63,10 @@ pub(super) fn interleave<'a>(stories: &[Arc<Merged<'a>>], looks: &Looks<'_, 'a>)
         weaver.insert(&mut inserted);
         weaver.merged.items.append(&mut markers);
 
-        let fronts = stories.iter().zip(&cursors).map(|(story, &(at, used))| Some(story.items.get(at)?.span(Side::Old).len() - used));
+        let fronts = stories
+            .iter()
+            .zip(&cursors)
+            .map(|(story, &(at, used))| Some(story.items.get(at)?.span(Side::Old).len() - used));
         let Some(length) = fronts.min().flatten() else { break };
         pieces.clear();
         for (reviewer, (story, (at, used))) in stories.iter().zip(&mut cursors).enumerate() {
@@ -92,16 +95,27 @@ impl<'a> Weaver<'_, 'a> {
         let item = joined.unwrap_or_else(|| {
             let old = (&self.merged.versions.old, self.merged.token(&pieces[0], Side::Old));
             let distance = |a: Option<&Item>, b: &Item| {
-                let own = |item: &Item| (self.merged.version(item, Side::New), self.merged.token(item, Side::New));
+                let own =
+                    |item: &Item| (self.merged.version(item, Side::New), self.merged.token(item, Side::New));
                 let (first, second) = (a.map_or(old, own), own(b));
                 let versions = Pair::new(a, Some(b)).map(|item| Some(item?.credit.version));
-                first.1.zip(second.1).map_or(0, |(x, y)| self.distance(Pair::new((first.0, x), (second.0, y)), versions))
+                first
+                    .1
+                    .zip(second.1)
+                    .map_or(0, |(x, y)| self.distance(Pair::new((first.0, x), (second.0, y)), versions))
             };
-            let Some((most, chosen)) = pieces.iter().rev().map(|piece| (distance(None, piece), piece)).max_by_key(|(most, _)| *most) else {
+            let Some((most, chosen)) =
+                pieces.iter().rev().map(|piece| (distance(None, piece), piece)).max_by_key(|(most, _)| *most)
+            else {
                 return pieces[0];
             };
-            let agreeing = pieces.iter().filter(|piece| most > 0 && distance(None, piece) == most && distance(Some(chosen), piece) < most);
-            Item { credit: agreeing.fold(chosen.credit, |credit, piece| credit.with(piece.credit)), ..*chosen }
+            let agreeing = pieces.iter().filter(|piece| {
+                most > 0 && distance(None, piece) == most && distance(Some(chosen), piece) < most
+            });
+            Item {
+                credit: agreeing.fold(chosen.credit, |credit, piece| credit.with(piece.credit)),
+                ..*chosen
+            }
         });
         let token = self.merged.any(&item);
         self.is_at_start = token.kind == Kind::Mark || !token.is_inline;
@@ -114,22 +128,33 @@ impl<'a> Weaver<'_, 'a> {
         let runs = own.map(|(version, token)| version.source.format(token.format));
         let token = own.old.1;
         let table_differs = |name: &str| {
-            let part = own.map(|(version, token)| {
-                Borrowed { source: version.source, part: 0, element: version.element(token).and_then(|own| own.named(name)) }
+            let part = own.map(|(version, token)| Borrowed {
+                source: version.source,
+                part: 0,
+                element: version.element(token).and_then(|own| own.named(name)),
             });
             !part.old.is_like(part.new)
         };
-        let section = || own.map(|(version, token)| (version.source, &version.source.sections[token.extra as usize]));
+        let section =
+            || own.map(|(version, token)| (version.source, &version.source.sections[token.extra as usize]));
         match token.kind {
             Kind::Enter => u8::from(super::properties::TABLE_GROUPS.iter().any(|name| table_differs(name))),
             Kind::Mark if token.key != 0 && !self.is_same_section(section(), versions) => 4,
             Kind::Mark if !paragraphs.old.is_same_paragraph(paragraphs.new) => 3,
-            _ if token.shows_format() && !runs.old.is_same_run(&paragraphs.old.style, runs.new, &paragraphs.new.style) => 2,
+            _ if token.shows_format()
+                && !runs.old.is_same_run(&paragraphs.old.style, runs.new, &paragraphs.new.style) =>
+            {
+                2
+            }
             kind => u8::from(kind == Kind::Mark && paragraphs.old.list != paragraphs.new.list),
         }
     }
 
-    fn is_same_section(&self, sections: Pair<(&'a Source, &'a Section)>, versions: Pair<Option<u16>>) -> bool {
+    fn is_same_section(
+        &self,
+        sections: Pair<(&'a Source, &'a Section)>,
+        versions: Pair<Option<u16>>,
+    ) -> bool {
         let looks = Pair::from_fn(|side| (self.looks)(versions[side], sections[side].0, sections[side].1));
         looks.old.running == looks.new.running && looks.old.properties.is_like(looks.new.properties)
     }
@@ -166,8 +191,11 @@ impl<'a> Weaver<'_, 'a> {
             if depth == 0 && !self.is_at_start && token.kind == Kind::Mark && !current.is_empty() {
                 units.push(self.unit(std::mem::take(&mut current), &ends));
             }
-            depth += usize::from(matches!(token.kind, Kind::Enter | Kind::FieldBegin) || token.kind == Kind::Open && is_paired);
-            let closes = matches!(token.kind, Kind::Leave | Kind::FieldEnd) || token.kind == Kind::Close && is_paired;
+            depth += usize::from(
+                matches!(token.kind, Kind::Enter | Kind::FieldBegin) || token.kind == Kind::Open && is_paired,
+            );
+            let closes =
+                matches!(token.kind, Kind::Leave | Kind::FieldEnd) || token.kind == Kind::Close && is_paired;
             depth = depth.saturating_sub(usize::from(closes));
             current.push(item);
             if depth == 0 && self.is_at_start && is_border(token) {
@@ -195,7 +223,8 @@ impl<'a> Weaver<'_, 'a> {
             for story in token.stories.clone().map(|story| &document.stories()[story as usize]) {
                 digest.update(document.text()[document.node(story.root).span.clone()].as_bytes());
             }
-            is_whole &= !matches!(token.kind, Kind::Open | Kind::Close | Kind::FieldBegin) || present.contains(&(token.partner as usize));
+            is_whole &= !matches!(token.kind, Kind::Open | Kind::Close | Kind::FieldBegin)
+                || present.contains(&(token.partner as usize));
             is_empty = false;
         }
         Unit { digest: (is_whole && !is_empty).then(|| digest.digest128()), items }
@@ -205,7 +234,9 @@ impl<'a> Weaver<'_, 'a> {
     fn add_units(&self, all: &mut Vec<Unit>, own: Vec<Unit>) {
         let (mut from, mut waiting) = (0, Vec::new());
         for unit in own {
-            let Some(found) = all[from..].iter().position(|known| known.digest.is_some() && known.digest == unit.digest) else {
+            let Some(found) =
+                all[from..].iter().position(|known| known.digest.is_some() && known.digest == unit.digest)
+            else {
                 waiting.push(unit);
                 continue;
             };
@@ -226,8 +257,10 @@ impl<'a> Weaver<'_, 'a> {
         }
         for item in twin.into_iter().filter(|item| is_annotation(token(item).kind)) {
             let element = self.merged.version(&item, Side::New).element(token(&item));
-            let is_start = element.is_some_and(|own| own.tag() == Tag::BookmarkStart || own.name().ends_with("Start"));
-            let last_mark = known.iter().rposition(|own| token(own).kind == Kind::Mark).filter(|_| self.is_at_start);
+            let is_start =
+                element.is_some_and(|own| own.tag() == Tag::BookmarkStart || own.name().ends_with("Start"));
+            let last_mark =
+                known.iter().rposition(|own| token(own).kind == Kind::Mark).filter(|_| self.is_at_start);
             let at = match (is_start, token(&item).is_inline) {
                 (true, true) => known.iter().position(|own| token(own).is_inline).unwrap_or(0),
                 (true, false) => 0,
@@ -245,7 +278,9 @@ impl<'a> Weaver<'_, 'a> {
             let item = self.merged.items[at];
             match self.merged.any(&item).kind {
                 Kind::Mark => credit = item.credit,
-                Kind::CommentReference if item.only() == Some(Side::Old) => self.merged.items[at].credit = credit,
+                Kind::CommentReference if item.only() == Some(Side::Old) => {
+                    self.merged.items[at].credit = credit
+                }
                 _ => {}
             }
         }
@@ -257,14 +292,18 @@ impl<'a> Weaver<'_, 'a> {
             }
         }
         for item in &mut self.merged.items {
-            item.moved = item.moved.filter(|&stretch| sizes.get(&(item.credit, stretch)).is_some_and(|size| size.old == size.new));
+            item.moved = item.moved.filter(|&stretch| {
+                sizes.get(&(item.credit, stretch)).is_some_and(|size| size.old == size.new)
+            });
         }
         settle::check_moves(&mut self.merged);
 
         let sections = |version: &Version<'a>| Some((version.source, version.source.sections.last()?));
         let versions = [&self.merged.versions.new].into_iter().chain(&self.merged.further);
-        let ends: Vec<_> = versions.filter_map(sections).enumerate().map(|(at, own)| (Credit::of(at), own)).collect();
-        if let Some(old) = sections(&self.merged.versions.old).filter(|_| self.merged.versions.old.story == 0) {
+        let ends: Vec<_> =
+            versions.filter_map(sections).enumerate().map(|(at, own)| (Credit::of(at), own)).collect();
+        if let Some(old) = sections(&self.merged.versions.old).filter(|_| self.merged.versions.old.story == 0)
+        {
             let is_like = |version: Option<u16>, a, (credit, b): (Credit, _)| {
                 self.is_same_section(Pair::new(a, b), Pair::new(version, Some(credit.version)))
             };

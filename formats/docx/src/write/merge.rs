@@ -32,9 +32,9 @@ pub(super) type Stretch = (u32, u32);
 /// A token, or part of a text token, that one version has or both share.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item {
-    tokens: Pair<u32>,
-    starts: Pair<u32>,
-    length: u32,
+    pub tokens: Pair<u32>,
+    pub starts: Pair<u32>,
+    pub length: u32,
     pub moved: Option<Stretch>,
     /// Counts the passages, so that markers pair only where the script paired their paragraphs.
     pub passage: u32,
@@ -71,7 +71,11 @@ impl Item {
 
     /// The bytes of this item that are at these offsets from its start.
     pub fn part(&self, within: Span) -> Item {
-        Item { starts: self.starts.map(|start| start + within.start as u32), length: within.len() as u32, ..*self }
+        Item {
+            starts: self.starts.map(|start| start + within.start as u32),
+            length: within.len() as u32,
+            ..*self
+        }
     }
 
     /// This item as `side` alone has it.
@@ -122,7 +126,8 @@ impl<'a> Merged<'a> {
 
     /// The sections of the body in order.
     pub fn sections(&self) -> impl Iterator<Item = (SectionSides<'a>, Credit)> {
-        let ends = self.items.iter().filter(|item| self.any(item).kind == Kind::Mark && self.any(item).key != 0);
+        let ends =
+            self.items.iter().filter(|item| self.any(item).kind == Kind::Mark && self.any(item).key != 0);
         let sides = |item: &Item| {
             Pair::from_fn(|side| {
                 let source = self.version(item, side).source;

@@ -65,7 +65,8 @@ pub(crate) fn redline(
     };
     let attempt = |coarse: &[Flaw]| -> Result<(Vec<u8>, Vec<Flaw>, Vec<Warning>)> {
         let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse);
-        let (package, _) = write(&plan, host, own.source, std::slice::from_ref(&options.author), options.date.as_deref())?;
+        let (package, _) =
+            write(&plan, host, own.source, std::slice::from_ref(&options.author), options.date.as_deref())?;
         let check = |side: Side| {
             let trial = Trial { redline: &package, host: own.source, side, accepts: &|_| side == Side::New };
             match files[side] {
@@ -138,7 +139,10 @@ pub(crate) fn combined(
         return Err(Error::Proof(flaw.to_string()));
     }
     let mut warnings = [plan.warnings(), proof::warnings(&flaws[0], None)].concat();
-    names.iter().zip(&flaws[1..]).for_each(|(name, flaws)| warnings.extend(proof::warnings(flaws, Some(name))));
+    names
+        .iter()
+        .zip(&flaws[1..])
+        .for_each(|(name, flaws)| warnings.extend(proof::warnings(flaws, Some(name))));
     Ok((bytes?, warnings))
 }
 

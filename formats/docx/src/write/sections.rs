@@ -175,8 +175,7 @@ impl<'a> Writer<'a> {
 
     fn part_showing(&mut self, wanted: Wanted, joint: &Joint<'a>, slot: usize) -> usize {
         let lone = Side::BOTH.into_iter().find(|side| wanted[side.other()].is_none());
-        let known =
-            lone.and_then(|side| self.sections.by_story.get(&(side, wanted[side]??)));
+        let known = lone.and_then(|side| self.sections.by_story.get(&(side, wanted[side]??)));
         match known {
             Some(&known) => known,
             None => self.running_part(joint.stories(wanted.map(Option::flatten)), slot),

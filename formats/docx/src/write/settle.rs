@@ -213,7 +213,8 @@ pub(super) fn check_moves(merged: &mut Merged<'_>) {
         previous = current;
     }
     for item in &mut merged.items {
-        item.moved = item.moved.filter(|&stretch| ranges.get(&(item.credit, stretch)) == Some(&Pair::new(1, 1)));
+        item.moved =
+            item.moved.filter(|&stretch| ranges.get(&(item.credit, stretch)) == Some(&Pair::new(1, 1)));
     }
 }
 

@@ -1,0 +1,149 @@
+//! Several reviewers' copies of one original, in one result.
+
+mod page;
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+use onediff_compare::{Combination, Warning};
+use rayon::prelude::*;
+
+use crate::error::guarded;
+use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare};
+
+/// A verified [`Combination`], which it dereferences to, and the means to write it out.
+#[derive(Clone, Debug)]
+pub struct Combined {
+    combination: Combination,
+    original: Input,
+    copies: Vec<Input>,
+}
+
+/// Reads an original and its reviewers' copies, and combines them. Each reviewer is named after the copy's file.
+pub fn combine_files(
+    original: impl AsRef<Path>,
+    copies: &[impl AsRef<Path>],
+    options: &Options,
+) -> Result<Combined, Error> {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let named: Vec<_> = copies.iter().map(|path| (stem(path.as_ref()), path.as_ref())).collect();
+    combine_named_files(original, &named, options)
+}
+
+/// As [`combine_files`], with each reviewer's name beside the copy.
+pub fn combine_named_files(
+    original: impl AsRef<Path>,
+    copies: &[(impl AsRef<str>, impl AsRef<Path>)],
+    options: &Options,
+) -> Result<Combined, Error> {
+    let paths: Vec<&Path> =
+        [original.as_ref()].into_iter().chain(copies.iter().map(|(_, path)| path.as_ref())).collect();
+    let read: Vec<_> = paths.par_iter().map(|path| Input::open(path, options)).collect();
+    let inputs = read.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let named: Vec<_> = copies.iter().map(|(name, _)| name.as_ref()).zip(&inputs[1..]).collect();
+    combine(&inputs[0], &named, options)
+}
+
+/// Combines copies that were read already, each with its reviewer's name. A repeated name gets a number.
+///
+/// ```
+/// use onediff::{Input, Options};
+///
+/// let options = Options::default();
+/// let read = |text: &str| Input::from_bytes("draft", text.into(), &options);
+/// let original = read("Pay the fee within 30 days.")?;
+/// let (legal, sales) = (read("Pay the fee within 60 days.")?, read("Pay the fee within 45 days.")?);
+/// let combined = onediff::combine(&original, &[("Legal", &legal), ("Sales", &sales)], &options)?;
+/// assert_eq!(combined.conflicts()[0].variants[1].text, "45 days");
+/// # Ok::<(), onediff::Error>(())
+/// ```
+pub fn combine(original: &Input, copies: &[(&str, &Input)], options: &Options) -> Result<Combined, Error> {
+    let mut names: Vec<String> = Vec::new();
+    for (name, _) in copies {
+        let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Reviewer");
+        let mut choices =
+            [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
+        names.extend(choices.find(|choice| !names.contains(choice)));
+    }
+    let compared: Vec<_> = copies.par_iter().map(|(_, copy)| compare(original, copy, options)).collect();
+    let comparisons = compared.into_iter().map(|redline| Ok(Arc::new(redline?.comparison)));
+    let reviews = names.into_iter().zip(comparisons.collect::<Result<Vec<_>, Error>>()?).collect();
+    let none = || Error::new(ErrorKind::Usage, "there is nothing to combine; give at least one copy");
+    let combination = guarded(|| onediff_compare::combine(reviews).ok_or_else(none))?;
+    if !combination.verification().passed {
+        let message =
+            "the combination failed verification and was withheld; compare each copy alone, and report this";
+        return Err(Error::new(ErrorKind::Unverified, message));
+    }
+    Ok(Combined {
+        combination,
+        original: original.clone(),
+        copies: copies.iter().map(|&(_, copy)| copy.clone()).collect(),
+    })
+}
+
+impl Combined {
+    /// The form that a file name asks for, if a combination can take it: Word, HTML or JSON.
+    pub fn form_of(path: impl AsRef<Path>) -> Result<Form, Error> {
+        let form = Form::of(&path).ok().filter(|form| matches!(form, Form::Docx | Form::Html | Form::Json));
+        form.ok_or_else(|| unsupported_form().in_file(path.as_ref().display()))
+    }
+
+    /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
+    pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
+        let (mut files, path) = (self.files(), path.as_ref());
+        let output =
+            self.render(Self::form_of(path)?, options).map_err(|error| error.in_file(path.display()))?;
+        files.stage(path, &output.bytes)?;
+        files.commit().map(|()| output.warnings)
+    }
+
+    /// Writes several outputs, or none if one fails. What could not be carried joins the combination's warnings.
+    pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
+        let forms = paths.iter().map(|path| Ok((Self::form_of(path)?, path.as_ref())));
+        let mut outputs = forms.collect::<Result<Vec<_>, Error>>()?;
+        // The Word file comes first, so that the others hold its warnings.
+        outputs.sort_by_key(|(form, _)| *form != Form::Docx);
+        let mut files = self.files();
+        for (form, path) in outputs {
+            let output = self.render(form, options).map_err(|error| error.in_file(path.display()))?;
+            files.stage(path, &output.bytes)?;
+            output.warnings.into_iter().for_each(|warning| self.combination.warn(warning));
+        }
+        files.commit()
+    }
+
+    /// Makes an output in memory. Of the options, only the date applies.
+    pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
+        let (bytes, warnings) = guarded(|| match form {
+            Form::Docx => {
+                let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
+                Ok(onediff_docx::combined(self, self.original.docx(), &copies, options.date.as_deref())?)
+            }
+            Form::Html => Ok((page::html(self).into_bytes(), Vec::new())),
+            Form::Json => Ok((self.to_json(), Vec::new())),
+            _ => Err(unsupported_form()),
+        })?;
+        Ok(Output { bytes, warnings })
+    }
+
+    fn files(&self) -> Files {
+        Files::sparing(self.copies.iter().chain([&self.original]).filter_map(|input| input.path.as_ref()))
+    }
+}
+
+fn unsupported_form() -> Error {
+    Error::new(
+        ErrorKind::Usage,
+        "a combination is written as Word, HTML or JSON; end the name in .docx, .html or .json",
+    )
+}
+
+impl Deref for Combined {
+    type Target = Combination;
+
+    fn deref(&self) -> &Combination {
+        &self.combination
+    }
+}
