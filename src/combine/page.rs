@@ -1,5 +1,6 @@
 //! A combination as one web page: the conflicts, and then the original with every reviewer's edits.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use onediff_compare::*;
@@ -83,7 +84,7 @@ impl<'a> Page<'a> {
         let name = |own: usize| {
             format!("<bdi class=\"by\" {}>{}</bdi>", hue(own), escape(&self.combination.reviewers()[own]))
         };
-        reviewers.map(name).collect::<Vec<_>>().join(" ")
+        reviewers.map(name).collect::<Vec<_>>().join("<span class=\"by\">+</span>")
     }
 
     fn reviewers(&mut self) {
@@ -127,13 +128,22 @@ impl<'a> Page<'a> {
             if !conflict.original.is_empty() {
                 _ = write!(
                     self.out,
-                    "<tr><th>Original</th><td dir=\"auto\">“{}”</td></tr>",
+                    "<tr><th>Original</th><td dir=\"auto\">{}</td></tr>",
                     escape(&conflict.original)
                 );
             }
             for variant in &conflict.variants {
-                let (names, text) =
-                    (self.names(variant.reviewers.iter().copied()), escape(&variant.to_string()));
+                let (names, colour) = (self.names(variant.reviewers.iter().copied()), hue(variant.reviewers[0]));
+                let piece = |(side, piece): &(Option<Side>, String)| match side {
+                    Some(Side::Old) => format!("<del {colour}>{}</del>", escape(piece)),
+                    Some(Side::New) => format!("<ins {colour}>{}</ins>", escape(piece)),
+                    None => escape(piece),
+                };
+                let notes = variant.notes.iter().map(|note| format!(" <span class=\"by\" {colour}>({})</span>", escape(note)));
+                let text: String = match variant.text.is_empty() && variant.notes.is_empty() {
+                    true => format!("<span class=\"by\" {colour}>(deleted)</span>"),
+                    false => variant.pieces.iter().map(piece).chain(notes).collect(),
+                };
                 _ = write!(self.out, "<tr><th>{names}</th><td dir=\"auto\">{text}</td></tr>");
             }
             self.out.push_str("</table>\n");
@@ -143,11 +153,13 @@ impl<'a> Page<'a> {
     fn things_to_check(&mut self) {
         let mut items: Vec<String> =
             self.combination.warnings().iter().map(|own| escape(&own.message)).collect();
+        let mut findings: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for reviewer in 0..self.combination.reviewers().len() {
-            let (name, findings) =
-                (self.names([reviewer].into_iter()), self.combination.comparison(reviewer).findings());
-            items.extend(findings.iter().map(|finding| format!("{name} {}", escape(&finding.message))));
+            for finding in self.combination.comparison(reviewer).findings() {
+                findings.entry(&finding.message).or_default().push(reviewer);
+            }
         }
+        items.extend(findings.into_iter().map(|(message, by)| format!("{}: {}", self.names(by.into_iter()), escape(message))));
         if !items.is_empty() {
             _ = writeln!(self.out, "<h2>To check</h2><ul><li>{}</li></ul>", items.join("</li><li>"));
         }

@@ -32,7 +32,7 @@ fn the_page_gives_the_conflicts_first_and_keeps_names_and_text_as_text() {
     let desk = desk();
     desk.ok("combine base.txt legal.txt sales.txt --author <i>R&D --author Sales --out all.html");
     let page = desk.text("all.html");
-    let places = ["Conflict 1", "“60 days”", "“45 days”", "every edit", "Notices are given"]
+    let places = ["Conflict 1", ">60 days<", ">45 days<", "every edit", "Notices are given"]
         .map(|part| page.find(part).unwrap());
     assert!(places.is_sorted());
     assert!(page.contains("&lt;i&gt;R&amp;D") && !page.contains("<i>") && !page.contains("<b>"));

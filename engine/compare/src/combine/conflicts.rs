@@ -99,34 +99,34 @@ fn variant(
     edits: Vec<usize>,
 ) -> Variant {
     let original = combination.original();
-    let (mut text, mut notes, mut from) = (String::new(), Vec::new(), span.start);
+    let (mut pieces, mut notes, mut from) = (Vec::<(Option<Side>, String)>::new(), Vec::new(), span.start);
     for edit in edits.iter().map(|&id| &combination.edits[id]) {
         let change = combination.change(edit);
         let clause = change.new.as_ref().and_then(|quote| quote.clause.as_ref());
         match (change.kind, change.detail.as_deref()) {
-            (ChangeKind::Move, _) => {
-                notes.push(clause.map_or("moved".to_owned(), |clause| format!("moved to {clause}")))
-            }
+            (ChangeKind::Move, _) => notes.push(clause.map_or("moved".to_owned(), |clause| format!("moved to {clause}"))),
             (_, Some(detail)) if !places[edit.id].is_in_text => notes.push(detail.to_owned()),
             (_, Some(detail @ "link address")) => notes.push(format!("{detail} {}", change.text(Side::New))),
             _ => {
-                text += &original.quote(from..edit.span.start.max(from));
-                // An inserted sentence or word is quoted without the space that came with it.
-                let gap = if edit.is_whole { "\n" } else { " " };
-                let is_joined =
-                    |text: &str| change.old.is_none() && text.ends_with(|c: char| !c.is_whitespace());
-                text.extend([if is_joined(&text) { gap } else { "" }, change.text(Side::New)]);
+                pieces.push((None, original.quote(from..edit.span.start.max(from))));
+                pieces.push((Some(Side::Old), change.text(Side::Old).to_owned()));
                 from = from.max(edit.span.end);
-                text.extend(
-                    (change.old.is_none()
-                        && original.text()[from..span.end].starts_with(char::is_alphanumeric))
-                    .then_some(gap),
-                );
+                // An insertion is quoted without the space or mark that came with it.
+                let before = pieces.iter().rev().filter(|(side, _)| *side != Some(Side::Old)).find_map(|(_, piece)| piece.chars().next_back());
+                let joins = [before.is_some_and(|c| !c.is_whitespace()), original.text()[from..span.end].starts_with(char::is_alphanumeric)];
+                let [lead, trail] = joins.map(|joins| match joins && change.old.is_none() {
+                    true if edit.is_whole => "\n",
+                    true => " ",
+                    false => "",
+                });
+                pieces.push((Some(Side::New), [lead, change.text(Side::New), trail].concat()));
             }
         }
     }
-    text += &original.quote(from..span.end);
-    Variant { reviewers: vec![reviewer], edits, text: named(text), notes }
+    pieces.push((None, original.quote(from..span.end)));
+    let pieces: Vec<_> = pieces.into_iter().filter(|(_, piece)| !piece.is_empty()).map(|(side, piece)| (side, named(piece))).collect();
+    let text = pieces.iter().filter(|(side, _)| *side != Some(Side::Old)).map(|(_, piece)| piece.as_str()).collect();
+    Variant { reviewers: vec![reviewer], edits, text, pieces, notes }
 }
 
 fn named(text: String) -> String {

@@ -60,13 +60,29 @@ pub struct Variant {
     pub edits: Vec<usize>,
     /// The conflict's text with those edits made.
     pub text: String,
+    /// The same in pieces, each with the one side that has it, if it was removed or added.
+    #[serde(skip)]
+    pub pieces: Vec<(Option<Side>, String)>,
     /// What the text does not show, such as a move or a change of format.
     pub notes: Vec<String>,
 }
 
+/// Gives the text with long unchanged stretches left out, and the notes.
 impl std::fmt::Display for Variant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match (self.text.trim().replace('\n', " ¶ ").as_str(), self.notes.join("; ").as_str()) {
+        const CONTEXT: usize = 40;
+        let shown = self.pieces.iter().filter(|(side, _)| *side != Some(Side::Old)).map(|(side, piece)| {
+            let words: Vec<&str> = piece.split_inclusive(' ').collect();
+            let within = |words: &mut dyn Iterator<Item = &&str>| {
+                words.scan(0, |length, word| Some(std::mem::replace(length, *length + word.len()))).take_while(|&before| before < CONTEXT).count()
+            };
+            let (head, tail) = (within(&mut words.iter()), words.len() - within(&mut words.iter().rev()));
+            match side.is_none() && head + 4 < tail {
+                true => format!("{}… {}", words[..head].concat(), words[tail..].concat()),
+                false => piece.clone(),
+            }
+        });
+        match (shown.collect::<String>().trim().replace('\n', " ¶ ").as_str(), self.notes.join("; ").as_str()) {
             ("", "") => write!(f, "deleted"),
             ("", notes) => write!(f, "{notes}"),
             (text, "") => write!(f, "“{text}”"),
