@@ -114,7 +114,8 @@ def package(version: str) -> dict[str, str]:
     notes: list[str] = []
     body = ""
     for is_table, group in itertools.groupby(lines(version), lambda line: line[0] in ("head", "row")):
-        body += table(list(group)) if is_table else "".join(paragraph(STYLES[s], runs(t, notes)) for s, t in group)
+        part_lines = list(group)
+        body += table(part_lines) if is_table else "".join(paragraph(STYLES[s], runs(t, notes)) for s, t in part_lines)
     body += (
         '<w:sectPr><w:headerReference w:type="default" r:id="header"/>'
         '<w:footerReference w:type="default" r:id="footer"/><w:pgSz w:w="11906" w:h="16838"/>'

@@ -1,0 +1,16 @@
+//! Labelled pairs of contracts in seven languages. The labels are exact, because the generator made the edits.
+
+mod contract;
+mod edit;
+mod generate;
+mod gold;
+mod label;
+mod language;
+pub mod render;
+mod store;
+
+pub use edit::EDIT_TYPES;
+pub use generate::{Recipe, Role, shared_documents};
+pub use gold::*;
+pub use language::{LANGUAGES, Language};
+pub use store::{Manifest, progress, sha256};

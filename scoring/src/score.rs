@@ -1,0 +1,184 @@
+//! Runs or reads a tool on every pair of a set, and writes the rows and the lists of misses.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use onediff::{Form, Options, OutputOptions, Preset};
+use onediff_compare::{Pair, Settings};
+use onediff_goldsets::render::Format;
+use onediff_goldsets::{GoldPair, Manifest, progress, to_document};
+use rayon::prelude::*;
+
+use crate::metrics::{Tally, tally};
+use crate::prediction::Prediction;
+use crate::rows::{Row, Scored, columns, percentile, rows};
+use crate::tracked::Views;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A generated set
+    #[arg(long, value_name = "DIR")]
+    pub data: PathBuf,
+    /// The rows, as JSON. Beside it go the counts of each pair and the lists of misses
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Compare this rendering of the set, and not its gold nodes
+    #[arg(long, value_name = "DIR")]
+    pub rendered: Option<PathBuf>,
+    /// Score the tracked changes in DIR/<id>.docx, which a tool made from the rendering. A missing one is empty
+    #[arg(long, value_name = "DIR", requires = "rendered")]
+    pub tracked: Option<PathBuf>,
+    /// Score onediff's own tracked changes of the rendering, through the same reader
+    #[arg(long, requires = "rendered", conflicts_with = "tracked")]
+    pub own_tracked: bool,
+    /// The tool's name in the rows
+    #[arg(long, default_value = "onediff")]
+    pub tool: String,
+    /// Take only every Nth pair
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub every: NonZeroUsize,
+    /// Bootstrap resamples; 0 gives no intervals
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    pub resamples: usize,
+}
+
+pub fn beside(rows: &Path, ending: &str) -> PathBuf {
+    rows.with_added_extension(ending)
+}
+
+impl Arguments {
+    fn predict(&self, gold: &GoldPair) -> Result<(Prediction, Option<Format>)> {
+        let id = &gold.labels.id;
+        let Some(folder) = &self.rendered else {
+            let documents = gold.nodes.as_ref().map(|nodes| Arc::new(to_document(nodes)));
+            let comparison = onediff_compare::compare(documents, &Settings::default().preset(Preset::Strict));
+            return Ok((Prediction::of_engine(&comparison, gold), None));
+        };
+        let format = if folder.join(format!("{id}.old.pdf")).exists() { Format::Pdf } else { Format::Docx };
+        let paths = Pair::from_fn(|side| folder.join(format!("{id}.{}.{}", side.name(), format.extension())));
+        // What only the layout of a PDF changed is for the ledger, so PDFs are compared as users compare them.
+        let options =
+            Options::default().preset(if format == Format::Pdf { Preset::Legal } else { Preset::Strict });
+        let redline = match &self.tracked {
+            Some(tracked) => std::fs::read(tracked.join(format!("{id}.docx"))).ok(),
+            None => {
+                let redline = onediff::compare_files(&paths.old, &paths.new, &options)?;
+                if !self.own_tracked {
+                    return Ok((Prediction::of_engine(&redline, gold), Some(format)));
+                }
+                redline.render(Form::Docx, &OutputOptions::default()).ok().map(|output| output.bytes)
+            }
+        };
+        ensure!(
+            format == Format::Docx,
+            "tracked changes are scored against a Word rendering; give one to --rendered"
+        );
+        let inputs =
+            Pair::new(Views::read(&std::fs::read(paths.old)?)?, Views::read(&std::fs::read(paths.new)?)?);
+        let checks =
+            ["roundtrip.accept", "roundtrip.reject", "pairs.output"].map(|metric| (metric, 0, 1)).into();
+        let views = redline.and_then(|bytes| Views::read(&bytes).ok());
+        Ok((
+            views
+                .map_or(Prediction { checks, ..Prediction::default() }, |views| views.predict(&inputs, gold)),
+            Some(format),
+        ))
+    }
+
+    pub fn score(&self) -> Result<(Vec<Row>, Vec<Scored>)> {
+        let set = Manifest::check(&self.data)?;
+        let rendering = self.rendered.as_deref().map(Manifest::check).transpose()?;
+        let ids: Vec<&String> =
+            rendering.as_ref().unwrap_or(&set).pairs.iter().step_by(self.every.get()).collect();
+        let bar = progress(ids.len(), "scoring");
+        let score_pair = |id: &&String| -> Result<(Scored, Tally)> {
+            let gold = set.pair(id)?;
+            if let Some(rendering) = &rendering {
+                let map: serde_json::Value = rendering.json(&format!("{id}.blocks.json"))?;
+                let is_gold = |block: &serde_json::Value| {
+                    block["node"]
+                        .as_u64()
+                        .and_then(|node| gold.nodes.new.get(node as usize))
+                        .is_some_and(|node| block["text"] == node.text)
+                };
+                ensure!(
+                    map["new"].as_array().is_some_and(|blocks| blocks.iter().all(is_gold)),
+                    "{id} was rendered from another set; render this one"
+                );
+            }
+            let (prediction, format) = self.predict(&gold).with_context(|| id.to_string())?;
+            let (labels, mut tally) = (&gold.labels, tally(&gold, &prediction));
+            let edit =
+                if labels.edit == "mixed" { labels.edit.clone() } else { format!("edit:{}", labels.edit) };
+            let mut scopes = vec!["all".to_owned(), format!("lang:{}", labels.language), edit];
+            scopes.extend(format.map(|format| format!("look:{}", format.look(id).name)));
+            bar.inc(1);
+            Ok((
+                Scored {
+                    id: labels.id.clone(),
+                    document: labels.document.clone(),
+                    scopes,
+                    counts: std::mem::take(&mut tally.counts),
+                },
+                tally,
+            ))
+        };
+        let (scored, tallies): (Vec<Scored>, Vec<Tally>) =
+            ids.par_iter().map(score_pair).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        bar.finish_and_clear();
+        let rows = rows(&scored, self.resamples, &set.hash, &self.tool);
+        let list = |lines: fn(&Tally) -> &Vec<String>| {
+            let lines = ids
+                .iter()
+                .zip(&tallies)
+                .flat_map(|(id, tally)| lines(tally).iter().map(move |line| format!("{id}\t{line}\n")));
+            lines.collect::<String>().into_bytes()
+        };
+        for (path, bytes) in [
+            (self.out.clone(), serde_json::to_vec_pretty(&rows)?),
+            (beside(&self.out, "pairs.json"), serde_json::to_vec(&scored)?),
+            (beside(&self.out, "missed.txt"), list(|tally| &tally.missed)),
+            (beside(&self.out, "semantic.txt"), list(|tally| &tally.faults)),
+        ] {
+            std::fs::write(&path, bytes)
+                .with_context(|| format!("{} cannot be written; check its folder", path.display()))?;
+        }
+        Ok((rows, scored))
+    }
+}
+
+pub fn interval(ends: Option<[f64; 2]>) -> String {
+    ends.map_or(String::new(), |[low, high]| format!("{low:7.3} to {high:.3}"))
+}
+
+/// The rows of the scope `all`, and how three of them spread over the documents.
+pub fn table(rows: &[Row], scored: &[Scored]) -> String {
+    let line = |row: &Row| {
+        format!("{:24}{:7.3}  {}\n", row.metric, row.value, interval(row.low.zip(row.high).map(Into::into)))
+    };
+    let mut text: String = rows.iter().filter(|row| row.scope == "all").map(line).collect();
+    text += &format!(
+        "\n{:24}{:>7}{:>7}{:>7}{:>7}\n",
+        format!("{} pairs, by document", scored.len()),
+        "least",
+        "median",
+        "90%",
+        "most"
+    );
+    let columns = columns(scored.iter());
+    for metric in ["boundary.F1", "frag.sentence", "regions.sentence"] {
+        let counts = columns.get(metric).into_iter().flatten();
+        let mut values: Vec<f64> =
+            counts.filter(|counts| counts[1] > 0.0).map(|counts| counts[0] / counts[1]).collect();
+        values.sort_by(f64::total_cmp);
+        if !values.is_empty() {
+            text += &format!(
+                "{metric:24}{}\n",
+                [0.0, 0.5, 0.9, 1.0].map(|share| format!("{:7.3}", percentile(&values, share))).concat()
+            );
+        }
+    }
+    text
+}
