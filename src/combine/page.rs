@@ -133,13 +133,17 @@ impl<'a> Page<'a> {
                 );
             }
             for variant in &conflict.variants {
-                let (names, colour) = (self.names(variant.reviewers.iter().copied()), hue(variant.reviewers[0]));
+                let (names, colour) =
+                    (self.names(variant.reviewers.iter().copied()), hue(variant.reviewers[0]));
                 let piece = |(side, piece): &(Option<Side>, String)| match side {
                     Some(Side::Old) => format!("<del {colour}>{}</del>", escape(piece)),
                     Some(Side::New) => format!("<ins {colour}>{}</ins>", escape(piece)),
                     None => escape(piece),
                 };
-                let notes = variant.notes.iter().map(|note| format!(" <span class=\"by\" {colour}>({})</span>", escape(note)));
+                let notes = variant
+                    .notes
+                    .iter()
+                    .map(|note| format!(" <span class=\"by\" {colour}>({})</span>", escape(note)));
                 let text: String = match variant.text.is_empty() && variant.notes.is_empty() {
                     true => format!("<span class=\"by\" {colour}>(deleted)</span>"),
                     false => variant.pieces.iter().map(piece).chain(notes).collect(),
@@ -159,7 +163,11 @@ impl<'a> Page<'a> {
                 findings.entry(&finding.message).or_default().push(reviewer);
             }
         }
-        items.extend(findings.into_iter().map(|(message, by)| format!("{}: {}", self.names(by.into_iter()), escape(message))));
+        items.extend(
+            findings
+                .into_iter()
+                .map(|(message, by)| format!("{}: {}", self.names(by.into_iter()), escape(message))),
+        );
         if !items.is_empty() {
             _ = writeln!(self.out, "<h2>To check</h2><ul><li>{}</li></ul>", items.join("</li><li>"));
         }

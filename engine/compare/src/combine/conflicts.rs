@@ -104,7 +104,9 @@ fn variant(
         let change = combination.change(edit);
         let clause = change.new.as_ref().and_then(|quote| quote.clause.as_ref());
         match (change.kind, change.detail.as_deref()) {
-            (ChangeKind::Move, _) => notes.push(clause.map_or("moved".to_owned(), |clause| format!("moved to {clause}"))),
+            (ChangeKind::Move, _) => {
+                notes.push(clause.map_or("moved".to_owned(), |clause| format!("moved to {clause}")))
+            }
             (_, Some(detail)) if !places[edit.id].is_in_text => notes.push(detail.to_owned()),
             (_, Some(detail @ "link address")) => notes.push(format!("{detail} {}", change.text(Side::New))),
             _ => {
@@ -112,8 +114,15 @@ fn variant(
                 pieces.push((Some(Side::Old), change.text(Side::Old).to_owned()));
                 from = from.max(edit.span.end);
                 // An insertion is quoted without the space or mark that came with it.
-                let before = pieces.iter().rev().filter(|(side, _)| *side != Some(Side::Old)).find_map(|(_, piece)| piece.chars().next_back());
-                let joins = [before.is_some_and(|c| !c.is_whitespace()), original.text()[from..span.end].starts_with(char::is_alphanumeric)];
+                let before = pieces
+                    .iter()
+                    .rev()
+                    .filter(|(side, _)| *side != Some(Side::Old))
+                    .find_map(|(_, piece)| piece.chars().next_back());
+                let joins = [
+                    before.is_some_and(|c| !c.is_whitespace()),
+                    original.text()[from..span.end].starts_with(char::is_alphanumeric),
+                ];
                 let [lead, trail] = joins.map(|joins| match joins && change.old.is_none() {
                     true if edit.is_whole => "\n",
                     true => " ",
@@ -124,8 +133,13 @@ fn variant(
         }
     }
     pieces.push((None, original.quote(from..span.end)));
-    let pieces: Vec<_> = pieces.into_iter().filter(|(_, piece)| !piece.is_empty()).map(|(side, piece)| (side, named(piece))).collect();
-    let text = pieces.iter().filter(|(side, _)| *side != Some(Side::Old)).map(|(_, piece)| piece.as_str()).collect();
+    let pieces: Vec<_> = pieces
+        .into_iter()
+        .filter(|(_, piece)| !piece.is_empty())
+        .map(|(side, piece)| (side, named(piece)))
+        .collect();
+    let text =
+        pieces.iter().filter(|(side, _)| *side != Some(Side::Old)).map(|(_, piece)| piece.as_str()).collect();
     Variant { reviewers: vec![reviewer], edits, text, pieces, notes }
 }
 

@@ -74,7 +74,10 @@ impl std::fmt::Display for Variant {
         let shown = self.pieces.iter().filter(|(side, _)| *side != Some(Side::Old)).map(|(side, piece)| {
             let words: Vec<&str> = piece.split_inclusive(' ').collect();
             let within = |words: &mut dyn Iterator<Item = &&str>| {
-                words.scan(0, |length, word| Some(std::mem::replace(length, *length + word.len()))).take_while(|&before| before < CONTEXT).count()
+                words
+                    .scan(0, |length, word| Some(std::mem::replace(length, *length + word.len())))
+                    .take_while(|&before| before < CONTEXT)
+                    .count()
             };
             let (head, tail) = (within(&mut words.iter()), words.len() - within(&mut words.iter().rev()));
             match side.is_none() && head + 4 < tail {
@@ -82,7 +85,8 @@ impl std::fmt::Display for Variant {
                 false => piece.clone(),
             }
         });
-        match (shown.collect::<String>().trim().replace('\n', " ¶ ").as_str(), self.notes.join("; ").as_str()) {
+        match (shown.collect::<String>().trim().replace('\n', " ¶ ").as_str(), self.notes.join("; ").as_str())
+        {
             ("", "") => write!(f, "deleted"),
             ("", notes) => write!(f, "{notes}"),
             (text, "") => write!(f, "“{text}”"),

@@ -152,6 +152,7 @@ impl Window<'_> {
 
     /// A number in figures, words or both, with its magnitudes.
     pub fn number(&self, at: usize) -> Option<Number> {
+        self.atoms.get(at).filter(|atom| atom.word.may_count)?;
         // A magnitude multiplies all the smaller parts before it.
         let mut parts: Vec<Decimal> = Vec::new();
         let mut number =

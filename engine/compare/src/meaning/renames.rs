@@ -109,7 +109,12 @@ fn uses(context: &Context, side: Side, stems: &Stems) -> Vec<usize> {
     let (scanner, corpus) = (context.scanner, context.scanner.corpus);
     let version = &corpus.versions[side];
     let opens: Vec<bool> = (0..corpus.vocabulary.len() as u32)
-        .map(|key| stem(corpus.vocabulary.text(key)) == stems[0])
+        .map(|key| corpus.vocabulary.text(key))
+        .map(|text| {
+            (!text.starts_with(|c: char| c.is_ascii())
+                || text.as_bytes().first() == stems[0].as_bytes().first())
+                && stem(text) == stems[0]
+        })
         .collect();
     let is_name_word =
         |at: usize| corpus.class(side, at) == Class::Word && version.text(at).starts_with(char::is_uppercase);

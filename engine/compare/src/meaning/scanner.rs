@@ -27,6 +27,8 @@ pub(crate) struct Entity {
 pub(super) struct Word {
     pub plain: Box<str>,
     pub entries: &'static [Entry],
+    /// Whether a number can start with it. Most words are turned away by this alone.
+    pub may_count: bool,
 }
 
 pub(crate) struct Scanner<'a> {
@@ -53,7 +55,15 @@ impl<'a> Scanner<'a> {
     pub(super) fn words(&self, key: u32) -> &[Word] {
         self.words[key as usize].get_or_init(|| {
             let plain = lexicon::plain(self.corpus.vocabulary.text(key));
-            let word = |plain: &str| Word { plain: plain.into(), entries: lexicon::entries(plain) };
+            let word = |plain: &str| {
+                let entries = lexicon::entries(plain);
+                let counts = |entry: &Entry| {
+                    matches!(entry.sense, Sense::Number(_) | Sense::Scale(_) | Sense::Fraction(_))
+                };
+                let is_figure =
+                    plain.starts_with(|c: char| c.is_ascii_digit()) || matches!(plain, "." | "零");
+                Word { plain: plain.into(), entries, may_count: is_figure || entries.iter().any(counts) }
+            };
             let parts = lexicon::parts(&plain).flat_map(|part| {
                 let is_unknown = lexicon::entries(part).is_empty();
                 is_unknown.then(|| lexicon::compound(part)).flatten().unwrap_or_else(|| vec![part])
@@ -93,7 +103,7 @@ impl<'a> Scanner<'a> {
 
     /// Every entity that overlaps `tokens`; for none, the one that their place is inside of.
     pub fn within(&self, side: Side, tokens: &Tokens) -> Vec<Entity> {
-        let mut found = self.window(side, tokens).entities();
+        let mut found = self.window(side, tokens).entities(tokens.end);
         found.retain(|entity| entity.tokens.start < tokens.end && tokens.start < entity.tokens.end);
         found
     }
@@ -147,16 +157,24 @@ pub(super) struct Window<'s> {
 }
 
 impl<'s> Window<'s> {
-    fn entities(&self) -> Vec<Entity> {
+    /// Those that start before the token `end`, and the rest of a reference that does.
+    fn entities(&self, end: usize) -> Vec<Entity> {
         let (mut found, mut at) = (Vec::new(), 0);
-        while at < self.atoms.len() {
+        while self.atoms.get(at).is_some_and(|atom| atom.token < end) {
             let count = found.len();
-            match self.date(at) {
-                Some(date) => found.push(date),
-                None => self.references(at, &mut found),
-            }
-            if found.len() == count {
-                found.extend(self.party(at).or_else(|| self.quantity(at)).or_else(|| self.term(at)));
+            // A word in small letters that no table knows can open nothing but a term.
+            if self.atoms[at].word.entries.is_empty()
+                && self.spelled(at).bytes().all(|byte| byte.is_ascii_lowercase())
+            {
+                found.extend(self.term(at));
+            } else {
+                match self.date(at) {
+                    Some(date) => found.push(date),
+                    None => self.references(at, &mut found),
+                }
+                if found.len() == count {
+                    found.extend(self.party(at).or_else(|| self.quantity(at)).or_else(|| self.term(at)));
+                }
             }
             let end = found[count..].last().map_or(self.atoms[at].token + 1, |entity| entity.tokens.end);
             at += self.atoms[at..].iter().take_while(|atom| atom.token < end).count();
@@ -207,7 +225,7 @@ impl<'s> Window<'s> {
             [self.latin.unwrap_or(Language::English), self.han, Language::Arabic, Language::Common]
                 .contains(&language)
         };
-        let entries = self.atoms.get(at)?.word.entries.iter().filter(|entry| is_spoken(entry.language));
+        let entries = Some(self.atoms.get(at)?.word.entries).filter(|entries| !entries.is_empty())?.iter();
         let is_here = |entry: &&Entry| {
             entry
                 .rest
@@ -216,7 +234,9 @@ impl<'s> Window<'s> {
                 .all(|(word, at)| lexicon::readings(self.plain(at)).any(|reading| reading == word))
         };
         // A script's own table knows better than the others what a shared sign such as "¥" means.
-        let found = entries.filter(is_here).filter_map(|entry| Some((pick(entry.sense)?, entry)));
+        let found = entries
+            .filter_map(|entry| Some((pick(entry.sense)?, entry)))
+            .filter(|(_, entry)| is_spoken(entry.language) && is_here(entry));
         let is_han = || self.atoms.iter().any(|atom| atom.word.plain.starts_with(crate::tokens::is_unspaced));
         let rank = |entry: &Entry| {
             (

@@ -49,11 +49,17 @@ fn any_edit_of_a_deleted_paragraph_conflicts_and_a_paragraph_beside_it_does_not(
 #[test]
 fn a_variant_of_a_long_paragraph_is_quoted_around_its_edit() {
     let long = CLAUSES.join(" ");
-    let combination = combined(&format!("Terms\n{long}"), &["Terms".to_owned(), format!("Terms\n{}", long.replace("Wales", "Scotland"))]);
+    let combination = combined(
+        &format!("Terms\n{long}"),
+        &["Terms".to_owned(), format!("Terms\n{}", long.replace("Wales", "Scotland"))],
+    );
     let variant = &combination.conflicts()[0].variants[1];
     assert_eq!(variant.text, long.replace("Wales", "Scotland"));
     let quoted = variant.to_string();
-    assert!(quoted.contains('…') && quoted.contains("England and Scotland") && quoted.len() < long.len() / 2, "{quoted}");
+    assert!(
+        quoted.contains('…') && quoted.contains("England and Scotland") && quoted.len() < long.len() / 2,
+        "{quoted}"
+    );
 }
 
 #[test]
