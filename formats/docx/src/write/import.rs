@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -196,10 +197,10 @@ impl<'a> Writer<'a> {
         let Some(bytes) = source.package.bytes(name)?.filter(|_| self.imports.depth < MAX_PART_DEPTH) else {
             return Ok(None);
         };
-        if !self.imports.content_types.contains_key(&source.id()) {
-            self.imports.content_types.insert(source.id(), source.package.content_types()?);
-        }
-        let types = &self.imports.content_types[&source.id()];
+        let types = match self.imports.content_types.entry(source.id()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(source.package.content_types()?),
+        };
         let extension = name.rsplit('.').next().unwrap_or_default();
         let content_type = types.get(&key(&format!("/{name}"))).or_else(|| types.get(&key(extension)));
         let content_type = content_type.map_or("application/octet-stream", String::as_str).to_owned();

@@ -87,6 +87,13 @@ fn gather(comparison: &Comparison, host: Side, edit: &onediff_compare::Edit, lis
                 return inner.for_each(|inner| gather(comparison, host, inner, list));
             }
             pieces = stretches(moved, index, side, comparison.document(side));
+            // A guessed space or hyphen does not break a move in two.
+            let mut running = None;
+            for ((_, owner), (_, stretch)) in moved.passage.pieces().zip(&mut pieces).filter(|_| is_guessed) {
+                running =
+                    if matches!(owner, None | Some(Owner::Ledger(_))) { running.or(*stretch) } else { None };
+                *stretch = running;
+            }
         }
         _ => {}
     }
@@ -174,7 +181,7 @@ impl Layer<'_, '_> {
             token.kind == Kind::Enter && own.element(token).is_some_and(|e| e.tag() == Tag::Table)
         };
         self.step_while(|token| {
-            token.kind == Kind::FieldEnd || !token.is_inline && !(is_whole && is_table(token))
+            token.kind == Kind::FieldEnd || !(token.is_inline || is_whole && is_table(token))
         });
         let neighbour = self.neighbour(first, removed);
         let here = own.document.block_at(removed.start).map(|block| own.document.node(block));

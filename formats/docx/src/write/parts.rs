@@ -93,13 +93,18 @@ impl<'a> Catalog<'a> {
             Root::New(name) => (name, Vec::new()),
         };
         let has = |needle: String| memmem::find(content.as_bytes(), needle.as_bytes()).is_some();
+        let ignored = attributes.iter().find(|(key, _)| key == "mc:Ignorable").map(|(_, list)| list.clone());
         let mut ignorable = Vec::new();
         for (prefix, namespace) in self.namespaces() {
             let key = format!("xmlns:{prefix}");
             let is_missing = attributes.iter().all(|(own, _)| *own != key);
-            if is_missing && (prefix == "w" || has(format!("{prefix}:")) || has(format!("\"{prefix}\""))) {
-                attributes.push((key, namespace.uri.clone()));
-                ignorable.extend(namespace.is_ignorable.then_some(prefix.as_str()));
+            let is_unlisted = namespace.is_ignorable
+                && ignored.iter().flat_map(|list| list.split_whitespace()).all(|own| own != prefix);
+            if (is_missing || is_unlisted)
+                && (prefix == "w" || has(format!("{prefix}:")) || has(format!("\"{prefix}\"")))
+            {
+                attributes.extend(is_missing.then(|| (key, namespace.uri.clone())));
+                ignorable.extend(is_unlisted.then_some(prefix.as_str()));
             }
         }
         if !ignorable.is_empty() {

@@ -21,10 +21,13 @@ enum Inline {
     Story(u8, Vec<Block>),
 }
 
+/// A format, and cells that each have a format and blocks.
+type Row = (u8, Vec<(u8, Vec<Block>)>);
+
 #[derive(Clone, Debug)]
 enum Block {
     Paragraph(u8, Vec<Inline>),
-    Table(u8, Vec<(u8, Vec<(u8, Vec<Block>)>)>),
+    Table(u8, Vec<Row>),
     Control(Vec<Block>),
     /// A field across paragraphs, as a table of contents is.
     Contents(u8, Vec<Vec<Inline>>),
@@ -91,7 +94,7 @@ impl Author {
         if self.one_in(10) { Vec::new() } else { self.some(1..16, |this| this.inline(depth)) }
     }
 
-    fn row(&mut self, columns: usize, depth: Depth) -> (u8, Vec<(u8, Vec<Block>)>) {
+    fn row(&mut self, columns: usize, depth: Depth) -> Row {
         (0, (0..columns).map(|_| (0, self.blocks(1..3, depth + 1))).collect())
     }
 

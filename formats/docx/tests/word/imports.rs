@@ -90,16 +90,19 @@ fn notes_are_stored_and_numbered_in_the_order_cited() {
 
 #[test]
 fn imported_markup_brings_its_namespaces() {
-    let glow = styled(r#"<w14:glow w14:rad="1"/>"#, GONE);
-    let root = format!(
-        r#"<w:document {NAMESPACES} xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml" mc:Ignorable="w14">"#
-    );
-    let old = Docx::default().main_part(&format!(
-        "{root}<w:body>{}{}</w:body></w:document>",
-        block("", &glow),
-        paragraph(KEPT)
-    ));
-    assert_eq!(exact_redline(&old, &docx(&paragraph(KEPT))).all("w:document")[0].get("mc:Ignorable"), "w14");
+    let file = |root: &str, body: &str| {
+        Docx::default()
+            .main_part(&format!("<w:document {NAMESPACES} {root}><w:body>{body}</w:body></w:document>"))
+    };
+    let declared = r#"xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml""#;
+    let glow = block("", &styled(r#"<w14:glow w14:rad="1"/>"#, GONE));
+    let old = file(&format!(r#"{declared} mc:Ignorable="w14""#), &(glow + &paragraph(KEPT)));
+    for root in ["", declared] {
+        assert_eq!(
+            exact_redline(&old, &file(root, &paragraph(KEPT))).all("w:document")[0].get("mc:Ignorable"),
+            "w14"
+        );
+    }
 }
 
 #[test]

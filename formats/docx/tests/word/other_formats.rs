@@ -83,6 +83,21 @@ fn a_clause_from_a_page_joins_the_list_and_word_numbers_it() {
 }
 
 #[test]
+fn a_clause_that_moved_on_the_page_is_one_move_whatever_its_spaces() {
+    let clauses = [
+        "Titles are for convenience only.  They never change what a clause means.",
+        "The Customer shall pay each undisputed invoice within thirty days of receipt.",
+        "Either party may end this agreement by giving written notice to the other.",
+    ];
+    let page = text(Structure::Inferred, &[clauses[1], clauses[2], &clauses[0].replace("  ", " ")]);
+    let redline = Opened::new(&against(&docx(&paragraphs(&clauses)), Side::Old, page).0);
+    assert_eq!(
+        (redline.marked("w:moveFrom"), redline.marked("w:del")),
+        (vec![clauses[0].to_owned()], vec![])
+    );
+}
+
+#[test]
 fn a_row_that_the_page_lacks_goes_whole() {
     let file = docx(
         &(table(&[&["Hosting service", "monthly"], &["Training course", "yearly"]])
