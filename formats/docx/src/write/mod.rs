@@ -225,3 +225,58 @@ impl Writer<'_> {
         std::ptr::eq(self.source, source)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use onediff_compare::{Builder, Formatting, NodeKind, Settings, Structure, compare};
+
+    use super::*;
+
+    /// Two paragraphs around a table of one row, with `word` in the first paragraph and the first cell.
+    fn file(word: &str) -> (Arc<Document>, Source) {
+        let mut builder = Builder::new(Structure::Stated, Formatting::None);
+        builder.paragraph(&format!("The goods travel by {word} to the depot."));
+        builder.open(NodeKind::Table, Default::default());
+        builder.open(NodeKind::Row, Default::default());
+        for text in [&format!("Carriage by {word} is included"), "Yes"] {
+            builder.open_cell(1, Default::default());
+            builder.paragraph(text);
+            builder.close();
+        }
+        (0..2).for_each(|_| builder.close());
+        builder.paragraph("This stays.");
+        plain::word_file(&builder.finish()).map(|(document, source)| (Arc::new(document), source)).unwrap()
+    }
+
+    #[test]
+    fn the_proof_finds_wrong_text_and_those_places_can_be_replaced_whole() {
+        let read = Pair::new("road", "rail").map(file);
+        let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), &Settings::default());
+        let files = read.as_ref().map(|(document, source)| File { document, source });
+        let written = |coarse: &[Flaw]| {
+            let plan = TwoWay::new(&comparison, Side::New, files.new, Some(files.old), false, coarse);
+            write(&plan, Side::New, files.new.source, &["Legal".to_owned()], None).unwrap().0
+        };
+        let flaws = |redline: &Package, accept: bool, side: Side| {
+            Trial { redline, host: files.new.source, side, accepts: &|_| accept }
+                .against_file(files[side])
+                .unwrap()
+        };
+
+        // Accepting where it should reject leaves the new word in both places.
+        let found = flaws(&written(&[]), true, Side::Old);
+        assert!(found.len() == 2 && found.iter().all(Flaw::is_in_wording), "{found:?}");
+
+        let coarse = written(&found);
+        assert!(flaws(&coarse, false, Side::Old).is_empty() && flaws(&coarse, true, Side::New).is_empty());
+        let xml = coarse.xml("word/document.xml").unwrap().unwrap();
+        let deleted =
+            xml.root().subtree().filter(|found| found.tag() == Tag::DeletedText).map(Element::inner);
+        assert_eq!(
+            deleted.collect::<Vec<_>>(),
+            ["The goods travel by road to the depot.", "Carriage by road is included", "Yes"]
+        );
+    }
+}

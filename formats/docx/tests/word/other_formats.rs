@@ -24,6 +24,10 @@ fn redline(documents: Pair<Arc<Document>>, sources: Pair<Option<&Source>>) -> (V
         .unwrap()
 }
 
+fn is_about_controls(warning: &Warning) -> bool {
+    warning.message.contains("content controls")
+}
+
 /// The redline of a Word file on the `host` side, which must resolve back to that file.
 fn against(file: &[u8], host: Side, other: Builder) -> (Vec<u8>, Vec<Warning>) {
     let (document, source) = read(file);
@@ -33,9 +37,11 @@ fn against(file: &[u8], host: Side, other: Builder) -> (Vec<u8>, Vec<Warning>) {
     );
     Opened::new(&bytes).assert_sound();
     Opened::new(&resolve(&bytes, host.other())).assert_sound();
+    // A paragraph cannot be split inside a control, so the control then ends early, with a warning.
+    let ignored: &[&str] = if warnings.iter().any(is_about_controls) { &["w:sdt"] } else { &[] };
     assert_same_lines(
-        &Opened::new(&resolve(&bytes, host)).describe(&[]),
-        &Opened::new(file).describe(&[]),
+        &Opened::new(&resolve(&bytes, host)).describe(ignored),
+        &Opened::new(file).describe(ignored),
         "the host",
     );
     (bytes, warnings)
@@ -153,7 +159,7 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         let structure = if seed % 4 < 2 { Structure::Inferred } else { Structure::Stated };
         let lines: Vec<&str> = words.split('\r').filter(|line| !line.trim().is_empty()).collect();
         let (bytes, warnings) = against(&sample.render(0), host, text(structure, &lines));
-        assert_eq!(warnings, []);
+        assert!(warnings.iter().all(is_about_controls), "{warnings:?}");
         // Word computes labels, so only the generator's words, which are longer, are compared.
         let long = |text: &str| {
             text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).collect::<String>()
