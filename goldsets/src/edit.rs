@@ -40,12 +40,15 @@ pub(crate) struct Editor<'a> {
     random: &'a mut Rng,
     /// The sentences that were edited, and the blocks whose shape was.
     used: BTreeSet<Id>,
+    /// The blocks that followed each other before any edit.
+    neighbours: BTreeSet<[Id; 2]>,
     is_renamed: bool,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(contract: Contract, random: &'a mut Rng) -> Self {
-        Editor { contract, random, used: BTreeSet::new(), is_renamed: false }
+        let neighbours = contract.blocks.windows(2).map(|pair| [pair[0].id, pair[1].id]).collect();
+        Editor { contract, random, used: BTreeSet::new(), neighbours, is_renamed: false }
     }
 
     /// None if the contract has no place left for this type.
@@ -125,11 +128,12 @@ impl<'a> Editor<'a> {
                 Some(())
             }
             "merge" => {
-                let (cited, free) = (
-                    self.cited(),
-                    self.contract.blocks.iter().map(|block| self.is_free(block)).collect::<Vec<_>>(),
-                );
-                let at = self.block(|at, block| free[at - 1] && !cited.contains(&block.id))?;
+                let can_join = |pair: &[Block]| {
+                    self.is_free(&pair[0]) && self.neighbours.contains(&[pair[0].id, pair[1].id])
+                };
+                let (cited, joins) =
+                    (self.cited(), self.contract.blocks.windows(2).map(can_join).collect::<Vec<_>>());
+                let at = self.block(|at, block| joins[at - 1] && !cited.contains(&block.id))?;
                 let second = self.contract.blocks.remove(at);
                 self.contract.blocks[at - 1].sentences.extend(second.sentences);
                 self.claim(&self.contract.blocks[at - 1].clone());

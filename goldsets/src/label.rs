@@ -209,7 +209,9 @@ pub(crate) fn check_cover(GoldPair { nodes, labels }: &GoldPair) -> anyhow::Resu
     for link in &labels.links {
         ensure!(
             rest(Side::Old, &link.nodes.old) == rest(Side::New, &link.nodes.new),
-            "{id}: no unit covers a difference in {link:?}"
+            "{id}: no unit covers a difference between {:?} and {:?}",
+            nodes.old[link.nodes.old[0]].text,
+            nodes.new[link.nodes.new[0]].text
         );
     }
     for (side, unlinked) in [(Side::Old, &labels.deleted), (Side::New, &labels.inserted)] {

@@ -182,3 +182,61 @@ pub fn table(rows: &[Row], scored: &[Scored]) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use onediff_goldsets::render::render;
+    use onediff_goldsets::{Recipe, Role};
+
+    use super::*;
+
+    /// Scores a small set, and gives the value of a metric over all of it.
+    fn scored(format: Option<Format>, adjust: impl Fn(&mut Arguments)) -> impl Fn(&str) -> f64 {
+        let folder = tempfile::tempdir().unwrap();
+        let [data, rendered, out] = ["set", "rendered", "rows.json"].map(|name| folder.path().join(name));
+        Recipe { role: Role::Dev, seed: 20261104, docs_per_lang: 50 }.generate(&data, false).unwrap();
+        let every = if format == Some(Format::Pdf) { 4 } else { 1 };
+        let rendered =
+            format.map(|format| render(&data, &rendered, format, every).map(|_| rendered).unwrap());
+        let (tool, every) = (String::new(), NonZeroUsize::MIN);
+        let mut arguments =
+            Arguments { data, out, rendered, tracked: None, own_tracked: false, tool, every, resamples: 0 };
+        adjust(&mut arguments);
+        let rows = arguments.score().unwrap().0;
+        move |metric| rows.iter().find(|row| row.metric == metric && row.scope == "all").unwrap().value
+    }
+
+    fn holds(value: impl Fn(&str) -> f64, floors: &[(&str, f64)]) {
+        floors
+            .iter()
+            .for_each(|(metric, floor)| assert!(value(metric) >= *floor, "{metric}: {}", value(metric)));
+    }
+
+    #[test]
+    fn the_engine_stays_above_its_floors() {
+        let value = scored(None, |_| {});
+        assert!(value("frag.unit") <= 1.1 && value("verify.fallback") == 0.0);
+        let alignment = [("align.F1.edited", 0.98), ("align.F1.moved", 0.95), ("align.F1.unrelated", 0.94)];
+        let meaning =
+            [("type.acc.all", 0.99), ("value.acc.all", 0.99), ("cascade.F1", 0.96), ("rename.F1", 0.96)];
+        holds(value, &[&[("boundary.F1", 0.97), ("verify.pass", 1.0)][..], &alignment, &meaning].concat());
+    }
+
+    #[test]
+    fn our_tracked_changes_stay_above_their_floors() {
+        let value = scored(Some(Format::Docx), |arguments| arguments.own_tracked = true);
+        holds(value, &[("boundary.F1", 0.9), ("roundtrip.accept", 1.0), ("roundtrip.reject", 1.0)]);
+    }
+
+    #[test]
+    fn a_missing_output_counts_as_empty() {
+        let value = scored(Some(Format::Docx), |arguments| arguments.tracked = Some(arguments.data.clone()));
+        assert_eq!(["boundary.F1", "missed.sentence", "pairs.output"].map(value), [0.0, 1.0, 0.0]);
+    }
+
+    #[test]
+    #[ignore = "needs LibreOffice and the Noto fonts"]
+    fn pdfs_stay_above_their_floor() {
+        holds(scored(Some(Format::Pdf), |_| {}), &[("boundary.F1", 0.85), ("verify.pass", 1.0)]);
+    }
+}

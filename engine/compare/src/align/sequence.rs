@@ -238,8 +238,7 @@ impl<'a> Sequences<'a> {
         let named =
             Pair::from_fn(|side| gap[side].clone().filter(|&row| name(side, row).is_some()).collect());
         let equal = equal_by(&named, |side, row| name(side, row).unwrap_or_default()).0.into_iter();
-        let stays =
-            |&(old, new): &(usize, usize)| self.may_pair(old, new) && !self.belongs_elsewhere(old, new, 0.0);
+        let stays = |&(old, new): &(usize, usize)| self.may_pair(old, new);
         equal.filter(stays).map(|(old, new)| single(old, new)).collect()
     }
 

@@ -13,6 +13,8 @@ use crate::{NodeKind, Pair, Side, inferred};
 const BLOCKS_ALIKE: f32 = 0.6;
 /// The same for sentences, and for short blocks, which are alike by chance more often.
 const SENTENCES_ALIKE: f32 = 0.8;
+/// The same for whole blocks that differ in one place, as by a value that is most of a short sentence.
+const ONE_EDIT_ALIKE: f32 = 0.4;
 /// Less than this many words are never a move by themselves.
 const FEWEST_WORDS: usize = 6;
 const SHORT_BLOCK_WORDS: usize = 12;
@@ -169,7 +171,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
         alike.sort_by(|a, b| b.2.score().total_cmp(&a.2.score()));
         for (i, j, likeness) in alike {
             let at = Pair::new(telling.old[i], telling.new[j]);
-            if likeness.containment() < BLOCKS_ALIKE || !self.is_free(at) {
+            if likeness.containment() < ONE_EDIT_ALIKE || !self.is_free(at) {
                 continue;
             }
             let found = Pair::from_fn(|side| self.with_parts(side, at));
@@ -188,11 +190,24 @@ impl<'m, 'a> Matcher<'m, 'a> {
             };
             let needed =
                 if Side::BOTH.into_iter().all(is_long_block) { BLOCKS_ALIKE } else { SENTENCES_ALIKE };
-            if score >= needed && (corpus.is_inferred || pieces.old[at.old].story == pieces.new[at.new].story)
-            {
+            let is_alike = score >= needed || score >= ONE_EDIT_ALIKE && self.differ_once(&tokens);
+            if is_alike && (corpus.is_inferred || pieces.old[at.old].story == pieces.new[at.new].story) {
                 self.take(found);
             }
         }
+    }
+
+    /// Whether both are whole blocks that start and end alike, over most of the shorter one.
+    fn differ_once(&self, tokens: &Pair<Tokens>) -> bool {
+        let Pair { old, new } = Pair::from_fn(|side| self.corpus.keys(side, &tokens[side]));
+        let front = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let back =
+            old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let Tokens { start, end } = tokens.old;
+        let words = [start..start + front, end - back..end].map(|kept| self.corpus.words(Side::Old, &kept));
+        Side::BOTH.iter().all(|&side| self.corpus.versions[side].is_whole_blocks(&tokens[side]))
+            && words[0] + words[1] >= FEWEST_WORDS
+            && 4 * (front + back) >= 3 * old.len().min(new.len())
     }
 
     /// A guessed border may have cut a moved block in two.

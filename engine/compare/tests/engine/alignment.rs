@@ -23,6 +23,17 @@ fn an_edit_in_a_moved_clause_is_a_change_of_its_own() {
 }
 
 #[test]
+fn a_short_clause_moves_with_a_new_value_in_it() {
+    let [old, new] = ["$900", "two hundred and fifty thousand dollars"]
+        .map(|fee| format!("The deposit for each order is {fee}."));
+    let changes = listed(&compared(&lines(&[&old, B, C, D]), &lines(&[B, C, D, &new])));
+    assert_eq!(
+        changes,
+        [format!("moved: {new}"), "$900 → two hundred and fifty thousand dollars".to_owned()]
+    );
+}
+
+#[test]
 fn short_text_is_never_a_move() {
     let comparison = compared(&lines(&["Not used.", A, B]), &lines(&[A, B, "Not used."]));
     assert_eq!(listed(&comparison), ["Not used. →", "→ Not used."]);

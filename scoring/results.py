@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Scores the eval set and writes docs/results.md.
+
+Needs a release build of the workspace, LibreOffice with its Python bridge, the Noto fonts, and the packages of
+requirements.txt. The renderings and the other tools' outputs are kept in the work folder, so a rerun resumes.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PDF_EVERY, PEER_EVERY = 3, 13
+PEERS = {"jubarte": "jubarte", "docxodus": "Docxodus", "wmlcomparer": "WmlComparer", "libreoffice": "LibreOffice"}
+GOALS = [
+    ("nodes", "boundary.F1", 0.95),
+    ("tracked", "boundary.F1", 0.93),
+    ("pdf", "boundary.F1", 0.90),
+    *(("nodes", f"align.F1.{kind}", 0.99) for kind in ("edited", "moved", "split", "merged")),
+    ("nodes", "align.F1.unrelated", 0.96),
+    ("nodes", "frag.unit", 1.10),
+    ("nodes", "type.acc.all", 0.998),
+    ("nodes", "value.acc.all", 0.998),
+    *(("nodes", f"{group}.{rate}", 0.99) for group in ("cascade", "rename") for rate in "PR"),
+    *((source, "verify.fallback", 0.0) for source in ("nodes", "docx", "pdf")),
+]
+SOURCES = {"nodes": "Gold nodes", "docx": "Word files", "tracked": "Tracked changes", "pdf": "PDFs"}
+Rows = dict[tuple[str, str], dict[str, Any]]
+
+
+def run(program: str, *arguments: object) -> str:
+    command = [str(ROOT / "target/release" / program), *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
+def cell(row: dict[str, Any] | None, with_interval: bool = True) -> str:
+    if row is None:
+        return "–"
+    interval = f" ({row['low']:.3f} to {row['high']:.3f})" if with_interval and row["low"] is not None else ""
+    return f"{row['value']:.3f}{interval}"
+
+
+def table(titles: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [titles, ["---"] * len(titles), *rows])
+
+
+def page(digest: str, ours: dict[str, Rows], peers: dict[str, Rows]) -> str:
+    def goal(source: str, metric: str, bar: float) -> list[str]:
+        row, is_ceiling = ours[source][metric, "all"], metric in ("frag.unit", "verify.fallback")
+        is_met = row["value"] <= bar if is_ceiling else row["value"] >= bar
+        wanted = f"{'at most' if is_ceiling else 'at least'} {bar:g}"
+        return [SOURCES[source], f"`{metric}`", cell(row), wanted, "yes" if is_met else "**no**"]
+
+    def count(rows: Rows) -> int:
+        return int(rows["pairs.nodiff", "all"]["pairs"])
+
+    scopes = sorted({scope for rows in ours.values() for _, scope in rows} - {"all"})
+    by_scope = [[scope, *(cell(rows.get(("boundary.F1", scope)), False) for rows in ours.values())] for scope in scopes]
+    metrics = ["boundary.F1", "boundary.P", "boundary.R", "frag.unit", "missed.sentence"]
+    metrics += ["roundtrip.accept", "roundtrip.reject"]
+    by_tool = [
+        [tool, *(cell(rows.get((m, "all")), m == "boundary.F1") for m in metrics)] for tool, rows in peers.items()
+    ]
+    return f"""# Results on the gold set
+
+`scoring/results.py` writes this page; [Gold sets and scoring](scoring.md) defines the rows. The set is the `eval` role
+of the default seed, with the hash `{digest[:16]}`. Its contracts and labels are generated, so they show how
+the engine handles known edits, and not how varied real contracts are. Brackets hold 95% intervals.
+
+## Goals
+
+Gold nodes, Word files and tracked changes are scored on all {count(ours["nodes"])} pairs, and PDFs on \
+{count(ours["pdf"])}, one in {PDF_EVERY}.
+
+{table(["Scored on", "Metric", "Value", "Goal", "Met"], [goal(*line) for line in GOALS])}
+
+## Other tools
+
+Each tool's tracked changes, read by one reader, on the same {count(peers["onediff"])} pairs, one in {PEER_EVERY}. The
+tools run with their defaults, at the versions in `scoring/requirements.txt` and Debian 12's LibreOffice.
+
+{table(["Tool", *(f"`{metric}`" for metric in metrics)], by_tool)}
+
+## Boundary F1 by scope
+
+A formatting revision is not counted as a change, so no tool's tracked changes score on `edit:format`.
+
+{table(["Scope", *(SOURCES[source] for source in ours)], by_scope)}
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--work", type=Path, default=ROOT / "target/results", help="where the sets are kept")
+    parser.add_argument("--office-python", default="/usr/bin/python3", help="a Python that has the `uno` module")
+    arguments = parser.parse_args()
+    data, docx, pdf = (arguments.work / name for name in ("eval", "docx", "pdf"))
+
+    def score(name: str, *flags: object) -> Rows:
+        out = arguments.work / f"{name}.json"
+        run("onediff-score", "score", "--data", data, "--out", out, *flags)
+        return {(row["metric"], row["scope"]): row for row in json.loads(out.read_text())}
+
+    digest = run("onediff-goldsets", "generate", "--out", data, "--verify")
+    run("onediff-goldsets", "render", "--data", data, "--out", docx)
+    if not (pdf / "manifest.sha256").exists():
+        run("onediff-goldsets", "render", "--data", data, "--out", pdf, "--format", "pdf", "--every", PDF_EVERY)
+    ours = {
+        "nodes": score("nodes"),
+        "docx": score("docx", "--rendered", docx),
+        "tracked": score("tracked", "--rendered", docx, "--own-tracked"),
+        "pdf": score("pdf", "--rendered", pdf),
+    }
+    sample = ["--rendered", docx, "--every", PEER_EVERY]
+    peers = {"onediff": score("onediff", *sample, "--own-tracked")}
+    for tool, title in PEERS.items():
+        python, out = arguments.office_python if tool == "libreoffice" else sys.executable, arguments.work / tool
+        subprocess.run([python, ROOT / "scoring/peers.py", tool, docx, out, f"--every={PEER_EVERY}"], check=True)
+        peers[title] = score(tool, *sample, "--tracked", out, "--tool", tool)
+    (ROOT / "docs/results.md").write_text(page(digest, ours, peers), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
