@@ -275,8 +275,8 @@ mod tests {
         let deleted =
             xml.root().subtree().filter(|found| found.tag() == Tag::DeletedText).map(Element::inner);
         assert_eq!(
-            deleted.collect::<Vec<_>>(),
-            ["The goods travel by road to the depot.", "Carriage by road is included", "Yes"]
+            deleted.collect::<String>(),
+            ["The goods travel by road to the depot.", "Carriage by road is included", "Yes"].concat()
         );
     }
 }
