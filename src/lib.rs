@@ -34,6 +34,8 @@ pub use onediff_compare::{
 };
 pub use onediff_docx::Revisions;
 pub use onediff_report::{Paper, printable};
+/// Line, word and character differences, patches and three-way merge.
+pub use onediff_text as text;
 pub use options::{Limits, Options};
 pub use output::{Form, Output, OutputOptions, View};
 pub use redline::{Redline, compare};

@@ -1,5 +1,6 @@
 //! The `onediff-score` command.
 
+mod exact;
 mod metrics;
 mod places;
 mod prediction;
@@ -19,6 +20,10 @@ use clap::Parser;
 enum Command {
     /// Write every metric in every scope, and print those of all pairs
     Score(score::Arguments),
+    /// Check diffs, patches and merges against GNU diff and patch, git, and diff-match-patch
+    Exact(exact::Arguments),
+    /// Make a corpus for `exact` from successive releases of any source code
+    Histories(exact::histories::Arguments),
     /// Print by how much one tool's scores exceed another's, on the pairs that both were scored on
     Paired {
         /// The rows of one tool
@@ -31,6 +36,8 @@ enum Command {
 fn run(command: Command) -> Result<String> {
     match command {
         Command::Score(arguments) => arguments.score().map(|(rows, scored)| score::table(&rows, &scored)),
+        Command::Exact(arguments) => arguments.run(),
+        Command::Histories(arguments) => arguments.run(),
         Command::Paired { a, b } => {
             let read = |rows: PathBuf| -> Result<Vec<rows::Scored>> {
                 let path = score::beside(&rows, "pairs.json");
@@ -55,7 +62,7 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             eprintln!("onediff-score: {error:#}");
-            ExitCode::from(2)
+            ExitCode::from(if error.is::<exact::Failures>() { 1 } else { 2 })
         }
     }
 }

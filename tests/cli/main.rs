@@ -3,6 +3,7 @@
 mod combine;
 mod errors;
 mod library;
+mod text;
 mod views;
 
 use std::ffi::OsStr;

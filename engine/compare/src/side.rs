@@ -34,6 +34,7 @@ impl Side {
 
 /// One value for each version, indexable by [`Side`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Pair<T> {
     /// The earlier version's.
     pub old: T,

@@ -13,6 +13,10 @@ impl<T> Default for Interner<T> {
 }
 
 impl<T: Hash + Eq> Interner<T> {
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        Interner(FxHashMap::with_capacity_and_hasher(capacity, Default::default()))
+    }
+
     /// The integer of `token`.
     pub fn intern(&mut self, token: T) -> u32 {
         let next = self.0.len() as u32;

@@ -1,15 +1,32 @@
-//! Minimal differences between sequences.
+//! Minimal differences between sequences and texts, patches, and three-way merge.
 //!
-//! Tokens are turned into integers once, with an [`Interner`]; [`diff`] then sees only integer slices.
+//! ```
+//! use onediff_text::{Algorithm, Unit, diff_text};
+//!
+//! let (old, new) = ("the quick fox", "the slow fox");
+//! let hunks = diff_text(old, new, Unit::Word, Algorithm::Myers).hunks;
+//! assert_eq!((&old[hunks[0].old.clone()], &new[hunks[0].new.clone()]), ("quick", "slow"));
+//! ```
 
+mod anchored;
 mod chain;
+mod cleanup;
+pub mod fuzzy;
 mod intern;
+pub mod merge;
 mod myers;
+mod settle;
+mod tokens;
+pub mod unified;
 
+use std::hash::Hash;
 use std::ops::Range;
 
 pub use chain::heaviest_chain;
+pub use cleanup::{clean_for_efficiency, clean_for_reading};
 pub use intern::Interner;
+use myers::Budget;
+pub use tokens::{Unit, diff_lines, diff_text, lines};
 
 /// Tokens of the old sequence that give way to tokens of the new one. One side may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +46,10 @@ pub enum Algorithm {
     Myers,
     /// Myers with no budget: always minimal, and quadratic at worst.
     Minimal,
+    /// Keeps first the tokens that each side has once. Not minimal, but often easier to read in source code.
+    Patience,
+    /// Keeps first the longest run around the rarest shared token. Not minimal either.
+    Histogram,
 }
 
 /// The differences between two sequences.
@@ -41,72 +62,82 @@ pub struct Diff {
     pub exhausted: bool,
 }
 
-/// Finds the differences between two sequences of interned tokens.
+/// Finds the differences between two sequences of integers, such as those of an [`Interner`].
 pub fn diff(old: &[u32], new: &[u32], algorithm: Algorithm) -> Diff {
-    let (mut removed, mut added) = (vec![false; old.len()], vec![false; new.len()]);
-    let exhausted = myers::mark(old, new, &mut removed, &mut added, algorithm == Algorithm::Minimal);
-    Diff { hunks: hunks(&removed, &added), exhausted }
+    let mut marks = Marks::new(old, new);
+    let exhausted = marks.search(algorithm);
+    Diff { hunks: marks.hunks(), exhausted }
 }
 
-fn hunks(removed: &[bool], added: &[bool]) -> Vec<Hunk> {
-    let past_marked =
-        |marks: &[bool], from: usize| from + marks.iter().skip(from).take_while(|&&m| m).count();
-    let (mut hunks, mut old, mut new) = (Vec::new(), 0, 0);
-    while old < removed.len() || new < added.len() {
-        let hunk = Hunk { old: old..past_marked(removed, old), new: new..past_marked(added, new) };
-        (old, new) = (hunk.old.end + 1, hunk.new.end + 1);
-        if !hunk.old.is_empty() || !hunk.new.is_empty() {
+/// Finds the differences between two sequences of anything.
+///
+/// A hunk that could stand in several places stands last, unless an earlier place joins it to another hunk.
+pub fn diff_items<T: Hash + Eq>(
+    old: impl IntoIterator<Item = T>,
+    new: impl IntoIterator<Item = T>,
+    algorithm: Algorithm,
+) -> Diff {
+    let old = old.into_iter();
+    let mut interner = Interner::with_capacity(old.size_hint().0.min(1 << 14));
+    let old: Vec<u32> = old.map(|item| interner.intern(item)).collect();
+    let new: Vec<u32> = new.into_iter().map(|item| interner.intern(item)).collect();
+    let mut marks = Marks::new(&old, &new);
+    let exhausted = marks.search(algorithm);
+    marks.settle();
+    Diff { hunks: marks.hunks(), exhausted }
+}
+
+/// Two sequences, with a flag on each token that is not shared. The algorithms only set flags.
+struct Marks<'a> {
+    old: &'a [u32],
+    new: &'a [u32],
+    removed: Vec<bool>,
+    added: Vec<bool>,
+}
+
+impl<'a> Marks<'a> {
+    fn new(old: &'a [u32], new: &'a [u32]) -> Self {
+        Marks { old, new, removed: vec![false; old.len()], added: vec![false; new.len()] }
+    }
+
+    fn whole(&self) -> Hunk {
+        Hunk { old: 0..self.old.len(), new: 0..self.new.len() }
+    }
+
+    /// Returns whether the budget ran out.
+    fn search(&mut self, algorithm: Algorithm) -> bool {
+        match algorithm {
+            Algorithm::Myers => self.myers(self.whole(), Budget::DEFAULT),
+            Algorithm::Minimal => self.myers(self.whole(), Budget::UNLIMITED),
+            Algorithm::Patience => self.patience(),
+            Algorithm::Histogram => self.histogram(),
+        }
+    }
+
+    fn hunks(&self) -> Vec<Hunk> {
+        let run = |marks: &[bool], from: usize, of: bool| {
+            marks[from..].iter().position(|&mark| mark != of).unwrap_or(marks.len() - from)
+        };
+        let (mut hunks, mut old, mut new) = (Vec::new(), 0, 0);
+        let (mut next_old, mut next_new) = (run(&self.removed, 0, false), run(&self.added, 0, false));
+        loop {
+            let shared = (next_old - old).min(next_new - new);
+            (old, new) = (old + shared, new + shared);
+            let hunk = Hunk {
+                old: old..old + run(&self.removed, old, true),
+                new: new..new + run(&self.added, new, true),
+            };
+            if hunk.old.is_empty() && hunk.new.is_empty() {
+                return hunks;
+            }
+            (old, new) = (hunk.old.end, hunk.new.end);
+            if next_old < old {
+                next_old = old + run(&self.removed, old, false);
+            }
+            if next_new < new {
+                next_new = new + run(&self.added, new, false);
+            }
             hunks.push(hunk);
         }
-    }
-    hunks
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn longest_common(old: &[u32], new: &[u32]) -> usize {
-        let mut row = vec![0; new.len() + 1];
-        for a in old {
-            let above = row.clone();
-            for (j, b) in new.iter().enumerate() {
-                row[j + 1] = if a == b { above[j] + 1 } else { row[j].max(above[j + 1]) };
-            }
-        }
-        row[new.len()]
-    }
-
-    fn apply(old: &[u32], new: &[u32], hunks: &[Hunk]) -> Vec<u32> {
-        let mut result = old.to_vec();
-        for hunk in hunks.iter().rev() {
-            result.splice(hunk.old.clone(), new[hunk.new.clone()].iter().copied());
-        }
-        result
-    }
-
-    #[test]
-    fn myers_is_minimal_on_repetitive_input() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..1500 {
-            let alphabet = random.u32(1..40);
-            let mut sequence =
-                || (0..random.usize(0..70)).map(|_| random.u32(0..alphabet)).collect::<Vec<_>>();
-            let (old, new) = (sequence(), sequence());
-            let hunks = diff(&old, &new, Algorithm::Myers).hunks;
-            assert_eq!(apply(&old, &new, &hunks), new);
-            let edits: usize = hunks.iter().map(|hunk| hunk.old.len() + hunk.new.len()).sum();
-            assert_eq!(edits, old.len() + new.len() - 2 * longest_common(&old, &new));
-        }
-    }
-
-    #[test]
-    fn an_exhausted_budget_still_gives_a_complete_diff() {
-        let mut random = fastrand::Rng::with_seed(2);
-        let mut sequence = |length| (0..length).map(|_| random.u32(0..500)).collect::<Vec<_>>();
-        let (old, new) = (sequence(5000), sequence(1500));
-        let diff = diff(&old, &new, Algorithm::Myers);
-        assert!(diff.exhausted);
-        assert_eq!(apply(&old, &new, &diff.hunks), new);
     }
 }

@@ -6,6 +6,7 @@ mod console;
 mod flags;
 mod read;
 mod resolve;
+mod text;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,12 @@ enum Command {
     Accept(resolve::Arguments),
     /// Reject every tracked change of a Word file
     Reject(resolve::Arguments),
+    /// Compare two text files line by line, as GNU diff does
+    Diff(text::diff::Arguments),
+    /// Apply a unified patch, as GNU patch does
+    Patch(text::patch::Arguments),
+    /// Merge two versions of a text file, as git merge-file does
+    Merge(text::merge::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -51,15 +58,27 @@ fn main() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
-    let outcome = match Arguments::parse().command {
+    let outcome = match Arguments::try_parse().unwrap_or_else(|error| refuse(&error)).command {
         Command::Compare(arguments) => compare::run(arguments),
         Command::Combine(arguments) => combine::run(arguments),
         Command::Read(arguments) => read::run(arguments),
         Command::Accept(arguments) => resolve::run(arguments, onediff::accept),
         Command::Reject(arguments) => resolve::run(arguments, onediff::reject),
+        Command::Diff(arguments) => text::diff::run(arguments),
+        Command::Patch(arguments) => text::patch::run(arguments),
+        Command::Merge(arguments) => text::merge::run(arguments),
     };
     outcome.unwrap_or_else(|error| {
         console::error(&error);
         ExitCode::from(2)
     })
+}
+
+/// Prints help or a mistake in the arguments. For `merge`, the usual status 2 would mean two conflicts.
+fn refuse(error: &clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|command| command == "merge") {
+        let _ = error.print();
+        std::process::exit(text::merge::TROUBLE.into());
+    }
+    error.exit()
 }

@@ -4,7 +4,7 @@ use onediff_text::{Algorithm, diff, heaviest_chain};
 use rustc_hash::FxHashMap;
 
 use super::Hunk;
-use crate::tokens::{Corpus, Tokens};
+use crate::tokens::{Corpus, Edge, Tokens};
 use crate::{Pair, Side};
 
 /// A run of this many tokens that each side has once is no coincidence.
@@ -41,7 +41,42 @@ fn minimal(corpus: &Corpus, tokens: &Pair<Tokens>) -> (Vec<Hunk>, bool) {
     let place = |hunk: onediff_text::Hunk| {
         Pair::new(shift(hunk.old, tokens.old.start), shift(hunk.new, tokens.new.start))
     };
-    (found.hunks.into_iter().map(place).map(Hunk::new).collect(), found.exhausted)
+    let hunks: Vec<Hunk> = found.hunks.into_iter().map(place).map(Hunk::new).collect();
+    (level_numbers(corpus, &hunks), found.exhausted)
+}
+
+/// "Sections 2, 3 and 4" becomes "3, 4 and 5" most cheaply by keeping the 3 and the 4, but each number has changed.
+fn level_numbers(corpus: &Corpus, mut hunks: &[Hunk]) -> Vec<Hunk> {
+    let mut levelled = Vec::with_capacity(hunks.len());
+    while let Some(first) = hunks.first() {
+        let (from, span) = (first.starts(), |last: &Hunk| {
+            Pair::from_fn(|side| last.tokens[side].end - first.tokens[side].start)
+        });
+        let level =
+            hunks.iter().map(span).take_while(|span| span.old <= SHORT).position(|span| span.old == span.new);
+        let numbers = level
+            .filter(|&last| last > 0)
+            .and_then(|last| Some((last, differing_numbers(corpus, from, span(&hunks[last]).old)?)));
+        let (last, found) = numbers.unwrap_or_else(|| (0, vec![first.clone()]));
+        levelled.extend(found);
+        hunks = &hunks[last + 1..];
+    }
+    levelled
+}
+
+/// The places where two stretches of one sentence differ, if each has a figure or a single letter at all of them.
+fn differing_numbers(corpus: &Corpus, from: Pair<usize>, length: usize) -> Option<Vec<Hunk>> {
+    let key = |side: Side, step: usize| corpus.versions[side].keys[from[side] + step];
+    let is_number = |key: u32| {
+        let text = corpus.vocabulary.text(key);
+        text.starts_with(char::is_numeric) || matches!(text.as_bytes(), [b'a'..=b'z'])
+    };
+    let is_list = (1..length).all(|step| corpus.versions.old.edge(from.old + step) < Edge::Sentence);
+    let differing: Vec<usize> =
+        (0..length).filter(|&step| key(Side::Old, step) != key(Side::New, step)).collect();
+    let are_numbers = differing.iter().all(|&step| Side::BOTH.iter().all(|&side| is_number(key(side, step))));
+    let hunk = |run: &[usize]| Hunk::new(from.map(|from| from + run[0]..from + run[0] + run.len()));
+    (is_list && are_numbers).then(|| differing.chunk_by(|a, b| a + 1 == *b).map(hunk).collect())
 }
 
 /// The first tokens of the phrases that both sides have exactly once, as far as they are in one order.

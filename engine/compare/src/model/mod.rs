@@ -37,6 +37,7 @@ pub const LINE_END_HYPHEN: char = '\u{2010}';
 
 /// How far a document's block borders, labels, spaces and line-end hyphens can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Structure {
     /// The file says where they are.
@@ -47,6 +48,7 @@ pub enum Structure {
 
 /// How much formatting a document's source can tell. Two documents are compared at the lower level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Formatting {
     /// Plain text.
@@ -59,6 +61,7 @@ pub enum Formatting {
 
 /// The file that a document was read from.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Origin {
     /// Its name, without folders.

@@ -4,6 +4,7 @@ use super::{AttributesId, Span};
 
 /// A node's position in its document's pre-order list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
@@ -15,6 +16,7 @@ impl NodeId {
 
 /// What a node is. Stories are the roots; they and cells hold blocks and tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum NodeKind {
@@ -117,6 +119,7 @@ impl Node {
 
 /// A root of the tree, and what ties it to the body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Story {
     /// Its node.
@@ -129,6 +132,7 @@ pub struct Story {
 
 /// A place for a header or footer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Slot {
     /// The body block whose mark ends the section; none for the last section.
     pub section_end: Option<NodeId>,
@@ -138,6 +142,7 @@ pub struct Slot {
 
 /// The pages of a section that can have a header or footer of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Pages {
     /// Those that have no other.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What an [`Object`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ObjectKind {

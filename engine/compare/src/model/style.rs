@@ -15,6 +15,7 @@ impl AttributesId {
 
 /// A style held by a document.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct StyleId(pub(super) u32);
 
 impl StyleId {
@@ -36,6 +37,7 @@ pub(super) struct Run {
 
 /// How a stretch of text looks to a reader, with all that it inherits resolved.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Style {

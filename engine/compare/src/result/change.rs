@@ -7,6 +7,7 @@ macro_rules! named {
     ($(#[$doc:meta])* $enum:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[non_exhaustive]
         pub enum $enum {
             $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)*
@@ -69,6 +70,7 @@ impl Change {
 
 /// One side of a [`Change`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Quote {
     /// The words. U+FFFC stands for an object, such as a picture.
@@ -157,6 +159,7 @@ named! {
 
 /// How many differences of one category were not reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LedgerLine {
     /// The category.
@@ -167,6 +170,7 @@ pub struct LedgerLine {
 
 /// Changes that are one act.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Group {
     /// What act.
@@ -189,6 +193,7 @@ named! {
 
 /// Something that the changes broke.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Finding {
     /// What is wrong.
@@ -219,6 +224,7 @@ named! {
 
 /// Something that could not be read, compared or carried into an output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Warning {
     /// A stable name, such as `docx.not-carried`.
@@ -236,6 +242,7 @@ impl Warning {
 
 /// The outcome of replaying the changes over each document to get the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Verification {
     /// Whether both replays gave the other document.

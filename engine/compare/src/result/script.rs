@@ -81,6 +81,7 @@ pub struct Edit {
 
 /// What accounts for an [`Edit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Owner {
     /// The change with this id, which quotes exactly this text.

@@ -12,6 +12,7 @@ use crate::*;
 const DEEPEST: usize = 512;
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct StoredDocument<'a> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     file: Option<Cow<'a, Origin>>,
@@ -25,6 +26,7 @@ pub(super) struct StoredDocument<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredNode<'a> {
     kind: NodeKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,6 +66,7 @@ struct StoredNode<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredObject<'a> {
     kind: ObjectKind,
     digest: String,

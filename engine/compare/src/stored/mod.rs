@@ -35,6 +35,7 @@ fn malformed(what: &str) -> StoredError {
 
 /// The differences between two versions of a document.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Stored<'a> {
     schema: Cow<'a, str>,
     verification: Verification,
@@ -50,6 +51,7 @@ struct Stored<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredChange<'a> {
     id: usize,
     kind: ChangeKind,
@@ -69,6 +71,7 @@ struct StoredChange<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 enum StoredStep {
     Enter(Pair<Option<NodeId>>),
@@ -77,6 +80,7 @@ enum StoredStep {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredPassage {
     old: Place,
     new: Place,
@@ -85,6 +89,7 @@ struct StoredPassage {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredEdit {
     old: Place,
     new: Place,
@@ -92,6 +97,7 @@ struct StoredEdit {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredMove {
     passage: StoredPassage,
     change: Option<usize>,
@@ -242,4 +248,16 @@ fn check_ids(comparison: &Comparison) -> Result<(), StoredError> {
         Step::Leave => depth.checked_sub(1),
     });
     (depth == Some(0)).then_some(()).ok_or_else(|| malformed("the steps do not follow the documents"))
+}
+
+#[test]
+fn the_published_schema_is_that_of_these_types() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/change-list.schema.json");
+    let mut schema = schemars::schema_for!(Stored);
+    schema.insert("title".into(), SCHEMA.into());
+    let schema = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+    if std::env::var_os("UPDATE_SCHEMA").is_some() {
+        std::fs::write(path, &schema).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == schema, "run the tests with UPDATE_SCHEMA=1");
 }

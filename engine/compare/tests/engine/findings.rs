@@ -23,6 +23,7 @@ fn references_that_follow_a_renumbering_are_one_cascade() {
     for (old, new) in [
         ("Section 3 survives.", "Section 4 survives."),
         ("Sections 2 and 3 survive.", "Sections 3 and 4 survive."),
+        ("Sections 2, 3, 4 apply.", "Sections 3, 4, 5 apply."),
         ("Clauses 2 to 3 survive.", "Clauses 3 to 4 survive."),
     ] {
         let old = contract(&[DEFINITION, DELIVERY, PAYMENT], old);

@@ -1,0 +1,31 @@
+//! The `onediff-bench` command.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+use onediff_bench::{SHAPES, as_docx, contracts, shape};
+use onediff_compare::Side;
+
+/// Writes the pairs that bench/budgets.py times, each a folder with old.docx and new.docx.
+#[derive(Parser)]
+struct Arguments {
+    /// Where the folders go
+    out: PathBuf,
+}
+
+fn main() -> Result<()> {
+    let out = Arguments::parse().out;
+    let sized = [5, 40, 120, 1000].map(|pages| (format!("pages-{pages}"), contracts(pages)));
+    let shapes = SHAPES
+        .iter()
+        .flat_map(|name| [1000, 10_000].map(|count| (format!("{name}-{count}"), Ok(shape(name, count)))));
+    for (name, nodes) in sized.into_iter().chain(shapes) {
+        let (folder, files) = (out.join(name), as_docx(&nodes?)?);
+        std::fs::create_dir_all(&folder)?;
+        Side::BOTH.into_iter().try_for_each(|side| {
+            std::fs::write(folder.join(format!("{}.docx", side.name())), &files[side])
+        })?;
+    }
+    Ok(())
+}
