@@ -23,7 +23,6 @@ fn references_that_follow_a_renumbering_are_one_cascade() {
     for (old, new) in [
         ("Section 3 survives.", "Section 4 survives."),
         ("Sections 2 and 3 survive.", "Sections 3 and 4 survive."),
-        ("Sections 2, 3, 4 apply.", "Sections 3, 4, 5 apply."),
         ("Clauses 2 to 3 survive.", "Clauses 3 to 4 survive."),
     ] {
         let old = contract(&[DEFINITION, DELIVERY, PAYMENT], old);
@@ -111,4 +110,16 @@ fn only_what_was_not_tracked_is_an_untracked_change() {
         (finding.kind, comparison.changes()[finding.changes[0]].text(Side::New)),
         (UntrackedChange, "nearest")
     );
+}
+
+#[test]
+fn a_list_of_references_that_all_go_up_by_one_keeps_its_places() {
+    for between in [[", ", ", "], [", ", " and "], [" or ", " or "]] {
+        let closing = |first: u8| {
+            format!("Sections {first}{}{}{}{} apply.", between[0], first + 1, between[1], first + 2)
+        };
+        let old = contract(&[DEFINITION, DELIVERY, PAYMENT], &closing(1));
+        let comparison = compared(&old, &contract(&[AUDIT, DEFINITION, DELIVERY, PAYMENT], &closing(2)));
+        assert_eq!(listed(&comparison), [format!("→ {AUDIT}")]);
+    }
 }
