@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Encrypted,
     /// The file has no text that can be read.
     NoText,
+    /// A scan needs a recogniser or a language that is not installed, or the recogniser failed.
+    Recogniser,
     /// The file passes one of the [`Limits`](crate::Limits).
     Limit,
     /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked for.

@@ -8,7 +8,7 @@ use onediff_docx::Revisions;
 use sha2::{Digest, Sha256};
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Limits, Options, plain};
+use crate::{Error, ErrorKind, Limits, Options, plain, scans};
 
 /// What an input is, as told by its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Limits, Options, plain};
 pub enum Format {
     /// A Word file.
     Docx,
-    /// A PDF.
+    /// A PDF, or a PNG, JPEG or TIFF file, which is read as a PDF of its pictures.
     Pdf,
     /// Plain text.
     Text,
@@ -28,7 +28,10 @@ pub struct Input {
     pub(crate) document: Arc<Document>,
     pub(crate) path: Option<PathBuf>,
     source: Arc<Source>,
-    bytes: Arc<Vec<u8>>,
+    /// For a picture file, those of the PDF that was made of it.
+    pub(crate) bytes: Arc<Vec<u8>>,
+    #[cfg(feature = "ocr")]
+    pub(crate) scanned: Option<Arc<scans::Scanned>>,
 }
 
 enum Source {
@@ -40,15 +43,56 @@ enum Source {
 impl Input {
     /// Reads a file.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Input, Error> {
-        let path = path.as_ref();
+        Input::begin(path.as_ref(), options)?.finish("", options)
+    }
+
+    /// Reads a file that is in memory. Reports and errors call it `name`.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
+        Input::begin_bytes(name, bytes, options)?.finish("", options)
+    }
+
+    /// Reads all of a file but its scanned pages.
+    pub(crate) fn begin(path: &Path, options: &Options) -> Result<Input, Error> {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         let input = load(path, &options.limits).and_then(|bytes| parse(&name, bytes, options));
         Ok(Input { path: Some(path.to_owned()), ..input.map_err(|error| error.in_file(path.display()))? })
     }
 
-    /// Reads a file that is in memory. Reports and errors call it `name`.
-    pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
+    pub(crate) fn begin_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
         parse(name, bytes, options).map_err(|error| error.in_file(name))
+    }
+
+    /// Reads the scanned pages, in the language of the `other` version's text, and refuses a file that has no text.
+    pub(crate) fn finish(self, other: &str, options: &Options) -> Result<Input, Error> {
+        let name = self.path.as_ref().map(|path| path.display().to_string());
+        let name = name.or_else(|| Some(self.document.origin()?.name.clone())).unwrap_or_default();
+        let input =
+            guarded(|| scans::recognise(self, other, options)).map_err(|error| error.in_file(&name))?;
+        match input.pdf().is_none_or(onediff_pdf::Source::has_text) {
+            true => Ok(input),
+            false => Err(Error::from(onediff_pdf::Error::NoText).in_file(name)),
+        }
+    }
+
+    #[cfg(feature = "ocr")]
+    pub(crate) fn with_scans(
+        self,
+        document: Document,
+        source: onediff_pdf::Source,
+        scanned: scans::Scanned,
+    ) -> Input {
+        let document = self.document.origin().cloned().into_iter().fold(document, Document::with_origin);
+        Input {
+            document: Arc::new(document),
+            source: Arc::new(Source::Pdf(source.into())),
+            scanned: Some(Arc::new(scanned)),
+            ..self
+        }
+    }
+
+    #[cfg(feature = "ocr")]
+    pub(crate) fn with_warning(self, warning: onediff_compare::Warning) -> Input {
+        Input { document: Arc::new(Arc::unwrap_or_clone(self.document).with_warning(warning)), ..self }
     }
 
     /// What kind of file it is.
@@ -111,6 +155,8 @@ fn check_size(size: u64, limits: &Limits) -> Result<(), Error> {
 
 fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
     check_size(bytes.len() as u64, &options.limits)?;
+    let digest = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let bytes = guarded(|| scans::as_pdf(&bytes, options))?.unwrap_or(bytes);
     let format = recognise(name, &bytes)?;
     let bytes = Arc::new(bytes);
     let (document, source) = guarded(|| {
@@ -122,21 +168,21 @@ fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> 
             }
             Format::Pdf => {
                 let password = options.password.as_deref();
-                let (document, source) = onediff_pdf::read(bytes.clone(), password, &options.limits.pdf)?;
+                let (document, source) =
+                    onediff_pdf::read_scanned(bytes.clone(), password, &options.limits.pdf, &[])?;
                 (document, Source::Pdf(source.into()))
             }
             Format::Text => (plain::read(&bytes)?, Source::Text),
         })
     })?;
-    let origin = Origin::new(
-        name.to_owned(),
-        Sha256::digest(&*bytes).iter().map(|byte| format!("{byte:02x}")).collect(),
-    );
+    let origin = Origin::new(name.to_owned(), digest);
     Ok(Input {
         document: Arc::new(document.with_origin(origin)),
         path: None,
         source: Arc::new(source),
         bytes,
+        #[cfg(feature = "ocr")]
+        scanned: None,
     })
 }
 

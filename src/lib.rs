@@ -20,6 +20,8 @@ mod output;
 mod pdf;
 mod plain;
 mod redline;
+#[cfg_attr(not(feature = "ocr"), path = "scans/absent.rs")]
+mod scans;
 
 use std::path::Path;
 
@@ -39,16 +41,21 @@ pub use onediff_text as text;
 pub use options::{Limits, Options};
 pub use output::{Form, Output, OutputOptions, View};
 pub use redline::{Redline, compare};
+#[cfg(feature = "ocr")]
+pub use {
+    onediff_ocr::{Bitmap, Error as OcrError, Recogniser, Segmentation, Tesseract, Word},
+    scans::Ocr,
+};
 
-/// Reads two files, each Word, PDF or plain text, and compares them.
+/// Reads two files, each Word, PDF, a picture of pages or plain text, and compares them.
 pub fn compare_files(
     old: impl AsRef<Path>,
     new: impl AsRef<Path>,
     options: &Options,
 ) -> Result<Redline, Error> {
     let (old, new) = (old.as_ref(), new.as_ref());
-    let (old, new) = rayon::join(|| Input::open(old, options), || Input::open(new, options));
-    compare(&old?, &new?, options)
+    let (old, new) = rayon::join(|| Input::begin(old, options), || Input::begin(new, options));
+    finish_and_compare(old?, new?, options)
 }
 
 /// Compares two files that are in memory.
@@ -60,9 +67,16 @@ pub fn compare_files(
 /// # Ok::<(), onediff::Error>(())
 /// ```
 pub fn compare_bytes(old: &[u8], new: &[u8], options: &Options) -> Result<Redline, Error> {
-    let read = |name: &str, bytes: &[u8]| Input::from_bytes(name, bytes.to_vec(), options);
+    let read = |name: &str, bytes: &[u8]| Input::begin_bytes(name, bytes.to_vec(), options);
     let (old, new) = rayon::join(|| read("old", old), || read("new", new));
-    compare(&old?, &new?, options)
+    finish_and_compare(old?, new?, options)
+}
+
+/// A scan is recognised in the language of the other file.
+fn finish_and_compare(old: Input, new: Input, options: &Options) -> Result<Redline, Error> {
+    let old = old.finish(new.document().text(), options)?;
+    let new = new.finish(old.document().text(), options)?;
+    compare(&old, &new, options)
 }
 
 /// A Word file with every tracked change accepted.

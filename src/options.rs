@@ -14,6 +14,8 @@ pub struct Options {
     pub(crate) password: Option<String>,
     pub(crate) revisions: Revisions,
     pub(crate) limits: Limits,
+    #[cfg_attr(not(feature = "ocr"), expect(dead_code))]
+    pub(crate) scans: crate::scans::Settings,
 }
 
 impl Options {

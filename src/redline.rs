@@ -5,7 +5,7 @@ use onediff_compare::{Comparison, Pair, Side, Warning};
 use onediff_docx::{RedlineOptions, Revisions};
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, pdf};
+use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, pdf, scans};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -16,10 +16,13 @@ pub struct Redline {
 
 /// Compares two versions that were read already.
 pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, Error> {
-    let against_old =
-        |other| onediff_compare::compare(Pair::new(old.document.clone(), other), &options.settings);
+    let mut inputs = Pair::new(old.clone(), new.clone());
+    let compare = |documents| onediff_compare::compare(documents, &options.settings);
     let comparison = guarded(|| {
-        let mut comparison = against_old(new.document.clone());
+        let mut comparison = scans::compare(&mut inputs, options, |inputs| {
+            compare(inputs.as_ref().map(|input| input.document.clone()))
+        })?;
+        let against_old = |other| compare(Pair::new(inputs.old.document.clone(), other));
         if options.revisions == Revisions::Accept
             && let Some(rejected) = new.rejected(&options.limits)?
         {
@@ -33,7 +36,7 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
             "the comparison failed verification and was withheld; save both files again, and report this";
         return Err(Error::new(ErrorKind::Unverified, message));
     }
-    Ok(Redline { comparison, inputs: Pair::new(Some(old.clone()), Some(new.clone())) })
+    Ok(Redline { comparison, inputs: inputs.map(Some) })
 }
 
 impl Redline {

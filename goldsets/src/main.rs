@@ -23,7 +23,7 @@ enum Command {
         #[arg(long)]
         verify: bool,
     },
-    /// Render a set as Word files or PDFs, with block maps, and print the rendering's hash
+    /// Render a set as Word files, PDFs or scans, with block maps, and print the rendering's hash
     Render {
         /// A generated set
         #[arg(long, value_name = "DIR")]

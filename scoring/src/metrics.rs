@@ -1,5 +1,7 @@
 //! Counts one pair. Every metric is a ratio of two counts, so that pairs and documents add up.
 
+mod noise;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use onediff_compare::{Pair, Side, ValueType};
@@ -35,6 +37,9 @@ pub fn tally(gold: &GoldPair, prediction: &Prediction) -> Tally {
         judge.boundaries();
         judge.fragments();
         prediction.groups.iter().for_each(|groups| judge.meaning(groups));
+    }
+    if prediction.is_scanned {
+        judge.noise();
     }
     judge.tally
 }

@@ -15,6 +15,7 @@ pub struct Shown {
     pub value_type: Option<ValueType>,
     pub values: Pair<Option<String>>,
     pub is_substantive: bool,
+    pub is_uncertain: bool,
     /// For a renumbering, the old block whose label it is.
     pub label_of: Option<usize>,
 }
@@ -28,6 +29,8 @@ pub struct Prediction {
     pub groups: Option<Vec<(GroupKind, Vec<usize>)>>,
     /// Further metrics, each with its numerator and denominator.
     pub checks: Vec<(&'static str, usize, usize)>,
+    /// Whether a version was read from a scan.
+    pub is_scanned: bool,
 }
 
 impl Prediction {
@@ -49,6 +52,7 @@ impl Prediction {
                 value_type: change.value_type,
                 values: Pair::from_fn(|side| change.quote(side)?.value.clone()),
                 is_substantive: change.substantive,
+                is_uncertain: change.uncertain,
                 label_of: places
                     .old
                     .node(&change.spans.old)
@@ -59,6 +63,7 @@ impl Prediction {
         let (proof, (located, characters)) = (comparison.verification(), places.new.located(bodies.new));
         Prediction {
             changes: shown.collect(),
+            is_scanned: comparison.warnings().iter().any(|warning| warning.code == "pdf.recognised"),
             links: is_stated.then(|| links(comparison, &places)),
             groups: Some(
                 comparison.groups().iter().map(|group| (group.kind, group.changes.clone())).collect(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use onediff::{Form, Options, OutputOptions, Preset};
 use onediff_compare::{Pair, Settings};
-use onediff_goldsets::render::Format;
+use onediff_goldsets::render::{Format, Scanner};
 use onediff_goldsets::{GoldPair, Manifest, progress, to_document};
 use rayon::prelude::*;
 
@@ -114,6 +114,7 @@ impl Arguments {
                 if labels.edit == "mixed" { labels.edit.clone() } else { format!("edit:{}", labels.edit) };
             let mut scopes = vec!["all".to_owned(), format!("lang:{}", labels.language), edit];
             scopes.extend(format.map(|format| format!("look:{}", format.look(id).name)));
+            scopes.extend(prediction.is_scanned.then(|| format!("scanner:{}", Scanner::of(id).name)));
             bar.inc(1);
             Ok((
                 Scored {

@@ -4,6 +4,7 @@ mod combine;
 mod errors;
 mod library;
 mod text;
+mod scans;
 mod views;
 
 use std::ffi::OsStr;

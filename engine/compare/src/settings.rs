@@ -65,7 +65,8 @@ impl Settings {
         self.pinned.is_empty() && self.unpinned.is_empty()
     }
 
-    pub(crate) fn hides(&self, category: Category) -> bool {
+    /// Whether differences of `category` are only counted.
+    pub fn hides(&self, category: Category) -> bool {
         self.hidden.contains(&category)
     }
 }

@@ -16,7 +16,7 @@ pub enum Error {
     UnsupportedEncryption,
     /// No page has text that can be read.
     #[error(
-        "the PDF has no text that can be read (it is a scan, or its letters are drawn as shapes); run OCR on it first"
+        "the file has no text that can be read; if it is a scan, check that it is legible and that OCR is on, in its language"
     )]
     NoText,
     /// The file is larger than the [`Limits`](crate::Limits) allow.

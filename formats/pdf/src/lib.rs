@@ -12,8 +12,10 @@ mod output;
 mod page;
 mod places;
 mod read;
+mod scan;
 
 pub use error::Error;
 pub use mark::mark;
 pub use options::{Limits, MarkOptions, NoteText, Typesetter};
-pub use read::{Source, read};
+pub use read::{Source, read, read_scanned};
+pub use scan::{Scan, ScannedWord};

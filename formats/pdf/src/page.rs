@@ -99,6 +99,8 @@ pub(crate) struct Page {
     pub comments: Vec<String>,
     /// The text that no reader can see.
     pub hidden: String,
+    /// For a scan, from the straightened page that all else describes to the displayed one.
+    pub skew: Option<Affine>,
 }
 
 /// Whether a character is of a script that is written without spaces between words.

@@ -3,6 +3,7 @@
 use hayro_font::kurbo::{Affine, Point, Rect};
 use onediff_compare::Span;
 
+use crate::Scan;
 use crate::layout::SheetId;
 use crate::page::{ASCENT, DESCENT, Glyph};
 
@@ -160,6 +161,37 @@ impl Places {
             next = line_end;
         }
         stretches
+    }
+
+    /// See [`Source::scanned_words`](crate::Source::scanned_words).
+    pub fn scanned_words(&self, text: &str, scans: &[Scan]) -> Vec<(Span, usize, usize)> {
+        let mut found: Vec<(Span, usize, usize)> = Vec::new();
+        let ends = self.lines.iter().skip(1).map(|line| line.first).chain([self.characters.len()]);
+        for (line, end) in self.lines.iter().zip(ends) {
+            let Ok(scan) = scans.binary_search_by_key(&(line.page as usize), |scan| scan.page) else {
+                continue;
+            };
+            let level = scans[scan].words.iter().enumerate().filter(|(_, word)| {
+                !word.text.is_empty() && (word.baseline - line.baseline).abs() < 0.7 * line.size
+            });
+            let level: Vec<_> = level.collect();
+            for character in &self.characters[line.first..end] {
+                let middle = (character.left + character.right) / 2.0;
+                let Some(&(word, _)) =
+                    level.iter().find(|(_, word)| (word.left..word.right).contains(&middle))
+                else {
+                    continue;
+                };
+                let span = character.offset as usize..text.ceil_char_boundary(character.offset as usize + 1);
+                match found.last_mut() {
+                    Some((last, of_scan, of_word)) if (*of_scan, *of_word) == (scan, word) => {
+                        last.end = span.end
+                    }
+                    _ => found.push((span, scan, word)),
+                }
+            }
+        }
+        found
     }
 
     /// The start of the highest line of a page, or of the lowest. A page without lines gives way to an earlier one.

@@ -5,12 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use hayro_syntax::Pdf;
-use onediff_compare::{Builder, Document, Formatting, Structure, Warning};
+use onediff_compare::{Builder, Document, Formatting, Span, Structure, Warning};
 
 use crate::extract::{File, PageFacts};
 use crate::layout::{self, PageText};
+use crate::page::Page;
 use crate::places::Places;
-use crate::{Error, Limits};
+use crate::{Error, Limits, Scan};
 
 const MAX_LISTED_RUNS: usize = 12;
 
@@ -31,6 +32,28 @@ impl Source {
     pub fn page_count(&self) -> usize {
         self.pages.len()
     }
+
+    /// Whether any page has text that could be read.
+    pub fn has_text(&self) -> bool {
+        self.pages.iter().any(|page| !page.is_unreadable && 10 * page.unmapped < 9 * page.characters)
+    }
+
+    /// The pages, counted from 0, that show words which could not be read; each with how many characters could.
+    pub fn unread_pages(&self) -> Vec<(usize, usize)> {
+        let unread = self
+            .pages
+            .iter()
+            .enumerate()
+            .filter(|(_, page)| page.is_unreadable || 3 * page.unmapped > page.characters);
+        unread.map(|(index, page)| (index, page.characters - page.unmapped)).collect()
+    }
+
+    /// Where the words of the `scans` that it was read with stand in the document, in the document's order.
+    ///
+    /// Each is given as its span, the position of its scan, and its position in that scan.
+    pub fn scanned_words(&self, document: &Document, scans: &[Scan]) -> Vec<(Span, usize, usize)> {
+        self.places.scanned_words(document.text(), scans)
+    }
 }
 
 impl fmt::Debug for Source {
@@ -47,10 +70,29 @@ pub fn read(
     password: Option<&str>,
     limits: &Limits,
 ) -> Result<(Document, Source), Error> {
+    let (document, source) = read_scanned(bytes, password, limits, &[])?;
+    if source.has_text() { Ok((document, source)) } else { Err(Error::NoText) }
+}
+
+/// Reads a PDF with `scans`, in the order of their pages, in place of those pages' own text.
+///
+/// A file without any text is no error here; see [`Source::has_text`].
+pub fn read_scanned(
+    bytes: Arc<Vec<u8>>,
+    password: Option<&str>,
+    limits: &Limits,
+    scans: &[Scan],
+) -> Result<(Document, Source), Error> {
+    let digest = |index: usize, mut page: Page, facts: &mut PageFacts| {
+        if let Ok(found) = scans.binary_search_by_key(&index, |scan| scan.page) {
+            scans[found].replace(&mut page, facts);
+        }
+        PageText::new(index, page)
+    };
     // The parsers of fonts and images meet data here that nobody has tested them on.
     let parse = || {
         let file = File::open(bytes, password)?;
-        let pages = file.pages(limits, PageText::new)?;
+        let pages = file.pages(limits, digest)?;
         Ok((file, pages))
     };
     let (file, pages) = catch_unwind(AssertUnwindSafe(parse))
@@ -59,11 +101,9 @@ pub fn read(
     if pages.iter().all(|page| page.characters == 0 && page.is_damaged) {
         return Err(Error::Damaged("none of its pages can be decoded".into()));
     }
-    if pages.iter().all(|page| page.is_unreadable || 10 * page.unmapped >= 9 * page.characters) {
-        return Err(Error::NoText);
-    }
 
-    let mut builder = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    let formatting = if 2 * scans.len() > pages.len() { Formatting::None } else { Formatting::Emphasis };
+    let mut builder = Builder::new(Structure::Inferred, formatting);
     let places = layout::build(texts, &mut builder);
     file.properties().for_each(|(name, value)| builder.property(name, &value));
     let (stated_pages, is_encrypted) = (file.stated_pages(), file.is_encrypted());
@@ -85,7 +125,7 @@ fn warn(pages: &[PageFacts], stated_pages: Option<usize>, builder: &mut Builder)
     warn(
         "pdf.unreadable-page",
         |page| page.is_unreadable,
-        "a picture or outlines stand in place of text, so no words were compared; run OCR on it, or check it by eye",
+        "a picture or outlines stand in place of text, so no words were compared; check it by eye",
     );
     warn(
         "pdf.unmapped-text",
@@ -106,6 +146,11 @@ fn warn(pages: &[PageFacts], stated_pages: Option<usize>, builder: &mut Builder)
         "pdf.hidden-text",
         |page| page.has_hidden_text,
         "there is text that no reader can see; it is kept apart from the body, as hidden text",
+    );
+    warn(
+        "pdf.recognised",
+        |page| page.is_recognised,
+        "the words were recognised from a picture; handwriting and seals are not compared",
     );
     if let Some(stated) = stated_pages.filter(|&stated| stated > pages.len()) {
         let message = format!(

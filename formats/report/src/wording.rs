@@ -139,7 +139,9 @@ pub(crate) fn remark(change: &Change) -> Option<String> {
     let from =
         change.old.as_ref().filter(|_| change.kind == ChangeKind::Move).map(|quote| place_of(change, quote));
     let from = from.filter(|place| !place.is_empty()).map(|place| format!("from {place}"));
-    from.or_else(|| crate::size::size(change)).or_else(|| change.detail.clone())
+    let remark = from.or_else(|| crate::size::size(change)).or_else(|| change.detail.clone());
+    let doubt = change.uncertain.then(|| "uncertain: may be a misreading".to_owned());
+    remark.into_iter().chain(doubt).reduce(|remark, doubt| format!("{remark}; {doubt}"))
 }
 
 pub(crate) fn group_line(group: &Group) -> String {

@@ -1,6 +1,7 @@
-//! Renders a set as Word files or PDFs, with a map of each file's blocks.
+//! Renders a set as Word files, PDFs or scans, with a map of each file's blocks.
 
 mod docx;
+mod scan;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 pub use docx::{LAYOUTS, LOOKS, Look, docx};
 use onediff_compare::Side;
 use rayon::prelude::*;
+pub use scan::Scanner;
 use serde_json::json;
 
 use crate::store::{Manifest, Store, progress, sha256};
@@ -25,6 +27,8 @@ pub enum Format {
     Docx,
     /// In one of four layouts; needs LibreOffice and Noto fonts
     Pdf,
+    /// As `pdf`, for the Latin-script pairs, with each new version scanned; also needs poppler
+    Scan,
 }
 
 impl Format {
@@ -43,7 +47,9 @@ impl Format {
 /// Writes `<id>.old.<ext>`, `<id>.new.<ext>` and `<id>.blocks.json` for every `every`th pair, and gives the hash.
 pub fn render(data: &Path, out: &Path, format: Format, every: usize) -> Result<String> {
     let (set, store) = (Manifest::check(data)?, Store::create(out)?);
-    let ids: Vec<String> = set.pairs.iter().step_by(every).cloned().collect();
+    let is_wanted =
+        |id: &&String| format != Format::Scan || scan::LATIN.iter().any(|code| id.starts_with(code));
+    let ids: Vec<String> = set.pairs.iter().filter(is_wanted).step_by(every).cloned().collect();
     let bar = progress(ids.len(), "rendering");
     ids.par_chunks(BATCH / 2).try_for_each(|ids| {
         let mut files = Vec::new();
@@ -56,7 +62,9 @@ pub fn render(data: &Path, out: &Path, format: Format, every: usize) -> Result<S
                 files.push((format!("{id}.{}", side.name()), docx(&nodes[side], &labels.language, look)?));
             }
         }
-        for (stem, bytes) in if format == Format::Pdf { print(files)? } else { files } {
+        for (stem, bytes) in if format == Format::Docx { files } else { print(files)? } {
+            let bytes = match stem.strip_suffix(".new").filter(|_| format == Format::Scan) {
+ Some(id) => Scanner::of(id).scan(id, &bytes)?, None => bytes };
             store.put(&format!("{stem}.{}", format.extension()), &bytes)?;
         }
         bar.inc(ids.len() as u64);
@@ -65,6 +73,9 @@ pub fn render(data: &Path, out: &Path, format: Format, every: usize) -> Result<S
     bar.finish_and_clear();
     let mut counts = BTreeMap::new();
     ids.iter().for_each(|id| *counts.entry(format!("look:{}", format.look(id).name)).or_default() += 1);
+    for id in ids.iter().filter(|_| format == Format::Scan) {
+        *counts.entry(format!("scanner:{}", Scanner::of(id).name)).or_default() += 1;
+    }
     store.finish(ids, counts)
 }
 

@@ -80,7 +80,12 @@ fn a_value_in_two_pieces_a_right_rename_and_a_missed_deletion() {
     ];
     let groups = Some(vec![(GroupKind::Rename, vec![2]), (GroupKind::Cascade, vec![0])]);
     check(
-        Prediction { changes, links: Some(vec![link(0, 0), link(1, 1), link(2, 2)]), groups, checks: vec![] },
+        Prediction {
+            changes,
+            links: Some(vec![link(0, 0), link(1, 1), link(2, 2)]),
+            groups,
+            ..Prediction::default()
+        },
         &[
             // Twelve boundaries are predicted and ten are gold; eight are both.
             ("boundary.P", [8.0, 12.0]),
@@ -118,6 +123,27 @@ fn deleting_all_and_inserting_all_scores_badly() {
             ("frag.unit", [5.0, 3.0]),
             ("align.F1.edited", [0.0, 2.0]),
             ("align.P.unrelated", [1.0, 7.0]),
+        ],
+    );
+}
+
+#[test]
+fn a_scan_with_a_missed_value_and_two_false_changes_of_which_one_is_flagged() {
+    let flagged = |spans| Shown { is_uncertain: true, ..change(0, spans) };
+    let changes = vec![
+        flagged(spans(&[[1, 5, 10]], &[[1, 5, 10]])),
+        flagged(spans(&[[0, 0, 3]], &[[0, 0, 3]])),
+        change(0, spans(&[[3, 3, 4]], &[])),
+    ];
+    check(
+        Prediction { changes, is_scanned: true, ..Prediction::default() },
+        &[
+            ("noise.changes.share", [2.0, 3.0]),
+            ("noise.changes.per10kchars", [20_000.0, 30.0]),
+            ("ocr.flag.P", [1.0, 2.0]),
+            ("ocr.flag.R", [1.0, 2.0]),
+            ("ocr.flag.share", [2.0, 3.0]),
+            ("missed.value", [1.0, 1.0]),
         ],
     );
 }

@@ -1,7 +1,7 @@
 //! Standard output and standard error. Colours are dropped for pipes and under `NO_COLOR`.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use onediff::{Warning, printable};
 
@@ -31,4 +31,16 @@ pub fn error(error: &dyn Display) {
 
 pub fn warn(warnings: &[Warning]) {
     warnings.iter().for_each(|warning| note(&format!("warning [{}]: {}", warning.code, warning.message)));
+}
+
+/// Draws a bar on a terminal, and wipes it when all pages are done.
+pub fn recognition_progress(done: usize, pages: usize) {
+    const WIDTH: usize = 24;
+    if io::stderr().is_terminal() {
+        let bar = format!(
+            "Reading the scan [{:WIDTH$}] {done}/{pages} pages",
+            "#".repeat(WIDTH * done / pages.max(1))
+        );
+        let _ = write!(io::stderr(), "\r{:1$}\r", if done < pages { &bar } else { "" }, bar.len());
+    }
 }

@@ -1,10 +1,13 @@
 //! The flags that several subcommands share.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use onediff::{Category, Error, Limits, Options, OutputOptions, Paper, Preset, Revisions, Side, View};
+use onediff::{
+    Category, Error, Limits, Ocr, Options, OutputOptions, Paper, Preset, Revisions, Side, Tesseract, View,
+};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -15,6 +18,15 @@ pub struct Reading {
     /// What to do with tracked changes that a Word file already has
     #[arg(long, value_name = "ACTION", default_value = "accept")]
     revisions: RevisionsFlag,
+    /// Which pages are read from their pictures, with tesseract; `auto` is those that have no usable text
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    ocr: OcrFlag,
+    /// The language of scans, such as deu or fra+eng [default: that of the other file]
+    #[arg(long, value_name = "CODE")]
+    ocr_lang: Option<String>,
+    /// Give up on a scanned page after this many seconds
+    #[arg(long, value_name = "N", default_value = "120")]
+    ocr_seconds: u32,
     /// Refuse a file, or an unpacked Word file, of more megabytes than this
     #[arg(long, value_name = "N")]
     max_megabytes: Option<u32>,
@@ -33,6 +45,13 @@ enum RevisionsFlag {
     Refuse,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum OcrFlag {
+    Auto,
+    Always,
+    Never,
+}
+
 impl Reading {
     /// Also starts the threads.
     pub fn options(self) -> Result<Options, rayon::ThreadPoolBuildError> {
@@ -49,6 +68,14 @@ impl Reading {
             RevisionsFlag::Reject => Revisions::Reject,
             RevisionsFlag::Refuse => Revisions::Refuse,
         });
+        let options = options.ocr(match self.ocr {
+            OcrFlag::Auto => Ocr::Auto,
+            OcrFlag::Always => Ocr::Always,
+            OcrFlag::Never => Ocr::Never,
+        });
+        let tesseract = Tesseract::default().time_limit(Duration::from_secs(self.ocr_seconds.into()));
+        let options = options.recogniser(tesseract).ocr_progress(crate::console::recognition_progress);
+        let options = self.ocr_lang.into_iter().fold(options, Options::ocr_language);
         Ok(self.password.into_iter().fold(options, Options::password))
     }
 }

@@ -138,6 +138,7 @@ impl<'a> Recorder<'_, 'a> {
             value_type: None,
             substantive: false,
             obligation: false,
+            uncertain: false,
             old,
             new,
             detail: None,

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Document, Object, ObjectKind, Pair, Side, Structure};
+use crate::{Document, Formatting, Object, ObjectKind, Pair, Side, Structure};
 
 /// A picture is tried against this many of the other document's, those nearest in order.
 const REACH: usize = 16;
@@ -24,6 +24,12 @@ pub(crate) fn unpartnered_objects(documents: Pair<&Document>) -> (Pair<FxHashSet
             .filter(|(_, object)| object.kind == ObjectKind::Picture || is_page(document, object))
             .collect()
     });
+    // A scan shows its pictures as part of the page, and plain text has none.
+    if Side::BOTH.iter().any(|&side| documents[side].formatting() == Formatting::None) {
+        Side::BOTH
+            .into_iter()
+            .for_each(|side| pictures[side].retain(|(_, object)| is_page(documents[side], object)));
+    }
     let mut copies: FxHashMap<u128, Pair<usize>> = FxHashMap::default();
     for side in Side::BOTH {
         pictures[side].iter().for_each(|(_, picture)| copies.entry(picture.digest).or_default()[side] += 1);

@@ -247,6 +247,12 @@ impl Document {
         &self.properties
     }
 
+    /// The same document, with one more thing to be known about it.
+    pub fn with_warning(mut self, warning: Warning) -> Self {
+        self.warnings.push(warning);
+        self
+    }
+
     /// What the reader could not read, or wants known.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings

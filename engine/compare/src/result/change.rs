@@ -41,6 +41,8 @@ pub struct Change {
     pub substantive: bool,
     /// Whether it alters a duty or a permission, as "shall" to "may" or an added "not" does.
     pub obligation: bool,
+    /// Whether it may be a misreading of a scan, and no difference between the versions.
+    pub uncertain: bool,
     /// The text that stood in the old document.
     pub old: Option<Quote>,
     /// The text that stands in the new document.
@@ -154,6 +156,8 @@ named! {
         Properties = "properties",
         /// Pictures stored differently that look the same, or that cannot be judged.
         Pictures = "pictures",
+        /// Words of a scan that were misread, and that a closer look found to be the other version's.
+        Recognition = "recognition",
     }
 }
 

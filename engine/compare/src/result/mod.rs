@@ -66,6 +66,17 @@ impl Comparison {
         }
     }
 
+    /// Records how many misreadings of a scan were corrected beforehand, and which changes may be others.
+    pub fn note_recognition(&mut self, corrected: usize, is_uncertain: impl Fn(&Change) -> bool) {
+        match self.ledger.last_mut() {
+            Some(line) if line.category == Category::Recognition => line.count += corrected,
+            _ => self.ledger.extend(
+                (corrected > 0).then_some(LedgerLine { category: Category::Recognition, count: corrected }),
+            ),
+        }
+        self.changes.iter_mut().for_each(|change| change.uncertain |= is_uncertain(change));
+    }
+
     /// The outcome of replaying the changes in both directions.
     pub fn verification(&self) -> Verification {
         self.verification

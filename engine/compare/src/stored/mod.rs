@@ -60,6 +60,8 @@ struct StoredChange<'a> {
     substantive: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     obligation: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    uncertain: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     old: Option<Cow<'a, Quote>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -122,6 +124,7 @@ impl Comparison {
             value_type: change.value_type,
             substantive: change.substantive,
             obligation: change.obligation,
+            uncertain: change.uncertain,
             old: change.old.as_ref().map(Cow::Borrowed),
             new: change.new.as_ref().map(Cow::Borrowed),
             detail: change.detail.as_deref().map(Cow::Borrowed),
@@ -202,6 +205,7 @@ impl Stored<'_> {
                 value_type: change.value_type,
                 substantive: change.substantive,
                 obligation: change.obligation,
+                uncertain: change.uncertain,
                 old: change.old.map(Cow::into_owned),
                 new: change.new.map(Cow::into_owned),
                 detail: change.detail.map(Cow::into_owned),

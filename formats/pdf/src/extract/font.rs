@@ -266,7 +266,7 @@ fn type3_em(font: &hayro_font::Font<'_>) -> f64 {
 }
 
 /// Text as it would be typed: ligatures and presentation forms spelt out, and nothing that has no ink.
-pub(super) fn plain(text: &str) -> Box<[char]> {
+pub(crate) fn plain(text: &str) -> Box<[char]> {
     let mut characters = Vec::with_capacity(1);
     for character in text.chars() {
         match character {

@@ -26,6 +26,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use self::canvas::Canvas;
 use self::font::Fonts;
+pub(crate) use self::font::plain;
 pub(crate) use self::interpreter::Imbalance;
 use self::interpreter::Interpreter;
 use self::layers::Layers;
@@ -65,6 +66,8 @@ pub(crate) struct PageFacts {
     /// Whether it shows a scan or outlines in place of text.
     pub is_unreadable: bool,
     pub is_damaged: bool,
+    /// Whether its words come from a [`Scan`](crate::Scan).
+    pub is_recognised: bool,
 }
 
 impl File {
@@ -128,7 +131,7 @@ impl File {
     pub fn pages<T: Send>(
         &self,
         limits: &Limits,
-        digest: impl Fn(usize, Page) -> T + Sync,
+        digest: impl Fn(usize, Page, &mut PageFacts) -> T + Sync,
     ) -> Result<Vec<(PageFacts, T)>, Error> {
         let pages = self.pdf.pages();
         if pages.len() > limits.pages {
@@ -139,8 +142,9 @@ impl File {
         let pages = pages.par_iter().enumerate().with_min_len(run);
         pages
             .map_init(Fonts::new, |fonts, (index, page)| {
-                let (facts, content) = self.page(page, fonts, limits)?;
-                Ok((facts, digest(index, content)))
+                let (mut facts, content) = self.page(page, fonts, limits)?;
+                let digested = digest(index, content, &mut facts);
+                Ok((facts, digested))
             })
             .collect()
     }
@@ -207,6 +211,7 @@ impl File {
             has_text_layer,
             is_unreadable,
             is_damaged,
+            is_recognised: false,
         };
         Ok((facts, canvas.page))
     }

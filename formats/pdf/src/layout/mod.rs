@@ -15,6 +15,7 @@ mod running;
 
 use std::cmp::Reverse;
 
+use hayro_font::kurbo::Affine;
 use onediff_compare::{Builder, NodeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -43,6 +44,8 @@ pub(crate) struct PageText {
     stamps: Vec<Item>,
     comments: Vec<String>,
     hidden: String,
+    /// See [`Page::skew`].
+    skew: Option<Affine>,
 }
 
 impl PageText {
@@ -57,6 +60,7 @@ impl PageText {
             pictures: page.pictures,
             comments: page.comments,
             hidden: page.hidden,
+            skew: page.skew,
             ..PageText::default()
         };
         overlay::take_stamps(&mut page, index);
@@ -111,7 +115,10 @@ pub(crate) fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
     let leading = flow::usual_leading(&body);
     let body = flow::blocks(body, leading);
 
-    let sheets = pages.iter().map(|page| page.texts.iter().map(|text| text.to_page).collect()).collect();
+    let sheets = pages
+        .iter()
+        .map(|page| page.texts.iter().map(|text| page.skew.unwrap_or_default() * text.to_page).collect())
+        .collect();
     let mut emitter = Emitter::new(builder, Places::new(sheets, characters), Spellings::new(&body));
     emitter.notes =
         notes.iter().map(|page| page.iter().map(|note| (note.printed.clone(), None)).collect()).collect();
@@ -164,9 +171,16 @@ fn emit_footnotes(emitter: &mut Emitter<'_>, notes: Vec<Vec<Footnote>>, leading:
 
 /// Writes each distinct header, footer and stamp once, from the first page that has it.
 fn emit_furniture(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
-    let mut seen = FxHashSet::default();
+    let (mut seen, has_scans) = (FxHashSet::default(), pages.iter().any(|page| page.skew.is_some()));
     let mut story = |kind: NodeKind, items: Vec<Item>| {
-        if !items.is_empty() && seen.insert((kind, items.iter().map(flow::letters).collect::<String>())) {
+        let letters: String = items.iter().map(flow::letters).collect();
+        let figures = |text: &str| text.replace(|c: char| !c.is_numeric(), "");
+        let is_misread = |(other, known): &(NodeKind, String)| {
+            *other == kind
+                && running::are_readings_of_one(known, &letters)
+                && figures(known) == figures(&letters)
+        };
+        if !items.is_empty() && !(has_scans && seen.iter().any(is_misread)) && seen.insert((kind, letters)) {
             emitter.builder.story(kind, None, Vec::new());
             emitter.blocks(flow::blocks(items, 1.2));
         }

@@ -15,6 +15,8 @@ const MAX_LINES: usize = 7;
 /// How many pages on each side show what is usual at a height.
 const WINDOW: usize = 5;
 const SAME_HEIGHT: f32 = 2.5;
+/// The same for scanned sheets, which no feeder draws in alike.
+const SAME_HEIGHT_SCANNED: f32 = 10.0;
 const PAGE_WORDS: &[&str] =
     &["page", "pg", "seite", "página", "pagina", "sida", "side", "strona", "صفحة", "الصفحة", "第"];
 const OF_WORDS: &[&str] =
@@ -41,6 +43,7 @@ struct Candidate {
     /// Its text without numbers and spaces.
     pattern: String,
     numbers: Vec<(Range<usize>, i64)>,
+    is_scanned: bool,
     repeats: bool,
     /// Which of the numbers go up with the pages.
     stepping: Vec<usize>,
@@ -146,6 +149,7 @@ fn candidates(page: &PageText, index: usize, edge: Edge) -> Vec<Candidate> {
             is_declared: own.iter().all(|fragment| fragment.has(Glyph::RUNNING))
                 || is_early && depth(strip) < 0.6 * ZONE * text.height,
             numbers,
+            is_scanned: page.skew.is_some(),
             repeats: false,
             stepping: Vec::new(),
             line,
@@ -202,9 +206,7 @@ fn find_repeats(all: &mut [Vec<Candidate>]) {
         let (before, after) = all.split_at_mut(later);
         for (distance, earlier) in (1..).zip(before.iter_mut().rev().take(2)) {
             for b in &mut after[0] {
-                for a in
-                    earlier.iter_mut().filter(|a| (a.depth - b.depth).abs() < SAME_HEIGHT).collect::<Vec<_>>()
-                {
+                for a in earlier.iter_mut().filter(|a| a.is_level_with(b)).collect::<Vec<_>>() {
                     compare(a, b, distance);
                 }
             }
@@ -216,7 +218,7 @@ fn find_repeats(all: &mut [Vec<Candidate>]) {
 fn compare(a: &mut Candidate, b: &mut Candidate, distance: i64) {
     let steps = || a.numbers.iter().zip(&b.numbers).map(|(a, b)| b.1 - a.1);
     let mut stepping: Vec<(usize, usize)> = Vec::new();
-    if a.pattern == b.pattern
+    if a.reads_as(b)
         && a.numbers.len() == b.numbers.len()
         && steps().all(|step| step == 0 || step == distance)
     {
@@ -247,15 +249,17 @@ fn running_lines(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize 
     let is_running = |(position, candidate): &(usize, &Candidate)| {
         let nearby = all[window(page, all.len())].iter().flatten();
         let level: Vec<&Candidate> = nearby
-            .filter(|other| (other.depth - candidate.depth).abs() < 0.6 * candidate.line.size)
+            .filter(|other| {
+                (other.depth - candidate.depth).abs() < 0.6 * candidate.line.size
+                    || other.is_level_with(candidate) && other.reads_as(candidate)
+            })
             .collect();
         let repeating = || level.iter().filter(|other| other.repeats);
         let (count, is_clear) = (repeating().count(), candidate.clearance >= 0.7);
         let is_usual = count >= 2 && 2 * count >= level.len();
         let is_like_the_others = || {
             repeating().any(|other| {
-                (other.depth - candidate.depth).abs() < SAME_HEIGHT
-                    && (other.line.size - candidate.line.size).abs() < 1.0
+                other.is_level_with(candidate) && (other.line.size - candidate.line.size).abs() < 1.0
             })
         };
         let is_outside_the_body = || {
@@ -306,13 +310,11 @@ fn by_analogy(all: &[Vec<Candidate>], sure: &[usize], page: usize, text: &PageTe
     let mut count = sure[page];
     while let Some(candidate) = lines.get(count).filter(|candidate| !candidate.heads_table) {
         let is_level = |other: &&Candidate| {
-            (other.depth - candidate.depth).abs() < SAME_HEIGHT
-                && (other.line.size - candidate.line.size).abs() < 1.0
+            other.is_level_with(candidate) && (other.line.size - candidate.line.size).abs() < 1.0
         };
         let is_outside = candidate.depth + 0.5 * candidate.line.size < body_depth;
         if running().filter(is_level).any(|other| {
-            other.pattern == candidate.pattern && candidate.repeats
-                || is_outside && candidate.clearance >= 0.7
+            other.reads_as(candidate) && candidate.repeats || is_outside && candidate.clearance >= 0.7
         }) {
             count += 1;
             continue;
@@ -331,7 +333,23 @@ fn by_analogy(all: &[Vec<Candidate>], sure: &[usize], page: usize, text: &PageTe
     count
 }
 
+/// Whether two texts are alike enough to be one text, recognised twice.
+pub(super) fn are_readings_of_one(a: &str, b: &str) -> bool {
+    let length = a.len().max(b.len());
+    6 * a.len().abs_diff(b.len()) <= length && 6 * strsim::levenshtein(a, b) <= length
+}
+
 impl Candidate {
+    fn is_level_with(&self, other: &Candidate) -> bool {
+        (self.depth - other.depth).abs()
+            < if self.is_scanned || other.is_scanned { SAME_HEIGHT_SCANNED } else { SAME_HEIGHT }
+    }
+
+    fn reads_as(&self, other: &Candidate) -> bool {
+        self.pattern == other.pattern
+            || (self.is_scanned || other.is_scanned) && are_readings_of_one(&self.pattern, &other.pattern)
+    }
+
     /// The letters or signs just before a number, back to the previous number, in lower case and without spaces.
     fn before(&self, index: usize) -> String {
         let start = index.checked_sub(1).map_or(0, |previous| self.numbers[previous].0.end);

@@ -61,7 +61,7 @@ impl Mark {
     /// The colour of its caret, if the other version has text at its place.
     pub fn caret(&self) -> Option<Colour> {
         let look = self.note.as_ref()?.look;
-        (self.stretches.is_empty() || look != self.look).then_some(look.colour())
+        (self.stretches.is_empty() || look != self.look && look != Look::Restyled).then_some(look.colour())
     }
 }
 
@@ -178,6 +178,11 @@ impl Marker<'_> {
         } else {
             format!("{verb} ({})", change.story.name())
         };
+        let (label, description) = if change.uncertain {
+            (format!("{label} (uncertain)"), format!("Uncertain. {description}"))
+        } else {
+            (label, description)
+        };
         let note = match theirs.is_empty() {
             false => Some(Note { label, text: theirs, look: Look::only_in(other) }),
             // Text that is on no page, such as a comment's, can only be shown in a note.
@@ -189,7 +194,11 @@ impl Marker<'_> {
                 );
                 Some(Note { label, text: own, look: Look::only_in(side) })
             }
-            true => None,
+            true => change.uncertain.then(|| Note {
+                label: "Uncertain".to_owned(),
+                text: "may be a misreading".to_owned(),
+                look: Look::Restyled,
+            }),
         };
         Some(Mark { change: change.id, look: Look::only_in(side), stretches, point, note, description })
     }

@@ -1,0 +1,82 @@
+//! Judges a word that was read differently from the other version's, by its letters alone.
+
+use unicode_normalization::UnicodeNormalization;
+
+const NEGATIONS: &[&str] = &[
+    "no", "not", "nor", "non", "none", "never", "neither", "cannot", "without", "unless", "except", "nicht",
+    "kein", "keine", "keinen", "nie", "ohne", "ne", "pas", "ni", "sans", "aucun", "aucune", "sin", "nunca",
+    "não", "sem", "niet", "geen", "не", "нет", "без",
+];
+/// Numbers and months that are a letter or two from another word.
+const VALUES: &[&str] =
+    &["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "mai", "mars", "juin"];
+const NUMBER_ENDINGS: &[&str] = &["teen", "ty", "th"];
+/// Shapes that a recogniser takes for each other, and the one that stands for them all.
+const CONFUSIONS: &[(&str, &str)] =
+    &[("rn", "m"), ("vv", "w"), ("cl", "d"), ("ll", "u"), ("c", "e"), ("f", "t"), ("h", "b")];
+
+/// A text without white space, and with one form for all quotation marks, dashes and ligatures.
+pub(super) fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.nfkc() {
+        match character {
+            '‘' | '’' | '‚' | '`' | '′' => plain.push('\''),
+            '“' | '”' | '„' | '«' | '»' => plain.push('"'),
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => plain.push('-'),
+            '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{FFFC}' => {}
+            _ => plain.extend((!character.is_whitespace()).then_some(character)),
+        }
+    }
+    plain.replace("''", "\"")
+}
+
+/// A [`plain`] text with one letter for those that have the same ink in most sans-serif type.
+pub(super) fn ink(text: &str) -> String {
+    text.replace(['I', '|'], "l").replace('"', "'")
+}
+
+/// What is left of a word if signs, case, accents and confusable shapes are ignored.
+fn skeleton(text: &str) -> String {
+    let letter = |c: char| match c {
+        'i' | '1' | '|' | '!' | 'j' => Some('l'),
+        '0' => Some('o'),
+        '5' => Some('s'),
+        _ => c.is_alphanumeric().then_some(c),
+    };
+    let letters: String = text.to_lowercase().nfd().filter_map(letter).collect();
+    CONFUSIONS.iter().fold(letters, |letters, (from, to)| letters.replace(from, to))
+}
+
+/// From 0 for the same text to 1 for one that is no misreading of the other.
+pub(super) fn distance(seen: &str, expected: &str) -> f32 {
+    let longer = seen.chars().count().max(expected.chars().count());
+    if seen == expected {
+        return 0.0;
+    } else if 2 * seen.chars().count().abs_diff(expected.chars().count()) > longer + 2 {
+        return 1.0;
+    }
+    let edits = (strsim::levenshtein(seen, expected)
+        + 2 * strsim::levenshtein(&skeleton(seen), &skeleton(expected))) as f32
+        / 3.0;
+    (2.0 * edits / (longer + 2) as f32).min(1.0)
+}
+
+pub(super) fn look_alike(seen: &str, expected: &str) -> bool {
+    skeleton(seen) == skeleton(expected)
+}
+
+/// The letters and digits of a word.
+pub(super) fn core(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// Whether a word may be part of a number, a date, a name or a negation.
+pub(super) fn is_weighty(word: &str) -> bool {
+    let core = core(word);
+    word.contains(|c: char| c.is_numeric() || c.is_uppercase() || "%$€£¥".contains(c))
+        || !word.contains(char::is_lowercase) && !core.is_empty()
+        || word.contains("n't")
+        || NEGATIONS.contains(&&*core)
+        || VALUES.contains(&&*core)
+        || NUMBER_ENDINGS.iter().any(|ending| core.ends_with(ending) && core.len() < 10)
+}

@@ -1,0 +1,180 @@
+//! Takes out of a straight page what a recogniser would misread: dark bands, rules, leaders and dust.
+//!
+//! Lengths are in pixels at 300 dpi.
+
+use rustc_hash::FxHashSet;
+
+use super::ink::{self, Blot, Run};
+use crate::Bitmap;
+use crate::bitmap::WHITE;
+
+/// Pixels darker than this are ink, once the paper is white.
+pub(super) const INK: u8 = 165;
+/// No stroke of a letter is this long.
+const RULE_LENGTH: usize = 75;
+const RULE_WIDTH: usize = 9;
+/// The side of the squares in which a speck looks for a letter.
+const NEIGHBOURHOOD: usize = 12;
+
+/// Makes the paper white.
+pub(super) fn brighten(picture: &mut Bitmap) {
+    let paper = u32::from(ink::paper(picture).max(96));
+    if paper < 250 {
+        let levels: [u8; 256] = std::array::from_fn(|level| (level as u32 * 265 / paper).min(255) as u8);
+        picture.pixels.iter_mut().for_each(|level| *level = levels[usize::from(*level)]);
+    }
+}
+
+/// Cleans the picture. Gives the bounds of the rules that it had, and the letters that it still has.
+pub(super) fn clean(picture: &mut Bitmap) -> (Vec<[usize; 4]>, Vec<Blot>) {
+    invert_bands(picture);
+    let rules = remove_rules(picture);
+    let (letters, specks): (Vec<Blot>, Vec<Blot>) = ink::blots(ink::runs(picture, INK))
+        .into_iter()
+        .partition(|blot| blot.width().max(blot.height()) > 10);
+    remove_specks(picture, &letters, specks);
+    (rules, letters.into_iter().filter(Blot::is_letter).collect())
+}
+
+/// Whitens a run, and the grey fringe around it.
+fn erase(picture: &mut Bitmap, run: &Run) {
+    let columns = run.columns.start.saturating_sub(1)..picture.width.min(run.columns.end + 1);
+    for y in run.y.saturating_sub(1)..picture.height.min(run.y + 2) {
+        let fringe = picture.row_mut(y)[columns.clone()].iter_mut().filter(|level| **level >= INK);
+        fringe.for_each(|level| *level = WHITE);
+    }
+    picture.row_mut(run.y)[run.columns.clone()].fill(WHITE);
+}
+
+/// Turns light text on a dark box into dark text on white.
+fn invert_bands(picture: &mut Bitmap) {
+    let is_band = |blot: &Blot| {
+        blot.width() > 2 * RULE_LENGTH
+            && blot.height() > 3 * RULE_WIDTH
+            && 3 * blot.area > 2 * blot.width() * blot.height()
+    };
+    for band in ink::blots(ink::runs(picture, INK)).into_iter().filter(is_band) {
+        let rows: Vec<Run> = band
+            .runs
+            .chunk_by(|a, b| a.y == b.y)
+            .map(|row| Run { y: row[0].y, columns: row[0].columns.start..row[row.len() - 1].columns.end })
+            .collect();
+        let mut levels: Vec<u8> = rows
+            .iter()
+            .step_by(3)
+            .flat_map(|row| &picture.row(row.y)[row.columns.clone()])
+            .copied()
+            .collect();
+        levels.sort_unstable();
+        let (dark, ground, light) =
+            (levels[levels.len() / 100], levels[levels.len() / 2], levels[levels.len() * 99 / 100]);
+        // A shaded cell is as dark as ink, and its text darker still.
+        let text = if light - ground > ground - dark { light } else { dark };
+        let contrast = i32::from(text) - i32::from(ground);
+        let level = |level: u8| {
+            if contrast.abs() < 50 {
+                WHITE
+            } else {
+                (255 - (i32::from(level) - i32::from(ground)) * 255 / contrast).clamp(0, 255) as u8
+            }
+        };
+        for row in &rows {
+            let is_edge = row.y < band.top + 3 || row.y + 3 >= band.bottom;
+            picture.row_mut(row.y)[row.columns.clone()]
+                .iter_mut()
+                .for_each(|pixel| *pixel = if is_edge { WHITE } else { level(*pixel) });
+        }
+    }
+}
+
+fn remove_rules(picture: &mut Bitmap) -> Vec<[usize; 4]> {
+    let mut across = ink::runs(picture, INK);
+    across.retain(|run| run.columns.len() >= RULE_LENGTH);
+    let mut rules = ink::blots(across);
+    rules.retain(|rule| rule.area <= RULE_WIDTH * rule.width());
+    // Vertical runs are kept as rows of the transposed picture.
+    let (mut down, mut lengths) = (Vec::new(), vec![0; picture.width]);
+    for y in 0..=picture.height {
+        for (x, length) in lengths.iter_mut().enumerate() {
+            if y < picture.height && picture.pixels[y * picture.width + x] < INK {
+                *length += 1;
+            } else if *length > 0 {
+                down.extend((*length >= RULE_LENGTH).then(|| Run { y: x, columns: y - *length..y }));
+                *length = 0;
+            }
+        }
+    }
+    down.sort_by_key(|run| (run.y, run.columns.start));
+    let mut uprights = ink::blots(down);
+    // The stem of a large letter is as long as a cell's border, but thicker, and meets no rule.
+    let meets = |upright: &Blot, rule: &Blot| {
+        rule.left <= upright.bottom + 3
+            && upright.top <= rule.right + 3
+            && rule.top <= upright.right + 3
+            && upright.left <= rule.bottom + 3
+    };
+    uprights.retain(|upright| {
+        upright.area <= RULE_WIDTH * upright.width()
+            && (upright.width() > 2 * RULE_LENGTH || rules.iter().any(|rule| meets(upright, rule)))
+    });
+
+    for rule in &rules {
+        for run in &rule.runs {
+            // Where the tail of a letter crosses an underline, it stays.
+            let is_ink = |x: usize, y: usize| y < picture.height && picture.row(y)[x] < INK;
+            let is_crossed = |x: &usize| {
+                rule.height() < 2 * RULE_WIDTH
+                    && is_ink(*x, rule.top.wrapping_sub(2))
+                    && is_ink(*x, rule.bottom + 1)
+            };
+            let free: Vec<usize> = run.columns.clone().filter(|x| !is_crossed(x)).collect();
+            free.chunk_by(|a, b| a + 1 == *b).for_each(|part| {
+                erase(picture, &Run { y: run.y, columns: part[0]..part[part.len() - 1] + 1 })
+            });
+        }
+    }
+    for run in uprights.iter().flat_map(|upright| &upright.runs) {
+        run.columns.clone().for_each(|y| {
+            erase(picture, &Run { y, columns: run.y.saturating_sub(1)..picture.width.min(run.y + 2) })
+        });
+    }
+    let middle = |rule: &Blot| (rule.top + rule.bottom) / 2;
+    let across = rules.iter().map(|rule| [rule.left, middle(rule), rule.right, middle(rule) + 1]);
+    across
+        .chain(uprights.iter().map(|rule| [middle(rule), rule.left, middle(rule) + 1, rule.right]))
+        .collect()
+}
+
+/// Removes the specks that are too small for a full stop, that stand by no letter, or that form a row of dots.
+fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) {
+    let squares = |blot: &Blot, reach: usize| {
+        let span = |from: usize, to: usize| {
+            (from / NEIGHBOURHOOD).saturating_sub(reach)..=to / NEIGHBOURHOOD + reach
+        };
+        let columns = span(blot.left, blot.right);
+        span(blot.top, blot.bottom).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+    };
+    let inked: FxHashSet<(usize, usize)> = letters
+        .iter()
+        .filter(|blot| blot.height() > 7 && blot.height() < 300)
+        .flat_map(|blot| squares(blot, 0))
+        .collect();
+    // The dot of an i is about as wide as the strokes of the thinnest text.
+    let mut strokes: Vec<usize> = letters
+        .iter()
+        .filter(|blot| blot.is_letter())
+        .map(|blot| blot.runs.iter().map(|run| run.columns.len()).nth(blot.runs.len() / 2).unwrap_or(0))
+        .collect();
+    strokes.sort_unstable();
+    let least = strokes.get(strokes.len() / 6).map_or(6, |stroke| (stroke * stroke * 2 / 3).clamp(3, 12));
+
+    specks.sort_by_key(|speck| (speck.top + speck.bottom) / 2);
+    for level in specks.chunk_by_mut(|a, b| b.top + b.bottom <= a.top + a.bottom + 3) {
+        level.sort_by_key(|speck| speck.left);
+        for row in level.chunk_by(|a, b| b.left < a.right + 26 && a.top.abs_diff(b.top) < 3) {
+            let is_alone = |speck: &Blot| !squares(speck, 1).any(|square| inked.contains(&square));
+            let is_dust = |speck: &&Blot| row.len() >= 6 || speck.area <= least || is_alone(speck);
+            row.iter().filter(is_dust).flat_map(|speck| &speck.runs).for_each(|run| erase(picture, run));
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! From the picture of a page to its words: straighten, clean, recognise, pick up what was missed, put in order.
+
+mod clean;
+mod ink;
+mod phrases;
+mod sequence;
+mod straighten;
+pub(crate) mod strips;
+
+use std::sync::Arc;
+
+use hayro::kurbo::{Affine, Rect};
+use onediff_pdf::{Scan, ScannedWord};
+
+use self::ink::Blot;
+use self::strips::Strip;
+use crate::bitmap::Packed;
+use crate::{Bitmap, Error, Recogniser, Segmentation, Word};
+
+/// From this mean confidence a page was the right way up.
+const UPRIGHT: f32 = 65.0;
+/// The most regions of a page that are read again because no word covers them. More are a drawing.
+const MOST_MISSED: usize = 2 * strips::BATCH;
+
+/// What is kept of a page besides its [`Scan`].
+#[derive(Clone)]
+pub(crate) struct Evidence {
+    /// Straightened and cleaned.
+    pub picture: Arc<Packed>,
+    /// Pixels to a point.
+    pub scale: f64,
+    /// For each word, from 0 to 100.
+    pub confidences: Vec<f32>,
+}
+
+struct Reading {
+    picture: Bitmap,
+    to_source: Affine,
+    rules: Vec<[usize; 4]>,
+    letters: Vec<Blot>,
+    words: Vec<Word>,
+}
+
+impl Reading {
+    /// By letters and not by words, since upside-down text still yields many a sure `a` and `I`.
+    fn confidence(&self) -> f32 {
+        let (sum, count) = self.words.iter().fold((0.0, 0.0), |(sum, count), word| {
+            (sum + word.confidence * word.text.len() as f32, count + word.text.len() as f32)
+        });
+        sum / count.max(1.0)
+    }
+}
+
+/// Reads the page with the given index from its picture, which has `scale` pixels to a point.
+pub(crate) fn read(
+    index: usize,
+    mut source: Bitmap,
+    scale: f64,
+    recogniser: &dyn Recogniser,
+    language: &str,
+) -> Result<(Scan, Evidence), Error> {
+    clean::brighten(&mut source);
+    let attempt = |angle: f64| {
+        let (mut picture, to_source) = straighten::turned(&source, angle);
+        let (rules, letters) = clean::clean(&mut picture);
+        let words = if letters.is_empty() {
+            Vec::new()
+        } else {
+            recogniser.recognise(&picture, language, Segmentation::Page)?
+        };
+        Ok::<_, Error>(Reading { picture, to_source, rules, letters, words })
+    };
+    let angles = straighten::angles(&ink::blots(ink::runs(&source, clean::INK)));
+    let mut best = attempt(angles[0])?;
+    for &angle in &angles[1..] {
+        if best.confidence() >= UPRIGHT {
+            break;
+        }
+        let other = attempt(angle)?;
+        if other.confidence() > best.confidence() + 10.0 {
+            best = other;
+        }
+    }
+    let Reading { picture, to_source, rules, letters, mut words } = best;
+    words.retain(|word| is_print(word, &letters));
+    for batch in missed(&words, &letters).chunks(strips::BATCH) {
+        let strips: Vec<Strip> = batch
+            .iter()
+            .map(|&area| Strip::cut(&picture, area, (44.0 / area.height()).clamp(0.5, 1.5)))
+            .collect();
+        let first_line = words.iter().map(|word| word.line + 1).max().unwrap_or(0);
+        let found = strips::recognise(&strips, recogniser, language)?.into_iter().flatten();
+        words.extend(
+            found
+                .filter(|word| word.confidence >= 40.0 && is_print(word, &letters))
+                .map(|word| Word { line: first_line + word.line, ..word }),
+        );
+    }
+
+    let points = |pixels: f32| pixels / scale as f32;
+    let (mut placed, mut confidences) = (Vec::new(), Vec::new());
+    for phrase in sequence::order(phrases::phrases(&words, &letters), &rules) {
+        let (baseline, size) = (points(phrase.baseline), points(phrase.size));
+        let mut words = phrase.words;
+        words.sort_by_key(|word| word.bounds[0]);
+        let ends: Vec<f32> = words
+            .iter()
+            .skip(1)
+            .map(|next| next.bounds[0] as f32 - 0.16 * phrase.size)
+            .chain([f32::MAX])
+            .collect();
+        for (word, end) in words.into_iter().zip(ends) {
+            let left = points(word.bounds[0] as f32);
+            placed.push(ScannedWord {
+                left,
+                right: points(end.min(word.bounds[2] as f32)).max(left + 0.5),
+                baseline,
+                size,
+                text: word.text,
+            });
+            confidences.push(word.confidence);
+        }
+    }
+    let scan = Scan {
+        page: index,
+        to_page: (Affine::scale(1.0 / scale) * to_source * Affine::scale(scale)).as_coeffs(),
+        height: points(picture.height as f32),
+        words: placed,
+        rules: rules.iter().map(|rule| rule.map(|edge| points(edge as f32))).collect(),
+    };
+    Ok((scan, Evidence { picture: Arc::new(picture.pack()), scale, confidences }))
+}
+
+/// Whether a word can be print at all. One with letters must stand on ink of a letter's size.
+fn is_print(word: &Word, letters: &[Blot]) -> bool {
+    match word.text.contains(char::is_alphanumeric) {
+        true => phrases::letters_in(letters, word.bounds).next().is_some(),
+        false => word.confidence >= 30.0,
+    }
+}
+
+/// The areas of the letters that no word covers, joined along their lines.
+fn missed(words: &[Word], letters: &[Blot]) -> Vec<Rect> {
+    let mut is_read = vec![false; letters.len()];
+    for word in words {
+        let [left, top, right, bottom] = word.bounds;
+        phrases::letters_in(
+            letters,
+            [left.saturating_sub(10), top.saturating_sub(6), right + 10, bottom + 6],
+        )
+        .for_each(|index| is_read[index] = true);
+    }
+    let unread = letters.iter().zip(is_read).filter(|(_, is_read)| !is_read);
+    let mut unread: Vec<Rect> = unread
+        .map(|(blot, _)| Rect::new(blot.left as f64, blot.top as f64, blot.right as f64, blot.bottom as f64))
+        .collect();
+    unread.sort_by(|a, b| a.x0.total_cmp(&b.x0));
+    let mut areas: Vec<Rect> = Vec::new();
+    for letter in unread {
+        let is_before = |area: &&mut Rect| {
+            letter.x0 - area.x1 < 1.2 * area.height().max(letter.height())
+                && (area.y0..area.y1).contains(&letter.center().y)
+                    | (letter.y0..letter.y1).contains(&area.center().y)
+        };
+        match areas.iter_mut().rfind(is_before) {
+            Some(area) => *area = area.union(letter),
+            None => areas.push(letter),
+        }
+        if areas.len() > MOST_MISSED {
+            return Vec::new();
+        }
+    }
+    areas.into_iter().map(|area| area.inflate(12.0, 7.0)).collect()
+}

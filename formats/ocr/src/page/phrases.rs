@@ -1,0 +1,123 @@
+//! Groups words into phrases, the stretches of a line that have no wide gap, and finds their baselines and sizes.
+
+use super::ink::Blot;
+use crate::Word;
+
+/// The height of capitals and of tall letters, in ems.
+const TALL: f32 = 0.71;
+/// The same for the letter x.
+const SHORT: f32 = 0.5;
+
+/// Words on one baseline. Lengths are in pixels.
+#[derive(Clone, Debug)]
+pub(super) struct Phrase {
+    pub words: Vec<Word>,
+    pub left: f32,
+    pub right: f32,
+    pub baseline: f32,
+    pub size: f32,
+}
+
+impl Phrase {
+    pub fn top(&self) -> f32 {
+        self.baseline - 0.8 * self.size
+    }
+
+    pub fn bottom(&self) -> f32 {
+        self.baseline + 0.2 * self.size
+    }
+
+    pub fn ems(&self) -> f32 {
+        (self.right - self.left) / self.size
+    }
+}
+
+fn quantile(mut values: Vec<usize>, share: f32) -> Option<f32> {
+    values.sort_unstable();
+    values.get(((values.len() as f32 - 1.0) * share).round() as usize).map(|&value| value as f32)
+}
+
+/// The letters whose middles lie within `bounds`. `letters` are sorted by their tops.
+pub(super) fn letters_in(
+    letters: &[Blot],
+    [left, top, right, bottom]: [usize; 4],
+) -> impl Iterator<Item = usize> + '_ {
+    let first = letters.partition_point(|letter| letter.top + 80 < top);
+    let near = (first..letters.len()).take_while(move |&index| letters[index].top < bottom);
+    near.filter(move |&index| {
+        let letter = &letters[index];
+        (2 * left..=2 * right).contains(&(letter.left + letter.right))
+            && (2 * top..=2 * bottom).contains(&(letter.top + letter.bottom))
+    })
+}
+
+/// A recogniser's boxes often reach into the next line, so the measures are taken from the ink.
+fn phrase(words: &[Word], letters: &[Blot]) -> Phrase {
+    let edge = |side: usize, share: f32| {
+        quantile(words.iter().map(|word| word.bounds[side]).collect(), share).unwrap_or(0.0)
+    };
+    let (left, right) = (edge(0, 0.0), edge(2, 1.0));
+    let own: Vec<&Blot> =
+        letters_in(letters, [left, edge(1, 0.5), right, edge(3, 0.5)].map(|edge| edge as usize))
+            .map(|index| &letters[index])
+            .collect();
+    let baseline = quantile(own.iter().map(|letter| letter.bottom).collect(), 0.4).unwrap_or(edge(3, 0.5));
+    let top = quantile(own.iter().map(|letter| letter.top).collect(), 0.08).unwrap_or(edge(1, 0.5));
+    let is_tall = |c: char| !"acemnopqrsuvwxyzg".contains(c) && c.is_alphanumeric();
+    let height = if words.iter().any(|word| word.text.contains(is_tall)) { TALL } else { SHORT };
+    Phrase { words: words.to_vec(), left, right, baseline, size: ((baseline - top) / height).max(12.0) }
+}
+
+pub(super) fn phrases(words: &[Word], letters: &[Blot]) -> Vec<Phrase> {
+    let mut phrases = Vec::new();
+    for line in words.chunk_by(|a, b| a.line == b.line) {
+        let height =
+            quantile(line.iter().map(|word| word.bounds[3].saturating_sub(word.bounds[1])).collect(), 0.5)
+                .unwrap_or(0.0);
+        let gap = |a: &Word, b: &Word| {
+            b.bounds[0].saturating_sub(a.bounds[2]).max(a.bounds[0].saturating_sub(b.bounds[2]))
+        };
+        phrases.extend(
+            line.chunk_by(|a, b| (gap(a, b) as f32) < 1.4 * height).map(|words| phrase(words, letters)),
+        );
+    }
+    settle_sizes(&mut phrases);
+    // A label, or a word that was found on its own, takes the baseline of the text beside it.
+    for index in 0..phrases.len() {
+        let short = &phrases[index];
+        let is_beside = |other: &&Phrase| {
+            other.ems() > short.ems()
+                && (other.baseline - short.baseline).abs() < 0.4 * other.size
+                && (other.left - short.right).max(short.left - other.right) < 5.0 * other.size
+        };
+        if short.ems() < 4.0
+            && let Some(long) = phrases.iter().find(is_beside)
+        {
+            (phrases[index].baseline, phrases[index].size) = (long.baseline, long.size);
+        }
+    }
+    phrases
+}
+
+/// Gives the sizes that differ only by measurement the commonest among them.
+fn settle_sizes(phrases: &mut [Phrase]) {
+    let mut open: Vec<usize> = (0..phrases.len()).collect();
+    loop {
+        let weight = |size: f32| {
+            open.iter()
+                .map(|&index| &phrases[index])
+                .filter(|phrase| (phrase.size / size - 1.0).abs() < 0.04)
+                .map(|phrase| phrase.words.len())
+                .sum::<usize>()
+        };
+        let Some(usual) = open.iter().map(|&index| phrases[index].size).max_by_key(|&size| weight(size))
+        else {
+            return;
+        };
+        for index in
+            open.extract_if(.., |index| (phrases[*index].size / usual - 1.0).abs() < 0.1).collect::<Vec<_>>()
+        {
+            phrases[index].size = usual;
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use crate::{Bitmap, Error};
+
+/// Finds the words in a picture. It is called from several threads at once.
+pub trait Recogniser: Send + Sync {
+    /// The words of upright, dark text on white, line by line and in reading order within a line.
+    ///
+    /// `language` is one of tesseract's codes, such as `eng`, or several joined by `+`.
+    fn recognise(
+        &self,
+        picture: &Bitmap,
+        language: &str,
+        segmentation: Segmentation,
+    ) -> Result<Vec<Word>, Error>;
+}
+
+/// What a picture for a [`Recogniser`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Segmentation {
+    /// A page at about 300 dpi, with any layout.
+    Page,
+    /// Unrelated lines under each other.
+    Lines,
+}
+
+/// A word as a [`Recogniser`] read it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    /// Its characters, with the punctuation that touches them.
+    pub text: String,
+    /// The left, top, right and bottom of its ink, in pixels.
+    pub bounds: [usize; 4],
+    /// From 0 to 100.
+    pub confidence: f32,
+    /// A number that it shares with the other words of its line.
+    pub line: usize,
+}

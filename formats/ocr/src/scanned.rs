@@ -1,0 +1,117 @@
+//! A PDF with recognised pages.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use hayro::hayro_syntax::Pdf;
+use onediff_compare::{Change, Comparison, Document, Side};
+use onediff_pdf::{Limits, Scan, Source};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::correct::{Corrector, Located};
+use crate::page::{self, Evidence};
+use crate::{Error, Recogniser, raster};
+
+/// Below this confidence, a word may be any other.
+const DOUBTFUL: f32 = 60.0;
+
+/// Is told how many pages are done, and how many there are, before the first and after each.
+pub type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
+
+/// A PDF to be recognised, and the means.
+#[derive(Clone)]
+pub struct Job {
+    /// The file.
+    pub bytes: Arc<Vec<u8>>,
+    /// Its password, if it has one.
+    pub password: Option<String>,
+    /// Bounds on reading it.
+    pub limits: Limits,
+    /// See [`Recogniser::recognise`].
+    pub language: String,
+    /// What reads the pictures.
+    pub recogniser: Arc<dyn Recogniser>,
+    /// Who follows the work.
+    pub progress: Option<Progress>,
+}
+
+/// A PDF, and the words that were recognised on its pages. A clone shares the pictures.
+#[derive(Clone)]
+pub struct Scanned {
+    job: Job,
+    scans: Vec<Scan>,
+    evidence: Vec<Evidence>,
+    /// As of the last [`read`](Self::read).
+    located: Vec<Located>,
+    heard: FxHashSet<(usize, usize, String)>,
+}
+
+impl fmt::Debug for Scanned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scanned").field("pages", &self.scans.len()).finish_non_exhaustive()
+    }
+}
+
+impl Scanned {
+    /// Recognises pages in parallel. Each is given by its index, rising, and by how many characters of its own it has.
+    ///
+    /// A page on which not many more are found, such as a cover with a photograph, is left as it is.
+    pub fn recognise(job: Job, pages: &[(usize, usize)]) -> Result<Self, Error> {
+        let open = |password: &str| Pdf::new_with_password(job.bytes.clone(), password);
+        let pdf = open("").or_else(|_| open(job.password.as_deref().unwrap_or_default()));
+        let pdf = pdf.map_err(|_| onediff_pdf::Error::Damaged("its pages cannot be found".into()))?;
+        let done = AtomicUsize::new(0);
+        let report = |done: usize| job.progress.iter().for_each(|progress| progress(done, pages.len()));
+        let read = |&(index, own): &(usize, usize)| {
+            let Some(page) = pdf.pages().get(index) else { return Ok(None) };
+            let (picture, scale) = raster::draw(page);
+            let (scan, evidence) = page::read(index, picture, scale, &*job.recogniser, &job.language)?;
+            report(done.fetch_add(1, Ordering::Relaxed) + 1);
+            let sure = scan
+                .words
+                .iter()
+                .zip(&evidence.confidences)
+                .filter(|(_, confidence)| **confidence >= DOUBTFUL);
+            let found: usize = sure.map(|(word, _)| word.text.chars().count()).sum();
+            Ok((2 * found > 3 * own).then_some((scan, evidence)))
+        };
+        report(0);
+        let read: Vec<_> = pages.par_iter().with_max_len(1).map(read).collect::<Result<_, Error>>()?;
+        let (scans, evidence) = read.into_iter().flatten().unzip();
+        Ok(Scanned { job, scans, evidence, located: Vec::new(), heard: FxHashSet::default() })
+    }
+
+    /// Lays out the file with the words as they now are.
+    pub fn read(&mut self) -> Result<(Document, Source), Error> {
+        let Job { bytes, password, limits, .. } = &self.job;
+        let (document, source) =
+            onediff_pdf::read_scanned(bytes.clone(), password.as_deref(), limits, &self.scans)?;
+        self.located = source.scanned_words(&document, &self.scans);
+        Ok((document, source))
+    }
+
+    /// Corrects the misreadings that `comparison` shows, and says how many there were.
+    ///
+    /// On `side` it must have the document that was last [`read`](Self::read).
+    pub fn correct(&mut self, comparison: &Comparison, side: Side) -> Result<usize, Error> {
+        let Scanned { job, scans, evidence, located, heard } = self;
+        Corrector { scans, evidence, recogniser: &*job.recogniser, language: &job.language, heard }
+            .correct(comparison, side, located)
+    }
+
+    /// Whether a change rests mostly on doubtful words of the document, on `side`, that was last [`read`](Self::read).
+    pub fn casts_doubt_on(&self, change: &Change, side: Side) -> bool {
+        let span = &change.spans[side];
+        // Words that went missing are no misreading of their neighbours, but a sign may be.
+        let reach =
+            usize::from(span.is_empty() && !change.text(side.other()).contains(char::is_alphanumeric));
+        let first = self.located.partition_point(|word| word.0.end + reach <= span.start);
+        let words = self.located[first..].iter().take_while(|word| word.0.start < span.end + reach);
+        let (all, doubtful) = words.fold((0, 0), |(all, doubtful), &(_, scan, word)| {
+            (all + 1, doubtful + usize::from(self.evidence[scan].confidences[word] < DOUBTFUL))
+        });
+        doubtful > 0 && 2 * doubtful >= all
+    }
+}

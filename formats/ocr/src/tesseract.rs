@@ -1,0 +1,145 @@
+//! Runs the tesseract program, with a picture on its standard input and a table of words on its output.
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::{OnceLock, mpsc};
+use std::time::Duration;
+
+use crate::{Bitmap, Error, Recogniser, Segmentation, Word};
+
+/// The [`Recogniser`] that runs tesseract 4 or 5 as a child process.
+#[derive(Debug)]
+pub struct Tesseract {
+    program: PathBuf,
+    time_limit: Duration,
+    languages: OnceLock<Result<Vec<String>, Error>>,
+}
+
+impl Default for Tesseract {
+    fn default() -> Self {
+        Tesseract {
+            program: "tesseract".into(),
+            time_limit: Duration::from_secs(120),
+            languages: OnceLock::new(),
+        }
+    }
+}
+
+impl Tesseract {
+    /// The program to run, in place of the `tesseract` on the search path.
+    pub fn program(self, program: impl Into<PathBuf>) -> Self {
+        Tesseract { program: program.into(), languages: OnceLock::new(), ..self }
+    }
+
+    /// How long one page may take; two minutes by default.
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Tesseract { time_limit, ..self }
+    }
+
+    fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<String, Error> {
+        let failed = |error: io::Error| Error::Failed(error.to_string());
+        let mut command = Command::new(&self.program);
+        // Pages run in parallel, and tesseract's own threads would only fight them.
+        command
+            .args(arguments)
+            .env("OMP_THREAD_LIMIT", "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = command.spawn().map_err(|error| {
+            if error.kind() == io::ErrorKind::NotFound { Error::NotInstalled } else { failed(error) }
+        })?;
+        let (stdin, stdout, input) = (child.stdin.take(), child.stdout.take(), input.concat());
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || {
+            // A program that ends without reading its input is judged by its exit status.
+            _ = stdin.map(|mut stdin| stdin.write_all(&input));
+            let mut output = Vec::new();
+            _ = sender
+                .send(stdout.map_or(Ok(0), |mut stdout| stdout.read_to_end(&mut output)).map(|_| output));
+        });
+        let output = receiver.recv_timeout(self.time_limit);
+        if output.is_err() {
+            _ = child.kill();
+        }
+        let status = child.wait().map_err(failed)?;
+        let output = output.map_err(|_| Error::TimedOut(self.time_limit))?.map_err(failed)?;
+        match status.success() {
+            true => Ok(String::from_utf8_lossy(&output).into_owned()),
+            false => Err(Error::Failed(format!("tesseract ended with {status}"))),
+        }
+    }
+}
+
+impl Recogniser for Tesseract {
+    fn recognise(
+        &self,
+        picture: &Bitmap,
+        language: &str,
+        segmentation: Segmentation,
+    ) -> Result<Vec<Word>, Error> {
+        let list = || Ok(self.run(&["--list-langs"], &[])?.lines().map(str::to_owned).collect());
+        let installed = self.languages.get_or_init(list).as_ref().map_err(Clone::clone)?;
+        if let Some(missing) = language.split('+').find(|code| !installed.iter().any(|known| known == code)) {
+            return Err(Error::NoLanguage(missing.to_owned()));
+        }
+        let mode = if segmentation == Segmentation::Page { "3" } else { "6" };
+        let arguments = [
+            "-",
+            "-",
+            "-l",
+            language,
+            "--psm",
+            mode,
+            "--dpi",
+            "300",
+            "-c",
+            "tessedit_do_invert=0",
+            "-c",
+            "tessedit_create_tsv=1",
+        ];
+        let header = format!("P5 {} {} 255\n", picture.width(), picture.height());
+        Ok(words(&self.run(&arguments, &[header.as_bytes(), picture.pixels()])?))
+    }
+}
+
+/// The columns are level, page, block, paragraph, line, word, left, top, width, height, confidence and text.
+fn words(table: &str) -> Vec<Word> {
+    let mut line = 0;
+    let word = |row: &str| {
+        let cells: Vec<&str> = row.splitn(12, '\t').collect();
+        line += usize::from(cells[0] == "4");
+        let ["5", _, _, _, _, _, left, top, width, height, confidence, text] = cells[..] else { return None };
+        let (left, top): (usize, usize) = (left.parse().ok()?, top.parse().ok()?);
+        let bounds =
+            [left, top, left.checked_add(width.parse().ok()?)?, top.checked_add(height.parse().ok()?)?];
+        Some(Word { text: text.trim().to_owned(), bounds, confidence: confidence.parse().ok()?, line })
+            .filter(|word| !word.text.is_empty())
+    };
+    table.lines().filter_map(word).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rows_with_words_are_read() {
+        let table = "level\tpage_num\n4\t1\t1\t1\t1\t0\t9\t9\t90\t20\t-1\t\n5\t1\t1\t1\t1\t1\t10\t20\t30\t40\t96.5\tFees\n5\t1\t1\t1\t1\t2\t0\t0\t9\t9\t95\t \n";
+        assert_eq!(
+            words(table),
+            [Word { text: "Fees".into(), bounds: [10, 20, 40, 60], confidence: 96.5, line: 1 }]
+        );
+    }
+
+    #[test]
+    fn a_missing_program_says_how_to_install_it() {
+        let missing = Tesseract::default().program("no-such-recogniser");
+        let error = missing.recognise(&Bitmap::white(8, 8), "eng", Segmentation::Page).unwrap_err();
+        assert!(error.to_string().contains("apt install tesseract-ocr`"));
+        assert!(
+            Error::NoLanguage("chi_sim".into()).to_string().contains("apt install tesseract-ocr-chi-sim`")
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! Recognises the scanned pages of an input, and corrects them against the other version.
+
+use std::sync::Arc;
+
+use onediff_compare::{Category, Comparison, Pair, Side, Warning};
+pub(crate) use onediff_ocr::Scanned;
+use onediff_ocr::{Job, Progress, Recogniser, Tesseract};
+
+use crate::{Error, ErrorKind, Input, Options};
+
+/// How often a comparison is followed by corrections. The first puts labels and paragraphs right for the second.
+const ROUNDS: usize = 2;
+
+/// Which pages are read from their pictures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ocr {
+    /// Those whose text cannot be read otherwise.
+    #[default]
+    Auto,
+    /// All pages of every PDF.
+    Always,
+    /// None.
+    Never,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    mode: Ocr,
+    language: Option<String>,
+    recogniser: Option<Arc<dyn Recogniser>>,
+    progress: Option<Progress>,
+}
+
+impl Options {
+    /// Which pages are read from their pictures.
+    pub fn ocr(mut self, mode: Ocr) -> Self {
+        self.scans.mode = mode;
+        self
+    }
+
+    /// The language of scans, such as `deu` or `fra+eng`.
+    ///
+    /// By default it is that of the other file, if both are read in one call, and otherwise English.
+    pub fn ocr_language(mut self, language: impl Into<String>) -> Self {
+        self.scans.language = Some(language.into());
+        self
+    }
+
+    /// What reads scans, in place of the `tesseract` on the search path.
+    pub fn recogniser(mut self, recogniser: impl Recogniser + 'static) -> Self {
+        self.scans.recogniser = Some(Arc::new(recogniser));
+        self
+    }
+
+    /// Calls `report` with how many pages of a scan are recognised, and how many there are.
+    pub fn ocr_progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        self.scans.progress = Some(Arc::new(report));
+        self
+    }
+}
+
+impl From<onediff_ocr::Error> for Error {
+    fn from(error: onediff_ocr::Error) -> Self {
+        use onediff_ocr::Error::*;
+        let kind = match error {
+            Pdf(error) => return error.into(),
+            Picture(_) => ErrorKind::Damaged,
+            TimedOut(_) => ErrorKind::Limit,
+            _ => ErrorKind::Recogniser,
+        };
+        Error::new(kind, error.to_string())
+    }
+}
+
+/// A PDF of the file's pictures, if it is a picture file.
+pub(crate) fn as_pdf(bytes: &[u8], options: &Options) -> Result<Option<Vec<u8>>, Error> {
+    let convert = || onediff_ocr::picture_to_pdf(bytes, &options.limits.pdf);
+    Ok(onediff_ocr::is_picture(bytes).then(convert).transpose()?)
+}
+
+/// The input with its scanned pages recognised. `other` is the text of the version that it will be compared with.
+pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<Input, Error> {
+    let (Some(source), settings) = (input.pdf(), &options.scans) else { return Ok(input) };
+    let pages = match settings.mode {
+        Ocr::Auto => source.unread_pages(),
+        Ocr::Always => (0..source.page_count()).map(|page| (page, 0)).collect(),
+        Ocr::Never => Vec::new(),
+    };
+    if pages.is_empty() {
+        return Ok(input);
+    }
+    let sample = std::cmp::max_by_key(other, input.document.text(), |text| text.len());
+    let job = Job {
+        bytes: input.bytes.clone(),
+        password: options.password.clone(),
+        limits: options.limits.pdf.clone(),
+        language: settings.language.clone().unwrap_or_else(|| onediff_ocr::language_of(sample)),
+        recogniser: settings.recogniser.clone().unwrap_or_else(|| Arc::new(Tesseract::default())),
+        progress: settings.progress.clone(),
+    };
+    match Scanned::recognise(job, &pages) {
+        Ok(scanned) => reread(input, scanned),
+        // A digital file never needs the recogniser, even if it has a page that would.
+        Err(error @ (onediff_ocr::Error::NotInstalled | onediff_ocr::Error::NoLanguage(_)))
+            if settings.mode == Ocr::Auto && source.has_text() =>
+        {
+            Ok(input.with_warning(Warning::new("ocr.unavailable", error.to_string())))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn reread(input: Input, mut scanned: Scanned) -> Result<Input, Error> {
+    let (document, source) = scanned.read()?;
+    Ok(input.with_scans(document, source, scanned))
+}
+
+/// Compares the inputs, and replaces each that has scans by a better reading as long as the comparison yields one.
+pub(crate) fn compare(
+    inputs: &mut Pair<Input>,
+    options: &Options,
+    compare: impl Fn(&Pair<Input>) -> Comparison,
+) -> Result<Comparison, Error> {
+    let (mut comparison, mut corrected) = (compare(inputs), 0);
+    let rounds = if options.settings.hides(Category::Recognition) { ROUNDS } else { 0 };
+    for side in [Side::New, Side::Old].repeat(rounds) {
+        let Some(mut scanned) = inputs[side].scanned.as_deref().cloned() else { continue };
+        corrected += scanned.correct(&comparison, side)?;
+        inputs[side] = reread(inputs[side].clone(), scanned)?;
+        comparison = compare(inputs);
+    }
+    let scans = inputs.as_ref().map(|input| input.scanned.as_deref());
+    comparison.note_recognition(corrected, |change| {
+        Side::BOTH
+            .into_iter()
+            .any(|side| scans[side].is_some_and(|scanned| scanned.casts_doubt_on(change, side)))
+    });
+    Ok(comparison)
+}

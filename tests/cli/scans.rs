@@ -1,0 +1,324 @@
+//! Scans. Most tests print in a type whose letters are boxes, each of its own grey, which a mock can read exactly.
+
+use std::io::Cursor;
+use std::sync::{Arc, Mutex};
+
+use image::{GrayImage, ImageFormat, Luma};
+use onediff::{
+    Bitmap, Category, ErrorKind, Form, Input, Ocr, OcrError, Options, OutputOptions, Recogniser, Redline,
+    Segmentation, Side, Tesseract, Word,
+};
+
+use crate::{Desk, sample};
+
+const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,";
+const TERMS: &str = "The Customer shall pay each invoice within 30 days after it
+receives the goods, and may return a modem that does not work
+as the order says. Notices go to Mr Clark at the address that
+the Supplier has given for them in writing.";
+const SIZE: (u32, u32) = (640, 300);
+
+/// Where a point of the straight page lies once that is turned about its middle.
+fn turn((x, y): (f32, f32), degrees: f32) -> (f32, f32) {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let (x, y) = (x - SIZE.0 as f32 / 2.0, y - SIZE.1 as f32 / 2.0);
+    (x * cos - y * sin + SIZE.0 as f32 / 2.0, x * sin + y * cos + SIZE.1 as f32 / 2.0)
+}
+
+/// Each letter is 7 by 11 pixels, in a cell of 9 by 18.
+fn print(text: &str, skew: f32) -> GrayImage {
+    let lines: Vec<&[u8]> = text.lines().map(str::as_bytes).collect();
+    let level = |x: u32, y: u32| {
+        let (x, y) = turn((x as f32, y as f32), -skew);
+        let (x, y) = ((x.round() as usize).checked_sub(40)?, (y.round() as usize).checked_sub(110)?);
+        let letter = lines.get(y / 18)?.get(x / 9).filter(|_| x % 9 < 7 && y % 18 < 11)?;
+        Some(2 * ALPHABET.iter().position(|known| known == letter)? as u8)
+    };
+    GrayImage::from_fn(SIZE.0, SIZE.1, |x, y| Luma([level(x, y).unwrap_or(255)]))
+}
+
+fn png(picture: &GrayImage) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// Reads the boxes, with the faults that it is given.
+#[derive(Clone, Default)]
+struct Mock {
+    /// Words that it misreads on a whole page, and what it reads for them.
+    at_first: &'static [(&'static str, &'static str)],
+    /// Those that it misreads at every look.
+    always: &'static [(&'static str, &'static str)],
+    languages: Arc<Mutex<Vec<String>>>,
+}
+
+fn stretches(length: usize, is_ink: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
+    let inked: Vec<usize> = (0..length).filter(|&at| is_ink(at)).collect();
+    inked
+        .chunk_by(|a, b| a + 1 == *b)
+        .filter(|run| run.len() > 3)
+        .map(|run| (run[0], run[run.len() - 1] + 1))
+        .collect()
+}
+
+impl Recogniser for Mock {
+    fn recognise(
+        &self,
+        picture: &Bitmap,
+        language: &str,
+        segmentation: Segmentation,
+    ) -> Result<Vec<Word>, OcrError> {
+        self.languages.lock().unwrap().push(language.to_owned());
+        let at = |x: usize, y: usize| picture.pixels()[y * picture.width() + x];
+        let faults =
+            self.always.iter().chain(self.at_first.iter().filter(|_| segmentation == Segmentation::Page));
+        let mut words = Vec::new();
+        for (line, (top, bottom)) in
+            stretches(picture.height(), |y| (0..picture.width()).any(|x| at(x, y) < 160))
+                .into_iter()
+                .enumerate()
+        {
+            let middle = (top + bottom) / 2;
+            for boxes in stretches(picture.width(), |x| at(x, middle) < 160)
+                .chunk_by(|a, b| 2 * (b.0 - a.1) < bottom - top)
+            {
+                let letter = |(left, right): &(usize, usize)| {
+                    ALPHABET
+                        .get(usize::from(at((left + right) / 2, middle)).div_ceil(2))
+                        .map_or('?', |&letter| letter.into())
+                };
+                let text: String = boxes.iter().map(letter).collect();
+                // Upside down, the words are spelt backwards.
+                let is_backwards = text.len() > 1 && TERMS.contains(&text.chars().rev().collect::<String>());
+                let fault = faults.clone().find(|(printed, _)| *printed == text);
+                let confidence = if is_backwards {
+                    10.0
+                } else if fault.is_some() {
+                    80.0
+                } else {
+                    95.0
+                };
+                let text = fault.map_or(text, |(_, read)| read.to_string());
+                words.push(Word {
+                    text,
+                    bounds: [boxes[0].0, top, boxes[boxes.len() - 1].1, bottom],
+                    confidence,
+                    line,
+                });
+            }
+        }
+        Ok(words)
+    }
+}
+
+fn compare(old: &str, scan: &[u8], mock: Mock) -> Redline {
+    onediff::compare_bytes(old.as_bytes(), scan, &Options::default().recogniser(mock)).unwrap()
+}
+
+/// Each change as `old→new`, with a `?` if it is uncertain.
+fn changes(redline: &Redline) -> Vec<String> {
+    let changes = redline.changes().iter();
+    changes
+        .map(|change| {
+            format!(
+                "{}→{}{}",
+                change.text(Side::Old),
+                change.text(Side::New),
+                if change.uncertain { "?" } else { "" }
+            )
+        })
+        .collect()
+}
+
+fn corrected(redline: &Redline) -> usize {
+    redline.ledger().iter().filter(|line| line.category == Category::Recognition).map(|line| line.count).sum()
+}
+
+#[test]
+fn a_scan_is_read_however_it_lies() {
+    use image::imageops::{rotate90, rotate180, rotate270};
+    let signed = TERMS.replace("30", "60");
+    let (straight, skewed) = (print(&signed, 0.0), print(&signed, -3.0));
+    for (index, picture) in
+        [rotate90(&straight), rotate180(&skewed), rotate270(&skewed), straight, skewed].iter().enumerate()
+    {
+        assert_eq!(changes(&compare(TERMS, &png(picture), Mock::default())), ["30 days→60 days"], "{index}");
+    }
+}
+
+#[test]
+fn a_misreading_that_a_second_look_mends_is_only_counted_on_either_side() {
+    let mock = Mock { at_first: &[("30", "80"), ("Clark", "Clerk"), ("not", "now")], ..Mock::default() };
+    let (scan, options) = (png(&print(TERMS, 1.0)), Options::default().recogniser(mock));
+    for (old, new) in [(TERMS.as_bytes(), &scan[..]), (&scan[..], TERMS.as_bytes())] {
+        let redline = onediff::compare_bytes(old, new, &options).unwrap();
+        assert_eq!((changes(&redline), corrected(&redline)), (Vec::new(), 3));
+    }
+    let strict =
+        onediff::compare_bytes(TERMS.as_bytes(), &scan, &options.report(Category::Recognition, true));
+    assert_eq!(strict.unwrap().changes().len(), 3);
+}
+
+#[test]
+fn likeness_alone_forgives_a_plain_word_but_no_number_name_or_negation() {
+    let always = &[("return", "retum"), ("30", "3O"), ("Clark", "Clarh"), ("not", "nof")];
+    let redline = compare(
+        &TERMS.replace("Clark", "Clarb"),
+        &png(&print(TERMS, 0.0)),
+        Mock { always, ..Mock::default() },
+    );
+    assert_eq!(changes(&redline), ["30 days→3O days?", "not→nof?", "Clarb→Clarh?"]);
+    assert_eq!(corrected(&redline), 1);
+    for form in [Form::Html, Form::Csv, Form::Markdown, Form::Json] {
+        let output = redline.render(form, &OutputOptions::default()).unwrap();
+        assert!(String::from_utf8_lossy(&output.bytes).contains("uncertain"), "{form:?}");
+    }
+}
+
+#[test]
+fn a_small_real_change_is_sure() {
+    let signed = TERMS.replace("30", "80").replace("Clark", "Clerk").replace("not", "now");
+    let redline = compare(TERMS, &png(&print(&signed, 2.0)), Mock::default());
+    assert_eq!(changes(&redline), ["30 days→80 days", "not→now", "Clark→Clerk"]);
+}
+
+#[test]
+fn a_mark_lies_on_its_words_despite_skew() {
+    let skew = 4.0;
+    let redline = compare(&TERMS.replace("receives", "orders"), &png(&print(TERMS, skew)), Mock::default());
+    let marked = redline.render(Form::Pdf, &OutputOptions::default()).unwrap().bytes;
+    let file = lopdf::Document::load_mem(&marked).unwrap();
+    let annotations = file.get_page_annotations(file.page_iter().next().unwrap()).unwrap();
+    let corners = annotations
+        .iter()
+        .find_map(|annotation| annotation.get(b"QuadPoints").ok())
+        .unwrap()
+        .as_array()
+        .unwrap();
+    let middle = |axis: usize| {
+        corners.iter().skip(axis).step_by(2).map(|value| f64::from(value.as_float().unwrap())).sum::<f64>()
+            / 4.0
+    };
+    // The word is the first of the second line, and a small picture has 110 pixels to the inch.
+    let (x, y) = turn((40.0 + 35.0, 110.0 + 18.0 + 5.5), skew);
+    let (x, y) = (f64::from(x) * 72.0 / 110.0, f64::from(SIZE.1 as f32 - y) * 72.0 / 110.0);
+    assert!((middle(0) - x).abs() < 2.5 && (middle(1) - y).abs() < 2.5, "{corners:?} is not at {x}, {y}");
+}
+
+#[test]
+fn every_page_of_a_tiff_is_read_and_counted() {
+    let (pages, mut bytes) =
+        ([TERMS, "This copy was signed by both parties in May."], Cursor::new(Vec::new()));
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut bytes).unwrap();
+    for page in pages {
+        encoder.write_image::<tiff::encoder::colortype::Gray8>(SIZE.0, SIZE.1, &print(page, 0.0)).unwrap();
+    }
+    let steps = Arc::new(Mutex::new(Vec::new()));
+    let seen = steps.clone();
+    let options = Options::default()
+        .recogniser(Mock::default())
+        .ocr_progress(move |done, pages| seen.lock().unwrap().push((done, pages)));
+    let redline = onediff::compare_bytes(
+        pages.join("\n\n").replace("May", "June").as_bytes(),
+        bytes.get_ref(),
+        &options,
+    )
+    .unwrap();
+    assert_eq!(changes(&redline), ["June→May"]);
+    steps.lock().unwrap().sort();
+    assert_eq!(*steps.lock().unwrap(), [(0, 2), (1, 2), (2, 2)]);
+}
+
+#[test]
+fn the_language_is_that_of_the_other_file_unless_it_is_given() {
+    let german = "Der Lieferant haftet nicht für Schäden, die durch höhere Gewalt oder durch Verschulden des Kunden entstehen. ".repeat(3);
+    for (options, language) in [(Options::default(), "deu"), (Options::default().ocr_language("fra"), "fra")]
+    {
+        let mock = Mock::default();
+        onediff::compare_bytes(
+            &png(&print(TERMS, 0.0)),
+            german.as_bytes(),
+            &options.recogniser(mock.clone()),
+        )
+        .unwrap();
+        assert_eq!(mock.languages.lock().unwrap()[0], language);
+    }
+}
+
+/// The sample contract, with a scanned page at its end.
+fn partly_scanned() -> Vec<u8> {
+    use lopdf::{Object, Stream, dictionary};
+    let mut file = lopdf::Document::load(sample("new.pdf")).unwrap();
+    let entries = dictionary! { "Subtype" => "Image", "Width" => SIZE.0, "Height" => SIZE.1, "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8 };
+    let picture = file.add_object(Stream::new(entries, print(TERMS, 0.0).into_raw()));
+    let content = file.add_object(Stream::new(dictionary! {}, b"420 0 0 197 0 0 cm /Scan Do".to_vec()));
+    let tree = file.catalog().unwrap().get(b"Pages").unwrap().as_reference().unwrap();
+    let (area, resources) = (
+        [0, 0, 420, 197].map(Object::from).to_vec(),
+        dictionary! { "XObject" => dictionary! { "Scan" => picture } },
+    );
+    let page = file.add_object(dictionary! { "Type" => "Page", "Parent" => tree, "MediaBox" => area, "Resources" => resources, "Contents" => content });
+    let (count, tree) = (file.page_iter().count() as i64, file.get_dictionary_mut(tree).unwrap());
+    tree.get_mut(b"Kids").unwrap().as_array_mut().unwrap().push(page.into());
+    tree.set("Count", count + 1);
+    let mut bytes = Vec::new();
+    file.save_to(&mut bytes).unwrap();
+    bytes
+}
+
+#[test]
+fn only_the_scanned_pages_of_a_file_are_recognised() {
+    let mock = Mock::default();
+    let text = Input::from_bytes("signed", partly_scanned(), &Options::default().recogniser(mock.clone()))
+        .unwrap()
+        .text();
+    assert!(text.contains("sixty (60) days") && text.contains("Notices go to Mr Clark"));
+    assert_eq!(mock.languages.lock().unwrap().len(), 1);
+}
+
+#[test]
+fn without_a_recogniser_a_scan_is_refused_and_a_digital_file_is_read() {
+    let options = Options::default().recogniser(Tesseract::default().program("no-such-recogniser"));
+    let read = |bytes: Vec<u8>, options: &Options| Input::from_bytes("signed", bytes, options);
+    let error = read(png(&print(TERMS, 0.0)), &options).unwrap_err();
+    assert!(error.kind() == ErrorKind::Recogniser && error.to_string().contains("apt install tesseract-ocr"));
+    let input = read(partly_scanned(), &options).unwrap();
+    let codes: Vec<&str> = input.document().warnings().iter().map(|warning| warning.code.as_str()).collect();
+    assert_eq!(codes, ["pdf.unreadable-page", "ocr.unavailable"]);
+
+    let options = Options::default().recogniser(Mock::default());
+    assert_eq!(read(png(&print("", 0.0)), &options).unwrap_err().kind(), ErrorKind::NoText);
+    assert_eq!(
+        read(png(&print(TERMS, 0.0))[..200].to_vec(), &options).unwrap_err().kind(),
+        ErrorKind::Damaged
+    );
+    assert_eq!(
+        read(png(&print(TERMS, 0.0)), &options.ocr(Ocr::Never)).unwrap_err().kind(),
+        ErrorKind::NoText
+    );
+}
+
+#[test]
+#[ignore = "needs tesseract and poppler"]
+fn tesseract_finds_the_changes_of_the_sample() {
+    let desk = Desk::new();
+    let list = desk.ok("compare old.docx new.pdf --ocr always");
+    for expected in [
+        "{+1 April 2027+}",
+        "{+sixty (60) days+}",
+        "{+$1,520,000+}",
+        "[-shall-] {+may+}",
+        "is still cited as 5.2",
+    ] {
+        assert!(list.contains(expected), "no {expected} in\n{list}");
+    }
+    assert_eq!(desk.program("pdftoppm", "-r 200 -jpeg -singlefile new.pdf page").code, 0);
+    assert!(desk.ok("read page.jpg").contains("1 April 2027"));
+    for (flag, advice) in
+        [("--ocr-lang xyz", "apt install tesseract-ocr-xyz"), ("--ocr-seconds 0", "raise the limit")]
+    {
+        let ran = desk.run(&format!("read page.jpg {flag}"));
+        assert!(ran.code == 2 && ran.err.contains(advice), "{}", ran.err);
+    }
+}
