@@ -106,7 +106,7 @@ impl From<onediff_docx::Error> for Error {
             NotWord => ErrorKind::Unsupported,
             Limit(_) => ErrorKind::Limit,
             HasRevisions => ErrorKind::HasRevisions,
-            TooManyReviewers(_) => ErrorKind::Usage,
+            TooManyAuthors(_) => ErrorKind::Usage,
             Proof(_) => ErrorKind::Unverified,
             _ => ErrorKind::Damaged,
         };

@@ -11,6 +11,8 @@
 //! # Ok::<(), onediff::Error>(())
 //! ```
 
+mod batch;
+mod chain;
 mod combine;
 mod error;
 mod files;
@@ -22,9 +24,12 @@ mod plain;
 mod redline;
 #[cfg_attr(not(feature = "ocr"), path = "scans/absent.rs")]
 mod scans;
+mod several;
 
 use std::path::Path;
 
+pub use batch::{Batch, BatchEntry, BatchStatus, Tally};
+pub use chain::{Chained, chain, chain_files, chain_named_files};
 pub use combine::{Combined, combine, combine_files, combine_named_files};
 pub use error::{Error, ErrorKind};
 pub use files::Files;
@@ -34,6 +39,7 @@ pub use onediff_compare::{
     FindingKind, Group, GroupKind, LedgerLine, Node, NodeId, NodeKind, Origin, Pair, Preset, Quote, Side,
     Span, ValueType, Variant, Verification, Warning,
 };
+pub use onediff_compare::{Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState};
 pub use onediff_docx::Revisions;
 pub use onediff_report::{Paper, printable};
 /// Line, word and character differences, patches and three-way merge.

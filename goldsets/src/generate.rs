@@ -43,9 +43,9 @@ pub struct Recipe {
 
 /// A line of `split.json`.
 #[derive(Serialize, Deserialize)]
-struct Base {
-    id: String,
-    role: Role,
+pub(crate) struct Base {
+    pub id: String,
+    pub role: Role,
     sha256: String,
 }
 
@@ -57,7 +57,7 @@ impl Recipe {
     }
 
     /// Every base document, with its rank in its language's shuffle.
-    fn bases(&self) -> Vec<(Base, Contract, usize)> {
+    pub(crate) fn bases(&self) -> Vec<(Base, Contract, usize)> {
         let count = usize::from(self.docs_per_lang);
         let of_language = |language: Language| {
             let order = shuffled(&mut self.random(language.code), (0..count).collect());

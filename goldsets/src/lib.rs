@@ -1,5 +1,6 @@
 //! Labelled pairs of contracts in seven languages. The labels are exact, because the generator made the edits.
 
+mod combine;
 mod contract;
 mod edit;
 mod generate;
@@ -9,6 +10,7 @@ mod language;
 pub mod render;
 mod store;
 
+pub use combine::{Case, Review};
 pub use edit::EDIT_TYPES;
 pub use generate::{Recipe, Role, shared_documents};
 pub use gold::*;

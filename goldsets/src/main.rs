@@ -23,6 +23,14 @@ enum Command {
         #[arg(long)]
         verify: bool,
     },
+    /// Write each base document of one role as two, three and four reviewers edited it, and print the set's hash
+    GenerateCombine {
+        /// The folder to write
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        #[command(flatten)]
+        recipe: Recipe,
+    },
     /// Render a set as Word files, PDFs or scans, with block maps, and print the rendering's hash
     Render {
         /// A generated set
@@ -52,6 +60,7 @@ enum Command {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Generate { out, recipe, verify } => println!("{}", recipe.generate(&out, verify)?),
+        Command::GenerateCombine { out, recipe } => println!("{}", recipe.generate_combine(&out)?),
         Command::Render { data, out, format, every } => {
             println!("{}", render(&data, &out, format, every.get())?)
         }

@@ -154,12 +154,17 @@ pub fn interval(ends: Option<[f64; 2]>) -> String {
     ends.map_or(String::new(), |[low, high]| format!("{low:7.3} to {high:.3}"))
 }
 
-/// The rows of the scope `all`, and how three of them spread over the documents.
-pub fn table(rows: &[Row], scored: &[Scored]) -> String {
+/// The rows of the scope `all`.
+pub fn lines(rows: &[Row]) -> String {
     let line = |row: &Row| {
         format!("{:24}{:7.3}  {}\n", row.metric, row.value, interval(row.low.zip(row.high).map(Into::into)))
     };
-    let mut text: String = rows.iter().filter(|row| row.scope == "all").map(line).collect();
+    rows.iter().filter(|row| row.scope == "all").map(line).collect()
+}
+
+/// Those rows, and how three of them spread over the documents.
+pub fn table(rows: &[Row], scored: &[Scored]) -> String {
+    let mut text = lines(rows);
     text += &format!(
         "\n{:24}{:>7}{:>7}{:>7}{:>7}\n",
         format!("{} pairs, by document", scored.len()),

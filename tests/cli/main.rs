@@ -1,5 +1,7 @@
 //! The command and the crate, on the sample contract and on files that the tests write.
 
+mod batch;
+mod chain;
 mod combine;
 mod errors;
 mod library;

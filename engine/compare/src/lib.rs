@@ -5,6 +5,7 @@
 
 mod align;
 mod audit;
+mod chain;
 mod changes;
 mod combine;
 mod edits;
@@ -19,6 +20,7 @@ mod stored;
 mod tokens;
 mod verify;
 
+pub use chain::{Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState, chain};
 pub use combine::{Combination, CombinedEdit, Conflict, Variant, combine};
 pub use model::*;
 pub use pipeline::compare;

@@ -14,9 +14,9 @@ pub enum Error {
     /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked for.
     #[error("the Word file has tracked changes of its own; accept or reject them first")]
     HasRevisions,
-    /// More reviewers were combined than one Word redline can credit.
-    #[error("a Word redline holds at most {0} reviewers; combine fewer copies, or write HTML or JSON")]
-    TooManyReviewers(usize),
+    /// There are more reviewers or steps than one Word redline can credit.
+    #[error("a Word redline holds at most {0} reviewers or steps; give fewer files, or write HTML or JSON")]
+    TooManyAuthors(usize),
     /// The redline did not accept to the new file and reject to the old, so it was withheld.
     #[error("the Word redline failed its proof ({0}); write a PDF or HTML redline instead, and report this")]
     Proof(String),

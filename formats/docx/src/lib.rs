@@ -13,7 +13,7 @@ mod xml;
 use std::sync::Arc;
 
 pub use error::Error;
-use onediff_compare::{Combination, Comparison, Document, Pair, Warning};
+use onediff_compare::{Chain, Combination, Comparison, Document, Pair, Warning};
 pub use options::{Limits, RedlineOptions, Revisions};
 use package::Package;
 pub use source::Source;
@@ -47,6 +47,17 @@ pub fn combined(
     date: Option<&str>,
 ) -> Result<(Vec<u8>, Vec<Warning>), Error> {
     write::combined(combination, original, copies, date)
+}
+
+/// Writes the net change of a chain as tracked changes, with each step as an author and a comment at each reversal.
+///
+/// `sources` has each version's source, where that version is a Word file. The author in `options` is not used.
+pub fn chained(
+    chain: &Chain,
+    sources: &[Option<&Source>],
+    options: &RedlineOptions,
+) -> Result<(Vec<u8>, Vec<Warning>), Error> {
+    write::chained(chain, sources, options)
 }
 
 /// Accepts or rejects every tracked change of a Word file.

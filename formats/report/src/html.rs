@@ -15,6 +15,7 @@ struct Page<'a> {
     title: String,
     is_wide: bool,
     summary: Blocks<'a>,
+    timeline: Option<Blocks<'a>>,
     text: Blocks<'a>,
     kinds: Vec<&'static str>,
     entries: Vec<Entry<'a>>,
@@ -69,6 +70,7 @@ impl Run {
             Mark::MovedFrom | Mark::MovedTo => "moved",
             Mark::Formatted => "formatted",
             Mark::MoveNote => "note",
+            Mark::Credit => "credit",
             Mark::Aside => "aside",
             _ => "",
         };
@@ -119,6 +121,17 @@ impl Ruling {
 /// The comparison as one web page.
 pub fn html(comparison: &Comparison, layout: Layout) -> String {
     let digest = Digest::new(comparison);
+    page(&digest, layout, [digest.summary(), Vec::new(), blackline(comparison, layout)], place)
+}
+
+/// A page of a summary, a timeline and a text, beside the list of changes, each of which is at its `place`.
+pub(crate) fn page(
+    digest: &Digest,
+    layout: Layout,
+    [summary, timeline, text]: [Vec<Block>; 3],
+    place: impl Fn(&Change) -> String,
+) -> String {
+    let comparison = digest.comparison;
     let entry = |change| Entry {
         change,
         kind: kind_name(change),
@@ -131,8 +144,9 @@ pub fn html(comparison: &Comparison, layout: Layout) -> String {
     let mut kinds: Vec<_> = entries.iter().map(|entry| entry.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
-    let (summary, text) = (digest.summary(), blackline(comparison, layout));
+    let timeline = (!timeline.is_empty()).then(|| blocks(&timeline));
     let title = format!("{} → {}", digest.file_name(Side::Old), digest.file_name(Side::New));
     let is_wide = layout == Layout::SideBySide;
-    Page { title, is_wide, summary: blocks(&summary), text: blocks(&text), kinds, entries }.to_string()
+    Page { title, is_wide, summary: blocks(&summary), timeline, text: blocks(&text), kinds, entries }
+        .to_string()
 }

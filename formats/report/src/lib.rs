@@ -1,8 +1,11 @@
 //! Draws a comparison for people to read. Nothing here needs the files that were compared.
 
 mod blackline;
+mod chain;
+mod combination;
 mod digest;
 mod html;
+mod index;
 mod sheet;
 mod size;
 mod summary;
@@ -12,7 +15,10 @@ mod terminal;
 pub mod typeset;
 mod wording;
 
+pub use chain::chain_html;
+pub use combination::combination_html;
 pub use html::html;
+pub use index::{IndexLine, index_csv, index_html};
 pub use table::{csv, markdown};
 pub use terminal::{plain_text, terminal};
 pub use wording::printable;

@@ -13,6 +13,8 @@ pub(crate) enum Mark {
     Formatted,
     /// Where a move's other end is.
     MoveNote,
+    /// The version that brought what stands before it.
+    Credit,
     Aside,
 }
 

@@ -9,7 +9,7 @@ use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
 use crate::size::size;
 use crate::wording::*;
 
-fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
+pub(crate) fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
     let header = row(None, titles.iter().map(|title| vec![Run::bold(title)]));
     let header = (!titles.is_empty()).then_some(Row { is_header: true, ..header });
     Block::Table(Table {
@@ -19,7 +19,7 @@ fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Blo
     })
 }
 
-fn row(link: Option<usize>, cells: impl IntoIterator<Item = Vec<Run>>) -> Row {
+pub(crate) fn row(link: Option<usize>, cells: impl IntoIterator<Item = Vec<Run>>) -> Row {
     Row {
         cells: cells.into_iter().map(|runs| Cell::new(vec![Block::text(runs)])).collect(),
         is_header: false,
@@ -27,12 +27,12 @@ fn row(link: Option<usize>, cells: impl IntoIterator<Item = Vec<Run>>) -> Row {
     }
 }
 
-fn plain(text: &str) -> Vec<Run> {
+pub(crate) fn plain(text: &str) -> Vec<Run> {
     vec![Run::plain(text)]
 }
 
 /// The clause, and its heading after it.
-fn clause(change: &Change) -> Vec<Run> {
+pub(crate) fn clause(change: &Change) -> Vec<Run> {
     let place = place(change);
     let heading = Some(heading(change)).filter(|heading| !heading.is_empty());
     let gap = if place.is_empty() { "" } else { " " };

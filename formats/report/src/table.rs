@@ -9,7 +9,7 @@ use crate::wording::*;
 /// Excel cuts a cell at 32,767 UTF-16 units, so a longer text goes on in further rows.
 const CELL_CHARACTERS: usize = 16_000;
 
-/// One row for each change, in UTF-8 with the byte-order mark by which Excel knows it.
+/// One row for each change.
 pub fn csv(comparison: &Comparison) -> Vec<u8> {
     const TITLES: &str = "No.,Clause,Heading,Page,Kind,Type,Substantive,Obligation,Old,New,Old value,New value,Remark,Group,To check";
     let digest = Digest::new(comparison);
@@ -54,7 +54,12 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
             ]);
         }
     }
-    let start = format!("\u{FEFF}{TITLES}\r\n").into_bytes();
+    sheet(TITLES, &rows)
+}
+
+/// In UTF-8, with the byte-order mark by which Excel knows it.
+pub(crate) fn sheet<const N: usize>(titles: &str, rows: &[[String; N]]) -> Vec<u8> {
+    let start = format!("\u{FEFF}{titles}\r\n").into_bytes();
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start);
     rows.iter()
         .try_for_each(|row| writer.write_record(row))
@@ -70,7 +75,7 @@ fn clause(change: &Change) -> String {
 }
 
 /// Puts an apostrophe before what a spreadsheet would run as a formula, or rewrite as a number or date.
-fn inert(text: &str) -> String {
+pub(crate) fn inert(text: &str) -> String {
     let text = printable(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_whole =

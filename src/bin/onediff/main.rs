@@ -1,5 +1,7 @@
 //! The `onediff` command: a thin layer over the crate.
 
+mod batch;
+mod chain;
 mod combine;
 mod compare;
 mod console;
@@ -39,6 +41,10 @@ enum Command {
     Compare(compare::Arguments),
     /// Combine reviewers' copies of one original, and show where they conflict
     Combine(combine::Arguments),
+    /// Follow a series of drafts: the net change, who brought it, and what came and went
+    Chain(chain::Arguments),
+    /// Compare a folder with a folder, or one file with every file of a folder
+    Batch(batch::Arguments),
     /// Print a file's text as it was read, with labels, notes, headers and stamps
     Read(read::Arguments),
     /// Accept every tracked change of a Word file
@@ -61,6 +67,8 @@ fn main() -> ExitCode {
     let outcome = match Arguments::try_parse().unwrap_or_else(|error| refuse(&error)).command {
         Command::Compare(arguments) => compare::run(arguments),
         Command::Combine(arguments) => combine::run(arguments),
+        Command::Chain(arguments) => chain::run(arguments),
+        Command::Batch(arguments) => batch::run(arguments),
         Command::Read(arguments) => read::run(arguments),
         Command::Accept(arguments) => resolve::run(arguments, onediff::accept),
         Command::Reject(arguments) => resolve::run(arguments, onediff::reject),

@@ -15,7 +15,7 @@ mod terms;
 use rayon::prelude::*;
 
 pub(crate) use lexicon::{is_abbreviation, is_function_word, is_measure, is_month, is_part_word};
-pub(crate) use outline::label_value;
+pub(crate) use outline::{clauses_of, label_value};
 pub(crate) use scanner::Scanner;
 
 use lexicon::Sense;

@@ -51,6 +51,25 @@ pub(crate) fn label_value(label: &str) -> Option<String> {
         .then(|| value.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
+/// The first block, the number and the heading of the clause that each of `blocks` is in.
+pub(crate) fn clauses_of(
+    document: &crate::Document,
+    blocks: impl Iterator<Item = NodeId>,
+) -> Vec<Option<(NodeId, Option<String>, Option<String>)>> {
+    let empty = crate::Builder::new(document.structure(), document.formatting()).finish();
+    let settings = crate::Settings::default();
+    let corpus = crate::tokens::Corpus::new(crate::Pair::new(&empty, document), &settings);
+    let outline = Outline::new(&corpus.versions.new);
+    let named = |clause: &Clause| {
+        (
+            clause.block,
+            Some(clause.number.clone()).filter(|own| !own.is_empty()),
+            outline.heading_text(clause),
+        )
+    };
+    blocks.map(|block| outline.clause_at(document.node(block).span.start).map(named)).collect()
+}
+
 fn han_value(numerals: &str) -> u64 {
     let (mut total, mut digit) = (0, 0);
     for numeral in numerals.chars().take(6) {

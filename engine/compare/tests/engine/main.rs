@@ -1,6 +1,7 @@
 //! The engine, through its public interface.
 
 mod alignment;
+mod chaining;
 mod combining;
 mod findings;
 mod proof;

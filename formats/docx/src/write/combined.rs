@@ -7,14 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::interleave::{Look, interleave};
-use super::merge::{Item, Merged, Remark};
+use super::merge::Merged;
 use super::plan::{Plan, Stories, TwoWay};
 use super::revision::Credit;
-use super::{Borrowed, File};
-use crate::source::{Kind, SLOTS, Section, Source};
-
-/// A comment quotes at most this many characters of a variant.
-const QUOTED: usize = 600;
+use super::{Borrowed, File, remarks};
+use crate::source::{SLOTS, Section, Source};
 
 /// One reviewer's comparison.
 struct Review<'a> {
@@ -27,7 +24,6 @@ struct Review<'a> {
 
 pub(super) struct Combined<'a> {
     combination: &'a Combination,
-    original: File<'a>,
     reviews: Vec<Review<'a>>,
     /// More than any of the files has stories.
     stride: usize,
@@ -80,15 +76,16 @@ impl<'a> Combined<'a> {
     ) -> Self {
         let review = |(reviewer, &copy): (usize, &Option<File<'a>>)| {
             let plan =
-                TwoWay::new(combination.comparison(reviewer), Side::Old, original, copy, is_plain, &[]);
+                TwoWay::new(combination.comparison(reviewer), Side::Old, original, copy, is_plain, &[], None);
             Review::new(plan, copy.unwrap_or(original))
         };
         let reviews: Vec<Review<'a>> = copies.par_iter().enumerate().map(review).collect();
         let files = reviews.iter().map(|review| review.file).chain([original]);
         let stride = files.map(|file| file.source.stories.len()).max().unwrap_or(0) + 1;
-        let mut this = Combined { combination, original, reviews, stride, body: None };
+        let mut this = Combined { combination, reviews, stride, body: None };
         let mut body = this.merge(Stories::BODY);
-        body.remarks = this.anchor_conflicts(&body);
+        let spans = combination.conflicts().iter().map(|conflict| conflict.span.clone());
+        body.remarks = remarks::anchor(&body, Side::Old, original.document, spans.collect());
         this.body = Some(Arc::new(body));
         this
     }
@@ -142,70 +139,21 @@ impl<'a> Combined<'a> {
         }
     }
 
-    /// Word has comments in the body only, so a conflict elsewhere is noted where its story hangs.
-    fn anchor_conflicts(&self, body: &Merged<'a>) -> Vec<Remark> {
-        let document = self.original.document;
-        let anchors: Vec<usize> = (0..body.items.len())
-            .filter(|&at| body.any(&body.items[at]).is_inline && !body.any(&body.items[at]).is_code)
-            .filter(|&at| {
-                !matches!(body.any(&body.items[at]).kind, Kind::Marker | Kind::Noise | Kind::CommentReference)
-            })
-            .collect();
-        // Each item's stretch of the original, in half bytes; an insertion has the gap that it stands in.
-        let mut reached = 0;
-        let mut reach = |item: &Item| match item.index(Side::Old).map(|_| item.span(Side::Old)) {
-            Some(span) => {
-                reached = span.end;
-                (2 * span.start + usize::from(!span.is_empty()), 2 * span.end - usize::from(!span.is_empty()))
-            }
-            None => {
-                let block = document.block_at(reached).map(|block| document.node(block));
-                let text = block.filter(|block| block.label_is_generated).map_or(0, |block| block.text.start);
-                (2 * reached, 2 * reached.max(text))
-            }
-        };
-        let reaches: Vec<(usize, usize)> = anchors.iter().map(|&at| reach(&body.items[at])).collect();
-        let mut remarks = Vec::new();
-        for (comment, conflict) in
-            self.combination.conflicts().iter().enumerate().filter(|_| !anchors.is_empty())
-        {
-            let mut span = conflict.span.clone();
-            while let Some(story) = document.block_at(span.start).map(|block| document.story_of(block))
-                && story.root.index() != 0
-            {
-                span = story.anchor.map_or(0..0, |anchor| anchor..anchor + 1);
-            }
-            let first = reaches.partition_point(|reach| reach.1 < 2 * span.start).min(anchors.len() - 1);
-            let last = reaches.partition_point(|reach| reach.0 <= 2 * span.end).max(first + 1) - 1;
-            let end = anchors[last] + usize::from(body.any(&body.items[anchors[last]]).kind != Kind::Mark);
-            remarks.extend([(anchors[first], false), (end, true)].map(|(before, is_end)| Remark {
-                before,
-                is_end,
-                comment,
-            }));
-        }
-        remarks.sort_by_key(|remark| remark.before);
-        remarks
-    }
-
     fn comment(&self, conflict: &Conflict) -> Vec<String> {
-        let short = |text: String| match text.char_indices().nth(QUOTED) {
-            Some((cut, _)) => format!("{}…", &text[..cut]),
-            None => text,
-        };
         let first = &self.combination.edits()[conflict.variants[0].edits[0]];
         let story = Some(self.combination.change(first).story.name()).filter(|name| *name != "body");
         let place = story.map(|name| format!(", in the {name}")).unwrap_or_default();
         let mut lines = vec![format!("Conflict {}{place}. Keep one of these.", conflict.id + 1)];
         lines.extend(
-            (!conflict.original.is_empty()).then(|| short(format!("Original: “{}”", conflict.original))),
+            (!conflict.original.is_empty())
+                .then(|| remarks::shortened(format!("Original: “{}”", conflict.original))),
         );
         let credit = |reviewers: &[usize]| self.combination.credit(reviewers.iter().copied());
         lines.extend(
             conflict
                 .variants
                 .iter()
-                .map(|variant| short(format!("{}: {variant}", credit(&variant.reviewers)))),
+                .map(|variant| remarks::shortened(format!("{}: {variant}", credit(&variant.reviewers)))),
         );
         lines
     }
@@ -228,6 +176,10 @@ impl<'a> Plan<'a> for Combined<'a> {
         reviews
             .filter_map(|(at, review)| Some((Credit::of(at), review.plan.other_files().first()?.1)))
             .collect()
+    }
+
+    fn stories(&self, indexes: Pair<Option<usize>>, credit: Credit) -> Stories {
+        Stories { indexes, credit }
     }
 
     /// A story that stands for one of the original's has that one's number.

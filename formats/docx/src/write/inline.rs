@@ -6,7 +6,6 @@ use onediff_compare::{LINE_END_HYPHEN, OPTIONAL_HYPHEN, Pair};
 
 use super::merge::{Item, Remark};
 use super::plain::write_text;
-use super::plan::Stories;
 use super::revision::{Credit, Revision};
 use super::settle::is_passive;
 use super::story::{OpenWrapper, StoryWriter};
@@ -170,7 +169,7 @@ impl<'a> StoryWriter<'_, 'a> {
                 Some(self.merged.token(item, side)?.stories.clone().nth(offset)? as usize)
             });
             let new = indexes.new.map(|story| plan.story_name(item.credit.version, story));
-            Stories { indexes: Pair { new, ..indexes }, credit: item.credit }
+            plan.stories(Pair { new, ..indexes }, item.credit)
         };
         match (token.kind, version.element(token)) {
             (Kind::Text, _) if token.key != 0 => spaced(text, &format!("&#{};", token.key), out),

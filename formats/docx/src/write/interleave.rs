@@ -99,10 +99,11 @@ impl<'a> Weaver<'_, 'a> {
                     |item: &Item| (self.merged.version(item, Side::New), self.merged.token(item, Side::New));
                 let (first, second) = (a.map_or(old, own), own(b));
                 let versions = Pair::new(a, Some(b)).map(|item| Some(item?.credit.version));
-                first
-                    .1
-                    .zip(second.1)
-                    .map_or(0, |(x, y)| self.distance(Pair::new((first.0, x), (second.0, y)), versions))
+                first.1.zip(second.1).map_or(0, |(x, y)| {
+                    distance(Pair::new((first.0, x), (second.0, y)), |own| {
+                        self.is_same_section(own, versions)
+                    })
+                })
             };
             let Some((most, chosen)) =
                 pieces.iter().rev().map(|piece| (distance(None, piece), piece)).max_by_key(|(most, _)| *most)
@@ -120,34 +121,6 @@ impl<'a> Weaver<'_, 'a> {
         let token = self.merged.any(&item);
         self.is_at_start = token.kind == Kind::Mark || !token.is_inline;
         self.merged.items.push(item);
-    }
-
-    /// How much two versions of one token differ in their look. Word records one change of each, so the most wins.
-    fn distance(&self, own: Pair<(&Version<'a>, &Token)>, versions: Pair<Option<u16>>) -> u8 {
-        let paragraphs = own.map(|(version, token)| version.source.format(token.paragraph));
-        let runs = own.map(|(version, token)| version.source.format(token.format));
-        let token = own.old.1;
-        let table_differs = |name: &str| {
-            let part = own.map(|(version, token)| Borrowed {
-                source: version.source,
-                part: 0,
-                element: version.element(token).and_then(|own| own.named(name)),
-            });
-            !part.old.is_like(part.new)
-        };
-        let section =
-            || own.map(|(version, token)| (version.source, &version.source.sections[token.extra as usize]));
-        match token.kind {
-            Kind::Enter => u8::from(super::properties::TABLE_GROUPS.iter().any(|name| table_differs(name))),
-            Kind::Mark if token.key != 0 && !self.is_same_section(section(), versions) => 4,
-            Kind::Mark if !paragraphs.old.is_same_paragraph(paragraphs.new) => 3,
-            _ if token.shows_format()
-                && !runs.old.is_same_run(&paragraphs.old.style, runs.new, &paragraphs.new.style) =>
-            {
-                2
-            }
-            kind => u8::from(kind == Kind::Mark && paragraphs.old.list != paragraphs.new.list),
-        }
     }
 
     fn is_same_section(
@@ -313,6 +286,37 @@ impl<'a> Weaver<'_, 'a> {
             }
         }
         self.merged
+    }
+}
+
+/// How much two versions of one token differ in their look. Word records one change of each, so the most wins.
+pub(super) fn distance<'a>(
+    own: Pair<(&Version<'a>, &Token)>,
+    is_same_section: impl Fn(Pair<(&'a Source, &'a Section)>) -> bool,
+) -> u8 {
+    let paragraphs = own.map(|(version, token)| version.source.format(token.paragraph));
+    let runs = own.map(|(version, token)| version.source.format(token.format));
+    let token = own.old.1;
+    let table_differs = |name: &str| {
+        let part = own.map(|(version, token)| Borrowed {
+            source: version.source,
+            part: 0,
+            element: version.element(token).and_then(|own| own.named(name)),
+        });
+        !part.old.is_like(part.new)
+    };
+    let section =
+        || own.map(|(version, token)| (version.source, &version.source.sections[token.extra as usize]));
+    match token.kind {
+        Kind::Enter => u8::from(super::properties::TABLE_GROUPS.iter().any(|name| table_differs(name))),
+        Kind::Mark if token.key != 0 && !is_same_section(section()) => 4,
+        Kind::Mark if !paragraphs.old.is_same_paragraph(paragraphs.new) => 3,
+        _ if token.shows_format()
+            && !runs.old.is_same_run(&paragraphs.old.style, runs.new, &paragraphs.new.style) =>
+        {
+            2
+        }
+        kind => u8::from(kind == Kind::Mark && paragraphs.old.list != paragraphs.new.list),
     }
 }
 

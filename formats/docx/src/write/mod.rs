@@ -4,6 +4,7 @@
 //! other file has, and [`crate::proof`] checks the result.
 
 mod annotations;
+mod chained;
 mod combined;
 mod import;
 mod inline;
@@ -16,6 +17,7 @@ mod parts;
 mod plain;
 mod plan;
 mod properties;
+mod remarks;
 mod revision;
 mod sections;
 mod settle;
@@ -23,7 +25,7 @@ mod shapes;
 mod story;
 mod styles;
 
-use onediff_compare::{Combination, Comparison, Document, Pair, Side, Warning};
+use onediff_compare::{Chain, Combination, Comparison, Document, Pair, Side, Warning};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -34,9 +36,13 @@ use crate::package::Package;
 use crate::proof::{self, Flaw, Trial};
 use crate::source::Source;
 use crate::xml::{Element, Tag};
+use chained::Steps;
 use combined::Combined;
 use plan::{Plan, Stories, TwoWay};
 pub(crate) use properties::{Borrowed, TABLE_GROUPS};
+
+/// A revision has a bit for each of its authors.
+const MOST_AUTHORS: usize = u32::BITS as usize;
 
 /// A document with the Word file that it was read from.
 #[derive(Clone, Copy)]
@@ -50,6 +56,28 @@ pub(crate) fn redline(
     sources: Pair<Option<&Source>>,
     options: &RedlineOptions,
 ) -> Result<(Vec<u8>, Vec<Warning>)> {
+    two_way(comparison, sources, options, None)
+}
+
+pub(crate) fn chained(
+    chain: &Chain,
+    sources: &[Option<&Source>],
+    options: &RedlineOptions,
+) -> Result<(Vec<u8>, Vec<Warning>)> {
+    if chain.steps().len() > MOST_AUTHORS {
+        return Err(Error::TooManyAuthors(MOST_AUTHORS));
+    }
+    let ends = Pair::new(0, chain.steps().len()).map(|version| sources.get(version).copied().flatten());
+    two_way(chain.net(), ends, options, Some(&Steps { chain, sources }))
+}
+
+fn two_way(
+    comparison: &Comparison,
+    sources: Pair<Option<&Source>>,
+    options: &RedlineOptions,
+    steps: Option<&Steps<'_>>,
+) -> Result<(Vec<u8>, Vec<Warning>)> {
+    let authors = steps.map_or(std::slice::from_ref(&options.author), |steps| &steps.chain.versions()[1..]);
     let mut files = Pair::from_fn(|side| {
         sources[side].map(|source| File { document: comparison.document(side), source })
     });
@@ -64,9 +92,8 @@ pub(crate) fn redline(
         }
     };
     let attempt = |coarse: &[Flaw]| -> Result<(Vec<u8>, Vec<Flaw>, Vec<Warning>)> {
-        let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse);
-        let (package, _) =
-            write(&plan, host, own.source, std::slice::from_ref(&options.author), options.date.as_deref())?;
+        let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse, steps);
+        let (package, _) = write(&plan, host, own.source, authors, options.date.as_deref())?;
         let check = |side: Side| {
             let trial = Trial { redline: &package, host: own.source, side, accepts: &|_| side == Side::New };
             match files[side] {
@@ -102,8 +129,8 @@ pub(crate) fn combined(
     date: Option<&str>,
 ) -> Result<(Vec<u8>, Vec<Warning>)> {
     let names = combination.reviewers();
-    if names.len() > u32::BITS as usize {
-        return Err(Error::TooManyReviewers(u32::BITS as usize));
+    if names.len() > MOST_AUTHORS {
+        return Err(Error::TooManyAuthors(MOST_AUTHORS));
     }
     let made;
     let own = match original {
@@ -256,7 +283,7 @@ mod tests {
         let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), &Settings::default());
         let files = read.as_ref().map(|(document, source)| File { document, source });
         let written = |coarse: &[Flaw]| {
-            let plan = TwoWay::new(&comparison, Side::New, files.new, Some(files.old), false, coarse);
+            let plan = TwoWay::new(&comparison, Side::New, files.new, Some(files.old), false, coarse, None);
             write(&plan, Side::New, files.new.source, &["Legal".to_owned()], None).unwrap().0
         };
         let flaws = |redline: &Package, accept: bool, side: Side| {

@@ -7,9 +7,10 @@ use onediff_compare::{Comparison, Document, NodeId, Pair, Side, Step, Warning};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::chained::Steps;
 use super::merge::{self, Merged, Version};
 use super::revision::Credit;
-use super::{File, overlay, settle};
+use super::{File, overlay, remarks, settle};
 use crate::proof::Flaw;
 use crate::source::Source;
 
@@ -42,6 +43,16 @@ pub(super) trait Plan<'a> {
         story
     }
 
+    /// The stories that hang on an item with this credit.
+    fn stories(&self, indexes: Pair<Option<usize>>, _credit: Credit) -> Stories {
+        Stories::new(indexes)
+    }
+
+    /// Who answers for a style that the file with this credit defines differently.
+    fn style_credit(&self, _name: &str, credit: Credit) -> Credit {
+        credit
+    }
+
     /// The lines of each comment that the body's remarks anchor.
     fn comments(&self) -> Vec<Vec<String>> {
         Vec::new()
@@ -58,6 +69,8 @@ pub(super) struct TwoWay<'a> {
     edits: overlay::Edits,
     paired: Vec<(Stories, Arc<Merged<'a>>)>,
     coarse: Vec<(Side, usize)>,
+    /// The versions between the two, if each step is to be an author.
+    steps: Option<&'a Steps<'a>>,
 }
 
 impl<'a> TwoWay<'a> {
@@ -70,11 +83,12 @@ impl<'a> TwoWay<'a> {
         other: Option<File<'a>>,
         is_plain: bool,
         flaws: &[Flaw],
+        steps: Option<&'a Steps<'a>>,
     ) -> Self {
         let coarse =
             flaws.iter().filter(|flaw| flaw.is_in_wording()).map(|flaw| (flaw.side, flaw.offset)).collect();
         let (edits, paired) = Default::default();
-        let mut plan = TwoWay { comparison, host, own, other, edits, paired, coarse };
+        let mut plan = TwoWay { comparison, host, own, other, edits, paired, coarse, steps };
         let mut scripted = scripted_stories(comparison);
         if other.is_none() {
             plan.edits = overlay::Edits::new(comparison, host, &scripted, is_plain);
@@ -91,7 +105,19 @@ impl<'a> TwoWay<'a> {
         self.edits.warnings.clone()
     }
 
-    fn merge(&self, stories: Stories, steps: Option<&[Step]>) -> Merged<'a> {
+    fn merge(&self, stories: Stories, script: Option<&[Step]>) -> Merged<'a> {
+        let mut merged = self.lay_out(stories, script);
+        if let Some(steps) = self.steps {
+            steps.credit(&mut merged);
+            if stories == Stories::BODY {
+                merged.remarks =
+                    remarks::anchor(&merged, self.host, self.own.document, steps.remarked(self.host));
+            }
+        }
+        merged
+    }
+
+    fn lay_out(&self, stories: Stories, steps: Option<&[Step]>) -> Merged<'a> {
         let files = Pair::facing(self.host, self.own, self.other.unwrap_or(self.own));
         let versions = Pair::from_fn(|side| {
             let File { document, source } = files[side];
@@ -129,6 +155,14 @@ impl<'a> Plan<'a> for TwoWay<'a> {
 
     fn other_files(&self) -> Vec<(Credit, &'a Source)> {
         self.other.iter().map(|file| (Credit::FIRST, file.source)).collect()
+    }
+
+    fn style_credit(&self, name: &str, credit: Credit) -> Credit {
+        self.steps.map_or(credit, |steps| steps.redefined_by(name))
+    }
+
+    fn comments(&self) -> Vec<Vec<String>> {
+        self.steps.map(Steps::comments).unwrap_or_default()
     }
 }
 

@@ -102,8 +102,8 @@ impl<'a> Joint<'a> {
     }
 
     /// A story that stands for itself is every author's.
-    fn stories(&self, indexes: Pair<Option<usize>>) -> Stories {
-        Stories { indexes, credit: if indexes.old == indexes.new { Credit::FIRST } else { self.credit } }
+    fn stories(&self, plan: &dyn Plan<'a>, indexes: Pair<Option<usize>>) -> Stories {
+        plan.stories(indexes, if indexes.old == indexes.new { Credit::FIRST } else { self.credit })
     }
 }
 
@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
             if let Pair { old: Some(old), new: Some(new) } = joint.wanted(self.plan, slot, has_even_pages)
                 && old.or(new).is_some()
             {
-                self.running_part(joint.stories(Pair::new(old, new)), slot);
+                self.running_part(joint.stories(self.plan, Pair::new(old, new)), slot);
             }
         }
         let mut inherited: Pair<[Option<String>; SLOTS]> = Pair::default();
@@ -178,7 +178,7 @@ impl<'a> Writer<'a> {
         let known = lone.and_then(|side| self.sections.by_story.get(&(side, wanted[side]??)));
         match known {
             Some(&known) => known,
-            None => self.running_part(joint.stories(wanted.map(Option::flatten)), slot),
+            None => self.running_part(joint.stories(self.plan, wanted.map(Option::flatten)), slot),
         }
     }
 

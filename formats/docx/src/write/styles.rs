@@ -63,7 +63,8 @@ impl<'a> Writer<'a> {
             for (name, theirs) in used.map(|style| (name_of(style), style)).collect::<BTreeMap<_, _>>() {
                 if let Some(ours) = self.source.styles.with_name(&name)
                     && !rewritten.contains_key(&ours.index)
-                    && let Some(markup) = self.redefined(ours, other, theirs, author)?
+                    && let Some(markup) =
+                        self.redefined(ours, other, theirs, self.plan.style_credit(&name, author))?
                 {
                     rewritten.insert(ours.index, markup);
                 }

@@ -1,6 +1,7 @@
 //! The crate as its callers use it, on Word files that the tests put together.
 
 mod bad_input;
+mod chaining;
 mod combining;
 mod generate;
 mod imports;

@@ -25,7 +25,7 @@ fn colour(mark: Mark) -> [u8; 3] {
         Mark::Deleted => [0xC6, 0x28, 0x28],
         Mark::Inserted => [0x14, 0x47, 0xC8],
         Mark::MovedFrom | Mark::MovedTo | Mark::MoveNote => [0x1B, 0x7F, 0x3B],
-        Mark::Aside => [0x5F, 0x66, 0x70],
+        Mark::Aside | Mark::Credit => [0x5F, 0x66, 0x70],
         Mark::Plain | Mark::Formatted => [0; 3],
     }
 }

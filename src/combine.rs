@@ -1,7 +1,5 @@
 //! Several reviewers' copies of one original, in one result.
 
-mod page;
-
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +8,7 @@ use onediff_compare::{Combination, Warning};
 use rayon::prelude::*;
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare};
+use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, several};
 
 /// A verified [`Combination`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -26,8 +24,7 @@ pub fn combine_files(
     copies: &[impl AsRef<Path>],
     options: &Options,
 ) -> Result<Combined, Error> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let named: Vec<_> = copies.iter().map(|path| (stem(path.as_ref()), path.as_ref())).collect();
+    let named: Vec<_> = copies.iter().map(|path| (several::stem(path.as_ref()), path.as_ref())).collect();
     combine_named_files(original, &named, options)
 }
 
@@ -37,10 +34,8 @@ pub fn combine_named_files(
     copies: &[(impl AsRef<str>, impl AsRef<Path>)],
     options: &Options,
 ) -> Result<Combined, Error> {
-    let paths: Vec<&Path> =
-        [original.as_ref()].into_iter().chain(copies.iter().map(|(_, path)| path.as_ref())).collect();
-    let read: Vec<_> = paths.par_iter().map(|path| Input::open(path, options)).collect();
-    let inputs = read.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let paths = [original.as_ref()].into_iter().chain(copies.iter().map(|(_, path)| path.as_ref()));
+    let inputs = several::open(paths.collect(), options)?;
     let named: Vec<_> = copies.iter().map(|(name, _)| name.as_ref()).zip(&inputs[1..]).collect();
     combine(&inputs[0], &named, options)
 }
@@ -59,13 +54,7 @@ pub fn combine_named_files(
 /// # Ok::<(), onediff::Error>(())
 /// ```
 pub fn combine(original: &Input, copies: &[(&str, &Input)], options: &Options) -> Result<Combined, Error> {
-    let mut names: Vec<String> = Vec::new();
-    for (name, _) in copies {
-        let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Reviewer");
-        let mut choices =
-            [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
-        names.extend(choices.find(|choice| !names.contains(choice)));
-    }
+    let names = several::distinct(copies.iter().map(|(name, _)| *name), "Reviewer");
     let compared: Vec<_> = copies.par_iter().map(|(_, copy)| compare(original, copy, options)).collect();
     let comparisons = compared.into_iter().map(|redline| Ok(Arc::new(redline?.comparison)));
     let reviews = names.into_iter().zip(comparisons.collect::<Result<Vec<_>, Error>>()?).collect();
@@ -86,32 +75,23 @@ pub fn combine(original: &Input, copies: &[(&str, &Input)], options: &Options) -
 impl Combined {
     /// The form that a file name asks for, if a combination can take it: Word, HTML or JSON.
     pub fn form_of(path: impl AsRef<Path>) -> Result<Form, Error> {
-        let form = Form::of(&path).ok().filter(|form| matches!(form, Form::Docx | Form::Html | Form::Json));
-        form.ok_or_else(|| unsupported_form().in_file(path.as_ref().display()))
+        several::form_of(path.as_ref())
     }
 
     /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
     pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
-        let (mut files, path) = (self.files(), path.as_ref());
-        let output =
-            self.render(Self::form_of(path)?, options).map_err(|error| error.in_file(path.display()))?;
-        files.stage(path, &output.bytes)?;
-        files.commit().map(|()| output.warnings)
+        several::save(self.files(), &[path], |form| self.render(form, options))
     }
 
     /// Writes several outputs, or none if one fails. What could not be carried joins the combination's warnings.
     pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
-        let forms = paths.iter().map(|path| Ok((Self::form_of(path)?, path.as_ref())));
-        let mut outputs = forms.collect::<Result<Vec<_>, Error>>()?;
-        // The Word file comes first, so that the others hold its warnings.
-        outputs.sort_by_key(|(form, _)| *form != Form::Docx);
-        let mut files = self.files();
-        for (form, path) in outputs {
-            let output = self.render(form, options).map_err(|error| error.in_file(path.display()))?;
-            files.stage(path, &output.bytes)?;
-            output.warnings.into_iter().for_each(|warning| self.combination.warn(warning));
-        }
-        files.commit()
+        let files = self.files();
+        let render = |form| {
+            let output = self.render(form, options)?;
+            output.warnings.iter().for_each(|warning| self.combination.warn(warning.clone()));
+            Ok(output)
+        };
+        several::save(files, paths, render).map(drop)
     }
 
     /// Makes an output in memory. Of the options, only the date applies.
@@ -121,9 +101,9 @@ impl Combined {
                 let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
                 Ok(onediff_docx::combined(self, self.original.docx(), &copies, options.date.as_deref())?)
             }
-            Form::Html => Ok((page::html(self).into_bytes(), Vec::new())),
+            Form::Html => Ok((onediff_report::combination_html(self).into_bytes(), Vec::new())),
             Form::Json => Ok((self.to_json(), Vec::new())),
-            _ => Err(unsupported_form()),
+            _ => Err(several::unsupported_form()),
         })?;
         Ok(Output { bytes, warnings })
     }
@@ -131,13 +111,6 @@ impl Combined {
     fn files(&self) -> Files {
         Files::sparing(self.copies.iter().chain([&self.original]).filter_map(|input| input.path.as_ref()))
     }
-}
-
-fn unsupported_form() -> Error {
-    Error::new(
-        ErrorKind::Usage,
-        "a combination is written as Word, HTML or JSON; end the name in .docx, .html or .json",
-    )
 }
 
 impl Deref for Combined {

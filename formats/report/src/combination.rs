@@ -8,7 +8,8 @@ use onediff_compare::*;
 /// Hues that stay apart for the first several reviewers.
 const HUES: [usize; 8] = [215, 5, 140, 285, 30, 185, 325, 75];
 
-pub(super) fn html(combination: &Combination) -> String {
+/// The combination as one web page.
+pub fn combination_html(combination: &Combination) -> String {
     let original = combination.original();
     let title = escape(&format!("{}, combined", original.origin().map_or("Original", |origin| &origin.name)));
     let mut page = Page { combination, out: String::new(), waiting: combination.edits(), open: Vec::new() };
@@ -17,13 +18,14 @@ pub(super) fn html(combination: &Combination) -> String {
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
-         <title>{title}</title><style>\n{}</style></head><body><h1>{title}</h1>\n",
-        include_str!("page.css")
+         <title>{title}</title><style>\n{}{}</style></head><body><main><section><h1>{title}</h1>\n",
+        include_str!("../templates/page.css"),
+        include_str!("../templates/combination.css")
     );
     page.reviewers();
     page.conflicts();
     page.things_to_check();
-    page.out.push_str("<h2>The document with every edit</h2><div class=\"text\">\n");
+    page.out.push_str("</section><article lang=\"\" aria-label=\"The document with every edit\">\n");
     for story in original.stories() {
         let root = original.node(story.root);
         let is_blank = original.text()[root.span.clone()].trim().is_empty();
@@ -35,7 +37,7 @@ pub(super) fn html(combination: &Combination) -> String {
         page.paragraphs_added(root.span.end, Some(root.kind));
     }
     page.paragraphs_added(usize::MAX, None);
-    page.out + "</div></body></html>\n"
+    page.out + "</article></main></body></html>\n"
 }
 
 fn escape(text: &str) -> String {
@@ -88,7 +90,7 @@ impl<'a> Page<'a> {
     }
 
     fn reviewers(&mut self) {
-        self.out.push_str("<table>");
+        self.out.push_str("<table class=\"list\">");
         for reviewer in 0..self.combination.reviewers().len() {
             let own =
                 self.combination.edits().iter().filter(|edit| edit.reviewers().any(|own| own == reviewer));
@@ -122,7 +124,7 @@ impl<'a> Page<'a> {
             let place: String = place.chain(story).map(|part| format!(" · {}", escape(part))).collect();
             _ = write!(
                 self.out,
-                "<h3><a href=\"#edit-{first}\">Conflict {}</a>{place}</h3><table class=\"variants\">",
+                "<h3><a href=\"#edit-{first}\">Conflict {}</a>{place}</h3><table class=\"list\">",
                 conflict.id + 1
             );
             if !conflict.original.is_empty() {
@@ -223,7 +225,7 @@ impl<'a> Page<'a> {
         self.paragraphs_added(block.span.start, None);
         let start = self.out.len();
         self.out.push_str(if block.heading.is_some() {
-            "<p dir=\"auto\" class=\"heading\">"
+            "<p dir=\"auto\" class=\"b\">"
         } else {
             "<p dir=\"auto\">"
         });

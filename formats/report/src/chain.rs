@@ -1,0 +1,183 @@
+//! A chain as one web page: the versions, what came and went, each clause's timeline, and the net redline.
+
+use std::collections::{HashMap, HashSet};
+
+use onediff_compare::*;
+
+use crate::Layout;
+use crate::blackline::blackline;
+use crate::digest::Digest;
+use crate::sheet::{Block, Mark, Row, Run};
+use crate::summary::{clause, list, plain, row};
+use crate::wording::{group_line, opening, place};
+
+/// A timeline quotes at most this many characters of each side of a change.
+const QUOTED: usize = 600;
+
+struct Page<'a> {
+    chain: &'a Chain,
+    net: Digest<'a>,
+    steps: Vec<Digest<'a>>,
+    /// The net change that each step's change is part of, if it lasted.
+    lasting: HashMap<StepChange, usize>,
+}
+
+/// The chain as one web page.
+pub fn chain_html(chain: &Chain, layout: Layout) -> String {
+    let changes = chain.net().changes().iter();
+    let lasting = changes.flat_map(|net| chain.made_by(net).iter().map(|&own| (own, net.id))).collect();
+    let steps = chain.steps().iter().map(Digest::new).collect();
+    let page = Page { chain, net: Digest::new(chain.net()), steps, lasting };
+    let mut text = blackline(chain.net(), layout);
+    page.sign(&mut text, &mut HashSet::new());
+    let placed = |change: &Change| format!("{} · {}", place(change), page.credit(change));
+    crate::html::page(&page.net, layout, [page.summary(), page.timelines(), text], placed)
+}
+
+fn aside(text: &str) -> Run {
+    Run::new(text, Mark::Aside)
+}
+
+impl Page<'_> {
+    fn name(&self, version: usize) -> &str {
+        &self.chain.versions()[version]
+    }
+
+    /// The versions that brought a net change.
+    fn credit(&self, change: &Change) -> String {
+        let mut versions: Vec<usize> = self.chain.made_by(change).iter().map(|own| own.version).collect();
+        versions.push(self.chain.version_of(change));
+        versions.dedup();
+        versions.into_iter().map(|version| self.name(version)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Puts those versions after the last run of each substantive change.
+    fn sign(&self, blocks: &mut [Block], signed: &mut HashSet<usize>) {
+        for block in blocks.iter_mut().rev() {
+            match block {
+                Block::Table(table) => {
+                    let cells = table.rows.iter_mut().flat_map(|row| &mut row.cells);
+                    cells.rev().for_each(|cell| self.sign(&mut cell.blocks, signed));
+                }
+                Block::Paragraph(paragraph) => {
+                    for run in std::mem::take(&mut paragraph.runs).into_iter().rev() {
+                        let change = run.look.change.map(|id| &self.chain.net().changes()[id]);
+                        let change = change.filter(|change| change.substantive && signed.insert(change.id));
+                        paragraph
+                            .runs
+                            .extend(change.map(|change| Run::new(&self.credit(change), Mark::Credit)));
+                        paragraph.runs.push(run);
+                    }
+                    paragraph.runs.reverse();
+                }
+            }
+        }
+    }
+
+    fn summary(&self) -> Vec<Block> {
+        let chain = self.chain;
+        let version = |version: usize| {
+            let counts = version.checked_sub(1).map_or(String::new(), |step| self.steps[step].counts());
+            let file = chain.document(version).origin().map_or("", |origin| &origin.name);
+            row(None, [vec![Run::bold(self.name(version))], vec![aside(file)], plain(&counts)])
+        };
+        let mut blocks = vec![
+            Block::heading(0, "Chain of drafts"),
+            list(&[0.25, 0.35, 0.4], &[], (0..chain.versions().len()).map(version)),
+            Block::text(vec![
+                Run::bold(&format!("From first to last: {}", self.net.counts().to_lowercase())),
+                Run::plain(" Each step was verified, and so was the net change."),
+            ]),
+        ];
+        let mut section = |title: &str, widths: &[f32], rows: Vec<Row>| {
+            if !rows.is_empty() {
+                blocks.extend([Block::heading(1, title), list(widths, &[], rows.into_iter())]);
+            }
+        };
+        section(
+            "Warnings",
+            &[1.0],
+            chain.warnings().iter().map(|own| row(None, [plain(&own.message)])).collect(),
+        );
+        section("To check", &[0.25, 0.75], self.findings());
+        for (title, kind, mark) in [
+            ("Taken out, and later put back", ReversalKind::Restored, Mark::Inserted),
+            ("Put in, and later taken out", ReversalKind::Withdrawn, Mark::Deleted),
+        ] {
+            let line = |reversal: &Reversal| {
+                let words = reversal.text.replace('\n', " ¶ ").replace(OBJECT, "[object]");
+                let words = vec![Run::new(&opening(&words, QUOTED), mark)];
+                let place = clause(chain.change(reversal.undone));
+                row(
+                    self.lasting.get(&reversal.undone).copied(),
+                    [place, words, plain(&chain.course(reversal))],
+                )
+            };
+            let reversals = chain.reversals().iter().filter(|reversal| reversal.kind == kind);
+            section(title, &[0.25, 0.5, 0.25], reversals.map(line).collect());
+        }
+        section(
+            "Key terms",
+            &[0.25, 0.75],
+            chain.values().iter().map(|history| self.value(history)).collect(),
+        );
+        let groups = chain.steps().iter().zip(1..).flat_map(|(step, version)| {
+            step.groups()
+                .iter()
+                .map(move |group| row(None, [plain(self.name(version)), plain(&group_line(group))]))
+        });
+        section("Renamed and renumbered", &[0.25, 0.75], groups.collect());
+        blocks
+    }
+
+    /// What is broken in the end, and what each step did without tracking it.
+    fn findings(&self) -> Vec<Row> {
+        let line =
+            |link: Option<usize>, title: &str, text: &str| row(link, [vec![Run::bold(title)], plain(text)]);
+        let is_untracked = |finding: &&Finding| finding.kind == FindingKind::UntrackedChange;
+        let broken = self.chain.net().findings().iter().filter(|finding| !is_untracked(finding));
+        let mut rows: Vec<Row> = broken
+            .map(|own| line(own.changes.first().copied(), &own.kind.name().replace('-', " "), &own.message))
+            .collect();
+        for (step, version) in self.steps.iter().zip(1..) {
+            let (title, (findings, more)) = (format!("untracked in {}", self.name(version)), step.findings());
+            let messages = findings.into_iter().filter(is_untracked).map(|finding| finding.message.as_str());
+            rows.extend(messages.chain(more.as_deref()).map(|message| line(None, &title, message)));
+        }
+        rows
+    }
+
+    fn value(&self, history: &ValueHistory) -> Row {
+        let mut runs = Vec::new();
+        for (index, state) in history.states.iter().enumerate() {
+            let text = state.text.as_deref().unwrap_or("removed");
+            let shown = if index + 1 == history.states.len() { Run::bold(text) } else { Run::plain(text) };
+            runs.extend((index > 0).then(|| Run::plain(" → ")));
+            runs.extend([shown, Run::new(self.name(state.version), Mark::Credit)]);
+        }
+        let last = history.last_change();
+        row(self.lasting.get(&last).copied(), [clause(self.chain.change(last)), runs])
+    }
+
+    fn timelines(&self) -> Vec<Block> {
+        let mut blocks = Vec::from_iter(
+            (!self.chain.timelines().is_empty()).then(|| Block::heading(0, "Clause by clause")),
+        );
+        for timeline in self.chain.timelines() {
+            let story = (timeline.story != NodeKind::Body).then(|| format!("{}:", timeline.story.name()));
+            let name = Some(timeline.heading.as_ref().unwrap_or(&timeline.opening));
+            let gone =
+                self.chain.versions().get(timeline.version + 1).map(|name| format!("(removed by {name})"));
+            let title = [story.as_ref(), timeline.clause.as_ref(), name, gone.as_ref()];
+            let title: Vec<&str> = title.into_iter().flatten().map(String::as_str).collect();
+            let steps = timeline.changes.chunk_by(|a, b| a.version == b.version);
+            let lines = steps.flat_map(|step| step.iter().enumerate()).map(|(index, &own)| {
+                let name = Run::bold(if index == 0 { self.name(own.version) } else { "" });
+                let runs = self.steps[own.version - 1].in_context(self.chain.change(own), 60, QUOTED);
+                row(self.lasting.get(&own).copied(), [vec![name], runs])
+            });
+            blocks.extend([Block::heading(2, &title.join(" ")), list(&[0.18, 0.82], &[], lines)]);
+        }
+        blocks
+    }
+}

@@ -1,0 +1,49 @@
+//! What a batch keeps of each finished pair, so that a rerun can skip it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::Tally;
+use crate::{Error, Files};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    /// A digest of the inputs, the options and onediff's version.
+    pub fingerprint: String,
+    pub tally: Tally,
+    /// Those of its redlines.
+    pub extensions: Vec<String>,
+}
+
+pub(super) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(super) fn folder(out: &Path) -> PathBuf {
+    out.join(".onediff")
+}
+
+impl Record {
+    /// Each pair has a file of its own, so a run that is cut short loses only the pairs in hand.
+    pub fn path(out: &Path, stem: &str) -> PathBuf {
+        folder(out).join(format!("{}.json", &sha256(stem.as_bytes())[..32]))
+    }
+
+    /// A record that cannot be read is as good as none.
+    pub fn read(path: &Path) -> Option<Record> {
+        let record: Record = serde_json::from_slice(&Files::read(path).ok()?).ok()?;
+        record
+            .extensions
+            .iter()
+            .all(|own| own.bytes().all(|byte| byte.is_ascii_lowercase()))
+            .then_some(record)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), Error> {
+        let mut files = Files::default();
+        files.stage(path, &serde_json::to_vec(self).expect("plain data with string keys is valid JSON"))?;
+        files.commit()
+    }
+}
