@@ -8,7 +8,7 @@ use onediff_compare::{Combination, Warning};
 use rayon::prelude::*;
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, several};
+use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several};
 
 /// A verified [`Combination`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ impl Combined {
 
     /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
     pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
-        several::save(self.files(), &[path], |form| self.render(form, options))
+        output::save(self.files(), &[path], several::form_of, |form| self.render(form, options))
     }
 
     /// Writes several outputs, or none if one fails. What could not be carried joins the combination's warnings.
@@ -91,7 +91,7 @@ impl Combined {
             output.warnings.iter().for_each(|warning| self.combination.warn(warning.clone()));
             Ok(output)
         };
-        several::save(files, paths, render).map(drop)
+        output::save(files, paths, several::form_of, render).map(drop)
     }
 
     /// Makes an output in memory. Of the options, only the date applies.

@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Usage,
     /// A result failed its proof and was withheld.
     Unverified,
+    /// The caller stopped the work, through [`Options::cancel_when`](crate::Options::cancel_when).
+    Cancelled,
     /// A fault of onediff or of a library under it.
     Internal,
 }
@@ -121,6 +123,7 @@ impl From<onediff_pdf::Error> for Error {
             Damaged(_) => ErrorKind::Damaged,
             NoText => ErrorKind::NoText,
             Limit { .. } => ErrorKind::Limit,
+            Cancelled(_) => ErrorKind::Cancelled,
             _ => ErrorKind::Encrypted,
         };
         Error::new(kind, error.to_string())
@@ -136,5 +139,11 @@ impl From<onediff_compare::StoredError> for Error {
             _ => ErrorKind::Damaged,
         };
         Error::new(kind, error.to_string())
+    }
+}
+
+impl From<onediff_compare::Cancelled> for Error {
+    fn from(cancelled: onediff_compare::Cancelled) -> Self {
+        Error::new(ErrorKind::Cancelled, cancelled.to_string())
     }
 }

@@ -1,14 +1,12 @@
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use memchr::memmem;
-use onediff_compare::{Document, Origin};
+use onediff_compare::{Document, Origin, Stage};
 use onediff_docx::Revisions;
-use sha2::{Digest, Sha256};
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Limits, Options, plain, scans};
+use crate::{Error, ErrorKind, Limits, Options, files, plain, scans};
 
 /// What an input is, as told by its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +52,7 @@ impl Input {
     /// Reads all of a file but its scanned pages.
     pub(crate) fn begin(path: &Path, options: &Options) -> Result<Input, Error> {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        let input = load(path, &options.limits).and_then(|bytes| parse(&name, bytes, options));
+        let input = files::load(path, &options.limits).and_then(|bytes| parse(&name, bytes, options));
         Ok(Input { path: Some(path.to_owned()), ..input.map_err(|error| error.in_file(path.display()))? })
     }
 
@@ -137,25 +135,10 @@ impl std::fmt::Debug for Input {
     }
 }
 
-/// Stops one byte past the limit, which is enough to be refused.
-pub(crate) fn load(path: &Path, limits: &Limits) -> Result<Vec<u8>, Error> {
-    let file = std::fs::File::open(path).map_err(Error::reading)?;
-    let size = file.metadata().map_err(Error::reading)?.len();
-    check_size(size, limits)?;
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::reading)?;
-    check_size(bytes.len() as u64, limits).map(|()| bytes)
-}
-
-fn check_size(size: u64, limits: &Limits) -> Result<(), Error> {
-    let message =
-        || format!("the file passes the limit of {} bytes; split it, or raise the limit", limits.file_bytes);
-    if size > limits.file_bytes { Err(Error::new(ErrorKind::Limit, message())) } else { Ok(()) }
-}
-
 fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
-    check_size(bytes.len() as u64, &options.limits)?;
-    let digest = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    options.monitor.check()?;
+    options.limits.check_file(bytes.len() as u64)?;
+    let digest = files::sha256(&bytes);
     let bytes = guarded(|| scans::as_pdf(&bytes, options))?.unwrap_or(bytes);
     let format = recognise(name, &bytes)?;
     let bytes = Arc::new(bytes);
@@ -168,13 +151,22 @@ fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> 
             }
             Format::Pdf => {
                 let password = options.password.as_deref();
-                let (document, source) =
-                    onediff_pdf::read_scanned(bytes.clone(), password, &options.limits.pdf, &[])?;
+                let (document, source) = onediff_pdf::read_scanned(
+                    bytes.clone(),
+                    password,
+                    &options.limits.pdf,
+                    &[],
+                    &options.monitor,
+                )?;
                 (document, Source::Pdf(source.into()))
             }
-            Format::Text => (plain::read(&bytes)?, Source::Text),
+            Format::Text => (plain::read(&bytes, &options.limits)?, Source::Text),
         })
     })?;
+    options.limits.check_document(&document)?;
+    if format != Format::Pdf {
+        options.monitor.step(Stage::Reading, 1, 1)?;
+    }
     let origin = Origin::new(name.to_owned(), digest);
     Ok(Input {
         document: Arc::new(document.with_origin(origin)),
@@ -220,7 +212,7 @@ fn recognise(name: &str, bytes: &[u8]) -> Result<Format, Error> {
 }
 
 pub(crate) fn resolve(file: &[u8], accept: bool, options: &Options) -> Result<Vec<u8>, Error> {
-    check_size(file.len() as u64, &options.limits)?;
+    options.limits.check_file(file.len() as u64)?;
     if recognise("", file)? != Format::Docx {
         return Err(Error::new(
             ErrorKind::Unsupported,

@@ -17,6 +17,7 @@ mod combine;
 mod error;
 mod files;
 mod input;
+mod limits;
 mod options;
 mod output;
 mod pdf;
@@ -34,17 +35,18 @@ pub use combine::{Combined, combine, combine_files, combine_named_files};
 pub use error::{Error, ErrorKind};
 pub use files::Files;
 pub use input::{Format, Input};
+pub use limits::Limits;
 pub use onediff_compare::{
     Category, Change, ChangeKind, Combination, CombinedEdit, Comparison, Conflict, Document, Finding,
-    FindingKind, Group, GroupKind, LedgerLine, Node, NodeId, NodeKind, Origin, Pair, Preset, Quote, Side,
-    Span, ValueType, Variant, Verification, Warning,
+    FindingKind, Group, GroupKind, LedgerLine, Node, NodeId, NodeKind, Origin, Pair, Preset, Progress, Quote,
+    Side, Span, Stage, ValueType, Variant, Verification, Warning,
 };
 pub use onediff_compare::{Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState};
 pub use onediff_docx::Revisions;
 pub use onediff_report::{Paper, printable};
 /// Line, word and character differences, patches and three-way merge.
 pub use onediff_text as text;
-pub use options::{Limits, Options};
+pub use options::Options;
 pub use output::{Form, Output, OutputOptions, View};
 pub use redline::{Redline, compare};
 #[cfg(feature = "ocr")]

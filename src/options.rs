@@ -1,5 +1,9 @@
-use onediff_compare::{Category, NodeId, Preset, Settings};
+use std::sync::Arc;
+
+use onediff_compare::{Category, Monitor, NodeId, Preset, Progress, Settings};
 use onediff_docx::Revisions;
+
+use crate::Limits;
 
 /// How files are read and compared.
 ///
@@ -14,7 +18,7 @@ pub struct Options {
     pub(crate) password: Option<String>,
     pub(crate) revisions: Revisions,
     pub(crate) limits: Limits,
-    #[cfg_attr(not(feature = "ocr"), expect(dead_code))]
+    pub(crate) monitor: Monitor,
     pub(crate) scans: crate::scans::Settings,
 }
 
@@ -53,6 +57,27 @@ impl Options {
     pub fn limits(self, limits: Limits) -> Self {
         Options { limits, ..self }
     }
+
+    /// Calls `listener`, from any thread, as reading, recognising and comparing advance.
+    pub fn on_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.monitor.listener = Some(Arc::new(listener));
+        self
+    }
+
+    /// Ends the work with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) once `is_cancelled` says so.
+    ///
+    /// It is asked, from any thread, at each page, stage and edited passage. Writing an output is not interrupted.
+    ///
+    /// ```
+    /// use std::time::{Duration, Instant};
+    ///
+    /// let deadline = Instant::now() + Duration::from_secs(30);
+    /// let options = onediff::Options::default().cancel_when(move || Instant::now() > deadline);
+    /// ```
+    pub fn cancel_when(mut self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.monitor.is_cancelled = Some(Arc::new(is_cancelled));
+        self
+    }
 }
 
 /// Leaves out the password.
@@ -62,53 +87,7 @@ impl std::fmt::Debug for Options {
             .field("settings", &self.settings)
             .field("revisions", &self.revisions)
             .field("limits", &self.limits)
+            .field("scans", &self.scans)
             .finish_non_exhaustive()
-    }
-}
-
-/// Bounds on what a file may make onediff do. Past one, the file is refused with [`ErrorKind::Limit`].
-///
-/// [`ErrorKind::Limit`]: crate::ErrorKind::Limit
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Limits {
-    pub(crate) file_bytes: u64,
-    pub(crate) docx: onediff_docx::Limits,
-    pub(crate) pdf: onediff_pdf::Limits,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Limits { file_bytes: 1 << 30, docx: Default::default(), pdf: Default::default() }
-    }
-}
-
-impl Limits {
-    /// The size of a file.
-    pub fn file_bytes(self, file_bytes: u64) -> Self {
-        Limits { file_bytes, ..self }
-    }
-
-    /// The size to which a Word file may unpack.
-    pub fn unpacked_bytes(mut self, bytes: u64) -> Self {
-        (self.docx.total_bytes, self.docx.part_bytes, self.docx.ratio) = (bytes, bytes, u64::MAX);
-        self
-    }
-
-    /// How deep the XML elements of a Word file may nest.
-    pub fn depth(mut self, depth: usize) -> Self {
-        self.docx.depth = depth;
-        self
-    }
-
-    /// The pages of a PDF.
-    pub fn pages(mut self, pages: usize) -> Self {
-        self.pdf.pages = pages;
-        self
-    }
-
-    /// The drawing operations and glyphs on one page of a PDF.
-    pub fn operations_per_page(mut self, operations: usize) -> Self {
-        self.pdf.operations_per_page = operations;
-        self
     }
 }

@@ -3,7 +3,7 @@ use std::path::Path;
 use onediff_compare::{Side, Warning};
 use onediff_report::Layout;
 
-use crate::{Error, ErrorKind, Paper};
+use crate::{Error, ErrorKind, Files, Paper};
 
 /// What kind of file an output is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,21 +24,29 @@ pub enum Form {
 }
 
 impl Form {
+    const ALL: [Form; 6] = [Form::Docx, Form::Pdf, Form::Json, Form::Html, Form::Csv, Form::Markdown];
+
     /// The form that a file name asks for.
     pub fn of(path: impl AsRef<Path>) -> Result<Form, Error> {
         let path = path.as_ref();
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("docx") => Ok(Form::Docx),
-            Some("pdf") => Ok(Form::Pdf),
-            Some("json") => Ok(Form::Json),
-            Some("html" | "htm") => Ok(Form::Html),
-            Some("csv") => Ok(Form::Csv),
-            Some("md") => Ok(Form::Markdown),
-            _ => {
-                let message =
-                    "the name does not say what to write; end it in .docx, .pdf, .html, .json, .csv or .md";
-                Err(Error::new(ErrorKind::Usage, message).in_file(path.display()))
-            }
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let named = Form::ALL.into_iter().find(|form| extension == form.extension());
+        named.or((extension == "htm").then_some(Form::Html)).ok_or_else(|| {
+            let message =
+                "the name does not say what to write; end it in .docx, .pdf, .html, .json, .csv or .md";
+            Error::new(ErrorKind::Usage, message).in_file(path.display())
+        })
+    }
+
+    /// The end of a file name that asks for this form, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Form::Docx => "docx",
+            Form::Pdf => "pdf",
+            Form::Json => "json",
+            Form::Html => "html",
+            Form::Csv => "csv",
+            Form::Markdown => "md",
         }
     }
 }
@@ -124,4 +132,23 @@ pub struct Output {
     pub bytes: Vec<u8>,
     /// What could not be carried into it.
     pub warnings: Vec<Warning>,
+}
+
+/// Writes every output or none, and gives their warnings.
+pub(crate) fn save(
+    mut files: Files,
+    paths: &[impl AsRef<Path>],
+    form_of: impl Fn(&Path) -> Result<Form, Error>,
+    mut render: impl FnMut(Form) -> Result<Output, Error>,
+) -> Result<Vec<Warning>, Error> {
+    let forms = paths.iter().map(|path| Ok((form_of(path.as_ref())?, path.as_ref())));
+    let (mut outputs, mut warnings) = (forms.collect::<Result<Vec<_>, Error>>()?, Vec::new());
+    // Word and PDF files may fail to carry something, and the later outputs then say so.
+    outputs.sort_by_key(|(form, _)| !matches!(form, Form::Docx | Form::Pdf));
+    for (form, path) in outputs {
+        let output = render(form).map_err(|error| error.in_file(path.display()))?;
+        files.stage(path, &output.bytes)?;
+        warnings.extend(output.warnings);
+    }
+    files.commit().map(|()| warnings)
 }

@@ -2,18 +2,21 @@
 
 use onediff_compare::{Builder, Document, Formatting, Structure, typed_label};
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Limits};
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
+pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Document, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed || text.contains('\0') {
         let message = "this is not a Word file, a PDF or Unicode text; save it as .docx, .pdf or UTF-8 text";
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
+    limits.check_text(&text)?;
     let mut builder = Builder::new(Structure::Stated, Formatting::None);
-    let mut paragraph = String::new();
+    let (mut paragraph, mut paragraphs) = (String::new(), 0);
     for line in text.split("\r\n").flat_map(|lines| lines.split(['\n', '\r'])).map(str::trim).chain([""]) {
         if !paragraph.is_empty() && (line.is_empty() || opens_item(&paragraph, line)) {
+            paragraphs += 1;
+            limits.check_nodes(paragraphs)?;
             builder.paragraph(&paragraph);
             paragraph.clear();
         }

@@ -5,7 +5,7 @@ use onediff_compare::{Comparison, Pair, Side, Warning};
 use onediff_docx::{RedlineOptions, Revisions};
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, pdf, scans};
+use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, output, pdf, scans};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -17,7 +17,8 @@ pub struct Redline {
 /// Compares two versions that were read already.
 pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, Error> {
     let mut inputs = Pair::new(old.clone(), new.clone());
-    let compare = |documents| onediff_compare::compare(documents, &options.settings);
+    let compare =
+        |documents| Ok(onediff_compare::compare_monitored(documents, &options.settings, &options.monitor)?);
     let comparison = guarded(|| {
         let mut comparison = scans::compare(&mut inputs, options, |inputs| {
             compare(inputs.as_ref().map(|input| input.document.clone()))
@@ -26,8 +27,8 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
         if options.revisions == Revisions::Accept
             && let Some(rejected) = new.rejected(&options.limits)?
         {
-            let inherited = old.rejected(&options.limits)?.map(against_old);
-            comparison.audit(&against_old(rejected), inherited.as_ref());
+            let inherited = old.rejected(&options.limits)?.map(against_old).transpose()?;
+            comparison.audit(&against_old(rejected)?, inherited.as_ref());
         }
         Ok(comparison)
     })?;
@@ -48,26 +49,18 @@ impl Redline {
 
     /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
     pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
-        let path = path.as_ref();
-        let output = self.render(Form::of(path)?, options).map_err(|error| error.in_file(path.display()))?;
-        let mut files = self.files();
-        files.stage(path, &output.bytes)?;
-        files.commit().map(|()| output.warnings)
+        output::save(self.files(), &[path], |path| Form::of(path), |form| self.render(form, options))
     }
 
     /// Writes several outputs, or none if one fails. What could not be carried joins the comparison's warnings.
     pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
-        let forms = paths.iter().map(|path| Ok((Form::of(path)?, path.as_ref())));
-        let mut outputs = forms.collect::<Result<Vec<_>, Error>>()?;
-        // The change list comes last, so that it holds the other outputs' warnings.
-        outputs.sort_by_key(|(form, _)| *form == Form::Json);
-        let mut files = self.files();
-        for (form, path) in outputs {
-            let output = self.render(form, options).map_err(|error| error.in_file(path.display()))?;
-            files.stage(path, &output.bytes)?;
-            output.warnings.into_iter().for_each(|warning| self.comparison.warn(warning));
-        }
-        files.commit()
+        let files = self.files();
+        let render = |form| {
+            let output = self.render(form, options)?;
+            output.warnings.iter().for_each(|warning| self.comparison.warn(warning.clone()));
+            Ok(output)
+        };
+        output::save(files, paths, |path| Form::of(path), render).map(drop)
     }
 
     /// Makes an output in memory.

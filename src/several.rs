@@ -1,19 +1,23 @@
-//! What combining and chaining share: naming and reading several files, and writing the three forms of a result.
+//! What combining and chaining share: naming and reading several files, and the three forms of a result.
 
 use std::path::Path;
 
-use onediff_compare::Warning;
 use rayon::prelude::*;
 
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output};
+use crate::{Error, ErrorKind, Form, Input, Options};
 
 pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Fails with the error of the first file that has one.
+/// Fails with the error of the first file that has one. Scans are recognised in the language of the longest text.
 pub(crate) fn open(paths: Vec<&Path>, options: &Options) -> Result<Vec<Input>, Error> {
-    paths.par_iter().map(|path| Input::open(path, options)).collect::<Vec<_>>().into_iter().collect()
+    let begun: Vec<_> = paths.par_iter().map(|path| Input::begin(path, options)).collect();
+    let begun = begun.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let longest =
+        begun.iter().map(|input| input.document.clone()).max_by_key(|document| document.text().len());
+    let sample = longest.as_ref().map_or("", |document| document.text());
+    begun.into_iter().map(|input| input.finish(sample, options)).collect()
 }
 
 /// A blank name becomes `default`, and a repeated one gets a number.
@@ -35,22 +39,4 @@ pub(crate) fn form_of(path: &Path) -> Result<Form, Error> {
 pub(crate) fn unsupported_form() -> Error {
     let message = "this result is written as Word, HTML or JSON; end the name in .docx, .html or .json";
     Error::new(ErrorKind::Usage, message)
-}
-
-/// Writes every output or none, and gives their warnings. The Word file is made first, so that the others can
-/// hold its warnings.
-pub(crate) fn save(
-    mut files: Files,
-    paths: &[impl AsRef<Path>],
-    mut render: impl FnMut(Form) -> Result<Output, Error>,
-) -> Result<Vec<Warning>, Error> {
-    let forms = paths.iter().map(|path| Ok((form_of(path.as_ref())?, path.as_ref())));
-    let (mut outputs, mut warnings) = (forms.collect::<Result<Vec<_>, Error>>()?, Vec::new());
-    outputs.sort_by_key(|(form, _)| *form != Form::Docx);
-    for (form, path) in outputs {
-        let output = render(form).map_err(|error| error.in_file(path.display()))?;
-        files.stage(path, &output.bytes)?;
-        warnings.extend(output.warnings);
-    }
-    files.commit().map(|()| warnings)
 }

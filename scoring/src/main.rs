@@ -1,11 +1,8 @@
 //! The `onediff-score` command.
 
-<<<<<<< HEAD
-mod exact;
-=======
 mod combine;
 mod digest;
->>>>>>> 3c2c884 (wip)
+mod exact;
 mod metrics;
 mod places;
 mod prediction;
@@ -25,17 +22,14 @@ use clap::Parser;
 enum Command {
     /// Write every metric in every scope, and print those of all pairs
     Score(score::Arguments),
-<<<<<<< HEAD
     /// Check diffs, patches and merges against GNU diff and patch, git, and diff-match-patch
     Exact(exact::Arguments),
     /// Make a corpus for `exact` from successive releases of any source code
     Histories(exact::histories::Arguments),
-=======
     /// Write the rows of the combine set, and print those of all cases
     ScoreCombine(combine::Arguments),
     /// Print a hash of the outputs for a fixed slice of both sets, to compare machines by
     Digest,
->>>>>>> 3c2c884 (wip)
     /// Print by how much one tool's scores exceed another's, on the pairs that both were scored on
     Paired {
         /// The rows of one tool
@@ -48,13 +42,10 @@ enum Command {
 fn run(command: Command) -> Result<String> {
     match command {
         Command::Score(arguments) => arguments.score().map(|(rows, scored)| score::table(&rows, &scored)),
-<<<<<<< HEAD
         Command::Exact(arguments) => arguments.run(),
         Command::Histories(arguments) => arguments.run(),
-=======
         Command::ScoreCombine(arguments) => arguments.score().map(|rows| score::lines(&rows)),
         Command::Digest => digest::digest(),
->>>>>>> 3c2c884 (wip)
         Command::Paired { a, b } => {
             let read = |rows: PathBuf| -> Result<Vec<rows::Scored>> {
                 let path = score::beside(&rows, "pairs.json");

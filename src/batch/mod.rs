@@ -12,9 +12,10 @@ use onediff_report::IndexLine;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::files::{load, sha256};
 use crate::{Error, ErrorKind, Files, Form, Format, Input, Options, OutputOptions, compare};
 use pairing::Job;
-use record::{Record, sha256};
+use record::Record;
 
 /// A folder against a folder, or one file against each file of a folder.
 ///
@@ -166,11 +167,14 @@ impl Batch {
         let next = AtomicUsize::new(0);
         let work = |_| {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let entries = turns.map_while(|at| Some((at, run.entry(self.jobs.get(at)?))));
+            let entries = turns
+                .take_while(|_| options.monitor.check().is_ok())
+                .map_while(|at| Some((at, run.entry(self.jobs.get(at)?))));
             entries.inspect(|(_, entry)| finished(entry)).collect::<Vec<_>>()
         };
         let mut entries: Vec<_> =
             (0..rayon::current_num_threads()).into_par_iter().flat_map_iter(work).collect();
+        options.monitor.check()?;
         entries.sort_by_key(|(at, _)| *at);
         let entries: Vec<BatchEntry> = entries.into_iter().map(|(_, entry)| entry).collect();
 
@@ -188,17 +192,6 @@ impl Batch {
 
 fn make_folder(path: &Path) -> Result<(), Error> {
     std::fs::create_dir_all(path).map_err(|error| Error::writing(error).in_file(path.display()))
-}
-
-fn extension(form: Form) -> &'static str {
-    match form {
-        Form::Docx => "docx",
-        Form::Pdf => "pdf",
-        Form::Json => "json",
-        Form::Html => "html",
-        Form::Csv => "csv",
-        Form::Markdown => "md",
-    }
 }
 
 struct Run<'a> {
@@ -235,9 +228,7 @@ impl Run<'_> {
         let digest =
             |side: Side| match self.precedent[side].as_ref().and_then(|input| input.document().origin()) {
                 Some(origin) => Ok(origin.sha256.clone()),
-                None => crate::input::load(paths[side], &self.options.limits)
-                    .map(|bytes| sha256(&bytes))
-                    .map_err(|error| error.in_file(paths[side].display())),
+                None => load(paths[side], &self.options.limits).map(|bytes| sha256(&bytes)),
             };
         let inputs = (paths.map(|path| path.file_name()), digest(Side::Old)?, digest(Side::New)?);
         let all = (env!("CARGO_PKG_VERSION"), inputs, self.options, self.output_options, &self.batch.forms);
@@ -262,10 +253,15 @@ impl Run<'_> {
             stale.filter(|path| self.check(path).is_ok()).for_each(|path| _ = std::fs::remove_file(path));
         }
         let fingerprint = fingerprint?;
-        let read = |side: Side| {
-            self.precedent[side].clone().map_or_else(|| Input::open(paths[side], self.options), Ok)
+        let begin = |side: Side| {
+            self.precedent[side].clone().map_or_else(|| Input::begin(paths[side], self.options), Ok)
         };
-        let (old, new) = (read(Side::Old)?, read(Side::New)?);
+        let (old, new) = (begin(Side::Old)?, begin(Side::New)?);
+        let finish = |side: Side, input: &Input, other: &Input| match self.precedent[side] {
+            Some(_) => Ok(input.clone()),
+            None => input.clone().finish(other.document().text(), self.options),
+        };
+        let (old, new) = (finish(Side::Old, &old, &new)?, finish(Side::New, &new, &old)?);
         let forms = match new.format() {
             _ if !self.batch.forms.is_empty() => &self.batch.forms[..],
             Format::Docx => &[Form::Html, Form::Docx],
@@ -273,7 +269,7 @@ impl Run<'_> {
             Format::Text => &[Form::Html],
         };
         let tally = Tally { changes: 0, substantive: 0, findings: 0, warnings: Vec::new() };
-        let extensions = forms.iter().map(|&form| extension(form).to_owned()).collect();
+        let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
         let mut record = Record { fingerprint, tally, extensions };
         let outputs = outputs(&record);
         let files: Vec<PathBuf> = outputs.iter().map(|own| out.join(own)).collect();

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::Tally;
+use crate::files::sha256;
 use crate::{Error, Files};
 
 #[derive(Serialize, Deserialize)]
@@ -15,10 +15,6 @@ pub(super) struct Record {
     pub tally: Tally,
     /// Those of its redlines.
     pub extensions: Vec<String>,
-}
-
-pub(super) fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub(super) fn folder(out: &Path) -> PathBuf {

@@ -4,7 +4,7 @@ use onediff_compare::{Comparison, Pair};
 
 use crate::{Error, Input, Options};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Settings;
 
 pub(crate) fn as_pdf(_: &[u8], _: &Options) -> Result<Option<Vec<u8>>, Error> {
@@ -18,7 +18,7 @@ pub(crate) fn recognise(input: Input, _: &str, _: &Options) -> Result<Input, Err
 pub(crate) fn compare(
     inputs: &mut Pair<Input>,
     _: &Options,
-    compare: impl Fn(&Pair<Input>) -> Comparison,
+    compare: impl Fn(&Pair<Input>) -> Result<Comparison, Error>,
 ) -> Result<Comparison, Error> {
-    Ok(compare(inputs))
+    compare(inputs)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use onediff_compare::{Category, Comparison, Pair, Side, Warning};
 pub(crate) use onediff_ocr::Scanned;
-use onediff_ocr::{Job, Progress, Recogniser, Tesseract};
+use onediff_ocr::{Job, Recogniser, Tesseract};
 
 use crate::{Error, ErrorKind, Input, Options};
 
@@ -29,7 +29,15 @@ pub(crate) struct Settings {
     mode: Ocr,
     language: Option<String>,
     recogniser: Option<Arc<dyn Recogniser>>,
-    progress: Option<Progress>,
+}
+
+impl std::fmt::Debug for Settings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Settings")
+            .field("mode", &self.mode)
+            .field("language", &self.language)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Options {
@@ -50,12 +58,6 @@ impl Options {
     /// What reads scans, in place of the `tesseract` on the search path.
     pub fn recogniser(mut self, recogniser: impl Recogniser + 'static) -> Self {
         self.scans.recogniser = Some(Arc::new(recogniser));
-        self
-    }
-
-    /// Calls `report` with how many pages of a scan are recognised, and how many there are.
-    pub fn ocr_progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
-        self.scans.progress = Some(Arc::new(report));
         self
     }
 }
@@ -90,6 +92,7 @@ pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<
     if pages.is_empty() {
         return Ok(input);
     }
+    source.check_drawable()?;
     let sample = std::cmp::max_by_key(other, input.document.text(), |text| text.len());
     let job = Job {
         bytes: input.bytes.clone(),
@@ -97,7 +100,7 @@ pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<
         limits: options.limits.pdf.clone(),
         language: settings.language.clone().unwrap_or_else(|| onediff_ocr::language_of(sample)),
         recogniser: settings.recogniser.clone().unwrap_or_else(|| Arc::new(Tesseract::default())),
-        progress: settings.progress.clone(),
+        monitor: options.monitor.clone(),
     };
     match Scanned::recognise(job, &pages) {
         Ok(scanned) => reread(input, scanned),
@@ -120,15 +123,15 @@ fn reread(input: Input, mut scanned: Scanned) -> Result<Input, Error> {
 pub(crate) fn compare(
     inputs: &mut Pair<Input>,
     options: &Options,
-    compare: impl Fn(&Pair<Input>) -> Comparison,
+    compare: impl Fn(&Pair<Input>) -> Result<Comparison, Error>,
 ) -> Result<Comparison, Error> {
-    let (mut comparison, mut corrected) = (compare(inputs), 0);
+    let (mut comparison, mut corrected) = (compare(inputs)?, 0);
     let rounds = if options.settings.hides(Category::Recognition) { ROUNDS } else { 0 };
     for side in [Side::New, Side::Old].repeat(rounds) {
         let Some(mut scanned) = inputs[side].scanned.as_deref().cloned() else { continue };
         corrected += scanned.correct(&comparison, side)?;
         inputs[side] = reread(inputs[side].clone(), scanned)?;
-        comparison = compare(inputs);
+        comparison = compare(inputs)?;
     }
     let scans = inputs.as_ref().map(|input| input.scanned.as_deref());
     comparison.note_recognition(corrected, |change| {

@@ -20,7 +20,7 @@ fn a_bad_input_is_named_with_its_cause_and_what_to_try() {
         ("empty.docx", vec![], ["empty", "again"]),
         ("cut.docx", desk.read("old.docx")[..900].to_vec(), ["damaged", "save it again"]),
         ("cut.pdf", desk.read("old.pdf")[..60].to_vec(), ["damaged", "again"]),
-        ("picture.png", b"\x89PNG\r\n\x1A\n\0\0".to_vec(), ["not a Word file", "save it as"]),
+        ("picture.png", b"\x89PNG\r\n\x1A\n\0\0".to_vec(), ["cannot be decoded", "save it again"]),
         ("error-page.pdf", b"<html>Not found</html>".to_vec(), ["is neither", "download it again"]),
         ("legacy.doc", compound.clone(), ["old binary", "save it as .docx"]),
         ("locked.docx", [compound, stream].concat(), ["encrypted", "without the password"]),

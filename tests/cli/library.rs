@@ -1,5 +1,8 @@
 //! The crate, as a service uses it.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
 use onediff::*;
 
 use crate::{Desk, sample};
@@ -42,4 +45,61 @@ fn an_edit_made_with_tracking_off_is_a_finding() {
 
     let refusal = Input::open(desk.path("returned.docx"), &Options::default().revisions(Revisions::Refuse));
     assert_eq!(refusal.unwrap_err().kind(), ErrorKind::HasRevisions);
+}
+
+#[test]
+fn a_list_stored_by_version_1_opens_whole() {
+    let stored = include_bytes!("stored-v1.json");
+    let redline = Redline::from_json(stored).unwrap();
+    fn is_kept(was: &serde_json::Value, now: &serde_json::Value) -> bool {
+        use serde_json::Value::{Array, Object};
+        match (was, now) {
+            (Object(was), _) => was.iter().all(|(key, value)| is_kept(value, &now[key])),
+            (Array(was), Array(now)) => {
+                was.len() == now.len() && was.iter().zip(now).all(|(a, b)| is_kept(a, b))
+            }
+            _ => was == now,
+        }
+    }
+    let parse = |json: &[u8]| serde_json::from_slice(json).unwrap();
+    assert!(is_kept(&parse(stored), &parse(&redline.to_json())));
+    let page =
+        String::from_utf8(redline.render(Form::Html, &OutputOptions::default()).unwrap().bytes).unwrap();
+    assert!(page.contains("sixty (60) days") && page.contains("still cited"));
+}
+
+#[test]
+fn progress_is_reported_to_its_end() {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let listener = heard.clone();
+    let options = Options::default().on_progress(move |progress| listener.lock().unwrap().push(progress));
+    compare_files(sample("old.docx"), sample("new.pdf"), &options).unwrap();
+    let heard = heard.lock().unwrap();
+    let of = |stage| heard.iter().filter(move |progress| progress.stage == stage);
+    assert_eq!(of(Stage::Reading).filter(|progress| progress.done == progress.total).count(), 2);
+    assert!(of(Stage::Reading).count() > 3);
+    assert!(of(Stage::Comparing).map(|progress| progress.done).eq(0..=heard.last().unwrap().total));
+}
+
+#[test]
+fn the_work_can_be_cancelled_wherever_it_asks() {
+    let run = |allowed: usize| {
+        let asked = AtomicUsize::new(0);
+        let options =
+            Options::default().cancel_when(move || asked.fetch_add(1, Ordering::Relaxed) >= allowed);
+        compare_files(sample("old.docx"), sample("new.pdf"), &options).err().map(|error| error.kind())
+    };
+    let ends: Vec<_> = (0..).map_while(run).collect();
+    assert!(ends.len() > 12 && ends.iter().all(|kind| *kind == ErrorKind::Cancelled), "{ends:?}");
+}
+
+#[test]
+fn a_cancelled_batch_writes_no_index() {
+    let desk = Desk::new();
+    desk.write("new/a.txt", "A fee.");
+    desk.write("old/a.txt", "A price.");
+    let batch = Batch::new(desk.path("old"), desk.path("new"), desk.path("out")).unwrap();
+    let error =
+        batch.run(&Options::default().cancel_when(|| true), &OutputOptions::default(), |_| {}).unwrap_err();
+    assert_eq!((error.kind(), desk.path("out/index.html").exists()), (ErrorKind::Cancelled, false));
 }

@@ -4,9 +4,10 @@ mod batch;
 mod chain;
 mod combine;
 mod errors;
+mod hostile;
 mod library;
-mod text;
 mod scans;
+mod text;
 mod views;
 
 use std::ffi::OsStr;
@@ -154,5 +155,16 @@ fn text_files_as_people_save_them_compare_as_clean_ones() {
     ] {
         desk.write("saved.txt", &saved);
         assert_eq!(desk.run("compare clean.txt saved.txt --exit-code").code, 0, "{saved:?}");
+    }
+}
+
+#[test]
+fn every_subcommand_has_an_example_and_a_completion() {
+    let desk = Desk::new();
+    let script = desk.ok("completions bash");
+    for name in ["compare", "combine", "chain", "batch", "read", "accept", "reject", "diff", "patch", "merge"]
+    {
+        assert!(desk.ok(&format!("{name} --help")).contains(&format!("\n  onediff {name} ")), "{name}");
+        assert!(script.contains(&format!("onediff,{name})")), "{name}");
     }
 }

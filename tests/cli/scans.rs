@@ -216,9 +216,13 @@ fn every_page_of_a_tiff_is_read_and_counted() {
     }
     let steps = Arc::new(Mutex::new(Vec::new()));
     let seen = steps.clone();
-    let options = Options::default()
-        .recogniser(Mock::default())
-        .ocr_progress(move |done, pages| seen.lock().unwrap().push((done, pages)));
+    let options = Options::default().recogniser(Mock::default()).on_progress(
+        move |onediff::Progress { stage, done, total: pages, .. }| {
+            if stage == onediff::Stage::Recognising {
+                seen.lock().unwrap().push((done, pages))
+            }
+        },
+    );
     let redline = onediff::compare_bytes(
         pages.join("\n\n").replace("May", "June").as_bytes(),
         bytes.get_ref(),

@@ -15,13 +15,27 @@ use crate::*;
 const RELATED: usize = 12;
 /// Shorter documents than this are too short to tell.
 const TELLING_TOKENS: usize = 100;
+/// Splitting into tokens, aligning, editing, finding moves, verifying and explaining.
+const STEPS: usize = 6;
 
 /// Compares two documents, and verifies the result.
 pub fn compare(documents: Pair<Arc<Document>>, settings: &Settings) -> Comparison {
+    compare_monitored(documents, settings, &Monitor::default()).expect("an empty monitor never cancels")
+}
+
+/// As [`compare`], for a caller who follows the work or may stop it.
+pub fn compare_monitored(
+    documents: Pair<Arc<Document>>,
+    settings: &Settings,
+    monitor: &Monitor,
+) -> Result<Comparison, Cancelled> {
+    let step = |done| monitor.step(Stage::Comparing, done, STEPS);
+    step(0)?;
     let borrowed = documents.as_ref().map(Arc::as_ref);
     let corpus = Corpus::new(borrowed, settings);
     let scanner = Scanner::new(&corpus);
-    let (plan, moves) = plan(&scanner);
+    step(1)?;
+    let (plan, moves) = plan(&scanner, monitor)?;
     let mut warnings: Vec<Warning> =
         Side::BOTH.iter().flat_map(|&side| reader_warnings(borrowed[side], side)).collect();
     warnings.extend(cautions(&corpus, &plan.drafts, &moves));
@@ -51,9 +65,11 @@ pub fn compare(documents: Pair<Arc<Document>>, settings: &Settings) -> Compariso
         }
         verification.fallback += 1;
     };
+    step(5)?;
     let (groups, findings) = meaning::explain(&scanner, &script, &mut changes);
+    step(STEPS)?;
     let ledger = ledger.into_iter().map(|(category, count)| LedgerLine { category, count }).collect();
-    Comparison {
+    Ok(Comparison {
         documents: documents.clone(),
         script,
         changes,
@@ -62,20 +78,26 @@ pub fn compare(documents: Pair<Arc<Document>>, settings: &Settings) -> Compariso
         ledger,
         warnings,
         verification,
-    }
+    })
 }
 
 /// Notes and text boxes are paired through their anchors, so they wait for the text that they hang on.
-fn plan<'a>(scanner: &Scanner<'a>) -> (Plan<'a>, Vec<Relocation>) {
+fn plan<'a>(scanner: &Scanner<'a>, monitor: &Monitor) -> Result<(Plan<'a>, Vec<Relocation>), Cancelled> {
+    let step = |done| monitor.step(Stage::Comparing, done, STEPS);
     let corpus = scanner.corpus;
     let refine = |drafts: &mut [Draft]| {
         let differing: Vec<&mut Draft> = drafts.iter_mut().filter(|draft| !draft.hunks.is_empty()).collect();
-        differing.into_par_iter().with_min_len(4).for_each(|draft| draft.refine(scanner));
+        differing
+            .into_par_iter()
+            .with_min_len(4)
+            .try_for_each(|draft| monitor.check().map(|()| draft.refine(scanner)))
     };
     let mut plan = Plan::new(corpus);
     plan.add_story(Pair::new(Some(NodeId(0)), Some(NodeId(0))));
     pair_free(corpus, &plan.drafts).into_iter().for_each(|roots| plan.add_story(roots));
-    refine(&mut plan.drafts);
+    step(2)?;
+    refine(&mut plan.drafts)?;
+    step(3)?;
     let moves = find_moves(scanner, &mut plan.drafts);
     if corpus.is_inferred {
         plan.drafts.iter_mut().for_each(|draft| inferred::quieten_remains(corpus, draft));
@@ -86,9 +108,10 @@ fn plan<'a>(scanner: &Scanner<'a>) -> (Plan<'a>, Vec<Relocation>) {
         let stories = pair_anchored(corpus, &plan.drafts[done..], moved.iter().map(|found| &found.draft));
         (done, moved) = (plan.drafts.len(), &[]);
         stories.into_iter().for_each(|roots| plan.add_story(roots));
-        refine(&mut plan.drafts[done..]);
+        refine(&mut plan.drafts[done..])?;
     }
-    (plan, moves)
+    step(4)?;
+    Ok((plan, moves))
 }
 
 fn reader_warnings(document: &Document, side: Side) -> impl Iterator<Item = Warning> {

@@ -2,6 +2,7 @@ use onediff_compare::Side;
 
 /// What to do with the tracked changes that an input already has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Revisions {
     /// Reads the file as if they were accepted, with a notice.
     #[default]
@@ -28,6 +29,8 @@ pub struct Limits {
     pub parts: usize,
     /// The deepest nesting of XML elements.
     pub depth: usize,
+    /// The most pixels of a picture that is decoded.
+    pub pixels: u64,
 }
 
 impl Default for Limits {
@@ -39,6 +42,7 @@ impl Default for Limits {
             elements: 8_000_000,
             parts: 20_000,
             depth: 256,
+            pixels: 80_000_000,
         }
     }
 }

@@ -20,5 +20,5 @@ pub use error::Error;
 pub use language::language_of;
 pub use pictures::{is_picture, picture_to_pdf};
 pub use recogniser::{Recogniser, Segmentation, Word};
-pub use scanned::{Job, Progress, Scanned};
+pub use scanned::{Job, Scanned};
 pub use tesseract::Tesseract;

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use lopdf::xref::XrefType;
 use lopdf::{Document, Object, Stream, dictionary};
+use onediff_pdf::Limits;
 use tiff::ColorType;
 use tiff::decoder::ifd::Value;
 use tiff::decoder::{Decoder, DecodingResult};
@@ -33,12 +34,9 @@ fn undecodable(error: impl ToString) -> Error {
 }
 
 /// A PDF with a page, in grey, for each picture of the file.
-pub fn picture_to_pdf(bytes: &[u8], limits: &onediff_pdf::Limits) -> Result<Vec<u8>, Error> {
-    let pages = if is_tiff(bytes) {
-        tiff_pages(bytes, limits.pages)?
-    } else {
-        vec![(single(bytes).map_err(undecodable)?.pack(), 1.0)]
-    };
+pub fn picture_to_pdf(bytes: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
+    let pages =
+        if is_tiff(bytes) { tiff_pages(bytes, limits)? } else { vec![(single(bytes, limits)?.pack(), 1.0)] };
     let mut document = Document::with_version("1.7");
     document.reference_table.cross_reference_type = XrefType::CrossReferenceTable;
     let tree = document.new_object_id();
@@ -80,11 +78,13 @@ fn on_white(level: u8, alpha: u8) -> u8 {
     255 - (u32::from(255 - level) * u32::from(alpha) / 255) as u8
 }
 
-fn single(bytes: &[u8]) -> image::ImageResult<Bitmap> {
-    let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
-    image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
+fn single(bytes: &[u8], limits: &Limits) -> Result<Bitmap, Error> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(undecodable)?;
+    let mut decoder = reader.into_decoder().map_err(undecodable)?;
+    let (width, height) = decoder.dimensions();
+    limits.check_pixels(width, height)?;
+    let orientation = decoder.orientation().map_err(undecodable)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
     picture.apply_orientation(orientation);
     let picture = picture.into_luma_alpha8();
     let pixels = picture.pixels().map(|pixel| on_white(pixel[0], pixel[1])).collect();
@@ -92,7 +92,7 @@ fn single(bytes: &[u8]) -> image::ImageResult<Bitmap> {
 }
 
 /// Each page, and how much higher than wide its pixels are, as a fax's may be.
-fn tiff_pages(bytes: &[u8], limit: usize) -> Result<Vec<(Packed, f64)>, Error> {
+fn tiff_pages(bytes: &[u8], limits: &Limits) -> Result<Vec<(Packed, f64)>, Error> {
     let (mut decoder, mut pages) = (Decoder::new(Cursor::new(bytes)).map_err(undecodable)?, Vec::new());
     loop {
         let [across, down] = [Tag::XResolution, Tag::YResolution].map(|tag| match decoder.find_tag(tag) {
@@ -102,9 +102,11 @@ fn tiff_pages(bytes: &[u8], limit: usize) -> Result<Vec<(Packed, f64)>, Error> {
             _ => None,
         });
         let stretch = across.zip(down).map_or(1.0, |(across, down)| (across / down).clamp(0.25, 4.0));
+        let (width, height) = decoder.dimensions().map_err(undecodable)?;
+        limits.check_pixels(width, height)?;
         pages.push((tiff_page(&mut decoder)?.pack(), stretch));
-        if pages.len() > limit {
-            return Err(onediff_pdf::Error::Limit { what: "pages", limit }.into());
+        if pages.len() > limits.pages {
+            return Err(onediff_pdf::Error::Limit { what: "pages", limit: limits.pages }.into());
         } else if !decoder.more_images() {
             return Ok(pages);
         }

@@ -15,6 +15,7 @@ pub trait Recogniser: Send + Sync {
 
 /// What a picture for a [`Recogniser`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Segmentation {
     /// A page at about 300 dpi, with any layout.
     Page,

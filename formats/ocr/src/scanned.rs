@@ -5,20 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hayro::hayro_syntax::Pdf;
-use onediff_compare::{Change, Comparison, Document, Side};
+use onediff_compare::{Change, Comparison, Document, Monitor, Side, Stage};
 use onediff_pdf::{Limits, Scan, Source};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::correct::{Corrector, Located};
 use crate::page::{self, Evidence};
-use crate::{Error, Recogniser, raster};
+use crate::{Bitmap, Error, Recogniser, Segmentation, Word, raster};
 
 /// Below this confidence, a word may be any other.
 const DOUBTFUL: f32 = 60.0;
-
-/// Is told how many pages are done, and how many there are, before the first and after each.
-pub type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
 
 /// A PDF to be recognised, and the means.
 #[derive(Clone)]
@@ -33,8 +30,21 @@ pub struct Job {
     pub language: String,
     /// What reads the pictures.
     pub recogniser: Arc<dyn Recogniser>,
-    /// Who follows the work.
-    pub progress: Option<Progress>,
+    /// Who follows the work, and may stop it.
+    pub monitor: Monitor,
+}
+
+/// Recognition is where the time goes, so each picture is a place to stop.
+impl Recogniser for Job {
+    fn recognise(
+        &self,
+        picture: &Bitmap,
+        language: &str,
+        segmentation: Segmentation,
+    ) -> Result<Vec<Word>, Error> {
+        self.monitor.check().map_err(onediff_pdf::Error::from)?;
+        self.recogniser.recognise(picture, language, segmentation)
+    }
 }
 
 /// A PDF, and the words that were recognised on its pages. A clone shares the pictures.
@@ -63,12 +73,14 @@ impl Scanned {
         let pdf = open("").or_else(|_| open(job.password.as_deref().unwrap_or_default()));
         let pdf = pdf.map_err(|_| onediff_pdf::Error::Damaged("its pages cannot be found".into()))?;
         let done = AtomicUsize::new(0);
-        let report = |done: usize| job.progress.iter().for_each(|progress| progress(done, pages.len()));
+        let report = |done: usize| {
+            job.monitor.step(Stage::Recognising, done, pages.len()).map_err(onediff_pdf::Error::from)
+        };
         let read = |&(index, own): &(usize, usize)| {
             let Some(page) = pdf.pages().get(index) else { return Ok(None) };
             let (picture, scale) = raster::draw(page);
-            let (scan, evidence) = page::read(index, picture, scale, &*job.recogniser, &job.language)?;
-            report(done.fetch_add(1, Ordering::Relaxed) + 1);
+            let (scan, evidence) = page::read(index, picture, scale, &job, &job.language)?;
+            report(done.fetch_add(1, Ordering::Relaxed) + 1)?;
             let sure = scan
                 .words
                 .iter()
@@ -77,7 +89,7 @@ impl Scanned {
             let found: usize = sure.map(|(word, _)| word.text.chars().count()).sum();
             Ok((2 * found > 3 * own).then_some((scan, evidence)))
         };
-        report(0);
+        report(0)?;
         let read: Vec<_> = pages.par_iter().with_max_len(1).map(read).collect::<Result<_, Error>>()?;
         let (scans, evidence) = read.into_iter().flatten().unzip();
         Ok(Scanned { job, scans, evidence, located: Vec::new(), heard: FxHashSet::default() })
@@ -85,9 +97,11 @@ impl Scanned {
 
     /// Lays out the file with the words as they now are.
     pub fn read(&mut self) -> Result<(Document, Source), Error> {
-        let Job { bytes, password, limits, .. } = &self.job;
+        let Job { bytes, password, limits, monitor, .. } = &self.job;
+        // The pages were reported when they were first read.
+        let monitor = Monitor { listener: None, ..monitor.clone() };
         let (document, source) =
-            onediff_pdf::read_scanned(bytes.clone(), password.as_deref(), limits, &self.scans)?;
+            onediff_pdf::read_scanned(bytes.clone(), password.as_deref(), limits, &self.scans, &monitor)?;
         self.located = source.scanned_words(&document, &self.scans);
         Ok((document, source))
     }
@@ -97,7 +111,7 @@ impl Scanned {
     /// On `side` it must have the document that was last [`read`](Self::read).
     pub fn correct(&mut self, comparison: &Comparison, side: Side) -> Result<usize, Error> {
         let Scanned { job, scans, evidence, located, heard } = self;
-        Corrector { scans, evidence, recogniser: &*job.recogniser, language: &job.language, heard }
+        Corrector { scans, evidence, recogniser: &*job, language: &job.language, heard }
             .correct(comparison, side, located)
     }
 

@@ -20,11 +20,14 @@ pub enum Error {
     )]
     NoText,
     /// The file is larger than the [`Limits`](crate::Limits) allow.
-    #[error("the PDF passes the limit of {limit} {what}; split it, or raise the limit")]
+    #[error("the file passes the limit of {limit} {what}; split it, or raise the limit")]
     Limit {
         /// What was counted.
         what: &'static str,
         /// The most that is allowed.
         limit: usize,
     },
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] onediff_compare::Cancelled),
 }

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::Error;
+
 /// Bounds on the work that one file may cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -9,11 +11,34 @@ pub struct Limits {
     pub pages: usize,
     /// The most drawing operations and glyphs on one page, counting a reused form each time it is drawn.
     pub operations_per_page: usize,
+    /// The most characters on all pages together.
+    pub characters: usize,
+    /// The most bytes that one stream may unpack to.
+    pub stream_bytes: usize,
+    /// The most forms that are drawn within each other.
+    pub form_depth: usize,
+    /// The most pixels of a picture that is decoded.
+    pub pixels: u64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { pages: 20_000, operations_per_page: 5_000_000 }
+        Limits {
+            pages: 20_000,
+            operations_per_page: 5_000_000,
+            characters: 50_000_000,
+            stream_bytes: 256 << 20,
+            form_depth: 32,
+            pixels: 80_000_000,
+        }
+    }
+}
+
+impl Limits {
+    /// Refuses a picture that is too large to decode.
+    pub fn check_pixels(&self, width: u32, height: u32) -> Result<(), Error> {
+        let refusal = Error::Limit { what: "pixels in a picture", limit: self.pixels as usize };
+        if u64::from(width) * u64::from(height) > self.pixels { Err(refusal) } else { Ok(()) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use hayro_syntax::Pdf;
-use onediff_compare::{Builder, Document, Formatting, Span, Structure, Warning};
+use onediff_compare::{Builder, Document, Formatting, Monitor, Span, Structure, Warning};
 
 use crate::extract::{File, PageFacts};
 use crate::layout::{self, PageText};
@@ -21,6 +21,7 @@ pub struct Source {
     /// The one that opened it, if it needed one.
     pub(crate) password: Option<String>,
     pub(crate) is_encrypted: bool,
+    pub(crate) limits: Limits,
     /// How many pages the page tree says there are.
     pub(crate) stated_pages: Option<usize>,
     pub(crate) pages: Vec<PageFacts>,
@@ -48,6 +49,11 @@ impl Source {
         unread.map(|(index, page)| (index, page.characters - page.unmapped)).collect()
     }
 
+    /// Refuses a file whose pages cannot be drawn within the limits that it was read with.
+    pub fn check_drawable(&self) -> Result<(), Error> {
+        crate::extract::check_objects(&self.pdf, &self.limits, true)
+    }
+
     /// Where the words of the `scans` that it was read with stand in the document, in the document's order.
     ///
     /// Each is given as its span, the position of its scan, and its position in that scan.
@@ -70,7 +76,7 @@ pub fn read(
     password: Option<&str>,
     limits: &Limits,
 ) -> Result<(Document, Source), Error> {
-    let (document, source) = read_scanned(bytes, password, limits, &[])?;
+    let (document, source) = read_scanned(bytes, password, limits, &[], &Monitor::default())?;
     if source.has_text() { Ok((document, source)) } else { Err(Error::NoText) }
 }
 
@@ -82,6 +88,7 @@ pub fn read_scanned(
     password: Option<&str>,
     limits: &Limits,
     scans: &[Scan],
+    monitor: &Monitor,
 ) -> Result<(Document, Source), Error> {
     let digest = |index: usize, mut page: Page, facts: &mut PageFacts| {
         if let Ok(found) = scans.binary_search_by_key(&index, |scan| scan.page) {
@@ -91,8 +98,8 @@ pub fn read_scanned(
     };
     // The parsers of fonts and images meet data here that nobody has tested them on.
     let parse = || {
-        let file = File::open(bytes, password)?;
-        let pages = file.pages(limits, digest)?;
+        let file = File::open(bytes, password, limits)?;
+        let pages = file.pages(monitor, digest)?;
         Ok((file, pages))
     };
     let (file, pages) = catch_unwind(AssertUnwindSafe(parse))
@@ -106,11 +113,19 @@ pub fn read_scanned(
     let mut builder = Builder::new(Structure::Inferred, formatting);
     let places = layout::build(texts, &mut builder);
     file.properties().for_each(|(name, value)| builder.property(name, &value));
-    let (stated_pages, is_encrypted) = (file.stated_pages(), file.is_encrypted());
+    let (stated_pages, is_encrypted) = (file.stated_pages(), file.is_encrypted);
     warn(&pages, stated_pages, &mut builder);
     Ok((
         builder.finish(),
-        Source { pdf: file.pdf, password: file.password, is_encrypted, stated_pages, pages, places },
+        Source {
+            pdf: file.pdf,
+            password: file.password,
+            is_encrypted,
+            limits: file.limits,
+            stated_pages,
+            pages,
+            places,
+        },
     ))
 }
 

@@ -43,7 +43,7 @@ fn form() -> impl TypedValueParser<Value = Form> {
 
 pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { old, new, out_dir, form, exit_code, writing, comparing } = arguments;
-    let (options, output_options) = (comparing.options()?, writing.options()?);
+    let (options, output_options) = (comparing.options()?.on_progress(drop), writing.options()?);
     let batch = Batch::new(old, new, &out_dir)?.forms(form);
     let style = ProgressStyle::with_template("comparing {wide_bar} {pos}/{len}, {eta} left")?;
     let bar = ProgressBar::new(batch.size() as u64).with_style(style);

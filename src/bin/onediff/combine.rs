@@ -5,7 +5,15 @@ use onediff::{Combined, Files, OutputOptions};
 
 use crate::{Outcome, console, flags};
 
+const EXAMPLES: &str = "\
+Examples:
+  onediff combine base.docx legal.docx sales.docx -o all.docx -o all.html
+  onediff combine base.docx a.docx b.docx --author Legal --author Sales -o all.docx
+
+Exit codes: 0 done, 1 there is a conflict (with --exit-code), 2 trouble.";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The version that every reviewer started from
     base: PathBuf,

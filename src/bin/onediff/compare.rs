@@ -5,7 +5,17 @@ use onediff::{Files, Form};
 
 use crate::{Outcome, console, flags};
 
+const EXAMPLES: &str = "\
+Examples:
+  onediff compare old.docx new.docx                          list the changes
+  onediff compare old.docx new.docx -o red.docx -o red.json  tracked changes and the change list
+  onediff compare a.pdf b.pdf -o red.pdf                     marks on the new file's pages
+  onediff compare a.pdf b.pdf -o red.html --view side-by-side
+
+Exit codes: 0 done, 1 they differ (with --exit-code), 2 trouble.";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The earlier version
     old: PathBuf,

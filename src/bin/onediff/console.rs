@@ -1,9 +1,10 @@
 //! Standard output and standard error. Colours are dropped for pipes and under `NO_COLOR`.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
-use onediff::{Warning, printable};
+use indicatif::{ProgressBar, ProgressStyle};
+use onediff::{Progress, Stage, Warning, printable};
 
 /// A reader that has gone, as `head` does, is no trouble.
 pub fn finish(written: io::Result<()>) -> Result<(), String> {
@@ -33,14 +34,17 @@ pub fn warn(warnings: &[Warning]) {
     warnings.iter().for_each(|warning| note(&format!("warning [{}]: {}", warning.code, warning.message)));
 }
 
-/// Draws a bar on a terminal, and wipes it when all pages are done.
-pub fn recognition_progress(done: usize, pages: usize) {
-    const WIDTH: usize = 24;
-    if io::stderr().is_terminal() {
-        let bar = format!(
-            "Reading the scan [{:WIDTH$}] {done}/{pages} pages",
-            "#".repeat(WIDTH * done / pages.max(1))
-        );
-        let _ = write!(io::stderr(), "\r{:1$}\r", if done < pages { &bar } else { "" }, bar.len());
+/// A bar for the pages of scans, which only a terminal shows. The other stages are over too soon to need one.
+pub fn recognition_bar() -> impl Fn(Progress) + Send + Sync {
+    let style = ProgressStyle::with_template("reading the scan {wide_bar} {pos}/{len} pages");
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    move |Progress { stage, done, total, .. }| match stage {
+        Stage::Recognising if done == total => bar.finish_and_clear(),
+        Stage::Recognising if done == 0 => {
+            bar.reset();
+            bar.set_length(total as u64);
+        }
+        Stage::Recognising => bar.inc(1),
+        _ => {}
     }
 }

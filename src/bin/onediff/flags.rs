@@ -27,15 +27,52 @@ pub struct Reading {
     /// Give up on a scanned page after this many seconds
     #[arg(long, value_name = "N", default_value = "120")]
     ocr_seconds: u32,
-    /// Refuse a file, or an unpacked Word file, of more megabytes than this
-    #[arg(long, value_name = "N")]
-    max_megabytes: Option<u32>,
-    /// Refuse a PDF of more pages than this
-    #[arg(long, value_name = "N")]
-    max_pages: Option<usize>,
     /// How many threads to use [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    limiting: Limiting,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+struct Limiting {
+    /// The size of a file, and what it unpacks to [default: 1024, and 256 for one part]
+    #[arg(long, value_name = "N")]
+    max_megabytes: Option<u32>,
+    /// The pages of a PDF or TIFF file [default: 20000]
+    #[arg(long, value_name = "N")]
+    max_pages: Option<usize>,
+    /// The paragraphs, rows and cells of a document [default: 2000000]
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<usize>,
+    /// The length of a document's text [default: 50000000]
+    #[arg(long, value_name = "N")]
+    max_text_bytes: Option<usize>,
+    /// How deep XML elements may nest, up to 512; PDF forms an eighth as deep [default: 256]
+    #[arg(long, value_name = "N")]
+    max_depth: Option<usize>,
+    /// The pixels of a scanned page [default: 80000000]
+    #[arg(long, value_name = "N")]
+    max_pixels: Option<u64>,
+    /// The drawing operations on a page of a PDF [default: 5000000]
+    #[arg(long, value_name = "N")]
+    max_operations: Option<usize>,
+}
+
+impl Limiting {
+    fn limits(self) -> Limits {
+        let mut limits = Limits::default();
+        if let Some(bytes) = self.max_megabytes.map(|megabytes| u64::from(megabytes) << 20) {
+            limits = limits.file_bytes(bytes).unpacked_bytes(bytes);
+        }
+        limits = self.max_pages.into_iter().fold(limits, Limits::pages);
+        limits = self.max_nodes.into_iter().fold(limits, Limits::nodes);
+        limits = self.max_text_bytes.into_iter().fold(limits, Limits::text_bytes);
+        limits = self.max_depth.into_iter().fold(limits, Limits::depth);
+        limits = self.max_pixels.into_iter().fold(limits, Limits::pixels);
+        self.max_operations.into_iter().fold(limits, Limits::operations_per_page)
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,12 +95,7 @@ impl Reading {
         const MOST_THREADS: usize = 256;
         let threads = self.jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
         rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
-        let mut limits = Limits::default();
-        if let Some(bytes) = self.max_megabytes.map(|megabytes| u64::from(megabytes) << 20) {
-            limits = limits.file_bytes(bytes).unpacked_bytes(bytes);
-        }
-        let limits = self.max_pages.into_iter().fold(limits, Limits::pages);
-        let options = Options::default().limits(limits).revisions(match self.revisions {
+        let options = Options::default().limits(self.limiting.limits()).revisions(match self.revisions {
             RevisionsFlag::Accept => Revisions::Accept,
             RevisionsFlag::Reject => Revisions::Reject,
             RevisionsFlag::Refuse => Revisions::Refuse,
@@ -74,7 +106,7 @@ impl Reading {
             OcrFlag::Never => Ocr::Never,
         });
         let tesseract = Tesseract::default().time_limit(Duration::from_secs(self.ocr_seconds.into()));
-        let options = options.recogniser(tesseract).ocr_progress(crate::console::recognition_progress);
+        let options = options.recogniser(tesseract).on_progress(crate::console::recognition_bar());
         let options = self.ocr_lang.into_iter().fold(options, Options::ocr_language);
         Ok(self.password.into_iter().fold(options, Options::password))
     }

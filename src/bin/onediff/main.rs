@@ -8,11 +8,13 @@ mod console;
 mod flags;
 mod read;
 mod resolve;
+#[cfg(unix)]
+mod signals;
 mod text;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -57,6 +59,11 @@ enum Command {
     Patch(text::patch::Arguments),
     /// Merge two versions of a text file, as git merge-file does
     Merge(text::merge::Arguments),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  onediff completions bash > ~/.local/share/bash-completion/completions/onediff"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -64,6 +71,9 @@ fn main() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
+    // Without a watcher, an interrupt may leave a temporary file, but still no half-written output.
+    #[cfg(unix)]
+    let _ = signals::watch();
     let outcome = match Arguments::try_parse().unwrap_or_else(|error| refuse(&error)).command {
         Command::Compare(arguments) => compare::run(arguments),
         Command::Combine(arguments) => combine::run(arguments),
@@ -75,11 +85,19 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => text::diff::run(arguments),
         Command::Patch(arguments) => text::patch::run(arguments),
         Command::Merge(arguments) => text::merge::run(arguments),
+        Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
         console::error(&error);
         ExitCode::from(2)
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "onediff", &mut script);
+    console::print(&String::from_utf8(script)?)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Prints help or a mistake in the arguments. For `merge`, the usual status 2 would mean two conflicts.

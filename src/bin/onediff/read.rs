@@ -5,7 +5,13 @@ use onediff::Input;
 
 use crate::{Outcome, console, flags};
 
+const EXAMPLES: &str = "\
+Examples:
+  onediff read contract.docx
+  onediff read signed.pdf --ocr-lang deu";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A Word file, PDF or plain text
     file: PathBuf,

@@ -7,7 +7,13 @@ use onediff::{Error, Files, Options};
 
 use crate::Outcome;
 
+const EXAMPLES: &str = "\
+Examples:
+  onediff accept redline.docx --out new.docx
+  onediff reject redline.docx --out old.docx";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A Word file with tracked changes
     file: PathBuf,

@@ -143,7 +143,7 @@ fn random_chains_give_exactly_the_planted_credits_histories_and_reversals() {
         };
         let chain = chained(&states.iter().map(text).collect::<Vec<_>>());
 
-        let (mut credits, mut histories, mut undone) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut credits, mut histories, mut undone) = (Vec::<usize>::new(), Vec::new(), Vec::new());
         for at in [0, 4, 1, 5, 2, 6, 3, 7] {
             let turns: Vec<usize> =
                 (1..states.len()).filter(|&own| states[own][at] != states[own - 1][at]).collect();

@@ -14,9 +14,6 @@ use crate::package::{Package, is_xml};
 use crate::source::Kind;
 use crate::xml::{Element, Tag};
 
-/// The most memory that decoding one picture may take.
-const MAX_PICTURE_BYTES: u64 = 256 << 20;
-
 /// Footnotes and endnotes.
 #[derive(Default)]
 pub(super) struct NoteIndex([Notes; 2]);
@@ -214,7 +211,7 @@ fn thumbnail(package: Package, name: String) -> ThumbnailSource {
         let bytes = package.bytes(&name).ok()??;
         let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
         let mut limits = image::Limits::default();
-        limits.max_alloc = Some(MAX_PICTURE_BYTES);
+        limits.max_alloc = Some(package.limits.pixels.saturating_mul(4));
         reader.limits(limits);
         let pixels = reader.decode().ok()?.into_rgba8();
         Thumbnail::new(pixels.width() as usize, pixels.height() as usize, |x, y| {

@@ -11,10 +11,15 @@ use super::ballots::Ballots;
 use super::canvas::{Canvas, Colour};
 use super::font::{Font, Fonts};
 use super::text::Replacement;
-use super::{File, name_is, picture, text_string};
+use super::{File, name_is, picture, text_string, unpack};
+use crate::Error;
 use crate::page::{Glyph, Picture};
 
-const MAX_FORM_DEPTH: usize = 32;
+/// Is put after each content stream. The tokeniser stops without a word at what it cannot parse, and then never
+/// comes to this.
+pub(super) const END: &[u8] = b"\nend";
+/// How many bytes of content count as one operation, whatever they hold.
+const BYTES_TO_AN_OPERATION: usize = 32;
 
 /// The graphics state.
 #[derive(Clone)]
@@ -125,6 +130,8 @@ pub(super) struct Interpreter<'a, 'w> {
     pub codes: Vec<u8>,
     /// How many more operations and glyphs are allowed.
     pub budget: usize,
+    /// The limit that ended the budget early.
+    pub refusal: Option<Error>,
     /// Whether a stream or font could not be decoded.
     pub is_damaged: bool,
     forms: Vec<ObjectIdentifier>,
@@ -149,16 +156,19 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             replacement: None,
             codes: Vec::new(),
             budget,
+            refusal: None,
             is_damaged: false,
             forms: Vec::new(),
         }
     }
 
+    /// `content` ends with [`END`].
     pub fn run(&mut self, content: &[u8], resources: &Resources<'a>) -> Imbalance {
+        self.budget = self.budget.saturating_sub(content.len() / BYTES_TO_AN_OPERATION);
         let mut instructions = UntypedIter::new(content);
         let (mut saved, mut marked, mut path) = (Vec::new(), Vec::new(), Path::default());
         let mut fonts: Vec<(Vec<u8>, Option<Rc<Font<'a>>>)> = Vec::new();
-        let mut excess = 0;
+        let (mut excess, mut is_whole) = (0, false);
         while let Some(instruction) = instructions.next().filter(|_| self.budget > 0) {
             self.budget -= 1;
             let (mut n, mut count, mut first, mut last) = ([0.0; 6], 0, None, None);
@@ -170,6 +180,9 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             }
             let point = |index: usize| self.state.transform * Point::new(n[index], n[index + 1]);
             match (&**instruction.operator, first) {
+                (operator @ b"end", _) => {
+                    is_whole = operator.as_ptr_range().end == content.as_ptr_range().end
+                }
                 (b"q", _) => saved.push(self.state.clone()),
                 (b"Q", _) => match saved.pop() {
                     Some(state) => self.state = State { marks: self.state.marks, ..state },
@@ -283,21 +296,29 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                 _ => {}
             }
         }
+        self.is_damaged |= !is_whole;
         Imbalance { open: saved.len(), excess }
     }
 
     /// Paints a form XObject (ISO 32000-1, 8.10).
     pub fn form(&mut self, form: &Stream<'a>, inherited: &Resources<'a>) {
         let dict = form.dict();
-        if self.forms.len() >= MAX_FORM_DEPTH || self.forms.contains(&form.obj_id()) {
+        if self.budget == 0 || self.forms.contains(&form.obj_id()) {
             self.is_damaged = true;
             return;
         }
-        let Ok(content) = form.decoded_data() else {
+        let limits = &self.file.limits;
+        let too_deep = Error::Limit { what: "forms within each other", limit: limits.form_depth };
+        self.refusal =
+            unpack::check(form, limits).err().or((self.forms.len() >= limits.form_depth).then_some(too_deep));
+        if self.refusal.is_some() {
+            self.budget = 0;
+            return;
+        }
+        let Ok(content) = form.decoded_data().map(|content| [&content[..], END].concat()) else {
             self.is_damaged = true;
             return;
         };
-        self.budget = self.budget.saturating_sub(content.len() / 64);
         let outer = (self.state.clone(), self.text_matrix, self.line_matrix);
         self.state.transform *= dict.get::<[f64; 6]>("Matrix").map_or(Affine::IDENTITY, Affine::new);
         if let Some([x0, y0, x1, y1]) = dict.get::<[f64; 4]>("BBox") {

@@ -10,8 +10,10 @@ mod layers;
 mod mapping;
 mod picture;
 mod text;
+mod unpack;
 mod vertical;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use hayro_font::kurbo::Affine;
@@ -19,7 +21,7 @@ use hayro_syntax::object::{
     Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream, String as PdfString,
 };
 use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
-use onediff_compare::ObjectKind;
+use onediff_compare::{Monitor, ObjectKind, Stage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
@@ -30,18 +32,25 @@ pub(crate) use self::font::plain;
 pub(crate) use self::interpreter::Imbalance;
 use self::interpreter::Interpreter;
 use self::layers::Layers;
+pub(crate) use self::unpack::check_objects;
 use crate::page::{Glyph, Page, Picture};
 use crate::{Error, Limits};
 
 /// A page with fewer characters than this, and a large picture or many curves, was not set as text.
 const FEW_CHARACTERS: usize = 120;
 const CURVES_OF_A_SENTENCE: usize = 400;
+/// How many times the operations that one page may have are allowed to the whole file.
+const BUSIEST_PAGES: usize = 40;
 
 /// An open PDF.
 pub(crate) struct File {
     pub pdf: Arc<Pdf>,
     /// The one that opened it, if it needed one.
     pub password: Option<String>,
+    pub is_encrypted: bool,
+    pub limits: Limits,
+    /// The drawing operations of the pages that were read so far.
+    operations: AtomicUsize,
     layers: Layers,
     /// Whether viewers are told to ignore the stored appearances of form fields.
     regenerates_fields: bool,
@@ -71,7 +80,8 @@ pub(crate) struct PageFacts {
 }
 
 impl File {
-    pub fn open(bytes: Arc<Vec<u8>>, password: Option<&str>) -> Result<Self, Error> {
+    pub fn open(bytes: Arc<Vec<u8>>, password: Option<&str>, limits: &Limits) -> Result<Self, Error> {
+        unpack::check_bytes(&bytes, limits)?;
         let open = |password: &str| Pdf::new_with_password(bytes.clone(), password);
         // One password is given for both versions, and only one of them may need it.
         let opened = open("");
@@ -86,6 +96,10 @@ impl File {
             LoadPdfError::Decryption(_) => Error::Damaged("its encryption cannot be read".into()),
             LoadPdfError::Invalid => Error::Damaged("its pages cannot be found".into()),
         })?;
+        let is_encrypted = is_encrypted(&bytes);
+        if is_encrypted {
+            check_objects(&pdf, limits, false)?;
+        }
         let catalog: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
         let layers = Layers::new(&catalog);
         let regenerates_fields =
@@ -94,18 +108,13 @@ impl File {
         Ok(File {
             pdf: Arc::new(pdf),
             password: password.map(str::to_owned),
+            is_encrypted,
+            limits: limits.clone(),
+            operations: AtomicUsize::new(0),
             layers,
             regenerates_fields,
             digests: Mutex::default(),
         })
-    }
-
-    /// Whether a trailer refers to an encryption dictionary.
-    pub fn is_encrypted(&self) -> bool {
-        let bytes: &[u8] = self.pdf.data().as_ref();
-        let follows =
-            |at: usize| bytes.get(at + "/Encrypt".len()).is_some_and(|next| !next.is_ascii_alphabetic());
-        memchr::memmem::find_iter(bytes, "/Encrypt").any(follows)
     }
 
     /// How many pages the page tree says it has.
@@ -130,20 +139,23 @@ impl File {
     /// Reads all pages in parallel, and hands each to `digest` while it is still in the cache.
     pub fn pages<T: Send>(
         &self,
-        limits: &Limits,
+        monitor: &Monitor,
         digest: impl Fn(usize, Page, &mut PageFacts) -> T + Sync,
     ) -> Result<Vec<(PageFacts, T)>, Error> {
-        let pages = self.pdf.pages();
+        let (pages, limits) = (self.pdf.pages(), &self.limits);
         if pages.len() > limits.pages {
             return Err(Error::Limit { what: "pages", limit: limits.pages });
         }
         // Fonts cannot be shared between threads, so each run of pages loads its own.
         let run = pages.len().div_ceil(2 * rayon::current_num_threads()).max(8);
+        let (total, done, characters) = (pages.len(), AtomicUsize::new(0), AtomicUsize::new(0));
         let pages = pages.par_iter().enumerate().with_min_len(run);
         pages
             .map_init(Fonts::new, |fonts, (index, page)| {
-                let (mut facts, content) = self.page(page, fonts, limits)?;
+                let (mut facts, content) = self.page(page, fonts)?;
+                count(&characters, facts.characters, limits.characters, "bytes of text")?;
                 let digested = digest(index, content, &mut facts);
+                monitor.step(Stage::Reading, done.fetch_add(1, Ordering::Relaxed) + 1, total)?;
                 Ok((facts, digested))
             })
             .collect()
@@ -153,21 +165,25 @@ impl File {
         &self,
         page: &hayro_syntax::page::Page<'a>,
         fonts: &mut Fonts<'a>,
-        limits: &Limits,
     ) -> Result<(PageFacts, Page), Error> {
         let (width, height) = page.render_dimensions();
         let to_display = Affine::new(page.initial_transform(true).as_coeffs());
-        let (content, is_whole) = content(page.raw());
-        let mut interpreter =
-            Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limits.operations_per_page);
+        let (content, is_whole) = content(page.raw(), &self.limits)?;
+        let limit = self.limits.operations_per_page;
+        let mut interpreter = Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
         let imbalance = interpreter.run(&content, page.resources());
         interpreter.annotations(page.raw(), to_display, page.resources());
         if interpreter.budget == 0 {
-            return Err(Error::Limit {
-                what: "drawing operations on a page",
-                limit: limits.operations_per_page,
-            });
+            return Err(interpreter
+                .refusal
+                .unwrap_or(Error::Limit { what: "drawing operations on a page", limit }));
         }
+        count(
+            &self.operations,
+            limit - interpreter.budget,
+            limit.saturating_mul(BUSIEST_PAGES),
+            "drawing operations",
+        )?;
 
         let mut canvas = interpreter.canvas;
         let has_text_layer = canvas.remove_hidden();
@@ -217,6 +233,22 @@ impl File {
     }
 }
 
+/// Whether a trailer refers to an encryption dictionary.
+fn is_encrypted(bytes: &[u8]) -> bool {
+    let follows =
+        |at: usize| bytes.get(at + "/Encrypt".len()).is_some_and(|next| !next.is_ascii_alphabetic());
+    memchr::memmem::find_iter(bytes, "/Encrypt").any(follows)
+}
+
+/// Adds to a count that all pages share, and refuses one past its limit.
+fn count(total: &AtomicUsize, more: usize, limit: usize, what: &'static str) -> Result<(), Error> {
+    if total.fetch_add(more, Ordering::Relaxed) + more > limit {
+        Err(Error::Limit { what, limit })
+    } else {
+        Ok(())
+    }
+}
+
 /// The items of an array that are of the wanted type; a missing object does not end the list.
 fn items<'a, T: TryFrom<Object<'a>>>(array: &Array<'a>) -> impl Iterator<Item = Option<T>> + use<'a, T> {
     let mut resolved = array.flex_iter();
@@ -224,14 +256,26 @@ fn items<'a, T: TryFrom<Object<'a>>>(array: &Array<'a>) -> impl Iterator<Item = 
 }
 
 /// A page's content streams as one, and whether all of them could be decoded.
-fn content(page: &Dict<'_>) -> (Vec<u8>, bool) {
+fn content(page: &Dict<'_>, limits: &Limits) -> Result<(Vec<u8>, bool), Error> {
     let streams: Vec<Option<Stream<'_>>> = match page.get::<Object<'_>>("Contents") {
         Some(Object::Array(streams)) => items(&streams).collect(),
         Some(Object::Stream(stream)) => vec![Some(stream)],
-        _ => return (Vec::new(), !matches!(page.get_raw::<Object<'_>>("Contents"), Some(MaybeRef::Ref(_)))),
+        _ if matches!(page.get_raw::<Object<'_>>("Contents"), Some(MaybeRef::Ref(_))) => vec![None],
+        _ => Vec::new(),
     };
-    let decoded: Vec<_> = streams.iter().flatten().filter_map(|stream| stream.decoded_data().ok()).collect();
-    (decoded.join(&b'\n'), decoded.len() == streams.len())
+    let (mut content, mut is_whole) = (Vec::new(), true);
+    for stream in &streams {
+        stream.iter().try_for_each(|stream| unpack::check(stream, limits))?;
+        match stream.as_ref().and_then(|stream| stream.decoded_data().ok()) {
+            Some(part) if content.len() + part.len() > limits.stream_bytes => {
+                return Err(Error::Limit { what: "unpacked bytes in a stream", limit: limits.stream_bytes });
+            }
+            Some(part) => [&part[..], b"\n"].iter().for_each(|bytes| content.extend_from_slice(bytes)),
+            None => is_whole = false,
+        }
+    }
+    content.extend(interpreter::END);
+    Ok((content, is_whole))
 }
 
 fn name_is(dict: &Dict<'_>, key: &str, value: &str) -> bool {

@@ -8,9 +8,8 @@ use hayro_syntax::object::{Array, Dict, Name, Object as PdfObject, ObjectIdentif
 use onediff_compare::{Object, ObjectKind, Thumbnail};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::File;
-
-const MAX_PIXELS: usize = 80_000_000;
+use super::{File, unpack};
+use crate::Limits;
 
 /// Whether an image only draws a line, a dot or a tint.
 pub(super) fn is_decoration(image: &Stream<'_>, area: Rect) -> bool {
@@ -32,14 +31,14 @@ pub(super) fn object(file: &File, image: &Stream<'_>, id: Option<ObjectIdentifie
     if let Ok(mut digests) = file.digests.lock() {
         digests.insert(id, object.digest);
     }
-    let pdf = file.pdf.clone();
-    object.thumbnail = Some(Arc::new(move || thumbnail(&pdf.xref().get::<Stream<'_>>(id)?)));
+    let (pdf, limits) = (file.pdf.clone(), file.limits.clone());
+    object.thumbnail = Some(Arc::new(move || thumbnail(&pdf.xref().get::<Stream<'_>>(id)?, &limits)));
     object
 }
 
-fn thumbnail(image: &Stream<'_>) -> Option<Thumbnail> {
-    let colours = Pixels::decode(image)?;
-    let mask = image.dict().get::<Stream<'_>>("SMask").and_then(|mask| Pixels::decode(&mask));
+fn thumbnail(image: &Stream<'_>, limits: &Limits) -> Option<Thumbnail> {
+    let colours = Pixels::decode(image, limits)?;
+    let mask = image.dict().get::<Stream<'_>>("SMask").and_then(|mask| Pixels::decode(&mask, limits));
     Thumbnail::new(colours.width, colours.height, |x, y| {
         let at = |mask: &Pixels| mask.at(x * mask.width / colours.width, y * mask.height / colours.height)[0];
         let alpha = u32::from(mask.as_ref().map_or(255, at));
@@ -93,12 +92,10 @@ fn palette(dict: &Dict<'_>) -> Option<(Vec<u8>, usize)> {
 }
 
 impl Pixels {
-    fn decode(image: &Stream<'_>) -> Option<Self> {
+    fn decode(image: &Stream<'_>, limits: &Limits) -> Option<Self> {
         let dict = image.dict();
         let (width, height): (u32, u32) = (dict.get("Width")?, dict.get("Height")?);
-        if width as usize * height as usize > MAX_PIXELS {
-            return None;
-        }
+        unpack::check_picture(image, limits).ok()?;
         let palette = palette(dict);
         let is_stencil = dict.get("ImageMask") == Some(true);
         let stated = if is_stencil || palette.is_some() {

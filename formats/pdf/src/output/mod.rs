@@ -60,7 +60,11 @@ impl<'a> Output<'a> {
     /// An update is only as sound as the cross-references that it builds on (ISO 32000-1, 7.5.6).
     fn update(source: &'a Source) -> Option<Self> {
         let bytes: &[u8] = source.pdf.data().as_ref();
-        let options = LoadOptions { password: source.password.clone(), ..LoadOptions::default() };
+        let options = LoadOptions {
+            password: source.password.clone(),
+            max_decompressed_size: Some(source.limits.stream_bytes),
+            ..LoadOptions::default()
+        };
         let document = Document::load_mem_with_options(bytes, options).ok()?;
         let pages: Vec<Option<ObjectId>> = document.page_iter().map(Some).collect();
         let mut distinct = pages.clone();

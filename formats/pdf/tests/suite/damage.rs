@@ -145,3 +145,12 @@ fn forms_that_draw_each_other_end() {
     limits.pages = 0;
     assert!(matches!(onediff_pdf::read(bytes, None, &limits), Err(Error::Limit { what: "pages", .. })));
 }
+
+#[test]
+fn content_that_cannot_be_parsed_to_its_end_is_a_warning() {
+    for flaw in ["(open", "[1 2", "<<", "end [", &"[".repeat(100_000)] {
+        let content = format!("{} {flaw} {}", text(72.0, 300.0, "Fees"), text(72.0, 400.0, "Term"));
+        let document = read(&pdf([content]));
+        assert_eq!(document.warnings()[0].code, "pdf.damaged-page", "{flaw:.9}");
+    }
+}

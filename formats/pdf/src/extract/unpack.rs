@@ -1,0 +1,90 @@
+//! Measures what streams would unpack to, before a decoder that has no bounds of its own meets them.
+
+use std::io::Cursor;
+
+use hayro_syntax::object::{FromBytes, Object, Stream};
+use hayro_syntax::{Filter, Pdf};
+use lopdf::DecompressError::{MemoryLimitExceeded, TooManyFilters};
+use lopdf::dictionary;
+use memchr::memmem;
+
+use super::name_is;
+use crate::{Error, Limits};
+
+/// How far before the keyword `stream` its object may begin.
+const LONGEST_DICTIONARY: usize = 1 << 16;
+
+/// A filter's name, and the most bytes that it makes of one. Picture codecs are bounded by their pixels.
+fn expansion(filter: Filter) -> Option<(&'static str, usize)> {
+    match filter {
+        Filter::FlateDecode => Some(("FlateDecode", 1032)),
+        Filter::LzwDecode => Some(("LZWDecode", 2731)),
+        Filter::RunLengthDecode => Some(("RunLengthDecode", 64)),
+        Filter::Ascii85Decode => Some(("ASCII85Decode", 4)),
+        Filter::AsciiHexDecode => Some(("ASCIIHexDecode", 1)),
+        _ => None,
+    }
+}
+
+/// Refuses a stream that unpacks past the limit. One that is too short to do so is not unpacked.
+pub(super) fn check(stream: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
+    let filters: Vec<_> = stream.filters().into_iter().filter_map(expansion).collect();
+    if filters.is_empty() {
+        return Ok(());
+    }
+    let (packed, limit) = (stream.raw_data(), limits.stream_bytes);
+    if filters.iter().fold(packed.len(), |size, filter| size.saturating_mul(filter.1)) <= limit {
+        return Ok(());
+    }
+    let names: Vec<lopdf::Object> = filters.iter().map(|filter| filter.0.into()).collect();
+    let copy = lopdf::Stream::new(dictionary! { "Filter" => names }, packed.into_owned());
+    match copy.decompressed_content_with_limit(limit) {
+        Err(lopdf::Error::Decompress(MemoryLimitExceeded { .. } | TooManyFilters { .. })) => {
+            Err(Error::Limit { what: "unpacked bytes in a stream", limit })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// As [`check`], and refuses too many pixels, by the dictionary or by a JPEG's own header.
+pub(super) fn check_picture(picture: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
+    let side = |key: &str| picture.dict().get::<u32>(key).unwrap_or(0);
+    limits.check_pixels(side("Width"), side("Height"))?;
+    if picture.filters()[..] == [Filter::DctDecode] {
+        let reader =
+            image::ImageReader::with_format(Cursor::new(picture.raw_data()), image::ImageFormat::Jpeg);
+        reader.into_dimensions().map_or(Ok(()), |(width, height)| limits.check_pixels(width, height))?;
+    }
+    check(picture, limits)
+}
+
+fn is_picture(stream: &Stream<'_>) -> bool {
+    name_is(stream.dict(), "Subtype", "Image")
+}
+
+/// Checks the streams of a file that is not open yet, because opening it unpacks its cross-references and objects.
+///
+/// Pictures and attachments are large and seldom unpacked, so they are checked where that happens.
+pub(super) fn check_bytes(bytes: &[u8], limits: &Limits) -> Result<(), Error> {
+    let mut from = 0;
+    for at in memmem::find_iter(bytes, "stream").filter(|&at| !bytes[..at].ends_with(b"end")) {
+        let first = std::mem::replace(&mut from, at).max(at.saturating_sub(LONGEST_DICTIONARY));
+        let start = memmem::rfind(&bytes[first..at], b"obj").map(|found| first + found + "obj".len());
+        let stream = start.and_then(|start| Stream::from_bytes(bytes[start..].trim_ascii_start()));
+        if let Some(stream) =
+            stream.filter(|own| !is_picture(own) && !name_is(own.dict(), "Type", "EmbeddedFile"))
+        {
+            check(&stream, limits)?;
+        }
+    }
+    Ok(())
+}
+
+/// Checks the streams of an open file, decrypted; its pictures too if `with_pictures`.
+pub(crate) fn check_objects(pdf: &Pdf, limits: &Limits, with_pictures: bool) -> Result<(), Error> {
+    pdf.objects().into_iter().try_for_each(|object| match object {
+        Object::Stream(stream) if !is_picture(&stream) => check(&stream, limits),
+        Object::Stream(picture) if with_pictures => check_picture(&picture, limits),
+        _ => Ok(()),
+    })
+}

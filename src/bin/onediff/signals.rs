@@ -1,0 +1,16 @@
+//! An interrupt leaves no temporary file behind.
+
+use onediff::Files;
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+/// Once SIGXFSZ is caught, a write past the quota is an error like that of a full disk.
+pub fn watch() -> std::io::Result<()> {
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    let wait = move || {
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            Files::abandon_all(|| _ = signal_hook::low_level::emulate_default_handler(signal));
+        }
+    };
+    std::thread::Builder::new().spawn(wait).map(drop)
+}
