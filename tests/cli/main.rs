@@ -61,7 +61,7 @@ impl Desk {
         let done =
             Command::new(program).args(arguments.split(' ')).current_dir(self.0.path()).output().unwrap();
         let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Ran { code: done.status.code().unwrap(), out, err }
+        Ran { code: done.status.code().unwrap_or(-1), out, err }
     }
 
     fn run(&self, arguments: &str) -> Ran {

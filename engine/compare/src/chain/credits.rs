@@ -1,5 +1,7 @@
 //! Finds the steps behind each change from the first version to the last.
 
+use rustc_hash::FxHashMap;
+
 use super::lineage::{Lineage, change_of, pieces};
 use super::{StepChange, step_changes};
 use crate::*;
@@ -47,8 +49,28 @@ impl Index {
     }
 }
 
+/// For a deletion whose words were put back and taken out again, the deletion that did so last.
+pub(super) type Repeats = FxHashMap<StepChange, StepChange>;
+
+pub(super) fn repeats(reversals: &[Reversal]) -> Repeats {
+    let (mut repeats, mut withdrawn) = (Repeats::default(), FxHashMap::default());
+    for Reversal { kind, text, done, undone } in reversals.iter().rev() {
+        if *kind == ReversalKind::Withdrawn {
+            withdrawn.insert((*done, text), *undone);
+        } else if let Some(again) = withdrawn.get(&(*undone, text)) {
+            repeats.insert(*done, *repeats.get(again).unwrap_or(again));
+        }
+    }
+    repeats
+}
+
 /// For each net change, the changes of the steps that made it, in order.
-pub(super) fn makers(lineage: &Lineage, steps: &[Comparison], net: &Comparison) -> Vec<Vec<StepChange>> {
+pub(super) fn makers(
+    lineage: &Lineage,
+    steps: &[Comparison],
+    net: &Comparison,
+    repeats: &Repeats,
+) -> Vec<Vec<StepChange>> {
     let ids =
         |version: usize, span: &Span| lineage.strands_in(version, span.clone()).map(|strand| strand.ids());
     let indexes = Pair::from_fn(|side| {
@@ -83,6 +105,9 @@ pub(super) fn makers(lineage: &Lineage, steps: &[Comparison], net: &Comparison) 
             let around = places[next.saturating_sub(1)..].iter().take(2);
             met.extend(around.min_by_key(|(place, _)| place.abs_diff(at)).map(|(_, own)| *own));
         }
+        if change.kind == ChangeKind::Delete {
+            met.extend(met.clone().iter().filter_map(|own| repeats.get(own)));
+        }
         met.sort_unstable();
         met.dedup();
         met
@@ -94,12 +119,18 @@ pub(super) fn makers(lineage: &Lineage, steps: &[Comparison], net: &Comparison) 
 pub(super) fn stretches(
     lineage: &Lineage,
     net: &Comparison,
+    repeats: &Repeats,
     version_of: impl Fn(Option<usize>) -> usize,
 ) -> Pair<Vec<(Span, usize)>> {
     let mut all = Pair::<Vec<(Span, usize)>>::default();
     for (spans, owner) in pieces(net) {
         let Some(change) = owner.map(change_of) else { continue };
-        let causes = Pair::from_fn(|side| lineage.causes(side, spans[side].clone()));
+        let mut causes = Pair::from_fn(|side| lineage.causes(side, spans[side].clone()));
+        for (_, cause) in causes.old.iter_mut().filter(|_| spans.new.is_empty()) {
+            let again =
+                cause.change.and_then(|change| repeats.get(&StepChange { version: cause.version, change }));
+            cause.version = again.map_or(cause.version, |again| again.version);
+        }
         for side in Side::BOTH {
             // What a step kept, but the net comparison marks with its neighbours, goes with them.
             let first = causes[side].first().or(causes[side.other()].first());

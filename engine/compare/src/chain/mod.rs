@@ -156,11 +156,12 @@ pub fn chain(names: Vec<String>, steps: Vec<Comparison>, net: Comparison) -> Opt
         return None;
     }
     let lineage = Lineage::new(net.document(Side::Old), &steps);
-    let makers = credits::makers(&lineage, &steps, &net);
-    let stretches = credits::stretches(&lineage, &net, |change| {
+    let (reversals, values) = (reversals::find(&lineage, &steps), values::histories(&lineage, &steps));
+    let repeats = credits::repeats(&reversals);
+    let makers = credits::makers(&lineage, &steps, &net, &repeats);
+    let stretches = credits::stretches(&lineage, &net, &repeats, |change| {
         change.and_then(|id| makers[id].last()).map_or(steps.len(), |maker| maker.version)
     });
-    let (reversals, values) = (reversals::find(&lineage, &steps), values::histories(&lineage, &steps));
     let timelines = timelines::timelines(&lineage, &steps, &reversals);
     let warnings = warnings(&names, &steps, &net);
     Some(Chain { names, steps, net, lineage, makers, stretches, reversals, values, timelines, warnings })

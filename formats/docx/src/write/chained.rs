@@ -72,7 +72,8 @@ impl<'a> Steps<'a> {
         })
     }
 
-    /// Who last altered the fields, links, objects, controls or hidden text of the paragraph at `offset`.
+    /// Who last altered the fields, links, objects, controls or hidden text of the paragraph at `offset`. If nobody
+    /// did, it is replaced for the sake of a change nearby, and goes with that.
     fn rewired_by(&self, offset: usize) -> Credit {
         let wiring = |version: usize, source: &'a Source| {
             let (own, at) = self.place(version, source, offset)?;
@@ -92,7 +93,18 @@ impl<'a> Steps<'a> {
             Some(wired)
         };
         let last = self.sources.last().copied().flatten().and_then(|source| wiring(self.last(), source));
-        self.since(|version, source| last.is_some() && wiring(version, source) == last)
+        let is_same = |version, source| last.is_some() && wiring(version, source) == last;
+        let changes = self.chain.net().changes().iter();
+        let is_untouched = self
+            .sources
+            .iter()
+            .zip(0..)
+            .all(|(source, version)| source.is_none_or(|own| is_same(version, own)));
+        let nearest =
+            is_untouched.then(|| changes.min_by_key(|change| change.spans.new.start.abs_diff(offset)));
+        nearest
+            .flatten()
+            .map_or_else(|| self.since(is_same), |change| credit_of(self.chain.version_of(change)))
     }
 
     /// Who gave the style of this name its last definition.

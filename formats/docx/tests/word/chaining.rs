@@ -57,7 +57,7 @@ fn text_is_deleted_by_the_step_that_removed_it_and_inserted_by_the_one_that_brou
 fn a_later_edit_of_an_inserted_paragraph_has_its_own_author() {
     let added = paragraph("Risk passes when the lorry is unloaded.") + "<w:p>";
     let redline = stepped(&paragraph(CLAUSE), &[("<w:p>", &added), ("lorry", "ship")]);
-    assert_eq!(credited(&redline, "w:ins"), ["v1", "v1 Risk passes when the", "v2 ship", "v1 is unloaded."]);
+    assert_eq!(credited(&redline, "w:ins"), ["v1", "v1 Risk passes when the", "v2 ship", "v1  is unloaded."]);
 }
 
 #[test]

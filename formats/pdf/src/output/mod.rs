@@ -60,6 +60,12 @@ impl<'a> Output<'a> {
     /// An update is only as sound as the cross-references that it builds on (ISO 32000-1, 7.5.6).
     fn update(source: &'a Source) -> Option<Self> {
         let bytes: &[u8] = source.pdf.data().as_ref();
+        // lopdf follows a length that refers to another stream by recursion, and without end.
+        let has_length = |object| match object {
+            hayro_syntax::object::Object::Stream(stream) => stream.dict().get::<u32>("Length").is_some(),
+            _ => true,
+        };
+        source.pdf.objects().into_iter().all(has_length).then_some(())?;
         let options = LoadOptions {
             password: source.password.clone(),
             max_decompressed_size: Some(source.limits.stream_bytes),
