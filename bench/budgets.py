@@ -98,6 +98,15 @@ def pdf_files(case: Path, baseline: float) -> None:
         row(name, *cells(cost, pages, baseline), f"{cost.seconds / reading:.2f}")
 
 
+def reviewers(work: Path) -> None:
+    cases = [work / f"reviewer-{number}" for number in range(4)]
+    files = [cases[0] / "old.docx", *(case / "new.docx" for case in cases)]
+    one, four = ours(cases[0], "docx"), measure(RELEASE / "onediff", "combine", *files, "--out", work / "all.docx")
+    head("Word, 100 pages", "Time", "Peak", "Ratio")
+    for name, cost in (("One comparison", one), ("Four reviewers combined", four)):
+        row(name, f"{1000 * cost.seconds:.0f} ms", f"{cost.megabytes:.0f} MB", f"{cost.seconds / one.seconds:.1f}×")
+
+
 def shapes(work: Path) -> None:
     head("Hard shape, in Word", "1,000 sentences", "10,000 sentences", "Growth", "Peak")
     for name in SHAPES:
@@ -118,6 +127,7 @@ def main() -> None:
     word_files(work, baseline)
     loads.append(os.getloadavg()[0])
     pdf_files(work / "pages-120", baseline)
+    reviewers(work)
     shapes(work)
     loads.append(os.getloadavg()[0])
     print(f"\nLoad before, during and after: {', '.join(f'{load:.1f}' for load in loads)}.")

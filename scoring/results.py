@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Scores the eval set and writes docs/results.md.
 
-Needs a release build of the workspace, LibreOffice with its Python bridge, the Noto fonts, and the packages of
-requirements.txt. The renderings and the other tools' outputs are kept in the work folder, so a rerun resumes.
+Needs a release build of the workspace, LibreOffice with its Python bridge, the Noto fonts, poppler, tesseract with
+German, French and Spanish, and the packages of requirements.txt. The renderings and the other tools' outputs are kept
+in the work folder, so a rerun resumes.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-PDF_EVERY, PEER_EVERY = 3, 13
+PDF_EVERY, PEER_EVERY, SCAN_EVERY = 3, 13, 7
 PEERS = {"jubarte": "jubarte", "docxodus": "Docxodus", "wmlcomparer": "WmlComparer", "libreoffice": "LibreOffice"}
 GOALS = [
     ("nodes", "boundary.F1", 0.95),
@@ -26,8 +27,16 @@ GOALS = [
     ("nodes", "value.acc.all", 0.998),
     *(("nodes", f"{group}.{rate}", 0.99) for group in ("cascade", "rename") for rate in "PR"),
     *((source, "verify.fallback", 0.0) for source in ("nodes", "docx", "pdf")),
+    ("scan", "boundary.F1", 0.75),
+    ("scan", "noise.changes.share", 0.20),
+    ("scan", "missed.value", 0.0),
+    ("combine", "attribution", 0.995),
+    *(("combine", f"{metric}.{rate}", bar) for metric, bar in (("shared", 0.99), ("conflict", 0.98)) for rate in "PR"),
+    ("combine", "invertible", 1.0),
 ]
+CEILINGS = ("frag.unit", "verify.fallback", "noise.changes.share", "missed.value")
 SOURCES = {"nodes": "Gold nodes", "docx": "Word files", "tracked": "Tracked changes", "pdf": "PDFs"}
+TITLES = {**SOURCES, "scan": "Scans", "combine": "Combining"}
 Rows = dict[tuple[str, str], dict[str, Any]]
 
 
@@ -49,21 +58,25 @@ def table(titles: list[str], rows: list[list[str]]) -> str:
 
 def page(digest: str, ours: dict[str, Rows], peers: dict[str, Rows]) -> str:
     def goal(source: str, metric: str, bar: float) -> list[str]:
-        row, is_ceiling = ours[source][metric, "all"], metric in ("frag.unit", "verify.fallback")
+        row, is_ceiling = ours[source][metric, "all"], metric in CEILINGS
         is_met = row["value"] <= bar if is_ceiling else row["value"] >= bar
         wanted = f"{'at most' if is_ceiling else 'at least'} {bar:g}"
-        return [SOURCES[source], f"`{metric}`", cell(row), wanted, "yes" if is_met else "**no**"]
+        return [TITLES[source], f"`{metric}`", cell(row), wanted, "yes" if is_met else "**no**"]
 
     def count(rows: Rows) -> int:
         return int(rows["pairs.nodiff", "all"]["pairs"])
 
-    scopes = sorted({scope for rows in ours.values() for _, scope in rows} - {"all"})
-    by_scope = [[scope, *(cell(rows.get(("boundary.F1", scope)), False) for rows in ours.values())] for scope in scopes]
+    scopes = sorted({scope for source in SOURCES for _, scope in ours[source]} - {"all"})
+    by_scope = [[scope, *(cell(ours[own].get(("boundary.F1", scope)), False) for own in SOURCES)] for scope in scopes]
     metrics = ["boundary.F1", "boundary.P", "boundary.R", "frag.unit", "missed.sentence"]
     metrics += ["roundtrip.accept", "roundtrip.reject"]
     by_tool = [
         [tool, *(cell(rows.get((m, "all")), m == "boundary.F1") for m in metrics)] for tool, rows in peers.items()
     ]
+    noise = ["boundary.F1", "noise.changes.share", "noise.changes.per10kchars", "missed.value"]
+    noise += ["ocr.flag.P", "ocr.flag.R", "ocr.flag.share"]
+    scanners = sorted({scope for _, scope in ours["scan"] if scope.startswith(("all", "scanner:"))})
+    by_scanner = [[scope, *(cell(ours["scan"].get((m, scope)), False) for m in noise)] for scope in scanners]
     return f"""# Results on the gold set
 
 `scoring/results.py` writes this page; [Gold sets and scoring](scoring.md) defines the rows. The set is the `eval` role
@@ -74,6 +87,8 @@ the engine handles known edits, and not how varied real contracts are. Brackets 
 
 Gold nodes, Word files and tracked changes are scored on all {count(ours["nodes"])} pairs, and PDFs on \
 {count(ours["pdf"])}, one in {PDF_EVERY}.
+Scans are scored on {count(ours["scan"])}, one in {SCAN_EVERY} of the Latin-script pairs, and combining on all \
+{ours["combine"]["invertible", "all"]["pairs"]} cases.
 
 {table(["Scored on", "Metric", "Value", "Goal", "Met"], [goal(*line) for line in GOALS])}
 
@@ -84,11 +99,15 @@ tools run with their defaults, at the versions in `scoring/requirements.txt` and
 
 {table(["Tool", *(f"`{metric}`" for metric in metrics)], by_tool)}
 
+## Scans
+
+{table(["Scope", *(f"`{metric}`" for metric in noise)], by_scanner)}
+
 ## Boundary F1 by scope
 
 A formatting revision is not counted as a change, so no tool's tracked changes score on `edit:format`.
 
-{table(["Scope", *(SOURCES[source] for source in ours)], by_scope)}
+{table(["Scope", *SOURCES.values()], by_scope)}
 """
 
 
@@ -97,22 +116,28 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=ROOT / "target/results", help="where the sets are kept")
     parser.add_argument("--office-python", default="/usr/bin/python3", help="a Python that has the `uno` module")
     arguments = parser.parse_args()
-    data, docx, pdf = (arguments.work / name for name in ("eval", "docx", "pdf"))
+    data, docx, pdf, scan, cases = (arguments.work / name for name in ("eval", "docx", "pdf", "scan", "combine"))
 
-    def score(name: str, *flags: object) -> Rows:
+    def score(name: str, *flags: object, verb: str = "score", gold: Path = data) -> Rows:
         out = arguments.work / f"{name}.json"
-        run("onediff-score", "score", "--data", data, "--out", out, *flags)
+        run("onediff-score", verb, "--data", gold, "--out", out, *flags)
         return {(row["metric"], row["scope"]): row for row in json.loads(out.read_text())}
 
     digest = run("onediff-goldsets", "generate", "--out", data, "--verify")
     run("onediff-goldsets", "render", "--data", data, "--out", docx)
-    if not (pdf / "manifest.sha256").exists():
-        run("onediff-goldsets", "render", "--data", data, "--out", pdf, "--format", "pdf", "--every", PDF_EVERY)
+    run("onediff-goldsets", "generate-combine", "--out", cases)
+    for folder, every in ((pdf, PDF_EVERY), (scan, SCAN_EVERY)):
+        if not (folder / "manifest.sha256").exists():
+            run(
+                "onediff-goldsets", "render", "--data", data, "--out", folder, "--format", folder.name, "--every", every
+            )
     ours = {
         "nodes": score("nodes"),
         "docx": score("docx", "--rendered", docx),
         "tracked": score("tracked", "--rendered", docx, "--own-tracked"),
         "pdf": score("pdf", "--rendered", pdf),
+        "scan": score("scan", "--rendered", scan),
+        "combine": score("combine", verb="score-combine", gold=cases),
     }
     sample = ["--rendered", docx, "--every", PEER_EVERY]
     peers = {"onediff": score("onediff", *sample, "--own-tracked")}

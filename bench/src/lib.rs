@@ -30,6 +30,15 @@ pub fn contracts(pages: usize) -> Result<Pair<Vec<Node>>> {
     Ok(joined)
 }
 
+/// A reviewer's copy of `original`, with a word put into every `every`th block that has several.
+pub fn reviewed(original: &[Node], reviewer: usize, every: usize) -> Vec<Node> {
+    let mut copy = original.to_vec();
+    for node in copy.iter_mut().filter(|node| node.bold.is_empty()).skip(reviewer / 2).step_by(every) {
+        node.text = node.text.replacen(' ', [" also ", " never ", " always "][reviewer % 3], 1);
+    }
+    copy
+}
+
 /// Both versions as Word files.
 pub fn as_docx(nodes: &Pair<Vec<Node>>) -> Result<Pair<Vec<u8>>> {
     let render = |nodes: &[Node]| onediff_goldsets::render::docx(nodes, "en", &LOOKS[0]);

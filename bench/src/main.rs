@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use onediff_bench::{SHAPES, as_docx, contracts, shape};
-use onediff_compare::Side;
+use onediff_bench::{SHAPES, as_docx, contracts, reviewed, shape};
+use onediff_compare::{Pair, Side};
 
 /// Writes the pairs that bench/budgets.py times, each a folder with old.docx and new.docx.
 #[derive(Parser)]
@@ -20,7 +20,14 @@ fn main() -> Result<()> {
     let shapes = SHAPES
         .iter()
         .flat_map(|name| [1000, 10_000].map(|count| (format!("{name}-{count}"), Ok(shape(name, count)))));
-    for (name, nodes) in sized.into_iter().chain(shapes) {
+    let original = contracts(100)?.old;
+    let copies = (0..4).map(|reviewer| {
+        (
+            format!("reviewer-{reviewer}"),
+            Ok(Pair::new(original.clone(), reviewed(&original, reviewer, 13 + reviewer))),
+        )
+    });
+    for (name, nodes) in sized.into_iter().chain(shapes).chain(copies) {
         let (folder, files) = (out.join(name), as_docx(&nodes?)?);
         std::fs::create_dir_all(&folder)?;
         Side::BOTH.into_iter().try_for_each(|side| {

@@ -51,7 +51,8 @@ impl Marks<'_> {
             let unique = old
                 .iter()
                 .enumerate()
-                .filter_map(|(at, token)| (seen[token].0 == [1, 1]).then(|| (at, seen[token].1, 1)));
+                .filter(|&(_, token)| seen[token].0 == [1, 1])
+                .map(|(at, token)| (at, seen[token].1, 1));
             let links: Vec<_> = unique.collect();
             heaviest_chain(&links)
                 .into_iter()

@@ -109,7 +109,7 @@ impl Recorder<'_, '_> {
             );
             let part = at..ends.old.min(ends.new);
             at = part.end;
-            Side::BOTH.into_iter().filter(|&side| ends[side] == at).for_each(|side| drop(runs[side].next()));
+            Side::BOTH.into_iter().filter(|&side| ends[side] == at).for_each(|side| _ = runs[side].next());
             let found = self
                 .looks
                 .entry(styles)

@@ -218,7 +218,10 @@ impl<'a> Recorder<'_, 'a> {
             Role::Moved(index) => {
                 let is_destination = !hunk.tokens.new.is_empty();
                 self.edit(extent, Owner::Move(index));
-                return is_destination.then(|| self.relocation(index)).unwrap_or(());
+                if is_destination {
+                    self.relocation(index);
+                }
+                return;
             }
             _ if self.story == NodeKind::Comment => return self.minor(extent, Category::Comments),
             _ if appearance::are_alike_pictures(corpus, &quoted) => {

@@ -51,11 +51,14 @@ pub(crate) fn label_value(label: &str) -> Option<String> {
         .then(|| value.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// The first block, the number and the heading of the clause that each of `blocks` is in.
+/// The first block, the number and the heading of a clause.
+type ClauseName = (NodeId, Option<String>, Option<String>);
+
+/// The clause that each of `blocks` is in.
 pub(crate) fn clauses_of(
     document: &crate::Document,
     blocks: impl Iterator<Item = NodeId>,
-) -> Vec<Option<(NodeId, Option<String>, Option<String>)>> {
+) -> Vec<Option<ClauseName>> {
     let empty = crate::Builder::new(document.structure(), document.formatting()).finish();
     let settings = crate::Settings::default();
     let corpus = crate::tokens::Corpus::new(crate::Pair::new(&empty, document), &settings);

@@ -34,7 +34,7 @@ pub(super) fn renames(context: &Context, changes: &mut [Change]) -> (Vec<Group>,
         let is_cased = changes[ids[0]].text(Side::New).starts_with(char::is_uppercase);
         let is_new_name =
             || (is_cased || was_defined) && uses(context, Side::Old, &stems.new).len() < ids.len();
-        if !is_redefined && !(ids.len() >= REPEATED && is_new_name()) {
+        if !(is_redefined || ids.len() >= REPEATED && is_new_name()) {
             continue;
         }
         let names = Pair::from_fn(|side| match defined[side].get(&stems[side]) {

@@ -92,16 +92,6 @@ impl Corrector<'_> {
             open.par_chunks_mut(strips::BATCH).try_for_each(|batch| self.look(batch, size, has_context))?;
         }
         for case in &cases {
-            if std::env::var("DBG").is_ok() {
-                eprintln!(
-                    "{} {:?} {:?} up{} c{}",
-                    if case.needed == 0 { "ok" } else { "OPEN" },
-                    case.seen,
-                    case.expected,
-                    case.upheld,
-                    self.confidence(case)
-                );
-            }
             match case.needed {
                 0 => self.replace(case),
                 _ if case.upheld == LOOKS.len() && !look_alike(&case.seen, &case.expected) => {}

@@ -180,7 +180,7 @@ fn emit_furniture(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
                 && running::are_readings_of_one(known, &letters)
                 && figures(known) == figures(&letters)
         };
-        if !items.is_empty() && !(has_scans && seen.iter().any(is_misread)) && seen.insert((kind, letters)) {
+        if !(items.is_empty() || has_scans && seen.iter().any(is_misread)) && seen.insert((kind, letters)) {
             emitter.builder.story(kind, None, Vec::new());
             emitter.blocks(flow::blocks(items, 1.2));
         }

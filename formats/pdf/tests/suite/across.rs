@@ -13,7 +13,7 @@ fn draft(write: impl Fn(&mut Builder)) -> Document {
 
 fn block(builder: &mut Builder, label: &str, parts: &[(&str, StyleId)]) {
     builder.open_block(Block { label: Label::Generated(label), ..Block::default() });
-    parts.iter().for_each(|(text, style)| drop(builder.push(text, *style)));
+    parts.iter().for_each(|(text, style)| _ = builder.push(text, *style));
     builder.close();
 }
 

@@ -61,10 +61,13 @@ pub(super) struct Column {
     pub bar: Option<f32>,
 }
 
+/// A cell's left and right edge, the column within them, and its blocks.
+type SetCell<'a> = (Range<f32>, Column, Vec<Set<'a>>);
+
 /// A block whose lines are broken. That is the slow part, and is done in parallel.
 enum Set<'a> {
     Paragraph { paragraph: &'a Paragraph, size: f32, lines: Lines },
-    Table { table: &'a Table, rows: Vec<Vec<(Range<f32>, Column, Vec<Set<'a>>)>> },
+    Table { table: &'a Table, rows: Vec<Vec<SetCell<'a>>> },
 }
 
 fn set_all<'a>(blocks: &'a [Block], column: &Column, locale: &str) -> Vec<Set<'a>> {
@@ -230,13 +233,7 @@ impl Galley {
         Tagged::Group(kind, tags)
     }
 
-    fn place_table(
-        &mut self,
-        table: &Table,
-        rows: Vec<Vec<(Range<f32>, Column, Vec<Set>)>>,
-        outer: &Column,
-        y: &mut f64,
-    ) -> Tagged {
+    fn place_table(&mut self, table: &Table, rows: Vec<Vec<SetCell>>, outer: &Column, y: &mut f64) -> Tagged {
         const THIN: f32 = 0.5;
         let is_tabular = table.ruling != Ruling::Columns;
         let tag = |tabular: TagKind| if is_tabular { tabular } else { Tag::Div.into() };

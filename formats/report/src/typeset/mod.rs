@@ -145,8 +145,7 @@ pub struct Note<'a> {
 
 /// A page for each note of a comparison, exactly as large as its lines. None if a character has no font.
 pub fn notes_pdf(notes: &[Note<'_>], language_sample: &str) -> Option<Vec<u8>> {
-    let mut settings = krilla::SerializeSettings::default();
-    settings.enable_tagging = false;
+    let settings = krilla::SerializeSettings { enable_tagging: false, ..Default::default() };
     let mut document = krilla::Document::new_with(settings);
     let (mut shaper, mut pen) = (Shaper::new(locale(language_sample)), Pen::default());
     for note in notes {
