@@ -59,6 +59,7 @@ impl<'a> Sequences<'a> {
         matches = self.join_parts(matches);
         matches = self.fill(matches, |this, gap| this.by_first_cell(gap));
         matches = self.fill(matches, |this, gap| this.in_place(gap));
+        matches = self.fill(matches, |this, gap| this.continued(gap));
         self.fill(matches, |this, gap| this.blanks(gap))
     }
 
@@ -277,6 +278,26 @@ impl<'a> Sequences<'a> {
                         && !self.belongs_elsewhere(old, new, score))
         };
         indices.old.into_iter().zip(indices.new).filter(fits).map(|(old, new)| single(old, new)).collect()
+    }
+
+    /// Pairs a block, too short to be alike anything, with one that goes on after it, at either end of a gap.
+    fn continued(&self, gap: &Match) -> Vec<Match> {
+        let is_continued = |&(old, new): &(usize, usize)| {
+            let tokens = Pair::new(self.tokens(Side::Old, old), self.tokens(Side::New, new));
+            let shorter = if tokens.old.len() < tokens.new.len() { Side::Old } else { Side::New };
+            let keys = Pair::from_fn(|side| self.corpus.keys(side, &tokens[side]));
+            // Its closing sign shows that it is whole, and not by chance the other's first words.
+            keys[shorter].last().is_some_and(|&last| self.corpus.vocabulary.weight(last) == 0)
+                && self.corpus.words(shorter, &tokens[shorter]) > 0
+                && keys[shorter.other()].starts_with(keys[shorter])
+                && self.kind(Side::Old, old).is_block()
+                && self.may_pair(old, new)
+                && !self.belongs_elsewhere(old, new, 0.0)
+        };
+        let ends = [(gap.old.start, gap.new.start), (gap.old.end - 1, gap.new.end - 1)];
+        let mut found: Vec<_> = ends.into_iter().filter(is_continued).collect();
+        found.dedup_by(|a, b| a.0 == b.0 || a.1 == b.1);
+        found.into_iter().map(|(old, new)| single(old, new)).collect()
     }
 
     /// Pairs empty paragraphs and rows, which say nothing about where anything else belongs.

@@ -39,7 +39,7 @@ impl<'s> Unit<'s> {
 impl<'s> Window<'s> {
     pub fn quantity(&self, at: usize) -> Option<Entity> {
         let Measure { number, unit, disagrees } = self.restated(at).or_else(|| self.counted_unit(at))?;
-        let value = number.value.map(|value| value.normalize()).filter(|_| !disagrees);
+        let value = number.value.map(|value| value.normalize());
         let (kind, value) = match unit {
             Some(Unit::Money(code, _)) => {
                 (ValueType::Amount, value.filter(|_| code != "?").map(|n| format!("{code} {n}")))

@@ -114,3 +114,14 @@ fn a_caller_can_pin_and_unpin_blocks() {
     let unpinned = Settings::default().unpin(second(&old), second(&new));
     assert_eq!(kinds(&compare_with(&old, &new, &unpinned)), [ChangeKind::Delete, ChangeKind::Insert]);
 }
+
+#[test]
+fn a_sentence_added_to_a_very_short_paragraph_is_one_insertion() {
+    let added = "Each guarantor publishes a quarterly statement until the bond is released.";
+    for short in ["Fees.", "Be brief.", "Term:"] {
+        let [old, new] =
+            [short, &format!("{short} {added}")].map(|line| format!("Scope of work\n{line}\nNotices"));
+        assert_eq!(listed(&compared(&old, &new)), [format!("→ {added}")], "{short}");
+        assert_eq!(listed(&compared(&new, &old)), [format!("{added} →")], "{short}");
+    }
+}

@@ -96,6 +96,8 @@ fn lines(first: &str, second: &str) -> String {
 fn words_and_figures_must_agree_unless_they_never_did() {
     let wrong = PAYMENT.replace("(30)", "(60)");
     assert_eq!(found(PAYMENT, &wrong), [WordsFiguresMismatch]);
+    let change = crate::compared(PAYMENT, &wrong).changes()[0].clone();
+    assert_eq!(change.new.unwrap().value.as_deref(), Some("60 d"));
     assert_eq!(found(&wrong, &wrong.replace("Buyer", "Customer")), []);
 }
 
