@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::Context;
 use super::lexicon::Sense;
 use super::outline::Clause;
@@ -88,15 +90,19 @@ impl<'c> Follower<'c, '_> {
                 .first()
                 .is_some_and(|word| word.entries.iter().any(|entry| entry.sense == Sense::Is("part")))
         };
-        let mut found = Vec::new();
-        for token in (0..version.keys.len()).filter(|&token| opens(version.keys[token])) {
-            if found.last().is_none_or(|last: &Entity| last.tokens.end <= token) {
-                let window = scanner.window(Side::Old, &(token..token + 1));
-                window.references(window.atoms.partition_point(|atom| atom.token < token), &mut found);
+        let opens: Vec<bool> =
+            (0..scanner.corpus.vocabulary.len() as u32).into_par_iter().map(opens).collect();
+        let in_block = |&block: &NodeId| {
+            let mut found = Vec::new();
+            for token in version.tokens_of(block).filter(|&token| opens[version.keys[token] as usize]) {
+                if found.last().is_none_or(|last: &Entity| last.tokens.end <= token) {
+                    let window = scanner.window(Side::Old, &(token..token + 1));
+                    window.references(window.atoms.partition_point(|atom| atom.token < token), &mut found);
+                }
             }
-        }
-        found.retain(|reference| reference.citation == Some(Citation::Own));
-        found
+            found.into_iter().filter(|reference| reference.citation == Some(Citation::Own))
+        };
+        version.document.blocks().par_iter().flat_map_iter(in_block).collect()
     }
 
     /// What is wrong with a reference that was left as it stood, the clause that it meant, and where it now stands.

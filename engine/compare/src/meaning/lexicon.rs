@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rust_decimal::Decimal;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -89,6 +89,14 @@ static LEXICON: LazyLock<FxHashMap<String, Vec<Entry>>> = LazyLock::new(|| {
     lexicon.values_mut().for_each(|entries| entries.sort_by_key(|entry| usize::MAX - entry.rest.len()));
     lexicon
 });
+
+/// Whether a word stands in some phrase after its first.
+pub(super) fn continues_phrase(word: &str) -> bool {
+    static LATER_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        LEXICON.values().flatten().flat_map(|entry| &entry.rest).map(String::as_str).collect()
+    });
+    LATER_WORDS.contains(word)
+}
 
 fn parse_line(line: &'static str) -> Option<impl Iterator<Item = (&'static str, Sense)>> {
     let (head, phrases) = line.split_once(": ").filter(|_| !line.starts_with('#'))?;

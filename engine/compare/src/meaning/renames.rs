@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::Context;
 use super::terms::{Stems, stem};
 use crate::tokens::{Class, Edge, Tokens};
@@ -68,15 +70,14 @@ pub(super) fn renames(context: &Context, changes: &mut [Change]) -> (Vec<Group>,
     groups.sort_by_key(|group| group.changes[0]);
     let lost = defined
         .old
-        .iter()
+        .par_iter()
         .filter(|(stems, _)| !defined.new.contains_key(*stems) && !renamed.contains(*stems));
-    findings.extend(lost.filter_map(|(stems, tokens)| undefined(context, changes, stems, tokens)));
+    findings.par_extend(lost.filter_map(|(stems, tokens)| undefined(context, changes, stems, tokens)));
     (groups, findings)
 }
 
 fn undefined(context: &Context, changes: &[Change], stems: &Stems, definition: &Tokens) -> Option<Finding> {
-    let (versions, window) =
-        (&context.scanner.corpus.versions, context.scanner.window(Side::Old, definition));
+    let versions = &context.scanner.corpus.versions;
     let span = versions.old.span(definition);
     let removes = |change: &&Change| {
         change.kind != ChangeKind::Move
@@ -86,10 +87,11 @@ fn undefined(context: &Context, changes: &[Change], stems: &Stems, definition: &
     };
     let cause = changes.iter().find(removes)?;
     // Quotation marks alone may only cite a title or a button.
+    let window = context.scanner.window(Side::Old, definition);
     let after = window.atoms.partition_point(|atom| atom.token < definition.end);
     let is_definition = (after..after + 4).any(|at| window.past(at, "defines").is_some())
         || matches!(window.plain(after + 1), ")" | ":");
-    let left = uses(context, Side::New, stems);
+    let left = is_definition.then(|| uses(context, Side::New, stems))?;
     // A cell or a lead-in that is just the term defines it without quotation marks.
     let is_headword = |&at: &usize| {
         let start = versions.new.tokens_in(at..at + 1).start;
@@ -97,7 +99,7 @@ fn undefined(context: &Context, changes: &[Change], stems: &Stems, definition: &
         versions.new.edge(start) == Edge::Block
             && (versions.new.edge(end) == Edge::Block || matches!(versions.new.text(end), ":" | "."))
     };
-    (is_definition && !left.is_empty() && !left.iter().any(is_headword)).then(|| {
+    (!left.is_empty() && !left.iter().any(is_headword)).then(|| {
         let term = context.document(Side::Old).quote(span);
         let message = format!("The definition of “{term}” was deleted, but the term is still used in {}. Restore it or reword those places.", context.places(left));
         Finding { kind: FindingKind::UndefinedTerm, message, changes: vec![cause.id] }

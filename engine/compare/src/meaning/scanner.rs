@@ -103,7 +103,7 @@ impl<'a> Scanner<'a> {
 
     /// Every entity that overlaps `tokens`; for none, the one that their place is inside of.
     pub fn within(&self, side: Side, tokens: &Tokens) -> Vec<Entity> {
-        let mut found = self.window(side, tokens).entities(tokens.end);
+        let mut found = self.window(side, tokens).entities(tokens);
         found.retain(|entity| entity.tokens.start < tokens.end && tokens.start < entity.tokens.end);
         found
     }
@@ -157,10 +157,25 @@ pub(super) struct Window<'s> {
 }
 
 impl<'s> Window<'s> {
-    /// Those that start before the token `end`, and the rest of a reference that does.
-    fn entities(&self, end: usize) -> Vec<Entity> {
-        let (mut found, mut at) = (Vec::new(), 0);
-        while self.atoms.get(at).is_some_and(|atom| atom.token < end) {
+    /// Whether the word at `at` is in no entity, whatever stands around it. Short words may be letters or numerals
+    /// of a reference.
+    fn is_barrier(&self, at: usize) -> bool {
+        let (Atom { word, token }, spelled) = (&self.atoms[at], self.spelled(at));
+        word.entries.is_empty()
+            && spelled.len() > 4
+            && spelled.len() == word.plain.len()
+            && spelled.bytes().all(|byte| byte.is_ascii_lowercase())
+            && self.version.edge(*token) == Edge::Space
+            && self.version.edge(token + 1) == Edge::Space
+            && !lexicon::continues_phrase(spelled)
+            && !self.scanner.terms.have(spelled)
+    }
+
+    /// At least those that overlap `tokens`.
+    fn entities(&self, tokens: &Tokens) -> Vec<Entity> {
+        let first = self.atoms.partition_point(|atom| atom.token < tokens.start);
+        let (mut found, mut at) = (Vec::new(), (0..first).rfind(|&at| self.is_barrier(at)).unwrap_or(0));
+        while self.atoms.get(at).is_some_and(|atom| atom.token < tokens.end) {
             let count = found.len();
             // A word in small letters that no table knows can open nothing but a term.
             if self.atoms[at].word.entries.is_empty()

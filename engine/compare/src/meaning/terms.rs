@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexicon;
 use super::scanner::{Entity, Scanner, Window};
@@ -21,6 +21,8 @@ pub(super) struct Terms {
     pub defined: Pair<BTreeMap<Stems, Tokens>>,
     /// The terms of both documents by first stem, longest first.
     by_first: FxHashMap<String, Vec<Stems>>,
+    /// Every stem of those terms.
+    stems: FxHashSet<String>,
 }
 
 /// A word without the endings of the plural and the cases, or without its Arabic prefixes.
@@ -37,13 +39,15 @@ pub(super) fn stem(word: &str) -> &str {
 
 impl Terms {
     pub fn find(scanner: &Scanner) -> Terms {
-        let defined = Pair::from_fn(|side| {
+        let find = |side| {
             let mut defined = BTreeMap::new();
             for tokens in quoted(scanner, side).into_iter().chain(headwords(scanner, side)) {
                 defined.entry(scanner.stems(side, &tokens)).or_insert(tokens);
             }
             defined
-        });
+        };
+        let (old, new) = rayon::join(|| find(Side::Old), || find(Side::New));
+        let defined = Pair::new(old, new);
         let mut by_first: FxHashMap<String, Vec<Stems>> = FxHashMap::default();
         for stems in
             defined.old.keys().chain(defined.new.keys().filter(|stems| !defined.old.contains_key(*stems)))
@@ -51,7 +55,13 @@ impl Terms {
             by_first.entry(stems[0].clone()).or_default().push(stems.clone());
         }
         by_first.values_mut().for_each(|terms| terms.sort_by_key(|stems| usize::MAX - stems.len()));
-        Terms { defined, by_first }
+        let stems = by_first.values().flatten().flatten().cloned().collect();
+        Terms { defined, by_first, stems }
+    }
+
+    /// Whether a word is part of some term.
+    pub fn have(&self, word: &str) -> bool {
+        self.stems.contains(stem(word))
     }
 }
 

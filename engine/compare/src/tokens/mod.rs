@@ -200,18 +200,29 @@ enum Spelling<'a> {
     Object(objects::Identity),
 }
 
+/// The first `length` bytes and their count, if they fit. A token at the very end of the text is not packed, which
+/// only gives it a second spelling.
+fn packed(bytes: &[u8], length: usize) -> Option<u128> {
+    let all = u128::from_le_bytes(*bytes.first_chunk().filter(|_| length < 16)?);
+    Some(all << (8 * (16 - length)) | length as u128)
+}
+
 /// Tokenises one document with a vocabulary of its own, so that both can be done at once.
 struct Splitter<'a> {
     version: Version<'a>,
     spellings: Vec<Spelling<'a>>,
     known: FxHashMap<Spelling<'a>, u32>,
+    /// Most tokens are short, and are found faster by their bytes as one number.
+    short: FxHashMap<u128, u32>,
 }
 
 impl<'a> Splitter<'a> {
     fn run(document: &'a Document, objects: &FxHashMap<usize, objects::Identity>, is_inferred: bool) -> Self {
-        let (keys, spans, edges, tokens_before, contents) = Default::default();
+        let (edges, tokens_before, contents, known) = Default::default();
+        let expected = document.text().len() / 5;
+        let (keys, spans) = (Vec::with_capacity(expected), Vec::with_capacity(expected));
         let version = Version { document, keys, spans, edges, tokens_before, contents };
-        let mut splitter = Splitter { version, spellings: Vec::new(), known: FxHashMap::default() };
+        let mut splitter = Splitter { version, spellings: Vec::new(), known, short: FxHashMap::default() };
         let has_page_numbers = document.styles().iter().any(|style| style.page_number);
         // On a page, capitals by formatting are simply capitals.
         let has_capitals = is_inferred && document.styles().iter().any(|style| style.capitals);
@@ -251,10 +262,14 @@ impl<'a> Splitter<'a> {
             } else {
                 Spelling::Text(text)
             };
-            let key = *self.known.entry(spelling).or_insert_with(|| {
+            let add = || {
                 self.spellings.push(spelling);
                 self.spellings.len() as u32 - 1
-            });
+            };
+            let key = match (spelling, packed(&document.text().as_bytes()[start..], text.len())) {
+                (Spelling::Text(_), Some(bytes)) => *self.short.entry(bytes).or_insert_with(add),
+                _ => *self.known.entry(spelling).or_insert_with(add),
+            };
             self.version.keys.push(key);
             self.version.spans.push([start as u32, (start + text.len()) as u32]);
         }

@@ -197,7 +197,7 @@ impl Package {
     pub fn save(&self) -> Result<Vec<u8>> {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Deflated)
-            .compression_level(Some(2))
+            .compression_level(Some(1))
             .last_modified_time(DateTime::default());
         let mut archive = self.archive.clone();
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));

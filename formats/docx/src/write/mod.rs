@@ -101,8 +101,8 @@ fn two_way(
                 None => trial.against_text(&plan.merged(Stories::BODY).text(side)),
             }
         };
-        let (bytes, (old, new)) =
-            rayon::join(|| package.save(), || rayon::join(|| check(Side::Old), || check(Side::New)));
+        let ((old, bytes), new) =
+            rayon::join(|| rayon::join(|| check(Side::Old), || package.save()), || check(Side::New));
         Ok((bytes?, [old?, new?].concat(), plan.warnings()))
     };
     let in_wording = |flaws: &[Flaw]| flaws.iter().filter(|flaw| flaw.is_in_wording()).count();
