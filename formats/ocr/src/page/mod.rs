@@ -97,6 +97,8 @@ pub(crate) fn read(
         );
     }
 
+    words.iter_mut().filter(|word| is_bullet(word, &letters)).for_each(|word| word.text = "•".to_owned());
+
     let points = |pixels: f32| pixels / scale as f32;
     let (mut placed, mut confidences) = (Vec::new(), Vec::new());
     for phrase in sequence::order(phrases::phrases(&words, &letters), &rules) {
@@ -139,6 +141,19 @@ fn is_print(word: &Word, letters: &[Blot]) -> bool {
     }
 }
 
+/// Recognisers do not know the bullet, and give `¢`, `©` or `e` for it. No letter is a solid disc.
+fn is_bullet(word: &Word, letters: &[Blot]) -> bool {
+    let is_disc = |blot: &Blot| {
+        let (width, height) = (blot.width(), blot.height());
+        5 * width.abs_diff(height) <= height && 100 * blot.area >= 72 * width * height
+    };
+    let mut blots = phrases::letters_in(letters, word.bounds);
+    word.text.chars().count() == 1
+        && word.text.contains(['¢', '©', '®', '*', '°', '«', '»', '+', '@', 'e'])
+        && blots.next().is_some_and(|blot| is_disc(&letters[blot]))
+        && blots.next().is_none()
+}
+
 /// The areas of the letters that no word covers, joined along their lines.
 fn missed(words: &[Word], letters: &[Blot]) -> Vec<Rect> {
     let mut is_read = vec![false; letters.len()];
@@ -171,4 +186,15 @@ fn missed(words: &[Word], letters: &[Blot]) -> Vec<Rect> {
         }
     }
     areas.into_iter().map(|area| area.inflate(12.0, 7.0)).collect()
+}
+
+#[test]
+fn a_solid_disc_is_a_bullet_and_a_ring_is_not() {
+    for (hole, expected) in [(0.0, true), (7.0, false)] {
+        let radius = |at: usize| ((at % 40) as f32 - 20.0).hypot((at / 40) as f32 - 20.0);
+        let pixels = (0..1600).map(|at| if (hole..10.0).contains(&radius(at)) { 0 } else { 255 }).collect();
+        let letters = ink::blots(ink::runs(&Bitmap { width: 40, height: 40, pixels }, clean::INK));
+        let word = Word { text: "©".to_owned(), bounds: [9, 9, 31, 31], confidence: 80.0, line: 0 };
+        assert_eq!(is_bullet(&word, &letters), expected);
+    }
 }
