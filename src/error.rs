@@ -73,7 +73,12 @@ impl Error {
 
     pub(crate) fn writing(error: io::Error) -> Self {
         let advice = "check that its folder exists, is writable and has room";
-        Error::new(ErrorKind::Io, format!("the file cannot be written ({}); {advice}", error.kind()))
+        let cause = if error.kind() == io::ErrorKind::NotFound {
+            "no such folder".to_owned()
+        } else {
+            error.kind().to_string()
+        };
+        Error::new(ErrorKind::Io, format!("the file cannot be written ({cause}); {advice}"))
     }
 }
 

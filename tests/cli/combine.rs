@@ -64,3 +64,12 @@ fn wrong_use_is_refused_and_writes_nothing() {
     }
     assert_eq!(desk.count(), before);
 }
+
+#[test]
+fn the_page_shows_moved_text_at_its_new_place_and_an_added_clause_with_its_number() {
+    let desk = Desk::new();
+    desk.ok("combine old.docx new.docx --out all.html");
+    let page = desk.text("all.html");
+    assert!(page.find("(moved here)").zip(page.find("(moved to")).is_some());
+    assert!(page.contains(">5.1"), "{page}");
+}

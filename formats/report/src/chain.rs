@@ -13,6 +13,8 @@ use crate::wording::{group_line, opening, place};
 
 /// A timeline quotes at most this many characters of each side of a change.
 const QUOTED: usize = 600;
+/// From this many bytes, the words of a reversal are shown without their neighbours.
+const SELF_EVIDENT: usize = 40;
 
 struct Page<'a> {
     chain: &'a Chain,
@@ -106,7 +108,15 @@ impl Page<'_> {
         ] {
             let line = |reversal: &Reversal| {
                 let words = reversal.text.replace('\n', " ¶ ").replace(OBJECT, "[object]");
-                let words = vec![Run::new(&opening(&words, QUOTED), mark)];
+                // A few words say little by themselves.
+                let words = match words.len() < SELF_EVIDENT {
+                    true => self.steps[reversal.undone.version - 1].in_context(
+                        chain.change(reversal.undone),
+                        60,
+                        QUOTED,
+                    ),
+                    false => vec![Run::new(&opening(&words, QUOTED), mark)],
+                };
                 let place = clause(chain.change(reversal.undone));
                 row(
                     self.lasting.get(&reversal.undone).copied(),

@@ -93,10 +93,11 @@ impl<'a> Digest<'a> {
         }
     }
 
-    /// "12 hyphenation, 3 layout", if anything was hidden.
+    /// "hyphenation 12, layout 3", if anything was hidden.
     pub fn hidden(&self) -> Option<String> {
         let lines = self.comparison.ledger().iter();
-        let parts: Vec<_> = lines.map(|line| format!("{} {}", line.count, line.category.name())).collect();
+        let parts: Vec<_> =
+            lines.map(|line| format!("{} {}", line.category.name().replace('-', " "), line.count)).collect();
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 }

@@ -34,7 +34,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     if !author.is_empty() && author.len() + 1 != versions.len() {
         let (names, steps) = (author.len(), versions.len() - 1);
         let advice = "give one for each version after the first, or none";
-        return Err(format!("there are {names} of --author for {steps} steps; {advice}").into());
+        return Err(
+            format!("the counts of --author ({names}) and of steps ({steps}) differ; {advice}").into()
+        );
     }
     let options = comparing.options()?;
     let output_options =

@@ -41,7 +41,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     if !author.is_empty() && author.len() != copies.len() {
         let (names, copies) = (author.len(), copies.len());
         return Err(format!(
-            "there are {names} of --author for {copies} copies; give one for each copy, or none"
+            "the counts of --author ({names}) and of copies ({copies}) differ; give one for each copy, or none"
         )
         .into());
     }
@@ -60,7 +60,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     let saved = combined.save_all(&out, &output_options);
     console::warn(combined.warnings());
     saved?;
-    let (edits, conflicts) = (combined.edits(), combined.conflicts().len());
+    let edits: Vec<_> = combined.edits().iter().filter(|edit| !edit.follows).collect();
+    let conflicts = combined.conflicts().len();
     let shared = edits.iter().filter(|edit| edit.made_by.len() > 1).count();
     console::note(&format!("edits: {}, shared: {shared}, conflicts: {conflicts}", edits.len()));
     // The process is ending, and freeing the documents piece by piece takes time.

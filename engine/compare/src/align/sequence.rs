@@ -271,10 +271,11 @@ impl<'a> Sequences<'a> {
                 && words.old.max(words.new) <= 2 * SHORT_WORDS
                 && (likeness.shared > 0 || first(Side::Old, old) == first(Side::New, new));
             let is_small = words.old.max(words.new) <= SHORT_WORDS || words.old.min(words.new) == 0;
-            let is_block = self.kind(Side::Old, old).is_block();
+            let is_line = self.kind(Side::Old, old).is_block()
+                || self.kind(Side::Old, old) == NodeKind::Row && words.old.min(words.new) > 0;
             self.may_pair(old, new)
                 && (is_alone(Side::Old) && is_alone(Side::New)
-                    || (score >= ALIKE_IN_PLACE || is_contained || is_filled_in || is_block && is_small)
+                    || (score >= ALIKE_IN_PLACE || is_contained || is_filled_in || is_line && is_small)
                         && !self.belongs_elsewhere(old, new, score))
         };
         indices.old.into_iter().zip(indices.new).filter(fits).map(|(old, new)| single(old, new)).collect()

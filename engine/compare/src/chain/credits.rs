@@ -54,7 +54,7 @@ pub(super) type Repeats = FxHashMap<StepChange, StepChange>;
 
 pub(super) fn repeats(reversals: &[Reversal]) -> Repeats {
     let (mut repeats, mut withdrawn) = (Repeats::default(), FxHashMap::default());
-    for Reversal { kind, text, done, undone } in reversals.iter().rev() {
+    for Reversal { kind, text, done, undone, .. } in reversals.iter().rev() {
         if *kind == ReversalKind::Withdrawn {
             withdrawn.insert((*done, text), *undone);
         } else if let Some(again) = withdrawn.get(&(*undone, text)) {

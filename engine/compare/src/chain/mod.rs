@@ -44,8 +44,11 @@ fn document(steps: &[Comparison], version: usize) -> &Document {
 pub struct Reversal {
     /// Which way round.
     pub kind: ReversalKind,
-    /// The words.
+    /// The words; for a restoration, as they came back.
     pub text: String,
+    /// Whether they came back only in part, or reworded.
+    #[serde(rename = "altered")]
+    pub is_altered: bool,
     /// The earlier change.
     pub done: StepChange,
     /// The later one.
@@ -244,6 +247,9 @@ impl Chain {
         let [done, undone] = [reversal.done, reversal.undone].map(|change| &self.names[change.version]);
         match reversal.kind {
             ReversalKind::Withdrawn => format!("put in by {done}, taken out by {undone}"),
+            ReversalKind::Restored if reversal.is_altered => {
+                format!("taken out by {done}, put back with changes by {undone}")
+            }
             ReversalKind::Restored => format!("taken out by {done}, put back by {undone}"),
         }
     }

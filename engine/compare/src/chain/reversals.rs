@@ -53,9 +53,11 @@ pub(super) fn find(lineage: &Lineage, steps: &[Comparison]) -> Vec<Reversal> {
         for &(undone, change) in step.iter().filter(|(own, _)| own.version > 1) {
             let restored = finder.restored(undone, change);
             reversals.extend(restored.iter().map(|&done| {
-                let texts = [change.text(Side::New), done.among(steps).text(Side::Old)];
-                let text = texts[usize::from(texts[1].len() < texts[0].len())].to_owned();
-                Reversal { kind: ReversalKind::Restored, text, done, undone }
+                let (now, before) = (change.text(Side::New), done.among(steps).text(Side::Old));
+                let (all, sought) = (words(now), words(before));
+                let is_altered = !all.windows(sought.len().max(1)).any(|run| run == sought);
+                let text = if is_altered || now.len() <= before.len() { now } else { before }.to_owned();
+                Reversal { kind: ReversalKind::Restored, text, is_altered, done, undone }
             }));
             // "shall" to "may" and back is one act.
             reversals.extend(finder.withdrawn(undone, change).filter(|own| !restored.contains(&own.done)));
@@ -135,7 +137,7 @@ impl Finder<'_> {
             let (own, earlier) = (words(&text), words(done.among(steps).text(Side::Old)));
             let is_among = |others: &[u64]| others.windows(own.len()).any(|run| run == own);
             (is_wording(done.among(steps)) && !own.is_empty() && !is_among(&earlier) && !is_among(&kept))
-                .then_some(Reversal { kind: ReversalKind::Withdrawn, text, done, undone })
+                .then_some(Reversal { kind: ReversalKind::Withdrawn, text, is_altered: false, done, undone })
         })
     }
 }

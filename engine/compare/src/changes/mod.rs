@@ -231,14 +231,28 @@ impl<'a> Recorder<'_, 'a> {
         }
         // What only one side's pages carry was put there by whoever printed or signed them.
         let is_imprint = corpus.is_inferred && self.story.is_furniture() && !self.is_story_paired;
+        let is_repeat = self.repeats_running_line(hunk);
         let capitals = inferred::capitals(corpus, &quoted);
         let change = self.change(kind_of(&quoted), &quoted);
-        change.substantive = !is_imprint && capitals.is_none() && change.story != NodeKind::Hidden;
-        change.detail = appearance::object_names(corpus, &quoted).or(capitals.map(str::to_owned));
+        change.substantive =
+            !is_imprint && !is_repeat && capitals.is_none() && change.story != NodeKind::Hidden;
+        change.detail = appearance::object_names(corpus, &quoted)
+            .or(capitals.or(is_repeat.then_some("as in another section")).map(str::to_owned));
         let id = change.id;
         self.edit(Pair::from_fn(|side| extent[side].start..quoted[side].start), Owner::Frame(id));
         self.edit(quoted.clone(), Owner::Change(id));
         self.edit(Pair::from_fn(|side| quoted[side].end..extent[side].end), Owner::Frame(id));
+    }
+
+    /// Editors give a section its own copy of the header or footer that it used to inherit, and take it away again.
+    fn repeats_running_line(&self, hunk: &Hunk) -> bool {
+        let is_lone = matches!(self.story, NodeKind::Header | NodeKind::Footer) && !self.is_story_paired;
+        hunk.only_side().filter(|_| is_lone && !self.corpus.is_inferred).is_some_and(|side| {
+            let (own, other) = (&self.corpus.versions[side], &self.corpus.versions[side.other()]);
+            let content = own.content(own.document.story_of(own.block_of(hunk.tokens[side].start)).root);
+            let mut roots = other.document.stories().iter().map(|story| story.root);
+            roots.any(|root| other.document.node(root).kind == self.story && other.content(root) == content)
+        })
     }
 
     fn relocation(&mut self, index: usize) {

@@ -83,9 +83,15 @@ fn describe(combination: &Combination, places: &[Place], ids: &[usize]) -> Confl
             None => variants.push(variant(combination, places, &span, reviewer, own)),
         }
     }
+    let covered = &combination.original().text()[span.clone()];
+    let is_mark = covered.contains(MARK) && covered.trim().is_empty();
     Conflict {
         id: combination.conflicts.len(),
-        original: named(combination.original().quote(span.clone())),
+        original: if is_mark {
+            "¶".to_owned()
+        } else {
+            named(combination.original().quote(span.clone()).trim().to_owned())
+        },
         span,
         variants,
     }
@@ -107,6 +113,7 @@ fn variant(
             (ChangeKind::Move, _) => {
                 notes.push(clause.map_or("moved".to_owned(), |clause| format!("moved to {clause}")))
             }
+            (ChangeKind::Merge, _) => notes.push("paragraphs joined".to_owned()),
             (_, Some(detail)) if !places[edit.id].is_in_text => notes.push(detail.to_owned()),
             (_, Some(detail @ "link address")) => notes.push(format!("{detail} {}", change.text(Side::New))),
             _ => {

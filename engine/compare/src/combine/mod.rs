@@ -85,8 +85,9 @@ impl std::fmt::Display for Variant {
                 false => piece.clone(),
             }
         });
-        match (shown.collect::<String>().trim().replace('\n', " ¶ ").as_str(), self.notes.join("; ").as_str())
-        {
+        let shown: String = shown.collect();
+        let lines: Vec<&str> = shown.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        match (lines.join(" ¶ ").as_str(), self.notes.join("; ").as_str()) {
             ("", "") => write!(f, "deleted"),
             ("", notes) => write!(f, "{notes}"),
             (text, "") => write!(f, "“{text}”"),

@@ -1,6 +1,9 @@
 //! Where in the original each change of one comparison falls.
 
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::*;
 
@@ -15,6 +18,9 @@ pub(super) struct Place {
     pub follows: bool,
     /// What it takes with it: a paragraph's label and mark, or the rest of a row or table.
     extent: Span,
+    /// For paragraphs that are removed and those put in their place, a hash of the latter. A reviewer who rewrites a
+    /// clause from scratch does not agree with one who deletes it.
+    successor: Option<u64>,
 }
 
 impl Place {
@@ -25,6 +31,7 @@ impl Place {
         match (self.extent.is_empty(), self.is_whole) {
             (true, true) => start..=start,
             (true, false) => start + 2..=start + 2,
+            (false, true) if self.span.is_empty() && self.successor.is_some() => start + 1..=end,
             (false, true) => start + 1..=end - 1,
             (false, false) => start + 3..=end + 1,
         }
@@ -99,7 +106,36 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
             }
         }
     }
+    tie_rewrites(comparison, &mut places);
     places
+}
+
+/// Makes whole insertions cover the whole deletions that they directly follow.
+fn tie_rewrites(comparison: &Comparison, places: &mut [Place]) {
+    let is_whole = |change: &&Change| {
+        places[change.id].is_whole && matches!(change.kind, ChangeKind::Insert | ChangeKind::Delete)
+    };
+    let whole: Vec<(&Change, Span)> = comparison
+        .changes()
+        .iter()
+        .filter(is_whole)
+        .map(|own| (own, places[own.id].extent.clone()))
+        .collect();
+    for run in whole.chunk_by(|a, b| a.0.story == b.0.story && b.1.start <= a.1.end && a.1.start <= b.1.start)
+    {
+        let added = run.iter().filter(|(change, _)| change.kind == ChangeKind::Insert);
+        let added: Vec<&str> = added.map(|(change, _)| change.text(Side::New)).collect();
+        if added.is_empty() || added.len() == run.len() {
+            continue;
+        }
+        let covered = run[0].1.start..run[run.len() - 1].1.end;
+        for (change, _) in run {
+            places[change.id].successor = Some(FxBuildHasher.hash_one(&added));
+            if change.kind == ChangeKind::Insert {
+                places[change.id].extent = covered.clone();
+            }
+        }
+    }
 }
 
 fn bare_place(change: &Change) -> Place {
@@ -111,6 +147,7 @@ fn bare_place(change: &Change) -> Place {
         is_in_text: change.kind == ChangeKind::Replace,
         follows: is_number && !change.substantive,
         extent: change.spans.old.clone(),
+        successor: None,
     }
 }
 

@@ -125,3 +125,9 @@ fn a_sentence_added_to_a_very_short_paragraph_is_one_insertion() {
         assert_eq!(listed(&compared(&new, &old)), [format!("{added} →")], "{short}");
     }
 }
+
+#[test]
+fn a_short_row_in_the_place_of_another_is_that_row_reworded() {
+    let form = |caption: &str| format!("Signature of the director|\n{caption}|\nDate of signing|");
+    assert_eq!(listed(&compared(&form("Print Name"), &form("Signatory"))), ["Print Name → Signatory"]);
+}

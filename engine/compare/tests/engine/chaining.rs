@@ -86,7 +86,10 @@ fn a_word_that_slips_back_is_one_reversal_and_the_same_word_elsewhere_is_none() 
 fn a_clause_that_slips_back_is_found_elsewhere_and_slightly_reworded() {
     let back = format!("{}\nThe Supplier", CLAUSES[2].replace("other", "second"));
     let chain = stepped(&[&[(&format!("{}\n", CLAUSES[2]), "")], &[("The Supplier", &back)]]);
-    assert_eq!(reversals(&chain), [format!("{}: taken out by v1, put back by v2", CLAUSES[2])]);
+    assert_eq!(
+        reversals(&chain),
+        [format!("{}: taken out by v1, put back with changes by v2", CLAUSES[2].replace("other", "second"))]
+    );
     assert_eq!(chain.timelines().iter().map(|own| own.changes.len()).collect::<Vec<_>>(), [2]);
 }
 
@@ -168,5 +171,16 @@ fn random_chains_give_exactly_the_planted_credits_histories_and_reversals() {
         let found: Vec<_> =
             clauses.map(|own| (own.done.version, own.undone.version, own.text.clone())).collect();
         assert_eq!(found, undone, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_clause_that_comes_back_reworded_is_quoted_as_it_now_stands_and_said_to_differ() {
+    let clause =
+        "The goods are supplied as they are, with all faults, and without any warranty of fitness or title.";
+    for (back, is_altered) in [(clause.to_owned(), false), (clause.replace("all", "certain"), true)] {
+        let chain = chained(&[format!("Terms\n{clause}"), "Terms".to_owned(), format!("Terms\n{back}")]);
+        let [reversal] = chain.reversals() else { panic!("{:?}", chain.reversals()) };
+        assert_eq!((&reversal.text, chain.course(reversal).contains("with changes")), (&back, is_altered));
     }
 }

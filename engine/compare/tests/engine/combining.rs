@@ -167,3 +167,14 @@ fn random_reviewers_get_exactly_the_planted_credits_and_conflicts() {
         assert_eq!(found.collect::<BTreeSet<_>>(), expected, "seed {seed}");
     }
 }
+
+#[test]
+fn a_clause_rewritten_from_scratch_conflicts_with_its_deletion_and_with_another_rewrite() {
+    let (ours, theirs) =
+        ("Risk passes when a lorry has been unloaded.", "Interest accrues monthly at base rate plus two.");
+    let (deleted, [first, second]) =
+        ((&*format!("{}\n", CLAUSES[1]), ""), [ours, theirs].map(|new| (CLAUSES[1], new)));
+    assert_eq!(variants(&[deleted, first]), [["A: deleted".to_owned(), format!("B: “{ours}”")]]);
+    assert_eq!(variants(&[first, second]), [[format!("A: “{ours}”"), format!("B: “{theirs}”")]]);
+    assert!(variants(&[first, first]).is_empty());
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use onediff_compare::Warning;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plain::write_text;
@@ -21,7 +22,10 @@ pub(super) struct Annotations<'a> {
     imported: FxHashMap<Tie, u64>,
     /// The host's bookmarks whose names no other file has.
     only_own: FxHashSet<Tie>,
-    comments: Vec<(u64, Borrowed<'a>)>,
+    /// The other files' comments, each with its new id and its author and words.
+    comments: Vec<(u64, String, Borrowed<'a>)>,
+    /// Those whose reference was written.
+    pub cited: FxHashSet<u64>,
     /// The writer's own comments, each with its id and lines.
     own: Vec<(u64, Vec<String>)>,
 }
@@ -86,6 +90,7 @@ impl<'a> Annotations<'a> {
         let mut names: FxHashSet<String> = only_own.keys().cloned().collect();
         let mut known: FxHashMap<String, usize> = FxHashMap::default();
         comments(host).into_iter().for_each(|(identity, _)| *known.entry(identity).or_default() += 1);
+        let mut forwarded = FxHashSet::default();
         for &other in others {
             let addresses = other.links.iter().filter_map(|link| link.address.strip_prefix('#'));
             let words = other.field_codes.iter().flat_map(|code| code.split([' ', '"']));
@@ -99,15 +104,16 @@ impl<'a> Annotations<'a> {
             }
             let mut seen: FxHashMap<String, usize> = FxHashMap::default();
             for (identity, comment) in comments(other) {
-                let (count, limit) =
-                    (seen.entry(identity.clone()).or_default(), known.entry(identity).or_default());
-                *count += 1;
-                if *count > *limit {
-                    *limit = *count;
+                let count = *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(1);
+                // Two copies hold one comment only if its time agrees too: anyone can be "Author" and say "Agreed".
+                let date = comment.element.and_then(|own| own.attribute("w:date"));
+                if count > known.get(&identity).copied().unwrap_or(0)
+                    && date.is_none_or(|date| forwarded.insert((identity.clone(), date, count)))
+                {
                     let id = stamps.id();
                     this.imported
                         .extend(comment.element.and_then(|own| tie(other, own)).map(|tie| (tie, id)));
-                    this.comments.push((id, comment));
+                    this.comments.push((id, identity, comment));
                 }
             }
         }
@@ -131,14 +137,27 @@ impl<'a> Annotations<'a> {
 }
 
 impl Writer<'_> {
-    pub fn write_comments(&mut self) -> Result<()> {
-        let comments = std::mem::take(&mut self.annotations.comments);
+    /// Of a note that several reviewers added, only the first one's is written, so a comment may lose its place.
+    pub fn write_comments(&mut self) -> Result<Vec<Warning>> {
+        let comments = std::mem::take(&mut self.annotations.comments).into_iter();
+        let (comments, lost): (Vec<_>, Vec<_>) =
+            comments.partition(|(id, ..)| self.annotations.cited.contains(id));
+        let lost = lost.iter().filter(|lost| comments.iter().all(|kept| kept.1 != lost.1)).map(
+            |(_, identity, _)| {
+                let (author, words) = identity.split_once('\0').unwrap_or_default();
+                Warning::new(
+                    "docx.not-carried",
+                    format!("the Word redline has no place for a comment by {author}: “{words}”"),
+                )
+            },
+        );
+        let warnings = lost.collect();
         if comments.is_empty() && self.annotations.own.is_empty() {
-            return Ok(());
+            return Ok(warnings);
         }
         self.rewrite_part("comments", |this, root, out| {
             out.extend(root.map(Element::inner));
-            for (id, from) in comments {
+            for (id, _, from) in comments {
                 let Some(comment) = from.element else { continue };
                 comment.write_start_tag(out, |name, value| match name {
                     "w:id" => Some(id.to_string().into()),
@@ -157,6 +176,7 @@ impl Writer<'_> {
                 out.push_str("</w:comment>");
             }
             Ok(())
-        })
+        })?;
+        Ok(warnings)
     }
 }

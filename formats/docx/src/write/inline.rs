@@ -191,7 +191,10 @@ impl<'a> StoryWriter<'_, 'a> {
                 out,
             ),
             (Kind::CommentReference, Some(reference)) if side != self.writer.host => {
-                self.imported_id(item).into_iter().for_each(|id| write_with_id(reference, id, out));
+                if let Some(id) = self.imported_id(item) {
+                    write_with_id(reference, id, out);
+                    self.writer.annotations.cited.insert(id);
+                }
             }
             (Kind::Drawing, Some(shape)) if !token.stories.is_empty() => {
                 let boxes: Vec<_> = (0..token.stories.len()).map(stories).collect();

@@ -93,7 +93,7 @@ fn two_way(
     };
     let attempt = |coarse: &[Flaw]| -> Result<(Vec<u8>, Vec<Flaw>, Vec<Warning>)> {
         let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse, steps);
-        let (package, _) = write(&plan, host, own.source, authors, options.date.as_deref())?;
+        let (package, _, lost) = write(&plan, host, own.source, authors, options.date.as_deref())?;
         let check = |side: Side| {
             let trial = Trial { redline: &package, host: own.source, side, accepts: &|_| side == Side::New };
             match files[side] {
@@ -103,7 +103,7 @@ fn two_way(
         };
         let ((old, bytes), new) =
             rayon::join(|| rayon::join(|| check(Side::Old), || package.save()), || check(Side::New));
-        Ok((bytes?, [old?, new?].concat(), plan.warnings()))
+        Ok((bytes?, [old?, new?].concat(), [plan.warnings(), lost].concat()))
     };
     let in_wording = |flaws: &[Flaw]| flaws.iter().filter(|flaw| flaw.is_in_wording()).count();
     let (mut bytes, mut flaws, mut warnings) = attempt(&[])?;
@@ -146,7 +146,7 @@ pub(crate) fn combined(
     };
     let copies: Vec<_> = (0..names.len()).map(copy).collect();
     let plan = Combined::new(combination, own, &copies, original.is_none());
-    let (package, authors) = write(&plan, Side::Old, own.source, names, date)?;
+    let (package, authors, lost) = write(&plan, Side::Old, own.source, names, date)?;
     let check = |reviewer: Option<usize>| {
         let accepts = |revision: Element<'_>| {
             let made_by = revision.number("w:id").and_then(|id| authors.get(&(id as u64)));
@@ -165,7 +165,7 @@ pub(crate) fn combined(
     if let Some(flaw) = flaws[0].iter().find(|flaw| flaw.is_in_wording()) {
         return Err(Error::Proof(flaw.to_string()));
     }
-    let mut warnings = [plan.warnings(), proof::warnings(&flaws[0], None)].concat();
+    let mut warnings = [plan.warnings(), lost, proof::warnings(&flaws[0], None)].concat();
     names
         .iter()
         .zip(&flaws[1..])
@@ -193,14 +193,14 @@ struct Writer<'a> {
     story_count: usize,
 }
 
-/// The host's package with the plan's revisions in it, and the authors of each revision by its id.
+/// The host's package with the plan's revisions in it, the authors of each revision by its id, and what was lost.
 fn write<'a>(
     plan: &'a dyn Plan<'a>,
     host: Side,
     source: &'a Source,
     authors: &[String],
     date: Option<&str>,
-) -> Result<(Package, FxHashMap<u64, u32>)> {
+) -> Result<(Package, FxHashMap<u64, u32>, Vec<Warning>)> {
     let credited = plan.other_files();
     let others: Vec<&Source> = credited.iter().map(|&(_, other)| other).collect();
     let mut stamps = revision::Stamps::new(source, authors, date);
@@ -235,11 +235,11 @@ fn write<'a>(
     }
     writer.write_headers_and_footers()?;
     writer.write_notes()?;
-    writer.write_comments()?;
+    let warnings = writer.write_comments()?;
     writer.write_styles(&credited)?;
     writer.write_lists()?;
     let authors = std::mem::take(&mut writer.stamps.authors);
-    Ok((writer.finish(root, &content)?, authors))
+    Ok((writer.finish(root, &content)?, authors, warnings))
 }
 
 impl Writer<'_> {

@@ -47,6 +47,11 @@ pub(super) fn anchor(body: &Merged<'_>, host: Side, document: &Document, spans: 
         }
         let first = reaches.partition_point(|reach| reach.1 < 2 * span.start).min(anchors.len() - 1);
         let last = reaches.partition_point(|reach| reach.0 <= 2 * span.end).max(first + 1) - 1;
+        // A range that left its cell would lose one end when that row goes.
+        let is_border = |item: &Item| matches!(body.any(item).kind, Kind::Enter | Kind::Leave);
+        let border = body.items[anchors[first]..anchors[last]].iter().position(is_border);
+        let last =
+            border.map_or(last, |border| anchors.partition_point(|&at| at < anchors[first] + border) - 1);
         let end = anchors[last] + usize::from(body.any(&body.items[anchors[last]]).kind != Kind::Mark);
         remarks.extend([(anchors[first], false), (end, true)].map(|(before, is_end)| Remark {
             before,

@@ -158,6 +158,16 @@ fn reviewers_own_comments_are_kept_even_on_a_shared_insertion() {
     let (redline, accepted) = exact(&edited(&[]), &[copy("As agreed"), copy("Needed for cover")]);
     assert_eq!(credited(&redline, "w:ins"), ["Legal, Sales: Risk passes on delivery."]);
     assert_eq!(accepted.marked("w:comment"), ["As agreed", "Needed for cover"]);
+
+    let agreed = |at: usize| {
+        let clause = |(own, text): (usize, &&str)| {
+            if own == at { block("", &commented(0, &run(text))) } else { paragraph(text) }
+        };
+        Docx::default()
+            .with("comments", &comment(0, "Agreed"))
+            .body(&CLAUSES.iter().enumerate().map(clause).collect::<String>())
+    };
+    assert_eq!(exact(&edited(&[]), &[agreed(0), agreed(1)]).1.marked("w:comment"), ["Agreed", "Agreed"]);
 }
 
 #[test]

@@ -207,6 +207,13 @@ fn a_header_that_was_inherited_and_now_differs_is_marked_in_its_own_section() {
     let (shared, apart) = (file(None), file(Some("Supply agreement schedule")));
     assert_eq!(marks(&exact_redline(&shared, &apart)), [["terms"], ["schedule"]]);
     assert_eq!(marks(&exact_redline(&apart, &shared)), [["schedule"], ["terms"]]);
+
+    let substantive = |old: &[u8], new: &[u8]| {
+        let documents = onediff_compare::Pair::new(old, new).map(|file| crate::read(file).0);
+        onediff_compare::compare(documents, &Default::default()).changes().iter().any(|own| own.substantive)
+    };
+    let copied = file(Some("Supply agreement terms"));
+    assert!(substantive(&shared, &apart) && !substantive(&shared, &copied) && !substantive(&copied, &shared));
 }
 
 #[test]

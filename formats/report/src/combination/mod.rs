@@ -1,5 +1,8 @@
 //! A combination as one web page: the conflicts, and then the original with every reviewer's edits.
 
+mod arrivals;
+mod text;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -12,19 +15,21 @@ const HUES: [usize; 8] = [215, 5, 140, 285, 30, 185, 325, 75];
 pub fn combination_html(combination: &Combination) -> String {
     let original = combination.original();
     let title = escape(&format!("{}, combined", original.origin().map_or("Original", |origin| &origin.name)));
-    let mut page = Page { combination, out: String::new(), waiting: combination.edits(), open: Vec::new() };
+    let (arrivals, in_line) = arrivals::Arrivals::new(combination);
+    let mut page = Page { combination, out: String::new(), waiting: &in_line, open: Vec::new(), arrivals };
     _ = write!(
         page.out,
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
          <title>{title}</title><style>\n{}{}</style></head><body><main><section><h1>{title}</h1>\n",
-        include_str!("../templates/page.css"),
-        include_str!("../templates/combination.css")
+        include_str!("../../templates/page.css"),
+        include_str!("../../templates/combination.css")
     );
     page.reviewers();
     page.conflicts();
     page.things_to_check();
+    page.comments();
     page.out.push_str("</section><article lang=\"\" aria-label=\"The document with every edit\">\n");
     for story in original.stories() {
         let root = original.node(story.root);
@@ -73,12 +78,30 @@ fn spelled(document: &Document, span: Span) -> String {
     escape(&pieces.collect::<String>())
 }
 
+/// A few words of the same paragraph before and after `span`.
+fn around(document: &Document, span: &Span) -> [String; 2] {
+    const REACH: usize = 60;
+    let (text, block) =
+        (document.text(), |at: usize| document.block_at(at).map(|id| &document.node(id).text));
+    let (Some(first), Some(last)) = (block(span.start), block(span.end.saturating_sub(1).max(span.start)))
+    else {
+        return Default::default();
+    };
+    let start = text.floor_char_boundary(span.start.saturating_sub(REACH)).max(first.start).min(span.start);
+    let end = text.floor_char_boundary(span.end + REACH).min(last.end).max(span.end);
+    let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+    let before = format!("{}{}", cut(start > first.start), spelled(document, start..span.start));
+    let after = format!("{}{}", spelled(document, span.end..end), cut(end < last.end));
+    [before, after].map(|words| format!("<span class=\"around\">{words}</span>"))
+}
+
 struct Page<'a> {
     combination: &'a Combination,
     out: String,
     /// The edits that the text has not come to, and those that it is in.
-    waiting: &'a [CombinedEdit],
+    waiting: &'a [&'a CombinedEdit],
     open: Vec<&'a CombinedEdit>,
+    arrivals: arrivals::Arrivals<'a>,
 }
 
 impl<'a> Page<'a> {
@@ -92,8 +115,8 @@ impl<'a> Page<'a> {
     fn reviewers(&mut self) {
         self.out.push_str("<table class=\"list\">");
         for reviewer in 0..self.combination.reviewers().len() {
-            let own =
-                self.combination.edits().iter().filter(|edit| edit.reviewers().any(|own| own == reviewer));
+            let edits = self.combination.edits().iter().filter(|edit| !edit.follows);
+            let own = edits.filter(|edit| edit.reviewers().any(|own| own == reviewer));
             let shared = own.clone().filter(|edit| edit.made_by.len() > 1).count();
             let (clashing, all) = (own.clone().filter(|edit| edit.conflict.is_some()).count(), own.count());
             let (name, plural) = (self.names([reviewer].into_iter()), if all == 1 { "" } else { "s" });
@@ -117,10 +140,9 @@ impl<'a> Page<'a> {
             let change = self.combination.change(&self.combination.edits()[first]);
             let quote = change.old.as_ref().or(change.new.as_ref());
             let story = (change.story != NodeKind::Body).then(|| change.story.name());
-            let place = quote
-                .into_iter()
-                .flat_map(|quote| quote.clause.iter().chain(&quote.heading))
-                .map(String::as_str);
+            let clause =
+                quote.and_then(|quote| quote.clause.as_ref()).map(|number| format!("clause {number}"));
+            let place = clause.as_deref().into_iter().chain(quote.and_then(|quote| quote.heading.as_deref()));
             let place: String = place.chain(story).map(|part| format!(" · {}", escape(part))).collect();
             _ = write!(
                 self.out,
@@ -128,10 +150,11 @@ impl<'a> Page<'a> {
                 conflict.id + 1
             );
             if !conflict.original.is_empty() {
+                let [before, after] = around(self.combination.original(), &conflict.span);
+                let original = escape(&conflict.original);
                 _ = write!(
                     self.out,
-                    "<tr><th>Original</th><td dir=\"auto\">{}</td></tr>",
-                    escape(&conflict.original)
+                    "<tr><th>Original</th><td dir=\"auto\">{before}{original}{after}</td></tr>"
                 );
             }
             for variant in &conflict.variants {
@@ -175,130 +198,24 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn children(&mut self, parent: NodeId) {
-        let original = self.combination.original();
-        for child in original.children(parent) {
-            let node = original.node(child);
-            let name = match node.kind {
-                NodeKind::Table => "table",
-                NodeKind::Row => "tr",
-                NodeKind::Cell => "td",
-                _ => {
-                    self.paragraph(node);
-                    continue;
-                }
-            };
-            if node.kind == NodeKind::Table {
-                self.paragraphs_added(node.span.start, None);
-            }
-            let width =
-                if node.columns > 1 { format!(" colspan=\"{}\"", node.columns) } else { String::new() };
-            _ = write!(self.out, "<{name}{width}>");
-            self.children(child);
-            _ = write!(self.out, "</{name}>");
-        }
-    }
-
-    /// The next edit, if the text has come to it and it passes `test`.
-    fn next(&mut self, offset: usize, test: impl Fn(&CombinedEdit) -> bool) -> Option<&'a CombinedEdit> {
-        let (edit, rest) =
-            self.waiting.split_first().filter(|(edit, _)| edit.span.start <= offset && test(edit))?;
-        self.waiting = rest;
-        Some(edit)
-    }
-
-    fn paragraphs_added(&mut self, offset: usize, story: Option<NodeKind>) {
-        let combination = self.combination;
-        let stands_alone = |edit: &CombinedEdit| {
-            (edit.is_whole && edit.span.is_empty() || offset == usize::MAX)
-                && story.is_none_or(|story| combination.change(edit).story == story)
+    /// The comments that the original does not have.
+    fn comments(&mut self) {
+        let of = |document: &'a Document| {
+            let stories =
+                document.stories().iter().filter(|story| document.node(story.root).kind == NodeKind::Comment);
+            stories.map(|story| spelled(document, document.node(story.root).span.clone()))
         };
-        while let Some(edit) = self.next(offset, stands_alone) {
-            self.out.push_str("<p dir=\"auto\">");
-            self.outcome(edit);
-            self.out.push_str("</p>\n");
+        let known: Vec<String> = of(self.combination.original()).collect();
+        let mut rows = String::new();
+        for reviewer in 0..self.combination.reviewers().len() {
+            let copy = self.combination.comparison(reviewer).document(Side::New);
+            for text in of(copy).filter(|text| !known.contains(text)) {
+                let name = self.names([reviewer].into_iter());
+                _ = write!(rows, "<tr><th>{name}</th><td dir=\"auto\">{}</td></tr>", text.trim());
+            }
+        }
+        if !rows.is_empty() {
+            _ = writeln!(self.out, "<h2>Comments</h2><table class=\"list\">{rows}</table>");
         }
     }
-
-    fn paragraph(&mut self, block: &Node) {
-        let original = self.combination.original();
-        self.paragraphs_added(block.span.start, None);
-        let start = self.out.len();
-        self.out.push_str(if block.heading.is_some() {
-            "<p dir=\"auto\" class=\"b\">"
-        } else {
-            "<p dir=\"auto\">"
-        });
-        let (content, mut at) = (self.out.len(), block.span.start);
-        loop {
-            let ended: Vec<_> = self.open.extract_if(.., |edit| edit.span.end <= at).collect();
-            ended.into_iter().for_each(|edit| self.outcome(edit));
-            while let Some(edit) = self.next(at, |_| true) {
-                if edit.span.end <= at { self.outcome(edit) } else { self.open.push(edit) }
-            }
-            if at == block.text.end {
-                break;
-            }
-            let borders = self
-                .open
-                .iter()
-                .map(|edit| edit.span.end)
-                .chain(self.waiting.first().map(|next| next.span.start));
-            let end = borders.fold(block.text.end, usize::min);
-            let shown = self.open.iter().max_by_key(|edit| self.removes(edit));
-            let text = spelled(original, at..end);
-            self.out += &match shown {
-                Some(edit) if self.removes(edit) => marked("del", "", edit, &text),
-                Some(edit) => marked("span", "restyled", edit, &text),
-                None => text,
-            };
-            at = end;
-        }
-        if self.out.len() == content { self.out.truncate(start) } else { self.out.push_str("</p>\n") }
-    }
-
-    /// Whether the text in an edit's span goes, and does not only look different.
-    fn removes(&self, edit: &CombinedEdit) -> bool {
-        let change = self.combination.change(edit);
-        match change.kind {
-            ChangeKind::Format => false,
-            ChangeKind::Attribute => change.value_type.is_some(),
-            _ => change.detail.as_deref() != Some("link address"),
-        }
-    }
-
-    /// What an edit puts in place of its span, and who made it.
-    fn outcome(&mut self, edit: &CombinedEdit) {
-        let change = self.combination.change(edit);
-        let copy = self.combination.comparison(edit.made_by[0].0).document(Side::New);
-        let clause = change.new.as_ref().and_then(|quote| quote.clause.as_deref());
-        let (added, note) = match change.kind {
-            ChangeKind::Move => {
-                (String::new(), clause.map_or("moved".to_owned(), |to| format!("moved to {to}")))
-            }
-            ChangeKind::Split => ("¶".to_owned(), "split".to_owned()),
-            ChangeKind::Merge => (String::new(), "merged".to_owned()),
-            _ if self.removes(edit) => {
-                let story =
-                    (change.old.is_none() && change.story != NodeKind::Body).then(|| change.story.name());
-                (spelled(copy, change.spans.new.clone()), story.unwrap_or_default().to_owned())
-            }
-            ChangeKind::Replace => (String::new(), format!("link to {}", change.text(Side::New))),
-            _ => (String::new(), change.detail.clone().unwrap_or_default()),
-        };
-        let added = if added.is_empty() { added } else { marked("ins", "", edit, &added) };
-        let note = if note.is_empty() {
-            note
-        } else {
-            format!(" <span class=\"by\" {}>({})</span>", hue(edit.made_by[0].0), escape(&note))
-        };
-        let gap = if change.old.is_none() && !edit.is_whole { " " } else { "" };
-        let names = self.names(edit.reviewers());
-        _ = write!(self.out, "<span id=\"edit-{}\">{gap}{added}{names}{note}{gap}</span>", edit.id);
-    }
-}
-
-fn marked(element: &str, class: &str, edit: &CombinedEdit, text: &str) -> String {
-    let clash = if edit.conflict.is_some() { " clash" } else { "" };
-    format!("<{element} class=\"{class}{clash}\" {}>{text}</{element}>", hue(edit.made_by[0].0))
 }
