@@ -224,7 +224,7 @@ impl<'a> Recorder<'_, 'a> {
                 return;
             }
             _ if self.story == NodeKind::Comment => return self.minor(extent, Category::Comments),
-            _ if appearance::are_alike_pictures(corpus, &quoted) => {
+            _ if appearance::are_alike_pictures(corpus, &quoted) || self.faces_scan(hunk) => {
                 return self.minor(extent, Category::Pictures);
             }
             Role::Text | Role::Entity => {}
@@ -242,6 +242,20 @@ impl<'a> Recorder<'_, 'a> {
         self.edit(Pair::from_fn(|side| extent[side].start..quoted[side].start), Owner::Frame(id));
         self.edit(quoted.clone(), Owner::Change(id));
         self.edit(Pair::from_fn(|side| quoted[side].end..extent[side].end), Owner::Frame(id));
+    }
+
+    /// Whether the hunk is only pictures that the other version lacks because it is a scan, which yields none.
+    fn faces_scan(&self, hunk: &Hunk) -> bool {
+        hunk.only_side().is_some_and(|side| {
+            let (own, other) = (&self.corpus.versions[side], self.corpus.document(side.other()));
+            let is_picture = |token| {
+                own.document
+                    .object_at(own.start(token))
+                    .is_some_and(|object| object.kind == ObjectKind::Picture)
+            };
+            (other.structure(), other.formatting()) == (Structure::Inferred, Formatting::None)
+                && hunk.tokens[side].clone().all(is_picture)
+        })
     }
 
     /// Editors give a section its own copy of the header or footer that it used to inherit, and take it away again.

@@ -23,6 +23,7 @@ pub(super) fn plain(text: &str) -> String {
             '‘' | '’' | '‚' | '`' | '′' => plain.push('\''),
             '“' | '”' | '„' | '«' | '»' => plain.push('"'),
             '\u{2010}'..='\u{2015}' | '\u{2212}' => plain.push('-'),
+            'ı' => plain.push('i'),
             '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{FFFC}' => {}
             _ => plain.extend((!character.is_whitespace()).then_some(character)),
         }
@@ -33,6 +34,13 @@ pub(super) fn plain(text: &str) -> String {
 /// A [`plain`] text with one letter for those that have the same ink in most sans-serif type.
 pub(super) fn ink(text: &str) -> String {
     text.replace(['I', '|'], "l").replace('"', "'")
+}
+
+/// Whether `seen` is `expected` with a letter for the digit 1, and too long to be a label or a Roman numeral.
+pub(super) fn is_same_figure(seen: &str, expected: &str) -> bool {
+    core(expected).chars().count() > 2
+        && expected.contains('1')
+        && ink(seen).replace('l', "1") == expected.replace('l', "1")
 }
 
 /// What is left of a word if signs, case, accents and confusable shapes are ignored.
@@ -65,6 +73,31 @@ pub(super) fn look_alike(seen: &str, expected: &str) -> bool {
     skeleton(seen) == skeleton(expected)
 }
 
+/// Whether `seen` is `expected` but for marks that dust makes or hides, and that are no part of a number.
+///
+/// A comma, hyphen or quotation mark can alter a meaning, so within or after a word it counts only if `is_unsure`.
+pub(super) fn is_dusty(seen: &str, expected: &str, is_unsure: bool) -> bool {
+    let without_dust = |text: &str| {
+        let text: Vec<char> = text.chars().collect();
+        let is_dust = |at: usize| {
+            let is_digit = |at: usize| text.get(at).is_some_and(|c| c.is_numeric());
+            let is_label = || at == 0 && expected.contains('.') && expected.starts_with(char::is_numeric);
+            match text[at] {
+                '.' | ',' | ':' | '-' | '\'' if is_digit(at + 1) && !is_label() => {
+                    text[at] == '\'' && at == 0
+                }
+                '°' if is_digit(at.wrapping_sub(1)) => is_unsure,
+                '.' | ':' | '°' | '·' | '|' | '_' | '~' | '\\' => true,
+                ',' | ';' | '-' | '"' | '\'' | '*' => is_unsure || at == 0 && !expected.starts_with(text[at]),
+                _ => false,
+            }
+        };
+        (0..text.len()).filter(|&at| !is_dust(at)).map(|at| text[at]).collect::<String>()
+    };
+    let lacks_sign = seen.chars().count() < expected.chars().count() && !expected.ends_with('.');
+    !lacks_sign && without_dust(seen) == without_dust(expected)
+}
+
 /// The letters and digits of a word.
 pub(super) fn core(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).collect()
@@ -79,4 +112,19 @@ pub(super) fn is_weighty(word: &str) -> bool {
         || NEGATIONS.contains(&&*core)
         || VALUES.contains(&&*core)
         || NUMBER_ENDINGS.iter().any(|ending| core.ends_with(ending) && core.len() < 10)
+}
+
+#[test]
+fn dust_is_told_from_signs_that_mean_something() {
+    for (seen, expected) in
+        [("-In", "In"), ("de.lay", "delay"), (".3.2:", "3.2"), ("'thousand", "thousand"), ("end", "end.")]
+    {
+        assert!(is_dusty(seen, expected, false), "{seen}");
+    }
+    for (seen, expected) in
+        [("1.50", "150"), ("-5", "5"), (".5", "5"), ("41", "4.1"), ("fees", "fees,"), ("now", "not")]
+    {
+        assert!(!is_dusty(seen, expected, true), "{seen}");
+    }
+    assert!(!is_dusty("fees,", "fees", false) && !is_dusty("re-sign", "resign", false));
 }

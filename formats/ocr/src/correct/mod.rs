@@ -9,7 +9,7 @@ use onediff_pdf::{Scan, ScannedWord};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use self::likeness::{core, ink, is_weighty, look_alike, plain};
+use self::likeness::{core, ink, is_dusty, is_same_figure, is_weighty, look_alike, plain};
 use crate::page::Evidence;
 use crate::page::strips::{self, Strip};
 use crate::{Error, Recogniser};
@@ -91,6 +91,11 @@ impl Corrector<'_> {
             open.sort_by_key(|case| case.scan);
             open.par_chunks_mut(strips::BATCH).try_for_each(|batch| self.look(batch, size, has_context))?;
         }
+        // In many faces an l is a 1. Every look has then seen the same, and none has seen another figure.
+        let is_settled = |case: &&mut Case| {
+            case.upheld == LOOKS.len() && is_same_figure(&case.seen, &plain(&case.expected))
+        };
+        cases.iter_mut().filter(is_settled).for_each(|case| case.needed = 0);
         for case in &cases {
             match case.needed {
                 0 => self.replace(case),
@@ -115,9 +120,10 @@ impl Corrector<'_> {
             && !seen.contains(char::is_numeric)
             && expected.chars().count() == 1
             && expected.contains(['•', '●', '◦', '○', '▪', '■']);
-        let is_no_word = !known.contains(&core(seen).to_lowercase()) && self.confidence(case) < 90.0;
+        let is_no_word = !known.contains(&core(seen).to_lowercase()) && self.confidence(case) < 94.0;
         ink(seen) == ink(expected)
             || is_speck
+            || is_dusty(seen, expected, self.confidence(case) < 90.0)
             || is_bullet
             || is_no_word && look_alike(seen, expected) && !is_weighty(expected)
     }

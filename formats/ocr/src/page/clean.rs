@@ -2,7 +2,7 @@
 //!
 //! Lengths are in pixels at 300 dpi.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::ink::{self, Blot, Run};
 use crate::Bitmap;
@@ -14,7 +14,9 @@ pub(super) const INK: u8 = 165;
 const RULE_LENGTH: usize = 75;
 const RULE_WIDTH: usize = 9;
 /// The side of the squares in which a speck looks for a letter.
-const NEIGHBOURHOOD: usize = 12;
+const SQUARE: usize = 32;
+/// The widest space between a sign and its word.
+const SPACE: usize = 22;
 
 /// Makes the paper white.
 pub(super) fn brighten(picture: &mut Bitmap) {
@@ -28,10 +30,15 @@ pub(super) fn brighten(picture: &mut Bitmap) {
 /// Cleans the picture. Gives the bounds of the rules that it had, and the letters that it still has.
 pub(super) fn clean(picture: &mut Bitmap) -> (Vec<[usize; 4]>, Vec<Blot>) {
     invert_bands(picture);
-    let rules = remove_rules(picture);
-    let (letters, specks): (Vec<Blot>, Vec<Blot>) = ink::blots(ink::runs(picture, INK))
+    let rules = [super::hairlines::remove(picture), remove_rules(picture)].concat();
+    let (mut letters, specks): (Vec<Blot>, Vec<Blot>) = ink::blots(ink::runs(picture, INK))
         .into_iter()
         .partition(|blot| blot.width().max(blot.height()) > 10);
+    // A block of ink that is larger than a bullet or a ticked box is part of a logo, and would be read as letters.
+    let is_block = |blot: &mut Blot| {
+        blot.width().min(blot.height()) > 36 && 10 * blot.area > 9 * blot.width() * blot.height()
+    };
+    letters.extract_if(.., is_block).flat_map(|block| block.runs).for_each(|run| erase(picture, &run));
     remove_specks(picture, &letters, specks);
     (rules, letters.into_iter().filter(Blot::is_letter).collect())
 }
@@ -148,17 +155,32 @@ fn remove_rules(picture: &mut Bitmap) -> Vec<[usize; 4]> {
 /// Removes the specks that are too small for a full stop, that stand by no letter, or that form a row of dots.
 fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) {
     let squares = |blot: &Blot, reach: usize| {
-        let span = |from: usize, to: usize| {
-            (from / NEIGHBOURHOOD).saturating_sub(reach)..=to / NEIGHBOURHOOD + reach
-        };
+        let span = |from: usize, to: usize| from.saturating_sub(reach) / SQUARE..=(to + reach) / SQUARE;
         let columns = span(blot.left, blot.right);
         span(blot.top, blot.bottom).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     };
-    let inked: FxHashSet<(usize, usize)> = letters
-        .iter()
-        .filter(|blot| blot.height() > 7 && blot.height() < 300)
-        .flat_map(|blot| squares(blot, 0))
-        .collect();
+    let mut inked: FxHashMap<(usize, usize), Vec<&Blot>> = FxHashMap::default();
+    for letter in letters.iter().filter(|blot| (8..300).contains(&blot.height())) {
+        squares(letter, 0).for_each(|square| inked.entry(square).or_default().push(letter));
+    }
+    let near = |speck: &Blot| squares(speck, SPACE).filter_map(|square| inked.get(&square)).flatten();
+    // An accent, or a stroke that faded off its letter as the ear of an r does.
+    let is_part = |speck: &Blot| {
+        near(speck).any(|letter| {
+            letter.left <= speck.right + 2
+                && speck.left <= letter.right + 4
+                && letter.top < speck.bottom + 9
+                && speck.top < letter.top + 6
+        })
+    };
+    // A sign stands level with a letter, or under one as the dot of a question mark does.
+    let is_sign = |speck: &Blot| {
+        near(speck).any(|letter| {
+            let gap = speck.left.saturating_sub(letter.right).max(letter.left.saturating_sub(speck.right));
+            let below = if gap == 0 { 12 } else { 2 };
+            gap <= SPACE && letter.top <= speck.bottom + 10 && speck.top <= letter.bottom + below
+        })
+    };
     // The dot of an i is about as wide as the strokes of the thinnest text.
     let mut strokes: Vec<usize> = letters
         .iter()
@@ -172,8 +194,8 @@ fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) 
     for level in specks.chunk_by_mut(|a, b| b.top + b.bottom <= a.top + a.bottom + 3) {
         level.sort_by_key(|speck| speck.left);
         for row in level.chunk_by(|a, b| b.left < a.right + 26 && a.top.abs_diff(b.top) < 3) {
-            let is_alone = |speck: &Blot| !squares(speck, 1).any(|square| inked.contains(&square));
-            let is_dust = |speck: &&Blot| row.len() >= 6 || speck.area <= least || is_alone(speck);
+            let is_dust =
+                |speck: &&Blot| !is_part(speck) && (row.len() >= 6 || speck.area <= least || !is_sign(speck));
             row.iter().filter(is_dust).flat_map(|speck| &speck.runs).for_each(|run| erase(picture, run));
         }
     }

@@ -1,6 +1,7 @@
 //! From the picture of a page to its words: straighten, clean, recognise, pick up what was missed, put in order.
 
 mod clean;
+mod hairlines;
 mod ink;
 mod phrases;
 mod sequence;
@@ -101,7 +102,8 @@ pub(crate) fn read(
 
     let points = |pixels: f32| pixels / scale as f32;
     let (mut placed, mut confidences) = (Vec::new(), Vec::new());
-    for phrase in sequence::order(phrases::phrases(&words, &letters), &rules) {
+    let gutter = phrases::gutter(&letters);
+    for phrase in sequence::order(phrases::phrases(&words, &letters, gutter.as_ref()), &rules, gutter) {
         let (baseline, size) = (points(phrase.baseline), points(phrase.size));
         let mut words = phrase.words;
         words.sort_by_key(|word| word.bounds[0]);

@@ -1,5 +1,7 @@
 //! Groups words into phrases, the stretches of a line that have no wide gap, and finds their baselines and sizes.
 
+use std::ops::Range;
+
 use super::ink::Blot;
 use crate::Word;
 
@@ -68,8 +70,35 @@ fn phrase(words: &[Word], letters: &[Blot]) -> Phrase {
     Phrase { words: words.to_vec(), left, right, baseline, size: ((baseline - top) / height).max(12.0) }
 }
 
-pub(super) fn phrases(words: &[Word], letters: &[Blot]) -> Vec<Phrase> {
+/// The widest white strip near the middle of the page that hardly a line crosses. It may be no wider than the spaces
+/// of justified text.
+pub(super) fn gutter(letters: &[Blot]) -> Option<Range<usize>> {
+    const NARROWEST: usize = 28;
+    let (left, right) =
+        (letters.iter().map(|own| own.left).min()?, letters.iter().map(|own| own.right).max()?);
+    let mut counts = vec![0; right];
+    letters.iter().flat_map(|letter| letter.left..letter.right).for_each(|x| counts[x] += 1);
+    let (usual, third) = (quantile(counts[left..].to_vec(), 0.75)? as usize, (right - left) / 3);
+    let white: Vec<usize> = (left + third..right - third).filter(|&x| 10 * counts[x] < usual).collect();
+    let widest = white.chunk_by(|a, b| a + 1 == *b).max_by_key(|strip| strip.len())?;
+    (widest.len() >= NARROWEST).then(|| widest[0]..widest[0] + widest.len())
+}
+
+/// Whether a word, if nothing stands beside it, is a speck or a scrap of a rule.
+fn is_dust(word: &Word) -> bool {
+    let is_dash = word.text.contains(['-', '–', '—']) && word.confidence >= 80.0;
+    !is_dash && word.text.chars().all(|c| ".,:;'‘’‚\"“”„`´°·|_~\\-–—".contains(c))
+}
+
+pub(super) fn phrases(words: &[Word], letters: &[Blot], gutter: Option<&Range<usize>>) -> Vec<Phrase> {
     let mut phrases = Vec::new();
+    let spans_gutter = |a: &Word, b: &Word| {
+        gutter.is_some_and(|gutter| {
+            a.bounds[0] < gutter.start
+                && gutter.end < b.bounds[2]
+                && b.bounds[0] > a.bounds[2] + gutter.len() / 2
+        })
+    };
     for line in words.chunk_by(|a, b| a.line == b.line) {
         let height =
             quantile(line.iter().map(|word| word.bounds[3].saturating_sub(word.bounds[1])).collect(), 0.5)
@@ -78,7 +107,9 @@ pub(super) fn phrases(words: &[Word], letters: &[Blot]) -> Vec<Phrase> {
             b.bounds[0].saturating_sub(a.bounds[2]).max(a.bounds[0].saturating_sub(b.bounds[2]))
         };
         phrases.extend(
-            line.chunk_by(|a, b| (gap(a, b) as f32) < 1.4 * height).map(|words| phrase(words, letters)),
+            line.chunk_by(|a, b| (gap(a, b) as f32) < 1.4 * height && !spans_gutter(a, b))
+                .filter(|words| !words.iter().all(is_dust))
+                .map(|words| phrase(words, letters)),
         );
     }
     settle_sizes(&mut phrases);

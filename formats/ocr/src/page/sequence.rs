@@ -15,10 +15,41 @@ const COLUMN_LINES: usize = 8;
 const MAX_DEPTH: usize = 6;
 
 /// `rules` are the left, top, right and bottom of the page's lines.
-pub(super) fn order(phrases: Vec<Phrase>, rules: &[[usize; 4]]) -> Vec<Phrase> {
+pub(super) fn order(phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Option<Range<usize>>) -> Vec<Phrase> {
     let mut ordered = Vec::with_capacity(phrases.len());
-    add(phrases, rules, 0, &mut ordered);
+    let parts = match gutter {
+        Some(gutter) => columns(phrases, rules, gutter.start as f32..gutter.end as f32),
+        None => vec![phrases],
+    };
+    parts.into_iter().for_each(|part| add(part, rules, 0, &mut ordered));
     ordered
+}
+
+/// Cuts a page at the lines that cross its gutter or stand far apart, and each stretch of prose into its columns.
+fn columns(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Range<f32>) -> Vec<Vec<Phrase>> {
+    phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    let middle = (gutter.start + gutter.end) / 2.0;
+    let crosses = |own: &Phrase| own.left < gutter.start - own.size && gutter.end + own.size < own.right;
+    let is_near = |a: &Phrase, b: &Phrase| b.baseline - a.baseline < 2.6 * a.size.max(b.size);
+    let mut parts = vec![Vec::new()];
+    for band in phrases.chunk_by(|a, b| crosses(a) == crosses(b) && is_near(a, b)) {
+        let (left, right): (Vec<Phrase>, Vec<Phrase>) =
+            band.iter().cloned().partition(|own| own.left + own.right < 2.0 * middle);
+        let heights = band[0].baseline..band[band.len() - 1].top();
+        if !crosses(&band[0]) && is_prose(left.iter()) && !is_ruled(rules, heights, gutter.clone()) {
+            parts.extend([left, right, Vec::new()]);
+        } else if let Some(rest) = parts.last_mut() {
+            rest.extend_from_slice(band);
+        }
+    }
+    parts
+}
+
+/// Whether many lines are long, and go on with the sentence of the one before.
+fn is_prose<'p>(phrases: impl Iterator<Item = &'p Phrase> + Clone) -> bool {
+    let long = phrases.filter(|phrase| is_long(phrase));
+    let open = long.clone().filter(|phrase| phrase.words[0].text.starts_with(char::is_lowercase)).count();
+    long.clone().count() >= COLUMN_LINES && 4 * open >= long.count()
 }
 
 fn add(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], depth: usize, ordered: &mut Vec<Phrase>) {
@@ -57,7 +88,9 @@ fn share_line(a: &Phrase, b: &Phrase) -> bool {
 
 fn is_ruled(rules: &[[usize; 4]], heights: Range<f32>, width: Range<f32>) -> bool {
     rules.iter().any(|&[left, top, right, _]| {
-        heights.contains(&(top as f32)) && left as f32 <= width.start + 9.0 && width.end <= right as f32 + 9.0
+        // A faint rule is found only in part.
+        let covered = width.end.min(right as f32) - width.start.max(left as f32);
+        heights.contains(&(top as f32)) && covered >= 0.6 * (width.end - width.start)
     })
 }
 
@@ -103,7 +136,7 @@ fn gutters(phrases: &[Phrase]) -> Vec<(f32, Vec<&Phrase>)> {
 }
 
 fn is_long(phrase: &Phrase) -> bool {
-    phrase.ems() > 11.0
+    phrase.ems() > 7.0
 }
 
 fn wide_gutter(phrases: &[Phrase]) -> Option<f32> {
@@ -114,15 +147,9 @@ fn wide_gutter(phrases: &[Phrase]) -> Option<f32> {
 }
 
 fn are_columns(phrases: &[Phrase], gutter: f32, rules: &[[usize; 4]]) -> bool {
-    let is_prose = |is_left: bool| {
-        let side = || phrases.iter().filter(move |phrase| (phrase.left < gutter) == is_left);
-        let open = side()
-            .filter(|phrase| is_long(phrase) && !phrase.words[0].text.starts_with(char::is_uppercase))
-            .count();
-        side().filter(|phrase| is_long(phrase)).count() >= COLUMN_LINES && 5 * open >= 2 * side().count()
-    };
-    is_prose(true)
-        && is_prose(false)
+    [true, false]
+        .into_iter()
+        .all(|is_left| is_prose(phrases.iter().filter(|own| (own.left < gutter) == is_left)))
         && !is_ruled(rules, phrases[0].baseline..phrases[phrases.len() - 1].top(), gutter..gutter)
 }
 

@@ -16,6 +16,8 @@ pub(super) struct Ballots {
     squares: Vec<Rect>,
     /// The bounds of strokes that are not square to the page.
     strokes: Vec<Rect>,
+    /// Pictures of a box's size. Their frames are no boxes to tick.
+    pictures: Vec<Rect>,
 }
 
 impl Ballots {
@@ -31,12 +33,20 @@ impl Ballots {
         }
     }
 
+    pub fn pictured(&mut self, area: Rect) {
+        if SIDES.contains(&area.width()) && SIDES.contains(&area.height()) && self.pictures.len() < MOST {
+            self.pictures.push(area);
+        }
+    }
+
     /// Adds a glyph for each square that has text beside it and none inside.
     pub fn add_to(mut self, canvas: &mut Canvas) {
         if self.squares.is_empty() || self.squares.len().max(self.strokes.len()) > MOST {
             return;
         }
         self.squares.dedup_by(|next, last| next.center().distance(last.center()) < 1.5);
+        let is_frame = |square: &Rect| self.pictures.iter().any(|picture| square.contains(picture.center()));
+        self.squares.retain(|square| !is_frame(square));
         let sheet = canvas.sheet_for(Vec2::new(1.0, 0.0), None);
         let glyphs = &mut canvas.page.sheets[sheet].glyphs;
         for square in self.squares {

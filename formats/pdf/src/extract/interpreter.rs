@@ -353,6 +353,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         if (a * b).abs() + (c * d).abs() < 0.1 * (a * a + b * b + c * c + d * d) && self.state.alpha > 0.5 {
             self.canvas.fill(area, None, false);
         }
+        self.ballots.pictured(area);
         if !picture::is_decoration(image, area) {
             self.canvas.page.pictures.push(Picture { area, object: picture::object(self.file, image, id) });
         }

@@ -4,6 +4,9 @@ use super::line::Line;
 use super::order::{Cell, Item, Row};
 use crate::page::{Glyph, Picture, is_unspaced};
 
+/// A row that starts this many points further right than the one before may open another column of the page.
+const COLUMN_STEP: f32 = 90.0;
+
 /// What a story or a cell holds.
 #[derive(Debug)]
 pub(super) enum Block {
@@ -13,21 +16,50 @@ pub(super) enum Block {
     Table(Vec<Vec<Vec<Block>>>),
 }
 
-/// Adds a page to the flow. A repeated heading row is dropped, and a row that the page break cut is mended.
+/// Adds a page to the flow. A repeated heading row is dropped, and a row that the break of a page or column cut is
+/// mended.
 pub(super) fn append_page(flow: &mut Vec<Item>, page: Vec<Item>) {
+    let mut columns: Vec<Vec<Item>> = vec![Vec::new()];
+    for item in page {
+        let before = columns.last().and_then(|column| left_of_row(column.last()?));
+        if before.zip(left_of_row(&item)).is_some_and(|(before, left)| left > before + COLUMN_STEP) {
+            columns.push(Vec::new());
+        }
+        columns.last_mut().expect("there is a first column").push(item);
+    }
+    columns.into_iter().enumerate().for_each(|(index, column)| append_column(flow, column, index == 0));
+}
+
+fn left_of_row(item: &Item) -> Option<f32> {
+    if let Item::Row(row) = item {
+        row.cells.first().filter(|_| row.is_tabular).map(|cell| cell.left)
+    } else {
+        None
+    }
+}
+
+/// Within a page, only a repeated heading shows that a table went on in the next column.
+fn append_column(flow: &mut Vec<Item>, page: Vec<Item>, opens_page: bool) {
     let mut page = page.into_iter().peekable();
     let table_start = flow
         .iter()
         .rposition(|item| !matches!(item, Item::Row(row) if row.is_tabular))
         .map_or(0, |at| at + 1);
+    // How far to the right the table now stands.
+    let mut shift = None;
     // Only a heading that has rows under it can be repeated.
     for heading in flow[table_start..].split_last().map_or(&[][..], |(_, rest)| rest).iter().take(3) {
-        if page.next_if(|item| matches!(item, Item::Row(_)) && letters(item) == letters(heading)).is_none() {
+        let Some(again) =
+            page.next_if(|item| matches!(item, Item::Row(_)) && letters(item) == letters(heading))
+        else {
             break;
-        }
+        };
+        shift = left_of_row(&again).zip(left_of_row(heading)).map(|(now, before)| now - before);
     }
-    if let Some(Item::Row(cut)) = flow[table_start..].last_mut() {
+    let (is_break, shift) = (opens_page || shift.is_some(), shift.unwrap_or(0.0));
+    if let Some(Item::Row(cut)) = flow[table_start..].last_mut().filter(|_| is_break) {
         let column_of = |cut: &Row, left: f32, right: f32| {
+            let (left, right) = (left - shift, right - shift);
             let fits = |cell: &Cell| cell.room.start < left && right < cell.room.end;
             (0..cut.cells.len())
                 .filter(|&at| fits(&cut.cells[at]))
@@ -58,7 +90,7 @@ pub(super) fn append_page(flow: &mut Vec<Item>, page: Vec<Item>) {
             }
             Some(first @ Item::Line(line)) => {
                 let column = column_of(cut, line.left, line.right).filter(|&at| {
-                    at > 0 && cut.cells[at].left < line.left + line.size
+                    at > 0 && cut.cells[at].left < line.left - shift + line.size
                         || continues(&cut.cells[at], Some(first))
                 });
                 if let Some(at) =

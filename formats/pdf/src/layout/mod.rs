@@ -27,7 +27,7 @@ use self::hyphens::Spellings;
 use self::line::Line;
 pub(crate) use self::line::SheetId;
 use self::order::Item;
-use crate::page::{Page, Picture};
+use crate::page::{Glyph, Page, Picture};
 use crate::places::Places;
 
 /// A page's fragments, and what has been taken out of its body so far.
@@ -172,6 +172,14 @@ fn emit_footnotes(emitter: &mut Emitter<'_>, notes: Vec<Vec<Footnote>>, leading:
 /// Writes each distinct header, footer and stamp once, from the first page that has it.
 fn emit_furniture(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
     let (mut seen, has_scans) = (FxHashSet::default(), pages.iter().any(|page| page.skew.is_some()));
+    // On a scan, dust can make the "1 / 3" after the words of a running line unrecognisable as a page number.
+    let words = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
+    let is_paged = |line: &&Line| {
+        line.glyphs.iter().any(|glyph| glyph.has(Glyph::PAGE_NUMBER))
+            && line.glyphs.iter().all(|glyph| glyph.has(Glyph::PAGE_NUMBER) || !glyph.character.is_numeric())
+    };
+    let lines = pages.iter().filter(|_| has_scans).flat_map(|page| page.header.iter().chain(&page.footer));
+    let paged: FxHashSet<String> = lines.filter(is_paged).map(|line| words(&line.text())).collect();
     let mut story = |kind: NodeKind, items: Vec<Item>| {
         let letters: String = items.iter().map(flow::letters).collect();
         let figures = |text: &str| text.replace(|c: char| !c.is_numeric(), "");
@@ -180,7 +188,10 @@ fn emit_furniture(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
                 && running::are_readings_of_one(known, &letters)
                 && figures(known) == figures(&letters)
         };
-        if !(items.is_empty() || has_scans && seen.iter().any(is_misread)) && seen.insert((kind, letters)) {
+        let is_garbled = (1..5).contains(&figures(&letters).len()) && paged.contains(&words(&letters));
+        if !(items.is_empty() || is_garbled || has_scans && seen.iter().any(is_misread))
+            && seen.insert((kind, letters))
+        {
             emitter.builder.story(kind, None, Vec::new());
             emitter.blocks(flow::blocks(items, 1.2));
         }
