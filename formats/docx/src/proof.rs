@@ -106,7 +106,9 @@ impl Trial<'_> {
         let mut package = self.redline.clone();
         let read =
             resolve_package(&mut package, self.accepts).and_then(|()| read_resolved(package, self.host));
-        read.map_err(|error| Error::Proof(error.to_string()))
+        // A part that reading had no need of may have been damaged all along.
+        let in_host = || resolve_package(&mut self.host.package.clone(), self.accepts).err();
+        read.map_err(|error| in_host().unwrap_or_else(|| Error::Proof(error.to_string())))
     }
 
     pub fn against_file(&self, expected: File<'_>) -> Result<Vec<Flaw>> {

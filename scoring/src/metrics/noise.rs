@@ -1,8 +1,9 @@
 //! Counts what recognition added to the changes of a scan, and what it hid.
 
-use onediff_compare::Side;
+use onediff_compare::{Side, ValueType};
 
 use super::{Judge, overlap};
+use crate::prediction::Shown;
 
 impl Judge<'_> {
     pub(super) fn noise(&mut self) {
@@ -13,6 +14,16 @@ impl Judge<'_> {
             .filter(|unit| unit.kind == "renumber")
             .filter_map(|unit| self.mapped(unit).old)
             .collect();
+        // The labels that a split adds and a merge takes away are real, though no unit has them.
+        let is_parts_label = |change: &Shown, side: Side| {
+            let parts = self.gold.labels.links.iter().flat_map(|link| link.nodes[side].iter().skip(1));
+            let mut labels = parts.map(|&node| self.gold.nodes[side][node].label.trim_end_matches('.'));
+            change.value_type == Some(ValueType::Numbering)
+                && change.values[side.other()].is_none()
+                && labels.any(|label| change.values[side].as_deref() == Some(label))
+        };
+        let is_real = |at: &usize| Side::BOTH.into_iter().any(|side| is_parts_label(&changes[*at], side));
+        let renumbered = [renumbered, (0..changes.len()).filter(is_real).collect()].concat();
         let mut noise = 0;
         for (at, change) in changes.iter().enumerate() {
             let touches =

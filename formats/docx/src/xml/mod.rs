@@ -234,6 +234,13 @@ impl<'a> Element<'a> {
 
     /// The character data of an element without children.
     pub fn text(self) -> Cow<'a, str> {
+        // Characters that XML forbids are read as they would be written.
+        let text = self.raw_text();
+        let is_suspect = text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == 0xEF));
+        if is_suspect { text.replace(|c| !is_allowed(c), "\u{FFFD}").into() } else { text }
+    }
+
+    fn raw_text(self) -> Cow<'a, str> {
         let mut rest = self.inner();
         if memchr::memchr2(b'<', b'&', rest.as_bytes()).is_none() {
             return Cow::Borrowed(rest);

@@ -140,3 +140,23 @@ fn scrambled_markup_gives_a_redline_or_an_error_and_never_a_panic() {
         }
     });
 }
+
+#[test]
+fn characters_that_xml_forbids_do_not_stop_a_redline() {
+    for sign in ["\u{17}", "&#1;", "\u{FFFF}"] {
+        let file = |word: &str| docx(&paragraph(&format!("The fee{sign} is {word}.")));
+        let (bytes, _) =
+            crate::redline_with(Pair::new(&file("due"), &file("waived")), &RedlineOptions::default());
+        assert!(crate::read(&bytes).0.text().contains("fee\u{FFFD} is waived"), "{sign:?}");
+    }
+}
+
+#[test]
+fn a_damaged_part_that_nothing_cites_is_blamed_on_the_file() {
+    let file = |word: &str| Docx::default().with("footnotes", "<w:footnote>").body(&paragraph(word));
+    let [old, new] = ["due", "waived"].map(|word| crate::read(&file(word)));
+    let comparison = onediff_compare::compare(Pair::new(old.0, new.0), &Default::default());
+    let written =
+        onediff_docx::redline(&comparison, Pair::new(Some(&old.1), Some(&new.1)), &RedlineOptions::default());
+    assert!(matches!(written, Err(Error::Damaged(_))));
+}

@@ -32,9 +32,10 @@ struct Line {
 
 /// Gives the left, top, right and bottom of each rule that was removed.
 pub(super) fn remove(picture: &mut Bitmap) -> Vec<[usize; 4]> {
-    let across = take_lines(picture, &ACROSS);
+    let across = take_lines(picture, &ACROSS, erase);
     let mut turned = transposed(picture);
-    let mut down = take_lines(&mut turned, &DOWN);
+    // Upright rules are in free pieces by now, and the stem of a letter may stand in line with one.
+    let mut down = take_lines(&mut turned, &DOWN, erase_scraps);
     // The rules across a table end at its sides, whose scraps may be too short to be known by themselves.
     let sides =
         across.iter().flat_map(|line| [line.along.start, line.along.end].map(|level| (level, line.level)));
@@ -75,7 +76,7 @@ fn transposed(picture: &Bitmap) -> Bitmap {
 }
 
 /// Removes the horizontal rules, and gives them with their pieces joined.
-fn take_lines(picture: &mut Bitmap, direction: &Direction) -> Vec<Line> {
+fn take_lines(picture: &mut Bitmap, direction: &Direction, erase: fn(&mut Bitmap, &Line)) -> Vec<Line> {
     let band = |reach: usize| ((1u32 << (2 * reach + 1)) - 1) << (CLEARANCE - reach);
     let (middle, beside) = (band(THICKNESS), band(CLEARANCE) ^ band(THICKNESS + 1));
     // Each column's latest pixels, a bit for each.

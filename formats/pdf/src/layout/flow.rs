@@ -47,8 +47,9 @@ fn append_column(flow: &mut Vec<Item>, page: Vec<Item>, opens_page: bool) {
         .map_or(0, |at| at + 1);
     // How far to the right the table now stands.
     let mut shift = None;
-    // Only a heading that has rows under it can be repeated.
-    for heading in flow[table_start..].split_last().map_or(&[][..], |(_, rest)| rest).iter().take(3) {
+    // The last row is no heading, unless it is the only one.
+    let table = &flow[table_start..];
+    for heading in table.iter().take(table.len().saturating_sub(1).clamp(1, 3)) {
         let Some(again) =
             page.next_if(|item| matches!(item, Item::Row(_)) && letters(item) == letters(heading))
         else {
