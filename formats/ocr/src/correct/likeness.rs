@@ -12,8 +12,17 @@ const VALUES: &[&str] =
     &["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "mai", "mars", "juin"];
 const NUMBER_ENDINGS: &[&str] = &["teen", "ty", "th"];
 /// Shapes that a recogniser takes for each other, and the one that stands for them all.
-const CONFUSIONS: &[(&str, &str)] =
-    &[("rn", "m"), ("vv", "w"), ("cl", "d"), ("ll", "u"), ("c", "e"), ("f", "t"), ("h", "b")];
+const CONFUSIONS: &[(&str, &str)] = &[
+    ("rn", "m"),
+    ("rl", "n"),
+    ("r", "t"),
+    ("vv", "w"),
+    ("cl", "d"),
+    ("ll", "u"),
+    ("c", "e"),
+    ("f", "t"),
+    ("h", "b"),
+];
 
 /// A text without white space, and with one form for all quotation marks, dashes and ligatures.
 pub(super) fn plain(text: &str) -> String {

@@ -33,6 +33,8 @@ struct Case {
     needed: usize,
     /// How many looks gave the first reading again.
     upheld: usize,
+    /// What the looks without the neighbouring words gave.
+    readings: Vec<String>,
 }
 
 pub(crate) struct Corrector<'a> {
@@ -70,6 +72,7 @@ impl Corrector<'_> {
                 expected: suspect.expected,
                 needed: 1 + usize::from(is_other_figure),
                 upheld: 0,
+                readings: Vec::new(),
             };
             own.iter().all(|word| word.1 == scan).then_some(case)
         };
@@ -97,8 +100,17 @@ impl Corrector<'_> {
         };
         cases.iter_mut().filter(is_settled).for_each(|case| case.needed = 0);
         for case in &cases {
+            // A figure that is in neither version is taken from the closer looks, if they agree, and stays in doubt.
+            if let [first, second] = &case.readings[..]
+                && case.needed > 0
+                && case.upheld == 0
+                && first == second
+                && first.starts_with(char::is_numeric)
+            {
+                self.replace(case, first);
+            }
             match case.needed {
-                0 => self.replace(case),
+                0 => self.replace(case, &case.expected),
                 _ if case.upheld == LOOKS.len() && !look_alike(&case.seen, &case.expected) => {}
                 _ => case.words.iter().for_each(|&word| self.evidence[case.scan].confidences[word] = DOUBTED),
             }
@@ -172,11 +184,13 @@ impl Corrector<'_> {
         }
         let mut readings = strips::recognise(&pieces, self.recogniser, self.language)?.into_iter();
         for (case, (lines, before, after)) in cases.iter_mut().zip(frames) {
-            let parts: Vec<String> = readings
+            let parts = readings
                 .by_ref()
                 .take(lines)
-                .map(|words| words.iter().map(|word| ink(&plain(&word.text))).collect())
-                .collect();
+                .map(|words| words.iter().map(|word| plain(&word.text)).collect());
+            let parts: Vec<String> = parts.collect();
+            case.readings.extend((!has_context && lines == 1).then(|| parts.concat()));
+            let parts: Vec<String> = parts.iter().map(|part| ink(part)).collect();
             let unbroken: String = parts
                 .iter()
                 .map(|part| part.strip_suffix('-').filter(|_| lines > 1).unwrap_or(part))
@@ -186,18 +200,21 @@ impl Corrector<'_> {
                     stands_between(reading, before.as_deref(), &ink(&plain(text)), after.as_deref())
                 })
             };
-            case.needed -= usize::from(shows(&case.expected) && (has_context || !case.expected.is_empty()));
+            let is_alone = before.is_none() && after.is_none() && !case.expected.is_empty();
+            let agrees =
+                shows(&case.expected) || is_alone && is_dusty(&unbroken, &ink(&plain(&case.expected)), false);
+            case.needed -= usize::from(agrees && (has_context || !case.expected.is_empty()));
             case.upheld += usize::from(shows(&case.seen));
         }
         Ok(())
     }
 
-    fn replace(&mut self, case: &Case) {
+    fn replace(&mut self, case: &Case, text: &str) {
         let (words, confidences) =
             (&mut self.scans[case.scan].words, &mut self.evidence[case.scan].confidences);
         let lines: Vec<&[usize]> =
             case.words.chunk_by(|&a, &b| words[a].baseline == words[b].baseline).collect();
-        let mut expected = case.expected.chars().peekable();
+        let mut expected = text.chars().peekable();
         for (index, line) in lines.iter().enumerate() {
             let seen: String = line.iter().map(|&word| std::mem::take(&mut words[word].text)).collect();
             let kept = if index + 1 == lines.len() {

@@ -80,6 +80,10 @@ fn printed_words(document: &Document, span: Span) -> Vec<String> {
     printed.split_whitespace().map(str::to_owned).collect()
 }
 
+fn is_label(word: &str) -> bool {
+    word.len() <= 5 && word.starts_with(char::is_numeric) && word.contains('.')
+}
+
 /// The cheapest pairing of two stretches that differ, without the groups that are equal or have no word of the scan.
 fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
     let (rows, columns) = (seen.len() + 1, expected.len() + 1);
@@ -94,6 +98,10 @@ fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>
                 || distance(&seen[row - ours..row].concat(), &expected[column - theirs..column].concat());
             let cost = match ours + theirs {
                 1 => UNPAIRED,
+                // A short label can be misread in every character.
+                2 if is_label(&expected[column - 1]) && seen[row - 1].chars().count() <= 5 => {
+                    apart().min(0.8)
+                }
                 2 => apart(),
                 // Otherwise a short word that was added would be swallowed by its long neighbour.
                 _ => Some(apart()).filter(|&apart| apart < 0.3).map_or(9.0, |apart| 0.05 + 3.0 * apart),

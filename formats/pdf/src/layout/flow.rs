@@ -20,7 +20,7 @@ pub(super) enum Block {
 /// mended.
 pub(super) fn append_page(flow: &mut Vec<Item>, page: Vec<Item>) {
     let mut columns: Vec<Vec<Item>> = vec![Vec::new()];
-    for item in page {
+    for item in flattened(page) {
         let before = columns.last().and_then(|column| left_of_row(column.last()?));
         if before.zip(left_of_row(&item)).is_some_and(|(before, left)| left > before + COLUMN_STEP) {
             columns.push(Vec::new());
@@ -28,6 +28,17 @@ pub(super) fn append_page(flow: &mut Vec<Item>, page: Vec<Item>) {
         columns.last_mut().expect("there is a first column").push(item);
     }
     columns.into_iter().enumerate().for_each(|(index, column)| append_column(flow, column, index == 0));
+}
+
+/// The items with each column of prose in place of the row that holds it.
+fn flattened(items: Vec<Item>) -> Vec<Item> {
+    let parts = |item: Item| match item {
+        Item::Row(row) if !row.is_tabular => {
+            row.cells.into_iter().flat_map(|cell| flattened(cell.items)).collect()
+        }
+        item => vec![item],
+    };
+    items.into_iter().flat_map(parts).collect()
 }
 
 fn left_of_row(item: &Item) -> Option<f32> {
@@ -45,13 +56,13 @@ fn append_column(flow: &mut Vec<Item>, page: Vec<Item>, opens_page: bool) {
         .iter()
         .rposition(|item| !matches!(item, Item::Row(row) if row.is_tabular))
         .map_or(0, |at| at + 1);
+    let words = |item: &Item| letters(item).replace(|c: char| !c.is_alphanumeric(), "");
     // How far to the right the table now stands.
     let mut shift = None;
     // The last row is no heading, unless it is the only one.
     let table = &flow[table_start..];
     for heading in table.iter().take(table.len().saturating_sub(1).clamp(1, 3)) {
-        let Some(again) =
-            page.next_if(|item| matches!(item, Item::Row(_)) && letters(item) == letters(heading))
+        let Some(again) = page.next_if(|item| matches!(item, Item::Row(_)) && words(item) == words(heading))
         else {
             break;
         };
