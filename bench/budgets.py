@@ -19,7 +19,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 RELEASE = ROOT / "target/release"
 SHAPES = ["unrelated", "shuffled", "identical", "table", "paragraph"]
-PATIENCE = 180
+PATIENCE = 60
 # The peer's own call, without the start of Python and its imports.
 PEER = """
 import pathlib, peers, sys, time

@@ -20,7 +20,7 @@ pub(super) enum Block {
 /// mended.
 pub(super) fn append_page(flow: &mut Vec<Item>, page: Vec<Item>) {
     let mut columns: Vec<Vec<Item>> = vec![Vec::new()];
-    for item in flattened(page) {
+    for item in page.into_iter().flat_map(without_false_row) {
         let before = columns.last().and_then(|column| left_of_row(column.last()?));
         if before.zip(left_of_row(&item)).is_some_and(|(before, left)| left > before + COLUMN_STEP) {
             columns.push(Vec::new());
@@ -30,15 +30,15 @@ pub(super) fn append_page(flow: &mut Vec<Item>, page: Vec<Item>) {
     columns.into_iter().enumerate().for_each(|(index, column)| append_column(flow, column, index == 0));
 }
 
-/// The items with each column of prose in place of the row that holds it.
-fn flattened(items: Vec<Item>) -> Vec<Item> {
-    let parts = |item: Item| match item {
-        Item::Row(row) if !row.is_tabular => {
-            row.cells.into_iter().flat_map(|cell| flattened(cell.items)).collect()
+/// A table that runs from the foot of one column to the head of the next makes the columns look like its cells.
+fn without_false_row(item: Item) -> Vec<Item> {
+    let is_row = |item: Option<&Item>| item.and_then(left_of_row).is_some();
+    match item {
+        Item::Row(row) if matches!(&row.cells[..], [a, b] if is_row(a.items.last()) && is_row(b.items.first())) => {
+            row.cells.into_iter().flat_map(|column| column.items).collect()
         }
         item => vec![item],
-    };
-    items.into_iter().flat_map(parts).collect()
+    }
 }
 
 fn left_of_row(item: &Item) -> Option<f32> {

@@ -177,3 +177,19 @@ fn a_title_set_in_capitals_is_listed_but_one_word_in_capitals_is_substantive() {
     );
     assert_eq!(changes(&compare(&page("Ship it to us today."), &page("Ship it to US today."))), ["us→US"]);
 }
+
+#[test]
+fn a_table_that_goes_on_in_the_next_column_has_its_heading_once() {
+    let table = |left: f32, top: f32, rows: &[[&str; 2]]| {
+        let row = |(at, cells): (usize, &[&str; 2])| {
+            let (y, foot) = (top + 18.0 * at as f32, HEIGHT - top - 18.0 * at as f32 - 18.0);
+            format!("{left} {foot} 100 18 re {} {foot} 100 18 re S ", left + 100.0)
+                + &text(left + 5.0, y + 12.0, cells[0])
+                + &text(left + 105.0, y + 12.0, cells[1])
+        };
+        rows.iter().enumerate().map(row).collect::<String>()
+    };
+    let (head, rows) = (["Service", "Fee"], [["Hosting", "$100"], ["Support", "$200"], ["Training", "$300"]]);
+    let page = table(60.0, 650.0, &[head, rows[0], rows[1]]) + &table(320.0, 72.0, &[head, rows[2]]);
+    assert_eq!(body(&pdf([page])), [&head[..], &rows.concat()].concat());
+}

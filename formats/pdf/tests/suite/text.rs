@@ -197,3 +197,11 @@ fn codes_without_a_meaning_are_a_warning_and_still_differ() {
     assert_eq!(warning_codes(&read(&page("1234"))), ["pdf.unmapped-text"]);
     assert_eq!(changes(&compare(&page("1234"), &page("1235"))).len(), 1);
 }
+
+#[test]
+fn the_frame_of_a_small_picture_is_no_box_to_tick() {
+    let mut file = File::new();
+    file.picture("I", 2, |_, _| 60);
+    let page = format!("q 9 0 0 9 72 491 cm /I Do Q 72 491 9 9 re S {}", text(88.0, 300.0, "Acme Ltd"));
+    assert_eq!(body(&file.page(&page).bytes()), ["Acme Ltd"]);
+}
