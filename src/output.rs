@@ -70,6 +70,7 @@ pub struct OutputOptions {
     pub(crate) author: Option<String>,
     pub(crate) date: Option<String>,
     pub(crate) side: Option<Side>,
+    #[cfg_attr(not(feature = "typeset"), expect(dead_code))]
     pub(crate) paper: Paper,
     pub(crate) annotations_only: bool,
     pub(crate) changed_pages_only: bool,

@@ -10,6 +10,7 @@ impl Comparison {
     /// `rejected` compares the same old document with the new file after its tracked changes were rejected: what
     /// still differs there was never tracked. When the old file has tracked changes too, `inherited` compares it
     /// with itself rejected, since the new file may simply have kept those.
+    #[doc(hidden)]
     pub fn audit(&mut self, rejected: &Comparison, inherited: Option<&Comparison>) {
         fn identity(change: &Change) -> (&Span, &str) {
             (&change.spans.old, change.text(Side::New))

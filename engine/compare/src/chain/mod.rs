@@ -270,6 +270,7 @@ impl Chain {
     }
 
     /// Adds a writer's warning, unless it is there already.
+    #[doc(hidden)]
     pub fn warn(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);

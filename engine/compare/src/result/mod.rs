@@ -30,6 +30,7 @@ impl Comparison {
     }
 
     /// Every difference in place, reported or not.
+    #[doc(hidden)]
     pub fn script(&self) -> &Script {
         &self.script
     }
@@ -60,6 +61,7 @@ impl Comparison {
     }
 
     /// Adds a writer's warning, unless it is there already.
+    #[doc(hidden)]
     pub fn warn(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
@@ -67,6 +69,7 @@ impl Comparison {
     }
 
     /// Records how many misreadings of a scan were corrected beforehand, and which changes may be others.
+    #[doc(hidden)]
     pub fn note_recognition(&mut self, corrected: usize, is_uncertain: impl Fn(&Change) -> bool) {
         match self.ledger.last_mut() {
             Some(line) if line.category == Category::Recognition => line.count += corrected,
