@@ -74,11 +74,7 @@ impl Chained {
     /// Writes several outputs, or none if one fails. What could not be carried joins the chain's warnings.
     pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
         let files = self.files();
-        let render = |form| {
-            let output = self.render(form, options)?;
-            output.warnings.iter().for_each(|warning| self.chain.warn(warning.clone()));
-            Ok(output)
-        };
+        let render = |form| self.render(form, options).inspect(|output| self.chain.warn(&output.warnings));
         output::save(files, paths, several::form_of, render).map(drop)
     }
 

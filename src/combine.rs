@@ -86,11 +86,8 @@ impl Combined {
     /// Writes several outputs, or none if one fails. What could not be carried joins the combination's warnings.
     pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
         let files = self.files();
-        let render = |form| {
-            let output = self.render(form, options)?;
-            output.warnings.iter().for_each(|warning| self.combination.warn(warning.clone()));
-            Ok(output)
-        };
+        let render =
+            |form| self.render(form, options).inspect(|output| self.combination.warn(&output.warnings));
         output::save(files, paths, several::form_of, render).map(drop)
     }
 

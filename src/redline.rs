@@ -55,11 +55,8 @@ impl Redline {
     /// Writes several outputs, or none if one fails. What could not be carried joins the comparison's warnings.
     pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
         let files = self.files();
-        let render = |form| {
-            let output = self.render(form, options)?;
-            output.warnings.iter().for_each(|warning| self.comparison.warn(warning.clone()));
-            Ok(output)
-        };
+        let render =
+            |form| self.render(form, options).inspect(|output| self.comparison.warn(&output.warnings));
         output::save(files, paths, |path| Form::of(path), render).map(drop)
     }
 

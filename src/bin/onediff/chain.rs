@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::{Chained, Files, OutputOptions, ReversalKind};
+use onediff::{Chained, ReversalKind};
 
 use crate::{Outcome, console, flags};
 
@@ -13,15 +13,11 @@ pub struct Arguments {
     /// Two or more versions, the earliest first
     #[arg(required = true, num_args = 2.., value_name = "VERSION")]
     versions: Vec<PathBuf>,
-    /// Write the result as .docx, .html or .json; may be repeated
-    #[arg(long, short, required = true, value_name = "FILE")]
-    out: Vec<PathBuf>,
+    #[command(flatten)]
+    outputs: flags::Several,
     /// A step's author, once for each version after the first and in their order [default: the file's name]
     #[arg(long, value_name = "NAME")]
     author: Vec<String>,
-    /// The date on tracked changes, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
-    #[arg(long)]
-    date: Option<String>,
     /// Exit with 1 if any step has a change
     #[arg(long)]
     exit_code: bool,
@@ -30,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { versions, out, author, date, exit_code, comparing } = arguments;
+    let Arguments { versions, outputs, author, exit_code, comparing } = arguments;
     if !author.is_empty() && author.len() + 1 != versions.len() {
         let (names, steps) = (author.len(), versions.len() - 1);
         let advice = "give one for each version after the first, or none";
@@ -38,11 +34,8 @@ pub fn run(arguments: Arguments) -> Outcome {
             format!("the counts of --author ({names}) and of steps ({steps}) differ; {advice}").into()
         );
     }
-    let options = comparing.options()?;
-    let output_options =
-        date.iter().try_fold(OutputOptions::default(), |options, date| options.date(date))?;
-    let files = Files::sparing(&versions);
-    out.iter().try_for_each(|path| files.check(path).and(Chained::form_of(path)).map(drop))?;
+    let (options, output_options) = (comparing.options()?, outputs.options()?);
+    flags::check_outputs(&outputs.out, &versions, |path| Chained::form_of(path))?;
 
     let mut chain = if author.is_empty() {
         onediff::chain_files(&versions, &options)?
@@ -53,7 +46,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             &options,
         )?
     };
-    let saved = chain.save_all(&out, &output_options);
+    let saved = chain.save_all(&outputs.out, &output_options);
     console::warn(chain.warnings());
     saved?;
     let back = chain.reversals().iter().filter(|reversal| reversal.kind == ReversalKind::Restored).count();

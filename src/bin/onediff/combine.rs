@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::{Combined, Files, OutputOptions};
+use onediff::Combined;
 
 use crate::{Outcome, console, flags};
 
@@ -20,15 +20,11 @@ pub struct Arguments {
     /// Each reviewer's copy
     #[arg(required = true, value_name = "COPY")]
     copies: Vec<PathBuf>,
-    /// Write the result as .docx, .html or .json; may be repeated
-    #[arg(long, short, required = true, value_name = "FILE")]
-    out: Vec<PathBuf>,
+    #[command(flatten)]
+    outputs: flags::Several,
     /// A reviewer's name, once for each copy and in their order [default: the copy's file name]
     #[arg(long, value_name = "NAME")]
     author: Vec<String>,
-    /// The date on tracked changes, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
-    #[arg(long)]
-    date: Option<String>,
     /// Exit with 1 if there is a conflict
     #[arg(long)]
     exit_code: bool,
@@ -37,7 +33,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { base, copies, out, author, date, exit_code, comparing } = arguments;
+    let Arguments { base, copies, outputs, author, exit_code, comparing } = arguments;
     if !author.is_empty() && author.len() != copies.len() {
         let (names, copies) = (author.len(), copies.len());
         return Err(format!(
@@ -45,11 +41,8 @@ pub fn run(arguments: Arguments) -> Outcome {
         )
         .into());
     }
-    let options = comparing.options()?;
-    let output_options =
-        date.iter().try_fold(OutputOptions::default(), |options, date| options.date(date))?;
-    let files = Files::sparing(copies.iter().chain([&base]));
-    out.iter().try_for_each(|path| files.check(path).and(Combined::form_of(path)).map(drop))?;
+    let (options, output_options) = (comparing.options()?, outputs.options()?);
+    flags::check_outputs(&outputs.out, copies.iter().chain([&base]), |path| Combined::form_of(path))?;
 
     let mut combined = match author.is_empty() {
         true => onediff::combine_files(&base, &copies, &options)?,
@@ -57,7 +50,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             onediff::combine_named_files(&base, &author.iter().zip(&copies).collect::<Vec<_>>(), &options)?
         }
     };
-    let saved = combined.save_all(&out, &output_options);
+    let saved = combined.save_all(&outputs.out, &output_options);
     console::warn(combined.warnings());
     saved?;
     let edits: Vec<_> = combined.edits().iter().filter(|edit| !edit.follows).collect();

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::{Files, Form};
+use onediff::Form;
 
 use crate::{Outcome, console, flags};
 
@@ -36,8 +36,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { old, new, out, exit_code, writing, comparing } = arguments;
     let (options, output_options) = (comparing.options()?, writing.options()?);
-    let files = Files::sparing([&old, &new]);
-    out.iter().try_for_each(|path| files.check(path).and(Form::of(path)).map(drop))?;
+    flags::check_outputs(&out, [&old, &new], |path| Form::of(path))?;
 
     let mut redline = onediff::compare_files(old, new, &options)?;
     let saved = redline.save_all(&out, &output_options);

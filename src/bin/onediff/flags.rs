@@ -1,12 +1,14 @@
 //! The flags that several subcommands share.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use onediff::{
-    Category, Error, Limits, Ocr, Options, OutputOptions, Paper, Preset, Revisions, Side, Tesseract, View,
+    Category, Error, Files, Form, Limits, Ocr, Options, OutputOptions, Paper, Preset, Revisions, Side,
+    Tesseract, View,
 };
 
 #[derive(Args)]
@@ -223,4 +225,31 @@ impl Writing {
         options = self.author.into_iter().fold(options, OutputOptions::author);
         self.date.iter().try_fold(options, |options, date| options.date(date))
     }
+}
+
+/// The outputs of a result that has several versions.
+#[derive(Args)]
+pub struct Several {
+    /// Write the result as .docx, .html or .json; may be repeated
+    #[arg(long, short, required = true, value_name = "FILE")]
+    pub out: Vec<PathBuf>,
+    /// The date on tracked changes, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
+    #[arg(long)]
+    date: Option<String>,
+}
+
+impl Several {
+    pub fn options(&self) -> Result<OutputOptions, Error> {
+        self.date.iter().try_fold(OutputOptions::default(), |options, date| options.date(date))
+    }
+}
+
+/// Refuses outputs that cannot be written, before any work is done for them.
+pub fn check_outputs<'a>(
+    out: &[PathBuf],
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    form_of: impl Fn(&Path) -> Result<Form, Error>,
+) -> Result<(), Error> {
+    let files = Files::sparing(inputs);
+    out.iter().try_for_each(|path| files.check(path).and(form_of(path)).map(drop))
 }

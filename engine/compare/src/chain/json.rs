@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::*;
+use crate::stored::several::{Gist, extended, lists};
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -19,17 +20,8 @@ struct Stored<'a> {
 #[derive(Serialize)]
 struct StoredChange<'a> {
     id: usize,
-    kind: ChangeKind,
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    value_type: Option<ValueType>,
-    substantive: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    old: Option<&'a Quote>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    new: Option<&'a Quote>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    detail: Option<&'a str>,
-    story: NodeKind,
+    #[serde(flatten)]
+    gist: Gist<'a>,
     version: usize,
     made_by: &'a [StepChange],
 }
@@ -39,13 +31,7 @@ impl Chain {
     pub fn to_json(&self) -> Vec<u8> {
         let changes = self.net.changes().iter().map(|change| StoredChange {
             id: change.id,
-            kind: change.kind,
-            value_type: change.value_type,
-            substantive: change.substantive,
-            old: change.old.as_ref(),
-            new: change.new.as_ref(),
-            detail: change.detail.as_deref(),
-            story: change.story,
+            gist: Gist::of(change),
             version: self.version_of(change),
             made_by: self.made_by(change),
         });
@@ -59,13 +45,6 @@ impl Chain {
             timelines: &self.timelines,
             warnings: &self.warnings,
         };
-        let mut json = serde_json::to_vec(&stored).expect("plain data with string keys is valid JSON");
-        // The comparisons go in before the closing brace, each as it would be stored alone.
-        json.pop();
-        let steps: Vec<_> = self.steps.iter().map(Comparison::to_json).collect();
-        json.extend(
-            [&b",\"net\":"[..], &self.net.to_json(), b",\"steps\":[", &steps.join(&b','), b"]}\n"].concat(),
-        );
-        json
+        extended(&stored, &[("net", self.net.to_json()), ("steps", lists(self.steps.iter()))])
     }
 }

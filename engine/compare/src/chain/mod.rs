@@ -269,12 +269,10 @@ impl Chain {
         &self.warnings
     }
 
-    /// Adds a writer's warning, unless it is there already.
+    /// Adds a writer's warnings.
     #[doc(hidden)]
-    pub fn warn(&mut self, warning: Warning) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
+    pub fn warn(&mut self, warnings: &[Warning]) {
+        Warning::add_new(&mut self.warnings, warnings);
     }
 
     /// Whether every step and the net comparison verified, and the coarsest fallback among them.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::stored::several::{Gist, extended, lists};
 use crate::*;
 
 #[derive(Serialize)]
@@ -24,17 +25,8 @@ struct StoredConflict<'a> {
 #[derive(Serialize)]
 struct StoredEdit<'a> {
     id: usize,
-    kind: ChangeKind,
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    value_type: Option<ValueType>,
-    substantive: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    old: Option<&'a Quote>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    new: Option<&'a Quote>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    detail: Option<&'a str>,
-    story: NodeKind,
+    #[serde(flatten)]
+    gist: Gist<'a>,
     reviewers: Vec<usize>,
     /// Its id in each of those reviewers' comparisons.
     changes: Vec<usize>,
@@ -47,19 +39,7 @@ impl Combination {
     pub fn to_json(&self) -> Vec<u8> {
         let edits = self.edits.iter().map(|edit| {
             let (change, (reviewers, changes)) = (self.change(edit), edit.made_by.iter().copied().unzip());
-            StoredEdit {
-                id: edit.id,
-                kind: change.kind,
-                value_type: change.value_type,
-                substantive: change.substantive,
-                old: change.old.as_ref(),
-                new: change.new.as_ref(),
-                detail: change.detail.as_deref(),
-                story: change.story,
-                reviewers,
-                changes,
-                conflict: edit.conflict,
-            }
+            StoredEdit { id: edit.id, gist: Gist::of(change), reviewers, changes, conflict: edit.conflict }
         });
         let conflicts = self.conflicts.iter();
         let stored = Stored {
@@ -72,11 +52,6 @@ impl Combination {
             edits: edits.collect(),
             warnings: &self.warnings,
         };
-        let mut json = serde_json::to_vec(&stored).expect("plain data with string keys is valid JSON");
-        // The comparisons go in before the closing brace, each as it would be stored alone.
-        json.pop();
-        let comparisons: Vec<_> = self.comparisons.iter().map(|comparison| comparison.to_json()).collect();
-        json.extend([&b",\"comparisons\":["[..], &comparisons.join(&b','), b"]}\n"].concat());
-        json
+        extended(&stored, &[("comparisons", lists(self.comparisons.iter().map(|own| &**own)))])
     }
 }

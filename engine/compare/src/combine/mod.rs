@@ -208,12 +208,10 @@ impl Combination {
         &self.warnings
     }
 
-    /// Adds a writer's warning, unless it is there already.
+    /// Adds a writer's warnings.
     #[doc(hidden)]
-    pub fn warn(&mut self, warning: Warning) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
+    pub fn warn(&mut self, warnings: &[Warning]) {
+        Warning::add_new(&mut self.warnings, warnings);
     }
 
     /// Whether, for every reviewer, the original with that reviewer's edits is that reviewer's copy.

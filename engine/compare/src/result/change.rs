@@ -242,6 +242,14 @@ impl Warning {
     pub fn new(code: &str, message: impl Into<String>) -> Self {
         Warning { code: code.to_owned(), message: message.into() }
     }
+
+    pub(crate) fn add_new(known: &mut Vec<Warning>, warnings: &[Warning]) {
+        for warning in warnings {
+            if !known.contains(warning) {
+                known.push(warning.clone());
+            }
+        }
+    }
 }
 
 /// The outcome of replaying the changes over each document to get the other.

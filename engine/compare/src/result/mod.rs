@@ -60,12 +60,10 @@ impl Comparison {
         &self.warnings
     }
 
-    /// Adds a writer's warning, unless it is there already.
+    /// Adds a writer's warnings.
     #[doc(hidden)]
-    pub fn warn(&mut self, warning: Warning) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
+    pub fn warn(&mut self, warnings: &[Warning]) {
+        Warning::add_new(&mut self.warnings, warnings);
     }
 
     /// Records how many misreadings of a scan were corrected beforehand, and which changes may be others.

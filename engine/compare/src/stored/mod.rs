@@ -2,6 +2,7 @@
 
 mod document;
 mod places;
+pub(crate) mod several;
 
 use std::borrow::Cow;
 use std::sync::Arc;

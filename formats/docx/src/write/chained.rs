@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use onediff_compare::{Chain, Pair, Side, Span};
+use onediff_compare::{Chain, Change, Pair, Side, Span};
 use rustc_hash::FxHashMap;
 
 use super::interleave::distance;
@@ -17,6 +17,8 @@ pub(crate) struct Steps<'a> {
     pub chain: &'a Chain,
     /// Each version's file, where it is a Word file.
     pub sources: &'a [Option<&'a Source>],
+    /// The net changes by where they start in the last version, one for each place.
+    by_start: Vec<&'a Change>,
 }
 
 /// The first version is nobody's work, so the second is the first author.
@@ -30,6 +32,13 @@ fn is_same_section(sections: Pair<(&Source, &Section)>) -> bool {
 }
 
 impl<'a> Steps<'a> {
+    pub fn new(chain: &'a Chain, sources: &'a [Option<&'a Source>]) -> Self {
+        let mut by_start: Vec<&Change> = chain.net().changes().iter().collect();
+        by_start.sort_by_key(|change| change.spans.new.start);
+        by_start.dedup_by_key(|change| change.spans.new.start);
+        Steps { chain, sources, by_start }
+    }
+
     fn last(&self) -> usize {
         self.chain.steps().len()
     }
@@ -94,7 +103,8 @@ impl<'a> Steps<'a> {
         };
         let last = self.sources.last().copied().flatten().and_then(|source| wiring(self.last(), source));
         let is_same = |version, source| last.is_some() && wiring(version, source) == last;
-        let changes = self.chain.net().changes().iter();
+        let next = self.by_start.partition_point(|change| change.spans.new.start < offset);
+        let changes = self.by_start[next.saturating_sub(1)..].iter().take(2);
         let is_untouched = self
             .sources
             .iter()

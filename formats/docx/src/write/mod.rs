@@ -68,7 +68,7 @@ pub(crate) fn chained(
         return Err(Error::TooManyAuthors(MOST_AUTHORS));
     }
     let ends = Pair::new(0, chain.steps().len()).map(|version| sources.get(version).copied().flatten());
-    two_way(chain.net(), ends, options, Some(&Steps { chain, sources }))
+    two_way(chain.net(), ends, options, Some(&Steps::new(chain, sources)))
 }
 
 fn two_way(
