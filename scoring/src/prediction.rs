@@ -16,6 +16,8 @@ pub struct Shown {
     pub values: Pair<Option<String>>,
     pub is_substantive: bool,
     pub is_uncertain: bool,
+    /// What the tool read, which on a scan need not be in the gold nodes.
+    pub texts: Pair<String>,
     /// For a renumbering, the old block whose label it is.
     pub label_of: Option<usize>,
 }
@@ -53,6 +55,7 @@ impl Prediction {
                 values: Pair::from_fn(|side| change.quote(side)?.value.clone()),
                 is_substantive: change.substantive,
                 is_uncertain: change.uncertain,
+                texts: Pair::from_fn(|side| change.text(side).to_owned()),
                 label_of: places
                     .old
                     .node(&change.spans.old)

@@ -38,7 +38,9 @@ impl Judge<'_> {
                 is_noise.into(),
             );
             self.count("ocr.flag.share", change.is_uncertain.into(), 1);
-            self.tally.faults.extend(is_noise.then(|| format!("noise: {}", self.quote(&change.spans))));
+            self.tally
+                .faults
+                .extend(is_noise.then(|| format!("noise: {:?} → {:?}", change.texts.old, change.texts.new)));
         }
         self.count("noise.changes.share", noise, changes.len());
         let characters = self.gold.nodes.new.iter().map(|node| node.text.chars().count()).sum();
