@@ -1,6 +1,7 @@
 //! Judges a word that was read differently from the other version's, by its letters alone.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 const NEGATIONS: &[&str] = &[
     "no", "not", "nor", "non", "none", "never", "neither", "cannot", "without", "unless", "except", "nicht",
@@ -105,6 +106,19 @@ pub(super) fn is_dusty(seen: &str, expected: &str, is_unsure: bool) -> bool {
     };
     let lacks_sign = seen.chars().count() < expected.chars().count() && !expected.ends_with('.');
     !lacks_sign && without_dust(seen) == without_dust(expected)
+}
+
+pub(super) fn is_label(word: &str) -> bool {
+    word.len() <= 5 && word.starts_with(char::is_numeric) && word.contains('.')
+}
+
+pub(super) fn figures(text: &str) -> String {
+    text.replace(|c: char| !c.is_numeric(), "")
+}
+
+/// How many accents and signs a text has that are as small as a speck.
+pub(super) fn dots(text: &str) -> usize {
+    text.nfd().filter(|&c| is_combining_mark(c) || ".:;·!".contains(c)).count()
 }
 
 /// The letters and digits of a word.

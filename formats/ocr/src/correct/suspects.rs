@@ -5,7 +5,7 @@ use std::ops::Range;
 use onediff_compare::{Comparison, Document, Passage, Side, Span};
 use onediff_text::{Algorithm, Interner, diff};
 
-use super::likeness::{distance, plain};
+use super::likeness::{distance, is_label, plain};
 
 /// The most pairs of words that are weighed in one stretch of differences.
 const MOST_PAIRS: usize = 40_000;
@@ -80,10 +80,6 @@ fn printed_words(document: &Document, span: Span) -> Vec<String> {
     printed.split_whitespace().map(str::to_owned).collect()
 }
 
-fn is_label(word: &str) -> bool {
-    word.len() <= 5 && word.starts_with(char::is_numeric) && word.contains('.')
-}
-
 /// The cheapest pairing of two stretches that differ, without the groups that are equal or have no word of the scan.
 fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
     let (rows, columns) = (seen.len() + 1, expected.len() + 1);
@@ -117,10 +113,8 @@ fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>
         let (ours, theirs) = best[row * columns + column].1;
         let group = (row - ours..row, column - theirs..column);
         (row, column) = (group.0.start, group.1.start);
-        groups.extend(
-            (ours > 0 && seen[group.0.clone()].concat() != expected[group.1.clone()].concat())
-                .then_some(group),
-        );
+        let is_equal = ours >= theirs && seen[group.0.clone()].concat() == expected[group.1.clone()].concat();
+        groups.extend((ours > 0 && !is_equal).then_some(group));
     }
     groups
 }

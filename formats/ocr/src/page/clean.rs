@@ -27,16 +27,23 @@ pub(super) fn brighten(picture: &mut Bitmap) {
     }
 }
 
-/// Cleans the picture. Gives the bounds of the rules that it had, and the letters that it still has.
-pub(super) fn clean(picture: &mut Bitmap) -> (Vec<[usize; 4]>, Vec<Blot>) {
+/// The level under which a pixel is print. Where blur leaves even the stems grey, hairlines are lighter than [`INK`].
+pub(super) fn print_level(picture: &Bitmap) -> u8 {
+    let mut dark: Vec<u8> = picture.pixels.iter().step_by(7).copied().filter(|&level| level < INK).collect();
+    dark.sort_unstable();
+    INK + dark.get(dark.len() / 5).map_or(0, |stem| stem.saturating_sub(30) / 2).min(35)
+}
+
+/// Cleans the picture, whose print is darker than `level`. Gives the bounds of the rules that it had, and the letters that it still has.
+pub(super) fn clean(picture: &mut Bitmap, level: u8) -> (Vec<[usize; 4]>, Vec<Blot>) {
     invert_bands(picture);
     let rules = [super::hairlines::remove(picture), remove_rules(picture)].concat();
-    let (mut letters, specks): (Vec<Blot>, Vec<Blot>) = ink::blots(ink::runs(picture, INK))
+    let (mut letters, specks): (Vec<Blot>, Vec<Blot>) = ink::blots(ink::runs(picture, level))
         .into_iter()
         .partition(|blot| blot.width().max(blot.height()) > 10);
     // A block of ink that is larger than a bullet or a ticked box is part of a logo, and would be read as letters.
     let is_block = |blot: &mut Blot| {
-        blot.width().min(blot.height()) > 36 && 10 * blot.area > 9 * blot.width() * blot.height()
+        blot.width().min(blot.height()) > 36 && 6 * blot.area > 5 * blot.width() * blot.height()
     };
     letters.extract_if(.., is_block).flat_map(|block| block.runs).for_each(|run| erase(picture, &run));
     remove_specks(picture, &letters, specks);
@@ -181,6 +188,13 @@ fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) 
             gap <= SPACE && letter.top <= speck.bottom + 10 && speck.top <= letter.bottom + below
         })
     };
+    // However faint, what lies at the feet of two close letters may be a decimal point.
+    let is_point = |speck: &Blot| {
+        let feet = || near(speck).filter(|letter| letter.bottom.abs_diff(speck.bottom) <= 2);
+        speck.area > 3
+            && feet().any(|letter| (letter.right + 1..letter.right + 10).contains(&speck.left))
+            && feet().any(|letter| (speck.right + 1..speck.right + 10).contains(&letter.left))
+    };
     // The dot of an i is about as wide as the strokes of the thinnest text.
     let mut strokes: Vec<usize> = letters
         .iter()
@@ -194,9 +208,27 @@ fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) 
     for level in specks.chunk_by_mut(|a, b| b.top + b.bottom <= a.top + a.bottom + 3) {
         level.sort_by_key(|speck| speck.left);
         for row in level.chunk_by(|a, b| b.left < a.right + 26 && a.top.abs_diff(b.top) < 3) {
-            let is_dust =
-                |speck: &&Blot| !is_part(speck) && (row.len() >= 6 || speck.area <= least || !is_sign(speck));
+            let is_dust = |speck: &&Blot| {
+                !is_part(speck)
+                    && !is_point(speck)
+                    && (row.len() >= 6 || speck.area <= least || !is_sign(speck))
+            };
             row.iter().filter(is_dust).flat_map(|speck| &speck.runs).for_each(|run| erase(picture, run));
         }
+    }
+}
+
+#[test]
+fn a_faint_point_between_two_digits_stays_and_the_same_speck_elsewhere_goes() {
+    for (stem, point) in [(0, 0), (100, 180)] {
+        let mut picture = Bitmap::white(400, 100);
+        let mut paint = |columns: std::ops::Range<usize>, rows: std::ops::Range<usize>, level| {
+            rows.for_each(|y| picture.row_mut(y)[columns.clone()].fill(level))
+        };
+        (0..6).for_each(|digit| paint(20 + 24 * digit..28 + 24 * digit, 30..60, stem));
+        [35, 300].into_iter().for_each(|x| paint(x..x + 3, 57..60, point));
+        let level = print_level(&picture);
+        clean(&mut picture, level);
+        assert_eq!([picture.row(58)[36], picture.row(58)[301]], [point, WHITE]);
     }
 }

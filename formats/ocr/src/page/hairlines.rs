@@ -143,7 +143,13 @@ fn erase_scraps(picture: &mut Bitmap, line: &Line) {
         let rows = distances.flat_map(|distance| [line.level.wrapping_sub(distance), line.level + distance]);
         rows.filter(|&y| y < picture.height).any(|y| picture.row(y)[x] < INK)
     };
-    let inked: Vec<usize> = line.along.clone().filter(|&x| has_ink(x, 0..THICKNESS + 3)).collect();
+    let is_inked = |x: &usize| has_ink(*x, 0..THICKNESS + 3);
+    // A blot is judged whole: the line may end on the stem of an h, above its arch.
+    let start = (0..picture.width.min(line.along.start + 1)).rev().take(JOINED).take_while(is_inked).last();
+    let end = (line.along.end.saturating_sub(1)..picture.width).take(JOINED).take_while(is_inked).last();
+    let inked: Vec<usize> = (start.unwrap_or(line.along.start)..end.map_or(line.along.end, |last| last + 1))
+        .filter(is_inked)
+        .collect();
     let is_free = |scrap: &&[usize]| scrap.iter().all(|&x| !has_ink(x, THICKNESS + 3..CLEARANCE + 4));
     let scraps: Vec<&[usize]> = inked.chunk_by(|a, b| a + 1 == *b).filter(is_free).collect();
     scraps
@@ -169,4 +175,13 @@ fn a_jagged_broken_rule_goes_and_a_row_of_letters_stays() {
         picture.pixels[..600 * 100] == letters
             && picture.pixels[600 * 100..].iter().all(|&level| level == WHITE)
     );
+}
+
+#[test]
+fn the_stem_of_a_letter_under_the_end_of_a_rule_stays() {
+    let mut picture = Bitmap::white(200, 300);
+    (20..200).chain(206..240).for_each(|y| picture.row_mut(y)[99..102].fill(0));
+    (220..224).for_each(|y| picture.row_mut(y)[99..118].fill(0));
+    remove(&mut picture);
+    assert_eq!([100, 210, 235].map(|y| picture.row(y)[100]), [WHITE, 0, 0]);
 }

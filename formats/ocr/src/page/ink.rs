@@ -6,14 +6,14 @@ use crate::Bitmap;
 
 /// Dark pixels side by side.
 #[derive(Clone, Debug)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub y: usize,
     pub columns: Range<usize>,
 }
 
 /// Dark pixels that touch.
 #[derive(Clone, Debug)]
-pub(super) struct Blot {
+pub(crate) struct Blot {
     pub left: usize,
     pub top: usize,
     pub right: usize,
@@ -38,14 +38,14 @@ impl Blot {
 }
 
 /// The level of the paper: that of all but the brightest tenth of the pixels.
-pub(super) fn paper(picture: &Bitmap) -> u8 {
+pub(crate) fn paper(picture: &Bitmap) -> u8 {
     let mut sample: Vec<u8> = picture.pixels.iter().step_by(97).copied().collect();
     sample.sort_unstable();
     sample.get(sample.len() * 9 / 10).copied().unwrap_or(u8::MAX)
 }
 
 /// The runs of the pixels that are darker than `threshold`, row by row.
-pub(super) fn runs(picture: &Bitmap, threshold: u8) -> Vec<Run> {
+pub(crate) fn runs(picture: &Bitmap, threshold: u8) -> Vec<Run> {
     let mut runs = Vec::new();
     for y in 0..picture.height {
         let (row, mut from) = (picture.row(y), 0);
@@ -58,7 +58,7 @@ pub(super) fn runs(picture: &Bitmap, threshold: u8) -> Vec<Run> {
 }
 
 /// Joins `runs`, which are in the order of rows and columns, where they touch at a side or a corner.
-pub(super) fn blots(runs: Vec<Run>) -> Vec<Blot> {
+pub(crate) fn blots(runs: Vec<Run>) -> Vec<Blot> {
     fn root(parents: &mut [usize], mut index: usize) -> usize {
         while parents[index] != index {
             parents[index] = parents[parents[index]];

@@ -2,7 +2,7 @@
 
 mod clean;
 mod hairlines;
-mod ink;
+pub(crate) mod ink;
 mod phrases;
 mod sequence;
 mod straighten;
@@ -28,6 +28,8 @@ const MOST_MISSED: usize = 2 * strips::BATCH;
 pub(crate) struct Evidence {
     /// Straightened and cleaned.
     pub picture: Arc<Packed>,
+    /// Pixels darker than this are print.
+    pub ink: u8,
     /// Pixels to a point.
     pub scale: f64,
     /// For each word, from 0 to 100.
@@ -61,9 +63,10 @@ pub(crate) fn read(
     language: &str,
 ) -> Result<(Scan, Evidence), Error> {
     clean::brighten(&mut source);
+    let ink = clean::print_level(&source);
     let attempt = |angle: f64| {
         let (mut picture, to_source) = straighten::turned(&source, angle);
-        let (rules, letters) = clean::clean(&mut picture);
+        let (rules, letters) = clean::clean(&mut picture, ink);
         let words = if letters.is_empty() {
             Vec::new()
         } else {
@@ -91,11 +94,13 @@ pub(crate) fn read(
             .collect();
         let first_line = words.iter().map(|word| word.line + 1).max().unwrap_or(0);
         let found = strips::recognise(&strips, recogniser, language)?.into_iter().flatten();
-        words.extend(
-            found
-                .filter(|word| word.confidence >= 40.0 && is_print(word, &letters))
-                .map(|word| Word { line: first_line + word.line, ..word }),
-        );
+        let is_new = |word: &Word| {
+            word.confidence >= 40.0
+                && is_print(word, &letters)
+                && !words.iter().any(|whole| is_end_of(word, whole))
+        };
+        let found: Vec<Word> = found.filter(is_new).collect();
+        words.extend(found.into_iter().map(|word| Word { line: first_line + word.line, ..word }));
     }
 
     words.iter_mut().filter(|word| is_bullet(word, &letters)).for_each(|word| word.text = "•".to_owned());
@@ -103,7 +108,8 @@ pub(crate) fn read(
     let points = |pixels: f32| pixels / scale as f32;
     let (mut placed, mut confidences) = (Vec::new(), Vec::new());
     let gutter = phrases::gutter(&letters);
-    for phrase in sequence::order(phrases::phrases(&words, &letters, gutter.as_ref()), &rules, gutter) {
+    let phrases = phrases::join_justified(phrases::phrases(&words, &letters, gutter.as_ref()), &rules);
+    for phrase in sequence::order(phrases, &rules, gutter) {
         let (baseline, size) = (points(phrase.baseline), points(phrase.size));
         let mut words = phrase.words;
         words.sort_by_key(|word| word.bounds[0]);
@@ -132,7 +138,7 @@ pub(crate) fn read(
         words: placed,
         rules: rules.iter().map(|rule| rule.map(|edge| points(edge as f32))).collect(),
     };
-    Ok((scan, Evidence { picture: Arc::new(picture.pack()), scale, confidences }))
+    Ok((scan, Evidence { picture: Arc::new(picture.pack()), ink, scale, confidences }))
 }
 
 /// Whether a word can be print at all. One with letters must stand on ink of a letter's size.
@@ -141,6 +147,16 @@ fn is_print(word: &Word, letters: &[Blot]) -> bool {
         true => phrases::letters_in(letters, word.bounds).next().is_some(),
         false => word.confidence >= 30.0,
     }
+}
+
+/// Whether `part` is the beginning or the end of a word that was read, but whose box is too short.
+fn is_end_of(part: &Word, whole: &Word) -> bool {
+    let ([left, top, right, bottom], near) = (part.bounds, (whole.bounds[3].abs_diff(whole.bounds[1])) / 2);
+    (whole.bounds[1]..whole.bounds[3]).contains(&((top + bottom) / 2))
+        && (2..whole.text.len()).contains(&part.text.len())
+        && !part.text.contains(char::is_numeric)
+        && (right.abs_diff(whole.bounds[0]) < near && whole.text.starts_with(&part.text)
+            || left.abs_diff(whole.bounds[2]) < near && whole.text.ends_with(&part.text))
 }
 
 /// Recognisers do not know the bullet, and give `¢`, `©` or `e` for it. No letter is a solid disc.
@@ -199,4 +215,17 @@ fn a_solid_disc_is_a_bullet_and_a_ring_is_not() {
         let word = Word { text: "©".to_owned(), bounds: [9, 9, 31, 31], confidence: 80.0, line: 0 };
         assert_eq!(is_bullet(&word, &letters), expected);
     }
+}
+
+#[test]
+fn letters_outside_the_box_of_their_word_are_not_read_twice() {
+    let word = |text: &str, left, right| Word {
+        text: text.to_owned(),
+        bounds: [left, 0, right, 30],
+        confidence: 90.0,
+        line: 0,
+    };
+    let whole = word("NOTICE", 150, 200);
+    assert!(is_end_of(&word("NO", 100, 146), &whole) && is_end_of(&word("CE", 204, 250), &whole));
+    assert!(!is_end_of(&word("NO", 60, 110), &whole) && !is_end_of(&word("IF", 100, 146), &whole));
 }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::phrases::Phrase;
+use super::phrases::{Phrase, share_line};
 
 /// The least white space, in ems, between two rows or paragraphs.
 const ROW_GAP: f32 = 0.55;
@@ -80,10 +80,6 @@ fn add_lines(mut phrases: Vec<Phrase>, ordered: &mut Vec<Phrase>) {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     phrases.chunk_by_mut(share_line).for_each(|line| line.sort_by(|a, b| a.left.total_cmp(&b.left)));
     ordered.append(&mut phrases);
-}
-
-fn share_line(a: &Phrase, b: &Phrase) -> bool {
-    (a.baseline - b.baseline).abs() < 0.35 * a.size.min(b.size)
 }
 
 fn is_ruled(rules: &[[usize; 4]], heights: Range<f32>, width: Range<f32>) -> bool {

@@ -185,7 +185,7 @@ fn emit_furniture(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
         let figures = |text: &str| text.replace(|c: char| !c.is_numeric(), "");
         let is_misread = |(other, known): &(NodeKind, String)| {
             *other == kind
-                && running::are_readings_of_one(known, &letters)
+                && (running::are_readings_of_one(known, &letters) || words(known) == words(&letters))
                 && figures(known) == figures(&letters)
         };
         let is_garbled = (1..5).contains(&figures(&letters).len()) && paged.contains(&words(&letters));
