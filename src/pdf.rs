@@ -37,13 +37,16 @@ fn mark(comparison: &Comparison, side: Side, source: &Source, options: &OutputOp
     settings.date = options.date.clone();
     settings.annotations_only = options.annotations_only;
     settings.changed_pages_only = options.changed_pages_only;
-    let unset = if options.annotations_only {
-        Vec::new()
-    } else {
-        typeset::equip(&mut settings, comparison, options)?
-    };
-    let (bytes, warnings) = onediff_pdf::mark(comparison, side, source, &settings)?;
-    Ok((bytes, [warnings, unset].concat()))
+    if !options.annotations_only {
+        typeset::equip(&mut settings, comparison);
+    }
+    let (summary, marked) = rayon::join(
+        || settings.has_summary.then(|| typeset::summary(comparison, options)).transpose(),
+        || onediff_pdf::mark(comparison, side, source, &settings),
+    );
+    let (summary, unset) = summary?.unzip();
+    let (bytes, warnings) = marked.finish(summary.as_deref())?;
+    Ok((bytes, [warnings, unset.unwrap_or_default()].concat()))
 }
 
 #[cfg(feature = "typeset")]
@@ -61,17 +64,15 @@ mod typeset {
         pdf(comparison, options.layout(), options.paper).map_err(failed)
     }
 
-    /// Gives the marker a summary, and a way to set notes in any script.
-    pub fn equip(
-        settings: &mut MarkOptions,
-        comparison: &Comparison,
-        options: &OutputOptions,
-    ) -> Result<Vec<Warning>, Error> {
-        let (summary, warnings) = summary_pdf(comparison, options.paper).map_err(failed)?;
+    pub fn summary(comparison: &Comparison, options: &OutputOptions) -> Rendered {
+        summary_pdf(comparison, options.paper).map_err(failed)
+    }
+
+    /// Promises the marker a summary, and gives it a way to set notes in any script.
+    pub fn equip(settings: &mut MarkOptions, comparison: &Comparison) {
         let sample = comparison.document(Side::New).text().chars().take(2000).collect();
-        settings.summary = Some(summary);
+        settings.has_summary = true;
         settings.typesetter = Some(std::sync::Arc::new(Notes { sample }));
-        Ok(warnings)
     }
 
     struct Notes {
@@ -105,7 +106,7 @@ mod typeset {
         ))
     }
 
-    pub fn equip(_: &mut MarkOptions, _: &Comparison, _: &OutputOptions) -> Result<Vec<Warning>, Error> {
-        Ok(Vec::new())
-    }
+    pub use blackline as summary;
+
+    pub fn equip(_: &mut MarkOptions, _: &Comparison) {}
 }

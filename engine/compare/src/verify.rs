@@ -252,12 +252,15 @@ impl Replay<'_> {
             {
                 let start = words.len();
                 for (at, c) in document.text().get(run.clone()).unwrap_or("").char_indices() {
-                    match document.object_at(run.start + at).filter(|_| c == OBJECT) {
+                    match (c == OBJECT).then(|| document.object_at(run.start + at)).flatten() {
                         Some(object)
                             if with_labels || object.kind == ObjectKind::Equation && !self.is_inferred() =>
                         {
                             words.push_str(&object.printed)
                         }
+                        // Without these signs, most words need no normalising.
+                        _ if matches!(c, '\0'..='\u{7F}' | '\u{2000}'..='\u{206F}')
+                            && !c.is_ascii_alphanumeric() => {}
                         _ => words.push(c),
                     }
                 }
@@ -266,6 +269,9 @@ impl Replay<'_> {
                     words.push_str(&capitals);
                 }
             }
+        }
+        if words.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return words;
         }
         words.nfkd().filter(|&c| c.is_alphanumeric() && !matches!(c, '\u{640}' | 'ʼ')).collect()
     }

@@ -173,7 +173,8 @@ fn lines(file: File<'_>, story: usize) -> Vec<Line> {
     let (mut lines, mut spelled, mut start, mut link) = (Vec::new(), Vec::new(), 0, "");
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| counts(token)) {
         let address = &file.source.link(token).address;
-        if link != address {
+        // Comparing two empty strings is slow where memcmp loads from their dangling pointers.
+        if link.len() + address.len() > 0 && link != address {
             link = address;
             spelled.extend([&[0xFE], link.as_bytes(), &[0xFE]].into_iter().flatten());
         }

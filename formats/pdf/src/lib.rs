@@ -15,7 +15,7 @@ mod read;
 mod scan;
 
 pub use error::Error;
-pub use mark::mark;
+pub use mark::{Marked, mark};
 pub use options::{Limits, MarkOptions, NoteText, Typesetter};
 pub use read::{Source, read, read_scanned};
 pub use scan::{Scan, ScannedWord};

@@ -54,8 +54,8 @@ pub struct MarkOptions {
     pub author: String,
     /// The date of the annotations, in RFC 3339 form and UTC.
     pub date: Option<String>,
-    /// A PDF whose pages are added. Its links to `onediff:change/<id>` become jumps to those changes.
-    pub summary: Option<Vec<u8>>,
+    /// Whether a summary will be given to [`Marked::finish`](crate::Marked::finish).
+    pub has_summary: bool,
     /// Sets the notes that Helvetica cannot. Without one, their characters are replaced, with a warning.
     pub typesetter: Option<Arc<dyn Typesetter>>,
 }

@@ -1,11 +1,13 @@
 //! Decides which blocks and containers stand for each other, and lays them out in one order.
 
+mod index;
 mod likeness;
 mod sequence;
 mod stories;
 mod tables;
 
-pub(crate) use likeness::{Bag, candidates};
+pub(crate) use index::candidates;
+pub(crate) use likeness::Bag;
 pub(crate) use sequence::{Match, Sequences, gather_parts};
 pub(crate) use stories::{pair_anchored, pair_free};
 

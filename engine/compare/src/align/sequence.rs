@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 use onediff_text::{Algorithm, diff, heaviest_chain};
 use rayon::prelude::*;
 
-use super::likeness::{Bag, FEW_PAIRS, Likeness, candidates};
+use super::index::{FEW_PAIRS, candidates};
+use super::likeness::{Bag, Likeness};
 use crate::tokens::{Corpus, Tokens};
 use crate::{NodeId, NodeKind, Pair, Side};
 

@@ -92,6 +92,7 @@ impl Window<'_> {
 
     /// `2027年3月1日`, `二〇二七年三月一日` and `令和9年3月1日`.
     fn han_date(&self, at: usize) -> Option<Date> {
+        self.scanner.has_han_dates.then_some(())?;
         let era = self.find(at, |sense| if let Sense::Era(base) = sense { Some(base) } else { None });
         let start = era.map_or(at, |(_, end)| end);
         let counted = |at: usize, unit: &str| {

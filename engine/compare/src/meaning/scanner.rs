@@ -38,12 +38,16 @@ pub(crate) struct Scanner<'a> {
     /// Each document's main language of the Latin script, if it has one, and whether it is Japanese.
     languages: Pair<(Option<Language>, bool)>,
     pub(super) terms: Terms,
+    /// Whether either document has the character for a year or a month.
+    pub(super) has_han_dates: bool,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(corpus: &'a Corpus<'a>) -> Self {
         let words = std::iter::repeat_with(OnceLock::new).take(corpus.vocabulary.len()).collect();
-        let mut scanner = Scanner { corpus, words, languages: Pair::default(), terms: Terms::default() };
+        let has_han_dates = ["年", "月"].iter().any(|unit| corpus.vocabulary.find(unit).is_some());
+        let mut scanner =
+            Scanner { corpus, words, has_han_dates, languages: Pair::default(), terms: Terms::default() };
         scanner.languages = corpus.versions.as_ref().map(|version| {
             let votes = scanner.votes(version.keys.iter().step_by(version.keys.len() / 600 + 1));
             (votes.latin(None), votes.kana > 0)

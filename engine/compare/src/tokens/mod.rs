@@ -204,7 +204,8 @@ enum Spelling<'a> {
 /// only gives it a second spelling.
 fn packed(bytes: &[u8], length: usize) -> Option<u128> {
     let all = u128::from_le_bytes(*bytes.first_chunk().filter(|_| length < 16)?);
-    Some(all << (8 * (16 - length)) | length as u128)
+    // The bytes stay at the low end, since a multiplying hash mixes only upwards.
+    Some(all & ((1 << (8 * length)) - 1) | (length as u128) << 120)
 }
 
 /// Tokenises one document with a vocabulary of its own, so that both can be done at once.

@@ -93,7 +93,8 @@ fn two_way(
     };
     let attempt = |coarse: &[Flaw]| -> Result<(Vec<u8>, Vec<Flaw>, Vec<Warning>)> {
         let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse, steps);
-        let (package, _, lost) = write(&plan, host, own.source, authors, options.date.as_deref())?;
+        let Written { package, bytes, lost, .. } =
+            write(&plan, host, own.source, authors, options.date.as_deref())?;
         let check = |side: Side| {
             let trial = Trial { redline: &package, host: own.source, side, accepts: &|_| side == Side::New };
             match files[side] {
@@ -101,9 +102,8 @@ fn two_way(
                 None => trial.against_text(&plan.merged(Stories::BODY).text(side)),
             }
         };
-        let ((old, bytes), new) =
-            rayon::join(|| rayon::join(|| check(Side::Old), || package.save()), || check(Side::New));
-        Ok((bytes?, [old?, new?].concat(), [plan.warnings(), lost].concat()))
+        let (old, new) = rayon::join(|| check(Side::Old), || check(Side::New));
+        Ok((bytes, [old?, new?].concat(), [plan.warnings(), lost].concat()))
     };
     let in_wording = |flaws: &[Flaw]| flaws.iter().filter(|flaw| flaw.is_in_wording()).count();
     let (mut bytes, mut flaws, mut warnings) = attempt(&[])?;
@@ -146,7 +146,7 @@ pub(crate) fn combined(
     };
     let copies: Vec<_> = (0..names.len()).map(copy).collect();
     let plan = Combined::new(combination, own, &copies, original.is_none());
-    let (package, authors, lost) = write(&plan, Side::Old, own.source, names, date)?;
+    let Written { package, bytes, authors, lost } = write(&plan, Side::Old, own.source, names, date)?;
     let check = |reviewer: Option<usize>| {
         let accepts = |revision: Element<'_>| {
             let made_by = revision.number("w:id").and_then(|id| authors.get(&(id as u64)));
@@ -160,8 +160,7 @@ pub(crate) fn combined(
         }
     };
     let trials = (0..=names.len()).into_par_iter().map(|trial| check(trial.checked_sub(1)));
-    let (bytes, flaws) = rayon::join(|| package.save(), || trials.collect::<Result<Vec<_>>>());
-    let flaws = flaws?;
+    let flaws = trials.collect::<Result<Vec<_>>>()?;
     if let Some(flaw) = flaws[0].iter().find(|flaw| flaw.is_in_wording()) {
         return Err(Error::Proof(flaw.to_string()));
     }
@@ -170,7 +169,7 @@ pub(crate) fn combined(
         .iter()
         .zip(&flaws[1..])
         .for_each(|(name, flaws)| warnings.extend(proof::warnings(flaws, Some(name))));
-    Ok((bytes?, warnings))
+    Ok((bytes, warnings))
 }
 
 /// The state of one redline while it is written.
@@ -193,14 +192,23 @@ struct Writer<'a> {
     story_count: usize,
 }
 
-/// The host's package with the plan's revisions in it, the authors of each revision by its id, and what was lost.
+/// The host's package with a plan's revisions in it.
+struct Written {
+    package: Package,
+    /// The same, as a file.
+    bytes: Vec<u8>,
+    /// Those of each revision, by its id.
+    authors: FxHashMap<u64, u32>,
+    lost: Vec<Warning>,
+}
+
 fn write<'a>(
     plan: &'a dyn Plan<'a>,
     host: Side,
     source: &'a Source,
     authors: &[String],
     date: Option<&str>,
-) -> Result<(Package, FxHashMap<u64, u32>, Vec<Warning>)> {
+) -> Result<Written> {
     let credited = plan.other_files();
     let others: Vec<&Source> = credited.iter().map(|&(_, other)| other).collect();
     let mut stamps = revision::Stamps::new(source, authors, date);
@@ -235,11 +243,12 @@ fn write<'a>(
     }
     writer.write_headers_and_footers()?;
     writer.write_notes()?;
-    let warnings = writer.write_comments()?;
+    let lost = writer.write_comments()?;
     writer.write_styles(&credited)?;
     writer.write_lists()?;
     let authors = std::mem::take(&mut writer.stamps.authors);
-    Ok((writer.finish(root, &content)?, authors, warnings))
+    let (package, bytes) = writer.finish(root, &content)?;
+    Ok(Written { package, bytes, authors, lost })
 }
 
 impl Writer<'_> {
@@ -284,7 +293,7 @@ mod tests {
         let files = read.as_ref().map(|(document, source)| File { document, source });
         let written = |coarse: &[Flaw]| {
             let plan = TwoWay::new(&comparison, Side::New, files.new, Some(files.old), false, coarse, None);
-            write(&plan, Side::New, files.new.source, &["Legal".to_owned()], None).unwrap().0
+            write(&plan, Side::New, files.new.source, &["Legal".to_owned()], None).unwrap().package
         };
         let flaws = |redline: &Package, accept: bool, side: Side| {
             Trial { redline, host: files.new.source, side, accepts: &|_| accept }

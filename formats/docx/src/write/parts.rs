@@ -196,9 +196,18 @@ impl Writer<'_> {
         self.in_part(part, own.map_or(Root::New(&root_name), Root::Own), |this, out| write(this, own, out))
     }
 
-    /// Stores the main part and the content types.
-    pub fn finish(mut self, root: Element<'_>, content: &str) -> Result<Package> {
-        self.package.put_xml(&self.part.name, self.catalog.document(Root::Own(root), content))?;
+    /// Stores the main part and the content types. Gives the package, and the same as a file.
+    pub fn finish(mut self, root: Element<'_>, content: &str) -> Result<(Package, Vec<u8>)> {
+        let main = self.catalog.document(Root::Own(root), content);
+        self.write_content_types()?;
+        let mut saved = self.package.clone();
+        saved.put_bytes(&self.part.name, main.clone().into_bytes());
+        let (parsed, bytes) = rayon::join(|| self.package.put_xml(&self.part.name, main), || saved.save());
+        parsed.and(bytes).map(|bytes| (self.package, bytes))
+    }
+
+    /// Also writes the main part's relationships.
+    fn write_content_types(&mut self) -> Result<()> {
         // Word refuses a file called .docx that is a template or has macros.
         let mut gone = Vec::new();
         if self
@@ -212,7 +221,7 @@ impl Writer<'_> {
         }
         put_relationships(&mut self.package, &self.part);
         if self.catalog.types.is_empty() {
-            return Ok(self.package);
+            return Ok(());
         }
         let missing = || Error::Damaged(format!("{CONTENT_TYPES} is missing"));
         let types = self.package.xml(CONTENT_TYPES)?.ok_or_else(missing)?;
@@ -231,7 +240,7 @@ impl Writer<'_> {
         }
         root.close(&mut out);
         self.package.put_bytes(CONTENT_TYPES, out.into_bytes());
-        Ok(self.package)
+        Ok(())
     }
 
     /// Removes the macro project and key bindings with the parts that they lead to, and names them all.

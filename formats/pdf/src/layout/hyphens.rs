@@ -1,5 +1,6 @@
 //! Tells a hyphen that belongs to a word from one that only ends a line, by how the document spells the word elsewhere.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::flow::Block;
@@ -30,6 +31,20 @@ fn broken_word(line: &Line, next: &Line) -> Option<u64> {
         .then(|| digest(head.iter().chain(next.glyphs.iter().take_while(is_letter))))
 }
 
+/// Visits the digest of each word of a line as whole, and that of each two which a hyphen joins as not whole.
+fn spell(line: &Line, mut visit: impl FnMut(u64, bool)) {
+    for compound in line.glyphs.split(|glyph| !glyph.character.is_alphabetic() && glyph.character != '-') {
+        let mut previous: &[Glyph] = &[];
+        for part in compound.split(|glyph| glyph.character == '-') {
+            visit(digest(part.iter()), true);
+            if !previous.is_empty() && !part.is_empty() {
+                visit(digest(previous.iter().chain(part)), false);
+            }
+            previous = part;
+        }
+    }
+}
+
 fn for_each_paragraph(blocks: &[Block], visit: &mut impl FnMut(&[Line])) {
     for block in blocks {
         match block {
@@ -54,21 +69,21 @@ impl Spellings {
         if seen.is_empty() {
             return Spellings::default();
         }
-        for_each_paragraph(body, &mut |lines| {
-            for compound in lines.iter().flat_map(|line| {
-                line.glyphs.split(|glyph| !glyph.character.is_alphabetic() && glyph.character != '-')
-            }) {
-                let mut previous: &[Glyph] = &[];
-                for part in compound.split(|glyph| glyph.character == '-') {
-                    seen.entry(digest(part.iter())).and_modify(|(whole, _)| *whole = true);
-                    if !previous.is_empty() && !part.is_empty() {
-                        seen.entry(digest(previous.iter().chain(part)))
-                            .and_modify(|(_, hyphenated)| *hyphenated = true);
-                    }
-                    previous = part;
-                }
-            }
-        });
+        let uses = |block: &Block| {
+            let mut found = Vec::new();
+            for_each_paragraph(std::slice::from_ref(block), &mut |lines| {
+                lines.iter().for_each(|line| {
+                    spell(line, |word, is_whole| {
+                        found.extend(seen.contains_key(&word).then_some((word, is_whole)))
+                    })
+                })
+            });
+            found
+        };
+        for (word, is_whole) in body.par_iter().with_min_len(64).flat_map_iter(uses).collect::<Vec<_>>() {
+            seen.entry(word)
+                .and_modify(|(whole, hyphenated)| *if is_whole { whole } else { hyphenated } = true);
+        }
         let count = |spelling: (bool, bool)| seen.values().filter(|&&seen| seen == spelling).count();
         Spellings { breaks_words: count((true, false)) > count((false, true)), seen }
     }

@@ -39,15 +39,25 @@ struct Additions<'m> {
     margin: Option<ObjectId>,
 }
 
+/// Pages with their marks, which wait for the summary so that it can be set meanwhile.
+pub struct Marked<'a> {
+    source: &'a Source,
+    output: Output<'a>,
+    marks: Vec<Mark>,
+    /// The annotation that will lead to the summary, and its area.
+    summary_link: Option<(ObjectId, Rect)>,
+    warnings: Vec<Warning>,
+}
+
 /// Marks the changes on the pages of the version on `side`, which was read as `source`.
 ///
 /// The original bytes stay as they are, at the start of the result, unless the file is damaged or pages are left out.
-pub fn mark(
+pub fn mark<'a>(
     comparison: &Comparison,
     side: Side,
-    source: &Source,
+    source: &'a Source,
     options: &MarkOptions,
-) -> Result<(Vec<u8>, Vec<Warning>), Error> {
+) -> Marked<'a> {
     let marks = marks::marks(comparison, side, &source.places);
     let mut pages: Vec<Additions<'_>> = source.pages.iter().map(|_| Additions::default()).collect();
     for mark in &marks {
@@ -60,7 +70,7 @@ pub fn mark(
     let mut keeps: Vec<bool> =
         pages.iter().map(|page| !options.changed_pages_only || !page.changed.is_empty()).collect();
     // A file must have a page.
-    keeps[0] |= !keeps.contains(&true) && options.summary.is_none();
+    keeps[0] |= !keeps.contains(&true) && !options.has_summary;
     let mut warnings = Vec::new();
     let mut output = Output::new(source, &keeps, &mut warnings);
 
@@ -74,45 +84,59 @@ pub fn mark(
         }
     }
 
-    let kept = output.pages.clone();
-    let place_of = |change: usize| {
-        let point = marks
-            .get(marks.partition_point(|mark| mark.change < change))
-            .filter(|mark| mark.change == change)?
-            .point;
-        let corner = Point::new(0.0, (point.foot(0.0).y - 72.0).max(0.0));
-        Some(destination(kept[point.page]?, source.pages[point.page].to_display.inverse() * corner))
-    };
-    let summary = match &options.summary {
-        Some(bytes) => summary::copy(&mut output, bytes, place_of)
-            .ok_or_else(|| Error::Damaged("the summary to be added to it is not a PDF".into()))?,
-        None => Vec::new(),
-    };
+    let mut summary_link = None;
     if !options.annotations_only && !marks.is_empty() {
         let mut lettering = Lettering::new(&mut output, options.typesetter.as_deref());
-        add_margins(&mut output, &mut lettering, &source.pages, &mut pages, summary.first().copied());
+        summary_link =
+            add_margins(&mut output, &mut lettering, &source.pages, &mut pages, options.has_summary);
         if lettering.is_lossy {
             let message = "some characters in the margin notes could not be set and show as “?”; each mark's comment has its full text";
             warnings.push(Warning::new("pdf.missing-glyphs", message));
         }
     }
-    output.append_pages(&summary);
-    for ((id, facts), additions) in kept.iter().zip(&source.pages).zip(pages) {
+    for ((id, facts), additions) in output.pages.clone().iter().zip(&source.pages).zip(pages) {
         if let Some(id) = id.filter(|_| additions.margin.is_some() || !additions.annotations.is_empty()) {
             amend_page(&mut output, id, facts, additions);
         }
     }
-    Ok((output.save()?, warnings))
+    Marked { source, output, marks, summary_link, warnings }
 }
 
-/// Draws every page's margin, and adds the appendix if some note needs it.
+impl Marked<'_> {
+    /// Adds the pages of the PDF `summary`, and gives the file. Links to `onediff:change/<id>` become jumps to the marks.
+    pub fn finish(self, summary: Option<&[u8]>) -> Result<(Vec<u8>, Vec<Warning>), Error> {
+        let Marked { source, mut output, marks, summary_link, warnings } = self;
+        let kept = output.pages.clone();
+        let place_of = |change: usize| {
+            let point = marks
+                .get(marks.partition_point(|mark| mark.change < change))
+                .filter(|mark| mark.change == change)?
+                .point;
+            let corner = Point::new(0.0, (point.foot(0.0).y - 72.0).max(0.0));
+            Some(destination(kept[point.page]?, source.pages[point.page].to_display.inverse() * corner))
+        };
+        let summary = match summary {
+            Some(bytes) => summary::copy(&mut output, bytes, place_of)
+                .ok_or_else(|| Error::Damaged("the summary to be added to it is not a PDF".into()))?,
+            None => Vec::new(),
+        };
+        if let Some(((id, area), &first)) = summary_link.zip(summary.first()) {
+            output.set(id, link(area, vec![first.into(), "Fit".into()]));
+        }
+        output.append_pages(&summary);
+        Ok((output.save()?, warnings))
+    }
+}
+
+/// Draws every page's margin, and adds the appendix if some note needs it. Gives the link to the summary.
 fn add_margins(
     output: &mut Output<'_>,
     lettering: &mut Lettering<'_>,
     facts: &[PageFacts],
     pages: &mut [Additions<'_>],
-    summary: Option<ObjectId>,
-) {
+    has_summary: bool,
+) -> Option<(ObjectId, Rect)> {
+    let mut summary_link = None;
     let pinned: Vec<Vec<Pinned>> = pages.iter().map(|page| margin::pin(page.marks.iter().copied())).collect();
     let beginnings: Vec<Note> =
         pinned.iter().flatten().map(|pinned| margin::beginning(&pinned.note)).collect();
@@ -131,9 +155,9 @@ fn add_margins(
         margin.change_bars(&page.changed);
         if first == Some(index) {
             margin.key();
-            if let Some(summary) = summary {
+            if has_summary {
                 let area = to_user.transform_rect_bbox(margin.caption("A summary follows the last page."));
-                page.annotations.push(output.add(link(area, vec![summary.into(), "Fit".into()])).into());
+                page.annotations.push(summary_link.insert((output.reserve(), area)).0.into());
             }
         }
         let without_room = pinned.len() - slots.len();
@@ -161,6 +185,7 @@ fn add_margins(
             pages[page].annotations.push(output.add(link(area, destinations[item].clone())).into());
         }
     }
+    summary_link
 }
 
 /// The page with its margin, in its own coordinates.

@@ -4,11 +4,15 @@ mod copy;
 mod seal;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use hayro_syntax::Pdf;
 use lopdf::xref::XrefType;
 use lopdf::{Dictionary, Document, IncrementalDocument, LoadOptions, Object, ObjectId, Stream, dictionary};
 use onediff_compare::Warning;
+use rayon::prelude::*;
 
 pub(crate) use self::copy::Copier;
 use crate::{Error, Source};
@@ -213,6 +217,11 @@ impl<'a> Output<'a> {
 
     pub fn save(mut self) -> Result<Vec<u8>, Error> {
         let failed = |error: std::io::Error| Error::Damaged(format!("it cannot be written again: {error}"));
+        self.objects
+            .par_iter_mut()
+            .filter_map(|(_, object)| object.as_stream_mut().ok())
+            .try_for_each(compress)
+            .map_err(failed)?;
         let mut trailer = dictionary! { "Root" => self.catalog };
         let Some((bytes, mut original)) = self.original else {
             let (mut document, mut saved) = (Document::with_version("1.7"), Vec::new());
@@ -242,4 +251,17 @@ impl<'a> Output<'a> {
         (document.objects, document.max_id, document.trailer) = (self.objects, self.last_id, trailer);
         update.save_to(&mut saved).map(|()| saved).map_err(failed)
     }
+}
+
+/// Compresses a stream that has no filter, if it is long enough to gain. XMP is left for tools that search for it.
+fn compress(stream: &mut Stream) -> std::io::Result<()> {
+    const SHORTEST: usize = 4096;
+    if stream.content.len() >= SHORTEST && !stream.dict.has(b"Filter") && !stream.dict.has_type(b"Metadata") {
+        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(2));
+        encoder.write_all(&stream.content)?;
+        stream.set_content(encoder.finish()?);
+        stream.dict.set("Filter", "FlateDecode");
+        stream.dict.remove(b"DecodeParms");
+    }
+    Ok(())
 }

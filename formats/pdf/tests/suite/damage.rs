@@ -66,7 +66,9 @@ fn an_encrypted_file_needs_its_password_and_keeps_it_when_marked() {
 
         let (document, source) = try_read(&locked, Some("open")).unwrap();
         let comparison = compare_documents(read(&page("Fees are never due.").bytes()), document);
-        let mark = || onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default()).unwrap();
+        let mark = || {
+            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default()).finish(None).unwrap()
+        };
         let (bytes, warnings) = mark();
         assert!(
             warnings.is_empty() && bytes == mark().0 && !String::from_utf8_lossy(&bytes).contains("never"),
@@ -117,7 +119,8 @@ fn any_damage_gives_an_error_or_a_file_that_reads_again() {
         }
         let Ok((document, source)) = try_read(&bytes, None) else { continue };
         let comparison = compare_documents(old.clone(), document);
-        let (bytes, _) = onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default()).unwrap();
+        let (bytes, _) =
+            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default()).finish(None).unwrap();
         assert!(try_read(&bytes, None).unwrap().1.page_count() >= source.page_count());
         repaired += 1;
     }

@@ -13,7 +13,7 @@ pub fn marked(old: &[u8], new: &[u8], side: Side, set: impl Fn(&mut MarkOptions)
     let mut options = MarkOptions::default();
     set(&mut options);
     let source = try_read(Pair::new(old, new)[side], None).unwrap().1;
-    onediff_pdf::mark(&compare(old, new), side, &source, &options).unwrap()
+    onediff_pdf::mark(&compare(old, new), side, &source, &options).finish(None).unwrap()
 }
 
 /// The annotations of each page.
@@ -187,11 +187,17 @@ fn a_summary_follows_the_pages_and_links_to_the_marks() {
         .page_with(&text(72.0, 400.0, "Two changes"), dictionary! { "Annots" => vec![link.into()] })
         .bytes();
     let (old, new) = pair();
-    let (bytes, _) = marked(&old, &new, Side::New, |options| options.summary = Some(summary.clone()));
+    let (mut options, source) = (MarkOptions::default(), try_read(&new, None).unwrap().1);
+    options.has_summary = true;
+    let marked = onediff_pdf::mark(&compare(&old, &new), Side::New, &source, &options);
+    let (bytes, _) = marked.finish(Some(&summary)).unwrap();
     let file = load(&bytes);
     let destination =
         annotations(&file)[1][0].get(b"Dest").unwrap().as_array().unwrap()[0].as_reference().ok();
     assert_eq!(destination, file.page_iter().next());
+    let leads_to =
+        |annotation: &Dictionary| annotation.get(b"Dest").ok()?.as_array().ok()?[0].as_reference().ok();
+    assert_eq!(annotations(&file)[0].iter().find_map(leads_to), file.page_iter().last());
     assert!(all_text(&bytes).contains("Two changes"));
 }
 

@@ -145,7 +145,10 @@ impl Galley {
         for (area, id) in &self.links {
             self.slices(area).for_each(|(page, rectangle)| pages[page].2.push((rectangle, *id)));
         }
-        let (mut document, mut pen) = (krilla::Document::new(), Pen::default());
+        // Pages that join another file are compressed there, and faster.
+        let settings =
+            krilla::SerializeSettings { compress_content_streams: !is_joined, ..Default::default() };
+        let (mut document, mut pen) = (krilla::Document::new_with(settings), Pen::default());
         let mut identifiers = vec![None; self.lines.len()];
         for ((lines, mut fills, links), footer) in pages.into_iter().zip(footers) {
             let mut page =
