@@ -72,6 +72,21 @@ fn oversized() -> Vec<(&'static str, Vec<u8>, &'static str)> {
         ("disguised.pdf", pdf("", "", vec![bomb("/Subtype/Image", 6)]), "unpacked bytes"),
         ("font.pdf", pdf("/ToUnicode 5 0 R", "", vec![words(), bomb("", 6)]), "unpacked bytes"),
         ("objects.pdf", pdf("", "", vec![words(), bomb("/Type/ObjStm/N 1/First 4", 6)]), "unpacked bytes"),
+        (
+            "disguised-map.pdf",
+            pdf("/ToUnicode 5 0 R", "", vec![words(), bomb("/Subtype/Image", 6)]),
+            "unpacked bytes",
+        ),
+        (
+            "disguised-font.pdf",
+            pdf("/FontDescriptor<</FontFile 5 0 R>>", "", vec![words(), bomb("/Type/EmbeddedFile", 6)]),
+            "unpacked bytes",
+        ),
+        (
+            "disguised-objects.pdf",
+            pdf("", "", vec![words(), bomb("/Subtype/Image/N 1/First 4", 6)]),
+            "unpacked bytes",
+        ),
         ("scan.pdf", drawn(bomb(picture, 6)), "unpacked bytes"),
         ("pixels.pdf", drawn(stream(&format!("{picture}/Filter/DCTDecode"), &vast_picture())), "pixels"),
         ("forms.pdf", pdf("", "/XObject<</X 4 0 R>>", (5..5000).map(form).collect()), "forms within"),

@@ -13,7 +13,9 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
+use super::unpack;
 use crate::page::Glyph;
+use crate::{Error, Limits};
 
 /// What the names of fonts of signs contain, and their families. Text in the others is never a word.
 const SIGN_FONTS: &[(&str, &str)] = &[
@@ -85,7 +87,11 @@ impl<'a> Fonts<'a> {
     }
 
     /// The font of a dictionary; Helvetica for the empty one, as viewers do.
-    pub fn get(&mut self, dict: Dict<'a>) -> Option<Rc<Font<'a>>> {
+    pub fn get(&mut self, dict: Dict<'a>, limits: &Limits) -> Result<Option<Rc<Font<'a>>>, Error> {
+        if let Some(known) = self.known.get(dict.data()) {
+            return Ok(known.clone());
+        }
+        unpack::check_font(&dict, limits)?;
         let load = || {
             let inner = match dict.is_empty() {
                 true => self.cache.standard_font(StandardFont::Helvetica, &self.programs),
@@ -93,7 +99,7 @@ impl<'a> Fonts<'a> {
             };
             Some(Rc::new(Font::new(inner?, dict.clone())))
         };
-        self.known.entry(dict.data()).or_insert_with(load).clone()
+        Ok(self.known.entry(dict.data()).or_insert_with(load).clone())
     }
 }
 

@@ -260,7 +260,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                         .map(|(_, font)| font.clone());
                     self.state.size = n[0];
                     self.state.font = known.unwrap_or_else(|| {
-                        let font = self.fonts.get(resources.get_font(name).unwrap_or_default());
+                        let font = self.font(resources.get_font(name).unwrap_or_default());
                         fonts.push((name.to_vec(), font.clone()));
                         font
                     });
@@ -391,8 +391,15 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         self.state.blends |= mode.is_some_and(|mode| !matches!(&*mode, b"Normal" | b"Compatible"))
             || parameters.get::<Dict<'_>>("SMask").is_some();
         if let Some((font, size)) = parameters.get::<(Dict<'a>, f64)>("Font") {
-            (self.state.font, self.state.size) = (self.fonts.get(font), size);
+            (self.state.font, self.state.size) = (self.font(font), size);
         }
+    }
+
+    fn font(&mut self, dict: Dict<'a>) -> Option<Rc<Font<'a>>> {
+        self.fonts.get(dict, &self.file.limits).unwrap_or_else(|refusal| {
+            (self.refusal, self.budget) = (Some(refusal), 0);
+            None
+        })
     }
 
     fn begin_marked(&mut self, tag: &[u8], properties: &Dict<'_>) {

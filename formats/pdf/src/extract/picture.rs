@@ -76,13 +76,16 @@ fn components(space: &PdfObject<'_>) -> Option<usize> {
     }
 }
 
-fn palette(dict: &Dict<'_>) -> Option<(Vec<u8>, usize)> {
+fn palette(dict: &Dict<'_>, limits: &Limits) -> Option<(Vec<u8>, usize)> {
     let parts: Vec<PdfObject<'_>> = dict.get::<Array<'_>>("ColorSpace")?.iter().collect();
     match &parts[..] {
         [PdfObject::Name(name), base, _, table] if &**name == b"Indexed" => {
             let table = match table {
                 PdfObject::String(table) => table.to_vec(),
-                PdfObject::Stream(table) => table.decoded_data().ok()?.into_owned(),
+                PdfObject::Stream(table) => {
+                    unpack::check(table, limits).ok()?;
+                    table.decoded_data().ok()?.into_owned()
+                }
                 _ => return None,
             };
             Some((table, components(base)?))
@@ -96,7 +99,7 @@ impl Pixels {
         let dict = image.dict();
         let (width, height): (u32, u32) = (dict.get("Width")?, dict.get("Height")?);
         unpack::check_picture(image, limits).ok()?;
-        let palette = palette(dict);
+        let palette = palette(dict, limits);
         let is_stencil = dict.get("ImageMask") == Some(true);
         let stated = if is_stencil || palette.is_some() {
             Some(1)

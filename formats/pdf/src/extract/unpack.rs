@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use hayro_syntax::object::{FromBytes, Object, Stream};
+use hayro_syntax::object::{Array, Dict, FromBytes, Object, Stream};
 use hayro_syntax::{Filter, Pdf};
 use lopdf::DecompressError::{MemoryLimitExceeded, TooManyFilters};
 use lopdf::dictionary;
@@ -58,6 +58,17 @@ pub(super) fn check_picture(picture: &Stream<'_>, limits: &Limits) -> Result<(),
     check(picture, limits)
 }
 
+/// Checks the streams that loading a font unpacks, whatever they claim to be.
+pub(super) fn check_font(font: &Dict<'_>, limits: &Limits) -> Result<(), Error> {
+    const STREAMS: [&str; 6] = ["ToUnicode", "Encoding", "CIDToGIDMap", "FontFile", "FontFile2", "FontFile3"];
+    let descendant =
+        font.get::<Array<'_>>("DescendantFonts").and_then(|fonts| fonts.iter::<Dict<'_>>().next());
+    let fonts = [font].into_iter().chain(&descendant);
+    let holders = fonts.flat_map(|font| [Some(font.clone()), font.get("FontDescriptor")]).flatten();
+    let mut streams = holders.flat_map(|holder| STREAMS.map(|key| holder.get::<Stream<'_>>(key))).flatten();
+    streams.try_for_each(|stream| check(&stream, limits))
+}
+
 fn is_picture(stream: &Stream<'_>) -> bool {
     name_is(stream.dict(), "Subtype", "Image")
 }
@@ -71,9 +82,11 @@ pub(super) fn check_bytes(bytes: &[u8], limits: &Limits) -> Result<(), Error> {
         let first = std::mem::replace(&mut from, at).max(at.saturating_sub(LONGEST_DICTIONARY));
         let start = memmem::rfind(&bytes[first..at], b"obj").map(|found| first + found + "obj".len());
         let stream = start.and_then(|start| Stream::from_bytes(bytes[start..].trim_ascii_start()));
-        if let Some(stream) =
-            stream.filter(|own| !is_picture(own) && !name_is(own.dict(), "Type", "EmbeddedFile"))
-        {
+        let is_deferred = |own: &Stream<'_>| {
+            let may_hold_objects = ["First", "Size"].iter().any(|&key| own.dict().contains_key(key));
+            (is_picture(own) || name_is(own.dict(), "Type", "EmbeddedFile")) && !may_hold_objects
+        };
+        if let Some(stream) = stream.filter(|own| !is_deferred(own)) {
             check(&stream, limits)?;
         }
     }
