@@ -61,7 +61,9 @@ def page(digest: str, ours: dict[str, Rows], peers: dict[str, Rows]) -> str:
         row, is_ceiling = ours[source][metric, "all"], metric in CEILINGS
         is_met = row["value"] <= bar if is_ceiling else row["value"] >= bar
         wanted = f"{'at most' if is_ceiling else 'at least'} {bar:g}"
-        return [TITLES[source], f"`{metric}`", cell(row), wanted, "yes" if is_met else "**no**"]
+        # Three digits may round a miss up to its goal.
+        value = cell(row) if is_met or round(row["value"], 3) != bar else f"{row['value']:.4f}"
+        return [TITLES[source], f"`{metric}`", value, wanted, "yes" if is_met else "**no**"]
 
     def count(rows: Rows) -> int:
         return int(rows["pairs.nodiff", "all"]["pairs"])

@@ -37,11 +37,13 @@ impl Files {
     }
 
     /// Reads a whole file, with onediff's errors and limit on size.
+    #[doc(hidden)]
     pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
         load(path.as_ref(), &Limits::default())
     }
 
     /// Refuses a path that is an input, under any name, or a folder.
+    #[doc(hidden)]
     pub fn check(&self, path: &Path) -> Result<(), Error> {
         let is_input = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
         // Telling files apart opens them, and opening a pipe waits for its other end.

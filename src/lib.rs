@@ -41,9 +41,13 @@ pub use onediff_compare::{
     FindingKind, Group, GroupKind, LedgerLine, Node, NodeId, NodeKind, Origin, Pair, Preset, Progress, Quote,
     Side, Span, Stage, ValueType, Variant, Verification, Warning,
 };
-pub use onediff_compare::{Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState};
+pub use onediff_compare::{
+    Chain, MARK, OBJECT, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState,
+};
 pub use onediff_docx::Revisions;
-pub use onediff_report::{Paper, printable};
+pub use onediff_report::Paper;
+#[doc(hidden)]
+pub use onediff_report::printable;
 /// Line, word and character differences, patches and three-way merge.
 pub use onediff_text as text;
 pub use options::Options;

@@ -70,7 +70,7 @@ impl Limits {
         self
     }
 
-    /// The length of a document's text, in bytes of UTF-8. The default is 50,000,000.
+    /// The length of a document's text, in bytes of UTF-8. The default is 10,000,000, or some 3,000 full pages.
     pub fn text_bytes(mut self, bytes: usize) -> Self {
         self.pdf.characters = bytes;
         self
@@ -110,6 +110,7 @@ impl Limits {
 }
 
 fn check(count: u64, limit: u64, what: &str) -> Result<(), Error> {
-    let message = || format!("the file passes the limit of {limit} {what}; split it, or raise the limit");
+    let message =
+        || format!("the file passes the limit of {limit} {what}; make it smaller, or raise the limit");
     if count > limit { Err(Error::new(ErrorKind::Limit, message())) } else { Ok(()) }
 }

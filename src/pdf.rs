@@ -27,6 +27,14 @@ pub(crate) fn render(
                 format!("the {} version is not a PDF, so it has no pages to mark; {advice}", side.name());
             Err(Error::new(ErrorKind::Usage, message))
         }
+        (None, None) if sources[side.other()].is_some() && options.side.is_some() => {
+            let message = format!(
+                "the {} version is not a PDF and has no pages to mark, so the text was set anew",
+                side.name()
+            );
+            let (bytes, warnings) = typeset::blackline(comparison, options)?;
+            Ok((bytes, [warnings, vec![Warning::new("pdf.no-pages", message)]].concat()))
+        }
         _ => typeset::blackline(comparison, options),
     }
 }

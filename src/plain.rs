@@ -1,16 +1,18 @@
 //! Reads plain text: a paragraph ends at a blank line, and a typed clause number is a label.
 
 use onediff_compare::{Builder, Document, Formatting, Structure, typed_label};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, ErrorKind, Limits};
 
 pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Document, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed || text.contains('\0') {
-        let message = "this is not a Word file, a PDF or Unicode text; save it as .docx, .pdf or UTF-8 text";
+        let message = "this is no Word file, PDF or picture, and as text it is damaged or in an old encoding; save it as .docx, .pdf or UTF-8 text";
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
     limits.check_text(&text)?;
+    let text: String = text.nfc().collect();
     let mut builder = Builder::new(Structure::Stated, Formatting::None);
     let (mut paragraph, mut paragraphs) = (String::new(), 0);
     for line in text.split("\r\n").flat_map(|lines| lines.split(['\n', '\r'])).map(str::trim).chain([""]) {

@@ -99,6 +99,7 @@ impl BatchStatus {
 
 impl BatchEntry {
     /// Such as `12 changed, 3 same, 1 failed.`
+    #[doc(hidden)]
     pub fn totals(entries: &[BatchEntry]) -> String {
         let total = |name: &str| {
             let count = entries.iter().filter(|entry| entry.status.name() == name).count();

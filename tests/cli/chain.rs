@@ -83,3 +83,14 @@ fn wrong_use_is_refused_and_writes_nothing() {
     }
     assert_eq!(desk.count(), before);
 }
+
+#[test]
+fn a_value_outside_any_clause_is_named_by_its_paragraph() {
+    let desk = Desk::new();
+    desk.write("a.txt", "Hosting, for each site and each year, will cost $900.");
+    desk.write("b.txt", "Hosting, for each site and each year, will cost $950.");
+    desk.ok("chain a.txt b.txt --out all.html");
+    let page = desk.text("all.html");
+    let [start, end] = ["Key terms", "Clause by clause"].map(|title| page.find(title).unwrap());
+    assert!(page[start..end].contains("Hosting"), "{}", &page[start..end]);
+}

@@ -31,7 +31,8 @@ fn a_bad_input_is_named_with_its_cause_and_what_to_try() {
     }
     refuses(&desk, "compare missing.docx new.docx", &["missing.docx", "no such file"]);
     refuses(&desk, "accept old.pdf --out out.docx", &["old.pdf", "only Word files"]);
-    refuses(&desk, "read old.pdf --max-pages 2", &["old.pdf", "limit"]);
+    refuses(&desk, "read old.pdf --max-pages 2", &["old.pdf", "limit", "--help"]);
+    refuses(&desk, "accept old.docx --out out.pdf", &["out.pdf", ".docx"]);
 }
 
 #[test]
@@ -60,4 +61,10 @@ fn one_output_that_fails_leaves_none() {
     refuses(&desk, "compare old.docx new.docx -o a.html -o b.pdf --view marked", &["b.pdf", "--view inline"]);
     refuses(&desk, "compare old.docx new.docx -o a.xls", &["a.xls", ".docx"]);
     refuses(&desk, "compare old.docx new.docx -o a.docx --date tomorrow", &["tomorrow", "2027-03-01"]);
+}
+
+#[test]
+fn marks_on_a_version_without_pages_give_a_warning() {
+    let ran = Desk::new().run("compare old.docx new.pdf --on old -o a.pdf");
+    assert!(ran.code == 0 && ran.err.contains("pdf.no-pages"), "{}", ran.err);
 }

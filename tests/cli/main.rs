@@ -149,12 +149,12 @@ fn text_files_as_people_save_them_compare_as_clean_ones() {
         format!("\u{FEFF}{text}").into_bytes(),
         text.replace('\n', "\r\n").into_bytes(),
         text.replace('é', "e\u{301}").into_bytes(),
-        text.replace("is\n", "is  ").into_bytes(),
+        text.replace("is\n", "is ").into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
     ] {
         desk.write("saved.txt", &saved);
-        assert_eq!(desk.run("compare clean.txt saved.txt --exit-code").code, 0, "{saved:?}");
+        assert_eq!(desk.run("compare clean.txt saved.txt --exit-code --preset strict").code, 0, "{saved:?}");
     }
 }
 

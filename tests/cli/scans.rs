@@ -50,6 +50,8 @@ struct Mock {
     at_first: &'static [(&'static str, &'static str)],
     /// Those that it misreads at every look.
     always: &'static [(&'static str, &'static str)],
+    /// Those that it misreads at its second look, and no other.
+    at_second: &'static [(&'static str, &'static str)],
     languages: Arc<Mutex<Vec<String>>>,
 }
 
@@ -73,6 +75,8 @@ impl Recogniser for Mock {
         let at = |x: usize, y: usize| picture.pixels()[y * picture.width() + x];
         let faults =
             self.always.iter().chain(self.at_first.iter().filter(|_| segmentation == Segmentation::Page));
+        let is_second = self.languages.lock().unwrap().len() == 2;
+        let faults = faults.chain(self.at_second.iter().filter(|_| is_second));
         let mut words = Vec::new();
         for (line, (top, bottom)) in
             stretches(picture.height(), |y| (0..picture.width()).any(|x| at(x, y) < 160))
@@ -100,12 +104,12 @@ impl Recogniser for Mock {
                     95.0
                 };
                 let text = fault.map_or(text, |(_, read)| read.to_string());
-                words.push(Word {
+                words.push(Word::new(
                     text,
-                    bounds: [boxes[0].0, top, boxes[boxes.len() - 1].1, bottom],
+                    [boxes[0].0, top, boxes[boxes.len() - 1].1, bottom],
                     confidence,
                     line,
-                });
+                ));
             }
         }
         Ok(words)
@@ -181,6 +185,35 @@ fn a_small_real_change_is_sure() {
     let signed = TERMS.replace("30", "80").replace("Clark", "Clerk").replace("not", "now");
     let redline = compare(TERMS, &png(&print(&signed, 2.0)), Mock::default());
     assert_eq!(changes(&redline), ["30 days→80 days", "not→now", "Clark→Clerk"]);
+}
+
+#[test]
+fn a_numeral_an_address_or_a_sentence_that_differs_by_a_stroke_is_a_change() {
+    let always = &[("modem", "www.acrne.com")];
+    for (old, printed, mock) in [
+        (
+            TERMS.replace("Clark", "II"),
+            TERMS.replace("Clark", "III"),
+            Mock { at_second: &[("III", "II")], ..Mock::default() },
+        ),
+        (TERMS.replace("modem", "www.acme.com"), TERMS.to_owned(), Mock { always, ..Mock::default() }),
+        (TERMS.to_owned(), TERMS.replace("says. Notices", "says notices"), Mock::default()),
+    ] {
+        let redline = compare(&old, &png(&print(&printed, 0.0)), mock);
+        assert_eq!((redline.changes().len(), corrected(&redline)), (1, 0), "{:?}", changes(&redline));
+    }
+}
+
+#[test]
+fn a_cut_picture_is_refused() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg] {
+        let mut file = Cursor::new(Vec::new());
+        print(TERMS, 0.0).write_to(&mut file, format).unwrap();
+        let cut = file.get_ref()[..file.get_ref().len() * 3 / 5].to_vec();
+        let error =
+            Input::from_bytes("signed", cut, &Options::default().recogniser(Mock::default())).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Damaged, "{format:?}");
+    }
 }
 
 #[test]
@@ -293,10 +326,6 @@ fn without_a_recogniser_a_scan_is_refused_and_a_digital_file_is_read() {
 
     let options = Options::default().recogniser(Mock::default());
     assert_eq!(read(png(&print("", 0.0)), &options).unwrap_err().kind(), ErrorKind::NoText);
-    assert_eq!(
-        read(png(&print(TERMS, 0.0))[..200].to_vec(), &options).unwrap_err().kind(),
-        ErrorKind::Damaged
-    );
     assert_eq!(
         read(png(&print(TERMS, 0.0)), &options.ocr(Ocr::Never)).unwrap_err().kind(),
         ErrorKind::NoText

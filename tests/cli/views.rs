@@ -93,7 +93,7 @@ fn arabic_is_set_in_the_embedded_font_and_a_missing_glyph_is_a_warning() {
     assert_eq!(desk.run("compare a.txt b.txt -o out.pdf").err, "");
     assert!(desk.ok("read out.pdf").contains("البضائع في الموعد"));
     desk.write("b.txt", "A private sign: \u{10FFF0}");
-    assert!(desk.run("compare a.txt b.txt -o out.pdf").err.contains("pdf.missing-glyph"));
+    assert!(desk.run("compare a.txt b.txt -o out.pdf").err.contains("pdf.missing-glyphs"));
 }
 
 #[test]

@@ -54,6 +54,7 @@ impl<T> Pair<T> {
     }
 
     /// Puts `this` on `side` and `other` opposite it.
+    #[doc(hidden)]
     pub fn facing(side: Side, this: T, other: T) -> Self {
         match side {
             Side::Old => Pair::new(this, other),

@@ -20,6 +20,10 @@ fn join(hunks: &mut Vec<Hunk>, is_joined: impl Fn(&Hunk, usize, &Hunk) -> bool) 
 
 /// Semantic cleanup: gives up shared text that is no longer than the edits on either hand, and then slides each
 /// insertion and deletion to the edge of a word, sentence or line.
+///
+/// # Panics
+///
+/// If `hunks` are not ranges of bytes of these texts, as [`diff_text`](crate::diff_text) gives them.
 pub fn clean_for_reading(old: &str, new: &str, hunks: &mut Vec<Hunk>) {
     let size = |hunk: &Hunk| hunk.old.len().max(hunk.new.len());
     join(hunks, |first, shared, second| shared <= size(first).min(size(second)));

@@ -22,6 +22,7 @@ pub mod unified;
 use std::hash::Hash;
 use std::ops::Range;
 
+#[doc(hidden)]
 pub use chain::heaviest_chain;
 pub use cleanup::{clean_for_efficiency, clean_for_reading};
 pub use intern::Interner;

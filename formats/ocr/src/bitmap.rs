@@ -24,6 +24,13 @@ impl std::fmt::Debug for Bitmap {
 }
 
 impl Bitmap {
+    /// None unless `pixels` are one or more whole rows.
+    pub fn new(width: usize, pixels: Vec<u8>) -> Option<Self> {
+        let height =
+            pixels.len().checked_div(width).filter(|&height| height > 0 && height * width == pixels.len())?;
+        Some(Bitmap { width, height, pixels })
+    }
+
     pub(crate) fn white(width: usize, height: usize) -> Self {
         Bitmap { width, height, pixels: vec![WHITE; width * height] }
     }

@@ -16,7 +16,7 @@ pub enum Error {
     )]
     NoLanguage(String),
     /// One image took longer than this.
-    #[error("recognising a page took more than {} seconds; scan it again with less noise, or raise the limit", .0.as_secs())]
+    #[error("recognising a page took more than {} seconds; scan it again with less noise, or raise the limit with --ocr-seconds", .0.as_secs())]
     TimedOut(Duration),
     /// The recogniser reported a fault.
     #[error("the recogniser failed ({0}); check that it is installed properly")]
@@ -25,6 +25,7 @@ pub enum Error {
     #[error("the picture cannot be decoded ({0}); save it again as PNG or PDF")]
     Picture(String),
     /// The PDF around the pictures cannot be read.
+    #[doc(hidden)]
     #[error(transparent)]
     Pdf(#[from] onediff_pdf::Error),
 }

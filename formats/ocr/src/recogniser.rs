@@ -25,6 +25,7 @@ pub enum Segmentation {
 
 /// A word as a [`Recogniser`] read it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Word {
     /// Its characters, with the punctuation that touches them.
     pub text: String,
@@ -34,4 +35,11 @@ pub struct Word {
     pub confidence: f32,
     /// A number that it shares with the other words of its line.
     pub line: usize,
+}
+
+impl Word {
+    /// Makes a word from its fields.
+    pub fn new(text: String, bounds: [usize; 4], confidence: f32, line: usize) -> Self {
+        Word { text, bounds, confidence, line }
+    }
 }

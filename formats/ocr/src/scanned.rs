@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hayro::hayro_syntax::Pdf;
-use onediff_compare::{Change, Comparison, Document, Monitor, Side, Stage};
+use onediff_compare::{Change, Comparison, Document, Monitor, Side, Stage, Warning};
 use onediff_pdf::{Limits, Scan, Source};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -103,7 +103,23 @@ impl Scanned {
         let (document, source) =
             onediff_pdf::read_scanned(bytes.clone(), password.as_deref(), limits, &self.scans, &monitor)?;
         self.located = source.scanned_words(&document, &self.scans);
-        Ok((document, source))
+        Ok((self.struck().fold(document, Document::with_warning), source))
+    }
+
+    /// A warning for each page that has words with a line through them.
+    fn struck(&self) -> impl Iterator<Item = Warning> + '_ {
+        const QUOTED: usize = 200;
+        let pages = self.scans.iter().zip(&self.evidence).filter(|(_, evidence)| !evidence.struck.is_empty());
+        pages.map(|(scan, evidence)| {
+            // Short words are not judged, so a passage goes on over two of them.
+            let passage = |struck: &[usize]| {
+                let words = scan.words[struck[0]..=struck[struck.len() - 1]].iter();
+                format!("“{}”", words.map(|word| &*word.text).collect::<Vec<_>>().join(" ").chars().take(QUOTED).collect::<String>())
+            };
+            let passages: Vec<String> = evidence.struck.chunk_by(|a, b| b - a <= 3).map(passage).collect();
+            let (page, passages) = (scan.page + 1, passages.join(", "));
+            Warning::new("ocr.struck-out", format!("page {page}: a line runs through {passages}; these words were compared as if they stood, so check them by eye"))
+        })
     }
 
     /// Corrects the misreadings that `comparison` shows, and says how many there were.

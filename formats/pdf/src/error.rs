@@ -20,7 +20,7 @@ pub enum Error {
     )]
     NoText,
     /// The file is larger than the [`Limits`](crate::Limits) allow.
-    #[error("the file passes the limit of {limit} {what}; split it, or raise the limit")]
+    #[error("the file passes the limit of {limit} {what}; make it smaller, or raise the limit")]
     Limit {
         /// What was counted.
         what: &'static str,

@@ -26,7 +26,7 @@ impl Default for Limits {
         Limits {
             pages: 20_000,
             operations_per_page: 5_000_000,
-            characters: 50_000_000,
+            characters: 10_000_000,
             stream_bytes: 256 << 20,
             form_depth: 32,
             pixels: 80_000_000,

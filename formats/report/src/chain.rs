@@ -166,7 +166,19 @@ impl Page<'_> {
             runs.extend([shown, Run::new(self.name(state.version), Mark::Credit)]);
         }
         let last = history.last_change();
-        row(self.lasting.get(&last).copied(), [clause(self.chain.change(last)), runs])
+        let mut place = clause(self.chain.change(last));
+        // Outside any clause, a value is known by the words that its row or paragraph opens with.
+        if place.iter().all(|run| run.text.is_empty()) {
+            let document = self.chain.document(last.version);
+            let block = document.block_at(self.chain.change(last).spans.new.start);
+            let is_row = |id: &NodeId| document.node(*id).kind == NodeKind::Row;
+            let around = block.map(|block| document.ancestors(block).find(is_row).unwrap_or(block));
+            let first = around.and_then(|node| document.blocks_in(document.node(node).span.clone()).first());
+            place.extend(
+                first.map(|&first| aside(&opening(&document.quote(document.node(first).text.clone()), 40))),
+            );
+        }
+        row(self.lasting.get(&last).copied(), [place, runs])
     }
 
     fn timelines(&self) -> Vec<Block> {

@@ -48,7 +48,7 @@ struct Limiting {
     /// The paragraphs, rows and cells of a document [default: 2000000]
     #[arg(long, value_name = "N")]
     max_nodes: Option<usize>,
-    /// The length of a document's text [default: 50000000]
+    /// The length of a document's text [default: 10000000]
     #[arg(long, value_name = "N")]
     max_text_bytes: Option<usize>,
     /// How deep XML elements may nest, up to 512; PDF forms an eighth as deep [default: 256]

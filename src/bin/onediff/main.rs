@@ -39,7 +39,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Compare two files: Word, PDF or plain text
+    /// Compare two files: Word, PDF, plain text, or a scan as PNG, JPEG or TIFF
     Compare(compare::Arguments),
     /// Combine reviewers' copies of one original, and show where they conflict
     Combine(combine::Arguments),
@@ -88,7 +88,12 @@ fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
-        console::error(&error);
+        let is_limit =
+            error.downcast_ref::<onediff::Error>().is_some_and(|own| own.kind() == onediff::ErrorKind::Limit);
+        console::error(&format!(
+            "{error}{}",
+            if is_limit { " (`onediff compare --help` has the flags)" } else { "" }
+        ));
         ExitCode::from(2)
     })
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::{Error, Files, Options};
+use onediff::{Error, Files, Form, Options};
 
 use crate::Outcome;
 
@@ -24,6 +24,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, resolve: fn(&[u8], &Options) -> Result<Vec<u8>, Error>) -> Outcome {
     let Arguments { file, out } = arguments;
+    if Form::of(&out).is_ok_and(|form| form != Form::Docx) {
+        return Err(format!("{}: the result is a Word file; end the name in .docx", out.display()).into());
+    }
     let resolved =
         resolve(&Files::read(&file)?, &Options::default()).map_err(|error| error.in_file(file.display()))?;
     let mut files = Files::sparing([&file]);

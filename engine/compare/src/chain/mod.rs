@@ -132,6 +132,10 @@ pub struct Timeline {
 }
 
 /// A series of versions of one document. A version is a position in the series, from 0.
+///
+/// # Panics
+///
+/// Its methods panic as a slice does on a version, a net change or a step's change that is not its own.
 #[derive(Clone, Debug)]
 pub struct Chain {
     names: Vec<String>,
@@ -227,12 +231,14 @@ impl Chain {
 
     /// The parts of `span` that the net comparison removes from the first version, or adds to the last, each with
     /// the version that did so.
+    #[doc(hidden)]
     pub fn edited_by(&self, side: Side, span: Span) -> impl Iterator<Item = (Span, usize)> + '_ {
         let stretches = overlapping(&self.stretches[side], &span, |(span, _)| span).iter();
         stretches.map(move |(own, version)| (clipped(own, &span), *version))
     }
 
     /// Where an offset in one version is in another. In text that the other lacks, it is where that text stood.
+    #[doc(hidden)]
     pub fn carry(&self, offset: usize, from: usize, to: usize) -> usize {
         self.lineage.carry(offset, from, to)
     }

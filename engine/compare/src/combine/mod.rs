@@ -97,6 +97,10 @@ impl std::fmt::Display for Variant {
 }
 
 /// The edits that several reviewers made to one original.
+///
+/// # Panics
+///
+/// Its methods panic as a slice does on a reviewer or an edit that is not its own.
 #[derive(Clone, Debug)]
 pub struct Combination {
     names: Vec<String>,

@@ -28,7 +28,7 @@ pub type Span = Range<usize>;
 
 /// Ends every content block, and occurs nowhere else.
 pub const MARK: char = '\r';
-/// Stands for an [`Object`], and occurs nowhere else.
+/// Stands for a picture, a note's reference or another object, and occurs nowhere else.
 pub const OBJECT: char = '\u{FFFC}';
 /// A hyphen that is probably there only because a line ended, or a Word optional hyphen.
 pub const OPTIONAL_HYPHEN: char = '\u{AD}';
@@ -72,12 +72,17 @@ pub struct Origin {
 
 impl Origin {
     /// Names a file.
+    #[doc(hidden)]
     pub fn new(name: String, sha256: String) -> Self {
         Origin { name, sha256 }
     }
 }
 
 /// One version, as it was read.
+///
+/// # Panics
+///
+/// Its methods take only its own [`NodeId`]s and [`Span`]s, and panic as a slice does on one that is out of range.
 #[derive(Clone, Debug)]
 pub struct Document {
     origin: Option<Origin>,
@@ -98,6 +103,7 @@ pub struct Document {
 
 impl Document {
     /// Records the file that this was read from.
+    #[doc(hidden)]
     pub fn with_origin(self, origin: Origin) -> Self {
         Document { origin: Some(origin), ..self }
     }
@@ -108,11 +114,13 @@ impl Document {
     }
 
     /// Whether the block borders were stated or guessed.
+    #[doc(hidden)]
     pub fn structure(&self) -> Structure {
         self.structure
     }
 
     /// How much formatting the source tells.
+    #[doc(hidden)]
     pub fn formatting(&self) -> Formatting {
         self.formatting
     }
@@ -175,16 +183,19 @@ impl Document {
     }
 
     /// The roots of the tree. The first is the body.
+    #[doc(hidden)]
     pub fn stories(&self) -> &[Story] {
         &self.stories
     }
 
     /// The story that holds a node.
+    #[doc(hidden)]
     pub fn story_of(&self, id: NodeId) -> &Story {
         &self.stories[self.stories.partition_point(|story| story.root <= id) - 1]
     }
 
     /// The stretches of one style that make up `span`.
+    #[doc(hidden)]
     pub fn runs_in(&self, span: Span) -> impl Iterator<Item = (Span, StyleId)> + '_ {
         let first = self.runs.partition_point(|run| run.start <= span.start).saturating_sub(1);
         let ends = self.runs.iter().skip(first + 1).map(|run| run.start).chain([self.text.len()]);
@@ -196,22 +207,26 @@ impl Document {
     }
 
     /// The style in force at `offset`.
+    #[doc(hidden)]
     pub fn style_at(&self, offset: usize) -> &Style {
         let before = &self.runs[..self.runs.partition_point(|run| run.start <= offset)];
         self.style(before.last().map_or(StyleId::PLAIN, |run| run.style))
     }
 
     /// Every distinct style; a [`StyleId`] is a position in this list.
+    #[doc(hidden)]
     pub fn styles(&self) -> &[Style] {
         &self.styles
     }
 
     /// One style.
+    #[doc(hidden)]
     pub fn style(&self, id: StyleId) -> &Style {
         &self.styles[id.index()]
     }
 
     /// A node's attributes, sorted by name.
+    #[doc(hidden)]
     pub fn attributes(&self, id: NodeId) -> &Attributes {
         &self.attributes[self.node(id).attributes.index()]
     }
@@ -227,12 +242,14 @@ impl Document {
     }
 
     /// The objects in `span`, each with the offset of its [`OBJECT`] character.
+    #[doc(hidden)]
     pub fn objects_in(&self, span: Span) -> &[(usize, Object)] {
         let before = |limit: usize| self.objects.partition_point(|(at, _)| *at < limit);
         &self.objects[before(span.start)..before(span.end.max(span.start))]
     }
 
     /// The object whose character is at `offset`.
+    #[doc(hidden)]
     pub fn object_at(&self, offset: usize) -> Option<&Object> {
         self.objects_in(offset..offset + 1).first().map(|(_, object)| object)
     }
@@ -243,11 +260,13 @@ impl Document {
     }
 
     /// The file's own properties, such as its title, sorted by name.
+    #[doc(hidden)]
     pub fn properties(&self) -> &Attributes {
         &self.properties
     }
 
     /// The same document, with one more thing to be known about it.
+    #[doc(hidden)]
     pub fn with_warning(mut self, warning: Warning) -> Self {
         self.warnings.push(warning);
         self

@@ -51,7 +51,7 @@ pub struct Change {
     pub detail: Option<String>,
     /// The kind of story that it is in.
     pub story: NodeKind,
-    /// Where it is in each document's text. On a side without a quote, this is the empty span at its place.
+    /// Where it is in each document's text, in bytes. On a side without a quote, this is the empty span at its place.
     pub spans: Pair<Span>,
 }
 

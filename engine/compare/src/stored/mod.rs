@@ -158,6 +158,7 @@ impl Comparison {
     }
 
     /// Reads a change list back, and verifies it again against the documents that it holds.
+    #[doc(hidden)]
     pub fn from_json(json: &[u8]) -> Result<Comparison, StoredError> {
         #[derive(Deserialize)]
         struct Heading {

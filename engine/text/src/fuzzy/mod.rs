@@ -86,6 +86,10 @@ impl Patches {
     }
 
     /// Puts context around `hunks`, which count bytes: enough to tell each place from the others, within a limit.
+    ///
+    /// # Panics
+    ///
+    /// If `hunks` are not those of these texts.
     pub fn new(old: &str, new: &str, hunks: &[Hunk]) -> Patches {
         let (mut bytes, mut characters) = (0, 0);
         let patch = |hunks: &[Hunk]| {

@@ -49,6 +49,10 @@ impl<'a> Section<'a> {
 
 impl<'a> Patch<'a> {
     /// Puts `context` lines around `hunks`, which count lines. Hunks with up to twice that between them are joined.
+    ///
+    /// # Panics
+    ///
+    /// If `hunks` are not those of these texts.
     pub fn new(old: &'a [u8], new: &'a [u8], hunks: &[Hunk], context: usize) -> Self {
         let (old, new) = (lines(old), lines(new));
         let section = |hunks: &[Hunk]| {

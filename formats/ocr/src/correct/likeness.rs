@@ -116,6 +116,21 @@ pub(super) fn figures(text: &str) -> String {
     text.replace(|c: char| !c.is_numeric(), "")
 }
 
+/// The Roman numeral that a word is, in capitals and with `I` for all that look like one.
+pub(super) fn numeral(word: &str) -> Option<String> {
+    let letters = core(&word.replace(['l', '1', '|'], "I")).to_uppercase();
+    (!letters.is_empty() && letters.chars().all(|c| "IVX".contains(c))).then_some(letters)
+}
+
+/// Whether a word is an e-mail or web address, in which one letter for a like one is a known fraud.
+pub(super) fn is_address(word: &str) -> bool {
+    let is_domain = |(name, ending): (&str, &str)| {
+        name.len() > 2 && ending.len() > 1 && ending.starts_with(char::is_lowercase)
+    };
+    word.contains('@') && word.len() > 3
+        || word.trim_end_matches(|c: char| !c.is_alphanumeric()).rsplit_once('.').is_some_and(is_domain)
+}
+
 /// How many accents and signs a text has that are as small as a speck.
 pub(super) fn dots(text: &str) -> usize {
     text.nfd().filter(|&c| is_combining_mark(c) || ".:;·!".contains(c)).count()

@@ -69,7 +69,8 @@ impl Corrector<'_> {
                     stands_between(reading, before.as_deref(), &ink(&plain(text)), after.as_deref())
                 })
             };
-            let is_alone = before.is_none() && after.is_none() && !case.expected.is_empty();
+            let is_alone =
+                before.is_none() && after.is_none() && !case.expected.is_empty() && !case.is_delicate;
             let agrees =
                 shows(&case.expected) || is_alone && is_dusty(&unbroken, &ink(&plain(&case.expected)), false);
             case.needed -= usize::from(agrees && (has_context || !case.expected.is_empty()));

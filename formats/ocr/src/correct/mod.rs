@@ -12,7 +12,9 @@ use onediff_pdf::{Scan, ScannedWord};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use self::likeness::{core, figures, ink, is_dusty, is_same_figure, is_weighty, look_alike, plain};
+use self::likeness::{
+    core, figures, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, numeral, plain,
+};
 use self::suspects::Suspect;
 use crate::page::{Evidence, strips};
 use crate::{Error, Recogniser};
@@ -33,6 +35,8 @@ struct Case {
     seen: String,
     /// Whether the other version has `seen` nowhere.
     is_no_word: bool,
+    /// Whether a real edit would look just like this, so that nothing is put down to dust or likeness.
+    is_delicate: bool,
     expected: String,
     /// How many more looks must agree with the other version.
     needed: usize,
@@ -78,7 +82,8 @@ impl Corrector<'_> {
             case.upheld == LOOKS.len() && is_same_figure(&case.seen, &plain(&case.expected))
         };
         cases.iter_mut().filter(is_settled).for_each(|case| case.needed = 0);
-        let mut open: Vec<&mut Case> = cases.iter_mut().filter(|case| case.needed > 0).collect();
+        let mut open: Vec<&mut Case> =
+            cases.iter_mut().filter(|case| case.needed > 0 && !is_address(&case.expected)).collect();
         if !open.is_empty() {
             let typecase = self.typecase(&agreed);
             open.sort_by_key(|case| case.scan);
@@ -119,10 +124,11 @@ impl Corrector<'_> {
             && expected.contains(['•', '●', '◦', '○', '▪', '■']);
         let is_no_word = case.is_no_word && self.confidence(case) < 94.0;
         ink(seen) == ink(expected)
-            || is_speck
-            || is_dusty(seen, expected, self.confidence(case) < 90.0)
-            || is_bullet
-            || is_no_word && look_alike(seen, expected) && !is_weighty(expected)
+            || !case.is_delicate
+                && (is_speck
+                    || is_dusty(seen, expected, self.confidence(case) < 90.0)
+                    || is_bullet
+                    || is_no_word && look_alike(seen, expected) && !is_weighty(expected))
     }
 
     fn replace(&mut self, case: &Case, text: &str) {
@@ -154,8 +160,10 @@ impl Corrector<'_> {
 fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec<Suspect>) -> Vec<Case> {
     let other = comparison.document(side.other()).text();
     let known: FxHashSet<String> = other.split_whitespace().map(|word| core(word).to_lowercase()).collect();
+    // A full stop that came or went, where the next word differs too, is a sentence that was joined or parted.
+    let opening: FxHashSet<usize> = suspects.iter().map(|suspect| suspect.words.start).collect();
     let case = |suspect: Suspect| {
-        let (scan, own) = (located[suspect.words.start].1, &located[suspect.words]);
+        let (scan, own) = (located[suspect.words.start].1, &located[suspect.words.clone()]);
         let seen: String =
             own.iter().map(|word| plain(&comparison.document(side).text()[word.0.clone()])).collect();
         let is_no_word = !known.contains(&core(&seen).to_lowercase());
@@ -163,14 +171,21 @@ fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec
         let is_other_figure = figures(&seen) != figures(&suspect.expected)
             && !figures(&seen).is_empty()
             && !look_alike(&seen, &suspect.expected);
+        // A recogniser miscounts the strokes of a numeral at one look or another.
+        let is_other_numeral =
+            numeral(&seen).zip(numeral(&suspect.expected)).is_some_and(|(own, other)| own != other);
+        let moves_stop =
+            seen.ends_with('.') != suspect.expected.ends_with('.') && opening.contains(&suspect.words.end);
+        let is_forgeable = is_other_numeral || is_address(&suspect.expected);
         let words = own.iter().map(|word| word.2).collect();
         let case = Case {
             scan,
             words,
             seen,
             is_no_word,
+            is_delicate: is_forgeable || moves_stop,
             expected: suspect.expected,
-            needed: 1 + usize::from(is_other_figure),
+            needed: if is_forgeable { LOOKS.len() } else { 1 + usize::from(is_other_figure) },
             upheld: 0,
             readings: Vec::new(),
         };

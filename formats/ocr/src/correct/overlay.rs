@@ -47,9 +47,9 @@ impl Corrector<'_> {
                 .then(|| typecase.figure(&ink, size))
                 .filter(|label| is_label(label) && *label != seen);
             let mut texts = [case.expected.clone()].into_iter().chain(label);
-            if let Some(text) =
-                texts.find(|text| is_shown(typecase, text, &seen, case.is_no_word, &ink, size))
-            {
+            if let Some(text) = texts.find(|text| {
+                is_shown(typecase, text, &seen, case.is_no_word && !case.is_delicate, &ink, size)
+            }) {
                 (case.expected, case.needed) = (text, 0);
             }
         }

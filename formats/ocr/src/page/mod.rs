@@ -7,6 +7,7 @@ mod phrases;
 mod sequence;
 mod straighten;
 pub(crate) mod strips;
+mod struck;
 
 use std::sync::Arc;
 
@@ -34,9 +35,13 @@ pub(crate) struct Evidence {
     pub scale: f64,
     /// For each word, from 0 to 100.
     pub confidences: Vec<f32>,
+    /// The positions of the words that a line runs through.
+    pub struck: Vec<usize>,
 }
 
 struct Reading {
+    /// As `picture`, before it was cleaned.
+    marked: Bitmap,
     picture: Bitmap,
     to_source: Affine,
     rules: Vec<[usize; 4]>,
@@ -65,14 +70,15 @@ pub(crate) fn read(
     clean::brighten(&mut source);
     let ink = clean::print_level(&source);
     let attempt = |angle: f64| {
-        let (mut picture, to_source) = straighten::turned(&source, angle);
+        let (marked, to_source) = straighten::turned(&source, angle);
+        let mut picture = marked.clone();
         let (rules, letters) = clean::clean(&mut picture, ink);
         let words = if letters.is_empty() {
             Vec::new()
         } else {
             recogniser.recognise(&picture, language, Segmentation::Page)?
         };
-        Ok::<_, Error>(Reading { picture, to_source, rules, letters, words })
+        Ok::<_, Error>(Reading { marked, picture, to_source, rules, letters, words })
     };
     let angles = straighten::angles(&ink::blots(ink::runs(&source, clean::INK)));
     let mut best = attempt(angles[0])?;
@@ -85,7 +91,7 @@ pub(crate) fn read(
             best = other;
         }
     }
-    let Reading { picture, to_source, rules, letters, mut words } = best;
+    let Reading { marked, picture, to_source, rules, letters, mut words } = best;
     words.retain(|word| is_print(word, &letters));
     for batch in missed(&words, &letters).chunks(strips::BATCH) {
         let strips: Vec<Strip> = batch
@@ -106,7 +112,7 @@ pub(crate) fn read(
     words.iter_mut().filter(|word| is_bullet(word, &letters)).for_each(|word| word.text = "•".to_owned());
 
     let points = |pixels: f32| pixels / scale as f32;
-    let (mut placed, mut confidences) = (Vec::new(), Vec::new());
+    let (mut placed, mut confidences, mut struck) = (Vec::new(), Vec::new(), Vec::new());
     let gutter = phrases::gutter(&letters);
     let phrases = phrases::join_justified(phrases::phrases(&words, &letters, gutter.as_ref()), &rules);
     for phrase in sequence::order(phrases, &rules, gutter) {
@@ -120,6 +126,11 @@ pub(crate) fn read(
             .chain([f32::MAX])
             .collect();
         for (word, end) in words.into_iter().zip(ends) {
+            let span = [word.bounds[0], word.bounds[2]];
+            struck.extend(
+                struck::is_struck(&marked, &word.text, span, phrase.baseline, phrase.size)
+                    .then_some(placed.len()),
+            );
             let left = points(word.bounds[0] as f32);
             placed.push(ScannedWord {
                 left,
@@ -138,7 +149,7 @@ pub(crate) fn read(
         words: placed,
         rules: rules.iter().map(|rule| rule.map(|edge| points(edge as f32))).collect(),
     };
-    Ok((scan, Evidence { picture: Arc::new(picture.pack()), ink, scale, confidences }))
+    Ok((scan, Evidence { picture: Arc::new(picture.pack()), ink, scale, confidences, struck }))
 }
 
 /// Whether a word can be print at all. One with letters must stand on ink of a letter's size.

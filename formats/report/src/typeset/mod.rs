@@ -115,7 +115,7 @@ impl<'a> Book<'a> {
             galley.missing.len()
         );
         let warnings =
-            Vec::from_iter((!missing.is_empty()).then(|| Warning::new("pdf.missing-glyph", message)));
+            Vec::from_iter((!missing.is_empty()).then(|| Warning::new("pdf.missing-glyphs", message)));
         Ok((galley.draw(size, &title, &footers, is_joined)?, warnings))
     }
 }
