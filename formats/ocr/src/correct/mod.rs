@@ -160,8 +160,13 @@ impl Corrector<'_> {
 fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec<Suspect>) -> Vec<Case> {
     let other = comparison.document(side.other()).text();
     let known: FxHashSet<String> = other.split_whitespace().map(|word| core(word).to_lowercase()).collect();
-    // A full stop that came or went, where the next word differs too, is a sentence that was joined or parted.
-    let opening: FxHashSet<usize> = suspects.iter().map(|suspect| suspect.words.start).collect();
+    // A full stop that came or went, where the next word changed its case, is a sentence that was joined or parted.
+    let is_recased = |suspect: &&Suspect| {
+        let seen = &comparison.document(side).text()[located[suspect.words.start].0.clone()];
+        seen != suspect.expected && seen.to_lowercase() == suspect.expected.to_lowercase()
+    };
+    let recased: FxHashSet<usize> =
+        suspects.iter().filter(is_recased).map(|suspect| suspect.words.start).collect();
     let case = |suspect: Suspect| {
         let (scan, own) = (located[suspect.words.start].1, &located[suspect.words.clone()]);
         let seen: String =
@@ -175,7 +180,7 @@ fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec
         let is_other_numeral =
             numeral(&seen).zip(numeral(&suspect.expected)).is_some_and(|(own, other)| own != other);
         let moves_stop =
-            seen.ends_with('.') != suspect.expected.ends_with('.') && opening.contains(&suspect.words.end);
+            seen.ends_with('.') != suspect.expected.ends_with('.') && recased.contains(&suspect.words.end);
         let is_forgeable = is_other_numeral || is_address(&suspect.expected);
         let words = own.iter().map(|word| word.2).collect();
         let case = Case {
