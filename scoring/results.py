@@ -62,7 +62,7 @@ def page(digest: str, ours: dict[str, Rows], peers: dict[str, Rows]) -> str:
         is_met = row["value"] <= bar if is_ceiling else row["value"] >= bar
         wanted = f"{'at most' if is_ceiling else 'at least'} {bar:g}"
         # Three digits may round a miss up to its goal.
-        value = cell(row) if is_met or round(row["value"], 3) != bar else f"{row['value']:.4f}"
+        value = cell(row) if is_met or round(row["value"], 3) != bar else f"{row['value']:.5f}"
         return [TITLES[source], f"`{metric}`", value, wanted, "yes" if is_met else "**no**"]
 
     def count(rows: Rows) -> int:
