@@ -79,7 +79,9 @@ impl Corrector<'_> {
         }
         // In many faces an l is a 1. Every look has then seen the same, and none has seen another figure.
         let is_settled = |case: &&mut Case| {
-            case.upheld == LOOKS.len() && is_same_figure(&case.seen, &plain(&case.expected))
+            case.upheld == LOOKS.len()
+                && !case.is_delicate
+                && is_same_figure(&case.seen, &plain(&case.expected))
         };
         cases.iter_mut().filter(is_settled).for_each(|case| case.needed = 0);
         let mut open: Vec<&mut Case> =

@@ -118,3 +118,10 @@ fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>
     }
     groups
 }
+
+#[test]
+fn words_that_were_run_together_are_suspect_and_one_that_was_broken_is_not() {
+    let words = |text: &str| text.split(' ').map(str::to_owned).collect::<Vec<_>>();
+    assert_eq!(pair(&words("peryear"), &words("per year")), [(0..1, 0..2)]);
+    assert_eq!(pair(&words("migratio n"), &words("migration")), []);
+}

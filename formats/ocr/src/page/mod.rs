@@ -93,22 +93,7 @@ pub(crate) fn read(
     }
     let Reading { marked, picture, to_source, rules, letters, mut words } = best;
     words.retain(|word| is_print(word, &letters));
-    for batch in missed(&words, &letters).chunks(strips::BATCH) {
-        let strips: Vec<Strip> = batch
-            .iter()
-            .map(|&area| Strip::cut(&picture, area, (44.0 / area.height()).clamp(0.5, 1.5)))
-            .collect();
-        let first_line = words.iter().map(|word| word.line + 1).max().unwrap_or(0);
-        let found = strips::recognise(&strips, recogniser, language)?.into_iter().flatten();
-        let is_new = |word: &Word| {
-            word.confidence >= 40.0
-                && is_print(word, &letters)
-                && !words.iter().any(|whole| is_end_of(word, whole))
-        };
-        let found: Vec<Word> = found.filter(is_new).collect();
-        words.extend(found.into_iter().map(|word| Word { line: first_line + word.line, ..word }));
-    }
-
+    add_missed(&mut words, &picture, &letters, recogniser, language)?;
     words.iter_mut().filter(|word| is_bullet(word, &letters)).for_each(|word| word.text = "•".to_owned());
 
     let points = |pixels: f32| pixels / scale as f32;
@@ -150,6 +135,32 @@ pub(crate) fn read(
         rules: rules.iter().map(|rule| rule.map(|edge| points(edge as f32))).collect(),
     };
     Ok((scan, Evidence { picture: Arc::new(picture.pack()), ink, scale, confidences, struck }))
+}
+
+/// Reads the letters that no word covers, by themselves.
+fn add_missed(
+    words: &mut Vec<Word>,
+    picture: &Bitmap,
+    letters: &[Blot],
+    recogniser: &dyn Recogniser,
+    language: &str,
+) -> Result<(), Error> {
+    for batch in missed(words, letters).chunks(strips::BATCH) {
+        let strips: Vec<Strip> = batch
+            .iter()
+            .map(|&area| Strip::cut(picture, area, (44.0 / area.height()).clamp(0.5, 1.5)))
+            .collect();
+        let first_line = words.iter().map(|word| word.line + 1).max().unwrap_or(0);
+        let found = strips::recognise(&strips, recogniser, language)?.into_iter().flatten();
+        let is_new = |word: &Word| {
+            word.confidence >= 40.0
+                && is_print(word, letters)
+                && !words.iter().any(|whole| is_end_of(word, whole))
+        };
+        let found: Vec<Word> = found.filter(is_new).collect();
+        words.extend(found.into_iter().map(|word| Word { line: first_line + word.line, ..word }));
+    }
+    Ok(())
 }
 
 /// Whether a word can be print at all. One with letters must stand on ink of a letter's size.

@@ -92,3 +92,19 @@ fn page_numbers_of_an_index_are_hidden() {
     let file = |pages: &str| list("Index", terms.iter().map(|term| format!("{term}, {pages}")));
     assert_eq!(changes(&compare(&file("1, 2"), &file("3"))), [""; 0]);
 }
+
+#[test]
+fn dust_beside_a_scanned_footer_makes_no_second_footer() {
+    use onediff_pdf::{Scan, ScannedWord};
+    let scan = |(page, (words, opening)): (usize, (&str, &str))| {
+        let line =
+            |text: String, baseline| ScannedWord { text, left: 72.0, right: 130.0, baseline, size: 10.0 };
+        let words = vec![line(words.to_owned(), 400.0), line(format!("{opening} {} / 3", page + 1), 800.0)];
+        Scan { page, to_page: [1.0, 0.0, 0.0, 1.0, 0.0, 0.0], height: 842.0, words, rules: Vec::new() }
+    };
+    let scans: Vec<Scan> =
+        [("Fees.", "Page"), ("Term.", "Page"), ("Law.", "‘Page")].into_iter().enumerate().map(scan).collect();
+    let blank = pdf([(); 3].map(|()| String::new()));
+    let read = onediff_pdf::read_scanned(blank.into(), None, &Limits::default(), &scans, &Default::default());
+    assert_eq!(blocks(&read.unwrap().0, NodeKind::Footer), ["Page 1 / 3"]);
+}
