@@ -130,7 +130,7 @@ def main() -> None:
     reviewers(work)
     shapes(work)
     loads.append(os.getloadavg()[0])
-    print(f"\nThe machine's load average before, during and after the runs: {', '.join(f'{load:.1f}' for load in loads)}.")
+    print(f"\nLoad average before, during and after the runs: {', '.join(f'{load:.1f}' for load in loads)}.")
 
 
 if __name__ == "__main__":
