@@ -114,11 +114,13 @@ impl Scanned {
             // Short words are not judged, so a passage goes on over two of them.
             let passage = |struck: &[usize]| {
                 let words = scan.words[struck[0]..=struck[struck.len() - 1]].iter();
-                format!("“{}”", words.map(|word| &*word.text).collect::<Vec<_>>().join(" ").chars().take(QUOTED).collect::<String>())
+                let text = words.map(|word| &*word.text).collect::<Vec<_>>().join(" ");
+                format!("“{text:.QUOTED$}”")
             };
             let passages: Vec<String> = evidence.struck.chunk_by(|a, b| b - a <= 3).map(passage).collect();
             let (page, passages) = (scan.page + 1, passages.join(", "));
-            Warning::new("ocr.struck-out", format!("page {page}: a line runs through {passages}; these words were compared as if they stood, so check them by eye"))
+            let advice = "these words were compared as if they stood, so check them by eye";
+            Warning::new("ocr.struck-out", format!("page {page}: a line runs through {passages}; {advice}"))
         })
     }
 

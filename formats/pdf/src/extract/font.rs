@@ -92,14 +92,13 @@ impl<'a> Fonts<'a> {
             return Ok(known.clone());
         }
         unpack::check_font(&dict, limits)?;
-        let load = || {
-            let inner = match dict.is_empty() {
-                true => self.cache.standard_font(StandardFont::Helvetica, &self.programs),
-                false => self.cache.font(&dict, &self.programs, &self.cmaps),
-            };
-            Some(Rc::new(Font::new(inner?, dict.clone())))
+        let inner = match dict.is_empty() {
+            true => self.cache.standard_font(StandardFont::Helvetica, &self.programs),
+            false => self.cache.font(&dict, &self.programs, &self.cmaps),
         };
-        Ok(self.known.entry(dict.data()).or_insert_with(load).clone())
+        let font = inner.map(|inner| Rc::new(Font::new(inner, dict.clone())));
+        self.known.insert(dict.data(), font.clone());
+        Ok(font)
     }
 }
 

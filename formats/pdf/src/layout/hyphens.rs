@@ -81,8 +81,9 @@ impl Spellings {
             found
         };
         for (word, is_whole) in body.par_iter().with_min_len(64).flat_map_iter(uses).collect::<Vec<_>>() {
-            seen.entry(word)
-                .and_modify(|(whole, hyphenated)| *if is_whole { whole } else { hyphenated } = true);
+            let (whole, hyphenated) = seen.entry(word).or_default();
+            *whole |= is_whole;
+            *hyphenated |= !is_whole;
         }
         let count = |spelling: (bool, bool)| seen.values().filter(|&&seen| seen == spelling).count();
         Spellings { breaks_words: count((true, false)) > count((false, true)), seen }
