@@ -355,3 +355,29 @@ fn tesseract_finds_the_changes_of_the_sample() {
         assert!(ran.code == 2 && ran.err.contains(advice), "{}", ran.err);
     }
 }
+
+#[test]
+#[ignore = "needs tesseract and LibreOffice"]
+fn footnotes_on_a_scan_are_read_as_footnotes() {
+    let note = |text: &str| format!(r"{{\super\chftn{{\footnote\pard\plain\fs18{{\super\chftn}} {text}}}}}");
+    let body = format!(
+        "The Customer shall pay each invoice within thirty days after it receives the goods.{} It may return a \
+         modem{}, a router or a cable that does not work as the order says. Notices{} go to the address that the \
+         Supplier has given for them in writing, and take effect on the day after they arrive there.",
+        note("The time runs from the day of delivery."),
+        note("The Supplier bears the cost of the return."),
+        note("A notice may also be sent by courier."),
+    );
+    let desk = Desk::new();
+    desk.write("notes.rtf", format!(r"{{\rtf1\fs24 {body}\par}}"));
+    let profile = format!("-env:UserInstallation=file://{}", desk.path("profile").display());
+    for form in ["docx", "pdf"] {
+        assert_eq!(
+            desk.program("soffice", &format!("{profile} --headless --convert-to {form} notes.rtf")).code,
+            0
+        );
+    }
+    let ran = desk.run("compare notes.docx notes.pdf --ocr always --exit-code");
+    assert_eq!(ran.code, 0, "{}", ran.out);
+    assert_eq!(desk.ok("read notes.pdf --ocr always"), desk.ok("read notes.pdf"));
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hayro::hayro_syntax::Pdf;
-use onediff_compare::{Change, Comparison, Document, Monitor, Side, Stage, Warning};
+use onediff_compare::{Change, Comparison, Document, Monitor, OBJECT, Side, Stage, Warning};
 use onediff_pdf::{Limits, Scan, Source};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -103,6 +103,8 @@ impl Scanned {
         let (document, source) =
             onediff_pdf::read_scanned(bytes.clone(), password.as_deref(), limits, &self.scans, &monitor)?;
         self.located = source.scanned_words(&document, &self.scans);
+        // A footnote's number has become a reference, which is no word.
+        self.located.retain(|word| !document.text()[word.0.clone()].starts_with(OBJECT));
         Ok((self.struck().fold(document, Document::with_warning), source))
     }
 

@@ -25,7 +25,7 @@ pub struct Scan {
 pub struct ScannedWord {
     /// Its characters in logical order. An empty word is left out.
     pub text: String,
-    /// Where its ink begins.
+    /// Where its ink begins. A space comes before it, unless the last word ends exactly here.
     pub left: f32,
     /// Where its ink ends.
     pub right: f32,
@@ -39,6 +39,7 @@ impl Scan {
     /// Puts the words in place of what `page` had, and amends its facts.
     pub(crate) fn replace(&self, page: &mut Page, facts: &mut PageFacts) {
         let mut glyphs = Vec::new();
+        let mut last_right = f32::NAN;
         for word in self.words.iter().filter(|word| word.size > 0.0 && word.right > word.left) {
             let text = plain(&word.text);
             let width = (word.right - word.left) / text.len() as f32;
@@ -50,7 +51,8 @@ impl Scan {
                 size: word.size,
                 flags: 0,
             };
-            glyphs.push(space);
+            glyphs.extend((word.left != last_right).then_some(space));
+            last_right = word.right;
             glyphs.extend(text.iter().enumerate().map(|(index, &character)| {
                 let left = word.left + width * index as f32;
                 Glyph {

@@ -51,7 +51,7 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> (Vec<[usize; 4]>, Vec<Bl
 }
 
 /// Whitens a run, and the grey fringe around it.
-fn erase(picture: &mut Bitmap, run: &Run) {
+pub(super) fn erase(picture: &mut Bitmap, run: &Run) {
     let columns = run.columns.start.saturating_sub(1)..picture.width.min(run.columns.end + 1);
     for y in run.y.saturating_sub(1)..picture.height.min(run.y + 2) {
         let fringe = picture.row_mut(y)[columns.clone()].iter_mut().filter(|level| **level >= INK);

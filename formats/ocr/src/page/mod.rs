@@ -3,6 +3,7 @@
 mod clean;
 mod hairlines;
 pub(crate) mod ink;
+mod notes;
 mod phrases;
 mod sequence;
 mod straighten;
@@ -91,38 +92,45 @@ pub(crate) fn read(
             best = other;
         }
     }
-    let Reading { marked, picture, to_source, rules, letters, mut words } = best;
-    words.retain(|word| is_print(word, &letters));
-    add_missed(&mut words, &picture, &letters, recogniser, language)?;
-    words.iter_mut().filter(|word| is_bullet(word, &letters)).for_each(|word| word.text = "•".to_owned());
+    let Reading { marked, mut picture, to_source, rules, mut letters, words } = best;
+    let gutter = phrases::gutter(&letters);
+    let phrases_of = |mut words: Vec<Word>, picture: &Bitmap, letters: &[Blot]| {
+        words.retain(|word| is_print(word, letters));
+        add_missed(&mut words, picture, letters, recogniser, language)?;
+        words.iter_mut().filter(|word| is_bullet(word, letters)).for_each(|word| word.text = "•".to_owned());
+        Ok::<_, Error>(phrases::join_justified(phrases::phrases(&words, letters, gutter.as_ref()), &rules))
+    };
+    let mut phrases = phrases_of(words, &picture, &letters)?;
+    let mut marks = notes::find(&picture, &phrases, &letters, recogniser, language)?;
+    if !marks.is_empty() {
+        // The marks also spoil the words that they touch, so the page is read again without them.
+        notes::erase(&marks, &mut picture, &mut letters);
+        phrases =
+            phrases_of(recogniser.recognise(&picture, language, Segmentation::Page)?, &picture, &letters)?;
+    }
 
     let points = |pixels: f32| pixels / scale as f32;
     let (mut placed, mut confidences, mut struck) = (Vec::new(), Vec::new(), Vec::new());
-    let gutter = phrases::gutter(&letters);
-    let phrases = phrases::join_justified(phrases::phrases(&words, &letters, gutter.as_ref()), &rules);
     for phrase in sequence::order(phrases, &rules, gutter) {
-        let (baseline, size) = (points(phrase.baseline), points(phrase.size));
-        let mut words = phrase.words;
-        words.sort_by_key(|word| word.bounds[0]);
-        let ends: Vec<f32> = words
-            .iter()
-            .skip(1)
-            .map(|next| next.bounds[0] as f32 - 0.16 * phrase.size)
-            .chain([f32::MAX])
-            .collect();
-        for (word, end) in words.into_iter().zip(ends) {
-            let span = [word.bounds[0], word.bounds[2]];
-            struck.extend(
-                struck::is_struck(&marked, &word.text, span, phrase.baseline, phrase.size)
-                    .then_some(placed.len()),
-            );
-            let left = points(word.bounds[0] as f32);
+        let own = marks.extract_if(.., |mark| mark.is_on(&phrase)).collect();
+        let (baseline, size) = (phrase.baseline, phrase.size);
+        let words = notes::set_among(own, phrase.words);
+        for (index, (word, setting)) in words.iter().enumerate() {
+            let (span, left) = ([word.bounds[0], word.bounds[2]], points(word.bounds[0] as f32));
+            let right = match words.get(index + 1) {
+                Some((next, setting)) if setting.is_attached => next.bounds[0] as f32,
+                Some((next, _)) => (next.bounds[0] as f32 - 0.16 * size).min(word.bounds[2] as f32),
+                None => word.bounds[2] as f32,
+            };
+            struck
+                .extend(struck::is_struck(&marked, &word.text, span, baseline, size).then_some(placed.len()));
+            let (rise, share) = if setting.is_raised { (0.33, 0.6) } else { (0.0, 1.0) };
             placed.push(ScannedWord {
                 left,
-                right: points(end.min(word.bounds[2] as f32)).max(left + 0.5),
-                baseline,
-                size,
-                text: word.text,
+                right: points(right).max(left + 0.5),
+                baseline: points(baseline - rise * size),
+                size: points(share * size),
+                text: word.text.clone(),
             });
             confidences.push(word.confidence);
         }
