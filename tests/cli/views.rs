@@ -129,3 +129,13 @@ fn the_web_page_steps_filters_and_folds() {
         assert_eq!(title, "1 April 2027;Products;true;0;2;sixty (60) days", "{view}");
     }
 }
+
+#[test]
+fn a_flag_for_marked_pages_is_not_ignored_in_silence() {
+    let desk = Desk::new();
+    for flag in ["--view marked", "--annotations-only", "--changed-pages-only"] {
+        let warns =
+            |outputs: &str| desk.run(&format!("compare old.pdf new.pdf {flag} {outputs}")).err.contains(flag);
+        assert!(warns("-o out.html") && !warns("-o out.html -o out.pdf"), "{flag}");
+    }
+}

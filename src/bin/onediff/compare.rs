@@ -35,6 +35,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { old, new, out, exit_code, writing, comparing } = arguments;
+    let writes_pdf = out.iter().any(|path| Form::of(path) == Ok(Form::Pdf));
+    if let Some(flag) = writing.marking_flag().filter(|_| !writes_pdf) {
+        console::note(&format!("warning: {flag} has no effect without an --out that ends in .pdf"));
+    }
     let (options, output_options) = (comparing.options()?, writing.options()?);
     flags::check_outputs(&out, [&old, &new], |path| Form::of(path))?;
 

@@ -203,6 +203,16 @@ enum PaperFlag {
 }
 
 impl Writing {
+    /// The first flag that was given and that only a marked PDF heeds.
+    pub fn marking_flag(&self) -> Option<&'static str> {
+        let flags = [
+            (matches!(self.view, Some(ViewFlag::Marked)), "--view marked"),
+            (self.annotations_only, "--annotations-only"),
+            (self.changed_pages_only, "--changed-pages-only"),
+        ];
+        flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
+    }
+
     pub fn options(self) -> Result<OutputOptions, Error> {
         let view = self.view.map(|view| match view {
             ViewFlag::Marked => View::Marked,
