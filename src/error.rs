@@ -1,10 +1,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt, io};
 
+use onediff_compare::{Exceeded, Limit};
+
 /// Why a file could not be read, compared or written. It prints as the file, the cause and what to try.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
+    limit: Option<Limit>,
     file: Option<String>,
     message: String,
 }
@@ -27,7 +30,7 @@ pub enum ErrorKind {
     NoText,
     /// A scan needs a recogniser or a language that is not installed, or the recogniser failed.
     Recogniser,
-    /// The file passes one of the [`Limits`](crate::Limits).
+    /// The file passes one of the [`Limits`](crate::Limits), or a scanned page took too long.
     Limit,
     /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked for.
     HasRevisions,
@@ -43,12 +46,17 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error { kind, file: None, message: message.into() }
+        Error { kind, limit: None, file: None, message: message.into() }
     }
 
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// Which of the [`Limits`](crate::Limits) the file passed.
+    pub fn limit(&self) -> Option<Limit> {
+        self.limit
     }
 
     /// The file at fault, as the caller named it.
@@ -106,12 +114,18 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<Exceeded> for Error {
+    fn from(exceeded: Exceeded) -> Self {
+        Error { limit: Some(exceeded.limit), ..Error::new(ErrorKind::Limit, exceeded.to_string()) }
+    }
+}
+
 impl From<onediff_docx::Error> for Error {
     fn from(error: onediff_docx::Error) -> Self {
         use onediff_docx::Error::*;
         let kind = match error {
             NotWord => ErrorKind::Unsupported,
-            Limit(_) => ErrorKind::Limit,
+            Limit(exceeded) => return exceeded.into(),
             HasRevisions => ErrorKind::HasRevisions,
             TooManyAuthors(_) => ErrorKind::Usage,
             Proof(_) => ErrorKind::Unverified,
@@ -127,7 +141,7 @@ impl From<onediff_pdf::Error> for Error {
         let kind = match error {
             Damaged(_) => ErrorKind::Damaged,
             NoText => ErrorKind::NoText,
-            Limit { .. } => ErrorKind::Limit,
+            Limit(exceeded) => return exceeded.into(),
             Cancelled(_) => ErrorKind::Cancelled,
             _ => ErrorKind::Encrypted,
         };

@@ -38,8 +38,8 @@ pub use input::{Format, Input};
 pub use limits::Limits;
 pub use onediff_compare::{
     Category, Change, ChangeKind, Combination, CombinedEdit, Comparison, Conflict, Document, Finding,
-    FindingKind, Group, GroupKind, LedgerLine, Node, NodeId, NodeKind, Origin, Pair, Preset, Progress, Quote,
-    Side, Span, Stage, ValueType, Variant, Verification, Warning,
+    FindingKind, Group, GroupKind, LedgerLine, Limit, Node, NodeId, NodeKind, Origin, Pair, Preset, Progress,
+    Quote, Side, Span, Stage, ValueType, Variant, Verification, Warning,
 };
 pub use onediff_compare::{
     Chain, MARK, OBJECT, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState,

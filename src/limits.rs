@@ -1,22 +1,22 @@
 //! Bounds on the work that a file may cause.
 
-use onediff_compare::Document;
+use onediff_compare::{Document, Limit};
 
-use crate::{Error, ErrorKind};
+use crate::Error;
 
 /// The deepest nesting that a thread's usual stack has room for.
 const DEEPEST: usize = 512;
 /// How many XML elements one part of a Word file may have for each node that is allowed.
 const ELEMENTS_TO_A_NODE: usize = 4;
 
-/// Bounds on what a file may make onediff do. Past one, the file is refused with [`ErrorKind::Limit`].
+/// Bounds on what a file may make onediff do. Past one, the file is refused with [`ErrorKind::Limit`](crate::ErrorKind::Limit).
 ///
 /// ```
-/// use onediff::{ErrorKind, Limits, Options};
+/// use onediff::{Limit, Limits, Options};
 ///
 /// let options = Options::default().limits(Limits::default().file_bytes(50 << 20).pages(2_000).nodes(2));
 /// let refusal = onediff::compare_bytes(b"One.", b"One.\n\nTwo.\n\nThree.", &options).unwrap_err();
-/// assert_eq!((refusal.kind(), refusal.file()), (ErrorKind::Limit, Some("new")));
+/// assert_eq!((refusal.limit(), refusal.file()), (Some(Limit::Nodes), Some("new")));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -93,24 +93,18 @@ impl Limits {
     }
 
     pub(crate) fn check_file(&self, bytes: u64) -> Result<(), Error> {
-        check(bytes, self.file_bytes, "bytes")
+        Ok(Limit::FileBytes.check(bytes, self.file_bytes, "bytes")?)
     }
 
     pub(crate) fn check_nodes(&self, nodes: usize) -> Result<(), Error> {
-        check(nodes as u64, self.nodes as u64, "paragraphs and cells")
+        Ok(Limit::Nodes.check(nodes, self.nodes, "paragraphs and cells")?)
     }
 
     pub(crate) fn check_text(&self, text: &str) -> Result<(), Error> {
-        check(text.len() as u64, self.pdf.characters as u64, "bytes of text")
+        Ok(Limit::TextBytes.check(text.len(), self.pdf.characters, "bytes of text")?)
     }
 
     pub(crate) fn check_document(&self, document: &Document) -> Result<(), Error> {
         self.check_nodes(document.nodes().len()).and(self.check_text(document.text()))
     }
-}
-
-fn check(count: u64, limit: u64, what: &str) -> Result<(), Error> {
-    let message =
-        || format!("the file passes the limit of {limit} {what}; make it smaller, or raise the limit");
-    if count > limit { Err(Error::new(ErrorKind::Limit, message())) } else { Ok(()) }
 }

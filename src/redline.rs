@@ -42,8 +42,12 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
 
 impl Redline {
     /// Reads a stored change list and verifies it again. It gives every output that does not need the inputs.
-    pub fn from_json(json: &[u8]) -> Result<Redline, Error> {
+    ///
+    /// Of the options, the limits on a file's size and on a document's nodes and text apply.
+    pub fn from_json(json: &[u8], options: &Options) -> Result<Redline, Error> {
+        options.limits.check_file(json.len() as u64)?;
         let comparison = guarded(|| Ok(Comparison::from_json(json)?))?;
+        Side::BOTH.iter().try_for_each(|&side| options.limits.check_document(comparison.document(side)))?;
         Ok(Redline { comparison, inputs: Pair::new(None, None) })
     }
 

@@ -26,7 +26,9 @@ fn stages(criterion: &mut Criterion, name: &str, files: Pair<Vec<u8>>, native: F
         group.bench_function(stage, |timer| timer.iter(|| redline.render(form, options)));
     }
     let json = redline.to_json();
-    group.bench_function("verify stored", |timer| timer.iter(|| Redline::from_json(&json)));
+    group.bench_function("verify stored", |timer| {
+        timer.iter(|| Redline::from_json(&json, &Default::default()))
+    });
     Ok(())
 }
 

@@ -20,5 +20,5 @@ pub fn compare(old: &[u8], new: &[u8], forms: &[Form]) {
     for &form in forms {
         unless_refused(redline.render(form, &Default::default()));
     }
-    Redline::from_json(&redline.to_json()).expect("our own change list is read back");
+    Redline::from_json(&redline.to_json(), &Default::default()).expect("our own change list is read back");
 }

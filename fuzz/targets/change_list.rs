@@ -4,7 +4,7 @@
 use onediff::{Form, OutputOptions, Redline, View};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    if let Ok(redline) = Redline::from_json(input) {
+    if let Ok(redline) = Redline::from_json(input, &Default::default()) {
         for form in [Form::Html, Form::Csv, Form::Markdown, Form::Json, Form::Docx] {
             let _ = redline.render(form, &OutputOptions::default());
         }

@@ -28,7 +28,10 @@ fn the_json_has_the_credits_the_reversals_the_values_and_each_step() {
     assert_eq!(json["values"][0]["states"][1]["value"], "60 d");
     for (stored, changes) in [(&json["net"], 1), (&json["steps"][1], 2)] {
         assert_eq!(
-            onediff::Redline::from_json(stored.to_string().as_bytes()).unwrap().changes().len(),
+            onediff::Redline::from_json(stored.to_string().as_bytes(), &Default::default())
+                .unwrap()
+                .changes()
+                .len(),
             changes
         );
     }

@@ -23,7 +23,9 @@ fn reviewers_are_named_after_their_files_and_the_json_holds_each_comparison() {
     assert_eq!(json["reviewers"], serde_json::json!(["legal", "sales", "legal (2)"]));
     assert_eq!(json["conflicts"][0]["variants"][0]["reviewers"], serde_json::json!([0, 2]));
     assert_eq!(json["edits"][1]["new"]["value"], "45 d");
-    let stored = onediff::Redline::from_json(json["comparisons"][1].to_string().as_bytes()).unwrap();
+    let stored =
+        onediff::Redline::from_json(json["comparisons"][1].to_string().as_bytes(), &Default::default())
+            .unwrap();
     assert_eq!(stored.changes().len(), 1);
 }
 

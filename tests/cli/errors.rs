@@ -31,7 +31,7 @@ fn a_bad_input_is_named_with_its_cause_and_what_to_try() {
     }
     refuses(&desk, "compare missing.docx new.docx", &["missing.docx", "no such file"]);
     refuses(&desk, "accept old.pdf --out out.docx", &["old.pdf", "only Word files"]);
-    refuses(&desk, "read old.pdf --max-pages 2", &["old.pdf", "limit", "--help"]);
+    refuses(&desk, "read old.pdf --max-pages 2", &["old.pdf", "limit", "--max-pages"]);
     refuses(&desk, "accept old.docx --out out.pdf", &["out.pdf", ".docx"]);
 }
 

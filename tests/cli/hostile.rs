@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use onediff::{ErrorKind, Input, Limits, Options};
+use onediff::{ErrorKind, Input, Limit, Limits, Options};
 
 use crate::Desk;
 
@@ -91,7 +91,11 @@ fn oversized() -> Vec<(&'static str, Vec<u8>, &'static str)> {
         ("pixels.pdf", drawn(stream(&format!("{picture}/Filter/DCTDecode"), &vast_picture())), "pixels"),
         ("forms.pdf", pdf("", "/XObject<</X 4 0 R>>", (5..5000).map(form).collect()), "forms within"),
         ("pixels.jpg", vast_picture(), "pixels"),
-        ("deep.docx", docx(&["<w:sdt>", "</w:sdt>"].map(|tag| tag.repeat(100_000)).concat()), "nest"),
+        (
+            "deep.docx",
+            docx(&["<w:sdt>", "</w:sdt>"].map(|tag| tag.repeat(100_000)).concat()),
+            "elements within",
+        ),
         ("spaces.docx", docx(&" ".repeat(40 << 20)), "times its size"),
     ]
 }
@@ -102,23 +106,61 @@ fn each_limit_can_be_lowered_and_is_named() {
     let sample = |name| std::fs::read(crate::sample(name)).unwrap();
     let mut picture = Cursor::new(Vec::new());
     image::GrayImage::new(100, 100).write_to(&mut picture, image::ImageFormat::Png).unwrap();
-    for (bytes, limits, words) in [
-        (text(), limits().file_bytes(9), "9 bytes"),
-        (text(), limits().nodes(2), "2 paragraphs"),
-        (text(), limits().text_bytes(9), "9 bytes of text"),
-        (sample("old.docx"), limits().unpacked_bytes(999), "999 bytes"),
-        (sample("old.docx"), limits().depth(3), "3 deep"),
-        (sample("old.docx"), limits().nodes(9), "36 elements"),
-        (sample("old.docx"), limits().text_bytes(99), "99 bytes of text"),
-        (sample("old.pdf"), limits().unpacked_bytes(999), "999 unpacked bytes"),
-        (sample("old.pdf"), limits().pages(1), "1 pages"),
-        (sample("old.pdf"), limits().nodes(9), "9 paragraphs"),
-        (sample("old.pdf"), limits().text_bytes(99), "99 bytes of text"),
-        (sample("old.pdf"), limits().operations_per_page(99), "99 drawing operations"),
-        (picture.into_inner(), limits().pixels(9_999), "9999 pixels"),
+    for (bytes, limits, limit, words) in [
+        (text(), limits().file_bytes(9), Limit::FileBytes, "9 bytes"),
+        (text(), limits().nodes(2), Limit::Nodes, "2 paragraphs"),
+        (text(), limits().text_bytes(9), Limit::TextBytes, "9 bytes of text"),
+        (sample("old.docx"), limits().unpacked_bytes(999), Limit::UnpackedBytes, "999 unpacked bytes"),
+        (sample("old.docx"), limits().depth(3), Limit::Depth, "3 elements within"),
+        (sample("old.docx"), limits().nodes(9), Limit::Nodes, "36 elements"),
+        (sample("old.docx"), limits().text_bytes(99), Limit::TextBytes, "99 bytes of text"),
+        (sample("old.pdf"), limits().unpacked_bytes(999), Limit::UnpackedBytes, "999 unpacked bytes"),
+        (sample("old.pdf"), limits().pages(1), Limit::Pages, "1 pages"),
+        (sample("old.pdf"), limits().nodes(9), Limit::Nodes, "9 paragraphs"),
+        (sample("old.pdf"), limits().text_bytes(99), Limit::TextBytes, "99 bytes of text"),
+        (
+            sample("old.pdf"),
+            limits().operations_per_page(99),
+            Limit::OperationsPerPage,
+            "99 drawing operations",
+        ),
+        (picture.into_inner(), limits().pixels(9_999), Limit::Pixels, "9999 pixels"),
     ] {
         let error = Input::from_bytes("upload", bytes, &Options::default().limits(limits)).unwrap_err();
-        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(words), "{words}: {error}");
+        assert_eq!((error.kind(), error.limit()), (ErrorKind::Limit, Some(limit)));
+        assert!(error.to_string().contains(words), "{words}: {error}");
+    }
+}
+
+#[test]
+fn the_command_names_the_flag_that_raises_a_limit() {
+    let desk = Desk::new();
+    image::GrayImage::new(9, 9).save(desk.path("old.png")).unwrap();
+    for (form, flag) in [
+        ("docx", "megabytes"),
+        ("docx", "depth"),
+        ("docx", "nodes"),
+        ("pdf", "pages"),
+        ("pdf", "text-bytes"),
+        ("pdf", "operations"),
+        ("png", "pixels"),
+    ] {
+        let ran = desk.run(&format!("read old.{form} --max-{flag} 0"));
+        assert!(ran.code == 2 && ran.err.ends_with(&format!("limit with --max-{flag}\n")), "{}", ran.err);
+    }
+}
+
+#[test]
+fn a_stored_list_is_held_to_the_limits() {
+    let limits = Limits::default;
+    for (limits, limit) in [
+        (limits().file_bytes(9), Limit::FileBytes),
+        (limits().nodes(1), Limit::Nodes),
+        (limits().text_bytes(9), Limit::TextBytes),
+    ] {
+        let read =
+            onediff::Redline::from_json(include_bytes!("stored-v1.json"), &Options::default().limits(limits));
+        assert_eq!(read.unwrap_err().limit(), Some(limit));
     }
 }
 

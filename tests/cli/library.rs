@@ -22,11 +22,14 @@ fn results_and_options_cross_threads() {
 fn a_stored_list_is_verified_again_and_drawn_without_the_inputs() {
     let redline = compare_files(sample("old.docx"), sample("new.pdf"), &Options::default()).unwrap();
     let render = |redline: &Redline, form| redline.render(form, &OutputOptions::default()).unwrap().bytes;
-    let stored = Redline::from_json(&render(&redline, Form::Json)).unwrap();
+    let stored = Redline::from_json(&render(&redline, Form::Json), &Default::default()).unwrap();
     assert!(render(&stored, Form::Html) == render(&redline, Form::Html));
     let forged =
         String::from_utf8(render(&redline, Form::Json)).unwrap().replacen("sixty (60)", "forty (40)", 1);
-    assert_eq!(Redline::from_json(forged.as_bytes()).unwrap_err().kind(), ErrorKind::Unverified);
+    assert_eq!(
+        Redline::from_json(forged.as_bytes(), &Default::default()).unwrap_err().kind(),
+        ErrorKind::Unverified
+    );
 }
 
 #[test]
@@ -50,7 +53,7 @@ fn an_edit_made_with_tracking_off_is_a_finding() {
 #[test]
 fn a_list_stored_by_version_1_opens_whole() {
     let stored = include_bytes!("stored-v1.json");
-    let redline = Redline::from_json(stored).unwrap();
+    let redline = Redline::from_json(stored, &Default::default()).unwrap();
     fn is_kept(was: &serde_json::Value, now: &serde_json::Value) -> bool {
         use serde_json::Value::{Array, Object};
         match (was, now) {

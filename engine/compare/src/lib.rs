@@ -10,6 +10,7 @@ mod changes;
 mod combine;
 mod edits;
 mod inferred;
+mod limit;
 mod meaning;
 mod model;
 mod monitor;
@@ -23,6 +24,7 @@ mod verify;
 
 pub use chain::{Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState, chain};
 pub use combine::{Combination, CombinedEdit, Conflict, Variant, combine};
+pub use limit::{Exceeded, Limit};
 pub use model::*;
 pub use monitor::{Cancelled, Monitor, Progress, Stage};
 pub use pipeline::{compare, compare_monitored};

@@ -9,8 +9,8 @@ pub enum Error {
     #[error("this zip archive is not a Word document; save the document as .docx")]
     NotWord,
     /// The file is larger or deeper than [`Limits`](crate::Limits) allow.
-    #[error("the Word file passes a safety limit ({0}); if you trust it, split it or raise the limit")]
-    Limit(String),
+    #[error(transparent)]
+    Limit(#[from] onediff_compare::Exceeded),
     /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked for.
     #[error("the Word file has tracked changes of its own; accept or reject them first")]
     HasRevisions,

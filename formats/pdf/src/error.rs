@@ -20,13 +20,8 @@ pub enum Error {
     )]
     NoText,
     /// The file is larger than the [`Limits`](crate::Limits) allow.
-    #[error("the file passes the limit of {limit} {what}; make it smaller, or raise the limit")]
-    Limit {
-        /// What was counted.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: usize,
-    },
+    #[error(transparent)]
+    Limit(#[from] onediff_compare::Exceeded),
     /// The caller stopped the work.
     #[error(transparent)]
     Cancelled(#[from] onediff_compare::Cancelled),

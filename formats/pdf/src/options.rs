@@ -1,6 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use onediff_compare::Limit;
+
 use crate::Error;
 
 /// Bounds on the work that one file may cause.
@@ -37,8 +39,16 @@ impl Default for Limits {
 impl Limits {
     /// Refuses a picture that is too large to decode.
     pub fn check_pixels(&self, width: u32, height: u32) -> Result<(), Error> {
-        let refusal = Error::Limit { what: "pixels in a picture", limit: self.pixels as usize };
-        if u64::from(width) * u64::from(height) > self.pixels { Err(refusal) } else { Ok(()) }
+        Ok(Limit::Pixels.check(u64::from(width) * u64::from(height), self.pixels, "pixels in a picture")?)
+    }
+
+    /// Refuses too many pages.
+    pub fn check_pages(&self, pages: usize) -> Result<(), Error> {
+        Ok(Limit::Pages.check(pages, self.pages, "pages")?)
+    }
+
+    pub(crate) fn oversized_stream(&self) -> Error {
+        Limit::UnpackedBytes.exceeded(self.stream_bytes, "unpacked bytes in a stream").into()
     }
 }
 

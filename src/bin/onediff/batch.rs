@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 
     for entry in &entries {
         match &entry.status {
-            BatchStatus::Failed(error) => console::error(error),
+            BatchStatus::Failed(error) => console::error(&flags::explain(error)),
             BatchStatus::Compared { tally, .. } => tally.warnings.iter().for_each(|warning| {
                 console::note(&format!("warning [{}]: {}: {}", warning.code, entry.name, warning.message))
             }),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use onediff::{
-    Category, Error, Files, Form, Limits, Ocr, Options, OutputOptions, Paper, Preset, Revisions, Side,
+    Category, Error, Files, Form, Limit, Limits, Ocr, Options, OutputOptions, Paper, Preset, Revisions, Side,
     Tesseract, View,
 };
 
@@ -75,6 +75,21 @@ impl Limiting {
         limits = self.max_pixels.into_iter().fold(limits, Limits::pixels);
         self.max_operations.into_iter().fold(limits, Limits::operations_per_page)
     }
+}
+
+/// The error, and the flag that raises the limit which it speaks of.
+pub fn explain(error: &Error) -> String {
+    let flag = match error.limit() {
+        Some(Limit::FileBytes | Limit::UnpackedBytes) => "megabytes",
+        Some(Limit::Depth) => "depth",
+        Some(Limit::Pages) => "pages",
+        Some(Limit::Nodes) => "nodes",
+        Some(Limit::TextBytes) => "text-bytes",
+        Some(Limit::Pixels) => "pixels",
+        Some(Limit::OperationsPerPage) => "operations",
+        _ => return error.to_string(),
+    };
+    format!("{error} with --max-{flag}")
 }
 
 #[derive(Clone, Copy, ValueEnum)]

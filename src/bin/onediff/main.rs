@@ -88,12 +88,10 @@ fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
-        let is_limit =
-            error.downcast_ref::<onediff::Error>().is_some_and(|own| own.kind() == onediff::ErrorKind::Limit);
-        console::error(&format!(
-            "{error}{}",
-            if is_limit { " (`onediff compare --help` has the flags)" } else { "" }
-        ));
+        match error.downcast_ref() {
+            Some(own) => console::error(&flags::explain(own)),
+            None => console::error(&error),
+        }
         ExitCode::from(2)
     })
 }

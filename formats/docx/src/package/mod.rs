@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use std::sync::{Arc, OnceLock};
 
+use onediff_compare::Limit;
 pub(crate) use relationships::{Relationship, Relationships, split_name};
 use rustc_hash::FxHashMap;
 use zip::write::SimpleFileOptions;
@@ -55,9 +56,7 @@ impl Package {
     pub fn open(bytes: Arc<Vec<u8>>, limits: &Limits) -> Result<Package> {
         let plausible = (bytes.len() as u64).saturating_mul(limits.ratio).max(SMALL_BYTES);
         let archive = ZipArchive::new(Cursor::new(Shared(bytes))).map_err(damaged)?;
-        if archive.len() > limits.parts {
-            return Err(Error::Limit(format!("it has more than {} parts", limits.parts)));
-        }
+        Limit::Fixed.check(archive.len(), limits.parts, "parts")?;
         let mut package = Package {
             archive: archive.clone(),
             entries: Arc::default(),
@@ -69,14 +68,12 @@ impl Package {
             let entry = archive.by_index_data(index).map_err(damaged)?;
             let name = entry.name().map_err(damaged)?.replace('\\', "/");
             total = total.saturating_add(entry.size());
-            if entry.size() > limits.part_bytes {
-                return Err(Error::Limit(format!("{name} unpacks to more than {} bytes", limits.part_bytes)));
-            }
-            if total > limits.total_bytes {
-                return Err(Error::Limit(format!("it unpacks to more than {} bytes", limits.total_bytes)));
-            }
+            Limit::UnpackedBytes.check(entry.size(), limits.part_bytes, "unpacked bytes in a part")?;
+            Limit::UnpackedBytes.check(total, limits.total_bytes, "unpacked bytes")?;
             if total > plausible {
-                return Err(Error::Limit(format!("it unpacks to more than {} times its size", limits.ratio)));
+                return Err(Limit::UnpackedBytes
+                    .exceeded(limits.ratio, "times its size when unpacked")
+                    .into());
             }
             if !name.ends_with('/') {
                 package.set(&name, Content::Stored(index, Arc::default()));

@@ -5,6 +5,7 @@ mod tag;
 
 use std::borrow::Cow;
 
+use onediff_compare::Limit;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 pub(crate) use tag::Tag;
@@ -35,11 +36,8 @@ pub(crate) struct Xml {
 
 impl Xml {
     pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
-        let (max_depth, max_elements) = (limits.depth, limits.elements);
         let damaged = |cause: &dyn std::fmt::Display| Error::Damaged(cause.to_string());
-        if u32::try_from(text.len()).is_err() {
-            return Err(Error::Limit("a part is larger than 4 GB".to_owned()));
-        }
+        Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
         let mut reader = quick_xml::Reader::from_str(&text);
         let mut entries: Vec<Entry> = Vec::with_capacity(text.len() / 40);
         let mut open = Vec::new();
@@ -52,12 +50,8 @@ impl Xml {
                     if matches!(event, Event::Start(_)) {
                         open.push(entries.len());
                     }
-                    if open.len() > max_depth {
-                        return Err(Error::Limit(format!("elements nest more than {max_depth} deep")));
-                    }
-                    if entries.len() >= max_elements {
-                        return Err(Error::Limit(format!("a part has more than {max_elements} elements")));
-                    }
+                    Limit::Depth.check(open.len(), limits.depth, "elements within each other")?;
+                    Limit::Nodes.check(entries.len() + 1, limits.elements, "elements in a part")?;
                     let tag = Tag::of(element.name().0);
                     entries.push(Entry {
                         tag,

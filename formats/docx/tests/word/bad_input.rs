@@ -42,7 +42,7 @@ fn a_small_file_that_unpacks_to_a_huge_one_is_refused_by_default() {
     let mut parts = Opened::new(&docx("")).files;
     parts.insert("word/document.xml".into(), vec![b' '; 40 << 20]);
     let error = refusal(&zip(&parts), &Limits::default());
-    assert!(matches!(&error, Error::Limit(cause) if cause.contains("times its size")), "{error}");
+    assert!(matches!(error, Error::Limit(_)) && error.to_string().contains("times its size"), "{error}");
 }
 
 #[test]

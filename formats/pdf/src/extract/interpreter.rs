@@ -6,6 +6,7 @@ use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 use hayro_syntax::content::UntypedIter;
 use hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro_syntax::page::Resources;
+use onediff_compare::Limit;
 
 use super::ballots::Ballots;
 use super::canvas::{Canvas, Colour};
@@ -308,9 +309,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             return;
         }
         let limits = &self.file.limits;
-        let too_deep = Error::Limit { what: "forms within each other", limit: limits.form_depth };
-        self.refusal =
-            unpack::check(form, limits).err().or((self.forms.len() >= limits.form_depth).then_some(too_deep));
+        let depth = Limit::Depth.check(self.forms.len() + 1, limits.form_depth, "forms within each other");
+        self.refusal = unpack::check(form, limits).and(depth.map_err(Error::from)).err();
         if self.refusal.is_some() {
             self.budget = 0;
             return;

@@ -21,7 +21,7 @@ use hayro_syntax::object::{
     Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream, String as PdfString,
 };
 use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
-use onediff_compare::{Monitor, ObjectKind, Stage};
+use onediff_compare::{Limit, Monitor, ObjectKind, Stage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
@@ -143,9 +143,7 @@ impl File {
         digest: impl Fn(usize, Page, &mut PageFacts) -> T + Sync,
     ) -> Result<Vec<(PageFacts, T)>, Error> {
         let (pages, limits) = (self.pdf.pages(), &self.limits);
-        if pages.len() > limits.pages {
-            return Err(Error::Limit { what: "pages", limit: limits.pages });
-        }
+        limits.check_pages(pages.len())?;
         // Fonts cannot be shared between threads, so each run of pages loads its own.
         let run = pages.len().div_ceil(2 * rayon::current_num_threads()).max(8);
         let (total, done, characters) = (pages.len(), AtomicUsize::new(0), AtomicUsize::new(0));
@@ -153,7 +151,11 @@ impl File {
         pages
             .map_init(Fonts::new, |fonts, (index, page)| {
                 let (mut facts, content) = self.page(page, fonts)?;
-                count(&characters, facts.characters, limits.characters, "bytes of text")?;
+                Limit::TextBytes.check(
+                    add(&characters, facts.characters),
+                    limits.characters,
+                    "bytes of text",
+                )?;
                 let digested = digest(index, content, &mut facts);
                 monitor.step(Stage::Reading, done.fetch_add(1, Ordering::Relaxed) + 1, total)?;
                 Ok((facts, digested))
@@ -174,13 +176,11 @@ impl File {
         let imbalance = interpreter.run(&content, page.resources());
         interpreter.annotations(page.raw(), to_display, page.resources());
         if interpreter.budget == 0 {
-            return Err(interpreter
-                .refusal
-                .unwrap_or(Error::Limit { what: "drawing operations on a page", limit }));
+            let too_busy = Limit::OperationsPerPage.exceeded(limit, "drawing operations on a page");
+            return Err(interpreter.refusal.unwrap_or(too_busy.into()));
         }
-        count(
-            &self.operations,
-            limit - interpreter.budget,
+        Limit::OperationsPerPage.check(
+            add(&self.operations, limit - interpreter.budget),
             limit.saturating_mul(BUSIEST_PAGES),
             "drawing operations",
         )?;
@@ -240,13 +240,9 @@ fn is_encrypted(bytes: &[u8]) -> bool {
     memchr::memmem::find_iter(bytes, "/Encrypt").any(follows)
 }
 
-/// Adds to a count that all pages share, and refuses one past its limit.
-fn count(total: &AtomicUsize, more: usize, limit: usize, what: &'static str) -> Result<(), Error> {
-    if total.fetch_add(more, Ordering::Relaxed) + more > limit {
-        Err(Error::Limit { what, limit })
-    } else {
-        Ok(())
-    }
+/// Adds to a count that all pages share, and gives the sum.
+fn add(total: &AtomicUsize, more: usize) -> usize {
+    total.fetch_add(more, Ordering::Relaxed) + more
 }
 
 /// The items of an array that are of the wanted type; a missing object does not end the list.
@@ -268,7 +264,7 @@ fn content(page: &Dict<'_>, limits: &Limits) -> Result<(Vec<u8>, bool), Error> {
         stream.iter().try_for_each(|stream| unpack::check(stream, limits))?;
         match stream.as_ref().and_then(|stream| stream.decoded_data().ok()) {
             Some(part) if content.len() + part.len() > limits.stream_bytes => {
-                return Err(Error::Limit { what: "unpacked bytes in a stream", limit: limits.stream_bytes });
+                return Err(limits.oversized_stream());
             }
             Some(part) => [&part[..], b"\n"].iter().for_each(|bytes| content.extend_from_slice(bytes)),
             None => is_whole = false,

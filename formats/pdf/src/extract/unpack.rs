@@ -40,7 +40,7 @@ pub(super) fn check(stream: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
     let copy = lopdf::Stream::new(dictionary! { "Filter" => names }, packed.into_owned());
     match copy.decompressed_content_with_limit(limit) {
         Err(lopdf::Error::Decompress(MemoryLimitExceeded { .. } | TooManyFilters { .. })) => {
-            Err(Error::Limit { what: "unpacked bytes in a stream", limit })
+            Err(limits.oversized_stream())
         }
         _ => Ok(()),
     }

@@ -141,12 +141,10 @@ fn forms_that_draw_each_other_end() {
     let bytes = Arc::new(file.page(&(text(72.0, 300.0, "Fees") + "/Loop Do /X19 Do")).bytes());
     let mut limits = Limits::default();
     limits.operations_per_page = 10_000;
-    assert!(matches!(
-        onediff_pdf::read(bytes.clone(), None, &limits),
-        Err(Error::Limit { limit: 10_000, .. })
-    ));
+    let refusal = |limits: &Limits| onediff_pdf::read(bytes.clone(), None, limits).unwrap_err().to_string();
+    assert!(refusal(&limits).contains("10000 drawing operations"));
     limits.pages = 0;
-    assert!(matches!(onediff_pdf::read(bytes, None, &limits), Err(Error::Limit { what: "pages", .. })));
+    assert!(refusal(&limits).contains("0 pages"));
 }
 
 #[test]
