@@ -1,5 +1,6 @@
 //! From the picture of a page to its words: straighten, clean, recognise, pick up what was missed, put in order.
 
+mod blanks;
 mod clean;
 mod hairlines;
 pub(crate) mod ink;
@@ -98,7 +99,9 @@ pub(crate) fn read(
         words.retain(|word| is_print(word, letters));
         add_missed(&mut words, picture, letters, recogniser, language)?;
         words.iter_mut().filter(|word| is_bullet(word, letters)).for_each(|word| word.text = "•".to_owned());
-        Ok::<_, Error>(phrases::join_justified(phrases::phrases(&words, letters, gutter.as_ref()), &rules))
+        Ok::<_, Error>(phrases::join(phrases::phrases(&words, letters, gutter.as_ref()), |a, b| {
+            phrases::are_justified(a, b, &rules) || blanks::lies_between(&marked, a, b)
+        }))
     };
     let mut phrases = phrases_of(words, &picture, &letters)?;
     let mut marks = notes::find(&picture, &phrases, &letters, recogniser, language)?;

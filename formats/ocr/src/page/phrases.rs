@@ -130,26 +130,33 @@ pub(super) fn phrases(words: &[Word], letters: &[Blot], gutter: Option<&Range<us
     phrases
 }
 
-/// Joins the words of a line that was stretched to the border of its cell, whose spaces are as wide as gutters.
-pub(super) fn join_justified(mut phrases: Vec<Phrase>, rules: &[[usize; 4]]) -> Vec<Phrase> {
-    let is_ruled = |gap: Range<f32>, line: &Phrase| {
-        let middle = (line.baseline - 0.3 * line.size) as usize;
-        rules.iter().any(|&[x, top, _, bottom]| gap.contains(&(x as f32)) && (top..bottom).contains(&middle))
-    };
+/// Makes one phrase of the neighbours on a line that `belong` together.
+pub(super) fn join(mut phrases: Vec<Phrase>, belong: impl Fn(&Phrase, &Phrase) -> bool) -> Vec<Phrase> {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     phrases.chunk_by_mut(share_line).for_each(|line| line.sort_by(|a, b| b.left.total_cmp(&a.left)));
     phrases.dedup_by(|before, last| {
-        let joins = share_line(before, last)
-            && (0.0..3.5 * last.size).contains(&(last.left - before.right))
-            && is_ruled(last.right..last.right + 0.9 * last.size, last)
-            && !is_ruled(before.right..last.left, last);
+        let joins = share_line(before, last) && belong(before, last);
         if joins {
+            if before.ems() > last.ems() {
+                (last.baseline, last.size) = (before.baseline, before.size);
+            }
             last.words.splice(..0, std::mem::take(&mut before.words));
             last.left = before.left;
         }
         joins
     });
     phrases
+}
+
+/// Whether both are of a line that was stretched to the border of its cell, whose spaces are as wide as gutters.
+pub(super) fn are_justified(before: &Phrase, last: &Phrase, rules: &[[usize; 4]]) -> bool {
+    let middle = (last.baseline - 0.3 * last.size) as usize;
+    let is_ruled = |gap: Range<f32>| {
+        rules.iter().any(|&[x, top, _, bottom]| gap.contains(&(x as f32)) && (top..bottom).contains(&middle))
+    };
+    (0.0..3.5 * last.size).contains(&(last.left - before.right))
+        && is_ruled(last.right..last.right + 0.9 * last.size)
+        && !is_ruled(before.right..last.left)
 }
 
 pub(super) fn share_line(a: &Phrase, b: &Phrase) -> bool {
@@ -185,7 +192,7 @@ fn a_stretched_line_is_one_phrase_within_its_cell_only() {
         |left: f32| Phrase { words: Vec::new(), left, right: left + 80.0, baseline: 100.0, size: 40.0 };
     let lefts = |borders: &[usize]| {
         let rules: Vec<_> = borders.iter().map(|&x| [x, 50, x + 1, 200]).collect();
-        join_justified(vec![phrase(20.0), phrase(200.0)], &rules)
+        join(vec![phrase(20.0), phrase(200.0)], |a, b| are_justified(a, b, &rules))
             .iter()
             .map(|own| own.left)
             .collect::<Vec<_>>()
