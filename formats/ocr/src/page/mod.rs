@@ -99,7 +99,7 @@ pub(crate) fn read(
         words.retain(|word| is_print(word, letters));
         add_missed(&mut words, picture, letters, recogniser, language)?;
         words.iter_mut().filter(|word| is_bullet(word, letters)).for_each(|word| word.text = "•".to_owned());
-        Ok::<_, Error>(phrases::join(phrases::phrases(&words, letters, gutter.as_ref()), |a, b| {
+        Ok::<_, Error>(phrases::join(phrases::phrases(&words, letters, gutter.as_ref()), &rules, |a, b| {
             phrases::are_justified(a, b, &rules) || blanks::lies_between(&marked, a, b)
         }))
     };

@@ -157,25 +157,43 @@ fn number(mut openers: Vec<Mark>, mut references: Vec<Mark>) -> Vec<Mark> {
     if is_matched {
         count(&mut references);
     }
+    // A note stands lower on the page than what refers to it.
     references
-        .retain(|mark| mark.number.is_some_and(|number| (first..first + openers.len()).contains(&number)));
+        .retain(|mark| openers.iter().any(|note| note.number == mark.number && note.line.0 > mark.line.0));
     if references.is_empty() { Vec::new() } else { [openers, references].concat() }
 }
 
-#[test]
-fn misread_numbers_follow_from_the_others_and_a_stray_mark_is_left_out() {
-    let numbers = |openers: &[usize], references: &[usize]| {
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Marks on one line. A reading of 0 stands for figures that were not read.
+    fn marks(readings: &[usize], baseline: f32) -> Vec<Mark> {
         let mark = |&read: &usize| Mark {
             blots: Vec::new(),
             number: (read > 0).then_some(read),
             bounds: [0; 4],
-            line: (0.0, 0.0),
+            line: (baseline, 40.0),
             opens_line: false,
         };
-        let marks = number(openers.iter().map(mark).collect(), references.iter().map(mark).collect());
-        marks.iter().filter_map(|mark| mark.number).collect::<Vec<_>>()
-    };
-    assert_eq!(numbers(&[7, 3, 0], &[0, 8, 9]), [7, 8, 9, 7, 8, 9]);
-    assert_eq!(numbers(&[7, 8], &[7, 2, 0, 8]), [7, 8, 7, 8]);
-    assert!(numbers(&[0], &[0]).is_empty() && numbers(&[1, 2], &[5]).is_empty());
+        readings.iter().map(mark).collect()
+    }
+
+    #[test]
+    fn misread_numbers_follow_from_the_others_and_a_stray_mark_is_left_out() {
+        let numbers = |openers: &[usize], references: &[usize]| {
+            let marks = number(marks(openers, 900.0), marks(references, 100.0));
+            marks.iter().filter_map(|mark| mark.number).collect::<Vec<_>>()
+        };
+        assert_eq!(numbers(&[7, 3, 0], &[0, 8, 9]), [7, 8, 9, 7, 8, 9]);
+        assert_eq!(numbers(&[7, 8], &[7, 2, 0, 8]), [7, 8, 7, 8]);
+        assert!(numbers(&[0], &[0]).is_empty() && numbers(&[1, 2], &[5]).is_empty());
+    }
+
+    #[test]
+    fn a_mark_beside_or_under_its_note_is_no_reference() {
+        for (baseline, count) in [(100.0, 2), (500.0, 0), (900.0, 0)] {
+            assert_eq!(number(marks(&[5], 500.0), marks(&[5], baseline)).len(), count, "{baseline}");
+        }
+    }
 }

@@ -130,12 +130,18 @@ pub(super) fn phrases(words: &[Word], letters: &[Blot], gutter: Option<&Range<us
     phrases
 }
 
-/// Makes one phrase of the neighbours on a line that `belong` together.
-pub(super) fn join(mut phrases: Vec<Phrase>, belong: impl Fn(&Phrase, &Phrase) -> bool) -> Vec<Phrase> {
+/// Makes one phrase of the neighbours on a line that `belong` together, unless the border of a cell parts them.
+pub(super) fn join(
+    mut phrases: Vec<Phrase>,
+    rules: &[[usize; 4]],
+    belong: impl Fn(&Phrase, &Phrase) -> bool,
+) -> Vec<Phrase> {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     phrases.chunk_by_mut(share_line).for_each(|line| line.sort_by(|a, b| b.left.total_cmp(&a.left)));
     phrases.dedup_by(|before, last| {
-        let joins = share_line(before, last) && belong(before, last);
+        let joins = share_line(before, last)
+            && belong(before, last)
+            && !has_border(rules, before.right..last.left, last);
         if joins {
             if before.ems() > last.ems() {
                 (last.baseline, last.size) = (before.baseline, before.size);
@@ -150,13 +156,14 @@ pub(super) fn join(mut phrases: Vec<Phrase>, belong: impl Fn(&Phrase, &Phrase) -
 
 /// Whether both are of a line that was stretched to the border of its cell, whose spaces are as wide as gutters.
 pub(super) fn are_justified(before: &Phrase, last: &Phrase, rules: &[[usize; 4]]) -> bool {
-    let middle = (last.baseline - 0.3 * last.size) as usize;
-    let is_ruled = |gap: Range<f32>| {
-        rules.iter().any(|&[x, top, _, bottom]| gap.contains(&(x as f32)) && (top..bottom).contains(&middle))
-    };
     (0.0..3.5 * last.size).contains(&(last.left - before.right))
-        && is_ruled(last.right..last.right + 0.9 * last.size)
-        && !is_ruled(before.right..last.left)
+        && has_border(rules, last.right..last.right + 0.9 * last.size, last)
+}
+
+/// Whether an upright rule crosses the `line` within `gap`.
+fn has_border(rules: &[[usize; 4]], gap: Range<f32>, line: &Phrase) -> bool {
+    let middle = (line.baseline - 0.3 * line.size) as usize;
+    rules.iter().any(|&[x, top, _, bottom]| gap.contains(&(x as f32)) && (top..bottom).contains(&middle))
 }
 
 pub(super) fn share_line(a: &Phrase, b: &Phrase) -> bool {
@@ -192,11 +199,22 @@ fn a_stretched_line_is_one_phrase_within_its_cell_only() {
         |left: f32| Phrase { words: Vec::new(), left, right: left + 80.0, baseline: 100.0, size: 40.0 };
     let lefts = |borders: &[usize]| {
         let rules: Vec<_> = borders.iter().map(|&x| [x, 50, x + 1, 200]).collect();
-        join(vec![phrase(20.0), phrase(200.0)], |a, b| are_justified(a, b, &rules))
+        join(vec![phrase(20.0), phrase(200.0)], &rules, |a, b| are_justified(a, b, &rules))
             .iter()
             .map(|own| own.left)
             .collect::<Vec<_>>()
     };
     assert_eq!(lefts(&[0, 300]), [20.0]);
     assert_eq!([lefts(&[0, 150, 300]).len(), lefts(&[0, 600]).len()], [2, 2]);
+}
+
+#[test]
+fn nothing_joins_the_phrases_of_two_cells() {
+    let phrase =
+        |left: f32| Phrase { words: Vec::new(), left, right: left + 80.0, baseline: 100.0, size: 40.0 };
+    let (border, underline, border_of_another_row) =
+        ([120, 50, 121, 200], [105, 104, 135, 105], [120, 150, 121, 300]);
+    for (rule, count) in [(border, 2), (underline, 1), (border_of_another_row, 1)] {
+        assert_eq!(join(vec![phrase(20.0), phrase(140.0)], &[rule], |_, _| true).len(), count, "{rule:?}");
+    }
 }
