@@ -87,6 +87,50 @@ fn a_patch_of_many_files_changes_all_or_none() {
 }
 
 #[test]
+fn a_patch_picks_among_its_names_and_counts_their_folders_as_gnu_does() {
+    for (old, new, strip, patched) in [
+        ("t.txt.orig", "t.txt", 0, "t.txt"),
+        ("t.txt", "t.txt.orig", 0, "t.txt"),
+        ("in/t.txt", "t.txt", 0, "t.txt"),
+        ("./in/t.txt", "./in/t.txt", 1, "in/t.txt"),
+        ("./in/t.txt", "./in/t.txt", 2, "t.txt"),
+        ("a//in/t.txt", "b//in/t.txt", 1, "in/t.txt"),
+    ] {
+        let names = ["t.txt", "t.txt.orig", "in/t.txt"];
+        let desk = desk(&names.map(|name| (name, "1\n")));
+        desk.write("patch", format!("--- {old}\n+++ {new}\n@@ -1 +1 @@\n-1\n+2\n"));
+        desk.ok(&format!("patch -p{strip} -i patch"));
+        assert_eq!(
+            names.map(|name| desk.text(name) == "2\n"),
+            names.map(|name| name == patched),
+            "{old} {new}"
+        );
+    }
+}
+
+#[test]
+fn no_part_of_a_patch_is_passed_over() {
+    let unified = "--- a/kept\n+++ b/kept\n@@ -1 +1 @@\n-1\n+2\n";
+    let empty_files = "diff --git a/fresh b/fresh\nnew file mode 100644\nindex 0000000..e69de29\n\
+        diff --git a/gone b/gone\ndeleted file mode 100644\nindex e69de29..0000000\ndiff --git a/kept b/kept\n";
+    let desk = desk(&[("kept", "1\n"), ("gone", "")]);
+    for other_form in [
+        "*** a/gone\n--- b/gone\n***************\n*** 0 ****\n--- 1 ----\n+ x\n",
+        "diff a/gone b/gone\n0a1\n> x\n",
+        "Binary files a/logo and b/logo differ\n",
+    ] {
+        desk.write("patch", [unified, other_form].concat());
+        let ran = desk.run("patch -p1 -i patch");
+        assert!(ran.code == 2 && ran.err.contains("no unified patch"), "{}", ran.err);
+        assert_eq!(desk.text("kept"), "1\n");
+    }
+    desk.write("patch", [empty_files, unified].concat());
+    desk.ok("patch -p1 -i patch");
+    assert_eq!([desk.text("fresh"), desk.text("kept")], ["", "2\n"]);
+    assert!(!desk.path("gone").exists());
+}
+
+#[test]
 fn a_patch_cannot_name_a_path_outside_the_folder() {
     let (outside, desk) = (desk(&[]), desk(&[]));
     let beside = outside.0.path().file_name().unwrap().to_str().unwrap();

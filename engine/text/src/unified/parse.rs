@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use super::{Patch, Section};
 use crate::lines;
 
@@ -12,10 +14,13 @@ pub struct Malformed {
 }
 
 /// Reads the patch for each file. What stands around them, such as a commit message, is skipped.
+///
+/// Git adds or removes an empty file without any hunk; such a patch has `/dev/null` as one of its headers.
 pub fn parse(text: &[u8]) -> Result<Vec<Patch<'_>>, Malformed> {
     const UNSUPPORTED: [&[u8]; 4] = [b"GIT binary patch", b"rename from ", b"copy from ", b"Binary files "];
     let (lines, mut patches, mut at) = (lines(text), Vec::<Patch>::new(), 0);
     let mut is_in_git_header = false;
+    let mut empty_files = Vec::new();
     while let Some(line) = lines.get(at) {
         at += 1;
         let new = lines.get(at).and_then(|next| next.strip_prefix(b"+++ "));
@@ -36,13 +41,63 @@ pub fn parse(text: &[u8]) -> Result<Vec<Patch<'_>>, Malformed> {
                 problem: "renames, copies or changes a binary file, which only git can apply",
             });
         }
-        is_in_git_header |= line.starts_with(b"diff --git ");
+        if starts_other_format(&lines[at - 1..]) {
+            return Err(Malformed { line: at, problem: "starts a part that is no unified patch" });
+        }
+        if let Some(names) = line.strip_prefix(b"diff --git ") {
+            is_in_git_header = true;
+            if let Some(headers) = empty_file(names.trim_ascii_end(), &lines[at..]) {
+                empty_files.push(patches.len());
+                patches.push(Patch { headers, sections: Vec::new() });
+            }
+        }
     }
-    patches.retain(|patch| !patch.sections.is_empty());
+    let patches = patches.into_iter().enumerate();
+    let has_effect = |(position, patch): &(usize, Patch)| {
+        !patch.sections.is_empty() || empty_files.binary_search(position).is_ok()
+    };
+    let patches: Vec<Patch> = patches.filter(has_effect).map(|(_, patch)| patch).collect();
     if patches.is_empty() && !text.is_empty() {
         return Err(Malformed { line: lines.len(), problem: "is its last, and no unified hunk came before" });
     }
     Ok(patches)
+}
+
+/// Whether these lines begin a hunk in the context or the normal format, or say that binary files differ.
+fn starts_other_format(lines: &[&[u8]]) -> bool {
+    let is_range =
+        |range: &[u8]| !range.is_empty() && range.iter().all(|byte| byte.is_ascii_digit() || *byte == b',');
+    let is_command = |line: &[u8]| {
+        let ranges: Vec<&[u8]> = line.trim_ascii_end().split(|byte| b"acd".contains(byte)).collect();
+        ranges.len() == 2 && ranges.into_iter().all(is_range)
+    };
+    match lines {
+        [first, ..] if first.starts_with(b"Binary files ") => first.trim_ascii_end().ends_with(b" differ"),
+        [first, second, ..] if first.starts_with(b"***************") => second.starts_with(b"*** "),
+        [first, [b'<' | b'>', ..], ..] => is_command(first),
+        _ => false,
+    }
+}
+
+/// The headers for a part of git's that only adds or removes an empty file. `names` is `a/name b/name`.
+fn empty_file<'a>(names: &'a [u8], rest: &[&[u8]]) -> Option<[Cow<'a, [u8]>; 2]> {
+    let (old, new) = names.split_at_checked(names.len() / 2)?;
+    let (mode, rest) = rest.split_first()?;
+    let next = rest.iter().find(|line| !line.starts_with(b"index "));
+    if next.is_some_and(|line| {
+        line.starts_with(b"--- ") || line.starts_with(b"GIT binary") || line.starts_with(b"Binary ")
+    }) {
+        return None;
+    }
+    let absent = &b"/dev/null"[..];
+    let headers = if mode.starts_with(b"new file mode") {
+        [absent, new.trim_ascii_start()]
+    } else if mode.starts_with(b"deleted file mode") {
+        [old, absent]
+    } else {
+        return None;
+    };
+    Some(headers.map(Cow::Borrowed))
 }
 
 /// The lines before a hunk and the lines in it, on each side.

@@ -51,12 +51,22 @@ fn unquoted(mut quoted: &[u8]) -> Vec<u8> {
     std::iter::from_fn(next).collect()
 }
 
-/// Without its first `count` folders, or with no count, without any.
+/// Without its first `count` folders, or with no count, without any. As in GNU patch, `.` counts as a folder.
 pub fn stripped(name: &Path, count: Option<usize>) -> PathBuf {
-    match count {
-        Some(count) => name.components().skip(count).collect(),
-        None => name.components().next_back().into_iter().collect(),
+    let Some(count) = count else { return name.components().next_back().into_iter().collect() };
+    let name = name.to_string_lossy();
+    let without_folder =
+        |rest: &'_ str| rest.split_once('/').map_or(0, |(_, after)| after.trim_start_matches('/').len());
+    let mut rest = &*name;
+    for _ in 0..count.min(name.len()) {
+        rest = &rest[rest.len() - without_folder(rest)..];
     }
+    Path::new(rest).components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// GNU patch prefers the name with the fewest folders, and then the shortest, so `t.txt` goes before `t.txt.orig`.
+pub fn rank(name: &Path) -> (usize, usize, usize) {
+    (name.components().count(), name.file_name().map_or(0, |own| own.len()), name.as_os_str().len())
 }
 
 /// Whether `name` stays in `folder`, through any links. The file need not exist.

@@ -62,7 +62,8 @@ impl Arguments {
                 "{name}: the patch names a path outside this folder; name the file yourself, or change -p"
             ));
         }
-        let existing = names.iter().find(|name| pending.contains_key(*name) || name.is_file());
+        let existing = names.iter().filter(|name| pending.contains_key(*name) || name.is_file());
+        let existing = existing.min_by_key(|name| names::rank(name));
         let created = names.last().filter(|name| named[0].is_none() && name.file_name().is_some());
         existing.or(created).cloned().ok_or_else(|| {
             let name = named.iter().flatten().next().map_or("/dev/null".as_ref(), PathBuf::as_path).display();
@@ -139,6 +140,9 @@ pub fn run(arguments: Arguments) -> Outcome {
         let applied = match named[0] {
             None if !content.is_empty() => {
                 Err("the patch creates this file, which is here already; move it away first".to_owned())
+            }
+            _ if named[1].is_none() && !content.is_empty() && patch.to_bytes().is_empty() => {
+                Err("the patch removes an empty file, and this one is not empty".to_owned())
             }
             _ => arguments.apply(&patch, &content),
         };
