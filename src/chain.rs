@@ -3,11 +3,11 @@
 use std::ops::Deref;
 use std::path::Path;
 
-use onediff_compare::{Chain, Side, Warning};
-use onediff_docx::RedlineOptions;
+use onediff_compare::{Chain, Warning};
 use rayon::prelude::*;
 
 use crate::error::guarded;
+use crate::passwords::Lock;
 use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several};
 
 /// A verified [`Chain`], which it dereferences to, and the means to write it out.
@@ -78,20 +78,23 @@ impl Chained {
         output::save(files, paths, several::form_of, render).map(drop)
     }
 
-    /// Makes an output in memory. Of the options, the date, the view and the host of the tracked changes apply.
+    /// Makes an output in memory. Of the options, the date, the view, the host and cleaning apply.
     pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
-        let (bytes, warnings) = guarded(|| match form {
-            Form::Docx => {
-                let mut settings = RedlineOptions::default();
-                (settings.date, settings.host) = (options.date.clone(), options.side.unwrap_or(Side::New));
-                let sources: Vec<_> = self.inputs.iter().map(Input::docx).collect();
-                Ok(onediff_docx::chained(self, &sources, &settings)?)
-            }
-            Form::Html => Ok((onediff_report::chain_html(self, options.layout()).into_bytes(), Vec::new())),
-            Form::Json => Ok((self.to_json(), Vec::new())),
-            _ => Err(several::unsupported_form()),
-        })?;
-        Ok(Output { bytes, warnings })
+        guarded(|| {
+            let written = match form {
+                Form::Docx => {
+                    let sources: Vec<_> = self.inputs.iter().map(Input::docx).collect();
+                    onediff_docx::chained(self, &sources, &options.for_word())?
+                }
+                Form::Html => (
+                    onediff_report::chain_html(self, options.layout(), options.audience()).into_bytes(),
+                    Vec::new(),
+                ),
+                Form::Json => (self.to_json(), Vec::new()),
+                _ => return Err(several::unsupported_form()),
+            };
+            Output::new(form, written, Lock::of(self.inputs.iter().rev()), options)
+        })
     }
 
     fn files(&self) -> Files {

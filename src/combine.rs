@@ -8,6 +8,7 @@ use onediff_compare::{Combination, Warning};
 use rayon::prelude::*;
 
 use crate::error::guarded;
+use crate::passwords::Lock;
 use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several};
 
 /// A verified [`Combination`], which it dereferences to, and the means to write it out.
@@ -55,7 +56,8 @@ pub fn combine_named_files(
 /// ```
 pub fn combine(original: &Input, copies: &[(&str, &Input)], options: &Options) -> Result<Combined, Error> {
     let names = several::distinct(copies.iter().map(|(name, _)| *name), "Reviewer");
-    let compared: Vec<_> = copies.par_iter().map(|(_, copy)| compare(original, copy, options)).collect();
+    let options = Options { settings: options.settings.clone().review(), ..options.clone() };
+    let compared: Vec<_> = copies.par_iter().map(|(_, copy)| compare(original, copy, &options)).collect();
     let comparisons = compared.into_iter().map(|redline| Ok(Arc::new(redline?.comparison)));
     let reviews = names.into_iter().zip(comparisons.collect::<Result<Vec<_>, Error>>()?).collect();
     let none = || Error::new(ErrorKind::Usage, "there is nothing to combine; give at least one copy");
@@ -91,18 +93,22 @@ impl Combined {
         output::save(files, paths, several::form_of, render).map(drop)
     }
 
-    /// Makes an output in memory. Of the options, only the date applies.
+    /// Makes an output in memory. Of the options, the date and cleaning apply.
     pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
-        let (bytes, warnings) = guarded(|| match form {
-            Form::Docx => {
-                let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
-                Ok(onediff_docx::combined(self, self.original.docx(), &copies, options.date.as_deref())?)
-            }
-            Form::Html => Ok((onediff_report::combination_html(self).into_bytes(), Vec::new())),
-            Form::Json => Ok((self.to_json(), Vec::new())),
-            _ => Err(several::unsupported_form()),
-        })?;
-        Ok(Output { bytes, warnings })
+        guarded(|| {
+            let written = match form {
+                Form::Docx => {
+                    let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
+                    onediff_docx::combined(self, self.original.docx(), &copies, &options.for_word())?
+                }
+                Form::Html => {
+                    (onediff_report::combination_html(self, options.audience()).into_bytes(), Vec::new())
+                }
+                Form::Json => (self.to_json(), Vec::new()),
+                _ => return Err(several::unsupported_form()),
+            };
+            Output::new(form, written, Lock::of([&self.original].into_iter().chain(&self.copies)), options)
+        })
     }
 
     fn files(&self) -> Files {

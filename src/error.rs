@@ -8,6 +8,8 @@ use onediff_compare::{Exceeded, Limit};
 pub struct Error {
     kind: ErrorKind,
     limit: Option<Limit>,
+    /// Whether a password, or another one, could open the file.
+    pub(crate) wants_password: bool,
     file: Option<String>,
     message: String,
 }
@@ -46,7 +48,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error { kind, limit: None, file: None, message: message.into() }
+        Error { kind, limit: None, wants_password: false, file: None, message: message.into() }
     }
 
     /// What went wrong.
@@ -129,9 +131,13 @@ impl From<onediff_docx::Error> for Error {
             HasRevisions => ErrorKind::HasRevisions,
             TooManyAuthors(_) => ErrorKind::Usage,
             Proof(_) => ErrorKind::Unverified,
+            PasswordNeeded | WrongPassword | UnsupportedEncryption | NotEncrypted(_) => ErrorKind::Encrypted,
             _ => ErrorKind::Damaged,
         };
-        Error::new(kind, error.to_string())
+        Error {
+            wants_password: matches!(error, PasswordNeeded | WrongPassword),
+            ..Error::new(kind, error.to_string())
+        }
     }
 }
 
@@ -145,7 +151,10 @@ impl From<onediff_pdf::Error> for Error {
             Cancelled(_) => ErrorKind::Cancelled,
             _ => ErrorKind::Encrypted,
         };
-        Error::new(kind, error.to_string())
+        Error {
+            wants_password: matches!(error, PasswordNeeded | WrongPassword),
+            ..Error::new(kind, error.to_string())
+        }
     }
 }
 

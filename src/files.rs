@@ -20,13 +20,23 @@ fn temporary() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 /// Writes a set of outputs so that none is ever half written, and no input is overwritten.
 ///
 /// Each is written beside its place, and [`commit`](Self::commit) renames them all. Dropping leaves nothing.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Files {
     inputs: Vec<PathBuf>,
     /// Each temporary file, and its place.
     staged: Vec<(PathBuf, PathBuf)>,
     /// A device or a pipe cannot be replaced by renaming, so its bytes wait here.
     streamed: Vec<(PathBuf, Vec<u8>)>,
+}
+
+/// Leaves out the content, which would end up in logs.
+impl std::fmt::Debug for Files {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Files")
+            .field("inputs", &self.inputs)
+            .field("staged", &self.staged)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Files {
@@ -59,7 +69,11 @@ impl Files {
 
     /// Writes `bytes` under a temporary name.
     pub fn stage(&mut self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
-        let path = path.as_ref();
+        self.stage_as(path.as_ref(), bytes, false)
+    }
+
+    /// With `is_confidential`, nobody but its owner can read the file, from the moment that it is made.
+    pub(crate) fn stage_as(&mut self, path: &Path, bytes: &[u8], is_confidential: bool) -> Result<(), Error> {
         self.check(path)?;
         let replaced = path.metadata().ok();
         if replaced.as_ref().is_some_and(|found| !found.is_file()) {
@@ -67,17 +81,22 @@ impl Files {
             return Ok(());
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let written = self.create_beside(target).and_then(|mut file| {
-            replaced.map_or(Ok(()), |replaced| file.set_permissions(replaced.permissions()))?;
+        let written = self.create_beside(target, is_confidential).and_then(|mut file| {
+            if let Some(replaced) = replaced.filter(|_| !is_confidential) {
+                file.set_permissions(replaced.permissions())?;
+            }
             file.write_all(bytes)
         });
         written.map_err(failed(path))
     }
 
-    fn create_beside(&mut self, target: PathBuf) -> io::Result<File> {
+    fn create_beside(&mut self, target: PathBuf, is_confidential: bool) -> io::Result<File> {
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_confidential { 0o600 } else { 0o666 });
         let (folder, mut temporary) = (target.parent().unwrap_or(Path::new(".")), temporary());
-        let made =
-            tempfile::Builder::new().prefix(".onediff-").make_in(folder, |name| File::create_new(name))?;
+        let made = tempfile::Builder::new().prefix(".onediff-").make_in(folder, |name| options.open(name))?;
         let (file, name) = made.keep()?;
         temporary.insert(name.clone());
         self.staged.push((name, target));

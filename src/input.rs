@@ -26,8 +26,10 @@ pub struct Input {
     pub(crate) document: Arc<Document>,
     pub(crate) path: Option<PathBuf>,
     source: Arc<Source>,
-    /// For a picture file, those of the PDF that was made of it.
-    pub(crate) bytes: Arc<Vec<u8>>,
+    /// For an encrypted Word file, those of the file inside it.
+    bytes: Arc<Vec<u8>>,
+    /// The one that opened it, if it needed one.
+    pub(crate) password: Option<String>,
     #[cfg(feature = "ocr")]
     pub(crate) scanned: Option<Arc<scans::Scanned>>,
 }
@@ -107,7 +109,7 @@ impl Input {
         &self.document
     }
 
-    /// The text as it was read, with labels, notes, headers and stamps.
+    /// The text as it was read, with labels, notes, headers, stamps, comments and hidden text.
     pub fn text(&self) -> String {
         onediff_report::plain_text(&self.document)
     }
@@ -141,27 +143,26 @@ fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> 
     let digest = files::sha256(&bytes);
     let bytes = guarded(|| scans::as_pdf(&bytes, options))?.unwrap_or(bytes);
     let format = recognise(name, &bytes)?;
-    let bytes = Arc::new(bytes);
-    let (document, source) = guarded(|| {
-        Ok(match format {
-            Format::Docx => {
-                let (document, source) =
-                    onediff_docx::read(bytes.clone(), options.revisions, &options.limits.docx)?;
-                (document, Source::Docx(source.into()))
-            }
-            Format::Pdf => {
-                let password = options.password.as_deref();
-                let (document, source) = onediff_pdf::read_scanned(
-                    bytes.clone(),
-                    password,
-                    &options.limits.pdf,
-                    &[],
-                    &options.monitor,
-                )?;
-                (document, Source::Pdf(source.into()))
-            }
-            Format::Text => (plain::read(&bytes, &options.limits)?, Source::Text),
-        })
+    let mut bytes = Arc::new(bytes);
+    let ((document, source), password) = guarded(|| match format {
+        Format::Docx => {
+            let password;
+            (bytes, password) = options.passwords.decrypt_word(name, bytes.clone())?;
+            let (document, source) =
+                onediff_docx::read(bytes.clone(), options.revisions, &options.limits.docx)?;
+            Ok(((document, Source::Docx(source.into())), password))
+        }
+        Format::Pdf => options.passwords.unlock(name, |password| {
+            let (document, source) = onediff_pdf::read_scanned(
+                bytes.clone(),
+                password,
+                &options.limits.pdf,
+                &[],
+                &options.monitor,
+            )?;
+            Ok((document, Source::Pdf(source.into())))
+        }),
+        Format::Text => Ok(((plain::read(&bytes, &options.limits)?, Source::Text), None)),
     })?;
     options.limits.check_document(&document)?;
     if format != Format::Pdf {
@@ -173,15 +174,13 @@ fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> 
         path: None,
         source: Arc::new(source),
         bytes,
+        password,
         #[cfg(feature = "ocr")]
         scanned: None,
     })
 }
 
-fn recognise(name: &str, bytes: &[u8]) -> Result<Format, Error> {
-    const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
-    // The name, in UTF-16, of the stream that holds an encrypted package ([MS-OFFCRYPTO] 2.3.4.4).
-    const ENCRYPTED_PACKAGE: &[u8] = b"E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0";
+pub(crate) fn recognise(name: &str, bytes: &[u8]) -> Result<Format, Error> {
     // Viewers look for the header in the first kilobyte.
     let is_pdf = memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-")
         .is_some_and(|at| at == 0 || memmem::find(&bytes[at..], b"endobj").is_some());
@@ -190,11 +189,8 @@ fn recognise(name: &str, bytes: &[u8]) -> Result<Format, Error> {
     let (kind, message) = match bytes {
         [] => (ErrorKind::Empty, "the file is empty; save or download it again"),
         [b'P', b'K', 3 | 5, ..] => return Ok(Format::Docx),
-        _ if bytes.starts_with(COMPOUND_FILE) && memmem::find(bytes, ENCRYPTED_PACKAGE).is_some() => (
-            ErrorKind::Encrypted,
-            "the Word file is encrypted; open it in Word and save a copy without the password",
-        ),
-        _ if bytes.starts_with(COMPOUND_FILE) => {
+        _ if onediff_docx::is_encrypted(bytes) => return Ok(Format::Docx),
+        _ if bytes.starts_with(onediff_docx::COMPOUND_FILE) => {
             (ErrorKind::Unsupported, "this is an old binary Office file, such as .doc; save it as .docx")
         }
         _ if is_pdf => return Ok(Format::Pdf),
@@ -209,15 +205,4 @@ fn recognise(name: &str, bytes: &[u8]) -> Result<Format, Error> {
         _ => return Ok(Format::Text),
     };
     Err(Error::new(kind, message))
-}
-
-pub(crate) fn resolve(file: &[u8], accept: bool, options: &Options) -> Result<Vec<u8>, Error> {
-    options.limits.check_file(file.len() as u64)?;
-    if recognise("", file)? != Format::Docx {
-        return Err(Error::new(
-            ErrorKind::Unsupported,
-            "only Word files have tracked changes; give a .docx file",
-        ));
-    }
-    guarded(|| Ok(onediff_docx::resolve(file, accept, &options.limits.docx)?))
 }

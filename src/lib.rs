@@ -20,9 +20,11 @@ mod input;
 mod limits;
 mod options;
 mod output;
+mod passwords;
 mod pdf;
 mod plain;
 mod redline;
+mod rewrite;
 #[cfg_attr(not(feature = "ocr"), path = "scans/absent.rs")]
 mod scans;
 mod several;
@@ -44,7 +46,7 @@ pub use onediff_compare::{
 pub use onediff_compare::{
     Chain, MARK, OBJECT, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState,
 };
-pub use onediff_docx::Revisions;
+pub use onediff_docx::{Removed, Revisions};
 pub use onediff_report::Paper;
 #[doc(hidden)]
 pub use onediff_report::printable;
@@ -53,6 +55,7 @@ pub use onediff_text as text;
 pub use options::Options;
 pub use output::{Form, Output, OutputOptions, View};
 pub use redline::{Redline, compare};
+pub use rewrite::{Cleaned, Rewrite, Rewritten, accept, clean, reject, rewrite_file};
 #[cfg(feature = "ocr")]
 pub use {
     onediff_ocr::{Bitmap, Error as OcrError, Recogniser, Segmentation, Tesseract, Word},
@@ -89,14 +92,4 @@ fn finish_and_compare(old: Input, new: Input, options: &Options) -> Result<Redli
     let old = old.finish(new.document().text(), options)?;
     let new = new.finish(old.document().text(), options)?;
     compare(&old, &new, options)
-}
-
-/// A Word file with every tracked change accepted.
-pub fn accept(file: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
-    input::resolve(file, true, options)
-}
-
-/// A Word file with every tracked change rejected.
-pub fn reject(file: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
-    input::resolve(file, false, options)
 }

@@ -4,6 +4,7 @@ use onediff_compare::{Category, Monitor, NodeId, Preset, Progress, Settings};
 use onediff_docx::Revisions;
 
 use crate::Limits;
+use crate::passwords::Passwords;
 
 /// How files are read and compared.
 ///
@@ -15,7 +16,7 @@ use crate::Limits;
 #[derive(Clone, Default)]
 pub struct Options {
     pub(crate) settings: Settings,
-    pub(crate) password: Option<String>,
+    pub(crate) passwords: Passwords,
     pub(crate) revisions: Revisions,
     pub(crate) limits: Limits,
     pub(crate) monitor: Monitor,
@@ -29,6 +30,8 @@ impl Options {
     }
 
     /// Reports a category's differences as changes, or only counts them in the ledger.
+    ///
+    /// The words of comments, hidden text and properties are in no output unless their category is reported.
     pub fn report(self, category: Category, reported: bool) -> Self {
         Options { settings: self.settings.report(category, reported), ..self }
     }
@@ -43,9 +46,23 @@ impl Options {
         Options { settings: self.settings.unpin(old, new), ..self }
     }
 
-    /// The password that opens encrypted PDFs.
-    pub fn password(self, password: impl Into<String>) -> Self {
-        Options { password: Some(password.into()), ..self }
+    /// Adds a password for encrypted PDFs and Word files. Each file is opened by the first one that fits it.
+    ///
+    /// If an input needs a password, PDF and Word outputs need it too.
+    pub fn password(mut self, password: impl Into<String>) -> Self {
+        self.passwords.given.push(password.into());
+        self
+    }
+
+    /// Calls `ask`, from any thread, for a file that none of the passwords opens, until it fits or `ask` gives none.
+    ///
+    /// `ask` gets the file's name, and how many of its answers for that file were wrong.
+    pub fn ask_password(
+        mut self,
+        ask: impl Fn(&str, usize) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.passwords.ask = Some(Arc::new(ask));
+        self
     }
 
     /// What to do with the tracked changes that a Word file already has.
@@ -80,7 +97,7 @@ impl Options {
     }
 }
 
-/// Leaves out the password.
+/// Leaves out the passwords.
 impl std::fmt::Debug for Options {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Options")

@@ -1,8 +1,10 @@
 use std::path::Path;
 
 use onediff_compare::{Side, Warning};
-use onediff_report::Layout;
+use onediff_docx::RedlineOptions;
+use onediff_report::{Audience, Layout};
 
+use crate::passwords::Lock;
 use crate::{Error, ErrorKind, Files, Paper};
 
 /// What kind of file an output is.
@@ -74,11 +76,33 @@ pub struct OutputOptions {
     pub(crate) paper: Paper,
     pub(crate) annotations_only: bool,
     pub(crate) changed_pages_only: bool,
+    pub(crate) clean: bool,
 }
 
 impl OutputOptions {
     pub(crate) fn layout(&self) -> Layout {
         if self.view == Some(View::SideBySide) { Layout::SideBySide } else { Layout::Inline }
+    }
+
+    pub(crate) fn audience(&self) -> Audience {
+        if self.clean { Audience::Them } else { Audience::Us }
+    }
+
+    pub(crate) fn for_word(&self) -> RedlineOptions {
+        let mut settings = RedlineOptions::default();
+        settings.author = self.author.clone().unwrap_or(settings.author);
+        settings.date = self.date.clone();
+        settings.host = self.side.unwrap_or(Side::New);
+        settings.clean = self.clean;
+        settings
+    }
+
+    /// Makes the copy for the other side.
+    ///
+    /// A Word redline then has no comments, properties, hidden text, revision-session ids, unused bookmarks or custom
+    /// XML that nothing shows. A PDF or web page has only a legend and counts beside the text, and no file names.
+    pub fn clean(self, clean: bool) -> Self {
+        OutputOptions { clean, ..self }
     }
 
     /// The default is [`View::Marked`] for a PDF whose new version is a PDF, and otherwise [`View::Inline`].
@@ -126,13 +150,57 @@ impl OutputOptions {
 }
 
 /// A finished file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Output {
     /// Its content.
     pub bytes: Vec<u8>,
     /// What could not be carried into it.
     pub warnings: Vec<Warning>,
+    /// Whether it holds, unencrypted, words of an input that needs a password. Saving makes such a file readable by
+    /// its owner only.
+    pub is_confidential: bool,
+}
+
+/// Leaves out the content, which would end up in logs.
+impl std::fmt::Debug for Output {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Output")
+            .field("bytes", &self.bytes.len())
+            .field("warnings", &self.warnings.len())
+            .field("is_confidential", &self.is_confidential)
+            .finish()
+    }
+}
+
+impl Output {
+    /// Protects what a writer made as its inputs are protected. A PDF comes encrypted from its writer.
+    pub(crate) fn new(
+        form: Form,
+        (mut bytes, mut warnings): (Vec<u8>, Vec<Warning>),
+        lock: Option<Lock<'_>>,
+        options: &OutputOptions,
+    ) -> Result<Output, Error> {
+        let extension = form.extension();
+        if options.clean && matches!(form, Form::Json | Form::Csv | Form::Markdown) {
+            let message =
+                format!("the .{extension} output has no clean form, and holds the findings; do not send it");
+            warnings.push(Warning::new("output.not-cleaned", message));
+        }
+        let is_confidential = lock.is_some() && !matches!(form, Form::Docx | Form::Pdf);
+        if is_confidential {
+            let message = format!(
+                "an input needs a password, which a .{extension} file cannot have; it is saved for its owner only"
+            );
+            warnings.push(Warning::new("output.not-encrypted", message));
+        } else if let Some(lock) = lock {
+            warnings.extend(lock.notice());
+            if form == Form::Docx {
+                bytes = onediff_docx::encrypt(&bytes, lock.password)?;
+            }
+        }
+        Ok(Output { bytes, warnings, is_confidential })
+    }
 }
 
 /// Writes every output or none, and gives their warnings.
@@ -148,7 +216,7 @@ pub(crate) fn save(
     outputs.sort_by_key(|(form, _)| !matches!(form, Form::Docx | Form::Pdf));
     for (form, path) in outputs {
         let output = render(form).map_err(|error| error.in_file(path.display()))?;
-        files.stage(path, &output.bytes)?;
+        files.stage_as(path, &output.bytes, output.is_confidential)?;
         warnings.extend(output.warnings);
     }
     files.commit().map(|()| warnings)

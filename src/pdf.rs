@@ -7,16 +7,25 @@ use crate::{Error, ErrorKind, OutputOptions, View};
 
 type Rendered = Result<(Vec<u8>, Vec<Warning>), Error>;
 
+/// The result needs `password`, or the one that the marked file has.
 pub(crate) fn render(
     comparison: &Comparison,
     sources: Pair<Option<&Source>>,
+    password: Option<&str>,
     options: &OutputOptions,
 ) -> Rendered {
     let side = options.side.unwrap_or(Side::New);
     let asks_for_marks =
         options.view == Some(View::Marked) || options.annotations_only || options.changed_pages_only;
+    let blackline = || -> Rendered {
+        let (bytes, warnings) = typeset::blackline(comparison, options)?;
+        match password {
+            Some(password) => Ok((onediff_pdf::encrypt(&bytes, password)?, warnings)),
+            None => Ok((bytes, warnings)),
+        }
+    };
     match (sources[side], options.view) {
-        (Some(source), None | Some(View::Marked)) => mark(comparison, side, source, options),
+        (Some(source), None | Some(View::Marked)) => mark(comparison, side, source, password, options),
         (None, None | Some(View::Marked)) if asks_for_marks => {
             let advice = if sources[side.other()].is_some() {
                 "mark the other with --on"
@@ -32,15 +41,23 @@ pub(crate) fn render(
                 "the {} version is not a PDF and has no pages to mark, so the text was set anew",
                 side.name()
             );
-            let (bytes, warnings) = typeset::blackline(comparison, options)?;
+            let (bytes, warnings) = blackline()?;
             Ok((bytes, [warnings, vec![Warning::new("pdf.no-pages", message)]].concat()))
         }
-        _ => typeset::blackline(comparison, options),
+        _ => blackline(),
     }
 }
 
-fn mark(comparison: &Comparison, side: Side, source: &Source, options: &OutputOptions) -> Rendered {
+fn mark(
+    comparison: &Comparison,
+    side: Side,
+    source: &Source,
+    password: Option<&str>,
+    options: &OutputOptions,
+) -> Rendered {
     let mut settings = MarkOptions::default();
+    settings.password = password.map(str::to_owned);
+    settings.clean = options.clean;
     settings.author = options.author.clone().unwrap_or_default();
     settings.date = options.date.clone();
     settings.annotations_only = options.annotations_only;
@@ -69,11 +86,11 @@ mod typeset {
     }
 
     pub fn blackline(comparison: &Comparison, options: &OutputOptions) -> Rendered {
-        pdf(comparison, options.layout(), options.paper).map_err(failed)
+        pdf(comparison, options.layout(), options.paper, options.audience()).map_err(failed)
     }
 
     pub fn summary(comparison: &Comparison, options: &OutputOptions) -> Rendered {
-        summary_pdf(comparison, options.paper).map_err(failed)
+        summary_pdf(comparison, options.paper, options.audience()).map_err(failed)
     }
 
     /// Promises the marker a summary, and gives it a way to set notes in any script.

@@ -2,9 +2,10 @@ use std::ops::Deref;
 use std::path::Path;
 
 use onediff_compare::{Comparison, Pair, Side, Warning};
-use onediff_docx::{RedlineOptions, Revisions};
+use onediff_docx::Revisions;
 
 use crate::error::guarded;
+use crate::passwords::Lock;
 use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, output, pdf, scans};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
@@ -66,15 +67,30 @@ impl Redline {
 
     /// Makes an output in memory.
     pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
-        let (bytes, warnings) = guarded(|| match form {
-            Form::Docx => self.docx(options),
-            Form::Pdf => pdf::render(self, self.inputs.as_ref().map(|input| input.as_ref()?.pdf()), options),
-            Form::Html => Ok((onediff_report::html(self, options.layout()).into_bytes(), Vec::new())),
-            Form::Csv => Ok((onediff_report::csv(self), Vec::new())),
-            Form::Markdown => Ok((onediff_report::markdown(self).into_bytes(), Vec::new())),
-            Form::Json => Ok((self.to_json(), Vec::new())),
-        })?;
-        Ok(Output { bytes, warnings })
+        let host = options.side.unwrap_or(Side::New);
+        let lock = Lock::of(self.inputs[host].iter().chain(&self.inputs[host.other()]));
+        let inputs = self.inputs.as_ref().map(Option::as_ref);
+        guarded(|| {
+            let written = match form {
+                Form::Docx => {
+                    onediff_docx::redline(self, inputs.map(|input| input?.docx()), &options.for_word())?
+                }
+                Form::Pdf => pdf::render(
+                    self,
+                    inputs.map(|input| input?.pdf()),
+                    lock.map(|lock| lock.password),
+                    options,
+                )?,
+                Form::Html => (
+                    onediff_report::html(self, options.layout(), options.audience()).into_bytes(),
+                    Vec::new(),
+                ),
+                Form::Csv => (onediff_report::csv(self), Vec::new()),
+                Form::Markdown => (onediff_report::markdown(self).into_bytes(), Vec::new()),
+                Form::Json => (self.to_json(), Vec::new()),
+            };
+            Output::new(form, written, lock, options)
+        })
     }
 
     /// The findings, the changed values and then the other changes, with ANSI colours.
@@ -84,15 +100,6 @@ impl Redline {
 
     fn files(&self) -> Files {
         Files::sparing(self.inputs.old.iter().chain(&self.inputs.new).filter_map(|input| input.path.as_ref()))
-    }
-
-    fn docx(&self, options: &OutputOptions) -> Result<(Vec<u8>, Vec<Warning>), Error> {
-        let mut settings = RedlineOptions::default();
-        settings.author = options.author.clone().unwrap_or(settings.author);
-        settings.date = options.date.clone();
-        settings.host = options.side.unwrap_or(Side::New);
-        let sources = self.inputs.as_ref().map(|input| input.as_ref().and_then(Input::docx));
-        Ok(onediff_docx::redline(self, sources, &settings)?)
     }
 }
 

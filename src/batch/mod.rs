@@ -5,7 +5,7 @@ mod record;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use onediff_compare::{Pair, Side, Warning};
 use onediff_report::IndexLine;
@@ -71,7 +71,7 @@ pub enum BatchStatus {
 }
 
 /// The size of one comparison of a batch.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// How many changes there are.
@@ -82,6 +82,18 @@ pub struct Tally {
     pub findings: usize,
     /// What could not be read, compared or carried.
     pub warnings: Vec<Warning>,
+}
+
+/// Leaves out the warnings' messages, which may quote the text.
+impl std::fmt::Debug for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tally")
+            .field("changes", &self.changes)
+            .field("substantive", &self.substantive)
+            .field("findings", &self.findings)
+            .field("warnings", &self.warnings.iter().map(|warning| &warning.code).collect::<Vec<_>>())
+            .finish()
+    }
 }
 
 impl BatchStatus {
@@ -158,7 +170,14 @@ impl Batch {
         let precedent = Pair::new(precedent.old.transpose()?, precedent.new.transpose()?);
         let files = self.jobs.iter().flat_map(|job| job.files.old.iter().chain(&job.files.new));
         let inputs = files.filter_map(|path| path.canonicalize().ok()).collect();
-        let run = Run { batch: self, options, output_options, precedent, inputs };
+        let run = Run {
+            batch: self,
+            options,
+            output_options,
+            precedent,
+            inputs,
+            is_confidential: AtomicBool::new(false),
+        };
         let index = ["index.html", "index.csv"].map(|name| self.out.join(name));
         index.iter().try_for_each(|path| run.check(path))?;
         make_folder(&record::folder(&self.out))?;
@@ -182,13 +201,16 @@ impl Batch {
         let lines: Vec<_> = entries.iter().map(BatchEntry::line).collect();
         let title = format!("{} → {}", self.roots.old.display(), self.roots.new.display());
         let mut files = Files::default();
-        files.stage(
-            &index[0],
-            onediff_report::index_html(&title, &BatchEntry::totals(&entries), &lines).as_bytes(),
-        )?;
-        files.stage(&index[1], &onediff_report::index_csv(&lines))?;
+        let is_confidential = run.is_confidential.load(Ordering::Relaxed);
+        let page = onediff_report::index_html(&title, &BatchEntry::totals(&entries), &lines);
+        files.stage_as(&index[0], page.as_bytes(), is_confidential)?;
+        files.stage_as(&index[1], &onediff_report::index_csv(&lines), is_confidential)?;
         files.commit().map(|()| entries)
     }
+}
+
+fn digests(folder: &Path, names: &[String]) -> Result<Vec<String>, Error> {
+    names.iter().map(|name| Files::read(folder.join(name)).map(|bytes| sha256(&bytes))).collect()
 }
 
 fn make_folder(path: &Path) -> Result<(), Error> {
@@ -203,6 +225,8 @@ struct Run<'a> {
     precedent: Pair<Option<Input>>,
     /// The canonical path of every input.
     inputs: HashSet<PathBuf>,
+    /// Whether any input needed a password. The index has warnings, which may quote it.
+    is_confidential: AtomicBool,
 }
 
 impl Run<'_> {
@@ -244,9 +268,9 @@ impl Run<'_> {
         let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
         if let Some(earlier) = Record::read(&place) {
             let outputs = outputs(&earlier);
-            if fingerprint.as_ref() == Ok(&earlier.fingerprint)
-                && outputs.iter().all(|own| out.join(own).is_file())
-            {
+            let is_whole = || digests(out, &outputs).is_ok_and(|digests| digests == earlier.digests);
+            if fingerprint.as_ref() == Ok(&earlier.fingerprint) && is_whole() {
+                self.is_confidential.fetch_or(earlier.is_confidential, Ordering::Relaxed);
                 return Ok(BatchStatus::Compared { tally: earlier.tally, outputs, was_skipped: true });
             }
             // A redline of other inputs must not outlive a run that fails. What is gone already is no trouble.
@@ -271,7 +295,9 @@ impl Run<'_> {
         };
         let tally = Tally { changes: 0, substantive: 0, findings: 0, warnings: Vec::new() };
         let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
-        let mut record = Record { fingerprint, tally, extensions };
+        let is_confidential = old.password.is_some() || new.password.is_some();
+        self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
+        let mut record = Record { fingerprint, tally, extensions, digests: Vec::new(), is_confidential };
         let outputs = outputs(&record);
         let files: Vec<PathBuf> = outputs.iter().map(|own| out.join(own)).collect();
         let mut redline =
@@ -286,6 +312,7 @@ impl Run<'_> {
             findings: redline.findings().len(),
             warnings: redline.warnings().to_vec(),
         };
+        record.digests = digests(out, &outputs)?;
         record.write(&place)?;
         Ok(BatchStatus::Compared { tally: record.tally, outputs, was_skipped: false })
     }

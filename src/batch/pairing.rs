@@ -10,6 +10,9 @@ use crate::{Error, ErrorKind};
 /// What systems leave in folders, beside hidden files and Word's lock files.
 const LITTER: [&str; 3] = ["thumbs.db", "desktop.ini", "__macosx"];
 
+/// File systems allow 255 bytes in a name, and a redline's has `.redline.html` and perhaps a number at its end.
+const LONGEST_STEM: usize = 230;
+
 #[derive(Clone, Debug)]
 pub(super) struct Job {
     /// The path within its folder, with `/` between the parts.
@@ -63,6 +66,12 @@ fn list(root: &Path, out: &Path, side: Side) -> Result<Vec<Job>, Error> {
 
 fn without_extension(name: &str) -> &str {
     name.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(name, |(stem, _)| stem)
+}
+
+/// The path, with its last part cut to a length that leaves room for an ending.
+fn shortened(name: &str) -> &str {
+    let start = name.rfind('/').map_or(0, |slash| slash + 1);
+    &name[..name.floor_char_boundary(start + LONGEST_STEM)]
 }
 
 /// Joins each old and new file that alone have one key.
@@ -125,9 +134,11 @@ pub(super) fn jobs(roots: Pair<&Path>, out: &Path) -> Result<Vec<Job>, Error> {
     // Some file systems do not tell upper case from lower.
     let mut taken = HashSet::new();
     for job in &mut jobs {
-        let numbered = (2..).map(|number| format!("{} ({number})", job.name));
-        let mut stems =
-            [without_extension(&job.name), &job.name].map(str::to_owned).into_iter().chain(numbered);
+        let numbered = (2..).map(|number| format!("{} ({number})", shortened(&job.name)));
+        let mut stems = [without_extension(&job.name), &job.name]
+            .map(|name| shortened(name).to_owned())
+            .into_iter()
+            .chain(numbered);
         job.stem = stems.find(|stem| taken.insert(stem.to_lowercase())).unwrap_or_default();
     }
     Ok(jobs)

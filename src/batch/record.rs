@@ -15,6 +15,12 @@ pub(super) struct Record {
     pub tally: Tally,
     /// Those of its redlines.
     pub extensions: Vec<String>,
+    /// The SHA-256 of each redline. A record without them cannot show that its redlines are whole.
+    #[serde(default)]
+    pub digests: Vec<String>,
+    /// Whether an input needed a password. Warnings may quote it.
+    #[serde(default)]
+    pub is_confidential: bool,
 }
 
 pub(super) fn folder(out: &Path) -> PathBuf {
@@ -39,7 +45,8 @@ impl Record {
 
     pub fn write(&self, path: &Path) -> Result<(), Error> {
         let mut files = Files::default();
-        files.stage(path, &serde_json::to_vec(self).expect("plain data with string keys is valid JSON"))?;
+        let json = serde_json::to_vec(self).expect("plain data with string keys is valid JSON");
+        files.stage_as(path, &json, self.is_confidential)?;
         files.commit()
     }
 }

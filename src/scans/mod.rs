@@ -11,6 +11,9 @@ use crate::{Error, ErrorKind, Input, Options};
 /// How often a comparison is followed by corrections. The first puts labels and paragraphs right for the second.
 const ROUNDS: usize = 2;
 
+/// The language that every installation of tesseract has.
+const ENGLISH: &str = "eng";
+
 /// Which pages are read from their pictures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -95,15 +98,25 @@ pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<
     source.check_drawable()?;
     let sample = std::cmp::max_by_key(other, input.document.text(), |text| text.len());
     let job = Job {
-        bytes: input.bytes.clone(),
-        password: options.password.clone(),
+        file: source.opening().clone(),
         limits: options.limits.pdf.clone(),
         language: settings.language.clone().unwrap_or_else(|| onediff_ocr::language_of(sample)),
         recogniser: settings.recogniser.clone().unwrap_or_else(|| Arc::new(Tesseract::default())),
         monitor: options.monitor.clone(),
     };
-    match Scanned::recognise(job, &pages) {
-        Ok(scanned) => reread(input, scanned),
+    let (recognised, warning) = match Scanned::recognise(job.clone(), &pages) {
+        // The language was only a guess, so the lack of its data does not end the run.
+        Err(missing @ onediff_ocr::Error::NoLanguage(_))
+            if settings.language.is_none() && job.language != ENGLISH =>
+        {
+            let message = format!("the scan was read as English, and may be misread, because {missing}");
+            let job = Job { language: ENGLISH.to_owned(), ..job };
+            (Scanned::recognise(job, &pages), Some(Warning::new("ocr.language", message)))
+        }
+        recognised => (recognised, None),
+    };
+    match recognised {
+        Ok(scanned) => reread(input, scanned.with_warning(warning)),
         // A digital file never needs the recogniser, even if it has a page that would.
         Err(error @ (onediff_ocr::Error::NotInstalled | onediff_ocr::Error::NoLanguage(_)))
             if settings.mode == Ocr::Auto && source.has_text() =>

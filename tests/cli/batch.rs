@@ -1,5 +1,7 @@
 //! `onediff batch`.
 
+use std::time::UNIX_EPOCH;
+
 use crate::Desk;
 
 fn desk() -> Desk {
@@ -70,9 +72,10 @@ fn a_bad_file_stops_no_other_and_loses_its_earlier_redline() {
 fn a_rerun_skips_a_pair_unless_an_input_an_option_or_an_output_differs() {
     let desk = desk();
     let is_skipped = |flags: &str| {
-        desk.write("out/hr/terms.redline.html", "untouched");
+        let redline = std::fs::File::options().write(true).open(desk.path("out/hr/terms.redline.html"));
+        _ = redline.and_then(|file| file.set_modified(UNIX_EPOCH));
         desk.ok(&format!("batch a b --out-dir out{flags}"));
-        desk.text("out/hr/terms.redline.html") == "untouched"
+        desk.path("out/hr/terms.redline.html").metadata().unwrap().modified().unwrap() == UNIX_EPOCH
     };
     assert!(!is_skipped(""));
     let first = desk.text("out/index.csv");
@@ -84,6 +87,46 @@ fn a_rerun_skips_a_pair_unless_an_input_an_option_or_an_output_differs() {
     }
     std::fs::remove_file(desk.path("out/hr/terms.redline.csv")).unwrap();
     assert!(!is_skipped(" --form html,csv"));
+}
+
+#[test]
+fn a_rerun_writes_again_a_redline_that_was_cut_short_or_altered() {
+    let desk = desk();
+    desk.ok("batch a b --out-dir out");
+    let whole = desk.read("out/supply.redline.docx");
+    for damaged in [Vec::new(), whole[..whole.len() / 2].to_vec(), vec![0; whole.len()]] {
+        desk.write("out/supply.redline.docx", damaged);
+        desk.ok("batch a b --out-dir out");
+        assert!(desk.read("out/supply.redline.docx") == whole);
+    }
+}
+
+#[test]
+fn a_folder_whose_records_have_no_digests_is_run_again_to_the_same_index() {
+    let desk = desk();
+    desk.ok("batch a b --out-dir out");
+    let first = desk.text("out/index.csv");
+    let records: Vec<_> =
+        std::fs::read_dir(desk.path("out/.onediff")).unwrap().map(|own| own.unwrap().path()).collect();
+    assert_eq!(records.len(), 2);
+    for path in records {
+        let text = std::fs::read_to_string(&path).unwrap();
+        std::fs::write(path, format!("{}}}", text.split_once(r#","digests""#).unwrap().0)).unwrap();
+    }
+    desk.write("out/supply.redline.docx", "");
+    desk.ok("batch a b --out-dir out");
+    assert!(desk.text("out/index.csv") == first && !desk.read("out/supply.redline.docx").is_empty());
+}
+
+#[test]
+fn names_as_long_as_a_file_system_allows_keep_their_own_redlines() {
+    let desk = desk();
+    for name in ["n".repeat(250) + "1", "n".repeat(250) + "2", "é".repeat(125)] {
+        desk.write(&format!("a/long/{name}.txt"), "Pay within 30 days.");
+        desk.write(&format!("b/long/{name}.txt"), "Pay within 60 days.");
+    }
+    desk.ok("batch a b --out-dir out");
+    assert_eq!(std::fs::read_dir(desk.path("out/long")).unwrap().count(), 3);
 }
 
 #[cfg(unix)]

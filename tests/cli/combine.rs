@@ -75,3 +75,17 @@ fn the_page_shows_moved_text_at_its_new_place_and_an_added_clause_with_its_numbe
     assert!(page.find("(moved here)").zip(page.find("(moved to")).is_some());
     assert!(page.contains(">5.1"), "{page}");
 }
+
+#[test]
+fn a_warning_about_the_original_is_given_once() {
+    let desk = Desk::new();
+    let page = |words: &str| crate::pdf::text(72.0, 300.0, words);
+    desk.write(
+        "base.pdf",
+        crate::pdf::pdf([page("Pay within 30 days.") + "3 Tr " + &crate::pdf::text(72.0, 400.0, "aside")]),
+    );
+    desk.write("legal.pdf", crate::pdf::pdf([page("Pay within 60 days.")]));
+    desk.write("sales.pdf", crate::pdf::pdf([page("Pay within 90 days.")]));
+    let ran = desk.run("combine base.pdf legal.pdf sales.pdf -o all.json");
+    assert_eq!(ran.err.matches("base.pdf").count(), 1, "{}", ran.err);
+}

@@ -254,3 +254,26 @@ fn an_interrupt_leaves_no_file_behind() {
     );
     assert_eq!((ran.out.lines().last(), ran.code, desk.count()), (Some("143"), 0, before), "{}", ran.err);
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs sh, to stand in for tesseract and send a signal"]
+fn an_interrupt_ends_the_recogniser_too() {
+    let desk = Desk::new();
+    let page = image::GrayImage::from_fn(600, 400, |x, y| {
+        image::Luma([if (x / 8 + y / 8) % 5 == 0 { 0 } else { 255 }])
+    });
+    page.save(desk.path("scan.png")).unwrap();
+    desk.write(
+        "bin/tesseract",
+        "#!/bin/sh\n[ $1 = --list-langs ] && exec printf 'List\\neng\\n'\necho $$ > child\nexec sleep 60\n",
+    );
+    let ran = desk.script(
+        r#"chmod +x bin/tesseract
+        PATH="$PWD/bin:$PATH" "$ONEDIFF" read scan.png --jobs 1 &
+        until test -s child; do kill -0 $! || exit; sleep 0.05; done
+        kill $!; wait $!; echo $?
+        if kill $(cat child) 2>/dev/null; then echo running; else echo ended; fi"#,
+    );
+    assert_eq!(ran.out, "143\nended\n", "{}", ran.err);
+}

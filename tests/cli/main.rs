@@ -6,9 +6,18 @@ mod combine;
 mod errors;
 mod hostile;
 mod library;
+mod passwords;
+mod private;
 mod scans;
 mod text;
 mod views;
+
+#[allow(dead_code, reason = "the PDF crate's own tests use the rest")]
+#[path = "../../formats/pdf/tests/suite/build.rs"]
+mod pdf;
+#[allow(dead_code, reason = "the Word crate's own tests use the rest")]
+#[path = "../../formats/docx/tests/word/markup.rs"]
+mod word;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -162,8 +171,9 @@ fn text_files_as_people_save_them_compare_as_clean_ones() {
 fn every_subcommand_has_an_example_and_a_completion() {
     let desk = Desk::new();
     let script = desk.ok("completions bash");
-    for name in ["compare", "combine", "chain", "batch", "read", "accept", "reject", "diff", "patch", "merge"]
-    {
+    for name in [
+        "compare", "combine", "chain", "batch", "read", "accept", "reject", "clean", "diff", "patch", "merge",
+    ] {
         assert!(desk.ok(&format!("{name} --help")).contains(&format!("\n  onediff {name} ")), "{name}");
         assert!(script.contains(&format!("onediff,{name})")), "{name}");
     }

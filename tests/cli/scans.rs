@@ -53,6 +53,7 @@ struct Mock {
     /// Those that it misreads at its second look, and no other.
     at_second: &'static [(&'static str, &'static str)],
     languages: Arc<Mutex<Vec<String>>>,
+    has_only_english: bool,
 }
 
 fn stretches(length: usize, is_ink: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
@@ -71,6 +72,9 @@ impl Recogniser for Mock {
         language: &str,
         segmentation: Segmentation,
     ) -> Result<Vec<Word>, OcrError> {
+        if self.has_only_english && language != "eng" {
+            return Err(OcrError::NoLanguage(language.to_owned()));
+        }
         self.languages.lock().unwrap().push(language.to_owned());
         let at = |x: usize, y: usize| picture.pixels()[y * picture.width() + x];
         let faults =
@@ -267,9 +271,20 @@ fn every_page_of_a_tiff_is_read_and_counted() {
     assert_eq!(*steps.lock().unwrap(), [(0, 2), (1, 2), (2, 2)]);
 }
 
+const GERMAN: &str = "Der Lieferant haftet nicht für Schäden, die durch höhere Gewalt oder durch Verschulden des Kunden entstehen. ";
+
+#[test]
+fn a_language_without_data_ends_the_run_only_if_it_was_asked_for() {
+    let options = Options::default().recogniser(Mock { has_only_english: true, ..Mock::default() });
+    let (scan, german) = (png(&print(TERMS, 0.0)), GERMAN.repeat(3));
+    let redline = onediff::compare_bytes(&scan, german.as_bytes(), &options).unwrap();
+    assert!(redline.warnings().iter().any(|own| own.code == "ocr.language" && own.message.contains("deu")));
+    assert!(onediff::compare_bytes(&scan, german.as_bytes(), &options.ocr_language("deu")).is_err());
+}
+
 #[test]
 fn the_language_is_that_of_the_other_file_unless_it_is_given() {
-    let german = "Der Lieferant haftet nicht für Schäden, die durch höhere Gewalt oder durch Verschulden des Kunden entstehen. ".repeat(3);
+    let german = GERMAN.repeat(3);
     for (options, language) in [(Options::default(), "deu"), (Options::default().ocr_language("fra"), "fra")]
     {
         let mock = Mock::default();

@@ -15,6 +15,7 @@ mod meaning;
 mod model;
 mod monitor;
 mod pipeline;
+mod privacy;
 mod result;
 mod settings;
 mod side;

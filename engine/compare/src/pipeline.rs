@@ -31,6 +31,8 @@ pub fn compare_monitored(
 ) -> Result<Comparison, Cancelled> {
     let step = |done| monitor.step(Stage::Comparing, done, STEPS);
     step(0)?;
+    let properties = privacy::differing_properties(&documents, settings);
+    let documents = privacy::withhold(&documents, settings);
     let borrowed = documents.as_ref().map(Arc::as_ref);
     let corpus = Corpus::new(borrowed, settings);
     let scanner = Scanner::new(&corpus);
@@ -49,7 +51,7 @@ pub fn compare_monitored(
         }
     };
     let mut verification = Verification { passed: false, fallback: 0 };
-    let Record { script, mut changes, ledger } = loop {
+    let Record { script, mut changes, mut ledger } = loop {
         let found = attempt(verification.fallback);
         match verify::replay(borrowed, &found.script, &found.changes) {
             Ok(()) => verification.passed = true,
@@ -68,6 +70,7 @@ pub fn compare_monitored(
     step(5)?;
     let (groups, findings) = meaning::explain(&scanner, &script, &mut changes);
     step(STEPS)?;
+    ledger.extend((properties > 0).then_some((Category::Properties, properties)));
     let ledger = ledger.into_iter().map(|(category, count)| LedgerLine { category, count }).collect();
     Ok(Comparison {
         documents: documents.clone(),
@@ -114,7 +117,7 @@ fn plan<'a>(scanner: &Scanner<'a>, monitor: &Monitor) -> Result<(Plan<'a>, Vec<R
     Ok((plan, moves))
 }
 
-fn reader_warnings(document: &Document, side: Side) -> impl Iterator<Item = Warning> {
+pub(crate) fn reader_warnings(document: &Document, side: Side) -> impl Iterator<Item = Warning> {
     let file = match document.origin() {
         Some(origin) => format!("{} ({})", origin.name, side.name()),
         None => format!("The {} version", side.name()),

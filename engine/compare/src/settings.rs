@@ -15,13 +15,16 @@ pub enum Preset {
 #[derive(Clone, Debug)]
 pub struct Settings {
     hidden: Vec<Category>,
+    /// Whether the new document is a reviewer's copy, whose own comments are meant to be seen.
+    pub(crate) is_review: bool,
     pub(crate) pinned: Vec<(NodeId, NodeId)>,
     pub(crate) unpinned: Vec<(NodeId, NodeId)>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { hidden: Vec::new(), pinned: Vec::new(), unpinned: Vec::new() }.preset(Preset::default())
+        Settings { hidden: Vec::new(), is_review: false, pinned: Vec::new(), unpinned: Vec::new() }
+            .preset(Preset::default())
     }
 }
 
@@ -38,6 +41,11 @@ impl Settings {
         self.hidden.retain(|hidden| *hidden != category);
         self.hidden.extend((!reported).then_some(category));
         self
+    }
+
+    /// Takes the new document for a reviewer's copy: the comments that it adds are not withheld.
+    pub fn review(self) -> Self {
+        Settings { is_review: true, ..self }
     }
 
     /// Makes two blocks versions of each other, however little they share.

@@ -171,16 +171,17 @@ impl Replay<'_> {
     }
 
     fn may_hide(&self, category: Category, spans: &Pair<Span>) -> bool {
-        let is_comment = |side: Side| {
+        let is_all_in = |side: Side, kind: NodeKind| {
             let document = self.documents[side];
             let blocks = document.blocks_in(spans[side].clone());
-            blocks.iter().all(|&block| document.node(document.story_of(block).root).kind == NodeKind::Comment)
+            blocks.iter().all(|&block| document.node(document.story_of(block).root).kind == kind)
         };
         let says_the_same = |with_labels: bool| {
             self.words(Side::Old, &spans.old, with_labels) == self.words(Side::New, &spans.new, with_labels)
         };
         match category {
-            Category::Comments => Side::BOTH.into_iter().all(is_comment),
+            Category::Comments => Side::BOTH.into_iter().all(|side| is_all_in(side, NodeKind::Comment)),
+            Category::HiddenText => Side::BOTH.into_iter().all(|side| is_all_in(side, NodeKind::Hidden)),
             _ if says_the_same(false) || says_the_same(true) => true,
             Category::Layout if self.is_inferred() => {
                 Side::BOTH.into_iter().any(|side| self.is_reprint(side, spans))

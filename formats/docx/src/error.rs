@@ -8,6 +8,18 @@ pub enum Error {
     /// A sound zip archive that holds no Word document.
     #[error("this zip archive is not a Word document; save the document as .docx")]
     NotWord,
+    /// The file is encrypted, and no password was given.
+    #[error("the Word file needs a password; give it with --password")]
+    PasswordNeeded,
+    /// The file is encrypted with another password.
+    #[error("the password does not open the Word file; check it and try again")]
+    WrongPassword,
+    /// The file is encrypted for a certificate or a rights-management service.
+    #[error("the Word file is locked by a certificate or a rights-management service; save an unlocked copy")]
+    UnsupportedEncryption,
+    /// An output that must need a password could not be given one.
+    #[error("the Word file could not be encrypted, and was withheld ({0}); write a PDF instead")]
+    NotEncrypted(String),
     /// The file is larger or deeper than [`Limits`](crate::Limits) allow.
     #[error(transparent)]
     Limit(#[from] onediff_compare::Exceeded),

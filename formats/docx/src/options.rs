@@ -57,10 +57,12 @@ pub struct RedlineOptions {
     pub date: Option<String>,
     /// The file whose package the redline is written into, when both are Word files.
     pub host: Side,
+    /// Whether comments, properties, hidden text and the like are removed, the host's too.
+    pub clean: bool,
 }
 
 impl Default for RedlineOptions {
     fn default() -> Self {
-        RedlineOptions { author: "onediff".to_owned(), date: None, host: Side::New }
+        RedlineOptions { author: "onediff".to_owned(), date: None, host: Side::New, clean: false }
     }
 }

@@ -6,20 +6,22 @@ use std::ops::Range;
 use onediff_compare::{Document, NodeKind, Side, Warning};
 use onediff_text::{Algorithm, Interner};
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use crate::controls::{Stored, text_binding, text_of};
 use crate::error::{Error, Result};
 use crate::package::Package;
 use crate::read::{read_resolved, shown_slot};
 use crate::resolve::{Verdict, resolve_package};
 use crate::source::{Kind, SLOTS, Source, Token};
 use crate::write::{Borrowed, File, TABLE_GROUPS};
-use crate::xml::Tag;
+use crate::xml::{Element, Tag};
 
 /// What differs between an input and the redline resolved to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Aspect {
     Wording,
+    Hidden,
     Embedded,
     Label,
     Formatting,
@@ -46,6 +48,7 @@ impl Flaw {
     fn what(&self) -> &'static str {
         match self.aspect {
             Aspect::Wording => "text",
+            Aspect::Hidden => "hidden text",
             Aspect::Embedded => "embedded content",
             Aspect::Label => "list numbers",
             Aspect::Formatting => "formatting",
@@ -77,10 +80,11 @@ pub(crate) fn warnings(flaws: &[Flaw], reviewer: Option<&str>) -> Vec<Warning> {
             }
             None => first.to_string(),
         };
-        Warning::new(
-            "docx.not-carried",
-            format!("in the Word redline, {flaw}{more}; tracked changes cannot express it"),
-        )
+        let cause = match first.aspect {
+            Aspect::Hidden => "what no page shows is left out, so that it is not sent",
+            _ => "tracked changes cannot express it",
+        };
+        Warning::new("docx.not-carried", format!("in the Word redline, {flaw}{more}; {cause}"))
     };
     kinds.map(warning).collect()
 }
@@ -114,7 +118,9 @@ impl Trial<'_> {
     pub fn against_file(&self, expected: File<'_>) -> Result<Vec<Flaw>> {
         let (document, source) = self.resolved()?;
         let files = [File { document: &document, source: &source }, expected];
-        let mut prover = Prover { side: self.side, files, flaws: Vec::new(), seen: FxHashSet::default() };
+        let is_host = std::ptr::eq(expected.source, self.host);
+        let mut prover =
+            Prover { side: self.side, is_host, files, flaws: Vec::new(), seen: FxHashSet::default() };
         prover.story([Some(0); 2]);
         prover.sections();
         Ok(prover.flaws)
@@ -163,15 +169,16 @@ struct Line {
     is_blank: bool,
 }
 
-/// Whether a token is part of what a line says.
-fn counts(token: &Token) -> bool {
+/// Whether a token is part of what a line says. What no page shows must come back only for the host.
+fn counts(token: &Token, is_host: bool) -> bool {
     !matches!(token.kind, Kind::Noise | Kind::Marker | Kind::CommentReference | Kind::Open | Kind::Close)
+        && (is_host || !token.is_private())
 }
 
-fn lines(file: File<'_>, story: usize) -> Vec<Line> {
+fn lines(file: File<'_>, story: usize, is_host: bool) -> Vec<Line> {
     let tokens = &file.source.stories[story].tokens;
     let (mut lines, mut spelled, mut start, mut link) = (Vec::new(), Vec::new(), 0, "");
-    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| counts(token)) {
+    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| counts(token, is_host)) {
         let address = &file.source.link(token).address;
         // Comparing two empty strings is slow where memcmp loads from their dangling pointers.
         if link.len() + address.len() > 0 && link != address {
@@ -193,18 +200,26 @@ fn lines(file: File<'_>, story: usize) -> Vec<Line> {
     lines
 }
 
-/// A measure of each content control, or of each embedded thing that was not read, with its offset.
+/// A digest of what a bound control shows in place of its own text; 0 if its store agrees with that text.
+fn overriding_value(source: &Source, control: Element<'_>) -> u64 {
+    let stored = text_binding(control).and_then(|binding| Stored::find(&source.package, binding));
+    let value = stored.map(|stored| stored.value()).filter(|value| *value != text_of(control, |_| false));
+    value.map_or(0, |value| xxh3_64(value.as_bytes()))
+}
+
+/// A measure of each content control, piece of hidden text or embedded thing that was not read, with its offset.
 fn extents(file: File<'_>, story: usize, aspect: Aspect) -> Vec<(u64, usize)> {
     let tokens = &file.source.stories[story].tokens;
-    let is_control = |token: &Token| {
-        file.source.element(story, token.element).is_some_and(|own| own.tag() == Tag::Control)
-    };
+    let control =
+        |token: &Token| file.source.element(story, token.element).filter(|own| own.tag() == Tag::Control);
     let measure = |(index, token): (usize, &Token)| match (aspect, token.kind) {
-        (Aspect::Control, Kind::Open) if is_control(token) => {
-            let length =
+        (Aspect::Control, Kind::Open) => {
+            let shown = overriding_value(file.source, control(token)?);
+            let length: u64 =
                 tokens[index..token.partner as usize].iter().map(|inner| inner.span().len() as u64).sum();
-            Some((length, token.start as usize))
+            Some((length ^ token.key ^ shown, token.start as usize))
         }
+        (Aspect::Hidden, _) if token.is_private() => Some((token.key, token.start as usize)),
         (Aspect::Embedded, Kind::Marker) if token.key != 0 => Some((token.key, token.start as usize)),
         _ => None,
     };
@@ -214,6 +229,7 @@ fn extents(file: File<'_>, story: usize, aspect: Aspect) -> Vec<(u64, usize)> {
 /// Pairs are the redline's result, then the input.
 struct Prover<'a> {
     side: Side,
+    is_host: bool,
     files: [File<'a>; 2],
     flaws: Vec<Flaw>,
     /// The run and paragraph formats that were compared already.
@@ -230,7 +246,8 @@ impl<'a> Prover<'a> {
         let files = self.files;
         let tokens =
             [0, 1].map(|n| stories[n].map_or(&[][..], |story| &files[n].source.stories[story].tokens));
-        let mut lines = [0, 1].map(|n| stories[n].map(|story| lines(files[n], story)).unwrap_or_default());
+        let mut lines =
+            [0, 1].map(|n| stories[n].map(|story| lines(files[n], story, self.is_host)).unwrap_or_default());
         // A story keeps a last mark when all its text goes, and no reader sees that.
         for own in &mut lines {
             own.truncate(own.iter().rposition(|line| !line.is_blank).map_or(0, |last| last + 1));
@@ -268,7 +285,7 @@ impl<'a> Prover<'a> {
             );
             from = [hunk.old.end, hunk.new.end];
         }
-        for aspect in [Aspect::Control, Aspect::Embedded] {
+        for aspect in [Aspect::Control, Aspect::Hidden, Aspect::Embedded] {
             let [got, expected] =
                 [0, 1].map(|n| stories[n].map(|story| extents(files[n], story, aspect)).unwrap_or_default());
             let differs = |&at: &usize| got.get(at).map(|own| own.0) != expected.get(at).map(|own| own.0);
@@ -280,7 +297,8 @@ impl<'a> Prover<'a> {
 
     /// Compares the look of two lines that say the same, and the stories that hang on them.
     fn line(&mut self, stories: [usize; 2], tokens: [&'a [Token]; 2]) {
-        let mut rest = tokens.map(|own| own.iter().filter(|token| counts(token)));
+        let is_host = self.is_host;
+        let mut rest = tokens.map(|own| own.iter().filter(move |token| counts(token, is_host)));
         let (mut fronts, mut used) = (rest.each_mut().map(Iterator::next), [0, 0]);
         while let [Some(got), Some(expected)] = fronts {
             let pair = [got, expected];

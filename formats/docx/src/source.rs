@@ -13,7 +13,6 @@ use crate::xml::{Element, Xml};
 pub(crate) const NONE: u32 = u32::MAX;
 
 /// A Word file's own markup, and where in it each part of its document stands.
-#[derive(Debug)]
 pub struct Source {
     pub(crate) package: Package,
     /// The parts that hold stories; the first is the main part.
@@ -25,10 +24,21 @@ pub struct Source {
     /// The first stands for "no link".
     pub(crate) links: Vec<Link>,
     pub(crate) field_codes: Vec<String>,
+    /// The words of the tokens that blend into their ground.
+    pub(crate) blended_words: Vec<String>,
+    /// How many paragraphs have words that no reader can see.
+    pub(crate) hidden_passages: usize,
     pub(crate) styles: Styles,
     pub(crate) numbering: Arc<Numbering>,
     pub(crate) has_even_pages: bool,
     pub(crate) has_revisions: bool,
+}
+
+/// Leaves out the text, which would end up in logs.
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Source").field("stories", &self.stories.len()).finish_non_exhaustive()
+    }
 }
 
 /// Tells apart the files that one redline draws on.
@@ -61,6 +71,12 @@ impl Source {
 
     pub(crate) fn link(&self, token: &Token) -> &Link {
         &self.links[token.link as usize]
+    }
+
+    /// The words of a token that blends into its ground.
+    pub(crate) fn blended(&self, token: &Token) -> Option<&str> {
+        let position = token.extra.checked_sub(1).filter(|_| token.kind == Kind::Hidden)?;
+        Some(&self.blended_words[position as usize])
     }
 
     pub(crate) fn element(&self, story: usize, index: u32) -> Option<Element<'_>> {
@@ -116,9 +132,9 @@ pub(crate) enum Kind {
     Text,
     /// Other run content that prints characters, such as a tab or a symbol.
     Character,
-    /// Run content that prints nothing, such as hidden text.
+    /// Run content that prints nothing, such as hidden text. `extra` counts [`Source::blended_words`] from 1.
     Hidden,
-    /// A picture, shape or embedded object. `extra` is a digest of its frame.
+    /// A picture, shape or embedded object. `key` covers what the page shows, and `extra` its frame and all the rest.
     Drawing,
     Note,
     Equation,
@@ -143,9 +159,23 @@ pub(crate) enum Kind {
     Noise,
 }
 
+/// Whether a page shows a token, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    /// It shows, or is the markup around what does.
+    Shown,
+    /// It is part of a field that prints nothing by nature, such as an index entry.
+    Unprinted,
+    /// It is hidden, or the colour of its ground.
+    Unseen,
+    /// It is black on black.
+    BlackedOut,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
     pub kind: Kind,
+    pub visibility: Visibility,
     /// Whether it stands inside a paragraph.
     pub is_inline: bool,
     /// Whether it is part of a field's machinery and not of its result.
@@ -172,6 +202,7 @@ impl Token {
     pub fn new(kind: Kind, span: Span, element: u32) -> Token {
         Token {
             kind,
+            visibility: Visibility::Shown,
             is_inline: !matches!(kind, Kind::Enter | Kind::Leave),
             is_code: false,
             start: span.start as u32,
@@ -195,6 +226,11 @@ impl Token {
     /// Whether it is plain characters, however they are spelled in the markup.
     pub fn is_plain(&self) -> bool {
         matches!(self.kind, Kind::Text | Kind::Character) && self.key == 0
+    }
+
+    /// Whether it is content that no page shows.
+    pub fn is_private(&self) -> bool {
+        self.visibility != Visibility::Shown
     }
 
     /// Whether a reader can see its run format.

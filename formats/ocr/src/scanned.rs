@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hayro::hayro_syntax::Pdf;
 use onediff_compare::{Change, Comparison, Document, Monitor, OBJECT, Side, Stage, Warning};
-use onediff_pdf::{Limits, Scan, Source};
+use onediff_pdf::{Limits, Opening, Scan, Source};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -20,10 +20,8 @@ const DOUBTFUL: f32 = 60.0;
 /// A PDF to be recognised, and the means.
 #[derive(Clone)]
 pub struct Job {
-    /// The file.
-    pub bytes: Arc<Vec<u8>>,
-    /// Its password, if it has one.
-    pub password: Option<String>,
+    /// The file, as it was opened.
+    pub file: Opening,
     /// Bounds on reading it.
     pub limits: Limits,
     /// See [`Recogniser::recognise`].
@@ -56,6 +54,7 @@ pub struct Scanned {
     /// As of the last [`read`](Self::read).
     located: Vec<Located>,
     heard: FxHashSet<(usize, usize, String)>,
+    warning: Option<Warning>,
 }
 
 impl fmt::Debug for Scanned {
@@ -69,8 +68,8 @@ impl Scanned {
     ///
     /// A page on which not many more are found, such as a cover with a photograph, is left as it is.
     pub fn recognise(job: Job, pages: &[(usize, usize)]) -> Result<Self, Error> {
-        let open = |password: &str| Pdf::new_with_password(job.bytes.clone(), password);
-        let pdf = open("").or_else(|_| open(job.password.as_deref().unwrap_or_default()));
+        let pdf =
+            Pdf::new_with_password(job.file.bytes.clone(), job.file.password.as_deref().unwrap_or_default());
         let pdf = pdf.map_err(|_| onediff_pdf::Error::Damaged("its pages cannot be found".into()))?;
         let done = AtomicUsize::new(0);
         let report = |done: usize| {
@@ -92,12 +91,17 @@ impl Scanned {
         report(0)?;
         let read: Vec<_> = pages.par_iter().with_max_len(1).map(read).collect::<Result<_, Error>>()?;
         let (scans, evidence) = read.into_iter().flatten().unzip();
-        Ok(Scanned { job, scans, evidence, located: Vec::new(), heard: FxHashSet::default() })
+        Ok(Scanned { job, scans, evidence, located: Vec::new(), heard: FxHashSet::default(), warning: None })
+    }
+
+    /// Adds a warning to each document that is [`read`](Self::read).
+    pub fn with_warning(self, warning: Option<Warning>) -> Self {
+        Scanned { warning, ..self }
     }
 
     /// Lays out the file with the words as they now are.
     pub fn read(&mut self) -> Result<(Document, Source), Error> {
-        let Job { bytes, password, limits, monitor, .. } = &self.job;
+        let Job { file: Opening { bytes, password, .. }, limits, monitor, .. } = &self.job;
         // The pages were reported when they were first read.
         let monitor = Monitor { listener: None, ..monitor.clone() };
         let (document, source) =
@@ -105,7 +109,7 @@ impl Scanned {
         self.located = source.scanned_words(&document, &self.scans);
         // A footnote's number has become a reference, which is no word.
         self.located.retain(|word| !document.text()[word.0.clone()].starts_with(OBJECT));
-        Ok((self.struck().fold(document, Document::with_warning), source))
+        Ok((self.struck().chain(self.warning.clone()).fold(document, Document::with_warning), source))
     }
 
     /// A warning for each page that has words with a line through them.
@@ -130,7 +134,7 @@ impl Scanned {
     ///
     /// On `side` it must have the document that was last [`read`](Self::read).
     pub fn correct(&mut self, comparison: &Comparison, side: Side) -> Result<usize, Error> {
-        let Scanned { job, scans, evidence, located, heard } = self;
+        let Scanned { job, scans, evidence, located, heard, .. } = self;
         Corrector { scans, evidence, recogniser: &*job, language: &job.language, heard }
             .correct(comparison, side, located)
     }

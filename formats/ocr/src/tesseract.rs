@@ -1,12 +1,20 @@
 //! Runs the tesseract program, with a picture on its standard input and a table of words on its output.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::sync::{OnceLock, mpsc};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
 use crate::{Bitmap, Error, Recogniser, Segmentation, Word};
+
+/// The children of this process that are at work, by their ids. Each is started and taken back under this lock.
+static RUNNING: Mutex<BTreeMap<u32, Child>> = Mutex::new(BTreeMap::new());
+
+fn running() -> MutexGuard<'static, BTreeMap<u32, Child>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The [`Recogniser`] that runs tesseract 4 or 5 as a child process.
 #[derive(Debug)]
@@ -37,6 +45,18 @@ impl Tesseract {
         Tesseract { time_limit, ..self }
     }
 
+    /// Kills every tesseract that this process has started, and calls `end` while no other can start.
+    ///
+    /// It is for the thread that ends a process on a signal.
+    pub fn stop_all(end: impl FnOnce()) {
+        let mut running = running();
+        for child in running.values_mut() {
+            _ = child.kill();
+            _ = child.wait();
+        }
+        end();
+    }
+
     fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<String, Error> {
         let failed = |error: io::Error| Error::Failed(error.to_string());
         let mut command = Command::new(&self.program);
@@ -47,10 +67,14 @@ impl Tesseract {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
+        let mut children = running();
         let mut child = command.spawn().map_err(|error| {
             if error.kind() == io::ErrorKind::NotFound { Error::NotInstalled } else { failed(error) }
         })?;
         let (stdin, stdout, input) = (child.stdin.take(), child.stdout.take(), input.concat());
+        let id = child.id();
+        children.insert(id, child);
+        drop(children);
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             // A program that ends without reading its input is judged by its exit status.
@@ -60,6 +84,7 @@ impl Tesseract {
                 .send(stdout.map_or(Ok(0), |mut stdout| stdout.read_to_end(&mut output)).map(|_| output));
         });
         let output = receiver.recv_timeout(self.time_limit);
+        let mut child = running().remove(&id).expect("only this call takes its child back");
         if output.is_err() {
             _ = child.kill();
         }

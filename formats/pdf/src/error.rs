@@ -14,6 +14,9 @@ pub enum Error {
     /// The file is encrypted for a certificate or a rights-management service.
     #[error("the PDF is locked by a certificate or a rights-management service; save an unlocked copy")]
     UnsupportedEncryption,
+    /// An output that must need a password could not be given one.
+    #[error("the PDF could not be encrypted, and was withheld ({0}); write a Word file instead")]
+    NotEncrypted(String),
     /// No page has text that can be read.
     #[error(
         "the file has no text that can be read; if it is a scan, check that it is legible and that OCR is on, in its language"

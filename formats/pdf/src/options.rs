@@ -60,6 +60,10 @@ pub struct MarkOptions {
     pub annotations_only: bool,
     /// Leaves out the pages that have no mark.
     pub changed_pages_only: bool,
+    /// Leaves out the file's own comments, properties, attachments and earlier states, and marks no hidden text.
+    pub clean: bool,
+    /// What the result must need to be opened. A file that needs one already keeps its own.
+    pub password: Option<String>,
     /// The author of the annotations; `onediff` if empty.
     pub author: String,
     /// The date of the annotations, in RFC 3339 form and UTC.

@@ -43,6 +43,9 @@ impl Glyph {
     /// It was filled in or typed onto the page, so the order of painting says nothing about it.
     pub const FILLED: u16 = 1 << 13;
 
+    /// It is hidden by being black on black, or under something black.
+    pub const BLACKED_OUT: u16 = 1 << 14;
+
     #[inline]
     pub fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
@@ -86,6 +89,13 @@ pub(crate) struct Picture {
     pub object: Object,
 }
 
+/// Neighbouring words that no reader can see.
+#[derive(Clone, Debug)]
+pub(crate) struct HiddenText {
+    pub text: String,
+    pub is_blacked_out: bool,
+}
+
 /// One page as it is displayed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Page {
@@ -97,8 +107,7 @@ pub(crate) struct Page {
     pub pictures: Vec<Picture>,
     /// The text of reviewers' annotations.
     pub comments: Vec<String>,
-    /// The text that no reader can see.
-    pub hidden: String,
+    pub hidden: Vec<HiddenText>,
     /// For a scan, from the straightened page that all else describes to the displayed one.
     pub skew: Option<Affine>,
 }

@@ -11,15 +11,14 @@ use crate::extract::{File, PageFacts};
 use crate::layout::{self, PageText};
 use crate::page::Page;
 use crate::places::Places;
-use crate::{Error, Limits, Scan};
+use crate::{Error, Limits, Opening, Scan};
 
 const MAX_LISTED_RUNS: usize = 12;
 
 /// A file that was read, and where on its pages each piece of the text stands.
 pub struct Source {
     pub(crate) pdf: Arc<Pdf>,
-    /// The one that opened it, if it needed one.
-    pub(crate) password: Option<String>,
+    pub(crate) opening: Opening,
     pub(crate) is_encrypted: bool,
     pub(crate) limits: Limits,
     /// How many pages the page tree says there are.
@@ -32,6 +31,11 @@ impl Source {
     /// How many pages the file has.
     pub fn page_count(&self) -> usize {
         self.pages.len()
+    }
+
+    /// What another parser needs to open the same file.
+    pub fn opening(&self) -> &Opening {
+        &self.opening
     }
 
     /// Whether any page has text that could be read.
@@ -119,7 +123,7 @@ pub fn read_scanned(
         builder.finish(),
         Source {
             pdf: file.pdf,
-            password: file.password,
+            opening: file.opening,
             is_encrypted,
             limits: file.limits,
             stated_pages,

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use onediff_compare::*;
 
-use crate::Layout;
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::sheet::{Block, Mark, Row, Run};
 use crate::summary::{clause, list, plain, row};
 use crate::wording::{group_line, opening, place};
+use crate::{Audience, Layout};
 
 /// A timeline quotes at most this many characters of each side of a change.
 const QUOTED: usize = 600;
@@ -25,15 +25,19 @@ struct Page<'a> {
 }
 
 /// The chain as one web page.
-pub fn chain_html(chain: &Chain, layout: Layout) -> String {
+pub fn chain_html(chain: &Chain, layout: Layout, audience: Audience) -> String {
+    // The steps are named after files, and what came and went between them is our own history.
+    if audience == Audience::Them {
+        return crate::html(chain.net(), layout, audience);
+    }
     let changes = chain.net().changes().iter();
     let lasting = changes.flat_map(|net| chain.made_by(net).iter().map(|&own| (own, net.id))).collect();
     let steps = chain.steps().iter().map(Digest::new).collect();
     let page = Page { chain, net: Digest::new(chain.net()), steps, lasting };
-    let mut text = blackline(chain.net(), layout);
+    let mut text = blackline(chain.net(), layout, audience);
     page.sign(&mut text, &mut HashSet::new());
     let placed = |change: &Change| format!("{} · {}", place(change), page.credit(change));
-    crate::html::page(&page.net, layout, [page.summary(), page.timelines(), text], placed)
+    crate::html::page(&page.net, layout, audience, [page.summary(), page.timelines(), text], placed)
 }
 
 fn aside(text: &str) -> Run {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use onediff_compare::{Change, ChangeKind, Comparison, Finding, FindingKind, Group, Side, ValueType};
 
-use crate::wording::{count, is_look};
+use crate::Audience;
+use crate::wording::{count, is_look, opening};
 
 /// Each change is in exactly one of the lists, or in one of the comparison's groups.
 pub(crate) struct Digest<'a> {
@@ -68,6 +69,15 @@ impl<'a> Digest<'a> {
                 )
             }),
         )
+    }
+
+    /// Such as `old.docx → new.docx`, with at most `limit` characters of each name.
+    pub fn title(&self, audience: Audience, limit: usize) -> String {
+        let name = |side: Side| opening(self.file_name(side), limit);
+        match audience {
+            Audience::Us => format!("{} → {}", name(Side::Old), name(Side::New)),
+            Audience::Them => "Redline".to_owned(),
+        }
     }
 
     pub fn file_name(&self, side: Side) -> &'a str {

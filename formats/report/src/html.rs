@@ -1,13 +1,13 @@
 //! One web page that needs nothing else: the summary, the list of changes and the text.
 
 use askama::Template;
-use onediff_compare::{Change, Comparison, Side};
+use onediff_compare::{Change, Comparison};
 
-use crate::Layout;
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::sheet::{Block, Mark, Paragraph, Ruling, Run};
 use crate::wording::{group_line, kind_name, place};
+use crate::{Audience, Layout};
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -119,15 +119,22 @@ impl Ruling {
 }
 
 /// The comparison as one web page.
-pub fn html(comparison: &Comparison, layout: Layout) -> String {
+pub fn html(comparison: &Comparison, layout: Layout, audience: Audience) -> String {
     let digest = Digest::new(comparison);
-    page(&digest, layout, [digest.summary(), Vec::new(), blackline(comparison, layout)], place)
+    page(
+        &digest,
+        layout,
+        audience,
+        [digest.front(audience), Vec::new(), blackline(comparison, layout, audience)],
+        place,
+    )
 }
 
 /// A page of a summary, a timeline and a text, beside the list of changes, each of which is at its `place`.
 pub(crate) fn page(
     digest: &Digest,
     layout: Layout,
+    audience: Audience,
     [summary, timeline, text]: [Vec<Block>; 3],
     place: impl Fn(&Change) -> String,
 ) -> String {
@@ -140,12 +147,13 @@ pub(crate) fn page(
         title: digest.group_of(change).filter(|group| group.changes[0] == change.id).map(group_line),
         group: digest.group_of(change).map_or(String::new(), |group| group.changes[0].to_string()),
     };
-    let entries: Vec<Entry> = comparison.changes().iter().map(entry).collect();
+    let entries: Vec<Entry> =
+        comparison.changes().iter().filter(|_| audience == Audience::Us).map(entry).collect();
     let mut kinds: Vec<_> = entries.iter().map(|entry| entry.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
     let timeline = (!timeline.is_empty()).then(|| blocks(&timeline));
-    let title = format!("{} → {}", digest.file_name(Side::Old), digest.file_name(Side::New));
+    let title = digest.title(audience, usize::MAX);
     let is_wide = layout == Layout::SideBySide;
     Page { title, is_wide, summary: blocks(&summary), timeline, text: blocks(&text), kinds, entries }
         .to_string()

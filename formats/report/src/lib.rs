@@ -32,6 +32,15 @@ pub enum Layout {
     SideBySide,
 }
 
+/// Whom a web page or PDF is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Whoever made it: it has the summary, the findings and the names of the files.
+    Us,
+    /// The other side: it has the text with its marks, a legend and counts.
+    Them,
+}
+
 /// The size of typeset pages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

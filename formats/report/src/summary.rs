@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use onediff_compare::*;
 
+use crate::Audience;
 use crate::digest::Digest;
 use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
 use crate::size::size;
@@ -40,7 +41,55 @@ pub(crate) fn clause(change: &Change) -> Vec<Run> {
     [Run::plain(&place)].into_iter().chain(aside).collect()
 }
 
+/// How many changes there are of each kind, drawn as they are in the text, so that it is the key too.
+fn tally(changes: &[&Change]) -> Option<Vec<Run>> {
+    let mut runs = Vec::new();
+    for (name, mark) in [
+        ("deleted", Mark::Deleted),
+        ("inserted", Mark::Inserted),
+        ("replaced", Mark::Plain),
+        ("moved", Mark::MovedTo),
+        ("renumbered", Mark::Plain),
+        ("split", Mark::Plain),
+        ("merged", Mark::Plain),
+        ("formatted", Mark::Formatted),
+        ("changed", Mark::Plain),
+    ] {
+        let count = changes.iter().filter(|change| deed(change) == name).count();
+        if count > 0 {
+            let separator = if runs.is_empty() { "" } else { ", " };
+            runs.extend([Run::plain(&format!("{separator}{count} ")), Run::new(name, mark)]);
+        }
+    }
+    (!runs.is_empty()).then_some(runs)
+}
+
 impl Digest<'_> {
+    /// What stands before the text.
+    pub fn front(&self, audience: Audience) -> Vec<Block> {
+        if audience == Audience::Us {
+            return self.summary();
+        }
+        let shown: Vec<&Change> =
+            self.comparison.changes().iter().filter(|change| !change.story.is_private()).collect();
+        let total = if shown.is_empty() { "No changes".to_owned() } else { count(shown.len(), "change") };
+        let marks = [
+            ("Deleted", Mark::Deleted),
+            ("Inserted", Mark::Inserted),
+            ("Moved away", Mark::MovedFrom),
+            ("Moved here", Mark::MovedTo),
+            ("Formatted", Mark::Formatted),
+        ];
+        let legend =
+            marks.into_iter().flat_map(|(name, mark)| [Run::plain(" \u{2003}"), Run::new(name, mark)]);
+        let counts = [Run::bold(&format!("{total}. "))].into_iter().chain(tally(&shown).unwrap_or_default());
+        vec![
+            Block::heading(0, "Redline"),
+            Block::text([Run::bold("Legend:")].into_iter().chain(legend).collect()),
+            Block::text(counts.collect()),
+        ]
+    }
+
     /// The files, the verdict, the findings, the key terms, the groups and what was left out.
     pub fn summary(&self) -> Vec<Block> {
         let comparison = self.comparison;
@@ -55,7 +104,7 @@ impl Digest<'_> {
             list(&[0.08, 0.92], &[], [(Side::Old, "Old"), (Side::New, "New")].map(file).into_iter()),
             Block::text(vec![Run::bold(&self.counts()), Run::plain(&format!(" {}", self.verdict()))]),
         ];
-        blocks.extend(self.tally().map(Block::text));
+        blocks.extend(tally(&comparison.changes().iter().collect::<Vec<_>>()).map(Block::text));
         let mut section = |title: &str, widths: &[f32], titles: &[&str], rows: Vec<Row>| {
             if !rows.is_empty() {
                 blocks.extend([Block::heading(1, title), list(widths, titles, rows.into_iter())]);
@@ -96,36 +145,6 @@ impl Digest<'_> {
             blocks.push(Block::text(vec![Run::new(&text, Mark::Aside)]));
         }
         blocks
-    }
-
-    /// How many changes there are of each kind, drawn as they are in the text, so that it is the key too.
-    fn tally(&self) -> Option<Vec<Run>> {
-        let mut runs = Vec::new();
-        for (deed, mark) in [
-            ("deleted", Mark::Deleted),
-            ("inserted", Mark::Inserted),
-            ("replaced", Mark::Plain),
-            ("moved", Mark::MovedTo),
-            ("renumbered", Mark::Plain),
-            ("split", Mark::Plain),
-            ("merged", Mark::Plain),
-            ("formatted", Mark::Formatted),
-            ("changed", Mark::Plain),
-        ] {
-            let count = self
-                .comparison
-                .changes()
-                .iter()
-                .filter(|change| crate::wording::deed(change) == deed)
-                .count();
-            if count > 0 {
-                runs.extend([
-                    Run::plain(&format!("{}{count} ", if runs.is_empty() { "" } else { ", " })),
-                    Run::new(deed, mark),
-                ]);
-            }
-        }
-        (!runs.is_empty()).then_some(runs)
     }
 
     /// A change between `around` characters of its paragraph, with at most `limit` of each side.

@@ -43,7 +43,7 @@ pub(crate) fn spelled(document: &Document, span: Span) -> String {
 
 pub(crate) fn object_name(object: &Object) -> String {
     match (object.kind, object.printed.as_str()) {
-        (kind, "") => format!("[{}]", kind.name()),
+        (_, "") => format!("[{}]", object.name()),
         (ObjectKind::NoteReference, number) => format!("[{number}]"),
         (_, printed) => printed.to_owned(),
     }

@@ -11,6 +11,7 @@ Examples:
   onediff compare old.docx new.docx -o red.docx -o red.json  tracked changes and the change list
   onediff compare a.pdf b.pdf -o red.pdf                     marks on the new file's pages
   onediff compare a.pdf b.pdf -o red.html --view side-by-side
+  onediff compare old.docx new.docx -o theirs.docx --clean   the copy for the other side
 
 Exit codes: 0 done, 1 they differ (with --exit-code), 2 trouble.";
 

@@ -14,9 +14,8 @@ use onediff::{
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
-    /// The password of an encrypted PDF
-    #[arg(long, value_name = "TEXT")]
-    password: Option<String>,
+    #[command(flatten)]
+    passwords: crate::passwords::Passwords,
     /// What to do with tracked changes that a Word file already has
     #[arg(long, value_name = "ACTION", default_value = "accept")]
     revisions: RevisionsFlag,
@@ -125,7 +124,7 @@ impl Reading {
         let tesseract = Tesseract::default().time_limit(Duration::from_secs(self.ocr_seconds.into()));
         let options = options.recogniser(tesseract).on_progress(crate::console::recognition_bar());
         let options = self.ocr_lang.into_iter().fold(options, Options::ocr_language);
-        Ok(self.password.into_iter().fold(options, Options::password))
+        Ok(self.passwords.add_to(options))
     }
 }
 
@@ -135,7 +134,8 @@ pub struct Comparing {
     /// What is reported: `legal` only counts typography, layout and the like; `strict` hides nothing
     #[arg(long, default_value = "legal")]
     preset: PresetFlag,
-    /// Report a category that the preset hides
+    /// Report a category that the preset hides. `comments`, `hidden-text` and `properties` put private words into
+    /// the outputs
     #[arg(long, value_name = "CATEGORY", value_delimiter = ',', value_parser = category())]
     show: Vec<Category>,
     /// Only count a category that the preset reports
@@ -196,6 +196,9 @@ pub struct Writing {
     /// In a marked PDF, leave out the pages that have no mark
     #[arg(long)]
     changed_pages_only: bool,
+    /// Write the copy for the other side: no summary, file names, comments, properties or hidden text
+    #[arg(long)]
+    clean: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -244,7 +247,8 @@ impl Writing {
                 PaperFlag::Letter => Paper::Letter,
             })
             .annotations_only(self.annotations_only)
-            .changed_pages_only(self.changed_pages_only);
+            .changed_pages_only(self.changed_pages_only)
+            .clean(self.clean);
         options = view.into_iter().fold(options, OutputOptions::view);
         options = side.into_iter().fold(options, OutputOptions::on);
         options = self.author.into_iter().fold(options, OutputOptions::author);
@@ -261,11 +265,16 @@ pub struct Several {
     /// The date on tracked changes, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
     #[arg(long)]
     date: Option<String>,
+    /// Write the copy for the other side: no summary, file names, comments, properties or hidden text
+    #[arg(long)]
+    clean: bool,
 }
 
 impl Several {
     pub fn options(&self) -> Result<OutputOptions, Error> {
-        self.date.iter().try_fold(OutputOptions::default(), |options, date| options.date(date))
+        self.date
+            .iter()
+            .try_fold(OutputOptions::default().clean(self.clean), |options, date| options.date(date))
     }
 }
 

@@ -6,8 +6,9 @@ mod combine;
 mod compare;
 mod console;
 mod flags;
+mod passwords;
 mod read;
-mod resolve;
+mod rewrite;
 #[cfg(unix)]
 mod signals;
 mod text;
@@ -15,6 +16,7 @@ mod text;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use onediff::Rewrite;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -47,12 +49,14 @@ enum Command {
     Chain(chain::Arguments),
     /// Compare a folder with a folder, or one file with every file of a folder
     Batch(batch::Arguments),
-    /// Print a file's text as it was read, with labels, notes, headers and stamps
+    /// Print a file's text as it was read, with labels, notes, headers, stamps, comments and hidden text
     Read(read::Arguments),
     /// Accept every tracked change of a Word file
-    Accept(resolve::Arguments),
+    Accept(rewrite::Arguments),
     /// Reject every tracked change of a Word file
-    Reject(resolve::Arguments),
+    Reject(rewrite::Arguments),
+    /// Accept a Word file's tracked changes, and remove its comments, properties and hidden text
+    Clean(rewrite::Arguments),
     /// Compare two text files line by line, as GNU diff does
     Diff(text::diff::Arguments),
     /// Apply a unified patch, as GNU patch does
@@ -80,8 +84,9 @@ fn main() -> ExitCode {
         Command::Chain(arguments) => chain::run(arguments),
         Command::Batch(arguments) => batch::run(arguments),
         Command::Read(arguments) => read::run(arguments),
-        Command::Accept(arguments) => resolve::run(arguments, onediff::accept),
-        Command::Reject(arguments) => resolve::run(arguments, onediff::reject),
+        Command::Accept(arguments) => rewrite::run(arguments, Rewrite::Accept),
+        Command::Reject(arguments) => rewrite::run(arguments, Rewrite::Reject),
+        Command::Clean(arguments) => rewrite::run(arguments, Rewrite::Clean),
         Command::Diff(arguments) => text::diff::run(arguments),
         Command::Patch(arguments) => text::patch::run(arguments),
         Command::Merge(arguments) => text::merge::run(arguments),

@@ -1,6 +1,6 @@
-//! An interrupt leaves no temporary file behind.
+//! An interrupt leaves no temporary file and no running tesseract behind.
 
-use onediff::Files;
+use onediff::{Files, Tesseract};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
@@ -9,7 +9,8 @@ pub fn watch() -> std::io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     let wait = move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
-            Files::abandon_all(|| _ = signal_hook::low_level::emulate_default_handler(signal));
+            let end = || _ = signal_hook::low_level::emulate_default_handler(signal);
+            Tesseract::stop_all(|| Files::abandon_all(end));
         }
     };
     std::thread::Builder::new().spawn(wait).map(drop)

@@ -136,7 +136,7 @@ pub struct Timeline {
 /// # Panics
 ///
 /// Its methods panic as a slice does on a version, a net change or a step's change that is not its own.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Chain {
     names: Vec<String>,
     steps: Vec<Comparison>,
@@ -148,6 +148,17 @@ pub struct Chain {
     values: Vec<ValueHistory>,
     timelines: Vec<Timeline>,
     warnings: Vec<Warning>,
+}
+
+/// Leaves out the text, which would end up in logs.
+impl std::fmt::Debug for Chain {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Chain")
+            .field("versions", &self.names)
+            .field("net", &self.net)
+            .field("reversals", &self.reversals.len())
+            .finish_non_exhaustive()
+    }
 }
 
 /// Links the comparisons of each version with the next, and `net`, which is that of the first with the last.

@@ -83,7 +83,8 @@ pub(super) fn are_alike_pictures(corpus: &Corpus, spans: &Pair<Span>) -> bool {
 pub(super) fn object_names(corpus: &Corpus, spans: &Pair<Span>) -> Option<String> {
     let objects =
         Side::BOTH.into_iter().flat_map(|side| corpus.document(side).objects_in(spans[side].clone()));
-    let mut names: Vec<&str> = objects.map(|(_, object)| object.kind.name()).collect();
+    let shown = objects.filter(|(_, object)| object.kind != ObjectKind::Withheld);
+    let mut names: Vec<&str> = shown.map(|(_, object)| object.kind.name()).collect();
     names.sort_unstable();
     names.dedup();
     (!names.is_empty()).then(|| names.join(", "))

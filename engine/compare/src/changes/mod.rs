@@ -128,8 +128,12 @@ impl<'a> Recorder<'_, 'a> {
     /// Adds a change that quotes `spans`, and gives it for its details to be filled in.
     fn change(&mut self, kind: ChangeKind, spans: &Pair<Span>) -> &mut Change {
         let Pair { old, new } = Pair::from_fn(|side| {
-            let text = self.corpus.document(side).quote(spans[side].clone());
-            (!spans[side].is_empty()).then(|| Quote { text, ..Quote::default() })
+            let document = self.corpus.document(side);
+            let text = document.quote(spans[side].clone());
+            let objects = document.objects_in(spans[side].clone()).iter().map(|(_, object)| object);
+            let withheld = objects.filter(|object| object.kind == ObjectKind::Withheld);
+            let withheld = withheld.map(|object| object.length).reduce(|sum, length| sum + length);
+            (!spans[side].is_empty()).then(|| Quote { text, withheld, ..Quote::default() })
         });
         let (id, story, spans) = (self.record.changes.len(), self.story, spans.clone());
         let change = Change {
@@ -224,6 +228,7 @@ impl<'a> Recorder<'_, 'a> {
                 return;
             }
             _ if self.story == NodeKind::Comment => return self.minor(extent, Category::Comments),
+            _ if self.was_never_exported(hunk) => return self.minor(extent, Category::HiddenText),
             _ if appearance::are_alike_pictures(corpus, &quoted) || self.faces_scan(hunk) => {
                 return self.minor(extent, Category::Pictures);
             }
@@ -242,6 +247,13 @@ impl<'a> Recorder<'_, 'a> {
         self.edit(Pair::from_fn(|side| extent[side].start..quoted[side].start), Owner::Frame(id));
         self.edit(quoted.clone(), Owner::Change(id));
         self.edit(Pair::from_fn(|side| quoted[side].end..extent[side].end), Owner::Frame(id));
+    }
+
+    /// Whether the hunk is a Word file's hidden text, which no PDF or text made from that file would have.
+    fn was_never_exported(&self, hunk: &Hunk) -> bool {
+        let is_word = |side: Side| self.corpus.document(side).formatting() == Formatting::Full;
+        self.story == NodeKind::Hidden
+            && hunk.only_side().is_some_and(|side| is_word(side) && !is_word(side.other()))
     }
 
     /// Whether the hunk is only pictures that the other version lacks because it is a scan, which yields none.

@@ -101,7 +101,7 @@ impl std::fmt::Display for Variant {
 /// # Panics
 ///
 /// Its methods panic as a slice does on a reviewer or an edit that is not its own.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Combination {
     names: Vec<String>,
     comparisons: Vec<Arc<Comparison>>,
@@ -109,6 +109,18 @@ pub struct Combination {
     conflicts: Vec<Conflict>,
     warnings: Vec<Warning>,
     verification: Verification,
+}
+
+/// Leaves out the text, which would end up in logs.
+impl std::fmt::Debug for Combination {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Combination")
+            .field("reviewers", &self.names)
+            .field("edits", &self.edits.len())
+            .field("conflicts", &self.conflicts.len())
+            .field("verification", &self.verification)
+            .finish_non_exhaustive()
+    }
 }
 
 /// Combines each reviewer's name and comparison; none unless there are some and all have the same old document.
@@ -119,9 +131,10 @@ pub fn combine(reviews: Vec<(String, Arc<Comparison>)>) -> Option<Combination> {
         return None;
     }
     let (edits, places) = gather(&comparisons).into_iter().unzip::<_, _, Vec<_>, Vec<_>>();
-    let mut warnings: Vec<Warning> = original.warnings().to_vec();
+    let of_original: Vec<Warning> = crate::pipeline::reader_warnings(original, Side::Old).collect();
+    let mut warnings = of_original.clone();
     for (name, comparison) in names.iter().zip(&comparisons) {
-        let own = comparison.warnings().iter().filter(|warning| !original.warnings().contains(warning));
+        let own = comparison.warnings().iter().filter(|warning| !of_original.contains(warning));
         warnings
             .extend(own.map(|warning| Warning::new(&warning.code, format!("{name}: {}", warning.message))));
     }

@@ -65,7 +65,8 @@ fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {
         let is_sentences = |tokens: &&Tokens| {
             !tokens.is_empty() && version.edge(tokens.start).min(version.edge(tokens.end)) >= Edge::Sentence
         };
-        if corpus.is_inferred || draft.story == NodeKind::Body {
+        // Words that go into hiding were deleted, as far as any reader can tell.
+        if draft.story == NodeKind::Body || corpus.is_inferred && !draft.story.is_private() {
             found.extend(hunks.filter(is_sentences).map(|tokens| (tokens.clone(), index)));
         }
     }

@@ -145,7 +145,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
     let (version, document) = (&corpus.versions[side], corpus.document(side));
     let page = |token: usize| document.page_at(version.start(token.min(version.keys.len() - 1)));
     let mut parts = Vec::new();
-    for (index, draft) in drafts.iter().enumerate() {
+    for (index, draft) in drafts.iter().enumerate().filter(|(_, draft)| !draft.story.is_private()) {
         for hunk in draft.hunks.iter().filter(|hunk| hunk.role == Role::Text) {
             let opposite = &hunk.tokens[side.other()];
             let around = [opposite.start.wrapping_sub(1), opposite.end]

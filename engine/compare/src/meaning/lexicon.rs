@@ -259,7 +259,7 @@ mod tests {
 
     #[test]
     fn every_line_of_the_tables_has_a_known_sense() {
-        const PLAIN: &str = "function link point day-suffix date-link year-suffix lunar-month filler \
+        const PLAIN: &str = "function telling link point day-suffix date-link year-suffix lunar-month filler \
             spelled money-mark part part-after sub-part annex and range of own contract statute company company-before \
             name-stop defines duty advice permission negation abbreviation";
         for line in TABLES.iter().flat_map(|(_, table)| table.lines()).filter(|line| !line.starts_with('#')) {

@@ -3,10 +3,12 @@
 mod cascade;
 mod dates;
 mod lexicon;
+mod marks;
 mod numbers;
 mod outline;
 mod parties;
 mod quantities;
+mod redactions;
 mod references;
 mod renames;
 mod scanner;
@@ -42,7 +44,8 @@ pub(crate) fn explain(
     script: &Script,
     changes: &mut [Change],
 ) -> (Vec<Group>, Vec<Finding>) {
-    if changes.is_empty() {
+    let blacked_out = redactions::blacked_out(scanner.corpus.document(Side::New));
+    if changes.is_empty() && blacked_out.is_empty() {
         return Default::default();
     }
     let versions = &scanner.corpus.versions;
@@ -54,6 +57,7 @@ pub(crate) fn explain(
     let (cascade, mut findings) = cascade::cascade(&context, script, changes);
     let (renames, term_findings) = renames::renames(&context, changes);
     findings.extend(term_findings.into_iter().chain(mismatches.into_iter().flatten()));
+    findings.splice(0..0, redactions::failed_redaction(&context, blacked_out, changes));
     (cascade.into_iter().chain(renames).collect(), findings)
 }
 

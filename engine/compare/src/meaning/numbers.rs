@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::lexicon::{Language, Sense};
+use super::marks::Mark;
 use super::scanner::Window;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,22 +15,23 @@ pub(super) struct Number {
 }
 
 /// The value of digits with grouping and decimal marks. The outer `None` is for text that is no number.
-fn read_figure(text: &str, language: Option<Language>) -> Option<Option<Decimal>> {
+///
+/// `meaning` is asked about a lone mark before three digits.
+fn read_figure(text: &str, meaning: impl Fn(char, &str) -> Mark) -> Option<Option<Decimal>> {
     let is_mark = |c: char| matches!(c, '.' | ',' | '\u{66B}' | '\u{66C}' | ' ');
     let (marks, groups): (Vec<char>, Vec<&str>) =
         (text.chars().filter(|&c| is_mark(c)).collect(), text.split(is_mark).collect());
     let (first, last) = (groups[0], groups[groups.len() - 1]);
     let could_group = last.len() == 3 && first.len() <= 3 && !first.starts_with('0');
-    let is_decimal = match (marks.as_slice(), language) {
-        ([] | [.., '\u{66C}' | ' '], _) => false,
-        ([.., '\u{66B}'], _) => true,
-        ([.., before, last], _) => before != last,
+    let is_decimal = match marks.as_slice() {
+        [] | [.., '\u{66C}' | ' '] => false,
+        [.., '\u{66B}'] => true,
+        [.., before, last] => before != last,
         _ if !could_group => true,
-        (['.'], Some(Language::German | Language::French | Language::Spanish)) => false,
-        ([','], Some(Language::German | Language::French)) => true,
-        // Spain writes a decimal comma, and much of Latin America a decimal point.
-        ([','], Some(Language::Spanish)) => return Some(None),
-        ([mark], _) => *mark == '.',
+        [mark] => match meaning(*mark, last) {
+            Mark::Unsure => return Some(None),
+            sure => sure == Mark::Decimal,
+        },
     };
     let whole = &groups[..groups.len() - usize::from(is_decimal)];
     // Indian grouping has pairs before the last three digits.
@@ -91,7 +93,7 @@ impl Window<'_> {
         let mut value = if is_rate {
             Some(text.replace(',', ".").parse().ok()?)
         } else {
-            read_figure(&text, self.latin)?
+            read_figure(&text, |mark, decimals| self.mark(at, mark, decimals))?
         };
         end += usize::from(self.plain(end).starts_with(QUARTERS));
         if let Some(quarters) = QUARTERS.iter().position(|&sign| self.plain(end - 1).ends_with(sign)) {

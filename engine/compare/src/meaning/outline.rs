@@ -197,10 +197,14 @@ impl<'a> Outline<'a> {
         (is_heading && (1..=HEADING_TOKENS).contains(&words.len())).then(|| version.span(&words))
     }
 
-    /// The clause that `offset` is in. A note or text box is in the clause that it hangs on.
+    /// The clause that `offset` is in. A note or text box is in the clause that it hangs on, and hidden text in
+    /// the one where it stands.
     pub fn clause_at(&self, offset: usize) -> Option<&Clause> {
         let document = self.version.document;
         let mut block = document.block_at(offset)?;
+        if let Some(site) = document.site_of(block) {
+            block = document.block_at(site)?;
+        }
         if document.story_of(block).root != NodeId(0) {
             block = document
                 .block_at(document.story_of(block).anchor?)
@@ -243,6 +247,7 @@ impl<'a> Outline<'a> {
     /// "clause 4.2", or the nearest thing to it, for a message.
     pub fn place(&self, offset: usize) -> String {
         let document = self.version.document;
+        let offset = document.block_at(offset).and_then(|block| document.site_of(block)).unwrap_or(offset);
         let story = document.block_at(offset).map(|block| document.node(document.story_of(block).root).kind);
         match (self.clause_at(offset), document.page_at(offset)) {
             (Some(clause), _) if !clause.number.is_empty() => format!("clause {}", clause.number),

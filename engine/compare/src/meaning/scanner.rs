@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::lexicon::{self, Entry, Language, Sense};
+use super::marks::{Evidence, MainLanguage};
 use super::references::Citation;
 use super::terms::Terms;
 use crate::tokens::{Corpus, Edge, Tokens, Version};
@@ -35,8 +36,7 @@ pub(crate) struct Scanner<'a> {
     pub corpus: &'a Corpus<'a>,
     /// For each entry of the vocabulary.
     words: Vec<OnceLock<Box<[Word]>>>,
-    /// Each document's main language of the Latin script, if it has one, and whether it is Japanese.
-    languages: Pair<(Option<Language>, bool)>,
+    languages: Pair<MainLanguage>,
     pub(super) terms: Terms,
     /// Whether either document has the character for a year or a month.
     pub(super) has_han_dates: bool,
@@ -49,8 +49,11 @@ impl<'a> Scanner<'a> {
         let mut scanner =
             Scanner { corpus, words, has_han_dates, languages: Pair::default(), terms: Terms::default() };
         scanner.languages = corpus.versions.as_ref().map(|version| {
-            let votes = scanner.votes(version.keys.iter().step_by(version.keys.len() / 600 + 1));
-            (votes.latin(None), votes.kana > 0)
+            let sample = version.keys.iter().step_by(version.keys.len() / 600 + 1);
+            let votes = scanner.votes(sample.clone());
+            let likeliest = votes.latin(None);
+            let words = sample.filter_map(|&key| scanner.words(key).first());
+            MainLanguage::new(likeliest, Evidence::new(words, likeliest), votes.kana > 0)
         });
         scanner.terms = Terms::find(&scanner);
         scanner
@@ -100,9 +103,10 @@ impl<'a> Scanner<'a> {
         for token in tokens.clone() {
             atoms.extend(self.words(version.keys[token]).iter().map(|word| Atom { word, token }));
         }
-        let (votes, (main, is_japanese)) = (self.votes(version.keys[tokens].iter()), self.languages[side]);
-        let han = if is_japanese || votes.kana > 0 { Language::Japanese } else { Language::Chinese };
-        Window { scanner: self, version, atoms, latin: votes.latin(main), han }
+        let votes = self.votes(version.keys[tokens].iter());
+        let main = self.languages[side];
+        let han = if main.is_japanese || votes.kana > 0 { Language::Japanese } else { Language::Chinese };
+        Window { scanner: self, version, atoms, latin: votes.latin(main.likeliest), han, main }
     }
 
     /// Every entity that overlaps `tokens`; for none, the one that their place is inside of.
@@ -158,6 +162,7 @@ pub(super) struct Window<'s> {
     pub atoms: Vec<Atom<'s>>,
     pub latin: Option<Language>,
     pub han: Language,
+    pub main: MainLanguage,
 }
 
 impl<'s> Window<'s> {

@@ -30,6 +30,8 @@ pub struct Block<'a> {
 }
 
 /// Fills a [`Document`] in reading order: the body, which is open from the start, then each other story.
+///
+/// Comments and hidden text must come after all that the pages show.
 #[derive(Debug)]
 pub struct Builder {
     document: Document,
@@ -55,25 +57,37 @@ impl Builder {
             attributes: Vec::new(),
             objects: Vec::new(),
             pages: Vec::new(),
+            sites: Vec::new(),
             properties: Vec::new(),
             warnings: Vec::new(),
+            withheld: Withheld::default(),
         };
-        let mut builder = Builder {
-            document,
-            open: Vec::new(),
-            typed_label: None,
-            style_ids: FxHashMap::default(),
-            attribute_ids: FxHashMap::default(),
-        };
+        let mut builder = Builder::resume(document);
         builder.style(Style::default());
         builder.attributes(Attributes::new());
         builder.story(NodeKind::Body, None, Vec::new());
         builder
     }
 
+    /// Goes on with a finished document, to add stories to it.
+    pub(super) fn resume(document: Document) -> Self {
+        Builder {
+            style_ids: positions(&document.styles),
+            attribute_ids: positions(&document.attributes),
+            document,
+            open: Vec::new(),
+            typed_label: None,
+        }
+    }
+
     /// The offset at which the next text will stand.
     pub fn offset(&self) -> usize {
         self.document.text.len()
+    }
+
+    /// The text so far.
+    pub fn text(&self) -> &str {
+        &self.document.text
     }
 
     /// The id of a style; equal styles share one.
@@ -182,6 +196,19 @@ impl Builder {
         }
     }
 
+    /// Says that the next block, which is hidden text, stands at `offset` among the visible words.
+    pub fn site(&mut self, offset: usize) {
+        self.document.sites.push((NodeId(self.document.nodes.len() as u32), offset));
+    }
+
+    /// Adds a whole block of hidden text.
+    pub fn hidden_paragraph(&mut self, text: &str, blacked_out: bool) {
+        let style = self.style(Style { blacked_out, ..Style::default() });
+        self.open_block(Block { label: Label::Typed(0), ..Block::default() });
+        self.push(text, style);
+        self.close();
+    }
+
     /// Records one of the file's own properties.
     pub fn property(&mut self, name: &str, value: &str) {
         self.document.properties.push((name.to_owned(), value.to_owned()));
@@ -246,6 +273,11 @@ impl Builder {
         }
         text.push(MARK);
     }
+}
+
+/// The first position of each value.
+fn positions<T: Clone + Eq + Hash>(values: &[T]) -> FxHashMap<T, u32> {
+    values.iter().enumerate().rev().map(|(position, value)| (value.clone(), position as u32)).collect()
 }
 
 fn intern<T: Clone + Eq + Hash>(value: T, ids: &mut FxHashMap<T, u32>, values: &mut Vec<T>) -> u32 {

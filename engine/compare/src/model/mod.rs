@@ -9,7 +9,9 @@ mod node;
 mod object;
 mod style;
 mod symbol;
+mod withheld;
 
+use std::fmt;
 use std::ops::Range;
 
 pub use builder::{Block, Builder, Label};
@@ -18,6 +20,7 @@ pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind, Thumbnail, ThumbnailSource};
 pub use style::{Attributes, AttributesId, Style, StyleId};
 pub use symbol::symbol_character;
+pub use withheld::Withheld;
 
 use style::Run;
 
@@ -83,7 +86,7 @@ impl Origin {
 /// # Panics
 ///
 /// Its methods take only its own [`NodeId`]s and [`Span`]s, and panic as a slice does on one that is out of range.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Document {
     origin: Option<Origin>,
     structure: Structure,
@@ -97,8 +100,21 @@ pub struct Document {
     attributes: Vec<Attributes>,
     objects: Vec<(usize, Object)>,
     pages: Vec<(usize, u32)>,
+    /// For each block of hidden text, the offset among the visible words at which it stands.
+    sites: Vec<(NodeId, usize)>,
     properties: Attributes,
     warnings: Vec<Warning>,
+    withheld: Withheld,
+}
+
+/// Leaves out the text, which would end up in logs.
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document")
+            .field("origin", &self.origin)
+            .field("nodes", &self.nodes.len())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Document {
@@ -257,6 +273,12 @@ impl Document {
     /// The page, counted from 1, on which `offset` is printed, if the source has pages.
     pub fn page_at(&self, offset: usize) -> Option<u32> {
         self.pages[..self.pages.partition_point(|(at, _)| *at <= offset)].last().map(|(_, page)| *page)
+    }
+
+    /// The offset among the visible words at which a block of hidden text stands, if the source tells it.
+    pub(crate) fn site_of(&self, block: NodeId) -> Option<usize> {
+        let found = self.sites.binary_search_by_key(&block, |(block, _)| *block).ok()?;
+        Some(self.sites[found].1)
     }
 
     /// The file's own properties, such as its title, sorted by name.

@@ -61,6 +61,12 @@ impl NodeKind {
         matches!(self, NodeKind::Header | NodeKind::Footer | NodeKind::Stamp | NodeKind::Hidden)
     }
 
+    /// Whether this is a story that no page shows.
+    #[doc(hidden)]
+    pub fn is_private(self) -> bool {
+        matches!(self, NodeKind::Comment | NodeKind::Hidden)
+    }
+
     /// The kind's name in running text.
     pub fn name(self) -> &'static str {
         match self {

@@ -19,6 +19,8 @@ pub enum ObjectKind {
     NoteReference,
     /// The shape around a text box, whose story is anchored here.
     TextBox,
+    /// A paragraph of hidden text or of a comment, whose words are not given.
+    Withheld,
     /// Any other shape or embedded thing.
     Other,
 }
@@ -32,6 +34,7 @@ impl ObjectKind {
             ObjectKind::Chart => "chart",
             ObjectKind::NoteReference => "note reference",
             ObjectKind::TextBox => "text box",
+            ObjectKind::Withheld => "words withheld",
             ObjectKind::Other => "object",
         }
     }
@@ -50,6 +53,8 @@ pub struct Object {
     pub digest: u128,
     /// The characters that it puts on the page, such as a note's number or an equation's symbols.
     pub printed: String,
+    /// How many characters are withheld.
+    pub length: usize,
     /// A picture's pixels.
     pub thumbnail: Option<ThumbnailSource>,
 }
@@ -57,7 +62,16 @@ pub struct Object {
 impl Object {
     /// An object that prints no characters and has no pixels.
     pub fn new(kind: ObjectKind, digest: u128) -> Self {
-        Object { kind, digest, printed: String::new(), thumbnail: None }
+        Object { kind, digest, printed: String::new(), length: 0, thumbnail: None }
+    }
+
+    /// What it is, in running text: `picture`, or `34 characters withheld`.
+    pub fn name(&self) -> String {
+        match (self.kind, self.length) {
+            (ObjectKind::Withheld, 1) => "1 character withheld".to_owned(),
+            (ObjectKind::Withheld, length) => format!("{length} characters withheld"),
+            (kind, _) => kind.name().to_owned(),
+        }
     }
 }
 
@@ -110,6 +124,12 @@ impl Thumbnail {
             })
         };
         Some(Thumbnail { bounds: (0..GRID * GRID).map(bounds).collect(), cells, size: (width, height) })
+    }
+
+    /// Whether it is black or nearly so all over.
+    pub fn is_dark(&self) -> bool {
+        const DARK: u8 = 0x30;
+        self.cells.iter().flatten().all(|&channel| channel < DARK)
     }
 
     /// Whether the two differ by no more than another encoding of one picture would.

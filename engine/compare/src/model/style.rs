@@ -59,6 +59,9 @@ pub struct Style {
     /// The text is a page number or page count, in a running line or a table of contents.
     #[serde(skip_serializing_if = "is_off")]
     pub page_number: bool,
+    /// The text is under a black box or a black highlight.
+    #[serde(skip_serializing_if = "is_off")]
+    pub blacked_out: bool,
     /// The address that the text links to; `#name` for a place in the document.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,

@@ -89,6 +89,9 @@ pub struct Quote {
     /// The page, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub page: Option<u32>,
+    /// How many characters of hidden text it stands for, where the words themselves are withheld.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<usize>,
 }
 
 named! {
@@ -156,6 +159,8 @@ named! {
         Properties = "properties",
         /// Pictures stored differently that look the same, or that cannot be judged.
         Pictures = "pictures",
+        /// Words that no reader can see. Unless this is reported, a change to them has only its place and length.
+        HiddenText = "hidden-text",
         /// Words of a scan that were misread, and that a closer look found to be the other version's.
         Recognition = "recognition",
     }
@@ -223,6 +228,8 @@ named! {
         WordsFiguresMismatch = "words-figures-mismatch",
         /// The new file carries tracked changes, and this change is not among them.
         UntrackedChange = "untracked-change",
+        /// The new file still holds words under a black box or a black highlight.
+        FailedRedaction = "failed-redaction",
     }
 }
 

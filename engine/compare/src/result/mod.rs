@@ -11,7 +11,7 @@ pub use script::{Edit, Move, Owner, Passage, Script, Step};
 use crate::{Document, Pair, Side};
 
 /// The verified differences between two documents.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Comparison {
     pub(crate) documents: Pair<Arc<Document>>,
     pub(crate) script: Script,
@@ -23,8 +23,21 @@ pub struct Comparison {
     pub(crate) verification: Verification,
 }
 
+/// Leaves out the text, which would end up in logs.
+impl std::fmt::Debug for Comparison {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Comparison")
+            .field("documents", &self.documents)
+            .field("changes", &self.changes.len())
+            .field("findings", &self.findings.len())
+            .field("warnings", &self.warnings.len())
+            .field("verification", &self.verification)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Comparison {
-    /// One of the two documents.
+    /// One of the two documents, without the comments, hidden text and properties that the settings withhold.
     pub fn document(&self, side: Side) -> &Document {
         &self.documents[side]
     }

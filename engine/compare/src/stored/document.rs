@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::places::Places;
@@ -69,7 +70,11 @@ struct StoredNode<'a> {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredObject<'a> {
     kind: ObjectKind,
+    /// Equal for equal content. For withheld words it only counts them off, and tells nothing of them.
     digest: String,
+    /// How many characters are withheld.
+    #[serde(default, skip_serializing_if = "is_default")]
+    length: usize,
     #[serde(default, skip_serializing_if = "str::is_empty")]
     printed: Cow<'a, str>,
 }
@@ -78,8 +83,29 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// Stands in for the digests of withheld paragraphs: each distinct one has the next number.
+pub(super) struct WithheldNumbers(FxHashMap<u128, u128>);
+
+impl WithheldNumbers {
+    pub fn new(documents: Pair<&Document>) -> Self {
+        let mut numbers = FxHashMap::default();
+        for document in [documents.old, documents.new] {
+            let objects = document.objects_in(0..document.text().len()).iter();
+            for (_, object) in objects.filter(|(_, object)| object.kind == ObjectKind::Withheld) {
+                let next = numbers.len() as u128;
+                numbers.entry(object.digest).or_insert(next);
+            }
+        }
+        WithheldNumbers(numbers)
+    }
+
+    fn digest_of(&self, object: &Object) -> u128 {
+        if object.kind == ObjectKind::Withheld { self.0[&object.digest] } else { object.digest }
+    }
+}
+
 impl<'a> StoredDocument<'a> {
-    pub fn new(document: &'a Document, places: &Places) -> Self {
+    pub fn new(document: &'a Document, places: &Places, numbers: &WithheldNumbers) -> Self {
         let ids = (0..document.nodes().len() as u32).map(NodeId);
         StoredDocument {
             file: document.origin().map(Cow::Borrowed),
@@ -88,7 +114,7 @@ impl<'a> StoredDocument<'a> {
             properties: Cow::Borrowed(document.properties()),
             styles: document.styles().into(),
             attributes: document.attribute_sets().into(),
-            nodes: ids.map(|id| StoredNode::new(document, places, id)).collect(),
+            nodes: ids.map(|id| StoredNode::new(document, places, numbers, id)).collect(),
         }
     }
 
@@ -137,7 +163,7 @@ impl<'a> StoredDocument<'a> {
 }
 
 impl<'a> StoredNode<'a> {
-    fn new(document: &'a Document, places: &Places, id: NodeId) -> Self {
+    fn new(document: &'a Document, places: &Places, numbers: &WithheldNumbers, id: NodeId) -> Self {
         let node = document.node(id);
         let (own, marked) = match node.kind.is_block() {
             true => (node.span.start..node.text.end, node.span.clone()),
@@ -148,7 +174,8 @@ impl<'a> StoredNode<'a> {
         let story = node.parent.is_none().then(|| document.story_of(id));
         let object = |(_, object): &'a (usize, Object)| StoredObject {
             kind: object.kind,
-            digest: format!("{:032x}", object.digest),
+            digest: format!("{:032x}", numbers.digest_of(object)),
+            length: object.length,
             printed: object.printed.as_str().into(),
         };
         let mut runs: Vec<_> =
@@ -207,7 +234,11 @@ impl<'a> StoredNode<'a> {
             let stored = objects.next().ok_or_else(|| malformed("an object is missing"))?;
             let digest =
                 u128::from_str_radix(&stored.digest, 16).map_err(|_| malformed("a digest is wrong"))?;
-            let object = Object { printed: stored.printed.to_string(), ..Object::new(stored.kind, digest) };
+            let object = Object {
+                printed: stored.printed.to_string(),
+                length: stored.length,
+                ..Object::new(stored.kind, digest)
+            };
             object_offsets.push(builder.push_object(object, style).start);
         }
         turn_pages(builder, usize::MAX);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::*;
-use document::StoredDocument;
+use document::{StoredDocument, WithheldNumbers};
 use places::{Place, Places};
 
 const SCHEMA: &str = "onediff.comparison/1";
@@ -138,6 +138,7 @@ impl Comparison {
             Step::Leave => StoredStep::Leave,
         });
         let moves = self.script.moves.iter();
+        let numbers = WithheldNumbers::new(Pair::from_fn(|side| self.document(side)));
         let stored = Stored {
             schema: SCHEMA.into(),
             verification: self.verification,
@@ -150,7 +151,9 @@ impl Comparison {
             moves: moves
                 .map(|found| StoredMove { passage: passage(&found.passage), change: found.change })
                 .collect(),
-            documents: Pair::from_fn(|side| StoredDocument::new(self.document(side), &places[side])),
+            documents: Pair::from_fn(|side| {
+                StoredDocument::new(self.document(side), &places[side], &numbers)
+            }),
         };
         let mut json = serde_json::to_vec(&stored).expect("plain data with string keys is valid JSON");
         json.push(b'\n');

@@ -32,7 +32,10 @@ pub(super) fn identities(
     });
     if is_inferred {
         let (tokens, passed) = inferred::unpartnered_objects(documents);
-        Side::BOTH.into_iter().for_each(|side| identities[side].retain(|at, _| tokens[side].contains(at)));
+        for side in Side::BOTH {
+            identities[side]
+                .retain(|at, identity| identity.kind == ObjectKind::Withheld || tokens[side].contains(at));
+        }
         return (identities, passed);
     }
     // Of several text boxes in one paragraph, an unchanged one must meet its own twin; an edited one meets any.

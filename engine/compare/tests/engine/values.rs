@@ -286,3 +286,21 @@ fn a_defined_term_and_a_label_are_typed_in_every_language() {
         );
     }
 }
+
+#[test]
+fn a_mark_before_three_digits_is_read_only_in_a_language_that_is_sure() {
+    let open = "amount; € 250.000; ?; € 350.000; ?";
+    check("Il prezzo convenuto per la fornitura è di ", " oltre le imposte dovute.", open);
+    check("Priset för hela leveransen är ", " och ska betalas i förskott.", open);
+    check("Cena za celou dodávku činí ", " bez daně.", open);
+    check(
+        "Der Kunde zahlt für die Lieferung und den Einbau ",
+        " an den Lieferanten.",
+        "amount; € 250.000; EUR 250000; € 350.000; EUR 350000",
+    );
+    check(
+        "Priset för hela leveransen är ",
+        " i förskott.",
+        "amount; € 1.250.000; EUR 1250000; € 99,50; EUR 99.5",
+    );
+}

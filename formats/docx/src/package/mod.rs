@@ -1,6 +1,7 @@
 //! A Word file's zip archive, with the parts that were replaced or added since it was opened.
 
 mod relationships;
+mod tidy;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
@@ -9,12 +10,14 @@ use std::sync::{Arc, OnceLock};
 use onediff_compare::Limit;
 pub(crate) use relationships::{Relationship, Relationships, split_name};
 use rustc_hash::FxHashMap;
+pub use tidy::FileKind;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use crate::Limits;
 use crate::error::{Error, Result};
-use crate::xml::{Xml, dialect};
+use crate::xml::edit::{Edit, edited};
+use crate::xml::{Element, Xml, dialect};
 
 pub(crate) const CONTENT_TYPES: &str = "[Content_Types].xml";
 /// Up to this size a file may be as repetitive as it likes.
@@ -183,9 +186,21 @@ impl Package {
         self.set(name, Content::Bytes(Arc::new(bytes)));
     }
 
-    pub fn remove(&mut self, name: &str) {
+    /// Edits the elements of a part, if the package has it. An unchanged part keeps its bytes.
+    pub fn edit(&mut self, name: &str, edit: impl FnMut(Element<'_>) -> Edit) -> Result<()> {
+        match self.xml(name)?.and_then(|xml| edited(&xml, edit)) {
+            Some(text) => self.put_xml(name, text).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.name.as_str())
+    }
+
+    fn retain(&mut self, stays: impl Fn(&str) -> bool) {
         let entries = Arc::make_mut(&mut self.entries);
-        entries.retain(|entry| key(&entry.name) != key(name));
+        entries.retain(|entry| stays(&entry.name));
         self.by_key =
             Arc::new(entries.iter().enumerate().map(|(index, entry)| (key(&entry.name), index)).collect());
     }

@@ -118,12 +118,6 @@ impl Relationships {
         moved
     }
 
-    pub fn remove(&mut self, id: &str) {
-        self.by_id.clear();
-        std::mem::take(&mut self.list).into_iter().filter(|own| own.id != id).for_each(|own| self.push(own));
-        self.is_edited = true;
-    }
-
     pub fn push(&mut self, relationship: Relationship) {
         self.by_id.insert(relationship.id.clone(), self.list.len());
         self.list.push(relationship);

@@ -52,7 +52,8 @@ impl Reader {
         is_inline: bool,
         read: fn(&mut Self, Element<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (open, key) = (self.tokens.len(), xxh3_64(wrapper.name().as_bytes()));
+        let open = self.tokens.len();
+        let key = xxh3_64(wrapper.name().as_bytes()) ^ crate::controls::state(wrapper);
         self.push_empty(Kind::Open, wrapper.index);
         read(self, wrapper.child(Tag::ControlContent).unwrap_or(wrapper))?;
         let close = self.tokens.len();
@@ -71,7 +72,9 @@ impl Reader {
             let message = "a document embedded for Word to import (altChunk) was not read; \
                 open the file in Word and save it again";
             self.warn("docx.not-read", message.to_owned());
-            key = self.related_digest(&element.attribute("r:id").unwrap_or_default()).unwrap_or(1) as u64;
+            key = self
+                .related_digest(&element.attribute("r:id").unwrap_or_default())
+                .map_or(1, |digests| digests.whole as u64);
         } else if element.subtree().any(|found| found.tag() == Tag::Text && !found.inner().trim().is_empty())
         {
             self.warn(
@@ -86,7 +89,8 @@ impl Reader {
 
     fn table_part(&mut self, element: Element<'_>, kind: NodeKind) -> Result<()> {
         self.push_empty(Kind::Enter, element.index);
-        let outer = std::mem::replace(&mut self.within, kind);
+        let outer = (self.within, self.ground);
+        (self.within, self.ground) = (kind, self.ground_in(element));
         if kind == NodeKind::Cell {
             let own = element.child(Tag::CellProperties);
             let span = own.and_then(|own| own.named("w:gridSpan")?.number("w:val")).unwrap_or(1);
@@ -103,7 +107,7 @@ impl Reader {
             self.blocks(element)?;
         }
         self.builder.close();
-        self.within = outer;
+        (self.within, self.ground) = outer;
         self.push_empty(Kind::Leave, element.index);
         Ok(())
     }
@@ -133,7 +137,9 @@ impl Reader {
             attributes,
         });
         (self.paragraph_format, self.paragraph_start) = (format, self.tokens.len());
+        let text_start = self.builder.offset();
         paragraph.into_iter().try_for_each(|paragraph| self.inline(paragraph))?;
+        self.settle_unprinted_fields(text_start);
         let start = self.builder.offset();
         self.builder.close();
         let section_index = self.source.sections.len() as u32;

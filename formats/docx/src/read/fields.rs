@@ -1,11 +1,16 @@
 //! Fields, simple and complex, as the same four tokens: begin, code, separator and end.
 
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Reader;
 use crate::error::Result;
-use crate::source::{Kind, Link, NONE};
-use crate::xml::Element;
+use crate::shown::chosen_entry;
+use crate::source::{Kind, Link, NONE, Token, Visibility};
+use crate::xml::{Element, Tag};
+
+/// Entries for indexes and tables, and data that programs keep: fields that print nothing where they stand.
+const UNPRINTED_FIELDS: [&str; 7] = ["XE", "TC", "TA", "RD", "SET", "PRIVATE", "ADDIN"];
 
 const PAGE_FIELDS: [&str; 4] = ["PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES"];
 
@@ -27,6 +32,24 @@ pub(super) struct OpenField {
     parts: Vec<usize>,
     /// It is a link and nothing more, so a `w:hyperlink` says the same.
     is_plain_link: bool,
+    /// Its begin is hidden text.
+    is_unseen: bool,
+}
+
+/// The elements that begin a field which does not end in this story.
+///
+/// Such a field would take in all that follows. Its parts are carried as they are, and the text is read as text.
+pub(super) fn endless(story: Element<'_>) -> FxHashSet<u32> {
+    let mut open = Vec::new();
+    let own = story.outline(|found| found.tag() == Tag::TextBox && found.index != story.index);
+    for found in own.filter(|found| found.tag() == Tag::FieldCharacter) {
+        match found.attribute("w:fldCharType").as_deref() {
+            Some("begin") => open.push(found.index),
+            Some("end") => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.into_iter().collect()
 }
 
 impl Reader {
@@ -41,7 +64,7 @@ impl Reader {
 
     pub(super) fn field_character(&mut self, element: Element<'_>, format: u32) {
         match element.attribute("w:fldCharType").as_deref() {
-            Some("begin") => {
+            Some("begin") if !self.endless_fields.contains(&element.index) => {
                 let shown = element.named("w:ffData").and_then(form_value);
                 self.begin_field(element.index, &shown.unwrap_or_default(), format);
             }
@@ -63,7 +86,16 @@ impl Reader {
         let mut result = outer.map(|outer| outer.result).unwrap_or_default();
         result.is_hidden |= outer.is_some_and(|outer| outer.is_in_code);
         let (code, parts) = Default::default();
-        self.fields.push(OpenField { begin, is_in_code: true, result, code, parts, is_plain_link: false });
+        let is_unseen = self.is_hidden(format);
+        self.fields.push(OpenField {
+            begin,
+            is_in_code: true,
+            result,
+            code,
+            parts,
+            is_plain_link: false,
+            is_unseen,
+        });
     }
 
     /// However many runs a code was cut into, it is one token.
@@ -109,6 +141,7 @@ impl Reader {
         let (begin, end) = (field.begin as usize, self.tokens.len() - 1);
         self.tokens[begin].partner = end as u32;
         self.finish_field(&field, Some(end));
+        self.mark_if_private(&field);
         if field.is_plain_link
             && begin >= self.paragraph_start
             && self.tokens[begin..].iter().all(|t| t.link == 0)
@@ -120,6 +153,34 @@ impl Reader {
             }
             for part in field.parts.into_iter().chain([begin, end]) {
                 (self.tokens[part].kind, self.tokens[part].is_code) = (Kind::Noise, false);
+            }
+        }
+    }
+
+    /// A field of which no page shows anything is private as a whole, code and all.
+    fn mark_if_private(&mut self, field: &OpenField) {
+        let tokens = &mut self.tokens[field.begin as usize..];
+        if tokens[0].is_code || tokens.iter().any(|token| !token.span().is_empty() || !token.is_inline) {
+            return;
+        }
+        let name = field.code.split_whitespace().next().unwrap_or_default();
+        if field.is_unseen || tokens.iter().any(|token| token.visibility == Visibility::Unseen) {
+            withhold(tokens, Visibility::Unseen);
+        } else if UNPRINTED_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            self.unprinted.push((field.begin as usize..self.tokens.len(), field.code.clone()));
+        }
+    }
+
+    /// Withholds the unprinted fields of the paragraph that began at `start`, unless they only repeat its words, as
+    /// `TC "The Parties" \l 1` does beside a heading.
+    pub(super) fn settle_unprinted_fields(&mut self, start: usize) {
+        for (tokens, code) in std::mem::take(&mut self.unprinted) {
+            let shown = self.builder.text()[start..].to_lowercase();
+            let words =
+                code.split(|c: char| !c.is_alphanumeric() && c != '\\').filter(|word| !word.is_empty());
+            let is_switch = |word: &str| word.starts_with('\\') && word.len() == 2 || word.len() == 1;
+            if !words.skip(1).all(|word| is_switch(word) || shown.contains(&word.to_lowercase())) {
+                withhold(&mut self.tokens[tokens], Visibility::Unprinted);
             }
         }
     }
@@ -145,6 +206,13 @@ impl Reader {
     }
 }
 
+fn withhold(field: &mut [Token], visibility: Visibility) {
+    let parts = field.iter_mut().filter(|token| token.is_field_part() || token.kind == Kind::Hidden);
+    for token in parts.filter(|token| !token.is_private()) {
+        token.visibility = visibility;
+    }
+}
+
 /// What a check box or drop-down form field shows, which is in no run.
 fn form_value(data: Element<'_>) -> Option<String> {
     if let Some(check) = data.named("w:checkBox") {
@@ -152,11 +220,7 @@ fn form_value(data: Element<'_>) -> Option<String> {
             check.is_on(if check.named("w:checked").is_some() { "w:checked" } else { "w:default" });
         return Some(if is_checked { "☒" } else { "☐" }.to_owned());
     }
-    let list = data.named("w:ddList")?;
-    let chosen =
-        list.value_of("w:result").or_else(|| list.value_of("w:default")).and_then(|n| n.parse().ok());
-    let mut entries = list.children().filter(|child| child.name() == "w:listEntry");
-    Some(entries.nth(chosen.unwrap_or(0))?.attribute("w:val")?.into_owned())
+    Some(chosen_entry(data.named("w:ddList")?)?.attribute("w:val")?.into_owned())
 }
 
 /// The address of a `HYPERLINK` field, and whether the code says no more than that.

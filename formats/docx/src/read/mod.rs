@@ -9,13 +9,15 @@ mod properties;
 mod runs;
 mod sections;
 mod styles;
+mod unseen;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub(crate) use numbering::Numbering;
 use onediff_compare::{
-    AttributesId, Builder, Document, Formatting, Label, NodeId, NodeKind, Slot, Structure, StyleId, Warning,
+    AttributesId, Builder, Document, Formatting, Label, NodeId, NodeKind, Slot, Span, Structure, StyleId,
+    Warning,
 };
 pub(crate) use properties::{default_value, properties};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,7 +28,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::Revisions;
 use crate::error::{Error, Result};
 use crate::package::Package;
-use crate::resolve::{Notes, resolve_part};
+use crate::resolve::settle_part;
 use crate::source::{Kind, Link, Part, Source, Story, Token};
 use crate::xml::{Element, Tag, Xml};
 
@@ -34,7 +36,7 @@ pub(crate) fn read_package(package: Package, revisions: Revisions) -> Result<(Do
     read(package, revisions, None)
 }
 
-/// Reads a resolved redline for its proof, which needs no typed labels and can reuse the host's lists.
+/// Reads a resolved redline for its proof, which needs no typed labels or private stories, and can reuse the host's lists.
 pub(crate) fn read_resolved(package: Package, host: &Source) -> Result<(Document, Source)> {
     read(package, Revisions::Refuse, Some(host))
 }
@@ -66,6 +68,8 @@ fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Re
         formats: Vec::new(),
         links: vec![Link::default()],
         field_codes: Vec::new(),
+        blended_words: Vec::new(),
+        hidden_passages: 0,
         styles,
         numbering,
         has_even_pages: settings.as_ref().is_some_and(|xml| xml.root().is_on("w:evenAndOddHeaders")),
@@ -78,8 +82,13 @@ fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Re
     reader.defer(NodeKind::Body, part, body, None);
     reader.read_deferred()?;
     reader.defer_headers_and_footers()?;
-    reader.defer_comments()?;
     reader.read_deferred()?;
+    if host.is_none() {
+        reader.is_past_pages = true;
+        reader.defer_comments()?;
+        reader.read_deferred()?;
+        reader.add_hidden_text();
+    }
     reader.read_file_properties();
     if reader.source.has_revisions {
         // Headers that no page shows would carry their revisions into a redline.
@@ -105,8 +114,7 @@ fn settled(package: &mut Package, name: &str, revisions: Revisions) -> Result<Op
     // Google Docs writes a change record into every table grid.
     let is_real =
         xml.root().subtree().any(|found| found.tag().is_revision() && found.name() != "w:tblGridChange");
-    let text = resolve_part(&xml, &|_| revisions != Revisions::Reject, &Notes::default());
-    Ok(Some((package.put_xml(name, text)?, is_real)))
+    Ok(Some((settle_part(package, name, xml, revisions != Revisions::Reject)?, is_real)))
 }
 
 /// A story that waits its turn, since the model takes one at a time.
@@ -135,15 +143,26 @@ struct Reader {
     attribute_ids: FxHashMap<u32, AttributesId>,
     /// By run format, paragraph format, link and page-number flag; none for hidden text.
     style_ids: FxHashMap<(u32, u32, u32, bool), Option<StyleId>>,
-    part_digests: FxHashMap<String, u128>,
+    part_digests: FxHashMap<String, objects::Digests>,
+    /// By run format and paragraph format.
+    inks: FxHashMap<(u32, u32), unseen::Ink>,
+    has_blank_pages: Option<bool>,
+    unseen: Vec<unseen::Passage>,
+    /// Whether all that the pages show has been read, and comments are in hand.
+    is_past_pages: bool,
 
     /// The story that is being read, and the state within it.
     story: usize,
     tokens: Vec<Token>,
     within: NodeKind,
+    ground: unseen::Ground,
     fields: Vec<fields::OpenField>,
+    /// The `w:fldChar` elements that begin a field which never ends.
+    endless_fields: FxHashSet<u32>,
     paragraph_format: u32,
     paragraph_start: usize,
+    /// The tokens and the code of each of the paragraph's fields that print nothing.
+    unprinted: Vec<(Span, String)>,
     link: u32,
 }
 
@@ -164,12 +183,19 @@ impl Reader {
             attribute_ids: FxHashMap::default(),
             style_ids: FxHashMap::default(),
             part_digests: FxHashMap::default(),
+            inks: FxHashMap::default(),
+            has_blank_pages: None,
+            unseen: Vec::new(),
+            is_past_pages: false,
             story: 0,
             tokens: Vec::new(),
             within: NodeKind::Body,
+            ground: unseen::Ground::Clear,
             fields: Vec::new(),
+            endless_fields: FxHashSet::default(),
             paragraph_format: 0,
             paragraph_start: 0,
+            unprinted: Vec::new(),
             link: 0,
         }
     }
@@ -218,6 +244,9 @@ impl Reader {
                 self.builder.story(kind, anchor, slots);
             }
             let xml = self.part().xml.clone();
+            self.ground =
+                if kind == NodeKind::TextBox { unseen::Ground::Unknown } else { unseen::Ground::Clear };
+            self.endless_fields = fields::endless(xml.element(element));
             self.container(xml.element(element))?;
             self.abandon_open_fields();
             self.source.stories[story].tokens = std::mem::take(&mut self.tokens);

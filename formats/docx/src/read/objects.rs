@@ -1,6 +1,5 @@
 //! What stands in the text as one object: pictures, shapes, text boxes, equations and note references.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
 use onediff_compare::{NodeKind, Object, ObjectKind, StyleId, Thumbnail, ThumbnailSource};
@@ -9,10 +8,20 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
 
 use super::Reader;
 use super::numerals::numeral;
+use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
 use crate::package::{Package, is_xml};
+use crate::shown::{self, Crop};
 use crate::source::Kind;
 use crate::xml::{Element, Tag};
+
+/// Those of a part that the text refers to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Digests {
+    pub whole: u128,
+    /// Without a picture's metadata.
+    shown: u128,
+}
 
 /// Footnotes and endnotes.
 #[derive(Default)]
@@ -56,6 +65,14 @@ impl Reader {
             notes.count += 1;
             object.printed = numeral(notes.count, &notes.format);
         }
+        if self.is_hidden(format) {
+            // A note whose reference is hidden is not printed either.
+            let words =
+                note.map(|(part, element)| words_within(self.source.parts[part].xml.element(element)));
+            let words = words.unwrap_or_default();
+            self.push_unseen(reference, &words, xxh3_64(words.as_bytes()));
+            return Ok(());
+        }
         if let Some((part, element)) = note {
             self.defer(kind, part, element, Some(self.builder.offset()));
         }
@@ -98,9 +115,13 @@ impl Reader {
     pub(super) fn drawing(&mut self, element: Element<'_>, format: u32) -> Result<()> {
         let shown =
             element.children().next().filter(|_| element.tag() == Tag::Alternatives).unwrap_or(element);
-        let style = self.visible_style(format);
+        let is_unseen = self.is_hidden(format) || is_hidden_drawing(shown);
+        let style = self.visible_style(format).filter(|_| !is_unseen);
         let (first_story, part) = (self.source.stories.len(), self.part().clone());
         let (mut content, mut frame) = (Xxh3::new(), Xxh3::new());
+        // What stays of the references when the drawing is carried into another file.
+        let mut carried = Xxh3::new();
+        let is_cropped = shown.subtree().any(|found| Crop::of(found).is_some());
         let (mut kind, mut printed, mut pictures) = (ObjectKind::Other, String::new(), Vec::new());
         for found in shown.outline(|found| found.tag() == Tag::TextBox) {
             match found.name() {
@@ -112,6 +133,7 @@ impl Reader {
                         Some(self.builder.offset()),
                     );
                     content.update(b"text box");
+                    carried.update(b"text box");
                 }
                 "w:txbxContent" => found
                     .subtree()
@@ -133,15 +155,25 @@ impl Reader {
                 found.attributes().filter(|(name, _)| name.starts_with("r:")).collect();
             references.sort();
             for (_, id) in references {
-                content.update(&self.related_digest(&id)?.to_le_bytes());
+                let digests = self.related_digest(&id)?;
+                content.update(&digests.whole.to_le_bytes());
+                if !is_cropped && !shown::is_embedded_document(found) && found.name() != "a14:imgLayer" {
+                    carried.update(&digests.shown.to_le_bytes());
+                }
                 if matches!(found.name(), "a:blip" | "v:imagedata") {
                     pictures.extend(part.relationships.part_with_id(&id));
                 }
             }
         }
         content.update(printed.as_bytes());
+        carried.update(printed.as_bytes());
+        frame.update(&content.digest().to_le_bytes());
         let Some(style) = style else {
-            self.push_empty(Kind::Hidden, element.index).key = content.digest();
+            if is_unseen {
+                self.push_unseen(element, &(words_within(shown) + &printed), content.digest());
+            } else {
+                self.push_empty(Kind::Hidden, element.index).key = content.digest();
+            }
             return Ok(());
         };
         let mut object = Object::new(kind, content.digest128());
@@ -155,16 +187,19 @@ impl Reader {
             object.thumbnail = Some(thumbnail(self.source.package.clone(), name.clone()));
         }
         self.push_object(Kind::Drawing, element, object, style, first_story);
-        self.tokens.last_mut().into_iter().for_each(|token| token.extra = frame.digest() as u32);
+        if let Some(token) = self.tokens.last_mut() {
+            (token.key, token.extra) = (carried.digest(), frame.digest() as u32);
+        }
         Ok(())
     }
 
     /// A digest of what a relationship leads to. A chart or diagram counts by its text and numbers.
-    pub(super) fn related_digest(&mut self, id: &str) -> Result<u128> {
+    pub(super) fn related_digest(&mut self, id: &str) -> Result<Digests> {
         let relationships = self.part().relationships.clone();
-        let Some(relationship) = relationships.get(id) else { return Ok(0) };
+        let Some(relationship) = relationships.get(id) else { return Ok(Digests::default()) };
         let Some(name) = relationships.part(relationship) else {
-            return Ok(xxh3_64(relationship.target.as_bytes()).into());
+            let whole = xxh3_64(relationship.target.as_bytes()).into();
+            return Ok(Digests { whole, shown: whole });
         };
         if let Some(&known) = self.part_digests.get(&name) {
             return Ok(known);
@@ -173,11 +208,18 @@ impl Reader {
         let digest = match is_xml(&name).then(|| package.xml(&name)) {
             Some(Ok(Some(xml))) => {
                 let leaves = xml.root().subtree().filter(|found| found.is_leaf());
-                xxh3_128(
-                    leaves.flat_map(|leaf| leaf.inner().split_whitespace()).collect::<String>().as_bytes(),
-                )
+                let text: String = leaves.flat_map(|leaf| leaf.inner().split_whitespace()).collect();
+                let whole = xxh3_128(text.as_bytes());
+                Digests { whole, shown: whole }
             }
-            _ => xxh3_128(&package.bytes(&name)?.unwrap_or_default()),
+            _ => {
+                let bytes = package.bytes(&name)?.unwrap_or_default();
+                let whole = xxh3_128(&bytes);
+                Digests {
+                    whole,
+                    shown: shown::without_metadata(&bytes).map_or(whole, |bare| xxh3_128(&bare)),
+                }
+            }
         };
         Ok(*self.part_digests.entry(name).or_insert(digest))
     }
@@ -208,12 +250,7 @@ fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut Stri
 
 fn thumbnail(package: Package, name: String) -> ThumbnailSource {
     Arc::new(move || {
-        let bytes = package.bytes(&name).ok()??;
-        let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
-        let mut limits = image::Limits::default();
-        limits.max_alloc = Some(package.limits.pixels.saturating_mul(4));
-        reader.limits(limits);
-        let pixels = reader.decode().ok()?.into_rgba8();
+        let pixels = shown::decode(&package.bytes(&name).ok()??, package.limits.pixels)?;
         Thumbnail::new(pixels.width() as usize, pixels.height() as usize, |x, y| {
             let [red, green, blue, alpha] = pixels.get_pixel(x as u32, y as u32).0.map(u32::from);
             [red, green, blue].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8)

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reader;
 use crate::error::Result;
-use crate::source::{Kind, Link};
+use crate::source::{Kind, Link, Visibility};
 use crate::xml::{Element, Tag};
 
 const XML_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
@@ -139,13 +139,35 @@ impl Reader {
     }
 
     fn text(&mut self, element: Element<'_>, format: u32) {
-        let mut text = self.spaced_text(element);
+        let text = self.spaced_text(element);
         if text.is_empty() {
             return;
         }
         let Some(style) = self.visible_style(format) else {
-            return self.push_empty(Kind::Hidden, element.index).key = xxh3_64(text.as_bytes());
+            return self.unprinted(element, format, &text, xxh3_64(text.as_bytes()));
         };
+        let (visibility, words) = (self.visibility(format), text.trim());
+        if visibility == Visibility::Shown || words.is_empty() {
+            return self.visible_text(element, text, style);
+        }
+        // The spaces around unseen words still part their neighbours.
+        let start = text.len() - text.trim_start().len();
+        self.visible_text(element, text[..start].into(), style);
+        self.push_blended(element, words, visibility);
+        self.visible_text(element, text[start + words.len()..].into(), style);
+    }
+
+    /// Adds run content that is hidden, is part of a field's code, or has no characters.
+    fn unprinted(&mut self, element: Element<'_>, format: u32, text: &str, key: u64) {
+        let is_in_code = self.fields.last().is_some_and(|field| field.is_in_code || field.result.is_hidden);
+        if self.is_hidden(format) && !is_in_code && !text.is_empty() {
+            self.push_unseen(element, text, key);
+        } else {
+            self.push_empty(Kind::Hidden, element.index).key = key;
+        }
+    }
+
+    fn visible_text(&mut self, element: Element<'_>, mut text: Cow<'_, str>, style: StyleId) {
         let mut push = |text: &str, key: u64| {
             let start = self.builder.push(text, style).start;
             if !text.is_empty() {
@@ -172,7 +194,7 @@ impl Reader {
                 let start = self.builder.push(text, style).start;
                 self.push(Kind::Character, start, element.index).key = key;
             }
-            None => self.push_empty(Kind::Hidden, element.index).key = key ^ xxh3_64(text.as_bytes()),
+            None => self.unprinted(element, format, text, key ^ xxh3_64(text.as_bytes())),
         }
     }
 }

@@ -1,14 +1,14 @@
-//! Bookmarks and comments. The host's all stay; another file's come over once, if the host lacks them.
+//! Bookmarks and comments. The host's all stay; another file's come over once, if the host lacks them and they
+//! are not withheld. A bookmark that the carried text points at always does.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use onediff_compare::Warning;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plain::write_text;
 use super::revision::Stamps;
-use super::{Borrowed, Writer};
+use super::{Borrowed, File, Writer};
 use crate::error::Result;
 use crate::source::{FileId, Kind, Source};
 use crate::xml::{Element, Tag};
@@ -59,6 +59,22 @@ fn bookmarks(source: &Source) -> BTreeMap<String, Tie> {
     named.filter(|(_, tie)| ends.contains(tie)).collect()
 }
 
+/// In small letters, the names that the links and fields on a file's pages point at.
+fn cited_names(file: File<'_>) -> FxHashSet<String> {
+    let File { document, source } = file;
+    let stories =
+        source.stories.iter().zip(document.stories()).filter(|(_, story)| !document.is_private(story));
+    let (mut links, mut names) = (FxHashSet::default(), FxHashSet::default());
+    for token in stories.flat_map(|(own, _)| &own.tokens).filter(|token| !token.is_private()) {
+        if token.kind == Kind::FieldCode {
+            names.extend(source.field_codes[token.extra as usize].split([' ', '"']).map(str::to_lowercase));
+        } else if token.link != 0 && !token.span().is_empty() && links.insert(token.link) {
+            names.extend(source.link(token).address.strip_prefix('#').map(str::to_lowercase));
+        }
+    }
+    names
+}
+
 /// Each anchored comment, with what makes it the same comment in another file.
 fn comments(source: &Source) -> Vec<(String, Borrowed<'_>)> {
     let stories = source.stories.iter().filter(|story| story.kind.name() == "comment");
@@ -80,7 +96,7 @@ fn comments(source: &Source) -> Vec<(String, Borrowed<'_>)> {
 }
 
 impl<'a> Annotations<'a> {
-    pub fn new(host: &'a Source, others: &[&'a Source], own: Vec<Vec<String>>, stamps: &mut Stamps) -> Self {
+    pub fn new(host: &'a Source, others: &[File<'a>], own: Vec<Vec<String>>, stamps: &mut Stamps) -> Self {
         let own = own.into_iter().map(|lines| (stamps.id(), lines)).collect();
         let mut this = Annotations { own, ..Annotations::default() };
         if others.is_empty() {
@@ -91,16 +107,20 @@ impl<'a> Annotations<'a> {
         let mut known: FxHashMap<String, usize> = FxHashMap::default();
         comments(host).into_iter().for_each(|(identity, _)| *known.entry(identity).or_default() += 1);
         let mut forwarded = FxHashSet::default();
-        for &other in others {
-            let addresses = other.links.iter().filter_map(|link| link.address.strip_prefix('#'));
-            let words = other.field_codes.iter().flat_map(|code| code.split([' ', '"']));
-            let cited: FxHashSet<String> = addresses.chain(words).map(str::to_lowercase).collect();
+        for &file in others {
+            let (other, withheld) = (file.source, file.document.withheld());
+            let cited = std::cell::LazyCell::new(|| cited_names(file));
             for (name, tie) in bookmarks(other) {
                 only_own.remove(&name);
                 // Editors leave hidden bookmarks everywhere; only those that something points at matter.
-                if (!name.starts_with('_') || cited.contains(&name)) && names.insert(name) {
+                let is_wanted = || !withheld.hidden_text && !name.starts_with('_') || cited.contains(&name);
+                if !names.contains(&name) && is_wanted() {
+                    names.insert(name);
                     this.imported.insert(tie, stamps.id());
                 }
+            }
+            if withheld.comments {
+                continue;
             }
             let mut seen: FxHashMap<String, usize> = FxHashMap::default();
             for (identity, comment) in comments(other) {
@@ -138,22 +158,19 @@ impl<'a> Annotations<'a> {
 
 impl Writer<'_> {
     /// Of a note that several reviewers added, only the first one's is written, so a comment may lose its place.
-    pub fn write_comments(&mut self) -> Result<Vec<Warning>> {
+    pub fn write_comments(&mut self) -> Result<()> {
         let comments = std::mem::take(&mut self.annotations.comments).into_iter();
         let (comments, lost): (Vec<_>, Vec<_>) =
             comments.partition(|(id, ..)| self.annotations.cited.contains(id));
-        let lost = lost.iter().filter(|lost| comments.iter().all(|kept| kept.1 != lost.1)).map(
-            |(_, identity, _)| {
-                let (author, words) = identity.split_once('\0').unwrap_or_default();
-                Warning::new(
-                    "docx.not-carried",
-                    format!("the Word redline has no place for a comment by {author}: “{words}”"),
-                )
-            },
-        );
-        let warnings = lost.collect();
+        for (_, identity, _) in lost.iter().filter(|lost| comments.iter().all(|kept| kept.1 != lost.1)) {
+            let (author, words) = identity.split_once('\0').unwrap_or_default();
+            self.warn(
+                "docx.not-carried",
+                format!("the Word redline has no place for a comment by {author}: “{words}”"),
+            );
+        }
         if comments.is_empty() && self.annotations.own.is_empty() {
-            return Ok(warnings);
+            return Ok(());
         }
         self.rewrite_part("comments", |this, root, out| {
             out.extend(root.map(Element::inner));
@@ -176,7 +193,6 @@ impl Writer<'_> {
                 out.push_str("</w:comment>");
             }
             Ok(())
-        })?;
-        Ok(warnings)
+        })
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::interleave::{Look, interleave};
 use super::merge::Merged;
-use super::plan::{Plan, Stories, TwoWay};
+use super::plan::{Host, Plan, Stories, TwoWay};
 use super::revision::Credit;
 use super::{Borrowed, File, remarks};
 use crate::source::{SLOTS, Section, Source};
@@ -68,15 +68,10 @@ impl<'a> Review<'a> {
 }
 
 impl<'a> Combined<'a> {
-    pub fn new(
-        combination: &'a Combination,
-        original: File<'a>,
-        copies: &[Option<File<'a>>],
-        is_plain: bool,
-    ) -> Self {
+    pub fn new(combination: &'a Combination, host: Host<'a>, copies: &[Option<File<'a>>]) -> Self {
+        let original = host.file;
         let review = |(reviewer, &copy): (usize, &Option<File<'a>>)| {
-            let plan =
-                TwoWay::new(combination.comparison(reviewer), Side::Old, original, copy, is_plain, &[], None);
+            let plan = TwoWay::new(combination.comparison(reviewer), host, copy, &[], None);
             Review::new(plan, copy.unwrap_or(original))
         };
         let reviews: Vec<Review<'a>> = copies.par_iter().enumerate().map(review).collect();
@@ -171,7 +166,7 @@ impl<'a> Plan<'a> for Combined<'a> {
         self.reviews.iter().flat_map(|review| review.plan.paired()).collect()
     }
 
-    fn other_files(&self) -> Vec<(Credit, &'a Source)> {
+    fn other_files(&self) -> Vec<(Credit, File<'a>)> {
         let reviews = self.reviews.iter().enumerate();
         reviews
             .filter_map(|(at, review)| Some((Credit::of(at), review.plan.other_files().first()?.1)))

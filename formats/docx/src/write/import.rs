@@ -1,16 +1,19 @@
-//! Copies markup into the redline. What comes from another file brings its styles, lists, links and media.
+//! Copies markup into the redline. What comes from another file brings its styles, lists, links and media,
+//! and nothing that its pages do not show.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::{OpenPart, put_relationships};
-use super::{Borrowed, Writer};
+use super::{Borrowed, File, Writer};
 use crate::error::Result;
 use crate::package::{Relationship, Relationships, key};
+use crate::shown::{self, Crop};
 use crate::source::{FileId, Source};
+use crate::xml::edit::Edit;
 use crate::xml::{Element, Tag, escape, unescape};
 
 /// Parts that lead to parts, as a chart leads to its workbook, go no deeper than this.
@@ -36,10 +39,21 @@ const UNIQUE_ATTRIBUTES: [&str; 5] =
 pub(super) struct Imports {
     /// The name that each of another file's parts has here.
     parts: FxHashMap<(FileId, String), String>,
+    /// The files of which only what the pages show is taken.
+    withholding: FxHashSet<FileId>,
+    /// That of the picture being copied.
+    crop: Option<Crop>,
     content_types: FxHashMap<FileId, BTreeMap<String, String>>,
     clashes: FxHashMap<FileId, BTreeMap<String, String>>,
     last_shape_id: Option<u32>,
     depth: usize,
+}
+
+impl Imports {
+    pub fn new(others: &[File<'_>], is_clean: bool) -> Imports {
+        let withholding = others.iter().filter(|file| is_clean || file.document.withheld().hidden_text);
+        Imports { withholding: withholding.map(|file| file.source.id()).collect(), ..Imports::default() }
+    }
 }
 
 /// Writes an element in its own way, and says whether it did.
@@ -65,6 +79,15 @@ impl<'a> Writer<'a> {
         if special(self, element, out)? || !is_original && self.is_left_behind(from.source, element) {
             return Ok(());
         }
+        let withholds = self.withholds(from.source);
+        let outer_crop = self.imports.crop;
+        if withholds {
+            if shown::is_embedded_document(element) {
+                self.warn_of_left_out("the documents behind the other file's charts and embedded objects");
+                return Ok(());
+            }
+            self.imports.crop = Crop::of(element).or(outer_crop);
+        }
         if is_original {
             out.push_str(element.start_tag());
         } else {
@@ -73,9 +96,23 @@ impl<'a> Writer<'a> {
         if element.is_leaf() {
             out.push_str(element.inner());
         }
-        element.children().try_for_each(|child| self.copy_with(from.with(child), special, out))?;
+        for child in element.children().filter(|&child| !withholds || !is_unshown(element, child)) {
+            self.copy_with(from.with(child), special, out)?;
+        }
         out.push_str(element.end_tag());
+        self.imports.crop = outer_crop;
         Ok(())
+    }
+
+    /// Whether only what the pages of this file show is taken from it.
+    pub fn withholds(&self, source: &Source) -> bool {
+        self.imports.withholding.contains(&source.id())
+    }
+
+    fn warn_of_left_out(&mut self, what: &str) {
+        let message =
+            format!("the Word redline leaves out {what}, which no page shows, so that they are not sent");
+        self.warn("docx.not-carried", message);
     }
 
     /// Writes a start tag in the form that needs an end tag.
@@ -111,8 +148,11 @@ impl<'a> Writer<'a> {
         out: &mut String,
     ) -> Result<()> {
         let (source, is_foreign) = (from.source, !self.is_own(from.source));
+        let withholds = self.withholds(source);
         let mut attributes: Vec<(Cow<'_, str>, Cow<'_, str>)> = Vec::new();
         for (name, value) in element.attributes().filter(|(name, _)| !UNIQUE_ATTRIBUTES.contains(name)) {
+            let shown = if withholds { shown::shown_attribute(element, name, value) } else { Some(value) };
+            let Some(value) = shown else { continue };
             let value = match (element.tag(), name) {
                 (_, "id") if element.name() == "wp:docPr" => self.fresh_shape_id().to_string().into(),
                 _ if !is_foreign => value,
@@ -191,7 +231,10 @@ impl<'a> Writer<'a> {
 
     /// Copies a part, and those that it leads to, under a free name.
     fn import_part(&mut self, source: &Source, name: &str) -> Result<Option<String>> {
-        if let Some(known) = self.imports.parts.get(&(source.id(), name.to_owned())) {
+        // Each crop of a picture hides other parts of it.
+        let known_as =
+            (source.id(), self.imports.crop.map_or(name.to_owned(), |crop| format!("{name} {crop:?}")));
+        if let Some(known) = self.imports.parts.get(&known_as) {
             return Ok(Some(known.clone()));
         }
         let Some(bytes) = source.package.bytes(name)?.filter(|_| self.imports.depth < MAX_PART_DEPTH) else {
@@ -208,11 +251,12 @@ impl<'a> Writer<'a> {
         let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"/._-".contains(c), "_");
         let mut part = OpenPart::new(self.reserve_part(&plain, &content_type));
         self.package.put_bytes(&part.name, bytes);
-        self.imports.parts.insert((source.id(), name.to_owned()), part.name.clone());
+        let left_out = if self.withholds(source) { self.keep_what_shows(&part.name)? } else { Vec::new() };
+        self.imports.parts.insert(known_as, part.name.clone());
 
         let own: Relationships = source.package.relationships(name)?;
         self.imports.depth += 1;
-        for relationship in own.iter() {
+        for relationship in own.iter().filter(|found| !left_out.contains(&found.id)) {
             let target = match own.part(relationship) {
                 Some(next) => {
                     self.import_part(source, &next)?.map(|next| part.relationships.target_for(&next))
@@ -228,4 +272,41 @@ impl<'a> Writer<'a> {
         put_relationships(&mut self.package, &part);
         Ok(Some(part.name))
     }
+
+    /// Takes out of an imported picture or chart what the page does not show. Gives the ids that it no longer uses.
+    fn keep_what_shows(&mut self, name: &str) -> Result<Vec<String>> {
+        let mut left_out = Vec::new();
+        if crate::package::is_xml(name) && self.package.xml(name).is_ok() {
+            self.package.edit(name, |element| {
+                if !shown::is_embedded_document(element) {
+                    return Edit::Keep;
+                }
+                left_out.extend(element.attribute("r:id").map(String::from));
+                Edit::Drop
+            })?;
+            if !left_out.is_empty() {
+                self.warn_of_left_out("the documents behind the other file's charts and embedded objects");
+            }
+            return Ok(left_out);
+        }
+        let bytes = self.package.bytes(name)?.unwrap_or_default();
+        if let Some(bare) =
+            self.imports.crop.and_then(|crop| crop.blank_outside(&bytes, self.package.limits.pixels))
+        {
+            self.warn_of_left_out("the cropped parts of the other file's pictures");
+            self.package.put_bytes(name, bare);
+        } else if let Some(bare) = shown::without_metadata(&bytes) {
+            self.warn_of_left_out("the authors and captions stored in the other file's pictures");
+            self.package.put_bytes(name, bare);
+        }
+        Ok(left_out)
+    }
+}
+
+/// The reader tells the hidden runs of a story; those in markup that is copied whole are told here.
+fn is_unshown(parent: Element<'_>, child: Element<'_>) -> bool {
+    let is_hidden = matches!(child.tag(), Tag::Run)
+        && child.child(Tag::RunProperties).is_some_and(|own| own.is_on("w:vanish"))
+        && child.child(Tag::FieldCharacter).is_none();
+    is_hidden || shown::is_remark(parent, child)
 }

@@ -76,9 +76,10 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         let formats = Pair::from_fn(|side| self.merged.token(item, side).map(|token| token.format));
         let shares_run = matches!(token.kind, Kind::Text | Kind::Character);
+        let shares_run = shares_run && !self.merged.restyled.contains_key(&at);
         if !shares_run || self.line.run != Some((formats, item.credit)) {
             self.line.close_run();
-            let properties = self.run_properties(item, "")?;
+            let properties = self.run_properties(self.merged.restyled.get(&at).unwrap_or(item), "")?;
             self.line.markup.extend(["<w:r>", &properties]);
             self.line.run = Some((formats, item.credit));
         }
@@ -171,6 +172,10 @@ impl<'a> StoryWriter<'_, 'a> {
             let new = indexes.new.map(|story| plan.story_name(item.credit.version, story));
             plan.stories(Pair { new, ..indexes }, item.credit)
         };
+        if let Some(words) = version.source.blended(token) {
+            spaced(text, &escape(words), out);
+            return Ok(());
+        }
         match (token.kind, version.element(token)) {
             (Kind::Text, _) if token.key != 0 => spaced(text, &format!("&#{};", token.key), out),
             (Kind::Text, Some(_)) => spaced(text, &escape(&version.document.text()[item.span(side)]), out),

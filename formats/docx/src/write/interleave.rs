@@ -92,35 +92,38 @@ impl<'a> Weaver<'_, 'a> {
             let moved = first.moved.filter(|_| next.moved.is_some());
             Item { moved, credit: first.credit.with(next.credit), ..first }
         });
-        let item = joined.unwrap_or_else(|| {
-            let old = (&self.merged.versions.old, self.merged.token(&pieces[0], Side::Old));
-            let distance = |a: Option<&Item>, b: &Item| {
-                let own =
-                    |item: &Item| (self.merged.version(item, Side::New), self.merged.token(item, Side::New));
-                let (first, second) = (a.map_or(old, own), own(b));
-                let versions = Pair::new(a, Some(b)).map(|item| Some(item?.credit.version));
-                first.1.zip(second.1).map_or(0, |(x, y)| {
-                    distance(Pair::new((first.0, x), (second.0, y)), |own| {
-                        self.is_same_section(own, versions)
-                    })
-                })
-            };
-            let Some((most, chosen)) =
-                pieces.iter().rev().map(|piece| (distance(None, piece), piece)).max_by_key(|(most, _)| *most)
-            else {
-                return pieces[0];
-            };
-            let agreeing = pieces.iter().filter(|piece| {
-                most > 0 && distance(None, piece) == most && distance(Some(chosen), piece) < most
-            });
-            Item {
-                credit: agreeing.fold(chosen.credit, |credit, piece| credit.with(piece.credit)),
-                ..*chosen
-            }
-        });
+        let kept = self.most_restyled(pieces.iter().filter(|piece| piece.only().is_none()));
+        if let Some((_, restyled)) = kept.filter(|&(distance, _)| distance > 0 && joined.is_some()) {
+            self.merged.restyled.insert(self.merged.items.len(), restyled);
+        }
+        let item = joined.or(kept.map(|(_, item)| item)).unwrap_or(pieces[0]);
         let token = self.merged.any(&item);
         self.is_at_start = token.kind == Kind::Mark || !token.is_inline;
         self.merged.items.push(item);
+    }
+
+    /// Of the pieces that reviewers kept, the one whose look changed most, and by how much. It is credited to all
+    /// who agree with it.
+    fn most_restyled<'p>(
+        &self,
+        pieces: impl DoubleEndedIterator<Item = &'p Item> + Clone,
+    ) -> Option<(u8, Item)> {
+        let own = |item: &Item| (self.merged.version(item, Side::New), self.merged.token(item, Side::New));
+        let old = (&self.merged.versions.old, self.merged.token(pieces.clone().next()?, Side::Old));
+        let distance = |a: Option<&Item>, b: &Item| {
+            let (first, second) = (a.map_or(old, own), own(b));
+            let versions = Pair::new(a, Some(b)).map(|item| Some(item?.credit.version));
+            first.1.zip(second.1).map_or(0, |(x, y)| {
+                distance(Pair::new((first.0, x), (second.0, y)), |own| self.is_same_section(own, versions))
+            })
+        };
+        let measured = pieces.clone().rev().map(|piece| (distance(None, piece), piece));
+        let (most, chosen) = measured.max_by_key(|(most, _)| *most)?;
+        let agreeing = pieces.filter(|piece| {
+            most > 0 && distance(None, piece) == most && distance(Some(chosen), piece) < most
+        });
+        let credit = agreeing.fold(chosen.credit, |credit, piece| credit.with(piece.credit));
+        Some((most, Item { credit, ..*chosen }))
     }
 
     fn is_same_section(

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use onediff_compare::{Document, MARK, Move, Owner, Pair, Passage, Side, Span, Step};
 use onediff_text::{Algorithm, Interner};
+use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::revision::Credit;
@@ -97,6 +98,8 @@ pub(super) struct Merged<'a> {
     /// The new versions of any further authors.
     pub further: Vec<Version<'a>>,
     pub items: Vec<Item>,
+    /// For the position of an item that one author deleted, the same item as another author formatted it.
+    pub restyled: FxHashMap<usize, Item>,
     /// In the body: who answers for the last section, and where the writer's own comments start and end.
     pub ending: Credit,
     pub remarks: Vec<Remark>,
@@ -117,7 +120,14 @@ pub(super) type SectionSides<'a> = Pair<Option<(&'a Source, &'a Section)>>;
 
 impl<'a> Merged<'a> {
     pub fn new(versions: Pair<Version<'a>>, items: Vec<Item>) -> Self {
-        Merged { versions, further: Vec::new(), items, ending: Credit::FIRST, remarks: Vec::new() }
+        Merged {
+            versions,
+            further: Vec::new(),
+            items,
+            restyled: FxHashMap::default(),
+            ending: Credit::FIRST,
+            remarks: Vec::new(),
+        }
     }
 
     pub fn version(&self, item: &Item, side: Side) -> &Version<'a> {

@@ -20,6 +20,7 @@ mod properties;
 mod remarks;
 mod revision;
 mod sections;
+mod settings;
 mod settle;
 mod shapes;
 mod story;
@@ -30,15 +31,17 @@ use onediff_compare::{Chain, Combination, Comparison, Document, Pair, Side, Warn
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::RedlineOptions;
+use crate::clean::{Removed, remove_traces, without_unseen};
 use crate::error::{Error, Result};
 use crate::package::Package;
 use crate::proof::{self, Flaw, Trial};
+use crate::read::read_package;
 use crate::source::Source;
 use crate::xml::{Element, Tag};
+use crate::{RedlineOptions, Revisions};
 use chained::Steps;
 use combined::Combined;
-use plan::{Plan, Stories, TwoWay};
+use plan::{Host, Plan, Stories, TwoWay};
 pub(crate) use properties::{Borrowed, TABLE_GROUPS};
 
 /// A revision has a bit for each of its authors.
@@ -49,6 +52,13 @@ const MOST_AUTHORS: usize = u32::BITS as usize;
 pub(crate) struct File<'a> {
     pub document: &'a Document,
     pub source: &'a Source,
+}
+
+/// The host as a clean redline takes it. What its pages show has the same offsets as before.
+fn cleaned(host: Option<&Source>, options: &RedlineOptions) -> Result<Option<Source>> {
+    let Some(source) = host.filter(|_| options.clean) else { return Ok(None) };
+    let package = without_unseen(source, &mut Removed::default())?;
+    Ok(Some(read_package(package, Revisions::Accept)?.1))
 }
 
 pub(crate) fn redline(
@@ -83,18 +93,21 @@ fn two_way(
     });
     let host = [options.host, options.host.other()].into_iter().find(|&side| files[side].is_some());
     let (host, is_plain) = (host.unwrap_or(options.host), host.is_none());
+    let clean_host = cleaned(sources[host], options)?;
     let made;
     let own = match files[host] {
-        Some(file) => file,
+        Some(file) => {
+            *files[host].insert(File { source: clean_host.as_ref().unwrap_or(file.source), ..file })
+        }
         None => {
-            made = plain::word_file(comparison.document(host))?;
+            made = plain::word_file(comparison.document(host), options.clean)?;
             *files[host].insert(File { document: &made.0, source: &made.1 })
         }
     };
+    let hosting = Host { side: host, file: own, is_plain, is_clean: options.clean };
     let attempt = |coarse: &[Flaw]| -> Result<(Vec<u8>, Vec<Flaw>, Vec<Warning>)> {
-        let plan = TwoWay::new(comparison, host, own, files[host.other()], is_plain, coarse, steps);
-        let Written { package, bytes, lost, .. } =
-            write(&plan, host, own.source, authors, options.date.as_deref())?;
+        let plan = TwoWay::new(comparison, hosting, files[host.other()], coarse, steps);
+        let Written { package, bytes, lost, .. } = write(&plan, host, own.source, authors, options)?;
         let check = |side: Side| {
             let trial = Trial { redline: &package, host: own.source, side, accepts: &|_| side == Side::New };
             match files[side] {
@@ -126,17 +139,18 @@ pub(crate) fn combined(
     combination: &Combination,
     original: Option<&Source>,
     copies: &[Option<&Source>],
-    date: Option<&str>,
+    options: &RedlineOptions,
 ) -> Result<(Vec<u8>, Vec<Warning>)> {
     let names = combination.reviewers();
     if names.len() > MOST_AUTHORS {
         return Err(Error::TooManyAuthors(MOST_AUTHORS));
     }
+    let clean_host = cleaned(original, options)?;
     let made;
-    let own = match original {
+    let own = match clean_host.as_ref().or(original) {
         Some(source) => File { document: combination.original(), source },
         None => {
-            made = plain::word_file(combination.original())?;
+            made = plain::word_file(combination.original(), options.clean)?;
             File { document: &made.0, source: &made.1 }
         }
     };
@@ -145,8 +159,9 @@ pub(crate) fn combined(
         original.and(copies.get(reviewer).copied().flatten()).map(|source| File { document, source })
     };
     let copies: Vec<_> = (0..names.len()).map(copy).collect();
-    let plan = Combined::new(combination, own, &copies, original.is_none());
-    let Written { package, bytes, authors, lost } = write(&plan, Side::Old, own.source, names, date)?;
+    let host = Host { side: Side::Old, file: own, is_plain: original.is_none(), is_clean: options.clean };
+    let plan = Combined::new(combination, host, &copies);
+    let Written { package, bytes, authors, lost } = write(&plan, Side::Old, own.source, names, options)?;
     let check = |reviewer: Option<usize>| {
         let accepts = |revision: Element<'_>| {
             let made_by = revision.number("w:id").and_then(|id| authors.get(&(id as u64)));
@@ -190,12 +205,14 @@ struct Writer<'a> {
     notes: [notes::Notes<'a>; 2],
     sections: sections::Sections<'a>,
     story_count: usize,
+    /// What could not be carried.
+    lost: Vec<Warning>,
 }
 
 /// The host's package with a plan's revisions in it.
 struct Written {
     package: Package,
-    /// The same, as a file.
+    /// The same as a file, and cleaned if that was asked for.
     bytes: Vec<u8>,
     /// Those of each revision, by its id.
     authors: FxHashMap<u64, u32>,
@@ -207,11 +224,12 @@ fn write<'a>(
     host: Side,
     source: &'a Source,
     authors: &[String],
-    date: Option<&str>,
+    options: &RedlineOptions,
 ) -> Result<Written> {
-    let credited = plan.other_files();
-    let others: Vec<&Source> = credited.iter().map(|&(_, other)| other).collect();
-    let mut stamps = revision::Stamps::new(source, authors, date);
+    let (credits, files): (Vec<_>, Vec<File>) = plan.other_files().into_iter().unzip();
+    let others: Vec<&Source> = files.iter().map(|file| file.source).collect();
+    let credited: Vec<_> = credits.into_iter().zip(others.iter().copied()).collect();
+    let mut stamps = revision::Stamps::new(source, authors, options.date.as_deref());
     let mut writer = Writer {
         plan,
         host,
@@ -219,13 +237,14 @@ fn write<'a>(
         package: source.package.clone(),
         part: parts::OpenPart::of(&source.parts[0]),
         catalog: parts::Catalog::new(source, &others),
-        imports: import::Imports::default(),
-        annotations: annotations::Annotations::new(source, &others, plan.comments(), &mut stamps),
+        imports: import::Imports::new(&files, options.clean),
+        annotations: annotations::Annotations::new(source, &files, plan.comments(), &mut stamps),
         lists: lists::Lists::new(source, host, &others, &plan.paired()),
         styles: styles::ImportedStyles::default(),
         notes: notes::Notes::of(source),
         sections: sections::Sections::default(),
         story_count: 0,
+        lost: Vec::new(),
         stamps,
     };
     writer.plan_sections()?;
@@ -243,11 +262,23 @@ fn write<'a>(
     }
     writer.write_headers_and_footers()?;
     writer.write_notes()?;
-    let lost = writer.write_comments()?;
+    writer.write_comments()?;
     writer.write_styles(&credited)?;
     writer.write_lists()?;
     let authors = std::mem::take(&mut writer.stamps.authors);
-    let (package, bytes) = writer.finish(root, &content)?;
+    let mut lost = std::mem::take(&mut writer.lost);
+    lost.extend(settings::unlock(&mut writer.package)?);
+    let (package, mut bytes) = writer.finish(root, &content)?;
+    // Settling the host's own revisions may have left their pictures and links behind.
+    if options.clean || source.has_revisions {
+        let mut tidied = package.clone();
+        if options.clean {
+            remove_traces(&mut tidied, &mut Removed::default())?
+        } else {
+            tidied.prune()?
+        }
+        bytes = tidied.save()?;
+    }
     Ok(Written { package, bytes, authors, lost })
 }
 
@@ -255,6 +286,13 @@ impl Writer<'_> {
     fn story(&mut self, stories: Stories, out: &mut String) -> Result<()> {
         let merged = self.plan.merged(stories);
         story::StoryWriter::write(self, &merged, out)
+    }
+
+    fn warn(&mut self, code: &str, message: impl Into<String>) {
+        let warning = Warning::new(code, message);
+        if !self.lost.contains(&warning) {
+            self.lost.push(warning);
+        }
     }
 
     fn is_own(&self, source: &Source) -> bool {
@@ -283,7 +321,9 @@ mod tests {
         }
         (0..2).for_each(|_| builder.close());
         builder.paragraph("This stays.");
-        plain::word_file(&builder.finish()).map(|(document, source)| (Arc::new(document), source)).unwrap()
+        plain::word_file(&builder.finish(), false)
+            .map(|(document, source)| (Arc::new(document), source))
+            .unwrap()
     }
 
     #[test]
@@ -292,8 +332,11 @@ mod tests {
         let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), &Settings::default());
         let files = read.as_ref().map(|(document, source)| File { document, source });
         let written = |coarse: &[Flaw]| {
-            let plan = TwoWay::new(&comparison, Side::New, files.new, Some(files.old), false, coarse, None);
-            write(&plan, Side::New, files.new.source, &["Legal".to_owned()], None).unwrap().package
+            let host = Host { side: Side::New, file: files.new, is_plain: false, is_clean: false };
+            let plan = TwoWay::new(&comparison, host, Some(files.old), coarse, None);
+            write(&plan, Side::New, files.new.source, &["Legal".to_owned()], &RedlineOptions::default())
+                .unwrap()
+                .package
         };
         let flaws = |redline: &Package, accept: bool, side: Side| {
             Trial { redline, host: files.new.source, side, accepts: &|_| accept }

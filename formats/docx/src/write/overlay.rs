@@ -154,6 +154,8 @@ impl Layer<'_, '_> {
     fn edit(&mut self, edit: &Edit) {
         let (mut removed, mut added) = (edit.spans[self.host].clone(), edit.spans[self.host.other()].clone());
         let own_text = self.own.document.text();
+        // A plain host ends where the stories that are withheld begin.
+        removed = removed.start.min(own_text.len())..removed.end.min(own_text.len());
         let ends_with_mark = Pair::new(&own_text[removed.clone()], &self.other.text()[added.clone()])
             .map(|t| t.ends_with(MARK));
         let end = removed.end;

@@ -5,16 +5,13 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use memchr::memmem;
-use rustc_hash::FxHashSet;
 
 use super::Writer;
-use crate::error::{Error, Result};
-use crate::package::{CONTENT_TYPES, Package, Relationships, key, split_name};
+use crate::error::Result;
+use crate::package::{FileKind, Package, Relationships, split_name};
 use crate::source::{Part, Source};
 use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
-use crate::xml::{DECLARATION, Element, Tag, Xml, escape};
-
-const DOCUMENT: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml";
+use crate::xml::{DECLARATION, Element, Tag, Xml};
 
 pub(super) struct OpenPart {
     pub name: String,
@@ -199,64 +196,15 @@ impl Writer<'_> {
     /// Stores the main part and the content types. Gives the package, and the same as a file.
     pub fn finish(mut self, root: Element<'_>, content: &str) -> Result<(Package, Vec<u8>)> {
         let main = self.catalog.document(Root::Own(root), content);
-        self.write_content_types()?;
+        put_relationships(&mut self.package, &self.part);
+        if !self.catalog.types.is_empty() {
+            self.package.set_content_types(&self.catalog.types)?;
+        }
+        self.package.set_kind(FileKind::Document)?;
         let mut saved = self.package.clone();
         saved.put_bytes(&self.part.name, main.clone().into_bytes());
         let (parsed, bytes) = rayon::join(|| self.package.put_xml(&self.part.name, main), || saved.save());
         parsed.and(bytes).map(|bytes| (self.package, bytes))
-    }
-
-    /// Also writes the main part's relationships.
-    fn write_content_types(&mut self) -> Result<()> {
-        // Word refuses a file called .docx that is a template or has macros.
-        let mut gone = Vec::new();
-        if self
-            .package
-            .content_types()?
-            .get(&key(&format!("/{}", self.part.name)))
-            .is_none_or(|own| own != DOCUMENT)
-        {
-            self.catalog.types.push((self.part.name.clone(), DOCUMENT.to_owned()));
-            gone = self.drop_macros()?;
-        }
-        put_relationships(&mut self.package, &self.part);
-        if self.catalog.types.is_empty() {
-            return Ok(());
-        }
-        let missing = || Error::Damaged(format!("{CONTENT_TYPES} is missing"));
-        let types = self.package.xml(CONTENT_TYPES)?.ok_or_else(missing)?;
-        let (root, mut out) = (types.root(), DECLARATION.to_owned());
-        let named = self.catalog.types.iter().map(|(name, _)| name).chain(&gone);
-        let replaced: FxHashSet<String> = named.map(|name| key(&format!("/{name}"))).collect();
-        let kept = root
-            .children()
-            .filter(|own| !own.attribute("PartName").is_some_and(|name| replaced.contains(&key(&name))));
-        root.open(&mut out);
-        out.extend(kept.map(Element::markup));
-        let prefix = root.name().trim_end_matches("Types");
-        for (name, content_type) in &self.catalog.types {
-            let (name, content_type) = (escape(name), escape(content_type));
-            _ = write!(out, "<{prefix}Override PartName=\"/{name}\" ContentType=\"{content_type}\"/>");
-        }
-        root.close(&mut out);
-        self.package.put_bytes(CONTENT_TYPES, out.into_bytes());
-        Ok(())
-    }
-
-    /// Removes the macro project and key bindings with the parts that they lead to, and names them all.
-    fn drop_macros(&mut self) -> Result<Vec<String>> {
-        let mut gone = Vec::new();
-        let own = self.part.relationships.clone();
-        for found in own.iter().filter(|found| matches!(found.kind(), "vbaProject" | "keyMapCustomizations"))
-        {
-            self.part.relationships.remove(&found.id);
-            let Some(name) = own.part(found) else { continue };
-            let further = self.package.relationships(&name)?;
-            gone.extend(further.iter().filter_map(|found| further.part(found)));
-            gone.extend([Relationships::part_name(&name), name]);
-        }
-        gone.iter().for_each(|name| self.package.remove(name));
-        Ok(gone)
     }
 }
 

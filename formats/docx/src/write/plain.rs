@@ -1,10 +1,11 @@
 //! Makes a plain Word file of a document that came in another format, to be the host of a redline.
 //!
-//! Its text has the document's own offsets, so the script applies to it as it is. Every story is in the body.
+//! Its text has the document's own offsets, so the script applies to it as it is. Every story is in the body,
+//! apart from the last ones if they are private and not to be shown.
 
 use std::fmt::Write;
 
-use onediff_compare::{Document, NodeId, NodeKind, OBJECT, OPTIONAL_HYPHEN};
+use onediff_compare::{Document, NodeId, NodeKind, OBJECT, OPTIONAL_HYPHEN, Story};
 
 use crate::Revisions;
 use crate::error::{Error, Result};
@@ -17,9 +18,17 @@ use crate::xml::{DECLARATION, escape, is_allowed};
 const TEXT_WIDTH: usize = 9026;
 const HEADING_SIZES: [u8; 3] = [30, 26, 22];
 
-pub(super) fn word_file(document: &Document) -> Result<(Document, Source)> {
+/// Whether a plain host has a story in its body.
+pub(super) fn shows(document: &Document, story: &Story, is_clean: bool) -> bool {
+    if is_clean { !document.is_private(story) } else { !document.is_withheld(story) }
+}
+
+pub(super) fn word_file(document: &Document, is_clean: bool) -> Result<(Document, Source)> {
+    let is_shown = |story| shows(document, story, is_clean);
+    let stories = &document.stories()[..=document.stories().iter().rposition(is_shown).unwrap_or(0)];
+    let length = stories.last().map_or(0, |last| document.node(last.root).span.end);
     let mut body = format!("{DECLARATION}<w:document xmlns:w=\"{WORD}\"><w:body>");
-    document.stories().iter().for_each(|story| children(document, story.root, &mut body));
+    stories.iter().for_each(|story| children(document, story.root, &mut body));
     body.push_str(
         "<w:sectPr><w:pgSz w:w=\"11906\" w:h=\"16838\"/><w:pgMar w:top=\"1440\" w:right=\"1440\" \
          w:bottom=\"1440\" w:left=\"1440\" w:header=\"720\" w:footer=\"720\" w:gutter=\"0\"/></w:sectPr>\
@@ -46,7 +55,7 @@ pub(super) fn word_file(document: &Document) -> Result<(Document, Source)> {
     package.put_xml("word/styles.xml", styles())?;
     let made = crate::read::read_package(package, Revisions::Accept)?;
     // Word ends a body with a paragraph, so there may be one mark more.
-    match made.0.text().len().checked_sub(document.text().len()) {
+    match made.0.text().len().checked_sub(length) {
         Some(0 | 1) => Ok(made),
         _ => Err(Error::Proof("the text could not be set as a Word file".to_owned())),
     }

@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 use super::chained::Steps;
 use super::merge::{self, Merged, Version};
 use super::revision::Credit;
-use super::{File, overlay, remarks, settle};
+use super::{File, overlay, plain, remarks, settle};
 use crate::proof::Flaw;
-use crate::source::Source;
 
 /// The story of each version that stands at one place, as its position in that version's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -36,7 +35,7 @@ pub(super) trait Plan<'a> {
     fn paired(&self) -> Vec<Arc<Merged<'a>>>;
 
     /// The Word files beside the host.
-    fn other_files(&self) -> Vec<(Credit, &'a Source)>;
+    fn other_files(&self) -> Vec<(Credit, File<'a>)>;
 
     /// What [`Stories`] calls a story of this author's new version.
     fn story_name(&self, _version: u16, story: usize) -> usize {
@@ -59,6 +58,17 @@ pub(super) trait Plan<'a> {
     }
 }
 
+/// The file that a redline is written into.
+#[derive(Clone, Copy)]
+pub(super) struct Host<'a> {
+    pub side: Side,
+    pub file: File<'a>,
+    /// It was made for the purpose, and has every story in its body.
+    pub is_plain: bool,
+    /// Nothing private may be in it, whatever the comparison shows.
+    pub is_clean: bool,
+}
+
 /// The plan for one comparison.
 pub(super) struct TwoWay<'a> {
     comparison: &'a Comparison,
@@ -71,25 +81,36 @@ pub(super) struct TwoWay<'a> {
     coarse: Vec<(Side, usize)>,
     /// The versions between the two, if each step is to be an author.
     steps: Option<&'a Steps<'a>>,
+    /// Whether what the other file's pages do not show is left out.
+    withholds: bool,
 }
 
 impl<'a> TwoWay<'a> {
-    /// With `is_plain`, the host was made for the purpose and has every story in its body. The places of
-    /// `flaws` are marked whole.
+    /// The places of `flaws` are marked whole.
     pub fn new(
         comparison: &'a Comparison,
-        host: Side,
-        own: File<'a>,
+        host: Host<'a>,
         other: Option<File<'a>>,
-        is_plain: bool,
         flaws: &[Flaw],
         steps: Option<&'a Steps<'a>>,
     ) -> Self {
+        let Host { side: host, file: own, is_plain, is_clean } = host;
         let coarse =
             flaws.iter().filter(|flaw| flaw.is_in_wording()).map(|flaw| (flaw.side, flaw.offset)).collect();
         let (edits, paired) = Default::default();
-        let mut plan = TwoWay { comparison, host, own, other, edits, paired, coarse, steps };
+        let withholds = is_clean || comparison.document(host.other()).withheld().hidden_text;
+        let mut plan = TwoWay { comparison, host, own, other, edits, paired, coarse, steps, withholds };
         let mut scripted = scripted_stories(comparison);
+        // Only a plain host has a place for comments and hidden text, in its body.
+        scripted.retain(|(stories, _)| {
+            Side::BOTH.into_iter().all(|side| {
+                let document = comparison.document(side);
+                let story = stories.indexes[side].map(|story| &document.stories()[story]);
+                story.is_none_or(|story| {
+                    !document.is_private(story) || is_plain && plain::shows(document, story, is_clean)
+                })
+            })
+        });
         if other.is_none() {
             plan.edits = overlay::Edits::new(comparison, host, &scripted, is_plain);
             scripted = vec![(Stories::BODY, &[])];
@@ -135,6 +156,9 @@ impl<'a> TwoWay<'a> {
         };
         self.coarse.iter().for_each(|&(side, offset)| settle::coarsen(&mut merged, side, offset));
         settle::pair_markers(&mut merged);
+        if self.withholds {
+            settle::leave_out_private(&mut merged, self.host.other());
+        }
         settle::share_last_marks(&mut merged);
         settle::check_moves(&mut merged);
         merged
@@ -153,8 +177,8 @@ impl<'a> Plan<'a> for TwoWay<'a> {
         self.paired.iter().map(|(_, merged)| merged.clone()).collect()
     }
 
-    fn other_files(&self) -> Vec<(Credit, &'a Source)> {
-        self.other.iter().map(|file| (Credit::FIRST, file.source)).collect()
+    fn other_files(&self) -> Vec<(Credit, File<'a>)> {
+        self.other.iter().map(|&file| (Credit::FIRST, file)).collect()
     }
 
     fn style_credit(&self, name: &str, credit: Credit) -> Credit {

@@ -40,6 +40,7 @@ impl<'a> Borrowed<'a> {
         };
         let settings = |own: Borrowed<'_>| {
             let mut found = properties(own.element);
+            found.retain(|name, _| !name.starts_with("tblCaption") && !name.starts_with("tblDescription"));
             if own.element.is_some_and(|element| element.tag() == Tag::Section) {
                 found.retain(|name, value| {
                     value != default_value(name) && value != "portrait" && value != "nextpage"
@@ -91,7 +92,11 @@ impl<'a> Writer<'a> {
         let children = parent.element.into_iter().flat_map(Element::children);
         let mut own =
             children.filter(|c| !matches!(c.tag(), Tag::RunProperties | Tag::Section | Tag::PartReference));
-        own.try_for_each(|child| self.copy(parent.with(child), out))
+        let withholds = self.withholds(parent.source);
+        let is_remark = |child| parent.element.is_some_and(|own| crate::shown::is_remark(own, child));
+        own.try_for_each(|child| {
+            if withholds && is_remark(child) { Ok(()) } else { self.copy(parent.with(child), out) }
+        })
     }
 
     pub fn table_properties(

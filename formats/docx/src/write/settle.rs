@@ -10,7 +10,8 @@ use crate::source::{Kind, NONE, Token};
 /// How far ahead a marker's counterpart is sought.
 const LOOKAHEAD: usize = 64;
 
-/// Shares the markers that print nothing wherever both versions agree on them, and replaces broken fields whole.
+/// Shares the markers that print nothing wherever both versions agree on them. Replaces broken fields whole, and
+/// the controls whose state differs, since neither can be tracked in part.
 pub(super) fn pair_markers(merged: &mut Merged<'_>) {
     let mut items = Vec::with_capacity(merged.items.len());
     for gap in merged.items.chunk_by(|a, b| a.only().is_some() && b.only().is_some()) {
@@ -27,12 +28,16 @@ pub(super) fn pair_markers(merged: &mut Merged<'_>) {
         })
     };
     let mut items = Vec::with_capacity(merged.items.len());
+    // For each side, the key of the innermost control in the paragraph that the other side does not share.
+    let mut lone_controls: Pair<Vec<u64>> = Pair::default();
     // Within a stretch that is replaced, all that is deleted comes before all that is inserted.
     let mut inserted = Vec::new();
     for item in &merged.items {
         let token = merged.any(item);
         let is_wrapper = matches!(token.kind, Kind::Open | Kind::Close);
-        let is_broken = in_broken_field(item);
+        let has_two_states =
+            lone_controls.old.last().zip(lone_controls.new.last()).is_some_and(|(old, new)| old != new);
+        let is_broken = in_broken_field(item) || has_two_states && token.kind != Kind::Mark;
         let is_shared = item.only().is_none()
             && !is_broken
             && (!is_wrapper || item.index(Side::New).is_some_and(|index| is_whole.new[index]));
@@ -43,6 +48,13 @@ pub(super) fn pair_markers(merged: &mut Merged<'_>) {
             items.push(*item);
             continue;
         }
+        for side in Side::BOTH.into_iter().filter(|&side| token.is_inline && item.index(side).is_some()) {
+            match token.kind {
+                Kind::Open => lone_controls[side].push(token.key),
+                Kind::Close => drop(lone_controls[side].pop()),
+                _ => {}
+            }
+        }
         items.extend(item.index(Side::Old).map(|_| item.half(Side::Old)));
         inserted.extend(item.index(Side::New).map(|_| item.half(Side::New)));
         if !token.is_inline || token.kind == Kind::Mark && !is_broken {
@@ -50,6 +62,13 @@ pub(super) fn pair_markers(merged: &mut Merged<'_>) {
         }
     }
     items.append(&mut inserted);
+    merged.items = items;
+}
+
+/// Drops what only `side` has and no page shows.
+pub(super) fn leave_out_private(merged: &mut Merged<'_>, side: Side) {
+    let mut items = std::mem::take(&mut merged.items);
+    items.retain(|item| item.only() != Some(side) || !merged.any(item).is_private());
     merged.items = items;
 }
 

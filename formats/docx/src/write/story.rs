@@ -8,6 +8,7 @@ use super::merge::{Item, Merged};
 use super::properties::Borrowed;
 use super::revision::Revision;
 use super::settle::is_passive;
+use crate::controls::is_binding;
 use crate::error::Result;
 use crate::source::{Kind, Token};
 use crate::xml::{Element, Tag};
@@ -146,7 +147,7 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
                     .for_each(|element| element.close(self.out));
             }
             Kind::Mark => self.paragraph(at)?,
-            Kind::Open => self.open_wrapper(item)?,
+            Kind::Open => self.open_wrapper(at)?,
             Kind::Close => self.close_wrapper(item),
             Kind::Marker => self.marker(at),
             _ => self.inline(at)?,
@@ -165,7 +166,9 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             && self.merged.version(item, side.other()).tokens.is_empty()
             && !item.is_sealed
             && self.merged.items[at + 1..].iter().all(|later| is_passive(self.merged.any(later)));
-        let properties = self.paragraph_properties(item, Revision::of(item).filter(|_| !is_lasting))?;
+        // A section's own properties are written for the item itself.
+        let look = self.merged.restyled.get(&at).filter(|_| token.key == 0).unwrap_or(item);
+        let properties = self.paragraph_properties(look, Revision::of(item).filter(|_| !is_lasting))?;
         let element = version.element(token);
         if element.is_none() && properties.is_empty() && self.line.markup.is_empty() {
             return Ok(());
@@ -210,7 +213,43 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         Ok(())
     }
 
-    fn open_wrapper(&mut self, item: &Item) -> Result<()> {
+    /// Whether anything is tracked within the wrapper that the host opens at `at`.
+    fn holds_revision(&self, at: usize) -> bool {
+        let host = self.writer.host;
+        let close = self.merged.token(&self.merged.items[at], host).map(|open| open.partner as usize);
+        let mut within = self.merged.items[at..].iter().take_while(|item| item.index(host) != close);
+        within.any(|item| item.only().is_some() && !is_passive(self.merged.any(item)))
+    }
+
+    /// The properties of a host's control whose text is tracked, without what would overrule that text.
+    ///
+    /// A bound control shows its store, which has only one version, and LibreOffice then drops the revisions.
+    fn loosened(&mut self, item: &Item, properties: Element<'a>) -> String {
+        // Against a PDF or text file, the control is shared whatever its state should now be.
+        let sources = Side::BOTH.map(|side| self.merged.version(item, side).source.id());
+        let has_one_state = sources[0] == sources[1];
+        let mut markup = String::new();
+        properties.open(&mut markup);
+        for setting in properties.children() {
+            match setting.name() {
+                _ if is_binding(setting) => self.writer.warn(
+                    "docx.unbound",
+                    "in the Word redline, a content control whose text changed is no longer linked to its data, \
+                     which would overwrite the tracked text",
+                ),
+                "w:showingPlcHdr" if has_one_state => {}
+                "w:date" if has_one_state => {
+                    markup.extend([&setting.tag_without(|name| name == "w:fullDate"), setting.inner(), setting.end_tag()])
+                }
+                _ => markup.push_str(setting.markup()),
+            }
+        }
+        properties.close(&mut markup);
+        markup
+    }
+
+    fn open_wrapper(&mut self, at: usize) -> Result<()> {
+        let item = &self.merged.items[at];
         let (side, token) = self.written(item);
         let Some(element) = self.merged.version(item, side).element(token) else { return Ok(()) };
         let is_control = element.tag() == Tag::Control;
@@ -222,7 +261,11 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         let mut markup = range.0;
         self.writer.copy_start_tag(self.borrow(item, side, Some(element)), &mut markup)?;
         for properties in element.children().filter(|child| child.tag() == Tag::WrapperProperties) {
-            self.writer.copy(self.borrow(item, side, Some(properties)), &mut markup)?;
+            if side == self.writer.host && !self.writer.part.is_copy && self.holds_revision(at) {
+                markup += &self.loosened(item, properties);
+            } else {
+                self.writer.copy(self.borrow(item, side, Some(properties)), &mut markup)?;
+            }
         }
         markup.extend([if is_control { "<w:sdtContent>" } else { "" }, &range.1]);
         let wrapper = OpenWrapper {

@@ -59,6 +59,7 @@ impl<'a> Writer<'a> {
     pub fn write_styles(&mut self, others: &[(Credit, &'a Source)]) -> Result<()> {
         let mut rewritten: BTreeMap<u32, String> = BTreeMap::new();
         for &(author, other) in others {
+            self.redefine_defaults(other, author, &mut rewritten)?;
             let used = other.styles.used().flat_map(|id| other.styles.lineage(id));
             for (name, theirs) in used.map(|style| (name_of(style), style)).collect::<BTreeMap<_, _>>() {
                 if let Some(ours) = self.source.styles.with_name(&name)
@@ -80,6 +81,37 @@ impl<'a> Writer<'a> {
             out.push_str(&this.styles.markup);
             Ok(())
         })
+    }
+
+    /// Gives the document's default formatting a change record, where the other file has other defaults.
+    fn redefine_defaults(
+        &mut self,
+        other: &'a Source,
+        author: Credit,
+        rewritten: &mut BTreeMap<u32, String>,
+    ) -> Result<()> {
+        let root = self.source.styles.xml.as_ref().map(|xml| xml.root());
+        let Some(own) = root.and_then(|root| root.named("w:docDefaults")) else { return Ok(()) };
+        let (ours, theirs) = (self.source.styles.defaults(), other.styles.defaults());
+        let differs = |at: usize| properties(ours[at]) != properties(theirs[at]);
+        if rewritten.contains_key(&own.index) || other.styles.xml.is_none() || !differs(0) && !differs(1) {
+            return Ok(());
+        }
+        let mut out = String::new();
+        own.open(&mut out);
+        for (at, name) in [(1, "w:rPr"), (0, "w:pPr")] {
+            let borrow = |source, element| Some(Borrowed { source, part: 0, element });
+            let own = Pair::facing(self.host, borrow(self.source, ours[at]), borrow(other, theirs[at]));
+            out.extend(["<", name, "Default>"]);
+            self.group(
+                Group { name, first: "", own, last: "", changed_by: differs(at).then_some(author) },
+                &mut out,
+            )?;
+            out.extend(["</", name, "Default>"]);
+        }
+        own.close(&mut out);
+        rewritten.insert(own.index, out);
+        Ok(())
     }
 
     /// The host's style with a change record for what the other file defines differently, if anything.

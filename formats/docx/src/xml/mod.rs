@@ -1,6 +1,7 @@
 //! An XML part as its own text plus a flat index of byte ranges, so that any element can be copied as it is.
 
 pub(crate) mod dialect;
+pub(crate) mod edit;
 mod tag;
 
 use std::borrow::Cow;

@@ -14,7 +14,7 @@ use crate::round_trip::for_seeds;
 /// Reading and resolving refuse a file alike.
 fn refusal(bytes: &[u8], limits: &Limits) -> Error {
     let error = onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, limits).unwrap_err();
-    assert_eq!(onediff_docx::resolve(bytes, true, limits).unwrap_err(), error);
+    assert_eq!(crate::resolve_within(bytes, Side::New, limits).unwrap_err(), error);
     error
 }
 

@@ -1,12 +1,12 @@
 //! A series of drafts in one redline, with one author a step.
 
-use onediff_compare::{Chain, Pair, Settings, Side, Warning, chain, compare};
+use onediff_compare::{Chain, Pair, Side, Warning, chain, compare};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
 use crate::markup::*;
 use crate::round_trip::for_seeds;
-use crate::{assert_round_trip, hosted_by, read};
+use crate::{assert_round_trip, hosted_by, read, withholding_nothing};
 
 const CLAUSE: &str = "The Customer shall pay each invoice within thirty days of its receipt.";
 
@@ -14,7 +14,7 @@ const CLAUSE: &str = "The Customer shall pay each invoice within thirty days of 
 fn chained(versions: &[Vec<u8>], host: Side) -> (Opened, Chain, Vec<Warning>) {
     let (read, last) = (versions.iter().map(|file| read(file)).collect::<Vec<_>>(), versions.len() - 1);
     let compared = |old: usize, new: usize| {
-        compare(Pair::new(old, new).map(|at| read[at].0.clone()), &Settings::default())
+        compare(Pair::new(old, new).map(|at| read[at].0.clone()), &withholding_nothing())
     };
     let (names, steps) = ((0..=last).map(|at| format!("v{at}")), (0..last).map(|at| compared(at, at + 1)));
     let chain = chain(names.collect(), steps.collect(), compared(0, last)).unwrap();

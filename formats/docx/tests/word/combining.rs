@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use onediff_compare::{
-    Builder, Combination, Document, Formatting, Pair, Settings, Side, Structure, Warning, combine, compare,
+    Builder, Category, Combination, Document, Formatting, Pair, Settings, Side, Structure, Warning, combine,
+    compare,
 };
 
 use crate::generate::Author;
@@ -21,8 +22,8 @@ const CLAUSES: [&str; 3] = [
 ];
 
 fn combination(original: &Arc<Document>, copies: impl Iterator<Item = Arc<Document>>) -> Combination {
-    let compared =
-        copies.map(|copy| Arc::new(compare(Pair::new(original.clone(), copy), &Settings::default())));
+    let settings = Settings::default().review().report(Category::HiddenText, true);
+    let compared = copies.map(|copy| Arc::new(compare(Pair::new(original.clone(), copy), &settings)));
     let combination = combine(NAMES.map(String::from).into_iter().zip(compared).collect()).unwrap();
     assert!(combination.verification().passed);
     combination
@@ -34,7 +35,8 @@ fn combined(original: &[u8], copies: &[Vec<u8>]) -> (Vec<u8>, Vec<Warning>) {
         (read(original), copies.iter().map(|copy| read(copy)).collect::<Vec<_>>());
     let combination = combination(&document, copies.iter().map(|(copy, _)| copy.clone()));
     let sources: Vec<_> = copies.iter().map(|(_, source)| Some(source)).collect();
-    let (bytes, warnings) = onediff_docx::combined(&combination, Some(&source), &sources, None).unwrap();
+    let (bytes, warnings) =
+        onediff_docx::combined(&combination, Some(&source), &sources, &Default::default()).unwrap();
     let redline = Opened::new(&bytes);
     redline.assert_sound();
     let noted = redline.all("w:comment").into_iter().filter(|comment| comment.get("w:author") == "onediff");
@@ -179,6 +181,27 @@ fn formatting_that_loses_to_another_reviewers_is_never_silent() {
 }
 
 #[test]
+fn a_word_that_one_reviewer_replaced_keeps_the_format_that_another_gave_it() {
+    let file = |look: &str, word: &str| {
+        docx(&block(
+            "",
+            &[run("The Supplier shall deliver to the "), styled(look, word), run(" by noon.")].concat(),
+        ))
+    };
+    for look in ["<w:b/>", r#"<w:u w:val="single"/>"#] {
+        let (formatted, replaced) = (file(look, "warehouse"), file("", "depot"));
+        for (copies, author) in
+            [([formatted.clone(), replaced.clone()], "Legal"), ([replaced, formatted], "Sales")]
+        {
+            let (redline, _) = exact(&file("", "warehouse"), &copies);
+            assert_eq!(redline.all("w:rPrChange")[0].get("w:author"), author);
+            let markup = redline.text_of("word/document.xml");
+            assert!(["<w:del ", look, "warehouse"].map(|part| markup.find(part).unwrap()).is_sorted());
+        }
+    }
+}
+
+#[test]
 fn a_copy_or_an_original_may_be_plain_text() {
     let text = |edit: (&str, &str)| {
         let mut builder = Builder::new(Structure::Stated, Formatting::None);
@@ -190,7 +213,8 @@ fn a_copy_or_an_original_may_be_plain_text() {
     for (original, source) in [(document, Some(&source)), (text(("", "")), None)] {
         let combination = combination(&original, [copy.clone(), text(("receipt", "date"))].into_iter());
         let (bytes, warnings) =
-            onediff_docx::combined(&combination, source, &[Some(&copy_source), None], None).unwrap();
+            onediff_docx::combined(&combination, source, &[Some(&copy_source), None], &Default::default())
+                .unwrap();
         assert_eq!(
             (credited(&Opened::new(&bytes), "w:ins"), warnings),
             (vec!["Legal: depot".into(), "Sales: date".into()], vec![])

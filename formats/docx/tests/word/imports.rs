@@ -94,13 +94,13 @@ fn imported_markup_brings_its_namespaces() {
         Docx::default()
             .main_part(&format!("<w:document {NAMESPACES} {root}><w:body>{body}</w:body></w:document>"))
     };
-    let declared = r#"xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml""#;
-    let glow = block("", &styled(r#"<w14:glow w14:rad="1"/>"#, GONE));
-    let old = file(&format!(r#"{declared} mc:Ignorable="w14""#), &(glow + &paragraph(KEPT)));
+    let declared = r#"xmlns:w15="http://schemas.microsoft.com/office/word/2012/wordml""#;
+    let glow = block("", &styled(r#"<w15:glow w15:rad="1"/>"#, GONE));
+    let old = file(&format!(r#"{declared} mc:Ignorable="w15""#), &(glow + &paragraph(KEPT)));
     for root in ["", declared] {
         assert_eq!(
             exact_redline(&old, &file(root, &paragraph(KEPT))).all("w:document")[0].get("mc:Ignorable"),
-            "w14"
+            "w15"
         );
     }
 }
@@ -135,20 +135,18 @@ fn revision_ids_stay_within_32_bits_beside_a_huge_bookmark_id() {
 }
 
 #[test]
-fn a_changed_default_font_is_reported_as_not_carried() {
+fn a_changed_default_font_is_tracked() {
     let file = |font: &str| {
         let defaults = format!(
             r#"<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="{font}"/></w:rPr></w:rPrDefault></w:docDefaults>"#
         );
         Docx::default().with("styles", &defaults).body(&paragraph(KEPT))
     };
-    let message = warning_of(&file("Arial"), &file("Georgia"));
-    assert!(
-        message.contains("Reject All")
-            && message.contains("default formatting")
-            && message.contains("This sentence"),
-        "{message}"
-    );
+    let (bytes, warnings) = redline_with(Pair::new(&file("Arial"), &file("Georgia")), &Default::default());
+    assert_eq!(warnings, []);
+    for (side, font) in [(Side::Old, "Arial"), (Side::New, "Georgia")] {
+        assert_eq!(Opened::new(&resolve(&bytes, side)).all("w:rFonts")[0].get("w:ascii"), font);
+    }
 }
 
 #[test]

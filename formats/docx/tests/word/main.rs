@@ -3,19 +3,22 @@
 mod bad_input;
 mod chaining;
 mod combining;
+mod controls;
 mod generate;
 mod imports;
 mod inspect;
 mod markup;
 mod other_formats;
+mod private;
 mod reading;
+mod resolving;
 mod round_trip;
 mod tracking;
 
 use std::sync::Arc;
 
 use inspect::Opened;
-use onediff_compare::{Document, Pair, Settings, Side, Warning, compare};
+use onediff_compare::{Category, Document, Pair, Settings, Side, Warning, compare};
 use onediff_docx::{Limits, RedlineOptions, Revisions, Source};
 
 fn read(bytes: &[u8]) -> (Arc<Document>, Source) {
@@ -25,12 +28,31 @@ fn read(bytes: &[u8]) -> (Arc<Document>, Source) {
 }
 
 fn resolve(bytes: &[u8], side: Side) -> Vec<u8> {
-    onediff_docx::resolve(bytes, side == Side::New, &Limits::default()).unwrap()
+    resolve_within(bytes, side, &Limits::default()).unwrap()
+}
+
+fn resolve_within(bytes: &[u8], side: Side, limits: &Limits) -> Result<Vec<u8>, onediff_docx::Error> {
+    let mut file = onediff_docx::Rewriter::open(bytes.to_vec(), limits)?;
+    file.resolve(side == Side::New)?;
+    file.save()
+}
+
+/// Only where nothing is withheld can a redline resolve to every part of both files.
+fn withholding_nothing() -> Settings {
+    Settings::default().report(Category::Comments, true).report(Category::HiddenText, true)
 }
 
 fn redline_with(files: Pair<&[u8]>, options: &RedlineOptions) -> (Vec<u8>, Vec<Warning>) {
+    redline_under(&withholding_nothing(), files, options)
+}
+
+fn redline_under(
+    settings: &Settings,
+    files: Pair<&[u8]>,
+    options: &RedlineOptions,
+) -> (Vec<u8>, Vec<Warning>) {
     let read = files.map(read);
-    let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), &Settings::default());
+    let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), settings);
     assert_eq!(comparison.verification().fallback, 0);
     onediff_docx::redline(&comparison, read.as_ref().map(|(_, source)| Some(source)), options).unwrap()
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 
 const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006";
+const PACKAGE: &str = "http://schemas.openxmlformats.org/package/2006";
+const STORE: &str = "{11111111-2222-3333-4444-555555555555}";
 pub const NAMESPACES: &str = concat!(
     r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" "#,
     r#"xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" "#,
@@ -12,14 +14,16 @@ pub const NAMESPACES: &str = concat!(
     r#"xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing" "#,
     r#"xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" "#,
     r#"xmlns:wps="http://schemas.microsoft.com/office/word/2010/wordprocessingShape" "#,
+    r#"xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml" "#,
     r#"xmlns:v="urn:schemas-microsoft-com:vml""#,
 );
 
-/// A Word file in the making. Only the main part has relationships.
+/// A Word file in the making. Only the package, the main part and a store have relationships.
 #[derive(Clone, Default)]
 pub struct Docx {
     parts: BTreeMap<String, Vec<u8>>,
     relationships: String,
+    package_relationships: String,
     types: String,
     count: usize,
 }
@@ -54,6 +58,37 @@ impl Docx {
         self
     }
 
+    /// Adds a part that is no WordprocessingML, and gives its relationship id.
+    pub fn other_part(&mut self, kind: &str, name: &str, content: &str) -> String {
+        self.parts.insert(format!("word/{name}"), content.into());
+        self.relate(kind, name, "")
+    }
+
+    /// Adds the custom XML that [`bound`] controls show.
+    pub fn with_store(mut self, xml: &str) -> Docx {
+        let id = format!(r#"<ds:datastoreItem xmlns:ds="{OFFICE}/customXml" ds:itemID="{STORE}"/>"#);
+        let relationship = format!(
+            r#"<Relationship Id="rId1" Type="{OFFICE}/relationships/customXmlProps" Target="itemProps1.xml"/>"#
+        );
+        self.parts.insert("customXml/item1.xml".into(), xml.into());
+        self.parts.insert("customXml/itemProps1.xml".into(), id.into());
+        self.parts.insert("customXml/_rels/item1.xml.rels".into(), relationships(&relationship).into());
+        self.relate("customXml", "../customXml/item1.xml", "");
+        self
+    }
+
+    /// Adds core properties, such as `<dc:title>`.
+    pub fn with_properties(mut self, properties: &str) -> Docx {
+        let xml = format!(
+            r#"<cp:coreProperties xmlns:cp="{PACKAGE}/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/">{properties}</cp:coreProperties>"#
+        );
+        self.parts.insert("docProps/core.xml".into(), xml.into());
+        self.package_relationships += &format!(
+            r#"<Relationship Id="rId2" Type="{PACKAGE}/relationships/metadata/core-properties" Target="docProps/core.xml"/>"#
+        );
+        self
+    }
+
     pub fn link(&mut self, address: &str, content: &str) -> String {
         let id = self.relate("hyperlink", address, r#" TargetMode="External""#);
         format!(r#"<w:hyperlink r:id="{id}">{content}</w:hyperlink>"#)
@@ -78,22 +113,23 @@ impl Docx {
     }
 
     pub fn main_part(mut self, xml: &str) -> Vec<u8> {
-        let package = "http://schemas.openxmlformats.org/package/2006";
-        let relationships =
-            |list: &str| format!(r#"<Relationships xmlns="{package}/relationships">{list}</Relationships>"#);
         let main = format!(
             r#"<Relationship Id="rId1" Type="{OFFICE}/relationships/officeDocument" Target="word/document.xml"/>"#
         );
         let types = format!(
-            r#"<Types xmlns="{package}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/><Default Extension="png" ContentType="image/png"/><Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>{}</Types>"#,
+            r#"<Types xmlns="{PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/><Default Extension="png" ContentType="image/png"/><Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>{}</Types>"#,
             self.types
         );
         self.parts.insert("[Content_Types].xml".into(), types.into());
-        self.parts.insert("_rels/.rels".into(), relationships(&main).into());
+        self.parts.insert("_rels/.rels".into(), relationships(&(main + &self.package_relationships)).into());
         self.parts.insert("word/_rels/document.xml.rels".into(), relationships(&self.relationships).into());
         self.parts.insert("word/document.xml".into(), xml.into());
         zip(&self.parts)
     }
+}
+
+fn relationships(list: &str) -> String {
+    format!(r#"<Relationships xmlns="{PACKAGE}/relationships">{list}</Relationships>"#)
 }
 
 pub fn zip(parts: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
@@ -159,9 +195,29 @@ pub fn field(code: &str, result: &str) -> String {
 }
 
 pub fn control(content: &str) -> String {
-    format!(
-        r#"<w:sdt><w:sdtPr><w:tag w:val="term"/></w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"#
+    control_with(r#"<w:tag w:val="term"/>"#, content)
+}
+
+pub fn control_with(properties: &str, content: &str) -> String {
+    format!("<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>")
+}
+
+/// A control that shows the value at `path` of the file's store.
+pub fn bound(path: &str, text: &str) -> String {
+    control_with(
+        &format!(r#"<w:dataBinding w:xpath="{path}" w:storeItemID="{STORE}"/><w:text/>"#),
+        &run(text),
     )
+}
+
+/// Content within `w:ins` or `w:del`.
+pub fn tracked(name: &str, id: usize, content: &str) -> String {
+    let content = if name == "del" {
+        content.replace("w:t ", "w:delText ").replace("w:t>", "w:delText>")
+    } else {
+        content.to_owned()
+    };
+    format!(r#"<w:{name} w:id="{id}" w:author="Counsel">{content}</w:{name}>"#)
 }
 
 pub fn bookmark(id: usize, name: &str, content: &str) -> String {

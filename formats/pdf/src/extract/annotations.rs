@@ -34,6 +34,9 @@ impl<'a> Interpreter<'a, '_> {
             let area = Rect::new(x0, y0, x1, y1).abs();
             self.state = State::new(transform, self.canvas.bounds());
             self.state.marks = Glyph::FILLED;
+            if !is_ours {
+                self.cover(&annotation, &kind, area, resources);
+            }
             match &*kind {
                 b"Widget" => self.field(&annotation, area, resources),
                 b"FreeText" => {
@@ -84,7 +87,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Paints the normal appearance, fitted to the annotation's rectangle (ISO 32000-1, 12.5.5).
-    fn appearance(&mut self, annotation: &Dict<'a>, area: Rect, resources: &Resources<'a>) -> bool {
+    pub fn appearance(&mut self, annotation: &Dict<'a>, area: Rect, resources: &Resources<'a>) -> bool {
         let Some(form) = annotation.get::<Dict<'a>>("AP").and_then(|states| states.get::<Stream<'a>>("N"))
         else {
             return false;

@@ -4,23 +4,18 @@ use std::ops::Range;
 
 use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 
-use crate::page::{ASCENT, DESCENT, Glyph, Page, Sheet};
+use super::paint::{Area, Colour, Core, Opacity, WHITE, is_alike, is_dark};
+use crate::page::{ASCENT, DESCENT, Glyph, HiddenText, Page, Sheet};
 
 /// Text this close to an edge's direction, in degrees, is a skewed scan and not a slanted stamp.
 const SKEW: f64 = 4.0;
 /// The thickest box that is still a line.
-const RULE_WIDTH: f64 = 2.6;
+pub(super) const RULE_WIDTH: f64 = 2.6;
 /// The most pairs of text and box that are tested for covering each other on one page.
 const COVER_BUDGET: usize = 20_000_000;
 
-/// Red, green and blue from 0 to 1; none for a pattern, picture or spot colour.
-pub(super) type Colour = Option<[f32; 3]>;
-
-const WHITE: [f32; 3] = [1.0; 3];
-
-fn is_alike(a: Colour, b: Colour) -> bool {
-    a.zip(b).is_some_and(|(a, b)| (0..3).all(|channel| (a[channel] - b[channel]).abs() < 0.02))
-}
+/// Hidden words that are further apart than this many ems, up or down, are two passages.
+const PASSAGE_GAP: f32 = 2.0;
 
 /// How some glyphs are painted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,13 +32,6 @@ struct Showing {
     ink: Ink,
     /// How many areas had been painted before.
     areas_below: usize,
-}
-
-struct Area {
-    bounds: Rect,
-    colour: Colour,
-    /// Whether it hides everything within its bounds.
-    is_opaque_box: bool,
 }
 
 /// What a page has painted so far.
@@ -103,12 +91,17 @@ impl Canvas {
     }
 
     /// Records a filled shape by its bounds.
-    pub fn fill(&mut self, bounds: Rect, colour: Colour, is_opaque_box: bool) {
+    pub fn fill(&mut self, bounds: Rect, colour: Colour, opacity: Opacity) {
         if bounds.width().min(bounds.height()) > RULE_WIDTH {
-            self.areas.push(Area { bounds, colour, is_opaque_box });
+            self.areas.push(Area { bounds, colour, opacity });
         } else {
             self.rule(bounds, colour);
         }
+    }
+
+    /// Takes over what hides text on another canvas, and nothing else of it.
+    pub fn take_covers(&mut self, other: Canvas) {
+        self.areas.extend(other.areas.into_iter().filter(Area::is_opaque));
     }
 
     /// Records a straight stroke, if it is horizontal or vertical.
@@ -119,7 +112,7 @@ impl Canvas {
         }
     }
 
-    /// Takes out the text that is unpainted, the colour of its ground, or under an opaque box.
+    /// Takes out the text that is unpainted, the colour of its ground, or under something opaque.
     ///
     /// Unpainted text over a picture stands for it, as a scan's recognised words do; says whether there is such.
     pub fn remove_hidden(&mut self) -> bool {
@@ -131,58 +124,84 @@ impl Canvas {
             let (Some(first), Some(last)) = (glyphs.first(), glyphs.last()) else { continue };
             let bounds = to_page.transform_rect_bbox(glyph_box(first).union(glyph_box(last)));
             let (below, above) = self.areas.split_at(showing.areas_below);
-            match showing.ink {
-                Ink::None => match self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds)) {
-                    Some(scan) => scans[scan] = true,
-                    None => glyphs.iter_mut().for_each(|glyph| glyph.flags |= Glyph::HIDDEN),
-                },
-                Ink::Colour(colour) if affordable => {
-                    let ground = below.iter().rfind(|area| area.bounds.contains(bounds.center()));
-                    let blends_in = match ground {
-                        Some(area) => area.is_opaque_box && is_alike(area.colour, colour),
-                        None => {
-                            is_alike(colour, Some(WHITE))
-                                && !below.iter().any(|area| area.bounds.overlaps(bounds))
-                        }
-                    };
-                    if blends_in {
-                        let is_on_ground = |glyph: &&mut Glyph| {
-                            ground
-                                .is_none_or(|area| area.bounds.contains(to_page * glyph_box(glyph).center()))
-                        };
-                        glyphs.iter_mut().filter(is_on_ground).for_each(|glyph| glyph.flags |= Glyph::HIDDEN);
-                    }
-                    for cover in
-                        above.iter().filter(|area| area.is_opaque_box && area.bounds.overlaps(bounds))
-                    {
-                        let covers = |glyph: &&mut Glyph| {
-                            cover.bounds.contains_rect(to_page.transform_rect_bbox(core(glyph)))
-                        };
-                        glyphs.iter_mut().filter(covers).for_each(|glyph| glyph.flags |= Glyph::HIDDEN);
-                    }
+            let scan = match showing.ink {
+                Ink::None => self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds)),
+                Ink::Colour(_) => None,
+            };
+            match (showing.ink, scan) {
+                (_, Some(scan)) => scans[scan] = true,
+                (Ink::None, None) => glyphs.iter_mut().for_each(|glyph| glyph.flags |= Glyph::HIDDEN),
+                (Ink::Colour(colour), _) if affordable => {
+                    hide_blending(glyphs, to_page, bounds, colour, below)
                 }
-                Ink::Colour(_) => {}
+                (Ink::Colour(_), _) => {}
+            }
+            let covers = above.iter().filter(|area| area.is_opaque() && area.bounds.overlaps(bounds));
+            // A text layer may lie under the picture that it stands for.
+            for cover in covers
+                .filter(|area| affordable && !(scan.is_some() && matches!(area.opacity, Opacity::Picture(_))))
+            {
+                let mut covered =
+                    glyphs.iter_mut().filter(|glyph| cover.hides(&core(glyph, to_page))).peekable();
+                let flags = hidden_flags(covered.peek().is_some() && cover.is_black());
+                covered.for_each(|glyph| glyph.flags |= flags);
             }
         }
         let has_text_layer = scans.contains(&true);
         let mut scans = scans.into_iter();
         self.page.pictures.retain(|_| scans.next() == Some(false));
         for sheet in &mut self.page.sheets {
-            let mut last: Option<Glyph> = None;
-            for glyph in sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)) {
-                let follows = |last: Glyph| {
-                    (glyph.left - last.right).abs() + (glyph.baseline - last.baseline).abs()
-                        < 0.15 * glyph.size
-                };
-                self.page.hidden.extend((!last.replace(glyph).is_some_and(follows)).then_some(' '));
-                self.page.hidden.push(glyph.character);
-            }
+            let hidden: Vec<Glyph> = sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)).collect();
+            let is_one_passage = |last: &Glyph, next: &Glyph| {
+                last.has(Glyph::BLACKED_OUT) == next.has(Glyph::BLACKED_OUT)
+                    && (next.baseline - last.baseline).abs() <= PASSAGE_GAP * next.size
+            };
+            self.page.hidden.extend(hidden.chunk_by(is_one_passage).filter_map(passage));
         }
-        let words =
-            self.page.hidden.split_whitespace().filter(|_| self.page.hidden.contains(char::is_alphanumeric));
-        self.page.hidden = words.collect::<Vec<_>>().join(" ");
         has_text_layer
     }
+}
+
+fn hidden_flags(is_blacked_out: bool) -> u16 {
+    Glyph::HIDDEN | if is_blacked_out { Glyph::BLACKED_OUT } else { 0 }
+}
+
+/// Hides the glyphs that have the colour of what was last painted behind them, or of the paper.
+fn hide_blending(glyphs: &mut [Glyph], to_page: Affine, bounds: Rect, colour: Colour, below: &[Area]) {
+    let is_white = is_alike(colour, Some(WHITE));
+    let is_camouflage = |area: &Area| area.is_opaque() && is_alike(area.colour, colour);
+    if !is_white && !below.iter().any(|area| area.bounds.overlaps(bounds) && is_camouflage(area)) {
+        return;
+    }
+    let near: Vec<&Area> = below.iter().filter(|area| area.bounds.overlaps(bounds)).collect();
+    for glyph in glyphs {
+        let core = core(glyph, to_page);
+        let blends_in = match near.iter().rfind(|area| area.touches(core.stem[1])) {
+            Some(ground) => is_camouflage(ground) && ground.hides(&core),
+            None => is_white && near.iter().all(|area| is_camouflage(area)),
+        };
+        if blends_in {
+            glyph.flags |= hidden_flags(is_dark(colour));
+        }
+    }
+}
+
+/// The words that some hidden glyphs spell; none if they are only signs.
+fn passage(glyphs: &[Glyph]) -> Option<HiddenText> {
+    const WORD_GAP: f32 = 0.15;
+    let mut text = String::new();
+    let mut last: Option<&Glyph> = None;
+    for glyph in glyphs {
+        let gap = |last: &Glyph| (glyph.left - last.right).abs() + (glyph.baseline - last.baseline).abs();
+        if last.is_some_and(|last| gap(last) >= WORD_GAP * glyph.size) {
+            text.push(' ');
+        }
+        text.push(glyph.character);
+        last = Some(glyph);
+    }
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_blacked_out = glyphs[0].has(Glyph::BLACKED_OUT);
+    text.contains(char::is_alphanumeric).then_some(HiddenText { text, is_blacked_out })
 }
 
 fn glyph_box(glyph: &Glyph) -> Rect {
@@ -190,8 +209,10 @@ fn glyph_box(glyph: &Glyph) -> Rect {
     Rect::new(glyph.left.into(), top.into(), glyph.right.into(), bottom.into())
 }
 
-/// The part of a glyph without which it cannot be read.
-fn core(glyph: &Glyph) -> Rect {
-    let at = |height: f32| Point::new(glyph.middle().into(), (glyph.baseline - height * glyph.size).into());
-    Rect::from_points(at(0.05), at(0.55))
+fn core(glyph: &Glyph, to_page: Affine) -> Core {
+    let at = |across: f32, ems: f32| {
+        let x = glyph.left + across * (glyph.right - glyph.left);
+        to_page * Point::new(x.into(), (glyph.baseline - ems * glyph.size).into())
+    };
+    Core { stem: [at(0.5, 0.05), at(0.5, 0.3), at(0.5, 0.55)], flanks: [at(0.15, 0.3), at(0.85, 0.3)] }
 }

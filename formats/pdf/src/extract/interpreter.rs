@@ -9,8 +9,10 @@ use hayro_syntax::page::Resources;
 use onediff_compare::Limit;
 
 use super::ballots::Ballots;
-use super::canvas::{Canvas, Colour};
+use super::canvas::Canvas;
 use super::font::{Font, Fonts};
+use super::paint::{Colour, Opacity};
+use super::path::Path;
 use super::text::Replacement;
 use super::{File, name_is, picture, text_string, unpack};
 use crate::Error;
@@ -21,6 +23,11 @@ use crate::page::{Glyph, Picture};
 pub(super) const END: &[u8] = b"\nend";
 /// How many bytes of content count as one operation, whatever they hold.
 const BYTES_TO_AN_OPERATION: usize = 32;
+
+/// Through anything more opaque than this, no word can be read.
+const OPAQUE: f32 = 0.98;
+/// A picture that covers more of the page than this is a scan, and the words under it are its text layer.
+const SCAN_SHARE: f64 = 0.5;
 
 /// The graphics state.
 #[derive(Clone)]
@@ -34,10 +41,17 @@ pub(super) struct State<'a> {
     pub stroke: Colour,
     /// Whether the components of the fill and of the stroke are grey, RGB or CMYK values.
     is_direct: [bool; 2],
+    /// Whether the fill and the stroke are patterns, which may let anything show through.
+    is_pattern: [bool; 2],
     pub alpha: f32,
+    stroke_alpha: f32,
+    pub line_width: f64,
+    is_dashed: bool,
     /// The alpha of the transparency groups around this stream.
     pub group_alpha: f32,
     blends: bool,
+    /// Whether it blends in a way that only ever darkens, as a highlighter does.
+    darkens: bool,
     pub font: Option<Rc<Font<'a>>>,
     pub size: f64,
     pub character_spacing: f64,
@@ -59,9 +73,14 @@ impl State<'_> {
             fill: Some([0.0; 3]),
             stroke: Some([0.0; 3]),
             is_direct: [true; 2],
+            is_pattern: [false; 2],
             alpha: 1.0,
+            stroke_alpha: 1.0,
+            line_width: 1.0,
+            is_dashed: false,
             group_alpha: 1.0,
             blends: false,
+            darkens: false,
             font: None,
             size: 0.0,
             character_spacing: 0.0,
@@ -73,40 +92,12 @@ impl State<'_> {
             marks: 0,
         }
     }
-}
 
-/// The path under construction, in displayed coordinates.
-#[derive(Default)]
-struct Path {
-    /// Each subpath's bounds, and whether all its sides are horizontal or vertical.
-    parts: Vec<(Rect, bool)>,
-    sides: Vec<Rect>,
-    start: Point,
-    current: Point,
-    curves: usize,
-    clips: bool,
-}
-
-impl Path {
-    fn move_to(&mut self, point: Point) {
-        (self.start, self.current) = (point, point);
-        self.parts.push((Rect::from_points(point, point), true));
-    }
-
-    fn line_to(&mut self, point: Point, is_straight: bool) {
-        let side = Rect::from_points(self.current, point);
-        let is_square = is_straight && side.width().min(side.height()) < 0.5;
-        if let Some((bounds, is_box)) = self.parts.last_mut() {
-            (*bounds, *is_box) = (bounds.union_pt(point), *is_box && is_square);
-        }
-        self.sides.extend(is_square.then_some(side));
-        self.curves += usize::from(!is_straight);
-        self.current = point;
-    }
-
-    fn is_box(&self) -> bool {
-        let mut parts = self.parts.iter().filter(|(bounds, _)| bounds.area() > 0.0);
-        matches!((parts.next(), parts.next()), (Some((_, true)), None)) && self.sides.len() <= 5
+    /// Whether paint of this colour and alpha hides what is under it.
+    fn is_opaque(&self, colour: Colour, alpha: f32) -> bool {
+        alpha * self.group_alpha >= OPAQUE
+            && self.clip_is_box
+            && (!self.blends || self.darkens && super::paint::is_dark(colour))
     }
 }
 
@@ -194,10 +185,12 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                     self.set_parameters(&resources.get_ext_g_state(name).unwrap_or_default())
                 }
                 (b"g" | b"rg" | b"k", _) => {
-                    (self.state.fill, self.state.is_direct[0]) = (colour(&n[..count]), true)
+                    self.state.fill = colour(&n[..count]);
+                    (self.state.is_direct[0], self.state.is_pattern[0]) = (true, false);
                 }
                 (b"G" | b"RG" | b"K", _) => {
-                    (self.state.stroke, self.state.is_direct[1]) = (colour(&n[..count]), true)
+                    self.state.stroke = colour(&n[..count]);
+                    (self.state.is_direct[1], self.state.is_pattern[1]) = (true, false);
                 }
                 (b"cs", Some(Object::Name(name))) => {
                     (self.state.fill, self.state.is_direct[0]) = (None, is_direct(name, resources))
@@ -205,30 +198,35 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                 (b"CS", Some(Object::Name(name))) => {
                     (self.state.stroke, self.state.is_direct[1]) = (None, is_direct(name, resources))
                 }
-                (b"sc" | b"scn", _) => {
-                    self.state.fill = colour(&n[..count]).filter(|_| self.state.is_direct[0])
+                (b"sc" | b"scn", pattern) => {
+                    self.state.fill = colour(&n[..count]).filter(|_| self.state.is_direct[0]);
+                    self.state.is_pattern[0] = pattern.is_some();
                 }
-                (b"SC" | b"SCN", _) => {
-                    self.state.stroke = colour(&n[..count]).filter(|_| self.state.is_direct[1])
+                (b"SC" | b"SCN", pattern) => {
+                    self.state.stroke = colour(&n[..count]).filter(|_| self.state.is_direct[1]);
+                    self.state.is_pattern[1] = pattern.is_some();
                 }
-
+                (b"w", _) => self.state.line_width = n[0],
+                (b"d", Some(Object::Array(dashes))) => {
+                    self.state.is_dashed = dashes.raw_iter().next().is_some()
+                }
                 (b"m", _) => path.move_to(point(0)),
-                (b"l", _) => path.line_to(point(0), true),
-                (b"c", _) => path.line_to(point(4), false),
-                (b"v" | b"y", _) => path.line_to(point(2), false),
-                (b"h", _) => path.line_to(path.start, true),
+                (b"l", _) => path.line_to(point(0)),
+                (b"c", _) => path.curve_to(Some(point(0)), point(2), point(4)),
+                (b"v", _) => path.curve_to(None, point(0), point(2)),
+                (b"y", _) => path.curve_to(Some(point(0)), point(2), point(2)),
+                (b"h", _) => path.close(),
                 (b"re", _) => {
                     path.move_to(point(0));
                     for (x, y) in [(n[2], 0.0), (n[2], n[3]), (0.0, n[3]), (0.0, 0.0)] {
-                        path.line_to(self.state.transform * Point::new(n[0] + x, n[1] + y), true);
+                        path.line_to(self.state.transform * Point::new(n[0] + x, n[1] + y));
                     }
                 }
                 (b"W" | b"W*", _) => path.clips = true,
-                (b"n", _) => self.paint(&mut path, false, false),
-                (b"f" | b"F" | b"f*", _) => self.paint(&mut path, true, false),
-                (b"S" | b"s", _) => self.paint(&mut path, false, true),
-                (b"B" | b"B*" | b"b" | b"b*", _) => self.paint(&mut path, true, true),
-                (b"sh", _) => self.canvas.fill(self.state.clip, None, false),
+                (operator @ (b"n" | b"f" | b"F" | b"f*" | b"S" | b"s" | b"B" | b"B*" | b"b" | b"b*"), _) => {
+                    self.paint(&mut path, operator)
+                }
+                (b"sh", _) => self.canvas.fill(self.state.clip, None, Opacity::Unknown),
                 (b"BI", Some(Object::Stream(image))) => self.image(image, None),
                 (b"Do", Some(Object::Name(name))) => match resources.get_x_object(name) {
                     Some(image) if name_is(image.dict(), "Subtype", "Image") => {
@@ -351,7 +349,13 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         // A slanted or faint picture is a watermark, and no ground against which white text would show.
         let [a, b, c, d, ..] = self.state.transform.as_coeffs();
         if (a * b).abs() + (c * d).abs() < 0.1 * (a * a + b * b + c * c + d * d) && self.state.alpha > 0.5 {
-            self.canvas.fill(area, None, false);
+            let is_masked = ["SMask", "Mask", "SMaskInData"].iter().any(|key| image.dict().contains_key(key))
+                || ["ImageMask", "IM"].iter().any(|key| image.dict().get(key) == Some(true));
+            let is_cover = !is_masked
+                && self.state.is_opaque(None, self.state.alpha)
+                && area.area() < SCAN_SHARE * self.canvas.bounds().area();
+            let pixels = || Opacity::Picture(picture::object(self.file, image, id).thumbnail);
+            self.canvas.fill(area, None, if is_cover { pixels() } else { Opacity::Unknown });
         }
         self.ballots.pictured(area);
         if !picture::is_decoration(image, area) {
@@ -359,20 +363,29 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         }
     }
 
-    fn paint(&mut self, path: &mut Path, fills: bool, strokes: bool) {
+    /// Ends a path with one of the painting operators (ISO 32000-1, 8.5.3).
+    pub fn paint(&mut self, path: &mut Path, operator: &[u8]) {
+        let fills = matches!(operator[0], b'f' | b'F' | b'b' | b'B');
+        let strokes = matches!(operator[0], b's' | b'S' | b'b' | b'B');
         let state = &mut self.state;
         let is_shown = state.marks & Glyph::HIDDEN == 0;
         if fills && is_shown && state.alpha > 0.0 {
-            let is_opaque = state.alpha * state.group_alpha >= 1.0 && !state.blends && state.fill.is_some();
-            let is_opaque_box = is_opaque && state.clip_is_box && path.is_box();
+            let is_opaque = state.is_opaque(state.fill, state.alpha) && !state.is_pattern[0];
+            let opacity = if is_opaque { path.filled(operator.ends_with(b"*")) } else { Opacity::Unknown };
             for (bounds, _) in &path.parts {
-                self.canvas.fill(bounds.intersect(state.clip), state.fill, is_opaque_box);
+                self.canvas.fill(bounds.intersect(state.clip), state.fill, opacity.clone());
             }
             self.canvas.curves += path.curves;
         }
         if strokes && is_shown {
             path.parts.iter().for_each(|&(bounds, is_box)| self.ballots.stroked(bounds, is_box));
             path.sides.iter().for_each(|&side| self.canvas.rule(side, state.stroke));
+            let width = state.line_width * state.transform.determinant().abs().sqrt();
+            let is_solid =
+                !state.is_dashed && !state.is_pattern[1] && state.is_opaque(state.stroke, state.stroke_alpha);
+            if let Some((bounds, opacity)) = is_solid.then(|| path.stroked(width)).flatten() {
+                self.canvas.fill(bounds.intersect(state.clip), state.stroke, opacity);
+            }
         }
         if path.clips
             && let Some(bounds) = path.parts.iter().map(|part| part.0).reduce(|a, b| a.union(b))
@@ -380,14 +393,18 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             state.clip = state.clip.intersect(bounds);
             state.clip_is_box &= path.is_box();
         }
-        path.parts.clear();
-        path.sides.clear();
-        (path.curves, path.clips) = (0, false);
+        path.clear();
     }
 
     fn set_parameters(&mut self, parameters: &Dict<'a>) {
         self.state.alpha = parameters.get("ca").unwrap_or(self.state.alpha);
+        self.state.stroke_alpha = parameters.get("CA").unwrap_or(self.state.stroke_alpha);
+        self.state.line_width = parameters.get("LW").unwrap_or(self.state.line_width);
         let mode = parameters.get::<Name<'_>>("BM");
+        if let Some(mode) = &mode {
+            self.state.darkens = matches!(&**mode, b"Multiply" | b"Darken");
+        }
+        self.state.darkens &= parameters.get::<Dict<'_>>("SMask").is_none();
         self.state.blends |= mode.is_some_and(|mode| !matches!(&*mode, b"Normal" | b"Compatible"))
             || parameters.get::<Dict<'_>>("SMask").is_some();
         if let Some((font, size)) = parameters.get::<(Dict<'a>, f64)>("Font") {
@@ -424,7 +441,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
     }
 }
 
-fn colour(components: &[f64]) -> Colour {
+pub(super) fn colour(components: &[f64]) -> Colour {
     let rgb = match *components {
         [grey] => [grey; 3],
         [red, green, blue] => [red, green, blue],

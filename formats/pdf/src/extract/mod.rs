@@ -3,11 +3,14 @@
 mod annotations;
 mod ballots;
 mod canvas;
+mod covers;
 mod font;
 mod interpreter;
 mod kerned;
 mod layers;
 mod mapping;
+mod paint;
+mod path;
 mod picture;
 mod text;
 mod unpack;
@@ -17,10 +20,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use hayro_font::kurbo::Affine;
+use hayro_syntax::Pdf;
 use hayro_syntax::object::{
     Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream, String as PdfString,
 };
-use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use onediff_compare::{Limit, Monitor, ObjectKind, Stage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -32,8 +35,9 @@ pub(crate) use self::font::plain;
 pub(crate) use self::interpreter::Imbalance;
 use self::interpreter::Interpreter;
 use self::layers::Layers;
-pub(crate) use self::unpack::check_objects;
+pub(crate) use self::unpack::{check as check_stream, check_objects};
 use crate::page::{Glyph, Page, Picture};
+use crate::password::{self, Opening};
 use crate::{Error, Limits};
 
 /// A page with fewer characters than this, and a large picture or many curves, was not set as text.
@@ -45,8 +49,7 @@ const BUSIEST_PAGES: usize = 40;
 /// An open PDF.
 pub(crate) struct File {
     pub pdf: Arc<Pdf>,
-    /// The one that opened it, if it needed one.
-    pub password: Option<String>,
+    pub opening: Opening,
     pub is_encrypted: bool,
     pub limits: Limits,
     /// The drawing operations of the pages that were read so far.
@@ -82,20 +85,7 @@ pub(crate) struct PageFacts {
 impl File {
     pub fn open(bytes: Arc<Vec<u8>>, password: Option<&str>, limits: &Limits) -> Result<Self, Error> {
         unpack::check_bytes(&bytes, limits)?;
-        let open = |password: &str| Pdf::new_with_password(bytes.clone(), password);
-        // One password is given for both versions, and only one of them may need it.
-        let opened = open("");
-        let password = password.filter(|_| opened.is_err());
-        let opened = password.map_or(opened, open);
-        let pdf = opened.map_err(|error| match error {
-            LoadPdfError::Decryption(DecryptionError::PasswordProtected) if password.is_some() => {
-                Error::WrongPassword
-            }
-            LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Error::PasswordNeeded,
-            LoadPdfError::Decryption(DecryptionError::UnsupportedAlgorithm) => Error::UnsupportedEncryption,
-            LoadPdfError::Decryption(_) => Error::Damaged("its encryption cannot be read".into()),
-            LoadPdfError::Invalid => Error::Damaged("its pages cannot be found".into()),
-        })?;
+        let (pdf, opening) = password::open(bytes.clone(), password, limits)?;
         let is_encrypted = is_encrypted(&bytes);
         if is_encrypted {
             check_objects(&pdf, limits, false)?;
@@ -107,7 +97,7 @@ impl File {
         drop(catalog);
         Ok(File {
             pdf: Arc::new(pdf),
-            password: password.map(str::to_owned),
+            opening,
             is_encrypted,
             limits: limits.clone(),
             operations: AtomicUsize::new(0),

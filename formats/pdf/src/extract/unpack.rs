@@ -27,7 +27,7 @@ fn expansion(filter: Filter) -> Option<(&'static str, usize)> {
 }
 
 /// Refuses a stream that unpacks past the limit. One that is too short to do so is not unpacked.
-pub(super) fn check(stream: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
+pub(crate) fn check(stream: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
     let filters: Vec<_> = stream.filters().into_iter().filter_map(expansion).collect();
     if filters.is_empty() {
         return Ok(());

@@ -27,7 +27,7 @@ use self::hyphens::Spellings;
 use self::line::Line;
 pub(crate) use self::line::SheetId;
 use self::order::Item;
-use crate::page::{Glyph, Page, Picture};
+use crate::page::{Glyph, HiddenText, Page, Picture};
 use crate::places::Places;
 
 /// A page's fragments, and what has been taken out of its body so far.
@@ -43,7 +43,7 @@ pub(crate) struct PageText {
     footer_pictures: Vec<Item>,
     stamps: Vec<Item>,
     comments: Vec<String>,
-    hidden: String,
+    hidden: Vec<HiddenText>,
     /// See [`Page::skew`].
     skew: Option<Affine>,
 }
@@ -140,7 +140,9 @@ pub(crate) fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
     }
     for (number, page) in hidden {
         emitter.builder.page(number);
-        emitter.builder.paragraph(&page.hidden);
+        for passage in &page.hidden {
+            emitter.builder.hidden_paragraph(&passage.text, passage.is_blacked_out);
+        }
     }
     emitter.places
 }

@@ -115,7 +115,7 @@ fn wording(document: &Document, mut span: Span) -> String {
         {
             text += &format!(
                 "[{}]",
-                if object.printed.is_empty() { object.kind.name() } else { &object.printed }
+                if object.printed.is_empty() { object.name() } else { object.printed.clone() }
             );
         }
         text.extend(part.chars().map(|c| if c.is_whitespace() && c != '\n' { ' ' } else { c }));

@@ -51,14 +51,16 @@ pub struct Marked<'a> {
 
 /// Marks the changes on the pages of the version on `side`, which was read as `source`.
 ///
-/// The original bytes stay as they are, at the start of the result, unless the file is damaged or pages are left out.
+/// The original bytes stay as they are, at the start of the result, unless the file is damaged, something of it is
+/// left out, or it needs a password that it did not have.
 pub fn mark<'a>(
     comparison: &Comparison,
     side: Side,
     source: &'a Source,
     options: &MarkOptions,
 ) -> Marked<'a> {
-    let marks = marks::marks(comparison, side, &source.places);
+    let mut marks = marks::marks(comparison, side, &source.places);
+    marks.retain(|mark| !(options.clean && comparison.changes()[mark.change].story.is_private()));
     let mut pages: Vec<Additions<'_>> = source.pages.iter().map(|_| Additions::default()).collect();
     for mark in &marks {
         pages[mark.point.page].marks.push(mark);
@@ -72,7 +74,7 @@ pub fn mark<'a>(
     // A file must have a page.
     keeps[0] |= !keeps.contains(&true) && !options.has_summary;
     let mut warnings = Vec::new();
-    let mut output = Output::new(source, &keeps, &mut warnings);
+    let mut output = Output::new(source, &keeps, options, &mut warnings);
 
     let mut annotator = Annotator::new(&mut output, options);
     for mark in &marks {

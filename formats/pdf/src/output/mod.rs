@@ -1,6 +1,8 @@
 //! The file that marks are added to: an incremental update where the original is sound, a fresh copy where not.
 
+mod claims;
 mod copy;
+mod resources;
 mod seal;
 
 use std::collections::BTreeMap;
@@ -15,20 +17,24 @@ use onediff_compare::Warning;
 use rayon::prelude::*;
 
 pub(crate) use self::copy::Copier;
-use crate::{Error, Source};
+use crate::{Error, MarkOptions, Source};
 
-/// What a catalog says about pages by their position or structure, which is wrong once some are left out.
-const ABOUT_ALL_PAGES: &[&str] = &[
-    "Outlines",
-    "StructTreeRoot",
-    "MarkInfo",
-    "PageLabels",
-    "OpenAction",
-    "Threads",
-    "Dests",
-    "Names",
-    "AcroForm",
-];
+/// What a catalog says of every page alike. The rest may tell of pages that are left out.
+const ABOUT_NO_PAGE: [&[u8]; 5] =
+    [b"Lang", b"OCProperties", b"OutputIntents", b"PageLayout", b"ViewerPreferences"];
+
+/// What a catalog says that a reader of all the pages needs. The rest is on no page.
+const ABOUT_THE_PAGES: [&[u8]; 6] =
+    [b"AcroForm", b"Dests", b"Names", b"Outlines", b"PageLabels", b"PageMode"];
+
+/// A PDF of our own making, so that it needs `password`.
+pub fn encrypt(bytes: &[u8], password: &str) -> Result<Vec<u8>, Error> {
+    let mut document = Document::load_mem(bytes).map_err(|error| Error::NotEncrypted(error.to_string()))?;
+    seal::lock(&mut document, password)?;
+    let mut saved = Vec::with_capacity(bytes.len());
+    document.save_to(&mut saved).map_err(|error| Error::NotEncrypted(error.to_string()))?;
+    Ok(saved)
+}
 
 /// A file being written.
 pub(crate) struct Output<'a> {
@@ -39,26 +45,43 @@ pub(crate) struct Output<'a> {
     last_id: u32,
     catalog: ObjectId,
     page_tree: ObjectId,
+    /// What a fresh copy must need to be opened.
+    password: Option<String>,
     /// The object of each of the source's pages, if it is kept.
     pub pages: Vec<Option<ObjectId>>,
 }
 
 impl<'a> Output<'a> {
     /// Starts an output with the pages for which `keeps` holds.
-    pub fn new(source: &'a Source, keeps: &[bool], warnings: &mut Vec<Warning>) -> Self {
-        let is_whole = !keeps.contains(&false);
-        if is_whole && let Some(update) = Self::update(source) {
-            return update;
-        }
-        if source.is_encrypted {
-            let message = "the marked PDF had to be written afresh, and has no password or restrictions; protect it again before you send it";
+    pub fn new(
+        source: &'a Source,
+        keeps: &[bool],
+        options: &MarkOptions,
+        warnings: &mut Vec<Warning>,
+    ) -> Self {
+        let is_whole = !keeps.contains(&false) && !options.clean;
+        // The original's bytes are part of an update, so they must be locked as well as it is.
+        let is_locked_alike = options.password.is_none() || source.opening.password.is_some();
+        let update = (is_whole && is_locked_alike).then(|| Self::update(source)).flatten();
+        let is_update = update.is_some();
+        let mut output = update.unwrap_or_else(|| Self::copy(&source.pdf, keeps, options.clean));
+        output.password = options.password.clone().or(source.opening.password.clone());
+        if !is_update && source.is_encrypted && output.password.is_none() {
+            let message = "the marked PDF had to be written afresh, and has none of the original's restrictions; \
+                           protect it again before you send it";
             warnings.push(Warning::new("pdf.not-encrypted", message));
-        } else if is_whole {
+        } else if !is_update && source.is_encrypted {
+            let message = "the marked PDF had to be written afresh; it needs the password that was given, and has \
+                           no other password or restriction";
+            warnings.push(Warning::new("pdf.rewritten", message));
+        } else if !is_update && is_whole && options.password.is_none() {
             let message =
                 "the PDF's structure is damaged, so the marks were put on a repaired copy of its pages";
             warnings.push(Warning::new("pdf.rewritten", message));
         }
-        Self::copy(&source.pdf, keeps)
+        warnings.extend(claims::broken_signature(&source.pdf));
+        warnings.extend(claims::withdraw_conformance(&source.pdf, &source.limits, &mut output));
+        output
     }
 
     /// An update is only as sound as the cross-references that it builds on (ISO 32000-1, 7.5.6).
@@ -71,7 +94,7 @@ impl<'a> Output<'a> {
         };
         source.pdf.objects().into_iter().all(has_length).then_some(())?;
         let options = LoadOptions {
-            password: source.password.clone(),
+            password: source.opening.password.clone(),
             max_decompressed_size: Some(source.limits.stream_bytes),
             ..LoadOptions::default()
         };
@@ -83,7 +106,9 @@ impl<'a> Output<'a> {
         let is_sound = bytes.starts_with(b"%PDF-")
             && document.xref_start != 0
             && document.xref_recovery.is_none()
-            && !document.is_encrypted()
+            // lopdf leaves the entry where it could not decrypt, as when the dictionary is not an object of its own.
+            && !document.trailer.has(b"Encrypt")
+            && (source.opening.password.is_none() || document.encryption_state.as_ref().is_some_and(seal::hides_all))
             && document.max_id < u32::MAX / 2
             && distinct.len() == pages.len()
             && source.stated_pages == Some(pages.len())
@@ -97,12 +122,13 @@ impl<'a> Output<'a> {
             last_id,
             catalog,
             page_tree,
+            password: None,
             pages,
         })
     }
 
     /// Copies all that the catalog and the kept pages lead to, as the reader saw it.
-    fn copy(pdf: &Pdf, keeps: &[bool]) -> Self {
+    fn copy(pdf: &Pdf, keeps: &[bool], is_clean: bool) -> Self {
         let (catalog, page_tree) = ((1, 0), (2, 0));
         let mut output = Output {
             original: None,
@@ -110,18 +136,24 @@ impl<'a> Output<'a> {
             last_id: 2,
             catalog,
             page_tree,
+            password: None,
             pages: Vec::new(),
         };
-        let mut copier = Copier::new(pdf, &mut output);
-        let pages = copier.pages(keeps);
         let is_whole = !keeps.contains(&false);
-        let is_wanted = |key: &[u8]| {
-            key != b"Pages"
-                && key != b"Perms"
-                && (is_whole || !ABOUT_ALL_PAGES.iter().any(|known| known.as_bytes() == key))
+        let mut copier = Copier::new(pdf, &mut output);
+        copier.is_clean = is_clean;
+        let pages = copier.pages(keeps);
+        let is_wanted = |key: &[u8]| match (is_whole, is_clean) {
+            (true, false) => key != b"Pages" && key != b"Perms",
+            (true, true) => ABOUT_NO_PAGE.contains(&key) || ABOUT_THE_PAGES.contains(&key),
+            (false, _) => ABOUT_NO_PAGE.contains(&key),
         };
-        let mut root =
-            copier.dictionary(&pdf.xref().get(pdf.xref().root_id()).unwrap_or_default(), is_wanted);
+        let original: hayro_syntax::object::Dict<'_> =
+            pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
+        let mut root = copier.dictionary(&original, is_wanted);
+        if let Some(form) = original.get("AcroForm").filter(|_| !is_whole) {
+            root.set("AcroForm", copier.form_of_kept_pages(&form));
+        }
         copier.finish();
         root.set("Type", "Catalog");
         root.set("Pages", page_tree);
@@ -227,6 +259,9 @@ impl<'a> Output<'a> {
             let (mut document, mut saved) = (Document::with_version("1.7"), Vec::new());
             document.reference_table.cross_reference_type = XrefType::CrossReferenceTable;
             (document.objects, document.max_id, document.trailer) = (self.objects, self.last_id, trailer);
+            if let Some(password) = &self.password {
+                seal::lock(&mut document, password)?;
+            }
             return document.save_to(&mut saved).map(|()| saved).map_err(failed);
         };
         trailer.set("Prev", original.xref_start as i64);

@@ -1,12 +1,42 @@
-//! Encrypts the objects of an update with the file's own key (ISO 32000-1, 7.6.2).
+//! Encrypts the objects of an update with the file's own key (ISO 32000-1, 7.6.2), and a fresh file with a new one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use aes::cipher::block_padding::Pkcs7;
 use aes::cipher::{BlockModeEncrypt, KeyIvInit};
-use lopdf::encryption::crypt_filters::CryptFilter;
-use lopdf::{EncryptionState, Object, ObjectId};
+use lopdf::encryption::crypt_filters::{Aes256CryptFilter, CryptFilter};
+use lopdf::{Document, EncryptionState, EncryptionVersion, Object, ObjectId, Permissions};
 use sha2::{Digest, Sha256};
 
+use crate::Error;
+
 const BLOCK: usize = 16;
+
+/// Makes a document need `password`, with AES-256 and a random key (ISO 32000-2, 7.6.4.4).
+pub(super) fn lock(document: &mut Document, password: &str) -> Result<(), Error> {
+    let failed = |error: &dyn std::fmt::Display| Error::NotEncrypted(error.to_string());
+    let (mut key, mut id) = ([0; 32], [0; 16]);
+    getrandom::fill(&mut key).and_then(|()| getrandom::fill(&mut id)).map_err(|error| failed(&error))?;
+    document.trailer.set("ID", vec![Object::string_literal(id); 2]);
+    let filter: Arc<dyn CryptFilter> = Arc::new(Aes256CryptFilter);
+    let state = EncryptionState::try_from(EncryptionVersion::V5 {
+        encrypt_metadata: true,
+        crypt_filters: BTreeMap::from([(b"StdCF".to_vec(), filter)]),
+        file_encryption_key: &key,
+        stream_filter: b"StdCF".to_vec(),
+        string_filter: b"StdCF".to_vec(),
+        owner_password: password,
+        user_password: password,
+        permissions: Permissions::all(),
+    });
+    state.and_then(|state| document.encrypt(&state)).map_err(|error| failed(&error))
+}
+
+/// Whether what is added to a file with this encryption would be unreadable without its password.
+pub(super) fn hides_all(state: &EncryptionState) -> bool {
+    [state.get_string_filter(), state.get_stream_filter()].iter().all(|filter| filter.method() != b"Identity")
+}
 
 pub(super) fn encrypt(state: &EncryptionState, id: ObjectId, object: &mut Object) -> Option<()> {
     let sealed = |filter: &dyn CryptFilter, plain: &[u8]| {

@@ -1,84 +1,16 @@
-//! Encrypted, damaged and oversized files.
+//! Damaged and oversized files.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use lopdf::encryption::crypt_filters::{Aes128CryptFilter, Aes256CryptFilter, CryptFilter};
-use lopdf::{EncryptionState, EncryptionVersion, LoadOptions, Permissions, Stream, dictionary};
-use onediff_pdf::{Error, Limits, MarkOptions};
+use lopdf::{LoadOptions, Stream, dictionary};
+use onediff_pdf::{Limits, MarkOptions};
 
 use crate::build::*;
-use crate::marks::{annotations, entry, marked};
+use crate::marks::{annotations, marked};
 use crate::*;
 
-fn page(words: &str) -> File {
+pub fn page(words: &str) -> File {
     File::new().page(&text(72.0, 300.0, words))
-}
-
-fn encrypted(cipher: &str, user_password: &str) -> Vec<u8> {
-    let mut file = page("Fees are due.").finish();
-    let (document, owner_password, permissions) = (&file, "owner", Permissions::all());
-    let filters = |filter: Arc<dyn CryptFilter>| BTreeMap::from([(b"StdCF".to_vec(), filter)]);
-    let (stream_filter, string_filter, encrypt_metadata) = (b"StdCF".to_vec(), b"StdCF".to_vec(), true);
-    let version = match cipher {
-        "RC4" => {
-            EncryptionVersion::V2 { document, owner_password, user_password, key_length: 128, permissions }
-        }
-        "AES-128" => {
-            let crypt_filters = filters(Arc::new(Aes128CryptFilter));
-            EncryptionVersion::V4 {
-                document,
-                encrypt_metadata,
-                crypt_filters,
-                stream_filter,
-                string_filter,
-                owner_password,
-                user_password,
-                permissions,
-            }
-        }
-        _ => {
-            let (crypt_filters, file_encryption_key) = (filters(Arc::new(Aes256CryptFilter)), &[7; 32]);
-            EncryptionVersion::V5 {
-                encrypt_metadata,
-                crypt_filters,
-                file_encryption_key,
-                stream_filter,
-                string_filter,
-                owner_password,
-                user_password,
-                permissions,
-            }
-        }
-    };
-    let state = EncryptionState::try_from(version).unwrap();
-    file.encrypt(&state).unwrap();
-    save(file)
-}
-
-#[test]
-fn an_encrypted_file_needs_its_password_and_keeps_it_when_marked() {
-    for cipher in ["RC4", "AES-128", "AES-256"] {
-        assert_eq!(body(&encrypted(cipher, "")), ["Fees are due."]);
-        let locked = encrypted(cipher, "open");
-        assert_eq!(try_read(&locked, None).unwrap_err(), Error::PasswordNeeded);
-        assert_eq!(try_read(&locked, Some("shut")).unwrap_err(), Error::WrongPassword);
-
-        let (document, source) = try_read(&locked, Some("open")).unwrap();
-        let comparison = compare_documents(read(&page("Fees are never due.").bytes()), document);
-        let mark = || {
-            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default()).finish(None).unwrap()
-        };
-        let (bytes, warnings) = mark();
-        assert!(
-            warnings.is_empty() && bytes == mark().0 && !String::from_utf8_lossy(&bytes).contains("never"),
-            "{cipher}"
-        );
-        assert!(try_read(&bytes, Some("open")).unwrap().0.text().contains("Deleted: never"));
-        let file =
-            lopdf::Document::load_mem_with_options(&bytes, LoadOptions::with_password("open")).unwrap();
-        assert_eq!(entry(&annotations(&file)[0][0], "Contents"), "Deleted: never");
-    }
 }
 
 #[test]

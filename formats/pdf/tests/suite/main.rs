@@ -6,6 +6,8 @@ mod damage;
 mod furniture;
 mod layout;
 mod marks;
+mod passwords;
+mod private;
 mod reflow;
 mod text;
 

@@ -23,7 +23,7 @@ pub fn annotations(file: &lopdf::Document) -> Vec<Vec<Dictionary>> {
         .collect()
 }
 
-fn load(bytes: &[u8]) -> lopdf::Document {
+pub fn load(bytes: &[u8]) -> lopdf::Document {
     lopdf::Document::load_mem_with_options(bytes, lopdf::LoadOptions { strict: true, ..Default::default() })
         .unwrap()
 }

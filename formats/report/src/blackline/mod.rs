@@ -7,11 +7,11 @@ use merge::{Container, Lens, Merged};
 use onediff_compare::{Comparison, NodeKind, Pair, Side};
 use paragraph::Scribe;
 
-use crate::Layout;
 use crate::sheet::*;
+use crate::{Audience, Layout};
 
 /// The body, and then each other kind of story under a title.
-pub(crate) fn blackline(comparison: &Comparison, layout: Layout) -> Vec<Block> {
+pub(crate) fn blackline(comparison: &Comparison, layout: Layout, audience: Audience) -> Vec<Block> {
     let scribe = Scribe::new(comparison);
     let kind = |story: &Container| {
         let found =
@@ -23,7 +23,8 @@ pub(crate) fn blackline(comparison: &Comparison, layout: Layout) -> Vec<Block> {
     let mut blocks = Vec::new();
     for stories in stories.chunk_by(|a, b| kind(a) == kind(b)) {
         let kind = kind(&stories[0]);
-        if kind == NodeKind::Comment && comparison.changes().iter().all(|change| change.story != kind) {
+        let is_changed = || comparison.changes().iter().any(|change| change.story == kind);
+        if kind.is_private() && (audience == Audience::Them || !is_changed()) {
             continue;
         }
         let drawn: Vec<Block> = match layout {
@@ -31,7 +32,7 @@ pub(crate) fn blackline(comparison: &Comparison, layout: Layout) -> Vec<Block> {
             Layout::SideBySide => {
                 let mut rows: Vec<Row> = stories.iter().flat_map(|story| scribe.bands(story)).collect();
                 if kind == NodeKind::Body {
-                    rows.insert(0, titles(comparison));
+                    rows.insert(0, titles(comparison, audience));
                 }
                 let table =
                     (!rows.is_empty()).then(|| Table { ruling: Ruling::Columns, widths: vec![0.5; 2], rows });
@@ -40,7 +41,11 @@ pub(crate) fn blackline(comparison: &Comparison, layout: Layout) -> Vec<Block> {
         };
         if kind != NodeKind::Body && !drawn.is_empty() {
             let (first, rest) = kind.name().split_at(1);
-            let ending = if kind == NodeKind::TextBox { "es" } else { "s" };
+            let ending = match kind {
+                NodeKind::TextBox => "es",
+                NodeKind::Hidden => "",
+                _ => "s",
+            };
             blocks.push(Block::heading(1, &format!("{}{rest}{ending}", first.to_uppercase())));
         }
         blocks.extend(drawn);
@@ -48,10 +53,10 @@ pub(crate) fn blackline(comparison: &Comparison, layout: Layout) -> Vec<Block> {
     blocks
 }
 
-fn titles(comparison: &Comparison) -> Row {
+fn titles(comparison: &Comparison, audience: Audience) -> Row {
     let title = |(side, title): (Side, &str)| {
-        let name =
-            comparison.document(side).origin().map_or(String::new(), |origin| format!(": {}", origin.name));
+        let origin = comparison.document(side).origin().filter(|_| audience == Audience::Us);
+        let name = origin.map_or(String::new(), |origin| format!(": {}", origin.name));
         Cell::new(vec![Block::text(vec![Run::bold(title), Run::plain(&name)])])
     };
     Row { cells: [(Side::Old, "Old"), (Side::New, "New")].map(title).into(), is_header: true, link: None }

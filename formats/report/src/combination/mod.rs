@@ -8,14 +8,19 @@ use std::fmt::Write;
 
 use onediff_compare::*;
 
+use crate::Audience;
+
 /// Hues that stay apart for the first several reviewers.
 const HUES: [usize; 8] = [215, 5, 140, 285, 30, 185, 325, 75];
 
 /// The combination as one web page.
-pub fn combination_html(combination: &Combination) -> String {
+pub fn combination_html(combination: &Combination, audience: Audience) -> String {
     let original = combination.original();
-    let title = escape(&format!("{}, combined", original.origin().map_or("Original", |origin| &origin.name)));
-    let (arrivals, in_line) = arrivals::Arrivals::new(combination);
+    let origin = original.origin().filter(|_| audience == Audience::Us);
+    let title = escape(&format!("{}, combined", origin.map_or("Original", |origin| &origin.name)));
+    let (arrivals, mut in_line) = arrivals::Arrivals::new(combination);
+    let is_shown = |kind: NodeKind| !kind.is_private() || audience == Audience::Us;
+    in_line.retain(|edit| is_shown(combination.change(edit).story));
     let mut page = Page { combination, out: String::new(), waiting: &in_line, open: Vec::new(), arrivals };
     _ = write!(
         page.out,
@@ -27,12 +32,17 @@ pub fn combination_html(combination: &Combination) -> String {
         include_str!("../../templates/combination.css")
     );
     page.reviewers();
-    page.conflicts();
-    page.things_to_check();
-    page.comments();
+    if audience == Audience::Us {
+        page.conflicts();
+        page.things_to_check();
+        page.comments();
+    }
     page.out.push_str("</section><article lang=\"\" aria-label=\"The document with every edit\">\n");
     for story in original.stories() {
         let root = original.node(story.root);
+        if !is_shown(root.kind) || root.kind == NodeKind::Comment && original.is_withheld(story) {
+            continue;
+        }
         let is_blank = original.text()[root.span.clone()].trim().is_empty();
         if root.kind != NodeKind::Body && !is_blank {
             _ = write!(page.out, "<h3>{}</h3>", root.kind.name());
@@ -70,7 +80,7 @@ fn spelled(document: &Document, span: Span) -> String {
     let quote = document.quote(span);
     let pieces = quote.split(OBJECT).flat_map(|piece| {
         let name = objects.next().map(|(_, object)| match object.printed.as_str() {
-            "" => format!("[{}]", object.kind.name()),
+            "" => format!("[{}]", object.name()),
             printed => format!("[{printed}]"),
         });
         [piece.to_owned()].into_iter().chain(name)

@@ -15,8 +15,8 @@ use shape::{Setting, Shaper};
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::sheet::{Block, Mark, Run};
-use crate::wording::{is_look, opening};
-use crate::{Layout, Paper};
+use crate::wording::is_look;
+use crate::{Audience, Layout, Paper};
 
 const MARGIN: f32 = 56.0;
 
@@ -29,13 +29,13 @@ pub struct Error(String);
 pub type Typeset = Result<(Vec<u8>, Vec<Warning>), Error>;
 
 /// The summary, the whole text with its changes, and the list of changes.
-pub fn pdf(comparison: &Comparison, layout: Layout, paper: Paper) -> Typeset {
+pub fn pdf(comparison: &Comparison, layout: Layout, paper: Paper, audience: Audience) -> Typeset {
     let (width, height) = paper.points();
     let size = if layout == Layout::SideBySide { (height, width) } else { (width, height) };
-    let mut book = Book::new(comparison, size);
-    book.add(&book.digest.summary(), Face::Sans);
+    let mut book = Book::new(comparison, size, audience);
+    book.add(&book.digest.front(audience), Face::Sans);
     let start = book.galley.headings.len();
-    book.add(&blackline(comparison, layout), Face::Serif);
+    book.add(&blackline(comparison, layout, audience), Face::Serif);
     let top = book.galley.lines.get(book.first_line).map_or(0.0, |line| line.top);
     book.galley.headings.insert(start, (0, "Text".to_owned(), top));
     book.add(&book.change_list(0), Face::Sans);
@@ -43,14 +43,15 @@ pub fn pdf(comparison: &Comparison, layout: Layout, paper: Paper) -> Typeset {
 }
 
 /// The summary and the list of changes, as pages to join a marked PDF. They link to `onediff:change/<id>`.
-pub fn summary_pdf(comparison: &Comparison, paper: Paper) -> Typeset {
-    let mut book = Book::new(comparison, paper.points());
-    book.add(&[book.digest.summary(), book.change_list(1)].concat(), Face::Sans);
+pub fn summary_pdf(comparison: &Comparison, paper: Paper, audience: Audience) -> Typeset {
+    let mut book = Book::new(comparison, paper.points(), audience);
+    book.add(&[book.digest.front(audience), book.change_list(1)].concat(), Face::Sans);
     book.finish(true)
 }
 
 struct Book<'a> {
     digest: Digest<'a>,
+    audience: Audience,
     size: (f32, f32),
     locale: &'static str,
     galley: Galley,
@@ -59,10 +60,10 @@ struct Book<'a> {
 }
 
 impl<'a> Book<'a> {
-    fn new(comparison: &'a Comparison, size: (f32, f32)) -> Self {
+    fn new(comparison: &'a Comparison, size: (f32, f32), audience: Audience) -> Self {
         let galley = Galley { page_height: f64::from(size.1 - 2.0 * MARGIN).floor(), ..Galley::default() };
         let locale = locale(comparison.document(Side::New).text());
-        Book { digest: Digest::new(comparison), size, locale, galley, first_line: 0 }
+        Book { digest: Digest::new(comparison), audience, size, locale, galley, first_line: 0 }
     }
 
     fn add(&mut self, blocks: &[Block], face: Face) {
@@ -86,16 +87,15 @@ impl<'a> Book<'a> {
         let singles = digest.comparison.changes().iter().filter(is_single);
         let mut changes: Vec<&Change> = singles.chain(digest.looks.iter().map(|looks| looks[0])).collect();
         changes.sort_by_key(|change| change.id);
-        if changes.is_empty() {
+        if changes.is_empty() || self.audience == Audience::Them {
             return Vec::new();
         }
         vec![Block::heading(depth, "List of changes"), digest.change_list(changes.into_iter(), 90, true)]
     }
 
     fn finish(self, is_joined: bool) -> Typeset {
-        let Book { digest, size, galley, locale, .. } = self;
-        let name = |side: Side| opening(digest.file_name(side), 45);
-        let (title, pages) = (format!("{} → {}", name(Side::Old), name(Side::New)), galley.pages());
+        let Book { digest, audience, size, galley, locale, .. } = self;
+        let (title, pages) = (digest.title(audience, 45), galley.pages());
         let mut shaper = Shaper::new(locale);
         let footer = |page: usize| {
             let text =

@@ -1,30 +1,78 @@
 //! Accepts or rejects every tracked change of a package (ECMA-376 Part 1, 17.13.5).
 
+mod controls;
+mod fields;
+
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use crate::error::{Error, Result};
 use crate::package::Package;
+use crate::xml::edit::{Edit, edited};
 use crate::xml::{DECLARATION, Element, Tag, Xml};
-
-/// The kinds of part, beside the main one, that can hold revisions.
-const TRACKED_PARTS: [&str; 8] =
-    ["header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering", "glossaryDocument"];
 
 /// Says of a revision whether it is accepted.
 pub(crate) type Verdict<'v> = &'v dyn Fn(Element<'_>) -> bool;
 
-/// Resolves every part, and drops the notes whose references went.
+/// Accepts or rejects everything, and leaves a sound file that holds nothing of what went.
+pub(crate) fn settle_package(package: &mut Package, accept: bool) -> Result<()> {
+    for name in package.text_parts()? {
+        if let Some(xml) = package.xml(&name)?.filter(|xml| xml.has(Tag::is_revision)) {
+            prepare(package, &name, xml, accept)?;
+        }
+    }
+    resolve_package(package, &|_| accept)?;
+    package.prune()
+}
+
+/// How many insertions, deletions and changes of properties are tracked.
+pub(crate) fn count_revisions(package: &Package) -> Result<usize> {
+    let is_change =
+        |found: &Element<'_>| matches!(found.tag(), Tag::Added | Tag::Removed | Tag::Change | Tag::CellMerge);
+    let mut count = 0;
+    for name in package.text_parts()? {
+        count += package.xml(&name)?.map_or(0, |xml| xml.root().subtree().filter(is_change).count());
+    }
+    Ok(count)
+}
+
+/// Accepts or rejects everything in one part.
+pub(crate) fn settle_part(
+    package: &mut Package,
+    name: &str,
+    xml: Arc<Xml>,
+    accept: bool,
+) -> Result<Arc<Xml>> {
+    let xml = prepare(package, name, xml, accept)?;
+    package.put_xml(name, resolve_part(&xml, &|_| accept, &Notes::default()))
+}
+
+/// Mends beforehand what resolving by the letter would leave broken: fields, and the state of controls.
+fn prepare(package: &mut Package, name: &str, xml: Arc<Xml>, accept: bool) -> Result<Arc<Xml>> {
+    let (accepts, notes) = (|_: Element<'_>| accept, Notes::default());
+    let resolver = Resolver::new(&accepts, &notes);
+    let mut edits = fields::edits(&xml, |element| resolver.goes(element));
+    if !accept {
+        edits.extend(controls::edits(package, &xml, |element| resolver.goes(element))?);
+    }
+    if edits.is_empty() {
+        return Ok(xml.clone());
+    }
+    let text = edited(&xml, |element| edits.remove(&element.index).unwrap_or(Edit::Keep));
+    text.map_or(Ok(xml.clone()), |text| package.put_xml(name, text))
+}
+
+/// Resolves every part by the letter, as Word does, and drops the notes whose references went.
 pub(crate) fn resolve_package(package: &mut Package, accepts: Verdict<'_>) -> Result<()> {
     let main = package.main()?;
     if package.xml(&main)?.is_none_or(|xml| xml.root().child(Tag::Body).is_none()) {
         return Err(Error::NotWord);
     }
-    let relationships = package.relationships(&main)?;
-    let others = relationships.iter().filter(|found| TRACKED_PARTS.contains(&found.kind()));
+
     let mut gone_notes = FxHashSet::default();
-    for name in [main].into_iter().chain(others.filter_map(|found| relationships.part(found))) {
+    for name in package.text_parts()? {
         let Some(xml) = package.xml(&name)? else { continue };
         if xml.has(Tag::is_revision) || xml.root().children().any(|child| is_among(child, &gone_notes)) {
             let resolved = package.put_xml(&name, resolve_part(&xml, accepts, &gone_notes))?;
@@ -35,7 +83,7 @@ pub(crate) fn resolve_package(package: &mut Package, accepts: Verdict<'_>) -> Re
 }
 
 /// Each note or comment as its element name and id.
-pub(crate) type Notes = FxHashSet<(String, String)>;
+type Notes = FxHashSet<(String, String)>;
 
 fn cited_notes(xml: &Xml) -> Notes {
     let references = xml
@@ -65,17 +113,10 @@ fn id(element: Element<'_>) -> Cow<'_, str> {
 }
 
 /// The text of a part without revisions, and without `gone_notes`.
-pub(crate) fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &Notes) -> String {
-    let mut resolver = Resolver {
-        accepts,
-        gone_notes,
-        gone_ranges: FxHashSet::default(),
-        open_ranges: Vec::new(),
-        out: String::with_capacity(xml.text().len()),
-        unended: None,
-        ends_with_paragraph: false,
-    };
-    let goes = |element: Element<'_>| resolver.drops(element) || resolver.is_flagged(element);
+fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &Notes) -> String {
+    let mut resolver = Resolver::new(accepts, gone_notes);
+    resolver.out.reserve(xml.text().len());
+    let goes = |element: Element<'_>| resolver.goes(element);
     let gone = xml.root().outline(goes).filter(|&element| goes(element)).flat_map(Element::subtree);
     resolver.gone_ranges = gone.filter_map(range_id).collect();
     resolver.out.push_str(DECLARATION);
@@ -103,6 +144,22 @@ struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
+    fn new(accepts: Verdict<'a>, gone_notes: &'a Notes) -> Self {
+        Resolver {
+            accepts,
+            gone_notes,
+            gone_ranges: FxHashSet::default(),
+            open_ranges: Vec::new(),
+            out: String::new(),
+            unended: None,
+            ends_with_paragraph: false,
+        }
+    }
+
+    /// Whether the element goes with all that is in it.
+    fn goes(&self, element: Element<'_>) -> bool {
+        self.drops(element) || self.is_flagged(element)
+    }
     fn element(&mut self, element: Element<'a>) {
         match element.tag() {
             _ if self.drops(element) => {}
@@ -293,6 +350,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// What a tracked merge of cells comes to (ECMA-376 Part 1, 17.13.5.3).
+    fn vertical_merge(&self, merge: Element<'_>) -> &'static str {
+        let state = if (self.accepts)(merge) { "w:vMerge" } else { "w:vMergeOrig" };
+        match merge.attribute(state).as_deref() {
+            Some("rest") => "<w:vMerge w:val=\"restart\"/>",
+            Some("cont") => "<w:vMerge/>",
+            _ => "",
+        }
+    }
+
     fn properties(&mut self, properties: Element<'a>) {
         let change = properties.child(Tag::Change).filter(|&change| !(self.accepts)(change));
         let earlier = change.iter().flat_map(|change| change.children()).flat_map(Element::children);
@@ -303,7 +370,18 @@ impl<'a> Resolver<'a> {
         if change.is_some() {
             children.sort_by_key(|child| child.tag() != Tag::PartReference);
         }
+        let merge = children.iter().find(|child| child.tag() == Tag::CellMerge);
+        let merge = merge.map(|&merge| self.vertical_merge(merge));
         properties.open(&mut self.out);
+        if let Some(merge) = merge {
+            children.retain(|child| child.name() != "w:vMerge");
+            let is_earlier = |child: &&Element<'a>| {
+                matches!(child.local_name(), "cnfStyle" | "tcW" | "gridSpan" | "hMerge")
+            };
+            let count = children.iter().take_while(is_earlier).count();
+            children.drain(..count).for_each(|child| self.element(child));
+            self.out.push_str(merge);
+        }
         children.into_iter().for_each(|child| self.element(child));
         properties.close(&mut self.out);
     }

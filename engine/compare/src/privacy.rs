@@ -1,0 +1,47 @@
+//! Takes what no reader is meant to see out of both documents, before anything is compared.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::{Category, Document, NodeKind, Pair, Settings, Side, Withheld};
+
+/// Both documents as a comparison may show them.
+pub(crate) fn withhold(documents: &Pair<Arc<Document>>, settings: &Settings) -> Pair<Arc<Document>> {
+    let withheld = Withheld {
+        comments: settings.hides(Category::Comments),
+        hidden_text: settings.hides(Category::HiddenText),
+        properties: settings.hides(Category::Properties),
+    };
+    let old = documents.old.without(withheld, |_| true);
+    let new = if settings.is_review && withheld.comments {
+        let inherited = comments(&documents.old);
+        documents.new.without(Withheld { comments: false, ..withheld }, |text| !inherited.contains(text))
+    } else {
+        documents.new.without(withheld, |_| true)
+    };
+    Pair::new(old, new).map(Arc::new)
+}
+
+fn comments(document: &Document) -> FxHashSet<&str> {
+    let private = document.stories().iter().filter(|story| document.is_private(story));
+    let roots = private.map(|story| document.node(story.root));
+    roots
+        .filter(|root| root.kind != NodeKind::Hidden)
+        .map(|root| &document.text()[root.span.clone()])
+        .collect()
+}
+
+/// How many of the files' properties differ, if they are withheld and so cannot be compared later.
+pub(crate) fn differing_properties(documents: &Pair<Arc<Document>>, settings: &Settings) -> usize {
+    if !settings.hides(Category::Properties) {
+        return 0;
+    }
+    let mut names = FxHashSet::default();
+    for side in Side::BOTH {
+        let others = documents[side.other()].properties();
+        let own = documents[side].properties().iter();
+        names.extend(own.filter(|property| !others.contains(property)).map(|(name, _)| name));
+    }
+    names.len()
+}

@@ -1,0 +1,211 @@
+//! Removes what tells of a file's making: comments, properties, session ids and unused bookmarks.
+//!
+//! Tracked changes are left as they are, so this serves a redline too.
+
+use rustc_hash::FxHashSet;
+
+use super::{Removed, stores};
+use crate::error::Result;
+use crate::package::Package;
+use crate::shown::without_metadata;
+use crate::xml::edit::Edit;
+use crate::xml::{Element, Tag};
+
+/// The main part's relationships to comments and to their authors.
+const COMMENT_PARTS: [&str; 5] =
+    ["comments", "commentsExtended", "commentsIds", "commentsExtensible", "people"];
+
+/// Settings that name a template, a data source or the document, or hold values that no page shows.
+const PRIVATE_SETTINGS: [&str; 5] = ["rsids", "docVars", "docId", "attachedTemplate", "mailMerge"];
+
+/// Fields that print a property. They are locked, since they would show an error once it is gone.
+const PROPERTY_FIELDS: [&str; 11] = [
+    "AUTHOR",
+    "COMMENTS",
+    "CREATEDATE",
+    "DOCPROPERTY",
+    "DOCVARIABLE",
+    "INFO",
+    "KEYWORDS",
+    "LASTSAVEDBY",
+    "SAVEDATE",
+    "SUBJECT",
+    "TITLE",
+];
+
+pub(crate) fn remove_traces(package: &mut Package, removed: &mut Removed) -> Result<()> {
+    remove_comment_parts(package, removed)?;
+    package.prune()?;
+    remove_building_blocks(package, removed)?;
+    let cited = cited_words(package)?;
+    stores::remove_unshown(package, cited.contains("citation"), removed)?;
+    remove_properties(package, removed)?;
+    let word_parts = package.names().filter(|name| name.ends_with(".xml")).map(str::to_owned);
+    for name in word_parts.collect::<Vec<_>>() {
+        clean_part(package, &name, &cited, removed)?;
+    }
+    package.prune()?;
+    for name in package.names().filter(|name| name.contains("media/")).map(str::to_owned).collect::<Vec<_>>()
+    {
+        if let Some(bare) = package.bytes(&name)?.and_then(|bytes| without_metadata(&bytes)) {
+            package.put_bytes(&name, bare);
+            removed.properties += 1;
+        }
+    }
+    Ok(())
+}
+
+fn remove_comment_parts(package: &mut Package, removed: &mut Removed) -> Result<()> {
+    let main = package.main()?;
+    if let Some(name) = package.relationships(&main)?.part_of_kind("comments") {
+        removed.comments += package.xml(&name)?.map_or(0, |xml| xml.root().children().count());
+    }
+    package.drop_relationships(&main, |found| COMMENT_PARTS.contains(&found.kind())).map(drop)
+}
+
+/// Beside the document itself, a package leads only to its properties, thumbnail, labels, add-ins and signatures.
+fn remove_properties(package: &mut Package, removed: &mut Removed) -> Result<()> {
+    let relationships = package.relationships("")?;
+    for found in relationships.iter().filter(|found| found.kind() != "officeDocument") {
+        let xml = relationships.part(found).and_then(|name| package.xml(&name).ok()?);
+        let is_filled = |property: &Element<'_>| !property.inner().trim().is_empty();
+        removed.properties += xml.map_or(1, |xml| xml.root().children().filter(is_filled).count());
+    }
+    package.drop_relationships("", |found| found.kind() != "officeDocument").map(drop)
+}
+
+/// Keeps only the building blocks that are the prompts of content controls.
+fn remove_building_blocks(package: &mut Package, removed: &mut Removed) -> Result<()> {
+    let Some(glossary) = package.relationships(&package.main()?)?.part_of_kind("glossaryDocument") else {
+        return Ok(());
+    };
+    let mut prompts = FxHashSet::default();
+    for name in package.text_parts()?.into_iter().filter(|name| *name != glossary) {
+        let Some(xml) = package.xml(&name)? else { continue };
+        let placeholders = xml.root().subtree().filter(|found| found.name() == "w:placeholder");
+        prompts.extend(placeholders.filter_map(|found| found.value_of("w:docPart")).map(String::from));
+    }
+    let mut kept = 0;
+    package.edit(&glossary, |element| {
+        let Some(name) = element.named("w:docPartPr").and_then(|own| own.value_of("w:name")) else {
+            return Edit::Keep;
+        };
+        if prompts.contains(&*name) {
+            kept += 1;
+            return Edit::Keep;
+        }
+        removed.hidden_passages += 1;
+        Edit::Drop
+    })?;
+    package.drop_relationships(&glossary, |found| COMMENT_PARTS.contains(&found.kind()))?;
+    package
+        .drop_relationships(&package.main()?, |found| kept == 0 && found.kind() == "glossaryDocument")
+        .map(drop)
+}
+
+/// Each field's begin, and its code.
+fn field_codes(root: Element<'_>) -> Vec<(u32, String)> {
+    let mut codes: Vec<(u32, String)> = Vec::new();
+    let mut open = Vec::new();
+    for found in root.subtree() {
+        match (found.tag(), open.last()) {
+            (Tag::SimpleField, _) => {
+                codes.push((found.index, found.attribute("w:instr").unwrap_or_default().into()))
+            }
+            (Tag::Instruction | Tag::DeletedInstruction, Some(&field)) => {
+                let (_, code): &mut (u32, String) = &mut codes[field];
+                code.push_str(&found.text());
+            }
+            (Tag::FieldCharacter, _) => match found.attribute("w:fldCharType").as_deref() {
+                Some("begin") => {
+                    open.push(codes.len());
+                    codes.push((found.index, String::new()));
+                }
+                Some("end") => drop(open.pop()),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    codes
+}
+
+/// In small letters, every word of a field's code and every place that a link leads to.
+fn cited_words(package: &Package) -> Result<FxHashSet<String>> {
+    let mut cited = FxHashSet::default();
+    for name in package.text_parts()? {
+        let Some(xml) = package.xml(&name)? else { continue };
+        for (_, code) in field_codes(xml.root()) {
+            cited.extend(code.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase));
+            cited.extend(code.split([' ', '"']).map(str::to_lowercase));
+        }
+        let links = xml.root().subtree().filter(|found| found.tag() == Tag::Hyperlink);
+        cited.extend(links.filter_map(|link| link.attribute("w:anchor")).map(|name| name.to_lowercase()));
+        let relationships = package.relationships(&name)?;
+        cited.extend(
+            relationships.iter().filter_map(|found| found.target.strip_prefix('#')).map(str::to_lowercase),
+        );
+    }
+    Ok(cited)
+}
+
+fn clean_part(
+    package: &mut Package,
+    name: &str,
+    cited: &FxHashSet<String>,
+    removed: &mut Removed,
+) -> Result<()> {
+    let Some(xml) = package.xml(name).ok().flatten().filter(|xml| xml.root().name().starts_with("w:")) else {
+        return Ok(());
+    };
+    let is_unused =
+        |start: &Element<'_>| !cited.contains(&start.attribute("w:name").unwrap_or_default().to_lowercase());
+    let starts = xml.root().subtree().filter(|found| found.tag() == Tag::BookmarkStart);
+    let unused: FxHashSet<Option<i64>> = starts.filter(is_unused).map(|start| start.number("w:id")).collect();
+    removed.bookmarks += unused.len();
+    let prints_property = |code: &str| {
+        let name = code.split_whitespace().next().unwrap_or_default();
+        PROPERTY_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name))
+    };
+    let fields = field_codes(xml.root()).into_iter();
+    let locked: FxHashSet<u32> =
+        fields.filter(|(_, code)| prints_property(code)).map(|(begin, _)| begin).collect();
+    let is_settings = xml.root().name() == "w:settings";
+    let mut session_ids = FxHashSet::default();
+    package.edit(name, |element| {
+        let is_session = |name: &str| name.starts_with("w:rsid");
+        let ids = element.attributes().filter(|(name, _)| is_session(name)).map(|(_, id)| id.into_owned());
+        let ids: Vec<String> = ids.collect();
+        let has_session = !ids.is_empty();
+        session_ids.extend(ids);
+        match element.tag() {
+            Tag::CommentRange | Tag::CommentReference => Edit::Drop,
+            Tag::Run if is_only_comment_reference(element) => Edit::Drop,
+            Tag::BookmarkStart | Tag::BookmarkEnd if unused.contains(&element.number("w:id")) => Edit::Drop,
+            _ if element.name() == "w:rsid" => Edit::Drop,
+            _ if is_settings && PRIVATE_SETTINGS.contains(&element.local_name()) => {
+                match element.local_name() {
+                    "rsids" => session_ids.extend(
+                        element.children().filter_map(|own| own.attribute("w:val")).map(String::from),
+                    ),
+                    "docVars" => removed.properties += element.children().count(),
+                    _ => removed.properties += 1,
+                }
+                Edit::Drop
+            }
+            _ if locked.contains(&element.index) => Edit::Retag(element.tag_with("w:fldLock", "1")),
+            _ if has_session => Edit::Retag(element.tag_without(is_session)),
+            _ => Edit::Keep,
+        }
+    })?;
+    // The settings list every id, and each part repeats some of them.
+    removed.session_ids = removed.session_ids.max(session_ids.len());
+    let names_source =
+        |kind: &str| kind == "attachedTemplate" || kind.starts_with("mailMerge") || kind == "recipientData";
+    package.drop_relationships(name, |found| is_settings && names_source(found.kind())).map(drop)
+}
+
+fn is_only_comment_reference(run: Element<'_>) -> bool {
+    run.child(Tag::CommentReference).is_some()
+        && run.children().all(|child| matches!(child.tag(), Tag::CommentReference | Tag::RunProperties))
+}
