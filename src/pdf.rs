@@ -1,6 +1,6 @@
 //! Chooses between marking a PDF's own pages and setting the text anew.
 
-use onediff_compare::{Comparison, Pair, Side, Warning};
+use onediff_compare::{Comparison, NodeKind, Pair, Side, Warning};
 use onediff_pdf::{MarkOptions, Source};
 
 use crate::{Error, ErrorKind, OutputOptions, View};
@@ -70,7 +70,15 @@ fn mark(
         || onediff_pdf::mark(comparison, side, source, &settings),
     );
     let (summary, unset) = summary?.unzip();
-    let (bytes, warnings) = marked.finish(summary.as_deref())?;
+    let (bytes, mut warnings) = marked.finish(summary.as_deref())?;
+    let document = comparison.document(side);
+    if options.clean
+        && document.stories().iter().any(|story| document.node(story.root).kind == NodeKind::Hidden)
+    {
+        let message =
+            "the marked PDF still has the hidden text of its own pages; set the text anew to leave it out";
+        warnings.push(Warning::new("output.not-cleaned", message));
+    }
     Ok((bytes, [warnings, unset.unwrap_or_default()].concat()))
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use onediff_compare::{Document, NodeKind, Side, Warning};
+use onediff_compare::{Document, MARK, NodeKind, Side, Warning};
 use onediff_text::{Algorithm, Interner};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -133,13 +133,23 @@ impl Trial<'_> {
             document.text()[token.span()].char_indices().map(|(at, c)| (token.start as usize + at, c))
         });
         let mut got = printed.filter(|(_, c)| c.is_alphanumeric());
-        let mut expected = expected.chars().filter(|c| c.is_alphanumeric());
-        let offset = match got.find(|&(_, c)| expected.next() != Some(c)) {
-            Some((offset, _)) => offset,
-            None if expected.next().is_some() => document.text().len(),
-            None => return Ok(Vec::new()),
+        let mut wanted = expected.char_indices().filter(|(_, c)| c.is_alphanumeric());
+        let (offset, wanted_at) = loop {
+            match (got.next(), wanted.next()) {
+                (None, None) => return Ok(Vec::new()),
+                (Some((_, a)), Some((_, b))) if a == b => {}
+                (got, wanted) => {
+                    break (
+                        got.map_or(document.text().len(), |own| own.0),
+                        wanted.map_or(expected.len(), |own| own.0),
+                    );
+                }
+            }
         };
-        Ok(vec![Flaw { side: self.side, offset, aspect: Aspect::Wording, place: place(&document, offset) }])
+        // The result is not quoted, since it may show words that the host hides.
+        let paragraph = expected[..wanted_at].rfind(MARK).map_or(0, |mark| mark + MARK.len_utf8());
+        let place = place_in(NodeKind::Body, &expected[paragraph..]);
+        Ok(vec![Flaw { side: self.side, offset, aspect: Aspect::Wording, place }])
     }
 }
 
@@ -147,17 +157,22 @@ impl Trial<'_> {
 fn place(document: &Document, offset: usize) -> String {
     let Some(block) = document.block_at(offset) else { return "in the body".to_owned() };
     let story = document.node(document.story_of(block).root);
-    let rest = document.text()[document.node(block).span.start..story.span.end].split_whitespace();
+    place_in(story.kind, &document.text()[document.node(block).span.start..story.span.end])
+}
+
+/// The place in a story at which `rest` starts.
+fn place_in(story: NodeKind, rest: &str) -> String {
+    let rest = rest.split_whitespace();
     let words: String =
         rest.take(8).collect::<Vec<_>>().join(" ").chars().filter(|&c| c != '\u{FFFC}').take(60).collect();
-    let article = match story.kind {
+    let article = match story {
         NodeKind::Body => "the",
         NodeKind::Endnote => "an",
         _ => "a",
     };
     match words.is_empty() {
-        true => format!("at the end of {article} {}", story.kind.name()),
-        false => format!("in {article} {}, at “{words}”", story.kind.name()),
+        true => format!("at the end of {article} {}", story.name()),
+        false => format!("in {article} {}, at “{words}”", story.name()),
     }
 }
 
@@ -255,8 +270,10 @@ impl<'a> Prover<'a> {
         let offset_of =
             |token: usize| tokens[1].get(token).or(tokens[1].last()).map_or(0, |token| token.start as usize);
         if let (None, Some(first)) = (stories[1], tokens[0].first().filter(|_| !lines[0].is_empty())) {
-            // The input has no such story, so only the result can name the place.
-            let place = place(files[0].document, first.start as usize);
+            // The input has no such story, so only the result can name the place. Its words may be private.
+            let result = files[0].document;
+            let root = result.block_at(first.start as usize).map(|block| result.story_of(block).root);
+            let place = place_in(root.map_or(NodeKind::Body, |root| result.node(root).kind), "");
             return self.flaws.push(Flaw {
                 side: self.side,
                 offset: usize::MAX,

@@ -9,6 +9,26 @@ use crate::xml::Element;
 const PICTURE_PROGRAMS: [&str; 6] =
     ["Word.Picture", "PBrush", "Paint.Picture", "MSPhotoEd", "StaticMetafile", "Equation."];
 
+pub(crate) const PAGE_FIELDS: [&str; 4] = ["PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES"];
+
+/// Fields whose codes hold a path, a question, a branch that was not taken, or a program's data.
+const TELLING_FIELDS: [&str; 11] = [
+    "ADDIN",
+    "ASK",
+    "DATABASE",
+    "DDE",
+    "DDEAUTO",
+    "FILLIN",
+    "IF",
+    "IMPORT",
+    "INCLUDEPICTURE",
+    "INCLUDETEXT",
+    "LINK",
+];
+
+/// Pixels whose channels are all this close show nothing against each other.
+const ALIKE: u8 = 6;
+
 /// A crop of less than this share of each side only trims a border.
 const LEAST_CROP: f64 = 0.05;
 
@@ -37,6 +57,43 @@ pub(crate) fn is_remark(parent: Element<'_>, child: Element<'_>) -> bool {
         ("w:ddList", _) => chosen_entry(parent).is_none_or(|chosen| chosen.index != child.index),
         _ => false,
     }
+}
+
+pub(crate) fn is_hidden_math(element: Element<'_>) -> bool {
+    element.name() == "m:r" && element.named("w:rPr").is_some_and(|own| own.is_on("w:vanish"))
+}
+
+/// Whether a field's code says more than its result shows. `nested` has the codes of the fields within it.
+pub(crate) fn has_private_code<'c>(code: &str, mut nested: impl Iterator<Item = &'c str>) -> bool {
+    let is_among = |code: &str, names: &[&str]| {
+        code.split_whitespace()
+            .next()
+            .is_some_and(|name| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+    };
+    // Without its code, `IF {PAGE} = {NUMPAGES} …` would show the same on every page.
+    is_among(code, &TELLING_FIELDS)
+        && !(is_among(code, &["IF"]) && nested.any(|own| is_among(own, &PAGE_FIELDS)))
+}
+
+/// The code of a link without the `\o "tip"` that shows only under the pointer.
+pub(crate) fn without_tip(code: &str) -> Cow<'_, str> {
+    let around_tip = || {
+        let (before, tip) = code.split_once(" \\o").filter(|(before, _)| before.contains("HYPERLINK"))?;
+        let (_, after) = tip.trim_start().strip_prefix('"')?.split_once('"')?;
+        Some([before, after].concat())
+    };
+    around_tip().map_or(code.into(), Cow::Owned)
+}
+
+/// A link shows its address, but the place of a linked picture on its author's disk is on no page.
+pub(crate) fn external_target<'t>(kind: &str, target: &'t str) -> &'t str {
+    if kind == "hyperlink" || target.starts_with("http") { target } else { "linked" }
+}
+
+/// Whether this is the item that a drop-down control was set to.
+pub(crate) fn is_chosen_item(list: Element<'_>, item: Element<'_>) -> bool {
+    item.name() == "w:listItem"
+        && list.attribute("w:lastValue").is_some_and(|own| item.attribute("w:value") == Some(own))
 }
 
 /// The entry that a drop-down form field shows.
@@ -92,7 +149,8 @@ impl Crop {
         let (mut first_hidden, mut is_plain) = (None, true);
         for (x, y, pixel) in pixels.enumerate_pixels_mut() {
             if !columns.contains(&f64::from(x)) || !rows.contains(&f64::from(y)) {
-                is_plain &= *first_hidden.get_or_insert(*pixel) == *pixel;
+                let first: [u8; 4] = *first_hidden.get_or_insert(pixel.0);
+                is_plain &= first.iter().zip(pixel.0).all(|(a, b)| a.abs_diff(b) <= ALIKE);
                 *pixel = image::Rgba([u8::MAX; 4]);
             }
         }

@@ -26,7 +26,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { versions, outputs, author, exit_code, comparing } = arguments;
+    let Arguments { versions, outputs, mut author, exit_code, comparing } = arguments;
+    if author.is_empty() && outputs.clean {
+        author = (2..=versions.len()).map(|number| format!("Version {number}")).collect();
+    }
     if !author.is_empty() && author.len() + 1 != versions.len() {
         let (names, steps) = (author.len(), versions.len() - 1);
         let advice = "give one for each version after the first, or none";
@@ -40,7 +43,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     let mut chain = if author.is_empty() {
         onediff::chain_files(&versions, &options)?
     } else {
-        let first = versions[0].file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let stem = versions[0].file_stem().unwrap_or_default().to_string_lossy();
+        let first = if outputs.clean { "Version 1".to_owned() } else { stem.into_owned() };
         onediff::chain_named_files(
             &[first].into_iter().chain(author).zip(&versions).collect::<Vec<_>>(),
             &options,

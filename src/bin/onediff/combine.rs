@@ -33,7 +33,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { base, copies, outputs, author, exit_code, comparing } = arguments;
+    let Arguments { base, copies, outputs, mut author, exit_code, comparing } = arguments;
+    if author.is_empty() && outputs.clean {
+        author = (1..=copies.len()).map(|number| format!("Reviewer {number}")).collect();
+    }
     if !author.is_empty() && author.len() != copies.len() {
         let (names, copies) = (author.len(), copies.len());
         return Err(format!(

@@ -196,7 +196,7 @@ pub struct Writing {
     /// In a marked PDF, leave out the pages that have no mark
     #[arg(long)]
     changed_pages_only: bool,
-    /// Write the copy for the other side: no summary, file names, comments, properties or hidden text
+    /// Write the copy for the other side: no summary, file names, comments or properties, and in Word no hidden text
     #[arg(long)]
     clean: bool,
 }
@@ -267,7 +267,7 @@ pub struct Several {
     date: Option<String>,
     /// Write the copy for the other side: no summary, file names, comments, properties or hidden text
     #[arg(long)]
-    clean: bool,
+    pub clean: bool,
 }
 
 impl Several {

@@ -58,7 +58,8 @@ impl Desk {
         let flags: String = outputs.iter().map(|name| format!(" --out {name}")).collect();
         let ran = self.run(&format!("{command}{flags}"));
         assert_eq!(ran.code, 0, "{command}: {}", ran.err);
-        assert_eq!(markers((ran.out + &ran.err).as_bytes()), [].into(), "{command}");
+        let printed = ran.out + &ran.err;
+        assert_eq!(markers(printed.as_bytes()), [].into(), "{command}: {printed}");
         for name in outputs {
             let is_built_on_host = host.split_once('.').is_some_and(|(_, form)| name.ends_with(form));
             let mut allowed = if is_built_on_host { markers(&self.read(host)) } else { [].into() };

@@ -46,6 +46,13 @@ fn word_inlines(file: &mut Docx, marker: &dyn Fn(&str) -> String) -> Vec<String>
         file.picture([0, 90, 0]).replace(r#"name="Picture""#, &described),
         control_with(&names, &run(" filled")),
         bound("/deal[1]/price[1]", "900"),
+        field(&format!(r#"INCLUDETEXT "C:\\{}.docx""#, marker("path")), &run(" included")),
+        field(&format!(r#"HYPERLINK "https://example.com" \o "{}""#, marker("tipoffield")), &run(" cited")),
+        field(&format!(r#"XE "{}""#, marker("entry")), ""),
+        format!(
+            "<m:oMath><m:r><m:t>x</m:t></m:r><m:r><w:rPr><w:vanish/></w:rPr><m:t>{}</m:t></m:r></m:oMath>",
+            marker("math")
+        ),
     ]
 }
 
@@ -82,8 +89,12 @@ pub fn word_file(seed: u64, version: usize, name: &str) -> Vec<u8> {
     let references = headers.map(|(pages, content)| {
         format!(r#"<w:headerReference w:type="{pages}" r:id="{}"/>"#, file.part("header", &content))
     });
-    let body: String = paragraphs.iter().map(|content| block("", content)).collect();
-    file.body(&(body + &group("sectPr", &references.concat())))
+    let mut body: Vec<String> = paragraphs.iter().map(|content| block("", content)).collect();
+    let merged = table(&[&["Fee"], &[&marker("mergedcell")]])
+        .replace("<w:tc>", "<w:tc><w:tcPr><w:vMerge/></w:tcPr>")
+        .replacen("<w:vMerge/>", r#"<w:vMerge w:val="restart"/>"#, 1);
+    body.insert(lots.usize(..body.len()), merged);
+    file.body(&(body.concat() + &group("sectPr", &references.concat())))
 }
 
 pub fn pdf_file(seed: u64, version: usize, name: &str) -> Vec<u8> {

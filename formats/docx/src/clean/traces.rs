@@ -2,12 +2,14 @@
 //!
 //! Tracked changes are left as they are, so this serves a redline too.
 
+use std::iter::empty;
+
 use rustc_hash::FxHashSet;
 
 use super::{Removed, stores};
 use crate::error::Result;
 use crate::package::Package;
-use crate::shown::without_metadata;
+use crate::shown::{has_private_code, is_hidden_math, without_metadata};
 use crate::xml::edit::Edit;
 use crate::xml::{Element, Tag};
 
@@ -182,7 +184,23 @@ fn clean_part(
             Tag::CommentRange | Tag::CommentReference => Edit::Drop,
             Tag::Run if is_only_comment_reference(element) => Edit::Drop,
             Tag::BookmarkStart | Tag::BookmarkEnd if unused.contains(&element.number("w:id")) => Edit::Drop,
-            _ if element.name() == "w:rsid" => Edit::Drop,
+            _ if element.name() == "w:rsid" || is_hidden_math(element) => Edit::Drop,
+            Tag::SimpleField
+                if has_private_code(&element.attribute("w:instr").unwrap_or_default(), empty()) =>
+            {
+                removed.properties += 1;
+                Edit::Unwrap
+            }
+            _ if element.name() == "w:smartTag" => Edit::Unwrap,
+            // What a program recognised in the words, and the address of the one person who may edit them.
+            _ if element.name() == "w:smartTagPr" => {
+                removed.properties += 1;
+                Edit::Drop
+            }
+            _ if element.name() == "w:permStart" && element.attribute("w:ed").is_some() => {
+                removed.properties += 1;
+                Edit::Retag(element.tag_without(|name| name == "w:ed"))
+            }
             _ if is_settings && PRIVATE_SETTINGS.contains(&element.local_name()) => {
                 match element.local_name() {
                     "rsids" => session_ids.extend(

@@ -24,7 +24,13 @@ pub(crate) fn without_unseen(source: &Source, removed: &mut Removed) -> Result<P
     for (index, part) in source.parts.iter().enumerate() {
         let mut cuts = Cuts::default();
         for story in source.stories.iter().filter(|story| story.part == index) {
-            story.tokens.iter().for_each(|token| cuts.add(&part.xml, &story.tokens, token));
+            for token in story.tokens.iter().filter(|token| token.is_private()) {
+                let has_coloured_underline = source.format(token.format).direct.contains_key("u.color");
+                cuts.add(&part.xml, &story.tokens, token, has_coloured_underline);
+                let is_unprinted_field =
+                    token.kind == Kind::FieldBegin && token.visibility == Visibility::Unprinted;
+                removed.hidden_passages += usize::from(is_unprinted_field && token.element != NONE);
+            }
         }
         cuts.repeat_in_fallbacks(&part.xml);
         package.edit(&part.name, |element| cuts.edit(element))?;
@@ -34,14 +40,19 @@ pub(crate) fn without_unseen(source: &Source, removed: &mut Removed) -> Result<P
 }
 
 impl Cuts {
-    fn add(&mut self, xml: &Xml, tokens: &[Token], token: &Token) {
-        if token.element == NONE || !matches!(token.visibility, Visibility::Unseen | Visibility::BlackedOut) {
+    fn add(&mut self, xml: &Xml, tokens: &[Token], token: &Token, has_coloured_underline: bool) {
+        if token.element == NONE {
             return;
         }
         if token.kind == Kind::Hidden && token.extra > 0 {
             // A redaction stays a black bar, with nothing under it.
             let text = xml.element(token.element).text();
-            let cover = if token.visibility == Visibility::BlackedOut { "█" } else { "" };
+            // White words with a black underline make a line to sign on.
+            let cover = match token.visibility {
+                Visibility::BlackedOut => "█",
+                _ if has_coloured_underline => "\u{2007}",
+                _ => "",
+            };
             let words = text.trim();
             self.retyped.insert(token.element, text.replacen(words, &cover.repeat(words.chars().count()), 1));
             return;

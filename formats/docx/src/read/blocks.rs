@@ -1,5 +1,7 @@
 //! Paragraphs, tables, and the wrappers and markers between them.
 
+use std::mem::replace;
+
 use onediff_compare::{Attributes, AttributesId, Block, Label, NodeKind};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -96,8 +98,12 @@ impl Reader {
             let span = own.and_then(|own| own.named("w:gridSpan")?.number("w:val")).unwrap_or(1);
             let attributes = self.builder.attributes(cell_attributes(own));
             self.builder.open_cell(span.clamp(1, MAX_SPAN) as u16, attributes);
+            let visibility = self.visibility_of_cell(own);
+            let outer = (replace(&mut self.container_visibility, visibility), self.has_merge_above);
             self.container(element)?;
+            (self.container_visibility, self.has_merge_above) = outer;
         } else {
+            self.has_merge_above &= kind == NodeKind::Row;
             let style = element.child(Tag::TableProperties).and_then(|own| own.value_of("w:tblStyle"));
             let style = style.and_then(|id| self.source.styles.with_id(&id)).map(super::name_of);
             let is_header = element.child(Tag::RowProperties).is_some_and(|own| own.is_on("w:tblHeader"));
@@ -138,7 +144,12 @@ impl Reader {
         });
         (self.paragraph_format, self.paragraph_start) = (format, self.tokens.len());
         let text_start = self.builder.offset();
-        paragraph.into_iter().try_for_each(|paragraph| self.inline(paragraph))?;
+        if let Some(paragraph) = paragraph {
+            let visibility = self.visibility_of_paragraph(paragraph);
+            let outer = replace(&mut self.container_visibility, visibility);
+            self.inline(paragraph)?;
+            self.container_visibility = outer;
+        }
         self.settle_unprinted_fields(text_start);
         let start = self.builder.offset();
         self.builder.close();

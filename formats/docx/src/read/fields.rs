@@ -5,14 +5,12 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Reader;
 use crate::error::Result;
-use crate::shown::chosen_entry;
+use crate::shown::{PAGE_FIELDS, chosen_entry, has_private_code, without_tip};
 use crate::source::{Kind, Link, NONE, Token, Visibility};
 use crate::xml::{Element, Tag};
 
 /// Entries for indexes and tables, and data that programs keep: fields that print nothing where they stand.
 const UNPRINTED_FIELDS: [&str; 7] = ["XE", "TC", "TA", "RD", "SET", "PRIVATE", "ADDIN"];
-
-const PAGE_FIELDS: [&str; 4] = ["PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES"];
 
 /// What the fields around a place make of the text there.
 #[derive(Clone, Copy, Default)]
@@ -123,7 +121,7 @@ impl Reader {
         field.parts.push(self.tokens.len() - 1);
         let name = field.code.split_whitespace().next().unwrap_or_default();
         field.result.is_page_number |= PAGE_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name));
-        if let Some((address, is_plain)) = link_address(&field.code) {
+        if let Some((address, is_plain)) = link_address(&without_tip(&field.code)) {
             let is_unbroken = field.parts.len() == 2
                 && self.tokens[field.parts[0]..]
                     .iter()
@@ -157,9 +155,14 @@ impl Reader {
         }
     }
 
-    /// A field of which no page shows anything is private as a whole, code and all.
+    /// A field of which no page shows anything is private as a whole. Of some others, all but the result is.
     fn mark_if_private(&mut self, field: &OpenField) {
         let tokens = &mut self.tokens[field.begin as usize..];
+        let codes = tokens.iter().filter(|token| token.kind == Kind::FieldCode);
+        let codes = codes.map(|token| self.source.field_codes[token.extra as usize].as_str());
+        if has_private_code(&field.code, codes) && !tokens[0].is_code {
+            return withhold(tokens, Visibility::Unprinted);
+        }
         if tokens[0].is_code || tokens.iter().any(|token| !token.span().is_empty() || !token.is_inline) {
             return;
         }
@@ -187,7 +190,7 @@ impl Reader {
 
     /// Fields stand for each other only if their codes agree, so each part carries the code in its key.
     fn finish_field(&mut self, field: &OpenField, end: Option<usize>) {
-        let code = field.code.split_whitespace().collect::<Vec<_>>().join(" ");
+        let code = without_tip(&field.code).split_whitespace().collect::<Vec<_>>().join(" ");
         for part in field.parts.iter().copied().chain([field.begin as usize]).chain(end) {
             self.tokens[part].key = xxh3_64_with_seed(code.as_bytes(), self.tokens[part].key);
         }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod fields;
+mod floats;
 mod numbering;
 mod numerals;
 mod objects;
@@ -29,7 +30,7 @@ use crate::Revisions;
 use crate::error::{Error, Result};
 use crate::package::Package;
 use crate::resolve::settle_part;
-use crate::source::{Kind, Link, Part, Source, Story, Token};
+use crate::source::{Kind, Link, Part, Source, Story, Token, Visibility};
 use crate::xml::{Element, Tag, Xml};
 
 pub(crate) fn read_package(package: Package, revisions: Revisions) -> Result<(Document, Source)> {
@@ -146,7 +147,13 @@ struct Reader {
     part_digests: FxHashMap<String, objects::Digests>,
     /// By run format and paragraph format.
     inks: FxHashMap<(u32, u32), unseen::Ink>,
-    has_blank_pages: Option<bool>,
+    has_backdrop_on_every_page: Option<bool>,
+    /// For each part that has been asked about.
+    floats: FxHashMap<usize, floats::Floats>,
+    /// What the cell or paragraph being read makes of all its words.
+    container_visibility: Visibility,
+    /// Whether a cell of the table being read has started a vertical merge.
+    has_merge_above: bool,
     unseen: Vec<unseen::Passage>,
     /// Whether all that the pages show has been read, and comments are in hand.
     is_past_pages: bool,
@@ -184,7 +191,10 @@ impl Reader {
             style_ids: FxHashMap::default(),
             part_digests: FxHashMap::default(),
             inks: FxHashMap::default(),
-            has_blank_pages: None,
+            has_backdrop_on_every_page: None,
+            floats: FxHashMap::default(),
+            container_visibility: Visibility::Shown,
+            has_merge_above: false,
             unseen: Vec::new(),
             is_past_pages: false,
             story: 0,

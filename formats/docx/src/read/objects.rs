@@ -107,6 +107,10 @@ impl Reader {
     pub(super) fn equation(&mut self, equation: Element<'_>) {
         let (mut printed, mut spelled) = (String::new(), String::new());
         spell_equation(equation, &mut printed, &mut spelled);
+        for run in equation.subtree().filter(|&found| shown::is_hidden_math(found)) {
+            let texts = run.children().filter(|child| child.tag() == Tag::MathText);
+            self.keep_unseen(&texts.map(Element::text).collect::<String>(), false);
+        }
         let mut object = Object::new(ObjectKind::Equation, xxh3_128(spelled.as_bytes()));
         object.printed = printed;
         self.push_object(Kind::Equation, equation, object, StyleId::PLAIN, self.source.stories.len());
@@ -198,8 +202,9 @@ impl Reader {
         let relationships = self.part().relationships.clone();
         let Some(relationship) = relationships.get(id) else { return Ok(Digests::default()) };
         let Some(name) = relationships.part(relationship) else {
-            let whole = xxh3_64(relationship.target.as_bytes()).into();
-            return Ok(Digests { whole, shown: whole });
+            let digest = |target: &str| xxh3_64(target.as_bytes()).into();
+            let shown = shown::external_target(relationship.kind(), &relationship.target);
+            return Ok(Digests { whole: digest(&relationship.target), shown: digest(shown) });
         };
         if let Some(&known) = self.part_digests.get(&name) {
             return Ok(known);
@@ -238,7 +243,7 @@ fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut Stri
             [printed, spelled].into_iter().for_each(|out| out.push_str(&element.text()))
         }
         Tag::MathControl | Tag::RunProperties => {}
-        _ if element.name() == "m:rPr" => {}
+        _ if element.name() == "m:rPr" || shown::is_hidden_math(element) => {}
         tag if tag == Tag::MathStructure || is_argument => {
             spelled.extend(["\u{1}", element.name(), &element.attribute("m:val").unwrap_or_default()]);
             element.children().for_each(|child| spell_equation(child, printed, spelled));

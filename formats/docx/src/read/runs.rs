@@ -146,7 +146,7 @@ impl Reader {
         let Some(style) = self.visible_style(format) else {
             return self.unprinted(element, format, &text, xxh3_64(text.as_bytes()));
         };
-        let (visibility, words) = (self.visibility(format), text.trim());
+        let (visibility, words) = (self.visibility(element, format), text.trim());
         if visibility == Visibility::Shown || words.is_empty() {
             return self.visible_text(element, text, style);
         }

@@ -173,6 +173,12 @@ impl Format {
     }
 
     pub fn is_hidden(&self, paragraph: &Inherited) -> bool {
+        // Between styles it is a toggle: hidden within hidden shows (ECMA-376 Part 1, 17.7.3).
+        let is_on = |layer: &Properties| layer.get("vanish.val").is_some_and(|value| value != "0");
+        let is_in_both = !self.style.name.is_empty() && is_on(&self.style.run) && is_on(&paragraph.run);
+        if is_in_both && !self.direct.contains_key("vanish.val") {
+            return false;
+        }
         self.run_value("vanish.val", paragraph) != "0"
     }
 

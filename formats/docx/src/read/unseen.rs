@@ -4,6 +4,7 @@ use onediff_compare::{NodeKind, Span};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reader;
+use super::floats::{Cover, Floats, has_backdrop_on_every_page};
 use super::properties::{Properties, properties};
 use crate::source::{Kind, Visibility};
 use crate::xml::{Element, Tag};
@@ -141,7 +142,10 @@ impl Reader {
     }
 
     /// Whether words of this run format can be told from their ground here.
-    pub(super) fn visibility(&mut self, format: u32) -> Visibility {
+    pub(super) fn visibility(&mut self, text: Element<'_>, format: u32) -> Visibility {
+        if self.container_visibility != Visibility::Shown {
+            return self.container_visibility;
+        }
         let ink = self.ink(format);
         let is_overruled = ink.is_inherited && self.within == NodeKind::Cell;
         let Some(colour) = ink.colour.filter(|_| !is_overruled) else { return Visibility::Shown };
@@ -149,30 +153,45 @@ impl Reader {
         match ink.ground.or(self.ground) {
             Ground::Filled(ground) if is_dark(ground) && is_dark(colour) => Visibility::BlackedOut,
             Ground::Filled(ground) if is_alike(ground) => Visibility::Unseen,
-            Ground::Clear if is_alike(WHITE) && self.has_blank_pages() => Visibility::Unseen,
+            Ground::Clear if is_alike(WHITE) && !self.may_have_backdrop(text) => Visibility::Unseen,
             _ => Visibility::Shown,
         }
     }
 
-    /// Whether nothing lies behind the text. Where a shape does, only a layout could tell which words are on it.
-    fn has_blank_pages(&mut self) -> bool {
-        *self.has_blank_pages.get_or_insert_with(|| {
-            let package = &self.source.package;
-            let is_behind = |found: Element<'_>| match found.name() {
-                "w:background" => {
-                    !found.is_leaf()
-                        || found
-                            .attribute("w:color")
-                            .and_then(|own| colour(&own))
-                            .is_some_and(|own| own != WHITE)
-                }
-                "wp:anchor" => found.attribute("behindDoc").is_some_and(|value| !crate::xml::is_off(&value)),
-                name => name.starts_with("v:") && found.start_tag().contains("z-index:-"),
-            };
-            let mut parts =
-                package.text_parts().into_iter().flatten().filter_map(|name| package.xml(&name).ok()?);
-            !parts.any(|xml| xml.root().subtree().any(is_behind))
-        })
+    fn floats(&mut self) -> &Floats {
+        let part = self.part_index();
+        self.floats.entry(part).or_insert_with(|| Floats::new(self.source.parts[part].xml.root()))
+    }
+
+    /// Whether a shape may lie behind this text. Only a layout could tell for sure.
+    fn may_have_backdrop(&mut self, text: Element<'_>) -> bool {
+        let package = &self.source.package;
+        *self.has_backdrop_on_every_page.get_or_insert_with(|| has_backdrop_on_every_page(package))
+            || self.floats().has_backdrop_near(text.index)
+    }
+
+    /// What a black shape over a paragraph makes of its words.
+    pub(super) fn visibility_of_paragraph(&mut self, paragraph: Element<'_>) -> Visibility {
+        match self.floats().cover_of(paragraph) {
+            Some(Cover::Whole) => return Visibility::BlackedOut,
+            Some(Cover::Unsure) => {
+                let message = "a black shape lies over the text. Words under it are still in the file, and are \
+                               quoted like any others; delete them if they are meant to be redacted";
+                self.warn("docx.covered", message.to_owned());
+            }
+            None => {}
+        }
+        self.container_visibility
+    }
+
+    /// A cell that continues a vertical merge shows only the words of the cell that started it.
+    pub(super) fn visibility_of_cell(&mut self, properties: Option<Element<'_>>) -> Visibility {
+        let Some(merge) = properties.and_then(|own| own.named("w:vMerge")) else {
+            return self.container_visibility;
+        };
+        let restarts = merge.attribute("w:val").is_some_and(|value| value == "restart");
+        self.has_merge_above |= restarts;
+        if self.has_merge_above && !restarts { Visibility::Unseen } else { self.container_visibility }
     }
 
     /// Whether runs of this format are hidden text, as Word calls it.
@@ -196,7 +215,7 @@ impl Reader {
         (token.key, token.visibility, token.extra) = (xxh3_64(words.as_bytes()), visibility, position);
     }
 
-    fn keep_unseen(&mut self, words: &str, is_blacked_out: bool) {
+    pub(super) fn keep_unseen(&mut self, words: &str, is_blacked_out: bool) {
         if self.is_past_pages {
             return;
         }

@@ -96,7 +96,10 @@ impl<'a> Writer<'a> {
         if element.is_leaf() {
             out.push_str(element.inner());
         }
-        for child in element.children().filter(|&child| !withholds || !is_unshown(element, child)) {
+        let is_chosen = |child: Element<'_>| shown::is_chosen_item(element, child);
+        for child in
+            element.children().filter(|&child| !withholds || !is_unshown(element, child) || is_chosen(child))
+        {
             self.copy_with(from.with(child), special, out)?;
         }
         out.push_str(element.end_tag());
@@ -203,7 +206,12 @@ impl<'a> Writer<'a> {
         let relationships = &from.source.parts[from.part].relationships;
         let Some(relationship) = relationships.get(id) else { return Ok(String::new()) };
         let Some(name) = relationships.part(relationship) else {
-            return Ok(self.part.relationships.add(relationship));
+            let mut relationship = relationship.clone();
+            if self.withholds(from.source) {
+                relationship.target =
+                    shown::external_target(relationship.kind(), &relationship.target).to_owned();
+            }
+            return Ok(self.part.relationships.add(&relationship));
         };
         let is_new = !self.imports.parts.contains_key(&(from.source.id(), name.clone()));
         let Some(name) = self.import_part(from.source, &name)? else { return Ok(String::new()) };
@@ -308,5 +316,5 @@ fn is_unshown(parent: Element<'_>, child: Element<'_>) -> bool {
     let is_hidden = matches!(child.tag(), Tag::Run)
         && child.child(Tag::RunProperties).is_some_and(|own| own.is_on("w:vanish"))
         && child.child(Tag::FieldCharacter).is_none();
-    is_hidden || shown::is_remark(parent, child)
+    is_hidden || shown::is_hidden_math(child) || shown::is_remark(parent, child)
 }

@@ -10,6 +10,7 @@ use super::revision::{Credit, Revision};
 use super::settle::is_passive;
 use super::story::{OpenWrapper, StoryWriter};
 use crate::error::Result;
+use crate::shown::without_tip;
 use crate::source::Kind;
 use crate::xml::{Element, escape};
 
@@ -184,7 +185,9 @@ impl<'a> StoryWriter<'_, 'a> {
                 write_text(&words.replace(LINE_END_HYPHEN, "-"), text, out);
             }
             (Kind::FieldCode, _) => {
-                spaced(code, &escape(&version.source.field_codes[token.extra as usize]), out)
+                let own = &version.source.field_codes[token.extra as usize];
+                let shown = if self.writer.withholds(version.source) { without_tip(own) } else { own.into() };
+                spaced(code, &escape(&shown), out)
             }
             (Kind::FieldBegin, None) => out.push_str("<w:fldChar w:fldCharType=\"begin\"/>"),
             (Kind::FieldSeparate, None) => out.push_str("<w:fldChar w:fldCharType=\"separate\"/>"),

@@ -11,6 +11,8 @@ pub(crate) enum Edit {
     Replace(String),
     /// This markup takes the place of its start tag.
     Retag(String),
+    /// Its tags go, and its children are asked about in turn.
+    Unwrap,
 }
 
 /// The text of the part after `edit`; none if nothing changed.
@@ -27,6 +29,10 @@ fn write<'a>(element: Element<'a>, edit: &mut impl FnMut(Element<'a>) -> Edit, o
         Edit::Drop => return true,
         Edit::Replace(markup) => {
             out.push_str(&markup);
+            return true;
+        }
+        Edit::Unwrap => {
+            element.children().for_each(|child| _ = write(child, edit, out));
             return true;
         }
         Edit::Retag(tag) => out.push_str(&tag),

@@ -120,6 +120,70 @@ fn unseen_words_that_reject_all_lacks_are_reported_and_not_quoted() {
     }
 }
 
+fn shape(style: &str, rest: &str) -> String {
+    format!(r#"<w:r><w:pict><v:shape style="position:absolute;{style}" {rest}</v:shape></w:pict></w:r>"#)
+}
+
+#[test]
+fn white_words_are_hidden_unless_a_shape_may_lie_behind_them() {
+    for (header, is_hidden) in [
+        (shape("height:300pt;z-index:-1", r#"><v:textpath string="DRAFT"/>"#), true),
+        (shape("height:300pt;z-index:-1", r#"filled="f">"#), true),
+        (shape("height:40pt;z-index:-1", r#"fillcolor="navy">"#), true),
+        (shape("height:800pt;z-index:-1", r#"fillcolor="navy">"#), false),
+    ] {
+        let mut file = Docx::default();
+        let id = file.part("header", &block("", &header));
+        let section = format!(r#"<w:sectPr><w:headerReference w:type="default" r:id="{id}"/></w:sectPr>"#);
+        let file = file.body(&(price(r#"<w:color w:val="FFFFFF"/>"#, "750k") + &section));
+        assert_eq!(shown(&file).iter().all(|story| !story.contains("750")), is_hidden, "{header}");
+    }
+}
+
+#[test]
+fn a_black_shape_hides_a_paragraph_that_it_surely_covers_and_is_otherwise_a_warning() {
+    for (size, is_hidden) in [("margin-left:-2pt;width:300pt", true), ("margin-left:60pt;width:30pt", false)]
+    {
+        let cover = shape(&format!("{size};height:16pt;z-index:3"), r#"fillcolor="black">"#);
+        let file = docx(&(block("", &(run("The floor is 750k") + &cover)) + &paragraph("Fees are due.")));
+        assert_eq!(shown(&file).iter().all(|story| !story.contains("750")), is_hidden);
+        assert_eq!(read(&file).0.warnings().iter().any(|own| own.code == "docx.covered"), !is_hidden);
+    }
+}
+
+#[test]
+fn hidden_within_hidden_shows() {
+    let styles = style("Note", "Note", "<w:rPr><w:vanish/></w:rPr>")
+        + &style("Aside", "Aside", "<w:rPr><w:vanish/></w:rPr>").replace("paragraph", "character");
+    let body = block(
+        r#"<w:pStyle w:val="Note"/>"#,
+        &(run("floor") + &styled(r#"<w:rStyle w:val="Aside"/>"#, "price")),
+    );
+    assert_eq!(shown(&Docx::default().with("styles", &styles).body(&body)), ["price".to_owned()].into());
+}
+
+#[test]
+fn a_field_whose_code_tells_more_than_its_result_comes_along_as_that_result() {
+    let of_page =
+        [field_start("IF").replace(&field_character("separate"), ""), field("PAGE", &run("1"))].concat();
+    for (markup, keeps_code) in [
+        (field(r#"LINK Excel.Sheet.12 "C:\\floor.xlsx""#, &run("nine")), false),
+        (field(r#"IF 1 = 1 "nine" "floor""#, &run("nine")), false),
+        (format!(r#"<w:fldSimple w:instr="FILLIN floor">{}</w:fldSimple>"#, run("nine")), false),
+        (field("REF floor", &run("nine")), true),
+        ([of_page, field_character("separate"), run("nine"), field_character("end")].concat(), true),
+    ] {
+        let old = docx(&(block("", &markup) + &paragraph("Fees are due.")));
+        let (opened, _) = redline(&old, &docx(&paragraph("Fees are due.")));
+        opened.assert_sound();
+        assert!(opened.marked("w:del").concat().ends_with("nine"));
+        for file in [opened, Opened::new(&clean(&old).0)] {
+            assert_eq!(file.text_of("word/document.xml").contains("nstr"), keeps_code, "{markup}");
+            assert_eq!(file.all("w:fldChar").is_empty(), !keeps_code);
+        }
+    }
+}
+
 #[test]
 fn white_words_on_a_dark_ground_are_seen() {
     let look = r#"<w:color w:val="FFFFFF"/><w:shd w:val="clear" w:fill="000080"/>"#;

@@ -23,6 +23,8 @@ pub(super) enum Ink {
     Colour(Colour),
     /// Not at all, as the text layer over a scan is.
     None,
+    /// By whatever is painted through them next.
+    Clip,
 }
 
 /// Glyphs that were painted together.
@@ -126,25 +128,24 @@ impl Canvas {
             let (below, above) = self.areas.split_at(showing.areas_below);
             let scan = match showing.ink {
                 Ink::None => self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds)),
-                Ink::Colour(_) => None,
+                Ink::Clip if !affordable || above.iter().any(|area| area.bounds.overlaps(bounds)) => continue,
+                Ink::Colour(_) | Ink::Clip => None,
             };
             match (showing.ink, scan) {
                 (_, Some(scan)) => scans[scan] = true,
-                (Ink::None, None) => glyphs.iter_mut().for_each(|glyph| glyph.flags |= Glyph::HIDDEN),
+                (Ink::None | Ink::Clip, None) => {
+                    glyphs.iter_mut().for_each(|glyph| glyph.flags |= Glyph::HIDDEN)
+                }
                 (Ink::Colour(colour), _) if affordable => {
                     hide_blending(glyphs, to_page, bounds, colour, below)
                 }
                 (Ink::Colour(_), _) => {}
             }
-            let covers = above.iter().filter(|area| area.is_opaque() && area.bounds.overlaps(bounds));
-            // A text layer may lie under the picture that it stands for.
-            for cover in covers
-                .filter(|area| affordable && !(scan.is_some() && matches!(area.opacity, Opacity::Picture(_))))
-            {
-                let mut covered =
-                    glyphs.iter_mut().filter(|glyph| cover.hides(&core(glyph, to_page))).peekable();
-                let flags = hidden_flags(covered.peek().is_some() && cover.is_black());
-                covered.for_each(|glyph| glyph.flags |= flags);
+            if affordable {
+                // A text layer may lie under the picture that it stands for.
+                let is_its_scan = |area: &Area| scan.is_some() && matches!(area.opacity, Opacity::Picture(_));
+                let covers = above.iter().filter(|area| area.is_opaque() && area.bounds.overlaps(bounds));
+                hide_covered(glyphs, to_page, &covers.filter(|area| !is_its_scan(area)).collect::<Vec<_>>());
             }
         }
         let has_text_layer = scans.contains(&true);
@@ -166,10 +167,26 @@ fn hidden_flags(is_blacked_out: bool) -> u16 {
     Glyph::HIDDEN | if is_blacked_out { Glyph::BLACKED_OUT } else { 0 }
 }
 
+/// Hides the glyphs that lie under one of `covers`, or under several boxes that touch.
+fn hide_covered(glyphs: &mut [Glyph], to_page: Affine, covers: &[&Area]) {
+    let is_boxed = |point: Point| covers.iter().any(|area| area.is_box() && area.touches(point));
+    for cover in covers {
+        let is_covered = |glyph: &&mut Glyph| {
+            let core = core(glyph, to_page);
+            cover.hides(&core) || cover.touches(core.stem[1]) && core.stem.into_iter().all(is_boxed)
+        };
+        let mut covered = glyphs.iter_mut().filter(is_covered).peekable();
+        let flags = hidden_flags(covered.peek().is_some() && cover.is_black());
+        covered.for_each(|glyph| glyph.flags |= flags);
+    }
+}
+
 /// Hides the glyphs that have the colour of what was last painted behind them, or of the paper.
 fn hide_blending(glyphs: &mut [Glyph], to_page: Affine, bounds: Rect, colour: Colour, below: &[Area]) {
     let is_white = is_alike(colour, Some(WHITE));
-    let is_camouflage = |area: &Area| area.is_opaque() && is_alike(area.colour, colour);
+    let is_camouflage = |area: &Area| {
+        area.is_opaque() && is_alike(area.colour, colour) || is_dark(colour) && area.is_black_picture_bar()
+    };
     if !is_white && !below.iter().any(|area| area.bounds.overlaps(bounds) && is_camouflage(area)) {
         return;
     }

@@ -60,6 +60,17 @@ impl Area {
         !matches!(self.opacity, Opacity::Unknown)
     }
 
+    /// Whether it is opaque in all of its bounds.
+    pub fn is_box(&self) -> bool {
+        matches!(self.opacity, Opacity::Everywhere | Opacity::Picture(_))
+    }
+
+    pub fn is_black_picture_bar(&self) -> bool {
+        /// In points: a few lines. A taller picture is a background, which is not worth decoding for each line on it.
+        const BAR_HEIGHT: f64 = 50.0;
+        matches!(self.opacity, Opacity::Picture(_)) && self.bounds.height() <= BAR_HEIGHT && self.is_black()
+    }
+
     /// Whether it may have painted this point.
     pub fn touches(&self, point: Point) -> bool {
         self.bounds.contains(point)

@@ -57,6 +57,7 @@ impl Interpreter<'_, '_> {
         let alpha = state.alpha * state.group_alpha;
         let ink = match state.render_mode {
             3 => Ink::None,
+            7 => Ink::Clip,
             0 if alpha == 0.0 => Ink::None,
             0 => Ink::Colour(state.fill),
             _ => Ink::Colour(None),

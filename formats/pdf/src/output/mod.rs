@@ -2,6 +2,7 @@
 
 mod claims;
 mod copy;
+mod keys;
 mod resources;
 mod seal;
 

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use aes::cipher::block_padding::Pkcs7;
 use aes::cipher::{BlockModeEncrypt, KeyIvInit};
+use lopdf::encryption::PasswordAlgorithm;
 use lopdf::encryption::crypt_filters::{Aes256CryptFilter, CryptFilter};
-use lopdf::{Document, EncryptionState, EncryptionVersion, Object, ObjectId, Permissions};
+use lopdf::{Document, EncryptionState, EncryptionVersion, Object, ObjectId, Permissions, StringFormat};
 use sha2::{Digest, Sha256};
 
+use super::keys;
 use crate::Error;
 
 const BLOCK: usize = 16;
@@ -16,8 +18,10 @@ const BLOCK: usize = 16;
 /// Makes a document need `password`, with AES-256 and a random key (ISO 32000-2, 7.6.4.4).
 pub(super) fn lock(document: &mut Document, password: &str) -> Result<(), Error> {
     let failed = |error: &dyn std::fmt::Display| Error::NotEncrypted(error.to_string());
-    let (mut key, mut id) = ([0; 32], [0; 16]);
-    getrandom::fill(&mut key).and_then(|()| getrandom::fill(&mut id)).map_err(|error| failed(&error))?;
+    let (mut key, mut id, mut salts) = ([0; 32], [0; 16], [0; 32]);
+    for random in [&mut key[..], &mut id, &mut salts] {
+        getrandom::fill(random).map_err(|error| failed(&error))?;
+    }
     document.trailer.set("ID", vec![Object::string_literal(id); 2]);
     let filter: Arc<dyn CryptFilter> = Arc::new(Aes256CryptFilter);
     let state = EncryptionState::try_from(EncryptionVersion::V5 {
@@ -26,11 +30,27 @@ pub(super) fn lock(document: &mut Document, password: &str) -> Result<(), Error>
         file_encryption_key: &key,
         stream_filter: b"StdCF".to_vec(),
         string_filter: b"StdCF".to_vec(),
-        owner_password: password,
-        user_password: password,
+        owner_password: "",
+        user_password: "",
         permissions: Permissions::all(),
     });
-    state.and_then(|state| document.encrypt(&state)).map_err(|error| failed(&error))
+    state.and_then(|state| document.encrypt(&state)).map_err(|error| failed(&error))?;
+    set_password(document, password, &key, &salts).ok_or_else(|| failed(&"its password cannot be set"))
+}
+
+/// Acrobat turns `m²` into `m2` before it tries a password, and poppler does not. So one is the user's password and
+/// the other the owner's.
+fn set_password(document: &mut Document, password: &str, key: &[u8; 32], salts: &[u8; 32]) -> Option<()> {
+    let prepared = PasswordAlgorithm::try_from(&*document).ok()?.sanitize_password(password);
+    let prepared = prepared.ok().filter(|own| !own.is_empty()).unwrap_or(password.into());
+    let [user, user_key] = keys::entries(&prepared, &[], key, &salts[..16])?;
+    let [owner, owner_key] = keys::entries(password.as_bytes(), &user, key, &salts[16..])?;
+    let id = document.trailer.get(b"Encrypt").and_then(Object::as_reference).ok()?;
+    let dictionary = document.get_dictionary_mut(id).ok()?;
+    for (name, entry) in [("U", user), ("UE", user_key), ("O", owner), ("OE", owner_key)] {
+        dictionary.set(name, Object::String(entry, StringFormat::Hexadecimal));
+    }
+    Some(())
 }
 
 /// Whether what is added to a file with this encryption would be unreadable without its password.

@@ -125,3 +125,12 @@ fn a_marked_file_needs_the_password_however_it_is_written() {
         }
     }
 }
+
+#[test]
+fn a_fresh_file_can_be_locked_with_any_password_that_word_allows() {
+    for password in ["סוד123", "clé 😀", "m²", "\u{AD}", &"long ".repeat(30)] {
+        let file = onediff_pdf::encrypt(&page("Fees are due.").bytes(), password).unwrap();
+        assert_eq!(try_read(&file, None).unwrap_err(), Error::PasswordNeeded, "{password}");
+        assert!(try_read(&file, Some(password)).unwrap().0.text().contains("Fees are due."), "{password}");
+    }
+}

@@ -27,15 +27,20 @@ fn words_under_anything_black_are_a_failed_redaction_and_are_not_quoted() {
         annotation.extend(&entries);
         File::new().page_with(&words, dictionary! { "Annots" => vec![annotation.into()] })
     };
-    let mut with_picture = File::new();
-    with_picture.picture("Bar", 4, |_, _| 0);
+    let with_bar = || {
+        let mut file = File::new();
+        file.picture("Bar", 4, |_, _| 0);
+        file
+    };
     let corners = numbers([155, 505, 200, 505, 155, 485, 200, 485]);
     for (cover, file) in [
         ("box", File::new().page(&format!("{words} 155 485 45 20 re f"))),
         ("box behind", File::new().page(&format!("155 485 45 20 re f {words}"))),
+        ("two strips", File::new().page(&format!("{words} 155 485 45 10 re f 155 495 45 10 re f"))),
+        ("picture behind", with_bar().page(&format!("q 45 0 0 20 155 485 cm /Bar Do Q {words}"))),
         ("polygon", File::new().page(&format!("{words} 155 485 m 200 484 l 201 505 l 154 506 l f"))),
         ("thick line", File::new().page(&format!("{words} 20 w 155 495 m 200 495 l S"))),
-        ("picture", with_picture.page(&format!("{words} q 45 0 0 20 155 485 cm /Bar Do Q"))),
+        ("picture", with_bar().page(&format!("{words} q 45 0 0 20 155 485 cm /Bar Do Q"))),
         ("square", annotation(dictionary! { "Subtype" => "Square", "IC" => numbers([0, 0, 0]) })),
         (
             "highlight",
@@ -67,6 +72,7 @@ fn a_frame_a_yellow_highlight_or_a_pale_box_hides_nothing() {
     };
     for file in [
         File::new().page(&format!("{words} 60 485 140 20 re S")),
+        File::new().page(&format!("7 Tr {words} 60 485 140 20 re f")),
         File::new().page(&format!("{words} 50 475 160 40 re 55 480 150 30 re f*")),
         annotation(dictionary! { "Subtype" => "Square", "C" => numbers([0, 0, 0]) }),
         annotation(dictionary! { "Subtype" => "Square", "IC" => numbers([0, 0, 0]), "CA" => 0.2 }),

@@ -117,6 +117,7 @@ fn text_that_no_reader_can_see_is_kept_apart() {
     for hidden in [
         format!("1 g {secret}"),
         format!("3 Tr {secret}"),
+        format!("7 Tr {secret}"),
         format!("0 0 10 10 re W n {secret}"),
         format!("{secret} 60 380 200 30 re f"),
         format!("/OC /Off BDC {secret} EMC"),

@@ -1,0 +1,174 @@
+//! Shapes that float behind the text or over it. Only a layout could place them exactly, so these are estimates.
+
+use rustc_hash::FxHashMap;
+
+use crate::package::Package;
+use crate::xml::{Element, Tag, is_off};
+
+const EMU_TO_A_POINT: f64 = 12_700.0;
+/// A page of heavily formatted text has about this many XML elements.
+const ELEMENTS_TO_A_PAGE: u32 = 5_000;
+/// In points. A header's shape that is taller than this reaches the body.
+const MARGIN_HEIGHT: f64 = 100.0;
+/// In points. A lower shape is a rule, and covers no letter.
+const LEAST_COVER_HEIGHT: f64 = 6.0;
+/// In points: the average letter, a line and the column of an ordinary contract.
+const LETTER_WIDTH: f64 = 5.5;
+const LINE_HEIGHT: f64 = 13.0;
+const COLUMN_WIDTH: f64 = 440.0;
+/// In points. A cover may start this far into its paragraph and still hide the first letter.
+const SLACK: f64 = 3.0;
+
+/// A floating shape or picture. Lengths are in points.
+#[derive(Clone, Copy)]
+struct Float {
+    is_behind: bool,
+    is_black: bool,
+    /// From the top left of its paragraph; none if it is placed on the page.
+    offset: Option<(f64, f64)>,
+    width: f64,
+    height: f64,
+}
+
+/// What a black shape does to the paragraph that it is anchored in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cover {
+    Whole,
+    Unsure,
+}
+
+/// The floats of one part.
+#[derive(Default)]
+pub(super) struct Floats {
+    /// The elements of those that white text may show against.
+    backdrops: Vec<u32>,
+    has_tall_backdrop: bool,
+    has_page_colour: bool,
+    /// By the element of their paragraph.
+    black_shapes: FxHashMap<u32, Float>,
+}
+
+impl Floats {
+    pub fn new(root: Element<'_>) -> Floats {
+        let mut floats = Floats { has_page_colour: has_page_colour(root), ..Floats::default() };
+        let mentions = |text: &str| memchr::memmem::find(root.markup().as_bytes(), text.as_bytes()).is_some();
+        if !mentions("<wp:anchor") && !mentions("position:absolute") {
+            return floats;
+        }
+        let mut paragraph = 0;
+        for found in root.outline(|found| found.tag() == Tag::Drawing || found.tag() == Tag::Fallback) {
+            if found.tag() == Tag::Paragraph {
+                paragraph = found.index;
+            }
+            let frames = found.children().filter(|_| found.tag() == Tag::Drawing);
+            for float in frames.filter_map(|frame| modern(frame).or_else(|| legacy(frame))) {
+                if float.is_behind {
+                    floats.backdrops.push(found.index);
+                    floats.has_tall_backdrop |= float.height > MARGIN_HEIGHT;
+                } else if float.is_black && float.height >= LEAST_COVER_HEIGHT {
+                    floats.black_shapes.insert(paragraph, float);
+                }
+            }
+        }
+        floats
+    }
+
+    /// Whether anything may lie behind this element of the part.
+    pub fn has_backdrop_near(&self, element: u32) -> bool {
+        let next = self.backdrops.partition_point(|&own| own + ELEMENTS_TO_A_PAGE < element);
+        self.has_page_colour
+            || self.backdrops.get(next).is_some_and(|&own| own < element + ELEMENTS_TO_A_PAGE)
+    }
+
+    pub fn cover_of(&self, paragraph: Element<'_>) -> Option<Cover> {
+        let shape = self.black_shapes.get(&paragraph.index)?;
+        let texts =
+            paragraph.outline(|found| found.tag() == Tag::Drawing).filter(|found| found.tag() == Tag::Text);
+        let length = LETTER_WIDTH * texts.map(|text| text.text().chars().count()).sum::<usize>() as f64;
+        let covers_all = shape.offset.is_some_and(|(left, top)| {
+            let starts_before = left <= SLACK && top <= SLACK;
+            let is_wide_enough = left + shape.width >= length.min(COLUMN_WIDTH);
+            let is_high_enough = top + shape.height + SLACK >= (length / COLUMN_WIDTH).ceil() * LINE_HEIGHT;
+            starts_before && is_wide_enough && is_high_enough
+        });
+        Some(if covers_all && length > 0.0 { Cover::Whole } else { Cover::Unsure })
+    }
+}
+
+/// Whether a page colour, or a shape in a header or footer, may lie behind the words of any page.
+pub(super) fn has_backdrop_on_every_page(package: &Package) -> bool {
+    let parts = package.text_parts().into_iter().flatten().filter_map(|name| package.xml(&name).ok()?);
+    parts.into_iter().any(|xml| match xml.root().name() {
+        "w:hdr" | "w:ftr" => Floats::new(xml.root()).has_tall_backdrop,
+        _ => has_page_colour(xml.root()),
+    })
+}
+
+fn has_page_colour(root: Element<'_>) -> bool {
+    let Some(background) = root.named("w:background") else { return false };
+    let colour = background.attribute("w:color").unwrap_or_default();
+    !background.is_leaf() || !["", "auto", "ffffff"].contains(&&*colour.to_lowercase())
+}
+
+fn holds(frame: Element<'_>, names: &[&str]) -> bool {
+    frame.subtree().any(|found| names.contains(&found.name()))
+}
+
+/// A DrawingML float. One that paints nothing behind its own words is none.
+fn modern(frame: Element<'_>) -> Option<Float> {
+    let extent = frame.named("wp:extent").filter(|_| frame.name() == "wp:anchor")?;
+    let shape = frame.subtree().find(|found| found.name() == "wps:spPr");
+    let is_group = holds(frame, &["a:blip", "wpg:wgp"]);
+    if !is_group && shape.is_some_and(|shape| shape.named("a:noFill").is_some()) {
+        return None;
+    }
+    let fill = shape.and_then(|shape| shape.named("a:solidFill")?.children().next());
+    let is_black = fill.filter(|colour| colour.is_leaf()).and_then(|colour| colour.attribute("val"));
+    let offset = |name: &str, origins: [&str; 2]| {
+        let position = frame.named(name)?;
+        position.attribute("relativeFrom").filter(|origin| origins.contains(&&**origin))?;
+        Some(position.named("wp:posOffset")?.inner().trim().parse::<f64>().ok()? / EMU_TO_A_POINT)
+    };
+    let length = |side: &str| extent.number(side).unwrap_or(0) as f64 / EMU_TO_A_POINT;
+    Some(Float {
+        is_behind: frame.attribute("behindDoc").is_some_and(|value| !is_off(&value)),
+        is_black: is_black.is_some_and(|colour| ["000000", "black", "tx1", "dk1"].contains(&&*colour))
+            && !is_group
+            && !holds(frame, &["w:t"])
+            && holds(frame, &["wp:wrapNone"]),
+        offset: offset("wp:positionH", ["column", "margin"])
+            .zip(offset("wp:positionV", ["paragraph", "line"])),
+        width: length("cx"),
+        height: length("cy"),
+    })
+}
+
+/// A VML float. A watermark is none, since it is pale or mostly gaps.
+fn legacy(frame: Element<'_>) -> Option<Float> {
+    let style = frame.attribute("style").filter(|style| style.contains("position:absolute"))?;
+    let picture = frame.named("v:imagedata");
+    let is_washed_out = picture.is_some_and(|picture| picture.attribute("gain").is_some());
+    let is_clear = picture.is_none() && frame.attribute("filled").is_some_and(|value| value.starts_with('f'));
+    if is_washed_out || is_clear || frame.named("v:textpath").is_some() {
+        return None;
+    }
+    let setting =
+        |name: &str| style.split(';').find_map(|own| own.trim().strip_prefix(name)?.strip_prefix(':'));
+    let length = |name: &str| {
+        let value = setting(name).unwrap_or("0");
+        let (number, points) =
+            value.strip_suffix("in").map_or((value.trim_end_matches("pt"), 1.0), |own| (own, 72.0));
+        number.parse::<f64>().ok().map(|number| number * points)
+    };
+    let follows_text =
+        setting("mso-position-vertical-relative").is_none_or(|origin| origin == "text" || origin == "line");
+    let colour = frame.attribute("fillcolor").unwrap_or_default();
+    Some(Float {
+        is_behind: setting("z-index").is_some_and(|index| index.starts_with('-')),
+        is_black: ["black", "#000000", "#000"].contains(&colour.split(' ').next().unwrap_or_default())
+            && !holds(frame, &["w:t", "v:fill", "w10:wrap"]),
+        offset: length("margin-left").zip(length("margin-top")).filter(|_| follows_text),
+        width: length("width").unwrap_or(0.0),
+        height: length("height").unwrap_or(f64::MAX),
+    })
+}
