@@ -9,6 +9,7 @@ mod library;
 mod passwords;
 mod private;
 mod scans;
+mod snapshots;
 mod text;
 mod views;
 

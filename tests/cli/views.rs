@@ -1,6 +1,6 @@
 //! Each output is read back.
 
-use onediff::{Options, Side, compare_files};
+use onediff::{Change, ChangeKind, Input, Options, Side, compare_files};
 
 use crate::Desk;
 
@@ -12,42 +12,60 @@ fn without_tags(html: &str) -> String {
     html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect()
 }
 
+/// The letters within the `<del>` or `<ins>` elements whose start tags have `attribute`.
+fn within_marks(markup: &str, side: Side, attribute: &str) -> String {
+    let name = if side == Side::Old { "del" } else { "ins" };
+    let elements = markup.split(&format!("<{name}")).skip(1).map(str::to_owned).collect::<Vec<_>>();
+    let parts = elements.iter().map(|rest| rest.split_once('>').unwrap());
+    let marked = parts.filter(|(tag, _)| tag.contains(attribute));
+    marked
+        .map(|(_, rest)| letters(&without_tags(rest.split_once(&format!("</{name}>")).unwrap().0)))
+        .collect()
+}
+
+/// The letters that a line runs through or under, on the pages of a PDF.
+fn under_lines(pdf: &Input, side: Side) -> String {
+    let document = pdf.document();
+    let has_line =
+        |id| if side == Side::Old { document.style(id).strike } else { document.style(id).underline };
+    let runs = document.runs_in(0..document.text().len()).filter(|(_, style)| has_line(*style));
+    runs.map(|(run, _)| letters(&document.text()[run])).collect()
+}
+
 #[test]
-fn every_output_holds_every_change() {
+fn every_output_marks_every_change() {
     let desk = Desk::new();
-    for kind in ["docx", "pdf"] {
+    for (kind, view) in
+        [("docx", "inline"), ("docx", "side-by-side"), ("pdf", "inline"), ("pdf", "side-by-side")]
+    {
         let [old, new] = ["old", "new"].map(|side| desk.path(&format!("{side}.{kind}")));
         let redline = compare_files(old, new, &Options::default()).unwrap();
-        for (form, view) in [
-            ("pdf", "inline"),
-            ("pdf", "side-by-side"),
-            ("html", "inline"),
-            ("html", "side-by-side"),
-            ("csv", "inline"),
-            ("md", "inline"),
-        ] {
-            desk.ok(&format!("compare old.{kind} new.{kind} --view {view} --out out.{form}"));
-            let text = letters(&match form {
-                "pdf" => desk.ok("read out.pdf"),
-                "html" => without_tags(desk.text("out.html").split_once("<article").unwrap().1),
-                _ => desk.text(&format!("out.{form}")),
-            });
-            for word in redline
-                .changes()
-                .iter()
-                .flat_map(|change| Side::BOTH.map(|side| change.text(side)))
-                .flat_map(|text| text.split(' '))
-            {
-                assert!(text.contains(&letters(word)), "{kind} to {form}, {view}: {word}");
-            }
-            if form == "html" {
-                let page = desk.text("out.html");
-                assert!(
-                    redline
-                        .changes()
-                        .iter()
-                        .all(|change| page.contains(&format!("data-change=\"{}\"", change.id)))
-                );
+        let compare = format!("compare old.{kind} new.{kind} --view {view}");
+        desk.ok(&format!("{compare} -o out.html -o out.csv -o out.md"));
+        // The clean copy has no list of changes, which would hold the words too.
+        desk.ok(&format!("{compare} --clean -o out.pdf"));
+        let pdf = Input::open(desk.path("out.pdf"), &Options::default()).unwrap();
+        let [page, csv, markdown] = ["html", "csv", "md"].map(|form| desk.text(&format!("out.{form}")));
+        let article = page.split_once("<article").unwrap().1;
+        for side in Side::BOTH {
+            let lined = under_lines(&pdf, side);
+            for change in redline.changes().iter().filter(|change| change.quote(side).is_some()) {
+                let Change { id, .. } = change;
+                let (words, place) = (letters(change.text(side)), format!("{compare}: {id} {side:?}"));
+                // A whole paragraph is marked with its label.
+                assert!(within_marks(article, side, &format!("data-change=\"{id}\"")).ends_with(&words), "{place}");
+                let row = csv.lines().find(|line| line.starts_with(&format!("{},", id + 1))).unwrap();
+                assert!(letters(row).contains(&words), "{place}");
+                // A move has lines of its own, and Markdown quotes it once.
+                if change.kind != ChangeKind::Move {
+                    let row =
+                        markdown.lines().rfind(|line| line.starts_with(&format!("| {} |", id + 1))).unwrap();
+                    assert_eq!(within_marks(row, side, ""), words, "{place}");
+                    assert!(
+                        change.text(side).split(' ').all(|word| lined.contains(&letters(word))),
+                        "{place}"
+                    );
+                }
             }
         }
     }
