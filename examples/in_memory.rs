@@ -9,12 +9,19 @@ fn redline(old: &[u8], new: &[u8]) -> Result<Output, Error> {
     let options = Options::default()
         .limits(Limits::default().file_bytes(50 << 20).pages(2_000))
         .cancel_when(move || Instant::now() > deadline)
-        .on_progress(|progress| eprintln!("{:?} {}/{}", progress.stage, progress.done, progress.total));
-    onediff::compare_bytes(old, new, &options)?.render(Form::Docx, &OutputOptions::default().author("Legal"))
+        .on_progress(|progress| {
+            eprintln!("{:?} {}/{}", progress.stage, progress.done, progress.total)
+        });
+    onediff::compare_bytes(old, new, &options)?
+        .render(Form::Docx, &OutputOptions::default().author("Legal"))
 }
 
 fn main() -> Result<(), Error> {
     let output = redline(include_bytes!("old.docx"), include_bytes!("new.docx"))?;
-    println!("{} bytes of tracked changes, with {} warnings", output.bytes.len(), output.warnings.len());
+    println!(
+        "{} bytes of tracked changes, with {} warnings",
+        output.bytes.len(),
+        output.warnings.len()
+    );
     Ok(())
 }

@@ -10,6 +10,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let patch = Patch::new(base, ours, &diff_lines(base, ours, Algorithm::Myers).hunks, 1);
     print!("{}", str::from_utf8(&patch.to_bytes())?);
-    assert_eq!(patch.apply(theirs, 0)?.bytes, merge::merge(ours, base, theirs, &Default::default()).bytes);
+    assert_eq!(
+        patch.apply(theirs, 0)?.bytes,
+        merge::merge(ours, base, theirs, &Default::default()).bytes
+    );
     Ok(())
 }

@@ -4,7 +4,8 @@ use onediff::{Input, Options};
 
 fn main() -> Result<(), onediff::Error> {
     let options = Options::default();
-    let read = |days| Input::from_bytes("draft", format!("Pay within {days} days.").into(), &options);
+    let read =
+        |days| Input::from_bytes("draft", format!("Pay within {days} days.").into(), &options);
     let (base, legal, sales) = (read(30)?, read(60)?, read(45)?);
 
     let combined = onediff::combine(&base, &[("Legal", &legal), ("Sales", &sales)], &options)?;

@@ -4,10 +4,15 @@ use onediff::{Form, Redline};
 
 fn main() -> Result<(), onediff::Error> {
     let json =
-        onediff::compare_files("examples/old.docx", "examples/new.docx", &Default::default())?.to_json();
+        onediff::compare_files("examples/old.docx", "examples/new.docx", &Default::default())?
+            .to_json();
 
     let redline = Redline::from_json(&json, &Default::default())?;
     let page = redline.render(Form::Html, &Default::default())?;
-    println!("{} changes, verified again, in a page of {} bytes", redline.changes().len(), page.bytes.len());
+    println!(
+        "{} changes, verified again, in a page of {} bytes",
+        redline.changes().len(),
+        page.bytes.len()
+    );
     Ok(())
 }

@@ -3,12 +3,15 @@
 use std::ops::Deref;
 use std::path::Path;
 
-use onediff_compare::{Chain, Warning};
+use onediff_compare::Chain;
+use onediff_model::Warning;
 use rayon::prelude::*;
 
 use crate::error::guarded;
 use crate::passwords::Lock;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several};
+use crate::{
+    Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several,
+};
 
 /// A verified [`Chain`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -19,7 +22,8 @@ pub struct Chained {
 
 /// Reads two or more versions, the earliest first, and follows them. Each is named after its file.
 pub fn chain_files(versions: &[impl AsRef<Path>], options: &Options) -> Result<Chained, Error> {
-    let named: Vec<_> = versions.iter().map(|path| (several::stem(path.as_ref()), path.as_ref())).collect();
+    let named: Vec<_> =
+        versions.iter().map(|path| (several::stem(path.as_ref()), path.as_ref())).collect();
     chain_named_files(&named, options)
 }
 
@@ -46,14 +50,19 @@ pub fn chain_named_files(
 /// # Ok::<(), onediff::Error>(())
 /// ```
 pub fn chain(versions: &[(&str, &Input)], options: &Options) -> Result<Chained, Error> {
-    let too_few = || Error::new(ErrorKind::Usage, "there is nothing to follow; give at least two versions");
+    let too_few =
+        || Error::new(ErrorKind::Usage, "there is nothing to follow; give at least two versions");
     let last = versions.len().checked_sub(1).filter(|&last| last > 0).ok_or_else(too_few)?;
     let names = several::distinct(versions.iter().map(|(name, _)| *name), "Version");
     let pairs: Vec<_> = (0..last).map(|from| (from, from + 1)).chain([(0, last)]).collect();
-    let compared: Vec<_> =
-        pairs.par_iter().map(|&(old, new)| compare(versions[old].1, versions[new].1, options)).collect();
-    let mut steps =
-        compared.into_iter().map(|redline| Ok(redline?.comparison)).collect::<Result<Vec<_>, Error>>()?;
+    let compared: Vec<_> = pairs
+        .par_iter()
+        .map(|&(old, new)| compare(versions[old].1, versions[new].1, options))
+        .collect();
+    let mut steps = compared
+        .into_iter()
+        .map(|redline| Ok(redline?.comparison))
+        .collect::<Result<Vec<_>, Error>>()?;
     let chain = guarded(|| {
         steps.pop().and_then(|net| onediff_compare::chain(names, steps, net)).ok_or_else(too_few)
     })?;
@@ -67,14 +76,23 @@ impl Chained {
     }
 
     /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
-    pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
+    pub fn save(
+        &self,
+        path: impl AsRef<Path>,
+        options: &OutputOptions,
+    ) -> Result<Vec<Warning>, Error> {
         output::save(self.files(), &[path], several::form_of, |form| self.render(form, options))
     }
 
     /// Writes several outputs, or none if one fails. What could not be carried joins the chain's warnings.
-    pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
+    pub fn save_all(
+        &mut self,
+        paths: &[impl AsRef<Path>],
+        options: &OutputOptions,
+    ) -> Result<(), Error> {
         let files = self.files();
-        let render = |form| self.render(form, options).inspect(|output| self.chain.warn(&output.warnings));
+        let render =
+            |form| self.render(form, options).inspect(|output| self.chain.warn(&output.warnings));
         output::save(files, paths, several::form_of, render).map(drop)
     }
 
@@ -87,7 +105,8 @@ impl Chained {
                     onediff_docx::chained(self, &sources, &options.for_word())?
                 }
                 Form::Html => (
-                    onediff_report::chain_html(self, options.layout(), options.audience()).into_bytes(),
+                    onediff_report::chain_html(self, options.layout(), options.audience())
+                        .into_bytes(),
                     Vec::new(),
                 ),
                 Form::Json => (self.to_json(), Vec::new()),

@@ -4,12 +4,15 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
-use onediff_compare::{Combination, Warning};
+use onediff_compare::Combination;
+use onediff_model::Warning;
 use rayon::prelude::*;
 
 use crate::error::guarded;
 use crate::passwords::Lock;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several};
+use crate::{
+    Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several,
+};
 
 /// A verified [`Combination`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -25,7 +28,8 @@ pub fn combine_files(
     copies: &[impl AsRef<Path>],
     options: &Options,
 ) -> Result<Combined, Error> {
-    let named: Vec<_> = copies.iter().map(|path| (several::stem(path.as_ref()), path.as_ref())).collect();
+    let named: Vec<_> =
+        copies.iter().map(|path| (several::stem(path.as_ref()), path.as_ref())).collect();
     combine_named_files(original, &named, options)
 }
 
@@ -54,17 +58,22 @@ pub fn combine_named_files(
 /// assert_eq!(combined.conflicts()[0].variants[1].text, "45 days");
 /// # Ok::<(), onediff::Error>(())
 /// ```
-pub fn combine(original: &Input, copies: &[(&str, &Input)], options: &Options) -> Result<Combined, Error> {
+pub fn combine(
+    original: &Input,
+    copies: &[(&str, &Input)],
+    options: &Options,
+) -> Result<Combined, Error> {
     let names = several::distinct(copies.iter().map(|(name, _)| *name), "Reviewer");
     let options = Options { settings: options.settings.clone().review(), ..options.clone() };
-    let compared: Vec<_> = copies.par_iter().map(|(_, copy)| compare(original, copy, &options)).collect();
+    let compared: Vec<_> =
+        copies.par_iter().map(|(_, copy)| compare(original, copy, &options)).collect();
     let comparisons = compared.into_iter().map(|redline| Ok(Arc::new(redline?.comparison)));
     let reviews = names.into_iter().zip(comparisons.collect::<Result<Vec<_>, Error>>()?).collect();
-    let none = || Error::new(ErrorKind::Usage, "there is nothing to combine; give at least one copy");
+    let none =
+        || Error::new(ErrorKind::Usage, "there is nothing to combine; give at least one copy");
     let combination = guarded(|| onediff_compare::combine(reviews).ok_or_else(none))?;
     if !combination.verification().passed {
-        let message =
-            "the combination failed verification and was withheld; compare each copy alone, and report this";
+        let message = "the combination failed verification and was withheld; compare each copy alone, and report this";
         return Err(Error::new(ErrorKind::Unverified, message));
     }
     Ok(Combined {
@@ -81,15 +90,24 @@ impl Combined {
     }
 
     /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
-    pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
+    pub fn save(
+        &self,
+        path: impl AsRef<Path>,
+        options: &OutputOptions,
+    ) -> Result<Vec<Warning>, Error> {
         output::save(self.files(), &[path], several::form_of, |form| self.render(form, options))
     }
 
     /// Writes several outputs, or none if one fails. What could not be carried joins the combination's warnings.
-    pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
+    pub fn save_all(
+        &mut self,
+        paths: &[impl AsRef<Path>],
+        options: &OutputOptions,
+    ) -> Result<(), Error> {
         let files = self.files();
-        let render =
-            |form| self.render(form, options).inspect(|output| self.combination.warn(&output.warnings));
+        let render = |form| {
+            self.render(form, options).inspect(|output| self.combination.warn(&output.warnings))
+        };
         output::save(files, paths, several::form_of, render).map(drop)
     }
 
@@ -99,20 +117,33 @@ impl Combined {
             let written = match form {
                 Form::Docx => {
                     let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
-                    onediff_docx::combined(self, self.original.docx(), &copies, &options.for_word())?
+                    onediff_docx::combined(
+                        self,
+                        self.original.docx(),
+                        &copies,
+                        &options.for_word(),
+                    )?
                 }
-                Form::Html => {
-                    (onediff_report::combination_html(self, options.audience()).into_bytes(), Vec::new())
-                }
+                Form::Html => (
+                    onediff_report::combination_html(self, options.audience()).into_bytes(),
+                    Vec::new(),
+                ),
                 Form::Json => (self.to_json(), Vec::new()),
                 _ => return Err(several::unsupported_form()),
             };
-            Output::new(form, written, Lock::of([&self.original].into_iter().chain(&self.copies)), options)
+            Output::new(
+                form,
+                written,
+                Lock::of([&self.original].into_iter().chain(&self.copies)),
+                options,
+            )
         })
     }
 
     fn files(&self) -> Files {
-        Files::sparing(self.copies.iter().chain([&self.original]).filter_map(|input| input.path.as_ref()))
+        Files::sparing(
+            self.copies.iter().chain([&self.original]).filter_map(|input| input.path.as_ref()),
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt, io};
 
-use onediff_compare::{Exceeded, Limit};
+use onediff_model::{Exceeded, Limit};
 
 /// Why a file could not be read, compared or written. It prints as the file, the cause and what to try.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,8 +95,10 @@ impl Error {
 /// Keeps a panic on hostile input, ours or a dependency's, from reaching the caller.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let cause =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         let cause = cause.unwrap_or("unknown cause");
         Err(Error::new(
             ErrorKind::Internal,
@@ -131,7 +133,9 @@ impl From<onediff_docx::Error> for Error {
             HasRevisions => ErrorKind::HasRevisions,
             TooManyAuthors(_) => ErrorKind::Usage,
             Proof(_) => ErrorKind::Unverified,
-            PasswordNeeded | WrongPassword | UnsupportedEncryption | NotEncrypted(_) => ErrorKind::Encrypted,
+            PasswordNeeded | WrongPassword | UnsupportedEncryption | NotEncrypted(_) => {
+                ErrorKind::Encrypted
+            }
             _ => ErrorKind::Damaged,
         };
         Error {
@@ -170,8 +174,8 @@ impl From<onediff_compare::StoredError> for Error {
     }
 }
 
-impl From<onediff_compare::Cancelled> for Error {
-    fn from(cancelled: onediff_compare::Cancelled) -> Self {
+impl From<onediff_model::Cancelled> for Error {
+    fn from(cancelled: onediff_model::Cancelled) -> Self {
         Error::new(ErrorKind::Cancelled, cancelled.to_string())
     }
 }

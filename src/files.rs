@@ -57,13 +57,14 @@ impl Files {
     pub fn check(&self, path: &Path) -> Result<(), Error> {
         let is_input = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
         // Telling files apart opens them, and opening a pipe waits for its other end.
-        let message = if path.is_file() && self.inputs.iter().filter(|input| input.is_file()).any(is_input) {
-            "the output would overwrite an input; choose another name"
-        } else if path.is_dir() {
-            "the output is a folder; name a file in it"
-        } else {
-            return Ok(());
-        };
+        let message =
+            if path.is_file() && self.inputs.iter().filter(|input| input.is_file()).any(is_input) {
+                "the output would overwrite an input; choose another name"
+            } else if path.is_dir() {
+                "the output is a folder; name a file in it"
+            } else {
+                return Ok(());
+            };
         Err(Error::new(ErrorKind::Usage, message).in_file(path.display()))
     }
 
@@ -73,7 +74,12 @@ impl Files {
     }
 
     /// With `is_confidential`, nobody but its owner can read the file, from the moment that it is made.
-    pub(crate) fn stage_as(&mut self, path: &Path, bytes: &[u8], is_confidential: bool) -> Result<(), Error> {
+    pub(crate) fn stage_as(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        is_confidential: bool,
+    ) -> Result<(), Error> {
         self.check(path)?;
         let replaced = path.metadata().ok();
         if replaced.as_ref().is_some_and(|found| !found.is_file()) {
@@ -94,9 +100,14 @@ impl Files {
         let mut options = File::options();
         options.write(true).create_new(true);
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_confidential { 0o600 } else { 0o666 });
+        std::os::unix::fs::OpenOptionsExt::mode(
+            &mut options,
+            if is_confidential { 0o600 } else { 0o666 },
+        );
         let (folder, mut temporary) = (target.parent().unwrap_or(Path::new(".")), temporary());
-        let made = tempfile::Builder::new().prefix(".onediff-").make_in(folder, |name| options.open(name))?;
+        let made = tempfile::Builder::new()
+            .prefix(".onediff-")
+            .make_in(folder, |name| options.open(name))?;
         let (file, name) = made.keep()?;
         temporary.insert(name.clone());
         self.staged.push((name, target));
@@ -140,13 +151,16 @@ fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// Stops one byte past the limit, which is enough to be refused.
 pub(crate) fn load(path: &Path, limits: &Limits) -> Result<Vec<u8>, Error> {
-    let read = || {
+    let read = || -> Result<Vec<u8>, Error> {
         let file = File::open(path).map_err(Error::reading)?;
         let size = file.metadata().map_err(Error::reading)?.len();
         limits.check_file(size)?;
         let mut bytes = Vec::with_capacity(size as usize);
-        file.take(limits.file_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(Error::reading)?;
-        limits.check_file(bytes.len() as u64).map(|()| bytes)
+        file.take(limits.file_bytes.saturating_add(1))
+            .read_to_end(&mut bytes)
+            .map_err(Error::reading)?;
+        limits.check_file(bytes.len() as u64)?;
+        Ok(bytes)
     };
     read().map_err(|error| error.in_file(path.display()))
 }

@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use memchr::memmem;
-use onediff_compare::{Document, Origin, Stage};
 use onediff_docx::Revisions;
+use onediff_model::{Document, Origin, Stage};
 
 use crate::error::guarded;
 use crate::{Error, ErrorKind, Limits, Options, files, plain, scans};
@@ -54,11 +54,19 @@ impl Input {
     /// Reads all of a file but its scanned pages.
     pub(crate) fn begin(path: &Path, options: &Options) -> Result<Input, Error> {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        let input = files::load(path, &options.limits).and_then(|bytes| parse(&name, bytes, options));
-        Ok(Input { path: Some(path.to_owned()), ..input.map_err(|error| error.in_file(path.display()))? })
+        let input =
+            files::load(path, &options.limits).and_then(|bytes| parse(&name, bytes, options));
+        Ok(Input {
+            path: Some(path.to_owned()),
+            ..input.map_err(|error| error.in_file(path.display()))?
+        })
     }
 
-    pub(crate) fn begin_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> {
+    pub(crate) fn begin_bytes(
+        name: &str,
+        bytes: Vec<u8>,
+        options: &Options,
+    ) -> Result<Input, Error> {
         parse(name, bytes, options).map_err(|error| error.in_file(name))
     }
 
@@ -66,8 +74,8 @@ impl Input {
     pub(crate) fn finish(self, other: &str, options: &Options) -> Result<Input, Error> {
         let name = self.path.as_ref().map(|path| path.display().to_string());
         let name = name.or_else(|| Some(self.document.origin()?.name.clone())).unwrap_or_default();
-        let input =
-            guarded(|| scans::recognise(self, other, options)).map_err(|error| error.in_file(&name))?;
+        let input = guarded(|| scans::recognise(self, other, options))
+            .map_err(|error| error.in_file(&name))?;
         match input.pdf().is_none_or(onediff_pdf::Source::has_text) {
             true => Ok(input),
             false => Err(Error::from(onediff_pdf::Error::NoText).in_file(name)),
@@ -81,7 +89,8 @@ impl Input {
         source: onediff_pdf::Source,
         scanned: scans::Scanned,
     ) -> Input {
-        let document = self.document.origin().cloned().into_iter().fold(document, Document::with_origin);
+        let document =
+            self.document.origin().cloned().into_iter().fold(document, Document::with_origin);
         Input {
             document: Arc::new(document),
             source: Arc::new(Source::Pdf(source.into())),
@@ -91,8 +100,11 @@ impl Input {
     }
 
     #[cfg(feature = "ocr")]
-    pub(crate) fn with_warning(self, warning: onediff_compare::Warning) -> Input {
-        Input { document: Arc::new(Arc::unwrap_or_clone(self.document).with_warning(warning)), ..self }
+    pub(crate) fn with_warning(self, warning: onediff_model::Warning) -> Input {
+        Input {
+            document: Arc::new(Arc::unwrap_or_clone(self.document).with_warning(warning)),
+            ..self
+        }
     }
 
     /// What kind of file it is.
@@ -127,7 +139,7 @@ impl Input {
         if !self.docx().is_some_and(onediff_docx::Source::has_revisions) {
             return Ok(None);
         }
-        Ok(Some(Arc::new(onediff_docx::read(self.bytes.clone(), Revisions::Reject, &limits.docx)?.0)))
+        Ok(Some(Arc::new(onediff_docx::read(self.bytes.clone(), Revisions::Reject, limits)?.0)))
     }
 }
 
@@ -149,14 +161,14 @@ fn parse(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Input, Error> 
             let password;
             (bytes, password) = options.passwords.decrypt_word(name, bytes.clone())?;
             let (document, source) =
-                onediff_docx::read(bytes.clone(), options.revisions, &options.limits.docx)?;
+                onediff_docx::read(bytes.clone(), options.revisions, &options.limits)?;
             Ok(((document, Source::Docx(source.into())), password))
         }
         Format::Pdf => options.passwords.unlock(name, |password| {
             let (document, source) = onediff_pdf::read_scanned(
                 bytes.clone(),
                 password,
-                &options.limits.pdf,
+                &options.limits,
                 &[],
                 &options.monitor,
             )?;
@@ -184,15 +196,17 @@ pub(crate) fn recognise(name: &str, bytes: &[u8]) -> Result<Format, Error> {
     // Viewers look for the header in the first kilobyte.
     let is_pdf = memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-")
         .is_some_and(|at| at == 0 || memmem::find(&bytes[at..], b"endobj").is_some());
-    let claims_document =
-        [".docx", ".docm", ".dotx", ".doc", ".pdf"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let claims_document = [".docx", ".docm", ".dotx", ".doc", ".pdf"]
+        .iter()
+        .any(|end| name.to_lowercase().ends_with(end));
     let (kind, message) = match bytes {
         [] => (ErrorKind::Empty, "the file is empty; save or download it again"),
         [b'P', b'K', 3 | 5, ..] => return Ok(Format::Docx),
         _ if onediff_docx::is_encrypted(bytes) => return Ok(Format::Docx),
-        _ if bytes.starts_with(onediff_docx::COMPOUND_FILE) => {
-            (ErrorKind::Unsupported, "this is an old binary Office file, such as .doc; save it as .docx")
-        }
+        _ if bytes.starts_with(onediff_docx::COMPOUND_FILE) => (
+            ErrorKind::Unsupported,
+            "this is an old binary Office file, such as .doc; save it as .docx",
+        ),
         _ if is_pdf => return Ok(Format::Pdf),
         _ if bytes.starts_with(b"{\\rtf") => {
             (ErrorKind::Unsupported, "this is an RTF file; save it as .docx")

@@ -17,7 +17,7 @@ mod combine;
 mod error;
 mod files;
 mod input;
-mod limits;
+
 mod options;
 mod output;
 mod passwords;
@@ -37,16 +37,18 @@ pub use combine::{Combined, combine, combine_files, combine_named_files};
 pub use error::{Error, ErrorKind};
 pub use files::Files;
 pub use input::{Format, Input};
-pub use limits::Limits;
 pub use onediff_compare::{
-    Category, Change, ChangeKind, Combination, CombinedEdit, Comparison, Conflict, Document, Finding,
-    FindingKind, Group, GroupKind, LedgerLine, Limit, Node, NodeId, NodeKind, Origin, Pair, Preset, Progress,
-    Quote, Side, Span, Stage, ValueType, Variant, Verification, Warning,
+    Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState,
 };
-pub use onediff_compare::{
-    Chain, MARK, OBJECT, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState,
-};
+pub use onediff_compare::{Combination, CombinedEdit, Comparison, Conflict, Preset, Variant};
 pub use onediff_docx::{Removed, Revisions};
+pub use onediff_model::{
+    Category, Change, ChangeKind, Document, Finding, FindingKind, Group, GroupKind, LedgerLine,
+    Limit, Node, NodeId, NodeKind, Origin, Pair, Progress, Quote, Side, Span, Stage, ValueType,
+    Verification, Warning,
+};
+pub use onediff_model::{Decimal, DetailKind, FindingPlace, Limits, TimeUnit, Value, WarningKind};
+pub use onediff_model::{MARK, OBJECT};
 pub use onediff_report::Paper;
 #[doc(hidden)]
 pub use onediff_report::printable;

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
-use onediff_compare::{Category, Monitor, NodeId, Preset, Progress, Settings};
+use onediff_compare::{Preset, Settings};
 use onediff_docx::Revisions;
+use onediff_model::{Category, Monitor, NodeId, Progress};
 
 use crate::Limits;
 use crate::passwords::Passwords;

@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use onediff_compare::{Side, Warning};
 use onediff_docx::RedlineOptions;
+use onediff_model::{Side, Warning, WarningKind};
 use onediff_report::{Audience, Layout};
 
 use crate::passwords::Lock;
@@ -26,7 +26,8 @@ pub enum Form {
 }
 
 impl Form {
-    const ALL: [Form; 6] = [Form::Docx, Form::Pdf, Form::Json, Form::Html, Form::Csv, Form::Markdown];
+    const ALL: [Form; 6] =
+        [Form::Docx, Form::Pdf, Form::Json, Form::Html, Form::Csv, Form::Markdown];
 
     /// The form that a file name asks for.
     pub fn of(path: impl AsRef<Path>) -> Result<Form, Error> {
@@ -118,8 +119,10 @@ impl OutputOptions {
     /// The date on tracked changes and annotations, as `2027-03-01` or in RFC 3339 form. The default is none.
     pub fn date(self, date: &str) -> Result<Self, Error> {
         let in_utc = |civil: jiff::civil::DateTime| jiff::tz::Offset::UTC.to_timestamp(civil);
-        let moment =
-            date.parse::<jiff::Timestamp>().or_else(|_| date.parse().and_then(in_utc)).map_err(|_| {
+        let moment = date
+            .parse::<jiff::Timestamp>()
+            .or_else(|_| date.parse().and_then(in_utc))
+            .map_err(|_| {
                 Error::new(
                     ErrorKind::Usage,
                     format!("{date:?} is not a date; write 2027-03-01 or 2027-03-01T09:00:00Z"),
@@ -183,16 +186,17 @@ impl Output {
     ) -> Result<Output, Error> {
         let extension = form.extension();
         if options.clean && matches!(form, Form::Json | Form::Csv | Form::Markdown) {
-            let message =
-                format!("the .{extension} output has no clean form, and holds the findings; do not send it");
-            warnings.push(Warning::new("output.not-cleaned", message));
+            let message = format!(
+                "the .{extension} output has no clean form, and holds the findings; do not send it"
+            );
+            warnings.push(Warning::of(WarningKind::OutputNotCleaned, message));
         }
         let is_confidential = lock.is_some() && !matches!(form, Form::Docx | Form::Pdf);
         if is_confidential {
             let message = format!(
                 "an input needs a password, which a .{extension} file cannot have; it is saved for its owner only"
             );
-            warnings.push(Warning::new("output.not-encrypted", message));
+            warnings.push(Warning::of(WarningKind::OutputNotEncrypted, message));
         } else if let Some(lock) = lock {
             warnings.extend(lock.notice());
             if form == Form::Docx {

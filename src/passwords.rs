@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use onediff_compare::Warning;
+use onediff_model::{Warning, WarningKind};
 
 use crate::{Error, Input};
 
@@ -36,7 +36,9 @@ impl Passwords {
                 // The other version most often has the same password, and it may just have been typed.
                 let mut known = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
                 if tried_answers == known.len() {
-                    known.push(self.ask.as_ref().and_then(|ask| ask(name, questions)).ok_or(refusal)?);
+                    known.push(
+                        self.ask.as_ref().and_then(|ask| ask(name, questions)).ok_or(refusal)?,
+                    );
                     questions += 1;
                 }
                 answers = Vec::from(&known[tried_answers..]).into_iter();
@@ -72,14 +74,18 @@ impl<'a> Lock<'a> {
     pub fn of(inputs: impl Iterator<Item = &'a Input>) -> Option<Lock<'a>> {
         let mut locked = inputs.filter_map(|input| Some((input, input.password.as_deref()?)));
         let (input, password) = locked.next()?;
-        Some(Lock { password, chosen_from: locked.any(|(_, other)| other != password).then_some(input) })
+        Some(Lock {
+            password,
+            chosen_from: locked.any(|(_, other)| other != password).then_some(input),
+        })
     }
 
     /// Says which password it is, where that is not plain.
     pub fn notice(self) -> Option<Warning> {
         let name = &self.chosen_from?.document().origin()?.name;
-        let message =
-            format!("the inputs have different passwords; PDF and Word outputs need that of {name}");
-        Some(Warning::new("output.password", message))
+        let message = format!(
+            "the inputs have different passwords; PDF and Word outputs need that of {name}"
+        );
+        Some(Warning::of(WarningKind::OutputPassword, message))
     }
 }

@@ -1,6 +1,7 @@
 //! Chooses between marking a PDF's own pages and setting the text anew.
 
-use onediff_compare::{Comparison, NodeKind, Pair, Side, Warning};
+use onediff_compare::Comparison;
+use onediff_model::{NodeKind, Pair, Side, Warning, WarningKind};
 use onediff_pdf::{MarkOptions, Source};
 
 use crate::{Error, ErrorKind, OutputOptions, View};
@@ -15,8 +16,9 @@ pub(crate) fn render(
     options: &OutputOptions,
 ) -> Rendered {
     let side = options.side.unwrap_or(Side::New);
-    let asks_for_marks =
-        options.view == Some(View::Marked) || options.annotations_only || options.changed_pages_only;
+    let asks_for_marks = options.view == Some(View::Marked)
+        || options.annotations_only
+        || options.changed_pages_only;
     let blackline = || -> Rendered {
         let (bytes, warnings) = typeset::blackline(comparison, options)?;
         match password {
@@ -25,15 +27,19 @@ pub(crate) fn render(
         }
     };
     match (sources[side], options.view) {
-        (Some(source), None | Some(View::Marked)) => mark(comparison, side, source, password, options),
+        (Some(source), None | Some(View::Marked)) => {
+            mark(comparison, side, source, password, options)
+        }
         (None, None | Some(View::Marked)) if asks_for_marks => {
             let advice = if sources[side.other()].is_some() {
                 "mark the other with --on"
             } else {
                 "use --view inline"
             };
-            let message =
-                format!("the {} version is not a PDF, so it has no pages to mark; {advice}", side.name());
+            let message = format!(
+                "the {} version is not a PDF, so it has no pages to mark; {advice}",
+                side.name()
+            );
             Err(Error::new(ErrorKind::Usage, message))
         }
         (None, None) if sources[side.other()].is_some() && options.side.is_some() => {
@@ -42,7 +48,7 @@ pub(crate) fn render(
                 side.name()
             );
             let (bytes, warnings) = blackline()?;
-            Ok((bytes, [warnings, vec![Warning::new("pdf.no-pages", message)]].concat()))
+            Ok((bytes, [warnings, vec![Warning::of(WarningKind::PdfNoPages, message)]].concat()))
         }
         _ => blackline(),
     }
@@ -75,9 +81,8 @@ fn mark(
     if options.clean
         && document.stories().iter().any(|story| document.node(story.root).kind == NodeKind::Hidden)
     {
-        let message =
-            "the marked PDF still has the hidden text of its own pages; set the text anew to leave it out";
-        warnings.push(Warning::new("output.not-cleaned", message));
+        let message = "the marked PDF still has the hidden text of its own pages; set the text anew to leave it out";
+        warnings.push(Warning::of(WarningKind::OutputNotCleaned, message));
     }
     Ok((bytes, [warnings, unset.unwrap_or_default()].concat()))
 }
@@ -114,15 +119,16 @@ mod typeset {
 
     impl Typesetter for Notes {
         fn typeset(&self, passages: &[NoteText<'_>]) -> Option<Vec<u8>> {
-            let notes =
-                passages.iter().map(|&NoteText { text, width, size, leading, colour, struck, .. }| Note {
+            let notes = passages.iter().map(
+                |&NoteText { text, width, size, leading, colour, struck, .. }| Note {
                     text,
                     width,
                     size,
                     leading,
                     colour,
                     struck,
-                });
+                },
+            );
             notes_pdf(&notes.collect::<Vec<_>>(), &self.sample)
         }
     }

@@ -1,6 +1,6 @@
 //! Reads plain text: a paragraph ends at a blank line, and a typed clause number is a label.
 
-use onediff_compare::{Builder, Document, Formatting, Structure, typed_label};
+use onediff_model::{Builder, Document, Formatting, Structure, typed_label};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, ErrorKind, Limits};
@@ -15,7 +15,9 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Document, Error> {
     let text: String = text.nfc().collect();
     let mut builder = Builder::new(Structure::Stated, Formatting::None);
     let (mut paragraph, mut paragraphs) = (String::new(), 0);
-    for line in text.split("\r\n").flat_map(|lines| lines.split(['\n', '\r'])).map(str::trim).chain([""]) {
+    for line in
+        text.split("\r\n").flat_map(|lines| lines.split(['\n', '\r'])).map(str::trim).chain([""])
+    {
         if !paragraph.is_empty() && (line.is_empty() || opens_item(&paragraph, line)) {
             paragraphs += 1;
             limits.check_nodes(paragraphs)?;
@@ -33,8 +35,9 @@ fn opens_item(before: &str, line: &str) -> bool {
     typed_label(line).is_some_and(|length| {
         let is_same_bullet = before.split(' ').next() == Some(&line[..length]);
         let is_heading = typed_label(before).is_some() && before.len() < 48;
-        let closes =
-            ["; and", "; or", ".", ":", ";", "。", "：", "；"].iter().any(|end| before.ends_with(end));
+        let closes = ["; and", "; or", ".", ":", ";", "。", "：", "；"]
+            .iter()
+            .any(|end| before.ends_with(end));
         is_same_bullet || is_heading || closes
     })
 }

@@ -1,12 +1,15 @@
 use std::ops::Deref;
 use std::path::Path;
 
-use onediff_compare::{Comparison, Pair, Side, Warning};
+use onediff_compare::Comparison;
 use onediff_docx::Revisions;
+use onediff_model::{Pair, Side, Warning};
 
 use crate::error::guarded;
 use crate::passwords::Lock;
-use crate::{Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, output, pdf, scans};
+use crate::{
+    Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, output, pdf, scans,
+};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -18,8 +21,9 @@ pub struct Redline {
 /// Compares two versions that were read already.
 pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, Error> {
     let mut inputs = Pair::new(old.clone(), new.clone());
-    let compare =
-        |documents| Ok(onediff_compare::compare_monitored(documents, &options.settings, &options.monitor)?);
+    let compare = |documents| {
+        Ok(onediff_compare::compare_monitored(documents, &options.settings, &options.monitor)?)
+    };
     let comparison = guarded(|| {
         let mut comparison = scans::compare(&mut inputs, options, |inputs| {
             compare(inputs.as_ref().map(|input| input.document.clone()))
@@ -34,8 +38,7 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
         Ok(comparison)
     })?;
     if !comparison.verification().passed {
-        let message =
-            "the comparison failed verification and was withheld; save both files again, and report this";
+        let message = "the comparison failed verification and was withheld; save both files again, and report this";
         return Err(Error::new(ErrorKind::Unverified, message));
     }
     Ok(Redline { comparison, inputs: inputs.map(Some) })
@@ -48,20 +51,36 @@ impl Redline {
     pub fn from_json(json: &[u8], options: &Options) -> Result<Redline, Error> {
         options.limits.check_file(json.len() as u64)?;
         let comparison = guarded(|| Ok(Comparison::from_json(json)?))?;
-        Side::BOTH.iter().try_for_each(|&side| options.limits.check_document(comparison.document(side)))?;
+        Side::BOTH
+            .iter()
+            .try_for_each(|&side| options.limits.check_document(comparison.document(side)))?;
         Ok(Redline { comparison, inputs: Pair::new(None, None) })
     }
 
     /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
-    pub fn save(&self, path: impl AsRef<Path>, options: &OutputOptions) -> Result<Vec<Warning>, Error> {
-        output::save(self.files(), &[path], |path| Form::of(path), |form| self.render(form, options))
+    pub fn save(
+        &self,
+        path: impl AsRef<Path>,
+        options: &OutputOptions,
+    ) -> Result<Vec<Warning>, Error> {
+        output::save(
+            self.files(),
+            &[path],
+            |path| Form::of(path),
+            |form| self.render(form, options),
+        )
     }
 
     /// Writes several outputs, or none if one fails. What could not be carried joins the comparison's warnings.
-    pub fn save_all(&mut self, paths: &[impl AsRef<Path>], options: &OutputOptions) -> Result<(), Error> {
+    pub fn save_all(
+        &mut self,
+        paths: &[impl AsRef<Path>],
+        options: &OutputOptions,
+    ) -> Result<(), Error> {
         let files = self.files();
-        let render =
-            |form| self.render(form, options).inspect(|output| self.comparison.warn(&output.warnings));
+        let render = |form| {
+            self.render(form, options).inspect(|output| self.comparison.warn(&output.warnings))
+        };
         output::save(files, paths, |path| Form::of(path), render).map(drop)
     }
 
@@ -72,9 +91,11 @@ impl Redline {
         let inputs = self.inputs.as_ref().map(Option::as_ref);
         guarded(|| {
             let written = match form {
-                Form::Docx => {
-                    onediff_docx::redline(self, inputs.map(|input| input?.docx()), &options.for_word())?
-                }
+                Form::Docx => onediff_docx::redline(
+                    self,
+                    inputs.map(|input| input?.docx()),
+                    &options.for_word(),
+                )?,
                 Form::Pdf => pdf::render(
                     self,
                     inputs.map(|input| input?.pdf()),
@@ -99,7 +120,9 @@ impl Redline {
     }
 
     fn files(&self) -> Files {
-        Files::sparing(self.inputs.old.iter().chain(&self.inputs.new).filter_map(|input| input.path.as_ref()))
+        Files::sparing(
+            self.inputs.old.iter().chain(&self.inputs.new).filter_map(|input| input.path.as_ref()),
+        )
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use onediff_compare::Warning;
 use onediff_docx::{FileKind, Removed, Rewriter};
+use onediff_model::{Warning, WarningKind};
 
 use crate::error::guarded;
 use crate::{Error, ErrorKind, Files, Form, Format, Options, files, input};
@@ -44,7 +44,10 @@ pub struct Cleaned {
 /// Leaves out the content, which would end up in logs.
 impl std::fmt::Debug for Cleaned {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Cleaned").field("bytes", &self.bytes.len()).field("removed", &self.removed).finish()
+        f.debug_struct("Cleaned")
+            .field("bytes", &self.bytes.len())
+            .field("removed", &self.removed)
+            .finish()
     }
 }
 
@@ -61,7 +64,8 @@ pub fn reject(file: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
 /// A Word file with its tracked changes accepted, and without comments, properties, hidden text, revision-session
 /// ids, unused bookmarks or custom XML that nothing shows. It needs the same password as before, if any.
 pub fn clean(file: &[u8], options: &Options) -> Result<Cleaned, Error> {
-    let (bytes, Rewritten { removed, .. }) = rewrite("", file.to_vec(), Rewrite::Clean, None, options)?;
+    let (bytes, Rewritten { removed, .. }) =
+        rewrite("", file.to_vec(), Rewrite::Clean, None, options)?;
     Ok(Cleaned { bytes, removed })
 }
 
@@ -80,8 +84,9 @@ pub fn rewrite_file(
     }
     let kind = FileKind::of(&out.extension().unwrap_or_default().to_string_lossy().to_lowercase());
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    let (bytes, rewritten) = rewrite(&name, files::load(path, &options.limits)?, action, kind, options)
-        .map_err(|error| error.in_file(path.display()))?;
+    let (bytes, rewritten) =
+        rewrite(&name, files::load(path, &options.limits)?, action, kind, options)
+            .map_err(|error| error.in_file(path.display()))?;
     let mut files = Files::sparing([path]);
     files.stage(out, &bytes)?;
     files.commit().map(|()| rewritten)
@@ -104,7 +109,7 @@ fn rewrite(
     }
     guarded(|| {
         let (bytes, password) = options.passwords.decrypt_word(name, Arc::new(file))?;
-        let mut word = Rewriter::open(Arc::unwrap_or_clone(bytes), &options.limits.docx)?;
+        let mut word = Rewriter::open(Arc::unwrap_or_clone(bytes), &options.limits)?;
         let mut rewritten = Rewritten::default();
         match action {
             Rewrite::Accept | Rewrite::Reject => word.resolve(action == Rewrite::Accept)?,
@@ -114,7 +119,7 @@ fn rewrite(
             && word.set_kind(kind)?
         {
             let message = "the macros were left out, since a file of this name can have none; name it .docm to keep them";
-            rewritten.warnings.push(Warning::new("docx.not-carried", message));
+            rewritten.warnings.push(Warning::of(WarningKind::DocxNotCarried, message));
         }
         let bytes = match password {
             Some(password) => onediff_docx::encrypt(&word.save()?, &password)?,

@@ -8,7 +8,12 @@ use onediff::{Form, Input, Options, OutputOptions, Pair, Redline, View};
 use onediff_bench::{SHAPES, as_docx, contracts, shape};
 use onediff_goldsets::to_document;
 
-fn stages(criterion: &mut Criterion, name: &str, files: Pair<Vec<u8>>, native: Form) -> anyhow::Result<()> {
+fn stages(
+    criterion: &mut Criterion,
+    name: &str,
+    files: Pair<Vec<u8>>,
+    native: Form,
+) -> anyhow::Result<()> {
     let (mut group, options) = (criterion.benchmark_group(name), Options::default());
     let read = |bytes: &[u8]| Input::from_bytes(name, bytes.to_vec(), &options);
     group.bench_function("read", |timer| timer.iter(|| read(&files.new)));
@@ -33,10 +38,14 @@ fn stages(criterion: &mut Criterion, name: &str, files: Pair<Vec<u8>>, native: F
 }
 
 fn main() -> anyhow::Result<()> {
-    let mut criterion =
-        Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).configure_from_args();
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(500))
+        .configure_from_args();
     stages(&mut criterion, "docx", as_docx(&contracts(120)?)?, Form::Docx)?;
-    let sample = |side: &str| std::fs::read(format!("{}/../examples/{side}.pdf", env!("CARGO_MANIFEST_DIR")));
+    let sample = |side: &str| {
+        std::fs::read(format!("{}/../examples/{side}.pdf", env!("CARGO_MANIFEST_DIR")))
+    };
     stages(&mut criterion, "pdf", Pair::new(sample("old")?, sample("new")?), Form::Pdf)?;
     for name in SHAPES {
         let documents = shape(name, 10_000).map(|nodes| Arc::new(to_document(&nodes)));

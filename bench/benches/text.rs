@@ -10,14 +10,17 @@ use criterion::{BenchmarkId, Criterion};
 use diff_match_patch_rs::{DiffMatchPatch, Efficient, PatchInput};
 use onediff::Pair;
 use onediff::text::fuzzy::Patches;
-use onediff::text::{Algorithm, Unit, clean_for_efficiency, clean_for_reading, diff_lines, diff_text, lines};
+use onediff::text::{
+    Algorithm, Unit, clean_for_efficiency, clean_for_reading, diff_lines, diff_text, lines,
+};
 
 /// Real pairs from the folder that `ONEDIFF_TEXT_CORPUS` names, laid out as for `onediff-score exact`, or else
 /// generated contracts.
 fn pairs() -> anyhow::Result<Vec<Pair<String>>> {
     let Some(corpus) = std::env::var_os("ONEDIFF_TEXT_CORPUS") else {
-        let text =
-            |nodes: Vec<onediff_goldsets::Node>| nodes.into_iter().map(|node| node.text + "\n").collect();
+        let text = |nodes: Vec<onediff_goldsets::Node>| {
+            nodes.into_iter().map(|node| node.text + "\n").collect()
+        };
         return [1, 13, 133]
             .map(|pages| Ok(onediff_bench::contracts(pages)?.map(text)))
             .into_iter()
@@ -31,7 +34,9 @@ fn pairs() -> anyhow::Result<Vec<Pair<String>>> {
     let mut pairs: Vec<_> = folders.filter_map(read).collect();
     // No one file is as long as the largest size, so the first few are joined as well.
     for count in 2..pairs.len().min(64) {
-        pairs.push(Pair::from_fn(|side| pairs[..count].iter().map(|pair| pair[side].as_str()).collect()));
+        pairs.push(Pair::from_fn(|side| {
+            pairs[..count].iter().map(|pair| pair[side].as_str()).collect()
+        }));
     }
     Ok(pairs)
 }
@@ -42,7 +47,10 @@ fn similar<T: Hash + Eq>(old: Vec<T>, new: Vec<T>) -> usize {
     changed.map(|operation| operation.old_range().len() + operation.new_range().len()).sum()
 }
 
-fn imara<T: Hash + Eq + Default>(old: impl Iterator<Item = T>, new: impl Iterator<Item = T>) -> usize {
+fn imara<T: Hash + Eq + Default>(
+    old: impl Iterator<Item = T>,
+    new: impl Iterator<Item = T>,
+) -> usize {
     let mut input = imara_diff::InternedInput::default();
     input.update_before(old);
     input.update_after(new);
@@ -51,7 +59,9 @@ fn imara<T: Hash + Eq + Default>(old: impl Iterator<Item = T>, new: impl Iterato
 }
 
 fn row<R>(criterion: &mut Criterion, area: &str, size: &str, tool: &str, work: impl Fn() -> R) {
-    criterion.benchmark_group(area).bench_function(BenchmarkId::new(tool, size), |timer| timer.iter(&work));
+    criterion
+        .benchmark_group(area)
+        .bench_function(BenchmarkId::new(tool, size), |timer| timer.iter(&work));
 }
 
 fn diffs(criterion: &mut Criterion, size: &str, old: &str, new: &str) {
@@ -70,10 +80,13 @@ fn diffs(criterion: &mut Criterion, size: &str, old: &str, new: &str) {
         Unit::Character => imara(old.chars(), new.chars()),
         _ => imara(unit.split(old), unit.split(new)),
     };
-    for (area, unit) in [("lines", Unit::Line), ("words", Unit::Word), ("characters", Unit::Character)] {
+    for (area, unit) in
+        [("lines", Unit::Line), ("words", Unit::Word), ("characters", Unit::Character)]
+    {
         let hunks = diff_text(old, new, unit, Algorithm::Myers).hunks.into_iter();
-        let edits: usize =
-            hunks.map(|hunk| unit.split(&old[hunk.old]).chain(unit.split(&new[hunk.new])).count()).sum();
+        let edits: usize = hunks
+            .map(|hunk| unit.split(&old[hunk.old]).chain(unit.split(&new[hunk.new])).count())
+            .sum();
         let (bytes, similar, imara) = (old.len(), with_similar(unit), with_imara(unit));
         println!(
             "{area} at {size} ({bytes} bytes): edits by onediff {edits}, similar {similar}, imara-diff {imara}"
@@ -93,11 +106,15 @@ fn patches(criterion: &mut Criterion, size: &str, old: &str, new: &str) {
         peer.diff_main::<Efficient>(old, new).expect("the peer compares"),
     );
     row(criterion, "semantic", size, "onediff", || clean_for_reading(old, new, &mut hunks.clone()));
-    row(criterion, "semantic", size, PEER, || DiffMatchPatch::diff_cleanup_semantic(&mut diffs.clone()));
+    row(criterion, "semantic", size, PEER, || {
+        DiffMatchPatch::diff_cleanup_semantic(&mut diffs.clone())
+    });
     row(criterion, "efficiency", size, "onediff", || clean_for_efficiency(&mut hunks.clone(), 4));
     row(criterion, "efficiency", size, PEER, || peer.diff_cleanup_efficiency(&mut diffs.clone()));
 
-    let make = || peer.patch_make::<Efficient>(PatchInput::Texts(old, new)).expect("the peer makes patches");
+    let make = || {
+        peer.patch_make::<Efficient>(PatchInput::Texts(old, new)).expect("the peer makes patches")
+    };
     row(criterion, "make", size, "onediff", || Patches::between(old, new));
     row(criterion, "make", size, PEER, make);
     let (ours, theirs) = (Patches::between(old, new), make());
@@ -111,8 +128,10 @@ fn patches(criterion: &mut Criterion, size: &str, old: &str, new: &str) {
 }
 
 fn main() -> anyhow::Result<()> {
-    let short =
-        Criterion::default().sample_size(10).nresamples(1001).warm_up_time(Duration::from_millis(200));
+    let short = Criterion::default()
+        .sample_size(10)
+        .nresamples(1001)
+        .warm_up_time(Duration::from_millis(200));
     let (mut criterion, pairs) =
         (short.measurement_time(Duration::from_secs(1)).configure_from_args(), pairs()?);
     for kilobytes in [2, 40, 400] {

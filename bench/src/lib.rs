@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use onediff_compare::{NodeKind, Pair};
 use onediff_goldsets::render::LOOKS;
 use onediff_goldsets::{Node, Recipe, Role};
+use onediff_model::{NodeKind, Pair};
 
 /// What counts as a page of a contract.
 const PAGE_BYTES: usize = 3000;
@@ -15,12 +15,13 @@ pub fn contracts(pages: usize) -> Result<Pair<Vec<Node>>> {
     pairs.retain(|pair| pair.labels.language == "en" && pair.labels.edit == "mixed");
     let (mut joined, mut bytes) = (Pair::<Vec<Node>>::default(), 0);
     for pair in pairs.iter().cycle() {
-        for (all, part) in [(&mut joined.old, &pair.nodes.old), (&mut joined.new, &pair.nodes.new)] {
+        for (all, part) in [(&mut joined.old, &pair.nodes.old), (&mut joined.new, &pair.nodes.new)]
+        {
             let base = all.len();
-            all.extend(
-                part.iter()
-                    .map(|node| Node { parent: node.parent.map(|parent| base + parent), ..node.clone() }),
-            );
+            all.extend(part.iter().map(|node| Node {
+                parent: node.parent.map(|parent| base + parent),
+                ..node.clone()
+            }));
         }
         bytes += pair.nodes.old.iter().map(|node| node.text.len()).sum::<usize>();
         if bytes >= pages * PAGE_BYTES {
@@ -33,7 +34,9 @@ pub fn contracts(pages: usize) -> Result<Pair<Vec<Node>>> {
 /// A reviewer's copy of `original`, with a word put into every `every`th block that has several.
 pub fn reviewed(original: &[Node], reviewer: usize, every: usize) -> Vec<Node> {
     let mut copy = original.to_vec();
-    for node in copy.iter_mut().filter(|node| node.bold.is_empty()).skip(reviewer / 2).step_by(every) {
+    for node in
+        copy.iter_mut().filter(|node| node.bold.is_empty()).skip(reviewer / 2).step_by(every)
+    {
         node.text = node.text.replacen(' ', [" also ", " never ", " always "][reviewer % 3], 1);
     }
     copy
@@ -52,7 +55,11 @@ pub const SHAPES: [&str; 5] = ["unrelated", "shuffled", "identical", "table", "p
 pub fn shape(name: &str, count: usize) -> Pair<Vec<Node>> {
     let mut random = Rng::with_seed(1);
     let sentences = |random: &mut Rng| (0..count).map(|_| sentence(random)).collect::<Vec<_>>();
-    let old = if name == "identical" { vec![sentence(&mut random); count] } else { sentences(&mut random) };
+    let old = if name == "identical" {
+        vec![sentence(&mut random); count]
+    } else {
+        sentences(&mut random)
+    };
     let mut new = if name == "unrelated" { sentences(&mut random) } else { old.clone() };
     if name == "shuffled" {
         random.shuffle(&mut new);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use onediff_bench::{SHAPES, as_docx, contracts, reviewed, shape};
-use onediff_compare::{Pair, Side};
+use onediff_model::{Pair, Side};
 
 /// Writes the pairs that bench/budgets.py times, each a folder with old.docx and new.docx.
 #[derive(Parser)]
@@ -17,9 +17,9 @@ struct Arguments {
 fn main() -> Result<()> {
     let out = Arguments::parse().out;
     let sized = [5, 40, 120, 1000].map(|pages| (format!("pages-{pages}"), contracts(pages)));
-    let shapes = SHAPES
-        .iter()
-        .flat_map(|name| [1000, 10_000].map(|count| (format!("{name}-{count}"), Ok(shape(name, count)))));
+    let shapes = SHAPES.iter().flat_map(|name| {
+        [1000, 10_000].map(|count| (format!("{name}-{count}"), Ok(shape(name, count))))
+    });
     let original = contracts(100)?.old;
     let copies = (0..4).map(|reviewer| {
         (

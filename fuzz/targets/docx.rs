@@ -12,7 +12,8 @@ fn package(parts: [&[u8]; 4]) -> zip::result::ZipResult<Vec<u8>> {
     let mut add = |name: &str, content: &[u8]| -> zip::result::ZipResult<()> {
         zip.start_file(
             name,
-            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+            zip::write::SimpleFileOptions::default()
+                .compression_method(zip::CompressionMethod::Stored),
         )?;
         Ok(zip.write_all(content)?)
     };
@@ -22,7 +23,9 @@ fn package(parts: [&[u8]; 4]) -> zip::result::ZipResult<Vec<u8>> {
         )
     };
     let links = |links: String| {
-        format!(r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{links}</Relationships>"#)
+        format!(
+            r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{links}</Relationships>"#
+        )
     };
     let main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml";
     let types = format!(
@@ -48,7 +51,7 @@ fn package(parts: [&[u8]; 4]) -> zip::result::ZipResult<Vec<u8>> {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [old, new, styles, numbering, notes] = onediff_fuzz::parts(input);
-    let [old, new] =
-        [old, new].map(|body| package([body, styles, numbering, notes]).expect("memory takes any bytes"));
+    let [old, new] = [old, new]
+        .map(|body| package([body, styles, numbering, notes]).expect("memory takes any bytes"));
     onediff_fuzz::compare(&old, &new, &[Form::Docx]);
 });

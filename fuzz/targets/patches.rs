@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let _ = (patch.apply(old, 2), patch.reversed().apply(new, 9));
     }
     let text =
-        Patch::new(old, new, &diff_lines(old, new, Algorithm::Histogram).hunks, patch.len() % 4).to_bytes();
+        Patch::new(old, new, &diff_lines(old, new, Algorithm::Histogram).hunks, patch.len() % 4)
+            .to_bytes();
     for patch in parse(&text).expect("our own patch parses") {
         assert_eq!(patch.apply(old, 0).expect("our own patch applies").bytes, new);
     }

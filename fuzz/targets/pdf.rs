@@ -14,16 +14,22 @@ fn file(streams: [&[u8]; 3]) -> Vec<u8> {
         "<</Type/Font/Subtype/Type1/BaseFont/Times-Bold/ToUnicode 9 0 R>>",
     ];
     let stream = |(entries, content): (&str, &[u8])| {
-        [format!("<<{entries}/Length {}>>stream\n", content.len()).as_bytes(), content, b"\nendstream"]
-            .concat()
+        [
+            format!("<<{entries}/Length {}>>stream\n", content.len()).as_bytes(),
+            content,
+            b"\nendstream",
+        ]
+        .concat()
     };
     let streams = ["", "/Subtype/Form/BBox[0 0 595 842]", ""].into_iter().zip(streams).map(stream);
-    let (mut bytes, mut table) = (b"%PDF-1.7\n".to_vec(), "xref\n0 10\n0000000000 65535 f \n".to_owned());
+    let (mut bytes, mut table) =
+        (b"%PDF-1.7\n".to_vec(), "xref\n0 10\n0000000000 65535 f \n".to_owned());
     for (number, object) in (1..).zip(plain.into_iter().map(Vec::from).chain(streams)) {
         table += &format!("{:010} 00000 n \n", bytes.len());
         bytes.extend([format!("{number} 0 obj\n").as_bytes(), &object, b"\nendobj\n"].concat());
     }
-    let end = format!("{table}trailer\n<</Size 10/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n", bytes.len());
+    let end =
+        format!("{table}trailer\n<</Size 10/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n", bytes.len());
     [bytes, end.into_bytes()].concat()
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use fastrand::Rng;
-use onediff_compare::Pair;
+use onediff_model::Pair;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -103,8 +103,10 @@ impl Recipe {
             if has_own_values {
                 redraw(&mut copy, original, &mut self.random(&format!("{id} values {reviewer}")));
             }
-            let pair =
-                label::label(Pair::new(original, &copy), Labels { id: id.clone(), ..Labels::default() })?;
+            let pair = label::label(
+                Pair::new(original, &copy),
+                Labels { id: id.clone(), ..Labels::default() },
+            )?;
             Ok(Review { nodes: pair.nodes.new, units: pair.labels.units })
         };
         Ok(Case {
@@ -120,9 +122,12 @@ impl Recipe {
     /// Writes the combine set, and gives its hash.
     pub fn generate_combine(&self, out: &Path) -> Result<String> {
         let (cases, store, mut counts) = (self.cases()?, Store::create(out)?, BTreeMap::new());
-        cases.par_iter().try_for_each(|case| store.put_json(&format!("cases/{}.json", case.id), case))?;
-        for key in
-            cases.iter().flat_map(|case| [format!("lang:{}", case.language), format!("plan:{}", case.plan)])
+        cases
+            .par_iter()
+            .try_for_each(|case| store.put_json(&format!("cases/{}.json", case.id), case))?;
+        for key in cases
+            .iter()
+            .flat_map(|case| [format!("lang:{}", case.language), format!("plan:{}", case.plan)])
         {
             *counts.entry(key).or_default() += 1;
         }

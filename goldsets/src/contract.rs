@@ -82,7 +82,9 @@ impl Contract {
         let headings = language.list("headings");
         contract.add(random, Role::Heading, headings[0]);
         contract.add(random, Role::Definition, language.list("definition")[0]);
-        for heading in shuffled(random, headings[1..].to_vec()).into_iter().take(5 + below(random, 4)) {
+        for heading in
+            shuffled(random, headings[1..].to_vec()).into_iter().take(5 + below(random, 4))
+        {
             contract.add(random, Role::Heading, heading);
             for _ in 0..2 + below(random, 3) {
                 let clause = contract.clause(random);
@@ -96,7 +98,9 @@ impl Contract {
         for (column, title) in language.list("columns").into_iter().enumerate() {
             contract.add(random, Role::Cell(column), title);
         }
-        for service in shuffled(random, language.list("services")).into_iter().take(3 + below(random, 3)) {
+        for service in
+            shuffled(random, language.list("services")).into_iter().take(3 + below(random, 3))
+        {
             let row = contract.row(random, service);
             contract.blocks.extend(row);
         }
@@ -124,13 +128,19 @@ impl Contract {
     }
 
     fn block(&self, random: &mut Rng, role: Role, text: &'static str) -> Block {
-        Block { id: random.u64(..), role, sentences: vec![self.fill(random, vec![text])], was_moved: false }
+        Block {
+            id: random.u64(..),
+            role,
+            sentences: vec![self.fill(random, vec![text])],
+            was_moved: false,
+        }
     }
 
     fn fill(&self, random: &mut Rng, phrasings: Vec<&'static str>) -> Sentence {
-        let names =
-            parts(phrasings[0]).filter(|&(name, is_slot)| is_slot && !matches!(name, "term" | "reference"));
-        let slots = names.map(|(name, _)| (name, below(random, self.language.list(name).len()))).collect();
+        let names = parts(phrasings[0])
+            .filter(|&(name, is_slot)| is_slot && !matches!(name, "term" | "reference"));
+        let slots =
+            names.map(|(name, _)| (name, below(random, self.language.list(name).len()))).collect();
         let target = phrasings[0].contains("{reference}").then(|| pick(random, &self.clause_ids()));
         Sentence {
             id: random.u64(..),

@@ -62,14 +62,16 @@ impl<'a> Editor<'a> {
                 Some(())
             }
             "clause-rewrite" => {
-                let (block, at) = self
-                    .sentence(|block, sentence| block.role == Role::Clause && sentence.phrasings.len() > 1)?;
+                let (block, at) = self.sentence(|block, sentence| {
+                    block.role == Role::Clause && sentence.phrasings.len() > 1
+                })?;
                 self.contract.blocks[block].sentences[at].phrasing ^= 1;
                 Some(())
             }
             "sentence-insert" => {
                 let block = self.block(|_, block| block.sentences[0].phrasings.len() > 1)?;
-                let sentence = self.contract.sentence(self.random, &self.contract.blocks[block].sentences);
+                let sentence =
+                    self.contract.sentence(self.random, &self.contract.blocks[block].sentences);
                 self.used.insert(sentence.id);
                 let sentences = &mut self.contract.blocks[block].sentences;
                 sentences.insert(below(self.random, sentences.len() + 1), sentence);
@@ -103,25 +105,28 @@ impl<'a> Editor<'a> {
                 self.relocate(at)
             }
             "move-edit" => {
-                let has_value =
-                    |sentence: &Sentence| VALUES.iter().any(|value| sentence.slots.contains_key(value));
+                let has_value = |sentence: &Sentence| {
+                    VALUES.iter().any(|value| sentence.slots.contains_key(value))
+                };
                 let at = self.block(|_, block| block.sentences.iter().any(has_value))?;
                 let sentence = self.contract.blocks[at].sentences.iter().position(has_value)?;
-                let slot = *VALUES
-                    .iter()
-                    .find(|value| self.contract.blocks[at].sentences[sentence].slots.contains_key(*value))?;
+                let slot = *VALUES.iter().find(|value| {
+                    self.contract.blocks[at].sentences[sentence].slots.contains_key(*value)
+                })?;
                 self.redraw(at, sentence, slot);
                 self.relocate(at)
             }
             "term-rename" if !std::mem::replace(&mut self.is_renamed, true) => {
                 let terms = self.contract.language.list("term").len();
-                self.contract.term = (self.contract.term + 1 + below(self.random, terms - 1)) % terms;
+                self.contract.term =
+                    (self.contract.term + 1 + below(self.random, terms - 1)) % terms;
                 Some(())
             }
             "split" => {
                 let at = self.block(|_, block| block.sentences.len() > 1)?;
                 let first = &mut self.contract.blocks[at];
-                let sentences = first.sentences.split_off(1 + below(self.random, first.sentences.len() - 1));
+                let sentences =
+                    first.sentences.split_off(1 + below(self.random, first.sentences.len() - 1));
                 let second = Block { id: self.random.u64(..), sentences, ..first.clone() };
                 self.claim(&second);
                 self.contract.blocks.insert(at + 1, second);
@@ -131,8 +136,10 @@ impl<'a> Editor<'a> {
                 let can_join = |pair: &[Block]| {
                     self.is_free(&pair[0]) && self.neighbours.contains(&[pair[0].id, pair[1].id])
                 };
-                let (cited, joins) =
-                    (self.cited(), self.contract.blocks.windows(2).map(can_join).collect::<Vec<_>>());
+                let (cited, joins) = (
+                    self.cited(),
+                    self.contract.blocks.windows(2).map(can_join).collect::<Vec<_>>(),
+                );
                 let at = self.block(|at, block| joins[at - 1] && !cited.contains(&block.id))?;
                 let second = self.contract.blocks.remove(at);
                 self.contract.blocks[at - 1].sentences.extend(second.sentences);
@@ -142,7 +149,10 @@ impl<'a> Editor<'a> {
             "table-row-insert" => {
                 let mut services = self.contract.language.list("services");
                 let is_taken = |service: &str| {
-                    self.contract.blocks.iter().any(|block| block.sentences[0].phrasings == [service])
+                    self.contract
+                        .blocks
+                        .iter()
+                        .any(|block| block.sentences[0].phrasings == [service])
                 };
                 services.retain(|service| !is_taken(service));
                 let service = *services.get(below(self.random, services.len().max(1)))?;
@@ -186,14 +196,16 @@ impl<'a> Editor<'a> {
     }
 
     fn position(&mut self, fits: impl Fn(usize, &Block) -> bool) -> Option<usize> {
-        let fitting: Vec<usize> =
-            (0..self.contract.blocks.len()).filter(|&at| fits(at, &self.contract.blocks[at])).collect();
+        let fitting: Vec<usize> = (0..self.contract.blocks.len())
+            .filter(|&at| fits(at, &self.contract.blocks[at]))
+            .collect();
         (!fitting.is_empty()).then(|| pick(self.random, &fitting))
     }
 
     /// Claims an untouched clause.
     fn block(&mut self, fits: impl Fn(usize, &Block) -> bool) -> Option<usize> {
-        let free: Vec<bool> = self.contract.blocks.iter().map(|block| self.is_free(block)).collect();
+        let free: Vec<bool> =
+            self.contract.blocks.iter().map(|block| self.is_free(block)).collect();
         let at = self.position(|at, block| free[at] && fits(at, block))?;
         self.claim(&self.contract.blocks[at].clone());
         Some(at)
@@ -202,8 +214,8 @@ impl<'a> Editor<'a> {
     /// Claims an untouched sentence.
     fn sentence(&mut self, fits: impl Fn(&Block, &Sentence) -> bool) -> Option<(usize, usize)> {
         let blocks = &self.contract.blocks;
-        let all =
-            (0..blocks.len()).flat_map(|block| (0..blocks[block].sentences.len()).map(move |at| (block, at)));
+        let all = (0..blocks.len())
+            .flat_map(|block| (0..blocks[block].sentences.len()).map(move |at| (block, at)));
         let is_open = |&(block, at): &(usize, usize)| {
             !self.used.contains(&blocks[block].sentences[at].id)
                 && fits(&blocks[block], &blocks[block].sentences[at])
@@ -216,7 +228,11 @@ impl<'a> Editor<'a> {
 
     fn slot(&mut self, role: Role, names: &[&'static str]) -> Option<(usize, usize, &'static str)> {
         let held = |sentence: &Sentence| {
-            names.iter().copied().filter(|name| sentence.slots.contains_key(name)).collect::<Vec<_>>()
+            names
+                .iter()
+                .copied()
+                .filter(|name| sentence.slots.contains_key(name))
+                .collect::<Vec<_>>()
         };
         let (block, at) =
             self.sentence(|block, sentence| block.role == role && !held(sentence).is_empty())?;
@@ -237,8 +253,9 @@ impl<'a> Editor<'a> {
     }
 
     fn relocate(&mut self, from: usize) -> Option<()> {
-        let to =
-            self.position(|at, block| block.role == Role::Clause && at.abs_diff(from) >= SHORTEST_MOVE)?;
+        let to = self.position(|at, block| {
+            block.role == Role::Clause && at.abs_diff(from) >= SHORTEST_MOVE
+        })?;
         let block = self.contract.blocks.remove(from);
         self.contract.blocks.insert(to, Block { was_moved: true, ..block });
         Some(())

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use onediff_compare::{Pair, Preset, Settings, compare};
+use onediff_compare::{Preset, Settings, compare};
+use onediff_model::Pair;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -90,13 +91,23 @@ impl Recipe {
     }
 
     /// The first pair is mixed. The types of the other four rotate, so that five documents cover them all.
-    fn pair(&self, base: &Base, contract: &Contract, rank: usize, index: usize) -> Result<GoldPair> {
-        let single = index.checked_sub(1).map(|index| EDIT_TYPES[(4 * rank + index) % EDIT_TYPES.len()]);
-        let id = if index == 0 { format!("{}-m", base.id) } else { format!("{}-s{index}", base.id) };
+    fn pair(
+        &self,
+        base: &Base,
+        contract: &Contract,
+        rank: usize,
+        index: usize,
+    ) -> Result<GoldPair> {
+        let single =
+            index.checked_sub(1).map(|index| EDIT_TYPES[(4 * rank + index) % EDIT_TYPES.len()]);
+        let id =
+            if index == 0 { format!("{}-m", base.id) } else { format!("{}-s{index}", base.id) };
         let mut random = self.random(&id);
         let edits: Vec<&str> = match single {
             Some(edit) => vec![edit; 1 + below(&mut random, 3)],
-            None => (0..4 + below(&mut random, 5)).map(|_| pick(&mut random, &EDIT_TYPES)).collect(),
+            None => {
+                (0..4 + below(&mut random, 5)).map(|_| pick(&mut random, &EDIT_TYPES)).collect()
+            }
         };
         let mut editor = Editor::new(contract.clone(), &mut random);
         edits.into_iter().for_each(|edit| _ = editor.apply(edit));
@@ -118,15 +129,23 @@ impl Recipe {
         pairs.par_iter().try_for_each(|GoldPair { nodes, labels }| {
             if verify {
                 let documents = nodes.as_ref().map(|nodes| Arc::new(to_document(nodes)));
-                let proof = compare(documents, &Settings::default().preset(Preset::Strict)).verification();
-                ensure!(proof.passed && proof.fallback == 0, "{}: the engine gives {proof:?}", labels.id);
+                let proof =
+                    compare(documents, &Settings::default().preset(Preset::Strict)).verification();
+                ensure!(
+                    proof.passed && proof.fallback == 0,
+                    "{}: the engine gives {proof:?}",
+                    labels.id
+                );
             }
             store.put_json(&format!("pairs/{}.docs.json", labels.id), nodes)?;
             bar.inc(1);
             store.put_json(&format!("pairs/{}.labels.json", labels.id), labels)
         })?;
         bar.finish_and_clear();
-        store.put_json("split.json", &self.bases().into_iter().map(|(base, ..)| base).collect::<Vec<_>>())?;
+        store.put_json(
+            "split.json",
+            &self.bases().into_iter().map(|(base, ..)| base).collect::<Vec<_>>(),
+        )?;
         let mut counts = BTreeMap::new();
         for GoldPair { labels, .. } in &pairs {
             [format!("lang:{}", labels.language), format!("edit:{}", labels.edit)]
@@ -144,7 +163,10 @@ pub fn shared_documents(a: &Path, b: &Path) -> Result<Vec<String>> {
         let bases: Vec<Base> = manifest
             .json("split.json")
             .with_context(|| format!("{} is no generated set", folder.display()))?;
-        Ok(bases.into_iter().filter(|base| manifest.pairs.contains(&format!("{}-m", base.id))).collect())
+        Ok(bases
+            .into_iter()
+            .filter(|base| manifest.pairs.contains(&format!("{}-m", base.id)))
+            .collect())
     };
     let (a, b) = (written(a)?, written(b)?);
     Ok(a.into_iter()
@@ -176,7 +198,9 @@ mod tests {
     fn a_seed_gives_one_set_and_its_roles_share_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let make = |name: &str, role, seed| {
-            Recipe { role, seed, docs_per_lang: 10 }.generate(&folder.path().join(name), true).unwrap()
+            Recipe { role, seed, docs_per_lang: 10 }
+                .generate(&folder.path().join(name), true)
+                .unwrap()
         };
         assert_eq!(make("a", Role::Dev, 1), make("b", Role::Dev, 1));
         assert_ne!(make("c", Role::Dev, 2), make("d", Role::Train, 1));
@@ -185,13 +209,19 @@ mod tests {
         };
         assert_eq!((shared("a", "b"), shared("a", "d")), (7, 0));
         std::fs::write(folder.path().join("a/split.json"), "[]").unwrap();
-        assert!(Manifest::check(&folder.path().join("a")).unwrap_err().to_string().contains("split.json"));
+        assert!(
+            Manifest::check(&folder.path().join("a"))
+                .unwrap_err()
+                .to_string()
+                .contains("split.json")
+        );
     }
 
     #[test]
     fn a_difference_that_no_unit_covers_is_refused() {
         for mut pair in DEV.pairs().unwrap().into_iter().step_by(5) {
-            let is_worded = |unit: &crate::Unit| unit.kind != "move" && unit.spans != Pair::default();
+            let is_worded =
+                |unit: &crate::Unit| unit.kind != "move" && unit.spans != Pair::default();
             pair.labels.units.remove(pair.labels.units.iter().position(is_worded).unwrap());
             assert!(label::check_cover(&pair).is_err(), "{}", pair.labels.id);
         }

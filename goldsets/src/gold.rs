@@ -1,6 +1,6 @@
 //! A labelled pair, as it is stored. Offsets count Unicode scalar values in a node's text.
 
-use onediff_compare::{
+use onediff_model::{
     Block, Builder, Document, Formatting, Label, NodeKind, Pair, Structure, Style, StyleId,
 };
 use serde::{Deserialize, Serialize};

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::ensure;
-use onediff_compare::{NodeKind, Pair, Side};
+use onediff_model::{NodeKind, Pair, Side};
 
 use crate::contract::{Block, Contract, Id, Role, Sentence, parts};
-use crate::gold::*;
+use crate::gold::{GoldPair, Labels, Link, Node, Span, Typed, Unit};
 
 struct Slot {
     name: &'static str,
@@ -49,9 +49,11 @@ pub(crate) fn write(contract: &Contract) -> Written<'_> {
             row = if column == 0 { Some(add(NodeKind::Row, Some(table))) } else { row };
             parent = Some(add(NodeKind::Cell, row));
         }
-        let id = add(if label.is_empty() { NodeKind::Paragraph } else { NodeKind::ListItem }, parent);
+        let id =
+            add(if label.is_empty() { NodeKind::Paragraph } else { NodeKind::ListItem }, parent);
         let node = &mut written.nodes[id];
-        (node.label, node.is_heading) = (label.clone(), matches!(block.role, Role::Title | Role::Heading));
+        (node.label, node.is_heading) =
+            (label.clone(), matches!(block.role, Role::Title | Role::Heading));
         for sentence in &block.sentences {
             node.text += if node.text.is_empty() { "" } else { language.space() };
             let (start, mut slots) = (node.text.chars().count(), Vec::new());
@@ -59,12 +61,16 @@ pub(crate) fn write(contract: &Contract) -> Written<'_> {
                 let (value, text) = match name {
                     _ if !is_slot => (String::new(), name.to_owned()),
                     "reference" => {
-                        let number = &labels
-                            [contract.blocks.iter().position(|b| Some(b.id) == sentence.target).unwrap_or(0)];
+                        let number = &labels[contract
+                            .blocks
+                            .iter()
+                            .position(|b| Some(b.id) == sentence.target)
+                            .unwrap_or(0)];
                         (number.clone(), language.list(name)[0].replace('#', number))
                     }
                     _ => {
-                        let item = language.list(name)[*sentence.slots.get(name).unwrap_or(&contract.term)];
+                        let item = language.list(name)
+                            [*sentence.slots.get(name).unwrap_or(&contract.term)];
                         let (value, text) = item.split_once('=').unwrap_or((item, item));
                         (value.to_owned(), text.to_owned())
                     }
@@ -72,7 +78,9 @@ pub(crate) fn write(contract: &Contract) -> Written<'_> {
                 let start = node.text.chars().count();
                 node.text += &text;
                 let span = Span { node: id, start, end: node.text.chars().count() };
-                node.bold.extend((is_slot && sentence.bold == Some(name)).then_some([span.start, span.end]));
+                node.bold.extend(
+                    (is_slot && sentence.bold == Some(name)).then_some([span.start, span.end]),
+                );
                 slots.extend(is_slot.then_some(Slot { name, span, value }));
             }
             let span = Span { node: id, start, end: node.text.chars().count() };
@@ -117,9 +125,9 @@ fn sentence_units(placed: Pair<&Placed>) -> Vec<Unit> {
 
 pub(crate) fn label(contracts: Pair<&Contract>, mut labels: Labels) -> anyhow::Result<GoldPair> {
     let written = contracts.map(write);
-    let by_id: Pair<BTreeMap<Id, &Placed>> = written
-        .as_ref()
-        .map(|written| written.sentences.iter().map(|placed| (placed.sentence.id, placed)).collect());
+    let by_id: Pair<BTreeMap<Id, &Placed>> = written.as_ref().map(|written| {
+        written.sentences.iter().map(|placed| (placed.sentence.id, placed)).collect()
+    });
     let whole = |side: Side, node: usize| Span {
         node,
         start: 0,
@@ -130,7 +138,10 @@ pub(crate) fn label(contracts: Pair<&Contract>, mut labels: Labels) -> anyhow::R
         let Some(&new) = by_id.new.get(&old.sentence.id) else { continue };
         edges.insert((old.span.node, new.span.node, new.block.was_moved));
         let units = sentence_units(Pair::new(old, new));
-        labels.sentences.new.extend(units.iter().any(|unit| unit.kind != "format").then_some(new.span));
+        labels
+            .sentences
+            .new
+            .extend(units.iter().any(|unit| unit.kind != "format").then_some(new.span));
         labels.units.extend(units);
     }
     for (old, new, was_moved) in edges {
@@ -149,9 +160,15 @@ pub(crate) fn label(contracts: Pair<&Contract>, mut labels: Labels) -> anyhow::R
     }
     for link in labels.links.iter() {
         let first = link.nodes.as_ref().map(|nodes| nodes[0]);
-        let numbers = Pair::from_fn(|side| written[side].nodes[first[side]].label.trim_end_matches('.'));
+        let numbers =
+            Pair::from_fn(|side| written[side].nodes[first[side]].label.trim_end_matches('.'));
         if numbers.old != numbers.new {
-            labels.units.push(typed(unit("renumber", Pair::default()), Some("cascade"), "number", numbers));
+            labels.units.push(typed(
+                unit("renumber", Pair::default()),
+                Some("cascade"),
+                "number",
+                numbers,
+            ));
         }
         let spans = Pair::from_fn(|side| (link.kind == "move").then(|| whole(side, first[side])));
         labels.units.extend((link.kind != "match").then(|| unit(&link.kind, spans)));
@@ -174,7 +191,9 @@ pub(crate) fn label(contracts: Pair<&Contract>, mut labels: Labels) -> anyhow::R
                 _ => ("table-row", whole(side, node)),
             };
             unlinked.extend((!linked.contains(&node)).then_some(node));
-            labels.units.push(unit(&format!("{what}-{verb}"), Pair::facing(side, Some(span), None)));
+            labels
+                .units
+                .push(unit(&format!("{what}-{verb}"), Pair::facing(side, Some(span), None)));
         }
         *if side == Side::Old { &mut labels.deleted } else { &mut labels.inserted } = unlinked;
     }
@@ -193,8 +212,10 @@ pub(crate) fn check_cover(GoldPair { nodes, labels }: &GoldPair) -> anyhow::Resu
             .collect();
         let kept = |&node: &usize| {
             let runs = nodes[side][node].runs();
-            let characters =
-                runs.iter().flat_map(|(text, is_bold)| text.chars().map(|c| (c, *is_bold))).enumerate();
+            let characters = runs
+                .iter()
+                .flat_map(|(text, is_bold)| text.chars().map(|c| (c, *is_bold)))
+                .enumerate();
             let is_covered = |start: usize| {
                 spans.iter().any(|span| span.overlap(&Span { node, start, end: start + 1 }) > 0)
             };
@@ -215,7 +236,8 @@ pub(crate) fn check_cover(GoldPair { nodes, labels }: &GoldPair) -> anyhow::Resu
         );
     }
     for (side, unlinked) in [(Side::Old, &labels.deleted), (Side::New, &labels.inserted)] {
-        let listed = unlinked.len() + labels.links.iter().map(|link| link.nodes[side].len()).sum::<usize>();
+        let listed =
+            unlinked.len() + labels.links.iter().map(|link| link.nodes[side].len()).sum::<usize>();
         let blocks = nodes[side].iter().filter(|node| node.kind.is_block()).count();
         ensure!(
             rest(side, unlinked).is_empty() && listed == blocks,

@@ -22,7 +22,8 @@ pub struct Language {
 impl Language {
     /// The items of each line with this key.
     pub(crate) fn lines(&self, key: &str) -> Vec<Vec<&'static str>> {
-        let lines = self.table.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
+        let lines =
+            self.table.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
         lines.map(|items| items.split(" | ").collect()).collect()
     }
 

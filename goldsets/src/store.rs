@@ -41,8 +41,9 @@ pub struct Manifest {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path)
-        .with_context(|| format!("{} cannot be read; make the set with onediff-goldsets", path.display()))
+    std::fs::read(path).with_context(|| {
+        format!("{} cannot be read; make the set with onediff-goldsets", path.display())
+    })
 }
 
 impl Manifest {
@@ -107,7 +108,8 @@ impl Store {
 
     /// Writes the manifest, and gives its hash.
     pub fn finish(mut self, pairs: Vec<String>, counts: BTreeMap<String, usize>) -> Result<String> {
-        let files = std::mem::take(self.files.get_mut().unwrap_or_else(|poisoned| poisoned.into_inner()));
+        let files =
+            std::mem::take(self.files.get_mut().unwrap_or_else(|poisoned| poisoned.into_inner()));
         let json = serde_json::to_vec_pretty(&Manifest {
             pairs,
             counts,

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use onediff_compare::{Combination, CombinedEdit, Document, Pair, Preset, Settings, combine, compare};
+use onediff_compare::{Combination, CombinedEdit, Preset, Settings, combine, compare};
 use onediff_goldsets::{Case, Manifest, Node, Span, progress, to_document};
+use onediff_model::{Document, Pair};
 use onediff_text::{Algorithm, diff};
 use rayon::prelude::*;
 
@@ -47,9 +48,9 @@ impl GoldEdit {
     /// Words added at the very edge of a predicted edit are part of it.
     fn is_touched_by(&self, edit: &CombinedEdit) -> bool {
         let adjoins = |a: &Place, b: &Place| a.is_empty() && (b.start..=b.end).contains(&a.start);
-        self.places
-            .iter()
-            .any(|own| overlap(own, &edit.span) || adjoins(own, &edit.span) || adjoins(&edit.span, own))
+        self.places.iter().any(|own| {
+            overlap(own, &edit.span) || adjoins(own, &edit.span) || adjoins(&edit.span, own)
+        })
     }
 
     fn conflicts_with(&self, other: &GoldEdit) -> bool {
@@ -60,8 +61,9 @@ impl GoldEdit {
 
 /// The characters of `old` that differ, widened to whole words except in Han and kana.
 fn narrowed(old: &[char], new: &[char]) -> Vec<Place> {
-    let is_spaced =
-        |c: &char| c.is_alphanumeric() && !matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}');
+    let is_spaced = |c: &char| {
+        c.is_alphanumeric() && !matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}')
+    };
     let [a, b] = [old, new].map(|text| text.iter().map(|&c| u32::from(c)).collect::<Vec<_>>());
     let widened = diff(&a, &b, Algorithm::Myers).hunks.into_iter().map(|hunk| {
         let before = old[..hunk.old.start].iter().rev().take_while(|c| is_spaced(c)).count();
@@ -95,8 +97,10 @@ fn gold_edits(case: &Case, original: &Document) -> Vec<GoldEdit> {
                     .sum::<usize>()
         };
         let old = text(&case.original, &span);
-        let places =
-            narrowed(&old, &new).into_iter().map(|place| byte(place.start)..byte(place.end)).collect();
+        let places = narrowed(&old, &new)
+            .into_iter()
+            .map(|place| byte(place.start)..byte(place.end))
+            .collect();
         GoldEdit {
             places,
             reviewers,
@@ -110,7 +114,8 @@ fn gold_edits(case: &Case, original: &Document) -> Vec<GoldEdit> {
 fn gold_conflicts(edits: &[GoldEdit]) -> Vec<Vec<&GoldEdit>> {
     let mut chains: Vec<Vec<&GoldEdit>> = Vec::new();
     for edit in edits {
-        let met = chains.extract_if(.., |chain| chain.iter().any(|other| edit.conflicts_with(other)));
+        let met =
+            chains.extract_if(.., |chain| chain.iter().any(|other| edit.conflicts_with(other)));
         let joined = met.flatten().chain([edit]).collect();
         chains.push(joined);
     }
@@ -136,12 +141,14 @@ fn tally(case: &Case, combination: &Combination) -> Tally {
         tally.faults.extend((!is_right).then(|| format!("{metric}: {quote}")));
     };
     let gold = gold_edits(case, combination.original());
-    let predicted: Vec<&CombinedEdit> = combination.edits().iter().filter(|edit| !edit.follows).collect();
+    let predicted: Vec<&CombinedEdit> =
+        combination.edits().iter().filter(|edit| !edit.follows).collect();
     let names_exactly =
         |edit: &CombinedEdit, gold: &GoldEdit| edit.reviewers().eq(gold.reviewers.iter().copied());
     for own in &gold {
-        let names_one =
-            |edit: &&&CombinedEdit| edit.reviewers().any(|reviewer| own.reviewers.contains(&reviewer));
+        let names_one = |edit: &&&CombinedEdit| {
+            edit.reviewers().any(|reviewer| own.reviewers.contains(&reviewer))
+        };
         let found: Vec<_> =
             predicted.iter().filter(|edit| own.is_touched_by(edit)).filter(names_one).collect();
         let is_right = !found.is_empty() && found.iter().all(|edit| names_exactly(edit, own));
@@ -207,8 +214,9 @@ impl Arguments {
             (self.out.clone(), serde_json::to_string_pretty(&rows)?),
             (beside(&self.out, "missed.txt"), faults),
         ] {
-            std::fs::write(&path, text)
-                .with_context(|| format!("{} cannot be written; check its folder", path.display()))?;
+            std::fs::write(&path, text).with_context(|| {
+                format!("{} cannot be written; check its folder", path.display())
+            })?;
         }
         Ok(rows)
     }
@@ -224,8 +232,9 @@ mod tests {
 
     #[test]
     fn a_gold_edit_is_narrowed_to_whole_words_but_to_characters_in_han() {
-        let narrowed =
-            |old: &str, new: &str| narrowed(&Vec::from_iter(old.chars()), &Vec::from_iter(new.chars()));
+        let narrowed = |old: &str, new: &str| {
+            narrowed(&Vec::from_iter(old.chars()), &Vec::from_iter(new.chars()))
+        };
         assert_eq!(narrowed("pay 130 days, or less", "pay 160 days; or less"), [4..7, 8..13]);
         assert_eq!(narrowed("应在三十日内付款", "应在六十日内收款"), [2..3, 6..7]);
     }
@@ -233,8 +242,12 @@ mod tests {
     #[test]
     fn crediting_the_wrong_reviewers_scores_nothing() {
         let cases = DEV.cases().unwrap();
-        let case = cases.iter().find(|case| case.plan == "independent" && case.reviews.len() == 2).unwrap();
-        let swapped = Case { reviews: case.reviews.iter().rev().cloned().collect(), ..case.clone() };
+        let case = cases
+            .iter()
+            .find(|case| case.plan == "independent" && case.reviews.len() == 2)
+            .unwrap();
+        let swapped =
+            Case { reviews: case.reviews.iter().rev().cloned().collect(), ..case.clone() };
         let [right, all] = tally(case, &combination(case).unwrap()).counts["attribution"];
         assert_eq!(
             (right, tally(case, &combination(&swapped).unwrap()).counts["attribution"]),
@@ -248,8 +261,11 @@ mod tests {
         let [data, out] = ["set", "rows.json"].map(|name| folder.path().join(name));
         assert_eq!(DEV.generate_combine(&data).unwrap(), DEV.generate_combine(&data).unwrap());
         let rows = Arguments { data, out, resamples: 0 }.score().unwrap();
-        let floors = [("attribution", 0.99), ("shared.P", 0.98), ("shared.R", 0.98), ("invertible", 1.0)];
-        for (metric, floor) in floors.into_iter().chain([("conflict.P", 0.95), ("conflict.R", 0.95)]) {
+        let floors =
+            [("attribution", 0.99), ("shared.P", 0.98), ("shared.R", 0.98), ("invertible", 1.0)];
+        for (metric, floor) in
+            floors.into_iter().chain([("conflict.P", 0.95), ("conflict.R", 0.95)])
+        {
             let row = rows.iter().find(|row| row.metric == metric && row.scope == "all").unwrap();
             assert!(row.value >= floor, "{metric}: {}", row.value);
         }

@@ -63,11 +63,14 @@ fn hash(
 
 /// A line for each of `compare`, `combine` and `chain`, and one for all three.
 pub fn digest() -> Result<String> {
-    let (pairs, cases, options) = (slice(RECIPE.pairs()?), slice(RECIPE.cases()?), Options::default());
+    let (pairs, cases, options) =
+        (slice(RECIPE.pairs()?), slice(RECIPE.cases()?), Options::default());
     let lines = || -> Result<String> {
         let compared = pairs.par_iter().map(|pair| {
-            let inputs =
-                pair.nodes.as_ref().map(|nodes| input(&pair.labels.id, &pair.labels.language, nodes));
+            let inputs = pair
+                .nodes
+                .as_ref()
+                .map(|nodes| input(&pair.labels.id, &pair.labels.language, nodes));
             let redline = onediff::compare(&inputs.old?, &inputs.new?, &options)?;
             hash(&[&SHARED_FORMS[..], &[Form::Csv, Form::Markdown]].concat(), |form, how| {
                 redline.render(form, how)
@@ -76,22 +79,27 @@ pub fn digest() -> Result<String> {
         let several = cases.par_iter().map(|case| {
             let versions =
                 [&case.original].into_iter().chain(case.reviews.iter().map(|review| &review.nodes));
-            let inputs =
-                versions.map(|nodes| input(&case.id, &case.language, nodes)).collect::<Result<Vec<_>>>()?;
+            let inputs = versions
+                .map(|nodes| input(&case.id, &case.language, nodes))
+                .collect::<Result<Vec<_>>>()?;
             let named: Vec<_> = ["O", "A", "B", "C", "D"].into_iter().zip(&inputs).collect();
-            let (combined, chain) =
-                (onediff::combine(&inputs[0], &named[1..], &options)?, onediff::chain(&named, &options)?);
+            let (combined, chain) = (
+                onediff::combine(&inputs[0], &named[1..], &options)?,
+                onediff::chain(&named, &options)?,
+            );
             let combined = hash(&SHARED_FORMS, |form, how| combined.render(form, how))?;
             Ok((combined, hash(&SHARED_FORMS, |form, how| chain.render(form, how))?))
         });
         let (compared, (combined, chained)): (String, (String, String)) =
             (compared.collect::<Result<_>>()?, several.collect::<Result<_>>()?);
         let all = [&compared[..], &combined, &chained].concat();
-        let lines = [("compare", compared), ("combine", combined), ("chain", chained), ("all", all)];
+        let lines =
+            [("compare", compared), ("combine", combined), ("chain", chained), ("all", all)];
         Ok(lines.map(|(name, hashes)| format!("{name:9}{}\n", sha256(hashes.as_bytes()))).concat())
     };
-    let [one, four] =
-        [1, 4].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(lines));
+    let [one, four] = [1, 4].map(|threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(lines)
+    });
     let (one, four) = (one?, four?);
     ensure!(one == four, "one thread and four give different outputs; report this\n{one}{four}");
     Ok(one)

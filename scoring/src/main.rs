@@ -41,7 +41,9 @@ enum Command {
 
 fn run(command: Command) -> Result<String> {
     match command {
-        Command::Score(arguments) => arguments.score().map(|(rows, scored)| score::table(&rows, &scored)),
+        Command::Score(arguments) => {
+            arguments.score().map(|(rows, scored)| score::table(&rows, &scored))
+        }
         Command::Exact(arguments) => arguments.run(),
         Command::Histories(arguments) => arguments.run(),
         Command::ScoreCombine(arguments) => arguments.score().map(|rows| score::lines(&rows)),
@@ -49,13 +51,16 @@ fn run(command: Command) -> Result<String> {
         Command::Paired { a, b } => {
             let read = |rows: PathBuf| -> Result<Vec<rows::Scored>> {
                 let path = score::beside(&rows, "pairs.json");
-                let bytes = std::fs::read(&path)
-                    .with_context(|| format!("{} cannot be read; run `score` first", path.display()))?;
+                let bytes = std::fs::read(&path).with_context(|| {
+                    format!("{} cannot be read; run `score` first", path.display())
+                })?;
                 Ok(serde_json::from_slice(&bytes)?)
             };
             let differences = rows::differences(&read(a)?, &read(b)?, 10_000).into_iter();
             Ok(differences
-                .map(|(metric, value, ends)| format!("{metric:24}{value:+7.3}  {}\n", score::interval(ends)))
+                .map(|(metric, value, ends)| {
+                    format!("{metric:24}{value:+7.3}  {}\n", score::interval(ends))
+                })
                 .collect())
         }
     }

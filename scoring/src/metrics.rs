@@ -4,8 +4,8 @@ mod noise;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onediff_compare::{Pair, Side, ValueType};
 use onediff_goldsets::{GoldPair, Link, Span, Unit};
+use onediff_model::{Pair, Side, ValueType};
 
 use crate::prediction::{Prediction, Shown};
 
@@ -86,14 +86,17 @@ impl Judge<'_> {
                 "move" => "moved",
                 "split" => "split",
                 "merge" => "merged",
-                _ if nodes.old[link.nodes.old[0]].text == nodes.new[link.nodes.new[0]].text => "same",
+                _ if nodes.old[link.nodes.old[0]].text == nodes.new[link.nodes.new[0]].text => {
+                    "same"
+                }
                 _ => "edited",
             };
             (kind, link.nodes.clone())
         });
         let unrelated = Side::BOTH.into_iter().flat_map(|side| {
             let is_alone = move |id: &usize| {
-                nodes[side][*id].kind.is_block() && links.iter().all(|link| !link.nodes[side].contains(id))
+                nodes[side][*id].kind.is_block()
+                    && links.iter().all(|link| !link.nodes[side].contains(id))
             };
             (0..nodes[side].len())
                 .filter(is_alone)
@@ -103,9 +106,11 @@ impl Judge<'_> {
     }
 
     fn alignment(&mut self, links: &[Link]) {
-        let (gold, predicted) = (self.typed_links(&self.gold.labels.links), self.typed_links(links));
+        let (gold, predicted) =
+            (self.typed_links(&self.gold.labels.links), self.typed_links(links));
         for kind in ["same", "edited", "moved", "split", "merged", "unrelated"] {
-            let of_kind = |links: &BTreeSet<(&str, _)>| links.iter().filter(|link| link.0 == kind).count();
+            let of_kind =
+                |links: &BTreeSet<(&str, _)>| links.iter().filter(|link| link.0 == kind).count();
             self.rate(
                 "align",
                 &format!(".{kind}"),
@@ -115,8 +120,9 @@ impl Judge<'_> {
             );
         }
         self.tally.faults.extend(
-            gold.difference(&predicted)
-                .map(|(kind, nodes)| format!("link missed: {kind} {:?} {:?}", nodes.old, nodes.new)),
+            gold.difference(&predicted).map(|(kind, nodes)| {
+                format!("link missed: {kind} {:?} {:?}", nodes.old, nodes.new)
+            }),
         );
         self.tally.faults.extend(
             predicted
@@ -126,12 +132,18 @@ impl Judge<'_> {
     }
 
     fn boundaries(&mut self) {
-        fn of<'a>(all: impl IntoIterator<Item = &'a Pair<Vec<Span>>>) -> BTreeSet<(Side, usize, usize)> {
+        fn of<'a>(
+            all: impl IntoIterator<Item = &'a Pair<Vec<Span>>>,
+        ) -> BTreeSet<(Side, usize, usize)> {
             let spans = all.into_iter().flat_map(|spans| {
-                Side::BOTH.into_iter().flat_map(|side| spans[side].iter().map(move |span| (side, span)))
+                Side::BOTH
+                    .into_iter()
+                    .flat_map(|side| spans[side].iter().map(move |span| (side, span)))
             });
             spans
-                .flat_map(|(side, span)| [(side, span.node, span.start), (side, span.node, span.end)])
+                .flat_map(|(side, span)| {
+                    [(side, span.node, span.start), (side, span.node, span.end)]
+                })
                 .collect()
         }
         let (units, changes) = (
@@ -139,9 +151,17 @@ impl Judge<'_> {
             self.prediction.changes.iter().map(|change| &change.spans),
         );
         let (gold, predicted) = (of(units.clone()), of(changes.clone()));
-        self.rate("boundary", "", gold.intersection(&predicted).count(), predicted.len(), gold.len());
-        let missed = units.filter(|spans| !of([*spans]).is_subset(&predicted)).map(|spans| ("unit", spans));
-        let made = changes.filter(|spans| !of([*spans]).is_subset(&gold)).map(|spans| ("change", spans));
+        self.rate(
+            "boundary",
+            "",
+            gold.intersection(&predicted).count(),
+            predicted.len(),
+            gold.len(),
+        );
+        let missed =
+            units.filter(|spans| !of([*spans]).is_subset(&predicted)).map(|spans| ("unit", spans));
+        let made =
+            changes.filter(|spans| !of([*spans]).is_subset(&gold)).map(|spans| ("change", spans));
         let faults: Vec<_> = missed
             .chain(made)
             .map(|(what, spans)| format!("boundary of {what}: {}", self.quote(spans)))
@@ -165,16 +185,19 @@ impl Judge<'_> {
 
     fn fragments(&mut self) {
         let labels = &self.gold.labels;
-        labels.units.iter().for_each(|unit| _ = self.pieces("unit", &unit.spans, unit.kind == "move"));
+        labels
+            .units
+            .iter()
+            .for_each(|unit| _ = self.pieces("unit", &unit.spans, unit.kind == "move"));
         for side in Side::BOTH {
-            for sentence in labels.sentences[side].iter().map(|&span| Pair::facing(side, vec![span], vec![]))
+            for sentence in
+                labels.sentences[side].iter().map(|&span| Pair::facing(side, vec![span], vec![]))
             {
                 // Words deleted from a sentence of the new version leave no trace in it, so its units speak for them.
                 let mut spans = sentence.clone();
-                let within = labels
-                    .units
-                    .iter()
-                    .filter(|unit| unit.kind != "move" && overlap(&unit.spans.new, &sentence.new) > 0);
+                let within = labels.units.iter().filter(|unit| {
+                    unit.kind != "move" && overlap(&unit.spans.new, &sentence.new) > 0
+                });
                 spans.old.extend(within.flat_map(|unit| &unit.spans.old));
                 let is_missed = !self.pieces("sentence", &spans, false);
                 self.count("missed.sentence", is_missed.into(), 1);
@@ -188,27 +211,36 @@ impl Judge<'_> {
         let changes = self.prediction.changes.iter().enumerate();
         if let Some(typed) = unit.typed.as_ref().filter(|_| unit.kind == "renumber") {
             let is_it = |change: &Shown| {
-                let label = change.label_of.map(|node| self.gold.nodes.old[node].label.trim_end_matches('.'));
-                label == Some(&typed.values.old) && change.values.new.as_ref() == Some(&typed.values.new)
+                let label = change
+                    .label_of
+                    .map(|node| self.gold.nodes.old[node].label.trim_end_matches('.'));
+                label == Some(&typed.values.old)
+                    && change.values.new.as_ref() == Some(&typed.values.new)
             };
             let found = changes.clone().find(|(_, change)| is_it(change)).map(|(at, _)| at);
             return Pair::new(found, found);
         }
         Pair::from_fn(|side| {
-            let alike = changes.clone().filter(|(_, change)| change.is_move == (unit.kind == "move"));
-            let shared = alike.map(|(at, change)| (overlap(&change.spans[side], &unit.spans[side]), at));
+            let alike =
+                changes.clone().filter(|(_, change)| change.is_move == (unit.kind == "move"));
+            let shared =
+                alike.map(|(at, change)| (overlap(&change.spans[side], &unit.spans[side]), at));
             shared.filter(|(shared, _)| *shared > 0).max().map(|(_, at)| at)
         })
     }
 
-    fn meaning(&mut self, groups: &[(onediff_compare::GroupKind, Vec<usize>)]) {
+    fn meaning(&mut self, groups: &[(onediff_model::GroupKind, Vec<usize>)]) {
         let (units, changes) = (&self.gold.labels.units, &self.prediction.changes);
         let mapped: Vec<_> = units.iter().map(|unit| self.mapped(unit)).collect();
-        for (unit, found) in
-            units.iter().zip(&mapped).filter(|(unit, _)| !matches!(unit.kind.as_str(), "split" | "merge"))
+        for (unit, found) in units
+            .iter()
+            .zip(&mapped)
+            .filter(|(unit, _)| !matches!(unit.kind.as_str(), "split" | "merge"))
         {
-            let own: Vec<&Shown> = found.old.iter().chain(&found.new).map(|&at| &changes[at]).collect();
-            let is_substantive = !matches!(unit.kind.as_str(), "renumber" | "cascade-reference" | "format");
+            let own: Vec<&Shown> =
+                found.old.iter().chain(&found.new).map(|&at| &changes[at]).collect();
+            let is_substantive =
+                !matches!(unit.kind.as_str(), "renumber" | "cascade-reference" | "format");
             let is_predicted = own.iter().any(|change| change.is_substantive);
             self.rate(
                 "substantive",
@@ -224,8 +256,9 @@ impl Judge<'_> {
                 self.count("type.coverage", (!own.is_empty()).into(), 1);
                 let has_type = own.iter().all(|change| change.value_type == Some(wanted));
                 let has_value = Side::BOTH.iter().all(|&side| {
-                    found[side]
-                        .is_some_and(|at| changes[at].values[side].as_ref() == Some(&typed.values[side]))
+                    found[side].is_some_and(|at| {
+                        changes[at].values[side].as_ref() == Some(&typed.values[side])
+                    })
                 });
                 for kind in [typed.kind.as_str(), "all"].into_iter().filter(|_| !own.is_empty()) {
                     self.count(&format!("type.acc.{kind}"), has_type.into(), 1);
@@ -247,13 +280,19 @@ impl Judge<'_> {
                 (0..units.len()).filter(|&at| units[at].group.as_deref() == Some(kind)).collect();
             let finds = |members: &[usize]| {
                 let is_member = |at: &usize| {
-                    mapped[*at].old.iter().chain(&mapped[*at].new).any(|change| members.contains(change))
+                    mapped[*at]
+                        .old
+                        .iter()
+                        .chain(&mapped[*at].new)
+                        .any(|change| members.contains(change))
                 };
                 !gold.is_empty() && (0..units.len()).filter(is_member).eq(gold.iter().copied())
             };
             let predicted: Vec<_> = groups.iter().filter(|group| group.0.name() == kind).collect();
-            let (found, wanted) =
-                (predicted.iter().filter(|group| finds(&group.1)).count(), usize::from(!gold.is_empty()));
+            let (found, wanted) = (
+                predicted.iter().filter(|group| finds(&group.1)).count(),
+                usize::from(!gold.is_empty()),
+            );
             self.rate(kind, "", found, predicted.len(), wanted);
             self.tally.faults.extend(
                 (2 * found != predicted.len() + wanted)

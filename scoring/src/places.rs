@@ -46,7 +46,8 @@ impl Places {
         let (keys, mut places): (Vec<u32>, Vec<_>) =
             text.char_indices().filter_map(|(at, c)| Some((key(c)?, (at, Place::Nowhere)))).unzip();
         let keys = &keys[..places.partition_point(|(at, _)| *at < body)];
-        let hunks = diff(keys, &gold, Algorithm::Myers).hunks.into_iter().map(|hunk| (hunk.old, hunk.new));
+        let hunks =
+            diff(keys, &gold, Algorithm::Myers).hunks.into_iter().map(|hunk| (hunk.old, hunk.new));
         let (mut from, mut gold_from) = (0, 0);
         for (own, other) in hunks.chain([(keys.len()..keys.len(), gold.len()..gold.len())]) {
             places[from..own.start]

@@ -1,7 +1,8 @@
 //! What a tool says of a pair, in terms of the gold nodes; and the engine's comparison in that form.
 
-use onediff_compare::{ChangeKind, Comparison, GroupKind, Owner, Pair, Side, Structure, ValueType};
+use onediff_compare::{Comparison, Owner};
 use onediff_goldsets::{GoldPair, Link, Span};
+use onediff_model::{ChangeKind, GroupKind, Pair, Side, Structure, ValueType, WarningKind};
 
 use crate::places::Places;
 
@@ -39,11 +40,14 @@ impl Prediction {
     pub fn of_engine(comparison: &Comparison, gold: &GoldPair) -> Prediction {
         let documents = Pair::from_fn(|side| comparison.document(side));
         let bodies = documents.map(|document| document.nodes()[0].span.end);
-        let places =
-            Pair::from_fn(|side| Places::new(documents[side].text(), bodies[side], &gold.nodes[side], true));
+        let places = Pair::from_fn(|side| {
+            Places::new(documents[side].text(), bodies[side], &gold.nodes[side], true)
+        });
         let shown = comparison.changes().iter().map(|change| {
-            let has_text =
-                !matches!(change.kind, ChangeKind::Attribute | ChangeKind::Split | ChangeKind::Merge);
+            let has_text = !matches!(
+                change.kind,
+                ChangeKind::Attribute | ChangeKind::Split | ChangeKind::Merge
+            );
             let group = comparison.groups().iter().find(|group| group.changes.contains(&change.id));
             Shown {
                 is_move: change.kind == ChangeKind::Move,
@@ -62,14 +66,23 @@ impl Prediction {
                     .filter(|_| change.value_type == Some(ValueType::Numbering)),
             }
         });
-        let is_stated = Side::BOTH.iter().all(|&side| documents[side].structure() == Structure::Stated);
-        let (proof, (located, characters)) = (comparison.verification(), places.new.located(bodies.new));
+        let is_stated =
+            Side::BOTH.iter().all(|&side| documents[side].structure() == Structure::Stated);
+        let (proof, (located, characters)) =
+            (comparison.verification(), places.new.located(bodies.new));
         Prediction {
             changes: shown.collect(),
-            is_scanned: comparison.warnings().iter().any(|warning| warning.code == "pdf.recognised"),
+            is_scanned: comparison
+                .warnings()
+                .iter()
+                .any(|warning| warning.kind() == Some(WarningKind::PdfRecognised)),
             links: is_stated.then(|| links(comparison, &places)),
             groups: Some(
-                comparison.groups().iter().map(|group| (group.kind, group.changes.clone())).collect(),
+                comparison
+                    .groups()
+                    .iter()
+                    .map(|group| (group.kind, group.changes.clone()))
+                    .collect(),
             ),
             checks: vec![
                 ("verify.pass", proof.passed.into(), 1),
@@ -82,13 +95,15 @@ impl Prediction {
 
 fn links(comparison: &Comparison, places: &Pair<Places>) -> Vec<Link> {
     let script = comparison.script();
-    let is_whole_move = |owner: Owner, side: Side, span: &onediff_compare::Span| match owner {
+    let is_whole_move = |owner: Owner, side: Side, span: &onediff_model::Span| match owner {
         Owner::Move(index) => script.moves[index].passage.spans[side] == *span,
         _ => false,
     };
     let moves = script.moves.iter().enumerate().filter(|(index, _)| {
         let is_passage = |side: Side| {
-            script.passages().any(|passage| is_whole_move(Owner::Move(*index), side, &passage.spans[side]))
+            script
+                .passages()
+                .any(|passage| is_whole_move(Owner::Move(*index), side, &passage.spans[side]))
         };
         Side::BOTH.into_iter().all(is_passage)
     });

@@ -36,14 +36,19 @@ pub struct Row {
 type Column = Vec<[f64; 2]>;
 
 pub fn columns<'a>(pairs: impl Iterator<Item = &'a Scored> + Clone) -> BTreeMap<&'a str, Column> {
-    let documents: Vec<&str> =
-        pairs.clone().map(|pair| pair.document.as_str()).collect::<BTreeSet<_>>().into_iter().collect();
+    let documents: Vec<&str> = pairs
+        .clone()
+        .map(|pair| pair.document.as_str())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
     let mut columns = BTreeMap::new();
     for pair in pairs {
         let at = documents.partition_point(|&document| document < pair.document.as_str());
         for (metric, [part, whole]) in &pair.counts {
-            let sums =
-                &mut columns.entry(metric.as_str()).or_insert_with(|| vec![[0.0; 2]; documents.len()])[at];
+            let sums = &mut columns
+                .entry(metric.as_str())
+                .or_insert_with(|| vec![[0.0; 2]; documents.len()])[at];
             *sums = [sums[0] + part, sums[1] + whole];
         }
     }
@@ -57,7 +62,9 @@ impl Resamples {
     pub fn new(documents: usize, count: usize) -> Self {
         let mut random = fastrand::Rng::with_seed(SEED);
         Resamples(
-            (0..count).map(|_| (0..documents).map(|_| random.u32(..documents as u32)).collect()).collect(),
+            (0..count)
+                .map(|_| (0..documents).map(|_| random.u32(..documents as u32)).collect())
+                .collect(),
         )
     }
 
@@ -80,8 +87,10 @@ pub fn percentile(sorted: &[f64], share: f64) -> f64 {
 }
 
 pub fn ratio(column: &Column, sample: &[u32]) -> Option<f64> {
-    let [part, whole] =
-        sample.iter().map(|&at| column[at as usize]).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+    let [part, whole] = sample
+        .iter()
+        .map(|&at| column[at as usize])
+        .fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
     (whole > 0.0).then(|| part / whole)
 }
 
@@ -93,7 +102,8 @@ pub fn rows(pairs: &[Scored], resamples: usize, set: &str, tool: &str) -> Vec<Ro
         let documents = columns.values().next().map_or(0, Vec::len);
         let (resamples, pairs) = (Resamples::new(documents, resamples), own.count());
         let row = |(metric, column): (&str, Column)| {
-            let (value, interval) = resamples.estimate(documents, |sample| ratio(&column, sample))?;
+            let (value, interval) =
+                resamples.estimate(documents, |sample| ratio(&column, sample))?;
             let [metric, scope, set, tool] = [metric, scope, set, tool].map(str::to_owned);
             Some(Row {
                 metric,
@@ -113,7 +123,11 @@ pub fn rows(pairs: &[Scored], resamples: usize, set: &str, tool: &str) -> Vec<Ro
 }
 
 /// For each metric of both, `a` less `b` on the pairs that both have, with the interval of that difference.
-pub fn differences(a: &[Scored], b: &[Scored], resamples: usize) -> Vec<(String, f64, Option<[f64; 2]>)> {
+pub fn differences(
+    a: &[Scored],
+    b: &[Scored],
+    resamples: usize,
+) -> Vec<(String, f64, Option<[f64; 2]>)> {
     let ids = |pairs: &[Scored]| pairs.iter().map(|pair| pair.id.clone()).collect::<BTreeSet<_>>();
     let shared = &ids(a) & &ids(b);
     let [a, b] = [a, b].map(|pairs| columns(pairs.iter().filter(|pair| shared.contains(&pair.id))));
@@ -145,16 +159,22 @@ mod tests {
     #[test]
     fn documents_are_resampled_whole() {
         // The documents score 1/4 and 4/4, so a quarter of the resamples give each of those.
-        let [row] =
-            &rows(&scored(&[("a", [0.0, 2.0]), ("a", [1.0, 2.0]), ("b", [4.0, 4.0])]), 2000, "", "")[..]
-        else {
+        let [row] = &rows(
+            &scored(&[("a", [0.0, 2.0]), ("a", [1.0, 2.0]), ("b", [4.0, 4.0])]),
+            2000,
+            "",
+            "",
+        )[..] else {
             panic!()
         };
         assert_eq!(
             (row.value, row.low, row.high, row.documents, row.pairs),
             (0.625, Some(0.25), Some(1.0), 2, 3)
         );
-        assert_eq!(rows(&scored(&[("a", [0.0, 0.0]), ("b", [1.0, 1.0])]), 2000, "", "")[0].low, None);
+        assert_eq!(
+            rows(&scored(&[("a", [0.0, 0.0]), ("b", [1.0, 1.0])]), 2000, "", "")[0].low,
+            None
+        );
     }
 
     #[test]

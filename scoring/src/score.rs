@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use onediff::{Form, Options, OutputOptions, Preset};
-use onediff_compare::{Pair, Settings};
+use onediff_compare::Settings;
 use onediff_goldsets::render::{Format, Scanner};
 use onediff_goldsets::{GoldPair, Manifest, progress, to_document};
+use onediff_model::Pair;
 use rayon::prelude::*;
 
 use crate::metrics::{Tally, tally};
@@ -53,14 +54,21 @@ impl Arguments {
         let id = &gold.labels.id;
         let Some(folder) = &self.rendered else {
             let documents = gold.nodes.as_ref().map(|nodes| Arc::new(to_document(nodes)));
-            let comparison = onediff_compare::compare(documents, &Settings::default().preset(Preset::Strict));
+            let comparison =
+                onediff_compare::compare(documents, &Settings::default().preset(Preset::Strict));
             return Ok((Prediction::of_engine(&comparison, gold), None));
         };
-        let format = if folder.join(format!("{id}.old.pdf")).exists() { Format::Pdf } else { Format::Docx };
-        let paths = Pair::from_fn(|side| folder.join(format!("{id}.{}.{}", side.name(), format.extension())));
+        let format =
+            if folder.join(format!("{id}.old.pdf")).exists() { Format::Pdf } else { Format::Docx };
+        let paths = Pair::from_fn(|side| {
+            folder.join(format!("{id}.{}.{}", side.name(), format.extension()))
+        });
         // What only the layout of a PDF changed is for the ledger, so PDFs are compared as users compare them.
-        let options =
-            Options::default().preset(if format == Format::Pdf { Preset::Legal } else { Preset::Strict });
+        let options = Options::default().preset(if format == Format::Pdf {
+            Preset::Legal
+        } else {
+            Preset::Strict
+        });
         let redline = match &self.tracked {
             Some(tracked) => std::fs::read(tracked.join(format!("{id}.docx"))).ok(),
             None => {
@@ -68,21 +76,28 @@ impl Arguments {
                 if !self.own_tracked {
                     return Ok((Prediction::of_engine(&redline, gold), Some(format)));
                 }
-                redline.render(Form::Docx, &OutputOptions::default()).ok().map(|output| output.bytes)
+                redline
+                    .render(Form::Docx, &OutputOptions::default())
+                    .ok()
+                    .map(|output| output.bytes)
             }
         };
         ensure!(
             format == Format::Docx,
             "tracked changes are scored against a Word rendering; give one to --rendered"
         );
-        let inputs =
-            Pair::new(Views::read(&std::fs::read(paths.old)?)?, Views::read(&std::fs::read(paths.new)?)?);
-        let checks =
-            ["roundtrip.accept", "roundtrip.reject", "pairs.output"].map(|metric| (metric, 0, 1)).into();
+        let inputs = Pair::new(
+            Views::read(&std::fs::read(paths.old)?)?,
+            Views::read(&std::fs::read(paths.new)?)?,
+        );
+        let checks = ["roundtrip.accept", "roundtrip.reject", "pairs.output"]
+            .map(|metric| (metric, 0, 1))
+            .into();
         let views = redline.and_then(|bytes| Views::read(&bytes).ok());
         Ok((
-            views
-                .map_or(Prediction { checks, ..Prediction::default() }, |views| views.predict(&inputs, gold)),
+            views.map_or(Prediction { checks, ..Prediction::default() }, |views| {
+                views.predict(&inputs, gold)
+            }),
             Some(format),
         ))
     }
@@ -110,11 +125,15 @@ impl Arguments {
             }
             let (prediction, format) = self.predict(&gold).with_context(|| id.to_string())?;
             let (labels, mut tally) = (&gold.labels, tally(&gold, &prediction));
-            let edit =
-                if labels.edit == "mixed" { labels.edit.clone() } else { format!("edit:{}", labels.edit) };
+            let edit = if labels.edit == "mixed" {
+                labels.edit.clone()
+            } else {
+                format!("edit:{}", labels.edit)
+            };
             let mut scopes = vec!["all".to_owned(), format!("lang:{}", labels.language), edit];
             scopes.extend(format.map(|format| format!("look:{}", format.look(id).name)));
-            scopes.extend(prediction.is_scanned.then(|| format!("scanner:{}", Scanner::of(id).name)));
+            scopes
+                .extend(prediction.is_scanned.then(|| format!("scanner:{}", Scanner::of(id).name)));
             bar.inc(1);
             Ok((
                 Scored {
@@ -131,10 +150,9 @@ impl Arguments {
         bar.finish_and_clear();
         let rows = rows(&scored, self.resamples, &set.hash, &self.tool);
         let list = |lines: fn(&Tally) -> &Vec<String>| {
-            let lines = ids
-                .iter()
-                .zip(&tallies)
-                .flat_map(|(id, tally)| lines(tally).iter().map(move |line| format!("{id}\t{line}\n")));
+            let lines = ids.iter().zip(&tallies).flat_map(|(id, tally)| {
+                lines(tally).iter().map(move |line| format!("{id}\t{line}\n"))
+            });
             lines.collect::<String>().into_bytes()
         };
         for (path, bytes) in [
@@ -143,8 +161,9 @@ impl Arguments {
             (beside(&self.out, "missed.txt"), list(|tally| &tally.missed)),
             (beside(&self.out, "semantic.txt"), list(|tally| &tally.faults)),
         ] {
-            std::fs::write(&path, bytes)
-                .with_context(|| format!("{} cannot be written; check its folder", path.display()))?;
+            std::fs::write(&path, bytes).with_context(|| {
+                format!("{} cannot be written; check its folder", path.display())
+            })?;
         }
         Ok((rows, scored))
     }
@@ -157,7 +176,12 @@ pub fn interval(ends: Option<[f64; 2]>) -> String {
 /// The rows of the scope `all`.
 pub fn lines(rows: &[Row]) -> String {
     let line = |row: &Row| {
-        format!("{:24}{:7.3}  {}\n", row.metric, row.value, interval(row.low.zip(row.high).map(Into::into)))
+        format!(
+            "{:24}{:7.3}  {}\n",
+            row.metric,
+            row.value,
+            interval(row.low.zip(row.high).map(Into::into))
+        )
     };
     rows.iter().filter(|row| row.scope == "all").map(line).collect()
 }
@@ -182,7 +206,9 @@ pub fn table(rows: &[Row], scored: &[Scored]) -> String {
         if !values.is_empty() {
             text += &format!(
                 "{metric:24}{}\n",
-                [0.0, 0.5, 0.9, 1.0].map(|share| format!("{:7.3}", percentile(&values, share))).concat()
+                [0.0, 0.5, 0.9, 1.0]
+                    .map(|share| format!("{:7.3}", percentile(&values, share)))
+                    .concat()
             );
         }
     }
@@ -199,33 +225,54 @@ mod tests {
     /// Scores a small set, and gives the value of a metric over all of it.
     fn scored(format: Option<Format>, adjust: impl Fn(&mut Arguments)) -> impl Fn(&str) -> f64 {
         let folder = tempfile::tempdir().unwrap();
-        let [data, rendered, out] = ["set", "rendered", "rows.json"].map(|name| folder.path().join(name));
-        Recipe { role: Role::Dev, seed: 20261104, docs_per_lang: 50 }.generate(&data, false).unwrap();
+        let [data, rendered, out] =
+            ["set", "rendered", "rows.json"].map(|name| folder.path().join(name));
+        Recipe { role: Role::Dev, seed: 20261104, docs_per_lang: 50 }
+            .generate(&data, false)
+            .unwrap();
         let every = if format == Some(Format::Pdf) { 4 } else { 1 };
         let rendered =
             format.map(|format| render(&data, &rendered, format, every).map(|_| rendered).unwrap());
         let (tool, every) = (String::new(), NonZeroUsize::MIN);
-        let mut arguments =
-            Arguments { data, out, rendered, tracked: None, own_tracked: false, tool, every, resamples: 0 };
+        let mut arguments = Arguments {
+            data,
+            out,
+            rendered,
+            tracked: None,
+            own_tracked: false,
+            tool,
+            every,
+            resamples: 0,
+        };
         adjust(&mut arguments);
         let rows = arguments.score().unwrap().0;
-        move |metric| rows.iter().find(|row| row.metric == metric && row.scope == "all").unwrap().value
+        move |metric| {
+            rows.iter().find(|row| row.metric == metric && row.scope == "all").unwrap().value
+        }
     }
 
     fn holds(value: impl Fn(&str) -> f64, floors: &[(&str, f64)]) {
-        floors
-            .iter()
-            .for_each(|(metric, floor)| assert!(value(metric) >= *floor, "{metric}: {}", value(metric)));
+        floors.iter().for_each(|(metric, floor)| {
+            assert!(value(metric) >= *floor, "{metric}: {}", value(metric))
+        });
     }
 
     #[test]
     fn the_engine_stays_above_its_floors() {
         let value = scored(None, |_| {});
         assert!(value("frag.unit") <= 1.1 && value("verify.fallback") == 0.0);
-        let alignment = [("align.F1.edited", 0.98), ("align.F1.moved", 0.95), ("align.F1.unrelated", 0.94)];
-        let meaning =
-            [("type.acc.all", 0.99), ("value.acc.all", 0.99), ("cascade.F1", 0.96), ("rename.F1", 0.96)];
-        holds(value, &[&[("boundary.F1", 0.97), ("verify.pass", 1.0)][..], &alignment, &meaning].concat());
+        let alignment =
+            [("align.F1.edited", 0.98), ("align.F1.moved", 0.95), ("align.F1.unrelated", 0.94)];
+        let meaning = [
+            ("type.acc.all", 0.99),
+            ("value.acc.all", 0.99),
+            ("cascade.F1", 0.96),
+            ("rename.F1", 0.96),
+        ];
+        holds(
+            value,
+            &[&[("boundary.F1", 0.97), ("verify.pass", 1.0)][..], &alignment, &meaning].concat(),
+        );
     }
 
     #[test]
@@ -236,7 +283,9 @@ mod tests {
 
     #[test]
     fn a_missing_output_counts_as_empty() {
-        let value = scored(Some(Format::Docx), |arguments| arguments.tracked = Some(arguments.data.clone()));
+        let value = scored(Some(Format::Docx), |arguments| {
+            arguments.tracked = Some(arguments.data.clone())
+        });
         assert_eq!(["boundary.F1", "missed.sentence", "pairs.output"].map(value), [0.0, 1.0, 0.0]);
     }
 

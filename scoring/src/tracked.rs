@@ -7,8 +7,8 @@ use std::io::{Cursor, Read};
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use onediff_compare::{Pair, Side};
 use onediff_goldsets::GoldPair;
+use onediff_model::{Pair, Side};
 use roxmltree::Node;
 
 use crate::places::Places;
@@ -53,8 +53,9 @@ impl Views {
     pub fn read(file: &[u8]) -> Result<Views> {
         let mut archive = zip::ZipArchive::new(Cursor::new(file))?;
         let is_main = |name: &str| name.starts_with("word/document") && name.ends_with(".xml");
-        let main = (0..archive.len())
-            .find(|&at| archive.by_index(at).is_ok_and(|part| part.name().is_ok_and(|name| is_main(&name))));
+        let main = (0..archive.len()).find(|&at| {
+            archive.by_index(at).is_ok_and(|part| part.name().is_ok_and(|name| is_main(&name)))
+        });
         let mut xml = String::new();
         archive.by_index(main.context("it has no main part")?)?.read_to_string(&mut xml)?;
         Views::parse(&xml)
@@ -67,7 +68,12 @@ impl Views {
     }
 
     /// `shown` tells which views have this node, and `revision` is the innermost revision element around it.
-    fn walk<'a>(&mut self, node: Node<'a, '_>, mut shown: Pair<bool>, mut revision: Option<&'a str>) {
+    fn walk<'a>(
+        &mut self,
+        node: Node<'a, '_>,
+        mut shown: Pair<bool>,
+        mut revision: Option<&'a str>,
+    ) {
         let marks = |properties: Option<Node<'a, '_>>| {
             properties
                 .into_iter()
@@ -86,7 +92,9 @@ impl Views {
             }
             _ => {}
         }
-        for element in if name(&node) == "tr" { marks(child(node, "trPr")) } else { vec![name(&node)] } {
+        for element in
+            if name(&node) == "tr" { marks(child(node, "trPr")) } else { vec![name(&node)] }
+        {
             if let Some(side) = side_of(element) {
                 (shown[side.other()], revision) = (false, Some(element));
             }
@@ -98,7 +106,10 @@ impl Views {
                 .into_iter()
                 .filter_map(side_of)
                 .for_each(|side| shown[side.other()] = false);
-            Side::BOTH.into_iter().filter(|&side| shown[side]).for_each(|side| self.text[side].push('\n'));
+            Side::BOTH
+                .into_iter()
+                .filter(|&side| shown[side])
+                .for_each(|side| self.text[side].push('\n'));
             self.open = None;
         }
         if name(&node) == "tc" {
@@ -116,8 +127,9 @@ impl Views {
             if shown[side.other()] {
                 continue;
             }
-            let moved =
-                revision.filter(|element| element.starts_with("move")).map(|_| self.ranges[side].clone());
+            let moved = revision
+                .filter(|element| element.starts_with("move"))
+                .map(|_| self.ranges[side].clone());
             let known = if moved.is_some() {
                 self.revisions.iter().position(|found| found.moved == moved)
             } else {
@@ -125,7 +137,8 @@ impl Views {
             };
             let at = known.unwrap_or(self.revisions.len());
             self.open = moved.is_none().then_some(at);
-            self.revisions.extend(known.is_none().then(|| Revision { moved, ..Revision::default() }));
+            self.revisions
+                .extend(known.is_none().then(|| Revision { moved, ..Revision::default() }));
             self.revisions[at].bytes[side].get_or_insert(start..start).end = self.text[side].len();
         }
     }
@@ -176,7 +189,9 @@ mod tests {
         assert_eq!(views.lines(Side::Old), ["Pay in  May.", "Far.", "End."]);
         assert_eq!(views.lines(Side::New), ["Pay  by May. Now.", "End. Far."]);
         let quoted = |revision: &Revision| {
-            Side::BOTH.map(|side| revision.bytes[side].clone().map_or("", |bytes| &views.text[side][bytes]))
+            Side::BOTH.map(|side| {
+                revision.bytes[side].clone().map_or("", |bytes| &views.text[side][bytes])
+            })
         };
         assert_eq!(
             views.revisions.iter().map(quoted).collect::<Vec<_>>(),

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use onediff_compare::{Pair, Side, Warning};
+use onediff_model::{Pair, Side, Warning};
 use onediff_report::IndexLine;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -91,7 +91,10 @@ impl std::fmt::Debug for Tally {
             .field("changes", &self.changes)
             .field("substantive", &self.substantive)
             .field("findings", &self.findings)
-            .field("warnings", &self.warnings.iter().map(|warning| &warning.code).collect::<Vec<_>>())
+            .field(
+                "warnings",
+                &self.warnings.iter().map(|warning| &warning.code).collect::<Vec<_>>(),
+            )
             .finish()
     }
 }
@@ -117,13 +120,15 @@ impl BatchEntry {
             let count = entries.iter().filter(|entry| entry.status.name() == name).count();
             (count > 0).then(|| format!("{count} {name}"))
         };
-        let totals = ["changed", "same", "only old", "only new", "failed"].into_iter().filter_map(total);
+        let totals =
+            ["changed", "same", "only old", "only new", "failed"].into_iter().filter_map(total);
         totals.collect::<Vec<_>>().join(", ") + "."
     }
 
     fn line(&self) -> IndexLine {
         let shown = |side: Side| self.files[side].as_ref().map(|path| path.display().to_string());
-        let (name, files) = (self.name.clone(), Side::BOTH.map(|side| shown(side).unwrap_or_default()));
+        let (name, files) =
+            (self.name.clone(), Side::BOTH.map(|side| shown(side).unwrap_or_default()));
         let line = IndexLine { name, files, status: self.status.name(), ..IndexLine::default() };
         match &self.status {
             BatchStatus::Compared { tally, outputs, .. } => IndexLine {
@@ -140,7 +145,11 @@ impl BatchEntry {
 
 impl Batch {
     /// Lists and pairs the files. At least one of `old` and `new` is a folder; the results go into `out`.
-    pub fn new(old: impl AsRef<Path>, new: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<Batch, Error> {
+    pub fn new(
+        old: impl AsRef<Path>,
+        new: impl AsRef<Path>,
+        out: impl AsRef<Path>,
+    ) -> Result<Batch, Error> {
         let (roots, out) = (Pair::new(old.as_ref(), new.as_ref()), out.as_ref());
         let jobs = pairing::jobs(roots, out)?;
         Ok(Batch { roots: roots.map(Path::to_owned), out: out.to_owned(), jobs, forms: Vec::new() })
@@ -166,7 +175,8 @@ impl Batch {
         output_options: &OutputOptions,
         finished: impl Fn(&BatchEntry) + Sync,
     ) -> Result<Vec<BatchEntry>, Error> {
-        let precedent = self.roots.as_ref().map(|root| (!root.is_dir()).then(|| Input::open(root, options)));
+        let precedent =
+            self.roots.as_ref().map(|root| (!root.is_dir()).then(|| Input::open(root, options)));
         let precedent = Pair::new(precedent.old.transpose()?, precedent.new.transpose()?);
         let files = self.jobs.iter().flat_map(|job| job.files.old.iter().chain(&job.files.new));
         let inputs = files.filter_map(|path| path.canonicalize().ok()).collect();
@@ -250,32 +260,51 @@ impl Run<'_> {
     }
 
     fn fingerprint(&self, paths: Pair<&PathBuf>) -> Result<String, Error> {
-        let digest =
-            |side: Side| match self.precedent[side].as_ref().and_then(|input| input.document().origin()) {
-                Some(origin) => Ok(origin.sha256.clone()),
-                None => load(paths[side], &self.options.limits).map(|bytes| sha256(&bytes)),
-            };
+        let digest = |side: Side| match self.precedent[side]
+            .as_ref()
+            .and_then(|input| input.document().origin())
+        {
+            Some(origin) => Ok(origin.sha256.clone()),
+            None => load(paths[side], &self.options.limits).map(|bytes| sha256(&bytes)),
+        };
         let inputs = (paths.map(|path| path.file_name()), digest(Side::Old)?, digest(Side::New)?);
-        let all = (env!("CARGO_PKG_VERSION"), inputs, self.options, self.output_options, &self.batch.forms);
+        let all = (
+            env!("CARGO_PKG_VERSION"),
+            inputs,
+            self.options,
+            self.output_options,
+            &self.batch.forms,
+        );
         Ok(sha256(format!("{all:?}").as_bytes()))
     }
 
     fn pair(&self, job: &Job, paths: Pair<&PathBuf>) -> Result<BatchStatus, Error> {
         let out = &self.batch.out;
         let outputs = |record: &Record| -> Vec<String> {
-            record.extensions.iter().map(|extension| format!("{}.redline.{extension}", job.stem)).collect()
+            record
+                .extensions
+                .iter()
+                .map(|extension| format!("{}.redline.{extension}", job.stem))
+                .collect()
         };
         let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
         if let Some(earlier) = Record::read(&place) {
             let outputs = outputs(&earlier);
-            let is_whole = || digests(out, &outputs).is_ok_and(|digests| digests == earlier.digests);
+            let is_whole =
+                || digests(out, &outputs).is_ok_and(|digests| digests == earlier.digests);
             if fingerprint.as_ref() == Ok(&earlier.fingerprint) && is_whole() {
                 self.is_confidential.fetch_or(earlier.is_confidential, Ordering::Relaxed);
-                return Ok(BatchStatus::Compared { tally: earlier.tally, outputs, was_skipped: true });
+                return Ok(BatchStatus::Compared {
+                    tally: earlier.tally,
+                    outputs,
+                    was_skipped: true,
+                });
             }
             // A redline of other inputs must not outlive a run that fails. What is gone already is no trouble.
             let stale = [place.clone()].into_iter().chain(outputs.iter().map(|own| out.join(own)));
-            stale.filter(|path| self.check(path).is_ok()).for_each(|path| _ = std::fs::remove_file(path));
+            stale
+                .filter(|path| self.check(path).is_ok())
+                .for_each(|path| _ = std::fs::remove_file(path));
         }
         let fingerprint = fingerprint?;
         let begin = |side: Side| {
@@ -297,14 +326,15 @@ impl Run<'_> {
         let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
         let is_confidential = old.password.is_some() || new.password.is_some();
         self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
-        let mut record = Record { fingerprint, tally, extensions, digests: Vec::new(), is_confidential };
+        let mut record =
+            Record { fingerprint, tally, extensions, digests: Vec::new(), is_confidential };
         let outputs = outputs(&record);
         let files: Vec<PathBuf> = outputs.iter().map(|own| out.join(own)).collect();
-        let mut redline =
-            compare(&old, &new, self.options).map_err(|error| error.in_file(paths.new.display()))?;
-        files
-            .iter()
-            .try_for_each(|path| self.check(path).and_then(|()| make_folder(path.parent().unwrap_or(out))))?;
+        let mut redline = compare(&old, &new, self.options)
+            .map_err(|error| error.in_file(paths.new.display()))?;
+        files.iter().try_for_each(|path| {
+            self.check(path).and_then(|()| make_folder(path.parent().unwrap_or(out)))
+        })?;
         redline.save_all(&files, self.output_options)?;
         record.tally = Tally {
             changes: redline.changes().len(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use onediff_compare::{Pair, Side};
+use onediff_model::{Pair, Side};
 
 use crate::{Error, ErrorKind};
 
@@ -47,7 +47,9 @@ fn list(root: &Path, out: &Path, side: Side) -> Result<Vec<Job>, Error> {
         };
         for entry in entries {
             let (own, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            if own.starts_with('.') || own.starts_with("~$") || LITTER.contains(&own.to_lowercase().as_str())
+            if own.starts_with('.')
+                || own.starts_with("~$")
+                || LITTER.contains(&own.to_lowercase().as_str())
             {
                 continue;
             }
@@ -76,7 +78,8 @@ fn shortened(name: &str) -> &str {
 
 /// Joins each old and new file that alone have one key.
 fn join_by(jobs: Vec<Job>, key: fn(&str) -> String) -> Vec<Job> {
-    let is_open = |job: &Job| job.trouble.is_none() && (job.files.old.is_none() || job.files.new.is_none());
+    let is_open =
+        |job: &Job| job.trouble.is_none() && (job.files.old.is_none() || job.files.new.is_none());
     let (open, mut jobs): (Vec<_>, Vec<_>) = jobs.into_iter().partition(is_open);
     let mut groups: BTreeMap<String, Vec<Job>> = BTreeMap::new();
     open.into_iter().for_each(|job| groups.entry(key(&job.name)).or_default().push(job));
@@ -96,20 +99,28 @@ fn join_by(jobs: Vec<Job>, key: fn(&str) -> String) -> Vec<Job> {
 
 /// The jobs in the order of their names.
 pub(super) fn jobs(roots: Pair<&Path>, out: &Path) -> Result<Vec<Job>, Error> {
-    let refuse =
-        |path: &Path, message: &str| Err(Error::new(ErrorKind::Usage, message).in_file(path.display()));
+    let refuse = |path: &Path, message: &str| {
+        Err(Error::new(ErrorKind::Usage, message).in_file(path.display()))
+    };
     let mut folders = Vec::new();
     for side in Side::BOTH {
-        let found =
-            roots[side].metadata().map_err(|error| Error::reading(error).in_file(roots[side].display()))?;
+        let found = roots[side]
+            .metadata()
+            .map_err(|error| Error::reading(error).in_file(roots[side].display()))?;
         if found.is_dir() && same_file::is_same_file(roots[side], out).unwrap_or(false) {
-            return refuse(out, "the redlines would land among the inputs; choose another folder for them");
+            return refuse(
+                out,
+                "the redlines would land among the inputs; choose another folder for them",
+            );
         }
         folders.extend(found.is_dir().then_some(side));
     }
     let mut jobs = match folders[..] {
         [] => {
-            return refuse(roots.new, "a batch needs a folder on one side; compare two files by themselves");
+            return refuse(
+                roots.new,
+                "a batch needs a folder on one side; compare two files by themselves",
+            );
         }
         [side] => {
             let (mut jobs, precedent) =
@@ -117,13 +128,15 @@ pub(super) fn jobs(roots: Pair<&Path>, out: &Path) -> Result<Vec<Job>, Error> {
             jobs.retain(|job| {
                 job.files[side].as_ref().and_then(|path| path.canonicalize().ok()) != precedent
             });
-            jobs.iter_mut().for_each(|job| job.files[side.other()] = Some(roots[side.other()].to_owned()));
+            jobs.iter_mut()
+                .for_each(|job| job.files[side.other()] = Some(roots[side.other()].to_owned()));
             jobs
         }
         _ => {
             let all = [list(roots.old, out, Side::Old)?, list(roots.new, out, Side::New)?].concat();
-            let keys =
-                [str::to_owned, str::to_lowercase, |name: &str| without_extension(name).to_lowercase()];
+            let keys = [str::to_owned, str::to_lowercase, |name: &str| {
+                without_extension(name).to_lowercase()
+            }];
             keys.into_iter().fold(all, join_by)
         }
     };

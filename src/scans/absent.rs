@@ -1,6 +1,7 @@
 //! What becomes of scans in a build without the `ocr` feature: they stay unread.
 
-use onediff_compare::{Comparison, Pair};
+use onediff_compare::Comparison;
+use onediff_model::Pair;
 
 use crate::{Error, Input, Options};
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{Category, Comparison, Pair, Side, Warning};
+use onediff_compare::Comparison;
+use onediff_model::{Category, Pair, Side, Warning, WarningKind};
 pub(crate) use onediff_ocr::Scanned;
 use onediff_ocr::{Job, Recogniser, Tesseract};
 
@@ -80,7 +81,7 @@ impl From<onediff_ocr::Error> for Error {
 
 /// A PDF of the file's pictures, if it is a picture file.
 pub(crate) fn as_pdf(bytes: &[u8], options: &Options) -> Result<Option<Vec<u8>>, Error> {
-    let convert = || onediff_ocr::picture_to_pdf(bytes, &options.limits.pdf);
+    let convert = || onediff_ocr::picture_to_pdf(bytes, &options.limits);
     Ok(onediff_ocr::is_picture(bytes).then(convert).transpose()?)
 }
 
@@ -99,7 +100,7 @@ pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<
     let sample = std::cmp::max_by_key(other, input.document.text(), |text| text.len());
     let job = Job {
         file: source.opening().clone(),
-        limits: options.limits.pdf.clone(),
+        limits: options.limits,
         language: settings.language.clone().unwrap_or_else(|| onediff_ocr::language_of(sample)),
         recogniser: settings.recogniser.clone().unwrap_or_else(|| Arc::new(Tesseract::default())),
         monitor: options.monitor.clone(),
@@ -109,9 +110,10 @@ pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<
         Err(missing @ onediff_ocr::Error::NoLanguage(_))
             if settings.language.is_none() && job.language != ENGLISH =>
         {
-            let message = format!("the scan was read as English, and may be misread, because {missing}");
+            let message =
+                format!("the scan was read as English, and may be misread, because {missing}");
             let job = Job { language: ENGLISH.to_owned(), ..job };
-            (Scanned::recognise(job, &pages), Some(Warning::new("ocr.language", message)))
+            (Scanned::recognise(job, &pages), Some(Warning::of(WarningKind::OcrLanguage, message)))
         }
         recognised => (recognised, None),
     };
@@ -121,7 +123,7 @@ pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<
         Err(error @ (onediff_ocr::Error::NotInstalled | onediff_ocr::Error::NoLanguage(_)))
             if settings.mode == Ocr::Auto && source.has_text() =>
         {
-            Ok(input.with_warning(Warning::new("ocr.unavailable", error.to_string())))
+            Ok(input.with_warning(Warning::of(WarningKind::OcrUnavailable, error.to_string())))
         }
         Err(error) => Err(error.into()),
     }

@@ -41,7 +41,10 @@ fn files_pair_by_name_and_then_by_stem_and_the_rest_are_listed() {
     );
     desk.ok("compare a/supply.docx b/supply.docx --out alone.docx");
     assert!(desk.read("out/supply.redline.docx") == desk.read("alone.docx"));
-    assert!(desk.path("out/signed.redline.pdf").exists() && desk.path("out/hr/terms.redline.html").exists());
+    assert!(
+        desk.path("out/signed.redline.pdf").exists()
+            && desk.path("out/hr/terms.redline.html").exists()
+    );
     assert!(desk.text("out/index.html").contains(r#"href="./hr/terms.redline.html""#));
 }
 
@@ -52,7 +55,10 @@ fn a_precedent_meets_every_other_file_and_like_names_keep_their_own_redlines() {
     desk.write("b/model.docx", desk.read("old.docx"));
     desk.ok("batch b/model.docx b --out-dir b/out --form md");
     desk.ok("batch b/model.docx b --out-dir b/out --form md --jobs 1");
-    assert_eq!(index(&desk, "b/out"), ["hr/terms.txt changed", "supply.docx changed", "supply.pdf same"]);
+    assert_eq!(
+        index(&desk, "b/out"),
+        ["hr/terms.txt changed", "supply.docx changed", "supply.pdf same"]
+    );
     assert_ne!(desk.text("b/out/supply.redline.md"), desk.text("b/out/supply.pdf.redline.md"));
 }
 
@@ -63,7 +69,11 @@ fn a_bad_file_stops_no_other_and_loses_its_earlier_redline() {
     desk.write("b/supply.docx", &desk.read("new.docx")[..500]);
     desk.write("b/hr/terms.txt", "Pay within 60 days.");
     let ran = desk.run("batch a b --out-dir out");
-    assert!(ran.code == 2 && ran.err.contains("supply.docx: the Word file is damaged"), "{}", ran.err);
+    assert!(
+        ran.code == 2 && ran.err.contains("supply.docx: the Word file is damaged"),
+        "{}",
+        ran.err
+    );
     assert_eq!(index(&desk, "out"), ["hr/terms.txt changed", "supply.docx failed"]);
     assert!(!desk.path("out/supply.redline.docx").exists());
 }
@@ -72,7 +82,8 @@ fn a_bad_file_stops_no_other_and_loses_its_earlier_redline() {
 fn a_rerun_skips_a_pair_unless_an_input_an_option_or_an_output_differs() {
     let desk = desk();
     let is_skipped = |flags: &str| {
-        let redline = std::fs::File::options().write(true).open(desk.path("out/hr/terms.redline.html"));
+        let redline =
+            std::fs::File::options().write(true).open(desk.path("out/hr/terms.redline.html"));
         _ = redline.and_then(|file| file.set_modified(UNIX_EPOCH));
         desk.ok(&format!("batch a b --out-dir out{flags}"));
         desk.path("out/hr/terms.redline.html").metadata().unwrap().modified().unwrap() == UNIX_EPOCH
@@ -106,8 +117,10 @@ fn a_folder_whose_records_have_no_digests_is_run_again_to_the_same_index() {
     let desk = desk();
     desk.ok("batch a b --out-dir out");
     let first = desk.text("out/index.csv");
-    let records: Vec<_> =
-        std::fs::read_dir(desk.path("out/.onediff")).unwrap().map(|own| own.unwrap().path()).collect();
+    let records: Vec<_> = std::fs::read_dir(desk.path("out/.onediff"))
+        .unwrap()
+        .map(|own| own.unwrap().path())
+        .collect();
     assert_eq!(records.len(), 2);
     for path in records {
         let text = std::fs::read_to_string(&path).unwrap();
@@ -115,7 +128,9 @@ fn a_folder_whose_records_have_no_digests_is_run_again_to_the_same_index() {
     }
     desk.write("out/supply.redline.docx", "");
     desk.ok("batch a b --out-dir out");
-    assert!(desk.text("out/index.csv") == first && !desk.read("out/supply.redline.docx").is_empty());
+    assert!(
+        desk.text("out/index.csv") == first && !desk.read("out/supply.redline.docx").is_empty()
+    );
 }
 
 #[test]
@@ -136,7 +151,10 @@ fn file_names_stay_text_in_both_indexes_and_a_link_leads_in_no_circle() {
     ["a", "b"].iter().for_each(|folder| desk.write(&format!("{folder}/=1+1 <i>#?.txt"), "Words"));
     std::os::unix::fs::symlink(desk.path("a"), desk.path("a/again")).unwrap();
     desk.ok("batch a b --out-dir out");
-    assert_eq!(index(&desk, "out"), ["'=1+1 <i>#?.txt same", "hr/terms.txt same", "supply.docx changed"]);
+    assert_eq!(
+        index(&desk, "out"),
+        ["'=1+1 <i>#?.txt same", "hr/terms.txt same", "supply.docx changed"]
+    );
     let page = desk.text("out/index.html");
     assert!(!page.contains("<i>") && page.contains("./%3D1%2B1%20%3Ci%3E%23%3F.redline.html"));
 }
@@ -157,7 +175,9 @@ fn wrong_use_is_refused_and_no_input_is_overwritten() {
         assert!(ran.code == 2 && ran.err.contains(advice), "{arguments}: {}", ran.err);
     }
     assert_eq!(desk.count(), before);
-    ["a/b/x.txt", "b/b/x.txt", "b/x.redline.html"].iter().for_each(|name| desk.write(name, "An input"));
+    ["a/b/x.txt", "b/b/x.txt", "b/x.redline.html"]
+        .iter()
+        .for_each(|name| desk.write(name, "An input"));
     assert!(desk.run("batch a b --out-dir .").err.contains("overwrite an input"));
     assert_eq!(desk.text("b/x.redline.html"), "An input");
 }

@@ -23,7 +23,10 @@ fn the_json_has_the_credits_the_reversals_the_values_and_each_step() {
     let ran = desk.run("chain v1.txt v2.txt v3.txt --out all.json --exit-code");
     assert!(ran.code == 1 && ran.err.contains("put in and taken out: 1"), "{}", ran.err);
     let json: serde_json::Value = serde_json::from_slice(&desk.read("all.json")).unwrap();
-    assert_eq!((&json["versions"], &json["changes"][0]["version"]), (&json!(["v1", "v2", "v3"]), &json!(2)));
+    assert_eq!(
+        (&json["versions"], &json["changes"][0]["version"]),
+        (&json!(["v1", "v2", "v3"]), &json!(2))
+    );
     assert_eq!(json["reversals"][0]["kind"], "withdrawn");
     assert_eq!(json["values"][0]["states"][1]["value"], "60 d");
     for (stored, changes) in [(&json["net"], 1), (&json["steps"][1], 2)] {
@@ -44,7 +47,9 @@ fn the_page_gives_what_came_and_went_before_the_timelines_and_keeps_text_as_text
     let page = desk.text("all.html");
     let parts = ["Put in, and later taken out", "Key terms", "Clause by clause", "<article"];
     assert!(parts.map(|part| page.find(part).unwrap()).is_sorted());
-    assert!(page.contains("Them, taken out by Us") && !page.contains("<i>") && !page.contains("<b>fax"));
+    assert!(
+        page.contains("Them, taken out by Us") && !page.contains("<i>") && !page.contains("<b>fax")
+    );
 }
 
 #[test]

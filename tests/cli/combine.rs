@@ -17,15 +17,18 @@ fn desk() -> Desk {
 #[test]
 fn reviewers_are_named_after_their_files_and_the_json_holds_each_comparison() {
     let desk = desk();
-    let ran = desk.run("combine base.txt legal.txt sales.txt other/legal.txt --out all.json --exit-code");
+    let ran =
+        desk.run("combine base.txt legal.txt sales.txt other/legal.txt --out all.json --exit-code");
     assert!(ran.code == 1 && ran.err.contains("conflicts: 1"), "{}", ran.err);
     let json: serde_json::Value = serde_json::from_slice(&desk.read("all.json")).unwrap();
     assert_eq!(json["reviewers"], serde_json::json!(["legal", "sales", "legal (2)"]));
     assert_eq!(json["conflicts"][0]["variants"][0]["reviewers"], serde_json::json!([0, 2]));
     assert_eq!(json["edits"][1]["new"]["value"], "45 d");
-    let stored =
-        onediff::Redline::from_json(json["comparisons"][1].to_string().as_bytes(), &Default::default())
-            .unwrap();
+    let stored = onediff::Redline::from_json(
+        json["comparisons"][1].to_string().as_bytes(),
+        &Default::default(),
+    )
+    .unwrap();
     assert_eq!(stored.changes().len(), 1);
 }
 
@@ -82,7 +85,9 @@ fn a_warning_about_the_original_is_given_once() {
     let page = |words: &str| crate::pdf::text(72.0, 300.0, words);
     desk.write(
         "base.pdf",
-        crate::pdf::pdf([page("Pay within 30 days.") + "3 Tr " + &crate::pdf::text(72.0, 400.0, "aside")]),
+        crate::pdf::pdf([page("Pay within 30 days.")
+            + "3 Tr "
+            + &crate::pdf::text(72.0, 400.0, "aside")]),
     );
     desk.write("legal.pdf", crate::pdf::pdf([page("Pay within 60 days.")]));
     desk.write("sales.pdf", crate::pdf::pdf([page("Pay within 90 days.")]));

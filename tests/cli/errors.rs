@@ -5,7 +5,12 @@ use crate::Desk;
 fn refuses(desk: &Desk, arguments: &str, words: &[&str]) {
     let before = desk.count();
     let ran = desk.run(arguments);
-    assert_eq!((ran.code, ran.err.lines().count(), desk.count()), (2, 1, before), "{arguments}: {}", ran.err);
+    assert_eq!(
+        (ran.code, ran.err.lines().count(), desk.count()),
+        (2, 1, before),
+        "{arguments}: {}",
+        ran.err
+    );
     assert!(words.iter().all(|word| ran.err.contains(word)), "{arguments}: {}", ran.err);
 }
 
@@ -27,7 +32,11 @@ fn a_bad_input_is_named_with_its_cause_and_what_to_try() {
         ("blank.pdf", blank.into(), ["no text", "OCR"]),
     ] {
         desk.write(name, bytes);
-        refuses(&desk, &format!("compare old.docx {name} --out out.html"), &[name, words[0], words[1]]);
+        refuses(
+            &desk,
+            &format!("compare old.docx {name} --out out.html"),
+            &[name, words[0], words[1]],
+        );
     }
     refuses(&desk, "compare missing.docx new.docx", &["missing.docx", "no such file"]);
     refuses(&desk, "accept old.pdf --out out.docx", &["old.pdf", "only Word files"]);
@@ -58,9 +67,17 @@ fn one_output_that_fails_leaves_none() {
         "compare old.docx new.docx -o a.html -o nowhere/b.docx",
         &["nowhere/b.docx", "folder exists"],
     );
-    refuses(&desk, "compare old.docx new.docx -o a.html -o b.pdf --view marked", &["b.pdf", "--view inline"]);
+    refuses(
+        &desk,
+        "compare old.docx new.docx -o a.html -o b.pdf --view marked",
+        &["b.pdf", "--view inline"],
+    );
     refuses(&desk, "compare old.docx new.docx -o a.xls", &["a.xls", ".docx"]);
-    refuses(&desk, "compare old.docx new.docx -o a.docx --date tomorrow", &["tomorrow", "2027-03-01"]);
+    refuses(
+        &desk,
+        "compare old.docx new.docx -o a.docx --date tomorrow",
+        &["tomorrow", "2027-03-01"],
+    );
 }
 
 #[test]

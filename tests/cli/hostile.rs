@@ -9,14 +9,17 @@ use crate::Desk;
 const WORDS: &str = "BT /F 10 Tf 72 700 Td (Fees are due.) Tj ET";
 
 fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
-    [format!("<<{entries}/Length {}>>stream\n", data.len()).as_bytes(), data, b"\nendstream"].concat()
+    [format!("<<{entries}/Length {}>>stream\n", data.len()).as_bytes(), data, b"\nendstream"]
+        .concat()
 }
 
 /// One page, whose content is object 4. `font` and `resources` add entries.
 fn pdf(font: &str, resources: &str, objects: Vec<Vec<u8>>) -> Vec<u8> {
-    let resources = format!("<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier{font}>>>>{resources}>>");
-    let page =
-        format!("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{resources}/Contents 4 0 R>>");
+    let resources =
+        format!("<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier{font}>>>>{resources}>>");
+    let page = format!(
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{resources}/Contents 4 0 R>>"
+    );
     let frame = ["<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R]/Count 1>>", &page];
     let (mut file, mut table) = (b"%PDF-1.7\n".to_vec(), String::new());
     for (number, object) in (1..).zip(frame.map(Vec::from).iter().chain(&objects)) {
@@ -35,7 +38,8 @@ fn bomb(entries: &str, layers: usize) -> Vec<u8> {
 }
 
 fn docx(body: &str) -> Vec<u8> {
-    let mut sample = zip::ZipArchive::new(std::fs::File::open(crate::sample("old.docx")).unwrap()).unwrap();
+    let mut sample =
+        zip::ZipArchive::new(std::fs::File::open(crate::sample("old.docx")).unwrap()).unwrap();
     let mut file = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..sample.len() {
         let part = sample.by_index_raw(index).unwrap();
@@ -62,16 +66,22 @@ fn vast_picture() -> Vec<u8> {
 /// Each file, and the words that name the default limit which it passes.
 fn oversized() -> Vec<(&'static str, Vec<u8>, &'static str)> {
     let words = || stream("", WORDS.as_bytes());
-    let form =
-        |next: usize| stream(&format!("/Subtype/Form/Resources<</XObject<</X {next} 0 R>>>>"), b"/X Do");
-    let drawn =
-        |object| pdf("", "/XObject<</X 5 0 R>>", vec![stream("", b"612 0 0 792 0 0 cm /X Do"), object]);
+    let form = |next: usize| {
+        stream(&format!("/Subtype/Form/Resources<</XObject<</X {next} 0 R>>>>"), b"/X Do")
+    };
+    let drawn = |object| {
+        pdf("", "/XObject<</X 5 0 R>>", vec![stream("", b"612 0 0 792 0 0 cm /X Do"), object])
+    };
     let picture = "/Subtype/Image/ColorSpace/DeviceGray/BitsPerComponent 8/Width 99/Height 99";
     vec![
         ("content.pdf", pdf("", "", vec![bomb("", 6)]), "unpacked bytes"),
         ("disguised.pdf", pdf("", "", vec![bomb("/Subtype/Image", 6)]), "unpacked bytes"),
         ("font.pdf", pdf("/ToUnicode 5 0 R", "", vec![words(), bomb("", 6)]), "unpacked bytes"),
-        ("objects.pdf", pdf("", "", vec![words(), bomb("/Type/ObjStm/N 1/First 4", 6)]), "unpacked bytes"),
+        (
+            "objects.pdf",
+            pdf("", "", vec![words(), bomb("/Type/ObjStm/N 1/First 4", 6)]),
+            "unpacked bytes",
+        ),
         (
             "disguised-map.pdf",
             pdf("/ToUnicode 5 0 R", "", vec![words(), bomb("/Subtype/Image", 6)]),
@@ -79,7 +89,11 @@ fn oversized() -> Vec<(&'static str, Vec<u8>, &'static str)> {
         ),
         (
             "disguised-font.pdf",
-            pdf("/FontDescriptor<</FontFile 5 0 R>>", "", vec![words(), bomb("/Type/EmbeddedFile", 6)]),
+            pdf(
+                "/FontDescriptor<</FontFile 5 0 R>>",
+                "",
+                vec![words(), bomb("/Type/EmbeddedFile", 6)],
+            ),
             "unpacked bytes",
         ),
         (
@@ -88,8 +102,16 @@ fn oversized() -> Vec<(&'static str, Vec<u8>, &'static str)> {
             "unpacked bytes",
         ),
         ("scan.pdf", drawn(bomb(picture, 6)), "unpacked bytes"),
-        ("pixels.pdf", drawn(stream(&format!("{picture}/Filter/DCTDecode"), &vast_picture())), "pixels"),
-        ("forms.pdf", pdf("", "/XObject<</X 4 0 R>>", (5..5000).map(form).collect()), "forms within"),
+        (
+            "pixels.pdf",
+            drawn(stream(&format!("{picture}/Filter/DCTDecode"), &vast_picture())),
+            "pixels",
+        ),
+        (
+            "forms.pdf",
+            pdf("", "/XObject<</X 4 0 R>>", (5..5000).map(form).collect()),
+            "forms within",
+        ),
         ("pixels.jpg", vast_picture(), "pixels"),
         (
             "deep.docx",
@@ -110,11 +132,21 @@ fn each_limit_can_be_lowered_and_is_named() {
         (text(), limits().file_bytes(9), Limit::FileBytes, "9 bytes"),
         (text(), limits().nodes(2), Limit::Nodes, "2 paragraphs"),
         (text(), limits().text_bytes(9), Limit::TextBytes, "9 bytes of text"),
-        (sample("old.docx"), limits().unpacked_bytes(999), Limit::UnpackedBytes, "999 unpacked bytes"),
+        (
+            sample("old.docx"),
+            limits().unpacked_bytes(999),
+            Limit::UnpackedBytes,
+            "999 unpacked bytes",
+        ),
         (sample("old.docx"), limits().depth(3), Limit::Depth, "3 elements within"),
         (sample("old.docx"), limits().nodes(9), Limit::Nodes, "36 elements"),
         (sample("old.docx"), limits().text_bytes(99), Limit::TextBytes, "99 bytes of text"),
-        (sample("old.pdf"), limits().unpacked_bytes(999), Limit::UnpackedBytes, "999 unpacked bytes"),
+        (
+            sample("old.pdf"),
+            limits().unpacked_bytes(999),
+            Limit::UnpackedBytes,
+            "999 unpacked bytes",
+        ),
         (sample("old.pdf"), limits().pages(1), Limit::Pages, "1 pages"),
         (sample("old.pdf"), limits().nodes(9), Limit::Nodes, "9 paragraphs"),
         (sample("old.pdf"), limits().text_bytes(99), Limit::TextBytes, "99 bytes of text"),
@@ -126,7 +158,8 @@ fn each_limit_can_be_lowered_and_is_named() {
         ),
         (picture.into_inner(), limits().pixels(9_999), Limit::Pixels, "9999 pixels"),
     ] {
-        let error = Input::from_bytes("upload", bytes, &Options::default().limits(limits)).unwrap_err();
+        let error =
+            Input::from_bytes("upload", bytes, &Options::default().limits(limits)).unwrap_err();
         assert_eq!((error.kind(), error.limit()), (ErrorKind::Limit, Some(limit)));
         assert!(error.to_string().contains(words), "{words}: {error}");
     }
@@ -146,7 +179,11 @@ fn the_command_names_the_flag_that_raises_a_limit() {
         ("png", "pixels"),
     ] {
         let ran = desk.run(&format!("read old.{form} --max-{flag} 0"));
-        assert!(ran.code == 2 && ran.err.ends_with(&format!("limit with --max-{flag}\n")), "{}", ran.err);
+        assert!(
+            ran.code == 2 && ran.err.ends_with(&format!("limit with --max-{flag}\n")),
+            "{}",
+            ran.err
+        );
     }
 }
 
@@ -158,8 +195,10 @@ fn a_stored_list_is_held_to_the_limits() {
         (limits().nodes(1), Limit::Nodes),
         (limits().text_bytes(9), Limit::TextBytes),
     ] {
-        let read =
-            onediff::Redline::from_json(include_bytes!("stored-v1.json"), &Options::default().limits(limits));
+        let read = onediff::Redline::from_json(
+            include_bytes!("stored-v1.json"),
+            &Options::default().limits(limits),
+        );
         assert_eq!(read.unwrap_err().limit(), Some(limit));
     }
 }
@@ -167,10 +206,12 @@ fn a_stored_list_is_held_to_the_limits() {
 #[test]
 fn endless_nesting_and_chains_of_references_never_overflow_the_stack() {
     const LONG: usize = 30_000;
-    let chain =
-        |link: &dyn Fn(usize) -> String| (6..LONG).map(|next| link(next).into_bytes()).collect::<Vec<_>>();
-    let nested =
-        |open: &str, close: &str| vec![[open.repeat(LONG), close.repeat(LONG)].concat().into_bytes()];
+    let chain = |link: &dyn Fn(usize) -> String| {
+        (6..LONG).map(|next| link(next).into_bytes()).collect::<Vec<_>>()
+    };
+    let nested = |open: &str, close: &str| {
+        vec![[open.repeat(LONG), close.repeat(LONG)].concat().into_bytes()]
+    };
     let desk = Desk::new();
     for (case, objects) in [
         nested("[", "]"),
@@ -179,11 +220,15 @@ fn endless_nesting_and_chains_of_references_never_overflow_the_stack() {
         chain(&|next| format!("{next} 0 R")),
         chain(&|next| format!("[/Not {next} 0 R]")),
         chain(&|next| format!("<</Length {next} 0 R>>stream\nx\nendstream")),
-        chain(&|next| format!("<</Length 1/Filter {next} 0 R/UseCMap {next} 0 R>>stream\nx\nendstream")),
+        chain(&|next| {
+            format!("<</Length 1/Filter {next} 0 R/UseCMap {next} 0 R>>stream\nx\nendstream")
+        }),
         chain(&|next| {
             format!("<</Type/Font/Subtype/Type0/Encoding/Identity-H/DescendantFonts[{next} 0 R]>>")
         }),
-        chain(&|next| format!("<</Subtype/Widget/Rect[0 0 99 99]/Parent {next} 0 R/Kids[{next} 0 R]>>")),
+        chain(&|next| {
+            format!("<</Subtype/Widget/Rect[0 0 99 99]/Parent {next} 0 R/Kids[{next} 0 R]>>")
+        }),
     ]
     .into_iter()
     .enumerate()
@@ -191,11 +236,17 @@ fn endless_nesting_and_chains_of_references_never_overflow_the_stack() {
         let content = format!("/OC/P BDC /C cs EMC /G gs /X Do {WORDS}");
         let uses = "/XObject<</X 5 0 R>>/ColorSpace<</C 5 0 R>>/ExtGState<</G<</Font[5 0 R 9]>>>>\
             /Properties<</P<</Type/OCMD/VE 5 0 R>>>>>>/Annots[5 0 R]/More<<";
-        let file = pdf("/ToUnicode 5 0 R", uses, [vec![stream("", content.as_bytes())], objects].concat());
+        let file =
+            pdf("/ToUnicode 5 0 R", uses, [vec![stream("", content.as_bytes())], objects].concat());
         desk.write("deep.pdf", file);
         for pages in ["", " --changed-pages-only"] {
-            let ran = desk.run(&format!("compare old.pdf deep.pdf --ocr never --out out.pdf{pages}"));
-            assert!(ran.code == 0 || ran.code == 2 && ran.err.contains("deep.pdf"), "{case}: {}", ran.err);
+            let ran =
+                desk.run(&format!("compare old.pdf deep.pdf --ocr never --out out.pdf{pages}"));
+            assert!(
+                ran.code == 0 || ran.code == 2 && ran.err.contains("deep.pdf"),
+                "{case}: {}",
+                ran.err
+            );
         }
     }
 }
@@ -218,8 +269,13 @@ fn an_oversized_file_is_refused_within_a_gigabyte_and_twenty_seconds() {
     let desk = Desk::new();
     for (name, bytes, words) in oversized() {
         desk.write(name, bytes);
-        let ran = desk.script(&format!("ulimit -v 1048576; ulimit -t 20; \"$ONEDIFF\" read {name} --jobs 2"));
-        assert!(ran.code == 2 && ran.err.contains(name) && ran.err.contains(words), "{name}: {}", ran.err);
+        let ran = desk
+            .script(&format!("ulimit -v 1048576; ulimit -t 20; \"$ONEDIFF\" read {name} --jobs 2"));
+        assert!(
+            ran.code == 2 && ran.err.contains(name) && ran.err.contains(words),
+            "{name}: {}",
+            ran.err
+        );
     }
 }
 
@@ -230,7 +286,8 @@ fn a_full_disk_or_a_closed_pipe_leaves_no_partial_output() {
     let desk = Desk::new();
     desk.write("out.json", "earlier");
     let before = desk.count();
-    let ran = desk.script("ulimit -f 16; \"$ONEDIFF\" compare old.docx new.docx -o out.csv -o out.json");
+    let ran =
+        desk.script("ulimit -f 16; \"$ONEDIFF\" compare old.docx new.docx -o out.csv -o out.json");
     assert!(ran.code == 2 && ran.err.contains("has room"), "{}", ran.err);
     assert_eq!((desk.count(), desk.text("out.json").as_str()), (before, "earlier"));
 
@@ -252,7 +309,12 @@ fn an_interrupt_leaves_no_file_behind() {
         until ls .onediff-* 2>/dev/null; do kill -0 $! || exit; sleep 0.05; done
         kill $!; wait $!; echo $?; test -p pipe.json && rm pipe.json"#,
     );
-    assert_eq!((ran.out.lines().last(), ran.code, desk.count()), (Some("143"), 0, before), "{}", ran.err);
+    assert_eq!(
+        (ran.out.lines().last(), ran.code, desk.count()),
+        (Some("143"), 0, before),
+        "{}",
+        ran.err
+    );
 }
 
 #[cfg(unix)]

@@ -68,9 +68,13 @@ impl Desk {
     }
 
     fn program(&self, program: impl AsRef<OsStr>, arguments: &str) -> Ran {
-        let done =
-            Command::new(program).args(arguments.split(' ')).current_dir(self.0.path()).output().unwrap();
-        let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let done = Command::new(program)
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let [out, err] =
+            [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ran { code: done.status.code().unwrap_or(-1), out, err }
     }
 
@@ -104,7 +108,10 @@ fn the_sample_shows_its_values_move_cascade_rename_and_stale_reference_in_any_pa
             "moved",
             "Verified",
         ] {
-            rest = rest.split_once(expected).unwrap_or_else(|| panic!("{pair}: no {expected} in\n{list}")).1;
+            rest = rest
+                .split_once(expected)
+                .unwrap_or_else(|| panic!("{pair}: no {expected} in\n{list}"))
+                .1;
         }
     }
 }
@@ -120,9 +127,13 @@ fn a_signing_copy_with_the_same_words_has_no_changes() {
 fn a_word_redline_accepts_to_the_new_version_and_rejects_to_the_old() {
     let desk = Desk::new();
     desk.write("old.txt", desk.ok("read old.docx").replace('\n', "\n\n"));
-    for pair in
-        ["old.docx new.docx", "old.docx new.pdf", "old.pdf new.docx", "old.pdf new.pdf", "old.txt new.pdf"]
-    {
+    for pair in [
+        "old.docx new.docx",
+        "old.docx new.pdf",
+        "old.pdf new.docx",
+        "old.pdf new.pdf",
+        "old.txt new.pdf",
+    ] {
         desk.ok(&format!("compare {pair} --out redline.docx"));
         for (verb, has, lacks) in
             [("accept", "sixty (60)", "thirty (30)"), ("reject", "thirty (30)", "sixty (60)")]
@@ -138,7 +149,8 @@ fn a_word_redline_accepts_to_the_new_version_and_rejects_to_the_old() {
 #[test]
 fn every_output_is_the_same_bytes_at_any_thread_count() {
     let desk = Desk::new();
-    for (pair, form) in [("docx", "docx"), ("docx", "pdf"), ("pdf", "pdf"), ("pdf", "html"), ("pdf", "json")]
+    for (pair, form) in
+        [("docx", "docx"), ("docx", "pdf"), ("pdf", "pdf"), ("pdf", "html"), ("pdf", "json")]
     {
         let [one, four] = [1, 4].map(|jobs| {
             desk.ok(&format!("compare old.{pair} new.{pair} --jobs {jobs} --out out.{form}"));
@@ -164,7 +176,11 @@ fn text_files_as_people_save_them_compare_as_clean_ones() {
         utf16(u16::to_be_bytes),
     ] {
         desk.write("saved.txt", &saved);
-        assert_eq!(desk.run("compare clean.txt saved.txt --exit-code --preset strict").code, 0, "{saved:?}");
+        assert_eq!(
+            desk.run("compare clean.txt saved.txt --exit-code --preset strict").code,
+            0,
+            "{saved:?}"
+        );
     }
 }
 
@@ -173,9 +189,13 @@ fn every_subcommand_has_an_example_and_a_completion() {
     let desk = Desk::new();
     let script = desk.ok("completions bash");
     for name in [
-        "compare", "combine", "chain", "batch", "read", "accept", "reject", "clean", "diff", "patch", "merge",
+        "compare", "combine", "chain", "batch", "read", "accept", "reject", "clean", "diff",
+        "patch", "merge",
     ] {
-        assert!(desk.ok(&format!("{name} --help")).contains(&format!("\n  onediff {name} ")), "{name}");
+        assert!(
+            desk.ok(&format!("{name} --help")).contains(&format!("\n  onediff {name} ")),
+            "{name}"
+        );
         assert!(script.contains(&format!("onediff,{name})")), "{name}");
     }
 }

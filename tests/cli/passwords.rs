@@ -21,8 +21,15 @@ fn desk() -> Desk {
 impl Desk {
     fn assert_locked(&self, name: &str, password: &str) {
         let refused = self.run(&format!("read {name}"));
-        assert!(refused.code == 2 && refused.err.contains("needs a password"), "{name}: {}", refused.err);
-        assert!(self.ok(&format!("read {name} --password {password}")).contains("Supplier"), "{name}");
+        assert!(
+            refused.code == 2 && refused.err.contains("needs a password"),
+            "{name}: {}",
+            refused.err
+        );
+        assert!(
+            self.ok(&format!("read {name} --password {password}")).contains("Supplier"),
+            "{name}"
+        );
     }
 }
 
@@ -34,15 +41,19 @@ fn pdf_and_word_outputs_need_the_password_of_either_input() {
         ("old.pdf locked/new.docx", "ключ"),
         ("old.docx locked/new.pdf", "ключ"),
     ] {
-        let ran =
-            desk.run(&format!("compare {pair} --password {password} -o out.docx -o out.pdf -o out.csv"));
+        let ran = desk.run(&format!(
+            "compare {pair} --password {password} -o out.docx -o out.pdf -o out.csv"
+        ));
         assert!(ran.code == 0 && ran.err.contains("output.not-encrypted"), "{}", ran.err);
         desk.assert_locked("out.docx", password);
         desk.assert_locked("out.pdf", password);
         #[cfg(unix)]
         {
             use std::os::unix::fs::PermissionsExt;
-            assert_eq!(desk.path("out.csv").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+            assert_eq!(
+                desk.path("out.csv").metadata().unwrap().permissions().mode() & 0o777,
+                0o600
+            );
         }
     }
 }
@@ -78,6 +89,7 @@ fn each_file_may_have_its_own_password_from_a_flag_the_environment_or_a_question
         log.lock().unwrap().push(name.ends_with("new.pdf"));
         Some(["typo", "ключ"][wrong_answers].to_owned())
     });
-    onediff::compare_files(desk.path("locked/old.pdf"), desk.path("locked/new.pdf"), &options).unwrap();
+    onediff::compare_files(desk.path("locked/old.pdf"), desk.path("locked/new.pdf"), &options)
+        .unwrap();
     assert_eq!(*asked.lock().unwrap(), [true, true]);
 }

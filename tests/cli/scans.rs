@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use image::{GrayImage, ImageFormat, Luma};
 use onediff::{
-    Bitmap, Category, ErrorKind, Form, Input, Ocr, OcrError, Options, OutputOptions, Recogniser, Redline,
-    Segmentation, Side, Tesseract, Word,
+    Bitmap, Category, ErrorKind, Form, Input, Ocr, OcrError, Options, OutputOptions, Recogniser,
+    Redline, Segmentation, Side, Tesseract, Word,
 };
 
 use crate::{Desk, sample};
@@ -30,7 +30,8 @@ fn print(text: &str, skew: f32) -> GrayImage {
     let lines: Vec<&[u8]> = text.lines().map(str::as_bytes).collect();
     let level = |x: u32, y: u32| {
         let (x, y) = turn((x as f32, y as f32), -skew);
-        let (x, y) = ((x.round() as usize).checked_sub(40)?, (y.round() as usize).checked_sub(110)?);
+        let (x, y) =
+            ((x.round() as usize).checked_sub(40)?, (y.round() as usize).checked_sub(110)?);
         let letter = lines.get(y / 18)?.get(x / 9).filter(|_| x % 9 < 7 && y % 18 < 11)?;
         Some(2 * ALPHABET.iter().position(|known| known == letter)? as u8)
     };
@@ -77,8 +78,10 @@ impl Recogniser for Mock {
         }
         self.languages.lock().unwrap().push(language.to_owned());
         let at = |x: usize, y: usize| picture.pixels()[y * picture.width() + x];
-        let faults =
-            self.always.iter().chain(self.at_first.iter().filter(|_| segmentation == Segmentation::Page));
+        let faults = self
+            .always
+            .iter()
+            .chain(self.at_first.iter().filter(|_| segmentation == Segmentation::Page));
         let is_second = self.languages.lock().unwrap().len() == 2;
         let faults = faults.chain(self.at_second.iter().filter(|_| is_second));
         let mut words = Vec::new();
@@ -98,7 +101,8 @@ impl Recogniser for Mock {
                 };
                 let text: String = boxes.iter().map(letter).collect();
                 // Upside down, the words are spelt backwards.
-                let is_backwards = text.len() > 1 && TERMS.contains(&text.chars().rev().collect::<String>());
+                let is_backwards =
+                    text.len() > 1 && TERMS.contains(&text.chars().rev().collect::<String>());
                 let fault = faults.clone().find(|(printed, _)| *printed == text);
                 let confidence = if is_backwards {
                     10.0
@@ -140,7 +144,12 @@ fn changes(redline: &Redline) -> Vec<String> {
 }
 
 fn corrected(redline: &Redline) -> usize {
-    redline.ledger().iter().filter(|line| line.category == Category::Recognition).map(|line| line.count).sum()
+    redline
+        .ledger()
+        .iter()
+        .filter(|line| line.category == Category::Recognition)
+        .map(|line| line.count)
+        .sum()
 }
 
 #[test]
@@ -149,22 +158,32 @@ fn a_scan_is_read_however_it_lies() {
     let signed = TERMS.replace("30", "60");
     let (straight, skewed) = (print(&signed, 0.0), print(&signed, -3.0));
     for (index, picture) in
-        [rotate90(&straight), rotate180(&skewed), rotate270(&skewed), straight, skewed].iter().enumerate()
+        [rotate90(&straight), rotate180(&skewed), rotate270(&skewed), straight, skewed]
+            .iter()
+            .enumerate()
     {
-        assert_eq!(changes(&compare(TERMS, &png(picture), Mock::default())), ["30 days→60 days"], "{index}");
+        assert_eq!(
+            changes(&compare(TERMS, &png(picture), Mock::default())),
+            ["30 days→60 days"],
+            "{index}"
+        );
     }
 }
 
 #[test]
 fn a_misreading_that_a_second_look_mends_is_only_counted_on_either_side() {
-    let mock = Mock { at_first: &[("30", "80"), ("Clark", "Clerk"), ("not", "now")], ..Mock::default() };
+    let mock =
+        Mock { at_first: &[("30", "80"), ("Clark", "Clerk"), ("not", "now")], ..Mock::default() };
     let (scan, options) = (png(&print(TERMS, 1.0)), Options::default().recogniser(mock));
     for (old, new) in [(TERMS.as_bytes(), &scan[..]), (&scan[..], TERMS.as_bytes())] {
         let redline = onediff::compare_bytes(old, new, &options).unwrap();
         assert_eq!((changes(&redline), corrected(&redline)), (Vec::new(), 3));
     }
-    let strict =
-        onediff::compare_bytes(TERMS.as_bytes(), &scan, &options.report(Category::Recognition, true));
+    let strict = onediff::compare_bytes(
+        TERMS.as_bytes(),
+        &scan,
+        &options.report(Category::Recognition, true),
+    );
     assert_eq!(strict.unwrap().changes().len(), 3);
 }
 
@@ -200,11 +219,20 @@ fn a_numeral_an_address_or_a_sentence_that_differs_by_a_stroke_is_a_change() {
             TERMS.replace("Clark", "III"),
             Mock { at_second: &[("III", "II")], ..Mock::default() },
         ),
-        (TERMS.replace("modem", "www.acme.com"), TERMS.to_owned(), Mock { always, ..Mock::default() }),
+        (
+            TERMS.replace("modem", "www.acme.com"),
+            TERMS.to_owned(),
+            Mock { always, ..Mock::default() },
+        ),
         (TERMS.to_owned(), TERMS.replace("says. Notices", "says notices"), Mock::default()),
     ] {
         let redline = compare(&old, &png(&print(&printed, 0.0)), mock);
-        assert_eq!((redline.changes().len(), corrected(&redline)), (1, 0), "{:?}", changes(&redline));
+        assert_eq!(
+            (redline.changes().len(), corrected(&redline)),
+            (1, 0),
+            "{:?}",
+            changes(&redline)
+        );
     }
 }
 
@@ -215,7 +243,8 @@ fn a_cut_picture_is_refused() {
         print(TERMS, 0.0).write_to(&mut file, format).unwrap();
         let cut = file.get_ref()[..file.get_ref().len() * 3 / 5].to_vec();
         let error =
-            Input::from_bytes("signed", cut, &Options::default().recogniser(Mock::default())).unwrap_err();
+            Input::from_bytes("signed", cut, &Options::default().recogniser(Mock::default()))
+                .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Damaged, "{format:?}");
     }
 }
@@ -223,7 +252,8 @@ fn a_cut_picture_is_refused() {
 #[test]
 fn a_mark_lies_on_its_words_despite_skew() {
     let skew = 4.0;
-    let redline = compare(&TERMS.replace("receives", "orders"), &png(&print(TERMS, skew)), Mock::default());
+    let redline =
+        compare(&TERMS.replace("receives", "orders"), &png(&print(TERMS, skew)), Mock::default());
     let marked = redline.render(Form::Pdf, &OutputOptions::default()).unwrap().bytes;
     let file = lopdf::Document::load_mem(&marked).unwrap();
     let annotations = file.get_page_annotations(file.page_iter().next().unwrap()).unwrap();
@@ -234,13 +264,21 @@ fn a_mark_lies_on_its_words_despite_skew() {
         .as_array()
         .unwrap();
     let middle = |axis: usize| {
-        corners.iter().skip(axis).step_by(2).map(|value| f64::from(value.as_float().unwrap())).sum::<f64>()
+        corners
+            .iter()
+            .skip(axis)
+            .step_by(2)
+            .map(|value| f64::from(value.as_float().unwrap()))
+            .sum::<f64>()
             / 4.0
     };
     // The word is the first of the second line, and a small picture has 110 pixels to the inch.
     let (x, y) = turn((40.0 + 35.0, 110.0 + 18.0 + 5.5), skew);
     let (x, y) = (f64::from(x) * 72.0 / 110.0, f64::from(SIZE.1 as f32 - y) * 72.0 / 110.0);
-    assert!((middle(0) - x).abs() < 2.5 && (middle(1) - y).abs() < 2.5, "{corners:?} is not at {x}, {y}");
+    assert!(
+        (middle(0) - x).abs() < 2.5 && (middle(1) - y).abs() < 2.5,
+        "{corners:?} is not at {x}, {y}"
+    );
 }
 
 #[test]
@@ -249,7 +287,9 @@ fn every_page_of_a_tiff_is_read_and_counted() {
         ([TERMS, "This copy was signed by both parties in May."], Cursor::new(Vec::new()));
     let mut encoder = tiff::encoder::TiffEncoder::new(&mut bytes).unwrap();
     for page in pages {
-        encoder.write_image::<tiff::encoder::colortype::Gray8>(SIZE.0, SIZE.1, &print(page, 0.0)).unwrap();
+        encoder
+            .write_image::<tiff::encoder::colortype::Gray8>(SIZE.0, SIZE.1, &print(page, 0.0))
+            .unwrap();
     }
     let steps = Arc::new(Mutex::new(Vec::new()));
     let seen = steps.clone();
@@ -278,14 +318,22 @@ fn a_language_without_data_ends_the_run_only_if_it_was_asked_for() {
     let options = Options::default().recogniser(Mock { has_only_english: true, ..Mock::default() });
     let (scan, german) = (png(&print(TERMS, 0.0)), GERMAN.repeat(3));
     let redline = onediff::compare_bytes(&scan, german.as_bytes(), &options).unwrap();
-    assert!(redline.warnings().iter().any(|own| own.code == "ocr.language" && own.message.contains("deu")));
-    assert!(onediff::compare_bytes(&scan, german.as_bytes(), &options.ocr_language("deu")).is_err());
+    assert!(
+        redline
+            .warnings()
+            .iter()
+            .any(|own| own.code == "ocr.language" && own.message.contains("deu"))
+    );
+    assert!(
+        onediff::compare_bytes(&scan, german.as_bytes(), &options.ocr_language("deu")).is_err()
+    );
 }
 
 #[test]
 fn the_language_is_that_of_the_other_file_unless_it_is_given() {
     let german = GERMAN.repeat(3);
-    for (options, language) in [(Options::default(), "deu"), (Options::default().ocr_language("fra"), "fra")]
+    for (options, language) in
+        [(Options::default(), "deu"), (Options::default().ocr_language("fra"), "fra")]
     {
         let mock = Mock::default();
         onediff::compare_bytes(
@@ -304,7 +352,8 @@ fn partly_scanned() -> Vec<u8> {
     let mut file = lopdf::Document::load(sample("new.pdf")).unwrap();
     let entries = dictionary! { "Subtype" => "Image", "Width" => SIZE.0, "Height" => SIZE.1, "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8 };
     let picture = file.add_object(Stream::new(entries, print(TERMS, 0.0).into_raw()));
-    let content = file.add_object(Stream::new(dictionary! {}, b"420 0 0 197 0 0 cm /Scan Do".to_vec()));
+    let content =
+        file.add_object(Stream::new(dictionary! {}, b"420 0 0 197 0 0 cm /Scan Do".to_vec()));
     let tree = file.catalog().unwrap().get(b"Pages").unwrap().as_reference().unwrap();
     let (area, resources) = (
         [0, 0, 420, 197].map(Object::from).to_vec(),
@@ -322,9 +371,10 @@ fn partly_scanned() -> Vec<u8> {
 #[test]
 fn only_the_scanned_pages_of_a_file_are_recognised() {
     let mock = Mock::default();
-    let text = Input::from_bytes("signed", partly_scanned(), &Options::default().recogniser(mock.clone()))
-        .unwrap()
-        .text();
+    let text =
+        Input::from_bytes("signed", partly_scanned(), &Options::default().recogniser(mock.clone()))
+            .unwrap()
+            .text();
     assert!(text.contains("sixty (60) days") && text.contains("Notices go to Mr Clark"));
     assert_eq!(mock.languages.lock().unwrap().len(), 1);
 }
@@ -334,9 +384,13 @@ fn without_a_recogniser_a_scan_is_refused_and_a_digital_file_is_read() {
     let options = Options::default().recogniser(Tesseract::default().program("no-such-recogniser"));
     let read = |bytes: Vec<u8>, options: &Options| Input::from_bytes("signed", bytes, options);
     let error = read(png(&print(TERMS, 0.0)), &options).unwrap_err();
-    assert!(error.kind() == ErrorKind::Recogniser && error.to_string().contains("apt install tesseract-ocr"));
+    assert!(
+        error.kind() == ErrorKind::Recogniser
+            && error.to_string().contains("apt install tesseract-ocr")
+    );
     let input = read(partly_scanned(), &options).unwrap();
-    let codes: Vec<&str> = input.document().warnings().iter().map(|warning| warning.code.as_str()).collect();
+    let codes: Vec<&str> =
+        input.document().warnings().iter().map(|warning| warning.code.as_str()).collect();
     assert_eq!(codes, ["pdf.unreadable-page", "ocr.unavailable"]);
 
     let options = Options::default().recogniser(Mock::default());
@@ -363,9 +417,10 @@ fn tesseract_finds_the_changes_of_the_sample() {
     }
     assert_eq!(desk.program("pdftoppm", "-r 200 -jpeg -singlefile new.pdf page").code, 0);
     assert!(desk.ok("read page.jpg").contains("1 April 2027"));
-    for (flag, advice) in
-        [("--ocr-lang xyz", "apt install tesseract-ocr-xyz"), ("--ocr-seconds 0", "raise the limit")]
-    {
+    for (flag, advice) in [
+        ("--ocr-lang xyz", "apt install tesseract-ocr-xyz"),
+        ("--ocr-seconds 0", "raise the limit"),
+    ] {
         let ran = desk.run(&format!("read page.jpg {flag}"));
         assert!(ran.code == 2 && ran.err.contains(advice), "{}", ran.err);
     }
@@ -374,7 +429,9 @@ fn tesseract_finds_the_changes_of_the_sample() {
 #[test]
 #[ignore = "needs tesseract and LibreOffice"]
 fn footnotes_on_a_scan_are_read_as_footnotes() {
-    let note = |text: &str| format!(r"{{\super\chftn{{\footnote\pard\plain\fs18{{\super\chftn}} {text}}}}}");
+    let note = |text: &str| {
+        format!(r"{{\super\chftn{{\footnote\pard\plain\fs18{{\super\chftn}} {text}}}}}")
+    };
     let body = format!(
         "The Customer shall pay each invoice within thirty days after it receives the goods.{} It may return a \
          modem{}, a router or a cable that does not work as the order says. Notices{} go to the address that the \
@@ -388,7 +445,8 @@ fn footnotes_on_a_scan_are_read_as_footnotes() {
     let profile = format!("-env:UserInstallation=file://{}", desk.path("profile").display());
     for form in ["docx", "pdf"] {
         assert_eq!(
-            desk.program("soffice", &format!("{profile} --headless --convert-to {form} notes.rtf")).code,
+            desk.program("soffice", &format!("{profile} --headless --convert-to {form} notes.rtf"))
+                .code,
             0
         );
     }

@@ -34,7 +34,10 @@ fn word_file(clauses: &[&str], look: &str, address: &str, rows: &[&[&str]]) -> V
 
 fn desk() -> Desk {
     let desk = Desk(tempfile::tempdir().unwrap());
-    desk.write("old.docx", word_file(&OLD, "", "https://example.com/2026", &[&["Hosting", "monthly"]]));
+    desk.write(
+        "old.docx",
+        word_file(&OLD, "", "https://example.com/2026", &[&["Hosting", "monthly"]]),
+    );
     let rows: [&[&str]; 2] = [&["Hosting", "yearly"], &["Support", "weekly"]];
     desk.write("new.docx", word_file(&NEW, "<w:b/>", "https://example.com/2027", &rows));
     let design = pdf::Design { measure: 40, rows: 12, footer: "Page #", ..Default::default() };
@@ -57,7 +60,8 @@ fn output(desk: &Desk, command: &str, form: &str, separator: &str) -> String {
         text = desk.text(&format!("out.{form}"));
     }
     let is_digest = |word: &&str| word.len() == 64;
-    let digests: Vec<&str> = text.split(|c: char| !c.is_ascii_hexdigit()).filter(is_digest).collect();
+    let digests: Vec<&str> =
+        text.split(|c: char| !c.is_ascii_hexdigit()).filter(is_digest).collect();
     let text = digests.iter().fold(text.clone(), |text, digest| text.replace(digest, "SHA-256"));
     text.replace(separator, &format!("{separator}\n"))
 }
@@ -84,7 +88,10 @@ fn pdf_against_pdf_and_word() {
     let desk = desk();
     insta::assert_snapshot!("pdf_list", output(&desk, "compare old.pdf new.pdf", "json", "},"));
     insta::assert_snapshot!("mixed_terminal", desk.ok("compare old.docx new.pdf"));
-    insta::assert_snapshot!("mixed_revisions", output(&desk, "compare old.docx new.pdf", "docx", "</w:p>"));
+    insta::assert_snapshot!(
+        "mixed_revisions",
+        output(&desk, "compare old.docx new.pdf", "docx", "</w:p>")
+    );
 }
 
 #[test]
@@ -92,7 +99,13 @@ fn several_versions() {
     let desk = desk();
     for name in ["combine", "chain"] {
         let command = format!("{name} old.docx sales.txt new.docx");
-        insta::assert_snapshot!(format!("{name}_revisions"), output(&desk, &command, "docx", "</w:p>"));
-        insta::assert_snapshot!(format!("{name}_page"), content(&output(&desk, &command, "html", "</p>")));
+        insta::assert_snapshot!(
+            format!("{name}_revisions"),
+            output(&desk, &command, "docx", "</w:p>")
+        );
+        insta::assert_snapshot!(
+            format!("{name}_page"),
+            content(&output(&desk, &command, "html", "</p>"))
+        );
     }
 }

@@ -12,8 +12,11 @@ fn desk(files: &[(&str, &str)]) -> Desk {
 
 #[test]
 fn diff_prints_each_form_and_exits_as_gnu_does() {
-    let desk =
-        desk(&[("a", "one\nPay in 30 days.\nend"), ("b", "zero\none\nPay in 60 days.\nend"), ("c", "\0")]);
+    let desk = desk(&[
+        ("a", "one\nPay in 30 days.\nend"),
+        ("b", "zero\none\nPay in 60 days.\nend"),
+        ("c", "\0"),
+    ]);
     for (arguments, code, out) in [
         ("a a", 0, ""),
         ("a b", 1, "0a1\n> zero\n2c3\n< Pay in 30 days.\n---\n> Pay in 60 days.\n"),
@@ -40,7 +43,8 @@ fn diff_prints_each_form_and_exits_as_gnu_does() {
 
 #[test]
 fn diff_ignores_only_what_it_is_told_to() {
-    for (other, equal_under) in [("É  b \r\n", "-b -w"), ("Éb\n", "-w"), (" É b\n", "-w"), ("é B\n", "-i")]
+    for (other, equal_under) in
+        [("É  b \r\n", "-b -w"), ("Éb\n", "-w"), (" É b\n", "-w"), ("é B\n", "-i")]
     {
         let desk = desk(&[("a", "É b\n"), ("b", other)]);
         for flag in ["-u", "-b", "-w", "-i"] {
@@ -61,7 +65,10 @@ fn a_patch_applies_once_from_standard_input_and_can_be_undone() {
     desk.ok("patch --dry-run file patch");
     assert_eq!(desk.text("file"), old);
     let mut command = Command::new(env!("CARGO_BIN_EXE_onediff"));
-    command.arg("patch").arg(desk.path("file")).stdin(std::fs::File::open(desk.path("patch")).unwrap());
+    command
+        .arg("patch")
+        .arg(desk.path("file"))
+        .stdin(std::fs::File::open(desk.path("patch")).unwrap());
     assert!(command.stdout(Stdio::null()).status().unwrap().success());
     assert_eq!(desk.text("file"), new);
     let again = desk.run("patch -F3 file patch");

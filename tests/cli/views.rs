@@ -26,8 +26,9 @@ fn within_marks(markup: &str, side: Side, attribute: &str) -> String {
 /// The letters that a line runs through or under, on the pages of a PDF.
 fn under_lines(pdf: &Input, side: Side) -> String {
     let document = pdf.document();
-    let has_line =
-        |id| if side == Side::Old { document.style(id).strike } else { document.style(id).underline };
+    let has_line = |id| {
+        if side == Side::Old { document.style(id).strike } else { document.style(id).underline }
+    };
     let runs = document.runs_in(0..document.text().len()).filter(|(_, style)| has_line(*style));
     runs.map(|(run, _)| letters(&document.text()[run])).collect()
 }
@@ -45,21 +46,29 @@ fn every_output_marks_every_change() {
         // The clean copy has no list of changes, which would hold the words too.
         desk.ok(&format!("{compare} --clean -o out.pdf"));
         let pdf = Input::open(desk.path("out.pdf"), &Options::default()).unwrap();
-        let [page, csv, markdown] = ["html", "csv", "md"].map(|form| desk.text(&format!("out.{form}")));
+        let [page, csv, markdown] =
+            ["html", "csv", "md"].map(|form| desk.text(&format!("out.{form}")));
         let article = page.split_once("<article").unwrap().1;
         for side in Side::BOTH {
             let lined = under_lines(&pdf, side);
             for change in redline.changes().iter().filter(|change| change.quote(side).is_some()) {
                 let Change { id, .. } = change;
-                let (words, place) = (letters(change.text(side)), format!("{compare}: {id} {side:?}"));
+                let (words, place) =
+                    (letters(change.text(side)), format!("{compare}: {id} {side:?}"));
                 // A whole paragraph is marked with its label.
-                assert!(within_marks(article, side, &format!("data-change=\"{id}\"")).ends_with(&words), "{place}");
-                let row = csv.lines().find(|line| line.starts_with(&format!("{},", id + 1))).unwrap();
+                assert!(
+                    within_marks(article, side, &format!("data-change=\"{id}\"")).ends_with(&words),
+                    "{place}"
+                );
+                let row =
+                    csv.lines().find(|line| line.starts_with(&format!("{},", id + 1))).unwrap();
                 assert!(letters(row).contains(&words), "{place}");
                 // A move has lines of its own, and Markdown quotes it once.
                 if change.kind != ChangeKind::Move {
-                    let row =
-                        markdown.lines().rfind(|line| line.starts_with(&format!("| {} |", id + 1))).unwrap();
+                    let row = markdown
+                        .lines()
+                        .rfind(|line| line.starts_with(&format!("| {} |", id + 1)))
+                        .unwrap();
                     assert_eq!(within_marks(row, side, ""), words, "{place}");
                     assert!(
                         change.text(side).split(' ').all(|word| lined.contains(&letters(word))),
@@ -80,7 +89,10 @@ fn users_text_stays_text() {
         "=cmd|' /C calc'!A0\n\n<script>alert(1)</script> [x](y) *z* \u{1B}[2J \u{202E} end\n\n1.10",
     );
     desk.ok("compare a.txt <b>.txt -o out.html -o out.csv -o out.md");
-    assert!(!desk.text("out.html").contains("<script>alert") && !desk.text("out.html").contains("<b>.txt"));
+    assert!(
+        !desk.text("out.html").contains("<script>alert")
+            && !desk.text("out.html").contains("<b>.txt")
+    );
     assert!(
         desk.text("out.md").contains(r"\<script\>alert(1)\</script\> \[x\](y) \*z\*")
             && desk.text("out.md").contains(r"=cmd\|")
@@ -100,7 +112,10 @@ fn no_differences_is_stated_on_the_first_page() {
     let desk = Desk::new();
     desk.ok("compare new.docx new.docx --out same.pdf");
     let text = desk.ok("read same.pdf");
-    assert!(text.contains("No differences. Verified") && text.matches("SHA-256").count() == 2, "{text}");
+    assert!(
+        text.contains("No differences. Verified") && text.matches("SHA-256").count() == 2,
+        "{text}"
+    );
 }
 
 #[test]
@@ -133,7 +148,8 @@ fn the_web_page_steps_filters_and_folds() {
         document.title = seen.join(";");
     </script>"#;
     let desk = Desk::new();
-    let sandbox = if desk.program("id", "-u").out.trim() == "0" { "--no-sandbox" } else { "--no-first-run" };
+    let sandbox =
+        if desk.program("id", "-u").out.trim() == "0" { "--no-sandbox" } else { "--no-first-run" };
     for view in ["inline", "side-by-side"] {
         desk.ok(&format!("compare old.docx new.docx --view {view} -o out.html"));
         desk.write("out.html", desk.text("out.html").replace("</body>", DRIVER));
@@ -142,8 +158,12 @@ fn the_web_page_steps_filters_and_folds() {
             "chromium",
             &format!("--headless {sandbox} {quiet} --user-data-dir=profile --dump-dom out.html"),
         );
-        let title =
-            page.out.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>")).unwrap().0;
+        let title = page
+            .out
+            .split_once("<title>")
+            .and_then(|(_, rest)| rest.split_once("</title>"))
+            .unwrap()
+            .0;
         assert_eq!(title, "1 April 2027;Products;true;0;2;sixty (60) days", "{view}");
     }
 }
@@ -152,8 +172,9 @@ fn the_web_page_steps_filters_and_folds() {
 fn a_flag_for_marked_pages_is_not_ignored_in_silence() {
     let desk = Desk::new();
     for flag in ["--view marked", "--annotations-only", "--changed-pages-only"] {
-        let warns =
-            |outputs: &str| desk.run(&format!("compare old.pdf new.pdf {flag} {outputs}")).err.contains(flag);
+        let warns = |outputs: &str| {
+            desk.run(&format!("compare old.pdf new.pdf {flag} {outputs}")).err.contains(flag)
+        };
         assert!(warns("-o out.html") && !warns("-o out.html -o out.pdf"), "{flag}");
     }
 }

@@ -1,35 +1,36 @@
 //! Aligns two documents, says what each change means, and proves the result complete.
 //!
-//! This crate knows no file format. A reader fills a [`Document`] through a [`Builder`]; [`compare`] turns two
-//! of them into a [`Comparison`]; a writer follows the comparison's [`Script`] or draws its [`Change`]s.
+//! This crate knows no file format. [`compare`] turns two [`Document`](onediff_model::Document)s
+//! into a [`Comparison`]; a writer follows its [`Script`] or draws its changes.
+//!
+//! Each stage is a module, and uses only those before it: `tokens`, `entities`, `align`, `edits`,
+//! `record`, `verify`, `explain`. `pipeline` runs them. [`combine`] and [`chain`] build on several
+//! comparisons, and `stored` is the JSON change list.
 
 mod align;
-mod audit;
 mod chain;
-mod changes;
 mod combine;
+mod comparison;
+mod draft;
 mod edits;
-mod inferred;
-mod limit;
-mod meaning;
-mod model;
-mod monitor;
+mod entities;
+mod explain;
 mod pipeline;
 mod privacy;
-mod result;
+mod record;
+mod script;
 mod settings;
-mod side;
 mod stored;
 mod tokens;
 mod verify;
+mod wording;
 
-pub use chain::{Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState, chain};
+pub use chain::{
+    Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState, chain,
+};
 pub use combine::{Combination, CombinedEdit, Conflict, Variant, combine};
-pub use limit::{Exceeded, Limit};
-pub use model::*;
-pub use monitor::{Cancelled, Monitor, Progress, Stage};
+pub use comparison::Comparison;
 pub use pipeline::{compare, compare_monitored};
-pub use result::*;
+pub use script::{Edit, Move, Owner, Passage, Script, Step};
 pub use settings::{Preset, Settings};
-pub use side::{Pair, Side};
 pub use stored::StoredError;

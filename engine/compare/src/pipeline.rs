@@ -2,25 +2,46 @@
 
 use std::sync::Arc;
 
+use onediff_model::{
+    Cancelled, Category, Document, LedgerLine, Monitor, NodeId, Pair, Side, Stage, Verification,
+    Warning, WarningKind,
+};
 use rayon::prelude::*;
 
 use crate::align::{Plan, pair_anchored, pair_free};
-use crate::changes::{Grain, Record, record};
-use crate::edits::{Draft, Relocation, find_moves};
-use crate::meaning::Scanner;
+use crate::comparison::Comparison;
+use crate::draft::{Draft, Relocation};
+use crate::entities::Scanner;
+use crate::record::{Grain, Record, record};
+use crate::settings::Settings;
 use crate::tokens::Corpus;
-use crate::*;
+use crate::{edits, explain, privacy, verify, wording};
 
 /// Below this share of words in common, in per cent, two documents are not versions of each other.
 const RELATED: usize = 12;
-/// Shorter documents than this are too short to tell.
+/// Documents of fewer tokens than this are too short to tell.
 const TELLING_TOKENS: usize = 100;
-/// Splitting into tokens, aligning, editing, finding moves, verifying and explaining.
-const STEPS: usize = 6;
+
+/// How far a comparison has come. Its number is what a [`Monitor`] hears.
+#[derive(Clone, Copy)]
+enum Done {
+    Nothing,
+    Tokens,
+    Alignment,
+    Edits,
+    Moves,
+    Verification,
+    Explanation,
+}
+
+fn report(monitor: &Monitor, done: Done) -> Result<(), Cancelled> {
+    monitor.step(Stage::Comparing, done as usize, Done::Explanation as usize)
+}
 
 /// Compares two documents, and verifies the result.
 pub fn compare(documents: Pair<Arc<Document>>, settings: &Settings) -> Comparison {
-    compare_monitored(documents, settings, &Monitor::default()).expect("an empty monitor never cancels")
+    compare_monitored(documents, settings, &Monitor::default())
+        .expect("an empty monitor never cancels")
 }
 
 /// As [`compare`], for a caller who follows the work or may stop it.
@@ -29,49 +50,29 @@ pub fn compare_monitored(
     settings: &Settings,
     monitor: &Monitor,
 ) -> Result<Comparison, Cancelled> {
-    let step = |done| monitor.step(Stage::Comparing, done, STEPS);
-    step(0)?;
+    report(monitor, Done::Nothing)?;
     let properties = privacy::differing_properties(&documents, settings);
     let documents = privacy::withhold(&documents, settings);
-    let borrowed = documents.as_ref().map(Arc::as_ref);
-    let corpus = Corpus::new(borrowed, settings);
+    let corpus = Corpus::new(documents.as_ref().map(Arc::as_ref), settings);
     let scanner = Scanner::new(&corpus);
-    step(1)?;
-    let (plan, moves) = plan(&scanner, monitor)?;
-    let mut warnings: Vec<Warning> =
-        Side::BOTH.iter().flat_map(|&side| reader_warnings(borrowed[side], side)).collect();
-    warnings.extend(cautions(&corpus, &plan.drafts, &moves));
+    report(monitor, Done::Tokens)?;
 
-    let attempt = |fallback: u8| match fallback {
-        0 => record(&corpus, &plan.steps, &plan.drafts, &moves, Grain::Hunks),
-        1 => record(&corpus, &plan.steps, &plan.drafts, &[], Grain::Passages),
-        _ => {
-            let plan = Plan::unaligned(&corpus);
-            record(&corpus, &plan.steps, &plan.drafts, &[], Grain::Passages)
-        }
-    };
-    let mut verification = Verification { passed: false, fallback: 0 };
-    let Record { script, mut changes, mut ledger } = loop {
-        let found = attempt(verification.fallback);
-        match verify::replay(borrowed, &found.script, &found.changes) {
-            Ok(()) => verification.passed = true,
-            Err(flaw) => {
-                let message = format!(
-                    "The changes are coarser than usual, because a first result failed verification ({flaw}). Please report this."
-                );
-                warnings.push(Warning::new("verify.fallback", message));
-            }
-        }
-        if verification.passed || verification.fallback == 2 {
-            break found;
-        }
-        verification.fallback += 1;
-    };
-    step(5)?;
-    let (groups, findings) = meaning::explain(&scanner, &script, &mut changes);
-    step(STEPS)?;
-    ledger.extend((properties > 0).then_some((Category::Properties, properties)));
-    let ledger = ledger.into_iter().map(|(category, count)| LedgerLine { category, count }).collect();
+    let (plan, moves) = plan(&scanner, monitor)?;
+    let mut warnings = reader_warnings(&documents.old, Side::Old);
+    warnings.extend(reader_warnings(&documents.new, Side::New));
+    warnings.extend(caution(&corpus, &plan.drafts, &moves));
+    let (record, verification) = verified(&corpus, &plan, &moves, &mut warnings);
+    report(monitor, Done::Verification)?;
+
+    let Record { script, mut changes, mut ledger } = record;
+    let (groups, findings) = explain::explain(&scanner, &script, &mut changes);
+    report(monitor, Done::Explanation)?;
+
+    if properties > 0 {
+        ledger.insert(Category::Properties, properties);
+    }
+    let ledger =
+        ledger.into_iter().map(|(category, count)| LedgerLine::new(category, count)).collect();
     Ok(Comparison {
         documents: documents.clone(),
         script,
@@ -84,63 +85,154 @@ pub fn compare_monitored(
     })
 }
 
-/// Notes and text boxes are paired through their anchors, so they wait for the text that they hang on.
-fn plan<'a>(scanner: &Scanner<'a>, monitor: &Monitor) -> Result<(Plan<'a>, Vec<Relocation>), Cancelled> {
-    let step = |done| monitor.step(Stage::Comparing, done, STEPS);
+/// Notes and text boxes are paired through their anchors, so they wait for the text that they hang
+/// on.
+fn plan<'a>(
+    scanner: &Scanner<'a>,
+    monitor: &Monitor,
+) -> Result<(Plan<'a>, Vec<Relocation>), Cancelled> {
     let corpus = scanner.corpus;
-    let refine = |drafts: &mut [Draft]| {
-        let differing: Vec<&mut Draft> = drafts.iter_mut().filter(|draft| !draft.hunks.is_empty()).collect();
-        differing
-            .into_par_iter()
-            .with_min_len(4)
-            .try_for_each(|draft| monitor.check().map(|()| draft.refine(scanner)))
-    };
     let mut plan = Plan::new(corpus);
-    plan.add_story(Pair::new(Some(NodeId(0)), Some(NodeId(0))));
-    pair_free(corpus, &plan.drafts).into_iter().for_each(|roots| plan.add_story(roots));
-    step(2)?;
-    refine(&mut plan.drafts)?;
-    step(3)?;
-    let moves = find_moves(scanner, &mut plan.drafts);
+    plan.add_story(Pair::new(Some(NodeId::BODY), Some(NodeId::BODY)));
+    for roots in pair_free(corpus, &plan.drafts) {
+        plan.add_story(roots);
+    }
+    report(monitor, Done::Alignment)?;
+    refine(scanner, &mut plan.drafts, monitor)?;
+    report(monitor, Done::Edits)?;
+
+    let moves = edits::find_moves(scanner, &mut plan.drafts);
     if corpus.is_inferred {
-        plan.drafts.iter_mut().for_each(|draft| inferred::quieten_remains(corpus, draft));
-        inferred::hide_repeats(corpus, &mut plan.drafts);
+        for draft in &mut plan.drafts {
+            edits::hide_remains_printed_alike(corpus, draft);
+        }
+        edits::hide_repeats(corpus, &mut plan.drafts);
     }
-    let (mut done, mut moved) = (0, moves.as_slice());
-    while done < plan.drafts.len() {
-        let stories = pair_anchored(corpus, &plan.drafts[done..], moved.iter().map(|found| &found.draft));
-        (done, moved) = (plan.drafts.len(), &[]);
-        stories.into_iter().for_each(|roots| plan.add_story(roots));
-        refine(&mut plan.drafts[done..])?;
+
+    // A text box may hold a note in turn.
+    let mut searched = 0;
+    while searched < plan.drafts.len() {
+        let moved = if searched == 0 { &moves[..] } else { &[] };
+        let stories = pair_anchored(corpus, &plan.drafts[searched..], moved);
+        searched = plan.drafts.len();
+        for roots in stories {
+            plan.add_story(roots);
+        }
+        refine(scanner, &mut plan.drafts[searched..], monitor)?;
     }
-    step(4)?;
+    report(monitor, Done::Moves)?;
     Ok((plan, moves))
 }
 
-pub(crate) fn reader_warnings(document: &Document, side: Side) -> impl Iterator<Item = Warning> {
-    let file = match document.origin() {
-        Some(origin) => format!("{} ({})", origin.name, side.name()),
-        None => format!("The {} version", side.name()),
-    };
-    document
-        .warnings()
-        .iter()
-        .map(move |warning| Warning::new(&warning.code, format!("{file}: {}", warning.message)))
+fn refine(scanner: &Scanner, drafts: &mut [Draft], monitor: &Monitor) -> Result<(), Cancelled> {
+    let differing: Vec<&mut Draft> =
+        drafts.iter_mut().filter(|draft| !draft.hunks.is_empty()).collect();
+    differing.into_par_iter().with_min_len(4).try_for_each(|draft| {
+        monitor.check()?;
+        edits::refine(scanner, draft);
+        Ok(())
+    })
 }
 
-fn cautions(corpus: &Corpus, drafts: &[Draft], moves: &[Relocation]) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    let sizes = corpus.versions.as_ref().map(|version| version.keys.len());
-    let hunks = drafts.iter().chain(moves.iter().map(|found| &found.draft)).flat_map(|draft| &draft.hunks);
-    let removed: usize = hunks.filter(|hunk| hunk.is_reported()).map(|hunk| hunk.tokens.old.len()).sum();
-    let smaller = sizes.old.min(sizes.new);
-    if smaller >= TELLING_TOKENS && 100 * (sizes.old - removed) < RELATED * smaller {
-        let message =
-            "The two documents have almost no text in common. Check that they are versions of one document.";
-        warnings.push(Warning::new("compare.unrelated", message));
-    } else if drafts.iter().any(|draft| draft.exhausted) {
-        let message = "A long passage differs in too many places to search in full. Every difference is marked, some more widely than needed.";
-        warnings.push(Warning::new("compare.budget", message));
+/// The finest record that passes verification: by words, by whole passages, or with nothing
+/// aligned.
+fn verified(
+    corpus: &Corpus,
+    plan: &Plan,
+    moves: &[Relocation],
+    warnings: &mut Vec<Warning>,
+) -> (Record, Verification) {
+    const LAST_FALLBACK: u8 = 2;
+    let documents = Pair::from_fn(|side| corpus.document(side));
+    let mut fallback = 0;
+    loop {
+        let record = match fallback {
+            0 => record(corpus, plan, Grain::Hunks(moves)),
+            1 => record(corpus, plan, Grain::Passages),
+            _ => record(corpus, &Plan::unaligned(corpus), Grain::Passages),
+        };
+        let outcome = verify::replay(documents, &record.script, &record.changes);
+        if let Err(flaw) = &outcome {
+            warnings.push(Warning::of(WarningKind::Fallback, wording::fallback(flaw)));
+        }
+        if outcome.is_ok() || fallback == LAST_FALLBACK {
+            return (record, Verification::new(outcome.is_ok(), fallback));
+        }
+        fallback += 1;
+    }
+}
+
+/// A document's warnings, each with the name of its file.
+pub(crate) fn reader_warnings(document: &Document, side: Side) -> Vec<Warning> {
+    let name = wording::version(document.origin().map(|origin| origin.name.as_str()), side);
+    let mut warnings: Vec<_> =
+        document.warnings().iter().map(|warning| warning.about(&name)).collect();
+    for warning in &mut warnings {
+        warning.side = Some(side);
     }
     warnings
+}
+
+fn caution(corpus: &Corpus, drafts: &[Draft], moves: &[Relocation]) -> Option<Warning> {
+    let sizes = corpus.versions.as_ref().map(|version| version.all().len());
+    let all = drafts.iter().chain(moves.iter().map(|relocation| &relocation.draft));
+    let reported = all.flat_map(|draft| &draft.hunks).filter(|hunk| hunk.is_reported());
+    let removed: usize = reported.map(|hunk| hunk.tokens.old.len()).sum();
+    let smaller = sizes.old.min(sizes.new);
+    if smaller >= TELLING_TOKENS && 100 * (sizes.old - removed) < RELATED * smaller {
+        return Some(Warning::of(WarningKind::Unrelated, wording::UNRELATED));
+    }
+    let is_exhausted = drafts.iter().any(|draft| draft.exhausted);
+    is_exhausted.then(|| Warning::of(WarningKind::Budget, wording::OUT_OF_BUDGET))
+}
+
+#[cfg(test)]
+mod tests {
+    use onediff_model::{
+        Builder, Category, Formatting, Monitor, Pair, Side, Structure, WarningKind,
+    };
+
+    use super::{Corpus, Plan, Scanner, Settings, plan, verified};
+    use crate::draft::Role;
+
+    /// The fallback that is reached when `spoil` has been at the plan, and the changes' new words.
+    fn outcome_after(spoil: impl Fn(&mut Plan)) -> (u8, Vec<String>) {
+        let documents = Pair::new("thirty", "sixty").map(|days| {
+            let mut builder = Builder::new(Structure::Stated, Formatting::None);
+            builder.paragraph("Fees are due monthly.");
+            builder.paragraph(&format!("The Buyer pays within {days} days."));
+            builder.finish()
+        });
+        let settings = Settings::default();
+        let corpus = Corpus::new(documents.as_ref(), &settings);
+        let (mut plan, moves) = plan(&Scanner::new(&corpus), &Monitor::default()).unwrap();
+        spoil(&mut plan);
+
+        let mut warnings = Vec::new();
+        let (record, verification) = verified(&corpus, &plan, &moves, &mut warnings);
+        assert!(verification.passed);
+        let kinds: Vec<_> = warnings.iter().map(|warning| warning.kind()).collect();
+        assert_eq!(kinds, vec![Some(WarningKind::Fallback); verification.fallback.into()]);
+        let added = record.changes.iter().filter_map(|change| change.quote(Side::New));
+        (verification.fallback, added.map(|quote| quote.text.trim().to_owned()).collect())
+    }
+
+    #[test]
+    fn a_sound_plan_needs_no_fallback() {
+        assert_eq!(outcome_after(|_| {}), (0, vec!["sixty days".to_owned()]));
+    }
+
+    #[test]
+    fn words_hidden_in_the_ledger_make_their_passage_one_change() {
+        let (fallback, added) =
+            outcome_after(|plan| plan.drafts[1].hunks[0].role = Role::Hidden(Category::Typography));
+        assert_eq!((fallback, added), (1, vec!["The Buyer pays within sixty days.".to_owned()]));
+    }
+
+    #[test]
+    fn a_lost_passage_gives_up_the_alignment() {
+        let (fallback, added) = outcome_after(|plan| drop(plan.drafts.pop()));
+        assert_eq!(fallback, 2);
+        assert_eq!(added, ["Fees are due monthly.", "The Buyer pays within sixty days."]);
+    }
 }

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use onediff_model::{Category, Document, NodeKind, Pair, Side, Withheld};
 use rustc_hash::FxHashSet;
 
-use crate::{Category, Document, NodeKind, Pair, Settings, Side, Withheld};
+use crate::settings::Settings;
 
 /// Both documents as a comparison may show them.
-pub(crate) fn withhold(documents: &Pair<Arc<Document>>, settings: &Settings) -> Pair<Arc<Document>> {
+pub(crate) fn withhold(
+    documents: &Pair<Arc<Document>>,
+    settings: &Settings,
+) -> Pair<Arc<Document>> {
     let withheld = Withheld {
         comments: settings.hides(Category::Comments),
         hidden_text: settings.hides(Category::HiddenText),
@@ -16,7 +20,9 @@ pub(crate) fn withhold(documents: &Pair<Arc<Document>>, settings: &Settings) -> 
     let old = documents.old.without(withheld, |_| true);
     let new = if settings.is_review && withheld.comments {
         let inherited = comments(&documents.old);
-        documents.new.without(Withheld { comments: false, ..withheld }, |text| !inherited.contains(text))
+        documents
+            .new
+            .without(Withheld { comments: false, ..withheld }, |text| !inherited.contains(text))
     } else {
         documents.new.without(withheld, |_| true)
     };

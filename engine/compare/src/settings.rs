@@ -1,7 +1,10 @@
-use crate::{Category, NodeId};
+//! How two documents are compared.
+
+use onediff_model::{Category, NodeId, Pair};
 
 /// A named choice of what is reported.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Preset {
     /// Reports what a lawyer reads for, formatting included, and only counts every other [`Category`].
@@ -31,7 +34,8 @@ impl Default for Settings {
 impl Settings {
     /// Hides exactly the categories that `preset` hides.
     pub fn preset(mut self, preset: Preset) -> Self {
-        let is_hidden = |category: &Category| preset == Preset::Legal && *category != Category::Formatting;
+        let is_hidden =
+            |category: &Category| preset == Preset::Legal && *category != Category::Formatting;
         self.hidden = Category::ALL.iter().copied().filter(is_hidden).collect();
         self
     }
@@ -39,7 +43,9 @@ impl Settings {
     /// Reports a category's differences as changes, or only counts them.
     pub fn report(mut self, category: Category, reported: bool) -> Self {
         self.hidden.retain(|hidden| *hidden != category);
-        self.hidden.extend((!reported).then_some(category));
+        if !reported {
+            self.hidden.push(category);
+        }
         self
     }
 
@@ -67,6 +73,10 @@ impl Settings {
     pub(crate) fn allows(&self, old: NodeId, new: NodeId) -> bool {
         !self.unpinned.contains(&(old, new))
             && self.pinned.iter().all(|pair| (pair.0 == old) == (pair.1 == new))
+    }
+
+    pub(crate) fn is_pinned(&self, blocks: Pair<NodeId>) -> bool {
+        self.pinned.contains(&(blocks.old, blocks.new))
     }
 
     pub(crate) fn is_unconstrained(&self) -> bool {

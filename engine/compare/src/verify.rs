@@ -5,7 +5,21 @@
 
 use std::fmt;
 
-use crate::*;
+use onediff_model::{
+    Category, Change, ChangeKind, Document, MARK, NodeId, NodeKind, OBJECT, OPTIONAL_HYPHEN,
+    ObjectKind, Pair, Side, Span, Structure,
+};
+
+use crate::script::{Owner, Passage, Script, Step};
+
+/// Words within this many bytes of a page break stand by it: about half a page.
+const NEAR_BREAK: usize = 2000;
+/// A repeated heading row has its first copy within this many bytes: some fifty pages.
+const REPEAT_REACH: usize = 200_000;
+/// A page number stands within this many bytes of the words that frame it.
+const PAGE_NUMBER_REACH: usize = 4;
+/// Those words have at most this many letters, as "Seite … von" has.
+const FRAME_LETTERS: usize = 12;
 
 /// Why a replay failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,7 +39,11 @@ fn require(holds: bool, what: &'static str, side: Side, offset: usize) -> Result
     holds.then_some(()).ok_or(Flaw { what, side, offset })
 }
 
-pub(crate) fn replay(documents: Pair<&Document>, script: &Script, changes: &[Change]) -> Result<(), Flaw> {
+pub(crate) fn replay(
+    documents: Pair<&Document>,
+    script: &Script,
+    changes: &[Change],
+) -> Result<(), Flaw> {
     let toward = |target: Side| Replay { documents, script, changes, target }.run();
     let (forward, backward) = rayon::join(|| toward(Side::New), || toward(Side::Old));
     forward.and(backward)
@@ -41,7 +59,8 @@ struct Replay<'a> {
 
 impl Replay<'_> {
     fn run(&self) -> Result<(), Flaw> {
-        let (target, wanted) = (self.target, self.documents[self.target].text());
+        let target = self.target;
+        let wanted = self.documents[target].text();
         let mut passages: Vec<&Passage> =
             self.script.passages().filter(|p| !p.spans[target].is_empty()).collect();
         passages.sort_by_key(|passage| passage.spans[target].start);
@@ -50,9 +69,9 @@ impl Replay<'_> {
         for passage in passages {
             self.apply(passage, &mut built, Some(&mut moved))?;
         }
-        let first_wrong = || built.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
         if built != wanted {
-            return require(false, "the replayed text differs", target, first_wrong());
+            let first_wrong = built.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
+            return require(false, "the replayed text differs", target, first_wrong);
         }
         require(!moved.contains(&false), "a move has no end", target, 0)?;
         self.check_order()
@@ -60,7 +79,8 @@ impl Replay<'_> {
 
     /// Within a story, passages keep the document's order, so nothing changes places without a move.
     fn check_order(&self) -> Result<(), Flaw> {
-        let (mut depth, mut reached) = (0usize, None);
+        let mut depth = 0usize;
+        let mut reached = None;
         for step in &self.script.steps {
             match step {
                 Step::Enter(_) => depth += 1,
@@ -98,9 +118,11 @@ impl Replay<'_> {
         built: &mut String,
         mut moved: Option<&mut Vec<bool>>,
     ) -> Result<(), Flaw> {
-        let (target, source) = (self.target, self.target.other());
+        let target = self.target;
+        let source = target.other();
         for (spans, owner) in passage.pieces() {
-            let fail = |holds: bool, what: &'static str| require(holds, what, target, spans[target].start);
+            let fail =
+                |holds: bool, what: &'static str| require(holds, what, target, spans[target].start);
             fail(spans[target].start == built.len(), "a piece is out of place")?;
             let own = self.text(target, &spans[target])?;
             let replaced = self.text(source, &spans[source])?;
@@ -110,8 +132,10 @@ impl Replay<'_> {
                     built.push_str(replaced);
                 }
                 Some(Owner::Change(id)) => {
-                    let change =
-                        self.changes.get(id).filter(|change| change.id == id && change.spans == spans);
+                    let change = self
+                        .changes
+                        .get(id)
+                        .filter(|change| change.id == id && change.spans == spans);
                     fail(
                         change.is_some_and(|change| is_quoted(own, change.text(target))),
                         "a change does not quote its text",
@@ -120,7 +144,8 @@ impl Replay<'_> {
                 }
                 Some(Owner::Frame(id)) => {
                     fail(
-                        id < self.changes.len() && self.words(target, &spans[target], false).is_empty(),
+                        id < self.changes.len()
+                            && self.words(target, &spans[target], false).is_empty(),
                         "a frame holds words",
                     )?;
                     built.push_str(own);
@@ -144,10 +169,9 @@ impl Replay<'_> {
                         return fail(false, "a move has a wrong end");
                     };
                     let is_listed = match found.change {
-                        Some(id) => self
-                            .changes
-                            .get(id)
-                            .is_some_and(|change| change.id == id && change.kind == ChangeKind::Move),
+                        Some(id) => self.changes.get(id).is_some_and(|change| {
+                            change.id == id && change.kind == ChangeKind::Move
+                        }),
                         None => self.is_inferred(),
                     };
                     fail(is_listed, "a move is not listed")?;
@@ -159,13 +183,16 @@ impl Replay<'_> {
     }
 
     fn is_inferred(&self) -> bool {
-        Side::BOTH.iter().any(|&side| self.documents[side].structure() == Structure::Inferred)
+        Side::any(|side| self.documents[side].structure() == Structure::Inferred)
     }
 
     /// Printed pictures are matched apart from the text, so this holds only between stated structures.
     fn has_same_objects(&self, spans: &Pair<Span>) -> bool {
         let digests = |side: Side| {
-            self.documents[side].objects_in(spans[side].clone()).iter().map(|(_, o)| (o.kind, o.digest))
+            self.documents[side]
+                .objects_in(spans[side].clone())
+                .iter()
+                .map(|(_, o)| (o.kind, o.digest))
         };
         self.is_inferred() || digests(Side::Old).eq(digests(Side::New))
     }
@@ -174,17 +201,18 @@ impl Replay<'_> {
         let is_all_in = |side: Side, kind: NodeKind| {
             let document = self.documents[side];
             let blocks = document.blocks_in(spans[side].clone());
-            blocks.iter().all(|&block| document.node(document.story_of(block).root).kind == kind)
+            blocks.iter().all(|&block| document.story_kind(block) == kind)
         };
         let says_the_same = |with_labels: bool| {
-            self.words(Side::Old, &spans.old, with_labels) == self.words(Side::New, &spans.new, with_labels)
+            self.words(Side::Old, &spans.old, with_labels)
+                == self.words(Side::New, &spans.new, with_labels)
         };
         match category {
-            Category::Comments => Side::BOTH.into_iter().all(|side| is_all_in(side, NodeKind::Comment)),
-            Category::HiddenText => Side::BOTH.into_iter().all(|side| is_all_in(side, NodeKind::Hidden)),
+            Category::Comments => Side::all(|side| is_all_in(side, NodeKind::Comment)),
+            Category::HiddenText => Side::all(|side| is_all_in(side, NodeKind::Hidden)),
             _ if says_the_same(false) || says_the_same(true) => true,
             Category::Layout if self.is_inferred() => {
-                Side::BOTH.into_iter().any(|side| self.is_reprint(side, spans))
+                Side::any(|side| self.is_reprint(side, spans))
             }
             Category::PageNumbers if self.is_inferred() => self.is_page_number(spans),
             _ => false,
@@ -194,47 +222,56 @@ impl Replay<'_> {
     fn is_furniture(&self, side: Side, span: &Span) -> bool {
         let document = self.documents[side];
         let blocks = document.blocks_in(span.clone());
-        blocks.iter().all(|&block| document.node(document.story_of(block).root).kind.is_furniture())
+        blocks.iter().all(|&block| document.story_kind(block).is_furniture())
     }
 
     /// Whether only `side` has words, and they are a running line or stand by a page break, and are a second copy.
     fn is_reprint(&self, side: Side, spans: &Pair<Span>) -> bool {
-        const NEAR: usize = 2000;
-        let (document, span) = (self.documents[side], &spans[side]);
-        let own = self.words(side, span, false);
-        let is_in_running_line = |there: Side| {
-            let stories =
-                self.documents[there].stories().iter().map(|story| self.documents[there].node(story.root));
-            let mut others = stories.filter(|story| {
-                story.kind.is_furniture() && !(there == side && story.span.contains(&span.start))
-            });
-            others.any(|story| self.words(there, &story.span, true).contains(&own))
-        };
-        let is_earlier =
-            || self.words(side, &(span.start.saturating_sub(100 * NEAR)..span.start), true).contains(&own);
-        let is_by_break = document.page_at(span.start.saturating_sub(NEAR))
-            != document.page_at(span.end + NEAR)
-            || span.start < NEAR
-            || document.page_at(span.end).is_some() && span.end + NEAR > document.node(NodeId(0)).span.end;
-        self.words(side.other(), &spans[side.other()], false).is_empty()
-            && (is_by_break || self.is_furniture(side, span))
-            && (Side::BOTH.into_iter().any(is_in_running_line) || is_earlier())
+        let document = self.documents[side];
+        let span = &spans[side];
+        let is_by_break = document.page_at(span.start.saturating_sub(NEAR_BREAK))
+            != document.page_at(span.end + NEAR_BREAK);
+        let is_by_start = span.start < NEAR_BREAK;
+        let is_by_end = document.page_at(span.end).is_some()
+            && span.end + NEAR_BREAK > document.node(NodeId::BODY).span.end;
+        let is_at_border = is_by_break || is_by_start || is_by_end || self.is_furniture(side, span);
+        is_at_border
+            && self.words(side.other(), &spans[side.other()], false).is_empty()
+            && self.has_other_copy(side, span)
+    }
+
+    /// Whether the words of `span` are also in another running line of either side, or shortly before.
+    fn has_other_copy(&self, side: Side, span: &Span) -> bool {
+        let words = self.words(side, span, false);
+        let is_in_running_line = Side::any(|there| {
+            let document = self.documents[there];
+            let stories = document.stories().iter().map(|story| document.node(story.root));
+            let mut others =
+                stories.filter(|story| there != side || !story.span.contains(&span.start));
+            others.any(|story| {
+                story.kind.is_furniture() && self.words(there, &story.span, true).contains(&words)
+            })
+        });
+        let earlier = span.start.saturating_sub(REPEAT_REACH)..span.start;
+        is_in_running_line || self.words(side, &earlier, true).contains(&words)
     }
 
     /// Whether a page number is at hand, and all else that differs is figures, or a few letters of a running line.
     fn is_page_number(&self, spans: &Pair<Span>) -> bool {
-        let is_at_hand = |side: Side| {
-            let (document, span) = (self.documents[side], &spans[side]);
-            let around = span.start.saturating_sub(4)..document.text().len().min(span.end + 4);
-            document.runs_in(around).any(|(_, style)| document.style(style).page_number)
-        };
-        let letters = Pair::from_fn(|side| {
-            self.words(side, &spans[side], true).replace(|c: char| c.is_numeric() || "ivx".contains(c), "")
+        let is_at_hand = Side::any(|side| {
+            let document = self.documents[side];
+            let start = spans[side].start.saturating_sub(PAGE_NUMBER_REACH);
+            let end = document.text().len().min(spans[side].end + PAGE_NUMBER_REACH);
+            document.runs_in(start..end).any(|(_, style)| document.style(style).page_number)
         });
-        let is_frame =
-            |side: Side| letters[side].chars().count() <= 12 && self.is_furniture(side, &spans[side]);
-        Side::BOTH.into_iter().any(is_at_hand)
-            && (letters.old == letters.new || Side::BOTH.into_iter().all(is_frame))
+        let letters = Pair::from_fn(|side| {
+            self.words(side, &spans[side], true)
+                .replace(|c: char| c.is_numeric() || "ivx".contains(c), "")
+        });
+        let is_frame = Side::all(|side| {
+            letters[side].chars().count() <= FRAME_LETTERS && self.is_furniture(side, &spans[side])
+        });
+        is_at_hand && (letters.old == letters.new || is_frame)
     }
 
     /// The letters and digits of `span`, without page numbers. Labels and note numbers count if asked for.
@@ -247,7 +284,9 @@ impl Replay<'_> {
             span.start.max(if with_labels { node.span.start } else { node.text.start })
                 ..span.end.min(node.text.end)
         };
-        for part in document.blocks_in(span.clone()).iter().map(spoken).filter(|part| !part.is_empty()) {
+        for part in
+            document.blocks_in(span.clone()).iter().map(spoken).filter(|part| !part.is_empty())
+        {
             for (run, style) in
                 document.runs_in(part).filter(|(_, style)| !document.style(*style).page_number)
             {
@@ -255,7 +294,8 @@ impl Replay<'_> {
                 for (at, c) in document.text().get(run.clone()).unwrap_or("").char_indices() {
                     match (c == OBJECT).then(|| document.object_at(run.start + at)).flatten() {
                         Some(object)
-                            if with_labels || object.kind == ObjectKind::Equation && !self.is_inferred() =>
+                            if with_labels
+                                || object.kind == ObjectKind::Equation && !self.is_inferred() =>
                         {
                             words.push_str(&object.printed)
                         }
@@ -279,5 +319,8 @@ impl Replay<'_> {
 }
 
 fn is_quoted(text: &str, quote: &str) -> bool {
-    text.chars().filter(|&c| c != OPTIONAL_HYPHEN).map(|c| if c == MARK { '\n' } else { c }).eq(quote.chars())
+    text.chars()
+        .filter(|&c| c != OPTIONAL_HYPHEN)
+        .map(|c| if c == MARK { '\n' } else { c })
+        .eq(quote.chars())
 }

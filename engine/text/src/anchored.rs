@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::chain::heaviest_chain;
+use crate::hunk::Hunk;
+use crate::marks::Marks;
 use crate::myers::{Budget, common_prefix, common_suffix, trim};
-use crate::{Hunk, Marks, heaviest_chain};
 
 /// A token that a part has more often than this is no anchor for the histogram.
 const COMMON: usize = 64;
@@ -19,8 +21,11 @@ impl Marks<'_> {
             let Hunk { old, new } = trim(self.old, self.new, part);
             work = work.saturating_sub(old.len() + new.len());
             let is_open = work > 0 && !old.is_empty() && !new.is_empty();
-            let found =
-                if is_open { anchors(&self.old[old.clone()], &self.new[new.clone()]) } else { Vec::new() };
+            let found = if is_open {
+                anchors(&self.old[old.clone()], &self.new[new.clone()])
+            } else {
+                Vec::new()
+            };
             if found.is_empty() {
                 exhausted |= self.myers(Hunk { old, new }, Budget::DEFAULT);
                 continue;
@@ -73,16 +78,23 @@ impl Marks<'_> {
             }
             let (mut best, mut rank, mut at) = (None, (COMMON, usize::MAX), 0);
             while at < new.len() {
-                let (count, first) = seen.get(&new[at]).copied().unwrap_or((usize::MAX, usize::MAX));
+                let (count, first) =
+                    seen.get(&new[at]).copied().unwrap_or((usize::MAX, usize::MAX));
                 let places = std::iter::successors(Some(first), |&place| next.get(place).copied())
                     .take_while(|&place| place < old.len());
                 let mut end = at + 1;
                 for place in places.take(if count <= rank.0 { count } else { 0 }) {
-                    let (before, after) =
-                        (common_suffix(&old[..place], &new[..at]), common_prefix(&old[place..], &new[at..]));
-                    let run = Hunk { old: place - before..place + after, new: at - before..at + after };
-                    let rarest =
-                        old[run.old.clone()].iter().map(|token| seen[token].0).min().unwrap_or(count);
+                    let (before, after) = (
+                        common_suffix(&old[..place], &new[..at]),
+                        common_prefix(&old[place..], &new[at..]),
+                    );
+                    let run =
+                        Hunk { old: place - before..place + after, new: at - before..at + after };
+                    let rarest = old[run.old.clone()]
+                        .iter()
+                        .map(|token| seen[token].0)
+                        .min()
+                        .unwrap_or(count);
                     end = end.max(run.new.end);
                     if (rarest, usize::MAX - run.old.len()) < rank {
                         (rank, best) = ((rarest, usize::MAX - run.old.len()), Some(run));

@@ -30,7 +30,8 @@ pub fn heaviest_chain(links: &[(usize, usize, u64)]) -> Vec<usize> {
             }
         }
     }
-    let mut chain: Vec<usize> = std::iter::successors(best_below(&tree, width).1, |&i| before[i].1).collect();
+    let mut chain: Vec<usize> =
+        std::iter::successors(best_below(&tree, width).1, |&i| before[i].1).collect();
     chain.reverse();
     chain
 }

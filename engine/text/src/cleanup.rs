@@ -7,8 +7,9 @@ fn join(hunks: &mut Vec<Hunk>, is_joined: impl Fn(&Hunk, usize, &Hunk) -> bool) 
     let mut kept: usize = 0;
     for next in 0..hunks.len() {
         let mut hunk = hunks[next].clone();
-        while let Some(last) =
-            hunks[..kept].last().filter(|last| is_joined(last, hunk.old.start - last.old.end, &hunk))
+        while let Some(last) = hunks[..kept]
+            .last()
+            .filter(|last| is_joined(last, hunk.old.start - last.old.end, &hunk))
         {
             (hunk.old.start, hunk.new.start, kept) = (last.old.start, last.new.start, kept - 1);
         }
@@ -34,19 +35,27 @@ pub fn clean_for_reading(old: &str, new: &str, hunks: &mut Vec<Hunk>) {
             (_, true) => (old, hunk.old.clone()),
             _ => continue,
         };
-        let before =
-            hunk.old.start - hunks[..index].last().map_or(0, |last| last.old.end + 1).min(hunk.old.start);
-        let after =
-            hunks.get(index + 1).map_or(old.len(), |next| next.old.start - 1).saturating_sub(hunk.old.end);
+        let before = hunk.old.start
+            - hunks[..index].last().map_or(0, |last| last.old.end + 1).min(hunk.old.start);
+        let after = hunks
+            .get(index + 1)
+            .map_or(old.len(), |next| next.old.start - 1)
+            .saturating_sub(hunk.old.end);
         let bytes = text.as_bytes();
-        let left = (1..=before).take_while(|step| bytes[span.start - step] == bytes[span.end - step]).count();
-        let right = (0..after).take_while(|step| bytes[span.start + step] == bytes[span.end + step]).count();
-        let places = (0..=left + right)
-            .filter(|by| [span.start, span.end].iter().all(|at| text.is_char_boundary(at + by - left)));
+        let left = (1..=before)
+            .take_while(|step| bytes[span.start - step] == bytes[span.end - step])
+            .count();
+        let right = (0..after)
+            .take_while(|step| bytes[span.start + step] == bytes[span.end + step])
+            .count();
+        let places = (0..=left + right).filter(|by| {
+            [span.start, span.end].iter().all(|at| text.is_char_boundary(at + by - left))
+        });
         let by = places
             .max_by_key(|by| edge(text, span.start + by - left) + edge(text, span.end + by - left))
             .unwrap_or(left);
-        let [old, new] = [hunk.old, hunk.new].map(|range| range.start + by - left..range.end + by - left);
+        let [old, new] =
+            [hunk.old, hunk.new].map(|range| range.start + by - left..range.end + by - left);
         hunks[index] = Hunk { old, new };
     }
 }
@@ -54,7 +63,9 @@ pub fn clean_for_reading(old: &str, new: &str, hunks: &mut Vec<Hunk>) {
 /// How good a place `at` is for an edit to start or end.
 fn edge(text: &str, at: usize) -> u8 {
     let (before, after) = text.split_at(at);
-    let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else { return 6 };
+    let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else {
+        return 6;
+    };
     match (last, next) {
         _ if before.ends_with("\n\n") || before.ends_with("\n\r\n") => 5,
         ('\n', _) => 4,

@@ -12,7 +12,9 @@ mod anchored;
 mod chain;
 mod cleanup;
 pub mod fuzzy;
+mod hunk;
 mod intern;
+mod marks;
 pub mod merge;
 mod myers;
 mod settle;
@@ -20,23 +22,15 @@ mod tokens;
 pub mod unified;
 
 use std::hash::Hash;
-use std::ops::Range;
 
 #[doc(hidden)]
 pub use chain::heaviest_chain;
 pub use cleanup::{clean_for_efficiency, clean_for_reading};
+pub use hunk::Hunk;
 pub use intern::Interner;
+use marks::Marks;
 use myers::Budget;
 pub use tokens::{Unit, diff_lines, diff_text, lines};
-
-/// Tokens of the old sequence that give way to tokens of the new one. One side may be empty.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hunk {
-    /// The positions removed.
-    pub old: Range<usize>,
-    /// The positions added.
-    pub new: Range<usize>,
-}
 
 /// How a difference is searched for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,23 +82,7 @@ pub fn diff_items<T: Hash + Eq>(
     Diff { hunks: marks.hunks(), exhausted }
 }
 
-/// Two sequences, with a flag on each token that is not shared. The algorithms only set flags.
-struct Marks<'a> {
-    old: &'a [u32],
-    new: &'a [u32],
-    removed: Vec<bool>,
-    added: Vec<bool>,
-}
-
-impl<'a> Marks<'a> {
-    fn new(old: &'a [u32], new: &'a [u32]) -> Self {
-        Marks { old, new, removed: vec![false; old.len()], added: vec![false; new.len()] }
-    }
-
-    fn whole(&self) -> Hunk {
-        Hunk { old: 0..self.old.len(), new: 0..self.new.len() }
-    }
-
+impl Marks<'_> {
     /// Returns whether the budget ran out.
     fn search(&mut self, algorithm: Algorithm) -> bool {
         match algorithm {
@@ -112,33 +90,6 @@ impl<'a> Marks<'a> {
             Algorithm::Minimal => self.myers(self.whole(), Budget::UNLIMITED),
             Algorithm::Patience => self.patience(),
             Algorithm::Histogram => self.histogram(),
-        }
-    }
-
-    fn hunks(&self) -> Vec<Hunk> {
-        let run = |marks: &[bool], from: usize, of: bool| {
-            marks[from..].iter().position(|&mark| mark != of).unwrap_or(marks.len() - from)
-        };
-        let (mut hunks, mut old, mut new) = (Vec::new(), 0, 0);
-        let (mut next_old, mut next_new) = (run(&self.removed, 0, false), run(&self.added, 0, false));
-        loop {
-            let shared = (next_old - old).min(next_new - new);
-            (old, new) = (old + shared, new + shared);
-            let hunk = Hunk {
-                old: old..old + run(&self.removed, old, true),
-                new: new..new + run(&self.added, new, true),
-            };
-            if hunk.old.is_empty() && hunk.new.is_empty() {
-                return hunks;
-            }
-            (old, new) = (hunk.old.end, hunk.new.end);
-            if next_old < old {
-                next_old = old + run(&self.removed, old, false);
-            }
-            if next_new < new {
-                next_new = new + run(&self.added, new, false);
-            }
-            hunks.push(hunk);
         }
     }
 }

@@ -84,19 +84,25 @@ struct Region {
 pub fn merge(ours: &[u8], base: &[u8], theirs: &[u8], options: &Options) -> Merged {
     let texts = [ours, base, theirs].map(lines);
     let mut interner = Interner::with_capacity(texts[1].len());
-    let [ours, base, theirs] =
-        texts.each_ref().map(|lines| lines.iter().map(|line| interner.intern(*line)).collect::<Vec<_>>());
+    let [ours, base, theirs] = texts
+        .each_ref()
+        .map(|lines| lines.iter().map(|line| interner.intern(*line)).collect::<Vec<_>>());
     let mut regions = regions(&ours, &base, &theirs);
     match options.style {
         Style::Merge => {
-            regions =
-                join_near(regions.into_iter().flat_map(|region| narrow(region, &ours, &theirs)), &texts[0])
+            regions = join_near(
+                regions.into_iter().flat_map(|region| narrow(region, &ours, &theirs)),
+                &texts[0],
+            )
         }
         Style::Diff3 => {}
         Style::ZealousDiff3 => {
             for region in regions.iter_mut().filter(|region| region.winner.is_none()) {
-                let rest =
-                    trim(&ours, &theirs, Hunk { old: region.ours.clone(), new: region.theirs.clone() });
+                let rest = trim(
+                    &ours,
+                    &theirs,
+                    Hunk { old: region.ours.clone(), new: region.theirs.clone() },
+                );
                 (region.ours, region.theirs) = (rest.old, rest.new);
             }
         }
@@ -113,7 +119,8 @@ fn rough_root(number: usize) -> usize {
 fn changes(old: &[u32], new: &[u32]) -> Vec<Hunk> {
     let mut marks = Marks::new(old, new);
     let part = trim(old, new, marks.whole());
-    let kept = [worth_matching(old, part.old.clone(), new), worth_matching(new, part.new.clone(), old)];
+    let kept =
+        [worth_matching(old, part.old.clone(), new), worth_matching(new, part.new.clone(), old)];
     let size = kept.iter().flatten().filter(|&&is_kept| is_kept).count();
     marks.solve_kept(
         part,
@@ -131,7 +138,8 @@ fn worth_matching(own: &[u32], part: Range<usize>, other: &[u32]) -> Vec<bool> {
     let common = rough_root(own.len()).min(1024);
     let mut copies = rustc_hash::FxHashMap::<u32, usize>::default();
     other.iter().for_each(|&line| *copies.entry(line).or_default() += 1);
-    let copies: Vec<usize> = own[part].iter().map(|line| copies.get(line).copied().unwrap_or(0)).collect();
+    let copies: Vec<usize> =
+        own[part].iter().map(|line| copies.get(line).copied().unwrap_or(0)).collect();
     let look = |lines: &mut dyn Iterator<Item = &usize>| {
         let stretch = lines.take(SIGHT).take_while(|&&count| count == 0 || count >= common);
         stretch.fold((0, 1), |(lacking, commons), &count| {
@@ -142,7 +150,8 @@ fn worth_matching(own: &[u32], part: Range<usize>, other: &[u32]) -> Vec<bool> {
         if copies[at] < common {
             return copies[at] > 0;
         }
-        let (before, after) = (look(&mut copies[..at].iter().rev()), look(&mut copies[at + 1..].iter()));
+        let (before, after) =
+            (look(&mut copies[..at].iter().rev()), look(&mut copies[at + 1..].iter()));
         before.0 == 0 || after.0 == 0 || before.0 + after.0 <= 3 * (before.1 + after.1)
     };
     (0..copies.len()).map(is_worth).collect()
@@ -153,12 +162,14 @@ fn regions(ours: &[u32], base: &[u32], theirs: &[u32]) -> Vec<Region> {
     let mut pending = [ours, theirs].map(|side| changes(base, side).into_iter().peekable());
     // On each side, the ends of the last change: in the base, and in that side.
     let (mut regions, mut passed) = (Vec::new(), [(0, 0); 2]);
-    while let Some(start) = pending.iter_mut().filter_map(|hunks| Some(hunks.peek()?.old.start)).min() {
+    while let Some(start) =
+        pending.iter_mut().filter_map(|hunks| Some(hunks.peek()?.old.start)).min()
+    {
         let place = |(base, own): (usize, usize), at: usize| own + at - base;
         let (starts, mut end, mut taken) =
             (passed.map(|last| place(last, start)), start, [Vec::new(), Vec::new()]);
-        while let Some((side, hunk)) =
-            (0..2).find_map(|side| Some((side, pending[side].next_if(|hunk| hunk.old.start <= end)?)))
+        while let Some((side, hunk)) = (0..2)
+            .find_map(|side| Some((side, pending[side].next_if(|hunk| hunk.old.start <= end)?)))
         {
             (end, passed[side]) = (end.max(hunk.old.end), (hunk.old.end, hunk.new.end));
             taken[side].push(hunk.old);
@@ -187,8 +198,10 @@ fn narrow(region: Region, ours: &[u32], theirs: &[u32]) -> Vec<Region> {
         theirs: shifted(hunk.new, region.theirs.start),
         ..region.clone()
     };
-    let parts: Vec<Region> =
-        changes(&ours[region.ours.clone()], &theirs[region.theirs.clone()]).into_iter().map(part).collect();
+    let parts: Vec<Region> = changes(&ours[region.ours.clone()], &theirs[region.theirs.clone()])
+        .into_iter()
+        .map(part)
+        .collect();
     if parts.is_empty() { vec![Region { winner: Some(Favour::Ours), ..region }] } else { parts }
 }
 
@@ -213,7 +226,8 @@ fn join_near(regions: impl Iterator<Item = Region>, ours: &[&[u8]]) -> Vec<Regio
 /// Markers end in CRLF if the base's first line does, and neither side's line before the conflict ends otherwise.
 fn line_end([ours, base, theirs]: &[Vec<&[u8]>; 3], region: &Region) -> &'static [u8] {
     let is_crlf = |lines: &[&[u8]], before: usize| {
-        let ended = lines[..before.max(1).min(lines.len())].iter().rfind(|line| line.ends_with(b"\n"));
+        let ended =
+            lines[..before.max(1).min(lines.len())].iter().rfind(|line| line.ends_with(b"\n"));
         ended.map(|line| line.ends_with(b"\r\n"))
     };
     let agree = is_crlf(ours, region.ours.start) != Some(false)
@@ -224,15 +238,20 @@ fn line_end([ours, base, theirs]: &[Vec<&[u8]>; 3], region: &Region) -> &'static
 fn write(texts: &[Vec<&[u8]>; 3], regions: &[Region], options: &Options) -> Merged {
     let ([ours, base, theirs], mut done) = (texts, 0);
     let (mut pieces, mut conflicts) = (Vec::<&[u8]>::new(), 0);
-    let markers = [('<', Some(0)), ('|', Some(1)), ('=', None), ('>', Some(2))].map(|(sign, label)| {
-        sign.to_string().repeat(options.marker_size)
-            + &label.map_or(String::new(), |label: usize| format!(" {}", options.labels[label]))
-    });
+    let markers =
+        [('<', Some(0)), ('|', Some(1)), ('=', None), ('>', Some(2))].map(|(sign, label)| {
+            sign.to_string().repeat(options.marker_size)
+                + &label.map_or(String::new(), |label: usize| format!(" {}", options.labels[label]))
+        });
     for region in regions {
         pieces.extend(&ours[done..region.ours.start]);
         done = region.ours.end;
         let end = line_end(texts, region);
-        let parts = [&ours[region.ours.clone()], &base[region.base.clone()], &theirs[region.theirs.clone()]];
+        let parts = [
+            &ours[region.ours.clone()],
+            &base[region.base.clone()],
+            &theirs[region.theirs.clone()],
+        ];
         let closed = |part: usize| {
             parts[part]
                 .iter()

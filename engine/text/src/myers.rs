@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Hunk, Marks};
+use crate::hunk::Hunk;
+use crate::marks::Marks;
 
 /// Below this many tokens, looking for those that the other side lacks costs more than it saves.
 const WORTH_FILTERING: usize = 96;
@@ -29,8 +30,13 @@ pub(crate) fn common_prefix<T: PartialEq>(a: &[T], b: &[T]) -> usize {
     if a.first() != b.first() {
         return 0;
     }
-    let blocks =
-        8 * a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0).take_while(|(x, y)| x == y).count();
+    let blocks = 8 * a
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .zip(b.as_chunks::<8>().0)
+        .take_while(|(x, y)| x == y)
+        .count();
     blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(x, y)| x == y).count()
 }
 
@@ -95,12 +101,15 @@ impl Marks<'_> {
         }
         let filter = |tokens: &[u32], kept: &[bool]| {
             let mut filtered = Vec::with_capacity(tokens.len());
-            filtered
-                .extend(tokens.iter().zip(kept).filter(|(_, is_kept)| **is_kept).map(|(token, _)| *token));
+            filtered.extend(
+                tokens.iter().zip(kept).filter(|(_, is_kept)| **is_kept).map(|(token, _)| *token),
+            );
             filtered
         };
-        let (old, new) =
-            (filter(&self.old[part.old.clone()], kept[0]), filter(&self.new[part.new.clone()], kept[1]));
+        let (old, new) = (
+            filter(&self.old[part.old.clone()], kept[0]),
+            filter(&self.new[part.new.clone()], kept[1]),
+        );
         let mut inner = Marks::new(&old, &new);
         let exhausted = inner.solve(inner.whole(), budget);
         for (flags, kept, found) in [
@@ -187,7 +196,10 @@ impl Reach {
 
     /// Each diagonal from the highest down, with its `x`.
     fn points<'f>(self, frontier: &'f [isize]) -> impl Iterator<Item = (isize, isize)> + 'f {
-        (self.low..=self.high).rev().step_by(2).map(move |diagonal| (diagonal, frontier[self.slot(diagonal)]))
+        (self.low..=self.high)
+            .rev()
+            .step_by(2)
+            .map(move |diagonal| (diagonal, frontier[self.slot(diagonal)]))
     }
 }
 
@@ -212,7 +224,8 @@ impl Frontiers {
             if cost + 2 > ahead.shift {
                 self.make_room(&mut ahead, &mut behind, cost);
             }
-            let (forward, backward, mut longest) = (&mut self.forward[..], &mut self.backward[..], 0);
+            let (forward, backward, mut longest) =
+                (&mut self.forward[..], &mut self.backward[..], 0);
             ahead.widen(forward, -m, n, -1);
             let mut diagonal = ahead.high;
             while diagonal >= ahead.low {
@@ -258,8 +271,9 @@ impl Frontiers {
                             .get(a..a + LONG_RUN as usize)
                             .is_some_and(|run| Some(run) == new.get(b..b + run.len()))
                 };
-                let is_inside =
-                    |&(diagonal, x): &(isize, isize)| 0 < x && x < n && diagonal < x && x - diagonal < m;
+                let is_inside = |&(diagonal, x): &(isize, isize)| {
+                    0 < x && x < n && diagonal < x && x - diagonal < m
+                };
                 let on_run = ahead
                     .points(forward)
                     .filter(is_inside)
@@ -269,10 +283,13 @@ impl Frontiers {
                 if let Some((_, (diagonal, x))) = found {
                     return at(x, diagonal, [true, false]);
                 }
-                let on_run =
-                    behind.points(backward).filter(is_inside).filter(|&(diagonal, x)| is_run(x, diagonal));
-                let found =
-                    first_best(on_run, |(diagonal, x)| n + m - (2 * x - diagonal) - (diagonal - delta).abs());
+                let on_run = behind
+                    .points(backward)
+                    .filter(is_inside)
+                    .filter(|&(diagonal, x)| is_run(x, diagonal));
+                let found = first_best(on_run, |(diagonal, x)| {
+                    n + m - (2 * x - diagonal) - (diagonal - delta).abs()
+                });
                 if let Some((_, (diagonal, x))) = found.filter(|best| best.0 > 4 * cost) {
                     return at(x, diagonal, [false, true]);
                 }
@@ -281,13 +298,16 @@ impl Frontiers {
                 break;
             }
         }
-        let inside =
-            |(diagonal, x): (isize, isize)| (diagonal, x.clamp(diagonal.max(0), n.min(m + diagonal)));
-        let first = first_best(ahead.points(&self.forward).map(inside), |(diagonal, x)| 2 * x - diagonal)
-            .unwrap_or_default();
-        let last =
-            first_best(behind.points(&self.backward).map(inside), |(diagonal, x)| n + m - (2 * x - diagonal))
+        let inside = |(diagonal, x): (isize, isize)| {
+            (diagonal, x.clamp(diagonal.max(0), n.min(m + diagonal)))
+        };
+        let first =
+            first_best(ahead.points(&self.forward).map(inside), |(diagonal, x)| 2 * x - diagonal)
                 .unwrap_or_default();
+        let last = first_best(behind.points(&self.backward).map(inside), |(diagonal, x)| {
+            n + m - (2 * x - diagonal)
+        })
+        .unwrap_or_default();
         let (diagonal, x) = if first.0 > last.0 { first.1 } else { last.1 };
         at(x, diagonal, [first.0 > last.0, first.0 <= last.0])
     }
@@ -305,6 +325,9 @@ impl Frontiers {
 }
 
 /// The first of the points with the highest score, and that score.
-fn first_best<T: Copy>(points: impl Iterator<Item = T>, score: impl Fn(T) -> isize) -> Option<(isize, T)> {
+fn first_best<T: Copy>(
+    points: impl Iterator<Item = T>,
+    score: impl Fn(T) -> isize,
+) -> Option<(isize, T)> {
     points.map(|point| (score(point), point)).min_by_key(|(score, _)| -score)
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::Marks;
+use crate::marks::Marks;
 
 /// The changed tokens between two shared ones; it may be empty.
 struct Group(Range<usize>);
@@ -63,7 +63,8 @@ fn settle(tokens: &[u32], flags: &mut [bool], opposite: &[bool]) {
         if own.0.end == tokens.len() {
             return;
         }
-        (own, facing) = (Group::starting(flags, own.0.end + 1), Group::starting(opposite, facing.0.end + 1));
+        (own, facing) =
+            (Group::starting(flags, own.0.end + 1), Group::starting(opposite, facing.0.end + 1));
     }
 }
 

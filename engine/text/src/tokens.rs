@@ -50,12 +50,15 @@ fn word(text: &str) -> usize {
     if matches!(bytes[0], b' ' | b'\t') {
         return bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     }
-    let is_letter =
-        |c: char| c == '_' || c.is_alphanumeric() && !matches!(c, '\u{2E80}'..='\u{9FFF}' | '\u{20000}'..);
+    let is_letter = |c: char| {
+        c == '_' || c.is_alphanumeric() && !matches!(c, '\u{2E80}'..='\u{9FFF}' | '\u{20000}'..)
+    };
     let mut end = 0;
     loop {
-        let plain =
-            bytes[end..].iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+        let plain = bytes[end..]
+            .iter()
+            .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            .count();
         if bytes.get(end + plain).is_none_or(u8::is_ascii) {
             return if end + plain == 0 { grapheme(text) } else { end + plain };
         }
@@ -83,7 +86,8 @@ pub fn diff_lines(old: &[u8], new: &[u8], algorithm: Algorithm) -> Diff {
     let skipped = memchr::memchr_iter(b'\n', &old[..part.old.start]).count();
     let mut found = diff_items(lines(&old[part.old]), lines(&new[part.new]), algorithm);
     for Hunk { old, new } in &mut found.hunks {
-        (*old, *new) = (old.start + skipped..old.end + skipped, new.start + skipped..new.end + skipped);
+        (*old, *new) =
+            (old.start + skipped..old.end + skipped, new.start + skipped..new.end + skipped);
     }
     found
 }
@@ -92,7 +96,8 @@ pub fn diff_lines(old: &[u8], new: &[u8], algorithm: Algorithm) -> Diff {
 fn changed_lines(old: &[u8], new: &[u8]) -> Hunk {
     let part = trim(old, new, Hunk { old: 0..old.len(), new: 0..new.len() });
     let start = memchr::memrchr(b'\n', &old[..part.old.start]).map_or(0, |at| at + 1);
-    let rest = memchr::memchr(b'\n', &old[part.old.end..]).map_or(old.len() - part.old.end, |at| at + 1);
+    let rest =
+        memchr::memchr(b'\n', &old[part.old.end..]).map_or(old.len() - part.old.end, |at| at + 1);
     Hunk { old: start..part.old.end + rest, new: start..part.new.end + rest }
 }
 
@@ -116,18 +121,28 @@ pub fn diff_text(old: &str, new: &str, unit: Unit, algorithm: Algorithm) -> Diff
         };
         return in_bytes(diff(&old, &new, algorithm), [&old, &new], part, length);
     }
-    let (old, new): (Vec<_>, Vec<_>) = (unit.split(old_part).collect(), unit.split(new_part).collect());
-    in_bytes(diff_items(old.iter().copied(), new.iter().copied(), algorithm), [&old, &new], part, |token| {
-        token.len()
-    })
+    let (old, new): (Vec<_>, Vec<_>) =
+        (unit.split(old_part).collect(), unit.split(new_part).collect());
+    in_bytes(
+        diff_items(old.iter().copied(), new.iter().copied(), algorithm),
+        [&old, &new],
+        part,
+        |token| token.len(),
+    )
 }
 
-fn in_bytes<T>(mut found: Diff, tokens: [&[T]; 2], part: Hunk, length: impl Fn(&T) -> usize) -> Diff {
+fn in_bytes<T>(
+    mut found: Diff,
+    tokens: [&[T]; 2],
+    part: Hunk,
+    length: impl Fn(&T) -> usize,
+) -> Diff {
     let bytes = |tokens: &[T]| tokens.iter().map(&length).sum::<usize>();
     let (mut passed, mut old, mut new) = (0, part.old.start, part.new.start);
     for hunk in &mut found.hunks {
         let shared = bytes(&tokens[0][passed..hunk.old.start]);
-        let (removed, added) = (bytes(&tokens[0][hunk.old.clone()]), bytes(&tokens[1][hunk.new.clone()]));
+        let (removed, added) =
+            (bytes(&tokens[0][hunk.old.clone()]), bytes(&tokens[1][hunk.new.clone()]));
         (passed, old, new) = (hunk.old.end, old + shared + removed, new + shared + added);
         *hunk = Hunk { old: old - removed..old, new: new - added..new };
     }

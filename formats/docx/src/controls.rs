@@ -22,7 +22,8 @@ pub(crate) fn state(control: Element<'_>) -> u64 {
     let is_checked =
         is_checked.is_some_and(|own| own.attribute("w14:val").is_none_or(|value| !is_off(&value)));
     let date = properties.named("w:date").and_then(|date| date.attribute("w:fullDate"));
-    let lists = ["w:dropDownList", "w:comboBox"].into_iter().filter_map(|name| properties.named(name));
+    let lists =
+        ["w:dropDownList", "w:comboBox"].into_iter().filter_map(|name| properties.named(name));
     let choice = lists.filter_map(|list| list.attribute("w:lastValue")).next();
     let state = (properties.is_on("w:showingPlcHdr"), is_checked, date, choice);
     if state == (false, false, None, None) { 0 } else { xxh3_64(format!("{state:?}").as_bytes()) }
@@ -73,12 +74,16 @@ impl Stored {
         };
         let mut element = xml.root();
         for step in path.split('/').filter(|step| !step.is_empty()).skip(1) {
-            let (name, position) = step.trim_end_matches(']').split_once('[').unwrap_or((step, "1"));
-            let mut namesakes = element.children().filter(|child| child.local_name() == local(name));
+            let (name, position) =
+                step.trim_end_matches(']').split_once('[').unwrap_or((step, "1"));
+            let mut namesakes =
+                element.children().filter(|child| child.local_name() == local(name));
             element = namesakes.nth(position.parse::<usize>().ok()?.checked_sub(1)?)?;
         }
         let attribute = match attribute {
-            Some(wanted) => Some(element.attributes().find(|(name, _)| local(name) == wanted)?.0.to_owned()),
+            Some(wanted) => {
+                Some(element.attributes().find(|(name, _)| local(name) == wanted)?.0.to_owned())
+            }
             None => None,
         };
         Some(Stored { part, element: element.index, attribute, xml })
@@ -96,13 +101,18 @@ impl Stored {
 /// The name of the part that a binding leads to.
 pub(crate) fn store_part(package: &Package, binding: Element<'_>) -> Option<String> {
     let id = binding.attribute("w:storeItemID")?;
-    if let Some((_, kind)) = PROPERTY_STORES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&id)) {
+    if let Some((_, kind)) =
+        PROPERTY_STORES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&id))
+    {
         return package.relationships("").ok()?.part_of_kind(kind);
     }
     let id_of = |store: &str| {
         let properties = package.relationships(store).ok()?.part_of_kind("customXmlProps")?;
         let xml = package.xml(&properties).ok()??;
-        xml.root().attributes().find(|(name, _)| local(name) == "itemID").map(|(_, id)| id.into_owned())
+        xml.root()
+            .attributes()
+            .find(|(name, _)| local(name) == "itemID")
+            .map(|(_, id)| id.into_owned())
     };
     let relationships = package.relationships(&package.main().ok()?).ok()?;
     let stores = relationships.iter().filter(|found| found.kind() == "customXml");

@@ -15,22 +15,28 @@ pub enum Error {
     #[error("the password does not open the Word file; check it and try again")]
     WrongPassword,
     /// The file is encrypted for a certificate or a rights-management service.
-    #[error("the Word file is locked by a certificate or a rights-management service; save an unlocked copy")]
+    #[error(
+        "the Word file is locked by a certificate or a rights-management service; save an unlocked copy"
+    )]
     UnsupportedEncryption,
     /// An output that must need a password could not be given one.
     #[error("the Word file could not be encrypted, and was withheld ({0}); write a PDF instead")]
     NotEncrypted(String),
-    /// The file is larger or deeper than [`Limits`](crate::Limits) allow.
+    /// The file is larger or deeper than [`Limits`](onediff_model::Limits) allow.
     #[error(transparent)]
-    Limit(#[from] onediff_compare::Exceeded),
+    Limit(#[from] onediff_model::Exceeded),
     /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked for.
     #[error("the Word file has tracked changes of its own; accept or reject them first")]
     HasRevisions,
     /// There are more reviewers or steps than one Word redline can credit.
-    #[error("a Word redline holds at most {0} reviewers or steps; give fewer files, or write HTML or JSON")]
+    #[error(
+        "a Word redline holds at most {0} reviewers or steps; give fewer files, or write HTML or JSON"
+    )]
     TooManyAuthors(usize),
     /// The redline did not accept to the new file and reject to the old, so it was withheld.
-    #[error("the Word redline failed its proof ({0}); write a PDF or HTML redline instead, and report this")]
+    #[error(
+        "the Word redline failed its proof ({0}); write a PDF or HTML redline instead, and report this"
+    )]
     Proof(String),
 }
 

@@ -19,14 +19,19 @@ use std::sync::Arc;
 pub use clean::Removed;
 pub use encryption::{COMPOUND_FILE, decrypt, encrypt, is_encrypted};
 pub use error::Error;
-use onediff_compare::{Chain, Combination, Comparison, Document, Pair, Warning};
-pub use options::{Limits, RedlineOptions, Revisions};
+use onediff_compare::{Chain, Combination, Comparison};
+use onediff_model::{Document, Limits, Pair, Warning};
+pub use options::{RedlineOptions, Revisions};
 pub use package::FileKind;
 use package::Package;
 pub use source::Source;
 
 /// Reads a Word file: `.docx`, `.docm` or `.dotx`, Transitional or Strict.
-pub fn read(bytes: Arc<Vec<u8>>, revisions: Revisions, limits: &Limits) -> Result<(Document, Source), Error> {
+pub fn read(
+    bytes: Arc<Vec<u8>>,
+    revisions: Revisions,
+    limits: &Limits,
+) -> Result<(Document, Source), Error> {
     let mut package = Package::open(bytes, limits)?;
     package.make_transitional()?;
     read::read_package(package, revisions)

@@ -1,4 +1,4 @@
-use onediff_compare::Side;
+use onediff_model::Side;
 
 /// What to do with the tracked changes that an input already has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,40 +11,6 @@ pub enum Revisions {
     Reject,
     /// Fails with [`Error::HasRevisions`](crate::Error::HasRevisions).
     Refuse,
-}
-
-/// Bounds on what a Word file may make the reader do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The most bytes that one part may unpack to.
-    pub part_bytes: u64,
-    /// The most bytes that all parts together may unpack to.
-    pub total_bytes: u64,
-    /// How many times its own size a file may unpack to, once that is more than 32 MB.
-    pub ratio: u64,
-    /// The most XML elements in one part.
-    pub elements: usize,
-    /// The most parts.
-    pub parts: usize,
-    /// The deepest nesting of XML elements.
-    pub depth: usize,
-    /// The most pixels of a picture that is decoded.
-    pub pixels: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Limits {
-            part_bytes: 256 << 20,
-            total_bytes: 1 << 30,
-            ratio: 100,
-            elements: 8_000_000,
-            parts: 20_000,
-            depth: 256,
-            pixels: 80_000_000,
-        }
-    }
 }
 
 /// How the tracked changes are written.

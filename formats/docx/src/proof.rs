@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use onediff_compare::{Document, MARK, NodeKind, Side, Warning};
+use onediff_model::{Document, MARK, NodeKind, Side, Warning, WarningKind};
 use onediff_text::{Algorithm, Interner};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -62,7 +62,8 @@ impl Flaw {
 
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (action, version) = if self.side == Side::Old { ("Reject", "old") } else { ("Accept", "new") };
+        let (action, version) =
+            if self.side == Side::Old { ("Reject", "old") } else { ("Accept", "new") };
         write!(f, "{action} All does not give the {version} file's {} {}", self.what(), self.place)
     }
 }
@@ -76,7 +77,11 @@ pub(crate) fn warnings(flaws: &[Flaw], reviewer: Option<&str>) -> Vec<Warning> {
         let (first, more) = (kind[0], if kind.len() > 1 { " and elsewhere" } else { "" });
         let flaw = match reviewer {
             Some(name) => {
-                format!("the revisions of {name} do not give that copy's {} {}", first.what(), first.place)
+                format!(
+                    "the revisions of {name} do not give that copy's {} {}",
+                    first.what(),
+                    first.place
+                )
             }
             None => first.to_string(),
         };
@@ -84,7 +89,10 @@ pub(crate) fn warnings(flaws: &[Flaw], reviewer: Option<&str>) -> Vec<Warning> {
             Aspect::Hidden => "what no page shows is left out, so that it is not sent",
             _ => "tracked changes cannot express it",
         };
-        Warning::new("docx.not-carried", format!("in the Word redline, {flaw}{more}; {cause}"))
+        Warning::of(
+            WarningKind::DocxNotCarried,
+            format!("in the Word redline, {flaw}{more}; {cause}"),
+        )
     };
     kinds.map(warning).collect()
 }
@@ -94,7 +102,7 @@ pub(crate) fn coarse_warning(flaws: &[Flaw]) -> Option<Warning> {
     let message = format!(
         "the Word redline replaces a whole paragraph or table {place}, as finer marks were not exact"
     );
-    Some(Warning::new("docx.coarse", message))
+    Some(Warning::of(WarningKind::DocxCoarse, message))
 }
 
 /// One way of resolving a redline, which should give the version on `side`.
@@ -108,8 +116,8 @@ pub(crate) struct Trial<'a> {
 impl Trial<'_> {
     fn resolved(&self) -> Result<(Document, Source)> {
         let mut package = self.redline.clone();
-        let read =
-            resolve_package(&mut package, self.accepts).and_then(|()| read_resolved(package, self.host));
+        let read = resolve_package(&mut package, self.accepts)
+            .and_then(|()| read_resolved(package, self.host));
         // A part that reading had no need of may have been damaged all along.
         let in_host = || resolve_package(&mut self.host.package.clone(), self.accepts).err();
         read.map_err(|error| in_host().unwrap_or_else(|| Error::Proof(error.to_string())))
@@ -119,8 +127,13 @@ impl Trial<'_> {
         let (document, source) = self.resolved()?;
         let files = [File { document: &document, source: &source }, expected];
         let is_host = std::ptr::eq(expected.source, self.host);
-        let mut prover =
-            Prover { side: self.side, is_host, files, flaws: Vec::new(), seen: FxHashSet::default() };
+        let mut prover = Prover {
+            side: self.side,
+            is_host,
+            files,
+            flaws: Vec::new(),
+            seen: FxHashSet::default(),
+        };
         prover.story([Some(0); 2]);
         prover.sections();
         Ok(prover.flaws)
@@ -130,7 +143,9 @@ impl Trial<'_> {
     pub fn against_text(&self, expected: &str) -> Result<Vec<Flaw>> {
         let (document, source) = self.resolved()?;
         let printed = source.stories[0].tokens.iter().flat_map(|token| {
-            document.text()[token.span()].char_indices().map(|(at, c)| (token.start as usize + at, c))
+            document.text()[token.span()]
+                .char_indices()
+                .map(|(at, c)| (token.start as usize + at, c))
         });
         let mut got = printed.filter(|(_, c)| c.is_alphanumeric());
         let mut wanted = expected.char_indices().filter(|(_, c)| c.is_alphanumeric());
@@ -163,8 +178,14 @@ fn place(document: &Document, offset: usize) -> String {
 /// The place in a story at which `rest` starts.
 fn place_in(story: NodeKind, rest: &str) -> String {
     let rest = rest.split_whitespace();
-    let words: String =
-        rest.take(8).collect::<Vec<_>>().join(" ").chars().filter(|&c| c != '\u{FFFC}').take(60).collect();
+    let words: String = rest
+        .take(8)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .filter(|&c| c != '\u{FFFC}')
+        .take(60)
+        .collect();
     let article = match story {
         NodeKind::Body => "the",
         NodeKind::Endnote => "an",
@@ -186,8 +207,10 @@ struct Line {
 
 /// Whether a token is part of what a line says. What no page shows must come back only for the host.
 fn counts(token: &Token, is_host: bool) -> bool {
-    !matches!(token.kind, Kind::Noise | Kind::Marker | Kind::CommentReference | Kind::Open | Kind::Close)
-        && (is_host || !token.is_private())
+    !matches!(
+        token.kind,
+        Kind::Noise | Kind::Marker | Kind::CommentReference | Kind::Open | Kind::Close
+    ) && (is_host || !token.is_private())
 }
 
 fn lines(file: File<'_>, story: usize, is_host: bool) -> Vec<Line> {
@@ -218,24 +241,30 @@ fn lines(file: File<'_>, story: usize, is_host: bool) -> Vec<Line> {
 /// A digest of what a bound control shows in place of its own text; 0 if its store agrees with that text.
 fn overriding_value(source: &Source, control: Element<'_>) -> u64 {
     let stored = text_binding(control).and_then(|binding| Stored::find(&source.package, binding));
-    let value = stored.map(|stored| stored.value()).filter(|value| *value != text_of(control, |_| false));
+    let value =
+        stored.map(|stored| stored.value()).filter(|value| *value != text_of(control, |_| false));
     value.map_or(0, |value| xxh3_64(value.as_bytes()))
 }
 
 /// A measure of each content control, piece of hidden text or embedded thing that was not read, with its offset.
 fn extents(file: File<'_>, story: usize, aspect: Aspect) -> Vec<(u64, usize)> {
     let tokens = &file.source.stories[story].tokens;
-    let control =
-        |token: &Token| file.source.element(story, token.element).filter(|own| own.tag() == Tag::Control);
+    let control = |token: &Token| {
+        file.source.element(story, token.element).filter(|own| own.tag() == Tag::Control)
+    };
     let measure = |(index, token): (usize, &Token)| match (aspect, token.kind) {
         (Aspect::Control, Kind::Open) => {
             let shown = overriding_value(file.source, control(token)?);
-            let length: u64 =
-                tokens[index..token.partner as usize].iter().map(|inner| inner.span().len() as u64).sum();
+            let length: u64 = tokens[index..token.partner as usize]
+                .iter()
+                .map(|inner| inner.span().len() as u64)
+                .sum();
             Some((length ^ token.key ^ shown, token.start as usize))
         }
         (Aspect::Hidden, _) if token.is_private() => Some((token.key, token.start as usize)),
-        (Aspect::Embedded, Kind::Marker) if token.key != 0 => Some((token.key, token.start as usize)),
+        (Aspect::Embedded, Kind::Marker) if token.key != 0 => {
+            Some((token.key, token.start as usize))
+        }
         _ => None,
     };
     tokens.iter().enumerate().filter_map(measure).collect()
@@ -259,20 +288,25 @@ impl<'a> Prover<'a> {
 
     fn story(&mut self, stories: [Option<usize>; 2]) {
         let files = self.files;
-        let tokens =
-            [0, 1].map(|n| stories[n].map_or(&[][..], |story| &files[n].source.stories[story].tokens));
-        let mut lines =
-            [0, 1].map(|n| stories[n].map(|story| lines(files[n], story, self.is_host)).unwrap_or_default());
+        let tokens = [0, 1]
+            .map(|n| stories[n].map_or(&[][..], |story| &files[n].source.stories[story].tokens));
+        let mut lines = [0, 1].map(|n| {
+            stories[n].map(|story| lines(files[n], story, self.is_host)).unwrap_or_default()
+        });
         // A story keeps a last mark when all its text goes, and no reader sees that.
         for own in &mut lines {
             own.truncate(own.iter().rposition(|line| !line.is_blank).map_or(0, |last| last + 1));
         }
-        let offset_of =
-            |token: usize| tokens[1].get(token).or(tokens[1].last()).map_or(0, |token| token.start as usize);
-        if let (None, Some(first)) = (stories[1], tokens[0].first().filter(|_| !lines[0].is_empty())) {
+        let offset_of = |token: usize| {
+            tokens[1].get(token).or(tokens[1].last()).map_or(0, |token| token.start as usize)
+        };
+        if let (None, Some(first)) =
+            (stories[1], tokens[0].first().filter(|_| !lines[0].is_empty()))
+        {
             // The input has no such story, so only the result can name the place. Its words may be private.
             let result = files[0].document;
-            let root = result.block_at(first.start as usize).map(|block| result.story_of(block).root);
+            let root =
+                result.block_at(first.start as usize).map(|block| result.story_of(block).root);
             let place = place_in(root.map_or(NodeKind::Body, |root| result.node(root).kind), "");
             return self.flaws.push(Flaw {
                 side: self.side,
@@ -286,7 +320,11 @@ impl<'a> Prover<'a> {
             .each_ref()
             .map(|own| own.iter().map(|line| interner.intern(line.digest)).collect::<Vec<_>>());
         let mut from = [0, 0];
-        for hunk in onediff_text::diff(&got, &expected, Algorithm::Myers).hunks.iter().map(Some).chain([None])
+        for hunk in onediff_text::diff(&got, &expected, Algorithm::Myers)
+            .hunks
+            .iter()
+            .map(Some)
+            .chain([None])
         {
             let end = hunk.map_or(got.len(), |hunk| hunk.old.start);
             for (a, b) in lines[0][from[0]..end].iter().zip(&lines[1][from[1]..]) {
@@ -298,14 +336,18 @@ impl<'a> Prover<'a> {
             let Some(hunk) = hunk else { break };
             self.report(
                 Aspect::Wording,
-                offset_of(lines[1].get(hunk.new.start).map_or(usize::MAX, |line| line.tokens.start)),
+                offset_of(
+                    lines[1].get(hunk.new.start).map_or(usize::MAX, |line| line.tokens.start),
+                ),
             );
             from = [hunk.old.end, hunk.new.end];
         }
         for aspect in [Aspect::Control, Aspect::Hidden, Aspect::Embedded] {
-            let [got, expected] =
-                [0, 1].map(|n| stories[n].map(|story| extents(files[n], story, aspect)).unwrap_or_default());
-            let differs = |&at: &usize| got.get(at).map(|own| own.0) != expected.get(at).map(|own| own.0);
+            let [got, expected] = [0, 1].map(|n| {
+                stories[n].map(|story| extents(files[n], story, aspect)).unwrap_or_default()
+            });
+            let differs =
+                |&at: &usize| got.get(at).map(|own| own.0) != expected.get(at).map(|own| own.0);
             if let Some(at) = (0..got.len().max(expected.len())).find(differs) {
                 self.report(aspect, expected.get(at).map_or(offset_of(0), |own| own.1));
             }
@@ -338,16 +380,23 @@ impl<'a> Prover<'a> {
         }
         if expected.kind == Kind::Enter {
             for name in TABLE_GROUPS {
-                let own = |n: usize| files[n].source.element(stories[n], tokens[n].element)?.named(name);
-                let [a, b] = [0, 1].map(|n| Borrowed { source: files[n].source, part: 0, element: own(n) });
+                let own =
+                    |n: usize| files[n].source.element(stories[n], tokens[n].element)?.named(name);
+                let [a, b] =
+                    [0, 1].map(|n| Borrowed { source: files[n].source, part: 0, element: own(n) });
                 if !a.is_like(b) {
                     self.report(Aspect::Table, offset);
                 }
             }
         }
         let is_mark = expected.kind == Kind::Mark;
-        let [got_paragraph, paragraph] = [0, 1].map(|n| files[n].source.format(tokens[n].paragraph));
-        if is_mark && [got_paragraph, paragraph].iter().any(|own| own.list.0.or(own.style.list.0).is_some()) {
+        let [got_paragraph, paragraph] =
+            [0, 1].map(|n| files[n].source.format(tokens[n].paragraph));
+        if is_mark
+            && [got_paragraph, paragraph]
+                .iter()
+                .any(|own| own.list.0.or(own.style.list.0).is_some())
+        {
             let label = |n: usize| {
                 let document = files[n].document;
                 let block = document.node(document.block_at(tokens[n].start as usize)?);
@@ -365,9 +414,10 @@ impl<'a> Prover<'a> {
         let [got_run, run] = [0, 1].map(|n| files[n].source.format(tokens[n].format));
         let look = |n: usize| {
             let source = files[n].source;
-            source
-                .styles
-                .appearance(source.format(tokens[n].format), &source.format(tokens[n].paragraph).style)
+            source.styles.appearance(
+                source.format(tokens[n].format),
+                &source.format(tokens[n].paragraph).style,
+            )
         };
         if !got_run.is_same_run(&got_paragraph.style, run, &paragraph.style)
             || is_mark && !got_paragraph.is_same_paragraph(paragraph)
@@ -384,19 +434,24 @@ impl<'a> Prover<'a> {
 
     fn sections(&mut self) {
         let sources = self.files.map(|file| file.source);
-        let ends =
-            sources[1].stories[0].tokens.iter().filter(|token| token.kind == Kind::Mark && token.key != 0);
+        let ends = sources[1].stories[0]
+            .tokens
+            .iter()
+            .filter(|token| token.kind == Kind::Mark && token.key != 0);
         let starts = [0].into_iter().chain(ends.map(|token| token.end as usize));
         let mut compared = FxHashSet::default();
-        for ((got, expected), start) in sources[0].sections.iter().zip(&sources[1].sections).zip(starts) {
+        for ((got, expected), start) in
+            sources[0].sections.iter().zip(&sources[1].sections).zip(starts)
+        {
             let sections = [got, expected];
             let [a, b] = [0, 1].map(|n| Borrowed::section(sources[n], sections[n]));
             if !a.is_like(b) {
                 self.report(Aspect::Section, start);
             }
             for slot in 0..SLOTS {
-                let shown = [0, 1]
-                    .map(|n| sections[n].stories[shown_slot(slot, sections[n], sources[n].has_even_pages)]);
+                let shown = [0, 1].map(|n| {
+                    sections[n].stories[shown_slot(slot, sections[n], sources[n].has_even_pages)]
+                });
                 if compared.insert(shown) {
                     self.story(shown);
                 }

@@ -52,7 +52,9 @@ pub(crate) fn is_remark(parent: Element<'_>, child: Element<'_>) -> bool {
         (_, "w:alias" | "w:tag" | "w:listItem" | "w:tblCaption" | "w:tblDescription") => true,
         // The picture as it was before its effects, and the people who may edit a range.
         (_, "a14:imgProps" | "w:permStart" | "w:permEnd") => true,
-        ("w:ffData", name) => !matches!(name, "w:enabled" | "w:checkBox" | "w:ddList" | "w:textInput"),
+        ("w:ffData", name) => {
+            !matches!(name, "w:enabled" | "w:checkBox" | "w:ddList" | "w:textInput")
+        }
         ("w:textInput", "w:default") | ("w:abstractNum", "w:name") => true,
         ("w:ddList", _) => chosen_entry(parent).is_none_or(|chosen| chosen.index != child.index),
         _ => false,
@@ -78,7 +80,8 @@ pub(crate) fn has_private_code<'c>(code: &str, mut nested: impl Iterator<Item = 
 /// The code of a link without the `\o "tip"` that shows only under the pointer.
 pub(crate) fn without_tip(code: &str) -> Cow<'_, str> {
     let around_tip = || {
-        let (before, tip) = code.split_once(" \\o").filter(|(before, _)| before.contains("HYPERLINK"))?;
+        let (before, tip) =
+            code.split_once(" \\o").filter(|(before, _)| before.contains("HYPERLINK"))?;
         let (_, after) = tip.trim_start().strip_prefix('"')?.split_once('"')?;
         Some([before, after].concat())
     };
@@ -128,10 +131,12 @@ impl Crop {
         let sides = match element.local_name() {
             "blipFill" => {
                 let rectangle = element.named("a:srcRect")?;
-                ["l", "t", "r", "b"].map(|side| rectangle.number(side).unwrap_or(0) as f64 / 100_000.0)
+                ["l", "t", "r", "b"]
+                    .map(|side| rectangle.number(side).unwrap_or(0) as f64 / 100_000.0)
             }
-            "imagedata" => ["cropleft", "croptop", "cropright", "cropbottom"]
-                .map(|side| element.attribute(side).and_then(|share| vml_fraction(&share)).unwrap_or(0.0)),
+            "imagedata" => ["cropleft", "croptop", "cropright", "cropbottom"].map(|side| {
+                element.attribute(side).and_then(|share| vml_fraction(&share)).unwrap_or(0.0)
+            }),
             _ => return None,
         };
         sides.iter().any(|&side| side >= LEAST_CROP).then_some(Crop(sides))
@@ -159,7 +164,8 @@ impl Crop {
         }
         let mut out = Cursor::new(Vec::new());
         if format == image::ImageFormat::Jpeg {
-            let encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut out, JPEG_QUALITY);
+            let encoder =
+                image::codecs::jpeg::JpegEncoder::new_with_quality(&mut out, JPEG_QUALITY);
             image::DynamicImage::from(pixels).into_rgb8().write_with_encoder(encoder).ok()?;
         } else {
             pixels.write_to(&mut out, format).ok()?;
@@ -200,9 +206,12 @@ fn is_bare_exif(data: &[u8]) -> bool {
     const MOST_BYTES: usize = 200;
     /// The tag that leads to a position, in either byte order.
     const GPS: [[u8; 2]; 2] = [[0x88, 0x25], [0x25, 0x88]];
-    let has_words =
-        data.windows(4).any(|run| run.iter().all(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()));
-    data.len() <= MOST_BYTES && !has_words && !data.windows(2).any(|pair| GPS.iter().any(|tag| tag == pair))
+    let has_words = data
+        .windows(4)
+        .any(|run| run.iter().all(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()));
+    data.len() <= MOST_BYTES
+        && !has_words
+        && !data.windows(2).any(|pair| GPS.iter().any(|tag| tag == pair))
 }
 
 /// A chunk is its length, its name, its data and a checksum (ISO 15948, 5.3).
@@ -210,7 +219,8 @@ fn png_without_text(bytes: &[u8]) -> Option<Vec<u8>> {
     let (signature, mut rest) = bytes.split_at_checked(8)?;
     let mut kept = signature.to_vec();
     while let Some(length) = rest.first_chunk().map(|length| u32::from_be_bytes(*length) as usize) {
-        let (chunk, after) = rest.split_at_checked(length.saturating_add(12)).unwrap_or((rest, &[]));
+        let (chunk, after) =
+            rest.split_at_checked(length.saturating_add(12)).unwrap_or((rest, &[]));
         let is_telling = match chunk.get(4..8) {
             Some(b"tEXt" | b"zTXt" | b"iTXt") => !chunk[8..].starts_with(b"Software\0"),
             Some(b"eXIf") => !is_bare_exif(&chunk[8..chunk.len().saturating_sub(4).max(8)]),
@@ -234,7 +244,8 @@ fn jpeg_without_tags(bytes: &[u8]) -> Option<Vec<u8>> {
     while let [0xFF, marker, high, low, ..] = *rest
         && marker != START_OF_SCAN
     {
-        let (segment, after) = rest.split_at_checked(2 + usize::from(u16::from_be_bytes([high, low])))?;
+        let (segment, after) =
+            rest.split_at_checked(2 + usize::from(u16::from_be_bytes([high, low])))?;
         let exif = segment.get(4..).and_then(|data| data.strip_prefix(b"Exif\0\0"));
         if !TAGS.contains(&marker) || exif.is_some_and(is_bare_exif) {
             kept.extend(segment);

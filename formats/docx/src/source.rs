@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use onediff_compare::{NodeKind, Span};
+use onediff_model::{NodeKind, Span};
 
 use crate::package::{Package, Relationships};
 use crate::read::{Format, Numbering, Styles};
@@ -239,6 +239,9 @@ impl Token {
     }
 
     pub fn is_field_part(&self) -> bool {
-        matches!(self.kind, Kind::FieldBegin | Kind::FieldCode | Kind::FieldSeparate | Kind::FieldEnd)
+        matches!(
+            self.kind,
+            Kind::FieldBegin | Kind::FieldCode | Kind::FieldSeparate | Kind::FieldEnd
+        )
     }
 }

@@ -26,8 +26,10 @@ impl std::fmt::Debug for Bitmap {
 impl Bitmap {
     /// None unless `pixels` are one or more whole rows.
     pub fn new(width: usize, pixels: Vec<u8>) -> Option<Self> {
-        let height =
-            pixels.len().checked_div(width).filter(|&height| height > 0 && height * width == pixels.len())?;
+        let height = pixels
+            .len()
+            .checked_div(width)
+            .filter(|&height| height > 0 && height * width == pixels.len())?;
         Some(Bitmap { width, height, pixels })
     }
 
@@ -85,8 +87,9 @@ impl Bitmap {
 
     /// Puts `other` with its top left corner at a column and row; it must fit.
     pub(crate) fn paste(&mut self, other: &Bitmap, left: usize, top: usize) {
-        (0..other.height)
-            .for_each(|y| self.row_mut(top + y)[left..][..other.width].copy_from_slice(other.row(y)));
+        (0..other.height).for_each(|y| {
+            self.row_mut(top + y)[left..][..other.width].copy_from_slice(other.row(y))
+        });
     }
 
     pub(crate) fn pack(&self) -> Packed {

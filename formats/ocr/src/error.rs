@@ -29,3 +29,9 @@ pub enum Error {
     #[error(transparent)]
     Pdf(#[from] onediff_pdf::Error),
 }
+
+impl From<onediff_model::Exceeded> for Error {
+    fn from(exceeded: onediff_model::Exceeded) -> Self {
+        onediff_pdf::Error::from(exceeded).into()
+    }
+}

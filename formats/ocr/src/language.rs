@@ -8,8 +8,8 @@ const SAMPLE: usize = 20_000;
 /// The [`Recogniser`](crate::Recogniser)'s code for the language of `text`; English if that cannot be told.
 pub fn language_of(text: &str) -> String {
     let sample = &text[..text.floor_char_boundary(SAMPLE)];
-    let Some(found) =
-        whatlang::detect(sample).filter(|found| found.is_reliable() || found.script() != Script::Latin)
+    let Some(found) = whatlang::detect(sample)
+        .filter(|found| found.is_reliable() || found.script() != Script::Latin)
     else {
         return "eng".to_owned();
     };

@@ -18,10 +18,18 @@ pub(crate) fn draw(page: &Page<'_>) -> (Bitmap, f64) {
     let scale = SCALE.min(LONGEST / width.max(height));
     let settings = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
     let smooth = RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
-    let colours =
-        hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &smooth, &settings);
+    let colours = hayro::render(
+        page,
+        &RenderCache::new(),
+        &InterpreterSettings::default(),
+        &smooth,
+        &settings,
+    );
     let pixels = colours.data().iter().map(|pixel| grey([pixel.r, pixel.g, pixel.b])).collect();
-    (Bitmap { width: colours.width().into(), height: colours.height().into(), pixels }, scale.into())
+    (
+        Bitmap { width: colours.width().into(), height: colours.height().into(), pixels },
+        scale.into(),
+    )
 }
 
 pub(crate) fn grey([red, green, blue]: [u8; 3]) -> u8 {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hayro::hayro_syntax::Pdf;
-use onediff_compare::{Change, Comparison, Document, Monitor, OBJECT, Side, Stage, Warning};
-use onediff_pdf::{Limits, Opening, Scan, Source};
+use onediff_compare::Comparison;
+use onediff_model::{Change, Document, Limits, Monitor, OBJECT, Side, Stage, Warning, WarningKind};
+use onediff_pdf::{Opening, Scan, Source};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -68,12 +69,17 @@ impl Scanned {
     ///
     /// A page on which not many more are found, such as a cover with a photograph, is left as it is.
     pub fn recognise(job: Job, pages: &[(usize, usize)]) -> Result<Self, Error> {
+        let pdf = Pdf::new_with_password(
+            job.file.bytes.clone(),
+            job.file.password.as_deref().unwrap_or_default(),
+        );
         let pdf =
-            Pdf::new_with_password(job.file.bytes.clone(), job.file.password.as_deref().unwrap_or_default());
-        let pdf = pdf.map_err(|_| onediff_pdf::Error::Damaged("its pages cannot be found".into()))?;
+            pdf.map_err(|_| onediff_pdf::Error::Damaged("its pages cannot be found".into()))?;
         let done = AtomicUsize::new(0);
         let report = |done: usize| {
-            job.monitor.step(Stage::Recognising, done, pages.len()).map_err(onediff_pdf::Error::from)
+            job.monitor
+                .step(Stage::Recognising, done, pages.len())
+                .map_err(onediff_pdf::Error::from)
         };
         let read = |&(index, own): &(usize, usize)| {
             let Some(page) = pdf.pages().get(index) else { return Ok(None) };
@@ -89,9 +95,17 @@ impl Scanned {
             Ok((2 * found > 3 * own).then_some((scan, evidence)))
         };
         report(0)?;
-        let read: Vec<_> = pages.par_iter().with_max_len(1).map(read).collect::<Result<_, Error>>()?;
+        let read: Vec<_> =
+            pages.par_iter().with_max_len(1).map(read).collect::<Result<_, Error>>()?;
         let (scans, evidence) = read.into_iter().flatten().unzip();
-        Ok(Scanned { job, scans, evidence, located: Vec::new(), heard: FxHashSet::default(), warning: None })
+        Ok(Scanned {
+            job,
+            scans,
+            evidence,
+            located: Vec::new(),
+            heard: FxHashSet::default(),
+            warning: None,
+        })
     }
 
     /// Adds a warning to each document that is [`read`](Self::read).
@@ -104,18 +118,30 @@ impl Scanned {
         let Job { file: Opening { bytes, password, .. }, limits, monitor, .. } = &self.job;
         // The pages were reported when they were first read.
         let monitor = Monitor { listener: None, ..monitor.clone() };
-        let (document, source) =
-            onediff_pdf::read_scanned(bytes.clone(), password.as_deref(), limits, &self.scans, &monitor)?;
+        let (document, source) = onediff_pdf::read_scanned(
+            bytes.clone(),
+            password.as_deref(),
+            limits,
+            &self.scans,
+            &monitor,
+        )?;
         self.located = source.scanned_words(&document, &self.scans);
         // A footnote's number has become a reference, which is no word.
         self.located.retain(|word| !document.text()[word.0.clone()].starts_with(OBJECT));
-        Ok((self.struck().chain(self.warning.clone()).fold(document, Document::with_warning), source))
+        Ok((
+            self.struck().chain(self.warning.clone()).fold(document, Document::with_warning),
+            source,
+        ))
     }
 
     /// A warning for each page that has words with a line through them.
     fn struck(&self) -> impl Iterator<Item = Warning> + '_ {
         const QUOTED: usize = 200;
-        let pages = self.scans.iter().zip(&self.evidence).filter(|(_, evidence)| !evidence.struck.is_empty());
+        let pages = self
+            .scans
+            .iter()
+            .zip(&self.evidence)
+            .filter(|(_, evidence)| !evidence.struck.is_empty());
         pages.map(|(scan, evidence)| {
             // Short words are not judged, so a passage goes on over two of them.
             let passage = |struck: &[usize]| {
@@ -123,10 +149,14 @@ impl Scanned {
                 let text = words.map(|word| &*word.text).collect::<Vec<_>>().join(" ");
                 format!("“{text:.QUOTED$}”")
             };
-            let passages: Vec<String> = evidence.struck.chunk_by(|a, b| b - a <= 3).map(passage).collect();
+            let passages: Vec<String> =
+                evidence.struck.chunk_by(|a, b| b - a <= 3).map(passage).collect();
             let (page, passages) = (scan.page + 1, passages.join(", "));
             let advice = "these words were compared as if they stood, so check them by eye";
-            Warning::new("ocr.struck-out", format!("page {page}: a line runs through {passages}; {advice}"))
+            Warning::of(
+                WarningKind::OcrStruckOut,
+                format!("page {page}: a line runs through {passages}; {advice}"),
+            )
         })
     }
 
@@ -143,8 +173,9 @@ impl Scanned {
     pub fn casts_doubt_on(&self, change: &Change, side: Side) -> bool {
         let span = &change.spans[side];
         // Words that went missing are no misreading of their neighbours, but a sign may be.
-        let reach =
-            usize::from(span.is_empty() && !change.text(side.other()).contains(char::is_alphanumeric));
+        let reach = usize::from(
+            span.is_empty() && !change.text(side.other()).contains(char::is_alphanumeric),
+        );
         let first = self.located.partition_point(|word| word.0.end + reach <= span.start);
         let words = self.located[first..].iter().take_while(|word| word.0.start < span.end + reach);
         let (all, doubtful) = words.fold((0, 0), |(all, doubtful), &(_, scan, word)| {

@@ -69,7 +69,11 @@ impl Tesseract {
             .stderr(Stdio::null());
         let mut children = running();
         let mut child = command.spawn().map_err(|error| {
-            if error.kind() == io::ErrorKind::NotFound { Error::NotInstalled } else { failed(error) }
+            if error.kind() == io::ErrorKind::NotFound {
+                Error::NotInstalled
+            } else {
+                failed(error)
+            }
         })?;
         let (stdin, stdout, input) = (child.stdin.take(), child.stdout.take(), input.concat());
         let id = child.id();
@@ -80,8 +84,9 @@ impl Tesseract {
             // A program that ends without reading its input is judged by its exit status.
             _ = stdin.map(|mut stdin| stdin.write_all(&input));
             let mut output = Vec::new();
-            _ = sender
-                .send(stdout.map_or(Ok(0), |mut stdout| stdout.read_to_end(&mut output)).map(|_| output));
+            _ = sender.send(
+                stdout.map_or(Ok(0), |mut stdout| stdout.read_to_end(&mut output)).map(|_| output),
+            );
         });
         let output = receiver.recv_timeout(self.time_limit);
         let mut child = running().remove(&id).expect("only this call takes its child back");
@@ -106,7 +111,9 @@ impl Recogniser for Tesseract {
     ) -> Result<Vec<Word>, Error> {
         let list = || Ok(self.run(&["--list-langs"], &[])?.lines().map(str::to_owned).collect());
         let installed = self.languages.get_or_init(list).as_ref().map_err(Clone::clone)?;
-        if let Some(missing) = language.split('+').find(|code| !installed.iter().any(|known| known == code)) {
+        if let Some(missing) =
+            language.split('+').find(|code| !installed.iter().any(|known| known == code))
+        {
             return Err(Error::NoLanguage(missing.to_owned()));
         }
         let mode = if segmentation == Segmentation::Page { "3" } else { "6" };
@@ -135,12 +142,23 @@ fn words(table: &str) -> Vec<Word> {
     let word = |row: &str| {
         let cells: Vec<&str> = row.splitn(12, '\t').collect();
         line += usize::from(cells[0] == "4");
-        let ["5", _, _, _, _, _, left, top, width, height, confidence, text] = cells[..] else { return None };
+        let ["5", _, _, _, _, _, left, top, width, height, confidence, text] = cells[..] else {
+            return None;
+        };
         let (left, top): (usize, usize) = (left.parse().ok()?, top.parse().ok()?);
-        let bounds =
-            [left, top, left.checked_add(width.parse().ok()?)?, top.checked_add(height.parse().ok()?)?];
-        Some(Word { text: text.trim().to_owned(), bounds, confidence: confidence.parse().ok()?, line })
-            .filter(|word| !word.text.is_empty())
+        let bounds = [
+            left,
+            top,
+            left.checked_add(width.parse().ok()?)?,
+            top.checked_add(height.parse().ok()?)?,
+        ];
+        Some(Word {
+            text: text.trim().to_owned(),
+            bounds,
+            confidence: confidence.parse().ok()?,
+            line,
+        })
+        .filter(|word| !word.text.is_empty())
     };
     table.lines().filter_map(word).collect()
 }
@@ -164,7 +182,9 @@ mod tests {
         let error = missing.recognise(&Bitmap::white(8, 8), "eng", Segmentation::Page).unwrap_err();
         assert!(error.to_string().contains("apt install tesseract-ocr`"));
         assert!(
-            Error::NoLanguage("chi_sim".into()).to_string().contains("apt install tesseract-ocr-chi-sim`")
+            Error::NoLanguage("chi_sim".into())
+                .to_string()
+                .contains("apt install tesseract-ocr-chi-sim`")
         );
     }
 }

@@ -12,7 +12,9 @@ pub enum Error {
     #[error("the password does not open the PDF; check it and try again")]
     WrongPassword,
     /// The file is encrypted for a certificate or a rights-management service.
-    #[error("the PDF is locked by a certificate or a rights-management service; save an unlocked copy")]
+    #[error(
+        "the PDF is locked by a certificate or a rights-management service; save an unlocked copy"
+    )]
     UnsupportedEncryption,
     /// An output that must need a password could not be given one.
     #[error("the PDF could not be encrypted, and was withheld ({0}); write a Word file instead")]
@@ -22,10 +24,10 @@ pub enum Error {
         "the file has no text that can be read; if it is a scan, check that it is legible and that OCR is on, in its language"
     )]
     NoText,
-    /// The file is larger than the [`Limits`](crate::Limits) allow.
+    /// The file is larger than the [`Limits`](onediff_model::Limits) allow.
     #[error(transparent)]
-    Limit(#[from] onediff_compare::Exceeded),
+    Limit(#[from] onediff_model::Exceeded),
     /// The caller stopped the work.
     #[error(transparent)]
-    Cancelled(#[from] onediff_compare::Cancelled),
+    Cancelled(#[from] onediff_model::Cancelled),
 }

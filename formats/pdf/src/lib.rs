@@ -17,7 +17,7 @@ mod scan;
 
 pub use error::Error;
 pub use mark::{Marked, mark};
-pub use options::{Limits, MarkOptions, NoteText, Typesetter};
+pub use options::{MarkOptions, NoteText, Typesetter};
 pub use output::encrypt;
 pub use password::Opening;
 pub use read::{Source, read, read_scanned};

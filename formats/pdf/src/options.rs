@@ -1,57 +1,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use onediff_compare::Limit;
-
-use crate::Error;
-
-/// Bounds on the work that one file may cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The most pages.
-    pub pages: usize,
-    /// The most drawing operations and glyphs on one page, counting a reused form each time it is drawn.
-    pub operations_per_page: usize,
-    /// The most characters on all pages together.
-    pub characters: usize,
-    /// The most bytes that one stream may unpack to.
-    pub stream_bytes: usize,
-    /// The most forms that are drawn within each other.
-    pub form_depth: usize,
-    /// The most pixels of a picture that is decoded.
-    pub pixels: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Limits {
-            pages: 20_000,
-            operations_per_page: 5_000_000,
-            characters: 10_000_000,
-            stream_bytes: 256 << 20,
-            form_depth: 32,
-            pixels: 80_000_000,
-        }
-    }
-}
-
-impl Limits {
-    /// Refuses a picture that is too large to decode.
-    pub fn check_pixels(&self, width: u32, height: u32) -> Result<(), Error> {
-        Ok(Limit::Pixels.check(u64::from(width) * u64::from(height), self.pixels, "pixels in a picture")?)
-    }
-
-    /// Refuses too many pages.
-    pub fn check_pages(&self, pages: usize) -> Result<(), Error> {
-        Ok(Limit::Pages.check(pages, self.pages, "pages")?)
-    }
-
-    pub(crate) fn oversized_stream(&self) -> Error {
-        Limit::UnpackedBytes.exceeded(self.stream_bytes, "unpacked bytes in a stream").into()
-    }
-}
-
 /// How the changes are put on the pages. By default: annotations, margin notes, and every page.
 #[derive(Clone, Default)]
 #[non_exhaustive]

@@ -3,7 +3,7 @@
 //! Lengths are in points, and y grows downwards.
 
 use hayro_font::kurbo::{Affine, Rect};
-use onediff_compare::Object;
+use onediff_model::Object;
 
 /// One character and its place on a [`Sheet`]. A ligature is several of these, side by side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,10 +110,4 @@ pub(crate) struct Page {
     pub hidden: Vec<HiddenText>,
     /// For a scan, from the straightened page that all else describes to the displayed one.
     pub skew: Option<Affine>,
-}
-
-/// Whether a character is of a script that is written without spaces between words.
-#[inline]
-pub(crate) fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{E00}'..='\u{EFF}' | '\u{2E80}'..='\u{312F}' | '\u{3190}'..='\u{9FFF}' | '\u{FF00}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}')
 }

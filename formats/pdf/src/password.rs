@@ -6,9 +6,10 @@ use std::sync::Arc;
 use hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use lopdf::encryption::PasswordAlgorithm;
 use lopdf::{Document, IncrementalDocument, LoadOptions, Object};
+use onediff_model::Limits;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Error, Limits};
+use crate::Error;
 
 /// What every password up to revision 4 is filled up with, to 32 bytes (ISO 32000-1, 7.6.3.3).
 const PADDING: &[u8] = b"\x28\xBF\x4E\x5E\x4E\x75\x8A\x41\x64\x00\x4E\x56\xFF\xFA\x01\x08\
@@ -51,13 +52,20 @@ impl fmt::Debug for Opening {
 
 impl Opening {
     fn parse(self) -> Result<(Pdf, Opening), Error> {
-        match Pdf::new_with_password(self.bytes.clone(), self.password.as_deref().unwrap_or_default()) {
+        match Pdf::new_with_password(
+            self.bytes.clone(),
+            self.password.as_deref().unwrap_or_default(),
+        ) {
             Ok(pdf) => Ok((pdf, self)),
-            Err(LoadPdfError::Decryption(DecryptionError::PasswordProtected)) => Err(Error::WrongPassword),
+            Err(LoadPdfError::Decryption(DecryptionError::PasswordProtected)) => {
+                Err(Error::WrongPassword)
+            }
             Err(LoadPdfError::Decryption(DecryptionError::UnsupportedAlgorithm)) => {
                 Err(Error::UnsupportedEncryption)
             }
-            Err(LoadPdfError::Decryption(_)) => Err(Error::Damaged("its encryption cannot be read".into())),
+            Err(LoadPdfError::Decryption(_)) => {
+                Err(Error::Damaged("its encryption cannot be read".into()))
+            }
             Err(LoadPdfError::Invalid) => Err(Error::Damaged("its pages cannot be found".into())),
         }
     }
@@ -73,7 +81,9 @@ pub(crate) fn open(
     let typed = match attempt(None) {
         Err(Error::WrongPassword) => password.ok_or(Error::PasswordNeeded)?,
         // While it mends cross-references, the parser takes the lack of a password for damage.
-        Err(Error::Damaged(_)) if needs_password(&bytes, limits) => password.ok_or(Error::PasswordNeeded)?,
+        Err(Error::Damaged(_)) if needs_password(&bytes, limits) => {
+            password.ok_or(Error::PasswordNeeded)?
+        }
         other => return other,
     };
     if let Ok(opened) = attempt(Some(typed.to_owned())) {
@@ -99,7 +109,8 @@ pub(crate) fn open(
 
 fn needs_password(bytes: &[u8], limits: &Limits) -> bool {
     memchr::memmem::rfind(bytes, b"/Encrypt").is_some()
-        && Locked::new(bytes, limits).is_some_and(|locked| locked.document.authenticate_password("").is_err())
+        && Locked::new(bytes, limits)
+            .is_some_and(|locked| locked.document.authenticate_password("").is_err())
 }
 
 /// The trailer and the encryption dictionary of a file, which can be read without its password.
@@ -111,8 +122,11 @@ struct Locked {
 }
 
 fn load(bytes: &[u8], password: Option<String>, limits: &Limits) -> Option<Document> {
-    let options =
-        LoadOptions { password, max_decompressed_size: Some(limits.stream_bytes), ..LoadOptions::default() };
+    let options = LoadOptions {
+        password,
+        max_decompressed_size: Some(limits.stream_bytes()),
+        ..LoadOptions::default()
+    };
     Document::load_mem_with_options(bytes, options).ok()
 }
 
@@ -125,7 +139,11 @@ impl Locked {
             let id = document.add_object(dictionary);
             document.trailer.set("Encrypt", id);
         }
-        Some(Locked { algorithm: PasswordAlgorithm::try_from(&document).ok()?, document, was_direct })
+        Some(Locked {
+            algorithm: PasswordAlgorithm::try_from(&document).ok()?,
+            document,
+            was_direct,
+        })
     }
 
     /// What the typed password may stand for. Up to revision 4 these have been checked, and an owner's password has
@@ -135,12 +153,18 @@ impl Locked {
         let mut spellings = vec![typed.as_bytes().to_vec(), composed.as_bytes().to_vec()];
         spellings.extend(self.algorithm.sanitize_password(&composed));
         let encoded = CODE_PAGES.iter().map(|page| page.encode(&composed));
-        spellings.extend(encoded.filter(|(.., is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into_owned()));
-        let resolved = spellings
-            .iter()
-            .filter_map(|own| self.algorithm.resolve_password_for_key_derivation(&self.document, own).ok());
-        let revision =
-            self.document.get_encrypted().and_then(|own| own.get(b"R")).and_then(Object::as_i64).unwrap_or(0);
+        spellings.extend(
+            encoded.filter(|(.., is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into_owned()),
+        );
+        let resolved = spellings.iter().filter_map(|own| {
+            self.algorithm.resolve_password_for_key_derivation(&self.document, own).ok()
+        });
+        let revision = self
+            .document
+            .get_encrypted()
+            .and_then(|own| own.get(b"R"))
+            .and_then(Object::as_i64)
+            .unwrap_or(0);
         let mut passwords: Vec<Vec<u8>> = resolved.map(unpadded).collect();
         passwords.retain(|password| revision <= 4 || str::from_utf8(password).is_ok());
         passwords.dedup();
@@ -177,7 +201,8 @@ impl Locked {
 
 fn unpadded(mut password: Vec<u8>) -> Vec<u8> {
     if password.len() == PADDING.len()
-        && let Some(length) = (0..password.len()).find(|&length| PADDING.starts_with(&password[length..]))
+        && let Some(length) =
+            (0..password.len()).find(|&length| PADDING.starts_with(&password[length..]))
     {
         password.truncate(length);
     }

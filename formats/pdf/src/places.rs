@@ -1,7 +1,7 @@
 //! Where each character of a document's text stands on the pages.
 
 use hayro_font::kurbo::{Affine, Point, Rect};
-use onediff_compare::Span;
+use onediff_model::Span;
 
 use crate::Scan;
 use crate::layout::SheetId;
@@ -52,8 +52,14 @@ pub(crate) struct Stretch {
 
 impl Stretch {
     pub fn area(&self) -> Rect {
-        let (above, below) = if self.is_picture { (1.0, 0.0) } else { (ASCENT.into(), DESCENT.into()) };
-        Rect::new(self.left, self.baseline - above * self.size, self.right, self.baseline + below * self.size)
+        let (above, below) =
+            if self.is_picture { (1.0, 0.0) } else { (ASCENT.into(), DESCENT.into()) };
+        Rect::new(
+            self.left,
+            self.baseline - above * self.size,
+            self.right,
+            self.baseline + below * self.size,
+        )
     }
 
     /// The empty stretch where it begins.
@@ -71,7 +77,10 @@ impl Stretch {
     /// The displayed point under its left end, `ems` below the baseline.
     pub fn foot(&self, ems: f64) -> Point {
         self.to_page
-            * Point::new(self.left, self.baseline + if self.is_picture { 2.0 } else { ems * self.size })
+            * Point::new(
+                self.left,
+                self.baseline + if self.is_picture { 2.0 } else { ems * self.size },
+            )
     }
 }
 
@@ -92,7 +101,11 @@ impl Places {
     }
 
     pub fn add_character(&mut self, offset: usize, glyph: &Glyph) {
-        self.characters.push(Character { offset: offset as u32, left: glyph.left, right: glyph.right });
+        self.characters.push(Character {
+            offset: offset as u32,
+            left: glyph.left,
+            right: glyph.right,
+        });
     }
 
     pub fn add_picture(&mut self, offset: usize, page: u32, area: Rect) {
@@ -168,7 +181,8 @@ impl Places {
         let mut found: Vec<(Span, usize, usize)> = Vec::new();
         let ends = self.lines.iter().skip(1).map(|line| line.first).chain([self.characters.len()]);
         for (line, end) in self.lines.iter().zip(ends) {
-            let Ok(scan) = scans.binary_search_by_key(&(line.page as usize), |scan| scan.page) else {
+            let Ok(scan) = scans.binary_search_by_key(&(line.page as usize), |scan| scan.page)
+            else {
                 continue;
             };
             let level = scans[scan].words.iter().enumerate().filter(|(_, word)| {
@@ -182,7 +196,8 @@ impl Places {
                 else {
                     continue;
                 };
-                let span = character.offset as usize..text.ceil_char_boundary(character.offset as usize + 1);
+                let span = character.offset as usize
+                    ..text.ceil_char_boundary(character.offset as usize + 1);
                 match found.last_mut() {
                     Some((last, of_scan, of_word)) if (*of_scan, *of_word) == (scan, word) => {
                         last.end = span.end
@@ -198,7 +213,8 @@ impl Places {
     pub fn edge_of_page(&self, number: u32, is_bottom: bool) -> Option<Stretch> {
         let lines = self.lines.iter().filter(|line| line.first < self.characters.len());
         let starts = lines.map(|line| self.stretch(line.first).1.start());
-        let depth = |start: &Stretch| (start.foot(0.0).y * if is_bottom { -1.0 } else { 1.0 }) as i64;
+        let depth =
+            |start: &Stretch| (start.foot(0.0).y * if is_bottom { -1.0 } else { 1.0 }) as i64;
         starts.min_by_key(|start| ((start.page + 1).abs_diff(number as usize), depth(start)))
     }
 

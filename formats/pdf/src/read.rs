@@ -5,13 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use hayro_syntax::Pdf;
-use onediff_compare::{Builder, Document, Formatting, Monitor, Span, Structure, Warning};
+use onediff_model::{
+    Builder, Document, Formatting, Limits, Monitor, Span, Structure, Warning, WarningKind,
+};
 
 use crate::extract::{File, PageFacts};
 use crate::layout::{self, PageText};
 use crate::page::Page;
 use crate::places::Places;
-use crate::{Error, Limits, Opening, Scan};
+use crate::{Error, Opening, Scan};
 
 const MAX_LISTED_RUNS: usize = 12;
 
@@ -40,7 +42,9 @@ impl Source {
 
     /// Whether any page has text that could be read.
     pub fn has_text(&self) -> bool {
-        self.pages.iter().any(|page| !page.is_unreadable && 10 * page.unmapped < 9 * page.characters)
+        self.pages
+            .iter()
+            .any(|page| !page.is_unreadable && 10 * page.unmapped < 9 * page.characters)
     }
 
     /// The pages, counted from 0, that show words which could not be read; each with how many characters could.
@@ -113,7 +117,8 @@ pub fn read_scanned(
         return Err(Error::Damaged("none of its pages can be decoded".into()));
     }
 
-    let formatting = if 2 * scans.len() > pages.len() { Formatting::None } else { Formatting::Emphasis };
+    let formatting =
+        if 2 * scans.len() > pages.len() { Formatting::None } else { Formatting::Emphasis };
     let mut builder = Builder::new(Structure::Inferred, formatting);
     let places = layout::build(texts, &mut builder);
     file.properties().for_each(|(name, value)| builder.property(name, &value));
@@ -134,40 +139,40 @@ pub fn read_scanned(
 }
 
 fn warn(pages: &[PageFacts], stated_pages: Option<usize>, builder: &mut Builder) {
-    let mut warn = |code: &str, applies: fn(&PageFacts) -> bool, what: &str| {
+    let mut warn = |kind: WarningKind, applies: fn(&PageFacts) -> bool, what: &str| {
         let numbers: Vec<usize> =
             (1..).zip(pages).filter(|(_, page)| applies(page)).map(|(number, _)| number).collect();
         if !numbers.is_empty() {
-            builder.warn(Warning::new(code, format!("{}: {what}", page_list(&numbers))));
+            builder.warn(Warning::of(kind, format!("{}: {what}", page_list(&numbers))));
         }
     };
     warn(
-        "pdf.unreadable-page",
+        WarningKind::PdfUnreadablePage,
         |page| page.is_unreadable,
         "a picture or outlines stand in place of text, so no words were compared; check it by eye",
     );
     warn(
-        "pdf.unmapped-text",
+        WarningKind::PdfUnmappedText,
         |page| page.unmapped > 0,
         "a font does not say which characters it shows, so they were compared by shape only; check them by eye",
     );
     warn(
-        "pdf.damaged-page",
+        WarningKind::PdfDamagedPage,
         |page| page.is_damaged,
         "some content is damaged and was not read; export the file again, or check it by eye",
     );
     warn(
-        "pdf.text-layer",
+        WarningKind::PdfTextLayer,
         |page| page.has_text_layer,
         "the words come from an invisible text layer over a scan, and may have recognition errors",
     );
     warn(
-        "pdf.hidden-text",
+        WarningKind::PdfHiddenText,
         |page| page.has_hidden_text,
         "there is text that no reader can see; it is kept apart from the body, as hidden text",
     );
     warn(
-        "pdf.recognised",
+        WarningKind::PdfRecognised,
         |page| page.is_recognised,
         "the words were recognised from a picture; handwriting and seals are not compared",
     );
@@ -176,7 +181,7 @@ fn warn(pages: &[PageFacts], stated_pages: Option<usize>, builder: &mut Builder)
             "only {} of {stated} pages could be found; export or download the file again",
             pages.len()
         );
-        builder.warn(Warning::new("pdf.missing-pages", message));
+        builder.warn(Warning::of(WarningKind::PdfMissingPages, message));
     }
 }
 

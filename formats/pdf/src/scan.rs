@@ -73,7 +73,8 @@ impl Scan {
         facts.characters = glyphs.iter().filter(|glyph| glyph.character != ' ').count();
         (facts.unmapped, facts.is_unreadable, facts.has_text_layer, facts.is_recognised) =
             (0, false, false, true);
-        let sheet = Sheet { to_page: Affine::IDENTITY, height: self.height, slanted: false, glyphs };
+        let sheet =
+            Sheet { to_page: Affine::IDENTITY, height: self.height, slanted: false, glyphs };
         page.sheets = Vec::from_iter((facts.characters > 0).then_some(sheet));
         page.rules = self
             .rules

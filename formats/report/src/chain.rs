@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use onediff_compare::*;
+use onediff_compare::{Chain, Reversal, ReversalKind, StepChange, ValueHistory};
+use onediff_model::{Change, Finding, FindingKind, NodeId, NodeKind, OBJECT};
 
 use crate::blackline::blackline;
 use crate::digest::Digest;
@@ -31,7 +32,8 @@ pub fn chain_html(chain: &Chain, layout: Layout, audience: Audience) -> String {
         return crate::html(chain.net(), layout, audience);
     }
     let changes = chain.net().changes().iter();
-    let lasting = changes.flat_map(|net| chain.made_by(net).iter().map(|&own| (own, net.id))).collect();
+    let lasting =
+        changes.flat_map(|net| chain.made_by(net).iter().map(|&own| (own, net.id))).collect();
     let steps = chain.steps().iter().map(Digest::new).collect();
     let page = Page { chain, net: Digest::new(chain.net()), steps, lasting };
     let mut text = blackline(chain.net(), layout, audience);
@@ -51,7 +53,8 @@ impl Page<'_> {
 
     /// The versions that brought a net change.
     fn credit(&self, change: &Change) -> String {
-        let mut versions: Vec<usize> = self.chain.made_by(change).iter().map(|own| own.version).collect();
+        let mut versions: Vec<usize> =
+            self.chain.made_by(change).iter().map(|own| own.version).collect();
         versions.push(self.chain.version_of(change));
         versions.dedup();
         versions.into_iter().map(|version| self.name(version)).collect::<Vec<_>>().join(", ")
@@ -68,10 +71,11 @@ impl Page<'_> {
                 Block::Paragraph(paragraph) => {
                     for run in std::mem::take(&mut paragraph.runs).into_iter().rev() {
                         let change = run.look.change.map(|id| &self.chain.net().changes()[id]);
-                        let change = change.filter(|change| change.substantive && signed.insert(change.id));
-                        paragraph
-                            .runs
-                            .extend(change.map(|change| Run::new(&self.credit(change), Mark::Credit)));
+                        let change =
+                            change.filter(|change| change.substantive && signed.insert(change.id));
+                        paragraph.runs.extend(
+                            change.map(|change| Run::new(&self.credit(change), Mark::Credit)),
+                        );
                         paragraph.runs.push(run);
                     }
                     paragraph.runs.reverse();
@@ -83,7 +87,8 @@ impl Page<'_> {
     fn summary(&self) -> Vec<Block> {
         let chain = self.chain;
         let version = |version: usize| {
-            let counts = version.checked_sub(1).map_or(String::new(), |step| self.steps[step].counts());
+            let counts =
+                version.checked_sub(1).map_or(String::new(), |step| self.steps[step].counts());
             let file = chain.document(version).origin().map_or("", |origin| &origin.name);
             row(None, [vec![Run::bold(self.name(version))], vec![aside(file)], plain(&counts)])
         };
@@ -146,16 +151,21 @@ impl Page<'_> {
 
     /// What is broken in the end, and what each step did without tracking it.
     fn findings(&self) -> Vec<Row> {
-        let line =
-            |link: Option<usize>, title: &str, text: &str| row(link, [vec![Run::bold(title)], plain(text)]);
+        let line = |link: Option<usize>, title: &str, text: &str| {
+            row(link, [vec![Run::bold(title)], plain(text)])
+        };
         let is_untracked = |finding: &&Finding| finding.kind == FindingKind::UntrackedChange;
         let broken = self.chain.net().findings().iter().filter(|finding| !is_untracked(finding));
         let mut rows: Vec<Row> = broken
-            .map(|own| line(own.changes.first().copied(), &own.kind.name().replace('-', " "), &own.message))
+            .map(|own| {
+                line(own.changes.first().copied(), &own.kind.name().replace('-', " "), &own.message)
+            })
             .collect();
         for (step, version) in self.steps.iter().zip(1..) {
-            let (title, (findings, more)) = (format!("untracked in {}", self.name(version)), step.findings());
-            let messages = findings.into_iter().filter(is_untracked).map(|finding| finding.message.as_str());
+            let (title, (findings, more)) =
+                (format!("untracked in {}", self.name(version)), step.findings());
+            let messages =
+                findings.into_iter().filter(is_untracked).map(|finding| finding.message.as_str());
             rows.extend(messages.chain(more.as_deref()).map(|message| line(None, &title, message)));
         }
         rows
@@ -165,7 +175,8 @@ impl Page<'_> {
         let mut runs = Vec::new();
         for (index, state) in history.states.iter().enumerate() {
             let text = state.text.as_deref().unwrap_or("removed");
-            let shown = if index + 1 == history.states.len() { Run::bold(text) } else { Run::plain(text) };
+            let shown =
+                if index + 1 == history.states.len() { Run::bold(text) } else { Run::plain(text) };
             runs.extend((index > 0).then(|| Run::plain(" → ")));
             runs.extend([shown, Run::new(self.name(state.version), Mark::Credit)]);
         }
@@ -177,10 +188,11 @@ impl Page<'_> {
             let block = document.block_at(self.chain.change(last).spans.new.start);
             let is_row = |id: &NodeId| document.node(*id).kind == NodeKind::Row;
             let around = block.map(|block| document.ancestors(block).find(is_row).unwrap_or(block));
-            let first = around.and_then(|node| document.blocks_in(document.node(node).span.clone()).first());
-            place.extend(
-                first.map(|&first| aside(&opening(&document.quote(document.node(first).text.clone()), 40))),
-            );
+            let first = around
+                .and_then(|node| document.blocks_in(document.node(node).span.clone()).first());
+            place.extend(first.map(|&first| {
+                aside(&opening(&document.quote(document.node(first).text.clone()), 40))
+            }));
         }
         row(self.lasting.get(&last).copied(), [place, runs])
     }
@@ -190,16 +202,21 @@ impl Page<'_> {
             (!self.chain.timelines().is_empty()).then(|| Block::heading(0, "Clause by clause")),
         );
         for timeline in self.chain.timelines() {
-            let story = (timeline.story != NodeKind::Body).then(|| format!("{}:", timeline.story.name()));
+            let story =
+                (timeline.story != NodeKind::Body).then(|| format!("{}:", timeline.story.name()));
             let name = Some(timeline.heading.as_ref().unwrap_or(&timeline.opening));
-            let gone =
-                self.chain.versions().get(timeline.version + 1).map(|name| format!("(removed by {name})"));
+            let gone = self
+                .chain
+                .versions()
+                .get(timeline.version + 1)
+                .map(|name| format!("(removed by {name})"));
             let title = [story.as_ref(), timeline.clause.as_ref(), name, gone.as_ref()];
             let title: Vec<&str> = title.into_iter().flatten().map(String::as_str).collect();
             let steps = timeline.changes.chunk_by(|a, b| a.version == b.version);
             let lines = steps.flat_map(|step| step.iter().enumerate()).map(|(index, &own)| {
                 let name = Run::bold(if index == 0 { self.name(own.version) } else { "" });
-                let runs = self.steps[own.version - 1].in_context(self.chain.change(own), 60, QUOTED);
+                let runs =
+                    self.steps[own.version - 1].in_context(self.chain.change(own), 60, QUOTED);
                 row(self.lasting.get(&own).copied(), [vec![name], runs])
             });
             blocks.extend([Block::heading(2, &title.join(" ")), list(&[0.18, 0.82], &[], lines)]);

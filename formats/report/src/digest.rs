@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use onediff_compare::{Change, ChangeKind, Comparison, Finding, FindingKind, Group, Side, ValueType};
+use onediff_compare::Comparison;
+use onediff_model::{Change, ChangeKind, Finding, FindingKind, Group, Side, ValueType};
 
 use crate::Audience;
 use crate::wording::{count, is_look, opening};
@@ -28,7 +29,8 @@ impl<'a> Digest<'a> {
         for group in comparison.groups() {
             group.changes.iter().for_each(|&id| groups[id] = Some(group));
         }
-        let (mut values, mut obligations, mut wording, mut minor) = (vec![], vec![], vec![], vec![]);
+        let (mut values, mut obligations, mut wording, mut minor) =
+            (vec![], vec![], vec![], vec![]);
         let (mut looks, mut look_of) = (Vec::<Vec<&Change>>::new(), HashMap::new());
         for change in comparison.changes().iter().filter(|change| groups[change.id].is_none()) {
             let list = match change {
@@ -106,8 +108,9 @@ impl<'a> Digest<'a> {
     /// "hyphenation 12, layout 3", if anything was hidden.
     pub fn hidden(&self) -> Option<String> {
         let lines = self.comparison.ledger().iter();
-        let parts: Vec<_> =
-            lines.map(|line| format!("{} {}", line.category.name().replace('-', " "), line.count)).collect();
+        let parts: Vec<_> = lines
+            .map(|line| format!("{} {}", line.category.name().replace('-', " "), line.count))
+            .collect();
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 }

@@ -1,7 +1,8 @@
 //! One web page that needs nothing else: the summary, the list of changes and the text.
 
 use askama::Template;
-use onediff_compare::{Change, Comparison};
+use onediff_compare::Comparison;
+use onediff_model::Change;
 
 use crate::blackline::blackline;
 use crate::digest::Digest;
@@ -144,7 +145,10 @@ pub(crate) fn page(
         kind: kind_name(change),
         place: place(change),
         runs: digest.in_context(change, 0, 110),
-        title: digest.group_of(change).filter(|group| group.changes[0] == change.id).map(group_line),
+        title: digest
+            .group_of(change)
+            .filter(|group| group.changes[0] == change.id)
+            .map(group_line),
         group: digest.group_of(change).map_or(String::new(), |group| group.changes[0].to_string()),
     };
     let entries: Vec<Entry> =
@@ -155,6 +159,14 @@ pub(crate) fn page(
     let timeline = (!timeline.is_empty()).then(|| blocks(&timeline));
     let title = digest.title(audience, usize::MAX);
     let is_wide = layout == Layout::SideBySide;
-    Page { title, is_wide, summary: blocks(&summary), timeline, text: blocks(&text), kinds, entries }
-        .to_string()
+    Page {
+        title,
+        is_wide,
+        summary: blocks(&summary),
+        timeline,
+        text: blocks(&text),
+        kinds,
+        entries,
+    }
+    .to_string()
 }

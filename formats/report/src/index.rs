@@ -33,7 +33,9 @@ struct Page<'a> {
 /// A relative address, which no file name can turn into another scheme or host.
 fn address(path: &str) -> String {
     let encoded = path.bytes().map(|byte| match byte {
-        b'/' | b'.' | b'-' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
+        b'/' | b'.' | b'-' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {
+            char::from(byte).to_string()
+        }
         _ => format!("%{byte:02X}"),
     });
     format!("./{}", encoded.collect::<String>())
@@ -55,7 +57,17 @@ pub fn index_csv(lines: &[IndexLine]) -> Vec<u8> {
             line.counts.map(|own| own.map(|n| n.to_string())).unwrap_or_default();
         let [old, new] = line.files.each_ref().map(|file| inert(file));
         let [outputs, notes] = [&line.outputs, &line.notes].map(|list| inert(&list.join("; ")));
-        [inert(&line.name), line.status.to_owned(), changes, substantive, findings, old, new, outputs, notes]
+        [
+            inert(&line.name),
+            line.status.to_owned(),
+            changes,
+            substantive,
+            findings,
+            old,
+            new,
+            outputs,
+            notes,
+        ]
     };
     let rows: Vec<_> = lines.iter().map(row).collect();
     sheet("Name,Status,Changes,Substantive,To check,Old,New,Redlines,Notes", &rows)

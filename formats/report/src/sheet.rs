@@ -96,7 +96,9 @@ impl Block {
             Block::Paragraph(found) => {
                 found.label.iter().chain(&found.runs).map(|run| run.text.chars().count()).sum()
             }
-            Block::Table(table) => table.rows.iter().flat_map(|row| &row.cells).map(Cell::length).sum(),
+            Block::Table(table) => {
+                table.rows.iter().flat_map(|row| &row.cells).map(Cell::length).sum()
+            }
         }
     }
 }

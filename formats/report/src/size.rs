@@ -1,13 +1,14 @@
 //! How far a value moved: `up USD 270,000, 21.6%`, `31 days later`.
 
 use jiff::civil::Date;
-use onediff_compare::{Change, ValueType};
+use onediff_model::{Change, ValueType};
 
 use crate::wording::count;
 
 /// None where a side has no value, or the two are not in one currency or unit.
 pub(crate) fn size(change: &Change) -> Option<String> {
-    let (old, new) = (change.old.as_ref()?.value.as_deref()?, change.new.as_ref()?.value.as_deref()?);
+    let (old, new) =
+        (change.old.as_ref()?.value.as_deref()?, change.new.as_ref()?.value.as_deref()?);
     if old == new {
         return Some("same value".to_owned());
     }
@@ -44,13 +45,17 @@ fn unit_name(unit: &str, old: &str, new: &str) -> &'static str {
         "mo" => " months",
         _ => " years",
     };
-    let is_one =
-        old.parse::<i64>().ok().zip(new.parse::<i64>().ok()).is_some_and(|(a, b)| a.abs_diff(b) == 1);
+    let is_one = old
+        .parse::<i64>()
+        .ok()
+        .zip(new.parse::<i64>().ok())
+        .is_some_and(|(a, b)| a.abs_diff(b) == 1);
     if is_one { plural.trim_end_matches('s') } else { plural }
 }
 
 fn difference(old: &str, new: &str, before: &str, after: &str, with_share: bool) -> Option<String> {
-    let places = [old, new].map(|number| number.split_once('.').map_or(0, |(_, fraction)| fraction.len()));
+    let places =
+        [old, new].map(|number| number.split_once('.').map_or(0, |(_, fraction)| fraction.len()));
     let (old, new): (f64, f64) = (old.parse().ok()?, new.parse().ok()?);
     let direction = if new > old { "up" } else { "down" };
     let distance = format!("{:.*}", places[0].max(places[1]), (new - old).abs());

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
-use onediff_compare::*;
+use onediff_model::{Change, ChangeKind, Finding, Group, Side};
 
 use crate::Audience;
 use crate::digest::Digest;
 use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
 use crate::size::size;
-use crate::wording::*;
+use crate::wording::{
+    context, count, deed, group_line, heading, is_look, kind_name, opening, place, quoted, remark,
+};
 
 pub(crate) fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
     let header = row(None, titles.iter().map(|title| vec![Run::bold(title)]));
@@ -37,7 +39,8 @@ pub(crate) fn clause(change: &Change) -> Vec<Run> {
     let place = place(change);
     let heading = Some(heading(change)).filter(|heading| !heading.is_empty());
     let gap = if place.is_empty() { "" } else { " " };
-    let aside = heading.map(|heading| Run::new(&format!("{gap}{}", opening(heading, 40)), Mark::Aside));
+    let aside =
+        heading.map(|heading| Run::new(&format!("{gap}{}", opening(heading, 40)), Mark::Aside));
     [Run::plain(&place)].into_iter().chain(aside).collect()
 }
 
@@ -72,7 +75,8 @@ impl Digest<'_> {
         }
         let shown: Vec<&Change> =
             self.comparison.changes().iter().filter(|change| !change.story.is_private()).collect();
-        let total = if shown.is_empty() { "No changes".to_owned() } else { count(shown.len(), "change") };
+        let total =
+            if shown.is_empty() { "No changes".to_owned() } else { count(shown.len(), "change") };
         let marks = [
             ("Deleted", Mark::Deleted),
             ("Inserted", Mark::Inserted),
@@ -80,9 +84,11 @@ impl Digest<'_> {
             ("Moved here", Mark::MovedTo),
             ("Formatted", Mark::Formatted),
         ];
-        let legend =
-            marks.into_iter().flat_map(|(name, mark)| [Run::plain(" \u{2003}"), Run::new(name, mark)]);
-        let counts = [Run::bold(&format!("{total}. "))].into_iter().chain(tally(&shown).unwrap_or_default());
+        let legend = marks
+            .into_iter()
+            .flat_map(|(name, mark)| [Run::plain(" \u{2003}"), Run::new(name, mark)]);
+        let counts =
+            [Run::bold(&format!("{total}. "))].into_iter().chain(tally(&shown).unwrap_or_default());
         vec![
             Block::heading(0, "Redline"),
             Block::text([Run::bold("Legend:")].into_iter().chain(legend).collect()),
@@ -95,14 +101,26 @@ impl Digest<'_> {
         let comparison = self.comparison;
         let file = |(side, title): (Side, &str)| {
             let mut row = row(None, [vec![Run::bold(title)], plain(self.file_name(side))]);
-            let hash = comparison.document(side).origin().map(|origin| format!("SHA-256 {}", origin.sha256));
-            row.cells[1].blocks.extend(hash.map(|hash| Block::text(vec![Run::new(&hash, Mark::Aside)])));
+            let hash = comparison
+                .document(side)
+                .origin()
+                .map(|origin| format!("SHA-256 {}", origin.sha256));
+            row.cells[1]
+                .blocks
+                .extend(hash.map(|hash| Block::text(vec![Run::new(&hash, Mark::Aside)])));
             row
         };
         let mut blocks = vec![
             Block::heading(0, "Comparison summary"),
-            list(&[0.08, 0.92], &[], [(Side::Old, "Old"), (Side::New, "New")].map(file).into_iter()),
-            Block::text(vec![Run::bold(&self.counts()), Run::plain(&format!(" {}", self.verdict()))]),
+            list(
+                &[0.08, 0.92],
+                &[],
+                [(Side::Old, "Old"), (Side::New, "New")].map(file).into_iter(),
+            ),
+            Block::text(vec![
+                Run::bold(&self.counts()),
+                Run::plain(&format!(" {}", self.verdict())),
+            ]),
         ];
         blocks.extend(tally(&comparison.changes().iter().collect::<Vec<_>>()).map(Block::text));
         let mut section = |title: &str, widths: &[f32], titles: &[&str], rows: Vec<Row>| {
@@ -110,7 +128,8 @@ impl Digest<'_> {
                 blocks.extend([Block::heading(1, title), list(widths, titles, rows.into_iter())]);
             }
         };
-        let unread = comparison.warnings().iter().map(|warning| row(None, [plain(&warning.message)]));
+        let unread =
+            comparison.warnings().iter().map(|warning| row(None, [plain(&warning.message)]));
         section("Warnings", &[1.0], &[], unread.collect());
         let finding = |finding: &Finding| {
             let kind = finding.kind.name().replace('-', " ");
@@ -118,9 +137,15 @@ impl Digest<'_> {
         };
         let (findings, more) = self.findings();
         let more = more.map(|more| row(None, [vec![Run::bold("and more")], plain(&more)]));
-        section("To check", &[0.2, 0.8], &[], findings.into_iter().map(finding).chain(more).collect());
+        section(
+            "To check",
+            &[0.2, 0.8],
+            &[],
+            findings.into_iter().map(finding).chain(more).collect(),
+        );
         let term = |change: &&Change| {
-            let text = |side: Side, mark: Mark| vec![Run::new(&quoted(comparison, change, side), mark)];
+            let text =
+                |side: Side, mark: Mark| vec![Run::new(&quoted(comparison, change, side), mark)];
             let size = size(change).unwrap_or_default();
             row(
                 Some(change.id),
@@ -133,13 +158,24 @@ impl Digest<'_> {
             )
         };
         let titles = ["Clause", "Old", "New", "Change"];
-        section("Key terms", &[0.25, 0.25, 0.25, 0.25], &titles, self.values.iter().map(term).collect());
+        section(
+            "Key terms",
+            &[0.25, 0.25, 0.25, 0.25],
+            &titles,
+            self.values.iter().map(term).collect(),
+        );
         let duty = |change: &&Change| {
             row(Some(change.id), [clause(change), self.in_context(change, 60, usize::MAX)])
         };
         section("Obligations", &[0.25, 0.75], &[], self.obligations.iter().map(duty).collect());
-        let group = |group: &Group| row(group.changes.first().copied(), [plain(&group_line(group))]);
-        section("Renamed and renumbered", &[1.0], &[], comparison.groups().iter().map(group).collect());
+        let group =
+            |group: &Group| row(group.changes.first().copied(), [plain(&group_line(group))]);
+        section(
+            "Renamed and renumbered",
+            &[1.0],
+            &[],
+            comparison.groups().iter().map(group).collect(),
+        );
         if let Some(hidden) = self.hidden() {
             let text = format!("Differences that were counted and are not shown: {hidden}.");
             blocks.push(Block::text(vec![Run::new(&text, Mark::Aside)]));
@@ -159,7 +195,8 @@ impl Digest<'_> {
                 let (before, after) = context(self.comparison, change, around);
                 let (old, new) =
                     (text(Side::Old, limit, Mark::Deleted), text(Side::New, limit, Mark::Inserted));
-                let gap = Run::plain(if old.text.is_empty() || new.text.is_empty() { "" } else { " " });
+                let gap =
+                    Run::plain(if old.text.is_empty() || new.text.is_empty() { "" } else { " " });
                 vec![Run::new(&before, Mark::Aside), old, gap, new, Run::new(&after, Mark::Aside)]
             }
         };
@@ -181,8 +218,10 @@ impl Digest<'_> {
         let line = |change: &Change| {
             let number = (change.id + 1).to_string();
             let mut runs = self.in_context(change, 24, limit);
-            let alike =
-                self.group_of(change).map(|group| group.changes.len()).or(repeats.get(&change.id).copied());
+            let alike = self
+                .group_of(change)
+                .map(|group| group.changes.len())
+                .or(repeats.get(&change.id).copied());
             if let Some(count @ 2..) = alike.filter(|_| is_folded) {
                 runs.push(Run::bold(&format!(" and {} more", count - 1)));
             }

@@ -1,10 +1,11 @@
 //! The table of changes, as CSV and as Markdown.
 
-use onediff_compare::{Change, Comparison, Side};
+use onediff_compare::Comparison;
+use onediff_model::{Change, Side};
 
 use crate::digest::Digest;
 use crate::sheet::{Block, Mark, Row, Run};
-use crate::wording::*;
+use crate::wording::{deed, heading, place, printable, quoted, remark};
 
 /// Excel cuts a cell at 32,767 UTF-16 units, so a longer text goes on in further rows.
 const CELL_CHARACTERS: usize = 16_000;
@@ -23,9 +24,11 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
     }
     for change in comparison.changes() {
         let yes = |holds: bool| if holds { "yes" } else { "no" }.to_owned();
-        let value =
-            |side: Side| inert(change.quote(side).and_then(|quote| quote.value.as_deref()).unwrap_or(""));
-        let [old, new] = Side::BOTH.map(|side| quoted(comparison, change, side).chars().collect::<Vec<_>>());
+        let value = |side: Side| {
+            inert(change.quote(side).and_then(|quote| quote.value.as_deref()).unwrap_or(""))
+        };
+        let [old, new] =
+            Side::BOTH.map(|side| quoted(comparison, change, side).chars().collect::<Vec<_>>());
         for part in 0..old.len().max(new.len()).div_ceil(CELL_CHARACTERS).max(1) {
             let text = |text: &[char]| {
                 inert(&String::from_iter(text.chunks(CELL_CHARACTERS).nth(part).unwrap_or(&[])))
@@ -70,7 +73,8 @@ pub(crate) fn sheet<const N: usize>(titles: &str, rows: &[[String; N]]) -> Vec<u
 /// The sign keeps a spreadsheet from reading clause 4.10 as the number 4.1.
 fn clause(change: &Change) -> String {
     let place = place(change);
-    let is_numbered = change.new.as_ref().or(change.old.as_ref()).is_some_and(|quote| quote.clause.is_some());
+    let is_numbered =
+        change.new.as_ref().or(change.old.as_ref()).is_some_and(|quote| quote.clause.is_some());
     inert(&if is_numbered { format!("§ {place}") } else { place })
 }
 
@@ -80,10 +84,12 @@ pub(crate) fn inert(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_whole =
         text.len() < 12 && !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_kept =
-        is_whole || text.starts_with('§') || text.len() == 10 && text.parse::<jiff::civil::Date>().is_ok();
-    let is_figures =
-        !is_kept && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
+    let is_kept = is_whole
+        || text.starts_with('§')
+        || text.len() == 10 && text.parse::<jiff::civil::Date>().is_ok();
+    let is_figures = !is_kept
+        && text.contains(|c: char| c.is_ascii_digit())
+        && !text.contains(char::is_alphabetic);
     if is_formula || is_figures { format!("'{text}") } else { text.into_owned() }
 }
 
@@ -110,7 +116,11 @@ fn markdown_block(block: &Block) -> String {
     match block {
         Block::Paragraph(paragraph) => match paragraph.heading {
             Some(depth) => {
-                format!("{} {}", "#".repeat(usize::from(depth) + 1), escaped(&paragraph.runs[0].text))
+                format!(
+                    "{} {}",
+                    "#".repeat(usize::from(depth) + 1),
+                    escaped(&paragraph.runs[0].text)
+                )
             }
             None => paragraph.runs.iter().map(markdown_run).collect(),
         },
@@ -120,9 +130,12 @@ fn markdown_block(block: &Block) -> String {
             lines.insert(1, format!("|{}", " --- |".repeat(table.widths.len())));
             lines.join("\n")
         }
-        Block::Table(table) => {
-            table.rows.iter().map(|row| format!("- {}", cells(row).join(": "))).collect::<Vec<_>>().join("\n")
-        }
+        Block::Table(table) => table
+            .rows
+            .iter()
+            .map(|row| format!("- {}", cells(row).join(": ")))
+            .collect::<Vec<_>>()
+            .join("\n"),
     }
 }
 

@@ -1,11 +1,12 @@
 //! The change list, and a document as it was read, as text for a terminal.
 
 use anstyle::{AnsiColor, Style as Ink};
-use onediff_compare::*;
+use onediff_compare::Comparison;
+use onediff_model::{Change, ChangeKind, Document, Finding, Group, NodeKind, Pair, Side};
 
 use crate::digest::Digest;
 use crate::sheet::{Mark, Run};
-use crate::wording::*;
+use crate::wording::{group_line, kind_name, opening, place, printable, quoted, spelled};
 
 const DELETED: Ink = AnsiColor::Red.on_default();
 const INSERTED: Ink = AnsiColor::Blue.on_default().bold();
@@ -36,9 +37,16 @@ pub fn terminal(comparison: &Comparison) -> String {
     let look = |changes: &Vec<&Change>| {
         let (first, detail) = (changes[0], changes[0].detail.as_deref().unwrap_or_default());
         let text = quoted(comparison, first, Side::New);
-        let excerpt =
-            if text.is_empty() { text } else { format!(" “{}”", opening(text.trim(), CONTEXT)) };
-        let more = if changes.len() > 1 { format!(" and {} more", changes.len() - 1) } else { String::new() };
+        let excerpt = if text.is_empty() {
+            text
+        } else {
+            format!(" “{}”", opening(text.trim(), CONTEXT))
+        };
+        let more = if changes.len() > 1 {
+            format!(" and {} more", changes.len() - 1)
+        } else {
+            String::new()
+        };
         let place = format!("{:PLACE_WIDTH$}", printable(&place(first)));
         format!("{place} {}{ASIDE}{}{more}{ASIDE:#}", printable(detail), printable(&excerpt))
     };
@@ -84,7 +92,8 @@ pub fn plain_text(document: &Document) -> String {
             if line.trim().is_empty() {
                 continue;
             }
-            let own_row = document.ancestors(block).find(|&id| document.node(id).kind == NodeKind::Row);
+            let own_row =
+                document.ancestors(block).find(|&id| document.node(id).kind == NodeKind::Row);
             if own_row.is_some() && own_row == row {
                 text.pop();
                 text.push('\t');

@@ -2,7 +2,11 @@
 
 use std::borrow::Cow;
 
-use onediff_compare::*;
+use onediff_compare::Comparison;
+use onediff_model::{
+    Change, ChangeKind, Document, Group, GroupKind, MARK, NodeKind, OBJECT, OPTIONAL_HYPHEN,
+    Object, ObjectKind, Pair, Quote, Side, Span, ValueType,
+};
 
 /// "1 day", "2 days".
 pub(crate) fn count(number: usize, noun: &str) -> String {
@@ -52,14 +56,20 @@ pub(crate) fn object_name(object: &Object) -> String {
 /// What a change quotes on one side, for a reader.
 pub(crate) fn quoted(comparison: &Comparison, change: &Change, side: Side) -> String {
     match change.text(side) {
-        text if text.contains(OBJECT) => spelled(comparison.document(side), change.spans[side].clone()),
+        text if text.contains(OBJECT) => {
+            spelled(comparison.document(side), change.spans[side].clone())
+        }
         text => text.replace('\n', " ¶ "),
     }
 }
 
 /// Where a change is, in the new version unless it is only in the old: `4.2`, `header`, `p. 3`.
 pub(crate) fn place(change: &Change) -> String {
-    change.new.as_ref().or(change.old.as_ref()).map_or_else(String::new, |quote| place_of(change, quote))
+    change
+        .new
+        .as_ref()
+        .or(change.old.as_ref())
+        .map_or_else(String::new, |quote| place_of(change, quote))
 }
 
 pub(crate) fn place_of(change: &Change, quote: &Quote) -> String {
@@ -73,7 +83,13 @@ pub(crate) fn place_of(change: &Change, quote: &Quote) -> String {
 }
 
 pub(crate) fn heading(change: &Change) -> &str {
-    change.new.iter().chain(&change.old).next().and_then(|quote| quote.heading.as_deref()).unwrap_or("")
+    change
+        .new
+        .iter()
+        .chain(&change.old)
+        .next()
+        .and_then(|quote| quote.heading.as_deref())
+        .unwrap_or("")
 }
 
 /// What was done, as a participle.
@@ -111,14 +127,19 @@ pub(crate) fn context(comparison: &Comparison, change: &Change, limit: usize) ->
     }
     let side = if change.new.is_some() { Side::New } else { Side::Old };
     let (document, span) = (comparison.document(side), &change.spans[side]);
-    let text_at =
-        |offset: usize| document.block_at(offset).map_or(offset..offset, |id| document.node(id).text.clone());
+    let text_at = |offset: usize| {
+        document.block_at(offset).map_or(offset..offset, |id| document.node(id).text.clone())
+    };
     let reach = 4 * (limit + 2);
     let start = document.text().floor_char_boundary(span.start.saturating_sub(reach));
     let end = document.text().ceil_char_boundary(span.end + reach);
     let before = text_at(span.start).start.clamp(start, span.start)..span.start;
-    let after = span.end..text_at(span.end.saturating_sub(1).max(span.start)).end.clamp(span.end, end);
-    (closing(&spelled(document, before), limit).into(), opening(&spelled(document, after), limit).into())
+    let after =
+        span.end..text_at(span.end.saturating_sub(1).max(span.start)).end.clamp(span.end, end);
+    (
+        closing(&spelled(document, before), limit).into(),
+        opening(&spelled(document, after), limit).into(),
+    )
 }
 
 /// Whether a change is of formatting alone, so that what it quotes is only where it is.
@@ -131,13 +152,19 @@ pub(crate) fn is_look(change: &Change) -> bool {
 
 /// The type of a replaced value, and otherwise what was done.
 pub(crate) fn kind_name(change: &Change) -> &'static str {
-    change.value_type.filter(|_| change.kind == ChangeKind::Replace).map_or(deed(change), ValueType::name)
+    change
+        .value_type
+        .filter(|_| change.kind == ChangeKind::Replace)
+        .map_or(deed(change), ValueType::name)
 }
 
 /// What the quoted text does not show: how far a value moved, where a move came from, or what formatting changed.
 pub(crate) fn remark(change: &Change) -> Option<String> {
-    let from =
-        change.old.as_ref().filter(|_| change.kind == ChangeKind::Move).map(|quote| place_of(change, quote));
+    let from = change
+        .old
+        .as_ref()
+        .filter(|_| change.kind == ChangeKind::Move)
+        .map(|quote| place_of(change, quote));
     let from = from.filter(|place| !place.is_empty()).map(|place| format!("from {place}"));
     let remark = from.or_else(|| crate::size::size(change)).or_else(|| change.detail.clone());
     let doubt = change.uncertain.then(|| "uncertain: may be a misreading".to_owned());

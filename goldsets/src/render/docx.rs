@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use onediff_compare::NodeKind;
+use onediff_model::NodeKind;
 use zip::write::SimpleFileOptions;
 
 use crate::Node;
@@ -47,7 +47,13 @@ pub const LOOKS: [Look; 6] = [
 pub const LAYOUTS: [Look; 4] = [
     Look { name: "hyphenated", page: A5, has_header: false, is_hyphenated: true, ..PLAIN },
     Look { name: "two-columns", page: A5, columns: 2, is_hyphenated: true, ..PLAIN },
-    Look { name: "wide-margins", font: "Arial", page: [11906, 16838, 2600], is_ruled: false, ..PLAIN },
+    Look {
+        name: "wide-margins",
+        font: "Arial",
+        page: [11906, 16838, 2600],
+        is_ruled: false,
+        ..PLAIN
+    },
     Look { name: "narrow-columns", page: [8391, 11906, 1300], columns: 2, ..PLAIN },
 ];
 
@@ -82,7 +88,8 @@ fn hyphenated(text: &str) -> String {
         let letters: Vec<char> = word.chars().collect();
         let is_long = letters.len() > 7
             && letters[..letters.len() - 1].iter().all(|c| c.is_alphabetic() && *c < '\u{250}');
-        let breaks = |at: usize| is_long && at > 0 && at.is_multiple_of(4) && at + 3 < letters.len();
+        let breaks =
+            |at: usize| is_long && at > 0 && at.is_multiple_of(4) && at + 3 < letters.len();
         letters
             .iter()
             .enumerate()
@@ -109,13 +116,19 @@ impl Writer<'_> {
             .concat();
             let words = if self.look.is_hyphenated { hyphenated(&words) } else { words };
             let characters: Vec<char> = words.chars().collect();
-            let is_figure = |c: &char| self.look.name == "fields" && (c.is_ascii_digit() || *c == '.');
-            for part in characters.chunk_by(|a, b| is_figure(a) == is_figure(b)).map(String::from_iter) {
+            let is_figure =
+                |c: &char| self.look.name == "fields" && (c.is_ascii_digit() || *c == '.');
+            for part in
+                characters.chunk_by(|a, b| is_figure(a) == is_figure(b)).map(String::from_iter)
+            {
                 let number = part.trim_end_matches('.');
-                match self.nodes.iter().position(|node| !number.is_empty() && node.label == number) {
+                match self.nodes.iter().position(|node| !number.is_empty() && node.label == number)
+                {
                     Some(target) => {
-                        markup += &(field(&format!(r"REF _Ref{target} \r \h"), &text(number, &properties))
-                            + &text(&part[number.len()..], &properties))
+                        markup += &(field(
+                            &format!(r"REF _Ref{target} \r \h"),
+                            &text(number, &properties),
+                        ) + &text(&part[number.len()..], &properties))
                     }
                     None => markup += &text(&part, &properties),
                 }
@@ -159,14 +172,16 @@ impl Writer<'_> {
     }
 
     fn table(&self, rows: &str, columns: u32) -> String {
-        let sides =
-            ["top", "left", "bottom", "right", "insideH", "insideV"].iter().filter(|_| self.look.is_ruled);
-        let borders: String = sides.map(|side| format!(r#"<w:{side} w:val="single" w:sz="4"/>"#)).collect();
-        let width = (self.look.page[0] - 2 * self.look.page[2]) / u32::from(self.look.columns) - 200;
+        let sides = ["top", "left", "bottom", "right", "insideH", "insideV"]
+            .iter()
+            .filter(|_| self.look.is_ruled);
+        let borders: String =
+            sides.map(|side| format!(r#"<w:{side} w:val="single" w:sz="4"/>"#)).collect();
+        let width =
+            (self.look.page[0] - 2 * self.look.page[2]) / u32::from(self.look.columns) - 200;
         let grid = format!(r#"<w:gridCol w:w="{}"/>"#, width / columns).repeat(columns as usize);
         let direction = if self.is_right_to_left { "<w:bidiVisual/>" } else { "" };
-        let margins =
-            r#"<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar>"#;
+        let margins = r#"<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar>"#;
         format!(
             r#"<w:tbl><w:tblPr>{direction}<w:tblW w:w="{width}" w:type="dxa"/><w:tblBorders>{borders}</w:tblBorders>{margins}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>"#
         )
@@ -190,10 +205,14 @@ impl Writer<'_> {
         let signatures =
             self.table(&format!("{merged}<w:tr><w:tc><w:p/></w:tc><w:tc><w:p/></w:tc></w:tr>"), 2);
         let ([width, height, margin], columns) = (self.look.page, self.look.columns);
-        let margins: String =
-            ["top", "right", "bottom", "left"].map(|side| format!(r#" w:{side}="{margin}""#)).concat();
-        let header =
-            if self.look.has_header { r#"<w:headerReference w:type="default" r:id="header"/>"# } else { "" };
+        let margins: String = ["top", "right", "bottom", "left"]
+            .map(|side| format!(r#" w:{side}="{margin}""#))
+            .concat();
+        let header = if self.look.has_header {
+            r#"<w:headerReference w:type="default" r:id="header"/>"#
+        } else {
+            ""
+        };
         format!(
             r#"<w:body>{}{signatures}<w:p/><w:sectPr>{header}<w:footerReference w:type="default" r:id="footer"/><w:pgSz w:w="{width}" w:h="{height}"/><w:pgMar{margins} w:header="400" w:footer="400" w:gutter="0"/><w:cols w:num="{columns}" w:space="400"/>{}</w:sectPr></w:body>"#,
             self.children(None),
@@ -203,7 +222,8 @@ impl Writer<'_> {
 }
 
 fn styles(look: &Look, language: &str) -> String {
-    let (font, han) = (look.font, if language == "ja" { "Noto Sans CJK JP" } else { "Noto Sans CJK SC" });
+    let (font, han) =
+        (look.font, if language == "ja" { "Noto Sans CJK JP" } else { "Noto Sans CJK SC" });
     let fonts = format!(
         r#"<w:rFonts w:ascii="{font}" w:hAnsi="{font}" w:eastAsia="{han}" w:cs="Noto Sans Arabic"/><w:sz w:val="20"/><w:szCs w:val="20"/>"#
     );
@@ -211,7 +231,8 @@ fn styles(look: &Look, language: &str) -> String {
         r#"<w:spacing w:after="120"/>{}"#,
         if look.is_hyphenated { r#"<w:jc w:val="both"/>"# } else { "" }
     );
-    let numbered = |level: u8| format!(r#"<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr>"#);
+    let numbered =
+        |level: u8| format!(r#"<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr>"#);
     let style = |(id, name, block, look): (&str, &str, String, &str)| {
         format!(
             r#"<w:style w:type="paragraph" w:styleId="{id}"><w:name w:val="{name}"/><w:pPr>{block}</w:pPr><w:rPr>{look}</w:rPr></w:style>"#
@@ -271,7 +292,10 @@ pub fn docx(nodes: &[Node], language: &str, look: &Look) -> anyhow::Result<Vec<u
         parts.push((
             "footnotes",
             "footnotes",
-            format!(r#"<w:footnote w:id="1"><w:p>{}</w:p></w:footnote>"#, text("Standard form.", "")),
+            format!(
+                r#"<w:footnote w:id="1"><w:p>{}</w:p></w:footnote>"#,
+                text("Standard form.", "")
+            ),
         ));
         parts.push((
             "comments",
@@ -307,9 +331,17 @@ pub fn docx(nodes: &[Node], language: &str, look: &Look) -> anyhow::Result<Vec<u
         ("_rels/.rels".to_owned(), related(&[("officeDocument", "word/document.xml".to_owned())])),
         (
             "word/_rels/document.xml.rels".to_owned(),
-            related(&parts[1..].iter().map(|(name, ..)| (*name, format!("{name}.xml"))).collect::<Vec<_>>()),
+            related(
+                &parts[1..]
+                    .iter()
+                    .map(|(name, ..)| (*name, format!("{name}.xml")))
+                    .collect::<Vec<_>>(),
+            ),
         ),
-        ("word/_rels/header.xml.rels".to_owned(), related(&[("image", "media/mark.gif".to_owned())])),
+        (
+            "word/_rels/header.xml.rels".to_owned(),
+            related(&[("image", "media/mark.gif".to_owned())]),
+        ),
     ];
     let names = format!(
         r#"xmlns:w="{SCHEMAS}/wordprocessingml/2006/main" xmlns:r="{relations}" xmlns:v="urn:schemas-microsoft-com:vml""#

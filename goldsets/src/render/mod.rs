@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 pub use docx::{LAYOUTS, LOOKS, Look, docx};
-use onediff_compare::Side;
+use onediff_model::Side;
 use rayon::prelude::*;
 pub use scan::Scanner;
 use serde_json::json;
@@ -47,8 +47,9 @@ impl Format {
 /// Writes `<id>.old.<ext>`, `<id>.new.<ext>` and `<id>.blocks.json` for every `every`th pair, and gives the hash.
 pub fn render(data: &Path, out: &Path, format: Format, every: usize) -> Result<String> {
     let (set, store) = (Manifest::check(data)?, Store::create(out)?);
-    let is_wanted =
-        |id: &&String| format != Format::Scan || scan::LATIN.iter().any(|code| id.starts_with(code));
+    let is_wanted = |id: &&String| {
+        format != Format::Scan || scan::LATIN.iter().any(|code| id.starts_with(code))
+    };
     let ids: Vec<String> = set.pairs.iter().filter(is_wanted).step_by(every).cloned().collect();
     let bar = progress(ids.len(), "rendering");
     ids.par_chunks(BATCH / 2).try_for_each(|ids| {
@@ -72,7 +73,8 @@ pub fn render(data: &Path, out: &Path, format: Format, every: usize) -> Result<S
     })?;
     bar.finish_and_clear();
     let mut counts = BTreeMap::new();
-    ids.iter().for_each(|id| *counts.entry(format!("look:{}", format.look(id).name)).or_default() += 1);
+    ids.iter()
+        .for_each(|id| *counts.entry(format!("look:{}", format.look(id).name)).or_default() += 1);
     for id in ids.iter().filter(|_| format == Format::Scan) {
         *counts.entry(format!("scanner:{}", Scanner::of(id).name)).or_default() += 1;
     }

@@ -94,13 +94,23 @@ impl Scanner {
         let (scratch, mut lots) = (tempfile::tempdir()?, lots(id));
         std::fs::write(scratch.path().join("in.pdf"), pdf)?;
         let mut poppler = Command::new("pdftoppm");
-        poppler.current_dir(scratch.path()).args(["-gray", "-r", &self.dpi.to_string(), "in.pdf", "page"]);
+        poppler.current_dir(scratch.path()).args([
+            "-gray",
+            "-r",
+            &self.dpi.to_string(),
+            "in.pdf",
+            "page",
+        ]);
         ensure!(
-            poppler.status().context("pdftoppm cannot be started; install poppler-utils")?.success(),
+            poppler
+                .status()
+                .context("pdftoppm cannot be started; install poppler-utils")?
+                .success(),
             "pdftoppm failed on {id}"
         );
-        let mut paths: Vec<_> =
-            std::fs::read_dir(scratch.path())?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+        let mut paths: Vec<_> = std::fs::read_dir(scratch.path())?
+            .map(|entry| Ok(entry?.path()))
+            .collect::<Result<_>>()?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "pgm"));
         paths.sort();
 
@@ -137,8 +147,9 @@ impl Scanner {
 
     fn degrade(&self, page: &GrayImage, lots: &mut Rng) -> GrayImage {
         let quarters = if self.turns { lots.u8(..4) } else { 0 };
-        let (sin, cos) =
-            (f32::from(quarters) * FRAC_PI_2 + (self.skew * (2.0 * lots.f32() - 1.0)).to_radians()).sin_cos();
+        let (sin, cos) = (f32::from(quarters) * FRAC_PI_2
+            + (self.skew * (2.0 * lots.f32() - 1.0)).to_radians())
+        .sin_cos();
         let (width, height) =
             if quarters % 2 == 0 { page.dimensions() } else { (page.height(), page.width()) };
         let mut picture = GrayImage::from_fn(width, height, |x, y| {
@@ -152,7 +163,12 @@ impl Scanner {
         for _ in 0..self.specks {
             let side = lots.u32(1..=u32::from(self.dpi) / 60);
             let speck = GrayImage::new(side, side);
-            imageops::replace(&mut picture, &speck, lots.u32(..width).into(), lots.u32(..height).into());
+            imageops::replace(
+                &mut picture,
+                &speck,
+                lots.u32(..width).into(),
+                lots.u32(..height).into(),
+            );
         }
         let mut picture = imageops::blur(&picture, self.blur);
         for Luma([level]) in picture.pixels_mut() {
@@ -188,10 +204,11 @@ mod tests {
 
     #[test]
     fn the_faults_depend_on_the_pair_alone() {
-        let page = GrayImage::from_fn(90, 120, |x, y| Luma([255 * u8::from((x / 9 + y / 9) % 3 > 0)]));
+        let page =
+            GrayImage::from_fn(90, 120, |x, y| Luma([255 * u8::from((x / 9 + y / 9) % 3 > 0)]));
         for scanner in &SCANNERS {
-            let [first, again, other] =
-                ["en-001-m", "en-001-m", "en-002-m"].map(|id| scanner.degrade(&page, &mut lots(id)));
+            let [first, again, other] = ["en-001-m", "en-001-m", "en-002-m"]
+                .map(|id| scanner.degrade(&page, &mut lots(id)));
             assert!(first == again && first != other && first != page, "{}", scanner.name);
         }
     }

@@ -44,16 +44,25 @@ impl From<std::io::Error> for Verdict {
 }
 
 /// Runs a reference program for at most a minute, without the user's git settings.
-fn oracle(folder: &Path, program: impl AsRef<OsStr>, arguments: &[&str]) -> Result<Output, Verdict> {
+fn oracle(
+    folder: &Path,
+    program: impl AsRef<OsStr>,
+    arguments: &[&str],
+) -> Result<Output, Verdict> {
     let mut command = Command::new("timeout");
     command.arg("60").arg(&program).args(arguments).current_dir(folder).stdin(Stdio::null());
-    let output = command.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]).output()?;
+    let output = command
+        .envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")])
+        .output()?;
     // git's count of conflicts may be 124 or 127 too, but comes with a merged text.
     match output.status.code().filter(|_| output.stdout.is_empty()) {
-        Some(124) => Err(Verdict::Skip(format!("{} took over a minute", program.as_ref().display()))),
-        Some(127) => {
-            Err(Verdict::Skip(format!("{} or its package is not installed", program.as_ref().display())))
+        Some(124) => {
+            Err(Verdict::Skip(format!("{} took over a minute", program.as_ref().display())))
         }
+        Some(127) => Err(Verdict::Skip(format!(
+            "{} or its package is not installed",
+            program.as_ref().display()
+        ))),
         _ => Ok(output),
     }
 }
@@ -62,7 +71,9 @@ pub fn run(case: &Path, python: &Path, mismatch: &Path) -> Result<Verdicts> {
     let (scratch, mut gates) = (tempfile::tempdir()?, Vec::new());
     let folder = scratch.path();
     let load = |name: &str| {
-        fs::read(case.join(name)).and_then(|bytes| fs::write(folder.join(name), &bytes).map(|()| bytes)).ok()
+        fs::read(case.join(name))
+            .and_then(|bytes| fs::write(folder.join(name), &bytes).map(|()| bytes))
+            .ok()
     };
     if let [Some(old), Some(new)] = PAIR.map(load) {
         let mut patch = Patch::new(&old, &new, &diff_lines(&old, &new, Algorithm::Myers).hunks, 3);
@@ -89,10 +100,15 @@ pub fn run(case: &Path, python: &Path, mismatch: &Path) -> Result<Verdicts> {
             ("roundtrip-unified", round_trip(&unified, &old, &new)),
             (
                 "roundtrip-dmp",
-                texts().and_then(|(old, new)| applies(&Patches::between(old, new).to_string(), old, new)),
+                texts().and_then(|(old, new)| {
+                    applies(&Patches::between(old, new).to_string(), old, new)
+                }),
             ),
             ("accept-gnu-patch", accepts("patch", &["--binary", "-s", "-p1", "-i", "patch"])),
-            ("accept-git-apply", accepts("git", &["apply", "--allow-empty", "--whitespace=nowarn", "patch"])),
+            (
+                "accept-git-apply",
+                accepts("git", &["apply", "--allow-empty", "--whitespace=nowarn", "patch"]),
+            ),
             ("dmp-interop", texts().and_then(|(old, new)| exchange(folder, python, old, new))),
         ]);
     }
@@ -115,7 +131,8 @@ pub fn run(case: &Path, python: &Path, mismatch: &Path) -> Result<Verdicts> {
                     )?;
                 }
                 check(
-                    git.stdout == merged.bytes && git.status.code() == Some(merged.conflicts.min(127) as i32),
+                    git.stdout == merged.bytes
+                        && git.status.code() == Some(merged.conflicts.min(127) as i32),
                     "git merges otherwise",
                 )
             };
@@ -126,7 +143,10 @@ pub fn run(case: &Path, python: &Path, mismatch: &Path) -> Result<Verdicts> {
             ));
         }
     }
-    Ok(gates.into_iter().map(|(name, gate)| (name.to_owned(), gate.err().unwrap_or(Verdict::Pass))).collect())
+    Ok(gates
+        .into_iter()
+        .map(|(name, gate)| (name.to_owned(), gate.err().unwrap_or(Verdict::Pass)))
+        .collect())
 }
 
 fn edits(hunks: &[Hunk]) -> usize {
@@ -151,7 +171,9 @@ fn validity(old: &[u8], new: &[u8]) -> Gate {
 /// What lies between the hunks is equal on both sides, which makes a script apply and undo.
 fn valid_scripts<T: std::hash::Hash + Eq>(old: &[T], new: &[T]) -> Gate {
     let mut fewest = 0;
-    for algorithm in [Algorithm::Minimal, Algorithm::Myers, Algorithm::Patience, Algorithm::Histogram] {
+    for algorithm in
+        [Algorithm::Minimal, Algorithm::Myers, Algorithm::Patience, Algorithm::Histogram]
+    {
         let (hunks, mut done) = (diff_items(old, new, algorithm).hunks, (0, 0));
         for hunk in &hunks {
             let is_shared = old
@@ -163,7 +185,10 @@ fn valid_scripts<T: std::hash::Hash + Eq>(old: &[T], new: &[T]) -> Gate {
             )?;
             done = (hunk.old.end, hunk.new.end);
         }
-        check(old[done.0..] == new[done.1..], format!("{algorithm:?} misses a difference at the end"))?;
+        check(
+            old[done.0..] == new[done.1..],
+            format!("{algorithm:?} misses a difference at the end"),
+        )?;
         check(edits(&hunks) >= fewest, format!("{algorithm:?} beats the minimal search"))?;
         fewest = if algorithm == Algorithm::Minimal { edits(&hunks) } else { fewest };
     }
@@ -171,7 +196,8 @@ fn valid_scripts<T: std::hash::Hash + Eq>(old: &[T], new: &[T]) -> Gate {
 }
 
 fn round_trip(unified: &[u8], old: &[u8], new: &[u8]) -> Gate {
-    let Some(patch) = parse(unified).map_err(|error| Verdict::Fail(error.to_string()))?.pop() else {
+    let Some(patch) = parse(unified).map_err(|error| Verdict::Fail(error.to_string()))?.pop()
+    else {
         return check(old == new, "the patch is empty");
     };
     check(patch.apply(old, 0).is_ok_and(|applied| applied.bytes == new), "it does not give new")?;
@@ -193,10 +219,16 @@ fn exchange(folder: &Path, python: &Path, old: &str, new: &str) -> Gate {
         return Err(Verdict::Skip("it is too large for the Python package".into()));
     }
     fs::write(folder.join("ours.dmp"), Patches::between(old, new).to_string())?;
-    let python =
-        if python.components().count() > 1 { std::path::absolute(python)? } else { python.to_owned() };
+    let python = if python.components().count() > 1 {
+        std::path::absolute(python)?
+    } else {
+        python.to_owned()
+    };
     let output = oracle(folder, python, &["-c", EXCHANGE])?;
     check(output.status.success(), String::from_utf8_lossy(&output.stderr))?;
-    check(fs::read(folder.join("applied"))? == new.as_bytes(), "the package does not apply our patch text")?;
+    check(
+        fs::read(folder.join("applied"))? == new.as_bytes(),
+        "the package does not apply our patch text",
+    )?;
     applies(&fs::read_to_string(folder.join("theirs.dmp"))?, old, new)
 }

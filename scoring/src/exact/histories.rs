@@ -24,11 +24,14 @@ impl Arguments {
                 let entry = entry?;
                 let name = entry.path().strip_prefix(&releases[0])?;
                 let texts = [0, 1, 2].map(|at| {
-                    fs::read_to_string(releases[at].join(name)).ok().filter(|text| !text.contains('\0'))
+                    fs::read_to_string(releases[at].join(name))
+                        .ok()
+                        .filter(|text| !text.contains('\0'))
                 });
                 let [Some(a), Some(b), Some(c)] = &texts else { continue };
-                for triple in
-                    [[a, b, c], [b, c, a], [c, a, b]].into_iter().filter(|_| a != b && b != c && a != c)
+                for triple in [[a, b, c], [b, c, a], [c, a, b]]
+                    .into_iter()
+                    .filter(|_| a != b && b != c && a != c)
                 {
                     let case = self.out.join(format!("{count:05}"));
                     fs::create_dir_all(&case)?;

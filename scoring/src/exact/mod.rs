@@ -58,13 +58,18 @@ impl Arguments {
                 cases.push(path.strip_prefix(&self.corpus)?.to_string_lossy().into_owned());
             }
         }
-        ensure!(!cases.is_empty(), "{} holds no case; see --help for the layout", self.corpus.display());
+        ensure!(
+            !cases.is_empty(),
+            "{} holds no case; see --help for the layout",
+            self.corpus.display()
+        );
         Ok(cases)
     }
 
     pub fn run(&self) -> Result<String> {
         let (cases, path) = (self.cases()?, self.out.join("results.jsonl"));
-        fs::create_dir_all(&self.out).with_context(|| format!("{} cannot be made", self.out.display()))?;
+        fs::create_dir_all(&self.out)
+            .with_context(|| format!("{} cannot be made", self.out.display()))?;
         // A line that an interruption cut short does not parse, so its case runs again.
         let earlier = fs::read_to_string(&path).ok().filter(|_| !self.fresh).unwrap_or_default();
         let done: BTreeMap<String, Verdicts> =
@@ -81,8 +86,8 @@ impl Arguments {
                 return Ok(verdicts.clone());
             }
             let mismatch = self.out.join("mismatch").join(case);
-            let verdicts =
-                gates::run(&self.corpus.join(case), &self.python, &mismatch).context(case.clone())?;
+            let verdicts = gates::run(&self.corpus.join(case), &self.python, &mismatch)
+                .context(case.clone())?;
             let line = format!("\n{}", serde_json::to_string(&(case, &verdicts))?);
             log.lock().expect("no writer panics").write_all(line.as_bytes())?;
             Ok(verdicts)

@@ -1,7 +1,7 @@
 //! Each metric on one small pair, worked out on paper.
 
-use onediff_compare::{GroupKind, NodeKind};
 use onediff_goldsets::{Labels, Node, Typed};
+use onediff_model::{GroupKind, NodeKind};
 
 use super::*;
 
@@ -76,7 +76,11 @@ fn a_value_in_two_pieces_a_right_rename_and_a_missed_deletion() {
     let changes = vec![
         change(0, spans(&[[0, 7, 9]], &[[0, 7, 8]])),
         change(0, spans(&[[0, 10, 14]], &[[0, 9, 14]])),
-        Shown { value_type: Some(ValueType::Term), values, ..change(2, spans(&[[1, 5, 10]], &[[1, 5, 10]])) },
+        Shown {
+            value_type: Some(ValueType::Term),
+            values,
+            ..change(2, spans(&[[1, 5, 10]], &[[1, 5, 10]]))
+        },
     ];
     let groups = Some(vec![(GroupKind::Rename, vec![2]), (GroupKind::Cascade, vec![0])]);
     check(
@@ -114,10 +118,15 @@ fn a_value_in_two_pieces_a_right_rename_and_a_missed_deletion() {
 
 #[test]
 fn deleting_all_and_inserting_all_scores_badly() {
-    let old = [[0, 0, 15], [1, 0, 11], [2, 0, 9], [3, 0, 4]].map(|span| change(0, spans(&[span], &[])));
+    let old =
+        [[0, 0, 15], [1, 0, 11], [2, 0, 9], [3, 0, 4]].map(|span| change(0, spans(&[span], &[])));
     let new = [[0, 0, 15], [1, 0, 11], [2, 0, 4]].map(|span| change(0, spans(&[], &[span])));
     check(
-        Prediction { changes: [&old[..], &new].concat(), links: Some(vec![]), ..Prediction::default() },
+        Prediction {
+            changes: [&old[..], &new].concat(),
+            links: Some(vec![]),
+            ..Prediction::default()
+        },
         &[
             ("boundary.F1", [4.0, 24.0]),
             ("frag.unit", [5.0, 3.0]),

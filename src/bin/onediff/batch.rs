@@ -55,19 +55,27 @@ pub fn run(arguments: Arguments) -> Outcome {
         match &entry.status {
             BatchStatus::Failed(error) => console::error(&flags::explain(error)),
             BatchStatus::Compared { tally, .. } => tally.warnings.iter().for_each(|warning| {
-                console::note(&format!("warning [{}]: {}: {}", warning.code, entry.name, warning.message))
+                console::note(&format!(
+                    "warning [{}]: {}: {}",
+                    warning.code, entry.name, warning.message
+                ))
             }),
             _ => console::note(&format!("{}: {}", entry.status.name(), entry.name)),
         }
     }
-    let count = |test: fn(&BatchStatus) -> bool| entries.iter().filter(|entry| test(&entry.status)).count();
+    let count =
+        |test: fn(&BatchStatus) -> bool| entries.iter().filter(|entry| test(&entry.status)).count();
     let skipped = count(|status| matches!(status, BatchStatus::Compared { was_skipped: true, .. }));
-    let skipped =
-        if skipped > 0 { format!(" {skipped} finished before, and skipped.") } else { String::new() };
+    let skipped = if skipped > 0 {
+        format!(" {skipped} finished before, and skipped.")
+    } else {
+        String::new()
+    };
     let index = out_dir.join("index.html");
     console::note(&format!("{}{skipped} See {}", BatchEntry::totals(&entries), index.display()));
-    let differ =
-        count(|status| !matches!(status, BatchStatus::Compared { tally, .. } if tally.changes == 0)) > 0;
+    let differ = count(
+        |status| !matches!(status, BatchStatus::Compared { tally, .. } if tally.changes == 0),
+    ) > 0;
     let failed = count(|status| matches!(status, BatchStatus::Failed(_))) > 0;
     Ok(ExitCode::from(if failed { 2 } else { u8::from(exit_code && differ) }))
 }

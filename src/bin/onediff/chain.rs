@@ -33,9 +33,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     if !author.is_empty() && author.len() + 1 != versions.len() {
         let (names, steps) = (author.len(), versions.len() - 1);
         let advice = "give one for each version after the first, or none";
-        return Err(
-            format!("the counts of --author ({names}) and of steps ({steps}) differ; {advice}").into()
-        );
+        return Err(format!(
+            "the counts of --author ({names}) and of steps ({steps}) differ; {advice}"
+        )
+        .into());
     }
     let (options, output_options) = (comparing.options()?, outputs.options()?);
     flags::check_outputs(&outputs.out, &versions, |path| Chained::form_of(path))?;
@@ -53,7 +54,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     let saved = chain.save_all(&outputs.out, &output_options);
     console::warn(chain.warnings());
     saved?;
-    let back = chain.reversals().iter().filter(|reversal| reversal.kind == ReversalKind::Restored).count();
+    let back =
+        chain.reversals().iter().filter(|reversal| reversal.kind == ReversalKind::Restored).count();
     let (changes, gone) = (chain.net().changes().len(), chain.reversals().len() - back);
     console::note(&format!(
         "net changes: {changes}, put in and taken out: {gone}, taken out and put back: {back}"

@@ -45,13 +45,17 @@ pub fn run(arguments: Arguments) -> Outcome {
         .into());
     }
     let (options, output_options) = (comparing.options()?, outputs.options()?);
-    flags::check_outputs(&outputs.out, copies.iter().chain([&base]), |path| Combined::form_of(path))?;
+    flags::check_outputs(&outputs.out, copies.iter().chain([&base]), |path| {
+        Combined::form_of(path)
+    })?;
 
     let mut combined = match author.is_empty() {
         true => onediff::combine_files(&base, &copies, &options)?,
-        false => {
-            onediff::combine_named_files(&base, &author.iter().zip(&copies).collect::<Vec<_>>(), &options)?
-        }
+        false => onediff::combine_named_files(
+            &base,
+            &author.iter().zip(&copies).collect::<Vec<_>>(),
+            &options,
+        )?,
     };
     let saved = combined.save_all(&outputs.out, &output_options);
     console::warn(combined.warnings());

@@ -54,7 +54,10 @@ pub fn run(arguments: Arguments) -> Outcome {
         let (shown, more) = redline.findings().split_at(redline.findings().len().min(SHOWN));
         shown.iter().for_each(|finding| console::note(&format!("to check: {}", finding.message)));
         if !more.is_empty() {
-            console::note(&format!("to check: {} more; run again without --out to list them", more.len()));
+            console::note(&format!(
+                "to check: {} more; run again without --out to list them",
+                more.len()
+            ));
         }
     }
     let differ = !redline.changes().is_empty();

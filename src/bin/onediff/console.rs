@@ -31,7 +31,9 @@ pub fn error(error: &dyn Display) {
 }
 
 pub fn warn(warnings: &[Warning]) {
-    warnings.iter().for_each(|warning| note(&format!("warning [{}]: {}", warning.code, warning.message)));
+    warnings
+        .iter()
+        .for_each(|warning| note(&format!("warning [{}]: {}", warning.code, warning.message)));
 }
 
 /// A bar for the pages of scans, which only a terminal shows. The other stages are over too soon to need one.

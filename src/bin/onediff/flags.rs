@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use onediff::{
-    Category, Error, Files, Form, Limit, Limits, Ocr, Options, OutputOptions, Paper, Preset, Revisions, Side,
-    Tesseract, View,
+    Category, Error, Files, Form, Limit, Limits, Ocr, Options, OutputOptions, Paper, Preset,
+    Revisions, Side, Tesseract, View,
 };
 
 #[derive(Args)]
@@ -111,17 +111,19 @@ impl Reading {
         const MOST_THREADS: usize = 256;
         let threads = self.jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
         rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
-        let options = Options::default().limits(self.limiting.limits()).revisions(match self.revisions {
-            RevisionsFlag::Accept => Revisions::Accept,
-            RevisionsFlag::Reject => Revisions::Reject,
-            RevisionsFlag::Refuse => Revisions::Refuse,
-        });
+        let options =
+            Options::default().limits(self.limiting.limits()).revisions(match self.revisions {
+                RevisionsFlag::Accept => Revisions::Accept,
+                RevisionsFlag::Reject => Revisions::Reject,
+                RevisionsFlag::Refuse => Revisions::Refuse,
+            });
         let options = options.ocr(match self.ocr {
             OcrFlag::Auto => Ocr::Auto,
             OcrFlag::Always => Ocr::Always,
             OcrFlag::Never => Ocr::Never,
         });
-        let tesseract = Tesseract::default().time_limit(Duration::from_secs(self.ocr_seconds.into()));
+        let tesseract =
+            Tesseract::default().time_limit(Duration::from_secs(self.ocr_seconds.into()));
         let options = options.recogniser(tesseract).on_progress(crate::console::recognition_bar());
         let options = self.ocr_lang.into_iter().fold(options, Options::ocr_language);
         Ok(self.passwords.add_to(options))
@@ -152,8 +154,9 @@ enum PresetFlag {
 }
 
 fn category() -> impl TypedValueParser<Value = Category> {
-    let named =
-        |name: String| Category::ALL.iter().copied().find(|category| category.name() == name).ok_or(name);
+    let named = |name: String| {
+        Category::ALL.iter().copied().find(|category| category.name() == name).ok_or(name)
+    };
     PossibleValuesParser::new(Category::ALL.iter().map(|category| category.name())).try_map(named)
 }
 
@@ -168,7 +171,8 @@ impl Comparing {
             .iter()
             .map(|&shown| (shown, true))
             .chain(self.hide.iter().map(|&hidden| (hidden, false)));
-        Ok(switches.fold(options, |options, (category, reported)| options.report(category, reported)))
+        Ok(switches
+            .fold(options, |options, (category, reported)| options.report(category, reported)))
     }
 }
 
@@ -272,9 +276,9 @@ pub struct Several {
 
 impl Several {
     pub fn options(&self) -> Result<OutputOptions, Error> {
-        self.date
-            .iter()
-            .try_fold(OutputOptions::default().clean(self.clean), |options, date| options.date(date))
+        self.date.iter().try_fold(OutputOptions::default().clean(self.clean), |options, date| {
+            options.date(date)
+        })
     }
 }
 

@@ -20,10 +20,12 @@ pub struct Passwords {
 
 impl Passwords {
     pub fn add_to(self, options: Options) -> Options {
-        let variables = std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(VARIABLE));
+        let variables =
+            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(VARIABLE));
         let by_name: BTreeMap<_, _> = variables.collect();
         let from_environment = by_name.into_values().filter_map(|value| value.into_string().ok());
-        let options = self.password.into_iter().chain(from_environment).fold(options, Options::password);
+        let options =
+            self.password.into_iter().chain(from_environment).fold(options, Options::password);
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
             options.ask_password(ask)
         } else {

@@ -28,7 +28,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, action: Rewrite) -> Outcome {
     let Arguments { file, out, passwords } = arguments;
-    let rewritten = onediff::rewrite_file(file, out, action, &passwords.add_to(Options::default()))?;
+    let rewritten =
+        onediff::rewrite_file(file, out, action, &passwords.add_to(Options::default()))?;
     console::warn(&rewritten.warnings);
     if action == Rewrite::Clean {
         console::print(&format!("Removed {}.\n", rewritten.removed))?;

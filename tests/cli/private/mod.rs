@@ -38,7 +38,12 @@ fn unpacked(bytes: &[u8]) -> Vec<u8> {
             all.extend(format!("{object:?}").bytes());
             all.extend(object.as_stream().map_or(&[][..], |stream| &stream.content));
         }
-        all.extend(Input::from_bytes("output", bytes.to_vec(), &Options::default()).unwrap().text().bytes());
+        all.extend(
+            Input::from_bytes("output", bytes.to_vec(), &Options::default())
+                .unwrap()
+                .text()
+                .bytes(),
+        );
     }
     all
 }
@@ -46,8 +51,9 @@ fn unpacked(bytes: &[u8]) -> Vec<u8> {
 fn markers(bytes: &[u8]) -> BTreeSet<String> {
     // Without its zeros, UTF-16 reads as ASCII.
     let text = String::from_utf8_lossy(&unpacked(bytes)).replace('\0', "");
-    let word =
-        |(at, _): (usize, &str)| text[at..].chars().take_while(char::is_ascii_lowercase).collect::<String>();
+    let word = |(at, _): (usize, &str)| {
+        text[at..].chars().take_while(char::is_ascii_lowercase).collect::<String>()
+    };
     let words = text.match_indices(MARKER).map(word);
     words.filter(|word| VERSIONS.iter().any(|name| word.contains(name))).collect()
 }
@@ -61,14 +67,19 @@ impl Desk {
         let printed = ran.out + &ran.err;
         assert_eq!(markers(printed.as_bytes()), [].into(), "{command}: {printed}");
         for name in outputs {
-            let is_built_on_host = host.split_once('.').is_some_and(|(_, form)| name.ends_with(form));
+            let is_built_on_host =
+                host.split_once('.').is_some_and(|(_, form)| name.ends_with(form));
             let mut allowed = if is_built_on_host { markers(&self.read(host)) } else { [].into() };
             if command.contains("clean") {
-                allowed.retain(|marker| LABELS.iter().any(|place| marker[MARKER.len()..].starts_with(place)));
+                allowed.retain(|marker| {
+                    LABELS.iter().any(|place| marker[MARKER.len()..].starts_with(place))
+                });
             }
             let mut leaked = &markers(&self.read(name)) - &allowed;
             // Reviewers' comments are meant to be seen, and a change list is never the copy for the other side.
-            if command.starts_with("combine") && (!command.contains("--clean") || name.ends_with("json")) {
+            if command.starts_with("combine")
+                && (!command.contains("--clean") || name.ends_with("json"))
+            {
                 leaked.retain(|marker| !marker.contains("comment") || marker.ends_with("old"));
             }
             assert_eq!(leaked, [].into(), "{command} --out {name}");
@@ -92,8 +103,16 @@ fn no_marker_is_in_any_output_of_compare() {
         desk.assert_no_leak(&compare, &EVERY_FORM[1..], &new);
         desk.assert_no_leak(&compare, &["out.docx"], word_host);
         if seed < 4 {
-            desk.assert_no_leak(&format!("{compare} --view side-by-side"), &["out.pdf", "out.html"], "");
-            desk.assert_no_leak(&format!("{compare} --view inline --clean"), &EVERY_FORM, word_host);
+            desk.assert_no_leak(
+                &format!("{compare} --view side-by-side"),
+                &["out.pdf", "out.html"],
+                "",
+            );
+            desk.assert_no_leak(
+                &format!("{compare} --view inline --clean"),
+                &EVERY_FORM,
+                word_host,
+            );
         } else if seed % 4 % 3 == 0 {
             desk.assert_no_leak(&format!("{compare} --on old"), &EVERY_FORM, &old);
         }
@@ -113,7 +132,8 @@ fn a_clean_marked_pdf_has_no_markers_beside_those_in_its_own_pages() {
 fn no_marker_is_in_any_output_of_combine_chain_or_clean() {
     for seed in 0..6 {
         let desk = desk(seed);
-        let versions = format!("old.docx mid.{} new.docx", if seed % 3 == 2 { "pdf" } else { "docx" });
+        let versions =
+            format!("old.docx mid.{} new.docx", if seed % 3 == 2 { "pdf" } else { "docx" });
         for (command, host) in [("combine", "old.docx"), ("chain", "new.docx")] {
             desk.assert_no_leak(&format!("{command} {versions}"), &FORMS_OF_SEVERAL, host);
             desk.assert_no_leak(&format!("{command} {versions} --clean"), &FORMS_OF_SEVERAL, host);
@@ -130,12 +150,15 @@ fn no_marker_is_in_any_file_of_a_batch() {
         desk.write(&format!("{folder}/order.pdf"), desk.read(&format!("{version}.pdf")));
     }
     desk.assert_no_leak("batch a b --out-dir out --form docx,pdf,html,json,csv,md", &[], "");
-    let files =
-        ["out", "out/.onediff"].into_iter().flat_map(|folder| std::fs::read_dir(desk.path(folder)).unwrap());
-    let files: Vec<_> = files.map(|file| file.unwrap().path()).filter(|path| path.is_file()).collect();
+    let files = ["out", "out/.onediff"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(desk.path(folder)).unwrap());
+    let files: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|path| path.is_file()).collect();
     assert_eq!(files.len(), 16);
     for path in files {
-        let is_built_on_host = path.ends_with("supply.redline.docx") || path.ends_with("order.redline.pdf");
+        let is_built_on_host =
+            path.ends_with("supply.redline.docx") || path.ends_with("order.redline.pdf");
         let found = markers(&std::fs::read(&path).unwrap());
         assert!(
             found.iter().all(|marker| is_built_on_host && !marker.contains("old")),
@@ -179,7 +202,8 @@ fn the_copy_for_the_other_side_has_no_advice_and_no_file_names() {
             ));
             for name in ["out.pdf", "out.html"] {
                 let all = String::from_utf8_lossy(&unpacked(&desk.read(name))).into_owned();
-                let found = [&format!("fallback.{form}"), "still cited"].map(|words| all.contains(words));
+                let found =
+                    [&format!("fallback.{form}"), "still cited"].map(|words| all.contains(words));
                 assert_eq!(found, [!is_clean; 2], "{view} {name}");
             }
         }
@@ -189,7 +213,9 @@ fn the_copy_for_the_other_side_has_no_advice_and_no_file_names() {
 #[test]
 fn debug_prints_no_words_of_a_document_and_no_password() {
     let options = Options::default().preset(Preset::Strict).password("sesame");
-    for bytes in [word_file(0, 0, "old"), pdf_file(0, 0, "old"), b"Each party keeps it secret.".to_vec()] {
+    for bytes in
+        [word_file(0, 0, "old"), pdf_file(0, 0, "old"), b"Each party keeps it secret.".to_vec()]
+    {
         let old = Input::from_bytes("old", bytes, &options).unwrap();
         let new = Input::from_bytes("new", word_file(0, 1, "new"), &options).unwrap();
         let redline = onediff::compare(&old, &new, &options).unwrap();

@@ -13,7 +13,8 @@ pub const MARKER: &str = "zq";
 /// The clauses of a version. Each one after the first has lost, moved and reworded some.
 pub fn clauses(seed: u64, version: usize) -> Vec<String> {
     let mut lots = fastrand::Rng::with_seed(seed);
-    let short = |clause: String| clause.split(' ').skip(1).take(8).collect::<Vec<_>>().join(" ") + ".";
+    let short =
+        |clause: String| clause.split(' ').skip(1).take(8).collect::<Vec<_>>().join(" ") + ".";
     let mut clauses: Vec<String> = pdf::clauses(seed, 10).into_iter().map(short).collect();
     for _ in 0..version {
         clauses.remove(lots.usize(..clauses.len()));
@@ -28,9 +29,11 @@ pub fn clauses(seed: u64, version: usize) -> Vec<String> {
 /// What a Word file keeps beside the words of a paragraph.
 fn word_inlines(file: &mut Docx, marker: &dyn Fn(&str) -> String) -> Vec<String> {
     let hidden = |place: &str| styled("<w:vanish/>", &marker(place));
-    let described = format!(r#"name="{}" descr="{}""#, marker("picturename"), marker("alternative"));
+    let described =
+        format!(r#"name="{}" descr="{}""#, marker("picturename"), marker("alternative"));
     let tip = format!(r#"<w:hyperlink w:tooltip="{}" "#, marker("tip"));
-    let names = format!(r#"<w:alias w:val="{}"/><w:tag w:val="{}"/>"#, marker("alias"), marker("tag"));
+    let names =
+        format!(r#"<w:alias w:val="{}"/><w:tag w:val="{}"/>"#, marker("alias"), marker("tag"));
     vec![
         commented(0, &run(" remarked")),
         hidden("hidden"),
@@ -47,7 +50,10 @@ fn word_inlines(file: &mut Docx, marker: &dyn Fn(&str) -> String) -> Vec<String>
         control_with(&names, &run(" filled")),
         bound("/deal[1]/price[1]", "900"),
         field(&format!(r#"INCLUDETEXT "C:\\{}.docx""#, marker("path")), &run(" included")),
-        field(&format!(r#"HYPERLINK "https://example.com" \o "{}""#, marker("tipoffield")), &run(" cited")),
+        field(
+            &format!(r#"HYPERLINK "https://example.com" \o "{}""#, marker("tipoffield")),
+            &run(" cited"),
+        ),
         field(&format!(r#"XE "{}""#, marker("entry")), ""),
         format!(
             "<m:oMath><m:r><m:t>x</m:t></m:r><m:r><w:rPr><w:vanish/></w:rPr><m:t>{}</m:t></m:r></m:oMath>",
@@ -58,15 +64,19 @@ fn word_inlines(file: &mut Docx, marker: &dyn Fn(&str) -> String) -> Vec<String>
 
 pub fn word_file(seed: u64, version: usize, name: &str) -> Vec<u8> {
     let marker = |place: &str| format!("{MARKER}{place}{name}");
-    let variable =
-        format!(r#"<w:docVars><w:docVar w:name="floor" w:val="{}"/></w:docVars>"#, marker("variable"));
-    let notes = [(2, "hiddennote"), (3, "uncitednote")]
-        .map(|(id, place)| format!(r#"<w:footnote w:id="{id}">{}</w:footnote>"#, paragraph(&marker(place))));
+    let variable = format!(
+        r#"<w:docVars><w:docVar w:name="floor" w:val="{}"/></w:docVars>"#,
+        marker("variable")
+    );
+    let notes = [(2, "hiddennote"), (3, "uncitednote")].map(|(id, place)| {
+        format!(r#"<w:footnote w:id="{id}">{}</w:footnote>"#, paragraph(&marker(place)))
+    });
     let mut file = Docx::default()
         .with("comments", &comment(0, &marker("comment")).replace("Counsel", &marker("commenter")))
         .with(
             "styles",
-            &style("Aside", "Aside", "<w:rPr><w:vanish/></w:rPr>").replace("paragraph", "character"),
+            &style("Aside", "Aside", "<w:rPr><w:vanish/></w:rPr>")
+                .replace("paragraph", "character"),
         )
         .with("settings", &variable)
         .with("footnotes", &notes.concat())
@@ -77,7 +87,8 @@ pub fn word_file(seed: u64, version: usize, name: &str) -> Vec<u8> {
             marker("creator")
         ));
     let mut lots = fastrand::Rng::with_seed(seed * 3 + version as u64);
-    let mut paragraphs: Vec<String> = clauses(seed, version).iter().map(|clause| run(clause)).collect();
+    let mut paragraphs: Vec<String> =
+        clauses(seed, version).iter().map(|clause| run(clause)).collect();
     for inline in word_inlines(&mut file, &marker) {
         let chosen = lots.usize(..paragraphs.len());
         paragraphs[chosen] += &inline;
@@ -102,8 +113,10 @@ pub fn pdf_file(seed: u64, version: usize, name: &str) -> Vec<u8> {
     let string = |place: &str| Object::string_literal(marker(place));
     let mut file = pdf::File::new();
     let layer = file.resource("Properties", "Off", dictionary! { "Type" => "OCG" });
-    let metadata =
-        file.stream(dictionary! { "Type" => "Metadata" }, &format!("<title>{}</title>", marker("metadata")));
+    let metadata = file.stream(
+        dictionary! { "Type" => "Metadata" },
+        &format!("<title>{}</title>", marker("metadata")),
+    );
     let attachment = file.stream(dictionary! { "Type" => "EmbeddedFile" }, &marker("attachment"));
     let attachments =
         vec![string("filename"), dictionary! { "EF" => dictionary! { "F" => attachment } }.into()];
@@ -118,11 +131,20 @@ pub fn pdf_file(seed: u64, version: usize, name: &str) -> Vec<u8> {
         clauses.iter().enumerate().map(|(at, clause)| pdf::text(40.0, row(at), clause)).collect();
     let mut rows: Vec<usize> = (0..10).collect();
     fastrand::Rng::with_seed(seed * 3 + version as u64).shuffle(&mut rows);
-    for (index, place) in
-        rows.into_iter().zip(["white", "invisible", "clipped", "covered", "erased", "layer", "outside"])
-    {
-        let words =
-            pdf::text(if place == "outside" { -500.0 } else { 72.0 }, row(index) + 25.0, &marker(place));
+    for (index, place) in rows.into_iter().zip([
+        "white",
+        "invisible",
+        "clipped",
+        "covered",
+        "erased",
+        "layer",
+        "outside",
+    ]) {
+        let words = pdf::text(
+            if place == "outside" { -500.0 } else { 72.0 },
+            row(index) + 25.0,
+            &marker(place),
+        );
         let area = format!("70 {} 200 16 re f", pdf::HEIGHT - row(index) - 29.0);
         content += &match place {
             "white" => format!("q 1 g {words} Q\n"),
@@ -135,9 +157,10 @@ pub fn pdf_file(seed: u64, version: usize, name: &str) -> Vec<u8> {
         };
     }
     let note = dictionary! { "Subtype" => "Text", "Rect" => pdf::numbers([10, 700, 30, 720]), "Contents" => string("comment"), "T" => string("commenter") };
-    let mut document = file.page_with(&content, dictionary! { "Annots" => vec![note.into()] }).finish();
-    let properties =
-        document.add_object(dictionary! { "Title" => string("title"), "Author" => string("creator") });
+    let mut document =
+        file.page_with(&content, dictionary! { "Annots" => vec![note.into()] }).finish();
+    let properties = document
+        .add_object(dictionary! { "Title" => string("title"), "Author" => string("creator") });
     document.trailer.set("Info", properties);
     pdf::save(document)
 }

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
+use onediff_model::Pair;
 use rayon::prelude::*;
 
 use super::likeness::{Bag, Likeness, weight_of};
-use crate::Pair;
 
 /// Up to this many pairs are simply all tried.
 pub(crate) const FEW_PAIRS: usize = 64;
@@ -13,7 +13,12 @@ pub(crate) const FEW_PAIRS: usize = 64;
 const VOTES_PER_FEATURE: usize = 12;
 /// Only this many of a bag's features vote, the rarest.
 const VOTING_FEATURES: usize = 40;
+/// A block that was split has a few true partners; more would only be boilerplate.
 const CANDIDATES_PER_BAG: usize = 4;
+/// A candidate needs one in so many of the best one's votes.
+const FAR_BEHIND: u32 = 4;
+/// 2⁶⁴ over the golden ratio, which scatters neighbouring numbers evenly.
+const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// The pairs of positions worth a closer look, sorted, each with its likeness.
 pub(crate) fn candidates(bags: Pair<&[&Bag]>) -> Vec<(usize, usize, Likeness)> {
@@ -26,8 +31,10 @@ pub(crate) fn candidates(bags: Pair<&[&Bag]>) -> Vec<(usize, usize, Likeness)> {
     };
     pairs.sort_unstable();
     pairs.dedup();
-    let measured =
-        pairs.into_par_iter().with_min_len(256).map(|(i, j)| (i, j, bags.old[i].likeness(bags.new[j])));
+    let measured = pairs
+        .into_par_iter()
+        .with_min_len(256)
+        .map(|(i, j)| (i, j, bags.old[i].likeness(bags.new[j])));
     measured.filter(|(_, _, likeness)| likeness.shared > 0).collect()
 }
 
@@ -72,7 +79,9 @@ impl Index {
 /// For each of `seekers`, the few of `targets` that share most of its rare features.
 fn vote(seekers: &Index, targets: &Index) -> Vec<(usize, usize)> {
     // Each seeker's stretch of `shared` gets the features that some target has too, by their place among the targets'.
-    let (mut shared, mut ends, mut theirs) = (vec![0u32; seekers.holders.len()], seekers.starts.clone(), 0);
+    let mut shared = vec![0u32; seekers.holders.len()];
+    let mut ends = seekers.starts.clone();
+    let mut theirs = 0;
     for (own, &(feature, _)) in seekers.features.iter().enumerate() {
         theirs += targets.features[theirs..].iter().take_while(|other| other.0 < feature).count();
         if targets.features.get(theirs).is_some_and(|other| other.0 == feature) {
@@ -82,8 +91,11 @@ fn vote(seekers: &Index, targets: &Index) -> Vec<(usize, usize)> {
             }
         }
     }
-    let (mut pairs, mut votes, mut voted, mut lists) =
-        (Vec::new(), vec![0u32; targets.bags()], Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    // These are emptied for each seeker.
+    let mut votes = vec![0u32; targets.bags()];
+    let mut voted = Vec::new();
+    let mut lists = Vec::new();
     let mut ranked = Vec::new();
     for i in 0..seekers.bags() {
         let expected = i * targets.bags() / seekers.bags();
@@ -93,7 +105,7 @@ fn vote(seekers: &Index, targets: &Index) -> Vec<(usize, usize)> {
         if lists.len() > VOTING_FEATURES {
             // Scrambling the ties spreads the voters over the whole text.
             let rank = |(holders, feature): &(&[u32], u64)| {
-                (holders.len(), feature.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+                (holders.len(), feature.wrapping_mul(SCRAMBLE))
             };
             lists.select_nth_unstable_by_key(VOTING_FEATURES, rank);
             lists.truncate(VOTING_FEATURES);
@@ -101,18 +113,25 @@ fn vote(seekers: &Index, targets: &Index) -> Vec<(usize, usize)> {
         for &(mut holders, feature) in &lists {
             if holders.len() > VOTES_PER_FEATURE {
                 let centre = holders.partition_point(|&j| (j as usize) < expected);
-                let first =
-                    centre.saturating_sub(VOTES_PER_FEATURE / 2).min(holders.len() - VOTES_PER_FEATURE);
+                let first = centre
+                    .saturating_sub(VOTES_PER_FEATURE / 2)
+                    .min(holders.len() - VOTES_PER_FEATURE);
                 holders = &holders[first..first + VOTES_PER_FEATURE];
             }
             for j in holders.iter().map(|&j| j as usize) {
-                voted.extend((votes[j] == 0).then_some(j));
+                if votes[j] == 0 {
+                    voted.push(j);
+                }
                 votes[j] += weight_of(feature);
             }
         }
-        let enough = voted.iter().map(|&j| votes[j] / 4).max().unwrap_or(0);
-        let rank = |j: usize| (Reverse(std::mem::take(&mut votes[j])), j.abs_diff(expected), j);
-        ranked.extend(voted.drain(..).map(rank).filter(|(Reverse(votes), ..)| *votes >= enough));
+        let enough = voted.iter().map(|&j| votes[j] / FAR_BEHIND).max().unwrap_or(0);
+        for j in voted.drain(..) {
+            let count = std::mem::take(&mut votes[j]);
+            if count >= enough {
+                ranked.push((Reverse(count), j.abs_diff(expected), j));
+            }
+        }
         if ranked.len() > CANDIDATES_PER_BAG {
             ranked.select_nth_unstable(CANDIDATES_PER_BAG);
         }

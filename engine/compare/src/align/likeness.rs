@@ -1,7 +1,21 @@
 //! How alike two stretches of tokens are.
 
-use crate::Side;
+use std::ops::Range;
+
+use onediff_model::Side;
+
 use crate::tokens::{Corpus, Tokens};
+
+/// This much of a block must be found in another for it to be a part of that one.
+pub(super) const PART: f32 = 0.65;
+/// A part of this weight, some ten words, is telling by itself, whatever was added around it.
+pub(super) const TELLING_PART: u32 = 70;
+/// A long block that lost some sentences as it was merged is still a part from this share.
+pub(super) const LONG_PART: f32 = 0.42;
+
+// A feature is its weight in the low byte, a key above that, and for a pair the earlier key plus one.
+const KEY_SHIFT: u32 = 8;
+const EARLIER_KEY_SHIFT: u32 = 36;
 
 /// The words and pairs of neighbouring words of some text, sorted; each carries its weight in its low byte.
 #[derive(Clone, Default)]
@@ -23,14 +37,17 @@ impl Bag {
         let mut features = Vec::new();
         for tokens in parts {
             features.reserve(2 * tokens.len());
-            let weighed =
-                corpus.keys(side, &tokens).iter().map(|&key| (u64::from(key), corpus.vocabulary.weight(key)));
             let mut last = None;
-            for (key, weight) in weighed.filter(|(_, weight)| *weight > 0) {
-                features.push(key << 8 | u64::from(weight));
-                if let Some((before, its_weight)) = last.replace((key, weight)) {
-                    features
-                        .push((before + 1) << 36 | key << 8 | u64::from((weight + its_weight).div_ceil(2)));
+            for &key in corpus.keys(side, &tokens) {
+                let weight = u64::from(corpus.vocabulary.weight(key));
+                if weight == 0 {
+                    continue;
+                }
+                let key = u64::from(key.0);
+                features.push(key << KEY_SHIFT | weight);
+                if let Some((earlier, earlier_weight)) = last.replace((key, weight)) {
+                    let mean = (weight + earlier_weight).div_ceil(2);
+                    features.push((earlier + 1) << EARLIER_KEY_SHIFT | key << KEY_SHIFT | mean);
                 }
             }
         }
@@ -43,15 +60,20 @@ impl Bag {
     }
 
     pub fn likeness(&self, other: &Bag) -> Likeness {
-        let (a, b) = (&self.features, &other.features);
-        let (mut i, mut j, mut shared) = (0, 0, 0);
-        while i < a.len() && j < b.len() {
-            let (x, y) = (a[i], b[j]);
-            shared += if x == y { weight_of(x) } else { 0 };
-            i += usize::from(x <= y);
-            j += usize::from(y <= x);
+        let mut i = 0;
+        let mut j = 0;
+        let mut shared = 0;
+        // A merge without branches, since which side steps on cannot be foreseen.
+        while let (Some(&ours), Some(&theirs)) = (self.features.get(i), other.features.get(j)) {
+            shared += if ours == theirs { weight_of(ours) } else { 0 };
+            i += usize::from(ours <= theirs);
+            j += usize::from(theirs <= ours);
         }
-        Likeness { shared, smaller: self.weight.min(other.weight), total: self.weight + other.weight }
+        Likeness {
+            shared,
+            smaller: self.weight.min(other.weight),
+            total: self.weight + other.weight,
+        }
     }
 
     /// What is left of this bag when `other` is taken out.
@@ -87,4 +109,39 @@ impl Likeness {
     pub fn containment(self) -> f32 {
         self.shared as f32 / self.smaller.max(1) as f32
     }
+}
+
+/// Whether a block of `weight`, of which `shared` is found in another, is a part of that one.
+pub(super) fn is_part(shared: u32, weight: u32) -> bool {
+    let needed = if shared >= 2 * TELLING_PART { LONG_PART } else { PART };
+    shared as f32 >= weight as f32 * needed
+}
+
+/// The neighbours of `seed`, within `room`, that together make up `whole`. `bag` gives each one
+/// that may take part.
+pub(crate) fn gather_parts<'b>(
+    whole: &Bag,
+    seed: usize,
+    room: Range<usize>,
+    bag: impl Fn(usize) -> Option<&'b Bag>,
+) -> Range<usize> {
+    let Some(first) = bag(seed).filter(|_| room.len() > 1) else { return seed..seed + 1 };
+    let mut rest = whole.without(first);
+    let later = take_parts(&mut rest, (seed + 1..room.end).map_while(&bag));
+    let earlier = take_parts(&mut rest, (room.start..seed).rev().map_while(&bag));
+    seed - earlier..seed + 1 + later
+}
+
+/// Takes the first of `bags` out of `rest` for as long as they are parts of it, and counts them.
+/// Empty ones count only between two parts.
+fn take_parts<'b>(rest: &mut Bag, bags: impl Iterator<Item = &'b Bag>) -> usize {
+    let mut count = 0;
+    for (index, part) in bags.enumerate().filter(|(_, part)| part.weight > 0) {
+        if !is_part(rest.likeness(part).shared, part.weight) {
+            break;
+        }
+        *rest = rest.without(part);
+        count = index + 1;
+    }
+    count
 }

@@ -1,11 +1,13 @@
 //! Pairs headers, footers, notes, text boxes, comments and stamps.
 
+use onediff_model::{NodeId, NodeKind, Pair, Side, Story};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Bag, Sequences, candidates};
-use crate::edits::Draft;
+use super::index::candidates;
+use super::likeness::Bag;
+use super::sequence::Sequences;
+use crate::draft::{Draft, Relocation};
 use crate::tokens::Corpus;
-use crate::{NodeId, NodeKind, Pair, Side, Story};
 
 type Roots = Pair<Option<NodeId>>;
 
@@ -29,17 +31,20 @@ pub(crate) fn pair_free(corpus: &Corpus, body: &[Draft]) -> Vec<Roots> {
                 .filter(|s| family.contains(&document.node(s.root).kind))
                 .collect()
         });
-        let roots =
-            stories.as_ref().map(|stories| stories.iter().map(|story| story.root).collect::<Vec<_>>());
-        let has_slots =
-            Side::BOTH.iter().all(|&side| stories[side].iter().any(|story| !story.slots.is_empty()));
+        let roots = stories
+            .as_ref()
+            .map(|stories| stories.iter().map(|story| story.root).collect::<Vec<_>>());
+        let has_slots = Side::all(|side| stories[side].iter().any(|story| !story.slots.is_empty()));
         let pairs = if has_slots {
             by_slots(corpus, &stories, body)
         } else if family[0].is_furniture() {
             by_likeness(corpus, &roots)
         } else {
             let matches = Sequences::new(corpus, roots.as_ref().map(Vec::as_slice)).pair();
-            matches.iter().map(|found| Pair::from_fn(|side| roots[side][found[side].start])).collect()
+            matches
+                .iter()
+                .map(|found| Pair::from_fn(|side| roots[side][found[side].start]))
+                .collect()
         };
         all.extend(with_unpaired(&roots, pairs));
     }
@@ -47,59 +52,69 @@ pub(crate) fn pair_free(corpus: &Corpus, body: &[Draft]) -> Vec<Roots> {
 }
 
 /// Pairs the stories that hang on tokens of `drafts`: those whose anchors are shared, and then the rest alone.
-pub(crate) fn pair_anchored<'d>(
-    corpus: &Corpus,
-    drafts: &[Draft],
-    moved: impl Iterator<Item = &'d Draft>,
-) -> Vec<Roots> {
-    // A group of shapes is one object, and holds a story for each of its text boxes.
+pub(crate) fn pair_anchored(corpus: &Corpus, drafts: &[Draft], moves: &[Relocation]) -> Vec<Roots> {
+    if corpus.is_inferred {
+        return Vec::new();
+    }
+    // By the offset of their object. A group of shapes is one object, and holds a story for each of
+    // its text boxes.
     let mut anchored: Pair<FxHashMap<usize, Vec<NodeId>>> = Pair::default();
-    for side in Side::BOTH.into_iter().filter(|_| !corpus.is_inferred) {
-        for story in corpus.document(side).stories() {
-            story.anchor.into_iter().for_each(|at| anchored[side].entry(at).or_default().push(story.root));
+    let mut roots: Pair<Vec<NodeId>> = Pair::default();
+    for side in Side::BOTH {
+        let document = corpus.document(side);
+        for story in document.stories() {
+            if let Some(anchor) = story.anchor {
+                anchored[side].entry(anchor).or_default().push(story.root);
+            }
+        }
+        for (at, _) in
+            drafts.iter().flat_map(|draft| document.objects_in(draft.spans[side].clone()))
+        {
+            roots[side].extend(anchored[side].get(at).into_iter().flatten());
         }
     }
-    let anchored = &anchored;
-    let hung_in = |side: Side, span| {
-        let objects = corpus.document(side).objects_in(span).iter();
-        objects.filter_map(move |(at, _)| Some((*at, anchored[side].get(at)?)))
-    };
-    let roots: Pair<Vec<NodeId>> = Pair::from_fn(|side| {
-        drafts
-            .iter()
-            .flat_map(|draft| hung_in(side, draft.spans[side].clone()))
-            .flat_map(|(_, roots)| roots.iter().copied())
-            .collect()
-    });
+
     let mut pairs = Vec::new();
-    let mut pair_in = |draft: &Draft| {
-        for (at, old) in hung_in(Side::Old, draft.spans.old.clone()) {
-            let partner = draft.partner(Side::Old, corpus.versions.old.tokens_in(at..at + 1).start);
-            let new = partner.and_then(|token| anchored.new.get(&corpus.versions.new.start(token)));
-            pairs.extend(old.iter().zip(new.into_iter().flatten()).map(|(&old, &new)| Pair::new(old, new)));
+    for draft in drafts.iter().chain(moves.iter().map(|relocation| &relocation.draft)) {
+        for (at, _) in corpus.document(Side::Old).objects_in(draft.spans.old.clone()) {
+            if let Some(old) = anchored.old.get(at)
+                && let Some(partner) = draft.partner(Side::Old, corpus.versions.old.token_from(*at))
+                && let Some(new) = anchored.new.get(&corpus.versions.new.start(partner))
+            {
+                pairs.extend(old.iter().zip(new).map(|(&old, &new)| Pair::new(old, new)));
+            }
         }
-    };
-    drafts.iter().for_each(&mut pair_in);
-    moved.for_each(pair_in);
+    }
     with_unpaired(&roots, pairs)
 }
 
 /// The old stories that have no partner, and then each new one with its partner if it has one.
 fn with_unpaired(roots: &Pair<Vec<NodeId>>, pairs: Vec<Pair<NodeId>>) -> Vec<Roots> {
     let paired: FxHashSet<NodeId> = pairs.iter().map(|pair| pair.old).collect();
-    let partners: FxHashMap<NodeId, NodeId> = pairs.iter().map(|pair| (pair.new, pair.old)).collect();
-    let deleted =
-        roots.old.iter().filter(|root| !paired.contains(root)).map(|&root| Pair::new(Some(root), None));
-    deleted.chain(roots.new.iter().map(|root| Pair::new(partners.get(root).copied(), Some(*root)))).collect()
+    let partners: FxHashMap<NodeId, NodeId> =
+        pairs.iter().map(|pair| (pair.new, pair.old)).collect();
+    let deleted = roots
+        .old
+        .iter()
+        .filter(|root| !paired.contains(root))
+        .map(|&root| Pair::new(Some(root), None));
+    deleted
+        .chain(roots.new.iter().map(|root| Pair::new(partners.get(root).copied(), Some(*root))))
+        .collect()
 }
 
 /// Keeps each proposal whose stories are both still free.
 fn first_come(proposals: impl IntoIterator<Item = Pair<NodeId>>) -> Vec<Pair<NodeId>> {
     let mut taken: Pair<FxHashSet<NodeId>> = Pair::default();
-    let is_free = |pair: &Pair<NodeId>| {
-        !taken.new.contains(&pair.new) && taken.old.insert(pair.old) && taken.new.insert(pair.new)
-    };
-    proposals.into_iter().filter(is_free).collect()
+    let mut pairs = Vec::new();
+    for pair in proposals {
+        if Side::all(|side| !taken[side].contains(&pair[side])) {
+            taken.old.insert(pair.old);
+            taken.new.insert(pair.new);
+            pairs.push(pair);
+        }
+    }
+    pairs
 }
 
 /// Headers that are shown on the same pages of the same section are versions of each other.
@@ -149,11 +164,13 @@ fn by_likeness(corpus: &Corpus, roots: &Pair<Vec<NodeId>>) -> Vec<Pair<NodeId>> 
         .chain(wordless(Side::Old).into_iter().zip(wordless(Side::New)));
     let mut pairs = first_come(proposals.map(|(i, j)| Pair::new(roots.old[i], roots.new[j])));
     // Where each version's pages have one running line and no more, it was reworded however little is left of it.
-    if let ([old], [new], true) = (&roots.old[..], &roots.new[..], corpus.is_inferred && pairs.is_empty())
-        && matches!(corpus.document(Side::Old).node(*old).kind, NodeKind::Header | NodeKind::Footer)
-        && Side::BOTH
-            .iter()
-            .all(|&side| corpus.words(side, &corpus.versions[side].tokens_of(roots[side][0])) > 0)
+    if corpus.is_inferred
+        && pairs.is_empty()
+        && let ([old], [new]) = (&roots.old[..], &roots.new[..])
+        && corpus.document(Side::Old).node(*old).kind.is_running_line()
+        && Side::all(|side| {
+            corpus.words(side, &corpus.versions[side].tokens_of(roots[side][0])) > 0
+        })
     {
         pairs.push(Pair::new(*old, *new));
     }

@@ -2,17 +2,25 @@
 
 use std::ops::Range;
 
+use onediff_model::{NodeId, Pair, Side};
 use onediff_text::heaviest_chain;
 
-use super::{Bag, Match, candidates};
+use super::index::candidates;
+use super::likeness::{Bag, Likeness};
+use super::sequence::{Match, single};
 use crate::tokens::{Corpus, Tokens};
-use crate::{NodeId, Pair, Side};
 
 /// What a pair of cells or columns is worth, in thousandths of a perfect likeness.
 const ANY_PAIR: u64 = 40;
 const SAME_COLUMN: u64 = 700;
 /// Cells further apart than this in their rows are not tried against each other.
 const REACH: usize = 24;
+/// Word's tables have at most 63 columns, so no cell covers more than this.
+const WIDEST_CELL: usize = 64;
+
+fn thousandths(likeness: Likeness) -> u64 {
+    (1000.0 * likeness.score()) as u64
+}
 
 pub(super) struct Columns<'a> {
     corpus: &'a Corpus<'a>,
@@ -39,21 +47,26 @@ impl<'a> Columns<'a> {
         let bags = bags.as_ref().map(|bags| bags.iter().collect::<Vec<_>>());
         let alike = candidates(bags.as_ref().map(Vec::as_slice)).into_iter();
         let mut links: Vec<_> =
-            alike.map(|(i, j, like)| (i, j, ANY_PAIR + (1000.0 * like.score()) as u64)).collect();
+            alike.map(|(i, j, like)| (i, j, ANY_PAIR + thousandths(like))).collect();
         links.extend(
-            near_pairs(bags.as_ref().map(Vec::len)).map(|(i, j)| (i, j, ANY_PAIR + u64::from(i == j))),
+            near_pairs(bags.as_ref().map(Vec::len))
+                .map(|(i, j)| (i, j, ANY_PAIR + u64::from(i == j))),
         );
         links.sort_unstable();
         let mut partners = vec![None; bags.old.len()];
-        heaviest_chain(&links).into_iter().for_each(|link| partners[links[link].0] = Some(links[link].1));
+        for link in heaviest_chain(&links) {
+            let (old, new, _) = links[link];
+            partners[old] = Some(new);
+        }
         Columns { corpus, partners }
     }
 
     pub fn pair_cells(&self, cells: Pair<&[NodeId]>) -> Vec<Match> {
         let versions = &self.corpus.versions;
-        let single = |old: usize, new: usize| Pair::new(old..old + 1, new..new + 1);
-        let is_same =
-            |i: usize, j: usize| versions.old.content(cells.old[i]) == versions.new.content(cells.new[j]);
+
+        let is_same = |i: usize, j: usize| {
+            versions.old.content(cells.old[i]) == versions.new.content(cells.new[j])
+        };
         let grids = Pair::from_fn(|side| grid(self.corpus, side, cells[side]));
         let in_one_column = |i: usize, j: usize| {
             grids.old[i]
@@ -73,23 +86,33 @@ impl<'a> Columns<'a> {
                 .collect()
         });
         let worth = |i: usize, j: usize| {
-            let likeness = (1000.0 * bags.old[i].likeness(&bags.new[j]).score()) as u64;
-            ANY_PAIR + likeness + u64::from(is_same(i, j)) + SAME_COLUMN * u64::from(in_one_column(i, j))
+            let likeness = thousandths(bags.old[i].likeness(&bags.new[j]));
+            ANY_PAIR
+                + likeness
+                + u64::from(is_same(i, j))
+                + SAME_COLUMN * u64::from(in_one_column(i, j))
         };
-        let links: Vec<_> = near_pairs(cells.map(<[_]>::len)).map(|(i, j)| (i, j, worth(i, j))).collect();
-        heaviest_chain(&links).into_iter().map(|link| single(links[link].0, links[link].1)).collect()
+        let links: Vec<_> =
+            near_pairs(cells.map(<[_]>::len)).map(|(i, j)| (i, j, worth(i, j))).collect();
+        heaviest_chain(&links)
+            .into_iter()
+            .map(|link| single(links[link].0, links[link].1))
+            .collect()
     }
 }
 
 fn near_pairs(counts: Pair<usize>) -> impl Iterator<Item = (usize, usize)> {
-    (0..counts.old)
-        .flat_map(move |i| (i.saturating_sub(REACH)..counts.new.min(i + REACH)).map(move |j| (i, j)))
+    (0..counts.old).flat_map(move |i| {
+        (i.saturating_sub(REACH)..counts.new.min(i + REACH)).map(move |j| (i, j))
+    })
 }
 
 /// The grid columns that each cell covers.
 fn grid(corpus: &Corpus, side: Side, cells: &[NodeId]) -> Vec<Range<usize>> {
     let mut column = 0;
-    let widths = cells.iter().map(|&cell| usize::from(corpus.document(side).node(cell).columns).min(64));
+    let widths = cells
+        .iter()
+        .map(|&cell| usize::from(corpus.document(side).node(cell).columns).min(WIDEST_CELL));
     let cover = |width: usize| {
         column += width;
         column - width..column

@@ -1,10 +1,11 @@
 //! Finds the steps behind each change from the first version to the last.
 
+use onediff_model::{Change, ChangeKind, Pair, Side, Span};
 use rustc_hash::FxHashMap;
 
+use super::history::{Reversal, ReversalKind, StepChange, step_changes};
 use super::lineage::{Lineage, change_of, pieces};
-use super::{StepChange, step_changes};
-use crate::*;
+use crate::comparison::Comparison;
 
 /// What a change does to its text. Only changes of one sort can stand for each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,7 @@ fn sort(change: &Change) -> Sort {
         ChangeKind::Move => Sort::Move,
         ChangeKind::Format => Sort::Look,
         ChangeKind::Attribute if change.value_type.is_none() => Sort::Attribute,
-        _ if change.detail.as_deref() == Some("link address") => Sort::Look,
+        _ if change.is_link_address() => Sort::Look,
         _ => Sort::Text,
     }
 }
@@ -71,28 +72,36 @@ pub(super) fn makers(
     net: &Comparison,
     repeats: &Repeats,
 ) -> Vec<Vec<StepChange>> {
-    let ids =
-        |version: usize, span: &Span| lineage.strands_in(version, span.clone()).map(|strand| strand.ids());
+    let ids = |version: usize, span: &Span| {
+        lineage.strands_in(version, span.clone()).map(|strand| strand.ids())
+    };
     let indexes = Pair::from_fn(|side| {
         let entries = step_changes(steps).flat_map(|(own, change)| {
-            ids(own.version - usize::from(side == Side::Old), &change.spans[side]).map(move |ids| (ids, own))
+            ids(own.version - usize::from(side == Side::Old), &change.spans[side])
+                .map(move |ids| (ids, own))
         });
         Index::new(entries.collect())
     });
-    let place =
-        |own: StepChange, change: &Change| lineage.carry(change.spans.new.start, own.version, steps.len());
-    let mut places: Vec<_> = step_changes(steps).map(|(own, change)| (place(own, change), own)).collect();
+    let place = |own: StepChange, change: &Change| {
+        lineage.carry(change.spans.new.start, own.version, steps.len())
+    };
+    let mut places: Vec<_> =
+        step_changes(steps).map(|(own, change)| (place(own, change), own)).collect();
     places.sort_unstable();
-    let of_file: Vec<_> = step_changes(steps).filter(|(_, change)| change.spans == Pair::default()).collect();
+    let of_file: Vec<_> =
+        step_changes(steps).filter(|(_, change)| change.spans == Pair::default()).collect();
 
     let makers = |change: &Change| {
-        let met = [(Side::Old, 0), (Side::New, steps.len())].into_iter().flat_map(|(side, version)| {
-            let index = &indexes[side];
-            ids(version, &change.spans[side]).flat_map(|ids| index.meeting(ids))
-        });
+        let met =
+            [(Side::Old, 0), (Side::New, steps.len())].into_iter().flat_map(|(side, version)| {
+                let index = &indexes[side];
+                ids(version, &change.spans[side]).flat_map(|ids| index.meeting(ids))
+            });
         let mut met: Vec<StepChange> = met.collect();
         if change.spans == Pair::default() {
-            met.extend(of_file.iter().filter(|(_, own)| own.detail == change.detail).map(|(own, _)| *own));
+            met.extend(
+                of_file.iter().filter(|(_, own)| own.detail == change.detail).map(|(own, _)| *own),
+            );
         }
         let is_alike = |own: &StepChange| sort(own.among(steps)) == sort(change);
         if met.iter().any(is_alike) {
@@ -127,8 +136,9 @@ pub(super) fn stretches(
         let Some(change) = owner.map(change_of) else { continue };
         let mut causes = Pair::from_fn(|side| lineage.causes(side, spans[side].clone()));
         for (_, cause) in causes.old.iter_mut().filter(|_| spans.new.is_empty()) {
-            let again =
-                cause.change.and_then(|change| repeats.get(&StepChange { version: cause.version, change }));
+            let again = cause
+                .change
+                .and_then(|change| repeats.get(&StepChange { version: cause.version, change }));
             cause.version = again.map_or(cause.version, |again| again.version);
         }
         for side in Side::BOTH {

@@ -1,8 +1,10 @@
 //! A chain as JSON, `onediff.chain/1`.
 
+use onediff_model::{Verification, Warning};
 use serde::Serialize;
 
-use super::*;
+use super::history::{Reversal, StepChange, Timeline, ValueHistory};
+use super::series::Chain;
 use crate::stored::several::{Gist, extended, lists};
 
 #[derive(Serialize)]

@@ -1,6 +1,9 @@
 //! Follows every byte through the versions. A byte keeps one id from the version that brought it until it goes.
 
-use crate::*;
+use onediff_model::{Document, Pair, Side, Span};
+
+use crate::comparison::Comparison;
+use crate::script::{Owner, Passage};
 
 /// The edit that brought or removed some text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +39,11 @@ pub(super) struct Lineage {
 }
 
 /// Each edit and each shared stretch of a comparison, with a move's own pieces in place of its ends.
-pub(super) fn pieces(comparison: &Comparison) -> impl Iterator<Item = (Pair<Span>, Option<Owner>)> + '_ {
+pub(super) fn pieces(
+    comparison: &Comparison,
+) -> impl Iterator<Item = (Pair<Span>, Option<Owner>)> + '_ {
     let script = comparison.script();
-    let passages = script.passages().chain(script.moves.iter().map(|moved| &moved.passage));
+    let passages = script.all_passages();
     passages.flat_map(Passage::pieces).filter(|(_, owner)| !matches!(owner, Some(Owner::Move(_))))
 }
 
@@ -49,7 +54,8 @@ pub(super) fn change_of(owner: Owner) -> Option<usize> {
 /// Those of the sorted, disjoint `items` that overlap `span`.
 pub(super) fn overlapping<'i, T>(items: &'i [T], span: &Span, of: impl Fn(&T) -> &Span) -> &'i [T] {
     let rest = &items[items.partition_point(|item| of(item).end <= span.start)..];
-    &rest[..if span.is_empty() { 0 } else { rest.partition_point(|item| of(item).start < span.end) }]
+    &rest
+        [..if span.is_empty() { 0 } else { rest.partition_point(|item| of(item).start < span.end) }]
 }
 
 pub(super) fn clipped(span: &Span, within: &Span) -> Span {
@@ -66,7 +72,10 @@ impl Lineage {
             for (spans, owner) in pieces(step) {
                 let Some(owner) = owner else {
                     match kept.last_mut() {
-                        Some(last) if (last.old.end, last.new.end) == (spans.old.start, spans.new.start) => {
+                        Some(last)
+                            if (last.old.end, last.new.end)
+                                == (spans.old.start, spans.new.start) =>
+                        {
                             (last.old.end, last.new.end) = (spans.old.end, spans.new.end)
                         }
                         _ => kept.push(spans),
@@ -74,7 +83,8 @@ impl Lineage {
                     continue;
                 };
                 let cause = Cause { version, change: change_of(owner) };
-                let gone = this.strands_in(version - 1, spans.old).filter(|strand| strand.cause.is_none());
+                let gone =
+                    this.strands_in(version - 1, spans.old).filter(|strand| strand.cause.is_none());
                 let gone: Vec<_> = gone.map(|strand| (strand.ids(), cause)).collect();
                 this.removed.extend(gone);
                 if !spans.new.is_empty() {
@@ -87,9 +97,8 @@ impl Lineage {
             }
             for spans in &kept {
                 let carried = |at: usize| at - spans.old.start + spans.new.start;
-                strands.extend(this.strands_in(version - 1, spans.old.clone()).map(|strand| Strand {
-                    span: carried(strand.span.start)..carried(strand.span.end),
-                    ..strand
+                strands.extend(this.strands_in(version - 1, spans.old.clone()).map(|strand| {
+                    Strand { span: carried(strand.span.start)..carried(strand.span.end), ..strand }
                 }));
             }
             strands.sort_by_key(|strand| strand.span.start);
@@ -106,10 +115,12 @@ impl Lineage {
 
     /// The strands that make up `span` of a version.
     pub fn strands_in(&self, version: usize, span: Span) -> impl Iterator<Item = Strand> + '_ {
-        overlapping(&self.strands[version], &span, |strand| &strand.span).iter().map(move |strand| {
-            let span = clipped(&strand.span, &span);
-            Strand { id: strand.id + span.start - strand.span.start, span, cause: strand.cause }
-        })
+        overlapping(&self.strands[version], &span, |strand| &strand.span).iter().map(
+            move |strand| {
+                let span = clipped(&strand.span, &span);
+                Strand { id: strand.id + span.start - strand.span.start, span, cause: strand.cause }
+            },
+        )
     }
 
     /// The parts of `span` of the first version that went, or of the last that came.

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
+use onediff_language::{fold, is_unspaced};
+use onediff_model::{Change, ChangeKind, NodeKind, Side};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::history::{Reversal, ReversalKind, StepChange, step_changes};
 use super::lineage::{Cause, Lineage};
 use super::values::is_key_value;
-use super::{Reversal, ReversalKind, StepChange, step_changes};
-use crate::tokens::{fold, is_unspaced};
-use crate::*;
+use crate::comparison::Comparison;
 
 /// Text is known again anywhere by its runs of this many words. Shorter text must come back to its own place.
 const RUN: usize = 6;
@@ -19,7 +20,9 @@ const CANDIDATES: usize = 8;
 /// The words, each as a hash. A character of a script without spaces counts as a word.
 fn words(text: &str) -> Vec<u64> {
     let text = fold(text).to_lowercase();
-    let words = text.split(|c: char| !c.is_alphanumeric()).flat_map(|word| word.split_inclusive(is_unspaced));
+    let words = text
+        .split(|c: char| !c.is_alphanumeric())
+        .flat_map(|word| word.split_inclusive(is_unspaced));
     words.filter(|word| !word.is_empty()).map(|word| FxBuildHasher.hash_one(word)).collect()
 }
 
@@ -46,7 +49,8 @@ struct Finder<'a> {
 }
 
 pub(super) fn find(lineage: &Lineage, steps: &[Comparison]) -> Vec<Reversal> {
-    let mut finder = Finder { lineage, steps, by_place: FxHashMap::default(), by_run: FxHashMap::default() };
+    let mut finder =
+        Finder { lineage, steps, by_place: FxHashMap::default(), by_run: FxHashMap::default() };
     let worded: Vec<_> = step_changes(steps).filter(|(_, change)| is_wording(change)).collect();
     let mut reversals = Vec::new();
     for step in worded.chunk_by(|a, b| a.0.version == b.0.version) {
@@ -56,11 +60,14 @@ pub(super) fn find(lineage: &Lineage, steps: &[Comparison]) -> Vec<Reversal> {
                 let (now, before) = (change.text(Side::New), done.among(steps).text(Side::Old));
                 let (all, sought) = (words(now), words(before));
                 let is_altered = !all.windows(sought.len().max(1)).any(|run| run == sought);
-                let text = if is_altered || now.len() <= before.len() { now } else { before }.to_owned();
+                let text =
+                    if is_altered || now.len() <= before.len() { now } else { before }.to_owned();
                 Reversal { kind: ReversalKind::Restored, text, is_altered, done, undone }
             }));
             // "shall" to "may" and back is one act.
-            reversals.extend(finder.withdrawn(undone, change).filter(|own| !restored.contains(&own.done)));
+            reversals.extend(
+                finder.withdrawn(undone, change).filter(|own| !restored.contains(&own.done)),
+            );
         }
         step.iter().for_each(|&(own, change)| finder.remember(own, change));
     }
@@ -74,32 +81,39 @@ impl Finder<'_> {
         let (text, words) = (document.text(), words(change.text(side)));
         let block = |at: usize| document.block_at(at).map(|block| document.node(block));
         // Labels are passed over, since they change with the numbering.
-        let start = block(span.start).filter(|own| own.text.start == span.start).map(|own| own.span.start);
+        let start =
+            block(span.start).filter(|own| own.text.start == span.start).map(|own| own.span.start);
         let before = text[..start.unwrap_or(span.start)].trim_end().len().checked_sub(1);
         let after = text.len() - text[span.end..].trim_start().len();
         let after = block(after).map(|own| own.text.start.max(after));
         let version = own.version - usize::from(side == Side::Old);
         let place = |(is_after, at): (bool, Option<usize>)| {
-            let strand =
-                self.lineage.strands_in(version, at?..at? + 1).next().filter(|_| !words.is_empty())?;
+            let strand = self
+                .lineage
+                .strands_in(version, at?..at? + 1)
+                .next()
+                .filter(|_| !words.is_empty())?;
             Some((words.clone(), is_after, strand.ids().start))
         };
         [(false, before), (true, after)].into_iter().filter_map(place).collect()
     }
 
     fn remember(&mut self, own: StepChange, change: &Change) {
-        self.by_place.extend(self.places(own, change, Side::Old).into_iter().map(|place| (place, own)));
+        self.by_place
+            .extend(self.places(own, change, Side::Old).into_iter().map(|place| (place, own)));
         let runs = runs(change, Side::Old);
         runs.iter().for_each(|&run| self.by_run.entry(run).or_default().push((own, runs.len())));
     }
 
     /// The earlier removals whose text this change brings back, in whole or for the most part.
     fn restored(&self, own: StepChange, change: &Change) -> Vec<StepChange> {
-        if let Some(&done) = self.places(own, change, Side::New).iter().find_map(|own| self.by_place.get(own))
+        if let Some(&done) =
+            self.places(own, change, Side::New).iter().find_map(|own| self.by_place.get(own))
         {
             return vec![done];
         }
-        let (runs, mut shared) = (runs(change, Side::New), BTreeMap::<(StepChange, usize), usize>::new());
+        let (runs, mut shared) =
+            (runs(change, Side::New), BTreeMap::<(StepChange, usize), usize>::new());
         for removals in runs.iter().filter_map(|run| self.by_run.get(run)) {
             removals
                 .iter()
@@ -107,15 +121,21 @@ impl Finder<'_> {
                 .take(CANDIDATES)
                 .for_each(|&removal| *shared.entry(removal).or_default() += 1);
         }
-        let mut likely: Vec<_> =
-            shared.into_iter().filter(|&((_, size), count)| 2 * count > size.min(runs.len())).collect();
+        let mut likely: Vec<_> = shared
+            .into_iter()
+            .filter(|&((_, size), count)| 2 * count > size.min(runs.len()))
+            .collect();
         likely.sort_by_key(|&((done, _), count)| std::cmp::Reverse((count, done)));
         // Words that were removed in several places come back only once.
         let mut left = runs.len();
-        let fitting = likely
-            .into_iter()
-            .filter(|&(_, count)| left.checked_sub(count).map(|rest| left = rest).is_some());
-        fitting.map(|((done, _), _)| done).collect()
+        let mut restored = Vec::new();
+        for ((done, _), count) in likely {
+            if count <= left {
+                left -= count;
+                restored.push(done);
+            }
+        }
+        restored
     }
 
     /// The words that this change removes and that earlier steps brought.
@@ -123,21 +143,35 @@ impl Finder<'_> {
         let (document, steps) = (self.steps[undone.version - 1].document(Side::Old), self.steps);
         let mut texts: BTreeMap<StepChange, String> = BTreeMap::new();
         // A value that gives way to another has a history of its own.
-        let is_removal = !is_key_value(change) && change.detail.as_deref() != Some("link address");
-        for strand in
-            self.lineage.strands_in(undone.version - 1, change.spans.old.clone()).filter(|_| is_removal)
+        let is_removal = !is_key_value(change) && !change.is_link_address();
+        for strand in self
+            .lineage
+            .strands_in(undone.version - 1, change.spans.old.clone())
+            .filter(|_| is_removal)
         {
             let Some(Cause { version, change: Some(change) }) = strand.cause else { continue };
             let text = texts.entry(StepChange { version, change }).or_default();
-            text.extend([if text.is_empty() { "" } else { " … " }, document.quote(strand.span).trim()]);
+            text.extend([
+                if text.is_empty() { "" } else { " … " },
+                document.quote(strand.span).trim(),
+            ]);
         }
         let kept = words(change.text(Side::New));
         texts.into_iter().filter_map(move |(done, text)| {
             // A rewritten sentence is replaced whole, with the words that stay.
             let (own, earlier) = (words(&text), words(done.among(steps).text(Side::Old)));
             let is_among = |others: &[u64]| others.windows(own.len()).any(|run| run == own);
-            (is_wording(done.among(steps)) && !own.is_empty() && !is_among(&earlier) && !is_among(&kept))
-                .then_some(Reversal { kind: ReversalKind::Withdrawn, text, is_altered: false, done, undone })
+            (is_wording(done.among(steps))
+                && !own.is_empty()
+                && !is_among(&earlier)
+                && !is_among(&kept))
+            .then_some(Reversal {
+                kind: ReversalKind::Withdrawn,
+                text,
+                is_altered: false,
+                done,
+                undone,
+            })
         })
     }
 }

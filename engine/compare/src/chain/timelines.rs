@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use onediff_model::{
+    Change, ChangeKind, Document, NodeId, OBJECT, OPTIONAL_HYPHEN, Pair, Side, ValueType,
+};
 use rustc_hash::FxHashMap;
 
+use super::history::{Reversal, ReversalKind, StepChange, Timeline, step_changes};
 use super::lineage::{Lineage, clipped};
-use super::{Reversal, ReversalKind, StepChange, Timeline, step_changes};
-use crate::*;
+use crate::comparison::Comparison;
 
 /// A paragraph in the latest version that has it.
 type Latest = (usize, NodeId);
@@ -16,16 +19,23 @@ fn successor(lineage: &Lineage, step: &Comparison, (version, block): Latest) -> 
     let documents = Pair::from_fn(|side| step.document(side));
     let text = &documents.old.node(block).text;
     let kept = lineage.kept_of(version + 1, Side::Old, text).iter();
-    let longest = kept.map(|spans| (clipped(&spans.old, text), spans)).max_by_key(|(span, _)| span.len());
-    let middle =
-        longest.map(|(span, spans)| span.start.midpoint(span.end) - spans.old.start + spans.new.start);
+    let longest =
+        kept.map(|spans| (clipped(&spans.old, text), spans)).max_by_key(|(span, _)| span.len());
+    let middle = longest
+        .map(|(span, spans)| span.start.midpoint(span.end) - spans.old.start + spans.new.start);
     // A paragraph that was rewritten whole keeps only its mark.
     let mark = lineage.kept_of(version + 1, Side::Old, &(text.end..text.end + 1)).first();
-    documents.new.block_at(middle.or(mark.map(|spans| text.end - spans.old.start + spans.new.start))?)
+    documents
+        .new
+        .block_at(middle.or(mark.map(|spans| text.end - spans.old.start + spans.new.start))?)
 }
 
-pub(super) fn timelines(lineage: &Lineage, steps: &[Comparison], reversals: &[Reversal]) -> Vec<Timeline> {
-    let document = |version: usize| super::document(steps, version);
+pub(super) fn timelines(
+    lineage: &Lineage,
+    steps: &[Comparison],
+    reversals: &[Reversal],
+) -> Vec<Timeline> {
+    let document = |version: usize| super::history::document(steps, version);
     let start = |own: StepChange| {
         let change = own.among(steps);
         let side = if change.kind == ChangeKind::Delete { Side::Old } else { Side::New };
@@ -36,12 +46,13 @@ pub(super) fn timelines(lineage: &Lineage, steps: &[Comparison], reversals: &[Re
     let returns: FxHashMap<Latest, Latest> =
         returns.filter_map(|reversal| start(reversal.done).zip(start(reversal.undone))).collect();
     let next = |&(version, block): &Latest| {
-        let kept =
-            successor(lineage, steps.get(version)?, (version, block)).map(|block| (version + 1, block));
+        let kept = successor(lineage, steps.get(version)?, (version, block))
+            .map(|block| (version + 1, block));
         kept.or_else(|| returns.get(&(version, block)).copied())
     };
     let follows = |change: &Change| {
-        !change.substantive && matches!(change.value_type, Some(ValueType::Numbering | ValueType::Reference))
+        !change.substantive
+            && matches!(change.value_type, Some(ValueType::Numbering | ValueType::Reference))
     };
     let mut paragraphs: BTreeMap<Latest, Vec<StepChange>> = BTreeMap::new();
     let mut known: FxHashMap<Latest, Latest> = FxHashMap::default();
@@ -55,8 +66,11 @@ pub(super) fn timelines(lineage: &Lineage, steps: &[Comparison], reversals: &[Re
     let paragraphs: Vec<_> = paragraphs.into_iter().collect();
     for of_version in paragraphs.chunk_by(|a, b| a.0.0 == b.0.0) {
         let version = of_version[0].0.0;
-        let (document, blocks) = (document(version), of_version.iter().map(|((_, block), _)| *block));
-        for (((_, block), changes), clause) in of_version.iter().zip(meaning::clauses_of(document, blocks)) {
+        let (document, blocks) =
+            (document(version), of_version.iter().map(|((_, block), _)| *block));
+        for (((_, block), changes), clause) in
+            of_version.iter().zip(crate::explain::clauses_of(document, blocks))
+        {
             let (first, clause, heading) = clause.unwrap_or((*block, None, None));
             let story = document.story_of(first).root;
             let timeline = Timeline {
@@ -69,7 +83,9 @@ pub(super) fn timelines(lineage: &Lineage, steps: &[Comparison], reversals: &[Re
             };
             let place = lineage.carry(document.node(first).text.start, version, steps.len());
             // A paragraph that went from a clause that stayed is part of that clause's story.
-            let home = std::iter::successors(Some((version, first)), next).last().unwrap_or((version, first));
+            let home = std::iter::successors(Some((version, first)), next)
+                .last()
+                .unwrap_or((version, first));
             let (known_place, known) = timelines.entry(home).or_insert((place, timeline.clone()));
             let earlier = std::mem::take(&mut known.changes);
             (*known_place, *known) =
@@ -77,10 +93,16 @@ pub(super) fn timelines(lineage: &Lineage, steps: &[Comparison], reversals: &[Re
         }
     }
     // Such a clause may have been renumbered since.
-    let homes: Vec<Latest> =
-        timelines.iter().filter(|(home, own)| home.0 != own.1.version).map(|(home, _)| *home).collect();
+    let homes: Vec<Latest> = timelines
+        .iter()
+        .filter(|(home, own)| home.0 != own.1.version)
+        .map(|(home, _)| *home)
+        .collect();
     for of_version in homes.chunk_by(|a, b| a.0 == b.0) {
-        let clauses = meaning::clauses_of(document(of_version[0].0), of_version.iter().map(|home| home.1));
+        let clauses = crate::explain::clauses_of(
+            document(of_version[0].0),
+            of_version.iter().map(|home| home.1),
+        );
         for (home, clause) in of_version.iter().zip(clauses) {
             let Some((_, timeline)) = timelines.get_mut(home) else { continue };
             (timeline.clause, timeline.heading) =

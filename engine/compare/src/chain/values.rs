@@ -1,13 +1,14 @@
 //! Follows each amount, date, period, rate, number and party that a step changed through all the versions.
 
+use onediff_model::{Change, ChangeKind, Quote, ValueType};
 use rustc_hash::FxHashMap;
 
+use super::history::{StepChange, ValueHistory, ValueState, step_changes};
 use super::lineage::{Cause, Lineage, Strand};
-use super::{StepChange, ValueHistory, ValueState, step_changes};
-use crate::*;
+use crate::comparison::Comparison;
 
 pub(super) fn is_key_value(change: &Change) -> bool {
-    use ValueType::*;
+    use ValueType::{Amount, Date, Duration, Number, Party, Percentage};
     change.kind == ChangeKind::Replace
         && matches!(change.value_type, Some(Amount | Date | Duration | Percentage | Number | Party))
 }
@@ -22,9 +23,11 @@ pub(super) fn histories(lineage: &Lineage, steps: &[Comparison]) -> Vec<ValueHis
         text: quote.map(|quote| quote.text.clone()),
         value: quote.and_then(|quote| quote.value.clone()),
     };
-    let replaces = |change: &Change| matches!(change.kind, ChangeKind::Replace | ChangeKind::Delete);
+    let replaces =
+        |change: &Change| matches!(change.kind, ChangeKind::Replace | ChangeKind::Delete);
     for (own, change) in step_changes(steps).filter(|(_, change)| replaces(change)) {
-        let strands: Vec<Strand> = lineage.strands_in(own.version - 1, change.spans.old.clone()).collect();
+        let strands: Vec<Strand> =
+            lineage.strands_in(own.version - 1, change.spans.old.clone()).collect();
         let maker = |strand: &Strand| {
             let Cause { version, change } = strand.cause?;
             Some(StepChange { version, change: change? })
@@ -42,12 +45,16 @@ pub(super) fn histories(lineage: &Lineage, steps: &[Comparison]) -> Vec<ValueHis
                 histories.push(ValueHistory { value_type, states: vec![first] });
                 histories.len() - 1
             });
-            histories[history].states.push(state(own.version, Some(own.change), change.new.as_ref()));
+            histories[history].states.push(state(
+                own.version,
+                Some(own.change),
+                change.new.as_ref(),
+            ));
             latest.insert(own, history);
         }
-        ended
-            .into_iter()
-            .for_each(|history| histories[history].states.push(state(own.version, Some(own.change), None)));
+        ended.into_iter().for_each(|history| {
+            histories[history].states.push(state(own.version, Some(own.change), None))
+        });
     }
     histories.sort_by_cached_key(|history| {
         let own = history.last_change();

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use onediff_model::{ChangeKind, DetailKind, MARK, NodeKind, OBJECT, Side, Span};
+
+use super::combination::Combination;
+use super::edits::{Conflict, Variant};
 use super::places::Place;
-use crate::*;
 
 pub(super) fn find(combination: &mut Combination, places: &[Place]) {
     let edits = &combination.edits;
-    let can_conflict =
-        |&id: &usize| !edits[id].follows && combination.change(&edits[id]).story != NodeKind::Comment;
+    let can_conflict = |&id: &usize| {
+        !edits[id].follows && combination.change(&edits[id]).story != NodeKind::Comment
+    };
     let mut order: Vec<usize> = (0..edits.len()).filter(can_conflict).collect();
     order.sort_by_key(|&id| *places[id].reach().start());
     // Each edit points towards the lowest of its conflict.
@@ -17,16 +21,21 @@ pub(super) fn find(combination: &mut Combination, places: &[Place]) {
     for id in order {
         open.retain(|&earlier| places[earlier].reach().end() >= places[id].reach().start());
         for &earlier in open.iter().filter(|&&earlier| clash(combination, places, [earlier, id])) {
-            let (a, b) = (lowest(&mut links, earlier), lowest(&mut links, id));
+            let a = lowest(&mut links, earlier);
+            let b = lowest(&mut links, id);
             links[a.max(b)] = a.min(b);
         }
         open.push(id);
     }
     let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    (0..edits.len()).for_each(|id| members.entry(lowest(&mut links, id)).or_default().push(id));
+    for id in 0..edits.len() {
+        members.entry(lowest(&mut links, id)).or_default().push(id);
+    }
     for ids in members.into_values().filter(|ids| ids.len() > 1) {
         let conflict = describe(combination, places, &ids);
-        ids.iter().for_each(|&id| combination.edits[id].conflict = Some(conflict.id));
+        for id in ids {
+            combination.edits[id].conflict = Some(conflict.id);
+        }
         combination.conflicts.push(conflict);
     }
 }
@@ -51,19 +60,17 @@ fn clash(combination: &Combination, places: &[Place], ids: [usize; 2]) -> bool {
             && text.reach().contains(look.reach().end())
             && !text.span.is_empty()
     };
-    // The detail of an attribute starts with what it belongs to, such as `row` or `file property title`.
-    let subject = |edit: &CombinedEdit| {
+    // A paragraph and its row have attributes apart, and so has each property of the file.
+    let subjects = [a, b].map(|edit| {
         let change = combination.change(edit);
-        let detail = change.detail.as_deref().filter(|_| change.kind == ChangeKind::Attribute);
-        (
-            change.kind,
-            detail.map(|detail| if detail.contains(':') { detail.split(' ').next() } else { Some(detail) }),
-        )
-    };
+        let property =
+            change.detail.as_ref().filter(|_| change.detail_kind == Some(DetailKind::FileProperty));
+        (change.kind, change.detail_kind.filter(|_| change.kind == ChangeKind::Attribute), property)
+    });
     match ids.map(|id| &places[id]) {
         [a, b] if a.is_in_text && b.is_in_text => true,
         [text, look] | [look, text] if text.is_in_text => swallows(text, look),
-        _ => subject(a) == subject(b),
+        _ => subjects[0] == subjects[1],
     }
 }
 
@@ -75,8 +82,10 @@ fn describe(combination: &Combination, places: &[Place], ids: &[usize]) -> Confl
         .unwrap_or(0..0);
     let mut variants: Vec<Variant> = Vec::new();
     for reviewer in 0..combination.names.len() {
-        let own: Vec<usize> =
-            edits().filter(|edit| edit.reviewers().any(|own| own == reviewer)).map(|edit| edit.id).collect();
+        let own: Vec<usize> = edits()
+            .filter(|edit| edit.reviewers().any(|own| own == reviewer))
+            .map(|edit| edit.id)
+            .collect();
         match variants.iter_mut().find(|variant| variant.edits == own) {
             Some(variant) => variant.reviewers.push(reviewer),
             None if own.is_empty() => {}
@@ -105,7 +114,9 @@ fn variant(
     edits: Vec<usize>,
 ) -> Variant {
     let original = combination.original();
-    let (mut pieces, mut notes, mut from) = (Vec::<(Option<Side>, String)>::new(), Vec::new(), span.start);
+    let mut pieces: Vec<(Option<Side>, String)> = Vec::new();
+    let mut notes = Vec::new();
+    let mut from = span.start;
     for edit in edits.iter().map(|&id| &combination.edits[id]) {
         let change = combination.change(edit);
         let clause = change.new.as_ref().and_then(|quote| quote.clause.as_ref());
@@ -115,7 +126,9 @@ fn variant(
             }
             (ChangeKind::Merge, _) => notes.push("paragraphs joined".to_owned()),
             (_, Some(detail)) if !places[edit.id].is_in_text => notes.push(detail.to_owned()),
-            (_, Some(detail @ "link address")) => notes.push(format!("{detail} {}", change.text(Side::New))),
+            (_, Some(detail)) if change.is_link_address() => {
+                notes.push(format!("{detail} {}", change.text(Side::New)))
+            }
             _ => {
                 pieces.push((None, original.quote(from..edit.span.start.max(from))));
                 pieces.push((Some(Side::Old), change.text(Side::Old).to_owned()));
@@ -145,8 +158,11 @@ fn variant(
         .filter(|(_, piece)| !piece.is_empty())
         .map(|(side, piece)| (side, named(piece)))
         .collect();
-    let text =
-        pieces.iter().filter(|(side, _)| *side != Some(Side::Old)).map(|(_, piece)| piece.as_str()).collect();
+    let text = pieces
+        .iter()
+        .filter(|(side, _)| *side != Some(Side::Old))
+        .map(|(_, piece)| piece.as_str())
+        .collect();
     Variant { reviewers: vec![reviewer], edits, text, pieces, notes }
 }
 

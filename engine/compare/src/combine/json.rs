@@ -1,9 +1,11 @@
 //! A combination as JSON, `onediff.combination/1`.
 
+use onediff_model::{Verification, Warning};
 use serde::Serialize;
 
+use super::combination::Combination;
+use super::edits::Variant;
 use crate::stored::several::{Gist, extended, lists};
-use crate::*;
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -38,8 +40,15 @@ impl Combination {
     /// The conflicts and edits as JSON, with each reviewer's whole change list.
     pub fn to_json(&self) -> Vec<u8> {
         let edits = self.edits.iter().map(|edit| {
-            let (change, (reviewers, changes)) = (self.change(edit), edit.made_by.iter().copied().unzip());
-            StoredEdit { id: edit.id, gist: Gist::of(change), reviewers, changes, conflict: edit.conflict }
+            let (change, (reviewers, changes)) =
+                (self.change(edit), edit.made_by.iter().copied().unzip());
+            StoredEdit {
+                id: edit.id,
+                gist: Gist::of(change),
+                reviewers,
+                changes,
+                conflict: edit.conflict,
+            }
         });
         let conflicts = self.conflicts.iter();
         let stored = Stored {
@@ -47,7 +56,11 @@ impl Combination {
             verification: self.verification,
             reviewers: &self.names,
             conflicts: conflicts
-                .map(|own| StoredConflict { id: own.id, original: &own.original, variants: &own.variants })
+                .map(|own| StoredConflict {
+                    id: own.id,
+                    original: &own.original,
+                    variants: &own.variants,
+                })
                 .collect(),
             edits: edits.collect(),
             warnings: &self.warnings,

@@ -3,9 +3,13 @@
 use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
+use onediff_model::{
+    Change, ChangeKind, Group, GroupKind, MARK, NodeId, Pair, Side, Span, ValueType,
+};
 use rustc_hash::FxBuildHasher;
 
-use crate::*;
+use crate::comparison::Comparison;
+use crate::script::{Owner, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Place {
@@ -49,15 +53,19 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
     }
 
     let mut extents: Vec<Option<Pair<Span>>> = vec![None; places.len()];
-    let passages = || script.passages().chain(script.moves.iter().map(|moved| &moved.passage));
+    let passages = || script.all_passages();
     for edit in passages().flat_map(|passage| &passage.edits) {
         match edit.owner {
-            Owner::Change(id) | Owner::Frame(id) if comparison.changes()[id].kind != ChangeKind::Move => {
+            Owner::Change(id) | Owner::Frame(id)
+                if comparison.changes()[id].kind != ChangeKind::Move =>
+            {
                 let extent = extents[id].get_or_insert(edit.spans.clone());
                 (extent.old.end, extent.new.end) = (edit.spans.old.end, edit.spans.new.end);
             }
             Owner::Move(index) => match script.moves[index].change {
-                Some(id) if edit.spans.old.is_empty() => places[id].destination = Some(edit.spans.old.start),
+                Some(id) if edit.spans.old.is_empty() => {
+                    places[id].destination = Some(edit.spans.old.start)
+                }
                 Some(id) => extents[id] = Some(edit.spans.clone()),
                 None => {}
             },
@@ -68,11 +76,14 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
         let Some(extent) = extent else { continue };
         let are_blocks = |side: Side| {
             let (document, span) = (documents[side], &extent[side]);
-            let starts =
-                document.block_at(span.start).is_some_and(|id| document.node(id).span.start == span.start);
-            extent[side.other()].is_empty() && starts && document.text()[span.clone()].ends_with(MARK)
+            let starts = document
+                .block_at(span.start)
+                .is_some_and(|id| document.node(id).span.start == span.start);
+            extent[side.other()].is_empty()
+                && starts
+                && document.text()[span.clone()].ends_with(MARK)
         };
-        (place.is_in_text, place.is_whole) = (true, Side::BOTH.into_iter().any(are_blocks));
+        (place.is_in_text, place.is_whole) = (true, Side::any(are_blocks));
         if place.is_whole {
             place.extent = extent.old;
         }
@@ -86,7 +97,9 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
                 depth += 1;
                 let place = match (nodes.old, nodes.new) {
                     (Some(old), None) if depth > 1 => Some(documents.old.node(old).span.clone()),
-                    (None, Some(new)) if depth == 1 => anchor_in_original(comparison, new).map(|at| at..at),
+                    (None, Some(new)) if depth == 1 => {
+                        anchor_in_original(comparison, new).map(|at| at..at)
+                    }
                     _ => None,
                 };
                 lone = lone.or(place.map(|place| (depth, place)));
@@ -121,7 +134,8 @@ fn tie_rewrites(comparison: &Comparison, places: &mut [Place]) {
         .filter(is_whole)
         .map(|own| (own, places[own.id].extent.clone()))
         .collect();
-    for run in whole.chunk_by(|a, b| a.0.story == b.0.story && b.1.start <= a.1.end && a.1.start <= b.1.start)
+    for run in whole
+        .chunk_by(|a, b| a.0.story == b.0.story && b.1.start <= a.1.end && a.1.start <= b.1.start)
     {
         let added = run.iter().filter(|(change, _)| change.kind == ChangeKind::Insert);
         let added: Vec<&str> = added.map(|(change, _)| change.text(Side::New)).collect();
@@ -159,6 +173,10 @@ fn anchor_in_original(comparison: &Comparison, root: NodeId) -> Option<usize> {
     if copy.story_of(block).anchor.is_some() {
         return anchor_in_original(comparison, copy.story_of(block).root);
     }
-    let passage = comparison.script().passages().find(|passage| passage.spans.new.contains(&anchor))?;
-    passage.pieces().find(|(spans, _)| spans.new.contains(&anchor)).map(|(spans, _)| spans.old.start)
+    let passage =
+        comparison.script().passages().find(|passage| passage.spans.new.contains(&anchor))?;
+    passage
+        .pieces()
+        .find(|(spans, _)| spans.new.contains(&anchor))
+        .map(|(spans, _)| spans.old.start)
 }

@@ -1,99 +1,123 @@
 //! The raw difference between two stretches of tokens.
 
+use onediff_model::{Pair, Side};
 use onediff_text::{Algorithm, diff, heaviest_chain};
 use rustc_hash::FxHashMap;
 
-use super::Hunk;
-use crate::tokens::{Corpus, Edge, Tokens};
-use crate::{Pair, Side};
+use crate::draft::{Hunk, ends, starts, stretch};
+use crate::tokens::{Corpus, Edge, Key, Token, Tokens};
 
 /// A run of this many tokens that each side has once is no coincidence.
 const PHRASE: usize = 4;
-/// Below this length a minimal difference is trusted as it is.
+/// Such a run must weigh this much, which "of the , and" does not.
+const PHRASE_WEIGHT: u64 = 8;
+/// Below this many tokens a minimal difference is trusted as it is.
 const SHORT: usize = 48;
+/// So it is if it keeps this much of the shorter side, in per cent.
+const MOSTLY_KEPT: usize = 90;
 
 /// The hunks, and whether the work budget ran out.
 pub(super) fn hunks(corpus: &Corpus, tokens: &Pair<Tokens>) -> (Vec<Hunk>, bool) {
     let (hunks, exhausted) = minimal(corpus, tokens);
     let shorter = tokens.old.len().min(tokens.new.len());
     let kept = tokens.old.len() - hunks.iter().map(|hunk| hunk.tokens.old.len()).sum::<usize>();
-    if shorter < SHORT || !exhausted && 10 * kept >= 9 * shorter {
+    if shorter < SHORT || !exhausted && 100 * kept >= MOSTLY_KEPT * shorter {
         return (hunks, exhausted);
     }
-    // Where much differs, the minimal difference gives up a shared phrase for a scatter of "the" and "of".
-    let (mut hunks, mut exhausted) = (Vec::new(), false);
-    let mut from = tokens.as_ref().map(|tokens| tokens.start);
-    for to in anchors(corpus, tokens).into_iter().chain([tokens.as_ref().map(|tokens| tokens.end)]) {
+
+    // Where much differs, the minimal difference gives up a shared phrase for a scatter of "the"
+    // and "of".
+    let mut hunks = Vec::new();
+    let mut exhausted = false;
+    let mut from = starts(tokens);
+    for to in anchors(corpus, tokens).into_iter().chain([ends(tokens)]) {
         if from != to {
-            let (found, ran_out) = minimal(corpus, &Pair::from_fn(|side| from[side]..to[side]));
-            hunks.extend(found);
+            let (between, ran_out) = minimal(corpus, &stretch(from, to));
+            hunks.extend(between);
             exhausted |= ran_out;
         }
-        from = to.map(|at| at + 1);
+        from = to.map(|anchor| anchor + 1);
     }
     (hunks, exhausted)
 }
 
 fn minimal(corpus: &Corpus, tokens: &Pair<Tokens>) -> (Vec<Hunk>, bool) {
-    let found =
-        diff(corpus.keys(Side::Old, &tokens.old), corpus.keys(Side::New, &tokens.new), Algorithm::Myers);
-    let shift = |range: Tokens, by: usize| range.start + by..range.end + by;
-    let place = |hunk: onediff_text::Hunk| {
-        Pair::new(shift(hunk.old, tokens.old.start), shift(hunk.new, tokens.new.start))
-    };
-    let hunks: Vec<Hunk> = found.hunks.into_iter().map(place).map(Hunk::new).collect();
-    (level_numbers(corpus, &hunks), found.exhausted)
+    let keys: Pair<Vec<u32>> =
+        Pair::from_fn(|side| corpus.keys(side, &tokens[side]).iter().map(|key| key.0).collect());
+    let difference = diff(&keys.old, &keys.new, Algorithm::Myers);
+    let Pair { old, new } = starts(tokens);
+    let hunks = difference.hunks.iter().map(|hunk| {
+        let removed = (old + hunk.old.start).to(old + hunk.old.end);
+        let added = (new + hunk.new.start).to(new + hunk.new.end);
+        Hunk::new(Pair::new(removed, added))
+    });
+    (level_numbers(corpus, &hunks.collect::<Vec<_>>()), difference.exhausted)
 }
 
-/// "Sections 2, 3 and 4" becomes "3, 4 and 5" most cheaply by keeping the 3 and the 4, but each number has changed.
+/// "Sections 2, 3 and 4" becomes "3, 4 and 5" most cheaply by keeping the 3 and the 4, but each
+/// number has changed.
 fn level_numbers(corpus: &Corpus, mut hunks: &[Hunk]) -> Vec<Hunk> {
     let mut levelled = Vec::with_capacity(hunks.len());
     while let Some(first) = hunks.first() {
-        let (from, span) = (first.starts(), |last: &Hunk| {
-            Pair::from_fn(|side| last.tokens[side].end - first.tokens[side].start)
-        });
-        let level =
-            hunks.iter().map(span).take_while(|span| span.old <= SHORT).position(|span| span.old == span.new);
-        let numbers = level
-            .filter(|&last| last > 0)
-            .and_then(|last| Some((last, differing_numbers(corpus, from, span(&hunks[last]).old)?)));
-        let (last, found) = numbers.unwrap_or_else(|| (0, vec![first.clone()]));
-        levelled.extend(found);
-        hunks = &hunks[last + 1..];
+        // The fewest hunks after which both sides are in step again.
+        let runs = hunks.iter().map(|last| stretch(first.starts(), last.ends()));
+        let mut runs = runs.take_while(|run| run.old.len() <= SHORT).enumerate();
+        if let Some((last @ 1.., run)) = runs.find(|(_, run)| run.old.len() == run.new.len())
+            && let Some(numbers) = differing_numbers(corpus, &run)
+        {
+            levelled.extend(numbers);
+            hunks = &hunks[last + 1..];
+        } else {
+            levelled.push(first.clone());
+            hunks = &hunks[1..];
+        }
     }
     levelled
 }
 
-/// The places where two stretches of one sentence differ, if each has a figure or a single letter at all of them.
-fn differing_numbers(corpus: &Corpus, from: Pair<usize>, length: usize) -> Option<Vec<Hunk>> {
-    let key = |side: Side, step: usize| corpus.versions[side].keys[from[side] + step];
-    let is_number = |key: u32| {
-        let text = corpus.vocabulary.text(key);
-        text.starts_with(char::is_numeric) || matches!(text.as_bytes(), [b'a'..=b'z'])
-    };
-    let is_list = (1..length).all(|step| corpus.versions.old.edge(from.old + step) < Edge::Sentence);
-    let differing: Vec<usize> =
-        (0..length).filter(|&step| key(Side::Old, step) != key(Side::New, step)).collect();
-    let are_numbers = differing.iter().all(|&step| Side::BOTH.iter().all(|&side| is_number(key(side, step))));
-    let hunk = |run: &[usize]| Hunk::new(from.map(|from| from + run[0]..from + run[0] + run.len()));
-    (is_list && are_numbers).then(|| differing.chunk_by(|a, b| a + 1 == *b).map(hunk).collect())
+/// The places where two equally long stretches of one sentence differ, if each has a figure or a
+/// single letter at all of them.
+fn differing_numbers(corpus: &Corpus, run: &Pair<Tokens>) -> Option<Vec<Hunk>> {
+    if run.old.clone().skip(1).any(|token| corpus.versions.old.edge(token) >= Edge::Sentence) {
+        return None;
+    }
+    let Pair { old, new } = Pair::from_fn(|side| corpus.keys(side, &run[side]));
+    let differing: Vec<usize> = (0..old.len()).filter(|&step| old[step] != new[step]).collect();
+    let mut keys = differing.iter().flat_map(|&step| [old[step], new[step]]);
+    if !keys.all(|key| is_counter(corpus.vocabulary.text(key))) {
+        return None;
+    }
+    let hunks = differing.chunk_by(|a, b| a + 1 == *b).map(|steps| {
+        Hunk::new(starts(run).map(|start| (start + steps[0]).to(start + steps[0] + steps.len())))
+    });
+    Some(hunks.collect())
 }
 
-/// The first tokens of the phrases that both sides have exactly once, as far as they are in one order.
-fn anchors(corpus: &Corpus, tokens: &Pair<Tokens>) -> Vec<Pair<usize>> {
-    let phrases = |side: Side| corpus.keys(side, &tokens[side]).windows(PHRASE).zip(tokens[side].clone());
-    let mut seen: FxHashMap<&[u32], (Pair<u32>, usize)> = FxHashMap::default();
+fn is_counter(text: &str) -> bool {
+    text.starts_with(char::is_numeric) || matches!(text.as_bytes(), [b'a'..=b'z'])
+}
+
+/// The first tokens of the phrases that both sides have exactly once, as far as they are in one
+/// order.
+fn anchors(corpus: &Corpus, tokens: &Pair<Tokens>) -> Vec<Pair<Token>> {
+    let keys = Pair::from_fn(|side| corpus.keys(side, &tokens[side]));
+    // For each phrase, how often each side has it, and where it was seen last.
+    let mut seen: FxHashMap<&[Key], (Pair<u32>, usize)> = FxHashMap::default();
     for side in Side::BOTH {
-        for (phrase, at) in phrases(side) {
+        for (step, phrase) in keys[side].windows(PHRASE).enumerate() {
             let (counts, last) = seen.entry(phrase).or_default();
-            (counts[side], *last) = (counts[side] + 1, at);
+            counts[side] += 1;
+            *last = step;
         }
     }
-    let link = |(phrase, old): (&[u32], usize)| {
+    let mut links = Vec::new();
+    for (old, phrase) in keys.old.windows(PHRASE).enumerate() {
         let (counts, new) = seen[phrase];
-        let weight = corpus.weight(Side::Old, &(old..old + PHRASE)) as u64;
-        (counts == Pair::new(1, 1) && weight >= 2 * PHRASE as u64).then_some((old, new, weight))
-    };
-    let links: Vec<_> = phrases(Side::Old).filter_map(link).collect();
-    heaviest_chain(&links).into_iter().map(|link| Pair::new(links[link].0, links[link].1)).collect()
+        let weight: u64 = phrase.iter().map(|&key| u64::from(corpus.vocabulary.weight(key))).sum();
+        if counts == Pair::new(1, 1) && weight >= PHRASE_WEIGHT {
+            links.push((old, new, weight));
+        }
+    }
+    let chosen = heaviest_chain(&links).into_iter().map(|link| links[link]);
+    chosen.map(|(old, new, _)| Pair::new(tokens.old.start + old, tokens.new.start + new)).collect()
 }

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 
+use onediff_model::{
+    Attributes, AttributesId, Block, Builder, Document, Formatting, Label, NodeId, NodeKind,
+    OBJECT, Object, ObjectKind, Origin, Pair, Slot, Structure, Style, StyleId,
+};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::error::{StoredError, malformed};
 use super::places::Places;
-use super::{StoredError, malformed};
-use crate::*;
 
 /// Far deeper than any reader lets tables nest; writers recurse over the tree.
 const DEEPEST: usize = 512;
@@ -90,7 +93,7 @@ impl WithheldNumbers {
     pub fn new(documents: Pair<&Document>) -> Self {
         let mut numbers = FxHashMap::default();
         for document in [documents.old, documents.new] {
-            let objects = document.objects_in(0..document.text().len()).iter();
+            let objects = document.objects().iter();
             for (_, object) in objects.filter(|(_, object)| object.kind == ObjectKind::Withheld) {
                 let next = numbers.len() as u128;
                 numbers.entry(object.digest).or_insert(next);
@@ -106,7 +109,7 @@ impl WithheldNumbers {
 
 impl<'a> StoredDocument<'a> {
     pub fn new(document: &'a Document, places: &Places, numbers: &WithheldNumbers) -> Self {
-        let ids = (0..document.nodes().len() as u32).map(NodeId);
+        let ids = (0..document.nodes().len()).map(NodeId::at);
         StoredDocument {
             file: document.origin().map(Cow::Borrowed),
             structure: document.structure(),
@@ -120,14 +123,16 @@ impl<'a> StoredDocument<'a> {
 
     pub fn restore(&self) -> Result<Document, StoredError> {
         let mut builder = Builder::new(self.structure, self.formatting);
-        let styles: Vec<StyleId> = self.styles.iter().map(|style| builder.style(style.clone())).collect();
+        let styles: Vec<StyleId> =
+            self.styles.iter().map(|style| builder.style(style.clone())).collect();
         let sets: Vec<AttributesId> =
             self.attributes.iter().map(|set| builder.attributes(set.clone())).collect();
         self.properties.iter().for_each(|(name, value)| builder.property(name, value));
-        let (mut open, mut objects) = (vec![NodeId(0)], Vec::new());
+        let (mut open, mut objects) = (vec![NodeId::BODY], Vec::new());
         for (index, node) in self.nodes.iter().enumerate() {
-            let attributes =
-                *sets.get(node.attributes).ok_or_else(|| malformed("a node's attributes are missing"))?;
+            let attributes = *sets
+                .get(node.attributes)
+                .ok_or_else(|| malformed("a node's attributes are missing"))?;
             let Some(parent) = node.parent else {
                 if index > 0 {
                     let anchor = node.anchor.and_then(|anchor| objects.get(anchor).copied());
@@ -144,7 +149,9 @@ impl<'a> StoredDocument<'a> {
                 return Err(malformed("the nodes are not a tree"));
             }
             match node.kind {
-                NodeKind::Cell => open.push(builder.open_cell(node.columns.unwrap_or(1), attributes)),
+                NodeKind::Cell => {
+                    open.push(builder.open_cell(node.columns.unwrap_or(1), attributes))
+                }
                 kind if kind.is_block() => {
                     node.restore_block(&mut builder, attributes, &styles, &mut objects)?
                 }
@@ -178,8 +185,10 @@ impl<'a> StoredNode<'a> {
             length: object.length,
             printed: object.printed.as_str().into(),
         };
-        let mut runs: Vec<_> =
-            document.runs_in(own.clone()).map(|(run, style)| (offset(run.start), style.index())).collect();
+        let mut runs: Vec<_> = document
+            .runs_in(own.clone())
+            .map(|(run, style)| (offset(run.start), style.index()))
+            .collect();
         if runs == [(0, 0)] {
             runs.clear();
         }
@@ -232,13 +241,11 @@ impl<'a> StoredNode<'a> {
                 continue;
             }
             let stored = objects.next().ok_or_else(|| malformed("an object is missing"))?;
-            let digest =
-                u128::from_str_radix(&stored.digest, 16).map_err(|_| malformed("a digest is wrong"))?;
-            let object = Object {
-                printed: stored.printed.to_string(),
-                length: stored.length,
-                ..Object::new(stored.kind, digest)
-            };
+            let digest = u128::from_str_radix(&stored.digest, 16)
+                .map_err(|_| malformed("a digest is wrong"))?;
+            let mut object = Object::new(stored.kind, digest);
+            object.printed = stored.printed.to_string();
+            object.length = stored.length;
             object_offsets.push(builder.push_object(object, style).start);
         }
         turn_pages(builder, usize::MAX);

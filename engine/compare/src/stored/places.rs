@@ -1,9 +1,9 @@
 //! Converts between byte offsets in a document and offsets by node in Unicode scalar values.
 
+use onediff_model::{Document, NodeId, Span};
 use serde::{Deserialize, Serialize};
 
-use super::{StoredError, malformed};
-use crate::{Document, NodeId, Span};
+use super::error::{StoredError, malformed};
 
 /// A stretch of text as `[first node, offset, last node, offset]`. Offsets count Unicode scalar values in the
 /// node's `text`; one past its length is after the end of the block.
@@ -41,11 +41,13 @@ impl<'a> Places<'a> {
 
     pub fn place(&self, span: &Span) -> Place {
         let within = |holder: usize, offset: usize| {
-            let node = self.document.block_at(holder).unwrap_or(NodeId(0));
+            let node = self.document.block_at(holder).unwrap_or(NodeId::BODY);
             (node, self.scalar(offset) - self.scalar(self.document.node(node).span.start))
         };
-        let (first, last) =
-            (within(span.start, span.start), within(span.end.saturating_sub(1).max(span.start), span.end));
+        let (first, last) = (
+            within(span.start, span.start),
+            within(span.end.saturating_sub(1).max(span.start), span.end),
+        );
         Place(first.0, first.1, last.0, last.1)
     }
 
@@ -54,7 +56,8 @@ impl<'a> Places<'a> {
             let span = &self.document.nodes().get(node.index())?.span;
             self.byte(self.scalar(span.start).checked_add(offset)?).filter(|&at| at <= span.end)
         };
-        let span = byte(place.0, place.1).zip(byte(place.2, place.3)).filter(|(start, end)| start <= end);
+        let span =
+            byte(place.0, place.1).zip(byte(place.2, place.3)).filter(|(start, end)| start <= end);
         span.map(|(start, end)| start..end).ok_or_else(|| malformed("a span is outside its node"))
     }
 }

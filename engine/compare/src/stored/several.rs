@@ -1,8 +1,9 @@
 //! What the JSON of a chain and that of a combination share.
 
+use onediff_model::{Change, ChangeKind, NodeKind, Quote, ValueType};
 use serde::Serialize;
 
-use crate::{Change, ChangeKind, Comparison, NodeKind, Quote, ValueType};
+use crate::comparison::Comparison;
 
 /// What a change does, without its place in any one comparison.
 #[derive(Serialize)]
@@ -36,7 +37,8 @@ impl<'a> Gist<'a> {
 
 /// An array of change lists, each as it would be stored alone.
 pub(crate) fn lists<'a>(comparisons: impl Iterator<Item = &'a Comparison>) -> Vec<u8> {
-    [&b"["[..], &comparisons.map(Comparison::to_json).collect::<Vec<_>>().join(&b','), b"]"].concat()
+    [&b"["[..], &comparisons.map(Comparison::to_json).collect::<Vec<_>>().join(&b','), b"]"]
+        .concat()
 }
 
 /// The object `head` with more members, whose values are JSON already.

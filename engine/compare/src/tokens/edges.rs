@@ -1,100 +1,122 @@
 //! How strong the border before each token is.
 
-use super::{Class, Version, Vocabulary};
-use crate::{NodeId, meaning};
+use onediff_language::{is_abbreviation, is_month, is_part_word};
+use onediff_model::NodeId;
 
-/// The border between two tokens, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Edge {
-    /// Nothing stands between them.
-    Glued,
-    Space,
-    /// After a comma, colon or semicolon.
-    Clause,
-    Sentence,
-    Block,
-}
+use super::position::Token;
+use super::version::{Edge, Version};
+use super::vocabulary::{Class, Vocabulary};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Other,
+enum Punctuation {
+    None,
     Pause,
     Stop,
-    /// A quotation mark or bracket that can stand after a full stop.
+    /// A quotation mark, bracket or note reference, which can stand after a full stop.
     Closer,
 }
 
+struct Finder<'f> {
+    version: &'f Version<'f>,
+    vocabulary: &'f Vocabulary<'f>,
+    /// What the tokens so far end in. A closer does not hide the sign before it.
+    last: Punctuation,
+    last_block: Option<NodeId>,
+}
+
 pub(super) fn find(version: &Version, vocabulary: &Vocabulary, is_inferred: bool) -> Vec<Edge> {
-    let role = |token: usize| {
-        let key = version.keys[token];
-        match vocabulary.class(key) {
-            Class::Anchor => Role::Closer,
-            Class::Sign => match vocabulary.text(key) {
-                "." | "!" | "?" | "。" | "؟" | "।" => Role::Stop,
-                "," | ";" | ":" | "、" | "،" | "؛" => Role::Pause,
-                "\"" | "'" | ")" | "]" | "」" | "』" => Role::Closer,
-                _ => Role::Other,
-            },
-            _ => Role::Other,
-        }
-    };
-    let opens_small = |token: usize| version.text(token).starts_with(char::is_lowercase);
-    let mut edges = vec![Edge::Block; version.keys.len() + 1];
-    let (mut last, mut last_block) = (Role::Stop, None::<NodeId>);
+    let mut finder = Finder { version, vocabulary, last: Punctuation::Stop, last_block: None };
+    let mut edges = vec![Edge::Block; version.all().len() + 1];
     for &block in version.document.blocks() {
         let tokens = version.tokens_of(block);
-        let node = version.document.node(block);
         for token in tokens.clone() {
-            let own = role(token);
-            let is_spaced = token == 0 || version.end(token - 1) < version.start(token);
-            let is_wide = || !version.text(token - 1).is_ascii() && role(token - 1) != Role::Closer;
-            edges[token] = if token == tokens.start {
-                // A guessed border in mid-sentence, as at a page break, is no border.
-                let is_sibling =
-                    last_block.is_some_and(|last| version.document.node(last).parent == node.parent);
-                let runs_on =
-                    last == Role::Other && node.label.is_empty() && is_sibling && opens_small(token);
-                if is_inferred && runs_on { Edge::Space } else { Edge::Block }
-            } else if last == Role::Stop
-                && (is_spaced && !opens_small(token) || own != Role::Closer && is_wide())
-            {
-                Edge::Sentence
-            } else if last == Role::Pause && (is_spaced || is_wide()) {
-                Edge::Clause
-            } else if is_spaced || vocabulary.class(version.keys[token]) == Class::Unspaced {
-                Edge::Space
-            } else {
-                Edge::Glued
+            let punctuation = finder.punctuation(token);
+            let is_spaced = token == Token::FIRST || version.end(token - 1) < version.start(token);
+            if token > tokens.start {
+                edges[token.0] = finder.inner_edge(token, punctuation, is_spaced);
+            } else if is_inferred && finder.runs_on(block, token) {
+                edges[token.0] = Edge::Space;
+            }
+            let is_inner = token > tokens.start && token + 1 < tokens.end;
+            finder.last = match punctuation {
+                Punctuation::Closer if !is_spaced => finder.last,
+                Punctuation::Closer => Punctuation::None,
+                Punctuation::Stop if is_inner && abbreviates(version, token) => Punctuation::None,
+                _ => punctuation,
             };
-            last = match own {
-                Role::Closer if !is_spaced => last,
-                Role::Closer => Role::Other,
-                Role::Stop
-                    if token > tokens.start && token + 1 < tokens.end && abbreviates(version, token) =>
-                {
-                    Role::Other
-                }
-                _ => own,
-            };
-            last_block = Some(block);
+            finder.last_block = Some(block);
         }
     }
     edges
 }
 
-/// Whether the full stop at `token` ends an initial or a word such as "No.", and so not a sentence.
-fn abbreviates(version: &Version, token: usize) -> bool {
-    let word = version.text(token - 1);
-    let is_ordinal = word.len() <= 2
-        && word.bytes().all(|b| b.is_ascii_digit())
-        && meaning::is_month(version.text(token + 1));
-    version.text(token) == "."
-        && (word.len() == 1 && word.starts_with(char::is_alphabetic) && !follows_name(version, token - 1)
-            || is_ordinal
-            || meaning::is_abbreviation(word))
+impl Finder<'_> {
+    fn punctuation(&self, token: Token) -> Punctuation {
+        let key = self.version.key(token);
+        match self.vocabulary.class(key) {
+            Class::Anchor => Punctuation::Closer,
+            Class::Sign => match self.vocabulary.text(key) {
+                "." | "!" | "?" | "。" | "؟" | "।" => Punctuation::Stop,
+                "," | ";" | ":" | "、" | "،" | "؛" => Punctuation::Pause,
+                "\"" | "'" | ")" | "]" | "」" | "』" => Punctuation::Closer,
+                _ => Punctuation::None,
+            },
+            _ => Punctuation::None,
+        }
+    }
+
+    fn opens_small(&self, token: Token) -> bool {
+        self.version.text(token).starts_with(char::is_lowercase)
+    }
+
+    /// A guessed border in mid-sentence, as at a page break, is no border.
+    fn runs_on(&self, block: NodeId, first: Token) -> bool {
+        let document = self.version.document;
+        let node = document.node(block);
+        let follows_sibling =
+            self.last_block.is_some_and(|last| document.node(last).parent == node.parent);
+        self.last == Punctuation::None
+            && node.label.is_empty()
+            && follows_sibling
+            && self.opens_small(first)
+    }
+
+    /// Signs such as `。` have their space built in.
+    fn follows_wide_sign(&self, token: Token) -> bool {
+        !self.version.text(token - 1).is_ascii()
+            && self.punctuation(token - 1) != Punctuation::Closer
+    }
+
+    fn inner_edge(&self, token: Token, punctuation: Punctuation, is_spaced: bool) -> Edge {
+        let is_closer = punctuation == Punctuation::Closer;
+        match self.last {
+            Punctuation::Stop if is_spaced && !self.opens_small(token) => Edge::Sentence,
+            Punctuation::Stop if !is_closer && self.follows_wide_sign(token) => Edge::Sentence,
+            Punctuation::Pause if is_spaced || self.follows_wide_sign(token) => Edge::Clause,
+            _ if is_spaced => Edge::Space,
+            _ if self.vocabulary.class(self.version.key(token)) == Class::Unspaced => Edge::Space,
+            _ => Edge::Glued,
+        }
+    }
+}
+
+/// Whether the full stop at `stop` ends an initial, a day or a word such as "No.", and so not a
+/// sentence.
+fn abbreviates(version: &Version, stop: Token) -> bool {
+    if version.text(stop) != "." {
+        return false;
+    }
+    let word = version.text(stop - 1);
+    let is_day = word.len() <= 2
+        && word.bytes().all(|byte| byte.is_ascii_digit())
+        && is_month(version.text(stop + 1));
+    is_initial(version, stop - 1) || is_day || is_abbreviation(word)
 }
 
 /// "Schedule A." ends a sentence, where "U.S." and "J. Smith" do not.
-fn follows_name(version: &Version, token: usize) -> bool {
-    token > 0 && meaning::is_part_word(version.text(token - 1))
+fn is_initial(version: &Version, token: Token) -> bool {
+    let word = version.text(token);
+    word.len() == 1
+        && word.starts_with(char::is_alphabetic)
+        && !token.previous().is_some_and(|before| is_part_word(version.text(before)))
 }

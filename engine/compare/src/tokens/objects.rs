@@ -1,8 +1,9 @@
 //! Decides which objects are the same token.
 
+use onediff_model::{Document, NodeKind, ObjectKind, Pair, Side};
 use rustc_hash::FxHashMap;
 
-use crate::{Document, NodeKind, ObjectKind, Pair, Side, inferred};
+use super::pictures;
 
 /// Objects with one identity are one token.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,47 +20,61 @@ impl Identity {
     }
 }
 
-/// The identity of each object that is a token, by offset, and how many pictures were passed as alike.
+/// By offset.
+type Identities = FxHashMap<usize, Identity>;
+
+/// The identity of each object that is a token, and how many pictures were passed as alike.
 pub(super) fn identities(
     documents: Pair<&Document>,
     is_inferred: bool,
-) -> (Pair<FxHashMap<usize, Identity>>, usize) {
+) -> (Pair<Identities>, usize) {
     let mut identities = documents.map(|document| {
-        let objects = document.objects_in(0..document.text().len()).iter();
-        let entries = objects
-            .map(|(at, object)| (*at, Identity { kind: object.kind, digest: object.digest, story: None }));
-        entries.collect::<FxHashMap<_, _>>()
-    });
-    if is_inferred {
-        let (tokens, passed) = inferred::unpartnered_objects(documents);
-        for side in Side::BOTH {
-            identities[side]
-                .retain(|at, identity| identity.kind == ObjectKind::Withheld || tokens[side].contains(at));
+        let mut identities = Identities::default();
+        for (at, object) in document.objects() {
+            identities
+                .insert(*at, Identity { kind: object.kind, digest: object.digest, story: None });
         }
-        return (identities, passed);
+        identities
+    });
+    if !is_inferred {
+        add_stories(documents, &mut identities);
+        return (identities, 0);
     }
-    // Of several text boxes in one paragraph, an unchanged one must meet its own twin; an edited one meets any.
-    let anchored = |side: Side| {
-        let document = documents[side];
-        document.stories().iter().filter_map(move |story| {
-            let root = document.node(story.root);
-            Some((story.anchor?, root.kind, &document.text()[root.span.clone()]))
-        })
-    };
+    let (lone, passed) = pictures::without_partner(documents);
+    for side in Side::BOTH {
+        identities[side].retain(|at, identity| {
+            identity.kind == ObjectKind::Withheld || lone[side].contains(at)
+        });
+    }
+    (identities, passed)
+}
+
+/// Of several text boxes in one paragraph, an unchanged one must meet its own twin; an edited one
+/// meets any.
+fn add_stories(documents: Pair<&Document>, identities: &mut Pair<Identities>) {
+    // For each text, how often each side has it, and a number of its own.
     let mut copies: FxHashMap<&str, (Pair<usize>, usize)> = FxHashMap::default();
     for side in Side::BOTH {
-        for (_, _, text) in anchored(side) {
+        for (_, _, text) in anchored_stories(documents[side]) {
             let next = copies.len();
-            copies.entry(text).or_insert((Pair::default(), next)).0[side] += 1;
+            let (counts, _) = copies.entry(text).or_insert((Pair::default(), next));
+            counts[side] += 1;
         }
     }
     for side in Side::BOTH {
-        for (anchor, kind, text) in anchored(side) {
+        for (anchor, kind, text) in anchored_stories(documents[side]) {
             let (counts, number) = copies[text];
             if let Some(identity) = identities[side].get_mut(&anchor) {
                 identity.story = Some((kind, (counts == Pair::new(1, 1)).then_some(number)));
             }
         }
     }
-    (identities, 0)
+}
+
+/// The anchor, kind and text of each note and text box.
+fn anchored_stories(document: &Document) -> impl Iterator<Item = (usize, NodeKind, &str)> {
+    document.stories().iter().filter_map(|story| {
+        let root = document.node(story.root);
+        Some((story.anchor?, root.kind, &document.text()[root.span.clone()]))
+    })
 }

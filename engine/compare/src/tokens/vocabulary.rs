@@ -1,10 +1,36 @@
+//! Every distinct token of both documents, folded.
+
 use std::borrow::Cow;
 
+use onediff_language::{is_function_word, is_hiragana, is_katakana, is_unspaced};
 use rustc_hash::FxHashMap;
 
-use super::is_unspaced;
 use super::objects::Identity;
-use crate::meaning;
+
+// A token's weight is about how many letters of meaning it carries.
+/// A word longer than this says no more, and neither does a picture.
+const HEAVIEST: usize = 8;
+/// Even one digit says as much as a short word.
+const LIGHTEST_FIGURE: usize = 3;
+/// Function words, and the hiragana that spell their Japanese counterparts.
+const FUNCTION_WEIGHT: usize = 1;
+/// One katakana is a syllable.
+const SYLLABLE_WEIGHT: usize = 2;
+/// One Han character is about half a word.
+const CHARACTER_WEIGHT: usize = 3;
+/// A token of an unspaced script is one character and at most one mark.
+const LONGEST_UNSPACED: usize = 2;
+
+/// An entry of the vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key(pub u32);
+
+impl Key {
+    /// The position, for indexing a side table.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// What a token is, as far as alignment cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,60 +53,67 @@ struct Entry<'a> {
     weight: u8,
 }
 
-/// Every distinct token of both documents, folded.
 #[derive(Default)]
 pub(crate) struct Vocabulary<'a> {
     entries: Vec<Entry<'a>>,
-    words: FxHashMap<Cow<'a, str>, u32>,
-    objects: FxHashMap<Identity, u32>,
+    words: FxHashMap<Cow<'a, str>, Key>,
+    objects: FxHashMap<Identity, Key>,
 }
 
 impl<'a> Vocabulary<'a> {
-    pub fn len(&self) -> usize {
-        self.entries.len()
+    /// Every key, in order.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        (0..self.entries.len() as u32).map(Key)
     }
 
-    pub fn class(&self, key: u32) -> Class {
-        self.entries[key as usize].class
+    pub fn class(&self, key: Key) -> Class {
+        self.entries[key.index()].class
     }
 
-    pub fn weight(&self, key: u32) -> u8 {
-        self.entries[key as usize].weight
+    pub fn weight(&self, key: Key) -> u8 {
+        self.entries[key.index()].weight
     }
 
-    pub fn text(&self, key: u32) -> &str {
-        &self.entries[key as usize].text
+    pub fn text(&self, key: Key) -> &str {
+        &self.entries[key.index()].text
     }
 
     /// The key of a folded word, if either document has it.
-    pub fn find(&self, word: &str) -> Option<u32> {
+    pub fn find(&self, word: &str) -> Option<Key> {
         self.words.get(word).copied()
     }
 
-    pub(super) fn word(&mut self, text: Cow<'a, str>) -> u32 {
+    pub(super) fn word(&mut self, text: Cow<'a, str>) -> Key {
         // Rules for filling in differ in length with the width of the page.
         let text = if text.starts_with("___") { Cow::Borrowed("___") } else { text };
         *self.words.entry(text).or_insert_with_key(|text| {
-            let length = text.chars().count();
-            let (class, weight) = match text.chars().next() {
-                Some('\u{3041}'..='\u{309F}') => (Class::Unspaced, 1),
-                Some('\u{30A1}'..='\u{30FC}') if length < 3 && text != "・" => (Class::Unspaced, 2),
-                Some(first) if is_unspaced(first) && length < 3 => (Class::Unspaced, 3),
-                Some(first) if first.is_numeric() => (Class::Word, length.clamp(3, 8)),
-                Some(_) if meaning::is_function_word(text) => (Class::Function, 1),
-                Some(first) if first.is_alphanumeric() => (Class::Word, length.min(8)),
-                _ => (Class::Sign, 0),
-            };
+            let (class, weight) = classify(text);
             self.entries.push(Entry { text: text.clone(), class, weight: weight as u8 });
-            self.entries.len() as u32 - 1
+            Key(self.entries.len() as u32 - 1)
         })
     }
 
-    pub(super) fn object(&mut self, identity: Identity) -> u32 {
+    pub(super) fn object(&mut self, identity: Identity) -> Key {
         *self.objects.entry(identity).or_insert_with(|| {
             let class = if identity.is_anchor() { Class::Anchor } else { Class::Object };
-            self.entries.push(Entry { text: Cow::Borrowed("\u{FFFC}"), class, weight: 8 });
-            self.entries.len() as u32 - 1
+            self.entries.push(Entry { text: "\u{FFFC}".into(), class, weight: HEAVIEST as u8 });
+            Key(self.entries.len() as u32 - 1)
         })
+    }
+}
+
+fn classify(text: &str) -> (Class, usize) {
+    let length = text.chars().count();
+    let is_one_character = length <= LONGEST_UNSPACED;
+    match text.chars().next() {
+        Some(first) if is_hiragana(first) => (Class::Unspaced, FUNCTION_WEIGHT),
+        Some(first) if is_katakana(first) && is_one_character => (Class::Unspaced, SYLLABLE_WEIGHT),
+        Some(first) if is_unspaced(first) && is_one_character => {
+            (Class::Unspaced, CHARACTER_WEIGHT)
+        }
+        Some(first) if first.is_numeric() => (Class::Word, length.clamp(LIGHTEST_FIGURE, HEAVIEST)),
+        Some(_) if is_function_word(text) => (Class::Function, FUNCTION_WEIGHT),
+        Some(first) if first.is_alphanumeric() => (Class::Word, length.min(HEAVIEST)),
+        _ => (Class::Sign, 0),
     }
 }

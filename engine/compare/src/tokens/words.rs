@@ -1,33 +1,42 @@
 //! Finds the words of scripts that put no spaces between them, so that no change cuts one.
 
 use icu_segmenter::WordSegmenter;
+use onediff_model::Side;
 
-use super::{Class, Corpus, Edge};
-use crate::Side;
+use super::corpus::Corpus;
+use super::position::{Token, Tokens};
+use super::version::Edge;
+use super::vocabulary::Class;
 
 /// How many characters on either hand the dictionary is shown.
 const CONTEXT: usize = 12;
 
 impl Corpus<'_> {
-    /// The borders of the word that the border before `token` cuts; otherwise `token` twice.
-    pub fn word_around(&self, side: Side, token: usize) -> (usize, usize) {
-        let version = &self.versions[side];
-        let joins = |at: &usize| {
-            version.edge(*at) < Edge::Clause
-                && version.end(at - 1) == version.start(*at)
-                && [at - 1, *at].iter().all(|&at| self.class(side, at) == Class::Unspaced)
-        };
-        if !joins(&token) {
-            return (token, token);
+    /// The word that the border before `token` cuts; otherwise just that border.
+    pub fn word_around(&self, side: Side, token: Token) -> Tokens {
+        if !self.may_cut_word(side, token) {
+            return token.border();
         }
-        let first = token - (1..=token).rev().take(CONTEXT).take_while(joins).count();
-        let end = token + (token..).take(CONTEXT).take_while(joins).count();
-        let span = version.span(&(first..end));
+        let version = &self.versions[side];
+        let earlier = (0..CONTEXT).take_while(|&step| self.may_cut_word(side, token - step));
+        let later = (0..CONTEXT).take_while(|&step| self.may_cut_word(side, token + step));
+        let shown = (token - earlier.count()).to(token + later.count());
+        let span = version.span(&shown);
+
         let segmenter = WordSegmenter::new_dictionary(Default::default());
-        let borders = segmenter.segment_str(&version.document.text()[span.clone()]);
-        let borders: Vec<usize> =
-            borders.map(|at| version.tokens_in(span.start + at..span.end).start).collect();
-        let before = borders.iter().rfind(|&&at| at <= token).map_or(token, |&at| at.max(first));
-        (before, borders.iter().find(|&&at| at >= token).map_or(token, |&at| at.min(end)))
+        let offsets = segmenter.segment_str(&version.document.text()[span.clone()]);
+        let borders: Vec<Token> = offsets.map(|at| version.token_from(span.start + at)).collect();
+        let start = borders.iter().rfind(|&&border| border <= token).unwrap_or(&token);
+        let end = borders.iter().find(|&&border| border >= token).unwrap_or(&token);
+        shown.start.max(*start).to(shown.end.min(*end))
+    }
+
+    /// Whether the border before `token` has a character of an unspaced script on either hand.
+    fn may_cut_word(&self, side: Side, token: Token) -> bool {
+        let version = &self.versions[side];
+        version.edge(token) < Edge::Clause
+            && version.gap_before(token).is_empty()
+            && self.class(side, token - 1) == Class::Unspaced
+            && self.class(side, token) == Class::Unspaced
     }
 }

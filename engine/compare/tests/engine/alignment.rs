@@ -1,11 +1,17 @@
 //! Which blocks stand for each other.
 
-use crate::*;
+use onediff_compare::{Comparison, Settings};
+use onediff_model::ChangeKind;
+
+use crate::{compare_with, compared, document, listed};
 
 const A: &str = "The Supplier delivers each order to the address that the Buyer names in writing.";
-const B: &str = "Risk of loss passes when the carrier unloads the last pallet at the warehouse gate.";
-const C: &str = "Either party may end this agreement if the other becomes insolvent or stops trading.";
-const D: &str = "Disputes go first to mediation, and then to the courts of the place of performance.";
+const B: &str =
+    "Risk of loss passes when the carrier unloads the last pallet at the warehouse gate.";
+const C: &str =
+    "Either party may end this agreement if the other becomes insolvent or stops trading.";
+const D: &str =
+    "Disputes go first to mediation, and then to the courts of the place of performance.";
 
 fn lines(lines: &[&str]) -> String {
     lines.join("\n")
@@ -63,8 +69,10 @@ fn paragraphs_that_lost_sentences_as_they_were_merged_keep_the_rest() {
 
 #[test]
 fn a_short_paragraph_is_kept_when_much_is_added_to_it() {
-    let comparison =
-        compared(&lines(&[A, "In perpetuity.", B]), &lines(&[A, &format!("In perpetuity. {C} {D}"), B]));
+    let comparison = compared(
+        &lines(&[A, "In perpetuity.", B]),
+        &lines(&[A, &format!("In perpetuity. {C} {D}"), B]),
+    );
     assert_eq!(listed(&comparison), [format!("→ {C} {D}")]);
 }
 
@@ -92,7 +100,10 @@ fn rows_and_columns_are_inserted_and_deleted_whole() {
 fn a_row_is_known_by_its_first_cell() {
     let new = format!("Name | Buyer\nDelivery | {A}\nRisk | {B}\nNotes | {C}");
     let changes = listed(&compared("Name | Buyer\nDelivery |\nRisk |", &new));
-    assert_eq!(changes, [format!("→ {A}"), format!("→ {B}"), "→ Notes".to_owned(), format!("→ {C}")]);
+    assert_eq!(
+        changes,
+        [format!("→ {A}"), format!("→ {B}"), "→ Notes".to_owned(), format!("→ {C}")]
+    );
 }
 
 #[test]
@@ -112,15 +123,18 @@ fn a_caller_can_pin_and_unpin_blocks() {
 
     let new = old.replace("pallet", "crate");
     let unpinned = Settings::default().unpin(second(&old), second(&new));
-    assert_eq!(kinds(&compare_with(&old, &new, &unpinned)), [ChangeKind::Delete, ChangeKind::Insert]);
+    assert_eq!(
+        kinds(&compare_with(&old, &new, &unpinned)),
+        [ChangeKind::Delete, ChangeKind::Insert]
+    );
 }
 
 #[test]
 fn a_sentence_added_to_a_very_short_paragraph_is_one_insertion() {
     let added = "Each guarantor publishes a quarterly statement until the bond is released.";
     for short in ["Fees.", "Be brief.", "Term:"] {
-        let [old, new] =
-            [short, &format!("{short} {added}")].map(|line| format!("Scope of work\n{line}\nNotices"));
+        let [old, new] = [short, &format!("{short} {added}")]
+            .map(|line| format!("Scope of work\n{line}\nNotices"));
         assert_eq!(listed(&compared(&old, &new)), [format!("→ {added}")], "{short}");
         assert_eq!(listed(&compared(&new, &old)), [format!("{added} →")], "{short}");
     }
@@ -129,5 +143,8 @@ fn a_sentence_added_to_a_very_short_paragraph_is_one_insertion() {
 #[test]
 fn a_short_row_in_the_place_of_another_is_that_row_reworded() {
     let form = |caption: &str| format!("Signature of the director|\n{caption}|\nDate of signing|");
-    assert_eq!(listed(&compared(&form("Print Name"), &form("Signatory"))), ["Print Name → Signatory"]);
+    assert_eq!(
+        listed(&compared(&form("Print Name"), &form("Signatory"))),
+        ["Print Name → Signatory"]
+    );
 }

@@ -1,6 +1,8 @@
 //! A series of drafts.
 
-use crate::*;
+use onediff_compare::{Chain, Timeline, chain};
+
+use crate::{compared, listed};
 
 const CLAUSES: [&str; 4] = [
     "The Supplier shall deliver the Goods to the warehouse named in the order.",
@@ -40,19 +42,26 @@ fn reversals(chain: &Chain) -> Vec<String> {
 #[test]
 fn a_value_has_one_history_and_its_net_change_belongs_to_the_last_step_that_set_it() {
     let chain = stepped(&[&[("30", "60")], &[("warehouse", "depot")], &[("60", "45")], &[]]);
-    assert_eq!(credited(&chain), [("warehouse → depot".into(), 2), ("30 days → 45 days".into(), 3)]);
+    assert_eq!(
+        credited(&chain),
+        [("warehouse → depot".into(), 2), ("30 days → 45 days".into(), 3)]
+    );
     assert_eq!(
         chain.made_by(&chain.net().changes()[1]).iter().map(|own| own.version).collect::<Vec<_>>(),
         [1, 3]
     );
-    assert_eq!(chain.values().iter().map(ToString::to_string).collect::<Vec<_>>(), ["30 d → 60 d → 45 d"]);
+    assert_eq!(
+        chain.values().iter().map(ToString::to_string).collect::<Vec<_>>(),
+        ["30 d → 60 d → 45 d"]
+    );
     assert_eq!(chain.reversals(), []);
 }
 
 #[test]
 fn a_value_is_followed_from_its_insertion_through_a_move_to_its_removal() {
-    let [first, later] = ["2%", "4%"]
-        .map(|rate| format!("Interest on late sums runs at {rate} above the base rate of the bank.\n"));
+    let [first, later] = ["2%", "4%"].map(|rate| {
+        format!("Interest on late sums runs at {rate} above the base rate of the bank.\n")
+    });
     let (top, bottom) = (format!("{first}The Supplier"), format!("no other.\n{first}"));
     let chain = stepped(&[
         &[("The Supplier", &top)],
@@ -88,7 +97,10 @@ fn a_clause_that_slips_back_is_found_elsewhere_and_slightly_reworded() {
     let chain = stepped(&[&[(&format!("{}\n", CLAUSES[2]), "")], &[("The Supplier", &back)]]);
     assert_eq!(
         reversals(&chain),
-        [format!("{}: taken out by v1, put back with changes by v2", CLAUSES[2].replace("other", "second"))]
+        [format!(
+            "{}: taken out by v1, put back with changes by v2",
+            CLAUSES[2].replace("other", "second")
+        )]
     );
     assert_eq!(chain.timelines().iter().map(|own| own.changes.len()).collect::<Vec<_>>(), [2]);
 }
@@ -97,7 +109,8 @@ fn a_clause_that_slips_back_is_found_elsewhere_and_slightly_reworded() {
 fn a_clause_keeps_one_timeline_under_its_last_number() {
     let top = format!("{AUDIT}\nThe Supplier");
     let chain = stepped(&[&[("30", "60")], &[("The Supplier", &top)], &[("receipt", "date")]]);
-    let versions = |own: &Timeline| own.changes.iter().map(|change| change.version).collect::<Vec<_>>();
+    let versions =
+        |own: &Timeline| own.changes.iter().map(|change| change.version).collect::<Vec<_>>();
     let timelines: Vec<_> =
         chain.timelines().iter().map(|own| (own.clause.as_deref(), versions(own))).collect();
     assert_eq!(timelines, [(Some("1"), vec![2]), (Some("3"), vec![1, 3])]);
@@ -106,16 +119,24 @@ fn a_clause_keeps_one_timeline_under_its_last_number() {
 #[test]
 fn a_move_and_a_later_edit_of_the_moved_clause_have_their_own_versions() {
     let (line, bottom) = (format!("{}\n", CLAUSES[0]), format!("no other.\n{}\n", CLAUSES[0]));
-    let chain = stepped(&[&[(&line, ""), ("no other.\n", &bottom)], &[("warehouse", "depot")], &[]]);
-    assert_eq!(credited(&chain).into_iter().map(|(_, version)| version).collect::<Vec<_>>(), [1, 2]);
+    let chain =
+        stepped(&[&[(&line, ""), ("no other.\n", &bottom)], &[("warehouse", "depot")], &[]]);
+    assert_eq!(
+        credited(&chain).into_iter().map(|(_, version)| version).collect::<Vec<_>>(),
+        [1, 2]
+    );
 }
 
 #[test]
 fn steps_that_do_not_meet_make_no_chain() {
     let names = || ["a", "b", "c"].map(String::from).to_vec();
     assert!(
-        chain(names(), vec![compared("One", "Two"), compared("Six", "Ten")], compared("One", "Ten"))
-            .is_none()
+        chain(
+            names(),
+            vec![compared("One", "Two"), compared("Six", "Ten")],
+            compared("One", "Ten")
+        )
+        .is_none()
     );
     assert!(chain(names(), vec![compared("One", "Two")], compared("One", "Two")).is_none());
 }
@@ -129,7 +150,8 @@ fn random_chains_give_exactly_the_planted_credits_histories_and_reversals() {
             .collect();
     for seed in 0..300 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let subject = |_| (0..14).map(|_| words[random.usize(..words.len())]).collect::<Vec<_>>().join(" ");
+        let subject =
+            |_| (0..14).map(|_| words[random.usize(..words.len())]).collect::<Vec<_>>().join(" ");
         let subjects: Vec<String> = (0..8).map(subject).collect();
         // Each clause's period in each version. The first four change theirs; the others come and go.
         let mut states: Vec<Vec<Option<u32>>> =
@@ -137,16 +159,21 @@ fn random_chains_give_exactly_the_planted_credits_histories_and_reversals() {
         for _ in 0..3 + seed % 3 {
             let mut next = states[states.len() - 1].clone();
             let (changed, toggled) = (random.usize(..4), random.usize(4..8));
-            (next[changed], next[toggled]) = (Some(15 * random.u32(2..6)), next[toggled].xor(Some(30)));
+            (next[changed], next[toggled]) =
+                (Some(15 * random.u32(2..6)), next[toggled].xor(Some(30)));
             states.push(next);
         }
         let line = |at: usize, days: u32| format!("Provide {} within {days} days.", subjects[at]);
         let text = |state: &Vec<Option<u32>>| {
-            [0, 4, 1, 5, 2, 6, 3, 7].iter().filter_map(|&at| Some(line(at, state[at]?) + "\n")).collect()
+            [0, 4, 1, 5, 2, 6, 3, 7]
+                .iter()
+                .filter_map(|&at| Some(line(at, state[at]?) + "\n"))
+                .collect()
         };
         let chain = chained(&states.iter().map(text).collect::<Vec<_>>());
 
-        let (mut credits, mut histories, mut undone) = (Vec::<usize>::new(), Vec::new(), Vec::new());
+        let (mut credits, mut histories, mut undone) =
+            (Vec::<usize>::new(), Vec::new(), Vec::new());
         for at in [0, 4, 1, 5, 2, 6, 3, 7] {
             let turns: Vec<usize> =
                 (1..states.len()).filter(|&own| states[own][at] != states[own - 1][at]).collect();
@@ -154,8 +181,10 @@ fn random_chains_give_exactly_the_planted_credits_histories_and_reversals() {
             if at >= 4 {
                 undone.extend(turns.windows(2).map(|pair| (pair[0], pair[1], line(at, 30))));
             } else if !turns.is_empty() {
-                let periods =
-                    [0].iter().chain(&turns).filter_map(|&own| Some(format!("{} d", states[own][at]?)));
+                let periods = [0]
+                    .iter()
+                    .chain(&turns)
+                    .filter_map(|&own| Some(format!("{} d", states[own][at]?)));
                 histories.push(periods.collect::<Vec<_>>().join(" → "));
             }
         }
@@ -176,11 +205,15 @@ fn random_chains_give_exactly_the_planted_credits_histories_and_reversals() {
 
 #[test]
 fn a_clause_that_comes_back_reworded_is_quoted_as_it_now_stands_and_said_to_differ() {
-    let clause =
-        "The goods are supplied as they are, with all faults, and without any warranty of fitness or title.";
-    for (back, is_altered) in [(clause.to_owned(), false), (clause.replace("all", "certain"), true)] {
-        let chain = chained(&[format!("Terms\n{clause}"), "Terms".to_owned(), format!("Terms\n{back}")]);
+    let clause = "The goods are supplied as they are, with all faults, and without any warranty of fitness or title.";
+    for (back, is_altered) in [(clause.to_owned(), false), (clause.replace("all", "certain"), true)]
+    {
+        let chain =
+            chained(&[format!("Terms\n{clause}"), "Terms".to_owned(), format!("Terms\n{back}")]);
         let [reversal] = chain.reversals() else { panic!("{:?}", chain.reversals()) };
-        assert_eq!((&reversal.text, chain.course(reversal).contains("with changes")), (&back, is_altered));
+        assert_eq!(
+            (&reversal.text, chain.course(reversal).contains("with changes")),
+            (&back, is_altered)
+        );
     }
 }

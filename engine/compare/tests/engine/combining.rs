@@ -1,8 +1,12 @@
 //! Several reviewers' copies of one original.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use crate::*;
+use onediff_compare::{Combination, CombinedEdit, Variant, combine};
+use onediff_model::MARK;
+
+use crate::compared;
 
 const CLAUSES: [&str; 4] = [
     "The Supplier shall deliver the Goods to the warehouse named in the order.",
@@ -12,8 +16,10 @@ const CLAUSES: [&str; 4] = [
 ];
 
 fn combined(original: &str, copies: &[String]) -> Combination {
-    let reviews =
-        copies.iter().zip('A'..).map(|(copy, name)| (name.to_string(), Arc::new(compared(original, copy))));
+    let reviews = copies
+        .iter()
+        .zip('A'..)
+        .map(|(copy, name)| (name.to_string(), Arc::new(compared(original, copy))));
     let combination = combine(reviews.collect()).unwrap();
     assert_eq!((combination.verification().passed, combination.verification().fallback), (true, 0));
     combination
@@ -22,16 +28,26 @@ fn combined(original: &str, copies: &[String]) -> Combination {
 /// Each conflict's variants, when each reviewer makes one replacement in [`CLAUSES`].
 fn variants(edits: &[(&str, &str)]) -> Vec<Vec<String>> {
     let original = CLAUSES.join("\n") + "\n";
-    let combination =
-        combined(&original, &edits.iter().map(|(from, to)| original.replace(from, to)).collect::<Vec<_>>());
-    let line =
-        |variant: &Variant| format!("{}: {variant}", combination.credit(variant.reviewers.iter().copied()));
-    combination.conflicts().iter().map(|conflict| conflict.variants.iter().map(line).collect()).collect()
+    let combination = combined(
+        &original,
+        &edits.iter().map(|(from, to)| original.replace(from, to)).collect::<Vec<_>>(),
+    );
+    let line = |variant: &Variant| {
+        format!("{}: {variant}", combination.credit(variant.reviewers.iter().copied()))
+    };
+    combination
+        .conflicts()
+        .iter()
+        .map(|conflict| conflict.variants.iter().map(line).collect())
+        .collect()
 }
 
 #[test]
 fn different_values_at_one_place_conflict_and_equal_ones_do_not() {
-    assert_eq!(variants(&[("30", "60"), ("30", "45"), ("30", "60")]), [["A, C: “60 days”", "B: “45 days”"]]);
+    assert_eq!(
+        variants(&[("30", "60"), ("30", "45"), ("30", "60")]),
+        [["A, C: “60 days”", "B: “45 days”"]]
+    );
     assert!(variants(&[("30", "60"), ("30", "60")]).is_empty());
     assert!(variants(&[("30", "60"), ("receipt", "date")]).is_empty());
 }
@@ -40,9 +56,13 @@ fn different_values_at_one_place_conflict_and_equal_ones_do_not() {
 fn any_edit_of_a_deleted_paragraph_conflicts_and_a_paragraph_beside_it_does_not() {
     let deleted = (&*format!("{}\n", CLAUSES[1]), "");
     let found = variants(&[deleted, ("receipt.", "receipt. Interest runs from then.")]);
-    assert_eq!(found, [["A: deleted".to_owned(), format!("B: “{} Interest runs from then.”", CLAUSES[1])]]);
+    assert_eq!(
+        found,
+        [["A: deleted".to_owned(), format!("B: “{} Interest runs from then.”", CLAUSES[1])]]
+    );
     assert!(
-        variants(&[deleted, ("receipt.", "receipt.\nRisk passes when the lorry is unloaded.")]).is_empty()
+        variants(&[deleted, ("receipt.", "receipt.\nRisk passes when the lorry is unloaded.")])
+            .is_empty()
     );
 }
 
@@ -57,7 +77,9 @@ fn a_variant_of_a_long_paragraph_is_quoted_around_its_edit() {
     assert_eq!(variant.text, long.replace("Wales", "Scotland"));
     let quoted = variant.to_string();
     assert!(
-        quoted.contains('…') && quoted.contains("England and Scotland") && quoted.len() < long.len() / 2,
+        quoted.contains('…')
+            && quoted.contains("England and Scotland")
+            && quoted.len() < long.len() / 2,
         "{quoted}"
     );
 }
@@ -68,8 +90,11 @@ fn insertions_at_one_point_conflict_unless_one_reviewer_made_both() {
         .map(|new| format!("receipt.\n{new}"));
     assert_eq!(variants(&[("receipt.", &first), ("receipt.", &second)]).len(), 1);
     assert!(
-        variants(&[("receipt.", &first), ("receipt.", &format!("{first}\nTitle passes upon settlement."))])
-            .is_empty()
+        variants(&[
+            ("receipt.", &first),
+            ("receipt.", &format!("{first}\nTitle passes upon settlement."))
+        ])
+        .is_empty()
     );
 }
 
@@ -82,27 +107,38 @@ fn an_edit_of_a_clause_that_another_moved_conflicts() {
 
 #[test]
 fn filling_an_empty_cell_of_a_deleted_row_conflicts() {
-    let table = |rows: &str| format!("Service | Fee\nHosting of the site | 100\n{rows}Travel at cost | 300");
-    let combination =
-        combined(&table("Training for staff |\n"), &[table(""), table("Training for staff | 200\n")]);
+    let table = |rows: &str| {
+        format!("Service | Fee\nHosting of the site | 100\n{rows}Travel at cost | 300")
+    };
+    let combination = combined(
+        &table("Training for staff |\n"),
+        &[table(""), table("Training for staff | 200\n")],
+    );
     assert_eq!(combination.conflicts().len(), 1);
 }
 
 #[test]
 fn renumbering_is_no_conflict_but_typed_numbers_get_a_warning() {
     let numbered = |clauses: &[&str]| {
-        clauses.iter().zip(1..).map(|(clause, number)| format!("{number}. {clause}\n")).collect::<String>()
+        clauses
+            .iter()
+            .zip(1..)
+            .map(|(clause, number)| format!("{number}. {clause}\n"))
+            .collect::<String>()
     };
     let longer = [&["Risk passes when the lorry is unloaded."], &CLAUSES[..]].concat();
-    let combination =
-        combined(&numbered(&CLAUSES), &[numbered(&longer), numbered(&[CLAUSES[0], CLAUSES[2], CLAUSES[3]])]);
+    let combination = combined(
+        &numbered(&CLAUSES),
+        &[numbered(&longer), numbered(&[CLAUSES[0], CLAUSES[2], CLAUSES[3]])],
+    );
     assert_eq!(combination.conflicts(), []);
     assert_eq!(combination.warnings()[0].code, "combine.numbering");
 }
 
 #[test]
 fn comparisons_of_different_originals_do_not_combine() {
-    let reviews = ["One", "Two"].map(|original| (original.to_owned(), Arc::new(compared(original, "Three"))));
+    let reviews =
+        ["One", "Two"].map(|original| (original.to_owned(), Arc::new(compared(original, "Three"))));
     assert!(combine(reviews.into()).is_none());
 }
 
@@ -145,21 +181,28 @@ fn random_reviewers_get_exactly_the_planted_credits_and_conflicts() {
                 .map(|(at, own)| clause(own, plan.get(&at).copied()))
                 .collect::<String>()
         };
-        let combination = combined(&text(&BTreeMap::new()), &plans.iter().map(text).collect::<Vec<_>>());
+        let combination =
+            combined(&text(&BTreeMap::new()), &plans.iter().map(text).collect::<Vec<_>>());
 
         let mut planted: BTreeMap<(usize, Act), Vec<usize>> = BTreeMap::new();
         for (reviewer, plan) in plans.iter().enumerate() {
-            plan.iter().for_each(|(&at, &act)| planted.entry((at, act)).or_default().push(reviewer));
+            plan.iter()
+                .for_each(|(&at, &act)| planted.entry((at, act)).or_default().push(reviewer));
         }
         let clashes = |&(at, act): &(usize, Act)| {
             planted.keys().any(|&(other_at, other)| {
-                other_at == at && other != act && (act == 0 || other == 0 || (act < 3) == (other < 3))
+                other_at == at
+                    && other != act
+                    && (act == 0 || other == 0 || (act < 3) == (other < 3))
             })
         };
-        let expected: BTreeSet<_> =
-            planted.iter().map(|(edit, reviewers)| (edit.0, reviewers.clone(), clashes(edit))).collect();
-        let clause_of =
-            |edit: &CombinedEdit| combination.original().text()[..edit.span.start].matches(MARK).count();
+        let expected: BTreeSet<_> = planted
+            .iter()
+            .map(|(edit, reviewers)| (edit.0, reviewers.clone(), clashes(edit)))
+            .collect();
+        let clause_of = |edit: &CombinedEdit| {
+            combination.original().text()[..edit.span.start].matches(MARK).count()
+        };
         let found = combination
             .edits()
             .iter()
@@ -170,8 +213,10 @@ fn random_reviewers_get_exactly_the_planted_credits_and_conflicts() {
 
 #[test]
 fn a_clause_rewritten_from_scratch_conflicts_with_its_deletion_and_with_another_rewrite() {
-    let (ours, theirs) =
-        ("Risk passes when a lorry has been unloaded.", "Interest accrues monthly at base rate plus two.");
+    let (ours, theirs) = (
+        "Risk passes when a lorry has been unloaded.",
+        "Interest accrues monthly at base rate plus two.",
+    );
     let (deleted, [first, second]) =
         ((&*format!("{}\n", CLAUSES[1]), ""), [ours, theirs].map(|new| (CLAUSES[1], new)));
     assert_eq!(variants(&[deleted, first]), [["A: deleted".to_owned(), format!("B: “{ours}”")]]);

@@ -1,8 +1,9 @@
 //! Cascades, renames, and what the changes broke.
 
-use FindingKind::*;
+use onediff_model::FindingKind::*;
+use onediff_model::{FindingKind, Side};
 
-use crate::*;
+use crate::{compared, listed};
 
 const DEFINITION: &str = "“Goods” means the items that are listed in an order.";
 const DELIVERY: &str = "Delivery. The Supplier delivers the Goods to the named address.";
@@ -36,7 +37,9 @@ fn references_that_follow_a_renumbering_are_one_cascade() {
 #[test]
 fn a_bare_clause_number_follows_its_clause() {
     let old = format!("1.1 {DELIVERY}\n1.2 {PAYMENT}\nInterest runs as set out in 1.2 above.");
-    let new = format!("1.1 {DELIVERY}\n1.2 {AUDIT}\n1.3 {PAYMENT}\nInterest runs as set out in 1.3 above.");
+    let new = format!(
+        "1.1 {DELIVERY}\n1.2 {AUDIT}\n1.3 {PAYMENT}\nInterest runs as set out in 1.3 above."
+    );
     assert_eq!(listed(&compared(&old, &new)), [format!("→ {AUDIT}")]);
 }
 
@@ -70,7 +73,9 @@ fn a_deleted_clause_that_is_still_cited_is_broken_even_if_another_took_its_numbe
 
 #[test]
 fn a_label_on_a_line_of_its_own_goes_with_the_text_under_it() {
-    let old = format!("Article 1.\n\n{DELIVERY}\nArticle 2.\n\n{PAYMENT}\nArticle 3.\nArticle 2 survives.");
+    let old = format!(
+        "Article 1.\n\n{DELIVERY}\nArticle 2.\n\n{PAYMENT}\nArticle 3.\nArticle 2 survives."
+    );
     assert_eq!(found(&old, &old.replace("2.\n\n", "2.\n").replace("1.\n", "1.\n\n\n")), []);
 }
 
@@ -121,7 +126,8 @@ fn a_list_of_references_that_all_go_up_by_one_keeps_its_places() {
             format!("Sections {first}{}{}{}{} apply.", between[0], first + 1, between[1], first + 2)
         };
         let old = contract(&[DEFINITION, DELIVERY, PAYMENT], &closing(1));
-        let comparison = compared(&old, &contract(&[AUDIT, DEFINITION, DELIVERY, PAYMENT], &closing(2)));
+        let comparison =
+            compared(&old, &contract(&[AUDIT, DEFINITION, DELIVERY, PAYMENT], &closing(2)));
         assert_eq!(listed(&comparison), [format!("→ {AUDIT}")]);
     }
 }

@@ -10,7 +10,10 @@ mod values;
 
 use std::sync::Arc;
 
-use onediff_compare::*;
+use onediff_compare::{Comparison, Settings, compare};
+use onediff_model::{
+    Builder, Change, ChangeKind, Document, Formatting, NodeKind, Pair, Side, Structure,
+};
 
 /// A paragraph for each line; a line with `|` is a table row.
 fn document(text: &str) -> Document {

@@ -1,9 +1,13 @@
 //! Random edits of random documents verify, and a tampered result does not.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
+use onediff_compare::{Comparison, Preset, Settings, StoredError, compare};
+use onediff_model::{Builder, Change, ChangeKind, Formatting, Pair, Side, Structure};
 use serde_json::Value;
 
-use crate::*;
+use crate::{compare_with, compared, document};
 
 const WORDS: &str = "the of and to shall may not Buyer Supplier “Goods” deliver pay invoice notice thirty (30) days $1,250.50 \
     5% Section 2.1 (a) , . ; - 1st March 2027 non-exclusive résiliation 货物 交付 。 サービス ريال co\u{AD}operate warranty \
@@ -11,7 +15,10 @@ const WORDS: &str = "the of and to shall may not Buyer Supplier “Goods” deli
 
 fn sentence(random: &mut Rng) -> String {
     let words: Vec<&str> = WORDS.split(' ').collect();
-    (0..random.usize(1..24)).map(|_| words[random.usize(..words.len())]).collect::<Vec<_>>().join(" ")
+    (0..random.usize(1..24))
+        .map(|_| words[random.usize(..words.len())])
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn line(random: &mut Rng) -> String {
@@ -70,9 +77,16 @@ fn random_edits_verify_when_the_structure_is_only_guessed() {
         let Pair { old, new } = versions(seed);
         let mut builder = Builder::new(Structure::Inferred, Formatting::Emphasis);
         new.split(['\n', '|']).for_each(|line| _ = builder.paragraph(line.trim()));
-        let comparison =
-            compare(Pair::new(document(&old), builder.finish()).map(Arc::new), &Settings::default());
-        assert_eq!(comparison.verification().fallback, 0, "seed {seed}: {:?}", comparison.warnings());
+        let comparison = compare(
+            Pair::new(document(&old), builder.finish()).map(Arc::new),
+            &Settings::default(),
+        );
+        assert_eq!(
+            comparison.verification().fallback,
+            0,
+            "seed {seed}: {:?}",
+            comparison.warnings()
+        );
     }
 }
 
@@ -89,13 +103,16 @@ fn verification_catches_a_dropped_hidden_or_altered_change() {
     for seed in 0..150 {
         let Pair { old, new } = versions(seed);
         let comparison = compared(&old, &new);
-        let letters = |change: &Change, side| change.text(side).replace(|c: char| !c.is_alphanumeric(), "");
+        let letters =
+            |change: &Change, side| change.text(side).replace(|c: char| !c.is_alphanumeric(), "");
         let is_worded = |change: &&Change| {
             change.substantive
                 && change.kind == ChangeKind::Replace
                 && letters(change, Side::Old) != letters(change, Side::New)
         };
-        let Some(id) = comparison.changes().iter().find(is_worded).map(|change| change.id) else { continue };
+        let Some(id) = comparison.changes().iter().find(is_worded).map(|change| change.id) else {
+            continue;
+        };
         for tampering in 0..3 {
             let mut list: Value = serde_json::from_slice(&comparison.to_json()).unwrap();
             let Some((edits, at)) = first_edit(&mut list, id) else { continue };
@@ -105,7 +122,10 @@ fn verification_catches_a_dropped_hidden_or_altered_change() {
                 _ => list["changes"][id]["new"]["text"] = "something else".into(),
             }
             let outcome = Comparison::from_json(list.to_string().as_bytes());
-            assert!(matches!(outcome, Err(StoredError::Unverified(_))), "seed {seed}, tampering {tampering}");
+            assert!(
+                matches!(outcome, Err(StoredError::Unverified(_))),
+                "seed {seed}, tampering {tampering}"
+            );
             tried += 1;
         }
     }

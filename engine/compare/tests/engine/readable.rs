@@ -1,6 +1,13 @@
 //! A change is what a lawyer would mark.
 
-use crate::*;
+use std::sync::Arc;
+
+use onediff_compare::{Preset, Settings, compare};
+use onediff_model::{
+    Block, Builder, Category, ChangeKind, Formatting, Pair, Side, Structure, Style, StyleId,
+};
+
+use crate::{compare_with, compared, listed};
 
 #[test]
 fn edits_are_neither_cut_nor_run_together() {
@@ -38,7 +45,11 @@ fn edits_are_neither_cut_nor_run_together() {
             &[". Someone must answer. It → so it"],
         ),
         ("卖方应当承担运输费用。", "卖方应当承担运营费用。", &["运输 → 运营"]),
-        ("乙はソフトウェアを納入する。", "乙はハードウェアを納入する。", &["ソフトウェア → ハードウェア"]),
+        (
+            "乙はソフトウェアを納入する。",
+            "乙はハードウェアを納入する。",
+            &["ソフトウェア → ハードウェア"],
+        ),
         ("担当はリリース エンジニアとする。", "担当はリリースエンジニアとする。", &[]),
         ("卖方应当在仓库交付货物。", "卖方应当在港口交付货物。", &["仓库 → 港口"]),
     ] {
@@ -70,7 +81,11 @@ fn a_change_of_obligation_is_flagged() {
         ("El cliente podrá ceder sus derechos.", "El cliente no podrá ceder sus derechos.", true),
         ("买方应当检验货物。", "买方可以检验货物。", true),
     ] {
-        assert_eq!(compared(old, new).changes().iter().any(|change| change.obligation), is_flagged, "{new}");
+        assert_eq!(
+            compared(old, new).changes().iter().any(|change| change.obligation),
+            is_flagged,
+            "{new}"
+        );
     }
 }
 
@@ -85,7 +100,8 @@ fn a_change_knows_its_clause_and_heading() {
 #[test]
 fn formatting_alone_is_a_change_that_is_not_substantive() {
     let version = |bold: bool| {
-        let (mut builder, mut style) = (Builder::new(Structure::Stated, Formatting::Full), Style::default());
+        let (mut builder, mut style) =
+            (Builder::new(Structure::Stated, Formatting::Full), Style::default());
         style.bold = bold;
         let style = builder.style(style);
         builder.open_block(Block::default());
@@ -96,7 +112,10 @@ fn formatting_alone_is_a_change_that_is_not_substantive() {
     let comparison = compare(Pair::new(false, true).map(version), &Settings::default());
     let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
     assert_eq!((change.kind, change.substantive), (ChangeKind::Format, false));
-    assert_eq!((change.text(Side::New), change.detail.as_deref()), ("not limited", Some("bold added")));
+    assert_eq!(
+        (change.text(Side::New), change.detail.as_deref()),
+        ("not limited", Some("bold added"))
+    );
 }
 
 #[test]
@@ -111,8 +130,11 @@ fn brackets_put_around_a_name_are_one_change() {
 #[test]
 fn a_short_line_of_a_form_that_is_filled_in_keeps_its_caption() {
     let form = |line: &str| {
-        format!("Send every notice to the address below.\n{line}\nA notice takes effect when it arrives.")
+        format!(
+            "Send every notice to the address below.\n{line}\nA notice takes effect when it arrives."
+        )
     };
-    let comparison = compared(&form("Email:"), &form("Email: whichever mailbox the legal team last gave us"));
+    let comparison =
+        compared(&form("Email:"), &form("Email: whichever mailbox the legal team last gave us"));
     assert_eq!(listed(&comparison), ["→ whichever mailbox the legal team last gave us"]);
 }

@@ -1,6 +1,8 @@
 //! Each type of value, as contracts in each language write it.
 
-use crate::*;
+use onediff_model::{Change, Side, ValueType};
+
+use crate::compared;
 
 /// Each row is `type; old text; old value; new text; new value`, with `?` for a value that must stay open.
 fn check(before: &str, after: &str, table: &str) {
@@ -10,10 +12,17 @@ fn check(before: &str, after: &str, table: &str) {
         let sentence = |text: &str| format!("{before}{text}{after}");
         let comparison = compared(&sentence(cells[1]), &sentence(cells[3]));
         let described = |change: &Change| {
-            let value = |side| change.quote(side).and_then(|quote| quote.value.as_deref()).unwrap_or("?");
+            let value =
+                |side| change.quote(side).and_then(|quote| quote.value.as_deref()).unwrap_or("?");
             let kind = change.value_type.map_or("none", ValueType::name);
-            [kind, change.text(Side::Old), value(Side::Old), change.text(Side::New), value(Side::New)]
-                .join("; ")
+            [
+                kind,
+                change.text(Side::Old),
+                value(Side::Old),
+                change.text(Side::New),
+                value(Side::New),
+            ]
+            .join("; ")
         };
         let found: Vec<String> = comparison.changes().iter().map(described).collect();
         if found != [row] {
@@ -267,16 +276,22 @@ fn arabic() {
 fn a_defined_term_and_a_label_are_typed_in_every_language() {
     for (text, old, new) in [
         ("1. “@” means the items ordered.\n2. The @ are delivered.", "Goods", "Products"),
-        ("1. „@“ bezeichnet die bestellten Sachen.\n2. Die @ werden geliefert.", "Waren", "Produkte"),
+        (
+            "1. „@“ bezeichnet die bestellten Sachen.\n2. Die @ werden geliefert.",
+            "Waren",
+            "Produkte",
+        ),
         ("1. « @ » désigne les biens commandés.\n2. Les @ sont livrés.", "Biens", "Produits"),
         ("1. «@» significa los bienes pedidos.\n2. Los @ se entregan.", "Bienes", "Productos"),
         ("1. “@”是指订购的物品。\n2. 卖方交付@。", "货物", "产品"),
         ("1. 「@」とは、注文された物をいう。\n2. 売主は@を引き渡す。", "本商品", "本製品"),
         ("1. \"@\" تعني الأشياء المطلوبة.\n2. يسلم البائع @ في الموعد.", "البضائع", "المنتجات"),
     ] {
-        let comparison = compared(&text.replace('@', old), &text.replace('@', new).replace("2. ", "3. "));
-        let typed =
-            |change: &Change| (change.value_type.unwrap(), change.new.clone().unwrap().value.unwrap());
+        let comparison =
+            compared(&text.replace('@', old), &text.replace('@', new).replace("2. ", "3. "));
+        let typed = |change: &Change| {
+            (change.value_type.unwrap(), change.new.clone().unwrap().value.unwrap())
+        };
         let found: Vec<_> = comparison.changes().iter().map(typed).collect();
         let term = (ValueType::Term, new.to_owned());
         assert_eq!(found, [term.clone(), (ValueType::Numbering, "3".to_owned()), term], "{text}");

@@ -18,7 +18,8 @@ impl Patches {
         let (mut characters, mut drift) = (0, 0isize);
         let mut apply = |patch: &Patch| {
             let [before, after] = [0, 1].map(|side| patch.side(side).collect::<String>());
-            let (expected, length) = (patch.starts[1].saturating_add_signed(drift), before.chars().count());
+            let (expected, length) =
+                (patch.starts[1].saturating_add_signed(drift), before.chars().count());
             let mut take = |more: usize, done: &mut String, characters: &mut usize| {
                 let taken = advance(rest, more);
                 (*characters, rest) = (*characters + taken.chars().count(), &rest[taken.len()..]);
@@ -29,7 +30,11 @@ impl Patches {
             let (found, after) = if done[at..].starts_with(&before) {
                 (at..at + before.len(), after)
             } else {
-                take((expected + length + DISTANCE).saturating_sub(characters), &mut done, &mut characters);
+                take(
+                    (expected + length + DISTANCE).saturating_sub(characters),
+                    &mut done,
+                    &mut characters,
+                );
                 let Some((found, after)) = locate(&done, &before, at)
                     .and_then(|found| Some((found.clone(), patch.carry(&before, &done[found])?)))
                 else {
@@ -60,9 +65,12 @@ fn advance(text: &str, characters: usize) -> &str {
 
 /// The bytes of `text` near `expected` that are most like `wanted`. A long one is found by its two ends.
 fn locate(text: &str, wanted: &str, expected: usize) -> Option<Range<usize>> {
-    let later = memmem::find(&text.as_bytes()[expected..], wanted.as_bytes()).map(|at| expected + at);
-    let earlier =
-        memmem::rfind(&text.as_bytes()[..(expected + wanted.len()).min(text.len())], wanted.as_bytes());
+    let later =
+        memmem::find(&text.as_bytes()[expected..], wanted.as_bytes()).map(|at| expected + at);
+    let earlier = memmem::rfind(
+        &text.as_bytes()[..(expected + wanted.len()).min(text.len())],
+        wanted.as_bytes(),
+    );
     if let Some(at) = later
         .into_iter()
         .chain(earlier)
@@ -76,7 +84,8 @@ fn locate(text: &str, wanted: &str, expected: usize) -> Option<Range<usize>> {
         return Some(head);
     }
     let tail = last(wanted, PATTERN);
-    let end = nearest(text, tail, text.floor_char_boundary(head.start + wanted.len() - tail.len()))?.end;
+    let end =
+        nearest(text, tail, text.floor_char_boundary(head.start + wanted.len() - tail.len()))?.end;
     (head.start < end).then_some(head.start..end)
 }
 
@@ -86,7 +95,8 @@ fn nearest(text: &str, pattern: &str, expected: usize) -> Option<Range<usize>> {
     let window = &text[from..expected + first(&text[expected..], DISTANCE / 2 + PATTERN).len()];
     let pattern: Vec<char> = pattern.chars().collect();
     // For each prefix of the pattern, the fewest errors of a match that ends here, and where that starts.
-    let mut column: Vec<(usize, usize)> = (0..=pattern.len()).map(|errors| (errors, from)).collect();
+    let mut column: Vec<(usize, usize)> =
+        (0..=pattern.len()).map(|errors| (errors, from)).collect();
     let mut best = (WORST, None);
     for (at, c) in window.char_indices() {
         let end = from + at + c.len_utf8();
@@ -112,10 +122,11 @@ impl Patch {
     fn carry(&self, before: &str, found: &str) -> Option<String> {
         let hunks = diff_text(before, found, Unit::Character, Algorithm::Myers).hunks;
         let errors: usize = hunks.iter().map(|hunk| hunk.old.len().max(hunk.new.len())).sum();
-        let carried = |at: usize| match hunks[..hunks.partition_point(|hunk| hunk.old.start < at)].last() {
-            Some(hunk) => hunk.new.end + at.saturating_sub(hunk.old.end),
-            None => at,
-        };
+        let carried =
+            |at: usize| match hunks[..hunks.partition_point(|hunk| hunk.old.start < at)].last() {
+                Some(hunk) => hunk.new.end + at.saturating_sub(hunk.old.end),
+                None => at,
+            };
         let (mut result, mut at) = (String::new(), 0);
         for (sign, text) in &self.parts {
             let end = if *sign == '+' { at } else { at + text.len() };

@@ -55,7 +55,10 @@ struct Patch {
 impl Patch {
     /// The text before the patch, or with `side` 1, after it.
     fn side(&self, side: usize) -> impl Iterator<Item = &str> {
-        self.parts.iter().filter(move |(sign, _)| *sign != ['+', '-'][side]).map(|(_, text)| text.as_str())
+        self.parts
+            .iter()
+            .filter(move |(sign, _)| *sign != ['+', '-'][side])
+            .map(|(_, text)| text.as_str())
     }
 }
 
@@ -101,7 +104,8 @@ impl Patches {
                 first(changed, PATTERN).chars().count() + 2 * (width + MARGIN) < PATTERN
                     && memmem::find_iter(old.as_bytes(), pattern).nth(1).is_some()
             };
-            let width = MARGIN + (0..).step_by(MARGIN).find(|width| !is_ambiguous(width)).unwrap_or(0);
+            let width =
+                MARGIN + (0..).step_by(MARGIN).find(|width| !is_ambiguous(width)).unwrap_or(0);
             let before = last(&new[..start.new.start], width);
             let mut parts = vec![(' ', before)];
             for (index, hunk) in hunks.iter().enumerate() {
@@ -109,17 +113,23 @@ impl Patches {
                     || first(&old[hunk.old.end..], width),
                     |next| &old[hunk.old.end..next.old.start],
                 );
-                parts.extend([('-', &old[hunk.old.clone()]), ('+', &new[hunk.new.clone()]), (' ', after)]);
+                parts.extend([
+                    ('-', &old[hunk.old.clone()]),
+                    ('+', &new[hunk.new.clone()]),
+                    (' ', after),
+                ]);
             }
-            characters +=
-                new[std::mem::replace(&mut bytes, start.new.start)..start.new.start].chars().count();
+            characters += new[std::mem::replace(&mut bytes, start.new.start)..start.new.start]
+                .chars()
+                .count();
             let parts = parts
                 .into_iter()
                 .filter(|(_, text)| !text.is_empty())
                 .map(|(sign, text)| (sign, text.to_owned()));
             Patch { starts: [characters - before.chars().count(); 2], parts: parts.collect() }
         };
-        let is_near = |a: &Hunk, b: &Hunk| old[a.old.end..b.old.start].chars().nth(2 * MARGIN - 1).is_none();
+        let is_near =
+            |a: &Hunk, b: &Hunk| old[a.old.end..b.old.start].chars().nth(2 * MARGIN - 1).is_none();
         Patches(hunks.chunk_by(is_near).map(patch).collect())
     }
 }
@@ -128,17 +138,17 @@ impl fmt::Display for Patches {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for patch in &self.0 {
             for (side, opening) in ["@@ -", " +"].into_iter().enumerate() {
-                match (patch.starts[side], patch.side(side).map(|text| text.chars().count()).sum()) {
+                match (patch.starts[side], patch.side(side).map(|text| text.chars().count()).sum())
+                {
                     (start, 0) => write!(f, "{opening}{start},0"),
                     (start, 1) => write!(f, "{opening}{}", start + 1),
                     (start, length @ 2usize..) => write!(f, "{opening}{},{length}", start + 1),
                 }?;
             }
             f.write_str(" @@\n")?;
-            patch
-                .parts
-                .iter()
-                .try_for_each(|(sign, text)| writeln!(f, "{sign}{}", utf8_percent_encode(text, ESCAPED)))?;
+            patch.parts.iter().try_for_each(|(sign, text)| {
+                writeln!(f, "{sign}{}", utf8_percent_encode(text, ESCAPED))
+            })?;
         }
         Ok(())
     }
@@ -164,7 +174,8 @@ impl FromStr for Patches {
                 Some(())
             }
             None => {
-                let text = percent_decode_str(line.strip_prefix([' ', '-', '+'])?).decode_utf8().ok()?;
+                let text =
+                    percent_decode_str(line.strip_prefix([' ', '-', '+'])?).decode_utf8().ok()?;
                 patches.last_mut()?.parts.push((line.chars().next()?, text.into_owned()));
                 Some(())
             }

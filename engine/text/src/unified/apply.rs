@@ -36,13 +36,15 @@ impl Patch<'_> {
     /// Applies every hunk or none. Each goes to the nearest place that matches, with up to `most_fuzz` lines of its
     /// context ignored at either end if there is no other. GNU patch allows 2.
     pub fn apply(&self, file: &[u8], most_fuzz: usize) -> Result<Applied, Rejected> {
-        let (file, mut pieces, mut placements) = (lines(file), Vec::<&[u8]>::new(), Vec::<Placement>::new());
+        let (file, mut pieces, mut placements) =
+            (lines(file), Vec::<&[u8]>::new(), Vec::<Placement>::new());
         let mut done = 0;
         for (index, section) in self.sections.iter().enumerate() {
-            let expected =
-                section.starts[0].saturating_add_signed(placements.last().map_or(0, |last| last.offset));
+            let expected = section.starts[0]
+                .saturating_add_signed(placements.last().map_or(0, |last| last.offset));
             let rejected = Rejected { hunk: index + 1, line: section.starts[0] + 1 };
-            let (mut at, fuzz) = section.locate(&file, done, expected, most_fuzz).ok_or(rejected)?;
+            let (mut at, fuzz) =
+                section.locate(&file, done, expected, most_fuzz).ok_or(rejected)?;
             placements.push(Placement { offset: at as isize - section.starts[0] as isize, fuzz });
             for &(sign, line) in &section.lines {
                 if sign != b' ' {
@@ -87,7 +89,8 @@ impl Section<'_> {
                 at + before >= done
                     && (front.is_some() || self.starts[0] > 0 || at == 0)
                     && (back.is_some() || at + wanted.len() == file.len())
-                    && file.get(at + compared.start..at + compared.end) == Some(&wanted[compared.clone()])
+                    && file.get(at + compared.start..at + compared.end)
+                        == Some(&wanted[compared.clone()])
             };
             let expected = expected.min(file.len());
             let places = (0..=expected.max(file.len() - expected))

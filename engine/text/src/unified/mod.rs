@@ -59,7 +59,8 @@ impl<'a> Patch<'a> {
             let before = context.min(hunks[0].old.start);
             let (starts, mut lines) =
                 ([hunks[0].old.start - before, hunks[0].new.start - before], Vec::new());
-            let mut add = |sign: u8, part: &[&'a [u8]]| lines.extend(part.iter().map(|line| (sign, *line)));
+            let mut add =
+                |sign: u8, part: &[&'a [u8]]| lines.extend(part.iter().map(|line| (sign, *line)));
             let mut done = starts[0];
             for hunk in hunks {
                 add(b' ', &old[done..hunk.old.start]);
@@ -102,11 +103,12 @@ impl<'a> Patch<'a> {
         }
         let mut text = [b"--- ", &*self.headers[0], b"\n+++ ", &self.headers[1], b"\n"].concat();
         for section in &self.sections {
-            let [old, new] = [0, 1].map(|side| match (section.starts[side], section.side(side).count()) {
-                (start, 0) => format!("{start},0"),
-                (start, 1) => format!("{}", start + 1),
-                (start, count) => format!("{},{count}", start + 1),
-            });
+            let [old, new] =
+                [0, 1].map(|side| match (section.starts[side], section.side(side).count()) {
+                    (start, 0) => format!("{start},0"),
+                    (start, 1) => format!("{}", start + 1),
+                    (start, count) => format!("{},{count}", start + 1),
+                });
             writeln!(text, "@@ -{old} +{new} @@").expect("memory takes any bytes");
             for (sign, line) in &section.lines {
                 text.push(*sign);

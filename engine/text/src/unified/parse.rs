@@ -17,7 +17,8 @@ pub struct Malformed {
 ///
 /// Git adds or removes an empty file without any hunk; such a patch has `/dev/null` as one of its headers.
 pub fn parse(text: &[u8]) -> Result<Vec<Patch<'_>>, Malformed> {
-    const UNSUPPORTED: [&[u8]; 4] = [b"GIT binary patch", b"rename from ", b"copy from ", b"Binary files "];
+    const UNSUPPORTED: [&[u8]; 4] =
+        [b"GIT binary patch", b"rename from ", b"copy from ", b"Binary files "];
     let (lines, mut patches, mut at) = (lines(text), Vec::<Patch>::new(), 0);
     let mut is_in_git_header = false;
     let mut empty_files = Vec::new();
@@ -58,21 +59,28 @@ pub fn parse(text: &[u8]) -> Result<Vec<Patch<'_>>, Malformed> {
     };
     let patches: Vec<Patch> = patches.filter(has_effect).map(|(_, patch)| patch).collect();
     if patches.is_empty() && !text.is_empty() {
-        return Err(Malformed { line: lines.len(), problem: "is its last, and no unified hunk came before" });
+        return Err(Malformed {
+            line: lines.len(),
+            problem: "is its last, and no unified hunk came before",
+        });
     }
     Ok(patches)
 }
 
 /// Whether these lines begin a hunk in the context or the normal format, or say that binary files differ.
 fn starts_other_format(lines: &[&[u8]]) -> bool {
-    let is_range =
-        |range: &[u8]| !range.is_empty() && range.iter().all(|byte| byte.is_ascii_digit() || *byte == b',');
+    let is_range = |range: &[u8]| {
+        !range.is_empty() && range.iter().all(|byte| byte.is_ascii_digit() || *byte == b',')
+    };
     let is_command = |line: &[u8]| {
-        let ranges: Vec<&[u8]> = line.trim_ascii_end().split(|byte| b"acd".contains(byte)).collect();
+        let ranges: Vec<&[u8]> =
+            line.trim_ascii_end().split(|byte| b"acd".contains(byte)).collect();
         ranges.len() == 2 && ranges.into_iter().all(is_range)
     };
     match lines {
-        [first, ..] if first.starts_with(b"Binary files ") => first.trim_ascii_end().ends_with(b" differ"),
+        [first, ..] if first.starts_with(b"Binary files ") => {
+            first.trim_ascii_end().ends_with(b" differ")
+        }
         [first, second, ..] if first.starts_with(b"***************") => second.starts_with(b"*** "),
         [first, [b'<' | b'>', ..], ..] => is_command(first),
         _ => false,
@@ -114,12 +122,18 @@ fn ranges(header: &[u8]) -> Option<[(usize, usize); 2]> {
 
 /// Reads the hunk whose header is the line before `at`.
 fn section<'a>(lines: &[&'a [u8]], at: &mut usize) -> Result<Section<'a>, Malformed> {
-    let ranges = ranges(lines[*at - 1]).ok_or(Malformed { line: *at, problem: "is not a hunk's header" })?;
-    let (mut left, mut section) =
-        (ranges.map(|range| range.1), Section { starts: ranges.map(|range| range.0), lines: Vec::new() });
+    let ranges =
+        ranges(lines[*at - 1]).ok_or(Malformed { line: *at, problem: "is not a hunk's header" })?;
+    let (mut left, mut section) = (
+        ranges.map(|range| range.1),
+        Section { starts: ranges.map(|range| range.0), lines: Vec::new() },
+    );
     while left != [0, 0] {
         *at += 1;
-        let wrong = Malformed { line: *at, problem: "does not fit the length that its hunk's header gives" };
+        let wrong = Malformed {
+            line: *at,
+            problem: "does not fit the length that its hunk's header gives",
+        };
         let (sign, mut line) =
             match lines.get(*at - 1).filter(|line| line.ends_with(b"\n")).ok_or(wrong.clone())? {
                 [sign @ (b' ' | b'-' | b'+'), line @ ..] => (*sign, line),

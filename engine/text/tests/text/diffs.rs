@@ -1,6 +1,9 @@
-use onediff_text::*;
+use fastrand::Rng;
+use onediff_text::{
+    Algorithm, Unit, clean_for_efficiency, clean_for_reading, diff, diff_items, diff_text,
+};
 
-use crate::*;
+use crate::{applied, edits, pairs};
 
 const ALGORITHMS: [Algorithm; 4] =
     [Algorithm::Myers, Algorithm::Minimal, Algorithm::Patience, Algorithm::Histogram];
@@ -21,12 +24,15 @@ fn myers_is_minimal_on_repetitive_input_and_nothing_beats_it() {
     let mut random = Rng::with_seed(1);
     for _ in 0..1500 {
         let (alphabet, spread) = (random.u32(1..40), if random.bool() { 1 } else { 1 << 24 });
-        let mut sequence =
-            || (0..random.usize(0..150)).map(|_| random.u32(0..alphabet) * spread).collect::<Vec<_>>();
+        let mut sequence = || {
+            (0..random.usize(0..150)).map(|_| random.u32(0..alphabet) * spread).collect::<Vec<_>>()
+        };
         let (old, new) = (sequence(), sequence());
         let least = old.len() + new.len() - 2 * longest_common(&old, &new);
         for (index, algorithm) in ALGORITHMS.into_iter().enumerate() {
-            for hunks in [diff(&old, &new, algorithm).hunks, diff_items(&old, &new, algorithm).hunks] {
+            for hunks in
+                [diff(&old, &new, algorithm).hunks, diff_items(&old, &new, algorithm).hunks]
+            {
                 assert!(applied(&old, &new, &hunks));
                 assert!(if index < 2 { edits(&hunks) == least } else { edits(&hunks) >= least });
             }
@@ -76,7 +82,9 @@ fn every_unit_and_cleanup_gives_the_new_text() {
             clean_for_efficiency(&mut hunks, 4);
             assert!(applied(old.as_bytes(), new.as_bytes(), &hunks), "{old:?} {new:?}");
             assert!(
-                hunks.iter().all(|hunk| old.get(hunk.old.clone()).and(new.get(hunk.new.clone())).is_some())
+                hunks
+                    .iter()
+                    .all(|hunk| old.get(hunk.old.clone()).and(new.get(hunk.new.clone())).is_some())
             );
         }
     }
@@ -101,14 +109,21 @@ fn cleanup_drops_chance_letters_and_ends_on_words() {
         let mut hunks = diff_text(old, new, Unit::Character, Algorithm::Myers).hunks;
         clean_for_reading(old, new, &mut hunks);
         assert_eq!(
-            hunks.iter().map(|hunk| [&old[hunk.old.clone()], &new[hunk.new.clone()]]).collect::<Vec<_>>(),
+            hunks
+                .iter()
+                .map(|hunk| [&old[hunk.old.clone()], &new[hunk.new.clone()]])
+                .collect::<Vec<_>>(),
             [expected]
         );
     }
     for (shared, count) in [("xyz", 1), ("wxyz", 2)] {
-        let mut hunks =
-            diff_text(&format!("ab{shared}cd"), &format!("12{shared}34"), Unit::Character, Algorithm::Myers)
-                .hunks;
+        let mut hunks = diff_text(
+            &format!("ab{shared}cd"),
+            &format!("12{shared}34"),
+            Unit::Character,
+            Algorithm::Myers,
+        )
+        .hunks;
         clean_for_efficiency(&mut hunks, 4);
         assert_eq!(hunks.len(), count);
     }

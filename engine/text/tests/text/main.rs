@@ -41,7 +41,8 @@ fn edited(random: &mut Rng, lines: &[String], edits: usize) -> String {
 
 fn pairs() -> Vec<(String, String)> {
     let mut random = Rng::with_seed(3);
-    let awkward = AWKWARD.iter().flat_map(|old| AWKWARD.map(|new| (old.to_string(), new.to_owned())));
+    let awkward =
+        AWKWARD.iter().flat_map(|old| AWKWARD.map(|new| (old.to_string(), new.to_owned())));
     let drawn = (0..150).map(|size| {
         let lines = repetitive(&mut random, size / 3);
         (edited(&mut random, &lines, 0), edited(&mut random, &lines, 1 + size % 5))

@@ -1,6 +1,7 @@
+use fastrand::Rng;
 use onediff_text::merge::{Favour, Options, Style, merge};
 
-use crate::*;
+use crate::{edited, repetitive};
 
 /// Each letter is a line.
 fn merged(texts: [&str; 3], style: Style, favour: Option<Favour>) -> (String, usize) {
@@ -56,7 +57,10 @@ fn repetitive_merges_equal_those_of_git() {
         let texts = [edits, 0, edits].map(|edits| edited(&mut random, &lines, edits));
         let texts = texts.map(|text| if seed % 7 == 0 { text.replace('\n', "\r\n") } else { text });
         let names = ["ours", "base", "theirs"];
-        names.iter().zip(&texts).for_each(|(name, text)| std::fs::write(folder.join(name), text).unwrap());
+        names
+            .iter()
+            .zip(&texts)
+            .for_each(|(name, text)| std::fs::write(folder.join(name), text).unwrap());
         for (flag, style, favour) in [
             ("-q", Style::Merge, None),
             ("--diff3", Style::Diff3, None),
@@ -72,7 +76,8 @@ fn repetitive_merges_equal_those_of_git() {
                 .unwrap();
             let mut options = Options::default();
             (options.style, options.favour) = (style, favour);
-            let ours = merge(texts[0].as_bytes(), texts[1].as_bytes(), texts[2].as_bytes(), &options);
+            let ours =
+                merge(texts[0].as_bytes(), texts[1].as_bytes(), texts[2].as_bytes(), &options);
             assert!(ours.bytes == git.stdout, "seed {seed}, {flag}");
             assert_eq!(Some(ours.conflicts.min(127) as i32), git.status.code());
         }

@@ -2,7 +2,7 @@ use onediff_text::fuzzy::Patches;
 use onediff_text::unified::{Patch, parse};
 use onediff_text::{Algorithm, diff_lines};
 
-use crate::*;
+use crate::pairs;
 
 fn unified(old: &[u8], new: &[u8], context: usize) -> Vec<u8> {
     Patch::new(old, new, &diff_lines(old, new, Algorithm::Myers).hunks, context).to_bytes()
@@ -26,7 +26,10 @@ fn a_patch_applies_and_reverses_at_any_context() {
         for context in [0, 1, 3] {
             let text = unified(&old, &new, context);
             let patch = parse(&text).unwrap().remove(0);
-            assert_eq!((patch.apply(&old, 0).unwrap().bytes, patch.to_bytes()), (new.clone(), text.clone()));
+            assert_eq!(
+                (patch.apply(&old, 0).unwrap().bytes, patch.to_bytes()),
+                (new.clone(), text.clone())
+            );
             assert_eq!(patch.reversed().apply(&new, 0).unwrap().bytes, old);
         }
     }
@@ -58,7 +61,9 @@ fn a_hunk_is_found_at_an_offset_or_with_fuzz_and_otherwise_named() {
     );
     for (changed, fuzz) in [(17, 0), (19, 2), (20, 3)] {
         assert_eq!(
-            patch.apply(&drifted(&[changed]), fuzz).map_err(|rejected| (rejected.hunk, rejected.line)),
+            patch
+                .apply(&drifted(&[changed]), fuzz)
+                .map_err(|rejected| (rejected.hunk, rejected.line)),
             Err((2, 17))
         );
     }
@@ -95,9 +100,10 @@ fn character_patches_survive_their_text_form() {
 #[test]
 fn character_patches_follow_drifted_text_and_skip_what_is_gone() {
     let old = "The seller delivers within ten days. A long middle keeps them apart. The buyer pays by bank transfer.";
-    let patches = Patches::between(old, &old.replace("ten", "five").replace("bank transfer", "cheque"));
-    let (text, applied) =
-        patches.apply(&format!("Preamble é. {}", old.replace("within", "withon").replace("pays", "paid")));
+    let patches =
+        Patches::between(old, &old.replace("ten", "five").replace("bank transfer", "cheque"));
+    let (text, applied) = patches
+        .apply(&format!("Preamble é. {}", old.replace("within", "withon").replace("pays", "paid")));
     assert_eq!(
         text,
         "Preamble é. The seller delivers withon five days. A long middle keeps them apart. The buyer paid by cheque."

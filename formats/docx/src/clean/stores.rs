@@ -29,7 +29,8 @@ pub(super) fn remove_unshown(
                 return Edit::Keep;
             }
             // A control that is bound to a property keeps its text, since the properties go.
-            let Some(stored) = Stored::find(&before, element).filter(|stored| stores.contains(&stored.part))
+            let Some(stored) =
+                Stored::find(&before, element).filter(|stored| stores.contains(&stored.part))
             else {
                 return Edit::Drop;
             };
@@ -37,8 +38,7 @@ pub(super) fn remove_unshown(
             Edit::Keep
         })?;
     }
-    let is_sources =
-        |name: &str| matches!(before.xml(name), Ok(Some(xml)) if xml.root().local_name() == "Sources");
+    let is_sources = |name: &str| matches!(before.xml(name), Ok(Some(xml)) if xml.root().local_name() == "Sources");
     let stays = |name: &str| shown.contains_key(name) || has_citations && is_sources(name);
     removed.custom_xml += package.drop_relationships(&main, |found| {
         relationships.part(found).is_some_and(|name| stores.contains(&name) && !stays(&name))

@@ -47,7 +47,11 @@ pub(crate) fn remove_traces(package: &mut Package, removed: &mut Removed) -> Res
         clean_part(package, &name, &cited, removed)?;
     }
     package.prune()?;
-    for name in package.names().filter(|name| name.contains("media/")).map(str::to_owned).collect::<Vec<_>>()
+    for name in package
+        .names()
+        .filter(|name| name.contains("media/"))
+        .map(str::to_owned)
+        .collect::<Vec<_>>()
     {
         if let Some(bare) = package.bytes(&name)?.and_then(|bytes| without_metadata(&bytes)) {
             package.put_bytes(&name, bare);
@@ -78,14 +82,16 @@ fn remove_properties(package: &mut Package, removed: &mut Removed) -> Result<()>
 
 /// Keeps only the building blocks that are the prompts of content controls.
 fn remove_building_blocks(package: &mut Package, removed: &mut Removed) -> Result<()> {
-    let Some(glossary) = package.relationships(&package.main()?)?.part_of_kind("glossaryDocument") else {
+    let Some(glossary) = package.relationships(&package.main()?)?.part_of_kind("glossaryDocument")
+    else {
         return Ok(());
     };
     let mut prompts = FxHashSet::default();
     for name in package.text_parts()?.into_iter().filter(|name| *name != glossary) {
         let Some(xml) = package.xml(&name)? else { continue };
         let placeholders = xml.root().subtree().filter(|found| found.name() == "w:placeholder");
-        prompts.extend(placeholders.filter_map(|found| found.value_of("w:docPart")).map(String::from));
+        prompts
+            .extend(placeholders.filter_map(|found| found.value_of("w:docPart")).map(String::from));
     }
     let mut kept = 0;
     package.edit(&glossary, |element| {
@@ -101,7 +107,9 @@ fn remove_building_blocks(package: &mut Package, removed: &mut Removed) -> Resul
     })?;
     package.drop_relationships(&glossary, |found| COMMENT_PARTS.contains(&found.kind()))?;
     package
-        .drop_relationships(&package.main()?, |found| kept == 0 && found.kind() == "glossaryDocument")
+        .drop_relationships(&package.main()?, |found| {
+            kept == 0 && found.kind() == "glossaryDocument"
+        })
         .map(drop)
 }
 
@@ -138,14 +146,21 @@ fn cited_words(package: &Package) -> Result<FxHashSet<String>> {
     for name in package.text_parts()? {
         let Some(xml) = package.xml(&name)? else { continue };
         for (_, code) in field_codes(xml.root()) {
-            cited.extend(code.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase));
+            cited.extend(
+                code.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase),
+            );
             cited.extend(code.split([' ', '"']).map(str::to_lowercase));
         }
         let links = xml.root().subtree().filter(|found| found.tag() == Tag::Hyperlink);
-        cited.extend(links.filter_map(|link| link.attribute("w:anchor")).map(|name| name.to_lowercase()));
+        cited.extend(
+            links.filter_map(|link| link.attribute("w:anchor")).map(|name| name.to_lowercase()),
+        );
         let relationships = package.relationships(&name)?;
         cited.extend(
-            relationships.iter().filter_map(|found| found.target.strip_prefix('#')).map(str::to_lowercase),
+            relationships
+                .iter()
+                .filter_map(|found| found.target.strip_prefix('#'))
+                .map(str::to_lowercase),
         );
     }
     Ok(cited)
@@ -157,13 +172,17 @@ fn clean_part(
     cited: &FxHashSet<String>,
     removed: &mut Removed,
 ) -> Result<()> {
-    let Some(xml) = package.xml(name).ok().flatten().filter(|xml| xml.root().name().starts_with("w:")) else {
+    let Some(xml) =
+        package.xml(name).ok().flatten().filter(|xml| xml.root().name().starts_with("w:"))
+    else {
         return Ok(());
     };
-    let is_unused =
-        |start: &Element<'_>| !cited.contains(&start.attribute("w:name").unwrap_or_default().to_lowercase());
+    let is_unused = |start: &Element<'_>| {
+        !cited.contains(&start.attribute("w:name").unwrap_or_default().to_lowercase())
+    };
     let starts = xml.root().subtree().filter(|found| found.tag() == Tag::BookmarkStart);
-    let unused: FxHashSet<Option<i64>> = starts.filter(is_unused).map(|start| start.number("w:id")).collect();
+    let unused: FxHashSet<Option<i64>> =
+        starts.filter(is_unused).map(|start| start.number("w:id")).collect();
     removed.bookmarks += unused.len();
     let prints_property = |code: &str| {
         let name = code.split_whitespace().next().unwrap_or_default();
@@ -176,14 +195,19 @@ fn clean_part(
     let mut session_ids = FxHashSet::default();
     package.edit(name, |element| {
         let is_session = |name: &str| name.starts_with("w:rsid");
-        let ids = element.attributes().filter(|(name, _)| is_session(name)).map(|(_, id)| id.into_owned());
+        let ids = element
+            .attributes()
+            .filter(|(name, _)| is_session(name))
+            .map(|(_, id)| id.into_owned());
         let ids: Vec<String> = ids.collect();
         let has_session = !ids.is_empty();
         session_ids.extend(ids);
         match element.tag() {
             Tag::CommentRange | Tag::CommentReference => Edit::Drop,
             Tag::Run if is_only_comment_reference(element) => Edit::Drop,
-            Tag::BookmarkStart | Tag::BookmarkEnd if unused.contains(&element.number("w:id")) => Edit::Drop,
+            Tag::BookmarkStart | Tag::BookmarkEnd if unused.contains(&element.number("w:id")) => {
+                Edit::Drop
+            }
             _ if element.name() == "w:rsid" || is_hidden_math(element) => Edit::Drop,
             Tag::SimpleField
                 if has_private_code(&element.attribute("w:instr").unwrap_or_default(), empty()) =>
@@ -204,7 +228,10 @@ fn clean_part(
             _ if is_settings && PRIVATE_SETTINGS.contains(&element.local_name()) => {
                 match element.local_name() {
                     "rsids" => session_ids.extend(
-                        element.children().filter_map(|own| own.attribute("w:val")).map(String::from),
+                        element
+                            .children()
+                            .filter_map(|own| own.attribute("w:val"))
+                            .map(String::from),
                     ),
                     "docVars" => removed.properties += element.children().count(),
                     _ => removed.properties += 1,
@@ -218,12 +245,15 @@ fn clean_part(
     })?;
     // The settings list every id, and each part repeats some of them.
     removed.session_ids = removed.session_ids.max(session_ids.len());
-    let names_source =
-        |kind: &str| kind == "attachedTemplate" || kind.starts_with("mailMerge") || kind == "recipientData";
+    let names_source = |kind: &str| {
+        kind == "attachedTemplate" || kind.starts_with("mailMerge") || kind == "recipientData"
+    };
     package.drop_relationships(name, |found| is_settings && names_source(found.kind())).map(drop)
 }
 
 fn is_only_comment_reference(run: Element<'_>) -> bool {
     run.child(Tag::CommentReference).is_some()
-        && run.children().all(|child| matches!(child.tag(), Tag::CommentReference | Tag::RunProperties))
+        && run
+            .children()
+            .all(|child| matches!(child.tag(), Tag::CommentReference | Tag::RunProperties))
 }

@@ -25,7 +25,8 @@ pub(crate) fn without_unseen(source: &Source, removed: &mut Removed) -> Result<P
         let mut cuts = Cuts::default();
         for story in source.stories.iter().filter(|story| story.part == index) {
             for token in story.tokens.iter().filter(|token| token.is_private()) {
-                let has_coloured_underline = source.format(token.format).direct.contains_key("u.color");
+                let has_coloured_underline =
+                    source.format(token.format).direct.contains_key("u.color");
                 cuts.add(&part.xml, &story.tokens, token, has_coloured_underline);
                 let is_unprinted_field =
                     token.kind == Kind::FieldBegin && token.visibility == Visibility::Unprinted;
@@ -54,7 +55,10 @@ impl Cuts {
                 _ => "",
             };
             let words = text.trim();
-            self.retyped.insert(token.element, text.replacen(words, &cover.repeat(words.chars().count()), 1));
+            self.retyped.insert(
+                token.element,
+                text.replacen(words, &cover.repeat(words.chars().count()), 1),
+            );
             return;
         }
         self.gone.insert(token.element);
@@ -69,7 +73,8 @@ impl Cuts {
     fn repeat_in_fallbacks(&mut self, xml: &Xml) {
         let is_text = |found: &Element<'_>| found.tag() == Tag::Text;
         for shape in xml.root().subtree().filter(|found| found.tag() == Tag::Alternatives) {
-            let Some((first, fallback)) = shape.children().next().zip(shape.child(Tag::Fallback)) else {
+            let Some((first, fallback)) = shape.children().next().zip(shape.child(Tag::Fallback))
+            else {
                 continue;
             };
             let twins = first.subtree().filter(is_text).zip(fallback.subtree().filter(is_text));
@@ -103,7 +108,11 @@ impl Cuts {
     }
 }
 
-fn remove_unshown_stories(source: &Source, package: &mut Package, removed: &mut Removed) -> Result<()> {
+fn remove_unshown_stories(
+    source: &Source,
+    package: &mut Package,
+    removed: &mut Removed,
+) -> Result<()> {
     let main = &source.parts[0];
     let has_words = |element: Element<'_>| element.subtree().any(|found| found.tag() == Tag::Text);
     let is_shown = |name: &str| source.parts.iter().any(|part| part.name == name);
@@ -113,7 +122,8 @@ fn remove_unshown_stories(source: &Source, package: &mut Package, removed: &mut 
     };
     let references = main.xml.root().subtree().filter(|found| found.tag() == Tag::PartReference);
     for name in references.filter_map(unshown).collect::<FxHashSet<_>>() {
-        removed.hidden_passages += usize::from(package.xml(&name)?.is_some_and(|xml| has_words(xml.root())));
+        removed.hidden_passages +=
+            usize::from(package.xml(&name)?.is_some_and(|xml| has_words(xml.root())));
     }
     package.edit(&main.name, |element| {
         if element.tag() == Tag::PartReference && unshown(element).is_some() {
@@ -127,8 +137,8 @@ fn remove_unshown_stories(source: &Source, package: &mut Package, removed: &mut 
         let cited = cited_notes(package, kind)?;
         let was_cited = cited_notes(&source.package, kind)?;
         package.edit(&name, |element| {
-            let is_ordinary =
-                element.tag() == Tag::Note && element.attribute("w:type").is_none_or(|own| own == "normal");
+            let is_ordinary = element.tag() == Tag::Note
+                && element.attribute("w:type").is_none_or(|own| own == "normal");
             if !is_ordinary || cited.contains(&element.number("w:id")) || !has_words(element) {
                 return Edit::Keep;
             }
@@ -145,8 +155,11 @@ fn cited_notes(package: &Package, kind: &str) -> Result<FxHashSet<Option<i64>>> 
     for name in package.text_parts()? {
         let Some(xml) = package.xml(&name)? else { continue };
         let references = xml.root().subtree().filter(|found| found.tag() == Tag::NoteReference);
-        cited
-            .extend(references.filter(|found| found.name().contains(kind)).map(|found| found.number("w:id")));
+        cited.extend(
+            references
+                .filter(|found| found.name().contains(kind))
+                .map(|found| found.number("w:id")),
+        );
     }
     Ok(cited)
 }

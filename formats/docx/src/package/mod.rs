@@ -7,14 +7,13 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use std::sync::{Arc, OnceLock};
 
-use onediff_compare::Limit;
+use onediff_model::{Limit, Limits};
 pub(crate) use relationships::{Relationship, Relationships, split_name};
 use rustc_hash::FxHashMap;
 pub use tidy::FileKind;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
-use crate::Limits;
 use crate::error::{Error, Result};
 use crate::xml::edit::{Edit, edited};
 use crate::xml::{Element, Xml, dialect};
@@ -71,7 +70,11 @@ impl Package {
             let entry = archive.by_index_data(index).map_err(damaged)?;
             let name = entry.name().map_err(damaged)?.replace('\\', "/");
             total = total.saturating_add(entry.size());
-            Limit::UnpackedBytes.check(entry.size(), limits.part_bytes, "unpacked bytes in a part")?;
+            Limit::UnpackedBytes.check(
+                entry.size(),
+                limits.part_bytes,
+                "unpacked bytes in a part",
+            )?;
             Limit::UnpackedBytes.check(total, limits.total_bytes, "unpacked bytes")?;
             if total > plausible {
                 return Err(Limit::UnpackedBytes
@@ -94,12 +97,17 @@ impl Package {
     /// The name of the main part.
     pub fn main(&self) -> Result<String> {
         let name = self.relationships("")?.part_of_kind("officeDocument").ok_or(Error::NotWord)?;
-        if self.contains(&name) { Ok(name) } else { Err(Error::Damaged(format!("{name} is missing"))) }
+        if self.contains(&name) {
+            Ok(name)
+        } else {
+            Err(Error::Damaged(format!("{name} is missing")))
+        }
     }
 
     /// Rewrites a Strict package as Transitional.
     pub fn make_transitional(&mut self) -> Result<()> {
-        if !self.relationships("")?.iter().any(|found| found.kind_uri.starts_with(dialect::STRICT)) {
+        if !self.relationships("")?.iter().any(|found| found.kind_uri.starts_with(dialect::STRICT))
+        {
             return Ok(());
         }
         let names = self.entries.iter().map(|entry| entry.name.clone());
@@ -129,7 +137,9 @@ impl Package {
         // The limits were checked against the stated size, so an entry may not outgrow it.
         let size = file.size();
         let mut bytes = Vec::with_capacity(size as usize + 1);
-        file.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(format!("{name}: {error}")))?;
+        file.take(size + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| damaged(format!("{name}: {error}")))?;
         if bytes.len() as u64 > size {
             return Err(damaged(format!("{name} is larger than the archive says")));
         }
@@ -146,10 +156,13 @@ impl Package {
         if let Some(xml) = parsed.get() {
             return Ok(Some(xml.clone()));
         }
-        let Some(bytes) = self.bytes(name)?.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
+        let Some(bytes) = self.bytes(name)?.filter(|bytes| !bytes.is_empty()) else {
+            return Ok(None);
+        };
         let parse = || {
             let xml = Xml::parse(dialect::decode(bytes)?, &self.limits)?;
-            dialect::with_usual_prefixes(&xml).map_or(Ok(xml), |text| Xml::parse(text, &self.limits))
+            dialect::with_usual_prefixes(&xml)
+                .map_or(Ok(xml), |text| Xml::parse(text, &self.limits))
         };
         match parse() {
             Ok(xml) => Ok(Some(parsed.get_or_init(|| Arc::new(xml)).clone())),
@@ -174,9 +187,10 @@ impl Package {
 
     pub fn put_xml(&mut self, name: &str, text: String) -> Result<Arc<Xml>> {
         // A redline holds two versions, and its markup wraps what was there, a few levels for each text box.
-        let Limits { depth, elements, .. } = self.limits;
-        let limits =
-            Limits { depth: depth.saturating_mul(2), elements: elements.saturating_mul(8), ..self.limits };
+        let mut limits = self.limits;
+        limits.depth = limits.depth.saturating_mul(2);
+        limits.nodes = limits.nodes.saturating_mul(8);
+
         let xml = Arc::new(Xml::parse(text, &limits)?);
         self.set(name, Content::Xml(xml.clone()));
         Ok(xml)
@@ -201,8 +215,9 @@ impl Package {
     fn retain(&mut self, stays: impl Fn(&str) -> bool) {
         let entries = Arc::make_mut(&mut self.entries);
         entries.retain(|entry| stays(&entry.name));
-        self.by_key =
-            Arc::new(entries.iter().enumerate().map(|(index, entry)| (key(&entry.name), index)).collect());
+        self.by_key = Arc::new(
+            entries.iter().enumerate().map(|(index, entry)| (key(&entry.name), index)).collect(),
+        );
     }
 
     /// The archive, with each untouched entry still in its own compressed bytes.

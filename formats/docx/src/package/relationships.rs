@@ -113,7 +113,8 @@ impl Relationships {
         for own in &self.list {
             let is_near = moved.folder == self.folder;
             let target = self.part(own).filter(|_| !is_near).map(|name| moved.target_for(&name));
-            moved.push(Relationship { target: target.unwrap_or(own.target.clone()), ..own.clone() });
+            moved
+                .push(Relationship { target: target.unwrap_or(own.target.clone()), ..own.clone() });
         }
         moved
     }
@@ -130,7 +131,10 @@ impl Relationships {
         for Relationship { id, kind_uri, target, is_external } in &self.list {
             let mode = if *is_external { " TargetMode=\"External\"" } else { "" };
             let (id, kind, target) = (escape(id), escape(kind_uri), escape(target));
-            _ = write!(out, "<Relationship Id=\"{id}\" Type=\"{kind}\" Target=\"{target}\"{mode}/>");
+            _ = write!(
+                out,
+                "<Relationship Id=\"{id}\" Type=\"{kind}\" Target=\"{target}\"{mode}/>"
+            );
         }
         out + "</Relationships>"
     }

@@ -32,8 +32,16 @@ const NAMED_KINDS: [&str; 19] = [
 ];
 
 /// The kinds of part, beside the main one, that can hold text or revisions.
-const TEXT_PARTS: [&str; 8] =
-    ["header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering", "glossaryDocument"];
+const TEXT_PARTS: [&str; 8] = [
+    "header",
+    "footer",
+    "footnotes",
+    "endnotes",
+    "comments",
+    "styles",
+    "numbering",
+    "glossaryDocument",
+];
 
 /// What a Word file says that it is. Word refuses one whose name says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +77,9 @@ impl FileKind {
                 "application/vnd.openxmlformats-officedocument.wordprocessingml.template.main+xml"
             }
             FileKind::MacroDocument => "application/vnd.ms-word.document.macroEnabled.main+xml",
-            FileKind::MacroTemplate => "application/vnd.ms-word.template.macroEnabledTemplate.main+xml",
+            FileKind::MacroTemplate => {
+                "application/vnd.ms-word.template.macroEnabledTemplate.main+xml"
+            }
         }
     }
 }
@@ -85,7 +95,11 @@ impl Package {
     }
 
     /// Removes the relationships of `part` for which `goes` holds, and says how many there were.
-    pub fn drop_relationships(&mut self, part: &str, goes: impl Fn(&Relationship) -> bool) -> Result<usize> {
+    pub fn drop_relationships(
+        &mut self,
+        part: &str,
+        goes: impl Fn(&Relationship) -> bool,
+    ) -> Result<usize> {
         let all = self.relationships(part)?;
         let mut kept = Relationships::new(part, None);
         all.iter().filter(|found| !goes(found)).for_each(|found| kept.push(found.clone()));
@@ -119,10 +133,14 @@ impl Package {
             named.insert(relationship.id.clone());
             // A diagram's data names its drawing by an id of this part ([MS-ODRAWXML] 2.10.1.1).
             if relationship.kind() == "diagramData"
-                && let Some(Ok(Some(data))) = relationships.part(relationship).map(|name| self.xml(&name))
+                && let Some(Ok(Some(data))) =
+                    relationships.part(relationship).map(|name| self.xml(&name))
             {
                 named.extend(
-                    data.root().subtree().filter_map(|found| found.attribute("relId")).map(String::from),
+                    data.root()
+                        .subtree()
+                        .filter_map(|found| found.attribute("relId"))
+                        .map(String::from),
                 );
             }
         }
@@ -148,7 +166,10 @@ impl Package {
     /// Makes the file one of this kind, without macros if the kind has none. Says whether it had any.
     pub fn set_kind(&mut self, kind: FileKind) -> Result<bool> {
         let main = self.main()?;
-        if self.content_types()?.get(&key(&format!("/{main}"))).is_some_and(|own| own == kind.content_type())
+        if self
+            .content_types()?
+            .get(&key(&format!("/{main}")))
+            .is_some_and(|own| own == kind.content_type())
         {
             return Ok(false);
         }
@@ -180,7 +201,10 @@ impl Package {
         let prefix = root.name().trim_end_matches("Types");
         for (name, content_type) in stated {
             let (name, content_type) = (escape(name), escape(content_type));
-            _ = write!(out, "<{prefix}Override PartName=\"/{name}\" ContentType=\"{content_type}\"/>");
+            _ = write!(
+                out,
+                "<{prefix}Override PartName=\"/{name}\" ContentType=\"{content_type}\"/>"
+            );
         }
         root.close(&mut out);
         self.put_bytes(CONTENT_TYPES, out.into_bytes());

@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use onediff_compare::{Attributes, AttributesId, Block, Label, NodeKind};
+use onediff_model::{Attributes, AttributesId, Block, Label, NodeKind, WarningKind};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::styles::present;
@@ -19,7 +19,9 @@ impl Reader {
     pub(super) fn container(&mut self, container: Element<'_>) -> Result<()> {
         let start = self.tokens.len();
         self.blocks(container)?;
-        let last = self.tokens[start..].iter().rfind(|token| matches!(token.kind, Kind::Mark | Kind::Leave));
+        let last = self.tokens[start..]
+            .iter()
+            .rfind(|token| matches!(token.kind, Kind::Mark | Kind::Leave));
         if last.is_none_or(|token| token.kind == Kind::Leave) {
             self.paragraph(None)?;
         }
@@ -33,13 +35,20 @@ impl Reader {
         let holds_blocks = !matches!(self.within, NodeKind::Table | NodeKind::Row);
         for child in parent.children() {
             match child.tag() {
-                Tag::Table | Tag::Row if !child.subtree().any(|found| found.tag() == Tag::Cell) => {}
+                Tag::Table | Tag::Row if !child.subtree().any(|found| found.tag() == Tag::Cell) => {
+                }
                 Tag::Paragraph if holds_blocks => self.paragraph(Some(child))?,
                 Tag::Table if holds_blocks => self.table_part(child, NodeKind::Table)?,
-                Tag::Row if self.within == NodeKind::Table => self.table_part(child, NodeKind::Row)?,
-                Tag::Cell if self.within == NodeKind::Row => self.table_part(child, NodeKind::Cell)?,
+                Tag::Row if self.within == NodeKind::Table => {
+                    self.table_part(child, NodeKind::Row)?
+                }
+                Tag::Cell if self.within == NodeKind::Row => {
+                    self.table_part(child, NodeKind::Cell)?
+                }
                 Tag::Control | Tag::Wrapper => self.wrapper(child, false, Self::blocks)?,
-                Tag::Alternatives => child.children().take(1).try_for_each(|choice| self.blocks(choice))?,
+                Tag::Alternatives => {
+                    child.children().take(1).try_for_each(|choice| self.blocks(choice))?
+                }
                 Tag::Hint => {}
                 tag if tag.is_properties() => {}
                 _ => self.marker(child, false),
@@ -73,14 +82,16 @@ impl Reader {
         if element.tag() == Tag::Chunk {
             let message = "a document embedded for Word to import (altChunk) was not read; \
                 open the file in Word and save it again";
-            self.warn("docx.not-read", message.to_owned());
+            self.warn(WarningKind::DocxNotRead, message.to_owned());
             key = self
                 .related_digest(&element.attribute("r:id").unwrap_or_default())
                 .map_or(1, |digests| digests.whole as u64);
-        } else if element.subtree().any(|found| found.tag() == Tag::Text && !found.inner().trim().is_empty())
+        } else if element
+            .subtree()
+            .any(|found| found.tag() == Tag::Text && !found.inner().trim().is_empty())
         {
             self.warn(
-                "docx.not-read",
+                WarningKind::DocxNotRead,
                 format!("text inside a misplaced or unknown <{}> was not read", element.name()),
             );
             key = xxh3_64(element.markup().as_bytes());
@@ -104,10 +115,13 @@ impl Reader {
             (self.container_visibility, self.has_merge_above) = outer;
         } else {
             self.has_merge_above &= kind == NodeKind::Row;
-            let style = element.child(Tag::TableProperties).and_then(|own| own.value_of("w:tblStyle"));
+            let style =
+                element.child(Tag::TableProperties).and_then(|own| own.value_of("w:tblStyle"));
             let style = style.and_then(|id| self.source.styles.with_id(&id)).map(super::name_of);
-            let is_header = element.child(Tag::RowProperties).is_some_and(|own| own.is_on("w:tblHeader"));
-            let attributes = present([("style", style), ("header row", is_header.then(|| "on".to_owned()))]);
+            let is_header =
+                element.child(Tag::RowProperties).is_some_and(|own| own.is_on("w:tblHeader"));
+            let attributes =
+                present([("style", style), ("header row", is_header.then(|| "on".to_owned()))]);
             let attributes = self.builder.attributes(attributes);
             self.builder.open(kind, attributes);
             self.blocks(element)?;
@@ -129,12 +143,15 @@ impl Reader {
         let is_hidden = self.source.format(mark_format).is_hidden(&own_format.style)
             && paragraph.is_some_and(|paragraph| paragraph.children().all(has_only_hidden_runs));
         // Nor does one that holds nothing but a section break.
-        let is_break =
-            section.is_some() && paragraph.is_some_and(|paragraph| paragraph.children().count() == 1);
+        let is_break = section.is_some()
+            && paragraph.is_some_and(|paragraph| paragraph.children().count() == 1);
         let place = numbering.place(own_format).filter(|_| !is_hidden && !is_break);
         let story = &self.source.stories[self.story];
         let label = place.and_then(|(id, depth)| {
-            self.counters.entry((story.kind, story.part)).or_default().next_label(numbering, id, depth)
+            self.counters
+                .entry((story.kind, story.part))
+                .or_default()
+                .next_label(numbering, id, depth)
         });
         let node = self.builder.open_block(Block {
             label: label.as_deref().map_or(self.typed_label, Label::Generated),
@@ -154,7 +171,8 @@ impl Reader {
         let start = self.builder.offset();
         self.builder.close();
         let section_index = self.source.sections.len() as u32;
-        let mark = self.push(Kind::Mark, start, paragraph.map_or(NONE, |paragraph| paragraph.index));
+        let mark =
+            self.push(Kind::Mark, start, paragraph.map_or(NONE, |paragraph| paragraph.index));
         (mark.format, mark.key) = (mark_format, section.is_some().into());
         (mark.is_code, mark.extra) = (false, section_index);
         if section.is_some() {
@@ -167,8 +185,9 @@ impl Reader {
     fn paragraph_attributes(&mut self, format: u32, section: Option<Element<'_>>) -> AttributesId {
         *self.attribute_ids.entry(format).or_insert_with(|| {
             let mut attributes = self.source.formats[format as usize].paragraph_attributes();
-            attributes
-                .extend(section.map(|section| ("section break".to_owned(), sections::page_setup(section))));
+            attributes.extend(
+                section.map(|section| ("section break".to_owned(), sections::page_setup(section))),
+            );
             self.builder.attributes(attributes)
         })
     }
@@ -186,11 +205,15 @@ fn cell_attributes(own: Option<Element<'_>>) -> Attributes {
                 .filter(|&m| is_merged(m))
                 .map(|_| "with the cell above".into()),
         ),
-        ("shading", fill.filter(|fill| fill != "0" && fill != "ffffff").map(|fill| format!("#{fill}"))),
+        (
+            "shading",
+            fill.filter(|fill| fill != "0" && fill != "ffffff").map(|fill| format!("#{fill}")),
+        ),
     ])
 }
 
 fn has_only_hidden_runs(child: Element<'_>) -> bool {
-    let is_hidden = |run: Element<'_>| run.child(Tag::RunProperties).is_some_and(|own| own.is_on("w:vanish"));
+    let is_hidden =
+        |run: Element<'_>| run.child(Tag::RunProperties).is_some_and(|own| own.is_on("w:vanish"));
     child.subtree().filter(|found| found.tag() == Tag::Run).all(is_hidden)
 }

@@ -1,5 +1,6 @@
 //! Fields, simple and complex, as the same four tokens: begin, code, separator and end.
 
+use onediff_model::WarningKind;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -70,7 +71,10 @@ impl Reader {
                 self.separate_field(element.index);
             }
             Some("end") if !self.fields.is_empty() => self.end_field(element.index),
-            _ => self.push_empty(Kind::Hidden, element.index).key = xxh3_64(element.start_tag().as_bytes()),
+            _ => {
+                self.push_empty(Kind::Hidden, element.index).key =
+                    xxh3_64(element.start_tag().as_bytes())
+            }
         }
     }
 
@@ -109,7 +113,8 @@ impl Reader {
             _ => {
                 field.parts.push(self.tokens.len());
                 self.source.field_codes.push(text.to_owned());
-                self.push_empty(Kind::FieldCode, NONE).extra = self.source.field_codes.len() as u32 - 1;
+                self.push_empty(Kind::FieldCode, NONE).extra =
+                    self.source.field_codes.len() as u32 - 1;
             }
         }
     }
@@ -120,12 +125,13 @@ impl Reader {
         field.is_in_code = false;
         field.parts.push(self.tokens.len() - 1);
         let name = field.code.split_whitespace().next().unwrap_or_default();
-        field.result.is_page_number |= PAGE_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name));
+        field.result.is_page_number |=
+            PAGE_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name));
         if let Some((address, is_plain)) = link_address(&without_tip(&field.code)) {
             let is_unbroken = field.parts.len() == 2
-                && self.tokens[field.parts[0]..]
-                    .iter()
-                    .all(|t| t.kind == Kind::Marker || t.field == field.begin && t.kind != Kind::FieldBegin);
+                && self.tokens[field.parts[0]..].iter().all(|t| {
+                    t.kind == Kind::Marker || t.field == field.begin && t.kind != Kind::FieldBegin
+                });
             field.is_plain_link =
                 is_plain && is_unbroken && field.result.link == 0 && !field.result.is_hidden;
             field.result.link = self.add_link(Link { address, element: None });
@@ -163,7 +169,9 @@ impl Reader {
         if has_private_code(&field.code, codes) && !tokens[0].is_code {
             return withhold(tokens, Visibility::Unprinted);
         }
-        if tokens[0].is_code || tokens.iter().any(|token| !token.span().is_empty() || !token.is_inline) {
+        if tokens[0].is_code
+            || tokens.iter().any(|token| !token.span().is_empty() || !token.is_inline)
+        {
             return;
         }
         let name = field.code.split_whitespace().next().unwrap_or_default();
@@ -179,9 +187,11 @@ impl Reader {
     pub(super) fn settle_unprinted_fields(&mut self, start: usize) {
         for (tokens, code) in std::mem::take(&mut self.unprinted) {
             let shown = self.builder.text()[start..].to_lowercase();
-            let words =
-                code.split(|c: char| !c.is_alphanumeric() && c != '\\').filter(|word| !word.is_empty());
-            let is_switch = |word: &str| word.starts_with('\\') && word.len() == 2 || word.len() == 1;
+            let words = code
+                .split(|c: char| !c.is_alphanumeric() && c != '\\')
+                .filter(|word| !word.is_empty());
+            let is_switch =
+                |word: &str| word.starts_with('\\') && word.len() == 2 || word.len() == 1;
             if !words.skip(1).all(|word| is_switch(word) || shown.contains(&word.to_lowercase())) {
                 withhold(&mut self.tokens[tokens], Visibility::Unprinted);
             }
@@ -200,7 +210,7 @@ impl Reader {
         while let Some(field) = self.fields.pop() {
             if field.is_in_code {
                 self.warn(
-                    "docx.not-read",
+                    WarningKind::DocxNotRead,
                     "a field's code never ends, so the text after it was not read".to_owned(),
                 );
             }
@@ -210,7 +220,8 @@ impl Reader {
 }
 
 fn withhold(field: &mut [Token], visibility: Visibility) {
-    let parts = field.iter_mut().filter(|token| token.is_field_part() || token.kind == Kind::Hidden);
+    let parts =
+        field.iter_mut().filter(|token| token.is_field_part() || token.kind == Kind::Hidden);
     for token in parts.filter(|token| !token.is_private()) {
         token.visibility = visibility;
     }
@@ -242,7 +253,9 @@ fn link_address(code: &str) -> Option<(String, bool)> {
             "\\l" => anchor = words.next(),
             "\\h" => {}
             "\\o" | "\\t" | "\\*" => is_plain &= words.next().is_none(),
-            _ if word.starts_with('\\') && word.len() == 2 || !target.is_empty() => is_plain = false,
+            _ if word.starts_with('\\') && word.len() == 2 || !target.is_empty() => {
+                is_plain = false
+            }
             _ => target = word,
         }
     }

@@ -51,12 +51,15 @@ pub(super) struct Floats {
 impl Floats {
     pub fn new(root: Element<'_>) -> Floats {
         let mut floats = Floats { has_page_colour: has_page_colour(root), ..Floats::default() };
-        let mentions = |text: &str| memchr::memmem::find(root.markup().as_bytes(), text.as_bytes()).is_some();
+        let mentions =
+            |text: &str| memchr::memmem::find(root.markup().as_bytes(), text.as_bytes()).is_some();
         if !mentions("<wp:anchor") && !mentions("position:absolute") {
             return floats;
         }
         let mut paragraph = 0;
-        for found in root.outline(|found| found.tag() == Tag::Drawing || found.tag() == Tag::Fallback) {
+        for found in
+            root.outline(|found| found.tag() == Tag::Drawing || found.tag() == Tag::Fallback)
+        {
             if found.tag() == Tag::Paragraph {
                 paragraph = found.index;
             }
@@ -82,13 +85,16 @@ impl Floats {
 
     pub fn cover_of(&self, paragraph: Element<'_>) -> Option<Cover> {
         let shape = self.black_shapes.get(&paragraph.index)?;
-        let texts =
-            paragraph.outline(|found| found.tag() == Tag::Drawing).filter(|found| found.tag() == Tag::Text);
-        let length = LETTER_WIDTH * texts.map(|text| text.text().chars().count()).sum::<usize>() as f64;
+        let texts = paragraph
+            .outline(|found| found.tag() == Tag::Drawing)
+            .filter(|found| found.tag() == Tag::Text);
+        let length =
+            LETTER_WIDTH * texts.map(|text| text.text().chars().count()).sum::<usize>() as f64;
         let covers_all = shape.offset.is_some_and(|(left, top)| {
             let starts_before = left <= SLACK && top <= SLACK;
             let is_wide_enough = left + shape.width >= length.min(COLUMN_WIDTH);
-            let is_high_enough = top + shape.height + SLACK >= (length / COLUMN_WIDTH).ceil() * LINE_HEIGHT;
+            let is_high_enough =
+                top + shape.height + SLACK >= (length / COLUMN_WIDTH).ceil() * LINE_HEIGHT;
             starts_before && is_wide_enough && is_high_enough
         });
         Some(if covers_all && length > 0.0 { Cover::Whole } else { Cover::Unsure })
@@ -97,7 +103,8 @@ impl Floats {
 
 /// Whether a page colour, or a shape in a header or footer, may lie behind the words of any page.
 pub(super) fn has_backdrop_on_every_page(package: &Package) -> bool {
-    let parts = package.text_parts().into_iter().flatten().filter_map(|name| package.xml(&name).ok()?);
+    let parts =
+        package.text_parts().into_iter().flatten().filter_map(|name| package.xml(&name).ok()?);
     parts.into_iter().any(|xml| match xml.root().name() {
         "w:hdr" | "w:ftr" => Floats::new(xml.root()).has_tall_backdrop,
         _ => has_page_colour(xml.root()),
@@ -123,7 +130,8 @@ fn modern(frame: Element<'_>) -> Option<Float> {
         return None;
     }
     let fill = shape.and_then(|shape| shape.named("a:solidFill")?.children().next());
-    let is_black = fill.filter(|colour| colour.is_leaf()).and_then(|colour| colour.attribute("val"));
+    let is_black =
+        fill.filter(|colour| colour.is_leaf()).and_then(|colour| colour.attribute("val"));
     let offset = |name: &str, origins: [&str; 2]| {
         let position = frame.named(name)?;
         position.attribute("relativeFrom").filter(|origin| origins.contains(&&**origin))?;
@@ -132,7 +140,8 @@ fn modern(frame: Element<'_>) -> Option<Float> {
     let length = |side: &str| extent.number(side).unwrap_or(0) as f64 / EMU_TO_A_POINT;
     Some(Float {
         is_behind: frame.attribute("behindDoc").is_some_and(|value| !is_off(&value)),
-        is_black: is_black.is_some_and(|colour| ["000000", "black", "tx1", "dk1"].contains(&&*colour))
+        is_black: is_black
+            .is_some_and(|colour| ["000000", "black", "tx1", "dk1"].contains(&&*colour))
             && !is_group
             && !holds(frame, &["w:t"])
             && holds(frame, &["wp:wrapNone"]),
@@ -148,24 +157,27 @@ fn legacy(frame: Element<'_>) -> Option<Float> {
     let style = frame.attribute("style").filter(|style| style.contains("position:absolute"))?;
     let picture = frame.named("v:imagedata");
     let is_washed_out = picture.is_some_and(|picture| picture.attribute("gain").is_some());
-    let is_clear = picture.is_none() && frame.attribute("filled").is_some_and(|value| value.starts_with('f'));
+    let is_clear =
+        picture.is_none() && frame.attribute("filled").is_some_and(|value| value.starts_with('f'));
     if is_washed_out || is_clear || frame.named("v:textpath").is_some() {
         return None;
     }
-    let setting =
-        |name: &str| style.split(';').find_map(|own| own.trim().strip_prefix(name)?.strip_prefix(':'));
+    let setting = |name: &str| {
+        style.split(';').find_map(|own| own.trim().strip_prefix(name)?.strip_prefix(':'))
+    };
     let length = |name: &str| {
         let value = setting(name).unwrap_or("0");
         let (number, points) =
             value.strip_suffix("in").map_or((value.trim_end_matches("pt"), 1.0), |own| (own, 72.0));
         number.parse::<f64>().ok().map(|number| number * points)
     };
-    let follows_text =
-        setting("mso-position-vertical-relative").is_none_or(|origin| origin == "text" || origin == "line");
+    let follows_text = setting("mso-position-vertical-relative")
+        .is_none_or(|origin| origin == "text" || origin == "line");
     let colour = frame.attribute("fillcolor").unwrap_or_default();
     Some(Float {
         is_behind: setting("z-index").is_some_and(|index| index.starts_with('-')),
-        is_black: ["black", "#000000", "#000"].contains(&colour.split(' ').next().unwrap_or_default())
+        is_black: ["black", "#000000", "#000"]
+            .contains(&colour.split(' ').next().unwrap_or_default())
             && !holds(frame, &["w:t", "v:fill", "w10:wrap"]),
         offset: length("margin-left").zip(length("margin-top")).filter(|_| follows_text),
         width: length("width").unwrap_or(0.0),

@@ -16,9 +16,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub(crate) use numbering::Numbering;
-use onediff_compare::{
-    AttributesId, Builder, Document, Formatting, Label, NodeId, NodeKind, Slot, Span, Structure, StyleId,
-    Warning,
+use onediff_model::{
+    AttributesId, Builder, Document, Formatting, Label, NodeId, NodeKind, Slot, Span, Structure,
+    StyleId, Warning, WarningKind,
 };
 pub(crate) use properties::{default_value, properties};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -42,7 +42,11 @@ pub(crate) fn read_resolved(package: Package, host: &Source) -> Result<(Document
     read(package, Revisions::Refuse, Some(host))
 }
 
-fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Result<(Document, Source)> {
+fn read(
+    mut package: Package,
+    revisions: Revisions,
+    host: Option<&Source>,
+) -> Result<(Document, Source)> {
     let main = package.main()?;
     let relationships = package.relationships(&main)?;
     let mut related = |kind: &str| match relationships.part_of_kind(kind) {
@@ -54,9 +58,9 @@ fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Re
     let is_same = |a: &Option<Arc<Xml>>, b: &Option<Arc<Xml>>| {
         a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
     };
-    let numbering = match host
-        .filter(|host| is_same(&host.numbering.xml, &lists) && is_same(&host.styles.xml, &styles.xml))
-    {
+    let numbering = match host.filter(|host| {
+        is_same(&host.numbering.xml, &lists) && is_same(&host.styles.xml, &styles.xml)
+    }) {
         Some(host) => host.numbering.clone(),
         None => Arc::new(Numbering::new(lists, &styles)),
     };
@@ -73,7 +77,9 @@ fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Re
         hidden_passages: 0,
         styles,
         numbering,
-        has_even_pages: settings.as_ref().is_some_and(|xml| xml.root().is_on("w:evenAndOddHeaders")),
+        has_even_pages: settings
+            .as_ref()
+            .is_some_and(|xml| xml.root().is_on("w:evenAndOddHeaders")),
         has_revisions: false,
     };
     let mut reader = Reader::new(source, revisions, settings);
@@ -93,13 +99,14 @@ fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Re
     reader.read_file_properties();
     if reader.source.has_revisions {
         // Headers that no page shows would carry their revisions into a redline.
-        let running = relationships.iter().filter(|found| matches!(found.kind(), "header" | "footer"));
+        let running =
+            relationships.iter().filter(|found| matches!(found.kind(), "header" | "footer"));
         for name in running.filter_map(|found| relationships.part(found)) {
             settled(&mut reader.source.package, &name, revisions)?;
         }
         let verb = if revisions == Revisions::Reject { "rejected" } else { "accepted" };
         reader.warn(
-            "docx.revisions",
+            WarningKind::DocxRevisions,
             format!("the file has tracked changes of its own; it was read with them {verb}"),
         );
     }
@@ -107,14 +114,20 @@ fn read(mut package: Package, revisions: Revisions, host: Option<&Source>) -> Re
 }
 
 /// A part with its tracked changes resolved, and whether a person made any.
-fn settled(package: &mut Package, name: &str, revisions: Revisions) -> Result<Option<(Arc<Xml>, bool)>> {
+fn settled(
+    package: &mut Package,
+    name: &str,
+    revisions: Revisions,
+) -> Result<Option<(Arc<Xml>, bool)>> {
     let Some(xml) = package.xml(name)? else { return Ok(None) };
     if !xml.has(Tag::is_revision) {
         return Ok(Some((xml, false)));
     }
     // Google Docs writes a change record into every table grid.
-    let is_real =
-        xml.root().subtree().any(|found| found.tag().is_revision() && found.name() != "w:tblGridChange");
+    let is_real = xml
+        .root()
+        .subtree()
+        .any(|found| found.tag().is_revision() && found.name() != "w:tblGridChange");
     Ok(Some((settle_part(package, name, xml, revisions != Revisions::Reject)?, is_real)))
 }
 
@@ -176,7 +189,10 @@ struct Reader {
 impl Reader {
     fn new(source: Source, revisions: Revisions, settings: Option<Arc<Xml>>) -> Reader {
         Reader {
-            source: Source { formats: vec![Format { key: xxh3_64(b""), ..Format::default() }], ..source },
+            source: Source {
+                formats: vec![Format { key: xxh3_64(b""), ..Format::default() }],
+                ..source
+            },
             revisions,
             settings,
             builder: Builder::new(Structure::Stated, Formatting::Full),
@@ -215,7 +231,8 @@ impl Reader {
         if let Some(known) = self.source.parts.iter().position(|part| part.name == name) {
             return Ok(Some(known));
         }
-        let Some((xml, has_revisions)) = settled(&mut self.source.package, name, self.revisions)? else {
+        let Some((xml, has_revisions)) = settled(&mut self.source.package, name, self.revisions)?
+        else {
             return Ok(None);
         };
         if has_revisions && self.revisions == Revisions::Refuse {
@@ -228,7 +245,10 @@ impl Reader {
     }
 
     fn load_kind(&mut self, kind: &str) -> Result<Option<usize>> {
-        self.source.parts[0].relationships.part_of_kind(kind).map_or(Ok(None), |name| self.load(&name))
+        self.source.parts[0]
+            .relationships
+            .part_of_kind(kind)
+            .map_or(Ok(None), |name| self.load(&name))
     }
 
     fn part_index(&self) -> usize {
@@ -254,8 +274,11 @@ impl Reader {
                 self.builder.story(kind, anchor, slots);
             }
             let xml = self.part().xml.clone();
-            self.ground =
-                if kind == NodeKind::TextBox { unseen::Ground::Unknown } else { unseen::Ground::Clear };
+            self.ground = if kind == NodeKind::TextBox {
+                unseen::Ground::Unknown
+            } else {
+                unseen::Ground::Clear
+            };
             self.endless_fields = fields::endless(xml.element(element));
             self.container(xml.element(element))?;
             self.abandon_open_fields();
@@ -276,9 +299,11 @@ impl Reader {
     /// Those that describe the document; the rest change with every save.
     fn read_file_properties(&mut self) {
         let package = &self.source.package;
-        let name = package.relationships("").ok().and_then(|found| found.part_of_kind("core-properties"));
+        let name =
+            package.relationships("").ok().and_then(|found| found.part_of_kind("core-properties"));
         let Some(Ok(Some(xml))) = name.map(|name| package.xml(&name)) else { return };
-        for property in xml.root().children().filter(|property| !property.inner().trim().is_empty()) {
+        for property in xml.root().children().filter(|property| !property.inner().trim().is_empty())
+        {
             match property.local_name() {
                 "creator" => self.builder.property("author", &property.text()),
                 name @ ("title" | "subject" | "keywords" | "description") => {
@@ -289,9 +314,9 @@ impl Reader {
         }
     }
 
-    fn warn(&mut self, code: &str, message: String) {
+    fn warn(&mut self, kind: WarningKind, message: String) {
         if self.warned.insert(message.clone()) {
-            self.builder.warn(Warning::new(code, message));
+            self.builder.warn(Warning::of(kind, message));
         }
     }
 
@@ -304,19 +329,24 @@ impl Reader {
         if let Some(&known) = self.format_ids.get(&markup) {
             return known;
         }
-        let style_id = element.and_then(|element| element.child(Tag::StyleReference)?.attribute("w:val"));
+        let style_id =
+            element.and_then(|element| element.child(Tag::StyleReference)?.attribute("w:val"));
         let style = self.source.styles.inherited(&style_id.unwrap_or_default(), is_paragraph);
         let (mut direct, list) = (properties(element), list_place(element));
         if let Some(id) = list.0 {
             let signature = self.source.numbering.level_signature(id, list.1.unwrap_or(0));
             direct.extend(
-                signature.or(style.list.0.map(|_| "off".to_owned())).map(|found| ("list".into(), found)),
+                signature
+                    .or(style.list.0.map(|_| "off".to_owned()))
+                    .map(|found| ("list".into(), found)),
             );
         } else if let Some(depth) = list.1.filter(|&depth| depth != style.list.1.unwrap_or(0)) {
             direct.insert("list".into(), depth.to_string());
         }
         let spelled = direct.iter().flat_map(|(name, value)| ["\0", name, "=", value]);
-        let key = xxh3_64([style.name.as_str()].into_iter().chain(spelled).collect::<String>().as_bytes());
+        let key = xxh3_64(
+            [style.name.as_str()].into_iter().chain(spelled).collect::<String>().as_bytes(),
+        );
         let place = element.map(|element| (self.part().xml.clone(), element.index));
         self.source.formats.push(Format { markup: place, direct, style, list, key });
         *self.format_ids.entry(markup).or_insert(self.source.formats.len() as u32 - 1)

@@ -30,14 +30,18 @@ impl Level {
         let mut indents = [0; 4];
         let indent = element.child(Tag::ParagraphProperties).and_then(|own| own.named("w:ind"));
         for (name, value) in indent.into_iter().flat_map(Element::attributes) {
-            let sides = [["w:left", "w:start"], ["w:right", "w:end"], ["w:hanging"; 2], ["w:firstLine"; 2]];
+            let sides =
+                [["w:left", "w:start"], ["w:right", "w:end"], ["w:hanging"; 2], ["w:firstLine"; 2]];
             if let Some(side) = sides.iter().position(|names| names.contains(&name)) {
                 indents[side] = value.parse::<f64>().unwrap_or_default().round() as i64;
             }
         }
         Level {
             start: text("w:start").parse::<i32>().unwrap_or(0).into(),
-            format: format.and_then(|format| format.attribute("w:val")).unwrap_or_default().into_owned(),
+            format: format
+                .and_then(|format| format.attribute("w:val"))
+                .unwrap_or_default()
+                .into_owned(),
             pattern: text("w:lvlText"),
             is_legal: element.is_on("w:isLgl"),
             restart: text("w:lvlRestart").parse().ok(),
@@ -87,32 +91,46 @@ pub(crate) struct Numbering {
 impl Numbering {
     pub fn new(xml: Option<Arc<Xml>>, styles: &Styles) -> Numbering {
         let keyed = |name: &str, key: &str| -> FxHashMap<i64, Element<'_>> {
-            let children =
-                xml.iter().flat_map(|xml| xml.root().children()).filter(|child| child.name() == name);
+            let children = xml
+                .iter()
+                .flat_map(|xml| xml.root().children())
+                .filter(|child| child.name() == name);
             children.filter_map(|child| Some((child.number(key)?, child))).collect()
         };
-        let (definitions, instances) = (keyed("w:abstractNum", "w:abstractNumId"), keyed("w:num", "w:numId"));
-        let defined =
-            |id: i64| definitions.get(&instances.get(&id)?.named("w:abstractNumId")?.number("w:val")?);
+        let (definitions, instances) =
+            (keyed("w:abstractNum", "w:abstractNumId"), keyed("w:num", "w:numId"));
+        let defined = |id: i64| {
+            definitions.get(&instances.get(&id)?.named("w:abstractNumId")?.number("w:val")?)
+        };
         let linked = |definition: Element<'_>| {
             let style = styles.with_id(&definition.value_of("w:numStyleLink")?)?;
             defined(list_place(style.child(Tag::ParagraphProperties)).0?)
         };
         let (mut lists, mut read) = (FxHashMap::default(), FxHashMap::<u32, Arc<Level>>::default());
         for (&id, &instance) in &instances {
-            let Some(&definition) = defined(id).map(|own| linked(*own).unwrap_or(own)) else { continue };
+            let Some(&definition) = defined(id).map(|own| linked(*own).unwrap_or(own)) else {
+                continue;
+            };
             let (levels, start_overrides) = Default::default();
-            let mut list =
-                List { element: instance.index, definition: definition.index, levels, start_overrides };
+            let mut list = List {
+                element: instance.index,
+                definition: definition.index,
+                levels,
+                start_overrides,
+            };
             for element in definition.children().chain(instance.children()) {
                 let Some(depth) = element.number("w:ilvl").and_then(depth_of) else { continue };
                 if let Some(level) =
                     Some(element).filter(|own| own.name() == "w:lvl").or(element.named("w:lvl"))
                 {
-                    list.levels[depth] =
-                        Some(read.entry(level.index).or_insert_with(|| Arc::new(Level::new(level))).clone());
+                    list.levels[depth] = Some(
+                        read.entry(level.index)
+                            .or_insert_with(|| Arc::new(Level::new(level)))
+                            .clone(),
+                    );
                 }
-                let start = element.value_of("w:startOverride").and_then(|start| start.parse::<i32>().ok());
+                let start =
+                    element.value_of("w:startOverride").and_then(|start| start.parse::<i32>().ok());
                 list.start_overrides[depth] = start.map(i64::from);
             }
             lists.insert(id, list);
@@ -131,10 +149,15 @@ impl Numbering {
         let id = paragraph.list.0.or(paragraph.style.list.0)?;
         let list = self.lists.get(&id)?;
         let is_tied = |level: &Option<Arc<Level>>| {
-            level.as_ref().is_some_and(|level| !level.style.is_empty() && level.style == paragraph.style.id)
+            level
+                .as_ref()
+                .is_some_and(|level| !level.style.is_empty() && level.style == paragraph.style.id)
         };
         let tied = || list.levels.iter().position(is_tied).map(|depth| depth as i64);
-        Some((id, depth_of(paragraph.list.1.or_else(tied).or(paragraph.style.list.1).unwrap_or(0))?))
+        Some((
+            id,
+            depth_of(paragraph.list.1.or_else(tied).or(paragraph.style.list.1).unwrap_or(0))?,
+        ))
     }
 }
 
@@ -155,8 +178,9 @@ impl Counters {
         let list = numbering.lists.get(&id)?;
         let level = list.levels[depth].as_ref()?;
         let counts = self.by_definition.entry(list.definition).or_default();
-        let start =
-            |at: usize| list.start_overrides[at].or(list.levels[at].as_ref().map(|l| l.start)).unwrap_or(1);
+        let start = |at: usize| {
+            list.start_overrides[at].or(list.levels[at].as_ref().map(|l| l.start)).unwrap_or(1)
+        };
         if list.start_overrides[depth].is_some() && self.started.insert((id, depth)) {
             counts[depth] = None;
         }

@@ -2,8 +2,10 @@
 
 /// `number` as Word prints it in `format`; in decimal where the format has no such number.
 pub(super) fn numeral(number: i64, format: &str) -> String {
-    let spelled =
-        usize::try_from(number).ok().filter(|n| (1..4000).contains(n)).and_then(|n| spell(n, format));
+    let spelled = usize::try_from(number)
+        .ok()
+        .filter(|n| (1..4000).contains(n))
+        .and_then(|n| spell(n, format));
     if format == "none" { String::new() } else { spelled.unwrap_or_else(|| number.to_string()) }
 }
 
@@ -11,10 +13,17 @@ fn spell(number: usize, format: &str) -> Option<String> {
     let nth = |symbols: &str| symbols.chars().nth(number - 1).map(String::from);
     let repeated = |symbols: &str| {
         let count = symbols.chars().count();
-        symbols.chars().nth((number - 1) % count).map(|c| c.to_string().repeat((number - 1) / count + 1))
+        symbols
+            .chars()
+            .nth((number - 1) % count)
+            .map(|c| c.to_string().repeat((number - 1) / count + 1))
     };
     let digits = |symbols: &str| {
-        number.to_string().bytes().map(|digit| symbols.chars().nth(usize::from(digit - b'0'))).collect()
+        number
+            .to_string()
+            .bytes()
+            .map(|digit| symbols.chars().nth(usize::from(digit - b'0')))
+            .collect()
     };
     match format {
         "lowerLetter" => repeated("abcdefghijklmnopqrstuvwxyz"),
@@ -42,7 +51,9 @@ fn spell(number: usize, format: &str) -> Option<String> {
         "ideographTraditional" => nth("甲乙丙丁戊己庚辛壬癸"),
         "ganada" => nth("가나다라마바사아자차카타파하"),
         "chosung" => nth("ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ"),
-        "aiueo" | "aiueoFullWidth" => nth("アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホ"),
+        "aiueo" | "aiueoFullWidth" => {
+            nth("アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホ")
+        }
         "iroha" | "irohaFullWidth" => nth("イロハニホヘトチリヌルヲワカヨタレソツネナラム"),
         _ if format.contains("Counting") && !format.starts_with("korean") => han(number),
         _ => None,
@@ -53,7 +64,10 @@ fn roman(number: usize) -> String {
     const ONES: [&str; 10] = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"];
     const TENS: [&str; 10] = ["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC"];
     const HUNDREDS: [&str; 10] = ["", "C", "CC", "CCC", "CD", "D", "DC", "DCC", "DCCC", "CM"];
-    "M".repeat(number / 1000) + HUNDREDS[number / 100 % 10] + TENS[number / 10 % 10] + ONES[number % 10]
+    "M".repeat(number / 1000)
+        + HUNDREDS[number / 100 % 10]
+        + TENS[number / 10 % 10]
+        + ONES[number % 10]
 }
 
 fn ordinal_suffix(number: usize) -> &'static str {
@@ -71,7 +85,8 @@ fn in_words(number: usize, is_ordinal: bool) -> Option<String> {
         fifteen sixteen seventeen eighteen nineteen";
     const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth \
         thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth";
-    let small = |number: usize| if is_ordinal { ORDINALS } else { CARDINALS }.split(' ').nth(number - 1);
+    let small =
+        |number: usize| if is_ordinal { ORDINALS } else { CARDINALS }.split(' ').nth(number - 1);
     let tens = || "twent thirt fort fift sixt sevent eight ninet".split(' ').nth(number / 10 - 2);
     let words = match (number, number % 10) {
         (..20, _) => small(number)?.to_owned(),
@@ -83,7 +98,8 @@ fn in_words(number: usize, is_ordinal: bool) -> Option<String> {
 
 fn han(number: usize) -> Option<String> {
     const DIGITS: [&str; 10] = ["", "一", "二", "三", "四", "五", "六", "七", "八", "九"];
-    let (hundreds, tens, ones) = (*DIGITS.get(number / 100)?, number / 10 % 10, DIGITS[number % 10]);
+    let (hundreds, tens, ones) =
+        (*DIGITS.get(number / 100)?, number / 10 % 10, DIGITS[number % 10]);
     let upper = if hundreds.is_empty() { String::new() } else { format!("{hundreds}百") };
     let middle = match tens {
         0 if number > 100 && !ones.is_empty() => "零".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{NodeKind, Object, ObjectKind, StyleId, Thumbnail, ThumbnailSource};
+use onediff_model::{NodeKind, Object, ObjectKind, StyleId, Thumbnail, ThumbnailSource};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
 
@@ -44,31 +44,39 @@ impl Reader {
         style: StyleId,
         first_story: usize,
     ) {
-        let (key, stories) = (object.digest as u64, first_story as u32..self.source.stories.len() as u32);
+        let (key, stories) =
+            (object.digest as u64, first_story as u32..self.source.stories.len() as u32);
         let start = self.builder.push_object(object, style).start;
         let token = self.push(kind, start, element.index);
         (token.key, token.stories) = (key, stories);
     }
 
     pub(super) fn note(&mut self, reference: Element<'_>, format: u32) -> Result<()> {
-        let kind =
-            if reference.name() == "w:endnoteReference" { NodeKind::Endnote } else { NodeKind::Footnote };
-        let (which, first_story) = (usize::from(kind == NodeKind::Endnote), self.source.stories.len());
+        let kind = if reference.name() == "w:endnoteReference" {
+            NodeKind::Endnote
+        } else {
+            NodeKind::Footnote
+        };
+        let (which, first_story) =
+            (usize::from(kind == NodeKind::Endnote), self.source.stories.len());
         if self.notes.0[which].unread.is_none() {
             self.notes.0[which] = self.index_notes(kind)?;
         }
         let notes = &mut self.notes.0[which];
         let id = reference.attribute("w:id").unwrap_or_default();
-        let note = notes.unread.as_mut().and_then(|(part, unread)| Some((*part, unread.remove(&*id)?)));
-        let mut object = Object::new(ObjectKind::NoteReference, xxh3_128(reference.name().as_bytes()));
-        if reference.attribute("w:customMarkFollows").is_none_or(|value| crate::xml::is_off(&value)) {
+        let note =
+            notes.unread.as_mut().and_then(|(part, unread)| Some((*part, unread.remove(&*id)?)));
+        let mut object =
+            Object::new(ObjectKind::NoteReference, xxh3_128(reference.name().as_bytes()));
+        if reference.attribute("w:customMarkFollows").is_none_or(|value| crate::xml::is_off(&value))
+        {
             notes.count += 1;
             object.printed = numeral(notes.count, &notes.format);
         }
         if self.is_hidden(format) {
             // A note whose reference is hidden is not printed either.
-            let words =
-                note.map(|(part, element)| words_within(self.source.parts[part].xml.element(element)));
+            let words = note
+                .map(|(part, element)| words_within(self.source.parts[part].xml.element(element)));
             let words = words.unwrap_or_default();
             self.push_unseen(reference, &words, xxh3_64(words.as_bytes()));
             return Ok(());
@@ -84,13 +92,18 @@ impl Reader {
     fn index_notes(&mut self, kind: NodeKind) -> Result<Notes> {
         let part = self.load_kind(&format!("{}s", kind.name()))?;
         let notes = part.into_iter().flat_map(|part| self.source.parts[part].xml.root().children());
-        let unread =
-            notes.filter_map(|note| Some((note.attribute("w:id")?.into_owned(), note.index))).collect();
+        let unread = notes
+            .filter_map(|note| Some((note.attribute("w:id")?.into_owned(), note.index)))
+            .collect();
         let name = format!("w:{}Pr", kind.name());
-        let section =
-            self.source.parts[0].xml.root().child(Tag::Body).and_then(|body| body.child(Tag::Section));
+        let section = self.source.parts[0]
+            .xml
+            .root()
+            .child(Tag::Body)
+            .and_then(|body| body.child(Tag::Section));
         let setting = |setting: &str| {
-            let mut places = section.into_iter().chain(self.settings.as_ref().map(|xml| xml.root()));
+            let mut places =
+                section.into_iter().chain(self.settings.as_ref().map(|xml| xml.root()));
             places.find_map(|place| Some(place.named(&name)?.value_of(setting)?.into_owned()))
         };
         let usual = if kind == NodeKind::Endnote { "lowerRoman" } else { "decimal" };
@@ -113,12 +126,21 @@ impl Reader {
         }
         let mut object = Object::new(ObjectKind::Equation, xxh3_128(spelled.as_bytes()));
         object.printed = printed;
-        self.push_object(Kind::Equation, equation, object, StyleId::PLAIN, self.source.stories.len());
+        self.push_object(
+            Kind::Equation,
+            equation,
+            object,
+            StyleId::PLAIN,
+            self.source.stories.len(),
+        );
     }
 
     pub(super) fn drawing(&mut self, element: Element<'_>, format: u32) -> Result<()> {
-        let shown =
-            element.children().next().filter(|_| element.tag() == Tag::Alternatives).unwrap_or(element);
+        let shown = element
+            .children()
+            .next()
+            .filter(|_| element.tag() == Tag::Alternatives)
+            .unwrap_or(element);
         let is_unseen = self.is_hidden(format) || is_hidden_drawing(shown);
         let style = self.visible_style(format).filter(|_| !is_unseen);
         let (first_story, part) = (self.source.stories.len(), self.part().clone());
@@ -145,13 +167,17 @@ impl Reader {
                     .for_each(|t| content.update(t.inner().as_bytes())),
                 "a:t" => printed.push_str(&found.text()),
                 "v:textpath" => printed.push_str(&found.attribute("string").unwrap_or_default()),
-                "a:srcRect" => found.attributes().for_each(|(_, value)| frame.update(value.as_bytes())),
-                "wp:extent" => {
-                    ["cx", "cy"].iter().for_each(|side| frame.update(&whole_points(found.number(side))))
+                "a:srcRect" => {
+                    found.attributes().for_each(|(_, value)| frame.update(value.as_bytes()))
                 }
+                "wp:extent" => ["cx", "cy"]
+                    .iter()
+                    .for_each(|side| frame.update(&whole_points(found.number(side)))),
                 "wp:posOffset" => frame.update(&whole_points(found.inner().trim().parse().ok())),
                 "wp:align" => frame.update(found.inner().as_bytes()),
-                "a:prstGeom" => frame.update(found.attribute("prst").unwrap_or_default().as_bytes()),
+                "a:prstGeom" => {
+                    frame.update(found.attribute("prst").unwrap_or_default().as_bytes())
+                }
                 "c:chart" | "cx:chart" | "dgm:relIds" => kind = ObjectKind::Chart,
                 _ => {}
             }
@@ -161,7 +187,10 @@ impl Reader {
             for (_, id) in references {
                 let digests = self.related_digest(&id)?;
                 content.update(&digests.whole.to_le_bytes());
-                if !is_cropped && !shown::is_embedded_document(found) && found.name() != "a14:imgLayer" {
+                if !is_cropped
+                    && !shown::is_embedded_document(found)
+                    && found.name() != "a14:imgLayer"
+                {
                     carried.update(&digests.shown.to_le_bytes());
                 }
                 if matches!(found.name(), "a:blip" | "v:imagedata") {
@@ -213,7 +242,8 @@ impl Reader {
         let digest = match is_xml(&name).then(|| package.xml(&name)) {
             Some(Ok(Some(xml))) => {
                 let leaves = xml.root().subtree().filter(|found| found.is_leaf());
-                let text: String = leaves.flat_map(|leaf| leaf.inner().split_whitespace()).collect();
+                let text: String =
+                    leaves.flat_map(|leaf| leaf.inner().split_whitespace()).collect();
                 let whole = xxh3_128(text.as_bytes());
                 Digests { whole, shown: whole }
             }
@@ -236,8 +266,9 @@ fn whole_points(length: Option<i64>) -> [u8; 8] {
 }
 
 fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut String) {
-    let is_argument =
-        element.tag() == Tag::Other && element.name().starts_with("m:") && !element.name().ends_with("Pr");
+    let is_argument = element.tag() == Tag::Other
+        && element.name().starts_with("m:")
+        && !element.name().ends_with("Pr");
     match element.tag() {
         Tag::MathText | Tag::Text => {
             [printed, spelled].into_iter().for_each(|out| out.push_str(&element.text()))
@@ -245,7 +276,11 @@ fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut Stri
         Tag::MathControl | Tag::RunProperties => {}
         _ if element.name() == "m:rPr" || shown::is_hidden_math(element) => {}
         tag if tag == Tag::MathStructure || is_argument => {
-            spelled.extend(["\u{1}", element.name(), &element.attribute("m:val").unwrap_or_default()]);
+            spelled.extend([
+                "\u{1}",
+                element.name(),
+                &element.attribute("m:val").unwrap_or_default(),
+            ]);
             element.children().for_each(|child| spell_equation(child, printed, spelled));
             spelled.push('\u{2}');
         }

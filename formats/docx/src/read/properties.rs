@@ -36,20 +36,32 @@ fn collect(parent: Element<'_>, prefix: &str, found: &mut Properties) {
     for (position, child) in parent.children().enumerate() {
         let is_apart = matches!(
             child.tag(),
-            Tag::RunProperties | Tag::Section | Tag::PartReference | Tag::Numbering | Tag::StyleReference
+            Tag::RunProperties
+                | Tag::Section
+                | Tag::PartReference
+                | Tag::Numbering
+                | Tag::StyleReference
         );
         if is_apart || child.tag().is_revision() || UNSEEN.contains(&child.name()) {
             continue;
         }
         let mut name = [prefix, child.local_name()].concat();
         match child.name() {
-            "w:tab" => name += &spelled(child.name(), "w:pos", &child.attribute("w:pos").unwrap_or_default()),
+            "w:tab" => {
+                name +=
+                    &spelled(child.name(), "w:pos", &child.attribute("w:pos").unwrap_or_default())
+            }
             "w:gridCol" | "w:col" => name += &position.to_string(),
             _ => {}
         }
         let mut is_bare = child.is_leaf();
-        for (attribute, value) in child.attributes().filter(|(attribute, _)| attribute.starts_with('w')) {
-            found.insert([&name, ".", local(attribute)].concat(), spelled(child.name(), attribute, &value));
+        for (attribute, value) in
+            child.attributes().filter(|(attribute, _)| attribute.starts_with('w'))
+        {
+            found.insert(
+                [&name, ".", local(attribute)].concat(),
+                spelled(child.name(), attribute, &value),
+            );
             is_bare = false;
         }
         if is_bare && !GROUPS.contains(&child.local_name()) {
@@ -61,8 +73,13 @@ fn collect(parent: Element<'_>, prefix: &str, found: &mut Properties) {
 
 /// One spelling for each value. Google Docs writes lengths such as 2.99999, and Strict gives them units.
 fn spelled(element: &str, attribute: &str, value: &str) -> String {
-    let rounded =
-        || value.parse::<f64>().ok().filter(|_| value.contains('.')).map(|number| number.round() as i64);
+    let rounded = || {
+        value
+            .parse::<f64>()
+            .ok()
+            .filter(|_| value.contains('.'))
+            .map(|number| number.round() as i64)
+    };
     match value {
         "true" | "on" => "1".to_owned(),
         "false" | "off" | "none" | "nil" | "auto" => "0".to_owned(),

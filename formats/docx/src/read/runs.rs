@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use onediff_compare::{OBJECT, StyleId};
+use onediff_model::{OBJECT, StyleId};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reader;
@@ -23,7 +23,9 @@ impl Reader {
                 // Word has dropped smart tags on opening a file since 2010.
                 Tag::Wrapper if child.name() == "w:smartTag" => self.inline(child)?,
                 Tag::Control | Tag::Wrapper => self.wrapper(child, true, Self::inline)?,
-                Tag::Alternatives => child.children().take(1).try_for_each(|choice| self.inline(choice))?,
+                Tag::Alternatives => {
+                    child.children().take(1).try_for_each(|choice| self.inline(choice))?
+                }
                 Tag::Hint => {}
                 tag if tag.is_properties() => {}
                 _ => self.marker(child, true),
@@ -33,7 +35,8 @@ impl Reader {
     }
 
     fn hyperlink(&mut self, element: Element<'_>) -> Result<()> {
-        let relationship = element.attribute("r:id").and_then(|id| self.part().relationships.get(&id));
+        let relationship =
+            element.attribute("r:id").and_then(|id| self.part().relationships.get(&id));
         let mut address = relationship.map(|found| found.target.clone()).unwrap_or_default();
         if let Some(anchor) = element.attribute("w:anchor").filter(|anchor| !anchor.is_empty()) {
             address.extend(["#", &anchor]);
@@ -65,8 +68,8 @@ impl Reader {
                 return None;
             }
             let mut style = self.source.styles.appearance(run, paragraph);
-            style.link =
-                Some(self.source.links[link as usize].address.clone()).filter(|link| !link.is_empty());
+            style.link = Some(self.source.links[link as usize].address.clone())
+                .filter(|link| !link.is_empty());
             style.page_number = field.is_page_number;
             Some(self.builder.style(style))
         })
@@ -102,12 +105,19 @@ impl Reader {
                 let font = font.unwrap_or_default().to_lowercase();
                 let shown = u32::from_str_radix(&code, 16)
                     .ok()
-                    .and_then(|code| onediff_compare::symbol_character(&font, code));
+                    .and_then(|code| onediff_model::symbol_character(&font, code));
                 let key = digest(&(font + &code.to_uppercase()));
-                self.character(element, format, shown.unwrap_or('\u{FFFD}').encode_utf8(&mut [0; 4]), key);
+                self.character(
+                    element,
+                    format,
+                    shown.unwrap_or('\u{FFFD}').encode_utf8(&mut [0; 4]),
+                    key,
+                );
             }
             Tag::NoteReference => self.note(element, format)?,
-            Tag::CommentReference => self.push_empty(Kind::CommentReference, element.index).is_code = false,
+            Tag::CommentReference => {
+                self.push_empty(Kind::CommentReference, element.index).is_code = false
+            }
             Tag::Drawing | Tag::Alternatives if element.subtree().any(is_shape) => {
                 self.drawing(element, format)?
             }
@@ -159,7 +169,8 @@ impl Reader {
 
     /// Adds run content that is hidden, is part of a field's code, or has no characters.
     fn unprinted(&mut self, element: Element<'_>, format: u32, text: &str, key: u64) {
-        let is_in_code = self.fields.last().is_some_and(|field| field.is_in_code || field.result.is_hidden);
+        let is_in_code =
+            self.fields.last().is_some_and(|field| field.is_in_code || field.result.is_hidden);
         if self.is_hidden(format) && !is_in_code && !text.is_empty() {
             self.push_unseen(element, text, key);
         } else {
@@ -202,7 +213,8 @@ impl Reader {
 /// A `w:pict` that only defines a shape type draws nothing.
 fn is_shape(element: Element<'_>) -> bool {
     element.tag() == Tag::Drawing
-        && (element.name() != "w:pict" || element.children().any(|child| child.local_name() != "shapetype"))
+        && (element.name() != "w:pict"
+            || element.children().any(|child| child.local_name() != "shapetype"))
 }
 
 fn text_within(element: Element<'_>) -> String {

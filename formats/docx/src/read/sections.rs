@@ -1,6 +1,6 @@
 //! Sections, and the headers and footers that their pages show.
 
-use onediff_compare::{NodeKind, Pages, Slot};
+use onediff_model::{NodeKind, Pages, Slot, WarningKind};
 use rustc_hash::FxHashMap;
 
 use super::styles::points;
@@ -14,8 +14,9 @@ pub(crate) const SLOT_PAGES: [&str; 3] = ["default", "first", "even"];
 
 /// The slot that a `w:headerReference` or `w:footerReference` fills.
 pub(crate) fn slot_of(reference: Element<'_>) -> usize {
-    let pages =
-        reference.attribute("w:type").and_then(|own| SLOT_PAGES.iter().position(|pages| *pages == own));
+    let pages = reference
+        .attribute("w:type")
+        .and_then(|own| SLOT_PAGES.iter().position(|pages| *pages == own));
     pages.unwrap_or(0) + if reference.name() == "w:footerReference" { 3 } else { 0 }
 }
 
@@ -50,19 +51,22 @@ impl Reader {
         let first_story = self.source.stories.len();
         for index in 0..self.source.sections.len() {
             let element = self.source.sections[index].element;
-            let children =
-                (element != NONE).then(|| main.xml.element(element).children()).into_iter().flatten();
+            let children = (element != NONE)
+                .then(|| main.xml.element(element).children())
+                .into_iter()
+                .flatten();
             for reference in children.filter(|child| child.tag() == Tag::PartReference) {
                 let id = reference.attribute("r:id").unwrap_or_default();
                 names[slot_of(reference)] = main.relationships.part_with_id(&id);
             }
             for (slot, name) in names.iter().enumerate() {
                 let is_shown =
-                    shown_slot(slot, &self.source.sections[index], self.source.has_even_pages) == slot;
+                    shown_slot(slot, &self.source.sections[index], self.source.has_even_pages)
+                        == slot;
                 let Some(name) = name.as_ref().filter(|_| is_shown) else { continue };
                 let Some(part) = self.load(name)? else {
                     self.warn(
-                        "docx.not-read",
+                        WarningKind::DocxNotRead,
                         format!("the header or footer {name} is missing from the file"),
                     );
                     continue;

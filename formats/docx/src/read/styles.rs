@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{Attributes, Style};
+use onediff_model::{Attributes, Style};
 use rustc_hash::FxHashMap;
 
 use super::properties::{Properties, default_value, properties};
@@ -46,7 +46,8 @@ impl Styles {
         let mut styles = Styles { xml: xml.clone(), theme_fonts, ..Styles::default() };
         for style in xml.iter().flat_map(|xml| xml.root().children()) {
             let Some(id) = style.attribute("w:styleId") else { continue };
-            let is_default = style.attribute("w:default").is_some_and(|value| !crate::xml::is_off(&value));
+            let is_default =
+                style.attribute("w:default").is_some_and(|value| !crate::xml::is_off(&value));
             if is_default && style.attribute("w:type").as_deref() == Some("paragraph") {
                 styles.default_paragraph = id.to_string();
             }
@@ -93,8 +94,9 @@ impl Styles {
             .filter(|name| name != "normal" && name != "default paragraph font");
         let mut style =
             Inherited { id: key.0.clone(), name: name.unwrap_or_default(), ..Inherited::default() };
-        let own =
-            self.lineage(&key.0).map(|s| [s.child(Tag::ParagraphProperties), s.child(Tag::RunProperties)]);
+        let own = self
+            .lineage(&key.0)
+            .map(|s| [s.child(Tag::ParagraphProperties), s.child(Tag::RunProperties)]);
         for [paragraph, run] in own.chain(is_paragraph.then(|| self.defaults())) {
             let (list, level) = list_place(paragraph);
             style.list = (style.list.0.or(list), style.list.1.or(level));
@@ -125,10 +127,15 @@ impl Styles {
             ("size", value("sz.val").map(|size| points(size, 2.0))),
             (
                 "colour",
-                value("color.val").filter(|colour| *colour != "000000").map(|colour| format!("#{colour}")),
+                value("color.val")
+                    .filter(|colour| *colour != "000000")
+                    .map(|colour| format!("#{colour}")),
             ),
             ("highlight", value("highlight.val").cloned()),
-            ("shading", value("shd.fill").filter(|fill| *fill != "ffffff").map(|fill| format!("#{fill}"))),
+            (
+                "shading",
+                value("shd.fill").filter(|fill| *fill != "ffffff").map(|fill| format!("#{fill}")),
+            ),
             ("position", value("vertAlign.val").cloned()),
         ];
         style.details = present(details);
@@ -145,7 +152,11 @@ fn inherit(properties: &mut Properties, mut ancestor: Properties) {
 }
 
 pub(crate) fn name_of(style: Element<'_>) -> String {
-    style.value_of("w:name").or_else(|| style.attribute("w:styleId")).unwrap_or_default().to_lowercase()
+    style
+        .value_of("w:name")
+        .or_else(|| style.attribute("w:styleId"))
+        .unwrap_or_default()
+        .to_lowercase()
 }
 
 pub(crate) fn list_place(paragraph_properties: Option<Element<'_>>) -> ListPlace {
@@ -175,7 +186,8 @@ impl Format {
     pub fn is_hidden(&self, paragraph: &Inherited) -> bool {
         // Between styles it is a toggle: hidden within hidden shows (ECMA-376 Part 1, 17.7.3).
         let is_on = |layer: &Properties| layer.get("vanish.val").is_some_and(|value| value != "0");
-        let is_in_both = !self.style.name.is_empty() && is_on(&self.style.run) && is_on(&paragraph.run);
+        let is_in_both =
+            !self.style.name.is_empty() && is_on(&self.style.run) && is_on(&paragraph.run);
         if is_in_both && !self.direct.contains_key("vanish.val") {
             return false;
         }
@@ -183,8 +195,9 @@ impl Format {
     }
 
     fn run_value<'a>(&'a self, name: &str, paragraph: &'a Inherited) -> &'a str {
-        let found =
-            [&self.direct, &self.style.run, &paragraph.run].into_iter().find_map(|layer| layer.get(name));
+        let found = [&self.direct, &self.style.run, &paragraph.run]
+            .into_iter()
+            .find_map(|layer| layer.get(name));
         found.map_or(default_value(name), String::as_str)
     }
 
@@ -196,7 +209,12 @@ impl Format {
     }
 
     /// Whether two runs differ at most in restating what both inherit.
-    pub fn is_same_run(&self, paragraph: &Inherited, other: &Format, other_paragraph: &Inherited) -> bool {
+    pub fn is_same_run(
+        &self,
+        paragraph: &Inherited,
+        other: &Format,
+        other_paragraph: &Inherited,
+    ) -> bool {
         let inherited = |name: &str| {
             [(self, paragraph), (other, other_paragraph)].map(|(run, paragraph)| {
                 run.style
@@ -214,7 +232,9 @@ impl Format {
         // A list level has indents of its own, which come between the style's and the paragraph's.
         let is_listed = self.list.0.or(self.style.list.0).is_some_and(|id| id != 0);
         let inherited = |name: &str| {
-            [self, other].map(|own| own.style.paragraph.get(name).map_or(default_value(name), String::as_str))
+            [self, other].map(|own| {
+                own.style.paragraph.get(name).map_or(default_value(name), String::as_str)
+            })
         };
         self.is_same(other, |name, value| {
             !(is_listed && name.starts_with("ind.")) && inherited(name) == [value; 2]
@@ -233,25 +253,30 @@ impl Format {
 
     /// A heading's depth from 0.
     pub fn heading(&self) -> Option<u8> {
-        let outline =
-            self.direct.get("outlineLvl.val").or_else(|| self.style.paragraph.get("outlineLvl.val"));
+        let outline = self
+            .direct
+            .get("outlineLvl.val")
+            .or_else(|| self.style.paragraph.get("outlineLvl.val"));
         let named = || self.style.name.strip_prefix("heading ")?.parse::<u8>().ok()?.checked_sub(1);
         outline.and_then(|level| level.parse().ok()).or_else(named).filter(|&level| level < 9)
     }
 
     /// A paragraph's properties in a user's words.
     pub fn paragraph_attributes(&self) -> Attributes {
-        let value =
-            |name: &str| Some(self.paragraph_value(name)).filter(|value| *value != default_value(name));
-        let length =
-            |names: &[&str]| names.iter().find_map(|name| value(name)).map(|twips| points(twips, 20.0));
+        let value = |name: &str| {
+            Some(self.paragraph_value(name)).filter(|value| *value != default_value(name))
+        };
+        let length = |names: &[&str]| {
+            names.iter().find_map(|name| value(name)).map(|twips| points(twips, 20.0))
+        };
         let alignment = |value| match value {
             "both" => "justified",
             "end" => "right",
             other => other,
         };
         let is_multiple = value("spacing.lineRule").is_none();
-        let lines = |line: &str| format!("{:.2} lines", line.parse::<f64>().unwrap_or_default() / 240.0);
+        let lines =
+            |line: &str| format!("{:.2} lines", line.parse::<f64>().unwrap_or_default() / 240.0);
         present([
             ("style", Some(self.style.name.clone())),
             ("alignment", value("jc.val").map(|value| alignment(value).to_owned())),
@@ -263,7 +288,11 @@ impl Format {
             ("space after", length(&["spacing.after"])),
             (
                 "line spacing",
-                if is_multiple { value("spacing.line").map(lines) } else { length(&["spacing.line"]) },
+                if is_multiple {
+                    value("spacing.line").map(lines)
+                } else {
+                    length(&["spacing.line"])
+                },
             ),
             ("page break before", value("pageBreakBefore.val").map(|_| "on".to_owned())),
             ("direction", value("bidi.val").map(|_| "right to left".to_owned())),
@@ -272,7 +301,9 @@ impl Format {
 }
 
 pub(super) fn points(value: &str, per_point: f64) -> String {
-    value.parse::<f64>().map_or_else(|_| value.to_owned(), |number| format!("{} pt", number / per_point))
+    value
+        .parse::<f64>()
+        .map_or_else(|_| value.to_owned(), |number| format!("{} pt", number / per_point))
 }
 
 pub(super) fn present<const N: usize>(values: [(&str, Option<String>); N]) -> Attributes {

@@ -1,6 +1,6 @@
 //! Words that no reader can see: hidden by their format, or the colour of what is behind them.
 
-use onediff_compare::{NodeKind, Span};
+use onediff_model::{NodeKind, Span, WarningKind};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reader;
@@ -37,7 +37,8 @@ impl Ground {
 
     /// The ground that the first layer with a `w:shd` gives.
     fn shaded<'p>(mut layers: impl Iterator<Item = &'p Properties>) -> Ground {
-        let Some(layer) = layers.find(|layer| layer.keys().any(|name| name.starts_with("shd."))) else {
+        let Some(layer) = layers.find(|layer| layer.keys().any(|name| name.starts_with("shd.")))
+        else {
             return Ground::Clear;
         };
         let value = |name: &str| layer.get(name).map_or("0", String::as_str);
@@ -70,7 +71,8 @@ pub(super) struct Passage {
 }
 
 fn colour(hex: &str) -> Option<Colour> {
-    let [_, red, green, blue] = u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6)?.to_be_bytes();
+    let [_, red, green, blue] =
+        u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6)?.to_be_bytes();
     Some([red, green, blue])
 }
 
@@ -100,7 +102,9 @@ fn is_effect(name: &str, value: &str) -> bool {
 
 /// Whether a drawing is switched off in the selection pane.
 pub(super) fn is_hidden_drawing(drawing: Element<'_>) -> bool {
-    let Some(frame) = drawing.subtree().find(|found| matches!(found.name(), "wp:docPr" | "v:shape")) else {
+    let Some(frame) =
+        drawing.subtree().find(|found| matches!(found.name(), "wp:docPr" | "v:shape"))
+    else {
         return false;
     };
     frame.attribute("hidden").is_some_and(|value| !crate::xml::is_off(&value))
@@ -110,8 +114,10 @@ pub(super) fn is_hidden_drawing(drawing: Element<'_>) -> bool {
 impl Reader {
     /// The ground within a table or cell, given that around it.
     pub(super) fn ground_in(&self, element: Element<'_>) -> Ground {
-        let own = element.child(Tag::CellProperties).or_else(|| element.child(Tag::TableProperties));
-        let shaded = own.filter(|own| own.named("w:shd").is_some()).map(|own| properties(Some(own)));
+        let own =
+            element.child(Tag::CellProperties).or_else(|| element.child(Tag::TableProperties));
+        let shaded =
+            own.filter(|own| own.named("w:shd").is_some()).map(|own| properties(Some(own)));
         let has_shading = |element: Element<'_>| element.markup().contains("<w:shd");
         let style = own.and_then(|own| own.value_of("w:tblStyle"));
         let is_styled = style.is_some_and(|id| self.source.styles.lineage(&id).any(has_shading))
@@ -124,19 +130,21 @@ impl Reader {
             let run = self.source.format(format);
             let paragraph = self.source.format(self.paragraph_format);
             let layers = [&run.direct, &run.style.run, &paragraph.style.run];
-            let value =
-                |name: &str| layers.iter().find_map(|layer| layer.get(name)).map_or("0", String::as_str);
+            let value = |name: &str| {
+                layers.iter().find_map(|layer| layer.get(name)).map_or("0", String::as_str)
+            };
             let marker = highlight(value("highlight.val"));
             // An automatic colour turns white on dark shading, but stays black under a highlight.
             let own = colour(value("color.val")).or((marker != Ground::Clear).then_some(BLACK));
-            let has_effect = layers.iter().copied().flatten().any(|(name, value)| is_effect(name, value));
+            let has_effect =
+                layers.iter().copied().flatten().any(|(name, value)| is_effect(name, value));
             Ink {
                 colour: own.filter(|_| !has_effect),
                 is_inherited: marker == Ground::Clear
                     && !layers[..2].iter().any(|layer| layer.contains_key("color.val")),
-                ground: marker
-                    .or(Ground::shaded(layers.into_iter()))
-                    .or(Ground::shaded([&paragraph.direct, &paragraph.style.paragraph].into_iter())),
+                ground: marker.or(Ground::shaded(layers.into_iter())).or(Ground::shaded(
+                    [&paragraph.direct, &paragraph.style.paragraph].into_iter(),
+                )),
             }
         })
     }
@@ -177,7 +185,7 @@ impl Reader {
             Some(Cover::Unsure) => {
                 let message = "a black shape lies over the text. Words under it are still in the file, and are \
                                quoted like any others; delete them if they are meant to be redacted";
-                self.warn("docx.covered", message.to_owned());
+                self.warn(WarningKind::DocxCovered, message.to_owned());
             }
             None => {}
         }
@@ -191,7 +199,11 @@ impl Reader {
         };
         let restarts = merge.attribute("w:val").is_some_and(|value| value == "restart");
         self.has_merge_above |= restarts;
-        if self.has_merge_above && !restarts { Visibility::Unseen } else { self.container_visibility }
+        if self.has_merge_above && !restarts {
+            Visibility::Unseen
+        } else {
+            self.container_visibility
+        }
     }
 
     /// Whether runs of this format are hidden text, as Word calls it.
@@ -207,12 +219,18 @@ impl Reader {
     }
 
     /// Adds the token for words that blend into their ground. They may be only a part of their `w:t`.
-    pub(super) fn push_blended(&mut self, element: Element<'_>, words: &str, visibility: Visibility) {
+    pub(super) fn push_blended(
+        &mut self,
+        element: Element<'_>,
+        words: &str,
+        visibility: Visibility,
+    ) {
         self.keep_unseen(words, visibility == Visibility::BlackedOut);
         self.source.blended_words.push(words.to_owned());
         let position = self.source.blended_words.len() as u32;
         let token = self.push_empty(Kind::Hidden, element.index);
-        (token.key, token.visibility, token.extra) = (xxh3_64(words.as_bytes()), visibility, position);
+        (token.key, token.visibility, token.extra) =
+            (xxh3_64(words.as_bytes()), visibility, position);
     }
 
     pub(super) fn keep_unseen(&mut self, words: &str, is_blacked_out: bool) {

@@ -23,7 +23,8 @@ pub(super) fn edits<'a>(
         let text = text_of(control, &goes);
         let accepted = text_of(control, |found| found.tag() == Tag::Removed);
         // A control that comes or goes as a whole has the state of its own text.
-        let first = control.child(Tag::ControlContent).and_then(|content| content.children().next());
+        let first =
+            control.child(Tag::ControlContent).and_then(|content| content.children().next());
         if text == accepted || first.is_some_and(|first| first.tag() == Tag::ControlRangeEnd) {
             continue;
         }
@@ -34,7 +35,10 @@ pub(super) fn edits<'a>(
         {
             Some(stored) => write(package, &stored, &text)?,
             None => edits.extend(
-                properties.children().filter(|own| is_binding(*own)).map(|own| (own.index, Edit::Drop)),
+                properties
+                    .children()
+                    .filter(|own| is_binding(*own))
+                    .map(|own| (own.index, Edit::Drop)),
             ),
         }
         for setting in properties.children() {

@@ -27,7 +27,9 @@ pub(super) fn edits<'a>(xml: &'a Xml, goes: impl Fn(Element<'a>) -> bool) -> FxH
     for found in xml.root().outline(&goes) {
         let taken_by = goes(found).then_some(found);
         let within = found.subtree().take(if taken_by.is_some() { usize::MAX } else { 1 });
-        parts.extend(within.filter(|own| is_field_part(*own)).map(|element| Part { element, taken_by }));
+        parts.extend(
+            within.filter(|own| is_field_part(*own)).map(|element| Part { element, taken_by }),
+        );
     }
     let mut edits = FxHashMap::default();
     let surviving = fields(parts.iter().copied().filter(|part| part.taken_by.is_none()));
@@ -37,8 +39,9 @@ pub(super) fn edits<'a>(xml: &'a Xml, goes: impl Fn(Element<'a>) -> bool) -> FxH
     let mut rescued: FxHashMap<u32, String> = FxHashMap::default();
     for field in fields(parts.into_iter()).into_iter().filter(is_whole) {
         let lost: Vec<&Part> = field.parts.iter().filter(|part| part.taken_by.is_some()).collect();
-        let is_in_table_part =
-            |part: &&Part| part.taken_by.is_some_and(|own| matches!(own.tag(), Tag::Row | Tag::Cell));
+        let is_in_table_part = |part: &&Part| {
+            part.taken_by.is_some_and(|own| matches!(own.tag(), Tag::Row | Tag::Cell))
+        };
         if field.parts[0].taken_by.is_some() || lost.iter().any(is_in_table_part) {
             // Without its begin, or a place for its end, the result stays as plain text.
             let elements = field.parts.iter().map(|part| part.element).chain(field.code);
@@ -46,7 +49,11 @@ pub(super) fn edits<'a>(xml: &'a Xml, goes: impl Fn(Element<'a>) -> bool) -> FxH
             continue;
         }
         for (part, revision) in lost.iter().filter_map(|part| Some((part, part.taken_by?))) {
-            rescued.entry(revision.index).or_default().extend(["<w:r>", part.element.markup(), "</w:r>"]);
+            rescued.entry(revision.index).or_default().extend([
+                "<w:r>",
+                part.element.markup(),
+                "</w:r>",
+            ]);
         }
     }
     let before_revision =

@@ -29,11 +29,13 @@ pub(crate) fn settle_package(package: &mut Package, accept: bool) -> Result<()> 
 
 /// How many insertions, deletions and changes of properties are tracked.
 pub(crate) fn count_revisions(package: &Package) -> Result<usize> {
-    let is_change =
-        |found: &Element<'_>| matches!(found.tag(), Tag::Added | Tag::Removed | Tag::Change | Tag::CellMerge);
+    let is_change = |found: &Element<'_>| {
+        matches!(found.tag(), Tag::Added | Tag::Removed | Tag::Change | Tag::CellMerge)
+    };
     let mut count = 0;
     for name in package.text_parts()? {
-        count += package.xml(&name)?.map_or(0, |xml| xml.root().subtree().filter(is_change).count());
+        count +=
+            package.xml(&name)?.map_or(0, |xml| xml.root().subtree().filter(is_change).count());
     }
     Ok(count)
 }
@@ -74,7 +76,9 @@ pub(crate) fn resolve_package(package: &mut Package, accepts: Verdict<'_>) -> Re
     let mut gone_notes = FxHashSet::default();
     for name in package.text_parts()? {
         let Some(xml) = package.xml(&name)? else { continue };
-        if xml.has(Tag::is_revision) || xml.root().children().any(|child| is_among(child, &gone_notes)) {
+        if xml.has(Tag::is_revision)
+            || xml.root().children().any(|child| is_among(child, &gone_notes))
+        {
             let resolved = package.put_xml(&name, resolve_part(&xml, accepts, &gone_notes))?;
             gone_notes.extend(cited_notes(&xml).difference(&cited_notes(&resolved)).cloned());
         }
@@ -91,7 +95,9 @@ fn cited_notes(xml: &Xml) -> Notes {
         .subtree()
         .filter(|element| matches!(element.tag(), Tag::NoteReference | Tag::CommentReference));
     references
-        .map(|found| (found.name().trim_end_matches("Reference").to_owned(), id(found).into_owned()))
+        .map(|found| {
+            (found.name().trim_end_matches("Reference").to_owned(), id(found).into_owned())
+        })
         .collect()
 }
 
@@ -173,7 +179,8 @@ impl<'a> Resolver<'a> {
             tag if tag.is_revision() => {}
             Tag::DeletedText => element.write_as("w:t", &mut self.out),
             Tag::DeletedInstruction => element.write_as("w:instrText", &mut self.out),
-            Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange if self.is_gone_range(element) => {}
+            Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange
+                if self.is_gone_range(element) => {}
             Tag::Note | Tag::Comment if is_among(element, self.gone_notes) => {}
             Tag::Row | Tag::Cell if self.is_flagged(element) => {}
             Tag::Paragraph => self.paragraph(element),
@@ -184,12 +191,17 @@ impl<'a> Resolver<'a> {
             _ if element.is_leaf() => self.out.push_str(element.markup()),
             Tag::Control | Tag::Wrapper if !self.open_ranges.is_empty() => {
                 let content = element.child(Tag::ControlContent).unwrap_or(element);
-                content.children().filter(|child| !child.tag().is_properties()).for_each(|c| self.element(c));
+                content
+                    .children()
+                    .filter(|child| !child.tag().is_properties())
+                    .for_each(|c| self.element(c));
             }
             Tag::Control => self.control(element),
             Tag::Numbering if self.has_dropped(element) => {}
             Tag::MathStructure if self.is_gone_structure(element) => self.math_arguments(element),
-            Tag::Hyperlink | Tag::SimpleField | Tag::Equation | Tag::MathRun => self.unless_emptied(element),
+            Tag::Hyperlink | Tag::SimpleField | Tag::Equation | Tag::MathRun => {
+                self.unless_emptied(element)
+            }
             tag if tag.is_properties() => self.properties(element),
             _ => self.wrapped(element),
         }
@@ -216,7 +228,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_gone_range(&self, element: Element<'a>) -> bool {
-        !self.gone_ranges.is_empty() && range_id(element).is_some_and(|id| self.gone_ranges.contains(&id))
+        !self.gone_ranges.is_empty()
+            && range_id(element).is_some_and(|id| self.gone_ranges.contains(&id))
     }
 
     /// Whether this is a cell that goes, or a row that goes or loses every cell.
@@ -259,7 +272,9 @@ impl<'a> Resolver<'a> {
 
     fn paragraph(&mut self, paragraph: Element<'a>) {
         if self.unended.is_none()
-            && !paragraph.subtree().any(|found| found.tag().is_revision() || self.is_gone_range(found))
+            && !paragraph
+                .subtree()
+                .any(|found| found.tag().is_revision() || self.is_gone_range(found))
         {
             self.ends_with_paragraph = true;
             return self.out.push_str(paragraph.markup());
@@ -279,8 +294,10 @@ impl<'a> Resolver<'a> {
             .filter(|child| child.tag() != Tag::ParagraphProperties)
             .for_each(|c| self.element(c));
         if mark_goes {
-            let has_runs = earlier.is_some_and(|earlier| earlier.has_runs) || has_runs(&self.out[own..]);
-            self.unended = Some(Unended { last: paragraph, content: self.out.split_off(start), has_runs });
+            let has_runs =
+                earlier.is_some_and(|earlier| earlier.has_runs) || has_runs(&self.out[own..]);
+            self.unended =
+                Some(Unended { last: paragraph, content: self.out.split_off(start), has_runs });
         } else {
             paragraph.close(&mut self.out);
             self.ends_with_paragraph = true;
@@ -294,14 +311,17 @@ impl<'a> Resolver<'a> {
             return self.out.push_str(&content);
         }
         last.open(&mut self.out);
-        last.child(Tag::ParagraphProperties).into_iter().for_each(|properties| self.element(properties));
+        last.child(Tag::ParagraphProperties)
+            .into_iter()
+            .for_each(|properties| self.element(properties));
         self.out.push_str(&content);
         last.close(&mut self.out);
         self.ends_with_paragraph = true;
     }
 
     fn table(&mut self, table: Element<'a>) {
-        let mut rows = table.outline(|found| found.tag() == Tag::Row).filter(|found| found.tag() == Tag::Row);
+        let mut rows =
+            table.outline(|found| found.tag() == Tag::Row).filter(|found| found.tag() == Tag::Row);
         if rows.any(|row| !self.is_flagged(row)) {
             self.end_unended(false);
             self.wrapped(table);
@@ -313,8 +333,9 @@ impl<'a> Resolver<'a> {
     fn control(&mut self, control: Element<'a>) {
         let start = self.out.len();
         self.wrapped(control);
-        let held =
-            |tag| control.child(Tag::ControlContent).is_some_and(|content| content.child(tag).is_some());
+        let held = |tag| {
+            control.child(Tag::ControlContent).is_some_and(|content| content.child(tag).is_some())
+        };
         if [Tag::Paragraph, Tag::Table, Tag::Row, Tag::Cell].into_iter().any(held)
             && !has_element(&self.out[start..], "<w:p")
         {
@@ -326,7 +347,8 @@ impl<'a> Resolver<'a> {
         let start = self.out.len();
         self.wrapped(element);
         let written = &self.out[start + element.start_tag().len()..];
-        let is_empty = written.starts_with("</") || element.tag() != Tag::MathRun && !has_runs(written);
+        let is_empty =
+            written.starts_with("</") || element.tag() != Tag::MathRun && !has_runs(written);
         if is_empty && element.subtree().any(|found| self.drops(found)) {
             self.out.truncate(start);
             if element.tag() != Tag::MathRun {
@@ -339,7 +361,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_gone_structure(&self, structure: Element<'a>) -> bool {
-        let control = structure.children().next().and_then(|properties| properties.child(Tag::MathControl));
+        let control =
+            structure.children().next().and_then(|properties| properties.child(Tag::MathControl));
         control.is_some_and(|control| control.subtree().any(|found| self.drops(found)))
     }
 
@@ -362,11 +385,15 @@ impl<'a> Resolver<'a> {
 
     fn properties(&mut self, properties: Element<'a>) {
         let change = properties.child(Tag::Change).filter(|&change| !(self.accepts)(change));
-        let earlier = change.iter().flat_map(|change| change.children()).flat_map(Element::children);
+        let earlier =
+            change.iter().flat_map(|change| change.children()).flat_map(Element::children);
         // A change record leaves these out, so they stay as they are.
         let is_apart = |tag| matches!(tag, Tag::RunProperties | Tag::Section | Tag::PartReference);
-        let mut children: Vec<Element<'a>> = earlier.filter(|child| !is_apart(child.tag())).collect();
-        children.extend(properties.children().filter(|child| change.is_none() || is_apart(child.tag())));
+        let mut children: Vec<Element<'a>> =
+            earlier.filter(|child| !is_apart(child.tag())).collect();
+        children.extend(
+            properties.children().filter(|child| change.is_none() || is_apart(child.tag())),
+        );
         if change.is_some() {
             children.sort_by_key(|child| child.tag() != Tag::PartReference);
         }
@@ -388,7 +415,9 @@ impl<'a> Resolver<'a> {
 }
 
 fn has_runs(markup: &str) -> bool {
-    ["<w:r", "<m:r", "<w:sdt", "<w:fldSimple", "<w:hyperlink"].iter().any(|start| has_element(markup, start))
+    ["<w:r", "<m:r", "<w:sdt", "<w:fldSimple", "<w:hyperlink"]
+        .iter()
+        .any(|start| has_element(markup, start))
 }
 
 fn has_element(markup: &str, start: &str) -> bool {

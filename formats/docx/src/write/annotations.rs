@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use onediff_model::WarningKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plain::write_text;
@@ -41,9 +42,11 @@ fn tie(source: &Source, element: Element<'_>) -> Option<Tie> {
 
 /// The bookmarks and comment anchors that the writer will come upon.
 fn markers(source: &Source) -> impl Iterator<Item = Element<'_>> {
-    let stories = source.stories.iter().enumerate().filter(|(_, story)| story.kind.name() != "comment");
+    let stories =
+        source.stories.iter().enumerate().filter(|(_, story)| story.kind.name() != "comment");
     stories.flat_map(move |(index, story)| {
-        let tokens = story.tokens.iter().filter(|t| matches!(t.kind, Kind::Marker | Kind::CommentReference));
+        let tokens =
+            story.tokens.iter().filter(|t| matches!(t.kind, Kind::Marker | Kind::CommentReference));
         tokens.filter_map(move |token| source.element(index, token.element))
     })
 }
@@ -62,12 +65,17 @@ fn bookmarks(source: &Source) -> BTreeMap<String, Tie> {
 /// In small letters, the names that the links and fields on a file's pages point at.
 fn cited_names(file: File<'_>) -> FxHashSet<String> {
     let File { document, source } = file;
-    let stories =
-        source.stories.iter().zip(document.stories()).filter(|(_, story)| !document.is_private(story));
+    let stories = source
+        .stories
+        .iter()
+        .zip(document.stories())
+        .filter(|(_, story)| !document.is_private(story));
     let (mut links, mut names) = (FxHashSet::default(), FxHashSet::default());
     for token in stories.flat_map(|(own, _)| &own.tokens).filter(|token| !token.is_private()) {
         if token.kind == Kind::FieldCode {
-            names.extend(source.field_codes[token.extra as usize].split([' ', '"']).map(str::to_lowercase));
+            names.extend(
+                source.field_codes[token.extra as usize].split([' ', '"']).map(str::to_lowercase),
+            );
         } else if token.link != 0 && !token.span().is_empty() && links.insert(token.link) {
             names.extend(source.link(token).address.strip_prefix('#').map(str::to_lowercase));
         }
@@ -87,8 +95,9 @@ fn comments(source: &Source) -> Vec<(String, Borrowed<'_>)> {
     let found = stories.filter_map(|story| {
         let comment = source.parts[story.part].xml.element(story.element);
         let words = comment.subtree().filter(|found| found.tag() == Tag::Text).map(Element::text);
-        let identity =
-            [comment.attribute("w:author").unwrap_or_default(), "\0".into()].into_iter().chain(words);
+        let identity = [comment.attribute("w:author").unwrap_or_default(), "\0".into()]
+            .into_iter()
+            .chain(words);
         let borrowed = Borrowed { source, part: story.part, element: Some(comment) };
         cited.contains(&tie(source, comment)?).then(|| (identity.collect(), borrowed))
     });
@@ -96,7 +105,12 @@ fn comments(source: &Source) -> Vec<(String, Borrowed<'_>)> {
 }
 
 impl<'a> Annotations<'a> {
-    pub fn new(host: &'a Source, others: &[File<'a>], own: Vec<Vec<String>>, stamps: &mut Stamps) -> Self {
+    pub fn new(
+        host: &'a Source,
+        others: &[File<'a>],
+        own: Vec<Vec<String>>,
+        stamps: &mut Stamps,
+    ) -> Self {
         let own = own.into_iter().map(|lines| (stamps.id(), lines)).collect();
         let mut this = Annotations { own, ..Annotations::default() };
         if others.is_empty() {
@@ -105,7 +119,9 @@ impl<'a> Annotations<'a> {
         let mut only_own = bookmarks(host);
         let mut names: FxHashSet<String> = only_own.keys().cloned().collect();
         let mut known: FxHashMap<String, usize> = FxHashMap::default();
-        comments(host).into_iter().for_each(|(identity, _)| *known.entry(identity).or_default() += 1);
+        comments(host)
+            .into_iter()
+            .for_each(|(identity, _)| *known.entry(identity).or_default() += 1);
         let mut forwarded = FxHashSet::default();
         for &file in others {
             let (other, withheld) = (file.source, file.document.withheld());
@@ -113,7 +129,8 @@ impl<'a> Annotations<'a> {
             for (name, tie) in bookmarks(other) {
                 only_own.remove(&name);
                 // Editors leave hidden bookmarks everywhere; only those that something points at matter.
-                let is_wanted = || !withheld.hidden_text && !name.starts_with('_') || cited.contains(&name);
+                let is_wanted =
+                    || !withheld.hidden_text && !name.starts_with('_') || cited.contains(&name);
                 if !names.contains(&name) && is_wanted() {
                     names.insert(name);
                     this.imported.insert(tie, stamps.id());
@@ -124,15 +141,17 @@ impl<'a> Annotations<'a> {
             }
             let mut seen: FxHashMap<String, usize> = FxHashMap::default();
             for (identity, comment) in comments(other) {
-                let count = *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(1);
+                let count =
+                    *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(1);
                 // Two copies hold one comment only if its time agrees too: anyone can be "Author" and say "Agreed".
                 let date = comment.element.and_then(|own| own.attribute("w:date"));
                 if count > known.get(&identity).copied().unwrap_or(0)
                     && date.is_none_or(|date| forwarded.insert((identity.clone(), date, count)))
                 {
                     let id = stamps.id();
-                    this.imported
-                        .extend(comment.element.and_then(|own| tie(other, own)).map(|tie| (tie, id)));
+                    this.imported.extend(
+                        comment.element.and_then(|own| tie(other, own)).map(|tie| (tie, id)),
+                    );
                     this.comments.push((id, identity, comment));
                 }
             }
@@ -146,13 +165,18 @@ impl<'a> Annotations<'a> {
     }
 
     pub fn imported_id(&self, source: &Source, element: Element<'_>) -> Option<u64> {
-        if self.imported.is_empty() { None } else { self.imported.get(&tie(source, element)?).copied() }
+        if self.imported.is_empty() {
+            None
+        } else {
+            self.imported.get(&tie(source, element)?).copied()
+        }
     }
 
     /// Whether this is an end of a bookmark that only one version has.
     pub fn is_lone_bookmark(&self, source: &Source, element: Element<'_>) -> bool {
-        tie(source, element)
-            .is_some_and(|tie| !tie.1 && (self.imported.contains_key(&tie) || self.only_own.contains(&tie)))
+        tie(source, element).is_some_and(|tie| {
+            !tie.1 && (self.imported.contains_key(&tie) || self.only_own.contains(&tie))
+        })
     }
 }
 
@@ -162,10 +186,12 @@ impl Writer<'_> {
         let comments = std::mem::take(&mut self.annotations.comments).into_iter();
         let (comments, lost): (Vec<_>, Vec<_>) =
             comments.partition(|(id, ..)| self.annotations.cited.contains(id));
-        for (_, identity, _) in lost.iter().filter(|lost| comments.iter().all(|kept| kept.1 != lost.1)) {
+        for (_, identity, _) in
+            lost.iter().filter(|lost| comments.iter().all(|kept| kept.1 != lost.1))
+        {
             let (author, words) = identity.split_once('\0').unwrap_or_default();
             self.warn(
-                "docx.not-carried",
+                WarningKind::DocxNotCarried,
                 format!("the Word redline has no place for a comment by {author}: “{words}”"),
             );
         }
@@ -184,7 +210,11 @@ impl Writer<'_> {
                 out.push_str(comment.end_tag());
             }
             for (id, lines) in &this.annotations.own {
-                _ = write!(out, "<w:comment w:id=\"{id}\" w:author=\"onediff\"{}>", this.stamps.date());
+                _ = write!(
+                    out,
+                    "<w:comment w:id=\"{id}\" w:author=\"onediff\"{}>",
+                    this.stamps.date()
+                );
                 for line in lines {
                     out.push_str("<w:p><w:r>");
                     write_text(line, "w:t", out);

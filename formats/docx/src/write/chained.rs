@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use onediff_compare::{Chain, Change, Pair, Side, Span};
+use onediff_compare::Chain;
+use onediff_model::{Change, Pair, Side, Span};
 use rustc_hash::FxHashMap;
 
 use super::interleave::distance;
@@ -45,21 +46,28 @@ impl<'a> Steps<'a> {
 
     /// The earliest Word version from which on `holds` does, to the last.
     fn since(&self, holds: impl Fn(usize, &'a Source) -> bool) -> Credit {
-        let earlier =
-            (1..self.last()).rev().filter_map(|version| Some((version, (*self.sources.get(version)?)?)));
+        let earlier = (1..self.last())
+            .rev()
+            .filter_map(|version| Some((version, (*self.sources.get(version)?)?)));
         let same = earlier.take_while(|&(version, source)| holds(version, source));
         credit_of(same.last().map_or(self.last(), |(version, _)| version))
     }
 
     /// The story of a version that has the place at `offset` in the last, and the position of the token there.
-    fn place(&self, version: usize, source: &'a Source, offset: usize) -> Option<(Version<'a>, usize)> {
+    fn place(
+        &self,
+        version: usize,
+        source: &'a Source,
+        offset: usize,
+    ) -> Option<(Version<'a>, usize)> {
         let (document, offset) =
             (self.chain.document(version), self.chain.carry(offset, self.last(), version));
         let block = document.block_at(offset)?;
         let story = document.stories().partition_point(|story| story.root <= block) - 1;
         let tokens = &source.stories.get(story)?.tokens;
-        let at =
-            tokens.partition_point(|token| token.end as usize <= offset).min(tokens.len().checked_sub(1)?);
+        let at = tokens
+            .partition_point(|token| token.end as usize <= offset)
+            .min(tokens.len().checked_sub(1)?);
         Some((Version { document, source, story, tokens: Cow::Borrowed(tokens) }, at))
     }
 
@@ -67,17 +75,19 @@ impl<'a> Steps<'a> {
     fn restyled_by(&self, last: &Version<'a>, token: &Token, offset: usize) -> Credit {
         self.since(|version, source| {
             let Some((own, at)) = self.place(version, source, offset) else { return false };
-            let tag =
-                |version: &Version<'a>, token: &Token| version.element(token).map(|element| element.tag());
+            let tag = |version: &Version<'a>, token: &Token| {
+                version.element(token).map(|element| element.tag())
+            };
             let twin = match token.kind {
                 Kind::Mark => own.tokens[at..].iter().find(|other| other.kind == Kind::Mark),
-                Kind::Enter => own.tokens[..=at]
-                    .iter()
-                    .rfind(|other| other.kind == Kind::Enter && tag(&own, other) == tag(last, token)),
+                Kind::Enter => own.tokens[..=at].iter().rfind(|other| {
+                    other.kind == Kind::Enter && tag(&own, other) == tag(last, token)
+                }),
                 _ => own.tokens.get(at).filter(|other| other.is_inline && other.kind != Kind::Mark),
             };
-            twin.filter(|twin| token.kind != Kind::Mark || twin.key == token.key)
-                .is_some_and(|twin| distance(Pair::new((&own, twin), (last, token)), is_same_section) == 0)
+            twin.filter(|twin| token.kind != Kind::Mark || twin.key == token.key).is_some_and(
+                |twin| distance(Pair::new((&own, twin), (last, token)), is_same_section) == 0,
+            )
         })
     }
 
@@ -86,11 +96,14 @@ impl<'a> Steps<'a> {
     fn rewired_by(&self, offset: usize) -> Credit {
         let wiring = |version: usize, source: &'a Source| {
             let (own, at) = self.place(version, source, offset)?;
-            let start =
-                own.tokens[..at].iter().rposition(|token| token.kind == Kind::Mark).map_or(0, |at| at + 1);
+            let start = own.tokens[..at]
+                .iter()
+                .rposition(|token| token.kind == Kind::Mark)
+                .map_or(0, |at| at + 1);
             let tokens = own.tokens[start..].iter().take_while(|token| token.kind != Kind::Mark);
-            let wired =
-                tokens.filter(|token| !matches!(token.kind, Kind::Marker | Kind::Noise)).map(|token| {
+            let wired = tokens
+                .filter(|token| !matches!(token.kind, Kind::Marker | Kind::Noise))
+                .map(|token| {
                     let frame = if token.kind == Kind::Drawing { token.extra } else { 0 };
                     (
                         (!token.is_plain()).then_some((token.kind, token.key, frame)),
@@ -101,7 +114,8 @@ impl<'a> Steps<'a> {
             wired.dedup();
             Some(wired)
         };
-        let last = self.sources.last().copied().flatten().and_then(|source| wiring(self.last(), source));
+        let last =
+            self.sources.last().copied().flatten().and_then(|source| wiring(self.last(), source));
         let is_same = |version, source| last.is_some() && wiring(version, source) == last;
         let next = self.by_start.partition_point(|change| change.spans.new.start < offset);
         let changes = self.by_start[next.saturating_sub(1)..].iter().take(2);
@@ -110,8 +124,8 @@ impl<'a> Steps<'a> {
             .iter()
             .zip(0..)
             .all(|(source, version)| source.is_none_or(|own| is_same(version, own)));
-        let nearest =
-            is_untouched.then(|| changes.min_by_key(|change| change.spans.new.start.abs_diff(offset)));
+        let nearest = is_untouched
+            .then(|| changes.min_by_key(|change| change.spans.new.start.abs_diff(offset)));
         nearest
             .flatten()
             .map_or_else(|| self.since(is_same), |change| credit_of(self.chain.version_of(change)))
@@ -121,7 +135,10 @@ impl<'a> Steps<'a> {
     pub fn redefined_by(&self, name: &str) -> Credit {
         let definition = |source: &Source| {
             let style = source.styles.with_name(name)?;
-            Some([Tag::ParagraphProperties, Tag::RunProperties].map(|tag| properties(style.child(tag))))
+            Some(
+                [Tag::ParagraphProperties, Tag::RunProperties]
+                    .map(|tag| properties(style.child(tag))),
+            )
         };
         let last = self.sources.last().copied().flatten().and_then(definition);
         self.since(|_, source| definition(source) == last)
@@ -131,7 +148,9 @@ impl<'a> Steps<'a> {
         let (mut items, mut offset) = (Vec::with_capacity(merged.items.len()), 0);
         for run in merged.items.chunk_by(|a, b| a.only().is_some() && b.only().is_some()) {
             let Some(_) = run[0].only() else {
-                let own = Pair::from_fn(|side| (merged.version(&run[0], side), merged.token(&run[0], side)));
+                let own = Pair::from_fn(|side| {
+                    (merged.version(&run[0], side), merged.token(&run[0], side))
+                });
                 let (span, mut item) = (run[0].span(Side::New), run[0]);
                 if let (Some(old), Some(new)) = (own.old.1, own.new.1)
                     && distance(Pair::new((own.old.0, old), (own.new.0, new)), is_same_section) > 0
@@ -143,7 +162,12 @@ impl<'a> Steps<'a> {
                 continue;
             };
             let added = run.iter().find(|item| item.only() == Some(Side::New));
-            self.credit_gap(merged, run, added.map_or(offset, |item| item.span(Side::New).start), &mut items);
+            self.credit_gap(
+                merged,
+                run,
+                added.map_or(offset, |item| item.span(Side::New).start),
+                &mut items,
+            );
         }
         merged.items = items;
         keep_together(merged);
@@ -172,8 +196,11 @@ impl<'a> Steps<'a> {
             }
             pieces.push((item.part(from..span.len()), credit));
         }
-        let last =
-            pieces.iter().rev().find_map(|(_, credit)| *credit).unwrap_or_else(|| self.rewired_by(offset));
+        let last = pieces
+            .iter()
+            .rev()
+            .find_map(|(_, credit)| *credit)
+            .unwrap_or_else(|| self.rewired_by(offset));
         let mut next = Pair::from_fn(|side| {
             let own = pieces.iter().rev().filter(|(item, _)| item.only() == Some(side));
             own.filter_map(|(_, credit)| *credit).next().unwrap_or(last)
@@ -192,8 +219,9 @@ impl<'a> Steps<'a> {
         let text = self.chain.document(version).text();
         let spans = self.chain.reversals().iter().map(|reversal| {
             let span = &self.chain.change(reversal.undone).spans.new;
-            let carried =
-                |offset: usize| self.chain.carry(offset, reversal.undone.version, version).min(text.len());
+            let carried = |offset: usize| {
+                self.chain.carry(offset, reversal.undone.version, version).min(text.len())
+            };
             let start = carried(span.start);
             start..carried(span.end).clamp(start, start + span.len())
         });
@@ -203,7 +231,8 @@ impl<'a> Steps<'a> {
     /// The lines of each reversal's comment.
     pub fn comments(&self) -> Vec<Vec<String>> {
         let comments = self.chain.reversals().iter().map(|reversal| {
-            let words = reversal.text.replace('\n', " ¶ ").replace(onediff_compare::OBJECT, "[object]");
+            let words =
+                reversal.text.replace('\n', " ¶ ").replace(onediff_model::OBJECT, "[object]");
             vec![
                 format!("This was {}:", self.chain.course(reversal)),
                 remarks::shortened(format!("“{words}”")),
@@ -227,10 +256,12 @@ fn keep_together(merged: &mut Merged<'_>) {
                 Kind::Close => Some(token.partner),
                 _ => token.is_field_part().then_some(token.field),
             };
-            credit = opener.map_or(credit, |opener| *openers.entry((side, opener)).or_insert(credit));
+            credit =
+                opener.map_or(credit, |opener| *openers.entry((side, opener)).or_insert(credit));
             credit = item.moved.map_or(credit, |stretch| *moves.entry(stretch).or_insert(credit));
-            let is_cell =
-                || merged.version(&item, side).element(token).is_some_and(|own| own.tag() == Tag::Cell);
+            let is_cell = || {
+                merged.version(&item, side).element(token).is_some_and(|own| own.tag() == Tag::Cell)
+            };
             if token.kind == Kind::Enter && is_cell() {
                 credit = entered.last().copied().flatten().unwrap_or(credit);
             }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{Combination, Conflict, Pair, Side, Warning};
+use onediff_compare::{Combination, Conflict};
+use onediff_model::{Pair, Side, Warning};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -38,7 +39,8 @@ impl<'a> Review<'a> {
         for sections in body.sections().map(|(sections, _)| sections.map(|own| Some(own?.1))) {
             let Some((old, new)) = sections.old.zip(sections.new) else { continue };
             waiting.extend(
-                (0..SLOTS).filter_map(|slot| Some(Pair::new(old.stories[slot]?, new.stories[slot]?))),
+                (0..SLOTS)
+                    .filter_map(|slot| Some(Pair::new(old.stories[slot]?, new.stories[slot]?))),
             );
         }
         waiting.reverse();
@@ -51,7 +53,8 @@ impl<'a> Review<'a> {
                 .for_each(|side| _ = review.partners[side].insert(pair[side], pair[side.other()]));
             let merged = review.plan.merged(Stories::new(pair.map(Some)));
             for item in &merged.items {
-                let Some((old, new)) = merged.token(item, Side::Old).zip(merged.token(item, Side::New))
+                let Some((old, new)) =
+                    merged.token(item, Side::Old).zip(merged.token(item, Side::New))
                 else {
                     continue;
                 };
@@ -100,17 +103,21 @@ impl<'a> Combined<'a> {
         let story_of = |reviewer: usize| {
             let partner = |story: usize| self.reviews[reviewer].partners.old.get(&story).copied();
             match new {
-                Some(name) if reviewer == version && name >= self.stride => Some(name % self.stride),
+                Some(name) if reviewer == version && name >= self.stride => {
+                    Some(name % self.stride)
+                }
                 Some(name) if reviewer == version => partner(name),
                 None if reviewer == version => None,
                 _ => partner(old?),
             }
         };
         let own = self.reviews.iter().enumerate();
-        let own: Vec<_> =
-            own.map(|(at, review)| review.plan.merged(Stories::new(Pair::new(old, story_of(at))))).collect();
-        let mut merged =
-            interleave(&own, &|version, source, section| self.section_look(version, source, section));
+        let own: Vec<_> = own
+            .map(|(at, review)| review.plan.merged(Stories::new(Pair::new(old, story_of(at)))))
+            .collect();
+        let mut merged = interleave(&own, &|version, source, section| {
+            self.section_look(version, source, section)
+        });
         if old.is_none() {
             merged.items.iter_mut().for_each(|item| item.credit = credit);
         }
@@ -118,16 +125,24 @@ impl<'a> Combined<'a> {
     }
 
     /// A section's properties, and its headers and footers: the original's by number, and others by their text.
-    fn section_look(&self, version: Option<u16>, source: &'a Source, section: &'a Section) -> Look<'a> {
-        let name = |story: usize| match version.map_or(story, |version| self.story_name(version, story)) {
+    fn section_look(
+        &self,
+        version: Option<u16>,
+        source: &'a Source,
+        section: &'a Section,
+    ) -> Look<'a> {
+        let name = |story: usize| match version
+            .map_or(story, |version| self.story_name(version, story))
+        {
             name if name < self.stride => Ok(name),
             _ => {
                 let document = self.reviews[usize::from(version.unwrap_or(0))].file.document;
                 Err(&document.text()[document.node(document.stories()[story].root).span.clone()])
             }
         };
-        let shown =
-            |slot: usize| section.stories[crate::read::shown_slot(slot, section, source.has_even_pages)];
+        let shown = |slot: usize| {
+            section.stories[crate::read::shown_slot(slot, section, source.has_even_pages)]
+        };
         Look {
             properties: Borrowed::section(source, section),
             running: std::array::from_fn(|slot| shown(slot).map(name)),
@@ -136,7 +151,8 @@ impl<'a> Combined<'a> {
 
     fn comment(&self, conflict: &Conflict) -> Vec<String> {
         let first = &self.combination.edits()[conflict.variants[0].edits[0]];
-        let story = Some(self.combination.change(first).story.name()).filter(|name| *name != "body");
+        let story =
+            Some(self.combination.change(first).story.name()).filter(|name| *name != "body");
         let place = story.map(|name| format!(", in the {name}")).unwrap_or_default();
         let mut lines = vec![format!("Conflict {}{place}. Keep one of these.", conflict.id + 1)];
         lines.extend(
@@ -144,12 +160,9 @@ impl<'a> Combined<'a> {
                 .then(|| remarks::shortened(format!("Original: “{}”", conflict.original))),
         );
         let credit = |reviewers: &[usize]| self.combination.credit(reviewers.iter().copied());
-        lines.extend(
-            conflict
-                .variants
-                .iter()
-                .map(|variant| remarks::shortened(format!("{}: {variant}", credit(&variant.reviewers)))),
-        );
+        lines.extend(conflict.variants.iter().map(|variant| {
+            remarks::shortened(format!("{}: {variant}", credit(&variant.reviewers)))
+        }));
         lines
     }
 }

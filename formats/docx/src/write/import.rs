@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
+use onediff_model::WarningKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::{OpenPart, put_relationships};
@@ -51,13 +52,18 @@ pub(super) struct Imports {
 
 impl Imports {
     pub fn new(others: &[File<'_>], is_clean: bool) -> Imports {
-        let withholding = others.iter().filter(|file| is_clean || file.document.withheld().hidden_text);
-        Imports { withholding: withholding.map(|file| file.source.id()).collect(), ..Imports::default() }
+        let withholding =
+            others.iter().filter(|file| is_clean || file.document.withheld().hidden_text);
+        Imports {
+            withholding: withholding.map(|file| file.source.id()).collect(),
+            ..Imports::default()
+        }
     }
 }
 
 /// Writes an element in its own way, and says whether it did.
-pub(super) type Special<'s, 'a> = dyn FnMut(&mut Writer<'a>, Element<'a>, &mut String) -> Result<bool> + 's;
+pub(super) type Special<'s, 'a> =
+    dyn FnMut(&mut Writer<'a>, Element<'a>, &mut String) -> Result<bool> + 's;
 
 impl<'a> Writer<'a> {
     pub fn copy(&mut self, from: Borrowed<'a>, out: &mut String) -> Result<()> {
@@ -76,14 +82,17 @@ impl<'a> Writer<'a> {
     ) -> Result<()> {
         let Some(element) = from.element else { return Ok(()) };
         let is_original = self.is_own(from.source) && !self.part.is_copy;
-        if special(self, element, out)? || !is_original && self.is_left_behind(from.source, element) {
+        if special(self, element, out)? || !is_original && self.is_left_behind(from.source, element)
+        {
             return Ok(());
         }
         let withholds = self.withholds(from.source);
         let outer_crop = self.imports.crop;
         if withholds {
             if shown::is_embedded_document(element) {
-                self.warn_of_left_out("the documents behind the other file's charts and embedded objects");
+                self.warn_of_left_out(
+                    "the documents behind the other file's charts and embedded objects",
+                );
                 return Ok(());
             }
             self.imports.crop = Crop::of(element).or(outer_crop);
@@ -97,8 +106,9 @@ impl<'a> Writer<'a> {
             out.push_str(element.inner());
         }
         let is_chosen = |child: Element<'_>| shown::is_chosen_item(element, child);
-        for child in
-            element.children().filter(|&child| !withholds || !is_unshown(element, child) || is_chosen(child))
+        for child in element
+            .children()
+            .filter(|&child| !withholds || !is_unshown(element, child) || is_chosen(child))
         {
             self.copy_with(from.with(child), special, out)?;
         }
@@ -113,9 +123,10 @@ impl<'a> Writer<'a> {
     }
 
     fn warn_of_left_out(&mut self, what: &str) {
-        let message =
-            format!("the Word redline leaves out {what}, which no page shows, so that they are not sent");
-        self.warn("docx.not-carried", message);
+        let message = format!(
+            "the Word redline leaves out {what}, which no page shows, so that they are not sent"
+        );
+        self.warn(WarningKind::DocxNotCarried, message);
     }
 
     /// Writes a start tag in the form that needs an end tag.
@@ -134,7 +145,9 @@ impl<'a> Writer<'a> {
 
     fn is_left_behind(&self, source: &Source, element: Element<'_>) -> bool {
         match element.tag() {
-            Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange | Tag::CommentReference => true,
+            Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange | Tag::CommentReference => {
+                true
+            }
             Tag::NoteReference => true,
             Tag::StyleReference if !self.is_own(source) => {
                 source.styles.with_id(&element.attribute("w:val").unwrap_or_default()).is_none()
@@ -153,11 +166,16 @@ impl<'a> Writer<'a> {
         let (source, is_foreign) = (from.source, !self.is_own(from.source));
         let withholds = self.withholds(source);
         let mut attributes: Vec<(Cow<'_, str>, Cow<'_, str>)> = Vec::new();
-        for (name, value) in element.attributes().filter(|(name, _)| !UNIQUE_ATTRIBUTES.contains(name)) {
-            let shown = if withholds { shown::shown_attribute(element, name, value) } else { Some(value) };
+        for (name, value) in
+            element.attributes().filter(|(name, _)| !UNIQUE_ATTRIBUTES.contains(name))
+        {
+            let shown =
+                if withholds { shown::shown_attribute(element, name, value) } else { Some(value) };
             let Some(value) = shown else { continue };
             let value = match (element.tag(), name) {
-                (_, "id") if element.name() == "wp:docPr" => self.fresh_shape_id().to_string().into(),
+                (_, "id") if element.name() == "wp:docPr" => {
+                    self.fresh_shape_id().to_string().into()
+                }
                 _ if !is_foreign => value,
                 (Tag::StyleReference, "w:val") => {
                     escape(&self.import_style(source, &unescape(value))?).into_owned().into()
@@ -174,8 +192,11 @@ impl<'a> Writer<'a> {
         }
         if is_foreign {
             let clashes = self.imports.clashes.entry(source.id());
-            for (name, uri) in &*clashes.or_insert_with(|| self.catalog.clashing_declarations(source)) {
-                let is_used = element.start_tag().contains(&format!("{}:", &name["xmlns:".len()..]));
+            for (name, uri) in
+                &*clashes.or_insert_with(|| self.catalog.clashing_declarations(source))
+            {
+                let is_used =
+                    element.start_tag().contains(&format!("{}:", &name["xmlns:".len()..]));
                 if is_used && attributes.iter().all(|(own, _)| own != name) {
                     attributes.push((name.clone().into(), uri.clone().into()));
                 }
@@ -192,7 +213,8 @@ impl<'a> Writer<'a> {
     fn fresh_shape_id(&mut self) -> u32 {
         let last = self.imports.last_shape_id.get_or_insert_with(|| {
             let elements = self.source.parts.iter().flat_map(|part| part.xml.root().subtree());
-            let shapes = elements.filter(|found| found.tag() == Tag::Other && found.name() == "wp:docPr");
+            let shapes =
+                elements.filter(|found| found.tag() == Tag::Other && found.name() == "wp:docPr");
             // Word draws ids at random up to 2³¹, and reads none above that.
             let ids = shapes.filter_map(|shape| u32::try_from(shape.number("id")?).ok());
             ids.filter(|&id| id < 1 << 30).max().unwrap_or(0)
@@ -225,7 +247,8 @@ impl<'a> Writer<'a> {
     /// A diagram's data names its drawing by an id of the part that shows the diagram ([MS-ODRAWXML] 2.10.1.1).
     fn relink_diagram(&mut self, from: Borrowed<'a>, name: &str) -> Result<()> {
         let Some(xml) = self.package.xml(name)? else { return Ok(()) };
-        let Some(link) = xml.root().subtree().find(|found| found.local_name() == "dataModelExt") else {
+        let Some(link) = xml.root().subtree().find(|found| found.local_name() == "dataModelExt")
+        else {
             return Ok(());
         };
         let id = self.import_relationship(from, &link.attribute("relId").unwrap_or_default())?;
@@ -240,12 +263,16 @@ impl<'a> Writer<'a> {
     /// Copies a part, and those that it leads to, under a free name.
     fn import_part(&mut self, source: &Source, name: &str) -> Result<Option<String>> {
         // Each crop of a picture hides other parts of it.
-        let known_as =
-            (source.id(), self.imports.crop.map_or(name.to_owned(), |crop| format!("{name} {crop:?}")));
+        let known_as = (
+            source.id(),
+            self.imports.crop.map_or(name.to_owned(), |crop| format!("{name} {crop:?}")),
+        );
         if let Some(known) = self.imports.parts.get(&known_as) {
             return Ok(Some(known.clone()));
         }
-        let Some(bytes) = source.package.bytes(name)?.filter(|_| self.imports.depth < MAX_PART_DEPTH) else {
+        let Some(bytes) =
+            source.package.bytes(name)?.filter(|_| self.imports.depth < MAX_PART_DEPTH)
+        else {
             return Ok(None);
         };
         let types = match self.imports.content_types.entry(source.id()) {
@@ -253,22 +280,25 @@ impl<'a> Writer<'a> {
             Entry::Vacant(place) => place.insert(source.package.content_types()?),
         };
         let extension = name.rsplit('.').next().unwrap_or_default();
-        let content_type = types.get(&key(&format!("/{name}"))).or_else(|| types.get(&key(extension)));
-        let content_type = content_type.map_or("application/octet-stream", String::as_str).to_owned();
+        let content_type =
+            types.get(&key(&format!("/{name}"))).or_else(|| types.get(&key(extension)));
+        let content_type =
+            content_type.map_or("application/octet-stream", String::as_str).to_owned();
         // A part's name is a URI, and this spares it any escaping.
         let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"/._-".contains(c), "_");
         let mut part = OpenPart::new(self.reserve_part(&plain, &content_type));
         self.package.put_bytes(&part.name, bytes);
-        let left_out = if self.withholds(source) { self.keep_what_shows(&part.name)? } else { Vec::new() };
+        let left_out =
+            if self.withholds(source) { self.keep_what_shows(&part.name)? } else { Vec::new() };
         self.imports.parts.insert(known_as, part.name.clone());
 
         let own: Relationships = source.package.relationships(name)?;
         self.imports.depth += 1;
         for relationship in own.iter().filter(|found| !left_out.contains(&found.id)) {
             let target = match own.part(relationship) {
-                Some(next) => {
-                    self.import_part(source, &next)?.map(|next| part.relationships.target_for(&next))
-                }
+                Some(next) => self
+                    .import_part(source, &next)?
+                    .map(|next| part.relationships.target_for(&next)),
                 None => Some(relationship.target.clone()),
             };
             if let Some(target) = target {
@@ -293,13 +323,17 @@ impl<'a> Writer<'a> {
                 Edit::Drop
             })?;
             if !left_out.is_empty() {
-                self.warn_of_left_out("the documents behind the other file's charts and embedded objects");
+                self.warn_of_left_out(
+                    "the documents behind the other file's charts and embedded objects",
+                );
             }
             return Ok(left_out);
         }
         let bytes = self.package.bytes(name)?.unwrap_or_default();
-        if let Some(bare) =
-            self.imports.crop.and_then(|crop| crop.blank_outside(&bytes, self.package.limits.pixels))
+        if let Some(bare) = self
+            .imports
+            .crop
+            .and_then(|crop| crop.blank_outside(&bytes, self.package.limits.pixels))
         {
             self.warn_of_left_out("the cropped parts of the other file's pictures");
             self.package.put_bytes(name, bare);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use onediff_compare::{LINE_END_HYPHEN, OPTIONAL_HYPHEN, Pair};
+use onediff_model::{LINE_END_HYPHEN, OPTIONAL_HYPHEN, Pair};
 
 use super::merge::{Item, Remark};
 use super::plain::write_text;
@@ -56,12 +56,15 @@ impl<'a> StoryWriter<'_, 'a> {
         let (side, token) = self.written(item);
         let mut revision = Revision::of(item);
         if token.kind == Kind::CommentReference {
-            if self.writer.part.is_copy || side != self.writer.host && self.imported_id(item).is_none() {
+            if self.writer.part.is_copy
+                || side != self.writer.host && self.imported_id(item).is_none()
+            {
                 return Ok(());
             }
             // The host's comments stay whichever way the changes go, unless their whole paragraph goes.
             let goes = side != self.writer.host || self.is_in_lone_paragraph(at);
-            revision = revision.filter(|_| goes).map(|revision| Revision { moved: None, ..revision });
+            revision =
+                revision.filter(|_| goes).map(|revision| Revision { moved: None, ..revision });
         }
         self.line.has_shared |= item.only().is_none();
         self.follow_link(item)?;
@@ -80,7 +83,8 @@ impl<'a> StoryWriter<'_, 'a> {
         let shares_run = shares_run && !self.merged.restyled.contains_key(&at);
         if !shares_run || self.line.run != Some((formats, item.credit)) {
             self.line.close_run();
-            let properties = self.run_properties(self.merged.restyled.get(&at).unwrap_or(item), "")?;
+            let properties =
+                self.run_properties(self.merged.restyled.get(&at).unwrap_or(item), "")?;
             self.line.markup.extend(["<w:r>", &properties]);
             self.line.run = Some((formats, item.credit));
         }
@@ -103,8 +107,10 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         _ = write!(self.line.markup, "<w:commentRangeEnd w:id=\"{id}\"/>");
         // An untracked reference would hold on to a paragraph that is to go.
-        let mut rest = self.merged.items[at..].iter().filter(|item| !is_passive(self.merged.any(item)));
-        let last = rest.find(|item| item.only().is_none() || self.merged.any(item).kind == Kind::Mark);
+        let mut rest =
+            self.merged.items[at..].iter().filter(|item| !is_passive(self.merged.any(item)));
+        let last =
+            rest.find(|item| item.only().is_none() || self.merged.any(item).kind == Kind::Mark);
         let revision = last.and_then(Revision::of).filter(|_| !self.line.has_shared);
         self.follow_revision(revision.map(|revision| Revision { moved: None, ..revision }));
         _ = write!(self.line.markup, "<w:r><w:commentReference w:id=\"{id}\"/></w:r>");
@@ -113,7 +119,8 @@ impl<'a> StoryWriter<'_, 'a> {
     fn is_in_lone_paragraph(&self, at: usize) -> bool {
         let side = self.merged.items[at].only();
         let mut rest = self.merged.items[at..].iter();
-        let last = rest.find(|item| item.only().is_none() || self.merged.any(item).kind == Kind::Mark);
+        let last =
+            rest.find(|item| item.only().is_none() || self.merged.any(item).kind == Kind::Mark);
         !self.line.has_shared && last.is_some_and(|item| item.only() == side)
     }
 
@@ -143,12 +150,15 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         let element = link.element.and_then(|index| version.source.element(version.story, index));
         if element.is_some() {
-            return self.writer.copy_start_tag(self.borrow(item, side, element), &mut self.line.markup);
+            return self
+                .writer
+                .copy_start_tag(self.borrow(item, side, element), &mut self.line.markup);
         }
         let (target, anchor) = link.address.split_once('#').unwrap_or((&link.address, ""));
         self.line.markup.push_str("<w:hyperlink");
         if !target.is_empty() {
-            let id = self.writer.part.relationships.add_standard("hyperlink", target.to_owned(), true);
+            let id =
+                self.writer.part.relationships.add_standard("hyperlink", target.to_owned(), true);
             _ = write!(self.line.markup, " r:id=\"{id}\"");
         }
         if !anchor.is_empty() {
@@ -161,7 +171,8 @@ impl<'a> StoryWriter<'_, 'a> {
     fn run_content(&mut self, item: &Item, is_deleted: bool, out: &mut String) -> Result<()> {
         let (side, token) = self.written(item);
         let version = self.merged.version(item, side);
-        let [text, code] = if is_deleted { ["w:delText", "w:delInstrText"] } else { ["w:t", "w:instrText"] };
+        let [text, code] =
+            if is_deleted { ["w:delText", "w:delInstrText"] } else { ["w:t", "w:instrText"] };
         let spaced = |name: &str, content: &str, out: &mut String| {
             out.extend(["<", name, " xml:space=\"preserve\">", content, "</", name, ">"]);
         };
@@ -179,14 +190,20 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         match (token.kind, version.element(token)) {
             (Kind::Text, _) if token.key != 0 => spaced(text, &format!("&#{};", token.key), out),
-            (Kind::Text, Some(_)) => spaced(text, &escape(&version.document.text()[item.span(side)]), out),
+            (Kind::Text, Some(_)) => {
+                spaced(text, &escape(&version.document.text()[item.span(side)]), out)
+            }
             (Kind::Text, None) => {
                 let words = version.document.text()[item.span(side)].replace(OPTIONAL_HYPHEN, "");
                 write_text(&words.replace(LINE_END_HYPHEN, "-"), text, out);
             }
             (Kind::FieldCode, _) => {
                 let own = &version.source.field_codes[token.extra as usize];
-                let shown = if self.writer.withholds(version.source) { without_tip(own) } else { own.into() };
+                let shown = if self.writer.withholds(version.source) {
+                    without_tip(own)
+                } else {
+                    own.into()
+                };
                 spaced(code, &escape(&shown), out)
             }
             (Kind::FieldBegin, None) => out.push_str("<w:fldChar w:fldCharType=\"begin\"/>"),
@@ -208,7 +225,9 @@ impl<'a> StoryWriter<'_, 'a> {
                 let boxes: Vec<_> = (0..token.stories.len()).map(stories).collect();
                 self.writer.shape(self.borrow(item, side, Some(shape)), &boxes, out)?;
             }
-            (_, element) if is_deleted => self.writer.copy_deleted(self.borrow(item, side, element), out)?,
+            (_, element) if is_deleted => {
+                self.writer.copy_deleted(self.borrow(item, side, element), out)?
+            }
             (_, element) => self.writer.copy(self.borrow(item, side, element), out)?,
         }
         Ok(())
@@ -216,7 +235,8 @@ impl<'a> StoryWriter<'_, 'a> {
 }
 
 pub(super) fn write_with_id(element: Element<'_>, id: impl ToString, out: &mut String) {
-    element
-        .write_start_tag(out, |name, value| Some(if name == "w:id" { id.to_string().into() } else { value }));
+    element.write_start_tag(out, |name, value| {
+        Some(if name == "w:id" { id.to_string().into() } else { value })
+    });
     out.push_str(element.end_tag());
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{Pair, Side};
+use onediff_model::{Pair, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -38,11 +38,13 @@ struct Weaver<'w, 'a> {
 }
 
 pub(super) fn interleave<'a>(stories: &[Arc<Merged<'a>>], looks: &Looks<'_, 'a>) -> Merged<'a> {
-    let mut merged = Merged::new(stories[0].versions.clone(), Vec::with_capacity(stories[0].items.len()));
+    let mut merged =
+        Merged::new(stories[0].versions.clone(), Vec::with_capacity(stories[0].items.len()));
     merged.further = stories[1..].iter().map(|story| story.versions.new.clone()).collect();
     let mut weaver = Weaver { merged, looks, is_at_start: true };
     let mut cursors = vec![(0, 0); stories.len()];
-    let (mut inserted, mut markers, mut pieces) = (vec![Vec::new(); stories.len()], Vec::new(), Vec::new());
+    let (mut inserted, mut markers, mut pieces) =
+        (vec![Vec::new(); stories.len()], Vec::new(), Vec::new());
     loop {
         for (reviewer, (story, (at, _))) in stories.iter().zip(&mut cursors).enumerate() {
             while let Some(&item) = story.items.get(*at) {
@@ -50,7 +52,9 @@ pub(super) fn interleave<'a>(stories: &[Arc<Merged<'a>>], looks: &Looks<'_, 'a>)
                 match (item.only(), weaver.merged.any(&item).kind) {
                     (Some(Side::New), Kind::Noise) => {}
                     (Some(Side::New), _) => inserted[reviewer].push(item),
-                    (_, kind) if is_annotation(kind) => markers.extend((reviewer == 0).then_some(item)),
+                    (_, kind) if is_annotation(kind) => {
+                        markers.extend((reviewer == 0).then_some(item))
+                    }
                     _ => break,
                 }
                 *at += 1;
@@ -93,7 +97,8 @@ impl<'a> Weaver<'_, 'a> {
             Item { moved, credit: first.credit.with(next.credit), ..first }
         });
         let kept = self.most_restyled(pieces.iter().filter(|piece| piece.only().is_none()));
-        if let Some((_, restyled)) = kept.filter(|&(distance, _)| distance > 0 && joined.is_some()) {
+        if let Some((_, restyled)) = kept.filter(|&(distance, _)| distance > 0 && joined.is_some())
+        {
             self.merged.restyled.insert(self.merged.items.len(), restyled);
         }
         let item = joined.or(kept.map(|(_, item)| item)).unwrap_or(pieces[0]);
@@ -108,13 +113,17 @@ impl<'a> Weaver<'_, 'a> {
         &self,
         pieces: impl DoubleEndedIterator<Item = &'p Item> + Clone,
     ) -> Option<(u8, Item)> {
-        let own = |item: &Item| (self.merged.version(item, Side::New), self.merged.token(item, Side::New));
+        let own = |item: &Item| {
+            (self.merged.version(item, Side::New), self.merged.token(item, Side::New))
+        };
         let old = (&self.merged.versions.old, self.merged.token(pieces.clone().next()?, Side::Old));
         let distance = |a: Option<&Item>, b: &Item| {
             let (first, second) = (a.map_or(old, own), own(b));
             let versions = Pair::new(a, Some(b)).map(|item| Some(item?.credit.version));
             first.1.zip(second.1).map_or(0, |(x, y)| {
-                distance(Pair::new((first.0, x), (second.0, y)), |own| self.is_same_section(own, versions))
+                distance(Pair::new((first.0, x), (second.0, y)), |own| {
+                    self.is_same_section(own, versions)
+                })
             })
         };
         let measured = pieces.clone().rev().map(|piece| (distance(None, piece), piece));
@@ -131,7 +140,8 @@ impl<'a> Weaver<'_, 'a> {
         sections: Pair<(&'a Source, &'a Section)>,
         versions: Pair<Option<u16>>,
     ) -> bool {
-        let looks = Pair::from_fn(|side| (self.looks)(versions[side], sections[side].0, sections[side].1));
+        let looks =
+            Pair::from_fn(|side| (self.looks)(versions[side], sections[side].0, sections[side].1));
         looks.old.running == looks.new.running && looks.old.properties.is_like(looks.new.properties)
     }
 
@@ -144,7 +154,8 @@ impl<'a> Weaver<'_, 'a> {
         let mut phases: [Vec<Unit>; 2] = Default::default();
         for items in inserted {
             let mut units = self.units(std::mem::take(items));
-            let has_border = |unit: &Unit| unit.items.iter().any(|item| is_border(self.merged.any(item)));
+            let has_border =
+                |unit: &Unit| unit.items.iter().any(|item| is_border(self.merged.any(item)));
             let cut = match self.is_at_start {
                 true => units.iter().rposition(has_border).map_or(0, |last| last + 1),
                 false => units.iter().position(has_border).unwrap_or(units.len()),
@@ -160,7 +171,8 @@ impl<'a> Weaver<'_, 'a> {
     /// field or control.
     fn units(&self, items: Vec<Item>) -> Vec<Unit> {
         let (mut units, mut current, mut depth) = (Vec::new(), Vec::new(), 0usize);
-        let ends: FxHashSet<usize> = items.iter().filter_map(|item| item.index(Side::New)).collect();
+        let ends: FxHashSet<usize> =
+            items.iter().filter_map(|item| item.index(Side::New)).collect();
         for item in items {
             let token = self.merged.any(&item);
             let is_paired = ends.contains(&(token.partner as usize));
@@ -168,10 +180,11 @@ impl<'a> Weaver<'_, 'a> {
                 units.push(self.unit(std::mem::take(&mut current), &ends));
             }
             depth += usize::from(
-                matches!(token.kind, Kind::Enter | Kind::FieldBegin) || token.kind == Kind::Open && is_paired,
+                matches!(token.kind, Kind::Enter | Kind::FieldBegin)
+                    || token.kind == Kind::Open && is_paired,
             );
-            let closes =
-                matches!(token.kind, Kind::Leave | Kind::FieldEnd) || token.kind == Kind::Close && is_paired;
+            let closes = matches!(token.kind, Kind::Leave | Kind::FieldEnd)
+                || token.kind == Kind::Close && is_paired;
             depth = depth.saturating_sub(usize::from(closes));
             current.push(item);
             if depth == 0 && self.is_at_start && is_border(token) {
@@ -210,8 +223,9 @@ impl<'a> Weaver<'_, 'a> {
     fn add_units(&self, all: &mut Vec<Unit>, own: Vec<Unit>) {
         let (mut from, mut waiting) = (0, Vec::new());
         for unit in own {
-            let Some(found) =
-                all[from..].iter().position(|known| known.digest.is_some() && known.digest == unit.digest)
+            let Some(found) = all[from..]
+                .iter()
+                .position(|known| known.digest.is_some() && known.digest == unit.digest)
             else {
                 waiting.push(unit);
                 continue;
@@ -229,14 +243,18 @@ impl<'a> Weaver<'_, 'a> {
         let token = |item: &Item| self.merged.any(item);
         let is_moved = twin.iter().any(|item| item.moved.is_some());
         for item in known.iter_mut().filter(|item| !is_annotation(token(item).kind)) {
-            (item.credit, item.moved) = (item.credit.with(twin[0].credit), item.moved.filter(|_| is_moved));
+            (item.credit, item.moved) =
+                (item.credit.with(twin[0].credit), item.moved.filter(|_| is_moved));
         }
         for item in twin.into_iter().filter(|item| is_annotation(token(item).kind)) {
             let element = self.merged.version(&item, Side::New).element(token(&item));
-            let is_start =
-                element.is_some_and(|own| own.tag() == Tag::BookmarkStart || own.name().ends_with("Start"));
-            let last_mark =
-                known.iter().rposition(|own| token(own).kind == Kind::Mark).filter(|_| self.is_at_start);
+            let is_start = element.is_some_and(|own| {
+                own.tag() == Tag::BookmarkStart || own.name().ends_with("Start")
+            });
+            let last_mark = known
+                .iter()
+                .rposition(|own| token(own).kind == Kind::Mark)
+                .filter(|_| self.is_at_start);
             let at = match (is_start, token(&item).is_inline) {
                 (true, true) => known.iter().position(|own| token(own).is_inline).unwrap_or(0),
                 (true, false) => 0,
@@ -274,17 +292,23 @@ impl<'a> Weaver<'_, 'a> {
         }
         settle::check_moves(&mut self.merged);
 
-        let sections = |version: &Version<'a>| Some((version.source, version.source.sections.last()?));
+        let sections =
+            |version: &Version<'a>| Some((version.source, version.source.sections.last()?));
         let versions = [&self.merged.versions.new].into_iter().chain(&self.merged.further);
-        let ends: Vec<_> =
-            versions.filter_map(sections).enumerate().map(|(at, own)| (Credit::of(at), own)).collect();
-        if let Some(old) = sections(&self.merged.versions.old).filter(|_| self.merged.versions.old.story == 0)
+        let ends: Vec<_> = versions
+            .filter_map(sections)
+            .enumerate()
+            .map(|(at, own)| (Credit::of(at), own))
+            .collect();
+        if let Some(old) =
+            sections(&self.merged.versions.old).filter(|_| self.merged.versions.old.story == 0)
         {
             let is_like = |version: Option<u16>, a, (credit, b): (Credit, _)| {
                 self.is_same_section(Pair::new(a, b), Pair::new(version, Some(credit.version)))
             };
             if let Some(&(first, section)) = ends.iter().find(|&&end| !is_like(None, old, end)) {
-                let agreeing = ends.iter().filter(|&&end| is_like(Some(first.version), section, end));
+                let agreeing =
+                    ends.iter().filter(|&&end| is_like(Some(first.version), section, end));
                 self.merged.ending = agreeing.fold(first, |credit, end| credit.with(end.0));
             }
         }
@@ -308,10 +332,13 @@ pub(super) fn distance<'a>(
         });
         !part.old.is_like(part.new)
     };
-    let section =
-        || own.map(|(version, token)| (version.source, &version.source.sections[token.extra as usize]));
+    let section = || {
+        own.map(|(version, token)| (version.source, &version.source.sections[token.extra as usize]))
+    };
     match token.kind {
-        Kind::Enter => u8::from(super::properties::TABLE_GROUPS.iter().any(|name| table_differs(name))),
+        Kind::Enter => {
+            u8::from(super::properties::TABLE_GROUPS.iter().any(|name| table_differs(name)))
+        }
         Kind::Mark if token.key != 0 && !is_same_section(section()) => 4,
         Kind::Mark if !paragraphs.old.is_same_paragraph(paragraphs.new) => 3,
         _ if token.shows_format()

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use onediff_compare::{Pair, Side};
+use onediff_model::{Pair, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::merge::Merged;
@@ -29,15 +29,31 @@ pub(super) struct Lists<'a> {
 }
 
 impl<'a> Lists<'a> {
-    pub fn new(host: &'a Source, side: Side, others: &[&'a Source], stories: &[Arc<Merged<'a>>]) -> Self {
+    pub fn new(
+        host: &'a Source,
+        side: Side,
+        others: &[&'a Source],
+        stories: &[Arc<Merged<'a>>],
+    ) -> Self {
         let highest = |attribute: &str| {
             let children = host.numbering.xml.iter().flat_map(|xml| xml.root().children());
-            children.filter_map(|child| child.number(attribute)).max().unwrap_or(0).clamp(0, i32::MAX.into())
+            children
+                .filter_map(|child| child.number(attribute))
+                .max()
+                .unwrap_or(0)
+                .clamp(0, i32::MAX.into())
         };
         let (ids, definitions, added_definitions, added_lists) = Default::default();
         let (last_id, last_definition) = (highest("w:numId"), highest("w:abstractNumId"));
-        let mut lists =
-            Lists { host, ids, definitions, last_id, last_definition, added_definitions, added_lists };
+        let mut lists = Lists {
+            host,
+            ids,
+            definitions,
+            last_id,
+            last_definition,
+            added_definitions,
+            added_lists,
+        };
         for &other in others.iter().filter(|other| !other.numbering.lists.is_empty()) {
             lists.pair(other, votes(host, side, other, stories));
         }
@@ -52,7 +68,8 @@ impl<'a> Lists<'a> {
         }
         let mut votes: Vec<_> = votes.into_iter().collect();
         votes.sort_by_key(|&((theirs, ours), count)| (std::cmp::Reverse(count), theirs != ours));
-        let (mut partners, mut taken) = (Pair::<FxHashMap<u32, u32>>::default(), FxHashSet::default());
+        let (mut partners, mut taken) =
+            (Pair::<FxHashMap<u32, u32>>::default(), FxHashSet::default());
         for ((their_id, our_id), _) in votes {
             let (Some(theirs), Some(ours)) =
                 (other.numbering.lists.get(&their_id), self.host.numbering.lists.get(&our_id))
@@ -61,15 +78,22 @@ impl<'a> Lists<'a> {
             };
             let deepest = depths.get(&theirs.definition).copied().unwrap_or(0);
             let is_free = !self.ids.contains_key(&(other.id(), their_id))
-                && partners.old.get(&theirs.definition).is_none_or(|&known| known == ours.definition)
-                && partners.new.get(&ours.definition).is_none_or(|&known| known == theirs.definition)
+                && partners
+                    .old
+                    .get(&theirs.definition)
+                    .is_none_or(|&known| known == ours.definition)
+                && partners
+                    .new
+                    .get(&ours.definition)
+                    .is_none_or(|&known| known == theirs.definition)
                 && !(ours.restarts() && taken.contains(&our_id));
             if is_free && (0..=deepest).all(|depth| theirs.counts_like(ours, depth)) {
                 partners.old.insert(theirs.definition, ours.definition);
                 partners.new.insert(ours.definition, theirs.definition);
                 taken.insert(our_id);
                 self.ids.insert((other.id(), their_id), our_id);
-                let definition = self.host.numbering.xml.as_ref().map(|xml| xml.element(ours.definition));
+                let definition =
+                    self.host.numbering.xml.as_ref().map(|xml| xml.element(ours.definition));
                 let number = definition.and_then(|definition| definition.number("w:abstractNumId"));
                 self.definitions.insert((other.id(), theirs.definition), number.unwrap_or(0));
             }
@@ -102,7 +126,9 @@ fn votes(
     stories: &[Arc<Merged<'_>>],
 ) -> BTreeMap<(i64, i64), usize> {
     let mut votes: BTreeMap<_, _> = other.numbering.lists.keys().map(|&id| ((id, id), 0)).collect();
-    for merged in stories.iter().filter(|merged| merged.versions[side.other()].source.id() == other.id()) {
+    for merged in
+        stories.iter().filter(|merged| merged.versions[side.other()].source.id() == other.id())
+    {
         for item in merged.items.iter().filter(|item| merged.any(item).kind == Kind::Mark) {
             let list = |source: &Source, side: Side| {
                 Some(source.numbering.place(source.format(merged.token(item, side)?.paragraph))?.0)
@@ -121,7 +147,8 @@ impl<'a> Writer<'a> {
         if let Some(&known) = self.lists.ids.get(&(source.id(), id)) {
             return Ok(known);
         }
-        let Some((list, xml)) = source.numbering.lists.get(&id).zip(source.numbering.xml.as_ref()) else {
+        let Some((list, xml)) = source.numbering.lists.get(&id).zip(source.numbering.xml.as_ref())
+        else {
             return Ok(0);
         };
         self.lists.last_id += 1;
@@ -130,13 +157,16 @@ impl<'a> Writer<'a> {
         let copy_children = |this: &mut Self, parent: u32, out: &mut String| {
             let mut children =
                 xml.element(parent).children().filter(|child| child.name() != "w:abstractNumId");
-            children.try_for_each(|child| this.copy(Borrowed { source, part: 0, element: Some(child) }, out))
+            children.try_for_each(|child| {
+                this.copy(Borrowed { source, part: 0, element: Some(child) }, out)
+            })
         };
         let key = (source.id(), list.definition);
         if !self.lists.definitions.contains_key(&key) {
             self.lists.last_definition += 1;
             self.lists.definitions.insert(key, self.lists.last_definition);
-            let mut markup = format!("<w:abstractNum w:abstractNumId=\"{}\">", self.lists.last_definition);
+            let mut markup =
+                format!("<w:abstractNum w:abstractNumId=\"{}\">", self.lists.last_definition);
             copy_children(self, list.definition, &mut markup)?;
             self.lists.added_definitions.extend([&markup, "</w:abstractNum>"]);
         }
@@ -160,7 +190,10 @@ impl<'a> Writer<'a> {
             for (place, added) in
                 [&this.lists.added_definitions, &this.lists.added_lists, ""].iter().enumerate()
             {
-                let own = root.into_iter().flat_map(Element::children).filter(|child| rank(child) == place);
+                let own = root
+                    .into_iter()
+                    .flat_map(Element::children)
+                    .filter(|child| rank(child) == place);
                 out.extend(own.map(Element::markup));
                 out.push_str(added);
             }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use onediff_compare::{Document, MARK, Move, Owner, Pair, Passage, Side, Span, Step};
+use onediff_compare::{Move, Owner, Passage, Step};
+use onediff_model::{Document, MARK, Pair, Side, Span};
 use onediff_text::{Algorithm, Interner};
 use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
@@ -136,8 +137,10 @@ impl<'a> Merged<'a> {
 
     /// The sections of the body in order.
     pub fn sections(&self) -> impl Iterator<Item = (SectionSides<'a>, Credit)> {
-        let ends =
-            self.items.iter().filter(|item| self.any(item).kind == Kind::Mark && self.any(item).key != 0);
+        let ends = self
+            .items
+            .iter()
+            .filter(|item| self.any(item).kind == Kind::Mark && self.any(item).key != 0);
         let sides = |item: &Item| {
             Pair::from_fn(|side| {
                 let source = self.version(item, side).source;
@@ -181,7 +184,11 @@ impl<'a> Merged<'a> {
 }
 
 /// Follows the steps inside a pair of stories.
-pub(super) fn follow<'a>(versions: Pair<Version<'a>>, steps: &[Step], moves: &[Move]) -> Merged<'a> {
+pub(super) fn follow<'a>(
+    versions: Pair<Version<'a>>,
+    steps: &[Step],
+    moves: &[Move],
+) -> Merged<'a> {
     let mut merger = Merger::new(&versions);
     let mut entered = Vec::new();
     for step in steps {
@@ -193,7 +200,9 @@ pub(super) fn follow<'a>(versions: Pair<Version<'a>>, steps: &[Step], moves: &[M
                 entered.push(sides);
                 merger.structure(sides, Kind::Enter);
             }
-            Step::Leave => entered.pop().into_iter().for_each(|sides| merger.structure(sides, Kind::Leave)),
+            Step::Leave => {
+                entered.pop().into_iter().for_each(|sides| merger.structure(sides, Kind::Leave))
+            }
         }
     }
     let items = merger.finish();
@@ -241,7 +250,8 @@ struct Merger<'v, 'a> {
 
 impl<'v, 'a> Merger<'v, 'a> {
     fn new(versions: &'v Pair<Version<'a>>) -> Self {
-        let items = Vec::with_capacity(versions.old.tokens.len().max(versions.new.tokens.len()) * 5 / 4);
+        let items =
+            Vec::with_capacity(versions.old.tokens.len().max(versions.new.tokens.len()) * 5 / 4);
         Merger { versions, cursors: Pair::default(), items, passage: 0, sealed_depth: 0 }
     }
 
@@ -261,17 +271,26 @@ impl<'v, 'a> Merger<'v, 'a> {
         }
         self.cursors[side] =
             Cursor { token: index + usize::from(span.end == token.end as usize), offset: span.end };
-        Some(Item { passage: self.passage, is_sealed: self.sealed_depth > 0, ..Item::new(side, index, span) })
+        Some(Item {
+            passage: self.passage,
+            is_sealed: self.sealed_depth > 0,
+            ..Item::new(side, index, span)
+        })
     }
 
     /// Takes one side's tokens up to `end`, with those at `end` that close something.
     fn take(&mut self, side: Side, end: usize, moved: Option<Stretch>) {
         while let Some((token, span)) = self.front(side) {
-            let closes = span == (end..end) && matches!(token.kind, Kind::FieldEnd | Kind::Close) && {
-                let before =
-                    self.cursors[side].token.checked_sub(1).map(|index| &self.versions[side].tokens[index]);
-                !token.is_inline || before.is_some_and(|before| before.is_inline && before.kind != Kind::Mark)
-            };
+            let closes =
+                span == (end..end) && matches!(token.kind, Kind::FieldEnd | Kind::Close) && {
+                    let before = self.cursors[side]
+                        .token
+                        .checked_sub(1)
+                        .map(|index| &self.versions[side].tokens[index]);
+                    !token.is_inline
+                        || before
+                            .is_some_and(|before| before.is_inline && before.kind != Kind::Mark)
+                };
             if matches!(token.kind, Kind::Enter | Kind::Leave) || span.start >= end && !closes {
                 break;
             }
@@ -319,7 +338,8 @@ impl<'v, 'a> Merger<'v, 'a> {
             return;
         }
         if cores.old.is_empty() {
-            let same = texts.old.chars().zip(texts.new.chars()).take_while(|&(a, b)| a == b && a != MARK);
+            let same =
+                texts.old.chars().zip(texts.new.chars()).take_while(|&(a, b)| a == b && a != MARK);
             let length: usize = same.map(|(c, _)| c.len_utf8()).sum();
             return self.share(spans.as_ref().map(|span| span.start..span.start + length));
         }
@@ -364,19 +384,26 @@ impl<'v, 'a> Merger<'v, 'a> {
         loop {
             Side::BOTH.into_iter().for_each(|side| self.take_unprinted(side, spans[side].end));
             let within = |side: Side| {
-                self.front(side).filter(|(_, rest)| !rest.is_empty() && rest.start < spans[side].end)
+                self.front(side)
+                    .filter(|(_, rest)| !rest.is_empty() && rest.start < spans[side].end)
             };
             let (Some(old), Some(new)) = (within(Side::Old), within(Side::New)) else { break };
             let fronts = Pair::new(old, new);
             let into = Pair::from_fn(|side| fronts[side].1.start.saturating_sub(spans[side].start));
             if into.old != into.new {
                 let behind = if into.old < into.new { Side::Old } else { Side::New };
-                self.take(behind, spans[behind].end.min(spans[behind].start + into[behind.other()]), None);
+                self.take(
+                    behind,
+                    spans[behind].end.min(spans[behind].start + into[behind.other()]),
+                    None,
+                );
                 continue;
             }
             let length = fronts.old.1.len().min(fronts.new.1.len()).min(spans.old.len() - into.old);
-            let fits = |side: Side| fronts[side].0.kind == Kind::Text || fronts[side].1.len() == length;
-            let is_shared = fits(Side::Old) && fits(Side::New) && self.can_share(fronts.old.0, fronts.new.0);
+            let fits =
+                |side: Side| fronts[side].0.kind == Kind::Text || fronts[side].1.len() == length;
+            let is_shared =
+                fits(Side::Old) && fits(Side::New) && self.can_share(fronts.old.0, fronts.new.0);
             let halves = Pair::from_fn(|side| self.advance(side, fronts[side].1.start + length));
             match (halves.old, halves.new) {
                 (Some(old), Some(new)) if is_shared => self.items.push(old.joined(Side::New, &new)),
@@ -386,12 +413,15 @@ impl<'v, 'a> Merger<'v, 'a> {
     }
 
     fn can_share(&self, old: &Token, new: &Token) -> bool {
-        let is_same = old.is_plain() && new.is_plain() || (old.kind, old.key) == (new.kind, new.key);
+        let is_same =
+            old.is_plain() && new.is_plain() || (old.kind, old.key) == (new.kind, new.key);
         // A resized picture is replaced. A text box is not, or all its text would be marked.
-        let is_reframed = old.kind == Kind::Drawing && old.stories.is_empty() && old.extra != new.extra;
+        let is_reframed =
+            old.kind == Kind::Drawing && old.stories.is_empty() && old.extra != new.extra;
         is_same
             && !is_reframed
-            && self.versions.old.source.link(old).address == self.versions.new.source.link(new).address
+            && self.versions.old.source.link(old).address
+                == self.versions.new.source.link(new).address
     }
 
     /// The start or end of a table, row or cell, on the sides that have it.
@@ -400,7 +430,8 @@ impl<'v, 'a> Merger<'v, 'a> {
         present.clone().for_each(|side| self.take(side, usize::MAX, None));
         let is_alone = sides.old != sides.new;
         self.sealed_depth += usize::from(is_alone && kind == Kind::Enter);
-        let halves: Vec<Item> = present.clone().filter_map(|side| self.advance(side, usize::MAX)).collect();
+        let halves: Vec<Item> =
+            present.clone().filter_map(|side| self.advance(side, usize::MAX)).collect();
         self.items.extend(halves.into_iter().reduce(|old, new| old.joined(Side::New, &new)));
         if kind == Kind::Leave {
             self.sealed_depth -= usize::from(is_alone);
@@ -417,7 +448,8 @@ impl<'v, 'a> Merger<'v, 'a> {
                 self.sealed_depth += usize::from(token.kind == Kind::Enter);
                 let item = self.advance(side, usize::MAX);
                 self.items.extend(item);
-                self.sealed_depth = self.sealed_depth.saturating_sub(usize::from(token.kind == Kind::Leave));
+                self.sealed_depth =
+                    self.sealed_depth.saturating_sub(usize::from(token.kind == Kind::Leave));
             }
         }
         self.items

@@ -26,7 +26,8 @@ mod shapes;
 mod story;
 mod styles;
 
-use onediff_compare::{Chain, Combination, Comparison, Document, Pair, Side, Warning};
+use onediff_compare::{Chain, Combination, Comparison};
+use onediff_model::{Document, Pair, Side, Warning, WarningKind};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -77,7 +78,8 @@ pub(crate) fn chained(
     if chain.steps().len() > MOST_AUTHORS {
         return Err(Error::TooManyAuthors(MOST_AUTHORS));
     }
-    let ends = Pair::new(0, chain.steps().len()).map(|version| sources.get(version).copied().flatten());
+    let ends =
+        Pair::new(0, chain.steps().len()).map(|version| sources.get(version).copied().flatten());
     two_way(chain.net(), ends, options, Some(&Steps::new(chain, sources)))
 }
 
@@ -87,7 +89,8 @@ fn two_way(
     options: &RedlineOptions,
     steps: Option<&Steps<'_>>,
 ) -> Result<(Vec<u8>, Vec<Warning>)> {
-    let authors = steps.map_or(std::slice::from_ref(&options.author), |steps| &steps.chain.versions()[1..]);
+    let authors =
+        steps.map_or(std::slice::from_ref(&options.author), |steps| &steps.chain.versions()[1..]);
     let mut files = Pair::from_fn(|side| {
         sources[side].map(|source| File { document: comparison.document(side), source })
     });
@@ -107,9 +110,15 @@ fn two_way(
     let hosting = Host { side: host, file: own, is_plain, is_clean: options.clean };
     let attempt = |coarse: &[Flaw]| -> Result<(Vec<u8>, Vec<Flaw>, Vec<Warning>)> {
         let plan = TwoWay::new(comparison, hosting, files[host.other()], coarse, steps);
-        let Written { package, bytes, lost, .. } = write(&plan, host, own.source, authors, options)?;
+        let Written { package, bytes, lost, .. } =
+            write(&plan, host, own.source, authors, options)?;
         let check = |side: Side| {
-            let trial = Trial { redline: &package, host: own.source, side, accepts: &|_| side == Side::New };
+            let trial = Trial {
+                redline: &package,
+                host: own.source,
+                side,
+                accepts: &|_| side == Side::New,
+            };
             match files[side] {
                 Some(file) => trial.against_file(file),
                 None => trial.against_text(&plan.merged(Stories::BODY).text(side)),
@@ -156,12 +165,16 @@ pub(crate) fn combined(
     };
     let copy = |reviewer: usize| {
         let document = combination.comparison(reviewer).document(Side::New);
-        original.and(copies.get(reviewer).copied().flatten()).map(|source| File { document, source })
+        original
+            .and(copies.get(reviewer).copied().flatten())
+            .map(|source| File { document, source })
     };
     let copies: Vec<_> = (0..names.len()).map(copy).collect();
-    let host = Host { side: Side::Old, file: own, is_plain: original.is_none(), is_clean: options.clean };
+    let host =
+        Host { side: Side::Old, file: own, is_plain: original.is_none(), is_clean: options.clean };
     let plan = Combined::new(combination, host, &copies);
-    let Written { package, bytes, authors, lost } = write(&plan, Side::Old, own.source, names, options)?;
+    let Written { package, bytes, authors, lost } =
+        write(&plan, Side::Old, own.source, names, options)?;
     let check = |reviewer: Option<usize>| {
         let accepts = |revision: Element<'_>| {
             let made_by = revision.number("w:id").and_then(|id| authors.get(&(id as u64)));
@@ -288,8 +301,8 @@ impl Writer<'_> {
         story::StoryWriter::write(self, &merged, out)
     }
 
-    fn warn(&mut self, code: &str, message: impl Into<String>) {
-        let warning = Warning::new(code, message);
+    fn warn(&mut self, kind: WarningKind, message: impl Into<String>) {
+        let warning = Warning::of(kind, message);
         if !self.lost.contains(&warning) {
             self.lost.push(warning);
         }
@@ -304,7 +317,8 @@ impl Writer<'_> {
 mod tests {
     use std::sync::Arc;
 
-    use onediff_compare::{Builder, Formatting, NodeKind, Settings, Structure, compare};
+    use onediff_compare::{Settings, compare};
+    use onediff_model::{Builder, Formatting, NodeKind, Structure};
 
     use super::*;
 
@@ -329,14 +343,21 @@ mod tests {
     #[test]
     fn the_proof_finds_wrong_text_and_those_places_can_be_replaced_whole() {
         let read = Pair::new("road", "rail").map(file);
-        let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), &Settings::default());
+        let comparison =
+            compare(read.as_ref().map(|(document, _)| document.clone()), &Settings::default());
         let files = read.as_ref().map(|(document, source)| File { document, source });
         let written = |coarse: &[Flaw]| {
             let host = Host { side: Side::New, file: files.new, is_plain: false, is_clean: false };
             let plan = TwoWay::new(&comparison, host, Some(files.old), coarse, None);
-            write(&plan, Side::New, files.new.source, &["Legal".to_owned()], &RedlineOptions::default())
-                .unwrap()
-                .package
+            write(
+                &plan,
+                Side::New,
+                files.new.source,
+                &["Legal".to_owned()],
+                &RedlineOptions::default(),
+            )
+            .unwrap()
+            .package
         };
         let flaws = |redline: &Package, accept: bool, side: Side| {
             Trial { redline, host: files.new.source, side, accepts: &|_| accept }
@@ -349,13 +370,20 @@ mod tests {
         assert!(found.len() == 2 && found.iter().all(Flaw::is_in_wording), "{found:?}");
 
         let coarse = written(&found);
-        assert!(flaws(&coarse, false, Side::Old).is_empty() && flaws(&coarse, true, Side::New).is_empty());
+        assert!(
+            flaws(&coarse, false, Side::Old).is_empty()
+                && flaws(&coarse, true, Side::New).is_empty()
+        );
         let xml = coarse.xml("word/document.xml").unwrap().unwrap();
-        let deleted =
-            xml.root().subtree().filter(|found| found.tag() == Tag::DeletedText).map(Element::inner);
+        let deleted = xml
+            .root()
+            .subtree()
+            .filter(|found| found.tag() == Tag::DeletedText)
+            .map(Element::inner);
         assert_eq!(
             deleted.collect::<String>(),
-            ["The goods travel by road to the depot.", "Carriage by road is included", "Yes"].concat()
+            ["The goods travel by road to the depot.", "Carriage by road is included", "Yes"]
+                .concat()
         );
     }
 }

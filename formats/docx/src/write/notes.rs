@@ -25,7 +25,9 @@ pub(super) struct Notes<'a> {
 impl<'a> Notes<'a> {
     pub fn of(host: &'a Source) -> [Notes<'a>; 2] {
         KINDS.map(|kind| {
-            let Some(part) = host.part_of_kind(&format!("{kind}s")) else { return Notes::default() };
+            let Some(part) = host.part_of_kind(&format!("{kind}s")) else {
+                return Notes::default();
+            };
             let stories = host.stories.iter().filter(|story| story.kind.name() == kind);
             let read: FxHashSet<u32> = stories.map(|story| story.element).collect();
             let elements = host.parts.iter().flat_map(|part| part.xml.root().subtree());
@@ -37,7 +39,8 @@ impl<'a> Notes<'a> {
             let is_kept = |note: &Element<'_>| {
                 let is_separator = note.attribute("w:type").is_some_and(|own| own != "normal");
                 let id = note.number("w:id");
-                !read.contains(&note.index) && (is_separator || id <= Some(0) || cited.contains(&id))
+                !read.contains(&note.index)
+                    && (is_separator || id <= Some(0) || cited.contains(&id))
             };
             let kept: Vec<_> = part.xml.root().children().filter(is_kept).collect();
             let kept_ids = kept.iter().filter_map(|note| note.number("w:id")).collect();
@@ -72,7 +75,9 @@ impl<'a> Writer<'a> {
         if self.source.part_of_kind(&kind).is_none()
             && let Some(Ok(Some(xml))) = name.map(|name| self.package.xml(&name))
         {
-            self.notes[which].kept_ids.extend(separators(xml.root()).filter_map(|note| note.number("w:id")));
+            self.notes[which]
+                .kept_ids
+                .extend(separators(xml.root()).filter_map(|note| note.number("w:id")));
         }
     }
 
@@ -84,7 +89,9 @@ impl<'a> Writer<'a> {
             let is_read = self.source.part_of_kind(&format!("{kind}s")).is_some();
             self.rewrite_part(&format!("{kind}s"), |this, root, out| {
                 match root {
-                    Some(_) if is_read => out.extend(this.notes[which].kept.iter().map(|note| note.markup())),
+                    Some(_) if is_read => {
+                        out.extend(this.notes[which].kept.iter().map(|note| note.markup()))
+                    }
                     Some(root) => out.extend(separators(root).map(Element::markup)),
                     None => {
                         for (id, line) in [(-1, "separator"), (0, "continuationSeparator")] {
@@ -98,7 +105,11 @@ impl<'a> Writer<'a> {
                     _ = write!(out, "<w:{kind} w:id=\"{id}\">");
                     let start = out.len();
                     this.story(stories, out)?;
-                    _ = write!(out, "{}</w:{kind}>", if out.len() == start { "<w:p/>" } else { "" });
+                    _ = write!(
+                        out,
+                        "{}</w:{kind}>",
+                        if out.len() == start { "<w:p/>" } else { "" }
+                    );
                     next += 1;
                 }
                 Ok(())
@@ -110,6 +121,7 @@ impl<'a> Writer<'a> {
 
 fn separators(root: Element<'_>) -> impl Iterator<Item = Element<'_>> {
     root.children().filter(|note| {
-        note.attribute("w:type").is_some_and(|own| own != "normal") || note.number("w:id") <= Some(0)
+        note.attribute("w:type").is_some_and(|own| own != "normal")
+            || note.number("w:id") <= Some(0)
     })
 }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use onediff_compare::{
-    Category, Comparison, Document, MARK, Node, Owner, Pair, Side, Span, Step, Structure, Warning,
+use onediff_compare::{Comparison, Owner, Step};
+use onediff_model::{
+    Category, Document, MARK, Node, Pair, Side, Span, Structure, Warning, WarningKind,
 };
 use rustc_hash::FxHashMap;
 
@@ -31,29 +32,49 @@ pub(super) struct Edits {
 }
 
 impl Edits {
-    pub fn new(comparison: &Comparison, host: Side, stories: &[(Stories, &[Step])], is_plain: bool) -> Edits {
+    pub fn new(
+        comparison: &Comparison,
+        host: Side,
+        stories: &[(Stories, &[Step])],
+        is_plain: bool,
+    ) -> Edits {
         let mut this = Edits::default();
         for (stories, steps) in stories {
-            let passages =
-                steps.iter().filter_map(|step| if let Step::Passage(own) = step { Some(own) } else { None });
+            let passages = steps
+                .iter()
+                .filter_map(|step| if let Step::Passage(own) = step { Some(own) } else { None });
             let edits = passages.flat_map(|passage| &passage.edits);
             let Some(story) = is_plain.then_some(0).or(stories.indexes[host]) else {
-                this.warnings.extend(edits.filter_map(|edit| homeless(comparison, host, edit.owner)).take(1));
+                this.warnings.extend(
+                    edits.filter_map(|edit| homeless(comparison, host, edit.owner)).take(1),
+                );
                 continue;
             };
             let list = this.by_story.entry(story).or_default();
             edits.for_each(|edit| gather(comparison, host, edit, list));
         }
-        this.by_story
-            .values_mut()
-            .for_each(|edits| edits.sort_by_key(|edit| (edit.spans[host].start, edit.spans[host].end)));
+        this.by_story.values_mut().for_each(|edits| {
+            edits.sort_by_key(|edit| (edit.spans[host].start, edit.spans[host].end))
+        });
         this
     }
 
-    pub fn lay_over<'a>(&self, comparison: &'a Comparison, host: Side, own: Version<'a>) -> Merged<'a> {
+    pub fn lay_over<'a>(
+        &self,
+        comparison: &'a Comparison,
+        host: Side,
+        own: Version<'a>,
+    ) -> Merged<'a> {
         let other = comparison.document(host.other());
-        let mut layer =
-            Layer { host, own: &own, other, added: Vec::new(), items: Vec::new(), token: 0, offset: 0 };
+        let mut layer = Layer {
+            host,
+            own: &own,
+            other,
+            added: Vec::new(),
+            items: Vec::new(),
+            token: 0,
+            offset: 0,
+        };
         self.by_story.get(&own.story).into_iter().flatten().for_each(|edit| layer.edit(edit));
         layer.pass(usize::MAX, None);
         let Layer { added, items, .. } = layer;
@@ -73,11 +94,13 @@ fn gather(comparison: &Comparison, host: Side, edit: &onediff_compare::Edit, lis
     let texts = Pair::from_fn(|side| &comparison.document(side).text()[edit.spans[side].clone()]);
     let is_guessed =
         Side::BOTH.iter().any(|&side| comparison.document(side).structure() == Structure::Inferred);
-    let is_punctuation =
-        |text: &str| !text.is_empty() && !text.contains(|c: char| c.is_alphanumeric() || c.is_whitespace());
+    let is_punctuation = |text: &str| {
+        !text.is_empty() && !text.contains(|c: char| c.is_alphanumeric() || c.is_whitespace())
+    };
     let mut pieces = Vec::new();
     match edit.owner {
-        Owner::Ledger(Category::Typography) if is_punctuation(texts.old) && is_punctuation(texts.new) => {}
+        Owner::Ledger(Category::Typography)
+            if is_punctuation(texts.old) && is_punctuation(texts.new) => {}
         Owner::Ledger(_) if is_guessed => return,
         Owner::Move(index) => {
             let moved = &comparison.script().moves[index];
@@ -89,9 +112,14 @@ fn gather(comparison: &Comparison, host: Side, edit: &onediff_compare::Edit, lis
             pieces = stretches(moved, index, side, comparison.document(side));
             // A guessed space or hyphen does not break a move in two.
             let mut running = None;
-            for ((_, owner), (_, stretch)) in moved.passage.pieces().zip(&mut pieces).filter(|_| is_guessed) {
-                running =
-                    if matches!(owner, None | Some(Owner::Ledger(_))) { running.or(*stretch) } else { None };
+            for ((_, owner), (_, stretch)) in
+                moved.passage.pieces().zip(&mut pieces).filter(|_| is_guessed)
+            {
+                running = if matches!(owner, None | Some(Owner::Ledger(_))) {
+                    running.or(*stretch)
+                } else {
+                    None
+                };
                 *stretch = running;
             }
         }
@@ -109,7 +137,7 @@ fn homeless(comparison: &Comparison, host: Side, owner: Owner) -> Option<Warning
         "the Word redline does not show the {} “{words}”, which has no place in the Word file; see the list of changes",
         change.story.name()
     );
-    Some(Warning::new("docx.not-carried", message))
+    Some(Warning::of(WarningKind::DocxNotCarried, message))
 }
 
 struct Layer<'v, 'a> {
@@ -126,7 +154,11 @@ struct Layer<'v, 'a> {
 impl Layer<'_, '_> {
     /// Goes on to `end`. With `removed`, the text on the way is the host's alone.
     fn pass(&mut self, end: usize, removed: Option<Option<Stretch>>) {
-        while self.own.tokens.get(self.token).is_some_and(|token| self.offset.max(token.start as usize) < end)
+        while self
+            .own
+            .tokens
+            .get(self.token)
+            .is_some_and(|token| self.offset.max(token.start as usize) < end)
         {
             self.step(end, removed);
         }
@@ -134,30 +166,41 @@ impl Layer<'_, '_> {
 
     fn step(&mut self, end: usize, removed: Option<Option<Stretch>>) {
         let token = &self.own.tokens[self.token];
-        let stop = if token.kind == Kind::Text { end.min(token.end as usize) } else { token.end as usize };
+        let stop =
+            if token.kind == Kind::Text { end.min(token.end as usize) } else { token.end as usize };
         let span = self.offset.max(token.start as usize)..stop;
         let mut item = Item::new(self.host, self.token, span.clone());
         match removed.filter(|_| !span.is_empty() && token.kind != Kind::FieldBegin) {
             Some(moved) => item.moved = moved,
-            None => item = item.joined(self.host.other(), &Item::new(self.host.other(), self.token, span)),
+            None => {
+                item =
+                    item.joined(self.host.other(), &Item::new(self.host.other(), self.token, span))
+            }
         }
         self.items.push(item);
         (self.token, self.offset) = (self.token + usize::from(stop == token.end as usize), stop);
     }
 
     fn step_while(&mut self, test: impl Fn(&Token) -> bool) {
-        while self.own.tokens.get(self.token).is_some_and(|token| token.span().is_empty() && test(token)) {
+        while self
+            .own
+            .tokens
+            .get(self.token)
+            .is_some_and(|token| token.span().is_empty() && test(token))
+        {
             self.step(usize::MAX, None);
         }
     }
 
     fn edit(&mut self, edit: &Edit) {
-        let (mut removed, mut added) = (edit.spans[self.host].clone(), edit.spans[self.host.other()].clone());
+        let (mut removed, mut added) =
+            (edit.spans[self.host].clone(), edit.spans[self.host.other()].clone());
         let own_text = self.own.document.text();
         // A plain host ends where the stories that are withheld begin.
         removed = removed.start.min(own_text.len())..removed.end.min(own_text.len());
-        let ends_with_mark = Pair::new(&own_text[removed.clone()], &self.other.text()[added.clone()])
-            .map(|t| t.ends_with(MARK));
+        let ends_with_mark =
+            Pair::new(&own_text[removed.clone()], &self.other.text()[added.clone()])
+                .map(|t| t.ends_with(MARK));
         let end = removed.end;
         // What takes the place of a paragraph goes before its mark, which may be the last of a cell.
         removed.end -= usize::from(ends_with_mark.old && !added.is_empty());
@@ -176,7 +219,13 @@ impl Layer<'_, '_> {
         }
     }
 
-    fn insert(&mut self, first: usize, removed: &Span, added: Span, pieces: &[(usize, Option<Stretch>)]) {
+    fn insert(
+        &mut self,
+        first: usize,
+        removed: &Span,
+        added: Span,
+        pieces: &[(usize, Option<Stretch>)],
+    ) {
         let (own, other) = (self.own, self.other);
         let is_whole = other.text()[added.clone()].ends_with(MARK);
         let is_table = |token: &Token| {
@@ -187,17 +236,19 @@ impl Layer<'_, '_> {
         });
         let neighbour = self.neighbour(first, removed);
         let here = own.document.block_at(removed.start).map(|block| own.document.node(block));
-        let is_at_start =
-            here.is_none_or(|block| removed.start == block.span.start || removed.start >= block.span.end);
+        let is_at_start = here.is_none_or(|block| {
+            removed.start == block.span.start || removed.start >= block.span.end
+        });
         let blocks = other.blocks_in(added.clone());
         for (index, block) in blocks.iter().map(|&block| other.node(block)).enumerate() {
             let mut span = block.span.start.max(added.start)..block.span.end.min(added.end);
             let is_complete = span == block.span && (index > 0 || is_at_start);
             let model = is_complete.then(|| self.model_for(block, removed.start)).flatten();
-            let host_block =
-                model.or_else(|| own.document.block_at(removed.end).map(|id| own.document.node(id)));
-            let opens_paragraph =
-                model.is_some() || index > 0 || host_block.is_some_and(|b| removed.start < b.text.start);
+            let host_block = model
+                .or_else(|| own.document.block_at(removed.end).map(|id| own.document.node(id)));
+            let opens_paragraph = model.is_some()
+                || index > 0
+                || host_block.is_some_and(|b| removed.start < b.text.start);
             // Word numbers the paragraph itself.
             if opens_paragraph && host_block.is_some_and(|block| block.label_is_generated) {
                 span.start = span.start.max(block.text.start).min(span.end);
@@ -223,7 +274,11 @@ impl Layer<'_, '_> {
         }
         if !is_whole && self.token == own.tokens.len() {
             let mark = Token { kind: Kind::Mark, link: 0, start: 0, end: 0, ..neighbour };
-            self.items.push(Item::new(self.host.other(), own.tokens.len() + self.added.len(), 0..0));
+            self.items.push(Item::new(
+                self.host.other(),
+                own.tokens.len() + self.added.len(),
+                0..0,
+            ));
             self.added.push(mark);
         }
     }
@@ -232,7 +287,8 @@ impl Layer<'_, '_> {
         if span.is_empty() {
             return;
         }
-        let mut item = Item::new(self.host.other(), self.own.tokens.len() + self.added.len(), span.clone());
+        let mut item =
+            Item::new(self.host.other(), self.own.tokens.len() + self.added.len(), span.clone());
         item.moved = moved;
         self.items.push(item);
         let link = if kind == Kind::Text { like.link } else { 0 };
@@ -254,8 +310,10 @@ impl Layer<'_, '_> {
         let before = tokens[..first].iter().rev().take_while(within).find(is_text);
         let mut token = Token::new(Kind::Text, 0..0, NONE);
         if let Some(like) = cut.or(before).or(after).or(tokens.get(first)).or(tokens.last()) {
-            let is_in_link = cut.is_some() || before.zip(after).is_some_and(|(a, b)| a.link == b.link);
-            (token.format, token.paragraph) = (if is_text(&like) { like.format } else { 0 }, like.paragraph);
+            let is_in_link =
+                cut.is_some() || before.zip(after).is_some_and(|(a, b)| a.link == b.link);
+            (token.format, token.paragraph) =
+                (if is_text(&like) { like.format } else { 0 }, like.paragraph);
             token.link = if is_in_link { like.link } else { 0 };
         }
         token
@@ -282,12 +340,14 @@ impl Layer<'_, '_> {
         let story = self.own.tokens.first()?.start as usize..self.own.tokens.last()?.end as usize;
         let blocks = document.blocks_in(story);
         let next = blocks.partition_point(|&id| document.node(id).span.end <= offset);
-        let near =
-            (0..REACH).flat_map(|distance| [next.checked_sub(distance + 1), Some(next + distance)]).flatten();
+        let near = (0..REACH)
+            .flat_map(|distance| [next.checked_sub(distance + 1), Some(next + distance)])
+            .flatten();
         let near = near
             .filter_map(|index| Some(document.node(*blocks.get(index)?)))
             .filter(|node| !node.text.is_empty());
-        let mut alike = near.clone().filter(|node| shape(&document.text()[node.label.clone()]) == wanted);
+        let mut alike =
+            near.clone().filter(|node| shape(&document.text()[node.label.clone()]) == wanted);
         let is_short = |node: &Node| node.text.len() < 60;
         let best = alike.clone().find(|node| is_short(node) == is_short(block));
         best.or_else(|| alike.next()).or_else(|| near.clone().find(|node| !node.label_is_generated))
@@ -296,10 +356,14 @@ impl Layer<'_, '_> {
     /// A paragraph's longest run and its mark.
     fn tokens_of(&self, block: &Node) -> [Token; 2] {
         let tokens = &self.own.tokens[..];
-        let before = |offset: usize| tokens.partition_point(|token| (token.start as usize) < offset);
+        let before =
+            |offset: usize| tokens.partition_point(|token| (token.start as usize) < offset);
         let own = &tokens[before(block.span.start)..before(block.span.end)];
         let mark = own.last().cloned().unwrap_or(Token::new(Kind::Mark, 0..0, NONE));
-        let run = own.iter().filter(|token| token.kind == Kind::Text).max_by_key(|token| token.span().len());
+        let run = own
+            .iter()
+            .filter(|token| token.kind == Kind::Text)
+            .max_by_key(|token| token.span().len());
         [Token { link: 0, format: run.map_or(0, |run| run.format), ..mark.clone() }, mark]
     }
 }
@@ -309,7 +373,9 @@ fn remove_emptied(merged: &mut Merged<'_>, host: Side) {
     let own = merged.versions[host].clone();
     let (mut rows, mut fields) = (Vec::new(), Vec::new());
     for at in 0..merged.items.len() {
-        let Some(token) = merged.items[at].index(host).map(|index| &own.tokens[index]) else { continue };
+        let Some(token) = merged.items[at].index(host).map(|index| &own.tokens[index]) else {
+            continue;
+        };
         let is_row = own.element(token).is_some_and(|element| element.tag() == Tag::Row);
         rows.extend((is_row && token.kind == Kind::Enter).then_some(at));
         fields.extend((token.kind == Kind::FieldBegin).then_some(at));
@@ -347,10 +413,13 @@ fn keep_needed_marks(merged: &mut Merged<'_>, host: Side) {
         let item = merged.items[at];
         let token = merged.any(&item);
         if token.kind == Kind::Mark && item.only() == Some(host) && !item.is_sealed {
-            let next =
-                merged.items[at + 1..].iter().map(|next| merged.any(next)).find(|t| t.kind != Kind::Marker);
-            let is_last =
-                next.is_none_or(|next| matches!(next.kind, Kind::Leave | Kind::Close) && !next.is_inline);
+            let next = merged.items[at + 1..]
+                .iter()
+                .map(|next| merged.any(next))
+                .find(|t| t.kind != Kind::Marker);
+            let is_last = next.is_none_or(|next| {
+                matches!(next.kind, Kind::Leave | Kind::Close) && !next.is_inline
+            });
             if token.key != 0
                 || next.is_none_or(|next| !next.is_inline) && has_content
                 || is_last && !has_mark

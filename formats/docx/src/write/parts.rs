@@ -22,7 +22,11 @@ pub(super) struct OpenPart {
 
 impl OpenPart {
     pub fn of(part: &Part) -> OpenPart {
-        OpenPart { name: part.name.clone(), relationships: (*part.relationships).clone(), is_copy: false }
+        OpenPart {
+            name: part.name.clone(),
+            relationships: (*part.relationships).clone(),
+            is_copy: false,
+        }
     }
 
     pub fn new(name: String) -> OpenPart {
@@ -52,7 +56,11 @@ pub(super) struct Catalog<'a> {
 
 impl<'a> Catalog<'a> {
     pub fn new(host: &'a Source, others: &[&'a Source]) -> Self {
-        Catalog { files: [&[host], others].concat(), namespaces: OnceCell::new(), types: Vec::new() }
+        Catalog {
+            files: [&[host], others].concat(),
+            namespaces: OnceCell::new(),
+            types: Vec::new(),
+        }
     }
 
     /// What each prefix stands for in the first file that declares it.
@@ -66,8 +74,9 @@ impl<'a> Catalog<'a> {
             for xml in self.files.iter().flat_map(|file| file.xml_parts()) {
                 let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
                 for (prefix, uri) in declarations(xml) {
-                    let entry =
-                        all.entry(prefix.to_owned()).or_insert(Namespace { uri, is_ignorable: false });
+                    let entry = all
+                        .entry(prefix.to_owned())
+                        .or_insert(Namespace { uri, is_ignorable: false });
                     entry.is_ignorable |= ignorable.split_whitespace().any(|named| named == prefix);
                 }
             }
@@ -78,19 +87,23 @@ impl<'a> Catalog<'a> {
     /// The declarations that markup of `file` needs on itself, because the prefix means something else here.
     pub fn clashing_declarations(&self, file: &Source) -> BTreeMap<String, String> {
         let declared = file.xml_parts().flat_map(|xml| declared_on(xml.root()));
-        let clashing = declared
-            .filter(|(prefix, uri)| self.namespaces().get(*prefix).is_some_and(|own| own.uri != *uri));
+        let clashing = declared.filter(|(prefix, uri)| {
+            self.namespaces().get(*prefix).is_some_and(|own| own.uri != *uri)
+        });
         clashing.map(|(prefix, uri)| (format!("xmlns:{prefix}"), uri)).collect()
     }
 
     /// A whole part, whose root declares every prefix that `content` uses.
     fn document(&self, root: Root<'_>, content: &str) -> String {
         let (name, mut attributes): (_, Vec<(String, String)>) = match root {
-            Root::Own(root) => (root.name(), root.attributes().map(|(k, v)| (k.into(), v.into())).collect()),
+            Root::Own(root) => {
+                (root.name(), root.attributes().map(|(k, v)| (k.into(), v.into())).collect())
+            }
             Root::New(name) => (name, Vec::new()),
         };
         let has = |needle: String| memmem::find(content.as_bytes(), needle.as_bytes()).is_some();
-        let ignored = attributes.iter().find(|(key, _)| key == "mc:Ignorable").map(|(_, list)| list.clone());
+        let ignored =
+            attributes.iter().find(|(key, _)| key == "mc:Ignorable").map(|(_, list)| list.clone());
         let mut ignorable = Vec::new();
         for (prefix, namespace) in self.namespaces() {
             let key = format!("xmlns:{prefix}");
@@ -111,29 +124,35 @@ impl<'a> Catalog<'a> {
                 }
             }
             for (_, list) in attributes.iter_mut().filter(|(key, _)| key == "mc:Ignorable") {
-                *list =
-                    list.split_whitespace().chain(ignorable.iter().copied()).collect::<Vec<_>>().join(" ");
+                *list = list
+                    .split_whitespace()
+                    .chain(ignorable.iter().copied())
+                    .collect::<Vec<_>>()
+                    .join(" ");
             }
         }
         let mut out = String::with_capacity(content.len() + 4096);
         out.extend([DECLARATION, "<", name]);
-        attributes
-            .iter()
-            .for_each(|(key, value)| _ = write!(out, " {key}=\"{}\"", value.replace('"', "&quot;")));
+        attributes.iter().for_each(|(key, value)| {
+            _ = write!(out, " {key}=\"{}\"", value.replace('"', "&quot;"))
+        });
         out.extend([">", content, "</", name, ">"]);
         out
     }
 }
 
 fn declared_on(element: Element<'_>) -> impl Iterator<Item = (&str, String)> {
-    element.attributes().filter_map(|(name, uri)| Some((name.strip_prefix("xmlns:")?, uri.into_owned())))
+    element
+        .attributes()
+        .filter_map(|(name, uri)| Some((name.strip_prefix("xmlns:")?, uri.into_owned())))
 }
 
 /// Those of the root, and of the elements below it that the writer may write anew.
 fn declarations(xml: &Xml) -> impl Iterator<Item = (&str, String)> {
     let has_inner = memmem::find(xml.root().inner().as_bytes(), b"xmlns:").is_some();
     let elements = xml.root().subtree().take(if has_inner { usize::MAX } else { 1 });
-    let declares = |found: &Element<'_>| found.tag() != Tag::Other && found.start_tag().contains("xmlns:");
+    let declares =
+        |found: &Element<'_>| found.tag() != Tag::Other && found.start_tag().contains("xmlns:");
     elements.filter(move |found| found.index == 0 || declares(found)).flat_map(declared_on)
 }
 
@@ -161,8 +180,8 @@ impl Writer<'_> {
         let (folder, file) = split_name(model);
         let (stem, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
         let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-        let numbered =
-            (self.catalog.types.len() + 1..).map(|number| format!("{folder}{stem}{number}{extension}"));
+        let numbered = (self.catalog.types.len() + 1..)
+            .map(|number| format!("{folder}{stem}{number}{extension}"));
         let mut names = [model.to_owned()].into_iter().chain(numbered);
         let name = names.find(|name| !self.package.contains(name)).unwrap_or_default();
         self.package.put_bytes(&name, Vec::new());
@@ -174,7 +193,8 @@ impl Writer<'_> {
     pub fn add_part(&mut self, kind: &str, file: &str) -> (String, String) {
         let content_type =
             format!("application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml");
-        let name = self.reserve_part(&[split_name(&self.part.name).0, file].concat(), &content_type);
+        let name =
+            self.reserve_part(&[split_name(&self.part.name).0, file].concat(), &content_type);
         let target = self.part.relationships.target_for(&name);
         (name, self.part.relationships.add_standard(kind, target, false))
     }
@@ -189,8 +209,11 @@ impl Writer<'_> {
         let name = known.unwrap_or_else(|| self.add_part(kind, &format!("{kind}.xml")).0);
         let (xml, root_name) = (self.package.xml(&name)?, format!("w:{kind}"));
         let own = xml.as_ref().map(|xml| xml.root());
-        let part = OpenPart { relationships: self.package.relationships(&name)?, name, is_copy: false };
-        self.in_part(part, own.map_or(Root::New(&root_name), Root::Own), |this, out| write(this, own, out))
+        let part =
+            OpenPart { relationships: self.package.relationships(&name)?, name, is_copy: false };
+        self.in_part(part, own.map_or(Root::New(&root_name), Root::Own), |this, out| {
+            write(this, own, out)
+        })
     }
 
     /// Stores the main part and the content types. Gives the package, and the same as a file.
@@ -203,13 +226,17 @@ impl Writer<'_> {
         self.package.set_kind(FileKind::Document)?;
         let mut saved = self.package.clone();
         saved.put_bytes(&self.part.name, main.clone().into_bytes());
-        let (parsed, bytes) = rayon::join(|| self.package.put_xml(&self.part.name, main), || saved.save());
+        let (parsed, bytes) =
+            rayon::join(|| self.package.put_xml(&self.part.name, main), || saved.save());
         parsed.and(bytes).map(|bytes| (self.package, bytes))
     }
 }
 
 pub(super) fn put_relationships(package: &mut Package, part: &OpenPart) {
     if part.relationships.is_edited || part.is_copy && part.relationships.iter().next().is_some() {
-        package.put_bytes(&Relationships::part_name(&part.name), part.relationships.markup().into_bytes());
+        package.put_bytes(
+            &Relationships::part_name(&part.name),
+            part.relationships.markup().into_bytes(),
+        );
     }
 }

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use onediff_compare::{Document, NodeId, NodeKind, OBJECT, OPTIONAL_HYPHEN, Story};
+use onediff_model::{Document, NodeId, NodeKind, OBJECT, OPTIONAL_HYPHEN, Story};
 
 use crate::Revisions;
 use crate::error::{Error, Result};
@@ -25,7 +25,8 @@ pub(super) fn shows(document: &Document, story: &Story, is_clean: bool) -> bool 
 
 pub(super) fn word_file(document: &Document, is_clean: bool) -> Result<(Document, Source)> {
     let is_shown = |story| shows(document, story, is_clean);
-    let stories = &document.stories()[..=document.stories().iter().rposition(is_shown).unwrap_or(0)];
+    let stories =
+        &document.stories()[..=document.stories().iter().rposition(is_shown).unwrap_or(0)];
     let length = stories.last().map_or(0, |last| document.node(last.root).span.end);
     let mut body = format!("{DECLARATION}<w:document xmlns:w=\"{WORD}\"><w:body>");
     stories.iter().for_each(|story| children(document, story.root, &mut body));
@@ -96,8 +97,9 @@ fn is_regular(document: &Document, table: NodeId) -> bool {
         document.children(parent).next().is_some()
             && document.children(parent).all(|id| document.node(id).kind == kind)
     };
-    let is_filled =
-        |cell| document.children(cell).last().is_some_and(|last| document.node(last).kind.is_block());
+    let is_filled = |cell| {
+        document.children(cell).last().is_some_and(|last| document.node(last).kind.is_block())
+    };
     is_all(table, NodeKind::Row)
         && document
             .children(table)
@@ -105,7 +107,8 @@ fn is_regular(document: &Document, table: NodeId) -> bool {
 }
 
 fn table(document: &Document, table: NodeId, out: &mut String) {
-    let width = |row| document.children(row).map(|cell| usize::from(document.node(cell).columns)).sum();
+    let width =
+        |row| document.children(row).map(|cell| usize::from(document.node(cell).columns)).sum();
     let columns: usize = document.children(table).map(width).max().unwrap_or(1);
     out.push_str("<w:tbl><w:tblPr><w:tblW w:w=\"5000\" w:type=\"pct\"/><w:tblBorders>");
     for edge in ["top", "left", "bottom", "right", "insideH", "insideV"] {
@@ -117,7 +120,11 @@ fn table(document: &Document, table: NodeId, out: &mut String) {
     for row in document.children(table) {
         out.push_str("<w:tr>");
         for cell in document.children(row) {
-            _ = write!(out, "<w:tc><w:tcPr><w:gridSpan w:val=\"{}\"/></w:tcPr>", document.node(cell).columns);
+            _ = write!(
+                out,
+                "<w:tc><w:tcPr><w:gridSpan w:val=\"{}\"/></w:tcPr>",
+                document.node(cell).columns
+            );
             children(document, cell, out);
             out.push_str("</w:tc>");
         }
@@ -135,8 +142,11 @@ fn paragraph(document: &Document, block: NodeId, out: &mut String) {
     }
     for (span, style) in document.runs_in(node.span.start..node.text.end) {
         let style = document.style(style);
-        let switches =
-            [(style.bold, "<w:b/>"), (style.italic, "<w:i/>"), (style.underline, "<w:u w:val=\"single\"/>")];
+        let switches = [
+            (style.bold, "<w:b/>"),
+            (style.italic, "<w:i/>"),
+            (style.underline, "<w:u w:val=\"single\"/>"),
+        ];
         let properties: String =
             switches.iter().filter(|(is_on, _)| *is_on).map(|(_, markup)| *markup).collect();
         out.push_str("<w:r>");
@@ -155,8 +165,9 @@ pub(super) fn write_text(text: &str, name: &str, out: &mut String) {
     for piece in text.split_inclusive(CONTROLS) {
         let plain = piece.trim_end_matches(CONTROLS);
         if !plain.is_empty() {
-            let plain =
-                plain.replace(OBJECT, "\u{25A1}").replace(|c: char| c.is_ascii() && !is_allowed(c), " ");
+            let plain = plain
+                .replace(OBJECT, "\u{25A1}")
+                .replace(|c: char| c.is_ascii() && !is_allowed(c), " ");
             out.extend(["<", name, " xml:space=\"preserve\">", &escape(&plain), "</", name, ">"]);
         }
         out.push_str(match &piece[plain.len()..] {

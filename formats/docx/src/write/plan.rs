@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use onediff_compare::{Comparison, Document, NodeId, Pair, Side, Step, Warning};
+use onediff_compare::{Comparison, Step};
+use onediff_model::{Document, NodeId, Pair, Side, Warning};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -95,11 +96,15 @@ impl<'a> TwoWay<'a> {
         steps: Option<&'a Steps<'a>>,
     ) -> Self {
         let Host { side: host, file: own, is_plain, is_clean } = host;
-        let coarse =
-            flaws.iter().filter(|flaw| flaw.is_in_wording()).map(|flaw| (flaw.side, flaw.offset)).collect();
+        let coarse = flaws
+            .iter()
+            .filter(|flaw| flaw.is_in_wording())
+            .map(|flaw| (flaw.side, flaw.offset))
+            .collect();
         let (edits, paired) = Default::default();
         let withholds = is_clean || comparison.document(host.other()).withheld().hidden_text;
-        let mut plan = TwoWay { comparison, host, own, other, edits, paired, coarse, steps, withholds };
+        let mut plan =
+            TwoWay { comparison, host, own, other, edits, paired, coarse, steps, withholds };
         let mut scripted = scripted_stories(comparison);
         // Only a plain host has a place for comments and hidden text, in its body.
         scripted.retain(|(stories, _)| {
@@ -107,7 +112,8 @@ impl<'a> TwoWay<'a> {
                 let document = comparison.document(side);
                 let story = stories.indexes[side].map(|story| &document.stories()[story]);
                 story.is_none_or(|story| {
-                    !document.is_private(story) || is_plain && plain::shows(document, story, is_clean)
+                    !document.is_private(story)
+                        || is_plain && plain::shows(document, story, is_clean)
                 })
             })
         });
@@ -115,7 +121,8 @@ impl<'a> TwoWay<'a> {
             plan.edits = overlay::Edits::new(comparison, host, &scripted, is_plain);
             scripted = vec![(Stories::BODY, &[])];
         }
-        scripted.retain(|(stories, _)| stories.indexes.old.is_some() && stories.indexes.new.is_some());
+        scripted
+            .retain(|(stories, _)| stories.indexes.old.is_some() && stories.indexes.new.is_some());
         scripted.sort_by_key(|(stories, _)| *stories);
         let merge = |(stories, steps)| (stories, Arc::new(plan.merge(stories, Some(steps))));
         plan.paired = scripted.into_par_iter().with_min_len(16).map(merge).collect();
@@ -131,8 +138,12 @@ impl<'a> TwoWay<'a> {
         if let Some(steps) = self.steps {
             steps.credit(&mut merged);
             if stories == Stories::BODY {
-                merged.remarks =
-                    remarks::anchor(&merged, self.host, self.own.document, steps.remarked(self.host));
+                merged.remarks = remarks::anchor(
+                    &merged,
+                    self.host,
+                    self.own.document,
+                    steps.remarked(self.host),
+                );
             }
         }
         merged
@@ -204,7 +215,10 @@ fn scripted_stories(comparison: &Comparison) -> Vec<(Stories, &[Step])> {
     };
     let stories = comparison.script().steps.split_inclusive(ends_story).filter_map(|steps| {
         let [Step::Enter(roots), inner @ .., Step::Leave] = steps else { return None };
-        Some((Stories::new(Pair::from_fn(|side| positions[side].get(&roots[side]?).copied())), inner))
+        Some((
+            Stories::new(Pair::from_fn(|side| positions[side].get(&roots[side]?).copied())),
+            inner,
+        ))
     });
     stories.collect()
 }

@@ -1,6 +1,6 @@
 //! Writes property elements, with a change record where the versions differ.
 
-use onediff_compare::{NodeKind, Pair, Side};
+use onediff_model::{NodeKind, Pair, Side};
 
 use super::Writer;
 use super::merge::Item;
@@ -12,7 +12,8 @@ use crate::source::{NONE, Section, Source};
 use crate::xml::{Element, Tag};
 
 /// The property elements of tables, rows and cells.
-pub(crate) const TABLE_GROUPS: [&str; 5] = ["w:tblPr", "w:tblGrid", "w:tblPrEx", "w:trPr", "w:tcPr"];
+pub(crate) const TABLE_GROUPS: [&str; 5] =
+    ["w:tblPr", "w:tblGrid", "w:tblPrEx", "w:trPr", "w:tcPr"];
 
 /// An element, or its absence, in one of the two files.
 #[derive(Clone, Copy)]
@@ -25,7 +26,8 @@ pub(crate) struct Borrowed<'a> {
 
 impl<'a> Borrowed<'a> {
     pub fn section(source: &'a Source, section: &Section) -> Self {
-        let element = (section.element != NONE).then(|| source.parts[0].xml.element(section.element));
+        let element =
+            (section.element != NONE).then(|| source.parts[0].xml.element(section.element));
         Borrowed { source, part: 0, element }
     }
 
@@ -40,7 +42,9 @@ impl<'a> Borrowed<'a> {
         };
         let settings = |own: Borrowed<'_>| {
             let mut found = properties(own.element);
-            found.retain(|name, _| !name.starts_with("tblCaption") && !name.starts_with("tblDescription"));
+            found.retain(|name, _| {
+                !name.starts_with("tblCaption") && !name.starts_with("tblDescription")
+            });
             if own.element.is_some_and(|element| element.tag() == Tag::Section) {
                 found.retain(|name, value| {
                     value != default_value(name) && value != "portrait" && value != "nextpage"
@@ -80,7 +84,9 @@ impl<'a> Writer<'a> {
             self.own_properties(earlier, out)?;
             out.extend(["</", name, "></", name, "Change>"]);
         }
-        if out.len() == start + name.len() + 2 && !matches!(name, "w:tblPr" | "w:tblGrid" | "w:sectPr") {
+        if out.len() == start + name.len() + 2
+            && !matches!(name, "w:tblPr" | "w:tblGrid" | "w:sectPr")
+        {
             out.truncate(start);
         } else {
             out.extend(["</", name, ">"]);
@@ -90,10 +96,11 @@ impl<'a> Writer<'a> {
 
     fn own_properties(&mut self, parent: Borrowed<'a>, out: &mut String) -> Result<()> {
         let children = parent.element.into_iter().flat_map(Element::children);
-        let mut own =
-            children.filter(|c| !matches!(c.tag(), Tag::RunProperties | Tag::Section | Tag::PartReference));
+        let mut own = children
+            .filter(|c| !matches!(c.tag(), Tag::RunProperties | Tag::Section | Tag::PartReference));
         let withholds = self.withholds(parent.source);
-        let is_remark = |child| parent.element.is_some_and(|own| crate::shown::is_remark(own, child));
+        let is_remark =
+            |child| parent.element.is_some_and(|own| crate::shown::is_remark(own, child));
         own.try_for_each(|child| {
             if withholds && is_remark(child) { Ok(()) } else { self.copy(parent.with(child), out) }
         })
@@ -108,7 +115,10 @@ impl<'a> Writer<'a> {
         out: &mut String,
     ) -> Result<()> {
         let differs = own.old.zip(own.new).is_some_and(|(old, new)| !old.is_like(new));
-        self.group(Group { name, first: "", own, last: flag, changed_by: differs.then_some(author) }, out)
+        self.group(
+            Group { name, first: "", own, last: flag, changed_by: differs.then_some(author) },
+            out,
+        )
     }
 }
 
@@ -120,13 +130,17 @@ impl<'a> StoryWriter<'_, 'a> {
     }
 
     fn paragraph_format(&self, item: &Item, side: Side) -> Option<&'a Format> {
-        Some(self.merged.version(item, side).source.format(self.merged.token(item, side)?.paragraph))
+        Some(
+            self.merged.version(item, side).source.format(self.merged.token(item, side)?.paragraph),
+        )
     }
 
     pub fn is_same_run(&self, item: &Item) -> bool {
-        let formats =
-            Pair::from_fn(|side| self.run_format(item, side).zip(self.paragraph_format(item, side)));
-        let Some(((old, old_paragraph), (new, new_paragraph))) = formats.old.zip(formats.new) else {
+        let formats = Pair::from_fn(|side| {
+            self.run_format(item, side).zip(self.paragraph_format(item, side))
+        });
+        let Some(((old, old_paragraph), (new, new_paragraph))) = formats.old.zip(formats.new)
+        else {
             return true;
         };
         !self.merged.any(item).shows_format()
@@ -151,22 +165,29 @@ impl<'a> StoryWriter<'_, 'a> {
         });
         let changed_by = (!self.is_same_run(item)).then_some(item.credit);
         let mut out = String::new();
-        self.writer.group(Group { name: "w:rPr", first: flag, own, last: "", changed_by }, &mut out)?;
+        self.writer
+            .group(Group { name: "w:rPr", first: flag, own, last: "", changed_by }, &mut out)?;
         Ok(out)
     }
 
-    pub fn paragraph_properties(&mut self, mark: &Item, revision: Option<Revision>) -> Result<String> {
+    pub fn paragraph_properties(
+        &mut self,
+        mark: &Item,
+        revision: Option<Revision>,
+    ) -> Result<String> {
         let flag = revision.map(|revision| self.writer.stamps.flag(revision, NodeKind::Paragraph));
         let mut last = self.run_properties(mark, &flag.unwrap_or_default())?;
         if self.merged.any(mark).key != 0 {
             self.writer.next_section(true, &mut last)?;
         }
         let own = Pair::from_fn(|side| {
-            self.paragraph_format(mark, side).map(|format| self.borrow(mark, side, format.element()))
+            self.paragraph_format(mark, side)
+                .map(|format| self.borrow(mark, side, format.element()))
         });
         let changed_by = (!self.is_same_paragraph(mark)).then_some(mark.credit);
         let mut out = String::new();
-        self.writer.group(Group { name: "w:pPr", first: "", own, last: &last, changed_by }, &mut out)?;
+        self.writer
+            .group(Group { name: "w:pPr", first: "", own, last: &last, changed_by }, &mut out)?;
         Ok(out)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use onediff_compare::{NodeKind, Side};
+use onediff_model::{NodeKind, Side};
 use rustc_hash::FxHashMap;
 
 use super::merge::{Item, Stretch};
@@ -75,13 +75,17 @@ impl Stamps {
         const ROOM: u64 = 1 << 24;
         let elements = host.parts.iter().flat_map(|part| part.xml.root().subtree());
         let owners = elements.filter(|found| {
-            matches!(found.tag(), Tag::BookmarkStart | Tag::BookmarkEnd | Tag::Comment | Tag::CommentRange)
+            matches!(
+                found.tag(),
+                Tag::BookmarkStart | Tag::BookmarkEnd | Tag::Comment | Tag::CommentRange
+            )
         });
         let mut ids: Vec<u64> =
             owners.filter_map(|found| u64::try_from(found.number("w:id")?).ok()).collect();
         ids.sort_unstable();
-        let next_id =
-            ids.into_iter().fold(1, |next, id| if id < next + ROOM { next.max(id + 1) } else { next });
+        let next_id = ids
+            .into_iter()
+            .fold(1, |next, id| if id < next + ROOM { next.max(id + 1) } else { next });
         let date = date.map(|date| format!(" w:date=\"{}\"", escape(date))).unwrap_or_default();
         let names = names.iter().map(|name| escape(name).into_owned()).collect();
         Stamps { next_id, names, date, authors: FxHashMap::default() }
@@ -103,7 +107,8 @@ impl Stamps {
         _ = write!(out, "<{name} w:id=\"{id}\"");
         if name != "w:tblGridChange" {
             // A revision has one author, so those who share it are named together.
-            let names = self.names.iter().enumerate().filter(|(at, _)| credit.authors >> at & 1 == 1);
+            let names =
+                self.names.iter().enumerate().filter(|(at, _)| credit.authors >> at & 1 == 1);
             let names: Vec<&str> = names.map(|(_, name)| name.as_str()).collect();
             out.extend([" w:author=\"", &names.join(", "), "\"", &self.date]);
         }

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
-use onediff_compare::{Pair, Side};
+use onediff_model::{Pair, Side};
 use rustc_hash::FxHashMap;
 
 use super::merge::SectionSides;
@@ -98,7 +98,10 @@ impl<'a> Joint<'a> {
             let is_shown = shown_slot(slot, section, has_even_pages) == slot;
             is_shown.then(|| section.stories[shown_slot(slot, section, source.has_even_pages)])
         });
-        Pair::new(old, new.map(|shown| shown.map(|story| plan.story_name(self.credit.version, story))))
+        Pair::new(
+            old,
+            new.map(|shown| shown.map(|story| plan.story_name(self.credit.version, story))),
+        )
     }
 
     /// A story that stands for itself is every author's.
@@ -110,9 +113,11 @@ impl<'a> Joint<'a> {
 impl<'a> Writer<'a> {
     pub fn plan_sections(&mut self) -> Result<()> {
         let body = self.plan.merged(Stories::BODY);
-        let joints: Vec<_> = body.sections().map(|(sides, credit)| Joint { sides, credit }).collect();
+        let joints: Vec<_> =
+            body.sections().map(|(sides, credit)| Joint { sides, credit }).collect();
         let differs_on_even = |(source, section): &(&Source, &Section)| {
-            source.has_even_pages && [0, 3].iter().any(|&at| section.stories[at] != section.stories[at + 2])
+            source.has_even_pages
+                && [0, 3].iter().any(|&at| section.stories[at] != section.stories[at + 2])
         };
         let mut all = joints.iter().flat_map(|joint| [joint.sides.old, joint.sides.new]).flatten();
         let has_even_pages = self.source.has_even_pages || all.any(|side| differs_on_even(&side));
@@ -120,8 +125,11 @@ impl<'a> Writer<'a> {
             self.switch_on_even_pages()?;
         }
         // Where both versions show a slot, its part is settled; a slot that one shows may then reuse that part.
-        for (joint, slot) in joints.iter().flat_map(|joint| (0..SLOTS).map(move |slot| (joint, slot))) {
-            if let Pair { old: Some(old), new: Some(new) } = joint.wanted(self.plan, slot, has_even_pages)
+        for (joint, slot) in
+            joints.iter().flat_map(|joint| (0..SLOTS).map(move |slot| (joint, slot)))
+        {
+            if let Pair { old: Some(old), new: Some(new) } =
+                joint.wanted(self.plan, slot, has_even_pages)
                 && old.or(new).is_some()
             {
                 self.running_part(joint.stories(self.plan, Pair::new(old, new)), slot);
@@ -130,7 +138,10 @@ impl<'a> Writer<'a> {
         let mut inherited: Pair<[Option<String>; SLOTS]> = Pair::default();
         for joint in joints {
             let own = joint.properties(self.host).and_then(|own| own.element);
-            let own = own.into_iter().flat_map(Element::children).filter(|c| c.tag() == Tag::PartReference);
+            let own = own
+                .into_iter()
+                .flat_map(Element::children)
+                .filter(|c| c.tag() == Tag::PartReference);
             let mut ids: [Option<String>; SLOTS] = Default::default();
             own.clone().for_each(|reference| {
                 ids[slot_of(reference)] = reference.attribute("r:id").map(String::from)
@@ -146,13 +157,15 @@ impl<'a> Writer<'a> {
                     let part = self.part_showing(wanted, &joint, slot);
                     ids[slot] = Some(self.sections.running[part].id.clone());
                 }
-                for side in
-                    Side::BOTH.into_iter().filter(|&side| joint.sides[side].is_some() && ids[slot].is_some())
+                for side in Side::BOTH
+                    .into_iter()
+                    .filter(|&side| joint.sides[side].is_some() && ids[slot].is_some())
                 {
                     inherited[side][slot] = ids[slot].clone();
                 }
             }
-            let kept = own.filter(|&reference| ids[slot_of(reference)] == as_read[slot_of(reference)]);
+            let kept =
+                own.filter(|&reference| ids[slot_of(reference)] == as_read[slot_of(reference)]);
             let mut references: String = kept.map(Element::markup).collect();
             for slot in (0..SLOTS).filter(|&slot| ids[slot] != as_read[slot]) {
                 let (kind, pages) = (["header", "footer"][slot / 3], SLOT_PAGES[slot % 3]);
@@ -188,14 +201,16 @@ impl<'a> Writer<'a> {
         if let Some(&known) = self.sections.by_stories.get(&(stories, is_footer)) {
             return known;
         }
-        let own =
-            stories.indexes[self.host].map(|story| &self.source.parts[self.source.stories[story].part].name);
+        let own = stories.indexes[self.host]
+            .map(|story| &self.source.parts[self.source.stories[story].part].name);
         let relationships = &self.part.relationships;
-        let unused = own.filter(|name| !self.sections.by_name.contains_key(*name)).and_then(|name| {
-            let found =
-                relationships.iter().find(|found| relationships.part(found).as_ref() == Some(name))?;
-            Some((name.clone(), found.id.clone()))
-        });
+        let unused =
+            own.filter(|name| !self.sections.by_name.contains_key(*name)).and_then(|name| {
+                let found = relationships
+                    .iter()
+                    .find(|found| relationships.part(found).as_ref() == Some(name))?;
+                Some((name.clone(), found.id.clone()))
+            });
         let kind = if is_footer { "footer" } else { "header" };
         let (name, id) = unused.unwrap_or_else(|| self.add_part(kind, &format!("{kind}1.xml")));
         for side in Side::BOTH {
@@ -211,8 +226,10 @@ impl<'a> Writer<'a> {
 
     fn switch_on_even_pages(&mut self) -> Result<()> {
         self.rewrite_part("settings", |_, root, out| {
-            let own =
-                root.into_iter().flat_map(Element::children).filter(|c| c.name() != "w:evenAndOddHeaders");
+            let own = root
+                .into_iter()
+                .flat_map(Element::children)
+                .filter(|c| c.name() != "w:evenAndOddHeaders");
             let is_later = |child: &Element<'_>| {
                 !child.name().starts_with("w:")
                     || LATER_SETTINGS.iter().any(|n| child.local_name().starts_with(n))
@@ -231,15 +248,18 @@ impl<'a> Writer<'a> {
         let differs = own.old.zip(own.new).is_some_and(|(old, new)| !old.is_like(new));
         if is_needed || differs || !references.is_empty() {
             let changed_by = differs.then_some(joint.credit);
-            self.group(Group { name: "w:sectPr", first: &references, own, last: "", changed_by }, out)?;
+            self.group(
+                Group { name: "w:sectPr", first: &references, own, last: "", changed_by },
+                out,
+            )?;
         }
         Ok(())
     }
 
     pub fn write_headers_and_footers(&mut self) -> Result<()> {
         for Running { stories, is_footer, name, .. } in std::mem::take(&mut self.sections.running) {
-            let own =
-                stories.indexes[self.host].map(|story| &self.source.parts[self.source.stories[story].part]);
+            let own = stories.indexes[self.host]
+                .map(|story| &self.source.parts[self.source.stories[story].part]);
             let (part, root) = match own {
                 Some(own) if own.name == name => (OpenPart::of(own), Root::Own(own.xml.root())),
                 Some(own) => {

@@ -1,6 +1,6 @@
 //! Takes off the settings that would keep a redline from being reviewed.
 
-use onediff_compare::Warning;
+use onediff_model::{Warning, WarningKind};
 
 use crate::error::Result;
 use crate::package::Package;
@@ -32,7 +32,7 @@ pub(super) fn unlock(package: &mut Package) -> Result<Option<Warning>> {
     }
     let message = "the Word redline does not have its host's restrictions on editing, which would keep it from \
                    being reviewed; set them again once the changes are settled";
-    Ok(was_locked.then(|| Warning::new("docx.unlocked", message)))
+    Ok(was_locked.then(|| Warning::of(WarningKind::DocxUnlocked, message)))
 }
 
 fn is_enforced(protection: Element<'_>) -> bool {

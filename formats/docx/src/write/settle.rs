@@ -1,6 +1,6 @@
 //! Decides what the script cannot know about: fields, controls and hidden text, and the marks Word cannot track.
 
-use onediff_compare::{Pair, Side};
+use onediff_model::{Pair, Side};
 use rustc_hash::FxHashMap;
 
 use super::merge::{Item, Merged, Stretch};
@@ -21,7 +21,9 @@ pub(super) fn pair_markers(merged: &mut Merged<'_>) {
     let is_whole = wholly_shared(merged);
     let in_broken_field = |item: &Item| {
         Side::BOTH.into_iter().any(|side| {
-            let Some((index, token)) = item.index(side).zip(merged.token(item, side)) else { return false };
+            let Some((index, token)) = item.index(side).zip(merged.token(item, side)) else {
+                return false;
+            };
             let field = if token.kind == Kind::FieldBegin { index } else { token.field as usize };
             !matches!(token.kind, Kind::Enter | Kind::Leave | Kind::Open | Kind::Close)
                 && is_whole[side].get(field) == Some(&false)
@@ -35,8 +37,11 @@ pub(super) fn pair_markers(merged: &mut Merged<'_>) {
     for item in &merged.items {
         let token = merged.any(item);
         let is_wrapper = matches!(token.kind, Kind::Open | Kind::Close);
-        let has_two_states =
-            lone_controls.old.last().zip(lone_controls.new.last()).is_some_and(|(old, new)| old != new);
+        let has_two_states = lone_controls
+            .old
+            .last()
+            .zip(lone_controls.new.last())
+            .is_some_and(|(old, new)| old != new);
         let is_broken = in_broken_field(item) || has_two_states && token.kind != Kind::Mark;
         let is_shared = item.only().is_none()
             && !is_broken
@@ -48,7 +53,9 @@ pub(super) fn pair_markers(merged: &mut Merged<'_>) {
             items.push(*item);
             continue;
         }
-        for side in Side::BOTH.into_iter().filter(|&side| token.is_inline && item.index(side).is_some()) {
+        for side in
+            Side::BOTH.into_iter().filter(|&side| token.is_inline && item.index(side).is_some())
+        {
             match token.kind {
                 Kind::Open => lone_controls[side].push(token.key),
                 Kind::Close => drop(lone_controls[side].pop()),
@@ -132,8 +139,11 @@ fn can_join(merged: &Merged<'_>, old: &Item, new: &Item) -> bool {
 /// Whether the item is part of a field such as a table of contents.
 fn spans_paragraphs(merged: &Merged<'_>, item: &Item, side: Side) -> bool {
     let (version, token) = (&merged.versions[side], merged.any(item));
-    let begin =
-        if token.kind == Kind::FieldBegin { Some(token) } else { version.tokens.get(token.field as usize) };
+    let begin = if token.kind == Kind::FieldBegin {
+        Some(token)
+    } else {
+        version.tokens.get(token.field as usize)
+    };
     let Some(begin) = begin.filter(|_| token.is_field_part()) else { return false };
     let block = |token: &Token| version.document.block_at(token.start as usize);
     version.tokens.get(begin.partner as usize).is_none_or(|end| block(begin) != block(end))
@@ -148,7 +158,8 @@ fn wholly_shared(merged: &Merged<'_>) -> Pair<Vec<bool>> {
             (twins.old[old], twins.new[new]) = (new as u32, old as u32);
         }
     }
-    let mut is_whole = Pair::from_fn(|side| twins[side].iter().map(|&twin| twin != NONE).collect::<Vec<_>>());
+    let mut is_whole =
+        Pair::from_fn(|side| twins[side].iter().map(|&twin| twin != NONE).collect::<Vec<_>>());
     let break_field = |is_whole: &mut Pair<Vec<bool>>, side: Side, begin: u32| {
         let Some(&twin) = twins[side].get(begin as usize) else { return false };
         is_whole[side.other()].get_mut(twin as usize).into_iter().for_each(|whole| *whole = false);
@@ -156,7 +167,9 @@ fn wholly_shared(merged: &Merged<'_>) -> Pair<Vec<bool>> {
     };
     // Whether a token's twin has the twin of its own field or partner.
     let keeps = |side: Side, index: usize, relative: fn(&Token) -> u32| {
-        let Some(twin) = tokens[side.other()].get(twins[side][index] as usize) else { return false };
+        let Some(twin) = tokens[side.other()].get(twins[side][index] as usize) else {
+            return false;
+        };
         match twins[side].get(relative(&tokens[side][index]) as usize) {
             Some(&expected) => expected != NONE && expected == relative(twin),
             None => relative(twin) == NONE,
@@ -165,7 +178,8 @@ fn wholly_shared(merged: &Merged<'_>) -> Pair<Vec<bool>> {
     let mut begins = Vec::new();
     for side in Side::BOTH {
         for (index, token) in tokens[side].iter().enumerate() {
-            let is_own_part = token.is_code || token.is_field_part() && token.kind != Kind::FieldBegin;
+            let is_own_part =
+                token.is_code || token.is_field_part() && token.kind != Kind::FieldBegin;
             if matches!(token.kind, Kind::Open | Kind::Close) {
                 is_whole[side][index] = keeps(side, index, |token| token.partner);
             } else if is_own_part && !keeps(side, index, |token| token.field) {
@@ -192,7 +206,10 @@ fn wholly_shared(merged: &Merged<'_>) -> Pair<Vec<bool>> {
 /// the added or removed paragraphs is tracked in its place.
 pub(super) fn share_last_marks(merged: &mut Merged<'_>) {
     let is_end = |at: &usize| {
-        merged.items.get(*at).is_none_or(|item| merged.any(item).kind == Kind::Leave && item.only().is_none())
+        merged
+            .items
+            .get(*at)
+            .is_none_or(|item| merged.any(item).kind == Kind::Leave && item.only().is_none())
     };
     let pairs: Vec<_> =
         (0..=merged.items.len()).filter(is_end).filter_map(|end| last_marks(merged, end)).collect();
@@ -213,9 +230,11 @@ fn last_marks(merged: &Merged<'_>, end: usize) -> Option<(usize, usize, Side)> {
     let token = |at: usize| merged.any(&merged.items[at]);
     let last = (0..end).rev().find(|&at| !matches!(token(at).kind, Kind::Marker | Kind::Close))?;
     let side = merged.items[last].only().filter(|_| token(last).kind == Kind::Mark)?.other();
-    let mut before = (0..last).rev().take_while(|&at| token(at).is_inline || token(at).kind == Kind::Marker);
-    let earlier =
-        before.find(|&at| merged.token(&merged.items[at], side).is_some_and(|own| own.kind == Kind::Mark))?;
+    let mut before =
+        (0..last).rev().take_while(|&at| token(at).is_inline || token(at).kind == Kind::Marker);
+    let earlier = before.find(|&at| {
+        merged.token(&merged.items[at], side).is_some_and(|own| own.kind == Kind::Mark)
+    })?;
     (token(earlier).key == token(last).key).then_some((earlier, last, side))
 }
 
@@ -232,14 +251,18 @@ pub(super) fn check_moves(merged: &mut Merged<'_>) {
         previous = current;
     }
     for item in &mut merged.items {
-        item.moved =
-            item.moved.filter(|&stretch| ranges.get(&(item.credit, stretch)) == Some(&Pair::new(1, 1)));
+        item.moved = item
+            .moved
+            .filter(|&stretch| ranges.get(&(item.credit, stretch)) == Some(&Pair::new(1, 1)));
     }
 }
 
 /// Whether the token is written, if at all, without opening or ending a move's range.
 pub(super) fn is_passive(token: &Token) -> bool {
-    matches!(token.kind, Kind::Marker | Kind::Noise | Kind::CommentReference | Kind::Open | Kind::Close)
+    matches!(
+        token.kind,
+        Kind::Marker | Kind::Noise | Kind::CommentReference | Kind::Open | Kind::Close
+    )
 }
 
 /// Replaces whole the paragraphs or the table around `offset` in one side's text, if it is in this story.
@@ -257,7 +280,8 @@ pub(super) fn coarsen(merged: &mut Merged<'_>, side: Side, offset: usize) {
         let kind = merged.any(item).kind;
         depth = depth + usize::from(kind == Kind::Enter) - usize::from(kind == Kind::Leave);
         is_reached |= item.index(side).is_some() && item.span(side).end > offset;
-        let is_border = depth == 0 && item.only().is_none() && matches!(kind, Kind::Mark | Kind::Leave);
+        let is_border =
+            depth == 0 && item.only().is_none() && matches!(kind, Kind::Mark | Kind::Leave);
         start = if is_border && !is_reached { at + 1 } else { start };
         is_border && is_reached
     });

@@ -7,12 +7,21 @@ use crate::xml::{Element, Tag};
 
 impl<'a> Writer<'a> {
     /// A shape with the revisions of its text boxes inside it, in the copy for older readers as well.
-    pub fn shape(&mut self, shape: Borrowed<'a>, boxes: &[Stories], out: &mut String) -> Result<()> {
+    pub fn shape(
+        &mut self,
+        shape: Borrowed<'a>,
+        boxes: &[Stories],
+        out: &mut String,
+    ) -> Result<()> {
         let is_box = |found: Element<'_>| found.tag() == Tag::TextBox;
-        let boxes_in = |branch: Element<'a>| branch.outline(is_box).filter(move |&found| is_box(found));
+        let boxes_in =
+            |branch: Element<'a>| branch.outline(is_box).filter(move |&found| is_box(found));
         let Some(element) = shape.element else { return Ok(()) };
-        let branches: Vec<_> =
-            if element.tag() == Tag::Alternatives { element.children().collect() } else { vec![element] };
+        let branches: Vec<_> = if element.tag() == Tag::Alternatives {
+            element.children().collect()
+        } else {
+            vec![element]
+        };
         // A copy with another number of boxes cannot be matched to the first, and stays as it is.
         let matched = branches.iter().filter(|&&branch| boxes_in(branch).count() == boxes.len());
         let places: Vec<u32> =

@@ -1,6 +1,6 @@
 //! Writes a merged story: its tables, paragraphs and wrappers. [`super::inline`] writes what is in a paragraph.
 
-use onediff_compare::{NodeKind, Pair, Side};
+use onediff_model::{NodeKind, Pair, Side, WarningKind};
 
 use super::Writer;
 use super::inline::Line;
@@ -42,7 +42,11 @@ pub(super) struct StoryWriter<'w, 'a> {
 }
 
 impl<'w, 'a> StoryWriter<'w, 'a> {
-    pub fn write(writer: &'w mut Writer<'a>, merged: &'w Merged<'a>, out: &'w mut String) -> Result<()> {
+    pub fn write(
+        writer: &'w mut Writer<'a>,
+        merged: &'w Merged<'a>,
+        out: &'w mut String,
+    ) -> Result<()> {
         let (line, wrappers, outer, flags) = Default::default();
         writer.story_count += 1;
         let mut this = StoryWriter {
@@ -72,8 +76,11 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             }
             if token.is_inline {
                 is_at_start = token.kind == Kind::Mark;
-                this.is_mid_paragraph =
-                    if item.index(this.writer.host).is_some() { !is_at_start } else { this.is_mid_paragraph };
+                this.is_mid_paragraph = if item.index(this.writer.host).is_some() {
+                    !is_at_start
+                } else {
+                    this.is_mid_paragraph
+                };
             }
             while let [remark, later @ ..] = remarks
                 && remark.before <= at
@@ -97,7 +104,11 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
 
     pub fn borrow(&self, item: &Item, side: Side, element: Option<Element<'a>>) -> Borrowed<'a> {
         let version = &self.merged.version(item, side);
-        Borrowed { source: version.source, part: version.source.stories[version.story].part, element }
+        Borrowed {
+            source: version.source,
+            part: version.source.stories[version.story].part,
+            element,
+        }
     }
 
     /// The host's paragraph that starts here, and its number of items, if it can be copied as it is.
@@ -118,7 +129,9 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
                 _ => item.only().is_none(),
             }
         };
-        let end = rest.iter().position(|item| !stays(item) || self.merged.any(item).kind == Kind::Mark)?;
+        let end = rest
+            .iter()
+            .position(|item| !stays(item) || self.merged.any(item).kind == Kind::Mark)?;
         let (mark, (side, token)) = (&rest[end], self.written(&rest[end]));
         let is_same = stays(mark)
             && token.key == 0
@@ -168,7 +181,8 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             && self.merged.items[at + 1..].iter().all(|later| is_passive(self.merged.any(later)));
         // A section's own properties are written for the item itself.
         let look = self.merged.restyled.get(&at).filter(|_| token.key == 0).unwrap_or(item);
-        let properties = self.paragraph_properties(look, Revision::of(item).filter(|_| !is_lasting))?;
+        let properties =
+            self.paragraph_properties(look, Revision::of(item).filter(|_| !is_lasting))?;
         let element = version.element(token);
         if element.is_none() && properties.is_empty() && self.line.markup.is_empty() {
             return Ok(());
@@ -188,8 +202,9 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         // Word flags the cells of a column, but not those of a row that comes or goes.
         let is_with_row = self.flags.last() == Some(&Revision::of(item));
         self.flags.push(Revision::of(item));
-        let elements =
-            Pair::from_fn(|side| self.merged.version(item, side).element(self.merged.token(item, side)?));
+        let elements = Pair::from_fn(|side| {
+            self.merged.version(item, side).element(self.merged.token(item, side)?)
+        });
         let (side, _) = self.written(item);
         let Some(element) = elements[side] else { return Ok(()) };
         if side == self.writer.host && !self.writer.part.is_copy {
@@ -206,7 +221,8 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             let own = Pair::from_fn(|side| {
                 elements[side].map(|element| self.borrow(item, side, element.named(name)))
             });
-            let flag = Revision::of(item).filter(|_| *name == "w:trPr" || *name == "w:tcPr" && !is_with_row);
+            let flag = Revision::of(item)
+                .filter(|_| *name == "w:trPr" || *name == "w:tcPr" && !is_with_row);
             let flag = flag.map(|flag| self.writer.stamps.flag(flag, kind)).unwrap_or_default();
             self.writer.table_properties(name, own, &flag, item.credit, self.out)?;
         }
@@ -216,8 +232,10 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
     /// Whether anything is tracked within the wrapper that the host opens at `at`.
     fn holds_revision(&self, at: usize) -> bool {
         let host = self.writer.host;
-        let close = self.merged.token(&self.merged.items[at], host).map(|open| open.partner as usize);
-        let mut within = self.merged.items[at..].iter().take_while(|item| item.index(host) != close);
+        let close =
+            self.merged.token(&self.merged.items[at], host).map(|open| open.partner as usize);
+        let mut within =
+            self.merged.items[at..].iter().take_while(|item| item.index(host) != close);
         within.any(|item| item.only().is_some() && !is_passive(self.merged.any(item)))
     }
 
@@ -233,7 +251,7 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         for setting in properties.children() {
             match setting.name() {
                 _ if is_binding(setting) => self.writer.warn(
-                    "docx.unbound",
+                    WarningKind::DocxUnbound,
                     "in the Word redline, a content control whose text changed is no longer linked to its data, \
                      which would overwrite the tracked text",
                 ),
@@ -257,7 +275,8 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
             return Ok(());
         }
         let revision = Revision::of(item).filter(|_| is_control && !item.is_sealed);
-        let range = revision.map(|revision| self.writer.stamps.control_range(revision)).unwrap_or_default();
+        let range =
+            revision.map(|revision| self.writer.stamps.control_range(revision)).unwrap_or_default();
         let mut markup = range.0;
         self.writer.copy_start_tag(self.borrow(item, side, Some(element)), &mut markup)?;
         for properties in element.children().filter(|child| child.tag() == Tag::WrapperProperties) {
@@ -294,7 +313,8 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         if side != host && open[depth..].iter().any(|inner| inner.side == host) {
             return open[depth].is_due = true;
         }
-        let keep = open[..depth].iter().rposition(|outer| !outer.is_due).map_or(0, |outer| outer + 1);
+        let keep =
+            open[..depth].iter().rposition(|outer| !outer.is_due).map_or(0, |outer| outer + 1);
         self.close_wrappers(token.is_inline, keep);
     }
 
@@ -304,8 +324,12 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
                 .revision
                 .map(|revision| self.writer.stamps.control_range(revision))
                 .unwrap_or_default();
-            let content = if wrapper.element.tag() == Tag::Control { "</w:sdtContent>" } else { "" };
-            self.put(is_inline, &format!("{}{content}</{}>{}", range.0, wrapper.element.name(), range.1));
+            let content =
+                if wrapper.element.tag() == Tag::Control { "</w:sdtContent>" } else { "" };
+            self.put(
+                is_inline,
+                &format!("{}{content}</{}>{}", range.0, wrapper.element.name(), range.1),
+            );
         }
     }
 
@@ -338,13 +362,16 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         }
         if token.is_inline {
             // A bookmark that only one version has comes and goes with the text at its start.
-            let next = self.merged.items[at..].iter().find(|next| !is_passive(self.merged.any(next)));
+            let next =
+                self.merged.items[at..].iter().find(|next| !is_passive(self.merged.any(next)));
             let revision =
                 next.filter(|next| self.merged.any(next).kind != Kind::Mark).and_then(Revision::of);
             let goes = element.tag() == Tag::BookmarkStart
                 && self.writer.annotations.is_lone_bookmark(version.source, element);
             self.line.close_run();
-            self.follow_revision(revision.filter(|own| goes && own.side == side && own.moved.is_none()));
+            self.follow_revision(
+                revision.filter(|own| goes && own.side == side && own.moved.is_none()),
+            );
         }
         let out = if token.is_inline { &mut self.line.markup } else { &mut *self.out };
         match id {
@@ -360,7 +387,8 @@ impl<'w, 'a> StoryWriter<'w, 'a> {
         }
         self.line.close_revision();
         if let Some((_, end)) = self.line.moving.take() {
-            if self.line.markup.is_empty() { &mut *self.out } else { &mut self.line.markup }.push_str(&end);
+            if self.line.markup.is_empty() { &mut *self.out } else { &mut self.line.markup }
+                .push_str(&end);
         }
         if let Some(revision) = next {
             let (start, end) = self.writer.stamps.move_range(revision, self.number);

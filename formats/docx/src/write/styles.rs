@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use onediff_compare::Pair;
+use onediff_model::Pair;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::properties::Group;
@@ -28,7 +28,8 @@ pub(super) struct ImportedStyles {
 impl<'a> Writer<'a> {
     /// The id here of another file's style.
     pub fn import_style(&mut self, source: &'a Source, id: &str) -> Result<String> {
-        let Some(style) = source.styles.with_id(id).filter(|_| self.styles.depth < MAX_DEPTH) else {
+        let Some(style) = source.styles.with_id(id).filter(|_| self.styles.depth < MAX_DEPTH)
+        else {
             return Ok(id.to_owned());
         };
         let name = name_of(style);
@@ -36,9 +37,11 @@ impl<'a> Writer<'a> {
         if let Some(known) = own.map(String::from).or_else(|| self.styles.ids.get(&name).cloned()) {
             return Ok(known);
         }
-        let mut ids = [id.to_owned()].into_iter().chain((1..).map(|number| format!("{id}{number}")));
-        let is_free =
-            |id: &String| self.source.styles.with_id(id).is_none() && !self.styles.taken.contains(id);
+        let mut ids =
+            [id.to_owned()].into_iter().chain((1..).map(|number| format!("{id}{number}")));
+        let is_free = |id: &String| {
+            self.source.styles.with_id(id).is_none() && !self.styles.taken.contains(id)
+        };
         let fresh = ids.find(is_free).unwrap_or_default();
         self.styles.taken.insert(fresh.clone());
         self.styles.ids.insert(name, fresh.clone());
@@ -61,7 +64,9 @@ impl<'a> Writer<'a> {
         for &(author, other) in others {
             self.redefine_defaults(other, author, &mut rewritten)?;
             let used = other.styles.used().flat_map(|id| other.styles.lineage(id));
-            for (name, theirs) in used.map(|style| (name_of(style), style)).collect::<BTreeMap<_, _>>() {
+            for (name, theirs) in
+                used.map(|style| (name_of(style), style)).collect::<BTreeMap<_, _>>()
+            {
                 if let Some(ours) = self.source.styles.with_name(&name)
                     && !rewritten.contains_key(&ours.index)
                     && let Some(markup) =
@@ -94,14 +99,18 @@ impl<'a> Writer<'a> {
         let Some(own) = root.and_then(|root| root.named("w:docDefaults")) else { return Ok(()) };
         let (ours, theirs) = (self.source.styles.defaults(), other.styles.defaults());
         let differs = |at: usize| properties(ours[at]) != properties(theirs[at]);
-        if rewritten.contains_key(&own.index) || other.styles.xml.is_none() || !differs(0) && !differs(1) {
+        if rewritten.contains_key(&own.index)
+            || other.styles.xml.is_none()
+            || !differs(0) && !differs(1)
+        {
             return Ok(());
         }
         let mut out = String::new();
         own.open(&mut out);
         for (at, name) in [(1, "w:rPr"), (0, "w:pPr")] {
             let borrow = |source, element| Some(Borrowed { source, part: 0, element });
-            let own = Pair::facing(self.host, borrow(self.source, ours[at]), borrow(other, theirs[at]));
+            let own =
+                Pair::facing(self.host, borrow(self.source, ours[at]), borrow(other, theirs[at]));
             out.extend(["<", name, "Default>"]);
             self.group(
                 Group { name, first: "", own, last: "", changed_by: differs(at).then_some(author) },
@@ -125,7 +134,8 @@ impl<'a> Writer<'a> {
         let tags = [(Tag::ParagraphProperties, "w:pPr"), (Tag::RunProperties, "w:rPr")];
         let differs = tags.map(|(tag, _)| {
             let (ours, theirs) = (ours.child(tag), theirs.child(tag));
-            let ((our_list, our_depth), (their_list, their_depth)) = (list_place(ours), list_place(theirs));
+            let ((our_list, our_depth), (their_list, their_depth)) =
+                (list_place(ours), list_place(theirs));
             properties(ours) != properties(theirs)
                 || our_depth.unwrap_or(0) != their_depth.unwrap_or(0)
                 || !self.lists.stands_for(our_list, other, their_list)
@@ -140,8 +150,9 @@ impl<'a> Writer<'a> {
         let rest = ours.children().filter(|child| tags.iter().all(|(tag, _)| child.tag() != *tag));
         out.extend(rest.clone().filter(|child| !is_for_tables(child)).map(Element::markup));
         for ((tag, name), differs) in tags.into_iter().zip(differs) {
-            let borrow =
-                |source, style: Element<'a>| Some(Borrowed { source, part: 0, element: style.child(tag) });
+            let borrow = |source, style: Element<'a>| {
+                Some(Borrowed { source, part: 0, element: style.child(tag) })
+            };
             let own = Pair::facing(self.host, borrow(self.source, ours), borrow(other, theirs));
             self.group(
                 Group { name, first: "", own, last: "", changed_by: differs.then_some(author) },

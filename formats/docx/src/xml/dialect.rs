@@ -6,8 +6,10 @@ use super::{Element, Xml, local};
 use crate::error::{Error, Result};
 
 pub(crate) const WORD: &str = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
-pub(crate) const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-pub(crate) const COMPATIBILITY: &str = "http://schemas.openxmlformats.org/markup-compatibility/2006";
+pub(crate) const RELATIONSHIPS: &str =
+    "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+pub(crate) const COMPATIBILITY: &str =
+    "http://schemas.openxmlformats.org/markup-compatibility/2006";
 pub(crate) const STRICT: &str = "http://purl.oclc.org/ooxml/";
 const MATH: &str = "http://schemas.openxmlformats.org/officeDocument/2006/math";
 
@@ -20,11 +22,13 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
             if bytes.starts_with("\u{FEFF}".as_bytes()) {
                 bytes.drain(..3);
             }
-            return String::from_utf8(bytes).map_err(|_| Error::Damaged("it is not UTF-8".to_owned()));
+            return String::from_utf8(bytes)
+                .map_err(|_| Error::Damaged("it is not UTF-8".to_owned()));
         }
     };
     let units: Vec<u16> = bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    let text = String::from_utf16(&units).map_err(|_| Error::Damaged("it is not UTF-16".to_owned()))?;
+    let text =
+        String::from_utf16(&units).map_err(|_| Error::Damaged("it is not UTF-16".to_owned()))?;
     let body = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
     Ok([super::DECLARATION, body.map_or(&text, |(_, body)| body)].concat())
 }
@@ -36,10 +40,9 @@ pub(crate) fn with_usual_prefixes(xml: &Xml) -> Option<String> {
         let known = [(WORD, "w"), (RELATIONSHIPS, "r"), (MATH, "m"), (COMPATIBILITY, "mc")];
         known.into_iter().find(|(known, _)| *known == uri).map(|(_, prefix)| prefix)
     };
-    let declared = xml
-        .root()
-        .attributes()
-        .filter_map(|(name, uri)| Some((name.strip_prefix("xmlns")?.trim_start_matches(':'), usual(&uri)?)));
+    let declared = xml.root().attributes().filter_map(|(name, uri)| {
+        Some((name.strip_prefix("xmlns")?.trim_start_matches(':'), usual(&uri)?))
+    });
     let renames: Vec<(&str, &str)> = declared.filter(|(prefix, usual)| prefix != usual).collect();
     if renames.is_empty() {
         return None;
@@ -59,7 +62,10 @@ fn rename(element: Element<'_>, renames: &[(&str, &str)], out: &mut String) {
     out.extend(["<", &name]);
     let mut written = Vec::new();
     for (key, value) in element.attributes() {
-        let key = match key.strip_prefix("xmlns").and_then(|prefix| usual(prefix.trim_start_matches(':'))) {
+        let key = match key
+            .strip_prefix("xmlns")
+            .and_then(|prefix| usual(prefix.trim_start_matches(':')))
+        {
             Some(prefix) => format!("xmlns:{prefix}"),
             None if key.contains(':') => renamed(key),
             None => key.to_owned(),
@@ -79,7 +85,8 @@ fn rename(element: Element<'_>, renames: &[(&str, &str)], out: &mut String) {
 
 /// `…/ooxml/officeDocument/math` in Strict is `…/officeDocument/2006/math` in Transitional.
 fn transitional_uri(uri: &str) -> Cow<'_, str> {
-    let Some((family, rest)) = uri.strip_prefix(STRICT).and_then(|path| path.split_once('/')) else {
+    let Some((family, rest)) = uri.strip_prefix(STRICT).and_then(|path| path.split_once('/'))
+    else {
         return Cow::Borrowed(uri);
     };
     let rest = rest
@@ -100,7 +107,9 @@ fn transitional(element: Element<'_>, out: &mut String) {
     element.write_start_tag(out, |name, value| match name {
         "w:conformance" => None,
         _ if value.starts_with(STRICT) => Some(transitional_uri(&value).into_owned().into()),
-        _ => Some(plain_measure(owner, name, &value).map_or(value, |number| number.to_string().into())),
+        _ => Some(
+            plain_measure(owner, name, &value).map_or(value, |number| number.to_string().into()),
+        ),
     });
     if element.is_leaf() {
         out.push_str(element.inner());
@@ -114,8 +123,17 @@ pub(crate) fn plain_measure(element: &str, attribute: &str, value: &str) -> Opti
     let (number, unit) = value.split_at(value.find(|c: char| c.is_alphabetic() || c == '%')?);
     let number: f64 = number.parse().ok()?;
     let is_text = attribute == "w:val"
-        && !["w:sz", "w:szCs", "w:kern", "w:position", "w:spacing", "w:w", "w:trHeight", "w:defaultTabStop"]
-            .contains(&element);
+        && ![
+            "w:sz",
+            "w:szCs",
+            "w:kern",
+            "w:position",
+            "w:spacing",
+            "w:w",
+            "w:trHeight",
+            "w:defaultTabStop",
+        ]
+        .contains(&element);
     let scale = match unit {
         "%" if element.starts_with("a:") => 1000.0,
         _ if !attribute.starts_with("w:") || is_text || attribute == "w:name" => return None,

@@ -16,14 +16,21 @@ pub(crate) enum Edit {
 }
 
 /// The text of the part after `edit`; none if nothing changed.
-pub(crate) fn edited<'a>(xml: &'a Xml, mut edit: impl FnMut(Element<'a>) -> Edit) -> Option<String> {
+pub(crate) fn edited<'a>(
+    xml: &'a Xml,
+    mut edit: impl FnMut(Element<'a>) -> Edit,
+) -> Option<String> {
     let mut out = String::with_capacity(xml.text().len());
     out.push_str(DECLARATION);
     write(xml.root(), &mut edit, &mut out).then_some(out)
 }
 
 /// Says whether anything was changed.
-fn write<'a>(element: Element<'a>, edit: &mut impl FnMut(Element<'a>) -> Edit, out: &mut String) -> bool {
+fn write<'a>(
+    element: Element<'a>,
+    edit: &mut impl FnMut(Element<'a>) -> Edit,
+    out: &mut String,
+) -> bool {
     let mut is_changed = true;
     match edit(element) {
         Edit::Drop => return true,

@@ -6,15 +6,15 @@ mod tag;
 
 use std::borrow::Cow;
 
-use onediff_compare::Limit;
+use onediff_model::{Limit, Limits};
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 pub(crate) use tag::Tag;
 
-use crate::Limits;
 use crate::error::{Error, Result};
 
-pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
+pub(crate) const DECLARATION: &str =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -52,7 +52,11 @@ impl Xml {
                         open.push(entries.len());
                     }
                     Limit::Depth.check(open.len(), limits.depth, "elements within each other")?;
-                    Limit::Nodes.check(entries.len() + 1, limits.elements, "elements in a part")?;
+                    Limit::Nodes.check(
+                        entries.len() + 1,
+                        limits.elements(),
+                        "elements in a part",
+                    )?;
                     let tag = Tag::of(element.name().0);
                     entries.push(Entry {
                         tag,
@@ -66,8 +70,8 @@ impl Xml {
                     });
                 }
                 Event::End(_) => {
-                    let entry =
-                        &mut entries[open.pop().ok_or_else(|| damaged(&"an end tag has no start"))?];
+                    let entry = &mut entries
+                        [open.pop().ok_or_else(|| damaged(&"an end tag has no start"))?];
                     (entry.content_end, entry.end, entry.next) = (start, end, next);
                 }
                 Event::GeneralRef(_) => {
@@ -75,8 +79,12 @@ impl Xml {
                         .map_err(|e| damaged(&e))?;
                 }
                 // ECMA-376 Part 2 forbids a DTD, and with it goes entity expansion.
-                Event::DocType(_) => return Err(damaged(&"it declares a DTD, which Word files may not")),
-                Event::Eof if open.is_empty() && !entries.is_empty() => return Ok(Xml { text, entries }),
+                Event::DocType(_) => {
+                    return Err(damaged(&"it declares a DTD, which Word files may not"));
+                }
+                Event::Eof if open.is_empty() && !entries.is_empty() => {
+                    return Ok(Xml { text, entries });
+                }
                 Event::Eof => return Err(damaged(&"the XML ends too early")),
                 _ => {}
             }
@@ -186,7 +194,10 @@ impl<'a> Element<'a> {
     }
 
     /// Like [`subtree`](Self::subtree), but does not go into the elements for which `is_closed` holds.
-    pub fn outline(self, is_closed: impl Fn(Element<'a>) -> bool) -> impl Iterator<Item = Element<'a>> {
+    pub fn outline(
+        self,
+        is_closed: impl Fn(Element<'a>) -> bool,
+    ) -> impl Iterator<Item = Element<'a>> {
         std::iter::successors(Some(self), move |&element| {
             let next = if is_closed(element) { element.entry().next } else { element.index + 1 };
             (next < self.entry().next).then_some(self.xml.element(next))
@@ -198,15 +209,18 @@ impl<'a> Element<'a> {
     }
 
     pub fn named(self, name: &str) -> Option<Element<'a>> {
-        self.children()
-            .find(|child| usize::from(child.entry().name_length) == name.len() && child.name() == name)
+        self.children().find(|child| {
+            usize::from(child.entry().name_length) == name.len() && child.name() == name
+        })
     }
 
     /// Each attribute's name and its value, still escaped.
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
         let mut attributes = Attributes::new(&self.unclosed_tag()[1..], self.name().len());
         attributes.with_checks(false);
-        attributes.map_while(|attribute| attribute.ok()).map(|attribute| (attribute.key.0, attribute.value))
+        attributes
+            .map_while(|attribute| attribute.ok())
+            .map(|attribute| (attribute.key.0, attribute.value))
     }
 
     pub fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
@@ -224,14 +238,16 @@ impl<'a> Element<'a> {
 
     /// Whether the switch called `name` is among the children, and on.
     pub fn is_on(self, name: &str) -> bool {
-        self.named(name).is_some_and(|switch| !switch.attribute("w:val").is_some_and(|value| is_off(&value)))
+        self.named(name)
+            .is_some_and(|switch| !switch.attribute("w:val").is_some_and(|value| is_off(&value)))
     }
 
     /// The character data of an element without children.
     pub fn text(self) -> Cow<'a, str> {
         // Characters that XML forbids are read as they would be written.
         let text = self.raw_text();
-        let is_suspect = text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == 0xEF));
+        let is_suspect =
+            text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == 0xEF));
         if is_suspect { text.replace(|c| !is_allowed(c), "\u{FFFD}").into() } else { text }
     }
 

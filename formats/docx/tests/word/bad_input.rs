@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{Pair, Settings, Side, compare};
-use onediff_docx::{Error, Limits, RedlineOptions, Revisions};
+use onediff_compare::{Settings, compare};
+use onediff_docx::{Error, RedlineOptions, Revisions};
+use onediff_model::{Limits, Pair, Side};
 
 use crate::generate::Author;
 use crate::hosted_by;
@@ -13,7 +14,8 @@ use crate::round_trip::for_seeds;
 
 /// Reading and resolving refuse a file alike.
 fn refusal(bytes: &[u8], limits: &Limits) -> Error {
-    let error = onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, limits).unwrap_err();
+    let error =
+        onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, limits).unwrap_err();
     assert_eq!(crate::resolve_within(bytes, Side::New, limits).unwrap_err(), error);
     error
 }
@@ -31,7 +33,7 @@ fn a_package_that_unpacks_beyond_a_limit_is_refused() {
         limits(|limits| limits.part_bytes = 100_000),
         limits(|limits| limits.total_bytes = 100_000),
         limits(|limits| limits.parts = 3),
-        limits(|limits| limits.elements = 10_000),
+        limits(|limits| limits.nodes = 2_500),
     ] {
         assert!(matches!(refusal(&file, &limits), Error::Limit(_)), "{limits:?}");
     }
@@ -42,7 +44,10 @@ fn a_small_file_that_unpacks_to_a_huge_one_is_refused_by_default() {
     let mut parts = Opened::new(&docx("")).files;
     parts.insert("word/document.xml".into(), vec![b' '; 40 << 20]);
     let error = refusal(&zip(&parts), &Limits::default());
-    assert!(matches!(error, Error::Limit(_)) && error.to_string().contains("times its size"), "{error}");
+    assert!(
+        matches!(error, Error::Limit(_)) && error.to_string().contains("times its size"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -75,7 +80,8 @@ fn extreme_nesting_is_refused_and_the_deepest_allowed_is_written() {
 
 #[test]
 fn entities_are_never_expanded() {
-    let body = format!("<w:document {NAMESPACES}><w:body>{}</w:body></w:document>", paragraph("&many;"));
+    let body =
+        format!("<w:document {NAMESPACES}><w:body>{}</w:body></w:document>", paragraph("&many;"));
     for prolog in [r#"<!DOCTYPE d [<!ENTITY one "ha"><!ENTITY many "&one;&one;&one;">]>"#, ""] {
         let file = Docx::default().main_part(&format!("{prolog}{body}"));
         assert!(matches!(refusal(&file, &Limits::default()), Error::Damaged(_)));
@@ -87,7 +93,10 @@ fn a_truncated_file_or_another_archive_is_refused() {
     let file = docx(&paragraph("Words"));
     assert!(matches!(refusal(&file[..file.len() / 2], &Limits::default()), Error::Damaged(_)));
     assert!(matches!(refusal(&docx("<w:p>"), &Limits::default()), Error::Damaged(_)));
-    assert_eq!(refusal(&zip(&[("notes.txt".into(), vec![1])].into()), &Limits::default()), Error::NotWord);
+    assert_eq!(
+        refusal(&zip(&[("notes.txt".into(), vec![1])].into()), &Limits::default()),
+        Error::NotWord
+    );
 }
 
 #[test]
@@ -115,8 +124,9 @@ fn scrambled_markup_gives_a_redline_or_an_error_and_never_a_panic() {
         let old = author.sample();
         let files = Pair::new(old.render(0), author.revise(&old).render(1)).map(|file| {
             let mut parts = Opened::new(&file).files;
-            for (_, bytes) in
-                parts.iter_mut().filter(|(name, _)| name.starts_with("word/") && name.ends_with(".xml"))
+            for (_, bytes) in parts
+                .iter_mut()
+                .filter(|(name, _)| name.starts_with("word/") && name.ends_with(".xml"))
             {
                 let mut xml = String::from_utf8(bytes.clone()).unwrap();
                 for _ in 0..4 {
@@ -132,9 +142,11 @@ fn scrambled_markup_gives_a_redline_or_an_error_and_never_a_panic() {
             }
             crate::read(&zip(&parts))
         });
-        let comparison = compare(files.as_ref().map(|(document, _)| document.clone()), &Settings::default());
+        let comparison =
+            compare(files.as_ref().map(|(document, _)| document.clone()), &Settings::default());
         let sources = files.as_ref().map(|(_, source)| Some(source));
-        match onediff_docx::redline(&comparison, sources, &hosted_by(Side::BOTH[seed as usize % 2])) {
+        match onediff_docx::redline(&comparison, sources, &hosted_by(Side::BOTH[seed as usize % 2]))
+        {
             Ok((bytes, _)) => assert!(!crate::read(&bytes).0.text().is_empty()),
             Err(error) => assert!(matches!(error, Error::Proof(_)), "{error}"),
         }
@@ -145,18 +157,24 @@ fn scrambled_markup_gives_a_redline_or_an_error_and_never_a_panic() {
 fn characters_that_xml_forbids_do_not_stop_a_redline() {
     for sign in ["\u{17}", "&#1;", "\u{FFFF}"] {
         let file = |word: &str| docx(&paragraph(&format!("The fee{sign} is {word}.")));
-        let (bytes, _) =
-            crate::redline_with(Pair::new(&file("due"), &file("waived")), &RedlineOptions::default());
+        let (bytes, _) = crate::redline_with(
+            Pair::new(&file("due"), &file("waived")),
+            &RedlineOptions::default(),
+        );
         assert!(crate::read(&bytes).0.text().contains("fee\u{FFFD} is waived"), "{sign:?}");
     }
 }
 
 #[test]
 fn a_damaged_part_that_nothing_cites_is_blamed_on_the_file() {
-    let file = |word: &str| Docx::default().with("footnotes", "<w:footnote>").body(&paragraph(word));
+    let file =
+        |word: &str| Docx::default().with("footnotes", "<w:footnote>").body(&paragraph(word));
     let [old, new] = ["due", "waived"].map(|word| crate::read(&file(word)));
     let comparison = onediff_compare::compare(Pair::new(old.0, new.0), &Default::default());
-    let written =
-        onediff_docx::redline(&comparison, Pair::new(Some(&old.1), Some(&new.1)), &RedlineOptions::default());
+    let written = onediff_docx::redline(
+        &comparison,
+        Pair::new(Some(&old.1), Some(&new.1)),
+        &RedlineOptions::default(),
+    );
     assert!(matches!(written, Err(Error::Damaged(_))));
 }

@@ -1,6 +1,7 @@
 //! A series of drafts in one redline, with one author a step.
 
-use onediff_compare::{Chain, Pair, Side, Warning, chain, compare};
+use onediff_compare::{Chain, chain, compare};
+use onediff_model::{Pair, Side, Warning};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
@@ -12,11 +13,13 @@ const CLAUSE: &str = "The Customer shall pay each invoice within thirty days of 
 
 /// The redline, which must accept to the last version and reject to the first.
 fn chained(versions: &[Vec<u8>], host: Side) -> (Opened, Chain, Vec<Warning>) {
-    let (read, last) = (versions.iter().map(|file| read(file)).collect::<Vec<_>>(), versions.len() - 1);
+    let (read, last) =
+        (versions.iter().map(|file| read(file)).collect::<Vec<_>>(), versions.len() - 1);
     let compared = |old: usize, new: usize| {
         compare(Pair::new(old, new).map(|at| read[at].0.clone()), &withholding_nothing())
     };
-    let (names, steps) = ((0..=last).map(|at| format!("v{at}")), (0..last).map(|at| compared(at, at + 1)));
+    let (names, steps) =
+        ((0..=last).map(|at| format!("v{at}")), (0..last).map(|at| compared(at, at + 1)));
     let chain = chain(names.collect(), steps.collect(), compared(0, last)).unwrap();
     assert_eq!((chain.verification().passed, chain.verification().fallback), (true, 0));
     let sources: Vec<_> = read.iter().map(|(_, source)| Some(source)).collect();
@@ -57,13 +60,19 @@ fn text_is_deleted_by_the_step_that_removed_it_and_inserted_by_the_one_that_brou
 fn a_later_edit_of_an_inserted_paragraph_has_its_own_author() {
     let added = paragraph("Risk passes when the lorry is unloaded.") + "<w:p>";
     let redline = stepped(&paragraph(CLAUSE), &[("<w:p>", &added), ("lorry", "ship")]);
-    assert_eq!(credited(&redline, "w:ins"), ["v1", "v1 Risk passes when the", "v2 ship", "v1  is unloaded."]);
+    assert_eq!(
+        credited(&redline, "w:ins"),
+        ["v1", "v1 Risk passes when the", "v2 ship", "v1  is unloaded."]
+    );
 }
 
 #[test]
 fn properties_and_fields_are_credited_to_the_step_that_changed_them() {
     let body = [
-        block(r#"<w:jc w:val="left"/>"#, &(styled("<w:i/>", "Payment ") + &field("REF one", "4.2"))),
+        block(
+            r#"<w:jc w:val="left"/>"#,
+            &(styled("<w:i/>", "Payment ") + &field("REF one", "4.2")),
+        ),
         table(&[&["Hosting fee", "monthly"]]).replacen(
             "<w:tr>",
             r#"<w:tr><w:trPr><w:trHeight w:val="300"/></w:trPr>"#,
@@ -83,7 +92,10 @@ fn properties_and_fields_are_credited_to_the_step_that_changed_them() {
     ];
     let redline = stepped(&body.concat(), &steps);
     let names = ["w:rPrChange", "w:pPrChange", "w:trPrChange", "w:sectPrChange", "w:ins"];
-    assert_eq!(names.map(|name| redline.all(name)[0].get("w:author")), ["v2", "v3", "v4", "v5", "v6"]);
+    assert_eq!(
+        names.map(|name| redline.all(name)[0].get("w:author")),
+        ["v2", "v3", "v4", "v5", "v6"]
+    );
 }
 
 #[test]
@@ -98,16 +110,27 @@ fn random_chains_accept_to_the_last_version_and_reject_to_the_first() {
         }
         let files: Vec<_> = samples.iter().map(|sample| sample.render(0)).collect();
         let (redline, chain, warnings) = chained(&files, Side::BOTH[seed as usize % 2]);
-        assert!(warnings.iter().all(|warning| warning.message.contains("content controls")), "{warnings:?}");
-        let noted =
-            redline.all("w:comment").into_iter().filter(|comment| comment.get("w:author") == "onediff");
+        assert!(
+            warnings.iter().all(|warning| warning.message.contains("content controls")),
+            "{warnings:?}"
+        );
+        let noted = redline
+            .all("w:comment")
+            .into_iter()
+            .filter(|comment| comment.get("w:author") == "onediff");
         assert_eq!(noted.count(), chain.reversals().len());
         assert!(chain.net().changes().iter().all(|change| !chain.made_by(change).is_empty()));
         // A step that changed nothing is the author of no words.
-        let words =
-            ["w:ins", "w:del", "w:moveFrom", "w:moveTo"].into_iter().flat_map(|name| redline.all(name));
-        let authors: Vec<_> =
-            words.filter(|own| !own.words().trim().is_empty()).map(|own| own.get("w:author")).collect();
-        assert!(!authors.contains(&&*format!("v{idle}")) && !authors.contains(&"v0"), "{idle}: {authors:?}");
+        let words = ["w:ins", "w:del", "w:moveFrom", "w:moveTo"]
+            .into_iter()
+            .flat_map(|name| redline.all(name));
+        let authors: Vec<_> = words
+            .filter(|own| !own.words().trim().is_empty())
+            .map(|own| own.get("w:author"))
+            .collect();
+        assert!(
+            !authors.contains(&&*format!("v{idle}")) && !authors.contains(&"v0"),
+            "{idle}: {authors:?}"
+        );
     });
 }

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use onediff_compare::{
-    Builder, Category, Combination, Document, Formatting, Pair, Settings, Side, Structure, Warning, combine,
-    compare,
-};
+use onediff_compare::{Combination, Settings, combine, compare};
+use onediff_model::{Builder, Category, Document, Formatting, Pair, Side, Structure, Warning};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
@@ -21,9 +19,13 @@ const CLAUSES: [&str; 3] = [
     "Either party may end this agreement by giving written notice to the other.",
 ];
 
-fn combination(original: &Arc<Document>, copies: impl Iterator<Item = Arc<Document>>) -> Combination {
+fn combination(
+    original: &Arc<Document>,
+    copies: impl Iterator<Item = Arc<Document>>,
+) -> Combination {
     let settings = Settings::default().review().report(Category::HiddenText, true);
-    let compared = copies.map(|copy| Arc::new(compare(Pair::new(original.clone(), copy), &settings)));
+    let compared =
+        copies.map(|copy| Arc::new(compare(Pair::new(original.clone(), copy), &settings)));
     let combination = combine(NAMES.map(String::from).into_iter().zip(compared).collect()).unwrap();
     assert!(combination.verification().passed);
     combination
@@ -39,14 +41,16 @@ fn combined(original: &[u8], copies: &[Vec<u8>]) -> (Vec<u8>, Vec<Warning>) {
         onediff_docx::combined(&combination, Some(&source), &sources, &Default::default()).unwrap();
     let redline = Opened::new(&bytes);
     redline.assert_sound();
-    let noted = redline.all("w:comment").into_iter().filter(|comment| comment.get("w:author") == "onediff");
+    let noted =
+        redline.all("w:comment").into_iter().filter(|comment| comment.get("w:author") == "onediff");
     assert_eq!(noted.count(), combination.conflicts().len());
     Opened::new(&resolve(&bytes, Side::New)).assert_sound();
-    let ignored: &[&str] = if warnings.iter().any(|own| own.message.contains("old file's content controls")) {
-        &["w:sdt"]
-    } else {
-        &[]
-    };
+    let ignored: &[&str] =
+        if warnings.iter().any(|own| own.message.contains("old file's content controls")) {
+            &["w:sdt"]
+        } else {
+            &[]
+        };
     let rejected = Opened::new(&resolve(&bytes, Side::Old)).describe(ignored);
     assert_same_lines(&rejected, &Opened::new(original).describe(ignored), "rejected");
     (bytes, warnings)
@@ -95,8 +99,9 @@ fn a_conflict_keeps_every_variant_under_a_comment_that_gives_them() {
         ["Conflict 1. Keep one of these.Original: “warehouse”Legal, Tax: “depot”Sales: “port”"]
     );
     let markup = redline.text_of("word/document.xml");
-    let places = ["deliver", "<w:commentRangeStart", "warehouse", "port", "<w:commentRangeEnd", "named"]
-        .map(|part| markup.find(part).unwrap());
+    let places =
+        ["deliver", "<w:commentRangeStart", "warehouse", "port", "<w:commentRangeEnd", "named"]
+            .map(|part| markup.find(part).unwrap());
     assert!(places.is_sorted(), "{markup}");
 }
 
@@ -111,23 +116,32 @@ fn paragraphs_and_words_added_at_one_place_stay_apart() {
     let (_, accepted) = exact(&edited(&[]), &copies);
     assert_eq!(
         accepted.marked("w:p").last_chunk::<3>().unwrap().clone(),
-        [&format!("{} Email will do.", CLAUSES[2]), "Risk passes on delivery.", "Title passes on payment."]
-            .map(String::from)
+        [
+            &format!("{} Email will do.", CLAUSES[2]),
+            "Risk passes on delivery.",
+            "Title passes on payment."
+        ]
+        .map(String::from)
     );
 }
 
 #[test]
 fn headers_notes_tables_and_formatting_of_different_reviewers_all_land() {
     let file = |edits: &[(&str, &str)]| {
-        let edit = |text: &str| edits.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+        let edit = |text: &str| {
+            edits.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to))
+        };
         let note = format!(
             r#"<w:footnote w:id="1">{}</w:footnote>"#,
             paragraph("Holidays are not counted in any period.")
         );
         let mut file = Docx::default().with("footnotes", &edit(&note));
-        let header = file.part("header", &edit(&paragraph("Supply agreement, first draft for comment")));
-        let first =
-            block("", &(styled("<w:i/>", "Delivery") + r#"<w:r><w:footnoteReference w:id="1"/></w:r>"#));
+        let header =
+            file.part("header", &edit(&paragraph("Supply agreement, first draft for comment")));
+        let first = block(
+            "",
+            &(styled("<w:i/>", "Delivery") + r#"<w:r><w:footnoteReference w:id="1"/></w:r>"#),
+        );
         let fees = table(&[&["Hosting fee", "monthly"], &["Support fee", "yearly"]]);
         file.body(&edit(&format!(
             r#"{first}{fees}<w:p/><w:sectPr><w:headerReference w:type="default" r:id="{header}"/></w:sectPr>"#
@@ -142,7 +156,11 @@ fn headers_notes_tables_and_formatting_of_different_reviewers_all_land() {
         ("<w:i/>", "<w:b/>"),
     ];
     let (redline, accepted) = exact(&file(&[]), &[file(&edits[..3]), file(&edits[3..])]);
-    assert_same_lines(&accepted.describe(&[]), &Opened::new(&file(&edits)).describe(&[]), "accepted");
+    assert_same_lines(
+        &accepted.describe(&[]),
+        &Opened::new(&file(&edits)).describe(&[]),
+        "accepted",
+    );
     assert_eq!(redline.all("w:rPrChange")[0].get("w:author"), "Sales");
 }
 
@@ -169,7 +187,10 @@ fn reviewers_own_comments_are_kept_even_on_a_shared_insertion() {
             .with("comments", &comment(0, "Agreed"))
             .body(&CLAUSES.iter().enumerate().map(clause).collect::<String>())
     };
-    assert_eq!(exact(&edited(&[]), &[agreed(0), agreed(1)]).1.marked("w:comment"), ["Agreed", "Agreed"]);
+    assert_eq!(
+        exact(&edited(&[]), &[agreed(0), agreed(1)]).1.marked("w:comment"),
+        ["Agreed", "Agreed"]
+    );
 }
 
 #[test]
@@ -177,7 +198,10 @@ fn formatting_that_loses_to_another_reviewers_is_never_silent() {
     let file = |look: &str| docx(&block("", &styled(look, CLAUSES[0])));
     let (bytes, warnings) = combined(&file(""), &[file("<w:b/>"), file("<w:i/>")]);
     assert!(Opened::new(&bytes).marked("w:comment")[0].contains("italic added"));
-    assert!(warnings[0].code == "docx.not-carried" && warnings[0].message.contains("Sales"), "{warnings:?}");
+    assert!(
+        warnings[0].code == "docx.not-carried" && warnings[0].message.contains("Sales"),
+        "{warnings:?}"
+    );
 }
 
 #[test]
@@ -185,7 +209,8 @@ fn a_word_that_one_reviewer_replaced_keeps_the_format_that_another_gave_it() {
     let file = |look: &str, word: &str| {
         docx(&block(
             "",
-            &[run("The Supplier shall deliver to the "), styled(look, word), run(" by noon.")].concat(),
+            &[run("The Supplier shall deliver to the "), styled(look, word), run(" by noon.")]
+                .concat(),
         ))
     };
     for look in ["<w:b/>", r#"<w:u w:val="single"/>"#] {
@@ -196,7 +221,9 @@ fn a_word_that_one_reviewer_replaced_keeps_the_format_that_another_gave_it() {
             let (redline, _) = exact(&file("", "warehouse"), &copies);
             assert_eq!(redline.all("w:rPrChange")[0].get("w:author"), author);
             let markup = redline.text_of("word/document.xml");
-            assert!(["<w:del ", look, "warehouse"].map(|part| markup.find(part).unwrap()).is_sorted());
+            assert!(
+                ["<w:del ", look, "warehouse"].map(|part| markup.find(part).unwrap()).is_sorted()
+            );
         }
     }
 }
@@ -211,10 +238,15 @@ fn a_copy_or_an_original_may_be_plain_text() {
     let ((document, source), (copy, copy_source)) =
         (read(&edited(&[])), read(&edited(&[("warehouse", "depot")])));
     for (original, source) in [(document, Some(&source)), (text(("", "")), None)] {
-        let combination = combination(&original, [copy.clone(), text(("receipt", "date"))].into_iter());
-        let (bytes, warnings) =
-            onediff_docx::combined(&combination, source, &[Some(&copy_source), None], &Default::default())
-                .unwrap();
+        let combination =
+            combination(&original, [copy.clone(), text(("receipt", "date"))].into_iter());
+        let (bytes, warnings) = onediff_docx::combined(
+            &combination,
+            source,
+            &[Some(&copy_source), None],
+            &Default::default(),
+        )
+        .unwrap();
         assert_eq!(
             (credited(&Opened::new(&bytes), "w:ins"), warnings),
             (vec!["Legal: depot".into(), "Sales: date".into()], vec![])
@@ -228,8 +260,9 @@ fn random_reviewers_reject_to_the_original_and_each_gives_their_own_copy() {
         let mut author = Author::new(seed);
         let original = author.sample();
         let shared = if seed % 2 == 0 { author.revise(&original) } else { original.clone() };
-        let copies: Vec<_> =
-            (0..=seed as usize / 2 % 4).map(|producer| author.revise(&shared).render(producer % 3)).collect();
+        let copies: Vec<_> = (0..=seed as usize / 2 % 4)
+            .map(|producer| author.revise(&shared).render(producer % 3))
+            .collect();
         let (bytes, warnings) = combined(&original.render(0), &copies);
         // Word records one change of each property, and one header for each section; the words of the body never yield.
         let is_body_text = |warning: &&Warning| {
@@ -241,8 +274,9 @@ fn random_reviewers_reject_to_the_original_and_each_gives_their_own_copy() {
             copies.len() > 1 || warnings.iter().all(|own| own.message.contains("content controls")),
             "{warnings:?}"
         );
-        let remarks =
-            |bytes: &Vec<u8>| Opened::new(bytes).marked("w:comment").into_iter().collect::<BTreeSet<_>>();
+        let remarks = |bytes: &Vec<u8>| {
+            Opened::new(bytes).marked("w:comment").into_iter().collect::<BTreeSet<_>>()
+        };
         assert!(copies.iter().all(|copy| remarks(copy).is_subset(&remarks(&bytes))));
     });
 }

@@ -59,14 +59,22 @@ pub struct Author {
 
 impl Author {
     pub fn new(seed: u64) -> Author {
-        Author { random: Rng::with_seed(seed), words: WORDS.split_whitespace().collect(), next_name: 0 }
+        Author {
+            random: Rng::with_seed(seed),
+            words: WORDS.split_whitespace().collect(),
+            next_name: 0,
+        }
     }
 
     fn one_in(&mut self, odds: u8) -> bool {
         self.random.u8(..odds) == 0
     }
 
-    fn some<T>(&mut self, count: std::ops::Range<usize>, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    fn some<T>(
+        &mut self,
+        count: std::ops::Range<usize>,
+        mut make: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
         (0..self.random.usize(count)).map(|_| make(self)).collect()
     }
 
@@ -110,7 +118,9 @@ impl Author {
                 Block::Table(0, self.some(1..4, |this| this.row(columns, depth)))
             }
             2 if depth % ASIDE < 2 => Block::Control(self.blocks(1..3, depth + 2)),
-            3 if depth == 0 => Block::Contents(0, self.some(2..4, |this| this.some(1..5, Self::word))),
+            3 if depth == 0 => {
+                Block::Contents(0, self.some(2..4, |this| this.some(1..5, Self::word)))
+            }
             4 if depth == 0 => Block::SectionEnd(self.line(depth), self.section()),
             _ => Block::Paragraph(self.random.u8(..12), self.line(depth)),
         }
@@ -121,7 +131,11 @@ impl Author {
     }
 
     pub fn sample(&mut self) -> Sample {
-        Sample { blocks: self.blocks(1..9, 0), last: self.section(), has_even_pages: self.one_in(4) }
+        Sample {
+            blocks: self.blocks(1..9, 0),
+            last: self.section(),
+            has_even_pages: self.one_in(4),
+        }
     }
 
     pub fn revise(&mut self, sample: &Sample) -> Sample {
@@ -157,7 +171,8 @@ impl Author {
                 blocks.insert(self.random.usize(..count), moved);
             }
             (5, [Block::Paragraph(format, line), ..]) => {
-                let rest = Block::Paragraph(*format, line.split_off(self.random.usize(..=line.len())));
+                let rest =
+                    Block::Paragraph(*format, line.split_off(self.random.usize(..=line.len())));
                 blocks.insert(at + 1, rest);
             }
             (6, [Block::Paragraph(_, first), Block::Paragraph(_, second), ..]) => {
@@ -210,7 +225,8 @@ impl Author {
 
     /// Without a depth, only words are added.
     fn edit_line(&mut self, line: &mut Vec<Inline>, depth: Option<Depth>) {
-        let rich = (0..line.len()).filter(|&at| !matches!(line[at], Inline::Word(..))).collect::<Vec<_>>();
+        let rich =
+            (0..line.len()).filter(|&at| !matches!(line[at], Inline::Word(..))).collect::<Vec<_>>();
         let at = self
             .random
             .choice(rich)
@@ -245,19 +261,27 @@ impl Sample {
         let mut renderer = Renderer { producer, next_id: 7 * producer, ..Renderer::default() };
         let body = renderer.story(&self.blocks) + &renderer.section(&self.last);
         let Renderer { mut file, notes, comments, .. } = renderer;
-        let named = |name: &str| style(&format!("{name}{producer}"), name, &group("rPr", "<w:caps/>"));
+        let named =
+            |name: &str| style(&format!("{name}{producer}"), name, &group("rPr", "<w:caps/>"));
         file.part(
             "styles",
             &["Title", "Quote"]
-                .map(|name| if body.contains(name) || name == "Title" { named(name) } else { String::new() })
+                .map(|name| {
+                    if body.contains(name) || name == "Title" { named(name) } else { String::new() }
+                })
                 .concat(),
         );
         file.part(
             "numbering",
-            &lists(&[(1 + producer, "decimal", "%1."), (2 - producer % 2 + 4, "lowerLetter", "(%1)")]),
+            &lists(&[
+                (1 + producer, "decimal", "%1."),
+                (2 - producer % 2 + 4, "lowerLetter", "(%1)"),
+            ]),
         );
         file.part("settings", if self.has_even_pages { "<w:evenAndOddHeaders/>" } else { "" });
-        for (kind, content) in [("footnotes", &notes[0]), ("endnotes", &notes[1]), ("comments", &comments)] {
+        for (kind, content) in
+            [("footnotes", &notes[0]), ("endnotes", &notes[1]), ("comments", &comments)]
+        {
             if !content.is_empty() {
                 file.part(kind, content);
             }
@@ -318,8 +342,10 @@ impl Renderer {
             }
             Block::SectionEnd(line, section) => block(&self.section(section), &self.line(line)),
             Block::Table(format, rows) => {
-                let mut out =
-                    format!("<w:tbl><w:tblPr>{}</w:tblPr>", when(format, r#"<w:jc w:val="right"/>"#));
+                let mut out = format!(
+                    "<w:tbl><w:tblPr>{}</w:tblPr>",
+                    when(format, r#"<w:jc w:val="right"/>"#)
+                );
                 out += &group("tblGrid", &r#"<w:gridCol w:w="2000"/>"#.repeat(rows[0].1.len()));
                 for (format, cells) in rows {
                     let cell = |(format, blocks): &(u8, Vec<Block>)| {
@@ -342,7 +368,8 @@ impl Renderer {
 
     fn section(&mut self, section: &Section) -> String {
         let mut out = String::new();
-        let slots = [("header", "default"), ("header", "first"), ("header", "even"), ("footer", "default")];
+        let slots =
+            [("header", "default"), ("header", "first"), ("header", "even"), ("footer", "default")];
         for ((kind, pages), blocks) in slots.into_iter().zip(&section.running) {
             if let Some(blocks) = blocks {
                 let story = self.aside(blocks);
@@ -352,7 +379,10 @@ impl Renderer {
                 );
             }
         }
-        out += &format!(r#"<w:pgSz w:w="{}" w:h="16000"/>"#, 11000 + 1000 * u32::from(section.setup / 2));
+        out += &format!(
+            r#"<w:pgSz w:w="{}" w:h="16000"/>"#,
+            11000 + 1000 * u32::from(section.setup / 2)
+        );
         group("sectPr", &(out + if section.setup % 2 == 1 { "<w:titlePg/>" } else { "" }))
     }
 
@@ -387,8 +417,10 @@ impl Renderer {
             }
             Inline::Story(2, blocks) => text_box(&self.aside(blocks)),
             Inline::Story(which, blocks) => {
-                let (kind, story) = (["footnote", "endnote"][usize::from(*which)], self.aside(blocks));
-                self.notes[usize::from(*which)] += &format!(r#"<w:{kind} w:id="{id}">{story}</w:{kind}>"#);
+                let (kind, story) =
+                    (["footnote", "endnote"][usize::from(*which)], self.aside(blocks));
+                self.notes[usize::from(*which)] +=
+                    &format!(r#"<w:{kind} w:id="{id}">{story}</w:{kind}>"#);
                 format!(r#"<w:r><w:{kind}Reference w:id="{id}"/></w:r>"#)
             }
         }

@@ -1,7 +1,7 @@
 //! What only the other file has comes along, and what cannot is reported.
 
-use onediff_compare::{Pair, Side};
 use onediff_docx::RedlineOptions;
+use onediff_model::{Pair, Side};
 
 use crate::inspect::Opened;
 use crate::markup::*;
@@ -12,7 +12,10 @@ const GONE: &str = "Warranties expire after twelve calendar months.";
 
 fn warning_of(old: &[u8], new: &[u8]) -> String {
     let (_, warnings) = redline_with(Pair::new(old, new), &RedlineOptions::default());
-    assert_eq!(warnings.iter().map(|warning| &*warning.code).collect::<Vec<_>>(), ["docx.not-carried"]);
+    assert_eq!(
+        warnings.iter().map(|warning| &*warning.code).collect::<Vec<_>>(),
+        ["docx.not-carried"]
+    );
     warnings[0].message.clone()
 }
 
@@ -30,7 +33,9 @@ fn a_style_whose_id_is_taken_comes_under_a_fresh_one() {
 fn a_changed_style_definition_is_tracked_in_the_style() {
     let file = |look: &str| {
         let styles = style("Clause", "Clause", &group("rPr", look));
-        Docx::default().with("styles", &styles).body(&block(r#"<w:pStyle w:val="Clause"/>"#, &run(KEPT)))
+        Docx::default()
+            .with("styles", &styles)
+            .body(&block(r#"<w:pStyle w:val="Clause"/>"#, &run(KEPT)))
     };
     let redline = exact_redline(&file("<w:b/>"), &file("<w:i/>"));
     assert!(redline.text_of("word/styles.xml").contains("<w:rPrChange"));
@@ -40,14 +45,19 @@ fn a_changed_style_definition_is_tracked_in_the_style() {
 #[test]
 fn lists_pair_by_their_paragraphs_whatever_their_ids() {
     let file = |first: usize, second: usize, items: &[(usize, &str)]| {
-        let body: String = items.iter().map(|&(id, text)| block(&in_list(id), &run(text))).collect();
+        let body: String =
+            items.iter().map(|&(id, text)| block(&in_list(id), &run(text))).collect();
         Docx::default()
             .with("numbering", &lists(&[(first, "decimal", "%1."), (second, "decimal", "%1.")]))
             .body(&body)
     };
-    let old =
-        file(1, 2, &[(1, KEPT), (1, GONE), (2, "Another list starts here."), (1, "The first one goes on.")]);
-    let new = file(2, 1, &[(2, KEPT), (1, "Another list starts here."), (2, "The first one goes on.")]);
+    let old = file(
+        1,
+        2,
+        &[(1, KEPT), (1, GONE), (2, "Another list starts here."), (1, "The first one goes on.")],
+    );
+    let new =
+        file(2, 1, &[(2, KEPT), (1, "Another list starts here."), (2, "The first one goes on.")]);
     assert_eq!(exact_redline(&old, &new).all("w:pPrChange").len(), 0);
     let (bytes, _) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
     assert_eq!(read(&resolve(&bytes, Side::Old)).0.text(), read(&old).0.text());
@@ -56,12 +66,16 @@ fn lists_pair_by_their_paragraphs_whatever_their_ids() {
 #[test]
 fn a_host_without_lists_notes_or_media_gets_the_parts() {
     let note = format!(r#"<w:footnote w:id="5">{}</w:footnote>"#, paragraph("Unless extended."));
-    let mut old =
-        Docx::default().with("numbering", &lists(&[(3, "upperRoman", "%1)")])).with("footnotes", &note);
+    let mut old = Docx::default()
+        .with("numbering", &lists(&[(3, "upperRoman", "%1)")]))
+        .with("footnotes", &note);
     let line =
-        [&run(GONE), r#"<w:r><w:footnoteReference w:id="5"/></w:r>"#, &old.picture([1, 2, 3])].concat();
-    let redline =
-        exact_redline(&old.body(&(block(&in_list(3), &line) + &paragraph(KEPT))), &docx(&paragraph(KEPT)));
+        [&run(GONE), r#"<w:r><w:footnoteReference w:id="5"/></w:r>"#, &old.picture([1, 2, 3])]
+            .concat();
+    let redline = exact_redline(
+        &old.body(&(block(&in_list(3), &line) + &paragraph(KEPT))),
+        &docx(&paragraph(KEPT)),
+    );
     assert_eq!(redline.marked("w:del"), [GONE, "Unless extended."]);
     assert_eq!(redline.all("w:separator").len(), 1);
 }
@@ -73,13 +87,17 @@ fn notes_are_stored_and_numbered_in_the_order_cited() {
             format!(r#"<w:endnote w:id="{}">{}</w:endnote>"#, id + 1, paragraph(text))
         });
         let cite = |(id, (text, _)): (usize, &(&str, &str))| {
-            block("", &format!(r#"{}<w:r><w:endnoteReference w:id="{}"/></w:r>"#, run(text), id + 1))
+            block(
+                "",
+                &format!(r#"{}<w:r><w:endnoteReference w:id="{}"/></w:r>"#, run(text), id + 1),
+            )
         };
         Docx::default()
             .with("endnotes", &stored.collect::<String>())
             .body(&notes.iter().enumerate().map(cite).collect::<String>())
     };
-    let redline = exact_redline(&file(&[(GONE, "First"), (KEPT, "Second")]), &file(&[(KEPT, "Second")]));
+    let redline =
+        exact_redline(&file(&[(GONE, "First"), (KEPT, "Second")]), &file(&[(KEPT, "Second")]));
     let notes: Vec<_> = redline
         .all("w:endnote")
         .iter()
@@ -91,15 +109,17 @@ fn notes_are_stored_and_numbered_in_the_order_cited() {
 #[test]
 fn imported_markup_brings_its_namespaces() {
     let file = |root: &str, body: &str| {
-        Docx::default()
-            .main_part(&format!("<w:document {NAMESPACES} {root}><w:body>{body}</w:body></w:document>"))
+        Docx::default().main_part(&format!(
+            "<w:document {NAMESPACES} {root}><w:body>{body}</w:body></w:document>"
+        ))
     };
     let declared = r#"xmlns:w15="http://schemas.microsoft.com/office/word/2012/wordml""#;
     let glow = block("", &styled(r#"<w15:glow w15:rad="1"/>"#, GONE));
     let old = file(&format!(r#"{declared} mc:Ignorable="w15""#), &(glow + &paragraph(KEPT)));
     for root in ["", declared] {
         assert_eq!(
-            exact_redline(&old, &file(root, &paragraph(KEPT))).all("w:document")[0].get("mc:Ignorable"),
+            exact_redline(&old, &file(root, &paragraph(KEPT))).all("w:document")[0]
+                .get("mc:Ignorable"),
             "w15"
         );
     }
@@ -110,8 +130,9 @@ fn comments_survive_once_each_and_go_with_their_text() {
     let old = Docx::default()
         .with("comments", &(comment(0, "Too short?") + &comment(1, "Agreed")))
         .body(&(block("", &commented(0, &run(GONE))) + &block("", &commented(1, &run(KEPT)))));
-    let new =
-        Docx::default().with("comments", &comment(0, "Agreed")).body(&block("", &commented(0, &run(KEPT))));
+    let new = Docx::default()
+        .with("comments", &comment(0, "Agreed"))
+        .body(&block("", &commented(0, &run(KEPT))));
     assert_eq!(exact_redline(&old, &new).marked("w:comment"), ["Agreed", "Too short?"]);
     let (bytes, _) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
     assert_eq!(Opened::new(&resolve(&bytes, Side::New)).marked("w:comment"), ["Agreed"]);
@@ -121,7 +142,8 @@ fn comments_survive_once_each_and_go_with_their_text() {
 #[test]
 fn a_cited_bookmark_comes_back_with_its_clause() {
     let cites = block("", &(run(KEPT) + &field("REF _Ref1", &run("above"))));
-    let old = docx(&(block("", &bookmark(1, "_Ref1", &bookmark(2, "_GoBack", &run(GONE)))) + &cites));
+    let old =
+        docx(&(block("", &bookmark(1, "_Ref1", &bookmark(2, "_GoBack", &run(GONE)))) + &cites));
     let (bytes, _) = redline_with(Pair::new(&old, &docx(&cites)), &RedlineOptions::default());
     assert_eq!(Opened::new(&resolve(&bytes, Side::Old)).bookmarks(), ["_Ref1"].into());
     assert_eq!(Opened::new(&resolve(&bytes, Side::New)).bookmarks(), [].into());
@@ -142,7 +164,8 @@ fn a_changed_default_font_is_tracked() {
         );
         Docx::default().with("styles", &defaults).body(&paragraph(KEPT))
     };
-    let (bytes, warnings) = redline_with(Pair::new(&file("Arial"), &file("Georgia")), &Default::default());
+    let (bytes, warnings) =
+        redline_with(Pair::new(&file("Arial"), &file("Georgia")), &Default::default());
     assert_eq!(warnings, []);
     for (side, font) in [(Side::Old, "Arial"), (Side::New, "Georgia")] {
         assert_eq!(Opened::new(&resolve(&bytes, side)).all("w:rFonts")[0].get("w:ascii"), font);

@@ -21,8 +21,10 @@ impl Node {
             let start = reader.buffer_position() as usize;
             match reader.read_event().unwrap() {
                 Event::Start(tag) => {
-                    let attributes =
-                        tag.attributes().map(Result::unwrap).map(|a| (a.key.0.into(), a.value.into()));
+                    let attributes = tag
+                        .attributes()
+                        .map(Result::unwrap)
+                        .map(|a| (a.key.0.into(), a.value.into()));
                     open.push(Node {
                         name: tag.name().0.into(),
                         attributes: attributes.collect(),
@@ -34,7 +36,9 @@ impl Node {
                     open.last_mut().unwrap().children.push(node);
                 }
                 Event::Eof => return open.remove(0).children.remove(0),
-                _ => open.last_mut().unwrap().text += &xml[start..reader.buffer_position() as usize],
+                _ => {
+                    open.last_mut().unwrap().text += &xml[start..reader.buffer_position() as usize]
+                }
             }
         }
     }
@@ -53,7 +57,10 @@ impl Node {
     }
 
     pub fn words(&self) -> String {
-        let texts = self.walk().into_iter().filter(|node| ["w:t", "w:delText", "m:t"].contains(&&*node.name));
+        let texts = self
+            .walk()
+            .into_iter()
+            .filter(|node| ["w:t", "w:delText", "m:t"].contains(&&*node.name));
         texts.map(|node| node.text.as_str()).collect()
     }
 }
@@ -74,9 +81,11 @@ impl Opened {
             file.read_to_end(&mut content).unwrap();
             assert!(files.insert(file.name().unwrap().into_owned(), content).is_none());
         }
-        let xml = files.iter().filter(|(name, _)| name.ends_with(".xml") || name.ends_with(".rels"));
-        let parts =
-            xml.map(|(name, bytes)| (name.clone(), Node::parse(str::from_utf8(bytes).unwrap()))).collect();
+        let xml =
+            files.iter().filter(|(name, _)| name.ends_with(".xml") || name.ends_with(".rels"));
+        let parts = xml
+            .map(|(name, bytes)| (name.clone(), Node::parse(str::from_utf8(bytes).unwrap())))
+            .collect();
         Opened { files, parts }
     }
 
@@ -100,11 +109,16 @@ impl Opened {
 
     fn target(&self, id: &str) -> &str {
         let relationships = &self.parts["word/_rels/document.xml.rels"].children;
-        relationships.iter().find(|found| found.get("Id") == id).expect("the id is defined").get("Target")
+        relationships
+            .iter()
+            .find(|found| found.get("Id") == id)
+            .expect("the id is defined")
+            .get("Target")
     }
 
     fn find(&self, name: &str, attribute: &str, value: &str) -> &Node {
-        let found: Vec<_> = self.all(name).into_iter().filter(|node| node.get(attribute) == value).collect();
+        let found: Vec<_> =
+            self.all(name).into_iter().filter(|node| node.get(attribute) == value).collect();
         assert_eq!(found.len(), 1, "{name} {value} is defined once");
         found[0]
     }
@@ -118,15 +132,19 @@ impl Opened {
                 "{name} has a type"
             );
             assert_nesting(part, "", &[]);
-            let is_stamped = |node: &&Node| !node.get("w:author").is_empty() && node.name != "w:comment";
-            for node in
-                part.walk().into_iter().filter(|node| is_stamped(node) || node.name == "w:bookmarkStart")
+            let is_stamped =
+                |node: &&Node| !node.get("w:author").is_empty() && node.name != "w:comment";
+            for node in part
+                .walk()
+                .into_iter()
+                .filter(|node| is_stamped(node) || node.name == "w:bookmarkStart")
             {
                 assert!(ids.insert(node.get("w:id")), "id {} is used once", node.get("w:id"));
             }
         }
         let values = |name: &str, attribute: &str| {
-            let mut found: Vec<_> = self.all(name).into_iter().map(|node| node.get(attribute)).collect();
+            let mut found: Vec<_> =
+                self.all(name).into_iter().map(|node| node.get(attribute)).collect();
             found.sort();
             found
         };
@@ -144,10 +162,17 @@ impl Opened {
                 "{range}"
             );
         }
-        assert_eq!(values("w:moveFromRangeStart", "w:name"), values("w:moveToRangeStart", "w:name"));
+        assert_eq!(
+            values("w:moveFromRangeStart", "w:name"),
+            values("w:moveToRangeStart", "w:name")
+        );
         assert_eq!(values("w:commentReference", "w:id"), values("w:comment", "w:id"));
         assert_eq!(values("w:commentRangeStart", "w:id"), values("w:comment", "w:id"));
-        assert_eq!(self.bookmarks().len(), self.all("w:bookmarkStart").len(), "bookmark names are unique");
+        assert_eq!(
+            self.bookmarks().len(),
+            self.all("w:bookmarkStart").len(),
+            "bookmark names are unique"
+        );
     }
 
     /// All that the file shows, a line to a paragraph, in a form that is free of ids and run borders.
@@ -168,18 +193,24 @@ fn assert_nesting(node: &Node, revision: &str, outer: &[&str]) {
     let name = node.name.as_str();
     let declared = node.attributes.keys().filter_map(|key| key.strip_prefix("xmlns:"));
     let prefixes: Vec<&str> = outer.iter().copied().chain(declared).collect();
-    let used = node.attributes.keys().chain([&node.name]).filter_map(|name| Some(name.split_once(':')?.0));
-    for prefix in
-        used.chain(node.get("mc:Ignorable").split_whitespace()).chain(node.get("Requires").split_whitespace())
+    let used =
+        node.attributes.keys().chain([&node.name]).filter_map(|name| Some(name.split_once(':')?.0));
+    for prefix in used
+        .chain(node.get("mc:Ignorable").split_whitespace())
+        .chain(node.get("Requires").split_whitespace())
     {
         assert!(prefix.starts_with("xml") || prefixes.contains(&prefix), "{prefix} is declared");
     }
     match name {
         "w:t" | "w:instrText" => assert_ne!(revision, "w:del"),
         "w:delText" | "w:delInstrText" => assert_eq!(revision, "w:del"),
-        "w:tc" => assert!(node.walk().iter().any(|found| found.name == "w:p"), "a cell has a paragraph"),
+        "w:tc" => {
+            assert!(node.walk().iter().any(|found| found.name == "w:p"), "a cell has a paragraph")
+        }
         "w:tr" => assert!(node.walk().iter().any(|found| found.name == "w:tc"), "a row has a cell"),
-        _ if name == "w:hyperlink" || REVISIONS.contains(&name) => assert_eq!(revision, "", "around {name}"),
+        _ if name == "w:hyperlink" || REVISIONS.contains(&name) => {
+            assert_eq!(revision, "", "around {name}")
+        }
         _ => {}
     }
     let inner = if REVISIONS.contains(&name) {
@@ -213,7 +244,9 @@ impl<'a> Description<'a> {
             .for_each(|child| self.node(child, "", ""));
         let own = self.text.split_off(start);
         let mut lines: Vec<&str> = own.lines().collect();
-        lines.truncate(lines.iter().rposition(|line| !line.starts_with('¶')).map_or(0, |last| last + 1));
+        lines.truncate(
+            lines.iter().rposition(|line| !line.starts_with('¶')).map_or(0, |last| last + 1),
+        );
         self.text += &lines.join("\n");
         self.format = outer;
         root.child("w:sectPr").into_iter().for_each(|section| self.section(section));
@@ -222,11 +255,17 @@ impl<'a> Description<'a> {
     fn properties(&self, node: Option<&Node>) -> String {
         let describe = |child: &Node| match child.name.as_str() {
             "w:sectPr" | "w:headerReference" | "w:footerReference" => String::new(),
-            "w:pStyle" => self.properties(Some(self.file.find("w:style", "w:styleId", child.get("w:val")))),
+            "w:pStyle" => {
+                self.properties(Some(self.file.find("w:style", "w:styleId", child.get("w:val"))))
+            }
             "w:numId" => {
                 let list = self.file.find("w:num", "w:numId", child.get("w:val"));
                 let definition = list.child("w:abstractNumId").unwrap().get("w:val");
-                self.properties(Some(self.file.find("w:abstractNum", "w:abstractNumId", definition)))
+                self.properties(Some(self.file.find(
+                    "w:abstractNum",
+                    "w:abstractNumId",
+                    definition,
+                )))
             }
             "w:rPr" | "w:pPr" => self.properties(Some(child)),
             name => format!("{name}{:?}{} ", child.attributes, self.properties(Some(child))),
@@ -237,15 +276,20 @@ impl<'a> Description<'a> {
     fn section(&mut self, section: &'a Node) {
         self.text += &format!("\nsection {}", self.properties(Some(section)));
         for reference in section.children.iter().filter(|child| child.name.ends_with("Reference")) {
-            self.running.insert([&reference.name, reference.get("w:type")].concat(), reference.get("r:id"));
+            self.running
+                .insert([&reference.name, reference.get("w:type")].concat(), reference.get("r:id"));
         }
         let has_even = !self.file.all("w:evenAndOddHeaders").is_empty();
         for kind in ["w:headerReference", "w:footerReference"] {
-            for (pages, is_on) in
-                [("default", true), ("first", section.child("w:titlePg").is_some()), ("even", has_even)]
-            {
+            for (pages, is_on) in [
+                ("default", true),
+                ("first", section.child("w:titlePg").is_some()),
+                ("even", has_even),
+            ] {
                 self.text += &format!("\n{pages} {kind}: ");
-                if let Some(id) = self.running.get(&[kind, if is_on { pages } else { "default" }].concat()) {
+                if let Some(id) =
+                    self.running.get(&[kind, if is_on { pages } else { "default" }].concat())
+                {
                     self.story(&self.file.parts[&format!("word/{}", self.file.target(id))]);
                 }
             }
@@ -268,7 +312,9 @@ impl<'a> Description<'a> {
         match node.name.as_str() {
             name if self.ignored.contains(&name) => children(self, link, format),
             "w:pPr" | "w:rPr" => {}
-            "w:tblPr" | "w:tblGrid" | "w:trPr" | "w:tcPr" => self.text += &self.properties(Some(node)),
+            "w:tblPr" | "w:tblGrid" | "w:trPr" | "w:tcPr" => {
+                self.text += &self.properties(Some(node))
+            }
             "w:p" => {
                 children(self, "", "");
                 let section = node.child("w:pPr").and_then(|own| own.child("w:sectPr"));
@@ -297,13 +343,16 @@ impl<'a> Description<'a> {
             "w:footnoteReference" | "w:endnoteReference" | "w:txbxContent" => {
                 let kind = node.name.strip_suffix("Reference");
                 self.text += &format!("[{} ", node.name);
-                self.story(kind.map_or(node, |kind| self.file.find(kind, "w:id", node.get("w:id"))));
+                self.story(
+                    kind.map_or(node, |kind| self.file.find(kind, "w:id", node.get("w:id"))),
+                );
                 self.text.push(']');
             }
             "w:tbl" | "w:tr" | "w:tc" | "w:sdt" | "m:oMath" => {
                 self.text += &format!("<{}>", node.name);
                 children(self, link, format);
-                self.text += &format!("</{}>{}", node.name, if node.name == "w:tbl" { "\n" } else { "" });
+                self.text +=
+                    &format!("</{}>{}", node.name, if node.name == "w:tbl" { "\n" } else { "" });
             }
             _ => children(self, link, format),
         }

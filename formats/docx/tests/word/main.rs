@@ -18,12 +18,14 @@ mod tracking;
 use std::sync::Arc;
 
 use inspect::Opened;
-use onediff_compare::{Category, Document, Pair, Settings, Side, Warning, compare};
-use onediff_docx::{Limits, RedlineOptions, Revisions, Source};
+use onediff_compare::{Settings, compare};
+use onediff_docx::{RedlineOptions, Revisions, Source};
+use onediff_model::{Category, Document, Limits, Pair, Side, Warning};
 
 fn read(bytes: &[u8]) -> (Arc<Document>, Source) {
     let (document, source) =
-        onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, &Limits::default()).unwrap();
+        onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, &Limits::default())
+            .unwrap();
     (Arc::new(document), source)
 }
 
@@ -31,7 +33,11 @@ fn resolve(bytes: &[u8], side: Side) -> Vec<u8> {
     resolve_within(bytes, side, &Limits::default()).unwrap()
 }
 
-fn resolve_within(bytes: &[u8], side: Side, limits: &Limits) -> Result<Vec<u8>, onediff_docx::Error> {
+fn resolve_within(
+    bytes: &[u8],
+    side: Side,
+    limits: &Limits,
+) -> Result<Vec<u8>, onediff_docx::Error> {
     let mut file = onediff_docx::Rewriter::open(bytes.to_vec(), limits)?;
     file.resolve(side == Side::New)?;
     file.save()
@@ -54,7 +60,8 @@ fn redline_under(
     let read = files.map(read);
     let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), settings);
     assert_eq!(comparison.verification().fallback, 0);
-    onediff_docx::redline(&comparison, read.as_ref().map(|(_, source)| Some(source)), options).unwrap()
+    onediff_docx::redline(&comparison, read.as_ref().map(|(_, source)| Some(source)), options)
+        .unwrap()
 }
 
 fn hosted_by(host: Side) -> RedlineOptions {
@@ -66,7 +73,11 @@ fn hosted_by(host: Side) -> RedlineOptions {
 fn assert_same_lines(got: &[String], expected: &[String], context: &str) {
     let line = (0..got.len().max(expected.len())).find(|&line| got.get(line) != expected.get(line));
     if let Some(line) = line {
-        panic!("{context}, line {line}\n     got {:?}\nexpected {:?}", got.get(line), expected.get(line));
+        panic!(
+            "{context}, line {line}\n     got {:?}\nexpected {:?}",
+            got.get(line),
+            expected.get(line)
+        );
     }
 }
 

@@ -48,8 +48,10 @@ impl Docx {
         self.types += &format!(
             r#"<Override PartName="/word/{name}" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#
         );
-        self.parts
-            .insert(format!("word/{name}"), format!("<w:{root} {NAMESPACES}>{content}</w:{root}>").into());
+        self.parts.insert(
+            format!("word/{name}"),
+            format!("<w:{root} {NAMESPACES}>{content}</w:{root}>").into(),
+        );
         self.relate(kind, &name, "")
     }
 
@@ -66,13 +68,15 @@ impl Docx {
 
     /// Adds the custom XML that [`bound`] controls show.
     pub fn with_store(mut self, xml: &str) -> Docx {
-        let id = format!(r#"<ds:datastoreItem xmlns:ds="{OFFICE}/customXml" ds:itemID="{STORE}"/>"#);
+        let id =
+            format!(r#"<ds:datastoreItem xmlns:ds="{OFFICE}/customXml" ds:itemID="{STORE}"/>"#);
         let relationship = format!(
             r#"<Relationship Id="rId1" Type="{OFFICE}/relationships/customXmlProps" Target="itemProps1.xml"/>"#
         );
         self.parts.insert("customXml/item1.xml".into(), xml.into());
         self.parts.insert("customXml/itemProps1.xml".into(), id.into());
-        self.parts.insert("customXml/_rels/item1.xml.rels".into(), relationships(&relationship).into());
+        self.parts
+            .insert("customXml/_rels/item1.xml.rels".into(), relationships(&relationship).into());
         self.relate("customXml", "../customXml/item1.xml", "");
         self
     }
@@ -121,8 +125,14 @@ impl Docx {
             self.types
         );
         self.parts.insert("[Content_Types].xml".into(), types.into());
-        self.parts.insert("_rels/.rels".into(), relationships(&(main + &self.package_relationships)).into());
-        self.parts.insert("word/_rels/document.xml.rels".into(), relationships(&self.relationships).into());
+        self.parts.insert(
+            "_rels/.rels".into(),
+            relationships(&(main + &self.package_relationships)).into(),
+        );
+        self.parts.insert(
+            "word/_rels/document.xml.rels".into(),
+            relationships(&self.relationships).into(),
+        );
         self.parts.insert("word/document.xml".into(), xml.into());
         zip(&self.parts)
     }
@@ -135,7 +145,9 @@ fn relationships(list: &str) -> String {
 pub fn zip(parts: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in parts {
-        writer.start_file(name, zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+        writer
+            .start_file(name, zip::write::SimpleFileOptions::default().compression_level(Some(1)))
+            .unwrap();
         writer.write_all(bytes).unwrap();
     }
     writer.finish().unwrap().into_inner()
@@ -221,7 +233,9 @@ pub fn tracked(name: &str, id: usize, content: &str) -> String {
 }
 
 pub fn bookmark(id: usize, name: &str, content: &str) -> String {
-    format!(r#"<w:bookmarkStart w:id="{id}" w:name="{name}"/>{content}<w:bookmarkEnd w:id="{id}"/>"#)
+    format!(
+        r#"<w:bookmarkStart w:id="{id}" w:name="{name}"/>{content}<w:bookmarkEnd w:id="{id}"/>"#
+    )
 }
 
 pub fn commented(id: usize, content: &str) -> String {
@@ -249,7 +263,9 @@ pub fn text_box(blocks: &str) -> String {
 }
 
 pub fn style(id: &str, name: &str, content: &str) -> String {
-    format!(r#"<w:style w:type="paragraph" w:styleId="{id}"><w:name w:val="{name}"/>{content}</w:style>"#)
+    format!(
+        r#"<w:style w:type="paragraph" w:styleId="{id}"><w:name w:val="{name}"/>{content}</w:style>"#
+    )
 }
 
 /// Lists of one level, each with its id, number format and label pattern.
@@ -259,9 +275,9 @@ pub fn lists(lists: &[(usize, &str, &str)]) -> String {
             r#"<w:abstractNum w:abstractNumId="{id}"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{pattern}"/></w:lvl></w:abstractNum>"#
         )
     });
-    let instances = lists
-        .iter()
-        .map(|(id, ..)| format!(r#"<w:num w:numId="{id}"><w:abstractNumId w:val="{id}"/></w:num>"#));
+    let instances = lists.iter().map(|(id, ..)| {
+        format!(r#"<w:num w:numId="{id}"><w:abstractNumId w:val="{id}"/></w:num>"#)
+    });
     definitions.chain(instances).collect()
 }
 

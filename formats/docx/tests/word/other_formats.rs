@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{
-    Builder, Document, Formatting, NodeKind, Pair, Settings, Side, Structure, Warning, compare,
-};
+use onediff_compare::{Settings, compare};
 use onediff_docx::{RedlineOptions, Source};
+use onediff_model::{Builder, Document, Formatting, NodeKind, Pair, Side, Structure, Warning};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
@@ -19,9 +18,16 @@ fn text(structure: Structure, lines: &[&str]) -> Builder {
     builder
 }
 
-fn redline(documents: Pair<Arc<Document>>, sources: Pair<Option<&Source>>) -> (Vec<u8>, Vec<Warning>) {
-    onediff_docx::redline(&compare(documents, &Settings::default()), sources, &RedlineOptions::default())
-        .unwrap()
+fn redline(
+    documents: Pair<Arc<Document>>,
+    sources: Pair<Option<&Source>>,
+) -> (Vec<u8>, Vec<Warning>) {
+    onediff_docx::redline(
+        &compare(documents, &Settings::default()),
+        sources,
+        &RedlineOptions::default(),
+    )
+    .unwrap()
 }
 
 fn is_about_controls(warning: &Warning) -> bool {
@@ -61,9 +67,13 @@ fn the_layout_of_a_printed_page_is_not_tracked() {
     );
     let redline = Opened::new(&against(&file, Side::Old, page).0);
     assert_eq!(redline.all("w:p").len(), 1);
-    assert!(redline.marked("w:ins").concat().starts_with("sixty") && redline.all("w:ins").len() == 1);
     assert!(
-        redline.text_of("word/document.xml").contains(r#"<w:b/></w:rPr><w:t xml:space="preserve">sixty"#)
+        redline.marked("w:ins").concat().starts_with("sixty") && redline.all("w:ins").len() == 1
+    );
+    assert!(
+        redline
+            .text_of("word/document.xml")
+            .contains(r#"<w:b/></w:rPr><w:t xml:space="preserve">sixty"#)
     );
 }
 
@@ -81,7 +91,8 @@ fn a_clause_from_a_page_joins_the_list_and_word_numbers_it() {
         format!("3. {}", clauses[1]),
     ];
     for structure in [Structure::Inferred, Structure::Stated] {
-        let (bytes, _) = against(&file, Side::Old, text(structure, &lines.each_ref().map(String::as_str)));
+        let (bytes, _) =
+            against(&file, Side::Old, text(structure, &lines.each_ref().map(String::as_str)));
         assert_eq!(Opened::new(&bytes).marked("w:ins"), ["Risk passes upon unloading."]);
         let accepted = read(&resolve(&bytes, Side::New)).0;
         assert_eq!(accepted.text().replace('\t', " "), lines.join("\r") + "\r");
@@ -124,7 +135,8 @@ fn a_note_that_only_the_page_has_is_reported() {
     page.paragraph("Except in the first year.");
     let (_, warnings) = against(&docx(&paragraph("Fees exclude tax.")), Side::Old, page);
     assert!(
-        warnings[0].code == "docx.not-carried" && warnings[0].message.contains("Except in the first year")
+        warnings[0].code == "docx.not-carried"
+            && warnings[0].message.contains("Except in the first year")
     );
 }
 
@@ -134,8 +146,10 @@ fn two_texts_give_a_plain_word_file() {
         &["Pay <10> & more\u{1}", "A clause that goes.", "End"][..],
         &["Pay <20> & more\u{1}", "End", "Added\tlast"][..],
     );
-    let (bytes, warnings) =
-        redline(lines.map(|lines| Arc::new(text(Structure::Stated, lines).finish())), Pair::default());
+    let (bytes, warnings) = redline(
+        lines.map(|lines| Arc::new(text(Structure::Stated, lines).finish())),
+        Pair::default(),
+    );
     Opened::new(&bytes).assert_sound();
     assert_eq!(warnings, []);
     for side in Side::BOTH {
@@ -153,7 +167,8 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         let sample = author.sample();
         let revised = read(&author.revise(&sample).render(0)).0;
         let body = |document: &Document| {
-            document.text()[document.node(document.stories()[0].root).span.clone()].replace('\u{FFFC}', "")
+            document.text()[document.node(document.stories()[0].root).span.clone()]
+                .replace('\u{FFFC}', "")
         };
         let (words, host) = (body(&revised), Side::BOTH[seed as usize % 2]);
         let structure = if seed % 4 < 2 { Structure::Inferred } else { Structure::Stated };
@@ -162,7 +177,9 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         assert!(warnings.iter().all(is_about_controls), "{warnings:?}");
         // Word computes labels, so only the generator's words, which are longer, are compared.
         let long = |text: &str| {
-            text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).collect::<String>()
+            text.split(|c: char| !c.is_alphabetic())
+                .filter(|word| word.len() > 1)
+                .collect::<String>()
         };
         if structure == Structure::Stated {
             assert_eq!(long(&body(&read(&resolve(&bytes, host.other())).0)), long(&words));

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
-use onediff_compare::{FindingKind, NodeKind, Pair, Settings, Side, Warning, compare};
-use onediff_docx::{Limits, RedlineOptions, Rewriter};
+use onediff_compare::{Settings, compare};
+use onediff_docx::{RedlineOptions, Rewriter};
+use onediff_model::{FindingKind, Limits, NodeKind, Pair, Side, Warning};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
@@ -35,16 +36,18 @@ fn shown(file: &[u8]) -> BTreeSet<String> {
     let document = read(file).0;
     let roots = document.stories().iter().map(|story| document.node(story.root));
     let public = roots.filter(|root| !matches!(root.kind, NodeKind::Hidden | NodeKind::Comment));
-    let letters =
-        public.map(|root| document.text()[root.span.clone()].replace(|c: char| !c.is_alphanumeric(), ""));
+    let letters = public
+        .map(|root| document.text()[root.span.clone()].replace(|c: char| !c.is_alphanumeric(), ""));
     letters.filter(|letters| !letters.is_empty()).collect()
 }
 
 #[test]
 fn an_index_entry_comes_along_only_if_its_paragraph_shows_its_words() {
-    for (entry, is_carried) in [("Side letter", true), ("letter:side", true), ("Walk away", false)] {
+    for (entry, is_carried) in [("Side letter", true), ("letter:side", true), ("Walk away", false)]
+    {
         let code = format!(r#"<w:r><w:instrText> XE "{entry}" \b </w:instrText></w:r>"#);
-        let marked = [field_character("begin"), code, field_character("end"), run("Side letter")].concat();
+        let marked =
+            [field_character("begin"), code, field_character("end"), run("Side letter")].concat();
         let (opened, _) =
             redline(&docx(&(block("", &marked) + &price("", "nine"))), &docx(&price("", "nine")));
         assert_eq!(opened.text_of("word/document.xml").contains("XE "), is_carried, "{entry}");
@@ -82,8 +85,11 @@ fn random_redlines_have_the_comments_of_their_host_alone_and_lose_nothing_that_s
         let old = author.sample();
         let files = Pair::new(old.render(0), author.revise(&old).render(1));
         let host = Side::BOTH[seed as usize % 2];
-        let (bytes, _) =
-            redline_under(&Settings::default(), files.as_ref().map(Vec::as_slice), &hosted_by(host));
+        let (bytes, _) = redline_under(
+            &Settings::default(),
+            files.as_ref().map(Vec::as_slice),
+            &hosted_by(host),
+        );
         let opened = Opened::new(&bytes);
         opened.assert_sound();
         assert_eq!(opened.marked("w:comment"), Opened::new(&files[host]).marked("w:comment"));
@@ -121,7 +127,9 @@ fn unseen_words_that_reject_all_lacks_are_reported_and_not_quoted() {
 }
 
 fn shape(style: &str, rest: &str) -> String {
-    format!(r#"<w:r><w:pict><v:shape style="position:absolute;{style}" {rest}</v:shape></w:pict></w:r>"#)
+    format!(
+        r#"<w:r><w:pict><v:shape style="position:absolute;{style}" {rest}</v:shape></w:pict></w:r>"#
+    )
 }
 
 #[test]
@@ -134,7 +142,8 @@ fn white_words_are_hidden_unless_a_shape_may_lie_behind_them() {
     ] {
         let mut file = Docx::default();
         let id = file.part("header", &block("", &header));
-        let section = format!(r#"<w:sectPr><w:headerReference w:type="default" r:id="{id}"/></w:sectPr>"#);
+        let section =
+            format!(r#"<w:sectPr><w:headerReference w:type="default" r:id="{id}"/></w:sectPr>"#);
         let file = file.body(&(price(r#"<w:color w:val="FFFFFF"/>"#, "750k") + &section));
         assert_eq!(shown(&file).iter().all(|story| !story.contains("750")), is_hidden, "{header}");
     }
@@ -142,12 +151,17 @@ fn white_words_are_hidden_unless_a_shape_may_lie_behind_them() {
 
 #[test]
 fn a_black_shape_hides_a_paragraph_that_it_surely_covers_and_is_otherwise_a_warning() {
-    for (size, is_hidden) in [("margin-left:-2pt;width:300pt", true), ("margin-left:60pt;width:30pt", false)]
+    for (size, is_hidden) in
+        [("margin-left:-2pt;width:300pt", true), ("margin-left:60pt;width:30pt", false)]
     {
         let cover = shape(&format!("{size};height:16pt;z-index:3"), r#"fillcolor="black">"#);
-        let file = docx(&(block("", &(run("The floor is 750k") + &cover)) + &paragraph("Fees are due.")));
+        let file =
+            docx(&(block("", &(run("The floor is 750k") + &cover)) + &paragraph("Fees are due.")));
         assert_eq!(shown(&file).iter().all(|story| !story.contains("750")), is_hidden);
-        assert_eq!(read(&file).0.warnings().iter().any(|own| own.code == "docx.covered"), !is_hidden);
+        assert_eq!(
+            read(&file).0.warnings().iter().any(|own| own.code == "docx.covered"),
+            !is_hidden
+        );
     }
 }
 
@@ -159,19 +173,26 @@ fn hidden_within_hidden_shows() {
         r#"<w:pStyle w:val="Note"/>"#,
         &(run("floor") + &styled(r#"<w:rStyle w:val="Aside"/>"#, "price")),
     );
-    assert_eq!(shown(&Docx::default().with("styles", &styles).body(&body)), ["price".to_owned()].into());
+    assert_eq!(
+        shown(&Docx::default().with("styles", &styles).body(&body)),
+        ["price".to_owned()].into()
+    );
 }
 
 #[test]
 fn a_field_whose_code_tells_more_than_its_result_comes_along_as_that_result() {
     let of_page =
-        [field_start("IF").replace(&field_character("separate"), ""), field("PAGE", &run("1"))].concat();
+        [field_start("IF").replace(&field_character("separate"), ""), field("PAGE", &run("1"))]
+            .concat();
     for (markup, keeps_code) in [
         (field(r#"LINK Excel.Sheet.12 "C:\\floor.xlsx""#, &run("nine")), false),
         (field(r#"IF 1 = 1 "nine" "floor""#, &run("nine")), false),
         (format!(r#"<w:fldSimple w:instr="FILLIN floor">{}</w:fldSimple>"#, run("nine")), false),
         (field("REF floor", &run("nine")), true),
-        ([of_page, field_character("separate"), run("nine"), field_character("end")].concat(), true),
+        (
+            [of_page, field_character("separate"), run("nine"), field_character("end")].concat(),
+            true,
+        ),
     ] {
         let old = docx(&(block("", &markup) + &paragraph("Fees are due.")));
         let (opened, _) = redline(&old, &docx(&paragraph("Fees are due.")));
@@ -193,11 +214,17 @@ fn white_words_on_a_dark_ground_are_seen() {
 
 #[test]
 fn words_under_a_black_highlight_are_a_failed_redaction_only_in_the_new_file() {
-    let [covered, removed] = ["750k", ""].map(|amount| read(&docx(&price(BLACK_HIGHLIGHT, amount))).0);
-    for (old, new, expected) in [(&removed, &covered, 1), (&covered, &covered, 1), (&covered, &removed, 0)] {
+    let [covered, removed] =
+        ["750k", ""].map(|amount| read(&docx(&price(BLACK_HIGHLIGHT, amount))).0);
+    for (old, new, expected) in
+        [(&removed, &covered, 1), (&covered, &covered, 1), (&covered, &removed, 0)]
+    {
         let comparison = compare(Pair::new(old.clone(), new.clone()), &Settings::default());
         let findings = comparison.findings().iter();
-        assert_eq!(findings.filter(|own| own.kind == FindingKind::FailedRedaction).count(), expected);
+        assert_eq!(
+            findings.filter(|own| own.kind == FindingKind::FailedRedaction).count(),
+            expected
+        );
     }
 }
 
@@ -209,7 +236,9 @@ fn a_redline_is_neither_locked_nor_shown_without_its_markup() {
         (r#"<w:revisionView w:markup="0"/>"#, false),
     ] {
         let file = |amount| {
-            Docx::default().with("settings", &format!("<w:zoom/>{setting}")).body(&price("", amount))
+            Docx::default()
+                .with("settings", &format!("<w:zoom/>{setting}"))
+                .body(&price("", amount))
         };
         let (opened, warnings) = redline(&file("seven"), &file("nine"));
         assert!(opened.text_of("word/settings.xml").ends_with("<w:zoom/></w:settings>"));
@@ -219,10 +248,14 @@ fn a_redline_is_neither_locked_nor_shown_without_its_markup() {
 
 #[test]
 fn cleaning_counts_what_goes_and_keeps_what_the_pages_need() {
-    let cited =
-        bookmark(1, "fees", &bookmark(2, "walk_away", &commented(0, &bound("/deal[1]/price[1]", "900"))));
-    let body = block("", &(cited + &field("REF fees", &run("above")) + &tracked("ins", 3, &run(" net"))))
-        + &price("<w:vanish/>", "750k").replace("<w:p>", r#"<w:p w:rsidR="00A1B2C3">"#);
+    let cited = bookmark(
+        1,
+        "fees",
+        &bookmark(2, "walk_away", &commented(0, &bound("/deal[1]/price[1]", "900"))),
+    );
+    let body =
+        block("", &(cited + &field("REF fees", &run("above")) + &tracked("ins", 3, &run(" net"))))
+            + &price("<w:vanish/>", "750k").replace("<w:p>", r#"<w:p w:rsidR="00A1B2C3">"#);
     let file = Docx::default()
         .with("comments", &comment(0, "Too low"))
         .with_store("<deal><price>900</price><floor>750</floor></deal>")
@@ -237,6 +270,8 @@ fn cleaning_counts_what_goes_and_keeps_what_the_pages_need() {
     let opened = Opened::new(&cleaned);
     assert_eq!(opened.bookmarks(), ["fees"].into());
     assert!(
-        opened.text_of("customXml/item1.xml").ends_with("<deal><price>900</price><floor></floor></deal>")
+        opened
+            .text_of("customXml/item1.xml")
+            .ends_with("<deal><price>900</price><floor></floor></deal>")
     );
 }

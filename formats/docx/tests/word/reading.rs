@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use onediff_compare::{Pair, Side};
-use onediff_docx::{Error, Limits, RedlineOptions, Revisions};
+use onediff_docx::{Error, RedlineOptions, Revisions};
+use onediff_model::{Limits, Pair, Side};
 
 use crate::inspect::Opened;
 use crate::markup::*;
@@ -11,19 +11,25 @@ use crate::{read, redline_with, resolve};
 
 fn rewritten(file: &[u8], edit: impl Fn(&str) -> String) -> Vec<u8> {
     let parts = Opened::new(file).files.into_iter();
-    zip(&parts.map(|(name, bytes)| (name, edit(str::from_utf8(&bytes).unwrap()).into_bytes())).collect())
+    zip(&parts
+        .map(|(name, bytes)| (name, edit(str::from_utf8(&bytes).unwrap()).into_bytes()))
+        .collect())
 }
 
 #[test]
 fn a_strict_file_meets_a_transitional_one_in_one_dialect() {
-    let indented =
-        |indent: &str, text: &str| docx(&block(&format!(r#"<w:ind w:firstLine="{indent}"/>"#), &run(text)));
+    let indented = |indent: &str, text: &str| {
+        docx(&block(&format!(r#"<w:ind w:firstLine="{indent}"/>"#), &run(text)))
+    };
     let strict = rewritten(&indented("36pt", "Pay the fee today."), |xml| {
         xml.replace(
             "schemas.openxmlformats.org/wordprocessingml/2006",
             "purl.oclc.org/ooxml/wordprocessingml",
         )
-        .replace("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument")
+        .replace(
+            "schemas.openxmlformats.org/officeDocument/2006",
+            "purl.oclc.org/ooxml/officeDocument",
+        )
     });
     let (bytes, warnings) = redline_with(
         Pair::new(&indented("720", "Pay the price today."), &strict),
@@ -48,7 +54,11 @@ fn a_template_or_a_file_with_macros_gives_an_ordinary_document() {
         file.part("vbaProject", "");
         let file = rewritten(&file.body(&paragraph("New words")), |xml| xml.replace(usual, kind));
         let redline = Opened::new(
-            &redline_with(Pair::new(&docx(&paragraph("Old words")), &file), &RedlineOptions::default()).0,
+            &redline_with(
+                Pair::new(&docx(&paragraph("Old words")), &file),
+                &RedlineOptions::default(),
+            )
+            .0,
         );
         assert!(redline.text_of("[Content_Types].xml").contains(usual));
         assert!(
@@ -63,10 +73,14 @@ fn a_template_or_a_file_with_macros_gives_an_ordinary_document() {
 #[test]
 fn other_prefixes_and_utf_16_read_the_same() {
     let file = docx(&paragraph("Größe"));
-    let renamed = rewritten(&file, |xml| xml.replace("w:", "word:").replace("xmlns:w=", "xmlns:word="));
+    let renamed =
+        rewritten(&file, |xml| xml.replace("w:", "word:").replace("xmlns:w=", "xmlns:word="));
     let mut parts = Opened::new(&file).files;
     let wide = format!("\u{FEFF}{}", str::from_utf8(&parts["word/document.xml"]).unwrap());
-    parts.insert("word/document.xml".into(), wide.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    parts.insert(
+        "word/document.xml".into(),
+        wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    );
     assert_eq!([read(&renamed).0.text(), read(&zip(&parts)).0.text()], ["Größe\r"; 2]);
 }
 
@@ -77,14 +91,21 @@ fn with_revisions() -> Vec<u8> {
         run("Pay "),
         run("later")
     );
-    docx(&(block(&format!(r#"<w:rPr><w:ins w:id="3" {by}/></w:rPr>"#), &first) + &paragraph(" in full")))
+    docx(
+        &(block(&format!(r#"<w:rPr><w:ins w:id="3" {by}/></w:rPr>"#), &first)
+            + &paragraph(" in full")),
+    )
 }
 
 #[test]
 fn revisions_in_an_input_are_accepted_rejected_or_refused() {
-    let read = |revisions| onediff_docx::read(Arc::new(with_revisions()), revisions, &Limits::default());
+    let read =
+        |revisions| onediff_docx::read(Arc::new(with_revisions()), revisions, &Limits::default());
     let (accepted, source) = read(Revisions::Accept).unwrap();
-    assert_eq!((accepted.text(), &*accepted.warnings()[0].code), ("Pay later\r in full\r", "docx.revisions"));
+    assert_eq!(
+        (accepted.text(), &*accepted.warnings()[0].code),
+        ("Pay later\r in full\r", "docx.revisions")
+    );
     assert!(source.has_revisions());
     assert_eq!(read(Revisions::Reject).unwrap().0.text(), "Pay now in full\r");
     assert_eq!(read(Revisions::Refuse).unwrap_err(), Error::HasRevisions);
@@ -92,7 +113,9 @@ fn revisions_in_an_input_are_accepted_rejected_or_refused() {
 
 #[test]
 fn accepting_and_rejecting_leave_no_revision() {
-    for (side, expected) in [(Side::New, &["Pay later", " in full"][..]), (Side::Old, &["Pay now in full"])] {
+    for (side, expected) in
+        [(Side::New, &["Pay later", " in full"][..]), (Side::Old, &["Pay now in full"])]
+    {
         let resolved = Opened::new(&resolve(&with_revisions(), side));
         assert_eq!(resolved.marked("w:p"), expected);
         assert!(!resolved.text_of("word/document.xml").contains("Counsel"));

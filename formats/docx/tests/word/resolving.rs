@@ -1,7 +1,8 @@
 //! Accept All and Reject All of what Word itself tracked.
 
-use onediff_compare::{Pair, Settings, Side, compare};
-use onediff_docx::{FileKind, Limits, Rewriter};
+use onediff_compare::{Settings, compare};
+use onediff_docx::{FileKind, Rewriter};
+use onediff_model::{Limits, Pair, Side};
 
 use crate::inspect::Opened;
 use crate::markup::*;
@@ -10,8 +11,12 @@ use crate::{read, resolve};
 #[test]
 fn a_field_stays_whole_or_goes_whole_whichever_of_its_parts_were_tracked() {
     let code = r#"<w:r><w:instrText> REF fees </w:instrText></w:r>"#;
-    let parts =
-        [field_character("begin") + code, field_character("separate"), run("4.2"), field_character("end")];
+    let parts = [
+        field_character("begin") + code,
+        field_character("separate"),
+        run("4.2"),
+        field_character("end"),
+    ];
     for (name, side) in [("ins", Side::Old), ("del", Side::New)] {
         for chosen in 0..1 << parts.len() {
             let part = |(at, part): (usize, &String)| {
@@ -20,8 +25,13 @@ fn a_field_stays_whole_or_goes_whole_whichever_of_its_parts_were_tracked() {
             let field: String = parts.iter().enumerate().map(part).collect();
             let resolved = resolve(&docx(&(block("", &field) + &paragraph("The rest."))), side);
             let opened = Opened::new(&resolved);
-            let count =
-                |kind| opened.all("w:fldChar").iter().filter(|own| own.get("w:fldCharType") == kind).count();
+            let count = |kind| {
+                opened
+                    .all("w:fldChar")
+                    .iter()
+                    .filter(|own| own.get("w:fldCharType") == kind)
+                    .count()
+            };
             assert_eq!(count("begin"), count("end"), "{name} {chosen:04b}");
             assert!(
                 count("separate").max(opened.all("w:instrText").len()) <= count("begin"),
@@ -38,7 +48,8 @@ fn a_field_that_never_ends_swallows_nothing() {
     let code = r#"<w:r><w:instrText> PAGE </w:instrText></w:r>"#;
     for endless in [field_start("PAGE"), field_start("TOC"), field_character("begin") + code] {
         let old = docx(&(block("", &(run("Terms") + &endless)) + &rest));
-        let new = docx(&(block("", &(run("Terms") + &endless)) + &rest.replace("title", "payment")));
+        let new =
+            docx(&(block("", &(run("Terms") + &endless)) + &rest.replace("title", "payment")));
         let comparison = compare(Pair::new(read(&old).0, read(&new).0), &Settings::default());
         let changes: Vec<_> =
             comparison.changes().iter().map(|own| Side::BOTH.map(|side| own.text(side))).collect();
@@ -72,8 +83,9 @@ fn a_picture_link_or_header_goes_with_the_last_text_that_used_it() {
         let mark = format!(
             r#"<w:rPr><w:{name} w:id="3" w:author="A"/></w:rPr><w:sectPr><w:headerReference w:type="default" r:id="{header}"/></w:sectPr>"#
         );
-        let bytes =
-            file.body(&(block(&mark, &(picture + &link)) + &paragraph("Fees are due.") + "<w:sectPr/>"));
+        let bytes = file.body(
+            &(block(&mark, &(picture + &link)) + &paragraph("Fees are due.") + "<w:sectPr/>"),
+        );
         for side in Side::BOTH {
             let resolved = Opened::new(&resolve(&bytes, side));
             let names = resolved.files.keys().cloned().collect::<String>();

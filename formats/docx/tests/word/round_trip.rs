@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use onediff_compare::{Pair, Side};
+use onediff_model::{Pair, Side};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
@@ -31,8 +31,12 @@ fn random_edits_accept_to_the_new_file_and_reject_to_the_old() {
         let borrowed = files.as_ref().map(Vec::as_slice);
         let (bytes, warnings) = redline_with(borrowed, &hosted_by(host));
         // XML cannot hold two controls that overlap, so one may change its extent; that is never silent.
-        assert!(warnings.iter().all(|warning| warning.message.contains("content controls")), "{warnings:?}");
-        let redline = assert_round_trip(&bytes, borrowed, if warnings.is_empty() { &[] } else { &["w:sdt"] });
+        assert!(
+            warnings.iter().all(|warning| warning.message.contains("content controls")),
+            "{warnings:?}"
+        );
+        let redline =
+            assert_round_trip(&bytes, borrowed, if warnings.is_empty() { &[] } else { &["w:sdt"] });
 
         let inputs = files.map(|bytes| Opened::new(&bytes));
         assert_eq!(redline.bookmarks(), &inputs.old.bookmarks() | &inputs.new.bookmarks());

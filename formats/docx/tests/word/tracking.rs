@@ -1,7 +1,7 @@
 //! What is marked, and how finely.
 
-use onediff_compare::{Pair, Side};
 use onediff_docx::RedlineOptions;
+use onediff_model::{Pair, Side};
 
 use crate::inspect::Opened;
 use crate::markup::*;
@@ -25,13 +25,20 @@ fn marks(redline: &Opened) -> [Vec<String>; 2] {
 #[test]
 fn a_small_edit_among_fields_notes_and_pictures_marks_only_its_words() {
     let file = |colour: &str| {
-        let mut file = Docx::default()
-            .with("footnotes", &format!(r#"<w:footnote w:id="2">{}</w:footnote>"#, paragraph("A note.")));
+        let mut file = Docx::default().with(
+            "footnotes",
+            &format!(r#"<w:footnote w:id="2">{}</w:footnote>"#, paragraph("A note.")),
+        );
         let note = r#"<w:r><w:footnoteReference w:id="2"/></w:r>"#;
         let words = run(&format!(" the {colour} goods go "));
-        let line =
-            [&field("REF first", &run("Clause one")), note, &words, &file.picture([9, 9, 9]), &equation("x")]
-                .concat();
+        let line = [
+            &field("REF first", &run("Clause one")),
+            note,
+            &words,
+            &file.picture([9, 9, 9]),
+            &equation("x"),
+        ]
+        .concat();
         file.body(&block("", &line))
     };
     let redline = exact_redline(&file("red"), &file("blue"));
@@ -53,8 +60,11 @@ fn markup_that_no_reader_sees_is_not_marked() {
         "<w:proofErr w:type=\"spellStart\"/>".into(),
         styled(r#"<w:lang w:val="en-GB"/>"#, "ment is due on "),
     ];
-    let new =
-        file(&format!(r#"{}<w:fldSimple w:instr="DATE">{}</w:fldSimple>"#, pieces.concat(), run("Friday")));
+    let new = file(&format!(
+        r#"{}<w:fldSimple w:instr="DATE">{}</w:fldSimple>"#,
+        pieces.concat(),
+        run("Friday")
+    ));
     let (bytes, warnings) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
     assert!(!Opened::new(&bytes).text_of("word/document.xml").contains("w:author"));
     assert_eq!(warnings, []);
@@ -64,7 +74,9 @@ fn markup_that_no_reader_sees_is_not_marked() {
 fn untouched_paragraphs_and_parts_keep_their_bytes() {
     let odd = r#"<w:p w:rsidR="00A1"><w:proofErr w:type="gramStart"/><w:r><w:t>Kept</w:t></w:r><w:r><w:t>.</w:t></w:r></w:p>"#;
     let file = |clause: &str| {
-        Docx::default().with("settings", "<w:zoom  w:percent='90'/>").body(&(paragraph(clause) + odd))
+        Docx::default()
+            .with("settings", "<w:zoom  w:percent='90'/>")
+            .body(&(paragraph(clause) + odd))
     };
     let new = file(CLAUSES[1]);
     let redline = exact_redline(&file(CLAUSES[0]), &new);
@@ -75,7 +87,10 @@ fn untouched_paragraphs_and_parts_keep_their_bytes() {
 #[test]
 fn hiding_words_deletes_them() {
     let line = |properties: &str| {
-        docx(&block("", &[run("The fee is "), styled(properties, "not "), run("payable.")].concat()))
+        docx(&block(
+            "",
+            &[run("The fee is "), styled(properties, "not "), run("payable.")].concat(),
+        ))
     };
     assert_eq!(marks(&exact_redline(&line(""), &line("<w:vanish/>")))[0], ["not "]);
 }
@@ -102,7 +117,8 @@ fn a_split_is_one_inserted_mark() {
 #[test]
 fn the_last_mark_of_a_story_is_never_tracked() {
     let last = block(r#"<w:jc w:val="right"/>"#, &run(CLAUSES[1]));
-    let redline = exact_redline(&docx(&(paragraph(CLAUSES[0]) + &last)), &docx(&paragraph(CLAUSES[0])));
+    let redline =
+        exact_redline(&docx(&(paragraph(CLAUSES[0]) + &last)), &docx(&paragraph(CLAUSES[0])));
     let last = redline.text_of("word/document.xml").rsplit("<w:p>").next().unwrap();
     assert!(last.contains("<w:pPrChange") && !last.contains("<w:rPr><w:del "), "{last}");
 }
@@ -127,7 +143,8 @@ fn a_new_field_code_or_link_address_replaces_the_whole() {
         let link = file.link(&format!("https://example.com/{name}"), &run("the policy"));
         file.body(&block(
             "",
-            &[run("See "), field(&format!("REF {name}"), &run("Annex A")), run(" and "), link].concat(),
+            &[run("See "), field(&format!("REF {name}"), &run("Annex A")), run(" and "), link]
+                .concat(),
         ))
     };
     assert_eq!(marks(&exact_redline(&file("one"), &file("two"))), [["Annex A", "the policy"]; 2]);
@@ -158,12 +175,16 @@ fn rows_and_columns_are_flagged_with_their_contents() {
 fn each_kind_of_property_gets_its_change_record() {
     let file = |value: &str| {
         let justified = format!(r#"<w:jc w:val="{value}"/>"#);
-        let line = block(&justified, &styled(&format!(r#"<w:rFonts w:ascii="{value}"/>"#), CLAUSES[0]));
+        let line =
+            block(&justified, &styled(&format!(r#"<w:rFonts w:ascii="{value}"/>"#), CLAUSES[0]));
         let cell = format!(r#"<w:tc><w:tcPr><w:tcW w:w="{}"/></w:tcPr>{line}</w:tc>"#, value.len());
-        let row =
-            format!("<w:tr><w:tblPrEx>{justified}</w:tblPrEx><w:trPr>{justified}</w:trPr>{cell}</w:tr>");
+        let row = format!(
+            "<w:tr><w:tblPrEx>{justified}</w:tblPrEx><w:trPr>{justified}</w:trPr>{cell}</w:tr>"
+        );
         let section = format!(r#"<w:sectPr><w:cols w:num="{}"/></w:sectPr>"#, value.len());
-        docx(&format!("<w:tbl><w:tblPr>{justified}</w:tblPr><w:tblGrid/>{row}</w:tbl><w:p/>{section}"))
+        docx(&format!(
+            "<w:tbl><w:tblPr>{justified}</w:tblPr><w:tblGrid/>{row}</w:tbl><w:p/>{section}"
+        ))
     };
     let redline = exact_redline(&file("center"), &file("right"));
     for name in ["rPr", "pPr", "tcPr", "trPr", "tblPrEx", "tblPr", "sectPr"] {
@@ -174,8 +195,12 @@ fn each_kind_of_property_gets_its_change_record() {
 
 #[test]
 fn both_copies_of_a_text_box_are_marked_and_the_shape_is_not() {
-    let file = |word: &str| docx(&block("", &text_box(&paragraph(&format!("Sign the {word} copy here")))));
-    assert_eq!(marks(&exact_redline(&file("first"), &file("second"))), [["first"; 2], ["second"; 2]]);
+    let file =
+        |word: &str| docx(&block("", &text_box(&paragraph(&format!("Sign the {word} copy here")))));
+    assert_eq!(
+        marks(&exact_redline(&file("first"), &file("second"))),
+        [["first"; 2], ["second"; 2]]
+    );
 }
 
 #[test]
@@ -183,9 +208,15 @@ fn each_text_box_of_a_group_meets_its_own_twin() {
     let file = |word: &str| {
         let boxes = [format!("The {word} box is here"), "Another box beside it".to_owned()];
         let shapes = boxes.map(|text| {
-            format!("<v:shape><v:textbox>{}</v:textbox></v:shape>", group("txbxContent", &paragraph(&text)))
+            format!(
+                "<v:shape><v:textbox>{}</v:textbox></v:shape>",
+                group("txbxContent", &paragraph(&text))
+            )
         });
-        docx(&block("", &format!("<w:r><w:pict><v:group>{}</v:group></w:pict></w:r>", shapes.concat())))
+        docx(&block(
+            "",
+            &format!("<w:r><w:pict><v:group>{}</v:group></w:pict></w:r>", shapes.concat()),
+        ))
     };
     assert_eq!(marks(&exact_redline(&file("left"), &file("right"))), [["left"], ["right"]]);
 }
@@ -196,7 +227,8 @@ fn a_header_that_was_inherited_and_now_differs_is_marked_in_its_own_section() {
         let mut file = Docx::default();
         let mut section = |text: Option<&str>| {
             let id = text.map(|text| file.part("header", &paragraph(text)));
-            let reference = id.map(|id| format!(r#"<w:headerReference w:type="default" r:id="{id}"/>"#));
+            let reference =
+                id.map(|id| format!(r#"<w:headerReference w:type="default" r:id="{id}"/>"#));
             format!("<w:sectPr>{}</w:sectPr>", reference.unwrap_or_default())
         };
         let body = block(&section(Some("Supply agreement terms")), &run(CLAUSES[0]))
@@ -209,11 +241,18 @@ fn a_header_that_was_inherited_and_now_differs_is_marked_in_its_own_section() {
     assert_eq!(marks(&exact_redline(&apart, &shared)), [["schedule"], ["terms"]]);
 
     let substantive = |old: &[u8], new: &[u8]| {
-        let documents = onediff_compare::Pair::new(old, new).map(|file| crate::read(file).0);
-        onediff_compare::compare(documents, &Default::default()).changes().iter().any(|own| own.substantive)
+        let documents = onediff_model::Pair::new(old, new).map(|file| crate::read(file).0);
+        onediff_compare::compare(documents, &Default::default())
+            .changes()
+            .iter()
+            .any(|own| own.substantive)
     };
     let copied = file(Some("Supply agreement terms"));
-    assert!(substantive(&shared, &apart) && !substantive(&shared, &copied) && !substantive(&copied, &shared));
+    assert!(
+        substantive(&shared, &apart)
+            && !substantive(&shared, &copied)
+            && !substantive(&copied, &shared)
+    );
 }
 
 #[test]
@@ -231,7 +270,8 @@ fn revisions_carry_the_author_and_date_and_otherwise_no_clock() {
     let undated = redline_with(files, &options).0;
     assert!(!Opened::new(&undated).text_of("word/document.xml").contains("w:date"));
     assert_eq!(undated, redline_with(files, &options).0);
-    (options.author, options.date) = ("R&D <legal>".to_owned(), Some("2027-03-01T09:00:00Z".to_owned()));
+    (options.author, options.date) =
+        ("R&D <legal>".to_owned(), Some("2027-03-01T09:00:00Z".to_owned()));
     let redline = Opened::new(&redline_with(files, &options).0);
     let insertion = redline.all("w:ins")[0];
     assert_eq!(
@@ -242,7 +282,8 @@ fn revisions_carry_the_author_and_date_and_otherwise_no_clock() {
 
 #[test]
 fn revisions_already_in_an_input_do_not_reach_the_redline() {
-    let tracked = format!(r#"{}<w:ins w:id="1" w:author="Counsel">{}</w:ins>"#, run("Pay "), run("promptly"));
+    let tracked =
+        format!(r#"{}<w:ins w:id="1" w:author="Counsel">{}</w:ins>"#, run("Pay "), run("promptly"));
     let (bytes, _) = redline_with(
         Pair::new(&docx(&paragraph("Pay later")), &docx(&block("", &tracked))),
         &RedlineOptions::default(),

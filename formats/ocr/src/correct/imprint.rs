@@ -22,18 +22,22 @@ pub(super) fn shifted(column: u128, rows: i32) -> u128 {
 impl Imprint {
     /// The blots of a word, without the parts of its neighbours that reach into its room.
     pub fn cut(page: &Bitmap, threshold: u8, word: &ScannedWord, scale: f64) -> Option<Imprint> {
-        let [left, right, baseline, size] =
-            [word.left, word.right, word.baseline, word.size].map(|length| f64::from(length) * scale);
+        let [left, right, baseline, size] = [word.left, word.right, word.baseline, word.size]
+            .map(|length| f64::from(length) * scale);
         let row = BASELINE as f64;
         let corner = ((left - size).round(), baseline.round() - row);
-        let room = Rect::new(0.9 * size, row - 0.92 * size, right - left + 1.1 * size, row + 0.2 * size);
+        let room =
+            Rect::new(0.9 * size, row - 0.92 * size, right - left + 1.1 * size, row + 0.2 * size);
         let width = (size <= LARGEST).then_some((right - left + 2.0 * size) as usize)?;
         let picture = page.resampled(width, u128::BITS as usize, Affine::translate(corner));
-        let middle =
-            |blot: &Blot| ((blot.left + blot.right) as f64 / 2.0, (blot.top + blot.bottom) as f64 / 2.0);
+        let middle = |blot: &Blot| {
+            ((blot.left + blot.right) as f64 / 2.0, (blot.top + blot.bottom) as f64 / 2.0)
+        };
         let blots = ink::blots(ink::runs(&picture, threshold));
         let mut columns = vec![0; width];
-        for run in blots.iter().filter(|blot| room.contains(middle(blot))).flat_map(|blot| &blot.runs) {
+        for run in
+            blots.iter().filter(|blot| room.contains(middle(blot))).flat_map(|blot| &blot.runs)
+        {
             columns[run.columns.clone()].iter_mut().for_each(|column| *column |= 1 << run.y);
         }
         Some(Imprint(columns))
@@ -56,15 +60,20 @@ impl Imprint {
                 .map(|(own, &other)| (own ^ shifted(other, rows)).count_ones())
                 .sum::<u32>()
         };
-        self.0.len().abs_diff(other.0.len()) <= 1 && (-1..=1).any(|rows| 4 * apart(rows) < other.area())
+        self.0.len().abs_diff(other.0.len()) <= 1
+            && (-1..=1).any(|rows| 4 * apart(rows) < other.area())
     }
 
     /// One pixel more all round, which is as exactly as a scanner places an edge.
     pub fn spread(&self) -> Imprint {
         let near = |x: usize| {
-            self.0[x.saturating_sub(1)..self.0.len().min(x + 2)].iter().fold(0, |all, own| all | own)
+            self.0[x.saturating_sub(1)..self.0.len().min(x + 2)]
+                .iter()
+                .fold(0, |all, own| all | own)
         };
-        Imprint((0..self.0.len()).map(near).map(|column| column | column << 1 | column >> 1).collect())
+        Imprint(
+            (0..self.0.len()).map(near).map(|column| column | column << 1 | column >> 1).collect(),
+        )
     }
 
     /// The ink that is not at or beside any of `other`, which is as wide.

@@ -4,13 +4,15 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 const NEGATIONS: &[&str] = &[
-    "no", "not", "nor", "non", "none", "never", "neither", "cannot", "without", "unless", "except", "nicht",
-    "kein", "keine", "keinen", "nie", "ohne", "ne", "pas", "ni", "sans", "aucun", "aucune", "sin", "nunca",
-    "não", "sem", "niet", "geen", "не", "нет", "без",
+    "no", "not", "nor", "non", "none", "never", "neither", "cannot", "without", "unless", "except",
+    "nicht", "kein", "keine", "keinen", "nie", "ohne", "ne", "pas", "ni", "sans", "aucun",
+    "aucune", "sin", "nunca", "não", "sem", "niet", "geen", "не", "нет", "без",
 ];
 /// Numbers and months that are a letter or two from another word.
-const VALUES: &[&str] =
-    &["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "mai", "mars", "juin"];
+const VALUES: &[&str] = &[
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "mai", "mars",
+    "juin",
+];
 const NUMBER_ENDINGS: &[&str] = &["teen", "ty", "th"];
 /// Shapes that a recogniser takes for each other, and the one that stands for them all.
 const CONFUSIONS: &[(&str, &str)] = &[
@@ -91,14 +93,17 @@ pub(super) fn is_dusty(seen: &str, expected: &str, is_unsure: bool) -> bool {
         let text: Vec<char> = text.chars().collect();
         let is_dust = |at: usize| {
             let is_digit = |at: usize| text.get(at).is_some_and(|c| c.is_numeric());
-            let is_label = || at == 0 && expected.contains('.') && expected.starts_with(char::is_numeric);
+            let is_label =
+                || at == 0 && expected.contains('.') && expected.starts_with(char::is_numeric);
             match text[at] {
                 '.' | ',' | ':' | '-' | '\'' if is_digit(at + 1) && !is_label() => {
                     text[at] == '\'' && at == 0
                 }
                 '°' if is_digit(at.wrapping_sub(1)) => is_unsure,
                 '.' | ':' | '°' | '·' | '|' | '_' | '~' | '\\' => true,
-                ',' | ';' | '-' | '"' | '\'' | '*' => is_unsure || at == 0 && !expected.starts_with(text[at]),
+                ',' | ';' | '-' | '"' | '\'' | '*' => {
+                    is_unsure || at == 0 && !expected.starts_with(text[at])
+                }
                 _ => false,
             }
         };
@@ -128,7 +133,10 @@ pub(super) fn is_address(word: &str) -> bool {
         name.len() > 2 && ending.len() > 1 && ending.starts_with(char::is_lowercase)
     };
     word.contains('@') && word.len() > 3
-        || word.trim_end_matches(|c: char| !c.is_alphanumeric()).rsplit_once('.').is_some_and(is_domain)
+        || word
+            .trim_end_matches(|c: char| !c.is_alphanumeric())
+            .rsplit_once('.')
+            .is_some_and(is_domain)
 }
 
 /// How many accents and signs a text has that are as small as a speck.
@@ -154,14 +162,23 @@ pub(super) fn is_weighty(word: &str) -> bool {
 
 #[test]
 fn dust_is_told_from_signs_that_mean_something() {
-    for (seen, expected) in
-        [("-In", "In"), ("de.lay", "delay"), (".3.2:", "3.2"), ("'thousand", "thousand"), ("end", "end.")]
-    {
+    for (seen, expected) in [
+        ("-In", "In"),
+        ("de.lay", "delay"),
+        (".3.2:", "3.2"),
+        ("'thousand", "thousand"),
+        ("end", "end."),
+    ] {
         assert!(is_dusty(seen, expected, false), "{seen}");
     }
-    for (seen, expected) in
-        [("1.50", "150"), ("-5", "5"), (".5", "5"), ("41", "4.1"), ("fees", "fees,"), ("now", "not")]
-    {
+    for (seen, expected) in [
+        ("1.50", "150"),
+        ("-5", "5"),
+        (".5", "5"),
+        ("41", "4.1"),
+        ("fees", "fees,"),
+        ("now", "not"),
+    ] {
         assert!(!is_dusty(seen, expected, true), "{seen}");
     }
     assert!(!is_dusty("fees,", "fees", false) && !is_dusty("re-sign", "resign", false));

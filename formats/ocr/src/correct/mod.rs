@@ -7,13 +7,15 @@ mod overlay;
 mod suspects;
 mod typecase;
 
-use onediff_compare::{Comparison, Side, Span};
+use onediff_compare::Comparison;
+use onediff_model::{Side, Span};
 use onediff_pdf::{Scan, ScannedWord};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::likeness::{
-    core, figures, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, numeral, plain,
+    core, figures, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, numeral,
+    plain,
 };
 use self::suspects::Suspect;
 use crate::page::{Evidence, strips};
@@ -73,9 +75,11 @@ impl Corrector<'_> {
             case.needed = 0;
         }
         for (size, has_context) in LOOKS {
-            let mut open: Vec<&mut Case> = cases.iter_mut().filter(|case| case.needed > 0).collect();
+            let mut open: Vec<&mut Case> =
+                cases.iter_mut().filter(|case| case.needed > 0).collect();
             open.sort_by_key(|case| case.scan);
-            open.par_chunks_mut(strips::BATCH).try_for_each(|batch| self.look(batch, size, has_context))?;
+            open.par_chunks_mut(strips::BATCH)
+                .try_for_each(|batch| self.look(batch, size, has_context))?;
         }
         // In many faces an l is a 1. Every look has then seen the same, and none has seen another figure.
         let is_settled = |case: &&mut Case| {
@@ -84,12 +88,15 @@ impl Corrector<'_> {
                 && is_same_figure(&case.seen, &plain(&case.expected))
         };
         cases.iter_mut().filter(is_settled).for_each(|case| case.needed = 0);
-        let mut open: Vec<&mut Case> =
-            cases.iter_mut().filter(|case| case.needed > 0 && !is_address(&case.expected)).collect();
+        let mut open: Vec<&mut Case> = cases
+            .iter_mut()
+            .filter(|case| case.needed > 0 && !is_address(&case.expected))
+            .collect();
         if !open.is_empty() {
             let typecase = self.typecase(&agreed);
             open.sort_by_key(|case| case.scan);
-            open.par_chunk_by_mut(|a, b| a.scan == b.scan).for_each(|page| self.overlay(&typecase, page));
+            open.par_chunk_by_mut(|a, b| a.scan == b.scan)
+                .for_each(|page| self.overlay(&typecase, page));
         }
         for case in &cases {
             // A figure that is in neither version is taken from the closer looks, if they agree, and stays in doubt.
@@ -104,14 +111,20 @@ impl Corrector<'_> {
             match case.needed {
                 0 => self.replace(case, &case.expected),
                 _ if case.upheld == LOOKS.len() && !look_alike(&case.seen, &case.expected) => {}
-                _ => case.words.iter().for_each(|&word| self.evidence[case.scan].confidences[word] = DOUBTED),
+                _ => case
+                    .words
+                    .iter()
+                    .for_each(|&word| self.evidence[case.scan].confidences[word] = DOUBTED),
             }
         }
         Ok(cases.iter().filter(|case| case.needed == 0).count())
     }
 
     fn confidence(&self, case: &Case) -> f32 {
-        case.words.iter().map(|&word| self.evidence[case.scan].confidences[word]).fold(100.0, f32::min)
+        case.words
+            .iter()
+            .map(|&word| self.evidence[case.scan].confidences[word])
+            .fold(100.0, f32::min)
     }
 
     /// Whether no look is needed: the ink is the same, a speck or a bullet was read, or a plain word became no word.
@@ -140,7 +153,8 @@ impl Corrector<'_> {
             case.words.chunk_by(|&a, &b| words[a].baseline == words[b].baseline).collect();
         let mut expected = text.chars().peekable();
         for (index, line) in lines.iter().enumerate() {
-            let seen: String = line.iter().map(|&word| std::mem::take(&mut words[word].text)).collect();
+            let seen: String =
+                line.iter().map(|&word| std::mem::take(&mut words[word].text)).collect();
             let kept = if index + 1 == lines.len() {
                 usize::MAX
             } else {
@@ -159,9 +173,15 @@ impl Corrector<'_> {
     }
 }
 
-fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec<Suspect>) -> Vec<Case> {
+fn cases(
+    comparison: &Comparison,
+    side: Side,
+    located: &[Located],
+    suspects: Vec<Suspect>,
+) -> Vec<Case> {
     let other = comparison.document(side.other()).text();
-    let known: FxHashSet<String> = other.split_whitespace().map(|word| core(word).to_lowercase()).collect();
+    let known: FxHashSet<String> =
+        other.split_whitespace().map(|word| core(word).to_lowercase()).collect();
     // A full stop that came or went, where the next word changed its case, is a sentence that was joined or parted.
     let is_recased = |suspect: &&Suspect| {
         let seen = &comparison.document(side).text()[located[suspect.words.start].0.clone()];
@@ -171,8 +191,10 @@ fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec
         suspects.iter().filter(is_recased).map(|suspect| suspect.words.start).collect();
     let case = |suspect: Suspect| {
         let (scan, own) = (located[suspect.words.start].1, &located[suspect.words.clone()]);
-        let seen: String =
-            own.iter().map(|word| plain(&comparison.document(side).text()[word.0.clone()])).collect();
+        let seen: String = own
+            .iter()
+            .map(|word| plain(&comparison.document(side).text()[word.0.clone()]))
+            .collect();
         let is_no_word = !known.contains(&core(&seen).to_lowercase());
         // One well-formed figure for another is what a changed value looks like.
         let is_other_figure = figures(&seen) != figures(&suspect.expected)
@@ -181,8 +203,8 @@ fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec
         // A recogniser miscounts the strokes of a numeral at one look or another.
         let is_other_numeral =
             numeral(&seen).zip(numeral(&suspect.expected)).is_some_and(|(own, other)| own != other);
-        let moves_stop =
-            seen.ends_with('.') != suspect.expected.ends_with('.') && recased.contains(&suspect.words.end);
+        let moves_stop = seen.ends_with('.') != suspect.expected.ends_with('.')
+            && recased.contains(&suspect.words.end);
         let is_forgeable = is_other_numeral || is_address(&suspect.expected);
         let words = own.iter().map(|word| word.2).collect();
         let case = Case {
@@ -205,8 +227,12 @@ fn cases(comparison: &Comparison, side: Side, located: &[Located], suspects: Vec
 fn agreed(located: &[Located], suspects: &[Suspect]) -> Vec<(usize, usize)> {
     let mut is_agreed = vec![true; located.len()];
     suspects.iter().for_each(|suspect| is_agreed[suspect.words.clone()].fill(false));
-    let mut agreed: Vec<_> =
-        located.iter().zip(is_agreed).filter(|word| word.1).map(|(word, _)| (word.1, word.2)).collect();
+    let mut agreed: Vec<_> = located
+        .iter()
+        .zip(is_agreed)
+        .filter(|word| word.1)
+        .map(|(word, _)| (word.1, word.2))
+        .collect();
     agreed.sort_unstable();
     agreed
 }

@@ -21,10 +21,13 @@ impl Corrector<'_> {
             let picture = evidence.picture.unpack();
             let words = page.iter().map(|&(_, word)| &words[word]);
             words
-                .filter_map(|word| Some((word, Imprint::cut(&picture, evidence.ink, word, evidence.scale)?)))
+                .filter_map(|word| {
+                    Some((word, Imprint::cut(&picture, evidence.ink, word, evidence.scale)?))
+                })
                 .collect::<Vec<_>>()
         };
-        let cut: Vec<_> = pages.par_iter().step_by(pages.len().div_ceil(PAGES).max(1)).map(cut).collect();
+        let cut: Vec<_> =
+            pages.par_iter().step_by(pages.len().div_ceil(PAGES).max(1)).map(cut).collect();
         Typecase::new(cut.iter().flatten().map(|(word, ink)| (&*word.text, ink)))
     }
 
@@ -36,12 +39,14 @@ impl Corrector<'_> {
             let (first, last) = (&words[case.words[0]], &words[case.words[case.words.len() - 1]]);
             let whole = ScannedWord { right: last.right, ..first.clone() };
             let is_in_line = first.baseline == last.baseline && first.left <= last.left;
-            let Some(ink) =
-                is_in_line.then(|| Imprint::cut(&picture, evidence.ink, &whole, evidence.scale)).flatten()
+            let Some(ink) = is_in_line
+                .then(|| Imprint::cut(&picture, evidence.ink, &whole, evidence.scale))
+                .flatten()
             else {
                 continue;
             };
-            let seen = case.words.iter().map(|&word| &*words[word].text).collect::<Vec<_>>().join(" ");
+            let seen =
+                case.words.iter().map(|&word| &*words[word].text).collect::<Vec<_>>().join(" ");
             let size = first.size * evidence.scale as f32;
             let label = is_label(&case.expected)
                 .then(|| typecase.figure(&ink, size))
@@ -57,7 +62,14 @@ impl Corrector<'_> {
 }
 
 /// Whether `text` covers the ink but for one speck, and clearly better than what was `seen`.
-fn is_shown(typecase: &Typecase, text: &str, seen: &str, is_no_word: bool, ink: &Imprint, size: f32) -> bool {
+fn is_shown(
+    typecase: &Typecase,
+    text: &str,
+    seen: &str,
+    is_no_word: bool,
+    ink: &Imprint,
+    size: f32,
+) -> bool {
     let Some(fit) = typecase.fit(text, ink, size) else { return false };
     let is_same_number = figures(text) == figures(seen);
     let is_covered = match fit.rest {
@@ -80,7 +92,8 @@ fn is_shown(typecase: &Typecase, text: &str, seen: &str, is_no_word: bool, ink: 
         fit.cost + MARGIN < rival.cost && (fit.rest == Rest::Nothing || rival.rest != Rest::Nothing)
     };
     is_covered
-        && (is_same_figure(seen, text) || typecase.fit(seen, ink, size).map_or_else(is_unlikely, beats))
+        && (is_same_figure(seen, text)
+            || typecase.fit(seen, ink, size).map_or_else(is_unlikely, beats))
 }
 
 #[cfg(test)]
@@ -114,8 +127,10 @@ mod tests {
                 .filter(|row| dots >> (row / 4) & 1 == 1)
                 .fold(0, |all, row| all | 1 << (BASELINE - 28 + row))
         };
-        let columns =
-            text.chars().flat_map(|own| dots_of(own).iter().chain(&[0])).flat_map(|&dots| [column(dots); 4]);
+        let columns = text
+            .chars()
+            .flat_map(|own| dots_of(own).iter().chain(&[0]))
+            .flat_map(|&dots| [column(dots); 4]);
         Imprint([vec![0; SIZE as usize], columns.collect(), vec![0; SIZE as usize]].concat())
     }
 
@@ -130,9 +145,12 @@ mod tests {
 
     #[test]
     fn ink_that_spells_the_other_version_overrules_the_recogniser() {
-        for (printed, expected, seen) in
-            [("31", "31", "81"), ("3.1", "3.1", "31"), ("Lee·Lec", "Lee Lec", "Lee-Lec"), ("·", "", "+")]
-        {
+        for (printed, expected, seen) in [
+            ("31", "31", "81"),
+            ("3.1", "3.1", "31"),
+            ("Lee·Lec", "Lee Lec", "Lee-Lec"),
+            ("·", "", "+"),
+        ] {
             assert!(shows(printed, expected, seen), "{printed}");
         }
     }
@@ -151,7 +169,10 @@ mod tests {
             ("Le-Le", "Le Le"),
         ];
         for (printed, expected) in changes {
-            assert!(!shows(printed, expected, printed) && !shows(printed, expected, "?"), "{printed}");
+            assert!(
+                !shows(printed, expected, printed) && !shows(printed, expected, "?"),
+                "{printed}"
+            );
         }
         assert!(!shows("Lée", "Lee", "Lée"), "an accent of which there is no sample");
     }
@@ -164,7 +185,8 @@ mod tests {
     #[test]
     fn a_letter_that_once_had_the_wrong_name_is_no_sample() {
         let (right, wrong) = (print("c"), print("e"));
-        let typecase = Typecase::new([&right; 30].into_iter().chain([&wrong]).map(|ink| ("c", ink)));
+        let typecase =
+            Typecase::new([&right; 30].into_iter().chain([&wrong]).map(|ink| ("c", ink)));
         assert!(typecase.fit("c", &wrong, SIZE).is_none_or(|fit| fit.rest != Rest::Nothing));
     }
 }

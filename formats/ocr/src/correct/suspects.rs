@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use onediff_compare::{Comparison, Document, Passage, Side, Span};
+use onediff_compare::{Comparison, Passage};
+use onediff_model::{Document, Side, Span};
 use onediff_text::{Algorithm, Interner, diff};
 
 use super::likeness::{distance, is_label, plain};
@@ -31,7 +32,8 @@ pub(super) fn find(comparison: &Comparison, side: Side, words: &[Span]) -> Vec<S
     let mut suspects = Vec::new();
     for Passage { spans, .. } in passages.filter(|passage| !passage.edits.is_empty()) {
         let first = words.partition_point(|word| word.end <= spans[side].start);
-        let own = &words[first..words.partition_point(|word| word.start < spans[side].end).max(first)];
+        let own =
+            &words[first..words.partition_point(|word| word.start < spans[side].end).max(first)];
         let seen: Vec<String> = own.iter().map(|word| plain(&here.text()[word.clone()])).collect();
         let printed = printed_words(there, spans[side.other()].clone());
         let expected: Vec<String> = printed.iter().map(|word| plain(word)).collect();
@@ -89,9 +91,15 @@ fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>
     let mut best = vec![(f32::MAX, (0, 0)); rows * columns];
     best[0].0 = 0.0;
     for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        for (ours, theirs) in GROUPS.into_iter().filter(|&(ours, theirs)| ours <= row && theirs <= column) {
-            let apart =
-                || distance(&seen[row - ours..row].concat(), &expected[column - theirs..column].concat());
+        for (ours, theirs) in
+            GROUPS.into_iter().filter(|&(ours, theirs)| ours <= row && theirs <= column)
+        {
+            let apart = || {
+                distance(
+                    &seen[row - ours..row].concat(),
+                    &expected[column - theirs..column].concat(),
+                )
+            };
             let cost = match ours + theirs {
                 1 => UNPAIRED,
                 // A short label can be misread in every character.
@@ -100,7 +108,9 @@ fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>
                 }
                 2 => apart(),
                 // Otherwise a short word that was added would be swallowed by its long neighbour.
-                _ => Some(apart()).filter(|&apart| apart < 0.3).map_or(9.0, |apart| 0.05 + 3.0 * apart),
+                _ => Some(apart())
+                    .filter(|&apart| apart < 0.3)
+                    .map_or(9.0, |apart| 0.05 + 3.0 * apart),
             };
             let total = best[(row - ours) * columns + column - theirs].0 + cost;
             if total < best[row * columns + column].0 {
@@ -113,7 +123,8 @@ fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>
         let (ours, theirs) = best[row * columns + column].1;
         let group = (row - ours..row, column - theirs..column);
         (row, column) = (group.0.start, group.1.start);
-        let is_equal = ours >= theirs && seen[group.0.clone()].concat() == expected[group.1.clone()].concat();
+        let is_equal =
+            ours >= theirs && seen[group.0.clone()].concat() == expected[group.1.clone()].concat();
         groups.extend((ours > 0 && !is_equal).then_some(group));
     }
     groups

@@ -67,7 +67,8 @@ impl Typecase {
         let usual = |(character, mut shapes): (char, Vec<(Imprint, usize)>)| {
             shapes.sort_by_key(|&(_, count)| Reverse(count));
             let all: usize = shapes.iter().map(|(_, count)| count).sum();
-            let kept = shapes.into_iter().take(SHAPES).filter(|&(_, count)| count >= 3.min(1 + all / 12));
+            let kept =
+                shapes.into_iter().take(SHAPES).filter(|&(_, count)| count >= 3.min(1 + all / 12));
             (character, kept.map(|(shape, _)| shape).collect())
         };
         Typecase(counted.into_iter().map(usual).collect())
@@ -82,7 +83,8 @@ impl Typecase {
         } else {
             DRIFT
         };
-        let mut settings = vec![Setting { set: Imprint(vec![0; ink.0.len()]), end: ems(0.5), cost: 0 }];
+        let mut settings =
+            vec![Setting { set: Imprint(vec![0; ink.0.len()]), end: ems(0.5), cost: 0 }];
         let mut gap = ems(1.5);
         for character in text.chars() {
             if character == ' ' {
@@ -105,16 +107,27 @@ impl Typecase {
                         missing <= ROUGH
                     });
                     if lies_on_ink {
-                        let skipped: u32 =
-                            ink.0[before.end.min(x)..x].iter().map(|column| column.count_ones()).sum();
-                        let wrong: u32 =
-                            columns().zip(&ink.0[x..]).map(|(own, ink)| (own ^ ink).count_ones()).sum();
-                        tried.push((before.cost + skipped + wrong, x + shape.0.len(), before, shape, rows));
+                        let skipped: u32 = ink.0[before.end.min(x)..x]
+                            .iter()
+                            .map(|column| column.count_ones())
+                            .sum();
+                        let wrong: u32 = columns()
+                            .zip(&ink.0[x..])
+                            .map(|(own, ink)| (own ^ ink).count_ones())
+                            .sum();
+                        tried.push((
+                            before.cost + skipped + wrong,
+                            x + shape.0.len(),
+                            before,
+                            shape,
+                            rows,
+                        ));
                     }
                 }
             }
             // A setting that has come less far has yet to pay for the ink after it.
-            let after = |end: usize| ink.0[end..].iter().map(|column| column.count_ones()).sum::<u32>();
+            let after =
+                |end: usize| ink.0[end..].iter().map(|column| column.count_ones()).sum::<u32>();
             tried.sort_by_cached_key(|&(cost, end, ..)| cost + after(end));
             tried.dedup_by_key(|&mut (_, end, ..)| end);
             let set = |(cost, end, before, shape, rows): (u32, usize, &Setting, &Imprint, i32)| {
@@ -127,9 +140,14 @@ impl Typecase {
             };
             settings = tried.into_iter().take(BEAM).map(set).collect();
         }
-        let best =
-            settings.iter().map(|setting| judge(&setting.set, ink, size)).min_by_key(|fit| fit.cost)?;
-        Some(Fit { cost: best.cost + LETTER * text.matches(char::is_alphanumeric).count() as u32, ..best })
+        let best = settings
+            .iter()
+            .map(|setting| judge(&setting.set, ink, size))
+            .min_by_key(|fit| fit.cost)?;
+        Some(Fit {
+            cost: best.cost + LETTER * text.matches(char::is_alphanumeric).count() as u32,
+            ..best
+        })
     }
 
     /// The figure that the ink spells, with dots and commas.
@@ -137,9 +155,9 @@ impl Typecase {
         let character = |letter: Imprint| {
             let margin = vec![0; size as usize];
             let alone = Imprint([&margin[..], &letter.0, &margin].concat());
-            let fits = "0123456789.,"
-                .chars()
-                .filter_map(|own| Some((self.fit(own.encode_utf8(&mut [0; 4]), &alone, size)?, own)));
+            let fits = "0123456789.,".chars().filter_map(|own| {
+                Some((self.fit(own.encode_utf8(&mut [0; 4]), &alone, size)?, own))
+            });
             fits.min_by_key(|(fit, _)| fit.cost).map(|(_, own)| own)
         };
         ink.letters().filter_map(character).collect()
@@ -156,8 +174,9 @@ fn judge(set: &Imprint, ink: &Imprint, size: f32) -> Fit {
             && (long <= 4 || long <= 2 * short && 2 * blot.area > long * short)
     };
     let near = set.spread().spread();
-    let touches =
-        |blot: &Blot| blot.runs.iter().any(|run| run.columns.clone().any(|y| near.0[run.y] >> y & 1 == 1));
+    let touches = |blot: &Blot| {
+        blot.runs.iter().any(|run| run.columns.clone().any(|y| near.0[run.y] >> y & 1 == 1))
+    };
     let rest = match &blots[..] {
         [] => Rest::Nothing,
         [blot] if is_speck(blot) => {

@@ -14,7 +14,8 @@ const BORDER: (f32, f32) = (0.08, 0.36);
 pub(super) fn lies_between(picture: &Bitmap, before: &Phrase, after: &Phrase) -> bool {
     let Phrase { baseline, size, .. } = *if before.ems() > after.ems() { before } else { after };
     let is_lined = |left: f32, right: f32, (from, to): (f32, f32)| {
-        let rows = (baseline + from * size) as usize..picture.height.min((baseline + to * size) as usize);
+        let rows =
+            (baseline + from * size) as usize..picture.height.min((baseline + to * size) as usize);
         let mut white = 0;
         (left as usize..picture.width.min(right as usize)).all(|x| {
             white = if rows.clone().any(|y| picture.row(y)[x] < INK) { 0 } else { white + 1 };
@@ -28,13 +29,26 @@ pub(super) fn lies_between(picture: &Bitmap, before: &Phrase, after: &Phrase) ->
 
 #[test]
 fn underscores_and_dots_are_blanks_and_a_border_or_the_line_of_another_column_is_not() {
-    let phrase =
-        |left: f32| Phrase { words: Vec::new(), left, right: left + 100.0, baseline: 50.0, size: 40.0 };
-    let lines =
-        [(110..290, 56, 1, true), (110..290, 48, 11, true), (0..400, 58, 1, false), (110..250, 56, 1, false)];
+    let phrase = |left: f32| Phrase {
+        words: Vec::new(),
+        left,
+        right: left + 100.0,
+        baseline: 50.0,
+        size: 40.0,
+    };
+    let lines = [
+        (110..290, 56, 1, true),
+        (110..290, 48, 11, true),
+        (0..400, 58, 1, false),
+        (110..250, 56, 1, false),
+    ];
     for (columns, y, step, expected) in lines {
         let mut picture = Bitmap::white(400, 80);
         columns.clone().step_by(step).for_each(|x| picture.row_mut(y)[x] = 0);
-        assert_eq!(lies_between(&picture, &phrase(0.0), &phrase(300.0)), expected, "{columns:?} {y}");
+        assert_eq!(
+            lies_between(&picture, &phrase(0.0), &phrase(300.0)),
+            expected,
+            "{columns:?} {y}"
+        );
     }
 }

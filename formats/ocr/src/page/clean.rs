@@ -22,14 +22,16 @@ const SPACE: usize = 22;
 pub(super) fn brighten(picture: &mut Bitmap) {
     let paper = u32::from(ink::paper(picture).max(96));
     if paper < 250 {
-        let levels: [u8; 256] = std::array::from_fn(|level| (level as u32 * 265 / paper).min(255) as u8);
+        let levels: [u8; 256] =
+            std::array::from_fn(|level| (level as u32 * 265 / paper).min(255) as u8);
         picture.pixels.iter_mut().for_each(|level| *level = levels[usize::from(*level)]);
     }
 }
 
 /// The level under which a pixel is print. Where blur leaves even the stems grey, hairlines are lighter than [`INK`].
 pub(super) fn print_level(picture: &Bitmap) -> u8 {
-    let mut dark: Vec<u8> = picture.pixels.iter().step_by(7).copied().filter(|&level| level < INK).collect();
+    let mut dark: Vec<u8> =
+        picture.pixels.iter().step_by(7).copied().filter(|&level| level < INK).collect();
     dark.sort_unstable();
     INK + dark.get(dark.len() / 5).map_or(0, |stem| stem.saturating_sub(30) / 2).min(35)
 }
@@ -45,7 +47,10 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> (Vec<[usize; 4]>, Vec<Bl
     let is_block = |blot: &mut Blot| {
         blot.width().min(blot.height()) > 36 && 6 * blot.area > 5 * blot.width() * blot.height()
     };
-    letters.extract_if(.., is_block).flat_map(|block| block.runs).for_each(|run| erase(picture, &run));
+    letters
+        .extract_if(.., is_block)
+        .flat_map(|block| block.runs)
+        .for_each(|run| erase(picture, &run));
     remove_specks(picture, &letters, specks);
     (rules, letters.into_iter().filter(Blot::is_letter).collect())
 }
@@ -71,7 +76,10 @@ fn invert_bands(picture: &mut Bitmap) {
         let rows: Vec<Run> = band
             .runs
             .chunk_by(|a, b| a.y == b.y)
-            .map(|row| Run { y: row[0].y, columns: row[0].columns.start..row[row.len() - 1].columns.end })
+            .map(|row| Run {
+                y: row[0].y,
+                columns: row[0].columns.start..row[row.len() - 1].columns.end,
+            })
             .collect();
         let mut levels: Vec<u8> = rows
             .iter()
@@ -113,7 +121,9 @@ fn remove_rules(picture: &mut Bitmap) -> Vec<[usize; 4]> {
             if y < picture.height && picture.pixels[y * picture.width + x] < INK {
                 *length += 1;
             } else if *length > 0 {
-                down.extend((*length >= RULE_LENGTH).then(|| Run { y: x, columns: y - *length..y }));
+                down.extend(
+                    (*length >= RULE_LENGTH).then(|| Run { y: x, columns: y - *length..y }),
+                );
                 *length = 0;
             }
         }
@@ -149,7 +159,10 @@ fn remove_rules(picture: &mut Bitmap) -> Vec<[usize; 4]> {
     }
     for run in uprights.iter().flat_map(|upright| &upright.runs) {
         run.columns.clone().for_each(|y| {
-            erase(picture, &Run { y, columns: run.y.saturating_sub(1)..picture.width.min(run.y + 2) })
+            erase(
+                picture,
+                &Run { y, columns: run.y.saturating_sub(1)..picture.width.min(run.y + 2) },
+            )
         });
     }
     let middle = |rule: &Blot| (rule.top + rule.bottom) / 2;
@@ -162,7 +175,8 @@ fn remove_rules(picture: &mut Bitmap) -> Vec<[usize; 4]> {
 /// Removes the specks that are too small for a full stop, that stand by no letter, or that form a row of dots.
 fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) {
     let squares = |blot: &Blot, reach: usize| {
-        let span = |from: usize, to: usize| from.saturating_sub(reach) / SQUARE..=(to + reach) / SQUARE;
+        let span =
+            |from: usize, to: usize| from.saturating_sub(reach) / SQUARE..=(to + reach) / SQUARE;
         let columns = span(blot.left, blot.right);
         span(blot.top, blot.bottom).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     };
@@ -170,7 +184,8 @@ fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) 
     for letter in letters.iter().filter(|blot| (8..300).contains(&blot.height())) {
         squares(letter, 0).for_each(|square| inked.entry(square).or_default().push(letter));
     }
-    let near = |speck: &Blot| squares(speck, SPACE).filter_map(|square| inked.get(&square)).flatten();
+    let near =
+        |speck: &Blot| squares(speck, SPACE).filter_map(|square| inked.get(&square)).flatten();
     // An accent, or a stroke that faded off its letter as the ear of an r does.
     let is_part = |speck: &Blot| {
         near(speck).any(|letter| {
@@ -183,7 +198,10 @@ fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) 
     // A sign stands level with a letter, or under one as the dot of a question mark does.
     let is_sign = |speck: &Blot| {
         near(speck).any(|letter| {
-            let gap = speck.left.saturating_sub(letter.right).max(letter.left.saturating_sub(speck.right));
+            let gap = speck
+                .left
+                .saturating_sub(letter.right)
+                .max(letter.left.saturating_sub(speck.right));
             let below = if gap == 0 { 12 } else { 2 };
             gap <= SPACE && letter.top <= speck.bottom + 10 && speck.top <= letter.bottom + below
         })
@@ -199,10 +217,13 @@ fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) 
     let mut strokes: Vec<usize> = letters
         .iter()
         .filter(|blot| blot.is_letter())
-        .map(|blot| blot.runs.iter().map(|run| run.columns.len()).nth(blot.runs.len() / 2).unwrap_or(0))
+        .map(|blot| {
+            blot.runs.iter().map(|run| run.columns.len()).nth(blot.runs.len() / 2).unwrap_or(0)
+        })
         .collect();
     strokes.sort_unstable();
-    let least = strokes.get(strokes.len() / 6).map_or(6, |stroke| (stroke * stroke * 2 / 3).clamp(3, 12));
+    let least =
+        strokes.get(strokes.len() / 6).map_or(6, |stroke| (stroke * stroke * 2 / 3).clamp(3, 12));
 
     specks.sort_by_key(|speck| (speck.top + speck.bottom) / 2);
     for level in specks.chunk_by_mut(|a, b| b.top + b.bottom <= a.top + a.bottom + 3) {
@@ -213,7 +234,10 @@ fn remove_specks(picture: &mut Bitmap, letters: &[Blot], mut specks: Vec<Blot>) 
                     && !is_point(speck)
                     && (row.len() >= 6 || speck.area <= least || !is_sign(speck))
             };
-            row.iter().filter(is_dust).flat_map(|speck| &speck.runs).for_each(|run| erase(picture, run));
+            row.iter()
+                .filter(is_dust)
+                .flat_map(|speck| &speck.runs)
+                .for_each(|run| erase(picture, run));
         }
     }
 }

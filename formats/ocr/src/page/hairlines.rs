@@ -37,8 +37,9 @@ pub(super) fn remove(picture: &mut Bitmap) -> Vec<[usize; 4]> {
     // Upright rules are in free pieces by now, and the stem of a letter may stand in line with one.
     let mut down = take_lines(&mut turned, &DOWN, erase_scraps);
     // The rules across a table end at its sides, whose scraps may be too short to be known by themselves.
-    let sides =
-        across.iter().flat_map(|line| [line.along.start, line.along.end].map(|level| (level, line.level)));
+    let sides = across
+        .iter()
+        .flat_map(|line| [line.along.start, line.along.end].map(|level| (level, line.level)));
     let crossings = down.iter().flat_map(|line| {
         let crossed = across
             .iter()
@@ -56,7 +57,8 @@ pub(super) fn remove(picture: &mut Bitmap) -> Vec<[usize; 4]> {
     }
     *picture = transposed(&turned);
     down.retain(|line| line.along.len() > 2 * DOWN.shortest || !across.is_empty());
-    let across = across.iter().map(|Line { level, along }| [along.start, *level, along.end, level + 1]);
+    let across =
+        across.iter().map(|Line { level, along }| [along.start, *level, along.end, level + 1]);
     across
         .chain(down.iter().map(|Line { level, along }| [*level, along.start, level + 1, along.end]))
         .collect()
@@ -76,7 +78,11 @@ fn transposed(picture: &Bitmap) -> Bitmap {
 }
 
 /// Removes the horizontal rules, and gives them with their pieces joined.
-fn take_lines(picture: &mut Bitmap, direction: &Direction, erase: fn(&mut Bitmap, &Line)) -> Vec<Line> {
+fn take_lines(
+    picture: &mut Bitmap,
+    direction: &Direction,
+    erase: fn(&mut Bitmap, &Line),
+) -> Vec<Line> {
     let band = |reach: usize| ((1u32 << (2 * reach + 1)) - 1) << (CLEARANCE - reach);
     let (middle, beside) = (band(THICKNESS), band(CLEARANCE) ^ band(THICKNESS + 1));
     // Each column's latest pixels, a bit for each.
@@ -90,9 +96,13 @@ fn take_lines(picture: &mut Bitmap, direction: &Direction, erase: fn(&mut Bitmap
         let free: Vec<usize> = (0..picture.width).filter(is_free).collect();
         for chain in free.chunk_by(|a, b| b - a <= direction.widest_gap) {
             let along = chain[0]..chain[chain.len() - 1] + 1;
-            let has_long_piece =
-                || chain.chunk_by(|a, b| b - a <= 2).any(|piece| piece.len() >= direction.longest_piece);
-            let crossed = || columns[along.clone()].iter().filter(|&bits| bits & beside != 0).count();
+            let has_long_piece = || {
+                chain
+                    .chunk_by(|a, b| b - a <= 2)
+                    .any(|piece| piece.len() >= direction.longest_piece)
+            };
+            let crossed =
+                || columns[along.clone()].iter().filter(|&bits| bits & beside != 0).count();
             if along.len() >= direction.shortest
                 && 2 * chain.len() >= along.len()
                 && 4 * crossed() < along.len()
@@ -108,7 +118,9 @@ fn take_lines(picture: &mut Bitmap, direction: &Direction, erase: fn(&mut Bitmap
         let mut start = 0;
         while let Some(first) = level.get(start) {
             let (mut along, mut end) = (first.along.clone(), start);
-            while let Some(next) = level.get(end).filter(|next| next.along.start <= along.end + JOINED) {
+            while let Some(next) =
+                level.get(end).filter(|next| next.along.start <= along.end + JOINED)
+            {
                 (along.end, end) = (along.end.max(next.along.end), end + 1);
             }
             let pieces = &level[std::mem::replace(&mut start, end)..end];
@@ -120,7 +132,10 @@ fn take_lines(picture: &mut Bitmap, direction: &Direction, erase: fn(&mut Bitmap
     for Line { level, along } in &lines {
         erase_scraps(
             picture,
-            &Line { level: *level, along: along.start.saturating_sub(9)..picture.width.min(along.end + 9) },
+            &Line {
+                level: *level,
+                along: along.start.saturating_sub(9)..picture.width.min(along.end + 9),
+            },
         );
     }
     lines
@@ -128,7 +143,8 @@ fn take_lines(picture: &mut Bitmap, direction: &Direction, erase: fn(&mut Bitmap
 
 /// Whitens a horizontal line wherever nothing touches or crosses it.
 fn erase(picture: &mut Bitmap, line: &Line) {
-    let rows = line.level.saturating_sub(THICKNESS + 2)..picture.height.min(line.level + THICKNESS + 3);
+    let rows =
+        line.level.saturating_sub(THICKNESS + 2)..picture.height.min(line.level + THICKNESS + 3);
     for x in line.along.start..line.along.end.min(picture.width) {
         let is_ink = |y: usize| y < picture.height && picture.row(y)[x] < INK;
         if !is_ink(rows.start.wrapping_sub(1)) && !is_ink(rows.end) {
@@ -140,21 +156,26 @@ fn erase(picture: &mut Bitmap, line: &Line) {
 /// Whitens the blots that lie wholly on a horizontal line and have no ink beside them, as a letter would.
 fn erase_scraps(picture: &mut Bitmap, line: &Line) {
     let has_ink = |x: usize, distances: Range<usize>| {
-        let rows = distances.flat_map(|distance| [line.level.wrapping_sub(distance), line.level + distance]);
+        let rows = distances
+            .flat_map(|distance| [line.level.wrapping_sub(distance), line.level + distance]);
         rows.filter(|&y| y < picture.height).any(|y| picture.row(y)[x] < INK)
     };
     let is_inked = |x: &usize| has_ink(*x, 0..THICKNESS + 3);
     // A blot is judged whole: the line may end on the stem of an h, above its arch.
-    let start = (0..picture.width.min(line.along.start + 1)).rev().take(JOINED).take_while(is_inked).last();
-    let end = (line.along.end.saturating_sub(1)..picture.width).take(JOINED).take_while(is_inked).last();
-    let inked: Vec<usize> = (start.unwrap_or(line.along.start)..end.map_or(line.along.end, |last| last + 1))
+    let start =
+        (0..picture.width.min(line.along.start + 1)).rev().take(JOINED).take_while(is_inked).last();
+    let end =
+        (line.along.end.saturating_sub(1)..picture.width).take(JOINED).take_while(is_inked).last();
+    let inked: Vec<usize> = (start.unwrap_or(line.along.start)
+        ..end.map_or(line.along.end, |last| last + 1))
         .filter(is_inked)
         .collect();
-    let is_free = |scrap: &&[usize]| scrap.iter().all(|&x| !has_ink(x, THICKNESS + 3..CLEARANCE + 4));
+    let is_free =
+        |scrap: &&[usize]| scrap.iter().all(|&x| !has_ink(x, THICKNESS + 3..CLEARANCE + 4));
     let scraps: Vec<&[usize]> = inked.chunk_by(|a, b| a + 1 == *b).filter(is_free).collect();
-    scraps
-        .iter()
-        .for_each(|scrap| erase(picture, &Line { along: scrap[0]..scrap[0] + scrap.len(), ..*line }));
+    scraps.iter().for_each(|scrap| {
+        erase(picture, &Line { along: scrap[0]..scrap[0] + scrap.len(), ..*line })
+    });
 }
 
 #[test]

@@ -49,7 +49,9 @@ pub(crate) fn runs(picture: &Bitmap, threshold: u8) -> Vec<Run> {
     let mut runs = Vec::new();
     for y in 0..picture.height {
         let (row, mut from) = (picture.row(y), 0);
-        while let Some(start) = row[from..].iter().position(|&level| level < threshold).map(|at| from + at) {
+        while let Some(start) =
+            row[from..].iter().position(|&level| level < threshold).map(|at| from + at)
+        {
             from = start + row[start..].iter().take_while(|&&level| level < threshold).count();
             runs.push(Run { y, columns: start..from });
         }
@@ -72,9 +74,9 @@ pub(crate) fn blots(runs: Vec<Run>) -> Vec<Blot> {
         while (runs[above].y + 1, runs[above].columns.end) < (run.y, run.columns.start) {
             above += 1;
         }
-        for other in (above..index)
-            .take_while(|&other| runs[other].y + 1 == run.y && runs[other].columns.start <= run.columns.end)
-        {
+        for other in (above..index).take_while(|&other| {
+            runs[other].y + 1 == run.y && runs[other].columns.start <= run.columns.end
+        }) {
             let (a, b) = (root(&mut parents, other), root(&mut parents, index));
             parents[a.max(b)] = a.min(b);
         }

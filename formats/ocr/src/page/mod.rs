@@ -98,18 +98,26 @@ pub(crate) fn read(
     let phrases_of = |mut words: Vec<Word>, picture: &Bitmap, letters: &[Blot]| {
         words.retain(|word| is_print(word, letters));
         add_missed(&mut words, picture, letters, recogniser, language)?;
-        words.iter_mut().filter(|word| is_bullet(word, letters)).for_each(|word| word.text = "•".to_owned());
-        Ok::<_, Error>(phrases::join(phrases::phrases(&words, letters, gutter.as_ref()), &rules, |a, b| {
-            phrases::are_justified(a, b, &rules) || blanks::lies_between(&marked, a, b)
-        }))
+        words
+            .iter_mut()
+            .filter(|word| is_bullet(word, letters))
+            .for_each(|word| word.text = "•".to_owned());
+        Ok::<_, Error>(phrases::join(
+            phrases::phrases(&words, letters, gutter.as_ref()),
+            &rules,
+            |a, b| phrases::are_justified(a, b, &rules) || blanks::lies_between(&marked, a, b),
+        ))
     };
     let mut phrases = phrases_of(words, &picture, &letters)?;
     let mut marks = notes::find(&picture, &phrases, &letters, recogniser, language)?;
     if !marks.is_empty() {
         // The marks also spoil the words that they touch, so the page is read again without them.
         notes::erase(&marks, &mut picture, &mut letters);
-        phrases =
-            phrases_of(recogniser.recognise(&picture, language, Segmentation::Page)?, &picture, &letters)?;
+        phrases = phrases_of(
+            recogniser.recognise(&picture, language, Segmentation::Page)?,
+            &picture,
+            &letters,
+        )?;
     }
 
     let points = |pixels: f32| pixels / scale as f32;
@@ -125,8 +133,10 @@ pub(crate) fn read(
                 Some((next, _)) => (next.bounds[0] as f32 - 0.16 * size).min(word.bounds[2] as f32),
                 None => word.bounds[2] as f32,
             };
-            struck
-                .extend(struck::is_struck(&marked, &word.text, span, baseline, size).then_some(placed.len()));
+            struck.extend(
+                struck::is_struck(&marked, &word.text, span, baseline, size)
+                    .then_some(placed.len()),
+            );
             let (rise, share) = if setting.is_raised { (0.33, 0.6) } else { (0.0, 1.0) };
             placed.push(ScannedWord {
                 left,
@@ -184,7 +194,8 @@ fn is_print(word: &Word, letters: &[Blot]) -> bool {
 
 /// Whether `part` is the beginning or the end of a word that was read, but whose box is too short.
 fn is_end_of(part: &Word, whole: &Word) -> bool {
-    let ([left, top, right, bottom], near) = (part.bounds, (whole.bounds[3].abs_diff(whole.bounds[1])) / 2);
+    let ([left, top, right, bottom], near) =
+        (part.bounds, (whole.bounds[3].abs_diff(whole.bounds[1])) / 2);
     (whole.bounds[1]..whole.bounds[3]).contains(&((top + bottom) / 2))
         && (2..whole.text.len()).contains(&part.text.len())
         && !part.text.contains(char::is_numeric)
@@ -218,7 +229,9 @@ fn missed(words: &[Word], letters: &[Blot]) -> Vec<Rect> {
     }
     let unread = letters.iter().zip(is_read).filter(|(_, is_read)| !is_read);
     let mut unread: Vec<Rect> = unread
-        .map(|(blot, _)| Rect::new(blot.left as f64, blot.top as f64, blot.right as f64, blot.bottom as f64))
+        .map(|(blot, _)| {
+            Rect::new(blot.left as f64, blot.top as f64, blot.right as f64, blot.bottom as f64)
+        })
         .collect();
     unread.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     let mut areas: Vec<Rect> = Vec::new();
@@ -243,9 +256,11 @@ fn missed(words: &[Word], letters: &[Blot]) -> Vec<Rect> {
 fn a_solid_disc_is_a_bullet_and_a_ring_is_not() {
     for (hole, expected) in [(0.0, true), (7.0, false)] {
         let radius = |at: usize| ((at % 40) as f32 - 20.0).hypot((at / 40) as f32 - 20.0);
-        let pixels = (0..1600).map(|at| if (hole..10.0).contains(&radius(at)) { 0 } else { 255 }).collect();
+        let pixels =
+            (0..1600).map(|at| if (hole..10.0).contains(&radius(at)) { 0 } else { 255 }).collect();
         let letters = ink::blots(ink::runs(&Bitmap { width: 40, height: 40, pixels }, clean::INK));
-        let word = Word { text: "©".to_owned(), bounds: [9, 9, 31, 31], confidence: 80.0, line: 0 };
+        let word =
+            Word { text: "©".to_owned(), bounds: [9, 9, 31, 31], confidence: 80.0, line: 0 };
         assert_eq!(is_bullet(&word, &letters), expected);
     }
 }

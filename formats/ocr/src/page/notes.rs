@@ -43,7 +43,8 @@ pub(super) struct Setting {
 
 /// The words of a line from left to right, and its marks among them.
 pub(super) fn set_among(marks: Vec<Mark>, words: Vec<Word>) -> Vec<(Word, Setting)> {
-    let mut line: Vec<(Word, Setting)> = words.into_iter().map(|word| (word, Setting::default())).collect();
+    let mut line: Vec<(Word, Setting)> =
+        words.into_iter().map(|word| (word, Setting::default())).collect();
     line.sort_by_key(|(word, _)| word.bounds[0]);
     for Mark { number, bounds, opens_line, .. } in marks {
         let Some(number) = number else { continue };
@@ -53,7 +54,8 @@ pub(super) fn set_among(marks: Vec<Mark>, words: Vec<Word>) -> Vec<(Word, Settin
             && word.bounds[2] > bounds[2]
             && word.text.ends_with(CLOSING)
         {
-            let ([_, top, right, bottom], last) = (word.bounds, word.text.split_off(word.text.len() - 1));
+            let ([_, top, right, bottom], last) =
+                (word.bounds, word.text.split_off(word.text.len() - 1));
             let rest = Word::new(last, [bounds[2], top, right, bottom], word.confidence, 0);
             if word.text.is_empty() {
                 at -= 1;
@@ -81,7 +83,8 @@ pub(super) fn find(
     let marks = raised(phrases, letters);
     // Some programs set a note's own number on the baseline.
     let is_plain = |number: usize, mark: &Mark| {
-        let is_note = |phrase: &&Phrase| phrase.baseline > mark.line.0 && phrase.size < 0.95 * mark.line.1;
+        let is_note =
+            |phrase: &&Phrase| phrase.baseline > mark.line.0 && phrase.size < 0.95 * mark.line.1;
         phrases.iter().filter(is_note).any(|phrase| phrase.words[0].text.parse() == Ok(number))
     };
     if marks.iter().all(|mark| mark.opens_line) || marks.len() > strips::BATCH {
@@ -118,19 +121,29 @@ fn raised(phrases: &[Phrase], letters: &[Blot]) -> Vec<Mark> {
         };
         let is_raised = |&index: &usize| {
             let blot = &letters[index];
-            (blot.bottom as f32) < baseline - 0.2 * size && HEIGHT.contains(&(blot.height() as f32 / size))
+            (blot.bottom as f32) < baseline - 0.2 * size
+                && HEIGHT.contains(&(blot.height() as f32 / size))
         };
         let mut own: Vec<usize> = line(left - 3.0 * size, right + size).filter(is_raised).collect();
         own.retain(|&index| !std::mem::replace(&mut is_taken[index], true));
         own.sort_by_key(|&index| letters[index].left);
-        for blots in own.chunk_by(|&a, &b| (letters[b].left as f32) < letters[a].right as f32 + 0.25 * size) {
+        for blots in
+            own.chunk_by(|&a, &b| (letters[b].left as f32) < letters[a].right as f32 + 0.25 * size)
+        {
             let (first, last) = (&letters[blots[0]], &letters[blots[blots.len() - 1]]);
             marks.push(Mark {
                 blots: blots.to_vec(),
                 number: None,
-                bounds: [first.left, first.top.min(last.top), last.right, first.bottom.max(last.bottom)],
+                bounds: [
+                    first.left,
+                    first.top.min(last.top),
+                    last.right,
+                    first.bottom.max(last.bottom),
+                ],
                 line: (baseline, size),
-                opens_line: line(first.left as f32 - 1.5 * size, first.left as f32).next().is_none(),
+                opens_line: line(first.left as f32 - 1.5 * size, first.left as f32)
+                    .next()
+                    .is_none(),
             });
         }
     }
@@ -147,19 +160,23 @@ fn strip(picture: &Bitmap, mark: &Mark) -> Strip {
 /// Notes are numbered in a row, so the figures that were read give the others.
 fn number(mut openers: Vec<Mark>, mut references: Vec<Mark>) -> Vec<Mark> {
     let is_matched = openers.len() == references.len();
-    let counted = openers.iter().enumerate().chain(references.iter().enumerate().filter(|_| is_matched));
-    let firsts: Vec<usize> = counted.filter_map(|(index, mark)| mark.number?.checked_sub(index)).collect();
+    let counted =
+        openers.iter().enumerate().chain(references.iter().enumerate().filter(|_| is_matched));
+    let firsts: Vec<usize> =
+        counted.filter_map(|(index, mark)| mark.number?.checked_sub(index)).collect();
     let votes = |first: &&usize| firsts.iter().filter(|other| other == first).count();
     let Some(&first) = firsts.iter().max_by_key(votes) else { return Vec::new() };
-    let count =
-        |marks: &mut [Mark]| (first..).zip(marks).for_each(|(number, mark)| mark.number = Some(number));
+    let count = |marks: &mut [Mark]| {
+        (first..).zip(marks).for_each(|(number, mark)| mark.number = Some(number))
+    };
     count(&mut openers);
     if is_matched {
         count(&mut references);
     }
     // A note stands lower on the page than what refers to it.
-    references
-        .retain(|mark| openers.iter().any(|note| note.number == mark.number && note.line.0 > mark.line.0));
+    references.retain(|mark| {
+        openers.iter().any(|note| note.number == mark.number && note.line.0 > mark.line.0)
+    });
     if references.is_empty() { Vec::new() } else { [openers, references].concat() }
 }
 
@@ -193,7 +210,11 @@ mod tests {
     #[test]
     fn a_mark_beside_or_under_its_note_is_no_reference() {
         for (baseline, count) in [(100.0, 2), (500.0, 0), (900.0, 0)] {
-            assert_eq!(number(marks(&[5], 500.0), marks(&[5], baseline)).len(), count, "{baseline}");
+            assert_eq!(
+                number(marks(&[5], 500.0), marks(&[5], baseline)).len(),
+                count,
+                "{baseline}"
+            );
         }
     }
 }

@@ -63,11 +63,18 @@ fn phrase(words: &[Word], letters: &[Blot]) -> Phrase {
         letters_in(letters, [left, edge(1, 0.5), right, edge(3, 0.5)].map(|edge| edge as usize))
             .map(|index| &letters[index])
             .collect();
-    let baseline = quantile(own.iter().map(|letter| letter.bottom).collect(), 0.4).unwrap_or(edge(3, 0.5));
+    let baseline =
+        quantile(own.iter().map(|letter| letter.bottom).collect(), 0.4).unwrap_or(edge(3, 0.5));
     let top = quantile(own.iter().map(|letter| letter.top).collect(), 0.08).unwrap_or(edge(1, 0.5));
     let is_tall = |c: char| !"acemnopqrsuvwxyzg".contains(c) && c.is_alphanumeric();
     let height = if words.iter().any(|word| word.text.contains(is_tall)) { TALL } else { SHORT };
-    Phrase { words: words.to_vec(), left, right, baseline, size: ((baseline - top) / height).max(12.0) }
+    Phrase {
+        words: words.to_vec(),
+        left,
+        right,
+        baseline,
+        size: ((baseline - top) / height).max(12.0),
+    }
 }
 
 /// The widest white strip near the middle of the page that hardly a line crosses. It may be no wider than the spaces
@@ -79,7 +86,8 @@ pub(super) fn gutter(letters: &[Blot]) -> Option<Range<usize>> {
     let mut counts = vec![0; right];
     letters.iter().flat_map(|letter| letter.left..letter.right).for_each(|x| counts[x] += 1);
     let (usual, third) = (quantile(counts[left..].to_vec(), 0.75)? as usize, (right - left) / 3);
-    let white: Vec<usize> = (left + third..right - third).filter(|&x| 10 * counts[x] < usual).collect();
+    let white: Vec<usize> =
+        (left + third..right - third).filter(|&x| 10 * counts[x] < usual).collect();
     let widest = white.chunk_by(|a, b| a + 1 == *b).max_by_key(|strip| strip.len())?;
     (widest.len() >= NARROWEST).then(|| widest[0]..widest[0] + widest.len())
 }
@@ -90,7 +98,11 @@ fn is_dust(word: &Word) -> bool {
     !is_dash && word.text.chars().all(|c| ".,:;'‘’‚\"“”„`´°·|_~\\-–—".contains(c))
 }
 
-pub(super) fn phrases(words: &[Word], letters: &[Blot], gutter: Option<&Range<usize>>) -> Vec<Phrase> {
+pub(super) fn phrases(
+    words: &[Word],
+    letters: &[Blot],
+    gutter: Option<&Range<usize>>,
+) -> Vec<Phrase> {
     let mut phrases = Vec::new();
     let spans_gutter = |a: &Word, b: &Word| {
         gutter.is_some_and(|gutter| {
@@ -100,9 +112,11 @@ pub(super) fn phrases(words: &[Word], letters: &[Blot], gutter: Option<&Range<us
         })
     };
     for line in words.chunk_by(|a, b| a.line == b.line) {
-        let height =
-            quantile(line.iter().map(|word| word.bounds[3].saturating_sub(word.bounds[1])).collect(), 0.5)
-                .unwrap_or(0.0);
+        let height = quantile(
+            line.iter().map(|word| word.bounds[3].saturating_sub(word.bounds[1])).collect(),
+            0.5,
+        )
+        .unwrap_or(0.0);
         let gap = |a: &Word, b: &Word| {
             b.bounds[0].saturating_sub(a.bounds[2]).max(a.bounds[0].saturating_sub(b.bounds[2]))
         };
@@ -137,7 +151,9 @@ pub(super) fn join(
     belong: impl Fn(&Phrase, &Phrase) -> bool,
 ) -> Vec<Phrase> {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-    phrases.chunk_by_mut(share_line).for_each(|line| line.sort_by(|a, b| b.left.total_cmp(&a.left)));
+    phrases
+        .chunk_by_mut(share_line)
+        .for_each(|line| line.sort_by(|a, b| b.left.total_cmp(&a.left)));
     phrases.dedup_by(|before, last| {
         let joins = share_line(before, last)
             && belong(before, last)
@@ -163,7 +179,9 @@ pub(super) fn are_justified(before: &Phrase, last: &Phrase, rules: &[[usize; 4]]
 /// Whether an upright rule crosses the `line` within `gap`.
 fn has_border(rules: &[[usize; 4]], gap: Range<f32>, line: &Phrase) -> bool {
     let middle = (line.baseline - 0.3 * line.size) as usize;
-    rules.iter().any(|&[x, top, _, bottom]| gap.contains(&(x as f32)) && (top..bottom).contains(&middle))
+    rules
+        .iter()
+        .any(|&[x, top, _, bottom]| gap.contains(&(x as f32)) && (top..bottom).contains(&middle))
 }
 
 pub(super) fn share_line(a: &Phrase, b: &Phrase) -> bool {
@@ -181,12 +199,14 @@ fn settle_sizes(phrases: &mut [Phrase]) {
                 .map(|phrase| phrase.words.len())
                 .sum::<usize>()
         };
-        let Some(usual) = open.iter().map(|&index| phrases[index].size).max_by_key(|&size| weight(size))
+        let Some(usual) =
+            open.iter().map(|&index| phrases[index].size).max_by_key(|&size| weight(size))
         else {
             return;
         };
-        for index in
-            open.extract_if(.., |index| (phrases[*index].size / usual - 1.0).abs() < 0.1).collect::<Vec<_>>()
+        for index in open
+            .extract_if(.., |index| (phrases[*index].size / usual - 1.0).abs() < 0.1)
+            .collect::<Vec<_>>()
         {
             phrases[index].size = usual;
         }
@@ -195,8 +215,13 @@ fn settle_sizes(phrases: &mut [Phrase]) {
 
 #[test]
 fn a_stretched_line_is_one_phrase_within_its_cell_only() {
-    let phrase =
-        |left: f32| Phrase { words: Vec::new(), left, right: left + 80.0, baseline: 100.0, size: 40.0 };
+    let phrase = |left: f32| Phrase {
+        words: Vec::new(),
+        left,
+        right: left + 80.0,
+        baseline: 100.0,
+        size: 40.0,
+    };
     let lefts = |borders: &[usize]| {
         let rules: Vec<_> = borders.iter().map(|&x| [x, 50, x + 1, 200]).collect();
         join(vec![phrase(20.0), phrase(200.0)], &rules, |a, b| are_justified(a, b, &rules))
@@ -210,11 +235,20 @@ fn a_stretched_line_is_one_phrase_within_its_cell_only() {
 
 #[test]
 fn nothing_joins_the_phrases_of_two_cells() {
-    let phrase =
-        |left: f32| Phrase { words: Vec::new(), left, right: left + 80.0, baseline: 100.0, size: 40.0 };
+    let phrase = |left: f32| Phrase {
+        words: Vec::new(),
+        left,
+        right: left + 80.0,
+        baseline: 100.0,
+        size: 40.0,
+    };
     let (border, underline, border_of_another_row) =
         ([120, 50, 121, 200], [105, 104, 135, 105], [120, 150, 121, 300]);
     for (rule, count) in [(border, 2), (underline, 1), (border_of_another_row, 1)] {
-        assert_eq!(join(vec![phrase(20.0), phrase(140.0)], &[rule], |_, _| true).len(), count, "{rule:?}");
+        assert_eq!(
+            join(vec![phrase(20.0), phrase(140.0)], &[rule], |_, _| true).len(),
+            count,
+            "{rule:?}"
+        );
     }
 }

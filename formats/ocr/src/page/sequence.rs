@@ -15,7 +15,11 @@ const COLUMN_LINES: usize = 8;
 const MAX_DEPTH: usize = 6;
 
 /// `rules` are the left, top, right and bottom of the page's lines.
-pub(super) fn order(phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Option<Range<usize>>) -> Vec<Phrase> {
+pub(super) fn order(
+    phrases: Vec<Phrase>,
+    rules: &[[usize; 4]],
+    gutter: Option<Range<usize>>,
+) -> Vec<Phrase> {
     let mut ordered = Vec::with_capacity(phrases.len());
     let parts = match gutter {
         Some(gutter) => columns(phrases, rules, gutter.start as f32..gutter.end as f32),
@@ -29,14 +33,16 @@ pub(super) fn order(phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Option<R
 fn columns(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Range<f32>) -> Vec<Vec<Phrase>> {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let middle = (gutter.start + gutter.end) / 2.0;
-    let crosses = |own: &Phrase| own.left < gutter.start - own.size && gutter.end + own.size < own.right;
+    let crosses =
+        |own: &Phrase| own.left < gutter.start - own.size && gutter.end + own.size < own.right;
     let is_near = |a: &Phrase, b: &Phrase| b.baseline - a.baseline < 2.6 * a.size.max(b.size);
     let mut parts = vec![Vec::new()];
     for band in phrases.chunk_by(|a, b| crosses(a) == crosses(b) && is_near(a, b)) {
         let (left, right): (Vec<Phrase>, Vec<Phrase>) =
             band.iter().cloned().partition(|own| own.left + own.right < 2.0 * middle);
         let heights = band[0].baseline..band[band.len() - 1].top();
-        if !crosses(&band[0]) && is_prose(left.iter()) && !is_ruled(rules, heights, gutter.clone()) {
+        if !crosses(&band[0]) && is_prose(left.iter()) && !is_ruled(rules, heights, gutter.clone())
+        {
             parts.extend([left, right, Vec::new()]);
         } else if let Some(rest) = parts.last_mut() {
             rest.extend_from_slice(band);
@@ -48,7 +54,8 @@ fn columns(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Range<f32>) -
 /// Whether many lines are long, and go on with the sentence of the one before.
 fn is_prose<'p>(phrases: impl Iterator<Item = &'p Phrase> + Clone) -> bool {
     let long = phrases.filter(|phrase| is_long(phrase));
-    let open = long.clone().filter(|phrase| phrase.words[0].text.starts_with(char::is_lowercase)).count();
+    let open =
+        long.clone().filter(|phrase| phrase.words[0].text.starts_with(char::is_lowercase)).count();
     long.clone().count() >= COLUMN_LINES && 4 * open >= long.count()
 }
 
@@ -58,11 +65,16 @@ fn add(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], depth: usize, ordered: &m
     let mut next = 0;
     while next < rows.len() {
         let through = |last: usize| &phrases[rows[next].start..rows[last].end];
-        let mut parted = (next..rows.len()).map_while(|last| Some((last, wide_gutter(through(last))?)));
-        let columns =
-            parted.by_ref().last().filter(|&(last, gutter)| are_columns(through(last), gutter, rules));
-        let (last, cuts) = columns
-            .map_or_else(|| (next, cell_borders(through(next))), |(last, gutter)| (last, vec![gutter]));
+        let mut parted =
+            (next..rows.len()).map_while(|last| Some((last, wide_gutter(through(last))?)));
+        let columns = parted
+            .by_ref()
+            .last()
+            .filter(|&(last, gutter)| are_columns(through(last), gutter, rules));
+        let (last, cuts) = columns.map_or_else(
+            || (next, cell_borders(through(next))),
+            |(last, gutter)| (last, vec![gutter]),
+        );
         if cuts.is_empty() || depth == MAX_DEPTH {
             add_lines(through(last).to_vec(), ordered);
         } else {
@@ -78,7 +90,9 @@ fn add(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], depth: usize, ordered: &m
 
 fn add_lines(mut phrases: Vec<Phrase>, ordered: &mut Vec<Phrase>) {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-    phrases.chunk_by_mut(share_line).for_each(|line| line.sort_by(|a, b| a.left.total_cmp(&b.left)));
+    phrases
+        .chunk_by_mut(share_line)
+        .for_each(|line| line.sort_by(|a, b| a.left.total_cmp(&b.left)));
     ordered.append(&mut phrases);
 }
 
@@ -95,9 +109,9 @@ fn rows(phrases: &[Phrase], rules: &[[usize; 4]]) -> Vec<Range<usize>> {
     let (mut rows, mut bottom) = (Vec::<Range<usize>>::new(), f32::MIN);
     for (index, phrase) in phrases.iter().enumerate() {
         let is_apart = |row: &Range<usize>| {
-            let width = phrases[row.start..=index]
-                .iter()
-                .fold(f32::MAX..f32::MIN, |all, next| all.start.min(next.left)..all.end.max(next.right));
+            let width = phrases[row.start..=index].iter().fold(f32::MAX..f32::MIN, |all, next| {
+                all.start.min(next.left)..all.end.max(next.right)
+            });
             // Within one box of a grid, a gap is only that between two paragraphs.
             let is_boxed = rules.iter().any(|&[x, top, _, end]| {
                 width.contains(&(x as f32))
@@ -161,16 +175,21 @@ fn cell_borders(row: &[Phrase]) -> Vec<f32> {
                     .contains(|c: char| c.is_alphabetic() && phrase.words[0].text.len() > 3)
         })
     };
-    let cuts: Vec<f32> =
-        gutters(row).into_iter().filter(|(_, before)| !is_label(before)).map(|(middle, _)| middle).collect();
+    let cuts: Vec<f32> = gutters(row)
+        .into_iter()
+        .filter(|(_, before)| !is_label(before))
+        .map(|(middle, _)| middle)
+        .collect();
     let Some(&first) = cuts.first() else { return cuts };
-    let (left, right): (Vec<&Phrase>, Vec<&Phrase>) = row.iter().partition(|phrase| phrase.left < first);
+    let (left, right): (Vec<&Phrase>, Vec<&Phrase>) =
+        row.iter().partition(|phrase| phrase.left < first);
     let opens_row = |phrase: &&&Phrase| {
         !phrase.words[0].text.starts_with(char::is_lowercase)
             && right.iter().any(|other| {
                 share_line(phrase, other) && !other.words[0].text.starts_with(char::is_lowercase)
             })
     };
-    let is_tight_table = left.len() > 2 && 4 * left.iter().filter(opens_row).count() > 3 * left.len();
+    let is_tight_table =
+        left.len() > 2 && 4 * left.iter().filter(opens_row).count() > 3 * left.len();
     if is_tight_table { Vec::new() } else { cuts }
 }

@@ -14,11 +14,14 @@ const FEWEST: usize = 12;
 
 /// The angles by which the page might be turned to stand upright: one for each quarter, the likeliest first.
 pub(super) fn angles(blots: &[Blot]) -> Vec<f64> {
-    let is_sized = |blot: &&Blot| blot.area >= 24 && (10..100).contains(&blot.width().max(blot.height()));
+    let is_sized =
+        |blot: &&Blot| blot.area >= 24 && (10..100).contains(&blot.width().max(blot.height()));
     let letters: Vec<Rect> = blots
         .iter()
         .filter(is_sized)
-        .map(|blot| Rect::new(blot.left as f64, blot.top as f64, blot.right as f64, blot.bottom as f64))
+        .map(|blot| {
+            Rect::new(blot.left as f64, blot.top as f64, blot.right as f64, blot.bottom as f64)
+        })
         .collect();
     if letters.len() < FEWEST {
         return vec![0.0];
@@ -57,9 +60,8 @@ fn sharpness(feet: &[Point], angle: f64, band: f64) -> u64 {
     let (sin, cos) = angle.sin_cos();
     let mut counts = vec![0u64; (4.0 * REACH / band) as usize + 1];
     for foot in feet {
-        counts
-            [(2.0 * (foot.x * sin + foot.y * cos + REACH).clamp(0.0, 2.0 * REACH - 1.0) / band) as usize] +=
-            1;
+        counts[(2.0 * (foot.x * sin + foot.y * cos + REACH).clamp(0.0, 2.0 * REACH - 1.0) / band)
+            as usize] += 1;
     }
     counts.windows(2).map(|halves| (halves[0] + halves[1]).pow(2)).sum()
 }

@@ -16,7 +16,8 @@ pub(super) fn is_struck(
     baseline: f32,
     size: f32,
 ) -> bool {
-    let rows = (baseline - BAND.1 * size) as usize..picture.height.min((baseline - BAND.0 * size) as usize);
+    let rows = (baseline - BAND.1 * size) as usize
+        ..picture.height.min((baseline - BAND.0 * size) as usize);
     let columns = left..right.min(picture.width);
     if text.matches(char::is_alphanumeric).count() < 3
         || (columns.len() as f32) < size
@@ -24,7 +25,9 @@ pub(super) fn is_struck(
     {
         return false;
     }
-    let ink = |x: usize| rows.clone().fold(0u128, |bits, y| bits << 1 | u128::from(picture.row(y)[x] < INK));
+    let ink = |x: usize| {
+        rows.clone().fold(0u128, |bits, y| bits << 1 | u128::from(picture.row(y)[x] < INK))
+    };
     // A pen may drift by a pixel in four. A path along the curves of letters that touch needs more.
     let step = |reached: u128, x: usize| {
         ink(x) & if x.is_multiple_of(4) { reached | reached << 1 | reached >> 1 } else { reached }
@@ -40,7 +43,8 @@ pub(super) fn is_struck(
 fn a_slanted_line_through_letters_is_found_and_an_underline_is_not() {
     for (line, expected) in [(Some(46), true), (Some(63), false), (None, false)] {
         let mut picture = Bitmap::white(120, 80);
-        (38..60).for_each(|y| (10..110).filter(|x| x % 12 < 4).for_each(|x| picture.row_mut(y)[x] = 0));
+        (38..60)
+            .for_each(|y| (10..110).filter(|x| x % 12 < 4).for_each(|x| picture.row_mut(y)[x] = 0));
         line.into_iter()
             .flat_map(|y| y..y + 2)
             .for_each(|y| (5..115).for_each(|x| picture.row_mut(y + x / 20)[x] = 0));

@@ -31,7 +31,10 @@ impl hayro_ccitt::Decoder for Rows {
 }
 
 /// None if the current page of `file` has another coding.
-pub(super) fn page(decoder: &mut Decoder<Cursor<&[u8]>>, file: &[u8]) -> Result<Option<Bitmap>, Error> {
+pub(super) fn page(
+    decoder: &mut Decoder<Cursor<&[u8]>>,
+    file: &[u8],
+) -> Result<Option<Bitmap>, Error> {
     let (width, height) = decoder.dimensions().map_err(undecodable)?;
     let mut number = |tag| decoder.find_tag_unsigned::<u32>(tag).ok().flatten();
     let compression = number(Tag::Compression);
@@ -41,19 +44,26 @@ pub(super) fn page(decoder: &mut Decoder<Cursor<&[u8]>>, file: &[u8]) -> Result<
         Some(4) if number(Tag::TileWidth).is_none() => EncodingMode::Group4,
         _ => return Ok(None),
     };
-    let levels = if number(Tag::PhotometricInterpretation) == Some(1) { [0, WHITE] } else { [WHITE, 0] };
+    let levels =
+        if number(Tag::PhotometricInterpretation) == Some(1) { [0, WHITE] } else { [WHITE, 0] };
     let (is_reversed, strip_rows) =
         (number(Tag::FillOrder) == Some(2), number(Tag::RowsPerStrip).unwrap_or(height));
     let [offsets, lengths] = [Tag::StripOffsets, Tag::StripByteCounts]
         .map(|tag| decoder.get_tag_u32_vec(tag).map_err(undecodable));
-    let strips = offsets?.into_iter().zip(lengths?).zip((0..height).step_by(strip_rows.max(1) as usize));
-    let (mut rows, cut) =
-        (Rows { width: width as usize, levels, pixels: Vec::new() }, || undecodable("it ends too early"));
+    let strips =
+        offsets?.into_iter().zip(lengths?).zip((0..height).step_by(strip_rows.max(1) as usize));
+    let (mut rows, cut) = (Rows { width: width as usize, levels, pixels: Vec::new() }, || {
+        undecodable("it ends too early")
+    });
     for ((offset, length), top) in strips {
-        let strip =
-            file.get(offset as usize..).and_then(|rest| rest.get(..length as usize)).ok_or_else(cut)?;
-        let strip: Vec<u8> =
-            strip.iter().map(|&byte| if is_reversed { byte.reverse_bits() } else { byte }).collect();
+        let strip = file
+            .get(offset as usize..)
+            .and_then(|rest| rest.get(..length as usize))
+            .ok_or_else(cut)?;
+        let strip: Vec<u8> = strip
+            .iter()
+            .map(|&byte| if is_reversed { byte.reverse_bits() } else { byte })
+            .collect();
         let settings = DecodeSettings {
             columns: width,
             rows: strip_rows.clamp(1, height - top),
@@ -63,9 +73,11 @@ pub(super) fn page(decoder: &mut Decoder<Cursor<&[u8]>>, file: &[u8]) -> Result<
             encoding,
             strict: false,
         };
-        hayro_ccitt::decode(&strip, &mut rows, &mut DecoderContext::new(settings)).map_err(undecodable)?;
+        hayro_ccitt::decode(&strip, &mut rows, &mut DecoderContext::new(settings))
+            .map_err(undecodable)?;
     }
-    let picture = Bitmap::new(rows.width, rows.pixels).filter(|picture| picture.height == height as usize);
+    let picture =
+        Bitmap::new(rows.width, rows.pixels).filter(|picture| picture.height == height as usize);
     picture.map(Some).ok_or_else(cut)
 }
 
@@ -79,9 +91,12 @@ fn every_fax_coding_is_read_in_both_orders_of_bits() {
         (3, 1, format!("{eol}1{runs}")),
         (4, 0, "0010111101".to_owned()),
     ];
-    for ((compression, options, code), order) in codes.iter().flat_map(|coding| [(coding, 1), (coding, 2)]) {
+    for ((compression, options, code), order) in
+        codes.iter().flat_map(|coding| [(coding, 1), (coding, 2)])
+    {
         let bits = u32::from_str_radix(&format!("{code:0<32}"), 2).unwrap();
-        let strip = bits.to_be_bytes().map(|byte| if order == 2 { byte.reverse_bits() } else { byte });
+        let strip =
+            bits.to_be_bytes().map(|byte| if order == 2 { byte.reverse_bits() } else { byte });
         let tags = [
             (256, 8),
             (257, 1),
@@ -92,10 +107,22 @@ fn every_fax_coding_is_read_in_both_orders_of_bits() {
             (279, 4),
             (292, *options),
         ];
-        let entries = tags.map(|(tag, value): (u32, u32)| [tag | 4 << 16, 1, value].map(u32::to_le_bytes));
-        let file = [b"II*\0\x0C\0\0\0", &strip[..], &[8, 0], entries.as_flattened().as_flattened(), &[0; 4]]
-            .concat();
-        let picture = page(&mut Decoder::new(Cursor::new(&file[..])).unwrap(), &file).unwrap().unwrap();
-        assert_eq!(picture.pixels, [255, 255, 0, 0, 0, 255, 255, 255], "{compression} {options} {order}");
+        let entries =
+            tags.map(|(tag, value): (u32, u32)| [tag | 4 << 16, 1, value].map(u32::to_le_bytes));
+        let file = [
+            b"II*\0\x0C\0\0\0",
+            &strip[..],
+            &[8, 0],
+            entries.as_flattened().as_flattened(),
+            &[0; 4],
+        ]
+        .concat();
+        let picture =
+            page(&mut Decoder::new(Cursor::new(&file[..])).unwrap(), &file).unwrap().unwrap();
+        assert_eq!(
+            picture.pixels,
+            [255, 255, 0, 0, 0, 255, 255, 255],
+            "{compression} {options} {order}"
+        );
     }
 }

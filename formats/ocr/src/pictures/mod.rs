@@ -8,7 +8,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use lopdf::xref::XrefType;
 use lopdf::{Document, Object, Stream, dictionary};
-use onediff_pdf::Limits;
+use onediff_model::Limits;
 
 use crate::bitmap::Packed;
 use crate::{Bitmap, Error};
@@ -35,8 +35,11 @@ fn undecodable(error: impl ToString) -> Error {
 
 /// A PDF with a page, in grey, for each picture of the file.
 pub fn picture_to_pdf(bytes: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
-    let pages =
-        if is_tiff(bytes) { tiff::pages(bytes, limits)? } else { vec![(single(bytes, limits)?.pack(), 1.0)] };
+    let pages = if is_tiff(bytes) {
+        tiff::pages(bytes, limits)?
+    } else {
+        vec![(single(bytes, limits)?.pack(), 1.0)]
+    };
     let mut document = Document::with_version("1.7");
     document.reference_table.cross_reference_type = XrefType::CrossReferenceTable;
     let tree = document.new_object_id();
@@ -53,8 +56,10 @@ pub fn picture_to_pdf(bytes: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
             "Filter" => "FlateDecode",
         };
         let image = document.add_object(Stream::new(entries, picture.bytes));
-        let content = document
-            .add_object(Stream::new(dictionary! {}, format!("{width} 0 0 {height} 0 0 cm /Scan Do").into()));
+        let content = document.add_object(Stream::new(
+            dictionary! {},
+            format!("{width} 0 0 {height} 0 0 cm /Scan Do").into(),
+        ));
         let page = dictionary! {
             "Type" => "Page",
             "Parent" => tree,
@@ -65,8 +70,10 @@ pub fn picture_to_pdf(bytes: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
         document.add_object(page).into()
     };
     let kids: Vec<Object> = pages.into_iter().map(add).collect();
-    document
-        .set_object(tree, dictionary! { "Type" => "Pages", "Count" => kids.len() as i64, "Kids" => kids });
+    document.set_object(
+        tree,
+        dictionary! { "Type" => "Pages", "Count" => kids.len() as i64, "Kids" => kids },
+    );
     let catalog = document.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
     document.trailer.set("Root", catalog);
     let mut pdf = Vec::new();

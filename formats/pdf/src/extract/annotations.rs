@@ -22,7 +22,8 @@ impl<'a> Interpreter<'a, '_> {
         let list: Array<'a> = page.get("Annots").unwrap_or_default();
         for annotation in items::<Dict<'a>>(&list).flatten() {
             let is_hidden = annotation.get::<u32>("F").unwrap_or(0) & (HIDDEN | NO_VIEW) != 0;
-            let is_ours = text_string(&annotation, "NM").is_some_and(|name| name.starts_with("onediff-"));
+            let is_ours =
+                text_string(&annotation, "NM").is_some_and(|name| name.starts_with("onediff-"));
             let (Some(kind), Some([x0, y0, x1, y1])) =
                 (annotation.get::<Name<'_>>("Subtype"), annotation.get::<[f64; 4]>("Rect"))
             else {
@@ -50,11 +51,9 @@ impl<'a> Interpreter<'a, '_> {
                 }
                 b"Link" | b"Popup" => {}
                 _ if is_ours => {}
-                _ => self
-                    .canvas
-                    .page
-                    .comments
-                    .extend(text_string(&annotation, "Contents").filter(|text| !text.trim().is_empty())),
+                _ => self.canvas.page.comments.extend(
+                    text_string(&annotation, "Contents").filter(|text| !text.trim().is_empty()),
+                ),
             }
         }
     }
@@ -70,12 +69,16 @@ impl<'a> Interpreter<'a, '_> {
         if name_is(&holder("FT"), "FT", "Btn") {
             let state = widget.get::<Name<'_>>("AS").or_else(|| holder("V").get("V"));
             if flags & PUSH_BUTTON == 0 {
-                self.value(if state.is_some_and(|state| &*state != b"Off") { "☒" } else { "☐" }, area);
+                self.value(
+                    if state.is_some_and(|state| &*state != b"Off") { "☒" } else { "☐" },
+                    area,
+                );
             }
             return;
         }
-        let count =
-            |this: &Self| this.canvas.page.sheets.iter().map(|sheet| sheet.glyphs.len()).sum::<usize>();
+        let count = |this: &Self| {
+            this.canvas.page.sheets.iter().map(|sheet| sheet.glyphs.len()).sum::<usize>()
+        };
         let before = count(self);
         let value = text_string(&holder("V"), "V").filter(|_| flags & PASSWORD == 0);
         if !(self.file.regenerates_fields && value.is_some()) {
@@ -87,8 +90,14 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Paints the normal appearance, fitted to the annotation's rectangle (ISO 32000-1, 12.5.5).
-    pub fn appearance(&mut self, annotation: &Dict<'a>, area: Rect, resources: &Resources<'a>) -> bool {
-        let Some(form) = annotation.get::<Dict<'a>>("AP").and_then(|states| states.get::<Stream<'a>>("N"))
+    pub fn appearance(
+        &mut self,
+        annotation: &Dict<'a>,
+        area: Rect,
+        resources: &Resources<'a>,
+    ) -> bool {
+        let Some(form) =
+            annotation.get::<Dict<'a>>("AP").and_then(|states| states.get::<Stream<'a>>("N"))
         else {
             return false;
         };
@@ -100,7 +109,10 @@ impl<'a> Interpreter<'a, '_> {
         }
         let page = self.state.transform;
         self.state.transform *= Affine::translate(area.origin().to_vec2())
-            * Affine::scale_non_uniform(area.width() / drawn.width(), area.height() / drawn.height())
+            * Affine::scale_non_uniform(
+                area.width() / drawn.width(),
+                area.height() / drawn.height(),
+            )
             * Affine::translate(-drawn.origin().to_vec2());
         self.form(&form, resources);
         self.state.transform = page;
@@ -113,7 +125,8 @@ impl<'a> Interpreter<'a, '_> {
         if area.area() <= 0.0 || !area.overlaps(self.canvas.bounds()) {
             return;
         }
-        let lines: Vec<_> = text.split(['\r', '\n']).map(plain).filter(|line| !line.is_empty()).collect();
+        let lines: Vec<_> =
+            text.split(['\r', '\n']).map(plain).filter(|line| !line.is_empty()).collect();
         let pitch = (area.height() / lines.len().max(1) as f64).min(2.0 * VALUE_SIZE);
         let size = pitch.min(VALUE_SIZE);
         let sheet = self.canvas.sheet_for(Vec2::new(1.0, 0.0), None);

@@ -34,7 +34,10 @@ impl Ballots {
     }
 
     pub fn pictured(&mut self, area: Rect) {
-        if SIDES.contains(&area.width()) && SIDES.contains(&area.height()) && self.pictures.len() < MOST {
+        if SIDES.contains(&area.width())
+            && SIDES.contains(&area.height())
+            && self.pictures.len() < MOST
+        {
             self.pictures.push(area);
         }
     }
@@ -45,7 +48,8 @@ impl Ballots {
             return;
         }
         self.squares.dedup_by(|next, last| next.center().distance(last.center()) < 1.5);
-        let is_frame = |square: &Rect| self.pictures.iter().any(|picture| square.contains(picture.center()));
+        let is_frame =
+            |square: &Rect| self.pictures.iter().any(|picture| square.contains(picture.center()));
         self.squares.retain(|square| !is_frame(square));
         let sheet = canvas.sheet_for(Vec2::new(1.0, 0.0), None);
         let glyphs = &mut canvas.page.sheets[sheet].glyphs;
@@ -53,11 +57,14 @@ impl Ballots {
             let (left, right) = (square.x0 as f32, square.x1 as f32);
             let is_level = |glyph: &&Glyph| {
                 glyph.character != ' '
-                    && (square.y0..square.y1).contains(&f64::from(glyph.baseline - 0.3 * glyph.size))
+                    && (square.y0..square.y1)
+                        .contains(&f64::from(glyph.baseline - 0.3 * glyph.size))
             };
             let gap = |glyph: &Glyph| (glyph.middle() - right).max(left - glyph.middle());
             let nearest = glyphs.iter().filter(is_level).min_by(|a, b| gap(a).total_cmp(&gap(b)));
-            let Some(&beside) = nearest.filter(|glyph| (0.0..4.0 * glyph.size).contains(&gap(glyph))) else {
+            let Some(&beside) =
+                nearest.filter(|glyph| (0.0..4.0 * glyph.size).contains(&gap(glyph)))
+            else {
                 continue;
             };
             let is_ticked = self.strokes.iter().any(|stroke| square.contains(stroke.center()));

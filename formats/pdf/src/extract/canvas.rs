@@ -58,10 +58,12 @@ impl Canvas {
 
     /// The sheet for text that runs `along`, with the tops of its letters towards `up`.
     pub fn sheet_for(&mut self, along: Vec2, up: Option<Vec2>) -> usize {
-        let degrees = if along.y == 0.0 && along.x > 0.0 { 0.0 } else { along.atan2().to_degrees() };
+        let degrees =
+            if along.y == 0.0 && along.x > 0.0 { 0.0 } else { along.atan2().to_degrees() };
         let square = (degrees / 90.0).round() * 90.0;
         let degrees = if (degrees - square).abs() <= SKEW { square } else { degrees.round() };
-        let direction = ((degrees as i32).rem_euclid(360), up.is_some_and(|up| along.cross(up) > 0.0));
+        let direction =
+            ((degrees as i32).rem_euclid(360), up.is_some_and(|up| along.cross(up) > 0.0));
         self.directions.iter().position(|&known| known == direction).unwrap_or_else(|| {
             let mirror = if direction.1 { Affine::FLIP_Y } else { Affine::IDENTITY };
             let turn = Affine::rotate(degrees.to_radians()) * mirror;
@@ -108,7 +110,8 @@ impl Canvas {
 
     /// Records a straight stroke, if it is horizontal or vertical.
     pub fn rule(&mut self, bounds: Rect, colour: Colour) {
-        let (short, long) = (bounds.width().min(bounds.height()), bounds.width().max(bounds.height()));
+        let (short, long) =
+            (bounds.width().min(bounds.height()), bounds.width().max(bounds.height()));
         if short <= RULE_WIDTH && long > RULE_WIDTH && !is_alike(colour, Some(WHITE)) {
             self.page.rules.push(bounds);
         }
@@ -128,7 +131,11 @@ impl Canvas {
             let (below, above) = self.areas.split_at(showing.areas_below);
             let scan = match showing.ink {
                 Ink::None => self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds)),
-                Ink::Clip if !affordable || above.iter().any(|area| area.bounds.overlaps(bounds)) => continue,
+                Ink::Clip
+                    if !affordable || above.iter().any(|area| area.bounds.overlaps(bounds)) =>
+                {
+                    continue;
+                }
                 Ink::Colour(_) | Ink::Clip => None,
             };
             match (showing.ink, scan) {
@@ -143,16 +150,23 @@ impl Canvas {
             }
             if affordable {
                 // A text layer may lie under the picture that it stands for.
-                let is_its_scan = |area: &Area| scan.is_some() && matches!(area.opacity, Opacity::Picture(_));
-                let covers = above.iter().filter(|area| area.is_opaque() && area.bounds.overlaps(bounds));
-                hide_covered(glyphs, to_page, &covers.filter(|area| !is_its_scan(area)).collect::<Vec<_>>());
+                let is_its_scan =
+                    |area: &Area| scan.is_some() && matches!(area.opacity, Opacity::Picture(_));
+                let covers =
+                    above.iter().filter(|area| area.is_opaque() && area.bounds.overlaps(bounds));
+                hide_covered(
+                    glyphs,
+                    to_page,
+                    &covers.filter(|area| !is_its_scan(area)).collect::<Vec<_>>(),
+                );
             }
         }
         let has_text_layer = scans.contains(&true);
         let mut scans = scans.into_iter();
         self.page.pictures.retain(|_| scans.next() == Some(false));
         for sheet in &mut self.page.sheets {
-            let hidden: Vec<Glyph> = sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)).collect();
+            let hidden: Vec<Glyph> =
+                sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)).collect();
             let is_one_passage = |last: &Glyph, next: &Glyph| {
                 last.has(Glyph::BLACKED_OUT) == next.has(Glyph::BLACKED_OUT)
                     && (next.baseline - last.baseline).abs() <= PASSAGE_GAP * next.size
@@ -182,10 +196,17 @@ fn hide_covered(glyphs: &mut [Glyph], to_page: Affine, covers: &[&Area]) {
 }
 
 /// Hides the glyphs that have the colour of what was last painted behind them, or of the paper.
-fn hide_blending(glyphs: &mut [Glyph], to_page: Affine, bounds: Rect, colour: Colour, below: &[Area]) {
+fn hide_blending(
+    glyphs: &mut [Glyph],
+    to_page: Affine,
+    bounds: Rect,
+    colour: Colour,
+    below: &[Area],
+) {
     let is_white = is_alike(colour, Some(WHITE));
     let is_camouflage = |area: &Area| {
-        area.is_opaque() && is_alike(area.colour, colour) || is_dark(colour) && area.is_black_picture_bar()
+        area.is_opaque() && is_alike(area.colour, colour)
+            || is_dark(colour) && area.is_black_picture_bar()
     };
     if !is_white && !below.iter().any(|area| area.bounds.overlaps(bounds) && is_camouflage(area)) {
         return;
@@ -209,7 +230,8 @@ fn passage(glyphs: &[Glyph]) -> Option<HiddenText> {
     let mut text = String::new();
     let mut last: Option<&Glyph> = None;
     for glyph in glyphs {
-        let gap = |last: &Glyph| (glyph.left - last.right).abs() + (glyph.baseline - last.baseline).abs();
+        let gap =
+            |last: &Glyph| (glyph.left - last.right).abs() + (glyph.baseline - last.baseline).abs();
         if last.is_some_and(|last| gap(last) >= WORD_GAP * glyph.size) {
             text.push(' ');
         }
@@ -222,7 +244,8 @@ fn passage(glyphs: &[Glyph]) -> Option<HiddenText> {
 }
 
 fn glyph_box(glyph: &Glyph) -> Rect {
-    let (top, bottom) = (glyph.baseline - ASCENT * glyph.size, glyph.baseline + DESCENT * glyph.size);
+    let (top, bottom) =
+        (glyph.baseline - ASCENT * glyph.size, glyph.baseline + DESCENT * glyph.size);
     Rect::new(glyph.left.into(), top.into(), glyph.right.into(), bottom.into())
 }
 
@@ -231,5 +254,8 @@ fn core(glyph: &Glyph, to_page: Affine) -> Core {
         let x = glyph.left + across * (glyph.right - glyph.left);
         to_page * Point::new(x.into(), (glyph.baseline - ems * glyph.size).into())
     };
-    Core { stem: [at(0.5, 0.05), at(0.5, 0.3), at(0.5, 0.55)], flanks: [at(0.15, 0.3), at(0.85, 0.3)] }
+    Core {
+        stem: [at(0.5, 0.05), at(0.5, 0.3), at(0.5, 0.55)],
+        flanks: [at(0.15, 0.3), at(0.85, 0.3)],
+    }
 }

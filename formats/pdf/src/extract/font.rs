@@ -7,15 +7,15 @@ use std::sync::Arc;
 use hayro_cmap::load_embedded;
 use hayro_font::{CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
 use hayro_syntax::object::{Dict, Name};
-use onediff_compare::symbol_character;
+use onediff_model::{Limits, symbol_character};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
 use super::unpack;
+use crate::Error;
 use crate::page::Glyph;
-use crate::{Error, Limits};
 
 /// What the names of fonts of signs contain, and their families. Text in the others is never a word.
 const SIGN_FONTS: &[(&str, &str)] = &[
@@ -118,7 +118,8 @@ impl<'a> Font<'a> {
             && !named(&["-medium"])
             || stated & FORCE_BOLD != 0
             || descriptor.get::<f32>("FontWeight").is_some_and(|weight| weight >= 600.0);
-        let italic = named(&["ital", "oblique", "cmti"]) || name.ends_with("-it") || stated & ITALIC != 0;
+        let italic =
+            named(&["ital", "oblique", "cmti"]) || name.ends_with("-it") || stated & ITALIC != 0;
         let is_type3 = dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"Type3");
         Font {
             flags: if bold { Glyph::BOLD } else { 0 } | if italic { Glyph::ITALIC } else { 0 },
@@ -130,8 +131,12 @@ impl<'a> Font<'a> {
                 .find(|(part, _)| name.replace([' ', '-'], "").contains(part))
                 .map(|(_, family)| *family),
             is_embedded: is_type3
-                || ["FontFile", "FontFile2", "FontFile3"].iter().any(|key| descriptor.contains_key(key)),
-            is_recoded: descriptor.contains_key("FontFile2") && stated & SYMBOLIC != 0 && is_recoded(&dict),
+                || ["FontFile", "FontFile2", "FontFile3"]
+                    .iter()
+                    .any(|key| descriptor.contains_key(key)),
+            is_recoded: descriptor.contains_key("FontFile2")
+                && stated & SYMBOLIC != 0
+                && is_recoded(&dict),
             narrow: vec![OnceCell::new(); 256],
             wide: RefCell::default(),
             mapping: Mapping::default(),
@@ -165,8 +170,9 @@ impl<'a> Font<'a> {
             FontGlyph::Outline(glyph) => glyph.as_unicode(),
             FontGlyph::Type3(glyph) => glyph.as_unicode(),
         };
-        let is_usable =
-            |text: &String| !text.contains(|c: char| c == '\u{FFFD}' || c.is_control() && !c.is_whitespace());
+        let is_usable = |text: &String| {
+            !text.contains(|c: char| c == '\u{FFFD}' || c.is_control() && !c.is_whitespace())
+        };
         let by_program = || match &glyph {
             FontGlyph::Outline(glyph) if self.is_embedded => self.mapping.by_program(glyph),
             _ => None,
@@ -179,8 +185,9 @@ impl<'a> Font<'a> {
             .filter(|_| !self.is_recoded || self.signs.is_some())
             .map(|text| self.as_sign(text));
         // Some producers give a tab the glyph of a space and the code of a visible character.
-        let may_be_blank =
-            text.as_ref().is_none_or(|text| text.len() == 1 && !text.starts_with(char::is_alphanumeric));
+        let may_be_blank = text
+            .as_ref()
+            .is_none_or(|text| text.len() == 1 && !text.starts_with(char::is_alphanumeric));
         let shape = may_be_blank.then(|| shape(&glyph));
         match (text, shape) {
             (None, Some(None)) if self.is_embedded || code == 32 || advance == 0.0 => {
@@ -192,9 +199,14 @@ impl<'a> Font<'a> {
             (Some(text), _) => Letter { text: plain(&text), advance, unmapped: false },
             (None, shape) => {
                 // A private-use character for each shape: equal shapes compare as equal, and others do not.
-                let stand_in =
-                    char::from_u32(0xF0000 + (shape.flatten().unwrap_or(code.into()) % 0xFFFE) as u32);
-                Letter { text: stand_in.into_iter().collect(), advance, unmapped: self.signs.is_none() }
+                let stand_in = char::from_u32(
+                    0xF0000 + (shape.flatten().unwrap_or(code.into()) % 0xFFFE) as u32,
+                );
+                Letter {
+                    text: stand_in.into_iter().collect(),
+                    advance,
+                    unmapped: self.signs.is_none(),
+                }
             }
         }
     }
@@ -210,7 +222,9 @@ impl<'a> Font<'a> {
             '!'..='~' | '¡'..='ÿ' => !matches!(family, "symbol" | "other"),
             _ => false,
         };
-        symbol_character(family, u32::from(character) | 0xF000).filter(|_| is_code).map_or(text, String::from)
+        symbol_character(family, u32::from(character) | 0xF000)
+            .filter(|_| is_code)
+            .map_or(text, String::from)
     }
 
     /// Whether the file's own font has this glyph and draws nothing for it, although it does draw others.
@@ -224,12 +238,14 @@ impl<'a> Font<'a> {
 
     /// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and renumbered.
     fn by_code(&self, code: u32) -> Option<String> {
-        let is_true_type = self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
+        let is_true_type =
+            self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
         let has_space = || {
             shape(&self.inner.glyph(self.inner.map_code(32), 32)).is_none()
                 && self.inner.code_advance(32).x > 0.0
         };
-        let is_ascii = is_true_type && self.signs.is_none() && (32..127).contains(&code) && has_space();
+        let is_ascii =
+            is_true_type && self.signs.is_none() && (32..127).contains(&code) && has_space();
         is_ascii.then(|| char::from(code as u8).to_string())
     }
 }
@@ -243,8 +259,9 @@ fn is_recoded(font: &Dict<'_>) -> bool {
     let codes = (font.get::<u8>("FirstChar").unwrap_or(0)..127)
         .zip(widths)
         .filter(|&(code, width)| code > 32 && width > 0.0);
-    let (all, plain) = codes
-        .fold((0, 0), |(all, plain), (code, _)| (all + 1, plain + usize::from(code.is_ascii_alphanumeric())));
+    let (all, plain) = codes.fold((0, 0), |(all, plain), (code, _)| {
+        (all + 1, plain + usize::from(code.is_ascii_alphanumeric()))
+    });
     all >= 4 && 3 * plain < all
 }
 
@@ -258,14 +275,19 @@ fn shape(glyph: &FontGlyph<'_>) -> Option<u64> {
         FontGlyph::Type3(glyph) => {
             let program = glyph.program()?.decoded_data().ok()?;
             let words = program.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-            words.skip_while(|word| !matches!(*word, b"d0" | b"d1")).nth(1).map(|_| xxh3_64(&program))
+            words
+                .skip_while(|word| !matches!(*word, b"d0" | b"d1"))
+                .nth(1)
+                .map(|_| xxh3_64(&program))
         }
     }
 }
 
 fn type3_em(font: &hayro_font::Font<'_>) -> f64 {
-    let widths: Vec<f64> =
-        (0..=255).map(|code| font.code_advance(code).x.abs() / 1000.0).filter(|&w| w > 0.0).collect();
+    let widths: Vec<f64> = (0..=255)
+        .map(|code| font.code_advance(code).x.abs() / 1000.0)
+        .filter(|&w| w > 0.0)
+        .collect();
     let mean = widths.iter().sum::<f64>() / widths.len().max(1) as f64;
     if mean == 0.0 || (0.25..1.5).contains(&mean) { 1.0 } else { mean / 0.55 }
 }
@@ -275,7 +297,12 @@ pub(crate) fn plain(text: &str) -> Box<[char]> {
     let mut characters = Vec::with_capacity(1);
     for character in text.chars() {
         match character {
-            '\0'..='\u{8}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}' => {}
+            '\0'..='\u{8}'
+            | '\u{200B}'
+            | '\u{200E}'
+            | '\u{200F}'
+            | '\u{202A}'..='\u{202E}'
+            | '\u{2060}' => {}
             '\u{2066}'..='\u{2069}'
             | '\u{FEFF}'
             | '\u{FFFC}'

@@ -6,7 +6,7 @@ use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 use hayro_syntax::content::UntypedIter;
 use hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro_syntax::page::Resources;
-use onediff_compare::Limit;
+use onediff_model::Limit;
 
 use super::ballots::Ballots;
 use super::canvas::Canvas;
@@ -166,7 +166,9 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             let (mut n, mut count, mut first, mut last) = ([0.0; 6], 0, None, None);
             for operand in instruction.operands() {
                 match (operand, n.get_mut(count)) {
-                    (Object::Number(number), Some(slot)) => (*slot, count) = (number.as_f64(), count + 1),
+                    (Object::Number(number), Some(slot)) => {
+                        (*slot, count) = (number.as_f64(), count + 1)
+                    }
                     _ => (first, last) = (first.or(Some(operand)), Some(operand)),
                 }
             }
@@ -196,7 +198,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                     (self.state.fill, self.state.is_direct[0]) = (None, is_direct(name, resources))
                 }
                 (b"CS", Some(Object::Name(name))) => {
-                    (self.state.stroke, self.state.is_direct[1]) = (None, is_direct(name, resources))
+                    (self.state.stroke, self.state.is_direct[1]) =
+                        (None, is_direct(name, resources))
                 }
                 (b"sc" | b"scn", pattern) => {
                     self.state.fill = colour(&n[..count]).filter(|_| self.state.is_direct[0]);
@@ -223,9 +226,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                     }
                 }
                 (b"W" | b"W*", _) => path.clips = true,
-                (operator @ (b"n" | b"f" | b"F" | b"f*" | b"S" | b"s" | b"B" | b"B*" | b"b" | b"b*"), _) => {
-                    self.paint(&mut path, operator)
-                }
+                (
+                    operator @ (b"n" | b"f" | b"F" | b"f*" | b"S" | b"s" | b"B" | b"B*" | b"b"
+                    | b"b*"),
+                    _,
+                ) => self.paint(&mut path, operator),
                 (b"sh", _) => self.canvas.fill(self.state.clip, None, Opacity::Unknown),
                 (b"BI", Some(Object::Stream(image))) => self.image(image, None),
                 (b"Do", Some(Object::Name(name))) => match resources.get_x_object(name) {
@@ -277,9 +282,10 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                     let (marks, was_replacing) = (self.state.marks, self.replacement.is_some());
                     match last {
                         Some(Object::Dict(properties)) => self.begin_marked(tag, properties),
-                        Some(Object::Name(name)) => {
-                            self.begin_marked(tag, &resources.properties.get(&**name).unwrap_or_default())
-                        }
+                        Some(Object::Name(name)) => self.begin_marked(
+                            tag,
+                            &resources.properties.get(&**name).unwrap_or_default(),
+                        ),
                         _ => {}
                     }
                     marked.push((marks, was_replacing));
@@ -307,7 +313,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             return;
         }
         let limits = &self.file.limits;
-        let depth = Limit::Depth.check(self.forms.len() + 1, limits.form_depth, "forms within each other");
+        let depth = Limit::Depth.check(
+            self.forms.len() + 1,
+            limits.form_depth(),
+            "forms within each other",
+        );
         self.refusal = unpack::check(form, limits).and(depth.map_err(Error::from)).err();
         if self.refusal.is_some() {
             self.budget = 0;
@@ -318,7 +328,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             return;
         };
         let outer = (self.state.clone(), self.text_matrix, self.line_matrix);
-        self.state.transform *= dict.get::<[f64; 6]>("Matrix").map_or(Affine::IDENTITY, Affine::new);
+        self.state.transform *=
+            dict.get::<[f64; 6]>("Matrix").map_or(Affine::IDENTITY, Affine::new);
         if let Some([x0, y0, x1, y1]) = dict.get::<[f64; 4]>("BBox") {
             self.state.clip = self
                 .state
@@ -348,9 +359,12 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         }
         // A slanted or faint picture is a watermark, and no ground against which white text would show.
         let [a, b, c, d, ..] = self.state.transform.as_coeffs();
-        if (a * b).abs() + (c * d).abs() < 0.1 * (a * a + b * b + c * c + d * d) && self.state.alpha > 0.5 {
-            let is_masked = ["SMask", "Mask", "SMaskInData"].iter().any(|key| image.dict().contains_key(key))
-                || ["ImageMask", "IM"].iter().any(|key| image.dict().get(key) == Some(true));
+        if (a * b).abs() + (c * d).abs() < 0.1 * (a * a + b * b + c * c + d * d)
+            && self.state.alpha > 0.5
+        {
+            let is_masked =
+                ["SMask", "Mask", "SMaskInData"].iter().any(|key| image.dict().contains_key(key))
+                    || ["ImageMask", "IM"].iter().any(|key| image.dict().get(key) == Some(true));
             let is_cover = !is_masked
                 && self.state.is_opaque(None, self.state.alpha)
                 && area.area() < SCAN_SHARE * self.canvas.bounds().area();
@@ -359,7 +373,10 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         }
         self.ballots.pictured(area);
         if !picture::is_decoration(image, area) {
-            self.canvas.page.pictures.push(Picture { area, object: picture::object(self.file, image, id) });
+            self.canvas
+                .page
+                .pictures
+                .push(Picture { area, object: picture::object(self.file, image, id) });
         }
     }
 
@@ -371,7 +388,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         let is_shown = state.marks & Glyph::HIDDEN == 0;
         if fills && is_shown && state.alpha > 0.0 {
             let is_opaque = state.is_opaque(state.fill, state.alpha) && !state.is_pattern[0];
-            let opacity = if is_opaque { path.filled(operator.ends_with(b"*")) } else { Opacity::Unknown };
+            let opacity =
+                if is_opaque { path.filled(operator.ends_with(b"*")) } else { Opacity::Unknown };
             for (bounds, _) in &path.parts {
                 self.canvas.fill(bounds.intersect(state.clip), state.fill, opacity.clone());
             }
@@ -381,8 +399,9 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             path.parts.iter().for_each(|&(bounds, is_box)| self.ballots.stroked(bounds, is_box));
             path.sides.iter().for_each(|&side| self.canvas.rule(side, state.stroke));
             let width = state.line_width * state.transform.determinant().abs().sqrt();
-            let is_solid =
-                !state.is_dashed && !state.is_pattern[1] && state.is_opaque(state.stroke, state.stroke_alpha);
+            let is_solid = !state.is_dashed
+                && !state.is_pattern[1]
+                && state.is_opaque(state.stroke, state.stroke_alpha);
             if let Some((bounds, opacity)) = is_solid.then(|| path.stroked(width)).flatten() {
                 self.canvas.fill(bounds.intersect(state.clip), state.stroke, opacity);
             }
@@ -445,7 +464,9 @@ pub(super) fn colour(components: &[f64]) -> Colour {
     let rgb = match *components {
         [grey] => [grey; 3],
         [red, green, blue] => [red, green, blue],
-        [cyan, magenta, yellow, black] => [cyan, magenta, yellow].map(|ink| (1.0 - ink) * (1.0 - black)),
+        [cyan, magenta, yellow, black] => {
+            [cyan, magenta, yellow].map(|ink| (1.0 - ink) * (1.0 - black))
+        }
         _ => return None,
     };
     Some(rgb.map(|channel| channel as f32))

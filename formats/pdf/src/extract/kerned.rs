@@ -16,7 +16,8 @@ pub(super) fn for_each(mut array: &[u8], buffer: &mut Vec<u8>, mut visit: impl F
     while let Some((&first, rest)) = array.split_first() {
         let length = match first {
             b'<' => {
-                let digits = &rest[..rest.iter().position(|&byte| byte == b'>').unwrap_or(rest.len())];
+                let digits =
+                    &rest[..rest.iter().position(|&byte| byte == b'>').unwrap_or(rest.len())];
                 let mut values = digits.iter().filter_map(|&digit| char::from(digit).to_digit(16));
                 buffer.clear();
                 while let Some(high) = values.next() {
@@ -29,12 +30,15 @@ pub(super) fn for_each(mut array: &[u8], buffer: &mut Vec<u8>, mut visit: impl F
                 let (length, is_plain) = literal(rest);
                 match is_plain {
                     true => visit(Part::Codes(&rest[..length])),
-                    false => PdfString::from_bytes(array).iter().for_each(|text| visit(Part::Codes(text))),
+                    false => PdfString::from_bytes(array)
+                        .iter()
+                        .for_each(|text| visit(Part::Codes(text))),
                 }
                 length + 1
             }
             b'0'..=b'9' | b'-' | b'+' | b'.' => {
-                let length = rest.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
+                let length =
+                    rest.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
                 visit(Part::Kern(number(&array[..=length])));
                 length
             }
@@ -68,7 +72,8 @@ fn number(text: &[u8]) -> f64 {
         if byte == b'.' {
             divisor = Some(1.0);
         } else if byte.is_ascii_digit() {
-            (value, divisor) = (10.0 * value + f64::from(byte - b'0'), divisor.map(|divisor| 10.0 * divisor));
+            (value, divisor) =
+                (10.0 * value + f64::from(byte - b'0'), divisor.map(|divisor| 10.0 * divisor));
         }
     }
     (if text[0] == b'-' { -value } else { value }) / divisor.unwrap_or(1.0)

@@ -12,7 +12,9 @@ pub(super) struct Layers {
 
 fn groups(dict: &Dict<'_>, key: &str) -> Vec<ObjectIdentifier> {
     match dict.get::<Array<'_>>(key) {
-        Some(list) => list.raw_iter().filter_map(|item| item.as_obj_ref()).map(Into::into).collect(),
+        Some(list) => {
+            list.raw_iter().filter_map(|item| item.as_obj_ref()).map(Into::into).collect()
+        }
         None => dict.get_ref(key).into_iter().map(Into::into).collect(),
     }
 }

@@ -58,14 +58,17 @@ impl Mapping {
         let load = || {
             let ordering: PdfString<'_> =
                 descendant(font)?.get::<Dict<'_>>("CIDSystemInfo")?.get("Ordering")?;
-            let named = |name: &[u8]| CMap::parse(load_embedded(CMapName::from_bytes(name))?, load_embedded);
+            let named = |name: &[u8]| {
+                CMap::parse(load_embedded(CMapName::from_bytes(name))?, load_embedded)
+            };
             let unicode = named(&[b"Adobe-", ordering.as_bytes(), b"-UCS2"].concat())?;
             let encoding = match font.get::<Name<'_>>("Encoding") {
                 Some(name) if name.starts_with(b"Identity") => CMap::identity_h(),
                 Some(name) => named(&name)?,
-                None => {
-                    CMap::parse(&font.get::<Stream<'_>>("Encoding")?.decoded_data().ok()?, load_embedded)?
-                }
+                None => CMap::parse(
+                    &font.get::<Stream<'_>>("Encoding")?.decoded_data().ok()?,
+                    load_embedded,
+                )?,
             };
             Some((encoding, unicode))
         };
@@ -111,14 +114,19 @@ fn entries(cmap: &[u8]) -> Vec<Entry> {
             Some(units?.iter().fold(0u32, |code, &unit| code << 16 | u32::from(unit)))
         };
         while let Some(first) = operands.next().and_then(code) {
-            let Some(last) = (if is_range { operands.next().and_then(code) } else { Some(first) }) else {
+            let Some(last) = (if is_range { operands.next().and_then(code) } else { Some(first) })
+            else {
                 break;
             };
             match operands.next() {
                 Some(Some(text)) => entries.push(Entry { first, last, text }),
                 Some(None) => {
                     let texts = operands.by_ref().map_while(|text| text).zip(first..=u32::MAX);
-                    entries.extend(texts.map(|(text, code)| Entry { first: code, last: code, text }));
+                    entries.extend(texts.map(|(text, code)| Entry {
+                        first: code,
+                        last: code,
+                        text,
+                    }));
                 }
                 None => break,
             }
@@ -135,7 +143,8 @@ fn operands(mut rest: &str) -> impl Iterator<Item = Option<Vec<u16>>> {
             rest = after;
             return Some(None);
         }
-        if let Some((digits, after)) = rest.strip_prefix('<').and_then(|rest| rest.split_once('>')) {
+        if let Some((digits, after)) = rest.strip_prefix('<').and_then(|rest| rest.split_once('>'))
+        {
             rest = after;
             let digits: Vec<u32> = digits.chars().filter_map(|digit| digit.to_digit(16)).collect();
             return Some(Some(
@@ -146,7 +155,8 @@ fn operands(mut rest: &str) -> impl Iterator<Item = Option<Vec<u16>>> {
             ));
         }
         let number;
-        (number, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+        (number, rest) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
         Some(Some(vec![number.parse().ok()?]))
     })
 }

@@ -24,7 +24,7 @@ use hayro_syntax::Pdf;
 use hayro_syntax::object::{
     Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream, String as PdfString,
 };
-use onediff_compare::{Limit, Monitor, ObjectKind, Stage};
+use onediff_model::{Limit, Limits, Monitor, ObjectKind, Stage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
@@ -36,9 +36,9 @@ pub(crate) use self::interpreter::Imbalance;
 use self::interpreter::Interpreter;
 use self::layers::Layers;
 pub(crate) use self::unpack::{check as check_stream, check_objects};
+use crate::Error;
 use crate::page::{Glyph, Page, Picture};
 use crate::password::{self, Opening};
-use crate::{Error, Limits};
 
 /// A page with fewer characters than this, and a large picture or many curves, was not set as text.
 const FEW_CHARACTERS: usize = 120;
@@ -83,7 +83,11 @@ pub(crate) struct PageFacts {
 }
 
 impl File {
-    pub fn open(bytes: Arc<Vec<u8>>, password: Option<&str>, limits: &Limits) -> Result<Self, Error> {
+    pub fn open(
+        bytes: Arc<Vec<u8>>,
+        password: Option<&str>,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
         unpack::check_bytes(&bytes, limits)?;
         let (pdf, opening) = password::open(bytes.clone(), password, limits)?;
         let is_encrypted = is_encrypted(&bytes);
@@ -93,13 +97,14 @@ impl File {
         let catalog: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
         let layers = Layers::new(&catalog);
         let regenerates_fields =
-            catalog.get::<Dict<'_>>("AcroForm").and_then(|form| form.get("NeedAppearances")) == Some(true);
+            catalog.get::<Dict<'_>>("AcroForm").and_then(|form| form.get("NeedAppearances"))
+                == Some(true);
         drop(catalog);
         Ok(File {
             pdf: Arc::new(pdf),
             opening,
             is_encrypted,
-            limits: limits.clone(),
+            limits: *limits,
             operations: AtomicUsize::new(0),
             layers,
             regenerates_fields,
@@ -109,7 +114,11 @@ impl File {
 
     /// How many pages the page tree says it has.
     pub fn stated_pages(&self) -> Option<usize> {
-        self.pdf.xref().get::<Dict<'_>>(self.pdf.xref().root_id())?.get::<Dict<'_>>("Pages")?.get("Count")
+        self.pdf
+            .xref()
+            .get::<Dict<'_>>(self.pdf.xref().root_id())?
+            .get::<Dict<'_>>("Pages")?
+            .get("Count")
     }
 
     /// The title, author, subject and keywords.
@@ -143,7 +152,7 @@ impl File {
                 let (mut facts, content) = self.page(page, fonts)?;
                 Limit::TextBytes.check(
                     add(&characters, facts.characters),
-                    limits.characters,
+                    limits.text_bytes,
                     "bytes of text",
                 )?;
                 let digested = digest(index, content, &mut facts);
@@ -162,7 +171,8 @@ impl File {
         let to_display = Affine::new(page.initial_transform(true).as_coeffs());
         let (content, is_whole) = content(page.raw(), &self.limits)?;
         let limit = self.limits.operations_per_page;
-        let mut interpreter = Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
+        let mut interpreter =
+            Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
         let imbalance = interpreter.run(&content, page.resources());
         interpreter.annotations(page.raw(), to_display, page.resources());
         if interpreter.budget == 0 {
@@ -184,8 +194,10 @@ impl File {
         let characters = glyphs().filter(|glyph| glyph.character != ' ').count();
         let unmapped = glyphs().filter(|glyph| glyph.has(Glyph::UNMAPPED)).count();
         let upright = canvas.page.sheets.iter().filter(|sheet| sheet.to_page == Affine::IDENTITY);
-        let text_left =
-            upright.flat_map(|sheet| &sheet.glyphs).map(|glyph| glyph.left).fold(f32::MAX, f32::min);
+        let text_left = upright
+            .flat_map(|sheet| &sheet.glyphs)
+            .map(|glyph| glyph.left)
+            .fold(f32::MAX, f32::min);
         let pictured: f64 = canvas.page.pictures.iter().map(|picture| picture.area.area()).sum();
         let is_scan = pictured > 0.6 * canvas.bounds().area() && characters < FEW_CHARACTERS;
         let is_outlined = canvas.curves > CURVES_OF_A_SENTENCE
@@ -197,10 +209,12 @@ impl File {
             // Thumbnails cannot tell two pages of print apart, so such a page equals only its exact copy.
             let drawn = if is_scan { 0 } else { xxh3_128(&content) ^ canvas.curves as u128 };
             let pictures = std::mem::take(&mut canvas.page.pictures);
-            let digest =
-                pictures.iter().fold(drawn, |digest, picture| digest.rotate_left(1) ^ picture.object.digest);
-            let mut object = onediff_compare::Object::new(ObjectKind::Other, digest);
-            let largest = pictures.into_iter().max_by(|a, b| a.area.area().total_cmp(&b.area.area()));
+            let digest = pictures
+                .iter()
+                .fold(drawn, |digest, picture| digest.rotate_left(1) ^ picture.object.digest);
+            let mut object = onediff_model::Object::new(ObjectKind::Other, digest);
+            let largest =
+                pictures.into_iter().max_by(|a, b| a.area.area().total_cmp(&b.area.area()));
             object.thumbnail = largest.and_then(|picture| picture.object.thumbnail);
             canvas.page.pictures.push(Picture { area: canvas.bounds().inset(-12.0), object });
         }
@@ -225,8 +239,9 @@ impl File {
 
 /// Whether a trailer refers to an encryption dictionary.
 fn is_encrypted(bytes: &[u8]) -> bool {
-    let follows =
-        |at: usize| bytes.get(at + "/Encrypt".len()).is_some_and(|next| !next.is_ascii_alphabetic());
+    let follows = |at: usize| {
+        bytes.get(at + "/Encrypt".len()).is_some_and(|next| !next.is_ascii_alphabetic())
+    };
     memchr::memmem::find_iter(bytes, "/Encrypt").any(follows)
 }
 
@@ -236,9 +251,13 @@ fn add(total: &AtomicUsize, more: usize) -> usize {
 }
 
 /// The items of an array that are of the wanted type; a missing object does not end the list.
-fn items<'a, T: TryFrom<Object<'a>>>(array: &Array<'a>) -> impl Iterator<Item = Option<T>> + use<'a, T> {
+fn items<'a, T: TryFrom<Object<'a>>>(
+    array: &Array<'a>,
+) -> impl Iterator<Item = Option<T>> + use<'a, T> {
     let mut resolved = array.flex_iter();
-    array.raw_iter().map(move |_| resolved.next::<Object<'a>>().and_then(|item| T::try_from(item).ok()))
+    array
+        .raw_iter()
+        .map(move |_| resolved.next::<Object<'a>>().and_then(|item| T::try_from(item).ok()))
 }
 
 /// A page's content streams as one, and whether all of them could be decoded.
@@ -253,10 +272,12 @@ fn content(page: &Dict<'_>, limits: &Limits) -> Result<(Vec<u8>, bool), Error> {
     for stream in &streams {
         stream.iter().try_for_each(|stream| unpack::check(stream, limits))?;
         match stream.as_ref().and_then(|stream| stream.decoded_data().ok()) {
-            Some(part) if content.len() + part.len() > limits.stream_bytes => {
-                return Err(limits.oversized_stream());
+            Some(part) if content.len() + part.len() > limits.stream_bytes() => {
+                return Err(limits.oversized_stream().into());
             }
-            Some(part) => [&part[..], b"\n"].iter().for_each(|bytes| content.extend_from_slice(bytes)),
+            Some(part) => {
+                [&part[..], b"\n"].iter().for_each(|bytes| content.extend_from_slice(bytes))
+            }
             None => is_whole = false,
         }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use hayro_font::kurbo::{BezPath, Point, Rect, Shape};
-use onediff_compare::ThumbnailSource;
+use onediff_model::ThumbnailSource;
 
 /// Red, green and blue from 0 to 1; none for a pattern, picture or spot colour.
 pub(super) type Colour = Option<[f32; 3]>;
@@ -20,8 +20,9 @@ pub(super) fn is_dark(colour: Colour) -> bool {
 }
 
 pub(super) fn is_alike(a: Colour, b: Colour) -> bool {
-    let is_close =
-        |(a, b): ([f32; 3], [f32; 3])| (0..3).all(|channel| (a[channel] - b[channel]).abs() < ALIKE);
+    let is_close = |(a, b): ([f32; 3], [f32; 3])| {
+        (0..3).all(|channel| (a[channel] - b[channel]).abs() < ALIKE)
+    };
     a.zip(b).is_some_and(is_close) || is_dark(a) && is_dark(b)
 }
 
@@ -68,7 +69,9 @@ impl Area {
     pub fn is_black_picture_bar(&self) -> bool {
         /// In points: a few lines. A taller picture is a background, which is not worth decoding for each line on it.
         const BAR_HEIGHT: f64 = 50.0;
-        matches!(self.opacity, Opacity::Picture(_)) && self.bounds.height() <= BAR_HEIGHT && self.is_black()
+        matches!(self.opacity, Opacity::Picture(_))
+            && self.bounds.height() <= BAR_HEIGHT
+            && self.is_black()
     }
 
     /// Whether it may have painted this point.
@@ -85,9 +88,13 @@ impl Area {
     pub fn hides(&self, core: &Core) -> bool {
         match self.opacity {
             Opacity::Unknown => false,
-            Opacity::Everywhere | Opacity::Picture(_) => core.stem.iter().all(|&point| self.touches(point)),
+            Opacity::Everywhere | Opacity::Picture(_) => {
+                core.stem.iter().all(|&point| self.touches(point))
+            }
             // The outline of a letter that is drawn over itself has its stem, and not its flanks.
-            Opacity::Within { .. } => core.stem.iter().chain(&core.flanks).all(|&point| self.touches(point)),
+            Opacity::Within { .. } => {
+                core.stem.iter().chain(&core.flanks).all(|&point| self.touches(point))
+            }
         }
     }
 

@@ -74,14 +74,17 @@ impl Path {
         if self.is_box() {
             return Opacity::Everywhere;
         }
-        let is_thick = |(bounds, _): &(Rect, bool)| bounds.width().min(bounds.height()) > RULE_WIDTH;
+        let is_thick =
+            |(bounds, _): &(Rect, bool)| bounds.width().min(bounds.height()) > RULE_WIDTH;
         if self.outline.elements().len() > MOST_SEGMENTS || !self.parts.iter().any(is_thick) {
             return Opacity::Unknown;
         }
         // Filling closes each subpath.
         let mut outline = BezPath::new();
-        for subpath in
-            self.outline.elements().chunk_by(|_, next| !matches!(next, hayro_font::kurbo::PathEl::MoveTo(_)))
+        for subpath in self
+            .outline
+            .elements()
+            .chunk_by(|_, next| !matches!(next, hayro_font::kurbo::PathEl::MoveTo(_)))
         {
             outline.extend(subpath.iter().copied());
             outline.close_path();
@@ -91,7 +94,8 @@ impl Path {
 
     /// The bounds of an opaque line of this width along it, and what that hides; none if it is too thin to hide a word.
     pub fn stroked(&self, width: f64) -> Option<(Rect, Opacity)> {
-        if !(RULE_WIDTH..FARTHEST).contains(&width) || self.outline.elements().len() > MOST_SEGMENTS {
+        if !(RULE_WIDTH..FARTHEST).contains(&width) || self.outline.elements().len() > MOST_SEGMENTS
+        {
             return None;
         }
         let reach = Rect::new(-FARTHEST, -FARTHEST, FARTHEST, FARTHEST);
@@ -104,7 +108,10 @@ impl Path {
             &StrokeOpts::default(),
             TOLERANCE,
         );
-        Some((outline.bounding_box(), Opacity::Within { outline: Rc::new(outline), is_even_odd: false }))
+        Some((
+            outline.bounding_box(),
+            Opacity::Within { outline: Rc::new(outline), is_even_odd: false },
+        ))
     }
 
     pub fn clear(&mut self) {

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use hayro_font::kurbo::Rect;
 use hayro_syntax::object::stream::{ImageColorSpace, ImageDecodeParams};
 use hayro_syntax::object::{Array, Dict, Name, Object as PdfObject, ObjectIdentifier, Stream};
-use onediff_compare::{Object, ObjectKind, Thumbnail};
+use onediff_model::{Limits, Object, ObjectKind, Thumbnail};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{File, unpack};
-use crate::Limits;
 
 /// Whether an image only draws a line, a dot or a tint.
 pub(super) fn is_decoration(image: &Stream<'_>, area: Rect) -> bool {
@@ -22,7 +21,8 @@ pub(super) fn is_decoration(image: &Stream<'_>, area: Rect) -> bool {
 /// `id` is none for an inline image, which is compared by its bytes alone.
 pub(super) fn object(file: &File, image: &Stream<'_>, id: Option<ObjectIdentifier>) -> Object {
     let digest = || {
-        let mask = image.dict().get::<Stream<'_>>("SMask").map_or(0, |mask| xxh3_128(&mask.raw_data()));
+        let mask =
+            image.dict().get::<Stream<'_>>("SMask").map_or(0, |mask| xxh3_128(&mask.raw_data()));
         xxh3_128(&image.raw_data()) ^ mask.rotate_left(1)
     };
     let Some(id) = id else { return Object::new(ObjectKind::Picture, digest()) };
@@ -31,18 +31,24 @@ pub(super) fn object(file: &File, image: &Stream<'_>, id: Option<ObjectIdentifie
     if let Ok(mut digests) = file.digests.lock() {
         digests.insert(id, object.digest);
     }
-    let (pdf, limits) = (file.pdf.clone(), file.limits.clone());
-    object.thumbnail = Some(Arc::new(move || thumbnail(&pdf.xref().get::<Stream<'_>>(id)?, &limits)));
+    let (pdf, limits) = (file.pdf.clone(), file.limits);
+    object.thumbnail =
+        Some(Arc::new(move || thumbnail(&pdf.xref().get::<Stream<'_>>(id)?, &limits)));
     object
 }
 
 fn thumbnail(image: &Stream<'_>, limits: &Limits) -> Option<Thumbnail> {
     let colours = Pixels::decode(image, limits)?;
-    let mask = image.dict().get::<Stream<'_>>("SMask").and_then(|mask| Pixels::decode(&mask, limits));
+    let mask =
+        image.dict().get::<Stream<'_>>("SMask").and_then(|mask| Pixels::decode(&mask, limits));
     Thumbnail::new(colours.width, colours.height, |x, y| {
-        let at = |mask: &Pixels| mask.at(x * mask.width / colours.width, y * mask.height / colours.height)[0];
+        let at = |mask: &Pixels| {
+            mask.at(x * mask.width / colours.width, y * mask.height / colours.height)[0]
+        };
         let alpha = u32::from(mask.as_ref().map_or(255, at));
-        colours.at(x, y).map(|channel| ((u32::from(channel) * alpha + 255 * (255 - alpha)) / 255) as u8)
+        colours
+            .at(x, y)
+            .map(|channel| ((u32::from(channel) * alpha + 255 * (255 - alpha)) / 255) as u8)
     })
 }
 
@@ -70,7 +76,8 @@ fn components(space: &PdfObject<'_>) -> Option<usize> {
         PdfObject::Name(name) => by_name(name),
         PdfObject::Array(parts) => {
             let mut parts = parts.flex_iter();
-            by_name(&parts.next::<Name<'_>>()?).or_else(|| parts.next::<Stream<'_>>()?.dict().get("N"))
+            by_name(&parts.next::<Name<'_>>()?)
+                .or_else(|| parts.next::<Stream<'_>>()?.dict().get("N"))
         }
         _ => None,
     }
@@ -127,9 +134,11 @@ impl Pixels {
         let (width, height, bits) = found.map_or((width, height, bpc), |found| {
             (found.width, found.height, Some(found.bits_per_component))
         });
-        let is_inverted = dict.get::<Vec<f32>>("Decode").is_some_and(|ranges| ranges.first() > ranges.get(1));
+        let is_inverted =
+            dict.get::<Vec<f32>>("Decode").is_some_and(|ranges| ranges.first() > ranges.get(1));
         let (width, height, bits) = (width as usize, height as usize, usize::from(bits?));
-        let is_sound = width > 0 && height > 0 && matches!(bits, 1 | 2 | 4 | 8 | 16) && components <= 4;
+        let is_sound =
+            width > 0 && height > 0 && matches!(bits, 1 | 2 | 4 | 8 | 16) && components <= 4;
         is_sound.then(|| Pixels {
             data: decoded.data.into_owned(),
             width,
@@ -158,9 +167,9 @@ impl Pixels {
         };
         match self.palette.as_ref().map_or(self.components, |(_, count)| *count) {
             3 => [0, 1, 2].map(level),
-            4 => {
-                [0, 1, 2].map(|ink| (usize::from(255 - level(ink)) * usize::from(255 - level(3)) / 255) as u8)
-            }
+            4 => [0, 1, 2].map(|ink| {
+                (usize::from(255 - level(ink)) * usize::from(255 - level(3)) / 255) as u8
+            }),
             _ => [level(0); 3],
         }
     }

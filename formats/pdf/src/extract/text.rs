@@ -35,7 +35,8 @@ impl Interpreter<'_, '_> {
         let matrix = state.transform * self.text_matrix;
         let origin = matrix * Point::new(0.0, state.rise);
         let linear = matrix.with_translation(Vec2::ZERO);
-        let pen = if font.is_vertical { Vec2::new(0.0, -1.0) } else { Vec2::new(state.stretch, 0.0) };
+        let pen =
+            if font.is_vertical { Vec2::new(0.0, -1.0) } else { Vec2::new(state.stretch, 0.0) };
         let along = (linear * pen.to_point()).to_vec2();
         let up = (linear * Point::new(0.0, state.size)).to_vec2();
         let is_upright = !font.is_vertical && !font.is_type3;
@@ -46,7 +47,8 @@ impl Interpreter<'_, '_> {
         let index = self.canvas.sheet_for(along * state.size.signum(), is_upright.then_some(up));
         let sheet = &mut self.canvas.page.sheets[index];
         let to_sheet = sheet.to_page.inverse();
-        let turn = |vector: Vec2| (to_sheet.with_translation(Vec2::ZERO) * vector.to_point()).to_vec2();
+        let turn =
+            |vector: Vec2| (to_sheet.with_translation(Vec2::ZERO) * vector.to_point()).to_vec2();
         let (mut origin, along, up) = (to_sheet * origin, turn(along), turn(up));
         let size = (if font.is_vertical { up.x } else { up.y }.abs() * font.em) as f32;
         if font.is_vertical {
@@ -67,7 +69,10 @@ impl Interpreter<'_, '_> {
         let flags = font.flags
             | state.marks
             | when(state.render_mode == 2, Glyph::BOLD)
-            | when(is_upright && (up.x + along.y / along.x * up.y).abs() > 0.15 * up.y.abs(), Glyph::ITALIC)
+            | when(
+                is_upright && (up.x + along.y / along.x * up.y).abs() > 0.15 * up.y.abs(),
+                Glyph::ITALIC,
+            )
             | when(alpha < 0.7 || is_pale, Glyph::FAINT)
             | when(size < LEAST_SIZE, Glyph::HIDDEN);
 
@@ -79,14 +84,18 @@ impl Interpreter<'_, '_> {
             Part::Codes(codes) => font.decode(codes, |letter, is_word_gap| {
                 let (at, length) = (origin + along * distance, letter.advance * state.size);
                 distance += length
-                    + sense * (state.character_spacing + if is_word_gap { state.word_spacing } else { 0.0 });
+                    + sense
+                        * (state.character_spacing
+                            + if is_word_gap { state.word_spacing } else { 0.0 });
                 let width = along.x * length;
                 let (left, right) = (at.x.min(at.x + width), at.x.max(at.x + width));
                 let is_clipped = right < clip.x0
                     || left > clip.x1
                     || at.y < clip.y0
                     || at.y - 0.5 * f64::from(size) > clip.y1;
-                let flags = flags | when(is_clipped, Glyph::HIDDEN) | when(letter.unmapped, Glyph::UNMAPPED);
+                let flags = flags
+                    | when(is_clipped, Glyph::HIDDEN)
+                    | when(letter.unmapped, Glyph::UNMAPPED);
                 let whole = Glyph {
                     character: ' ',
                     left: left as f32,
@@ -95,7 +104,8 @@ impl Interpreter<'_, '_> {
                     size,
                     flags,
                 };
-                if self.budget > 0 && (whole.left + whole.right + whole.baseline + size).is_finite() {
+                if self.budget > 0 && (whole.left + whole.right + whole.baseline + size).is_finite()
+                {
                     self.budget -= 1;
                     spread(whole, &letter.text, &mut sheet.glyphs);
                 }
@@ -115,11 +125,15 @@ impl Interpreter<'_, '_> {
 
     /// Gives the glyphs of the ActualText that ends here their stated characters.
     pub fn end_replacement(&mut self) {
-        let Some(Replacement { text, start: Some((sheet, start)) }) = self.replacement.take() else { return };
+        let Some(Replacement { text, start: Some((sheet, start)) }) = self.replacement.take()
+        else {
+            return;
+        };
         let glyphs = &mut self.canvas.page.sheets[sheet].glyphs;
         let (text, shown) = (plain(&text), &glyphs[start..]);
         let Some(&first) = shown.first() else { return };
-        let is_one_line = shown.iter().all(|glyph| (glyph.baseline - first.baseline).abs() < first.size);
+        let is_one_line =
+            shown.iter().all(|glyph| (glyph.baseline - first.baseline).abs() < first.size);
         // A file may state any text at all. Where the glyphs spell whole words, they are what a reader sees.
         let is_legible = shown.len() > 3 && !shown.iter().any(|glyph| glyph.has(Glyph::UNMAPPED));
         let is_hyphen = text.iter().all(|&c| c == '-') && first.character == '-';
@@ -129,7 +143,11 @@ impl Interpreter<'_, '_> {
         let left = shown.iter().map(|glyph| glyph.left).fold(f32::MAX, f32::min);
         let right = shown.iter().map(|glyph| glyph.right).fold(f32::MIN, f32::max);
         glyphs.truncate(start);
-        spread(Glyph { left, right, flags: first.flags & !Glyph::UNMAPPED, ..first }, &text, glyphs);
+        spread(
+            Glyph { left, right, flags: first.flags & !Glyph::UNMAPPED, ..first },
+            &text,
+            glyphs,
+        );
         self.canvas.replaced(sheet, start);
     }
 }

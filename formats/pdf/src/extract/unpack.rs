@@ -7,9 +7,10 @@ use hayro_syntax::{Filter, Pdf};
 use lopdf::DecompressError::{MemoryLimitExceeded, TooManyFilters};
 use lopdf::dictionary;
 use memchr::memmem;
+use onediff_model::Limits;
 
 use super::name_is;
-use crate::{Error, Limits};
+use crate::Error;
 
 /// How far before the keyword `stream` its object may begin.
 const LONGEST_DICTIONARY: usize = 1 << 16;
@@ -32,7 +33,7 @@ pub(crate) fn check(stream: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
     if filters.is_empty() {
         return Ok(());
     }
-    let (packed, limit) = (stream.raw_data(), limits.stream_bytes);
+    let (packed, limit) = (stream.raw_data(), limits.stream_bytes());
     if filters.iter().fold(packed.len(), |size, filter| size.saturating_mul(filter.1)) <= limit {
         return Ok(());
     }
@@ -40,7 +41,7 @@ pub(crate) fn check(stream: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
     let copy = lopdf::Stream::new(dictionary! { "Filter" => names }, packed.into_owned());
     match copy.decompressed_content_with_limit(limit) {
         Err(lopdf::Error::Decompress(MemoryLimitExceeded { .. } | TooManyFilters { .. })) => {
-            Err(limits.oversized_stream())
+            Err(limits.oversized_stream().into())
         }
         _ => Ok(()),
     }
@@ -51,21 +52,27 @@ pub(super) fn check_picture(picture: &Stream<'_>, limits: &Limits) -> Result<(),
     let side = |key: &str| picture.dict().get::<u32>(key).unwrap_or(0);
     limits.check_pixels(side("Width"), side("Height"))?;
     if picture.filters()[..] == [Filter::DctDecode] {
-        let reader =
-            image::ImageReader::with_format(Cursor::new(picture.raw_data()), image::ImageFormat::Jpeg);
-        reader.into_dimensions().map_or(Ok(()), |(width, height)| limits.check_pixels(width, height))?;
+        let reader = image::ImageReader::with_format(
+            Cursor::new(picture.raw_data()),
+            image::ImageFormat::Jpeg,
+        );
+        reader
+            .into_dimensions()
+            .map_or(Ok(()), |(width, height)| limits.check_pixels(width, height))?;
     }
     check(picture, limits)
 }
 
 /// Checks the streams that loading a font unpacks, whatever they claim to be.
 pub(super) fn check_font(font: &Dict<'_>, limits: &Limits) -> Result<(), Error> {
-    const STREAMS: [&str; 6] = ["ToUnicode", "Encoding", "CIDToGIDMap", "FontFile", "FontFile2", "FontFile3"];
+    const STREAMS: [&str; 6] =
+        ["ToUnicode", "Encoding", "CIDToGIDMap", "FontFile", "FontFile2", "FontFile3"];
     let descendant =
         font.get::<Array<'_>>("DescendantFonts").and_then(|fonts| fonts.iter::<Dict<'_>>().next());
     let fonts = [font].into_iter().chain(&descendant);
     let holders = fonts.flat_map(|font| [Some(font.clone()), font.get("FontDescriptor")]).flatten();
-    let mut streams = holders.flat_map(|holder| STREAMS.map(|key| holder.get::<Stream<'_>>(key))).flatten();
+    let mut streams =
+        holders.flat_map(|holder| STREAMS.map(|key| holder.get::<Stream<'_>>(key))).flatten();
     streams.try_for_each(|stream| check(&stream, limits))
 }
 
@@ -80,10 +87,12 @@ pub(super) fn check_bytes(bytes: &[u8], limits: &Limits) -> Result<(), Error> {
     let mut from = 0;
     for at in memmem::find_iter(bytes, "stream").filter(|&at| !bytes[..at].ends_with(b"end")) {
         let first = std::mem::replace(&mut from, at).max(at.saturating_sub(LONGEST_DICTIONARY));
-        let start = memmem::rfind(&bytes[first..at], b"obj").map(|found| first + found + "obj".len());
+        let start =
+            memmem::rfind(&bytes[first..at], b"obj").map(|found| first + found + "obj".len());
         let stream = start.and_then(|start| Stream::from_bytes(bytes[start..].trim_ascii_start()));
         let is_deferred = |own: &Stream<'_>| {
-            let may_hold_objects = ["First", "Size"].iter().any(|&key| own.dict().contains_key(key));
+            let may_hold_objects =
+                ["First", "Size"].iter().any(|&key| own.dict().contains_key(key));
             (is_picture(own) || name_is(own.dict(), "Type", "EmbeddedFile")) && !may_hold_objects
         };
         if let Some(stream) = stream.filter(|own| !is_deferred(own)) {

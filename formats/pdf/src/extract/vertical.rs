@@ -1,9 +1,10 @@
 //! Finds vertical writing that is painted as upright glyphs, each placed under the one before.
 
 use hayro_font::kurbo::{Affine, Point, Vec2};
+use onediff_language::needs_no_space;
 
 use super::canvas::Canvas;
-use crate::page::{ASCENT, DESCENT, Glyph, is_unspaced};
+use crate::page::{ASCENT, DESCENT, Glyph};
 
 /// Fewer glyphs in columns than this are the heading of a narrow cell.
 const FEWEST: usize = 12;
@@ -20,12 +21,17 @@ fn is_beside(before: &Glyph, after: &Glyph) -> bool {
 
 /// Moves the columns of a page that is mostly written so to the sheet of vertical text.
 pub(super) fn turn_columns(canvas: &mut Canvas) {
-    let Some(upright) = canvas.page.sheets.iter().position(|sheet| sheet.to_page == Affine::IDENTITY) else {
+    let Some(upright) =
+        canvas.page.sheets.iter().position(|sheet| sheet.to_page == Affine::IDENTITY)
+    else {
         return;
     };
     let glyphs = &canvas.page.sheets[upright].glyphs;
-    let pairs =
-        || glyphs.windows(2).filter(|pair| is_unspaced(pair[0].character) && is_unspaced(pair[1].character));
+    let pairs = || {
+        glyphs
+            .windows(2)
+            .filter(|pair| needs_no_space(pair[0].character) && needs_no_space(pair[1].character))
+    };
     let stacked = pairs().filter(|pair| is_under(&pair[0], &pair[1])).count();
     if stacked < FEWEST || 2 * stacked < pairs().count() {
         return;
@@ -33,8 +39,9 @@ pub(super) fn turn_columns(canvas: &mut Canvas) {
     let target = canvas.sheet_for(Vec2::new(0.0, 1.0), None);
     let to_sheet = canvas.page.sheets[target].to_page.inverse();
     let glyphs = std::mem::take(&mut canvas.page.sheets[upright].glyphs);
-    let columns =
-        glyphs.windows(2).filter(|pair| is_under(&pair[0], &pair[1]) && is_unspaced(pair[0].character));
+    let columns = glyphs
+        .windows(2)
+        .filter(|pair| is_under(&pair[0], &pair[1]) && needs_no_space(pair[0].character));
     let (top, bottom) = columns.fold((f32::MAX, f32::MIN), |(top, bottom), pair| {
         (top.min(pair[0].baseline), bottom.max(pair[1].baseline))
     });
@@ -47,12 +54,15 @@ pub(super) fn turn_columns(canvas: &mut Canvas) {
             canvas.page.sheets[upright].glyphs.extend(row);
             continue;
         }
-        let centre = f64::from((first.left + last.right) / 2.0 - first.size * (ASCENT - DESCENT) / 2.0);
+        let centre =
+            f64::from((first.left + last.right) / 2.0 - first.size * (ASCENT - DESCENT) / 2.0);
         let start = to_sheet * Point::new(centre, (first.baseline - 0.88 * first.size).into());
         let width = first.size / row.len() as f32;
-        canvas.page.sheets[target].glyphs.extend(row.iter().zip(0u8..=u8::MAX).map(|(glyph, index)| {
-            let left = start.x as f32 + f32::from(index) * width;
-            Glyph { left, right: left + width, baseline: start.y as f32, ..*glyph }
-        }));
+        canvas.page.sheets[target].glyphs.extend(row.iter().zip(0u8..=u8::MAX).map(
+            |(glyph, index)| {
+                let left = start.x as f32 + f32::from(index) * width;
+                Glyph { left, right: left + width, baseline: start.y as f32, ..*glyph }
+            },
+        ));
     }
 }

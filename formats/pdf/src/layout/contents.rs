@@ -49,7 +49,8 @@ fn page_number(text: &str) -> Option<i64> {
 
 fn entry(index: usize, item: &Item) -> Option<Entry> {
     if let Item::Row(row) = item {
-        let [Item::Line(number)] = &row.cells.last().filter(|_| row.cells.len() <= 3)?.items[..] else {
+        let [Item::Line(number)] = &row.cells.last().filter(|_| row.cells.len() <= 3)?.items[..]
+        else {
             return None;
         };
         return Some(Entry {
@@ -60,9 +61,15 @@ fn entry(index: usize, item: &Item) -> Option<Entry> {
         });
     }
     let line = line(item)?;
-    let length = line.glyphs.iter().rev().take_while(|glyph| glyph.character.is_ascii_alphanumeric()).count();
+    let length = line
+        .glyphs
+        .iter()
+        .rev()
+        .take_while(|glyph| glyph.character.is_ascii_alphanumeric())
+        .count();
     let end = line.glyphs.len() - length;
-    let is_leader = |glyph: &&Glyph| glyph.character.is_whitespace() || ".·…_‥・".contains(glyph.character);
+    let is_leader =
+        |glyph: &&Glyph| glyph.character.is_whitespace() || ".·…_‥・".contains(glyph.character);
     let leader = end - line.glyphs[..end].iter().rev().take_while(is_leader).count()..end;
     let signs = &line.glyphs[leader.clone()];
     let has_dots = signs.iter().filter(|glyph| !glyph.character.is_whitespace()).count() >= 3;
@@ -121,8 +128,10 @@ pub(super) fn mark(flow: &mut [Item], pages: usize) {
                 (Item::Line(line), Some(leader)) => {
                     flag(&mut line.glyphs[leader.end..]);
                     let (first, last) = (line.glyphs[leader.start], line.glyphs[leader.end - 1]);
-                    line.glyphs
-                        .splice(leader, [Glyph { character: '\t', right: last.right, flags: 0, ..first }]);
+                    line.glyphs.splice(
+                        leader,
+                        [Glyph { character: '\t', right: last.right, flags: 0, ..first }],
+                    );
                 }
                 (Item::Row(row), _) => {
                     if let Some(Item::Line(number)) =
@@ -141,14 +150,19 @@ pub(super) fn mark(flow: &mut [Item], pages: usize) {
 /// Whether one of the first entries names a heading that stands elsewhere in the text.
 fn titles_recur(flow: &[Item], run: &[Entry]) -> bool {
     fn letters(glyphs: &[Glyph]) -> impl Iterator<Item = char> {
-        glyphs.iter().map(|glyph| glyph.character).filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase)
+        glyphs
+            .iter()
+            .map(|glyph| glyph.character)
+            .filter(|c| c.is_alphabetic())
+            .flat_map(char::to_lowercase)
     }
     let others = || flow[run[run.len() - 1].item + 1..].iter().filter_map(line);
     run.iter().take(4).filter_map(|entry| line(&flow[entry.item]).zip(entry.leader.clone())).any(
         |(line, leader)| {
             let title: Vec<char> = letters(&line.glyphs[..leader.start]).collect();
             !title.is_empty()
-                && others().any(|other| letters(&other.glyphs).take(title.len()).eq(title.iter().copied()))
+                && others()
+                    .any(|other| letters(&other.glyphs).take(title.len()).eq(title.iter().copied()))
         },
     )
 }
@@ -166,15 +180,18 @@ fn mark_indexes(flow: &mut [Item], last_page: i64) {
                 .position(|pair| pair[0].character == ',' && pair[1].character == ' ')?
             + 2;
         let text = line(item)?.slice(start..glyphs.len());
-        let mut numbers =
-            text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).peekable();
+        let mut numbers = text
+            .split(|c: char| !c.is_ascii_digit())
+            .filter(|number| !number.is_empty())
+            .peekable();
         (numbers.peek().is_some()
             && numbers.all(|number| number.parse::<i64>().is_ok_and(|page| page <= last_page)))
         .then_some(start)
     };
     let mut next = 0;
-    while let Some(heading) =
-        flow[next..].iter().position(|item| line(item).is_some_and(|line| is_heading(line, INDEXES)))
+    while let Some(heading) = flow[next..]
+        .iter()
+        .position(|item| line(item).is_some_and(|line| is_heading(line, INDEXES)))
     {
         next += heading + 1;
         let mut found: Vec<(usize, usize)> = Vec::new();

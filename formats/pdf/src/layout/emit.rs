@@ -1,14 +1,15 @@
 //! Writes blocks into the document model, and records where each character stands.
 
-use onediff_compare::{
-    AttributesId, Builder, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN, Object, ObjectKind, Style,
-    StyleId,
+use onediff_language::needs_no_space;
+use onediff_model::{
+    AttributesId, Builder, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN, Object, ObjectKind,
+    Style, StyleId,
 };
 
 use super::flow::Block;
 use super::hyphens::Spellings;
 use super::line::Line;
-use crate::page::{Glyph, is_unspaced};
+use crate::page::Glyph;
 use crate::places::Places;
 
 const MAX_HEADING_LINES: usize = 3;
@@ -33,7 +34,8 @@ fn rounded(size: f32) -> f32 {
 fn could_be_heading(lines: &[Line]) -> bool {
     lines.len() <= MAX_HEADING_LINES
         && lines.last().is_some_and(|last| {
-            !".,;".contains(last.last()) && !last.glyphs[last.glyphs.len() - 1].has(Glyph::PAGE_NUMBER)
+            !".,;".contains(last.last())
+                && !last.glyphs[last.glyphs.len() - 1].has(Glyph::PAGE_NUMBER)
         })
 }
 
@@ -70,8 +72,10 @@ impl<'a> Emitter<'a> {
                 Block::Paragraph(lines) => self.paragraph(&lines),
                 Block::Picture(page, picture) => {
                     self.builder.page(page + 1);
-                    self.builder
-                        .open_block(onediff_compare::Block { label: Label::Typed(0), ..Default::default() });
+                    self.builder.open_block(onediff_model::Block {
+                        label: Label::Typed(0),
+                        ..Default::default()
+                    });
                     self.places.add_picture(self.builder.offset(), page, picture.area);
                     self.builder.push_object(picture.object, StyleId::PLAIN);
                     self.builder.close();
@@ -109,35 +113,38 @@ impl<'a> Emitter<'a> {
                     .all(|glyph| glyph.has(Glyph::BOLD) || !glyph.character.is_alphabetic())
         };
         let has_words = lines[0].glyphs.iter().any(|glyph| glyph.character.is_alphabetic());
-        (has_words && (depth + 1 < self.heading_sizes.len() || is_bold())).then_some(depth.min(5) as u8)
+        (has_words && (depth + 1 < self.heading_sizes.len() || is_bold()))
+            .then_some(depth.min(5) as u8)
     }
 
     fn paragraph(&mut self, lines: &[Line]) {
         let label = lines[0].label().map_or(0, |count| lines[0].slice(0..count).len());
         self.builder.page(lines[0].on.page + 1);
-        self.builder.open_block(onediff_compare::Block {
+        self.builder.open_block(onediff_model::Block {
             label: Label::Typed(label),
             heading: self.heading(lines),
             ..Default::default()
         });
         for (index, line) in lines.iter().enumerate() {
             let next = lines.get(index + 1);
-            let is_attached =
-                line.glyphs.len() > 1 && !line.glyphs[line.glyphs.len() - 2].character.is_whitespace();
-            let hyphen = next.filter(|_| line.last() == '-' && is_attached).map(|next| {
-                match self.spellings.is_optional(line, next) {
-                    true => OPTIONAL_HYPHEN,
-                    false => LINE_END_HYPHEN,
-                }
+            let is_attached = line.glyphs.len() > 1
+                && !line.glyphs[line.glyphs.len() - 2].character.is_whitespace();
+            let hyphen = next.filter(|_| line.last() == '-' && is_attached).map(|next| match self
+                .spellings
+                .is_optional(line, next)
+            {
+                true => OPTIONAL_HYPHEN,
+                false => LINE_END_HYPHEN,
             });
             self.line(line, hyphen);
             let Some(next) = next else { break };
             let is_joined = hyphen.is_some()
                 || is_attached && "/–—".contains(line.last())
-                || is_unspaced(line.last())
-                || is_unspaced(next.first());
+                || needs_no_space(line.last())
+                || needs_no_space(next.first());
             if !is_joined {
-                let style = self.style(line.glyphs[line.glyphs.len() - 1].flags & next.glyphs[0].flags);
+                let style =
+                    self.style(line.glyphs[line.glyphs.len() - 1].flags & next.glyphs[0].flags);
                 self.builder.push(" ", style);
             }
         }
@@ -155,7 +162,8 @@ impl<'a> Emitter<'a> {
             let (start, style) = (self.builder.offset(), self.style(run[0].flags));
             left -= run.len();
             if run[0].has(Glyph::NOTE) {
-                let (printed, anchor) = &mut self.notes[line.on.page as usize][run[0].character as usize];
+                let (printed, anchor) =
+                    &mut self.notes[line.on.page as usize][run[0].character as usize];
                 let mut reference = Object::new(ObjectKind::NoteReference, 0);
                 (reference.printed, *anchor) = (printed.clone(), Some(start));
                 self.places.add_character(start, &run[0]);

@@ -1,8 +1,10 @@
 //! Joins the pages into one flow, and its lines into paragraphs and tables.
 
+use onediff_language::needs_no_space;
+
 use super::line::Line;
 use super::order::{Cell, Item, Row};
-use crate::page::{Glyph, Picture, is_unspaced};
+use crate::page::{Glyph, Picture};
 
 /// A row that starts this many points further right than the one before may open another column of the page.
 const COLUMN_STEP: f32 = 90.0;
@@ -22,12 +24,16 @@ pub(super) fn append_page(flow: &mut Vec<Item>, page: Vec<Item>) {
     let mut columns: Vec<Vec<Item>> = vec![Vec::new()];
     for item in page.into_iter().flat_map(without_false_row) {
         let before = columns.last().and_then(|column| left_of_row(column.last()?));
-        if before.zip(left_of_row(&item)).is_some_and(|(before, left)| left > before + COLUMN_STEP) {
+        if before.zip(left_of_row(&item)).is_some_and(|(before, left)| left > before + COLUMN_STEP)
+        {
             columns.push(Vec::new());
         }
         columns.last_mut().expect("there is a first column").push(item);
     }
-    columns.into_iter().enumerate().for_each(|(index, column)| append_column(flow, column, index == 0));
+    columns
+        .into_iter()
+        .enumerate()
+        .for_each(|(index, column)| append_column(flow, column, index == 0));
 }
 
 /// A table that runs from the foot of one column to the head of the next makes the columns look like its cells.
@@ -62,7 +68,8 @@ fn append_column(flow: &mut Vec<Item>, page: Vec<Item>, opens_page: bool) {
     // The last row is no heading, unless it is the only one.
     let table = &flow[table_start..];
     for heading in table.iter().take(table.len().saturating_sub(1).clamp(1, 3)) {
-        let Some(again) = page.next_if(|item| matches!(item, Item::Row(_)) && words(item) == words(heading))
+        let Some(again) =
+            page.next_if(|item| matches!(item, Item::Row(_)) && words(item) == words(heading))
         else {
             break;
         };
@@ -105,9 +112,9 @@ fn append_column(flow: &mut Vec<Item>, page: Vec<Item>, opens_page: bool) {
                     at > 0 && cut.cells[at].left < line.left - shift + line.size
                         || continues(&cut.cells[at], Some(first))
                 });
-                if let Some(at) =
-                    column.filter(|&at| at + 1 == cut.cells.len() || continues(&cut.cells[at], Some(first)))
-                {
+                if let Some(at) = column.filter(|&at| {
+                    at + 1 == cut.cells.len() || continues(&cut.cells[at], Some(first))
+                }) {
                     let mut last: Option<f32> = None;
                     while let Some(item) = page.next_if(|item| match item {
                         Item::Line(line) => {
@@ -151,13 +158,18 @@ pub(super) fn letters(item: &Item) -> String {
 /// The usual distance between the lines of a paragraph, in ems.
 pub(super) fn usual_leading(flow: &[Item]) -> f32 {
     let leading = |pair: &[Item]| match pair {
-        [Item::Line(a), Item::Line(b)] if a.on == b.on && !a.ends_sentence() && a.room < 8.0 * a.size => {
+        [Item::Line(a), Item::Line(b)]
+            if a.on == b.on && !a.ends_sentence() && a.room < 8.0 * a.size =>
+        {
             Some((b.baseline - a.baseline) / a.size)
         }
         _ => None,
     };
-    let mut all: Vec<f32> =
-        flow.windows(2).filter_map(leading).filter(|leading| (0.8..3.2).contains(leading)).collect();
+    let mut all: Vec<f32> = flow
+        .windows(2)
+        .filter_map(leading)
+        .filter(|leading| (0.8..3.2).contains(leading))
+        .collect();
     all.sort_by(f32::total_cmp);
     all.get(all.len() / 2).copied().filter(|_| all.len() >= 3).unwrap_or(1.25)
 }
@@ -171,7 +183,9 @@ pub(super) fn blocks(items: Vec<Item>, leading: f32) -> Vec<Block> {
 fn add_blocks(items: Vec<Item>, leading: f32, all: &mut Vec<Block>) {
     for item in items {
         match (item, all.last_mut()) {
-            (Item::Line(line), Some(Block::Paragraph(lines))) if continues(lines, &line, leading) => {
+            (Item::Line(line), Some(Block::Paragraph(lines)))
+                if continues(lines, &line, leading) =>
+            {
                 lines.push(line)
             }
             (Item::Line(line), _) => all.push(Block::Paragraph(vec![line])),
@@ -204,11 +218,13 @@ fn continues(paragraph: &[Line], next: &Line, usual_leading: f32) -> bool {
     let [earlier @ .., last] = paragraph else { return false };
     let size = last.size.max(next.size);
     let is_below = last.on == next.on && next.baseline > last.baseline;
-    let leading =
-        match earlier.last().filter(|before| before.on == last.on && before.baseline < last.baseline) {
-            Some(before) => (last.baseline - before.baseline) / size,
-            None => usual_leading.max(1.2),
-        };
+    let leading = match earlier
+        .last()
+        .filter(|before| before.on == last.on && before.baseline < last.baseline)
+    {
+        Some(before) => (last.baseline - before.baseline) / size,
+        None => usual_leading.max(1.2),
+    };
     let is_apart = is_below && (next.baseline - last.baseline) / size > leading + 0.22;
     // Scripts without capitals give no sign of a new sentence, but their lines are filled to the edge.
     let is_caseless = next.first().is_alphabetic()
@@ -216,13 +232,19 @@ fn continues(paragraph: &[Line], next: &Line, usual_leading: f32) -> bool {
         && last.room < 2.5 * size
         && last.right - last.left > 12.0 * size;
     let is_mid_sentence = !last.ends_sentence()
-        && (next.first().is_lowercase() || is_caseless && (last.size - next.size).abs() < 0.12 * size);
+        && (next.first().is_lowercase()
+            || is_caseless && (last.size - next.size).abs() < 0.12 * size);
     let word = next.glyphs.iter().take_while(|glyph| !glyph.character.is_whitespace());
-    let word =
-        if is_unspaced(next.first()) { 2.0 * size } else { word.map(|glyph| glyph.right - glyph.left).sum() };
-    let is_justified =
-        |other: &Line| (other.right - last.right).abs() < 0.3 && last.right - last.left > 12.0 * size;
-    let is_full = last.room < word + size || is_justified(next) || earlier.last().is_some_and(is_justified);
+    let word = if needs_no_space(next.first()) {
+        2.0 * size
+    } else {
+        word.map(|glyph| glyph.right - glyph.left).sum()
+    };
+    let is_justified = |other: &Line| {
+        (other.right - last.right).abs() < 0.3 && last.right - last.left > 12.0 * size
+    };
+    let is_full =
+        last.room < word + size || is_justified(next) || earlier.last().is_some_and(is_justified);
 
     if last.glyphs[last.glyphs.len() - 1].has(Glyph::PAGE_NUMBER)
         || (last.size - next.size).abs() > 0.12 * size && !is_mid_sentence

@@ -20,7 +20,8 @@ fn is_sign(character: char) -> bool {
 }
 
 fn is_raised(glyph: &Glyph, line: &Line) -> bool {
-    let is_superscript = glyph.size < 0.9 * line.size && glyph.baseline < line.baseline - 0.15 * line.size;
+    let is_superscript =
+        glyph.size < 0.9 * line.size && glyph.baseline < line.baseline - 0.15 * line.size;
     is_superscript && glyph.character.is_alphanumeric()
         || is_sign(glyph.character)
             && (is_superscript || !glyph.character.is_ascii_digit() && glyph.character != '§')
@@ -35,10 +36,12 @@ fn opening(line: &Line) -> Option<(String, usize)> {
         line.glyphs.iter().take_while(|glyph| is_sign(glyph.character)).count()
     };
     let rest = &line.glyphs[length..];
-    let closer =
-        usize::from(rest.len() > 1 && ".)".contains(rest[0].character) && rest[1].character.is_whitespace());
-    let start =
-        length + closer + rest[closer..].iter().take_while(|glyph| glyph.character.is_whitespace()).count();
+    let closer = usize::from(
+        rest.len() > 1 && ".)".contains(rest[0].character) && rest[1].character.is_whitespace(),
+    );
+    let start = length
+        + closer
+        + rest[closer..].iter().take_while(|glyph| glyph.character.is_whitespace()).count();
     ((1..=4).contains(&length) && start < line.glyphs.len()).then(|| (line.slice(0..length), start))
 }
 
@@ -46,7 +49,9 @@ fn lines_of<'a>(items: &'a mut [Item], lines: &mut Vec<&'a mut Line>) {
     for item in items {
         match item {
             Item::Line(line) => lines.push(line),
-            Item::Row(row) => row.cells.iter_mut().for_each(|cell| lines_of(&mut cell.items, lines)),
+            Item::Row(row) => {
+                row.cells.iter_mut().for_each(|cell| lines_of(&mut cell.items, lines))
+            }
             Item::Picture(..) => {}
         }
     }
@@ -72,7 +77,11 @@ pub(super) fn take(items: &mut Vec<Item>, rules: &Rules, body_size: f32) -> Vec<
     let of_line = |line: &Line| {
         references(line)
             .into_iter()
-            .map(|range| Reference { printed: line.slice(range), size: line.size, baseline: line.baseline })
+            .map(|range| Reference {
+                printed: line.slice(range),
+                size: line.size,
+                baseline: line.baseline,
+            })
             .collect::<Vec<_>>()
     };
     let known: Vec<Reference> = lines.iter().flat_map(|line| of_line(line)).collect();
@@ -82,9 +91,9 @@ pub(super) fn take(items: &mut Vec<Item>, rules: &Rules, body_size: f32) -> Vec<
         if let Item::Row(row) = item
             && !row.is_tabular
         {
-            row.cells
-                .iter_mut()
-                .for_each(|column| take_last(&mut column.items, &known, rules, body_size, &mut notes));
+            row.cells.iter_mut().for_each(|column| {
+                take_last(&mut column.items, &known, rules, body_size, &mut notes)
+            });
         }
     }
     take_last(items, &known, rules, body_size, &mut notes);
@@ -111,8 +120,10 @@ fn take_last(
     body_size: f32,
     notes: &mut Vec<Footnote>,
 ) {
-    let tail =
-        items.iter().rev().map_while(|item| if let Item::Line(line) = item { Some(line) } else { None });
+    let tail = items
+        .iter()
+        .rev()
+        .map_while(|item| if let Item::Line(line) = item { Some(line) } else { None });
     let mut tail: Vec<&Line> = tail.collect();
     let Some(size) = tail.first().map(|line| line.size) else { return };
     tail.truncate(tail.iter().take_while(|line| (line.size - size).abs() < 0.13 * size).count());
@@ -138,7 +149,9 @@ fn take_last(
     let opens = |line: &&Line| {
         reference(line).is_some_and(|reference| {
             size < 0.95 * reference.size
-                || tail.iter().any(|above| above.baseline <= line.baseline && separator(above).is_some())
+                || tail
+                    .iter()
+                    .any(|above| above.baseline <= line.baseline && separator(above).is_some())
         })
     };
     let first = tail.iter().position(opens);

@@ -27,7 +27,8 @@ impl Fragment {
         sort_shapes(&mut glyphs);
         // The middle glyph may be a superscript, but not all three of these are.
         let samples = [1, 2, 3].map(|quarter| glyphs[glyphs.len() * quarter / 4]);
-        let typical = samples.into_iter().max_by(|a, b| a.size.total_cmp(&b.size)).unwrap_or(glyphs[0]);
+        let typical =
+            samples.into_iter().max_by(|a, b| a.size.total_cmp(&b.size)).unwrap_or(glyphs[0]);
         let right = glyphs.iter().map(|glyph| glyph.right).fold(f32::MIN, f32::max);
         Fragment {
             left: glyphs[0].left,
@@ -87,7 +88,11 @@ impl Rules {
     fn new(boxes: &[Rect], to_sheet: Affine) -> Self {
         let mut rules = Rules::default();
         for area in boxes.iter().map(|&area| to_sheet.transform_rect_bbox(area)) {
-            let rule = |at: f64, from: f64, to: f64| Rule { at: at as f32, from: from as f32, to: to as f32 };
+            let rule = |at: f64, from: f64, to: f64| Rule {
+                at: at as f32,
+                from: from as f32,
+                to: to as f32,
+            };
             match area.width() > area.height() {
                 true => rules.horizontal.push(rule(area.center().y, area.x0, area.x1)),
                 false => rules.vertical.push(rule(area.center().x, area.y0, area.y1)),
@@ -131,19 +136,28 @@ impl Rules {
 
     /// Whether a vertical rule stands in `gap` for all of `heights`.
     pub fn stands_in(&self, gap: Range<f32>, heights: Range<f32>) -> bool {
-        within(&self.vertical, gap).iter().any(|rule| rule.from <= heights.start && heights.end <= rule.to)
+        within(&self.vertical, gap)
+            .iter()
+            .any(|rule| rule.from <= heights.start && heights.end <= rule.to)
     }
 }
 
 impl Text {
     pub fn new(mut sheet: Sheet, rules: &[Rect]) -> Self {
         seat_vowel_marks(&mut sheet.glyphs);
-        let mut rules = Rules::new(if sheet.slanted { &[] } else { rules }, sheet.to_page.inverse());
+        let mut rules =
+            Rules::new(if sheet.slanted { &[] } else { rules }, sheet.to_page.inverse());
         let mut fragments = painted_runs(&sheet.glyphs, &rules);
         fragments.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
         let mut fragments = join_touching(fragments, &rules);
         decorate(&mut fragments, &mut rules);
-        Text { to_page: sheet.to_page, height: sheet.height, slanted: sheet.slanted, fragments, rules }
+        Text {
+            to_page: sheet.to_page,
+            height: sheet.height,
+            slanted: sheet.slanted,
+            fragments,
+            rules,
+        }
     }
 
     pub fn glyph_count(&self) -> usize {
@@ -197,8 +211,8 @@ fn seat_vowel_marks(glyphs: &mut [Glyph]) {
     };
     let mut from = 0;
     while let Some(start) = glyphs[from..].iter().position(is_mark).map(|at| from + at) {
-        let end =
-            start + glyphs[start..].iter().take_while(|glyph| is_combining_mark(glyph.character)).count();
+        let end = start
+            + glyphs[start..].iter().take_while(|glyph| is_combining_mark(glyph.character)).count();
         // A mark has no advance, and its ink lies a little to the right of its origin.
         let ink = glyphs[start].middle().max(glyphs[start].left + 0.15 * glyphs[start].size);
         let distance = |at: &usize| (glyphs[*at].left - ink).max(ink - glyphs[*at].right);
@@ -206,13 +220,17 @@ fn seat_vowel_marks(glyphs: &mut [Glyph]) {
             .into_iter()
             .filter(|&at| glyphs.get(at).is_some_and(|glyph| glyph.character.is_alphabetic()));
         from = end;
-        let Some(letter) = letters.min_by(|a, b| distance(a).total_cmp(&distance(b))) else { continue };
+        let Some(letter) = letters.min_by(|a, b| distance(a).total_cmp(&distance(b))) else {
+            continue;
+        };
         let Glyph { right, baseline, size, flags, .. } = glyphs[letter];
         for mark in &mut glyphs[start..end] {
-            *mark = Glyph { left: right, right, baseline, size, flags: flags | Glyph::JOINED, ..*mark };
+            *mark =
+                Glyph { left: right, right, baseline, size, flags: flags | Glyph::JOINED, ..*mark };
         }
         if letter == end {
-            from += 1 + glyphs[end + 1..].iter().take_while(|glyph| glyph.has(Glyph::JOINED)).count();
+            from +=
+                1 + glyphs[end + 1..].iter().take_while(|glyph| glyph.has(Glyph::JOINED)).count();
             glyphs[start..from].rotate_left(end - start);
         }
     }
@@ -298,7 +316,9 @@ fn join_touching(mut fragments: Vec<Fragment>, rules: &Rules) -> Vec<Fragment> {
         let start = joined.len();
         for mut next in fragments.by_ref().take(strip.len()) {
             let left = next.left;
-            for earlier in joined[start..].iter_mut().rev().take(4).filter(|earlier| earlier.right > left) {
+            for earlier in
+                joined[start..].iter_mut().rev().take(4).filter(|earlier| earlier.right > left)
+            {
                 remove_overprint(earlier, &mut next);
             }
             let Some(first) = next.glyphs.first() else { continue };
@@ -317,7 +337,8 @@ fn join_touching(mut fragments: Vec<Fragment>, rules: &Rules) -> Vec<Fragment> {
             };
             match joined[start..].last_mut().filter(touches) {
                 Some(last) => {
-                    let paint = if next.glyphs.len() > last.glyphs.len() { next.paint } else { last.paint };
+                    let paint =
+                        if next.glyphs.len() > last.glyphs.len() { next.paint } else { last.paint };
                     last.glyphs.append(&mut next.glyphs);
                     *last = Fragment::new(std::mem::take(&mut last.glyphs), paint);
                 }
@@ -347,8 +368,9 @@ fn remove_overprint(earlier: &mut Fragment, later: &mut Fragment) {
         near(earlier, glyph).find(|&index| is_overprint(&earlier.glyphs[index], glyph))
     };
     let overlapping = later.glyphs.iter().filter(|glyph| glyph.middle() < earlier.right);
-    let (twins, all) = overlapping
-        .fold((0, 0), |(twins, all), glyph| (twins + usize::from(twin(earlier, glyph).is_some()), all + 1));
+    let (twins, all) = overlapping.fold((0, 0), |(twins, all), glyph| {
+        (twins + usize::from(twin(earlier, glyph).is_some()), all + 1)
+    });
     // Two different texts on top of each other have a few letters in common by chance.
     if 2 * twins > all {
         later.glyphs.retain(|glyph| {
@@ -363,12 +385,16 @@ fn decorate(fragments: &mut [Fragment], rules: &mut Rules) {
     let Rules { horizontal, vertical } = rules;
     let largest = fragments.iter().map(|fragment| fragment.size).fold(0.0, f32::max);
     horizontal.retain(|rule| {
-        let start = fragments.partition_point(|fragment| fragment.baseline < rule.at - 0.3 * largest);
-        let end =
-            fragments.partition_point(|fragment| fragment.baseline < rule.at + 0.45 * largest).max(start);
+        let start =
+            fragments.partition_point(|fragment| fragment.baseline < rule.at - 0.3 * largest);
+        let end = fragments
+            .partition_point(|fragment| fragment.baseline < rule.at + 0.45 * largest)
+            .max(start);
         let depth = |fragment: &Fragment| (rule.at - fragment.baseline) / fragment.size;
         let is_along = |fragment: &Fragment| {
-            (-0.45..0.27).contains(&depth(fragment)) && fragment.left < rule.to && rule.from < fragment.right
+            (-0.45..0.27).contains(&depth(fragment))
+                && fragment.left < rule.to
+                && rule.from < fragment.right
         };
         let along = || fragments[start..end].iter().filter(|fragment| is_along(fragment));
         let is_cell_edge = within(vertical, rule.from - 2.5..rule.from + 2.5)
@@ -380,8 +406,10 @@ fn decorate(fragments: &mut [Fragment], rules: &mut Rules) {
         if is_decoration {
             for fragment in fragments[start..end].iter_mut().filter(|fragment| is_along(fragment)) {
                 let flag = if depth(fragment) < -0.12 { Glyph::STRIKE } else { Glyph::UNDERLINE };
-                let covered =
-                    fragment.glyphs.iter_mut().filter(|glyph| (rule.from..rule.to).contains(&glyph.middle()));
+                let covered = fragment
+                    .glyphs
+                    .iter_mut()
+                    .filter(|glyph| (rule.from..rule.to).contains(&glyph.middle()));
                 covered.for_each(|glyph| glyph.flags |= flag);
             }
         }

@@ -33,7 +33,9 @@ fn broken_word(line: &Line, next: &Line) -> Option<u64> {
 
 /// Visits the digest of each word of a line as whole, and that of each two which a hyphen joins as not whole.
 fn spell(line: &Line, mut visit: impl FnMut(u64, bool)) {
-    for compound in line.glyphs.split(|glyph| !glyph.character.is_alphabetic() && glyph.character != '-') {
+    for compound in
+        line.glyphs.split(|glyph| !glyph.character.is_alphabetic() && glyph.character != '-')
+    {
         let mut previous: &[Glyph] = &[];
         for part in compound.split(|glyph| glyph.character == '-') {
             visit(digest(part.iter()), true);
@@ -49,7 +51,9 @@ fn for_each_paragraph(blocks: &[Block], visit: &mut impl FnMut(&[Line])) {
     for block in blocks {
         match block {
             Block::Paragraph(lines) => visit(lines),
-            Block::Table(rows) => rows.iter().flatten().for_each(|cell| for_each_paragraph(cell, visit)),
+            Block::Table(rows) => {
+                rows.iter().flatten().for_each(|cell| for_each_paragraph(cell, visit))
+            }
             Block::Picture(..) => {}
         }
     }
@@ -80,12 +84,15 @@ impl Spellings {
             });
             found
         };
-        for (word, is_whole) in body.par_iter().with_min_len(64).flat_map_iter(uses).collect::<Vec<_>>() {
+        for (word, is_whole) in
+            body.par_iter().with_min_len(64).flat_map_iter(uses).collect::<Vec<_>>()
+        {
             let (whole, hyphenated) = seen.entry(word).or_default();
             *whole |= is_whole;
             *hyphenated |= !is_whole;
         }
-        let count = |spelling: (bool, bool)| seen.values().filter(|&&seen| seen == spelling).count();
+        let count =
+            |spelling: (bool, bool)| seen.values().filter(|&&seen| seen == spelling).count();
         Spellings { breaks_words: count((true, false)) > count((false, true)), seen }
     }
 

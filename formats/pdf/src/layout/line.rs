@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use onediff_compare::typed_label;
+use onediff_language::needs_no_space;
+use onediff_model::typed_label;
 use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
 use unicode_normalization::char::{compose, is_combining_mark};
 
 use super::fragment::Fragment;
-use crate::page::{ASCENT, DESCENT, Glyph, is_unspaced};
+use crate::page::{ASCENT, DESCENT, Glyph};
 
 /// The narrowest gap, in ems, that is a space although none was painted.
 const SPACE: f32 = 0.14;
@@ -40,7 +41,8 @@ impl Line {
     /// `fragments` must not be empty.
     pub fn join(mut fragments: Vec<Fragment>, on: SheetId) -> Line {
         fragments.sort_by(|a, b| a.left.total_cmp(&b.left));
-        let main = fragments.iter().max_by_key(|fragment| fragment.glyphs.len()).unwrap_or(&fragments[0]);
+        let main =
+            fragments.iter().max_by_key(|fragment| fragment.glyphs.len()).unwrap_or(&fragments[0]);
         let (left, baseline, size) = (fragments[0].left, main.baseline, main.size);
         let count: usize = fragments.iter().map(|fragment| fragment.glyphs.len()).sum();
         let mut glyphs: Vec<Glyph> = Vec::with_capacity(count + count / 4 + 2);
@@ -49,15 +51,18 @@ impl Line {
             let tracking = tracking(&fragment.glyphs);
             for (index, &glyph) in fragment.glyphs.iter().enumerate() {
                 if let Some(last) = glyphs.last_mut() {
-                    if (glyph.character >= '\u{A8}' || last.character >= '^') && add_accent(last, &glyph) {
+                    if (glyph.character >= '\u{A8}' || last.character >= '^')
+                        && add_accent(last, &glyph)
+                    {
                         right = right.max(glyph.right);
                         continue;
                     }
                     let gap = (glyph.left - right) / glyph.size.max(last.size);
-                    let least = match is_unspaced(glyph.character) || is_unspaced(last.character) {
-                        true => 0.45,
-                        false => SPACE,
-                    };
+                    let least =
+                        match needs_no_space(glyph.character) || needs_no_space(last.character) {
+                            true => 0.45,
+                            false => SPACE,
+                        };
                     let is_space = gap > least + tracking
                         || glyph.has(Glyph::AFTER_SPACE) && gap > 0.03
                         || index == 0 && gap < -0.5;
@@ -106,7 +111,8 @@ impl Line {
 
     /// Whether it ends as a sentence or a list item does.
     pub fn ends_sentence(&self) -> bool {
-        let is_closer = |glyph: &&Glyph| glyph.has(Glyph::NOTE) || "\"'”’)]）」".contains(glyph.character);
+        let is_closer =
+            |glyph: &&Glyph| glyph.has(Glyph::NOTE) || "\"'”’)]）」".contains(glyph.character);
         self.glyphs
             .iter()
             .rfind(|glyph| !is_closer(glyph))
@@ -117,7 +123,9 @@ impl Line {
     pub fn label(&self) -> Option<usize> {
         let mut opening = self.slice(0..self.glyphs.len().min(28));
         // No space need follow a label where none follows a word.
-        if let Some(at) = opening.find(is_unspaced).filter(|&at| opening[..at].ends_with([')', '.'])) {
+        if let Some(at) =
+            opening.find(needs_no_space).filter(|&at| opening[..at].ends_with([')', '.']))
+        {
             opening.insert(at, ' ');
         }
         // Two full stops make a clause number, whatever follows it.
@@ -130,15 +138,17 @@ impl Line {
         let count = if is_sign { 1 } else { opening[..typed_label(&opening)?].chars().count() };
         let (label, rest) = self.glyphs.split_at_checked(count)?;
         // A changed label is only a renumbering, so the first figure of a row must not pass for one.
-        let is_figure =
-            label.iter().all(|glyph| glyph.character.is_numeric() || ".-–".contains(glyph.character))
-                && label.last()?.character != '.';
+        let is_figure = label
+            .iter()
+            .all(|glyph| glyph.character.is_numeric() || ".-–".contains(glyph.character))
+            && label.last()?.character != '.';
         let has_words = rest
             .iter()
             .find(|glyph| glyph.character.is_alphanumeric())
             .is_none_or(|glyph| glyph.character.is_alphabetic())
             || rest.iter().filter(|glyph| glyph.character.is_alphabetic()).count() > 8;
-        (!label.iter().any(|glyph| glyph.has(Glyph::NOTE)) && (has_words || !is_figure)).then_some(count)
+        (!label.iter().any(|glyph| glyph.has(Glyph::NOTE)) && (has_words || !is_figure))
+            .then_some(count)
     }
 
     /// The maximal stretches of glyphs that satisfy `belongs`.
@@ -166,7 +176,7 @@ fn is_bullet(character: char) -> bool {
 pub(super) fn is_right_to_left(character: char) -> bool {
     matches!(character, '\u{621}'..='\u{64A}')
         || character >= '\u{590}'
-            && !is_unspaced(character)
+            && !needs_no_space(character)
             && matches!(bidi_class(character), BidiClass::R | BidiClass::AL)
 }
 
@@ -209,14 +219,18 @@ fn add_accent(last: &mut Glyph, next: &Glyph) -> bool {
         _ => None,
     };
     let accented = |letter: &Glyph, accent: &Glyph| {
-        let mark =
-            mark(accent.character).filter(|_| (letter.left..letter.right).contains(&accent.middle()))?;
-        let character = compose(if letter.character == 'ı' { 'i' } else { letter.character }, mark)?;
+        let mark = mark(accent.character)
+            .filter(|_| (letter.left..letter.right).contains(&accent.middle()))?;
+        let character =
+            compose(if letter.character == 'ı' { 'i' } else { letter.character }, mark)?;
         Some(Glyph { character, ..*letter })
     };
     let combined = || {
         let is_mark = matches!(next.character, '\u{300}'..='\u{36F}' | '\u{3099}' | '\u{309A}');
-        Some(Glyph { character: is_mark.then(|| compose(last.character, next.character))??, ..*last })
+        Some(Glyph {
+            character: is_mark.then(|| compose(last.character, next.character))??,
+            ..*last
+        })
     };
     accented(last, next)
         .or_else(|| accented(next, last))
@@ -229,9 +243,11 @@ fn add_accent(last: &mut Glyph, next: &Glyph) -> bool {
 ///
 /// The bidirectional algorithm is very nearly its own inverse, so it is run over the shapes as they stand.
 fn reorder(glyphs: &mut Vec<Glyph>) -> bool {
-    let count = |test: fn(char) -> bool| glyphs.iter().filter(|glyph| test(glyph.character)).count();
+    let count =
+        |test: fn(char) -> bool| glyphs.iter().filter(|glyph| test(glyph.character)).count();
     let is_reversed = 2 * count(is_right_to_left) >= count(|c| bidi_class(c) == BidiClass::L);
-    let is_attached = |glyph: &Glyph| glyph.has(Glyph::JOINED) || is_combining_mark(glyph.character);
+    let is_attached =
+        |glyph: &Glyph| glyph.has(Glyph::JOINED) || is_combining_mark(glyph.character);
     let mut shapes: Vec<&[Glyph]> = glyphs.chunk_by(|_, next| is_attached(next)).collect();
     // Numbers are classed by the letter before them, which for a right-to-left line is the one on their right.
     let stand_in = |shape: &&[Glyph]| match shape[0].character {

@@ -16,7 +16,7 @@ mod running;
 use std::cmp::Reverse;
 
 use hayro_font::kurbo::Affine;
-use onediff_compare::{Builder, NodeKind};
+use onediff_model::{Builder, NodeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -77,7 +77,8 @@ impl PageText {
                 notes = footnotes::take(&mut items, &text.rules, body_size);
             }
         }
-        self.pictures.sort_by(|a, b| a.area.y1.total_cmp(&b.area.y1).then(a.area.x0.total_cmp(&b.area.x0)));
+        self.pictures
+            .sort_by(|a, b| a.area.y1.total_cmp(&b.area.y1).then(a.area.x0.total_cmp(&b.area.x0)));
         let mut pictures = self.pictures.drain(..).peekable();
         let mut all = Vec::with_capacity(items.len());
         for item in items {
@@ -86,7 +87,9 @@ impl PageText {
                 Item::Row(row) => row.top,
                 Item::Picture(..) => f32::MIN,
             };
-            while let Some(picture) = pictures.next_if(|picture| picture.area.center().y < top.into()) {
+            while let Some(picture) =
+                pictures.next_if(|picture| picture.area.center().y < top.into())
+            {
                 all.push(Item::Picture(index as u32, picture));
             }
             all.push(item);
@@ -103,8 +106,11 @@ pub(crate) fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
     overlay::take_pictures(&mut pages);
     let body_size = body_size(&pages);
     let characters = pages.iter().flat_map(|page| &page.texts).map(Text::glyph_count).sum();
-    let arranged: Vec<_> =
-        pages.par_iter_mut().enumerate().map(|(index, page)| page.arrange(index, body_size)).collect();
+    let arranged: Vec<_> = pages
+        .par_iter_mut()
+        .enumerate()
+        .map(|(index, page)| page.arrange(index, body_size))
+        .collect();
 
     let (mut body, mut notes) = (Vec::new(), Vec::new());
     for (items, footnotes) in arranged {
@@ -117,11 +123,15 @@ pub(crate) fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
 
     let sheets = pages
         .iter()
-        .map(|page| page.texts.iter().map(|text| page.skew.unwrap_or_default() * text.to_page).collect())
+        .map(|page| {
+            page.texts.iter().map(|text| page.skew.unwrap_or_default() * text.to_page).collect()
+        })
         .collect();
     let mut emitter = Emitter::new(builder, Places::new(sheets, characters), Spellings::new(&body));
-    emitter.notes =
-        notes.iter().map(|page| page.iter().map(|note| (note.printed.clone(), None)).collect()).collect();
+    emitter.notes = notes
+        .iter()
+        .map(|page| page.iter().map(|note| (note.printed.clone(), None)).collect())
+        .collect();
     emitter.heading_sizes = emit::heading_sizes(&body, body_size);
     emitter.blocks(body);
     emitter.heading_sizes.clear();
@@ -173,24 +183,31 @@ fn emit_footnotes(emitter: &mut Emitter<'_>, notes: Vec<Vec<Footnote>>, leading:
 
 /// Writes each distinct header, footer and stamp once, from the first page that has it.
 fn emit_furniture(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
-    let (mut seen, has_scans) = (FxHashSet::default(), pages.iter().any(|page| page.skew.is_some()));
+    let (mut seen, has_scans) =
+        (FxHashSet::default(), pages.iter().any(|page| page.skew.is_some()));
     // On a scan, dust can make the "1 / 3" after the words of a running line unrecognisable as a page number.
     let words = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
     let is_paged = |line: &&Line| {
         line.glyphs.iter().any(|glyph| glyph.has(Glyph::PAGE_NUMBER))
-            && line.glyphs.iter().all(|glyph| glyph.has(Glyph::PAGE_NUMBER) || !glyph.character.is_numeric())
+            && line
+                .glyphs
+                .iter()
+                .all(|glyph| glyph.has(Glyph::PAGE_NUMBER) || !glyph.character.is_numeric())
     };
-    let lines = pages.iter().filter(|_| has_scans).flat_map(|page| page.header.iter().chain(&page.footer));
+    let lines =
+        pages.iter().filter(|_| has_scans).flat_map(|page| page.header.iter().chain(&page.footer));
     let paged: FxHashSet<String> = lines.filter(is_paged).map(|line| words(&line.text())).collect();
     let mut story = |kind: NodeKind, items: Vec<Item>| {
         let letters: String = items.iter().map(flow::letters).collect();
         let figures = |text: &str| text.replace(|c: char| !c.is_numeric(), "");
         let is_misread = |(other, known): &(NodeKind, String)| {
             *other == kind
-                && (running::are_readings_of_one(known, &letters) || words(known) == words(&letters))
+                && (running::are_readings_of_one(known, &letters)
+                    || words(known) == words(&letters))
                 && figures(known) == figures(&letters)
         };
-        let is_garbled = (1..5).contains(&figures(&letters).len()) && paged.contains(&words(&letters));
+        let is_garbled =
+            (1..5).contains(&figures(&letters).len()) && paged.contains(&words(&letters));
         if !(items.is_empty() || is_garbled || has_scans && seen.iter().any(is_misread))
             && seen.insert((kind, letters))
         {
@@ -209,12 +226,12 @@ fn emit_furniture(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
             .chain(lines.drain(..).map(|line| Item::Line(Line { room: room(&line), ..line })))
             .collect()
     };
-    pages
-        .iter_mut()
-        .for_each(|page| story(NodeKind::Header, running(&mut page.header_pictures, &mut page.header)));
-    pages
-        .iter_mut()
-        .for_each(|page| story(NodeKind::Footer, running(&mut page.footer_pictures, &mut page.footer)));
+    pages.iter_mut().for_each(|page| {
+        story(NodeKind::Header, running(&mut page.header_pictures, &mut page.header))
+    });
+    pages.iter_mut().for_each(|page| {
+        story(NodeKind::Footer, running(&mut page.footer_pictures, &mut page.footer))
+    });
     pages
         .iter_mut()
         .flat_map(|page| page.stamps.drain(..))

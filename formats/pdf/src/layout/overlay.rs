@@ -1,7 +1,7 @@
 //! Takes out what is laid over or beside the text: watermarks, signing stamps, line numbers and page decoration.
 
 use hayro_font::kurbo::Rect;
-use onediff_compare::ObjectKind;
+use onediff_model::ObjectKind;
 use rustc_hash::FxHashMap;
 
 use super::PageText;
@@ -50,19 +50,21 @@ pub(super) fn take_stamps(page: &mut PageText, index: usize) {
                 || is_at_edge && is_signing_stamp(fragment)
         };
         let mut flags = text.fragments.iter().map(is_stamp).collect::<Vec<_>>().into_iter();
-        let stamps: Vec<Fragment> = text.fragments.extract_if(.., |_| flags.next() == Some(true)).collect();
+        let stamps: Vec<Fragment> =
+            text.fragments.extract_if(.., |_| flags.next() == Some(true)).collect();
         let on = SheetId { page: index as u32, sheet: sheet as u32 };
         page.stamps.extend(
-            strips(&stamps).into_iter().map(|strip| Item::Line(Line::join(stamps[strip].to_vec(), on))),
+            strips(&stamps)
+                .into_iter()
+                .map(|strip| Item::Line(Line::join(stamps[strip].to_vec(), on))),
         );
     }
 }
 
 fn area(text: &Text) -> Rect {
-    let boxes = text
-        .fragments
-        .iter()
-        .map(|part| Rect::new(part.left.into(), part.top().into(), part.right.into(), part.bottom().into()));
+    let boxes = text.fragments.iter().map(|part| {
+        Rect::new(part.left.into(), part.top().into(), part.right.into(), part.bottom().into())
+    });
     text.to_page.transform_rect_bbox(boxes.reduce(|a, b| a.union(b)).unwrap_or_default())
 }
 
@@ -87,8 +89,10 @@ fn is_signing_stamp(fragment: &Fragment) -> bool {
 
 /// Removes the numbers that count the lines in a margin.
 pub(super) fn remove_line_numbers(pages: &mut [PageText]) {
-    let margins: Vec<_> =
-        pages.iter().map(|page| page.texts.first().map(margin_numbers).unwrap_or_default()).collect();
+    let margins: Vec<_> = pages
+        .iter()
+        .map(|page| page.texts.first().map(margin_numbers).unwrap_or_default())
+        .collect();
     let is_sure = |(page, numbers): &(&PageText, &Vec<(usize, u32)>)| {
         page.texts.first().is_some_and(|text| counts_lines(text, numbers))
     };
@@ -101,16 +105,18 @@ pub(super) fn remove_line_numbers(pages: &mut [PageText]) {
         return;
     };
     // A short page has too few lines to tell, and follows the others.
-    for (page, numbers) in pages.iter_mut().zip(margins).filter(|(_, numbers)| !numbers.is_empty()) {
+    for (page, numbers) in pages.iter_mut().zip(margins).filter(|(_, numbers)| !numbers.is_empty())
+    {
         let text = &mut page.texts[0];
         let first = &text.fragments[numbers[0].0];
-        if counts_lines(text, &numbers) || (first.right - edge).abs() < first.size && step(&numbers).is_some()
+        if counts_lines(text, &numbers)
+            || (first.right - edge).abs() < first.size && step(&numbers).is_some()
         {
             let mut indices = 0..;
             text.fragments.retain(|_| {
-                indices
-                    .next()
-                    .is_some_and(|index| numbers.binary_search_by_key(&index, |number| number.0).is_err())
+                indices.next().is_some_and(|index| {
+                    numbers.binary_search_by_key(&index, |number| number.0).is_err()
+                })
             });
         }
     }
@@ -131,17 +137,28 @@ fn margin_numbers(text: &Text) -> Vec<(usize, u32)> {
     let (Some(first), Some(last)) = (numbers.first(), numbers.last()) else { return numbers };
     let is_beside = |fragment: &&Fragment| {
         value(fragment).is_none()
-            && (text.fragments[first.0].top()..=text.fragments[last.0].bottom()).contains(&fragment.baseline)
+            && (text.fragments[first.0].top()..=text.fragments[last.0].bottom())
+                .contains(&fragment.baseline)
     };
     let (left, right) = text
         .fragments
         .iter()
         .filter(is_beside)
-        .fold((f32::MAX, f32::MIN), |(left, right), next| (left.min(next.left), right.max(next.right)));
+        .fold((f32::MAX, f32::MIN), |(left, right), next| {
+            (left.min(next.left), right.max(next.right))
+        });
     let side = |is_outside: &dyn Fn(&Fragment) -> bool| {
-        numbers.iter().copied().filter(|(index, _)| is_outside(&text.fragments[*index])).collect::<Vec<_>>()
+        numbers
+            .iter()
+            .copied()
+            .filter(|(index, _)| is_outside(&text.fragments[*index]))
+            .collect::<Vec<_>>()
     };
-    std::cmp::max_by_key(side(&|number| number.left > right), side(&|number| number.right < left), Vec::len)
+    std::cmp::max_by_key(
+        side(&|number| number.left > right),
+        side(&|number| number.right < left),
+        Vec::len,
+    )
 }
 
 /// By how much the numbers go up, if they do so evenly.
@@ -180,7 +197,9 @@ fn counts_lines(text: &Text, numbers: &[(usize, u32)]) -> bool {
         .is_some_and(|(last, first)| ((last - first) as usize) < numbers.len() + 2);
     let covers_page = 10 * numbers.len() * step as usize >= 7 * strips.len();
     covers_page
-        && (4 * open >= all && open < all || is_painted_apart && numbers.len() >= 10 || step > 1 && open > 0)
+        && (4 * open >= all && open < all
+            || is_painted_apart && numbers.len() >= 10
+            || step > 1 && open > 0)
 }
 
 /// Moves the pictures that stand among running lines, or repeat in place on other pages, out of the body.
@@ -199,8 +218,10 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
         for picture in std::mem::take(&mut page.pictures) {
             let count = counts[&key(&picture)].0;
             let repeats = count > 1 && picture.object.kind == ObjectKind::Picture;
-            let is_above_header =
-                page.header.last().is_some_and(|line| picture.area.center().y < line.bottom().into());
+            let is_above_header = page
+                .header
+                .last()
+                .is_some_and(|line| picture.area.center().y < line.bottom().into());
             let is_below_footer =
                 page.footer.first().is_some_and(|line| picture.area.center().y > line.top().into());
             let place = if is_above_header || repeats && picture.area.y1 < 0.2 * height {

@@ -52,10 +52,14 @@ struct Candidate {
 /// Moves the running lines of all pages to their `header` and `footer`.
 pub(super) fn take(pages: &mut [PageText]) {
     for edge in [Edge::Top, Edge::Bottom] {
-        let mut all: Vec<Vec<Candidate>> =
-            pages.par_iter().enumerate().map(|(index, page)| candidates(page, index, edge)).collect();
+        let mut all: Vec<Vec<Candidate>> = pages
+            .par_iter()
+            .enumerate()
+            .map(|(index, page)| candidates(page, index, edge))
+            .collect();
         find_repeats(&mut all);
-        let sure: Vec<usize> = (0..all.len()).map(|page| running_lines(&all, page, &pages[page])).collect();
+        let sure: Vec<usize> =
+            (0..all.len()).map(|page| running_lines(&all, page, &pages[page])).collect();
         let counts: Vec<usize> =
             (0..all.len()).map(|page| by_analogy(&all, &sure, page, &pages[page])).collect();
         let offsets: Vec<Vec<i64>> = all
@@ -70,7 +74,8 @@ pub(super) fn take(pages: &mut [PageText]) {
                     .collect()
             })
             .collect();
-        for (index, ((page, mut found), count)) in pages.iter_mut().zip(all).zip(counts).enumerate() {
+        for (index, ((page, mut found), count)) in pages.iter_mut().zip(all).zip(counts).enumerate()
+        {
             found.truncate(count);
             let (Some(outer), Some(inner)) = (found.first(), found.last()) else { continue };
             let taken = outer.fragments.start.min(inner.fragments.start)
@@ -96,7 +101,8 @@ fn window(page: usize, count: usize) -> Range<usize> {
 
 /// The lines at one edge of the page's upright text, outermost first.
 fn candidates(page: &PageText, index: usize, edge: Edge) -> Vec<Candidate> {
-    let is_upright = |text: &Text| text.to_page.as_coeffs()[0] > 0.9 && text.to_page.as_coeffs()[3] > 0.9;
+    let is_upright =
+        |text: &Text| text.to_page.as_coeffs()[0] > 0.9 && text.to_page.as_coeffs()[3] > 0.9;
     let sheet = page.texts.iter().position(is_upright).unwrap_or(0);
     let Some(text) = page.texts.get(sheet) else { return Vec::new() };
     let mut strips = strips(&text.fragments);
@@ -107,13 +113,15 @@ fn candidates(page: &PageText, index: usize, edge: Edge) -> Vec<Candidate> {
         Edge::Top => text.fragments[strip.start].baseline,
         Edge::Bottom => text.height - text.fragments[strip.start].baseline,
     };
-    let in_zone = strips.iter().take(MAX_LINES).take_while(|strip| depth(strip) < ZONE * text.height);
+    let in_zone =
+        strips.iter().take(MAX_LINES).take_while(|strip| depth(strip) < ZONE * text.height);
     let candidate = |(position, strip): (usize, &Range<usize>)| {
         let own = &text.fragments[strip.clone()];
         let line = Line::join(own.to_vec(), SheetId { page: index as u32, sheet: sheet as u32 });
         let next = strips.get(position + 1).map(|next| &text.fragments[next.clone()]);
-        let gap =
-            next.map_or(f32::MAX, |next| (next[0].top() - line.bottom()).max(line.top() - next[0].bottom()));
+        let gap = next.map_or(f32::MAX, |next| {
+            (next[0].top() - line.bottom()).max(line.top() - next[0].bottom())
+        });
         let heads_table = next.is_some_and(|next| {
             let heights = line.baseline.min(next[0].baseline)..line.baseline.max(next[0].baseline);
             text.rules.stands_in(line.left..line.right, heights)
@@ -130,7 +138,8 @@ fn candidates(page: &PageText, index: usize, edge: Edge) -> Vec<Candidate> {
             && body().all(|fragment| own.iter().all(|ours| ours.paint < fragment.paint));
         let numbers = numbers(&line);
         let is_kept = |(at, glyph): &(usize, &Glyph)| {
-            !glyph.character.is_whitespace() && !numbers.iter().any(|(number, _)| number.contains(at))
+            !glyph.character.is_whitespace()
+                && !numbers.iter().any(|(number, _)| number.contains(at))
         };
         Candidate {
             pattern: line
@@ -179,16 +188,20 @@ fn numbers(line: &Line) -> Vec<(Range<usize>, i64)> {
                 .fold(0, |value, glyph| 10 * value + digit(glyph.character).unwrap_or(0));
             (range, value)
         });
-    let numerals =
-        line.stretches(|glyph| glyph.character.is_alphabetic()).into_iter().filter(|word| word.len() <= 6);
-    let mut numbers: Vec<_> =
-        figures.chain(numerals.filter_map(|word| Some((word.clone(), roman(&line.slice(word))?)))).collect();
+    let numerals = line
+        .stretches(|glyph| glyph.character.is_alphabetic())
+        .into_iter()
+        .filter(|word| word.len() <= 6);
+    let mut numbers: Vec<_> = figures
+        .chain(numerals.filter_map(|word| Some((word.clone(), roman(&line.slice(word))?))))
+        .collect();
     numbers.sort_by_key(|(range, _)| range.start);
     numbers
 }
 
 fn digit(character: char) -> Option<i64> {
-    let value = |zero: char| (character as u32).checked_sub(zero as u32).filter(|&value| value < 10);
+    let value =
+        |zero: char| (character as u32).checked_sub(zero as u32).filter(|&value| value < 10);
     ['0', '٠', '۰', '０'].into_iter().find_map(value).map(i64::from)
 }
 
@@ -196,8 +209,8 @@ fn digit(character: char) -> Option<i64> {
 pub(super) fn roman(word: &str) -> Option<i64> {
     const UNITS: [&str; 10] = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
     let units = word.trim_start_matches(['x', 'X']);
-    let value =
-        10 * (word.len() - units.len()) + UNITS.iter().position(|known| known.eq_ignore_ascii_case(units))?;
+    let value = 10 * (word.len() - units.len())
+        + UNITS.iter().position(|known| known.eq_ignore_ascii_case(units))?;
     (1..40).contains(&value).then_some(value as i64)
 }
 
@@ -222,7 +235,9 @@ fn compare(a: &mut Candidate, b: &mut Candidate, distance: i64) {
         && a.numbers.len() == b.numbers.len()
         && steps().all(|step| step == 0 || step == distance)
     {
-        stepping.extend(steps().enumerate().filter(|&(_, step)| step != 0).map(|(index, _)| (index, index)));
+        stepping.extend(
+            steps().enumerate().filter(|&(_, step)| step != 0).map(|(index, _)| (index, index)),
+        );
         // "Schedule 1" and "Schedule 2" may open two pages in a row.
         let is_heading = |line: &Candidate| {
             line.pattern.chars().any(char::is_alphabetic)
@@ -259,7 +274,8 @@ fn running_lines(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize 
         let is_usual = count >= 2 && 2 * count >= level.len();
         let is_like_the_others = || {
             repeating().any(|other| {
-                other.is_level_with(candidate) && (other.line.size - candidate.line.size).abs() < 1.0
+                other.is_level_with(candidate)
+                    && (other.line.size - candidate.line.size).abs() < 1.0
             })
         };
         let is_outside_the_body = || {
@@ -268,20 +284,26 @@ fn running_lines(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize 
                 && level.len() <= 2
                 && all.len() > level.len();
             is_alone
-                && (candidate.depth < 0.068 * sheet.height && candidate.line.size <= sheet.body_size() + 0.1
+                && (candidate.depth < 0.068 * sheet.height
+                    && candidate.line.size <= sheet.body_size() + 0.1
                     || candidate.depth < 0.052 * sheet.height && candidate.line.size < 12.5)
         };
         candidate.is_declared
             || !candidate.heads_table
                 && is_usual
                 && candidate.repeats
-                && (is_clear || count >= 3 && 5 * count >= 4 * level.len() || !candidate.stepping.is_empty())
+                && (is_clear
+                    || count >= 3 && 5 * count >= 4 * level.len()
+                    || !candidate.stepping.is_empty())
             || !candidate.heads_table && is_usual && is_clear && is_like_the_others()
             || candidate.repeats
                 && is_clear
                 && !candidate.heads_table
-                && candidate.line.size < 0.8 * text.texts[candidate.line.on.sheet as usize].body_size()
-            || *position == 0 && is_clear && (candidate.names_its_page(page) || is_outside_the_body())
+                && candidate.line.size
+                    < 0.8 * text.texts[candidate.line.on.sheet as usize].body_size()
+            || *position == 0
+                && is_clear
+                && (candidate.names_its_page(page) || is_outside_the_body())
     };
     let lines = &all[page];
     let mut count = 0;
@@ -314,7 +336,8 @@ fn by_analogy(all: &[Vec<Candidate>], sure: &[usize], page: usize, text: &PageTe
         };
         let is_outside = candidate.depth + 0.5 * candidate.line.size < body_depth;
         if running().filter(is_level).any(|other| {
-            other.reads_as(candidate) && candidate.repeats || is_outside && candidate.clearance >= 0.7
+            other.reads_as(candidate) && candidate.repeats
+                || is_outside && candidate.clearance >= 0.7
         }) {
             count += 1;
             continue;
@@ -347,13 +370,18 @@ impl Candidate {
 
     fn reads_as(&self, other: &Candidate) -> bool {
         self.pattern == other.pattern
-            || (self.is_scanned || other.is_scanned) && are_readings_of_one(&self.pattern, &other.pattern)
+            || (self.is_scanned || other.is_scanned)
+                && are_readings_of_one(&self.pattern, &other.pattern)
     }
 
     /// The letters or signs just before a number, back to the previous number, in lower case and without spaces.
     fn before(&self, index: usize) -> String {
         let start = index.checked_sub(1).map_or(0, |previous| self.numbers[previous].0.end);
-        self.line.slice(start..self.numbers[index].0.start).to_lowercase().split_whitespace().collect()
+        self.line
+            .slice(start..self.numbers[index].0.start)
+            .to_lowercase()
+            .split_whitespace()
+            .collect()
     }
 
     fn follows_page_word(&self, index: usize) -> bool {
@@ -383,20 +411,22 @@ impl Candidate {
     fn numbers_apart(&self) -> impl Iterator<Item = usize> + '_ {
         let glyphs = &self.line.glyphs;
         let is_tab = |at: usize| {
-            glyphs
-                .get(at)
-                .is_some_and(|glyph| glyph.character == '\t' && glyph.right - glyph.left > 4.0 * glyph.size)
+            glyphs.get(at).is_some_and(|glyph| {
+                glyph.character == '\t' && glyph.right - glyph.left > 4.0 * glyph.size
+            })
         };
         (0..self.numbers.len()).filter(move |&index| {
             let range = &self.numbers[index].0;
             range.start == 0 && (range.end == glyphs.len() || is_tab(range.end))
-                || range.end == glyphs.len() && (is_tab(range.start - 1) || self.follows_page_word(index))
+                || range.end == glyphs.len()
+                    && (is_tab(range.start - 1) || self.follows_page_word(index))
         })
     }
 
     /// Whether the line is no more than a page number, or is short and has one after the word "page".
     fn names_its_page(&self, page: usize) -> bool {
-        let is_bare = self.numbers.len() <= 2 && self.pattern.chars().all(|c| "-–—[]/|".contains(c));
+        let is_bare =
+            self.numbers.len() <= 2 && self.pattern.chars().all(|c| "-–—[]/|".contains(c));
         let is_named = |index: usize| {
             self.follows_page_word(index)
                 && self.numbers[index].1 <= page as i64 + 1
@@ -417,8 +447,10 @@ impl Candidate {
             let is_expected = self.stepping.is_empty()
                 && expected.contains(&self.numbers[index].1)
                 && self.numbers_apart().any(|apart| apart == index);
-            follows_page_number =
-                is_bare || is_expected || self.stepping.contains(&index) || self.follows_page_word(index);
+            follows_page_number = is_bare
+                || is_expected
+                || self.stepping.contains(&index)
+                || self.follows_page_word(index);
             if follows_page_number || is_count {
                 self.line.glyphs[self.numbers[index].0.clone()]
                     .iter_mut()

@@ -24,7 +24,8 @@ pub(super) struct Annotator {
 
 impl Annotator {
     pub fn new(output: &mut Output<'_>, options: &MarkOptions) -> Self {
-        let digits = |date: &String| date.chars().filter(char::is_ascii_digit).take(14).collect::<String>();
+        let digits =
+            |date: &String| date.chars().filter(char::is_ascii_digit).take(14).collect::<String>();
         Annotator {
             resources: output
                 .add(dictionary! { "ExtGState" => dictionary! { "Tint" => dictionary! { "ca" => TINT } } }),
@@ -51,8 +52,7 @@ impl Annotator {
             caret(&mut pen, colour, &mark.point, to_user);
         }
         let area = pen.bounds.unwrap_or_default().inflate(1.0, 1.0);
-        let form =
-            dictionary! { "Subtype" => "Form", "BBox" => rectangle(area), "Resources" => self.resources };
+        let form = dictionary! { "Subtype" => "Form", "BBox" => rectangle(area), "Resources" => self.resources };
         let appearance = output.add(Stream::new(form, pen.content));
 
         let subtype = match mark.look {
@@ -136,7 +136,9 @@ fn caret(pen: &mut Pen, colour: Colour, at: &Stretch, to_user: Affine) {
     let size = if at.is_picture { 10.0 } else { at.size.clamp(6.0, 14.0) };
     let point = |x: f64, y: f64| Point::new(at.left + x * size, at.baseline + y * size);
     pen.transform = to_user * at.to_page;
-    pen.colour(colour).path([point(0.0, -0.04), point(0.24, 0.32), point(-0.24, 0.32)]).op(&[], "f");
+    pen.colour(colour)
+        .path([point(0.0, -0.04), point(0.24, 0.32), point(-0.24, 0.32)])
+        .op(&[], "f");
     pen.path([point(0.0, 0.0), point(0.0, -0.7)]).stroke(0.05 * size);
 }
 
@@ -153,5 +155,9 @@ pub(super) fn link(area: Rect, destination: Vec<Object>) -> Dictionary {
 
 /// A view of a page with `point` at its top left, at whatever zoom the reader chose.
 pub(super) fn destination(page: ObjectId, point: Point) -> Vec<Object> {
-    [page.into(), "XYZ".into()].into_iter().chain(numbers([point.x, point.y])).chain([Object::Null]).collect()
+    [page.into(), "XYZ".into()]
+        .into_iter()
+        .chain(numbers([point.x, point.y]))
+        .chain([Object::Null])
+        .collect()
 }

@@ -34,11 +34,15 @@ pub(super) fn add(
         let mut done = 0;
         while done < setting.line_count() {
             let room = ((size.height - BORDER - top) / LEADING) as usize;
-            let Some((id, pen)) = pages.last_mut().filter(|_| room >= (setting.line_count() - done).min(3))
+            let Some((id, pen)) =
+                pages.last_mut().filter(|_| room >= (setting.line_count() - done).min(3))
             else {
                 let mut pen = Pen::new(to_user);
-                let title: &[u8] =
-                    if pages.is_empty() { b"Appendix: margin notes in full" } else { b"Appendix, continued" };
+                let title: &[u8] = if pages.is_empty() {
+                    b"Appendix: margin notes in full"
+                } else {
+                    b"Appendix, continued"
+                };
                 pen.colour(INK).text(title, true, 13.0, Point::new(BORDER, BORDER));
                 pages.push((output.reserve(), pen));
                 top = BORDER + 1.5 * LEADING;

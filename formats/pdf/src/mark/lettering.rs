@@ -47,7 +47,9 @@ pub(super) fn encode(text: &str) -> (Vec<u8>, bool) {
         match character {
             ' '..='~' | '\n' => codes.push(character as u8),
             '\u{2010}'..='\u{2012}' | '\u{2212}' => codes.push(b'-'),
-            '●' | '▪' | '■' | '◦' | '○' | '‣' | '\u{F000}'..='\u{F0FF}' => codes.push(0x95),
+            '●' | '▪' | '■' | '◦' | '○' | '‣' | '\u{F000}'..='\u{F0FF}' => {
+                codes.push(0x95)
+            }
             '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => {}
             blank if blank.is_whitespace() || blank.is_control() => codes.push(b' '),
             '\u{FB00}'..='\u{FB06}' => {
@@ -100,17 +102,25 @@ impl<'a> Lettering<'a> {
 
     /// The resources of a stream that shows `settings`.
     pub fn resources<'s>(&self, settings: impl Iterator<Item = &'s Setting>) -> Dictionary {
-        let forms: Dictionary =
-            settings.filter_map(|setting| setting.form).map(|(id, _)| (form_name(id), id.into())).collect();
+        let forms: Dictionary = settings
+            .filter_map(|setting| setting.form)
+            .map(|(id, _)| (form_name(id), id.into()))
+            .collect();
         dictionary! { "Font" => dictionary! { FONTS[0] => self.fonts[0], FONTS[1] => self.fonts[1] }, "XObject" => forms }
     }
 
-    pub fn set(&mut self, output: &mut Output<'_>, notes: &[Note], measure: Measure) -> Vec<Setting> {
+    pub fn set(
+        &mut self,
+        output: &mut Output<'_>,
+        notes: &[Note],
+        measure: Measure,
+    ) -> Vec<Setting> {
         let encoded: Vec<(Vec<u8>, bool)> = notes.iter().map(|note| encode(&note.text)).collect();
         let foreign: Vec<usize> = (0..notes.len()).filter(|&index| !encoded[index].1).collect();
         let forms = self.typeset(output, foreign.iter().map(|&index| &notes[index]), measure);
         self.is_lossy |= forms.is_none() && !foreign.is_empty();
-        let forms: FxHashMap<usize, _> = foreign.into_iter().zip(forms.unwrap_or_default()).collect();
+        let forms: FxHashMap<usize, _> =
+            foreign.into_iter().zip(forms.unwrap_or_default()).collect();
         let setting = |(index, (note, (text, _))): (usize, (&Note, (Vec<u8>, bool)))| {
             let label = encode(&format!("{}: ", note.label)).0;
             let form = forms.get(&index).copied();
@@ -139,12 +149,15 @@ impl<'a> Lettering<'a> {
             struck: note.look == Look::Deleted,
         };
         let passages: Vec<NoteText<'_>> = notes.map(passage).collect();
-        let pdf = Pdf::new(self.typesetter.filter(|_| !passages.is_empty())?.typeset(&passages)?).ok()?;
+        let pdf =
+            Pdf::new(self.typesetter.filter(|_| !passages.is_empty())?.typeset(&passages)?).ok()?;
         let pages = Some(pdf.pages()).filter(|pages| pages.len() == passages.len())?;
         let mut copier = Copier::new(&pdf, output);
         let forms = pages
             .iter()
-            .map(|page| (copier.form(page), (page.media_box().height() / measure.leading).round() as usize))
+            .map(|page| {
+                (copier.form(page), (page.media_box().height() / measure.leading).round() as usize)
+            })
             .collect();
         copier.finish();
         Some(forms)
@@ -160,7 +173,8 @@ fn wrap(text: &[u8], indent: f64, measure: f64) -> Vec<Vec<u8>> {
     let (mut lines, mut line, mut used) = (Vec::new(), Vec::new(), indent);
     for paragraph in text.split(|&code| code == b'\n') {
         for word in paragraph.split(|&code| code == b' ').filter(|word| !word.is_empty()) {
-            let (gap, length) = (if line.is_empty() { 0.0 } else { width(b" ", false) }, width(word, false));
+            let (gap, length) =
+                (if line.is_empty() { 0.0 } else { width(b" ", false) }, width(word, false));
             if used + gap + length > measure && length <= measure {
                 lines.push(std::mem::take(&mut line));
                 used = 0.0;

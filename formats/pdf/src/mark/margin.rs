@@ -34,7 +34,8 @@ pub(super) fn pin<'m>(marks: impl Iterator<Item = &'m Mark>) -> Vec<Pinned> {
     let mut pinned: Vec<Pinned> = Vec::new();
     let mut was_gap = false;
     for (mark, note) in marks.filter_map(|mark| Some((mark, mark.note.as_ref()?))) {
-        let is_gap = mark.stretches.is_empty() && matches!(note.look, Look::Deleted | Look::Inserted);
+        let is_gap =
+            mark.stretches.is_empty() && matches!(note.look, Look::Deleted | Look::Inserted);
         match pinned.last_mut() {
             Some(last)
                 if was_gap
@@ -89,7 +90,8 @@ pub(super) fn arrange(heights: &[f64], lengths: &[usize], page_height: f64) -> V
         })
     };
     let limits: Vec<usize> = (2..(room / MEASURE.leading).max(0.0) as usize).collect();
-    let fitting = limits.partition_point(|&most| slots(most).map(|slot| slot.height()).sum::<f64>() <= room);
+    let fitting =
+        limits.partition_point(|&most| slots(most).map(|slot| slot.height()).sum::<f64>() <= room);
     if fitting == 0 {
         room -= MEASURE.leading;
     }
@@ -123,7 +125,8 @@ pub(super) struct Margin<'a> {
 
 impl<'a> Margin<'a> {
     pub fn new(page: &'a PageFacts) -> Self {
-        let mut margin = Margin { pen: Pen::new(page.to_display.inverse()), page, links: Vec::new() };
+        let mut margin =
+            Margin { pen: Pen::new(page.to_display.inverse()), page, links: Vec::new() };
         let area = Rect::new(margin.edge(), 0.0, margin.edge() + WIDTH, page.height.into());
         margin.pen.colour(PANEL).fill_box(area);
         margin
@@ -142,9 +145,16 @@ impl<'a> Margin<'a> {
             ("moved", Look::MovedHere, &[1.0, 2.0]),
         ] {
             let right = left + width(word.as_bytes(), false) * 7.5;
-            self.pen.colour(look.colour()).text(word.as_bytes(), false, 7.5, Point::new(left, 20.0));
+            self.pen.colour(look.colour()).text(
+                word.as_bytes(),
+                false,
+                7.5,
+                Point::new(left, 20.0),
+            );
             for depth in depths {
-                self.pen.path([Point::new(left, 20.0 + depth), Point::new(right, 20.0 + depth)]).stroke(0.4);
+                self.pen
+                    .path([Point::new(left, 20.0 + depth), Point::new(right, 20.0 + depth)])
+                    .stroke(0.4);
             }
             left = right + 9.0;
         }
@@ -167,14 +177,20 @@ impl<'a> Margin<'a> {
         let (rule, bottom) = (edge + INDENT - 4.0, slot.top + slot.height() - GAP);
         self.pen.colour(pinned.note.look.colour()).op(&[], "q [0.8 1.6] 0 d");
         self.pen
-            .path([foot, Point::new(edge - 8.0, foot.y), Point::new(rule, slot.top + MEASURE.leading / 2.0)])
+            .path([
+                foot,
+                Point::new(edge - 8.0, foot.y),
+                Point::new(rule, slot.top + MEASURE.leading / 2.0),
+            ])
             .stroke(0.35)
             .op(&[], "Q");
         self.pen.path([Point::new(rule, slot.top), Point::new(rule, bottom)]).stroke(1.0);
         setting.draw(&mut self.pen, 0, slot.lines, Point::new(edge + INDENT, slot.top));
         if slot.is_cut {
-            let area = self
-                .remark(&format!("… in full in the appendix, item {}", item + 1), bottom - MEASURE.leading);
+            let area = self.remark(
+                &format!("… in full in the appendix, item {}", item + 1),
+                bottom - MEASURE.leading,
+            );
             self.links.push((area, item));
         }
     }
@@ -183,7 +199,9 @@ impl<'a> Margin<'a> {
     pub fn overflow(&mut self, items: Range<usize>) {
         let text = match items.len() {
             1 => format!("1 more note: appendix, item {}", items.end),
-            count => format!("{count} more notes: appendix, items {} to {}", items.start + 1, items.end),
+            count => {
+                format!("{count} more notes: appendix, items {} to {}", items.start + 1, items.end)
+            }
         };
         let area = self.remark(&text, f64::from(self.page.height) - BOTTOM - MEASURE.leading);
         self.links.push((area, items.start));
@@ -191,9 +209,11 @@ impl<'a> Margin<'a> {
 
     /// Draws a bar to the left of the text, beside each of `stretches`.
     pub fn change_bars(&mut self, stretches: &[Stretch]) {
-        let extent =
-            |stretch: &Stretch| stretch.to_page.transform_rect_bbox(stretch.area().inflate(0.0, 1.5));
-        let mut bars: Vec<Range<f64>> = stretches.iter().map(extent).map(|area| area.y0..area.y1).collect();
+        let extent = |stretch: &Stretch| {
+            stretch.to_page.transform_rect_bbox(stretch.area().inflate(0.0, 1.5))
+        };
+        let mut bars: Vec<Range<f64>> =
+            stretches.iter().map(extent).map(|area| area.y0..area.y1).collect();
         bars.sort_by(|a, b| a.start.total_cmp(&b.start));
         bars.dedup_by(|next, last| {
             (next.start < last.end + 4.0).then(|| last.end = last.end.max(next.end)).is_some()

@@ -1,8 +1,7 @@
 //! Decides what each change puts on the pages of one version: which words it marks, and what its note says.
 
-use onediff_compare::{
-    Change, ChangeKind, Comparison, Document, NodeKind, OBJECT, Owner, Passage, Side, Span, ValueType,
-};
+use onediff_compare::{Comparison, Owner, Passage};
+use onediff_model::{Change, ChangeKind, Document, NodeKind, OBJECT, Side, Span, ValueType};
 use rustc_hash::FxHashMap;
 
 use super::pen::{Colour, DELETED, INSERTED, MOVED, QUIET};
@@ -61,7 +60,8 @@ impl Mark {
     /// The colour of its caret, if the other version has text at its place.
     pub fn caret(&self) -> Option<Colour> {
         let look = self.note.as_ref()?.look;
-        (self.stretches.is_empty() || look != self.look && look != Look::Restyled).then_some(look.colour())
+        (self.stretches.is_empty() || look != self.look && look != Look::Restyled)
+            .then_some(look.colour())
     }
 }
 
@@ -82,12 +82,13 @@ pub(super) fn marks(comparison: &Comparison, side: Side, places: &Places) -> Vec
     let mut passages: Vec<&Passage> =
         script.passages().filter(|passage| !passage.spans[side.other()].is_empty()).collect();
     passages.sort_by_key(|passage| passage.spans[side.other()].start);
-    let far_ends = script.passages().flat_map(|passage| &passage.edits).filter_map(|edit| match edit.owner {
-        Owner::Move(index) if edit.spans[side].is_empty() => {
-            Some((script.moves[index].change?, edit.spans[side].start))
-        }
-        _ => None,
-    });
+    let far_ends =
+        script.passages().flat_map(|passage| &passage.edits).filter_map(|edit| match edit.owner {
+            Owner::Move(index) if edit.spans[side].is_empty() => {
+                Some((script.moves[index].change?, edit.spans[side].start))
+            }
+            _ => None,
+        });
     let (here, there) = (comparison.document(side), comparison.document(side.other()));
     let marker = Marker { side, here, there, places, passages, far_ends: far_ends.collect() };
     let mut marks = Vec::with_capacity(comparison.changes().len());
@@ -144,7 +145,8 @@ impl Marker<'_> {
         let (own, theirs) = (words(side), words(other));
         let (old, new) = if side == Side::Old { (&own, &theirs) } else { (&theirs, &own) };
 
-        let is_about_words = !(old.is_empty() && new.is_empty()) && change.kind != ChangeKind::Format;
+        let is_about_words =
+            !(old.is_empty() && new.is_empty()) && change.kind != ChangeKind::Format;
         if !is_about_words {
             let text = if detail.is_empty() { change.kind.name().to_owned() } else { detail };
             let description = format!("Formatted: {text}");
@@ -200,7 +202,14 @@ impl Marker<'_> {
                 look: Look::Restyled,
             }),
         };
-        Some(Mark { change: change.id, look: Look::only_in(side), stretches, point, note, description })
+        Some(Mark {
+            change: change.id,
+            look: Look::only_in(side),
+            stretches,
+            point,
+            note,
+            description,
+        })
     }
 
     /// The moved words, and a caret where the other version has them. Each names the other's place.
@@ -208,38 +217,39 @@ impl Marker<'_> {
         let stretches = self.places.stretches(change.spans[self.side].clone());
         let near = stretches.first().map(|first| first.start());
         let far = self.far_ends.get(&change.id).and_then(|&offset| self.gap(change, offset));
-        let end = |side: Side, point: Stretch, opposite: Option<Stretch>, stretches: Vec<Stretch>| {
-            let (label, look) = if side == Side::New {
-                ("Moved from", Look::MovedHere)
-            } else {
-                ("Moved to", Look::MovedAway)
+        let end =
+            |side: Side, point: Stretch, opposite: Option<Stretch>, stretches: Vec<Stretch>| {
+                let (label, look) = if side == Side::New {
+                    ("Moved from", Look::MovedHere)
+                } else {
+                    ("Moved to", Look::MovedAway)
+                };
+                let clause = change
+                    .quote(side.other())
+                    .and_then(|quote| quote.clause.as_ref())
+                    .map(|clause| format!("clause {clause}"));
+                let page = opposite.map(|opposite| match opposite.page == point.page {
+                    true if opposite.foot(0.0).y < point.foot(0.0).y => "above".to_owned(),
+                    true => "below".to_owned(),
+                    false => format!("page {}", opposite.page + 1),
+                });
+                let mut text = clause.into_iter().chain(page).collect::<Vec<_>>().join(", ");
+                if stretches.is_empty() {
+                    text += &format!(
+                        " (“{}”)",
+                        opening(&wording(self.there, change.spans[self.side.other()].clone()))
+                    );
+                }
+                let description = format!("{label} {text}");
+                Mark {
+                    change: change.id,
+                    look,
+                    stretches,
+                    point,
+                    note: Some(Note { label: label.to_owned(), text, look }),
+                    description,
+                }
             };
-            let clause = change
-                .quote(side.other())
-                .and_then(|quote| quote.clause.as_ref())
-                .map(|clause| format!("clause {clause}"));
-            let page = opposite.map(|opposite| match opposite.page == point.page {
-                true if opposite.foot(0.0).y < point.foot(0.0).y => "above".to_owned(),
-                true => "below".to_owned(),
-                false => format!("page {}", opposite.page + 1),
-            });
-            let mut text = clause.into_iter().chain(page).collect::<Vec<_>>().join(", ");
-            if stretches.is_empty() {
-                text += &format!(
-                    " (“{}”)",
-                    opening(&wording(self.there, change.spans[self.side.other()].clone()))
-                );
-            }
-            let description = format!("{label} {text}");
-            Mark {
-                change: change.id,
-                look,
-                stretches,
-                point,
-                note: Some(Note { label: label.to_owned(), text, look }),
-                description,
-            }
-        };
         [
             near.map(|near| end(self.side, near, far, stretches)),
             far.map(|far| end(self.side.other(), far, near, Vec::new())),
@@ -255,8 +265,8 @@ impl Marker<'_> {
         let span = change.spans[self.side].clone();
         let block = self.here.block_at(span.start).map(|block| self.here.node(block));
         let is_alone = matches!(change.kind, ChangeKind::Insert | ChangeKind::Delete);
-        let block =
-            block.filter(|block| is_alone && block.text == span && 6 * block.label.len() < span.len());
+        let block = block
+            .filter(|block| is_alone && block.text == span && 6 * block.label.len() < span.len());
         block.map_or(span.start, |block| block.span.start)..span.end
     }
 
@@ -265,7 +275,8 @@ impl Marker<'_> {
         if offset < self.here.text().len() || change.story == NodeKind::Body {
             let block = self.here.block_at(offset).map(|block| self.here.node(block));
             let opens_block = block.is_some_and(|block| {
-                offset <= block.text.start && offset > self.here.node(self.here.stories()[0].root).span.start
+                offset <= block.text.start
+                    && offset > self.here.node(self.here.stories()[0].root).span.start
             });
             let story = block
                 .and(self.here.block_at(offset))
@@ -284,17 +295,19 @@ impl Marker<'_> {
         let story = self.there.block_at(start).map(|block| self.there.story_of(block));
         match story.and_then(|story| self.counterpart(story.anchor?)) {
             Some(anchor) => self.places.point(anchor, false),
-            None => self
-                .places
-                .edge_of_page(self.there.page_at(start).unwrap_or(1), change.story == NodeKind::Footer),
+            None => self.places.edge_of_page(
+                self.there.page_at(start).unwrap_or(1),
+                change.story == NodeKind::Footer,
+            ),
         }
     }
 
     /// The offset here that stands for one in the other version.
     fn counterpart(&self, offset: usize) -> Option<usize> {
         let other = self.side.other();
-        let passage =
-            self.passages.get(self.passages.partition_point(|passage| passage.spans[other].end <= offset))?;
+        let passage = self
+            .passages
+            .get(self.passages.partition_point(|passage| passage.spans[other].end <= offset))?;
         let (spans, owner) = passage.pieces().find(|(spans, _)| spans[other].contains(&offset))?;
         Some(spans[self.side].start + if owner.is_none() { offset - spans[other].start } else { 0 })
     }

@@ -13,7 +13,8 @@ mod summary;
 
 use hayro_font::kurbo::{Affine, Point, Rect, Size};
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
-use onediff_compare::{Comparison, Side, Warning};
+use onediff_compare::Comparison;
+use onediff_model::{Side, Warning, WarningKind};
 
 use self::annotations::{Annotator, destination, link};
 use self::lettering::Lettering;
@@ -81,7 +82,8 @@ pub fn mark<'a>(
         let parts = mark.stretches.chunk_by(|a, b| a.page == b.page);
         for part in parts.chain(mark.stretches.is_empty().then_some(&[][..])) {
             let page = part.first().unwrap_or(&mark.point).page;
-            let id = annotator.add(&mut output, mark, part, source.pages[page].to_display.inverse());
+            let id =
+                annotator.add(&mut output, mark, part, source.pages[page].to_display.inverse());
             pages[page].annotations.push(id.into());
         }
     }
@@ -89,15 +91,22 @@ pub fn mark<'a>(
     let mut summary_link = None;
     if !options.annotations_only && !marks.is_empty() {
         let mut lettering = Lettering::new(&mut output, options.typesetter.as_deref());
-        summary_link =
-            add_margins(&mut output, &mut lettering, &source.pages, &mut pages, options.has_summary);
+        summary_link = add_margins(
+            &mut output,
+            &mut lettering,
+            &source.pages,
+            &mut pages,
+            options.has_summary,
+        );
         if lettering.is_lossy {
             let message = "some characters in the margin notes could not be set and show as “?”; each mark's comment has its full text";
-            warnings.push(Warning::new("pdf.missing-glyphs", message));
+            warnings.push(Warning::of(WarningKind::PdfMissingGlyphs, message));
         }
     }
     for ((id, facts), additions) in output.pages.clone().iter().zip(&source.pages).zip(pages) {
-        if let Some(id) = id.filter(|_| additions.margin.is_some() || !additions.annotations.is_empty()) {
+        if let Some(id) =
+            id.filter(|_| additions.margin.is_some() || !additions.annotations.is_empty())
+        {
             amend_page(&mut output, id, facts, additions);
         }
     }
@@ -115,11 +124,15 @@ impl Marked<'_> {
                 .filter(|mark| mark.change == change)?
                 .point;
             let corner = Point::new(0.0, (point.foot(0.0).y - 72.0).max(0.0));
-            Some(destination(kept[point.page]?, source.pages[point.page].to_display.inverse() * corner))
+            Some(destination(
+                kept[point.page]?,
+                source.pages[point.page].to_display.inverse() * corner,
+            ))
         };
         let summary = match summary {
-            Some(bytes) => summary::copy(&mut output, bytes, place_of)
-                .ok_or_else(|| Error::Damaged("the summary to be added to it is not a PDF".into()))?,
+            Some(bytes) => summary::copy(&mut output, bytes, place_of).ok_or_else(|| {
+                Error::Damaged("the summary to be added to it is not a PDF".into())
+            })?,
             None => Vec::new(),
         };
         if let Some(((id, area), &first)) = summary_link.zip(summary.first()) {
@@ -139,7 +152,8 @@ fn add_margins(
     has_summary: bool,
 ) -> Option<(ObjectId, Rect)> {
     let mut summary_link = None;
-    let pinned: Vec<Vec<Pinned>> = pages.iter().map(|page| margin::pin(page.marks.iter().copied())).collect();
+    let pinned: Vec<Vec<Pinned>> =
+        pages.iter().map(|page| margin::pin(page.marks.iter().copied())).collect();
     let beginnings: Vec<Note> =
         pinned.iter().flatten().map(|pinned| margin::beginning(&pinned.note)).collect();
     let settings = lettering.set(output, &beginnings, margin::MEASURE);
@@ -158,7 +172,8 @@ fn add_margins(
         if first == Some(index) {
             margin.key();
             if has_summary {
-                let area = to_user.transform_rect_bbox(margin.caption("A summary follows the last page."));
+                let area =
+                    to_user.transform_rect_bbox(margin.caption("A summary follows the last page."));
                 page.annotations.push(summary_link.insert((output.reserve(), area)).0.into());
             }
         }
@@ -167,7 +182,8 @@ fn add_margins(
             let slot = slots.next();
             slot.inspect(|&slot| margin.note(pinned, setting, slot, appended.len()));
             if slot.is_none_or(|slot| slot.is_cut) {
-                let label = format!("{}. Page {}. {}", appended.len() + 1, index + 1, pinned.note.label);
+                let label =
+                    format!("{}. Page {}. {}", appended.len() + 1, index + 1, pinned.note.label);
                 appended.push(Note { label, ..pinned.note.clone() });
             }
         }
@@ -175,7 +191,10 @@ fn add_margins(
             margin.overflow(appended.len() - without_room..appended.len());
         }
         links.extend(
-            margin.links.iter().map(|&(area, item)| (index, to_user.transform_rect_bbox(area), item)),
+            margin
+                .links
+                .iter()
+                .map(|&(area, item)| (index, to_user.transform_rect_bbox(area), item)),
         );
         let form = dictionary! { "Subtype" => "Form", "BBox" => rectangle(widened(facts)), "Resources" => lettering.resources(own.iter()) };
         page.margin = Some(output.add(Stream::new(form, margin.pen.content)));
@@ -210,7 +229,8 @@ fn amend_page(output: &mut Output<'_>, id: ObjectId, facts: &PageFacts, addition
             object.and_then(|object| object.as_dict().ok()).cloned().unwrap_or_else(Dictionary::new)
         };
         let mut resources = entries(output.inherited(&page, "Resources"));
-        let mut forms = entries(resources.get(b"XObject").ok().and_then(|forms| output.resolve(forms)));
+        let mut forms =
+            entries(resources.get(b"XObject").ok().and_then(|forms| output.resolve(forms)));
         // A page that was marked before has a margin already.
         let name = format!("{MARGIN}{}", form.0);
         forms.set(name.as_str(), form);
@@ -227,7 +247,8 @@ fn amend_page(output: &mut Output<'_>, id: ObjectId, facts: &PageFacts, addition
         let mut after = Pen::new(Affine::IDENTITY);
         after.op(&[], "").content.extend(b"Q\n".repeat(facts.imbalance.open + 1));
         after.op(&[], &format!("/Artifact BMC /{name} Do EMC"));
-        let [before, after] = [before, after].map(|pen| vec![output.add_stream(pen.content).into()]);
+        let [before, after] =
+            [before, after].map(|pen| vec![output.add_stream(pen.content).into()]);
         page.set("Contents", [before, output.list(&page, "Contents"), after].concat());
 
         for key in ["MediaBox", "CropBox"] {

@@ -35,7 +35,8 @@ pub(super) fn rectangle(area: Rect) -> Vec<Object> {
 }
 
 pub(super) fn corners(area: Rect) -> [Point; 4] {
-    [(area.x0, area.y0), (area.x1, area.y0), (area.x1, area.y1), (area.x0, area.y1)].map(Point::from)
+    [(area.x0, area.y0), (area.x1, area.y0), (area.x1, area.y1), (area.x0, area.y1)]
+        .map(Point::from)
 }
 
 impl Pen {
@@ -47,7 +48,8 @@ impl Pen {
     pub fn op(&mut self, operands: &[f64], operator: &str) -> &mut Self {
         for operand in operands {
             let thousandths = (operand.clamp(-1e9, 1e9) * 1000.0).round() as i64;
-            let (whole, fraction) = (thousandths.unsigned_abs() / 1000, thousandths.unsigned_abs() % 1000);
+            let (whole, fraction) =
+                (thousandths.unsigned_abs() / 1000, thousandths.unsigned_abs() % 1000);
             let digit = |value: u64, place: u32| b'0' + (value / 10u64.pow(place) % 10) as u8;
             self.content.extend((thousandths < 0).then_some(b'-'));
             self.content.extend((0..=whole.max(1).ilog10()).rev().map(|place| digit(whole, place)));
@@ -77,8 +79,10 @@ impl Pen {
     pub fn path(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
         for (index, point) in points.into_iter().enumerate() {
             let point = self.transform * point;
-            self.bounds =
-                Some(self.bounds.map_or(Rect::from_points(point, point), |bounds| bounds.union_pt(point)));
+            self.bounds = Some(
+                self.bounds
+                    .map_or(Rect::from_points(point, point), |bounds| bounds.union_pt(point)),
+            );
             self.op(&[point.x, point.y], if index == 0 { "m" } else { "l" });
         }
         self

@@ -15,7 +15,8 @@ pub(super) fn copy(
 ) -> Option<Vec<ObjectId>> {
     let pdf = Pdf::new(bytes.to_vec()).ok()?;
     let mut copier = Copier::new(&pdf, output);
-    let pages: Vec<ObjectId> = copier.pages(&vec![true; pdf.pages().len()]).into_iter().flatten().collect();
+    let pages: Vec<ObjectId> =
+        copier.pages(&vec![true; pdf.pages().len()]).into_iter().flatten().collect();
     copier.finish();
     for &id in &pages {
         let mut page = output.dictionary(id);
@@ -23,7 +24,9 @@ pub(super) fn copy(
         page.remove(b"StructParents");
         let mut annotations = Vec::new();
         for entry in output.list(&page, "Annots") {
-            let Some(Object::Dictionary(mut link)) = output.resolve(&entry).cloned() else { continue };
+            let Some(Object::Dictionary(mut link)) = output.resolve(&entry).cloned() else {
+                continue;
+            };
             link.remove(b"StructParent");
             if let Some(change) = linked_change(output, &link) {
                 let Some(destination) = destination(change) else { continue };

@@ -3,10 +3,9 @@
 use hayro_syntax::Pdf;
 use hayro_syntax::object::{Array, Dict, Name, Stream};
 use lopdf::dictionary;
-use onediff_compare::Warning;
+use onediff_model::{Limits, Warning, WarningKind};
 
 use super::Output;
-use crate::Limits;
 
 /// The namespace by which XMP claims each standard. Marks use transparency and fonts that are not embedded, and
 /// have no tags, which these forbid.
@@ -36,7 +35,7 @@ pub(super) fn broken_signature(pdf: &Pdf) -> Option<Warning> {
         }
         _ => return None,
     };
-    Some(Warning::new("pdf.signature", message))
+    Some(Warning::of(WarningKind::PdfSignature, message))
 }
 
 fn is_signed(pdf: &Pdf) -> bool {
@@ -56,7 +55,11 @@ fn is_signed(pdf: &Pdf) -> bool {
 }
 
 /// Takes the claims of conformance out of the output's metadata, and says which there were.
-pub(super) fn withdraw_conformance(pdf: &Pdf, limits: &Limits, output: &mut Output<'_>) -> Option<Warning> {
+pub(super) fn withdraw_conformance(
+    pdf: &Pdf,
+    limits: &Limits,
+    output: &mut Output<'_>,
+) -> Option<Warning> {
     let metadata = catalog(pdf).get::<Stream<'_>>("Metadata")?;
     crate::extract::check_stream(&metadata, limits).ok()?;
     let mut xmp = String::from_utf8_lossy(&metadata.decoded_data().ok()?).into_owned();
@@ -77,7 +80,10 @@ pub(super) fn withdraw_conformance(pdf: &Pdf, limits: &Limits, output: &mut Outp
     {
         output.set(
             id,
-            lopdf::Stream::new(dictionary! { "Type" => "Metadata", "Subtype" => "XML" }, xmp.into()),
+            lopdf::Stream::new(
+                dictionary! { "Type" => "Metadata", "Subtype" => "XML" },
+                xmp.into(),
+            ),
         );
         root.set("Metadata", id);
         output.set(output.catalog, root);
@@ -86,13 +92,14 @@ pub(super) fn withdraw_conformance(pdf: &Pdf, limits: &Limits, output: &mut Outp
         "the marks do not meet {}, so the marked PDF no longer claims to; archive the original",
         claimed.join(" or ")
     );
-    Some(Warning::new("pdf.conformance", message))
+    Some(Warning::of(WarningKind::PdfConformance, message))
 }
 
 /// The prefixes that are declared for a namespace, as in `xmlns:pdfaid="…"`.
 fn prefixes_of(xmp: &str, namespace: &str) -> Vec<String> {
     let prefix = |(at, _): (usize, &str)| {
-        let declaration = xmp[..at].strip_suffix(['"', '\''])?.trim_end().strip_suffix('=')?.trim_end();
+        let declaration =
+            xmp[..at].strip_suffix(['"', '\''])?.trim_end().strip_suffix('=')?.trim_end();
         let (_, name) = declaration.rsplit_once(char::is_whitespace)?;
         name.strip_prefix("xmlns:").map(str::to_owned)
     };
@@ -105,10 +112,13 @@ fn without_properties(xmp: &str, prefix: &str) -> String {
     let mut rest = xmp;
     while let Some((before, after)) = rest.split_once(&format!("{prefix}:")) {
         let (kept, next) = match before.strip_suffix('<') {
-            Some(before) => (before, after.split_once("</").and_then(|(_, end)| end.split_once('>'))),
-            None if before.ends_with(char::is_whitespace) => {
-                (before, after.split_once(['"', '\'']).and_then(|(_, value)| value.split_once(['"', '\''])))
+            Some(before) => {
+                (before, after.split_once("</").and_then(|(_, end)| end.split_once('>')))
             }
+            None if before.ends_with(char::is_whitespace) => (
+                before,
+                after.split_once(['"', '\'']).and_then(|(_, value)| value.split_once(['"', '\''])),
+            ),
             None => (&rest[..rest.len() - after.len()], Some(("", after))),
         };
         out.push_str(kept);

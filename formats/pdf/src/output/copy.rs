@@ -76,15 +76,18 @@ impl<'c, 'a> Copier<'c, 'a> {
 
     /// Copies the pages for which `keeps` holds, each with what it inherited and without a parent.
     pub fn pages(&mut self, keeps: &[bool]) -> Vec<Option<ObjectId>> {
-        let ids: Vec<_> = keeps.iter().map(|&is_kept| is_kept.then(|| self.output.reserve())).collect();
+        let ids: Vec<_> =
+            keeps.iter().map(|&is_kept| is_kept.then(|| self.output.reserve())).collect();
         let pages = || self.pdf.pages().iter().zip(&ids);
-        let known: Vec<_> = pages().filter_map(|(page, id)| Some((page.raw().obj_id()?, *id))).collect();
+        let known: Vec<_> =
+            pages().filter_map(|(page, id)| Some((page.raw().obj_id()?, *id))).collect();
         let kept: Vec<_> = pages().filter_map(|(page, id)| Some((page, (*id)?))).collect();
         self.ids.extend(known);
         self.is_partial = keeps.contains(&false);
         self.choose_annotations(keeps);
         for (page, id) in kept {
-            let mut copy = self.dictionary(page.raw(), |key| !matches!(key, b"Parent" | b"Resources" | b"B"));
+            let mut copy =
+                self.dictionary(page.raw(), |key| !matches!(key, b"Parent" | b"Resources" | b"B"));
             copy.set("Type", "Page");
             let resources = match self.is_partial || self.is_clean {
                 true => {
@@ -96,7 +99,9 @@ impl<'c, 'a> Copier<'c, 'a> {
             };
             copy.set("Resources", resources.unwrap_or_else(|| Dictionary::new().into()));
             copy.set("Rotate", self.inherited(page, "Rotate").unwrap_or(0.into()));
-            for (key, area) in [("MediaBox", page.media_box()), ("CropBox", page.intersected_crop_box())] {
+            for (key, area) in
+                [("MediaBox", page.media_box()), ("CropBox", page.intersected_crop_box())]
+            {
                 copy.set(key, rectangle([area.x0, area.y0, area.x1, area.y1]));
             }
             self.output.set(id, copy);
@@ -124,7 +129,8 @@ impl<'c, 'a> Copier<'c, 'a> {
 
     /// The interactive form, with only the fields of the pages that are kept (ISO 32000-1, 12.7.2).
     pub fn form_of_kept_pages(&mut self, form: &Dict<'_>) -> Dictionary {
-        let mut copy = self.dictionary(form, |key| matches!(key, b"DA" | b"Q" | b"NeedAppearances"));
+        let mut copy =
+            self.dictionary(form, |key| matches!(key, b"DA" | b"Q" | b"NeedAppearances"));
         if let Some(resources) = form.get::<Dict<'_>>("DR") {
             copy.set("DR", self.dictionary(&resources, |key| matches!(key, b"Font" | b"Encoding")));
         }
@@ -143,7 +149,9 @@ impl<'c, 'a> Copier<'c, 'a> {
         let mut copy = Dictionary::new();
         for (kind, entry) in resources.entries() {
             match resources.get::<Dict<'_>>(&*kind) {
-                Some(named) => copy.set(kind.to_vec(), self.dictionary(&named, |name| used.has(&kind, name))),
+                Some(named) => {
+                    copy.set(kind.to_vec(), self.dictionary(&named, |name| used.has(&kind, name)))
+                }
                 None => copy.set(kind.to_vec(), self.entry(entry)),
             }
         }
@@ -153,7 +161,8 @@ impl<'c, 'a> Copier<'c, 'a> {
     /// Copies a page as a form XObject with its origin at the bottom left.
     pub fn form(&mut self, page: &Page<'_>) -> ObjectId {
         let area = page.media_box();
-        let resources = self.inherited(page, "Resources").unwrap_or_else(|| Dictionary::new().into());
+        let resources =
+            self.inherited(page, "Resources").unwrap_or_else(|| Dictionary::new().into());
         let entries = dictionary! {
             "Subtype" => "Form",
             "BBox" => rectangle([area.x0, area.y0, area.x1, area.y1]),
@@ -176,14 +185,19 @@ impl<'c, 'a> Copier<'c, 'a> {
 
     fn is_left_out(&self, id: ObjectIdentifier, node: &Dict<'_>) -> bool {
         // Actions name fields, and a link may lead to an element of the structure tree, which has every page's text.
-        let is_field = node.contains_key("FT") || node.contains_key("T") && node.contains_key("Kids");
+        let is_field =
+            node.contains_key("FT") || node.contains_key("T") && node.contains_key("Kids");
         let is_structure = is_among(node, "Type", &[b"StructElem", b"StructTreeRoot"])
             || node.contains_key("S") && node.contains_key("P") && !node.contains_key("Rect");
         is_among(node, "Type", &ABOUT_EVERY_PAGE)
             || self.is_partial && (is_structure || is_field && !self.fields.contains(&id))
     }
 
-    pub fn dictionary(&mut self, dictionary: &Dict<'_>, is_wanted: impl Fn(&[u8]) -> bool) -> Dictionary {
+    pub fn dictionary(
+        &mut self,
+        dictionary: &Dict<'_>,
+        is_wanted: impl Fn(&[u8]) -> bool,
+    ) -> Dictionary {
         let is_remarked = self.is_clean
             && dictionary.contains_key("Rect")
             && !is_among(dictionary, "Subtype", &[b"Widget", b"FreeText"]);
@@ -236,7 +250,9 @@ impl<'c, 'a> Copier<'c, 'a> {
     }
 
     fn inherited(&mut self, page: &Page<'_>, key: &str) -> Option<Object> {
-        ancestors(page.raw()).find_map(|node| node.get_raw::<Parsed<'_>>(key)).map(|value| self.entry(value))
+        ancestors(page.raw())
+            .find_map(|node| node.get_raw::<Parsed<'_>>(key))
+            .map(|value| self.entry(value))
     }
 
     fn entry(&mut self, entry: MaybeRef<Parsed<'_>>) -> Object {
@@ -260,7 +276,9 @@ impl<'c, 'a> Copier<'c, 'a> {
             Parsed::Number(number) => number.as_f64().into(),
             Parsed::String(text) => Object::string_literal(text.as_bytes()),
             Parsed::Name(name) => Object::Name(name.to_vec()),
-            Parsed::Array(items) => Object::Array(items.raw_iter().map(|item| self.entry(item)).collect()),
+            Parsed::Array(items) => {
+                Object::Array(items.raw_iter().map(|item| self.entry(item)).collect())
+            }
             Parsed::Dict(entries) => {
                 match (
                     entries.get("Resources"),
@@ -273,14 +291,17 @@ impl<'c, 'a> Copier<'c, 'a> {
                 }
             }
             Parsed::Stream(stream) => {
-                let entries =
-                    match stream.dict().get("Resources").filter(|_| self.is_partial && is_drawing(&stream)) {
-                        Some(resources) => {
-                            let content = stream.decoded_data().unwrap_or_default().into_owned();
-                            self.with_used_resources(stream.dict(), &resources, &[content])
-                        }
-                        None => self.dictionary(stream.dict(), |key| key != b"Length"),
-                    };
+                let entries = match stream
+                    .dict()
+                    .get("Resources")
+                    .filter(|_| self.is_partial && is_drawing(&stream))
+                {
+                    Some(resources) => {
+                        let content = stream.decoded_data().unwrap_or_default().into_owned();
+                        self.with_used_resources(stream.dict(), &resources, &[content])
+                    }
+                    None => self.dictionary(stream.dict(), |key| key != b"Length"),
+                };
                 Stream::new(entries, stream.raw_data().into_owned()).into()
             }
         }

@@ -29,7 +29,8 @@ fn hash(password: &[u8], salt: &[u8], user_entry: &[u8]) -> Option<Vec<u8>> {
     let mut digest = Sha256::digest([password, salt, user_entry].concat()).to_vec();
     for round in 1.. {
         let repeated = [password, &digest, user_entry].concat().repeat(64);
-        let sealed = chained::<cbc::Encryptor<aes::Aes128>>(&digest[..16], &digest[16..32], repeated)?;
+        let sealed =
+            chained::<cbc::Encryptor<aes::Aes128>>(&digest[..16], &digest[16..32], repeated)?;
         digest = match sealed[..16].iter().map(|&byte| u32::from(byte)).sum::<u32>() % 3 {
             0 => Sha256::digest(&sealed).to_vec(),
             1 => Sha384::digest(&sealed).to_vec(),
@@ -48,6 +49,9 @@ fn chained<Cipher: KeyIvInit + BlockModeEncrypt>(
     mut data: Vec<u8>,
 ) -> Option<Vec<u8>> {
     let length = data.len();
-    Cipher::new_from_slices(key, start).ok()?.encrypt_padded::<NoPadding>(&mut data, length).ok()?;
+    Cipher::new_from_slices(key, start)
+        .ok()?
+        .encrypt_padded::<NoPadding>(&mut data, length)
+        .ok()?;
     Some(data)
 }

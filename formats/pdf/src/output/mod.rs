@@ -13,8 +13,10 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use hayro_syntax::Pdf;
 use lopdf::xref::XrefType;
-use lopdf::{Dictionary, Document, IncrementalDocument, LoadOptions, Object, ObjectId, Stream, dictionary};
-use onediff_compare::Warning;
+use lopdf::{
+    Dictionary, Document, IncrementalDocument, LoadOptions, Object, ObjectId, Stream, dictionary,
+};
+use onediff_model::{Warning, WarningKind};
 use rayon::prelude::*;
 
 pub(crate) use self::copy::Copier;
@@ -30,7 +32,8 @@ const ABOUT_THE_PAGES: [&[u8]; 6] =
 
 /// A PDF of our own making, so that it needs `password`.
 pub fn encrypt(bytes: &[u8], password: &str) -> Result<Vec<u8>, Error> {
-    let mut document = Document::load_mem(bytes).map_err(|error| Error::NotEncrypted(error.to_string()))?;
+    let mut document =
+        Document::load_mem(bytes).map_err(|error| Error::NotEncrypted(error.to_string()))?;
     seal::lock(&mut document, password)?;
     let mut saved = Vec::with_capacity(bytes.len());
     document.save_to(&mut saved).map_err(|error| Error::NotEncrypted(error.to_string()))?;
@@ -70,15 +73,14 @@ impl<'a> Output<'a> {
         if !is_update && source.is_encrypted && output.password.is_none() {
             let message = "the marked PDF had to be written afresh, and has none of the original's restrictions; \
                            protect it again before you send it";
-            warnings.push(Warning::new("pdf.not-encrypted", message));
+            warnings.push(Warning::of(WarningKind::PdfNotEncrypted, message));
         } else if !is_update && source.is_encrypted {
             let message = "the marked PDF had to be written afresh; it needs the password that was given, and has \
                            no other password or restriction";
-            warnings.push(Warning::new("pdf.rewritten", message));
+            warnings.push(Warning::of(WarningKind::PdfRewritten, message));
         } else if !is_update && is_whole && options.password.is_none() {
-            let message =
-                "the PDF's structure is damaged, so the marks were put on a repaired copy of its pages";
-            warnings.push(Warning::new("pdf.rewritten", message));
+            let message = "the PDF's structure is damaged, so the marks were put on a repaired copy of its pages";
+            warnings.push(Warning::of(WarningKind::PdfRewritten, message));
         }
         warnings.extend(claims::broken_signature(&source.pdf));
         warnings.extend(claims::withdraw_conformance(&source.pdf, &source.limits, &mut output));
@@ -90,13 +92,15 @@ impl<'a> Output<'a> {
         let bytes: &[u8] = source.pdf.data().as_ref();
         // lopdf follows a length that refers to another stream by recursion, and without end.
         let has_length = |object| match object {
-            hayro_syntax::object::Object::Stream(stream) => stream.dict().get::<u32>("Length").is_some(),
+            hayro_syntax::object::Object::Stream(stream) => {
+                stream.dict().get::<u32>("Length").is_some()
+            }
             _ => true,
         };
         source.pdf.objects().into_iter().all(has_length).then_some(())?;
         let options = LoadOptions {
             password: source.opening.password.clone(),
-            max_decompressed_size: Some(source.limits.stream_bytes),
+            max_decompressed_size: Some(source.limits.stream_bytes()),
             ..LoadOptions::default()
         };
         let document = Document::load_mem_with_options(bytes, options).ok()?;
@@ -115,7 +119,8 @@ impl<'a> Output<'a> {
             && source.stated_pages == Some(pages.len())
             && pages.iter().eq(source.pages.iter().map(|page| &page.id));
         let catalog = document.trailer.get(b"Root").and_then(Object::as_reference).ok()?;
-        let page_tree = document.catalog().ok()?.get(b"Pages").and_then(Object::as_reference).ok()?;
+        let page_tree =
+            document.catalog().ok()?.get(b"Pages").and_then(Object::as_reference).ok()?;
         let (objects, last_id) = (BTreeMap::new(), document.max_id);
         is_sound.then_some(Output {
             original: Some((bytes, document)),
@@ -171,7 +176,8 @@ impl<'a> Output<'a> {
             root.set("PageLabels", dictionary! { "Nums" => labels.collect::<Vec<Object>>() });
         }
         output.set(catalog, root);
-        output.set(page_tree, dictionary! { "Type" => "Pages", "Kids" => Vec::new(), "Count" => 0 });
+        output
+            .set(page_tree, dictionary! { "Type" => "Pages", "Kids" => Vec::new(), "Count" => 0 });
         output.append_pages(&pages.iter().flatten().copied().collect::<Vec<_>>());
         output.pages = pages;
         output
@@ -223,7 +229,8 @@ impl<'a> Output<'a> {
 
     /// A page's own entry, or the one that it inherits from the page tree (ISO 32000-1, 7.7.3.4).
     pub fn inherited<'o>(&'o self, page: &'o Dictionary, key: &str) -> Option<&'o Object> {
-        let parent = |node: &&'o Dictionary| self.resolve(node.get(b"Parent").ok()?)?.as_dict().ok();
+        let parent =
+            |node: &&'o Dictionary| self.resolve(node.get(b"Parent").ok()?)?.as_dict().ok();
         std::iter::successors(Some(page), parent)
             .take(64)
             .find_map(|node| self.resolve(node.get(key.as_bytes()).ok()?))
@@ -235,7 +242,8 @@ impl<'a> Output<'a> {
             return;
         }
         let mut tree = self.dictionary(self.page_tree);
-        let count = self.inherited(&tree, "Count").and_then(|count| count.as_i64().ok()).unwrap_or(0);
+        let count =
+            self.inherited(&tree, "Count").and_then(|count| count.as_i64().ok()).unwrap_or(0);
         let mut kids = self.list(&tree, "Kids");
         for &id in pages {
             kids.push(id.into());
@@ -249,7 +257,8 @@ impl<'a> Output<'a> {
     }
 
     pub fn save(mut self) -> Result<Vec<u8>, Error> {
-        let failed = |error: std::io::Error| Error::Damaged(format!("it cannot be written again: {error}"));
+        let failed =
+            |error: std::io::Error| Error::Damaged(format!("it cannot be written again: {error}"));
         self.objects
             .par_iter_mut()
             .filter_map(|(_, object)| object.as_stream_mut().ok())
@@ -259,7 +268,8 @@ impl<'a> Output<'a> {
         let Some((bytes, mut original)) = self.original else {
             let (mut document, mut saved) = (Document::with_version("1.7"), Vec::new());
             document.reference_table.cross_reference_type = XrefType::CrossReferenceTable;
-            (document.objects, document.max_id, document.trailer) = (self.objects, self.last_id, trailer);
+            (document.objects, document.max_id, document.trailer) =
+                (self.objects, self.last_id, trailer);
             if let Some(password) = &self.password {
                 seal::lock(&mut document, password)?;
             }
@@ -284,7 +294,8 @@ impl<'a> Output<'a> {
         let mut saved = Vec::with_capacity(bytes.len() + 400 * self.objects.len());
         let mut update = IncrementalDocument::create_from(bytes.to_vec(), original);
         let document = &mut update.new_document;
-        (document.objects, document.max_id, document.trailer) = (self.objects, self.last_id, trailer);
+        (document.objects, document.max_id, document.trailer) =
+            (self.objects, self.last_id, trailer);
         update.save_to(&mut saved).map(|()| saved).map_err(failed)
     }
 }
@@ -292,7 +303,10 @@ impl<'a> Output<'a> {
 /// Compresses a stream that has no filter, if it is long enough to gain. XMP is left for tools that search for it.
 fn compress(stream: &mut Stream) -> std::io::Result<()> {
     const SHORTEST: usize = 4096;
-    if stream.content.len() >= SHORTEST && !stream.dict.has(b"Filter") && !stream.dict.has_type(b"Metadata") {
+    if stream.content.len() >= SHORTEST
+        && !stream.dict.has(b"Filter")
+        && !stream.dict.has_type(b"Metadata")
+    {
         let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(2));
         encoder.write_all(&stream.content)?;
         stream.set_content(encoder.finish()?);

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 pub(super) struct Used(FxHashSet<(&'static [u8], Vec<u8>)>);
 
 /// The kinds of resource that an operator names and that can hold something of a page.
-const KINDS: [&[u8]; 6] = [b"XObject", b"Font", b"ExtGState", b"Pattern", b"Shading", b"Properties"];
+const KINDS: [&[u8]; 6] =
+    [b"XObject", b"Font", b"ExtGState", b"Pattern", b"Shading", b"Properties"];
 
 impl Used {
     pub fn find<'s>(resources: &Dict<'_>, contents: impl IntoIterator<Item = &'s [u8]>) -> Used {
@@ -24,7 +25,10 @@ impl Used {
     }
 
     pub fn has(&self, kind: &[u8], name: &[u8]) -> bool {
-        KINDS.iter().find(|known| **known == kind).is_none_or(|kind| self.0.contains(&(*kind, name.to_vec())))
+        KINDS
+            .iter()
+            .find(|known| **known == kind)
+            .is_none_or(|kind| self.0.contains(&(*kind, name.to_vec())))
     }
 
     /// Adds to `waiting` the content of the forms and glyphs that have no resources of their own, and use these.
@@ -48,7 +52,9 @@ impl Used {
                 continue;
             };
             match resources.get::<Dict<'_>>(kind).and_then(|named| named.get(&*name)) {
-                Some(Object::Stream(form)) if is_drawing(&form) && !form.dict().contains_key("Resources") => {
+                Some(Object::Stream(form))
+                    if is_drawing(&form) && !form.dict().contains_key("Resources") =>
+                {
                     waiting.extend(form.decoded_data().map(|content| content.into_owned()))
                 }
                 Some(Object::Dict(font)) if !font.contains_key("Resources") => {
@@ -62,12 +68,17 @@ impl Used {
 
 /// Whether a stream may hold drawing operations. Pictures and attachments were not measured, so none is unpacked.
 pub(super) fn is_drawing(stream: &Stream<'_>) -> bool {
-    let is = |key: &str, value: &[u8]| stream.dict().get::<Name<'_>>(key).is_some_and(|name| &*name == value);
+    let is = |key: &str, value: &[u8]| {
+        stream.dict().get::<Name<'_>>(key).is_some_and(|name| &*name == value)
+    };
     !is("Subtype", b"Image") && !is("Type", b"EmbeddedFile")
 }
 
 /// The content of each stream that a dictionary holds.
 pub(super) fn streams_in(dictionary: &Dict<'_>) -> Vec<Vec<u8>> {
     let streams = dictionary.keys().filter_map(|key| dictionary.get::<Stream<'_>>(&*key));
-    streams.filter(is_drawing).filter_map(|stream| Some(stream.decoded_data().ok()?.into_owned())).collect()
+    streams
+        .filter(is_drawing)
+        .filter_map(|stream| Some(stream.decoded_data().ok()?.into_owned()))
+        .collect()
 }

@@ -7,7 +7,9 @@ use aes::cipher::block_padding::Pkcs7;
 use aes::cipher::{BlockModeEncrypt, KeyIvInit};
 use lopdf::encryption::PasswordAlgorithm;
 use lopdf::encryption::crypt_filters::{Aes256CryptFilter, CryptFilter};
-use lopdf::{Document, EncryptionState, EncryptionVersion, Object, ObjectId, Permissions, StringFormat};
+use lopdf::{
+    Document, EncryptionState, EncryptionVersion, Object, ObjectId, Permissions, StringFormat,
+};
 use sha2::{Digest, Sha256};
 
 use super::keys;
@@ -35,12 +37,18 @@ pub(super) fn lock(document: &mut Document, password: &str) -> Result<(), Error>
         permissions: Permissions::all(),
     });
     state.and_then(|state| document.encrypt(&state)).map_err(|error| failed(&error))?;
-    set_password(document, password, &key, &salts).ok_or_else(|| failed(&"its password cannot be set"))
+    set_password(document, password, &key, &salts)
+        .ok_or_else(|| failed(&"its password cannot be set"))
 }
 
 /// Acrobat turns `m²` into `m2` before it tries a password, and poppler does not. So one is the user's password and
 /// the other the owner's.
-fn set_password(document: &mut Document, password: &str, key: &[u8; 32], salts: &[u8; 32]) -> Option<()> {
+fn set_password(
+    document: &mut Document,
+    password: &str,
+    key: &[u8; 32],
+    salts: &[u8; 32],
+) -> Option<()> {
     let prepared = PasswordAlgorithm::try_from(&*document).ok()?.sanitize_password(password);
     let prepared = prepared.ok().filter(|own| !own.is_empty()).unwrap_or(password.into());
     let [user, user_key] = keys::entries(&prepared, &[], key, &salts[..16])?;
@@ -55,7 +63,9 @@ fn set_password(document: &mut Document, password: &str, key: &[u8; 32], salts: 
 
 /// Whether what is added to a file with this encryption would be unreadable without its password.
 pub(super) fn hides_all(state: &EncryptionState) -> bool {
-    [state.get_string_filter(), state.get_stream_filter()].iter().all(|filter| filter.method() != b"Identity")
+    [state.get_string_filter(), state.get_stream_filter()]
+        .iter()
+        .all(|filter| filter.method() != b"Identity")
 }
 
 pub(super) fn encrypt(state: &EncryptionState, id: ObjectId, object: &mut Object) -> Option<()> {
@@ -83,9 +93,16 @@ pub(super) fn encrypt(state: &EncryptionState, id: ObjectId, object: &mut Object
 }
 
 /// The initialisation vector is a digest of the key and the text, so that one input always gives one output.
-fn chain<Cipher: KeyIvInit + BlockModeEncrypt>(key: &[u8], id: ObjectId, plain: &[u8]) -> Option<Vec<u8>> {
-    let digest =
-        Sha256::new().chain_update(key).chain_update(id.0.to_be_bytes()).chain_update(plain).finalize();
+fn chain<Cipher: KeyIvInit + BlockModeEncrypt>(
+    key: &[u8],
+    id: ObjectId,
+    plain: &[u8],
+) -> Option<Vec<u8>> {
+    let digest = Sha256::new()
+        .chain_update(key)
+        .chain_update(id.0.to_be_bytes())
+        .chain_update(plain)
+        .finalize();
     let mut sealed = [&digest[..BLOCK], plain].concat();
     sealed.resize((plain.len() / BLOCK + 2) * BLOCK, 0);
     let cipher = Cipher::new_from_slices(key, &digest[..BLOCK]).ok()?;

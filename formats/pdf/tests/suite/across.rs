@@ -1,6 +1,8 @@
 //! A document that states its structure, as a Word file does, against its printed pages.
 
-use onediff_compare::{Block, Builder, Document, Formatting, Label, NodeKind, Structure, Style, StyleId};
+use onediff_model::{
+    Block, Builder, Document, Formatting, Label, NodeKind, Structure, Style, StyleId,
+};
 
 use crate::build::*;
 use crate::*;
@@ -32,7 +34,8 @@ fn assert_same(stated: &Document, printed: &[u8]) {
 #[test]
 fn automatic_numbers_meet_printed_ones() {
     for label in ["4.2", "15.3.1", "(b)", "12", "Part A"] {
-        let stated = draft(|builder| block(builder, label, &[("any tax that is due", StyleId::PLAIN)]));
+        let stated =
+            draft(|builder| block(builder, label, &[("any tax that is due", StyleId::PLAIN)]));
         assert_same(&stated, &pdf([text(72.0, 300.0, &format!("{label} any tax that is due"))]));
     }
 }
@@ -99,7 +102,11 @@ fn a_page_number_that_only_one_side_knows_is_no_change() {
         block(
             builder,
             "",
-            &[("The fees are listed on page ", StyleId::PLAIN), ("4", number), (" below.", StyleId::PLAIN)],
+            &[
+                ("The fees are listed on page ", StyleId::PLAIN),
+                ("4", number),
+                (" below.", StyleId::PLAIN),
+            ],
         );
     });
     assert_same(&stated, &pdf([text(72.0, 300.0, "The fees are listed on page 12 below.")]));
@@ -107,9 +114,13 @@ fn a_page_number_that_only_one_side_knows_is_no_change() {
 
 #[test]
 fn an_edit_at_a_line_end_is_found_whole() {
-    let stated =
-        draft(|builder| _ = builder.paragraph("The subcontractor is paid within 30 days of delivery."));
-    let printed =
-        pdf([lines(72.0, 300.0, &["The subcon-", "tractor is paid within 60", "days of delivery."])]);
+    let stated = draft(|builder| {
+        _ = builder.paragraph("The subcontractor is paid within 30 days of delivery.")
+    });
+    let printed = pdf([lines(
+        72.0,
+        300.0,
+        &["The subcon-", "tractor is paid within 60", "days of delivery."],
+    )]);
     assert_eq!(changes(&compare_documents(stated, read(&printed))), ["30 days→60 days"]);
 }

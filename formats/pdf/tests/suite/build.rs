@@ -31,8 +31,12 @@ impl File {
 
     pub fn resource(&mut self, kind: &str, name: &str, object: impl Into<Object>) -> ObjectId {
         let id = self.document.add_object(object);
-        let mut named =
-            self.resources.get(kind.as_bytes()).and_then(Object::as_dict).cloned().unwrap_or_default();
+        let mut named = self
+            .resources
+            .get(kind.as_bytes())
+            .and_then(Object::as_dict)
+            .cloned()
+            .unwrap_or_default();
         named.set(name, id);
         self.resources.set(kind, named);
         id
@@ -173,9 +177,11 @@ impl Design {
     }
 
     pub fn pages(&self, paragraphs: &[String]) -> Vec<String> {
-        let all: Vec<String> = paragraphs.iter().flat_map(|paragraph| self.wrap(paragraph)).collect();
+        let all: Vec<String> =
+            paragraphs.iter().flat_map(|paragraph| self.wrap(paragraph)).collect();
         let page = |(lines, number): (&[String], usize)| {
-            let mut order: Vec<usize> = (0..lines.len()).filter(|&index| !lines[index].is_empty()).collect();
+            let mut order: Vec<usize> =
+                (0..lines.len()).filter(|&index| !lines[index].is_empty()).collect();
             if self.paints_across {
                 order.sort_by_key(|index| index % self.rows);
             }
@@ -227,9 +233,11 @@ pub fn clauses(seed: u64, count: usize) -> Vec<String> {
     const WORDS: &str = "the supplier customer delivers maintenance services within reasonable period after written notification \
         and any third-party subcontractor keeps confidential information under this agreement unless otherwise approved invoices \
         remain payable for non-exclusive licences equipment warehouse inspection of materials in accordance with regulations";
-    let (mut lots, words) = (fastrand::Rng::with_seed(seed), WORDS.split_whitespace().collect::<Vec<_>>());
+    let (mut lots, words) =
+        (fastrand::Rng::with_seed(seed), WORDS.split_whitespace().collect::<Vec<_>>());
     let clause = |number: usize| {
-        let sentence: Vec<&str> = (0..lots.usize(12..70)).map(|_| words[lots.usize(..words.len())]).collect();
+        let sentence: Vec<&str> =
+            (0..lots.usize(12..70)).map(|_| words[lots.usize(..words.len())]).collect();
         format!("{number}. Each {}.", sentence.join(" "))
     };
     (1..=count).map(clause).collect()

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use lopdf::{LoadOptions, Stream, dictionary};
-use onediff_pdf::{Limits, MarkOptions};
+use onediff_model::Limits;
+use onediff_pdf::MarkOptions;
 
 use crate::build::*;
 use crate::marks::{annotations, marked};
@@ -22,7 +23,8 @@ fn a_file_with_broken_cross_references_is_marked_as_a_repaired_copy() {
         sound[..table].to_vec(),
         [&sound[..20], b"\n\n\n", &sound[20..]].concat(),
     ] {
-        let (bytes, warnings) = marked(&page("Fees are not due.").bytes(), &damaged, Side::New, |_| ());
+        let (bytes, warnings) =
+            marked(&page("Fees are not due.").bytes(), &damaged, Side::New, |_| ());
         assert_eq!(warnings[0].code, "pdf.rewritten");
         let file = lopdf::Document::load_mem_with_options(
             &bytes,
@@ -52,7 +54,9 @@ fn any_damage_gives_an_error_or_a_file_that_reads_again() {
         let Ok((document, source)) = try_read(&bytes, None) else { continue };
         let comparison = compare_documents(old.clone(), document);
         let (bytes, _) =
-            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default()).finish(None).unwrap();
+            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default())
+                .finish(None)
+                .unwrap();
         assert!(try_read(&bytes, None).unwrap().1.page_count() >= source.page_count());
         repaired += 1;
     }
@@ -63,17 +67,25 @@ fn any_damage_gives_an_error_or_a_file_that_reads_again() {
 fn forms_that_draw_each_other_end() {
     let mut file = File::new();
     let form = |content: String| {
-        Stream::new(dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]) }, content.into())
+        Stream::new(
+            dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]) },
+            content.into(),
+        )
     };
     file.resource("XObject", "Loop", form("/Loop Do".into()));
     file.resource("XObject", "X0", form(String::new()));
     (1..20).for_each(|depth| {
-        _ = file.resource("XObject", &format!("X{depth}"), form(format!("/X{} Do ", depth - 1).repeat(10)))
+        _ = file.resource(
+            "XObject",
+            &format!("X{depth}"),
+            form(format!("/X{} Do ", depth - 1).repeat(10)),
+        )
     });
     let bytes = Arc::new(file.page(&(text(72.0, 300.0, "Fees") + "/Loop Do /X19 Do")).bytes());
     let mut limits = Limits::default();
     limits.operations_per_page = 10_000;
-    let refusal = |limits: &Limits| onediff_pdf::read(bytes.clone(), None, limits).unwrap_err().to_string();
+    let refusal =
+        |limits: &Limits| onediff_pdf::read(bytes.clone(), None, limits).unwrap_err().to_string();
     assert!(refusal(&limits).contains("10000 drawing operations"));
     limits.pages = 0;
     assert!(refusal(&limits).contains("0 pages"));

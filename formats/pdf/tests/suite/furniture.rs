@@ -1,6 +1,6 @@
 //! Running lines, page and line numbers, stamps, and tables of contents.
 
-use onediff_compare::NodeKind;
+use onediff_model::NodeKind;
 
 use crate::build::*;
 use crate::*;
@@ -12,8 +12,12 @@ fn design(header: &'static str) -> Design {
 #[test]
 fn running_lines_and_line_numbers_stay_out_of_the_body() {
     let paragraphs = clauses(2, 30);
-    let document = read(&Design { numbers_lines: true, ..design("Supply Agreement") }.pdf(&paragraphs));
-    assert_eq!(blocks(&document, NodeKind::Body).join(" ").replace('\u{2010}', "-"), paragraphs.join(" "));
+    let document =
+        read(&Design { numbers_lines: true, ..design("Supply Agreement") }.pdf(&paragraphs));
+    assert_eq!(
+        blocks(&document, NodeKind::Body).join(" ").replace('\u{2010}', "-"),
+        paragraphs.join(" ")
+    );
     assert_eq!(blocks(&document, NodeKind::Header), ["Supply Agreement"]);
     assert_eq!(blocks(&document, NodeKind::Footer), ["Page 1 of 9"]);
 }
@@ -54,7 +58,8 @@ fn a_watermark_or_signing_stamp_is_listed_once_and_is_not_substantive() {
         (format!("0.8 g {}", styled("B", 70.0, 200.0, 400.0, "COPY")), "COPY"),
         (text(20.0, 15.0, "DocuSign Envelope ID: 1A2B"), "DocuSign Envelope ID: 1A2B"),
     ] {
-        let comparison = compare(&pdf(&pages), &pdf(pages.iter().map(|page| format!("{page}{overlay}"))));
+        let comparison =
+            compare(&pdf(&pages), &pdf(pages.iter().map(|page| format!("{page}{overlay}"))));
         let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
         assert_eq!(
             (change.story, change.substantive, change.text(Side::New)),
@@ -97,14 +102,35 @@ fn page_numbers_of_an_index_are_hidden() {
 fn dust_beside_a_scanned_footer_makes_no_second_footer() {
     use onediff_pdf::{Scan, ScannedWord};
     let scan = |(page, (words, opening)): (usize, (&str, &str))| {
-        let line =
-            |text: String, baseline| ScannedWord { text, left: 72.0, right: 130.0, baseline, size: 10.0 };
-        let words = vec![line(words.to_owned(), 400.0), line(format!("{opening} {} / 3", page + 1), 800.0)];
-        Scan { page, to_page: [1.0, 0.0, 0.0, 1.0, 0.0, 0.0], height: 842.0, words, rules: Vec::new() }
+        let line = |text: String, baseline| ScannedWord {
+            text,
+            left: 72.0,
+            right: 130.0,
+            baseline,
+            size: 10.0,
+        };
+        let words =
+            vec![line(words.to_owned(), 400.0), line(format!("{opening} {} / 3", page + 1), 800.0)];
+        Scan {
+            page,
+            to_page: [1.0, 0.0, 0.0, 1.0, 0.0, 0.0],
+            height: 842.0,
+            words,
+            rules: Vec::new(),
+        }
     };
-    let scans: Vec<Scan> =
-        [("Fees.", "Page"), ("Term.", "Page"), ("Law.", "‘Page")].into_iter().enumerate().map(scan).collect();
+    let scans: Vec<Scan> = [("Fees.", "Page"), ("Term.", "Page"), ("Law.", "‘Page")]
+        .into_iter()
+        .enumerate()
+        .map(scan)
+        .collect();
     let blank = pdf([(); 3].map(|()| String::new()));
-    let read = onediff_pdf::read_scanned(blank.into(), None, &Limits::default(), &scans, &Default::default());
+    let read = onediff_pdf::read_scanned(
+        blank.into(),
+        None,
+        &Limits::default(),
+        &scans,
+        &Default::default(),
+    );
     assert_eq!(blocks(&read.unwrap().0, NodeKind::Footer), ["Page 1 / 3"]);
 }

@@ -1,6 +1,6 @@
 //! Paragraphs, tables, notes, emphasis and pictures.
 
-use onediff_compare::{ChangeKind, NodeKind};
+use onediff_model::{ChangeKind, NodeKind};
 
 use crate::build::*;
 use crate::*;
@@ -10,14 +10,18 @@ fn rows(bytes: &[u8]) -> Vec<String> {
     let document = read(bytes);
     let cell = |cell| document.quote(document.node(cell).span.clone()).trim().to_owned();
     let first_cells = document.blocks().iter().flat_map(|&block| document.ancestors(block));
-    let mut rows: Vec<_> = first_cells.filter(|&node| document.node(node).kind == NodeKind::Row).collect();
+    let mut rows: Vec<_> =
+        first_cells.filter(|&node| document.node(node).kind == NodeKind::Row).collect();
     rows.dedup();
-    rows.into_iter().map(|row| document.children(row).map(cell).collect::<Vec<_>>().join("|")).collect()
+    rows.into_iter()
+        .map(|row| document.children(row).map(cell).collect::<Vec<_>>().join("|"))
+        .collect()
 }
 
 fn grid(top: f32, heights: &[f32]) -> String {
     let bottom = heights[heights.len() - 1];
-    let across = [top].into_iter().chain(heights.iter().copied()).map(|y| rule((68.0, y), (500.0, y)));
+    let across =
+        [top].into_iter().chain(heights.iter().copied()).map(|y| rule((68.0, y), (500.0, y)));
     across.chain([68.0, 296.0, 500.0].map(|x| rule((x, top), (x, bottom)))).collect()
 }
 
@@ -25,9 +29,12 @@ fn grid(top: f32, heights: &[f32]) -> String {
 fn paragraphs_are_joined_across_lines_columns_and_pages() {
     let paragraphs = clauses(1, 30);
     for (columns, paints_across) in [(1, false), (2, false), (2, true), (3, false)] {
-        let design = Design { measure: 76 / columns - 2, columns, paints_across, ..Design::default() };
-        let read: Vec<String> =
-            body(&design.pdf(&paragraphs)).iter().map(|text| text.replace('\u{2010}', "-")).collect();
+        let design =
+            Design { measure: 76 / columns - 2, columns, paints_across, ..Design::default() };
+        let read: Vec<String> = body(&design.pdf(&paragraphs))
+            .iter()
+            .map(|text| text.replace('\u{2010}', "-"))
+            .collect();
         assert_eq!(read, paragraphs, "{design:?}");
     }
 }
@@ -37,7 +44,11 @@ fn a_hyphen_is_optional_where_the_word_is_also_written_whole() {
     let content = lines(
         72.0,
         300.0,
-        &["The subcontractor and each sub-", "contractor are third-", "party or third-party users."],
+        &[
+            "The subcontractor and each sub-",
+            "contractor are third-",
+            "party or third-party users.",
+        ],
     );
     assert_eq!(
         body(&pdf([content])),
@@ -76,24 +87,35 @@ fn a_ruled_table_is_read_by_rows_however_it_is_painted() {
 
 #[test]
 fn a_table_without_rules_keeps_its_wrapped_cells_whole() {
-    let row = |y: f32, left: &[&str], right: &[&str]| lines(72.0, y, left) + &lines(300.0, y, right);
+    let row =
+        |y: f32, left: &[&str], right: &[&str]| lines(72.0, y, left) + &lines(300.0, y, right);
     let content = row(300.0, &["Notice of any", "price change"], &["Thirty days", "in writing"])
         + &row(330.0, &["Term"], &["One year"]);
-    assert_eq!(rows(&pdf([content])), ["Notice of any price change|Thirty days in writing", "Term|One year"]);
+    assert_eq!(
+        rows(&pdf([content])),
+        ["Notice of any price change|Thirty days in writing", "Term|One year"]
+    );
 }
 
 #[test]
 fn a_page_break_in_a_table_is_no_change() {
     let head = |y: f32| lines(72.0, y, &["Service"]) + &lines(300.0, y, &["Terms"]);
-    let cells = |y: f32, left: &[&str], right: &[&str]| lines(72.0, y, left) + &lines(300.0, y, right);
+    let cells =
+        |y: f32, left: &[&str], right: &[&str]| lines(72.0, y, left) + &lines(300.0, y, right);
     let whole = pdf([grid(300.0, &[318.0, 360.0])
         + &head(312.0)
-        + &cells(330.0, &["Hosting of the", "Customer Portal"], &["Paid within ten", "Business Days"])]);
+        + &cells(
+            330.0,
+            &["Hosting of the", "Customer Portal"],
+            &["Paid within ten", "Business Days"],
+        )]);
     let cut = pdf([
         grid(680.0, &[698.0, 716.0])
             + &head(692.0)
             + &cells(710.0, &["Hosting of the"], &["Paid within ten"]),
-        grid(72.0, &[90.0, 108.0]) + &head(84.0) + &cells(102.0, &["Customer Portal"], &["Business Days"]),
+        grid(72.0, &[90.0, 108.0])
+            + &head(84.0)
+            + &cells(102.0, &["Customer Portal"], &["Business Days"]),
     ]);
     assert_eq!(changes(&compare(&whole, &cut)), [""; 0]);
     assert_eq!(changes(&compare(&cut, &whole)), [""; 0]);
@@ -164,7 +186,10 @@ fn a_picture_is_compared_by_what_it_shows() {
     };
     assert_eq!(changes(&compare(&page(64, 0.3), &page(150, 0.3))), [""; 0]);
     assert_eq!(changes(&compare(&page(64, 0.3), &page(64, 0.7))), ["\u{FFFC}→\u{FFFC}"]);
-    assert_eq!(changes(&compare(&page(64, 0.3), &pdf([text(72.0, 300.0, "Site plan")]))), ["\u{FFFC}→"]);
+    assert_eq!(
+        changes(&compare(&page(64, 0.3), &pdf([text(72.0, 300.0, "Site plan")]))),
+        ["\u{FFFC}→"]
+    );
 }
 
 #[test]
@@ -175,7 +200,10 @@ fn a_title_set_in_capitals_is_listed_but_one_word_in_capitals_is_substantive() {
         (comparison.changes()[0].detail.as_deref(), changes(&comparison).len()),
         (Some("capitals added"), 0)
     );
-    assert_eq!(changes(&compare(&page("Ship it to us today."), &page("Ship it to US today."))), ["us→US"]);
+    assert_eq!(
+        changes(&compare(&page("Ship it to us today."), &page("Ship it to US today."))),
+        ["us→US"]
+    );
 }
 
 #[test]
@@ -189,7 +217,9 @@ fn a_table_that_goes_on_in_the_next_column_has_its_heading_once() {
         };
         rows.iter().enumerate().map(row).collect::<String>()
     };
-    let (head, rows) = (["Service", "Fee"], [["Hosting", "$100"], ["Support", "$200"], ["Training", "$300"]]);
-    let page = table(60.0, 650.0, &[head, rows[0], rows[1]]) + &table(320.0, 72.0, &[head, rows[2]]);
+    let (head, rows) =
+        (["Service", "Fee"], [["Hosting", "$100"], ["Support", "$200"], ["Training", "$300"]]);
+    let page =
+        table(60.0, 650.0, &[head, rows[0], rows[1]]) + &table(320.0, 72.0, &[head, rows[2]]);
     assert_eq!(body(&pdf([page])), [&head[..], &rows.concat()].concat());
 }

@@ -13,8 +13,9 @@ mod text;
 
 use std::sync::Arc;
 
-use onediff_compare::{Comparison, Document, NodeKind, Pair, Settings, Side};
-use onediff_pdf::{Error, Limits, Source};
+use onediff_compare::{Comparison, Settings};
+use onediff_model::{Document, Limits, NodeKind, Pair, Side};
+use onediff_pdf::{Error, Source};
 
 fn try_read(bytes: &[u8], password: Option<&str>) -> Result<(Document, Source), Error> {
     onediff_pdf::read(Arc::new(bytes.to_vec()), password, &Limits::default())
@@ -26,8 +27,11 @@ fn read(bytes: &[u8]) -> Document {
 
 /// The blocks of all stories of one kind.
 fn blocks(document: &Document, kind: NodeKind) -> Vec<String> {
-    let stories =
-        document.stories().iter().map(|story| document.node(story.root)).filter(|root| root.kind == kind);
+    let stories = document
+        .stories()
+        .iter()
+        .map(|story| document.node(story.root))
+        .filter(|root| root.kind == kind);
     let blocks = stories.flat_map(|root| document.blocks_in(root.span.clone()));
     blocks.map(|&block| document.quote(document.node(block).written())).collect()
 }
@@ -41,7 +45,8 @@ fn warning_codes(document: &Document) -> Vec<&str> {
 }
 
 fn compare_documents(old: Document, new: Document) -> Comparison {
-    let comparison = onediff_compare::compare(Pair::new(Arc::new(old), Arc::new(new)), &Settings::default());
+    let comparison =
+        onediff_compare::compare(Pair::new(Arc::new(old), Arc::new(new)), &Settings::default());
     assert!(
         comparison.verification().passed && comparison.verification().fallback == 0,
         "{:?}",
@@ -57,5 +62,7 @@ fn compare(old: &[u8], new: &[u8]) -> Comparison {
 /// Each substantive change as `old→new`.
 fn changes(comparison: &Comparison) -> Vec<String> {
     let substantive = comparison.changes().iter().filter(|change| change.substantive);
-    substantive.map(|change| format!("{}→{}", change.text(Side::Old), change.text(Side::New))).collect()
+    substantive
+        .map(|change| format!("{}→{}", change.text(Side::Old), change.text(Side::New)))
+        .collect()
 }

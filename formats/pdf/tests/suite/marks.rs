@@ -3,13 +3,18 @@
 use std::sync::Arc;
 
 use lopdf::{Dictionary, Object, dictionary};
-use onediff_compare::{NodeKind, Warning};
+use onediff_model::{NodeKind, Warning};
 use onediff_pdf::{MarkOptions, NoteText, Typesetter};
 
 use crate::build::*;
 use crate::*;
 
-pub fn marked(old: &[u8], new: &[u8], side: Side, set: impl Fn(&mut MarkOptions)) -> (Vec<u8>, Vec<Warning>) {
+pub fn marked(
+    old: &[u8],
+    new: &[u8],
+    side: Side,
+    set: impl Fn(&mut MarkOptions),
+) -> (Vec<u8>, Vec<Warning>) {
     let mut options = MarkOptions::default();
     set(&mut options);
     let source = try_read(Pair::new(old, new)[side], None).unwrap().1;
@@ -24,8 +29,11 @@ pub fn annotations(file: &lopdf::Document) -> Vec<Vec<Dictionary>> {
 }
 
 pub fn load(bytes: &[u8]) -> lopdf::Document {
-    lopdf::Document::load_mem_with_options(bytes, lopdf::LoadOptions { strict: true, ..Default::default() })
-        .unwrap()
+    lopdf::Document::load_mem_with_options(
+        bytes,
+        lopdf::LoadOptions { strict: true, ..Default::default() },
+    )
+    .unwrap()
 }
 
 pub fn entry(annotation: &Dictionary, key: &str) -> String {
@@ -114,7 +122,8 @@ fn the_margin_is_on_the_right_of_a_turned_cropped_and_unbalanced_page() {
         [(0, "1 0 0 1", 2), (90, "0 1 -1 0", 3), (180, "-1 0 0 -1", 0), (270, "0 -1 1 0", 1)]
     {
         let page = |words: &str| {
-            let content = format!("Q q 1 0 0 1 300 400 cm BT /F 10 Tf {matrix} 0 0 Tm ({words}) Tj ET");
+            let content =
+                format!("Q q 1 0 0 1 300 400 cm BT /F 10 Tf {matrix} 0 0 Tm ({words}) Tj ET");
             File::new()
                 .page_with(
                     &content,
@@ -122,9 +131,11 @@ fn the_margin_is_on_the_right_of_a_turned_cropped_and_unbalanced_page() {
                 )
                 .bytes()
         };
-        let (bytes, _) = marked(&page("Fees are not due."), &page("Fees are due."), Side::New, |_| ());
+        let (bytes, _) =
+            marked(&page("Fees are not due."), &page("Fees are due."), Side::New, |_| ());
         let file = load(&bytes);
-        let area = values(file.get_dictionary(file.page_iter().next().unwrap()).unwrap(), "CropBox");
+        let area =
+            values(file.get_dictionary(file.page_iter().next().unwrap()).unwrap(), "CropBox");
         let differing: Vec<usize> =
             (0..4).filter(|&edge| area[edge] != [50.0, 60.0, 560.0, 700.0][edge]).collect();
         assert_eq!(differing, [grown]);
@@ -134,11 +145,14 @@ fn the_margin_is_on_the_right_of_a_turned_cropped_and_unbalanced_page() {
 
 #[test]
 fn a_move_names_its_other_end() {
-    let old =
-        clauses(8, 20).iter().map(|clause| clause.split_once(' ').unwrap().1.to_owned()).collect::<Vec<_>>();
+    let old = clauses(8, 20)
+        .iter()
+        .map(|clause| clause.split_once(' ').unwrap().1.to_owned())
+        .collect::<Vec<_>>();
     let mut new = old.clone();
     new.rotate_left(1);
-    let (bytes, _) = marked(&Design::default().pdf(&old), &Design::default().pdf(&new), Side::New, |_| ());
+    let (bytes, _) =
+        marked(&Design::default().pdf(&old), &Design::default().pdf(&new), Side::New, |_| ());
     let (text, last) = (all_text(&bytes), Design::default().pages(&new).len());
     assert!(
         text.contains(&format!("Moved to: page {last}")) && text.contains("Moved from: page 1"),
@@ -171,10 +185,14 @@ fn what_no_margin_can_hold_is_whole_in_the_appendix() {
 #[test]
 fn pages_without_changes_can_be_left_out_altogether() {
     let file = |word: &str| {
-        pdf([text(72.0, 300.0, "A secret recital."), text(72.0, 400.0, &format!("Fees are {word} monthly."))])
+        pdf([
+            text(72.0, 300.0, "A secret recital."),
+            text(72.0, 400.0, &format!("Fees are {word} monthly.")),
+        ])
     };
-    let (bytes, _) =
-        marked(&file("paid"), &file("waived"), Side::New, |options| options.changed_pages_only = true);
+    let (bytes, _) = marked(&file("paid"), &file("waived"), Side::New, |options| {
+        options.changed_pages_only = true
+    });
     assert_eq!(annotations(&load(&bytes)).iter().map(Vec::len).collect::<Vec<_>>(), [1]);
     assert!(!String::from_utf8_lossy(&bytes).contains("secret"));
 }
@@ -182,7 +200,8 @@ fn pages_without_changes_can_be_left_out_altogether() {
 #[test]
 fn a_summary_follows_the_pages_and_links_to_the_marks() {
     let action = dictionary! { "S" => "URI", "URI" => Object::string_literal("onediff:change/1") };
-    let link = dictionary! { "Subtype" => "Link", "Rect" => numbers([72, 480, 200, 500]), "A" => action };
+    let link =
+        dictionary! { "Subtype" => "Link", "Rect" => numbers([72, 480, 200, 500]), "A" => action };
     let summary = File::new()
         .page_with(&text(72.0, 400.0, "Two changes"), dictionary! { "Annots" => vec![link.into()] })
         .bytes();
@@ -195,8 +214,9 @@ fn a_summary_follows_the_pages_and_links_to_the_marks() {
     let destination =
         annotations(&file)[1][0].get(b"Dest").unwrap().as_array().unwrap()[0].as_reference().ok();
     assert_eq!(destination, file.page_iter().next());
-    let leads_to =
-        |annotation: &Dictionary| annotation.get(b"Dest").ok()?.as_array().ok()?[0].as_reference().ok();
+    let leads_to = |annotation: &Dictionary| {
+        annotation.get(b"Dest").ok()?.as_array().ok()?[0].as_reference().ok()
+    };
     assert_eq!(annotations(&file)[0].iter().find_map(leads_to), file.page_iter().last());
     assert!(all_text(&bytes).contains("Two changes"));
 }
@@ -207,8 +227,12 @@ struct Counter;
 impl Typesetter for Counter {
     fn typeset(&self, passages: &[NoteText<'_>]) -> Option<Vec<u8>> {
         let page = |file: File, passage: &NoteText<'_>| {
-            let area =
-                vec![0.into(), 0.into(), f64::from(passage.width).into(), f64::from(passage.leading).into()];
+            let area = vec![
+                0.into(),
+                0.into(),
+                f64::from(passage.width).into(),
+                f64::from(passage.leading).into(),
+            ];
             file.page_with(
                 &format!("BT /F 8 Tf 0 3 Td ({} letters) Tj ET", passage.text.chars().count()),
                 dictionary! { "MediaBox" => area },

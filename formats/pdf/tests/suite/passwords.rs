@@ -22,12 +22,17 @@ fn locked(cipher: &str, user_password: &str, owner_password: &str) -> lopdf::Doc
     let mut file = page("Fees are due.").finish();
     let (document, permissions) = (&file, Permissions::all());
     let filters = |filter: Arc<dyn CryptFilter>| BTreeMap::from([(b"StdCF".to_vec(), filter)]);
-    let (stream_filter, string_filter, encrypt_metadata) = (b"StdCF".to_vec(), b"StdCF".to_vec(), true);
+    let (stream_filter, string_filter, encrypt_metadata) =
+        (b"StdCF".to_vec(), b"StdCF".to_vec(), true);
     let version = match cipher {
         "RC4-40" => EncryptionVersion::V1 { document, owner_password, user_password, permissions },
-        "RC4" => {
-            EncryptionVersion::V2 { document, owner_password, user_password, key_length: 128, permissions }
-        }
+        "RC4" => EncryptionVersion::V2 {
+            document,
+            owner_password,
+            user_password,
+            key_length: 128,
+            permissions,
+        },
         "AES-128" => {
             let crypt_filters = filters(Arc::new(Aes128CryptFilter));
             EncryptionVersion::V4 {
@@ -42,7 +47,8 @@ fn locked(cipher: &str, user_password: &str, owner_password: &str) -> lopdf::Doc
             }
         }
         _ => {
-            let (crypt_filters, file_encryption_key) = (filters(Arc::new(Aes256CryptFilter)), &[7; 32]);
+            let (crypt_filters, file_encryption_key) =
+                (filters(Arc::new(Aes256CryptFilter)), &[7; 32]);
             EncryptionVersion::V5 {
                 encrypt_metadata,
                 crypt_filters,
@@ -71,16 +77,21 @@ fn an_encrypted_file_needs_its_password_and_keeps_it_when_marked() {
         let (document, source) = try_read(&locked, Some("open")).unwrap();
         let comparison = compare_documents(read(&page("Fees are never due.").bytes()), document);
         let mark = || {
-            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default()).finish(None).unwrap()
+            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default())
+                .finish(None)
+                .unwrap()
         };
         let (bytes, warnings) = mark();
         assert!(
-            warnings.is_empty() && bytes == mark().0 && !String::from_utf8_lossy(&bytes).contains("never"),
+            warnings.is_empty()
+                && bytes == mark().0
+                && !String::from_utf8_lossy(&bytes).contains("never"),
             "{cipher}"
         );
         assert!(try_read(&bytes, Some("open")).unwrap().0.text().contains("Deleted: never"));
         let file =
-            lopdf::Document::load_mem_with_options(&bytes, LoadOptions::with_password("open")).unwrap();
+            lopdf::Document::load_mem_with_options(&bytes, LoadOptions::with_password("open"))
+                .unwrap();
         assert_eq!(entry(&annotations(&file)[0][0], "Contents"), "Deleted: never");
     }
 }
@@ -90,11 +101,15 @@ fn either_password_opens_a_file_in_any_letters() {
     for cipher in CIPHERS {
         let file = save(locked(cipher, "clé-über", "maître"));
         for typed in ["clé-über", "cle\u{301}-u\u{308}ber", "maître"] {
-            let (document, _) =
-                try_read(&file, Some(typed)).unwrap_or_else(|error| panic!("{cipher} {typed}: {error}"));
+            let (document, _) = try_read(&file, Some(typed))
+                .unwrap_or_else(|error| panic!("{cipher} {typed}: {error}"));
             assert_eq!(blocks(&document, NodeKind::Body), ["Fees are due."]);
         }
-        assert_eq!(try_read(&file, Some("cle-uber")).unwrap_err(), Error::WrongPassword, "{cipher}");
+        assert_eq!(
+            try_read(&file, Some("cle-uber")).unwrap_err(),
+            Error::WrongPassword,
+            "{cipher}"
+        );
     }
 }
 
@@ -111,11 +126,13 @@ fn a_marked_file_needs_the_password_however_it_is_written() {
         for file in [with_direct_dictionary(locked(cipher, "open", "owner")), shifted, usual] {
             for changed_pages_only in [false, true] {
                 let (document, source) = try_read(&file, Some("open")).unwrap();
-                let comparison = compare_documents(read(&page("Fees are never due.").bytes()), document);
+                let comparison =
+                    compare_documents(read(&page("Fees are never due.").bytes()), document);
                 let mut options = MarkOptions::default();
                 options.changed_pages_only = changed_pages_only;
-                let (bytes, _) =
-                    onediff_pdf::mark(&comparison, Side::New, &source, &options).finish(None).unwrap();
+                let (bytes, _) = onediff_pdf::mark(&comparison, Side::New, &source, &options)
+                    .finish(None)
+                    .unwrap();
                 assert_eq!(try_read(&bytes, None).unwrap_err(), Error::PasswordNeeded, "{cipher}");
                 assert!(
                     try_read(&bytes, Some("open")).unwrap().0.text().contains("Deleted: never"),
@@ -131,6 +148,9 @@ fn a_fresh_file_can_be_locked_with_any_password_that_word_allows() {
     for password in ["סוד123", "clé 😀", "m²", "\u{AD}", &"long ".repeat(30)] {
         let file = onediff_pdf::encrypt(&page("Fees are due.").bytes(), password).unwrap();
         assert_eq!(try_read(&file, None).unwrap_err(), Error::PasswordNeeded, "{password}");
-        assert!(try_read(&file, Some(password)).unwrap().0.text().contains("Fees are due."), "{password}");
+        assert!(
+            try_read(&file, Some(password)).unwrap().0.text().contains("Fees are due."),
+            "{password}"
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! What a marked file must not hold or claim.
 
 use lopdf::{Dictionary, Object, Stream, dictionary};
-use onediff_compare::FindingKind;
+use onediff_model::FindingKind;
 
 use crate::build::*;
 use crate::damage::page;
@@ -16,14 +16,19 @@ fn everything(bytes: &[u8]) -> String {
 }
 
 fn failed_redactions(comparison: &Comparison) -> usize {
-    comparison.findings().iter().filter(|finding| finding.kind == FindingKind::FailedRedaction).count()
+    comparison
+        .findings()
+        .iter()
+        .filter(|finding| finding.kind == FindingKind::FailedRedaction)
+        .count()
 }
 
 #[test]
 fn words_under_anything_black_are_a_failed_redaction_and_are_not_quoted() {
     let words = text(72.0, 300.0, "The price is") + &text(160.0, 300.0, "750k");
     let annotation = |entries: Dictionary| {
-        let mut annotation = dictionary! { "Type" => "Annot", "Rect" => numbers([155, 485, 200, 505]) };
+        let mut annotation =
+            dictionary! { "Type" => "Annot", "Rect" => numbers([155, 485, 200, 505]) };
         annotation.extend(&entries);
         File::new().page_with(&words, dictionary! { "Annots" => vec![annotation.into()] })
     };
@@ -38,7 +43,10 @@ fn words_under_anything_black_are_a_failed_redaction_and_are_not_quoted() {
         ("box behind", File::new().page(&format!("155 485 45 20 re f {words}"))),
         ("two strips", File::new().page(&format!("{words} 155 485 45 10 re f 155 495 45 10 re f"))),
         ("picture behind", with_bar().page(&format!("q 45 0 0 20 155 485 cm /Bar Do Q {words}"))),
-        ("polygon", File::new().page(&format!("{words} 155 485 m 200 484 l 201 505 l 154 506 l f"))),
+        (
+            "polygon",
+            File::new().page(&format!("{words} 155 485 m 200 484 l 201 505 l 154 506 l f")),
+        ),
         ("thick line", File::new().page(&format!("{words} 20 w 155 495 m 200 495 l S"))),
         ("picture", with_bar().page(&format!("{words} q 45 0 0 20 155 485 cm /Bar Do Q"))),
         ("square", annotation(dictionary! { "Subtype" => "Square", "IC" => numbers([0, 0, 0]) })),
@@ -87,26 +95,41 @@ fn changed_pages_keep_their_own_fields_and_nothing_of_the_other_pages() {
     let form = |period: &str| {
         let mut file = File::new();
         let entries = dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]) };
-        file.resource("XObject", "Annex", Stream::new(entries, text(72.0, 300.0, "salary-list").into()));
+        file.resource(
+            "XObject",
+            "Annex",
+            Stream::new(entries, text(72.0, 300.0, "salary-list").into()),
+        );
         let parent = file.document.new_object_id();
         let fields = [("buyer", "Northwind"), ("account", "bank-details")].map(|(name, value)| {
             let (name, value) = (Object::string_literal(name), Object::string_literal(value));
             file.document.add_object(dictionary! { "Subtype" => "Widget", "FT" => "Tx", "T" => name, "V" => value, "Parent" => parent, "Rect" => numbers([72, 100, 300, 120]) })
         });
         let kids: Vec<Object> = fields.map(Object::from).into();
-        file.document
-            .set_object(parent, dictionary! { "T" => Object::string_literal("order"), "Kids" => kids });
+        file.document.set_object(
+            parent,
+            dictionary! { "T" => Object::string_literal("order"), "Kids" => kids },
+        );
         file.catalog.set("AcroForm", dictionary! { "Fields" => vec![parent.into()] });
-        file.page_with(&text(72.0, 300.0, period), dictionary! { "Annots" => vec![fields[0].into()] })
-            .page_with("/Annex Do", dictionary! { "Annots" => vec![fields[1].into()] })
-            .bytes()
+        file.page_with(
+            &text(72.0, 300.0, period),
+            dictionary! { "Annots" => vec![fields[0].into()] },
+        )
+        .page_with("/Annex Do", dictionary! { "Annots" => vec![fields[1].into()] })
+        .bytes()
     };
     let (old, new) = (form("Pay within 30 days."), form("Pay within 60 days."));
     let (bytes, _) = marked(&old, &new, Side::New, |options| options.changed_pages_only = true);
     let all = everything(&bytes);
-    assert!(!all.contains("salary-list") && !all.contains("bank-details") && !all.contains("account"));
+    assert!(
+        !all.contains("salary-list") && !all.contains("bank-details") && !all.contains("account")
+    );
     let file = load(&bytes);
-    let fields = file.get_dict_in_dict(file.catalog().unwrap(), b"AcroForm").unwrap().get(b"Fields").unwrap();
+    let fields = file
+        .get_dict_in_dict(file.catalog().unwrap(), b"AcroForm")
+        .unwrap()
+        .get(b"Fields")
+        .unwrap();
     assert!(fields.as_array().unwrap().len() == 1 && all.contains("Northwind"));
 }
 
@@ -120,13 +143,18 @@ fn a_marked_file_claims_no_standard_that_the_marks_break() {
         ),
     ] {
         let mut file = page("Fees are due.");
-        let metadata =
-            file.stream(dictionary! { "Type" => "Metadata" }, &format!("<rdf:RDF>{claim}<kept/></rdf:RDF>"));
+        let metadata = file.stream(
+            dictionary! { "Type" => "Metadata" },
+            &format!("<rdf:RDF>{claim}<kept/></rdf:RDF>"),
+        );
         file.catalog.set("Metadata", metadata);
-        let (bytes, warnings) = marked(&page("Fees are not due.").bytes(), &file.bytes(), Side::New, |_| ());
+        let (bytes, warnings) =
+            marked(&page("Fees are not due.").bytes(), &file.bytes(), Side::New, |_| ());
         assert_eq!(warnings[0].code, "pdf.conformance");
         let all = everything(&bytes);
-        assert!(!all.contains("id:part") && !all.contains("id:conformance") && all.contains("<kept/>"));
+        assert!(
+            !all.contains("id:part") && !all.contains("id:conformance") && all.contains("<kept/>")
+        );
     }
 }
 
@@ -134,12 +162,20 @@ fn a_marked_file_claims_no_standard_that_the_marks_break() {
 fn marking_a_signed_or_certified_file_says_so() {
     let signature = dictionary! { "FT" => "Sig", "V" => dictionary! { "Type" => "Sig" } };
     for (key, entry, words) in [
-        ("Perms", dictionary! { "DocMDP" => dictionary! { "Type" => "Sig" } }, "break its certification"),
+        (
+            "Perms",
+            dictionary! { "DocMDP" => dictionary! { "Type" => "Sig" } },
+            "break its certification",
+        ),
         ("AcroForm", dictionary! { "Fields" => vec![signature.into()] }, "changed after signing"),
     ] {
         let mut file = page("Fees are due.");
         file.catalog.set(key, entry);
-        let (_, warnings) = marked(&page("Fees are not due.").bytes(), &file.bytes(), Side::New, |_| ());
-        assert!(warnings[0].code == "pdf.signature" && warnings[0].message.contains(words), "{warnings:?}");
+        let (_, warnings) =
+            marked(&page("Fees are not due.").bytes(), &file.bytes(), Side::New, |_| ());
+        assert!(
+            warnings[0].code == "pdf.signature" && warnings[0].message.contains(words),
+            "{warnings:?}"
+        );
     }
 }

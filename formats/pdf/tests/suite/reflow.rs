@@ -21,7 +21,8 @@ fn random_design(lots: &mut fastrand::Rng) -> Design {
 fn another_layout_is_no_change_and_hides_no_edit() {
     for seed in 0..60 {
         let mut lots = fastrand::Rng::with_seed(seed);
-        let (old, designs) = (clauses(seed, 40), [random_design(&mut lots), random_design(&mut lots)]);
+        let (old, designs) =
+            (clauses(seed, 40), [random_design(&mut lots), random_design(&mut lots)]);
         assert_eq!(
             changes(&compare(&designs[0].pdf(&old), &designs[1].pdf(&old))),
             [""; 0],

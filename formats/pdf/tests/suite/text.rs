@@ -1,7 +1,7 @@
 //! Which characters are read from a page.
 
 use lopdf::{Object, Stream, dictionary};
-use onediff_compare::NodeKind;
+use onediff_model::NodeKind;
 use onediff_pdf::Error;
 
 use crate::build::*;
@@ -33,14 +33,21 @@ fn ligatures_are_spelt_out_and_zero_width_characters_dropped() {
 fn a_map_with_lists_and_empty_entries_is_read() {
     let map = "1 beginbfrange <0001> <0002> [<0046> <00650065>] endbfrange 2 beginbfchar <0003> <> <0004> <0073> endbfchar";
     assert_eq!(
-        body(&with_font("Identity-H", 500, map, "BT /U 10 Tf 72 700 Td <0001 0002 0004 0003> Tj ET")),
+        body(&with_font(
+            "Identity-H",
+            500,
+            map,
+            "BT /U 10 Tf 72 700 Td <0001 0002 0004 0003> Tj ET"
+        )),
         ["Fees"]
     );
 }
 
 #[test]
 fn actual_text_names_a_shape_but_cannot_replace_legible_words() {
-    let span = |stated: &str, shown: &str| format!("/Span <</ActualText ({stated})>> BDC ({shown}) Tj EMC ");
+    let span = |stated: &str, shown: &str| {
+        format!("/Span <</ActualText ({stated})>> BDC ({shown}) Tj EMC ")
+    };
     let content = format!(
         "BT /F 10 Tf 72 700 Td {}{}{}ET",
         span("fi", "#"),
@@ -73,7 +80,8 @@ fn a_vowel_mark_follows_its_letter_in_either_order_of_painting() {
 
 #[test]
 fn vertical_columns_are_read_from_the_right() {
-    let columns = [(500.0, "甲は乙に対して代金を支払う。"), (480.0, "乙は甲に対して商品を引き渡す。")];
+    let columns =
+        [(500.0, "甲は乙に対して代金を支払う。"), (480.0, "乙は甲に対して商品を引き渡す。")];
     let in_one_go: String = columns.iter().map(|(x, column)| coded(*x, 200.0, column)).collect();
     let letter_by_letter = |(x, column): &(f32, &str)| -> String {
         column
@@ -98,8 +106,10 @@ fn text_is_read_on_turned_pages_and_in_forms() {
         let mut file = File::new();
         let form = dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]), "Matrix" => numbers([1, 0, 0, 1, 0, -12]) };
         file.resource("XObject", "X", Stream::new(form, text(72.0, 300.0, "on delivery.").into()));
-        let file = file
-            .page_with(&(text(72.0, 300.0, "Payment is due") + "/X Do"), dictionary! { "Rotate" => turn });
+        let file = file.page_with(
+            &(text(72.0, 300.0, "Payment is due") + "/X Do"),
+            dictionary! { "Rotate" => turn },
+        );
         assert_eq!(body(&file.bytes()), ["Payment is due on delivery."]);
     }
 }
@@ -153,13 +163,16 @@ fn a_filled_field_is_read_beside_its_prompt() {
         dictionary! { "Subtype" => "Widget", "FT" => "Tx", "V" => Object::string_literal(value), "Rect" => numbers([150, y, 300, y + 12]) }.into()
     };
     let fields = dictionary! { "Annots" => vec![field("Supplier", 489), field("Director", 459)] };
-    let file = File::new().page_with(&(text(72.0, 300.0, "Party") + &text(72.0, 330.0, "Title")), fields);
+    let file =
+        File::new().page_with(&(text(72.0, 300.0, "Party") + &text(72.0, 330.0, "Title")), fields);
     assert_eq!(body(&file.bytes()), ["Party\tSupplier", "Title\tDirector"]);
 }
 
 #[test]
 fn ticking_a_drawn_box_is_a_change() {
-    let page = |tick: &str| pdf([format!("72 491 9 9 re S {tick}{}", text(88.0, 300.0, "Renews each year"))]);
+    let page = |tick: &str| {
+        pdf([format!("72 491 9 9 re S {tick}{}", text(88.0, 300.0, "Renews each year"))])
+    };
     assert_eq!(changes(&compare(&page(""), &page("72 491 m 81 500 l S "))), ["☐→☒"]);
 }
 
@@ -192,7 +205,10 @@ fn codes_without_a_meaning_are_a_warning_and_still_differ() {
             "Identity-H",
             500,
             "",
-            &format!("{}BT /U 10 Tf 200 492 Td <{code}{code}> Tj ET", text(72.0, 300.0, "The price is")),
+            &format!(
+                "{}BT /U 10 Tf 200 492 Td <{code}{code}> Tj ET",
+                text(72.0, 300.0, "The price is")
+            ),
         )
     };
     assert_eq!(warning_codes(&read(&page("1234"))), ["pdf.unmapped-text"]);
@@ -203,6 +219,7 @@ fn codes_without_a_meaning_are_a_warning_and_still_differ() {
 fn the_frame_of_a_small_picture_is_no_box_to_tick() {
     let mut file = File::new();
     file.picture("I", 2, |_, _| 60);
-    let page = format!("q 9 0 0 9 72 491 cm /I Do Q 72 491 9 9 re S {}", text(88.0, 300.0, "Acme Ltd"));
+    let page =
+        format!("q 9 0 0 9 72 491 cm /I Do Q 72 491 9 9 re S {}", text(88.0, 300.0, "Acme Ltd"));
     assert_eq!(body(&file.page(&page).bytes()), ["Acme Ltd"]);
 }

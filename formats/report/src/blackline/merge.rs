@@ -1,6 +1,7 @@
 //! Walks the script into one tree of paragraphs, each holding the pieces of both versions.
 
-use onediff_compare::*;
+use onediff_compare::{Comparison, Move, Owner, Step};
+use onediff_model::{Document, MARK, NodeId, Pair, Side, Span, Structure};
 
 use crate::sheet::Mark;
 
@@ -52,7 +53,8 @@ pub(super) struct Container {
 /// Every story.
 pub(super) fn merge(comparison: &Comparison) -> Vec<Container> {
     let documents = Pair::from_fn(|side| comparison.document(side));
-    let is_inferred = Side::BOTH.iter().any(|&side| documents[side].structure() == Structure::Inferred);
+    let is_inferred =
+        Side::BOTH.iter().any(|&side| documents[side].structure() == Structure::Inferred);
     let mut merger = Merger {
         comparison,
         documents,
@@ -64,7 +66,9 @@ pub(super) fn merge(comparison: &Comparison) -> Vec<Container> {
     };
     for step in &comparison.script().steps {
         match step {
-            Step::Enter(nodes) => merger.open.push(Container { nodes: *nodes, children: Vec::new() }),
+            Step::Enter(nodes) => {
+                merger.open.push(Container { nodes: *nodes, children: Vec::new() })
+            }
             Step::Passage(passage) => {
                 passage.pieces().for_each(|(spans, owner)| merger.add(spans, owner));
                 merger.end_stanza();
@@ -202,7 +206,8 @@ impl Merger<'_> {
         });
         let depth = paths.new.as_ref().or(paths.old.as_ref()).map_or(1, Vec::len);
         for level in 1..depth {
-            let nodes = paths.as_ref().map(|path| path.as_ref().and_then(|path| path.get(level).copied()));
+            let nodes =
+                paths.as_ref().map(|path| path.as_ref().and_then(|path| path.get(level).copied()));
             let is_same = |open: &&mut Container| match open.nodes.new.zip(nodes.new) {
                 Some((open, wanted)) => open == wanted,
                 None => level == 1 || nodes.old.is_some() && open.nodes.old == nodes.old,

@@ -4,18 +4,20 @@ mod merge;
 mod paragraph;
 
 use merge::{Container, Lens, Merged};
-use onediff_compare::{Comparison, NodeKind, Pair, Side};
+use onediff_compare::Comparison;
+use onediff_model::{NodeKind, Pair, Side};
 use paragraph::Scribe;
 
-use crate::sheet::*;
+use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
 use crate::{Audience, Layout};
 
 /// The body, and then each other kind of story under a title.
 pub(crate) fn blackline(comparison: &Comparison, layout: Layout, audience: Audience) -> Vec<Block> {
     let scribe = Scribe::new(comparison);
     let kind = |story: &Container| {
-        let found =
-            Side::BOTH.iter().find_map(|&side| Some(comparison.document(side).node(story.nodes[side]?).kind));
+        let found = Side::BOTH
+            .iter()
+            .find_map(|&side| Some(comparison.document(side).node(story.nodes[side]?).kind));
         found.unwrap_or(NodeKind::Body)
     };
     let mut stories = merge::merge(comparison);
@@ -28,14 +30,20 @@ pub(crate) fn blackline(comparison: &Comparison, layout: Layout, audience: Audie
             continue;
         }
         let drawn: Vec<Block> = match layout {
-            Layout::Inline => stories.iter().flat_map(|story| scribe.story(story, Lens::Inline)).collect(),
+            Layout::Inline => {
+                stories.iter().flat_map(|story| scribe.story(story, Lens::Inline)).collect()
+            }
             Layout::SideBySide => {
-                let mut rows: Vec<Row> = stories.iter().flat_map(|story| scribe.bands(story)).collect();
+                let mut rows: Vec<Row> =
+                    stories.iter().flat_map(|story| scribe.bands(story)).collect();
                 if kind == NodeKind::Body {
                     rows.insert(0, titles(comparison, audience));
                 }
-                let table =
-                    (!rows.is_empty()).then(|| Table { ruling: Ruling::Columns, widths: vec![0.5; 2], rows });
+                let table = (!rows.is_empty()).then(|| Table {
+                    ruling: Ruling::Columns,
+                    widths: vec![0.5; 2],
+                    rows,
+                });
                 table.map(Block::Table).into_iter().collect()
             }
         };
@@ -59,7 +67,11 @@ fn titles(comparison: &Comparison, audience: Audience) -> Row {
         let name = origin.map_or(String::new(), |origin| format!(": {}", origin.name));
         Cell::new(vec![Block::text(vec![Run::bold(title), Run::plain(&name)])])
     };
-    Row { cells: [(Side::Old, "Old"), (Side::New, "New")].map(title).into(), is_header: true, link: None }
+    Row {
+        cells: [(Side::Old, "Old"), (Side::New, "New")].map(title).into(),
+        is_header: true,
+        link: None,
+    }
 }
 
 fn containers(parent: &Container) -> impl Iterator<Item = &Container> {
@@ -97,9 +109,11 @@ impl Scribe<'_> {
         let block = |child: &Merged| match child {
             Merged::Stanza(pieces) => self.paragraph(pieces, lens).map(Block::Paragraph),
             Merged::Container(table) => {
-                let rows: Vec<Row> = containers(table).filter_map(|row| self.row(row, lens)).collect();
-                (!rows.is_empty())
-                    .then(|| Block::Table(Table { ruling: Ruling::Grid, widths: widths(&rows), rows }))
+                let rows: Vec<Row> =
+                    containers(table).filter_map(|row| self.row(row, lens)).collect();
+                (!rows.is_empty()).then(|| {
+                    Block::Table(Table { ruling: Ruling::Grid, widths: widths(&rows), rows })
+                })
             }
         };
         children.iter().filter_map(block).collect()
@@ -115,8 +129,9 @@ impl Scribe<'_> {
             };
             let columns = self.comparison.document(side).node(cell.nodes[side]?).columns.into();
             // Between guessed structures, a cell that one side lacks may hold unchanged text.
-            let is_changed =
-                blocks.iter().all(|block| !matches!(block, Block::Paragraph(text) if !text.is_changed()));
+            let is_changed = blocks
+                .iter()
+                .all(|block| !matches!(block, Block::Paragraph(text) if !text.is_changed()));
             let mark = match cell.nodes {
                 Pair { old: None, .. } if is_changed => Mark::Inserted,
                 Pair { new: None, .. } if is_changed => Mark::Deleted,
@@ -133,7 +148,9 @@ impl Scribe<'_> {
         let mut bands: Vec<Pair<Vec<Block>>> = Vec::new();
         for child in &story.children {
             let Merged::Container(table) = child else {
-                bands.push(Pair::from_fn(|side| self.blocks(std::slice::from_ref(child), Lens::Only(side))));
+                bands.push(Pair::from_fn(|side| {
+                    self.blocks(std::slice::from_ref(child), Lens::Only(side))
+                }));
                 continue;
             };
             let rows = Pair::from_fn(|side| {
@@ -143,8 +160,11 @@ impl Scribe<'_> {
             bands.extend(rows.old.into_iter().zip(rows.new).map(|(old, new)| {
                 let mut rows = Pair::new(old, new);
                 Pair::from_fn(|side| {
-                    let table =
-                        |row| Table { ruling: Ruling::Grid, widths: widths[side].clone(), rows: vec![row] };
+                    let table = |row| Table {
+                        ruling: Ruling::Grid,
+                        widths: widths[side].clone(),
+                        rows: vec![row],
+                    };
                     rows[side].take().map(table).map(Block::Table).into_iter().collect()
                 })
             }));
@@ -152,11 +172,16 @@ impl Scribe<'_> {
         bands.retain(|band| !band.old.is_empty() || !band.new.is_empty());
         for side in Side::BOTH {
             let first = bands.iter_mut().find(|band| !band[side].is_empty());
-            first.into_iter().for_each(|band| self.number_note(story, Lens::Only(side), &mut band[side]));
+            first
+                .into_iter()
+                .for_each(|band| self.number_note(story, Lens::Only(side), &mut band[side]));
         }
         bands
             .into_iter()
-            .map(|Pair { old, new }| Row { cells: [old, new].map(Cell::new).into(), ..Row::default() })
+            .map(|Pair { old, new }| Row {
+                cells: [old, new].map(Cell::new).into(),
+                ..Row::default()
+            })
             .collect()
     }
 }

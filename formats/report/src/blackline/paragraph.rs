@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use onediff_compare::*;
+use onediff_compare::Comparison;
+use onediff_model::{
+    Change, ChangeKind, Document, NodeId, OBJECT, OPTIONAL_HYPHEN, Pair, Side, Span,
+};
 
 use super::merge::{Lens, Piece};
 use crate::sheet::{Look, Mark, Paragraph, Run};
@@ -22,14 +25,17 @@ impl<'a> Scribe<'a> {
     pub fn new(comparison: &'a Comparison) -> Self {
         let restyled = Pair::from_fn(|side| {
             let is_restyled = |change: &&Change| {
-                change.kind == ChangeKind::Format || change.detail.as_deref() == Some("link address")
+                change.kind == ChangeKind::Format
+                    || change.detail.as_deref() == Some("link address")
             };
             let mut changes: Vec<_> = comparison.changes().iter().filter(is_restyled).collect();
             changes.sort_by_key(|change| change.spans[side].start);
             changes
         });
         let mut anchors = HashMap::<_, Vec<_>>::new();
-        for change in comparison.changes().iter().filter(|c| c.kind == ChangeKind::Attribute && is_look(c)) {
+        for change in
+            comparison.changes().iter().filter(|c| c.kind == ChangeKind::Attribute && is_look(c))
+        {
             let block = comparison.document(Side::New).block_at(change.spans.new.start);
             block.into_iter().for_each(|block| anchors.entry(block).or_default().push(change.id));
         }
@@ -45,7 +51,8 @@ impl<'a> Scribe<'a> {
         for (index, piece) in pieces.iter().enumerate() {
             let document = self.comparison.document(piece.side);
             let node = document.node(document.block_at(piece.span.start)?);
-            let within = |span: &Span| piece.span.start.max(span.start)..piece.span.end.min(span.end);
+            let within =
+                |span: &Span| piece.span.start.max(span.start)..piece.span.end.min(span.end);
             let (label, text) = (within(&node.label), within(&node.text));
             if paragraph.runs.is_empty() {
                 self.add(&mut paragraph.label, piece, label);
@@ -56,16 +63,19 @@ impl<'a> Scribe<'a> {
             let look = Look { mark: piece.mark, change: piece.change, ..Look::default() };
             let is_last = index + 1 == pieces.len();
             if piece.span.end == node.span.end {
-                let is_seen = matches!(piece.mark, Mark::Deleted | Mark::Inserted) && !(is_last && is_whole);
+                let is_seen =
+                    matches!(piece.mark, Mark::Deleted | Mark::Inserted) && !(is_last && is_whole);
                 let after = if lens == Lens::Inline { " " } else { "\n" };
                 is_seen.then(|| append(&mut paragraph.runs, "¶", look));
-                (!is_last && !paragraph.runs.is_empty()).then(|| append(&mut paragraph.runs, after, look));
+                (!is_last && !paragraph.runs.is_empty())
+                    .then(|| append(&mut paragraph.runs, after, look));
             }
             if pieces[index + 1..].iter().all(|later| later.change != piece.change) {
                 paragraph.runs.extend(self.move_note(piece));
             }
         }
-        let is_blank = paragraph.label.iter().chain(&paragraph.runs).all(|run| run.text.trim().is_empty());
+        let is_blank =
+            paragraph.label.iter().chain(&paragraph.runs).all(|run| run.text.trim().is_empty());
         if is_blank && paragraph.is_changed() {
             append(
                 &mut paragraph.runs,
@@ -86,7 +96,9 @@ impl<'a> Scribe<'a> {
             heading: node.heading.map(|depth| depth.saturating_add(1)),
             level: node
                 .level
-                .map_or(u8::from(is_lettered), |level| level.saturating_sub(1).max(u8::from(is_lettered)))
+                .map_or(u8::from(is_lettered), |level| {
+                    level.saturating_sub(1).max(u8::from(is_lettered))
+                })
                 .min(DEEPEST_LEVEL),
             is_centred: document
                 .attributes(block)
@@ -105,24 +117,29 @@ impl<'a> Scribe<'a> {
         };
         let change = &self.comparison.changes()[piece.change?];
         let place = place_of(change, change.quote(piece.side.other())?);
-        let note =
-            if place.is_empty() { " [moved]".to_owned() } else { format!(" [moved {direction} {place}]") };
+        let note = if place.is_empty() {
+            " [moved]".to_owned()
+        } else {
+            format!(" [moved {direction} {place}]")
+        };
         Some(Run::new(&note, Mark::MoveNote))
     }
 
     fn add(&self, runs: &mut Vec<Run>, piece: &Piece, mut span: Span) {
-        let (document, restyled) = (self.comparison.document(piece.side), &self.restyled[piece.side]);
+        let (document, restyled) =
+            (self.comparison.document(piece.side), &self.restyled[piece.side]);
         while span.start < span.end {
-            let next =
-                restyled.get(restyled.partition_point(|change| change.spans[piece.side].end <= span.start));
-            let (mark, change, end) = match next.map(|change| (change.id, &change.spans[piece.side])) {
-                _ if piece.mark != Mark::Plain => (piece.mark, piece.change, span.end),
-                Some((id, restyled)) if restyled.start <= span.start => {
-                    (Mark::Formatted, Some(id), restyled.end)
-                }
-                Some((_, restyled)) => (Mark::Plain, None, restyled.start),
-                None => (Mark::Plain, None, span.end),
-            };
+            let next = restyled
+                .get(restyled.partition_point(|change| change.spans[piece.side].end <= span.start));
+            let (mark, change, end) =
+                match next.map(|change| (change.id, &change.spans[piece.side])) {
+                    _ if piece.mark != Mark::Plain => (piece.mark, piece.change, span.end),
+                    Some((id, restyled)) if restyled.start <= span.start => {
+                        (Mark::Formatted, Some(id), restyled.end)
+                    }
+                    Some((_, restyled)) => (Mark::Plain, None, restyled.start),
+                    None => (Mark::Plain, None, span.end),
+                };
             let end = end.clamp(span.start + 1, span.end);
             for (part, style) in document.runs_in(span.start..end) {
                 let style = document.style(style);
@@ -139,8 +156,9 @@ impl<'a> Scribe<'a> {
 
 fn append(runs: &mut Vec<Run>, text: &str, look: Look) {
     // Without a space, the old words and the new would be read, and searched for, as one.
-    let follows_deletion =
-        runs.last().is_some_and(|last| last.look.mark == Mark::Deleted && !last.text.ends_with(' '));
+    let follows_deletion = runs
+        .last()
+        .is_some_and(|last| last.look.mark == Mark::Deleted && !last.text.ends_with(' '));
     if follows_deletion && look.mark == Mark::Inserted && !text.starts_with(' ') {
         runs.push(Run::plain("\u{2009}"));
     }

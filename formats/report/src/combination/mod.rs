@@ -6,7 +6,8 @@ mod text;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use onediff_compare::*;
+use onediff_compare::{Combination, CombinedEdit};
+use onediff_model::{Document, NodeKind, OBJECT, Side, Span};
 
 use crate::Audience;
 
@@ -21,7 +22,8 @@ pub fn combination_html(combination: &Combination, audience: Audience) -> String
     let (arrivals, mut in_line) = arrivals::Arrivals::new(combination);
     let is_shown = |kind: NodeKind| !kind.is_private() || audience == Audience::Us;
     in_line.retain(|edit| is_shown(combination.change(edit).story));
-    let mut page = Page { combination, out: String::new(), waiting: &in_line, open: Vec::new(), arrivals };
+    let mut page =
+        Page { combination, out: String::new(), waiting: &in_line, open: Vec::new(), arrivals };
     _ = write!(
         page.out,
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
@@ -37,7 +39,8 @@ pub fn combination_html(combination: &Combination, audience: Audience) -> String
         page.things_to_check();
         page.comments();
     }
-    page.out.push_str("</section><article lang=\"\" aria-label=\"The document with every edit\">\n");
+    page.out
+        .push_str("</section><article lang=\"\" aria-label=\"The document with every edit\">\n");
     for story in original.stories() {
         let root = original.node(story.root);
         if !is_shown(root.kind) || root.kind == NodeKind::Comment && original.is_withheld(story) {
@@ -71,7 +74,10 @@ fn escape(text: &str) -> String {
 }
 
 fn hue(reviewer: usize) -> String {
-    format!("style=\"--hue:{}\"", (HUES[reviewer % HUES.len()] + 17 * (reviewer / HUES.len())) % 360)
+    format!(
+        "style=\"--hue:{}\"",
+        (HUES[reviewer % HUES.len()] + 17 * (reviewer / HUES.len())) % 360
+    )
 }
 
 /// Text with its objects named.
@@ -93,11 +99,13 @@ fn around(document: &Document, span: &Span) -> [String; 2] {
     const REACH: usize = 60;
     let (text, block) =
         (document.text(), |at: usize| document.block_at(at).map(|id| &document.node(id).text));
-    let (Some(first), Some(last)) = (block(span.start), block(span.end.saturating_sub(1).max(span.start)))
+    let (Some(first), Some(last)) =
+        (block(span.start), block(span.end.saturating_sub(1).max(span.start)))
     else {
         return Default::default();
     };
-    let start = text.floor_char_boundary(span.start.saturating_sub(REACH)).max(first.start).min(span.start);
+    let start =
+        text.floor_char_boundary(span.start.saturating_sub(REACH)).max(first.start).min(span.start);
     let end = text.floor_char_boundary(span.end + REACH).min(last.end).max(span.end);
     let cut = |is_cut: bool| if is_cut { "…" } else { "" };
     let before = format!("{}{}", cut(start > first.start), spelled(document, start..span.start));
@@ -117,7 +125,11 @@ struct Page<'a> {
 impl<'a> Page<'a> {
     fn names(&self, reviewers: impl Iterator<Item = usize>) -> String {
         let name = |own: usize| {
-            format!("<bdi class=\"by\" {}>{}</bdi>", hue(own), escape(&self.combination.reviewers()[own]))
+            format!(
+                "<bdi class=\"by\" {}>{}</bdi>",
+                hue(own),
+                escape(&self.combination.reviewers()[own])
+            )
         };
         reviewers.map(name).collect::<Vec<_>>().join("<span class=\"by\">+</span>")
     }
@@ -128,8 +140,10 @@ impl<'a> Page<'a> {
             let edits = self.combination.edits().iter().filter(|edit| !edit.follows);
             let own = edits.filter(|edit| edit.reviewers().any(|own| own == reviewer));
             let shared = own.clone().filter(|edit| edit.made_by.len() > 1).count();
-            let (clashing, all) = (own.clone().filter(|edit| edit.conflict.is_some()).count(), own.count());
-            let (name, plural) = (self.names([reviewer].into_iter()), if all == 1 { "" } else { "s" });
+            let (clashing, all) =
+                (own.clone().filter(|edit| edit.conflict.is_some()).count(), own.count());
+            let (name, plural) =
+                (self.names([reviewer].into_iter()), if all == 1 { "" } else { "s" });
             _ = writeln!(
                 self.out,
                 "<tr><th>{name}</th><td>{all} edit{plural}: {shared} shared, {clashing} in conflict</td></tr>"
@@ -150,10 +164,15 @@ impl<'a> Page<'a> {
             let change = self.combination.change(&self.combination.edits()[first]);
             let quote = change.old.as_ref().or(change.new.as_ref());
             let story = (change.story != NodeKind::Body).then(|| change.story.name());
-            let clause =
-                quote.and_then(|quote| quote.clause.as_ref()).map(|number| format!("clause {number}"));
-            let place = clause.as_deref().into_iter().chain(quote.and_then(|quote| quote.heading.as_deref()));
-            let place: String = place.chain(story).map(|part| format!(" · {}", escape(part))).collect();
+            let clause = quote
+                .and_then(|quote| quote.clause.as_ref())
+                .map(|number| format!("clause {number}"));
+            let place = clause
+                .as_deref()
+                .into_iter()
+                .chain(quote.and_then(|quote| quote.heading.as_deref()));
+            let place: String =
+                place.chain(story).map(|part| format!(" · {}", escape(part))).collect();
             _ = write!(
                 self.out,
                 "<h3><a href=\"#edit-{first}\">Conflict {}</a>{place}</h3><table class=\"list\">",
@@ -199,20 +218,26 @@ impl<'a> Page<'a> {
             }
         }
         items.extend(
-            findings
-                .into_iter()
-                .map(|(message, by)| format!("{}: {}", self.names(by.into_iter()), escape(message))),
+            findings.into_iter().map(|(message, by)| {
+                format!("{}: {}", self.names(by.into_iter()), escape(message))
+            }),
         );
         if !items.is_empty() {
-            _ = writeln!(self.out, "<h2>To check</h2><ul><li>{}</li></ul>", items.join("</li><li>"));
+            _ = writeln!(
+                self.out,
+                "<h2>To check</h2><ul><li>{}</li></ul>",
+                items.join("</li><li>")
+            );
         }
     }
 
     /// The comments that the original does not have.
     fn comments(&mut self) {
         let of = |document: &'a Document| {
-            let stories =
-                document.stories().iter().filter(|story| document.node(story.root).kind == NodeKind::Comment);
+            let stories = document
+                .stories()
+                .iter()
+                .filter(|story| document.node(story.root).kind == NodeKind::Comment);
             stories.map(|story| spelled(document, document.node(story.root).span.clone()))
         };
         let known: Vec<String> = of(self.combination.original()).collect();

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use onediff_compare::*;
+use onediff_compare::CombinedEdit;
+use onediff_model::{ChangeKind, Node, NodeId, NodeKind, Side};
 
 use super::{Page, escape, hue, spelled};
 
@@ -25,8 +26,11 @@ impl<'a> Page<'a> {
                 NodeKind::Row => self.rows_added(parent, Some(child)),
                 _ => {}
             }
-            let width =
-                if node.columns > 1 { format!(" colspan=\"{}\"", node.columns) } else { String::new() };
+            let width = if node.columns > 1 {
+                format!(" colspan=\"{}\"", node.columns)
+            } else {
+                String::new()
+            };
             _ = write!(self.out, "<{name}{width}>");
             self.children(child);
             if node.kind == NodeKind::Table {
@@ -51,7 +55,10 @@ impl<'a> Page<'a> {
     fn paragraph_added(&mut self, edit: &CombinedEdit) {
         let copy = self.combination.comparison(edit.made_by[0].0).document(Side::New);
         let start = self.combination.change(edit).spans.new.start;
-        let block = copy.block_at(start).map(|block| copy.node(block)).filter(|own| own.text.start == start);
+        let block = copy
+            .block_at(start)
+            .map(|block| copy.node(block))
+            .filter(|own| own.text.start == start);
         let label = block
             .filter(|_| edit.is_whole)
             .map(|own| spelled(copy, own.span.start..start))
@@ -77,9 +84,15 @@ impl<'a> Page<'a> {
     }
 
     /// The next edit, if the text has come to it and it passes `test`.
-    fn next(&mut self, offset: usize, test: impl Fn(&CombinedEdit) -> bool) -> Option<&'a CombinedEdit> {
-        let (edit, rest) =
-            self.waiting.split_first().filter(|(edit, _)| edit.span.start <= offset && test(edit))?;
+    fn next(
+        &mut self,
+        offset: usize,
+        test: impl Fn(&CombinedEdit) -> bool,
+    ) -> Option<&'a CombinedEdit> {
+        let (edit, rest) = self
+            .waiting
+            .split_first()
+            .filter(|(edit, _)| edit.span.start <= offset && test(edit))?;
         self.waiting = rest;
         Some(*edit)
     }
@@ -130,7 +143,11 @@ impl<'a> Page<'a> {
             };
             at = end;
         }
-        if self.out.len() == content { self.out.truncate(start) } else { self.out.push_str("</p>\n") }
+        if self.out.len() == content {
+            self.out.truncate(start)
+        } else {
+            self.out.push_str("</p>\n")
+        }
     }
 
     /// Whether the text in an edit's span goes, and does not only look different.
@@ -155,8 +172,8 @@ impl<'a> Page<'a> {
             ChangeKind::Split => ("¶".to_owned(), "split".to_owned()),
             ChangeKind::Merge => (String::new(), "merged".to_owned()),
             _ if self.removes(edit) => {
-                let story =
-                    (change.old.is_none() && change.story != NodeKind::Body).then(|| change.story.name());
+                let story = (change.old.is_none() && change.story != NodeKind::Body)
+                    .then(|| change.story.name());
                 (spelled(copy, change.spans.new.clone()), story.unwrap_or_default().to_owned())
             }
             ChangeKind::Replace => (String::new(), format!("link to {}", change.text(Side::New))),

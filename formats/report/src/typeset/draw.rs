@@ -12,7 +12,9 @@ use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use krilla::paint::Fill;
 use krilla::surface::Surface;
-use krilla::tagging::{Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree};
+use krilla::tagging::{
+    Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree,
+};
 use krilla::text::Font;
 
 use super::galley::{Area, Galley, Tagged};
@@ -45,7 +47,10 @@ fn strokes(word: &Word) -> &'static [(f32, f32)] {
 }
 
 fn ink(surface: &mut Surface, [red, green, blue]: [u8; 3]) {
-    surface.set_fill(Some(Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() }));
+    surface.set_fill(Some(Fill {
+        paint: rgb::Color::new(red, green, blue).into(),
+        ..Fill::default()
+    }));
 }
 
 fn fill(surface: &mut Surface, rectangles: impl IntoIterator<Item = Rect>, colour: [u8; 3]) {
@@ -67,9 +72,13 @@ pub(super) struct Pen {
 impl Pen {
     pub fn write(&mut self, surface: &mut Surface, words: &[Word], baseline: f32) {
         for word in words.iter().filter(|word| !word.glyphs.is_empty()) {
-            let load = || Font::new(word.font.data.clone().into_raw_parts().0.into(), word.font.index);
-            let Some(font) =
-                self.fonts.entry((word.font.data.id(), word.font.index)).or_insert_with(load).clone()
+            let load =
+                || Font::new(word.font.data.clone().into_raw_parts().0.into(), word.font.index);
+            let Some(font) = self
+                .fonts
+                .entry((word.font.data.id(), word.font.index))
+                .or_insert_with(load)
+                .clone()
             else {
                 continue;
             };
@@ -119,7 +128,10 @@ impl Galley {
                 if page == first { top } else { MARGIN },
                 if page == last { bottom } else { MARGIN + self.page_height as f32 },
             );
-            Some((page, Rect::from_ltrb(area.x.start, top, area.x.end, bottom).filter(|_| top < bottom)?))
+            Some((
+                page,
+                Rect::from_ltrb(area.x.start, top, area.x.end, bottom).filter(|_| top < bottom)?,
+            ))
         })
     }
 
@@ -138,16 +150,22 @@ impl Galley {
         is_joined: bool,
     ) -> Result<Vec<u8>, Error> {
         let mut pages = vec![(Vec::new(), Vec::new(), Vec::new()); self.pages()];
-        self.lines.iter().enumerate().for_each(|(index, line)| pages[self.locate(line.top).0].0.push(index));
+        self.lines
+            .iter()
+            .enumerate()
+            .for_each(|(index, line)| pages[self.locate(line.top).0].0.push(index));
         for (area, colour) in &self.fills {
-            self.slices(area).for_each(|(page, rectangle)| pages[page].1.push((rectangle, *colour)));
+            self.slices(area)
+                .for_each(|(page, rectangle)| pages[page].1.push((rectangle, *colour)));
         }
         for (area, id) in &self.links {
             self.slices(area).for_each(|(page, rectangle)| pages[page].2.push((rectangle, *id)));
         }
         // Pages that join another file are compressed there, and faster.
-        let settings =
-            krilla::SerializeSettings { compress_content_streams: !is_joined, ..Default::default() };
+        let settings = krilla::SerializeSettings {
+            compress_content_streams: !is_joined,
+            ..Default::default()
+        };
         let (mut document, mut pen) = (krilla::Document::new_with(settings), Pen::default());
         let mut identifiers = vec![None; self.lines.len()];
         for ((lines, mut fills, links), footer) in pages.into_iter().zip(footers) {
@@ -174,12 +192,15 @@ impl Galley {
             for (rectangle, id) in links {
                 let target = match self.changes.get(&id) {
                     Some(&y) => Target::Destination(Destination::Xyz(self.destination(y))),
-                    None if is_joined => {
-                        Target::Action(Action::Link(LinkAction::new(format!("onediff:change/{id}"))))
-                    }
+                    None if is_joined => Target::Action(Action::Link(LinkAction::new(format!(
+                        "onediff:change/{id}"
+                    )))),
                     None => continue,
                 };
-                page.add_annotation(Annotation::new_link(LinkAnnotation::new(rectangle, target), None));
+                page.add_annotation(Annotation::new_link(
+                    LinkAnnotation::new(rectangle, target),
+                    None,
+                ));
             }
         }
         let mut outline = Outline::new();
@@ -193,7 +214,8 @@ impl Galley {
                 .for_each(|node| tree.push(node));
             document.set_tag_tree(tree);
         }
-        document.set_metadata(Metadata::new().title(title.to_owned()).producer("onediff".to_owned()));
+        document
+            .set_metadata(Metadata::new().title(title.to_owned()).producer("onediff".to_owned()));
         finish(document)
     }
 
@@ -201,7 +223,8 @@ impl Galley {
         let mut nodes = Vec::new();
         while let [(depth, title, y), rest @ ..] = headings {
             let inner;
-            (inner, headings) = rest.split_at(rest.iter().take_while(|heading| heading.0 > *depth).count());
+            (inner, headings) =
+                rest.split_at(rest.iter().take_while(|heading| heading.0 > *depth).count());
             let node = nodes.push_mut(OutlineNode::new(title.clone(), self.destination(*y)));
             self.bookmarks(inner).into_iter().for_each(|child| node.push_child(child));
         }

@@ -26,8 +26,8 @@ impl Face {
 static EMBEDDED: LazyLock<Collection> = LazyLock::new(|| {
     use dejavu::{sans_condensed as sans, serif_condensed as serif};
     let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-    let serifs =
-        [serif::regular(), serif::bold(), serif::italic(), serif::bold_italic()].map(|font| (SERIF, font));
+    let serifs = [serif::regular(), serif::bold(), serif::italic(), serif::bold_italic()]
+        .map(|font| (SERIF, font));
     for (name, font) in serifs.into_iter().chain([(SANS, sans::regular()), (SANS, sans::bold())]) {
         let naming = FontInfoOverride { family_name: Some(name), ..Default::default() };
         collection.register_fonts(Blob::new(Arc::new(font)), Some(naming));

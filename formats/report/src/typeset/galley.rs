@@ -74,8 +74,10 @@ fn set_all<'a>(blocks: &'a [Block], column: &Column, locale: &str) -> Vec<Set<'a
     let one = |shaper: &mut Shaper, block: &'a Block| match block {
         Block::Table(table) if table.rows.len() > 16 => {
             let rows = table.rows.par_iter().with_min_len(32);
-            let rows =
-                rows.map_init(|| Shaper::new(locale), |shaper, row| set_row(shaper, table, row, column));
+            let rows = rows.map_init(
+                || Shaper::new(locale),
+                |shaper, row| set_row(shaper, table, row, column),
+            );
             Set::Table { table, rows: rows.collect() }
         }
         _ => set(shaper, block, column),
@@ -104,7 +106,8 @@ fn set_row<'a>(
     for (index, cell) in row.cells.iter().enumerate() {
         let is_last = index + 1 == row.cells.len();
         let share: f32 = widths.by_ref().take(cell.columns).sum();
-        let x = left..if is_last { outer.x.end } else { left + share * (outer.x.end - outer.x.start) };
+        let x =
+            left..if is_last { outer.x.end } else { left + share * (outer.x.end - outer.x.start) };
         left = x.end;
         let mut column = outer.clone();
         match table.ruling {
@@ -124,10 +127,11 @@ fn set_row<'a>(
 }
 
 fn set_paragraph<'a>(shaper: &mut Shaper, paragraph: &'a Paragraph, column: &Column) -> Set<'a> {
-    let size =
-        column.size * paragraph.heading.map_or(1.0, |depth| [1.8, 1.2, 1.05, 1.0][usize::from(depth).min(3)]);
+    let size = column.size
+        * paragraph.heading.map_or(1.0, |depth| [1.8, 1.2, 1.05, 1.0][usize::from(depth).min(3)]);
     let width = column.x.end - column.x.start;
-    let base = Setting { is_bold: paragraph.heading.is_some(), ..Setting::new(column.face, size, width) };
+    let base =
+        Setting { is_bold: paragraph.heading.is_some(), ..Setting::new(column.face, size, width) };
     let label = shaper.shape(&paragraph.label, base);
     let indent = (f32::from(paragraph.level) * LEVEL_INDENT).min(width / 4.0);
     let hang = if label.lines.is_empty() { 0.0 } else { LABEL_WIDTH.min(width / 4.0) };
@@ -145,7 +149,8 @@ fn set_paragraph<'a>(shaper: &mut Shaper, paragraph: &'a Paragraph, column: &Col
     lines.lines.iter_mut().flatten().for_each(|word| word.x += shift);
     let mut label_lines = label.lines;
     for words in &mut label_lines {
-        let left = if is_mirrored { column.x.end - indent - label.width } else { column.x.start + indent };
+        let left =
+            if is_mirrored { column.x.end - indent - label.width } else { column.x.start + indent };
         let shift = left - words.first().map_or(0.0, |word| word.x);
         words.iter_mut().for_each(|word| word.x += shift);
     }
@@ -172,7 +177,13 @@ impl Galley {
         if y + f64::from(height) > next { next } else { y }
     }
 
-    fn place_all(&mut self, blocks: Vec<Set>, column: &Column, y: &mut f64, is_outer: bool) -> Vec<Tagged> {
+    fn place_all(
+        &mut self,
+        blocks: Vec<Set>,
+        column: &Column,
+        y: &mut f64,
+        is_outer: bool,
+    ) -> Vec<Tagged> {
         let count = blocks.len();
         let place = |(index, block): (usize, Set)| {
             let tagged = match block {
@@ -201,7 +212,8 @@ impl Galley {
         let mut kind: TagKind = Tag::P.into();
         if let Some(depth) = paragraph.heading {
             let is_at_top = *y % self.page_height < 1.0;
-            *y = self.with_room(*y + if is_at_top { 0.0 } else { 0.6 * f64::from(size) }, 4.0 * leading);
+            *y = self
+                .with_room(*y + if is_at_top { 0.0 } else { 0.6 * f64::from(size) }, 4.0 * leading);
             let is_current = |run: &&crate::sheet::Run| {
                 !matches!(run.look.mark, Mark::Deleted | Mark::MovedFrom | Mark::MoveNote)
             };
@@ -210,7 +222,9 @@ impl Galley {
             };
             let title = format!("{} {}", current(&paragraph.label), current(&paragraph.runs));
             let title = crate::wording::opening(title.trim(), 80).into_owned();
-            kind = Tag::Hn(NonZeroU16::MIN.saturating_add(depth.min(5).into()), Some(title.clone())).into();
+            kind =
+                Tag::Hn(NonZeroU16::MIN.saturating_add(depth.min(5).into()), Some(title.clone()))
+                    .into();
             self.headings.extend((!title.is_empty()).then_some((depth, title, *y)));
         } else if lines.lines.len() > 1 {
             *y = self.with_room(*y, 2.0 * leading);
@@ -220,11 +234,15 @@ impl Galley {
         for words in lines.lines {
             let top = self.with_room(*y, leading);
             *y = top + f64::from(leading);
-            for (id, mark) in words.iter().filter_map(|word| Some((word.look.change?, word.look.mark))) {
+            for (id, mark) in
+                words.iter().filter_map(|word| Some((word.look.change?, word.look.mark)))
+            {
                 // A move is found where it arrives.
                 (mark != Mark::MovedFrom).then(|| self.changes.entry(id).or_insert(top));
             }
-            if let Some(bar) = column.bar.filter(|_| words.iter().any(|word| word.look.mark.is_edit())) {
+            if let Some(bar) =
+                column.bar.filter(|_| words.iter().any(|word| word.look.mark.is_edit()))
+            {
                 self.fills.push((Area { x: bar..bar + 1.2, y: top..*y }, BAR));
             }
             tags.push(Tagged::Line(self.lines.len()));
@@ -233,7 +251,13 @@ impl Galley {
         Tagged::Group(kind, tags)
     }
 
-    fn place_table(&mut self, table: &Table, rows: Vec<Vec<SetCell>>, outer: &Column, y: &mut f64) -> Tagged {
+    fn place_table(
+        &mut self,
+        table: &Table,
+        rows: Vec<Vec<SetCell>>,
+        outer: &Column,
+        y: &mut f64,
+    ) -> Tagged {
         const THIN: f32 = 0.5;
         let is_tabular = table.ruling != Ruling::Columns;
         let tag = |tabular: TagKind| if is_tabular { tabular } else { Tag::Div.into() };
@@ -243,12 +267,19 @@ impl Galley {
                 cells.iter().any(|(.., blocks)| matches!(blocks.first(), Some(Set::Table { .. })));
             let padding = if is_nested && !is_tabular { 0.0 } else { 3.0 };
             let top = self.with_room(*y, 2.0 * LEADING * outer.size + 8.0);
-            let (mut bottom, mut cell_tags, mut edges) = (top + 2.0 * padding, Vec::new(), Vec::new());
+            let (mut bottom, mut cell_tags, mut edges) =
+                (top + 2.0 * padding, Vec::new(), Vec::new());
             for (x, column, blocks) in cells {
                 let mut inner = top + padding;
-                let kind =
-                    if row.is_header { Tag::TH(TableHeaderScope::Column).into() } else { Tag::TD.into() };
-                cell_tags.push(Tagged::Group(tag(kind), self.place_all(blocks, &column, &mut inner, false)));
+                let kind = if row.is_header {
+                    Tag::TH(TableHeaderScope::Column).into()
+                } else {
+                    Tag::TD.into()
+                };
+                cell_tags.push(Tagged::Group(
+                    tag(kind),
+                    self.place_all(blocks, &column, &mut inner, false),
+                ));
                 let page_end = (inner / self.page_height).ceil() * self.page_height;
                 bottom = bottom.max((inner + padding).min(page_end.max(top + 2.0 * padding)));
                 edges.push(x);
@@ -263,12 +294,18 @@ impl Galley {
                 };
                 self.fills.push((Area { x: x.clone(), y: top..bottom }, tint));
             }
-            self.fills
-                .extend(edges.iter().skip(1).filter(|_| table.ruling != Ruling::List).map(|x| down(x.start)));
+            self.fills.extend(
+                edges
+                    .iter()
+                    .skip(1)
+                    .filter(|_| table.ruling != Ruling::List)
+                    .map(|x| down(x.start)),
+            );
             if table.ruling == Ruling::Grid {
                 self.fills.extend([down(outer.x.start), down(outer.x.end), across(top)]);
             }
-            self.fills.extend((is_tabular || row.is_header).then(|| across(bottom - f64::from(THIN))));
+            self.fills
+                .extend((is_tabular || row.is_header).then(|| across(bottom - f64::from(THIN))));
             self.links.extend(row.link.map(|id| (Area { x: outer.x.clone(), y: top..bottom }, id)));
             row_tags.push(Tagged::Group(tag(Tag::TR.into()), cell_tags));
             *y = bottom;

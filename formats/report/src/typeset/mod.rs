@@ -9,7 +9,8 @@ use draw::Pen;
 use fonts::Face;
 use galley::{Column, Galley};
 use krilla::page::PageSettings;
-use onediff_compare::{Change, Comparison, Side, Warning};
+use onediff_compare::Comparison;
+use onediff_model::{Change, Side, Warning, WarningKind};
 use shape::{Setting, Shaper};
 
 use crate::blackline::blackline;
@@ -61,7 +62,8 @@ struct Book<'a> {
 
 impl<'a> Book<'a> {
     fn new(comparison: &'a Comparison, size: (f32, f32), audience: Audience) -> Self {
-        let galley = Galley { page_height: f64::from(size.1 - 2.0 * MARGIN).floor(), ..Galley::default() };
+        let galley =
+            Galley { page_height: f64::from(size.1 - 2.0 * MARGIN).floor(), ..Galley::default() };
         let locale = locale(comparison.document(Side::New).text());
         Book { digest: Digest::new(comparison), audience, size, locale, galley, first_line: 0 }
     }
@@ -82,15 +84,20 @@ impl<'a> Book<'a> {
     fn change_list(&self, depth: u8) -> Vec<Block> {
         let digest = &self.digest;
         let is_single = |change: &&Change| {
-            digest.group_of(change).is_none_or(|group| group.changes[0] == change.id) && !is_look(change)
+            digest.group_of(change).is_none_or(|group| group.changes[0] == change.id)
+                && !is_look(change)
         };
         let singles = digest.comparison.changes().iter().filter(is_single);
-        let mut changes: Vec<&Change> = singles.chain(digest.looks.iter().map(|looks| looks[0])).collect();
+        let mut changes: Vec<&Change> =
+            singles.chain(digest.looks.iter().map(|looks| looks[0])).collect();
         changes.sort_by_key(|change| change.id);
         if changes.is_empty() || self.audience == Audience::Them {
             return Vec::new();
         }
-        vec![Block::heading(depth, "List of changes"), digest.change_list(changes.into_iter(), 90, true)]
+        vec![
+            Block::heading(depth, "List of changes"),
+            digest.change_list(changes.into_iter(), 90, true),
+        ]
     }
 
     fn finish(self, is_joined: bool) -> Typeset {
@@ -98,8 +105,10 @@ impl<'a> Book<'a> {
         let (title, pages) = (digest.title(audience, 45), galley.pages());
         let mut shaper = Shaper::new(locale);
         let footer = |page: usize| {
-            let text =
-                format!("{} {page} of {pages}  ·  {title}", if is_joined { "Summary, page" } else { "Page" });
+            let text = format!(
+                "{} {page} of {pages}  ·  {title}",
+                if is_joined { "Summary, page" } else { "Page" }
+            );
             let setting = Setting { is_centred: true, ..Setting::new(Face::Sans, 7.0, size.0) };
             shaper
                 .shape(&[Run::new(&text, Mark::Aside)], setting)
@@ -114,15 +123,17 @@ impl<'a> Book<'a> {
             "No font here has {} of the characters, such as “{missing}”, and the PDF shows boxes for them. Install a font that has them, such as Noto.",
             galley.missing.len()
         );
-        let warnings =
-            Vec::from_iter((!missing.is_empty()).then(|| Warning::new("pdf.missing-glyphs", message)));
+        let warnings = Vec::from_iter(
+            (!missing.is_empty()).then(|| Warning::of(WarningKind::PdfMissingGlyphs, message)),
+        );
         Ok((galley.draw(size, &title, &footers, is_joined)?, warnings))
     }
 }
 
 /// Which country's forms Han characters take.
 fn locale(text: &str) -> &'static str {
-    let marker = text.chars().find(|c| matches!(c, '\u{3041}'..='\u{30FA}' | '\u{AC00}'..='\u{D7A3}'));
+    let marker =
+        text.chars().find(|c| matches!(c, '\u{3041}'..='\u{30FA}' | '\u{AC00}'..='\u{D7A3}'));
     marker.map_or("zh-CN", |c| if c < '\u{AC00}' { "ja" } else { "ko" })
 }
 

@@ -56,7 +56,12 @@ pub(super) struct Shaper {
 impl Shaper {
     pub fn new(locale: &str) -> Self {
         let locale = Language::parse(locale).ok();
-        Shaper { embedded: fonts::embedded(), with_system: None, context: LayoutContext::new(), locale }
+        Shaper {
+            embedded: fonts::embedded(),
+            with_system: None,
+            context: LayoutContext::new(),
+            locale,
+        }
     }
 
     pub fn shape(&mut self, runs: &[Run], setting: Setting) -> Lines {
@@ -73,7 +78,13 @@ impl Shaper {
     }
 
     /// The brush of each glyph is the position of its run.
-    fn lay_out(&mut self, runs: &[Run], text: &str, setting: Setting, with_system: bool) -> Layout<usize> {
+    fn lay_out(
+        &mut self,
+        runs: &[Run],
+        text: &str,
+        setting: Setting,
+        with_system: bool,
+    ) -> Layout<usize> {
         let fonts = if with_system {
             self.with_system.get_or_insert_with(fonts::with_system)
         } else {
@@ -116,7 +127,8 @@ impl Shaper {
 }
 
 fn collect(layout: &Layout<usize>, runs: &[Run], text: &Arc<str>) -> Lines {
-    let mut shaped = Lines { width: layout.width(), is_right_to_left: layout.is_rtl(), ..Lines::default() };
+    let mut shaped =
+        Lines { width: layout.width(), is_right_to_left: layout.is_rtl(), ..Lines::default() };
     for line in layout.lines() {
         let first = line.items().find_map(|item| match item {
             PositionedLayoutItem::GlyphRun(run) => Some(run.offset()),
@@ -129,7 +141,11 @@ fn collect(layout: &Layout<usize>, runs: &[Run], text: &Arc<str>) -> Lines {
                 let mut range = cluster.text_range();
                 if cluster.is_ligature_continuation() {
                     // From right to left, a ligature's later letters come before its glyph.
-                    match words.last_mut().and_then(|word| word.glyphs.last_mut()).filter(|_| !run.is_rtl()) {
+                    match words
+                        .last_mut()
+                        .and_then(|word| word.glyphs.last_mut())
+                        .filter(|_| !run.is_rtl())
+                    {
                         Some(glyph) => glyph.text_range.end = range.end,
                         None => continued = continued.or(Some(range.end)),
                     }
@@ -143,8 +159,11 @@ fn collect(layout: &Layout<usize>, runs: &[Run], text: &Arc<str>) -> Lines {
                 }
                 let Some(word) = words.last_mut() else { continue };
                 for glyph in cluster.glyphs() {
-                    shaped.missing.extend(text[range.clone()].chars().next().filter(|_| glyph.id == 0));
-                    let [advance, dx, dy] = [glyph.advance, glyph.x, -glyph.y].map(|length| length / size);
+                    shaped
+                        .missing
+                        .extend(text[range.clone()].chars().next().filter(|_| glyph.id == 0));
+                    let [advance, dx, dy] =
+                        [glyph.advance, glyph.x, -glyph.y].map(|length| length / size);
                     word.glyphs.push(KrillaGlyph::new(
                         GlyphId::new(glyph.id),
                         advance,

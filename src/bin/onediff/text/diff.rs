@@ -125,18 +125,28 @@ pub fn run(arguments: Arguments) -> Outcome {
     }
     let label = |side: usize| arguments.label.get(side).cloned();
     if binary || arguments.brief {
-        let [old, new] = [0, 1].map(|side| label(side).unwrap_or_else(|| paths[side].display().to_string()));
+        let [old, new] =
+            [0, 1].map(|side| label(side).unwrap_or_else(|| paths[side].display().to_string()));
         print(
-            format!("{} {old} and {new} differ\n", if arguments.brief { "Files" } else { "Binary files" })
-                .as_bytes(),
+            format!(
+                "{} {old} and {new} differ\n",
+                if arguments.brief { "Files" } else { "Binary files" }
+            )
+            .as_bytes(),
         )?;
         return Ok(ExitCode::FAILURE);
     }
     let mut out = Printer::new(match arguments.color {
-        ColorChoice::Auto => anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never,
+        ColorChoice::Auto => {
+            anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+        }
         choice => choice == ColorChoice::Always,
     });
-    match arguments.context.or(arguments.unified).or((arguments.three || arguments.word_diff).then_some(3)) {
+    match arguments
+        .context
+        .or(arguments.unified)
+        .or((arguments.three || arguments.word_diff).then_some(3))
+    {
         None => formats::normal(&mut out, &old, &new, &hunks),
         Some(context) => {
             let mut patch = Patch::new(&old, &new, &hunks, context);

@@ -91,8 +91,9 @@ fn conflicts(arguments: &Arguments) -> Result<usize, Box<dyn std::error::Error>>
         (arguments.union, Favour::Union),
     ];
     options.favour = favours.into_iter().find_map(|(is_given, favour)| is_given.then_some(favour));
-    options.labels = [0, 1, 2]
-        .map(|side| arguments.labels.get(side).cloned().unwrap_or_else(|| paths[side].display().to_string()));
+    options.labels = [0, 1, 2].map(|side| {
+        arguments.labels.get(side).cloned().unwrap_or_else(|| paths[side].display().to_string())
+    });
     options.marker_size = arguments.marker_size.into();
     let merged = merge(&texts[0], &texts[1], &texts[2], &options);
     if arguments.stdout {
@@ -102,7 +103,11 @@ fn conflicts(arguments: &Arguments) -> Result<usize, Box<dyn std::error::Error>>
         files.stage(paths[0], &merged.bytes)?;
         files.commit()?;
         if merged.conflicts > 0 && !arguments.quiet {
-            console::note(&format!("{}: conflicts to settle: {}", paths[0].display(), merged.conflicts));
+            console::note(&format!(
+                "{}: conflicts to settle: {}",
+                paths[0].display(),
+                merged.conflicts
+            ));
         }
     }
     Ok(merged.conflicts)

@@ -54,7 +54,11 @@ impl Printer {
             if self.is_terminal {
                 let text = String::from_utf8_lossy(content.strip_suffix(b"\r").unwrap_or(content));
                 self.bytes.extend(
-                    text.split('\t').map(onediff::printable).collect::<Vec<_>>().join("\t").as_bytes(),
+                    text.split('\t')
+                        .map(onediff::printable)
+                        .collect::<Vec<_>>()
+                        .join("\t")
+                        .as_bytes(),
                 );
             } else {
                 self.bytes.extend(content);

@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-const ESCAPES: [(u8, u8); 5] = [(b'\t', b't'), (b'\n', b'n'), (b'\r', b'r'), (b'"', b'"'), (b'\\', b'\\')];
+const ESCAPES: [(u8, u8); 5] =
+    [(b'\t', b't'), (b'\n', b'n'), (b'\r', b'r'), (b'"', b'"'), (b'\\', b'\\')];
 
 /// The name, quoted as in C if it could break the line, and the time at which the file was changed.
 pub fn header(path: &Path) -> Vec<u8> {
@@ -55,8 +56,9 @@ fn unquoted(mut quoted: &[u8]) -> Vec<u8> {
 pub fn stripped(name: &Path, count: Option<usize>) -> PathBuf {
     let Some(count) = count else { return name.components().next_back().into_iter().collect() };
     let name = name.to_string_lossy();
-    let without_folder =
-        |rest: &'_ str| rest.split_once('/').map_or(0, |(_, after)| after.trim_start_matches('/').len());
+    let without_folder = |rest: &'_ str| {
+        rest.split_once('/').map_or(0, |(_, after)| after.trim_start_matches('/').len())
+    };
     let mut rest = &*name;
     for _ in 0..count.min(name.len()) {
         rest = &rest[rest.len() - without_folder(rest)..];

@@ -75,20 +75,23 @@ impl Arguments {
 
     /// A patch that fits better backwards has been applied before, and fuzz must not apply it twice.
     fn apply(&self, patch: &Patch, content: &[u8]) -> Result<Applied, String> {
-        let fuzz =
-            |applied: &Applied| applied.placements.iter().map(|placement| placement.fuzz).max().unwrap_or(0);
+        let fuzz = |applied: &Applied| {
+            applied.placements.iter().map(|placement| placement.fuzz).max().unwrap_or(0)
+        };
         let forward = patch.apply(content, self.fuzz);
         let needed = forward.as_ref().map_or(1, fuzz);
-        let fits_backwards = needed > 0 && patch.clone().reversed().apply(content, needed - 1).is_ok();
+        let fits_backwards =
+            needed > 0 && patch.clone().reversed().apply(content, needed - 1).is_ok();
         match forward {
             Ok(_) if fits_backwards => {
                 Err("the patch seems to be applied already; -R turns it round".to_owned())
             }
-            Err(rejected) if fits_backwards => {
-                Err(format!("{rejected}; the patch seems to be applied already, and -R turns it round"))
-            }
-            forward => forward
-                .map_err(|rejected| format!("{rejected}; check that the patch was made from this version")),
+            Err(rejected) if fits_backwards => Err(format!(
+                "{rejected}; the patch seems to be applied already, and -R turns it round"
+            )),
+            forward => forward.map_err(|rejected| {
+                format!("{rejected}; check that the patch was made from this version")
+            }),
         }
     }
 }
@@ -96,37 +99,51 @@ impl Arguments {
 /// As GNU patch does, takes a CR off each line of a patch whose own lines were saved with CRLF.
 fn with_plain_line_ends(text: Vec<u8>) -> Vec<u8> {
     let lines = lines(&text);
-    if !lines.iter().find(|line| line.starts_with(b"+++ ")).is_some_and(|line| line.ends_with(b"\r\n")) {
+    if !lines
+        .iter()
+        .find(|line| line.starts_with(b"+++ "))
+        .is_some_and(|line| line.ends_with(b"\r\n"))
+    {
         return text;
     }
-    let pieces =
-        lines.iter().flat_map(|&line| line.strip_suffix(b"\r\n").map_or([line, b""], |line| [line, b"\n"]));
+    let pieces = lines
+        .iter()
+        .flat_map(|&line| line.strip_suffix(b"\r\n").map_or([line, b""], |line| [line, b"\n"]));
     pieces.collect::<Vec<_>>().concat()
 }
 
 fn save(pending: &Pending) -> Result<(), Box<dyn std::error::Error>> {
     let failed = |path: &Path, error: std::io::Error| {
-        format!("{}: it cannot be changed ({error}); check its folder's permissions", path.display())
+        format!(
+            "{}: it cannot be changed ({error}); check its folder's permissions",
+            path.display()
+        )
     };
     let mut files = Files::default();
     for (path, bytes) in pending.iter().filter_map(|(path, bytes)| Some((path, bytes.as_ref()?))) {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| failed(path, error))?;
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(|error| failed(path, error))?;
         files.stage(path, bytes)?;
     }
     files.commit()?;
     let mut removed = pending.iter().filter(|(path, bytes)| bytes.is_none() && path.exists());
-    Ok(removed.try_for_each(|(path, _)| std::fs::remove_file(path).map_err(|error| failed(path, error)))?)
+    Ok(removed.try_for_each(|(path, _)| {
+        std::fs::remove_file(path).map_err(|error| failed(path, error))
+    })?)
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let source = arguments.patch.as_deref().or(arguments.input.as_deref()).unwrap_or(Path::new("-"));
+    let source =
+        arguments.patch.as_deref().or(arguments.input.as_deref()).unwrap_or(Path::new("-"));
     let text = with_plain_line_ends(read(source)?);
-    let patches = parse(text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text)).map_err(|error| {
-        format!(
-            "{}: {error}",
-            if source == Path::new("-") { "standard input".as_ref() } else { source }.display()
-        )
-    })?;
+    let patches =
+        parse(text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text)).map_err(|error| {
+            format!(
+                "{}: {error}",
+                if source == Path::new("-") { "standard input".as_ref() } else { source }.display()
+            )
+        })?;
     let (mut pending, mut report, mut failures) = (Pending::new(), String::new(), Vec::new());
     for patch in patches {
         let patch = if arguments.reverse { patch.reversed() } else { patch };
@@ -139,14 +156,16 @@ pub fn run(arguments: Arguments) -> Outcome {
         };
         let applied = match named[0] {
             None if !content.is_empty() => {
-                Err("the patch creates this file, which is here already; move it away first".to_owned())
+                Err("the patch creates this file, which is here already; move it away first"
+                    .to_owned())
             }
             _ if named[1].is_none() && !content.is_empty() && patch.to_bytes().is_empty() => {
                 Err("the patch removes an empty file, and this one is not empty".to_owned())
             }
             _ => arguments.apply(&patch, &content),
         };
-        let Ok(applied) = applied.map_err(|cause| failures.push(format!("{}: {cause}", path.display())))
+        let Ok(applied) =
+            applied.map_err(|cause| failures.push(format!("{}: {cause}", path.display())))
         else {
             continue;
         };
@@ -155,9 +174,16 @@ pub fn run(arguments: Arguments) -> Outcome {
         for (hunk, placement) in
             (1..).zip(&applied.placements).filter(|(_, at)| at.offset != 0 || at.fuzz > 0)
         {
-            writeln!(report, "hunk {hunk} fits at offset {} with fuzz {}", placement.offset, placement.fuzz)?;
+            writeln!(
+                report,
+                "hunk {hunk} fits at offset {} with fuzz {}",
+                placement.offset, placement.fuzz
+            )?;
         }
-        pending.insert(path, Some(applied.bytes).filter(|bytes| named[1].is_some() || !bytes.is_empty()));
+        pending.insert(
+            path,
+            Some(applied.bytes).filter(|bytes| named[1].is_some() || !bytes.is_empty()),
+        );
     }
     if !failures.is_empty() {
         failures.iter().for_each(|failure| console::error(failure));

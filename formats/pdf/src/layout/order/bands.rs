@@ -2,24 +2,33 @@
 
 use std::ops::Range;
 
+use onediff_language::needs_no_space;
+
 use super::region::{Band, CELL_GAP, COLUMN_WIDTH, Region, is_figure, is_label, middle};
 use crate::layout::fragment::Fragment;
 use crate::layout::line::is_right_to_left;
-use crate::page::{Glyph, is_unspaced};
+use crate::page::Glyph;
 
 /// The fewest lines of a column that is known only by its shape.
 const COLUMN_LINES: usize = 6;
 
 fn continues_sentence(fragment: &Fragment) -> bool {
     let first = fragment.glyphs[0].character;
-    first.is_lowercase() || is_unspaced(first) || is_right_to_left(first) || ('가'..='힣').contains(&first)
+    first.is_lowercase()
+        || needs_no_space(first)
+        || is_right_to_left(first)
+        || ('가'..='힣').contains(&first)
 }
 
 impl Region<'_> {
     pub fn bands(&mut self) -> Vec<Band> {
         let strip_of = |index: usize| self.strips.partition_point(|strip| strip.end <= index);
-        let mut painted: Vec<(&Fragment, usize)> =
-            self.fragments.iter().enumerate().map(|(index, fragment)| (fragment, strip_of(index))).collect();
+        let mut painted: Vec<(&Fragment, usize)> = self
+            .fragments
+            .iter()
+            .enumerate()
+            .map(|(index, fragment)| (fragment, strip_of(index)))
+            .collect();
         painted.retain(|(fragment, _)| !fragment.has(Glyph::FILLED));
         painted.sort_by_key(|(fragment, _)| fragment.paint);
         let mut bands: Vec<Band> = Vec::new();
@@ -38,7 +47,8 @@ impl Region<'_> {
             bands.extend(jump);
             let is_searched =
                 searched.iter().any(|(strips, x)| strips.contains(&to_strip) && gap.contains(x));
-            let is_across = to_strip.abs_diff(from_strip) <= 1 && from.ems().min(to.ems()) >= COLUMN_WIDTH;
+            let is_across =
+                to_strip.abs_diff(from_strip) <= 1 && from.ems().min(to.ems()) >= COLUMN_WIDTH;
             if (is_across || is_far_back) && !is_searched {
                 let (strips, gutter) = self.along_gutter(to_strip, gap, to.size);
                 if self.is_prose(strips.clone(), middle(&gutter)) {
@@ -78,13 +88,20 @@ impl Region<'_> {
         let is_ruled = self.rules.stands_in(gap.clone(), to.baseline - 0.5 * to.size..to.baseline);
         let first = if from.left < to.left { from } else { to };
         let is_narrow = gap.end - gap.start < CELL_GAP * from.size.min(to.size);
-        if !is_stacked && !is_ruled && (is_narrow || (is_label(first) || is_label(from)) && !is_figure(to)) {
+        if !is_stacked
+            && !is_ruled
+            && (is_narrow || (is_label(first) || is_label(from)) && !is_figure(to))
+        {
             return None;
         }
         self.budget = self.budget.saturating_sub(self.of(strips.clone()).len());
         // Coordinates are mirrored for a jump to the left, so that the earlier side is always the lower one.
         let span = |fragment: &Fragment| {
-            if from.left < to.left { fragment.left..fragment.right } else { -fragment.right..-fragment.left }
+            if from.left < to.left {
+                fragment.left..fragment.right
+            } else {
+                -fragment.right..-fragment.left
+            }
         };
         let is_earlier = |fragment: &Fragment| fragment.paint <= from.paint;
         let narrowed = |free: Range<f32>, fragments: &[Fragment]| {
@@ -98,7 +115,8 @@ impl Region<'_> {
         let whole = span(from).end..span(to).start;
         let mut free = narrowed(whole.clone(), self.of(strips.clone())).or_else(|| {
             let crosses = |fragment: &Fragment| {
-                span(fragment).start < whole.end - 0.1 && whole.end - 0.5 * to.size < span(fragment).end
+                span(fragment).start < whole.end - 0.1
+                    && whole.end - 0.5 * to.size < span(fragment).end
             };
             (is_ruled && !self.of(strips.clone()).iter().any(crosses)).then_some(whole.clone())
         })?;
@@ -127,17 +145,24 @@ impl Region<'_> {
     }
 
     /// How far up and down from a strip a gap stays free of text, and what is left of it.
-    fn along_gutter(&mut self, strip: usize, mut free: Range<f32>, size: f32) -> (Range<usize>, Range<f32>) {
+    fn along_gutter(
+        &mut self,
+        strip: usize,
+        mut free: Range<f32>,
+        size: f32,
+    ) -> (Range<usize>, Range<f32>) {
         let mut stays_free = |strip: &usize| {
-            let rest = self.strip(*strip).iter().fold(free.clone(), |free, fragment| {
-                match fragment.left - free.start < free.end - fragment.right {
-                    true => free.start.max(fragment.right)..free.end,
-                    false => free.start..free.end.min(fragment.left),
-                }
-            });
+            let rest =
+                self.strip(*strip).iter().fold(free.clone(), |free, fragment| {
+                    match fragment.left - free.start < free.end - fragment.right {
+                        true => free.start.max(fragment.right)..free.end,
+                        false => free.start..free.end.min(fragment.left),
+                    }
+                });
             (rest.end - rest.start > 0.6 * size).then(|| free = rest).is_some()
         };
-        let end = (strip + 1..self.strips.len()).take_while(&mut stays_free).last().unwrap_or(strip) + 1;
+        let end =
+            (strip + 1..self.strips.len()).take_while(&mut stays_free).last().unwrap_or(strip) + 1;
         let start = (0..strip).rev().take_while(&mut stays_free).last().unwrap_or(strip);
         self.budget = self.budget.saturating_sub(self.of(start..end).len());
         (start..end, free)
@@ -152,8 +177,10 @@ impl Region<'_> {
             return false;
         }
         painted.sort_by_key(|fragment| fragment.paint);
-        let crossings =
-            painted.windows(2).filter(|pair| pair[0].left < gutter && gutter < pair[1].left).count();
+        let crossings = painted
+            .windows(2)
+            .filter(|pair| pair[0].left < gutter && gutter < pair[1].left)
+            .count();
         let (left, right): (Vec<&Fragment>, Vec<&Fragment>) =
             painted.iter().partition(|fragment| fragment.left < gutter);
         let flows = |side: &[&Fragment]| {
@@ -161,7 +188,8 @@ impl Region<'_> {
         };
         let fewer = left.len().min(right.len());
         // Between these two, it is painted cell by cell, as the rows of a table are.
-        let is_columns = crossings >= 4 && 2 * crossings >= fewer || crossings <= 1 && fewer >= COLUMN_LINES;
+        let is_columns =
+            crossings >= 4 && 2 * crossings >= fewer || crossings <= 1 && fewer >= COLUMN_LINES;
         is_columns && flows(&left) && flows(&right)
     }
 }

@@ -20,7 +20,8 @@ impl Region<'_> {
             later[index] = widen(later[index + 1], fragment);
         }
         let mut gutters = Vec::new();
-        let (mut right, mut earlier, mut cell_start) = (sorted[0].right, widen((u32::MAX, 0), sorted[0]), 0);
+        let (mut right, mut earlier, mut cell_start) =
+            (sorted[0].right, widen((u32::MAX, 0), sorted[0]), 0);
         for (index, fragment) in sorted.iter().enumerate().skip(1) {
             let gap = right..fragment.left;
             if gap.start < gap.end {
@@ -54,11 +55,14 @@ impl Region<'_> {
         let all = self.of(band.strips.clone());
         let (first, last) = (&all[0], &all[all.len() - 1]);
         let Some(gutter) = own.first() else { return false };
-        let is_ruled = own
-            .iter()
-            .any(|gap| self.rules.stands_in(gap.clone(), first.baseline - 0.4 * first.size..first.baseline));
-        let is_boxed = self.rules.lies_across(first.top() - 2.0 * first.size..first.baseline, middle(gutter))
-            && self.rules.lies_across(last.baseline..last.bottom() + 2.0 * last.size, middle(gutter));
+        let is_ruled = own.iter().any(|gap| {
+            self.rules.stands_in(gap.clone(), first.baseline - 0.4 * first.size..first.baseline)
+        });
+        let is_boxed =
+            self.rules.lies_across(first.top() - 2.0 * first.size..first.baseline, middle(gutter))
+                && self
+                    .rules
+                    .lies_across(last.baseline..last.bottom() + 2.0 * last.size, middle(gutter));
         let is_column = |part: &Range<f32>| {
             all.iter()
                 .filter(|fragment| part.contains(&fragment.left) && fragment.ems() > COLUMN_WIDTH)
@@ -73,7 +77,8 @@ impl Region<'_> {
         }
         // A title and its page number are an entry in a table of contents.
         let is_number = |fragment: &Fragment| {
-            fragment.glyphs.len() <= 4 && fragment.glyphs.iter().all(|glyph| glyph.character.is_ascii_digit())
+            fragment.glyphs.len() <= 4
+                && fragment.glyphs.iter().all(|glyph| glyph.character.is_ascii_digit())
         };
         if !is_ruled
             && !is_boxed
@@ -87,9 +92,9 @@ impl Region<'_> {
             let is_near = bands[other].strips.start <= band.strips.end + 1
                 && band.strips.start <= bands[other].strips.end + 1;
             is_near
-                && gutters[other]
-                    .iter()
-                    .any(|theirs| own.iter().any(|ours| theirs.start < ours.end && ours.start < theirs.end))
+                && gutters[other].iter().any(|theirs| {
+                    own.iter().any(|ours| theirs.start < ours.end && ours.start < theirs.end)
+                })
         };
         is_ruled
             || is_boxed

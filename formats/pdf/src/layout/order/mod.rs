@@ -54,7 +54,8 @@ fn seat_answers(fragments: &mut [Fragment]) {
     for index in 0..fragments.len() {
         let answer = &fragments[index];
         let distance = |other: &&Fragment| {
-            let across = (answer.left - other.right).max(3.0 * (other.left - answer.right)).max(0.0);
+            let across =
+                (answer.left - other.right).max(3.0 * (other.left - answer.right)).max(0.0);
             (across + 20.0 * (answer.baseline - other.baseline).abs()) as u32
         };
         let near = fragments[index.saturating_sub(REACH)..]
@@ -98,21 +99,30 @@ fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, on: SheetId, depth: u
         .iter()
         .zip(gutters)
         .zip(tabular)
-        .filter(|((band, gutters), is_tabular)| !gutters.is_empty() && (band.is_stacked || *is_tabular))
+        .filter(|((band, gutters), is_tabular)| {
+            !gutters.is_empty() && (band.is_stacked || *is_tabular)
+        })
         .peekable();
     let mut next = 0;
     while next < strips.len() {
-        if let Some(((band, gutters), is_tabular)) = bands.next_if(|((band, _), _)| band.strips.start == next)
+        if let Some(((band, gutters), is_tabular)) =
+            bands.next_if(|((band, _), _)| band.strips.start == next)
         {
-            let members =
-                fragments.by_ref().take(strips[band.strips.end - 1].end - strips[next].start).collect();
+            let members = fragments
+                .by_ref()
+                .take(strips[band.strips.end - 1].end - strips[next].start)
+                .collect();
             items.push(Item::Row(row(members, &gutters, is_tabular, |cell| {
                 arrange_within(cell, rules, on, depth + 1)
             })));
             next = band.strips.end;
         } else {
             let mut line = Line::join(fragments.by_ref().take(strips[next].len()).collect(), on);
-            line.room = if line.is_right_to_left { line.left - edges.start } else { edges.end - line.right };
+            line.room = if line.is_right_to_left {
+                line.left - edges.start
+            } else {
+                edges.end - line.right
+            };
             items.push(Item::Line(line));
             next += 1;
         }

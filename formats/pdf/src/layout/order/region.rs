@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use onediff_compare::typed_label;
+use onediff_model::typed_label;
 
 use crate::layout::fragment::{Fragment, Rules, strips};
 
@@ -53,7 +53,9 @@ impl<'a> Region<'a> {
 }
 
 pub(super) fn extent(fragments: &[Fragment]) -> Range<f32> {
-    fragments.iter().fold(f32::MAX..f32::MIN, |all, next| all.start.min(next.left)..all.end.max(next.right))
+    fragments
+        .iter()
+        .fold(f32::MAX..f32::MIN, |all, next| all.start.min(next.left)..all.end.max(next.right))
 }
 
 pub(super) fn middle(gap: &Range<f32>) -> f32 {
@@ -62,8 +64,8 @@ pub(super) fn middle(gap: &Range<f32>) -> f32 {
 
 /// Whether a fragment is no more than a list label, a note's number or a box to tick.
 pub(super) fn is_label(fragment: &Fragment) -> bool {
-    let is_sign =
-        fragment.glyphs.len() <= 3 && !fragment.glyphs.iter().any(|glyph| glyph.character.is_alphanumeric());
+    let is_sign = fragment.glyphs.len() <= 3
+        && !fragment.glyphs.iter().any(|glyph| glyph.character.is_alphanumeric());
     let text = || fragment.text() + "\tA";
     is_sign || fragment.glyphs.len() <= 12 && typed_label(&text()) == Some(text().len() - 2)
 }

@@ -15,24 +15,28 @@ impl Region<'_> {
     /// Cuts a band into the rows that its rules, or its prompts, show. Some tables are painted column by column.
     pub fn rows_of(&self, band: Band) -> Vec<Band> {
         let width = extent(self.of(band.strips.clone()));
-        let is_form =
-            band.strips.len() > 1 && band.strips.clone().all(|strip| self.is_prompt_and_answer(strip));
-        let ends = band
-            .strips
-            .clone()
-            .filter(|&strip| strip + 1 == band.strips.end || is_form || self.is_ruled_below(strip, &width));
+        let is_form = band.strips.len() > 1
+            && band.strips.clone().all(|strip| self.is_prompt_and_answer(strip));
+        let ends = band.strips.clone().filter(|&strip| {
+            strip + 1 == band.strips.end || is_form || self.is_ruled_below(strip, &width)
+        });
         let mut start = band.strips.start;
         let row = |last: usize| {
             let strips = std::mem::replace(&mut start, last + 1)..last + 1;
-            Band { is_stacked: band.is_stacked && strips.len() > 1, strips, forced: band.forced.clone() }
+            Band {
+                is_stacked: band.is_stacked && strips.len() > 1,
+                strips,
+                forced: band.forced.clone(),
+            }
         };
         ends.map(row).collect()
     }
 
     /// Whether a strip opens with words such as `Name:`, and has no others like them.
     fn is_prompt_and_answer(&self, strip: usize) -> bool {
-        let is_prompt =
-            |fragment: &&Fragment| fragment.glyphs.iter().any(|glyph| ":：".contains(glyph.character));
+        let is_prompt = |fragment: &&Fragment| {
+            fragment.glyphs.iter().any(|glyph| ":：".contains(glyph.character))
+        };
         let mut prompts = self.strip(strip).iter().filter(is_prompt);
         matches!((prompts.next(), prompts.next()), (Some(prompt), None) if prompt.left == extent(self.strip(strip)).start && prompt.ems() < 16.0)
     }
@@ -47,7 +51,10 @@ impl Region<'_> {
         for last in 0..self.strips.len() {
             let width = extent(self.strip(last));
             let bottom = self.strip(last)[0].baseline;
-            let next = self.strips.get(last + 1).map_or(f32::MAX, |next| self.fragments[next.start].baseline);
+            let next = self
+                .strips
+                .get(last + 1)
+                .map_or(f32::MAX, |next| self.fragments[next.start].baseline);
             if !self.rules.spans(bottom..next, &width) {
                 continue;
             }
@@ -55,8 +62,9 @@ impl Region<'_> {
             let (all, first) = (self.of(strips.clone()), &self.strip(strips.start)[0]);
             let width = extent(all);
             // Lines that all have the same cells are rows of their own, under one heading rule.
-            let is_ragged = strips.clone().any(|strip| self.strip(strip).len() != self.strip(last).len())
-                && strips.clone().filter(|&strip| self.strip(strip).len() > 2).count() < 4;
+            let is_ragged =
+                strips.clone().any(|strip| self.strip(strip).len() != self.strip(last).len())
+                    && strips.clone().filter(|&strip| self.strip(strip).len() > 2).count() < 4;
             if is_ragged
                 && self.rules.stands_in(
                     width.start + first.size..width.end - first.size,
@@ -94,7 +102,8 @@ impl Region<'_> {
                     .iter()
                     .all(|fragment| cells.iter().all(|cell| cell.paint < fragment.paint));
                 let leftmost = self.strip(*strip).iter().min_by_key(|fragment| column(fragment));
-                let is_open = leftmost.is_some_and(|fragment| fragment.glyphs[0].character.is_lowercase());
+                let is_open =
+                    leftmost.is_some_and(|fragment| fragment.glyphs[0].character.is_lowercase());
                 painted_after
                     && is_open
                     && self.strip(*strip).iter().all(fits)

@@ -1,0 +1,41 @@
+//! Aligns blocks whose borders were only guessed from pages.
+//!
+//! A page break may cut a paragraph anywhere, so only the sure blocks are paired, and the text
+//! between them is compared as one stream.
+
+use onediff_model::{NodeId, Pair, Side};
+
+use super::sequence::{Match, Sequences};
+use crate::tokens::Corpus;
+
+/// An equal block of this many words is at its true place; a shorter one, unless a numbered
+/// heading, may be a stray line.
+const SURE_WORDS: usize = 8;
+
+/// Cuts two lists of blocks into sure anchors and the streams between them. Together they cover
+/// both.
+pub(super) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
+    let mut anchors = Sequences::new(corpus, blocks).pair();
+    anchors
+        .retain(|anchor| is_sure(corpus, Pair::from_fn(|side| blocks[side][anchor[side].start])));
+    anchors.push(blocks.map(|blocks| blocks.len()..blocks.len()));
+
+    let mut streams = Vec::new();
+    let mut from = Pair::new(0, 0);
+    for anchor in anchors {
+        streams.push(Pair::from_fn(|side| from[side]..anchor[side].start));
+        from = anchor.as_ref().map(|range| range.end);
+        streams.push(anchor);
+    }
+    streams.retain(|stream| !stream.old.is_empty() || !stream.new.is_empty());
+    streams
+}
+
+fn is_sure(corpus: &Corpus, blocks: Pair<NodeId>) -> bool {
+    let nodes = Pair::from_fn(|side| corpus.document(side).node(blocks[side]));
+    let is_numbered_heading = Side::all(|side| !nodes[side].label.is_empty())
+        && Side::any(|side| nodes[side].heading.is_some());
+    let words = corpus.words(Side::Old, &corpus.versions.old.tokens_of(blocks.old));
+    let needed = if is_numbered_heading { 1 } else { SURE_WORDS };
+    corpus.have_same_content(blocks) && words >= needed || corpus.settings.is_pinned(blocks)
+}

@@ -1,0 +1,203 @@
+//! Finds text that two layouts only read in a different order: cells, notes, text boxes and running lines.
+
+use onediff_model::{NodeId, NodeKind, Pair, Side};
+use rustc_hash::FxHashMap;
+
+use crate::draft::{Draft, Role};
+use crate::tokens::{Corpus, Edge, Key, Token, Tokens};
+
+/// How many tokens on each side of a page break may belong to a row that it cut.
+const NEAR_BREAK: usize = 150;
+/// How many passages apart the two readings of one row may lie.
+const NEAR_DRAFTS: usize = 4;
+/// A part is tried against this many equal ones, so that a column of "Yes" is no all-pairs work.
+const COPIES_TRIED: usize = 64;
+/// The most cells of a row.
+const ROW_CELLS: usize = 24;
+
+/// The part of a hunk that lies in one block.
+struct Part {
+    tokens: Tokens,
+    draft: usize,
+    story: NodeKind,
+    is_in_cell: bool,
+    is_whole_cell: bool,
+    is_whole_block: bool,
+    is_by_page_break: bool,
+    /// Whether the other side's text runs on, within one cell, across its place.
+    interrupts_cell: bool,
+}
+
+/// Whether the layout explains why two equal parts stand in different places.
+///
+/// Values that changed places in a table, and words that went from one cell to another, are changes.
+fn is_layout(old: &Part, new: &Part) -> bool {
+    if old.story != new.story {
+        return true;
+    }
+    let are_cells = old.is_whole_cell && new.is_whole_cell;
+    let is_one_a_cell = old.is_whole_cell != new.is_whole_cell;
+    let is_cut_row = old.draft.abs_diff(new.draft) <= NEAR_DRAFTS
+        && (old.is_by_page_break || new.is_by_page_break)
+        && (old.interrupts_cell || new.interrupts_cell || is_one_a_cell);
+    let is_other_grid = old.draft == new.draft
+        && (old.is_in_cell || new.is_in_cell)
+        && (old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block);
+    is_cut_row || is_other_grid && !are_cells
+}
+
+/// Equal tokens that one side has deleted and the other inserted, where the layout explains it.
+pub(crate) fn reordered(corpus: &Corpus, drafts: &[Draft]) -> Vec<Pair<Tokens>> {
+    let mut left = Pair::from_fn(|side| parts(corpus, drafts, side));
+    let mut found = pair_off(corpus, &mut left, is_layout);
+    for side in Side::BOTH {
+        found.extend(cut_cells(corpus, &mut left, side));
+    }
+    // A running line or a text box may be set out with tabs on one side, and read as cells on the other.
+    let mut pieces = Pair::from_fn(|side| {
+        left[side].iter().flat_map(|part| between_tabs(corpus, side, part)).collect()
+    });
+    found.extend(pair_off(corpus, &mut pieces, |old, new| old.story != new.story));
+    found
+}
+
+/// Takes the equal parts that `fit` each other out of `parts`.
+fn pair_off(
+    corpus: &Corpus,
+    parts: &mut Pair<Vec<Part>>,
+    fit: fn(&Part, &Part) -> bool,
+) -> Vec<Pair<Tokens>> {
+    let mut waiting: FxHashMap<&[Key], Vec<usize>> = FxHashMap::default();
+    for (index, part) in parts.old.iter().enumerate() {
+        waiting.entry(corpus.keys(Side::Old, &part.tokens)).or_default().push(index);
+    }
+    let mut found = Vec::new();
+    let mut is_taken = vec![false; parts.old.len()];
+    parts.new.retain(|new| {
+        let Some(copies) = waiting.get_mut(corpus.keys(Side::New, &new.tokens)) else {
+            return true;
+        };
+        let Some(position) =
+            copies.iter().take(COPIES_TRIED).position(|&old| fit(&parts.old[old], new))
+        else {
+            return true;
+        };
+        let old = copies.remove(position);
+        is_taken[old] = true;
+        found.push(Pair::new(parts.old[old].tokens.clone(), new.tokens.clone()));
+        false
+    });
+    remove_taken(&mut parts.old, is_taken);
+    found
+}
+
+/// Takes out the paragraphs of cells that a page break on `side` cut in two, and that the other side has whole.
+fn cut_cells(corpus: &Corpus, parts: &mut Pair<Vec<Part>>, side: Side) -> Vec<Pair<Tokens>> {
+    let other = side.other();
+    let version = &corpus.versions[side];
+    let cells = parts[other].iter().enumerate().filter(|(_, part)| part.is_in_cell);
+    let mut whole: FxHashMap<&[Key], usize> =
+        cells.map(|(index, part)| (corpus.keys(other, &part.tokens), index)).collect();
+    let halves: Vec<usize> = (0..parts[side].len())
+        .filter(|&index| parts[side][index].is_by_page_break && parts[side][index].is_whole_block)
+        .collect();
+    let mut found = Vec::new();
+    let mut is_taken = parts.as_ref().map(|parts| vec![false; parts.len()]);
+    for (position, &first) in halves.iter().enumerate() {
+        for &second in halves[position + 1..].iter().take(ROW_CELLS) {
+            let [head, tail] = [first, second].map(|index| &parts[side][index]);
+            let are_across_break = version.page(head.tokens.start)
+                != version.page(tail.tokens.start)
+                && tail.tokens.start <= head.tokens.end + 2 * NEAR_BREAK;
+            if is_taken[side][first] || is_taken[side][second] || !are_across_break {
+                continue;
+            }
+            let Some(index) =
+                whole.remove(&*[head, tail].map(|half| corpus.keys(side, &half.tokens)).concat())
+            else {
+                continue;
+            };
+            let Tokens { start, end } = parts[other][index].tokens;
+            let cut = start + head.tokens.len();
+            found.extend([
+                Pair::facing(side, head.tokens.clone(), start.to(cut)),
+                Pair::facing(side, tail.tokens.clone(), cut.to(end)),
+            ]);
+            is_taken[side][first] = true;
+            is_taken[side][second] = true;
+            is_taken[other][index] = true;
+        }
+    }
+    remove_taken(&mut parts.old, is_taken.old);
+    remove_taken(&mut parts.new, is_taken.new);
+    found
+}
+
+fn remove_taken(parts: &mut Vec<Part>, is_taken: Vec<bool>) {
+    let mut is_taken = is_taken.into_iter();
+    parts.retain(|_| is_taken.next() == Some(false));
+}
+
+fn between_tabs(corpus: &Corpus, side: Side, part: &Part) -> Vec<Part> {
+    let version = &corpus.versions[side];
+    let mut start = part.tokens.start;
+    let after_tabs = part.tokens.clone().skip(1).filter(|&token| {
+        let gap = version.gap_before(token);
+        gap.contains('\t') || gap.contains("   ")
+    });
+    let ends = after_tabs.chain([part.tokens.end]);
+    ends.map(|end| Part { tokens: std::mem::replace(&mut start, end).to(end), ..*part }).collect()
+}
+
+fn cell_of(corpus: &Corpus, side: Side, token: Token) -> Option<NodeId> {
+    let version = &corpus.versions[side];
+    if !version.all().contains(token) {
+        return None;
+    }
+    let parent = version.document.node(version.block_of(token)).parent;
+    parent.filter(|&parent| version.document.node(parent).kind == NodeKind::Cell)
+}
+
+/// Whether the tokens just before and just after `tokens` are in one cell.
+fn is_within_cell(corpus: &Corpus, side: Side, tokens: &Tokens) -> bool {
+    let before = tokens.start.previous().and_then(|token| cell_of(corpus, side, token));
+    before.is_some() && before == cell_of(corpus, side, tokens.end)
+}
+
+/// The parts of the hunks that start or end a block.
+fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
+    let version = &corpus.versions[side];
+    let mut parts = Vec::new();
+    for (index, draft) in drafts.iter().enumerate().filter(|(_, draft)| !draft.story.is_private()) {
+        for hunk in draft.hunks.iter().filter(|hunk| hunk.role == Role::Text) {
+            let interrupts_cell = is_within_cell(corpus, side.other(), &hunk.tokens[side.other()]);
+            for mut tokens in version.cut(hunk.tokens[side].clone(), Edge::Block) {
+                if version.edge(tokens.start) != Edge::Block
+                    && version.edge(tokens.end) != Edge::Block
+                {
+                    continue;
+                }
+                let cell = cell_of(corpus, side, tokens.start);
+                let is_whole_block = version.is_whole_blocks(&tokens);
+                let is_whole_cell = cell.is_some_and(|cell| version.tokens_of(cell) == tokens);
+                // A logo may be in a running line on one side only.
+                while tokens.len() > 1 && corpus.is_object(side, tokens.start) {
+                    tokens.start = tokens.start + 1;
+                }
+                let earlier = tokens.start.back(NEAR_BREAK);
+                let later = (tokens.end + NEAR_BREAK).min(version.all().end - 1);
+                parts.push(Part {
+                    tokens,
+                    draft: index,
+                    story: draft.story,
+                    is_in_cell: cell.is_some(),
+                    is_whole_cell,
+                    is_whole_block,
+                    is_by_page_break: version.page(earlier) != version.page(later),
+                    interrupts_cell,
+                });
+            }
+        }
+    }
+    parts
+}

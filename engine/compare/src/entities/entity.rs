@@ -1,0 +1,34 @@
+//! Tokens that are read as one thing.
+
+use onediff_model::{Value, ValueType};
+
+use crate::tokens::Tokens;
+
+/// A value, a reference, a name or a term.
+#[derive(Clone, Debug)]
+pub(crate) struct Entity {
+    pub tokens: Tokens,
+    pub kind: ValueType,
+    /// None where the text is ambiguous.
+    pub value: Option<Value>,
+    /// Whether it has a number both in words and in figures, and the two differ.
+    pub disagrees: bool,
+    /// For a reference.
+    pub citation: Option<Citation>,
+}
+
+impl Entity {
+    /// The number that a reference cites, such as `8.4(b)`.
+    pub fn clause_number(&self) -> Option<&str> {
+        self.value.as_ref()?.as_name()
+    }
+}
+
+/// Whose clause a reference names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Citation {
+    Own,
+    /// "of the Agreement", or a schedule: it may be this document's.
+    Unsure,
+    Other,
+}

@@ -1,0 +1,20 @@
+//! Finds the values, references, names and terms near a place in a document.
+//!
+//! This runs before the edits are shaped, so that no change cuts "thirty (30) days" in two.
+
+mod dates;
+mod entity;
+mod marks;
+mod numbers;
+mod parties;
+mod quantities;
+mod references;
+mod scanner;
+mod terms;
+mod window;
+mod words;
+
+pub(crate) use entity::{Citation, Entity};
+pub(crate) use references::{is_roman, label_value};
+pub(crate) use scanner::Scanner;
+pub(crate) use terms::{Stems, is_name, stems};

@@ -1,0 +1,291 @@
+//! Reads numbers: figures by each region's marks, words, and mixtures such as `2.5 million` and `1億2500万`.
+
+use onediff_language::{Habit, Mark, Sense, WordKind, is_unspaced};
+use rust_decimal::Decimal;
+
+use super::window::Window;
+
+const ARABIC_DECIMAL_MARK: char = '\u{66B}';
+const ARABIC_GROUPING_MARK: char = '\u{66C}';
+/// A longer row of digits is an account or document number.
+const MOST_DIGITS: usize = 20;
+/// No number that a contract spells out has more parts than this.
+const MOST_PARTS: usize = 16;
+const QUARTERS: [char; 3] = ['¼', '½', '¾'];
+/// The scripts up to this character, Arabic among them, are those of the languages that may say
+/// their units before their tens without a table saying so.
+const LAST_NEAR_EASTERN: char = '\u{8FF}';
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Number {
+    /// None where the marks could be read in two ways.
+    pub value: Option<Decimal>,
+    pub is_in_words: bool,
+    pub end: usize,
+}
+
+/// The part of a number that was read last.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Nothing,
+    /// A figure or a fraction. A magnitude after it multiplies it, however large it is.
+    Figure,
+    Word(u64),
+    Scale(u64),
+}
+
+fn is_mark(c: char) -> bool {
+    matches!(c, '.' | ',' | ' ' | ARABIC_DECIMAL_MARK | ARABIC_GROUPING_MARK)
+}
+
+/// The value of digits with grouping and decimal marks. The outer `None` is for text that is no
+/// number.
+///
+/// `meaning` is asked about a lone mark before three digits.
+fn read_figure(text: &str, meaning: impl Fn(char, &str) -> Mark) -> Option<Option<Decimal>> {
+    let marks: Vec<char> = text.chars().filter(|&c| is_mark(c)).collect();
+    let groups: Vec<&str> = text.split(is_mark).collect();
+    let first = groups[0];
+    let last = groups[groups.len() - 1];
+    let could_group = last.len() == 3 && first.len() <= 3 && !first.starts_with('0');
+    let is_decimal = match marks.as_slice() {
+        [] | [.., ARABIC_GROUPING_MARK | ' '] => false,
+        [.., ARABIC_DECIMAL_MARK] => true,
+        [.., before, last] => before != last,
+        _ if !could_group => true,
+        [mark] => match meaning(*mark, last) {
+            Mark::Unsure => return Some(None),
+            sure => sure == Mark::Decimal,
+        },
+    };
+    let whole = &groups[..groups.len() - usize::from(is_decimal)];
+    // Indian grouping has pairs before the last three digits.
+    let mut backwards = whole[1..].iter().rev().enumerate();
+    let is_grouped =
+        backwards.all(|(index, group)| group.len() == 3 || index > 0 && group.len() == 2);
+    let digits = if is_decimal { format!("{}.{last}", whole.concat()) } else { whole.concat() };
+    if !is_grouped || digits.len() > MOST_DIGITS {
+        return None;
+    }
+    digits.parse().ok().map(Some)
+}
+
+/// A magnitude multiplies all the smaller parts before it. None if that gives too much.
+fn multiply(parts: &mut Vec<Decimal>, scale: u64, last: Part) -> Option<()> {
+    let scale = Decimal::from(scale);
+    let smaller = parts.iter().rev().take_while(|&&part| part < scale).count();
+    let count = smaller.max(usize::from(matches!(last, Part::Figure | Part::Word(0))));
+    let factor = match count {
+        0 => Decimal::ONE,
+        _ => parts.drain(parts.len().saturating_sub(count)..).sum(),
+    };
+    parts.push(factor.checked_mul(scale).filter(|product| *product < Decimal::from(u64::MAX))?);
+    Some(())
+}
+
+impl Window<'_> {
+    pub fn is_figure(&self, at: usize) -> bool {
+        self.plain(at).starts_with(|c: char| c.is_ascii_digit())
+    }
+
+    /// A figure of `digits` digits and no marks.
+    pub fn integer(&self, at: usize, digits: std::ops::RangeInclusive<usize>) -> Option<u64> {
+        self.plain(at).parse().ok().filter(|_| digits.contains(&self.plain(at).len()))
+    }
+
+    /// `.50`, where the point cannot be the end of what stands before it.
+    fn bare_decimals(&self, at: usize) -> Option<Number> {
+        let is_open =
+            at > 0 && (!self.is_glued(at) || matches!(self.plain(at - 1), "$" | "£" | "€" | "("));
+        self.after(at, ".").filter(|&start| is_open && self.is_glued(start))?;
+        let value =
+            self.integer(at + 1, 1..=6).and(format!("0.{}", self.plain(at + 1)).parse().ok())?;
+        Some(Number { value: Some(value), is_in_words: false, end: at + 2 })
+    }
+
+    /// Whether the plain space before `next` sets off thousands, in a figure that starts at `start`.
+    fn space_groups(&self, start: usize, next: usize) -> bool {
+        self.latin.is_none_or(|language| language.has(Habit::GroupsBySpace))
+            || next > start + 1
+            || self.plain(next).starts_with('0')
+            || self.integer(next + 1, 3..=3).is_some()
+            || self.is_currency(next + 1)
+    }
+
+    /// The position of the three digits that go on, after `end`, with the figure at `start`, as in
+    /// `12 500` and `12'500`.
+    fn next_group(&self, start: usize, end: usize) -> Option<usize> {
+        self.integer(end - 1, 1..=3)?;
+        let is_apostrophe = self.plain(end) == "'" && self.is_glued(end) && self.is_glued(end + 1);
+        let next = end + usize::from(is_apostrophe);
+        let is_joined = match self.space_before(next) {
+            "\u{A0}" | "\u{202F}" | "\u{2009}" => true,
+            " " => self.space_groups(start, next),
+            _ => is_apostrophe,
+        };
+        let digits = self.plain(next).bytes().take_while(u8::is_ascii_digit).count();
+        (is_joined && digits == 3).then_some(next)
+    }
+
+    fn figure(&self, at: usize) -> Option<Number> {
+        if !self.is_figure(at) {
+            return self.bare_decimals(at);
+        }
+        let mut text = self.plain(at).trim_end_matches(QUARTERS).to_owned();
+        let mut end = at + 1;
+        while let Some(next) = self.next_group(at, end) {
+            text = format!("{text} {}", self.plain(next));
+            end = next + 1;
+        }
+        // No rate has thousands, so its one mark is a decimal one.
+        let is_rate = self.rate(end).is_some_and(|(factor, _)| factor == Decimal::ONE)
+            && text.matches(['.', ',']).count() == 1;
+        let mut value = if is_rate {
+            Some(text.replace(',', ".").parse().ok()?)
+        } else {
+            read_figure(&text, |mark, decimals| self.mark(at, mark, decimals))?
+        };
+        end += usize::from(self.plain(end).starts_with(QUARTERS));
+        if let Some(quarters) =
+            QUARTERS.iter().position(|&sign| self.plain(end - 1).ends_with(sign))
+        {
+            value = value.map(|whole| whole + Decimal::new(25 * (quarters as i64 + 1), 2));
+        }
+        Some(Number { value, is_in_words: false, end })
+    }
+
+    fn number_word(&self, at: usize) -> Option<(u64, usize)> {
+        self.find(at, |sense| if let Sense::Number(value) = sense { Some(value) } else { None })
+    }
+
+    pub fn ordinal(&self, at: usize) -> Option<(u64, usize)> {
+        self.find(at, |sense| if let Sense::Ordinal(value) = sense { Some(value) } else { None })
+    }
+
+    pub fn scale(&self, at: usize) -> Option<(u64, usize)> {
+        let is_percent = self.rate_before(at).is_some();
+        self.find(at, |sense| if let Sense::Scale(value) = sense { Some(value) } else { None })
+            .filter(|_| !is_percent)
+    }
+
+    /// How many per cent the unit at `at` is.
+    pub fn rate(&self, at: usize) -> Option<(Decimal, usize)> {
+        self.find(at, |sense| if let Sense::Rate(factor) = sense { Some(factor) } else { None })
+    }
+
+    pub fn rate_before(&self, at: usize) -> Option<(Decimal, usize)> {
+        self.find(
+            at,
+            |sense| if let Sense::RateBefore(factor) = sense { Some(factor) } else { None },
+        )
+    }
+
+    pub fn fraction(&self, at: usize) -> Option<(Decimal, usize)> {
+        self.find(at, |sense| if let Sense::Fraction(value) = sense { Some(value) } else { None })
+    }
+
+    /// Digits spelled one by one, as in `二〇二七` and after "point".
+    pub fn spelled_digits(&self, mut at: usize) -> (String, usize) {
+        let mut digits = String::new();
+        while let Some((digit, end)) = self
+            .number_word(at)
+            .or(self.after(at, "零").map(|end| (0, end)))
+            .filter(|found| found.0 < 10)
+        {
+            digits.push(char::from(b'0' + digit as u8));
+            at = end;
+        }
+        (digits, at)
+    }
+
+    /// Whether `next` can follow `last` within one number, as "five" does "twenty" but not "two".
+    fn continues(&self, last: u64, next: u64, at: usize) -> bool {
+        let units_first = self.has(Habit::UnitsFirst)
+            || self.plain(at).starts_with(|c: char| !c.is_ascii() && c <= LAST_NEAR_EASTERN);
+        let room = match last {
+            60 | 80 if self.has(Habit::CountsByTwenty) => 20,
+            1..=9 if units_first && next.is_multiple_of(10) => 100,
+            1000.. => 1000,
+            100.. => 100,
+            20.. if last.is_multiple_of(10) => 10,
+            _ => 0,
+        };
+        (1..room).contains(&next)
+    }
+
+    /// A number in figures, words or both, with its magnitudes.
+    pub fn number(&self, at: usize) -> Option<Number> {
+        self.atoms.get(at).filter(|atom| atom.word.may_count)?;
+        let mut parts: Vec<Decimal> = Vec::new();
+        let mut is_ambiguous = false;
+        let is_in_words = self.figure(at).is_none();
+        let mut end = at;
+        let mut last = Part::Nothing;
+        while parts.len() < MOST_PARTS {
+            let is_first = last == Part::Nothing;
+            let may_link = !is_first && (is_in_words || self.plain(end).starts_with(is_unspaced));
+            let next = if may_link { self.skip(end, WordKind::Link) } else { end };
+            if is_in_words && let Some((fraction, after)) = self.fraction(next) {
+                // "a million and a half" is half a million more.
+                let whole = if let Part::Scale(scale @ 1001..) = last { scale } else { 1 };
+                parts.push(fraction * Decimal::from(whole));
+                last = Part::Figure;
+                end = after;
+            } else if (is_first || self.follows_han_scale(last, next))
+                && let Some(figure) = self.figure(next)
+            {
+                is_ambiguous |= figure.value.is_none();
+                parts.extend(figure.value);
+                last = Part::Figure;
+                end = figure.end;
+            } else if let Some((scale, after)) = self.scale(next)
+                && last != Part::Scale(scale)
+            {
+                multiply(&mut parts, scale, last)?;
+                last = Part::Scale(scale);
+                end = after;
+            } else if (is_first || is_in_words)
+                && let Some((word, after)) = self.number_word(next)
+                && self.may_follow(last, word, next)
+            {
+                parts.push(word.into());
+                last = Part::Word(word);
+                end = after;
+            } else if is_in_words
+                && (!is_first || self.plain(at) == "零")
+                && let Some((digits, after)) = self.decimals(end)
+            {
+                parts.push(digits);
+                last = Part::Word(1);
+                end = after;
+            } else {
+                break;
+            }
+        }
+        let value = (!is_ambiguous).then(|| parts.iter().sum());
+        (end > at).then_some(Number { value, is_in_words, end })
+    }
+
+    /// Whether the figure at `at` goes on with a number, as `2500` does in `1億2500万`.
+    fn follows_han_scale(&self, last: Part, at: usize) -> bool {
+        matches!(last, Part::Scale(_))
+            && self.plain(at - 1).starts_with(is_unspaced)
+            && self.is_glued(at)
+    }
+
+    fn may_follow(&self, last: Part, word: u64, at: usize) -> bool {
+        match last {
+            Part::Nothing => true,
+            Part::Figure => false,
+            Part::Word(last) => self.continues(last, word, at),
+            Part::Scale(scale) => word < scale,
+        }
+    }
+
+    /// "point five", and `零点五`.
+    fn decimals(&self, at: usize) -> Option<(Decimal, usize)> {
+        let start = self.past(self.after(at, "零").unwrap_or(at), WordKind::Point)?;
+        let (digits, end) = self.spelled_digits(start);
+        Some((format!("0.{digits}").parse().ok().filter(|_| end > start)?, end))
+    }
+}

@@ -1,0 +1,314 @@
+//! Reads amounts, durations, percentages and bare numbers.
+
+use onediff_language::{
+    Sense, TimeUnit, WordKind, WordList, is_arabic, is_currency_code, is_unspaced,
+};
+use onediff_model::{Value, ValueType};
+use rust_decimal::Decimal;
+
+use super::entity::Entity;
+use super::numbers::Number;
+use super::window::Window;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Unit<'s> {
+    Time(TimeUnit),
+    Percent,
+    /// A code, and whether it is only what the sign means by default.
+    Money(&'s str, bool),
+}
+
+#[derive(Clone, Copy)]
+struct Measure<'s> {
+    number: Number,
+    unit: Option<Unit<'s>>,
+    disagrees: bool,
+}
+
+impl<'s> Unit<'s> {
+    /// One unit of two that are given for one number, as in `$5,000 CAD`.
+    fn settle(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        match (first, second) {
+            (Some(Unit::Money(_, true)), Some(Unit::Money(code, false))) => {
+                Some(Unit::Money(code, false))
+            }
+            (Some(Unit::Money("?", _)), Some(Unit::Money("USD", _)))
+            | (Some(Unit::Money("USD", true)), Some(Unit::Money("?", _))) => {
+                Some(Unit::Money("?", true))
+            }
+            (Some(Unit::Money("?", _)), Some(money @ Unit::Money(..))) => Some(money),
+            _ => first.or(second),
+        }
+    }
+}
+
+impl Number {
+    fn multiply(&mut self, factor: impl Into<Decimal>) {
+        self.value = self.value.and_then(|value| value.checked_mul(factor.into()));
+    }
+
+    fn add(&mut self, part: Decimal) {
+        self.value = self.value.map(|value| value + part);
+    }
+}
+
+impl<'s> Window<'s> {
+    pub fn quantity(&self, at: usize) -> Option<Entity> {
+        let Measure { number, unit, disagrees } =
+            self.restated(at).or_else(|| self.counted_unit(at))?;
+        let value = number.value.map(|value| value.normalize());
+        let (kind, value) = match unit {
+            Some(Unit::Money("?", _)) => (ValueType::Amount, None),
+            Some(Unit::Money(code, _)) => {
+                let amount =
+                    value.map(|amount| Value::Amount { currency: code.to_owned(), amount });
+                (ValueType::Amount, amount)
+            }
+            Some(Unit::Time(unit)) => {
+                (ValueType::Duration, value.map(|count| Value::Duration { count, unit }))
+            }
+            Some(Unit::Percent) => (ValueType::Percentage, value.map(Value::Percentage)),
+            None if self.is_mere_word(at, &number) => return None,
+            None => (ValueType::Number, value.map(Value::Number)),
+        };
+        Some(Entity { disagrees, ..self.entity(at..number.end, kind, value) })
+    }
+
+    /// Articles and parts of words, such as "une" and the `一` of `一方`, and the digits of `B2B`, count nothing.
+    fn is_mere_word(&self, at: usize, number: &Number) -> bool {
+        let is_alone = number.end == at + 1;
+        let cuts_token = self
+            .atoms
+            .get(number.end)
+            .is_some_and(|next| next.token == self.atoms[number.end - 1].token);
+        let is_article = self.is(at, WordKind::Function) || self.fraction(at).is_some();
+        cuts_token
+            || number.is_in_words
+                && (is_alone && is_article || self.plain(at).starts_with(is_unspaced))
+    }
+
+    /// Arabic says "two months" in one word, and "one month" with the number last.
+    fn counted_unit(&self, at: usize) -> Option<Measure<'s>> {
+        let (count, unit, end) = match self
+            .find(at, |sense| if let Sense::Dual(unit) = sense { Some(unit) } else { None })
+        {
+            Some((unit, end)) => (2, Unit::Time(unit), end),
+            None => {
+                let (unit, end) =
+                    self.unit(at).filter(|_| self.plain(at).starts_with(is_arabic))?;
+                (1, unit, self.find(end, |sense| (sense == Sense::Number(1)).then_some(()))?.1)
+            }
+        };
+        let measure = Measure {
+            number: Number { value: Some(count.into()), is_in_words: true, end },
+            unit: Some(unit),
+            disagrees: false,
+        };
+        Some(self.with_bracket(measure).unwrap_or(measure))
+    }
+
+    /// A measure, with the same in brackets if that follows: `thirty (30) days`, `five per cent (5%)`.
+    fn restated(&self, at: usize) -> Option<Measure<'s>> {
+        // Arabic contracts put the figure alone in brackets.
+        let is_bracketed = self.plain(at) == "(" && self.plain(at + 2) == ")";
+        if is_bracketed
+            && !self.plain(at + 3).is_ascii()
+            && !self.plain(at + 3).starts_with(is_unspaced)
+        {
+            let figure = self.number(at + 1).filter(|number| !number.is_in_words)?;
+            let words = self.number(at + 3).filter(|number| number.is_in_words);
+            let number = Number { end: words.map_or(at + 3, |words| words.end), ..figure };
+            let disagrees = words.is_some_and(|words| words.value != figure.value);
+            return Some(self.with_unit(Measure { number, unit: None, disagrees }))
+                .filter(|measure| measure.unit.is_some());
+        }
+        let first = self.measure(at)?;
+        Some(self.with_bracket(first).unwrap_or(first))
+    }
+
+    fn with_bracket(&self, first: Measure<'s>) -> Option<Measure<'s>> {
+        // "per cent." is an abbreviation.
+        let end = self.after(first.number.end, ".").filter(|_| first.unit == Some(Unit::Percent));
+        let start = self.skip(self.after(end.unwrap_or(first.number.end), "(")?, WordKind::Spelled);
+        let second = self.measure(self.after(start, ":").unwrap_or(start))?;
+        let end = self.after(second.number.end, ")")?;
+        let are_alike = first
+            .unit
+            .zip(second.unit)
+            .is_none_or(|(a, b)| matches!((a, b), (Unit::Money(..), Unit::Money(..))) || a == b);
+        if first.number.is_in_words == second.number.is_in_words || !are_alike {
+            return None;
+        }
+        let figure = if first.number.is_in_words { second } else { first };
+        let values = first.number.value.zip(second.number.value);
+        let value = figure.number.value.or(first.number.value).or(second.number.value);
+        let number = Number { value, is_in_words: false, end };
+        Some(self.with_unit(Measure {
+            number,
+            unit: Unit::settle(first.unit, second.unit),
+            disagrees: values.is_some_and(|(a, b)| a != b),
+        }))
+    }
+
+    fn measure(&self, at: usize) -> Option<Measure<'s>> {
+        let mut unit = None;
+        let mut start = self.past(at, WordKind::MoneyMark).unwrap_or(at);
+        let mut factor = Decimal::ONE;
+        if let Some((share, end)) = self.rate_before(at) {
+            unit = Some(Unit::Percent);
+            start = end;
+            factor = share;
+        } else {
+            // A code and a sign may both be given, as in `USD $5`.
+            for _ in 0..2 {
+                if let Some((money, multiple, end)) = self.currency(start)
+                    && !WordList::TrailingCurrency.contains(self.plain(start))
+                {
+                    unit = Unit::settle(unit, Some(money));
+                    start = end;
+                    factor = multiple.into();
+                }
+            }
+        }
+        let mut number = self.number(start)?;
+        // "dollars" before a number in words ends another amount.
+        if number.is_in_words && unit.is_some() && self.is_ordinary_word(at) {
+            return None;
+        }
+        number.multiply(factor);
+        let measure = self.with_unit(Measure { number, unit, disagrees: false });
+        (start == at || measure.unit.is_some()).then_some(measure)
+    }
+
+    /// Whether the word at `at` is in Latin letters, and no currency code.
+    fn is_ordinary_word(&self, at: usize) -> bool {
+        self.plain(at).starts_with(|c: char| c.is_ascii_alphabetic())
+            && !is_currency_code(self.spelled(at))
+    }
+
+    /// A currency, how many of it a figure counts, and the position after it.
+    fn currency(&self, at: usize) -> Option<(Unit<'s>, u64, usize)> {
+        let named = self.find(at, |sense| match sense {
+            Sense::Currency(code) => {
+                Some((Unit::Money(code, WordList::LooseCurrency.contains(self.plain(at))), 1))
+            }
+            Sense::LocalCurrency(code) => Some((Unit::Money(code, true), 1)),
+            Sense::Thousands(code) => Some((Unit::Money(code, false), 1000)),
+            _ => None,
+        });
+        if let Some(((unit, factor), end)) = named {
+            return Some((unit, factor, end));
+        }
+        if self.plain(at).len() != 3 {
+            return None;
+        }
+        let code = self.spelled(at).trim_matches(|c: char| !c.is_ascii_uppercase());
+        is_currency_code(code).then_some((Unit::Money(code, false), 1, at + 1))
+    }
+
+    pub fn is_currency(&self, at: usize) -> bool {
+        self.currency(at).is_some()
+    }
+
+    fn unit(&self, at: usize) -> Option<(Unit<'s>, usize)> {
+        self.find(at, |sense| match sense {
+            Sense::Unit(unit) => Some(Unit::Time(unit)),
+            Sense::Rate(_) => Some(Unit::Percent),
+            Sense::Minor(_) if self.plain(at).is_ascii() => Some(Unit::Money("?", true)),
+            _ => None,
+        })
+    }
+
+    /// Takes in the magnitude and unit that follow.
+    fn with_unit(&self, mut measure: Measure<'s>) -> Measure<'s> {
+        let Measure { number, unit, .. } = &mut measure;
+        // "five (5) million"
+        if let Some((scale, end)) = self.scale(number.end)
+            && self.plain(number.end - 1) == ")"
+        {
+            number.multiply(scale);
+            number.end = end;
+        }
+        let is_money = matches!(unit, Some(Unit::Money(..)));
+        if let Some((scale, end)) = self.money_scale(number.end)
+            && (is_money && self.is_glued(number.end) || self.is_currency(end))
+        {
+            number.multiply(scale);
+            number.end = end;
+        }
+        // "4.200,– €" has a dash for its cents.
+        let is_round = matches!(self.plain(number.end), "," | ".")
+            && self.plain(number.end + 1) == "-"
+            && self.is_glued(number.end + 1);
+        let after = if is_round {
+            self.skip(number.end + 1, WordKind::Link)
+        } else {
+            self.cheque_cents(number).unwrap_or(number.end)
+        };
+        number.end = if is_money { after } else { number.end };
+        for start in [after, self.skip(after, WordKind::Filler)] {
+            // Where a sign stands before the next figure, it belongs to that one.
+            if let Some((money, factor, end)) = self.currency(start)
+                && (is_money || unit.is_none())
+                && !(is_money && self.is_figure(end) && self.plain(start).is_ascii())
+            {
+                *unit = Unit::settle(*unit, Some(money));
+                number.multiply(factor);
+                number.end = end;
+                self.add_cents(number);
+                break;
+            } else if unit.is_none()
+                && let Some((following, end)) = self.unit(start)
+            {
+                *unit = Some(following);
+                number.end = end;
+                if let Some((factor, _)) = self.rate(start) {
+                    number.multiply(factor);
+                }
+                self.add_half(number);
+                break;
+            }
+        }
+        measure
+    }
+
+    fn money_scale(&self, at: usize) -> Option<(u64, usize)> {
+        self.find(at, |sense| if let Sense::MoneyScale(scale) = sense { Some(scale) } else { None })
+    }
+
+    /// "two years and a half", and `一年半`.
+    fn add_half(&self, number: &mut Number) {
+        let Some((half, end)) = self.fraction(self.skip(number.end, WordKind::Link)) else {
+            return;
+        };
+        let is_joined = !self.plain(number.end).is_ascii() || self.is(number.end, WordKind::Link);
+        if half == Decimal::new(5, 1) && is_joined && self.unit(end).is_none() {
+            number.add(half);
+            number.end = end;
+        }
+    }
+
+    /// "and 50/100", before "Dollars".
+    fn cheque_cents(&self, number: &mut Number) -> Option<usize> {
+        let start = self.past(number.end, WordKind::Link).filter(|_| number.is_in_words)?;
+        let end = self.after(self.after(start + 1, "/")?, "100")?;
+        number.add(Decimal::new(self.integer(start, 1..=2).unwrap_or(0) as i64, 2));
+        Some(end)
+    }
+
+    /// "and fifty cents", and `伍角叁分`.
+    fn add_cents(&self, number: &mut Number) {
+        while let Some(cents) = self
+            .number(self.skip(self.skip_listed(number.end, WordList::BeforeCents), WordKind::Link))
+            && let Some((divisor, end)) = self.find(cents.end, |sense| {
+                if let Sense::Minor(divisor) = sense { Some(divisor) } else { None }
+            })
+        {
+            number.value = number
+                .value
+                .zip(cents.value)
+                .map(|(whole, cents)| whole + cents / Decimal::from(divisor));
+            number.end = end;
+        }
+    }
+}

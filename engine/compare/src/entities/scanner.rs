@@ -1,0 +1,145 @@
+//! Chooses the words to parse, and tries each kind of entity on them.
+
+use onediff_language::{MainLanguage, Script, Votes, continues_phrase};
+use onediff_model::{Pair, Side, Value, ValueType};
+
+use super::entity::Entity;
+use super::terms::Terms;
+use super::window::{Atom, Window};
+use super::words::Words;
+use crate::tokens::{Corpus, Edge, Tokens};
+
+/// No entity is looked for further than this many tokens from the place asked about.
+const REACH: usize = 28;
+/// About so many tokens, spread over a document, tell its language.
+const LANGUAGE_SAMPLE: usize = 600;
+/// A word of up to this many letters may be a letter or Roman numeral of a reference.
+const LONGEST_COUNTER: usize = 4;
+
+pub(crate) struct Scanner<'a> {
+    pub corpus: &'a Corpus<'a>,
+    pub words: Words<'a>,
+    pub terms: Terms,
+    languages: Pair<MainLanguage>,
+    /// Whether either document has the character for a year or a month.
+    has_han_dates: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(corpus: &'a Corpus<'a>) -> Self {
+        let words = Words::new(&corpus.vocabulary);
+        let languages = corpus.versions.as_ref().map(|version| {
+            let keys = version.keys(&version.all());
+            MainLanguage::of(words.first_of(keys.iter().step_by(keys.len() / LANGUAGE_SAMPLE + 1)))
+        });
+        let terms = Terms::find(corpus, &words);
+        let has_han_dates = ["年", "月"].iter().any(|unit| corpus.vocabulary.find(unit).is_some());
+        Scanner { corpus, words, terms, languages, has_han_dates }
+    }
+
+    /// The words around `tokens`, within their block.
+    pub fn window(&self, side: Side, tokens: &Tokens) -> Window<'_> {
+        let version = &self.corpus.versions[side];
+        let tokens = version.around(tokens, Edge::Block, REACH);
+        let mut atoms = Vec::with_capacity(tokens.len() + 4);
+        for token in tokens.clone() {
+            atoms.extend(self.words.of(version.key(token)).iter().map(|word| Atom { word, token }));
+        }
+        let votes = Votes::count(self.words.first_of(version.keys(&tokens).iter()));
+        let main = self.languages[side];
+        Window {
+            version,
+            vocabulary: &self.corpus.vocabulary,
+            atoms,
+            latin: votes.latin(main.likeliest),
+            han: if main.has_kana || votes.has_kana { Script::Kana } else { Script::Han },
+            main,
+            has_han_dates: self.has_han_dates,
+        }
+    }
+
+    /// Every entity that overlaps `tokens`; for none, the one that their place is inside of.
+    pub fn within(&self, side: Side, tokens: &Tokens) -> Vec<Entity> {
+        let mut found = self.entities(&self.window(side, tokens), tokens);
+        found.retain(|entity| entity.tokens.start < tokens.end && tokens.start < entity.tokens.end);
+        found
+    }
+
+    /// As [`within`](Self::within), but of a long stretch only the first and last token count.
+    pub fn touching(&self, side: Side, tokens: &Tokens) -> Vec<Entity> {
+        if tokens.len() <= 2 * REACH {
+            return self.within(side, tokens);
+        }
+        let ends = [tokens.start, tokens.end - 1];
+        ends.iter().flat_map(|&token| self.within(side, &token.alone())).collect()
+    }
+
+    /// The entities that reach out of `tokens`.
+    pub fn at_borders(&self, side: Side, tokens: &Tokens) -> impl Iterator<Item = Entity> {
+        let entities = self.touching(side, tokens).into_iter();
+        entities
+            .filter(|entity| entity.tokens.start < tokens.start || tokens.end < entity.tokens.end)
+    }
+
+    /// At least those that overlap `tokens`.
+    fn entities(&self, window: &Window, tokens: &Tokens) -> Vec<Entity> {
+        let first = window.position(tokens.start);
+        let mut at = (0..first).rfind(|&at| self.is_barrier(window, at)).unwrap_or(0);
+        let mut found = Vec::new();
+        while window.atoms.get(at).is_some_and(|atom| atom.token < tokens.end) {
+            let count = found.len();
+            self.read_at(window, at, &mut found);
+            let end = match found[count..].last() {
+                Some(entity) => entity.tokens.end,
+                None => window.atoms[at].token + 1,
+            };
+            at += window.atoms[at..].iter().take_while(|atom| atom.token < end).count();
+        }
+        found
+    }
+
+    /// Adds the entity that opens at `at`, or each member of a list of references.
+    fn read_at(&self, window: &Window, at: usize, found: &mut Vec<Entity>) {
+        // A word in small letters that no table knows can open nothing but a term.
+        if window.atoms[at].word.entries.is_empty() && is_small_letters(window.spelled(at)) {
+            return found.extend(self.term(window, at));
+        }
+        if let Some(date) = window.date(at) {
+            return found.push(date);
+        }
+        let count = found.len();
+        window.references(at, found);
+        if found.len() == count {
+            let entity = window.party(at).or_else(|| window.quantity(at));
+            found.extend(entity.or_else(|| self.term(window, at)));
+        }
+    }
+
+    /// The longest term of either document that stands at `at`.
+    fn term(&self, window: &Window, at: usize) -> Option<Entity> {
+        let start = window.atoms[at].token;
+        let tokens = self.terms.longest_at(window.version, window.vocabulary, start)?;
+        let value = Some(Value::Name(window.words_of(&tokens)));
+        Some(Entity { tokens, ..window.entity(at..at + 1, ValueType::Term, value) })
+    }
+
+    /// Whether the word at `at` is in no entity, whatever stands around it, so that parsing can
+    /// start there.
+    fn is_barrier(&self, window: &Window, at: usize) -> bool {
+        let Atom { word, token } = window.atoms[at];
+        let spelled = window.spelled(at);
+        let is_unknown = word.entries.is_empty()
+            && spelled.len() > LONGEST_COUNTER
+            && spelled.len() == word.plain.len()
+            && is_small_letters(spelled);
+        is_unknown
+            && window.version.edge(token) == Edge::Space
+            && window.version.edge(token + 1) == Edge::Space
+            && !continues_phrase(spelled)
+            && !self.terms.have(spelled)
+    }
+}
+
+fn is_small_letters(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_lowercase())
+}

@@ -1,0 +1,140 @@
+//! A stretch of words to parse, and the questions that every parser asks of it.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use onediff_language::{
+    Entry, Habit, Language, MainLanguage, Script, Sense, Word, WordKind, WordList, is_unspaced,
+    readings,
+};
+use onediff_model::{Value, ValueType};
+
+use super::entity::Entity;
+use crate::tokens::{Token, Tokens, Version, Vocabulary};
+
+/// [`Window::skip`] passes at most this many phrases, as in "ten further full calendar days".
+const MOST_SKIPPED: usize = 3;
+
+/// One word, and the token that it is all or a part of.
+pub(crate) struct Atom<'s> {
+    pub word: &'s Word,
+    pub token: Token,
+}
+
+/// Each parser takes a position in `atoms`, and gives what it read and the position after it.
+pub(crate) struct Window<'s> {
+    pub version: &'s Version<'s>,
+    pub vocabulary: &'s Vocabulary<'s>,
+    pub atoms: Vec<Atom<'s>>,
+    /// The language of its words in Latin letters.
+    pub latin: Option<&'static Language>,
+    /// The tables that its Han characters are read by.
+    pub han: Script,
+    /// The language of the whole document.
+    pub main: MainLanguage,
+    /// Whether a date in Han characters is worth looking for.
+    pub has_han_dates: bool,
+}
+
+impl<'s> Window<'s> {
+    /// Whether its words in Latin letters are of a language with this habit.
+    pub fn has(&self, habit: Habit) -> bool {
+        self.latin.is_some_and(|language| language.has(habit))
+    }
+
+    /// The position of the first word of `token`.
+    pub fn position(&self, token: Token) -> usize {
+        self.atoms.partition_point(|atom| atom.token < token)
+    }
+
+    pub fn entity(&self, atoms: Range<usize>, kind: ValueType, value: Option<Value>) -> Entity {
+        let tokens = self.atoms[atoms.start].token.to(self.atoms[atoms.end - 1].token + 1);
+        Entity { tokens, kind, value, disagrees: false, citation: None }
+    }
+
+    /// The text of `tokens` on one line.
+    pub fn words_of(&self, tokens: &Tokens) -> String {
+        let text = self.version.document.quote(self.version.span(tokens));
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The plain word at `at`; empty past the end.
+    pub fn plain(&self, at: usize) -> &'s str {
+        self.atoms.get(at).map_or("", |atom| &atom.word.plain)
+    }
+
+    /// The whole token at `at` as it is spelled, but folded.
+    pub fn spelled(&self, at: usize) -> &'s str {
+        self.atoms.get(at).map_or("", |atom| self.vocabulary.text(self.version.key(atom.token)))
+    }
+
+    /// The white space before `at`. Either end of the window counts as a line end.
+    pub fn space_before(&self, at: usize) -> &'s str {
+        let before = at.checked_sub(1).map(|before| &self.atoms[before]);
+        match (before, self.atoms.get(at)) {
+            (Some(before), Some(atom)) if before.token == atom.token => "",
+            (Some(_), Some(atom)) => self.version.gap_before(atom.token),
+            _ => "\n",
+        }
+    }
+
+    pub fn is_glued(&self, at: usize) -> bool {
+        self.space_before(at).is_empty()
+    }
+
+    /// The position after `word`, if it stands at `at`.
+    pub fn after(&self, at: usize, word: &str) -> Option<usize> {
+        (self.plain(at) == word).then_some(at + 1)
+    }
+
+    /// The position after a word of `list` at `at`, or `at` itself.
+    pub fn skip_listed(&self, at: usize, list: WordList) -> usize {
+        at + usize::from(list.contains(self.plain(at)))
+    }
+
+    /// The longest phrase at `at`, in the window's languages, of which `pick` makes something.
+    pub fn find<T>(&self, at: usize, pick: impl Fn(Sense) -> Option<T>) -> Option<(T, usize)> {
+        let entries = self.atoms.get(at)?.word.entries.iter();
+        let (picked, entry) = entries
+            .filter_map(|entry| Some((pick(entry.sense)?, entry)))
+            .filter(|(_, entry)| self.is_in(entry.language) && self.goes_on_as(entry, at))
+            .min_by_key(|(_, entry)| self.rank(entry))?;
+        Some((picked, at + 1 + entry.rest.len()))
+    }
+
+    /// The position after a phrase of `kind` at `at`.
+    pub fn past(&self, at: usize, kind: WordKind) -> Option<usize> {
+        self.find(at, |sense| (sense == Sense::Is(kind)).then_some(())).map(|(_, end)| end)
+    }
+
+    /// Whether a phrase of `kind` stands at `at`.
+    pub fn is(&self, at: usize, kind: WordKind) -> bool {
+        self.past(at, kind).is_some()
+    }
+
+    /// The position after the few phrases of `kind` that stand at `at`, if any.
+    pub fn skip(&self, at: usize, kind: WordKind) -> usize {
+        (0..MOST_SKIPPED).fold(at, |at, _| self.past(at, kind).unwrap_or(at))
+    }
+
+    fn is_in(&self, language: &Language) -> bool {
+        match language.script {
+            Script::Latin => language == self.latin.unwrap_or_else(Language::usual),
+            Script::Han | Script::Kana => language.script == self.han,
+            Script::Own | Script::Any => true,
+        }
+    }
+
+    /// Whether the later words of `entry` follow its first, which is at `at`.
+    fn goes_on_as(&self, entry: &Entry, at: usize) -> bool {
+        let mut later = entry.rest.iter().zip(at + 1..);
+        later.all(|(word, at)| readings(self.plain(at)).any(|reading| reading == word))
+    }
+
+    /// The lowest wins. A script's own table knows best what a shared sign such as "¥" means.
+    fn rank(&self, entry: &Entry) -> (Reverse<usize>, bool, bool) {
+        let is_of_own_script = entry.language.script == self.han
+            && self.atoms.iter().any(|atom| atom.word.plain.starts_with(is_unspaced));
+        (Reverse(entry.rest.len()), !is_of_own_script, entry.language.script == Script::Any)
+    }
+}

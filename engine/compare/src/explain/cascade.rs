@@ -1,0 +1,240 @@
+//! Folds a renumbering with the references that follow it, and finds those that were left behind.
+
+use std::collections::BTreeMap;
+
+use onediff_language::WordKind;
+use onediff_model::{
+    Change, ChangeKind, Finding, FindingKind, Group, GroupKind, NodeId, Pair, Side, Span, ValueType,
+};
+use rayon::prelude::*;
+
+use super::context::Context;
+use super::fates::Fates;
+use super::outline::Clause;
+use crate::entities::{Citation, Entity};
+use crate::script::Script;
+use crate::wording;
+
+/// A title in brackets ends within this many bytes more than its own length after a reference.
+const BRACKETED_TITLE_REACH: usize = 48;
+/// The same for a title without brackets, which follows at once.
+const BARE_TITLE_REACH: usize = 16;
+
+/// The references to one clause that now miss it.
+struct Outdated<'c> {
+    kind: FindingKind,
+    meant: &'c Clause,
+    /// In the new document.
+    spans: Vec<Span>,
+    /// Whether one of them shows that the number is right as it stands.
+    is_vouched_for: bool,
+}
+
+struct Follower<'c, 'a> {
+    context: &'c Context<'a>,
+    fates: Fates<'c, 'a>,
+}
+
+/// `entities` has, for each change, the entity that each of its sides is.
+pub(super) fn cascade(
+    context: &Context,
+    script: &Script,
+    entities: &[Pair<Option<Entity>>],
+    changes: &mut [Change],
+) -> (Option<Group>, Vec<Finding>) {
+    let numbers = context
+        .outlines
+        .as_ref()
+        .map(|outline| outline.clauses.iter().map(|clause| &clause.number));
+    if numbers.old.eq(numbers.new)
+        && !changes.iter().any(|change| is_label(change) || takes_clause(context, change))
+    {
+        return (None, Vec::new());
+    }
+    let follower = Follower { context, fates: Fates::new(context, script, changes) };
+    let mut labels = Vec::new();
+    let mut references = Vec::new();
+    for (change, entities) in changes.iter().zip(entities) {
+        if is_label(change) && change.old.is_some() && change.new.is_some() {
+            labels.push(change.id);
+        } else if change.value_type == Some(ValueType::Reference)
+            && let Pair { old: Some(old), new: Some(new) } = entities
+            && follower.follows(Pair::new(old, new)) == Some(true)
+        {
+            references.push(change.id);
+        }
+    }
+    let findings = follower.findings(changes);
+    let group = group(changes, &labels, &references);
+    for id in references {
+        changes[id].substantive = false;
+    }
+    (group, findings)
+}
+
+fn is_label(change: &Change) -> bool {
+    change.value_type == Some(ValueType::Numbering)
+}
+
+/// Whether a change removes all the words of a numbered paragraph.
+fn takes_clause(context: &Context, change: &Change) -> bool {
+    let old = context.document(Side::Old);
+    let node = old.block_at(change.spans.old.start).map(|block| old.node(block));
+    change.substantive
+        && node.is_some_and(|node| !node.label.is_empty() && change.spans.old == node.text)
+}
+
+fn group(changes: &[Change], labels: &[usize], references: &[usize]) -> Option<Group> {
+    let first = &changes[*labels.first().or(references.first())?];
+    let numbers = Pair::from_fn(|side| {
+        let quote = first.quote(side)?;
+        quote.clause.as_deref().filter(|_| is_label(first)).or(quote.value.as_deref())
+    });
+    let title =
+        wording::cascade(labels.len(), numbers.map(Option::unwrap_or_default), references.len());
+    let mut members = [labels, references].concat();
+    members.sort_unstable();
+    Some(Group::new(GroupKind::Cascade, title, members))
+}
+
+impl<'c> Follower<'c, '_> {
+    fn target(&self, side: Side, reference: &Entity) -> Option<&'c Clause> {
+        let offset = self.context.corpus.versions[side].start(reference.tokens.start);
+        self.context.outlines[side].resolve(reference.clause_number()?, offset)
+    }
+
+    /// Whether a changed reference names the clause that it named before, under its new number.
+    fn follows(&self, references: Pair<&Entity>) -> Option<bool> {
+        let targets = Pair::new(
+            self.target(Side::Old, references.old)?,
+            self.target(Side::New, references.new)?,
+        );
+        let inner = Pair::from_fn(|side| {
+            references[side].clause_number()?.strip_prefix(&targets[side].number)
+        });
+        let is_own = Side::all(|side| references[side].citation != Some(Citation::Other));
+        let is_renumbered = targets.old.number != targets.new.number && inner.old == inner.new;
+        Some(is_own && is_renumbered && self.fates.of(targets.old)?.block == targets.new.block)
+    }
+
+    /// The old version's references to its own clauses.
+    fn references(&self) -> Vec<Entity> {
+        let Context { corpus, scanner, .. } = self.context;
+        let keys: Vec<_> = corpus.vocabulary.keys().collect();
+        let opens: Vec<bool> = keys
+            .into_par_iter()
+            .map(|key| {
+                scanner.words.of(key).first().is_some_and(|word| word.can_open(WordKind::Part))
+            })
+            .collect();
+        let blocks = corpus.document(Side::Old).blocks().par_iter();
+        blocks.flat_map_iter(|&block| self.references_in(block, &opens)).collect()
+    }
+
+    /// `opens` says of each key whether a reference can start with it.
+    fn references_in(&self, block: NodeId, opens: &[bool]) -> Vec<Entity> {
+        let version = &self.context.corpus.versions.old;
+        let mut references: Vec<Entity> = Vec::new();
+        for token in version.tokens_of(block).filter(|&token| opens[version.key(token).index()]) {
+            if references.last().is_none_or(|last| last.tokens.end <= token) {
+                let window = self.context.scanner.window(Side::Old, &token.alone());
+                window.references(window.position(token), &mut references);
+            }
+        }
+        references.retain(|reference| reference.citation == Some(Citation::Own));
+        references
+    }
+
+    /// Where the last token of a reference now stands, if none of it was changed.
+    fn untouched(&self, reference: &Entity) -> Option<usize> {
+        let version = &self.context.corpus.versions.old;
+        let mut last = None;
+        for token in reference.tokens.clone() {
+            last = Some(self.fates.kept_at(version.span(&token.alone()))?);
+        }
+        last
+    }
+
+    /// What is wrong with a reference that was left as it stood, the clause that it meant, and
+    /// where its last token now stands.
+    fn flaw(&self, reference: &Entity) -> Option<(FindingKind, &'c Clause, usize)> {
+        let outlines = &self.context.outlines;
+        let meant = self.target(Side::Old, reference)?;
+        let fate = self.fates.of(meant);
+        if fate.is_some_and(|clause| clause.number == meant.number) {
+            return None;
+        }
+        let at = self.untouched(reference)?;
+        let named = outlines.new.resolve(reference.clause_number()?, at);
+        if let Some(fate) = fate {
+            let is_right = named.is_some_and(|named| named.block == fate.block);
+            return (!is_right).then_some((FindingKind::StaleReference, meant, at));
+        }
+        // A clause that kept its number and heading was rewritten, not deleted.
+        let block = &self.context.document(Side::Old).node(meant.block).span;
+        let has_own_heading =
+            meant.heading.as_ref().is_some_and(|span| block.contains(&span.start));
+        let new_heading = named.and_then(|clause| outlines.new.heading_text(clause));
+        let is_rewritten = has_own_heading && new_heading == outlines.old.heading_text(meant);
+        (!is_rewritten).then_some((FindingKind::BrokenReference, meant, at))
+    }
+
+    /// Whether the reference at `at` of the new text shows that it is right now, whatever it was
+    /// before: the title beside it is that of the clause it names, or it names a part that only
+    /// this clause has.
+    fn is_vouched_for(&self, reference: &Entity, meant: &Clause, at: usize) -> bool {
+        let outlines = &self.context.outlines;
+        let Some(number) = reference.clause_number() else { return false };
+        let Some(named) = outlines.new.resolve(number, at) else { return false };
+        if named.number == number && meant.number != number {
+            return true;
+        }
+        let Some(heading) = outlines.new.heading_text(named) else { return false };
+        let text = &self.context.document(Side::New).text()[at..];
+        is_title_beside(text, number, &heading) && outlines.old.heading_text(meant) != Some(heading)
+    }
+
+    fn findings(&self, changes: &[Change]) -> Vec<Finding> {
+        let version = &self.context.corpus.versions.new;
+        let mut by_clause = BTreeMap::new();
+        for reference in self.references() {
+            let Some((kind, meant, at)) = self.flaw(&reference) else { continue };
+            let blank = Outdated { kind, meant, spans: Vec::new(), is_vouched_for: false };
+            let outdated = by_clause.entry(meant.block).or_insert(blank);
+            let end = (version.token_from(at) + 1).min(version.all().end);
+            outdated.spans.push(version.span(&end.back(reference.tokens.len()).to(end)));
+            outdated.is_vouched_for |= self.is_vouched_for(&reference, meant, at);
+        }
+        let wrong = by_clause.into_values().filter(|outdated| !outdated.is_vouched_for);
+        wrong.map(|outdated| self.finding(outdated, changes)).collect()
+    }
+
+    fn finding(&self, outdated: Outdated, changes: &[Change]) -> Finding {
+        let Outdated { kind, meant, spans, .. } = outdated;
+        let clause = &self.context.document(Side::Old).node(meant.block).span;
+        // A label changes with the labels above it, so the nearest renumbering before the clause is
+        // the cause.
+        let earlier = changes.iter().filter(|change| change.spans.old.start < clause.end);
+        let causes = earlier.filter(|change| match kind {
+            FindingKind::StaleReference => is_label(change) || change.kind == ChangeKind::Move,
+            _ => change.substantive && clause.start < change.spans.old.end,
+        });
+        let cause = causes.max_by_key(|change| change.spans.old.start).map(|change| change.id);
+        let heading = self.context.outlines.old.heading_text(meant);
+        let now = self.fates.of(meant).map(|clause| clause.number.as_str());
+        self.context.finding(kind, Vec::from_iter(cause), spans, |places| {
+            wording::outdated_reference(&meant.number, heading, now, places)
+        })
+    }
+}
+
+/// Whether `text`, which opens with the end of a reference to `number`, goes on with `heading`.
+fn is_title_beside(text: &str, number: &str, heading: &str) -> bool {
+    let near = &text[..text.floor_char_boundary(heading.len() + BRACKETED_TITLE_REACH)];
+    let beside = match near.split_once(['(', '（']) {
+        // Only the number, a full stop and a space stand before the bracket.
+        Some((before, title)) if before.len() <= number.len() + 2 => title,
+        _ => &text[..text.floor_char_boundary(heading.len() + BARE_TITLE_REACH)],
+    };
+    beside.to_lowercase().contains(&heading.to_lowercase())
+}

@@ -1,0 +1,47 @@
+//! What every explanation starts from.
+
+use onediff_model::{Change, Document, Finding, FindingKind, FindingPlace, Pair, Side, Span};
+
+use super::outline::Outline;
+use crate::entities::Scanner;
+use crate::tokens::{Corpus, Tokens, both};
+use crate::wording;
+
+pub(super) struct Context<'a> {
+    pub corpus: &'a Corpus<'a>,
+    pub scanner: &'a Scanner<'a>,
+    pub outlines: Pair<Outline<'a>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(scanner: &'a Scanner<'a>) -> Self {
+        let corpus = scanner.corpus;
+        Context { corpus, scanner, outlines: both(|side| Outline::new(&corpus.versions[side])) }
+    }
+
+    pub fn document(&self, side: Side) -> &'a Document {
+        self.corpus.document(side)
+    }
+
+    pub fn tokens(&self, change: &Change) -> Pair<Tokens> {
+        Pair::from_fn(|side| self.corpus.versions[side].tokens_in(change.spans[side].clone()))
+    }
+
+    /// A finding about `spans` of the new document. `message` is given their addresses.
+    pub fn finding(
+        &self,
+        kind: FindingKind,
+        changes: Vec<usize>,
+        spans: Vec<Span>,
+        message: impl FnOnce(&str) -> String,
+    ) -> Finding {
+        let outline = &self.outlines.new;
+        let addresses: Vec<_> = spans.iter().map(|span| outline.address(span.start)).collect();
+        let places = spans.into_iter().map(|span| {
+            let clause = outline.clause_at(span.start).and_then(|clause| clause.cited_as());
+            let page = self.document(Side::New).page_at(span.start);
+            FindingPlace::new(span, clause, page)
+        });
+        Finding::new(kind, message(&wording::addresses(&addresses)), changes, places.collect())
+    }
+}

@@ -1,0 +1,68 @@
+//! Follows each clause of the old version into the new one.
+
+use onediff_model::{Change, Pair, Side, Span, ValueType};
+
+use super::context::Context;
+use super::outline::Clause;
+use crate::script::{Owner, Passage, Script};
+
+pub(super) struct Fates<'c, 'a> {
+    context: &'c Context<'a>,
+    /// Where the text that both versions share stands in each, sorted by the old span. A label that
+    /// was renumbered counts as shared.
+    shared: Vec<Pair<Span>>,
+}
+
+impl<'c, 'a> Fates<'c, 'a> {
+    pub fn new(context: &'c Context<'a>, script: &Script, changes: &[Change]) -> Self {
+        let mut shared = Vec::new();
+        for (spans, owner) in script.all_passages().flat_map(Passage::pieces) {
+            let is_kept = match owner {
+                Some(Owner::Change(id)) => changes[id].value_type == Some(ValueType::Numbering),
+                Some(Owner::Frame(_) | Owner::Move(_)) => false,
+                Some(Owner::Ledger(_)) | None => true,
+            };
+            if is_kept && !spans.old.is_empty() && !spans.new.is_empty() {
+                shared.push(spans);
+            }
+        }
+        shared.sort_by_key(|spans| spans.old.start);
+        Fates { context, shared }
+    }
+
+    /// The shared parts of an old span, each with the new offset of its start.
+    fn parts(&self, span: Span) -> impl Iterator<Item = (Span, usize)> + '_ {
+        let later =
+            &self.shared[self.shared.partition_point(|piece| piece.old.end <= span.start)..];
+        later.iter().take_while(move |piece| piece.old.start < span.end).map(move |piece| {
+            let start = piece.old.start.max(span.start);
+            let new_start = (piece.new.start + start - piece.old.start).min(piece.new.end - 1);
+            (start..piece.old.end.min(span.end), new_start)
+        })
+    }
+
+    /// The new offset of the first byte of an old span that was kept.
+    pub fn kept_at(&self, span: Span) -> Option<usize> {
+        self.parts(span).next().map(|(_, at)| at)
+    }
+
+    /// The new offset of its first letter or digit that was kept.
+    fn word_kept_at(&self, span: Span) -> Option<usize> {
+        let text = self.context.document(Side::Old).text();
+        self.parts(span).find_map(|(part, at)| Some(at + text[part].find(char::is_alphanumeric)?))
+    }
+
+    /// The clause that an old one became; none if it was deleted.
+    pub fn of(&self, clause: &Clause) -> Option<&'c Clause> {
+        let outlines = &self.context.outlines;
+        let node = self.context.document(Side::Old).node(clause.block);
+        // A label may stand alone, over the paragraphs of its clause.
+        let words = match node.text.is_empty() {
+            true => node.span.end..outlines.old.end_of(clause),
+            false => node.text.clone(),
+        };
+        outlines
+            .new
+            .clause_at(self.word_kept_at(words).or_else(|| self.kept_at(node.label.clone()))?)
+    }
+}

@@ -1,0 +1,81 @@
+//! Turns drafts, which are tokens, into the script, which is bytes, and into the list of changes.
+
+mod appearance;
+mod extents;
+mod gaps;
+mod looks;
+mod passages;
+mod recorder;
+mod roles;
+
+use onediff_model::{Category, Pair, Span};
+use rayon::prelude::*;
+
+pub(crate) use recorder::Record;
+
+use crate::align::{Plan, Planned};
+use crate::draft::{Draft, Relocation, Role};
+use crate::script::{Move, Passage, Step};
+use crate::tokens::Corpus;
+use recorder::Recorder;
+
+/// How the passages are recorded.
+#[derive(Clone, Copy)]
+pub(crate) enum Grain<'m> {
+    /// One edit for each hunk, with these moves.
+    Hunks(&'m [Relocation]),
+    /// One edit for each passage that differs.
+    Passages,
+}
+
+pub(crate) fn record(corpus: &Corpus, plan: &Plan, grain: Grain) -> Record {
+    let drafts = plan.drafts.par_iter().with_min_len(512);
+    let extents: Vec<_> = drafts.map(|draft| extents::extents(corpus, draft)).collect();
+    let mut recorder = Recorder::new(corpus);
+    if let Grain::Hunks(moves) = grain {
+        recorder.moves = moves;
+        recorder.record.script.moves = bare_moves(moves.len(), &plan.drafts, &extents);
+    }
+
+    let mut passages = plan.drafts.iter().zip(&extents);
+    for step in &plan.steps {
+        let step = match step {
+            Planned::Enter(nodes) => {
+                if let Pair { old: Some(old), new: Some(new) } = *nodes {
+                    recorder.compare_attributes(Pair::new(old, new));
+                }
+                Step::Enter(*nodes)
+            }
+            Planned::Leave => Step::Leave,
+            Planned::Draft => {
+                let Some((draft, extents)) = passages.next() else { continue };
+                recorder.story = draft.story;
+                recorder.is_story_paired = draft.is_story_paired;
+                Step::Passage(match grain {
+                    Grain::Hunks(_) => recorder.passage(draft, extents),
+                    Grain::Passages => recorder.whole_passage(draft),
+                })
+            }
+        };
+        recorder.record.script.steps.push(step);
+    }
+    recorder.compare_properties();
+    if corpus.pictures_passed > 0 {
+        *recorder.record.ledger.entry(Category::Pictures).or_default() += corpus.pictures_passed;
+    }
+    recorder.record
+}
+
+/// Each move with the bytes of its two ends. Its edits are recorded when its new end is reached.
+fn bare_moves(count: usize, drafts: &[Draft], extents: &[Vec<Pair<Span>>]) -> Vec<Move> {
+    let passage = Passage { spans: Pair::default(), edits: Vec::new() };
+    let mut moves = vec![Move { passage, change: None }; count];
+    for (draft, extents) in drafts.iter().zip(extents) {
+        for (hunk, extent) in draft.hunks.iter().zip(extents) {
+            if let (Role::Moved(index), Some(side)) = (hunk.role, hunk.only_side()) {
+                moves[index].passage.spans[side] = extent[side].clone();
+            }
+        }
+    }
+    moves
+}

@@ -1,0 +1,329 @@
+//! A comparison as the change list stores it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use onediff_model::{
+    Category, Change, ChangeKind, DetailKind, Finding, Group, LedgerLine, NodeId, NodeKind, Pair,
+    Quote, Side, Span, Value, ValueType, Verification, Warning,
+};
+use serde::{Deserialize, Serialize};
+
+use super::document::{StoredDocument, WithheldNumbers};
+use super::error::{StoredError, malformed};
+use super::places::{Place, Places};
+use crate::comparison::Comparison;
+use crate::script::{Edit, Move, Owner, Passage, Script, Step};
+use crate::verify;
+
+const SCHEMA: &str = "onediff.comparison/1";
+
+/// The differences between two versions of a document.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Stored<'a> {
+    schema: Cow<'a, str>,
+    verification: Verification,
+    changes: Vec<StoredChange<'a>>,
+    groups: Cow<'a, [Group]>,
+    findings: Cow<'a, [Finding]>,
+    ledger: Cow<'a, [LedgerLine]>,
+    warnings: Cow<'a, [Warning]>,
+    /// A walk over both trees, with every difference in its place.
+    steps: Vec<StoredStep>,
+    moves: Vec<StoredMove>,
+    documents: Pair<StoredDocument<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct StoredChange<'a> {
+    id: usize,
+    kind: ChangeKind,
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    value_type: Option<ValueType>,
+    substantive: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    obligation: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    uncertain: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    old: Option<Cow<'a, Quote>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    new: Option<Cow<'a, Quote>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    detail: Option<Cow<'a, str>>,
+    story: NodeKind,
+    spans: Pair<Place>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+enum StoredStep {
+    Enter(Pair<Option<NodeId>>),
+    Passage(StoredPassage),
+    Leave,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct StoredPassage {
+    old: Place,
+    new: Place,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<StoredEdit>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct StoredEdit {
+    old: Place,
+    new: Place,
+    owner: Owner,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct StoredMove {
+    passage: StoredPassage,
+    change: Option<usize>,
+}
+
+fn json_line(value: &impl Serialize) -> Vec<u8> {
+    let mut json = serde_json::to_vec(value).expect("plain data with string keys is valid JSON");
+    json.push(b'\n');
+    json
+}
+
+impl Comparison {
+    /// The change list as JSON, with both documents.
+    pub fn to_json(&self) -> Vec<u8> {
+        let places = Pair::from_fn(|side| Places::new(self.document(side)));
+        let place = |spans: &Pair<Span>| Pair::from_fn(|side| places[side].place(&spans[side]));
+        let passage = |passage: &Passage| {
+            let edit = |edit: &Edit| {
+                let Pair { old, new } = place(&edit.spans);
+                StoredEdit { old, new, owner: edit.owner }
+            };
+            let Pair { old, new } = place(&passage.spans);
+            StoredPassage { old, new, edits: passage.edits.iter().map(edit).collect() }
+        };
+        let changes = self.changes.iter().map(|change| StoredChange {
+            id: change.id,
+            kind: change.kind,
+            value_type: change.value_type,
+            substantive: change.substantive,
+            obligation: change.obligation,
+            uncertain: change.uncertain,
+            old: change.old.as_ref().map(Cow::Borrowed),
+            new: change.new.as_ref().map(Cow::Borrowed),
+            detail: change.detail.as_deref().map(Cow::Borrowed),
+            story: change.story,
+            spans: place(&change.spans),
+        });
+        let steps = self.script.steps.iter().map(|step| match step {
+            Step::Enter(nodes) => StoredStep::Enter(*nodes),
+            Step::Passage(found) => StoredStep::Passage(passage(found)),
+            Step::Leave => StoredStep::Leave,
+        });
+        let moves = self.script.moves.iter();
+        let numbers = WithheldNumbers::new(Pair::from_fn(|side| self.document(side)));
+        let stored = Stored {
+            schema: SCHEMA.into(),
+            verification: self.verification,
+            changes: changes.collect(),
+            groups: self.groups().into(),
+            findings: self.findings().into(),
+            ledger: self.ledger().into(),
+            warnings: self.warnings().into(),
+            steps: steps.collect(),
+            moves: moves
+                .map(|found| StoredMove { passage: passage(&found.passage), change: found.change })
+                .collect(),
+            documents: Pair::from_fn(|side| {
+                StoredDocument::new(self.document(side), &places[side], &numbers)
+            }),
+        };
+        json_line(&stored)
+    }
+
+    /// The changes, groups, findings, ledger and warnings as JSON, without the two documents.
+    ///
+    /// It is far smaller than [`to_json`](Self::to_json), and holds no unchanged text. It cannot be read
+    /// back or verified again.
+    pub fn to_json_without_documents(&self) -> Vec<u8> {
+        #[derive(Serialize)]
+        struct Brief<'a> {
+            schema: &'static str,
+            verification: Verification,
+            changes: &'a [Change],
+            groups: &'a [Group],
+            findings: &'a [Finding],
+            ledger: &'a [LedgerLine],
+            warnings: &'a [Warning],
+        }
+        let Comparison { verification, changes, groups, findings, ledger, warnings, .. } = self;
+        let verification = *verification;
+        json_line(&Brief {
+            schema: SCHEMA,
+            verification,
+            changes,
+            groups,
+            findings,
+            ledger,
+            warnings,
+        })
+    }
+
+    /// Reads a change list back, and verifies it again against the documents that it holds.
+    #[doc(hidden)]
+    pub fn from_json(json: &[u8]) -> Result<Comparison, StoredError> {
+        #[derive(Deserialize)]
+        struct Heading {
+            schema: String,
+        }
+        let unreadable = |error: serde_json::Error| StoredError::Malformed(error.to_string());
+        let Heading { schema } = serde_json::from_slice(json).map_err(unreadable)?;
+        if schema != SCHEMA {
+            return Err(StoredError::UnknownSchema(schema));
+        }
+        let comparison = serde_json::from_slice::<Stored>(json).map_err(unreadable)?.restore()?;
+        check_ids(&comparison)?;
+        verify::replay(
+            Pair::from_fn(|side| comparison.document(side)),
+            &comparison.script,
+            &comparison.changes,
+        )
+        .map_err(|flaw| StoredError::Unverified(flaw.to_string()))?;
+        Ok(comparison)
+    }
+}
+
+impl Stored<'_> {
+    fn restore(self) -> Result<Comparison, StoredError> {
+        let documents = Pair::new(self.documents.old.restore()?, self.documents.new.restore()?);
+        let places = documents.as_ref().map(Places::new);
+        let spans =
+            |old: Place, new: Place| Ok(Pair::new(places.old.span(old)?, places.new.span(new)?));
+        let passage = |passage: StoredPassage| {
+            let edit = |edit: StoredEdit| {
+                Ok(Edit { spans: spans(edit.old, edit.new)?, owner: edit.owner })
+            };
+            let edits = passage.edits.into_iter().map(edit).collect::<Result<_, StoredError>>()?;
+            Ok::<_, StoredError>(Passage { spans: spans(passage.old, passage.new)?, edits })
+        };
+        let steps = self.steps.into_iter().map(|step| match step {
+            StoredStep::Enter(nodes) => Ok(Step::Enter(nodes)),
+            StoredStep::Passage(found) => passage(found).map(Step::Passage),
+            StoredStep::Leave => Ok(Step::Leave),
+        });
+        let moves = self
+            .moves
+            .into_iter()
+            .map(|found| Ok(Move { passage: passage(found.passage)?, change: found.change }));
+        let changes = self.changes.into_iter().map(|change| {
+            let spans = spans(change.spans.old, change.spans.new)?;
+            Ok(change.restore(spans))
+        });
+        Ok(Comparison {
+            script: Script {
+                steps: steps.collect::<Result<_, StoredError>>()?,
+                moves: moves.collect::<Result<_, StoredError>>()?,
+            },
+            changes: changes.collect::<Result<_, StoredError>>()?,
+            groups: self.groups.into_owned(),
+            findings: self.findings.into_owned(),
+            ledger: self.ledger.into_owned(),
+            warnings: self.warnings.into_owned(),
+            verification: self.verification,
+            documents: documents.map(Arc::new),
+        })
+    }
+}
+
+impl StoredChange<'_> {
+    /// The list holds values and details as text alone, so their typed forms are read back here.
+    fn restore(self, spans: Pair<Span>) -> Change {
+        let mut change = Change::new(self.id, self.kind, self.story, spans);
+        change.value_type = self.value_type;
+        change.substantive = self.substantive;
+        change.obligation = self.obligation;
+        change.uncertain = self.uncertain;
+        change.old = self.old.map(Cow::into_owned);
+        change.new = self.new.map(Cow::into_owned);
+        for quote in [&mut change.old, &mut change.new].into_iter().flatten() {
+            let stored = self.value_type.zip(quote.value.as_deref());
+            quote.typed_value =
+                stored.and_then(|(value_type, text)| Value::parse(value_type, text));
+        }
+        if let Some(detail) = self.detail {
+            change.set_detail(detail_kind(self.kind, &detail), detail);
+        }
+        change
+    }
+}
+
+/// These spellings are part of the stored format, whatever later releases write.
+fn detail_kind(kind: ChangeKind, detail: &str) -> DetailKind {
+    use NodeKind::{Body, Cell, ListItem, Paragraph, Row, Table};
+    let category =
+        Category::ALL.iter().find(|category| category.name().replace('-', " ") == detail);
+    match (kind, detail) {
+        (ChangeKind::Format, _) => DetailKind::Formatting,
+        (ChangeKind::Attribute, _) if detail.starts_with("file property ") => {
+            DetailKind::FileProperty
+        }
+        (ChangeKind::Attribute, _) => {
+            let mut kinds = [Paragraph, ListItem, Table, Row, Cell].into_iter();
+            DetailKind::Attributes(
+                kinds.find(|kind| detail.starts_with(kind.name())).unwrap_or(Body),
+            )
+        }
+        (_, "link address") => DetailKind::LinkAddress,
+        (_, "capitals added" | "capitals removed") => DetailKind::Capitals,
+        (_, "as in another section") => DetailKind::RepeatedRunningLine,
+        _ => category.map_or(DetailKind::Objects, |category| DetailKind::Minor(*category)),
+    }
+}
+
+/// Writers index by these ids without looking.
+fn check_ids(comparison: &Comparison) -> Result<(), StoredError> {
+    let Comparison { changes, groups, findings, script, .. } = comparison;
+    let cited = groups
+        .iter()
+        .map(|group| &group.changes)
+        .chain(findings.iter().map(|finding| &finding.changes));
+    if changes.iter().enumerate().any(|(at, change)| change.id != at)
+        || cited.flatten().any(|&id| id >= changes.len())
+    {
+        return Err(malformed("a change's id is wrong"));
+    }
+    let is_node = |side: Side, id: Option<NodeId>| {
+        id.is_none_or(|id| id.index() < comparison.document(side).nodes().len())
+    };
+    let depth = script.steps.iter().try_fold(0usize, |depth, step| match step {
+        Step::Enter(nodes) => {
+            let is_sound =
+                nodes.old.or(nodes.new).is_some() && Side::all(|side| is_node(side, nodes[side]));
+            is_sound.then_some(depth + 1)
+        }
+        Step::Passage(_) => (depth > 0).then_some(depth),
+        Step::Leave => depth.checked_sub(1),
+    });
+    (depth == Some(0))
+        .then_some(())
+        .ok_or_else(|| malformed("the steps do not follow the documents"))
+}
+
+#[test]
+fn the_published_schema_is_that_of_these_types() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/change-list.schema.json");
+    let mut schema = schemars::schema_for!(Stored);
+    schema.insert("title".into(), SCHEMA.into());
+    let schema = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+    if std::env::var_os("UPDATE_SCHEMA").is_some() {
+        std::fs::write(path, &schema).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == schema, "run the tests with UPDATE_SCHEMA=1");
+}

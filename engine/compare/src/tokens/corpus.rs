@@ -1,0 +1,134 @@
+//! All that the stages of one comparison share.
+
+use onediff_model::{Document, NodeId, NodeKind, Pair, Side, Span, Structure};
+use onediff_text::Interner;
+
+use super::position::{Token, Tokens};
+use super::splitter::Splitter;
+use super::version::{Content, Version};
+use super::vocabulary::{Class, Key, Vocabulary};
+use super::{edges, objects};
+use crate::settings::Settings;
+
+pub(crate) struct Corpus<'a> {
+    pub versions: Pair<Version<'a>>,
+    pub vocabulary: Vocabulary<'a>,
+    pub settings: &'a Settings,
+    /// Whether either side's structure was only guessed from its pages. Block borders, labels,
+    /// spaces and line-end hyphens may then be wrong, so none of them may cost a change.
+    pub is_inferred: bool,
+    /// Pictures whose bytes differ, but which look the same or cannot be judged.
+    pub pictures_passed: usize,
+}
+
+/// Makes each side's value, both at once.
+pub(crate) fn both<T: Send>(make: impl Fn(Side) -> T + Sync) -> Pair<T> {
+    let (old, new) = rayon::join(|| make(Side::Old), || make(Side::New));
+    Pair::new(old, new)
+}
+
+impl<'a> Corpus<'a> {
+    pub fn new(documents: Pair<&'a Document>, settings: &'a Settings) -> Self {
+        let is_inferred = Side::any(|side| documents[side].structure() == Structure::Inferred);
+        let (objects, pictures_passed) = objects::identities(documents, is_inferred);
+        let splitters = both(|side| Splitter::run(documents[side], &objects[side], is_inferred));
+        let mut vocabulary = Vocabulary::default();
+        let mut versions = splitters.map(|splitter| splitter.finish(&mut vocabulary));
+        let mut edges = both(|side| edges::find(&versions[side], &vocabulary, is_inferred));
+        let mut contents = contents(&versions);
+        for side in Side::BOTH {
+            versions[side].edges = std::mem::take(&mut edges[side]);
+            versions[side].contents = std::mem::take(&mut contents[side]);
+        }
+        Corpus { versions, vocabulary, settings, is_inferred, pictures_passed }
+    }
+
+    pub fn document(&self, side: Side) -> &'a Document {
+        self.versions[side].document
+    }
+
+    /// The text of a span of each document.
+    pub fn texts(&self, spans: &Pair<Span>) -> Pair<&'a str> {
+        Pair::from_fn(|side| &self.document(side).text()[spans[side].clone()])
+    }
+
+    /// The kind of story that a token is in.
+    pub fn story_at(&self, side: Side, token: Token) -> NodeKind {
+        self.document(side).story_kind(self.versions[side].block_of(token))
+    }
+
+    pub fn keys(&self, side: Side, tokens: &Tokens) -> &[Key] {
+        self.versions[side].keys(tokens)
+    }
+
+    /// Whether both sides are the same tokens.
+    pub fn are_equal(&self, tokens: &Pair<Tokens>) -> bool {
+        self.keys(Side::Old, &tokens.old) == self.keys(Side::New, &tokens.new)
+    }
+
+    /// Whether two nodes have the same tokens and shape.
+    pub fn have_same_content(&self, nodes: Pair<NodeId>) -> bool {
+        self.versions.old.content(nodes.old) == self.versions.new.content(nodes.new)
+    }
+
+    /// How many tokens the two sides share at their start, and then how many at their end.
+    pub fn shared_ends(&self, tokens: &Pair<Tokens>) -> (usize, usize) {
+        let Pair { old, new } = Pair::from_fn(|side| self.keys(side, &tokens[side]));
+        let front = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let backwards = old[front..].iter().rev().zip(new[front..].iter().rev());
+        (front, backwards.take_while(|(old, new)| old == new).count())
+    }
+
+    pub fn class(&self, side: Side, token: Token) -> Class {
+        self.vocabulary.class(self.versions[side].key(token))
+    }
+
+    pub fn is_object(&self, side: Side, token: Token) -> bool {
+        matches!(self.class(side, token), Class::Object | Class::Anchor)
+    }
+
+    /// A token's text, folded.
+    pub fn folded(&self, side: Side, token: Token) -> &str {
+        self.vocabulary.text(self.versions[side].key(token))
+    }
+
+    /// How much `tokens` say, in about a letter each for words that carry meaning.
+    pub fn weight(&self, side: Side, tokens: &Tokens) -> usize {
+        self.keys(side, tokens).iter().map(|&key| self.vocabulary.weight(key) as usize).sum()
+    }
+
+    /// The length of `tokens` in words; two characters of an unspaced script count as one.
+    pub fn words(&self, side: Side, tokens: &Tokens) -> usize {
+        let halves = self.keys(side, tokens).iter().map(|&key| match self.vocabulary.class(key) {
+            Class::Sign => 0,
+            Class::Unspaced => 1,
+            _ => 2,
+        });
+        halves.sum::<usize>().div_ceil(2)
+    }
+}
+
+fn contents(versions: &Pair<Version>) -> Pair<Vec<Content>> {
+    #[derive(PartialEq, Eq, Hash)]
+    enum Shape<'a> {
+        Block(&'a [Key]),
+        Container(Vec<Content>),
+    }
+    let mut interner = Interner::default();
+    versions.as_ref().map(|version| {
+        let nodes = version.document.nodes();
+        let mut contents = vec![0; nodes.len()];
+        // Backwards, a container comes after all that is in it.
+        for (index, node) in nodes.iter().enumerate().rev() {
+            let id = NodeId::at(index);
+            let shape = if node.kind.is_block() {
+                Shape::Block(version.keys(&version.tokens_of(id)))
+            } else {
+                let children = version.document.children(id);
+                Shape::Container(children.map(|child| contents[child.index()]).collect())
+            };
+            contents[index] = interner.intern(shape);
+        }
+        contents
+    })
+}

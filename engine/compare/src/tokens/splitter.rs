@@ -1,0 +1,126 @@
+//! Tokenises one document with a vocabulary of its own, so that both can be done at once.
+
+use onediff_language::{fold, split};
+use onediff_model::{Document, OBJECT, Span};
+use rustc_hash::FxHashMap;
+
+use super::objects::Identity;
+use super::version::Version;
+use super::vocabulary::{Key, Vocabulary};
+
+/// Prose has about one token to this many bytes.
+const BYTES_TO_A_TOKEN: usize = 5;
+
+/// A token as one document spells it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Spelling<'a> {
+    Text(&'a str),
+    Capitals(&'a str),
+    Object(Identity),
+}
+
+pub(super) struct Splitter<'a, 'o> {
+    /// Until [`finish`](Self::finish), its keys are positions in `spellings`.
+    version: Version<'a>,
+    spellings: Vec<Spelling<'a>>,
+    known: FxHashMap<Spelling<'a>, Key>,
+    /// Most tokens are short, and are found faster by their bytes as one number.
+    short: FxHashMap<u128, Key>,
+    /// The objects that are tokens, by offset.
+    objects: &'o FxHashMap<usize, Identity>,
+    skips_leaders: bool,
+    /// On a page, capitals by formatting are simply capitals.
+    reads_capitals: bool,
+}
+
+impl<'a, 'o> Splitter<'a, 'o> {
+    pub fn run(
+        document: &'a Document,
+        objects: &'o FxHashMap<usize, Identity>,
+        is_inferred: bool,
+    ) -> Self {
+        let expected = document.text().len() / BYTES_TO_A_TOKEN;
+        let mut splitter = Splitter {
+            version: Version {
+                document,
+                keys: Vec::with_capacity(expected),
+                spans: Vec::with_capacity(expected),
+                edges: Vec::new(),
+                tokens_before: Vec::new(),
+                contents: Vec::new(),
+            },
+            spellings: Vec::new(),
+            known: FxHashMap::default(),
+            short: FxHashMap::default(),
+            objects,
+            skips_leaders: is_inferred,
+            reads_capitals: is_inferred && document.styles().iter().any(|style| style.capitals),
+        };
+        let has_page_numbers = document.styles().iter().any(|style| style.page_number);
+        for node in document.nodes() {
+            splitter.version.tokens_before.push(splitter.version.keys.len() as u32);
+            let mut rest = node.text.clone();
+            if has_page_numbers {
+                for (run, style) in document.runs_in(node.text.clone()) {
+                    if document.style(style).page_number {
+                        splitter.add(rest.start..run.start);
+                        rest.start = run.end;
+                    }
+                }
+            }
+            splitter.add(rest);
+        }
+        splitter.version.tokens_before.push(splitter.version.keys.len() as u32);
+        splitter
+    }
+
+    fn add(&mut self, span: Span) {
+        let document = self.version.document;
+        let stretch = &document.text()[span.clone()];
+        for part in split(stretch, self.skips_leaders) {
+            let start = span.start + part.start;
+            let end = span.start + part.end;
+            let text = &stretch[part];
+            let spelling = if text.starts_with(OBJECT) {
+                let Some(&identity) = self.objects.get(&start) else { continue };
+                Spelling::Object(identity)
+            } else if self.reads_capitals && document.style_at(end - 1).capitals {
+                Spelling::Capitals(text)
+            } else {
+                Spelling::Text(text)
+            };
+            let next = Key(self.spellings.len() as u32);
+            let key = match (spelling, packed(&document.text().as_bytes()[start..], text.len())) {
+                (Spelling::Text(_), Some(bytes)) => *self.short.entry(bytes).or_insert(next),
+                _ => *self.known.entry(spelling).or_insert(next),
+            };
+            if key == next {
+                self.spellings.push(spelling);
+            }
+            self.version.keys.push(key);
+            self.version.spans.push([start as u32, end as u32]);
+        }
+    }
+
+    /// Gives each token its key in the vocabulary of both documents.
+    pub fn finish(mut self, vocabulary: &mut Vocabulary<'a>) -> Version<'a> {
+        let shared = self.spellings.iter().map(|spelling| match *spelling {
+            Spelling::Text(text) => vocabulary.word(fold(text)),
+            Spelling::Capitals(text) => vocabulary.word(fold(text).to_uppercase().into()),
+            Spelling::Object(identity) => vocabulary.object(identity),
+        });
+        let shared: Vec<Key> = shared.collect();
+        for key in &mut self.version.keys {
+            *key = shared[key.index()];
+        }
+        self.version
+    }
+}
+
+/// The first `length` bytes, with their count in the top byte, if they fit. A token at the very end
+/// of the text is not packed, which only gives it a second spelling.
+fn packed(bytes: &[u8], length: usize) -> Option<u128> {
+    let all = u128::from_le_bytes(*bytes.first_chunk().filter(|_| length < size_of::<u128>())?);
+    // The bytes stay at the low end, since a multiplying hash mixes only upwards.
+    Some(all & ((1 << (8 * length)) - 1) | (length as u128) << (u128::BITS - 8))
+}

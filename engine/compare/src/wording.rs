@@ -1,0 +1,171 @@
+//! The English that a comparison itself carries: the messages of its findings and warnings, the
+//! titles of its groups, and the details of its changes. Nothing reads these back.
+
+use onediff_model::{Category, Change, ChangeKind, NodeKind, OBJECT, Pair, Side};
+
+/// A message names at most this many places.
+const MOST_PLACES: usize = 5;
+/// A message quotes at most this many characters of a change.
+const MOST_QUOTED: usize = 60;
+
+pub(crate) const LINK_ADDRESS: &str = "link address";
+pub(crate) const FILE_PROPERTY: &str = "file property";
+pub(crate) const REPEATED_RUNNING_LINE: &str = "as in another section";
+
+pub(crate) const UNRELATED: &str = "The two documents have almost no text in common. Check that they are versions of one document.";
+pub(crate) const OUT_OF_BUDGET: &str = "A long passage differs in too many places to search in \
+    full. Every difference is marked, some more widely than needed.";
+
+pub(crate) fn fallback(flaw: impl std::fmt::Display) -> String {
+    format!(
+        "The changes are coarser than usual, because a first result failed verification \
+         ({flaw}). Please report this."
+    )
+}
+
+pub(crate) fn renumbered_apart(reviewers: &str) -> String {
+    format!(
+        "{reviewers} each renumbered typed clause numbers or references for their own edits; \
+         check them once the edits are settled"
+    )
+}
+
+/// What a reader's warning opens with.
+pub(crate) fn version(file: Option<&str>, side: Side) -> String {
+    match file {
+        Some(file) => format!("{file} ({})", side.name()),
+        None => format!("The {} version", side.name()),
+    }
+}
+
+pub(crate) fn category(category: Category) -> String {
+    category.name().replace('-', " ")
+}
+
+/// `bold added`
+pub(crate) fn switched(what: &str, is_on: bool) -> String {
+    format!("{what} {}", if is_on { "added" } else { "removed" })
+}
+
+/// `alignment: left → center`
+pub(crate) fn attribute(name: &str, values: Pair<Option<&str>>) -> String {
+    format!("{name}: {} → {}", values.old.unwrap_or("none"), values.new.unwrap_or("none"))
+}
+
+/// The nearest thing to an address that some words have.
+#[derive(PartialEq)]
+pub(crate) enum Address<'a> {
+    Clause(&'a str),
+    Heading(String),
+    Page(u32),
+    Story(NodeKind),
+}
+
+/// `clause 4.2, page 7 and the footer`
+pub(crate) fn addresses(addresses: &[Address]) -> String {
+    let mut names: Vec<String> = addresses.iter().map(address).collect();
+    names.dedup();
+    if names.len() > MOST_PLACES {
+        let more = names.split_off(MOST_PLACES - 1).len();
+        names.push(format!("{more} other places"));
+    }
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
+fn address(address: &Address) -> String {
+    match address {
+        Address::Clause(number) => format!("clause {number}"),
+        Address::Heading(heading) => format!("“{heading}”"),
+        Address::Page(page) => format!("page {page}"),
+        Address::Story(NodeKind::Body) => "the opening text".to_owned(),
+        Address::Story(story) => format!("the {}", story.name()),
+    }
+}
+
+fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn cascade(labels: usize, first: Pair<&str>, references: usize) -> String {
+    let Pair { old, new } = first;
+    let mut title = format!("{} renumbered, starting with {old} → {new}", count(labels, "clause"));
+    if references > 0 {
+        title += &format!("; {} updated to match", count(references, "reference"));
+    }
+    title
+}
+
+pub(crate) fn rename(names: &Pair<String>) -> String {
+    format!("“{}” → “{}”", names.old, names.new)
+}
+
+/// For a clause that is still cited by its old `number`, and has the number `now` or was deleted.
+pub(crate) fn outdated_reference(
+    number: &str,
+    heading: Option<String>,
+    now: Option<&str>,
+    places: &str,
+) -> String {
+    let title = heading.map_or(String::new(), |heading| format!(" ({heading})"));
+    match now {
+        Some(now) => format!(
+            "Clause {number}{title} is now {now}, but is still cited as {number} in {places}. \
+             Check whether it should say {now}."
+        ),
+        None => format!(
+            "Clause {number}{title} was deleted, but is still cited in {places}. \
+             Remove the reference or point it at another clause."
+        ),
+    }
+}
+
+pub(crate) fn incomplete_rename(names: &Pair<String>, places: &str) -> String {
+    let Pair { old, new } = names;
+    format!(
+        "“{old}” became “{new}”, but “{old}” is still used in {places}. \
+         Check whether it should change there too."
+    )
+}
+
+pub(crate) fn undefined_term(term: &str, places: &str) -> String {
+    format!(
+        "The definition of “{term}” was deleted, but the term is still used in {places}. \
+         Restore it or reword those places."
+    )
+}
+
+pub(crate) fn mismatch(text: &str, place: &str) -> String {
+    format!("In {place}, the words and the figure of “{text}” disagree. Check which one is meant.")
+}
+
+pub(crate) fn failed_redaction(places: &str) -> String {
+    format!(
+        "The new version still holds the words that are blacked out in {places}, and anyone can \
+         copy them. Remove them before the file is sent."
+    )
+}
+
+pub(crate) fn untracked(change: &Change) -> String {
+    let Pair { old, new } = Pair::from_fn(|side| short_quote(change, side));
+    let what = match (change.kind, &change.old, &change.new) {
+        (ChangeKind::Move, ..) => format!("{new} was moved"),
+        (_, Some(_), Some(_)) => format!("{old} became {new}"),
+        (_, Some(_), None) => format!("{old} was deleted"),
+        _ => format!("{new} was inserted"),
+    };
+    let place = match change.new.iter().chain(&change.old).find_map(|quote| quote.clause.as_ref()) {
+        Some(clause) => format!("In clause {clause}"),
+        None => format!("In the {}", change.story.name()),
+    };
+    format!("{place}, {what} without being tracked. Ask the sender whether it was meant.")
+}
+
+fn short_quote(change: &Change, side: Side) -> String {
+    let object = format!("[{}]", change.detail.as_deref().unwrap_or("object"));
+    let text = change.text(side).trim().replace(OBJECT, &object);
+    match text.char_indices().nth(MOST_QUOTED) {
+        Some((cut, _)) => format!("“{}…”", text[..cut].trim_end()),
+        None => format!("“{text}”"),
+    }
+}

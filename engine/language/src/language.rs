@@ -1,0 +1,171 @@
+//! The languages that have a table, and how each writes its values.
+
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use strum::EnumString;
+
+/// The code and text of each file in `languages/`.
+const TABLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+pub(crate) const LANGUAGE_COUNT: usize = TABLES.len();
+
+/// The lines of a table that describe the language itself, and not its words.
+const TRAIT_LINES: [&str; 5] = ["script", "precedence", "figure-point", "figure-comma", "habits"];
+
+static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let mut languages: Vec<_> =
+        TABLES.iter().map(|(code, table)| Language::parse(code, table)).collect();
+    languages.sort_by_key(|language| (language.script, language.precedence));
+    for (index, language) in languages.iter_mut().enumerate() {
+        language.index = index;
+    }
+    languages
+});
+
+/// How a language's table is chosen for a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Script {
+    /// One of these is chosen by the words of the text, since they share many spellings.
+    Latin,
+    /// For Han characters in a text without kana.
+    Han,
+    /// For Han characters in a text with kana.
+    Kana,
+    /// A script of its own, so the table is always in use.
+    Own,
+    /// Signs and abbreviations of every language. They yield to any other table.
+    Any,
+}
+
+/// What a lone point or comma before three digits is, as in `250.000` or `1,250`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Mark {
+    /// The digits after it are a fraction.
+    Decimal,
+    /// It sets off thousands.
+    Grouping,
+    /// It is written in both ways.
+    #[default]
+    Unsure,
+}
+
+/// How a language uses the two marks of a figure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    /// The point.
+    pub point: Mark,
+    /// The comma.
+    pub comma: Mark,
+}
+
+impl Marks {
+    /// `1,250.50`, as in English, Chinese, Japanese, Korean and Arabic.
+    pub const DECIMAL_POINT: Marks = Marks { point: Mark::Decimal, comma: Mark::Grouping };
+}
+
+/// A way of writing that some languages have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Habit {
+    /// The month may stand before the day: `March 1, 2027`, `3/1/2027`.
+    MonthFirst,
+    /// Months have a capital, so "may" and "march" are none.
+    CapitalMonths,
+    /// Every noun has a capital, so two in a row are no longer name.
+    CapitalNouns,
+    /// Numbers are one word with their parts and their unit: `zweihundertfünfzig`.
+    Compounds,
+    /// Units come before tens: `einundzwanzig`.
+    UnitsFirst,
+    /// Sixty and eighty are followed by up to nineteen: `soixante-douze`.
+    CountsByTwenty,
+    /// A space sets off thousands: `12 500`.
+    GroupsBySpace,
+    /// Clauses are cited by ordinals: `cláusula tercera`.
+    OrdinalClauses,
+}
+
+/// One table of `languages/`.
+#[derive(Debug)]
+pub struct Language {
+    /// The name of its file, such as `de`.
+    pub code: &'static str,
+    /// How it is chosen.
+    pub script: Script,
+    /// How it writes figures.
+    pub marks: Marks,
+    /// Where two languages fit a text equally well, the lower number wins.
+    precedence: usize,
+    habits: Vec<Habit>,
+    /// Its position in [`Language::all`].
+    pub(crate) index: usize,
+    table: &'static str,
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl Language {
+    /// Every language, by script and then by precedence.
+    pub fn all() -> &'static [Language] {
+        &LANGUAGES
+    }
+
+    /// The language that words in Latin letters are taken to be of when nothing tells.
+    pub fn usual() -> &'static Language {
+        &LANGUAGES[0]
+    }
+
+    /// Whether it is written in this way.
+    pub fn has(&self, habit: Habit) -> bool {
+        self.habits.contains(&habit)
+    }
+
+    /// The head and the phrases of each line that gives words.
+    pub(crate) fn word_lines(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        lines(self.table).filter(|(head, _)| !TRAIT_LINES.contains(head))
+    }
+
+    fn parse(code: &'static str, table: &'static str) -> Language {
+        let mut language = Language {
+            code,
+            script: Script::Latin,
+            marks: Marks::default(),
+            precedence: usize::MAX,
+            habits: Vec::new(),
+            index: 0,
+            table,
+        };
+        for (head, value) in lines(table) {
+            match head {
+                "script" => language.script = known(value),
+                "precedence" => language.precedence = known(value),
+                "figure-point" => language.marks.point = known(value),
+                "figure-comma" => language.marks.comma = known(value),
+                "habits" => language.habits.extend(value.split(" | ").map(known::<Habit>)),
+                _ => {}
+            }
+        }
+        language
+    }
+}
+
+fn lines(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let filled = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    filled.map(|line| line.split_once(": ").unwrap_or((line, "")))
+}
+
+/// Reads a name or number of a table. The tables are compiled in, so a mistake in one fails every
+/// test and reaches no user.
+pub(crate) fn known<T: FromStr>(text: &str) -> T {
+    let Ok(value) = text.parse() else {
+        panic!("a table in languages/ has {text:?}, which languages/README.md does not describe")
+    };
+    value
+}

@@ -1,0 +1,149 @@
+//! What words mean, gathered from the tables of all languages.
+
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::fold::{fold, plain};
+use crate::language::Language;
+use crate::lists::LIST_HEAD;
+use crate::sense::{Sense, WordKind};
+use crate::split::{figures_and_letters, split};
+
+/// No single word that the questions at the end of this file ask about has more bytes.
+const LONGEST_ASKED_WORD: usize = 24;
+/// The conjunctions and prepositions that Arabic joins to the front of a word.
+const ARABIC_PREFIXES: [&str; 12] =
+    ["و", "ف", "ب", "ل", "ك", "لل", "وب", "ول", "ولل", "فب", "فل", "فلل"];
+/// Currency codes that are also common words of a clause in capitals.
+const CODES_THAT_ARE_WORDS: [&str; 3] = ["ALL", "TOP", "XXX"];
+
+/// One sense of one phrase.
+pub struct Entry {
+    /// The words of the phrase after its first.
+    pub rest: Vec<String>,
+    /// The table that it is from.
+    pub language: &'static Language,
+    /// What it means there.
+    pub sense: Sense,
+}
+
+/// By first word; the longest phrases come first.
+static LEXICON: LazyLock<FxHashMap<String, Vec<Entry>>> = LazyLock::new(|| {
+    let mut lexicon: FxHashMap<String, Vec<Entry>> = FxHashMap::default();
+    for language in Language::all() {
+        for (phrase, sense) in phrases(language) {
+            let folded = fold(phrase);
+            let words = split(&folded, false).flat_map(|span| figures_and_letters(&folded[span]));
+            let mut words = words.map(|word| without_article(&plain(word)).to_owned());
+            if let Some(first) = words.next() {
+                let entry = Entry { rest: words.collect(), language, sense };
+                lexicon.entry(first).or_default().push(entry);
+            }
+        }
+    }
+    for entries in lexicon.values_mut() {
+        entries.sort_by_key(|entry| Reverse(entry.rest.len()));
+    }
+    lexicon
+});
+
+fn phrases(language: &Language) -> Vec<(&'static str, Sense)> {
+    let mut found = Vec::new();
+    for (head, phrases) in language.word_lines().filter(|(head, _)| !head.starts_with(LIST_HEAD)) {
+        let (name, argument) = head.split_once(' ').unwrap_or((head, ""));
+        for (phrase, position) in phrases.split(" | ").zip(0..) {
+            let sense = Sense::parse(name, argument, position);
+            if sense.is_counting() {
+                found.extend(phrase.split(',').map(|spelling| (spelling, sense)));
+            } else {
+                found.push((phrase, sense));
+            }
+        }
+    }
+    found
+}
+
+/// "ألف" (thousand) only looks as if it had the article.
+fn without_article(word: &str) -> &str {
+    word.strip_prefix("ال").filter(|rest| rest.chars().count() > 2).unwrap_or(word)
+}
+
+/// A plain word as it stands, and then without each Arabic prefix that it may have.
+pub fn readings(word: &str) -> impl Iterator<Item = &str> {
+    let may_have_prefix = word.starts_with(['و', 'ف', 'ب', 'ل', 'ك']);
+    let prefixes = if may_have_prefix { &ARABIC_PREFIXES[..] } else { &[] };
+    let stripped = prefixes.iter().filter_map(|prefix| word.strip_prefix(prefix));
+    let stripped = stripped.filter(|rest| rest.chars().count() > 1);
+    [word].into_iter().chain(stripped).map(without_article)
+}
+
+/// The phrases that begin with a [`plain`] word.
+pub fn entries(word: &str) -> &'static [Entry] {
+    readings(word).find_map(|reading| LEXICON.get(reading)).map_or(&[], Vec::as_slice)
+}
+
+/// Whether a plain word stands in some phrase after its first.
+pub fn continues_phrase(word: &str) -> bool {
+    static LATER_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        LEXICON.values().flatten().flat_map(|entry| &entry.rest).map(String::as_str).collect()
+    });
+    LATER_WORDS.contains(word)
+}
+
+/// Whether a word by itself has, in some language, a sense that `fits`.
+fn can_mean(word: &str, fits: impl Fn(Sense) -> bool) -> bool {
+    word.len() <= LONGEST_ASKED_WORD
+        && entries(&plain(word)).iter().any(|entry| entry.rest.is_empty() && fits(entry.sense))
+}
+
+/// Whether a word is one that any two sentences share, such as "the".
+pub fn is_function_word(word: &str) -> bool {
+    can_mean(word, |sense| sense == Sense::Is(WordKind::Function))
+}
+
+/// Whether a word names a month.
+pub fn is_month(word: &str) -> bool {
+    can_mean(word, |sense| matches!(sense, Sense::Month(_)))
+}
+
+/// Whether a full stop after this word ends no sentence.
+pub fn is_abbreviation(word: &str) -> bool {
+    can_mean(word, |sense| sense == Sense::Is(WordKind::Abbreviation))
+}
+
+/// Whether a word names a part of a contract, as "Section" and "Schedule" do.
+pub fn is_part_word(word: &str) -> bool {
+    can_mean(word, |sense| matches!(sense, Sense::Is(WordKind::Part | WordKind::Annex)))
+}
+
+/// Whether a number before this word is a value, as before "Million", "EUR" or "%".
+pub fn is_measure(word: &str) -> bool {
+    is_currency_code(word)
+        || can_mean(word, |sense| {
+            matches!(sense, Sense::Scale(1000..) | Sense::Currency(_) | Sense::Rate(_))
+        })
+}
+
+/// Whether a word is an ISO 4217 code, in capitals.
+pub fn is_currency_code(word: &str) -> bool {
+    word.len() == 3
+        && !CODES_THAT_ARE_WORDS.contains(&word)
+        && iso_currency::Currency::from_code(word).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Language, phrases};
+    use crate::lists::WordList;
+
+    #[test]
+    fn every_line_of_every_table_is_understood() {
+        for language in Language::all() {
+            let has_empty_phrase = phrases(language).iter().any(|(text, _)| text.is_empty());
+            assert!(!has_empty_phrase, "{} has a line without a phrase", language.code);
+        }
+        assert!(WordList::Contents.contains("sommaire") && WordList::Page.contains("strona"));
+    }
+}

@@ -1,0 +1,74 @@
+//! Words of all languages that a rule looks for just as they are written.
+
+use std::sync::LazyLock;
+
+use strum::{EnumCount, EnumString};
+
+use crate::language::{Language, known};
+
+/// What a table's line opens with when it adds to a list.
+pub(crate) const LIST_HEAD: &str = "list ";
+
+/// A list that each table adds to with a line such as `list contents: sommaire`.
+///
+/// The words are in small letters unless said otherwise, and hold whatever language a text is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum WordList {
+    /// What opens a clause's label, as in `Article 7.`.
+    LabelWord,
+    /// What stands before a page number.
+    Page,
+    /// What stands between a page number and the count of pages, without spaces.
+    PageOf,
+    /// Every word or sign that a running line puts around its page number.
+    PageFrame,
+    /// What stands before a number that is a heading's and no page's, as in `Schedule 2`.
+    NumberedHeading,
+    /// What the heading of a table of contents has in it.
+    Contents,
+    /// What the heading of an index has in it.
+    Index,
+    /// Words that turn a sentence round, and that a misreading must never be blamed for.
+    Denial,
+    /// Numbers and months that are a letter or two from another word.
+    ShortValue,
+    /// How the longer numbers end.
+    NumberEnding,
+    /// Names for money that another currency beside them overrules, as in `$5,000 CAD`.
+    LooseCurrency,
+    /// Signs for money that only ever follow their figure.
+    TrailingCurrency,
+    /// Signs for money whose figures have a decimal point.
+    PointCurrency,
+    /// What stands between an amount and its cents, besides a link.
+    BeforeCents,
+    /// What stands between a month and its day, as in `March the first`.
+    BeforeDay,
+    /// Months that are also verbs, with their capital.
+    MonthOrVerb,
+    /// Words that define a term only if it stands in quotation marks.
+    WeakDefinition,
+}
+
+static LISTS: LazyLock<[Vec<&str>; WordList::COUNT]> = LazyLock::new(|| {
+    let mut lists: [Vec<&str>; WordList::COUNT] = Default::default();
+    for (head, words) in Language::all().iter().flat_map(Language::word_lines) {
+        if let Some(name) = head.strip_prefix(LIST_HEAD) {
+            lists[known::<WordList>(name) as usize].extend(words.split(" | "));
+        }
+    }
+    lists
+});
+
+impl WordList {
+    /// Its words in all languages.
+    pub fn words(self) -> &'static [&'static str] {
+        &LISTS[self as usize]
+    }
+
+    /// Whether `word` is one of them.
+    pub fn contains(self, word: &str) -> bool {
+        self.words().contains(&word)
+    }
+}

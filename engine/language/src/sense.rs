@@ -1,0 +1,176 @@
+//! What a phrase can mean, and how a table's line says so.
+
+use rust_decimal::Decimal;
+use strum::{Display, EnumString};
+
+use crate::language::known;
+
+/// A unit of a period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString)]
+#[non_exhaustive]
+pub enum TimeUnit {
+    /// `s`
+    #[strum(serialize = "s")]
+    Second,
+    /// `min`
+    #[strum(serialize = "min")]
+    Minute,
+    /// `h`
+    #[strum(serialize = "h")]
+    Hour,
+    /// `d`
+    #[strum(serialize = "d")]
+    Day,
+    /// `bd`: a business or working day.
+    #[strum(serialize = "bd")]
+    BusinessDay,
+    /// `w`
+    #[strum(serialize = "w")]
+    Week,
+    /// `mo`
+    #[strum(serialize = "mo")]
+    Month,
+    /// `y`
+    #[strum(serialize = "y")]
+    Year,
+}
+
+/// A sense that has no value of its own. A table names it in small letters with hyphens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum WordKind {
+    /// A word that any two sentences share: "the", "of".
+    Function,
+    /// A frequent word that no other language has: "shall", "beträgt".
+    Telling,
+    /// What joins the parts of a number: "and", "-".
+    Link,
+    /// The spoken decimal mark: "point".
+    Point,
+    /// What makes a figure a day: "st", ".".
+    DaySuffix,
+    /// What stands between the parts of a date: "day of".
+    DateLink,
+    /// What names the calendar after a year.
+    YearSuffix,
+    /// A month of the Hijri calendar.
+    LunarMonth,
+    /// What may stand between a number and its unit: "calendar".
+    Filler,
+    /// What opens an amount in words: "in Worten".
+    Spelled,
+    /// What stands before an amount: "金".
+    MoneyMark,
+    /// What opens a reference: "Section".
+    Part,
+    /// What closes a reference: "条".
+    PartAfter,
+    /// What opens a later part of a reference: "Abs.".
+    SubPart,
+    /// A part that is attached: "Schedule".
+    Annex,
+    /// What joins two references: "and", ",".
+    And,
+    /// What joins the ends of a range: "through".
+    Range,
+    /// What leads to the document that is cited: "of".
+    Of,
+    /// What points at the document itself: "this".
+    Own,
+    /// A name for a contract: "Agreement".
+    Contract,
+    /// A name for a law: "Act".
+    Statute,
+    /// A legal form after a name: "Ltd".
+    Company,
+    /// A legal form before a name: "株式会社".
+    CompanyBefore,
+    /// A word that has a capital but starts no company's name: "Dear".
+    NameStop,
+    /// What follows a term in its definition: "means".
+    Defines,
+    /// "shall"
+    Duty,
+    /// "should"
+    Advice,
+    /// "may"
+    Permission,
+    /// "not"
+    Negation,
+    /// A word whose full stop ends no sentence: "No".
+    Abbreviation,
+}
+
+/// What a phrase can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// "thirty"
+    Number(u64),
+    /// "first"
+    Ordinal(u64),
+    /// "million"
+    Scale(u64),
+    /// A letter that multiplies only beside a currency, as in `$5m`.
+    MoneyScale(u64),
+    /// "a half"
+    Fraction(Decimal),
+    /// A month, from 1.
+    Month(u64),
+    /// The year before an era's first.
+    Era(u64),
+    /// "days"
+    Unit(TimeUnit),
+    /// Two of a unit in one word.
+    Dual(TimeUnit),
+    /// An ISO code, or `?` where several currencies have the name.
+    Currency(&'static str),
+    /// A name for money that means this currency unless another is given.
+    LocalCurrency(&'static str),
+    /// A thousand of a currency: "TEUR".
+    Thousands(&'static str),
+    /// A unit of this many per cent, such as a basis point.
+    Rate(Decimal),
+    /// The same, where it stands before its number.
+    RateBefore(Decimal),
+    /// This many make one unit of a currency.
+    Minor(u64),
+    /// A sense without a value.
+    Is(WordKind),
+}
+
+impl Sense {
+    /// The sense of the phrase at `position` of a line whose head is `name argument`.
+    pub(crate) fn parse(name: &str, argument: &'static str, position: u64) -> Sense {
+        let number = if argument.is_empty() { "1" } else { argument };
+        match name {
+            "numbers" => Sense::Number(known::<u64>(number) + position),
+            "tens" => Sense::Number(known::<u64>(number) + 10 * position),
+            "hundreds" => Sense::Number(known::<u64>(number) + 100 * position),
+            "ordinals" => Sense::Ordinal(known::<u64>(number) + position),
+            "months" => Sense::Month(known::<u64>(number) + position),
+            "scale" => Sense::Scale(known(number)),
+            "money-scale" => Sense::MoneyScale(known(number)),
+            "fraction" => Sense::Fraction(known(number)),
+            "percent" => Sense::Rate(known(number)),
+            "percent-before" => Sense::RateBefore(known(number)),
+            "era" => Sense::Era(known(number)),
+            "unit" => Sense::Unit(known(argument)),
+            "dual" => Sense::Dual(known(argument)),
+            "currency" => Sense::Currency(argument),
+            "local-currency" => Sense::LocalCurrency(argument),
+            "thousands" => Sense::Thousands(argument),
+            "minor" => Sense::Minor(known(number)),
+            _ => Sense::Is(known(name)),
+        }
+    }
+
+    /// Whether each phrase of its line is one step on from the last.
+    pub(crate) fn is_counting(self) -> bool {
+        matches!(self, Sense::Number(_) | Sense::Ordinal(_) | Sense::Month(_))
+    }
+
+    /// Whether it can be a part of a number.
+    pub(crate) fn is_numeral(self) -> bool {
+        matches!(self, Sense::Number(_) | Sense::Scale(_) | Sense::Fraction(_))
+    }
+}

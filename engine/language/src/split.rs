@@ -1,0 +1,112 @@
+//! Cuts text into words and punctuation. White space is what lies between them.
+
+use std::ops::Range;
+
+use unicode_normalization::char::is_combining_mark;
+
+use crate::fold::is_invisible;
+use crate::script::is_unspaced;
+
+/// The fewest dots that are a leader, as in a table of contents, and not an ellipsis.
+const LEADER_DOTS: usize = 4;
+
+/// The spans of the tokens of `text`. With `skip_leaders`, a row of dots counts as white space.
+pub fn split(text: &str, skip_leaders: bool) -> impl Iterator<Item = Range<usize>> + '_ {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, first) = (at, text[at..].chars().next()?);
+            at += first.len_utf8();
+            if first.is_whitespace() || !first.is_ascii() && is_invisible(first) {
+                continue;
+            }
+            if first.is_ascii_alphanumeric() {
+                at = word_end(text, at);
+            } else if skip_leaders && let Some(length) = leader(&text[start..]) {
+                at = start + length;
+                continue;
+            } else if first.is_alphanumeric() && !is_unspaced(first) {
+                at = word_end(text, at);
+            } else {
+                // A rule of underscores or an ellipsis is one sign.
+                at += prefix(&text[at..], |c| c == first && matches!(c, '_' | '.') || is_mark(c));
+            }
+            return Some(start..at);
+        }
+    })
+}
+
+/// A token cut where digits meet letters, as in `30days` and `1st`.
+pub(crate) fn figures_and_letters(mut token: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let is_figure = token.chars().next()?.is_numeric();
+        let is_other = if is_figure { char::is_alphabetic } else { char::is_numeric };
+        let other = token.char_indices().skip(1).find(|&(_, character)| is_other(character));
+        let (part, rest) = token.split_at(other.map_or(token.len(), |(at, _)| at));
+        token = rest;
+        Some(part)
+    })
+}
+
+/// The length of the dot leader that `text` opens with.
+pub fn leader(text: &str) -> Option<usize> {
+    let is_dot = |c: char| matches!(c, '.' | '·' | '…' | '․' | '‥');
+    if !text.starts_with(is_dot) {
+        return None;
+    }
+    let row = text[..prefix(text, |c| is_dot(c) || c == ' ')].trim_end();
+    let dots: usize = row.chars().map(|c| if c == '…' { 3 } else { usize::from(c != ' ') }).sum();
+    (dots >= LEADER_DOTS).then_some(row.len())
+}
+
+fn prefix(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !belongs(c)).unwrap_or(text.len())
+}
+
+fn is_mark(c: char) -> bool {
+    // The voicing marks of half-width kana are letters to Unicode.
+    !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{FF9E}' | '\u{FF9F}'))
+}
+
+/// A word runs over letters, digits and marks, and over the separators inside `1,250.50`.
+fn word_end(text: &str, mut at: usize) -> usize {
+    loop {
+        at += text.as_bytes()[at..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+        let mut rest = text[at..].chars();
+        let Some(next) = rest.next().filter(|&c| c != ' ') else { return at };
+        let continues = if matches!(next, '.' | ',' | '\u{66B}' | '\u{66C}' | '．' | '，') {
+            text[..at].ends_with(char::is_numeric) && rest.next().is_some_and(char::is_numeric)
+        } else if is_invisible(next) {
+            rest.find(|&c| !is_invisible(c)).is_some_and(|c| c.is_alphanumeric() && !is_unspaced(c))
+        } else {
+            !next.is_ascii()
+                && (next.is_alphanumeric() && !is_unspaced(next) && next != 'ʼ' || is_mark(next))
+        };
+        if !continues {
+            return at;
+        }
+        at += next.len_utf8();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn numbers_and_words_stay_whole_in_every_script() {
+        for (text, tokens) in [
+            ("pay $1,250.50, net.", "pay|$|1,250.50|,|net|."),
+            ("the Buyer’s con\u{AD}tract", "the|Buyer|’|s|con\u{AD}tract"),
+            ("re\u{301}siliation", "re\u{301}siliation"),
+            ("甲方は30日サービス", "甲|方|は|30|日|サ|ー|ビ|ス"),
+            ("مبلغ ١٢٬٥٠٠ ريال", "مبلغ|١٢٬٥٠٠|ريال"),
+            ("Fees . . . . . 7 ____", "Fees|7|____"),
+        ] {
+            assert_eq!(
+                split(text, true).map(|span| &text[span]).collect::<Vec<_>>().join("|"),
+                tokens
+            );
+        }
+    }
+}

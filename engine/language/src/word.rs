@@ -1,0 +1,98 @@
+//! A token as the lexicon sees it.
+
+use crate::fold::plain;
+use crate::language::Habit;
+use crate::lexicon::{Entry, entries, readings};
+use crate::script::is_arabic;
+use crate::sense::{Sense, WordKind};
+use crate::split::figures_and_letters;
+
+/// The bytes of a word that may be a compound: "elftägig" has 9, and none is longer than a line.
+const COMPOUND_BYTES: std::ops::RangeInclusive<usize> = 7..=80;
+/// The bytes of one word in a compound, from "elf" to "kalenderwochen".
+const MEMBER_BYTES: std::ops::RangeInclusive<usize> = 3..=14;
+/// The endings of plurals and cases in the languages of the Latin script, the longest first.
+const ENDINGS: [&str; 7] = ["ies", "es", "en", "s", "x", "e", "y"];
+/// Fewer bytes than this are no stem: "fee" keeps its ending.
+const SHORTEST_STEM: usize = 3;
+
+/// A token, or a part of one, with all that it can mean.
+pub struct Word {
+    /// Its [`plain`] form.
+    pub plain: Box<str>,
+    /// The phrases that begin with it.
+    pub entries: &'static [Entry],
+    /// Whether a number can start with it. Most words are turned away by this alone.
+    pub may_count: bool,
+}
+
+impl Word {
+    /// The words of a folded token: one for "days", two for "30days", three for "einundzwanzig".
+    pub fn all_in(token: &str) -> Box<[Word]> {
+        let mut words = Vec::new();
+        for part in figures_and_letters(&plain(token)) {
+            let mut members = Vec::new();
+            let may_be_compound = COMPOUND_BYTES.contains(&part.len()) && entries(part).is_empty();
+            if may_be_compound && cut_compound(part, &mut members) {
+                words.extend(members.into_iter().map(Word::new));
+            } else {
+                words.push(Word::new(part));
+            }
+        }
+        words.into()
+    }
+
+    fn new(plain: &str) -> Word {
+        let entries = entries(plain);
+        // `.50` and `零点五` open with no digit.
+        let is_figure =
+            plain.starts_with(|first: char| first.is_ascii_digit()) || matches!(plain, "." | "零");
+        let may_count = is_figure || entries.iter().any(|entry| entry.sense.is_numeral());
+        Word { plain: plain.into(), entries, may_count }
+    }
+
+    /// Whether some phrase that begins with it is of `kind`.
+    pub fn can_open(&self, kind: WordKind) -> bool {
+        self.entries.iter().any(|entry| entry.sense == Sense::Is(kind))
+    }
+}
+
+/// Adds the words that `rest` is made of to `members`, trying the longest first. False, with
+/// `members` as it was, if it is not made of numbers and at most a closing unit.
+fn cut_compound<'w>(rest: &'w str, members: &mut Vec<&'w str>) -> bool {
+    if rest.is_empty() {
+        return true;
+    }
+    for (head, tail) in MEMBER_BYTES.rev().filter_map(|length| rest.split_at_checked(length)) {
+        let is_member = entries(head).iter().any(|entry| match entry.sense {
+            _ if !entry.language.has(Habit::Compounds) || !entry.rest.is_empty() => false,
+            Sense::Is(WordKind::Link) => !members.is_empty(),
+            Sense::Unit(_) => tail.is_empty(),
+            sense => sense.is_numeral(),
+        });
+        if is_member {
+            members.push(head);
+            if cut_compound(tail, members) {
+                return true;
+            }
+            members.pop();
+        }
+    }
+    false
+}
+
+/// A word without the endings of the plural and the cases, or without its Arabic prefixes.
+pub fn stem(word: &str) -> &str {
+    if word.starts_with(is_arabic) {
+        // Only with the article are the letters before it sure to be prefixes.
+        let after_article = readings(word).filter(|rest| {
+            let prefix = &word[..word.len() - rest.len()];
+            prefix.ends_with("ال") || prefix.ends_with("لل")
+        });
+        return after_article.last().unwrap_or(word);
+    }
+    match ENDINGS.iter().find_map(|ending| word.strip_suffix(ending)) {
+        Some(bare) if bare.len() >= SHORTEST_STEM => bare.trim_end_matches('s'),
+        _ => word,
+    }
+}

@@ -1,0 +1,195 @@
+//! One difference, as a person would point it out.
+
+use serde::{Deserialize, Serialize};
+
+use crate::document::{NodeKind, Span};
+use crate::named::named;
+use crate::outcome::Category;
+use crate::side::{Pair, Side};
+use crate::value::{Value, ValueType};
+
+/// One difference, as a person would point it out.
+///
+/// It serialises with the members that the change list gives it, and its spans as `bytes`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Its position in the list of changes.
+    pub id: usize,
+    /// What was done.
+    pub kind: ChangeKind,
+    /// What the changed text is, where it is a value, name or number.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub value_type: Option<ValueType>,
+    /// Whether it can alter what the document means.
+    pub substantive: bool,
+    /// Whether it alters a duty or a permission, as "shall" to "may" or an added "not" does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub obligation: bool,
+    /// Whether it may be a misreading of a scan, and no difference between the versions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub uncertain: bool,
+    /// The text that stood in the old document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old: Option<Quote>,
+    /// The text that stands in the new document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new: Option<Quote>,
+    /// What the texts alone do not show, such as `bold added` or `picture`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// What the detail tells, for a program to go by.
+    #[serde(skip)]
+    pub detail_kind: Option<DetailKind>,
+    /// The kind of story that it is in.
+    pub story: NodeKind,
+    /// Where it is in each document's text, in bytes. On a side without a quote, this is the empty span at its place.
+    #[serde(rename = "bytes")]
+    pub spans: Pair<Span>,
+}
+
+impl Change {
+    /// A change that is not substantive and quotes nothing yet.
+    #[doc(hidden)]
+    pub fn new(id: usize, kind: ChangeKind, story: NodeKind, spans: Pair<Span>) -> Self {
+        Change {
+            id,
+            kind,
+            value_type: None,
+            substantive: false,
+            obligation: false,
+            uncertain: false,
+            old: None,
+            new: None,
+            detail: None,
+            detail_kind: None,
+            story,
+            spans,
+        }
+    }
+
+    /// Gives it a detail.
+    #[doc(hidden)]
+    pub fn set_detail(&mut self, kind: DetailKind, text: impl Into<String>) {
+        self.detail = Some(text.into());
+        self.detail_kind = Some(kind);
+    }
+
+    /// Whether a link leads somewhere else. Its quotes are then the two addresses.
+    pub fn is_link_address(&self) -> bool {
+        self.detail_kind == Some(DetailKind::LinkAddress)
+    }
+
+    /// The quote on one side, to fill in.
+    #[doc(hidden)]
+    pub fn quote_mut(&mut self, side: Side) -> &mut Option<Quote> {
+        match side {
+            Side::Old => &mut self.old,
+            Side::New => &mut self.new,
+        }
+    }
+
+    /// The value on one side, where it has one.
+    pub fn value(&self, side: Side) -> Option<&Value> {
+        self.quote(side)?.typed_value.as_ref()
+    }
+
+    /// The quote on one side.
+    pub fn quote(&self, side: Side) -> Option<&Quote> {
+        match side {
+            Side::Old => self.old.as_ref(),
+            Side::New => self.new.as_ref(),
+        }
+    }
+
+    /// The quoted text on one side; empty where there is none.
+    pub fn text(&self, side: Side) -> &str {
+        self.quote(side).map_or("", |quote| &quote.text)
+    }
+}
+
+/// One side of a [`Change`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Quote {
+    /// The words. U+FFFC stands for an object, such as a picture.
+    pub text: String,
+    /// The canonical value, such as `USD 2500000` or `30 d`; none where the text is ambiguous.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// The same value as data, to reckon with.
+    #[serde(skip)]
+    pub typed_value: Option<Value>,
+    /// The number of the clause, such as `4.2(b)`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clause: Option<String>,
+    /// The heading of the clause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// The page, counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
+    /// How many characters of hidden text it stands for, where the words themselves are withheld.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<usize>,
+}
+
+impl Quote {
+    /// Words of which nothing more is known yet.
+    #[doc(hidden)]
+    pub fn new(text: impl Into<String>) -> Self {
+        Quote { text: text.into(), ..Quote::default() }
+    }
+
+    /// Gives it a value, in both forms.
+    #[doc(hidden)]
+    pub fn set_value(&mut self, value: Option<Value>) {
+        self.value = value.as_ref().map(Value::to_string);
+        self.typed_value = value;
+    }
+}
+
+named! {
+    /// What a [`Change`] did.
+    ChangeKind {
+        /// Text was added.
+        Insert = "insert",
+        /// Text was removed.
+        Delete = "delete",
+        /// Text, or a link's address, gave way to other text.
+        Replace = "replace",
+        /// Text went elsewhere. Edits within it are changes of their own.
+        Move = "move",
+        /// A paragraph became two.
+        Split = "split",
+        /// Two paragraphs became one.
+        Merge = "merge",
+        /// The same text looks different.
+        Format = "format",
+        /// A label, or a property of a paragraph, table or file, is different.
+        Attribute = "attribute",
+    }
+}
+
+/// What a change's [`detail`](Change::detail) tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DetailKind {
+    /// A link leads somewhere else. The quotes are its two addresses, not the linked words.
+    LinkAddress,
+    /// How the same words look different: `bold added`.
+    Formatting,
+    /// Which properties of a paragraph, table, row or cell differ: `paragraph alignment: left → center`.
+    Attributes(NodeKind),
+    /// Which of the file's own properties it is: `file property title`.
+    FileProperty,
+    /// What the objects among the words are: `picture`.
+    Objects,
+    /// The category of a difference that the settings could have left out: `typography`.
+    Minor(Category),
+    /// The same words are printed in capitals on one side only.
+    Capitals,
+    /// A section gained or lost its own copy of another section's header or footer.
+    RepeatedRunningLine,
+}

@@ -1,0 +1,298 @@
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::style::Run;
+use super::{
+    Attributes, AttributesId, Document, Formatting, MARK, Node, NodeId, NodeKind, OBJECT, Object,
+    Slot, Span, Story, Structure, Style, StyleId, Withheld, typed_label,
+};
+use crate::warning::Warning;
+
+/// Where a block's label comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Label<'a> {
+    /// The text is searched for one, with [`typed_label`].
+    #[default]
+    Detected,
+    /// The reader computed it. It is written to the buffer, with a tab, when the block starts.
+    Generated(&'a str),
+    /// It is this many bytes at the start of the text; 0 for none.
+    Typed(usize),
+}
+
+/// What is known of a content block before its text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Block<'a> {
+    /// See [`Label`].
+    pub label: Label<'a>,
+    /// See [`Node::level`].
+    pub level: Option<u8>,
+    /// See [`Node::heading`].
+    pub heading: Option<u8>,
+    /// From [`Builder::attributes`].
+    pub attributes: AttributesId,
+}
+
+/// Fills a [`Document`] in reading order: the body, which is open from the start, then each other story.
+///
+/// Comments and hidden text must come after all that the pages show.
+#[derive(Debug)]
+pub struct Builder {
+    document: Document,
+    open: Vec<NodeId>,
+    typed_label: Option<usize>,
+    style_ids: FxHashMap<Style, u32>,
+    attribute_ids: FxHashMap<Attributes, u32>,
+}
+
+impl Builder {
+    /// Starts a document with its body open.
+    pub fn new(structure: Structure, formatting: Formatting) -> Self {
+        let document = Document {
+            origin: None,
+            structure,
+            formatting,
+            text: String::new(),
+            nodes: Vec::new(),
+            blocks: Vec::new(),
+            stories: Vec::new(),
+            runs: Vec::new(),
+            styles: Vec::new(),
+            attributes: Vec::new(),
+            objects: Vec::new(),
+            pages: Vec::new(),
+            sites: Vec::new(),
+            properties: Vec::new(),
+            warnings: Vec::new(),
+            withheld: Withheld::default(),
+        };
+        let mut builder = Builder::resume(document);
+        builder.style(Style::default());
+        builder.attributes(Attributes::new());
+        builder.story(NodeKind::Body, None, Vec::new());
+        builder
+    }
+
+    /// Goes on with a finished document, to add stories to it.
+    pub(super) fn resume(document: Document) -> Self {
+        Builder {
+            style_ids: positions(&document.styles),
+            attribute_ids: positions(&document.attributes),
+            document,
+            open: Vec::new(),
+            typed_label: None,
+        }
+    }
+
+    /// The offset at which the next text will stand.
+    pub fn offset(&self) -> usize {
+        self.document.text.len()
+    }
+
+    /// The text so far.
+    pub fn text(&self) -> &str {
+        &self.document.text
+    }
+
+    /// The id of a style; equal styles share one.
+    pub fn style(&mut self, mut style: Style) -> StyleId {
+        style.details.sort();
+        StyleId(intern(style, &mut self.style_ids, &mut self.document.styles))
+    }
+
+    /// The id of a set of node attributes; equal sets share one.
+    pub fn attributes(&mut self, mut attributes: Attributes) -> AttributesId {
+        attributes.sort();
+        AttributesId(intern(attributes, &mut self.attribute_ids, &mut self.document.attributes))
+    }
+
+    /// Closes the story so far and opens another. See [`Story`] for `anchor` and `slots`.
+    pub fn story(&mut self, kind: NodeKind, anchor: Option<usize>, slots: Vec<Slot>) -> NodeId {
+        self.close_all();
+        let root = self.open(kind, AttributesId::default());
+        self.document.stories.push(Story { root, anchor, slots });
+        root
+    }
+
+    /// Opens a table, row or cell, until [`close`](Self::close).
+    pub fn open(&mut self, kind: NodeKind, attributes: AttributesId) -> NodeId {
+        let (id, at) = (NodeId(self.document.nodes.len() as u32), self.offset());
+        self.document.nodes.push(Node {
+            kind,
+            parent: self.open.last().copied(),
+            end: id,
+            span: at..at,
+            label: at..at,
+            text: at..at,
+            label_is_generated: false,
+            level: None,
+            heading: None,
+            columns: 1,
+            attributes,
+        });
+        self.open.push(id);
+        id
+    }
+
+    /// Opens a cell that covers `columns` grid columns, until [`close`](Self::close).
+    pub fn open_cell(&mut self, columns: u16, attributes: AttributesId) -> NodeId {
+        let id = self.open(NodeKind::Cell, attributes);
+        self.document.nodes[id.index()].columns = columns.max(1);
+        id
+    }
+
+    /// Opens a content block, until [`close`](Self::close).
+    pub fn open_block(&mut self, block: Block<'_>) -> NodeId {
+        let id = self.open(NodeKind::Paragraph, block.attributes);
+        self.document.blocks.push(id);
+        self.typed_label = match block.label {
+            Label::Detected | Label::Generated("") => None,
+            Label::Typed(length) => Some(length),
+            Label::Generated(label) => {
+                let span = self.push(label, StyleId::PLAIN);
+                let after = self.push("\t", StyleId::PLAIN).end;
+                let node = &mut self.document.nodes[id.index()];
+                (node.label, node.text, node.label_is_generated) = (span, after..after, true);
+                None
+            }
+        };
+        let node = &mut self.document.nodes[id.index()];
+        (node.level, node.heading) = (block.level, block.heading);
+        id
+    }
+
+    /// Replaces a node's attributes, for a source that tells them late.
+    pub fn set_attributes(&mut self, node: NodeId, attributes: AttributesId) {
+        self.document.nodes[node.index()].attributes = attributes;
+    }
+
+    /// Adds text to the open block. A stray [`MARK`] or [`OBJECT`] is replaced by a character of equal length.
+    pub fn push(&mut self, text: &str, style: StyleId) -> Span {
+        let start = self.offset();
+        if memchr::memchr2(b'\r', 0xEF, text.as_bytes()).is_some() {
+            self.append(&text.replace(MARK, "\n").replace(OBJECT, "\u{FFFD}"), style);
+        } else if !text.is_empty() {
+            self.append(text, style);
+        }
+        start..self.offset()
+    }
+
+    /// Adds an object to the open block.
+    pub fn push_object(&mut self, object: Object, style: StyleId) -> Span {
+        let start = self.offset();
+        self.document.objects.push((start, object));
+        self.append(OBJECT.encode_utf8(&mut [0; 4]), style);
+        start..self.offset()
+    }
+
+    /// Adds a whole block of plain text.
+    pub fn paragraph(&mut self, text: &str) -> NodeId {
+        let id = self.open_block(Block::default());
+        self.push(text, StyleId::PLAIN);
+        self.close();
+        id
+    }
+
+    /// Says that what follows is printed on `page`, counted from 1.
+    pub fn page(&mut self, page: u32) {
+        if self.document.pages.last().is_none_or(|(_, last)| *last != page) {
+            self.document.pages.push((self.offset(), page));
+        }
+    }
+
+    /// Says that the next block, which is hidden text, stands at `offset` among the visible words.
+    pub fn site(&mut self, offset: usize) {
+        self.document.sites.push((NodeId(self.document.nodes.len() as u32), offset));
+    }
+
+    /// Adds a whole block of hidden text.
+    pub fn hidden_paragraph(&mut self, text: &str, blacked_out: bool) {
+        let style = self.style(Style { blacked_out, ..Style::default() });
+        self.open_block(Block { label: Label::Typed(0), ..Block::default() });
+        self.push(text, style);
+        self.close();
+    }
+
+    /// Records one of the file's own properties.
+    pub fn property(&mut self, name: &str, value: &str) {
+        self.document.properties.push((name.to_owned(), value.to_owned()));
+    }
+
+    /// Records something that could not be read, or should be known.
+    pub fn warn(&mut self, warning: Warning) {
+        self.document.warnings.push(warning);
+    }
+
+    /// Closes the innermost open node; a block gets its [`MARK`].
+    pub fn close(&mut self) {
+        let Some(id) = self.open.pop() else { return };
+        if self.document.node(id).kind.is_block() {
+            self.end_block(id);
+        }
+        let (end, at) = (NodeId(self.document.nodes.len() as u32), self.offset());
+        let node = &mut self.document.nodes[id.index()];
+        (node.end, node.span.end) = (end, at);
+    }
+
+    /// Closes whatever is open and hands over the document.
+    pub fn finish(mut self) -> Document {
+        self.close_all();
+        self.document.properties.sort();
+        self.document
+    }
+
+    fn close_all(&mut self) {
+        while !self.open.is_empty() {
+            self.close();
+        }
+    }
+
+    fn append(&mut self, text: &str, style: StyleId) {
+        if self.document.runs.last().is_none_or(|run| run.style != style) {
+            self.document.runs.push(Run { start: self.offset(), style });
+        }
+        self.document.text.push_str(text);
+    }
+
+    fn end_block(&mut self, id: NodeId) {
+        let Document { nodes, text, runs, .. } = &mut self.document;
+        let node = &mut nodes[id.index()];
+        node.text.end = text.len();
+        if !node.label_is_generated {
+            let written = &text[node.text.clone()];
+            let length = self.typed_label.or_else(|| typed_label(written)).unwrap_or(0);
+            if let Some((label, rest)) = written.split_at_checked(length)
+                && !label.is_empty()
+                && !label.contains(OBJECT)
+            {
+                node.label.end += length;
+                node.text.start = node.text.end - rest.trim_start().len();
+            }
+        }
+        if !node.label.is_empty() {
+            node.kind = NodeKind::ListItem;
+        }
+        if runs.is_empty() {
+            runs.push(Run { start: 0, style: StyleId::PLAIN });
+        }
+        text.push(MARK);
+    }
+}
+
+/// The first position of each value.
+fn positions<T: Clone + Eq + Hash>(values: &[T]) -> FxHashMap<T, u32> {
+    values
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(position, value)| (value.clone(), position as u32))
+        .collect()
+}
+
+fn intern<T: Clone + Eq + Hash>(value: T, ids: &mut FxHashMap<T, u32>, values: &mut Vec<T>) -> u32 {
+    *ids.entry(value).or_insert_with_key(|value| {
+        values.push(value.clone());
+        values.len() as u32 - 1
+    })
+}

@@ -1,0 +1,76 @@
+use serde::{Deserialize, Serialize};
+
+/// Named values in words a user knows, such as `("alignment", "center")`.
+pub type Attributes = Vec<(String, String)>;
+
+/// A set of node attributes held by a document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AttributesId(pub(super) u32);
+
+impl AttributesId {
+    /// The position in [`Document::attribute_sets`](super::Document::attribute_sets).
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A style held by a document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct StyleId(pub(super) u32);
+
+impl StyleId {
+    /// The default style, which every document has.
+    pub const PLAIN: StyleId = StyleId(0);
+
+    /// The position in [`Document::styles`](super::Document::styles).
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Where a style comes into force.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    pub start: usize,
+    pub style: StyleId,
+}
+
+/// How a stretch of text looks to a reader, with all that it inherits resolved.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Style {
+    /// Bold.
+    #[serde(skip_serializing_if = "is_off")]
+    pub bold: bool,
+    /// Italic.
+    #[serde(skip_serializing_if = "is_off")]
+    pub italic: bool,
+    /// Underlined in any manner.
+    #[serde(skip_serializing_if = "is_off")]
+    pub underline: bool,
+    /// Struck through.
+    #[serde(skip_serializing_if = "is_off")]
+    pub strike: bool,
+    /// Printed in capitals or small capitals, whatever was typed.
+    #[serde(skip_serializing_if = "is_off")]
+    pub capitals: bool,
+    /// The text is a page number or page count, in a running line or a table of contents.
+    #[serde(skip_serializing_if = "is_off")]
+    pub page_number: bool,
+    /// The text is under a black box or a black highlight.
+    #[serde(skip_serializing_if = "is_off")]
+    pub blacked_out: bool,
+    /// The address that the text links to; `#name` for a place in the document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    /// The rest, such as font, size and colour.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Attributes,
+}
+
+fn is_off(switch: &bool) -> bool {
+    !switch
+}

@@ -1,0 +1,34 @@
+//! What onediff's readers make and its writers draw.
+//!
+//! A reader fills a [`Document`] through a [`Builder`], within [`Limits`] and under a [`Monitor`].
+//! A comparison of two gives [`Change`]s with their [`Value`]s, [`Finding`]s and [`Warning`]s.
+//! This crate knows neither a file format nor how documents are compared.
+
+mod change;
+mod document;
+mod exceeded;
+mod finding;
+mod limits;
+mod monitor;
+mod named;
+mod outcome;
+mod side;
+mod value;
+mod warning;
+
+pub use change::{Change, ChangeKind, DetailKind, Quote};
+pub use document::{
+    Attributes, AttributesId, Block, Builder, Document, Formatting, LINE_END_HYPHEN, Label, MARK,
+    Node, NodeId, NodeKind, OBJECT, Object, ObjectKind, Origin, Pages, Slot, Span, Story,
+    Structure, Style, StyleId, Thumbnail, ThumbnailSource, Withheld, symbol_character, typed_label,
+};
+pub use exceeded::{Exceeded, Limit};
+pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};
+pub use limits::Limits;
+pub use monitor::{Cancelled, Monitor, Progress, Stage};
+pub use onediff_language::{OPTIONAL_HYPHEN, TimeUnit};
+pub use outcome::{Category, LedgerLine, Verification};
+pub use rust_decimal::Decimal;
+pub use side::{Pair, Side};
+pub use value::{Value, ValueType};
+pub use warning::{Warning, WarningKind};
