@@ -1,4 +1,5 @@
-//! What a service does with two uploads: a redline from bytes to bytes, within limits and a deadline.
+//! What a service does with two uploads: a redline from bytes to bytes, within limits and a
+//! deadline.
 
 use std::time::{Duration, Instant};
 

@@ -1,4 +1,5 @@
-//! Lists the values that changed between an agreed draft and its signing copy, and what the changes broke.
+//! Lists the values that changed between an agreed draft and its signing copy, and what the changes
+//! broke.
 
 use onediff::printable;
 

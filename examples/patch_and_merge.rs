@@ -1,4 +1,5 @@
-//! The text core by itself: a patch that still applies after the file has drifted, and a three-way merge.
+//! The text core by itself: a patch that still applies after the file has drifted, and a three-way
+//! merge.
 
 use onediff::text::unified::Patch;
 use onediff::text::{Algorithm, diff_lines, merge};

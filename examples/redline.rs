@@ -1,4 +1,5 @@
-//! Compares two files and saves a redline: `cargo run --example redline examples/old.pdf examples/new.pdf redline.pdf`
+//! Compares two files and saves a redline: `cargo run --example redline examples/old.pdf
+//! examples/new.pdf redline.pdf`
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, old, new, out] = &std::env::args().collect::<Vec<_>>()[..] else {

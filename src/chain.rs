@@ -8,10 +8,8 @@ use onediff_model::Warning;
 use rayon::prelude::*;
 
 use crate::error::guarded;
-use crate::passwords::Lock;
-use crate::{
-    Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several,
-};
+use crate::output::{self, Drawn, Writable};
+use crate::{Error, ErrorKind, Form, Input, Options, Output, OutputOptions, compare, several};
 
 /// A verified [`Chain`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -75,49 +73,63 @@ impl Chained {
         several::form_of(path.as_ref())
     }
 
-    /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
+    /// Writes one output, in the form that its name asks for. Returns what could not be carried
+    /// into it.
     pub fn save(
         &self,
         path: impl AsRef<Path>,
         options: &OutputOptions,
     ) -> Result<Vec<Warning>, Error> {
-        output::save(self.files(), &[path], several::form_of, |form| self.render(form, options))
+        output::save(self, path.as_ref(), options)
     }
 
-    /// Writes several outputs, or none if one fails. What could not be carried joins the chain's warnings.
+    /// Writes several outputs, or none if one fails. What could not be carried joins the chain's
+    /// warnings.
     pub fn save_all(
         &mut self,
         paths: &[impl AsRef<Path>],
         options: &OutputOptions,
     ) -> Result<(), Error> {
-        let files = self.files();
-        let render =
-            |form| self.render(form, options).inspect(|output| self.chain.warn(&output.warnings));
-        output::save(files, paths, several::form_of, render).map(drop)
+        output::save_all(self, paths, options)
     }
 
     /// Makes an output in memory. Of the options, the date, the view, the host and cleaning apply.
     pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
-        guarded(|| {
-            let written = match form {
-                Form::Docx => {
-                    let sources: Vec<_> = self.inputs.iter().map(Input::docx).collect();
-                    onediff_docx::chained(self, &sources, &options.for_word())?
-                }
-                Form::Html => (
-                    onediff_report::chain_html(self, options.layout(), options.audience())
-                        .into_bytes(),
-                    Vec::new(),
-                ),
-                Form::Json => (self.to_json(), Vec::new()),
-                _ => return Err(several::unsupported_form()),
-            };
-            Output::new(form, written, Lock::of(self.inputs.iter().rev()), options)
-        })
+        output::render(self, form, options)
+    }
+}
+
+impl Writable for Chained {
+    fn form_of(path: &Path) -> Result<Form, Error> {
+        several::form_of(path)
     }
 
-    fn files(&self) -> Files {
-        Files::sparing(self.inputs.iter().filter_map(|input| input.path.as_ref()))
+    fn inputs(&self, _: &OutputOptions) -> Vec<&Input> {
+        self.inputs.iter().rev().collect()
+    }
+
+    fn draw(&self, form: Form, _: Option<&str>, options: &OutputOptions) -> Result<Drawn, Error> {
+        let bytes = match form {
+            Form::Docx => {
+                let sources: Vec<_> = self.inputs.iter().map(Input::docx).collect();
+                return Ok(onediff_docx::chained(
+                    self,
+                    &sources,
+                    &options.for_word(),
+                    &options.monitor,
+                )?);
+            }
+            Form::Html => {
+                onediff_report::chain_html(self, options.layout(), options.audience()).into_bytes()
+            }
+            Form::Json => self.to_json(),
+            Form::Pdf | Form::Csv | Form::Markdown => return Err(several::unsupported_form()),
+        };
+        Ok((bytes, Vec::new()))
+    }
+
+    fn keep_warnings(&mut self, warnings: &[Warning]) {
+        self.chain.warn(warnings);
     }
 }
 

@@ -9,10 +9,8 @@ use onediff_model::Warning;
 use rayon::prelude::*;
 
 use crate::error::guarded;
-use crate::passwords::Lock;
-use crate::{
-    Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, compare, output, several,
-};
+use crate::output::{self, Drawn, Writable};
+use crate::{Error, ErrorKind, Form, Input, Options, Output, OutputOptions, compare, several};
 
 /// A verified [`Combination`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -22,7 +20,8 @@ pub struct Combined {
     copies: Vec<Input>,
 }
 
-/// Reads an original and its reviewers' copies, and combines them. Each reviewer is named after the copy's file.
+/// Reads an original and its reviewers' copies, and combines them. Each reviewer is named after the
+/// copy's file.
 pub fn combine_files(
     original: impl AsRef<Path>,
     copies: &[impl AsRef<Path>],
@@ -45,7 +44,8 @@ pub fn combine_named_files(
     combine(&inputs[0], &named, options)
 }
 
-/// Combines copies that were read already, each with its reviewer's name. A repeated name gets a number.
+/// Combines copies that were read already, each with its reviewer's name. A repeated name gets a
+/// number.
 ///
 /// ```
 /// use onediff::{Input, Options};
@@ -89,61 +89,64 @@ impl Combined {
         several::form_of(path.as_ref())
     }
 
-    /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
+    /// Writes one output, in the form that its name asks for. Returns what could not be carried
+    /// into it.
     pub fn save(
         &self,
         path: impl AsRef<Path>,
         options: &OutputOptions,
     ) -> Result<Vec<Warning>, Error> {
-        output::save(self.files(), &[path], several::form_of, |form| self.render(form, options))
+        output::save(self, path.as_ref(), options)
     }
 
-    /// Writes several outputs, or none if one fails. What could not be carried joins the combination's warnings.
+    /// Writes several outputs, or none if one fails. What could not be carried joins the
+    /// combination's warnings.
     pub fn save_all(
         &mut self,
         paths: &[impl AsRef<Path>],
         options: &OutputOptions,
     ) -> Result<(), Error> {
-        let files = self.files();
-        let render = |form| {
-            self.render(form, options).inspect(|output| self.combination.warn(&output.warnings))
-        };
-        output::save(files, paths, several::form_of, render).map(drop)
+        output::save_all(self, paths, options)
     }
 
     /// Makes an output in memory. Of the options, the date and cleaning apply.
     pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
-        guarded(|| {
-            let written = match form {
-                Form::Docx => {
-                    let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
-                    onediff_docx::combined(
-                        self,
-                        self.original.docx(),
-                        &copies,
-                        &options.for_word(),
-                    )?
-                }
-                Form::Html => (
-                    onediff_report::combination_html(self, options.audience()).into_bytes(),
-                    Vec::new(),
-                ),
-                Form::Json => (self.to_json(), Vec::new()),
-                _ => return Err(several::unsupported_form()),
-            };
-            Output::new(
-                form,
-                written,
-                Lock::of([&self.original].into_iter().chain(&self.copies)),
-                options,
-            )
-        })
+        output::render(self, form, options)
+    }
+}
+
+impl Writable for Combined {
+    fn form_of(path: &Path) -> Result<Form, Error> {
+        several::form_of(path)
     }
 
-    fn files(&self) -> Files {
-        Files::sparing(
-            self.copies.iter().chain([&self.original]).filter_map(|input| input.path.as_ref()),
-        )
+    fn inputs(&self, _: &OutputOptions) -> Vec<&Input> {
+        [&self.original].into_iter().chain(&self.copies).collect()
+    }
+
+    fn draw(&self, form: Form, _: Option<&str>, options: &OutputOptions) -> Result<Drawn, Error> {
+        let bytes = match form {
+            Form::Docx => {
+                let original = self.original.docx();
+                let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
+                let settings = options.for_word();
+                return Ok(onediff_docx::combined(
+                    self,
+                    original,
+                    &copies,
+                    &settings,
+                    &options.monitor,
+                )?);
+            }
+            Form::Html => onediff_report::combination_html(self, options.audience()).into_bytes(),
+            Form::Json => self.to_json(),
+            Form::Pdf | Form::Csv | Form::Markdown => return Err(several::unsupported_form()),
+        };
+        Ok((bytes, Vec::new()))
+    }
+
+    fn keep_warnings(&mut self, warnings: &[Warning]) {
+        self.combination.warn(warnings);
     }
 }
 

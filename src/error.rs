@@ -1,17 +1,33 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
+//! The one error that every call returns.
+
+use std::panic::{AssertUnwindSafe, RefUnwindSafe, UnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::{fmt, io};
 
-use onediff_model::{Exceeded, Limit};
+use onediff_model::{Cancelled, Exceeded, Limit};
 
-/// Why a file could not be read, compared or written. It prints as the file, the cause and what to try.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why a file could not be read, compared or written. It prints as the file, the cause and what to
+/// try.
+///
+/// Where the system or a library under onediff found the fault, that is its
+/// [`source`](std::error::Error::source). Two errors are equal if they are of one kind and print
+/// alike.
+#[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
-    limit: Option<Limit>,
-    /// Whether a password, or another one, could open the file.
-    pub(crate) wants_password: bool,
+    remedy: Option<Remedy>,
     file: Option<String>,
     message: String,
+    origin: Option<Origin>,
+}
+
+/// The error that an [`Error`] was made from.
+#[derive(Clone, Debug)]
+enum Origin {
+    /// The system's, which is the source itself.
+    System(Arc<io::Error>),
+    /// That of one of our own crates. It has the same message, so only its source is passed on.
+    Own(Arc<dyn std::error::Error + Send + Sync>),
 }
 
 /// What went wrong.
@@ -26,7 +42,7 @@ pub enum ErrorKind {
     Unsupported,
     /// The file is cut short or corrupt.
     Damaged,
-    /// The file is encrypted, and no password opened it.
+    /// The file is encrypted, and no password opened it. [`Error::remedy`] says whether one would.
     Encrypted,
     /// The file has no text that can be read.
     NoText,
@@ -34,21 +50,63 @@ pub enum ErrorKind {
     Recogniser,
     /// The file passes one of the [`Limits`](crate::Limits), or a scanned page took too long.
     Limit,
-    /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked for.
+    /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked
+    /// for.
     HasRevisions,
     /// The options, or the output's name, ask for something that cannot be done.
     Usage,
     /// A result failed its proof and was withheld.
     Unverified,
-    /// The caller stopped the work, through [`Options::cancel_when`](crate::Options::cancel_when).
+    /// The caller stopped the work, through [`Options::cancel_when`](crate::Options::cancel_when)
+    /// or [`OutputOptions::cancel_when`](crate::OutputOptions::cancel_when).
     Cancelled,
     /// A fault of onediff or of a library under it.
     Internal,
 }
 
+/// What a caller can set differently so that the same call succeeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// The file needs a [password](crate::Options::password), and none was given.
+    GivePassword,
+    /// The file needs a password, and those that were given are wrong.
+    CorrectPassword,
+    /// The file passes this one of the [`Limits`](crate::Limits).
+    RaiseLimit(Limit),
+    /// The recogniser has no data for the language of a scan.
+    ChooseOcrLanguage,
+    /// The recogniser took too long over a page.
+    AllowOcrMoreTime,
+    /// Only the other version has pages to [mark](crate::OutputOptions::on).
+    MarkOtherVersion,
+    /// Neither version has pages to mark, but another [`View`](crate::View) can be set.
+    ChooseInlineView,
+}
+
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error { kind, limit: None, wants_password: false, file: None, message: message.into() }
+        Error { kind, remedy: None, file: None, message: message.into(), origin: None }
+    }
+
+    /// Passes on the error of one of our own crates.
+    pub(crate) fn from_own(
+        kind: ErrorKind,
+        error: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
+        let message = error.to_string();
+        Error { origin: Some(Origin::Own(Arc::new(error))), ..Error::new(kind, message) }
+    }
+
+    fn from_system(error: io::Error, message: String) -> Self {
+        Error {
+            origin: Some(Origin::System(Arc::new(error))),
+            ..Error::new(ErrorKind::Io, message)
+        }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
+        Error { remedy: Some(remedy), ..self }
     }
 
     /// What went wrong.
@@ -56,9 +114,19 @@ impl Error {
         self.kind
     }
 
+    /// The setting that would help, if there is one. It tells a missing password from a wrong one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.remedy
+    }
+
     /// Which of the [`Limits`](crate::Limits) the file passed.
     pub fn limit(&self) -> Option<Limit> {
-        self.limit
+        if let Some(Remedy::RaiseLimit(limit)) = self.remedy { Some(limit) } else { None }
+    }
+
+    /// Whether a password, or another one, could open the file.
+    pub(crate) fn wants_password(&self) -> bool {
+        matches!(self.remedy, Some(Remedy::GivePassword | Remedy::CorrectPassword))
     }
 
     /// The file at fault, as the caller named it.
@@ -78,7 +146,7 @@ impl Error {
             io::ErrorKind::IsADirectory => "this is a folder; name a file in it".to_owned(),
             _ => format!("the file cannot be read ({error}); check the path and its permissions"),
         };
-        Error::new(ErrorKind::Io, message)
+        Error::from_system(error, message)
     }
 
     pub(crate) fn writing(error: io::Error) -> Self {
@@ -88,7 +156,7 @@ impl Error {
         } else {
             error.kind().to_string()
         };
-        Error::new(ErrorKind::Io, format!("the file cannot be written ({cause}); {advice}"))
+        Error::from_system(error, format!("the file cannot be written ({cause}); {advice}"))
     }
 }
 
@@ -116,66 +184,35 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self.origin.as_ref()? {
+            Origin::System(error) => Some(&**error),
+            Origin::Own(error) => error.source(),
+        }
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.file == other.file && self.message == other.message
+    }
+}
+
+impl Eq for Error {}
+
+// The source is only ever read, so a panic cannot leave it half changed.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 impl From<Exceeded> for Error {
     fn from(exceeded: Exceeded) -> Self {
-        Error { limit: Some(exceeded.limit), ..Error::new(ErrorKind::Limit, exceeded.to_string()) }
+        Error::from_own(ErrorKind::Limit, exceeded).with_remedy(Remedy::RaiseLimit(exceeded.limit))
     }
 }
 
-impl From<onediff_docx::Error> for Error {
-    fn from(error: onediff_docx::Error) -> Self {
-        use onediff_docx::Error::*;
-        let kind = match error {
-            NotWord => ErrorKind::Unsupported,
-            Limit(exceeded) => return exceeded.into(),
-            HasRevisions => ErrorKind::HasRevisions,
-            TooManyAuthors(_) => ErrorKind::Usage,
-            Proof(_) => ErrorKind::Unverified,
-            PasswordNeeded | WrongPassword | UnsupportedEncryption | NotEncrypted(_) => {
-                ErrorKind::Encrypted
-            }
-            _ => ErrorKind::Damaged,
-        };
-        Error {
-            wants_password: matches!(error, PasswordNeeded | WrongPassword),
-            ..Error::new(kind, error.to_string())
-        }
-    }
-}
-
-impl From<onediff_pdf::Error> for Error {
-    fn from(error: onediff_pdf::Error) -> Self {
-        use onediff_pdf::Error::*;
-        let kind = match error {
-            Damaged(_) => ErrorKind::Damaged,
-            NoText => ErrorKind::NoText,
-            Limit(exceeded) => return exceeded.into(),
-            Cancelled(_) => ErrorKind::Cancelled,
-            _ => ErrorKind::Encrypted,
-        };
-        Error {
-            wants_password: matches!(error, PasswordNeeded | WrongPassword),
-            ..Error::new(kind, error.to_string())
-        }
-    }
-}
-
-impl From<onediff_compare::StoredError> for Error {
-    fn from(error: onediff_compare::StoredError) -> Self {
-        use onediff_compare::StoredError::*;
-        let kind = match error {
-            UnknownSchema(_) => ErrorKind::Unsupported,
-            Unverified(_) => ErrorKind::Unverified,
-            _ => ErrorKind::Damaged,
-        };
-        Error::new(kind, error.to_string())
-    }
-}
-
-impl From<onediff_model::Cancelled> for Error {
-    fn from(cancelled: onediff_model::Cancelled) -> Self {
-        Error::new(ErrorKind::Cancelled, cancelled.to_string())
+impl From<Cancelled> for Error {
+    fn from(cancelled: Cancelled) -> Self {
+        Error::from_own(ErrorKind::Cancelled, cancelled)
     }
 }

@@ -19,7 +19,8 @@ fn temporary() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 
 /// Writes a set of outputs so that none is ever half written, and no input is overwritten.
 ///
-/// Each is written beside its place, and [`commit`](Self::commit) renames them all. Dropping leaves nothing.
+/// Each is written beside its place, and [`commit`](Self::commit) renames them all. Dropping leaves
+/// nothing.
 #[derive(Default)]
 pub struct Files {
     inputs: Vec<PathBuf>,
@@ -73,7 +74,8 @@ impl Files {
         self.stage_as(path.as_ref(), bytes, false)
     }
 
-    /// With `is_confidential`, nobody but its owner can read the file, from the moment that it is made.
+    /// With `is_confidential`, nobody but its owner can read the file, from the moment that it is
+    /// made.
     pub(crate) fn stage_as(
         &mut self,
         path: &Path,
@@ -127,7 +129,8 @@ impl Files {
         })
     }
 
-    /// Removes what every set of this process has staged, and calls `end` while none can stage or commit.
+    /// Removes what every set of this process has staged, and calls `end` while none can stage or
+    /// commit.
     ///
     /// It is for the thread that ends a process on a signal.
     pub fn abandon_all(end: impl FnOnce()) {

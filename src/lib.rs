@@ -4,51 +4,121 @@
 //! use onediff::{Options, OutputOptions};
 //!
 //! let redline = onediff::compare_files("old.docx", "new.docx", &Options::default())?;
-//! for change in redline.changes().iter().filter(|change| change.substantive) {
-//!     println!("{:?} → {:?}", change.old, change.new);
-//! }
 //! redline.save("redline.docx", &OutputOptions::default())?;
 //! # Ok::<(), onediff::Error>(())
 //! ```
+//!
+//! # Reading and comparing
+//!
+//! [`compare_files`] and [`compare_bytes`] do both at once. To compare one file with many, read it
+//! once as an [`Input`] and call [`compare`]. A file is known by its content, whatever its name.
+//! [`Options`] say what is reported, and hold passwords and [`Limits`].
+//!
+//! # What changed
+//!
+//! A [`Redline`] dereferences to a [`Comparison`], which has five lists:
+//!
+//! | List | Holds |
+//! | --- | --- |
+//! | [`changes`](Comparison::changes) | Each difference, with its words, clause and page on both sides |
+//! | [`groups`](Comparison::groups) | Changes that are one act: a renumbering, a rename |
+//! | [`findings`](Comparison::findings) | What the changes broke, and the places to fix |
+//! | [`ledger`](Comparison::ledger) | How many differences were only counted, such as hyphenation |
+//! | [`warnings`](Comparison::warnings) | What could not be read or carried |
+//!
+//! Amounts, dates and periods are [`Value`]s, to reckon with:
+//!
+//! ```
+//! use onediff::{Decimal, Side, Value};
+//!
+//! let redline = onediff::compare_bytes(
+//!     b"The fee is $1,200 a year.",
+//!     b"The fee is $1.5 million a year.",
+//!     &Default::default(),
+//! )?;
+//! let change = &redline.changes()[0];
+//! assert_eq!(change.text(Side::Old), "$1,200");
+//! let Some(Value::Amount { currency, amount }) = change.value(Side::New) else { panic!() };
+//! assert_eq!((currency.as_str(), *amount), ("USD", Decimal::from(1_500_000)));
+//! # Ok::<(), onediff::Error>(())
+//! ```
+//!
+//! A [`Change`] serialises with serde, and [`Redline::rectangles`] says where it is on a PDF's
+//! pages.
+//!
+//! # Writing
+//!
+//! [`Redline::save`] writes the [`Form`] that a file name asks for, and [`Redline::render`] makes
+//! it in memory. [`OutputOptions`] choose the view, the author and the copy for the other side.
+//!
+//! ```
+//! # let redline = onediff::compare_bytes(b"A fee.", b"A price.", &Default::default())?;
+//! let form: onediff::Form = "html".parse()?;
+//! let page = redline.render(form, &onediff::OutputOptions::default().clean(true))?;
+//! println!("Content-Type: {}, {} bytes", form.mime_type(), page.bytes.len());
+//! # Ok::<(), onediff::Error>(())
+//! ```
+//!
+//! [`Form::Json`] holds both documents, so that [`Redline::from_json`] can verify it again and draw
+//! it. [`Comparison::to_json_without_documents`] gives the five lists alone.
+//!
+//! # Errors
+//!
+//! An [`Error`] prints as the file, the cause and what to try. A program goes by its
+//! [`kind`](Error::kind), and by its [`remedy`](Error::remedy) where a setting would help:
+//!
+//! ```no_run
+//! use onediff::Remedy;
+//!
+//! match onediff::compare_files("old.pdf", "new.pdf", &Default::default()) {
+//!     Ok(redline) => println!("{} changes", redline.changes().len()),
+//!     Err(error) if error.remedy() == Some(Remedy::GivePassword) => println!("Password?"),
+//!     Err(error) => println!("{error}"),
+//! }
+//! ```
+//!
+//! # More than two files
+//!
+//! [`combine`] merges reviewers' copies of one original, [`chain`] follows a series of drafts, and
+//! a [`Batch`] compares folders. [`accept`], [`reject`] and [`clean`] work on one Word file.
 
 mod batch;
 mod chain;
 mod combine;
 mod error;
+mod error_kinds;
 mod files;
 mod input;
-
+mod open;
 mod options;
 mod output;
 mod passwords;
-mod pdf;
 mod plain;
+mod readers;
 mod redline;
 mod rewrite;
 #[cfg_attr(not(feature = "ocr"), path = "scans/absent.rs")]
 mod scans;
 mod several;
 
-use std::path::Path;
-
 pub use batch::{Batch, BatchEntry, BatchStatus, Tally};
 pub use chain::{Chained, chain, chain_files, chain_named_files};
 pub use combine::{Combined, combine, combine_files, combine_named_files};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Remedy};
 pub use files::Files;
 pub use input::{Format, Input};
 pub use onediff_compare::{
-    Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState,
+    Chain, Combination, CombinedEdit, Comparison, Conflict, Preset, Reversal, ReversalKind,
+    StepChange, Timeline, ValueHistory, ValueState, Variant,
 };
-pub use onediff_compare::{Combination, CombinedEdit, Comparison, Conflict, Preset, Variant};
 pub use onediff_docx::{Removed, Revisions};
 pub use onediff_model::{
-    Category, Change, ChangeKind, Document, Finding, FindingKind, Group, GroupKind, LedgerLine,
-    Limit, Node, NodeId, NodeKind, Origin, Pair, Progress, Quote, Side, Span, Stage, ValueType,
-    Verification, Warning,
+    Category, Change, ChangeKind, Decimal, DetailKind, Document, Finding, FindingKind,
+    FindingPlace, Group, GroupKind, LedgerLine, Limit, Limits, MARK, Node, NodeId, NodeKind,
+    OBJECT, Origin, Pair, Progress, Quote, Side, Span, Stage, TimeUnit, Value, ValueType,
+    Verification, Warning, WarningKind,
 };
-pub use onediff_model::{Decimal, DetailKind, FindingPlace, Limits, TimeUnit, Value, WarningKind};
-pub use onediff_model::{MARK, OBJECT};
+pub use onediff_pages::PageRectangle;
 pub use onediff_report::Paper;
 #[doc(hidden)]
 pub use onediff_report::printable;
@@ -56,42 +126,10 @@ pub use onediff_report::printable;
 pub use onediff_text as text;
 pub use options::Options;
 pub use output::{Form, Output, OutputOptions, View};
-pub use redline::{Redline, compare};
+pub use redline::{Redline, compare, compare_bytes, compare_files};
 pub use rewrite::{Cleaned, Rewrite, Rewritten, accept, clean, reject, rewrite_file};
 #[cfg(feature = "ocr")]
 pub use {
     onediff_ocr::{Bitmap, Error as OcrError, Recogniser, Segmentation, Tesseract, Word},
     scans::Ocr,
 };
-
-/// Reads two files, each Word, PDF, a picture of pages or plain text, and compares them.
-pub fn compare_files(
-    old: impl AsRef<Path>,
-    new: impl AsRef<Path>,
-    options: &Options,
-) -> Result<Redline, Error> {
-    let (old, new) = (old.as_ref(), new.as_ref());
-    let (old, new) = rayon::join(|| Input::begin(old, options), || Input::begin(new, options));
-    finish_and_compare(old?, new?, options)
-}
-
-/// Compares two files that are in memory.
-///
-/// ```
-/// let redline = onediff::compare_bytes(b"Pay within 30 days.", b"Pay within 60 days.", &Default::default())?;
-/// let period = redline.changes()[0].new.as_ref().unwrap();
-/// assert_eq!(period.value.as_deref(), Some("60 d"));
-/// # Ok::<(), onediff::Error>(())
-/// ```
-pub fn compare_bytes(old: &[u8], new: &[u8], options: &Options) -> Result<Redline, Error> {
-    let read = |name: &str, bytes: &[u8]| Input::begin_bytes(name, bytes.to_vec(), options);
-    let (old, new) = rayon::join(|| read("old", old), || read("new", new));
-    finish_and_compare(old?, new?, options)
-}
-
-/// A scan is recognised in the language of the other file.
-fn finish_and_compare(old: Input, new: Input, options: &Options) -> Result<Redline, Error> {
-    let old = old.finish(new.document().text(), options)?;
-    let new = new.finish(old.document().text(), options)?;
-    compare(&old, &new, options)
-}

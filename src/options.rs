@@ -1,8 +1,12 @@
+//! How files are read and compared.
+
 use std::sync::Arc;
 
 use onediff_compare::{Preset, Settings};
 use onediff_docx::Revisions;
 use onediff_model::{Category, Monitor, NodeId, Progress};
+
+use serde::Deserialize;
 
 use crate::Limits;
 use crate::passwords::Passwords;
@@ -14,7 +18,17 @@ use crate::passwords::Passwords;
 ///
 /// let options = Options::default().preset(Preset::Strict).report(Category::Formatting, false);
 /// ```
-#[derive(Clone, Default)]
+///
+/// It deserialises from `preset`, `show`, `hide`, `passwords`, `revisions`, `limits`, `ocr` and
+/// `ocr_language`, each optional. Any other name is an error.
+///
+/// ```
+/// let json = r#"{"preset": "strict", "hide": ["formatting"], "limits": {"pages": 2000}}"#;
+/// let options: onediff::Options = serde_json::from_str(json)?;
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Default, Deserialize)]
+#[serde(from = "Chosen")]
 pub struct Options {
     pub(crate) settings: Settings,
     pub(crate) passwords: Passwords,
@@ -25,14 +39,16 @@ pub struct Options {
 }
 
 impl Options {
-    /// Chooses which categories of difference are reported. It undoes earlier calls of [`report`](Self::report).
+    /// Chooses which categories of difference are reported. It undoes earlier calls of
+    /// [`report`](Self::report).
     pub fn preset(self, preset: Preset) -> Self {
         Options { settings: self.settings.preset(preset), ..self }
     }
 
     /// Reports a category's differences as changes, or only counts them in the ledger.
     ///
-    /// The words of comments, hidden text and properties are in no output unless their category is reported.
+    /// The words of comments, hidden text and properties are in no output unless their category is
+    /// reported.
     pub fn report(self, category: Category, reported: bool) -> Self {
         Options { settings: self.settings.report(category, reported), ..self }
     }
@@ -47,7 +63,8 @@ impl Options {
         Options { settings: self.settings.unpin(old, new), ..self }
     }
 
-    /// Adds a password for encrypted PDFs and Word files. Each file is opened by the first one that fits it.
+    /// Adds a password for encrypted PDFs and Word files. Each file is opened by the first one that
+    /// fits it.
     ///
     /// If an input needs a password, PDF and Word outputs need it too.
     pub fn password(mut self, password: impl Into<String>) -> Self {
@@ -55,7 +72,8 @@ impl Options {
         self
     }
 
-    /// Calls `ask`, from any thread, for a file that none of the passwords opens, until it fits or `ask` gives none.
+    /// Calls `ask`, from any thread, for a file that none of the passwords opens, until it fits or
+    /// `ask` gives none.
     ///
     /// `ask` gets the file's name, and how many of its answers for that file were wrong.
     pub fn ask_password(
@@ -82,9 +100,11 @@ impl Options {
         self
     }
 
-    /// Ends the work with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) once `is_cancelled` says so.
+    /// Ends the work with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) once `is_cancelled`
+    /// says so.
     ///
-    /// It is asked, from any thread, at each page, stage and edited passage. Writing an output is not interrupted.
+    /// It is asked, from any thread, at each page, stage and edited passage. Writing an output asks
+    /// [`OutputOptions::cancel_when`](crate::OutputOptions::cancel_when) instead.
     ///
     /// ```
     /// use std::time::{Duration, Instant};
@@ -107,5 +127,43 @@ impl std::fmt::Debug for Options {
             .field("limits", &self.limits)
             .field("scans", &self.scans)
             .finish_non_exhaustive()
+    }
+}
+
+/// The options that a configuration names.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Chosen {
+    preset: Preset,
+    show: Vec<Category>,
+    hide: Vec<Category>,
+    passwords: Vec<String>,
+    revisions: Revisions,
+    limits: Limits,
+    #[cfg(feature = "ocr")]
+    ocr: crate::scans::Ocr,
+    #[cfg(feature = "ocr")]
+    ocr_language: Option<String>,
+}
+
+impl From<Chosen> for Options {
+    fn from(chosen: Chosen) -> Self {
+        let mut options = Options::default()
+            .preset(chosen.preset)
+            .revisions(chosen.revisions)
+            .limits(chosen.limits);
+        for category in chosen.show {
+            options = options.report(category, true);
+        }
+        for category in chosen.hide {
+            options = options.report(category, false);
+        }
+        options.passwords.given = chosen.passwords;
+        #[cfg(feature = "ocr")]
+        {
+            options.scans.mode = chosen.ocr;
+            options.scans.language = chosen.ocr_language;
+        }
+        options
     }
 }

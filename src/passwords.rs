@@ -28,12 +28,13 @@ impl Passwords {
         let (mut password, mut tried_answers, mut questions) = (None, 0, 0);
         loop {
             let refusal = match open(password.as_deref()) {
-                Err(refusal) if refusal.wants_password => refusal,
+                Err(refusal) if refusal.wants_password() => refusal,
                 opened => return opened.map(|opened| (opened, password)),
             };
             password = given.next().or_else(|| answers.next());
             if password.is_none() {
-                // The other version most often has the same password, and it may just have been typed.
+                // The other version most often has the same password, and it may just have been
+                // typed.
                 let mut known = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
                 if tried_answers == known.len() {
                     known.push(

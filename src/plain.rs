@@ -1,5 +1,6 @@
 //! Reads plain text: a paragraph ends at a blank line, and a typed clause number is a label.
 
+use onediff_language::WordList;
 use onediff_model::{Builder, Document, Formatting, Structure, typed_label};
 use unicode_normalization::UnicodeNormalization;
 
@@ -30,13 +31,15 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Document, Error> {
     Ok(builder.finish())
 }
 
-/// Lists are typed without blank lines. A wrapped line that happens to start with "(b)" follows no closing sign.
+/// Lists are typed without blank lines. A wrapped line that happens to start with "(b)" follows no
+/// closing sign.
 fn opens_item(before: &str, line: &str) -> bool {
     typed_label(line).is_some_and(|length| {
         let is_same_bullet = before.split(' ').next() == Some(&line[..length]);
         let is_heading = typed_label(before).is_some() && before.len() < 48;
-        let closes = ["; and", "; or", ".", ":", ";", "。", "：", "；"]
+        let closes = [".", ":", ";", "。", "：", "；"]
             .iter()
+            .chain(WordList::ItemEnding.words())
             .any(|end| before.ends_with(end));
         is_same_bullet || is_heading || closes
     })

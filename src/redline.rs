@@ -1,21 +1,54 @@
+//! The comparison of two versions.
+
 use std::ops::Deref;
 use std::path::Path;
 
 use onediff_compare::Comparison;
 use onediff_docx::Revisions;
-use onediff_model::{Pair, Side, Warning};
+use onediff_model::{Change, Pair, Side, Warning};
+use onediff_pages::PageRectangle;
 
 use crate::error::guarded;
-use crate::passwords::Lock;
-use crate::{
-    Error, ErrorKind, Files, Form, Input, Options, Output, OutputOptions, output, pdf, scans,
-};
+use crate::output::{self, Drawn, Writable, pdf};
+use crate::{Error, ErrorKind, Form, Input, Options, Output, OutputOptions, scans};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
 pub struct Redline {
     pub(crate) comparison: Comparison,
     inputs: Pair<Option<Input>>,
+}
+
+/// Reads two files, each Word, PDF, a picture of pages or plain text, and compares them.
+pub fn compare_files(
+    old: impl AsRef<Path>,
+    new: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Redline, Error> {
+    let (old, new) = (old.as_ref(), new.as_ref());
+    let (old, new) = rayon::join(|| Input::begin(old, options), || Input::begin(new, options));
+    finish_and_compare(old?, new?, options)
+}
+
+/// Compares two files that are in memory.
+///
+/// ```
+/// let redline = onediff::compare_bytes(b"Pay within 30 days.", b"Pay within 60 days.", &Default::default())?;
+/// let period = redline.changes()[0].new.as_ref().unwrap();
+/// assert_eq!(period.value.as_deref(), Some("60 d"));
+/// # Ok::<(), onediff::Error>(())
+/// ```
+pub fn compare_bytes(old: &[u8], new: &[u8], options: &Options) -> Result<Redline, Error> {
+    let read = |name: &str, bytes: &[u8]| Input::begin_bytes(name, bytes.to_vec(), options);
+    let (old, new) = rayon::join(|| read("old", old), || read("new", new));
+    finish_and_compare(old?, new?, options)
+}
+
+/// A scan is recognised in the language of the other file.
+fn finish_and_compare(old: Input, new: Input, options: &Options) -> Result<Redline, Error> {
+    let old = old.finish(new.document().text(), options)?;
+    let new = new.finish(old.document().text(), options)?;
+    compare(&old, &new, options)
 }
 
 /// Compares two versions that were read already.
@@ -45,7 +78,8 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
 }
 
 impl Redline {
-    /// Reads a stored change list and verifies it again. It gives every output that does not need the inputs.
+    /// Reads a stored change list and verifies it again. It gives every output that does not need
+    /// the inputs.
     ///
     /// Of the options, the limits on a file's size and on a document's nodes and text apply.
     pub fn from_json(json: &[u8], options: &Options) -> Result<Redline, Error> {
@@ -57,61 +91,29 @@ impl Redline {
         Ok(Redline { comparison, inputs: Pair::new(None, None) })
     }
 
-    /// Writes one output, in the form that its name asks for. Returns what could not be carried into it.
+    /// Writes one output, in the form that its name asks for. Returns what could not be carried
+    /// into it.
     pub fn save(
         &self,
         path: impl AsRef<Path>,
         options: &OutputOptions,
     ) -> Result<Vec<Warning>, Error> {
-        output::save(
-            self.files(),
-            &[path],
-            |path| Form::of(path),
-            |form| self.render(form, options),
-        )
+        output::save(self, path.as_ref(), options)
     }
 
-    /// Writes several outputs, or none if one fails. What could not be carried joins the comparison's warnings.
+    /// Writes several outputs, or none if one fails. What could not be carried joins the
+    /// comparison's warnings.
     pub fn save_all(
         &mut self,
         paths: &[impl AsRef<Path>],
         options: &OutputOptions,
     ) -> Result<(), Error> {
-        let files = self.files();
-        let render = |form| {
-            self.render(form, options).inspect(|output| self.comparison.warn(&output.warnings))
-        };
-        output::save(files, paths, |path| Form::of(path), render).map(drop)
+        output::save_all(self, paths, options)
     }
 
     /// Makes an output in memory.
     pub fn render(&self, form: Form, options: &OutputOptions) -> Result<Output, Error> {
-        let host = options.side.unwrap_or(Side::New);
-        let lock = Lock::of(self.inputs[host].iter().chain(&self.inputs[host.other()]));
-        let inputs = self.inputs.as_ref().map(Option::as_ref);
-        guarded(|| {
-            let written = match form {
-                Form::Docx => onediff_docx::redline(
-                    self,
-                    inputs.map(|input| input?.docx()),
-                    &options.for_word(),
-                )?,
-                Form::Pdf => pdf::render(
-                    self,
-                    inputs.map(|input| input?.pdf()),
-                    lock.map(|lock| lock.password),
-                    options,
-                )?,
-                Form::Html => (
-                    onediff_report::html(self, options.layout(), options.audience()).into_bytes(),
-                    Vec::new(),
-                ),
-                Form::Csv => (onediff_report::csv(self), Vec::new()),
-                Form::Markdown => (onediff_report::markdown(self).into_bytes(), Vec::new()),
-                Form::Json => (self.to_json(), Vec::new()),
-            };
-            Output::new(form, written, lock, options)
-        })
+        output::render(self, form, options)
     }
 
     /// The findings, the changed values and then the other changes, with ANSI colours.
@@ -119,10 +121,63 @@ impl Redline {
         onediff_report::terminal(self)
     }
 
-    fn files(&self) -> Files {
-        Files::sparing(
-            self.inputs.old.iter().chain(&self.inputs.new).filter_map(|input| input.path.as_ref()),
-        )
+    /// Where a change's words stand on the pages of one version: a rectangle for each line or
+    /// picture, in reading order.
+    ///
+    /// There are none on a side without words, in a version without pages such as a Word file,
+    /// for hidden text, or in a stored list.
+    pub fn rectangles(&self, change: &Change, side: Side) -> Vec<PageRectangle> {
+        match &self.inputs[side] {
+            Some(input) if change.quote(side).is_some() && !change.story.is_private() => {
+                input.rectangles(change.spans[side].clone())
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Writable for Redline {
+    fn form_of(path: &Path) -> Result<Form, Error> {
+        Form::of(path)
+    }
+
+    fn inputs(&self, options: &OutputOptions) -> Vec<&Input> {
+        let host = options.side.unwrap_or(Side::New);
+        self.inputs[host].iter().chain(&self.inputs[host.other()]).collect()
+    }
+
+    fn draw(
+        &self,
+        form: Form,
+        password: Option<&str>,
+        options: &OutputOptions,
+    ) -> Result<Drawn, Error> {
+        let inputs = self.inputs.as_ref().map(Option::as_ref);
+        let bytes = match form {
+            Form::Docx => {
+                let sources = inputs.map(|input| input?.docx());
+                return Ok(onediff_docx::redline(
+                    self,
+                    sources,
+                    &options.for_word(),
+                    &options.monitor,
+                )?);
+            }
+            Form::Pdf => {
+                return pdf::render(self, inputs.map(|input| input?.pdf()), password, options);
+            }
+            Form::Html => {
+                onediff_report::html(self, options.layout(), options.audience()).into_bytes()
+            }
+            Form::Csv => onediff_report::csv(self),
+            Form::Markdown => onediff_report::markdown(self).into_bytes(),
+            Form::Json => self.to_json(),
+        };
+        Ok((bytes, Vec::new()))
+    }
+
+    fn keep_warnings(&mut self, warnings: &[Warning]) {
+        self.comparison.warn(warnings);
     }
 }
 

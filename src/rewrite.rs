@@ -7,7 +7,7 @@ use onediff_docx::{FileKind, Removed, Rewriter};
 use onediff_model::{Warning, WarningKind};
 
 use crate::error::guarded;
-use crate::{Error, ErrorKind, Files, Form, Format, Options, files, input};
+use crate::{Error, ErrorKind, Files, Form, Format, Options, files, readers};
 
 /// What is done to a Word file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,16 +61,17 @@ pub fn reject(file: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
     Ok(rewrite("", file.to_vec(), Rewrite::Reject, None, options)?.0)
 }
 
-/// A Word file with its tracked changes accepted, and without comments, properties, hidden text, revision-session
-/// ids, unused bookmarks or custom XML that nothing shows. It needs the same password as before, if any.
+/// A Word file with its tracked changes accepted, and without comments, properties, hidden text,
+/// revision-session ids, unused bookmarks or custom XML that nothing shows. It needs the same
+/// password as before, if any.
 pub fn clean(file: &[u8], options: &Options) -> Result<Cleaned, Error> {
     let (bytes, Rewritten { removed, .. }) =
         rewrite("", file.to_vec(), Rewrite::Clean, None, options)?;
     Ok(Cleaned { bytes, removed })
 }
 
-/// Rewrites the Word file at `path` into `out`, as the kind of file that `out` is named as: a template or a file
-/// with macros becomes a plain document under a `.docx` name.
+/// Rewrites the Word file at `path` into `out`, as the kind of file that `out` is named as: a
+/// template or a file with macros becomes a plain document under a `.docx` name.
 pub fn rewrite_file(
     path: impl AsRef<Path>,
     out: impl AsRef<Path>,
@@ -100,7 +101,7 @@ fn rewrite(
     options: &Options,
 ) -> Result<(Vec<u8>, Rewritten), Error> {
     options.limits.check_file(file.len() as u64)?;
-    if input::recognise("", &file)? != Format::Docx {
+    if readers::format_of("", &file)? != Format::Docx {
         let message = match action {
             Rewrite::Clean => "only Word files can be cleaned; give a .docx file",
             _ => "only Word files have tracked changes; give a .docx file",

@@ -1,4 +1,5 @@
-//! What combining and chaining share: naming and reading several files, and the three forms of a result.
+//! What combining and chaining share: naming and reading several files, and the three forms of a
+//! result.
 
 use std::path::Path;
 
@@ -10,7 +11,8 @@ pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Fails with the error of the first file that has one. Scans are recognised in the language of the longest text.
+/// Fails with the error of the first file that has one. Scans are recognised in the language of the
+/// longest text.
 pub(crate) fn open(paths: Vec<&Path>, options: &Options) -> Result<Vec<Input>, Error> {
     let begun: Vec<_> = paths.par_iter().map(|path| Input::begin(path, options)).collect();
     let begun = begun.into_iter().collect::<Result<Vec<_>, _>>()?;

@@ -1,7 +1,8 @@
-//! The text core beside `similar`, `imara-diff` and `diff-match-patch-rs`. `bench/ratios.py` sums the rows up.
+//! The text core beside `similar`, `imara-diff` and `diff-match-patch-rs`. `bench/ratios.py` sums
+//! the rows up.
 //!
-//! Each diff row goes from two strings to a list of hunks, with Myers and no cleanup. The peers get our tokens, so
-//! that all solve one problem.
+//! Each diff row goes from two strings to a list of hunks, with Myers and no cleanup. The peers get
+//! our tokens, so that all solve one problem.
 
 use std::hash::Hash;
 use std::time::Duration;
@@ -14,8 +15,8 @@ use onediff::text::{
     Algorithm, Unit, clean_for_efficiency, clean_for_reading, diff_lines, diff_text, lines,
 };
 
-/// Real pairs from the folder that `ONEDIFF_TEXT_CORPUS` names, laid out as for `onediff-score exact`, or else
-/// generated contracts.
+/// Real pairs from the folder that `ONEDIFF_TEXT_CORPUS` names, laid out as for `onediff-score
+/// exact`, or else generated contracts.
 fn pairs() -> anyhow::Result<Vec<Pair<String>>> {
     let Some(corpus) = std::env::var_os("ONEDIFF_TEXT_CORPUS") else {
         let text = |nodes: Vec<onediff_goldsets::Node>| {
@@ -97,7 +98,8 @@ fn diffs(criterion: &mut Criterion, size: &str, old: &str, new: &str) {
     }
 }
 
-/// The peer works on bytes, its faster mode. Each cleanup starts from a copy of that tool's own diff.
+/// The peer works on bytes, its faster mode. Each cleanup starts from a copy of that tool's own
+/// diff.
 fn patches(criterion: &mut Criterion, size: &str, old: &str, new: &str) {
     const PEER: &str = "diff-match-patch-rs";
     let peer = DiffMatchPatch::new();

@@ -9,7 +9,8 @@ use onediff_model::{NodeKind, Pair};
 /// What counts as a page of a contract.
 const PAGE_BYTES: usize = 3000;
 
-/// English gold pairs with mixed edits, joined until the old version has `pages` pages. They come round again.
+/// English gold pairs with mixed edits, joined until the old version has `pages` pages. They come
+/// round again.
 pub fn contracts(pages: usize) -> Result<Pair<Vec<Node>>> {
     let mut pairs = Recipe { role: Role::Train, seed: 1, docs_per_lang: 100 }.pairs()?;
     pairs.retain(|pair| pair.labels.language == "en" && pair.labels.edit == "mixed");

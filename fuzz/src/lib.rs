@@ -1,4 +1,5 @@
-//! What the targets share. Under libFuzzer a panic aborts, even where the crate would have caught it.
+//! What the targets share. Under libFuzzer a panic aborts, even where the crate would have caught
+//! it.
 
 use onediff::{Error, ErrorKind, Form, Redline};
 
@@ -14,7 +15,8 @@ fn unless_refused<T>(result: Result<T, Error>) -> Option<T> {
     result.inspect_err(|error| assert!(!is_fault(error), "{error}")).ok()
 }
 
-/// Any two files are refused, or else verify at once, give each of `forms`, and are stored and read back.
+/// Any two files are refused, or else verify at once, give each of `forms`, and are stored and read
+/// back.
 pub fn compare(old: &[u8], new: &[u8], forms: &[Form]) {
     let Some(redline) = unless_refused(onediff::compare_bytes(old, new, &Default::default()))
     else {

@@ -1,4 +1,5 @@
-//! The input is two content streams, each of which fills two pages, then a form and a ToUnicode map that both use.
+//! The input is two content streams, each of which fills two pages, then a form and a ToUnicode map
+//! that both use.
 #![no_main]
 
 use onediff::Form;

@@ -1,4 +1,5 @@
-//! The input is two plain texts, which go through the tokens, values, references and findings of every language.
+//! The input is two plain texts, which go through the tokens, values, references and findings of
+//! every language.
 #![no_main]
 
 use onediff::Form;

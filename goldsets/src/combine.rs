@@ -1,6 +1,7 @@
 //! The combine set: each base document as two, three and four reviewers edited it.
 //!
-//! A plan only makes shared edits and conflicts likely. Which there are follows from each copy's labels.
+//! A plan only makes shared edits and conflicts likely. Which there are follows from each copy's
+//! labels.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,4 +1,5 @@
-//! A contract as the generator holds it: blocks of sentences, each a template with its slots filled.
+//! A contract as the generator holds it: blocks of sentences, each a template with its slots
+//! filled.
 //!
 //! Twelve templates and short value lists make a document repeat itself, as real ones do.
 

@@ -90,7 +90,8 @@ impl Recipe {
         .collect()
     }
 
-    /// The first pair is mixed. The types of the other four rotate, so that five documents cover them all.
+    /// The first pair is mixed. The types of the other four rotate, so that five documents cover
+    /// them all.
     fn pair(
         &self,
         base: &Base,
@@ -122,7 +123,8 @@ impl Recipe {
         label::label(Pair::new(contract, &editor.contract), labels)
     }
 
-    /// Writes the set, and gives its hash. With `verify`, the engine must verify every pair without a fallback.
+    /// Writes the set, and gives its hash. With `verify`, the engine must verify every pair without
+    /// a fallback.
     pub fn generate(&self, out: &Path, verify: bool) -> Result<String> {
         let (pairs, store) = (self.pairs()?, Store::create(out)?);
         let bar = progress(pairs.len(), "generating");

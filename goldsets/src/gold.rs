@@ -66,8 +66,8 @@ pub struct Link {
 /// What a changed value is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Typed {
-    /// `amount`, `date`, `duration`, `percentage`, `term`, `reference`, `number` (a label), `modal`, `adverb` or
-    /// `jurisdiction`.
+    /// `amount`, `date`, `duration`, `percentage`, `term`, `reference`, `number` (a label),
+    /// `modal`, `adverb` or `jurisdiction`.
     pub kind: String,
     /// In canonical form.
     pub values: Pair<String>,

@@ -1,4 +1,5 @@
-//! Writes two versions of a contract out as nodes, and labels what differs by following the sentences' ids.
+//! Writes two versions of a contract out as nodes, and labels what differs by following the
+//! sentences' ids.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,5 @@
-//! Labelled pairs of contracts in seven languages. The labels are exact, because the generator made the edits.
+//! Labelled pairs of contracts in seven languages. The labels are exact, because the generator made
+//! the edits.
 
 mod combine;
 mod contract;
@@ -13,6 +14,6 @@ mod store;
 pub use combine::{Case, Review};
 pub use edit::EDIT_TYPES;
 pub use generate::{Recipe, Role, shared_documents};
-pub use gold::*;
+pub use gold::{GoldPair, Labels, Link, Node, Span, Typed, Unit, to_document};
 pub use language::{LANGUAGES, Language};
 pub use store::{Manifest, progress, sha256};

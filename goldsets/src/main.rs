@@ -23,7 +23,8 @@ enum Command {
         #[arg(long)]
         verify: bool,
     },
-    /// Write each base document of one role as two, three and four reviewers edited it, and print the set's hash
+    /// Write each base document of one role as two, three and four reviewers edited it, and print
+    /// the set's hash
     GenerateCombine {
         /// The folder to write
         #[arg(long, value_name = "DIR")]

@@ -1,4 +1,5 @@
-//! Scores the combination of each case of the combine set: who is credited with what, and what conflicts.
+//! Scores the combination of each case of the combine set: who is credited with what, and what
+//! conflicts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -1,4 +1,5 @@
-//! One hash of onediff's outputs for a fixed slice of the gold sets, to compare machines and builds by.
+//! One hash of onediff's outputs for a fixed slice of the gold sets, to compare machines and builds
+//! by.
 
 use std::io::{Cursor, Read};
 

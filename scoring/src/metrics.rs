@@ -193,7 +193,8 @@ impl Judge<'_> {
             for sentence in
                 labels.sentences[side].iter().map(|&span| Pair::facing(side, vec![span], vec![]))
             {
-                // Words deleted from a sentence of the new version leave no trace in it, so its units speak for them.
+                // Words deleted from a sentence of the new version leave no trace in it, so its
+                // units speak for them.
                 let mut spans = sentence.clone();
                 let within = labels.units.iter().filter(|unit| {
                     unit.kind != "move" && overlap(&unit.spans.new, &sentence.new) > 0

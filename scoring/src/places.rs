@@ -1,7 +1,8 @@
 //! Carries places in a rendering's text over to the gold nodes.
 //!
-//! The two texts are aligned character by character, without white space, optional hyphens and direction marks. So
-//! a block border that a PDF reader guessed wrongly costs nothing here, and text that matches nothing is not lost.
+//! The two texts are aligned character by character, without white space, optional hyphens and
+//! direction marks. So a block border that a PDF reader guessed wrongly costs nothing here, and
+//! text that matches nothing is not lost.
 
 use std::ops::Range;
 
@@ -64,7 +65,8 @@ impl Places {
         &self.places[before(bytes.start)..before(bytes.end)]
     }
 
-    /// The gold text that `bytes` cover, node by node. What matches nothing is a span of a node that does not exist.
+    /// The gold text that `bytes` cover, node by node. What matches nothing is a span of a node
+    /// that does not exist.
     pub fn spans(&self, bytes: &Range<usize>) -> Vec<Span> {
         let (within, mut spans) = (self.within(bytes), Vec::<Span>::new());
         for &(_, place) in within {
@@ -88,7 +90,8 @@ impl Places {
         })
     }
 
-    /// How many characters were found in the gold text, and how many there are, of the first `body` bytes.
+    /// How many characters were found in the gold text, and how many there are, of the first `body`
+    /// bytes.
     pub fn located(&self, body: usize) -> (usize, usize) {
         let within = self.within(&(0..body));
         (within.iter().filter(|(_, place)| *place != Place::Nowhere).count(), within.len())

@@ -1,4 +1,5 @@
-//! What a tool says of a pair, in terms of the gold nodes; and the engine's comparison in that form.
+//! What a tool says of a pair, in terms of the gold nodes; and the engine's comparison in that
+//! form.
 
 use onediff_compare::{Comparison, Owner};
 use onediff_goldsets::{GoldPair, Link, Span};

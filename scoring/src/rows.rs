@@ -122,7 +122,8 @@ pub fn rows(pairs: &[Scored], resamples: usize, set: &str, tool: &str) -> Vec<Ro
     scopes.into_par_iter().flat_map_iter(of_scope).collect()
 }
 
-/// For each metric of both, `a` less `b` on the pairs that both have, with the interval of that difference.
+/// For each metric of both, `a` less `b` on the pairs that both have, with the interval of that
+/// difference.
 pub fn differences(
     a: &[Scored],
     b: &[Scored],

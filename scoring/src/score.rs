@@ -28,7 +28,8 @@ pub struct Arguments {
     /// Compare this rendering of the set, and not its gold nodes
     #[arg(long, value_name = "DIR")]
     pub rendered: Option<PathBuf>,
-    /// Score the tracked changes in DIR/<id>.docx, which a tool made from the rendering. A missing one is empty
+    /// Score the tracked changes in DIR/<id>.docx, which a tool made from the rendering. A missing
+    /// one is empty
     #[arg(long, value_name = "DIR", requires = "rendered")]
     pub tracked: Option<PathBuf>,
     /// Score onediff's own tracked changes of the rendering, through the same reader
@@ -63,7 +64,8 @@ impl Arguments {
         let paths = Pair::from_fn(|side| {
             folder.join(format!("{id}.{}.{}", side.name(), format.extension()))
         });
-        // What only the layout of a PDF changed is for the ledger, so PDFs are compared as users compare them.
+        // What only the layout of a PDF changed is for the ledger, so PDFs are compared as users
+        // compare them.
         let options = Options::default().preset(if format == Format::Pdf {
             Preset::Legal
         } else {

@@ -1,7 +1,9 @@
-//! Reads any tool's tracked changes, ours included. It shares no code with onediff's own Word reader.
+//! Reads any tool's tracked changes, ours included. It shares no code with onediff's own Word
+//! reader.
 //!
-//! A change is a run of revisions in one paragraph with only white space between them. The two halves of a move
-//! are one change, paired by the name on their ranges. Formatting revisions are not changes.
+//! A change is a run of revisions in one paragraph with only white space between them. The two
+//! halves of a move are one change, paired by the name on their ranges. Formatting revisions are
+//! not changes.
 
 use std::io::{Cursor, Read};
 use std::ops::Range;
@@ -67,7 +69,8 @@ impl Views {
         Ok(views)
     }
 
-    /// `shown` tells which views have this node, and `revision` is the innermost revision element around it.
+    /// `shown` tells which views have this node, and `revision` is the innermost revision element
+    /// around it.
     fn walk<'a>(
         &mut self,
         node: Node<'a, '_>,

@@ -10,7 +10,8 @@ use crate::{Error, ErrorKind};
 /// What systems leave in folders, beside hidden files and Word's lock files.
 const LITTER: [&str; 3] = ["thumbs.db", "desktop.ini", "__macosx"];
 
-/// File systems allow 255 bytes in a name, and a redline's has `.redline.html` and perhaps a number at its end.
+/// File systems allow 255 bytes in a name, and a redline's has `.redline.html` and perhaps a number
+/// at its end.
 const LONGEST_STEM: usize = 230;
 
 #[derive(Clone, Debug)]
@@ -18,13 +19,15 @@ pub(super) struct Job {
     /// The path within its folder, with `/` between the parts.
     pub name: String,
     pub files: Pair<Option<PathBuf>>,
-    /// The path of its redlines within the output folder, without their ending. No two jobs have the same.
+    /// The path of its redlines within the output folder, without their ending. No two jobs have
+    /// the same.
     pub stem: String,
     /// Set if this is a folder that could not be listed.
     pub trouble: Option<Error>,
 }
 
-/// Every file under `root` by its name there, apart from those in `out`, and the folders that could not be listed.
+/// Every file under `root` by its name there, apart from those in `out`, and the folders that could
+/// not be listed.
 fn list(root: &Path, out: &Path, side: Side) -> Result<Vec<Job>, Error> {
     let (mut jobs, mut waiting) = (Vec::new(), vec![(root.to_owned(), String::new())]);
     let job = |name: String, path: PathBuf, trouble| Job {
@@ -53,7 +56,8 @@ fn list(root: &Path, out: &Path, side: Side) -> Result<Vec<Job>, Error> {
             {
                 continue;
             }
-            // A link to a folder could lead in a circle, and a pipe would never end. A broken link is reported.
+            // A link to a folder could lead in a circle, and a pipe would never end. A broken link
+            // is reported.
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 if !same_file::is_same_file(&path, out).unwrap_or(false) {
                     waiting.push((path, format!("{prefix}{own}/")));

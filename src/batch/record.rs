@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Tally;
+use super::entry::Tally;
 use crate::files::sha256;
 use crate::{Error, Files};
 

@@ -8,11 +8,12 @@ use crate::{Error, Input, Options};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings;
 
-pub(crate) fn as_pdf(_: &[u8], _: &Options) -> Result<Option<Vec<u8>>, Error> {
-    Ok(None)
+pub(crate) fn recognise(input: Input, _: &str, options: &Options) -> Result<Input, Error> {
+    recognise_alone(input, options)
 }
 
-pub(crate) fn recognise(input: Input, _: &str, _: &Options) -> Result<Input, Error> {
+pub(crate) fn recognise_alone(input: Input, _: &Options) -> Result<Input, Error> {
+    input.check_text()?;
     Ok(input)
 }
 

@@ -3,7 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use onediff::*;
+use onediff::{
+    Batch, ErrorKind, FindingKind, Form, Input, Options, OutputOptions, Redline, Revisions, Side,
+    Stage, compare_bytes, compare_files,
+};
 
 use crate::{Desk, sample};
 

@@ -3,6 +3,7 @@
 mod batch;
 mod chain;
 mod combine;
+mod embedding;
 mod errors;
 mod hostile;
 mod library;
@@ -12,6 +13,7 @@ mod scans;
 mod snapshots;
 mod text;
 mod views;
+mod warnings;
 
 #[allow(dead_code, reason = "the PDF crate's own tests use the rest")]
 #[path = "../../formats/pdf/tests/suite/build.rs"]

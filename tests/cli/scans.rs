@@ -1,4 +1,5 @@
-//! Scans. Most tests print in a type whose letters are boxes, each of its own grey, which a mock can read exactly.
+//! Scans. Most tests print in a type whose letters are boxes, each of its own grey, which a mock
+//! can read exactly.
 
 use std::io::Cursor;
 use std::sync::{Arc, Mutex};
@@ -6,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use image::{GrayImage, ImageFormat, Luma};
 use onediff::{
     Bitmap, Category, ErrorKind, Form, Input, Ocr, OcrError, Options, OutputOptions, Recogniser,
-    Redline, Segmentation, Side, Tesseract, Word,
+    Redline, Segmentation, Side, Tesseract, Warning, WarningKind, Word,
 };
 
 use crate::{Desk, sample};
@@ -152,6 +153,11 @@ fn corrected(redline: &Redline) -> usize {
         .sum()
 }
 
+/// The kind of each warning, and its pages.
+fn kinds(warnings: &[Warning]) -> Vec<(WarningKind, Vec<u32>)> {
+    warnings.iter().map(|warning| (warning.kind().unwrap(), warning.pages.clone())).collect()
+}
+
 #[test]
 fn a_scan_is_read_however_it_lies() {
     use image::imageops::{rotate90, rotate180, rotate270};
@@ -237,6 +243,25 @@ fn a_numeral_an_address_or_a_sentence_that_differs_by_a_stroke_is_a_change() {
 }
 
 #[test]
+fn a_recognised_page_and_a_line_through_its_words_are_warnings() {
+    let mut picture = print(TERMS, 0.0);
+    let redline = compare(TERMS, &png(&picture), Mock::default());
+    assert_eq!(kinds(redline.warnings()), [(WarningKind::PdfRecognised, vec![1])]);
+
+    // The letters of "Customer" are narrowed, or they would pass for a dark ground.
+    for x in 40 + 4 * 9..40 + 12 * 9 - 2 {
+        if matches!((x - 40) % 9, 0 | 6) {
+            (110..121).for_each(|y| picture.put_pixel(x, y, Luma([255])));
+        }
+        let pixel = picture.get_pixel_mut(x, 110 + 7);
+        pixel[0] = pixel[0].min(100);
+    }
+    let redline = compare(TERMS, &png(&picture), Mock::default());
+    assert_eq!(kinds(redline.warnings())[1..], [(WarningKind::OcrStruckOut, vec![1])]);
+    assert!(redline.warnings()[1].message.contains("“Customer”"), "{:?}", redline.warnings());
+}
+
+#[test]
 fn a_cut_picture_is_refused() {
     for format in [ImageFormat::Png, ImageFormat::Jpeg] {
         let mut file = Cursor::new(Vec::new());
@@ -318,12 +343,9 @@ fn a_language_without_data_ends_the_run_only_if_it_was_asked_for() {
     let options = Options::default().recogniser(Mock { has_only_english: true, ..Mock::default() });
     let (scan, german) = (png(&print(TERMS, 0.0)), GERMAN.repeat(3));
     let redline = onediff::compare_bytes(&scan, german.as_bytes(), &options).unwrap();
-    assert!(
-        redline
-            .warnings()
-            .iter()
-            .any(|own| own.code == "ocr.language" && own.message.contains("deu"))
-    );
+    assert!(redline.warnings().iter().any(|own| own.kind() == Some(WarningKind::OcrLanguage)
+        && own.pages == [1]
+        && own.message.contains("deu")));
     assert!(
         onediff::compare_bytes(&scan, german.as_bytes(), &options.ocr_language("deu")).is_err()
     );
@@ -346,11 +368,43 @@ fn the_language_is_that_of_the_other_file_unless_it_is_given() {
     }
 }
 
+#[test]
+fn a_scan_that_was_read_by_itself_compares_as_its_bytes_do() {
+    let scan = png(&print(&TERMS.replace("30", "60"), 1.0));
+    // The second text is mostly German, which the scan cannot know when it is read by itself.
+    for (text, language) in [(TERMS.to_owned(), "eng"), (GERMAN.repeat(20) + "\n\n" + TERMS, "deu")]
+    {
+        let mock = Mock { at_first: &[("Clark", "Clerk")], ..Mock::default() };
+        let options = Options::default().recogniser(mock.clone());
+        for (old, new) in [(text.as_bytes(), &scan[..]), (&scan[..], text.as_bytes())] {
+            let [old_input, new_input] = [("old", old), ("new", new)]
+                .map(|(name, bytes)| Input::from_bytes(name, bytes.to_vec(), &options).unwrap());
+            let of_inputs = onediff::compare(&old_input, &new_input, &options).unwrap();
+            assert_eq!(mock.languages.lock().unwrap().last().unwrap(), language);
+            let of_bytes = onediff::compare_bytes(old, new, &options).unwrap();
+            assert_eq!(corrected(&of_bytes), 1, "{language}");
+            let [of_inputs, of_bytes] = [of_inputs, of_bytes].map(|redline| {
+                String::from_utf8(
+                    redline.render(Form::Json, &OutputOptions::default()).unwrap().bytes,
+                )
+                .unwrap()
+            });
+            assert_eq!(of_inputs, of_bytes, "{language}");
+        }
+    }
+}
+
 /// The sample contract, with a scanned page at its end.
 fn partly_scanned() -> Vec<u8> {
     use lopdf::{Object, Stream, dictionary};
     let mut file = lopdf::Document::load(sample("new.pdf")).unwrap();
-    let entries = dictionary! { "Subtype" => "Image", "Width" => SIZE.0, "Height" => SIZE.1, "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8 };
+    let entries = dictionary! {
+        "Subtype" => "Image",
+        "Width" => SIZE.0,
+        "Height" => SIZE.1,
+        "ColorSpace" => "DeviceGray",
+        "BitsPerComponent" => 8,
+    };
     let picture = file.add_object(Stream::new(entries, print(TERMS, 0.0).into_raw()));
     let content =
         file.add_object(Stream::new(dictionary! {}, b"420 0 0 197 0 0 cm /Scan Do".to_vec()));
@@ -359,7 +413,13 @@ fn partly_scanned() -> Vec<u8> {
         [0, 0, 420, 197].map(Object::from).to_vec(),
         dictionary! { "XObject" => dictionary! { "Scan" => picture } },
     );
-    let page = file.add_object(dictionary! { "Type" => "Page", "Parent" => tree, "MediaBox" => area, "Resources" => resources, "Contents" => content });
+    let page = file.add_object(dictionary! {
+        "Type" => "Page",
+        "Parent" => tree,
+        "MediaBox" => area,
+        "Resources" => resources,
+        "Contents" => content,
+    });
     let (count, tree) = (file.page_iter().count() as i64, file.get_dictionary_mut(tree).unwrap());
     tree.get_mut(b"Kids").unwrap().as_array_mut().unwrap().push(page.into());
     tree.set("Count", count + 1);
@@ -389,9 +449,11 @@ fn without_a_recogniser_a_scan_is_refused_and_a_digital_file_is_read() {
             && error.to_string().contains("apt install tesseract-ocr")
     );
     let input = read(partly_scanned(), &options).unwrap();
-    let codes: Vec<&str> =
-        input.document().warnings().iter().map(|warning| warning.code.as_str()).collect();
-    assert_eq!(codes, ["pdf.unreadable-page", "ocr.unavailable"]);
+    let last = lopdf::Document::load_mem(&partly_scanned()).unwrap().page_iter().count() as u32;
+    assert_eq!(
+        kinds(input.document().warnings()),
+        [(WarningKind::PdfUnreadablePage, vec![last]), (WarningKind::OcrUnavailable, vec![last])]
+    );
 
     let options = Options::default().recogniser(Mock::default());
     assert_eq!(read(png(&print("", 0.0)), &options).unwrap_err().kind(), ErrorKind::NoText);

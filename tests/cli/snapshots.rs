@@ -1,8 +1,9 @@
-//! The exact outputs for small pairs. `INSTA_UPDATE=always cargo test` rewrites them; review the difference.
+//! The exact outputs for small pairs. `INSTA_UPDATE=always cargo test` rewrites them; review the
+//! difference.
 
 use std::io::{Cursor, Read};
 
-use crate::word::*;
+use crate::word::{Docx, block, paragraphs, run, styled, table};
 use crate::{Desk, pdf};
 
 const OLD: [&str; 7] = [
@@ -49,7 +50,8 @@ fn desk() -> Desk {
     desk
 }
 
-/// An output with a line break after each `separator`, and without the inputs' digests, which follow the compressor.
+/// An output with a line break after each `separator`, and without the inputs' digests, which
+/// follow the compressor.
 fn output(desk: &Desk, command: &str, form: &str, separator: &str) -> String {
     desk.ok(&format!("{command} --out out.{form}"));
     let mut text = String::new();

@@ -1,8 +1,8 @@
 //! `diff`, `patch` and `merge`.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
-use crate::*;
+use crate::Desk;
 
 fn desk(files: &[(&str, &str)]) -> Desk {
     let desk = Desk(tempfile::tempdir().unwrap());

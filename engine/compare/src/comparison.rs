@@ -35,7 +35,8 @@ impl std::fmt::Debug for Comparison {
 }
 
 impl Comparison {
-    /// One of the two documents, without the comments, hidden text and properties that the settings withhold.
+    /// One of the two documents, without the comments, hidden text and properties that the settings
+    /// withhold.
     pub fn document(&self, side: Side) -> &Document {
         &self.documents[side]
     }
@@ -77,7 +78,8 @@ impl Comparison {
         Warning::add_new(&mut self.warnings, warnings);
     }
 
-    /// Records how many misreadings of a scan were corrected beforehand, and which changes may be others.
+    /// Records how many misreadings of a scan were corrected beforehand, and which changes may be
+    /// others.
     #[doc(hidden)]
     pub fn note_recognition(&mut self, corrected: usize, is_uncertain: impl Fn(&Change) -> bool) {
         match self.ledger.last_mut() {

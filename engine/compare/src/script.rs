@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// The two documents merged into one order, with every difference of text in its place.
 ///
-/// The passages of the steps cover each document's text exactly once. Within a story they follow each side's
-/// own order, with deleted things before the inserted ones that take their place.
+/// The passages of the steps cover each document's text exactly once. Within a story they follow
+/// each side's own order, with deleted things before the inserted ones that take their place.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Script {
@@ -36,7 +36,8 @@ impl Script {
 /// One step of the walk over both trees.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// Goes into a story, table, row or cell. With one side absent, it and all in it is deleted or inserted.
+    /// Goes into a story, table, row or cell. With one side absent, it and all in it is deleted or
+    /// inserted.
     Enter(Pair<Option<NodeId>>),
     /// Blocks of the container that was entered last.
     Passage(Passage),
@@ -46,9 +47,10 @@ pub enum Step {
 
 /// Text of the old document and the text of the new one that takes its place.
 ///
-/// In a step, each side is a run of whole sibling blocks. Between stated structures it is one block against
-/// one or none, or one against several for a split or merge; when both sides have blocks, their last marks
-/// stand for each other. An empty side is the position at which the other was removed or added.
+/// In a step, each side is a run of whole sibling blocks. Between stated structures it is one block
+/// against one or none, or one against several for a split or merge; when both sides have blocks,
+/// their last marks stand for each other. An empty side is the position at which the other was
+/// removed or added.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Passage {

@@ -7,7 +7,8 @@ use onediff_model::{Category, NodeId, Pair};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Preset {
-    /// Reports what a lawyer reads for, formatting included, and only counts every other [`Category`].
+    /// Reports what a lawyer reads for, formatting included, and only counts every other
+    /// [`Category`].
     #[default]
     Legal,
     /// Hides nothing.

@@ -1,7 +1,7 @@
 //! Replays the changes over each document to get the other.
 //!
-//! Nothing here is shared with the stages that made the changes: it reads only the documents, the script and
-//! the words that each change quotes, so a fault in those stages cannot hide itself.
+//! Nothing here is shared with the stages that made the changes: it reads only the documents, the
+//! script and the words that each change quotes, so a fault in those stages cannot hide itself.
 
 use std::fmt;
 
@@ -77,7 +77,8 @@ impl Replay<'_> {
         self.check_order()
     }
 
-    /// Within a story, passages keep the document's order, so nothing changes places without a move.
+    /// Within a story, passages keep the document's order, so nothing changes places without a
+    /// move.
     fn check_order(&self) -> Result<(), Flaw> {
         let mut depth = 0usize;
         let mut reached = None;
@@ -186,7 +187,8 @@ impl Replay<'_> {
         Side::any(|side| self.documents[side].structure() == Structure::Inferred)
     }
 
-    /// Printed pictures are matched apart from the text, so this holds only between stated structures.
+    /// Printed pictures are matched apart from the text, so this holds only between stated
+    /// structures.
     fn has_same_objects(&self, spans: &Pair<Span>) -> bool {
         let digests = |side: Side| {
             self.documents[side]
@@ -225,7 +227,8 @@ impl Replay<'_> {
         blocks.iter().all(|&block| document.story_kind(block).is_furniture())
     }
 
-    /// Whether only `side` has words, and they are a running line or stand by a page break, and are a second copy.
+    /// Whether only `side` has words, and they are a running line or stand by a page break, and are
+    /// a second copy.
     fn is_reprint(&self, side: Side, spans: &Pair<Span>) -> bool {
         let document = self.documents[side];
         let span = &spans[side];
@@ -240,7 +243,8 @@ impl Replay<'_> {
             && self.has_other_copy(side, span)
     }
 
-    /// Whether the words of `span` are also in another running line of either side, or shortly before.
+    /// Whether the words of `span` are also in another running line of either side, or shortly
+    /// before.
     fn has_other_copy(&self, side: Side, span: &Span) -> bool {
         let words = self.words(side, span, false);
         let is_in_running_line = Side::any(|there| {
@@ -256,7 +260,8 @@ impl Replay<'_> {
         is_in_running_line || self.words(side, &earlier, true).contains(&words)
     }
 
-    /// Whether a page number is at hand, and all else that differs is figures, or a few letters of a running line.
+    /// Whether a page number is at hand, and all else that differs is figures, or a few letters of
+    /// a running line.
     fn is_page_number(&self, spans: &Pair<Span>) -> bool {
         let is_at_hand = Side::any(|side| {
             let document = self.documents[side];
@@ -274,7 +279,8 @@ impl Replay<'_> {
         is_at_hand && (letters.old == letters.new || is_frame)
     }
 
-    /// The letters and digits of `span`, without page numbers. Labels and note numbers count if asked for.
+    /// The letters and digits of `span`, without page numbers. Labels and note numbers count if
+    /// asked for.
     fn words(&self, side: Side, span: &Span, with_labels: bool) -> String {
         use unicode_normalization::UnicodeNormalization;
         let document = self.documents[side];

@@ -31,6 +31,10 @@ pub enum WordList {
     Index,
     /// Words that turn a sentence round, and that a misreading must never be blamed for.
     Denial,
+    /// How a contracted denial ends, as in `won't`.
+    DenialEnding,
+    /// How an item of a list ends when another follows, other than in a sign.
+    ItemEnding,
     /// Numbers and months that are a letter or two from another word.
     ShortValue,
     /// How the longer numbers end.

@@ -43,7 +43,8 @@ pub struct Change {
     pub detail_kind: Option<DetailKind>,
     /// The kind of story that it is in.
     pub story: NodeKind,
-    /// Where it is in each document's text, in bytes. On a side without a quote, this is the empty span at its place.
+    /// Where it is in each document's text, in bytes. On a side without a quote, this is the empty
+    /// span at its place.
     #[serde(rename = "bytes")]
     pub spans: Pair<Span>,
 }
@@ -180,7 +181,8 @@ pub enum DetailKind {
     LinkAddress,
     /// How the same words look different: `bold added`.
     Formatting,
-    /// Which properties of a paragraph, table, row or cell differ: `paragraph alignment: left → center`.
+    /// Which properties of a paragraph, table, row or cell differ: `paragraph alignment: left →
+    /// center`.
     Attributes(NodeKind),
     /// Which of the file's own properties it is: `file property title`.
     FileProperty,

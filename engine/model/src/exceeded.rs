@@ -1,6 +1,7 @@
 //! The refusal that every reader gives a file which is too large.
 
-/// A bound that a file can pass. Each but the last has the name of the method of `Limits` that sets it.
+/// A bound that a file can pass. Each but the last has the name of the method of `Limits` that sets
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Limit {

@@ -77,7 +77,8 @@ impl Finding {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FindingPlace {
-    /// Where they are in its text, in bytes. For words that were deleted, the empty span at their place.
+    /// Where they are in its text, in bytes. For words that were deleted, the empty span at their
+    /// place.
     #[serde(rename = "bytes")]
     pub span: Span,
     /// The number of their clause.

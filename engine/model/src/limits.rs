@@ -104,12 +104,14 @@ impl Limits {
 
     /// The size to which a Word file, or one stream of a PDF, may unpack.
     ///
-    /// The default is 256 MiB for a part or stream, and for a whole Word file 1 GiB or 100 times its own size.
+    /// The default is 256 MiB for a part or stream, and for a whole Word file 1 GiB or 100 times
+    /// its own size.
     pub fn unpacked_bytes(self, bytes: u64) -> Self {
         Limits { total_bytes: bytes, part_bytes: bytes, ratio: u64::MAX, ..self }
     }
 
-    /// How deep the XML elements of a Word file may nest, up to 512; the forms of a PDF may nest an eighth as deep.
+    /// How deep the XML elements of a Word file may nest, up to 512; the forms of a PDF may nest an
+    /// eighth as deep.
     ///
     /// The default is 256.
     pub fn depth(self, depth: usize) -> Self {
@@ -128,14 +130,16 @@ impl Limits {
         Limits { nodes, ..self }
     }
 
-    /// The length of a document's text, in bytes of UTF-8. The default is 10,000,000, or some 3,000 full pages.
+    /// The length of a document's text, in bytes of UTF-8. The default is 10,000,000, or some 3,000
+    /// full pages.
     pub fn text_bytes(self, bytes: usize) -> Self {
         Limits { text_bytes: bytes, ..self }
     }
 
     /// The pixels of a scanned page. The default is 80,000,000, which is A3 at 600 dpi.
     ///
-    /// A larger picture among the text is not refused: it is left packed, and compared by its bytes.
+    /// A larger picture among the text is not refused: it is left packed, and compared by its
+    /// bytes.
     pub fn pixels(self, pixels: u64) -> Self {
         Limits { pixels, ..self }
     }

@@ -17,7 +17,8 @@ pub enum Stage {
     Writing,
 }
 
-/// How far a [`Stage`] has come. Files are read side by side, so the reports of several may interleave.
+/// How far a [`Stage`] has come. Files are read side by side, so the reports of several may
+/// interleave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {

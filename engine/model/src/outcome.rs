@@ -23,9 +23,11 @@ named! {
         Properties = "properties",
         /// Pictures stored differently that look the same, or that cannot be judged.
         Pictures = "pictures",
-        /// Words that no reader can see. Unless this is reported, a change to them has only its place and length.
+        /// Words that no reader can see. Unless this is reported, a change to them has only its
+        /// place and length.
         HiddenText = "hidden-text",
-        /// Words of a scan that were misread, and that a closer look found to be the other version's.
+        /// Words of a scan that were misread, and that a closer look found to be the other
+        /// version's.
         Recognition = "recognition",
     }
 }

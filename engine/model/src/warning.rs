@@ -107,7 +107,8 @@ macro_rules! warning_kinds {
 warning_kinds! {
     /// The two documents have almost no text in common.
     Unrelated = "compare.unrelated", "Check that they are versions of one document.";
-    /// A long passage differs in too many places to search in full, so some marks are wider than needed.
+    /// A long passage differs in too many places to search in full, so some marks are wider than
+    /// needed.
     Budget = "compare.budget", "Read that passage whole.";
     /// A first result failed verification, so the changes are coarser.
     Fallback = "verify.fallback", "Report the two files, if you may.";
@@ -117,20 +118,20 @@ warning_kinds! {
     DocxRevisions = "docx.revisions", "Choose the other reading if it was meant.";
     /// A part of a Word file could not be read.
     DocxNotRead = "docx.not-read", "Check that part by eye.";
-    /// A black shape covers a part of a paragraph, and the words under it were compared.
-    DocxCovered = "docx.covered", "Remove those words before an output is sent.";
+    /// A black shape may cover words of a paragraph, and they were compared all the same.
+    DocxCovered = "docx.covered", "Delete those words if they are meant to be redacted.";
     /// A Word output lacks something of one version.
-    DocxNotCarried = "docx.not-carried", "Check the named place against the original.";
-    /// Some paragraphs of a Word redline are replaced whole, as finer marks failed the proof.
+    DocxNotCarried = "docx.not-carried", "Check what it names against the original.";
+    /// Some paragraphs or tables of a Word redline are replaced whole: finer marks failed the proof.
     DocxCoarse = "docx.coarse", "Read those paragraphs whole.";
     /// A content control was cut from its data store, so that Word shows its tracked change.
     DocxUnbound = "docx.unbound", "Bind it again after the changes are settled.";
     /// The host file's editing protection was left out of the redline.
     DocxUnlocked = "docx.unlocked", "Protect the file again if that matters.";
-    /// A picture or outlines stand in place of a page's text.
+    /// A page is a picture or outlines, and was not recognised. It equals only its exact copy.
     PdfUnreadablePage = "pdf.unreadable-page",
-        "Turn recognition on, or check the page by eye.";
-    /// A font does not say which characters it shows.
+        "See that recognition is on and installed, or check the page by eye.";
+    /// A font does not say which characters it shows. They are compared by shape.
     PdfUnmappedText = "pdf.unmapped-text", "Check those words by eye.";
     /// Some content of a page is damaged and was not read.
     PdfDamagedPage = "pdf.damaged-page", "Export the file again.";
@@ -142,25 +143,25 @@ warning_kinds! {
     PdfHiddenText = "pdf.hidden-text", "Show hidden text to read it.";
     /// The words of a page were recognised from a picture.
     PdfRecognised = "pdf.recognised", "Check uncertain changes against the page.";
-    /// Neither version is a PDF that could be marked, so the redline was typeset.
-    PdfNoPages = "pdf.no-pages", "Ask for a typeset view, or compare PDFs.";
+    /// The version that was to be marked is no PDF, so the text was set anew.
+    PdfNoPages = "pdf.no-pages", "Mark the other version.";
     /// No font has some of the characters of a PDF output.
-    PdfMissingGlyphs = "pdf.missing-glyphs", "Install or name a font that has them.";
-    /// Marking a signed PDF breaks its signature.
+    PdfMissingGlyphs = "pdf.missing-glyphs", "Install a font that has them.";
+    /// The marks follow a signature, or break a certification.
     PdfSignature = "pdf.signature", "Keep the original as the signed copy.";
-    /// A marked PDF no longer claims the standard that its original met.
+    /// A marked PDF no longer claims PDF/A, PDF/UA or PDF/X, which the marks do not meet.
     PdfConformance = "pdf.conformance", "Keep the original for the archive.";
     /// A marked PDF had to be written afresh, and is not its original with marks appended.
     PdfRewritten = "pdf.rewritten", "Keep the original too.";
-    /// A marked PDF lacks the restrictions that its original had.
+    /// A PDF that was written afresh lost the restrictions of a file that needs no password.
     PdfNotEncrypted = "pdf.not-encrypted", "Restrict it again if that matters.";
     /// Scanned pages were not read, as no recogniser could be run.
-    OcrUnavailable = "ocr.unavailable", "Install tesseract.";
+    OcrUnavailable = "ocr.unavailable", "Install tesseract and the language's data.";
     /// The recogniser lacks the scan's language, and read it as English.
     OcrLanguage = "ocr.language", "Install that language's data.";
     /// A line runs through words of a scan.
     OcrStruckOut = "ocr.struck-out", "Check those words by eye.";
-    /// An output that was to be clean still holds what its original held.
+    /// An output that was to be clean holds the findings, or the hidden text of the marked pages.
     OutputNotCleaned = "output.not-cleaned", "Write it as Word, or as a typeset PDF.";
     /// An input needed a password, and this form cannot have one.
     OutputNotEncrypted = "output.not-encrypted", "Keep the output as safe as the inputs.";

@@ -1,4 +1,5 @@
-/// Chooses the links, each `(old position, new position, weight)`, that rise on both sides and weigh the most.
+/// Chooses the links, each `(old position, new position, weight)`, that rise on both sides and
+/// weigh the most.
 ///
 /// `links` must be sorted by old position. Returns their indices in order, after O(n log n) work.
 pub fn heaviest_chain(links: &[(usize, usize, u64)]) -> Vec<usize> {

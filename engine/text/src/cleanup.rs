@@ -19,12 +19,13 @@ fn join(hunks: &mut Vec<Hunk>, is_joined: impl Fn(&Hunk, usize, &Hunk) -> bool) 
     hunks.truncate(kept);
 }
 
-/// Semantic cleanup: gives up shared text that is no longer than the edits on either hand, and then slides each
-/// insertion and deletion to the edge of a word, sentence or line.
+/// Semantic cleanup: gives up shared text that is no longer than the edits on either hand, and then
+/// slides each insertion and deletion to the edge of a word, sentence or line.
 ///
 /// # Panics
 ///
-/// If `hunks` are not ranges of bytes of these texts, as [`diff_text`](crate::diff_text) gives them.
+/// If `hunks` are not ranges of bytes of these texts, as [`diff_text`](crate::diff_text) gives
+/// them.
 pub fn clean_for_reading(old: &str, new: &str, hunks: &mut Vec<Hunk>) {
     let size = |hunk: &Hunk| hunk.old.len().max(hunk.new.len());
     join(hunks, |first, shared, second| shared <= size(first).min(size(second)));
@@ -75,8 +76,8 @@ fn edge(text: &str, at: usize) -> u8 {
     }
 }
 
-/// Efficiency cleanup: joins two hunks where storing the bytes between them twice costs less than the operations
-/// that it saves, each of which costs `operation_cost` bytes. 4 is usual.
+/// Efficiency cleanup: joins two hunks where storing the bytes between them twice costs less than
+/// the operations that it saves, each of which costs `operation_cost` bytes. 4 is usual.
 pub fn clean_for_efficiency(hunks: &mut Vec<Hunk>, operation_cost: usize) {
     join(hunks, |first, shared, second| {
         let saved = [(&first.old, &second.old), (&first.new, &second.new)]

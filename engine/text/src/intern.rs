@@ -2,7 +2,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-/// Gives equal tokens one integer, counting from 0. Equality is confirmed by content, never by hash alone.
+/// Gives equal tokens one integer, counting from 0. Equality is confirmed by content, never by hash
+/// alone.
 #[derive(Clone, Debug)]
 pub struct Interner<T>(FxHashMap<T, u32>);
 

@@ -41,7 +41,8 @@ pub enum Algorithm {
     Myers,
     /// Myers with no budget: always minimal, and quadratic at worst.
     Minimal,
-    /// Keeps first the tokens that each side has once. Not minimal, but often easier to read in source code.
+    /// Keeps first the tokens that each side has once. Not minimal, but often easier to read in
+    /// source code.
     Patience,
     /// Keeps first the longest run around the rarest shared token. Not minimal either.
     Histogram,
@@ -66,7 +67,8 @@ pub fn diff(old: &[u32], new: &[u32], algorithm: Algorithm) -> Diff {
 
 /// Finds the differences between two sequences of anything.
 ///
-/// A hunk that could stand in several places stands last, unless an earlier place joins it to another hunk.
+/// A hunk that could stand in several places stands last, unless an earlier place joins it to
+/// another hunk.
 pub fn diff_items<T: Hash + Eq>(
     old: impl IntoIterator<Item = T>,
     new: impl IntoIterator<Item = T>,

@@ -115,7 +115,8 @@ fn rough_root(number: usize) -> usize {
     1 << (usize::BITS - number.leading_zeros()).div_ceil(2)
 }
 
-/// The difference that git finds. Where it is not the shortest, the shortest would give other conflicts.
+/// The difference that git finds. Where it is not the shortest, the shortest would give other
+/// conflicts.
 fn changes(old: &[u32], new: &[u32]) -> Vec<Hunk> {
     let mut marks = Marks::new(old, new);
     let part = trim(old, new, marks.whole());
@@ -131,8 +132,8 @@ fn changes(old: &[u32], new: &[u32]) -> Vec<Hunk> {
     marks.hunks()
 }
 
-/// A line that the other side lacks is not worth matching. Nor is a common one, such as a blank line, in a stretch
-/// where such lines outnumber the common ones by more than three to one.
+/// A line that the other side lacks is not worth matching. Nor is a common one, such as a blank
+/// line, in a stretch where such lines outnumber the common ones by more than three to one.
 fn worth_matching(own: &[u32], part: Range<usize>, other: &[u32]) -> Vec<bool> {
     const SIGHT: usize = 100;
     let common = rough_root(own.len()).min(1024);
@@ -157,7 +158,8 @@ fn worth_matching(own: &[u32], part: Range<usize>, other: &[u32]) -> Vec<bool> {
     (0..copies.len()).map(is_worth).collect()
 }
 
-/// Changes that overlap or touch in the base are one region. A change that both sides made alike is none.
+/// Changes that overlap or touch in the base are one region. A change that both sides made alike is
+/// none.
 fn regions(ours: &[u32], base: &[u32], theirs: &[u32]) -> Vec<Region> {
     let mut pending = [ours, theirs].map(|side| changes(base, side).into_iter().peekable());
     // On each side, the ends of the last change: in the base, and in that side.
@@ -223,7 +225,8 @@ fn join_near(regions: impl Iterator<Item = Region>, ours: &[&[u8]]) -> Vec<Regio
     joined
 }
 
-/// Markers end in CRLF if the base's first line does, and neither side's line before the conflict ends otherwise.
+/// Markers end in CRLF if the base's first line does, and neither side's line before the conflict
+/// ends otherwise.
 fn line_end([ours, base, theirs]: &[Vec<&[u8]>; 3], region: &Region) -> &'static [u8] {
     let is_crlf = |lines: &[&[u8]], before: usize| {
         let ended =

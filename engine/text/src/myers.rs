@@ -90,7 +90,8 @@ impl Marks<'_> {
         if old.len() + new.len() < WORTH_FILTERING || old.is_empty() || new.is_empty() {
             return self.solve(part, budget);
         }
-        // A token that the other side lacks is on no common subsequence, so leaving it out keeps the result minimal.
+        // A token that the other side lacks is on no common subsequence, so leaving it out keeps
+        // the result minimal.
         self.solve_kept(part, [&are_shared(old, new), &are_shared(new, old)], budget)
     }
 
@@ -312,7 +313,8 @@ impl Frontiers {
         at(x, diagonal, [first.0 > last.0, first.0 <= last.0])
     }
 
-    /// Centres each frontier on its origin, with room for more than `cost` diagonals on either hand.
+    /// Centres each frontier on its origin, with room for more than `cost` diagonals on either
+    /// hand.
     fn make_room(&mut self, ahead: &mut Reach, behind: &mut Reach, cost: isize) {
         for (frontier, reach) in [(&mut self.forward, ahead), (&mut self.backward, behind)] {
             if cost + 2 > frontier.len() as isize / 2 {

@@ -1,7 +1,8 @@
 //! Chooses among the equal places of a hunk, as GNU diff and git do.
 //!
-//! Inserting `b a` after the `a` of `a c` is the same as inserting `a b` before it. A run of changed tokens goes as
-//! far down as it can, joining the runs that it meets, and then back up to face a run on the other side if it can.
+//! Inserting `b a` after the `a` of `a c` is the same as inserting `a b` before it. A run of
+//! changed tokens goes as far down as it can, joining the runs that it meets, and then back up to
+//! face a run on the other side if it can.
 
 use std::ops::Range;
 

@@ -11,8 +11,8 @@ use crate::{Algorithm, Diff, Hunk, diff, diff_items};
 pub enum Unit {
     /// Up to and with each `\n`.
     Line,
-    /// A run of letters, digits and underscores, a run of spaces and tabs, or any other grapheme. Each Chinese or
-    /// Japanese character is a word.
+    /// A run of letters, digits and underscores, a run of spaces and tabs, or any other grapheme.
+    /// Each Chinese or Japanese character is a word.
     Word,
     /// A Unicode scalar value.
     Character,
@@ -92,7 +92,8 @@ pub fn diff_lines(old: &[u8], new: &[u8], algorithm: Algorithm) -> Diff {
     found
 }
 
-/// The bytes without the lines that both texts start and end with. No token reaches over a line's end.
+/// The bytes without the lines that both texts start and end with. No token reaches over a line's
+/// end.
 fn changed_lines(old: &[u8], new: &[u8]) -> Hunk {
     let part = trim(old, new, Hunk { old: 0..old.len(), new: 0..new.len() });
     let start = memchr::memrchr(b'\n', &old[..part.old.start]).map_or(0, |at| at + 1);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::package::Package;
-use crate::xml::{Element, Tag, Xml, is_off, local};
+use crate::xml::{Element, ElementId, Tag, Xml, is_off, local};
 
 /// The ids under which a file's own properties are stores ([MS-OI29500] 2.1.197).
 const PROPERTY_STORES: [(&str, &str); 2] = [
@@ -13,14 +13,15 @@ const PROPERTY_STORES: [(&str, &str); 2] = [
     ("{6668398D-A668-4E3E-A5EB-62B293D839F1}", "extended-properties"),
 ];
 
-/// A digest of the settings that decide what a control shows, whatever its text is; 0 if it has none.
+/// A digest of the settings that decide what a control shows, whatever its text is; 0 if it has
+/// none.
 ///
 /// Word cannot track these, so controls that differ in them cannot stand for each other.
-pub(crate) fn state(control: Element<'_>) -> u64 {
+pub(crate) fn control_state(control: Element<'_>) -> u64 {
     let Some(properties) = control.named("w:sdtPr") else { return 0 };
     let is_checked = properties.named("w14:checkbox").and_then(|check| check.named("w14:checked"));
-    let is_checked =
-        is_checked.is_some_and(|own| own.attribute("w14:val").is_none_or(|value| !is_off(&value)));
+    let is_checked = is_checked
+        .is_some_and(|mark| mark.attribute("w14:val").is_none_or(|value| !is_off(&value)));
     let date = properties.named("w:date").and_then(|date| date.attribute("w:fullDate"));
     let lists =
         ["w:dropDownList", "w:comboBox"].into_iter().filter_map(|name| properties.named(name));
@@ -43,9 +44,9 @@ pub(crate) fn text_binding(control: Element<'_>) -> Option<Element<'_>> {
 /// The text of a control, without what is inside the elements for which `is_gone` holds.
 pub(crate) fn text_of<'a>(control: Element<'a>, is_gone: impl Fn(Element<'a>) -> bool) -> String {
     let mut text = String::new();
-    for found in control.outline(|found| found.tag().is_properties() || is_gone(found)) {
-        match found.tag() {
-            Tag::Text | Tag::DeletedText => text.push_str(&found.text()),
+    for element in control.outline(|element| element.tag().is_properties() || is_gone(element)) {
+        match element.tag() {
+            Tag::Text | Tag::DeletedText => text.push_str(&element.text()),
             Tag::Break => text.push('\n'),
             Tag::Tab => text.push('\t'),
             _ => {}
@@ -58,7 +59,7 @@ pub(crate) fn text_of<'a>(control: Element<'a>, is_gone: impl Fn(Element<'a>) ->
 pub(crate) struct Stored {
     pub part: String,
     pub xml: Arc<Xml>,
-    pub element: u32,
+    pub element: ElementId,
     pub attribute: Option<String>,
 }
 
@@ -86,7 +87,7 @@ impl Stored {
             }
             None => None,
         };
-        Some(Stored { part, element: element.index, attribute, xml })
+        Some(Stored { part, element: element.id, attribute, xml })
     }
 
     pub fn value(&self) -> String {
@@ -106,17 +107,16 @@ pub(crate) fn store_part(package: &Package, binding: Element<'_>) -> Option<Stri
     {
         return package.relationships("").ok()?.part_of_kind(kind);
     }
-    let id_of = |store: &str| {
-        let properties = package.relationships(store).ok()?.part_of_kind("customXmlProps")?;
-        let xml = package.xml(&properties).ok()??;
-        xml.root()
-            .attributes()
-            .find(|(name, _)| local(name) == "itemID")
-            .map(|(_, id)| id.into_owned())
-    };
     let relationships = package.relationships(&package.main().ok()?).ok()?;
-    let stores = relationships.iter().filter(|found| found.kind() == "customXml");
+    let stores = relationships.iter().filter(|link| link.kind() == "customXml");
     stores
-        .filter_map(|found| relationships.part(found))
-        .find(|store| id_of(store).is_some_and(|own| own.eq_ignore_ascii_case(&id)))
+        .filter_map(|link| relationships.part(link))
+        .find(|store| store_id(package, store).is_some_and(|known| known.eq_ignore_ascii_case(&id)))
+}
+
+fn store_id(package: &Package, store: &str) -> Option<String> {
+    let properties = package.relationships(store).ok()?.part_of_kind("customXmlProps")?;
+    let xml = package.xml(&properties).ok()??;
+    let (_, id) = xml.root().attributes().find(|(name, _)| local(name) == "itemID")?;
+    Some(id.into_owned())
 }

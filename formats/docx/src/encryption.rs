@@ -30,12 +30,13 @@ pub fn decrypt(bytes: &[u8], password: Option<&str>) -> Result<Vec<u8>> {
         Refusal::UnsupportedEncryptionVersion(..) | Refusal::UnsupportedAlgorithm { .. } => {
             Error::UnsupportedEncryption
         }
-        other => Error::Damaged(other.to_string()),
+        other => Error::damaged_by(other),
     })
 }
 
-/// A Word file that needs `password`, encrypted as Word 2013 and later do it: with AES-256 and a random key.
+/// A Word file that needs `password`, encrypted as Word 2013 and later do it: with AES-256 and a
+/// random key.
 pub fn encrypt(bytes: &[u8], password: &str) -> Result<Vec<u8>> {
     msoffice_crypto::encrypt_ooxml(bytes, password)
-        .map_err(|refusal| Error::NotEncrypted(refusal.to_string()))
+        .map_err(|refusal| Error::NotEncrypted(refusal.into()))
 }

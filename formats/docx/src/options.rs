@@ -1,7 +1,9 @@
 use onediff_model::Side;
+use serde::Deserialize;
 
 /// What to do with the tracked changes that an input already has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Revisions {
     /// Reads the file as if they were accepted, with a notice.

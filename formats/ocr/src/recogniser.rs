@@ -1,4 +1,12 @@
-use crate::{Bitmap, Error};
+//! What finds the words in a picture.
+
+use onediff_model::Monitor;
+use onediff_pages::Bitmap;
+
+use crate::Error;
+
+/// The highest confidence.
+pub(crate) const CERTAIN: f32 = 100.0;
 
 /// Finds the words in a picture. It is called from several threads at once.
 pub trait Recogniser: Send + Sync {
@@ -11,6 +19,22 @@ pub trait Recogniser: Send + Sync {
         language: &str,
         segmentation: Segmentation,
     ) -> Result<Vec<Word>, Error>;
+}
+
+/// A recogniser at work on one file.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub recogniser: &'a dyn Recogniser,
+    pub language: &'a str,
+    pub monitor: &'a Monitor,
+}
+
+impl Reader<'_> {
+    /// Recognition is where the time goes, so each picture is a place to stop.
+    pub fn read(self, picture: &Bitmap, segmentation: Segmentation) -> Result<Vec<Word>, Error> {
+        self.monitor.check()?;
+        self.recogniser.recognise(picture, self.language, segmentation)
+    }
 }
 
 /// What a picture for a [`Recogniser`] holds.
@@ -41,5 +65,21 @@ impl Word {
     /// Makes a word from its fields.
     pub fn new(text: String, bounds: [usize; 4], confidence: f32, line: usize) -> Self {
         Word { text, bounds, confidence, line }
+    }
+
+    pub(crate) fn left(&self) -> usize {
+        self.bounds[0]
+    }
+
+    pub(crate) fn top(&self) -> usize {
+        self.bounds[1]
+    }
+
+    pub(crate) fn right(&self) -> usize {
+        self.bounds[2]
+    }
+
+    pub(crate) fn bottom(&self) -> usize {
+        self.bounds[3]
     }
 }

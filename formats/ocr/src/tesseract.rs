@@ -1,4 +1,5 @@
-//! Runs the tesseract program, with a picture on its standard input and a table of words on its output.
+//! Runs the tesseract program, with a picture on its standard input and a table of words on its
+//! output.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -7,9 +8,12 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
-use crate::{Bitmap, Error, Recogniser, Segmentation, Word};
+use onediff_pages::Bitmap;
 
-/// The children of this process that are at work, by their ids. Each is started and taken back under this lock.
+use crate::{Error, Recogniser, Segmentation, Word};
+
+/// The children of this process that are at work, by their ids. Each is started and taken back
+/// under this lock.
 static RUNNING: Mutex<BTreeMap<u32, Child>> = Mutex::new(BTreeMap::new());
 
 fn running() -> MutexGuard<'static, BTreeMap<u32, Child>> {
@@ -45,7 +49,8 @@ impl Tesseract {
         Tesseract { time_limit, ..self }
     }
 
-    /// Kills every tesseract that this process has started, and calls `end` while no other can start.
+    /// Kills every tesseract that this process has started, and calls `end` while no other can
+    /// start.
     ///
     /// It is for the thread that ends a process on a signal.
     pub fn stop_all(end: impl FnOnce()) {
@@ -58,7 +63,6 @@ impl Tesseract {
     }
 
     fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<String, Error> {
-        let failed = |error: io::Error| Error::Failed(error.to_string());
         let mut command = Command::new(&self.program);
         // Pages run in parallel, and tesseract's own threads would only fight them.
         command
@@ -72,17 +76,21 @@ impl Tesseract {
             if error.kind() == io::ErrorKind::NotFound {
                 Error::NotInstalled
             } else {
-                failed(error)
+                Error::not_run(error)
             }
         })?;
-        let (stdin, stdout, input) = (child.stdin.take(), child.stdout.take(), input.concat());
+        let stdin = child.stdin.take();
+        let stdout = child.stdout.take();
+        let input = input.concat();
         let id = child.id();
         children.insert(id, child);
         drop(children);
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             // A program that ends without reading its input is judged by its exit status.
-            _ = stdin.map(|mut stdin| stdin.write_all(&input));
+            if let Some(mut stdin) = stdin {
+                _ = stdin.write_all(&input);
+            }
             let mut output = Vec::new();
             _ = sender.send(
                 stdout.map_or(Ok(0), |mut stdout| stdout.read_to_end(&mut output)).map(|_| output),
@@ -93,8 +101,9 @@ impl Tesseract {
         if output.is_err() {
             _ = child.kill();
         }
-        let status = child.wait().map_err(failed)?;
-        let output = output.map_err(|_| Error::TimedOut(self.time_limit))?.map_err(failed)?;
+        let status = child.wait().map_err(Error::not_run)?;
+        let output =
+            output.map_err(|_| Error::TimedOut(self.time_limit))?.map_err(Error::not_run)?;
         match status.success() {
             true => Ok(String::from_utf8_lossy(&output).into_owned()),
             false => Err(Error::Failed(format!("tesseract ended with {status}"))),
@@ -116,6 +125,7 @@ impl Recogniser for Tesseract {
         {
             return Err(Error::NoLanguage(missing.to_owned()));
         }
+        // Tesseract's mode 3 finds the layout itself, and mode 6 takes all for one block of text.
         let mode = if segmentation == Segmentation::Page { "3" } else { "6" };
         let arguments = [
             "-",
@@ -136,16 +146,19 @@ impl Recogniser for Tesseract {
     }
 }
 
-/// The columns are level, page, block, paragraph, line, word, left, top, width, height, confidence and text.
+/// The columns are level, page, block, paragraph, line, word, left, top, width, height, confidence
+/// and text.
 fn words(table: &str) -> Vec<Word> {
     let mut line = 0;
     let word = |row: &str| {
         let cells: Vec<&str> = row.splitn(12, '\t').collect();
+        // A row of level 4 opens a line, and one of level 5 is a word.
         line += usize::from(cells[0] == "4");
         let ["5", _, _, _, _, _, left, top, width, height, confidence, text] = cells[..] else {
             return None;
         };
-        let (left, top): (usize, usize) = (left.parse().ok()?, top.parse().ok()?);
+        let left: usize = left.parse().ok()?;
+        let top: usize = top.parse().ok()?;
         let bounds = [
             left,
             top,
@@ -165,7 +178,10 @@ fn words(table: &str) -> Vec<Word> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use onediff_pages::Bitmap;
+
+    use super::{Tesseract, words};
+    use crate::{Error, Recogniser, Segmentation, Word};
 
     #[test]
     fn only_rows_with_words_are_read() {

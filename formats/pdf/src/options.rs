@@ -9,7 +9,8 @@ pub struct MarkOptions {
     pub annotations_only: bool,
     /// Leaves out the pages that have no mark.
     pub changed_pages_only: bool,
-    /// Leaves out the file's own comments, properties, attachments and earlier states, and marks no hidden text.
+    /// Leaves out the file's own comments, properties, attachments and earlier states, and marks no
+    /// hidden text.
     pub clean: bool,
     /// What the result must need to be opened. A file that needs one already keeps its own.
     pub password: Option<String>,
@@ -19,7 +20,8 @@ pub struct MarkOptions {
     pub date: Option<String>,
     /// Whether a summary will be given to [`Marked::finish`](crate::Marked::finish).
     pub has_summary: bool,
-    /// Sets the notes that Helvetica cannot. Without one, their characters are replaced, with a warning.
+    /// Sets the notes that Helvetica cannot. Without one, their characters are replaced, with a
+    /// warning.
     pub typesetter: Option<Arc<dyn Typesetter>>,
 }
 
@@ -38,8 +40,9 @@ impl fmt::Debug for MarkOptions {
 pub trait Typesetter: Send + Sync {
     /// Makes a PDF with one page for each passage, or `None` if it cannot.
     ///
-    /// A page is exactly as wide as its passage asks and `leading` high for each line, with no margin and no
-    /// background. Each line stays within its own band, because a long passage is cut between bands.
+    /// A page is exactly as wide as its passage asks and `leading` high for each line, with no
+    /// margin and no background. Each line stays within its own band, because a long passage is cut
+    /// between bands.
     fn typeset(&self, passages: &[NoteText<'_>]) -> Option<Vec<u8>>;
 }
 

@@ -1,4 +1,5 @@
-//! Opens an encrypted PDF with a password as a person types it: the user's or the owner's, in any script.
+//! Opens an encrypted PDF with a password as a person types it: the user's or the owner's, in any
+//! script.
 
 use std::fmt;
 use std::sync::Arc;
@@ -33,11 +34,11 @@ const CODE_PAGES: [&encoding_rs::Encoding; 12] = [
 
 /// The bytes and the password with which the parser opened a file.
 ///
-/// The parser takes only the user's password, and only as UTF-8. So this is not always what was typed, and for a
-/// password in another encoding the bytes are a decrypted copy.
+/// The parser takes only the user's password, and only as UTF-8. So this is not always what was
+/// typed, and for a password in another encoding the bytes are a decrypted copy.
 #[derive(Clone)]
 #[non_exhaustive]
-pub struct Opening {
+pub(crate) struct Opening {
     /// The file.
     pub bytes: Arc<Vec<u8>>,
     /// None if the bytes need none.
@@ -146,8 +147,8 @@ impl Locked {
         })
     }
 
-    /// What the typed password may stand for. Up to revision 4 these have been checked, and an owner's password has
-    /// given the user's (ISO 32000-1, 7.6.3.4).
+    /// What the typed password may stand for. Up to revision 4 these have been checked, and an
+    /// owner's password has given the user's (ISO 32000-1, 7.6.3.4).
     fn user_passwords(&self, typed: &str) -> Vec<Vec<u8>> {
         let composed: String = typed.nfc().collect();
         let mut spellings = vec![typed.as_bytes().to_vec(), composed.as_bytes().to_vec()];

@@ -1,4 +1,5 @@
-//! A chain as one web page: the versions, what came and went, each clause's timeline, and the net redline.
+//! A chain as one web page: the versions, what came and went, each clause's timeline, and the net
+//! redline.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,9 +8,10 @@ use onediff_model::{Change, Finding, FindingKind, NodeId, NodeKind, OBJECT};
 
 use crate::blackline::blackline;
 use crate::digest::Digest;
+use crate::english::{self, chain as words, finding_name, group_line, place};
+use crate::quoting::opening;
 use crate::sheet::{Block, Mark, Row, Run};
 use crate::summary::{clause, list, plain, row};
-use crate::wording::{group_line, opening, place};
 use crate::{Audience, Layout};
 
 /// A timeline quotes at most this many characters of each side of a change.
@@ -93,11 +95,11 @@ impl Page<'_> {
             row(None, [vec![Run::bold(self.name(version))], vec![aside(file)], plain(&counts)])
         };
         let mut blocks = vec![
-            Block::heading(0, "Chain of drafts"),
+            Block::heading(0, words::TITLE),
             list(&[0.25, 0.35, 0.4], &[], (0..chain.versions().len()).map(version)),
             Block::text(vec![
-                Run::bold(&format!("From first to last: {}", self.net.counts().to_lowercase())),
-                Run::plain(" Each step was verified, and so was the net change."),
+                Run::bold(&words::net_counts(&self.net.counts())),
+                Run::plain(words::VERIFIED),
             ]),
         ];
         let mut section = |title: &str, widths: &[f32], rows: Vec<Row>| {
@@ -106,25 +108,25 @@ impl Page<'_> {
             }
         };
         section(
-            "Warnings",
+            english::WARNINGS,
             &[1.0],
             chain.warnings().iter().map(|own| row(None, [plain(&own.message)])).collect(),
         );
-        section("To check", &[0.25, 0.75], self.findings());
+        section(english::TO_CHECK, &[0.25, 0.75], self.findings());
         for (title, kind, mark) in [
-            ("Taken out, and later put back", ReversalKind::Restored, Mark::Inserted),
-            ("Put in, and later taken out", ReversalKind::Withdrawn, Mark::Deleted),
+            (words::RESTORED, ReversalKind::Restored, Mark::Inserted),
+            (words::WITHDRAWN, ReversalKind::Withdrawn, Mark::Deleted),
         ] {
             let line = |reversal: &Reversal| {
-                let words = reversal.text.replace('\n', " ¶ ").replace(OBJECT, "[object]");
+                let text = reversal.text.replace('\n', " ¶ ").replace(OBJECT, words::OBJECT);
                 // A few words say little by themselves.
-                let words = match words.len() < SELF_EVIDENT {
+                let words = match text.len() < SELF_EVIDENT {
                     true => self.steps[reversal.undone.version - 1].in_context(
                         chain.change(reversal.undone),
                         60,
                         QUOTED,
                     ),
-                    false => vec![Run::new(&opening(&words, QUOTED), mark)],
+                    false => vec![Run::new(&opening(&text, QUOTED), mark)],
                 };
                 let place = clause(chain.change(reversal.undone));
                 row(
@@ -136,7 +138,7 @@ impl Page<'_> {
             section(title, &[0.25, 0.5, 0.25], reversals.map(line).collect());
         }
         section(
-            "Key terms",
+            english::KEY_TERMS,
             &[0.25, 0.75],
             chain.values().iter().map(|history| self.value(history)).collect(),
         );
@@ -145,7 +147,7 @@ impl Page<'_> {
                 .iter()
                 .map(move |group| row(None, [plain(self.name(version)), plain(&group_line(group))]))
         });
-        section("Renamed and renumbered", &[0.25, 0.75], groups.collect());
+        section(english::GROUPS, &[0.25, 0.75], groups.collect());
         blocks
     }
 
@@ -157,13 +159,11 @@ impl Page<'_> {
         let is_untracked = |finding: &&Finding| finding.kind == FindingKind::UntrackedChange;
         let broken = self.chain.net().findings().iter().filter(|finding| !is_untracked(finding));
         let mut rows: Vec<Row> = broken
-            .map(|own| {
-                line(own.changes.first().copied(), &own.kind.name().replace('-', " "), &own.message)
-            })
+            .map(|own| line(own.changes.first().copied(), &finding_name(own.kind), &own.message))
             .collect();
         for (step, version) in self.steps.iter().zip(1..) {
-            let (title, (findings, more)) =
-                (format!("untracked in {}", self.name(version)), step.findings());
+            let title = words::untracked_in(self.name(version));
+            let (findings, more) = step.findings();
             let messages =
                 findings.into_iter().filter(is_untracked).map(|finding| finding.message.as_str());
             rows.extend(messages.chain(more.as_deref()).map(|message| line(None, &title, message)));
@@ -174,7 +174,7 @@ impl Page<'_> {
     fn value(&self, history: &ValueHistory) -> Row {
         let mut runs = Vec::new();
         for (index, state) in history.states.iter().enumerate() {
-            let text = state.text.as_deref().unwrap_or("removed");
+            let text = state.text.as_deref().unwrap_or(words::REMOVED);
             let shown =
                 if index + 1 == history.states.len() { Run::bold(text) } else { Run::plain(text) };
             runs.extend((index > 0).then(|| Run::plain(" → ")));
@@ -199,17 +199,14 @@ impl Page<'_> {
 
     fn timelines(&self) -> Vec<Block> {
         let mut blocks = Vec::from_iter(
-            (!self.chain.timelines().is_empty()).then(|| Block::heading(0, "Clause by clause")),
+            (!self.chain.timelines().is_empty()).then(|| Block::heading(0, words::TIMELINES)),
         );
         for timeline in self.chain.timelines() {
             let story =
                 (timeline.story != NodeKind::Body).then(|| format!("{}:", timeline.story.name()));
             let name = Some(timeline.heading.as_ref().unwrap_or(&timeline.opening));
-            let gone = self
-                .chain
-                .versions()
-                .get(timeline.version + 1)
-                .map(|name| format!("(removed by {name})"));
+            let gone =
+                self.chain.versions().get(timeline.version + 1).map(|name| words::removed_by(name));
             let title = [story.as_ref(), timeline.clause.as_ref(), name, gone.as_ref()];
             let title: Vec<&str> = title.into_iter().flatten().map(String::as_str).collect();
             let steps = timeline.changes.chunk_by(|a, b| a.version == b.version);

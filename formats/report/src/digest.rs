@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use onediff_compare::Comparison;
 use onediff_model::{Change, ChangeKind, Finding, FindingKind, Group, Side, ValueType};
 
-use crate::Audience;
-use crate::wording::{count, is_look, opening};
+use crate::action::is_look;
+use crate::quoting::opening;
+use crate::{Audience, english};
 
 /// Each change is in exactly one of the lists, or in one of the comparison's groups.
 pub(crate) struct Digest<'a> {
@@ -29,9 +30,12 @@ impl<'a> Digest<'a> {
         for group in comparison.groups() {
             group.changes.iter().for_each(|&id| groups[id] = Some(group));
         }
-        let (mut values, mut obligations, mut wording, mut minor) =
-            (vec![], vec![], vec![], vec![]);
-        let (mut looks, mut look_of) = (Vec::<Vec<&Change>>::new(), HashMap::new());
+        let mut values = Vec::new();
+        let mut obligations = Vec::new();
+        let mut wording = Vec::new();
+        let mut minor = Vec::new();
+        let mut looks: Vec<Vec<&Change>> = Vec::new();
+        let mut look_of = HashMap::new();
         for change in comparison.changes().iter().filter(|change| groups[change.id].is_none()) {
             let list = match change {
                 _ if is_look(change) => {
@@ -53,7 +57,8 @@ impl<'a> Digest<'a> {
         self.groups[change.id]
     }
 
-    /// A file that was edited with tracking off has as many findings as changes, so only the first are listed.
+    /// A file that was edited with tracking off has as many findings as changes, so only the first
+    /// are listed.
     pub fn findings(&self) -> (Vec<&'a Finding>, Option<String>) {
         const UNTRACKED: usize = 20;
         let findings = self.comparison.findings().iter();
@@ -62,15 +67,7 @@ impl<'a> Digest<'a> {
         let more = untracked.len().saturating_sub(UNTRACKED);
         untracked.truncate(UNTRACKED);
         listed.extend(untracked);
-        (
-            listed,
-            (more > 0).then(|| {
-                format!(
-                    "{} not tracked either. The CSV and JSON outputs list them all.",
-                    count(more, "more change") + if more == 1 { " was" } else { " were" }
-                )
-            }),
-        )
+        (listed, (more > 0).then(|| english::more_untracked(more)))
     }
 
     /// Such as `old.docx → new.docx`, with at most `limit` characters of each name.
@@ -78,7 +75,7 @@ impl<'a> Digest<'a> {
         let name = |side: Side| opening(self.file_name(side), limit);
         match audience {
             Audience::Us => format!("{} → {}", name(Side::Old), name(Side::New)),
-            Audience::Them => "Redline".to_owned(),
+            Audience::Them => english::REDLINE.to_owned(),
         }
     }
 
@@ -89,34 +86,17 @@ impl<'a> Digest<'a> {
     /// "23 changes, 12 of them substantive."
     pub fn counts(&self) -> String {
         let changes = self.comparison.changes();
-        match (changes.len(), changes.iter().filter(|change| change.substantive).count()) {
-            (0, _) if self.comparison.ledger().is_empty() => "No differences.".to_owned(),
-            (0, _) => "No changes.".to_owned(),
-            (all, 0) => format!("{}, none substantive.", count(all, "change")),
-            (1, _) => "1 substantive change.".to_owned(),
-            (all, substantive) => format!("{all} changes, {substantive} of them substantive."),
-        }
+        let substantive = changes.iter().filter(|change| change.substantive).count();
+        english::counts(changes.len(), substantive, !self.comparison.ledger().is_empty())
     }
 
     pub fn verdict(&self) -> &'static str {
-        match self.comparison.verification().passed {
-            true => "Verified: replaying every difference turns each version into the other.",
-            false => "NOT VERIFIED: do not rely on this comparison.",
-        }
-    }
-
-    /// "hyphenation 12, layout 3", if anything was hidden.
-    pub fn hidden(&self) -> Option<String> {
-        let lines = self.comparison.ledger().iter();
-        let parts: Vec<_> = lines
-            .map(|line| format!("{} {}", line.category.name().replace('-', " "), line.count))
-            .collect();
-        (!parts.is_empty()).then(|| parts.join(", "))
+        english::verdict(self.comparison.verification().passed)
     }
 }
 
 fn is_key_value(change: &Change) -> bool {
-    use ValueType::*;
+    use ValueType::{Amount, Date, Duration, Number, Party, Percentage};
     matches!(change.value_type, Some(Amount | Date | Duration | Percentage | Party))
         || change.value_type == Some(Number) && change.kind == ChangeKind::Replace
 }

@@ -6,8 +6,8 @@ use onediff_model::Change;
 
 use crate::blackline::blackline;
 use crate::digest::Digest;
+use crate::english::{group_line, kind_name, place};
 use crate::sheet::{Block, Mark, Paragraph, Ruling, Run};
-use crate::wording::{group_line, kind_name, place};
 use crate::{Audience, Layout};
 
 #[derive(Template)]
@@ -131,7 +131,8 @@ pub fn html(comparison: &Comparison, layout: Layout, audience: Audience) -> Stri
     )
 }
 
-/// A page of a summary, a timeline and a text, beside the list of changes, each of which is at its `place`.
+/// A page of a summary, a timeline and a text, beside the list of changes, each of which is at its
+/// `place`.
 pub(crate) fn page(
     digest: &Digest,
     layout: Layout,

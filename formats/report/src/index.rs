@@ -2,7 +2,8 @@
 
 use askama::Template;
 
-use crate::printable;
+use crate::english;
+use crate::quoting::printable;
 use crate::table::{inert, sheet};
 
 /// One pair of files, or one file without a partner.
@@ -70,5 +71,5 @@ pub fn index_csv(lines: &[IndexLine]) -> Vec<u8> {
         ]
     };
     let rows: Vec<_> = lines.iter().map(row).collect();
-    sheet("Name,Status,Changes,Substantive,To check,Old,New,Redlines,Notes", &rows)
+    sheet(english::INDEX_COLUMNS, &rows)
 }

@@ -1,11 +1,14 @@
 //! Draws a comparison for people to read. Nothing here needs the files that were compared.
 
+mod action;
 mod blackline;
 mod chain;
 mod combination;
 mod digest;
+mod english;
 mod html;
 mod index;
+mod quoting;
 mod sheet;
 mod size;
 mod summary;
@@ -13,51 +16,13 @@ mod table;
 mod terminal;
 #[cfg(feature = "typeset")]
 pub mod typeset;
-mod wording;
+mod view;
 
 pub use chain::chain_html;
 pub use combination::combination_html;
 pub use html::html;
 pub use index::{IndexLine, index_csv, index_html};
+pub use quoting::printable;
 pub use table::{csv, markdown};
 pub use terminal::{plain_text, terminal};
-pub use wording::printable;
-
-/// How the two versions share the page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// As one text.
-    Inline,
-    /// The old on the left, the new on the right.
-    SideBySide,
-}
-
-/// Whom a web page or PDF is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Audience {
-    /// Whoever made it: it has the summary, the findings and the names of the files.
-    Us,
-    /// The other side: it has the text with its marks, a legend and counts.
-    Them,
-}
-
-/// The size of typeset pages.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Paper {
-    /// 210 by 297 millimetres.
-    #[default]
-    A4,
-    /// 8.5 by 11 inches.
-    Letter,
-}
-
-impl Paper {
-    /// The width and height, upright.
-    pub fn points(self) -> (f32, f32) {
-        match self {
-            Paper::A4 => (595.28, 841.89),
-            Paper::Letter => (612.0, 792.0),
-        }
-    }
-}
+pub use view::{Audience, Layout, Paper};

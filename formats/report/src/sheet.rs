@@ -1,6 +1,8 @@
-//! Paragraphs and tables of marked text: what the web page, the typeset PDF and Markdown are all drawn from.
+//! Paragraphs and tables of marked text: what the web page, the typeset PDF and Markdown are all
+//! drawn from.
 
-/// What a stretch of text is shown as. Each has a line style of its own, so that colour tells nothing alone.
+/// What a stretch of text is shown as. Each has a line style of its own, so that colour tells
+/// nothing alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Mark {
     #[default]

@@ -1,77 +1,92 @@
-//! How far a value moved: `up USD 270,000, 21.6%`, `31 days later`.
+//! How far a value moved.
 
-use jiff::civil::Date;
-use onediff_model::{Change, ValueType};
+use onediff_model::{Change, Decimal, Side, TimeUnit, Value};
 
-use crate::wording::count;
+/// The difference between a change's two values.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Size<'a> {
+    /// Only the wording changed, as from `30 days` to `thirty days`.
+    Same,
+    /// So many days later, or earlier if negative.
+    Days(i32),
+    /// So much more, or less if negative.
+    By(Decimal, Measure<'a>),
+}
+
+/// What a difference is counted in.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Measure<'a> {
+    Money {
+        currency: &'a str,
+        /// The difference in per cent of the old amount, if that is above zero.
+        share: Option<Decimal>,
+    },
+    Time(TimeUnit),
+    PercentagePoints,
+    Nothing,
+}
 
 /// None where a side has no value, or the two are not in one currency or unit.
-pub(crate) fn size(change: &Change) -> Option<String> {
-    let (old, new) =
-        (change.old.as_ref()?.value.as_deref()?, change.new.as_ref()?.value.as_deref()?);
+pub(crate) fn size(change: &Change) -> Option<Size<'_>> {
+    between(change.value(Side::Old)?, change.value(Side::New)?)
+}
+
+fn between<'a>(old: &'a Value, new: &Value) -> Option<Size<'a>> {
     if old == new {
-        return Some("same value".to_owned());
+        return Some(Size::Same);
     }
-    match change.value_type? {
-        ValueType::Amount => {
-            let ((currency, old), (other, new)) = (old.split_once(' ')?, new.split_once(' ')?);
-            (currency == other).then(|| difference(old, new, &format!("{currency} "), "", true))?
+    let (old, new, measure) = match (old, new) {
+        (Value::Date(old), Value::Date(new)) => {
+            return Some(Size::Days(new.since(*old).ok()?.get_days()));
         }
-        ValueType::Duration => {
-            let ((old, unit), (new, other)) = (old.split_once(' ')?, new.split_once(' ')?);
-            (unit == other).then(|| difference(old, new, "", unit_name(unit, old, new), false))?
+        (
+            Value::Amount { currency, amount: old },
+            Value::Amount { currency: other, amount: new },
+        ) if currency == other => (old, new, Measure::Money { currency, share: share(*old, *new) }),
+        (Value::Duration { count: old, unit }, Value::Duration { count: new, unit: other })
+            if unit == other =>
+        {
+            (old, new, Measure::Time(*unit))
         }
-        ValueType::Percentage => {
-            difference(old.strip_suffix('%')?, new.strip_suffix('%')?, "", " points", false)
-        }
-        ValueType::Number => difference(old, new, "", "", false),
-        ValueType::Date => {
-            let days = new.parse::<Date>().ok()?.since(old.parse::<Date>().ok()?).ok()?.get_days();
-            let direction = if days > 0 { "later" } else { "earlier" };
-            Some(format!("{} {direction}", count(days.unsigned_abs() as usize, "day")))
-        }
-        _ => None,
-    }
-}
-
-fn unit_name(unit: &str, old: &str, new: &str) -> &'static str {
-    let plural = match unit {
-        "s" => " seconds",
-        "min" => " minutes",
-        "h" => " hours",
-        "d" => " days",
-        "bd" => " business days",
-        "w" => " weeks",
-        "mo" => " months",
-        _ => " years",
+        (Value::Percentage(old), Value::Percentage(new)) => (old, new, Measure::PercentagePoints),
+        (Value::Number(old), Value::Number(new)) => (old, new, Measure::Nothing),
+        _ => return None,
     };
-    let is_one = old
-        .parse::<i64>()
-        .ok()
-        .zip(new.parse::<i64>().ok())
-        .is_some_and(|(a, b)| a.abs_diff(b) == 1);
-    if is_one { plural.trim_end_matches('s') } else { plural }
+    Some(Size::By(new.checked_sub(*old)?, measure))
 }
 
-fn difference(old: &str, new: &str, before: &str, after: &str, with_share: bool) -> Option<String> {
-    let places =
-        [old, new].map(|number| number.split_once('.').map_or(0, |(_, fraction)| fraction.len()));
-    let (old, new): (f64, f64) = (old.parse().ok()?, new.parse().ok()?);
-    let direction = if new > old { "up" } else { "down" };
-    let distance = format!("{:.*}", places[0].max(places[1]), (new - old).abs());
-    let mut text = format!("{direction} {before}{}{after}", grouped(&distance));
-    if with_share && old > 0.0 {
-        text += &format!(", {:.1}%", 100.0 * (new - old).abs() / old);
+fn share(old: Decimal, new: Decimal) -> Option<Decimal> {
+    if old <= Decimal::ZERO {
+        return None;
     }
-    Some(text)
+    new.checked_sub(old)?.abs().checked_div(old)?.checked_mul(Decimal::ONE_HUNDRED)
 }
 
-fn grouped(number: &str) -> String {
-    let (whole, fraction) = number.split_at(number.find('.').unwrap_or(number.len()));
-    let mut text = String::new();
-    for (index, digit) in whole.chars().enumerate() {
-        text.extend((index > 0 && (whole.len() - index) % 3 == 0).then_some(','));
-        text.push(digit);
+#[cfg(test)]
+mod tests {
+    use onediff_model::{Value, ValueType};
+
+    use super::between;
+    use crate::english;
+
+    #[test]
+    fn values_are_subtracted_exactly() {
+        use ValueType::{Amount, Date, Duration, Number, Percentage};
+        for (value_type, old, new, expected) in [
+            (Amount, "USD 1250000", "USD 1520000", "up USD 270,000, 21.6%"),
+            (Amount, "IDR 9007199254740993", "IDR 9007199254740992", "down IDR 1, 0.0%"),
+            (Amount, "EUR 0", "EUR 4200.5", "up EUR 4,200.5"),
+            (Amount, "EUR 10", "USD 10", ""),
+            (Duration, "30 bd", "29 bd", "down 1 business day"),
+            (Duration, "1.5 y", "2.5 y", "up 1.0 years"),
+            (Duration, "1 mo", "30 d", ""),
+            (Percentage, "1.5%", "15%", "up 13.5 points"),
+            (Number, "42", "42", "same value"),
+            (Date, "2027-03-01", "2027-02-28", "1 day earlier"),
+        ] {
+            let [old, new] = [old, new].map(|text| Value::parse(value_type, text).unwrap());
+            let said = between(&old, &new).map(|size| english::size(&size));
+            assert_eq!(said.unwrap_or_default(), expected);
+        }
     }
-    text + fraction
 }

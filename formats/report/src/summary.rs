@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use onediff_model::{Change, ChangeKind, Finding, Group, Side};
 
 use crate::Audience;
+use crate::action::{Action, is_look};
 use crate::digest::Digest;
+use crate::english::{self, group_line, kind_name, place, remark};
+use crate::quoting::{context, heading, opening, quoted};
 use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
 use crate::size::size;
-use crate::wording::{
-    context, count, deed, group_line, heading, is_look, kind_name, opening, place, quoted, remark,
-};
 
 pub(crate) fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
     let header = row(None, titles.iter().map(|title| vec![Run::bold(title)]));
@@ -44,21 +44,23 @@ pub(crate) fn clause(change: &Change) -> Vec<Run> {
     [Run::plain(&place)].into_iter().chain(aside).collect()
 }
 
-/// How many changes there are of each kind, drawn as they are in the text, so that it is the key too.
+/// How many changes there are of each kind, drawn as they are in the text, so that it is the key
+/// too.
 fn tally(changes: &[&Change]) -> Option<Vec<Run>> {
     let mut runs = Vec::new();
-    for (name, mark) in [
-        ("deleted", Mark::Deleted),
-        ("inserted", Mark::Inserted),
-        ("replaced", Mark::Plain),
-        ("moved", Mark::MovedTo),
-        ("renumbered", Mark::Plain),
-        ("split", Mark::Plain),
-        ("merged", Mark::Plain),
-        ("formatted", Mark::Formatted),
-        ("changed", Mark::Plain),
+    for (action, mark) in [
+        (Action::Deleted, Mark::Deleted),
+        (Action::Inserted, Mark::Inserted),
+        (Action::Replaced, Mark::Plain),
+        (Action::Moved, Mark::MovedTo),
+        (Action::Renumbered, Mark::Plain),
+        (Action::Split, Mark::Plain),
+        (Action::Merged, Mark::Plain),
+        (Action::Formatted, Mark::Formatted),
+        (Action::Changed, Mark::Plain),
     ] {
-        let count = changes.iter().filter(|change| deed(change) == name).count();
+        let name = english::action_name(action);
+        let count = changes.iter().filter(|change| Action::of(change) == action).count();
         if count > 0 {
             let separator = if runs.is_empty() { "" } else { ", " };
             runs.extend([Run::plain(&format!("{separator}{count} ")), Run::new(name, mark)]);
@@ -75,23 +77,22 @@ impl Digest<'_> {
         }
         let shown: Vec<&Change> =
             self.comparison.changes().iter().filter(|change| !change.story.is_private()).collect();
-        let total =
-            if shown.is_empty() { "No changes".to_owned() } else { count(shown.len(), "change") };
-        let marks = [
-            ("Deleted", Mark::Deleted),
-            ("Inserted", Mark::Inserted),
-            ("Moved away", Mark::MovedFrom),
-            ("Moved here", Mark::MovedTo),
-            ("Formatted", Mark::Formatted),
-        ];
-        let legend = marks
+        let total = if shown.is_empty() {
+            english::NO_CHANGES.to_owned()
+        } else {
+            english::change_count(shown.len())
+        };
+        let marks =
+            [Mark::Deleted, Mark::Inserted, Mark::MovedFrom, Mark::MovedTo, Mark::Formatted];
+        let legend = english::LEGEND_NAMES
             .into_iter()
+            .zip(marks)
             .flat_map(|(name, mark)| [Run::plain(" \u{2003}"), Run::new(name, mark)]);
         let counts =
             [Run::bold(&format!("{total}. "))].into_iter().chain(tally(&shown).unwrap_or_default());
         vec![
-            Block::heading(0, "Redline"),
-            Block::text([Run::bold("Legend:")].into_iter().chain(legend).collect()),
+            Block::heading(0, english::REDLINE),
+            Block::text([Run::bold(english::LEGEND)].into_iter().chain(legend).collect()),
             Block::text(counts.collect()),
         ]
     }
@@ -99,7 +100,8 @@ impl Digest<'_> {
     /// The files, the verdict, the findings, the key terms, the groups and what was left out.
     pub fn summary(&self) -> Vec<Block> {
         let comparison = self.comparison;
-        let file = |(side, title): (Side, &str)| {
+        let file = |side: Side| {
+            let title = english::side_title(side);
             let mut row = row(None, [vec![Run::bold(title)], plain(self.file_name(side))]);
             let hash = comparison
                 .document(side)
@@ -111,12 +113,8 @@ impl Digest<'_> {
             row
         };
         let mut blocks = vec![
-            Block::heading(0, "Comparison summary"),
-            list(
-                &[0.08, 0.92],
-                &[],
-                [(Side::Old, "Old"), (Side::New, "New")].map(file).into_iter(),
-            ),
+            Block::heading(0, english::SUMMARY),
+            list(&[0.08, 0.92], &[], Side::BOTH.map(file).into_iter()),
             Block::text(vec![
                 Run::bold(&self.counts()),
                 Run::plain(&format!(" {}", self.verdict())),
@@ -130,15 +128,15 @@ impl Digest<'_> {
         };
         let unread =
             comparison.warnings().iter().map(|warning| row(None, [plain(&warning.message)]));
-        section("Warnings", &[1.0], &[], unread.collect());
+        section(english::WARNINGS, &[1.0], &[], unread.collect());
         let finding = |finding: &Finding| {
-            let kind = finding.kind.name().replace('-', " ");
+            let kind = english::finding_name(finding.kind);
             row(finding.changes.first().copied(), [vec![Run::bold(&kind)], plain(&finding.message)])
         };
         let (findings, more) = self.findings();
-        let more = more.map(|more| row(None, [vec![Run::bold("and more")], plain(&more)]));
+        let more = more.map(|more| row(None, [vec![Run::bold(english::AND_MORE)], plain(&more)]));
         section(
-            "To check",
+            english::TO_CHECK,
             &[0.2, 0.8],
             &[],
             findings.into_iter().map(finding).chain(more).collect(),
@@ -146,7 +144,7 @@ impl Digest<'_> {
         let term = |change: &&Change| {
             let text =
                 |side: Side, mark: Mark| vec![Run::new(&quoted(comparison, change, side), mark)];
-            let size = size(change).unwrap_or_default();
+            let size = size(change).map(|size| english::size(&size)).unwrap_or_default();
             row(
                 Some(change.id),
                 [
@@ -157,27 +155,27 @@ impl Digest<'_> {
                 ],
             )
         };
-        let titles = ["Clause", "Old", "New", "Change"];
+
         section(
-            "Key terms",
+            english::KEY_TERMS,
             &[0.25, 0.25, 0.25, 0.25],
-            &titles,
+            &english::KEY_TERM_COLUMNS,
             self.values.iter().map(term).collect(),
         );
         let duty = |change: &&Change| {
             row(Some(change.id), [clause(change), self.in_context(change, 60, usize::MAX)])
         };
-        section("Obligations", &[0.25, 0.75], &[], self.obligations.iter().map(duty).collect());
+        section(
+            english::OBLIGATIONS,
+            &[0.25, 0.75],
+            &[],
+            self.obligations.iter().map(duty).collect(),
+        );
         let group =
             |group: &Group| row(group.changes.first().copied(), [plain(&group_line(group))]);
-        section(
-            "Renamed and renumbered",
-            &[1.0],
-            &[],
-            comparison.groups().iter().map(group).collect(),
-        );
-        if let Some(hidden) = self.hidden() {
-            let text = format!("Differences that were counted and are not shown: {hidden}.");
+        section(english::GROUPS, &[1.0], &[], comparison.groups().iter().map(group).collect());
+        if !comparison.ledger().is_empty() {
+            let text = english::ledger_sentence(comparison.ledger());
             blocks.push(Block::text(vec![Run::new(&text, Mark::Aside)]));
         }
         blocks
@@ -205,8 +203,8 @@ impl Digest<'_> {
         runs
     }
 
-    /// A row for each of `changes`, with at most `limit` characters of each side. If `is_folded`, a row
-    /// stands for all the changes of its group or look.
+    /// A row for each of `changes`, with at most `limit` characters of each side. If `is_folded`, a
+    /// row stands for all the changes of its group or look.
     pub fn change_list<'c>(
         &self,
         changes: impl Iterator<Item = &'c Change>,
@@ -223,10 +221,10 @@ impl Digest<'_> {
                 .map(|group| group.changes.len())
                 .or(repeats.get(&change.id).copied());
             if let Some(count @ 2..) = alike.filter(|_| is_folded) {
-                runs.push(Run::bold(&format!(" and {} more", count - 1)));
+                runs.push(Run::bold(&english::and_more(count - 1)));
             }
             row(Some(change.id), [plain(&number), clause(change), plain(kind_name(change)), runs])
         };
-        list(&[0.06, 0.2, 0.13, 0.61], &["No.", "Clause", "Kind", "Change"], changes.map(line))
+        list(&[0.06, 0.2, 0.13, 0.61], &english::CHANGE_COLUMNS, changes.map(line))
     }
 }

@@ -3,16 +3,17 @@
 use onediff_compare::Comparison;
 use onediff_model::{Change, Side};
 
+use crate::action::Action;
 use crate::digest::Digest;
+use crate::english::{self, place, remark};
+use crate::quoting::{heading, printable, quoted};
 use crate::sheet::{Block, Mark, Row, Run};
-use crate::wording::{deed, heading, place, printable, quoted, remark};
 
 /// Excel cuts a cell at 32,767 UTF-16 units, so a longer text goes on in further rows.
 const CELL_CHARACTERS: usize = 16_000;
 
 /// One row for each change.
 pub fn csv(comparison: &Comparison) -> Vec<u8> {
-    const TITLES: &str = "No.,Clause,Heading,Page,Kind,Type,Substantive,Obligation,Old,New,Old value,New value,Remark,Group,To check";
     let digest = Digest::new(comparison);
     let mut findings = vec![Vec::new(); comparison.changes().len()];
     let mut rows: Vec<[String; 15]> = Vec::new();
@@ -23,7 +24,7 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
         }
     }
     for change in comparison.changes() {
-        let yes = |holds: bool| if holds { "yes" } else { "no" }.to_owned();
+        let yes = |holds: bool| english::yes_or_no(holds).to_owned();
         let value = |side: Side| {
             inert(change.quote(side).and_then(|quote| quote.value.as_deref()).unwrap_or(""))
         };
@@ -43,7 +44,12 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
                     .chain(&change.old)
                     .find_map(|quote| quote.page)
                     .map_or(String::new(), |page| page.to_string()),
-                if part == 0 { deed(change) } else { "continued" }.to_owned(),
+                if part == 0 {
+                    english::action_name(Action::of(change))
+                } else {
+                    english::CONTINUED
+                }
+                .to_owned(),
                 change.value_type.map_or("", |kind| kind.name()).to_owned(),
                 yes(change.substantive),
                 yes(change.obligation),
@@ -57,7 +63,7 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
             ]);
         }
     }
-    sheet(TITLES, &rows)
+    sheet(english::CSV_COLUMNS, &rows)
 }
 
 /// In UTF-8, with the byte-order mark by which Excel knows it.
@@ -78,7 +84,8 @@ fn clause(change: &Change) -> String {
     inert(&if is_numbered { format!("§ {place}") } else { place })
 }
 
-/// Puts an apostrophe before what a spreadsheet would run as a formula, or rewrite as a number or date.
+/// Puts an apostrophe before what a spreadsheet would run as a formula, or rewrite as a number or
+/// date.
 pub(crate) fn inert(text: &str) -> String {
     let text = printable(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
@@ -99,7 +106,7 @@ pub fn markdown(comparison: &Comparison) -> String {
     let mut blocks = digest.summary();
     if !comparison.changes().is_empty() {
         blocks.extend([
-            Block::heading(1, "Changes"),
+            Block::heading(1, english::CHANGES),
             digest.change_list(comparison.changes().iter(), usize::MAX, false),
         ]);
     }

@@ -5,8 +5,9 @@ use onediff_compare::Comparison;
 use onediff_model::{Change, ChangeKind, Document, Finding, Group, NodeKind, Pair, Side};
 
 use crate::digest::Digest;
+use crate::english::{self, group_line, kind_name, place};
+use crate::quoting::{opening, printable, quoted, spelled};
 use crate::sheet::{Mark, Run};
-use crate::wording::{group_line, kind_name, opening, place, printable, quoted, spelled};
 
 const DELETED: Ink = AnsiColor::Red.on_default();
 const INSERTED: Ink = AnsiColor::Blue.on_default().bold();
@@ -42,25 +43,23 @@ pub fn terminal(comparison: &Comparison) -> String {
         } else {
             format!(" “{}”", opening(text.trim(), CONTEXT))
         };
-        let more = if changes.len() > 1 {
-            format!(" and {} more", changes.len() - 1)
-        } else {
-            String::new()
-        };
+        let more =
+            if changes.len() > 1 { english::and_more(changes.len() - 1) } else { String::new() };
         let place = format!("{:PLACE_WIDTH$}", printable(&place(first)));
         format!("{place} {}{ASIDE}{}{more}{ASIDE:#}", printable(detail), printable(&excerpt))
     };
     let (findings, more) = digest.findings();
-    section("To check", findings.into_iter().map(finding).chain(more).collect());
-    section("Values", lines(&digest.values));
-    section("Obligations", lines(&digest.obligations));
-    section("Renamed and renumbered", comparison.groups().iter().map(group).collect());
-    section("Wording", lines(&digest.wording));
-    section("Not substantive", lines(&digest.minor));
-    section("Formatting", digest.looks.iter().map(look).collect());
+    section(english::TO_CHECK, findings.into_iter().map(finding).chain(more).collect());
+    section(english::VALUES, lines(&digest.values));
+    section(english::OBLIGATIONS, lines(&digest.obligations));
+    section(english::GROUPS, comparison.groups().iter().map(group).collect());
+    section(english::WORDING, lines(&digest.wording));
+    section(english::MINOR, lines(&digest.minor));
+    section(english::FORMATTING, digest.looks.iter().map(look).collect());
     text.push('\n');
-    if let Some(hidden) = digest.hidden() {
-        text += &format!("{ASIDE}Counted and not shown: {hidden}.{ASIDE:#}\n");
+    if !comparison.ledger().is_empty() {
+        let sentence = english::short_ledger_sentence(comparison.ledger());
+        text += &format!("{ASIDE}{sentence}{ASIDE:#}\n");
     }
     text + digest.verdict() + "\n"
 }
@@ -77,7 +76,8 @@ fn line(digest: &Digest, change: &Change) -> String {
     format!("{:PLACE_WIDTH$} {:10} {body}", printable(&place(change)), kind_name(change))
 }
 
-/// A document as it was read: a line for each paragraph or table row, and a title over each story but the body.
+/// A document as it was read: a line for each paragraph or table row, and a title over each story
+/// but the body.
 pub fn plain_text(document: &Document) -> String {
     let mut text = String::with_capacity(document.text().len());
     for story in document.stories() {

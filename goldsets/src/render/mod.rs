@@ -44,7 +44,8 @@ impl Format {
     }
 }
 
-/// Writes `<id>.old.<ext>`, `<id>.new.<ext>` and `<id>.blocks.json` for every `every`th pair, and gives the hash.
+/// Writes `<id>.old.<ext>`, `<id>.new.<ext>` and `<id>.blocks.json` for every `every`th pair, and
+/// gives the hash.
 pub fn render(data: &Path, out: &Path, format: Format, every: usize) -> Result<String> {
     let (set, store) = (Manifest::check(data)?, Store::create(out)?);
     let is_wanted = |id: &&String| {

@@ -89,7 +89,8 @@ impl Scanner {
         &SCANNERS[lots(id).u32(..SCANNERS.len() as u32) as usize]
     }
 
-    /// A PDF of pictures of the pages. Poppler draws them, so that the engine is not measured on its own drawing.
+    /// A PDF of pictures of the pages. Poppler draws them, so that the engine is not measured on
+    /// its own drawing.
     pub(super) fn scan(&self, id: &str, pdf: &[u8]) -> Result<Vec<u8>> {
         let (scratch, mut lots) = (tempfile::tempdir()?, lots(id));
         std::fs::write(scratch.path().join("in.pdf"), pdf)?;

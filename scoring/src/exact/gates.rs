@@ -1,5 +1,6 @@
 //! The gates, on one case.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
@@ -11,7 +12,18 @@ use onediff_text::merge::{Options, Style, merge};
 use onediff_text::unified::{Patch, parse};
 use onediff_text::{Algorithm, Hunk, Unit, diff_items, diff_lines, lines};
 
-use super::{Verdict, Verdicts};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Pass,
+    Skip(String),
+    Fail(String),
+}
+
+/// By the name of the gate.
+pub type Verdicts = BTreeMap<String, Verdict>;
 
 pub const PAIR: [&str; 2] = ["old", "new"];
 pub const TRIPLE: [&str; 3] = ["ours", "base", "theirs"];

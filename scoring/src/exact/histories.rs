@@ -16,7 +16,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// A text file that differs in three releases in a row gives three merges, with each release as the base.
+    /// A text file that differs in three releases in a row gives three merges, with each release as
+    /// the base.
     pub fn run(&self) -> Result<String> {
         let mut count = 0;
         for releases in self.releases.windows(3) {

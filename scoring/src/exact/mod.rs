@@ -11,11 +11,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+
+use gates::{Verdict, Verdicts};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder of cases at any depth: each a folder with `old` and `new`, or with `ours`, `base` and `theirs`
+    /// A folder of cases at any depth: each a folder with `old` and `new`, or with `ours`, `base`
+    /// and `theirs`
     #[arg(long, value_name = "DIR")]
     corpus: PathBuf,
     /// Where results.jsonl, report.json and each mismatch go. A rerun skips the finished cases
@@ -28,16 +31,6 @@ pub struct Arguments {
     #[arg(long)]
     fresh: bool,
 }
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Verdict {
-    Pass,
-    Skip(String),
-    Fail(String),
-}
-
-type Verdicts = BTreeMap<String, Verdict>;
 
 #[derive(Default, Serialize)]
 struct Tally {

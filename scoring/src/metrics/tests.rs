@@ -1,9 +1,10 @@
 //! Each metric on one small pair, worked out on paper.
 
-use onediff_goldsets::{Labels, Node, Typed};
-use onediff_model::{GroupKind, NodeKind};
+use onediff_goldsets::{GoldPair, Labels, Link, Node, Span, Typed, Unit};
+use onediff_model::{GroupKind, NodeKind, Pair, ValueType};
 
-use super::*;
+use super::tally;
+use crate::prediction::{Prediction, Shown};
 
 fn spans(old: &[[usize; 3]], new: &[[usize; 3]]) -> Pair<Vec<Span>> {
     Pair::new(old, new)

@@ -5,7 +5,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use onediff::{Batch, BatchEntry, BatchStatus, Form};
 
-use crate::{Outcome, console, flags};
+use crate::console::{self, Outcome};
+use crate::flags;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -38,7 +39,7 @@ pub struct Arguments {
 
 fn form() -> impl TypedValueParser<Value = Form> {
     let extensions = PossibleValuesParser::new(["docx", "pdf", "html", "json", "csv", "md"]);
-    extensions.try_map(|extension| Form::of(format!("redline.{extension}")))
+    extensions.try_map(|extension| extension.parse::<Form>())
 }
 
 pub fn run(arguments: Arguments) -> Outcome {

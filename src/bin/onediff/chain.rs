@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use onediff::{Chained, ReversalKind};
 
-use crate::{Outcome, console, flags};
+use crate::console::{self, Outcome};
+use crate::flags;
 
 #[derive(clap::Args)]
 #[command(
@@ -15,7 +16,8 @@ pub struct Arguments {
     versions: Vec<PathBuf>,
     #[command(flatten)]
     outputs: flags::Several,
-    /// A step's author, once for each version after the first and in their order [default: the file's name]
+    /// A step's author, once for each version after the first and in their order [default: the
+    /// file's name]
     #[arg(long, value_name = "NAME")]
     author: Vec<String>,
     /// Exit with 1 if any step has a change

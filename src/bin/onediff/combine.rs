@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use onediff::Combined;
 
-use crate::{Outcome, console, flags};
+use crate::console::{self, Outcome};
+use crate::flags;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use onediff::Form;
 
-use crate::{Outcome, console, flags};
+use crate::console::{self, Outcome};
+use crate::flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +23,8 @@ pub struct Arguments {
     old: PathBuf,
     /// The later version
     new: PathBuf,
-    /// Write a redline in the form that the extension names; may be repeated. Without it, the changes are printed
+    /// Write a redline in the form that the extension names; may be repeated. Without it, the
+    /// changes are printed
     #[arg(long, short, value_name = "FILE")]
     out: Vec<PathBuf>,
     /// Exit with 1 if there is a change

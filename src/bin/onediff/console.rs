@@ -2,9 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use onediff::{Progress, Stage, Warning, printable};
+
+/// How a subcommand ends: with its exit code, or with an error to print.
+pub type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
 
 /// A reader that has gone, as `head` does, is no trouble.
 pub fn finish(written: io::Result<()>) -> Result<(), String> {
@@ -36,7 +40,8 @@ pub fn warn(warnings: &[Warning]) {
         .for_each(|warning| note(&format!("warning [{}]: {}", warning.code, warning.message)));
 }
 
-/// A bar for the pages of scans, which only a terminal shows. The other stages are over too soon to need one.
+/// A bar for the pages of scans, which only a terminal shows. The other stages are over too soon to
+/// need one.
 pub fn recognition_bar() -> impl Fn(Progress) + Send + Sync {
     let style = ProgressStyle::with_template("reading the scan {wide_bar} {pos}/{len} pages");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));

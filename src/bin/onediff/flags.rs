@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use onediff::{
     Category, Error, Files, Form, Limit, Limits, Ocr, Options, OutputOptions, Paper, Preset,
-    Revisions, Side, Tesseract, View,
+    Remedy, Revisions, Side, Tesseract, View,
 };
 
 #[derive(Args)]
@@ -19,7 +19,8 @@ pub struct Reading {
     /// What to do with tracked changes that a Word file already has
     #[arg(long, value_name = "ACTION", default_value = "accept")]
     revisions: RevisionsFlag,
-    /// Which pages are read from their pictures, with tesseract; `auto` is those that have no usable text
+    /// Which pages are read from their pictures, with tesseract; `auto` is those that have no
+    /// usable text
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     ocr: OcrFlag,
     /// The language of scans, such as deu or fra+eng [default: that of the other file]
@@ -76,19 +77,24 @@ impl Limiting {
     }
 }
 
-/// The error, and the flag that raises the limit which it speaks of.
+/// The error, whose message ends in advice, and the flag with which to follow that advice.
 pub fn explain(error: &Error) -> String {
-    let flag = match error.limit() {
-        Some(Limit::FileBytes | Limit::UnpackedBytes) => "megabytes",
-        Some(Limit::Depth) => "depth",
-        Some(Limit::Pages) => "pages",
-        Some(Limit::Nodes) => "nodes",
-        Some(Limit::TextBytes) => "text-bytes",
-        Some(Limit::Pixels) => "pixels",
-        Some(Limit::OperationsPerPage) => "operations",
+    let flag = match error.remedy() {
+        Some(Remedy::GivePassword) => "--password",
+        Some(Remedy::ChooseOcrLanguage) => "--ocr-lang",
+        Some(Remedy::AllowOcrMoreTime) => "--ocr-seconds",
+        Some(Remedy::MarkOtherVersion) => "--on",
+        Some(Remedy::ChooseInlineView) => "--view inline",
+        Some(Remedy::RaiseLimit(Limit::FileBytes | Limit::UnpackedBytes)) => "--max-megabytes",
+        Some(Remedy::RaiseLimit(Limit::Depth)) => "--max-depth",
+        Some(Remedy::RaiseLimit(Limit::Pages)) => "--max-pages",
+        Some(Remedy::RaiseLimit(Limit::Nodes)) => "--max-nodes",
+        Some(Remedy::RaiseLimit(Limit::TextBytes)) => "--max-text-bytes",
+        Some(Remedy::RaiseLimit(Limit::Pixels)) => "--max-pixels",
+        Some(Remedy::RaiseLimit(Limit::OperationsPerPage)) => "--max-operations",
         _ => return error.to_string(),
     };
-    format!("{error} with --max-{flag}")
+    format!("{error} with {flag}")
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -133,11 +139,12 @@ impl Reading {
 #[derive(Args)]
 #[command(next_help_heading = "Comparing")]
 pub struct Comparing {
-    /// What is reported: `legal` only counts typography, layout and the like; `strict` hides nothing
+    /// What is reported: `legal` only counts typography, layout and the like; `strict` hides
+    /// nothing
     #[arg(long, default_value = "legal")]
     preset: PresetFlag,
-    /// Report a category that the preset hides. `comments`, `hidden-text` and `properties` put private words into
-    /// the outputs
+    /// Report a category that the preset hides. `comments`, `hidden-text` and `properties` put
+    /// private words into the outputs
     #[arg(long, value_name = "CATEGORY", value_delimiter = ',', value_parser = category())]
     show: Vec<Category>,
     /// Only count a category that the preset reports
@@ -179,7 +186,8 @@ impl Comparing {
 #[derive(Args)]
 #[command(next_help_heading = "Writing")]
 pub struct Writing {
-    /// How a PDF or web page shows the changes [default: marked if the new file is a PDF, else inline]
+    /// How a PDF or web page shows the changes [default: marked if the new file is a PDF, else
+    /// inline]
     #[arg(long)]
     view: Option<ViewFlag>,
     /// The name on tracked changes and annotations [default: onediff]
@@ -188,7 +196,8 @@ pub struct Writing {
     /// The date on them, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
     #[arg(long)]
     date: Option<String>,
-    /// The version whose pages are marked, or whose Word file holds the tracked changes [default: new]
+    /// The version whose pages are marked, or whose Word file holds the tracked changes [default:
+    /// new]
     #[arg(long, value_name = "VERSION")]
     on: Option<SideFlag>,
     /// The size of typeset pages
@@ -200,7 +209,8 @@ pub struct Writing {
     /// In a marked PDF, leave out the pages that have no mark
     #[arg(long)]
     changed_pages_only: bool,
-    /// Write the copy for the other side: no summary, file names, comments or properties, and in Word no hidden text
+    /// Write the copy for the other side: no summary, file names, comments or properties, and in
+    /// Word no hidden text
     #[arg(long)]
     clean: bool,
 }
@@ -269,7 +279,8 @@ pub struct Several {
     /// The date on tracked changes, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
     #[arg(long)]
     date: Option<String>,
-    /// Write the copy for the other side: no summary, file names, comments, properties or hidden text
+    /// Write the copy for the other side: no summary, file names, comments, properties or hidden
+    /// text
     #[arg(long)]
     pub clean: bool,
 }

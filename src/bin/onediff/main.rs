@@ -18,10 +18,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use onediff::Rewrite;
 
+use crate::console::Outcome;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +49,8 @@ enum Command {
     Chain(chain::Arguments),
     /// Compare a folder with a folder, or one file with every file of a folder
     Batch(batch::Arguments),
-    /// Print a file's text as it was read, with labels, notes, headers, stamps, comments and hidden text
+    /// Print a file's text as it was read, with labels, notes, headers, stamps, comments and hidden
+    /// text
     Read(read::Arguments),
     /// Accept every tracked change of a Word file
     Accept(rewrite::Arguments),
@@ -108,7 +109,8 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Prints help or a mistake in the arguments. For `merge`, the usual status 2 would mean two conflicts.
+/// Prints help or a mistake in the arguments. For `merge`, the usual status 2 would mean two
+/// conflicts.
 fn refuse(error: &clap::Error) -> ! {
     if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|command| command == "merge") {
         let _ = error.print();

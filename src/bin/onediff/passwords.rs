@@ -12,8 +12,9 @@ const TRIES: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Passwords {
-    /// The password of an encrypted PDF or Word file; repeat it for files that have different ones. Other users can
-    /// see a flag, so prefer ONEDIFF_PASSWORD, ONEDIFF_PASSWORD_2 and so on, or let the command ask
+    /// The password of an encrypted PDF or Word file; repeat it for files that have different ones.
+    /// Other users can see a flag, so prefer ONEDIFF_PASSWORD, ONEDIFF_PASSWORD_2 and so on, or let
+    /// the command ask
     #[arg(long, value_name = "TEXT")]
     password: Vec<String>,
 }

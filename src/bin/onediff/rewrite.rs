@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use onediff::{Options, Rewrite};
 
+use crate::console::{self, Outcome};
 use crate::passwords::Passwords;
-use crate::{Outcome, console};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -59,7 +59,8 @@ fn markers(bytes: &[u8]) -> BTreeSet<String> {
 }
 
 impl Desk {
-    /// Runs a command that writes `outputs`. Only those in the host's own format may hold markers, and only its own.
+    /// Runs a command that writes `outputs`. Only those in the host's own format may hold markers,
+    /// and only its own.
     fn assert_no_leak(&self, command: &str, outputs: &[&str], host: &str) {
         let flags: String = outputs.iter().map(|name| format!(" --out {name}")).collect();
         let ran = self.run(&format!("{command}{flags}"));
@@ -76,7 +77,8 @@ impl Desk {
                 });
             }
             let mut leaked = &markers(&self.read(name)) - &allowed;
-            // Reviewers' comments are meant to be seen, and a change list is never the copy for the other side.
+            // Reviewers' comments are meant to be seen, and a change list is never the copy for the
+            // other side.
             if command.starts_with("combine")
                 && (!command.contains("--clean") || name.ends_with("json"))
             {

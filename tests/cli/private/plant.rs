@@ -5,7 +5,10 @@
 use lopdf::{Object, dictionary};
 
 use crate::pdf;
-use crate::word::*;
+use crate::word::{
+    Docx, block, bookmark, bound, comment, commented, control_with, field, group, paragraph, run,
+    style, styled, table, text_box, tracked,
+};
 
 /// How every marker starts.
 pub const MARKER: &str = "zq";

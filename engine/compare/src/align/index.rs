@@ -78,7 +78,8 @@ impl Index {
 
 /// For each of `seekers`, the few of `targets` that share most of its rare features.
 fn vote(seekers: &Index, targets: &Index) -> Vec<(usize, usize)> {
-    // Each seeker's stretch of `shared` gets the features that some target has too, by their place among the targets'.
+    // Each seeker's stretch of `shared` gets the features that some target has too, by their place
+    // among the targets'.
     let mut shared = vec![0u32; seekers.holders.len()];
     let mut ends = seekers.starts.clone();
     let mut theirs = 0;

@@ -13,11 +13,13 @@ pub(super) const TELLING_PART: u32 = 70;
 /// A long block that lost some sentences as it was merged is still a part from this share.
 pub(super) const LONG_PART: f32 = 0.42;
 
-// A feature is its weight in the low byte, a key above that, and for a pair the earlier key plus one.
+// A feature is its weight in the low byte, a key above that, and for a pair the earlier key plus
+// one.
 const KEY_SHIFT: u32 = 8;
 const EARLIER_KEY_SHIFT: u32 = 36;
 
-/// The words and pairs of neighbouring words of some text, sorted; each carries its weight in its low byte.
+/// The words and pairs of neighbouring words of some text, sorted; each carries its weight in its
+/// low byte.
 #[derive(Clone, Default)]
 pub(crate) struct Bag {
     features: Vec<u64>,

@@ -1,7 +1,8 @@
 //! Pairs two sequences of nodes in order: blocks and tables, rows, or stories.
 //!
-//! Equal nodes and alike nodes are all proposed as links, and the heaviest chain of links wins. So a stray
-//! "Not used." cannot hold the edited clauses around it apart, and boilerplate goes with its neighbours.
+//! Equal nodes and alike nodes are all proposed as links, and the heaviest chain of links wins. So
+//! a stray "Not used." cannot hold the edited clauses around it apart, and boilerplate goes with
+//! its neighbours.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -18,7 +19,8 @@ use crate::tokens::{Content, Corpus, Tokens};
 const ALIKE: f32 = 0.3;
 /// From this score they are, if each is all that stands between the same two neighbours.
 const ALIKE_IN_PLACE: f32 = 0.2;
-/// From this score a node is so like one elsewhere that a much weaker link in place is a coincidence.
+/// From this score a node is so like one elsewhere that a much weaker link in place is a
+/// coincidence.
 const ALIKE_ELSEWHERE: f32 = 0.7;
 const MUCH_WEAKER: f32 = 0.25;
 /// Less weight than this, about two words, is in any block by chance.
@@ -27,12 +29,14 @@ const CHANCE_WEIGHT: u32 = 12;
 const PINNED_WEIGHT: usize = 400;
 /// From this share a block in the place of another is that one with text added or taken away.
 const CONTAINED: f32 = 0.9;
-/// Blocks of at most this many words, such as headings, replace each other in place even if they share none.
+/// Blocks of at most this many words, such as headings, replace each other in place even if they
+/// share none.
 const SHORT_WORDS: usize = 6;
 /// How far equal neighbours are followed from an alike pair.
 const NEIGHBOURS: usize = 8;
 
-/// Positions in the two sequences that stand for each other. One side has several in a split or merge.
+/// Positions in the two sequences that stand for each other. One side has several in a split or
+/// merge.
 pub(crate) type Match = Pair<Range<usize>>;
 
 pub(crate) struct Sequences<'a> {
@@ -53,7 +57,8 @@ impl<'a> Sequences<'a> {
     pub fn pair(mut self) -> Vec<Match> {
         let whole = self.nodes.map(|nodes| 0..nodes.len());
         let mut matches = self.chain(&whole);
-        // What lost to the chain, or was too common for the index, gets a second chance between its neighbours.
+        // What lost to the chain, or was too common for the index, gets a second chance between its
+        // neighbours.
         matches = self.fill(matches, Self::chain);
         matches = self.join_parts(matches);
         matches = self.fill(matches, |this, gap| this.by_first_cell(gap));
@@ -323,8 +328,8 @@ impl<'a> Sequences<'a> {
         is_alike && !self.belongs_elsewhere(old, new, likeness.score())
     }
 
-    /// Pairs a block, too short to be alike anything, with one that goes on after it, at either end of
-    /// a gap.
+    /// Pairs a block, too short to be alike anything, with one that goes on after it, at either end
+    /// of a gap.
     fn continued(&self, gap: &Match) -> Vec<Match> {
         let ends = [(gap.old.start, gap.new.start), (gap.old.end - 1, gap.new.end - 1)];
         let mut matches =

@@ -51,7 +51,8 @@ pub(crate) fn pair_free(corpus: &Corpus, body: &[Draft]) -> Vec<Roots> {
     all
 }
 
-/// Pairs the stories that hang on tokens of `drafts`: those whose anchors are shared, and then the rest alone.
+/// Pairs the stories that hang on tokens of `drafts`: those whose anchors are shared, and then the
+/// rest alone.
 pub(crate) fn pair_anchored(corpus: &Corpus, drafts: &[Draft], moves: &[Relocation]) -> Vec<Roots> {
     if corpus.is_inferred {
         return Vec::new();
@@ -163,7 +164,8 @@ fn by_likeness(corpus: &Corpus, roots: &Pair<Vec<NodeId>>) -> Vec<Pair<NodeId>> 
         .map(|(i, j, _)| (i, j))
         .chain(wordless(Side::Old).into_iter().zip(wordless(Side::New)));
     let mut pairs = first_come(proposals.map(|(i, j)| Pair::new(roots.old[i], roots.new[j])));
-    // Where each version's pages have one running line and no more, it was reworded however little is left of it.
+    // Where each version's pages have one running line and no more, it was reworded however little
+    // is left of it.
     if corpus.is_inferred
         && pairs.is_empty()
         && let ([old], [new]) = (&roots.old[..], &roots.new[..])

@@ -124,7 +124,8 @@ pub(super) fn makers(
     net.changes().iter().map(makers).collect()
 }
 
-/// All text that the net comparison removes, adds or moves, in order, each stretch with the version that did it.
+/// All text that the net comparison removes, adds or moves, in order, each stretch with the version
+/// that did it.
 pub(super) fn stretches(
     lineage: &Lineage,
     net: &Comparison,

@@ -108,7 +108,8 @@ pub struct ValueState {
     pub value: Option<String>,
 }
 
-/// All that happened to one clause, or to one paragraph outside any clause. Renumbering is left out.
+/// All that happened to one clause, or to one paragraph outside any clause. Renumbering is left
+/// out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Timeline {

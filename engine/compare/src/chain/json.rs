@@ -29,7 +29,8 @@ struct StoredChange<'a> {
 }
 
 impl Chain {
-    /// The net changes, reversals, values and timelines as JSON, with the whole change list of each comparison.
+    /// The net changes, reversals, values and timelines as JSON, with the whole change list of each
+    /// comparison.
     pub fn to_json(&self) -> Vec<u8> {
         let changes = self.net.changes().iter().map(|change| StoredChange {
             id: change.id,

@@ -1,4 +1,5 @@
-//! Follows every byte through the versions. A byte keeps one id from the version that brought it until it goes.
+//! Follows every byte through the versions. A byte keeps one id from the version that brought it
+//! until it goes.
 
 use onediff_model::{Document, Pair, Side, Span};
 
@@ -38,7 +39,8 @@ pub(super) struct Lineage {
     removed: Vec<(Span, Cause)>,
 }
 
-/// Each edit and each shared stretch of a comparison, with a move's own pieces in place of its ends.
+/// Each edit and each shared stretch of a comparison, with a move's own pieces in place of its
+/// ends.
 pub(super) fn pieces(
     comparison: &Comparison,
 ) -> impl Iterator<Item = (Pair<Span>, Option<Owner>)> + '_ {
@@ -138,7 +140,8 @@ impl Lineage {
         overlapping(&self.kept[version - 1][side], span, |spans| &spans[side])
     }
 
-    /// Where a place in one version is in another. A place in text that went is where that text stood.
+    /// Where a place in one version is in another. A place in text that went is where that text
+    /// stood.
     pub fn carry(&self, offset: usize, from: usize, to: usize) -> usize {
         let across = |offset: usize, step: usize, side: Side| {
             let kept = &self.kept[step][side];

@@ -1,4 +1,5 @@
-//! Finds what one step did and a later step undid, which a comparison of the first and last versions cannot show.
+//! Finds what one step did and a later step undid, which a comparison of the first and last
+//! versions cannot show.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -12,7 +13,8 @@ use super::lineage::{Cause, Lineage};
 use super::values::is_key_value;
 use crate::comparison::Comparison;
 
-/// Text is known again anywhere by its runs of this many words. Shorter text must come back to its own place.
+/// Text is known again anywhere by its runs of this many words. Shorter text must come back to its
+/// own place.
 const RUN: usize = 6;
 /// Of the removals that share a run, only the latest are looked at.
 const CANDIDATES: usize = 8;
@@ -43,7 +45,8 @@ fn is_wording(change: &Change) -> bool {
 struct Finder<'a> {
     lineage: &'a Lineage,
     steps: &'a [Comparison],
-    /// The removals so far: by their words and a neighbouring byte, and by each run of words with their count.
+    /// The removals so far: by their words and a neighbouring byte, and by each run of words with
+    /// their count.
     by_place: FxHashMap<(Vec<u64>, bool, usize), StepChange>,
     by_run: FxHashMap<u64, Vec<(StepChange, usize)>>,
 }
@@ -75,7 +78,8 @@ pub(super) fn find(lineage: &Lineage, steps: &[Comparison]) -> Vec<Reversal> {
 }
 
 impl Finder<'_> {
-    /// One side's words, with the id of the nearest printed byte before them, and again with the one after.
+    /// One side's words, with the id of the nearest printed byte before them, and again with the
+    /// one after.
     fn places(&self, own: StepChange, change: &Change, side: Side) -> Vec<(Vec<u64>, bool, usize)> {
         let (document, span) = (self.steps[own.version - 1].document(side), &change.spans[side]);
         let (text, words) = (document.text(), words(change.text(side)));

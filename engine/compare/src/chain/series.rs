@@ -12,7 +12,8 @@ use crate::comparison::Comparison;
 ///
 /// # Panics
 ///
-/// Its methods panic as a slice does on a version, a net change or a step's change that is not its own.
+/// Its methods panic as a slice does on a version, a net change or a step's change that is not its
+/// own.
 #[derive(Clone)]
 pub struct Chain {
     pub(super) names: Vec<String>,
@@ -38,9 +39,11 @@ impl std::fmt::Debug for Chain {
     }
 }
 
-/// Links the comparisons of each version with the next, and `net`, which is that of the first with the last.
+/// Links the comparisons of each version with the next, and `net`, which is that of the first with
+/// the last.
 ///
-/// None unless each step starts where the one before it ended, and there is a name for each version.
+/// None unless each step starts where the one before it ended, and there is a name for each
+/// version.
 pub fn chain(names: Vec<String>, steps: Vec<Comparison>, net: Comparison) -> Option<Chain> {
     let starts = steps.iter().map(|step| step.document(Side::Old)).chain([net.document(Side::New)]);
     let ends = [net.document(Side::Old)]
@@ -132,21 +135,23 @@ impl Chain {
         self.made_by(net_change).last().map_or(self.steps.len(), |maker| maker.version)
     }
 
-    /// The parts of `span` that the net comparison removes from the first version, or adds to the last, each with
-    /// the version that did so.
+    /// The parts of `span` that the net comparison removes from the first version, or adds to the
+    /// last, each with the version that did so.
     #[doc(hidden)]
     pub fn edited_by(&self, side: Side, span: Span) -> impl Iterator<Item = (Span, usize)> + '_ {
         let stretches = overlapping(&self.stretches[side], &span, |(span, _)| span).iter();
         stretches.map(move |(own, version)| (clipped(own, &span), *version))
     }
 
-    /// Where an offset in one version is in another. In text that the other lacks, it is where that text stood.
+    /// Where an offset in one version is in another. In text that the other lacks, it is where that
+    /// text stood.
     #[doc(hidden)]
     pub fn carry(&self, offset: usize, from: usize, to: usize) -> usize {
         self.lineage.carry(offset, from, to)
     }
 
-    /// What was put in and later taken out, or taken out and later put back, in the order in which it was undone.
+    /// What was put in and later taken out, or taken out and later put back, in the order in which
+    /// it was undone.
     pub fn reversals(&self) -> &[Reversal] {
         &self.reversals
     }

@@ -1,4 +1,5 @@
-//! Sorts the changes of all steps by clause, however the clauses were renumbered or moved on the way.
+//! Sorts the changes of all steps by clause, however the clauses were renumbered or moved on the
+//! way.
 
 use std::collections::BTreeMap;
 

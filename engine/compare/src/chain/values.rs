@@ -1,4 +1,5 @@
-//! Follows each amount, date, period, rate, number and party that a step changed through all the versions.
+//! Follows each amount, date, period, rate, number and party that a step changed through all the
+//! versions.
 
 use onediff_model::{Change, ChangeKind, Quote, ValueType};
 use rustc_hash::FxHashMap;

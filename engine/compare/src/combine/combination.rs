@@ -87,12 +87,14 @@ impl Combination {
         Warning::add_new(&mut self.warnings, warnings);
     }
 
-    /// Whether, for every reviewer, the original with that reviewer's edits is that reviewer's copy.
+    /// Whether, for every reviewer, the original with that reviewer's edits is that reviewer's
+    /// copy.
     pub fn verification(&self) -> Verification {
         self.verification
     }
 
-    /// Replays the reviewer's script, with the place and text of each change taken from the combined edit.
+    /// Replays the reviewer's script, with the place and text of each change taken from the
+    /// combined edit.
     pub(super) fn gives_copy(&self, reviewer: usize) -> bool {
         let comparison = &self.comparisons[reviewer];
         let mut credited = vec![None; comparison.changes().len()];

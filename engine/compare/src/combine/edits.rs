@@ -14,7 +14,8 @@ pub struct CombinedEdit {
     pub span: Span,
     /// Whether it adds, removes or moves whole paragraphs.
     pub is_whole: bool,
-    /// Whether it is a label or reference that only follows from other edits. Such an edit is in no conflict.
+    /// Whether it is a label or reference that only follows from other edits. Such an edit is in no
+    /// conflict.
     pub follows: bool,
     /// The id of the conflict that it is in.
     pub conflict: Option<usize>,

@@ -11,7 +11,8 @@ use super::places::Place;
 use super::{conflicts, places};
 use crate::comparison::Comparison;
 
-/// Combines each reviewer's name and comparison; none unless there are some and all have the same old document.
+/// Combines each reviewer's name and comparison; none unless there are some and all have the same
+/// old document.
 pub fn combine(reviews: Vec<(String, Arc<Comparison>)>) -> Option<Combination> {
     let (names, comparisons): (Vec<_>, Vec<_>) = reviews.into_iter().unzip();
     let original = comparisons.first()?.document(Side::Old);
@@ -43,7 +44,8 @@ fn gather(comparisons: &[Arc<Comparison>]) -> Vec<(CombinedEdit, Place)> {
         let copy = comparison.document(Side::New);
         let mut seen = FxHashMap::<_, usize>::default();
         for (change, place) in comparison.changes().iter().zip(places::of(comparison)) {
-            // A move is the same move whatever was edited on the way, and formatting whatever the words.
+            // A move is the same move whatever was edited on the way, and formatting whatever the
+            // words.
             let has_text = !matches!(change.kind, ChangeKind::Move | ChangeKind::Format);
             let has_text = has_text
                 && (change.kind != ChangeKind::Attribute

@@ -22,14 +22,14 @@ pub(super) struct Place {
     pub follows: bool,
     /// What it takes with it: a paragraph's label and mark, or the rest of a row or table.
     extent: Span,
-    /// For paragraphs that are removed and those put in their place, a hash of the latter. A reviewer who rewrites a
-    /// clause from scratch does not agree with one who deletes it.
+    /// For paragraphs that are removed and those put in their place, a hash of the latter. A
+    /// reviewer who rewrites a clause from scratch does not agree with one who deletes it.
     successor: Option<u64>,
 }
 
 impl Place {
-    /// Four steps to a byte: between paragraphs, a paragraph's start, between characters, and the character.
-    /// Two edits overlap if their reaches meet.
+    /// Four steps to a byte: between paragraphs, a paragraph's start, between characters, and the
+    /// character. Two edits overlap if their reaches meet.
     pub fn reach(&self) -> RangeInclusive<usize> {
         let (start, end) = (4 * self.extent.start, 4 * self.extent.end);
         match (self.extent.is_empty(), self.is_whole) {
@@ -89,7 +89,8 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
         }
     }
 
-    // A new note stands where its reference was inserted, and a removed row takes its empty cells along.
+    // A new note stands where its reference was inserted, and a removed row takes its empty cells
+    // along.
     let (mut depth, mut lone) = (0, None);
     for step in &script.steps {
         match step {

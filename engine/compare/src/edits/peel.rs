@@ -1,6 +1,7 @@
 //! Takes whole blocks and sentences out of a hunk that reaches across them.
 //!
-//! `[days→weeks. Time is of the essence].` is two acts: a word was replaced, and a sentence was added.
+//! `[days→weeks. Time is of the essence].` is two acts: a word was replaced, and a sentence was
+//! added.
 
 use onediff_model::{Pair, Side};
 

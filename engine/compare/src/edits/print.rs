@@ -1,4 +1,5 @@
-//! Finds the hunks whose two sides print the same characters, such as `co-operate` cut at a line end.
+//! Finds the hunks whose two sides print the same characters, such as `co-operate` cut at a line
+//! end.
 
 use onediff_language::{WordList, fold, leader};
 use onediff_model::{
@@ -33,7 +34,8 @@ pub(super) enum Printed {
     Sure(char),
     /// A hyphen at a line end, which may or may not belong to the word.
     Hyphen,
-    /// A bullet, the punctuation of a label or a line to write on, which each program prints in its own way.
+    /// A bullet, the punctuation of a label or a line to write on, which each program prints in its
+    /// own way.
     Ornament(char),
     /// A page number, whatever its value.
     PageNumber,
@@ -137,7 +139,8 @@ fn is_numeral(unit: &Printed) -> bool {
 
 /// Whether two texts differ only in where their signs stand and which way their brackets face.
 ///
-/// A page does not tell on which side of a number or a Latin word in right-to-left text such a sign was typed.
+/// A page does not tell on which side of a number or a Latin word in right-to-left text such a sign
+/// was typed.
 fn is_rearranged(printed: &Pair<Vec<Printed>>) -> bool {
     let parts = printed.as_ref().map(|units| {
         let characters = units.iter().filter_map(|unit| match unit {

@@ -1,4 +1,5 @@
-//! Finds text that two layouts only read in a different order: cells, notes, text boxes and running lines.
+//! Finds text that two layouts only read in a different order: cells, notes, text boxes and running
+//! lines.
 
 use onediff_model::{NodeId, NodeKind, Pair, Side};
 use rustc_hash::FxHashMap;
@@ -30,7 +31,8 @@ struct Part {
 
 /// Whether the layout explains why two equal parts stand in different places.
 ///
-/// Values that changed places in a table, and words that went from one cell to another, are changes.
+/// Values that changed places in a table, and words that went from one cell to another, are
+/// changes.
 fn is_layout(old: &Part, new: &Part) -> bool {
     if old.story != new.story {
         return true;
@@ -53,7 +55,8 @@ pub(crate) fn reordered(corpus: &Corpus, drafts: &[Draft]) -> Vec<Pair<Tokens>> 
     for side in Side::BOTH {
         found.extend(cut_cells(corpus, &mut left, side));
     }
-    // A running line or a text box may be set out with tabs on one side, and read as cells on the other.
+    // A running line or a text box may be set out with tabs on one side, and read as cells on the
+    // other.
     let mut pieces = Pair::from_fn(|side| {
         left[side].iter().flat_map(|part| between_tabs(corpus, side, part)).collect()
     });
@@ -91,7 +94,8 @@ fn pair_off(
     found
 }
 
-/// Takes out the paragraphs of cells that a page break on `side` cut in two, and that the other side has whole.
+/// Takes out the paragraphs of cells that a page break on `side` cut in two, and that the other
+/// side has whole.
 fn cut_cells(corpus: &Corpus, parts: &mut Pair<Vec<Part>>, side: Side) -> Vec<Pair<Tokens>> {
     let other = side.other();
     let version = &corpus.versions[side];

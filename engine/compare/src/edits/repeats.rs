@@ -1,7 +1,7 @@
 //! Finds text that pages only repeat: running lines, and the heading rows of tables.
 //!
-//! A reader takes these out of the body where it knows them. One that it missed shows as an insertion at a page
-//! break, of words that stand in a running line or at the head of the table.
+//! A reader takes these out of the body where it knows them. One that it missed shows as an
+//! insertion at a page break, of words that stand in a running line or at the head of the table.
 
 use onediff_model::{Category, NodeId, NodeKind, Side, Span, Structure};
 use rustc_hash::FxHashSet;
@@ -15,7 +15,8 @@ const LONGEST: usize = 120;
 /// How many nodes are searched for the heading row that a page repeats.
 const REACH: usize = 4000;
 
-/// What a text prints, without the page numbers and bullets in which two copies of a running line may differ.
+/// What a text prints, without the page numbers and bullets in which two copies of a running line
+/// may differ.
 fn wording(corpus: &Corpus, side: Side, span: Span) -> Vec<Printed> {
     let mut printed = print(corpus.document(side), span);
     printed.retain(|unit| matches!(unit, Printed::Sure(_)));

@@ -35,7 +35,8 @@ impl Window<'_> {
         self.latin.is_some() && self.latin == self.main.sure
     }
 
-    /// A comma groups in a table or caption, unless the words or the document suggest a decimal one.
+    /// A comma groups in a table or caption, unless the words or the document suggest a decimal
+    /// one.
     fn comma_without_language(&self, at: usize, here: Evidence) -> Mark {
         let document_groups = self.is_in_main_language()
             && self.latin.is_some_and(|language| language.marks.comma == Mark::Grouping);

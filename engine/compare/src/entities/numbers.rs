@@ -1,4 +1,5 @@
-//! Reads numbers: figures by each region's marks, words, and mixtures such as `2.5 million` and `1億2500万`.
+//! Reads numbers: figures by each region's marks, words, and mixtures such as `2.5 million` and
+//! `1億2500万`.
 
 use onediff_language::{Habit, Mark, Sense, WordKind, is_unspaced};
 use rust_decimal::Decimal;
@@ -103,7 +104,8 @@ impl Window<'_> {
         Some(Number { value: Some(value), is_in_words: false, end: at + 2 })
     }
 
-    /// Whether the plain space before `next` sets off thousands, in a figure that starts at `start`.
+    /// Whether the plain space before `next` sets off thousands, in a figure that starts at
+    /// `start`.
     fn space_groups(&self, start: usize, next: usize) -> bool {
         self.latin.is_none_or(|language| language.has(Habit::GroupsBySpace))
             || next > start + 1

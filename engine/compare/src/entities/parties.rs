@@ -13,7 +13,8 @@ const LONGEST_NAME: usize = 8;
 const LONGEST_HAN_NAME: usize = 16;
 /// A legal form of more letters than this is a whole word, such as "Limited", with other uses too.
 const LONGEST_ABBREVIATED_FORM: usize = 4;
-/// An Arabic name has no capitals to show where it ends; without a legal form it is taken to be this long.
+/// An Arabic name has no capitals to show where it ends; without a legal form it is taken to be
+/// this long.
 const ARABIC_NAME: usize = 2;
 
 impl Window<'_> {

@@ -74,7 +74,8 @@ impl<'s> Window<'s> {
         Some(Entity { disagrees, ..self.entity(at..number.end, kind, value) })
     }
 
-    /// Articles and parts of words, such as "une" and the `一` of `一方`, and the digits of `B2B`, count nothing.
+    /// Articles and parts of words, such as "une" and the `一` of `一方`, and the digits of `B2B`,
+    /// count nothing.
     fn is_mere_word(&self, at: usize, number: &Number) -> bool {
         let is_alone = number.end == at + 1;
         let cuts_token = self
@@ -107,7 +108,8 @@ impl<'s> Window<'s> {
         Some(self.with_bracket(measure).unwrap_or(measure))
     }
 
-    /// A measure, with the same in brackets if that follows: `thirty (30) days`, `five per cent (5%)`.
+    /// A measure, with the same in brackets if that follows: `thirty (30) days`, `five per cent
+    /// (5%)`.
     fn restated(&self, at: usize) -> Option<Measure<'s>> {
         // Arabic contracts put the figure alone in brackets.
         let is_bracketed = self.plain(at) == "(" && self.plain(at + 2) == ")";

@@ -1,4 +1,5 @@
-//! Accounts for what differs in text whose tokens are the same: labels, block borders, spaces and typography.
+//! Accounts for what differs in text whose tokens are the same: labels, block borders, spaces and
+//! typography.
 
 use onediff_model::{
     Category, ChangeKind, LINE_END_HYPHEN, MARK, Node, NodeKind, OPTIONAL_HYPHEN, Pair, Side, Span,

@@ -69,8 +69,8 @@ pub(super) fn repeats_running_line(corpus: &Corpus, story: NodeKind, hunk: &Hunk
     roots.any(|root| other.document.node(root).kind == story && other.content(root) == content)
 }
 
-/// The side whose pages print the other's words in capitals, which may be formatting alone. It takes
-/// several words, since one in capitals may be a name of its own.
+/// The side whose pages print the other's words in capitals, which may be formatting alone. It
+/// takes several words, since one in capitals may be a name of its own.
 pub(super) fn side_in_capitals(corpus: &Corpus, spans: &Pair<Span>) -> Option<Side> {
     let texts = corpus.texts(spans);
     let letters = texts.map(|text| text.chars().filter(|c| c.is_alphanumeric()));

@@ -73,7 +73,8 @@ struct StoredNode<'a> {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredObject<'a> {
     kind: ObjectKind,
-    /// Equal for equal content. For withheld words it only counts them off, and tells nothing of them.
+    /// Equal for equal content. For withheld words it only counts them off, and tells nothing of
+    /// them.
     digest: String,
     /// How many characters are withheld.
     #[serde(default, skip_serializing_if = "is_default")]

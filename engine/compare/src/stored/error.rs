@@ -2,7 +2,7 @@
 
 /// Why a stored change list could not be read back.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
+
 pub enum StoredError {
     /// It is not JSON of the right shape.
     #[error("this is not a whole onediff change list ({0}); compare the documents again")]

@@ -150,8 +150,8 @@ impl Comparison {
 
     /// The changes, groups, findings, ledger and warnings as JSON, without the two documents.
     ///
-    /// It is far smaller than [`to_json`](Self::to_json), and holds no unchanged text. It cannot be read
-    /// back or verified again.
+    /// It is far smaller than [`to_json`](Self::to_json), and holds no unchanged text. It cannot be
+    /// read back or verified again.
     pub fn to_json_without_documents(&self) -> Vec<u8> {
         #[derive(Serialize)]
         struct Brief<'a> {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{StoredError, malformed};
 
-/// A stretch of text as `[first node, offset, last node, offset]`. Offsets count Unicode scalar values in the
-/// node's `text`; one past its length is after the end of the block.
+/// A stretch of text as `[first node, offset, last node, offset]`. Offsets count Unicode scalar
+/// values in the node's `text`; one past its length is after the end of the block.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct Place(NodeId, usize, NodeId, usize);

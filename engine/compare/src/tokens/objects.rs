@@ -10,7 +10,8 @@ use super::pictures;
 pub(crate) struct Identity {
     kind: ObjectKind,
     digest: u128,
-    /// The kind of story that hangs on the object, and a number for its text if that singles it out.
+    /// The kind of story that hangs on the object, and a number for its text if that singles it
+    /// out.
     story: Option<(NodeKind, Option<usize>)>,
 }
 

@@ -18,7 +18,8 @@ fn chained(versions: &[String]) -> Chain {
     chain(names, steps, compared(&versions[0], &versions[versions.len() - 1])).unwrap()
 }
 
-/// The chain in which each step makes its replacements in the numbered [`CLAUSES`] as the step before left them.
+/// The chain in which each step makes its replacements in the numbered [`CLAUSES`] as the step
+/// before left them.
 fn stepped(steps: &[&[(&str, &str)]]) -> Chain {
     let mut versions = vec![CLAUSES.join("\n") + "\n"];
     for step in steps {
@@ -153,7 +154,8 @@ fn random_chains_give_exactly_the_planted_credits_histories_and_reversals() {
         let subject =
             |_| (0..14).map(|_| words[random.usize(..words.len())]).collect::<Vec<_>>().join(" ");
         let subjects: Vec<String> = (0..8).map(subject).collect();
-        // Each clause's period in each version. The first four change theirs; the others come and go.
+        // Each clause's period in each version. The first four change theirs; the others come and
+        // go.
         let mut states: Vec<Vec<Option<u32>>> =
             vec![(0..8).map(|at| (at < 4 || random.bool()).then_some(30)).collect()];
         for _ in 0..3 + seed % 3 {

@@ -4,7 +4,8 @@ use onediff_model::{Change, Side, ValueType};
 
 use crate::compared;
 
-/// Each row is `type; old text; old value; new text; new value`, with `?` for a value that must stay open.
+/// Each row is `type; old text; old value; new text; new value`, with `?` for a value that must
+/// stay open.
 fn check(before: &str, after: &str, table: &str) {
     let mut faults = Vec::new();
     for row in table.lines().map(str::trim).filter(|row| !row.is_empty()) {

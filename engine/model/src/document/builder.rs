@@ -34,7 +34,8 @@ pub struct Block<'a> {
     pub attributes: AttributesId,
 }
 
-/// Fills a [`Document`] in reading order: the body, which is open from the start, then each other story.
+/// Fills a [`Document`] in reading order: the body, which is open from the start, then each other
+/// story.
 ///
 /// Comments and hidden text must come after all that the pages show.
 #[derive(Debug)]
@@ -167,7 +168,8 @@ impl Builder {
         self.document.nodes[node.index()].attributes = attributes;
     }
 
-    /// Adds text to the open block. A stray [`MARK`] or [`OBJECT`] is replaced by a character of equal length.
+    /// Adds text to the open block. A stray [`MARK`] or [`OBJECT`] is replaced by a character of
+    /// equal length.
     pub fn push(&mut self, text: &str, style: StyleId) -> Span {
         let start = self.offset();
         if memchr::memchr2(b'\r', 0xEF, text.as_bytes()).is_some() {

@@ -5,7 +5,8 @@ use onediff_language::{HAN_PART_SIGNS, WordList, is_measure, is_month};
 const BULLETS: &str = "•◦▪▫■□●○‣⁃∙·◆◇➢➤►▶–—-*";
 const HAN_NUMERALS: &str = "〇零一二三四五六七八九十百千";
 
-/// The length in bytes of the label that `text` opens with, such as `4.2`, `(b)`, `Article 7.` or `第三条`.
+/// The length in bytes of the label that `text` opens with, such as `4.2`, `(b)`, `Article 7.` or
+/// `第三条`.
 pub fn typed_label(text: &str) -> Option<usize> {
     let start = text.len() - text.trim_start().len();
     let body = &text[start..];
@@ -56,7 +57,8 @@ fn is_value(number: &str, following: &str) -> bool {
         }
 }
 
-/// "Article 7. Fees" and "§ 7 Haftung" open with a label; "Section 7 applies" opens with a reference.
+/// "Article 7. Fees" and "§ 7 Haftung" open with a label; "Section 7 applies" opens with a
+/// reference.
 fn headed_label(text: &str) -> Option<usize> {
     let (word, rest) = first_word(text);
     let is_word = |known: &&str| word.chars().flat_map(char::to_lowercase).eq(known.chars());

@@ -1,7 +1,9 @@
-//! The document as every reader delivers it: one text buffer, and a flat pre-order tree of spans into it.
+//! The document as every reader delivers it: one text buffer, and a flat pre-order tree of spans
+//! into it.
 //!
-//! Each content block occupies `label`, white space, `text` and one [`MARK`] of the buffer. A position is a
-//! byte offset into that buffer, so a span can cross blocks and nothing needs a string of its own.
+//! Each content block occupies `label`, white space, `text` and one [`MARK`] of the buffer. A
+//! position is a byte offset into that buffer, so a span can cross blocks and nothing needs a
+//! string of its own.
 
 mod builder;
 mod label;
@@ -89,7 +91,8 @@ pub struct Withheld {
 ///
 /// # Panics
 ///
-/// Its methods take only its own [`NodeId`]s and [`Span`]s, and panic as a slice does on one that is out of range.
+/// Its methods take only its own [`NodeId`]s and [`Span`]s, and panic as a slice does on one that
+/// is out of range.
 #[derive(Clone)]
 pub struct Document {
     origin: Option<Origin>,
@@ -150,7 +153,8 @@ impl Document {
         &self.text
     }
 
-    /// The text of `span` as a person would quote it: marks become line ends, and optional hyphens go.
+    /// The text of `span` as a person would quote it: marks become line ends, and optional hyphens
+    /// go.
     pub fn quote(&self, span: Span) -> String {
         let text = &self.text[span];
         if !text.contains([MARK, OPTIONAL_HYPHEN]) {
@@ -299,7 +303,8 @@ impl Document {
             .map(|(_, page)| *page)
     }
 
-    /// The offset among the visible words at which a block of hidden text stands, if the source tells it.
+    /// The offset among the visible words at which a block of hidden text stands, if the source
+    /// tells it.
     #[doc(hidden)]
     pub fn site_of(&self, block: NodeId) -> Option<usize> {
         let found = self.sites.binary_search_by_key(&block, |(block, _)| *block).ok()?;

@@ -119,7 +119,8 @@ pub struct Node {
     pub label: Span,
     /// A block's text, between the white space after its label and its mark; otherwise empty.
     pub text: Span,
-    /// Whether the label and the tab after it were computed, and so are not characters of the source.
+    /// Whether the label and the tab after it were computed, and so are not characters of the
+    /// source.
     pub label_is_generated: bool,
     /// A list item's depth from 0, where the source tells it.
     pub level: Option<u8>,
@@ -147,7 +148,8 @@ impl Node {
 pub struct Story {
     /// Its node.
     pub root: NodeId,
-    /// The offset of the object that refers to this note or holds this text box, where that is known.
+    /// The offset of the object that refers to this note or holds this text box, where that is
+    /// known.
     pub anchor: Option<usize>,
     /// The places where this header or footer is shown, where the source tells them.
     pub slots: Vec<Slot>,

@@ -40,7 +40,8 @@ impl ObjectKind {
     }
 }
 
-/// Decodes a picture when its bytes alone do not settle a comparison; `None` if it cannot be decoded.
+/// Decodes a picture when its bytes alone do not settle a comparison; `None` if it cannot be
+/// decoded.
 pub type ThumbnailSource = Arc<dyn Fn() -> Option<Thumbnail> + Send + Sync>;
 
 /// Something in the text that is not text. It is one token, and compares by content.
@@ -102,7 +103,8 @@ pub struct Thumbnail {
 }
 
 impl Thumbnail {
-    /// Reduces a picture; `pixel` gives the red, green and blue at a column and row, as shown on white.
+    /// Reduces a picture; `pixel` gives the red, green and blue at a column and row, as shown on
+    /// white.
     pub fn new(
         width: usize,
         height: usize,
@@ -160,7 +162,8 @@ impl Thumbnail {
                 })
                 .fold(0, u8::max)
         };
-        // Word prints numbers that have text effects as tiny pictures, of which little survives rescaling.
+        // Word prints numbers that have text effects as tiny pictures, of which little survives
+        // rescaling.
         let is_coarse =
             self.size.1.min(other.size.1) < GRID && self.size.1.max(other.size.1) < 2 * GRID;
         // Rescaling shifts edges by up to a cell.

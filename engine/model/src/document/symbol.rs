@@ -1,6 +1,7 @@
 //! One reading of symbol fonts for all formats, so that a ticked box is the same character in each.
 
-/// The Unicode character for the signs that contracts take from symbol fonts; any other keeps its code.
+/// The Unicode character for the signs that contracts take from symbol fonts; any other keeps its
+/// code.
 ///
 /// `font` is the family in lower case, such as `wingdings 2`.
 pub fn symbol_character(font: &str, code: u32) -> Option<char> {

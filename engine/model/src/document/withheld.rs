@@ -7,7 +7,8 @@ use super::{
     Block, Builder, Document, Label, NodeId, NodeKind, Object, ObjectKind, Story, Style, Withheld,
 };
 
-/// Short secrets such as a price could be guessed from a plain digest. This key never leaves the process.
+/// Short secrets such as a price could be guessed from a plain digest. This key never leaves the
+/// process.
 static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
 
 impl Document {
@@ -44,8 +45,8 @@ impl Document {
         objects.first().is_some_and(|(_, object)| object.kind == ObjectKind::Withheld)
     }
 
-    /// A copy in which each private paragraph is one opaque object. A comment for whose text `shows_comment` holds
-    /// stays as it is.
+    /// A copy in which each private paragraph is one opaque object. A comment for whose text
+    /// `shows_comment` holds stays as it is.
     ///
     /// Readers put the private stories last, so all that the pages show keeps its offsets and ids.
     #[doc(hidden)]

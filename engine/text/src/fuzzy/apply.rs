@@ -7,13 +7,16 @@ use crate::{Algorithm, Unit, diff_text};
 
 /// A match this many characters from its place is as bad as one whose every character is wrong.
 const DISTANCE: usize = 1000;
-/// The worst match that is taken: its share of wrong characters, plus its distance over [`DISTANCE`].
+/// The worst match that is taken: its share of wrong characters, plus its distance over
+/// [`DISTANCE`].
 const WORST: f32 = 0.5;
 
 impl Patches {
-    /// Applies each patch where its text is, or nearly is. Gives the new text, and whether each patch was applied.
+    /// Applies each patch where its text is, or nearly is. Gives the new text, and whether each
+    /// patch was applied.
     pub fn apply(&self, text: &str) -> (String, Vec<bool>) {
-        // What is done grows and the rest shrinks, so that a patch near the last one moves little text.
+        // What is done grows and the rest shrinks, so that a patch near the last one moves little
+        // text.
         let (mut done, mut rest) = (String::with_capacity(text.len()), text);
         let (mut characters, mut drift) = (0, 0isize);
         let mut apply = |patch: &Patch| {
@@ -63,7 +66,8 @@ fn advance(text: &str, characters: usize) -> &str {
     &text[..end]
 }
 
-/// The bytes of `text` near `expected` that are most like `wanted`. A long one is found by its two ends.
+/// The bytes of `text` near `expected` that are most like `wanted`. A long one is found by its two
+/// ends.
 fn locate(text: &str, wanted: &str, expected: usize) -> Option<Range<usize>> {
     let later =
         memmem::find(&text.as_bytes()[expected..], wanted.as_bytes()).map(|at| expected + at);
@@ -94,7 +98,8 @@ fn nearest(text: &str, pattern: &str, expected: usize) -> Option<Range<usize>> {
     let from = expected - last(&text[..expected], DISTANCE / 2).len();
     let window = &text[from..expected + first(&text[expected..], DISTANCE / 2 + PATTERN).len()];
     let pattern: Vec<char> = pattern.chars().collect();
-    // For each prefix of the pattern, the fewest errors of a match that ends here, and where that starts.
+    // For each prefix of the pattern, the fewest errors of a match that ends here, and where that
+    // starts.
     let mut column: Vec<(usize, usize)> =
         (0..=pattern.len()).map(|errors| (errors, from)).collect();
     let mut best = (WORST, None);

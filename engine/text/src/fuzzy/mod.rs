@@ -1,7 +1,8 @@
-//! Character patches in the text format of diff-match-patch, which still apply to a text that has drifted.
+//! Character patches in the text format of diff-match-patch, which still apply to a text that has
+//! drifted.
 //!
-//! Positions count Unicode scalar values, as in the Python package. Each is in the text as the patches before it
-//! have left it.
+//! Positions count Unicode scalar values, as in the Python package. Each is in the text as the
+//! patches before it have left it.
 //!
 //! ```
 //! use onediff_text::fuzzy::Patches;
@@ -88,7 +89,8 @@ impl Patches {
         Patches::new(old, new, &hunks)
     }
 
-    /// Puts context around `hunks`, which count bytes: enough to tell each place from the others, within a limit.
+    /// Puts context around `hunks`, which count bytes: enough to tell each place from the others,
+    /// within a limit.
     ///
     /// # Panics
     ///

@@ -33,8 +33,9 @@ pub struct Rejected {
 }
 
 impl Patch<'_> {
-    /// Applies every hunk or none. Each goes to the nearest place that matches, with up to `most_fuzz` lines of its
-    /// context ignored at either end if there is no other. GNU patch allows 2.
+    /// Applies every hunk or none. Each goes to the nearest place that matches, with up to
+    /// `most_fuzz` lines of its context ignored at either end if there is no other. GNU patch
+    /// allows 2.
     pub fn apply(&self, file: &[u8], most_fuzz: usize) -> Result<Applied, Rejected> {
         let (file, mut pieces, mut placements) =
             (lines(file), Vec::<&[u8]>::new(), Vec::<Placement>::new());
@@ -68,7 +69,8 @@ impl Patch<'_> {
 }
 
 impl Section<'_> {
-    /// The line at which it starts, such that it changes nothing before `done`, and the fuzz that it needs.
+    /// The line at which it starts, such that it changes nothing before `done`, and the fuzz that
+    /// it needs.
     fn locate(
         &self,
         file: &[&[u8]],
@@ -82,7 +84,8 @@ impl Section<'_> {
         let after = self.lines[before..].iter().rev().take_while(is_context).count();
         let context = before.max(after);
         (0..=most_fuzz.min(context)).find_map(|fuzz| {
-            // A hunk with less context at one end was at that end of the file, until fuzz evens it out.
+            // A hunk with less context at one end was at that end of the file, until fuzz evens it
+            // out.
             let [front, back] = [before, after].map(|own| (own + fuzz).checked_sub(context));
             let compared = front.unwrap_or(0)..wanted.len() - back.unwrap_or(0);
             let fits = |&at: &usize| {

@@ -1,4 +1,5 @@
-//! Unified patches, as `diff -u` writes and `patch` reads them. Lines are bytes, so any encoding survives.
+//! Unified patches, as `diff -u` writes and `patch` reads them. Lines are bytes, so any encoding
+//! survives.
 //!
 //! ```
 //! use onediff_text::unified::{Patch, parse};
@@ -48,7 +49,8 @@ impl<'a> Section<'a> {
 }
 
 impl<'a> Patch<'a> {
-    /// Puts `context` lines around `hunks`, which count lines. Hunks with up to twice that between them are joined.
+    /// Puts `context` lines around `hunks`, which count lines. Hunks with up to twice that between
+    /// them are joined.
     ///
     /// # Panics
     ///

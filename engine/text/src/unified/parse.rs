@@ -15,7 +15,8 @@ pub struct Malformed {
 
 /// Reads the patch for each file. What stands around them, such as a commit message, is skipped.
 ///
-/// Git adds or removes an empty file without any hunk; such a patch has `/dev/null` as one of its headers.
+/// Git adds or removes an empty file without any hunk; such a patch has `/dev/null` as one of its
+/// headers.
 pub fn parse(text: &[u8]) -> Result<Vec<Patch<'_>>, Malformed> {
     const UNSUPPORTED: [&[u8]; 4] =
         [b"GIT binary patch", b"rename from ", b"copy from ", b"Binary files "];
@@ -67,7 +68,8 @@ pub fn parse(text: &[u8]) -> Result<Vec<Patch<'_>>, Malformed> {
     Ok(patches)
 }
 
-/// Whether these lines begin a hunk in the context or the normal format, or say that binary files differ.
+/// Whether these lines begin a hunk in the context or the normal format, or say that binary files
+/// differ.
 fn starts_other_format(lines: &[&[u8]]) -> bool {
     let is_range = |range: &[u8]| {
         !range.is_empty() && range.iter().all(|byte| byte.is_ascii_digit() || *byte == b',')
@@ -87,7 +89,8 @@ fn starts_other_format(lines: &[&[u8]]) -> bool {
     }
 }
 
-/// The headers for a part of git's that only adds or removes an empty file. `names` is `a/name b/name`.
+/// The headers for a part of git's that only adds or removes an empty file. `names` is `a/name
+/// b/name`.
 fn empty_file<'a>(names: &'a [u8], rest: &[&[u8]]) -> Option<[Cow<'a, [u8]>; 2]> {
     let (old, new) = names.split_at_checked(names.len() / 2)?;
     let (mode, rest) = rest.split_first()?;

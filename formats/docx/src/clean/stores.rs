@@ -2,25 +2,27 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Removed;
+use super::removed::Removed;
 use crate::controls::{Stored, is_binding};
 use crate::error::Result;
 use crate::package::Package;
+use crate::xml::ElementId;
 use crate::xml::edit::Edit;
 
-/// The elements of a store that controls show, each with the attribute, where it is one that they show.
-type Shown = FxHashSet<(u32, Option<String>)>;
+/// The elements of a store that controls show, each with the attribute, where it is one that they
+/// show.
+type Shown = FxHashSet<(ElementId, Option<String>)>;
 
 /// With `has_citations`, the store of sources that they cite stays too.
-pub(super) fn remove_unshown(
+pub(super) fn remove_unshown_stores(
     package: &mut Package,
     has_citations: bool,
     removed: &mut Removed,
 ) -> Result<()> {
     let main = package.main()?;
     let relationships = package.relationships(&main)?;
-    let stores = relationships.iter().filter(|found| found.kind() == "customXml");
-    let stores: FxHashSet<String> = stores.filter_map(|found| relationships.part(found)).collect();
+    let stores = relationships.iter().filter(|link| link.kind() == "customXml");
+    let stores: FxHashSet<String> = stores.filter_map(|link| relationships.part(link)).collect();
     let mut shown: FxHashMap<String, Shown> = FxHashMap::default();
     let before = package.clone();
     for name in package.text_parts()? {
@@ -38,10 +40,12 @@ pub(super) fn remove_unshown(
             Edit::Keep
         })?;
     }
-    let is_sources = |name: &str| matches!(before.xml(name), Ok(Some(xml)) if xml.root().local_name() == "Sources");
-    let stays = |name: &str| shown.contains_key(name) || has_citations && is_sources(name);
-    removed.custom_xml += package.drop_relationships(&main, |found| {
-        relationships.part(found).is_some_and(|name| stores.contains(&name) && !stays(&name))
+    removed.custom_xml += package.drop_relationships(&main, |link| {
+        let Some(name) = relationships.part(link).filter(|name| stores.contains(name)) else {
+            return false;
+        };
+        let is_used = shown.contains_key(&name) || has_citations && holds_sources(&before, &name);
+        !is_used
     })?;
     for (name, shown) in &shown {
         removed.custom_xml += blank_the_rest(package, name, shown)?;
@@ -49,16 +53,22 @@ pub(super) fn remove_unshown(
     Ok(())
 }
 
-/// Empties the values that are not shown, and says how many there were. The elements stay, since paths count them.
+/// Whether a store is the list of sources for citations and bibliographies.
+fn holds_sources(package: &Package, store: &str) -> bool {
+    matches!(package.xml(store), Ok(Some(xml)) if xml.root().local_name() == "Sources")
+}
+
+/// Empties the values that are not shown, and says how many there were. The elements stay, since
+/// paths count them.
 fn blank_the_rest(package: &mut Package, name: &str, shown: &Shown) -> Result<usize> {
     let mut count = 0;
     package.edit(name, |element| {
         let goes = |name: &str| {
-            !name.starts_with("xmlns") && !shown.contains(&(element.index, Some(name.to_owned())))
+            !name.starts_with("xmlns") && !shown.contains(&(element.id, Some(name.to_owned())))
         };
         let attributes = element.attributes().filter(|(name, _)| goes(name)).count();
         let has_value = element.is_leaf() && !element.inner().trim().is_empty();
-        let loses_value = has_value && !shown.contains(&(element.index, None));
+        let loses_value = has_value && !shown.contains(&(element.id, None));
         count += attributes + usize::from(loses_value);
         match (loses_value, attributes) {
             (true, _) => Edit::Replace(element.tag_without(goes) + element.end_tag()),

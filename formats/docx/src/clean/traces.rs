@@ -6,12 +6,13 @@ use std::iter::empty;
 
 use rustc_hash::FxHashSet;
 
-use super::{Removed, stores};
+use super::removed::Removed;
+use super::stores::remove_unshown_stores;
 use crate::error::Result;
 use crate::package::Package;
-use crate::shown::{has_private_code, is_hidden_math, without_metadata};
+use crate::shown::{has_private_code, is_field_among, is_hidden_math, without_metadata};
 use crate::xml::edit::Edit;
-use crate::xml::{Element, Tag};
+use crate::xml::{Element, ElementId, Tag};
 
 /// The main part's relationships to comments and to their authors.
 const COMMENT_PARTS: [&str; 5] =
@@ -40,19 +41,15 @@ pub(crate) fn remove_traces(package: &mut Package, removed: &mut Removed) -> Res
     package.prune()?;
     remove_building_blocks(package, removed)?;
     let cited = cited_words(package)?;
-    stores::remove_unshown(package, cited.contains("citation"), removed)?;
+    remove_unshown_stores(package, cited.contains("citation"), removed)?;
     remove_properties(package, removed)?;
     let word_parts = package.names().filter(|name| name.ends_with(".xml")).map(str::to_owned);
     for name in word_parts.collect::<Vec<_>>() {
         clean_part(package, &name, &cited, removed)?;
     }
     package.prune()?;
-    for name in package
-        .names()
-        .filter(|name| name.contains("media/"))
-        .map(str::to_owned)
-        .collect::<Vec<_>>()
-    {
+    let media = package.names().filter(|name| name.contains("media/")).map(str::to_owned);
+    for name in media.collect::<Vec<_>>() {
         if let Some(bare) = package.bytes(&name)?.and_then(|bytes| without_metadata(&bytes)) {
             package.put_bytes(&name, bare);
             removed.properties += 1;
@@ -66,18 +63,19 @@ fn remove_comment_parts(package: &mut Package, removed: &mut Removed) -> Result<
     if let Some(name) = package.relationships(&main)?.part_of_kind("comments") {
         removed.comments += package.xml(&name)?.map_or(0, |xml| xml.root().children().count());
     }
-    package.drop_relationships(&main, |found| COMMENT_PARTS.contains(&found.kind())).map(drop)
+    package.drop_relationships(&main, |link| COMMENT_PARTS.contains(&link.kind())).map(drop)
 }
 
-/// Beside the document itself, a package leads only to its properties, thumbnail, labels, add-ins and signatures.
+/// Beside the document itself, a package leads only to its properties, thumbnail, labels, add-ins
+/// and signatures.
 fn remove_properties(package: &mut Package, removed: &mut Removed) -> Result<()> {
     let relationships = package.relationships("")?;
-    for found in relationships.iter().filter(|found| found.kind() != "officeDocument") {
-        let xml = relationships.part(found).and_then(|name| package.xml(&name).ok()?);
+    for link in relationships.iter().filter(|link| link.kind() != "officeDocument") {
+        let xml = relationships.part(link).and_then(|name| package.xml(&name).ok()?);
         let is_filled = |property: &Element<'_>| !property.inner().trim().is_empty();
         removed.properties += xml.map_or(1, |xml| xml.root().children().filter(is_filled).count());
     }
-    package.drop_relationships("", |found| found.kind() != "officeDocument").map(drop)
+    package.drop_relationships("", |link| link.kind() != "officeDocument").map(drop)
 }
 
 /// Keeps only the building blocks that are the prompts of content controls.
@@ -89,13 +87,15 @@ fn remove_building_blocks(package: &mut Package, removed: &mut Removed) -> Resul
     let mut prompts = FxHashSet::default();
     for name in package.text_parts()?.into_iter().filter(|name| *name != glossary) {
         let Some(xml) = package.xml(&name)? else { continue };
-        let placeholders = xml.root().subtree().filter(|found| found.name() == "w:placeholder");
-        prompts
-            .extend(placeholders.filter_map(|found| found.value_of("w:docPart")).map(String::from));
+        let placeholders = xml.root().subtree().filter(|element| element.name() == "w:placeholder");
+        prompts.extend(
+            placeholders.filter_map(|element| element.value_of("w:docPart")).map(String::from),
+        );
     }
     let mut kept = 0;
     package.edit(&glossary, |element| {
-        let Some(name) = element.named("w:docPartPr").and_then(|own| own.value_of("w:name")) else {
+        let Some(name) = element.named("w:docPartPr").and_then(|block| block.value_of("w:name"))
+        else {
             return Edit::Keep;
         };
         if prompts.contains(&*name) {
@@ -105,31 +105,29 @@ fn remove_building_blocks(package: &mut Package, removed: &mut Removed) -> Resul
         removed.hidden_passages += 1;
         Edit::Drop
     })?;
-    package.drop_relationships(&glossary, |found| COMMENT_PARTS.contains(&found.kind()))?;
+    package.drop_relationships(&glossary, |link| COMMENT_PARTS.contains(&link.kind()))?;
     package
-        .drop_relationships(&package.main()?, |found| {
-            kept == 0 && found.kind() == "glossaryDocument"
-        })
+        .drop_relationships(&package.main()?, |link| kept == 0 && link.kind() == "glossaryDocument")
         .map(drop)
 }
 
 /// Each field's begin, and its code.
-fn field_codes(root: Element<'_>) -> Vec<(u32, String)> {
-    let mut codes: Vec<(u32, String)> = Vec::new();
+fn field_codes(root: Element<'_>) -> Vec<(ElementId, String)> {
+    let mut codes: Vec<(ElementId, String)> = Vec::new();
     let mut open = Vec::new();
-    for found in root.subtree() {
-        match (found.tag(), open.last()) {
+    for element in root.subtree() {
+        match (element.tag(), open.last()) {
             (Tag::SimpleField, _) => {
-                codes.push((found.index, found.attribute("w:instr").unwrap_or_default().into()))
+                codes.push((element.id, element.attribute("w:instr").unwrap_or_default().into()))
             }
             (Tag::Instruction | Tag::DeletedInstruction, Some(&field)) => {
-                let (_, code): &mut (u32, String) = &mut codes[field];
-                code.push_str(&found.text());
+                let (_, code): &mut (ElementId, String) = &mut codes[field];
+                code.push_str(&element.text());
             }
-            (Tag::FieldCharacter, _) => match found.attribute("w:fldCharType").as_deref() {
+            (Tag::FieldCharacter, _) => match element.attribute("w:fldCharType").as_deref() {
                 Some("begin") => {
                     open.push(codes.len());
-                    codes.push((found.index, String::new()));
+                    codes.push((element.id, String::new()));
                 }
                 Some("end") => drop(open.pop()),
                 _ => {}
@@ -151,7 +149,7 @@ fn cited_words(package: &Package) -> Result<FxHashSet<String>> {
             );
             cited.extend(code.split([' ', '"']).map(str::to_lowercase));
         }
-        let links = xml.root().subtree().filter(|found| found.tag() == Tag::Hyperlink);
+        let links = xml.root().descendants(Tag::Hyperlink);
         cited.extend(
             links.filter_map(|link| link.attribute("w:anchor")).map(|name| name.to_lowercase()),
         );
@@ -159,7 +157,7 @@ fn cited_words(package: &Package) -> Result<FxHashSet<String>> {
         cited.extend(
             relationships
                 .iter()
-                .filter_map(|found| found.target.strip_prefix('#'))
+                .filter_map(|link| link.target.strip_prefix('#'))
                 .map(str::to_lowercase),
         );
     }
@@ -177,31 +175,21 @@ fn clean_part(
     else {
         return Ok(());
     };
-    let is_unused = |start: &Element<'_>| {
-        !cited.contains(&start.attribute("w:name").unwrap_or_default().to_lowercase())
-    };
-    let starts = xml.root().subtree().filter(|found| found.tag() == Tag::BookmarkStart);
-    let unused: FxHashSet<Option<i64>> =
-        starts.filter(is_unused).map(|start| start.number("w:id")).collect();
+    let unused = unused_bookmarks(xml.root(), cited);
     removed.bookmarks += unused.len();
-    let prints_property = |code: &str| {
-        let name = code.split_whitespace().next().unwrap_or_default();
-        PROPERTY_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name))
-    };
     let fields = field_codes(xml.root()).into_iter();
-    let locked: FxHashSet<u32> =
-        fields.filter(|(_, code)| prints_property(code)).map(|(begin, _)| begin).collect();
+    let locked: FxHashSet<ElementId> = fields
+        .filter(|(_, code)| is_field_among(code, &PROPERTY_FIELDS))
+        .map(|(begin, _)| begin)
+        .collect();
     let is_settings = xml.root().name() == "w:settings";
     let mut session_ids = FxHashSet::default();
     package.edit(name, |element| {
-        let is_session = |name: &str| name.starts_with("w:rsid");
-        let ids = element
-            .attributes()
-            .filter(|(name, _)| is_session(name))
-            .map(|(_, id)| id.into_owned());
-        let ids: Vec<String> = ids.collect();
-        let has_session = !ids.is_empty();
-        session_ids.extend(ids);
+        let mut has_session = false;
+        for (_, id) in element.attributes().filter(|(name, _)| is_session(name)) {
+            has_session = true;
+            session_ids.insert(id.into_owned());
+        }
         match element.tag() {
             Tag::CommentRange | Tag::CommentReference => Edit::Drop,
             Tag::Run if is_only_comment_reference(element) => Edit::Drop,
@@ -216,7 +204,8 @@ fn clean_part(
                 Edit::Unwrap
             }
             _ if element.name() == "w:smartTag" => Edit::Unwrap,
-            // What a program recognised in the words, and the address of the one person who may edit them.
+            // What a program recognised in the words, and the address of the one person who may
+            // edit them.
             _ if element.name() == "w:smartTagPr" => {
                 removed.properties += 1;
                 Edit::Drop
@@ -230,7 +219,7 @@ fn clean_part(
                     "rsids" => session_ids.extend(
                         element
                             .children()
-                            .filter_map(|own| own.attribute("w:val"))
+                            .filter_map(|session| session.attribute("w:val"))
                             .map(String::from),
                     ),
                     "docVars" => removed.properties += element.children().count(),
@@ -238,17 +227,36 @@ fn clean_part(
                 }
                 Edit::Drop
             }
-            _ if locked.contains(&element.index) => Edit::Retag(element.tag_with("w:fldLock", "1")),
+            _ if locked.contains(&element.id) => Edit::Retag(element.tag_with("w:fldLock", "1")),
             _ if has_session => Edit::Retag(element.tag_without(is_session)),
             _ => Edit::Keep,
         }
     })?;
     // The settings list every id, and each part repeats some of them.
     removed.session_ids = removed.session_ids.max(session_ids.len());
-    let names_source = |kind: &str| {
-        kind == "attachedTemplate" || kind.starts_with("mailMerge") || kind == "recipientData"
-    };
-    package.drop_relationships(name, |found| is_settings && names_source(found.kind())).map(drop)
+
+    package.drop_relationships(name, |link| is_settings && names_source(link.kind())).map(drop)
+}
+
+/// The ids of the bookmarks whose names are not `cited`.
+fn unused_bookmarks(root: Element<'_>, cited: &FxHashSet<String>) -> FxHashSet<Option<i64>> {
+    let mut unused = FxHashSet::default();
+    for start in root.descendants(Tag::BookmarkStart) {
+        if !cited.contains(&start.attribute("w:name").unwrap_or_default().to_lowercase()) {
+            unused.insert(start.number("w:id"));
+        }
+    }
+    unused
+}
+
+/// Whether an attribute holds the id of an editing session.
+fn is_session(attribute: &str) -> bool {
+    attribute.starts_with("w:rsid")
+}
+
+/// Whether a relationship of this kind leads to a template or to the data of a mail merge.
+fn names_source(kind: &str) -> bool {
+    kind == "attachedTemplate" || kind.starts_with("mailMerge") || kind == "recipientData"
 }
 
 fn is_only_comment_reference(run: Element<'_>) -> bool {

@@ -2,19 +2,19 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Removed;
+use super::removed::Removed;
 use crate::error::Result;
 use crate::package::Package;
-use crate::source::{Kind, NONE, Source, Token, Visibility};
+use crate::source::{Detail, Kind, NoteKind, Source, Token, Visibility};
 use crate::xml::edit::Edit;
-use crate::xml::{Element, Tag, Xml};
+use crate::xml::{Element, ElementId, Tag, Xml};
 
 /// What becomes of the run content of one part, by the index of its element.
 #[derive(Default)]
 struct Cuts {
-    gone: FxHashSet<u32>,
+    gone: FxHashSet<ElementId>,
     /// The text that takes the place of a `w:t`'s own.
-    retyped: FxHashMap<u32, String>,
+    retyped: FxHashMap<ElementId, String>,
 }
 
 /// The source's package without hidden text, and without the notes and headers that no page shows.
@@ -30,22 +30,24 @@ pub(crate) fn without_unseen(source: &Source, removed: &mut Removed) -> Result<P
                 cuts.add(&part.xml, &story.tokens, token, has_coloured_underline);
                 let is_unprinted_field =
                     token.kind == Kind::FieldBegin && token.visibility == Visibility::Unprinted;
-                removed.hidden_passages += usize::from(is_unprinted_field && token.element != NONE);
+                removed.hidden_passages +=
+                    usize::from(is_unprinted_field && token.element != ElementId::NONE);
             }
         }
         cuts.repeat_in_fallbacks(&part.xml);
         package.edit(&part.name, |element| cuts.edit(element))?;
     }
-    remove_unshown_stories(source, &mut package, removed)?;
+    remove_unshown_headers(source, &mut package, removed)?;
+    remove_uncited_notes(source, &mut package, removed)?;
     Ok(package)
 }
 
 impl Cuts {
     fn add(&mut self, xml: &Xml, tokens: &[Token], token: &Token, has_coloured_underline: bool) {
-        if token.element == NONE {
+        if token.element == ElementId::NONE {
             return;
         }
-        if token.kind == Kind::Hidden && token.extra > 0 {
+        if matches!(token.detail, Detail::BlendedWords(_)) {
             // A redaction stays a black bar, with nothing under it.
             let text = xml.element(token.element).text();
             // White words with a black underline make a line to sign on.
@@ -63,42 +65,43 @@ impl Cuts {
         }
         self.gone.insert(token.element);
         // The runs of a field's code have no tokens of their own.
-        if let Some(end) = tokens.get(token.partner as usize).filter(|_| token.is_field_part()) {
-            let is_code = |&index: &u32| xml.element(index).tag() == Tag::Instruction;
-            self.gone.extend((token.element..end.element).filter(is_code));
+        if let Some(end) = tokens.get(token.partner().position()).filter(|_| token.is_field_part())
+        {
+            let is_code = |&id: &ElementId| xml.element(id).tag() == Tag::Instruction;
+            self.gone.extend(token.element.until(end.element).filter(is_code));
         }
     }
 
     /// A text box has a second copy for older programs, which was not read.
     fn repeat_in_fallbacks(&mut self, xml: &Xml) {
-        let is_text = |found: &Element<'_>| found.tag() == Tag::Text;
-        for shape in xml.root().subtree().filter(|found| found.tag() == Tag::Alternatives) {
+        for shape in xml.root().descendants(Tag::Alternatives) {
             let Some((first, fallback)) = shape.children().next().zip(shape.child(Tag::Fallback))
             else {
                 continue;
             };
-            let twins = first.subtree().filter(is_text).zip(fallback.subtree().filter(is_text));
-            for (own, twin) in twins.filter(|(own, twin)| own.inner() == twin.inner()) {
-                if self.gone.contains(&own.index) {
-                    self.gone.insert(twin.index);
-                } else if let Some(text) = self.retyped.get(&own.index) {
-                    self.retyped.insert(twin.index, text.clone());
+            let twins = first.descendants(Tag::Text).zip(fallback.descendants(Tag::Text));
+            for (text, twin) in twins.filter(|(text, twin)| text.inner() == twin.inner()) {
+                if self.gone.contains(&text.id) {
+                    self.gone.insert(twin.id);
+                } else if let Some(retyped) = self.retyped.get(&text.id) {
+                    self.retyped.insert(twin.id, retyped.clone());
                 }
             }
         }
     }
 
     fn edit(&self, element: Element<'_>) -> Edit {
-        if let Some(text) = self.retyped.get(&element.index) {
+        if let Some(text) = self.retyped.get(&element.id) {
             return Edit::Replace(element.with_text(text));
         }
         if self.is_gone(element) { Edit::Drop } else { Edit::Keep }
     }
 
-    /// A run, link or field goes with the last of its content, since its address or code is as private.
+    /// A run, link or field goes with the last of its content, since its address or code is as
+    /// private.
     fn is_gone(&self, element: Element<'_>) -> bool {
         if !matches!(element.tag(), Tag::Run | Tag::Hyperlink | Tag::SimpleField) {
-            return self.gone.contains(&element.index);
+            return self.gone.contains(&element.id);
         }
         let mut content = element
             .children()
@@ -108,38 +111,52 @@ impl Cuts {
     }
 }
 
-fn remove_unshown_stories(
+/// Removes the references to headers and footers that no page shows.
+fn remove_unshown_headers(
     source: &Source,
     package: &mut Package,
     removed: &mut Removed,
 ) -> Result<()> {
     let main = &source.parts[0];
-    let has_words = |element: Element<'_>| element.subtree().any(|found| found.tag() == Tag::Text);
-    let is_shown = |name: &str| source.parts.iter().any(|part| part.name == name);
-    let unshown = |reference: Element<'_>| {
-        let name = main.relationships.part_with_id(&reference.attribute("r:id")?)?;
-        (!is_shown(&name)).then_some(name)
-    };
-    let references = main.xml.root().subtree().filter(|found| found.tag() == Tag::PartReference);
-    for name in references.filter_map(unshown).collect::<FxHashSet<_>>() {
-        removed.hidden_passages +=
-            usize::from(package.xml(&name)?.is_some_and(|xml| has_words(xml.root())));
+    let elements = main.xml.root().subtree();
+    let names: FxHashSet<_> =
+        elements.filter_map(|element| unshown_part(source, element)).collect();
+    for name in names {
+        let has_words = package.xml(&name)?.is_some_and(|xml| xml.root().contains(Tag::Text));
+        removed.hidden_passages += usize::from(has_words);
     }
-    package.edit(&main.name, |element| {
-        if element.tag() == Tag::PartReference && unshown(element).is_some() {
-            Edit::Drop
-        } else {
-            Edit::Keep
-        }
-    })?;
-    for kind in ["footnote", "endnote"] {
-        let Some(name) = main.relationships.part_of_kind(&format!("{kind}s")) else { continue };
+    package.edit(&main.name, |element| match unshown_part(source, element) {
+        Some(_) => Edit::Drop,
+        None => Edit::Keep,
+    })
+}
+
+/// The header or footer that an element of the main part refers to, if no page shows it.
+fn unshown_part(source: &Source, element: Element<'_>) -> Option<String> {
+    if element.tag() != Tag::PartReference {
+        return None;
+    }
+    let name = source.parts[0].relationships.part_with_id(&element.attribute("r:id")?)?;
+    source.parts.iter().all(|shown| shown.name != name).then_some(name)
+}
+
+fn remove_uncited_notes(
+    source: &Source,
+    package: &mut Package,
+    removed: &mut Removed,
+) -> Result<()> {
+    let main = &source.parts[0];
+    for kind in NoteKind::BOTH {
+        let Some(name) = main.relationships.part_of_kind(kind.part()) else { continue };
         let cited = cited_notes(package, kind)?;
         let was_cited = cited_notes(&source.package, kind)?;
         package.edit(&name, |element| {
             let is_ordinary = element.tag() == Tag::Note
-                && element.attribute("w:type").is_none_or(|own| own == "normal");
-            if !is_ordinary || cited.contains(&element.number("w:id")) || !has_words(element) {
+                && element.attribute("w:type").is_none_or(|kind| kind == "normal");
+            if !is_ordinary
+                || cited.contains(&element.number("w:id"))
+                || !element.contains(Tag::Text)
+            {
                 return Edit::Keep;
             }
             // A note whose reference was hidden has been counted with the hidden text.
@@ -150,16 +167,11 @@ fn remove_unshown_stories(
     Ok(())
 }
 
-fn cited_notes(package: &Package, kind: &str) -> Result<FxHashSet<Option<i64>>> {
+fn cited_notes(package: &Package, kind: NoteKind) -> Result<FxHashSet<Option<i64>>> {
     let mut cited = FxHashSet::default();
     for name in package.text_parts()? {
         let Some(xml) = package.xml(&name)? else { continue };
-        let references = xml.root().subtree().filter(|found| found.tag() == Tag::NoteReference);
-        cited.extend(
-            references
-                .filter(|found| found.name().contains(kind))
-                .map(|found| found.number("w:id")),
-        );
+        cited.extend(kind.ids_cited_in(&xml));
     }
     Ok(cited)
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::percent_decoded;
+use super::names::{percent_decoded, split_name};
 use crate::xml::{DECLARATION, Xml, dialect, escape};
 
 #[derive(Clone, Debug)]
@@ -110,11 +110,14 @@ impl Relationships {
     /// The same relationships, for a copy of their part under the name `part`.
     pub fn moved_to(&self, part: &str) -> Relationships {
         let mut moved = Relationships::new(part, None);
-        for own in &self.list {
+        for relationship in &self.list {
             let is_near = moved.folder == self.folder;
-            let target = self.part(own).filter(|_| !is_near).map(|name| moved.target_for(&name));
-            moved
-                .push(Relationship { target: target.unwrap_or(own.target.clone()), ..own.clone() });
+            let target =
+                self.part(relationship).filter(|_| !is_near).map(|name| moved.target_for(&name));
+            moved.push(Relationship {
+                target: target.unwrap_or(relationship.target.clone()),
+                ..relationship.clone()
+            });
         }
         moved
     }
@@ -126,11 +129,12 @@ impl Relationships {
 
     pub fn markup(&self) -> String {
         let mut out = format!(
-            "{DECLARATION}<Relationships xmlns=\"http://schemas.openxmlformats.org/package/2006/relationships\">"
+            "{DECLARATION}<Relationships \
+             xmlns=\"http://schemas.openxmlformats.org/package/2006/relationships\">"
         );
         for Relationship { id, kind_uri, target, is_external } in &self.list {
             let mode = if *is_external { " TargetMode=\"External\"" } else { "" };
-            let (id, kind, target) = (escape(id), escape(kind_uri), escape(target));
+            let [id, kind, target] = [id, kind_uri, target].map(|value| escape(value));
             _ = write!(
                 out,
                 "<Relationship Id=\"{id}\" Type=\"{kind}\" Target=\"{target}\"{mode}/>"
@@ -138,9 +142,4 @@ impl Relationships {
         }
         out + "</Relationships>"
     }
-}
-
-/// A part's folder, with its closing slash, and its file name.
-pub(crate) fn split_name(part: &str) -> (&str, &str) {
-    part.split_at(part.rfind('/').map_or(0, |slash| slash + 1))
 }

@@ -4,11 +4,14 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use super::{CONTENT_TYPES, Package, Relationship, Relationships, key};
+use super::archive::Package;
+use super::names::{CONTENT_TYPES, key};
+use super::relationships::{Relationship, Relationships};
 use crate::error::{Error, Result};
 use crate::xml::{DECLARATION, Element, escape};
 
-/// Relationships of these kinds are in use only while the markup names their ids (ECMA-376 Part 1, 9.2).
+/// Relationships of these kinds are in use only while the markup names their ids (ECMA-376 Part 1,
+/// 9.2).
 const NAMED_KINDS: [&str; 19] = [
     "aFChunk",
     "audio",
@@ -89,8 +92,8 @@ impl Package {
     pub fn text_parts(&self) -> Result<Vec<String>> {
         let main = self.main()?;
         let relationships = self.relationships(&main)?;
-        let others = relationships.iter().filter(|found| TEXT_PARTS.contains(&found.kind()));
-        let others = others.filter_map(|found| relationships.part(found));
+        let others = relationships.iter().filter(|link| TEXT_PARTS.contains(&link.kind()));
+        let others = others.filter_map(|link| relationships.part(link));
         Ok([main].into_iter().chain(others).collect())
     }
 
@@ -102,7 +105,9 @@ impl Package {
     ) -> Result<usize> {
         let all = self.relationships(part)?;
         let mut kept = Relationships::new(part, None);
-        all.iter().filter(|found| !goes(found)).for_each(|found| kept.push(found.clone()));
+        for link in all.iter().filter(|link| !goes(link)) {
+            kept.push(link.clone());
+        }
         let count = all.iter().count() - kept.iter().count();
         if count > 0 {
             self.put_bytes(&Relationships::part_name(part), kept.markup().into_bytes());
@@ -114,8 +119,8 @@ impl Package {
     pub fn prune(&mut self) -> Result<()> {
         for name in self.text_parts()? {
             let named = self.named_ids(&name)?;
-            self.drop_relationships(&name, |found| {
-                NAMED_KINDS.contains(&found.kind()) && !named.contains(&found.id)
+            self.drop_relationships(&name, |link| {
+                NAMED_KINDS.contains(&link.kind()) && !named.contains(&link.id)
             })?;
         }
         self.drop_unreachable()
@@ -139,7 +144,7 @@ impl Package {
                 named.extend(
                     data.root()
                         .subtree()
-                        .filter_map(|found| found.attribute("relId"))
+                        .filter_map(|element| element.attribute("relId"))
                         .map(String::from),
                 );
             }
@@ -153,8 +158,12 @@ impl Package {
         while let Some(name) = waiting.pop() {
             reached.insert(key(&Relationships::part_name(&name)));
             let relationships = self.relationships(&name)?;
-            let targets = relationships.iter().filter_map(|found| relationships.part(found));
-            waiting.extend(targets.filter(|target| reached.insert(key(target))));
+            let targets = relationships.iter().filter_map(|link| relationships.part(link));
+            for target in targets {
+                if reached.insert(key(&target)) {
+                    waiting.push(target);
+                }
+            }
         }
         if self.names().any(|name| !reached.contains(&key(name))) {
             self.retain(|name| reached.contains(&key(name)));
@@ -163,13 +172,14 @@ impl Package {
         Ok(())
     }
 
-    /// Makes the file one of this kind, without macros if the kind has none. Says whether it had any.
+    /// Makes the file one of this kind, without macros if the kind has none. Says whether it had
+    /// any.
     pub fn set_kind(&mut self, kind: FileKind) -> Result<bool> {
         let main = self.main()?;
         if self
             .content_types()?
             .get(&key(&format!("/{main}")))
-            .is_some_and(|own| own == kind.content_type())
+            .is_some_and(|stated| stated == kind.content_type())
         {
             return Ok(false);
         }
@@ -177,15 +187,16 @@ impl Package {
         if matches!(kind, FileKind::MacroDocument | FileKind::MacroTemplate) {
             return Ok(false);
         }
-        let had_macros = self.drop_relationships(&main, |found| found.kind() == "vbaProject")? > 0;
-        self.drop_relationships(&main, |found| found.kind() == "keyMapCustomizations")?;
+        let had_macros = self.drop_relationships(&main, |link| link.kind() == "vbaProject")? > 0;
+        self.drop_relationships(&main, |link| link.kind() == "keyMapCustomizations")?;
         self.drop_unreachable()?;
         Ok(had_macros)
     }
 
-    /// States the content types of some parts, by name, and forgets those of the parts that are gone.
+    /// States the content types of some parts, by name, and forgets those of the parts that are
+    /// gone.
     pub fn set_content_types(&mut self, stated: &[(String, String)]) -> Result<()> {
-        let missing = || Error::Damaged(format!("{CONTENT_TYPES} is missing"));
+        let missing = || Error::damaged(format!("{CONTENT_TYPES} is missing"));
         let types = self.xml(CONTENT_TYPES)?.ok_or_else(missing)?;
         let replaced: FxHashSet<String> = stated.iter().map(|(name, _)| key(name)).collect();
         let stays = |entry: &Element<'_>| {
@@ -200,7 +211,8 @@ impl Package {
         out.extend(root.children().filter(stays).map(Element::markup));
         let prefix = root.name().trim_end_matches("Types");
         for (name, content_type) in stated {
-            let (name, content_type) = (escape(name), escape(content_type));
+            let name = escape(name);
+            let content_type = escape(content_type);
             _ = write!(
                 out,
                 "<{prefix}Override PartName=\"/{name}\" ContentType=\"{content_type}\"/>"

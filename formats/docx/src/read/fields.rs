@@ -4,46 +4,26 @@ use onediff_model::WarningKind;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::Reader;
+use super::reader::{OpenField, Reader};
 use crate::error::Result;
-use crate::shown::{PAGE_FIELDS, chosen_entry, has_private_code, without_tip};
-use crate::source::{Kind, Link, NONE, Token, Visibility};
-use crate::xml::{Element, Tag};
+use crate::shown::{PAGE_FIELDS, chosen_entry, has_private_code, is_field_among, without_tip};
+use crate::source::{Detail, FormatId, Kind, Link, LinkId, Token, TokenIndex, Visibility};
+use crate::xml::{Element, ElementId, Tag};
 
-/// Entries for indexes and tables, and data that programs keep: fields that print nothing where they stand.
+/// Entries for indexes and tables, and data that programs keep: fields that print nothing where
+/// they stand.
 const UNPRINTED_FIELDS: [&str; 7] = ["XE", "TC", "TA", "RD", "SET", "PRIVATE", "ADDIN"];
-
-/// What the fields around a place make of the text there.
-#[derive(Clone, Copy, Default)]
-pub(super) struct ResultStyle {
-    pub link: u32,
-    pub is_page_number: bool,
-    /// The field stands in another field's code.
-    pub is_hidden: bool,
-}
-
-pub(super) struct OpenField {
-    pub begin: u32,
-    pub is_in_code: bool,
-    pub result: ResultStyle,
-    code: String,
-    /// Its own code tokens and separator.
-    parts: Vec<usize>,
-    /// It is a link and nothing more, so a `w:hyperlink` says the same.
-    is_plain_link: bool,
-    /// Its begin is hidden text.
-    is_unseen: bool,
-}
 
 /// The elements that begin a field which does not end in this story.
 ///
-/// Such a field would take in all that follows. Its parts are carried as they are, and the text is read as text.
-pub(super) fn endless(story: Element<'_>) -> FxHashSet<u32> {
+/// Such a field would take in all that follows. Its parts are carried as they are, and the text is
+/// read as text.
+pub(super) fn endless_fields(story: Element<'_>) -> FxHashSet<ElementId> {
     let mut open = Vec::new();
-    let own = story.outline(|found| found.tag() == Tag::TextBox && found.index != story.index);
-    for found in own.filter(|found| found.tag() == Tag::FieldCharacter) {
-        match found.attribute("w:fldCharType").as_deref() {
-            Some("begin") => open.push(found.index),
+    let elements = story.outline(|inner| inner.tag() == Tag::TextBox && inner.id != story.id);
+    for character in elements.filter(|element| element.tag() == Tag::FieldCharacter) {
+        match character.attribute("w:fldCharType").as_deref() {
+            Some("begin") => open.push(character.id),
             Some("end") => drop(open.pop()),
             _ => {}
         }
@@ -53,33 +33,34 @@ pub(super) fn endless(story: Element<'_>) -> FxHashSet<u32> {
 
 impl Reader {
     pub(super) fn simple_field(&mut self, element: Element<'_>) -> Result<()> {
-        self.begin_field(NONE, "", 0);
-        self.field_code(&element.attribute("w:instr").unwrap_or_default(), NONE);
-        self.separate_field(NONE);
+        self.begin_field(ElementId::NONE, "", FormatId::PLAIN);
+        self.field_code(&element.attribute("w:instr").unwrap_or_default(), ElementId::NONE);
+        self.separate_field(ElementId::NONE);
         self.inline(element)?;
-        self.end_field(NONE);
+        self.end_field(ElementId::NONE);
         Ok(())
     }
 
-    pub(super) fn field_character(&mut self, element: Element<'_>, format: u32) {
+    pub(super) fn field_character(&mut self, element: Element<'_>, format: FormatId) {
         match element.attribute("w:fldCharType").as_deref() {
-            Some("begin") if !self.endless_fields.contains(&element.index) => {
+            Some("begin") if !self.endless_fields.contains(&element.id) => {
                 let shown = element.named("w:ffData").and_then(form_value);
-                self.begin_field(element.index, &shown.unwrap_or_default(), format);
+                self.begin_field(element.id, &shown.unwrap_or_default(), format);
             }
             Some("separate") if self.fields.last().is_some_and(|field| field.is_in_code) => {
-                self.separate_field(element.index);
+                self.separate_field(element.id);
             }
-            Some("end") if !self.fields.is_empty() => self.end_field(element.index),
+            Some("end") if !self.fields.is_empty() => self.end_field(element.id),
             _ => {
-                self.push_empty(Kind::Hidden, element.index).key =
+                self.push_empty(Kind::Hidden, element.id).key =
                     xxh3_64(element.start_tag().as_bytes())
             }
         }
     }
 
-    fn begin_field(&mut self, element: u32, shown: &str, format: u32) {
-        let (begin, start) = (self.tokens.len() as u32, self.builder.offset());
+    fn begin_field(&mut self, element: ElementId, shown: &str, format: FormatId) {
+        let begin = TokenIndex::new(self.tokens.len());
+        let start = self.builder.offset();
         if let Some(style) = self.visible_style(format) {
             self.builder.push(shown, style);
         }
@@ -87,85 +68,100 @@ impl Reader {
         let outer = self.fields.last();
         let mut result = outer.map(|outer| outer.result).unwrap_or_default();
         result.is_hidden |= outer.is_some_and(|outer| outer.is_in_code);
-        let (code, parts) = Default::default();
         let is_unseen = self.is_hidden(format);
         self.fields.push(OpenField {
             begin,
             is_in_code: true,
             result,
-            code,
-            parts,
+            code: String::new(),
+            parts: Vec::new(),
             is_plain_link: false,
             is_unseen,
         });
     }
 
     /// However many runs a code was cut into, it is one token.
-    pub(super) fn field_code(&mut self, text: &str, element: u32) {
+    pub(super) fn field_code(&mut self, text: &str, element: ElementId) {
         let Some(field) = self.fields.last_mut().filter(|field| field.is_in_code) else {
-            return self.push_empty(Kind::Hidden, element).key = xxh3_64(text.as_bytes());
+            self.push_empty(Kind::Hidden, element).key = xxh3_64(text.as_bytes());
+            return;
         };
         field.code.push_str(text);
         match self.tokens.iter().rfind(|token| token.kind != Kind::Marker) {
-            Some(last) if last.kind == Kind::FieldCode => {
-                self.source.field_codes[last.extra as usize].push_str(text)
+            Some(&Token { kind: Kind::FieldCode, detail: Detail::FieldCode(code), .. }) => {
+                self.source.field_codes[code as usize].push_str(text)
             }
             _ => {
+                let code = self.source.field_codes.len() as u32;
                 field.parts.push(self.tokens.len());
                 self.source.field_codes.push(text.to_owned());
-                self.push_empty(Kind::FieldCode, NONE).extra =
-                    self.source.field_codes.len() as u32 - 1;
+                self.push_empty(Kind::FieldCode, ElementId::NONE).detail = Detail::FieldCode(code);
             }
         }
     }
 
-    fn separate_field(&mut self, element: u32) {
+    fn separate_field(&mut self, element: ElementId) {
         self.push_empty(Kind::FieldSeparate, element);
         let Some(mut field) = self.fields.pop() else { return };
         field.is_in_code = false;
         field.parts.push(self.tokens.len() - 1);
-        let name = field.code.split_whitespace().next().unwrap_or_default();
-        field.result.is_page_number |=
-            PAGE_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name));
+        field.result.is_page_number |= is_field_among(&field.code, &PAGE_FIELDS);
         if let Some((address, is_plain)) = link_address(&without_tip(&field.code)) {
-            let is_unbroken = field.parts.len() == 2
-                && self.tokens[field.parts[0]..].iter().all(|t| {
-                    t.kind == Kind::Marker || t.field == field.begin && t.kind != Kind::FieldBegin
-                });
-            field.is_plain_link =
-                is_plain && is_unbroken && field.result.link == 0 && !field.result.is_hidden;
+            let is_unbroken = self.has_one_plain_code(&field);
+            field.is_plain_link = is_plain
+                && is_unbroken
+                && field.result.link == LinkId::NONE
+                && !field.result.is_hidden;
             field.result.link = self.add_link(Link { address, element: None });
         }
         self.fields.push(field);
     }
 
-    fn end_field(&mut self, element: u32) {
+    /// Whether the code that has just ended is one token, with no other field in it.
+    fn has_one_plain_code(&self, field: &OpenField) -> bool {
+        let [code, _separator] = field.parts[..] else { return false };
+        let mut tokens = self.tokens[code..].iter().filter(|token| token.kind != Kind::Marker);
+        tokens.all(|token| token.field == field.begin && token.kind != Kind::FieldBegin)
+    }
+
+    fn end_field(&mut self, element: ElementId) {
         self.push_empty(Kind::FieldEnd, element).is_code = true;
         let Some(field) = self.fields.pop() else { return };
-        let (begin, end) = (field.begin as usize, self.tokens.len() - 1);
-        self.tokens[begin].partner = end as u32;
+        let begin = field.begin.position();
+        let end = self.tokens.len() - 1;
+        self.tokens[begin].detail = Detail::Partner(TokenIndex::new(end));
         self.finish_field(&field, Some(end));
         self.mark_if_private(&field);
+        let is_in_one_paragraph = begin >= self.paragraph_start;
         if field.is_plain_link
-            && begin >= self.paragraph_start
-            && self.tokens[begin..].iter().all(|t| t.link == 0)
+            && is_in_one_paragraph
+            && self.tokens[begin..].iter().all(|token| token.link == LinkId::NONE)
         {
-            let outer = self.tokens[begin].field;
-            for token in &mut self.tokens[begin..] {
-                token.link = field.result.link;
-                token.field = if token.field == field.begin { outer } else { token.field };
-            }
-            for part in field.parts.into_iter().chain([begin, end]) {
-                (self.tokens[part].kind, self.tokens[part].is_code) = (Kind::Noise, false);
-            }
+            self.turn_into_link(field, end);
         }
     }
 
-    /// A field of which no page shows anything is private as a whole. Of some others, all but the result is.
+    /// Reads a `HYPERLINK` field as a `w:hyperlink`, so that the two spellings compare equal.
+    fn turn_into_link(&mut self, field: OpenField, end: usize) {
+        let begin = field.begin.position();
+        let outer = self.tokens[begin].field;
+        for token in &mut self.tokens[begin..] {
+            token.link = field.result.link;
+            if token.field == field.begin {
+                token.field = outer;
+            }
+        }
+        for part in field.parts.into_iter().chain([begin, end]) {
+            self.tokens[part].kind = Kind::Noise;
+            self.tokens[part].is_code = false;
+        }
+    }
+
+    /// A field of which no page shows anything is private as a whole. Of some others, all but the
+    /// result is.
     fn mark_if_private(&mut self, field: &OpenField) {
-        let tokens = &mut self.tokens[field.begin as usize..];
-        let codes = tokens.iter().filter(|token| token.kind == Kind::FieldCode);
-        let codes = codes.map(|token| self.source.field_codes[token.extra as usize].as_str());
+        let tokens = &mut self.tokens[field.begin.position()..];
+        let codes = tokens.iter().filter_map(|token| self.source.field_code(token));
         if has_private_code(&field.code, codes) && !tokens[0].is_code {
             return withhold(tokens, Visibility::Unprinted);
         }
@@ -174,34 +170,35 @@ impl Reader {
         {
             return;
         }
-        let name = field.code.split_whitespace().next().unwrap_or_default();
         if field.is_unseen || tokens.iter().any(|token| token.visibility == Visibility::Unseen) {
             withhold(tokens, Visibility::Unseen);
-        } else if UNPRINTED_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(name)) {
-            self.unprinted.push((field.begin as usize..self.tokens.len(), field.code.clone()));
+        } else if is_field_among(&field.code, &UNPRINTED_FIELDS) {
+            self.unprinted.push((field.begin.position()..self.tokens.len(), field.code.clone()));
         }
     }
 
-    /// Withholds the unprinted fields of the paragraph that began at `start`, unless they only repeat its words, as
-    /// `TC "The Parties" \l 1` does beside a heading.
+    /// Withholds the unprinted fields of the paragraph that began at `start`, unless they only
+    /// repeat its words, as `TC "The Parties" \l 1` does beside a heading.
     pub(super) fn settle_unprinted_fields(&mut self, start: usize) {
         for (tokens, code) in std::mem::take(&mut self.unprinted) {
             let shown = self.builder.text()[start..].to_lowercase();
             let words = code
                 .split(|c: char| !c.is_alphanumeric() && c != '\\')
                 .filter(|word| !word.is_empty());
-            let is_switch =
-                |word: &str| word.starts_with('\\') && word.len() == 2 || word.len() == 1;
-            if !words.skip(1).all(|word| is_switch(word) || shown.contains(&word.to_lowercase())) {
+            // A switch's argument, such as the level `1`, says nothing either.
+            if !words.skip(1).all(|word| {
+                is_switch(word) || word.len() == 1 || shown.contains(&word.to_lowercase())
+            }) {
                 withhold(&mut self.tokens[tokens], Visibility::Unprinted);
             }
         }
     }
 
-    /// Fields stand for each other only if their codes agree, so each part carries the code in its key.
+    /// Fields stand for each other only if their codes agree, so each part carries the code in its
+    /// key.
     fn finish_field(&mut self, field: &OpenField, end: Option<usize>) {
         let code = without_tip(&field.code).split_whitespace().collect::<Vec<_>>().join(" ");
-        for part in field.parts.iter().copied().chain([field.begin as usize]).chain(end) {
+        for part in field.parts.iter().copied().chain([field.begin.position()]).chain(end) {
             self.tokens[part].key = xxh3_64_with_seed(code.as_bytes(), self.tokens[part].key);
         }
     }
@@ -247,19 +244,24 @@ fn link_address(code: &str) -> Option<(String, bool)> {
         0 => piece.split_whitespace().collect(),
         _ => vec![piece],
     });
-    let (mut target, mut anchor, mut is_plain) = ("", None, true);
+    let mut target = "";
+    let mut anchor = None;
+    let mut is_plain = true;
     while let Some(word) = words.next() {
         match word {
             "\\l" => anchor = words.next(),
             "\\h" => {}
             "\\o" | "\\t" | "\\*" => is_plain &= words.next().is_none(),
-            _ if word.starts_with('\\') && word.len() == 2 || !target.is_empty() => {
-                is_plain = false
-            }
+            _ if is_switch(word) || !target.is_empty() => is_plain = false,
             _ => target = word,
         }
     }
     let address = [target].into_iter().chain(anchor).collect::<Vec<_>>().join("#");
     let is_plain = is_plain && !address.is_empty() && !target.contains(['\\', ' ']);
     Some((address, is_plain))
+}
+
+/// Such as `\h`.
+fn is_switch(word: &str) -> bool {
+    word.starts_with('\\') && word.len() == 2
 }

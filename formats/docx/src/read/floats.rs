@@ -1,11 +1,12 @@
-//! Shapes that float behind the text or over it. Only a layout could place them exactly, so these are estimates.
+//! Shapes that float behind the text or over it. Only a layout could place them exactly, so these
+//! are estimates.
 
 use rustc_hash::FxHashMap;
 
 use crate::package::Package;
-use crate::xml::{Element, Tag, is_off};
+use crate::xml::dialect::EMU_PER_POINT;
+use crate::xml::{Element, ElementId, Tag};
 
-const EMU_TO_A_POINT: f64 = 12_700.0;
 /// A page of heavily formatted text has about this many XML elements.
 const ELEMENTS_TO_A_PAGE: u32 = 5_000;
 /// In points. A header's shape that is taller than this reaches the body.
@@ -18,6 +19,7 @@ const LINE_HEIGHT: f64 = 13.0;
 const COLUMN_WIDTH: f64 = 440.0;
 /// In points. A cover may start this far into its paragraph and still hide the first letter.
 const SLACK: f64 = 3.0;
+const POINTS_PER_INCH: f64 = 72.0;
 
 /// A floating shape or picture. Lengths are in points.
 #[derive(Clone, Copy)]
@@ -41,11 +43,11 @@ pub(super) enum Cover {
 #[derive(Default)]
 pub(super) struct Floats {
     /// The elements of those that white text may show against.
-    backdrops: Vec<u32>,
+    backdrops: Vec<ElementId>,
     has_tall_backdrop: bool,
     has_page_colour: bool,
     /// By the element of their paragraph.
-    black_shapes: FxHashMap<u32, Float>,
+    black_shapes: FxHashMap<ElementId, Float>,
 }
 
 impl Floats {
@@ -56,17 +58,17 @@ impl Floats {
         if !mentions("<wp:anchor") && !mentions("position:absolute") {
             return floats;
         }
-        let mut paragraph = 0;
-        for found in
-            root.outline(|found| found.tag() == Tag::Drawing || found.tag() == Tag::Fallback)
+        let mut paragraph = ElementId::ROOT;
+        for element in
+            root.outline(|element| element.tag() == Tag::Drawing || element.tag() == Tag::Fallback)
         {
-            if found.tag() == Tag::Paragraph {
-                paragraph = found.index;
+            if element.tag() == Tag::Paragraph {
+                paragraph = element.id;
             }
-            let frames = found.children().filter(|_| found.tag() == Tag::Drawing);
+            let frames = element.children().filter(|_| element.tag() == Tag::Drawing);
             for float in frames.filter_map(|frame| modern(frame).or_else(|| legacy(frame))) {
                 if float.is_behind {
-                    floats.backdrops.push(found.index);
+                    floats.backdrops.push(element.id);
                     floats.has_tall_backdrop |= float.height > MARGIN_HEIGHT;
                 } else if float.is_black && float.height >= LEAST_COVER_HEIGHT {
                     floats.black_shapes.insert(paragraph, float);
@@ -77,17 +79,21 @@ impl Floats {
     }
 
     /// Whether anything may lie behind this element of the part.
-    pub fn has_backdrop_near(&self, element: u32) -> bool {
-        let next = self.backdrops.partition_point(|&own| own + ELEMENTS_TO_A_PAGE < element);
+    pub fn has_backdrop_near(&self, element: ElementId) -> bool {
+        let next =
+            self.backdrops.partition_point(|&backdrop| backdrop.plus(ELEMENTS_TO_A_PAGE) < element);
         self.has_page_colour
-            || self.backdrops.get(next).is_some_and(|&own| own < element + ELEMENTS_TO_A_PAGE)
+            || self
+                .backdrops
+                .get(next)
+                .is_some_and(|&backdrop| backdrop < element.plus(ELEMENTS_TO_A_PAGE))
     }
 
     pub fn cover_of(&self, paragraph: Element<'_>) -> Option<Cover> {
-        let shape = self.black_shapes.get(&paragraph.index)?;
+        let shape = self.black_shapes.get(&paragraph.id)?;
         let texts = paragraph
-            .outline(|found| found.tag() == Tag::Drawing)
-            .filter(|found| found.tag() == Tag::Text);
+            .outline(|element| element.tag() == Tag::Drawing)
+            .filter(|element| element.tag() == Tag::Text);
         let length =
             LETTER_WIDTH * texts.map(|text| text.text().chars().count()).sum::<usize>() as f64;
         let covers_all = shape.offset.is_some_and(|(left, top)| {
@@ -118,38 +124,44 @@ fn has_page_colour(root: Element<'_>) -> bool {
 }
 
 fn holds(frame: Element<'_>, names: &[&str]) -> bool {
-    frame.subtree().any(|found| names.contains(&found.name()))
+    frame.subtree().any(|element| names.contains(&element.name()))
 }
 
 /// A DrawingML float. One that paints nothing behind its own words is none.
 fn modern(frame: Element<'_>) -> Option<Float> {
     let extent = frame.named("wp:extent").filter(|_| frame.name() == "wp:anchor")?;
-    let shape = frame.subtree().find(|found| found.name() == "wps:spPr");
+    let shape = frame.subtree().find(|element| element.name() == "wps:spPr");
     let is_group = holds(frame, &["a:blip", "wpg:wgp"]);
     if !is_group && shape.is_some_and(|shape| shape.named("a:noFill").is_some()) {
         return None;
     }
-    let fill = shape.and_then(|shape| shape.named("a:solidFill")?.children().next());
-    let is_black =
-        fill.filter(|colour| colour.is_leaf()).and_then(|colour| colour.attribute("val"));
-    let offset = |name: &str, origins: [&str; 2]| {
-        let position = frame.named(name)?;
-        position.attribute("relativeFrom").filter(|origin| origins.contains(&&**origin))?;
-        Some(position.named("wp:posOffset")?.inner().trim().parse::<f64>().ok()? / EMU_TO_A_POINT)
-    };
-    let length = |side: &str| extent.number(side).unwrap_or(0) as f64 / EMU_TO_A_POINT;
+    let is_cover = !is_group && !holds(frame, &["w:t"]) && holds(frame, &["wp:wrapNone"]);
+    let left = offset_from(frame, "wp:positionH", ["column", "margin"]);
+    let top = offset_from(frame, "wp:positionV", ["paragraph", "line"]);
     Some(Float {
-        is_behind: frame.attribute("behindDoc").is_some_and(|value| !is_off(&value)),
-        is_black: is_black
-            .is_some_and(|colour| ["000000", "black", "tx1", "dk1"].contains(&&*colour))
-            && !is_group
-            && !holds(frame, &["w:t"])
-            && holds(frame, &["wp:wrapNone"]),
-        offset: offset("wp:positionH", ["column", "margin"])
-            .zip(offset("wp:positionV", ["paragraph", "line"])),
-        width: length("cx"),
-        height: length("cy"),
+        is_behind: frame.has_flag("behindDoc"),
+        is_black: is_cover && shape.is_some_and(has_black_fill),
+        offset: left.zip(top),
+        width: extent.number("cx").unwrap_or(0) as f64 / EMU_PER_POINT as f64,
+        height: extent.number("cy").unwrap_or(0) as f64 / EMU_PER_POINT as f64,
     })
+}
+
+/// A colour with children is tinted or see-through. `tx1` and `dk1` are black in the usual themes.
+fn has_black_fill(shape: Element<'_>) -> bool {
+    let colour = shape.named("a:solidFill").and_then(|fill| fill.children().next());
+    let name = colour.filter(|colour| colour.is_leaf()).and_then(|colour| colour.attribute("val"));
+    matches!(name.as_deref(), Some("000000" | "black" | "tx1" | "dk1"))
+}
+
+/// In points: a float's position along one `axis`, if it is measured from one of the `origins`.
+fn offset_from(frame: Element<'_>, axis: &str, origins: [&str; 2]) -> Option<f64> {
+    let position = frame.named(axis)?;
+    if !origins.contains(&&*position.attribute("relativeFrom")?) {
+        return None;
+    }
+    let offset: f64 = position.named("wp:posOffset")?.inner().trim().parse().ok()?;
+    Some(offset / EMU_PER_POINT as f64)
 }
 
 /// A VML float. A watermark is none, since it is pale or mostly gaps.
@@ -162,25 +174,30 @@ fn legacy(frame: Element<'_>) -> Option<Float> {
     if is_washed_out || is_clear || frame.named("v:textpath").is_some() {
         return None;
     }
-    let setting = |name: &str| {
-        style.split(';').find_map(|own| own.trim().strip_prefix(name)?.strip_prefix(':'))
-    };
-    let length = |name: &str| {
-        let value = setting(name).unwrap_or("0");
-        let (number, points) =
-            value.strip_suffix("in").map_or((value.trim_end_matches("pt"), 1.0), |own| (own, 72.0));
-        number.parse::<f64>().ok().map(|number| number * points)
-    };
-    let follows_text = setting("mso-position-vertical-relative")
-        .is_none_or(|origin| origin == "text" || origin == "line");
+    let origin = vml_setting(&style, "mso-position-vertical-relative");
+    let follows_text = matches!(origin, None | Some("text" | "line"));
+    let offset = vml_length(&style, "margin-left").zip(vml_length(&style, "margin-top"));
     let colour = frame.attribute("fillcolor").unwrap_or_default();
+    let is_filled_black = matches!(colour.split(' ').next(), Some("black" | "#000000" | "#000"));
     Some(Float {
-        is_behind: setting("z-index").is_some_and(|index| index.starts_with('-')),
-        is_black: ["black", "#000000", "#000"]
-            .contains(&colour.split(' ').next().unwrap_or_default())
-            && !holds(frame, &["w:t", "v:fill", "w10:wrap"]),
-        offset: length("margin-left").zip(length("margin-top")).filter(|_| follows_text),
-        width: length("width").unwrap_or(0.0),
-        height: length("height").unwrap_or(f64::MAX),
+        is_behind: vml_setting(&style, "z-index").is_some_and(|index| index.starts_with('-')),
+        is_black: is_filled_black && !holds(frame, &["w:t", "v:fill", "w10:wrap"]),
+        offset: offset.filter(|_| follows_text),
+        width: vml_length(&style, "width").unwrap_or(0.0),
+        height: vml_length(&style, "height").unwrap_or(f64::MAX),
     })
+}
+
+/// One value of a style such as `position:absolute;width:2in`.
+fn vml_setting<'s>(style: &'s str, name: &str) -> Option<&'s str> {
+    style.split(';').find_map(|setting| setting.trim().strip_prefix(name)?.strip_prefix(':'))
+}
+
+/// In points; 0 if the style lacks it, and none if it is in another unit than inches or points.
+fn vml_length(style: &str, name: &str) -> Option<f64> {
+    let value = vml_setting(style, name).unwrap_or("0");
+    match value.strip_suffix("in") {
+        Some(inches) => Some(inches.parse::<f64>().ok()? * POINTS_PER_INCH),
+        None => value.trim_end_matches("pt").parse().ok(),
+    }
 }

@@ -1,126 +1,62 @@
-//! What stands in the text as one object: pictures, shapes, text boxes, equations and note references.
+//! What stands in the text as one object: pictures, shapes, text boxes and equations.
 
 use std::sync::Arc;
 
 use onediff_model::{NodeKind, Object, ObjectKind, StyleId, Thumbnail, ThumbnailSource};
-use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
 
-use super::Reader;
-use super::numerals::numeral;
+use super::reader::{Digests, Reader};
 use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
 use crate::package::{Package, is_xml};
-use crate::shown::{self, Crop};
-use crate::source::Kind;
+use crate::shown::{
+    Crop, decode_picture, external_target, is_embedded_document, is_hidden_math, without_metadata,
+};
+use crate::source::{Detail, FormatId, Kind, Token};
+use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, Tag};
 
-/// Those of a part that the text refers to.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Digests {
-    pub whole: u128,
-    /// Without a picture's metadata.
-    shown: u128,
-}
-
-/// Footnotes and endnotes.
+/// What is gathered from the elements of a drawing.
 #[derive(Default)]
-pub(super) struct NoteIndex([Notes; 2]);
-
-#[derive(Default)]
-struct Notes {
-    /// The part, and by id the notes in it that no reference has claimed yet.
-    unread: Option<(usize, FxHashMap<String, u32>)>,
-    count: i64,
-    format: String,
+struct Survey {
+    /// Of all that it holds.
+    content: Xxh3,
+    /// Of what stays of that when the drawing is carried into another file.
+    carried: Xxh3,
+    /// Of its size, place, crop and outline.
+    frame: Xxh3,
+    /// The words that it shows outside text boxes.
+    printed: String,
+    /// The names of the parts with its pictures.
+    pictures: Vec<String>,
+    is_chart: bool,
 }
 
 impl Reader {
-    fn push_object(
+    /// The stories from `first_story` on hang on the object.
+    pub(super) fn push_object(
         &mut self,
         kind: Kind,
         element: Element<'_>,
         object: Object,
         style: StyleId,
         first_story: usize,
-    ) {
-        let (key, stories) =
-            (object.digest as u64, first_story as u32..self.source.stories.len() as u32);
+    ) -> &mut Token {
+        let key = object.digest as u64;
+        let stories = first_story as u32..self.source.stories.len() as u32;
         let start = self.builder.push_object(object, style).start;
-        let token = self.push(kind, start, element.index);
-        (token.key, token.stories) = (key, stories);
-    }
-
-    pub(super) fn note(&mut self, reference: Element<'_>, format: u32) -> Result<()> {
-        let kind = if reference.name() == "w:endnoteReference" {
-            NodeKind::Endnote
-        } else {
-            NodeKind::Footnote
-        };
-        let (which, first_story) =
-            (usize::from(kind == NodeKind::Endnote), self.source.stories.len());
-        if self.notes.0[which].unread.is_none() {
-            self.notes.0[which] = self.index_notes(kind)?;
-        }
-        let notes = &mut self.notes.0[which];
-        let id = reference.attribute("w:id").unwrap_or_default();
-        let note =
-            notes.unread.as_mut().and_then(|(part, unread)| Some((*part, unread.remove(&*id)?)));
-        let mut object =
-            Object::new(ObjectKind::NoteReference, xxh3_128(reference.name().as_bytes()));
-        if reference.attribute("w:customMarkFollows").is_none_or(|value| crate::xml::is_off(&value))
-        {
-            notes.count += 1;
-            object.printed = numeral(notes.count, &notes.format);
-        }
-        if self.is_hidden(format) {
-            // A note whose reference is hidden is not printed either.
-            let words = note
-                .map(|(part, element)| words_within(self.source.parts[part].xml.element(element)));
-            let words = words.unwrap_or_default();
-            self.push_unseen(reference, &words, xxh3_64(words.as_bytes()));
-            return Ok(());
-        }
-        if let Some((part, element)) = note {
-            self.defer(kind, part, element, Some(self.builder.offset()));
-        }
-        let style = self.visible_style(format).unwrap_or_default();
-        self.push_object(Kind::Note, reference, object, style, first_story);
-        Ok(())
-    }
-
-    fn index_notes(&mut self, kind: NodeKind) -> Result<Notes> {
-        let part = self.load_kind(&format!("{}s", kind.name()))?;
-        let notes = part.into_iter().flat_map(|part| self.source.parts[part].xml.root().children());
-        let unread = notes
-            .filter_map(|note| Some((note.attribute("w:id")?.into_owned(), note.index)))
-            .collect();
-        let name = format!("w:{}Pr", kind.name());
-        let section = self.source.parts[0]
-            .xml
-            .root()
-            .child(Tag::Body)
-            .and_then(|body| body.child(Tag::Section));
-        let setting = |setting: &str| {
-            let mut places =
-                section.into_iter().chain(self.settings.as_ref().map(|xml| xml.root()));
-            places.find_map(|place| Some(place.named(&name)?.value_of(setting)?.into_owned()))
-        };
-        let usual = if kind == NodeKind::Endnote { "lowerRoman" } else { "decimal" };
-        Ok(Notes {
-            unread: Some((part.unwrap_or(0), unread)),
-            count: setting("w:numStart")
-                .and_then(|start| start.parse::<i32>().ok())
-                .map_or(0, |n| i64::from(n) - 1),
-            format: setting("w:numFmt").unwrap_or(usual.to_owned()),
-        })
+        let token = self.push(kind, start, element.id);
+        token.key = key;
+        token.stories = stories;
+        token
     }
 
     /// Its digest covers structure and symbols, however the symbols were cut into runs.
     pub(super) fn equation(&mut self, equation: Element<'_>) {
-        let (mut printed, mut spelled) = (String::new(), String::new());
+        let mut printed = String::new();
+        let mut spelled = String::new();
         spell_equation(equation, &mut printed, &mut spelled);
-        for run in equation.subtree().filter(|&found| shown::is_hidden_math(found)) {
+        for run in equation.subtree().filter(|&element| is_hidden_math(element)) {
             let texts = run.children().filter(|child| child.tag() == Tag::MathText);
             self.keep_unseen(&texts.map(Element::text).collect::<String>(), false);
         }
@@ -135,95 +71,83 @@ impl Reader {
         );
     }
 
-    pub(super) fn drawing(&mut self, element: Element<'_>, format: u32) -> Result<()> {
-        let shown = element
-            .children()
-            .next()
-            .filter(|_| element.tag() == Tag::Alternatives)
-            .unwrap_or(element);
+    pub(super) fn drawing(&mut self, element: Element<'_>, format: FormatId) -> Result<()> {
+        let first_choice = element.children().next().filter(|_| element.tag() == Tag::Alternatives);
+        let shown = first_choice.unwrap_or(element);
         let is_unseen = self.is_hidden(format) || is_hidden_drawing(shown);
         let style = self.visible_style(format).filter(|_| !is_unseen);
-        let (first_story, part) = (self.source.stories.len(), self.part().clone());
-        let (mut content, mut frame) = (Xxh3::new(), Xxh3::new());
-        // What stays of the references when the drawing is carried into another file.
-        let mut carried = Xxh3::new();
-        let is_cropped = shown.subtree().any(|found| Crop::of(found).is_some());
-        let (mut kind, mut printed, mut pictures) = (ObjectKind::Other, String::new(), Vec::new());
-        for found in shown.outline(|found| found.tag() == Tag::TextBox) {
-            match found.name() {
-                "w:txbxContent" if style.is_some() => {
-                    self.defer(
-                        NodeKind::TextBox,
-                        self.part_index(),
-                        found.index,
-                        Some(self.builder.offset()),
-                    );
-                    content.update(b"text box");
-                    carried.update(b"text box");
-                }
-                "w:txbxContent" => found
-                    .subtree()
-                    .filter(|t| t.tag() == Tag::Text)
-                    .for_each(|t| content.update(t.inner().as_bytes())),
-                "a:t" => printed.push_str(&found.text()),
-                "v:textpath" => printed.push_str(&found.attribute("string").unwrap_or_default()),
-                "a:srcRect" => {
-                    found.attributes().for_each(|(_, value)| frame.update(value.as_bytes()))
-                }
-                "wp:extent" => ["cx", "cy"]
-                    .iter()
-                    .for_each(|side| frame.update(&whole_points(found.number(side)))),
-                "wp:posOffset" => frame.update(&whole_points(found.inner().trim().parse().ok())),
-                "wp:align" => frame.update(found.inner().as_bytes()),
-                "a:prstGeom" => {
-                    frame.update(found.attribute("prst").unwrap_or_default().as_bytes())
-                }
-                "c:chart" | "cx:chart" | "dgm:relIds" => kind = ObjectKind::Chart,
-                _ => {}
-            }
-            let mut references: Vec<_> =
-                found.attributes().filter(|(name, _)| name.starts_with("r:")).collect();
-            references.sort();
-            for (_, id) in references {
-                let digests = self.related_digest(&id)?;
-                content.update(&digests.whole.to_le_bytes());
-                if !is_cropped
-                    && !shown::is_embedded_document(found)
-                    && found.name() != "a14:imgLayer"
-                {
-                    carried.update(&digests.shown.to_le_bytes());
-                }
-                if matches!(found.name(), "a:blip" | "v:imagedata") {
-                    pictures.extend(part.relationships.part_with_id(&id));
-                }
-            }
-        }
-        content.update(printed.as_bytes());
-        carried.update(printed.as_bytes());
-        frame.update(&content.digest().to_le_bytes());
+        let first_story = self.source.stories.len();
+        let survey = self.survey(shown, style.is_some())?;
         let Some(style) = style else {
+            let key = survey.content.digest();
             if is_unseen {
-                self.push_unseen(element, &(words_within(shown) + &printed), content.digest());
+                self.push_unseen(element, &(words_within(shown) + &survey.printed), key);
             } else {
-                self.push_empty(Kind::Hidden, element.index).key = content.digest();
+                self.push_empty(Kind::Hidden, element.id).key = key;
             }
             return Ok(());
         };
-        let mut object = Object::new(kind, content.digest128());
-        object.printed = printed;
+        let kind = if survey.is_chart { ObjectKind::Chart } else { ObjectKind::Other };
+        let mut object = Object::new(kind, survey.content.digest128());
+        object.printed = survey.printed;
         if self.source.stories.len() > first_story {
             object.kind = ObjectKind::TextBox;
-        } else if let [name] = &pictures[..]
-            && shown.subtree().all(|found| found.name() != "o:OLEObject")
+        } else if let [name] = &survey.pictures[..]
+            && shown.subtree().all(|inner| inner.name() != "o:OLEObject")
         {
             object.kind = ObjectKind::Picture;
             object.thumbnail = Some(thumbnail(self.source.package.clone(), name.clone()));
         }
-        self.push_object(Kind::Drawing, element, object, style, first_story);
-        if let Some(token) = self.tokens.last_mut() {
-            (token.key, token.extra) = (carried.digest(), frame.digest() as u32);
-        }
+        let token = self.push_object(Kind::Drawing, element, object, style, first_story);
+        token.key = survey.carried.digest();
+        token.detail = Detail::Frame(survey.frame.digest() as u32);
         Ok(())
+    }
+
+    /// Goes through a drawing. If it `is_printed`, its text boxes become stories to be read later.
+    fn survey(&mut self, drawing: Element<'_>, is_printed: bool) -> Result<Survey> {
+        let mut survey = Survey::default();
+        let is_cropped = drawing.subtree().any(|element| Crop::of(element).is_some());
+        for element in drawing.outline(|element| element.tag() == Tag::TextBox) {
+            match element.name() {
+                "w:txbxContent" if is_printed => {
+                    let anchor = Some(self.builder.offset());
+                    self.defer(NodeKind::TextBox, self.part_index(), element.id, anchor);
+                    survey.content.update(b"text box");
+                    survey.carried.update(b"text box");
+                }
+                "w:txbxContent" => {
+                    for text in element.descendants(Tag::Text) {
+                        survey.content.update(text.inner().as_bytes());
+                    }
+                }
+                "a:t" => survey.printed.push_str(&element.text()),
+                "v:textpath" => {
+                    survey.printed.push_str(&element.attribute("string").unwrap_or_default())
+                }
+                "c:chart" | "cx:chart" | "dgm:relIds" => survey.is_chart = true,
+                _ => digest_frame(element, &mut survey.frame),
+            }
+            let mut references: Vec<_> =
+                element.attributes().filter(|(name, _)| name.starts_with("r:")).collect();
+            references.sort();
+            for (_, id) in references {
+                let digests = self.related_digest(&id)?;
+                survey.content.update(&digests.whole.to_le_bytes());
+                let is_left_behind =
+                    is_embedded_document(element) || element.name() == "a14:imgLayer";
+                if !is_cropped && !is_left_behind {
+                    survey.carried.update(&digests.shown.to_le_bytes());
+                }
+                if matches!(element.name(), "a:blip" | "v:imagedata") {
+                    survey.pictures.extend(self.part().relationships.part_with_id(&id));
+                }
+            }
+        }
+        survey.content.update(survey.printed.as_bytes());
+        survey.carried.update(survey.printed.as_bytes());
+        survey.frame.update(&survey.content.digest().to_le_bytes());
+        Ok(survey)
     }
 
     /// A digest of what a relationship leads to. A chart or diagram counts by its text and numbers.
@@ -232,7 +156,7 @@ impl Reader {
         let Some(relationship) = relationships.get(id) else { return Ok(Digests::default()) };
         let Some(name) = relationships.part(relationship) else {
             let digest = |target: &str| xxh3_64(target.as_bytes()).into();
-            let shown = shown::external_target(relationship.kind(), &relationship.target);
+            let shown = external_target(relationship.kind(), &relationship.target);
             return Ok(Digests { whole: digest(&relationship.target), shown: digest(shown) });
         };
         if let Some(&known) = self.part_digests.get(&name) {
@@ -241,7 +165,7 @@ impl Reader {
         let package = &self.source.package;
         let digest = match is_xml(&name).then(|| package.xml(&name)) {
             Some(Ok(Some(xml))) => {
-                let leaves = xml.root().subtree().filter(|found| found.is_leaf());
+                let leaves = xml.root().subtree().filter(|element| element.is_leaf());
                 let text: String =
                     leaves.flat_map(|leaf| leaf.inner().split_whitespace()).collect();
                 let whole = xxh3_128(text.as_bytes());
@@ -252,7 +176,7 @@ impl Reader {
                 let whole = xxh3_128(&bytes);
                 Digests {
                     whole,
-                    shown: shown::without_metadata(&bytes).map_or(whole, |bare| xxh3_128(&bare)),
+                    shown: without_metadata(&bytes).map_or(whole, |bare| xxh3_128(&bare)),
                 }
             }
         };
@@ -260,9 +184,28 @@ impl Reader {
     }
 }
 
+/// Adds what an element of a drawing says of its size, place, crop or outline.
+fn digest_frame(element: Element<'_>, frame: &mut Xxh3) {
+    match element.name() {
+        "a:srcRect" => {
+            for (_, value) in element.attributes() {
+                frame.update(value.as_bytes());
+            }
+        }
+        "wp:extent" => {
+            frame.update(&whole_points(element.number("cx")));
+            frame.update(&whole_points(element.number("cy")));
+        }
+        "wp:posOffset" => frame.update(&whole_points(element.inner().trim().parse().ok())),
+        "wp:align" => frame.update(element.inner().as_bytes()),
+        "a:prstGeom" => frame.update(element.attribute("prst").unwrap_or_default().as_bytes()),
+        _ => {}
+    }
+}
+
 /// Producers round a length in EMU differently, by less than anyone sees.
 fn whole_points(length: Option<i64>) -> [u8; 8] {
-    (length.unwrap_or(0).saturating_add(6350) / 12700).to_le_bytes()
+    (length.unwrap_or(0).saturating_add(EMU_PER_POINT / 2) / EMU_PER_POINT).to_le_bytes()
 }
 
 fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut String) {
@@ -271,26 +214,33 @@ fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut Stri
         && !element.name().ends_with("Pr");
     match element.tag() {
         Tag::MathText | Tag::Text => {
-            [printed, spelled].into_iter().for_each(|out| out.push_str(&element.text()))
+            printed.push_str(&element.text());
+            spelled.push_str(&element.text());
         }
         Tag::MathControl | Tag::RunProperties => {}
-        _ if element.name() == "m:rPr" || shown::is_hidden_math(element) => {}
+        _ if element.name() == "m:rPr" || is_hidden_math(element) => {}
         tag if tag == Tag::MathStructure || is_argument => {
             spelled.extend([
                 "\u{1}",
                 element.name(),
                 &element.attribute("m:val").unwrap_or_default(),
             ]);
-            element.children().for_each(|child| spell_equation(child, printed, spelled));
+            for child in element.children() {
+                spell_equation(child, printed, spelled);
+            }
             spelled.push('\u{2}');
         }
-        _ => element.children().for_each(|child| spell_equation(child, printed, spelled)),
+        _ => {
+            for child in element.children() {
+                spell_equation(child, printed, spelled);
+            }
+        }
     }
 }
 
 fn thumbnail(package: Package, name: String) -> ThumbnailSource {
     Arc::new(move || {
-        let pixels = shown::decode(&package.bytes(&name).ok()??, package.limits.pixels)?;
+        let pixels = decode_picture(&package.bytes(&name).ok()??, package.limits.pixels)?;
         Thumbnail::new(pixels.width() as usize, pixels.height() as usize, |x, y| {
             let [red, green, blue, alpha] = pixels.get_pixel(x as u32, y as u32).0.map(u32::from);
             [red, green, blue].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8)

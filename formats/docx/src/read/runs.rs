@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use onediff_model::{OBJECT, StyleId};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Reader;
+use super::reader::Reader;
 use crate::error::Result;
-use crate::source::{Kind, Link, Visibility};
+use crate::source::{FormatId, Kind, Link, LinkId, Visibility};
 use crate::xml::{Element, Tag};
 
 const XML_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
@@ -24,7 +24,9 @@ impl Reader {
                 Tag::Wrapper if child.name() == "w:smartTag" => self.inline(child)?,
                 Tag::Control | Tag::Wrapper => self.wrapper(child, true, Self::inline)?,
                 Tag::Alternatives => {
-                    child.children().take(1).try_for_each(|choice| self.inline(choice))?
+                    if let Some(choice) = child.children().next() {
+                        self.inline(choice)?;
+                    }
                 }
                 Tag::Hint => {}
                 tag if tag.is_properties() => {}
@@ -37,38 +39,38 @@ impl Reader {
     fn hyperlink(&mut self, element: Element<'_>) -> Result<()> {
         let relationship =
             element.attribute("r:id").and_then(|id| self.part().relationships.get(&id));
-        let mut address = relationship.map(|found| found.target.clone()).unwrap_or_default();
+        let mut address = relationship.map(|link| link.target.clone()).unwrap_or_default();
         if let Some(anchor) = element.attribute("w:anchor").filter(|anchor| !anchor.is_empty()) {
             address.extend(["#", &anchor]);
         }
-        let link = self.add_link(Link { address, element: Some(element.index) });
+        let link = self.add_link(Link { address, element: Some(element.id) });
         let outer = std::mem::replace(&mut self.link, link);
         self.inline(element)?;
         self.link = outer;
         Ok(())
     }
 
-    pub(super) fn add_link(&mut self, link: Link) -> u32 {
+    pub(super) fn add_link(&mut self, link: Link) -> LinkId {
         self.source.links.push(link);
-        self.source.links.len() as u32 - 1
+        LinkId::new(self.source.links.len() - 1)
     }
 
     /// How text of this run format looks here; none if it is hidden, or part of a field's code.
-    pub(super) fn visible_style(&mut self, format: u32) -> Option<StyleId> {
+    pub(super) fn visible_style(&mut self, format: FormatId) -> Option<StyleId> {
         let field = self.fields.last().map(|field| field.result).unwrap_or_default();
         if field.is_hidden || self.fields.last().is_some_and(|field| field.is_in_code) {
             return None;
         }
-        let link = if self.link == 0 { field.link } else { self.link };
+        let link = if self.link == LinkId::NONE { field.link } else { self.link };
         let key = (format, self.paragraph_format, link, field.is_page_number);
         *self.style_ids.entry(key).or_insert_with(|| {
-            let (run, paragraph) =
-                (self.source.format(format), &self.source.format(self.paragraph_format).style);
+            let run = self.source.format(format);
+            let paragraph = &self.source.format(self.paragraph_format).style;
             if run.is_hidden(paragraph) {
                 return None;
             }
             let mut style = self.source.styles.appearance(run, paragraph);
-            style.link = Some(self.source.links[link as usize].address.clone())
+            style.link = Some(self.source.links[link.position()].address.clone())
                 .filter(|link| !link.is_empty());
             style.page_number = field.is_page_number;
             Some(self.builder.style(style))
@@ -78,18 +80,21 @@ impl Reader {
     fn run(&mut self, run: Element<'_>) -> Result<()> {
         let format = self.format(run.child(Tag::RunProperties), false);
         let first = self.tokens.len();
-        run.children().try_for_each(|child| self.run_content(child, format))?;
-        self.tokens[first..].iter_mut().for_each(|token| token.format = format);
+        for child in run.children() {
+            self.run_content(child, format)?;
+        }
+        for token in &mut self.tokens[first..] {
+            token.format = format;
+        }
         Ok(())
     }
 
-    fn run_content(&mut self, element: Element<'_>, format: u32) -> Result<()> {
-        let digest = |text: &str| xxh3_64(text.as_bytes());
+    fn run_content(&mut self, element: Element<'_>, format: FormatId) -> Result<()> {
         match element.tag() {
             Tag::RunProperties | Tag::Hint => {}
             Tag::Text | Tag::DeletedText => self.text(element, format),
             Tag::Instruction | Tag::DeletedInstruction => {
-                self.field_code(&self.spaced_text(element), element.index)
+                self.field_code(&self.spaced_text(element), element.id)
             }
             Tag::FieldCharacter => self.field_character(element, format),
             Tag::Tab => self.character(element, format, "\t", 0),
@@ -100,9 +105,8 @@ impl Reader {
                 None => self.character(element, format, "\n", 0),
             },
             Tag::Symbol => {
-                let (font, code) =
-                    (element.attribute("w:font"), element.attribute("w:char").unwrap_or_default());
-                let font = font.unwrap_or_default().to_lowercase();
+                let font = element.attribute("w:font").unwrap_or_default().to_lowercase();
+                let code = element.attribute("w:char").unwrap_or_default();
                 let shown = u32::from_str_radix(&code, 16)
                     .ok()
                     .and_then(|code| onediff_model::symbol_character(&font, code));
@@ -116,7 +120,7 @@ impl Reader {
             }
             Tag::NoteReference => self.note(element, format)?,
             Tag::CommentReference => {
-                self.push_empty(Kind::CommentReference, element.index).is_code = false
+                self.push_empty(Kind::CommentReference, element.id).is_code = false
             }
             Tag::Drawing | Tag::Alternatives if element.subtree().any(is_shape) => {
                 self.drawing(element, format)?
@@ -148,7 +152,7 @@ impl Reader {
         Cow::Owned(text.trim_matches(XML_SPACE).to_owned())
     }
 
-    fn text(&mut self, element: Element<'_>, format: u32) {
+    fn text(&mut self, element: Element<'_>, format: FormatId) {
         let text = self.spaced_text(element);
         if text.is_empty() {
             return;
@@ -156,54 +160,57 @@ impl Reader {
         let Some(style) = self.visible_style(format) else {
             return self.unprinted(element, format, &text, xxh3_64(text.as_bytes()));
         };
-        let (visibility, words) = (self.visibility(element, format), text.trim());
+        let visibility = self.visibility(element, format);
+        let words = text.trim();
         if visibility == Visibility::Shown || words.is_empty() {
-            return self.visible_text(element, text, style);
+            return self.visible_text(element, &text, style);
         }
         // The spaces around unseen words still part their neighbours.
         let start = text.len() - text.trim_start().len();
-        self.visible_text(element, text[..start].into(), style);
+        self.visible_text(element, &text[..start], style);
         self.push_blended(element, words, visibility);
-        self.visible_text(element, text[start + words.len()..].into(), style);
+        self.visible_text(element, &text[start + words.len()..], style);
     }
 
     /// Adds run content that is hidden, is part of a field's code, or has no characters.
-    fn unprinted(&mut self, element: Element<'_>, format: u32, text: &str, key: u64) {
+    fn unprinted(&mut self, element: Element<'_>, format: FormatId, text: &str, key: u64) {
         let is_in_code =
             self.fields.last().is_some_and(|field| field.is_in_code || field.result.is_hidden);
         if self.is_hidden(format) && !is_in_code && !text.is_empty() {
             self.push_unseen(element, text, key);
         } else {
-            self.push_empty(Kind::Hidden, element.index).key = key;
+            self.push_empty(Kind::Hidden, element.id).key = key;
         }
     }
 
-    fn visible_text(&mut self, element: Element<'_>, mut text: Cow<'_, str>, style: StyleId) {
-        let mut push = |text: &str, key: u64| {
-            let start = self.builder.push(text, style).start;
-            if !text.is_empty() {
-                self.push(Kind::Text, start, element.index).key = key;
-            }
-        };
+    fn visible_text(&mut self, element: Element<'_>, text: &str, style: StyleId) {
+        // The sign for an object starts with 0xEF in UTF-8.
         if memchr::memchr3(b'\n', b'\r', 0xEF, text.as_bytes()).is_none() {
-            return push(&text, 0);
+            return self.push_text(element, text, style, 0);
         }
-        text = text.replace("\r\n", "\n").into();
-        for piece in text.split_inclusive(['\n', '\r', OBJECT]) {
+        for piece in text.replace("\r\n", "\n").split_inclusive(['\n', '\r', OBJECT]) {
             let plain = piece.trim_end_matches(['\n', '\r', OBJECT]);
-            push(plain, 0);
+            self.push_text(element, plain, style, 0);
             // Word shows a line feed in text as a space.
-            piece[plain.len()..]
-                .chars()
-                .for_each(|c| push(if c == OBJECT { "\u{FFFD}" } else { " " }, c.into()));
+            for c in piece[plain.len()..].chars() {
+                let stand_in = if c == OBJECT { "\u{FFFD}" } else { " " };
+                self.push_text(element, stand_in, style, c.into());
+            }
         }
     }
 
-    fn character(&mut self, element: Element<'_>, format: u32, text: &str, key: u64) {
+    fn push_text(&mut self, element: Element<'_>, text: &str, style: StyleId, key: u64) {
+        let start = self.builder.push(text, style).start;
+        if !text.is_empty() {
+            self.push(Kind::Text, start, element.id).key = key;
+        }
+    }
+
+    fn character(&mut self, element: Element<'_>, format: FormatId, text: &str, key: u64) {
         match self.visible_style(format).filter(|_| !text.is_empty()) {
             Some(style) => {
                 let start = self.builder.push(text, style).start;
-                self.push(Kind::Character, start, element.index).key = key;
+                self.push(Kind::Character, start, element.id).key = key;
             }
             None => self.unprinted(element, format, text, key ^ xxh3_64(text.as_bytes())),
         }
@@ -218,5 +225,9 @@ fn is_shape(element: Element<'_>) -> bool {
 }
 
 fn text_within(element: Element<'_>) -> String {
-    element.subtree().filter(|found| found.tag() == Tag::Text).map(Element::text).collect()
+    element.descendants(Tag::Text).map(Element::text).collect()
+}
+
+fn digest(text: &str) -> u64 {
+    xxh3_64(text.as_bytes())
 }

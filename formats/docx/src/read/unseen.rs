@@ -1,167 +1,61 @@
 //! Words that no reader can see: hidden by their format, or the colour of what is behind them.
 
-use onediff_model::{NodeKind, Span, WarningKind};
+use onediff_model::{NodeKind, WarningKind};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Reader;
+use super::colours::{Ground, Ink, WHITE, is_alike, is_dark};
 use super::floats::{Cover, Floats, has_backdrop_on_every_page};
-use super::properties::{Properties, properties};
-use crate::source::{Kind, Visibility};
+use super::reader::{Reader, UnseenPassage};
+use crate::formatting::properties;
+use crate::source::{Detail, FormatId, Kind, Visibility};
 use crate::xml::{Element, Tag};
-
-/// Red, green and blue.
-type Colour = [u8; 3];
-
-const BLACK: Colour = [0; 3];
-const WHITE: Colour = [u8::MAX; 3];
-/// Colours whose channels are all this close cannot be told apart.
-const ALIKE: u8 = 6;
-/// Nor can any two whose channels are all below this: "Black, lighter 15%" is 0x26.
-const DARK: u8 = 0x30;
-
-/// What is behind some text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Ground {
-    /// Whatever is behind the paragraph, cell or table around it; in the end, the page.
-    #[default]
-    Clear,
-    Filled(Colour),
-    /// A pattern, a shape or a table style, against which any text may show.
-    Unknown,
-}
-
-impl Ground {
-    fn or(self, behind: Ground) -> Ground {
-        if self == Ground::Clear { behind } else { self }
-    }
-
-    /// The ground that the first layer with a `w:shd` gives.
-    fn shaded<'p>(mut layers: impl Iterator<Item = &'p Properties>) -> Ground {
-        let Some(layer) = layers.find(|layer| layer.keys().any(|name| name.starts_with("shd.")))
-        else {
-            return Ground::Clear;
-        };
-        let value = |name: &str| layer.get(name).map_or("0", String::as_str);
-        match (value("shd.val"), colour(value("shd.fill"))) {
-            ("solid", _) => Ground::Filled(colour(value("shd.color")).unwrap_or(BLACK)),
-            ("clear" | "0", Some(fill)) => Ground::Filled(fill),
-            ("clear" | "0", None) if value("shd.themeFill") == "0" => Ground::Clear,
-            _ => Ground::Unknown,
-        }
-    }
-}
-
-/// How the runs of one format are painted in paragraphs of one format.
-#[derive(Clone, Copy)]
-pub(super) struct Ink {
-    /// None where Word picks one that shows, or an outline makes any colour show.
-    colour: Option<Colour>,
-    /// Whether the colour only comes with the paragraph, and so may give way to a table style's.
-    is_inherited: bool,
-    ground: Ground,
-}
-
-/// Unseen words of one paragraph.
-pub(super) struct Passage {
-    /// The offset among the visible words at which it starts, and that at which it last went on.
-    sites: Span,
-    paragraph: (usize, usize),
-    text: String,
-    is_blacked_out: bool,
-}
-
-fn colour(hex: &str) -> Option<Colour> {
-    let [_, red, green, blue] =
-        u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6)?.to_be_bytes();
-    Some([red, green, blue])
-}
-
-fn is_dark(colour: Colour) -> bool {
-    colour.iter().all(|&channel| channel < DARK)
-}
-
-fn highlight(name: &str) -> Ground {
-    match name {
-        "0" => Ground::Clear,
-        "black" => Ground::Filled(BLACK),
-        "white" => Ground::Filled(WHITE),
-        "red" => Ground::Filled([0xFF, 0, 0]),
-        "green" => Ground::Filled([0, 0xFF, 0]),
-        "blue" => Ground::Filled([0, 0, 0xFF]),
-        "yellow" => Ground::Filled([0xFF, 0xFF, 0]),
-        _ => Ground::Unknown,
-    }
-}
-
-/// Whether a run property draws letters in a colour other than their own.
-fn is_effect(name: &str, value: &str) -> bool {
-    matches!(name, "outline.val" | "shadow.val" | "emboss.val" | "imprint.val") && value != "0"
-        || name.contains("solidFill")
-        || name.contains("gradFill")
-}
 
 /// Whether a drawing is switched off in the selection pane.
 pub(super) fn is_hidden_drawing(drawing: Element<'_>) -> bool {
     let Some(frame) =
-        drawing.subtree().find(|found| matches!(found.name(), "wp:docPr" | "v:shape"))
+        drawing.subtree().find(|inner| matches!(inner.name(), "wp:docPr" | "v:shape"))
     else {
         return false;
     };
-    frame.attribute("hidden").is_some_and(|value| !crate::xml::is_off(&value))
+    frame.has_flag("hidden")
         || frame.attribute("style").is_some_and(|style| style.contains("visibility:hidden"))
 }
 
 impl Reader {
     /// The ground within a table or cell, given that around it.
     pub(super) fn ground_in(&self, element: Element<'_>) -> Ground {
-        let own =
+        let settings =
             element.child(Tag::CellProperties).or_else(|| element.child(Tag::TableProperties));
-        let shaded =
-            own.filter(|own| own.named("w:shd").is_some()).map(|own| properties(Some(own)));
+        let shaded = settings
+            .filter(|settings| settings.named("w:shd").is_some())
+            .map(|settings| properties(Some(settings)));
         let has_shading = |element: Element<'_>| element.markup().contains("<w:shd");
-        let style = own.and_then(|own| own.value_of("w:tblStyle"));
+        let style = settings.and_then(|settings| settings.value_of("w:tblStyle"));
         let is_styled = style.is_some_and(|id| self.source.styles.lineage(&id).any(has_shading))
             || element.child(Tag::TableExceptions).is_some_and(has_shading);
         Ground::shaded(shaded.iter()).or(if is_styled { Ground::Unknown } else { self.ground })
     }
 
-    fn ink(&mut self, format: u32) -> Ink {
+    fn ink(&mut self, format: FormatId) -> Ink {
         *self.inks.entry((format, self.paragraph_format)).or_insert_with(|| {
-            let run = self.source.format(format);
-            let paragraph = self.source.format(self.paragraph_format);
-            let layers = [&run.direct, &run.style.run, &paragraph.style.run];
-            let value = |name: &str| {
-                layers.iter().find_map(|layer| layer.get(name)).map_or("0", String::as_str)
-            };
-            let marker = highlight(value("highlight.val"));
-            // An automatic colour turns white on dark shading, but stays black under a highlight.
-            let own = colour(value("color.val")).or((marker != Ground::Clear).then_some(BLACK));
-            let has_effect =
-                layers.iter().copied().flatten().any(|(name, value)| is_effect(name, value));
-            Ink {
-                colour: own.filter(|_| !has_effect),
-                is_inherited: marker == Ground::Clear
-                    && !layers[..2].iter().any(|layer| layer.contains_key("color.val")),
-                ground: marker.or(Ground::shaded(layers.into_iter())).or(Ground::shaded(
-                    [&paragraph.direct, &paragraph.style.paragraph].into_iter(),
-                )),
-            }
+            Ink::new(self.source.format(format), self.source.format(self.paragraph_format))
         })
     }
 
     /// Whether words of this run format can be told from their ground here.
-    pub(super) fn visibility(&mut self, text: Element<'_>, format: u32) -> Visibility {
+    pub(super) fn visibility(&mut self, text: Element<'_>, format: FormatId) -> Visibility {
         if self.container_visibility != Visibility::Shown {
             return self.container_visibility;
         }
         let ink = self.ink(format);
         let is_overruled = ink.is_inherited && self.within == NodeKind::Cell;
         let Some(colour) = ink.colour.filter(|_| !is_overruled) else { return Visibility::Shown };
-        let is_alike = |ground: Colour| (0..3).all(|at| ground[at].abs_diff(colour[at]) <= ALIKE);
         match ink.ground.or(self.ground) {
             Ground::Filled(ground) if is_dark(ground) && is_dark(colour) => Visibility::BlackedOut,
-            Ground::Filled(ground) if is_alike(ground) => Visibility::Unseen,
-            Ground::Clear if is_alike(WHITE) && !self.may_have_backdrop(text) => Visibility::Unseen,
+            Ground::Filled(ground) if is_alike(ground, colour) => Visibility::Unseen,
+            Ground::Clear if is_alike(WHITE, colour) && !self.may_have_backdrop(text) => {
+                Visibility::Unseen
+            }
             _ => Visibility::Shown,
         }
     }
@@ -175,7 +69,7 @@ impl Reader {
     fn may_have_backdrop(&mut self, text: Element<'_>) -> bool {
         let package = &self.source.package;
         *self.has_backdrop_on_every_page.get_or_insert_with(|| has_backdrop_on_every_page(package))
-            || self.floats().has_backdrop_near(text.index)
+            || self.floats().has_backdrop_near(text.id)
     }
 
     /// What a black shape over a paragraph makes of its words.
@@ -183,8 +77,9 @@ impl Reader {
         match self.floats().cover_of(paragraph) {
             Some(Cover::Whole) => return Visibility::BlackedOut,
             Some(Cover::Unsure) => {
-                let message = "a black shape lies over the text. Words under it are still in the file, and are \
-                               quoted like any others; delete them if they are meant to be redacted";
+                let message = "a black shape lies over the text. Words under it are still in the \
+                    file, and are quoted like any others; delete them if they are \
+                    meant to be redacted";
                 self.warn(WarningKind::DocxCovered, message.to_owned());
             }
             None => {}
@@ -194,7 +89,7 @@ impl Reader {
 
     /// A cell that continues a vertical merge shows only the words of the cell that started it.
     pub(super) fn visibility_of_cell(&mut self, properties: Option<Element<'_>>) -> Visibility {
-        let Some(merge) = properties.and_then(|own| own.named("w:vMerge")) else {
+        let Some(merge) = properties.and_then(|settings| settings.named("w:vMerge")) else {
             return self.container_visibility;
         };
         let restarts = merge.attribute("w:val").is_some_and(|value| value == "restart");
@@ -207,18 +102,20 @@ impl Reader {
     }
 
     /// Whether runs of this format are hidden text, as Word calls it.
-    pub(super) fn is_hidden(&self, format: u32) -> bool {
+    pub(super) fn is_hidden(&self, format: FormatId) -> bool {
         self.source.format(format).is_hidden(&self.source.format(self.paragraph_format).style)
     }
 
     /// Adds the token for something that its format hides, and keeps its words for the hidden text.
     pub(super) fn push_unseen(&mut self, element: Element<'_>, words: &str, key: u64) {
         self.keep_unseen(words, false);
-        let token = self.push_empty(Kind::Hidden, element.index);
-        (token.key, token.visibility) = (key, Visibility::Unseen);
+        let token = self.push_empty(Kind::Hidden, element.id);
+        token.key = key;
+        token.visibility = Visibility::Unseen;
     }
 
-    /// Adds the token for words that blend into their ground. They may be only a part of their `w:t`.
+    /// Adds the token for words that blend into their ground. They may be only a part of their
+    /// `w:t`.
     pub(super) fn push_blended(
         &mut self,
         element: Element<'_>,
@@ -226,11 +123,12 @@ impl Reader {
         visibility: Visibility,
     ) {
         self.keep_unseen(words, visibility == Visibility::BlackedOut);
-        self.source.blended_words.push(words.to_owned());
         let position = self.source.blended_words.len() as u32;
-        let token = self.push_empty(Kind::Hidden, element.index);
-        (token.key, token.visibility, token.extra) =
-            (xxh3_64(words.as_bytes()), visibility, position);
+        self.source.blended_words.push(words.to_owned());
+        let token = self.push_empty(Kind::Hidden, element.id);
+        token.key = xxh3_64(words.as_bytes());
+        token.visibility = visibility;
+        token.detail = Detail::BlendedWords(position);
     }
 
     pub(super) fn keep_unseen(&mut self, words: &str, is_blacked_out: bool) {
@@ -241,11 +139,13 @@ impl Reader {
         let paragraph = (self.story, self.paragraph_start);
         match self.unseen.last_mut() {
             Some(last) if (last.paragraph, last.is_blacked_out) == (paragraph, is_blacked_out) => {
-                last.text.extend((last.sites.end < site).then_some(' '));
+                if last.sites.end < site {
+                    last.text.push(' ');
+                }
                 last.text.push_str(words);
                 last.sites.end = site;
             }
-            _ => self.unseen.push(Passage {
+            _ => self.unseen.push(UnseenPassage {
                 sites: site..site,
                 paragraph,
                 text: words.to_owned(),
@@ -272,9 +172,9 @@ impl Reader {
 /// The words of all paragraphs within an element.
 pub(super) fn words_within(element: Element<'_>) -> String {
     let mut words = String::new();
-    for found in element.subtree() {
-        match found.tag() {
-            Tag::Text => words.push_str(&found.text()),
+    for inner in element.subtree() {
+        match inner.tag() {
+            Tag::Text => words.push_str(&inner.text()),
             Tag::Paragraph | Tag::Tab | Tag::Break => words.push(' '),
             _ => {}
         }

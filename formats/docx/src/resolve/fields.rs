@@ -1,9 +1,10 @@
-//! Keeps fields whole where only some of their parts were tracked, as Word leaves them when it updates one.
+//! Keeps fields whole where only some of their parts were tracked, as Word leaves them when it
+//! updates one.
 
 use rustc_hash::FxHashMap;
 
 use crate::xml::edit::Edit;
-use crate::xml::{Element, Tag, Xml};
+use crate::xml::{Element, ElementId, Tag, Xml};
 
 /// A `w:fldChar`, and the revision or row that takes it away, if one does.
 #[derive(Clone, Copy)]
@@ -22,13 +23,18 @@ struct Field<'a> {
 /// The edits after which each field either stays or goes as a whole, by the index of their element.
 ///
 /// `goes` tells the revisions, rows and cells that the resolution removes.
-pub(super) fn edits<'a>(xml: &'a Xml, goes: impl Fn(Element<'a>) -> bool) -> FxHashMap<u32, Edit> {
+pub(super) fn edits_to_keep_fields_whole<'a>(
+    xml: &'a Xml,
+    goes: impl Fn(Element<'a>) -> bool,
+) -> FxHashMap<ElementId, Edit> {
     let mut parts = Vec::new();
-    for found in xml.root().outline(&goes) {
-        let taken_by = goes(found).then_some(found);
-        let within = found.subtree().take(if taken_by.is_some() { usize::MAX } else { 1 });
+    for outer in xml.root().outline(&goes) {
+        let taken_by = goes(outer).then_some(outer);
+        let within = outer.subtree().take(if taken_by.is_some() { usize::MAX } else { 1 });
         parts.extend(
-            within.filter(|own| is_field_part(*own)).map(|element| Part { element, taken_by }),
+            within
+                .filter(|element| is_field_part(*element))
+                .map(|element| Part { element, taken_by }),
         );
     }
     let mut edits = FxHashMap::default();
@@ -36,29 +42,29 @@ pub(super) fn edits<'a>(xml: &'a Xml, goes: impl Fn(Element<'a>) -> bool) -> FxH
     if surviving.iter().all(is_whole) {
         return edits;
     }
-    let mut rescued: FxHashMap<u32, String> = FxHashMap::default();
+    let mut rescued: FxHashMap<ElementId, String> = FxHashMap::default();
     for field in fields(parts.into_iter()).into_iter().filter(is_whole) {
         let lost: Vec<&Part> = field.parts.iter().filter(|part| part.taken_by.is_some()).collect();
         let is_in_table_part = |part: &&Part| {
-            part.taken_by.is_some_and(|own| matches!(own.tag(), Tag::Row | Tag::Cell))
+            part.taken_by.is_some_and(|outer| matches!(outer.tag(), Tag::Row | Tag::Cell))
         };
         if field.parts[0].taken_by.is_some() || lost.iter().any(is_in_table_part) {
             // Without its begin, or a place for its end, the result stays as plain text.
             let elements = field.parts.iter().map(|part| part.element).chain(field.code);
-            edits.extend(elements.map(|element| (element.index, Edit::Drop)));
+            edits.extend(elements.map(|element| (element.id, Edit::Drop)));
             continue;
         }
         for (part, revision) in lost.iter().filter_map(|part| Some((part, part.taken_by?))) {
-            rescued.entry(revision.index).or_default().extend([
+            rescued.entry(revision.id).or_default().extend([
                 "<w:r>",
                 part.element.markup(),
                 "</w:r>",
             ]);
         }
     }
-    let before_revision =
-        |(index, runs): (u32, String)| (index, Edit::Retag(runs + xml.element(index).start_tag()));
-    edits.extend(rescued.into_iter().map(before_revision));
+    for (revision, runs) in rescued {
+        edits.insert(revision, Edit::Retag(runs + xml.element(revision).start_tag()));
+    }
     edits
 }
 
@@ -67,7 +73,7 @@ fn is_field_part(element: Element<'_>) -> bool {
 }
 
 fn is_kind(part: &Part<'_>, kind: &str) -> bool {
-    part.element.attribute("w:fldCharType").is_some_and(|own| own == kind)
+    part.element.attribute("w:fldCharType").is_some_and(|stated| stated == kind)
 }
 
 fn is_whole(field: &Field<'_>) -> bool {
@@ -81,7 +87,9 @@ fn fields<'a>(parts: impl Iterator<Item = Part<'a>>) -> Vec<Field<'a>> {
     let mut open: Vec<Field<'a>> = Vec::new();
     for part in parts {
         if part.element.tag() != Tag::FieldCharacter {
-            open.last_mut().into_iter().for_each(|field| field.code.push(part.element));
+            if let Some(field) = open.last_mut() {
+                field.code.push(part.element);
+            }
             continue;
         }
         if is_kind(&part, "begin") {

@@ -1,8 +1,9 @@
-//! Brings the ways of spelling a part to one: UTF-8, the usual prefixes and, on request, Transitional.
+//! Brings the ways of spelling a part to one: UTF-8, the usual prefixes and, on request,
+//! Transitional.
 
 use std::borrow::Cow;
 
-use super::{Element, Xml, local};
+use super::{DECLARATION, Element, Xml, local};
 use crate::error::{Error, Result};
 
 pub(crate) const WORD: &str = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
@@ -13,6 +14,13 @@ pub(crate) const COMPATIBILITY: &str =
 pub(crate) const STRICT: &str = "http://purl.oclc.org/ooxml/";
 const MATH: &str = "http://schemas.openxmlformats.org/officeDocument/2006/math";
 
+/// Word states type sizes in half points, and most other lengths in twips.
+pub(crate) const HALF_POINTS_PER_POINT: f64 = 2.0;
+pub(crate) const TWIPS_PER_POINT: f64 = 20.0;
+const TWIPS_PER_INCH: f64 = 72.0 * TWIPS_PER_POINT;
+/// DrawingML states lengths in English Metric Units.
+pub(crate) const EMU_PER_POINT: i64 = 12_700;
+
 /// A part is UTF-8 or UTF-16 (ECMA-376 Part 2, "XML usage").
 pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
     let unit = match bytes[..] {
@@ -22,15 +30,19 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
             if bytes.starts_with("\u{FEFF}".as_bytes()) {
                 bytes.drain(..3);
             }
-            return String::from_utf8(bytes)
-                .map_err(|_| Error::Damaged("it is not UTF-8".to_owned()));
+            return String::from_utf8(bytes).map_err(|error| Error::Damaged {
+                detail: "it is not UTF-8".to_owned(),
+                source: Some(error.into()),
+            });
         }
     };
     let units: Vec<u16> = bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    let text =
-        String::from_utf16(&units).map_err(|_| Error::Damaged("it is not UTF-16".to_owned()))?;
+    let text = String::from_utf16(&units).map_err(|error| Error::Damaged {
+        detail: "it is not UTF-16".to_owned(),
+        source: Some(error.into()),
+    })?;
     let body = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
-    Ok([super::DECLARATION, body.map_or(&text, |(_, body)| body)].concat())
+    Ok([DECLARATION, body.map_or(&text, |(_, body)| body)].concat())
 }
 
 /// The part with `w`, `r`, `m` and `mc` as prefixes, if it used others.
@@ -47,7 +59,7 @@ pub(crate) fn with_usual_prefixes(xml: &Xml) -> Option<String> {
     if renames.is_empty() {
         return None;
     }
-    let mut out = super::DECLARATION.to_owned();
+    let mut out = DECLARATION.to_owned();
     rename(xml.root(), &renames, &mut out);
     Some(out)
 }
@@ -79,7 +91,9 @@ fn rename(element: Element<'_>, renames: &[(&str, &str)], out: &mut String) {
     if element.is_leaf() {
         out.push_str(element.inner());
     }
-    element.children().for_each(|child| rename(child, renames, out));
+    for child in element.children() {
+        rename(child, renames, out);
+    }
     out.extend(["</", &name, ">"]);
 }
 
@@ -97,7 +111,7 @@ fn transitional_uri(uri: &str) -> Cow<'_, str> {
 
 /// A Strict part as Transitional, so that markup of both can stand in one package.
 pub(crate) fn to_transitional(xml: &Xml) -> String {
-    let mut out = super::DECLARATION.to_owned();
+    let mut out = DECLARATION.to_owned();
     transitional(xml.root(), &mut out);
     out
 }
@@ -114,37 +128,38 @@ fn transitional(element: Element<'_>, out: &mut String) {
     if element.is_leaf() {
         out.push_str(element.inner());
     }
-    element.children().for_each(|child| transitional(child, out));
+    for child in element.children() {
+        transitional(child, out);
+    }
     out.push_str(element.end_tag());
 }
 
-/// A length or percentage written with a unit, in the bare unit that Transitional gives that attribute.
+/// A length or percentage written with a unit, in the bare unit that Transitional gives that
+/// attribute.
 pub(crate) fn plain_measure(element: &str, attribute: &str, value: &str) -> Option<i64> {
     let (number, unit) = value.split_at(value.find(|c: char| c.is_alphabetic() || c == '%')?);
     let number: f64 = number.parse().ok()?;
-    let is_text = attribute == "w:val"
-        && ![
-            "w:sz",
-            "w:szCs",
-            "w:kern",
-            "w:position",
-            "w:spacing",
-            "w:w",
-            "w:trHeight",
-            "w:defaultTabStop",
-        ]
-        .contains(&element);
+    let is_in_half_points = matches!(element, "w:sz" | "w:szCs" | "w:kern" | "w:position");
+    let is_measure = match attribute {
+        "w:val" => {
+            is_in_half_points
+                || matches!(element, "w:spacing" | "w:w" | "w:trHeight" | "w:defaultTabStop")
+        }
+        "w:name" => false,
+        _ => attribute.starts_with("w:"),
+    };
     let scale = match unit {
+        // DrawingML counts thousandths of a per cent, and a table's width fiftieths.
         "%" if element.starts_with("a:") => 1000.0,
-        _ if !attribute.starts_with("w:") || is_text || attribute == "w:name" => return None,
+        _ if !is_measure => return None,
         "%" if attribute == "w:w" => 50.0,
         "%" => 1.0,
-        "pt" if ["w:sz", "w:szCs", "w:kern", "w:position"].contains(&element) => 2.0,
-        "pt" => 20.0,
-        "pc" | "pi" => 240.0,
-        "in" => 1440.0,
-        "cm" => 1440.0 / 2.54,
-        "mm" => 144.0 / 2.54,
+        "pt" if is_in_half_points => HALF_POINTS_PER_POINT,
+        "pt" => TWIPS_PER_POINT,
+        "pc" | "pi" => 12.0 * TWIPS_PER_POINT,
+        "in" => TWIPS_PER_INCH,
+        "cm" => TWIPS_PER_INCH / 2.54,
+        "mm" => TWIPS_PER_INCH / 10.0 / 2.54,
         _ => return None,
     };
     Some((number * scale).round() as i64)

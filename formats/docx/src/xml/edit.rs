@@ -1,6 +1,6 @@
 //! Writes a part again with some of its elements or attributes left out or replaced.
 
-use super::{DECLARATION, Element, Xml};
+use super::{DECLARATION, Element, Xml, escape};
 
 /// What becomes of one element.
 pub(crate) enum Edit {
@@ -39,7 +39,9 @@ fn write<'a>(
             return true;
         }
         Edit::Unwrap => {
-            element.children().for_each(|child| _ = write(child, edit, out));
+            for child in element.children() {
+                write(child, edit, out);
+            }
             return true;
         }
         Edit::Retag(tag) => out.push_str(&tag),
@@ -68,13 +70,13 @@ impl Element<'_> {
 
     /// The start tag with one attribute set. `value` is escaped already.
     pub fn tag_with(self, name: &str, value: &str) -> String {
-        let mut tag = self.tag_without(|own| own == name);
+        let mut tag = self.tag_without(|other| other == name);
         tag.insert_str(1 + self.name().len(), &format!(" {name}=\"{value}\""));
         tag
     }
 
     /// The element with other character data in it.
     pub fn with_text(self, text: &str) -> String {
-        format!("{}>{}</{}>", self.unclosed_tag(), super::escape(text), self.name())
+        format!("{}>{}</{}>", self.unclosed_tag(), escape(text), self.name())
     }
 }

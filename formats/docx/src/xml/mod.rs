@@ -1,21 +1,49 @@
-//! An XML part as its own text plus a flat index of byte ranges, so that any element can be copied as it is.
+//! An XML part as its own text plus a flat index of byte ranges, so that any element can be copied
+//! as it is.
 
 pub(crate) mod dialect;
 pub(crate) mod edit;
 mod tag;
+pub(crate) mod text;
 
 use std::borrow::Cow;
 
 use onediff_model::{Limit, Limits};
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
-pub(crate) use tag::Tag;
 
 use crate::error::{Error, Result};
+
+pub(crate) use tag::Tag;
 
 pub(crate) const DECLARATION: &str =
     "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 
+/// What an element of a Word part takes on average, for sizing the index.
+const BYTES_PER_ELEMENT: usize = 40;
+
+/// An element's position among those of its part, in document order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ElementId(u32);
+
+impl ElementId {
+    pub const ROOT: ElementId = ElementId(0);
+    /// Stands where the file has no element, as for the parts of a `w:fldSimple`. An `Option` would
+    /// make each token larger.
+    pub const NONE: ElementId = ElementId(u32::MAX);
+
+    /// The element that starts `count` elements later.
+    pub fn plus(self, count: u32) -> ElementId {
+        ElementId(self.0 + count)
+    }
+
+    /// This element, and those that start before `end`.
+    pub fn until(self, end: ElementId) -> impl Iterator<Item = ElementId> {
+        (self.0..end.0).map(ElementId)
+    }
+}
+
+/// Where an element's tags start and end, in bytes.
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     tag: Tag,
@@ -37,15 +65,15 @@ pub(crate) struct Xml {
 
 impl Xml {
     pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
-        let damaged = |cause: &dyn std::fmt::Display| Error::Damaged(cause.to_string());
         Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
         let mut reader = quick_xml::Reader::from_str(&text);
-        let mut entries: Vec<Entry> = Vec::with_capacity(text.len() / 40);
+        let mut entries: Vec<Entry> = Vec::with_capacity(text.len() / BYTES_PER_ELEMENT);
         let mut open = Vec::new();
         loop {
             let start = reader.buffer_position() as u32;
-            let event = reader.read_event().map_err(|error| damaged(&error))?;
-            let (end, next) = (reader.buffer_position() as u32, entries.len() as u32);
+            let event = reader.read_event().map_err(Error::damaged_by)?;
+            let end = reader.buffer_position() as u32;
+            let next = entries.len() as u32;
             match &event {
                 Event::Start(element) | Event::Empty(element) => {
                     if matches!(event, Event::Start(_)) {
@@ -61,7 +89,7 @@ impl Xml {
                     entries.push(Entry {
                         tag,
                         name_length: u16::try_from(element.name().0.len())
-                            .map_err(|_| damaged(&"a name is too long"))?,
+                            .map_err(|_| Error::damaged("a name is too long"))?,
                         start,
                         content_start: end,
                         content_end: end,
@@ -70,22 +98,26 @@ impl Xml {
                     });
                 }
                 Event::End(_) => {
-                    let entry = &mut entries
-                        [open.pop().ok_or_else(|| damaged(&"an end tag has no start"))?];
-                    (entry.content_end, entry.end, entry.next) = (start, end, next);
+                    let Some(index) = open.pop() else {
+                        return Err(Error::damaged("an end tag has no start"));
+                    };
+                    let entry = &mut entries[index];
+                    entry.content_end = start;
+                    entry.end = end;
+                    entry.next = next;
                 }
                 Event::GeneralRef(_) => {
                     quick_xml::escape::unescape(&text[start as usize..end as usize])
-                        .map_err(|e| damaged(&e))?;
+                        .map_err(Error::damaged_by)?;
                 }
                 // ECMA-376 Part 2 forbids a DTD, and with it goes entity expansion.
                 Event::DocType(_) => {
-                    return Err(damaged(&"it declares a DTD, which Word files may not"));
+                    return Err(Error::damaged("it declares a DTD, which Word files may not"));
                 }
                 Event::Eof if open.is_empty() && !entries.is_empty() => {
                     return Ok(Xml { text, entries });
                 }
-                Event::Eof => return Err(damaged(&"the XML ends too early")),
+                Event::Eof => return Err(Error::damaged("the XML ends too early")),
                 _ => {}
             }
         }
@@ -96,11 +128,16 @@ impl Xml {
     }
 
     pub fn root(&self) -> Element<'_> {
-        self.element(0)
+        self.element(ElementId::ROOT)
     }
 
-    pub fn element(&self, index: u32) -> Element<'_> {
-        Element { xml: self, index }
+    pub fn element(&self, id: ElementId) -> Element<'_> {
+        Element { xml: self, id }
+    }
+
+    /// The element, unless `id` is [`ElementId::NONE`].
+    pub fn get(&self, id: ElementId) -> Option<Element<'_>> {
+        (id != ElementId::NONE).then(|| self.element(id))
     }
 
     pub fn has(&self, test: impl Fn(Tag) -> bool) -> bool {
@@ -112,12 +149,12 @@ impl Xml {
 #[derive(Clone, Copy)]
 pub(crate) struct Element<'a> {
     xml: &'a Xml,
-    pub index: u32,
+    pub id: ElementId,
 }
 
 impl<'a> Element<'a> {
     fn entry(self) -> &'a Entry {
-        &self.xml.entries[self.index as usize]
+        &self.xml.entries[self.id.0 as usize]
     }
 
     fn slice(self, start: u32, end: u32) -> &'a str {
@@ -179,28 +216,39 @@ impl<'a> Element<'a> {
     }
 
     pub fn is_leaf(self) -> bool {
-        self.entry().next == self.index + 1
+        self.entry().next == self.id.0 + 1
     }
 
     pub fn children(self) -> impl Iterator<Item = Element<'a>> + Clone {
         let end = self.entry().next;
-        let within = move |index: u32| (index < end).then_some(self.xml.element(index));
-        std::iter::successors(within(self.index + 1), move |child| within(child.entry().next))
+        let within = move |index: u32| (index < end).then_some(self.xml.element(ElementId(index)));
+        std::iter::successors(within(self.id.0 + 1), move |child| within(child.entry().next))
     }
 
     /// This element and all inside it, in document order.
     pub fn subtree(self) -> impl Iterator<Item = Element<'a>> {
-        (self.index..self.entry().next).map(move |index| self.xml.element(index))
+        (self.id.0..self.entry().next).map(move |index| self.xml.element(ElementId(index)))
     }
 
-    /// Like [`subtree`](Self::subtree), but does not go into the elements for which `is_closed` holds.
+    /// The elements of the [`subtree`](Self::subtree) that have this tag.
+    pub fn descendants(self, tag: Tag) -> impl Iterator<Item = Element<'a>> {
+        self.subtree().filter(move |element| element.tag() == tag)
+    }
+
+    /// Whether the [`subtree`](Self::subtree) has an element with this tag.
+    pub fn contains(self, tag: Tag) -> bool {
+        self.descendants(tag).next().is_some()
+    }
+
+    /// Like [`subtree`](Self::subtree), but does not go into the elements for which `is_closed`
+    /// holds.
     pub fn outline(
         self,
         is_closed: impl Fn(Element<'a>) -> bool,
     ) -> impl Iterator<Item = Element<'a>> {
         std::iter::successors(Some(self), move |&element| {
-            let next = if is_closed(element) { element.entry().next } else { element.index + 1 };
-            (next < self.entry().next).then_some(self.xml.element(next))
+            let next = if is_closed(element) { element.entry().next } else { element.id.0 + 1 };
+            (next < self.entry().next).then_some(self.xml.element(ElementId(next)))
         })
     }
 
@@ -242,12 +290,19 @@ impl<'a> Element<'a> {
             .is_some_and(|switch| !switch.attribute("w:val").is_some_and(|value| is_off(&value)))
     }
 
+    /// Whether the element has this attribute, and it is on.
+    pub fn has_flag(self, attribute: &str) -> bool {
+        self.attribute(attribute).is_some_and(|value| !is_off(&value))
+    }
+
     /// The character data of an element without children.
     pub fn text(self) -> Cow<'a, str> {
         // Characters that XML forbids are read as they would be written.
         let text = self.raw_text();
+        // U+FFFE and U+FFFF start with 0xEF. A fold without branches is vectorised, and `any` is
+        // not.
         let is_suspect =
-            text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == 0xEF));
+            text.bytes().fold(false, |seen, byte| seen | (byte < b' ') | (byte == 0xEF));
         if is_suspect { text.replace(|c| !is_allowed(c), "\u{FFFD}").into() } else { text }
     }
 
@@ -267,7 +322,8 @@ impl<'a> Element<'a> {
         Cow::Owned(text + &unescape(rest.into()))
     }
 
-    /// Writes the start tag as it was closed, with the attributes that `edit` gives back. Values are escaped.
+    /// Writes the start tag as it was closed, with the attributes that `edit` gives back. Values
+    /// are escaped.
     pub fn write_start_tag(
         self,
         out: &mut String,

@@ -74,9 +74,9 @@ tags! {
     MathRun = "m:r",
     MathText = "m:t",
     MathControl = "m:ctrlPr",
-    MathStructure = "m:acc" | "m:bar" | "m:box" | "m:borderBox" | "m:d" | "m:eqArr" | "m:f" | "m:func"
-        | "m:groupChr" | "m:limLow" | "m:limUpp" | "m:m" | "m:nary" | "m:phant" | "m:rad" | "m:sPre"
-        | "m:sSub" | "m:sSubSup" | "m:sSup",
+    MathStructure = "m:acc" | "m:bar" | "m:box" | "m:borderBox" | "m:d" | "m:eqArr" | "m:f"
+        | "m:func" | "m:groupChr" | "m:limLow" | "m:limUpp" | "m:m" | "m:nary" | "m:phant"
+        | "m:rad" | "m:sPre" | "m:sSub" | "m:sSubSup" | "m:sSup",
     Added = "w:ins" | "w:moveTo" | "w:cellIns",
     Removed = "w:del" | "w:moveFrom" | "w:cellDel",
     Change = "w:rPrChange" | "w:pPrChange" | "w:sectPrChange" | "w:tblPrChange" | "w:tblPrExChange"
@@ -84,43 +84,47 @@ tags! {
     CellMerge = "w:cellMerge",
     ControlAdded = "w:customXmlInsRangeStart" | "w:customXmlMoveToRangeStart",
     ControlRemoved = "w:customXmlDelRangeStart" | "w:customXmlMoveFromRangeStart",
-    ControlRangeEnd = "w:customXmlInsRangeEnd" | "w:customXmlMoveToRangeEnd" | "w:customXmlDelRangeEnd"
-        | "w:customXmlMoveFromRangeEnd",
-    RevisionNote = "w:moveFromRangeStart" | "w:moveFromRangeEnd" | "w:moveToRangeStart" | "w:moveToRangeEnd"
-        | "w:numberingChange",
+    ControlRangeEnd = "w:customXmlInsRangeEnd" | "w:customXmlMoveToRangeEnd"
+        | "w:customXmlDelRangeEnd" | "w:customXmlMoveFromRangeEnd",
+    RevisionNote = "w:moveFromRangeStart" | "w:moveFromRangeEnd" | "w:moveToRangeStart"
+        | "w:moveToRangeEnd" | "w:numberingChange",
 }
 
 impl Tag {
     /// Whether the element exists only to record a tracked change.
     pub fn is_revision(self) -> bool {
-        use Tag::*;
         matches!(
             self,
-            Added
-                | Removed
-                | Change
-                | CellMerge
-                | ControlAdded
-                | ControlRemoved
-                | ControlRangeEnd
-                | RevisionNote
+            Tag::Added
+                | Tag::Removed
+                | Tag::Change
+                | Tag::CellMerge
+                | Tag::ControlAdded
+                | Tag::ControlRemoved
+                | Tag::ControlRangeEnd
+                | Tag::RevisionNote
         )
+    }
+
+    /// Whether a `w:pPrChange` or `w:sectPrChange` leaves this child out, so that it stays as it is
+    /// either way.
+    pub fn is_outside_change_record(self) -> bool {
+        matches!(self, Tag::RunProperties | Tag::Section | Tag::PartReference)
     }
 
     /// Whether the element describes its parent and is no content of it.
     pub fn is_properties(self) -> bool {
-        use Tag::*;
         matches!(
             self,
-            ParagraphProperties
-                | RunProperties
-                | TableProperties
-                | TableGrid
-                | TableExceptions
-                | RowProperties
-                | CellProperties
-                | Section
-                | WrapperProperties
+            Tag::ParagraphProperties
+                | Tag::RunProperties
+                | Tag::TableProperties
+                | Tag::TableGrid
+                | Tag::TableExceptions
+                | Tag::RowProperties
+                | Tag::CellProperties
+                | Tag::Section
+                | Tag::WrapperProperties
         )
     }
 }

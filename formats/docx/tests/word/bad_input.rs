@@ -1,5 +1,6 @@
 //! Broken and oversized packages are refused; odd ones still give a redline.
 
+use std::error::Error as _;
 use std::sync::Arc;
 
 use onediff_compare::{Settings, compare};
@@ -9,14 +10,15 @@ use onediff_model::{Limits, Pair, Side};
 use crate::generate::Author;
 use crate::hosted_by;
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{Docx, NAMESPACES, docx, paragraph, zip};
 use crate::round_trip::for_seeds;
 
 /// Reading and resolving refuse a file alike.
 fn refusal(bytes: &[u8], limits: &Limits) -> Error {
     let error =
         onediff_docx::read(Arc::new(bytes.to_vec()), Revisions::Accept, limits).unwrap_err();
-    assert_eq!(crate::resolve_within(bytes, Side::New, limits).unwrap_err(), error);
+    let resolving = crate::resolve_within(bytes, Side::New, limits).unwrap_err();
+    assert_eq!(resolving.to_string(), error.to_string());
     error
 }
 
@@ -57,7 +59,7 @@ fn an_entry_larger_than_the_archive_says_is_refused() {
     while let Some(at) = file.windows(4).position(|bytes| bytes == size) {
         file[at..at + 4].copy_from_slice(&100u32.to_le_bytes());
     }
-    assert!(matches!(refusal(&file, &Limits::default()), Error::Damaged(_)));
+    assert!(matches!(refusal(&file, &Limits::default()), Error::Damaged { .. }));
 }
 
 #[test]
@@ -84,19 +86,17 @@ fn entities_are_never_expanded() {
         format!("<w:document {NAMESPACES}><w:body>{}</w:body></w:document>", paragraph("&many;"));
     for prolog in [r#"<!DOCTYPE d [<!ENTITY one "ha"><!ENTITY many "&one;&one;&one;">]>"#, ""] {
         let file = Docx::default().main_part(&format!("{prolog}{body}"));
-        assert!(matches!(refusal(&file, &Limits::default()), Error::Damaged(_)));
+        assert!(matches!(refusal(&file, &Limits::default()), Error::Damaged { .. }));
     }
 }
 
 #[test]
 fn a_truncated_file_or_another_archive_is_refused() {
     let file = docx(&paragraph("Words"));
-    assert!(matches!(refusal(&file[..file.len() / 2], &Limits::default()), Error::Damaged(_)));
-    assert!(matches!(refusal(&docx("<w:p>"), &Limits::default()), Error::Damaged(_)));
-    assert_eq!(
-        refusal(&zip(&[("notes.txt".into(), vec![1])].into()), &Limits::default()),
-        Error::NotWord
-    );
+    assert!(matches!(refusal(&file[..file.len() / 2], &Limits::default()), Error::Damaged { .. }));
+    assert!(matches!(refusal(&docx("<w:p>"), &Limits::default()), Error::Damaged { .. }));
+    let archive = zip(&[("notes.txt".into(), vec![1])].into());
+    assert!(matches!(refusal(&archive, &Limits::default()), Error::NotWord));
 }
 
 #[test]
@@ -145,10 +145,14 @@ fn scrambled_markup_gives_a_redline_or_an_error_and_never_a_panic() {
         let comparison =
             compare(files.as_ref().map(|(document, _)| document.clone()), &Settings::default());
         let sources = files.as_ref().map(|(_, source)| Some(source));
-        match onediff_docx::redline(&comparison, sources, &hosted_by(Side::BOTH[seed as usize % 2]))
-        {
+        match onediff_docx::redline(
+            &comparison,
+            sources,
+            &hosted_by(Side::BOTH[seed as usize % 2]),
+            &Default::default(),
+        ) {
             Ok((bytes, _)) => assert!(!crate::read(&bytes).0.text().is_empty()),
-            Err(error) => assert!(matches!(error, Error::Proof(_)), "{error}"),
+            Err(error) => assert!(matches!(error, Error::Proof { .. }), "{error}"),
         }
     });
 }
@@ -175,6 +179,17 @@ fn a_damaged_part_that_nothing_cites_is_blamed_on_the_file() {
         &comparison,
         Pair::new(Some(&old.1), Some(&new.1)),
         &RedlineOptions::default(),
+        &Default::default(),
     );
-    assert!(matches!(written, Err(Error::Damaged(_))));
+    assert!(matches!(written, Err(Error::Damaged { .. })));
+}
+
+#[test]
+fn damage_keeps_the_error_of_the_library_that_found_it() {
+    let file = docx(&paragraph("Words"));
+    let truncated = refusal(&file[..file.len() / 2], &Limits::default());
+    assert!(truncated.source().unwrap().is::<zip::result::ZipError>());
+    let unclosed = refusal(&docx("<w:p>"), &Limits::default());
+    assert!(unclosed.source().unwrap().is::<quick_xml::Error>());
+    assert!(unclosed.to_string().contains("(word/document.xml: "), "{unclosed}");
 }

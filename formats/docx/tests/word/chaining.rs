@@ -5,7 +5,7 @@ use onediff_model::{Pair, Side, Warning};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{block, docx, field, paragraph, styled, table};
 use crate::round_trip::for_seeds;
 use crate::{assert_round_trip, hosted_by, read, withholding_nothing};
 
@@ -23,7 +23,8 @@ fn chained(versions: &[Vec<u8>], host: Side) -> (Opened, Chain, Vec<Warning>) {
     let chain = chain(names.collect(), steps.collect(), compared(0, last)).unwrap();
     assert_eq!((chain.verification().passed, chain.verification().fallback), (true, 0));
     let sources: Vec<_> = read.iter().map(|(_, source)| Some(source)).collect();
-    let (bytes, warnings) = onediff_docx::chained(&chain, &sources, &hosted_by(host)).unwrap();
+    let (bytes, warnings) =
+        onediff_docx::chained(&chain, &sources, &hosted_by(host), &Default::default()).unwrap();
     let ignored: &[&str] = if warnings.is_empty() { &[] } else { &["w:sdt"] };
     (assert_round_trip(&bytes, Pair::new(&versions[0], &versions[last]), ignored), chain, warnings)
 }

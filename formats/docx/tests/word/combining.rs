@@ -4,11 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use onediff_compare::{Combination, Settings, combine, compare};
-use onediff_model::{Builder, Category, Document, Formatting, Pair, Side, Structure, Warning};
+use onediff_model::{
+    Builder, Category, Document, Formatting, Pair, Side, Structure, Warning, WarningKind,
+};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{
+    Docx, block, comment, commented, docx, paragraph, paragraphs, run, styled, table,
+};
 use crate::round_trip::for_seeds;
 use crate::{assert_same_lines, read, resolve};
 
@@ -37,8 +41,14 @@ fn combined(original: &[u8], copies: &[Vec<u8>]) -> (Vec<u8>, Vec<Warning>) {
         (read(original), copies.iter().map(|copy| read(copy)).collect::<Vec<_>>());
     let combination = combination(&document, copies.iter().map(|(copy, _)| copy.clone()));
     let sources: Vec<_> = copies.iter().map(|(_, source)| Some(source)).collect();
-    let (bytes, warnings) =
-        onediff_docx::combined(&combination, Some(&source), &sources, &Default::default()).unwrap();
+    let (bytes, warnings) = onediff_docx::combined(
+        &combination,
+        Some(&source),
+        &sources,
+        &Default::default(),
+        &Default::default(),
+    )
+    .unwrap();
     let redline = Opened::new(&bytes);
     redline.assert_sound();
     let noted =
@@ -46,7 +56,7 @@ fn combined(original: &[u8], copies: &[Vec<u8>]) -> (Vec<u8>, Vec<Warning>) {
     assert_eq!(noted.count(), combination.conflicts().len());
     Opened::new(&resolve(&bytes, Side::New)).assert_sound();
     let ignored: &[&str] =
-        if warnings.iter().any(|own| own.message.contains("old file's content controls")) {
+        if warnings.iter().any(|warning| warning.message.contains("old file's content controls")) {
             &["w:sdt"]
         } else {
             &[]
@@ -199,7 +209,8 @@ fn formatting_that_loses_to_another_reviewers_is_never_silent() {
     let (bytes, warnings) = combined(&file(""), &[file("<w:b/>"), file("<w:i/>")]);
     assert!(Opened::new(&bytes).marked("w:comment")[0].contains("italic added"));
     assert!(
-        warnings[0].code == "docx.not-carried" && warnings[0].message.contains("Sales"),
+        warnings[0].kind() == Some(WarningKind::DocxNotCarried)
+            && warnings[0].message.contains("Sales"),
         "{warnings:?}"
     );
 }
@@ -245,6 +256,7 @@ fn a_copy_or_an_original_may_be_plain_text() {
             source,
             &[Some(&copy_source), None],
             &Default::default(),
+            &Default::default(),
         )
         .unwrap();
         assert_eq!(
@@ -264,14 +276,16 @@ fn random_reviewers_reject_to_the_original_and_each_gives_their_own_copy() {
             .map(|producer| author.revise(&shared).render(producer % 3))
             .collect();
         let (bytes, warnings) = combined(&original.render(0), &copies);
-        // Word records one change of each property, and one header for each section; the words of the body never yield.
+        // Word records one change of each property, and one header for each section; the words of
+        // the body never yield.
         let is_body_text = |warning: &&Warning| {
             warning.message.contains("text in the body")
                 || warning.message.contains("text at the end of the body")
         };
         assert_eq!(warnings.iter().find(is_body_text), None);
         assert!(
-            copies.len() > 1 || warnings.iter().all(|own| own.message.contains("content controls")),
+            copies.len() > 1
+                || warnings.iter().all(|warning| warning.message.contains("content controls")),
             "{warnings:?}"
         );
         let remarks = |bytes: &Vec<u8>| {

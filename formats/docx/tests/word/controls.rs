@@ -1,9 +1,9 @@
 //! A content control's store and state follow its text through Accept All and Reject All.
 
-use onediff_model::{Pair, Side};
+use onediff_model::{Pair, Side, WarningKind};
 
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{Docx, block, bound, control_with, docx, run, tracked};
 use crate::{hosted_by, redline_with, resolve};
 
 fn sentence(control: &str) -> String {
@@ -15,7 +15,10 @@ fn resolutions(old: &[u8], new: &[u8]) -> Vec<(Side, Opened)> {
     let mut resolved = Vec::new();
     for host in Side::BOTH {
         let (bytes, warnings) = redline_with(Pair::new(old, new), &hosted_by(host));
-        assert!(warnings.iter().all(|warning| warning.code == "docx.unbound"), "{warnings:?}");
+        assert!(
+            warnings.iter().all(|warning| warning.kind() == Some(WarningKind::DocxUnbound)),
+            "{warnings:?}"
+        );
         Opened::new(&bytes).assert_sound();
         resolved.extend(Side::BOTH.map(|side| (side, Opened::new(&resolve(&bytes, side)))));
     }

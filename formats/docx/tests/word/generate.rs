@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 
-use crate::markup::*;
+use crate::markup::{
+    Docx, block, bookmark, comment, commented, control, equation, field, field_character,
+    field_start, group, in_list, lists, style, styled, text_box,
+};
 
 const WORDS: &str = "the supplier shall deliver goods within thirty days of notice and customer may reject any \
     item that fails inspection under this agreement fees are payable in arrears unless disputed by either party \

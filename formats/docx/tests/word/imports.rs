@@ -1,10 +1,13 @@
 //! What only the other file has comes along, and what cannot is reported.
 
 use onediff_docx::RedlineOptions;
-use onediff_model::{Pair, Side};
+use onediff_model::{Pair, Side, WarningKind};
 
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{
+    Docx, NAMESPACES, block, bookmark, comment, commented, control, docx, field, group, in_list,
+    lists, paragraph, run, style, styled,
+};
 use crate::{exact_redline, read, redline_with, resolve};
 
 const KEPT: &str = "This sentence stands in both versions of the agreement.";
@@ -13,8 +16,8 @@ const GONE: &str = "Warranties expire after twelve calendar months.";
 fn warning_of(old: &[u8], new: &[u8]) -> String {
     let (_, warnings) = redline_with(Pair::new(old, new), &RedlineOptions::default());
     assert_eq!(
-        warnings.iter().map(|warning| &*warning.code).collect::<Vec<_>>(),
-        ["docx.not-carried"]
+        warnings.iter().map(|warning| warning.kind()).collect::<Vec<_>>(),
+        [Some(WarningKind::DocxNotCarried)]
     );
     warnings[0].message.clone()
 }

@@ -175,7 +175,8 @@ impl Opened {
         );
     }
 
-    /// All that the file shows, a line to a paragraph, in a form that is free of ids and run borders.
+    /// All that the file shows, a line to a paragraph, in a form that is free of ids and run
+    /// borders.
     pub fn describe(&self, ignored: &[&str]) -> Vec<String> {
         let mut out = Description {
             file: self,

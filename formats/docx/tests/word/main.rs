@@ -1,6 +1,7 @@
 //! The crate as its callers use it, on Word files that the tests put together.
 
 mod bad_input;
+mod cancelling;
 mod chaining;
 mod combining;
 mod controls;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 use inspect::Opened;
 use onediff_compare::{Settings, compare};
 use onediff_docx::{RedlineOptions, Revisions, Source};
-use onediff_model::{Category, Document, Limits, Pair, Side, Warning};
+use onediff_model::{Category, Document, Limits, Monitor, Pair, Side, Warning};
 
 fn read(bytes: &[u8]) -> (Arc<Document>, Source) {
     let (document, source) =
@@ -60,8 +61,13 @@ fn redline_under(
     let read = files.map(read);
     let comparison = compare(read.as_ref().map(|(document, _)| document.clone()), settings);
     assert_eq!(comparison.verification().fallback, 0);
-    onediff_docx::redline(&comparison, read.as_ref().map(|(_, source)| Some(source)), options)
-        .unwrap()
+    onediff_docx::redline(
+        &comparison,
+        read.as_ref().map(|(_, source)| Some(source)),
+        options,
+        &Monitor::default(),
+    )
+    .unwrap()
 }
 
 fn hosted_by(host: Side) -> RedlineOptions {
@@ -81,7 +87,8 @@ fn assert_same_lines(got: &[String], expected: &[String], context: &str) {
     }
 }
 
-/// Checks that a redline is sound and resolves to both files, where `ignored` is left out of their descriptions.
+/// Checks that a redline is sound and resolves to both files, where `ignored` is left out of their
+/// descriptions.
 fn assert_round_trip(redline: &[u8], files: Pair<&[u8]>, ignored: &[&str]) -> Opened {
     let opened = Opened::new(redline);
     opened.assert_sound();

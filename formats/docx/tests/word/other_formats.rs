@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use onediff_compare::{Settings, compare};
 use onediff_docx::{RedlineOptions, Source};
-use onediff_model::{Builder, Document, Formatting, NodeKind, Pair, Side, Structure, Warning};
+use onediff_model::{
+    Builder, Document, Formatting, NodeKind, Pair, Side, Structure, Warning, WarningKind,
+};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{Docx, block, docx, in_list, lists, paragraph, paragraphs, run, styled, table};
 use crate::round_trip::for_seeds;
 use crate::{assert_same_lines, read, resolve};
 
@@ -26,6 +28,7 @@ fn redline(
         &compare(documents, &Settings::default()),
         sources,
         &RedlineOptions::default(),
+        &Default::default(),
     )
     .unwrap()
 }
@@ -135,7 +138,7 @@ fn a_note_that_only_the_page_has_is_reported() {
     page.paragraph("Except in the first year.");
     let (_, warnings) = against(&docx(&paragraph("Fees exclude tax.")), Side::Old, page);
     assert!(
-        warnings[0].code == "docx.not-carried"
+        warnings[0].kind() == Some(WarningKind::DocxNotCarried)
             && warnings[0].message.contains("Except in the first year")
     );
 }

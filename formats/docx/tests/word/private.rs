@@ -5,11 +5,14 @@ use std::io::Cursor;
 
 use onediff_compare::{Settings, compare};
 use onediff_docx::{RedlineOptions, Rewriter};
-use onediff_model::{FindingKind, Limits, NodeKind, Pair, Side, Warning};
+use onediff_model::{FindingKind, Limits, NodeKind, Pair, Side, Warning, WarningKind};
 
 use crate::generate::Author;
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{
+    Docx, block, bookmark, bound, comment, commented, docx, field, field_character, field_start,
+    paragraph, run, style, styled, tracked, zip,
+};
 use crate::round_trip::for_seeds;
 use crate::{hosted_by, read, redline_under, redline_with, resolve};
 
@@ -119,7 +122,8 @@ fn unseen_words_that_reject_all_lacks_are_reported_and_not_quoted() {
         let (opened, warnings) = redline(&docx(&price(look, "750k")), &docx(&price("", "")));
         assert!(!opened.text_of("word/document.xml").contains("750"), "{look}");
         assert!(
-            warnings[0].code == "docx.not-carried" && warnings[0].message.contains("hidden text"),
+            warnings[0].kind() == Some(WarningKind::DocxNotCarried)
+                && warnings[0].message.contains("hidden text"),
             "{warnings:?}"
         );
         assert!(!warnings[0].message.contains("750"));
@@ -159,7 +163,11 @@ fn a_black_shape_hides_a_paragraph_that_it_surely_covers_and_is_otherwise_a_warn
             docx(&(block("", &(run("The floor is 750k") + &cover)) + &paragraph("Fees are due.")));
         assert_eq!(shown(&file).iter().all(|story| !story.contains("750")), is_hidden);
         assert_eq!(
-            read(&file).0.warnings().iter().any(|own| own.code == "docx.covered"),
+            read(&file)
+                .0
+                .warnings()
+                .iter()
+                .any(|warning| warning.kind() == Some(WarningKind::DocxCovered)),
             !is_hidden
         );
     }
@@ -242,7 +250,10 @@ fn a_redline_is_neither_locked_nor_shown_without_its_markup() {
         };
         let (opened, warnings) = redline(&file("seven"), &file("nine"));
         assert!(opened.text_of("word/settings.xml").ends_with("<w:zoom/></w:settings>"));
-        assert_eq!(warnings.iter().any(|own| own.code == "docx.unlocked"), is_lock);
+        assert_eq!(
+            warnings.iter().any(|warning| warning.kind() == Some(WarningKind::DocxUnlocked)),
+            is_lock
+        );
     }
 }
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use onediff_docx::{Error, RedlineOptions, Revisions};
-use onediff_model::{Limits, Pair, Side};
+use onediff_model::{Limits, Pair, Side, WarningKind};
 
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{Docx, block, docx, paragraph, run, zip};
 use crate::{read, redline_with, resolve};
 
 fn rewritten(file: &[u8], edit: impl Fn(&str) -> String) -> Vec<u8> {
@@ -103,12 +103,12 @@ fn revisions_in_an_input_are_accepted_rejected_or_refused() {
         |revisions| onediff_docx::read(Arc::new(with_revisions()), revisions, &Limits::default());
     let (accepted, source) = read(Revisions::Accept).unwrap();
     assert_eq!(
-        (accepted.text(), &*accepted.warnings()[0].code),
-        ("Pay later\r in full\r", "docx.revisions")
+        (accepted.text(), accepted.warnings()[0].kind()),
+        ("Pay later\r in full\r", Some(WarningKind::DocxRevisions))
     );
     assert!(source.has_revisions());
     assert_eq!(read(Revisions::Reject).unwrap().0.text(), "Pay now in full\r");
-    assert_eq!(read(Revisions::Refuse).unwrap_err(), Error::HasRevisions);
+    assert!(matches!(read(Revisions::Refuse), Err(Error::HasRevisions)));
 }
 
 #[test]
@@ -120,4 +120,12 @@ fn accepting_and_rejecting_leave_no_revision() {
         assert_eq!(resolved.marked("w:p"), expected);
         assert!(!resolved.text_of("word/document.xml").contains("Counsel"));
     }
+}
+
+#[test]
+fn text_that_is_not_read_is_warned_of() {
+    let (document, _) = crate::read(&docx(&(run("Outside any paragraph") + &paragraph("Inside"))));
+    assert_eq!(document.text(), "Inside\r");
+    let kinds: Vec<_> = document.warnings().iter().map(|warning| warning.kind()).collect();
+    assert_eq!(kinds, [Some(WarningKind::DocxNotRead)]);
 }

@@ -5,7 +5,9 @@ use onediff_docx::{FileKind, Rewriter};
 use onediff_model::{Limits, Pair, Side};
 
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{
+    Docx, block, docx, field_character, field_start, paragraph, paragraphs, run, tracked, zip,
+};
 use crate::{read, resolve};
 
 #[test]

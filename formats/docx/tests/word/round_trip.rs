@@ -30,7 +30,8 @@ fn random_edits_accept_to_the_new_file_and_reject_to_the_old() {
         let host = if seed % 3 == 0 { Side::Old } else { Side::New };
         let borrowed = files.as_ref().map(Vec::as_slice);
         let (bytes, warnings) = redline_with(borrowed, &hosted_by(host));
-        // XML cannot hold two controls that overlap, so one may change its extent; that is never silent.
+        // XML cannot hold two controls that overlap, so one may change its extent; that is never
+        // silent.
         assert!(
             warnings.iter().all(|warning| warning.message.contains("content controls")),
             "{warnings:?}"

@@ -4,7 +4,10 @@ use onediff_docx::RedlineOptions;
 use onediff_model::{Pair, Side};
 
 use crate::inspect::Opened;
-use crate::markup::*;
+use crate::markup::{
+    Docx, block, control, docx, equation, field, field_character, field_start, group, paragraph,
+    paragraphs, run, style, styled, table, text_box,
+};
 use crate::{exact_redline, redline_with, resolve};
 
 const CLAUSES: [&str; 4] = [

@@ -1,19 +1,24 @@
 //! Judges a word that was read differently from the other version's, by its letters alone.
 
+use onediff_language::WordList;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-const NEGATIONS: &[&str] = &[
-    "no", "not", "nor", "non", "none", "never", "neither", "cannot", "without", "unless", "except",
-    "nicht", "kein", "keine", "keinen", "nie", "ohne", "ne", "pas", "ni", "sans", "aucun",
-    "aucune", "sin", "nunca", "não", "sem", "niet", "geen", "не", "нет", "без",
-];
-/// Numbers and months that are a letter or two from another word.
-const VALUES: &[&str] = &[
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "mai", "mars",
-    "juin",
-];
-const NUMBER_ENDINGS: &[&str] = &["teen", "ty", "th"];
+/// The most bytes of a clause's label, as in `12.10`.
+pub(super) const LABEL_LENGTH: usize = 5;
+/// Up to so many letters and digits, a word may be a label or a Roman numeral such as `II`.
+const NUMERAL_LENGTH: usize = 2;
+/// The longest number that is known by its ending, in bytes, as `seventeen` is.
+const NUMBER_LENGTH: usize = 9;
+/// Words count as so many letters longer, so that one wrong letter in two is still a misreading.
+const PADDING: usize = 2;
+/// An edit that is no confusion of shapes counts so many times more.
+const UNLIKE_WEIGHT: usize = 2;
+/// The fewest bytes of a domain's name and of its ending, so that `e.g` and `no.5` are none.
+const DOMAIN_NAME: usize = 3;
+const DOMAIN_ENDING: usize = 2;
+/// The fewest bytes of a word with `@` that is no price, as in `@10`.
+const SHORTEST_ADDRESS: usize = 4;
 /// Shapes that a recogniser takes for each other, and the one that stands for them all.
 const CONFUSIONS: &[(&str, &str)] = &[
     ("rn", "m"),
@@ -37,7 +42,8 @@ pub(super) fn plain(text: &str) -> String {
             '\u{2010}'..='\u{2015}' | '\u{2212}' => plain.push('-'),
             'ı' => plain.push('i'),
             '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{FFFC}' => {}
-            _ => plain.extend((!character.is_whitespace()).then_some(character)),
+            blank if blank.is_whitespace() => {}
+            other => plain.push(other),
         }
     }
     plain.replace("''", "\"")
@@ -48,73 +54,89 @@ pub(super) fn ink(text: &str) -> String {
     text.replace(['I', '|'], "l").replace('"', "'")
 }
 
-/// Whether `seen` is `expected` with a letter for the digit 1, and too long to be a label or a Roman numeral.
+/// Whether `seen` is `expected` with a letter for the digit 1, and too long to be a label or a
+/// Roman numeral.
 pub(super) fn is_same_figure(seen: &str, expected: &str) -> bool {
-    core(expected).chars().count() > 2
+    core(expected).chars().count() > NUMERAL_LENGTH
         && expected.contains('1')
         && ink(seen).replace('l', "1") == expected.replace('l', "1")
 }
 
 /// What is left of a word if signs, case, accents and confusable shapes are ignored.
 fn skeleton(text: &str) -> String {
-    let letter = |c: char| match c {
-        'i' | '1' | '|' | '!' | 'j' => Some('l'),
-        '0' => Some('o'),
-        '5' => Some('s'),
-        _ => c.is_alphanumeric().then_some(c),
-    };
-    let letters: String = text.to_lowercase().nfd().filter_map(letter).collect();
+    let mut letters = String::new();
+    for character in text.to_lowercase().nfd() {
+        match character {
+            'i' | '1' | '|' | '!' | 'j' => letters.push('l'),
+            '0' => letters.push('o'),
+            '5' => letters.push('s'),
+            letter if letter.is_alphanumeric() => letters.push(letter),
+            _ => {}
+        }
+    }
     CONFUSIONS.iter().fold(letters, |letters, (from, to)| letters.replace(from, to))
 }
 
 /// From 0 for the same text to 1 for one that is no misreading of the other.
 pub(super) fn distance(seen: &str, expected: &str) -> f32 {
-    let longer = seen.chars().count().max(expected.chars().count());
+    let seen_length = seen.chars().count();
+    let expected_length = expected.chars().count();
+    let length = seen_length.max(expected_length) + PADDING;
     if seen == expected {
         return 0.0;
-    } else if 2 * seen.chars().count().abs_diff(expected.chars().count()) > longer + 2 {
+    } else if 2 * seen_length.abs_diff(expected_length) > length {
         return 1.0;
     }
-    let edits = (strsim::levenshtein(seen, expected)
-        + 2 * strsim::levenshtein(&skeleton(seen), &skeleton(expected))) as f32
-        / 3.0;
-    (2.0 * edits / (longer + 2) as f32).min(1.0)
+    let unlike = strsim::levenshtein(&skeleton(seen), &skeleton(expected));
+    let edits = (strsim::levenshtein(seen, expected) + UNLIKE_WEIGHT * unlike) as f32
+        / (1 + UNLIKE_WEIGHT) as f32;
+    // A word of which half is wrong is another word.
+    (2.0 * edits / length as f32).min(1.0)
 }
 
 pub(super) fn look_alike(seen: &str, expected: &str) -> bool {
     skeleton(seen) == skeleton(expected)
 }
 
-/// Whether `seen` is `expected` but for marks that dust makes or hides, and that are no part of a number.
+/// Whether `seen` is `expected` but for marks that dust makes or hides, and that are no part of a
+/// number.
 ///
-/// A comma, hyphen or quotation mark can alter a meaning, so within or after a word it counts only if `is_unsure`.
+/// A comma, hyphen or quotation mark can alter a meaning, so within or after a word it counts only
+/// if `is_unsure`.
 pub(super) fn is_dusty(seen: &str, expected: &str, is_unsure: bool) -> bool {
-    let without_dust = |text: &str| {
-        let text: Vec<char> = text.chars().collect();
-        let is_dust = |at: usize| {
-            let is_digit = |at: usize| text.get(at).is_some_and(|c| c.is_numeric());
-            let is_label =
-                || at == 0 && expected.contains('.') && expected.starts_with(char::is_numeric);
-            match text[at] {
-                '.' | ',' | ':' | '-' | '\'' if is_digit(at + 1) && !is_label() => {
-                    text[at] == '\'' && at == 0
-                }
-                '°' if is_digit(at.wrapping_sub(1)) => is_unsure,
-                '.' | ':' | '°' | '·' | '|' | '_' | '~' | '\\' => true,
-                ',' | ';' | '-' | '"' | '\'' | '*' => {
-                    is_unsure || at == 0 && !expected.starts_with(text[at])
-                }
-                _ => false,
-            }
-        };
-        (0..text.len()).filter(|&at| !is_dust(at)).map(|at| text[at]).collect::<String>()
-    };
     let lacks_sign = seen.chars().count() < expected.chars().count() && !expected.ends_with('.');
-    !lacks_sign && without_dust(seen) == without_dust(expected)
+    !lacks_sign
+        && without_dust(seen, expected, is_unsure) == without_dust(expected, expected, is_unsure)
+}
+
+fn without_dust(text: &str, expected: &str, is_unsure: bool) -> String {
+    let text: Vec<char> = text.chars().collect();
+    (0..text.len())
+        .filter(|&at| !is_dust(&text, at, expected, is_unsure))
+        .map(|at| text[at])
+        .collect()
+}
+
+fn is_dust(text: &[char], at: usize, expected: &str, is_unsure: bool) -> bool {
+    let [follows_digit, precedes_digit] =
+        [at.wrapping_sub(1), at + 1].map(|at| text.get(at).is_some_and(|c| c.is_numeric()));
+    // No label opens with a point or a minus.
+    let opens_label = at == 0 && expected.contains('.') && expected.starts_with(char::is_numeric);
+    match text[at] {
+        '.' | ',' | ':' | '-' | '\'' if precedes_digit && !opens_label => {
+            text[at] == '\'' && at == 0
+        }
+        '°' if follows_digit => is_unsure,
+        '.' | ':' | '°' | '·' | '|' | '_' | '~' | '\\' => true,
+        ',' | ';' | '-' | '"' | '\'' | '*' => {
+            is_unsure || at == 0 && !expected.starts_with(text[at])
+        }
+        _ => false,
+    }
 }
 
 pub(super) fn is_label(word: &str) -> bool {
-    word.len() <= 5 && word.starts_with(char::is_numeric) && word.contains('.')
+    word.len() <= LABEL_LENGTH && word.starts_with(char::is_numeric) && word.contains('.')
 }
 
 pub(super) fn figures(text: &str) -> String {
@@ -129,14 +151,14 @@ pub(super) fn numeral(word: &str) -> Option<String> {
 
 /// Whether a word is an e-mail or web address, in which one letter for a like one is a known fraud.
 pub(super) fn is_address(word: &str) -> bool {
-    let is_domain = |(name, ending): (&str, &str)| {
-        name.len() > 2 && ending.len() > 1 && ending.starts_with(char::is_lowercase)
-    };
-    word.contains('@') && word.len() > 3
-        || word
-            .trim_end_matches(|c: char| !c.is_alphanumeric())
-            .rsplit_once('.')
-            .is_some_and(is_domain)
+    if word.contains('@') && word.len() >= SHORTEST_ADDRESS {
+        return true;
+    }
+    let word = word.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let Some((name, ending)) = word.rsplit_once('.') else { return false };
+    name.len() >= DOMAIN_NAME
+        && ending.len() >= DOMAIN_ENDING
+        && ending.starts_with(char::is_lowercase)
 }
 
 /// How many accents and signs a text has that are as small as a speck.
@@ -152,12 +174,19 @@ pub(super) fn core(text: &str) -> String {
 /// Whether a word may be part of a number, a date, a name or a negation.
 pub(super) fn is_weighty(word: &str) -> bool {
     let core = core(word);
-    word.contains(|c: char| c.is_numeric() || c.is_uppercase() || "%$€£¥".contains(c))
-        || !word.contains(char::is_lowercase) && !core.is_empty()
-        || word.contains("n't")
-        || NEGATIONS.contains(&&*core)
-        || VALUES.contains(&&*core)
-        || NUMBER_ENDINGS.iter().any(|ending| core.ends_with(ending) && core.len() < 10)
+    let is_figure_or_name =
+        word.contains(|c: char| c.is_numeric() || c.is_uppercase() || "%$€£¥".contains(c));
+    // Without capitals, a name looks like any other word.
+    let is_caseless = !word.contains(char::is_lowercase) && !core.is_empty();
+    let is_denial = WordList::DenialEnding.words().iter().any(|ending| word.contains(ending))
+        || WordList::Denial.contains(&core);
+    let ends_as_number = core.len() <= NUMBER_LENGTH
+        && WordList::NumberEnding.words().iter().any(|ending| core.ends_with(ending));
+    is_figure_or_name
+        || is_caseless
+        || is_denial
+        || ends_as_number
+        || WordList::ShortValue.contains(&core)
 }
 
 #[test]

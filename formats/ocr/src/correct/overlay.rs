@@ -1,62 +1,77 @@
 //! Settles the cases that the recogniser left open, by the shapes of the scan's own letters.
 
-use onediff_pdf::ScannedWord;
+use onediff_pages::{Located, Scan, ScannedWord};
 use rayon::prelude::*;
 
+use super::case::Case;
 use super::imprint::Imprint;
 use super::likeness::{core, dots, figures, is_label, is_same_figure, is_weighty};
-use super::typecase::{Fit, Rest, Typecase};
-use super::{Case, Corrector};
+use super::typecase::{Rest, Typecase};
+use crate::page::Evidence;
 
 /// The most pages that letters are cut from.
 const PAGES: usize = 8;
 /// Two prints of one letter differ in so many pixels, so a smaller lead says nothing.
 const MARGIN: u32 = 12;
 
-impl Corrector<'_> {
-    pub(super) fn typecase(&self, agreed: &[(usize, usize)]) -> Typecase {
-        let pages: Vec<_> = agreed.chunk_by(|a, b| a.0 == b.0).collect();
-        let cut = |page: &&[(usize, usize)]| {
-            let (words, evidence) = (&self.scans[page[0].0].words, &self.evidence[page[0].0]);
-            let picture = evidence.picture.unpack();
-            let words = page.iter().map(|&(_, word)| &words[word]);
-            words
-                .filter_map(|word| {
-                    Some((word, Imprint::cut(&picture, evidence.ink, word, evidence.scale)?))
-                })
-                .collect::<Vec<_>>()
-        };
-        let cut: Vec<_> =
-            pages.par_iter().step_by(pages.len().div_ceil(PAGES).max(1)).map(cut).collect();
-        Typecase::new(cut.iter().flatten().map(|(word, ink)| (&*word.text, ink)))
-    }
+/// The letters of the `agreed` words, from pages that are spread over the file.
+pub(super) fn typecase(agreed: &[&Located], scans: &[Scan], evidence: &[Evidence]) -> Typecase {
+    let pages: Vec<_> = agreed.chunk_by(|a, b| a.scan == b.scan).collect();
+    let sample = pages.par_iter().step_by(pages.len().div_ceil(PAGES).max(1));
+    let cut: Vec<_> =
+        sample.map(|page| imprints(page, &scans[page[0].scan], &evidence[page[0].scan])).collect();
+    Typecase::new(cut.iter().flatten().map(|(text, ink)| (*text, ink)))
+}
 
-    /// Closes each of the cases, all of one page, whose ink is not what was seen but a text that is known.
-    pub(super) fn overlay(&self, typecase: &Typecase, cases: &mut [&mut Case]) {
-        let (words, evidence) = (&self.scans[cases[0].scan].words, &self.evidence[cases[0].scan]);
-        let picture = evidence.picture.unpack();
-        for case in cases {
-            let (first, last) = (&words[case.words[0]], &words[case.words[case.words.len() - 1]]);
-            let whole = ScannedWord { right: last.right, ..first.clone() };
-            let is_in_line = first.baseline == last.baseline && first.left <= last.left;
-            let Some(ink) = is_in_line
-                .then(|| Imprint::cut(&picture, evidence.ink, &whole, evidence.scale))
-                .flatten()
-            else {
-                continue;
-            };
-            let seen =
-                case.words.iter().map(|&word| &*words[word].text).collect::<Vec<_>>().join(" ");
-            let size = first.size * evidence.scale as f32;
-            let label = is_label(&case.expected)
-                .then(|| typecase.figure(&ink, size))
-                .filter(|label| is_label(label) && *label != seen);
-            let mut texts = [case.expected.clone()].into_iter().chain(label);
-            if let Some(text) = texts.find(|text| {
-                is_shown(typecase, text, &seen, case.is_no_word && !case.is_delicate, &ink, size)
-            }) {
-                (case.expected, case.needed) = (text, 0);
+fn imprints<'s>(
+    agreed: &[&Located],
+    scan: &'s Scan,
+    evidence: &Evidence,
+) -> Vec<(&'s str, Imprint)> {
+    let picture = evidence.picture.unpack();
+    let words = agreed.iter().map(|located| &scan.words[located.word]);
+    words
+        .filter_map(|word| {
+            Some((&*word.text, Imprint::cut(&picture, evidence.ink, word, evidence.scale)?))
+        })
+        .collect()
+}
+
+/// Closes each of the cases, all of one page, whose ink is not what was seen but a text that is
+/// known.
+pub(super) fn overlay(
+    typecase: &Typecase,
+    cases: &mut [&mut Case],
+    words: &[ScannedWord],
+    evidence: &Evidence,
+) {
+    let picture = evidence.picture.unpack();
+    for case in cases {
+        let first = &words[case.words[0]];
+        let last = &words[case.words[case.words.len() - 1]];
+        if first.baseline != last.baseline || first.left > last.left {
+            continue;
+        }
+        let whole = ScannedWord { right: last.right, ..first.clone() };
+        let Some(ink) = Imprint::cut(&picture, evidence.ink, &whole, evidence.scale) else {
+            continue;
+        };
+        let seen = case.words.iter().map(|&word| &*words[word].text).collect::<Vec<_>>().join(" ");
+        let size = first.size * evidence.scale as f32;
+        let mut texts = vec![case.expected.clone()];
+        // A clause that was renumbered has a label that is in neither reading.
+        if is_label(&case.expected) {
+            let label = typecase.figure(&ink, size);
+            if is_label(&label) && label != seen {
+                texts.push(label);
             }
+        }
+        let is_no_word = case.is_no_word && !case.is_delicate;
+        if let Some(text) =
+            texts.into_iter().find(|text| is_shown(typecase, text, &seen, is_no_word, &ink, size))
+        {
+            case.expected = text;
+            case.needed = 0;
         }
     }
 }
@@ -74,36 +89,49 @@ fn is_shown(
     let is_same_number = figures(text) == figures(seen);
     let is_covered = match fit.rest {
         Rest::Nothing => true,
-        // A speck can be all that tells one digit from another, and one on the baseline may be a decimal point.
+        // A speck can be all that tells one digit from another, and one on the baseline may be a
+        // decimal point.
         Rest::Speck { touches, is_low } => {
             (is_same_number || !touches) && !(is_low && text.contains(char::is_numeric))
         }
         Rest::More => false,
     };
-    // What was seen may fit nowhere only because the scan has no sample of one of its letters.
-    let is_unlikely = || {
-        let is_longer = core(seen).len() > core(text).len() && core(seen).contains(&core(text));
-        let is_other_word = !is_no_word && core(seen) != core(text) && figures(seen).is_empty();
-        let may_be_dot = dots(seen) > dots(text);
-        let is_harmless = is_no_word && !is_weighty(text) || is_label(text) && is_same_number;
-        !is_longer && !is_other_word && (!may_be_dot || is_harmless)
+
+    if !is_covered {
+        return false;
+    } else if is_same_figure(seen, text) {
+        return true;
+    }
+    let Some(rival) = typecase.fit(seen, ink, size) else {
+        return is_unlikely(seen, text, is_no_word);
     };
-    let beats = |rival: Fit| {
-        fit.cost + MARGIN < rival.cost && (fit.rest == Rest::Nothing || rival.rest != Rest::Nothing)
-    };
-    is_covered
-        && (is_same_figure(seen, text)
-            || typecase.fit(seen, ink, size).map_or_else(is_unlikely, beats))
+    let leaves_no_more = fit.rest == Rest::Nothing || rival.rest != Rest::Nothing;
+    fit.cost + MARGIN < rival.cost && leaves_no_more
+}
+
+/// Whether `seen`, which fits the ink nowhere, gives way to `text`. It may not fit only because the
+/// scan has no sample of one of its letters.
+fn is_unlikely(seen: &str, text: &str, is_no_word: bool) -> bool {
+    let seen_letters = core(seen);
+    let letters = core(text);
+    let is_longer = seen_letters.len() > letters.len() && seen_letters.contains(&letters);
+    let is_other_word = !is_no_word && seen_letters != letters && figures(seen).is_empty();
+    let may_be_dot = dots(seen) > dots(text);
+    let is_harmless =
+        is_no_word && !is_weighty(text) || is_label(text) && figures(text) == figures(seen);
+    !is_longer && !is_other_word && (!may_be_dot || is_harmless)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::imprint::BASELINE;
-    use super::*;
+    use super::is_shown;
+    use crate::correct::imprint::{BASELINE, Imprint};
+    use crate::correct::typecase::{Rest, Typecase};
 
     const SIZE: f32 = 44.0;
 
-    /// Columns of nine dots, each four pixels square. The lowest bit is the top, and the last two are the tail.
+    /// Columns of nine dots, each four pixels square. The lowest bit is the top, and the last two
+    /// are the tail.
     fn dots_of(character: char) -> &'static [u16] {
         match character {
             '1' => &[0x42, 0x7F, 0x40],

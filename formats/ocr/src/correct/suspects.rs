@@ -6,12 +6,23 @@ use onediff_compare::{Comparison, Passage};
 use onediff_model::{Document, Side, Span};
 use onediff_text::{Algorithm, Interner, diff};
 
-use super::likeness::{distance, is_label, plain};
+use super::likeness::{LABEL_LENGTH, distance, is_label, plain};
 
 /// The most pairs of words that are weighed in one stretch of differences.
 const MOST_PAIRS: usize = 40_000;
-/// What it costs to leave a word unpaired; a pair at the greatest distance costs more than two of these.
+/// What it costs to leave a word unpaired; a pair at the greatest distance costs more than two of
+/// these.
 const UNPAIRED: f32 = 0.42;
+/// The most that a label and a short word cost, which is less than leaving both unpaired.
+const MISREAD_LABEL: f32 = 0.8;
+/// Words that were run together or broken are paired only below this distance.
+const REGROUPED_DISTANCE: f32 = 0.3;
+/// They cost so much, and so many times their distance. Otherwise a short word that was added would
+/// be swallowed by its long neighbour.
+const REGROUPED: f32 = 0.05;
+const REGROUPED_WEIGHT: f32 = 3.0;
+/// More than leaving any group unpaired costs.
+const FORBIDDEN: f32 = 9.0;
 /// How many words, on the scan and in the other version, may stand for each other.
 const GROUPS: [(usize, usize); 7] = [(1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (3, 1), (1, 3)];
 
@@ -26,8 +37,9 @@ pub(super) struct Suspect {
 
 /// `words` are the spans of the words on `side`, in order.
 pub(super) fn find(comparison: &Comparison, side: Side, words: &[Span]) -> Vec<Suspect> {
-    let (script, here, there) =
-        (comparison.script(), comparison.document(side), comparison.document(side.other()));
+    let script = comparison.script();
+    let here = comparison.document(side);
+    let there = comparison.document(side.other());
     let passages = script.passages().chain(script.moves.iter().map(|moved| &moved.passage));
     let mut suspects = Vec::new();
     for Passage { spans, .. } in passages.filter(|passage| !passage.edits.is_empty()) {
@@ -69,10 +81,14 @@ fn printed_words(document: &Document, span: Span) -> Vec<String> {
     } else {
         text.len() - text[span.end..].trim_start_matches(|c: char| !c.is_whitespace()).len()
     };
-    let run = |(run, style): (Span, _)| {
-        if document.style(style).capitals { text[run].to_uppercase() } else { text[run].to_owned() }
-    };
-    let printed: String = document.runs_in(start..end).map(run).collect();
+    let mut printed = String::new();
+    for (run, style) in document.runs_in(start..end) {
+        if document.style(style).capitals {
+            printed += &text[run].to_uppercase();
+        } else {
+            printed += &text[run];
+        }
+    }
     // Lines to write on and leaders were cleaned off the scan.
     let printed = printed
         .replace(['\u{AD}', '\u{FFFC}'], "")
@@ -82,52 +98,64 @@ fn printed_words(document: &Document, span: Span) -> Vec<String> {
     printed.split_whitespace().map(str::to_owned).collect()
 }
 
-/// The cheapest pairing of two stretches that differ, without the groups that are equal or have no word of the scan.
+/// The cheapest pairing of two stretches that differ, without the groups that are equal or have no
+/// word of the scan.
 fn pair(seen: &[String], expected: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
-    let (rows, columns) = (seen.len() + 1, expected.len() + 1);
+    let rows = seen.len() + 1;
+    let columns = expected.len() + 1;
     if rows * columns > MOST_PAIRS {
         return Vec::new();
     }
+    // For each two beginnings: the least cost, and the size of the last group.
     let mut best = vec![(f32::MAX, (0, 0)); rows * columns];
     best[0].0 = 0.0;
     for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
         for (ours, theirs) in
             GROUPS.into_iter().filter(|&(ours, theirs)| ours <= row && theirs <= column)
         {
-            let apart = || {
-                distance(
-                    &seen[row - ours..row].concat(),
-                    &expected[column - theirs..column].concat(),
-                )
-            };
-            let cost = match ours + theirs {
-                1 => UNPAIRED,
-                // A short label can be misread in every character.
-                2 if is_label(&expected[column - 1]) && seen[row - 1].chars().count() <= 5 => {
-                    apart().min(0.8)
-                }
-                2 => apart(),
-                // Otherwise a short word that was added would be swallowed by its long neighbour.
-                _ => Some(apart())
-                    .filter(|&apart| apart < 0.3)
-                    .map_or(9.0, |apart| 0.05 + 3.0 * apart),
-            };
+            let cost = cost(&seen[row - ours..row], &expected[column - theirs..column]);
             let total = best[(row - ours) * columns + column - theirs].0 + cost;
             if total < best[row * columns + column].0 {
                 best[row * columns + column] = (total, (ours, theirs));
             }
         }
     }
-    let (mut row, mut column, mut groups) = (seen.len(), expected.len(), Vec::new());
+    let mut groups = Vec::new();
+    let mut row = seen.len();
+    let mut column = expected.len();
     while row + column > 0 {
-        let (ours, theirs) = best[row * columns + column].1;
-        let group = (row - ours..row, column - theirs..column);
-        (row, column) = (group.0.start, group.1.start);
+        let (_, (ours, theirs)) = best[row * columns + column];
+        let own = row - ours..row;
+        let other = column - theirs..column;
+        row = own.start;
+        column = other.start;
         let is_equal =
-            ours >= theirs && seen[group.0.clone()].concat() == expected[group.1.clone()].concat();
-        groups.extend((ours > 0 && !is_equal).then_some(group));
+            ours >= theirs && seen[own.clone()].concat() == expected[other.clone()].concat();
+        if ours > 0 && !is_equal {
+            groups.push((own, other));
+        }
     }
     groups
+}
+
+/// What it costs to take the words `seen` for those `expected`.
+fn cost(seen: &[String], expected: &[String]) -> f32 {
+    match (seen, expected) {
+        ([], _) | (_, []) => UNPAIRED,
+        // A short label can be misread in every character.
+        ([seen], [label]) if is_label(label) && seen.chars().count() <= LABEL_LENGTH => {
+            distance(seen, label).min(MISREAD_LABEL)
+        }
+        ([seen], [expected]) => distance(seen, expected),
+        _ => {
+            let apart = distance(&seen.concat(), &expected.concat());
+            if apart < REGROUPED_DISTANCE {
+                REGROUPED + REGROUPED_WEIGHT * apart
+            } else {
+                FORBIDDEN
+            }
+        }
+    }
 }
 
 #[test]

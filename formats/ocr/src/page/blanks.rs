@@ -1,30 +1,45 @@
-//! Finds the lines to write on within a sentence. Once cleaned away, they leave gaps that look like those of a table.
+//! Finds the lines to write on within a sentence. Once cleaned away, they leave gaps that look like
+//! those of a table.
 
-use super::clean::INK;
+use std::ops::Range;
+
+use onediff_pages::Bitmap;
+
+use super::ink::INK;
 use super::phrases::Phrase;
-use crate::Bitmap;
 
 /// The widest white, in ems, within a blank or between it and its words.
 const BREAK: f32 = 0.7;
-/// The bands, in ems below the baseline, of underscores or dots, and of a line that passes under the letters.
-const BLANK: (f32, f32) = (-0.15, 0.28);
-const BORDER: (f32, f32) = (0.08, 0.36);
+/// The bands, in ems below the baseline, of underscores or dots, and of a line that passes under
+/// the letters.
+const BLANK: Range<f32> = -0.15..0.28;
+const BORDER: Range<f32> = 0.08..0.36;
 
-/// Whether a solid or dotted line leads from one phrase to the next, in a picture that still has its lines.
+/// Whether a solid or dotted line leads from one phrase to the next, in a picture that still has
+/// its lines.
 pub(super) fn lies_between(picture: &Bitmap, before: &Phrase, after: &Phrase) -> bool {
-    let Phrase { baseline, size, .. } = *if before.ems() > after.ems() { before } else { after };
-    let is_lined = |left: f32, right: f32, (from, to): (f32, f32)| {
-        let rows =
-            (baseline + from * size) as usize..picture.height.min((baseline + to * size) as usize);
-        let mut white = 0;
-        (left as usize..picture.width.min(right as usize)).all(|x| {
-            white = if rows.clone().any(|y| picture.row(y)[x] < INK) { 0 } else { white + 1 };
-            (white as f32) < BREAK * size
-        })
-    };
-    after.left - before.right > BREAK * size
-        && is_lined(before.right, after.left, BLANK)
-        && ![before, after].iter().all(|phrase| is_lined(phrase.left, phrase.right, BORDER))
+    let line = if before.ems() > after.ems() { before } else { after };
+    if after.left - before.right <= BREAK * line.size
+        || !is_lined(picture, line, before.right..after.left, BLANK)
+    {
+        return false;
+    }
+    ![before, after].iter().all(|phrase| is_lined(picture, line, phrase.left..phrase.right, BORDER))
+}
+
+/// Whether a `band` of a line has ink all along `width`, but for short breaks.
+fn is_lined(picture: &Bitmap, line: &Phrase, width: Range<f32>, band: Range<f32>) -> bool {
+    let [top, bottom] =
+        [band.start, band.end].map(|ems| (line.baseline + ems * line.size) as usize);
+    let mut white = 0;
+    for x in width.start as usize..picture.width.min(width.end as usize) {
+        let has_ink = (top..picture.height.min(bottom)).any(|y| picture.row(y)[x] < INK);
+        white = if has_ink { 0 } else { white + 1 };
+        if white as f32 >= BREAK * line.size {
+            return false;
+        }
+    }
+    true
 }
 
 #[test]

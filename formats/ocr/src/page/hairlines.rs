@@ -1,18 +1,32 @@
-//! Finds and removes thin rules, which a scanner leaves jagged and in pieces. They are known by the white beside them.
+//! Finds and removes thin rules, which a scanner leaves jagged and in pieces. They are known by the
+//! white beside them.
 //!
 //! Lengths are in pixels at 300 dpi.
 
 use std::ops::Range;
 
-use super::clean::INK;
-use crate::Bitmap;
-use crate::bitmap::WHITE;
+use onediff_pages::{Bitmap, WHITE};
+
+use super::ink::{self, INK};
 
 /// How far a rule's ink may lie from its middle, and how far the white beside it must reach.
 const THICKNESS: usize = 3;
 const CLEARANCE: usize = 9;
 /// Pieces of one rule are at most this far apart.
 const JOINED: usize = 110;
+
+/// The highest row of a table along whose sides scraps are sought: about an inch and a half.
+const HIGHEST_ROW: usize = 4 * JOINED;
+/// How far scraps of a rule may lie beyond the ends that were found.
+const FRAYED_END: usize = 9;
+/// How far an upright rule may stand before the start of one that it meets.
+const CORNER: usize = 4;
+/// Free columns that are no further apart are one piece, with a pixel missing.
+const PINHOLE: usize = 2;
+/// How far from a rule's middle its ink and its grey fringe reach.
+const FRINGE: usize = THICKNESS + 2;
+/// How far from a scrap's middle the rest of a letter would show.
+const LETTER_REACH: usize = CLEARANCE + 3;
 
 /// What tells a rule from the strokes of letters that happen to line up.
 struct Direction {
@@ -22,7 +36,9 @@ struct Direction {
     longest_piece: usize,
 }
 
+/// Dashes and the feet of letters line up across the page, but no stroke there is half an em long.
 const ACROSS: Direction = Direction { shortest: 110, widest_gap: 40, longest_piece: 24 };
+/// A bracket is nearly an em high, and the stems of two lines stand further apart than this gap.
 const DOWN: Direction = Direction { shortest: 48, widest_gap: 10, longest_piece: 46 };
 
 struct Line {
@@ -36,25 +52,8 @@ pub(super) fn remove(picture: &mut Bitmap) -> Vec<[usize; 4]> {
     let mut turned = transposed(picture);
     // Upright rules are in free pieces by now, and the stem of a letter may stand in line with one.
     let mut down = take_lines(&mut turned, &DOWN, erase_scraps);
-    // The rules across a table end at its sides, whose scraps may be too short to be known by themselves.
-    let sides = across
-        .iter()
-        .flat_map(|line| [line.along.start, line.along.end].map(|level| (level, line.level)));
-    let crossings = down.iter().flat_map(|line| {
-        let crossed = across
-            .iter()
-            .filter(|other| (other.along.start..other.along.end + 9).contains(&(line.level + 4)));
-        crossed.map(|other| (line.level, other.level))
-    });
-    let mut corners: Vec<(usize, usize)> = sides.chain(crossings).collect();
-    corners.sort_unstable();
-    for column in corners.chunk_by_mut(|a, b| b.0 <= a.0 + 2 * THICKNESS) {
-        column.sort_by_key(|corner| corner.1);
-        let level = column.iter().map(|corner| corner.0).sum::<usize>() / column.len();
-        for pair in column.windows(2).filter(|pair| pair[1].1 < pair[0].1 + 4 * JOINED) {
-            erase_scraps(&mut turned, &Line { level, along: pair[0].1..pair[1].1 });
-        }
-    }
+
+    erase_sides(&mut turned, &across, &down);
     *picture = transposed(&turned);
     down.retain(|line| line.along.len() > 2 * DOWN.shortest || !across.is_empty());
     let across =
@@ -64,7 +63,31 @@ pub(super) fn remove(picture: &mut Bitmap) -> Vec<[usize; 4]> {
         .collect()
 }
 
+/// The rules across a table end at its sides, whose scraps may be too short to be known by
+/// themselves.
+fn erase_sides(turned: &mut Bitmap, across: &[Line], down: &[Line]) {
+    let mut corners: Vec<(usize, usize)> = Vec::new();
+    for Line { level: y, along } in across {
+        corners.extend([(along.start, *y), (along.end, *y)]);
+        let reach = along.start..along.end + FRAYED_END;
+        let crossing = down.iter().filter(|upright| reach.contains(&(upright.level + CORNER)));
+        corners.extend(crossing.map(|upright| (upright.level, *y)));
+    }
+    corners.sort_unstable();
+    for side in corners.chunk_by_mut(|(a, _), (b, _)| *b <= a + 2 * THICKNESS) {
+        side.sort_by_key(|&(_, y)| y);
+        let level = side.iter().map(|(x, _)| x).sum::<usize>() / side.len();
+        for pair in side.windows(2) {
+            let along = pair[0].1..pair[1].1;
+            if along.len() < HIGHEST_ROW {
+                erase_scraps(turned, &Line { level, along });
+            }
+        }
+    }
+}
+
 fn transposed(picture: &Bitmap) -> Bitmap {
+    // So many rows at a time stay in the cache.
     const TILE: usize = 64;
     let mut turned = Bitmap::white(picture.height, picture.width);
     for first in (0..picture.height).step_by(TILE) {
@@ -83,84 +106,106 @@ fn take_lines(
     direction: &Direction,
     erase: fn(&mut Bitmap, &Line),
 ) -> Vec<Line> {
-    let band = |reach: usize| ((1u32 << (2 * reach + 1)) - 1) << (CLEARANCE - reach);
-    let (middle, beside) = (band(THICKNESS), band(CLEARANCE) ^ band(THICKNESS + 1));
+    let mut pieces = find_pieces(picture, direction);
+    let lines = join(&mut pieces);
+    for piece in &pieces {
+        erase(picture, piece);
+    }
+    for Line { level, along } in &lines {
+        let along =
+            along.start.saturating_sub(FRAYED_END)..picture.width.min(along.end + FRAYED_END);
+        erase_scraps(picture, &Line { level: *level, along });
+    }
+    lines
+}
+
+/// The bits of a column that are within `reach` of the row [`CLEARANCE`] above the latest.
+const fn band(reach: usize) -> u32 {
+    ((1 << (2 * reach + 1)) - 1) << (CLEARANCE - reach)
+}
+
+const MIDDLE: u32 = band(THICKNESS);
+const BESIDE: u32 = band(CLEARANCE) ^ band(THICKNESS + 1);
+
+/// The stretches of each row that have ink in the [`MIDDLE`] and white [`BESIDE`] it.
+fn find_pieces(picture: &Bitmap, direction: &Direction) -> Vec<Line> {
     // Each column's latest pixels, a bit for each.
-    let (mut columns, mut found) = (vec![0u32; picture.width], Vec::new());
+    let mut columns = vec![0u32; picture.width];
+    let mut found = Vec::new();
     for y in 0..picture.height {
-        columns
-            .iter_mut()
-            .zip(picture.row(y))
-            .for_each(|(bits, &level)| *bits = *bits << 1 | u32::from(level < INK));
-        let is_free = |x: &usize| columns[*x] & middle != 0 && columns[*x] & beside == 0;
-        let free: Vec<usize> = (0..picture.width).filter(is_free).collect();
+        for (bits, &level) in columns.iter_mut().zip(picture.row(y)) {
+            *bits = *bits << 1 | u32::from(level < INK);
+        }
+        let free: Vec<usize> = (0..picture.width)
+            .filter(|&x| columns[x] & MIDDLE != 0 && columns[x] & BESIDE == 0)
+            .collect();
         for chain in free.chunk_by(|a, b| b - a <= direction.widest_gap) {
             let along = chain[0]..chain[chain.len() - 1] + 1;
-            let has_long_piece = || {
-                chain
-                    .chunk_by(|a, b| b - a <= 2)
-                    .any(|piece| piece.len() >= direction.longest_piece)
-            };
-            let crossed =
-                || columns[along.clone()].iter().filter(|&bits| bits & beside != 0).count();
-            if along.len() >= direction.shortest
-                && 2 * chain.len() >= along.len()
-                && 4 * crossed() < along.len()
-                && has_long_piece()
-            {
+            if is_rule(chain, &columns[along.clone()], direction) {
                 found.push(Line { level: y.saturating_sub(CLEARANCE), along });
             }
         }
     }
-    let mut lines: Vec<Line> = Vec::new();
-    for level in found.chunk_by_mut(|a, b| b.level <= a.level + THICKNESS) {
-        level.sort_by_key(|line| line.along.start);
-        let mut start = 0;
-        while let Some(first) = level.get(start) {
-            let (mut along, mut end) = (first.along.clone(), start);
-            while let Some(next) =
-                level.get(end).filter(|next| next.along.start <= along.end + JOINED)
-            {
-                (along.end, end) = (along.end.max(next.along.end), end + 1);
-            }
-            let pieces = &level[std::mem::replace(&mut start, end)..end];
-            let middle = pieces.iter().map(|line| line.level).sum::<usize>() / pieces.len();
-            lines.push(Line { level: middle, along });
-        }
+    found
+}
+
+/// Whether at least half of a long stretch of `columns` is `free`, and less than a quarter has ink
+/// beside it.
+fn is_rule(free: &[usize], columns: &[u32], direction: &Direction) -> bool {
+    if columns.len() < direction.shortest || 2 * free.len() < columns.len() {
+        return false;
     }
-    found.iter().for_each(|line| erase(picture, line));
-    for Line { level, along } in &lines {
-        erase_scraps(
-            picture,
-            &Line {
-                level: *level,
-                along: along.start.saturating_sub(9)..picture.width.min(along.end + 9),
-            },
-        );
+    let crossed = columns.iter().filter(|&bits| bits & BESIDE != 0).count();
+    let mut pieces = free.chunk_by(|a, b| b - a <= PINHOLE);
+    4 * crossed < columns.len() && pieces.any(|piece| piece.len() >= direction.longest_piece)
+}
+
+/// Makes one line of the pieces, given from the top, that are level and near each other.
+fn join(pieces: &mut [Line]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for level in pieces.chunk_by_mut(|a, b| b.level <= a.level + THICKNESS) {
+        level.sort_by_key(|piece| piece.along.start);
+        let mut rest = level.iter().peekable();
+        while let Some(first) = rest.next() {
+            let mut along = first.along.clone();
+            let mut sum = first.level;
+            let mut count = 1;
+            while let Some(next) = rest.next_if(|next| next.along.start <= along.end + JOINED) {
+                along.end = along.end.max(next.along.end);
+                sum += next.level;
+                count += 1;
+            }
+            lines.push(Line { level: sum / count, along });
+        }
     }
     lines
 }
 
 /// Whitens a horizontal line wherever nothing touches or crosses it.
 fn erase(picture: &mut Bitmap, line: &Line) {
-    let rows =
-        line.level.saturating_sub(THICKNESS + 2)..picture.height.min(line.level + THICKNESS + 3);
+    let rows = line.level.saturating_sub(FRINGE)..picture.height.min(line.level + FRINGE + 1);
     for x in line.along.start..line.along.end.min(picture.width) {
-        let is_ink = |y: usize| y < picture.height && picture.row(y)[x] < INK;
-        if !is_ink(rows.start.wrapping_sub(1)) && !is_ink(rows.end) {
-            rows.clone().for_each(|y| picture.row_mut(y)[x] = WHITE);
+        if !ink::is_at(picture, x, rows.start.wrapping_sub(1)) && !ink::is_at(picture, x, rows.end)
+        {
+            for y in rows.clone() {
+                picture.row_mut(y)[x] = WHITE;
+            }
         }
     }
 }
 
-/// Whitens the blots that lie wholly on a horizontal line and have no ink beside them, as a letter would.
+/// Whether a column has ink at one of these distances from a line.
+fn has_ink(picture: &Bitmap, line: &Line, x: usize, mut distances: Range<usize>) -> bool {
+    distances.any(|distance| {
+        ink::is_at(picture, x, line.level.wrapping_sub(distance))
+            || ink::is_at(picture, x, line.level + distance)
+    })
+}
+
+/// Whitens the blots that lie wholly on a horizontal line and have no ink beside them, as a letter
+/// would.
 fn erase_scraps(picture: &mut Bitmap, line: &Line) {
-    let has_ink = |x: usize, distances: Range<usize>| {
-        let rows = distances
-            .flat_map(|distance| [line.level.wrapping_sub(distance), line.level + distance]);
-        rows.filter(|&y| y < picture.height).any(|y| picture.row(y)[x] < INK)
-    };
-    let is_inked = |x: &usize| has_ink(*x, 0..THICKNESS + 3);
+    let is_inked = |x: &usize| has_ink(picture, line, *x, 0..FRINGE + 1);
     // A blot is judged whole: the line may end on the stem of an h, above its arch.
     let start =
         (0..picture.width.min(line.along.start + 1)).rev().take(JOINED).take_while(is_inked).last();
@@ -170,12 +215,14 @@ fn erase_scraps(picture: &mut Bitmap, line: &Line) {
         ..end.map_or(line.along.end, |last| last + 1))
         .filter(is_inked)
         .collect();
-    let is_free =
-        |scrap: &&[usize]| scrap.iter().all(|&x| !has_ink(x, THICKNESS + 3..CLEARANCE + 4));
-    let scraps: Vec<&[usize]> = inked.chunk_by(|a, b| a + 1 == *b).filter(is_free).collect();
-    scraps.iter().for_each(|scrap| {
-        erase(picture, &Line { along: scrap[0]..scrap[0] + scrap.len(), ..*line })
+
+    let mut scraps: Vec<&[usize]> = inked.chunk_by(|a, b| a + 1 == *b).collect();
+    scraps.retain(|scrap| {
+        !scrap.iter().any(|&x| has_ink(picture, line, x, FRINGE + 1..LETTER_REACH + 1))
     });
+    for scrap in scraps {
+        erase(picture, &Line { along: scrap[0]..scrap[0] + scrap.len(), ..*line });
+    }
 }
 
 #[test]

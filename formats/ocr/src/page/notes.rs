@@ -1,14 +1,32 @@
-//! Finds the raised numbers of footnotes. Within a line of text, a recogniser takes them for `’`, `°` or `®`.
+//! Finds the raised numbers of footnotes. Within a line of text, a recogniser takes them for `’`,
+//! `°` or `®`.
 
-use hayro::kurbo::Rect;
+use kurbo::Rect;
+use onediff_pages::Bitmap;
 
 use super::ink::Blot;
-use super::phrases::{Phrase, letters_in};
+use super::phrases::{Phrase, SAME_LINE, letters_in};
 use super::strips::{self, Strip};
-use crate::{Bitmap, Error, Recogniser, Word};
+use crate::recogniser::{CERTAIN, Reader};
+use crate::{Error, Word};
 
 /// The height of a raised figure, in ems of its line. Quotation marks are shorter.
 const HEIGHT: std::ops::Range<f32> = 0.33..0.58;
+/// Its foot is more than this many ems above the baseline.
+const RISE: f32 = 0.2;
+/// The figures of one number are less than this many ems apart.
+const FIGURE_GAP: f32 = 0.25;
+/// How many ems before its text a note's own number may hang.
+const HANGING: f32 = 3.0;
+/// A mark with no letter within so many ems before it opens its line.
+const CLEAR_BEFORE: f32 = 1.5;
+/// Notes are smaller than this share of the text's size.
+const NOTE_SIZE: f32 = 0.95;
+/// The height, in pixels, at which a mark is shown to the recogniser: that of a figure in the text.
+const SHOWN_HEIGHT: f64 = 32.0;
+/// The pixels that are shown beside it, and above and below it. More would take in its neighbours.
+const MARGIN_ACROSS: f64 = 2.0;
+const MARGIN_DOWN: f64 = 3.0;
 /// What follows a reference without a space.
 const CLOSING: [char; 6] = ['.', ',', ';', ':', ')', ']'];
 
@@ -19,16 +37,18 @@ pub(super) struct Mark {
     blots: Vec<usize>,
     number: Option<usize>,
     bounds: [usize; 4],
-    /// The baseline and the size of its line.
-    line: (f32, f32),
+    /// That of its line.
+    baseline: f32,
+    /// That of its line.
+    size: f32,
     opens_line: bool,
 }
 
 impl Mark {
     /// Whether it belongs to the text of `phrase`.
     pub fn is_on(&self, phrase: &Phrase) -> bool {
-        (self.line.0 - phrase.baseline).abs() < 0.35 * phrase.size
-            && (phrase.left - 3.0 * phrase.size..phrase.right + phrase.size)
+        (self.baseline - phrase.baseline).abs() < SAME_LINE * phrase.size
+            && (phrase.left - HANGING * phrase.size..phrase.right + phrase.size)
                 .contains(&(self.bounds[0] as f32))
     }
 }
@@ -45,17 +65,18 @@ pub(super) struct Setting {
 pub(super) fn set_among(marks: Vec<Mark>, words: Vec<Word>) -> Vec<(Word, Setting)> {
     let mut line: Vec<(Word, Setting)> =
         words.into_iter().map(|word| (word, Setting::default())).collect();
-    line.sort_by_key(|(word, _)| word.bounds[0]);
+    line.sort_by_key(|(word, _)| word.left());
     for Mark { number, bounds, opens_line, .. } in marks {
         let Some(number) = number else { continue };
-        let mut at = line.partition_point(|(word, _)| word.bounds[0] < bounds[0]);
-        // With the mark erased, the punctuation after it may have been read as the end of the word before it.
+        let mut at = line.partition_point(|(word, _)| word.left() < bounds[0]);
+        // With the mark erased, the punctuation after it may have been read as the end of the word
+        // before it.
         if let Some((word, _)) = line[..at].last_mut()
-            && word.bounds[2] > bounds[2]
+            && word.right() > bounds[2]
             && word.text.ends_with(CLOSING)
         {
-            let ([_, top, right, bottom], last) =
-                (word.bounds, word.text.split_off(word.text.len() - 1));
+            let [_, top, right, bottom] = word.bounds;
+            let last = word.text.split_off(word.text.len() - 1);
             let rest = Word::new(last, [bounds[2], top, right, bottom], word.confidence, 0);
             if word.text.is_empty() {
                 at -= 1;
@@ -67,7 +88,7 @@ pub(super) fn set_among(marks: Vec<Mark>, words: Vec<Word>) -> Vec<(Word, Settin
             setting.is_attached = next.text.starts_with(CLOSING);
         }
         let setting = Setting { is_raised: true, is_attached: !opens_line };
-        line.insert(at, (Word::new(number.to_string(), bounds, 100.0, 0), setting));
+        line.insert(at, (Word::new(number.to_string(), bounds, CERTAIN, 0), setting));
     }
     line
 }
@@ -77,60 +98,70 @@ pub(super) fn find(
     picture: &Bitmap,
     phrases: &[Phrase],
     letters: &[Blot],
-    recogniser: &dyn Recogniser,
-    language: &str,
+    reader: Reader<'_>,
 ) -> Result<Vec<Mark>, Error> {
     let marks = raised(phrases, letters);
-    // Some programs set a note's own number on the baseline.
-    let is_plain = |number: usize, mark: &Mark| {
-        let is_note =
-            |phrase: &&Phrase| phrase.baseline > mark.line.0 && phrase.size < 0.95 * mark.line.1;
-        phrases.iter().filter(is_note).any(|phrase| phrase.words[0].text.parse() == Ok(number))
-    };
+
     if marks.iter().all(|mark| mark.opens_line) || marks.len() > strips::BATCH {
         return Ok(Vec::new());
     }
     let strips: Vec<Strip> = marks.iter().map(|mark| strip(picture, mark)).collect();
-    let readings = strips::recognise(&strips, recogniser, language)?;
+    let readings = strips::recognise(&strips, reader)?;
     let read = marks.into_iter().zip(readings).map(|(mark, words)| {
         let text: String = words.into_iter().map(|word| word.text).collect();
         Mark { number: text.parse::<u16>().ok().map(usize::from), ..mark }
     });
     let (openers, mut references): (Vec<Mark>, Vec<Mark>) = read.partition(|mark| mark.opens_line);
     if openers.is_empty() {
-        references.retain(|mark| mark.number.is_some_and(|number| is_plain(number, mark)));
+        references.retain(|mark| has_plain_note(mark, phrases));
         return Ok(references);
     }
     Ok(number(openers, references))
 }
 
+/// Some programs set a note's own number on the baseline.
+fn has_plain_note(mark: &Mark, phrases: &[Phrase]) -> bool {
+    let Some(number) = mark.number else { return false };
+    let mut notes = phrases
+        .iter()
+        .filter(|phrase| phrase.baseline > mark.baseline && phrase.size < NOTE_SIZE * mark.size);
+    notes.any(|phrase| phrase.words[0].text.parse() == Ok(number))
+}
+
 /// Takes the marks out of the picture and out of its letters.
 pub(super) fn erase(marks: &[Mark], picture: &mut Bitmap, letters: &mut Vec<Blot>) {
     for &index in marks.iter().flat_map(|mark| &mark.blots) {
-        letters[index].runs.drain(..).for_each(|run| super::clean::erase(picture, &run));
+        for run in letters[index].runs.drain(..) {
+            super::ink::erase(picture, &run);
+        }
     }
     letters.retain(|letter| !letter.runs.is_empty());
 }
 
 /// From the top of the page to its foot.
 fn raised(phrases: &[Phrase], letters: &[Blot]) -> Vec<Mark> {
-    let (mut marks, mut is_taken) = (Vec::new(), vec![false; letters.len()]);
+    let mut marks = Vec::new();
+    let mut is_taken = vec![false; letters.len()];
     for &Phrase { left, right, baseline, size, .. } in phrases {
         let line = |from: f32, to: f32| {
             letters_in(letters, [from, baseline - size, to, baseline].map(|edge| edge as usize))
         };
-        let is_raised = |&index: &usize| {
+        let mut own = Vec::new();
+        for index in line(left - HANGING * size, right + size) {
             let blot = &letters[index];
-            (blot.bottom as f32) < baseline - 0.2 * size
-                && HEIGHT.contains(&(blot.height() as f32 / size))
-        };
-        let mut own: Vec<usize> = line(left - 3.0 * size, right + size).filter(is_raised).collect();
-        own.retain(|&index| !std::mem::replace(&mut is_taken[index], true));
+            let is_raised = (blot.bottom as f32) < baseline - RISE * size
+                && HEIGHT.contains(&(blot.height() as f32 / size));
+            if is_raised && !is_taken[index] {
+                is_taken[index] = true;
+                own.push(index);
+            }
+        }
         own.sort_by_key(|&index| letters[index].left);
-        for blots in
-            own.chunk_by(|&a, &b| (letters[b].left as f32) < letters[a].right as f32 + 0.25 * size)
-        {
-            let (first, last) = (&letters[blots[0]], &letters[blots[blots.len() - 1]]);
+        for blots in own.chunk_by(|&a, &b| {
+            (letters[b].left as f32) < letters[a].right as f32 + FIGURE_GAP * size
+        }) {
+            let first = &letters[blots[0]];
+            let last = &letters[blots[blots.len() - 1]];
             marks.push(Mark {
                 blots: blots.to_vec(),
                 number: None,
@@ -140,21 +171,22 @@ fn raised(phrases: &[Phrase], letters: &[Blot]) -> Vec<Mark> {
                     last.right,
                     first.bottom.max(last.bottom),
                 ],
-                line: (baseline, size),
-                opens_line: line(first.left as f32 - 1.5 * size, first.left as f32)
+                baseline,
+                size,
+                opens_line: line(first.left as f32 - CLEAR_BEFORE * size, first.left as f32)
                     .next()
                     .is_none(),
             });
         }
     }
-    marks.sort_by(|a, b| a.line.0.total_cmp(&b.line.0));
+    marks.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     marks
 }
 
 fn strip(picture: &Bitmap, mark: &Mark) -> Strip {
     let [left, top, right, bottom] = mark.bounds.map(|edge| edge as f64);
     let area = Rect::new(left, top, right, bottom);
-    Strip::cut(picture, area.inflate(2.0, 3.0), 32.0 / area.height())
+    Strip::cut(picture, area.inflate(MARGIN_ACROSS, MARGIN_DOWN), SHOWN_HEIGHT / area.height())
 }
 
 /// Notes are numbered in a row, so the figures that were read give the others.
@@ -164,25 +196,29 @@ fn number(mut openers: Vec<Mark>, mut references: Vec<Mark>) -> Vec<Mark> {
         openers.iter().enumerate().chain(references.iter().enumerate().filter(|_| is_matched));
     let firsts: Vec<usize> =
         counted.filter_map(|(index, mark)| mark.number?.checked_sub(index)).collect();
-    let votes = |first: &&usize| firsts.iter().filter(|other| other == first).count();
-    let Some(&first) = firsts.iter().max_by_key(votes) else { return Vec::new() };
-    let count = |marks: &mut [Mark]| {
-        (first..).zip(marks).for_each(|(number, mark)| mark.number = Some(number))
-    };
-    count(&mut openers);
+    let commonest =
+        firsts.iter().max_by_key(|&first| firsts.iter().filter(|&other| other == first).count());
+    let Some(&first) = commonest else { return Vec::new() };
+    count_from(first, &mut openers);
     if is_matched {
-        count(&mut references);
+        count_from(first, &mut references);
     }
     // A note stands lower on the page than what refers to it.
     references.retain(|mark| {
-        openers.iter().any(|note| note.number == mark.number && note.line.0 > mark.line.0)
+        openers.iter().any(|note| note.number == mark.number && note.baseline > mark.baseline)
     });
     if references.is_empty() { Vec::new() } else { [openers, references].concat() }
 }
 
+fn count_from(first: usize, marks: &mut [Mark]) {
+    for (number, mark) in (first..).zip(marks) {
+        mark.number = Some(number);
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Mark, number};
 
     /// Marks on one line. A reading of 0 stands for figures that were not read.
     fn marks(readings: &[usize], baseline: f32) -> Vec<Mark> {
@@ -190,7 +226,8 @@ mod tests {
             blots: Vec::new(),
             number: (read > 0).then_some(read),
             bounds: [0; 4],
-            line: (baseline, 40.0),
+            baseline,
+            size: 40.0,
             opens_line: false,
         };
         readings.iter().map(mark).collect()

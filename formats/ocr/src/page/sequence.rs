@@ -1,6 +1,8 @@
-//! Puts phrases in the order in which a word processor would have painted them: each column or cell to its end.
+//! Puts phrases in the order in which a word processor would have painted them: each column or cell
+//! to its end.
 //!
-//! The layout analysis leans on that order, which a picture does not have. It is found from white space and rules.
+//! The layout analysis leans on that order, which a picture does not have. It is found from white
+//! space and rules.
 
 use std::ops::Range;
 
@@ -12,7 +14,23 @@ const ROW_GAP: f32 = 0.55;
 const GUTTER: f32 = 0.9;
 /// The fewest long lines on each side of the gutter between columns of running text.
 const COLUMN_LINES: usize = 8;
+
+/// How deep columns and cells may stand within each other.
 const MAX_DEPTH: usize = 6;
+/// A line of running text is longer than this many ems.
+const LONG_LINE: f32 = 7.0;
+/// Baselines that are this many ems apart, more than in double spacing, end a stretch of columns.
+const FAR_APART: f32 = 2.6;
+/// The share of a row's width that a rule must cover. A faint one is found only in part.
+const RULED_SHARE: f32 = 0.6;
+/// How many ems a rule between two rows may reach into either.
+const RULE_SLACK: f32 = 0.2;
+/// A label such as `12.3 (a)` is narrower than this many ems, and has at most [`LABEL_WORDS`]
+/// words.
+const LABEL_WIDTH: f32 = 3.2;
+const LABEL_WORDS: usize = 3;
+/// With letters, its first word has no more bytes than this, as in `(a)`.
+const LABEL_LETTERS: usize = 3;
 
 /// `rules` are the left, top, right and bottom of the page's lines.
 pub(super) fn order(
@@ -25,23 +43,37 @@ pub(super) fn order(
         Some(gutter) => columns(phrases, rules, gutter.start as f32..gutter.end as f32),
         None => vec![phrases],
     };
-    parts.into_iter().for_each(|part| add(part, rules, 0, &mut ordered));
+
+    for part in parts {
+        add(part, rules, 0, &mut ordered);
+    }
     ordered
 }
 
-/// Cuts a page at the lines that cross its gutter or stand far apart, and each stretch of prose into its columns.
+fn crosses(phrase: &Phrase, gutter: &Range<f32>) -> bool {
+    phrase.left < gutter.start - phrase.size && gutter.end + phrase.size < phrase.right
+}
+
+fn is_near(above: &Phrase, below: &Phrase) -> bool {
+    below.baseline - above.baseline < FAR_APART * above.size.max(below.size)
+}
+
+/// Cuts a page at the lines that cross its gutter or stand far apart, and each stretch of prose
+/// into its columns.
 fn columns(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Range<f32>) -> Vec<Vec<Phrase>> {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let middle = (gutter.start + gutter.end) / 2.0;
-    let crosses =
-        |own: &Phrase| own.left < gutter.start - own.size && gutter.end + own.size < own.right;
-    let is_near = |a: &Phrase, b: &Phrase| b.baseline - a.baseline < 2.6 * a.size.max(b.size);
+
     let mut parts = vec![Vec::new()];
-    for band in phrases.chunk_by(|a, b| crosses(a) == crosses(b) && is_near(a, b)) {
+    for band in phrases.chunk_by(|a, b| crosses(a, &gutter) == crosses(b, &gutter) && is_near(a, b))
+    {
         let (left, right): (Vec<Phrase>, Vec<Phrase>) =
             band.iter().cloned().partition(|own| own.left + own.right < 2.0 * middle);
         let heights = band[0].baseline..band[band.len() - 1].top();
-        if !crosses(&band[0]) && is_prose(left.iter()) && !is_ruled(rules, heights, gutter.clone())
+
+        if !crosses(&band[0], &gutter)
+            && is_prose(left.iter())
+            && !is_ruled(rules, heights, gutter.clone())
         {
             parts.extend([left, right, Vec::new()]);
         } else if let Some(rest) = parts.last_mut() {
@@ -51,12 +83,16 @@ fn columns(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Range<f32>) -
     parts
 }
 
-/// Whether many lines are long, and go on with the sentence of the one before.
+/// Whether many lines are long, and at least a quarter of those go on with a sentence.
 fn is_prose<'p>(phrases: impl Iterator<Item = &'p Phrase> + Clone) -> bool {
     let long = phrases.filter(|phrase| is_long(phrase));
-    let open =
-        long.clone().filter(|phrase| phrase.words[0].text.starts_with(char::is_lowercase)).count();
-    long.clone().count() >= COLUMN_LINES && 4 * open >= long.count()
+    let mid_sentence = long.clone().filter(|phrase| opens_lowercase(phrase)).count();
+    let count = long.count();
+    count >= COLUMN_LINES && 4 * mid_sentence >= count
+}
+
+fn opens_lowercase(phrase: &Phrase) -> bool {
+    phrase.words[0].text.starts_with(char::is_lowercase)
 }
 
 fn add(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], depth: usize, ordered: &mut Vec<Phrase>) {
@@ -64,25 +100,27 @@ fn add(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], depth: usize, ordered: &m
     let rows = rows(&phrases, rules);
     let mut next = 0;
     while next < rows.len() {
-        let through = |last: usize| &phrases[rows[next].start..rows[last].end];
-        let mut parted =
-            (next..rows.len()).map_while(|last| Some((last, wide_gutter(through(last))?)));
-        let columns = parted
-            .by_ref()
-            .last()
-            .filter(|&(last, gutter)| are_columns(through(last), gutter, rules));
-        let (last, cuts) = columns.map_or_else(
-            || (next, cell_borders(through(next))),
-            |(last, gutter)| (last, vec![gutter]),
-        );
+        let start = rows[next].start;
+        // As many rows as one gutter runs through may be columns of running text.
+        let parted = (next..rows.len())
+            .map_while(|last| Some((last, wide_gutter(&phrases[start..rows[last].end])?)));
+        let (last, cuts) = match parted.last() {
+            Some((last, gutter)) if are_columns(&phrases[start..rows[last].end], gutter, rules) => {
+                (last, vec![gutter])
+            }
+            _ => (next, cell_borders(&phrases[rows[next].clone()])),
+        };
+        let taken = &phrases[start..rows[last].end];
         if cuts.is_empty() || depth == MAX_DEPTH {
-            add_lines(through(last).to_vec(), ordered);
+            add_lines(taken.to_vec(), ordered);
         } else {
             let mut parts = vec![Vec::new(); cuts.len() + 1];
-            through(last).iter().for_each(|phrase| {
-                parts[cuts.partition_point(|&cut| cut < phrase.left)].push(phrase.clone())
-            });
-            parts.into_iter().for_each(|part| add(part, rules, depth + 1, ordered));
+            for phrase in taken {
+                parts[cuts.partition_point(|&cut| cut < phrase.left)].push(phrase.clone());
+            }
+            for part in parts {
+                add(part, rules, depth + 1, ordered);
+            }
         }
         next = last + 1;
     }
@@ -90,39 +128,28 @@ fn add(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], depth: usize, ordered: &m
 
 fn add_lines(mut phrases: Vec<Phrase>, ordered: &mut Vec<Phrase>) {
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-    phrases
-        .chunk_by_mut(share_line)
-        .for_each(|line| line.sort_by(|a, b| a.left.total_cmp(&b.left)));
+    for line in phrases.chunk_by_mut(share_line) {
+        line.sort_by(|a, b| a.left.total_cmp(&b.left));
+    }
     ordered.append(&mut phrases);
 }
 
 fn is_ruled(rules: &[[usize; 4]], heights: Range<f32>, width: Range<f32>) -> bool {
     rules.iter().any(|&[left, top, right, _]| {
-        // A faint rule is found only in part.
         let covered = width.end.min(right as f32) - width.start.max(left as f32);
-        heights.contains(&(top as f32)) && covered >= 0.6 * (width.end - width.start)
+        heights.contains(&(top as f32)) && covered >= RULED_SHARE * (width.end - width.start)
     })
 }
 
 /// Cuts phrases, sorted by their tops, where white space or a rule runs across all of them.
 fn rows(phrases: &[Phrase], rules: &[[usize; 4]]) -> Vec<Range<usize>> {
-    let (mut rows, mut bottom) = (Vec::<Range<usize>>::new(), f32::MIN);
+    let mut rows: Vec<Range<usize>> = Vec::new();
+    let mut bottom = f32::MIN;
     for (index, phrase) in phrases.iter().enumerate() {
-        let is_apart = |row: &Range<usize>| {
-            let width = phrases[row.start..=index].iter().fold(f32::MAX..f32::MIN, |all, next| {
-                all.start.min(next.left)..all.end.max(next.right)
-            });
-            // Within one box of a grid, a gap is only that between two paragraphs.
-            let is_boxed = rules.iter().any(|&[x, top, _, end]| {
-                width.contains(&(x as f32))
-                    && (top as f32) < bottom - phrase.size / 2.0
-                    && phrase.baseline < end as f32
-            });
-            is_ruled(rules, bottom - 0.2 * phrase.size..phrase.top() + 0.2 * phrase.size, width)
-                || !is_boxed && phrase.top() - bottom > ROW_GAP * phrase.size
-        };
         match rows.last_mut() {
-            Some(row) if !is_apart(row) => row.end = index + 1,
+            Some(row) if !opens_row(phrase, &phrases[row.clone()], bottom, rules) => {
+                row.end = index + 1
+            }
             _ => rows.push(index..index + 1),
         }
         bottom = bottom.max(phrase.bottom());
@@ -130,11 +157,31 @@ fn rows(phrases: &[Phrase], rules: &[[usize; 4]]) -> Vec<Range<usize>> {
     rows
 }
 
-/// The middles of the gaps that run from the top of all `phrases` to their bottom, each with the phrases before it.
+/// Whether a phrase is parted from the `row` so far, which ends at `bottom`.
+fn opens_row(phrase: &Phrase, row: &[Phrase], bottom: f32, rules: &[[usize; 4]]) -> bool {
+    let width = row.iter().fold(phrase.left..phrase.right, |all, next| {
+        all.start.min(next.left)..all.end.max(next.right)
+    });
+    // Within one box of a grid, a gap is only that between two paragraphs.
+    let is_boxed = rules.iter().any(|&[x, top, _, end]| {
+        let runs_past_gap =
+            (top as f32) < bottom - phrase.size / 2.0 && phrase.baseline < end as f32;
+        width.contains(&(x as f32)) && runs_past_gap
+    });
+    let is_spaced = !is_boxed && phrase.top() - bottom > ROW_GAP * phrase.size;
+    let slack = RULE_SLACK * phrase.size;
+    is_spaced || is_ruled(rules, bottom - slack..phrase.top() + slack, width)
+}
+
+/// The middles of the gaps that run from the top of all `phrases` to their bottom, each with the
+/// phrases before it.
 fn gutters(phrases: &[Phrase]) -> Vec<(f32, Vec<&Phrase>)> {
     let mut sorted: Vec<&Phrase> = phrases.iter().collect();
     sorted.sort_by(|a, b| a.left.total_cmp(&b.left));
-    let (mut found, mut before, mut right) = (Vec::new(), Vec::new(), f32::MAX);
+
+    let mut found = Vec::new();
+    let mut before = Vec::new();
+    let mut right = f32::MAX;
     for phrase in sorted {
         if phrase.left - right > GUTTER * phrase.size {
             found.push(((right + phrase.left) / 2.0, std::mem::take(&mut before)));
@@ -146,7 +193,7 @@ fn gutters(phrases: &[Phrase]) -> Vec<(f32, Vec<&Phrase>)> {
 }
 
 fn is_long(phrase: &Phrase) -> bool {
-    phrase.ems() > 7.0
+    phrase.ems() > LONG_LINE
 }
 
 fn wide_gutter(phrases: &[Phrase]) -> Option<f32> {
@@ -157,39 +204,34 @@ fn wide_gutter(phrases: &[Phrase]) -> Option<f32> {
 }
 
 fn are_columns(phrases: &[Phrase], gutter: f32, rules: &[[usize; 4]]) -> bool {
-    [true, false]
-        .into_iter()
-        .all(|is_left| is_prose(phrases.iter().filter(|own| (own.left < gutter) == is_left)))
-        && !is_ruled(rules, phrases[0].baseline..phrases[phrases.len() - 1].top(), gutter..gutter)
+    let heights = phrases[0].baseline..phrases[phrases.len() - 1].top();
+    is_prose(phrases.iter().filter(|own| own.left < gutter))
+        && is_prose(phrases.iter().filter(|own| own.left >= gutter))
+        && !is_ruled(rules, heights, gutter..gutter)
 }
 
-/// Where one row is cut into cells. Lines that all have the same cells are rows themselves, and are read across.
+fn is_label(phrase: &Phrase) -> bool {
+    let first = &phrase.words[0].text;
+    let is_word = first.len() > LABEL_LETTERS && first.contains(char::is_alphabetic);
+    phrase.ems() < LABEL_WIDTH && phrase.words.len() <= LABEL_WORDS && !is_word
+}
+
+/// Where one row is cut into cells. Lines that all have the same cells are rows themselves, and are
+/// read across.
 fn cell_borders(row: &[Phrase]) -> Vec<f32> {
-    let is_label = |phrases: &[&Phrase]| {
-        phrases.iter().all(|phrase| {
-            phrase.ems() < 3.2
-                && phrase.words.len() <= 3
-                && !phrase.words[0]
-                    .text
-                    .trim_end_matches(['.', ')'])
-                    .contains(|c: char| c.is_alphabetic() && phrase.words[0].text.len() > 3)
-        })
-    };
-    let cuts: Vec<f32> = gutters(row)
+    let borders = gutters(row)
         .into_iter()
-        .filter(|(_, before)| !is_label(before))
-        .map(|(middle, _)| middle)
-        .collect();
+        .filter(|(_, before)| !before.iter().all(|phrase| is_label(phrase)));
+    let cuts: Vec<f32> = borders.map(|(middle, _)| middle).collect();
     let Some(&first) = cuts.first() else { return cuts };
     let (left, right): (Vec<&Phrase>, Vec<&Phrase>) =
         row.iter().partition(|phrase| phrase.left < first);
-    let opens_row = |phrase: &&&Phrase| {
-        !phrase.words[0].text.starts_with(char::is_lowercase)
-            && right.iter().any(|other| {
-                share_line(phrase, other) && !other.words[0].text.starts_with(char::is_lowercase)
-            })
-    };
-    let is_tight_table =
-        left.len() > 2 && 4 * left.iter().filter(opens_row).count() > 3 * left.len();
+
+    // A line opens a row if a text begins on both sides of the first border.
+    let beginnings = left.iter().filter(|phrase| !opens_lowercase(phrase));
+    let openers = beginnings.filter(|phrase| {
+        right.iter().any(|other| share_line(phrase, other) && !opens_lowercase(other))
+    });
+    let is_tight_table = left.len() > 2 && 4 * openers.count() > 3 * left.len();
     if is_tight_table { Vec::new() } else { cuts }
 }

@@ -1,12 +1,18 @@
 //! Finds the words that a line runs through. A recogniser reads them as if it were not there.
 
-use super::clean::INK;
-use crate::Bitmap;
+use onediff_pages::Bitmap;
+
+use super::ink::INK;
 
 /// The band, in ems above the baseline, that lies within the small letters.
-const BAND: (f32, f32) = (0.1, 0.42);
+const BAND: std::ops::Range<f32> = 0.1..0.42;
+/// Fewer letters than this may touch each other all the way.
+const FEWEST_LETTERS: usize = 3;
+/// A pen may drift by a pixel in so many. A path along the curves of letters that touch needs more.
+const DRIFT_STEP: usize = 4;
 
-/// Whether unbroken ink runs from a word's first letter to its last, in a picture that still has its lines.
+/// Whether unbroken ink runs from a word's first letter to its last, in a picture that still has
+/// its lines.
 ///
 /// Lengths are in pixels.
 pub(super) fn is_struck(
@@ -16,27 +22,28 @@ pub(super) fn is_struck(
     baseline: f32,
     size: f32,
 ) -> bool {
-    let rows = (baseline - BAND.1 * size) as usize
-        ..picture.height.min((baseline - BAND.0 * size) as usize);
+    let rows = (baseline - BAND.end * size) as usize
+        ..picture.height.min((baseline - BAND.start * size) as usize);
     let columns = left..right.min(picture.width);
-    if text.matches(char::is_alphanumeric).count() < 3
-        || (columns.len() as f32) < size
-        || rows.len() >= u128::BITS as usize
-    {
+    let is_short = text.matches(char::is_alphanumeric).count() < FEWEST_LETTERS
+        || (columns.len() as f32) < size;
+    if is_short || rows.len() >= u128::BITS as usize {
         return false;
     }
-    let ink = |x: usize| {
-        rows.clone().fold(0u128, |bits, y| bits << 1 | u128::from(picture.row(y)[x] < INK))
-    };
-    // A pen may drift by a pixel in four. A path along the curves of letters that touch needs more.
-    let step = |reached: u128, x: usize| {
-        ink(x) & if x.is_multiple_of(4) { reached | reached << 1 | reached >> 1 } else { reached }
-    };
-    let is_on_dark = || {
-        4 * columns.clone().map(|x| ink(x).count_ones() as usize).sum::<usize>()
-            > 3 * columns.len() * rows.len()
-    };
-    columns.clone().fold(u128::MAX, step) != 0 && !is_on_dark()
+    // The rows in which ink has come unbroken from the left, a bit for each.
+    let mut reached = u128::MAX;
+    let mut inked = 0;
+    for x in columns.clone() {
+        let ink =
+            rows.clone().fold(0u128, |bits, y| bits << 1 | u128::from(picture.row(y)[x] < INK));
+        if x.is_multiple_of(DRIFT_STEP) {
+            reached |= reached << 1 | reached >> 1;
+        }
+        reached &= ink;
+        inked += ink.count_ones() as usize;
+    }
+    let is_on_dark = 4 * inked > 3 * columns.len() * rows.len();
+    reached != 0 && !is_on_dark
 }
 
 #[test]

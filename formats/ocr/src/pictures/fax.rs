@@ -5,12 +5,11 @@
 use std::io::Cursor;
 
 use hayro_ccitt::{DecodeSettings, DecoderContext, EncodingMode};
+use onediff_pages::{Bitmap, WHITE};
 use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use super::undecodable;
-use crate::bitmap::WHITE;
-use crate::{Bitmap, Error};
+use crate::Error;
 
 const T4_OPTIONS: Tag = Tag::Unknown(292);
 
@@ -35,7 +34,7 @@ pub(super) fn page(
     decoder: &mut Decoder<Cursor<&[u8]>>,
     file: &[u8],
 ) -> Result<Option<Bitmap>, Error> {
-    let (width, height) = decoder.dimensions().map_err(undecodable)?;
+    let (width, height) = decoder.dimensions().map_err(Error::undecodable)?;
     let mut number = |tag| decoder.find_tag_unsigned::<u32>(tag).ok().flatten();
     let compression = number(Tag::Compression);
     let encoding = match compression {
@@ -49,17 +48,15 @@ pub(super) fn page(
     let (is_reversed, strip_rows) =
         (number(Tag::FillOrder) == Some(2), number(Tag::RowsPerStrip).unwrap_or(height));
     let [offsets, lengths] = [Tag::StripOffsets, Tag::StripByteCounts]
-        .map(|tag| decoder.get_tag_u32_vec(tag).map_err(undecodable));
+        .map(|tag| decoder.get_tag_u32_vec(tag).map_err(Error::undecodable));
     let strips =
         offsets?.into_iter().zip(lengths?).zip((0..height).step_by(strip_rows.max(1) as usize));
-    let (mut rows, cut) = (Rows { width: width as usize, levels, pixels: Vec::new() }, || {
-        undecodable("it ends too early")
-    });
+    let mut rows = Rows { width: width as usize, levels, pixels: Vec::new() };
     for ((offset, length), top) in strips {
         let strip = file
             .get(offset as usize..)
             .and_then(|rest| rest.get(..length as usize))
-            .ok_or_else(cut)?;
+            .ok_or_else(Error::cut_short)?;
         let strip: Vec<u8> = strip
             .iter()
             .map(|&byte| if is_reversed { byte.reverse_bits() } else { byte })
@@ -74,11 +71,11 @@ pub(super) fn page(
             strict: false,
         };
         hayro_ccitt::decode(&strip, &mut rows, &mut DecoderContext::new(settings))
-            .map_err(undecodable)?;
+            .map_err(Error::undecodable)?;
     }
     let picture =
         Bitmap::new(rows.width, rows.pixels).filter(|picture| picture.height == height as usize);
-    picture.map(Some).ok_or_else(cut)
+    picture.map(Some).ok_or_else(Error::cut_short)
 }
 
 #[test]

@@ -3,21 +3,21 @@
 use std::io::Cursor;
 
 use onediff_model::Limits;
+use onediff_pages::{Bitmap, PicturePage, grey};
 use tiff::ColorType;
 use tiff::decoder::ifd::Value;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
-use super::{fax, on_white, undecodable};
-use crate::bitmap::Packed;
-use crate::raster::grey;
-use crate::{Bitmap, Error};
+use super::fax;
+use super::single::on_white;
+use crate::Error;
 
-/// Each page, and how much higher than wide its pixels are, as a fax's may be.
-pub(super) fn pages(bytes: &[u8], limits: &Limits) -> Result<Vec<(Packed, f64)>, Error> {
+/// Each page, in grey.
+pub(super) fn pages(bytes: &[u8], limits: &Limits) -> Result<Vec<PicturePage>, Error> {
     let bytes = &palettes_as_grey(bytes)[..];
     let (mut decoder, mut pages) =
-        (Decoder::new(Cursor::new(bytes)).map_err(undecodable)?, Vec::new());
+        (Decoder::new(Cursor::new(bytes)).map_err(Error::undecodable)?, Vec::new());
     loop {
         let [across, down] =
             [Tag::XResolution, Tag::YResolution].map(|tag| match decoder.find_tag(tag) {
@@ -28,25 +28,27 @@ pub(super) fn pages(bytes: &[u8], limits: &Limits) -> Result<Vec<(Packed, f64)>,
             });
         let stretch =
             across.zip(down).map_or(1.0, |(across, down)| (across / down).clamp(0.25, 4.0));
-        let (width, height) = decoder.dimensions().map_err(undecodable)?;
+        let (width, height) = decoder.dimensions().map_err(Error::undecodable)?;
         limits.check_pixels(width, height)?;
         let mut picture = fax::page(&mut decoder, bytes)?.map_or_else(|| page(&mut decoder), Ok)?;
         if let Some(palette) = palette(&mut decoder) {
             let shade = |level: u8| palette[usize::from(level) * (palette.len() - 1) / 255];
             picture.pixels.iter_mut().for_each(|level| *level = shade(*level));
         }
-        pages.push((picture.pack(), stretch));
+        pages.push(PicturePage::new(&picture, stretch));
         limits.check_pages(pages.len())?;
         if !decoder.more_images() {
             return Ok(pages);
         }
-        decoder.next_image().map_err(undecodable)?;
+        decoder.next_image().map_err(Error::undecodable)?;
     }
 }
 
-/// The decoder refuses a page with a palette, but reads its indexes if they are declared to be levels of grey.
+/// The decoder refuses a page with a palette, but reads its indexes if they are declared to be
+/// levels of grey.
 fn palettes_as_grey(file: &[u8]) -> Vec<u8> {
-    // The entry PhotometricInterpretation, as one short with the value 3, and where that 3 is (TIFF 6.0, section 5).
+    // The entry PhotometricInterpretation, as one short with the value 3, and where that 3 is (TIFF
+    // 6.0, section 5).
     let (entry, value) = if file.starts_with(b"II") {
         ([6, 1, 3, 0, 1, 0, 0, 0, 3, 0], 8)
     } else {
@@ -70,10 +72,10 @@ fn page(decoder: &mut Decoder<Cursor<&[u8]>>) -> Result<Bitmap, Error> {
     let (width, height) = decoder
         .dimensions()
         .map(|(width, height)| (width as usize, height as usize))
-        .map_err(undecodable)?;
-    let colours = decoder.colortype().map_err(undecodable)?;
-    let unsupported = || undecodable(format!("its colours are {colours:?}"));
-    let samples = match decoder.read_image().map_err(undecodable)? {
+        .map_err(Error::undecodable)?;
+    let colours = decoder.colortype().map_err(Error::undecodable)?;
+    let unsupported = || Error::Picture(format!("its colours are {colours:?}"));
+    let samples = match decoder.read_image().map_err(Error::undecodable)? {
         DecodingResult::U8(samples) => samples,
         DecodingResult::U16(samples) => {
             samples.into_iter().map(|sample| (sample >> 8) as u8).collect()
@@ -148,6 +150,6 @@ fn black_and_white_are_read_in_every_kind_of_colour() {
         }
         page.finish().unwrap();
         let read = pages(file.get_ref(), &Limits::default()).unwrap();
-        assert_eq!(read[0].0.unpack().pixels, [0, 255], "{kind} {bits}");
+        assert_eq!(read[0].picture.unpack().pixels, [0, 255], "{kind} {bits}");
     }
 }

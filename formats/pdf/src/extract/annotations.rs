@@ -1,14 +1,14 @@
-//! Reads what is laid over a page's content: filled form fields, typed-on text, stamps and comments.
+//! Reads what is laid over a page's content: filled form fields, typed-on text, stamps and
+//! comments.
 
-use hayro_font::kurbo::{Affine, Rect, Vec2};
 use hayro_syntax::object::{Array, Dict, Name, Stream};
 use hayro_syntax::page::Resources;
+use kurbo::{Affine, Rect, Vec2};
+use onediff_pages::{Glyph, as_typed};
 
 use super::canvas::Ink;
-use super::font::plain;
 use super::interpreter::{Interpreter, State};
-use super::{items, name_is, text_string};
-use crate::page::Glyph;
+use super::objects::{items, name_is, text_string};
 
 const HIDDEN: u32 = 1 << 1;
 const NO_VIEW: u32 = 1 << 5;
@@ -16,6 +16,8 @@ const PASSWORD: u32 = 1 << 13;
 const PUSH_BUTTON: u32 = 1 << 16;
 /// The size at which a value without an appearance is taken to be shown.
 const VALUE_SIZE: f64 = 10.0;
+/// How many ems below the middle of its line a value's baseline is.
+const BELOW_MIDDLE: f64 = 0.3;
 
 impl<'a> Interpreter<'a, '_> {
     pub fn annotations(&mut self, page: &Dict<'a>, transform: Affine, resources: &Resources<'a>) {
@@ -58,7 +60,8 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
-    /// A widget takes its type, flags and value from the nearest field above it (ISO 32000-1, 12.7.3.1).
+    /// A widget takes its type, flags and value from the nearest field above it (ISO 32000-1,
+    /// 12.7.3.1).
     fn field(&mut self, widget: &Dict<'a>, area: Rect, resources: &Resources<'a>) {
         let holder = |key: &str| {
             let mut fields =
@@ -126,7 +129,7 @@ impl<'a> Interpreter<'a, '_> {
             return;
         }
         let lines: Vec<_> =
-            text.split(['\r', '\n']).map(plain).filter(|line| !line.is_empty()).collect();
+            text.split(['\r', '\n']).map(as_typed).filter(|line| !line.is_empty()).collect();
         let pitch = (area.height() / lines.len().max(1) as f64).min(2.0 * VALUE_SIZE);
         let size = pitch.min(VALUE_SIZE);
         let sheet = self.canvas.sheet_for(Vec2::new(1.0, 0.0), None);
@@ -134,7 +137,7 @@ impl<'a> Interpreter<'a, '_> {
         let start = glyphs.len();
         for (row, line) in lines.iter().enumerate() {
             let width = (area.width() / line.len() as f64).min(size / 2.0);
-            let baseline = (area.y0 + pitch * (row as f64 + 0.5) + 0.3 * size) as f32;
+            let baseline = (area.y0 + pitch * (row as f64 + 0.5) + BELOW_MIDDLE * size) as f32;
             glyphs.extend(line.iter().enumerate().map(|(column, &character)| {
                 let left = area.x0 + width * column as f64;
                 // Joined, so that the value keeps its logical order in any script.

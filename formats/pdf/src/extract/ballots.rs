@@ -1,14 +1,24 @@
 //! Reads the boxes to tick that word processors draw with lines, so that ticking one is a change.
 
-use hayro_font::kurbo::{Rect, Vec2};
+use kurbo::{Rect, Vec2};
+use onediff_pages::Glyph;
 
 use super::canvas::Canvas;
-use crate::page::Glyph;
 
 /// The sides of a box that stands in a line of text, in points.
 const SIDES: std::ops::Range<f64> = 5.0..15.0;
 /// A page with more of either is a drawing.
 const MOST: usize = 400;
+/// By what share the sides of a square may differ.
+const SQUARENESS: f64 = 0.1;
+/// The longest tick, in points. It may overshoot its box.
+const LONGEST_TICK: f64 = 1.5 * SIDES.end;
+/// Squares whose middles are nearer than this many points are the two outlines of one box.
+const SAME_BOX: f64 = 1.5;
+/// The middle of the small letters, in ems above the baseline.
+const MID_LETTER: f32 = 0.3;
+/// How many ems a box may stand from its text, as across a tab.
+const TEXT_REACH: f32 = 4.0;
 
 /// The small shapes of a page.
 #[derive(Default)]
@@ -23,12 +33,10 @@ pub(super) struct Ballots {
 impl Ballots {
     /// Records a stroked subpath.
     pub fn stroked(&mut self, bounds: Rect, is_box: bool) {
-        if is_box
-            && SIDES.contains(&bounds.width())
-            && (bounds.width() - bounds.height()).abs() < 0.1 * bounds.width()
-        {
+        let is_square = (bounds.width() - bounds.height()).abs() < SQUARENESS * bounds.width();
+        if is_box && is_square && SIDES.contains(&bounds.width()) {
             self.squares.push(bounds);
-        } else if !is_box && bounds.width().max(bounds.height()) < 1.5 * SIDES.end {
+        } else if !is_box && bounds.width().max(bounds.height()) < LONGEST_TICK {
             self.strokes.push(bounds);
         }
     }
@@ -47,7 +55,7 @@ impl Ballots {
         if self.squares.is_empty() || self.squares.len().max(self.strokes.len()) > MOST {
             return;
         }
-        self.squares.dedup_by(|next, last| next.center().distance(last.center()) < 1.5);
+        self.squares.dedup_by(|next, last| next.center().distance(last.center()) < SAME_BOX);
         let is_frame =
             |square: &Rect| self.pictures.iter().any(|picture| square.contains(picture.center()));
         self.squares.retain(|square| !is_frame(square));
@@ -58,12 +66,12 @@ impl Ballots {
             let is_level = |glyph: &&Glyph| {
                 glyph.character != ' '
                     && (square.y0..square.y1)
-                        .contains(&f64::from(glyph.baseline - 0.3 * glyph.size))
+                        .contains(&f64::from(glyph.baseline - MID_LETTER * glyph.size))
             };
             let gap = |glyph: &Glyph| (glyph.middle() - right).max(left - glyph.middle());
             let nearest = glyphs.iter().filter(is_level).min_by(|a, b| gap(a).total_cmp(&gap(b)));
             let Some(&beside) =
-                nearest.filter(|glyph| (0.0..4.0 * glyph.size).contains(&gap(glyph)))
+                nearest.filter(|glyph| (0.0..TEXT_REACH * glyph.size).contains(&gap(glyph)))
             else {
                 continue;
             };

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
+use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText, Page, Sheet};
 
 use super::paint::{Area, Colour, Core, Opacity, WHITE, is_alike, is_dark};
-use crate::page::{ASCENT, DESCENT, Glyph, HiddenText, Page, Sheet};
 
 /// Text this close to an edge's direction, in degrees, is a skewed scan and not a slanted stamp.
 const SKEW: f64 = 4.0;
@@ -16,6 +16,10 @@ const COVER_BUDGET: usize = 20_000_000;
 
 /// Hidden words that are further apart than this many ems, up or down, are two passages.
 const PASSAGE_GAP: f32 = 2.0;
+/// Where a letter is sampled, in ems above the baseline: its foot, middle and top if it is small.
+const STEM_HEIGHTS: [f32; 3] = [0.05, 0.3, 0.55];
+/// The shares of its width at which its middle is sampled too, clear of its side bearings.
+const FLANKS: [f32; 2] = [0.15, 0.85];
 
 /// How some glyphs are painted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,7 +123,8 @@ impl Canvas {
 
     /// Takes out the text that is unpainted, the colour of its ground, or under something opaque.
     ///
-    /// Unpainted text over a picture stands for it, as a scan's recognised words do; says whether there is such.
+    /// Unpainted text over a picture stands for it, as a scan's recognised words do; says whether
+    /// there is such.
     pub fn remove_hidden(&mut self) -> bool {
         let affordable = self.showings.len() * self.areas.len() <= COVER_BUDGET;
         let mut scans = vec![false; self.page.pictures.len()];
@@ -255,7 +260,7 @@ fn core(glyph: &Glyph, to_page: Affine) -> Core {
         to_page * Point::new(x.into(), (glyph.baseline - ems * glyph.size).into())
     };
     Core {
-        stem: [at(0.5, 0.05), at(0.5, 0.3), at(0.5, 0.55)],
-        flanks: [at(0.15, 0.3), at(0.85, 0.3)],
+        stem: STEM_HEIGHTS.map(|ems| at(0.5, ems)),
+        flanks: FLANKS.map(|across| at(across, STEM_HEIGHTS[1])),
     }
 }

@@ -1,8 +1,8 @@
 //! Annotations that hide the words under them: boxes, black highlights and thick pen lines.
 
-use hayro_font::kurbo::{Point, Rect};
 use hayro_syntax::object::{Array, Dict};
 use hayro_syntax::page::Resources;
+use kurbo::{Point, Rect};
 
 use super::canvas::Canvas;
 use super::interpreter::{Interpreter, colour};

@@ -8,16 +8,16 @@ use hayro_cmap::load_embedded;
 use hayro_font::{CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
 use hayro_syntax::object::{Dict, Name};
 use onediff_model::{Limits, symbol_character};
+use onediff_pages::{Glyph, as_typed};
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
 use super::unpack;
 use crate::Error;
-use crate::page::Glyph;
 
-/// What the names of fonts of signs contain, and their families. Text in the others is never a word.
+/// What the names of fonts of signs contain, and their families. Text in the others is never a
+/// word.
 const SIGN_FONTS: &[(&str, &str)] = &[
     ("wingdings2", "wingdings 2"),
     ("wingdings3", "wingdings 3"),
@@ -33,6 +33,15 @@ const SIGN_FONTS: &[(&str, &str)] = &[
     ("commpi", "other"),
     ("pistd", "other"),
 ];
+/// The `FontWeight` of semibold type, the lightest that reads as bold.
+const SEMIBOLD: f32 = 600.0;
+/// Fewer codes than this do not show whether a font was recoded.
+const FEWEST_CODES: usize = 4;
+/// The mean advances, in ems, that a real typeface has. Outside them a Type 3 font has a scale of
+/// its own.
+const MEAN_ADVANCES: std::ops::Range<f64> = 0.25..1.5;
+/// The mean advance, in ems, that such a font is taken to have.
+const USUAL_ADVANCE: f64 = 0.55;
 
 /// What one code shows.
 #[derive(Clone, Debug)]
@@ -117,7 +126,7 @@ impl<'a> Font<'a> {
         let bold = named(&["bold", "black", "heavy", "demi", "cmbx", "sfbx", "-medi", "-bd"])
             && !named(&["-medium"])
             || stated & FORCE_BOLD != 0
-            || descriptor.get::<f32>("FontWeight").is_some_and(|weight| weight >= 600.0);
+            || descriptor.get::<f32>("FontWeight").is_some_and(|weight| weight >= SEMIBOLD);
         let italic =
             named(&["ital", "oblique", "cmti"]) || name.ends_with("-it") || stated & ITALIC != 0;
         let is_type3 = dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"Type3");
@@ -145,7 +154,8 @@ impl<'a> Font<'a> {
         }
     }
 
-    /// Calls `show` with each letter of a string, and whether word spacing applies to it (ISO 32000-1, 9.3.3).
+    /// Calls `show` with each letter of a string, and whether word spacing applies to it (ISO
+    /// 32000-1, 9.3.3).
     pub fn decode(&self, bytes: &[u8], mut show: impl FnMut(&Letter, bool)) {
         let mut offset = 0;
         while offset < bytes.len() {
@@ -196,9 +206,10 @@ impl<'a> Font<'a> {
             (Some(_), Some(None)) if self.is_subset_blank(&glyph) => {
                 Letter { text: [' '].into(), advance, unmapped: false }
             }
-            (Some(text), _) => Letter { text: plain(&text), advance, unmapped: false },
+            (Some(text), _) => Letter { text: as_typed(&text), advance, unmapped: false },
             (None, shape) => {
-                // A private-use character for each shape: equal shapes compare as equal, and others do not.
+                // A private-use character for each shape: equal shapes compare as equal, and others
+                // do not.
                 let stand_in = char::from_u32(
                     0xF0000 + (shape.flatten().unwrap_or(code.into()) % 0xFFFE) as u32,
                 );
@@ -211,7 +222,8 @@ impl<'a> Font<'a> {
         }
     }
 
-    /// Producers name a sign by its code, with or without the private-use prefix, in place of its meaning.
+    /// Producers name a sign by its code, with or without the private-use prefix, in place of its
+    /// meaning.
     fn as_sign(&self, text: String) -> String {
         let (Some(family), &[character]) = (self.signs, &*text.chars().collect::<Vec<_>>()) else {
             return text;
@@ -227,7 +239,8 @@ impl<'a> Font<'a> {
             .map_or(text, String::from)
     }
 
-    /// Whether the file's own font has this glyph and draws nothing for it, although it does draw others.
+    /// Whether the file's own font has this glyph and draws nothing for it, although it does draw
+    /// others.
     fn is_subset_blank(&self, glyph: &FontGlyph<'a>) -> bool {
         let draws = |code: u32| shape(&self.inner.glyph(self.inner.map_code(code), code)).is_some();
         let is_own = |descriptor: Dict<'_>| descriptor.contains_key("FontFile2");
@@ -236,7 +249,8 @@ impl<'a> Font<'a> {
             && (0..=255).any(draws)
     }
 
-    /// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and renumbered.
+    /// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and
+    /// renumbered.
     fn by_code(&self, code: u32) -> Option<String> {
         let is_true_type =
             self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
@@ -250,7 +264,8 @@ impl<'a> Font<'a> {
     }
 }
 
-/// A simple font that states neither an encoding nor a map is taken to be ASCII, unless its codes would be mostly signs.
+/// A simple font that states neither an encoding nor a map is taken to be ASCII, unless its codes
+/// would be mostly signs.
 fn is_recoded(font: &Dict<'_>) -> bool {
     if font.contains_key("Encoding") || font.contains_key("ToUnicode") {
         return false;
@@ -262,7 +277,7 @@ fn is_recoded(font: &Dict<'_>) -> bool {
     let (all, plain) = codes.fold((0, 0), |(all, plain), (code, _)| {
         (all + 1, plain + usize::from(code.is_ascii_alphanumeric()))
     });
-    all >= 4 && 3 * plain < all
+    all >= FEWEST_CODES && 3 * plain < all
 }
 
 /// A digest of what a glyph draws; none if it draws nothing.
@@ -289,38 +304,5 @@ fn type3_em(font: &hayro_font::Font<'_>) -> f64 {
         .filter(|&w| w > 0.0)
         .collect();
     let mean = widths.iter().sum::<f64>() / widths.len().max(1) as f64;
-    if mean == 0.0 || (0.25..1.5).contains(&mean) { 1.0 } else { mean / 0.55 }
-}
-
-/// Text as it would be typed: ligatures and presentation forms spelt out, and nothing that has no ink.
-pub(crate) fn plain(text: &str) -> Box<[char]> {
-    let mut characters = Vec::with_capacity(1);
-    for character in text.chars() {
-        match character {
-            '\0'..='\u{8}'
-            | '\u{200B}'
-            | '\u{200E}'
-            | '\u{200F}'
-            | '\u{202A}'..='\u{202E}'
-            | '\u{2060}' => {}
-            '\u{2066}'..='\u{2069}'
-            | '\u{FEFF}'
-            | '\u{FFFC}'
-            | '\u{FE00}'..='\u{FE0F}'
-            | '\u{E0100}'..='\u{E01EF}' => {}
-            blank if blank.is_whitespace() => characters.push(' '),
-            '\u{AD}' | '\u{2010}' | '\u{2011}' => characters.push('-'),
-            '\u{F0B7}' => characters.push('•'),
-            '\u{F0A7}' => characters.push('▪'),
-            // The forms that punctuation takes in vertical writing.
-            '\u{FE10}'..='\u{FE19}' | '\u{FE30}'..='\u{FE48}' => {
-                characters.extend(std::iter::once(character).nfkc())
-            }
-            '\u{2E80}'..='\u{2FDF}' | '\u{F900}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}' => {
-                characters.extend(std::iter::once(character).nfkc());
-            }
-            other => characters.push(other),
-        }
-    }
-    characters.into()
+    if mean == 0.0 || MEAN_ADVANCES.contains(&mean) { 1.0 } else { mean / USUAL_ADVANCE }
 }

@@ -2,32 +2,38 @@
 
 use std::rc::Rc;
 
-use hayro_font::kurbo::{Affine, Point, Rect, Vec2};
 use hayro_syntax::content::UntypedIter;
 use hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro_syntax::page::Resources;
+use kurbo::{Affine, Point, Rect, Vec2};
 use onediff_model::Limit;
+use onediff_pages::{Glyph, Picture};
 
 use super::ballots::Ballots;
 use super::canvas::Canvas;
+use super::file::File;
 use super::font::{Font, Fonts};
+use super::objects::{name_is, text_string};
 use super::paint::{Colour, Opacity};
 use super::path::Path;
-use super::text::Replacement;
-use super::{File, name_is, picture, text_string, unpack};
+use super::{picture, unpack};
 use crate::Error;
-use crate::page::{Glyph, Picture};
 
-/// Is put after each content stream. The tokeniser stops without a word at what it cannot parse, and then never
-/// comes to this.
+/// Is put after each content stream. The tokeniser stops without a word at what it cannot parse,
+/// and then never comes to this.
 pub(super) const END: &[u8] = b"\nend";
 /// How many bytes of content count as one operation, whatever they hold.
 const BYTES_TO_AN_OPERATION: usize = 32;
 
 /// Through anything more opaque than this, no word can be read.
 const OPAQUE: f32 = 0.98;
-/// A picture that covers more of the page than this is a scan, and the words under it are its text layer.
+/// A picture that covers more of the page than this is a scan, and the words under it are its text
+/// layer.
 const SCAN_SHARE: f64 = 0.5;
+/// A picture that is no more opaque than this is a watermark.
+const FAINT_PICTURE: f32 = 0.5;
+/// The sine times the cosine of the turn, about 6 degrees, from which a picture is slanted.
+const SLANT: f64 = 0.1;
 
 /// The graphics state.
 #[derive(Clone)]
@@ -60,7 +66,8 @@ pub(super) struct State<'a> {
     leading: f64,
     pub rise: f64,
     pub render_mode: i64,
-    /// What the marked content around says: [`Glyph::RUNNING`], [`Glyph::STAMP`] or [`Glyph::HIDDEN`].
+    /// What the marked content around says: [`Glyph::RUNNING`], [`Glyph::STAMP`] or
+    /// [`Glyph::HIDDEN`].
     pub marks: u16,
 }
 
@@ -106,6 +113,18 @@ impl State<'_> {
 pub(crate) struct Imbalance {
     pub open: usize,
     pub excess: usize,
+}
+
+/// An ActualText (ISO 32000-1, 14.9.4), and where the glyphs that it replaces begin.
+pub(super) struct Replacement {
+    pub text: String,
+    pub start: Option<(usize, usize)>,
+}
+
+impl Replacement {
+    pub fn new(text: String) -> Self {
+        Replacement { text, start: None }
+    }
 }
 
 /// Paints one page on a [`Canvas`].
@@ -357,11 +376,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         {
             return;
         }
-        // A slanted or faint picture is a watermark, and no ground against which white text would show.
+        // A slanted or faint picture is a watermark, and no ground against which white text would
+        // show.
         let [a, b, c, d, ..] = self.state.transform.as_coeffs();
-        if (a * b).abs() + (c * d).abs() < 0.1 * (a * a + b * b + c * c + d * d)
-            && self.state.alpha > 0.5
-        {
+        let is_square = (a * b).abs() + (c * d).abs() < SLANT * (a * a + b * b + c * c + d * d);
+        if is_square && self.state.alpha > FAINT_PICTURE {
             let is_masked =
                 ["SMask", "Mask", "SMaskInData"].iter().any(|key| image.dict().contains_key(key))
                     || ["ImageMask", "IM"].iter().any(|key| image.dict().get(key) == Some(true));

@@ -1,6 +1,7 @@
 //! Walks the array of a `TJ` operator (ISO 32000-1, 9.4.3).
 //!
-//! Such arrays are most of a page's content, often with a string for each letter, so they are not made into objects.
+//! Such arrays are most of a page's content, often with a string for each letter, so they are not
+//! made into objects.
 
 use hayro_syntax::object::{FromBytes, String as PdfString};
 

@@ -1,9 +1,10 @@
-//! Optional content (ISO 32000-1, 8.11): the layers that a viewer does not show when it opens the file.
+//! Optional content (ISO 32000-1, 8.11): the layers that a viewer does not show when it opens the
+//! file.
 
 use hayro_syntax::object::{Array, Dict, Name, ObjectIdentifier};
 use rustc_hash::FxHashSet;
 
-use super::name_is;
+use super::objects::name_is;
 
 #[derive(Debug, Default)]
 pub(super) struct Layers {

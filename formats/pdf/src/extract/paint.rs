@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hayro_font::kurbo::{BezPath, Point, Rect, Shape};
+use kurbo::{BezPath, Point, Rect, Shape};
 use onediff_model::ThumbnailSource;
 
 /// Red, green and blue from 0 to 1; none for a pattern, picture or spot colour.
@@ -67,7 +67,8 @@ impl Area {
     }
 
     pub fn is_black_picture_bar(&self) -> bool {
-        /// In points: a few lines. A taller picture is a background, which is not worth decoding for each line on it.
+        /// In points: a few lines. A taller picture is a background, which is not worth decoding
+        /// for each line on it.
         const BAR_HEIGHT: f64 = 50.0;
         matches!(self.opacity, Opacity::Picture(_))
             && self.bounds.height() <= BAR_HEIGHT

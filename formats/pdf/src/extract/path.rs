@@ -2,17 +2,20 @@
 
 use std::rc::Rc;
 
-use hayro_font::kurbo::{BezPath, Cap, Point, Rect, Shape, Stroke, StrokeOpts, stroke};
+use kurbo::{BezPath, Cap, Point, Rect, Shape, Stroke, StrokeOpts, stroke};
 
 use super::canvas::RULE_WIDTH;
 use super::paint::Opacity;
 
-/// A path of more segments than this is a drawing or outlined text, and too costly to test each glyph against.
+/// A path of more segments than this is a drawing or outlined text, and too costly to test each
+/// glyph against.
 const MOST_SEGMENTS: usize = 1000;
 /// How far the outline of a thick line may stray, in points.
 const TOLERANCE: f64 = 0.25;
 /// No page is this many points across; beyond it, outlining a curve takes very long.
 const FARTHEST: f64 = 20_000.0;
+/// A side that drifts by less than this many points is horizontal or vertical.
+const DRIFT: f64 = 0.5;
 
 #[derive(Default)]
 pub(super) struct Path {
@@ -55,7 +58,7 @@ impl Path {
 
     fn extend(&mut self, point: Point, is_straight: bool) {
         let side = Rect::from_points(self.current, point);
-        let is_square = is_straight && side.width().min(side.height()) < 0.5;
+        let is_square = is_straight && side.width().min(side.height()) < DRIFT;
         if let Some((bounds, is_box)) = self.parts.last_mut() {
             (*bounds, *is_box) = (bounds.union_pt(point), *is_box && is_square);
         }
@@ -81,10 +84,8 @@ impl Path {
         }
         // Filling closes each subpath.
         let mut outline = BezPath::new();
-        for subpath in self
-            .outline
-            .elements()
-            .chunk_by(|_, next| !matches!(next, hayro_font::kurbo::PathEl::MoveTo(_)))
+        for subpath in
+            self.outline.elements().chunk_by(|_, next| !matches!(next, kurbo::PathEl::MoveTo(_)))
         {
             outline.extend(subpath.iter().copied());
             outline.close_path();
@@ -92,7 +93,8 @@ impl Path {
         Opacity::Within { outline: Rc::new(outline), is_even_odd }
     }
 
-    /// The bounds of an opaque line of this width along it, and what that hides; none if it is too thin to hide a word.
+    /// The bounds of an opaque line of this width along it, and what that hides; none if it is too
+    /// thin to hide a word.
     pub fn stroked(&self, width: f64) -> Option<(Rect, Opacity)> {
         if !(RULE_WIDTH..FARTHEST).contains(&width) || self.outline.elements().len() > MOST_SEGMENTS
         {

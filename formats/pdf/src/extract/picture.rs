@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
-use hayro_font::kurbo::Rect;
 use hayro_syntax::object::stream::{ImageColorSpace, ImageDecodeParams};
 use hayro_syntax::object::{Array, Dict, Name, Object as PdfObject, ObjectIdentifier, Stream};
+use kurbo::Rect;
 use onediff_model::{Limits, Object, ObjectKind, Thumbnail};
+use onediff_pages::Picture;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{File, unpack};
+use super::file::File;
+use super::unpack;
 
 /// Whether an image only draws a line, a dot or a tint.
 pub(super) fn is_decoration(image: &Stream<'_>, area: Rect) -> bool {
     let side = |long: &str, short: &str| {
         image.dict().get::<u32>(long).or_else(|| image.dict().get(short)).unwrap_or(0)
     };
-    area.width().min(area.height()) < 6.0 || side("Width", "W").min(side("Height", "H")) <= 2
+    Picture::is_decoration(area, side("Width", "W").min(side("Height", "H")) as usize)
 }
 
 /// `id` is none for an inline image, which is compared by its bytes alone.

@@ -1,28 +1,23 @@
 //! Places the glyphs of the text-showing operators (ISO 32000-1, 9.4.4).
 
-use hayro_font::kurbo::{Affine, Point, Vec2};
 use hayro_syntax::object::Object;
+use kurbo::{Affine, Point, Vec2};
+use onediff_pages::{ASCENT, DESCENT, Glyph, as_typed};
 
 use super::canvas::Ink;
-use super::font::plain;
-use super::interpreter::Interpreter;
+use super::interpreter::{Interpreter, Replacement};
 use super::kerned::{self, Part};
-use crate::page::{ASCENT, DESCENT, Glyph};
 
-/// Smaller text is a speck.
+/// Text of fewer points than this is a speck.
 const LEAST_SIZE: f32 = 0.9;
-
-/// An ActualText (ISO 32000-1, 14.9.4), and where the glyphs that it replaces begin.
-pub(super) struct Replacement {
-    text: String,
-    start: Option<(usize, usize)>,
-}
-
-impl Replacement {
-    pub fn new(text: String) -> Self {
-        Replacement { text, start: None }
-    }
-}
+/// A colour whose three channels add up to more than this, of 3, is as pale as a watermark.
+const PALE: f32 = 1.9;
+/// So is text that is less opaque than this.
+const FAINT_ALPHA: f32 = 0.7;
+/// The tangent of the slant, about 8.5 degrees, past which upright type stands in for italic.
+const ITALIC_SLANT: f64 = 0.15;
+/// The height of small letters, in ems. With more than this below the clip, a word is unreadable.
+const X_HEIGHT: f64 = 0.5;
 
 impl Interpreter<'_, '_> {
     /// Shows a string, or an array of strings with numbers between them.
@@ -64,16 +59,14 @@ impl Interpreter<'_, '_> {
             0 => Ink::Colour(state.fill),
             _ => Ink::Colour(None),
         };
-        let is_pale = state.fill.is_some_and(|colour| colour.iter().sum::<f32>() > 1.9);
+        let is_pale = state.fill.is_some_and(|colour| colour.iter().sum::<f32>() > PALE);
+        let is_slanted = (up.x + along.y / along.x * up.y).abs() > ITALIC_SLANT * up.y.abs();
         let when = |condition: bool, flag: u16| if condition { flag } else { 0 };
         let flags = font.flags
             | state.marks
             | when(state.render_mode == 2, Glyph::BOLD)
-            | when(
-                is_upright && (up.x + along.y / along.x * up.y).abs() > 0.15 * up.y.abs(),
-                Glyph::ITALIC,
-            )
-            | when(alpha < 0.7 || is_pale, Glyph::FAINT)
+            | when(is_upright && is_slanted, Glyph::ITALIC)
+            | when(alpha < FAINT_ALPHA || is_pale, Glyph::FAINT)
             | when(size < LEAST_SIZE, Glyph::HIDDEN);
 
         let start = sheet.glyphs.len();
@@ -92,7 +85,7 @@ impl Interpreter<'_, '_> {
                 let is_clipped = right < clip.x0
                     || left > clip.x1
                     || at.y < clip.y0
-                    || at.y - 0.5 * f64::from(size) > clip.y1;
+                    || at.y - X_HEIGHT * f64::from(size) > clip.y1;
                 let flags = flags
                     | when(is_clipped, Glyph::HIDDEN)
                     | when(letter.unmapped, Glyph::UNMAPPED);
@@ -130,11 +123,12 @@ impl Interpreter<'_, '_> {
             return;
         };
         let glyphs = &mut self.canvas.page.sheets[sheet].glyphs;
-        let (text, shown) = (plain(&text), &glyphs[start..]);
+        let (text, shown) = (as_typed(&text), &glyphs[start..]);
         let Some(&first) = shown.first() else { return };
         let is_one_line =
             shown.iter().all(|glyph| (glyph.baseline - first.baseline).abs() < first.size);
-        // A file may state any text at all. Where the glyphs spell whole words, they are what a reader sees.
+        // A file may state any text at all. Where the glyphs spell whole words, they are what a
+        // reader sees.
         let is_legible = shown.len() > 3 && !shown.iter().any(|glyph| glyph.has(Glyph::UNMAPPED));
         let is_hyphen = text.iter().all(|&c| c == '-') && first.character == '-';
         if !is_one_line || is_legible || is_hyphen || text.len() > 8 * shown.len() {

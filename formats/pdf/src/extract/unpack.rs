@@ -1,4 +1,5 @@
-//! Measures what streams would unpack to, before a decoder that has no bounds of its own meets them.
+//! Measures what streams would unpack to, before a decoder that has no bounds of its own meets
+//! them.
 
 use std::io::Cursor;
 
@@ -9,13 +10,14 @@ use lopdf::dictionary;
 use memchr::memmem;
 use onediff_model::Limits;
 
-use super::name_is;
+use super::objects::name_is;
 use crate::Error;
 
 /// How far before the keyword `stream` its object may begin.
 const LONGEST_DICTIONARY: usize = 1 << 16;
 
-/// A filter's name, and the most bytes that it makes of one. Picture codecs are bounded by their pixels.
+/// A filter's name, and the most bytes that it makes of one. Picture codecs are bounded by their
+/// pixels.
 fn expansion(filter: Filter) -> Option<(&'static str, usize)> {
     match filter {
         Filter::FlateDecode => Some(("FlateDecode", 1032)),
@@ -80,7 +82,8 @@ fn is_picture(stream: &Stream<'_>) -> bool {
     name_is(stream.dict(), "Subtype", "Image")
 }
 
-/// Checks the streams of a file that is not open yet, because opening it unpacks its cross-references and objects.
+/// Checks the streams of a file that is not open yet, because opening it unpacks its
+/// cross-references and objects.
 ///
 /// Pictures and attachments are large and seldom unpacked, so they are checked where that happens.
 pub(super) fn check_bytes(bytes: &[u8], limits: &Limits) -> Result<(), Error> {

@@ -1,22 +1,36 @@
 //! Finds vertical writing that is painted as upright glyphs, each placed under the one before.
 
-use hayro_font::kurbo::{Affine, Point, Vec2};
+use std::ops::Range;
+
+use kurbo::{Affine, Point, Vec2};
 use onediff_language::needs_no_space;
+use onediff_pages::{ASCENT, DESCENT, Glyph};
 
 use super::canvas::Canvas;
-use crate::page::{ASCENT, DESCENT, Glyph};
 
 /// Fewer glyphs in columns than this are the heading of a narrow cell.
 const FEWEST: usize = 12;
+/// From one glyph of a column to the next, in ems: from tight to spaced out.
+const PITCH: Range<f32> = 0.7..1.6;
+/// How many ems a glyph may stand off the axis of its column or row.
+const OFF_AXIS: f32 = 0.3;
+/// The widest gap or overlap, in ems, between the glyphs of a row.
+const ROW_GAP: f32 = 0.5;
+/// The widest row, in ems, within one square of a column, as three figures side by side are.
+const WIDEST_SQUARE: f32 = 1.6;
+/// How many ems a closing sign may hang below the last glyph of the columns.
+const HANGING: f32 = 1.5;
+/// How many ems above the baseline the square of an ideograph begins.
+const SQUARE_TOP: f32 = 0.88;
 
 fn is_under(above: &Glyph, below: &Glyph) -> bool {
     let ems = (below.baseline - above.baseline) / above.size;
-    (0.7..1.6).contains(&ems) && (below.middle() - above.middle()).abs() < 0.3 * above.size
+    PITCH.contains(&ems) && (below.middle() - above.middle()).abs() < OFF_AXIS * above.size
 }
 
 fn is_beside(before: &Glyph, after: &Glyph) -> bool {
-    (after.baseline - before.baseline).abs() < 0.3 * before.size
-        && (after.left - before.right).abs() < 0.5 * before.size
+    (after.baseline - before.baseline).abs() < OFF_AXIS * before.size
+        && (after.left - before.right).abs() < ROW_GAP * before.size
 }
 
 /// Moves the columns of a page that is mostly written so to the sheet of vertical text.
@@ -46,17 +60,17 @@ pub(super) fn turn_columns(canvas: &mut Canvas) {
         (top.min(pair[0].baseline), bottom.max(pair[1].baseline))
     });
     for row in glyphs.chunk_by(is_beside) {
-        // Up to three figures may stand side by side in one square of a column.
         let (first, last) = (row[0], row[row.len() - 1]);
-        if last.right - first.left > 1.6 * first.size
-            || !(top - first.size..bottom + 1.5 * first.size).contains(&first.baseline)
-        {
+        let is_wide = last.right - first.left > WIDEST_SQUARE * first.size;
+        let heights = top - first.size..bottom + HANGING * first.size;
+        if is_wide || !heights.contains(&first.baseline) {
             canvas.page.sheets[upright].glyphs.extend(row);
             continue;
         }
         let centre =
             f64::from((first.left + last.right) / 2.0 - first.size * (ASCENT - DESCENT) / 2.0);
-        let start = to_sheet * Point::new(centre, (first.baseline - 0.88 * first.size).into());
+        let start =
+            to_sheet * Point::new(centre, (first.baseline - SQUARE_TOP * first.size).into());
         let width = first.size / row.len() as f32;
         canvas.page.sheets[target].glyphs.extend(row.iter().zip(0u8..=u8::MAX).map(
             |(glyph, index)| {

@@ -1,17 +1,30 @@
-//! Marks as standard annotations (ISO 32000-1, 12.5.6), each with an appearance so that all viewers draw it alike.
+//! Marks as standard annotations (ISO 32000-1, 12.5.6), each with an appearance so that all viewers
+//! draw it alike.
 
-use hayro_font::kurbo::{Affine, Point, Rect};
+use kurbo::{Affine, Point, Rect};
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
+use onediff_pages::Stretch;
 
 use super::marks::{Look, Mark};
 use super::pen::{Colour, Pen, corners, numbers, rectangle};
 use crate::MarkOptions;
 use crate::output::Output;
-use crate::places::Stretch;
 
 const PRINT: i64 = 1 << 2;
 /// Faint enough for the words to be read through it, in viewers that do not blend.
 const TINT: f64 = 0.1;
+/// The width, in points, of the frame around a picture.
+const FRAME: f64 = 1.5;
+/// Type of more points than this gets no heavier or deeper lines: a watermark's would strike
+/// through the body.
+const LARGEST_TYPE: f64 = 24.0;
+/// The width, in ems, of a single line, and of each of two.
+const SINGLE_LINE: f64 = 0.07;
+const THIN_LINE: f64 = 0.05;
+/// The sizes of a caret, in points: large enough to be seen, and small enough to keep to its line.
+const LEAST_CARET: f64 = 6.0;
+const LARGEST_CARET: f64 = 14.0;
+const PICTURE_CARET: f64 = 10.0;
 
 /// What all the annotations of a file share.
 pub(super) struct Annotator {
@@ -27,15 +40,24 @@ impl Annotator {
         let digits =
             |date: &String| date.chars().filter(char::is_ascii_digit).take(14).collect::<String>();
         Annotator {
-            resources: output
-                .add(dictionary! { "ExtGState" => dictionary! { "Tint" => dictionary! { "ca" => TINT } } }),
-            author: lopdf::text_string(if options.author.is_empty() { "onediff" } else { &options.author }),
-            date: options.date.as_ref().map(|date| Object::string_literal(format!("D:{}Z", digits(date)))),
+            resources: output.add(dictionary! {
+                "ExtGState" => dictionary! { "Tint" => dictionary! { "ca" => TINT } },
+            }),
+            author: lopdf::text_string(if options.author.is_empty() {
+                "onediff"
+            } else {
+                &options.author
+            }),
+            date: options
+                .date
+                .as_ref()
+                .map(|date| Object::string_literal(format!("D:{}Z", digits(date)))),
             named: (0, 0),
         }
     }
 
-    /// Adds the annotation for those of a mark's stretches that are on one page; with none, its caret.
+    /// Adds the annotation for those of a mark's stretches that are on one page; with none, its
+    /// caret.
     pub fn add(
         &mut self,
         output: &mut Output<'_>,
@@ -52,7 +74,11 @@ impl Annotator {
             caret(&mut pen, colour, &mark.point, to_user);
         }
         let area = pen.bounds.unwrap_or_default().inflate(1.0, 1.0);
-        let form = dictionary! { "Subtype" => "Form", "BBox" => rectangle(area), "Resources" => self.resources };
+        let form = dictionary! {
+            "Subtype" => "Form",
+            "BBox" => rectangle(area),
+            "Resources" => self.resources,
+        };
         let appearance = output.add(Stream::new(form, pen.content));
 
         let subtype = match mark.look {
@@ -72,7 +98,9 @@ impl Annotator {
             "F" => PRINT,
             "C" => numbers(colour.map(|channel| f64::from(channel) / 255.0)),
             "T" => self.author.clone(),
-            "Contents" => lopdf::text_string(if is_first { &mark.description } else { "Continued from an earlier page" }),
+            "Contents" => lopdf::text_string(
+                if is_first { &mark.description } else { "Continued from an earlier page" }
+            ),
             "AP" => dictionary! { "N" => appearance },
         };
         if !matches!(subtype, "Caret" | "Square") {
@@ -86,7 +114,8 @@ impl Annotator {
     }
 }
 
-/// In the order that viewers expect, which is not the standard's: top left, top right, bottom left, bottom right.
+/// In the order that viewers expect, which is not the standard's: top left, top right, bottom left,
+/// bottom right.
 fn quadrilateral(stretch: &Stretch, to_user: Affine) -> impl Iterator<Item = f64> {
     let points = corners(stretch.area()).map(|corner| to_user * stretch.to_page * corner);
     [0, 1, 3, 2].into_iter().flat_map(move |index| [points[index].x, points[index].y])
@@ -104,6 +133,7 @@ fn draw(pen: &mut Pen, look: Look, stretches: &[Stretch], to_user: Affine) {
         }
         pen.op(&[], "f Q");
     }
+    // In ems below the baseline.
     let depths: &[f64] = match look {
         Look::Inserted | Look::MovedHere => &[0.11, 0.23],
         Look::Deleted => &[-0.27],
@@ -118,28 +148,28 @@ fn draw(pen: &mut Pen, look: Look, stretches: &[Stretch], to_user: Affine) {
             if matches!(look, Look::Deleted | Look::MovedAway) {
                 pen.path([frame[0], frame[2]]).path([frame[1], frame[3]]);
             }
-            pen.stroke(1.5);
+            pen.stroke(FRAME);
             continue;
         }
-        // A watermark's letters are huge, and its lines would strike through the body.
-        let size = stretch.size.min(24.0);
+        let size = stretch.size.min(LARGEST_TYPE);
         for depth in depths {
             let y = stretch.baseline + depth * if *depth < 0.0 { stretch.size } else { size };
             pen.path([Point::new(stretch.left, y), Point::new(stretch.right, y)]);
         }
-        pen.stroke(size * if depths.len() == 1 { 0.07 } else { 0.05 });
+        pen.stroke(size * if depths.len() == 1 { SINGLE_LINE } else { THIN_LINE });
     }
 }
 
 /// A wedge under the baseline, with a hair up between the letters.
 fn caret(pen: &mut Pen, colour: Colour, at: &Stretch, to_user: Affine) {
-    let size = if at.is_picture { 10.0 } else { at.size.clamp(6.0, 14.0) };
+    let size =
+        if at.is_picture { PICTURE_CARET } else { at.size.clamp(LEAST_CARET, LARGEST_CARET) };
     let point = |x: f64, y: f64| Point::new(at.left + x * size, at.baseline + y * size);
     pen.transform = to_user * at.to_page;
     pen.colour(colour)
         .path([point(0.0, -0.04), point(0.24, 0.32), point(-0.24, 0.32)])
         .op(&[], "f");
-    pen.path([point(0.0, 0.0), point(0.0, -0.7)]).stroke(0.05 * size);
+    pen.path([point(0.0, 0.0), point(0.0, -0.7)]).stroke(THIN_LINE * size);
 }
 
 /// A jump from `area` to `destination`.

@@ -1,6 +1,8 @@
 //! Pages after the last one, which hold in full the notes that were too long for their margin.
+//!
+//! Lengths are in points.
 
-use hayro_font::kurbo::{Affine, Point, Rect, Size};
+use kurbo::{Affine, Point, Rect, Size};
 use lopdf::{Object, ObjectId, dictionary};
 
 use super::annotations::destination;
@@ -12,6 +14,12 @@ use crate::output::Output;
 const BORDER: f64 = 60.0;
 const SIZE: f64 = 10.0;
 const LEADING: f64 = 13.0;
+const TITLE_SIZE: f64 = 13.0;
+/// The pages are like the file's first, but no narrower than A5 and hardly larger than A3.
+const SMALLEST: Size = Size::new(420.0, 420.0);
+const LARGEST: Size = Size::new(850.0, 1200.0);
+/// A note is begun at the foot of a page only if so many of its lines fit.
+const FEWEST_LINES: usize = 3;
 
 /// Adds the pages, of the given size, and gives each note's destination.
 pub(super) fn add(
@@ -20,7 +28,7 @@ pub(super) fn add(
     notes: &[Note],
     size: Size,
 ) -> Vec<Vec<Object>> {
-    let size = Size::new(size.width.clamp(420.0, 850.0), size.height.clamp(420.0, 1200.0));
+    let size = size.clamp(SMALLEST, LARGEST);
     let settings = lettering.set(
         output,
         notes,
@@ -34,8 +42,9 @@ pub(super) fn add(
         let mut done = 0;
         while done < setting.line_count() {
             let room = ((size.height - BORDER - top) / LEADING) as usize;
-            let Some((id, pen)) =
-                pages.last_mut().filter(|_| room >= (setting.line_count() - done).min(3))
+            let Some((id, pen)) = pages
+                .last_mut()
+                .filter(|_| room >= (setting.line_count() - done).min(FEWEST_LINES))
             else {
                 let mut pen = Pen::new(to_user);
                 let title: &[u8] = if pages.is_empty() {
@@ -43,7 +52,7 @@ pub(super) fn add(
                 } else {
                     b"Appendix, continued"
                 };
-                pen.colour(INK).text(title, true, 13.0, Point::new(BORDER, BORDER));
+                pen.colour(INK).text(title, true, TITLE_SIZE, Point::new(BORDER, BORDER));
                 pages.push((output.reserve(), pen));
                 top = BORDER + 1.5 * LEADING;
                 continue;

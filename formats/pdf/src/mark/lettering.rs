@@ -1,11 +1,12 @@
-//! Sets the text of notes in lines: in Helvetica, which every viewer has, or through a typesetter for other scripts.
+//! Sets the text of notes in lines: in Helvetica, which every viewer has, or through a typesetter
+//! for other scripts.
 
 use std::sync::{Arc, LazyLock};
 
-use hayro_font::kurbo::{Point, Rect};
 use hayro_font::{CMapResolverFn, FontCache, FontQuery, FontResolverFn};
 use hayro_syntax::Pdf;
 use hayro_syntax::object::{Dict, FromBytes};
+use kurbo::{Point, Rect};
 use lopdf::{Dictionary, ObjectId, dictionary};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -16,6 +17,12 @@ use crate::output::{Copier, Output};
 use crate::{NoteText, Typesetter};
 
 const FACES: [&str; 2] = ["Helvetica", "Helvetica-Bold"];
+/// By how much rounding may make a word that just fits seem too long.
+const ROUNDING: f64 = 0.01;
+/// How many ems below the middle of its band a line's baseline is.
+const BELOW_MIDDLE: f64 = 0.33;
+/// The width, in ems, of the lines under and through a note.
+const LINE_WIDTH: f64 = 0.04;
 
 /// The advance of each Windows-1252 code, in ems, for each of the [`FACES`].
 static WIDTHS: LazyLock<[[f64; 256]; 2]> = LazyLock::new(|| {
@@ -96,7 +103,14 @@ pub(super) struct Lettering<'a> {
 
 impl<'a> Lettering<'a> {
     pub fn new(output: &mut Output<'_>, typesetter: Option<&'a dyn Typesetter>) -> Self {
-        let font = |face: &str| dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => face, "Encoding" => "WinAnsiEncoding" };
+        let font = |face: &str| {
+            dictionary! {
+                "Type" => "Font",
+                "Subtype" => "Type1",
+                "BaseFont" => face,
+                "Encoding" => "WinAnsiEncoding",
+            }
+        };
         Lettering { typesetter, fonts: FACES.map(|face| output.add(font(face))), is_lossy: false }
     }
 
@@ -106,7 +120,10 @@ impl<'a> Lettering<'a> {
             .filter_map(|setting| setting.form)
             .map(|(id, _)| (form_name(id), id.into()))
             .collect();
-        dictionary! { "Font" => dictionary! { FONTS[0] => self.fonts[0], FONTS[1] => self.fonts[1] }, "XObject" => forms }
+        dictionary! {
+            "Font" => dictionary! { FONTS[0] => self.fonts[0], FONTS[1] => self.fonts[1] },
+            "XObject" => forms,
+        }
     }
 
     pub fn set(
@@ -184,7 +201,7 @@ fn wrap(text: &[u8], indent: f64, measure: f64) -> Vec<Vec<u8>> {
             }
             for &code in word {
                 let advance = width(&[code], false);
-                if used + advance > measure + 0.01 {
+                if used + advance > measure + ROUNDING {
                     lines.push(std::mem::take(&mut line));
                     used = 0.0;
                 }
@@ -207,11 +224,12 @@ impl Setting {
     pub fn draw(&self, pen: &mut Pen, first: usize, end: usize, corner: Point) {
         let Measure { width: measure, size, leading } = self.measure;
         let top = |line: usize| corner.y + (line as f64 - first as f64) * leading;
-        let baseline = |line: usize| top(line) + leading / 2.0 + 0.33 * size;
+        let baseline = |line: usize| top(line) + leading / 2.0 + BELOW_MIDDLE * size;
         if first == 0 {
             pen.colour(INK).text(&self.label, true, size, Point::new(corner.x, baseline(0)));
         }
         pen.colour(self.look.colour());
+        // In ems below the baseline.
         let depths: &[f64] = match self.look {
             Look::Deleted => &[-0.27],
             Look::Inserted => &[0.11, 0.22],
@@ -224,7 +242,7 @@ impl Setting {
             pen.text(line, false, size, Point::new(left, baseline(index)));
             for y in depths.iter().map(|depth| baseline(index) + depth * size) {
                 pen.path([Point::new(left, y), Point::new(left + width(line, false) * size, y)])
-                    .stroke(0.04 * size);
+                    .stroke(LINE_WIDTH * size);
             }
         }
         if let Some((id, _)) = self.form.filter(|_| end > self.lines.len()) {

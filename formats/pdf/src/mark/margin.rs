@@ -1,14 +1,17 @@
-//! Lays out and draws the widened margin of one page: notes that never overlap, their leaders, and change bars.
+//! Lays out and draws the widened margin of one page: notes that never overlap, their leaders, and
+//! change bars.
+//!
+//! Lengths are in points.
 
 use std::ops::Range;
 
-use hayro_font::kurbo::{Point, Rect};
+use kurbo::{Point, Rect};
+use onediff_pages::Stretch;
 
 use super::lettering::{Measure, Setting, encode, width};
 use super::marks::{Look, Mark, Note};
 use super::pen::{Colour, INK, Pen, QUIET};
 use crate::extract::PageFacts;
-use crate::places::Stretch;
 
 /// By how much a page is widened.
 pub(super) const WIDTH: f64 = 204.0;
@@ -22,6 +25,19 @@ const GAP: f64 = 5.0;
 const PANEL: Colour = [0xF6, 0xF7, 0xF9];
 /// More characters than any margin holds.
 const MOST_CHARACTERS: usize = 5000;
+/// The font size of the key and of remarks.
+const SMALL: f64 = 7.5;
+const KEY_BASELINE: f64 = 20.0;
+/// How many ems below the baseline a leader runs, clear of the tails of letters.
+pub(super) const LEADER_DEPTH: f64 = 0.3;
+/// How far a change bar reaches above and below its line.
+const BAR_OVERHANG: f64 = 1.5;
+/// Bars that are nearer than this are drawn as one.
+const BAR_GAP: f64 = 4.0;
+/// How far to the left of the text the bars stand, within these bounds from the page's edge.
+const BAR_OFFSET: f64 = 14.0;
+const BAR_LEFTMOST: f64 = 3.0;
+const BAR_RIGHTMOST: f64 = 60.0;
 
 /// A note, and the place in the text that it speaks of.
 pub(super) struct Pinned {
@@ -79,7 +95,8 @@ impl Slot {
 
 /// Gives notes, which want to be at `heights` and have `lengths` lines, their slots.
 ///
-/// The longest are cut first. If that is not enough the last get no slot, and room is left to say so.
+/// The longest are cut first. If that is not enough the last get no slot, and room is left to say
+/// so.
 pub(super) fn arrange(heights: &[f64], lengths: &[usize], page_height: f64) -> Vec<Slot> {
     let mut room = page_height - TOP - BOTTOM;
     let slots = |most: usize| {
@@ -144,16 +161,19 @@ impl<'a> Margin<'a> {
             ("deleted", Look::Deleted, &[-2.1]),
             ("moved", Look::MovedHere, &[1.0, 2.0]),
         ] {
-            let right = left + width(word.as_bytes(), false) * 7.5;
+            let right = left + width(word.as_bytes(), false) * SMALL;
             self.pen.colour(look.colour()).text(
                 word.as_bytes(),
                 false,
-                7.5,
-                Point::new(left, 20.0),
+                SMALL,
+                Point::new(left, KEY_BASELINE),
             );
             for depth in depths {
                 self.pen
-                    .path([Point::new(left, 20.0 + depth), Point::new(right, 20.0 + depth)])
+                    .path([
+                        Point::new(left, KEY_BASELINE + depth),
+                        Point::new(right, KEY_BASELINE + depth),
+                    ])
                     .stroke(0.4);
             }
             left = right + 9.0;
@@ -167,13 +187,13 @@ impl<'a> Margin<'a> {
 
     fn remark(&mut self, text: &str, top: f64) -> Rect {
         let left = self.edge() + INDENT;
-        self.pen.colour(QUIET).text(&encode(text).0, false, 7.5, Point::new(left, top + 8.0));
+        self.pen.colour(QUIET).text(&encode(text).0, false, SMALL, Point::new(left, top + 8.0));
         Rect::new(left, top, left + MEASURE.width, top + MEASURE.leading)
     }
 
     /// Draws a note and its leader. If it is cut, it goes on as `item` of the appendix.
     pub fn note(&mut self, pinned: &Pinned, setting: &Setting, slot: Slot, item: usize) {
-        let (edge, foot) = (self.edge(), pinned.point.foot(0.3));
+        let (edge, foot) = (self.edge(), pinned.point.foot(LEADER_DEPTH));
         let (rule, bottom) = (edge + INDENT - 4.0, slot.top + slot.height() - GAP);
         self.pen.colour(pinned.note.look.colour()).op(&[], "q [0.8 1.6] 0 d");
         self.pen
@@ -210,15 +230,19 @@ impl<'a> Margin<'a> {
     /// Draws a bar to the left of the text, beside each of `stretches`.
     pub fn change_bars(&mut self, stretches: &[Stretch]) {
         let extent = |stretch: &Stretch| {
-            stretch.to_page.transform_rect_bbox(stretch.area().inflate(0.0, 1.5))
+            stretch.to_page.transform_rect_bbox(stretch.area().inflate(0.0, BAR_OVERHANG))
         };
         let mut bars: Vec<Range<f64>> =
             stretches.iter().map(extent).map(|area| area.y0..area.y1).collect();
         bars.sort_by(|a, b| a.start.total_cmp(&b.start));
         bars.dedup_by(|next, last| {
-            (next.start < last.end + 4.0).then(|| last.end = last.end.max(next.end)).is_some()
+            let adjoins = next.start < last.end + BAR_GAP;
+            if adjoins {
+                last.end = last.end.max(next.end);
+            }
+            adjoins
         });
-        let x = (f64::from(self.page.text_left) - 14.0).clamp(3.0, 60.0);
+        let x = (f64::from(self.page.text_left) - BAR_OFFSET).clamp(BAR_LEFTMOST, BAR_RIGHTMOST);
         self.pen.colour(INK);
         for bar in bars {
             self.pen.path([Point::new(x, bar.start), Point::new(x, bar.end)]).stroke(1.0);

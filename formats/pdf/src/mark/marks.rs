@@ -1,11 +1,12 @@
-//! Decides what each change puts on the pages of one version: which words it marks, and what its note says.
+//! Decides what each change puts on the pages of one version: which words it marks, and what its
+//! note says.
 
 use onediff_compare::{Comparison, Owner, Passage};
 use onediff_model::{Change, ChangeKind, Document, NodeKind, OBJECT, Side, Span, ValueType};
+use onediff_pages::{Places, Stretch};
 use rustc_hash::FxHashMap;
 
 use super::pen::{Colour, DELETED, INSERTED, MOVED, QUIET};
-use crate::places::{Places, Stretch};
 
 /// How words on the page are marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -290,7 +291,8 @@ impl Marker<'_> {
             }
             return self.places.point(offset, opens_block && !is_past_story);
         }
-        // The story has no partner here. A note goes where its reference was, and a running line to the page's edge.
+        // The story has no partner here. A note goes where its reference was, and a running line to
+        // the page's edge.
         let start = change.spans[self.side.other()].start;
         let story = self.there.block_at(start).map(|block| self.there.story_of(block));
         match story.and_then(|story| self.counterpart(story.anchor?)) {

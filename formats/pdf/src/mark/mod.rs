@@ -1,7 +1,7 @@
 //! Puts a comparison's changes on the pages of one version.
 //!
-//! The marks on the words are annotations. Notes, leaders and change bars are page content, so that they print
-//! and can be searched everywhere.
+//! The marks on the words are annotations. Notes, leaders and change bars are page content, so that
+//! they print and can be searched everywhere.
 
 mod annotations;
 mod appendix;
@@ -11,10 +11,11 @@ mod marks;
 mod pen;
 mod summary;
 
-use hayro_font::kurbo::{Affine, Point, Rect, Size};
+use kurbo::{Affine, Point, Rect, Size};
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use onediff_compare::Comparison;
-use onediff_model::{Side, Warning, WarningKind};
+use onediff_model::{Cancelled, Monitor, Side, Warning, WarningKind};
+use onediff_pages::Stretch;
 
 use self::annotations::{Annotator, destination, link};
 use self::lettering::Lettering;
@@ -23,11 +24,13 @@ use self::marks::{Mark, Note};
 use self::pen::{Pen, corners, rectangle};
 use crate::extract::PageFacts;
 use crate::output::Output;
-use crate::places::Stretch;
 use crate::{Error, MarkOptions, Source};
 
 /// The name of a margin's form in its page's resources.
 const MARGIN: &str = "OneDiffMargin";
+
+/// How much of the page a jump to a mark shows above it, in points.
+const HEADROOM: f64 = 72.0;
 
 /// What one page gets.
 #[derive(Default)]
@@ -52,23 +55,25 @@ pub struct Marked<'a> {
 
 /// Marks the changes on the pages of the version on `side`, which was read as `source`.
 ///
-/// The original bytes stay as they are, at the start of the result, unless the file is damaged, something of it is
-/// left out, or it needs a password that it did not have.
+/// The original bytes stay as they are, at the start of the result, unless the file is damaged,
+/// something of it is left out, or it needs a password that it did not have. `monitor` is asked at
+/// each mark and page whether to stop.
 pub fn mark<'a>(
     comparison: &Comparison,
     side: Side,
     source: &'a Source,
     options: &MarkOptions,
-) -> Marked<'a> {
-    let mut marks = marks::marks(comparison, side, &source.places);
+    monitor: &Monitor,
+) -> Result<Marked<'a>, Error> {
+    monitor.check()?;
+    let mut marks = marks::marks(comparison, side, &source.layout.places);
     marks.retain(|mark| !(options.clean && comparison.changes()[mark.change].story.is_private()));
     let mut pages: Vec<Additions<'_>> = source.pages.iter().map(|_| Additions::default()).collect();
     for mark in &marks {
         pages[mark.point.page].marks.push(mark);
-        mark.stretches
-            .iter()
-            .chain([&mark.point])
-            .for_each(|stretch| pages[stretch.page].changed.push(*stretch));
+        for stretch in mark.stretches.iter().chain([&mark.point]) {
+            pages[stretch.page].changed.push(*stretch);
+        }
     }
     let mut keeps: Vec<bool> =
         pages.iter().map(|page| !options.changed_pages_only || !page.changed.is_empty()).collect();
@@ -79,6 +84,7 @@ pub fn mark<'a>(
 
     let mut annotator = Annotator::new(&mut output, options);
     for mark in &marks {
+        monitor.check()?;
         let parts = mark.stretches.chunk_by(|a, b| a.page == b.page);
         for part in parts.chain(mark.stretches.is_empty().then_some(&[][..])) {
             let page = part.first().unwrap_or(&mark.point).page;
@@ -97,9 +103,11 @@ pub fn mark<'a>(
             &source.pages,
             &mut pages,
             options.has_summary,
-        );
+            monitor,
+        )?;
         if lettering.is_lossy {
-            let message = "some characters in the margin notes could not be set and show as “?”; each mark's comment has its full text";
+            let message = "some characters in the margin notes could not be set and show as “?”; \
+                each mark's comment has its full text";
             warnings.push(Warning::of(WarningKind::PdfMissingGlyphs, message));
         }
     }
@@ -110,11 +118,13 @@ pub fn mark<'a>(
             amend_page(&mut output, id, facts, additions);
         }
     }
-    Marked { source, output, marks, summary_link, warnings }
+    monitor.check()?;
+    Ok(Marked { source, output, marks, summary_link, warnings })
 }
 
 impl Marked<'_> {
-    /// Adds the pages of the PDF `summary`, and gives the file. Links to `onediff:change/<id>` become jumps to the marks.
+    /// Adds the pages of the PDF `summary`, and gives the file. Links to `onediff:change/<id>`
+    /// become jumps to the marks.
     pub fn finish(self, summary: Option<&[u8]>) -> Result<(Vec<u8>, Vec<Warning>), Error> {
         let Marked { source, mut output, marks, summary_link, warnings } = self;
         let kept = output.pages.clone();
@@ -123,7 +133,7 @@ impl Marked<'_> {
                 .get(marks.partition_point(|mark| mark.change < change))
                 .filter(|mark| mark.change == change)?
                 .point;
-            let corner = Point::new(0.0, (point.foot(0.0).y - 72.0).max(0.0));
+            let corner = Point::new(0.0, (point.foot(0.0).y - HEADROOM).max(0.0));
             Some(destination(
                 kept[point.page]?,
                 source.pages[point.page].to_display.inverse() * corner,
@@ -143,28 +153,34 @@ impl Marked<'_> {
     }
 }
 
-/// Draws every page's margin, and adds the appendix if some note needs it. Gives the link to the summary.
+/// Draws every page's margin, and adds the appendix if some note needs it. Gives the link to the
+/// summary.
 fn add_margins(
     output: &mut Output<'_>,
     lettering: &mut Lettering<'_>,
     facts: &[PageFacts],
     pages: &mut [Additions<'_>],
     has_summary: bool,
-) -> Option<(ObjectId, Rect)> {
+    monitor: &Monitor,
+) -> Result<Option<(ObjectId, Rect)>, Cancelled> {
     let mut summary_link = None;
     let pinned: Vec<Vec<Pinned>> =
         pages.iter().map(|page| margin::pin(page.marks.iter().copied())).collect();
     let beginnings: Vec<Note> =
         pinned.iter().flatten().map(|pinned| margin::beginning(&pinned.note)).collect();
     let settings = lettering.set(output, &beginnings, margin::MEASURE);
-    let (mut settings, mut appended, mut links) = (settings.as_slice(), Vec::new(), Vec::new());
+    let mut settings = settings.as_slice();
+    let mut appended = Vec::new();
+    let mut links = Vec::new();
     let first = output.pages.iter().position(Option::is_some);
     for (index, ((facts, page), pinned)) in facts.iter().zip(&mut *pages).zip(&pinned).enumerate() {
         if output.pages[index].is_none() {
             continue;
         }
+        monitor.check()?;
         let own = settings.split_off(..pinned.len()).unwrap_or_default();
-        let heights: Vec<f64> = pinned.iter().map(|pinned| pinned.point.foot(0.3).y).collect();
+        let heights: Vec<f64> =
+            pinned.iter().map(|pinned| pinned.point.foot(margin::LEADER_DEPTH).y).collect();
         let lengths: Vec<usize> = own.iter().map(|setting| setting.line_count()).collect();
         let mut slots = margin::arrange(&heights, &lengths, facts.height.into()).into_iter();
         let (mut margin, to_user) = (Margin::new(facts), facts.to_display.inverse());
@@ -180,7 +196,9 @@ fn add_margins(
         let without_room = pinned.len() - slots.len();
         for (pinned, setting) in pinned.iter().zip(own) {
             let slot = slots.next();
-            slot.inspect(|&slot| margin.note(pinned, setting, slot, appended.len()));
+            if let Some(slot) = slot {
+                margin.note(pinned, setting, slot, appended.len());
+            }
             if slot.is_none_or(|slot| slot.is_cut) {
                 let label =
                     format!("{}. Page {}. {}", appended.len() + 1, index + 1, pinned.note.label);
@@ -196,7 +214,11 @@ fn add_margins(
                 .iter()
                 .map(|&(area, item)| (index, to_user.transform_rect_bbox(area), item)),
         );
-        let form = dictionary! { "Subtype" => "Form", "BBox" => rectangle(widened(facts)), "Resources" => lettering.resources(own.iter()) };
+        let form = dictionary! {
+            "Subtype" => "Form",
+            "BBox" => rectangle(widened(facts)),
+            "Resources" => lettering.resources(own.iter()),
+        };
         page.margin = Some(output.add(Stream::new(form, margin.pen.content)));
     }
     if !appended.is_empty() {
@@ -206,7 +228,7 @@ fn add_margins(
             pages[page].annotations.push(output.add(link(area, destinations[item].clone())).into());
         }
     }
-    summary_link
+    Ok(summary_link)
 }
 
 /// The page with its margin, in its own coordinates.
@@ -237,7 +259,8 @@ fn amend_page(output: &mut Output<'_>, id: ObjectId, facts: &PageFacts, addition
         resources.set("XObject", forms);
         page.set("Resources", resources);
 
-        // What the crop box hid stays hidden, and whatever state the content leaves behind is undone.
+        // What the crop box hid stays hidden, and whatever state the content leaves behind is
+        // undone.
         let mut before = Pen::new(facts.to_display.inverse());
         before
             .op(&[], "q")

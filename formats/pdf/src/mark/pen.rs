@@ -1,6 +1,6 @@
 //! Writes content streams. Callers draw on the page as it is displayed, with y growing downwards.
 
-use hayro_font::kurbo::{Affine, Point, Rect};
+use kurbo::{Affine, Point, Rect};
 use lopdf::Object;
 
 /// Red, green and blue.

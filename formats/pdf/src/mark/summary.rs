@@ -7,7 +7,8 @@ use crate::output::{Copier, Output};
 
 const SCHEME: &[u8] = b"onediff:change/";
 
-/// Copies the pages into `output`, without putting them in its page tree. None if `bytes` is no PDF.
+/// Copies the pages into `output`, without putting them in its page tree. None if `bytes` is no
+/// PDF.
 pub(super) fn copy(
     output: &mut Output<'_>,
     bytes: &[u8],

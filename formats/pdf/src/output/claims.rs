@@ -1,14 +1,15 @@
-//! What a PDF says of itself that is no longer true once it is marked: its signatures, and the standards it meets.
+//! What a PDF says of itself that is no longer true once it is marked: its signatures, and the
+//! standards it meets.
 
 use hayro_syntax::Pdf;
 use hayro_syntax::object::{Array, Dict, Name, Stream};
 use lopdf::dictionary;
 use onediff_model::{Limits, Warning, WarningKind};
 
-use super::Output;
+use super::file::Output;
 
-/// The namespace by which XMP claims each standard. Marks use transparency and fonts that are not embedded, and
-/// have no tags, which these forbid.
+/// The namespace by which XMP claims each standard. Marks use transparency and fonts that are not
+/// embedded, and have no tags, which these forbid.
 const STANDARDS: [(&str, &str); 3] = [
     ("http://www.aiim.org/pdfa/ns/id/", "PDF/A"),
     ("http://www.aiim.org/pdfua/ns/id/", "PDF/UA"),
@@ -28,10 +29,12 @@ pub(super) fn broken_signature(pdf: &Pdf) -> Option<Warning> {
         catalog(pdf).get::<Dict<'_>>("Perms").is_some_and(|rights| rights.contains_key("DocMDP"));
     let message = match (is_certified, is_signed(pdf)) {
         (true, _) => {
-            "the PDF is certified, and the marks break its certification; keep the original as the signed copy"
+            "the PDF is certified, and the marks break its certification; keep the original as \
+             the signed copy"
         }
         (_, true) => {
-            "the PDF is signed, and viewers will say that the marked copy was changed after signing; keep the original as the signed copy"
+            "the PDF is signed, and viewers will say that the marked copy was changed after \
+             signing; keep the original as the signed copy"
         }
         _ => return None,
     };

@@ -6,7 +6,7 @@ use hayro_syntax::page::Page;
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Output;
+use super::file::Output;
 use super::resources::{Used, is_drawing, streams_in};
 
 const MAX_DEPTH: usize = 64;
@@ -14,7 +14,8 @@ const MAX_DEPTH: usize = 64;
 /// The types of object that lead to every page, and so are never copied.
 const ABOUT_EVERY_PAGE: [&[u8]; 2] = [b"Pages", b"Catalog"];
 
-/// Entries that are on no page: metadata, programs' own data, attachments, scripts, and a form's data as XML.
+/// Entries that are on no page: metadata, programs' own data, attachments, scripts, and a form's
+/// data as XML.
 const UNSHOWN_ENTRIES: [&[u8]; 7] =
     [b"Metadata", b"PieceInfo", b"AF", b"EmbeddedFiles", b"JavaScript", b"XFA", b"Thumb"];
 
@@ -36,7 +37,8 @@ pub(crate) struct Copier<'c, 'a> {
     is_partial: bool,
     /// Whether remarks, metadata and attachments are left out.
     pub is_clean: bool,
-    /// In a partial copy, the form fields that have a widget on a page that is kept, and those above them.
+    /// In a partial copy, the form fields that have a widget on a page that is kept, and those
+    /// above them.
     fields: FxHashSet<ObjectIdentifier>,
     top_fields: Vec<ObjectIdentifier>,
 }
@@ -139,7 +141,8 @@ impl<'c, 'a> Copier<'c, 'a> {
         copy
     }
 
-    /// Those of `resources` that the content streams use. Pages often share one list of all their forms and pictures.
+    /// Those of `resources` that the content streams use. Pages often share one list of all their
+    /// forms and pictures.
     fn used_resources<'s>(
         &mut self,
         resources: &Dict<'_>,
@@ -184,7 +187,8 @@ impl<'c, 'a> Copier<'c, 'a> {
     }
 
     fn is_left_out(&self, id: ObjectIdentifier, node: &Dict<'_>) -> bool {
-        // Actions name fields, and a link may lead to an element of the structure tree, which has every page's text.
+        // Actions name fields, and a link may lead to an element of the structure tree, which has
+        // every page's text.
         let is_field =
             node.contains_key("FT") || node.contains_key("T") && node.contains_key("Kids");
         let is_structure = is_among(node, "Type", &[b"StructElem", b"StructTreeRoot"])

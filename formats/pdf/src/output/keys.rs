@@ -1,6 +1,8 @@
-//! The entries by which a password unlocks an AES-256 file's key (ISO 32000-2, 7.6.4.4.7 and 7.6.4.4.8).
+//! The entries by which a password unlocks an AES-256 file's key (ISO 32000-2, 7.6.4.4.7 and
+//! 7.6.4.4.8).
 //!
-//! lopdf writes these too, but refuses passwords that Word allows, such as Hebrew letters beside digits.
+//! lopdf writes these too, but refuses passwords that Word allows, such as Hebrew letters beside
+//! digits.
 
 use aes::cipher::block_padding::NoPadding;
 use aes::cipher::{BlockModeEncrypt, KeyIvInit};

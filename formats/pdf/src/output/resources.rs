@@ -31,7 +31,8 @@ impl Used {
             .is_none_or(|kind| self.0.contains(&(*kind, name.to_vec())))
     }
 
-    /// Adds to `waiting` the content of the forms and glyphs that have no resources of their own, and use these.
+    /// Adds to `waiting` the content of the forms and glyphs that have no resources of their own,
+    /// and use these.
     fn scan(&mut self, content: &[u8], resources: &Dict<'_>, waiting: &mut Vec<Vec<u8>>) {
         let mut instructions = UntypedIter::new(content);
         while let Some(instruction) = instructions.next() {
@@ -66,7 +67,8 @@ impl Used {
     }
 }
 
-/// Whether a stream may hold drawing operations. Pictures and attachments were not measured, so none is unpacked.
+/// Whether a stream may hold drawing operations. Pictures and attachments were not measured, so
+/// none is unpacked.
 pub(super) fn is_drawing(stream: &Stream<'_>) -> bool {
     let is = |key: &str, value: &[u8]| {
         stream.dict().get::<Name<'_>>(key).is_some_and(|name| &*name == value)

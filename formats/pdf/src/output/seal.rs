@@ -1,4 +1,5 @@
-//! Encrypts the objects of an update with the file's own key (ISO 32000-1, 7.6.2), and a fresh file with a new one.
+//! Encrypts the objects of an update with the file's own key (ISO 32000-1, 7.6.2), and a fresh file
+//! with a new one.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,10 +20,9 @@ const BLOCK: usize = 16;
 
 /// Makes a document need `password`, with AES-256 and a random key (ISO 32000-2, 7.6.4.4).
 pub(super) fn lock(document: &mut Document, password: &str) -> Result<(), Error> {
-    let failed = |error: &dyn std::fmt::Display| Error::NotEncrypted(error.to_string());
     let (mut key, mut id, mut salts) = ([0; 32], [0; 16], [0; 32]);
     for random in [&mut key[..], &mut id, &mut salts] {
-        getrandom::fill(random).map_err(|error| failed(&error))?;
+        getrandom::fill(random).map_err(Error::not_encrypted)?;
     }
     document.trailer.set("ID", vec![Object::string_literal(id); 2]);
     let filter: Arc<dyn CryptFilter> = Arc::new(Aes256CryptFilter);
@@ -36,13 +36,13 @@ pub(super) fn lock(document: &mut Document, password: &str) -> Result<(), Error>
         user_password: "",
         permissions: Permissions::all(),
     });
-    state.and_then(|state| document.encrypt(&state)).map_err(|error| failed(&error))?;
+    state.and_then(|state| document.encrypt(&state)).map_err(Error::not_encrypted)?;
     set_password(document, password, &key, &salts)
-        .ok_or_else(|| failed(&"its password cannot be set"))
+        .ok_or_else(|| Error::not_encrypted("its password cannot be set"))
 }
 
-/// Acrobat turns `m²` into `m2` before it tries a password, and poppler does not. So one is the user's password and
-/// the other the owner's.
+/// Acrobat turns `m²` into `m2` before it tries a password, and poppler does not. So one is the
+/// user's password and the other the owner's.
 fn set_password(
     document: &mut Document,
     password: &str,
@@ -92,7 +92,8 @@ pub(super) fn encrypt(state: &EncryptionState, id: ObjectId, object: &mut Object
     Some(())
 }
 
-/// The initialisation vector is a digest of the key and the text, so that one input always gives one output.
+/// The initialisation vector is a digest of the key and the text, so that one input always gives
+/// one output.
 fn chain<Cipher: KeyIvInit + BlockModeEncrypt>(
     key: &[u8],
     id: ObjectId,

@@ -4,8 +4,8 @@ use onediff_model::{
     Block, Builder, Document, Formatting, Label, NodeKind, Structure, Style, StyleId,
 };
 
-use crate::build::*;
-use crate::*;
+use crate::build::{Design, clauses, lines, pdf, text};
+use crate::{changes, compare_documents, read};
 
 fn draft(write: impl Fn(&mut Builder)) -> Document {
     let mut builder = Builder::new(Structure::Stated, Formatting::Full);

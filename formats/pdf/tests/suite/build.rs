@@ -1,4 +1,5 @@
-//! Builds PDF files: from content streams, or by setting paragraphs in Courier, whose letters are 0.6 em wide.
+//! Builds PDF files: from content streams, or by setting paragraphs in Courier, whose letters are
+//! 0.6 em wide.
 
 use lopdf::xref::XrefType;
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
@@ -24,7 +25,16 @@ impl File {
             pages: Vec::new(),
         };
         for (name, face) in [("F", "Courier"), ("B", "Courier-Bold")] {
-            file.resource("Font", name, dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => face, "Encoding" => "WinAnsiEncoding" });
+            file.resource(
+                "Font",
+                name,
+                dictionary! {
+                    "Type" => "Font",
+                    "Subtype" => "Type1",
+                    "BaseFont" => face,
+                    "Encoding" => "WinAnsiEncoding",
+                },
+            );
         }
         file
     }
@@ -52,9 +62,26 @@ impl File {
             Dictionary::new(),
             &format!("1 begincodespacerange <0000> <FFFF> endcodespacerange\n{map}"),
         );
-        let system = dictionary! { "Registry" => Object::string_literal("Adobe"), "Ordering" => Object::string_literal("Identity"), "Supplement" => 0 };
-        let glyphs = dictionary! { "Type" => "Font", "Subtype" => "CIDFontType2", "BaseFont" => "Sample", "CIDSystemInfo" => system, "DW" => width };
-        let font = dictionary! { "Type" => "Font", "Subtype" => "Type0", "BaseFont" => "Sample", "Encoding" => encoding, "DescendantFonts" => vec![glyphs.into()], "ToUnicode" => map };
+        let system = dictionary! {
+            "Registry" => Object::string_literal("Adobe"),
+            "Ordering" => Object::string_literal("Identity"),
+            "Supplement" => 0,
+        };
+        let glyphs = dictionary! {
+            "Type" => "Font",
+            "Subtype" => "CIDFontType2",
+            "BaseFont" => "Sample",
+            "CIDSystemInfo" => system,
+            "DW" => width,
+        };
+        let font = dictionary! {
+            "Type" => "Font",
+            "Subtype" => "Type0",
+            "BaseFont" => "Sample",
+            "Encoding" => encoding,
+            "DescendantFonts" => vec![glyphs.into()],
+            "ToUnicode" => map,
+        };
         self.resource("Font", "U", font);
     }
 
@@ -62,7 +89,13 @@ impl File {
     pub fn picture(&mut self, name: &str, side: usize, level: impl Fn(f32, f32) -> u8) {
         let share = |index: usize| index as f32 / side as f32;
         let pixels = (0..side * side).map(|at| level(share(at % side), share(at / side))).collect();
-        let entries = dictionary! { "Subtype" => "Image", "Width" => side as i64, "Height" => side as i64, "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8 };
+        let entries = dictionary! {
+            "Subtype" => "Image",
+            "Width" => side as i64,
+            "Height" => side as i64,
+            "ColorSpace" => "DeviceGray",
+            "BitsPerComponent" => 8,
+        };
         self.resource("XObject", name, Stream::new(entries, pixels));
     }
 
@@ -83,7 +116,13 @@ impl File {
             self.document.add_object(page).into()
         };
         let kids: Vec<Object> = self.pages.into_iter().map(add).collect();
-        let root = dictionary! { "Type" => "Pages", "Count" => kids.len() as i64, "Kids" => kids, "MediaBox" => numbers([0, 0, 612, 792]), "Resources" => self.resources };
+        let root = dictionary! {
+            "Type" => "Pages",
+            "Count" => kids.len() as i64,
+            "Kids" => kids,
+            "MediaBox" => numbers([0, 0, 612, 792]),
+            "Resources" => self.resources,
+        };
         self.document.set_object(tree, root);
         self.catalog.extend(&dictionary! { "Type" => "Catalog", "Pages" => tree });
         let catalog = self.document.add_object(self.catalog);

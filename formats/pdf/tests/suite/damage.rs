@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use lopdf::{LoadOptions, Stream, dictionary};
-use onediff_model::Limits;
+use onediff_model::{Limits, Monitor};
 use onediff_pdf::MarkOptions;
 
-use crate::build::*;
+use crate::build::{Design, File, clauses, numbers, pdf, save, text};
 use crate::marks::{annotations, marked};
-use crate::*;
+use crate::{compare_documents, kinds, read, try_read};
+use onediff_model::{Side, WarningKind};
 
 pub fn page(words: &str) -> File {
     File::new().page(&text(72.0, 300.0, words))
@@ -25,7 +26,7 @@ fn a_file_with_broken_cross_references_is_marked_as_a_repaired_copy() {
     ] {
         let (bytes, warnings) =
             marked(&page("Fees are not due.").bytes(), &damaged, Side::New, |_| ());
-        assert_eq!(warnings[0].code, "pdf.rewritten");
+        assert_eq!(warnings[0].kind(), Some(WarningKind::PdfRewritten));
         let file = lopdf::Document::load_mem_with_options(
             &bytes,
             LoadOptions { strict: true, ..LoadOptions::default() },
@@ -53,11 +54,19 @@ fn any_damage_gives_an_error_or_a_file_that_reads_again() {
         }
         let Ok((document, source)) = try_read(&bytes, None) else { continue };
         let comparison = compare_documents(old.clone(), document);
-        let (bytes, _) =
-            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default())
-                .finish(None)
-                .unwrap();
-        assert!(try_read(&bytes, None).unwrap().1.page_count() >= source.page_count());
+        let (bytes, _) = onediff_pdf::mark(
+            &comparison,
+            Side::New,
+            &source,
+            &MarkOptions::default(),
+            &Monitor::default(),
+        )
+        .unwrap()
+        .finish(None)
+        .unwrap();
+        assert!(
+            try_read(&bytes, None).unwrap().1.layout().page_count() >= source.layout().page_count()
+        );
         repaired += 1;
     }
     assert!(repaired > 100);
@@ -96,6 +105,20 @@ fn content_that_cannot_be_parsed_to_its_end_is_a_warning() {
     for flaw in ["(open", "[1 2", "<<", "end [", &"[".repeat(100_000)] {
         let content = format!("{} {flaw} {}", text(72.0, 300.0, "Fees"), text(72.0, 400.0, "Term"));
         let document = read(&pdf([content]));
-        assert_eq!(document.warnings()[0].code, "pdf.damaged-page", "{flaw:.9}");
+        assert_eq!(
+            kinds(document.warnings())[0],
+            (WarningKind::PdfDamagedPage, vec![1]),
+            "{flaw:.9}"
+        );
     }
+}
+
+#[test]
+fn pages_that_are_stated_and_not_found_are_a_warning() {
+    let mut file = page("Fees are due.").finish();
+    let tree = file.catalog().unwrap().get(b"Pages").unwrap().as_reference().unwrap();
+    file.get_dictionary_mut(tree).unwrap().set("Count", 3);
+    let document = read(&save(file));
+    assert_eq!(kinds(document.warnings()), [(WarningKind::PdfMissingPages, Vec::new())]);
+    assert!(document.warnings()[0].message.starts_with("only 1 of 3 pages"));
 }

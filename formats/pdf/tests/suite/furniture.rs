@@ -2,8 +2,9 @@
 
 use onediff_model::NodeKind;
 
-use crate::build::*;
-use crate::*;
+use crate::build::{Design, clauses, lines, pdf, styled, text};
+use crate::{blocks, changes, compare, read};
+use onediff_model::{Limits, Side};
 
 fn design(header: &'static str) -> Design {
     Design { header, footer: "Page # of 9", ..Design::default() }
@@ -100,7 +101,7 @@ fn page_numbers_of_an_index_are_hidden() {
 
 #[test]
 fn dust_beside_a_scanned_footer_makes_no_second_footer() {
-    use onediff_pdf::{Scan, ScannedWord};
+    use onediff_pages::{Scan, ScannedWord};
     let scan = |(page, (words, opening)): (usize, (&str, &str))| {
         let line = |text: String, baseline| ScannedWord {
             text,

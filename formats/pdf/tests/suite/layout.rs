@@ -2,8 +2,8 @@
 
 use onediff_model::{ChangeKind, NodeKind};
 
-use crate::build::*;
-use crate::*;
+use crate::build::{Design, File, HEIGHT, clauses, lines, pdf, rule, styled, text};
+use crate::{blocks, body, changes, compare, read};
 
 /// Each row's cells, joined by `|`.
 fn rows(bytes: &[u8]) -> Vec<String> {

@@ -14,7 +14,7 @@ mod text;
 use std::sync::Arc;
 
 use onediff_compare::{Comparison, Settings};
-use onediff_model::{Document, Limits, NodeKind, Pair, Side};
+use onediff_model::{Document, Limits, NodeKind, Pair, Side, Warning, WarningKind};
 use onediff_pdf::{Error, Source};
 
 fn try_read(bytes: &[u8], password: Option<&str>) -> Result<(Document, Source), Error> {
@@ -40,8 +40,9 @@ fn body(bytes: &[u8]) -> Vec<String> {
     blocks(&read(bytes), NodeKind::Body)
 }
 
-fn warning_codes(document: &Document) -> Vec<&str> {
-    document.warnings().iter().map(|warning| warning.code.as_str()).collect()
+/// The kind of each warning, and its pages.
+fn kinds(warnings: &[Warning]) -> Vec<(WarningKind, Vec<u32>)> {
+    warnings.iter().map(|warning| (warning.kind().unwrap(), warning.pages.clone())).collect()
 }
 
 fn compare_documents(old: Document, new: Document) -> Comparison {

@@ -1,13 +1,16 @@
 //! The marked file, read back.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use lopdf::{Dictionary, Object, dictionary};
-use onediff_model::{NodeKind, Warning};
+use onediff_model::{Monitor, NodeKind, Warning};
 use onediff_pdf::{MarkOptions, NoteText, Typesetter};
 
-use crate::build::*;
-use crate::*;
+use crate::build::{Design, File, LETTER, clauses, coded, numbers, pdf, text};
+use crate::{blocks, compare, read, try_read};
+use onediff_model::{Pair, Side, WarningKind};
+use onediff_pdf::Error;
 
 pub fn marked(
     old: &[u8],
@@ -18,7 +21,10 @@ pub fn marked(
     let mut options = MarkOptions::default();
     set(&mut options);
     let source = try_read(Pair::new(old, new)[side], None).unwrap().1;
-    onediff_pdf::mark(&compare(old, new), side, &source, &options).finish(None).unwrap()
+    onediff_pdf::mark(&compare(old, new), side, &source, &options, &Monitor::default())
+        .unwrap()
+        .finish(None)
+        .unwrap()
 }
 
 /// The annotations of each page.
@@ -208,7 +214,9 @@ fn a_summary_follows_the_pages_and_links_to_the_marks() {
     let (old, new) = pair();
     let (mut options, source) = (MarkOptions::default(), try_read(&new, None).unwrap().1);
     options.has_summary = true;
-    let marked = onediff_pdf::mark(&compare(&old, &new), Side::New, &source, &options);
+    let marked =
+        onediff_pdf::mark(&compare(&old, &new), Side::New, &source, &options, &Monitor::default())
+            .unwrap();
     let (bytes, _) = marked.finish(Some(&summary)).unwrap();
     let file = load(&bytes);
     let destination =
@@ -251,7 +259,7 @@ fn other_scripts_go_to_the_typesetter_or_give_a_warning() {
         pdf([text(72.0, 300.0, "The fee is due.")]),
     );
     let (bytes, warnings) = marked(&old, &new, Side::New, |_| ());
-    assert_eq!(warnings[0].code, "pdf.missing-glyphs");
+    assert_eq!(warnings[0].kind(), Some(WarningKind::PdfMissingGlyphs));
     assert_eq!(entry(&annotations(&load(&bytes))[0][0], "Contents"), "Deleted: налог");
     let (bytes, warnings) =
         marked(&old, &new, Side::New, |options| options.typesetter = Some(Arc::new(Counter)));
@@ -265,4 +273,21 @@ fn a_deleted_header_is_noted_at_the_top_of_its_first_page() {
     let pages = annotations(&load(&bytes));
     assert!(pages.concat().len() == 1 && values(&pages[0][0], "Rect")[1] > 690.0);
     assert!(all_text(&bytes).contains("Deleted (header): Subject to contract"));
+}
+
+#[test]
+fn marking_stops_at_whichever_check_it_is_cancelled() {
+    let (old, new) = pair();
+    let comparison = compare(&old, &new);
+    let source = try_read(&new, None).unwrap().1;
+    let mark = |allowed: usize| {
+        let asked = AtomicUsize::new(0);
+        let is_cancelled = move || asked.fetch_add(1, Ordering::Relaxed) >= allowed;
+        let monitor = Monitor { listener: None, is_cancelled: Some(Arc::new(is_cancelled)) };
+        onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default(), &monitor).err()
+    };
+    let errors: Vec<Error> = (0..).map_while(mark).collect();
+    // Before and after the work, at each of the two marks, and at the page.
+    assert!(errors.len() >= 5, "{errors:?}");
+    assert!(errors.iter().all(|error| matches!(error, Error::Cancelled(_))), "{errors:?}");
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use lopdf::encryption::crypt_filters::{Aes128CryptFilter, Aes256CryptFilter, CryptFilter};
 use lopdf::{EncryptionState, EncryptionVersion, LoadOptions, Permissions};
+use onediff_model::Monitor;
 use onediff_pdf::{Error, MarkOptions};
 
-use crate::build::*;
+use crate::build::save;
 use crate::damage::page;
-use crate::marks::{annotations, entry};
-use crate::*;
+use crate::marks::{annotations, entry, marked};
+use crate::{blocks, body, compare_documents, kinds, read, try_read};
+use onediff_model::{NodeKind, Side, WarningKind};
 
 const CIPHERS: [&str; 4] = ["RC4-40", "RC4", "AES-128", "AES-256"];
 
@@ -77,9 +79,16 @@ fn an_encrypted_file_needs_its_password_and_keeps_it_when_marked() {
         let (document, source) = try_read(&locked, Some("open")).unwrap();
         let comparison = compare_documents(read(&page("Fees are never due.").bytes()), document);
         let mark = || {
-            onediff_pdf::mark(&comparison, Side::New, &source, &MarkOptions::default())
-                .finish(None)
-                .unwrap()
+            onediff_pdf::mark(
+                &comparison,
+                Side::New,
+                &source,
+                &MarkOptions::default(),
+                &Monitor::default(),
+            )
+            .unwrap()
+            .finish(None)
+            .unwrap()
         };
         let (bytes, warnings) = mark();
         assert!(
@@ -130,9 +139,16 @@ fn a_marked_file_needs_the_password_however_it_is_written() {
                     compare_documents(read(&page("Fees are never due.").bytes()), document);
                 let mut options = MarkOptions::default();
                 options.changed_pages_only = changed_pages_only;
-                let (bytes, _) = onediff_pdf::mark(&comparison, Side::New, &source, &options)
-                    .finish(None)
-                    .unwrap();
+                let (bytes, _) = onediff_pdf::mark(
+                    &comparison,
+                    Side::New,
+                    &source,
+                    &options,
+                    &Monitor::default(),
+                )
+                .unwrap()
+                .finish(None)
+                .unwrap();
                 assert_eq!(try_read(&bytes, None).unwrap_err(), Error::PasswordNeeded, "{cipher}");
                 assert!(
                     try_read(&bytes, Some("open")).unwrap().0.text().contains("Deleted: never"),
@@ -153,4 +169,13 @@ fn a_fresh_file_can_be_locked_with_any_password_that_word_allows() {
             "{password}"
         );
     }
+}
+
+#[test]
+fn a_fresh_copy_of_a_restricted_file_warns_that_it_is_free() {
+    let old = page("Fees are never due.").bytes();
+    let (bytes, warnings) =
+        marked(&old, &encrypted("AES-128", ""), Side::New, |options| options.clean = true);
+    assert_eq!(kinds(&warnings), [(WarningKind::PdfNotEncrypted, Vec::new())]);
+    assert!(!String::from_utf8_lossy(&bytes).contains("/Encrypt"));
 }

@@ -3,10 +3,12 @@
 use lopdf::{Dictionary, Object, Stream, dictionary};
 use onediff_model::FindingKind;
 
-use crate::build::*;
+use crate::build::{File, numbers, save, text};
 use crate::damage::page;
 use crate::marks::{load, marked};
-use crate::*;
+use crate::{body, compare};
+use onediff_compare::Comparison;
+use onediff_model::{Side, WarningKind};
 
 /// Every object of a file, with its streams unpacked.
 fn everything(bytes: &[u8]) -> String {
@@ -52,9 +54,11 @@ fn words_under_anything_black_are_a_failed_redaction_and_are_not_quoted() {
         ("square", annotation(dictionary! { "Subtype" => "Square", "IC" => numbers([0, 0, 0]) })),
         (
             "highlight",
-            annotation(
-                dictionary! { "Subtype" => "Highlight", "C" => numbers([0, 0, 0]), "QuadPoints" => corners },
-            ),
+            annotation(dictionary! {
+                "Subtype" => "Highlight",
+                "C" => numbers([0, 0, 0]),
+                "QuadPoints" => corners,
+            }),
         ),
     ] {
         let new = file.bytes();
@@ -103,7 +107,14 @@ fn changed_pages_keep_their_own_fields_and_nothing_of_the_other_pages() {
         let parent = file.document.new_object_id();
         let fields = [("buyer", "Northwind"), ("account", "bank-details")].map(|(name, value)| {
             let (name, value) = (Object::string_literal(name), Object::string_literal(value));
-            file.document.add_object(dictionary! { "Subtype" => "Widget", "FT" => "Tx", "T" => name, "V" => value, "Parent" => parent, "Rect" => numbers([72, 100, 300, 120]) })
+            file.document.add_object(dictionary! {
+                "Subtype" => "Widget",
+                "FT" => "Tx",
+                "T" => name,
+                "V" => value,
+                "Parent" => parent,
+                "Rect" => numbers([72, 100, 300, 120]),
+            })
         });
         let kids: Vec<Object> = fields.map(Object::from).into();
         file.document.set_object(
@@ -150,7 +161,7 @@ fn a_marked_file_claims_no_standard_that_the_marks_break() {
         file.catalog.set("Metadata", metadata);
         let (bytes, warnings) =
             marked(&page("Fees are not due.").bytes(), &file.bytes(), Side::New, |_| ());
-        assert_eq!(warnings[0].code, "pdf.conformance");
+        assert_eq!(warnings[0].kind(), Some(WarningKind::PdfConformance));
         let all = everything(&bytes);
         assert!(
             !all.contains("id:part") && !all.contains("id:conformance") && all.contains("<kept/>")
@@ -174,7 +185,8 @@ fn marking_a_signed_or_certified_file_says_so() {
         let (_, warnings) =
             marked(&page("Fees are not due.").bytes(), &file.bytes(), Side::New, |_| ());
         assert!(
-            warnings[0].code == "pdf.signature" && warnings[0].message.contains(words),
+            warnings[0].kind() == Some(WarningKind::PdfSignature)
+                && warnings[0].message.contains(words),
             "{warnings:?}"
         );
     }

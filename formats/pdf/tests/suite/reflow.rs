@@ -1,7 +1,7 @@
 //! Whatever two layouts a text is given, the changes are exactly the edits that were made to it.
 
-use crate::build::*;
-use crate::*;
+use crate::build::{Design, clauses};
+use crate::{changes, compare};
 
 fn random_design(lots: &mut fastrand::Rng) -> Design {
     let columns = lots.usize(1..=2);

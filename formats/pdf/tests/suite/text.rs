@@ -4,8 +4,9 @@ use lopdf::{Object, Stream, dictionary};
 use onediff_model::NodeKind;
 use onediff_pdf::Error;
 
-use crate::build::*;
-use crate::*;
+use crate::build::{File, coded, numbers, pdf, text};
+use crate::{blocks, body, changes, compare, kinds, read, try_read};
+use onediff_model::WarningKind;
 
 const UNICODE: &str = "1 begincidrange <0000> <FFFF> 0 endcidrange";
 
@@ -104,7 +105,11 @@ fn vertical_columns_are_read_from_the_right() {
 fn text_is_read_on_turned_pages_and_in_forms() {
     for turn in [0, 90, 180, 270] {
         let mut file = File::new();
-        let form = dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]), "Matrix" => numbers([1, 0, 0, 1, 0, -12]) };
+        let form = dictionary! {
+            "Subtype" => "Form",
+            "BBox" => numbers([0, 0, 612, 792]),
+            "Matrix" => numbers([1, 0, 0, 1, 0, -12]),
+        };
         file.resource("XObject", "X", Stream::new(form, text(72.0, 300.0, "on delivery.").into()));
         let file = file.page_with(
             &(text(72.0, 300.0, "Payment is due") + "/X Do"),
@@ -137,13 +142,16 @@ fn text_that_no_reader_can_see_is_kept_apart() {
         let layer = file.resource("Properties", "Off", dictionary! { "Type" => "OCG" });
         file.catalog.set(
             "OCProperties",
-            dictionary! { "OCGs" => vec![layer.into()], "D" => dictionary! { "OFF" => vec![layer.into()] } },
+            dictionary! {
+                "OCGs" => vec![layer.into()],
+                "D" => dictionary! { "OFF" => vec![layer.into()] },
+            },
         );
         let bytes = file.page(&(text(72.0, 300.0, "Full liability.") + &hidden)).bytes();
         let document = read(&bytes);
         assert_eq!(blocks(&document, NodeKind::Body), ["Full liability."], "{hidden}");
         assert_eq!(blocks(&document, NodeKind::Hidden), ["no liability"]);
-        assert_eq!(warning_codes(&document), ["pdf.hidden-text"]);
+        assert_eq!(kinds(document.warnings()), [(WarningKind::PdfHiddenText, vec![1])]);
         let comparison = compare(&pdf([text(72.0, 300.0, "Full liability.")]), &bytes);
         assert_eq!((comparison.changes().len(), changes(&comparison).len()), (1, 0));
     }
@@ -160,7 +168,13 @@ fn white_text_on_a_dark_ground_is_visible() {
 #[test]
 fn a_filled_field_is_read_beside_its_prompt() {
     let field = |value: &str, y: i64| -> Object {
-        dictionary! { "Subtype" => "Widget", "FT" => "Tx", "V" => Object::string_literal(value), "Rect" => numbers([150, y, 300, y + 12]) }.into()
+        dictionary! {
+            "Subtype" => "Widget",
+            "FT" => "Tx",
+            "V" => Object::string_literal(value),
+            "Rect" => numbers([150, y, 300, y + 12]),
+        }
+        .into()
     };
     let fields = dictionary! { "Annots" => vec![field("Supplier", 489), field("Director", 459)] };
     let file =
@@ -186,14 +200,16 @@ fn scan(level: u8, layer: &str) -> File {
 fn a_text_layer_over_a_scan_is_read_with_a_warning() {
     let document = read(&scan(0, &text(72.0, 300.0, "Signed as a deed.")).bytes());
     assert_eq!(blocks(&document, NodeKind::Body), ["Signed as a deed."]);
-    assert_eq!(warning_codes(&document), ["pdf.text-layer"]);
+    assert_eq!(kinds(document.warnings()), [(WarningKind::PdfTextLayer, vec![1])]);
 }
 
 #[test]
 fn unreadable_pages_are_named_and_never_taken_for_equal() {
     assert_eq!(try_read(&scan(0, "").bytes(), None).unwrap_err(), Error::NoText);
     let partly = |level: u8| scan(level, "").page(&text(72.0, 300.0, "Schedule")).bytes();
-    assert!(read(&partly(0)).warnings()[0].message.starts_with("page 1: "));
+    let document = read(&partly(0));
+    assert_eq!(kinds(document.warnings()), [(WarningKind::PdfUnreadablePage, vec![1])]);
+    assert!(document.warnings()[0].message.starts_with("page 1: "));
     assert_eq!(changes(&compare(&partly(0), &partly(0))).len(), 0);
     assert_eq!(changes(&compare(&partly(0), &partly(40))).len(), 1);
 }
@@ -211,7 +227,7 @@ fn codes_without_a_meaning_are_a_warning_and_still_differ() {
             ),
         )
     };
-    assert_eq!(warning_codes(&read(&page("1234"))), ["pdf.unmapped-text"]);
+    assert_eq!(kinds(read(&page("1234")).warnings()), [(WarningKind::PdfUnmappedText, vec![1])]);
     assert_eq!(changes(&compare(&page("1234"), &page("1235"))).len(), 1);
 }
 

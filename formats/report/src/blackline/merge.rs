@@ -166,8 +166,12 @@ impl Merger<'_> {
     /// `span` cut after each mark.
     fn lines(&self, side: Side, span: Span) -> Vec<Span> {
         let mut start = span.start;
-        let lines = self.documents[side].text()[span].split_inclusive(MARK);
-        lines.map(|line| (start..start + line.len(), start += line.len()).0).collect()
+        let mut lines = Vec::new();
+        for line in self.documents[side].text()[span].split_inclusive(MARK) {
+            lines.push(start..start + line.len());
+            start += line.len();
+        }
+        lines
     }
 
     fn push(&mut self, side: Side, span: Span, mark: Mark, change: Option<usize>, shown: Shown) {
@@ -195,7 +199,8 @@ impl Merger<'_> {
         }
     }
 
-    /// The script does not enter tables that were only guessed, so the blocks' own parents are followed.
+    /// The script does not enter tables that were only guessed, so the blocks' own parents are
+    /// followed.
     fn enter_table(&mut self, pieces: &[Piece]) {
         let paths = Pair::from_fn(|side| {
             let is_own = |piece: &&Piece| piece.side == side && piece.shown != Shown::InlineOnly;

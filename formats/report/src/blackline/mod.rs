@@ -9,7 +9,7 @@ use onediff_model::{NodeKind, Pair, Side};
 use paragraph::Scribe;
 
 use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
-use crate::{Audience, Layout};
+use crate::{Audience, Layout, english};
 
 /// The body, and then each other kind of story under a title.
 pub(crate) fn blackline(comparison: &Comparison, layout: Layout, audience: Audience) -> Vec<Block> {
@@ -48,13 +48,7 @@ pub(crate) fn blackline(comparison: &Comparison, layout: Layout, audience: Audie
             }
         };
         if kind != NodeKind::Body && !drawn.is_empty() {
-            let (first, rest) = kind.name().split_at(1);
-            let ending = match kind {
-                NodeKind::TextBox => "es",
-                NodeKind::Hidden => "",
-                _ => "s",
-            };
-            blocks.push(Block::heading(1, &format!("{}{rest}{ending}", first.to_uppercase())));
+            blocks.push(Block::heading(1, &english::stories_title(kind)));
         }
         blocks.extend(drawn);
     }
@@ -62,16 +56,12 @@ pub(crate) fn blackline(comparison: &Comparison, layout: Layout, audience: Audie
 }
 
 fn titles(comparison: &Comparison, audience: Audience) -> Row {
-    let title = |(side, title): (Side, &str)| {
+    let title = |side: Side| {
         let origin = comparison.document(side).origin().filter(|_| audience == Audience::Us);
         let name = origin.map_or(String::new(), |origin| format!(": {}", origin.name));
-        Cell::new(vec![Block::text(vec![Run::bold(title), Run::plain(&name)])])
+        Cell::new(vec![Block::text(vec![Run::bold(english::side_title(side)), Run::plain(&name)])])
     };
-    Row {
-        cells: [(Side::Old, "Old"), (Side::New, "New")].map(title).into(),
-        is_header: true,
-        link: None,
-    }
+    Row { cells: Side::BOTH.map(title).into(), is_header: true, link: None }
 }
 
 fn containers(parent: &Container) -> impl Iterator<Item = &Container> {
@@ -143,7 +133,8 @@ impl Scribe<'_> {
         (!cells.is_empty()).then_some(Row { cells, ..Row::default() })
     }
 
-    /// A row of the side-by-side view for each paragraph and each row of a table, so that the two stay level.
+    /// A row of the side-by-side view for each paragraph and each row of a table, so that the two
+    /// stay level.
     fn bands(&self, story: &Container) -> Vec<Row> {
         let mut bands: Vec<Pair<Vec<Block>>> = Vec::new();
         for child in &story.children {
@@ -171,10 +162,9 @@ impl Scribe<'_> {
         }
         bands.retain(|band| !band.old.is_empty() || !band.new.is_empty());
         for side in Side::BOTH {
-            let first = bands.iter_mut().find(|band| !band[side].is_empty());
-            first
-                .into_iter()
-                .for_each(|band| self.number_note(story, Lens::Only(side), &mut band[side]));
+            if let Some(band) = bands.iter_mut().find(|band| !band[side].is_empty()) {
+                self.number_note(story, Lens::Only(side), &mut band[side]);
+            }
         }
         bands
             .into_iter()
@@ -188,7 +178,11 @@ impl Scribe<'_> {
 
 /// A column is wider for more text, but by less than in proportion.
 fn widths<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<f32> {
+    // Twice what Word allows, so that a damaged span cannot ask for thousands.
     const MOST_COLUMNS: usize = 128;
+    // In characters: an empty column stays visible, and a long one leaves room for the others.
+    const SHORTEST: usize = 3;
+    const LONGEST: usize = 160;
     let mut lengths: Vec<usize> = Vec::new();
     for row in rows {
         let mut column = 0;
@@ -201,7 +195,7 @@ fn widths<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<f32> {
             column = end;
         }
     }
-    let weights = lengths.iter().map(|&length| (length.clamp(3, 160) as f32).sqrt());
+    let weights = lengths.iter().map(|&length| (length.clamp(SHORTEST, LONGEST) as f32).sqrt());
     let total: f32 = weights.clone().sum();
     weights.map(|weight| weight / total).collect()
 }

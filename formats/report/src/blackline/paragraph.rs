@@ -8,8 +8,10 @@ use onediff_model::{
 };
 
 use super::merge::{Lens, Piece};
+use crate::action::is_look;
+use crate::english;
+use crate::quoting::object_name;
 use crate::sheet::{Look, Mark, Paragraph, Run};
-use crate::wording::{is_look, object_name, place_of};
 
 const DEEPEST_LEVEL: u8 = 4;
 
@@ -24,10 +26,8 @@ pub(super) struct Scribe<'a> {
 impl<'a> Scribe<'a> {
     pub fn new(comparison: &'a Comparison) -> Self {
         let restyled = Pair::from_fn(|side| {
-            let is_restyled = |change: &&Change| {
-                change.kind == ChangeKind::Format
-                    || change.detail.as_deref() == Some("link address")
-            };
+            let is_restyled =
+                |change: &&Change| change.kind == ChangeKind::Format || change.is_link_address();
             let mut changes: Vec<_> = comparison.changes().iter().filter(is_restyled).collect();
             changes.sort_by_key(|change| change.spans[side].start);
             changes
@@ -37,7 +37,9 @@ impl<'a> Scribe<'a> {
             comparison.changes().iter().filter(|c| c.kind == ChangeKind::Attribute && is_look(c))
         {
             let block = comparison.document(Side::New).block_at(change.spans.new.start);
-            block.into_iter().for_each(|block| anchors.entry(block).or_default().push(change.id));
+            if let Some(block) = block {
+                anchors.entry(block).or_default().push(change.id);
+            }
         }
         Scribe { comparison, restyled, anchors }
     }
@@ -66,9 +68,12 @@ impl<'a> Scribe<'a> {
                 let is_seen =
                     matches!(piece.mark, Mark::Deleted | Mark::Inserted) && !(is_last && is_whole);
                 let after = if lens == Lens::Inline { " " } else { "\n" };
-                is_seen.then(|| append(&mut paragraph.runs, "¶", look));
-                (!is_last && !paragraph.runs.is_empty())
-                    .then(|| append(&mut paragraph.runs, after, look));
+                if is_seen {
+                    append(&mut paragraph.runs, "¶", look);
+                }
+                if !is_last && !paragraph.runs.is_empty() {
+                    append(&mut paragraph.runs, after, look);
+                }
             }
             if pieces[index + 1..].iter().all(|later| later.change != piece.change) {
                 paragraph.runs.extend(self.move_note(piece));
@@ -110,19 +115,11 @@ impl<'a> Scribe<'a> {
     }
 
     fn move_note(&self, piece: &Piece) -> Option<Run> {
-        let direction = match piece.mark {
-            Mark::MovedFrom => "to",
-            Mark::MovedTo => "from",
-            _ => return None,
-        };
+        if !matches!(piece.mark, Mark::MovedFrom | Mark::MovedTo) {
+            return None;
+        }
         let change = &self.comparison.changes()[piece.change?];
-        let place = place_of(change, change.quote(piece.side.other())?);
-        let note = if place.is_empty() {
-            " [moved]".to_owned()
-        } else {
-            format!(" [moved {direction} {place}]")
-        };
-        Some(Run::new(&note, Mark::MoveNote))
+        Some(Run::new(&english::move_note(change, piece.side.other())?, Mark::MoveNote))
     }
 
     fn add(&self, runs: &mut Vec<Run>, piece: &Piece, mut span: Span) {

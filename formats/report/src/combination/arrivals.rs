@@ -40,7 +40,8 @@ impl<'a> Arrivals<'a> {
         edit_of: impl Fn(usize) -> Option<&'a CombinedEdit>,
     ) {
         let (script, original) = (comparison.script(), comparison.document(Side::Old));
-        // Each open container, with the rows that were added in it since the last that the original has.
+        // Each open container, with the rows that were added in it since the last that the original
+        // has.
         let mut open: Vec<(Option<NodeId>, Vec<AddedRow<'a>>)> = Vec::new();
         let is_table = |node: &Option<NodeId>| {
             node.is_some_and(|id| original.node(id).kind == NodeKind::Table)
@@ -53,7 +54,8 @@ impl<'a> Arrivals<'a> {
             }
         };
         for step in &script.steps {
-            // How far below the innermost container of the original the walk is, if that is a table.
+            // How far below the innermost container of the original the walk is, if that is a
+            // table.
             let table =
                 open.iter().rposition(|(old, _)| old.is_some()).filter(|&at| is_table(&open[at].0));
             let within = table.map(|at| (open.len() - at - 1, &mut open[at]));

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use onediff_compare::CombinedEdit;
 use onediff_model::{ChangeKind, Node, NodeId, NodeKind, Side};
 
-use super::{Page, escape, hue, spelled};
+use super::page::{Page, escape, hue, spelled};
+use crate::action::Action;
+use crate::english::{action_name, combination as words};
 
 impl<'a> Page<'a> {
     pub(super) fn children(&mut self, parent: NodeId) {
@@ -75,9 +77,10 @@ impl<'a> Page<'a> {
             let (text, names) =
                 (marked("ins", "", edit, spelled(copy, span).trim()), self.names(edit.reviewers()));
             let link = format!(
-                "<a class=\"by\" href=\"#edit-{}\" {}>(moved here)</a>",
+                "<a class=\"by\" href=\"#edit-{}\" {}>{}</a>",
                 edit.id,
-                hue(edit.made_by[0].0)
+                hue(edit.made_by[0].0),
+                words::MOVED_HERE
             );
             _ = writeln!(self.out, "<p dir=\"auto\">{text}{names} {link}</p>");
         }
@@ -156,7 +159,7 @@ impl<'a> Page<'a> {
         match change.kind {
             ChangeKind::Format => false,
             ChangeKind::Attribute => change.value_type.is_some(),
-            _ => change.detail.as_deref() != Some("link address"),
+            _ => !change.is_link_address(),
         }
     }
 
@@ -166,17 +169,15 @@ impl<'a> Page<'a> {
         let copy = self.combination.comparison(edit.made_by[0].0).document(Side::New);
         let clause = change.new.as_ref().and_then(|quote| quote.clause.as_deref());
         let (added, note) = match change.kind {
-            ChangeKind::Move => {
-                (String::new(), clause.map_or("moved".to_owned(), |to| format!("moved to {to}")))
-            }
-            ChangeKind::Split => ("¶".to_owned(), "split".to_owned()),
-            ChangeKind::Merge => (String::new(), "merged".to_owned()),
+            ChangeKind::Move => (String::new(), words::moved(clause)),
+            ChangeKind::Split => ("¶".to_owned(), action_name(Action::Split).to_owned()),
+            ChangeKind::Merge => (String::new(), action_name(Action::Merged).to_owned()),
             _ if self.removes(edit) => {
                 let story = (change.old.is_none() && change.story != NodeKind::Body)
                     .then(|| change.story.name());
                 (spelled(copy, change.spans.new.clone()), story.unwrap_or_default().to_owned())
             }
-            ChangeKind::Replace => (String::new(), format!("link to {}", change.text(Side::New))),
+            ChangeKind::Replace => (String::new(), words::link_to(change.text(Side::New))),
             _ => (String::new(), change.detail.clone().unwrap_or_default()),
         };
         let added = if added.is_empty() { added } else { marked("ins", "", edit, &added) };

@@ -16,10 +16,12 @@ use krilla::tagging::{
     Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree,
 };
 use krilla::text::Font;
+use onediff_model::{Monitor, Stage};
 
-use super::galley::{Area, Galley, Tagged};
+use super::error::Error;
+use super::galley::{Area, Galley, MARGIN, Tagged};
 use super::shape::Word;
-use super::{Error, MARGIN};
+
 use crate::sheet::Mark;
 
 fn colour(mark: Mark) -> [u8; 3] {
@@ -106,7 +108,7 @@ impl Pen {
 }
 
 pub(super) fn finish(document: krilla::Document) -> Result<Vec<u8>, Error> {
-    document.finish().map_err(|error| Error(format!("{error:?}")))
+    document.finish().map_err(|error| Error::Failed(format!("{error:?}")))
 }
 
 impl Galley {
@@ -140,14 +142,15 @@ impl Galley {
         XyzDestination::new(page, Point::from_xy(0.0, top - 24.0))
     }
 
-    /// `footers` has the words at the foot of each page. A link to a change that is not shown here is left for the
-    /// file that these pages will join, if `is_joined`.
+    /// `footers` has the words at the foot of each page. A link to a change that is not shown here
+    /// is left for the file that these pages will join, if `is_joined`.
     pub fn draw(
         self,
         size: (f32, f32),
         title: &str,
         footers: &[Vec<Word>],
         is_joined: bool,
+        monitor: &Monitor,
     ) -> Result<Vec<u8>, Error> {
         let mut pages = vec![(Vec::new(), Vec::new(), Vec::new()); self.pages()];
         self.lines
@@ -168,7 +171,10 @@ impl Galley {
         };
         let (mut document, mut pen) = (krilla::Document::new_with(settings), Pen::default());
         let mut identifiers = vec![None; self.lines.len()];
-        for ((lines, mut fills, links), footer) in pages.into_iter().zip(footers) {
+        for (done, ((lines, mut fills, links), footer)) in
+            pages.into_iter().zip(footers).enumerate()
+        {
+            monitor.step(Stage::Writing, done, footers.len())?;
             let mut page =
                 document.start_page_with(PageSettings::from_wh(size.0, size.1).unwrap_or_default());
             let mut surface = page.surface();
@@ -203,6 +209,8 @@ impl Galley {
                 ));
             }
         }
+        monitor.step(Stage::Writing, footers.len(), footers.len())?;
+
         let mut outline = Outline::new();
         self.bookmarks(&self.headings).into_iter().for_each(|node| outline.push_child(node));
         document.set_outline(outline);

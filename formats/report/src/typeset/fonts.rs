@@ -35,7 +35,8 @@ static EMBEDDED: LazyLock<Collection> = LazyLock::new(|| {
     collection
 });
 
-/// Finding the system's fonts takes longer than most comparisons, so it waits for a glyph that is missing.
+/// Finding the system's fonts takes longer than most comparisons, so it waits for a glyph that is
+/// missing.
 static WITH_SYSTEM: LazyLock<(Collection, SourceCache)> = LazyLock::new(|| {
     let mut collection = EMBEDDED.clone();
     collection.load_system_fonts();

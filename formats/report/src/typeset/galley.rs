@@ -5,12 +5,16 @@ use std::num::NonZeroU16;
 use std::ops::Range;
 
 use krilla::tagging::{TableHeaderScope, Tag, TagKind};
+use onediff_model::{Cancelled, Monitor};
 use rayon::prelude::*;
 
 use super::fonts::Face;
 use super::shape::{Lines, Setting, Shaper, Word};
 use crate::sheet::{Block, Mark, Paragraph, Row, Ruling, Table};
 
+/// Around every page, in points.
+pub(super) const MARGIN: f32 = 56.0;
+/// The height of a line, in ems.
 const LEADING: f32 = 1.42;
 const LEVEL_INDENT: f32 = 24.0;
 const LABEL_WIDTH: f32 = 36.0;
@@ -70,19 +74,29 @@ enum Set<'a> {
     Table { table: &'a Table, rows: Vec<Vec<SetCell<'a>>> },
 }
 
-fn set_all<'a>(blocks: &'a [Block], column: &Column, locale: &str) -> Vec<Set<'a>> {
-    let one = |shaper: &mut Shaper, block: &'a Block| match block {
-        Block::Table(table) if table.rows.len() > 16 => {
-            let rows = table.rows.par_iter().with_min_len(32);
-            let rows = rows.map_init(
-                || Shaper::new(locale),
-                |shaper, row| set_row(shaper, table, row, column),
-            );
-            Set::Table { table, rows: rows.collect() }
+/// A thread takes at least this many blocks or rows, since it needs a shaper of its own.
+const BATCH: usize = 32;
+
+fn set_all<'a>(
+    blocks: &'a [Block],
+    column: &Column,
+    locale: &str,
+    monitor: &Monitor,
+) -> Result<Vec<Set<'a>>, Cancelled> {
+    let set_one = |shaper: &mut Shaper, block: &'a Block| {
+        monitor.check()?;
+        match block {
+            Block::Table(table) if table.rows.len() > BATCH / 2 => {
+                let rows = table.rows.par_iter().with_min_len(BATCH).map_init(
+                    || Shaper::new(locale),
+                    |shaper, row| monitor.check().map(|()| set_row(shaper, table, row, column)),
+                );
+                Ok(Set::Table { table, rows: rows.collect::<Result<_, _>>()? })
+            }
+            _ => Ok(set(shaper, block, column)),
         }
-        _ => set(shaper, block, column),
     };
-    blocks.par_iter().with_min_len(32).map_init(|| Shaper::new(locale), one).collect()
+    blocks.par_iter().with_min_len(BATCH).map_init(|| Shaper::new(locale), set_one).collect()
 }
 
 fn set<'a>(shaper: &mut Shaper, block: &'a Block, column: &Column) -> Set<'a> {
@@ -164,11 +178,18 @@ fn set_paragraph<'a>(shaper: &mut Shaper, paragraph: &'a Paragraph, column: &Col
 
 impl Galley {
     /// Adds blocks, starting on a page of their own.
-    pub fn add_part(&mut self, blocks: &[Block], column: &Column, locale: &str) {
+    pub fn add_part(
+        &mut self,
+        blocks: &[Block],
+        column: &Column,
+        locale: &str,
+        monitor: &Monitor,
+    ) -> Result<(), Cancelled> {
         let mut y = (self.end / self.page_height).ceil() * self.page_height;
-        let tags = self.place_all(set_all(blocks, column, locale), column, &mut y, true);
+        let tags = self.place_all(set_all(blocks, column, locale, monitor)?, column, &mut y, true);
         self.tags.push(Tagged::Group(Tag::Section.into(), tags));
         self.end = self.end.max(y);
+        Ok(())
     }
 
     /// `y`, or the top of the next page if `height` does not fit below it.
@@ -221,7 +242,7 @@ impl Galley {
                 runs.iter().filter(is_current).map(|run| run.text.as_str()).collect::<String>()
             };
             let title = format!("{} {}", current(&paragraph.label), current(&paragraph.runs));
-            let title = crate::wording::opening(title.trim(), 80).into_owned();
+            let title = crate::quoting::opening(title.trim(), 80).into_owned();
             kind =
                 Tag::Hn(NonZeroU16::MIN.saturating_add(depth.min(5).into()), Some(title.clone()))
                     .into();
@@ -238,7 +259,9 @@ impl Galley {
                 words.iter().filter_map(|word| Some((word.look.change?, word.look.mark)))
             {
                 // A move is found where it arrives.
-                (mark != Mark::MovedFrom).then(|| self.changes.entry(id).or_insert(top));
+                if mark != Mark::MovedFrom {
+                    self.changes.entry(id).or_insert(top);
+                }
             }
             if let Some(bar) =
                 column.bar.filter(|_| words.iter().any(|word| word.look.mark.is_edit()))

@@ -1,52 +1,64 @@
-//! Sets text anew as a PDF: the blackline with its summary, the summary alone, and margin notes in any script.
+//! Sets text anew as a PDF: the blackline with its summary, the summary alone, and margin notes in
+//! any script.
 
 mod draw;
+mod error;
 mod fonts;
 mod galley;
 mod shape;
 
 use draw::Pen;
+pub use error::Error;
 use fonts::Face;
-use galley::{Column, Galley};
+use galley::{Column, Galley, MARGIN};
 use krilla::page::PageSettings;
 use onediff_compare::Comparison;
-use onediff_model::{Change, Side, Warning, WarningKind};
+use onediff_model::{Cancelled, Change, Monitor, Side, Warning, WarningKind};
 use shape::{Setting, Shaper};
 
+use crate::action::is_look;
 use crate::blackline::blackline;
 use crate::digest::Digest;
+use crate::english::pages as words;
 use crate::sheet::{Block, Mark, Run};
-use crate::wording::is_look;
 use crate::{Audience, Layout, Paper};
 
-const MARGIN: f32 = 56.0;
-
-/// A PDF could not be set.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the PDF cannot be typeset ({0}); write a Word or HTML redline instead, and report this")]
-pub struct Error(String);
+/// How many of the characters that no font has a warning quotes.
+const QUOTED_MISSING: usize = 12;
 
 /// A PDF, and the characters that it could not show.
 pub type Typeset = Result<(Vec<u8>, Vec<Warning>), Error>;
 
 /// The summary, the whole text with its changes, and the list of changes.
-pub fn pdf(comparison: &Comparison, layout: Layout, paper: Paper, audience: Audience) -> Typeset {
+pub fn pdf(
+    comparison: &Comparison,
+    layout: Layout,
+    paper: Paper,
+    audience: Audience,
+    monitor: &Monitor,
+) -> Typeset {
     let (width, height) = paper.points();
     let size = if layout == Layout::SideBySide { (height, width) } else { (width, height) };
-    let mut book = Book::new(comparison, size, audience);
-    book.add(&book.digest.front(audience), Face::Sans);
+    let mut book = Book::new(comparison, size, audience, monitor);
+    book.add(&book.digest.front(audience), Face::Sans)?;
     let start = book.galley.headings.len();
-    book.add(&blackline(comparison, layout, audience), Face::Serif);
+    book.add(&blackline(comparison, layout, audience), Face::Serif)?;
     let top = book.galley.lines.get(book.first_line).map_or(0.0, |line| line.top);
-    book.galley.headings.insert(start, (0, "Text".to_owned(), top));
-    book.add(&book.change_list(0), Face::Sans);
+    book.galley.headings.insert(start, (0, words::TEXT.to_owned(), top));
+    book.add(&book.change_list(0), Face::Sans)?;
     book.finish(false)
 }
 
-/// The summary and the list of changes, as pages to join a marked PDF. They link to `onediff:change/<id>`.
-pub fn summary_pdf(comparison: &Comparison, paper: Paper, audience: Audience) -> Typeset {
-    let mut book = Book::new(comparison, paper.points(), audience);
-    book.add(&[book.digest.front(audience), book.change_list(1)].concat(), Face::Sans);
+/// The summary and the list of changes, as pages to join a marked PDF. They link to
+/// `onediff:change/<id>`.
+pub fn summary_pdf(
+    comparison: &Comparison,
+    paper: Paper,
+    audience: Audience,
+    monitor: &Monitor,
+) -> Typeset {
+    let mut book = Book::new(comparison, paper.points(), audience, monitor);
+    book.add(&[book.digest.front(audience), book.change_list(1)].concat(), Face::Sans)?;
     book.finish(true)
 }
 
@@ -55,29 +67,41 @@ struct Book<'a> {
     audience: Audience,
     size: (f32, f32),
     locale: &'static str,
+    monitor: &'a Monitor,
     galley: Galley,
     /// Of the part that was added last.
     first_line: usize,
 }
 
 impl<'a> Book<'a> {
-    fn new(comparison: &'a Comparison, size: (f32, f32), audience: Audience) -> Self {
+    fn new(
+        comparison: &'a Comparison,
+        size: (f32, f32),
+        audience: Audience,
+        monitor: &'a Monitor,
+    ) -> Self {
         let galley =
             Galley { page_height: f64::from(size.1 - 2.0 * MARGIN).floor(), ..Galley::default() };
         let locale = locale(comparison.document(Side::New).text());
-        Book { digest: Digest::new(comparison), audience, size, locale, galley, first_line: 0 }
+        Book {
+            digest: Digest::new(comparison),
+            audience,
+            size,
+            locale,
+            monitor,
+            galley,
+            first_line: 0,
+        }
     }
 
-    fn add(&mut self, blocks: &[Block], face: Face) {
+    fn add(&mut self, blocks: &[Block], face: Face) -> Result<(), Cancelled> {
         let (size, bar) = if face == Face::Sans { (8.5, None) } else { (9.5, Some(MARGIN - 12.0)) };
         self.first_line = self.galley.lines.len();
-        if !blocks.is_empty() {
-            self.galley.add_part(
-                blocks,
-                &Column { x: MARGIN..self.size.0 - MARGIN, face, size, bar },
-                self.locale,
-            );
+        if blocks.is_empty() {
+            return Ok(());
         }
+        let column = Column { x: MARGIN..self.size.0 - MARGIN, face, size, bar };
+        self.galley.add_part(blocks, &column, self.locale, self.monitor)
     }
 
     /// A cascade, a rename and formatting that was done in several places are each listed once.
@@ -95,20 +119,17 @@ impl<'a> Book<'a> {
             return Vec::new();
         }
         vec![
-            Block::heading(depth, "List of changes"),
+            Block::heading(depth, words::LIST_OF_CHANGES),
             digest.change_list(changes.into_iter(), 90, true),
         ]
     }
 
     fn finish(self, is_joined: bool) -> Typeset {
-        let Book { digest, audience, size, galley, locale, .. } = self;
+        let Book { digest, audience, size, galley, locale, monitor, .. } = self;
         let (title, pages) = (digest.title(audience, 45), galley.pages());
         let mut shaper = Shaper::new(locale);
         let footer = |page: usize| {
-            let text = format!(
-                "{} {page} of {pages}  ·  {title}",
-                if is_joined { "Summary, page" } else { "Page" }
-            );
+            let text = words::footer(page, pages, &title, is_joined);
             let setting = Setting { is_centred: true, ..Setting::new(Face::Sans, 7.0, size.0) };
             shaper
                 .shape(&[Run::new(&text, Mark::Aside)], setting)
@@ -118,15 +139,12 @@ impl<'a> Book<'a> {
                 .unwrap_or_default()
         };
         let footers: Vec<_> = (1..=pages).map(footer).collect();
-        let missing: String = galley.missing.iter().take(12).collect();
-        let message = format!(
-            "No font here has {} of the characters, such as “{missing}”, and the PDF shows boxes for them. Install a font that has them, such as Noto.",
-            galley.missing.len()
-        );
+        let missing: String = galley.missing.iter().take(QUOTED_MISSING).collect();
+        let message = words::missing_glyphs(galley.missing.len(), &missing);
         let warnings = Vec::from_iter(
             (!missing.is_empty()).then(|| Warning::of(WarningKind::PdfMissingGlyphs, message)),
         );
-        Ok((galley.draw(size, &title, &footers, is_joined)?, warnings))
+        Ok((galley.draw(size, &title, &footers, is_joined, monitor)?, warnings))
     }
 }
 
@@ -154,7 +172,8 @@ pub struct Note<'a> {
     pub struck: bool,
 }
 
-/// A page for each note of a comparison, exactly as large as its lines. None if a character has no font.
+/// A page for each note of a comparison, exactly as large as its lines. None if a character has no
+/// font.
 pub fn notes_pdf(notes: &[Note<'_>], language_sample: &str) -> Option<Vec<u8>> {
     let settings = krilla::SerializeSettings { enable_tagging: false, ..Default::default() };
     let mut document = krilla::Document::new_with(settings);

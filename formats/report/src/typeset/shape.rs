@@ -3,7 +3,11 @@
 use std::sync::Arc;
 
 use krilla::text::{GlyphId, KrillaGlyph};
-use parley::*;
+use parley::{
+    Alignment, AlignmentOptions, FontContext, FontData, FontFeatures, FontStyle, FontWeight,
+    IndentOptions, Language, Layout, LayoutContext, OverflowWrap, PositionedLayoutItem,
+    StyleProperty,
+};
 
 use super::fonts::{self, Face};
 use crate::sheet::{Look, Mark, Run};

@@ -6,7 +6,7 @@ use onediff::text::unified::Patch;
 use onediff::text::{Algorithm, Hunk, diff_items, diff_lines, lines};
 
 use super::{Printer, formats, is_binary, names, print, read};
-use crate::Outcome;
+use crate::console::Outcome;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -53,7 +53,8 @@ pub fn unified(out: &mut Printer, patch: &[u8]) {
     }
 }
 
-/// A unified patch without its signs, and with `[-removed-]` and `{+added+}` words in each changed line.
+/// A unified patch without its signs, and with `[-removed-]` and `{+added+}` words in each changed
+/// line.
 pub fn words(out: &mut Printer, patch: &[u8], algorithm: Algorithm) {
     let mut lines = lines(patch);
     lines.drain(..2).for_each(|header| out.put(BOLD, header));

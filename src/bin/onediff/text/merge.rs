@@ -5,7 +5,7 @@ use onediff::Files;
 use onediff::text::merge::{Favour, Options, Style, merge};
 
 use super::{is_binary, print};
-use crate::{Outcome, console};
+use crate::console::{self, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,4 +1,5 @@
-//! `diff`, `patch` and `merge`: lines are bytes, and the flags and exit codes are those of GNU and git.
+//! `diff`, `patch` and `merge`: lines are bytes, and the flags and exit codes are those of GNU and
+//! git.
 
 pub mod diff;
 mod formats;
@@ -30,8 +31,8 @@ fn is_binary(bytes: &[u8]) -> bool {
     bytes[..bytes.len().min(8000)].contains(&0)
 }
 
-/// Standard output in pieces, each with its colour. A pipe gets the exact bytes; a terminal gets no control codes
-/// but ours.
+/// Standard output in pieces, each with its colour. A pipe gets the exact bytes; a terminal gets no
+/// control codes but ours.
 struct Printer {
     bytes: Vec<u8>,
     is_coloured: bool,

@@ -22,7 +22,8 @@ pub fn header(path: &Path) -> Vec<u8> {
     name
 }
 
-/// The file that a header names, or none for a file that is not there: `/dev/null`, or the time that `diff -N` gives.
+/// The file that a header names, or none for a file that is not there: `/dev/null`, or the time
+/// that `diff -N` gives.
 pub fn named(header: &[u8]) -> Option<PathBuf> {
     let mut fields = header.split(|&byte| byte == b'\t');
     let (name, time) = (fields.next()?, fields.next().unwrap_or_default());
@@ -52,7 +53,8 @@ fn unquoted(mut quoted: &[u8]) -> Vec<u8> {
     std::iter::from_fn(next).collect()
 }
 
-/// Without its first `count` folders, or with no count, without any. As in GNU patch, `.` counts as a folder.
+/// Without its first `count` folders, or with no count, without any. As in GNU patch, `.` counts as
+/// a folder.
 pub fn stripped(name: &Path, count: Option<usize>) -> PathBuf {
     let Some(count) = count else { return name.components().next_back().into_iter().collect() };
     let name = name.to_string_lossy();
@@ -66,7 +68,8 @@ pub fn stripped(name: &Path, count: Option<usize>) -> PathBuf {
     Path::new(rest).components().filter(|part| *part != Component::CurDir).collect()
 }
 
-/// GNU patch prefers the name with the fewest folders, and then the shortest, so `t.txt` goes before `t.txt.orig`.
+/// GNU patch prefers the name with the fewest folders, and then the shortest, so `t.txt` goes
+/// before `t.txt.orig`.
 pub fn rank(name: &Path) -> (usize, usize, usize) {
     (name.components().count(), name.file_name().map_or(0, |own| own.len()), name.as_os_str().len())
 }

@@ -8,7 +8,7 @@ use onediff::text::lines;
 use onediff::text::unified::{Applied, Patch, parse};
 
 use super::{names, print, read};
-use crate::{Outcome, console};
+use crate::console::{self, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,7 +73,8 @@ impl Arguments {
         })
     }
 
-    /// A patch that fits better backwards has been applied before, and fuzz must not apply it twice.
+    /// A patch that fits better backwards has been applied before, and fuzz must not apply it
+    /// twice.
     fn apply(&self, patch: &Patch, content: &[u8]) -> Result<Applied, String> {
         let fuzz = |applied: &Applied| {
             applied.placements.iter().map(|placement| placement.fuzz).max().unwrap_or(0)

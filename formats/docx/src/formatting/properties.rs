@@ -1,0 +1,108 @@
+//! Property elements (`w:rPr`, `w:pPr`, `w:tblPr` and the rest) as plain names and values that can
+//! be compared.
+
+use std::collections::BTreeMap;
+
+use crate::xml::{Element, Tag, dialect, local};
+
+/// Such as `b.val` = `1` and `ind.left` = `720`.
+pub(crate) type Properties = BTreeMap<String, String>;
+
+/// No reader sees these.
+const UNSEEN: [&str; 4] = ["w:lang", "w:noProof", "w:cnfStyle", "w:divId"];
+/// These say nothing when they are empty; any other empty element is a switch that is on.
+const GROUPS: [&str; 11] = [
+    "rFonts",
+    "ind",
+    "spacing",
+    "tabs",
+    "pBdr",
+    "tblBorders",
+    "tcBorders",
+    "tcMar",
+    "tblCellMar",
+    "cols",
+    "pgNumType",
+];
+
+/// The properties under `parent`, without styles and lists, which need the package to be
+/// understood.
+pub(crate) fn properties(parent: Option<Element<'_>>) -> Properties {
+    let mut settings = Properties::new();
+    if let Some(parent) = parent {
+        collect(parent, "", &mut settings);
+    }
+    settings.remove("rFonts.hint");
+    settings
+}
+
+fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
+    for (position, child) in parent.children().enumerate() {
+        let is_apart = matches!(
+            child.tag(),
+            Tag::RunProperties
+                | Tag::Section
+                | Tag::PartReference
+                | Tag::Numbering
+                | Tag::StyleReference
+        );
+        if is_apart || child.tag().is_revision() || UNSEEN.contains(&child.name()) {
+            continue;
+        }
+        let mut name = [prefix, child.local_name()].concat();
+        match child.name() {
+            "w:tab" => {
+                name +=
+                    &spelled(child.name(), "w:pos", &child.attribute("w:pos").unwrap_or_default())
+            }
+            "w:gridCol" | "w:col" => name += &position.to_string(),
+            _ => {}
+        }
+        let mut is_bare = child.is_leaf();
+        for (attribute, value) in
+            child.attributes().filter(|(attribute, _)| attribute.starts_with('w'))
+        {
+            settings.insert(
+                [&name, ".", local(attribute)].concat(),
+                spelled(child.name(), attribute, &value),
+            );
+            is_bare = false;
+        }
+        if is_bare && !GROUPS.contains(&child.local_name()) {
+            settings.insert(name.clone() + ".val", "1".to_owned());
+        }
+        collect(child, &(name + "."), settings);
+    }
+}
+
+/// One spelling for each value. Google Docs writes lengths such as 2.99999, and Strict gives them
+/// units.
+fn spelled(element: &str, attribute: &str, value: &str) -> String {
+    let rounded = || {
+        value
+            .parse::<f64>()
+            .ok()
+            .filter(|_| value.contains('.'))
+            .map(|number| number.round() as i64)
+    };
+    match value {
+        "true" | "on" => "1".to_owned(),
+        "false" | "off" | "none" | "nil" | "auto" => "0".to_owned(),
+        "start" => "left".to_owned(),
+        _ => match dialect::plain_measure(element, attribute, value).or_else(rounded) {
+            Some(number) => number.to_string(),
+            None => value.to_lowercase(),
+        },
+    }
+}
+
+/// What a property is when nothing sets it.
+pub(crate) fn default_value(name: &str) -> &'static str {
+    match name {
+        "jc.val" => "left",
+        "spacing.line" => "240",
+        "vertAlign.val" => "baseline",
+        "shd.val" => "clear",
+        _ => "0",
+    }
+}

@@ -1,0 +1,63 @@
+//! Resolves a redline in one way, and holds the result against a Word file or a text.
+
+use onediff_model::{Document, MARK, NodeKind};
+
+use super::flaw::{Aspect, Flaw, Target, place_in};
+use super::prover::find_flaws;
+use crate::error::{Error, Result};
+use crate::package::Package;
+use crate::read::read_resolved;
+use crate::resolve::{Verdict, resolve_package};
+use crate::source::{Source, WordFile};
+
+pub(crate) struct Trial<'a> {
+    pub redline: &'a Package,
+    pub host: &'a Source,
+    pub target: Target,
+    pub accepts: Verdict<'a>,
+}
+
+impl Trial<'_> {
+    pub fn against_file(&self, expected: WordFile<'_>) -> Result<Vec<Flaw>> {
+        let (document, source) = self.resolved()?;
+        let got = WordFile { document: &document, source: &source };
+        let is_host = expected.source.id() == self.host.id();
+        Ok(find_flaws(got, expected, self.target, is_host))
+    }
+
+    /// For a version that is no Word file, `expected` is the body's text with the edits made. Only
+    /// letters and digits count.
+    pub fn against_text(&self, expected: &str) -> Result<Vec<Flaw>> {
+        let (document, source) = self.resolved()?;
+        let printed = source.stories[0].tokens.iter().flat_map(|token| {
+            let characters = document.text()[token.span()].char_indices();
+            characters.map(|(at, c)| (token.start.get() + at, c))
+        });
+        let mut got = printed.filter(|(_, c)| c.is_alphanumeric());
+        let mut wanted = expected.char_indices().filter(|(_, c)| c.is_alphanumeric());
+        let (wrong, missed) = loop {
+            match (got.next(), wanted.next()) {
+                (None, None) => return Ok(Vec::new()),
+                (Some((_, a)), Some((_, b))) if a == b => {}
+                difference => break difference,
+            }
+        };
+        let offset = wrong.map_or(document.text().len(), |(at, _)| at);
+        // The result is not quoted, since it may show words that the host hides.
+        let before = &expected[..missed.map_or(expected.len(), |(at, _)| at)];
+        let paragraph = before.rfind(MARK).map_or(0, |mark| mark + MARK.len_utf8());
+        let place = place_in(NodeKind::Body, &expected[paragraph..]);
+        Ok(vec![Flaw { target: self.target, offset, aspect: Aspect::Wording, place }])
+    }
+
+    fn resolved(&self) -> Result<(Document, Source)> {
+        let mut package = self.redline.clone();
+        let read = resolve_package(&mut package, self.accepts)
+            .and_then(|()| read_resolved(package, self.host));
+        read.or_else(|error| {
+            // A part that reading had no need of may have been damaged all along.
+            resolve_package(&mut self.host.package.clone(), self.accepts)?;
+            Err(Error::Proof { detail: error.to_string(), source: Some(error.into()) })
+        })
+    }
+}

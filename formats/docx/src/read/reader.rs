@@ -1,0 +1,298 @@
+//! The state of one reading, and the steps that every kind of markup shares.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+use onediff_model::{
+    AttributesId, Builder, Formatting, Label, NodeId, NodeKind, Slot, Span, Structure, StyleId,
+    Warning, WarningKind,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::colours::{Ground, Ink};
+use super::floats::Floats;
+use crate::error::{Error, Result};
+use crate::formatting::{Counters, Format, list_place, properties};
+use crate::options::Revisions;
+use crate::package::Package;
+use crate::resolve::settle_part;
+use crate::source::{FormatId, Kind, LinkId, Part, Source, Story, Token, TokenIndex, Visibility};
+use crate::xml::{Element, ElementId, Tag, Xml};
+
+/// A part with its tracked changes resolved, and whether a person made any.
+pub(super) fn settled(
+    package: &mut Package,
+    name: &str,
+    revisions: Revisions,
+) -> Result<Option<(Arc<Xml>, bool)>> {
+    let Some(xml) = package.xml(name)? else { return Ok(None) };
+    if !xml.has(Tag::is_revision) {
+        return Ok(Some((xml, false)));
+    }
+    // Google Docs writes a change record into every table grid.
+    let is_real = xml
+        .root()
+        .subtree()
+        .any(|element| element.tag().is_revision() && element.name() != "w:tblGridChange");
+    Ok(Some((settle_part(package, name, xml, revisions != Revisions::Reject)?, is_real)))
+}
+
+/// A story that waits its turn, since the model takes one at a time.
+pub(super) struct Deferred {
+    pub story: usize,
+    pub anchor: Option<usize>,
+    pub slots: Vec<Slot>,
+}
+
+pub(super) struct Reader {
+    pub source: Source,
+    pub revisions: Revisions,
+    pub settings: Option<Arc<Xml>>,
+    pub builder: Builder,
+    /// How a paragraph outside any list gets its label.
+    pub typed_label: Label<'static>,
+    pub deferred: VecDeque<Deferred>,
+    /// Word counts apart in the body, the text boxes, each kind of note and each header or footer.
+    pub counters: FxHashMap<(NodeKind, usize), Counters>,
+    pub notes: [NoteIndex; 2],
+    /// The block that ends each section but the last.
+    pub section_ends: Vec<NodeId>,
+    pub warned: FxHashSet<String>,
+
+    pub format_ids: FxHashMap<(u64, bool), FormatId>,
+    pub attribute_ids: FxHashMap<FormatId, AttributesId>,
+    /// By run format, paragraph format, link and page-number flag; none for hidden text.
+    pub style_ids: FxHashMap<(FormatId, FormatId, LinkId, bool), Option<StyleId>>,
+    pub part_digests: FxHashMap<String, Digests>,
+    /// By run format and paragraph format.
+    pub inks: FxHashMap<(FormatId, FormatId), Ink>,
+    pub has_backdrop_on_every_page: Option<bool>,
+    /// For each part that has been asked about.
+    pub floats: FxHashMap<usize, Floats>,
+    /// What the cell or paragraph being read makes of all its words.
+    pub container_visibility: Visibility,
+    /// Whether a cell of the table being read has started a vertical merge.
+    pub has_merge_above: bool,
+    pub unseen: Vec<UnseenPassage>,
+    /// Whether all that the pages show has been read, and comments are in hand.
+    pub is_past_pages: bool,
+
+    /// The story that is being read, and the state within it.
+    pub story: usize,
+    pub tokens: Vec<Token>,
+    pub within: NodeKind,
+    pub ground: Ground,
+    pub fields: Vec<OpenField>,
+    /// The `w:fldChar` elements that begin a field which never ends.
+    pub endless_fields: FxHashSet<ElementId>,
+    pub paragraph_format: FormatId,
+    pub paragraph_start: usize,
+    /// The tokens and the code of each of the paragraph's fields that print nothing.
+    pub unprinted: Vec<(Range<usize>, String)>,
+    pub link: LinkId,
+}
+
+impl Reader {
+    pub fn new(source: Source, revisions: Revisions, settings: Option<Arc<Xml>>) -> Reader {
+        Reader {
+            source: Source {
+                formats: vec![Format { key: xxh3_64(b""), ..Format::default() }],
+                ..source
+            },
+            revisions,
+            settings,
+            builder: Builder::new(Structure::Stated, Formatting::Full),
+            typed_label: Label::Detected,
+            deferred: VecDeque::new(),
+            counters: Default::default(),
+            notes: Default::default(),
+            section_ends: Vec::new(),
+            warned: FxHashSet::default(),
+            format_ids: FxHashMap::default(),
+            attribute_ids: FxHashMap::default(),
+            style_ids: FxHashMap::default(),
+            part_digests: FxHashMap::default(),
+            inks: FxHashMap::default(),
+            has_backdrop_on_every_page: None,
+            floats: FxHashMap::default(),
+            container_visibility: Visibility::Shown,
+            has_merge_above: false,
+            unseen: Vec::new(),
+            is_past_pages: false,
+            story: 0,
+            tokens: Vec::new(),
+            within: NodeKind::Body,
+            ground: Ground::Clear,
+            fields: Vec::new(),
+            endless_fields: FxHashSet::default(),
+            paragraph_format: FormatId::PLAIN,
+            paragraph_start: 0,
+            unprinted: Vec::new(),
+            link: LinkId::NONE,
+        }
+    }
+
+    /// The index of a part that holds stories; none if the package lacks it.
+    pub fn load(&mut self, name: &str) -> Result<Option<usize>> {
+        if let Some(known) = self.source.parts.iter().position(|part| part.name == name) {
+            return Ok(Some(known));
+        }
+        let Some((xml, has_revisions)) = settled(&mut self.source.package, name, self.revisions)?
+        else {
+            return Ok(None);
+        };
+        if has_revisions && self.revisions == Revisions::Refuse {
+            return Err(Error::HasRevisions);
+        }
+        self.source.has_revisions |= has_revisions;
+        let relationships = Arc::new(self.source.package.relationships(name)?);
+        self.source.parts.push(Part { name: name.to_owned(), xml, relationships });
+        Ok(Some(self.source.parts.len() - 1))
+    }
+
+    pub fn load_kind(&mut self, kind: &str) -> Result<Option<usize>> {
+        self.source.parts[0]
+            .relationships
+            .part_of_kind(kind)
+            .map_or(Ok(None), |name| self.load(&name))
+    }
+
+    pub fn part_index(&self) -> usize {
+        self.source.stories[self.story].part
+    }
+
+    pub fn part(&self) -> &Part {
+        &self.source.parts[self.part_index()]
+    }
+
+    pub fn defer(
+        &mut self,
+        kind: NodeKind,
+        part: usize,
+        element: ElementId,
+        anchor: Option<usize>,
+    ) -> usize {
+        let story = self.source.stories.len();
+        self.source.stories.push(Story { kind, part, element, tokens: Vec::new() });
+        self.deferred.push_back(Deferred { story, anchor, slots: Vec::new() });
+        story
+    }
+
+    pub fn warn(&mut self, kind: WarningKind, message: String) {
+        if self.warned.insert(message.clone()) {
+            self.builder.warn(Warning::of(kind, message));
+        }
+    }
+
+    /// The id of a `w:pPr` or `w:rPr`; equal markup shares one.
+    pub fn format(&mut self, element: Option<Element<'_>>, is_paragraph: bool) -> FormatId {
+        if element.is_none() && !is_paragraph {
+            return FormatId::PLAIN;
+        }
+        let digest = (xxh3_64(element.map_or("", Element::markup).as_bytes()), is_paragraph);
+        if let Some(&known) = self.format_ids.get(&digest) {
+            return known;
+        }
+        let id = FormatId::new(self.source.formats.len());
+        let format = self.new_format(element, is_paragraph);
+        self.source.formats.push(format);
+        self.format_ids.insert(digest, id);
+        id
+    }
+
+    fn new_format(&mut self, element: Option<Element<'_>>, is_paragraph: bool) -> Format {
+        let style_id =
+            element.and_then(|element| element.child(Tag::StyleReference)?.attribute("w:val"));
+        let style = self.source.styles.inherited(&style_id.unwrap_or_default(), is_paragraph);
+        let mut direct = properties(element);
+        let list = list_place(element);
+        // Ids differ between files, so a list counts by what its level looks like.
+        let list_look = match list.id {
+            Some(id) => {
+                let signature = self.source.numbering.level_signature(id, list.level.unwrap_or(0));
+                signature.or(style.list.id.map(|_| "off".to_owned()))
+            }
+            None => {
+                let level = list.level.filter(|&level| level != style.list.level.unwrap_or(0));
+                level.map(|level| level.to_string())
+            }
+        };
+        if let Some(look) = list_look {
+            direct.insert("list".into(), look);
+        }
+        let mut spelled = style.name.clone();
+        for (name, value) in &direct {
+            spelled.extend(["\0", name, "=", value]);
+        }
+        let markup = element.map(|element| (self.part().xml.clone(), element.id));
+        Format { markup, direct, style, list, key: xxh3_64(spelled.as_bytes()) }
+    }
+
+    /// Adds a token that ends at the present offset.
+    pub fn push(&mut self, kind: Kind, start: usize, element: ElementId) -> &mut Token {
+        let mut token = Token::new(kind, start..self.builder.offset(), element);
+        token.link = self.link;
+        token.paragraph = self.paragraph_format;
+        if let Some(field) = self.fields.last() {
+            token.field = field.begin;
+            token.is_code = field.is_in_code;
+        }
+        self.tokens.push_mut(token)
+    }
+
+    /// Adds a token that prints nothing.
+    pub fn push_empty(&mut self, kind: Kind, element: ElementId) -> &mut Token {
+        self.push(kind, self.builder.offset(), element)
+    }
+}
+
+/// Unseen words of one paragraph.
+pub(super) struct UnseenPassage {
+    /// The offset among the visible words at which it starts, and that at which it last went on.
+    pub sites: Span,
+    pub paragraph: (usize, usize),
+    pub text: String,
+    pub is_blacked_out: bool,
+}
+
+/// What the fields around a place make of the text there.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ResultStyle {
+    pub link: LinkId,
+    pub is_page_number: bool,
+    /// The field stands in another field's code.
+    pub is_hidden: bool,
+}
+
+pub(super) struct OpenField {
+    pub begin: TokenIndex,
+    pub is_in_code: bool,
+    pub result: ResultStyle,
+    pub code: String,
+    /// Its own code tokens and separator.
+    pub parts: Vec<usize>,
+    /// It is a link and nothing more, so a `w:hyperlink` says the same.
+    pub is_plain_link: bool,
+    /// Its begin is hidden text.
+    pub is_unseen: bool,
+}
+
+/// Those of a part that the text refers to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Digests {
+    pub whole: u128,
+    /// Without a picture's metadata.
+    pub shown: u128,
+}
+
+/// The footnotes, or the endnotes.
+#[derive(Default)]
+pub(super) struct NoteIndex {
+    /// The part, and by id the notes in it that no reference has claimed yet.
+    pub unread: Option<(usize, FxHashMap<String, ElementId>)>,
+    /// The number of the last reference.
+    pub count: i64,
+    pub format: String,
+}

@@ -1,0 +1,145 @@
+//! Reads the stories of a package in the model's order: what the pages show, then what they do not.
+
+use std::sync::Arc;
+
+use onediff_model::{Document, Label, NodeKind, WarningKind};
+
+use super::colours::Ground;
+use super::fields::endless_fields;
+use super::reader::{Deferred, Reader, settled};
+use crate::error::{Error, Result};
+use crate::formatting::{Numbering, Styles};
+use crate::options::Revisions;
+use crate::package::Package;
+use crate::source::{Link, Source, Story};
+use crate::xml::{Tag, Xml};
+
+pub(crate) fn read_package(package: Package, revisions: Revisions) -> Result<(Document, Source)> {
+    read(package, revisions, None)
+}
+
+/// Reads a resolved redline for its proof, which needs no typed labels or private stories, and can
+/// reuse the host's lists.
+pub(crate) fn read_resolved(package: Package, host: &Source) -> Result<(Document, Source)> {
+    read(package, Revisions::Refuse, Some(host))
+}
+
+fn read(
+    mut package: Package,
+    revisions: Revisions,
+    host: Option<&Source>,
+) -> Result<(Document, Source)> {
+    let main = package.main()?;
+    let relationships = package.relationships(&main)?;
+    let mut related = |kind: &str| match relationships.part_of_kind(kind) {
+        Some(name) => Ok(settled(&mut package, &name, revisions)?.map(|(xml, _)| xml)),
+        None => Result::Ok(None),
+    };
+    let styles = Styles::new(related("styles")?, related("theme").ok().flatten().as_deref());
+    let lists = related("numbering")?;
+    let settings = related("settings")?;
+    let numbering = match host {
+        Some(host)
+            if is_same_part(&host.numbering.xml, &lists)
+                && is_same_part(&host.styles.xml, &styles.xml) =>
+        {
+            host.numbering.clone()
+        }
+        _ => Arc::new(Numbering::new(lists, &styles)),
+    };
+    let source = Source {
+        package,
+        parts: Vec::new(),
+        stories: Vec::new(),
+        sections: Vec::new(),
+        formats: Vec::new(),
+        links: vec![Link::default()],
+        field_codes: Vec::new(),
+        blended_words: Vec::new(),
+        hidden_passages: 0,
+        styles,
+        numbering,
+        has_even_pages: settings
+            .as_ref()
+            .is_some_and(|xml| xml.root().is_on("w:evenAndOddHeaders")),
+        has_revisions: false,
+    };
+    let mut reader = Reader::new(source, revisions, settings);
+    reader.typed_label = if host.is_some() { Label::Typed(0) } else { Label::Detected };
+    let part = reader.load(&main)?.ok_or_else(|| Error::damaged(format!("{main} is empty")))?;
+    let body = reader.source.parts[part].xml.root().child(Tag::Body).ok_or(Error::NotWord)?.id;
+    reader.defer(NodeKind::Body, part, body, None);
+    reader.read_deferred()?;
+    reader.defer_headers_and_footers()?;
+    reader.read_deferred()?;
+    if host.is_none() {
+        reader.is_past_pages = true;
+        reader.defer_comments()?;
+        reader.read_deferred()?;
+        reader.add_hidden_text();
+    }
+    reader.read_file_properties();
+    if reader.source.has_revisions {
+        // Headers that no page shows would carry their revisions into a redline.
+        let running =
+            relationships.iter().filter(|link| matches!(link.kind(), "header" | "footer"));
+        for name in running.filter_map(|link| relationships.part(link)) {
+            settled(&mut reader.source.package, &name, revisions)?;
+        }
+        let verb = if revisions == Revisions::Reject { "rejected" } else { "accepted" };
+        reader.warn(
+            WarningKind::DocxRevisions,
+            format!("the file has tracked changes of its own; it was read with them {verb}"),
+        );
+    }
+    Ok((reader.builder.finish(), reader.source))
+}
+
+fn is_same_part(first: &Option<Arc<Xml>>, second: &Option<Arc<Xml>>) -> bool {
+    first.as_ref().map(Arc::as_ptr) == second.as_ref().map(Arc::as_ptr)
+}
+
+impl Reader {
+    fn read_deferred(&mut self) -> Result<()> {
+        while let Some(Deferred { story, anchor, slots }) = self.deferred.pop_front() {
+            self.story = story;
+            let Story { kind, element, .. } = self.source.stories[story];
+            if kind != NodeKind::Body {
+                self.builder.story(kind, anchor, slots);
+            }
+            let xml = self.part().xml.clone();
+            self.ground = if kind == NodeKind::TextBox { Ground::Unknown } else { Ground::Clear };
+            self.endless_fields = endless_fields(xml.element(element));
+            self.container(xml.element(element))?;
+            self.abandon_open_fields();
+            self.source.stories[story].tokens = std::mem::take(&mut self.tokens);
+        }
+        Ok(())
+    }
+
+    fn defer_comments(&mut self) -> Result<()> {
+        let Some(part) = self.load_kind("comments")? else { return Ok(()) };
+        let xml = self.source.parts[part].xml.clone();
+        for comment in xml.root().children() {
+            self.defer(NodeKind::Comment, part, comment.id, None);
+        }
+        Ok(())
+    }
+
+    /// Reads the properties that describe the document; the rest change with every save.
+    fn read_file_properties(&mut self) {
+        let package = &self.source.package;
+        let Ok(relationships) = package.relationships("") else { return };
+        let Some(name) = relationships.part_of_kind("core-properties") else { return };
+        let Ok(Some(xml)) = package.xml(&name) else { return };
+        for property in xml.root().children().filter(|child| !child.inner().trim().is_empty()) {
+            match property.local_name() {
+                "creator" => self.builder.property("author", &property.text()),
+                name @ ("title" | "subject" | "keywords" | "description") => {
+                    self.builder.property(name, &property.text())
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Tells what a page shows from what merely travels with it.
+
+mod markup;
+mod pictures;
+
+pub(crate) use markup::{
+    PAGE_FIELDS, chosen_entry, external_target, has_private_code, is_chosen_item,
+    is_embedded_document, is_field_among, is_hidden_math, is_remark, is_vanished, shown_attribute,
+    without_tip,
+};
+pub(crate) use pictures::{Crop, decode_picture, without_metadata};

@@ -1,0 +1,163 @@
+//! What a picture's file holds beyond what the page shows: cropped parts and metadata.
+
+use std::io::Cursor;
+
+use crate::xml::Element;
+
+/// Pixels whose channels are all this close show nothing against each other.
+const ALIKE: u8 = 6;
+
+/// A crop of less than this share of each side only trims a border.
+const LEAST_CROP: f64 = 0.05;
+
+/// High enough that a picture of text stays sharp.
+const JPEG_QUALITY: u8 = 92;
+
+/// DrawingML states a crop in these parts of a side.
+const CROP_PARTS: f64 = 100_000.0;
+
+/// Red, green, blue and alpha.
+const BYTES_PER_PIXEL: u64 = 4;
+
+/// The share of a picture that is cut off at its left, top, right and bottom.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Crop([f64; 4]);
+
+impl Crop {
+    /// The crop that a `pic:blipFill` or a `v:imagedata` states, if it hides a part of the picture.
+    pub fn of(element: Element<'_>) -> Option<Crop> {
+        let sides = match element.local_name() {
+            "blipFill" => {
+                let rectangle = element.named("a:srcRect")?;
+                ["l", "t", "r", "b"]
+                    .map(|side| rectangle.number(side).unwrap_or(0) as f64 / CROP_PARTS)
+            }
+            "imagedata" => ["cropleft", "croptop", "cropright", "cropbottom"].map(|side| {
+                element.attribute(side).and_then(|share| vml_fraction(&share)).unwrap_or(0.0)
+            }),
+            _ => return None,
+        };
+        sides.iter().any(|&side| side >= LEAST_CROP).then_some(Crop(sides))
+    }
+
+    /// The picture at its own size, white where it is cut off. None if it is no bitmap that can be
+    /// decoded, or what is cut off is all of one colour.
+    pub fn blank_outside(self, bytes: &[u8], most_pixels: u64) -> Option<Vec<u8>> {
+        let format = image::guess_format(bytes).ok()?;
+        let mut pixels = decode_picture(bytes, most_pixels)?;
+        let width = f64::from(pixels.width());
+        let height = f64::from(pixels.height());
+        let Crop([left, top, right, bottom]) = self;
+        let columns = (left * width).floor()..((1.0 - right) * width).ceil();
+        let rows = (top * height).floor()..((1.0 - bottom) * height).ceil();
+        let mut first_hidden = None;
+        let mut is_plain = true;
+        for (x, y, pixel) in pixels.enumerate_pixels_mut() {
+            if !columns.contains(&f64::from(x)) || !rows.contains(&f64::from(y)) {
+                let first: [u8; 4] = *first_hidden.get_or_insert(pixel.0);
+                is_plain &= first.iter().zip(pixel.0).all(|(a, b)| a.abs_diff(b) <= ALIKE);
+                *pixel = image::Rgba([u8::MAX; 4]);
+            }
+        }
+        if is_plain {
+            return None;
+        }
+        let mut out = Cursor::new(Vec::new());
+        if format == image::ImageFormat::Jpeg {
+            let encoder =
+                image::codecs::jpeg::JpegEncoder::new_with_quality(&mut out, JPEG_QUALITY);
+            image::DynamicImage::from(pixels).into_rgb8().write_with_encoder(encoder).ok()?;
+        } else {
+            pixels.write_to(&mut out, format).ok()?;
+        }
+        Some(out.into_inner())
+    }
+}
+
+/// `0.25`, or the same in 65,536ths: `16384f`.
+fn vml_fraction(text: &str) -> Option<f64> {
+    match text.strip_suffix('f') {
+        Some(parts) => Some(parts.parse::<f64>().ok()? / 65_536.0),
+        None => text.parse().ok(),
+    }
+}
+
+pub(crate) fn decode_picture(bytes: &[u8], most_pixels: u64) -> Option<image::RgbaImage> {
+    let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(most_pixels.saturating_mul(BYTES_PER_PIXEL));
+    reader.limits(limits);
+    Some(reader.decode().ok()?.into_rgba8())
+}
+
+/// A PNG or JPEG file without its author, place and captions; none if it has no such thing. The
+/// pixels stay.
+pub(crate) fn without_metadata(bytes: &[u8]) -> Option<Vec<u8>> {
+    let kept = match bytes {
+        [0x89, b'P', b'N', b'G', ..] => png_without_text(bytes)?,
+        [0xFF, 0xD8, ..] => jpeg_without_tags(bytes)?,
+        _ => return None,
+    };
+    (kept.len() < bytes.len()).then_some(kept)
+}
+
+/// Whether Exif data gives no more than size, resolution and orientation, as that of a screenshot
+/// does.
+fn is_bare_exif(data: &[u8]) -> bool {
+    /// Room for ten tags, and none for a thumbnail.
+    const MOST_BYTES: usize = 200;
+    /// The tag that leads to a position, in either byte order.
+    const GPS: [[u8; 2]; 2] = [[0x88, 0x25], [0x25, 0x88]];
+    /// In bytes. Fewer letters in a row also turn up in numbers.
+    const SHORTEST_WORD: usize = 4;
+    let has_words = data
+        .windows(SHORTEST_WORD)
+        .any(|run| run.iter().all(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()));
+    data.len() <= MOST_BYTES
+        && !has_words
+        && !data.windows(2).any(|pair| GPS.iter().any(|tag| tag == pair))
+}
+
+/// A chunk is its length, its name, its data and a checksum (ISO 15948, 5.3).
+fn png_without_text(bytes: &[u8]) -> Option<Vec<u8>> {
+    /// Length, name and checksum take four bytes each.
+    const FRAME_BYTES: usize = 12;
+    let (signature, mut rest) = bytes.split_at_checked(8)?;
+    let mut kept = signature.to_vec();
+    while let Some(length) = rest.first_chunk().map(|length| u32::from_be_bytes(*length) as usize) {
+        let (chunk, after) =
+            rest.split_at_checked(length.saturating_add(FRAME_BYTES)).unwrap_or((rest, &[]));
+        let is_telling = match chunk.get(4..8) {
+            Some(b"tEXt" | b"zTXt" | b"iTXt") => !chunk[8..].starts_with(b"Software\0"),
+            Some(b"eXIf") => !is_bare_exif(&chunk[8..chunk.len().saturating_sub(4).max(8)]),
+            _ => false,
+        };
+        if !is_telling {
+            kept.extend(chunk);
+        }
+        rest = after;
+    }
+    Some(kept)
+}
+
+/// Up to the pixels, each segment is a marker and its length (ITU-T T.81, B.1.1.4).
+fn jpeg_without_tags(bytes: &[u8]) -> Option<Vec<u8>> {
+    const START_OF_SCAN: u8 = 0xDA;
+    /// Exif and XMP, IPTC, and comments.
+    const TAGS: [u8; 3] = [0xE1, 0xED, 0xFE];
+    let (start, mut rest) = bytes.split_at(2);
+    let mut kept = start.to_vec();
+    while let [0xFF, marker, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        let (segment, after) =
+            rest.split_at_checked(2 + usize::from(u16::from_be_bytes([high, low])))?;
+        let exif = segment.get(4..).and_then(|data| data.strip_prefix(b"Exif\0\0"));
+        if !TAGS.contains(&marker) || exif.is_some_and(is_bare_exif) {
+            kept.extend(segment);
+        }
+        rest = after;
+    }
+    kept.extend(rest);
+    Some(kept)
+}

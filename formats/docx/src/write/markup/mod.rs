@@ -1,0 +1,25 @@
+//! Writes the XML that a plan asks for.
+//!
+//! [`package`] takes the parts in turn, and the other modules give the [`writer`] its methods for
+//! one kind of markup each. [`story`] and [`inline`] write the text, and [`import`] brings over
+//! what only another file has.
+
+mod comments;
+mod import;
+mod import_parts;
+mod inline;
+mod lists;
+mod notes;
+mod package;
+mod parts;
+mod properties;
+mod sections;
+mod settings;
+mod shapes;
+mod story;
+mod story_writer;
+mod styles;
+mod wrappers;
+mod writer;
+
+pub(crate) use package::{Written, write_package};

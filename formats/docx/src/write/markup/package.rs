@@ -1,0 +1,107 @@
+//! Writes all the parts of a redline into a copy of the host's package.
+
+use onediff_model::{Monitor, Warning};
+use rustc_hash::FxHashMap;
+
+use super::writer::Writer;
+use crate::clean::{Removed, remove_traces};
+use crate::error::Result;
+use crate::options::RedlineOptions;
+use crate::package::{FileKind, Package};
+use crate::write::plan::{Authors, Host, Plan, Stories};
+use crate::write::registry::{Root, Stamps};
+use crate::xml::{Element, Tag};
+
+/// The host's package with a plan's revisions in it.
+pub(crate) struct Written {
+    pub package: Package,
+    /// The same as a file, and cleaned if that was asked for.
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<Warning>,
+    /// Those of each revision, by its id.
+    authors: FxHashMap<u64, Authors>,
+}
+
+impl Written {
+    /// Whether this author made a revision of the package, alone or with others.
+    pub fn is_by(&self, revision: Element<'_>, author: usize) -> bool {
+        let authors = revision.number("w:id").and_then(|id| self.authors.get(&(id as u64)));
+        authors.is_some_and(|authors| authors.contains(author))
+    }
+}
+
+pub(crate) fn write_package<'a>(
+    plan: &'a dyn Plan<'a>,
+    host: Host<'a>,
+    authors: &[String],
+    options: &RedlineOptions,
+    monitor: &'a Monitor,
+) -> Result<Written> {
+    let source = host.file.source;
+    let stamps = Stamps::new(source, authors, options.date.as_deref());
+    let mut writer = Writer::new(plan, host, stamps, monitor);
+    writer.plan_sections()?;
+    let content = writer.main_content()?;
+    writer.write_headers_and_footers()?;
+    writer.write_notes()?;
+    writer.write_comments()?;
+    // These come last, since any part before may import a style, and a style a list.
+    writer.write_styles()?;
+    writer.write_lists()?;
+    writer.unlock()?;
+    let mut written = writer.finish(&content)?;
+    if host.is_clean {
+        let mut cleaned = written.package.clone();
+        remove_traces(&mut cleaned, &mut Removed::default())?;
+        written.bytes = cleaned.save()?;
+    } else if source.has_revisions {
+        // Settling the host's own revisions may have left their pictures and links behind.
+        let mut pruned = written.package.clone();
+        pruned.prune()?;
+        written.bytes = pruned.save()?;
+    }
+    Ok(written)
+}
+
+impl Writer<'_> {
+    /// What stands within the root of the main part.
+    fn main_content(&mut self) -> Result<String> {
+        let root = self.source.parts[0].xml.root();
+        // Revisions seldom add more than half.
+        let mut content = String::with_capacity(root.markup().len() * 3 / 2);
+        for child in root.children() {
+            if child.id != self.source.stories[0].element {
+                content.push_str(child.markup());
+                continue;
+            }
+            child.open(&mut content);
+            self.story(Stories::BODY, &mut content)?;
+            self.next_section(child.child(Tag::Section).is_some(), &mut content)?;
+            child.close(&mut content);
+        }
+        Ok(content)
+    }
+
+    /// Stores the main part and the content types.
+    fn finish(mut self, content: &str) -> Result<Written> {
+        self.monitor.check()?;
+        let main = self.namespaces.whole_part(Root::Host(self.source.parts[0].xml.root()), content);
+        self.part.store_relationships(&mut self.package);
+        if !self.added_parts.is_empty() {
+            self.package.set_content_types(&self.added_parts)?;
+        }
+        self.package.set_kind(FileKind::Document)?;
+        // The main part is parsed for the proof while a copy of it is compressed.
+        let mut saved = self.package.clone();
+        saved.put_bytes(&self.part.name, main.clone().into_bytes());
+        let (parsed, bytes) =
+            rayon::join(|| self.package.put_xml(&self.part.name, main), || saved.save());
+        parsed?;
+        Ok(Written {
+            package: self.package,
+            bytes: bytes?,
+            warnings: self.warnings,
+            authors: self.stamps.authors,
+        })
+    }
+}

@@ -1,0 +1,36 @@
+//! Decides, for each story, what both versions share and what is tracked. No markup is written
+//! here.
+//!
+//! The result is a [`merged`] story. For two Word files, [`follow_script`] lays their tokens into
+//! one order, and [`pair_markers`] and [`trackable`] make that into something Word can track.
+//! Against a PDF or text file, [`text_edits`] lays the edits over the host's tokens.
+//! [`two_versions`] chooses between the two, and [`chain_credits`] names the step behind each
+//! revision. For several [`reviewers`], [`weave_reviewers`] joins one such story from each.
+
+mod borrowed;
+mod chain_credits;
+mod coarsen;
+mod comment_anchors;
+mod credit;
+mod follow_script;
+mod inserted_units;
+mod interface;
+mod merged;
+mod pair_markers;
+mod restyling;
+mod reviewers;
+mod text_edits;
+mod text_layer;
+mod trackable;
+mod two_versions;
+mod weave_reviewers;
+
+pub(crate) use borrowed::Borrowed;
+pub(crate) use chain_credits::ChainCredits;
+pub(crate) use coarsen::CoarsePlace;
+pub(crate) use credit::{Authors, Credit, MOST_AUTHORS};
+pub(crate) use interface::{Host, Plan, Stories, is_in_plain_host};
+pub(crate) use merged::{CommentEnd, Item, Merged, SectionSides, Stretch, Version};
+pub(crate) use reviewers::Reviewers;
+pub(crate) use trackable::is_passive;
+pub(crate) use two_versions::TwoVersions;

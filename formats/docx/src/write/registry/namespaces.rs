@@ -1,0 +1,145 @@
+//! The namespace prefixes of all the files, so that each written part declares those that it uses.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use memchr::memmem;
+
+use crate::source::Source;
+use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
+use crate::xml::{DECLARATION, Element, Tag, Xml};
+
+/// Room for a root's start tag, which declares some thirty namespaces in a file from Word.
+const ROOT_TAG_BYTES: usize = 4096;
+
+pub(crate) struct Namespaces<'a> {
+    /// The host first.
+    files: Vec<&'a Source>,
+    by_prefix: OnceCell<BTreeMap<String, Namespace>>,
+}
+
+impl<'a> Namespaces<'a> {
+    pub fn new(host: &'a Source, others: &[&'a Source]) -> Self {
+        Namespaces { files: [&[host], others].concat(), by_prefix: OnceCell::new() }
+    }
+
+    /// What each prefix stands for in the first file that declares it.
+    fn by_prefix(&self) -> &BTreeMap<String, Namespace> {
+        self.by_prefix.get_or_init(|| {
+            let mut all = BTreeMap::new();
+            for (prefix, uri) in [("w", WORD), ("r", RELATIONSHIPS), ("mc", COMPATIBILITY)] {
+                all.insert(
+                    prefix.to_owned(),
+                    Namespace { uri: uri.to_owned(), is_ignorable: false },
+                );
+            }
+            for xml in self.files.iter().flat_map(|file| file.xml_parts()) {
+                let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
+                for (prefix, uri) in declarations(xml) {
+                    let entry = all
+                        .entry(prefix.to_owned())
+                        .or_insert(Namespace { uri, is_ignorable: false });
+                    entry.is_ignorable |= ignorable.split_whitespace().any(|named| named == prefix);
+                }
+            }
+            all
+        })
+    }
+
+    /// The declarations that markup of `file` needs on itself, because the prefix means something
+    /// else here.
+    pub fn clashing_declarations(&self, file: &Source) -> BTreeMap<String, String> {
+        let declared = file.xml_parts().flat_map(|xml| declared_on(xml.root()));
+        let clashing = declared.filter(|(prefix, uri)| {
+            self.by_prefix().get(*prefix).is_some_and(|known| known.uri != *uri)
+        });
+        clashing.map(|(prefix, uri)| (format!("xmlns:{prefix}"), uri)).collect()
+    }
+
+    /// A part whose root declares every prefix that `content` uses.
+    pub fn whole_part(&self, root: Root<'_>, content: &str) -> String {
+        let (name, mut attributes) = match root {
+            Root::Host(root) => {
+                let attributes = root.attributes().map(|(name, value)| (name.into(), value.into()));
+                (root.name(), attributes.collect())
+            }
+            Root::New(name) => (name, Vec::new()),
+        };
+        self.declare_used(&mut attributes, content);
+        let mut out = String::with_capacity(content.len() + ROOT_TAG_BYTES);
+        out.extend([DECLARATION, "<", name]);
+        for (name, value) in attributes {
+            _ = write!(out, " {name}=\"{}\"", value.replace('"', "&quot;"));
+        }
+        out.extend([">", content, "</", name, ">"]);
+        out
+    }
+
+    /// Adds to a root's attributes the declarations that it lacks, and lists the ignorable ones.
+    fn declare_used(&self, attributes: &mut Vec<(String, String)>, content: &str) {
+        let listed = attributes.iter().filter(|(name, _)| name == "mc:Ignorable");
+        let mut ignorable: Vec<String> =
+            listed.flat_map(|(_, list)| list.split_whitespace()).map(String::from).collect();
+        let listed_count = ignorable.len();
+        for (prefix, namespace) in self.by_prefix() {
+            let declaration = format!("xmlns:{prefix}");
+            let is_missing = attributes.iter().all(|(name, _)| *name != declaration);
+            let is_unlisted = namespace.is_ignorable && !ignorable.contains(prefix);
+            if !is_missing && !is_unlisted || !uses_prefix(content, prefix) {
+                continue;
+            }
+            if is_missing {
+                attributes.push((declaration, namespace.uri.clone()));
+            }
+            if is_unlisted {
+                ignorable.push(prefix.clone());
+            }
+        }
+        if ignorable.len() == listed_count {
+            return;
+        }
+        if attributes.iter().all(|(name, _)| name != "xmlns:mc") {
+            attributes.push(("xmlns:mc".to_owned(), COMPATIBILITY.to_owned()));
+        }
+        match attributes.iter_mut().find(|(name, _)| name == "mc:Ignorable") {
+            Some((_, list)) => *list = ignorable.join(" "),
+            None => attributes.push(("mc:Ignorable".to_owned(), ignorable.join(" "))),
+        }
+    }
+}
+
+/// A prefix is used in a name, or by itself as in `Requires="wps"`.
+fn uses_prefix(content: &str, prefix: &str) -> bool {
+    let spellings = [format!("{prefix}:"), format!("\"{prefix}\"")];
+    prefix == "w"
+        || spellings.iter().any(|used| memmem::find(content.as_bytes(), used.as_bytes()).is_some())
+}
+
+/// The root element of a part: the host's own, or a new one of this name.
+#[derive(Clone, Copy)]
+pub(crate) enum Root<'r> {
+    Host(Element<'r>),
+    New(&'r str),
+}
+
+struct Namespace {
+    uri: String,
+    is_ignorable: bool,
+}
+
+fn declared_on(element: Element<'_>) -> impl Iterator<Item = (&str, String)> {
+    element
+        .attributes()
+        .filter_map(|(name, uri)| Some((name.strip_prefix("xmlns:")?, uri.into_owned())))
+}
+
+/// Those of the root, and of the elements below it that the writer may write anew.
+fn declarations(xml: &Xml) -> impl Iterator<Item = (&str, String)> {
+    let root = xml.root();
+    let has_inner = memmem::find(root.inner().as_bytes(), b"xmlns:").is_some();
+    let inner = root.subtree().skip(1).take(if has_inner { usize::MAX } else { 0 });
+    let declaring = inner
+        .filter(|element| element.tag() != Tag::Other && element.start_tag().contains("xmlns:"));
+    [root].into_iter().chain(declaring).flat_map(declared_on)
+}

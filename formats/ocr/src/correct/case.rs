@@ -1,0 +1,135 @@
+//! A suspect, what must be shown to clear it, and what the looks at it have shown.
+
+use onediff_compare::Comparison;
+use onediff_model::Side;
+use onediff_pages::{Located, ScannedWord};
+use rustc_hash::FxHashSet;
+
+use super::likeness::{core, figures, is_address, look_alike, numeral, plain};
+use super::suspects::Suspect;
+
+/// A further reading of the words of a case.
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    /// The font size, in pixels, at which they are shown.
+    pub size: f64,
+    /// Whether the neighbouring words are shown too.
+    pub has_context: bool,
+}
+
+/// A recogniser errs differently at each size. Type of 11 points is 46 pixels high on the page.
+pub(super) const LOOKS: [Look; 4] = [
+    Look { size: 56.0, has_context: true },
+    Look { size: 33.0, has_context: false },
+    Look { size: 44.0, has_context: false },
+    Look { size: 27.0, has_context: true },
+];
+/// How many looks must agree before one figure is replaced by another.
+const LOOKS_FOR_A_FIGURE: usize = 2;
+
+pub(super) struct Case {
+    pub scan: usize,
+    /// Positions in the scan, in reading order.
+    pub words: Vec<usize>,
+    pub seen: String,
+    /// Whether the other version has `seen` nowhere.
+    pub is_no_word: bool,
+    /// Whether a real edit would look just like this, so that nothing is put down to dust or
+    /// likeness.
+    pub is_delicate: bool,
+    pub expected: String,
+    /// How many more looks must agree with the other version.
+    pub needed: usize,
+    /// How many looks gave the first reading again.
+    pub upheld: usize,
+    /// What the looks without the neighbouring words gave.
+    pub readings: Vec<String>,
+}
+
+impl Case {
+    /// Whether it is not yet shown to be a misreading.
+    pub fn is_open(&self) -> bool {
+        self.needed > 0
+    }
+
+    pub fn is_upheld_by_every_look(&self) -> bool {
+        self.upheld == LOOKS.len()
+    }
+
+    /// Its words, line by line. One that was broken at the end of a line is on two.
+    pub fn lines(&self, words: &[ScannedWord]) -> Vec<&[usize]> {
+        self.words.chunk_by(|&a, &b| words[a].baseline == words[b].baseline).collect()
+    }
+
+    /// A figure that is in neither version, if the closer looks agree on it and none bore out the
+    /// first.
+    pub fn third_figure(&self) -> Option<&str> {
+        let [first, second] = &self.readings[..] else { return None };
+        let is_agreed = self.upheld == 0 && first == second;
+        (self.is_open() && is_agreed && first.starts_with(char::is_numeric)).then_some(first)
+    }
+}
+
+/// A case for each suspect that lies on one page.
+pub(super) fn cases(
+    comparison: &Comparison,
+    side: Side,
+    located: &[Located],
+    suspects: Vec<Suspect>,
+) -> Vec<Case> {
+    let text = comparison.document(side).text();
+    let other = comparison.document(side.other()).text();
+    let known: FxHashSet<String> =
+        other.split_whitespace().map(|word| core(word).to_lowercase()).collect();
+    let mut recased = FxHashSet::default();
+    for Suspect { words, expected } in &suspects {
+        let seen = &text[located[words.start].span.clone()];
+        if seen != expected && seen.to_lowercase() == expected.to_lowercase() {
+            recased.insert(words.start);
+        }
+    }
+    let mut cases = Vec::new();
+    for Suspect { words, expected } in suspects {
+        let own = &located[words.clone()];
+        let scan = own[0].scan;
+        if own.iter().any(|word| word.scan != scan) {
+            continue;
+        }
+        let seen: String = own.iter().map(|word| plain(&text[word.span.clone()])).collect();
+        // A full stop that came or went, where the next word changed its case, is a sentence that
+        // was joined or parted.
+        let moves_stop =
+            seen.ends_with('.') != expected.ends_with('.') && recased.contains(&words.end);
+        let is_forgeable = is_other_numeral(&seen, &expected) || is_address(&expected);
+        let needed = if is_forgeable {
+            LOOKS.len()
+        } else if is_other_figure(&seen, &expected) {
+            LOOKS_FOR_A_FIGURE
+        } else {
+            1
+        };
+        cases.push(Case {
+            scan,
+            words: own.iter().map(|word| word.word).collect(),
+            is_no_word: !known.contains(&core(&seen).to_lowercase()),
+            is_delicate: is_forgeable || moves_stop,
+            seen,
+            expected,
+            needed,
+            upheld: 0,
+            readings: Vec::new(),
+        });
+    }
+    cases
+}
+
+/// One well-formed figure for another is what a changed value looks like.
+fn is_other_figure(seen: &str, expected: &str) -> bool {
+    let own = figures(seen);
+    !own.is_empty() && own != figures(expected) && !look_alike(seen, expected)
+}
+
+/// A recogniser miscounts the strokes of a numeral at one look or another.
+fn is_other_numeral(seen: &str, expected: &str) -> bool {
+    numeral(seen).zip(numeral(expected)).is_some_and(|(own, other)| own != other)
+}

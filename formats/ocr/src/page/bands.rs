@@ -1,0 +1,63 @@
+//! Turns light text on a dark box, as in the heading row of a table, into dark text on white.
+//!
+//! Lengths are in pixels at 300 dpi.
+
+use onediff_pages::{Bitmap, WHITE};
+
+use super::ink::{self, Blot, INK, Run};
+
+/// A band is wider than this, which is half an inch.
+const LEAST_WIDTH: usize = 150;
+/// It is higher than this, to hold a line of small print.
+const LEAST_HEIGHT: usize = 27;
+/// Every so many rows tell the levels of its ground and its text.
+const ROW_STEP: usize = 3;
+/// If no pixels differ from the ground by so many levels, it has no text.
+const LEAST_CONTRAST: i32 = 50;
+/// So many rows at its top and bottom are blurred, and would turn into rules.
+const EDGE: usize = 3;
+
+pub(super) fn invert(picture: &mut Bitmap) {
+    for band in ink::blots(ink::runs(picture, INK)).into_iter().filter(is_band) {
+        let rows = band.runs.chunk_by(|a, b| a.y == b.y);
+        let rows: Vec<Run> = rows
+            .map(|row| Run {
+                y: row[0].y,
+                columns: row[0].columns.start..row[row.len() - 1].columns.end,
+            })
+            .collect();
+        let (ground, text) = levels(picture, &rows);
+        let contrast = text - ground;
+        for row in rows {
+            let pixels = &mut picture.row_mut(row.y)[row.columns];
+            let is_edge = row.y < band.top + EDGE || row.y + EDGE >= band.bottom;
+            if is_edge || contrast.abs() < LEAST_CONTRAST {
+                pixels.fill(WHITE);
+                continue;
+            }
+            for pixel in pixels {
+                *pixel = (255 - (i32::from(*pixel) - ground) * 255 / contrast).clamp(0, 255) as u8;
+            }
+        }
+    }
+}
+
+/// Whether a blot is large, and fills more than two thirds of its box.
+fn is_band(blot: &Blot) -> bool {
+    blot.width() > LEAST_WIDTH
+        && blot.height() > LEAST_HEIGHT
+        && 3 * blot.area > 2 * blot.box_area()
+}
+
+/// The level of a band's ground, which is the median, and of its text, which is the outermost
+/// hundredth.
+fn levels(picture: &Bitmap, rows: &[Run]) -> (i32, i32) {
+    let sample =
+        rows.iter().step_by(ROW_STEP).flat_map(|row| &picture.row(row.y)[row.columns.clone()]);
+    let mut levels: Vec<u8> = sample.copied().collect();
+    levels.sort_unstable();
+    let [dark, ground, light] =
+        [1, 50, 99].map(|percent| i32::from(levels[levels.len() * percent / 100]));
+    // A shaded cell is as dark as ink, and its text darker still.
+    (ground, if light - ground > ground - dark { light } else { dark })
+}

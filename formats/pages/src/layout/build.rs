@@ -1,0 +1,206 @@
+//! Runs the steps of the analysis in their order.
+
+use std::cmp::Reverse;
+
+use onediff_model::{Builder, Formatting, NodeKind, Structure};
+use rayon::prelude::*;
+
+use super::emit::{self, Emitter, Note};
+use super::footnotes::{self, Footnote};
+use super::hyphens::Spellings;
+use super::order::{self, Item};
+use super::page_text::PageText;
+use super::text::Text;
+use super::{contents, flow, furniture, line_numbers, paragraphs, running, stamps};
+use crate::legibility::{self, Legibility, UnreadPage};
+use crate::page::{Page, SheetId};
+use crate::places::Places;
+
+/// What could be read of each page of a document, and where its text stands.
+#[derive(Debug)]
+pub struct Layout {
+    /// The place of each character.
+    pub places: Places,
+    pages: Vec<Legibility>,
+}
+
+impl Layout {
+    /// How many pages there are.
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// Whether any page has text that could be read.
+    pub fn has_text(&self) -> bool {
+        self.pages.iter().any(Legibility::has_text)
+    }
+
+    /// The pages that show words which could not be read.
+    pub fn unread_pages(&self) -> Vec<UnreadPage> {
+        let unread = self.pages.iter().enumerate().filter(|(_, page)| page.needs_recognition());
+        unread
+            .map(|(index, page)| UnreadPage { index, characters: page.characters - page.unmapped })
+            .collect()
+    }
+}
+
+impl PageText {
+    /// Does the part of the analysis that needs no other page. `index` is counted from 0.
+    pub fn new(index: usize, page: Page) -> Self {
+        let mut texts: Vec<Text> =
+            page.sheets.into_iter().map(|sheet| Text::new(sheet, &page.rules)).collect();
+        texts.sort_by_key(|text| (text.slanted, Reverse(text.glyph_count())));
+        let mut page = PageText {
+            legibility: page.legibility,
+            height: page.height,
+            texts,
+            pictures: page.pictures,
+            comments: page.comments,
+            hidden: page.hidden,
+            skew: page.skew,
+            ..PageText::default()
+        };
+        stamps::take(&mut page, index);
+        page
+    }
+
+    /// The body in reading order, and the footnotes.
+    fn arrange(&mut self, index: u32, body_size: f32) -> (Vec<Item>, Vec<Footnote>) {
+        let mut items = Vec::new();
+        let mut notes = Vec::new();
+        for (sheet, text) in (0..).zip(&mut self.texts) {
+            let on = SheetId { page: index, sheet };
+            items.extend(order::arrange(std::mem::take(&mut text.fragments), &text.rules, on));
+            if sheet == 0 {
+                notes = footnotes::take(&mut items, &text.rules, body_size);
+            }
+        }
+        (order::without_columns(self.among_pictures(items, index)), notes)
+    }
+
+    /// Puts each picture before the first item that begins below its middle.
+    fn among_pictures(&mut self, items: Vec<Item>, index: u32) -> Vec<Item> {
+        self.pictures
+            .sort_by(|a, b| a.area.y1.total_cmp(&b.area.y1).then(a.area.x0.total_cmp(&b.area.x0)));
+        let mut pictures = self.pictures.drain(..).peekable();
+        let mut all = Vec::with_capacity(items.len());
+        for item in items {
+            let top = match &item {
+                Item::Line(line) => line.top(),
+                Item::Row(row) => row.top,
+                Item::Picture(..) => f32::MIN,
+            };
+            while let Some(picture) =
+                pictures.next_if(|picture| picture.area.center().y < top.into())
+            {
+                all.push(Item::Picture(index, picture));
+            }
+            all.push(item);
+        }
+        all.extend(pictures.map(|picture| Item::Picture(index, picture)));
+        all
+    }
+}
+
+/// Makes a document of the pages, with warnings for what could not be read of them.
+///
+/// The caller may add properties and warnings of its own before it finishes the builder.
+pub fn lay_out(pages: Vec<PageText>) -> (Builder, Layout) {
+    let legibility: Vec<Legibility> = pages.iter().map(|page| page.legibility).collect();
+    // A recogniser does not tell bold or italic type.
+    let recognised = legibility.iter().filter(|page| page.is_recognised).count();
+    let formatting =
+        if 2 * recognised > pages.len() { Formatting::None } else { Formatting::Emphasis };
+    let mut builder = Builder::new(Structure::Inferred, formatting);
+    let places = build(pages, &mut builder);
+    for warning in legibility::warnings(&legibility) {
+        builder.warn(warning);
+    }
+    (builder, Layout { places, pages: legibility })
+}
+
+fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
+    running::take(&mut pages);
+    line_numbers::remove(&mut pages);
+    stamps::take_pictures(&mut pages);
+    let body_size = body_size(&pages);
+    let characters = pages.iter().flat_map(|page| &page.texts).map(Text::glyph_count).sum();
+    let arranged: Vec<_> = pages
+        .par_iter_mut()
+        .enumerate()
+        .map(|(index, page)| page.arrange(index as u32, body_size))
+        .collect();
+
+    let mut body = Vec::new();
+    let mut notes = Vec::new();
+    for (items, footnotes) in arranged {
+        flow::append_page(&mut body, items);
+        notes.push(footnotes);
+    }
+    contents::mark(&mut body, pages.len());
+    let leading = paragraphs::usual_leading(&body);
+    let body = paragraphs::blocks(body, leading);
+
+    let places = Places::new(pages.iter().map(PageText::transforms).collect(), characters);
+    let mut emitter = Emitter::new(builder, places, Spellings::new(&body));
+    for page in &notes {
+        emitter.notes.push(
+            page.iter().map(|note| Note { printed: note.printed.clone(), anchor: None }).collect(),
+        );
+    }
+    emitter.heading_sizes = emit::heading_sizes(&body, body_size);
+    emitter.blocks(body);
+    emitter.heading_sizes.clear();
+    emit_footnotes(&mut emitter, notes, leading);
+    furniture::emit(&mut emitter, &mut pages);
+    emit_comments(emitter.builder, &pages);
+    emit_hidden_text(emitter.builder, &pages);
+    emitter.places
+}
+
+/// The median of the pages' own sizes.
+fn body_size(pages: &[PageText]) -> f32 {
+    let mut sizes: Vec<f32> =
+        pages.iter().filter_map(|page| page.texts.first()).map(Text::body_size).collect();
+    sizes.sort_by(f32::total_cmp);
+    sizes.get(sizes.len() / 2).copied().unwrap_or(0.0)
+}
+
+fn emit_footnotes(emitter: &mut Emitter<'_>, notes: Vec<Vec<Footnote>>, leading: f32) {
+    let mut stories: Vec<(Option<usize>, Vec<Item>)> = Vec::new();
+    for (notes, references) in notes.into_iter().zip(&emitter.notes) {
+        for (note, reference) in notes.into_iter().zip(references) {
+            let lines = note.lines.into_iter().map(Item::Line);
+            match stories.last_mut() {
+                Some((_, begun)) if note.printed.is_empty() => begun.extend(lines),
+                _ => stories.push((reference.anchor, lines.collect())),
+            }
+        }
+    }
+    for (anchor, lines) in stories {
+        emitter.builder.story(NodeKind::Footnote, anchor, Vec::new());
+        emitter.blocks(paragraphs::blocks(lines, leading));
+    }
+}
+
+fn emit_comments(builder: &mut Builder, pages: &[PageText]) {
+    for (number, page) in (1..).zip(pages) {
+        for comment in &page.comments {
+            builder.story(NodeKind::Comment, None, Vec::new());
+            builder.page(number);
+            builder.paragraph(comment);
+        }
+    }
+}
+
+fn emit_hidden_text(builder: &mut Builder, pages: &[PageText]) {
+    if pages.iter().any(|page| !page.hidden.is_empty()) {
+        builder.story(NodeKind::Hidden, None, Vec::new());
+    }
+    for (number, page) in (1..).zip(pages).filter(|(_, page)| !page.hidden.is_empty()) {
+        builder.page(number);
+        for passage in &page.hidden {
+            builder.hidden_paragraph(&passage.text, passage.is_blacked_out);
+        }
+    }
+}

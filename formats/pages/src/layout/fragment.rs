@@ -1,0 +1,97 @@
+//! Fragments: stretches of one line that have no wide gap.
+
+use std::ops::Range;
+
+use crate::page::{ASCENT, DESCENT, Glyph};
+
+/// Baselines that are closer than this many ems are one line's: a superscript rises by less, and
+/// the next line lies further off.
+const SAME_LINE: f32 = 0.48;
+/// For that, large type counts as no more than this many times its neighbour's size, so that a
+/// dropped capital does not join the lines beside it.
+const LARGEST_NEIGHBOUR: f32 = 1.7;
+
+/// Glyphs on one baseline, from left to right and without spaces.
+#[derive(Clone, Debug)]
+pub(super) struct Fragment {
+    pub glyphs: Vec<Glyph>,
+    pub left: f32,
+    pub right: f32,
+    pub baseline: f32,
+    pub size: f32,
+    /// Its position in the order of painting.
+    pub paint: u32,
+}
+
+impl Fragment {
+    pub fn new(mut glyphs: Vec<Glyph>, paint: u32) -> Self {
+        sort_shapes(&mut glyphs);
+        // The middle glyph may be a superscript, but not all three of these are.
+        let samples = [1, 2, 3].map(|quarter| glyphs[glyphs.len() * quarter / 4]);
+        let typical =
+            samples.into_iter().max_by(|a, b| a.size.total_cmp(&b.size)).unwrap_or(glyphs[0]);
+        let right = glyphs.iter().map(|glyph| glyph.right).fold(f32::MIN, f32::max);
+        Fragment {
+            left: glyphs[0].left,
+            right,
+            baseline: typical.baseline,
+            size: typical.size,
+            paint,
+            glyphs,
+        }
+    }
+
+    pub fn top(&self) -> f32 {
+        self.baseline - ASCENT * self.size
+    }
+
+    pub fn bottom(&self) -> f32 {
+        self.baseline + DESCENT * self.size
+    }
+
+    pub fn ems(&self) -> f32 {
+        (self.right - self.left) / self.size
+    }
+
+    pub fn text(&self) -> String {
+        self.glyphs.iter().map(|glyph| glyph.character).collect()
+    }
+
+    pub fn has(&self, flag: u16) -> bool {
+        self.glyphs[0].has(flag)
+    }
+
+    /// Its leftmost character.
+    pub fn first(&self) -> char {
+        self.glyphs[0].character
+    }
+
+    /// Whether `lower`, whose baseline is not above its own, is on its line.
+    fn shares_line(&self, lower: &Fragment) -> bool {
+        let size = self.size.max(lower.size).min(LARGEST_NEIGHBOUR * self.size.min(lower.size));
+        lower.baseline - self.baseline < SAME_LINE * size
+    }
+}
+
+/// Splits fragments, sorted from top to bottom, into those that share a line.
+pub(super) fn strips(fragments: &[Fragment]) -> Vec<Range<usize>> {
+    let mut strips: Vec<Range<usize>> = Vec::new();
+    for (index, fragment) in fragments.iter().enumerate() {
+        match strips.last_mut() {
+            Some(strip) if fragments[strip.start].shares_line(fragment) => strip.end = index + 1,
+            _ => strips.push(index..index + 1),
+        }
+    }
+    strips
+}
+
+/// Puts glyphs in order from left to right. The parts of a ligature, and marks after their letter,
+/// stay as they are.
+fn sort_shapes(glyphs: &mut Vec<Glyph>) {
+    if glyphs.is_sorted_by(|a, b| a.left <= b.left) {
+        return;
+    }
+    let mut shapes: Vec<&[Glyph]> = glyphs.chunk_by(|_, next| next.has(Glyph::JOINED)).collect();
+    shapes.sort_by(|a, b| a[0].left.total_cmp(&b[0].left));
+    *glyphs = shapes.concat();
+}

@@ -1,0 +1,28 @@
+//! From glyphs on pages to a document: lines, reading order, furniture, notes, paragraphs, tables.
+//!
+//! Lengths are in points, or in ems of the text that they are about.
+
+mod accents;
+mod build;
+mod contents;
+mod direction;
+mod emit;
+mod flow;
+mod footnotes;
+mod fragment;
+mod furniture;
+mod grouping;
+mod hyphens;
+mod line;
+mod line_numbers;
+mod numerals;
+mod order;
+mod page_text;
+mod paragraphs;
+mod rules;
+mod running;
+mod stamps;
+mod text;
+
+pub use self::build::{Layout, lay_out};
+pub use self::page_text::PageText;

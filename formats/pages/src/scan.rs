@@ -1,0 +1,120 @@
+//! Pages whose words were recognised elsewhere. They go through the same layout as printed glyphs.
+
+use kurbo::{Affine, Point, Rect};
+use onediff_model::Span;
+
+use crate::page::{Glyph, Page, Sheet};
+use crate::typed::as_typed;
+
+/// The words of one page, as they stand once it is straightened. Lengths are in points, and y grows
+/// downwards.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scan {
+    /// Counted from 0.
+    pub page: usize,
+    /// The matrix from these coordinates to the page as it is displayed.
+    pub to_page: [f64; 6],
+    /// The height of the straightened page.
+    pub height: f32,
+    /// In the order in which a word processor would paint them: each column or cell to its end.
+    pub words: Vec<ScannedWord>,
+    /// The left, top, right and bottom of each horizontal or vertical line.
+    pub rules: Vec<[f32; 4]>,
+}
+
+/// A word of a [`Scan`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScannedWord {
+    /// Its characters in logical order. An empty word is left out.
+    pub text: String,
+    /// Where its ink begins. A space comes before it, unless the last word ends exactly here.
+    pub left: f32,
+    /// Where its ink ends.
+    pub right: f32,
+    /// The baseline of its line.
+    pub baseline: f32,
+    /// The font size of its line.
+    pub size: f32,
+}
+
+/// Where a word of a [`Scan`] stands in the document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Located {
+    /// Its text.
+    pub span: Span,
+    /// The position of its scan.
+    pub scan: usize,
+    /// Its position in that scan.
+    pub word: usize,
+}
+
+/// The width, in points, of the space that is put before a word. It only has to begin before it.
+const SPACE_WIDTH: f32 = 0.1;
+
+impl Scan {
+    /// The one of `scans`, which are in the order of their pages, for the page with this index.
+    pub fn of_page(scans: &[Scan], index: usize) -> Option<&Scan> {
+        scans.binary_search_by_key(&index, |scan| scan.page).ok().map(|found| &scans[found])
+    }
+
+    /// Where the leftmost word begins on the displayed page.
+    pub fn text_left(&self) -> f32 {
+        let to_page = Affine::new(self.to_page);
+        let starts =
+            self.words.iter().map(|word| Point::new(word.left.into(), word.baseline.into()));
+        starts.map(|start| (to_page * start).x as f32).fold(f32::MAX, f32::min)
+    }
+
+    /// Puts the words in place of what `page` had.
+    pub fn replace(&self, page: &mut Page) {
+        let glyphs = self.glyphs();
+        let legibility = &mut page.legibility;
+        legibility.characters = glyphs.iter().filter(|glyph| glyph.character != ' ').count();
+        legibility.unmapped = 0;
+        legibility.is_unreadable = false;
+        legibility.has_text_layer = false;
+        legibility.is_recognised = true;
+        page.sheets.clear();
+        if legibility.characters > 0 {
+            page.sheets.push(Sheet {
+                to_page: Affine::IDENTITY,
+                height: self.height,
+                slanted: false,
+                glyphs,
+            });
+        }
+        let rules = self.rules.iter().map(|rule| rule.map(f64::from));
+        page.rules = rules.map(|[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1)).collect();
+        page.pictures.clear();
+        page.height = self.height;
+        page.skew = Some(Affine::new(self.to_page));
+    }
+
+    /// Each word as one shape, whose width its characters share evenly.
+    fn glyphs(&self) -> Vec<Glyph> {
+        let mut glyphs = Vec::new();
+        let mut last_right = None;
+        for word in self.words.iter().filter(|word| word.size > 0.0 && word.right > word.left) {
+            let space = Glyph {
+                character: ' ',
+                left: word.left - SPACE_WIDTH,
+                right: word.left,
+                baseline: word.baseline,
+                size: word.size,
+                flags: 0,
+            };
+            if last_right != Some(word.left) {
+                glyphs.push(space);
+            }
+            last_right = Some(word.right);
+            let text = as_typed(&word.text);
+            let width = (word.right - word.left) / text.len() as f32;
+            for (index, &character) in text.iter().enumerate() {
+                let left = word.left + width * index as f32;
+                let flags = if index > 0 { Glyph::JOINED } else { 0 };
+                glyphs.push(Glyph { character, left, right: left + width, flags, ..space });
+            }
+        }
+        glyphs
+    }
+}

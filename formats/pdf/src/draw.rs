@@ -1,0 +1,31 @@
+//! Draws a page as a grey picture.
+
+use hayro::hayro_interpret::InterpreterSettings;
+use hayro::vello_cpu::color::palette::css::WHITE;
+use hayro::{PixmapSettings, RenderCache, RenderSettings};
+use onediff_pages::Drawing;
+
+use crate::{Error, Source, extract};
+
+impl Source {
+    /// Refuses a file whose pages cannot be drawn within the limits that it was read with.
+    pub fn check_drawable(&self) -> Result<(), Error> {
+        extract::check_objects(&self.pdf, &self.limits, true)
+    }
+
+    /// Draws the page with this index, if there is one.
+    ///
+    /// The renderer has no bounds of its own, so ask [`check_drawable`](Self::check_drawable)
+    /// first.
+    pub fn draw(&self, index: usize) -> Option<Drawing> {
+        let page = self.pdf.pages().get(index)?;
+        let (width, height) = page.render_dimensions();
+        let scale = Drawing::scale_for(width, height);
+        let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
+        let smooth =
+            RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
+        let settings = InterpreterSettings::default();
+        let canvas = hayro::render(page, &RenderCache::new(), &settings, &smooth, &size);
+        Some(Drawing::of_canvas(&canvas, scale))
+    }
+}

@@ -1,0 +1,91 @@
+//! An open PDF, and what it says of all its pages.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
+
+use hayro_syntax::Pdf;
+use hayro_syntax::object::{Dict, ObjectIdentifier};
+use onediff_model::Limits;
+use rustc_hash::FxHashMap;
+
+use super::layers::Layers;
+use super::objects::decode_text;
+use super::unpack;
+use crate::Error;
+use crate::password::{self, Opening};
+
+/// An open PDF.
+pub(crate) struct File {
+    pub pdf: Arc<Pdf>,
+    pub opening: Opening,
+    pub is_encrypted: bool,
+    pub limits: Limits,
+    /// The drawing operations of the pages that were read so far.
+    pub(super) operations: AtomicUsize,
+    pub(super) layers: Layers,
+    /// Whether viewers are told to ignore the stored appearances of form fields.
+    pub(super) regenerates_fields: bool,
+    pub(super) digests: Mutex<FxHashMap<ObjectIdentifier, u128>>,
+}
+
+impl File {
+    pub fn open(
+        bytes: Arc<Vec<u8>>,
+        password: Option<&str>,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
+        unpack::check_bytes(&bytes, limits)?;
+        let (pdf, opening) = password::open(bytes.clone(), password, limits)?;
+        let is_encrypted = is_encrypted(&bytes);
+        if is_encrypted {
+            unpack::check_objects(&pdf, limits, false)?;
+        }
+        let catalog: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
+        let layers = Layers::new(&catalog);
+        let regenerates_fields =
+            catalog.get::<Dict<'_>>("AcroForm").and_then(|form| form.get("NeedAppearances"))
+                == Some(true);
+        drop(catalog);
+        Ok(File {
+            pdf: Arc::new(pdf),
+            opening,
+            is_encrypted,
+            limits: *limits,
+            operations: AtomicUsize::new(0),
+            layers,
+            regenerates_fields,
+            digests: Mutex::default(),
+        })
+    }
+
+    /// How many pages the page tree says it has.
+    pub fn stated_pages(&self) -> Option<usize> {
+        self.pdf
+            .xref()
+            .get::<Dict<'_>>(self.pdf.xref().root_id())?
+            .get::<Dict<'_>>("Pages")?
+            .get("Count")
+    }
+
+    /// The title, author, subject and keywords.
+    pub fn properties(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let stated = self.pdf.metadata();
+        [
+            ("title", &stated.title),
+            ("author", &stated.author),
+            ("subject", &stated.subject),
+            ("keywords", &stated.keywords),
+        ]
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, decode_text(value.as_ref()?)?)))
+        .filter(|(_, value)| !value.is_empty())
+    }
+}
+
+/// Whether a trailer refers to an encryption dictionary.
+fn is_encrypted(bytes: &[u8]) -> bool {
+    let follows = |at: usize| {
+        bytes.get(at + "/Encrypt".len()).is_some_and(|next| !next.is_ascii_alphabetic())
+    };
+    memchr::memmem::find_iter(bytes, "/Encrypt").any(follows)
+}

@@ -1,0 +1,172 @@
+//! Runs each page's content, and judges whether it could be read.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use hayro_syntax::object::{Dict, MaybeRef, Object, Stream};
+use kurbo::Affine;
+use onediff_model::{Limit, Limits, Monitor, Stage};
+use onediff_pages::{Glyph, Legibility, Page, PageText, Scan};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::canvas::Canvas;
+use super::file::File;
+use super::font::Fonts;
+use super::interpreter::{self, Imbalance, Interpreter};
+use super::objects::items;
+use super::{unpack, vertical};
+use crate::Error;
+
+/// A page with fewer characters than this, and a large picture or many curves, was not set as
+/// text. A stamp or a running line may still have been typed onto it.
+const FEW_CHARACTERS: usize = 120;
+/// Pictures that cover more of such a page than this are a scan.
+const SCAN_SHARE: f64 = 0.6;
+/// The curves in the outlines of about one sentence.
+const CURVES_OF_A_SENTENCE: usize = 400;
+/// With more curves than this to each typed character, most of the words are outlines.
+const CURVES_TO_A_CHARACTER: usize = 20;
+/// How many times the operations that one page may have are allowed to the whole file.
+const BUSIEST_PAGES: usize = 40;
+/// The fewest pages for which a thread loads the fonts anew.
+const SHORTEST_RUN: usize = 8;
+
+/// What marking must know about a page.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PageFacts {
+    pub id: Option<(u32, u16)>,
+    /// From the page's own coordinates to the displayed ones.
+    pub to_display: Affine,
+    pub width: f32,
+    pub height: f32,
+    /// Where the leftmost upright text begins.
+    pub text_left: f32,
+    pub imbalance: Imbalance,
+}
+
+impl File {
+    /// Reads all pages in parallel, with `scans` in place of those pages' own text.
+    pub fn pages(
+        &self,
+        scans: &[Scan],
+        monitor: &Monitor,
+    ) -> Result<Vec<(PageFacts, PageText)>, Error> {
+        let pages = self.pdf.pages();
+        let total = pages.len();
+        self.limits.check_pages(total)?;
+        // Fonts cannot be shared between threads, so each run of pages loads its own.
+        let run = total.div_ceil(2 * rayon::current_num_threads()).max(SHORTEST_RUN);
+        let done = AtomicUsize::new(0);
+        let characters = AtomicUsize::new(0);
+        let pages = pages.par_iter().enumerate().with_min_len(run);
+        pages
+            .map_init(Fonts::new, |fonts, (index, page)| {
+                let (mut facts, mut content) = self.page(page, fonts)?;
+                let so_far = add(&characters, content.legibility.characters);
+                Limit::TextBytes.check(so_far, self.limits.text_bytes, "bytes of text")?;
+                if let Some(scan) = Scan::of_page(scans, index) {
+                    scan.replace(&mut content);
+                    facts.text_left = scan.text_left();
+                }
+                // The glyphs are grouped while they are still in the cache.
+                let text = PageText::new(index, content);
+                monitor.step(Stage::Reading, add(&done, 1), total)?;
+                Ok((facts, text))
+            })
+            .collect()
+    }
+
+    fn page<'a>(
+        &self,
+        page: &hayro_syntax::page::Page<'a>,
+        fonts: &mut Fonts<'a>,
+    ) -> Result<(PageFacts, Page), Error> {
+        let (width, height) = page.render_dimensions();
+        let to_display = Affine::new(page.initial_transform(true).as_coeffs());
+        let (content, is_whole) = content(page.raw(), &self.limits)?;
+        let limit = self.limits.operations_per_page;
+        let mut interpreter =
+            Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
+        let imbalance = interpreter.run(&content, page.resources());
+        interpreter.annotations(page.raw(), to_display, page.resources());
+        if interpreter.budget == 0 {
+            let too_busy = Limit::OperationsPerPage.exceeded(limit, "drawing operations on a page");
+            return Err(interpreter.refusal.unwrap_or(too_busy.into()));
+        }
+        Limit::OperationsPerPage.check(
+            add(&self.operations, limit - interpreter.budget),
+            limit.saturating_mul(BUSIEST_PAGES),
+            "drawing operations",
+        )?;
+
+        let mut canvas = interpreter.canvas;
+        let has_text_layer = canvas.remove_hidden();
+        interpreter.ballots.add_to(&mut canvas);
+        vertical::turn_columns(&mut canvas);
+        canvas.page.sheets.retain(|sheet| sheet.glyphs.iter().any(|glyph| glyph.character != ' '));
+        judge(&mut canvas, &content, has_text_layer, interpreter.is_damaged || !is_whole);
+        let id = page.raw().obj_id().map(|id| (id.obj_number, id.gen_number as u16));
+        let text_left = text_left(&canvas.page);
+        Ok((PageFacts { id, to_display, width, height, text_left, imbalance }, canvas.page))
+    }
+}
+
+fn text_left(page: &Page) -> f32 {
+    let upright = page.sheets.iter().filter(|sheet| sheet.to_page == Affine::IDENTITY);
+    upright.flat_map(|sheet| &sheet.glyphs).map(|glyph| glyph.left).fold(f32::MAX, f32::min)
+}
+
+/// Notes how legible the page is, and makes one object of a page that is not.
+fn judge(canvas: &mut Canvas, content: &[u8], has_text_layer: bool, is_damaged: bool) {
+    let glyphs = canvas.page.sheets.iter().flat_map(|sheet| &sheet.glyphs);
+    let characters = glyphs.clone().filter(|glyph| glyph.character != ' ').count();
+    let unmapped = glyphs.filter(|glyph| glyph.has(Glyph::UNMAPPED)).count();
+    let pictured: f64 = canvas.page.pictures.iter().map(|picture| picture.area.area()).sum();
+    let is_scan = characters < FEW_CHARACTERS && pictured > SCAN_SHARE * canvas.bounds().area();
+    let is_outlined = characters < FEW_CHARACTERS
+        && canvas.curves > CURVES_OF_A_SENTENCE.max(CURVES_TO_A_CHARACTER * characters);
+    let is_unreadable = (is_scan || is_outlined) && !has_text_layer;
+    if is_unreadable || is_damaged && characters == 0 {
+        let drawn = if is_scan { 0 } else { xxh3_128(content) ^ canvas.curves as u128 };
+        canvas.page.make_opaque(drawn);
+    }
+    canvas.page.legibility = Legibility {
+        characters,
+        unmapped,
+        has_hidden_text: !canvas.page.hidden.is_empty(),
+        has_text_layer,
+        is_unreadable,
+        is_damaged,
+        is_recognised: false,
+    };
+}
+
+/// Adds to a count that all pages share, and gives the sum.
+fn add(total: &AtomicUsize, more: usize) -> usize {
+    total.fetch_add(more, Ordering::Relaxed) + more
+}
+
+/// A page's content streams as one, and whether all of them could be decoded.
+fn content(page: &Dict<'_>, limits: &Limits) -> Result<(Vec<u8>, bool), Error> {
+    let streams: Vec<Option<Stream<'_>>> = match page.get::<Object<'_>>("Contents") {
+        Some(Object::Array(streams)) => items(&streams).collect(),
+        Some(Object::Stream(stream)) => vec![Some(stream)],
+        _ if matches!(page.get_raw::<Object<'_>>("Contents"), Some(MaybeRef::Ref(_))) => vec![None],
+        _ => Vec::new(),
+    };
+    let (mut content, mut is_whole) = (Vec::new(), true);
+    for stream in &streams {
+        stream.iter().try_for_each(|stream| unpack::check(stream, limits))?;
+        match stream.as_ref().and_then(|stream| stream.decoded_data().ok()) {
+            Some(part) if content.len() + part.len() > limits.stream_bytes() => {
+                return Err(limits.oversized_stream().into());
+            }
+            Some(part) => {
+                [&part[..], b"\n"].iter().for_each(|bytes| content.extend_from_slice(bytes))
+            }
+            None => is_whole = false,
+        }
+    }
+    content.extend(interpreter::END);
+    Ok((content, is_whole))
+}

@@ -1,0 +1,140 @@
+//! Compares one pair of a batch, unless an earlier run has finished it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use onediff_model::{Pair, Side};
+
+use super::entry::{BatchEntry, BatchStatus, Tally};
+use super::pairing::Job;
+use super::record::Record;
+use crate::files::{load, sha256};
+use crate::{Error, ErrorKind, Files, Form, Format, Input, Options, OutputOptions, compare};
+
+fn digests(folder: &Path, names: &[String]) -> Result<Vec<String>, Error> {
+    names.iter().map(|name| Files::read(folder.join(name)).map(|bytes| sha256(&bytes))).collect()
+}
+
+pub(super) fn make_folder(path: &Path) -> Result<(), Error> {
+    std::fs::create_dir_all(path).map_err(|error| Error::writing(error).in_file(path.display()))
+}
+
+pub(super) struct Run<'a> {
+    pub out: &'a Path,
+    /// None for each pair's default.
+    pub forms: &'a [Form],
+    pub options: &'a Options,
+    pub output_options: &'a OutputOptions,
+    /// The one file of a side that is no folder, read once.
+    pub precedent: Pair<Option<Input>>,
+    /// The canonical path of every input.
+    pub inputs: HashSet<PathBuf>,
+    /// Whether any input needed a password. The index has warnings, which may quote it.
+    pub is_confidential: AtomicBool,
+}
+
+impl Run<'_> {
+    pub fn check(&self, output: &Path) -> Result<(), Error> {
+        if !output.canonicalize().is_ok_and(|path| self.inputs.contains(&path)) {
+            return Ok(());
+        }
+        let message = "the output would overwrite an input; choose another folder for the redlines";
+        Err(Error::new(ErrorKind::Usage, message).in_file(output.display()))
+    }
+
+    pub fn entry(&self, job: &Job) -> BatchEntry {
+        let status = match (&job.trouble, &job.files.old, &job.files.new) {
+            (Some(error), ..) => BatchStatus::Failed(error.clone()),
+            (_, Some(old), Some(new)) => {
+                self.pair(job, Pair::new(old, new)).unwrap_or_else(BatchStatus::Failed)
+            }
+            (_, old, _) => BatchStatus::Unpaired(if old.is_some() { Side::Old } else { Side::New }),
+        };
+        BatchEntry { name: job.name.clone(), files: job.files.clone(), status }
+    }
+
+    fn fingerprint(&self, paths: Pair<&PathBuf>) -> Result<String, Error> {
+        let digest = |side: Side| match self.precedent[side]
+            .as_ref()
+            .and_then(|input| input.document().origin())
+        {
+            Some(origin) => Ok(origin.sha256.clone()),
+            None => load(paths[side], &self.options.limits).map(|bytes| sha256(&bytes)),
+        };
+        let inputs = (paths.map(|path| path.file_name()), digest(Side::Old)?, digest(Side::New)?);
+        let all =
+            (env!("CARGO_PKG_VERSION"), inputs, self.options, self.output_options, self.forms);
+        Ok(sha256(format!("{all:?}").as_bytes()))
+    }
+
+    fn pair(&self, job: &Job, paths: Pair<&PathBuf>) -> Result<BatchStatus, Error> {
+        let out = self.out;
+        let outputs = |record: &Record| -> Vec<String> {
+            record
+                .extensions
+                .iter()
+                .map(|extension| format!("{}.redline.{extension}", job.stem))
+                .collect()
+        };
+        let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
+        if let Some(earlier) = Record::read(&place) {
+            let outputs = outputs(&earlier);
+            let is_whole =
+                || digests(out, &outputs).is_ok_and(|digests| digests == earlier.digests);
+            if fingerprint.as_ref() == Ok(&earlier.fingerprint) && is_whole() {
+                self.is_confidential.fetch_or(earlier.is_confidential, Ordering::Relaxed);
+                return Ok(BatchStatus::Compared {
+                    tally: earlier.tally,
+                    outputs,
+                    was_skipped: true,
+                });
+            }
+            // A redline of other inputs must not outlive a run that fails. What is gone already is
+            // no trouble.
+            let stale = [place.clone()].into_iter().chain(outputs.iter().map(|own| out.join(own)));
+            stale
+                .filter(|path| self.check(path).is_ok())
+                .for_each(|path| _ = std::fs::remove_file(path));
+        }
+        let fingerprint = fingerprint?;
+        let begin = |side: Side| {
+            self.precedent[side].clone().map_or_else(|| Input::begin(paths[side], self.options), Ok)
+        };
+        let (old, new) = (begin(Side::Old)?, begin(Side::New)?);
+        let finish = |side: Side, input: &Input, other: &Input| match self.precedent[side] {
+            Some(_) => Ok(input.clone()),
+            None => input.clone().finish(other.document().text(), self.options),
+        };
+        let (old, new) = (finish(Side::Old, &old, &new)?, finish(Side::New, &new, &old)?);
+        let forms = match new.format() {
+            _ if !self.forms.is_empty() => self.forms,
+            Format::Docx => &[Form::Html, Form::Docx],
+            Format::Pdf => &[Form::Html, Form::Pdf],
+            Format::Text => &[Form::Html],
+        };
+        let tally = Tally { changes: 0, substantive: 0, findings: 0, warnings: Vec::new() };
+        let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
+        let is_confidential = old.password.is_some() || new.password.is_some();
+        self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
+        let mut record =
+            Record { fingerprint, tally, extensions, digests: Vec::new(), is_confidential };
+        let outputs = outputs(&record);
+        let files: Vec<PathBuf> = outputs.iter().map(|own| out.join(own)).collect();
+        let mut redline = compare(&old, &new, self.options)
+            .map_err(|error| error.in_file(paths.new.display()))?;
+        files.iter().try_for_each(|path| {
+            self.check(path).and_then(|()| make_folder(path.parent().unwrap_or(out)))
+        })?;
+        redline.save_all(&files, self.output_options)?;
+        record.tally = Tally {
+            changes: redline.changes().len(),
+            substantive: redline.changes().iter().filter(|change| change.substantive).count(),
+            findings: redline.findings().len(),
+            warnings: redline.warnings().to_vec(),
+        };
+        record.digests = digests(out, &outputs)?;
+        record.write(&place)?;
+        Ok(BatchStatus::Compared { tally: record.tally, outputs, was_skipped: false })
+    }
+}

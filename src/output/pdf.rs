@@ -1,0 +1,89 @@
+//! Chooses between marking a PDF's own pages and setting the text anew.
+
+use onediff_compare::Comparison;
+use onediff_model::{NodeKind, Pair, Side, Warning, WarningKind};
+use onediff_pdf::{MarkOptions, Source};
+
+use super::{Drawn, OutputOptions, View, typeset};
+use crate::{Error, ErrorKind, Remedy};
+
+type Rendered = Result<Drawn, Error>;
+
+/// The result needs `password`, or the one that the marked file has.
+pub(crate) fn render(
+    comparison: &Comparison,
+    sources: Pair<Option<&Source>>,
+    password: Option<&str>,
+    options: &OutputOptions,
+) -> Rendered {
+    let side = options.side.unwrap_or(Side::New);
+    let asks_for_marks = options.view == Some(View::Marked)
+        || options.annotations_only
+        || options.changed_pages_only;
+    let blackline = || -> Rendered {
+        let (bytes, warnings) = typeset::blackline(comparison, options)?;
+        match password {
+            Some(password) => Ok((onediff_pdf::encrypt(&bytes, password)?, warnings)),
+            None => Ok((bytes, warnings)),
+        }
+    };
+    match (sources[side], options.view) {
+        (Some(source), None | Some(View::Marked)) => {
+            mark(comparison, side, source, password, options)
+        }
+        (None, None | Some(View::Marked)) if asks_for_marks => {
+            let (advice, remedy) = if sources[side.other()].is_some() {
+                ("mark the other", Remedy::MarkOtherVersion)
+            } else {
+                ("set the text anew", Remedy::ChooseInlineView)
+            };
+            let message = format!(
+                "the {} version is not a PDF, so it has no pages to mark; {advice}",
+                side.name()
+            );
+            Err(Error::new(ErrorKind::Usage, message).with_remedy(remedy))
+        }
+        (None, None) if sources[side.other()].is_some() && options.side.is_some() => {
+            let message = format!(
+                "the {} version is not a PDF and has no pages to mark, so the text was set anew",
+                side.name()
+            );
+            let (bytes, warnings) = blackline()?;
+            Ok((bytes, [warnings, vec![Warning::of(WarningKind::PdfNoPages, message)]].concat()))
+        }
+        _ => blackline(),
+    }
+}
+
+fn mark(
+    comparison: &Comparison,
+    side: Side,
+    source: &Source,
+    password: Option<&str>,
+    options: &OutputOptions,
+) -> Rendered {
+    let mut settings = MarkOptions::default();
+    settings.password = password.map(str::to_owned);
+    settings.clean = options.clean;
+    settings.author = options.author.clone().unwrap_or_default();
+    settings.date = options.date.clone();
+    settings.annotations_only = options.annotations_only;
+    settings.changed_pages_only = options.changed_pages_only;
+    if !options.annotations_only {
+        typeset::equip(&mut settings, comparison);
+    }
+    let (summary, marked) = rayon::join(
+        || settings.has_summary.then(|| typeset::summary(comparison, options)).transpose(),
+        || onediff_pdf::mark(comparison, side, source, &settings, &options.monitor),
+    );
+    let (summary, unset) = summary?.unzip();
+    let (bytes, mut warnings) = marked?.finish(summary.as_deref())?;
+    let document = comparison.document(side);
+    if options.clean
+        && document.stories().iter().any(|story| document.node(story.root).kind == NodeKind::Hidden)
+    {
+        let message = "the marked PDF still has the hidden text of its own pages; set the text anew to leave it out";
+        warnings.push(Warning::of(WarningKind::OutputNotCleaned, message));
+    }
+    Ok((bytes, [warnings, unset.unwrap_or_default()].concat()))
+}

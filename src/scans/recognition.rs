@@ -1,0 +1,146 @@
+//! Gives the pages of one input to the recogniser, and lays the file out again with their words.
+
+use std::sync::Arc;
+
+use onediff_model::{Document, Monitor, Warning, WarningKind};
+use onediff_ocr::{Error as OcrError, Job, Scanned, Tesseract};
+use onediff_pages::{Drawing, Layout, Pictures, UnreadPage};
+
+use super::settings::{Ocr, Settings};
+use crate::input::Source;
+use crate::{Error, Input, Options};
+
+/// The language that every installation of tesseract has.
+const ENGLISH: &str = "eng";
+
+pub(super) struct Recognition<'a> {
+    settings: &'a Settings,
+    monitor: &'a Monitor,
+}
+
+impl<'a> Recognition<'a> {
+    pub fn new(settings: &'a Settings, options: &'a Options) -> Self {
+        Recognition { settings, monitor: &options.monitor }
+    }
+
+    /// The pages of an input that are to be recognised.
+    pub fn pages(&self, input: &Input) -> Vec<UnreadPage> {
+        let Some(layout) = input.layout() else { return Vec::new() };
+        match self.settings.mode {
+            Ocr::Auto => layout.unread_pages(),
+            Ocr::Always => {
+                (0..layout.page_count()).map(|index| UnreadPage { index, characters: 0 }).collect()
+            }
+            Ocr::Never => Vec::new(),
+        }
+    }
+
+    /// The one that was asked for, or that of the longer of its own text and the `other` version's.
+    pub fn language(&self, input: &Input, other: &str) -> String {
+        let sample = std::cmp::max_by_key(other, input.document.text(), |text| text.len());
+        self.settings.language.clone().unwrap_or_else(|| onediff_ocr::language_of(sample))
+    }
+
+    /// The input with its scanned pages recognised, unless it has no text even so.
+    pub fn run(&self, input: Input, other: &str) -> Result<Input, Error> {
+        let pages = self.pages(&input);
+        let input = if pages.is_empty() { input } else { self.read(input, &pages, other)? };
+        input.check_text()?;
+        Ok(input)
+    }
+
+    fn read(&self, mut input: Input, pages: &[UnreadPage], other: &str) -> Result<Input, Error> {
+        if let Source::Pdf(pdf) = &*input.source {
+            pdf.check_drawable()?;
+        }
+        // A digital file never needs the recogniser, even if it has a page that would.
+        let is_digital =
+            self.settings.mode == Ocr::Auto && input.layout().is_some_and(Layout::has_text);
+        match self.recognise(&input.source, pages, self.language(&input, other)) {
+            Ok(scanned) => reread(input, scanned, self.monitor),
+            Err(error @ (OcrError::NotInstalled | OcrError::NoLanguage(_))) if is_digital => {
+                let warning = warning(WarningKind::OcrUnavailable, error.to_string(), pages);
+                input.document =
+                    Arc::new(Arc::unwrap_or_clone(input.document).with_warning(warning));
+                Ok(input)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn recognise(
+        &self,
+        source: &Source,
+        pages: &[UnreadPage],
+        language: String,
+    ) -> Result<Scanned, OcrError> {
+        let is_guess = self.settings.language.is_none() && language != ENGLISH;
+        let recogniser =
+            self.settings.recogniser.clone().unwrap_or_else(|| Arc::new(Tesseract::default()));
+        let job = Job { language, recogniser, monitor: self.monitor.clone() };
+        match Scanned::recognise(job.clone(), pages, |index| draw(source, index)) {
+            // The language was only a guess, so the lack of its data does not end the run.
+            Err(missing @ OcrError::NoLanguage(_)) if is_guess => {
+                let job = Job { language: ENGLISH.to_owned(), ..job };
+                let scanned = Scanned::recognise(job, pages, |index| draw(source, index))?;
+                let message =
+                    format!("the scan was read as English, and may be misread, because {missing}");
+                Ok(scanned.with_warning(Some(warning(WarningKind::OcrLanguage, message, pages))))
+            }
+            recognised => recognised,
+        }
+    }
+}
+
+fn warning(kind: WarningKind, message: String, pages: &[UnreadPage]) -> Warning {
+    Warning::of(kind, message).on_pages(pages.iter().map(|page| page.index as u32 + 1))
+}
+
+fn draw(source: &Source, index: usize) -> Option<Drawing> {
+    match source {
+        Source::Pdf(pdf) => pdf.draw(index),
+        Source::Pictures { pictures, .. } => pictures.draw(index),
+        Source::Docx(_) | Source::Text => None,
+    }
+}
+
+/// Lays out the file with the words as they now are.
+pub(super) fn reread(
+    input: Input,
+    mut scanned: Scanned,
+    monitor: &Monitor,
+) -> Result<Input, Error> {
+    // The pages were reported when they were first read.
+    let monitor = Monitor { listener: None, ..monitor.clone() };
+    let (mut document, source) = match &*input.source {
+        Source::Pdf(pdf) => {
+            let (document, pdf) = pdf.read_again(scanned.scans(), &monitor)?;
+            scanned.locate(&document, pdf.layout());
+            (document, Source::Pdf(pdf.into()))
+        }
+        Source::Pictures { pictures, limits, .. } => {
+            let (document, pictures) =
+                Pictures::read(pictures.pages.clone(), scanned.scans(), &monitor)?;
+            scanned.locate(&document, &pictures.layout);
+            (
+                document,
+                Source::Pictures {
+                    pictures: Box::new(pictures),
+                    limits: *limits,
+                    pdf: Default::default(),
+                },
+            )
+        }
+        Source::Docx(_) | Source::Text => return Ok(input),
+    };
+    document = scanned.warnings().fold(document, Document::with_warning);
+    if let Some(origin) = input.document.origin() {
+        document = document.with_origin(origin.clone());
+    }
+    Ok(Input {
+        document: Arc::new(document),
+        source: Arc::new(source),
+        scanned: Some(Arc::new(scanned)),
+        ..input
+    })
+}
