@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use onediff_model::{
-    Category, Change, Document, Finding, Group, LedgerLine, Pair, Side, Verification, Warning,
+    Category, Change, Document, Finding, Group, LedgerLine, Pair, Side, Verdict, Verification,
+    Warning,
 };
 
 use crate::script::Script;
@@ -91,6 +92,17 @@ impl Comparison {
         }
         for change in &mut self.changes {
             change.uncertain |= is_uncertain(change);
+        }
+    }
+
+    /// Whether the versions differ, are the same, or could not be compared in full.
+    pub fn verdict(&self) -> Verdict {
+        if !self.changes.is_empty() {
+            Verdict::Different
+        } else if self.verification.complete {
+            Verdict::Same
+        } else {
+            Verdict::Incomplete
         }
     }
 

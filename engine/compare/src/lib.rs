@@ -4,18 +4,21 @@
 //! into a [`Comparison`]; a writer follows its [`Script`] or draws its changes.
 //!
 //! Each stage is a module, and uses only those before it: `tokens`, `entities`, `align`, `edits`,
-//! `record`, `verify`, `explain`. `pipeline` runs them. [`combine`] and [`chain`] build on several
+//! `placement`, `record`, `verify`, `explain`. `pipeline` runs them. [`combine`] and [`chain`] build on several
 //! comparisons, and `stored` is the JSON change list.
 
 mod align;
 mod chain;
 mod combine;
 mod comparison;
+mod completeness;
 mod draft;
 mod edits;
 mod entities;
 mod explain;
+mod likeness;
 mod pipeline;
+mod placement;
 mod privacy;
 mod record;
 mod script;

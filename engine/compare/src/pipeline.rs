@@ -15,7 +15,7 @@ use crate::entities::Scanner;
 use crate::record::{Grain, Record, record};
 use crate::settings::Settings;
 use crate::tokens::Corpus;
-use crate::{edits, explain, privacy, verify, wording};
+use crate::{completeness, edits, explain, placement, privacy, verify, wording};
 
 /// Below this share of words in common, in per cent, two documents are not versions of each other.
 const RELATED: usize = 12;
@@ -61,7 +61,8 @@ pub fn compare_monitored(
     let mut warnings = reader_warnings(&documents.old, Side::Old);
     warnings.extend(reader_warnings(&documents.new, Side::New));
     warnings.extend(caution(&corpus, &plan.drafts, &moves));
-    let (record, verification) = verified(&corpus, &plan, &moves, &mut warnings);
+    let (record, mut verification) = verified(&corpus, &plan, &moves, &mut warnings);
+    verification.complete = completeness::is_complete(documents.as_ref().map(Arc::as_ref));
     report(monitor, Done::Verification)?;
 
     let Record { script, mut changes, mut ledger } = record;
@@ -144,14 +145,16 @@ fn verified(
 ) -> (Record, Verification) {
     const LAST_FALLBACK: u8 = 2;
     let documents = Pair::from_fn(|side| corpus.document(side));
+    let displacements = placement::displacements(corpus, plan, moves);
     let mut fallback = 0;
     loop {
         let record = match fallback {
-            0 => record(corpus, plan, Grain::Hunks(moves)),
-            1 => record(corpus, plan, Grain::Passages),
-            _ => record(corpus, &Plan::unaligned(corpus), Grain::Passages),
+            0 => record(corpus, plan, Grain::Hunks(moves), &displacements),
+            1 => record(corpus, plan, Grain::Passages, &displacements),
+            _ => record(corpus, &Plan::unaligned(corpus), Grain::Passages, &displacements),
         };
-        let outcome = verify::replay(documents, &record.script, &record.changes);
+        let outcome = verify::replay(documents, &record.script, &record.changes)
+            .and_then(|()| verify::check_figures(documents, &record.script));
         if let Err(flaw) = &outcome {
             warnings.push(Warning::of(WarningKind::Fallback, wording::fallback(flaw)));
         }

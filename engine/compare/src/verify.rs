@@ -5,9 +5,10 @@
 
 use std::fmt;
 
+use onediff_language::is_invisible;
 use onediff_model::{
-    Category, Change, ChangeKind, Document, MARK, NodeId, NodeKind, OBJECT, OPTIONAL_HYPHEN,
-    ObjectKind, Pair, Side, Span, Structure,
+    Category, Change, ChangeKind, Document, Height, MARK, NodeId, NodeKind, OBJECT,
+    OPTIONAL_HYPHEN, ObjectKind, Pair, Side, Span, Structure,
 };
 
 use crate::script::{Owner, Passage, Script, Step};
@@ -18,6 +19,8 @@ const NEAR_BREAK: usize = 2000;
 const REPEAT_REACH: usize = 200_000;
 /// A page number stands within this many bytes of the words that frame it.
 const PAGE_NUMBER_REACH: usize = 4;
+/// Right-to-left letters within this many bytes may have turned a figure's signs round.
+const DIRECTION_REACH: usize = 40;
 /// Those words have at most this many letters, as "Seite … von" has.
 const FRAME_LETTERS: usize = 12;
 
@@ -47,6 +50,58 @@ pub(crate) fn replay(
     let toward = |target: Side| Replay { documents, script, changes, target }.run();
     let (forward, backward) = rayon::join(|| toward(Side::New), || toward(Side::Old));
     forward.and(backward)
+}
+
+/// Checks that no entry of the ledger cuts a figure in two, or joins two into one. It is apart from
+/// [`replay`] because the first release stored lists that do.
+pub(crate) fn check_figures(documents: Pair<&Document>, script: &Script) -> Result<(), Flaw> {
+    for edit in script.all_passages().flat_map(|passage| &passage.edits) {
+        if let Owner::Ledger(Category::Typography | Category::Hyphenation | Category::Layout) =
+            edit.owner
+        {
+            let Pair { old, new } =
+                Pair::from_fn(|side| digit_runs(documents[side], &edit.spans[side]));
+            // Where the digits themselves differ, `replay` has judged the entry.
+            let is_recut = old != new && old.concat() == new.concat();
+            require(
+                !is_recut,
+                "the ledger hides a changed figure",
+                Side::New,
+                edit.spans.new.start,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// The stretches of digits that stand together at one height; none amid page numbers, objects or
+/// right-to-left text, where a page does not tell.
+fn digit_runs(document: &Document, span: &Span) -> Vec<String> {
+    let text = document.text();
+    let around = text.floor_char_boundary(span.start.saturating_sub(DIRECTION_REACH))
+        ..text.ceil_char_boundary(span.end + DIRECTION_REACH);
+    if !text[span.clone()].contains(|c: char| c.is_ascii_digit())
+        || text[around].contains(|c| ('\u{5D0}'..='\u{6FF}').contains(&c))
+    {
+        return Vec::new();
+    }
+    let mut spaced = String::new();
+    let mut height = Height::Level;
+    for (run, style) in document.runs_in(span.clone()) {
+        let style = document.style(style);
+        if style.page_number || text[run.clone()].contains(OBJECT) {
+            return Vec::new();
+        }
+        if std::mem::replace(&mut height, style.height) != height {
+            spaced.push(' ');
+        }
+        spaced.extend(text[run].chars().filter(|&c| !is_invisible(c)));
+    }
+    spaced
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|run| !run.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Rebuilds the `target` document from the other one.

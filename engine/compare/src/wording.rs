@@ -1,7 +1,7 @@
 //! The English that a comparison itself carries: the messages of its findings and warnings, the
 //! titles of its groups, and the details of its changes. Nothing reads these back.
 
-use onediff_model::{Category, Change, ChangeKind, NodeKind, OBJECT, Pair, Side};
+use onediff_model::{Category, Change, ChangeKind, Height, NodeKind, OBJECT, Pair, Side};
 
 /// A message names at most this many places.
 const MOST_PLACES: usize = 5;
@@ -9,6 +9,7 @@ const MOST_PLACES: usize = 5;
 const MOST_QUOTED: usize = 60;
 
 pub(crate) const LINK_ADDRESS: &str = "link address";
+pub(crate) const DIRECTION: &str = "printed backwards in one version";
 pub(crate) const FILE_PROPERTY: &str = "file property";
 pub(crate) const REPEATED_RUNNING_LINE: &str = "as in another section";
 
@@ -168,4 +169,76 @@ fn short_quote(change: &Change, side: Side) -> String {
         Some((cut, _)) => format!("“{}…”", text[..cut].trim_end()),
         None => format!("“{text}”"),
     }
+}
+
+/// `line through 12 words`, and what else changed in their look.
+pub(crate) fn line_through(words: usize, is_added: bool, rest: Option<&str>) -> String {
+    let removed = if is_added { "" } else { " removed" };
+    let rest = rest.map_or(String::new(), |rest| format!(", {rest}"));
+    format!("line through {}{removed}{rest}", count(words.max(1), "word"))
+}
+
+pub(crate) fn height(heights: Pair<Height>) -> String {
+    let name = |height| match height {
+        Height::Level => "on the line",
+        Height::Raised => "raised",
+        Height::Lowered => "lowered",
+    };
+    format!("position: {} → {}", name(heights.old), name(heights.new))
+}
+
+/// `signature added`. `only` is the side that has the objects, if the other has none.
+pub(crate) fn changed_objects(names: &[String], only: Option<Side>) -> String {
+    let verb = match only {
+        Some(Side::Old) => "removed",
+        Some(Side::New) => "added",
+        None => "changed",
+    };
+    format!("{} {verb}", names.join(", "))
+}
+
+pub(crate) fn incomparable(objects: &str) -> String {
+    format!("{objects}, or shown in a way that cannot be compared")
+}
+
+/// `drawing moved from “Yes” to “No”`
+pub(crate) fn moved_object(name: &str, words: Pair<Option<&str>>) -> String {
+    match words {
+        Pair { old: Some(old), new: Some(new) } if old != new => {
+            format!("{name} moved from “{old}” to “{new}”")
+        }
+        _ => format!("{name} moved"),
+    }
+}
+
+/// A column by its heading, or else by its position from 0.
+pub(crate) fn column(position: usize, heading: Option<&str>) -> String {
+    heading.map_or((position + 1).to_string(), |heading| {
+        format!("“{}”", heading.replace(['\n', OBJECT], " ").trim())
+    })
+}
+
+pub(crate) fn other_column(names: &Pair<String>) -> String {
+    format!("moved from column {} to column {}", names.old, names.new)
+}
+
+pub(crate) fn other_pages(story: NodeKind, is_added: bool) -> String {
+    let when = if is_added { "now also" } else { "no longer" };
+    format!("{} {when} on the pages of one section", story.name())
+}
+
+/// `now under 4(a), was under 4`
+pub(crate) fn other_parent(numbers: Pair<Option<&str>>) -> String {
+    let Pair { old, new } = numbers.map(|number| {
+        number.map_or("under no clause".to_owned(), |number| format!("under {number}"))
+    });
+    format!("now {new}, was {old}")
+}
+
+pub(crate) fn other_level(levels: Pair<u8>) -> String {
+    format!(
+        "moved from level {} to level {} of its list",
+        u32::from(levels.old) + 1,
+        u32::from(levels.new) + 1
+    )
 }

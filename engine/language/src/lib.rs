@@ -5,6 +5,7 @@
 //! [`Language`] of a text writes its values. None of them names a language.
 
 mod detect;
+mod figures;
 mod fold;
 mod language;
 mod lexicon;
@@ -15,6 +16,7 @@ mod split;
 mod word;
 
 pub use detect::{Evidence, MainLanguage, Votes};
+pub use figures::{reversals, signed_figure};
 pub use fold::{OPTIONAL_HYPHEN, fold, is_invisible, plain};
 pub use language::{Habit, Language, Mark, Marks, Script};
 pub use lexicon::{

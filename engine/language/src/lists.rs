@@ -23,6 +23,9 @@ pub enum WordList {
     PageOf,
     /// Every word or sign that a running line puts around its page number.
     PageFrame,
+    /// Harmless phrases that printing, filing and signing put on pages, such as `draft` and
+    /// `envelope`. A space parts the tokens of each, so it stands between Han characters too.
+    Legend,
     /// What stands before a number that is a heading's and no page's, as in `Schedule 2`.
     NumberedHeading,
     /// What the heading of a table of contents has in it.

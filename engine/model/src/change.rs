@@ -186,7 +186,13 @@ pub enum DetailKind {
     Attributes(NodeKind),
     /// Which of the file's own properties it is: `file property title`.
     FileProperty,
-    /// What the objects among the words are: `picture`.
+    /// The same words are struck through on one side only: `line through 12 words`.
+    LineThrough,
+    /// The same thing stands in another column, under another clause, at other words or on other pages.
+    Place,
+    /// The same characters are printed backwards on one side only.
+    Direction,
+    /// What the objects among the words are, or what became of them: `picture`, `signature added`.
     Objects,
     /// The category of a difference that the settings could have left out: `typography`.
     Minor(Category),

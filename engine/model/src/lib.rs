@@ -18,16 +18,17 @@ mod warning;
 
 pub use change::{Change, ChangeKind, DetailKind, Quote};
 pub use document::{
-    Attributes, AttributesId, Block, Builder, Document, Formatting, LINE_END_HYPHEN, Label, MARK,
-    Node, NodeId, NodeKind, OBJECT, Object, ObjectKind, Origin, Pages, Slot, Span, Story,
-    Structure, Style, StyleId, Thumbnail, ThumbnailSource, Withheld, symbol_character, typed_label,
+    Attributes, AttributesId, BELONGS_TO, Block, Builder, Colour, Document, Formatting, Height,
+    LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind, OBJECT, Object, ObjectKind,
+    Origin, Pages, PixelSource, Pixels, Slot, Span, Story, Structure, Style, StyleId, Withheld,
+    symbol_character, typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};
 pub use limits::Limits;
 pub use monitor::{Cancelled, Monitor, Progress, Stage};
 pub use onediff_language::{OPTIONAL_HYPHEN, TimeUnit};
-pub use outcome::{Category, LedgerLine, Verification};
+pub use outcome::{Category, LedgerLine, Verdict, Verification};
 pub use rust_decimal::Decimal;
 pub use side::{Pair, Side};
 pub use value::{Value, ValueType};

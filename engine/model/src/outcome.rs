@@ -21,7 +21,7 @@ named! {
         Comments = "comments",
         /// The file's own properties, such as its title.
         Properties = "properties",
-        /// Pictures stored differently that look the same, or that cannot be judged.
+        /// Pictures stored differently that look the same.
         Pictures = "pictures",
         /// Words that no reader can see. Unless this is reported, a change to them has only its
         /// place and length.
@@ -60,12 +60,30 @@ pub struct Verification {
     pub passed: bool,
     /// 0 for the usual word-level changes; 1 and up where coarser ones had to be used.
     pub fallback: u8,
+    /// Whether all of both files was read, or what was not is the same bytes in both.
+    #[serde(default = "yes")]
+    pub complete: bool,
 }
 
 impl Verification {
     /// Records an outcome.
     #[doc(hidden)]
     pub fn new(passed: bool, fallback: u8) -> Self {
-        Verification { passed, fallback }
+        Verification { passed, fallback, complete: true }
     }
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// What a comparison comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    /// All was compared, and there is no change.
+    Same,
+    /// There are changes. [`Verification::complete`] says whether there could be more.
+    Different,
+    /// No change was found, but something could not be read. The warnings say what.
+    Incomplete,
 }

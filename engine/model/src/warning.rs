@@ -21,6 +21,10 @@ pub struct Warning {
     /// The pages that it is about, counted from 1. A stored list does not keep these.
     #[serde(skip)]
     pub pages: Vec<u32>,
+    /// For a gap, a digest of all that was not read.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub unread: Option<u128>,
 }
 
 impl PartialEq for Warning {
@@ -32,7 +36,13 @@ impl PartialEq for Warning {
 impl Warning {
     /// Makes a warning with a code of the caller's own.
     pub fn new(code: &str, message: impl Into<String>) -> Self {
-        Warning { code: code.to_owned(), message: message.into(), side: None, pages: Vec::new() }
+        Warning {
+            code: code.to_owned(),
+            message: message.into(),
+            side: None,
+            pages: Vec::new(),
+            unread: None,
+        }
     }
 
     /// Makes one of onediff's own warnings.
@@ -54,6 +64,22 @@ impl Warning {
     #[doc(hidden)]
     pub fn on_pages(self, pages: impl IntoIterator<Item = u32>) -> Self {
         Warning { pages: pages.into_iter().collect(), ..self }
+    }
+
+    /// Gives a digest of all that was not read, by which the other version can be seen to have the
+    /// same. Without it, a gap makes the result incomplete unless the two files are the same bytes.
+    #[doc(hidden)]
+    pub fn of_content(self, digest: u128) -> Self {
+        Warning { unread: Some(digest), ..self }
+    }
+
+    /// Whether it tells of something that a reader may see, and that was not compared.
+    pub fn is_gap(&self) -> bool {
+        use WarningKind::{DocxNotRead, PdfDamagedPage, PdfMissingPages, PdfUnreadablePage};
+        matches!(
+            self.kind(),
+            Some(DocxNotRead | PdfDamagedPage | PdfMissingPages | PdfUnreadablePage)
+        )
     }
 
     /// A copy whose message opens with the name of the file or reviewer that it is about.

@@ -167,7 +167,7 @@ impl Page {
             .fold(drawn, |digest, picture| digest.rotate_left(1) ^ picture.object.digest);
         let mut object = Object::new(ObjectKind::Other, digest);
         let largest = pictures.into_iter().max_by(|a, b| a.area.area().total_cmp(&b.area.area()));
-        object.thumbnail = largest.and_then(|picture| picture.object.thumbnail);
+        object.pixels = largest.and_then(|picture| picture.object.pixels);
         let bounds = Rect::new(0.0, 0.0, self.width.into(), self.height.into());
         self.pictures.push(Picture { area: bounds.inset(-OPAQUE_MARGIN), object });
     }

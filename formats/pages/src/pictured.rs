@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::Rect;
-use onediff_model::{Cancelled, Document, Monitor, Object, ObjectKind, Stage, Thumbnail};
+use onediff_model::{Cancelled, Document, Monitor, Object, ObjectKind, Pixels, Stage};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::bitmap::{Bitmap, Packed};
@@ -50,9 +50,9 @@ impl PicturePage {
         if !Picture::is_decoration(area, self.picture.width.min(self.picture.height)) {
             let mut object = Object::new(ObjectKind::Picture, xxh3_128(&self.picture.bytes));
             let packed = self.picture.clone();
-            object.thumbnail = Some(Arc::new(move || {
+            object.pixels = Some(Arc::new(move || {
                 let bitmap = packed.unpack();
-                Thumbnail::new(bitmap.width, bitmap.height, |x, y| [bitmap.row(y)[x]; 3])
+                Pixels::new(bitmap.width, bitmap.height, |x, y| [bitmap.row(y)[x]; 3])
             }));
             page.pictures.push(Picture { area, object });
             page.make_opaque(0);

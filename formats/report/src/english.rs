@@ -61,7 +61,7 @@ pub fn stories_title(kind: NodeKind) -> String {
     let (first, rest) = kind.name().split_at(1);
     let ending = match kind {
         NodeKind::TextBox => "es",
-        NodeKind::Hidden => "",
+        NodeKind::Hidden | NodeKind::Embedded => "",
         _ => "s",
     };
     format!("{}{rest}{ending}", first.to_uppercase())

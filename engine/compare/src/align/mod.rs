@@ -12,4 +12,4 @@ pub(crate) use index::candidates;
 pub(crate) use likeness::{Bag, gather_parts};
 pub(crate) use plan::{Plan, Planned};
 pub(crate) use sequence::Match;
-pub(crate) use stories::{pair_anchored, pair_free};
+pub(crate) use stories::{pair_anchored, pair_free, section_partner};

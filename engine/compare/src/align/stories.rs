@@ -16,9 +16,17 @@ const ALIKE: f32 = 0.25;
 
 /// Pairs the stories that hang on no token, given the drafts of the bodies.
 pub(crate) fn pair_free(corpus: &Corpus, body: &[Draft]) -> Vec<Roots> {
-    use NodeKind::*;
-    let families: [&[NodeKind]; 7] =
-        [&[Header], &[Footer], &[Footnote, Endnote], &[TextBox], &[Comment], &[Stamp], &[Hidden]];
+    use NodeKind::{Comment, Embedded, Endnote, Footer, Footnote, Header, Hidden, Stamp, TextBox};
+    let families: [&[NodeKind]; 8] = [
+        &[Header],
+        &[Footer],
+        &[Footnote, Endnote],
+        &[TextBox],
+        &[Embedded],
+        &[Comment],
+        &[Stamp],
+        &[Hidden],
+    ];
     let mut all = Vec::new();
     for family in families {
         let stories: Pair<Vec<&Story>> = Pair::from_fn(|side| {
@@ -118,14 +126,16 @@ fn first_come(proposals: impl IntoIterator<Item = Pair<NodeId>>) -> Vec<Pair<Nod
     pairs
 }
 
+/// The new block that ends where the `old` one does, given the drafts of the bodies.
+pub(crate) fn section_partner(corpus: &Corpus, body: &[Draft], old: NodeId) -> Option<NodeId> {
+    let end = corpus.document(Side::Old).node(old).span.end;
+    let draft = body.get(body.partition_point(|draft| draft.spans.old.end < end))?;
+    let is_paired = draft.spans.old.end == end && !draft.spans.new.is_empty();
+    is_paired.then(|| corpus.document(Side::New).block_at(draft.spans.new.end - 1))?
+}
+
 /// Headers that are shown on the same pages of the same section are versions of each other.
 fn by_slots(corpus: &Corpus, stories: &Pair<Vec<&Story>>, body: &[Draft]) -> Vec<Pair<NodeId>> {
-    let partner_of = |old: NodeId| {
-        let end = corpus.document(Side::Old).node(old).span.end;
-        let draft = body.get(body.partition_point(|draft| draft.spans.old.end < end))?;
-        let is_paired = draft.spans.old.end == end && !draft.spans.new.is_empty();
-        is_paired.then(|| corpus.document(Side::New).block_at(draft.spans.new.end - 1))?
-    };
     let shown: FxHashMap<_, NodeId> = stories
         .new
         .iter()
@@ -134,7 +144,7 @@ fn by_slots(corpus: &Corpus, stories: &Pair<Vec<&Story>>, body: &[Draft]) -> Vec
     let same_slot = stories.old.iter().flat_map(|story| {
         story.slots.iter().filter_map(|slot| {
             let section_end = match slot.section_end {
-                Some(end) => Some(partner_of(end)?),
+                Some(end) => Some(section_partner(corpus, body, end)?),
                 None => None,
             };
             Some(Pair::new(story.root, *shown.get(&(section_end, slot.pages))?))

@@ -2,6 +2,7 @@
 
 mod carve;
 mod cover;
+mod figures;
 mod moves;
 mod peel;
 mod print;

@@ -3,11 +3,13 @@
 
 use onediff_language::{WordList, fold, leader};
 use onediff_model::{
-    Category, Document, LINE_END_HYPHEN, OBJECT, OPTIONAL_HYPHEN, Pair, Side, Span,
+    Category, Document, Formatting, LINE_END_HYPHEN, NodeId, OBJECT, OPTIONAL_HYPHEN, Pair, Side,
+    Span, Structure,
 };
 
+use super::figures;
 use crate::draft::{Draft, Hunk, Role, stretch};
-use crate::tokens::{Corpus, Tokens};
+use crate::tokens::{Corpus, Edge, Tokens};
 
 /// Hunks with at most this many tokens between them are also tried as one.
 const NEAR: usize = 2;
@@ -86,7 +88,11 @@ pub(super) fn print(document: &Document, span: Span) -> Vec<Printed> {
                 _ => c.encode_utf8(&mut buffer),
             };
             let folded = fold(shown);
-            let visible = folded.chars().filter(|c| !c.is_whitespace());
+            // Whether a digit is raised, by its style or as `²`, is for `figures` to tell.
+            let visible = folded
+                .chars()
+                .filter(|c| !c.is_whitespace())
+                .map(|c| figures::digit(c).map_or(c, |(digit, _)| digit));
             match style.capitals {
                 true => printed.extend(visible.flat_map(char::to_uppercase).map(Printed::Sure)),
                 false => printed.extend(visible.map(Printed::Sure)),
@@ -212,16 +218,71 @@ fn judge(corpus: &Corpus, draft: &Draft, tokens: &Pair<Tokens>) -> Option<Role> 
         false => corpus.versions[side].span(&tokens[side]),
     });
     if let Some(category) = prints_alike(corpus, &spans) {
+        if !is_forgivable(corpus, tokens, &spans, category) {
+            return None;
+        }
         return Some(Role::Hidden(category));
     }
     let with_gaps = Pair::from_fn(|side| {
         corpus.versions[side].with_gaps(&tokens[side], &draft.tokens[side], &draft.spans[side])
     });
     if let Some(category) = prints_alike(corpus, &with_gaps) {
-        return Some(Role::HiddenWithGaps(category));
+        return is_forgivable(corpus, tokens, &with_gaps, category)
+            .then_some(Role::HiddenWithGaps(category));
     }
     let is_frame = draft.story.is_furniture() && frames_page_number(corpus, tokens, &with_gaps);
     is_frame.then_some(Role::Hidden(Category::PageNumbers))
+}
+
+/// Whether two texts that print the same characters also read the same: `1 1/2` is not `11/2`.
+fn is_forgivable(
+    corpus: &Corpus,
+    tokens: &Pair<Tokens>,
+    spans: &Pair<Span>,
+    category: Category,
+) -> bool {
+    if category == Category::PageNumbers
+        || Side::any(|side| is_amid_right_to_left(corpus.document(side), &spans[side]))
+    {
+        return true;
+    }
+    let signed = Pair::from_fn(|side| {
+        corpus.keys(side, &tokens[side]).iter().any(|&key| corpus.vocabulary.is_signed(key))
+    });
+    let figures = Pair::from_fn(|side| figures::of(corpus.document(side), spans[side].clone()));
+    signed.old == signed.new && figures.old == figures.new && !is_other_word(corpus, tokens)
+}
+
+/// Whether one side has as one word what the other has as two, where neither can be a reader's
+/// mistake: `nowhere` and `now here`.
+fn is_other_word(corpus: &Corpus, tokens: &Pair<Tokens>) -> bool {
+    let Some(side) = Side::BOTH
+        .into_iter()
+        .find(|&side| tokens[side].len() == 2 && tokens[side.other()].len() == 1)
+    else {
+        return false;
+    };
+    let version = &corpus.versions[side];
+    let is_word = |token| {
+        let word = version.text(token);
+        word.chars().count() > 1 && word.chars().all(|c| c.is_lowercase() || c.is_uppercase())
+    };
+    // A narrow cell cuts a word without a hyphen, and a line end cuts a web address anywhere.
+    let stands_free = version.edge(tokens[side].start) > Edge::Glued
+        && corpus.folded(side, tokens[side].start) != "www"
+        && version.document.node(version.block_of(tokens[side].start)).parent == Some(NodeId::BODY)
+        && !version.document.text()[version.end(tokens[side].end - 1)..].starts_with(['/', '@']);
+    let is_recognised = Side::any(|side| {
+        let document = corpus.document(side);
+        document.formatting() == Formatting::None && document.structure() == Structure::Inferred
+    });
+    tokens[side].clone().all(is_word)
+        && version.gap_before(tokens[side].start + 1) == " "
+        && stands_free
+        && !is_recognised
+        && !corpus.versions[side.other()]
+            .text(tokens[side.other()].start)
+            .contains([OPTIONAL_HYPHEN, LINE_END_HYPHEN])
 }
 
 /// Whether the two print alike; and if so, what it was that differed.

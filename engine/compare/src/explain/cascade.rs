@@ -55,7 +55,7 @@ pub(super) fn cascade(
     let mut labels = Vec::new();
     let mut references = Vec::new();
     for (change, entities) in changes.iter().zip(entities) {
-        if is_label(change) && change.old.is_some() && change.new.is_some() {
+        if is_label(change) && !change.substantive && change.old.is_some() && change.new.is_some() {
             labels.push(change.id);
         } else if change.value_type == Some(ValueType::Reference)
             && let Pair { old: Some(old), new: Some(new) } = entities

@@ -1,7 +1,9 @@
 //! Gives one change its type, its values, its clause and its page.
 
 use onediff_language::{Sense, WordKind, WordList};
-use onediff_model::{Change, ChangeKind, Finding, FindingKind, Pair, Side, Value, ValueType};
+use onediff_model::{
+    Change, ChangeKind, DetailKind, Finding, FindingKind, Pair, Side, Value, ValueType,
+};
 
 use super::context::Context;
 use crate::entities::Entity;
@@ -24,6 +26,13 @@ pub(super) fn describe(
         return Default::default();
     }
     let tokens = context.tokens(change);
+    if matches!(change.kind, ChangeKind::Format | ChangeKind::Attribute) {
+        // The words are the same on both sides, so only a line through them alters a duty.
+        change.obligation = change.detail_kind == Some(DetailKind::LineThrough)
+            && context.corpus.words(Side::New, &tokens.new) <= OBLIGATION_WORDS
+            && !modals(context, Side::New, &tokens.new).is_empty();
+        return Default::default();
+    }
     let entities = entities(context, change, &tokens);
     if let Some(kind) = common_kind(change, &entities) {
         change.value_type = Some(kind);

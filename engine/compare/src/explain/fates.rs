@@ -11,6 +11,8 @@ pub(super) struct Fates<'c, 'a> {
     /// Where the text that both versions share stands in each, sorted by the old span. A label that
     /// was renumbered counts as shared.
     shared: Vec<Pair<Span>>,
+    /// The old spans of the moves that are reported, in order.
+    moved: Vec<Span>,
 }
 
 impl<'c, 'a> Fates<'c, 'a> {
@@ -27,7 +29,17 @@ impl<'c, 'a> Fates<'c, 'a> {
             }
         }
         shared.sort_by_key(|spans| spans.old.start);
-        Fates { context, shared }
+        let reported = script.moves.iter().filter(|moved| moved.change.is_some());
+        let mut moved: Vec<Span> = reported.map(|moved| moved.passage.spans.old.clone()).collect();
+        moved.sort_by_key(|span| span.start);
+        Fates { context, shared, moved }
+    }
+
+    /// Whether an old clause's first words are part of a move.
+    pub fn has_moved(&self, clause: &Clause) -> bool {
+        let start = self.context.document(Side::Old).node(clause.block).text.start;
+        let next = self.moved.partition_point(|span| span.end <= start);
+        self.moved.get(next).is_some_and(|span| span.contains(&start))
     }
 
     /// The shared parts of an old span, each with the new offset of its start.

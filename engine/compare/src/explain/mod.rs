@@ -9,6 +9,7 @@ mod describe;
 mod fates;
 mod labels;
 mod outline;
+mod parents;
 mod redactions;
 mod renames;
 
@@ -34,6 +35,7 @@ pub(crate) fn explain(
     let each = changes.par_iter_mut().with_min_len(16);
     let (entities, mismatches): (Vec<_>, Vec<_>) =
         each.map(|change| describe::describe(&context, change)).unzip();
+    parents::mark_new_parents(&context, script, changes);
     let (cascade, outdated) = cascade::cascade(&context, script, &entities, changes);
     let (renames, of_terms) = renames::renames(&context, changes);
 

@@ -23,6 +23,8 @@ pub(super) struct Clause {
     /// As a reference gives it, such as `4.2(b)`; empty under a heading without a number.
     pub number: String,
     pub heading: Option<Span>,
+    /// The position of the clause that it is part of.
+    parent: Option<usize>,
     /// How often the numbering has started again before it, as it does in each schedule.
     series: usize,
 }
@@ -90,7 +92,13 @@ impl<'a> Outline<'a> {
                     open.clear();
                     title = Some(node.text.clone());
                     let heading = title.clone();
-                    outline.clauses.push(Clause { block, number: String::new(), heading, series });
+                    outline.clauses.push(Clause {
+                        block,
+                        number: String::new(),
+                        heading,
+                        parent: None,
+                        series,
+                    });
                 }
                 continue;
             };
@@ -108,8 +116,9 @@ impl<'a> Outline<'a> {
                 series += 1;
             }
             twins.push(outline.clauses.len());
+            let parent = open.last().map(|parent| parent.clause);
             open.push(Open { label, clause: outline.clauses.len() });
-            outline.clauses.push(Clause { block, number, heading, series });
+            outline.clauses.push(Clause { block, number, heading, parent, series });
         }
         outline
     }
@@ -197,6 +206,10 @@ impl<'a> Outline<'a> {
         }
         successors(Some(number), |number| outer(number))
             .find_map(|number| self.numbered(number, series))
+    }
+
+    pub fn parent(&self, clause: &Clause) -> Option<&Clause> {
+        Some(&self.clauses[clause.parent?])
     }
 
     /// Where the next clause starts.

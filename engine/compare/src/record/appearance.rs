@@ -1,12 +1,13 @@
 //! Records differences that are not in the characters: formatting, link addresses and attributes.
 
 use onediff_model::{
-    Category, Change, ChangeKind, DetailKind, Formatting, MARK, NodeId, NodeKind, Pair, Quote,
-    Side, Span,
+    BELONGS_TO, Category, Change, ChangeKind, DetailKind, Formatting, MARK, MERGED, Node, NodeId,
+    NodeKind, Pair, Quote, Side, Span,
 };
 
-use super::looks::{Look, described, differences};
+use super::looks::{Look, differences};
 use super::recorder::Recorder;
+use crate::entities::label_value;
 use crate::wording;
 
 /// Two stretches with the same new look are one change across fewer bytes of signs than this.
@@ -23,7 +24,7 @@ impl Recorder<'_, '_> {
     /// Compares the styles of two spans that hold the same bytes.
     pub(super) fn compare_looks(&mut self, spans: Pair<Span>) {
         let level = self.level();
-        if level == Formatting::None || spans.old.is_empty() || self.story == NodeKind::Comment {
+        if spans.old.is_empty() || self.story == NodeKind::Comment {
             return;
         }
         let documents = Pair::from_fn(|side| self.corpus.document(side));
@@ -64,12 +65,20 @@ impl Recorder<'_, '_> {
         let front = words.start.saturating_sub(spans.old.start);
         let back = spans.old.end.saturating_sub(words.end);
         let spans = spans.map(|span| span.start + front..span.end - back);
-        if let Some(addresses) = look.addresses {
+        if let Some(addresses) = look.addresses.clone() {
             self.relinked(addresses, &spans);
         }
-        if let Some(format) = look.format {
-            self.reformatted(format, &spans);
-        }
+        self.reformatted(Look { addresses: None, ..look }, &spans);
+    }
+
+    /// Whether `span` of the new text has a digit at its edge that touches another, so that raising it
+    /// makes 10⁶ of 106.
+    fn cuts_figure(&self, span: &Span) -> bool {
+        let text = self.corpus.document(Side::New).text();
+        [span.start, span.end].into_iter().any(|border| {
+            text[..border].ends_with(char::is_numeric)
+                && text[border..].starts_with(char::is_numeric)
+        })
     }
 
     fn relinked(&mut self, addresses: Pair<String>, spans: &Pair<Span>) {
@@ -87,21 +96,44 @@ impl Recorder<'_, '_> {
         change.set_detail(DetailKind::LinkAddress, wording::LINK_ADDRESS);
     }
 
-    fn reformatted(&mut self, format: String, spans: &Pair<Span>) {
+    fn reformatted(&mut self, mut look: Look, spans: &Pair<Span>) {
         let corpus = self.corpus;
-        if let Some(last) = self.adjoining(spans)
-            && last.kind == ChangeKind::Format
-            && last.detail.as_ref() == Some(&format)
+        let is_figure = look.heights.is_some() && self.cuts_figure(&spans.new);
+        // A page does not tell a raised "st" from one that its font draws high.
+        if !is_figure && self.level() < Formatting::Full {
+            look.heights = None;
+        }
+        let substantive = (is_figure || look.struck.is_some()) && !self.story.is_private();
+        let mut spans = spans.clone();
+        if is_figure {
+            // The whole figure is quoted.
+            spans = Pair::from_fn(|side| {
+                corpus.versions[side].span(&corpus.versions[side].tokens_in(spans[side].clone()))
+            });
+        }
+        let is_same_look = self
+            .last_look
+            .as_ref()
+            .is_some_and(|(id, last)| id + 1 == self.record.changes.len() && *last == look);
+        if is_same_look
+            && let Some(last) = self.adjoining(&spans)
+            && last.substantive == substantive
         {
-            for side in Side::BOTH {
-                let more = last.spans[side].end..spans[side].end;
-                last.spans[side].end = more.end;
-                if let Some(quote) = last.quote_mut(side) {
-                    quote.text += &corpus.document(side).quote(more);
-                }
-            }
-        } else if !self.try_ledger(Category::Formatting) {
-            self.change(ChangeKind::Format, spans).set_detail(DetailKind::Formatting, format);
+            spans = Pair::from_fn(|side| last.spans[side].start..spans[side].end);
+            self.record.changes.pop();
+        }
+        let words = corpus.words(Side::New, &corpus.versions.new.tokens_in(spans.new.clone()));
+        let Some(detail) = look.detail(words) else { return };
+        if substantive || !self.try_ledger(Category::Formatting) {
+            let kind = if look.struck.is_some() {
+                DetailKind::LineThrough
+            } else {
+                DetailKind::Formatting
+            };
+            let change = self.change(ChangeKind::Format, &spans);
+            change.substantive = substantive;
+            change.set_detail(kind, detail);
+            self.last_look = Some((change.id, look));
         }
     }
 
@@ -123,24 +155,61 @@ impl Recorder<'_, '_> {
     pub(super) fn compare_attributes(&mut self, ids: Pair<NodeId>) {
         let corpus = self.corpus;
         let sets = Pair::from_fn(|side| corpus.document(side).attributes(ids[side]));
-        if self.level() < Formatting::Full
-            || sets.old == sets.new
-            || self.story == NodeKind::Comment
-        {
+        let nodes = Pair::from_fn(|side| corpus.document(side).node(ids[side]));
+        if self.story == NodeKind::Comment {
             return;
         }
-        let nodes = Pair::from_fn(|side| corpus.document(side).node(ids[side]));
+        self.compare_levels(nodes);
+        if sets.old == sets.new {
+            return;
+        }
+        let mut differing = differences(sets);
+        if self.level() < Formatting::Full {
+            differing.retain(|(name, values)| {
+                *name == BELONGS_TO && values.old.is_some() && values.new.is_some()
+            });
+        }
+        if differing.is_empty() {
+            return;
+        }
+        let substantive = differing.iter().any(|(name, values)| {
+            *name == MERGED || *name == BELONGS_TO && values.old.is_some() && values.new.is_some()
+        });
         let is_blank = Side::all(|side| {
             nodes[side].kind.is_block() && corpus.versions[side].tokens_of(ids[side]).is_empty()
         });
         if is_blank && self.try_ledger(Category::Layout) {
             return;
         }
-        if !self.try_ledger(Category::Formatting) {
+        if substantive || !self.try_ledger(Category::Formatting) {
             let kind = nodes.new.kind;
-            let detail = format!("{} {}", kind.name(), described(sets).join(", "));
+            let parts: Vec<_> = differing
+                .into_iter()
+                .map(|(name, values)| wording::attribute(name, values))
+                .collect();
             let change = self.change(ChangeKind::Attribute, &nodes.map(|node| node.text.clone()));
-            change.set_detail(DetailKind::Attributes(kind), detail);
+            change.substantive = substantive;
+            change.set_detail(
+                DetailKind::Attributes(kind),
+                format!("{} {}", kind.name(), parts.join(", ")),
+            );
+        }
+    }
+
+    /// A bullet at another level of its list has another parent. A numbered clause shows that by its label.
+    fn compare_levels(&mut self, nodes: Pair<&Node>) {
+        let labels = self.corpus.texts(&nodes.map(|node| node.label.clone()));
+        if let Pair { old: Some(old), new: Some(new) } = nodes.map(|node| node.level)
+            && old != new
+            && Side::all(|side| {
+                !labels[side].is_empty()
+                    && label_value(labels[side]).is_none()
+                    && !nodes[side].text.is_empty()
+            })
+        {
+            let change = self.change(ChangeKind::Attribute, &nodes.map(|node| node.text.clone()));
+            change.substantive = true;
+            change.set_detail(DetailKind::Place, wording::other_level(Pair::new(old, new)));
         }
     }
 

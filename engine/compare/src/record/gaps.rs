@@ -6,6 +6,7 @@ use onediff_model::{
     ValueType,
 };
 
+use super::labels::{are_other_choices, have_other_words};
 use super::recorder::{Recorder, at_end, at_start, between};
 use crate::draft::Draft;
 use crate::entities::label_value;
@@ -117,15 +118,22 @@ impl<'a> Recorder<'_, 'a> {
             let texts = self.corpus.texts(spans);
             texts.old != texts.new || !is_shareable
         });
-        if counters.old == counters.new || self.story == NodeKind::Comment {
+        let texts = self.corpus.texts(&labels);
+        let is_other_choice =
+            are_other_choices(texts, !self.corpus.is_inferred) && !self.story.is_private();
+        if counters.old == counters.new && !is_other_choice || self.story == NodeKind::Comment {
             // Bullets, the full stop after a number, and how it is set off from the text.
             if label_differs || space_differs {
                 self.minor(if label_differs { framed.clone() } else { spaces }, Category::Layout);
             }
             return;
         }
+        // A label that only one side has may be text that its reader took for one.
+        let says_more =
+            is_other_choice || Side::all(|side| nodes[side].is_some()) && have_other_words(texts);
         let change = self.change(ChangeKind::Attribute, &labels);
         change.value_type = Some(ValueType::Numbering);
+        change.substantive = says_more;
         for side in Side::BOTH {
             if let Some(quote) = change.quote_mut(side) {
                 quote.set_value(counters[side].clone());

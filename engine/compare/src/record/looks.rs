@@ -1,14 +1,19 @@
 //! How two styles, or two sets of attributes, differ.
 
-use onediff_model::{Attributes, Formatting, Pair, Side, Style};
+use onediff_model::{Attributes, Formatting, Height, Pair, Side, Style};
+use percent_encoding::percent_decode_str;
 
 use crate::wording;
 
 /// How two styles differ.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Look {
     /// Such as `bold added, size: 10 → 12`.
     pub format: Option<String>,
+    /// The side on which alone a line runs through the words.
+    pub struck: Option<Side>,
+    /// Whether the words are raised or lowered on one side only.
+    pub heights: Option<Pair<Height>>,
     /// A link that leads somewhere else.
     pub addresses: Option<Pair<String>>,
 }
@@ -24,10 +29,9 @@ impl Look {
             ("bold", styles.map(|style| style.bold), true),
             ("italic", styles.map(|style| style.italic), true),
             ("underline", styles.map(|style| style.underline), tells_underline),
-            ("strikethrough", styles.map(|style| style.strike), is_full),
             ("capitals", styles.map(|style| style.capitals), is_full),
         ] {
-            if is_told && is_on.old != is_on.new {
+            if is_told && level > Formatting::None && is_on.old != is_on.new {
                 parts.push(wording::switched(name, is_on.new));
             }
         }
@@ -40,16 +44,44 @@ impl Look {
             }
         }
         let addresses = match links {
-            Pair { old: Some(old), new: Some(new) }
-                if old.trim_end_matches('/') != new.trim_end_matches('/') =>
-            {
+            Pair { old: Some(old), new: Some(new) } if canonical(old) != canonical(new) => {
                 Some(Pair::new(old.to_owned(), new.to_owned()))
             }
             _ => None,
         };
         let format = (!parts.is_empty()).then(|| parts.join(", "));
-        (format.is_some() || addresses.is_some()).then_some(Look { format, addresses })
+        let struck = Side::BOTH
+            .into_iter()
+            .find(|&side| styles[side].strike && !styles[side.other()].strike);
+        let heights = Some(styles.map(|style| style.height))
+            .filter(|heights| heights.old != heights.new && level > Formatting::None);
+        let differs =
+            format.is_some() || addresses.is_some() || struck.is_some() || heights.is_some();
+        differs.then_some(Look { format, struck, heights, addresses })
     }
+
+    /// What differs in the look of so many words; none if only a link does.
+    pub fn detail(&self, words: usize) -> Option<String> {
+        let parts: Vec<String> =
+            self.heights.map(wording::height).into_iter().chain(self.format.clone()).collect();
+        let rest = (!parts.is_empty()).then(|| parts.join(", "));
+        match self.struck {
+            Some(side) => Some(wording::line_through(words, side == Side::New, rest.as_deref())),
+            None => rest,
+        }
+    }
+}
+
+/// One spelling for the addresses that lead to one place (RFC 3986, 6.2). Saving a file again
+/// escapes spaces, and printing it adds a scheme or a closing slash.
+fn canonical(address: &str) -> String {
+    let decoded = percent_decode_str(address.trim()).decode_utf8_lossy().replace('\\', "/");
+    let (place, fragment) = decoded.split_once('#').unwrap_or((&decoded, ""));
+    let (scheme, rest) = place.split_once("://").unwrap_or(("http", place));
+    let (host, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
+    let (path, query) = path.split_once('?').unwrap_or((path, ""));
+    let path = path.trim_end_matches('/');
+    format!("{}://{}{path}?{query}#{fragment}", scheme.to_lowercase(), host.to_lowercase())
 }
 
 /// Each name whose values differ, in order.

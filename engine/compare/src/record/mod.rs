@@ -3,18 +3,22 @@
 mod appearance;
 mod extents;
 mod gaps;
+mod imprints;
+mod labels;
 mod looks;
 mod passages;
+mod pictures;
 mod recorder;
 mod roles;
 
-use onediff_model::{Category, Pair, Span};
+use onediff_model::{Category, NodeKind, Pair, Span};
 use rayon::prelude::*;
 
 pub(crate) use recorder::Record;
 
 use crate::align::{Plan, Planned};
 use crate::draft::{Draft, Relocation, Role};
+use crate::placement::Displacement;
 use crate::script::{Move, Passage, Step};
 use crate::tokens::Corpus;
 use recorder::Recorder;
@@ -28,7 +32,12 @@ pub(crate) enum Grain<'m> {
     Passages,
 }
 
-pub(crate) fn record(corpus: &Corpus, plan: &Plan, grain: Grain) -> Record {
+pub(crate) fn record(
+    corpus: &Corpus,
+    plan: &Plan,
+    grain: Grain,
+    mut displacements: &[Displacement],
+) -> Record {
     let drafts = plan.drafts.par_iter().with_min_len(512);
     let extents: Vec<_> = drafts.map(|draft| extents::extents(corpus, draft)).collect();
     let mut recorder = Recorder::new(corpus);
@@ -51,17 +60,25 @@ pub(crate) fn record(corpus: &Corpus, plan: &Plan, grain: Grain) -> Record {
                 let Some((draft, extents)) = passages.next() else { continue };
                 recorder.story = draft.story;
                 recorder.is_story_paired = draft.is_story_paired;
-                Step::Passage(match grain {
+                let passage = match grain {
                     Grain::Hunks(_) => recorder.passage(draft, extents),
                     Grain::Passages => recorder.whole_passage(draft),
-                })
+                };
+                if draft.story == NodeKind::Body {
+                    let reached = displacements
+                        .partition_point(|own| own.spans.new.start < draft.spans.new.end);
+                    recorder.displaced(&displacements[..reached]);
+                    displacements = &displacements[reached..];
+                }
+                Step::Passage(passage)
             }
         };
         recorder.record.script.steps.push(step);
     }
+    recorder.displaced(displacements);
     recorder.compare_properties();
-    if corpus.pictures_passed > 0 {
-        *recorder.record.ledger.entry(Category::Pictures).or_default() += corpus.pictures_passed;
+    if corpus.pictures.passed > 0 {
+        *recorder.record.ledger.entry(Category::Pictures).or_default() += corpus.pictures.passed;
     }
     recorder.record
 }

@@ -2,6 +2,8 @@
 
 use onediff_model::{Category, ChangeKind, DetailKind, MARK, NodeKind, Pair, Side, Span};
 
+use super::imprints::Imprints;
+use super::pictures::{self, Judgement};
 use super::recorder::{Recorder, at_end, at_start, between, kind_of};
 use super::{extents, roles};
 use crate::draft::{Draft, Hunk, Role, ends, starts, stretch};
@@ -58,27 +60,44 @@ impl Recorder<'_, '_> {
                 }
             }
             Role::Text | Role::Entity => {
-                match roles::minor_category(corpus, self.story, hunk, &quoted) {
-                    Some(category) => self.minor(extent, category),
-                    None => self.reported(hunk, extent, quoted),
+                if let Some(category) = roles::minor_category(corpus, self.story, hunk) {
+                    return self.minor(extent, category);
+                }
+                match pictures::judgement(corpus, hunk, &quoted) {
+                    Judgement::Alike => self.minor(extent, Category::Pictures),
+                    _ if roles::is_respaced(corpus, &quoted) && extent == quoted => {
+                        self.listed(extent, Category::Typography)
+                    }
+                    judgement => self.reported(hunk, extent, quoted, judgement),
                 }
             }
         }
     }
 
     /// Adds the change that quotes `quoted`. The rest of `extent` is its frame.
-    fn reported(&mut self, hunk: &Hunk, extent: Pair<Span>, quoted: Pair<Span>) {
+    fn reported(
+        &mut self,
+        hunk: &Hunk,
+        extent: Pair<Span>,
+        quoted: Pair<Span>,
+        judgement: Judgement,
+    ) {
         let corpus = self.corpus;
         let is_lone = !self.is_story_paired;
-        // What only one side's pages carry was put there by whoever printed or signed them.
-        let is_imprint = is_lone && corpus.is_inferred && self.story.is_furniture();
+        let is_imprint = is_lone && corpus.is_inferred && self.is_harmless_imprint(hunk);
+        let is_incomparable = judgement == Judgement::Incomparable;
         let is_repeat = is_lone && roles::repeats_running_line(corpus, self.story, hunk);
         let in_capitals = roles::side_in_capitals(corpus, &quoted);
 
         let change = self.change(kind_of(&quoted), &quoted);
-        change.substantive =
-            !is_imprint && !is_repeat && in_capitals.is_none() && change.story != NodeKind::Hidden;
-        if let Some(names) = roles::object_names(corpus, &quoted) {
+        change.substantive = !is_imprint
+            && !is_repeat
+            && !is_incomparable
+            && in_capitals.is_none()
+            && change.story != NodeKind::Hidden;
+        change.uncertain = is_incomparable || judgement == Judgement::Doubtful;
+        if let Some(names) = pictures::description(corpus, hunk, &quoted) {
+            let names = if is_incomparable { wording::incomparable(&names) } else { names };
             change.set_detail(DetailKind::Objects, names);
         } else if let Some(side) = in_capitals {
             change
@@ -90,6 +109,14 @@ impl Recorder<'_, '_> {
         self.edit(between(&at_start(&extent), &quoted), Owner::Frame(id));
         self.edit(quoted.clone(), Owner::Change(id));
         self.edit(between(&quoted, &at_end(&extent)), Owner::Frame(id));
+    }
+
+    fn is_harmless_imprint(&self, hunk: &Hunk) -> bool {
+        let Some(side) = hunk.only_side().filter(|_| self.story.is_furniture()) else {
+            return false;
+        };
+        let imprints = self.imprints.get_or_init(|| Imprints::new(self.corpus));
+        imprints.are_harmless(self.corpus, side, &hunk.tokens[side])
     }
 
     /// Records a move, and the edits that were made on the way.

@@ -1,6 +1,9 @@
 //! Collects edits, changes and the counts of the ledger.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+
+use onediff_language::reversals;
 
 use onediff_model::{
     Category, Change, ChangeKind, DetailKind, Document, NodeKind, ObjectKind, Pair, Quote, Side,
@@ -8,8 +11,10 @@ use onediff_model::{
 };
 use rustc_hash::FxHashMap;
 
+use super::imprints::Imprints;
 use super::looks::Look;
 use crate::draft::Relocation;
+use crate::placement::Displacement;
 use crate::script::{Edit, Owner, Script};
 use crate::tokens::Corpus;
 use crate::wording;
@@ -32,6 +37,10 @@ pub(super) struct Recorder<'r, 'a> {
     pub is_story_paired: bool,
     /// How each two styles that have met differ.
     pub looks: FxHashMap<Pair<StyleId>, Option<Look>>,
+    /// The last change of look, and what it was.
+    pub last_look: Option<(usize, Look)>,
+    /// Is made when a running line or stamp first needs it.
+    pub imprints: OnceCell<Imprints>,
 }
 
 pub(super) fn kind_of(spans: &Pair<Span>) -> ChangeKind {
@@ -79,6 +88,8 @@ impl<'a> Recorder<'_, 'a> {
             story: NodeKind::Body,
             is_story_paired: true,
             looks: FxHashMap::default(),
+            last_look: None,
+            imprints: OnceCell::new(),
         }
     }
 
@@ -96,6 +107,16 @@ impl<'a> Recorder<'_, 'a> {
         self.record.changes.push_mut(change)
     }
 
+    /// Adds a change for each thing that stands in another place.
+    pub fn displaced(&mut self, displacements: &[Displacement]) {
+        for displacement in displacements {
+            let change = self.change(ChangeKind::Attribute, &displacement.spans);
+            change.story = displacement.story;
+            change.substantive = true;
+            change.set_detail(DetailKind::Place, &displacement.detail);
+        }
+    }
+
     /// Counts one difference in the ledger if its category is only counted, and says whether it is.
     pub fn try_ledger(&mut self, category: Category) -> bool {
         let is_hidden = self.corpus.settings.hides(category);
@@ -108,9 +129,23 @@ impl<'a> Recorder<'_, 'a> {
     /// Adds an edit that a preset may hide.
     pub fn minor(&mut self, spans: Pair<Span>, category: Category) {
         let category = if self.story == NodeKind::Comment { Category::Comments } else { category };
+        let reversals =
+            Pair::from_fn(|side| reversals(self.corpus.document(side).text(), spans[side].clone()));
+        if reversals.old != reversals.new && !self.story.is_private() {
+            let change = self.change(kind_of(&spans), &spans);
+            change.substantive = true;
+            change.set_detail(DetailKind::Direction, wording::DIRECTION);
+            let owner = Owner::Change(change.id);
+            return self.edit(spans, owner);
+        }
         if self.try_ledger(category) {
             return self.edit(spans, Owner::Ledger(category));
         }
+        self.listed(spans, category);
+    }
+
+    /// Adds a change that is not substantive, whatever the preset hides.
+    pub fn listed(&mut self, spans: Pair<Span>, category: Category) {
         let change = self.change(kind_of(&spans), &spans);
         change.set_detail(DetailKind::Minor(category), wording::category(category));
         let owner = Owner::Change(change.id);

@@ -81,6 +81,9 @@ struct StoredObject<'a> {
     length: usize,
     #[serde(default, skip_serializing_if = "str::is_empty")]
     printed: Cow<'a, str>,
+    /// What a person would call it.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    description: Cow<'a, str>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -185,6 +188,7 @@ impl<'a> StoredNode<'a> {
             digest: format!("{:032x}", numbers.digest_of(object)),
             length: object.length,
             printed: object.printed.as_str().into(),
+            description: object.description.as_str().into(),
         };
         let mut runs: Vec<_> = document
             .runs_in(own.clone())
@@ -246,6 +250,7 @@ impl<'a> StoredNode<'a> {
                 .map_err(|_| malformed("a digest is wrong"))?;
             let mut object = Object::new(stored.kind, digest);
             object.printed = stored.printed.to_string();
+            object.description = stored.description.to_string();
             object.length = stored.length;
             object_offsets.push(builder.push_object(object, style).start);
         }

@@ -14,7 +14,7 @@ use super::error::{StoredError, malformed};
 use super::places::{Place, Places};
 use crate::comparison::Comparison;
 use crate::script::{Edit, Move, Owner, Passage, Script, Step};
-use crate::verify;
+use crate::{completeness, verify};
 
 const SCHEMA: &str = "onediff.comparison/1";
 
@@ -182,13 +182,17 @@ impl Comparison {
         #[derive(Deserialize)]
         struct Heading {
             schema: String,
+            #[serde(default)]
+            verification: serde_json::Value,
         }
         let unreadable = |error: serde_json::Error| StoredError::Malformed(error.to_string());
-        let Heading { schema } = serde_json::from_slice(json).map_err(unreadable)?;
+        let Heading { schema, verification } = serde_json::from_slice(json).map_err(unreadable)?;
         if schema != SCHEMA {
             return Err(StoredError::UnknownSchema(schema));
         }
-        let comparison = serde_json::from_slice::<Stored>(json).map_err(unreadable)?.restore()?;
+        let comparison = serde_json::from_slice::<Stored>(json)
+            .map_err(unreadable)?
+            .restore(verification.get("complete").is_some())?;
         check_ids(&comparison)?;
         verify::replay(
             Pair::from_fn(|side| comparison.document(side)),
@@ -201,8 +205,14 @@ impl Comparison {
 }
 
 impl Stored<'_> {
-    fn restore(self) -> Result<Comparison, StoredError> {
+    fn restore(self, says_complete: bool) -> Result<Comparison, StoredError> {
         let documents = Pair::new(self.documents.old.restore()?, self.documents.new.restore()?);
+        // The first release did not record whether a comparison was complete.
+        let mut verification = self.verification;
+        if !says_complete {
+            verification.complete = !self.warnings.iter().any(Warning::is_gap)
+                || completeness::are_one_file(documents.as_ref());
+        }
         let places = documents.as_ref().map(Places::new);
         let spans =
             |old: Place, new: Place| Ok(Pair::new(places.old.span(old)?, places.new.span(new)?));
@@ -236,7 +246,7 @@ impl Stored<'_> {
             findings: self.findings.into_owned(),
             ledger: self.ledger.into_owned(),
             warnings: self.warnings.into_owned(),
-            verification: self.verification,
+            verification,
             documents: documents.map(Arc::new),
         })
     }
@@ -270,7 +280,16 @@ fn detail_kind(kind: ChangeKind, detail: &str) -> DetailKind {
     let category =
         Category::ALL.iter().find(|category| category.name().replace('-', " ") == detail);
     match (kind, detail) {
+        (ChangeKind::Format, _) if detail.starts_with("line through ") => DetailKind::LineThrough,
         (ChangeKind::Format, _) => DetailKind::Formatting,
+        (ChangeKind::Attribute, _)
+            if [" moved", "moved from ", "now under ", " of one section"]
+                .iter()
+                .any(|words| detail.contains(words)) =>
+        {
+            DetailKind::Place
+        }
+        (_, "printed backwards in one version") => DetailKind::Direction,
         (ChangeKind::Attribute, _) if detail.starts_with("file property ") => {
             DetailKind::FileProperty
         }

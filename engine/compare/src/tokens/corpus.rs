@@ -3,6 +3,7 @@
 use onediff_model::{Document, NodeId, NodeKind, Pair, Side, Span, Structure};
 use onediff_text::Interner;
 
+use super::pictures::Pairing;
 use super::position::{Token, Tokens};
 use super::splitter::Splitter;
 use super::version::{Content, Version};
@@ -17,8 +18,8 @@ pub(crate) struct Corpus<'a> {
     /// Whether either side's structure was only guessed from its pages. Block borders, labels,
     /// spaces and line-end hyphens may then be wrong, so none of them may cost a change.
     pub is_inferred: bool,
-    /// Pictures whose bytes differ, but which look the same or cannot be judged.
-    pub pictures_passed: usize,
+    /// Where either side is pages, which pictures both show.
+    pub pictures: Pairing,
 }
 
 /// Makes each side's value, both at once.
@@ -30,7 +31,7 @@ pub(crate) fn both<T: Send>(make: impl Fn(Side) -> T + Sync) -> Pair<T> {
 impl<'a> Corpus<'a> {
     pub fn new(documents: Pair<&'a Document>, settings: &'a Settings) -> Self {
         let is_inferred = Side::any(|side| documents[side].structure() == Structure::Inferred);
-        let (objects, pictures_passed) = objects::identities(documents, is_inferred);
+        let (objects, pictures) = objects::identities(documents, is_inferred);
         let splitters = both(|side| Splitter::run(documents[side], &objects[side], is_inferred));
         let mut vocabulary = Vocabulary::default();
         let mut versions = splitters.map(|splitter| splitter.finish(&mut vocabulary));
@@ -40,7 +41,7 @@ impl<'a> Corpus<'a> {
             versions[side].edges = std::mem::take(&mut edges[side]);
             versions[side].contents = std::mem::take(&mut contents[side]);
         }
-        Corpus { versions, vocabulary, settings, is_inferred, pictures_passed }
+        Corpus { versions, vocabulary, settings, is_inferred, pictures }
     }
 
     pub fn document(&self, side: Side) -> &'a Document {

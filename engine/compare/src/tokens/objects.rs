@@ -3,7 +3,7 @@
 use onediff_model::{Document, NodeKind, ObjectKind, Pair, Side};
 use rustc_hash::FxHashMap;
 
-use super::pictures;
+use super::pictures::{self, Pairing};
 
 /// Objects with one identity are one token.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,11 +24,11 @@ impl Identity {
 /// By offset.
 type Identities = FxHashMap<usize, Identity>;
 
-/// The identity of each object that is a token, and how many pictures were passed as alike.
+/// The identity of each object that is a token, and what became of the pictures on pages.
 pub(super) fn identities(
     documents: Pair<&Document>,
     is_inferred: bool,
-) -> (Pair<Identities>, usize) {
+) -> (Pair<Identities>, Pairing) {
     let mut identities = documents.map(|document| {
         let mut identities = Identities::default();
         for (at, object) in document.objects() {
@@ -39,15 +39,15 @@ pub(super) fn identities(
     });
     if !is_inferred {
         add_stories(documents, &mut identities);
-        return (identities, 0);
+        return (identities, Pairing::default());
     }
-    let (lone, passed) = pictures::without_partner(documents);
+    let pairing = pictures::pair(documents);
     for side in Side::BOTH {
         identities[side].retain(|at, identity| {
-            identity.kind == ObjectKind::Withheld || lone[side].contains(at)
+            identity.kind == ObjectKind::Withheld || pairing.lone[side].contains(at)
         });
     }
-    (identities, passed)
+    (identities, pairing)
 }
 
 /// Of several text boxes in one paragraph, an unchanged one must meet its own twin; an edited one

@@ -1,110 +1,163 @@
 //! Which objects can be compared when one side is a printed page.
 //!
-//! A page shows a picture near its anchor, not at it, so pictures are matched apart from the text.
-//! Other objects are no tokens at all: a page has only their printed characters and strokes.
+//! A page shows a picture near its anchor, not at it, so pictures and drawings are matched apart
+//! from the text, and `placement` later checks where they stand. Only those without a partner are
+//! tokens. Notes, equations and text boxes are none: a page has only their printed characters.
 
-use onediff_model::{Document, Formatting, Object, ObjectKind, Pair, Side, Structure, Thumbnail};
+use onediff_model::{Document, Object, ObjectKind, Pair, Pixels, Side, Structure};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::likeness::{Likeness, Sketch, judge};
+
 /// A picture is tried against this many of the other document's on either hand of its own place.
 const REACH: usize = 16;
+/// Of those, so many get a close look. Forms repeat pictures that differ in one detail.
+const CLOSE_LOOKS: usize = 4;
+/// Drawings are drawn to one scale. Fitting A4 onto Letter changes a length by less than this share.
+const RESCALING: f32 = 0.1;
+/// In pixels, what rounding adds to a drawing's size.
+const ROUNDING: f32 = 3.0;
+
+/// What became of the pictures, drawings and attachments of both documents.
+#[derive(Default)]
+pub(crate) struct Pairing {
+    /// The offsets of those that only one side has.
+    pub lone: Pair<FxHashSet<usize>>,
+    /// Of those, the ones that may be another copy of one on the other side.
+    pub doubtful: Pair<FxHashSet<usize>>,
+    /// The offsets of those that both sides show, where each can only be the other's partner.
+    pub sure_pairs: Vec<Pair<usize>>,
+    /// How many look the same in other bytes.
+    pub passed: usize,
+}
 
 struct Picture<'d> {
     offset: usize,
     object: &'d Object,
-    /// Whether it stands for a whole page that could not be read.
-    is_page: bool,
-    pixels: Option<Thumbnail>,
-    has_partner: bool,
+    sketch: Option<Sketch>,
 }
 
-/// The offsets of the pictures that only one side has, and how many were passed as alike or
-/// unjudgeable.
-pub(super) fn without_partner(documents: Pair<&Document>) -> (Pair<FxHashSet<usize>>, usize) {
-    // A scan shows its pictures as part of the page, and plain text has none.
-    let only_pages = Side::any(|side| documents[side].formatting() == Formatting::None);
-    let mut pictures = documents.map(|document| pictures_of(document, only_pages));
-    remove_identical(&mut pictures);
+pub(super) fn pair(documents: Pair<&Document>) -> Pairing {
+    let mut pairing = Pairing::default();
+    let mut pictures = documents.map(pictures_of);
+    pair_identical(&mut pictures, &mut pairing);
+    for side in Side::BOTH {
+        pairing.lone[side].extend(pictures[side].iter().map(|picture| picture.offset));
+    }
     if !pictures.old.is_empty() && !pictures.new.is_empty() {
         for side in Side::BOTH {
-            pictures[side]
-                .par_iter_mut()
-                .for_each(|picture| picture.pixels = picture.object.pixels());
-        }
-        pair_off(&mut pictures, look_alike);
-        pair_off(&mut pictures, cannot_be_judged);
-    }
-    let passed = pictures.old.iter().filter(|picture| picture.has_partner).count();
-    let lone = pictures.map(|pictures| {
-        pictures
-            .iter()
-            .filter(|picture| !picture.has_partner)
-            .map(|picture| picture.offset)
-            .collect()
-    });
-    (lone, passed)
-}
-
-fn pictures_of(document: &Document, only_pages: bool) -> Vec<Picture<'_>> {
-    let mut pictures = Vec::new();
-    for (offset, object) in document.objects() {
-        let is_page =
-            document.structure() == Structure::Inferred && object.kind == ObjectKind::Other;
-        if is_page || object.kind == ObjectKind::Picture && !only_pages {
-            pictures.push(Picture {
-                offset: *offset,
-                object,
-                is_page,
-                pixels: None,
-                has_partner: false,
+            pictures[side].par_iter_mut().for_each(|picture| {
+                picture.sketch = picture.object.pixels().as_ref().map(Sketch::of);
             });
         }
+        pair_alike(&pictures, &mut pairing);
     }
-    pictures
+    pairing
+}
+
+fn pictures_of(document: &Document) -> Vec<Picture<'_>> {
+    use ObjectKind::{Attachment, Chart, Drawing, Other, Picture as Bitmap, Residue};
+    let is_printed = document.structure() == Structure::Inferred;
+    let objects = document.objects().iter().filter(|(_, object)| match object.kind {
+        Bitmap | Drawing | Chart | Attachment => true,
+        // On a page, this is one that could not be read. In Word it is a line or a frame, which a
+        // page has as rules.
+        Other | Residue => is_printed,
+        _ => false,
+    });
+    objects.map(|(offset, object)| Picture { offset: *offset, object, sketch: None }).collect()
 }
 
 /// Takes out the pictures whose very bytes the other side has as often.
-fn remove_identical(pictures: &mut Pair<Vec<Picture>>) {
-    let mut copies: FxHashMap<u128, Pair<usize>> = FxHashMap::default();
+fn pair_identical(pictures: &mut Pair<Vec<Picture>>, pairing: &mut Pairing) {
+    let mut copies: FxHashMap<u128, Pair<Vec<usize>>> = FxHashMap::default();
     for side in Side::BOTH {
         for picture in &pictures[side] {
-            copies.entry(picture.object.digest).or_default()[side] += 1;
+            copies.entry(picture.object.digest).or_default()[side].push(picture.offset);
         }
     }
     for side in Side::BOTH {
         pictures[side].retain(|picture| {
-            let unclaimed = &mut copies.entry(picture.object.digest).or_default()[side.other()];
-            let is_lone = *unclaimed == 0;
-            *unclaimed = unclaimed.saturating_sub(1);
-            is_lone
+            let copies = &copies[&picture.object.digest];
+            let earlier = copies[side].partition_point(|&offset| offset < picture.offset);
+            earlier >= copies[side.other()].len()
         });
+    }
+    for Pair { old, new } in
+        copies.into_values().filter(|copies| copies.old.len() == copies.new.len())
+    {
+        pairing.sure_pairs.extend(old.into_iter().zip(new).map(|(old, new)| Pair::new(old, new)));
     }
 }
 
-/// Gives each old picture the nearest new one in order that `fits` it.
-fn pair_off(pictures: &mut Pair<Vec<Picture>>, fits: fn(&Picture, &Picture) -> bool) {
-    let counts = pictures.as_ref().map(Vec::len);
-    for (index, old) in pictures.old.iter_mut().enumerate().filter(|(_, old)| !old.has_partner) {
-        let centre = index * counts.new / counts.old;
-        let near = (0..REACH).flat_map(|step| [centre + step, centre.wrapping_sub(step + 1)]);
-        for position in near {
-            let Some(new) = pictures.new.get_mut(position) else { continue };
-            // Small copies cannot tell two pages of print apart.
-            let are_pages = old.is_page && new.is_page;
-            if !new.has_partner && !are_pages && fits(old, new) {
-                old.has_partner = true;
-                new.has_partner = true;
-                break;
+/// Gives each old picture the nearest new one in order that looks the same.
+fn pair_alike(pictures: &Pair<Vec<Picture>>, pairing: &mut Pairing) {
+    let looks: Vec<_> = (0..pictures.old.len())
+        .into_par_iter()
+        .map(|index| closer_looks(pictures, index))
+        .collect();
+    for wanted in [Likeness::Same, Likeness::Doubtful] {
+        for (old, looks) in pictures.old.iter().zip(&looks) {
+            for &(new, _) in looks.iter().filter(|(_, likeness)| *likeness == wanted) {
+                let offsets = Pair::new(old.offset, new);
+                if Side::all(|side| pairing.lone[side].contains(&offsets[side])) {
+                    pairing.take(offsets, wanted, looks);
+                }
             }
         }
     }
 }
 
-fn look_alike(old: &Picture, new: &Picture) -> bool {
-    old.pixels.as_ref().zip(new.pixels.as_ref()).is_some_and(|(old, new)| old.resembles(new))
+impl Pairing {
+    fn take(&mut self, offsets: Pair<usize>, likeness: Likeness, looks: &[(usize, Likeness)]) {
+        if likeness == Likeness::Doubtful {
+            self.doubtful.old.insert(offsets.old);
+            self.doubtful.new.insert(offsets.new);
+            return;
+        }
+        self.lone.old.remove(&offsets.old);
+        self.lone.new.remove(&offsets.new);
+        self.passed += 1;
+        if looks.iter().filter(|(_, likeness)| *likeness == Likeness::Same).count() == 1 {
+            self.sure_pairs.push(offsets);
+        }
+    }
 }
 
-fn cannot_be_judged(old: &Picture, new: &Picture) -> bool {
-    (old.pixels.is_none() || new.pixels.is_none()) && old.object.kind == new.object.kind
+/// The offsets of the new pictures that an old one may be, nearest first, and how alike they are.
+fn closer_looks(pictures: &Pair<Vec<Picture>>, index: usize) -> Vec<(usize, Likeness)> {
+    let old = &pictures.old[index];
+    let Some(sketch) = &old.sketch else { return Vec::new() };
+    let centre = index * pictures.new.len() / pictures.old.len();
+    let near = (0..REACH).flat_map(|step| [centre + step, centre.wrapping_sub(step + 1)]);
+    let near = near.filter_map(|position| pictures.new.get(position));
+    let candidates: Vec<_> =
+        near.filter(|new| new.sketch.as_ref().is_some_and(|other| sketch.may_be(other))).collect();
+    let Some(pixels) = old.object.pixels().filter(|_| !candidates.is_empty()) else {
+        return Vec::new();
+    };
+
+    // Copies of one logo are all judged by the first.
+    let mut judged: FxHashMap<u128, Likeness> = FxHashMap::default();
+    let mut looks = Vec::new();
+    for new in candidates {
+        let has_same = judged.values().any(|likeness| *likeness == Likeness::Same);
+        let has_enough = has_same && judged.len() >= CLOSE_LOOKS;
+        if !has_enough && !judged.contains_key(&new.object.digest) {
+            let likeness = likeness(Pair::new(old.object, new.object), &pixels);
+            judged.insert(new.object.digest, likeness);
+        }
+        looks.extend(judged.get(&new.object.digest).map(|&likeness| (new.offset, likeness)));
+    }
+    looks
+}
+
+fn likeness(objects: Pair<&Object>, old: &Pixels) -> Likeness {
+    let Some(new) = objects.new.pixels() else { return Likeness::Different };
+    let are_drawings = Side::all(|side| objects[side].kind == ObjectKind::Drawing);
+    let has_other_size = [(old.width(), new.width()), (old.height(), new.height())]
+        .into_iter()
+        .any(|(old, new)| old.abs_diff(new) as f32 > ROUNDING + RESCALING * old.max(new) as f32);
+    if are_drawings && has_other_size { Likeness::Different } else { judge(Pair::new(old, &new)) }
 }

@@ -1,6 +1,6 @@
 //! Tokenises one document with a vocabulary of its own, so that both can be done at once.
 
-use onediff_language::{fold, split};
+use onediff_language::{fold, signed_figure, split};
 use onediff_model::{Document, OBJECT, Span};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +16,8 @@ const BYTES_TO_A_TOKEN: usize = 5;
 enum Spelling<'a> {
     Text(&'a str),
     Capitals(&'a str),
+    /// The sign of a figure, its currency or its first digits.
+    Signed(&'a str),
     Object(Identity),
 }
 
@@ -77,13 +79,20 @@ impl<'a, 'o> Splitter<'a, 'o> {
     fn add(&mut self, span: Span) {
         let document = self.version.document;
         let stretch = &document.text()[span.clone()];
+        let mut first_digit = None;
         for part in split(stretch, self.skips_leaders) {
+            if !stretch.as_bytes()[part.start].is_ascii_alphanumeric() {
+                first_digit = signed_figure(stretch, part.start).or(first_digit);
+            }
+            let is_signed = first_digit.is_some_and(|digit| part.start <= digit);
             let start = span.start + part.start;
             let end = span.start + part.end;
             let text = &stretch[part];
             let spelling = if text.starts_with(OBJECT) {
                 let Some(&identity) = self.objects.get(&start) else { continue };
                 Spelling::Object(identity)
+            } else if is_signed {
+                Spelling::Signed(text)
             } else if self.reads_capitals && document.style_at(end - 1).capitals {
                 Spelling::Capitals(text)
             } else {
@@ -107,6 +116,7 @@ impl<'a, 'o> Splitter<'a, 'o> {
         let shared = self.spellings.iter().map(|spelling| match *spelling {
             Spelling::Text(text) => vocabulary.word(fold(text)),
             Spelling::Capitals(text) => vocabulary.word(fold(text).to_uppercase().into()),
+            Spelling::Signed(text) => vocabulary.signed(fold(text)),
             Spelling::Object(identity) => vocabulary.object(identity),
         });
         let shared: Vec<Key> = shared.collect();

@@ -47,7 +47,9 @@ pub(crate) enum Class {
     Anchor,
 }
 
+#[derive(Clone)]
 struct Entry<'a> {
+    is_signed: bool,
     text: Cow<'a, str>,
     class: Class,
     weight: u8,
@@ -57,6 +59,8 @@ struct Entry<'a> {
 pub(crate) struct Vocabulary<'a> {
     entries: Vec<Entry<'a>>,
     words: FxHashMap<Cow<'a, str>, Key>,
+    /// For the key of a sign or figure, the one that it has as part of a signed figure.
+    signed: FxHashMap<Key, Key>,
     objects: FxHashMap<Identity, Key>,
 }
 
@@ -88,15 +92,39 @@ impl<'a> Vocabulary<'a> {
         let text = if text.starts_with("___") { Cow::Borrowed("___") } else { text };
         *self.words.entry(text).or_insert_with_key(|text| {
             let (class, weight) = classify(text);
-            self.entries.push(Entry { text: text.clone(), class, weight: weight as u8 });
+            self.entries.push(Entry {
+                is_signed: false,
+                text: text.clone(),
+                class,
+                weight: weight as u8,
+            });
             Key(self.entries.len() as u32 - 1)
         })
+    }
+
+    /// The minus and the digits of `-8` are other tokens than the dash and the digits of `2-8`.
+    pub(super) fn signed(&mut self, text: Cow<'a, str>) -> Key {
+        let plain = self.word(text);
+        *self.signed.entry(plain).or_insert_with(|| {
+            self.entries.push(Entry { is_signed: true, ..self.entries[plain.index()].clone() });
+            Key(self.entries.len() as u32 - 1)
+        })
+    }
+
+    /// Whether it is part of a figure that opens with a minus sign or a point.
+    pub fn is_signed(&self, key: Key) -> bool {
+        self.entries[key.index()].is_signed
     }
 
     pub(super) fn object(&mut self, identity: Identity) -> Key {
         *self.objects.entry(identity).or_insert_with(|| {
             let class = if identity.is_anchor() { Class::Anchor } else { Class::Object };
-            self.entries.push(Entry { text: "\u{FFFC}".into(), class, weight: HEAVIEST as u8 });
+            self.entries.push(Entry {
+                is_signed: false,
+                text: "\u{FFFC}".into(),
+                class,
+                weight: HEAVIEST as u8,
+            });
             Key(self.entries.len() as u32 - 1)
         })
     }

@@ -9,6 +9,7 @@ mod builder;
 mod label;
 mod node;
 mod object;
+mod pixels;
 mod style;
 mod symbol;
 mod text;
@@ -21,8 +22,9 @@ use onediff_language::OPTIONAL_HYPHEN;
 pub use builder::{Block, Builder, Label};
 pub use label::typed_label;
 pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
-pub use object::{Object, ObjectKind, Thumbnail, ThumbnailSource};
-pub use style::{Attributes, AttributesId, Style, StyleId};
+pub use object::{Object, ObjectKind};
+pub use pixels::{Colour, PixelSource, Pixels};
+pub use style::{Attributes, AttributesId, BELONGS_TO, Height, MERGED, Style, StyleId};
 pub use symbol::symbol_character;
 pub use text::{LINE_END_HYPHEN, MARK, OBJECT, Span};
 
@@ -107,7 +109,7 @@ pub struct Document {
     attributes: Vec<Attributes>,
     objects: Vec<(usize, Object)>,
     pages: Vec<(usize, u32)>,
-    /// For each block of hidden text, the offset among the visible words at which it stands.
+    /// For each block of hidden text, and of an object that is drawn on words, the offset among the visible words at which it stands.
     sites: Vec<(NodeId, usize)>,
     properties: Attributes,
     warnings: Vec<Warning>,
@@ -303,7 +305,7 @@ impl Document {
             .map(|(_, page)| *page)
     }
 
-    /// The offset among the visible words at which a block of hidden text stands, if the source
+    /// The offset among the visible words at which a block of hidden text or an object stands, if the source
     /// tells it.
     #[doc(hidden)]
     pub fn site_of(&self, block: NodeId) -> Option<usize> {

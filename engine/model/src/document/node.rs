@@ -45,6 +45,9 @@ pub enum NodeKind {
     Comment,
     /// A watermark, signing stamp or other text laid over pages.
     Stamp,
+    /// What the file holds beside its pages, and a reader can open or is affected by: attachments,
+    /// form data, and parts that are not understood.
+    Embedded,
     /// Text that is on the pages, but that no reader can see.
     Hidden,
     /// Holds rows.
@@ -93,6 +96,7 @@ impl NodeKind {
             NodeKind::TextBox => "text box",
             NodeKind::Comment => "comment",
             NodeKind::Stamp => "stamp",
+            NodeKind::Embedded => "embedded content",
             NodeKind::Hidden => "hidden text",
             NodeKind::Table => "table",
             NodeKind::Row => "row",

@@ -3,6 +3,13 @@ use serde::{Deserialize, Serialize};
 /// Named values in words a user knows, such as `("alignment", "center")`.
 pub type Attributes = Vec<(String, String)>;
 
+/// The attribute of an unlabelled paragraph after a list that says what its indent ties it to: `the
+/// last item` or `the whole list`. Where both versions tell it, it is compared in any format.
+pub const BELONGS_TO: &str = "belongs to";
+
+/// The attribute of a cell that the cell above reaches into. A difference in it is substantive.
+pub const MERGED: &str = "merged";
+
 /// A set of node attributes held by a document.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct AttributesId(pub(super) u32);
@@ -54,6 +61,9 @@ pub struct Style {
     /// Struck through.
     #[serde(skip_serializing_if = "is_off")]
     pub strike: bool,
+    /// Raised or lowered, as an exponent or an index is.
+    #[serde(skip_serializing_if = "Height::is_level")]
+    pub height: Height,
     /// Printed in capitals or small capitals, whatever was typed.
     #[serde(skip_serializing_if = "is_off")]
     pub capitals: bool,
@@ -69,6 +79,26 @@ pub struct Style {
     /// The rest, such as font, size and colour.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub details: Attributes,
+}
+
+/// Where text stands against its line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Height {
+    /// On it.
+    #[default]
+    Level,
+    /// Above it.
+    Raised,
+    /// Below it.
+    Lowered,
+}
+
+impl Height {
+    fn is_level(&self) -> bool {
+        *self == Height::Level
+    }
 }
 
 fn is_off(switch: &bool) -> bool {

@@ -81,7 +81,7 @@ impl Document {
             copy.runs.retain(|run| run.start < end);
             copy.objects.retain(|(offset, _)| *offset < end);
             copy.pages.retain(|(offset, _)| *offset < end);
-            copy.sites.clear();
+            copy.sites.retain(|(block, _)| *block < next.root);
         }
         let mut is_used = vec![false; copy.styles.len()];
         for run in &copy.runs {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use onediff_model::{NodeKind, Object, ObjectKind, StyleId, Thumbnail, ThumbnailSource};
+use onediff_model::{NodeKind, Object, ObjectKind, PixelSource, Pixels, StyleId};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
 
 use super::reader::{Digests, Reader};
@@ -96,7 +96,7 @@ impl Reader {
             && shown.subtree().all(|inner| inner.name() != "o:OLEObject")
         {
             object.kind = ObjectKind::Picture;
-            object.thumbnail = Some(thumbnail(self.source.package.clone(), name.clone()));
+            object.pixels = Some(pixels(self.source.package.clone(), name.clone()));
         }
         let token = self.push_object(Kind::Drawing, element, object, style, first_story);
         token.key = survey.carried.digest();
@@ -238,10 +238,10 @@ fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut Stri
     }
 }
 
-fn thumbnail(package: Package, name: String) -> ThumbnailSource {
+fn pixels(package: Package, name: String) -> PixelSource {
     Arc::new(move || {
         let pixels = decode_picture(&package.bytes(&name).ok()??, package.limits.pixels)?;
-        Thumbnail::new(pixels.width() as usize, pixels.height() as usize, |x, y| {
+        Pixels::new(pixels.width() as usize, pixels.height() as usize, |x, y| {
             let [red, green, blue, alpha] = pixels.get_pixel(x as u32, y as u32).0.map(u32::from);
             [red, green, blue].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8)
         })

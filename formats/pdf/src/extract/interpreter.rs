@@ -387,7 +387,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             let is_cover = !is_masked
                 && self.state.is_opaque(None, self.state.alpha)
                 && area.area() < SCAN_SHARE * self.canvas.bounds().area();
-            let pixels = || Opacity::Picture(picture::object(self.file, image, id).thumbnail);
+            let pixels = || Opacity::Picture(picture::object(self.file, image, id).pixels);
             self.canvas.fill(area, None, if is_cover { pixels() } else { Opacity::Unknown });
         }
         self.ballots.pictured(area);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use kurbo::{BezPath, Point, Rect, Shape};
-use onediff_model::ThumbnailSource;
+use onediff_model::PixelSource;
 
 /// Red, green and blue from 0 to 1; none for a pattern, picture or spot colour.
 pub(super) type Colour = Option<[f32; 3]>;
@@ -37,7 +37,7 @@ pub(super) enum Opacity {
         is_even_odd: bool,
     },
     /// Everywhere, with these pixels.
-    Picture(Option<ThumbnailSource>),
+    Picture(Option<PixelSource>),
 }
 
 /// The points of a glyph without which it cannot be read.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hayro_syntax::object::stream::{ImageColorSpace, ImageDecodeParams};
 use hayro_syntax::object::{Array, Dict, Name, Object as PdfObject, ObjectIdentifier, Stream};
 use kurbo::Rect;
-use onediff_model::{Limits, Object, ObjectKind, Thumbnail};
+use onediff_model::{Limits, Object, ObjectKind, Pixels};
 use onediff_pages::Picture;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -34,17 +34,16 @@ pub(super) fn object(file: &File, image: &Stream<'_>, id: Option<ObjectIdentifie
         digests.insert(id, object.digest);
     }
     let (pdf, limits) = (file.pdf.clone(), file.limits);
-    object.thumbnail =
-        Some(Arc::new(move || thumbnail(&pdf.xref().get::<Stream<'_>>(id)?, &limits)));
+    object.pixels = Some(Arc::new(move || pixels(&pdf.xref().get::<Stream<'_>>(id)?, &limits)));
     object
 }
 
-fn thumbnail(image: &Stream<'_>, limits: &Limits) -> Option<Thumbnail> {
-    let colours = Pixels::decode(image, limits)?;
+fn pixels(image: &Stream<'_>, limits: &Limits) -> Option<Pixels> {
+    let colours = Samples::decode(image, limits)?;
     let mask =
-        image.dict().get::<Stream<'_>>("SMask").and_then(|mask| Pixels::decode(&mask, limits));
-    Thumbnail::new(colours.width, colours.height, |x, y| {
-        let at = |mask: &Pixels| {
+        image.dict().get::<Stream<'_>>("SMask").and_then(|mask| Samples::decode(&mask, limits));
+    Pixels::new(colours.width, colours.height, |x, y| {
+        let at = |mask: &Samples| {
             mask.at(x * mask.width / colours.width, y * mask.height / colours.height)[0]
         };
         let alpha = u32::from(mask.as_ref().map_or(255, at));
@@ -55,7 +54,7 @@ fn thumbnail(image: &Stream<'_>, limits: &Limits) -> Option<Thumbnail> {
 }
 
 /// The samples of an image (ISO 32000-1, 8.9.3).
-struct Pixels {
+struct Samples {
     data: Vec<u8>,
     width: usize,
     height: usize,
@@ -103,7 +102,7 @@ fn palette(dict: &Dict<'_>, limits: &Limits) -> Option<(Vec<u8>, usize)> {
     }
 }
 
-impl Pixels {
+impl Samples {
     fn decode(image: &Stream<'_>, limits: &Limits) -> Option<Self> {
         let dict = image.dict();
         let (width, height): (u32, u32) = (dict.get("Width")?, dict.get("Height")?);
@@ -141,7 +140,7 @@ impl Pixels {
         let (width, height, bits) = (width as usize, height as usize, usize::from(bits?));
         let is_sound =
             width > 0 && height > 0 && matches!(bits, 1 | 2 | 4 | 8 | 16) && components <= 4;
-        is_sound.then(|| Pixels {
+        is_sound.then(|| Samples {
             data: decoded.data.into_owned(),
             width,
             height,

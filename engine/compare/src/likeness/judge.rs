@@ -1,0 +1,176 @@
+//! Brings two pictures to one size, and compares them window by window.
+
+use onediff_model::{Colour, Pair, Pixels, Side};
+
+use super::plane::{Frame, Plane, blueness, luma, redness};
+
+/// The side of a window in pixels: about one character of small print.
+const WINDOW: usize = 16;
+/// How far JPEG at a low quality moves the brightness of a blurred pixel, out of 255.
+const ENCODING_NOISE: f32 = 12.0;
+/// The same for colour, which JPEG keeps far less well.
+const COLOUR_NOISE: f32 = 20.0;
+/// How far another way of rescaling moves a blurred edge, as a share of its contrast.
+const EDGE_NOISE: f32 = 0.2;
+/// A window may differ this many times as much as the usual one before it stands out.
+const ABOVE_USUAL: f32 = 3.0;
+/// A difference of up to this many times what noise explains is in doubt.
+const DOUBT: f32 = 1.4;
+/// Colour is compared at this fraction of the size. JPEG keeps it at a half.
+const COLOUR_REDUCTION: usize = 4;
+/// Rescaling and trimming move a window by up to a pixel.
+const SHIFTS: [f32; 7] = [0.0, -0.33, 0.33, -0.67, 0.67, -1.0, 1.0];
+/// A margin has the brightness of the picture's corner, within this.
+const MARGIN_NOISE: f32 = 24.0;
+/// With fewer busy windows than this, the usual difference cannot be told from a change.
+const TELLING_WINDOWS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    Same,
+    Doubtful,
+    Different,
+}
+
+/// A margin of one colour does not count, since converters add and trim them.
+pub(crate) fn judge(pictures: Pair<&Pixels>) -> Likeness {
+    if pictures.old == pictures.new {
+        return Likeness::Same;
+    }
+    let whole = pictures.map(Frame::whole);
+    let likeness = judge_frames(pictures, &whole);
+    let content = pictures.map(content_frame);
+    if likeness == Likeness::Same || content == whole {
+        return likeness;
+    }
+    let has_same_ground = distance(pictures.old.at(0, 0), pictures.new.at(0, 0)) <= MARGIN_NOISE;
+    // Only a margin may go: a figure that grows or moves within the same frame is another picture.
+    let keeps_frame = is_same_shape(&whole);
+    if !has_same_ground || keeps_frame || !is_same_shape(&content) {
+        return likeness;
+    }
+    likeness.min(judge_frames(pictures, &content))
+}
+
+fn distance(a: Colour, b: Colour) -> f32 {
+    f32::from(a.into_iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0))
+}
+
+/// Whether the two have the same proportions, to within a pixel of the smaller.
+fn is_same_shape(frames: &Pair<Frame>) -> bool {
+    let (width, height) = common_size(frames);
+    let ratios = frames.as_ref().map(|frame| frame.columns.len() as f32 / frame.rows.len() as f32);
+    (ratios.old / ratios.new - 1.0).abs() <= 1.0 / width as f32 + 1.0 / height as f32
+}
+
+/// The picture without its margins.
+pub(super) fn content_frame(pixels: &Pixels) -> Frame {
+    let ground = pixels.at(0, 0);
+    let mut content: Option<Frame> = None;
+    for (y, row) in pixels.colours().chunks(pixels.width()).enumerate() {
+        let is_ink = |&colour: &Colour| distance(colour, ground) > MARGIN_NOISE;
+        if let (Some(first), Some(last)) =
+            (row.iter().position(is_ink), row.iter().rposition(is_ink))
+        {
+            let frame = content.get_or_insert(Frame { columns: first..last + 1, rows: y..y });
+            frame.columns = frame.columns.start.min(first)..frame.columns.end.max(last + 1);
+            frame.rows.end = y + 1;
+        }
+    }
+    content.unwrap_or_else(|| Frame::whole(pixels))
+}
+
+fn common_size(frames: &Pair<Frame>) -> (usize, usize) {
+    let width = frames.old.columns.len().min(frames.new.columns.len());
+    (width, frames.old.rows.len().min(frames.new.rows.len()))
+}
+
+fn judge_frames(pictures: Pair<&Pixels>, frames: &Pair<Frame>) -> Likeness {
+    let planes = |size, channel| {
+        Pair::from_fn(|side| Plane::of(pictures[side], &frames[side], size, channel).blurred())
+    };
+    let (width, height) = common_size(frames);
+    let mut excess = worst_excess(&planes((width, height), luma), ENCODING_NOISE);
+    let reduced = (width.div_ceil(COLOUR_REDUCTION), height.div_ceil(COLOUR_REDUCTION));
+    for channel in [blueness, redness] {
+        if excess <= DOUBT {
+            excess = excess.max(worst_excess(&planes(reduced, channel), COLOUR_NOISE));
+        }
+    }
+    match excess {
+        ..=1.0 => Likeness::Same,
+        ..=DOUBT => Likeness::Doubtful,
+        _ => Likeness::Different,
+    }
+}
+
+/// What one window shows.
+struct Window {
+    /// The largest difference of a pixel, where the two fit best.
+    difference: f32,
+    contrast: f32,
+}
+
+/// How many times what noise explains the worst window differs.
+fn worst_excess(planes: &Pair<Plane>, noise: f32) -> f32 {
+    let mut windows = Vec::new();
+    for top in (0..planes.old.height).step_by(WINDOW) {
+        for left in (0..planes.old.width).step_by(WINDOW) {
+            let columns = left..planes.old.width.min(left + WINDOW);
+            let rows = top..planes.old.height.min(top + WINDOW);
+            let window = measure(planes, &Frame { columns, rows }, noise);
+            let excess = window.difference / (noise + EDGE_NOISE * window.contrast);
+            if excess > DOUBT {
+                return excess;
+            }
+            windows.push(window);
+        }
+    }
+    // Where most edges agree closely, a small difference at one of them is no noise.
+    let edge_noise = EDGE_NOISE.min(ABOVE_USUAL * usual_share(&windows, noise));
+    let excesses =
+        windows.iter().map(|window| window.difference / (noise + edge_noise * window.contrast));
+    excesses.fold(0.0, f32::max)
+}
+
+/// The median difference of the windows that show something, as a share of their contrast.
+fn usual_share(windows: &[Window], noise: f32) -> f32 {
+    let busy = windows.iter().filter(|window| window.contrast > ABOVE_USUAL * noise);
+    let mut shares: Vec<f32> = busy.map(|window| window.difference / window.contrast).collect();
+    if shares.len() < TELLING_WINDOWS {
+        return EDGE_NOISE;
+    }
+    shares.sort_by(f32::total_cmp);
+    shares[shares.len() / 2]
+}
+
+fn measure(planes: &Pair<Plane>, frame: &Frame, noise: f32) -> Window {
+    let places = || frame.rows.clone().flat_map(|y| frame.columns.clone().map(move |x| (x, y)));
+    let mut contrast: f32 = 0.0;
+    for side in Side::BOTH {
+        let values = places().map(|(x, y)| planes[side].at(x, y));
+        let (least, most) = values
+            .fold((f32::MAX, f32::MIN), |(least, most), value| (least.min(value), most.max(value)));
+        contrast = contrast.max(most - least);
+    }
+    let in_place = places().map(|(x, y)| (planes.old.at(x, y) - planes.new.at(x, y)).abs());
+    let mut difference = in_place.fold(0.0, f32::max);
+    for (across, down) in SHIFTS.into_iter().flat_map(|across| SHIFTS.map(|down| (across, down))) {
+        if difference <= noise {
+            break;
+        }
+        // Each is moved half the way, so that both are smoothed alike.
+        let (across, down) = (across / 2.0, down / 2.0);
+        let mut largest: f32 = 0.0;
+        for (x, y) in places().map(|(x, y)| (x as f32, y as f32)) {
+            let apart =
+                planes.old.between(x - across, y - down) - planes.new.between(x + across, y + down);
+            largest = largest.max(apart.abs());
+            if largest >= difference {
+                break;
+            }
+        }
+        difference = difference.min(largest);
+    }
+    Window { difference, contrast }
+}

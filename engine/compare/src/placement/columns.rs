@@ -1,0 +1,118 @@
+//! Finds the cells whose words stand in another column, as `$9,000` that went from Credit to Charge.
+//!
+//! A reader of pages may count a table's columns wrongly, so a column is known by the cells above:
+//! a cell has moved if one that stood over it now stands over another column.
+
+use onediff_model::{Document, NodeId, NodeKind, Pair, Side};
+
+use super::Displacement;
+use super::partners::Partners;
+use crate::tokens::Corpus;
+use crate::wording;
+
+/// Besides the first row, so many rows above a cell may tell its column.
+const ROWS_ABOVE: usize = 3;
+/// A cell is followed by the first of this many tokens that both versions have.
+const TOKENS_TRIED: usize = 8;
+
+/// A table whose rows all fill the same number of columns has each of its cells here.
+#[derive(Clone, Copy)]
+struct Place {
+    table: NodeId,
+    row: NodeId,
+    cell: NodeId,
+    column: usize,
+    /// How many columns its row fills.
+    width: usize,
+}
+
+fn row_places(document: &Document, table: NodeId, row: NodeId) -> Vec<Place> {
+    let width = document.children(row).map(|cell| usize::from(document.node(cell).columns)).sum();
+    let mut places = Vec::new();
+    let mut column = 0;
+    for cell in document.children(row) {
+        places.push(Place { table, row, cell, column, width });
+        column += usize::from(document.node(cell).columns);
+    }
+    places
+}
+
+pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
+    let document = corpus.document(Side::Old);
+    let ids = (0..document.nodes().len()).map(NodeId::at);
+    let mut found = Vec::new();
+    for table in ids.filter(|&id| document.node(id).kind == NodeKind::Table) {
+        if document.story_kind(table).is_private() {
+            continue;
+        }
+        let mut rows: Vec<Vec<Pair<Place>>> = Vec::new();
+        for row in document.children(table) {
+            let places = row_places(document, table, row).into_iter();
+            let cells: Vec<_> = places
+                .filter_map(|old| Some(Pair::new(old, follow(corpus, partners, old.cell)?)))
+                .collect();
+            for cell in &cells {
+                if has_shifted(cell, &rows) {
+                    found.push(displacement(corpus, cell));
+                }
+            }
+            rows.push(cells);
+        }
+    }
+    found
+}
+
+/// The new cell that has an old one's words and no others before them. Cells that span columns
+/// tell nothing.
+fn follow(corpus: &Corpus, partners: &Partners, cell: NodeId) -> Option<Place> {
+    let Pair { old, new } = &corpus.versions;
+    let tokens = old.tokens_of(cell);
+    let (token, partner) =
+        tokens.first(TOKENS_TRIED).find_map(|token| Some((token, partners.of(token)?)))?;
+    let is_own = old.document.node(old.block_of(token)).parent == Some(cell);
+    let new_cell = new.document.node(new.block_of(partner)).parent?;
+    let is_single =
+        old.document.node(cell).columns == 1 && new.document.node(new_cell).columns == 1;
+    if !is_own || !is_single || new.document.node(new_cell).kind != NodeKind::Cell {
+        return None;
+    }
+    if partner - new.tokens_of(new_cell).start != token - tokens.start {
+        return None;
+    }
+    let row = new.document.node(new_cell).parent?;
+    let places = row_places(new.document, new.document.node(row).parent?, row);
+    places.into_iter().find(|place| place.cell == new_cell)
+}
+
+fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
+    let witnesses = rows.first().into_iter().chain(rows.iter().rev().take(ROWS_ABOVE)).flatten();
+    let mut witnesses = witnesses.filter(|above| {
+        above.old.column == cell.old.column
+            && above.new.table == cell.new.table
+            && above.new.row != cell.new.row
+            && Side::all(|side| above[side].width == cell[side].width)
+    });
+    witnesses.next().is_some_and(|above| above.new.column != cell.new.column)
+}
+
+fn displacement(corpus: &Corpus, cell: &Pair<Place>) -> Displacement {
+    let spans = Pair::from_fn(|side| {
+        let version = &corpus.versions[side];
+        version.span(&version.tokens_of(cell[side].cell))
+    });
+    let names = Pair::from_fn(|side| {
+        wording::column(cell[side].column, heading(corpus, side, cell[side]).as_deref())
+    });
+    let story = corpus.document(Side::New).story_kind(cell.new.cell);
+    Displacement { spans, story, detail: wording::other_column(&names) }
+}
+
+/// The words at the head of a cell's column.
+fn heading(corpus: &Corpus, side: Side, place: Place) -> Option<String> {
+    let version = &corpus.versions[side];
+    let first_row = version.document.children(place.table).next()?;
+    let places = row_places(version.document, place.table, first_row);
+    let head = places.iter().find(|head| head.column == place.column && head.row != place.row)?;
+    let tokens = version.tokens_of(head.cell);
+    (!tokens.is_empty()).then(|| version.document.quote(version.span(&tokens)))
+}

@@ -1,0 +1,35 @@
+//! Finds what is the same in both versions, and means something else for where it stands: a value in
+//! another column, a ring around another word, a footer on other pages.
+
+mod columns;
+mod objects;
+mod partners;
+mod running_lines;
+
+use onediff_model::{NodeKind, Pair, Span};
+
+use crate::align::Plan;
+use crate::draft::Relocation;
+use crate::tokens::Corpus;
+use partners::Partners;
+
+/// A substantive change that no edit of the text stands for.
+pub(crate) struct Displacement {
+    pub spans: Pair<Span>,
+    pub story: NodeKind,
+    pub detail: String,
+}
+
+/// In the order of the new document.
+pub(crate) fn displacements(
+    corpus: &Corpus,
+    plan: &Plan,
+    moves: &[Relocation],
+) -> Vec<Displacement> {
+    let partners = Partners::new(&plan.drafts, moves);
+    let mut found = columns::shifted_cells(corpus, &partners);
+    found.extend(objects::moved_objects(corpus, &partners));
+    found.extend(running_lines::on_other_pages(corpus, plan));
+    found.sort_by_key(|displacement| displacement.spans.new.start);
+    found
+}

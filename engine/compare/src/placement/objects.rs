@@ -1,0 +1,94 @@
+//! Finds the pictures and drawings that both versions' pages show, at different words.
+
+use onediff_model::{NodeKind, OBJECT, Pair, Side, Structure};
+
+use super::Displacement;
+use super::partners::Partners;
+use crate::tokens::{Corpus, Token};
+use crate::wording;
+
+/// A picture that floats may be printed this many tokens from its anchor: a page and a half.
+const FLOATING_TOKENS: usize = 900;
+/// A picture's place is followed by the first of this many tokens that both versions have.
+const TOKENS_TRIED: usize = 40;
+
+pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
+    let is_in_body = |offsets: &&Pair<usize>| {
+        Side::all(|side| story_at(corpus, side, offsets[side]) == Some(NodeKind::Body))
+    };
+    let mut pairs: Vec<Pair<usize>> =
+        corpus.pictures.sure_pairs.iter().filter(is_in_body).copied().collect();
+    pairs.sort_unstable();
+
+    let mut found = Vec::new();
+    for (index, &offsets) in pairs.iter().enumerate() {
+        let sites = Pair::from_fn(|side| site(corpus, side, offsets[side]));
+        let has_moved = match sites {
+            Pair { old: Some(old), new: Some(new) } => {
+                partners.of(old).is_some_and(|partner| partner != new)
+            }
+            _ => {
+                is_far(corpus, partners, offsets)
+                    || index > 0 && are_exchanged(corpus, partners, pairs[index - 1], offsets)
+            }
+        };
+        if has_moved && let Some(object) = corpus.document(Side::New).object_at(offsets.new) {
+            let words =
+                Pair::from_fn(|side| sites[side].map(|token| corpus.versions[side].text(token)));
+            found.push(Displacement {
+                spans: offsets.map(|offset| offset..offset + OBJECT.len_utf8()),
+                story: NodeKind::Body,
+                detail: wording::moved_object(&object.name(), words),
+            });
+        }
+    }
+    found
+}
+
+fn story_at(corpus: &Corpus, side: Side, offset: usize) -> Option<NodeKind> {
+    let document = corpus.document(side);
+    Some(document.story_kind(document.block_at(offset)?))
+}
+
+/// The word that an object is drawn on or beside, where its reader tells it.
+fn site(corpus: &Corpus, side: Side, offset: usize) -> Option<Token> {
+    let version = &corpus.versions[side];
+    let token = version.token_from(version.document.site_of(version.document.block_at(offset)?)?);
+    version.all().contains(token).then_some(token)
+}
+
+/// How many tokens from the words that followed it an object now stands.
+fn distance(corpus: &Corpus, partners: &Partners, offsets: Pair<usize>) -> Option<usize> {
+    let places = Pair::from_fn(|side| corpus.versions[side].token_from(offsets[side]));
+    let near = places
+        .old
+        .to(places.old + TOKENS_TRIED)
+        .chain(places.old.back(TOKENS_TRIED).to(places.old).rev());
+    let (token, partner) = near.into_iter().find_map(|token| Some((token, partners.of(token)?)))?;
+    let expected = if token < places.old {
+        partner + (places.old - token)
+    } else {
+        partner.back(token - places.old)
+    };
+    Some(expected.max(places.new) - expected.min(places.new))
+}
+
+fn is_far(corpus: &Corpus, partners: &Partners, offsets: Pair<usize>) -> bool {
+    distance(corpus, partners, offsets).is_some_and(|distance| distance > FLOATING_TOKENS)
+}
+
+/// Whether two pictures changed places, other than by moving with their words. Word lists floating
+/// pictures in any order, so this holds only between pages.
+fn are_exchanged(
+    corpus: &Corpus,
+    partners: &Partners,
+    first: Pair<usize>,
+    second: Pair<usize>,
+) -> bool {
+    let are_pages = Side::all(|side| corpus.document(side).structure() == Structure::Inferred);
+    let is_text_between =
+        corpus.versions.old.token_from(first.old) != corpus.versions.old.token_from(second.old);
+    let moved_with_words = is_text_between
+        && [first, second].iter().all(|&offsets| distance(corpus, partners, offsets) == Some(0));
+    are_pages && second.new < first.new && !moved_with_words
+}

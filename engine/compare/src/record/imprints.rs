@@ -1,0 +1,126 @@
+//! Tells the harmless among the running lines and stamps that only one version's pages carry.
+//!
+//! Whoever prints or signs a contract adds page numbers, ids, the title again or a legend. Any other
+//! line, such as "Prices rise by 15% a year" or "VOID", is part of what was agreed.
+
+use onediff_language::{WordList, is_month};
+use onediff_model::{NodeId, Side};
+
+use crate::tokens::{Class, Corpus, Token, Tokens, Version};
+
+/// The title is among this many of the body's first blocks, or is a heading.
+const OPENING_BLOCKS: usize = 12;
+/// A longer block, in tokens, is no title.
+const LONGEST_TITLE: usize = 40;
+/// A Bates number has at least this many digits after its prefix.
+const BATES_DIGITS: usize = 5;
+/// Signs that make a figure a term of the contract.
+const VALUE_SIGNS: &str = "$€£¥₹%‰";
+
+/// What is needed to judge them, for one comparison.
+pub(super) struct Imprints {
+    /// The words of each title, heading and running line, by side.
+    titles: [Vec<Vec<String>>; 2],
+}
+
+fn words(corpus: &Corpus, side: Side, tokens: Tokens) -> Vec<String> {
+    let spoken = tokens.filter(|&token| corpus.class(side, token) != Class::Sign);
+    spoken.map(|token| corpus.folded(side, token).to_lowercase()).collect()
+}
+
+impl Imprints {
+    pub fn new(corpus: &Corpus) -> Self {
+        let titles = Side::BOTH.map(|side| {
+            let mut titles = Vec::new();
+            for there in Side::BOTH {
+                let version = &corpus.versions[there];
+                for (position, &block) in version.document.blocks().iter().enumerate() {
+                    let story = version.document.story_of(block).root;
+                    let is_title = story == NodeId::BODY
+                        && (position < OPENING_BLOCKS && !is_sentence(version, block)
+                            || version.document.node(block).heading.is_some());
+                    let is_other_running_line =
+                        there != side && version.document.node(story).kind.is_running_line();
+                    let tokens = version.tokens_of(block);
+                    if (is_title || is_other_running_line) && tokens.len() <= LONGEST_TITLE {
+                        titles.push(words(corpus, there, tokens));
+                    }
+                }
+            }
+            titles
+        });
+        Imprints { titles }
+    }
+
+    /// Whether `tokens` are only legends, ids, dates, addresses and titles.
+    pub fn are_harmless(&self, corpus: &Corpus, side: Side, tokens: &Tokens) -> bool {
+        let version = &corpus.versions[side];
+        if tokens
+            .clone()
+            .any(|token| corpus.is_object(side, token) || VALUE_SIGNS.contains(version.text(token)))
+        {
+            return false;
+        }
+        let spoken: Vec<Token> =
+            tokens.clone().filter(|&token| corpus.class(side, token) != Class::Sign).collect();
+        let words = words(corpus, side, tokens.clone());
+        let mut at = 0;
+        while at < words.len() {
+            let known = self.title_length(side, &words[at..]).max(legend_length(&words[at..]));
+            if known == 0 && !is_identifier(version, spoken[at]) {
+                return false;
+            }
+            at += known.max(1);
+        }
+        true
+    }
+
+    /// How many of the first `words` are half or more of a title.
+    fn title_length(&self, side: Side, words: &[String]) -> usize {
+        let mut longest = 0;
+        for title in &self.titles[side as usize] {
+            for start in 0..title.len() {
+                let shared = title[start..].iter().zip(words).take_while(|(a, b)| a == b).count();
+                if 2 * shared >= title.len() {
+                    longest = longest.max(shared);
+                }
+            }
+        }
+        longest
+    }
+}
+
+fn is_sentence(version: &Version, block: NodeId) -> bool {
+    let tokens = version.tokens_of(block);
+    !tokens.is_empty() && matches!(version.text(tokens.end - 1), "." | ";" | "。")
+}
+
+/// How many of the first `words` are a legend, or frame a page number or an id.
+fn legend_length(words: &[String]) -> usize {
+    let phrases = [WordList::Legend, WordList::PageFrame, WordList::Page]
+        .into_iter()
+        .flat_map(WordList::words);
+    let lengths = phrases.filter_map(|phrase| {
+        let parts = phrase.split(' ');
+        let length = parts.clone().count();
+        parts.eq(words.iter().take(length)).then_some(length)
+    });
+    lengths.max().unwrap_or(0)
+}
+
+/// Whether a word is part of a number, a date, an id or a web address.
+fn is_identifier(version: &Version, token: Token) -> bool {
+    let text = version.document.text();
+    let start = text[..version.start(token)]
+        .rfind(char::is_whitespace)
+        .map_or(0, |space| text.ceil_char_boundary(space + 1));
+    let mut rest = text[start..].split_whitespace();
+    let (word, next) = (rest.next().unwrap_or_default(), rest.next().unwrap_or_default());
+    let is_code = word.is_ascii() && word.contains(|c: char| c.is_ascii_digit());
+    let is_bates_prefix = !word.contains(char::is_lowercase)
+        && next.len() >= BATES_DIGITS
+        && next.bytes().all(|byte| byte.is_ascii_digit());
+    let is_address = word.contains("://") || word.starts_with("www.");
+    let own = version.text(token);
+    is_code || is_bates_prefix || is_address || own.starts_with(char::is_numeric) || is_month(own)
+}

@@ -1,0 +1,57 @@
+//! Tells the labels that say something from those that only count.
+
+use onediff_language::{HAN_PART_SIGNS, Sense, WordList, entries, plain};
+use onediff_model::Pair;
+
+use crate::entities::is_roman;
+
+/// A counter has at most this many letters, as `aa` has, unless it is Roman or a number's name.
+const COUNTER_LETTERS: usize = 2;
+
+/// Signs that are answers to one question, and those of them that say the same.
+const CHOICES: [&[&str]; 3] = [&["☐□◻❏❑", "☑✓✔✅", "☒✗✘⊠", "■◼"], &["○◯⚪", "●◉⚫"], &["◇", "◆"]];
+/// These are an answer wherever they stand. A filled square or circle may be just a bullet.
+const TICKS: &str = "☐☑☒✅";
+
+/// Whether two bullets are different answers, as a ticked and an empty box are.
+pub(super) fn are_other_choices(labels: Pair<&str>, are_both_known: bool) -> bool {
+    let Pair { old: Some(old), new: Some(new) } = labels.map(|label| label.chars().next()) else {
+        return are_both_known
+            && labels.old.chars().chain(labels.new.chars()).any(|sign| TICKS.contains(sign));
+    };
+    let answers_differ = CHOICES.iter().any(|answers| {
+        let [old, new] =
+            [old, new].map(|sign| answers.iter().position(|signs| signs.contains(sign)));
+        old.is_some() && new.is_some() && old != new
+    });
+    answers_differ || are_both_known && TICKS.contains(old) != TICKS.contains(new)
+}
+
+/// Whether two labels differ in words that are no counter, as `Supplier duty 1` and `Customer duty 1` do.
+pub(super) fn have_other_words(labels: Pair<&str>) -> bool {
+    !words(labels.old).eq(words(labels.new))
+}
+
+fn words(label: &str) -> impl Iterator<Item = String> {
+    let words = label.split(|c: char| !c.is_alphabetic()).map(|word| plain(word).into_owned());
+    words.filter(|word| !counts(word) && !WordList::LabelWord.contains(word))
+}
+
+fn counts(word: &str) -> bool {
+    let is_repeated_letter = word.chars().all(|letter| word.starts_with(letter));
+    word.chars().count() <= COUNTER_LETTERS
+        || is_repeated_letter
+        || is_roman(word)
+        || is_number(word)
+        || word.chars().all(|sign| {
+            sign == '第'
+                || HAN_PART_SIGNS.contains(sign)
+                || is_number(sign.encode_utf8(&mut [0; 4]))
+        })
+}
+
+fn is_number(word: &str) -> bool {
+    entries(word)
+        .iter()
+        .any(|entry| matches!(entry.sense, Sense::Number(_) | Sense::Ordinal(_) | Sense::Scale(_)))
+}
