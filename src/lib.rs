@@ -26,6 +26,9 @@
 //! | [`ledger`](Comparison::ledger) | How many differences were only counted, such as hyphenation |
 //! | [`warnings`](Comparison::warnings) | What could not be read or carried |
 //!
+//! Its [`verdict`](Comparison::verdict) has three values. An empty list of changes means
+//! [`Verdict::Same`] only if all of both files could be read, and otherwise [`Verdict::Incomplete`].
+//!
 //! Amounts, dates and periods are [`Value`]s, to reckon with:
 //!
 //! ```
@@ -115,7 +118,7 @@ pub use onediff_docx::{Removed, Revisions};
 pub use onediff_model::{
     Category, Change, ChangeKind, Decimal, DetailKind, Document, Finding, FindingKind,
     FindingPlace, Group, GroupKind, LedgerLine, Limit, Limits, MARK, Node, NodeId, NodeKind,
-    OBJECT, Origin, Pair, Progress, Quote, Side, Span, Stage, TimeUnit, Value, ValueType,
+    OBJECT, Origin, Pair, Progress, Quote, Side, Span, Stage, TimeUnit, Value, ValueType, Verdict,
     Verification, Warning, WarningKind,
 };
 pub use onediff_pages::PageRectangle;

@@ -50,6 +50,9 @@ pub struct Tally {
     pub substantive: usize,
     /// How many findings there are.
     pub findings: usize,
+    /// Whether something could not be read, so that changes may be missing.
+    #[serde(default)]
+    pub is_incomplete: bool,
     /// What could not be read, compared or carried.
     pub warnings: Vec<Warning>,
 }
@@ -61,6 +64,7 @@ impl std::fmt::Debug for Tally {
             .field("changes", &self.changes)
             .field("substantive", &self.substantive)
             .field("findings", &self.findings)
+            .field("is_incomplete", &self.is_incomplete)
             .field(
                 "warnings",
                 &self.warnings.iter().map(|warning| &warning.code).collect::<Vec<_>>(),
@@ -70,9 +74,12 @@ impl std::fmt::Debug for Tally {
 }
 
 impl BatchStatus {
-    /// The index's word for it: `changed`, `same`, `only old`, `only new` or `failed`.
+    /// The index's word for it: `changed`, `same`, `incomplete`, `only old`, `only new` or `failed`.
     pub fn name(&self) -> &'static str {
         match self {
+            BatchStatus::Compared {
+                tally: Tally { changes: 0, is_incomplete: true, .. }, ..
+            } => "incomplete",
             BatchStatus::Compared { tally: Tally { changes: 0, .. }, .. } => "same",
             BatchStatus::Compared { .. } => "changed",
             BatchStatus::Unpaired(Side::Old) => "only old",
@@ -90,8 +97,9 @@ impl BatchEntry {
             let count = entries.iter().filter(|entry| entry.status.name() == name).count();
             (count > 0).then(|| format!("{count} {name}"))
         };
-        let totals =
-            ["changed", "same", "only old", "only new", "failed"].into_iter().filter_map(total);
+        let totals = ["changed", "same", "incomplete", "only old", "only new", "failed"]
+            .into_iter()
+            .filter_map(total);
         totals.collect::<Vec<_>>().join(", ") + "."
     }
 

@@ -113,7 +113,13 @@ impl Run<'_> {
             Format::Pdf => &[Form::Html, Form::Pdf],
             Format::Text => &[Form::Html],
         };
-        let tally = Tally { changes: 0, substantive: 0, findings: 0, warnings: Vec::new() };
+        let tally = Tally {
+            changes: 0,
+            substantive: 0,
+            findings: 0,
+            is_incomplete: false,
+            warnings: Vec::new(),
+        };
         let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
         let is_confidential = old.password.is_some() || new.password.is_some();
         self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
@@ -131,6 +137,7 @@ impl Run<'_> {
             changes: redline.changes().len(),
             substantive: redline.changes().iter().filter(|change| change.substantive).count(),
             findings: redline.findings().len(),
+            is_incomplete: !redline.verification().complete,
             warnings: redline.warnings().to_vec(),
         };
         record.digests = digests(out, &outputs)?;

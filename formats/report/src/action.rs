@@ -1,6 +1,6 @@
 //! What a change did, as a reader tells changes apart.
 
-use onediff_model::{Change, ChangeKind, Pair, ValueType};
+use onediff_model::{Change, ChangeKind, DetailKind, Pair, ValueType};
 
 /// Finer than a [`ChangeKind`], which has one kind for a new label and for a new indent.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,8 @@ impl Action {
             ChangeKind::Move => Action::Moved,
             ChangeKind::Split => Action::Split,
             ChangeKind::Merge => Action::Merged,
+            _ if change.detail_kind == Some(DetailKind::Place) => Action::Moved,
+            ChangeKind::Format | ChangeKind::Attribute if change.substantive => Action::Changed,
             _ if is_look(change) => Action::Formatted,
             _ if change.value_type == Some(ValueType::Numbering) => Action::Renumbered,
             ChangeKind::Replace => Action::Replaced,
@@ -32,8 +34,13 @@ impl Action {
     }
 }
 
-/// Whether a change is of formatting alone, so that what it quotes is only where it is.
+/// Whether a change is of formatting alone.
 pub(crate) fn is_look(change: &Change) -> bool {
+    !change.substantive && keeps_words(change)
+}
+
+/// Whether both versions have the words that a change quotes, so that its detail says what it is.
+pub(crate) fn keeps_words(change: &Change) -> bool {
     change.kind == ChangeKind::Format
         || change.kind == ChangeKind::Attribute
             && change.value_type.is_none()

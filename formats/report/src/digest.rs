@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use onediff_compare::Comparison;
-use onediff_model::{Change, ChangeKind, Finding, FindingKind, Group, Side, ValueType};
+use onediff_model::{
+    Change, ChangeKind, Finding, FindingKind, Formatting, Group, Side, Structure, ValueType,
+    Verdict,
+};
 
 use crate::action::is_look;
 use crate::quoting::opening;
@@ -87,11 +90,27 @@ impl<'a> Digest<'a> {
     pub fn counts(&self) -> String {
         let changes = self.comparison.changes();
         let substantive = changes.iter().filter(|change| change.substantive).count();
-        english::counts(changes.len(), substantive, !self.comparison.ledger().is_empty())
+        match self.comparison.verdict() {
+            Verdict::Incomplete => english::INCOMPLETE.to_owned(),
+            Verdict::Same => english::no_changes(!self.comparison.ledger().is_empty()).to_owned(),
+            Verdict::Different => {
+                english::counts(changes.len(), substantive, self.comparison.verification().complete)
+            }
+        }
     }
 
-    pub fn verdict(&self) -> &'static str {
-        english::verdict(self.comparison.verification().passed)
+    /// What the proof covers, and where nothing differs, what was checked.
+    pub fn verdict(&self) -> String {
+        let proof = english::proof(self.comparison.verification());
+        if self.comparison.verdict() != Verdict::Same {
+            return proof.to_owned();
+        }
+        let documents = Side::BOTH.map(|side| self.comparison.document(side));
+        let level = documents[0].formatting().min(documents[1].formatting());
+        let has_text_file = documents.iter().any(|document| {
+            document.formatting() == Formatting::None && document.structure() == Structure::Stated
+        });
+        format!("{} {proof}", english::checked(level, has_text_file))
     }
 }
 

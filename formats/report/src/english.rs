@@ -1,8 +1,8 @@
 //! Every word that a report adds to the documents' own.
 
 use onediff_model::{
-    Change, ChangeKind, Decimal, FindingKind, Group, GroupKind, LedgerLine, NodeKind, Quote, Side,
-    TimeUnit, ValueType,
+    Change, ChangeKind, Decimal, DetailKind, FindingKind, Formatting, Group, GroupKind, LedgerLine,
+    NodeKind, Quote, Side, TimeUnit, ValueType, Verification,
 };
 
 use crate::action::Action;
@@ -16,6 +16,7 @@ pub const TO_CHECK: &str = "To check";
 pub const KEY_TERMS: &str = "Key terms";
 pub const VALUES: &str = "Values";
 pub const OBLIGATIONS: &str = "Obligations";
+pub const PICTURES: &str = "Pictures and marks";
 pub const GROUPS: &str = "Renamed and renumbered";
 pub const WORDING: &str = "Wording";
 pub const MINOR: &str = "Not substantive";
@@ -67,22 +68,47 @@ pub fn stories_title(kind: NodeKind) -> String {
     format!("{}{rest}{ending}", first.to_uppercase())
 }
 
+pub const INCOMPLETE: &str =
+    "Incomplete: no change was found, but something could not be read. See the warnings.";
+pub const PARTLY_READ: &str = "Incomplete: something could not be read, so changes may be missing.";
+
+pub fn no_changes(has_ledger: bool) -> &'static str {
+    if has_ledger { "No changes." } else { "No differences." }
+}
+
 /// "23 changes, 12 of them substantive."
-pub fn counts(changes: usize, substantive: usize, has_ledger: bool) -> String {
-    match (changes, substantive) {
-        (0, _) if has_ledger => "No changes.".to_owned(),
-        (0, _) => "No differences.".to_owned(),
+pub fn counts(changes: usize, substantive: usize, is_complete: bool) -> String {
+    let counts = match (changes, substantive) {
         (_, 0) => format!("{}, none substantive.", change_count(changes)),
         (1, _) => "1 substantive change.".to_owned(),
         _ => format!("{changes} changes, {substantive} of them substantive."),
+    };
+    if is_complete { counts } else { format!("{counts} {PARTLY_READ}") }
+}
+
+pub fn proof(verification: Verification) -> &'static str {
+    match (verification.passed, verification.complete) {
+        (false, _) => "NOT VERIFIED: do not rely on this comparison.",
+        (true, false) => "Verified only for what could be read.",
+        (true, true) => "Verified: replaying every difference turns each version into the other.",
     }
 }
 
-pub fn verdict(is_verified: bool) -> &'static str {
-    if is_verified {
-        "Verified: replaying every difference turns each version into the other."
-    } else {
-        "NOT VERIFIED: do not rely on this comparison."
+/// What "No differences" speaks of. `level` is the formatting that both files tell.
+pub fn checked(level: Formatting, has_text_file: bool) -> &'static str {
+    match level {
+        _ if has_text_file => {
+            "Checked: the words and figures. Plain text has no pictures or formatting."
+        }
+        Formatting::None => {
+            "Checked: the words and figures as they were recognised, lines through them, and marks on the pages."
+        }
+        Formatting::Emphasis => {
+            "Checked: the words and figures, their places in tables and lists, lines through them, emphasis, pictures, drawings, links and attachments."
+        }
+        Formatting::Full => {
+            "Checked: the words and figures, their places in tables and lists, all formatting, pictures, fields, links and embedded content."
+        }
     }
 }
 
@@ -171,13 +197,17 @@ pub fn kind_name(change: &Change) -> &'static str {
 /// What the quoted text does not show: how far a value moved, where a move came from, or what
 /// formatting changed.
 pub fn remark(change: &Change) -> Option<String> {
-    const DOUBT: &str = "uncertain: may be a misreading";
+    let doubt = if change.detail_kind == Some(DetailKind::Objects) {
+        "uncertain: check by eye"
+    } else {
+        "uncertain: may be a misreading"
+    };
     let remark = origin_of_move(change)
         .or_else(|| size::size(change).as_ref().map(size))
         .or_else(|| change.detail.clone());
     match remark {
-        Some(remark) if change.uncertain => Some(format!("{remark}; {DOUBT}")),
-        None if change.uncertain => Some(DOUBT.to_owned()),
+        Some(remark) if change.uncertain => Some(format!("{remark}; {doubt}")),
+        None if change.uncertain => Some(doubt.to_owned()),
         remark => remark,
     }
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use onediff_compare::Comparison;
-use onediff_model::Change;
+use onediff_model::{Change, Height};
 
 use crate::blackline::blackline;
 use crate::digest::Digest;
@@ -76,11 +76,19 @@ impl Run {
             _ => "",
         };
         let look = self.look;
-        classes([(mark, true), ("b", look.bold), ("i", look.italic), ("u", look.underline)])
+        classes(&[
+            (mark, true),
+            ("b", look.bold),
+            ("i", look.italic),
+            ("u", look.underline),
+            ("s", look.strike),
+            ("raised", look.height == Height::Raised),
+            ("lowered", look.height == Height::Lowered),
+        ])
     }
 
     fn is_bare(&self) -> bool {
-        self.look == Default::default()
+        self.look == Default::default() && self.picture.is_none()
     }
 }
 
@@ -91,7 +99,7 @@ impl Paragraph {
 
     fn classes(&self) -> String {
         let level = ["", "l1", "l2", "l3", "l4"][usize::from(self.level)];
-        classes([
+        classes(&[
             (level, true),
             ("item", !self.label.is_empty()),
             ("centred", self.is_centred),
@@ -100,7 +108,7 @@ impl Paragraph {
     }
 }
 
-fn classes(classes: [(&str, bool); 4]) -> String {
+fn classes(classes: &[(&str, bool)]) -> String {
     classes
         .iter()
         .filter(|(name, holds)| *holds && !name.is_empty())

@@ -8,6 +8,7 @@ mod digest;
 mod english;
 mod html;
 mod index;
+mod picture;
 mod quoting;
 mod sheet;
 mod size;

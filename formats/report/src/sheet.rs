@@ -1,6 +1,13 @@
 //! Paragraphs and tables of marked text: what the web page, the typeset PDF and Markdown are all
 //! drawn from.
 
+use std::sync::Arc;
+
+use onediff_model::{Height, Object};
+
+use crate::picture::{Picture, PictureFile};
+use crate::quoting::object_name;
+
 /// What a stretch of text is shown as. Each has a line style of its own, so that colour tells
 /// nothing alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +39,9 @@ pub(crate) struct Look {
     pub bold: bool,
     pub italic: bool,
     pub underline: bool,
+    /// Whether the document itself has a line through it.
+    pub strike: bool,
+    pub height: Height,
     pub change: Option<usize>,
 }
 
@@ -40,11 +50,26 @@ pub(crate) struct Run {
     /// Its only control character is `\n`.
     pub text: String,
     pub look: Look,
+    /// What is drawn in place of the text, where an output can.
+    pub picture: Option<Arc<Picture>>,
 }
 
 impl Run {
     pub fn new(text: &str, mark: Mark) -> Run {
-        Run { text: crate::printable(text).into_owned(), look: Look { mark, ..Look::default() } }
+        Run {
+            text: crate::printable(text).into_owned(),
+            look: Look { mark, ..Look::default() },
+            picture: None,
+        }
+    }
+
+    /// An object's picture, or else its name.
+    pub fn object(object: &Object, look: Look) -> Run {
+        Run { look, picture: Picture::of(object), ..Run::plain(&object_name(object)) }
+    }
+
+    pub fn picture_file(&self) -> Option<&PictureFile> {
+        self.picture.as_ref()?.file()
     }
 
     pub fn plain(text: &str) -> Run {

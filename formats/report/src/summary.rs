@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use onediff_model::{Change, ChangeKind, Finding, Group, Side};
 
 use crate::Audience;
-use crate::action::{Action, is_look};
+use crate::action::{Action, is_look, keeps_words};
 use crate::digest::Digest;
 use crate::english::{self, group_line, kind_name, place, remark};
 use crate::quoting::{context, heading, opening, quoted};
-use crate::sheet::{Block, Cell, Mark, Row, Ruling, Run, Table};
+use crate::sheet::{Block, Cell, Look, Mark, Row, Ruling, Run, Table};
 use crate::size::size;
 
 pub(crate) fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
@@ -82,14 +82,19 @@ impl Digest<'_> {
         } else {
             english::change_count(shown.len())
         };
+        let is_complete = self.comparison.verification().complete;
+        let total = match is_complete {
+            true => format!("{total}. "),
+            false if shown.is_empty() => english::PARTLY_READ.to_owned(),
+            false => format!("{} {total}. ", english::PARTLY_READ),
+        };
         let marks =
             [Mark::Deleted, Mark::Inserted, Mark::MovedFrom, Mark::MovedTo, Mark::Formatted];
         let legend = english::LEGEND_NAMES
             .into_iter()
             .zip(marks)
             .flat_map(|(name, mark)| [Run::plain(" \u{2003}"), Run::new(name, mark)]);
-        let counts =
-            [Run::bold(&format!("{total}. "))].into_iter().chain(tally(&shown).unwrap_or_default());
+        let counts = [Run::bold(&total)].into_iter().chain(tally(&shown).unwrap_or_default());
         vec![
             Block::heading(0, english::REDLINE),
             Block::text([Run::bold(english::LEGEND)].into_iter().chain(legend).collect()),
@@ -171,6 +176,13 @@ impl Digest<'_> {
             &[],
             self.obligations.iter().map(duty).collect(),
         );
+        let pictures = comparison.changes().iter().filter_map(|change| self.pictures(change));
+        section(
+            english::PICTURES,
+            &[0.12, 0.34, 0.34, 0.2],
+            &english::KEY_TERM_COLUMNS,
+            pictures.collect(),
+        );
         let group =
             |group: &Group| row(group.changes.first().copied(), [plain(&group_line(group))]);
         section(english::GROUPS, &[1.0], &[], comparison.groups().iter().map(group).collect());
@@ -181,6 +193,25 @@ impl Digest<'_> {
         blocks
     }
 
+    /// The old and the new pictures of a change beside each other, if it has any.
+    fn pictures(&self, change: &Change) -> Option<Row> {
+        if is_look(change) || change.kind == ChangeKind::Move || change.story.is_private() {
+            return None;
+        }
+        let [old, new] =
+            [(Side::Old, Mark::Deleted), (Side::New, Mark::Inserted)].map(|(side, mark)| {
+                let objects =
+                    self.comparison.document(side).objects_in(change.spans[side].clone()).iter();
+                let pictures = objects.filter(|(_, object)| object.pixels.is_some());
+                pictures
+                    .map(|(_, object)| Run::object(object, Look { mark, ..Look::default() }))
+                    .collect::<Vec<_>>()
+            });
+        let description = plain(&remark(change).unwrap_or_default());
+        (!old.is_empty() || !new.is_empty())
+            .then(|| row(Some(change.id), [clause(change), old, new, description]))
+    }
+
     /// A change between `around` characters of its paragraph, with at most `limit` of each side.
     pub fn in_context(&self, change: &Change, around: usize, limit: usize) -> Vec<Run> {
         let text = |side: Side, limit: usize, mark: Mark| {
@@ -188,7 +219,7 @@ impl Digest<'_> {
         };
         let mut runs = match change.kind {
             ChangeKind::Move => vec![text(Side::New, limit, Mark::MovedTo)],
-            _ if is_look(change) => vec![text(Side::New, limit.min(60), Mark::Formatted)],
+            _ if keeps_words(change) => vec![text(Side::New, limit.min(60), Mark::Formatted)],
             _ => {
                 let (before, after) = context(self.comparison, change, around);
                 let (old, new) =

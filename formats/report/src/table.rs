@@ -17,6 +17,9 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
     let digest = Digest::new(comparison);
     let mut findings = vec![Vec::new(); comparison.changes().len()];
     let mut rows: Vec<[String; 15]> = Vec::new();
+    if !comparison.verification().complete {
+        rows.push_mut(Default::default())[14] = english::PARTLY_READ.to_owned();
+    }
     for finding in comparison.findings() {
         match finding.changes.first() {
             Some(&id) => findings[id].push(finding.message.as_str()),

@@ -61,7 +61,7 @@ pub fn terminal(comparison: &Comparison) -> String {
         let sentence = english::short_ledger_sentence(comparison.ledger());
         text += &format!("{ASIDE}{sentence}{ASIDE:#}\n");
     }
-    text + digest.verdict() + "\n"
+    text + &digest.verdict() + "\n"
 }
 
 fn line(digest: &Digest, change: &Change) -> String {

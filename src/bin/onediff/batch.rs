@@ -13,7 +13,7 @@ Examples:
   onediff batch 2026/ 2027/ --out-dir redlines                   files of the same name
   onediff batch precedent.docx signed/ --out-dir out --form pdf  one file against each
 
-Exit codes: 0 done, 1 something differs (with --exit-code), 2 a pair failed or other trouble.";
+Exit codes: 0 done, 1 something differs or is incomplete (with --exit-code), 2 a pair failed or other trouble.";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
@@ -28,7 +28,7 @@ pub struct Arguments {
     /// What to write for each pair; may be repeated [default: html, and the new file's own form]
     #[arg(long, value_delimiter = ',', value_parser = form())]
     form: Vec<Form>,
-    /// Exit with 1 if a pair has a change, or a file has no partner
+    /// Exit with 1 if a pair has a change or is incomplete, or a file has no partner
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
@@ -75,7 +75,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     let index = out_dir.join("index.html");
     console::note(&format!("{}{skipped} See {}", BatchEntry::totals(&entries), index.display()));
     let differ = count(
-        |status| !matches!(status, BatchStatus::Compared { tally, .. } if tally.changes == 0),
+        |status| !matches!(status, BatchStatus::Compared { tally, .. } if tally.changes == 0 && !tally.is_incomplete),
     ) > 0;
     let failed = count(|status| matches!(status, BatchStatus::Failed(_))) > 0;
     Ok(ExitCode::from(if failed { 2 } else { u8::from(exit_code && differ) }))

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::{Chained, ReversalKind};
+use onediff::{Chained, ReversalKind, Verdict};
 
 use crate::console::{self, Outcome};
 use crate::flags;
@@ -20,7 +20,7 @@ pub struct Arguments {
     /// file's name]
     #[arg(long, value_name = "NAME")]
     author: Vec<String>,
-    /// Exit with 1 if any step has a change
+    /// Exit with 1 if any step has a change, or something could not be read
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
@@ -62,7 +62,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     console::note(&format!(
         "net changes: {changes}, put in and taken out: {gone}, taken out and put back: {back}"
     ));
-    let differ = chain.steps().iter().any(|step| !step.changes().is_empty());
+    let differ = chain.steps().iter().any(|step| step.verdict() != Verdict::Same);
+    if let Some(step) = chain.steps().iter().find(|step| !step.verification().complete) {
+        console::warn_if_incomplete(step.verification());
+    }
     // The process is ending, and freeing the documents piece by piece takes time.
     std::mem::forget(chain);
     Ok(ExitCode::from(u8::from(exit_code && differ)))

@@ -26,7 +26,7 @@ pub struct Arguments {
     /// A reviewer's name, once for each copy and in their order [default: the copy's file name]
     #[arg(long, value_name = "NAME")]
     author: Vec<String>,
-    /// Exit with 1 if there is a conflict
+    /// Exit with 1 if there is a conflict, or something could not be read
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
@@ -65,7 +65,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     let conflicts = combined.conflicts().len();
     let shared = edits.iter().filter(|edit| edit.made_by.len() > 1).count();
     console::note(&format!("edits: {}, shared: {shared}, conflicts: {conflicts}", edits.len()));
+    let verification = combined.verification();
+    console::warn_if_incomplete(verification);
     // The process is ending, and freeing the documents piece by piece takes time.
     std::mem::forget(combined);
-    Ok(ExitCode::from(u8::from(exit_code && conflicts > 0)))
+    Ok(ExitCode::from(u8::from(exit_code && (conflicts > 0 || !verification.complete))))
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::Form;
+use onediff::{Form, Verdict};
 
 use crate::console::{self, Outcome};
 use crate::flags;
@@ -14,7 +14,7 @@ Examples:
   onediff compare a.pdf b.pdf -o red.html --view side-by-side
   onediff compare old.docx new.docx -o theirs.docx --clean   the copy for the other side
 
-Exit codes: 0 done, 1 they differ (with --exit-code), 2 trouble.";
+Exit codes: 0 done, 1 they differ or the result is incomplete (with --exit-code), 2 trouble.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -27,7 +27,7 @@ pub struct Arguments {
     /// changes are printed
     #[arg(long, short, value_name = "FILE")]
     out: Vec<PathBuf>,
-    /// Exit with 1 if there is a change
+    /// Exit with 1 if there is a change, or something could not be read
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
@@ -52,6 +52,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     if out.is_empty() {
         console::print(&redline.to_terminal())?;
     } else {
+        console::warn_if_incomplete(redline.verification());
         const SHOWN: usize = 5;
         let (shown, more) = redline.findings().split_at(redline.findings().len().min(SHOWN));
         shown.iter().for_each(|finding| console::note(&format!("to check: {}", finding.message)));
@@ -62,7 +63,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             ));
         }
     }
-    let differ = !redline.changes().is_empty();
+    let differ = redline.verdict() != Verdict::Same;
     // The process is ending, and freeing two documents piece by piece takes time.
     std::mem::forget(redline);
     Ok(ExitCode::from(u8::from(exit_code && differ)))

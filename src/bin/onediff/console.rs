@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use onediff::{Progress, Stage, Warning, printable};
+use onediff::{Progress, Stage, Verification, Warning, printable};
 
 /// How a subcommand ends: with its exit code, or with an error to print.
 pub type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
@@ -38,6 +38,14 @@ pub fn warn(warnings: &[Warning]) {
     warnings
         .iter()
         .for_each(|warning| note(&format!("warning [{}]: {}", warning.code, warning.message)));
+}
+
+pub fn warn_if_incomplete(verification: Verification) {
+    if !verification.complete {
+        note(
+            "incomplete: something could not be read, so changes may be missing; see the warnings",
+        );
+    }
 }
 
 /// A bar for the pages of scans, which only a terminal shows. The other stages are over too soon to

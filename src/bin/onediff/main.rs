@@ -29,7 +29,7 @@ Examples:
   onediff compare old.docx new.docx --out redline.docx    write tracked changes
   onediff compare agreed.docx signed.pdf --out check.pdf  check a signing copy
 
-Exit codes: 0 done, 1 they differ (with --exit-code), 2 trouble.";
+Exit codes: 0 done, 1 they differ or the result is incomplete (with --exit-code), 2 trouble.";
 
 /// Compares two versions of a contract, Word or PDF, and writes a verified redline.
 #[derive(Parser)]

@@ -193,7 +193,9 @@ impl Chain {
     /// Whether every step and the net comparison verified, and the coarsest fallback among them.
     pub fn verification(&self) -> Verification {
         self.steps.iter().map(Comparison::verification).fold(self.net.verification(), |a, b| {
-            Verification::new(a.passed && b.passed, a.fallback.max(b.fallback))
+            let mut both = Verification::new(a.passed && b.passed, a.fallback.max(b.fallback));
+            both.complete = a.complete && b.complete;
+            both
         })
     }
 }

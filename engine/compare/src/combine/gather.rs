@@ -27,7 +27,8 @@ pub fn combine(reviews: Vec<(String, Arc<Comparison>)>) -> Option<Combination> {
         warnings.extend(own.map(|warning| warning.about(name)));
     }
     let fallback = comparisons.iter().map(|comparison| comparison.verification().fallback).max()?;
-    let verification = Verification::new(false, fallback);
+    let mut verification = Verification::new(false, fallback);
+    verification.complete = comparisons.iter().all(|comparison| comparison.verification().complete);
     let mut this =
         Combination { names, comparisons, edits, conflicts: Vec::new(), warnings, verification };
     conflicts::find(&mut this, &places);

@@ -4,8 +4,10 @@ mod alignment;
 mod chaining;
 mod combining;
 mod findings;
+mod pictures;
 mod proof;
 mod readable;
+mod sight;
 mod values;
 
 use std::sync::Arc;

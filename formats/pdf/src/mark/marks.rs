@@ -2,7 +2,9 @@
 //! note says.
 
 use onediff_compare::{Comparison, Owner, Passage};
-use onediff_model::{Change, ChangeKind, Document, NodeKind, OBJECT, Side, Span, ValueType};
+use onediff_model::{
+    Change, ChangeKind, DetailKind, Document, NodeKind, OBJECT, Side, Span, ValueType,
+};
 use onediff_pages::{Places, Stretch};
 use rustc_hash::FxHashMap;
 
@@ -148,6 +150,26 @@ impl Marker<'_> {
 
         let is_about_words =
             !(old.is_empty() && new.is_empty()) && change.kind != ChangeKind::Format;
+        let keeps_words = matches!(change.kind, ChangeKind::Format | ChangeKind::Attribute)
+            && change.value_type.is_none();
+        let is_only_objects = change.detail_kind == Some(DetailKind::Objects)
+            && Side::all(|side| {
+                change.text(side).chars().all(|c| c == OBJECT || c.is_whitespace())
+            });
+        if change.substantive && keeps_words || is_only_objects {
+            // The detail says it all: "line through 12 words", "signature added".
+            let look = if keeps_words {
+                Look::Restyled
+            } else if own.is_empty() {
+                Look::only_in(other)
+            } else {
+                Look::only_in(side)
+            };
+            let label = if change.uncertain { "Uncertain" } else { "Changed" };
+            let description = format!("{label}: {detail}");
+            let note = Some(Note { label: label.to_owned(), text: detail, look: Look::Restyled });
+            return Some(Mark { change: change.id, look, stretches, point, note, description });
+        }
         if !is_about_words {
             let text = if detail.is_empty() { change.kind.name().to_owned() } else { detail };
             let description = format!("Formatted: {text}");

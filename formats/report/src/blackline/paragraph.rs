@@ -8,7 +8,7 @@ use onediff_model::{
 };
 
 use super::merge::{Lens, Piece};
-use crate::action::is_look;
+use crate::action::{is_look, keeps_words};
 use crate::english;
 use crate::quoting::object_name;
 use crate::sheet::{Look, Mark, Paragraph, Run};
@@ -26,8 +26,11 @@ pub(super) struct Scribe<'a> {
 impl<'a> Scribe<'a> {
     pub fn new(comparison: &'a Comparison) -> Self {
         let restyled = Pair::from_fn(|side| {
-            let is_restyled =
-                |change: &&Change| change.kind == ChangeKind::Format || change.is_link_address();
+            let is_restyled = |change: &&Change| {
+                change.kind == ChangeKind::Format
+                    || change.is_link_address()
+                    || change.substantive && keeps_words(change)
+            };
             let mut changes: Vec<_> = comparison.changes().iter().filter(is_restyled).collect();
             changes.sort_by_key(|change| change.spans[side].start);
             changes
@@ -142,13 +145,52 @@ impl<'a> Scribe<'a> {
                 let style = document.style(style);
                 // An underline of the document's own would be taken for an insertion's.
                 let underline = style.underline && mark == Mark::Plain;
-                let look = Look { mark, change, bold: style.bold, italic: style.italic, underline };
-                let text = legible(document, part);
-                append(runs, &if style.capitals { text.to_uppercase() } else { text }, look);
+                // The same holds for its line through words, and a deletion's.
+                let strike = style.strike && !mark.is_edit();
+                let look = Look {
+                    mark,
+                    change,
+                    bold: style.bold,
+                    italic: style.italic,
+                    underline,
+                    strike,
+                    height: style.height,
+                };
+                let mut from = part.start;
+                for (at, object) in document
+                    .objects_in(part.clone())
+                    .iter()
+                    .filter(|(_, object)| object.pixels.is_some())
+                {
+                    append_text(runs, document, from..*at, look);
+                    runs.push(Run::object(object, look));
+                    from = at + OBJECT.len_utf8();
+                }
+                append_text(runs, document, from..part.end, look);
+            }
+            if let Some(&change) =
+                next.filter(|change| mark == Mark::Formatted && change.spans[piece.side].end == end)
+            {
+                runs.extend(note(change));
             }
             span.start = end;
         }
     }
+}
+
+/// What follows words that mean something else for their look or place.
+fn note(change: &Change) -> Option<Run> {
+    let detail = change.detail.as_ref().filter(|_| change.substantive && keeps_words(change))?;
+    Some(Run::new(&format!(" [{detail}]"), Mark::MoveNote))
+}
+
+fn append_text(runs: &mut Vec<Run>, document: &Document, span: Span, look: Look) {
+    if span.is_empty() {
+        return;
+    }
+    let is_in_capitals = document.style_at(span.start).capitals;
+    let text = legible(document, span);
+    append(runs, &if is_in_capitals { text.to_uppercase() } else { text }, look);
 }
 
 fn append(runs: &mut Vec<Run>, text: &str, look: Look) {
@@ -160,8 +202,8 @@ fn append(runs: &mut Vec<Run>, text: &str, look: Look) {
         runs.push(Run::plain("\u{2009}"));
     }
     match runs.last_mut() {
-        Some(last) if last.look == look => last.text.push_str(text),
-        _ => runs.push(Run { text: text.to_owned(), look }),
+        Some(last) if last.look == look && last.picture.is_none() => last.text.push_str(text),
+        _ => runs.push(Run { text: text.to_owned(), look, picture: None }),
     }
 }
 
@@ -175,6 +217,8 @@ fn legible(document: &Document, span: Span) -> String {
             '\t' => text.push('\u{2003}'),
             // Word's bullets are private characters of symbol fonts.
             '\u{F000}'..='\u{F0FF}' => text.push('•'),
+            // An override that is not closed would turn the marks after it round as well.
+            '\u{202D}' | '\u{202E}' => text.extend(c.escape_unicode()),
             _ if c.is_control() => text.push('\u{FFFD}'),
             _ => text.push(c),
         }

@@ -31,6 +31,9 @@ pub fn combination_html(combination: &Combination, audience: Audience) -> String
         include_str!("../../templates/combination.css")
     );
     page.reviewers();
+    if !combination.verification().complete {
+        _ = writeln!(page.out, "<p><b>{}</b></p>", english::PARTLY_READ);
+    }
     if audience == Audience::Us {
         page.conflicts();
         page.things_to_check();

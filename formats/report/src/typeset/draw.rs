@@ -6,7 +6,8 @@ use krilla::action::{Action, LinkAction};
 use krilla::annotation::{Annotation, LinkAnnotation, Target};
 use krilla::color::rgb;
 use krilla::destination::{Destination, XyzDestination};
-use krilla::geom::{PathBuilder, Point, Rect};
+use krilla::geom::{PathBuilder, Point, Rect, Size, Transform};
+use krilla::image::Image;
 use krilla::metadata::Metadata;
 use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
@@ -16,10 +17,10 @@ use krilla::tagging::{
     Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree,
 };
 use krilla::text::Font;
-use onediff_model::{Monitor, Stage};
+use onediff_model::{Height, Monitor, Stage};
 
 use super::error::Error;
-use super::galley::{Area, Galley, MARGIN, Tagged};
+use super::galley::{Area, FIGURE_GAP, Figure, Galley, MARGIN, Tagged};
 use super::shape::Word;
 
 use crate::sheet::Mark;
@@ -42,7 +43,9 @@ fn strokes(word: &Word) -> &'static [(f32, f32)] {
         Mark::MovedFrom => &[(-0.36, SOLID), (-0.22, SOLID)],
         Mark::Inserted => &[(0.12, SOLID), (0.24, SOLID)],
         Mark::MovedTo => &[(0.15, 3.0)],
+        Mark::Formatted if word.look.strike => &[(-0.29, SOLID), (0.15, 0.7)],
         Mark::Formatted => &[(0.15, 0.7)],
+        _ if word.look.strike => &[(-0.29, SOLID)],
         _ if word.look.underline => &[(0.12, SOLID)],
         _ => &[],
     }
@@ -62,6 +65,30 @@ fn fill(surface: &mut Surface, rectangles: impl IntoIterator<Item = Rect>, colou
         ink(surface, colour);
         surface.draw_path(&path);
     }
+}
+
+/// Draws a picture whose top is at `top`, in a frame of its mark's colour.
+fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32) -> Option<()> {
+    const FRAME: f32 = 1.2;
+    let file = figure.picture.file()?;
+    let data = file.bytes.clone().into();
+    let image =
+        if file.is_png { Image::from_png(data, true) } else { Image::from_jpeg(data, true) };
+    let (width, height) = figure.size;
+    if figure.look.mark != Mark::Plain {
+        let frame = Rect::from_xywh(
+            figure.x - FRAME,
+            top - FRAME,
+            width + 2.0 * FRAME,
+            height + 2.0 * FRAME,
+        );
+        fill(surface, frame, colour(figure.look.mark));
+    }
+    let (image, size) = (image.ok()?, Size::from_wh(width, height)?);
+    surface.push_transform(&Transform::from_translate(figure.x, top));
+    surface.draw_image(image, size);
+    surface.pop();
+    Some(())
 }
 
 #[derive(Default)]
@@ -84,6 +111,13 @@ impl Pen {
             else {
                 continue;
             };
+            let baseline = baseline
+                + word.size
+                    * match word.look.height {
+                        Height::Level => 0.0,
+                        Height::Raised => -0.5,
+                        Height::Lowered => 0.2,
+                    };
             let colour = self.colour.unwrap_or(colour(word.look.mark));
             ink(surface, colour);
             surface.draw_glyphs(
@@ -189,6 +223,9 @@ impl Galley {
                 let line = &self.lines[index];
                 identifiers[index] = Some(surface.start_tagged(ContentTag::Span(SpanTag::empty())));
                 pen.write(&mut surface, &line.words, self.locate(line.top).1 + line.baseline);
+                for figure in &line.figures {
+                    draw_figure(&mut surface, figure, self.locate(line.top).1 + FIGURE_GAP / 2.0);
+                }
                 surface.end_tagged();
             }
             surface.start_tagged(ContentTag::Artifact(Artifact::with_kind(ArtifactType::Footer)));

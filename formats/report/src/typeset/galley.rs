@@ -1,8 +1,10 @@
 //! Puts paragraphs and tables in their places on one long strip, of which each page is a slice.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU16;
 use std::ops::Range;
+use std::sync::Arc;
 
 use krilla::tagging::{TableHeaderScope, Tag, TagKind};
 use onediff_model::{Cancelled, Monitor};
@@ -10,12 +12,18 @@ use rayon::prelude::*;
 
 use super::fonts::Face;
 use super::shape::{Lines, Setting, Shaper, Word};
-use crate::sheet::{Block, Mark, Paragraph, Row, Ruling, Table};
+use crate::picture::Picture;
+use crate::sheet::{Block, Look, Mark, Paragraph, Row, Ruling, Run, Table};
 
 /// Around every page, in points.
 pub(super) const MARGIN: f32 = 56.0;
 /// The height of a line, in ems.
 const LEADING: f32 = 1.42;
+/// Between pictures, in points.
+pub(super) const FIGURE_GAP: f32 = 8.0;
+/// Pictures are set at 144 dpi, unless that makes them too wide, or higher than this many points.
+const POINTS_TO_A_PIXEL: f32 = 0.5;
+const HIGHEST_FIGURE: f32 = 300.0;
 const LEVEL_INDENT: f32 = 24.0;
 const LABEL_WIDTH: f32 = 36.0;
 const BAR_DISTANCE: f32 = 9.0;
@@ -32,6 +40,15 @@ pub(super) struct Line {
     pub top: f64,
     pub baseline: f32,
     pub words: Vec<Word>,
+    pub figures: Vec<Figure>,
+}
+
+/// A picture in its place on a line.
+pub(super) struct Figure {
+    pub picture: Arc<Picture>,
+    pub look: Look,
+    pub x: f32,
+    pub size: (f32, f32),
 }
 
 /// The structure tree, whose leaves are positions in [`Galley::lines`].
@@ -157,7 +174,12 @@ fn set_paragraph<'a>(shaper: &mut Shaper, paragraph: &'a Paragraph, column: &Col
         is_centred: paragraph.is_centred && hang == 0.0,
         ..base
     };
-    let mut lines = shaper.shape(&paragraph.runs, setting);
+    // Pictures are set under the words.
+    let mut runs = Cow::from(&paragraph.runs);
+    if runs.iter().any(|run| run.picture.is_some()) {
+        runs.to_mut().retain(|run| run.picture_file().is_none());
+    }
+    let mut lines = shaper.shape(&runs, setting);
     let is_mirrored = lines.is_right_to_left;
     let shift = column.x.start + if is_mirrored { 0.0 } else { indent + hang };
     lines.lines.iter_mut().flatten().for_each(|word| word.x += shift);
@@ -174,6 +196,31 @@ fn set_paragraph<'a>(shaper: &mut Shaper, paragraph: &'a Paragraph, column: &Col
     lines.lines.splice(..0, label_lines);
     lines.missing.extend(label.missing);
     Set::Paragraph { paragraph, size, lines }
+}
+
+/// The pictures among `runs`, in rows that fit the column. An old and a new one share a row.
+fn figure_rows(runs: &[Run], column: &Column) -> Vec<Vec<Figure>> {
+    let pictures: Vec<_> = runs
+        .iter()
+        .filter_map(|run| Some((run, run.picture.clone()?, run.picture_file()?)))
+        .collect();
+    let room = (column.x.end - column.x.start) / pictures.len().clamp(1, 2) as f32 - FIGURE_GAP;
+    let mut rows: Vec<Vec<Figure>> = Vec::new();
+    let mut x = f32::INFINITY;
+    for (run, picture, file) in pictures {
+        let (width, height) = (file.width as f32, file.height as f32);
+        let scale =
+            POINTS_TO_A_PIXEL.min(room.max(FIGURE_GAP) / width).min(HIGHEST_FIGURE / height);
+        if x + scale * width > column.x.end {
+            rows.push(Vec::new());
+            x = column.x.start;
+        }
+        if let Some(row) = rows.last_mut() {
+            row.push(Figure { picture, look: run.look, x, size: (scale * width, scale * height) });
+        }
+        x += scale * width + FIGURE_GAP;
+    }
+    rows
 }
 
 impl Galley {
@@ -269,7 +316,23 @@ impl Galley {
                 self.fills.push((Area { x: bar..bar + 1.2, y: top..*y }, BAR));
             }
             tags.push(Tagged::Line(self.lines.len()));
-            self.lines.push(Line { top, baseline: 1.02 * size, words });
+            self.lines.push(Line { top, baseline: 1.02 * size, words, figures: Vec::new() });
+        }
+        for figures in figure_rows(&paragraph.runs, column) {
+            let height =
+                figures.iter().map(|figure| figure.size.1).fold(0.0, f32::max) + FIGURE_GAP;
+            let top = self.with_room(*y, height);
+            *y = top + f64::from(height);
+            for id in figures.iter().filter_map(|figure| figure.look.change) {
+                self.changes.entry(id).or_insert(top);
+            }
+            if let Some(bar) =
+                column.bar.filter(|_| figures.iter().any(|figure| figure.look.mark.is_edit()))
+            {
+                self.fills.push((Area { x: bar..bar + 1.2, y: top..*y }, BAR));
+            }
+            tags.push(Tagged::Line(self.lines.len()));
+            self.lines.push(Line { top, baseline: 0.0, words: Vec::new(), figures });
         }
         Tagged::Group(kind, tags)
     }
@@ -289,7 +352,19 @@ impl Galley {
             let is_nested =
                 cells.iter().any(|(.., blocks)| matches!(blocks.first(), Some(Set::Table { .. })));
             let padding = if is_nested && !is_tabular { 0.0 } else { 3.0 };
-            let top = self.with_room(*y, 2.0 * LEADING * outer.size + 8.0);
+            // A row starts where its first picture fits, so that old and new stay beside each other.
+            let first_figures =
+                cells.iter().filter_map(|(_, column, blocks)| match blocks.first()? {
+                    Set::Paragraph { paragraph, .. } => {
+                        figure_rows(&paragraph.runs, column).into_iter().next()
+                    }
+                    Set::Table { .. } => None,
+                });
+            let first_height = first_figures
+                .flatten()
+                .map(|figure| figure.size.1 + FIGURE_GAP)
+                .fold(2.0 * LEADING * outer.size, f32::max);
+            let top = self.with_room(*y, first_height + 8.0);
             let (mut bottom, mut cell_tags, mut edges) =
                 (top + 2.0 * padding, Vec::new(), Vec::new());
             for (x, column, blocks) in cells {

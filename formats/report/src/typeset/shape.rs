@@ -9,8 +9,13 @@ use parley::{
     StyleProperty,
 };
 
+use onediff_model::Height;
+
 use super::fonts::{self, Face};
 use crate::sheet::{Look, Mark, Run};
+
+/// The size of raised and lowered text, as a share of the size around it.
+const RAISED_SIZE: f32 = 0.7;
 
 /// Glyphs of one font and look.
 pub(super) struct Word {
@@ -104,7 +109,7 @@ impl Shaper {
             if text.contains('f') { "\"liga\" 0" } else { "" }.into(),
         )));
         let mut start = 0;
-        for (index, Run { text, look }) in runs.iter().enumerate() {
+        for (index, Run { text, look, .. }) in runs.iter().enumerate() {
             let range = start..start + text.len();
             start = range.end;
             builder.push(StyleProperty::Brush(index), range.clone());
@@ -113,6 +118,9 @@ impl Shaper {
             }
             if look.italic {
                 builder.push(StyleProperty::FontStyle(FontStyle::Italic), range.clone());
+            }
+            if look.height != Height::Level {
+                builder.push(StyleProperty::FontSize(RAISED_SIZE * setting.size), range.clone());
             }
             if look.mark == Mark::MoveNote {
                 builder.push(StyleProperty::FontFamily(Face::Sans.family()), range.clone());

@@ -1,0 +1,242 @@
+//! The same words may mean something else for their look, their spacing or their place.
+
+use std::sync::Arc;
+
+use onediff_compare::{Comparison, Settings, compare};
+use onediff_model::{
+    Block, Builder, Category, Document, Formatting, Height, Label, NodeKind, Pages, Pair, Slot,
+    Structure, Style, Verdict, Warning, WarningKind,
+};
+
+const OPENING: &str = "The Supplier shall keep the equipment in good order at all times.";
+
+/// A paragraph for each line, and a table row for a line with `|`. `~` and `^` switch a line through
+/// the words, and raising, on and off. `footer:` opens a footer.
+fn document(structure: Structure, text: &str) -> Document {
+    let formatting =
+        if structure == Structure::Stated { Formatting::Full } else { Formatting::Emphasis };
+    let mut builder = Builder::new(structure, formatting);
+    builder.paragraph("Services Agreement");
+    builder.paragraph(OPENING);
+    let lines: Vec<&str> = text.lines().collect();
+    for run in lines.chunk_by(|a, b| a.contains('|') && b.contains('|')) {
+        if let Some(footer) = run[0].strip_prefix("footer:") {
+            builder.story(NodeKind::Footer, None, Vec::new());
+            builder.paragraph(footer);
+        } else if run[0].contains('|') {
+            builder.open(NodeKind::Table, Default::default());
+            for row in run {
+                builder.open(NodeKind::Row, Default::default());
+                for cell in row.split('|') {
+                    builder.open_cell(1, Default::default());
+                    builder.paragraph(cell);
+                    builder.close();
+                }
+                builder.close();
+            }
+            builder.close();
+        } else {
+            builder.open_block(Block::default());
+            let mut style = Style::default();
+            for part in run[0].split_inclusive(['~', '^']) {
+                let id = builder.style(style.clone());
+                builder.push(part.trim_end_matches(['~', '^']), id);
+                style.strike ^= part.ends_with('~');
+                if part.ends_with('^') {
+                    style.height =
+                        if style.height == Height::Level { Height::Raised } else { Height::Level };
+                }
+            }
+            builder.close();
+        }
+    }
+    builder.finish()
+}
+
+fn verified(documents: Pair<Document>, settings: &Settings) -> Comparison {
+    let comparison = compare(documents.map(Arc::new), settings);
+    assert_eq!(comparison.verification().fallback, 0, "{:?}", comparison.warnings());
+    comparison
+}
+
+/// The details of the substantive changes, which must be as many either way round and in any two formats.
+fn details_in(structures: &[Structure], old: &str, new: &str) -> Vec<String> {
+    // Meaning is reported even where formatting is only counted.
+    let settings = Settings::default().report(Category::Formatting, false);
+    let mut all: Vec<Vec<String>> = Vec::new();
+    for &first in structures {
+        for &second in structures {
+            for (old, new) in [(old, new), (new, old)] {
+                let comparison =
+                    verified(Pair::new(document(first, old), document(second, new)), &settings);
+                let changes = comparison.changes().iter().filter(|change| change.substantive);
+                all.push(changes.map(|change| change.detail.clone().unwrap_or_default()).collect());
+            }
+        }
+    }
+    assert!(
+        all.iter().all(|details| details.is_empty() == all[0].is_empty()),
+        "{old} / {new}: {all:?}"
+    );
+    all.swap_remove(0)
+}
+
+fn details(old: &str, new: &str) -> Vec<String> {
+    details_in(&[Structure::Inferred, Structure::Stated], old, new)
+}
+
+#[test]
+fn a_line_through_words_is_a_change_that_counts_them() {
+    assert_eq!(details("It shall not pay.", "It shall ~not~ pay."), ["line through 1 word"]);
+    assert_eq!(
+        details("~It may end this lease.~", "It may end this lease."),
+        ["line through 5 words removed"]
+    );
+}
+
+#[test]
+fn a_figure_is_changed_by_a_space_a_sign_or_a_raised_digit() {
+    for (old, new) in [
+        ("Interest is 1 1/2% a month.", "Interest is 11/2% a month."),
+        ("Order 1 100 litre tanks.", "Order 1100 litre tanks."),
+        ("Adjustment – 500 dollars.", "Adjustment −500 dollars."),
+        ("Adjustment - $500.", "Adjustment -$500."),
+        ("Store at 2-8 degrees.", "Store at 2 -8 degrees."),
+        ("The rate is 1. 5 a year.", "The rate is 1.5 a year."),
+        ("It is fixed. 5% is due.", "It is fixed .5% is due."),
+        ("Up to 106 cycles.", "Up to 10^6^ cycles."),
+        ("Up to 106 cycles.", "Up to 10⁶ cycles."),
+        ("Pay in 19 days.", "Pay in \u{202E}19\u{202C} days."),
+        ("Item|Number|Price\nPumps|1|1500", "Item|Number|Price\nPumps|11|500"),
+    ] {
+        assert!(!details(old, new).is_empty(), "{old} / {new}");
+    }
+}
+
+#[test]
+fn spacing_that_leaves_each_figure_as_it_was_is_no_change() {
+    for (old, new) in [
+        ("Pay $ 100 or 10 % of it.", "Pay $100 or 10% of it."),
+        ("Store at 2 - 8 degrees.", "Store at 2–8 degrees."),
+        ("It is -5 degrees.", "It is −5 degrees."),
+        ("On the 1st of May.", "On the 1^st^ of May."),
+    ] {
+        assert_eq!(details(old, new), [""; 0], "{old} / {new}");
+    }
+    assert_eq!(details_in(&[Structure::Inferred], "Let 40 m² now.", "Let 40 m^2^ now."), [""; 0]);
+}
+
+#[test]
+fn a_word_that_a_space_cuts_in_two_is_listed() {
+    let pages = |text| document(Structure::Inferred, text);
+    let documents = Pair::new(pages("It is now here liable."), pages("It is nowhere liable."));
+    assert_eq!(verified(documents, &Settings::default()).changes().len(), 1);
+}
+
+#[test]
+fn a_value_in_another_column_is_a_change() {
+    let old = "Item|Credit|Charge\nExit|$9,000|\nSetup||$100";
+    let new = "Item|Credit|Charge\nExit||$9,000\nSetup||$100";
+    assert_eq!(details(old, new), ["moved from column “Credit” to column “Charge”"]);
+    // A reader of pages may find an empty column more.
+    let wider = "Item||Credit|Charge\nExit||$9,000|\nSetup|||$100";
+    assert_eq!(details_in(&[Structure::Inferred], old, wider), [""; 0]);
+}
+
+#[test]
+fn a_clause_under_another_parent_is_a_change_and_one_that_follows_its_parent_is_none() {
+    let list = |number, last| {
+        format!(
+            "{number}. It is liable for:\n(a) damage, except:\n(i) fair wear;\n{last} loss of data."
+        )
+    };
+    assert_eq!(details(&list(4, "(b)"), &list(4, "(ii)")), ["now under 4(a), was under 4"]);
+    assert_eq!(details(&list(4, "(b)"), &list(5, "(c)")), [""; 0]);
+}
+
+#[test]
+fn a_label_that_says_something_is_more_than_a_number() {
+    let is_substantive = |old: &str, new: &str| {
+        let documents = Pair::new(old, new).map(|label| {
+            let mut builder = Builder::new(Structure::Stated, Formatting::Full);
+            builder.open_block(Block { label: Label::Generated(label), ..Block::default() });
+            builder.push(OPENING, Default::default());
+            builder.finish()
+        });
+        verified(documents, &Settings::default()).changes().iter().any(|change| change.substantive)
+    };
+    for (old, new) in
+        [("☑", "☐"), ("■", "□"), ("○", "●"), ("☒", "•"), ("Buyer duty 1", "Seller duty 1")]
+    {
+        assert!(is_substantive(old, new), "{old} / {new}");
+    }
+    for (old, new) in [
+        ("•", "–"),
+        ("Article 1", "2."),
+        ("First", "Second"),
+        ("(iv)", "(viii)"),
+        ("Duty 1", "Duty 2"),
+    ] {
+        assert!(!is_substantive(old, new), "{old} / {new}");
+    }
+}
+
+#[test]
+fn a_footer_that_one_side_lacks_is_substantive_unless_it_is_harmless() {
+    let count = |footer| details_in(&[Structure::Inferred], "", &format!("footer:{footer}")).len();
+    for footer in [
+        "Prices rise by 15% a year",
+        "VOID",
+        "Not binding",
+        "$900",
+        "Draft: subject to board approval",
+    ] {
+        assert_eq!(count(footer), 1, "{footer}");
+    }
+    for footer in [
+        "CONFIDENTIAL",
+        "Services Agreement – Draft – Page 3",
+        "DocuSign Envelope ID: 7C1A-44F0-ABCD",
+        "ACME 000123",
+        "3/1/27, 9:15 AM https://example.com/terms",
+    ] {
+        assert_eq!(count(footer), 0, "{footer}");
+    }
+}
+
+#[test]
+fn a_footer_that_one_section_loses_is_a_change() {
+    let documents = Pair::new(true, false).map(|is_in_last_section| {
+        let mut builder = Builder::new(Structure::Stated, Formatting::Full);
+        let first = builder.paragraph(OPENING);
+        builder.paragraph("The schedule lists the prices.");
+        let ends = if is_in_last_section { &[Some(first), None][..] } else { &[Some(first)] };
+        let slots = ends.iter().map(|&section_end| Slot { section_end, pages: Pages::Default });
+        builder.story(NodeKind::Footer, None, slots.collect());
+        builder.paragraph("Subject to contract");
+        builder.finish()
+    });
+    let comparison = verified(documents, &Settings::default());
+    let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
+    assert!(change.substantive);
+    assert_eq!(change.detail.as_deref(), Some("footer no longer on the pages of one section"));
+}
+
+#[test]
+fn what_could_not_be_read_makes_the_result_incomplete_unless_both_have_the_same() {
+    let gap = || Warning::of(WarningKind::PdfDamagedPage, "page 2 is damaged");
+    for (old, new, verdict) in [
+        (None, None, Verdict::Same),
+        (None, Some(gap().of_content(1)), Verdict::Incomplete),
+        (Some(gap()), Some(gap()), Verdict::Incomplete),
+        (Some(gap().of_content(1)), Some(gap().of_content(2)), Verdict::Incomplete),
+        (Some(gap().of_content(1)), Some(gap().of_content(1)), Verdict::Same),
+    ] {
+        let documents = Pair::new(old, new).map(|gap| {
+            gap.into_iter().fold(document(Structure::Inferred, ""), Document::with_warning)
+        });
+        let comparison = verified(documents, &Settings::default());
+        assert_eq!(comparison.verdict(), verdict);
+        assert_eq!(Comparison::from_json(&comparison.to_json()).unwrap().verdict(), verdict);
+    }
+}
