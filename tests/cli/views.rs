@@ -113,7 +113,7 @@ fn no_differences_is_stated_on_the_first_page() {
     desk.ok("compare new.docx new.docx --out same.pdf");
     let text = desk.ok("read same.pdf");
     assert!(
-        text.contains("No differences. Verified") && text.matches("SHA-256").count() == 2,
+        text.contains("No differences. Checked: the words") && text.matches("SHA-256").count() == 2,
         "{text}"
     );
 }
