@@ -47,7 +47,7 @@ fn locked(error: impl std::error::Error + Send + Sync + 'static, remedy: Remedy)
 impl From<StoredError> for Error {
     fn from(error: StoredError) -> Self {
         let kind = match error {
-            StoredError::Malformed(_) => ErrorKind::Damaged,
+            StoredError::Malformed(_) | StoredError::Unparsed(_) => ErrorKind::Damaged,
             StoredError::UnknownSchema(_) => ErrorKind::Unsupported,
             StoredError::Unverified(_) => ErrorKind::Unverified,
         };

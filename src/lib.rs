@@ -110,6 +110,8 @@ pub use combine::{Combined, combine, combine_files, combine_named_files};
 pub use error::{Error, ErrorKind, Remedy};
 pub use files::Files;
 pub use input::{Format, Input};
+/// The day of a [`Value::Date`].
+pub use jiff::civil::Date;
 pub use onediff_compare::{
     Chain, Combination, CombinedEdit, Comparison, Conflict, Preset, Reversal, ReversalKind,
     StepChange, Timeline, ValueHistory, ValueState, Variant,

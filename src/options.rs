@@ -28,7 +28,7 @@ use crate::passwords::Passwords;
 /// # Ok::<(), serde_json::Error>(())
 /// ```
 #[derive(Clone, Default, Deserialize)]
-#[serde(from = "Chosen")]
+#[serde(try_from = "Chosen")]
 pub struct Options {
     pub(crate) settings: Settings,
     pub(crate) passwords: Passwords,
@@ -137,7 +137,8 @@ struct Chosen {
     preset: Preset,
     show: Vec<Category>,
     hide: Vec<Category>,
-    passwords: Vec<String>,
+    /// Any value is taken here, since serde's refusal of a wrong one would quote it.
+    passwords: serde_json::Value,
     revisions: Revisions,
     limits: Limits,
     #[cfg(feature = "ocr")]
@@ -146,8 +147,10 @@ struct Chosen {
     ocr_language: Option<String>,
 }
 
-impl From<Chosen> for Options {
-    fn from(chosen: Chosen) -> Self {
+impl TryFrom<Chosen> for Options {
+    type Error = &'static str;
+
+    fn try_from(chosen: Chosen) -> Result<Self, Self::Error> {
         let mut options = Options::default()
             .preset(chosen.preset)
             .revisions(chosen.revisions)
@@ -158,12 +161,14 @@ impl From<Chosen> for Options {
         for category in chosen.hide {
             options = options.report(category, false);
         }
-        options.passwords.given = chosen.passwords;
+        let passwords: Option<Vec<String>> = serde_json::from_value(chosen.passwords)
+            .or(Err("`passwords` must be a list of strings"))?;
+        options.passwords.given = passwords.unwrap_or_default();
         #[cfg(feature = "ocr")]
         {
             options.scans.mode = chosen.ocr;
             options.scans.language = chosen.ocr_language;
         }
-        options
+        Ok(options)
     }
 }

@@ -49,7 +49,9 @@ pub(crate) fn render(
                 side.name()
             );
             let (bytes, warnings) = blackline()?;
-            Ok((bytes, [warnings, vec![Warning::of(WarningKind::PdfNoPages, message)]].concat()))
+            let mut warning = Warning::of(WarningKind::PdfNoPages, message);
+            warning.side = Some(side);
+            Ok((bytes, [warnings, vec![warning]].concat()))
         }
         _ => blackline(),
     }
@@ -78,6 +80,9 @@ fn mark(
     );
     let (summary, unset) = summary?.unzip();
     let (bytes, mut warnings) = marked?.finish(summary.as_deref())?;
+    for warning in &mut warnings {
+        warning.side = Some(side);
+    }
     let document = comparison.document(side);
     if options.clean
         && document.stories().iter().any(|story| document.node(story.root).kind == NodeKind::Hidden)

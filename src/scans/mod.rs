@@ -1,5 +1,6 @@
 //! Recognises the scanned pages of an input, and corrects them against the other version.
 
+mod pictures;
 mod recognition;
 mod settings;
 
@@ -90,6 +91,19 @@ pub(crate) fn compare(
     inputs.new = in_language_of(&inputs.new, inputs.old.document.text(), options)?;
 
     let mut comparison = compare(inputs)?;
+    let recognition = Recognition::new(&options.scans, options);
+    let mut has_more_words = false;
+    for side in Side::BOTH {
+        let other = inputs[side.other()].document.clone();
+        let read = recognition.read_pictures(&inputs[side], &comparison, side, other.text());
+        if let Some(input) = read.map_err(|error| error.in_file(inputs[side].name()))? {
+            inputs[side] = input;
+            has_more_words = true;
+        }
+    }
+    if has_more_words {
+        comparison = compare(inputs)?;
+    }
     let mut corrected = 0;
     let rounds = if options.settings.hides(Category::Recognition) { ROUNDS } else { 0 };
     for side in [Side::New, Side::Old].repeat(rounds) {

@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use onediff_model::{Document, Monitor, Warning, WarningKind};
+use onediff_compare::Comparison;
+use onediff_model::{Document, Monitor, Side, Warning, WarningKind};
 use onediff_ocr::{Error as OcrError, Job, Scanned, Tesseract};
 use onediff_pages::{Drawing, Layout, Pictures, UnreadPage};
 
+use super::pictures;
 use super::settings::{Ocr, Settings};
 use crate::input::Source;
 use crate::{Error, Input, Options};
 
 /// The language that every installation of tesseract has.
 const ENGLISH: &str = "eng";
+
+/// A picture with no more characters than about this is a logo, and stays a picture alone.
+const LOGO_CHARACTERS: usize = 12;
 
 pub(super) struct Recognition<'a> {
     settings: &'a Settings,
@@ -56,7 +61,9 @@ impl<'a> Recognition<'a> {
         // A digital file never needs the recogniser, even if it has a page that would.
         let is_digital =
             self.settings.mode == Ocr::Auto && input.layout().is_some_and(Layout::has_text);
-        match self.recognise(&input.source, pages, self.language(&input, other)) {
+        match self
+            .recognise(pages, self.language(&input, other), |index| draw(&input.source, index))
+        {
             Ok(scanned) => reread(input, scanned, self.monitor),
             Err(error @ (OcrError::NotInstalled | OcrError::NoLanguage(_))) if is_digital => {
                 let warning = warning(WarningKind::OcrUnavailable, error.to_string(), pages);
@@ -68,21 +75,58 @@ impl<'a> Recognition<'a> {
         }
     }
 
+    /// The input with the words of its changed pictures, if they have any.
+    ///
+    /// Without a recogniser the pictures are still changes, so nothing is lost but their words.
+    pub fn read_pictures(
+        &self,
+        input: &Input,
+        comparison: &Comparison,
+        side: Side,
+        other: &str,
+    ) -> Result<Option<Input>, Error> {
+        let Source::Pdf(pdf) = &*input.source else { return Ok(None) };
+        let changed = pictures::changed(comparison, side, pdf.layout());
+        if self.settings.mode == Ocr::Never || changed.is_empty() || pdf.check_drawable().is_err() {
+            return Ok(None);
+        }
+        let typed = pictures::typed(&input.document, pdf.layout(), &changed);
+        let pages: Vec<_> = changed
+            .keys()
+            .map(|&index| UnreadPage { index, characters: LOGO_CHARACTERS })
+            .collect();
+        let draw = |index| {
+            let typed = typed.get(&index).map_or(&[][..], Vec::as_slice);
+            Some(pictures::only(pdf.draw(index)?, &changed[&index], typed))
+        };
+        match self.recognise(&pages, self.language(input, other), draw) {
+            Ok(scanned) if scanned.scans().is_empty() => Ok(None),
+            Ok(scanned) => reread(
+                input.clone(),
+                scanned.among_typed_text(input.scanned.as_deref()),
+                self.monitor,
+            )
+            .map(Some),
+            Err(OcrError::NotInstalled | OcrError::NoLanguage(_)) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
     fn recognise(
         &self,
-        source: &Source,
         pages: &[UnreadPage],
         language: String,
+        draw: impl Fn(usize) -> Option<Drawing> + Sync,
     ) -> Result<Scanned, OcrError> {
         let is_guess = self.settings.language.is_none() && language != ENGLISH;
         let recogniser =
             self.settings.recogniser.clone().unwrap_or_else(|| Arc::new(Tesseract::default()));
         let job = Job { language, recogniser, monitor: self.monitor.clone() };
-        match Scanned::recognise(job.clone(), pages, |index| draw(source, index)) {
+        match Scanned::recognise(job.clone(), pages, &draw) {
             // The language was only a guess, so the lack of its data does not end the run.
             Err(missing @ OcrError::NoLanguage(_)) if is_guess => {
                 let job = Job { language: ENGLISH.to_owned(), ..job };
-                let scanned = Scanned::recognise(job, pages, |index| draw(source, index))?;
+                let scanned = Scanned::recognise(job, pages, &draw)?;
                 let message =
                     format!("the scan was read as English, and may be misread, because {missing}");
                 Ok(scanned.with_warning(Some(warning(WarningKind::OcrLanguage, message, pages))))

@@ -52,7 +52,9 @@ fn a_change_serialises_as_the_list_has_it() {
     let short: serde_json::Value =
         serde_json::from_slice(&redline.to_json_without_documents()).unwrap();
     assert!(short.get("documents").is_none());
-    assert_eq!(short["findings"], list["findings"]);
+    assert_eq!(short["findings"][0]["message"], list["findings"][0]["message"]);
+    assert_eq!(short["findings"][0]["places"][0]["clause"], "10.2");
+    assert_ne!(short["schema"], list["schema"]);
     for change in redline.changes() {
         let alone = serde_json::to_value(change).unwrap();
         assert_eq!(short["changes"][change.id], alone);
@@ -90,6 +92,8 @@ fn options_from_a_configuration_act_as_the_methods_do() {
     assert_eq!(count(json!({"preset": "strict", "hide": ["typography"]})), 0);
     assert!(options(json!({"presett": "strict"})).is_err());
 
+    assert!(!options(json!({"passwords": "secret"})).unwrap_err().to_string().contains("secret"));
+
     let limited = options(json!({"limits": {"pages": 1}, "ocr": "never"})).unwrap();
     let refusal = compare_files(sample("old.pdf"), sample("new.pdf"), &limited).unwrap_err();
     assert_eq!(refusal.remedy(), Some(Remedy::RaiseLimit(Limit::Pages)));
@@ -101,6 +105,21 @@ fn options_from_a_configuration_act_as_the_methods_do() {
             .map(|options| samples("docx").render(Form::Docx, &options).unwrap());
     assert_eq!(chosen, called);
     assert!(serde_json::from_value::<OutputOptions>(json!({"date": "tomorrow"})).is_err());
+}
+
+#[test]
+fn the_drawing_of_a_pdf_reports_its_progress_to_the_end() {
+    for inputs in ["docx", "pdf"] {
+        let (sender, heard) = std::sync::mpsc::channel();
+        let options =
+            OutputOptions::default().on_progress(move |progress| sender.send(progress).unwrap());
+        samples(inputs).render(Form::Pdf, &options).unwrap();
+        let heard: Vec<_> = heard.try_iter().collect();
+        assert!(
+            heard.len() > 2 && heard.last().is_some_and(|last| last.done == last.total),
+            "{heard:?}"
+        );
+    }
 }
 
 #[test]

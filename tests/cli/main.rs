@@ -10,6 +10,7 @@ mod library;
 mod passwords;
 mod private;
 mod scans;
+mod sight;
 mod snapshots;
 mod text;
 mod views;

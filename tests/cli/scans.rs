@@ -243,7 +243,7 @@ fn a_numeral_an_address_or_a_sentence_that_differs_by_a_stroke_is_a_change() {
 }
 
 #[test]
-fn a_recognised_page_and_a_line_through_its_words_are_warnings() {
+fn a_recognised_page_is_a_warning_and_a_line_through_its_words_a_change() {
     let mut picture = print(TERMS, 0.0);
     let redline = compare(TERMS, &png(&picture), Mock::default());
     assert_eq!(kinds(redline.warnings()), [(WarningKind::PdfRecognised, vec![1])]);
@@ -257,8 +257,9 @@ fn a_recognised_page_and_a_line_through_its_words_are_warnings() {
         pixel[0] = pixel[0].min(100);
     }
     let redline = compare(TERMS, &png(&picture), Mock::default());
-    assert_eq!(kinds(redline.warnings())[1..], [(WarningKind::OcrStruckOut, vec![1])]);
-    assert!(redline.warnings()[1].message.contains("“Customer”"), "{:?}", redline.warnings());
+    let [change] = redline.changes() else { panic!("{:?}", redline.changes()) };
+    assert_eq!(change.text(Side::New), "Customer");
+    assert!(change.substantive && change.detail.as_deref() == Some("line through 1 word"));
 }
 
 #[test]

@@ -34,6 +34,8 @@ pub enum WordList {
     Index,
     /// Words that turn a sentence round, and that a misreading must never be blamed for.
     Denial,
+    /// The endings of plurals and cases, without which two forms of a term are one.
+    Ending,
     /// How a contracted denial ends, as in `won't`.
     DenialEnding,
     /// How an item of a list ends when another follows, other than in a sign.

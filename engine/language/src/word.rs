@@ -3,6 +3,7 @@
 use crate::fold::plain;
 use crate::language::Habit;
 use crate::lexicon::{Entry, entries, readings};
+use crate::lists::WordList;
 use crate::script::is_arabic;
 use crate::sense::{Sense, WordKind};
 use crate::split::figures_and_letters;
@@ -11,8 +12,7 @@ use crate::split::figures_and_letters;
 const COMPOUND_BYTES: std::ops::RangeInclusive<usize> = 7..=80;
 /// The bytes of one word in a compound, from "elf" to "kalenderwochen".
 const MEMBER_BYTES: std::ops::RangeInclusive<usize> = 3..=14;
-/// The endings of plurals and cases in the languages of the Latin script, the longest first.
-const ENDINGS: [&str; 7] = ["ies", "es", "en", "s", "x", "e", "y"];
+
 /// Fewer bytes than this are no stem: "fee" keeps its ending.
 const SHORTEST_STEM: usize = 3;
 
@@ -91,7 +91,8 @@ pub fn stem(word: &str) -> &str {
         });
         return after_article.last().unwrap_or(word);
     }
-    match ENDINGS.iter().find_map(|ending| word.strip_suffix(ending)) {
+    let stems = WordList::Ending.words().iter().filter_map(|ending| word.strip_suffix(ending));
+    match stems.min_by_key(|bare| bare.len()) {
         Some(bare) if bare.len() >= SHORTEST_STEM => bare.trim_end_matches('s'),
         _ => word,
     }

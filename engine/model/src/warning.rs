@@ -75,10 +75,12 @@ impl Warning {
 
     /// Whether it tells of something that a reader may see, and that was not compared.
     pub fn is_gap(&self) -> bool {
-        use WarningKind::{DocxNotRead, PdfDamagedPage, PdfMissingPages, PdfUnreadablePage};
+        use WarningKind::{
+            DocxNotRead, PdfDamagedPage, PdfMissingPages, PdfTextLayer, PdfUnreadablePage,
+        };
         matches!(
             self.kind(),
-            Some(DocxNotRead | PdfDamagedPage | PdfMissingPages | PdfUnreadablePage)
+            Some(DocxNotRead | PdfDamagedPage | PdfMissingPages | PdfTextLayer | PdfUnreadablePage)
         )
     }
 
@@ -163,8 +165,8 @@ warning_kinds! {
     PdfDamagedPage = "pdf.damaged-page", "Export the file again.";
     /// Not all the pages that a PDF states could be found.
     PdfMissingPages = "pdf.missing-pages", "Export or download the file again.";
-    /// The words come from an invisible text layer over a scan.
-    PdfTextLayer = "pdf.text-layer", "Check changed values against the page.";
+    /// The words come from an invisible text layer over a scan, which was not recognised.
+    PdfTextLayer = "pdf.text-layer", "See that recognition is on and installed, or check the page by eye.";
     /// A page has text that no reader can see.
     PdfHiddenText = "pdf.hidden-text", "Show hidden text to read it.";
     /// The words of a page were recognised from a picture.
@@ -185,8 +187,7 @@ warning_kinds! {
     OcrUnavailable = "ocr.unavailable", "Install tesseract and the language's data.";
     /// The recogniser lacks the scan's language, and read it as English.
     OcrLanguage = "ocr.language", "Install that language's data.";
-    /// A line runs through words of a scan.
-    OcrStruckOut = "ocr.struck-out", "Check those words by eye.";
+
     /// An output that was to be clean holds the findings, or the hidden text of the marked pages.
     OutputNotCleaned = "output.not-cleaned", "Write it as Word, or as a typeset PDF.";
     /// An input needed a password, and this form cannot have one.

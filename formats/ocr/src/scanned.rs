@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use onediff_compare::Comparison;
-use onediff_model::{Change, Document, Monitor, OBJECT, Side, Stage, Warning, WarningKind};
+use onediff_model::{Change, Document, Monitor, OBJECT, Side, Stage, Warning};
 use onediff_pages::{Drawing, Layout, Located, Scan, UnreadPage};
 use rayon::prelude::*;
 
@@ -16,10 +16,6 @@ use crate::{Error, Recogniser};
 
 /// Below this confidence, a word may be any other.
 const DOUBTFUL: f32 = 60.0;
-/// The most characters of a struck passage that a warning quotes.
-const QUOTED: usize = 200;
-/// Short words are not judged, so a struck passage goes on over this many of them.
-const UNJUDGED_WORDS: usize = 2;
 
 /// The means to recognise a file.
 #[derive(Clone)]
@@ -87,6 +83,20 @@ impl Scanned {
         })
     }
 
+    /// Takes its words for those of pictures, which join the typed text of their pages. `earlier` has
+    /// other pages of the same file.
+    pub fn among_typed_text(mut self, earlier: Option<&Scanned>) -> Self {
+        for scan in &mut self.scans {
+            scan.is_among_typed_text = true;
+        }
+        let Some(earlier) = earlier else { return self };
+        let mut pages: Vec<_> = self.scans.into_iter().zip(self.evidence).collect();
+        pages.extend(earlier.scans.iter().cloned().zip(earlier.evidence.iter().cloned()));
+        pages.sort_by_key(|(scan, _)| scan.page);
+        let (scans, evidence) = pages.into_iter().unzip();
+        Scanned { scans, evidence, heard: Heard::default(), ..earlier.clone() }
+    }
+
     /// Adds one to its [`warnings`](Self::warnings).
     pub fn with_warning(self, warning: Option<Warning>) -> Self {
         Scanned { warning, ..self }
@@ -106,10 +116,7 @@ impl Scanned {
 
     /// What a document with these words must warn of.
     pub fn warnings(&self) -> impl Iterator<Item = Warning> + '_ {
-        let pages = self.scans.iter().zip(&self.evidence);
-        pages
-            .filter_map(|(scan, evidence)| struck_out(scan, &evidence.struck))
-            .chain(self.warning.clone())
+        self.warning.iter().cloned()
     }
 
     /// Corrects the misreadings that `comparison` shows, and says how many there were.
@@ -144,21 +151,4 @@ fn is_gain(scan: &Scan, evidence: &Evidence, page: &UnreadPage) -> bool {
     let sure = words.filter(|(_, confidence)| **confidence >= DOUBTFUL);
     let found: usize = sure.map(|(word, _)| word.text.chars().count()).sum();
     2 * found > 3 * page.characters
-}
-
-/// The warning for a page that has words with a line through them.
-fn struck_out(scan: &Scan, struck: &[usize]) -> Option<Warning> {
-    if struck.is_empty() {
-        return None;
-    }
-    let mut passages = Vec::new();
-    for passage in struck.chunk_by(|a, b| b - a <= UNJUDGED_WORDS + 1) {
-        let words = scan.words[passage[0]..=passage[passage.len() - 1]].iter();
-        let text = words.map(|word| &*word.text).collect::<Vec<_>>().join(" ");
-        passages.push(format!("“{text:.QUOTED$}”"));
-    }
-    let page = scan.page as u32 + 1;
-    let advice = "these words were compared as if they stood, so check them by eye";
-    let message = format!("page {page}: a line runs through {}; {advice}", passages.join(", "));
-    Some(Warning::of(WarningKind::OcrStruckOut, message).on_pages([page]))
 }

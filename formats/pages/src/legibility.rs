@@ -22,6 +22,8 @@ pub struct Legibility {
     pub is_damaged: bool,
     /// Whether its words come from a [`Scan`](crate::Scan).
     pub is_recognised: bool,
+    /// Whether the words of a picture among its own text do.
+    pub has_recognised_picture: bool,
 }
 
 /// A page that shows words which could not be read.
@@ -39,9 +41,10 @@ impl Legibility {
         !self.is_unreadable && 10 * self.unmapped < 9 * self.characters
     }
 
-    /// Whether it is a picture, or more than a third of its characters are unknown.
+    /// Whether it is a picture, or more than a third of its characters are unknown. A text layer may
+    /// be older than the picture under it.
     pub(crate) fn needs_recognition(&self) -> bool {
-        self.is_unreadable || 3 * self.unmapped > self.characters
+        self.is_unreadable || self.has_text_layer || 3 * self.unmapped > self.characters
     }
 }
 
@@ -68,7 +71,7 @@ const FLAWS: [Flaw; 6] = [
     (
         WarningKind::PdfTextLayer,
         |page| page.has_text_layer,
-        "the words come from an invisible text layer over a scan, and may have recognition errors",
+        "the words come from an invisible text layer over a scan, and were not checked against the picture",
     ),
     (
         WarningKind::PdfHiddenText,
@@ -77,8 +80,8 @@ const FLAWS: [Flaw; 6] = [
     ),
     (
         WarningKind::PdfRecognised,
-        |page| page.is_recognised,
-        "the words were recognised from a picture; handwriting and seals are not compared",
+        |page| page.is_recognised || page.has_recognised_picture,
+        "words were recognised from a picture; check the changes that are marked uncertain",
     ),
 ];
 

@@ -15,7 +15,7 @@ const WORD_RISE: f32 = 0.7;
 const PICTURE_FOOT: f64 = 2.0;
 
 /// A part of a page as it is displayed. Lengths are in points from the top left corner.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct PageRectangle {
     /// Counted from 1.

@@ -1,14 +1,14 @@
 //! Pages whose words were recognised elsewhere. They go through the same layout as printed glyphs.
 
 use kurbo::{Affine, Point, Rect};
-use onediff_model::Span;
+use onediff_model::{ObjectKind, Span};
 
-use crate::page::{Glyph, Page, Sheet};
+use crate::page::{Glyph, Page, Picture, Sheet};
 use crate::typed::as_typed;
 
 /// The words of one page, as they stand once it is straightened. Lengths are in points, and y grows
 /// downwards.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Scan {
     /// Counted from 0.
     pub page: usize,
@@ -20,6 +20,10 @@ pub struct Scan {
     pub words: Vec<ScannedWord>,
     /// The left, top, right and bottom of each horizontal or vertical line.
     pub rules: Vec<[f32; 4]>,
+    /// The ink that is no word and no rule.
+    pub marks: Vec<Picture>,
+    /// Whether only the page's pictures were read, so that its own text stays.
+    pub is_among_typed_text: bool,
 }
 
 /// A word of a [`Scan`].
@@ -35,6 +39,8 @@ pub struct ScannedWord {
     pub baseline: f32,
     /// The font size of its line.
     pub size: f32,
+    /// Whether a line runs through it.
+    pub is_struck: bool,
 }
 
 /// Where a word of a [`Scan`] stands in the document.
@@ -51,6 +57,10 @@ pub struct Located {
 /// The width, in points, of the space that is put before a word. It only has to begin before it.
 const SPACE_WIDTH: f32 = 0.1;
 
+/// A picture that covers more of its page than this is the page itself, and its words and marks
+/// stand for it. A smaller one may show more than words, and is still compared.
+const PAGE_SHARE: f64 = 0.5;
+
 impl Scan {
     /// The one of `scans`, which are in the order of their pages, for the page with this index.
     pub fn of_page(scans: &[Scan], index: usize) -> Option<&Scan> {
@@ -65,8 +75,43 @@ impl Scan {
         starts.map(|start| (to_page * start).x as f32).fold(f32::MAX, f32::min)
     }
 
-    /// Puts the words in place of what `page` had.
+    /// Adds the words of a page's pictures to its own.
+    fn add_to(&self, page: &mut Page) {
+        let glyphs = self.glyphs();
+        page.legibility.characters += glyphs.iter().filter(|glyph| glyph.character != ' ').count();
+        page.legibility.has_recognised_picture = true;
+        match page.sheets.iter_mut().find(|sheet| sheet.to_page == Affine::IDENTITY) {
+            Some(sheet) => sheet.glyphs.extend(glyphs),
+            None => page.sheets.push(Sheet {
+                to_page: Affine::IDENTITY,
+                height: page.height,
+                slanted: false,
+                glyphs,
+            }),
+        }
+        page.rules.extend(self.rule_areas());
+        let least = PAGE_SHARE * f64::from(page.width * page.height);
+        let count = page.pictures.len();
+        page.pictures.retain(|picture| {
+            picture.object.kind != ObjectKind::Picture || picture.area.area() <= least
+        });
+        if page.pictures.len() < count {
+            page.pictures.extend(self.marks.iter().cloned());
+        }
+    }
+
+    fn rule_areas(&self) -> impl Iterator<Item = Rect> {
+        self.rules
+            .iter()
+            .map(|rule| rule.map(f64::from))
+            .map(|[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1))
+    }
+
+    /// Puts the words in place of what `page` had, or of its pictures.
     pub fn replace(&self, page: &mut Page) {
+        if self.is_among_typed_text {
+            return self.add_to(page);
+        }
         let glyphs = self.glyphs();
         let legibility = &mut page.legibility;
         legibility.characters = glyphs.iter().filter(|glyph| glyph.character != ' ').count();
@@ -83,9 +128,8 @@ impl Scan {
                 glyphs,
             });
         }
-        let rules = self.rules.iter().map(|rule| rule.map(f64::from));
-        page.rules = rules.map(|[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1)).collect();
-        page.pictures.clear();
+        page.rules = self.rule_areas().collect();
+        page.pictures.clone_from(&self.marks);
         page.height = self.height;
         page.skew = Some(Affine::new(self.to_page));
     }
@@ -103,6 +147,7 @@ impl Scan {
                 size: word.size,
                 flags: 0,
             };
+            let strike = if word.is_struck { Glyph::STRIKE } else { 0 };
             if last_right != Some(word.left) {
                 glyphs.push(space);
             }
@@ -111,7 +156,7 @@ impl Scan {
             let width = (word.right - word.left) / text.len() as f32;
             for (index, &character) in text.iter().enumerate() {
                 let left = word.left + width * index as f32;
-                let flags = if index > 0 { Glyph::JOINED } else { 0 };
+                let flags = strike | if index > 0 { Glyph::JOINED } else { 0 };
                 glyphs.push(Glyph { character, left, right: left + width, flags, ..space });
             }
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use onediff::{Progress, Stage, Verification, Warning, printable};
+use onediff::{Progress, Stage, Verification, Warning, WarningKind, printable};
 
 /// How a subcommand ends: with its exit code, or with an error to print.
 pub type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
@@ -35,9 +35,12 @@ pub fn error(error: &dyn Display) {
 }
 
 pub fn warn(warnings: &[Warning]) {
-    warnings
-        .iter()
-        .for_each(|warning| note(&format!("warning [{}]: {}", warning.code, warning.message)));
+    for warning in warnings {
+        // Its message ends in the advice to choose another language.
+        let flag =
+            if warning.kind() == Some(WarningKind::OcrLanguage) { " with --ocr-lang" } else { "" };
+        note(&format!("warning [{}]: {}{flag}", warning.code, warning.message));
+    }
 }
 
 pub fn warn_if_incomplete(verification: Verification) {

@@ -49,6 +49,12 @@ fn has_other_parent(
     if !is_same_clause || fates.has_moved(clauses.old) {
         return false;
     }
+    // On pages, a dotted or bracketed label without a parent has one that was not recognised.
+    let is_orphan =
+        |side: Side| parents[side].is_none() && clauses[side].number.contains(['.', '(']);
+    if context.corpus.is_inferred && Side::any(is_orphan) {
+        return false;
+    }
     let Some(old) = parents.old else {
         return parents.new.is_some() && depth_differs(context, clauses);
     };

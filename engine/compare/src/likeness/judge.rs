@@ -22,6 +22,13 @@ const COLOUR_REDUCTION: usize = 4;
 const SHIFTS: [f32; 7] = [0.0, -0.33, 0.33, -0.67, 0.67, -1.0, 1.0];
 /// A margin has the brightness of the picture's corner, within this.
 const MARGIN_NOISE: f32 = 24.0;
+/// Content fills its frame if it has this share of each side.
+const FILLED: f32 = 0.8;
+/// Word prints a number that has a text effect as a picture, anew for each printer. Below this many
+/// pixels, two sizes of it differ in the weight of their strokes, which a second blur evens out.
+const TINY: usize = 32;
+/// What is then left of that difference, out of 255.
+const TINY_NOISE: f32 = 32.0;
 /// With fewer busy windows than this, the usual difference cannot be told from a change.
 const TELLING_WINDOWS: usize = 8;
 
@@ -43,29 +50,40 @@ pub(crate) fn judge(pictures: Pair<&Pixels>) -> Likeness {
     if likeness == Likeness::Same || content == whole {
         return likeness;
     }
-    let has_same_ground = distance(pictures.old.at(0, 0), pictures.new.at(0, 0)) <= MARGIN_NOISE;
+    let has_same_ground = distance(ground(pictures.old), ground(pictures.new)) <= MARGIN_NOISE;
     // Only a margin may go: a figure that grows or moves within the same frame is another picture.
-    let keeps_frame = is_same_shape(&whole);
+    let has_wide_margin = Side::any(|side| {
+        (content[side].columns.len() as f32) < FILLED * whole[side].columns.len() as f32
+            || (content[side].rows.len() as f32) < FILLED * whole[side].rows.len() as f32
+    });
+    let keeps_frame = is_same_shape(&whole) && has_wide_margin;
     if !has_same_ground || keeps_frame || !is_same_shape(&content) {
         return likeness;
     }
     likeness.min(judge_frames(pictures, &content))
 }
 
+/// The colour of the lightest corner. Ink may reach into the others.
+fn ground(pixels: &Pixels) -> Colour {
+    let (right, bottom) = (pixels.width() - 1, pixels.height() - 1);
+    let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)].map(|(x, y)| pixels.at(x, y));
+    corners.into_iter().max_by(|&a, &b| luma(a).total_cmp(&luma(b))).unwrap_or_default()
+}
+
 fn distance(a: Colour, b: Colour) -> f32 {
     f32::from(a.into_iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0))
 }
 
-/// Whether the two have the same proportions, to within a pixel of the smaller.
+/// Whether the two have the same proportions, to within a pixel at each edge of the smaller.
 fn is_same_shape(frames: &Pair<Frame>) -> bool {
     let (width, height) = common_size(frames);
     let ratios = frames.as_ref().map(|frame| frame.columns.len() as f32 / frame.rows.len() as f32);
-    (ratios.old / ratios.new - 1.0).abs() <= 1.0 / width as f32 + 1.0 / height as f32
+    (ratios.old / ratios.new - 1.0).abs() <= 2.0 / width as f32 + 2.0 / height as f32
 }
 
 /// The picture without its margins.
 pub(super) fn content_frame(pixels: &Pixels) -> Frame {
-    let ground = pixels.at(0, 0);
+    let ground = ground(pixels);
     let mut content: Option<Frame> = None;
     for (y, row) in pixels.colours().chunks(pixels.width()).enumerate() {
         let is_ink = |&colour: &Colour| distance(colour, ground) > MARGIN_NOISE;
@@ -90,7 +108,12 @@ fn judge_frames(pictures: Pair<&Pixels>, frames: &Pair<Frame>) -> Likeness {
         Pair::from_fn(|side| Plane::of(pictures[side], &frames[side], size, channel).blurred())
     };
     let (width, height) = common_size(frames);
-    let mut excess = worst_excess(&planes((width, height), luma), ENCODING_NOISE);
+    let brightness = planes((width, height), luma);
+    let mut excess = if height < TINY && pictures.old.height() != pictures.new.height() {
+        worst_excess(&brightness.map(Plane::blurred), TINY_NOISE)
+    } else {
+        worst_excess(&brightness, ENCODING_NOISE)
+    };
     let reduced = (width.div_ceil(COLOUR_REDUCTION), height.div_ceil(COLOUR_REDUCTION));
     for channel in [blueness, redness] {
         if excess <= DOUBT {

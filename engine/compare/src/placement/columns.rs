@@ -53,7 +53,7 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
                 .collect();
             for cell in &cells {
                 if has_shifted(cell, &rows) {
-                    found.push(displacement(corpus, cell));
+                    found.extend(displacement(corpus, cell));
                 }
             }
             rows.push(cells);
@@ -95,7 +95,8 @@ fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
     witnesses.next().is_some_and(|above| above.new.column != cell.new.column)
 }
 
-fn displacement(corpus: &Corpus, cell: &Pair<Place>) -> Displacement {
+/// None if the two columns have one heading.
+fn displacement(corpus: &Corpus, cell: &Pair<Place>) -> Option<Displacement> {
     let spans = Pair::from_fn(|side| {
         let version = &corpus.versions[side];
         version.span(&version.tokens_of(cell[side].cell))
@@ -104,7 +105,11 @@ fn displacement(corpus: &Corpus, cell: &Pair<Place>) -> Displacement {
         wording::column(cell[side].column, heading(corpus, side, cell[side]).as_deref())
     });
     let story = corpus.document(Side::New).story_kind(cell.new.cell);
-    Displacement { spans, story, detail: wording::other_column(&names) }
+    (names.old != names.new).then(|| Displacement {
+        spans,
+        story,
+        detail: wording::other_column(&names),
+    })
 }
 
 /// The words at the head of a cell's column.

@@ -12,6 +12,9 @@ use crate::wording;
 /// A shape is printed within this many bytes of text from its anchor: about a page.
 const NEAR_BYTES: usize = 4000;
 
+/// The bytes of about one line.
+const LINE_BYTES: usize = 100;
+
 /// What a hunk that is only objects amounts to.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Judgement {
@@ -90,7 +93,8 @@ fn is_incomparable(corpus: &Corpus, side: Side, object: &Object, spans: &Pair<Sp
             || has_near(corpus, side.other(), spans, |_| true);
     }
     if is_scan(own) {
-        return has_near(corpus, side.other(), spans, |_| true);
+        return has_near(corpus, side.other(), spans, |_| true)
+            || may_be_logo(corpus, side, &spans[side]);
     }
     let is_undrawn = |object: &Object| object.pixels.is_none() || object.pixels().is_none();
     let is_word = |document: &Document| document.structure() == Structure::Stated;
@@ -98,7 +102,19 @@ fn is_incomparable(corpus: &Corpus, side: Side, object: &Object, spans: &Pair<Sp
         || is_word(own) && is_undrawn(object) && has_near(corpus, side.other(), spans, |_| true)
 }
 
-/// Whether a side has a shape, or a picture without a partner, near its span or in a running line.
+/// Whether a scan's mark opens or closes a page, where the other version's pages have a logo.
+fn may_be_logo(corpus: &Corpus, side: Side, span: &Span) -> bool {
+    let (own, other) = (corpus.document(side), corpus.document(side.other()));
+    let is_at_border = span.start < LINE_BYTES
+        || own.page_at(span.start - LINE_BYTES) != own.page_at(span.end + LINE_BYTES)
+        || own.block_at(span.start).is_some_and(|block| own.story_kind(block).is_furniture());
+    is_at_border
+        && corpus.pictures.lone[side.other()].iter().any(|&at| {
+            other.block_at(at).is_some_and(|block| other.story_kind(block).is_running_line())
+        })
+}
+
+/// Whether a side has a shape, or a picture without a partner, near its span.
 fn has_near(
     corpus: &Corpus,
     side: Side,

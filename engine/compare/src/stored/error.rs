@@ -1,12 +1,15 @@
 //! Why a stored change list could not be read back.
 
 /// Why a stored change list could not be read back.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 
 pub enum StoredError {
-    /// It is not JSON of the right shape.
+    /// Its parts do not fit each other.
     #[error("this is not a whole onediff change list ({0}); compare the documents again")]
     Malformed(String),
+    /// The parser refused it.
+    #[error("this is not a whole onediff change list ({0}); compare the documents again")]
+    Unparsed(#[source] serde_json::Error),
     /// It names a schema that this release does not know.
     #[error(
         "the change list has the schema {0:?}, which this release does not know; upgrade onediff"

@@ -18,6 +18,9 @@ use crate::{completeness, verify};
 
 const SCHEMA: &str = "onediff.comparison/1";
 
+/// That of the list without the documents.
+pub(super) const BRIEF_SCHEMA: &str = "onediff.changes/1";
+
 /// The differences between two versions of a document.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -90,7 +93,7 @@ struct StoredMove {
     change: Option<usize>,
 }
 
-fn json_line(value: &impl Serialize) -> Vec<u8> {
+pub(super) fn json_line(value: &impl Serialize) -> Vec<u8> {
     let mut json = serde_json::to_vec(value).expect("plain data with string keys is valid JSON");
     json.push(b'\n');
     json
@@ -148,34 +151,6 @@ impl Comparison {
         json_line(&stored)
     }
 
-    /// The changes, groups, findings, ledger and warnings as JSON, without the two documents.
-    ///
-    /// It is far smaller than [`to_json`](Self::to_json), and holds no unchanged text. It cannot be
-    /// read back or verified again.
-    pub fn to_json_without_documents(&self) -> Vec<u8> {
-        #[derive(Serialize)]
-        struct Brief<'a> {
-            schema: &'static str,
-            verification: Verification,
-            changes: &'a [Change],
-            groups: &'a [Group],
-            findings: &'a [Finding],
-            ledger: &'a [LedgerLine],
-            warnings: &'a [Warning],
-        }
-        let Comparison { verification, changes, groups, findings, ledger, warnings, .. } = self;
-        let verification = *verification;
-        json_line(&Brief {
-            schema: SCHEMA,
-            verification,
-            changes,
-            groups,
-            findings,
-            ledger,
-            warnings,
-        })
-    }
-
     /// Reads a change list back, and verifies it again against the documents that it holds.
     #[doc(hidden)]
     pub fn from_json(json: &[u8]) -> Result<Comparison, StoredError> {
@@ -185,13 +160,16 @@ impl Comparison {
             #[serde(default)]
             verification: serde_json::Value,
         }
-        let unreadable = |error: serde_json::Error| StoredError::Malformed(error.to_string());
-        let Heading { schema, verification } = serde_json::from_slice(json).map_err(unreadable)?;
-        if schema != SCHEMA {
+
+        let Heading { schema, verification } =
+            serde_json::from_slice(json).map_err(StoredError::Unparsed)?;
+        if schema == BRIEF_SCHEMA {
+            return Err(malformed("it was written without its documents"));
+        } else if schema != SCHEMA {
             return Err(StoredError::UnknownSchema(schema));
         }
         let comparison = serde_json::from_slice::<Stored>(json)
-            .map_err(unreadable)?
+            .map_err(StoredError::Unparsed)?
             .restore(verification.get("complete").is_some())?;
         check_ids(&comparison)?;
         verify::replay(

@@ -1,6 +1,7 @@
 //! The JSON change list, `onediff.comparison/1`. It holds both documents, so it can be verified
 //! again.
 
+mod brief;
 mod document;
 mod error;
 mod list;

@@ -53,7 +53,22 @@ pub(super) fn pair(documents: Pair<&Document>) -> Pairing {
         }
         pair_alike(&pictures, &mut pairing);
     }
+    for side in Side::BOTH {
+        forgive_repeated_logos(documents[side], &mut pairing.lone[side]);
+    }
     pairing
+}
+
+/// Word keeps a logo in the header of each kind of page, and a reader of pages finds it once.
+fn forgive_repeated_logos(document: &Document, lone: &mut FxHashSet<usize>) {
+    let roots = document.stories().iter().map(|story| document.node(story.root));
+    let running = roots.filter(|root| root.kind.is_running_line());
+    let logos: Vec<_> = running.flat_map(|root| document.objects_in(root.span.clone())).collect();
+    let shared: FxHashSet<u128> =
+        logos.iter().filter(|(at, _)| !lone.contains(at)).map(|(_, logo)| logo.digest).collect();
+    for (at, _) in logos.iter().filter(|(_, logo)| shared.contains(&logo.digest)) {
+        lone.remove(at);
+    }
 }
 
 fn pictures_of(document: &Document) -> Vec<Picture<'_>> {

@@ -10,6 +10,7 @@ mod look;
 mod overlay;
 mod suspects;
 mod typecase;
+mod values;
 
 use onediff_compare::Comparison;
 use onediff_model::{Side, Span};
@@ -22,6 +23,7 @@ use self::likeness::{
     core, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, plain,
 };
 use self::suspects::Suspect;
+use self::values::{is_other_value, moves_apostrophe};
 use crate::Error;
 use crate::page::{Evidence, strips};
 use crate::recogniser::{CERTAIN, Reader};
@@ -34,6 +36,8 @@ const SURE_DASH: f32 = 85.0;
 const SURE_SIGN: f32 = 90.0;
 /// From this confidence a word that the other version has nowhere is a new word.
 const SURE_WORD: f32 = 94.0;
+/// From this confidence a well-formed value is what the page says.
+const SURE_VALUE: f32 = 85.0;
 /// What a recogniser makes of a speck.
 const SPECKS: &str = ".,'\"_|~-:;·°*";
 const BULLETS: [char; 6] = ['•', '●', '◦', '○', '▪', '■'];
@@ -65,6 +69,7 @@ impl Corrector<'_> {
         // Dust may make a letter, but not a word.
         cases.retain(|case| !case.expected.is_empty() || core(&case.seen).chars().count() <= 1);
         cases.retain(|case| self.heard.insert((case.scan, case.words[0], case.expected.clone())));
+        cases.retain(|case| !self.is_sure_change(case));
         for case in cases.iter_mut().filter(|case| self.is_evident(case)) {
             case.needed = 0;
         }
@@ -74,6 +79,28 @@ impl Corrector<'_> {
             self.apply(case);
         }
         Ok(cases.iter().filter(|case| !case.is_open()).count())
+    }
+
+    /// Whether a value or a possessive was read with confidence, and differs from the other version's.
+    /// That version may settle a doubtful letter, but never such a digit, sign, point or space.
+    fn is_sure_change(&self, case: &Case) -> bool {
+        let words = &self.scans[case.scan].words;
+        let confidences = &self.evidence[case.scan].confidences;
+        let seen: Vec<&str> = case.words.iter().map(|&word| &*words[word].text).collect();
+        let seen = seen.join(" ");
+        // A clause's number is no value, and its point is often lost.
+        let first = case.words[0];
+        let opens_line = first == 0 || words[first - 1].baseline != words[first].baseline;
+        let before_capital = words
+            .get(case.words[case.words.len() - 1] + 1)
+            .is_none_or(|next| !next.text.starts_with(char::is_lowercase));
+        let is_clause_number = opens_line
+            && before_capital
+            && case.expected.chars().all(|c| c.is_numeric() || c == '.');
+        case.words.iter().all(|&word| confidences[word] >= SURE_VALUE)
+            && !is_clause_number
+            && (is_other_value(&seen, &case.expected)
+                || moves_apostrophe(&case.seen, &plain(&case.expected)))
     }
 
     /// Whether no look is needed: the ink is the same, a speck or a bullet was read, or a plain

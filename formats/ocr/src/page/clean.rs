@@ -3,10 +3,11 @@
 //!
 //! Lengths are in pixels at 300 dpi.
 
+use kurbo::Rect;
 use onediff_pages::Bitmap;
 
 use super::ink::{self, Blot, INK};
-use super::{bands, hairlines, rules, specks};
+use super::{bands, hairlines, marks, rules, specks};
 
 /// A page whose paper is darker than this is a photograph, and is brightened no further.
 const DARKEST_PAPER: u8 = 96;
@@ -48,21 +49,31 @@ pub(super) fn print_level(picture: &Bitmap) -> u8 {
     INK + (stem.saturating_sub(BLACK_STEM) / 2).min(MOST_BLUR)
 }
 
-/// Cleans the picture, whose print is darker than `level`. Gives the bounds of the rules that it
-/// had, and the letters that it still has.
-pub(super) fn clean(picture: &mut Bitmap, level: u8) -> (Vec<[usize; 4]>, Vec<Blot>) {
+/// What cleaning found.
+pub(super) struct Cleaned {
+    /// The bounds of the rules that the picture had.
+    pub rules: Vec<[usize; 4]>,
+    /// The letters that it still has.
+    pub letters: Vec<Blot>,
+    /// The bounds of the blots that are too large for ordinary letters.
+    pub large: Vec<Rect>,
+}
+
+/// Cleans the picture, whose print is darker than `level`.
+pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
     bands::invert(picture);
     let mut rules = hairlines::remove(picture);
     rules.extend(rules::remove(picture));
     let blots = ink::blots(ink::runs(picture, level)).into_iter();
     let (mut letters, small): (Vec<Blot>, Vec<Blot>) =
         blots.partition(|blot| blot.width().max(blot.height()) > SPECK);
+    let large = letters.iter().filter(|blot| marks::is_large(blot)).map(Blot::rectangle).collect();
     for run in letters.extract_if(.., |blot| is_block(blot)).flat_map(|block| block.runs) {
         ink::erase(picture, &run);
     }
     specks::remove(picture, &letters, small);
     letters.retain(Blot::is_letter);
-    (rules, letters)
+    Cleaned { rules, letters, large }
 }
 
 /// A large blot that fills five sixths of its box is part of a logo, and would be read as letters.

@@ -4,13 +4,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use kurbo::Affine;
+use kurbo::{Affine, Rect};
 use onediff_pages::{Bitmap, Drawing, Packed, Scan, ScannedWord};
 
 use super::ink::{self, Blot, INK};
 use super::notes::{self, Mark};
 use super::phrases::{self, Phrase};
-use super::{blanks, clean, sequence, straighten, struck, words};
+use super::{blanks, clean, marks, pale, sequence, straighten, struck, words};
 use crate::recogniser::Reader;
 use crate::{Error, Segmentation, Word};
 
@@ -38,8 +38,6 @@ pub(crate) struct Evidence {
     pub scale: f64,
     /// For each word, from 0 to 100.
     pub confidences: Vec<f32>,
-    /// The positions of the words that a line runs through.
-    pub struck: Vec<usize>,
 }
 
 /// A page, turned one way up. Lengths are in pixels.
@@ -50,6 +48,7 @@ struct Reading {
     to_source: Affine,
     rules: Vec<[usize; 4]>,
     letters: Vec<Blot>,
+    large: Vec<Rect>,
     words: Vec<Word>,
 }
 
@@ -61,6 +60,7 @@ pub(crate) fn read(
 ) -> Result<(Scan, Evidence), Error> {
     let Drawing { bitmap: mut source, scale } = drawing;
     clean::brighten(&mut source);
+    pale::darken(&mut source);
     let ink = clean::print_level(&source);
     let mut page = Reading::upright(&source, ink, reader)?;
     let gutter = phrases::gutter(&page.letters);
@@ -73,7 +73,10 @@ pub(crate) fn read(
         phrases = page.take_phrases(gutter.as_ref(), reader)?;
     }
 
+    let strokes = page.take_strokes(&mut phrases);
     let mut scan = Scan {
+        marks: strokes.iter().map(|mark| mark.picture(&page.marked, scale)).collect(),
+        is_among_typed_text: false,
         page: index,
         to_page: (Affine::scale(1.0 / scale) * page.to_source * Affine::scale(scale)).as_coeffs(),
         height: page.picture.height as f32 / scale as f32,
@@ -81,12 +84,12 @@ pub(crate) fn read(
         rules: page.rules.iter().map(|rule| rule.map(|edge| edge as f32 / scale as f32)).collect(),
     };
     let picture = Arc::new(page.picture.pack());
-    let mut evidence =
-        Evidence { picture, ink, scale, confidences: Vec::new(), struck: Vec::new() };
+    let mut evidence = Evidence { picture, ink, scale, confidences: Vec::new() };
     for phrase in sequence::order(phrases, &page.rules, gutter) {
         let own = marks.extract_if(.., |mark| mark.is_on(&phrase)).collect();
         page.place(phrase, own, &mut scan, &mut evidence);
     }
+    struck::settle(&mut scan.words);
     Ok((scan, evidence))
 }
 
@@ -110,13 +113,13 @@ impl Reading {
     fn turned(source: &Bitmap, angle: f64, ink: u8, reader: Reader<'_>) -> Result<Self, Error> {
         let (marked, to_source) = straighten::turned(source, angle);
         let mut picture = marked.clone();
-        let (rules, letters) = clean::clean(&mut picture, ink);
+        let clean::Cleaned { rules, letters, large } = clean::clean(&mut picture, ink);
         let words = if letters.is_empty() {
             Vec::new()
         } else {
             reader.read(&picture, Segmentation::Page)?
         };
-        Ok(Reading { marked, picture, to_source, rules, letters, words })
+        Ok(Reading { marked, picture, to_source, rules, letters, large, words })
     }
 
     /// By letters and not by words, since upside-down text still yields many a sure `a` and `I`.
@@ -140,21 +143,37 @@ impl Reading {
         }))
     }
 
+    /// Finds the ink that is no word, and takes out the words that were only made of it.
+    fn take_strokes(&self, phrases: &mut Vec<Phrase>) -> Vec<marks::Mark> {
+        let mut words = Vec::new();
+        let mut struck = Vec::new();
+        for phrase in phrases.iter() {
+            words.extend(&phrase.words);
+            struck.extend(
+                phrase
+                    .words
+                    .iter()
+                    .filter(|word| self.is_struck(word, phrase.baseline, phrase.size)),
+            );
+        }
+        let found = marks::find(&self.marked, &self.large, &self.letters, &words, &struck);
+        for phrase in phrases.iter_mut() {
+            phrase.words.retain(|word| !found.iter().any(|mark| mark.explains(word)));
+        }
+        phrases.retain(|phrase| !phrase.words.is_empty());
+        found
+    }
+
+    fn is_struck(&self, word: &Word, baseline: f32, size: f32) -> bool {
+        struck::is_struck(&self.marked, &word.text, [word.left(), word.right()], baseline, size)
+    }
+
     /// Adds the words of a phrase, and the marks among them, to the scan.
     fn place(&self, phrase: Phrase, marks: Vec<Mark>, scan: &mut Scan, evidence: &mut Evidence) {
         let Phrase { words, baseline, size, .. } = phrase;
         let scale = evidence.scale as f32;
         let words = notes::set_among(marks, words);
         for (index, (word, setting)) in words.iter().enumerate() {
-            if struck::is_struck(
-                &self.marked,
-                &word.text,
-                [word.left(), word.right()],
-                baseline,
-                size,
-            ) {
-                evidence.struck.push(scan.words.len());
-            }
             let left = word.left() as f32 / scale;
             let right = match words.get(index + 1) {
                 Some((next, setting)) if setting.is_attached => next.left() as f32,
@@ -168,6 +187,7 @@ impl Reading {
                 baseline: (baseline - rise * size) / scale,
                 size: share * size / scale,
                 text: word.text.clone(),
+                is_struck: self.is_struck(word, baseline, size),
             });
             evidence.confidences.push(word.confidence);
         }

@@ -1,6 +1,6 @@
 //! Finds the words that a line runs through. A recogniser reads them as if it were not there.
 
-use onediff_pages::Bitmap;
+use onediff_pages::{Bitmap, ScannedWord};
 
 use super::ink::INK;
 
@@ -8,6 +8,8 @@ use super::ink::INK;
 const BAND: std::ops::Range<f32> = 0.1..0.42;
 /// Fewer letters than this may touch each other all the way.
 const FEWEST_LETTERS: usize = 3;
+/// A line through so few must also reach this many ems past them on both sides.
+const OVERHANG: f32 = 0.12;
 /// A pen may drift by a pixel in so many. A path along the curves of letters that touch needs more.
 const DRIFT_STEP: usize = 4;
 
@@ -24,10 +26,15 @@ pub(super) fn is_struck(
 ) -> bool {
     let rows = (baseline - BAND.end * size) as usize
         ..picture.height.min((baseline - BAND.start * size) as usize);
-    let columns = left..right.min(picture.width);
     let is_short = text.matches(char::is_alphanumeric).count() < FEWEST_LETTERS
-        || (columns.len() as f32) < size;
-    if is_short || rows.len() >= u128::BITS as usize {
+        || (right.saturating_sub(left) as f32) < size;
+    let overhang = if is_short { (OVERHANG * size) as usize } else { 0 };
+    let columns = left.saturating_sub(overhang)..picture.width.min(right + overhang);
+    // A dash is nothing but such a line.
+    if !text.contains(char::is_alphanumeric)
+        || columns.is_empty()
+        || rows.len() >= u128::BITS as usize
+    {
         return false;
     }
     // The rows in which ink has come unbroken from the left, a bit for each.
@@ -44,6 +51,14 @@ pub(super) fn is_struck(
     }
     let is_on_dark = 4 * inked > 3 * columns.len() * rows.len();
     reached != 0 && !is_on_dark
+}
+
+/// Takes the line on over the signs and short words between struck ones.
+pub(super) fn settle(words: &mut [ScannedWord]) {
+    for at in 1..words.len().saturating_sub(1) {
+        let is_between = words[at - 1].is_struck && words[at + 1].is_struck;
+        words[at].is_struck |= is_between && words[at].text.chars().count() < FEWEST_LETTERS;
+    }
 }
 
 #[test]

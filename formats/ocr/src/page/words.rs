@@ -7,12 +7,15 @@ use onediff_pages::Bitmap;
 
 use super::ink::Blot;
 use super::phrases::letters_in;
+use super::signs;
 use super::strips::{self, Strip};
 use crate::recogniser::Reader;
 use crate::{Error, Word};
 
 /// The most regions of a page that are read again because no word covers them. More are a drawing.
 const MOST_MISSED: usize = 2 * strips::BATCH;
+/// No page of print has more lines and cells than this.
+const MOST_REGIONS: usize = 1000;
 /// The height at which such a region is shown: about that of a line of 11 points.
 const SHOWN_HEIGHT: f64 = 44.0;
 /// How far it may be reduced and enlarged for that.
@@ -45,6 +48,9 @@ pub(super) fn amend(
     add_missed(words, picture, letters, reader)?;
     for word in words.iter_mut().filter(|word| is_bullet(word, letters)) {
         word.text = "•".to_owned();
+    }
+    for word in words {
+        signs::restore_bar(word, picture);
     }
     Ok(())
 }
@@ -131,20 +137,26 @@ fn missed(words: &[Word], letters: &[Blot]) -> Vec<Rect> {
         }
     }
     let unread = letters.iter().zip(is_read).filter(|(_, is_read)| !is_read);
-    let mut unread: Vec<Rect> = unread.map(|(blot, _)| blot.rectangle()).collect();
-    unread.sort_by(|a, b| a.x0.total_cmp(&b.x0));
+    let areas = regions(unread.map(|(blot, _)| blot.rectangle()).collect());
+    if areas.len() > MOST_MISSED {
+        return Vec::new();
+    }
+    areas.into_iter().map(|area| area.inflate(MARGIN_ACROSS, MARGIN_DOWN)).collect()
+}
+
+/// The areas of letters, joined along their lines. Past [`MOST_REGIONS`], the rest is left out.
+pub(super) fn regions(mut letters: Vec<Rect>) -> Vec<Rect> {
+    letters.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     let mut areas: Vec<Rect> = Vec::new();
-    for letter in unread {
+    for letter in letters {
+        let has_room = areas.len() < MOST_REGIONS;
         match areas.iter_mut().rfind(|area| goes_on_with(area, &letter)) {
             Some(area) => *area = area.union(letter),
-            None => areas.push(letter),
-        }
-        if areas.len() > MOST_MISSED {
-            return Vec::new();
+            None if has_room => areas.push(letter),
+            None => break,
         }
     }
-
-    areas.into_iter().map(|area| area.inflate(MARGIN_ACROSS, MARGIN_DOWN)).collect()
+    areas
 }
 
 fn goes_on_with(area: &Rect, letter: &Rect) -> bool {

@@ -39,7 +39,10 @@ impl Layout {
     pub fn unread_pages(&self) -> Vec<UnreadPage> {
         let unread = self.pages.iter().enumerate().filter(|(_, page)| page.needs_recognition());
         unread
-            .map(|(index, page)| UnreadPage { index, characters: page.characters - page.unmapped })
+            .map(|(index, page)| UnreadPage {
+                index,
+                characters: if page.has_text_layer { 0 } else { page.characters - page.unmapped },
+            })
             .collect()
     }
 }

@@ -138,6 +138,7 @@ fn judge(canvas: &mut Canvas, content: &[u8], has_text_layer: bool, is_damaged: 
         is_unreadable,
         is_damaged,
         is_recognised: false,
+        has_recognised_picture: false,
     };
 }
 

@@ -14,7 +14,7 @@ mod summary;
 use kurbo::{Affine, Point, Rect, Size};
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use onediff_compare::Comparison;
-use onediff_model::{Cancelled, Monitor, Side, Warning, WarningKind};
+use onediff_model::{Cancelled, Monitor, Side, Stage, Warning, WarningKind};
 use onediff_pages::Stretch;
 
 use self::annotations::{Annotator, destination, link};
@@ -118,7 +118,7 @@ pub fn mark<'a>(
             amend_page(&mut output, id, facts, additions);
         }
     }
-    monitor.check()?;
+    monitor.step(Stage::Writing, source.pages.len(), source.pages.len())?;
     Ok(Marked { source, output, marks, summary_link, warnings })
 }
 
@@ -172,12 +172,13 @@ fn add_margins(
     let mut settings = settings.as_slice();
     let mut appended = Vec::new();
     let mut links = Vec::new();
+    let total = facts.len();
     let first = output.pages.iter().position(Option::is_some);
     for (index, ((facts, page), pinned)) in facts.iter().zip(&mut *pages).zip(&pinned).enumerate() {
         if output.pages[index].is_none() {
             continue;
         }
-        monitor.check()?;
+        monitor.step(Stage::Writing, index, total)?;
         let own = settings.split_off(..pinned.len()).unwrap_or_default();
         let heights: Vec<f64> =
             pinned.iter().map(|pinned| pinned.point.foot(margin::LEADER_DEPTH).y).collect();

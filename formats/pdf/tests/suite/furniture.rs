@@ -104,6 +104,7 @@ fn dust_beside_a_scanned_footer_makes_no_second_footer() {
     use onediff_pages::{Scan, ScannedWord};
     let scan = |(page, (words, opening)): (usize, (&str, &str))| {
         let line = |text: String, baseline| ScannedWord {
+            is_struck: false,
             text,
             left: 72.0,
             right: 130.0,
@@ -113,6 +114,8 @@ fn dust_beside_a_scanned_footer_makes_no_second_footer() {
         let words =
             vec![line(words.to_owned(), 400.0), line(format!("{opening} {} / 3", page + 1), 800.0)];
         Scan {
+            marks: Vec::new(),
+            is_among_typed_text: false,
             page,
             to_page: [1.0, 0.0, 0.0, 1.0, 0.0, 0.0],
             height: 842.0,

@@ -1,0 +1,139 @@
+//! Finds the ink that is no word and no rule: signatures, handwriting, seals and pen lines.
+//!
+//! Lengths are in pixels at 300 dpi.
+
+use std::sync::Arc;
+
+use kurbo::Rect;
+use onediff_model::{Object, ObjectKind, Pixels};
+use onediff_pages::{Bitmap, Picture};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::ink::Blot;
+use crate::Word;
+
+/// Below this confidence, a word does not account for the ink in its box.
+const READ: f32 = 60.0;
+/// A blot that is higher than this reaches over two lines of type.
+const TALL: usize = 75;
+/// A blot that is wider than this, and nearly flat, is a line. A word's letters seldom touch so far.
+const LONG: usize = 200;
+/// A line is straight, and so a rule or a fold, if it is at most this thick with its slant.
+const STRAIGHT: usize = 14;
+/// How far a blot may stand outside the box of the word that accounts for it.
+const SLACK: f64 = 14.0;
+/// Strokes that are nearer than this are one mark.
+const NEAR: f64 = 45.0;
+/// Letters that no word accounts for are handwriting if so many stand together.
+const FEWEST_LETTERS: usize = 4;
+/// The scanner's own shadows, punch holes and staples lie within this share of a side from an edge.
+const EDGE: f64 = 0.07;
+/// More pieces than this are a photograph or a dirty page, and make one mark.
+const MOST_PIECES: usize = 3000;
+
+/// Strokes that belong together.
+pub(super) struct Mark {
+    pub area: Rect,
+    pieces: usize,
+    /// Whether one of its strokes is too large for print.
+    is_large: bool,
+}
+
+impl Mark {
+    /// Whether a word is only what a recogniser made of this mark's strokes.
+    pub fn explains(&self, word: &Word) -> bool {
+        self.is_large
+            && self.area.height() > TALL as f64
+            && word.confidence < READ
+            && self.area.contains(area_of(word).center())
+    }
+
+    /// `scale` is in pixels to a point.
+    pub fn picture(&self, page: &Bitmap, scale: f64) -> Picture {
+        let columns = self.area.x0 as usize..self.area.x1 as usize;
+        let rows = self.area.y0 as usize..self.area.y1 as usize;
+        let levels: Vec<u8> =
+            rows.clone().flat_map(|y| page.row(y)[columns.clone()].iter().copied()).collect();
+        let mut object = Object::new(ObjectKind::Drawing, xxh3_128(&levels));
+        object.description = "signature or other mark".to_owned();
+        let (width, height) = (columns.len(), rows.len());
+        object.pixels =
+            Some(Arc::new(move || Pixels::new(width, height, |x, y| [levels[y * width + x]; 3])));
+        Picture { area: self.area.scale_from_origin(1.0 / scale), object }
+    }
+}
+
+fn area_of(word: &Word) -> Rect {
+    let [left, top, right, bottom] = word.bounds.map(|edge| edge as f64);
+    Rect::new(left, top, right, bottom)
+}
+
+/// Whether a blot is too large to be a letter of ordinary type, and is no straight line.
+pub(super) fn is_large(blot: &Blot) -> bool {
+    blot.width().min(blot.height()) > STRAIGHT && (blot.height() > TALL || blot.width() > LONG)
+}
+
+/// `large` are the blots for which [`is_large`] held, once the rules were gone. `struck` are the
+/// words that a line runs through, which accounts for that line.
+pub(super) fn find(
+    page: &Bitmap,
+    large: &[Rect],
+    letters: &[Blot],
+    words: &[&Word],
+    struck: &[&Word],
+) -> Vec<Mark> {
+    let (width, height) = (page.width as f64, page.height as f64);
+    let inner = Rect::new(0.0, 0.0, width, height).inflate(-EDGE * width, -EDGE * height);
+    let boxes = |least: f32| -> Vec<Rect> {
+        words
+            .iter()
+            .filter(|word| word.confidence >= least)
+            .map(|word| area_of(word).inflate(SLACK, SLACK))
+            .collect()
+    };
+    let (read, any) = (boxes(READ), boxes(0.0));
+
+    let mut marks = Vec::new();
+    for &area in large {
+        let is_line = area.height() <= TALL as f64;
+        // Letters that touch, or that a line joins, are read as several words.
+        let across = read
+            .iter()
+            .filter(|word| word.overlaps(area) && word.y0 <= area.y0 && area.y1 <= word.y1 + SLACK);
+        let is_print =
+            across.map(|word| word.intersect(area).width()).sum::<f64>() >= area.width() - SLACK;
+        let is_strike = is_line && struck.iter().any(|word| area_of(word).overlaps(area));
+        let is_frame = area.width() > inner.width() || area.height() > inner.height();
+        if !is_print && !is_strike && !is_frame && inner.contains(area.center()) {
+            marks.push(Mark { area, pieces: 1, is_large: true });
+        }
+    }
+    for area in letters.iter().map(Blot::rectangle).filter(|area| inner.contains(area.center())) {
+        if !any.iter().any(|word| word.contains(area.center())) {
+            marks.push(Mark { area, pieces: 1, is_large: false });
+        }
+    }
+    let mut marks = join(marks);
+    marks.retain(|mark| mark.is_large || mark.pieces >= FEWEST_LETTERS);
+    marks
+}
+
+fn join(pieces: Vec<Mark>) -> Vec<Mark> {
+    let near = if pieces.len() > MOST_PIECES { f64::MAX } else { NEAR };
+    let mut marks: Vec<Mark> = Vec::new();
+    for mut mark in pieces {
+        while let Some(at) =
+            marks.iter().position(|other| other.area.inflate(near, near).overlaps(mark.area))
+        {
+            let other = marks.swap_remove(at);
+            mark = Mark {
+                area: mark.area.union(other.area),
+                pieces: mark.pieces + other.pieces,
+                is_large: mark.is_large || other.is_large,
+            };
+        }
+        marks.push(mark);
+    }
+    marks.sort_by(|a, b| a.area.y0.total_cmp(&b.area.y0).then(a.area.x0.total_cmp(&b.area.x0)));
+    marks
+}
