@@ -27,7 +27,8 @@
 //! | [`warnings`](Comparison::warnings) | What could not be read or carried |
 //!
 //! Its [`verdict`](Comparison::verdict) has three values. An empty list of changes means
-//! [`Verdict::Same`] only if all of both files could be read, and otherwise [`Verdict::Incomplete`].
+//! [`Verdict::Same`] only if all of both files could be read, and otherwise
+//! [`Verdict::Incomplete`].
 //!
 //! Amounts, dates and periods are [`Value`]s, to reckon with:
 //!

@@ -74,7 +74,8 @@ impl std::fmt::Debug for Tally {
 }
 
 impl BatchStatus {
-    /// The index's word for it: `changed`, `same`, `incomplete`, `only old`, `only new` or `failed`.
+    /// The index's word for it: `changed`, `same`, `incomplete`, `only old`, `only new` or
+    /// `failed`.
     pub fn name(&self) -> &'static str {
         match self {
             BatchStatus::Compared {

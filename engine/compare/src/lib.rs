@@ -4,8 +4,8 @@
 //! into a [`Comparison`]; a writer follows its [`Script`] or draws its changes.
 //!
 //! Each stage is a module, and uses only those before it: `tokens`, `entities`, `align`, `edits`,
-//! `placement`, `record`, `verify`, `explain`. `pipeline` runs them. [`combine`] and [`chain`] build on several
-//! comparisons, and `stored` is the JSON change list.
+//! `placement`, `record`, `verify`, `explain`. `pipeline` runs them. [`combine`] and [`chain`]
+//! build on several comparisons, and `stored` is the JSON change list.
 
 mod align;
 mod chain;

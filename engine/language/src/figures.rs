@@ -7,7 +7,8 @@ const MINUS_SIGNS: [char; 7] =
     ['-', '\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{2212}', '－'];
 const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
-/// If a minus sign or a decimal point at `at` opens a figure, the offset of that figure's first digit.
+/// If a minus sign or a decimal point at `at` opens a figure, the offset of that figure's first
+/// digit.
 ///
 /// One does in `2 -8`, `−$500` and `at .5%`, and none in `2-8` or `adjustment – 500`.
 pub fn signed_figure(text: &str, at: usize) -> Option<usize> {

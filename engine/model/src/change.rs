@@ -188,7 +188,8 @@ pub enum DetailKind {
     FileProperty,
     /// The same words are struck through on one side only: `line through 12 words`.
     LineThrough,
-    /// The same thing stands in another column, under another clause, at other words or on other pages.
+    /// The same thing stands in another column, under another clause, at other words or on other
+    /// pages.
     Place,
     /// The same characters are printed backwards on one side only.
     Direction,

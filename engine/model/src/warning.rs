@@ -150,7 +150,8 @@ warning_kinds! {
     DocxCovered = "docx.covered", "Delete those words if they are meant to be redacted.";
     /// A Word output lacks something of one version.
     DocxNotCarried = "docx.not-carried", "Check what it names against the original.";
-    /// Some paragraphs or tables of a Word redline are replaced whole: finer marks failed the proof.
+    /// Some paragraphs or tables of a Word redline are replaced whole: finer marks failed the
+    /// proof.
     DocxCoarse = "docx.coarse", "Read those paragraphs whole.";
     /// A content control was cut from its data store, so that Word shows its tracked change.
     DocxUnbound = "docx.unbound", "Bind it again after the changes are settled.";

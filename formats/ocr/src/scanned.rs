@@ -83,8 +83,8 @@ impl Scanned {
         })
     }
 
-    /// Takes its words for those of pictures, which join the typed text of their pages. `earlier` has
-    /// other pages of the same file.
+    /// Takes its words for those of pictures, which join the typed text of their pages. `earlier`
+    /// has other pages of the same file.
     pub fn among_typed_text(mut self, earlier: Option<&Scanned>) -> Self {
         for scan in &mut self.scans {
             scan.is_among_typed_text = true;

@@ -41,8 +41,8 @@ impl Legibility {
         !self.is_unreadable && 10 * self.unmapped < 9 * self.characters
     }
 
-    /// Whether it is a picture, or more than a third of its characters are unknown. A text layer may
-    /// be older than the picture under it.
+    /// Whether it is a picture, or more than a third of its characters are unknown. A text layer
+    /// may be older than the picture under it.
     pub(crate) fn needs_recognition(&self) -> bool {
         self.is_unreadable || self.has_text_layer || 3 * self.unmapped > self.characters
     }

@@ -30,6 +30,9 @@ const BOILERPLATE_COPIES: usize = 3;
 /// Boilerplate needs this many words to be a move by itself.
 const BOILERPLATE_WORDS: usize = 24;
 
+/// The notes at the foot of a page have at most this many tokens.
+const FOOT_TOKENS: usize = 300;
+
 /// One side of a hunk that is whole sentences.
 struct Piece {
     tokens: Tokens,
@@ -59,7 +62,29 @@ fn relocation(scanner: &Scanner, tokens: &Pair<Tokens>, is_reordered: bool) -> R
     let story = Pair::from_fn(|side| corpus.story_at(side, tokens[side].start));
     let mut draft = Draft::new(corpus, spans, story.new, true);
     refine(scanner, &mut draft);
-    Relocation { draft, is_layout: is_reordered || corpus.is_inferred && story.old != story.new }
+    let is_layout = is_reordered || corpus.is_inferred && story.old != story.new;
+    Relocation { draft, is_layout: is_layout && !leaves_running_text(corpus, tokens, story) }
+}
+
+/// Whether words went from the middle of the text into a footnote, or back. Only at the foot of a
+/// page can a reader of pages have taken the one for the other.
+fn leaves_running_text(corpus: &Corpus, tokens: &Pair<Tokens>, story: Pair<NodeKind>) -> bool {
+    Side::any(|side| {
+        let version = &corpus.versions[side];
+        let later = version.tokens_of(NodeId::BODY).end.back(1).min(tokens[side].end + FOOT_TOKENS);
+        let is_mid_page =
+            version.page(tokens[side].start) == version.page(later) && later > tokens[side].end;
+        let opens_with_number =
+            !version.document.node(version.block_of(tokens[side].start)).label.is_empty()
+                || version.text(tokens[side].start.back(1)).starts_with(char::is_numeric);
+        let other = &corpus.versions[side.other()];
+        let is_referred_to =
+            other.document.story_of(other.block_of(tokens[side.other()].start)).anchor.is_some();
+        is_referred_to
+            && story[side] == NodeKind::Body
+            && story[side.other()] == NodeKind::Footnote
+            && (version.page(tokens[side].start).is_none() || is_mid_page && !opens_with_number)
+    })
 }
 
 fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {

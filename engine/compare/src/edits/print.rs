@@ -3,8 +3,7 @@
 
 use onediff_language::{WordList, fold, leader};
 use onediff_model::{
-    Category, Document, Formatting, LINE_END_HYPHEN, NodeId, OBJECT, OPTIONAL_HYPHEN, Pair, Side,
-    Span, Structure,
+    Category, Document, LINE_END_HYPHEN, NodeId, OBJECT, OPTIONAL_HYPHEN, Pair, Side, Span,
 };
 
 use super::figures;
@@ -272,14 +271,11 @@ fn is_other_word(corpus: &Corpus, tokens: &Pair<Tokens>) -> bool {
         && corpus.folded(side, tokens[side].start) != "www"
         && version.document.node(version.block_of(tokens[side].start)).parent == Some(NodeId::BODY)
         && !version.document.text()[version.end(tokens[side].end - 1)..].starts_with(['/', '@']);
-    let is_recognised = Side::any(|side| {
-        let document = corpus.document(side);
-        document.formatting() == Formatting::None && document.structure() == Structure::Inferred
-    });
+
     tokens[side].clone().all(is_word)
         && version.gap_before(tokens[side].start + 1) == " "
         && stands_free
-        && !is_recognised
+        && !corpus.has_scan()
         && !corpus.versions[side.other()]
             .text(tokens[side.other()].start)
             .contains([OPTIONAL_HYPHEN, LINE_END_HYPHEN])

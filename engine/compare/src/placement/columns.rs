@@ -1,4 +1,5 @@
-//! Finds the cells whose words stand in another column, as `$9,000` that went from Credit to Charge.
+//! Finds the cells whose words stand in another column, as `$9,000` that went from Credit to
+//! Charge.
 //!
 //! A reader of pages may count a table's columns wrongly, so a column is known by the cells above:
 //! a cell has moved if one that stood over it now stands over another column.
@@ -15,7 +16,7 @@ const ROWS_ABOVE: usize = 3;
 /// A cell is followed by the first of this many tokens that both versions have.
 const TOKENS_TRIED: usize = 8;
 
-/// A table whose rows all fill the same number of columns has each of its cells here.
+/// Where a cell stands.
 #[derive(Clone, Copy)]
 struct Place {
     table: NodeId,
@@ -54,6 +55,8 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
             for cell in &cells {
                 if has_shifted(cell, &rows) {
                     found.extend(displacement(corpus, cell));
+                } else if let Some(spilt) = spilt_words(corpus, partners, cell, &rows) {
+                    found.push(spilt);
                 }
             }
             rows.push(cells);
@@ -62,8 +65,7 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
     found
 }
 
-/// The new cell that has an old one's words and no others before them. Cells that span columns
-/// tell nothing.
+/// The new cell that has an old one's first words. Cells that span columns tell nothing.
 fn follow(corpus: &Corpus, partners: &Partners, cell: NodeId) -> Option<Place> {
     let Pair { old, new } = &corpus.versions;
     let tokens = old.tokens_of(cell);
@@ -76,12 +78,38 @@ fn follow(corpus: &Corpus, partners: &Partners, cell: NodeId) -> Option<Place> {
     if !is_own || !is_single || new.document.node(new_cell).kind != NodeKind::Cell {
         return None;
     }
-    if partner - new.tokens_of(new_cell).start != token - tokens.start {
-        return None;
-    }
+
     let row = new.document.node(new_cell).parent?;
     let places = row_places(new.document, new.document.node(row).parent?, row);
     places.into_iter().find(|place| place.cell == new_cell)
+}
+
+/// The words at the end of a cell that now belong to its neighbour, since the border
+/// between them moved.
+fn spilt_words(
+    corpus: &Corpus,
+    partners: &Partners,
+    cell: &Pair<Place>,
+    rows: &[Vec<Pair<Place>>],
+) -> Option<Displacement> {
+    let Pair { old, new } = &corpus.versions;
+    let tokens = old.tokens_of(cell.old.cell);
+    let last = partners.of(tokens.end - 1)?;
+    let holder =
+        new.document.node(new.block_of(last)).parent.filter(|&holder| holder != cell.new.cell)?;
+    let places = row_places(new.document, cell.new.table, cell.new.row);
+    let spilt = Pair::new(cell.old, places.into_iter().find(|place| place.cell == holder)?);
+    if !has_shifted(&spilt, rows) {
+        return None;
+    }
+    let first = tokens.clone().find(|&token| {
+        partners.of(token).is_some_and(|partner| new.tokens_of(holder).contains(partner))
+    })?;
+    let spans = Pair::new(
+        old.span(&first.to(tokens.end)),
+        new.span(&partners.of(first)?.alone().cover(&last.alone())),
+    );
+    Some(Displacement { spans, ..displacement(corpus, &spilt)? })
 }
 
 fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
@@ -95,15 +123,17 @@ fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
     witnesses.next().is_some_and(|above| above.new.column != cell.new.column)
 }
 
-/// None if the two columns have one heading.
+/// None if the two columns have one heading, or if one is only a column more that a reader found.
 fn displacement(corpus: &Corpus, cell: &Pair<Place>) -> Option<Displacement> {
     let spans = Pair::from_fn(|side| {
         let version = &corpus.versions[side];
         version.span(&version.tokens_of(cell[side].cell))
     });
-    let names = Pair::from_fn(|side| {
-        wording::column(cell[side].column, heading(corpus, side, cell[side]).as_deref())
-    });
+    let headings = Pair::from_fn(|side| heading(corpus, side, cell[side]));
+    if cell.old.width != cell.new.width && Side::any(|side| headings[side].is_none()) {
+        return None;
+    }
+    let names = Pair::from_fn(|side| wording::column(cell[side].column, headings[side].as_deref()));
     let story = corpus.document(Side::New).story_kind(cell.new.cell);
     (names.old != names.new).then(|| Displacement {
         spans,

@@ -1,7 +1,8 @@
-//! Finds what is the same in both versions, and means something else for where it stands: a value in
-//! another column, a ring around another word, a footer on other pages.
+//! Finds what is the same in both versions, and means something else for where it stands: a value
+//! in another column, a ring around another word, a footer on other pages.
 
 mod columns;
+mod notes;
 mod objects;
 mod partners;
 mod running_lines;
@@ -29,6 +30,7 @@ pub(crate) fn displacements(
     let partners = Partners::new(&plan.drafts, moves);
     let mut found = columns::shifted_cells(corpus, &partners);
     found.extend(objects::moved_objects(corpus, &partners));
+    found.extend(notes::moved_references(corpus, plan, &partners));
     found.extend(running_lines::on_other_pages(corpus, plan));
     found.sort_by_key(|displacement| displacement.spans.new.start);
     found

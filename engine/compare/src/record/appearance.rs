@@ -71,8 +71,8 @@ impl Recorder<'_, '_> {
         self.reformatted(Look { addresses: None, ..look }, &spans);
     }
 
-    /// Whether `span` of the new text has a digit at its edge that touches another, so that raising it
-    /// makes 10⁶ of 106.
+    /// Whether `span` of the new text has a digit at its edge that touches another, so that raising
+    /// it makes 10⁶ of 106.
     fn cuts_figure(&self, span: &Span) -> bool {
         let text = self.corpus.document(Side::New).text();
         [span.start, span.end].into_iter().any(|border| {
@@ -196,7 +196,8 @@ impl Recorder<'_, '_> {
         }
     }
 
-    /// A bullet at another level of its list has another parent. A numbered clause shows that by its label.
+    /// A bullet at another level of its list has another parent. A numbered clause shows that by
+    /// its label.
     fn compare_levels(&mut self, nodes: Pair<&Node>) {
         let labels = self.corpus.texts(&nodes.map(|node| node.label.clone()));
         if let Pair { old: Some(old), new: Some(new) } = nodes.map(|node| node.level)

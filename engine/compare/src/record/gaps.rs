@@ -120,7 +120,7 @@ impl<'a> Recorder<'_, 'a> {
         });
         let texts = self.corpus.texts(&labels);
         let is_other_choice =
-            are_other_choices(texts, !self.corpus.is_inferred) && !self.story.is_private();
+            are_other_choices(texts, self.corpus.has_scan()) && !self.story.is_private();
         if counters.old == counters.new && !is_other_choice || self.story == NodeKind::Comment {
             // Bullets, the full stop after a number, and how it is set off from the text.
             if label_differs || space_differs {

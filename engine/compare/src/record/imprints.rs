@@ -1,10 +1,12 @@
 //! Tells the harmless among the running lines and stamps that only one version's pages carry.
 //!
-//! Whoever prints or signs a contract adds page numbers, ids, the title again or a legend. Any other
-//! line, such as "Prices rise by 15% a year" or "VOID", is part of what was agreed.
+//! Whoever prints or signs a contract adds page numbers, ids, the title again or a legend. Any
+//! other line, such as "Prices rise by 15% a year" or "VOID", is part of what was agreed.
 
 use onediff_language::{WordList, is_month};
-use onediff_model::{NodeId, Side};
+use onediff_model::{NodeId, Pair, Side};
+
+use crate::draft::Draft;
 
 use crate::tokens::{Class, Corpus, Token, Tokens, Version};
 
@@ -19,8 +21,10 @@ const VALUE_SIGNS: &str = "$€£¥₹%‰";
 
 /// What is needed to judge them, for one comparison.
 pub(super) struct Imprints {
-    /// The words of each title, heading and running line, by side.
-    titles: [Vec<Vec<String>>; 2],
+    /// The words of each title and heading, and of each running line that both versions have.
+    titles: Vec<Vec<String>>,
+    /// Those of the other running lines. A header on one side may be a footer on the other.
+    running_lines: Pair<Vec<Vec<String>>>,
 }
 
 fn words(corpus: &Corpus, side: Side, tokens: Tokens) -> Vec<String> {
@@ -29,27 +33,27 @@ fn words(corpus: &Corpus, side: Side, tokens: Tokens) -> Vec<String> {
 }
 
 impl Imprints {
-    pub fn new(corpus: &Corpus) -> Self {
-        let titles = Side::BOTH.map(|side| {
-            let mut titles = Vec::new();
-            for there in Side::BOTH {
-                let version = &corpus.versions[there];
-                for (position, &block) in version.document.blocks().iter().enumerate() {
-                    let story = version.document.story_of(block).root;
-                    let is_title = story == NodeId::BODY
-                        && (position < OPENING_BLOCKS && !is_sentence(version, block)
-                            || version.document.node(block).heading.is_some());
-                    let is_other_running_line =
-                        there != side && version.document.node(story).kind.is_running_line();
-                    let tokens = version.tokens_of(block);
-                    if (is_title || is_other_running_line) && tokens.len() <= LONGEST_TITLE {
-                        titles.push(words(corpus, there, tokens));
-                    }
+    pub fn new(corpus: &Corpus, drafts: &[Draft]) -> Self {
+        let mut titles = Vec::new();
+        let mut running_lines: Pair<Vec<Vec<String>>> = Pair::default();
+        for side in Side::BOTH {
+            let version = &corpus.versions[side];
+            let body = version.document.blocks_in(version.document.node(NodeId::BODY).span.clone());
+            for (position, &block) in body.iter().enumerate() {
+                let is_title = position < OPENING_BLOCKS && !is_sentence(version, block)
+                    || version.document.node(block).heading.is_some();
+                if is_title && version.tokens_of(block).len() <= LONGEST_TITLE {
+                    titles.push(words(corpus, side, version.tokens_of(block)));
                 }
             }
-            titles
-        });
-        Imprints { titles }
+            for draft in drafts.iter().filter(|draft| draft.story.is_running_line()) {
+                let lines =
+                    if draft.is_story_paired { &mut titles } else { &mut running_lines[side] };
+                let blocks = version.document.blocks_in(draft.spans[side].clone()).iter();
+                lines.extend(blocks.map(|&block| words(corpus, side, version.tokens_of(block))));
+            }
+        }
+        Imprints { titles, running_lines }
     }
 
     /// Whether `tokens` are only legends, ids, dates, addresses and titles.
@@ -78,7 +82,7 @@ impl Imprints {
     /// How many of the first `words` are half or more of a title.
     fn title_length(&self, side: Side, words: &[String]) -> usize {
         let mut longest = 0;
-        for title in &self.titles[side as usize] {
+        for title in self.titles.iter().chain(&self.running_lines[side.other()]) {
             for start in 0..title.len() {
                 let shared = title[start..].iter().zip(words).take_while(|(a, b)| a == b).count();
                 if 2 * shared >= title.len() {

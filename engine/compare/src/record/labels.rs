@@ -14,7 +14,10 @@ const CHOICES: [&[&str]; 3] = [&["☐□◻❏❑", "☑✓✔✅", "☒✗✘�
 const TICKS: &str = "☐☑☒✅";
 
 /// Whether two bullets are different answers, as a ticked and an empty box are.
-pub(super) fn are_other_choices(labels: Pair<&str>, are_both_known: bool) -> bool {
+pub(super) fn are_other_choices(labels: Pair<&str>, is_scanned: bool) -> bool {
+    // A recogniser knows no ticks, and a private character may be any sign.
+    let is_private = |label: &str| label.contains(|sign| ('\u{E000}'..='\u{F8FF}').contains(&sign));
+    let are_both_known = !is_scanned && !is_private(labels.old) && !is_private(labels.new);
     let Pair { old: Some(old), new: Some(new) } = labels.map(|label| label.chars().next()) else {
         return are_both_known
             && labels.old.chars().chain(labels.new.chars()).any(|sign| TICKS.contains(sign));
@@ -27,7 +30,8 @@ pub(super) fn are_other_choices(labels: Pair<&str>, are_both_known: bool) -> boo
     answers_differ || are_both_known && TICKS.contains(old) != TICKS.contains(new)
 }
 
-/// Whether two labels differ in words that are no counter, as `Supplier duty 1` and `Customer duty 1` do.
+/// Whether two labels differ in words that are no counter, as `Supplier duty 1` and `Customer duty
+/// 1` do.
 pub(super) fn have_other_words(labels: Pair<&str>) -> bool {
     !words(labels.old).eq(words(labels.new))
 }

@@ -41,6 +41,7 @@ pub(crate) fn record(
     let drafts = plan.drafts.par_iter().with_min_len(512);
     let extents: Vec<_> = drafts.map(|draft| extents::extents(corpus, draft)).collect();
     let mut recorder = Recorder::new(corpus);
+    recorder.drafts = &plan.drafts;
     if let Grain::Hunks(moves) = grain {
         recorder.moves = moves;
         recorder.record.script.moves = bare_moves(moves.len(), &plan.drafts, &extents);

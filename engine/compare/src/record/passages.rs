@@ -115,7 +115,7 @@ impl Recorder<'_, '_> {
         let Some(side) = hunk.only_side().filter(|_| self.story.is_furniture()) else {
             return false;
         };
-        let imprints = self.imprints.get_or_init(|| Imprints::new(self.corpus));
+        let imprints = self.imprints.get_or_init(|| Imprints::new(self.corpus, self.drafts));
         imprints.are_harmless(self.corpus, side, &hunk.tokens[side])
     }
 

@@ -22,8 +22,8 @@ pub(super) enum Judgement {
     Alike,
     /// They may be two copies of one picture.
     Doubtful,
-    /// The other version may show them in a way that cannot be compared: as a Word shape, as part of
-    /// a scan, or not at all because it is plain text.
+    /// The other version may show them in a way that cannot be compared: as a Word shape, as part
+    /// of a scan, or not at all because it is plain text.
     Incomparable,
     Changed,
 }
@@ -80,19 +80,15 @@ fn stated_judgement(objects: Pair<&[(usize, Object)]>) -> Judgement {
     }
 }
 
-fn is_scan(document: &Document) -> bool {
-    document.structure() == Structure::Inferred && document.formatting() == Formatting::None
-}
-
 fn is_incomparable(corpus: &Corpus, side: Side, object: &Object, spans: &Pair<Span>) -> bool {
     let (own, other) = (corpus.document(side), corpus.document(side.other()));
-    if other.formatting() == Formatting::None && !is_scan(own) {
+    if other.formatting() == Formatting::None && !corpus.is_scan(side) {
         // Plain text has no pictures, and a scan may have lost a pale one.
-        return !is_scan(other)
+        return !corpus.is_scan(side.other())
             || object.kind == ObjectKind::Picture
             || has_near(corpus, side.other(), spans, |_| true);
     }
-    if is_scan(own) {
+    if corpus.is_scan(side) {
         return has_near(corpus, side.other(), spans, |_| true)
             || may_be_logo(corpus, side, &spans[side]);
     }

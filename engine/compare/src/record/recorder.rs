@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::imprints::Imprints;
 use super::looks::Look;
-use crate::draft::Relocation;
+use crate::draft::{Draft, Relocation};
 use crate::placement::Displacement;
 use crate::script::{Edit, Owner, Script};
 use crate::tokens::Corpus;
@@ -29,6 +29,7 @@ pub(crate) struct Record {
 
 pub(super) struct Recorder<'r, 'a> {
     pub corpus: &'a Corpus<'a>,
+    pub drafts: &'r [Draft],
     pub moves: &'r [Relocation],
     pub record: Record,
     /// Those of the passage in hand.
@@ -82,6 +83,7 @@ impl<'a> Recorder<'_, 'a> {
     pub fn new(corpus: &'a Corpus<'a>) -> Self {
         Recorder {
             corpus,
+            drafts: &[],
             moves: &[],
             record: Record::default(),
             edits: Vec::new(),

@@ -1,6 +1,6 @@
 //! All that the stages of one comparison share.
 
-use onediff_model::{Document, NodeId, NodeKind, Pair, Side, Span, Structure};
+use onediff_model::{Document, Formatting, NodeId, NodeKind, Pair, Side, Span, Structure};
 use onediff_text::Interner;
 
 use super::pictures::Pairing;
@@ -46,6 +46,16 @@ impl<'a> Corpus<'a> {
 
     pub fn document(&self, side: Side) -> &'a Document {
         self.versions[side].document
+    }
+
+    /// Whether a side's words were recognised from pictures.
+    pub fn is_scan(&self, side: Side) -> bool {
+        let document = self.document(side);
+        document.structure() == Structure::Inferred && document.formatting() == Formatting::None
+    }
+
+    pub fn has_scan(&self) -> bool {
+        Side::any(|side| self.is_scan(side))
     }
 
     /// The text of a span of each document.

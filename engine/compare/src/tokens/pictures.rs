@@ -14,7 +14,8 @@ use crate::likeness::{Likeness, Sketch, judge};
 const REACH: usize = 16;
 /// Of those, so many get a close look. Forms repeat pictures that differ in one detail.
 const CLOSE_LOOKS: usize = 4;
-/// Drawings are drawn to one scale. Fitting A4 onto Letter changes a length by less than this share.
+/// Drawings are drawn to one scale. Fitting A4 onto Letter changes a length by less than this
+/// share.
 const RESCALING: f32 = 0.1;
 /// In pixels, what rounding adds to a drawing's size.
 const ROUNDING: f32 = 3.0;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use onediff_compare::{Comparison, Settings, compare};
 use onediff_model::{
-    Block, Builder, Category, Document, Formatting, Height, Label, NodeKind, Pages, Pair, Slot,
-    Structure, Style, Verdict, Warning, WarningKind,
+    Block, Builder, Category, Document, Formatting, Height, Label, NodeKind, Object, ObjectKind,
+    Pages, Pair, Slot, Structure, Style, Verdict, Warning, WarningKind,
 };
 
 const OPENING: &str = "The Supplier shall keep the equipment in good order at all times.";
 
-/// A paragraph for each line, and a table row for a line with `|`. `~` and `^` switch a line through
-/// the words, and raising, on and off. `footer:` opens a footer.
+/// A paragraph for each line, and a table row for a line with `|`. `~` and `^` switch a line
+/// through the words, and raising, on and off. `footer:` opens a footer.
 fn document(structure: Structure, text: &str) -> Document {
     let formatting =
         if structure == Structure::Stated { Formatting::Full } else { Formatting::Emphasis };
@@ -59,7 +59,8 @@ fn verified(documents: Pair<Document>, settings: &Settings) -> Comparison {
     comparison
 }
 
-/// The details of the substantive changes, which must be as many either way round and in any two formats.
+/// The details of the substantive changes, which must be as many either way round and in any two
+/// formats.
 fn details_in(structures: &[Structure], old: &str, new: &str) -> Vec<String> {
     // Meaning is reported even where formatting is only counted.
     let settings = Settings::default().report(Category::Formatting, false);
@@ -141,6 +142,59 @@ fn a_value_in_another_column_is_a_change() {
     // A reader of pages may find an empty column more.
     let wider = "Item||Credit|Charge\nExit||$9,000|\nSetup|||$100";
     assert_eq!(details_in(&[Structure::Inferred], old, wider), [""; 0]);
+}
+
+#[test]
+fn words_that_a_moved_border_gives_to_the_next_cell_are_a_change() {
+    let row = |cells| format!("Supplier|Customer\n{cells}");
+    let [old, new] = ["Packs and insures|Unloads", "Packs and|insures Unloads"].map(row);
+    assert_eq!(
+        details_in(&[Structure::Inferred], &old, &new),
+        ["moved from column “Supplier” to column “Customer”"]
+    );
+}
+
+/// Two sentences and a note on a page. The note hangs on the sentence at `anchor`, or else is a
+/// sentence between them.
+fn with_note(anchor: Option<usize>) -> Document {
+    const NOTE: &str = "This does not apply to goods that were sold abroad.";
+    let mut builder = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    builder.page(1);
+    let mut offset = None;
+    for (index, sentence) in
+        [OPENING, "The Customer shall pay each invoice within the month."].into_iter().enumerate()
+    {
+        builder.open_block(Block::default());
+        builder.push(sentence, Default::default());
+        if anchor == Some(index) {
+            offset = Some(
+                builder
+                    .push_object(Object::new(ObjectKind::NoteReference, 0), Default::default())
+                    .start,
+            );
+        }
+        builder.close();
+        if anchor.is_none() && index == 0 {
+            builder.paragraph(NOTE);
+        }
+    }
+    if anchor.is_some() {
+        builder.story(NodeKind::Footnote, offset, Vec::new());
+        builder.paragraph(NOTE);
+    }
+    builder.finish()
+}
+
+#[test]
+fn a_note_that_hangs_on_other_words_or_left_the_text_is_a_change() {
+    for (old, new, count) in [(Some(0), Some(0), 0), (Some(0), Some(1), 1), (None, Some(0), 1)] {
+        let comparison = verified(Pair::new(old, new).map(with_note), &Settings::default());
+        assert_eq!(
+            comparison.changes().iter().filter(|change| change.substantive).count(),
+            count,
+            "{old:?} {new:?}"
+        );
+    }
 }
 
 #[test]

@@ -203,8 +203,8 @@ impl Builder {
         }
     }
 
-    /// Says that the next block stands at `offset` among the visible words. It is hidden text, or one
-    /// object that belongs to the word there, as a ring or a signature does.
+    /// Says that the next block stands at `offset` among the visible words. It is hidden text, or
+    /// one object that belongs to the word there, as a ring or a signature does.
     pub fn site(&mut self, offset: usize) {
         self.document.sites.push((NodeId(self.document.nodes.len() as u32), offset));
     }

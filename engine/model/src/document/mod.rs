@@ -109,7 +109,8 @@ pub struct Document {
     attributes: Vec<Attributes>,
     objects: Vec<(usize, Object)>,
     pages: Vec<(usize, u32)>,
-    /// For each block of hidden text, and of an object that is drawn on words, the offset among the visible words at which it stands.
+    /// For each block of hidden text, and of an object that is drawn on words, the offset among the
+    /// visible words at which it stands.
     sites: Vec<(NodeId, usize)>,
     properties: Attributes,
     warnings: Vec<Warning>,
@@ -305,8 +306,8 @@ impl Document {
             .map(|(_, page)| *page)
     }
 
-    /// The offset among the visible words at which a block of hidden text or an object stands, if the source
-    /// tells it.
+    /// The offset among the visible words at which a block of hidden text or an object stands, if
+    /// the source tells it.
     #[doc(hidden)]
     pub fn site_of(&self, block: NodeId) -> Option<usize> {
         let found = self.sites.binary_search_by_key(&block, |(block, _)| *block).ok()?;

@@ -22,7 +22,8 @@ pub enum ObjectKind {
     TextBox,
     /// A paragraph of hidden text or of a comment, whose words are not given.
     Withheld,
-    /// Ink on a page that is no text, table rule, underline or shading: a plan, a ring, a signature.
+    /// Ink on a page that is no text, table rule, underline or shading: a plan, a ring, a
+    /// signature.
     Drawing,
     /// A file that the document carries.
     Attachment,
@@ -62,8 +63,8 @@ pub struct Object {
     pub printed: String,
     /// How many characters are withheld.
     pub length: usize,
-    /// What a person would call it, such as `signature`; empty where its kind says it. Outputs print
-    /// this, so it holds no word that the pages do not show.
+    /// What a person would call it, such as `signature`; empty where its kind says it. Outputs
+    /// print this, so it holds no word that the pages do not show.
     pub description: String,
     /// What it looks like, as it is displayed: cropped and turned.
     pub pixels: Option<PixelSource>,

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-/// A larger picture is reduced to this many pixels: A4 at 400 dpi, where the smallest print is sharp.
+/// A larger picture is reduced to this many pixels: A4 at 400 dpi, where the smallest print is
+/// sharp.
 const MOST_PIXELS: usize = 16_000_000;
 /// A channel below this counts as black.
 const DARK: u8 = 0x30;

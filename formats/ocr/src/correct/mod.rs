@@ -81,8 +81,9 @@ impl Corrector<'_> {
         Ok(cases.iter().filter(|case| !case.is_open()).count())
     }
 
-    /// Whether a value or a possessive was read with confidence, and differs from the other version's.
-    /// That version may settle a doubtful letter, but never such a digit, sign, point or space.
+    /// Whether a value or a possessive was read with confidence, and differs from the other
+    /// version's. That version may settle a doubtful letter, but never such a digit, sign, point or
+    /// space.
     fn is_sure_change(&self, case: &Case) -> bool {
         let words = &self.scans[case.scan].words;
         let confidences = &self.evidence[case.scan].confidences;

@@ -5,8 +5,8 @@ use super::likeness::plain;
 /// The signs that are part of what a figure says.
 const VALUE_SIGNS: &str = "-+±<>≤≥=%$€£¥";
 
-/// The figures of a text with their signs, and a space between each two; none if a letter or a stray
-/// sign stands among the digits, as only a misreading has.
+/// The figures of a text with their signs, and a space between each two; none if a letter or a
+/// stray sign stands among the digits, as only a misreading has.
 fn value(text: &str) -> Option<String> {
     let mut parts = Vec::new();
     for word in text.split_whitespace().map(plain) {

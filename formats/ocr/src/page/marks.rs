@@ -16,7 +16,8 @@ use crate::Word;
 const READ: f32 = 60.0;
 /// A blot that is higher than this reaches over two lines of type.
 const TALL: usize = 75;
-/// A blot that is wider than this, and nearly flat, is a line. A word's letters seldom touch so far.
+/// A blot that is wider than this, and nearly flat, is a line. A word's letters seldom touch so
+/// far.
 const LONG: usize = 200;
 /// A line is straight, and so a rule or a fold, if it is at most this thick with its slant.
 const STRAIGHT: usize = 14;

@@ -352,7 +352,8 @@ impl Galley {
             let is_nested =
                 cells.iter().any(|(.., blocks)| matches!(blocks.first(), Some(Set::Table { .. })));
             let padding = if is_nested && !is_tabular { 0.0 } else { 3.0 };
-            // A row starts where its first picture fits, so that old and new stay beside each other.
+            // A row starts where its first picture fits, so that old and new stay beside each
+            // other.
             let first_figures =
                 cells.iter().filter_map(|(_, column, blocks)| match blocks.first()? {
                     Set::Paragraph { paragraph, .. } => {
