@@ -108,7 +108,7 @@ fn a_page_that_cannot_be_read_makes_every_output_say_incomplete() {
         desk.ok(&format!("compare old/a.pdf new/a.pdf -o {name}{options}"));
         assert!(desk.text(name).contains("Incomplete"), "{name}");
     }
-    for view in ["marked", "inline"] {
+    for view in ["marked", "inline", "marked --annotations-only"] {
         desk.ok(&format!("compare old/a.pdf new/a.pdf -o a.pdf --view {view}"));
         assert!(desk.ok("read a.pdf").contains("Incomplete"), "{view}");
     }

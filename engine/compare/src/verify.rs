@@ -372,10 +372,19 @@ impl Replay<'_> {
                 }
             }
         }
-        if words.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return words;
+
+        // Normalising is slow, and changes nothing in ASCII.
+        let mut plain = String::with_capacity(words.len());
+        let mut rest = words.as_str();
+        while let Some(start) = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()) {
+            let length =
+                rest[start..].bytes().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
+            plain.push_str(&rest[..start]);
+            let letters = rest[start..start + length].nfkd();
+            plain.extend(letters.filter(|&c| c.is_alphanumeric() && !matches!(c, '\u{640}' | 'ʼ')));
+            rest = &rest[start + length..];
         }
-        words.nfkd().filter(|&c| c.is_alphanumeric() && !matches!(c, '\u{640}' | 'ʼ')).collect()
+        plain + rest
     }
 }
 

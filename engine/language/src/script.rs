@@ -22,6 +22,10 @@ pub fn is_unspaced(character: char) -> bool {
 /// of [`is_unspaced`], and the wide signs, digits and letters that are written among them.
 #[inline]
 pub fn needs_no_space(character: char) -> bool {
+    // It is asked of every glyph, and most stand before Thai in Unicode.
+    if character < '\u{E01}' {
+        return false;
+    }
     is_unspaced(character)
         || matches!(
             character,

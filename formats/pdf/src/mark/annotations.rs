@@ -26,6 +26,9 @@ const LEAST_CARET: f64 = 6.0;
 const LARGEST_CARET: f64 = 14.0;
 const PICTURE_CARET: f64 = 10.0;
 
+/// Where a note for the whole file stands on its first page.
+const CAUTION: Rect = Rect::new(12.0, 12.0, 36.0, 36.0);
+
 /// What all the annotations of a file share.
 pub(super) struct Annotator {
     resources: ObjectId,
@@ -54,6 +57,22 @@ impl Annotator {
                 .map(|date| Object::string_literal(format!("D:{}Z", digits(date)))),
             named: (0, 0),
         }
+    }
+
+    /// Adds a note at the top left of a page, for a file without a summary to say that the
+    /// comparison is incomplete.
+    pub fn add_caution(&self, output: &mut Output<'_>, to_user: Affine) -> ObjectId {
+        let text = "Incomplete: something could not be read, so changes may be missing.";
+        output.add(dictionary! {
+        "Type" => "Annot",
+        "Subtype" => "Text",
+        "Rect" => rectangle(to_user.transform_rect_bbox(CAUTION)),
+        "NM" => Object::string_literal("onediff-incomplete"),
+        "F" => PRINT,
+        "Open" => true,
+        "T" => self.author.clone(),
+        "Contents" => lopdf::text_string(text),
+        })
     }
 
     /// Adds the annotation for those of a mark's stretches that are on one page; with none, its

@@ -94,6 +94,14 @@ pub fn mark<'a>(
         }
     }
 
+    if let Some(first) = keeps.iter().position(|&is_kept| is_kept)
+        && !options.has_summary
+        && !comparison.verification().complete
+    {
+        let id = annotator.add_caution(&mut output, source.pages[first].to_display.inverse());
+        pages[first].annotations.push(id.into());
+    }
+
     let mut summary_link = None;
     if !options.annotations_only && !marks.is_empty() {
         let mut lettering = Lettering::new(&mut output, options.typesetter.as_deref());
