@@ -147,7 +147,7 @@ fn is_word(file: &Probe<'_>) -> bool {
     if file.is_zip() {
         other_archive(file).is_none()
     } else {
-        onediff_docx::is_encrypted(file.bytes)
+        onediff_docx::is_encrypted(file.bytes) || onediff_docx::is_flat(file.bytes)
     }
 }
 

@@ -15,6 +15,7 @@ mod snapshots;
 mod text;
 mod views;
 mod warnings;
+mod word_mutations;
 
 #[allow(dead_code, reason = "the PDF crate's own tests use the rest")]
 #[path = "../../formats/pdf/tests/suite/build.rs"]

@@ -193,7 +193,13 @@ impl Replay<'_> {
                         .get(id)
                         .filter(|change| change.id == id && change.spans == spans);
                     fail(
-                        change.is_some_and(|change| is_quoted(own, change.text(target))),
+                        // A chart is quoted by its labels and values.
+                        change.is_some_and(|change| {
+                            let quote = change.text(target);
+                            is_quoted(own, quote)
+                                || own.contains(OBJECT)
+                                    && self.documents[target].quote(spans[target].clone()) == quote
+                        }),
                         "a change does not quote its text",
                     )?;
                     built.push_str(own);

@@ -242,3 +242,8 @@ pub(crate) fn other_level(levels: Pair<u8>) -> String {
         u32::from(levels.new) + 1
     )
 }
+
+/// Says that something differs without saying how: `field code changed`.
+pub(crate) fn changed(name: &str) -> String {
+    format!("{name} changed")
+}

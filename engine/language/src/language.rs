@@ -11,7 +11,16 @@ const TABLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/tables.rs"))
 pub(crate) const LANGUAGE_COUNT: usize = TABLES.len();
 
 /// The lines of a table that describe the language itself, and not its words.
-const TRAIT_LINES: [&str; 5] = ["script", "precedence", "figure-point", "figure-comma", "habits"];
+const TRAIT_LINES: [&str; 8] = [
+    "script",
+    "precedence",
+    "figure-point",
+    "figure-comma",
+    "habits",
+    "label-cardinals",
+    "label-ordinals",
+    "label-suffix",
+];
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let mut languages: Vec<_> =
@@ -125,6 +134,28 @@ impl Language {
     /// Whether it is written in this way.
     pub fn has(&self, habit: Habit) -> bool {
         self.habits.contains(&habit)
+    }
+
+    /// The one that a tag such as `fr-CA` names.
+    pub fn tagged(tag: &str) -> Option<&'static Language> {
+        let code = tag.split(['-', '_']).next()?;
+        LANGUAGES.iter().find(|language| language.code.eq_ignore_ascii_case(code))
+    }
+
+    /// A number from 1 in words, as the label of a list prints it; none beyond the table.
+    pub fn label_word(&self, number: usize, is_ordinal: bool) -> Option<&'static str> {
+        let words = self.line(if is_ordinal { "label-ordinals" } else { "label-cardinals" })?;
+        words.split(" | ").nth(number.checked_sub(1)?)
+    }
+
+    /// What makes an ordinal of a figure in a label, as `er` does in `1er`.
+    pub fn label_suffix(&self, number: usize) -> Option<&'static str> {
+        let suffixes = self.line("label-suffix")?.split(" | ");
+        suffixes.take(number).last()
+    }
+
+    fn line(&self, wanted: &str) -> Option<&'static str> {
+        lines(self.table).find(|(head, _)| *head == wanted).map(|(_, value)| value)
     }
 
     /// The head and the phrases of each line that gives words.

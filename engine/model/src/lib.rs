@@ -18,10 +18,10 @@ mod warning;
 
 pub use change::{Change, ChangeKind, DetailKind, Quote};
 pub use document::{
-    Attributes, AttributesId, BELONGS_TO, Block, Builder, Colour, Document, Formatting, Height,
-    LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind, OBJECT, Object, ObjectKind,
-    Origin, Pages, PixelSource, Pixels, Slot, Span, Story, Structure, Style, StyleId, Withheld,
-    symbol_character, typed_label,
+    Aspect, Attributes, AttributesId, BELONGS_TO, Block, Builder, CUT_OFF, Colour, Document,
+    Formatting, Height, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind,
+    OBJECT, Object, ObjectKind, Origin, Pages, PixelSource, Pixels, Slot, Span, Story, Structure,
+    Style, StyleId, Withheld, symbol_character, typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};

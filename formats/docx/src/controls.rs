@@ -64,9 +64,27 @@ pub(crate) struct Stored {
 }
 
 impl Stored {
-    /// Follows a binding's path, which Word always writes as `/a:deal[1]/a:price[1]`.
     pub fn find(package: &Package, binding: Element<'_>) -> Option<Stored> {
-        let part = store_part(package, binding)?;
+        match store_part(package, binding) {
+            Some(part) => Stored::within(package, part, binding),
+            None => Stored::in_any_store(package, binding),
+        }
+    }
+
+    /// Where no store has the binding's id, Word takes the first that has its path (ECMA-376 Part
+    /// 1, 17.5.2.6).
+    pub fn in_any_store(package: &Package, binding: Element<'_>) -> Option<Stored> {
+        let path = binding.attribute("w:xpath")?;
+        let root = local(path.trim_start_matches('/').split(['/', '[']).next()?);
+        let relationships = package.relationships(&package.main().ok()?).ok()?;
+        let stores = relationships.iter().filter(|link| link.kind() == "customXml");
+        stores
+            .filter_map(|link| Stored::within(package, relationships.part(link)?, binding))
+            .find(|stored| path.starts_with("//") || stored.xml.root().local_name() == root)
+    }
+
+    /// Follows a binding's path, which Word itself writes as `/a:deal[1]/a:price[1]`.
+    pub fn within(package: &Package, part: String, binding: Element<'_>) -> Option<Stored> {
         let xml = package.xml(&part).ok()??;
         let path = binding.attribute("w:xpath")?;
         let (path, attribute) = match path.rsplit_once("/@") {
@@ -74,12 +92,20 @@ impl Stored {
             None => (&*path, None),
         };
         let mut element = xml.root();
-        for step in path.split('/').filter(|step| !step.is_empty()).skip(1) {
-            let (name, position) =
-                step.trim_end_matches(']').split_once('[').unwrap_or((step, "1"));
-            let mut namesakes =
-                element.children().filter(|child| child.local_name() == local(name));
-            element = namesakes.nth(position.parse::<usize>().ok()?.checked_sub(1)?)?;
+        let mut steps =
+            path.trim_end_matches("/text()").split('/').skip_while(|step| step.is_empty());
+        let mut is_any_depth = path.starts_with("//");
+        if !is_any_depth {
+            steps.next();
+        }
+        for step in steps {
+            if step.is_empty() {
+                is_any_depth = true;
+            } else if std::mem::take(&mut is_any_depth) {
+                element = follow_step(element.subtree(), step)?;
+            } else {
+                element = follow_step(element.children(), step)?;
+            }
         }
         let attribute = match attribute {
             Some(wanted) => {
@@ -90,6 +116,11 @@ impl Stored {
         Some(Stored { part, element: element.id, attribute, xml })
     }
 
+    /// Whether it is text, and no group of elements.
+    pub fn is_value(&self) -> bool {
+        self.attribute.is_some() || self.xml.element(self.element).is_leaf()
+    }
+
     pub fn value(&self) -> String {
         let element = self.xml.element(self.element);
         match &self.attribute {
@@ -97,6 +128,25 @@ impl Stored {
             None => element.text().into_owned(),
         }
     }
+}
+
+/// The one of `elements` that a step such as `a:price[2]` or `price[@kind='net']` names.
+fn follow_step<'x>(elements: impl Iterator<Item = Element<'x>>, step: &str) -> Option<Element<'x>> {
+    let (name, test) = step.trim_end_matches(']').split_once('[').unwrap_or((step, "1"));
+    let mut namesakes =
+        elements.filter(|element| name == "*" || element.local_name() == local(name));
+    let Some((key, wanted)) = test.split_once('=') else {
+        return namesakes.nth(test.parse::<usize>().ok()?.checked_sub(1)?);
+    };
+    let wanted = wanted.trim().trim_matches(['\'', '"']);
+    namesakes.find(|element| match key.trim().strip_prefix('@') {
+        Some(key) => {
+            element.attributes().any(|(name, value)| local(name) == local(key) && value == wanted)
+        }
+        None => element
+            .children()
+            .any(|child| child.local_name() == local(key.trim()) && child.text() == wanted),
+    })
 }
 
 /// The name of the part that a binding leads to.

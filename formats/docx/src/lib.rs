@@ -1,15 +1,17 @@
 //! Reads Word files into onediff's model, and writes a comparison back into one as tracked changes.
 //!
 //! From the bottom up: `xml` and `package` open a file, `formatting` works out styles and lists,
-//! and `resolve` accepts or rejects its tracked changes. `read` makes a document and a `source`,
-//! which says where each word stands in the markup. `write` splices revisions into that markup, and
-//! `proof` checks them by resolving the result and reading it again.
+//! and `resolve` accepts or rejects its tracked changes. `opening` does what Word does as it opens
+//! a file, and `read` makes a document and a `source`, which says where each word stands in the
+//! markup. `write` splices revisions into that markup, and `proof` checks them by resolving the
+//! result and reading it again.
 
 mod clean;
 mod controls;
 mod encryption;
 mod error;
 mod formatting;
+mod opening;
 mod options;
 mod package;
 mod proof;
@@ -26,6 +28,7 @@ use onediff_model::{Document, Limits};
 
 use clean::{remove_traces, without_unseen};
 use error::Result;
+use opening::{import_chunks, open_package, refresh_bound_controls};
 use package::Package;
 use read::read_package;
 use resolve::{count_revisions, settle_package};
@@ -33,19 +36,22 @@ use resolve::{count_revisions, settle_package};
 pub use clean::Removed;
 pub use encryption::{COMPOUND_FILE, decrypt, encrypt, is_encrypted};
 pub use error::Error;
+pub use opening::is_flat;
 pub use options::{RedlineOptions, Revisions};
 pub use package::FileKind;
 pub use source::Source;
 pub use write::{chained, combined, redline};
 
-/// Reads a Word file: `.docx`, `.docm` or `.dotx`, Transitional or Strict.
+/// Reads a Word file: `.docx`, `.docm`, `.dotx` or "Word XML", Transitional or Strict.
 pub fn read(
     bytes: Arc<Vec<u8>>,
     revisions: Revisions,
     limits: &Limits,
 ) -> Result<(Document, Source)> {
-    let mut package = Package::open(bytes, limits)?;
+    let mut package = open_package(bytes, limits)?;
     package.make_transitional()?;
+    refresh_bound_controls(&mut package)?;
+    import_chunks(&mut package, revisions)?;
     read_package(package, revisions)
 }
 
@@ -56,7 +62,7 @@ pub struct Rewriter(Package);
 impl Rewriter {
     /// Opens a file that is not encrypted.
     pub fn open(bytes: Vec<u8>, limits: &Limits) -> Result<Rewriter> {
-        Package::open(Arc::new(bytes), limits).map(Rewriter)
+        open_package(Arc::new(bytes), limits).map(Rewriter)
     }
 
     /// Accepts or rejects every tracked change.

@@ -52,7 +52,8 @@ fn has_other_parent(
     // On pages, a dotted or bracketed label without a parent has one that was not recognised.
     let is_orphan =
         |side: Side| parents[side].is_none() && clauses[side].number.contains(['.', '(']);
-    if context.corpus.is_inferred && Side::any(is_orphan) {
+    let has_one_number = clauses.old.number == clauses.new.number;
+    if context.corpus.is_inferred && (has_one_number || Side::any(is_orphan)) {
         return false;
     }
     let Some(old) = parents.old else {

@@ -1,8 +1,8 @@
 //! Records differences that are not in the characters: formatting, link addresses and attributes.
 
 use onediff_model::{
-    BELONGS_TO, Category, Change, ChangeKind, DetailKind, Formatting, MARK, MERGED, Node, NodeId,
-    NodeKind, Pair, Quote, Side, Span,
+    BELONGS_TO, CUT_OFF, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK,
+    MERGED, Node, NodeId, NodeKind, Pair, Quote, Side, Span,
 };
 
 use super::looks::{Look, differences};
@@ -103,7 +103,11 @@ impl Recorder<'_, '_> {
         if !is_figure && self.level() < Formatting::Full {
             look.heights = None;
         }
-        let substantive = (is_figure || look.struck.is_some()) && !self.story.is_private();
+        if look.layout.is_some() && self.try_ledger(Category::Layout) {
+            look.layout = None;
+        }
+        let substantive =
+            (is_figure || look.struck.is_some() || look.alters_meaning) && !self.story.is_private();
         let mut spans = spans.clone();
         if is_figure {
             // The whole figure is quoted.
@@ -164,17 +168,17 @@ impl Recorder<'_, '_> {
             return;
         }
         let mut differing = differences(sets);
-        if self.level() < Formatting::Full {
-            differing.retain(|(name, values)| {
-                *name == BELONGS_TO && values.old.is_some() && values.new.is_some()
-            });
-        }
+        let is_full = self.level() == Formatting::Full;
+        differing.retain(|(name, values)| match *name {
+            BELONGS_TO => values.old.is_some() && values.new.is_some(),
+            LAYOUT => is_full && !self.try_ledger(Category::Layout),
+            _ => is_full,
+        });
         if differing.is_empty() {
             return;
         }
-        let substantive = differing.iter().any(|(name, values)| {
-            *name == MERGED || *name == BELONGS_TO && values.old.is_some() && values.new.is_some()
-        });
+        let substantive =
+            differing.iter().any(|(name, _)| matches!(*name, MERGED | BELONGS_TO | CUT_OFF));
         let is_blank = Side::all(|side| {
             nodes[side].kind.is_block() && corpus.versions[side].tokens_of(ids[side]).is_empty()
         });

@@ -1,9 +1,12 @@
 //! How two styles, or two sets of attributes, differ.
 
-use onediff_model::{Attributes, Formatting, Height, Pair, Side, Style};
+use onediff_model::{Aspect, Attributes, Formatting, Height, LAYOUT, Pair, Side, Style};
 use percent_encoding::percent_decode_str;
 
 use crate::wording;
+
+/// In points. Programs round the size and place of a shape differently, by no more than this.
+const SAME_LENGTH: u32 = 2;
 
 /// How two styles differ.
 #[derive(Clone, PartialEq)]
@@ -16,6 +19,10 @@ pub(super) struct Look {
     pub heights: Option<Pair<Height>>,
     /// A link that leads somewhere else.
     pub addresses: Option<Pair<String>>,
+    /// How the detail [`LAYOUT`] differs.
+    pub layout: Option<String>,
+    /// Whether a substantive [`Aspect`] differs.
+    pub alters_meaning: bool,
 }
 
 impl Look {
@@ -37,8 +44,23 @@ impl Look {
         }
 
         let links = styles.map(|style| style.link.as_deref().filter(|link| !link.starts_with('#')));
+        let mut layout = None;
+        let mut alters_meaning = false;
         if is_full {
-            parts.extend(described(styles.map(|style| &style.details)));
+            for (name, values) in differences(styles.map(|style| &style.details)) {
+                match name {
+                    LAYOUT => layout = Some(wording::attribute(name, values)),
+                    _ => parts.push(wording::attribute(name, values)),
+                }
+            }
+            for aspect in differing_aspects(styles) {
+                alters_meaning |= aspect.is_substantive;
+                match aspect.name {
+                    LAYOUT => drop(layout.get_or_insert_with(|| wording::changed(LAYOUT))),
+                    name => parts.push(wording::changed(name)),
+                }
+            }
+            parts.dedup();
             if let Some(link) = links.old.xor(links.new) {
                 parts.push(wording::switched(&format!("link to {link}"), links.new.is_some()));
             }
@@ -57,13 +79,14 @@ impl Look {
             .filter(|heights| heights.old != heights.new && level > Formatting::None);
         let differs =
             format.is_some() || addresses.is_some() || struck.is_some() || heights.is_some();
-        differs.then_some(Look { format, struck, heights, addresses })
+        let differs = differs || layout.is_some();
+        differs.then_some(Look { format, struck, heights, addresses, layout, alters_meaning })
     }
 
     /// What differs in the look of so many words; none if only a link does.
     pub fn detail(&self, words: usize) -> Option<String> {
-        let parts: Vec<String> =
-            self.heights.map(wording::height).into_iter().chain(self.format.clone()).collect();
+        let parts = [self.heights.map(wording::height), self.format.clone(), self.layout.clone()];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
         let rest = (!parts.is_empty()).then(|| parts.join(", "));
         match self.struck {
             Some(side) => Some(wording::line_through(words, side == Side::New, rest.as_deref())),
@@ -98,7 +121,23 @@ fn value_of<'a>(set: &'a Attributes, name: &str) -> Option<&'a str> {
     set.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
 }
 
-/// Each difference in words.
-pub(super) fn described(sets: Pair<&Attributes>) -> Vec<String> {
-    differences(sets).into_iter().map(|(name, values)| wording::attribute(name, values)).collect()
+/// The aspects of either style that the other lacks or has otherwise, in the order of their names.
+fn differing_aspects(styles: Pair<&Style>) -> Vec<&Aspect> {
+    let mut differing = Vec::new();
+    for side in Side::BOTH {
+        for aspect in &styles[side].aspects {
+            if !styles[side.other()].aspects.iter().any(|other| is_same(aspect, other)) {
+                differing.push(aspect);
+            }
+        }
+    }
+    differing.sort_by_key(|aspect| aspect.name);
+    differing
+}
+
+fn is_same(first: &Aspect, second: &Aspect) -> bool {
+    let mut lengths = first.lengths.iter().zip(&second.lengths);
+    first.name == second.name
+        && first.digest == second.digest
+        && lengths.all(|(a, b)| a.abs_diff(*b) <= SAME_LENGTH)
 }

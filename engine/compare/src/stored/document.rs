@@ -98,7 +98,7 @@ impl WithheldNumbers {
         let mut numbers = FxHashMap::default();
         for document in [documents.old, documents.new] {
             let objects = document.objects().iter();
-            for (_, object) in objects.filter(|(_, object)| object.kind == ObjectKind::Withheld) {
+            for (_, object) in objects.filter(|(_, object)| may_be_private(object)) {
                 let next = numbers.len() as u128;
                 numbers.entry(object.digest).or_insert(next);
             }
@@ -107,8 +107,13 @@ impl WithheldNumbers {
     }
 
     fn digest_of(&self, object: &Object) -> u128 {
-        if object.kind == ObjectKind::Withheld { self.0[&object.digest] } else { object.digest }
+        if may_be_private(object) { self.0[&object.digest] } else { object.digest }
     }
+}
+
+/// What is not understood may hold words that no page shows.
+fn may_be_private(object: &Object) -> bool {
+    matches!(object.kind, ObjectKind::Withheld | ObjectKind::Residue)
 }
 
 impl<'a> StoredDocument<'a> {

@@ -24,7 +24,9 @@ pub use label::typed_label;
 pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
-pub use style::{Attributes, AttributesId, BELONGS_TO, Height, MERGED, Style, StyleId};
+pub use style::{
+    Aspect, Attributes, AttributesId, BELONGS_TO, CUT_OFF, Height, LAYOUT, MERGED, Style, StyleId,
+};
 pub use symbol::symbol_character;
 pub use text::{LINE_END_HYPHEN, MARK, OBJECT, Span};
 
@@ -156,17 +158,28 @@ impl Document {
         &self.text
     }
 
-    /// The text of `span` as a person would quote it: marks become line ends, and optional hyphens
-    /// go.
+    /// The text of `span` as a person would quote it: marks become line ends, optional hyphens go,
+    /// and a chart gives its labels and values.
     pub fn quote(&self, span: Span) -> String {
-        let text = &self.text[span];
-        if !text.contains([MARK, OPTIONAL_HYPHEN]) {
+        let text = &self.text[span.clone()];
+        if !text.contains([MARK, OPTIONAL_HYPHEN, OBJECT]) {
             return text.to_owned();
         }
-        text.chars()
-            .filter(|&c| c != OPTIONAL_HYPHEN)
-            .map(|c| if c == MARK { '\n' } else { c })
-            .collect()
+        let mut quote = String::with_capacity(text.len());
+        for (at, c) in text.char_indices() {
+            match c {
+                OPTIONAL_HYPHEN => {}
+                MARK => quote.push('\n'),
+                OBJECT => match self.object_at(span.start + at) {
+                    Some(chart) if chart.kind == ObjectKind::Chart && !chart.printed.is_empty() => {
+                        quote.push_str(&chart.printed)
+                    }
+                    _ => quote.push(c),
+                },
+                _ => quote.push(c),
+            }
+        }
+        quote
     }
 
     /// Every node in pre-order; a [`NodeId`] is a position in this list.

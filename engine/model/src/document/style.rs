@@ -10,6 +10,40 @@ pub const BELONGS_TO: &str = "belongs to";
 /// The attribute of a cell that the cell above reaches into. A difference in it is substantive.
 pub const MERGED: &str = "merged";
 
+/// The attribute of a cell or paragraph that has no room for all its words. A difference in it is
+/// substantive.
+pub const CUT_OFF: &str = "cut off";
+
+/// The attribute, or detail of a style, that gathers what only moves or rules off the words:
+/// widths, margins, kerning. A difference in it is layout.
+pub const LAYOUT: &str = "layout";
+
+/// Something about words or an object that no output spells out, such as the code of a field or the
+/// place of a shape. A change names it, and a stored list does not keep it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Aspect {
+    /// Such as `alternative text`, or [`LAYOUT`].
+    pub name: &'static str,
+    /// Of what must be equal.
+    pub digest: u64,
+    /// In points. These need only be nearly equal.
+    pub lengths: Vec<i32>,
+    /// Whether a difference can alter what the document means.
+    pub is_substantive: bool,
+}
+
+impl Aspect {
+    /// One that is a matter of form.
+    pub fn minor(name: &'static str, digest: u64) -> Self {
+        Aspect { name, digest, lengths: Vec::new(), is_substantive: false }
+    }
+
+    /// One that can alter what the document means.
+    pub fn substantive(name: &'static str, digest: u64) -> Self {
+        Aspect { is_substantive: true, ..Aspect::minor(name, digest) }
+    }
+}
+
 /// A set of node attributes held by a document.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct AttributesId(pub(super) u32);
@@ -79,6 +113,9 @@ pub struct Style {
     /// The rest, such as font, size and colour.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub details: Attributes,
+    /// What compares without being spelled out.
+    #[serde(skip)]
+    pub aspects: Vec<Aspect>,
 }
 
 /// Where text stands against its line.

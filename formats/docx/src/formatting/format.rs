@@ -70,7 +70,7 @@ impl Format {
         self.run_value("vanish.val", paragraph) != "0"
     }
 
-    fn run_value<'a>(&'a self, name: &str, paragraph: &'a Inherited) -> &'a str {
+    pub fn run_value<'a>(&'a self, name: &str, paragraph: &'a Inherited) -> &'a str {
         self.direct
             .get(name)
             .map_or_else(|| self.inherited_run_value(name, paragraph), String::as_str)
@@ -82,7 +82,7 @@ impl Format {
     }
 
     /// None where the property is as if nothing had set it.
-    fn paragraph_value(&self, name: &str) -> Option<&str> {
+    pub fn paragraph_value(&self, name: &str) -> Option<&str> {
         let value = self.direct.get(name).or_else(|| self.style.paragraph.get(name))?;
         (value != default_value(name)).then_some(value)
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::format::{Format, list_place};
-use super::numerals::numeral;
+use super::numerals::{custom_format, numeral};
 use super::styles::Styles;
+use super::symbols::{bullet, symbol_font};
 use crate::xml::{Element, ElementId, Tag, Xml};
 
 /// A list has at most this many levels.
@@ -23,13 +24,19 @@ struct Level {
     style: String,
     /// Left, right, hanging and first line, in twips.
     indents: [i64; 4],
+    /// The font of its label, if that is one of signs.
+    symbol_font: Option<&'static str>,
+    is_hidden: bool,
 }
 
 impl Level {
     fn new(element: Element<'_>) -> Level {
         let text = |name: &str| element.value_of(name).unwrap_or_default().into_owned();
         // A custom format stands in a choice of alternatives, with a standard one as the fallback.
-        let format = element.subtree().filter(|inner| inner.name() == "w:numFmt").last();
+        let formats = || element.subtree().filter(|inner| inner.name() == "w:numFmt");
+        let custom = formats().find_map(|format| custom_format(&format.attribute("w:format")?));
+        let look = element.child(Tag::RunProperties);
+        let font = look.and_then(|look| look.named("w:rFonts")?.attribute("w:ascii"));
         let mut indents = [0; 4];
         let indent =
             element.child(Tag::ParagraphProperties).and_then(|paragraph| paragraph.named("w:ind"));
@@ -42,8 +49,9 @@ impl Level {
         }
         Level {
             start: text("w:start").parse::<i32>().unwrap_or(0).into(),
-            format: format
-                .and_then(|format| format.attribute("w:val"))
+            format: custom
+                .map(Into::into)
+                .or_else(|| formats().last()?.attribute("w:val"))
                 .unwrap_or_default()
                 .into_owned(),
             pattern: text("w:lvlText"),
@@ -51,6 +59,8 @@ impl Level {
             restart: text("w:lvlRestart").parse().ok(),
             style: text("w:pStyle"),
             indents,
+            symbol_font: font.and_then(|font| symbol_font(&font.to_lowercase())),
+            is_hidden: look.is_some_and(|look| look.is_on("w:vanish")),
         }
     }
 }
@@ -61,6 +71,7 @@ pub(crate) struct List {
     pub element: ElementId,
     pub definition: ElementId,
     levels: [Option<Arc<Level>>; LEVELS],
+    level_elements: [ElementId; LEVELS],
     start_overrides: [Option<i64>; LEVELS],
 }
 
@@ -75,6 +86,7 @@ impl List {
             element: instance.id,
             definition: definition.id,
             levels: Default::default(),
+            level_elements: [ElementId::NONE; LEVELS],
             start_overrides: [None; LEVELS],
         };
         for element in definition.children().chain(instance.children()) {
@@ -85,6 +97,7 @@ impl List {
                 let known =
                     known_levels.entry(level.id).or_insert_with(|| Arc::new(Level::new(level)));
                 list.levels[depth] = Some(known.clone());
+                list.level_elements[depth] = level.id;
             }
             let start =
                 element.value_of("w:startOverride").and_then(|start| start.parse::<i32>().ok());
@@ -115,9 +128,12 @@ impl List {
     }
 
     /// Fills a level's pattern, such as `%1.%2`, with the present counts.
-    fn label(&self, level: &Level, counts: &[Option<i64>; LEVELS]) -> String {
+    fn label(&self, level: &Level, counts: &[Option<i64>; LEVELS], language: &str) -> String {
+        if level.is_hidden {
+            return String::new();
+        }
         if level.format == "bullet" {
-            return level.pattern.trim().chars().map(bullet).collect();
+            return level.pattern.trim().chars().map(|c| bullet(level.symbol_font, c)).collect();
         }
         let mut pieces = level.pattern.split('%');
         let mut label = pieces.next().unwrap_or_default().to_owned();
@@ -130,7 +146,7 @@ impl List {
             let format = self.levels[depth].as_ref().map_or("", |level| &level.format);
             let format = if level.is_legal && format != "decimalZero" { "decimal" } else { format };
             let count = counts[depth].unwrap_or(self.start(depth));
-            label.extend([&numeral(count, format), &piece[1..]]);
+            label.extend([&numeral(count, format, language), &piece[1..]]);
         }
         label.trim().to_owned()
     }
@@ -179,6 +195,11 @@ impl Numbering {
         Some(format!("{depth} {} {}", level.format, level.pattern))
     }
 
+    /// The `w:lvl` of a list at this depth.
+    pub fn level_element(&self, id: i64, depth: usize) -> Option<Element<'_>> {
+        self.xml.as_ref()?.get(self.lists.get(&id)?.level_elements[depth])
+    }
+
     /// The list and depth of a paragraph, its own or its style's.
     pub fn place(&self, paragraph: &Format) -> Option<(i64, usize)> {
         let id = paragraph.list_id()?;
@@ -213,8 +234,14 @@ pub(crate) struct Counters {
 }
 
 impl Counters {
-    /// Counts one more item and gives its label.
-    pub fn next_label(&mut self, numbering: &Numbering, id: i64, depth: usize) -> Option<String> {
+    /// Counts one more item and gives its label, in the language with this tag.
+    pub fn next_label(
+        &mut self,
+        numbering: &Numbering,
+        id: i64,
+        depth: usize,
+        language: &str,
+    ) -> Option<String> {
         let list = numbering.lists.get(&id)?;
         let level = list.levels[depth].as_ref()?;
         let counts = self.by_definition.entry(list.definition).or_default();
@@ -231,18 +258,6 @@ impl Counters {
                 *count = None;
             }
         }
-        Some(list.label(level, counts))
-    }
-}
-
-/// Bullets in symbol fonts have private code points, which mean nothing without the font.
-fn bullet(c: char) -> char {
-    match c {
-        '\u{F0A7}' | '\u{F06E}' => '▪',
-        '\u{F0D8}' => '➢',
-        '\u{F0FC}' => '✓',
-        '\u{F02D}' => '-',
-        '\u{F000}'..='\u{F0FF}' => '•',
-        _ => c,
+        Some(list.label(level, counts, language))
     }
 }

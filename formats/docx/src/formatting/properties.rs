@@ -68,7 +68,9 @@ fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
             );
             is_bare = false;
         }
-        if is_bare && !GROUPS.contains(&child.local_name()) {
+        if child.is_leaf() && !child.inner().trim().is_empty() {
+            settings.insert(name.clone() + ".text", child.text().trim().to_owned());
+        } else if is_bare && !GROUPS.contains(&child.local_name()) {
             settings.insert(name.clone() + ".val", "1".to_owned());
         }
         collect(child, &(name + "."), settings);

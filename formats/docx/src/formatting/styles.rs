@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use onediff_model::Style;
+use onediff_model::{Height, Style};
 use rustc_hash::FxHashMap;
 
 use super::format::{Format, Inherited, list_place, points, present};
 use super::properties::{Properties, default_value, properties};
+use super::table_styles::CellStyle;
+use super::theme::Theme;
 use crate::xml::dialect::HALF_POINTS_PER_POINT;
 use crate::xml::{Element, ElementId, Tag, Xml};
 
 /// Word itself stops following `w:basedOn` long before this.
 const MAX_ANCESTORS: usize = 32;
+/// In half points. A smaller shift only levels text with its neighbours, as converters from PDF do.
+const LEAST_SHIFT: i64 = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Styles {
@@ -19,19 +23,15 @@ pub(crate) struct Styles {
     by_id: FxHashMap<String, ElementId>,
     by_name: FxHashMap<String, ElementId>,
     default_paragraph: String,
-    /// The theme's fonts for headings and for body text.
-    theme_fonts: [String; 2],
-    resolved: FxHashMap<(String, bool), Arc<Inherited>>,
+    theme: Theme,
+    /// By id, whether it is a paragraph's, and the key of the cell's style.
+    resolved: FxHashMap<(String, bool, u64), Arc<Inherited>>,
 }
 
 impl Styles {
     pub fn new(xml: Option<Arc<Xml>>, theme: Option<&Xml>) -> Styles {
-        let font = |name: &str| {
-            let fonts = theme?.root().subtree().find(|element| element.name() == name)?;
-            Some(fonts.named("a:latin")?.attribute("typeface")?.to_lowercase())
-        };
-        let theme_fonts = ["a:majorFont", "a:minorFont"].map(|name| font(name).unwrap_or_default());
-        let mut styles = Styles { xml: xml.clone(), theme_fonts, ..Styles::default() };
+        let theme = theme.map(Theme::new).unwrap_or_default();
+        let mut styles = Styles { xml: xml.clone(), theme, ..Styles::default() };
         for style in xml.iter().flat_map(|xml| xml.root().children()) {
             let Some(id) = style.attribute("w:styleId") else { continue };
             let is_default = style.has_flag("w:default");
@@ -69,9 +69,23 @@ impl Styles {
         ["w:pPrDefault", "w:rPrDefault"].map(|name| defaults?.named(name)?.children().next())
     }
 
-    pub fn inherited(&mut self, id: &str, is_paragraph: bool) -> Arc<Inherited> {
+    /// The language that a paragraph style, or else the document, states.
+    pub fn language(&self, id: &str) -> Option<String> {
+        let [_, defaults] = self.defaults();
+        let layers = self.lineage(id).filter_map(|style| style.child(Tag::RunProperties));
+        Some(layers.chain(defaults).find_map(|layer| layer.value_of("w:lang"))?.into_owned())
+    }
+
+    /// The style of a `cell` comes between a paragraph's style and the document's defaults.
+    pub fn inherited(
+        &mut self,
+        id: &str,
+        is_paragraph: bool,
+        cell: Option<&CellStyle>,
+    ) -> Arc<Inherited> {
         let is_unknown = is_paragraph && !self.by_id.contains_key(id);
-        let key = (if is_unknown { &self.default_paragraph } else { id }.to_owned(), is_paragraph);
+        let id = if is_unknown { &self.default_paragraph } else { id };
+        let key = (id.to_owned(), is_paragraph, cell.map_or(0, |cell| cell.key));
         if let Some(known) = self.resolved.get(&key) {
             return known.clone();
         }
@@ -84,14 +98,39 @@ impl Styles {
         let layers = self
             .lineage(&key.0)
             .map(|s| [s.child(Tag::ParagraphProperties), s.child(Tag::RunProperties)]);
-        for [paragraph, run] in layers.chain(is_paragraph.then(|| self.defaults())) {
-            let list = list_place(paragraph);
-            style.list.id = style.list.id.or(list.id);
-            style.list.level = style.list.level.or(list.level);
-            inherit(&mut style.paragraph, properties(paragraph));
-            inherit(&mut style.run, properties(run));
+        for layer in layers {
+            add_layer(&mut style, layer);
+        }
+        if let Some(cell) = cell {
+            inherit(&mut style.run, cell.run.clone());
+        }
+        if is_paragraph {
+            add_layer(&mut style, self.defaults());
         }
         self.resolved.entry(key).or_insert(Arc::new(style)).clone()
+    }
+
+    /// A run's font for Latin letters, in small letters.
+    pub fn font<'a>(&'a self, run: &'a Format, paragraph: &'a Inherited) -> Option<&'a str> {
+        let layers = [&run.direct, &run.style.run, &paragraph.run];
+        layers.iter().find_map(|layer| match layer.get("rFonts.asciiTheme") {
+            Some(name) => Some(self.theme.font(name)),
+            None => layer.get("rFonts.ascii").map(String::as_str),
+        })
+    }
+
+    /// A run's colour in hexadecimal digits; none where Word picks it.
+    pub fn colour<'a>(&'a self, run: &'a Format, paragraph: &'a Inherited) -> Option<&'a str> {
+        let layers = [&run.direct, &run.style.run, &paragraph.run];
+        let layer = layers.into_iter().find(|layer| layer.contains_key("color.val"))?;
+        // The theme overrules the value beside it. A tint is taken as Word last worked it out.
+        let is_pure =
+            !layer.contains_key("color.themeTint") && !layer.contains_key("color.themeShade");
+        let themed = layer.get("color.themeColor").filter(|_| is_pure);
+        themed
+            .and_then(|name| self.theme.colour(name))
+            .or(Some(&layer["color.val"]))
+            .filter(|colour| *colour != "0")
     }
 
     /// How a run looks to a reader.
@@ -107,16 +146,20 @@ impl Styles {
         style.underline = is_on("u.val");
         style.strike = is_on("strike.val") || is_on("dstrike.val");
         style.capitals = is_on("caps.val") || is_on("smallCaps.val");
-        let font = layers.iter().find_map(|layer| match layer.get("rFonts.asciiTheme") {
-            Some(theme) => Some(&self.theme_fonts[usize::from(theme.starts_with("minor"))]),
-            None => layer.get("rFonts.ascii"),
-        });
+        let shift = value("position.val").and_then(|shift| shift.parse().ok()).unwrap_or(0i64);
+        style.height = match value("vertAlign.val").map(String::as_str) {
+            Some("superscript") => Height::Raised,
+            Some("subscript") => Height::Lowered,
+            _ if shift >= LEAST_SHIFT => Height::Raised,
+            _ if shift <= -LEAST_SHIFT => Height::Lowered,
+            _ => Height::Level,
+        };
         let details = [
-            ("font", font.cloned()),
+            ("font", self.font(run, paragraph).map(str::to_owned)),
             ("size", value("sz.val").map(|size| points(size, HALF_POINTS_PER_POINT))),
             (
                 "colour",
-                value("color.val")
+                self.colour(run, paragraph)
                     .filter(|colour| *colour != "000000")
                     .map(|colour| format!("#{colour}")),
             ),
@@ -125,16 +168,31 @@ impl Styles {
                 "shading",
                 value("shd.fill").filter(|fill| *fill != "ffffff").map(|fill| format!("#{fill}")),
             ),
-            ("position", value("vertAlign.val").cloned()),
+            (
+                "kind of underline",
+                value("u.val").filter(|kind| !matches!(kind.as_str(), "single" | "1")).cloned(),
+            ),
         ];
         style.details = present(details);
         style
     }
 }
 
+/// Adds an ancestor's `w:pPr` and `w:rPr`.
+fn add_layer(style: &mut Inherited, [paragraph, run]: [Option<Element<'_>>; 2]) {
+    let list = list_place(paragraph);
+    style.list.id = style.list.id.or(list.id);
+    style.list.level = style.list.level.or(list.level);
+    inherit(&mut style.paragraph, properties(paragraph));
+    inherit(&mut style.run, properties(run));
+}
+
 fn inherit(properties: &mut Properties, mut ancestor: Properties) {
     if properties.contains_key("rFonts.ascii") {
         ancestor.remove("rFonts.asciiTheme");
+    }
+    if properties.contains_key("color.val") {
+        ancestor.retain(|name, _| !name.starts_with("color."));
     }
     ancestor.append(properties);
     *properties = ancestor;

@@ -55,6 +55,8 @@ pub(crate) struct Package {
     entries: Arc<Vec<Entry>>,
     by_key: Arc<FxHashMap<String, usize>>,
     pub limits: Limits,
+    /// Whether embedded documents were set into its text, between two marks each.
+    pub has_imported_chunks: bool,
 }
 
 impl Package {
@@ -67,6 +69,7 @@ impl Package {
             entries: Arc::default(),
             by_key: Arc::default(),
             limits: *limits,
+            has_imported_chunks: false,
         };
         let mut total = 0u64;
         for index in 0..archive.len() {

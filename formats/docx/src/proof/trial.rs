@@ -22,7 +22,12 @@ impl Trial<'_> {
         let (document, source) = self.resolved()?;
         let got = WordFile { document: &document, source: &source };
         let is_host = expected.source.id() == self.host.id();
-        Ok(find_flaws(got, expected, self.target, is_host))
+        let mut flaws = find_flaws(got, expected, self.target, is_host);
+        if expected.source.beside_text != self.host.beside_text {
+            let place = "beside the text".to_owned();
+            flaws.push(Flaw { target: self.target, offset: 0, aspect: Aspect::Embedded, place });
+        }
+        Ok(flaws)
     }
 
     /// For a version that is no Word file, `expected` is the body's text with the edits made. Only

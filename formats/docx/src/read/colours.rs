@@ -1,6 +1,6 @@
-//! The colour of words, and of what is behind them.
+//! How words are painted, and the colour of what is behind them.
 
-use crate::formatting::{Format, Properties};
+use crate::formatting::{Format, Properties, Styles, symbol_font};
 
 /// Red, green and blue.
 pub(super) type Colour = [u8; 3];
@@ -15,6 +15,13 @@ const ALIKE: u8 = 6;
 /// Nor can any two whose channels are all below this: "Black, lighter 15%" is 0x26.
 const DARK: u8 = 0x30;
 
+/// In half points. Type no larger than this is a grey line to the eye.
+const MINUTE_SIZE: i64 = 4;
+/// In per cent of their width. Letters squeezed to this are strokes.
+const MINUTE_WIDTH: i64 = 10;
+/// In twips. A line of exactly this height or less shows no letter.
+const MINUTE_LINE: i64 = 40;
+
 /// What is behind some text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Ground {
@@ -22,7 +29,7 @@ pub(super) enum Ground {
     #[default]
     Clear,
     Filled(Colour),
-    /// A pattern, a shape or a table style, against which any text may show.
+    /// A pattern or a shape, against which any text may show.
     Unknown,
 }
 
@@ -52,13 +59,15 @@ impl Ground {
 pub(super) struct Ink {
     /// None where Word picks one that shows, or an outline makes any colour show.
     pub colour: Option<Colour>,
-    /// Whether the colour only comes with the paragraph, and so may give way to a table style's.
-    pub is_inherited: bool,
+    /// Whether it is too small to read.
+    pub is_minute: bool,
+    /// The font, if it is one of signs.
+    pub symbol_font: Option<&'static str>,
     pub ground: Ground,
 }
 
 impl Ink {
-    pub fn new(run: &Format, paragraph: &Format) -> Ink {
+    pub fn new(run: &Format, paragraph: &Format, styles: &Styles) -> Ink {
         let layers = [&run.direct, &run.style.run, &paragraph.style.run];
         let value = |name: &str| {
             layers.iter().find_map(|layer| layer.get(name)).map_or("0", String::as_str)
@@ -66,15 +75,27 @@ impl Ink {
         let marker = highlight(value("highlight.val"));
         let is_highlighted = marker != Ground::Clear;
         // An automatic colour turns white on dark shading, but stays black under a highlight.
-        let letters = colour(value("color.val")).or(is_highlighted.then_some(BLACK));
+        let letters = styles
+            .colour(run, &paragraph.style)
+            .and_then(colour)
+            .or(is_highlighted.then_some(BLACK));
         let has_effect =
             layers.iter().copied().flatten().any(|(name, value)| is_effect(name, value));
-        let run_sets_colour =
-            run.direct.contains_key("color.val") || run.style.run.contains_key("color.val");
+        let is_within =
+            |value: &str, most: i64| value.parse().is_ok_and(|n| (1..=most).contains(&n));
+        let is_squashed = paragraph.paragraph_value("spacing.lineRule") == Some("exact")
+            && paragraph
+                .paragraph_value("spacing.line")
+                .is_some_and(|line| is_within(line, MINUTE_LINE));
+        let size =
+            if run.run_value("rtl.val", &paragraph.style) == "0" { "sz.val" } else { "szCs.val" };
         let paragraph_layers = [&paragraph.direct, &paragraph.style.paragraph];
         Ink {
             colour: letters.filter(|_| !has_effect),
-            is_inherited: !is_highlighted && !run_sets_colour,
+            is_minute: is_squashed
+                || is_within(value(size), MINUTE_SIZE)
+                || is_within(value("w.val"), MINUTE_WIDTH),
+            symbol_font: styles.font(run, &paragraph.style).and_then(symbol_font),
             ground: marker
                 .or(Ground::shaded(layers.into_iter()))
                 .or(Ground::shaded(paragraph_layers.into_iter())),

@@ -4,15 +4,20 @@ use onediff_model::WarningKind;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::field_codes::{Code, StoredValues};
 use super::reader::{OpenField, Reader};
+use super::residue::residue;
 use crate::error::Result;
 use crate::shown::{PAGE_FIELDS, chosen_entry, has_private_code, is_field_among, without_tip};
-use crate::source::{Detail, FormatId, Kind, Link, LinkId, Token, TokenIndex, Visibility};
+use crate::source::{Detail, FormatId, Kind, Link, LinkId, Offset, Token, TokenIndex, Visibility};
 use crate::xml::{Element, ElementId, Tag};
 
 /// Entries for indexes and tables, and data that programs keep: fields that print nothing where
 /// they stand.
 const UNPRINTED_FIELDS: [&str; 7] = ["XE", "TC", "TA", "RD", "SET", "PRIVATE", "ADDIN"];
+
+/// How much of the code of a field within a code counts towards the outer one.
+const NESTED_CODE_BYTES: usize = 4096;
 
 /// The elements that begin a field which does not end in this story.
 ///
@@ -37,7 +42,7 @@ impl Reader {
         self.field_code(&element.attribute("w:instr").unwrap_or_default(), ElementId::NONE);
         self.separate_field(ElementId::NONE);
         self.inline(element)?;
-        self.end_field(ElementId::NONE);
+        self.end_field(ElementId::NONE, FormatId::PLAIN);
         Ok(())
     }
 
@@ -50,7 +55,7 @@ impl Reader {
             Some("separate") if self.fields.last().is_some_and(|field| field.is_in_code) => {
                 self.separate_field(element.id);
             }
-            Some("end") if !self.fields.is_empty() => self.end_field(element.id),
+            Some("end") if !self.fields.is_empty() => self.end_field(element.id, format),
             _ => {
                 self.push_empty(Kind::Hidden, element.id).key =
                     xxh3_64(element.start_tag().as_bytes())
@@ -74,6 +79,7 @@ impl Reader {
             is_in_code: true,
             result,
             code: String::new(),
+            whole_code: String::new(),
             parts: Vec::new(),
             is_plain_link: false,
             is_unseen,
@@ -87,6 +93,7 @@ impl Reader {
             return;
         };
         field.code.push_str(text);
+        field.whole_code.push_str(text);
         match self.tokens.iter().rfind(|token| token.kind != Kind::Marker) {
             Some(&Token { kind: Kind::FieldCode, detail: Detail::FieldCode(code), .. }) => {
                 self.source.field_codes[code as usize].push_str(text)
@@ -106,6 +113,12 @@ impl Reader {
         field.is_in_code = false;
         field.parts.push(self.tokens.len() - 1);
         field.result.is_page_number |= is_field_among(&field.code, &PAGE_FIELDS);
+        let code = Code::new(&field.whole_code);
+        if code.is_live() {
+            field.result.code = code.digest();
+            let aspects = code.aspects(self.stored_values());
+            self.field_aspects.insert(field.result.code, aspects);
+        }
         if let Some((address, is_plain)) = link_address(&without_tip(&field.code)) {
             let is_unbroken = self.has_one_plain_code(&field);
             field.is_plain_link = is_plain
@@ -124,9 +137,49 @@ impl Reader {
         tokens.all(|token| token.field == field.begin && token.kind != Kind::FieldBegin)
     }
 
-    fn end_field(&mut self, element: ElementId) {
+    fn stored_values(&mut self) -> &StoredValues {
+        self.stored_values.get_or_insert_with(|| {
+            StoredValues::new(&self.source.package, self.settings.as_deref())
+        })
+    }
+
+    /// Adds what a field without a stored result shows. Gives a digest of any words.
+    fn show_without_result(&mut self, field: &OpenField, format: FormatId) -> u64 {
+        let code = Code::new(&field.whole_code);
+        let Some(style) = self.visible_style(format).filter(|_| code.is_live() && !field.is_unseen)
+        else {
+            return 0;
+        };
+        if let Some(words) = code.shown(self.stored_values()) {
+            self.builder.push(&words, style);
+            return xxh3_64(words.as_bytes());
+        }
+        let object = residue("field", code.digest().into());
+        if code.is_drawn() {
+            self.builder.push_object(object, style);
+        } else if !self.is_past_pages {
+            self.embedded.push(object);
+        }
+        0
+    }
+
+    fn end_field(&mut self, element: ElementId, format: FormatId) {
         self.push_empty(Kind::FieldEnd, element).is_code = true;
         let Some(field) = self.fields.pop() else { return };
+        if let Some(outer) = self.fields.last_mut().filter(|outer| outer.is_in_code) {
+            // Only so much, or fields within fields would take quadratic time.
+            let kept = field.whole_code.floor_char_boundary(NESTED_CODE_BYTES);
+            outer.whole_code.extend([" {", field.whole_code[..kept].trim(), "} "]);
+        }
+        let tokens = &self.tokens[field.begin.position()..];
+        if tokens[0].start.get() == self.builder.offset() && !tokens.iter().any(Token::is_private) {
+            let key = self.show_without_result(&field, format);
+            let end = Offset::new(self.builder.offset());
+            if let Some(token) = self.tokens.last_mut() {
+                token.key = key;
+                token.end = end;
+            }
+        }
         let begin = field.begin.position();
         let end = self.tokens.len() - 1;
         self.tokens[begin].detail = Detail::Partner(TokenIndex::new(end));

@@ -25,6 +25,10 @@ const POINTS_PER_INCH: f64 = 72.0;
 #[derive(Clone, Copy)]
 struct Float {
     is_behind: bool,
+    /// Whether the text runs on under it, and it paints more than words of its own.
+    may_cover: bool,
+    /// Whether it is all of one colour and has no words, and whether that colour is black.
+    is_solid: bool,
     is_black: bool,
     /// From the top left of its paragraph; none if it is placed on the page.
     offset: Option<(f64, f64)>,
@@ -32,10 +36,14 @@ struct Float {
     height: f64,
 }
 
-/// What a black shape does to the paragraph that it is anchored in.
+/// What a solid shape does to the paragraph that it is anchored in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cover {
+    /// A black one hides all of it.
     Whole,
+    /// One of another colour does.
+    Blank,
+    /// A black one may hide some of it.
     Unsure,
 }
 
@@ -46,8 +54,10 @@ pub(super) struct Floats {
     backdrops: Vec<ElementId>,
     has_tall_backdrop: bool,
     has_page_colour: bool,
+    /// The elements of those that may hide what is under them, each with whether it is tall.
+    covers: Vec<(ElementId, bool)>,
     /// By the element of their paragraph.
-    black_shapes: FxHashMap<ElementId, Float>,
+    solid_shapes: FxHashMap<ElementId, Float>,
 }
 
 impl Floats {
@@ -70,8 +80,16 @@ impl Floats {
                 if float.is_behind {
                     floats.backdrops.push(element.id);
                     floats.has_tall_backdrop |= float.height > MARGIN_HEIGHT;
-                } else if float.is_black && float.height >= LEAST_COVER_HEIGHT {
-                    floats.black_shapes.insert(paragraph, float);
+                    continue;
+                }
+                if float.may_cover {
+                    floats.covers.push((element.id, float.height > MARGIN_HEIGHT));
+                }
+                if float.is_solid && float.height >= LEAST_COVER_HEIGHT {
+                    let known = floats.solid_shapes.entry(paragraph).or_insert(float);
+                    if float.is_black {
+                        *known = float;
+                    }
                 }
             }
         }
@@ -89,8 +107,23 @@ impl Floats {
                 .is_some_and(|&backdrop| backdrop < element.plus(ELEMENTS_TO_A_PAGE))
     }
 
+    /// Whether the drawing may hide text. One in a header or footer must be tall to reach the body.
+    pub fn may_cover(&self, drawing: Element<'_>, is_running: bool) -> bool {
+        let Some(own) = drawing.descendants(Tag::Drawing).next() else { return false };
+        let found = self.covers.binary_search_by_key(&own.id, |(element, _)| *element);
+        found.is_ok_and(|at| !is_running || self.covers[at].1)
+    }
+
+    /// Whether another float may lie over this drawing.
+    pub fn has_cover_near(&self, drawing: Element<'_>) -> bool {
+        let own = drawing.descendants(Tag::Drawing).next().unwrap_or(drawing).id;
+        let first = self.covers.partition_point(|(cover, _)| cover.plus(ELEMENTS_TO_A_PAGE) < own);
+        let mut others = self.covers[first..].iter().filter(|(cover, _)| *cover != own);
+        others.next().is_some_and(|(cover, _)| *cover < own.plus(ELEMENTS_TO_A_PAGE))
+    }
+
     pub fn cover_of(&self, paragraph: Element<'_>) -> Option<Cover> {
-        let shape = self.black_shapes.get(&paragraph.id)?;
+        let shape = self.solid_shapes.get(&paragraph.id)?;
         let texts = paragraph
             .outline(|element| element.tag() == Tag::Drawing)
             .filter(|element| element.tag() == Tag::Text);
@@ -103,7 +136,15 @@ impl Floats {
                 top + shape.height + SLACK >= (length / COLUMN_WIDTH).ceil() * LINE_HEIGHT;
             starts_before && is_wide_enough && is_high_enough
         });
-        Some(if covers_all && length > 0.0 { Cover::Whole } else { Cover::Unsure })
+        // A shape of another colour may be a frame or a rule, so it must also reach the first line.
+        let is_on_line =
+            shape.offset.is_some_and(|(_, top)| top + shape.height + SLACK >= LINE_HEIGHT);
+        match (covers_all && length > 0.0, shape.is_black) {
+            (true, true) => Some(Cover::Whole),
+            (false, true) => Some(Cover::Unsure),
+            (true, false) if is_on_line => Some(Cover::Blank),
+            (_, false) => None,
+        }
     }
 }
 
@@ -132,14 +173,19 @@ fn modern(frame: Element<'_>) -> Option<Float> {
     let extent = frame.named("wp:extent").filter(|_| frame.name() == "wp:anchor")?;
     let shape = frame.subtree().find(|element| element.name() == "wps:spPr");
     let is_group = holds(frame, &["a:blip", "wpg:wgp"]);
-    if !is_group && shape.is_some_and(|shape| shape.named("a:noFill").is_some()) {
+    let is_clear = !is_group && shape.is_some_and(|shape| shape.named("a:noFill").is_some());
+    if is_clear && (frame.has_flag("behindDoc") || holds(frame, &["w:txbxContent"])) {
         return None;
     }
-    let is_cover = !is_group && !holds(frame, &["w:t"]) && holds(frame, &["wp:wrapNone"]);
+    let is_cover =
+        !is_group && !is_clear && !holds(frame, &["w:t"]) && holds(frame, &["wp:wrapNone"]);
     let left = offset_from(frame, "wp:positionH", ["column", "margin"]);
     let top = offset_from(frame, "wp:positionV", ["paragraph", "line"]);
     Some(Float {
         is_behind: frame.has_flag("behindDoc"),
+        may_cover: holds(frame, &["wp:wrapNone"]),
+        is_solid: is_cover
+            && shape.is_some_and(|shape| has_black_fill(shape) || is_solid_rectangle(shape)),
         is_black: is_cover && shape.is_some_and(has_black_fill),
         offset: left.zip(top),
         width: extent.number("cx").unwrap_or(0) as f64 / EMU_PER_POINT as f64,
@@ -152,6 +198,13 @@ fn has_black_fill(shape: Element<'_>) -> bool {
     let colour = shape.named("a:solidFill").and_then(|fill| fill.children().next());
     let name = colour.filter(|colour| colour.is_leaf()).and_then(|colour| colour.attribute("val"));
     matches!(name.as_deref(), Some("000000" | "black" | "tx1" | "dk1"))
+}
+
+fn is_solid_rectangle(shape: Element<'_>) -> bool {
+    let colour = shape.named("a:solidFill").and_then(|fill| fill.children().next());
+    let outline = shape.named("a:prstGeom").and_then(|outline| outline.attribute("prst"));
+    outline.as_deref() == Some("rect")
+        && colour.is_some_and(|colour| colour.named("a:alpha").is_none())
 }
 
 /// In points: a float's position along one `axis`, if it is measured from one of the `origins`.
@@ -179,9 +232,13 @@ fn legacy(frame: Element<'_>) -> Option<Float> {
     let offset = vml_length(&style, "margin-left").zip(vml_length(&style, "margin-top"));
     let colour = frame.attribute("fillcolor").unwrap_or_default();
     let is_filled_black = matches!(colour.split(' ').next(), Some("black" | "#000000" | "#000"));
+    let is_cover = !holds(frame, &["w:t", "v:fill", "w10:wrap"]);
+    let wrap = frame.named("w10:wrap").and_then(|wrap| wrap.attribute("type"));
     Some(Float {
+        may_cover: wrap.is_none_or(|wrap| wrap == "none"),
+        is_solid: is_cover && (is_filled_black || frame.name() == "v:rect"),
         is_behind: vml_setting(&style, "z-index").is_some_and(|index| index.starts_with('-')),
-        is_black: is_filled_black && !holds(frame, &["w:t", "v:fill", "w10:wrap"]),
+        is_black: is_filled_black && is_cover,
         offset: offset.filter(|_| follows_text),
         width: vml_length(&style, "width").unwrap_or(0.0),
         height: vml_length(&style, "height").unwrap_or(f64::MAX),
@@ -189,15 +246,21 @@ fn legacy(frame: Element<'_>) -> Option<Float> {
 }
 
 /// One value of a style such as `position:absolute;width:2in`.
-fn vml_setting<'s>(style: &'s str, name: &str) -> Option<&'s str> {
+pub(super) fn vml_setting<'s>(style: &'s str, name: &str) -> Option<&'s str> {
     style.split(';').find_map(|setting| setting.trim().strip_prefix(name)?.strip_prefix(':'))
 }
 
-/// In points; 0 if the style lacks it, and none if it is in another unit than inches or points.
-fn vml_length(style: &str, name: &str) -> Option<f64> {
+/// In points; 0 if the style lacks it, and none if its unit is not known.
+pub(super) fn vml_length(style: &str, name: &str) -> Option<f64> {
     let value = vml_setting(style, name).unwrap_or("0");
-    match value.strip_suffix("in") {
-        Some(inches) => Some(inches.parse::<f64>().ok()? * POINTS_PER_INCH),
-        None => value.trim_end_matches("pt").parse().ok(),
-    }
+    let (number, unit) = value.split_at(value.find(char::is_alphabetic).unwrap_or(value.len()));
+    let points = match unit.trim() {
+        "" | "pt" => 1.0,
+        "in" => POINTS_PER_INCH,
+        "cm" => POINTS_PER_INCH / 2.54,
+        "mm" => POINTS_PER_INCH / 25.4,
+        "px" => POINTS_PER_INCH / 96.0,
+        _ => return None,
+    };
+    Some(number.trim().parse::<f64>().ok()? * points)
 }

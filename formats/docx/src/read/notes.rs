@@ -26,7 +26,7 @@ impl Reader {
             Object::new(ObjectKind::NoteReference, xxh3_128(reference.name().as_bytes()));
         if reference.attribute("w:customMarkFollows").is_none_or(|value| is_off(&value)) {
             notes.count += 1;
-            object.printed = numeral(notes.count, &notes.format);
+            object.printed = numeral(notes.count, &notes.format, "");
         }
         if self.is_hidden(format) {
             // A note whose reference is hidden is not printed either.
@@ -52,10 +52,13 @@ impl Reader {
         let start =
             self.note_setting(kind, "w:numStart").and_then(|start| start.parse::<i32>().ok());
         let usual_format = if kind == NoteKind::Endnote { "lowerRoman" } else { "decimal" };
+        let format = self.note_setting(kind, "w:numFmt").unwrap_or(usual_format.to_owned());
+        let first = numeral(start.unwrap_or(1).into(), &format, "");
         Ok(NoteIndex {
+            unusual_start: (first != numeral(1, usual_format, "")).then_some(first),
             unread: Some((part.unwrap_or(0), unread)),
             count: start.map_or(0, |start| i64::from(start) - 1),
-            format: self.note_setting(kind, "w:numFmt").unwrap_or(usual_format.to_owned()),
+            format,
         })
     }
 

@@ -2,19 +2,28 @@
 
 use std::sync::Arc;
 
-use onediff_model::{NodeKind, Object, ObjectKind, PixelSource, Pixels, StyleId};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
+use onediff_model::{
+    Aspect, LAYOUT, NodeKind, Object, ObjectKind, PixelSource, Pixels, Style, StyleId,
+};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::reader::{Digests, Reader};
+use super::digests::{digest_element, markup_digest, references};
+use super::reader::Reader;
+use super::shapes::{Turn, alters_colours, aspects, digest_freeform, preset_outline};
 use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
-use crate::package::{Package, is_xml};
+use crate::formatting::properties;
+use crate::package::Package;
 use crate::shown::{
-    Crop, decode_picture, external_target, is_embedded_document, is_hidden_math, without_metadata,
+    Crop, decode_picture, is_drawing_markup, is_embedded_document, is_hidden_math, is_silent,
+    is_unseen_in_drawing, shown_branch,
 };
-use crate::source::{Detail, FormatId, Kind, Token};
+use crate::source::{Detail, FormatId, Kind, Token, Visibility};
 use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, Tag};
+
+/// A crop counts in these parts of a side, as programs round it differently.
+const CROP_STEPS: f64 = 500.0;
 
 /// What is gathered from the elements of a drawing.
 #[derive(Default)]
@@ -29,7 +38,51 @@ struct Survey {
     printed: String,
     /// The names of the parts with its pictures.
     pictures: Vec<String>,
-    is_chart: bool,
+    crop: Option<Crop>,
+    turn: Option<Turn>,
+    /// Of how its charts and diagrams look.
+    look: u64,
+    /// Its kind, if it has a chart, a diagram or a freehand line, and what a person would call it.
+    kind: Option<(ObjectKind, &'static str)>,
+    /// Whether it has another shape, an outline or an effect, which may hide a part of its picture.
+    is_masked: bool,
+}
+
+impl Survey {
+    /// Takes in what an element outside the text boxes says itself.
+    fn add(&mut self, element: Element<'_>) {
+        let mut shown = Xxh3::new();
+        match element.name() {
+            "a:t" | "w:t" => self.printed.push_str(&element.text()),
+            "v:textpath" => self.printed.push_str(&element.attribute("string").unwrap_or_default()),
+            "c:chart" | "cx:chart" => self.kind = Some((ObjectKind::Chart, "")),
+            "dgm:relIds" => self.kind = Some((ObjectKind::Chart, "diagram")),
+            "o:OLEObject" | "w:objectEmbed" | "w:objectLink" => {
+                self.kind = Some((ObjectKind::Other, "embedded object"))
+            }
+            "wps:wsp" | "v:rect" | "v:line" | "a:custGeom" => self.is_masked = true,
+            _ if digest_freeform(element, &mut shown) => {
+                let is_ink = element.name() == "o:ink" || element.local_name() == "contentPart";
+                self.kind.get_or_insert((ObjectKind::Drawing, if is_ink { "ink" } else { "" }));
+            }
+            _ => digest_frame(element, &mut self.frame),
+        }
+        self.is_masked |= preset_outline(element).is_some() || alters_colours(element);
+        if let Some(crop) = Crop::stated(element) {
+            for side in crop.0 {
+                shown.update(&((side * CROP_STEPS).round() as i64).to_le_bytes());
+            }
+            self.crop = Some(crop);
+        }
+        if let Some(turn) = Turn::of(element) {
+            turn.digest(&mut shown);
+            self.turn = Some(turn);
+        }
+        if shown.digest() != Xxh3::new().digest() {
+            self.content.update(&shown.digest().to_le_bytes());
+            self.carried.update(&shown.digest().to_le_bytes());
+        }
+    }
 }
 
 impl Reader {
@@ -62,23 +115,29 @@ impl Reader {
         }
         let mut object = Object::new(ObjectKind::Equation, xxh3_128(spelled.as_bytes()));
         object.printed = printed;
-        self.push_object(
-            Kind::Equation,
-            equation,
-            object,
-            StyleId::PLAIN,
-            self.source.stories.len(),
-        );
+        let mut look = Xxh3::new();
+        for group in equation.subtree().filter(|group| group.local_name() == "rPr") {
+            look.update(format!("{:?}", properties(Some(group))).as_bytes());
+        }
+        let mut style = Style::default();
+        style.aspects.push(Aspect::minor(LAYOUT, look.digest()));
+        let style = self.builder.style(style);
+        self.push_object(Kind::Equation, equation, object, style, self.source.stories.len());
     }
 
     pub(super) fn drawing(&mut self, element: Element<'_>, format: FormatId) -> Result<()> {
-        let first_choice = element.children().next().filter(|_| element.tag() == Tag::Alternatives);
-        let shown = first_choice.unwrap_or(element);
+        let shown =
+            if element.tag() == Tag::Alternatives { shown_branch(element) } else { Some(element) };
+        let Some(shown) = shown.filter(|shown| !shown.is_leaf() || shown.tag() == Tag::Drawing)
+        else {
+            self.push_empty(Kind::Hidden, element.id);
+            return Ok(());
+        };
         let is_unseen = self.is_hidden(format) || is_hidden_drawing(shown);
-        let style = self.visible_style(format).filter(|_| !is_unseen);
+        let style = self.visible_look(format).filter(|_| !is_unseen);
         let first_story = self.source.stories.len();
-        let survey = self.survey(shown, style.is_some())?;
-        let Some(style) = style else {
+        let mut survey = self.survey(shown, style.is_some())?;
+        let Some(mut style) = style else {
             let key = survey.content.digest();
             if is_unseen {
                 self.push_unseen(element, &(words_within(shown) + &survey.printed), key);
@@ -87,17 +146,33 @@ impl Reader {
             }
             return Ok(());
         };
-        let kind = if survey.is_chart { ObjectKind::Chart } else { ObjectKind::Other };
+        let (kind, description) = survey.kind.unwrap_or((ObjectKind::Other, ""));
         let mut object = Object::new(kind, survey.content.digest128());
         object.printed = survey.printed;
+        description.clone_into(&mut object.description);
         if self.source.stories.len() > first_story {
             object.kind = ObjectKind::TextBox;
+            object.description.clear();
         } else if let [name] = &survey.pictures[..]
             && shown.subtree().all(|inner| inner.name() != "o:OLEObject")
         {
             object.kind = ObjectKind::Picture;
-            object.pixels = Some(pixels(self.source.package.clone(), name.clone()));
+            let package = self.source.package.clone();
+            object.pixels = Some(pixels(package, name.clone(), survey.crop, survey.turn));
+            object.is_covered = survey.is_masked
+                || self.container_visibility != Visibility::Shown
+                || self.floats().has_cover_near(shown);
         }
+        let is_running = self.source.stories[self.story].kind.is_running_line();
+        let may_cover = self.floats().may_cover(shown, is_running);
+        for aspect in aspects(shown, may_cover, survey.look) {
+            if aspect.is_substantive {
+                survey.frame.update(&aspect.digest.to_le_bytes());
+                survey.frame.update(format!("{:?}", aspect.lengths).as_bytes());
+            }
+            style.aspects.push(aspect);
+        }
+        let style = self.builder.style(style);
         let token = self.push_object(Kind::Drawing, element, object, style, first_story);
         token.key = survey.carried.digest();
         token.detail = Detail::Frame(survey.frame.digest() as u32);
@@ -108,7 +183,10 @@ impl Reader {
     fn survey(&mut self, drawing: Element<'_>, is_printed: bool) -> Result<Survey> {
         let mut survey = Survey::default();
         let is_cropped = drawing.subtree().any(|element| Crop::of(element).is_some());
-        for element in drawing.outline(|element| element.tag() == Tag::TextBox) {
+        let relationships = self.part().relationships.clone();
+        for element in drawing
+            .outline(|element| element.tag() == Tag::TextBox || element.name() == "v:shapetype")
+        {
             match element.name() {
                 "w:txbxContent" if is_printed => {
                     let anchor = Some(self.builder.offset());
@@ -121,18 +199,12 @@ impl Reader {
                         survey.content.update(text.inner().as_bytes());
                     }
                 }
-                "a:t" => survey.printed.push_str(&element.text()),
-                "v:textpath" => {
-                    survey.printed.push_str(&element.attribute("string").unwrap_or_default())
-                }
-                "c:chart" | "cx:chart" | "dgm:relIds" => survey.is_chart = true,
-                _ => digest_frame(element, &mut survey.frame),
+                _ => survey.add(element),
             }
-            let mut references: Vec<_> =
-                element.attributes().filter(|(name, _)| name.starts_with("r:")).collect();
-            references.sort();
-            for (_, id) in references {
-                let digests = self.related_digest(&id)?;
+            for id in references(element) {
+                let digests = self.related_digests(&relationships, &id)?;
+                survey.printed.push_str(&digests.words);
+                survey.look = survey.look.rotate_left(1) ^ digests.look;
                 survey.content.update(&digests.whole.to_le_bytes());
                 let is_left_behind =
                     is_embedded_document(element) || element.name() == "a14:imgLayer";
@@ -144,54 +216,21 @@ impl Reader {
                 }
             }
         }
+        let is_closed =
+            |element: Element<'_>| element.tag() == Tag::TextBox || is_unseen_in_drawing(element);
+        for unknown in drawing.outline(is_closed).filter(|&element| !is_drawing_markup(element)) {
+            digest_element(unknown, |_| true, &mut survey.content);
+        }
         survey.content.update(survey.printed.as_bytes());
         survey.carried.update(survey.printed.as_bytes());
         survey.frame.update(&survey.content.digest().to_le_bytes());
         Ok(survey)
     }
-
-    /// A digest of what a relationship leads to. A chart or diagram counts by its text and numbers.
-    pub(super) fn related_digest(&mut self, id: &str) -> Result<Digests> {
-        let relationships = self.part().relationships.clone();
-        let Some(relationship) = relationships.get(id) else { return Ok(Digests::default()) };
-        let Some(name) = relationships.part(relationship) else {
-            let digest = |target: &str| xxh3_64(target.as_bytes()).into();
-            let shown = external_target(relationship.kind(), &relationship.target);
-            return Ok(Digests { whole: digest(&relationship.target), shown: digest(shown) });
-        };
-        if let Some(&known) = self.part_digests.get(&name) {
-            return Ok(known);
-        }
-        let package = &self.source.package;
-        let digest = match is_xml(&name).then(|| package.xml(&name)) {
-            Some(Ok(Some(xml))) => {
-                let leaves = xml.root().subtree().filter(|element| element.is_leaf());
-                let text: String =
-                    leaves.flat_map(|leaf| leaf.inner().split_whitespace()).collect();
-                let whole = xxh3_128(text.as_bytes());
-                Digests { whole, shown: whole }
-            }
-            _ => {
-                let bytes = package.bytes(&name)?.unwrap_or_default();
-                let whole = xxh3_128(&bytes);
-                Digests {
-                    whole,
-                    shown: without_metadata(&bytes).map_or(whole, |bare| xxh3_128(&bare)),
-                }
-            }
-        };
-        Ok(*self.part_digests.entry(name).or_insert(digest))
-    }
 }
 
-/// Adds what an element of a drawing says of its size, place, crop or outline.
+/// Adds what an element of a drawing says of its size, place or outline.
 fn digest_frame(element: Element<'_>, frame: &mut Xxh3) {
     match element.name() {
-        "a:srcRect" => {
-            for (_, value) in element.attributes() {
-                frame.update(value.as_bytes());
-            }
-        }
         "wp:extent" => {
             frame.update(&whole_points(element.number("cx")));
             frame.update(&whole_points(element.number("cy")));
@@ -217,8 +256,14 @@ fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut Stri
             printed.push_str(&element.text());
             spelled.push_str(&element.text());
         }
+        Tag::RunProperties if element.is_on("w:strike") || element.is_on("w:dstrike") => {
+            spelled.push('\u{3}')
+        }
         Tag::MathControl | Tag::RunProperties => {}
         _ if element.name() == "m:rPr" || is_hidden_math(element) => {}
+        Tag::Other | Tag::Symbol if !element.name().starts_with("m:") && !is_silent(element) => {
+            spelled.push_str(&format!("\u{1}{:x}", markup_digest(element)))
+        }
         tag if tag == Tag::MathStructure || is_argument => {
             spelled.extend([
                 "\u{1}",
@@ -238,12 +283,20 @@ fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut Stri
     }
 }
 
-fn pixels(package: Package, name: String) -> PixelSource {
+/// The picture as it is displayed. Word crops it, then flips it, then turns it.
+fn pixels(package: Package, name: String, crop: Option<Crop>, turn: Option<Turn>) -> PixelSource {
     Arc::new(move || {
         let pixels = decode_picture(&package.bytes(&name).ok()??, package.limits.pixels)?;
-        Pixels::new(pixels.width() as usize, pixels.height() as usize, |x, y| {
+        let mut shown = Pixels::new(pixels.width() as usize, pixels.height() as usize, |x, y| {
             let [red, green, blue, alpha] = pixels.get_pixel(x as u32, y as u32).0.map(u32::from);
             [red, green, blue].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8)
-        })
+        })?;
+        if let Some(Crop(sides)) = crop {
+            shown = shown.cropped(sides.map(|side| side.clamp(0.0, 1.0)))?;
+        }
+        if let Some(Turn { degrees, flips: [is_across, is_upside_down] }) = turn {
+            shown = shown.flipped(is_across, is_upside_down).turned(degrees as f64)?;
+        }
+        Some(shown)
     })
 }

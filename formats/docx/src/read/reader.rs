@@ -1,20 +1,23 @@
 //! The state of one reading, and the steps that every kind of markup shares.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
 use onediff_model::{
-    AttributesId, Builder, Formatting, Label, NodeId, NodeKind, Slot, Span, Structure, StyleId,
-    Warning, WarningKind,
+    Aspect, AttributesId, Builder, Formatting, Label, NodeId, NodeKind, Object, Slot, Span,
+    Structure, StyleId, Warning, WarningKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::colours::{Ground, Ink};
+use super::field_codes::StoredValues;
 use super::floats::Floats;
 use crate::error::{Error, Result};
-use crate::formatting::{Counters, Format, list_place, properties};
+use crate::formatting::{
+    CellStyle, Counters, Format, Position, TableLook, TableParts, list_place, properties,
+};
 use crate::options::Revisions;
 use crate::package::Package;
 use crate::resolve::settle_part;
@@ -60,12 +63,32 @@ pub(super) struct Reader {
     /// The block that ends each section but the last.
     pub section_ends: Vec<NodeId>,
     pub warned: FxHashSet<String>,
+    /// By the message of its warning, a digest of all that was not read.
+    pub gaps: BTreeMap<String, u128>,
+    /// The residue that has no place among the words.
+    pub embedded: Vec<Object>,
+    /// The ids of the pictures that serve as bullets.
+    pub picture_bullets: FxHashSet<i64>,
+    /// Read when the first field needs them.
+    pub stored_values: Option<StoredValues>,
+    /// By the digest of a field's code, what the words of its result carry.
+    pub field_aspects: FxHashMap<u64, Vec<Aspect>>,
 
     pub format_ids: FxHashMap<(u64, bool), FormatId>,
-    pub attribute_ids: FxHashMap<FormatId, AttributesId>,
-    /// By run format, paragraph format, link and page-number flag; none for hidden text.
-    pub style_ids: FxHashMap<(FormatId, FormatId, LinkId, bool), Option<StyleId>>,
-    pub part_digests: FxHashMap<String, Digests>,
+    /// By paragraph format, and what the paragraph belongs to.
+    pub attribute_ids: FxHashMap<(FormatId, Option<&'static str>), AttributesId>,
+    /// By a digest of the properties of a table, row or cell.
+    pub group_attribute_ids: FxHashMap<u64, AttributesId>,
+    /// By a digest of the id of the table's style, and the parts that the cell is in.
+    pub cell_styles: FxHashMap<(u64, TableParts), Arc<CellStyle>>,
+    /// In twips, by paragraph format.
+    pub indents: FxHashMap<FormatId, i64>,
+    /// The tag of the language of each paragraph format that has labelled a list's item.
+    pub languages: FxHashMap<FormatId, String>,
+    /// By run format, paragraph format, the fields around and the forced direction; none for hidden
+    /// text.
+    pub style_ids: FxHashMap<(FormatId, FormatId, ResultStyle, Option<bool>), Option<StyleId>>,
+    pub part_digests: FxHashMap<String, Arc<Digests>>,
     /// By run format and paragraph format.
     pub inks: FxHashMap<(FormatId, FormatId), Ink>,
     pub has_backdrop_on_every_page: Option<bool>,
@@ -73,8 +96,9 @@ pub(super) struct Reader {
     pub floats: FxHashMap<usize, Floats>,
     /// What the cell or paragraph being read makes of all its words.
     pub container_visibility: Visibility,
-    /// Whether a cell of the table being read has started a vertical merge.
-    pub has_merge_above: bool,
+    pub table: OpenTable,
+    /// The indent of the last paragraph, if that was an indented item of a list.
+    pub item_indent: Option<i64>,
     pub unseen: Vec<UnseenPassage>,
     /// Whether all that the pages show has been read, and comments are in hand.
     pub is_past_pages: bool,
@@ -91,6 +115,8 @@ pub(super) struct Reader {
     pub paragraph_start: usize,
     /// The tokens and the code of each of the paragraph's fields that print nothing.
     pub unprinted: Vec<(Range<usize>, String)>,
+    /// Within a `w:bdo`, whether it sets its letters from right to left.
+    pub forced_direction: Option<bool>,
     pub link: LinkId,
 }
 
@@ -118,7 +144,17 @@ impl Reader {
             has_backdrop_on_every_page: None,
             floats: FxHashMap::default(),
             container_visibility: Visibility::Shown,
-            has_merge_above: false,
+            table: OpenTable::default(),
+            item_indent: None,
+            gaps: BTreeMap::new(),
+            embedded: Vec::new(),
+            picture_bullets: FxHashSet::default(),
+            stored_values: None,
+            field_aspects: FxHashMap::default(),
+            group_attribute_ids: FxHashMap::default(),
+            cell_styles: FxHashMap::default(),
+            indents: FxHashMap::default(),
+            languages: FxHashMap::default(),
             unseen: Vec::new(),
             is_past_pages: false,
             story: 0,
@@ -130,6 +166,7 @@ impl Reader {
             paragraph_format: FormatId::PLAIN,
             paragraph_start: 0,
             unprinted: Vec::new(),
+            forced_direction: None,
             link: LinkId::NONE,
         }
     }
@@ -191,7 +228,9 @@ impl Reader {
         if element.is_none() && !is_paragraph {
             return FormatId::PLAIN;
         }
-        let digest = (xxh3_64(element.map_or("", Element::markup).as_bytes()), is_paragraph);
+        let cell = self.table.cell.as_ref().filter(|_| is_paragraph).map_or(0, |cell| cell.key);
+        let markup = element.map_or("", Element::markup);
+        let digest = (xxh3_64_with_seed(markup.as_bytes(), cell), is_paragraph);
         if let Some(&known) = self.format_ids.get(&digest) {
             return known;
         }
@@ -205,7 +244,8 @@ impl Reader {
     fn new_format(&mut self, element: Option<Element<'_>>, is_paragraph: bool) -> Format {
         let style_id =
             element.and_then(|element| element.child(Tag::StyleReference)?.attribute("w:val"));
-        let style = self.source.styles.inherited(&style_id.unwrap_or_default(), is_paragraph);
+        let cell = self.table.cell.as_deref().filter(|_| is_paragraph);
+        let style = self.source.styles.inherited(&style_id.unwrap_or_default(), is_paragraph, cell);
         let mut direct = properties(element);
         let list = list_place(element);
         // Ids differ between files, so a list counts by what its level looks like.
@@ -248,6 +288,22 @@ impl Reader {
     }
 }
 
+/// The innermost table that is being read.
+#[derive(Default)]
+pub(super) struct OpenTable {
+    /// The id of its style, and which parts of that it uses; none without a style.
+    pub style: String,
+    pub look: Option<TableLook>,
+    pub row: Position,
+    pub column: Position,
+    /// In points, if the row does not grow with its text.
+    pub exact_height: Option<f64>,
+    /// Whether a cell has started a vertical merge.
+    pub has_merge_above: bool,
+    /// What its style gives the text of the present cell, if anything.
+    pub cell: Option<Arc<CellStyle>>,
+}
+
 /// Unseen words of one paragraph.
 pub(super) struct UnseenPassage {
     /// The offset among the visible words at which it starts, and that at which it last went on.
@@ -258,8 +314,10 @@ pub(super) struct UnseenPassage {
 }
 
 /// What the fields around a place make of the text there.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct ResultStyle {
+    /// The key of its aspects; 0 outside any field that can alter the text.
+    pub code: u64,
     pub link: LinkId,
     pub is_page_number: bool,
     /// The field stands in another field's code.
@@ -271,6 +329,8 @@ pub(super) struct OpenField {
     pub is_in_code: bool,
     pub result: ResultStyle,
     pub code: String,
+    /// The code with all text that stands in it, and the codes of the fields within it.
+    pub whole_code: String,
     /// Its own code tokens and separator.
     pub parts: Vec<usize>,
     /// It is a link and nothing more, so a `w:hyperlink` says the same.
@@ -280,11 +340,15 @@ pub(super) struct OpenField {
 }
 
 /// Those of a part that the text refers to.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct Digests {
     pub whole: u128,
     /// Without a picture's metadata.
     pub shown: u128,
+    /// The other two have only what a chart or diagram says; this has how it looks.
+    pub look: u64,
+    /// The labels and values of a chart or diagram.
+    pub words: String,
 }
 
 /// The footnotes, or the endnotes.
@@ -295,4 +359,6 @@ pub(super) struct NoteIndex {
     /// The number of the last reference.
     pub count: i64,
     pub format: String,
+    /// The first note's number as printed, if the file sets another start or format than the usual.
+    pub unusual_start: Option<String>,
 }

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
-use onediff_model::{OBJECT, StyleId};
+use onediff_model::{Aspect, OBJECT, Style, StyleId};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::reader::Reader;
+use super::reader::{Reader, ResultStyle};
 use crate::error::Result;
+use crate::formatting::{is_private_sign, remaining_attributes, sign, symbol_font};
+use crate::shown::{is_silent, shown_branch};
 use crate::source::{FormatId, Kind, Link, LinkId, Visibility};
 use crate::xml::{Element, Tag};
 
@@ -22,15 +24,21 @@ impl Reader {
                 Tag::Equation => self.equation(child),
                 // Word has dropped smart tags on opening a file since 2010.
                 Tag::Wrapper if child.name() == "w:smartTag" => self.inline(child)?,
+                Tag::Wrapper if child.name() == "w:bdo" => {
+                    let direction = child.attribute("w:val").map(|way| way == "rtl");
+                    let outer = std::mem::replace(&mut self.forced_direction, direction);
+                    self.wrapper(child, true, Self::inline)?;
+                    self.forced_direction = outer;
+                }
                 Tag::Control | Tag::Wrapper => self.wrapper(child, true, Self::inline)?,
                 Tag::Alternatives => {
-                    if let Some(choice) = child.children().next() {
+                    if let Some(choice) = shown_branch(child) {
                         self.inline(choice)?;
                     }
                 }
                 Tag::Hint => {}
                 tag if tag.is_properties() => {}
-                _ => self.marker(child, true),
+                _ => self.marker(child, true)?,
             }
         }
         Ok(())
@@ -57,24 +65,95 @@ impl Reader {
 
     /// How text of this run format looks here; none if it is hidden, or part of a field's code.
     pub(super) fn visible_style(&mut self, format: FormatId) -> Option<StyleId> {
-        let field = self.fields.last().map(|field| field.result).unwrap_or_default();
-        if field.is_hidden || self.fields.last().is_some_and(|field| field.is_in_code) {
+        let around = self.surroundings()?;
+        let key = (format, self.paragraph_format, around, self.forced_direction);
+        if let Some(&known) = self.style_ids.get(&key) {
+            return known;
+        }
+        let id = self.visible_look(format).map(|style| self.builder.style(style));
+        self.style_ids.insert(key, id);
+        id
+    }
+
+    /// What the fields and the link around make of text here; none within a field's code.
+    fn surroundings(&self) -> Option<ResultStyle> {
+        let mut around = self.fields.last().map(|field| field.result).unwrap_or_default();
+        if around.is_hidden || self.fields.last().is_some_and(|field| field.is_in_code) {
             return None;
         }
-        let link = if self.link == LinkId::NONE { field.link } else { self.link };
-        let key = (format, self.paragraph_format, link, field.is_page_number);
-        *self.style_ids.entry(key).or_insert_with(|| {
-            let run = self.source.format(format);
-            let paragraph = &self.source.format(self.paragraph_format).style;
-            if run.is_hidden(paragraph) {
-                return None;
+        if self.link != LinkId::NONE {
+            around.link = self.link;
+        }
+        Some(around)
+    }
+
+    /// The style that [`visible_style`](Self::visible_style) gives the id of.
+    pub(super) fn visible_look(&self, format: FormatId) -> Option<Style> {
+        let around = self.surroundings()?;
+        let run = self.source.format(format);
+        let paragraph = &self.source.format(self.paragraph_format).style;
+        if run.is_hidden(paragraph) {
+            return None;
+        }
+        let mut style = self.source.styles.appearance(run, paragraph);
+        style.details.extend(remaining_attributes(&[&run.direct, &run.style.run, &paragraph.run]));
+        let address = &self.source.links[around.link.position()].address;
+        style.link = (!address.is_empty()).then(|| address.clone());
+        style.page_number = around.is_page_number;
+        style.aspects = self.field_aspects.get(&around.code).cloned().unwrap_or_default();
+        let direction = self.forced_direction.map(u64::from);
+        style
+            .aspects
+            .extend(direction.map(|way| Aspect::substantive("direction of the letters", way)));
+        Some(style)
+    }
+
+    /// The style of a sign from `font`. One that Unicode is not known to have is another in each
+    /// font.
+    fn sign_style(&mut self, format: FormatId, font: &str, shown: char) -> Option<StyleId> {
+        let mut style = self.visible_look(format)?;
+        style.details.retain(|(name, _)| name != "font");
+        if is_private_sign(shown) {
+            style.aspects.push(Aspect::substantive("font of the sign", digest(font)));
+        }
+        Some(self.builder.style(style))
+    }
+
+    fn symbol(&mut self, element: Element<'_>, format: FormatId) {
+        let font = element.attribute("w:font").unwrap_or_default().to_lowercase();
+        let code = element.attribute("w:char").unwrap_or_default();
+        let stated = u32::from_str_radix(&code, 16)
+            .ok()
+            .and_then(char::from_u32)
+            .filter(|c| !c.is_control());
+        let shown =
+            stated.map_or('\u{FFFD}', |c| symbol_font(&font).map_or(c, |font| sign(font, c)));
+        let key = digest(&[&*font, &code.to_uppercase()].concat());
+        let style = self.sign_style(format, &font, shown);
+        self.styled_character(element, format, style, shown.encode_utf8(&mut [0; 4]), key);
+    }
+
+    /// Adds text in a font of signs, each with the character that the file has for it.
+    fn signs(
+        &mut self,
+        element: Element<'_>,
+        format: FormatId,
+        font: &str,
+        text: &str,
+        style: StyleId,
+    ) {
+        let mut styles = [None; 2];
+        for c in text.chars() {
+            let shown = sign(font, c);
+            if shown == c && !is_private_sign(c) {
+                self.visible_text(element, c.encode_utf8(&mut [0; 4]), style);
+                continue;
             }
-            let mut style = self.source.styles.appearance(run, paragraph);
-            style.link = Some(self.source.links[link.position()].address.clone())
-                .filter(|link| !link.is_empty());
-            style.page_number = field.is_page_number;
-            Some(self.builder.style(style))
-        })
+            let known = &mut styles[usize::from(is_private_sign(shown))];
+            let style =
+                *known.get_or_insert_with(|| self.sign_style(format, font, shown).unwrap_or(style));
+            self.push_text(element, shown.encode_utf8(&mut [0; 4]), style, c.into());
+        }
     }
 
     fn run(&mut self, run: Element<'_>) -> Result<()> {
@@ -104,20 +183,7 @@ impl Reader {
                 Some(kind) => self.character(element, format, "\u{C}", digest(&kind)),
                 None => self.character(element, format, "\n", 0),
             },
-            Tag::Symbol => {
-                let font = element.attribute("w:font").unwrap_or_default().to_lowercase();
-                let code = element.attribute("w:char").unwrap_or_default();
-                let shown = u32::from_str_radix(&code, 16)
-                    .ok()
-                    .and_then(|code| onediff_model::symbol_character(&font, code));
-                let key = digest(&(font + &code.to_uppercase()));
-                self.character(
-                    element,
-                    format,
-                    shown.unwrap_or('\u{FFFD}').encode_utf8(&mut [0; 4]),
-                    key,
-                );
-            }
+            Tag::Symbol => self.symbol(element, format),
             Tag::NoteReference => self.note(element, format)?,
             Tag::CommentReference => {
                 self.push_empty(Kind::CommentReference, element.id).is_code = false
@@ -131,10 +197,21 @@ impl Reader {
                 let text = format!("{}({})", part("w:rubyBase"), part("w:rt"));
                 self.character(element, format, &text, digest(&text));
             }
-            _ => {
-                let text = text_within(element.child(Tag::Fallback).unwrap_or(element));
-                self.character(element, format, &text, digest(&[element.name(), &text].concat()));
+            Tag::Alternatives => {
+                match shown_branch(element).map_or(Some(String::new()), branch_text) {
+                    Some(text) => self.character(
+                        element,
+                        format,
+                        &text,
+                        digest(&[element.name(), &text].concat()),
+                    ),
+                    None => self.residue_in_run(element, format)?,
+                }
             }
+            _ if is_silent(element) || element.tag() == Tag::Drawing => {
+                self.character(element, format, "", digest(element.name()))
+            }
+            _ => self.residue_in_run(element, format)?,
         }
         Ok(())
     }
@@ -162,6 +239,11 @@ impl Reader {
         };
         let visibility = self.visibility(element, format);
         let words = text.trim();
+        if visibility == Visibility::Shown
+            && let Some(font) = self.ink(format).symbol_font
+        {
+            return self.signs(element, format, font, &text, style);
+        }
         if visibility == Visibility::Shown || words.is_empty() {
             return self.visible_text(element, &text, style);
         }
@@ -176,6 +258,9 @@ impl Reader {
     fn unprinted(&mut self, element: Element<'_>, format: FormatId, text: &str, key: u64) {
         let is_in_code =
             self.fields.last().is_some_and(|field| field.is_in_code || field.result.is_hidden);
+        if let Some(field) = self.fields.last_mut().filter(|field| field.is_in_code) {
+            field.whole_code.push_str(text);
+        }
         if self.is_hidden(format) && !is_in_code && !text.is_empty() {
             self.push_unseen(element, text, key);
         } else {
@@ -207,7 +292,19 @@ impl Reader {
     }
 
     fn character(&mut self, element: Element<'_>, format: FormatId, text: &str, key: u64) {
-        match self.visible_style(format).filter(|_| !text.is_empty()) {
+        let style = self.visible_style(format);
+        self.styled_character(element, format, style, text, key);
+    }
+
+    fn styled_character(
+        &mut self,
+        element: Element<'_>,
+        format: FormatId,
+        style: Option<StyleId>,
+        text: &str,
+        key: u64,
+    ) {
+        match style.filter(|_| !text.is_empty()) {
             Some(style) => {
                 let start = self.builder.push(text, style).start;
                 self.push(Kind::Character, start, element.id).key = key;
@@ -222,6 +319,19 @@ fn is_shape(element: Element<'_>) -> bool {
     element.tag() == Tag::Drawing
         && (element.name() != "w:pict"
             || element.children().any(|child| child.local_name() != "shapetype"))
+}
+
+/// The characters of a branch of alternatives in a run; none if it holds anything else.
+fn branch_text(branch: Element<'_>) -> Option<String> {
+    let pieces = branch.children().map(|child| match child.name() {
+        "w:t" => Some(child.text().into_owned()),
+        "w16se:symEx" => {
+            let code = u32::from_str_radix(&child.attribute("w16se:char")?, 16).ok()?;
+            char::from_u32(code).filter(|c| !c.is_control()).map(String::from)
+        }
+        _ => None,
+    });
+    pieces.collect()
 }
 
 fn text_within(element: Element<'_>) -> String {

@@ -1,6 +1,6 @@
 //! Sections, and the headers and footers that their pages show.
 
-use onediff_model::{NodeKind, Slot, WarningKind};
+use onediff_model::{NodeKind, Slot};
 use rustc_hash::FxHashMap;
 
 use super::reader::Reader;
@@ -47,9 +47,9 @@ impl Reader {
                     == slot;
                 let Some(name) = name.as_ref().filter(|_| is_shown) else { continue };
                 let Some(part) = self.load(name)? else {
-                    self.warn(
-                        WarningKind::DocxNotRead,
+                    self.not_read(
                         format!("the header or footer {name} is missing from the file"),
+                        0,
                     );
                     continue;
                 };

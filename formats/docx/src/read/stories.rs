@@ -57,6 +57,7 @@ fn read(
         field_codes: Vec::new(),
         blended_words: Vec::new(),
         hidden_passages: 0,
+        beside_text: 0,
         styles,
         numbering,
         has_even_pages: settings
@@ -73,6 +74,9 @@ fn read(
     reader.defer_headers_and_footers()?;
     reader.read_deferred()?;
     if host.is_none() {
+        reader.set_body_attributes()?;
+        reader.add_embedded_content()?;
+        reader.warn_of_gaps();
         reader.is_past_pages = true;
         reader.defer_comments()?;
         reader.read_deferred()?;
@@ -103,6 +107,7 @@ impl Reader {
     fn read_deferred(&mut self) -> Result<()> {
         while let Some(Deferred { story, anchor, slots }) = self.deferred.pop_front() {
             self.story = story;
+            self.item_indent = None;
             let Story { kind, element, .. } = self.source.stories[story];
             if kind != NodeKind::Body {
                 self.builder.story(kind, anchor, slots);

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::colours::{Ground, Ink, WHITE, is_alike, is_dark};
 use super::floats::{Cover, Floats, has_backdrop_on_every_page};
 use super::reader::{Reader, UnseenPassage};
-use crate::formatting::properties;
+
 use crate::source::{Detail, FormatId, Kind, Visibility};
 use crate::xml::{Element, Tag};
 
@@ -22,23 +22,13 @@ pub(super) fn is_hidden_drawing(drawing: Element<'_>) -> bool {
 }
 
 impl Reader {
-    /// The ground within a table or cell, given that around it.
-    pub(super) fn ground_in(&self, element: Element<'_>) -> Ground {
-        let settings =
-            element.child(Tag::CellProperties).or_else(|| element.child(Tag::TableProperties));
-        let shaded = settings
-            .filter(|settings| settings.named("w:shd").is_some())
-            .map(|settings| properties(Some(settings)));
-        let has_shading = |element: Element<'_>| element.markup().contains("<w:shd");
-        let style = settings.and_then(|settings| settings.value_of("w:tblStyle"));
-        let is_styled = style.is_some_and(|id| self.source.styles.lineage(&id).any(has_shading))
-            || element.child(Tag::TableExceptions).is_some_and(has_shading);
-        Ground::shaded(shaded.iter()).or(if is_styled { Ground::Unknown } else { self.ground })
-    }
-
-    fn ink(&mut self, format: FormatId) -> Ink {
+    pub(super) fn ink(&mut self, format: FormatId) -> Ink {
         *self.inks.entry((format, self.paragraph_format)).or_insert_with(|| {
-            Ink::new(self.source.format(format), self.source.format(self.paragraph_format))
+            Ink::new(
+                self.source.format(format),
+                self.source.format(self.paragraph_format),
+                &self.source.styles,
+            )
         })
     }
 
@@ -48,8 +38,10 @@ impl Reader {
             return self.container_visibility;
         }
         let ink = self.ink(format);
-        let is_overruled = ink.is_inherited && self.within == NodeKind::Cell;
-        let Some(colour) = ink.colour.filter(|_| !is_overruled) else { return Visibility::Shown };
+        if ink.is_minute {
+            return Visibility::Unseen;
+        }
+        let Some(colour) = ink.colour else { return Visibility::Shown };
         match ink.ground.or(self.ground) {
             Ground::Filled(ground) if is_dark(ground) && is_dark(colour) => Visibility::BlackedOut,
             Ground::Filled(ground) if is_alike(ground, colour) => Visibility::Unseen,
@@ -60,7 +52,7 @@ impl Reader {
         }
     }
 
-    fn floats(&mut self) -> &Floats {
+    pub(super) fn floats(&mut self) -> &Floats {
         let part = self.part_index();
         self.floats.entry(part).or_insert_with(|| Floats::new(self.source.parts[part].xml.root()))
     }
@@ -72,10 +64,11 @@ impl Reader {
             || self.floats().has_backdrop_near(text.id)
     }
 
-    /// What a black shape over a paragraph makes of its words.
+    /// What a solid shape over a paragraph makes of its words.
     pub(super) fn visibility_of_paragraph(&mut self, paragraph: Element<'_>) -> Visibility {
         match self.floats().cover_of(paragraph) {
             Some(Cover::Whole) => return Visibility::BlackedOut,
+            Some(Cover::Blank) => return Visibility::Unseen,
             Some(Cover::Unsure) => {
                 let message = "a black shape lies over the text. Words under it are still in the \
                     file, and are quoted like any others; delete them if they are \
@@ -85,20 +78,6 @@ impl Reader {
             None => {}
         }
         self.container_visibility
-    }
-
-    /// A cell that continues a vertical merge shows only the words of the cell that started it.
-    pub(super) fn visibility_of_cell(&mut self, properties: Option<Element<'_>>) -> Visibility {
-        let Some(merge) = properties.and_then(|settings| settings.named("w:vMerge")) else {
-            return self.container_visibility;
-        };
-        let restarts = merge.attribute("w:val").is_some_and(|value| value == "restart");
-        self.has_merge_above |= restarts;
-        if self.has_merge_above && !restarts {
-            Visibility::Unseen
-        } else {
-            self.container_visibility
-        }
     }
 
     /// Whether runs of this format are hidden text, as Word calls it.

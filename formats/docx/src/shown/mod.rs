@@ -1,7 +1,14 @@
 //! Tells what a page shows from what merely travels with it.
 
+mod alternatives;
 mod markup;
 mod pictures;
+mod unseen_markup;
+
+pub(crate) use alternatives::shown_branch;
+pub(crate) use unseen_markup::{
+    is_drawing_markup, is_known_part, is_silent, is_unseen_attribute, is_unseen_in_drawing,
+};
 
 pub(crate) use markup::{
     PAGE_FIELDS, chosen_entry, external_target, has_private_code, is_chosen_item,

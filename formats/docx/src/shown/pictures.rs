@@ -21,11 +21,16 @@ const BYTES_PER_PIXEL: u64 = 4;
 
 /// The share of a picture that is cut off at its left, top, right and bottom.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Crop([f64; 4]);
+pub(crate) struct Crop(pub [f64; 4]);
 
 impl Crop {
     /// The crop that a `pic:blipFill` or a `v:imagedata` states, if it hides a part of the picture.
     pub fn of(element: Element<'_>) -> Option<Crop> {
+        Crop::stated(element).filter(|crop| crop.0.iter().any(|&side| side >= LEAST_CROP))
+    }
+
+    /// The same, however little it cuts off.
+    pub fn stated(element: Element<'_>) -> Option<Crop> {
         let sides = match element.local_name() {
             "blipFill" => {
                 let rectangle = element.named("a:srcRect")?;
@@ -37,7 +42,7 @@ impl Crop {
             }),
             _ => return None,
         };
-        sides.iter().any(|&side| side >= LEAST_CROP).then_some(Crop(sides))
+        sides.iter().any(|&side| side > 0.0).then_some(Crop(sides))
     }
 
     /// The picture at its own size, white where it is cut off. None if it is no bitmap that can be

@@ -26,6 +26,8 @@ pub struct Source {
     pub(crate) blended_words: Vec<String>,
     /// How many paragraphs have words that no reader can see.
     pub(crate) hidden_passages: usize,
+    /// A digest of the embedded content that has no token, such as macros.
+    pub(crate) beside_text: u128,
     pub(crate) styles: Styles,
     pub(crate) numbering: Arc<Numbering>,
     pub(crate) has_even_pages: bool,

@@ -1,7 +1,7 @@
 //! Writes a redline and has it proved. Where words come out wrong, it tries once more with those
 //! paragraphs replaced whole.
 
-use onediff_model::{Monitor, Warning};
+use onediff_model::{Monitor, Stage, Warning};
 use rayon::prelude::*;
 
 use super::markup::{Written, write_package};
@@ -11,6 +11,9 @@ use crate::options::RedlineOptions;
 use crate::proof::{Flaw, Target, Trial, flaw_warnings};
 use crate::source::WordFile;
 use crate::xml::Element;
+
+/// Progress counts the first attempt, and then any second.
+const ATTEMPTS: usize = 2;
 
 pub(super) struct Driver<'a> {
     pub host: Host<'a>,
@@ -41,8 +44,9 @@ impl Driver<'_> {
         &self,
         attempt: impl Fn(&[CoarsePlace]) -> Result<Attempt>,
     ) -> Result<(Vec<u8>, Vec<Warning>)> {
-        self.monitor.check()?;
+        self.monitor.step(Stage::Writing, 0, ATTEMPTS)?;
         let mut best = attempt(&[])?;
+        self.monitor.step(Stage::Writing, 1, ATTEMPTS)?;
         let places: Vec<CoarsePlace> = best.wrong_words().map(coarse_place).collect();
         if !places.is_empty() {
             let mut coarser = attempt(&places)?;
@@ -56,6 +60,7 @@ impl Driver<'_> {
             return Err(Error::unproven(flaw.describe(self.authors)));
         }
         best.warnings.extend(flaw_warnings(best.flaws, self.authors));
+        self.monitor.step(Stage::Writing, ATTEMPTS, ATTEMPTS)?;
         Ok((best.bytes, best.warnings))
     }
 

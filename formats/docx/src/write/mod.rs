@@ -12,4 +12,6 @@ mod plan;
 mod redlines;
 mod registry;
 
+pub(crate) use plain_host::set_plainly;
+
 pub use redlines::{chained, combined, redline};

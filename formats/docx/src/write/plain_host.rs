@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use onediff_model::{Document, NodeId, NodeKind};
+use onediff_model::{Document, Height, NodeId, NodeKind};
 
 use super::plan::is_in_plain_host;
 use crate::error::{Error, Result};
@@ -33,7 +33,7 @@ pub(crate) fn plain_word_file(document: &Document, is_clean: bool) -> Result<(Do
     let length = stories.last().map_or(0, |last| document.node(last.root).span.end);
     let mut body = format!("{DECLARATION}<w:document xmlns:w=\"{WORD}\"><w:body>");
     for story in stories {
-        children(document, story.root, &mut body);
+        set_plainly(document, story.root, &mut body);
     }
     body.extend([A4_SECTION, "</w:body></w:document>"]);
 
@@ -92,12 +92,13 @@ fn styles() -> String {
     out + "</w:styles>"
 }
 
-fn children(document: &Document, parent: NodeId, out: &mut String) {
+/// Writes the blocks and tables within `parent`, with no more than their emphasis.
+pub(crate) fn set_plainly(document: &Document, parent: NodeId, out: &mut String) {
     for child in document.children(parent) {
         match document.node(child).kind {
             kind if kind.is_block() => paragraph(document, child, out),
             NodeKind::Table if is_regular(document, child) => table(document, child, out),
-            _ => children(document, child, out),
+            _ => set_plainly(document, child, out),
         }
     }
 }
@@ -136,7 +137,7 @@ fn table(document: &Document, table: NodeId, out: &mut String) {
                 "<w:tc><w:tcPr><w:gridSpan w:val=\"{}\"/></w:tcPr>",
                 document.node(cell).columns
             );
-            children(document, cell, out);
+            set_plainly(document, cell, out);
             out.push_str("</w:tc>");
         }
         out.push_str("</w:tr>");
@@ -156,7 +157,10 @@ fn paragraph(document: &Document, block: NodeId, out: &mut String) {
         let switches = [
             (style.bold, "<w:b/>"),
             (style.italic, "<w:i/>"),
+            (style.strike, "<w:strike/>"),
             (style.underline, "<w:u w:val=\"single\"/>"),
+            (style.height == Height::Raised, "<w:vertAlign w:val=\"superscript\"/>"),
+            (style.height == Height::Lowered, "<w:vertAlign w:val=\"subscript\"/>"),
         ];
         let properties: String =
             switches.iter().filter(|(is_on, _)| *is_on).map(|(_, markup)| *markup).collect();

@@ -14,6 +14,20 @@ pub(crate) const COMPATIBILITY: &str =
 pub(crate) const STRICT: &str = "http://purl.oclc.org/ooxml/";
 const MATH: &str = "http://schemas.openxmlformats.org/officeDocument/2006/math";
 
+/// The namespaces whose elements and attributes are looked for by name, each with its usual prefix.
+const USUAL_PREFIXES: [(&str, &str); 10] = [
+    (WORD, "w"),
+    (RELATIONSHIPS, "r"),
+    (MATH, "m"),
+    (COMPATIBILITY, "mc"),
+    ("http://schemas.openxmlformats.org/drawingml/2006/main", "a"),
+    ("http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing", "wp"),
+    ("http://schemas.openxmlformats.org/drawingml/2006/picture", "pic"),
+    ("http://schemas.openxmlformats.org/drawingml/2006/chart", "c"),
+    ("http://schemas.openxmlformats.org/drawingml/2006/diagram", "dgm"),
+    ("urn:schemas-microsoft-com:office:office", "o"),
+];
+
 /// Word states type sizes in half points, and most other lengths in twips.
 pub(crate) const HALF_POINTS_PER_POINT: f64 = 2.0;
 pub(crate) const TWIPS_PER_POINT: f64 = 20.0;
@@ -45,12 +59,11 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
     Ok([DECLARATION, body.map_or(&text, |(_, body)| body)].concat())
 }
 
-/// The part with `w`, `r`, `m` and `mc` as prefixes, if it used others.
+/// The part with the usual prefixes, if it used others.
 pub(crate) fn with_usual_prefixes(xml: &Xml) -> Option<String> {
     let usual = |uri: &str| {
         let uri = transitional_uri(uri);
-        let known = [(WORD, "w"), (RELATIONSHIPS, "r"), (MATH, "m"), (COMPATIBILITY, "mc")];
-        known.into_iter().find(|(known, _)| *known == uri).map(|(_, prefix)| prefix)
+        USUAL_PREFIXES.into_iter().find(|(known, _)| *known == uri).map(|(_, prefix)| prefix)
     };
     let declared = xml.root().attributes().filter_map(|(name, uri)| {
         Some((name.strip_prefix("xmlns")?.trim_start_matches(':'), usual(&uri)?))

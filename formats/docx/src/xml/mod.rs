@@ -275,6 +275,28 @@ impl<'a> Element<'a> {
         self.attributes().find(|(key, _)| *key == name).map(|(_, value)| unescape(value))
     }
 
+    /// The attribute of the root, or else of the nearest ancestor that has it.
+    pub fn inherited_attribute(self, name: &str) -> Option<Cow<'a, str>> {
+        let root = self.xml.root();
+        root.attribute(name).or_else(|| {
+            let holds_this =
+                |child: &Element<'a>| child.id < self.id && self.id.0 < child.entry().next;
+            let ancestors =
+                std::iter::successors(Some(root), |parent| parent.children().find(holds_this));
+            ancestors.filter_map(|ancestor| ancestor.attribute(name)).last()
+        })
+    }
+
+    /// What stands before, between and after its children, still escaped.
+    pub fn texts_between_children(self) -> impl Iterator<Item = &'a str> {
+        let starts = [self.entry().content_start]
+            .into_iter()
+            .chain(self.children().map(|child| child.entry().end));
+        let ends =
+            self.children().map(|child| child.entry().start).chain([self.entry().content_end]);
+        starts.zip(ends).map(move |(start, end)| self.slice(start, end))
+    }
+
     pub fn number(self, attribute: &str) -> Option<i64> {
         self.attribute(attribute)?.trim().parse().ok()
     }

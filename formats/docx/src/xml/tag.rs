@@ -70,6 +70,9 @@ tags! {
     Wrapper = "w:customXml" | "w:smartTag" | "w:dir" | "w:bdo",
     WrapperProperties = "w:sdtPr" | "w:sdtEndPr" | "w:customXmlPr" | "w:smartTagPr",
     Chunk = "w:altChunk",
+    // These two are not Word's. They stand around the blocks that a chunk was read as.
+    ChunkStart = "w:altChunkStart",
+    ChunkEnd = "w:altChunkEnd",
     Equation = "m:oMath" | "m:oMathPara",
     MathRun = "m:r",
     MathText = "m:t",

@@ -1,11 +1,11 @@
-//! A caller can stop a redline while it is written.
+//! A caller can follow and stop a redline while it is written.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use onediff_compare::{Settings, compare};
 use onediff_docx::{Error, RedlineOptions};
-use onediff_model::{Monitor, Pair};
+use onediff_model::{Monitor, Pair, Progress, Stage};
 
 use crate::markup::{docx, paragraph};
 
@@ -27,4 +27,20 @@ fn writing_stops_between_paragraphs() {
     let written = onediff_docx::redline(&comparison, sources, &RedlineOptions::default(), &monitor);
     assert!(matches!(written, Err(Error::Cancelled(_))));
     assert_eq!(asked.load(Ordering::Relaxed), PARAGRAPHS / 2 + 1);
+}
+
+#[test]
+fn writing_reports_its_progress() {
+    let files = Pair::new("due", "waived").map(|word| crate::read(&docx(&paragraph(word))));
+    let comparison =
+        compare(files.as_ref().map(|(document, _)| document.clone()), &Settings::default());
+    let steps = Arc::new(Mutex::new(Vec::new()));
+    let heard = steps.clone();
+    let listener =
+        move |step: Progress| heard.lock().unwrap().push((step.stage, step.done, step.total));
+    let monitor = Monitor { is_cancelled: None, listener: Some(Arc::new(listener)) };
+
+    let sources = files.as_ref().map(|(_, source)| Some(source));
+    onediff_docx::redline(&comparison, sources, &RedlineOptions::default(), &monitor).unwrap();
+    assert_eq!(*steps.lock().unwrap(), [0, 1, 2].map(|done| (Stage::Writing, done, 2)));
 }

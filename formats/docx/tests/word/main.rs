@@ -14,6 +14,7 @@ mod private;
 mod reading;
 mod resolving;
 mod round_trip;
+mod sight;
 mod tracking;
 
 use std::sync::Arc;

@@ -125,7 +125,7 @@ fn accepting_and_rejecting_leave_no_revision() {
 #[test]
 fn text_that_is_not_read_is_warned_of() {
     let (document, _) = crate::read(&docx(&(run("Outside any paragraph") + &paragraph("Inside"))));
-    assert_eq!(document.text(), "Inside\r");
+    assert_eq!(document.text(), "Inside\r\u{FFFC}\r");
     let kinds: Vec<_> = document.warnings().iter().map(|warning| warning.kind()).collect();
     assert_eq!(kinds, [Some(WarningKind::DocxNotRead)]);
 }

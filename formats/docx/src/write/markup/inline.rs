@@ -152,7 +152,10 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         match (token.kind, version.element(token)) {
             (Kind::Text, _) if token.key != 0 => {
-                write_spaced(text, &format!("&#{};", token.key), out)
+                match char::from_u32(token.key as u32).filter(|c| !c.is_control()) {
+                    Some(c) => write_spaced(text, &escape(c.encode_utf8(&mut [0; 4])), out),
+                    None => write_spaced(text, &format!("&#{};", token.key), out),
+                }
             }
             (Kind::Text, Some(_)) => {
                 write_spaced(text, &escape(&version.document.text()[item.span(side)]), out)

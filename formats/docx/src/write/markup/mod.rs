@@ -4,6 +4,7 @@
 //! one kind of markup each. [`story`] and [`inline`] write the text, and [`import`] brings over
 //! what only another file has.
 
+mod chunks;
 mod comments;
 mod import;
 mod import_parts;

@@ -3,6 +3,7 @@
 use onediff_model::{Monitor, Warning};
 use rustc_hash::FxHashMap;
 
+use super::chunks::settle_chunks;
 use super::writer::Writer;
 use crate::clean::{Removed, remove_traces};
 use crate::error::Result;
@@ -50,15 +51,20 @@ pub(crate) fn write_package<'a>(
     writer.write_lists()?;
     writer.unlock()?;
     let mut written = writer.finish(&content)?;
-    if host.is_clean {
-        let mut cleaned = written.package.clone();
-        remove_traces(&mut cleaned, &mut Removed::default())?;
-        written.bytes = cleaned.save()?;
-    } else if source.has_revisions {
-        // Settling the host's own revisions may have left their pictures and links behind.
-        let mut pruned = written.package.clone();
-        pruned.prune()?;
-        written.bytes = pruned.save()?;
+    let has_chunks = source.package.has_imported_chunks;
+    if host.is_clean || source.has_revisions || has_chunks {
+        let mut saved = written.package.clone();
+        if has_chunks {
+            // An embedded document may have comments and hidden text of its own.
+            written.warnings.extend(settle_chunks(&mut saved, !host.is_clean)?);
+        }
+        if host.is_clean {
+            remove_traces(&mut saved, &mut Removed::default())?;
+        } else {
+            // Settling the host's own revisions may have left their pictures and links behind.
+            saved.prune()?;
+        }
+        written.bytes = saved.save()?;
     }
     Ok(written)
 }

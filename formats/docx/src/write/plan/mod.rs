@@ -23,6 +23,7 @@ mod text_edits;
 mod text_layer;
 mod trackable;
 mod two_versions;
+mod untracked;
 mod weave_reviewers;
 
 pub(crate) use borrowed::Borrowed;

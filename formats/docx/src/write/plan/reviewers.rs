@@ -14,6 +14,7 @@ use super::credit::Credit;
 use super::interface::{Host, Plan, Stories};
 use super::merged::Merged;
 use super::two_versions::TwoVersions;
+use super::untracked::incompleteness;
 use super::weave_reviewers::{Look, RunningStory, weave};
 use crate::source::{SLOTS, Section, Source, WordFile};
 
@@ -111,9 +112,15 @@ impl<'a> Reviewers<'a> {
         let mut this = Reviewers { combination, reviews, stride, body: None };
         let mut body = this.merge(Stories::BODY);
         let spans = combination.conflicts().iter().map(|conflict| conflict.span.clone());
+        let spans = spans.chain(this.incompleteness().map(|_| 0..0));
         body.comment_ends = anchor_comments(&body, Side::Old, original.document, spans.collect());
         this.body = Some(Arc::new(body));
         this
+    }
+
+    fn incompleteness(&self) -> Option<Vec<String>> {
+        (0..self.reviews.len())
+            .find_map(|reviewer| incompleteness(self.combination.comparison(reviewer)))
     }
 
     fn merge(&self, stories: Stories) -> Merged<'a> {
@@ -227,6 +234,7 @@ impl<'a> Plan<'a> for Reviewers<'a> {
     }
 
     fn comments(&self) -> Vec<Vec<String>> {
-        self.combination.conflicts().iter().map(|conflict| self.comment(conflict)).collect()
+        let conflicts = self.combination.conflicts().iter();
+        conflicts.map(|conflict| self.comment(conflict)).chain(self.incompleteness()).collect()
     }
 }

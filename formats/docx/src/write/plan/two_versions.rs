@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use onediff_compare::{Comparison, Step};
-use onediff_model::{NodeId, Pair, Side, Warning};
+use onediff_model::{NodeId, NodeKind, Pair, Side, Warning};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -17,6 +17,7 @@ use super::merged::{Merged, Version};
 use super::pair_markers::pair_markers;
 use super::text_edits::TextEdits;
 use super::trackable::{drop_broken_moves, leave_out_private, share_last_marks};
+use super::untracked::{incompleteness, untracked_warnings};
 use crate::source::WordFile;
 
 /// Most stories are notes of a line or two, and too small for a thread each.
@@ -73,10 +74,14 @@ impl<'a> TwoVersions<'a> {
         let mut merged = self.lay_out(stories, steps);
         if let Some(credits) = self.credits {
             credits.credit(&mut merged);
-            if stories == Stories::BODY {
-                let Host { side, file, .. } = self.host;
-                merged.comment_ends =
-                    anchor_comments(&merged, side, file.document, credits.reversal_spans(side));
+        }
+        if stories == Stories::BODY {
+            let Host { side, file, .. } = self.host;
+            let mut spans =
+                self.credits.map(|credits| credits.reversal_spans(side)).unwrap_or_default();
+            spans.extend(incompleteness(self.comparison).map(|_| 0..0));
+            if !spans.is_empty() {
+                merged.comment_ends = anchor_comments(&merged, side, file.document, spans);
             }
         }
         merged
@@ -127,11 +132,15 @@ impl<'a> Plan<'a> for TwoVersions<'a> {
     }
 
     fn comments(&self) -> Vec<Vec<String>> {
-        self.credits.map(ChainCredits::comments).unwrap_or_default()
+        let mut comments = self.credits.map(ChainCredits::comments).unwrap_or_default();
+        comments.extend(incompleteness(self.comparison));
+        comments
     }
 
     fn warnings(&self) -> Vec<Warning> {
-        self.edits.warnings.clone()
+        let untracked =
+            untracked_warnings(self.comparison, self.other.is_some(), self.host.is_plain);
+        [self.edits.warnings.clone(), untracked].concat()
     }
 
     fn body_text(&self, side: Side, _reviewer: Option<usize>) -> String {
@@ -167,13 +176,13 @@ fn scripted_stories(comparison: &Comparison) -> Vec<(Stories, &[Step])> {
     stories
 }
 
-/// Only a plain host has a place for comments and hidden text, in its body.
+/// Only a plain host has a place for embedded content, comments and hidden text, in its body.
 fn has_place(comparison: &Comparison, host: Host<'_>, stories: Stories) -> bool {
     Side::BOTH.into_iter().all(|side| {
         let Some(index) = stories.indexes[side] else { return true };
         let document = comparison.document(side);
         let story = &document.stories()[index];
-        !document.is_private(story)
+        !document.is_private(story) && document.node(story.root).kind != NodeKind::Embedded
             || host.is_plain && is_in_plain_host(document, story, host.is_clean)
     })
 }

@@ -1,0 +1,200 @@
+//! The properties that the model has no field for. Each is layout, or else is told under its own
+//! name, so that one that is unknown here is still a change of formatting.
+
+use std::collections::BTreeMap;
+
+use onediff_model::{Attributes, LAYOUT};
+
+use super::properties::{Properties, default_value};
+
+/// The model has these in full, or no reader sees them.
+const ACCOUNTED_FOR: &[&str] = &[
+    "b.val",
+    "i.val",
+    "strike.val",
+    "vanish.val",
+    "vertAlign.val",
+    "highlight.val",
+    "sz.val",
+    "color.val",
+    "shd.fill",
+    "rFonts.ascii",
+    "rFonts.asciiTheme",
+    "jc.val",
+    "ind.left",
+    "ind.start",
+    "ind.right",
+    "ind.end",
+    "ind.firstLine",
+    "ind.hanging",
+    "spacing.before",
+    "spacing.after",
+    "spacing.line",
+    "pageBreakBefore.val",
+    "bidi.val",
+    "tblHeader.val",
+    "vMerge.val",
+    "hMerge.val",
+    "tblCaption.val",
+    "tblDescription.val",
+    "webHidden.val",
+    "formProt.val",
+];
+
+/// These only move words, rule them off, or refine what the model has. Each program that saves a
+/// file states another selection of them.
+const LAYOUT_ELEMENTS: &[&str] = &[
+    // Of runs.
+    "bCs",
+    "caps",
+    "cntxtAlts",
+    "color",
+    "cs",
+    "dstrike",
+    "eastAsianLayout",
+    "fitText",
+    "iCs",
+    "kern",
+    "ligatures",
+    "numForm",
+    "numSpacing",
+    "oMath",
+    "position",
+    "rFonts",
+    "rtl",
+    "shd",
+    "smallCaps",
+    "snapToGrid",
+    "spacing",
+    "specVanish",
+    "stylisticSets",
+    "szCs",
+    "u",
+    "w",
+    // Of paragraphs and list levels.
+    "adjustRightInd",
+    "autoSpaceDE",
+    "autoSpaceDN",
+    "contextualSpacing",
+    "ind",
+    "keepLines",
+    "keepNext",
+    "kinsoku",
+    "list",
+    "mirrorIndents",
+    "outlineLvl",
+    "overflowPunct",
+    "pBdr",
+    "suppressAutoHyphens",
+    "suppressLineNumbers",
+    "suppressOverlap",
+    "tabs",
+    "textAlignment",
+    "textboxTightWrap",
+    "topLinePunct",
+    "widowControl",
+    "wordWrap",
+    // Of tables, rows and cells.
+    "cantSplit",
+    "hideMark",
+    "noWrap",
+    "tblBorders",
+    "tblCellMar",
+    "tblCellSpacing",
+    "tblInd",
+    "tblLayout",
+    "tblLook",
+    "tblOverlap",
+    "tblpPr",
+    "tblStyleColBandSize",
+    "tblStyleRowBandSize",
+    "tblW",
+    "tcBorders",
+    "tcFitText",
+    "tcMar",
+    "tcW",
+    "trHeight",
+    "vAlign",
+    "wAfter",
+    "wBefore",
+    "gridAfter",
+    // Of sections.
+    "cols",
+    "docGrid",
+    "endnotePr",
+    "footnotePr",
+    "noEndnote",
+    "paperSrc",
+    "pgBorders",
+    "pgMar",
+    "pgNumType",
+    "pgSz",
+    "printerSettings",
+    "rtlGutter",
+    "titlePg",
+    "type",
+];
+
+/// Values that say what holds anyway.
+const IMPLIED: [(&str, &str); 6] = [
+    ("gridSpan.val", "1"),
+    ("w.val", "100"),
+    ("textDirection.val", "lrtb"),
+    ("type.val", "nextpage"),
+    ("pgSz.orient", "portrait"),
+    ("u.val", "single"),
+];
+
+/// What the `layers` add up to beyond what the model has. An earlier layer overrules a later one.
+pub(crate) fn remaining_attributes(layers: &[&Properties]) -> Attributes {
+    let mut values = BTreeMap::new();
+    for (key, value) in layers.iter().rev().copied().flatten() {
+        values.insert(key.as_str(), value.as_str());
+    }
+    let mut attributes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for (key, value) in values {
+        let is_implied = value == default_value(key) || IMPLIED.contains(&(key, value));
+        if is_implied || ACCOUNTED_FOR.contains(&key) {
+            continue;
+        }
+        let (element, setting) = key.split_once('.').unwrap_or((key, "val"));
+        let is_layout = LAYOUT_ELEMENTS.contains(&element) || element.starts_with("gridCol");
+        let (name, words) = match (setting, value) {
+            _ if is_layout => (LAYOUT, format!("{} {value}", key.trim_end_matches(".val"))),
+            ("val", "1") => (plain_name(element), "on".to_owned()),
+            ("val", _) => (plain_name(element), value.to_owned()),
+            _ => (plain_name(element), format!("{} {value}", setting.trim_end_matches(".val"))),
+        };
+        attributes.entry(name).or_default().push(words);
+    }
+    attributes.into_iter().map(|(name, words)| (name.to_owned(), words.join("; "))).collect()
+}
+
+/// Adds the attributes of a part of something, such as a paragraph's mark, as layout.
+pub(crate) fn add_layout(attributes: &mut Attributes, part: &str, settings: &Properties) {
+    let stated = settings.iter().filter(|(key, value)| *value != default_value(key));
+    let words: Vec<_> = stated.map(|(key, value)| format!("{part} {key} {value}")).collect();
+    if words.is_empty() {
+        return;
+    }
+    match attributes.iter_mut().find(|(name, _)| name == LAYOUT) {
+        Some((_, layout)) => layout.extend(["; ", &words.join("; ")]),
+        None => attributes.push((LAYOUT.to_owned(), words.join("; "))),
+    }
+}
+
+fn plain_name(element: &str) -> &str {
+    match element {
+        "bdr" => "border",
+        "bidiVisual" => "columns from the right",
+        "em" => "emphasis mark",
+        "framePr" => "frame",
+        "gridBefore" => "columns skipped",
+        "gridSpan" => "columns spanned",
+        "lnNumType" => "line numbers",
+        "textDirection" => "text direction",
+        "textFill" => "text fill",
+        "textOutline" => "text outline",
+        other => other,
+    }
+}

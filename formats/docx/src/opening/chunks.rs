@@ -1,0 +1,121 @@
+//! Sets the words of embedded documents (`w:altChunk`) into the text, where Word imports them.
+//!
+//! The blocks stand between a `w:altChunkStart`, which keeps the original element, and a
+//! `w:altChunkEnd`. The writer puts the original back where nothing was tracked between the two.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use onediff_model::{Builder, Document, Formatting, Limit, Limits, Structure};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::bound_controls::refresh_bound_controls;
+use super::flat::{is_flat, open_package};
+use super::html::{decode_text, page_of, read_html};
+use crate::error::Result;
+use crate::options::Revisions;
+use crate::package::{Package, key};
+use crate::read::read_package;
+use crate::write::set_plainly;
+use crate::xml::Tag;
+use crate::xml::edit::Edit;
+
+/// An embedded document as Word's markup.
+struct Imported {
+    blocks: String,
+    /// A digest of what it holds beside those words, if anything.
+    rest: Option<u128>,
+}
+
+pub(crate) fn import_chunks(package: &mut Package, revisions: Revisions) -> Result<()> {
+    let mut imported: FxHashMap<String, Option<Imported>> = FxHashMap::default();
+    let mut added = 0u64;
+    for name in package.text_parts()? {
+        let Ok(Some(xml)) = package.xml(&name) else { continue };
+        let count = xml.root().descendants(Tag::Chunk).count() as u64;
+        if count == 0 {
+            continue;
+        }
+        // Archives within the archive share its allowance.
+        let mut limits = package.limits;
+        limits.total_bytes /= count;
+        let relationships = package.relationships(&name)?;
+        let types = package.content_types().unwrap_or_default();
+        let mut edits = FxHashMap::default();
+        for chunk in xml.root().descendants(Tag::Chunk) {
+            let id = chunk.attribute("r:id").unwrap_or_default();
+            let Some(part) = relationships.part_with_id(&id).map(|part| key(&part)) else {
+                continue;
+            };
+            let known = imported.entry(part).or_insert_with_key(|part| {
+                let kind =
+                    types.get(&format!("/{part}")).or_else(|| types.get(part.rsplit_once('.')?.1));
+                let bytes = package.bytes(part).ok()??;
+                import(bytes, kind.map_or("", String::as_str), revisions, &limits)
+            });
+            let Some(Imported { blocks, rest }) = known else { continue };
+            added += blocks.len() as u64;
+            Limit::UnpackedBytes.check(added, limits.part_bytes, "bytes of embedded documents")?;
+            let mut markup = "<w:altChunkStart".to_owned();
+            if let Some(rest) = rest {
+                _ = write!(markup, " w:rest=\"{rest:x}\"");
+            }
+            markup.extend([">", chunk.markup(), "</w:altChunkStart>", blocks, "<w:altChunkEnd/>"]);
+            edits.insert(chunk.id, Edit::Replace(markup));
+        }
+        package.has_imported_chunks |= !edits.is_empty();
+        package.edit(&name, |element| edits.remove(&element.id).unwrap_or(Edit::Keep))?;
+    }
+    Ok(())
+}
+
+/// None for what cannot be read, such as RTF. That stays as it is, and is reported.
+fn import(
+    bytes: Vec<u8>,
+    content_type: &str,
+    revisions: Revisions,
+    limits: &Limits,
+) -> Option<Imported> {
+    let (document, rest) = if bytes.starts_with(b"PK") || is_flat(&bytes) {
+        let mut package = open_package(Arc::new(bytes), limits).ok()?;
+        package.make_transitional().ok()?;
+        refresh_bound_controls(&mut package).ok()?;
+        let (document, _) = read_package(package, revisions).ok()?;
+        if document.warnings().iter().any(|warning| warning.is_gap()) {
+            return None;
+        }
+        let rest = rest_of(&document);
+        (document, rest)
+    } else if content_type == "text/plain" {
+        let mut builder = Builder::new(Structure::Stated, Formatting::None);
+        for line in decode_text(&bytes).lines() {
+            builder.paragraph(line);
+        }
+        (builder.finish(), None)
+    } else {
+        let (page, attachments) = page_of(&bytes, content_type)?;
+        let (document, markup) = read_html(&page, limits)?;
+        (document, [markup, attachments].into_iter().flatten().reduce(|a, b| a ^ b))
+    };
+    let mut blocks = String::new();
+    for story in document.stories().iter().filter(|story| !document.is_private(story)) {
+        set_plainly(&document, story.root, &mut blocks);
+    }
+    Some(Imported { blocks, rest })
+}
+
+/// A digest of the objects, links and fields, which plain blocks do not have.
+fn rest_of(document: &Document) -> Option<u128> {
+    let mut digest = Xxh3::new();
+    for (_, object) in document.objects() {
+        digest.update(&object.digest.to_le_bytes());
+    }
+    for style in document.styles() {
+        digest.update(style.link.as_deref().unwrap_or_default().as_bytes());
+        for aspect in style.aspects.iter().filter(|aspect| aspect.is_substantive) {
+            digest.update(format!("{aspect:?}").as_bytes());
+        }
+    }
+    Some(digest.digest128()).filter(|&digest| digest != Xxh3::new().digest128())
+}

@@ -1,0 +1,13 @@
+//! Does to a file what Word does as it opens one, so that the reader meets the text that Word shows
+//! and the writer can track it.
+
+mod bound_controls;
+mod chunks;
+mod flat;
+mod html;
+
+pub(crate) use bound_controls::refresh_bound_controls;
+pub(crate) use chunks::import_chunks;
+pub(crate) use flat::open_package;
+
+pub use flat::is_flat;

@@ -1,0 +1,214 @@
+//! The attributes of paragraphs, and those of the body, which stand for the document as a whole.
+
+use onediff_model::{Attributes, AttributesId, BELONGS_TO, CUT_OFF, NodeId, typed_label};
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::digests::references;
+use super::reader::Reader;
+use super::sections::page_setup;
+use crate::error::Result;
+use crate::formatting::{
+    Format, Properties, add_layout, is_private_sign, present, properties, remaining_attributes,
+};
+use crate::package::key;
+use crate::source::{FormatId, NoteKind};
+use crate::xml::{Element, Tag};
+
+/// In twips, the width of a page of Letter turned on its side. Text indented further is off the
+/// page.
+const PAGE_WIDTH: i64 = 15_840;
+/// In twips. Indents that differ by less than this look level.
+const LEVEL_INDENT: i64 = 60;
+
+/// The round and the square bullet of the Symbol and Wingdings fonts.
+const USUAL_BULLETS: [char; 2] = ['\u{F0B7}', '\u{F0A7}'];
+
+/// The settings that move words on the page. The rest are for the editor.
+const LAYOUT_SETTINGS: [&str; 5] =
+    ["autoHyphenation", "defaultTabStop", "gutterAtTop", "mirrorMargins", "bookFoldPrinting"];
+
+impl Reader {
+    pub(super) fn paragraph_attributes(
+        &mut self,
+        format: FormatId,
+        belongs_to: Option<&'static str>,
+    ) -> AttributesId {
+        if let Some(&known) = self.attribute_ids.get(&(format, belongs_to)) {
+            return known;
+        }
+        let look = self.source.format(format);
+        let mut attributes = look.paragraph_attributes();
+        attributes.extend(remaining_attributes(&[&look.direct, &look.style.paragraph]));
+        let fill = look.paragraph_value("shd.fill").filter(|fill| *fill != "ffffff");
+        let is_off_page = self.left_indent(look).unsigned_abs() > PAGE_WIDTH.unsigned_abs();
+        attributes.extend(present([
+            ("shading", fill.map(|fill| format!("#{fill}"))),
+            (BELONGS_TO, belongs_to.map(str::to_owned)),
+            (CUT_OFF, is_off_page.then(|| "by the edge of the page".to_owned())),
+        ]));
+        let own = look.element();
+        add_layout(
+            &mut attributes,
+            "mark",
+            &properties(own.and_then(|own| own.child(Tag::RunProperties))),
+        );
+        if let Some(section) = own.and_then(|own| own.child(Tag::Section)) {
+            attributes.push(("section break".to_owned(), page_setup(section)));
+            add_section(&mut attributes, section);
+        }
+        let numbering = self.source.numbering.clone();
+        if let Some(level) =
+            numbering.place(look).and_then(|(id, depth)| numbering.level_element(id, depth))
+        {
+            add_level(&mut attributes, level);
+            self.picture_bullets
+                .extend(level.named("w:lvlPicBulletId").and_then(|id| id.number("w:val")));
+        }
+        let id = self.builder.attributes(attributes);
+        self.attribute_ids.insert((format, belongs_to), id);
+        id
+    }
+
+    /// In twips. A list's level comes between the paragraph and its style.
+    fn left_indent(&self, look: &Format) -> i64 {
+        let stated = |layer: &Properties| {
+            layer.get("ind.left").or_else(|| layer.get("ind.start"))?.parse().ok()
+        };
+        let numbering = &self.source.numbering;
+        let of_level = || {
+            let (id, depth) = numbering.place(look)?;
+            stated(&properties(numbering.level_element(id, depth)?.child(Tag::ParagraphProperties)))
+        };
+        stated(&look.direct)
+            .or_else(of_level)
+            .or_else(|| stated(&look.style.paragraph))
+            .unwrap_or(0)
+    }
+
+    /// Notes what the indent of the paragraph that began at `start` ties it to, if it follows an
+    /// indented item of a list and has no label itself.
+    pub(super) fn tie_to_list(
+        &mut self,
+        node: NodeId,
+        format: FormatId,
+        start: usize,
+        has_label: bool,
+    ) {
+        let indent = match self.indents.get(&format) {
+            Some(&known) => known,
+            None => {
+                let indent = self.left_indent(self.source.format(format));
+                *self.indents.entry(format).or_insert(indent)
+            }
+        };
+        let text = &self.builder.text()[start..];
+        if indent <= LEVEL_INDENT && self.item_indent.is_none()
+            || !has_label && text.trim().is_empty()
+        {
+            return;
+        }
+        if has_label || typed_label(text).is_some() {
+            self.item_indent = (indent > LEVEL_INDENT).then_some(indent);
+        } else if let Some(item) = self.item_indent.take()
+            // One that opens a sentence of its own goes on with neither.
+            && !text.trim_start().starts_with(char::is_uppercase)
+        {
+            let is_level = indent >= item - LEVEL_INDENT;
+            let belongs_to = if is_level { "the last item" } else { "the whole list" };
+            let attributes = self.paragraph_attributes(format, Some(belongs_to));
+            self.builder.set_attributes(node, attributes);
+        }
+    }
+
+    /// The last section, the page colour, how notes are numbered, and the fonts that the file
+    /// brings.
+    pub(super) fn set_body_attributes(&mut self) -> Result<()> {
+        let main = self.source.parts[0].xml.clone();
+        let colour = main.root().named("w:background").and_then(|page| page.attribute("w:color"));
+        let colour = colour
+            .map(|colour| colour.to_lowercase())
+            .filter(|colour| colour != "ffffff" && colour != "auto");
+        let [footnotes, endnotes] =
+            NoteKind::BOTH.map(|kind| self.notes[kind as usize].unusual_start.clone());
+        let mut attributes = present([
+            ("page colour", colour.map(|colour| format!("#{colour}"))),
+            ("first footnote number", footnotes),
+            ("first endnote number", endnotes),
+            ("embedded fonts", self.embedded_fonts()?),
+        ]);
+        if let Some(section) =
+            main.root().child(Tag::Body).and_then(|body| body.child(Tag::Section))
+        {
+            add_section(&mut attributes, section);
+        }
+        let mut settings = Properties::new();
+        for setting in self.settings.iter().flat_map(|xml| xml.root().children()) {
+            if LAYOUT_SETTINGS.contains(&setting.local_name()) {
+                let value = setting.attribute("w:val").unwrap_or("1".into());
+                settings.insert(setting.local_name().to_owned(), value.into_owned());
+            }
+        }
+        add_layout(&mut attributes, "setting", &settings);
+        let attributes = self.builder.attributes(attributes);
+        self.builder.set_attributes(NodeId::BODY, attributes);
+        Ok(())
+    }
+
+    /// A short digest of them. The first bytes of each are scrambled anew at every save (ECMA-376
+    /// Part 1, 17.8.1).
+    fn embedded_fonts(&mut self) -> Result<Option<String>> {
+        const SCRAMBLED_BYTES: usize = 32;
+        let package = &self.source.package;
+        let Some(name) = self.source.parts[0].relationships.part_of_kind("fontTable") else {
+            return Ok(None);
+        };
+        let Ok(relationships) = package.relationships(&name) else { return Ok(None) };
+        if relationships.iter().next().is_none() {
+            return Ok(None);
+        }
+        let Ok(Some(table)) = package.xml(&name) else { return Ok(None) };
+        let ids = table.root().subtree().flat_map(references);
+        let mut seen = FxHashSet::default();
+        let mut digest = Xxh3::new();
+        for font in ids
+            .filter_map(|id| relationships.part_with_id(&id))
+            .filter(|font| seen.insert(key(font)))
+        {
+            let bytes = package.bytes(&font).ok().flatten().unwrap_or_default();
+            digest.update(bytes.get(SCRAMBLED_BYTES..).unwrap_or_default());
+        }
+        Ok(Some(format!("set {:06x}", digest.digest() >> 40)))
+    }
+}
+
+fn add_section(attributes: &mut Attributes, section: Element<'_>) {
+    let settings = properties(Some(section));
+    for (name, value) in remaining_attributes(&[&settings]) {
+        match attributes.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, known)) => known.extend(["; section ", &value]),
+            None => attributes.push((name, value)),
+        }
+    }
+}
+
+/// Adds how a list's level sets its labels.
+fn add_level(attributes: &mut Attributes, level: Element<'_>) {
+    let look = properties(level.child(Tag::RunProperties));
+    let is_on = |name: &str| look.get(name).is_some_and(|value| value != "0");
+    let sign =
+        level.value_of("w:lvlText").and_then(|text| text.chars().find(|&c| is_private_sign(c)));
+    attributes.extend(present([
+        (
+            "label",
+            (is_on("strike.val") || is_on("dstrike.val")).then(|| "struck through".to_owned()),
+        ),
+        (
+            "bullet",
+            sign.filter(|sign| !USUAL_BULLETS.contains(sign))
+                .map(|sign| format!("sign {:X}", u32::from(sign))),
+        ),
+    ]));
+    add_layout(attributes, "label", &look);
+    add_layout(attributes, "level", &properties(level.child(Tag::ParagraphProperties)));
+}

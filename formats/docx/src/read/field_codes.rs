@@ -1,0 +1,178 @@
+//! What the code of a field says: whether it can alter the text, and what it shows by itself.
+
+use onediff_model::Aspect;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::formatting::{sign, symbol_font};
+use crate::package::Package;
+use crate::xml::{Element, Xml};
+
+/// Their results follow from the document's own text and pages, or are typed by its reader, and are
+/// compared as they stand.
+const SETTLED_FIELDS: &[&str] = &[
+    "ADDIN",
+    "ADVANCE",
+    "BIBLIOGRAPHY",
+    "CITATION",
+    "FORMCHECKBOX",
+    "FORMDROPDOWN",
+    "FORMTEXT",
+    "HYPERLINK",
+    "INDEX",
+    "NOTEREF",
+    "NUMPAGES",
+    "PAGE",
+    "PAGEREF",
+    "PRIVATE",
+    "RD",
+    "SECTION",
+    "SECTIONPAGES",
+    "SEQ",
+    "SHAPE",
+    "STYLEREF",
+    "TA",
+    "TC",
+    "TOA",
+    "TOC",
+    "XE",
+    "EMBED",
+    "CONTROL",
+];
+
+/// Word draws these from their codes, and stores no result.
+const DRAWN_FIELDS: [&str; 6] =
+    ["AUTONUM", "AUTONUMLGL", "AUTONUMOUT", "DISPLAYBARCODE", "EQ", "LISTNUM"];
+
+/// The fields that show one of the file's own properties, each with the name that it is stored
+/// under.
+const PROPERTY_FIELDS: [(&str, &str); 5] = [
+    ("AUTHOR", "creator"),
+    ("COMMENTS", "description"),
+    ("KEYWORDS", "keywords"),
+    ("SUBJECT", "subject"),
+    ("TITLE", "title"),
+];
+
+/// A code in words, without what programs add and drop as they save.
+pub(super) struct Code<'c> {
+    text: &'c str,
+    /// In capitals.
+    name: String,
+    arguments: Vec<&'c str>,
+}
+
+impl<'c> Code<'c> {
+    pub fn new(text: &'c str) -> Code<'c> {
+        let mut words = text.split('"').enumerate().flat_map(|(index, piece)| match index % 2 {
+            0 => piece.split_whitespace().collect(),
+            _ => vec![piece],
+        });
+        let name = words.next().unwrap_or_default().to_uppercase();
+        let mut arguments = Vec::new();
+        for word in words {
+            match word.trim_start_matches("\\*").to_uppercase().as_str() {
+                "" | "MERGEFORMAT" | "CHARFORMAT" | "\\H" => {}
+                _ => arguments.push(word),
+            }
+        }
+        Code { text, name, arguments }
+    }
+
+    /// Whether updating the field can bring other words than those that are compared elsewhere.
+    pub fn is_live(&self) -> bool {
+        // Word names the bookmarks of cross-references itself, and renames them freely.
+        let is_cross_reference =
+            self.name == "REF" && self.arguments.first().is_some_and(|name| name.starts_with('_'));
+        !self.name.is_empty()
+            && !is_cross_reference
+            && !SETTLED_FIELDS.contains(&self.name.as_str())
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        DRAWN_FIELDS.contains(&self.name.as_str())
+    }
+
+    pub fn digest(&self) -> u64 {
+        xxh3_64([self.name.clone(), self.arguments.join("\0")].join("\0").as_bytes())
+    }
+
+    /// What the words of its result carry.
+    pub fn aspects(&self, values: &StoredValues) -> Vec<Aspect> {
+        let value = self.stored_value(values).map(|value| xxh3_64(value.as_bytes()));
+        let value =
+            value.map(|digest| Aspect::minor("value that the field takes when updated", digest));
+        [Aspect::substantive("field code", self.digest())].into_iter().chain(value).collect()
+    }
+
+    /// What it shows if it has no stored result; none if that cannot be told.
+    pub fn shown(&self, values: &StoredValues) -> Option<String> {
+        match self.name.as_str() {
+            "MACROBUTTON" | "GOTOBUTTON" => {
+                let (_, rest) = self.text.trim_start().split_once(char::is_whitespace)?;
+                let (_, label) = rest.trim_start().split_once(char::is_whitespace)?;
+                Some(label.trim().to_owned())
+            }
+            "QUOTE" => self.arguments.first().map(|&text| text.to_owned()),
+            "SYMBOL" => self.symbol().map(String::from),
+            _ => self.stored_value(values).map(str::to_owned),
+        }
+    }
+
+    fn symbol(&self) -> Option<char> {
+        let number = self.arguments.first()?;
+        let code = match number.strip_prefix("0x") {
+            Some(hex) => u32::from_str_radix(hex, 16).ok()?,
+            None => number.parse().ok()?,
+        };
+        let font = self.arguments.windows(2).find(|pair| pair[0] == "\\f");
+        let font = font.and_then(|pair| symbol_font(&pair[1].to_lowercase()));
+        let c = char::from_u32(code).filter(|c| !c.is_control())?;
+        Some(font.map_or(c, |font| sign(font, c)))
+    }
+
+    fn stored_value<'v>(&self, values: &'v StoredValues) -> Option<&'v str> {
+        let (store, name) = match self.name.as_str() {
+            "DOCVARIABLE" => (&values.variables, *self.arguments.first()?),
+            "DOCPROPERTY" => (&values.properties, *self.arguments.first()?),
+            name => {
+                (&values.properties, PROPERTY_FIELDS.iter().find(|(field, _)| *field == name)?.1)
+            }
+        };
+        let alias = PROPERTY_FIELDS.iter().find(|(field, _)| field.eq_ignore_ascii_case(name));
+        store.get(&name.to_lowercase()).or_else(|| store.get(alias?.1)).map(String::as_str)
+    }
+}
+
+/// What fields can show of the file's properties and variables, by name in small letters.
+#[derive(Default)]
+pub(super) struct StoredValues {
+    properties: FxHashMap<String, String>,
+    variables: FxHashMap<String, String>,
+}
+
+impl StoredValues {
+    pub fn new(package: &Package, settings: Option<&Xml>) -> StoredValues {
+        let mut values = StoredValues::default();
+        let relationships = package.relationships("").unwrap_or_default();
+        for kind in ["core-properties", "extended-properties", "custom-properties"] {
+            let Some(Ok(Some(xml))) =
+                relationships.part_of_kind(kind).map(|name| package.xml(&name))
+            else {
+                continue;
+            };
+            for property in xml.root().children() {
+                let name = property.attribute("name").unwrap_or(property.local_name().into());
+                let value = property.children().next().unwrap_or(property);
+                values.properties.insert(name.to_lowercase(), value.text().into_owned());
+            }
+        }
+        let variables = settings.and_then(|xml| xml.root().named("w:docVars"));
+        for variable in variables.into_iter().flat_map(Element::children) {
+            let [name, value] =
+                ["w:name", "w:val"].map(|name| variable.attribute(name).unwrap_or_default());
+            values.variables.insert(name.to_lowercase(), value.into_owned());
+        }
+        values
+    }
+}
