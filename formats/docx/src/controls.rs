@@ -30,6 +30,26 @@ pub(crate) fn control_state(control: Element<'_>) -> u64 {
     if state == (false, false, None, None) { 0 } else { xxh3_64(format!("{state:?}").as_bytes()) }
 }
 
+/// Whether the text of a check box is its sign for a tick.
+pub(crate) fn is_ticked(check_box: Element<'_>, text: &str) -> bool {
+    let code = check_box.named("w14:checkedState").and_then(|state| state.attribute("w14:val"));
+    let tick = code.and_then(|code| u32::from_str_radix(&code, 16).ok()).and_then(char::from_u32);
+    text.contains(tick.unwrap_or('☒'))
+}
+
+/// Whether a check box is set otherwise than its sign says. Some programs draw it from the setting.
+pub(crate) fn belies_its_tick(control: Element<'_>) -> bool {
+    let Some(check_box) =
+        control.named("w:sdtPr").and_then(|settings| settings.named("w14:checkbox"))
+    else {
+        return false;
+    };
+    let is_checked = check_box.named("w14:checked").is_some_and(|mark| mark.has_flag("w14:val"));
+    let text = text_of(control, |_| false);
+    text.contains(['☐', '☒', '☑'])
+        && is_checked != (is_ticked(check_box, &text) || text.contains(['☒', '☑']))
+}
+
 pub(crate) fn is_binding(element: Element<'_>) -> bool {
     element.local_name() == "dataBinding"
 }

@@ -12,6 +12,8 @@ use crate::xml::{Element, ElementId, Tag, Xml, is_off};
 
 /// The length of `2027-03-01`, with which a stored date begins.
 const DAY_LENGTH: usize = 10;
+/// Each path is a search of its store. A long form has a few hundred.
+const MOST_PATHS: usize = 20_000;
 
 pub(crate) fn refresh_bound_controls(package: &mut Package) -> Result<()> {
     // By the id of a store, its part; and by that and a path, the value.
@@ -29,6 +31,7 @@ pub(crate) fn refresh_bound_controls(package: &mut Package) -> Result<()> {
             };
             let [id, path] = ["w:storeItemID", "w:xpath"]
                 .map(|name| binding.attribute(name).unwrap_or_default().into_owned());
+            Limit::Fixed.check(values.len(), MOST_PATHS, "values that controls are bound to")?;
             let value = values.entry((id.clone(), path)).or_insert_with(|| {
                 let part = parts.entry(id).or_insert_with(|| store_part(package, binding));
                 let stored = match part {

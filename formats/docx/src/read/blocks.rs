@@ -5,8 +5,8 @@ use std::mem::replace;
 use onediff_model::{Block, Label, NodeKind};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::reader::Reader;
-use crate::controls::control_state;
+use super::reader::{Reader, Wrapping};
+use crate::controls::{belies_its_tick, control_state};
 use crate::error::Result;
 use crate::shown::{is_vanished, shown_branch};
 use crate::source::{Detail, Kind, TokenIndex};
@@ -70,7 +70,15 @@ impl Reader {
         let open = self.tokens.len();
         let key = xxh3_64(wrapper.name().as_bytes()) ^ control_state(wrapper);
         self.push_empty(Kind::Open, wrapper.id);
+        let direction = wrapper.attribute("w:val").filter(|_| wrapper.name() == "w:bdo");
+        let wrapping = Wrapping {
+            key,
+            forced_direction: direction.map(|way| way == "rtl").or(self.wrapping.forced_direction),
+            belies_tick: belies_its_tick(wrapper),
+        };
+        let outer = replace(&mut self.wrapping, wrapping);
         read(self, wrapper.child(Tag::ControlContent).unwrap_or(wrapper))?;
+        self.wrapping = outer;
         let close = self.tokens.len();
         self.push_empty(Kind::Close, wrapper.id);
         for (index, partner) in [(open, close), (close, open)] {

@@ -9,6 +9,9 @@ use crate::xml::Element;
 /// What stands between two labels or values when they are quoted.
 const SEPARATOR: &str = "; ";
 
+/// About a page. A chart of thousands of values is compared in full, and quoted this far.
+const MOST_QUOTED_BYTES: usize = 4000;
+
 /// The settings of a chart that decide what its values seem to be.
 const TELLING_SETTINGS: [&str; 6] = ["min", "max", "logBase", "builtInUnit", "custUnit", "barDir"];
 
@@ -44,8 +47,12 @@ pub(super) fn summary(
         "layoutDef" | "styleDef" | "colorsDef" => Vec::new(),
         _ => return None,
     };
-    let words = words.join(SEPARATOR);
+    let mut words = words.join(SEPARATOR);
     digest.update(words.as_bytes());
+    if words.len() > MOST_QUOTED_BYTES {
+        words.truncate(words.floor_char_boundary(MOST_QUOTED_BYTES));
+        words.push('…');
+    }
     Some((digest.digest128(), words))
 }
 

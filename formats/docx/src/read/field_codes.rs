@@ -164,15 +164,25 @@ impl StoredValues {
             for property in xml.root().children() {
                 let name = property.attribute("name").unwrap_or(property.local_name().into());
                 let value = property.children().next().unwrap_or(property);
-                values.properties.insert(name.to_lowercase(), value.text().into_owned());
+                values.properties.insert(name.to_lowercase(), bounded(&value.text()));
             }
         }
         let variables = settings.and_then(|xml| xml.root().named("w:docVars"));
         for variable in variables.into_iter().flat_map(Element::children) {
             let [name, value] =
                 ["w:name", "w:val"].map(|name| variable.attribute(name).unwrap_or_default());
-            values.variables.insert(name.to_lowercase(), value.into_owned());
+            values.variables.insert(name.to_lowercase(), bounded(&value));
         }
         values
     }
+}
+
+/// Any number of fields may show one value, so a long one is cut, and ends in a digest of itself.
+fn bounded(value: &str) -> String {
+    /// Word allows a property 255 characters.
+    const MOST_BYTES: usize = 1024;
+    if value.len() <= MOST_BYTES {
+        return value.to_owned();
+    }
+    format!("{}… {:x}", &value[..value.floor_char_boundary(MOST_BYTES)], xxh3_64(value.as_bytes()))
 }

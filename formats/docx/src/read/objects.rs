@@ -7,6 +7,7 @@ use onediff_model::{
 };
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::colours::Ground;
 use super::digests::{digest_element, markup_digest, references};
 use super::reader::Reader;
 use super::shapes::{Turn, alters_colours, aspects, digest_freeform, preset_outline};
@@ -153,6 +154,9 @@ impl Reader {
         if self.source.stories.len() > first_story {
             object.kind = ObjectKind::TextBox;
             object.description.clear();
+            if let Some(text_box) = self.deferred.back_mut() {
+                text_box.ground = Ground::of_shape(shown);
+            }
         } else if let [name] = &survey.pictures[..]
             && shown.subtree().all(|inner| inner.name() != "o:OLEObject")
         {

@@ -38,5 +38,5 @@ pub(super) fn lines_before_cut(container: Element<'_>, width: f64, height: f64) 
     }
     // A line of which half shows can still be read.
     let shown = (height / (size * LINE_HEIGHT)).round().max(0.0) as u64;
-    (shown + shown / LINES_PER_DOUBT < needed).then_some(shown)
+    (shown.saturating_add(shown / LINES_PER_DOUBT) < needed).then_some(shown)
 }

@@ -47,6 +47,7 @@ pub(super) struct Deferred {
     pub story: usize,
     pub anchor: Option<usize>,
     pub slots: Vec<Slot>,
+    pub ground: Ground,
 }
 
 pub(super) struct Reader {
@@ -85,9 +86,9 @@ pub(super) struct Reader {
     pub indents: FxHashMap<FormatId, i64>,
     /// The tag of the language of each paragraph format that has labelled a list's item.
     pub languages: FxHashMap<FormatId, String>,
-    /// By run format, paragraph format, the fields around and the forced direction; none for hidden
+    /// By run format, paragraph format, and the fields and wrappers around; none for hidden
     /// text.
-    pub style_ids: FxHashMap<(FormatId, FormatId, ResultStyle, Option<bool>), Option<StyleId>>,
+    pub style_ids: FxHashMap<(FormatId, FormatId, ResultStyle, Wrapping), Option<StyleId>>,
     pub part_digests: FxHashMap<String, Arc<Digests>>,
     /// By run format and paragraph format.
     pub inks: FxHashMap<(FormatId, FormatId), Ink>,
@@ -115,8 +116,7 @@ pub(super) struct Reader {
     pub paragraph_start: usize,
     /// The tokens and the code of each of the paragraph's fields that print nothing.
     pub unprinted: Vec<(Range<usize>, String)>,
-    /// Within a `w:bdo`, whether it sets its letters from right to left.
-    pub forced_direction: Option<bool>,
+    pub wrapping: Wrapping,
     pub link: LinkId,
 }
 
@@ -166,7 +166,7 @@ impl Reader {
             paragraph_format: FormatId::PLAIN,
             paragraph_start: 0,
             unprinted: Vec::new(),
-            forced_direction: None,
+            wrapping: Wrapping::default(),
             link: LinkId::NONE,
         }
     }
@@ -213,7 +213,8 @@ impl Reader {
     ) -> usize {
         let story = self.source.stories.len();
         self.source.stories.push(Story { kind, part, element, tokens: Vec::new() });
-        self.deferred.push_back(Deferred { story, anchor, slots: Vec::new() });
+        let ground = if kind == NodeKind::TextBox { Ground::Unknown } else { Ground::Clear };
+        self.deferred.push_back(Deferred { story, anchor, slots: Vec::new(), ground });
         story
     }
 
@@ -286,6 +287,17 @@ impl Reader {
     pub fn push_empty(&mut self, kind: Kind, element: ElementId) -> &mut Token {
         self.push(kind, self.builder.offset(), element)
     }
+}
+
+/// What the wrappers around a place make of the text there.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Wrapping {
+    /// The key of the innermost one; 0 outside any.
+    pub key: u64,
+    /// Within a `w:bdo`, whether it sets its letters from right to left.
+    pub forced_direction: Option<bool>,
+    /// It is a check box that is set otherwise than its sign says.
+    pub belies_tick: bool,
 }
 
 /// The innermost table that is being read.

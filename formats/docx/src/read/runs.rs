@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use onediff_model::{Aspect, OBJECT, Style, StyleId};
+use onediff_model::{Aspect, LAYOUT, OBJECT, OPTIONAL_HYPHEN, Style, StyleId};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::reader::{Reader, ResultStyle};
+use super::reader::{Reader, ResultStyle, Wrapping};
 use crate::error::Result;
 use crate::formatting::{is_private_sign, remaining_attributes, sign, symbol_font};
 use crate::shown::{is_silent, shown_branch};
@@ -24,12 +24,6 @@ impl Reader {
                 Tag::Equation => self.equation(child),
                 // Word has dropped smart tags on opening a file since 2010.
                 Tag::Wrapper if child.name() == "w:smartTag" => self.inline(child)?,
-                Tag::Wrapper if child.name() == "w:bdo" => {
-                    let direction = child.attribute("w:val").map(|way| way == "rtl");
-                    let outer = std::mem::replace(&mut self.forced_direction, direction);
-                    self.wrapper(child, true, Self::inline)?;
-                    self.forced_direction = outer;
-                }
                 Tag::Control | Tag::Wrapper => self.wrapper(child, true, Self::inline)?,
                 Tag::Alternatives => {
                     if let Some(choice) = shown_branch(child) {
@@ -66,7 +60,7 @@ impl Reader {
     /// How text of this run format looks here; none if it is hidden, or part of a field's code.
     pub(super) fn visible_style(&mut self, format: FormatId) -> Option<StyleId> {
         let around = self.surroundings()?;
-        let key = (format, self.paragraph_format, around, self.forced_direction);
+        let key = (format, self.paragraph_format, around, self.wrapping);
         if let Some(&known) = self.style_ids.get(&key) {
             return known;
         }
@@ -101,7 +95,12 @@ impl Reader {
         style.link = (!address.is_empty()).then(|| address.clone());
         style.page_number = around.is_page_number;
         style.aspects = self.field_aspects.get(&around.code).cloned().unwrap_or_default();
-        let direction = self.forced_direction.map(u64::from);
+        let Wrapping { key, forced_direction, belies_tick } = self.wrapping;
+        style.aspects.extend((key != 0).then(|| Aspect::minor(LAYOUT, key)));
+        style
+            .aspects
+            .extend(belies_tick.then(|| Aspect::substantive("setting of the check box", 0)));
+        let direction = forced_direction.map(u64::from);
         style
             .aspects
             .extend(direction.map(|way| Aspect::substantive("direction of the letters", way)));
@@ -304,7 +303,11 @@ impl Reader {
         text: &str,
         key: u64,
     ) {
+        let has_ink = text.contains(|c: char| !c.is_whitespace() && c != OPTIONAL_HYPHEN);
         match style.filter(|_| !text.is_empty()) {
+            Some(_) if has_ink && self.visibility(element, format) != Visibility::Shown => {
+                self.push_unseen(element, text, key ^ xxh3_64(text.as_bytes()))
+            }
             Some(style) => {
                 let start = self.builder.push(text, style).start;
                 self.push(Kind::Character, start, element.id).key = key;

@@ -191,7 +191,11 @@ pub(super) fn aspects(drawing: Element<'_>, may_cover: bool, look: u64) -> Vec<A
     let place = xxh3_64(frame.origins.as_bytes());
     let mut aspects = if may_cover {
         let lengths = whole(&[frame.offsets, frame.size].concat());
-        vec![Aspect { lengths, ..Aspect::substantive("place over the text", place) }]
+        let is_clear = drawing.subtree().any(is_see_through);
+        vec![Aspect {
+            lengths,
+            ..Aspect::substantive("place over the text", place ^ u64::from(is_clear))
+        }]
     } else {
         vec![
             Aspect { lengths: whole(&frame.offsets), ..Aspect::minor("position", place) },
@@ -229,9 +233,50 @@ pub(super) fn aspects(drawing: Element<'_>, may_cover: bool, look: u64) -> Vec<A
         Aspect::minor("look", look),
         Aspect::minor(LAYOUT, rest.digest()),
     ]);
+    aspects.extend(group_aspects(drawing));
     aspects
         .extend(cut(drawing, &frame).map(|lines| Aspect::substantive("room for the text", lines)));
     aspects
+}
+
+fn is_see_through(element: Element<'_>) -> bool {
+    element.name() == "wps:spPr"
+        && element.children().any(|fill| match fill.name() {
+            "a:noFill" => true,
+            "a:solidFill" => fill.subtree().any(|inner| inner.name() == "a:alpha"),
+            _ => false,
+        })
+}
+
+/// How many shapes a group has, and where each stands in it; nothing for a lone shape.
+fn group_aspects(drawing: Element<'_>) -> Vec<Aspect> {
+    let is_closed =
+        |element: Element<'_>| element.tag() == Tag::TextBox || is_unseen_in_drawing(element);
+    let mut count = 0;
+    let mut lengths = Vec::new();
+    let mut styles = Xxh3::new();
+    for element in drawing.outline(is_closed) {
+        match element.name() {
+            "wps:wsp" | "pic:pic" => count += 1,
+            "v:shape" | "v:rect" | "v:roundrect" | "v:oval" | "v:line" | "v:polyline" => {
+                count += 1;
+                for name in ["style", "from", "to"] {
+                    styles.update(element.attribute(name).unwrap_or_default().as_bytes());
+                }
+            }
+            "a:xfrm" => {
+                let values = element.children().flat_map(Element::attributes);
+                let numbers = values.filter_map(|(_, value)| value.parse::<i64>().ok());
+                lengths.extend(numbers.map(|emu| (emu / EMU_PER_POINT) as i32));
+            }
+            _ => {}
+        }
+    }
+    if count < 2 {
+        return Vec::new();
+    }
+    let arrangement = Aspect { lengths, ..Aspect::minor("arrangement", styles.digest()) };
+    vec![Aspect::substantive("number of shapes", count), arrangement]
 }
 
 /// The colour of a shape, in small letters, unless that is white.

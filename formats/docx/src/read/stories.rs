@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use onediff_model::{Document, Label, NodeKind, WarningKind};
 
-use super::colours::Ground;
 use super::fields::endless_fields;
 use super::reader::{Deferred, Reader, settled};
 use crate::error::{Error, Result};
@@ -105,7 +104,7 @@ fn is_same_part(first: &Option<Arc<Xml>>, second: &Option<Arc<Xml>>) -> bool {
 
 impl Reader {
     fn read_deferred(&mut self) -> Result<()> {
-        while let Some(Deferred { story, anchor, slots }) = self.deferred.pop_front() {
+        while let Some(Deferred { story, anchor, slots, ground }) = self.deferred.pop_front() {
             self.story = story;
             self.item_indent = None;
             let Story { kind, element, .. } = self.source.stories[story];
@@ -113,7 +112,7 @@ impl Reader {
                 self.builder.story(kind, anchor, slots);
             }
             let xml = self.part().xml.clone();
-            self.ground = if kind == NodeKind::TextBox { Ground::Unknown } else { Ground::Clear };
+            self.ground = ground;
             self.endless_fields = endless_fields(xml.element(element));
             self.container(xml.element(element))?;
             self.abandon_open_fields();

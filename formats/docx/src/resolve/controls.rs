@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::controls::{Stored, is_binding, text_binding, text_of};
+use crate::controls::{Stored, is_binding, is_ticked, text_binding, text_of};
 use crate::error::Result;
 use crate::package::Package;
 use crate::xml::edit::Edit;
@@ -55,12 +55,6 @@ pub(super) fn edits_to_control_states<'a>(
         }
     }
     Ok(edits)
-}
-
-fn is_ticked(check_box: Element<'_>, text: &str) -> bool {
-    let code = check_box.named("w14:checkedState").and_then(|state| state.attribute("w14:val"));
-    let tick = code.and_then(|code| u32::from_str_radix(&code, 16).ok()).and_then(char::from_u32);
-    text.contains(tick.unwrap_or('☒'))
 }
 
 fn write(package: &mut Package, stored: &Stored, text: &str) -> Result<()> {

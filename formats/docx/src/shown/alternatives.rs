@@ -13,6 +13,9 @@ const UNDERSTOOD: [&str; 7] = [
     "urn:schemas-microsoft-com:",
 ];
 
+/// How the prefixes that Word gives them begin.
+const USUAL_PREFIXES: [&str; 5] = ["wp", "w1", "a1", "cx", "aink"];
+
 /// The first choice whose namespaces are all understood, or else the fallback.
 pub(crate) fn shown_branch(alternatives: Element<'_>) -> Option<Element<'_>> {
     alternatives.children().find(|&branch| {
@@ -24,9 +27,12 @@ pub(crate) fn shown_branch(alternatives: Element<'_>) -> Option<Element<'_>> {
 
 fn is_understood(prefix: &str, choice: Element<'_>, alternatives: Element<'_>) -> bool {
     let declaration = format!("xmlns:{prefix}");
-    let uri = [choice, alternatives]
-        .into_iter()
+    match [choice, alternatives, choice.root()]
+        .iter()
         .find_map(|element| element.attribute(&declaration))
-        .or_else(|| choice.inherited_attribute(&declaration));
-    uri.is_some_and(|uri| UNDERSTOOD.iter().any(|start| uri.starts_with(start)))
+    {
+        Some(uri) => UNDERSTOOD.iter().any(|start| uri.starts_with(start)),
+        // It is declared somewhere between, where a search would take too long.
+        None => USUAL_PREFIXES.iter().any(|start| prefix.starts_with(start)),
+    }
 }

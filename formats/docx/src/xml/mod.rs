@@ -275,16 +275,9 @@ impl<'a> Element<'a> {
         self.attributes().find(|(key, _)| *key == name).map(|(_, value)| unescape(value))
     }
 
-    /// The attribute of the root, or else of the nearest ancestor that has it.
-    pub fn inherited_attribute(self, name: &str) -> Option<Cow<'a, str>> {
-        let root = self.xml.root();
-        root.attribute(name).or_else(|| {
-            let holds_this =
-                |child: &Element<'a>| child.id < self.id && self.id.0 < child.entry().next;
-            let ancestors =
-                std::iter::successors(Some(root), |parent| parent.children().find(holds_this));
-            ancestors.filter_map(|ancestor| ancestor.attribute(name)).last()
-        })
+    /// The root of its part.
+    pub fn root(self) -> Element<'a> {
+        self.xml.root()
     }
 
     /// What stands before, between and after its children, still escaped.

@@ -6,8 +6,8 @@ use onediff_model::{ObjectKind, Pair, Side, WarningKind};
 
 use crate::inspect::Opened;
 use crate::markup::{
-    Docx, NAMESPACES, block, bound, docx, field, field_character, group, in_list, lists, paragraph,
-    run, styled, text_box,
+    Docx, NAMESPACES, block, bound, control_with, docx, field, field_character, group, in_list,
+    lists, paragraph, run, styled, text_box,
 };
 use crate::{exact_redline, read, redline_with, resolve};
 
@@ -269,6 +269,43 @@ fn a_picture_is_given_as_displayed_and_its_alternative_text_is_listed() {
     let [old, new] = ["ten", "twenty"].map(|fee| file("name=", &format!(r#"descr="{fee}" name="#)));
     let listed = compared(&old, &new);
     assert_eq!(listed.changes()[0].detail.as_deref(), Some("alternative text changed"));
+}
+
+#[test]
+fn a_shape_added_to_a_group_is_substantive_and_one_moved_in_it_is_listed() {
+    let file = |lefts: &[u32]| {
+        let shape = |left| format!(r#"<wps:wsp><a:xfrm><a:off x="{left}"/></a:xfrm></wps:wsp>"#);
+        with_clause(&group("r", &group("drawing", &lefts.iter().map(shape).collect::<String>())))
+    };
+    assert_eq!(weights(&file(&[0, 0]), &file(&[0, 0, 0])), [true]);
+    assert_eq!(weights(&file(&[0, 0]), &file(&[0, 900_000])), [false]);
+}
+
+#[test]
+fn white_signs_and_white_words_in_a_white_box_are_hidden() {
+    let white = r#"<w:color w:val="FFFFFF"/>"#;
+    let tick = |format: &str| {
+        with_clause(&group(
+            "r",
+            &(group("rPr", format) + r#"<w:sym w:font="Wingdings" w:char="F0FC"/>"#),
+        ))
+    };
+    assert_substantive(&tick(""), &tick(white));
+    let fill =
+        r#"<wps:spPr><a:solidFill><a:srgbClr val="FFFFFF"/></a:solidFill></wps:spPr><wps:txbx>"#;
+    let boxed = |format: &str| {
+        with_clause(&text_box(&block("", &styled(format, "Void"))).replace("<wps:txbx>", fill))
+    };
+    assert_substantive(&boxed(""), &boxed(white));
+}
+
+#[test]
+fn a_check_box_that_is_set_against_its_sign_is_substantive() {
+    let file = |value: u8| {
+        let setting = format!(r#"<w14:checkbox><w14:checked w14:val="{value}"/></w14:checkbox>"#);
+        with_clause(&control_with(&setting, &run("☐")))
+    };
+    assert_substantive(&file(0), &file(1));
 }
 
 #[test]
