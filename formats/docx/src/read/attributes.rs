@@ -183,7 +183,11 @@ impl Reader {
 }
 
 fn add_section(attributes: &mut Attributes, section: Element<'_>) {
-    let settings = properties(Some(section));
+    let mut settings = properties(Some(section));
+    // The model has the direction of a paragraph, but not that of a section's columns.
+    if let Some(direction) = settings.remove("bidi.val") {
+        settings.insert("cols.bidi".to_owned(), direction);
+    }
     for (name, value) in remaining_attributes(&[&settings]) {
         match attributes.iter_mut().find(|(known, _)| *known == name) {
             Some((_, known)) => known.extend(["; section ", &value]),

@@ -1,9 +1,10 @@
 //! What a chart or a SmartArt diagram says, as against how it looks.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::package::{Package, Relationships};
+use crate::package::{Package, Relationships, key};
+use crate::shown::without_metadata;
 use crate::xml::Element;
 
 /// What stands between two labels or values when they are quoted.
@@ -47,6 +48,7 @@ pub(super) fn summary(
         "layoutDef" | "styleDef" | "colorsDef" => Vec::new(),
         _ => return None,
     };
+    digest_pictures(package, name, root, &mut digest);
     let mut words = words.join(SEPARATOR);
     digest.update(words.as_bytes());
     if words.len() > MOST_QUOTED_BYTES {
@@ -54,6 +56,24 @@ pub(super) fn summary(
         words.push('…');
     }
     Some((digest.digest128(), words))
+}
+
+/// Adds the pictures that fill its shapes.
+fn digest_pictures(package: &Package, name: &str, root: Element<'_>, digest: &mut Xxh3) {
+    let relationships = package.relationships(name).unwrap_or_default();
+    let mut known = FxHashMap::default();
+    for picture in root.subtree().filter(|element| element.name() == "a:blip") {
+        let Some(part) =
+            picture.attribute("r:embed").and_then(|id| relationships.part_with_id(&id))
+        else {
+            continue;
+        };
+        let own = known.entry(key(&part)).or_insert_with(|| {
+            let bytes = package.bytes(&part).ok().flatten().unwrap_or_default();
+            xxh3_64(&without_metadata(&bytes).unwrap_or(bytes))
+        });
+        digest.update(&own.to_le_bytes());
+    }
 }
 
 fn words_of_part(package: &Package, name: Option<String>) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! What the code of a field says: whether it can alter the text, and what it shows by itself.
 
-use onediff_model::Aspect;
+use onediff_model::{Aspect, LAYOUT};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -97,7 +97,12 @@ impl<'c> Code<'c> {
         xxh3_64([self.name.clone(), self.arguments.join("\0")].join("\0").as_bytes())
     }
 
-    /// What the words of its result carry.
+    /// What the result of a field that is not live carries. A link is the same in any spelling.
+    pub fn kind_aspect(&self) -> Option<Aspect> {
+        (self.name != "HYPERLINK").then(|| Aspect::minor(LAYOUT, xxh3_64(self.name.as_bytes())))
+    }
+
+    /// What the result of a live field carries.
     pub fn aspects(&self, values: &StoredValues) -> Vec<Aspect> {
         let value = self.stored_value(values).map(|value| xxh3_64(value.as_bytes()));
         let value =

@@ -118,6 +118,11 @@ impl Reader {
             field.result.code = code.digest();
             let aspects = code.aspects(self.stored_values());
             self.field_aspects.insert(field.result.code, aspects);
+        } else if field.result.code == 0
+            && let Some(aspect) = code.kind_aspect()
+        {
+            field.result.code = aspect.digest;
+            self.field_aspects.insert(aspect.digest, vec![aspect]);
         }
         if let Some((address, is_plain)) = link_address(&without_tip(&field.code)) {
             let is_unbroken = self.has_one_plain_code(&field);

@@ -19,6 +19,8 @@ impl Reader {
         for child in parent.children() {
             match child.tag() {
                 Tag::Run => self.run(child)?,
+                // Some generators leave out the run around these, and Word does not mind.
+                Tag::Break | Tag::Tab => self.run_content(child, FormatId::PLAIN)?,
                 Tag::Hyperlink => self.hyperlink(child)?,
                 Tag::SimpleField => self.simple_field(child)?,
                 Tag::Equation => self.equation(child),

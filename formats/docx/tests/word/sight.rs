@@ -7,7 +7,7 @@ use onediff_model::{ObjectKind, Pair, Side, WarningKind};
 use crate::inspect::Opened;
 use crate::markup::{
     Docx, NAMESPACES, block, bound, control_with, docx, field, field_character, group, in_list,
-    lists, paragraph, run, styled, text_box,
+    lists, paragraph, run, styled, text_box, zip,
 };
 use crate::{exact_redline, read, redline_with, resolve};
 
@@ -306,6 +306,22 @@ fn a_check_box_that_is_set_against_its_sign_is_substantive() {
         with_clause(&control_with(&setting, &run("☐")))
     };
     assert_substantive(&file(0), &file(1));
+}
+
+#[test]
+fn a_break_outside_any_run_is_a_break() {
+    assert_eq!(
+        text_of(&docx(&block("", &(run("Navy") + "<w:br/>" + &run("Corps"))))),
+        "Navy\nCorps"
+    );
+}
+
+#[test]
+fn an_embedded_word_file_is_read_in_place() {
+    let inner = docx(&paragraph("Pay in 30 days."));
+    let mut parts = Opened::new(&with_chunk("inner.docx", "", CLAUSE)).files;
+    parts.insert("word/inner.docx".to_owned(), inner);
+    assert_eq!(text_of(&zip(&parts)), format!("Pay in 30 days.¶{CLAUSE}"));
 }
 
 #[test]
