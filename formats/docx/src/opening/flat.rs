@@ -34,8 +34,10 @@ pub(crate) fn open_package(bytes: Arc<Vec<u8>>, limits: &Limits) -> Result<Packa
     Limit::Fixed.check(xml.root().children().count(), limits.parts, "parts")?;
     let mut package = Package::empty()?;
     let mut types = format!(
-        "{DECLARATION}<Types xmlns=\"http://schemas.openxmlformats.org/package/2006/content-types\">\
-        <Default Extension=\"rels\" ContentType=\"application/vnd.openxmlformats-package.relationships+xml\"/>"
+        "{DECLARATION}\
+        <Types xmlns=\"http://schemas.openxmlformats.org/package/2006/content-types\">\
+        <Default Extension=\"rels\" \
+        ContentType=\"application/vnd.openxmlformats-package.relationships+xml\"/>"
     );
     for part in xml.root().children() {
         let value = |wanted: &str| {

@@ -30,8 +30,8 @@ pub(super) fn settle_chunks(package: &mut Package, may_restore: bool) -> Result<
             _ => Edit::Keep,
         })?;
     }
-    let message = "in the Word redline, an embedded document (altChunk) is set as plain paragraphs, \
-        without its styles and pictures";
+    let message = "in the Word redline, an embedded document (altChunk) is set as plain \
+        paragraphs, without its styles and pictures";
     Ok(is_any_plain.then(|| Warning::of(WarningKind::DocxNotCarried, message)))
 }
 

@@ -43,7 +43,7 @@ fn is_of_text_box(comparison: &Comparison, change: &Change) -> bool {
 
 /// The lines of the comment that opens the redline of an incomplete comparison.
 pub(super) fn incompleteness(comparison: &Comparison) -> Option<Vec<String>> {
-    let notice = "This comparison is incomplete. A part of one version could not be read, so there may \
-        be differences that are not marked here.";
+    let notice = "This comparison is incomplete. A part of one version could not be read, so \
+        there may be differences that are not marked here.";
     (!comparison.verification().complete).then(|| vec![notice.to_owned()])
 }
