@@ -20,6 +20,10 @@ pub struct Legibility {
     pub is_unreadable: bool,
     /// Whether some of its content could not be decoded.
     pub is_damaged: bool,
+    /// Whether it had to be drawn to tell what it shows, and could not be.
+    pub is_undrawn: bool,
+    /// A digest of all that an unreadable page shows.
+    pub unread: Option<u128>,
     /// Whether its words come from a [`Scan`](crate::Scan).
     pub is_recognised: bool,
     /// Whether the words of a picture among its own text do.
@@ -51,7 +55,13 @@ impl Legibility {
 /// A warning's kind, the pages that get it, and what it says of them.
 type Flaw = (WarningKind, fn(&Legibility) -> bool, &'static str);
 
-const FLAWS: [Flaw; 6] = [
+const FLAWS: [Flaw; 7] = [
+    (
+        WarningKind::PdfDamagedPage,
+        |page| page.is_undrawn,
+        "it could not be drawn within the limits, so drawings and what covers words were not \
+         compared; check it by eye",
+    ),
     (
         WarningKind::PdfUnreadablePage,
         |page| page.is_unreadable,
@@ -93,7 +103,13 @@ pub(crate) fn warnings(pages: &[Legibility]) -> Vec<Warning> {
         let numbers: Vec<u32> = flawed.map(|(number, _)| number).collect();
         if !numbers.is_empty() {
             let message = format!("{}: {what}", page_list(&numbers));
-            warnings.push(Warning::of(kind, message).on_pages(numbers));
+            let mut warning = Warning::of(kind, message).on_pages(numbers);
+            let mut digests = pages.iter().filter(|page| applies(page)).map(|page| page.unread);
+            let digest = digests.try_fold(0u128, |all, own| Some(all.rotate_left(1) ^ own?));
+            if let Some(digest) = digest.filter(|_| kind == WarningKind::PdfUnreadablePage) {
+                warning = warning.of_content(digest);
+            }
+            warnings.push(warning);
         }
     }
     warnings

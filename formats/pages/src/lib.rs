@@ -21,7 +21,7 @@ pub use cause::Cause;
 pub use drawing::Drawing;
 pub use layout::{Layout, PageText, lay_out};
 pub use legibility::{Legibility, UnreadPage};
-pub use page::{ASCENT, DESCENT, Glyph, HiddenText, Page, Picture, Sheet};
+pub use page::{ASCENT, DESCENT, Glyph, HiddenText, Link, Page, Picture, Sheet};
 pub use pictured::{PicturePage, Pictures};
 pub use places::{PageRectangle, Places, Stretch};
 pub use scan::{Located, Scan, ScannedWord};

@@ -2,9 +2,13 @@
 //!
 //! Lengths are in points, and y grows downwards.
 
-use kurbo::{Affine, Rect};
-use onediff_model::{Object, ObjectKind};
+use std::sync::Arc;
 
+use kurbo::{Affine, Rect};
+use onediff_model::{Object, ObjectKind, Pixels};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::bitmap::Bitmap;
 use crate::legibility::Legibility;
 
 /// A picture that is narrower than this many points draws a line or a dot.
@@ -117,10 +121,41 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// A drawing of so many columns and rows, whose colours `pixel` gives. Its digest is that of its
+    /// pixels, which are kept packed.
+    pub fn drawing(
+        area: Rect,
+        description: &str,
+        (width, height): (usize, usize),
+        pixel: impl Fn(usize, usize) -> [u8; 3],
+    ) -> Self {
+        let mut pixels = Vec::with_capacity(3 * width * height);
+        for y in 0..height {
+            pixels.extend((0..width).flat_map(|x| pixel(x, y)));
+        }
+        let mut object = Object::new(ObjectKind::Drawing, xxh3_128(&pixels) ^ width as u128);
+        object.description = description.to_owned();
+        let packed = Bitmap { width: 3 * width, height, pixels }.pack();
+        object.pixels = Some(Arc::new(move || {
+            let channels = packed.unpack();
+            Pixels::new(width, height, |x, y| [0, 1, 2].map(|own| channels.row(y)[3 * x + own]))
+        }));
+        Picture { area, object }
+    }
+
     /// Whether an image, whose shorter side has so many pixels, only draws a line, a dot or a tint.
     pub fn is_decoration(area: Rect, pixels: usize) -> bool {
         area.width().min(area.height()) < LEAST_PICTURE || pixels <= TINT_PIXELS
     }
+}
+
+/// An area that leads out of the document.
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// Where it is displayed.
+    pub area: Rect,
+    /// Where it leads.
+    pub address: String,
 }
 
 /// Neighbouring words that no reader can see.
@@ -145,6 +180,11 @@ pub struct Page {
     pub rules: Vec<Rect>,
     /// In the order in which they were painted.
     pub pictures: Vec<Picture>,
+    /// The ink that is no text, rule or shading; see [`Picture::drawing`]. Each is tied to the word
+    /// that it marks, if there is one. 
+    pub marks: Vec<Picture>,
+    /// In any order.
+    pub links: Vec<Link>,
     /// The text of reviewers' annotations.
     pub comments: Vec<String>,
     /// What no reader can see.
@@ -156,20 +196,20 @@ pub struct Page {
 }
 
 impl Page {
-    /// Replaces the pictures by one object for the whole page. `drawn` is a digest of what else it
-    /// shows.
-    ///
-    /// Thumbnails cannot tell two pages of print apart, so such a page equals only its exact copy.
-    pub fn make_opaque(&mut self, drawn: u128) {
+    /// Replaces the pictures by one object for the whole page, which equals only its exact copy, and
+    /// gives its digest. `drawn` is a digest of what else the page shows.
+    pub fn make_opaque(&mut self, drawn: u128) -> u128 {
         let pictures = std::mem::take(&mut self.pictures);
         let digest = pictures
             .iter()
             .fold(drawn, |digest, picture| digest.rotate_left(1) ^ picture.object.digest);
         let mut object = Object::new(ObjectKind::Other, digest);
         let largest = pictures.into_iter().max_by(|a, b| a.area.area().total_cmp(&b.area.area()));
+        object.is_covered = largest.as_ref().is_some_and(|picture| picture.object.is_covered);
         object.pixels = largest.and_then(|picture| picture.object.pixels);
         let bounds = Rect::new(0.0, 0.0, self.width.into(), self.height.into());
         self.pictures.push(Picture { area: bounds.inset(-OPAQUE_MARGIN), object });
+        digest
     }
 }
 

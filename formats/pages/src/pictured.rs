@@ -55,7 +55,7 @@ impl PicturePage {
                 Pixels::new(bitmap.width, bitmap.height, |x, y| [bitmap.row(y)[x]; 3])
             }));
             page.pictures.push(Picture { area, object });
-            page.make_opaque(0);
+            page.legibility.unread = Some(page.make_opaque(0));
             page.legibility.is_unreadable = true;
         }
         page
@@ -89,7 +89,7 @@ impl Pictures {
             texts.push(PageText::new(index, page));
             monitor.step(Stage::Reading, index + 1, pages.len())?;
         }
-        let (builder, layout) = lay_out(texts);
+        let (builder, layout) = lay_out(texts, Vec::new());
         Ok((builder.finish(), Pictures { pages, scans: scans.to_vec(), layout }))
     }
 

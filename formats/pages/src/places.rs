@@ -162,6 +162,11 @@ impl Places {
         });
     }
 
+    /// From a sheet to the page as it is displayed.
+    pub(crate) fn to_page(&self, on: SheetId) -> Affine {
+        self.sheets[on.page as usize][on.sheet as usize]
+    }
+
     fn count_before(&self, offset: usize) -> usize {
         self.characters.partition_point(|character| (character.offset as usize) < offset)
     }

@@ -120,6 +120,7 @@ impl Scan {
         legibility.has_text_layer = false;
         legibility.is_recognised = true;
         page.sheets.clear();
+        page.marks.clear();
         if legibility.characters > 0 {
             page.sheets.push(Sheet {
                 to_page: Affine::IDENTITY,

@@ -19,9 +19,9 @@ impl Source {
     /// first.
     pub fn draw(&self, index: usize) -> Option<Drawing> {
         let page = self.pdf.pages().get(index)?;
-        let (width, height) = page.render_dimensions();
+        let extract::Geometry { width, height, unit, .. } = extract::Geometry::of(page);
         let scale = Drawing::scale_for(width, height);
-        let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
+        let size = PixmapSettings { x_scale: scale * unit, y_scale: scale * unit, bg_color: WHITE };
         let smooth =
             RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
         let settings = InterpreterSettings::default();

@@ -74,16 +74,17 @@ pub fn read_scanned(
     let parsed = catch_unwind(AssertUnwindSafe(|| {
         let file = File::open(bytes, password, limits)?;
         let pages = file.pages(scans, monitor)?;
-        Ok((file, pages))
+        let embedded = file.embedded();
+        Ok((file, pages, embedded))
     }));
-    let (file, pages) =
+    let (file, pages, embedded) =
         parsed.unwrap_or_else(|_| Err(Error::Damaged("a part of it cannot be parsed".into())))?;
     let (pages, texts): (Vec<PageFacts>, Vec<PageText>) = pages.into_iter().unzip();
     if texts.iter().all(|text| text.legibility.characters == 0 && text.legibility.is_damaged) {
         return Err(Error::Damaged("none of its pages can be decoded".into()));
     }
 
-    let (mut builder, layout) = lay_out(texts);
+    let (mut builder, layout) = lay_out(texts, embedded);
     for (name, value) in file.properties() {
         builder.property(name, &value);
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use onediff_model::{Builder, Formatting, NodeKind, Structure};
+use onediff_model::{Block, Builder, Formatting, Label, NodeKind, Object, Structure, StyleId};
 use rayon::prelude::*;
 
 use super::emit::{self, Emitter, Note};
@@ -11,7 +11,7 @@ use super::hyphens::Spellings;
 use super::order::{self, Item};
 use super::page_text::PageText;
 use super::text::Text;
-use super::{contents, flow, furniture, line_numbers, paragraphs, running, stamps};
+use super::{anchors, contents, flow, furniture, line_numbers, paragraphs, running, stamps};
 use crate::legibility::{self, Legibility, UnreadPage};
 use crate::page::{Page, SheetId};
 use crate::places::Places;
@@ -57,7 +57,8 @@ impl PageText {
             legibility: page.legibility,
             height: page.height,
             texts,
-            pictures: page.pictures,
+            pictures: page.pictures.into_iter().chain(page.marks).collect(),
+            links: page.links,
             comments: page.comments,
             hidden: page.hidden,
             skew: page.skew,
@@ -107,25 +108,27 @@ impl PageText {
 
 /// Makes a document of the pages, with warnings for what could not be read of them.
 ///
-/// The caller may add properties and warnings of its own before it finishes the builder.
-pub fn lay_out(pages: Vec<PageText>) -> (Builder, Layout) {
+/// `embedded` is what the file holds beside its pages. The caller may add properties and warnings of its own before it finishes the builder.
+pub fn lay_out(pages: Vec<PageText>, embedded: Vec<Object>) -> (Builder, Layout) {
     let legibility: Vec<Legibility> = pages.iter().map(|page| page.legibility).collect();
     // A recogniser does not tell bold or italic type.
     let recognised = legibility.iter().filter(|page| page.is_recognised).count();
     let formatting =
         if 2 * recognised > pages.len() { Formatting::None } else { Formatting::Emphasis };
     let mut builder = Builder::new(Structure::Inferred, formatting);
-    let places = build(pages, &mut builder);
+    let places = build(pages, embedded, &mut builder);
     for warning in legibility::warnings(&legibility) {
         builder.warn(warning);
     }
     (builder, Layout { places, pages: legibility })
 }
 
-fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
+fn build(mut pages: Vec<PageText>, embedded: Vec<Object>, builder: &mut Builder) -> Places {
     running::take(&mut pages);
     line_numbers::remove(&mut pages);
     stamps::take_pictures(&mut pages);
+    let anchored =
+        (0..).zip(&mut pages).flat_map(|(index, page)| anchors::take(page, index)).collect();
     let body_size = body_size(&pages);
     let characters = pages.iter().flat_map(|page| &page.texts).map(Text::glyph_count).sum();
     let arranged: Vec<_> = pages
@@ -152,10 +155,14 @@ fn build(mut pages: Vec<PageText>, builder: &mut Builder) -> Places {
         );
     }
     emitter.heading_sizes = emit::heading_sizes(&body, body_size);
+    emitter.links = pages.iter_mut().map(|page| std::mem::take(&mut page.links)).collect();
+    emitter.anchored = anchored;
     emitter.blocks(body);
+    emitter.marks(|_| true);
     emitter.heading_sizes.clear();
     emit_footnotes(&mut emitter, notes, leading);
     furniture::emit(&mut emitter, &mut pages);
+    emit_embedded(emitter.builder, embedded);
     emit_comments(emitter.builder, &pages);
     emit_hidden_text(emitter.builder, &pages);
     emitter.places
@@ -183,6 +190,17 @@ fn emit_footnotes(emitter: &mut Emitter<'_>, notes: Vec<Vec<Footnote>>, leading:
     for (anchor, lines) in stories {
         emitter.builder.story(NodeKind::Footnote, anchor, Vec::new());
         emitter.blocks(paragraphs::blocks(lines, leading));
+    }
+}
+
+fn emit_embedded(builder: &mut Builder, objects: Vec<Object>) {
+    if !objects.is_empty() {
+        builder.story(NodeKind::Embedded, None, Vec::new());
+    }
+    for object in objects {
+        builder.open_block(Block { label: Label::Typed(0), ..Block::default() });
+        builder.push_object(object, StyleId::PLAIN);
+        builder.close();
     }
 }
 

@@ -1,15 +1,18 @@
 //! Writes blocks into the document model, and records where each character stands.
 
+use kurbo::Point;
 use onediff_language::needs_no_space;
 use onediff_model::{
-    AttributesId, Builder, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN, Object, ObjectKind,
-    Style, StyleId,
+    AttributesId, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN, Object,
+    ObjectKind, Style, StyleId,
 };
 
+use super::anchors::Anchored;
+use super::heights::heights;
 use super::hyphens::Spellings;
 use super::line::Line;
 use super::paragraphs::Block;
-use crate::page::Glyph;
+use crate::page::{Glyph, Link, Picture};
 use crate::places::Places;
 
 /// A paragraph of more lines is text in large type.
@@ -20,6 +23,20 @@ const HEADING_SIZE: f32 = 1.12;
 const SIZE_SLACK: f32 = 0.6;
 /// The level, counted from 0, that all smaller headings share. HTML has six.
 const DEEPEST_HEADING: usize = 5;
+
+/// The height of the middle of small letters, in ems.
+const MID_LETTER: f32 = 0.3;
+/// The most links of a page that are read.
+const MOST_LINKS: usize = 2000;
+
+/// What decides the style of a glyph.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Look {
+    flags: u16,
+    height: Height,
+    /// The page, and the position among its links.
+    link: Option<(usize, usize)>,
+}
 
 /// A footnote, as its reference needs it.
 pub(super) struct Note {
@@ -34,6 +51,10 @@ pub(super) struct Emitter<'a> {
     spellings: Spellings,
     styles: [Option<StyleId>; Glyph::STYLE as usize + 1],
     pending: String,
+    /// The links of each page.
+    pub links: Vec<Vec<Link>>,
+    /// The drawings that are written after the paragraph of their word, in the order of pages.
+    pub anchored: Vec<Anchored>,
     /// The notes of each page.
     pub notes: Vec<Vec<Note>>,
     /// The sizes of headings, largest first; the last is the body's own size, for headings that are
@@ -77,6 +98,8 @@ impl<'a> Emitter<'a> {
             spellings,
             styles: [None; _],
             pending: String::new(),
+            links: Vec::new(),
+            anchored: Vec::new(),
             notes: Vec::new(),
             heading_sizes: Vec::new(),
         }
@@ -85,17 +108,11 @@ impl<'a> Emitter<'a> {
     pub fn blocks(&mut self, blocks: Vec<Block>) {
         for block in blocks {
             match block {
-                Block::Paragraph(lines) => self.paragraph(&lines),
-                Block::Picture(page, picture) => {
-                    self.builder.page(page + 1);
-                    self.builder.open_block(onediff_model::Block {
-                        label: Label::Typed(0),
-                        ..Default::default()
-                    });
-                    self.places.add_picture(self.builder.offset(), page, picture.area);
-                    self.builder.push_object(picture.object, StyleId::PLAIN);
-                    self.builder.close();
+                Block::Paragraph(lines) => {
+                    self.paragraph(&lines);
+                    self.marks(|mark| mark.site.is_some());
                 }
+                Block::Picture(page, picture) => self.picture(page, picture),
                 Block::Table(rows) => {
                     let heading_sizes = std::mem::take(&mut self.heading_sizes);
                     self.builder.open(NodeKind::Table, AttributesId::default());
@@ -113,6 +130,50 @@ impl<'a> Emitter<'a> {
                 }
             }
         }
+    }
+
+    /// Writes those of the anchored drawings that are due.
+    pub fn marks(&mut self, is_due: impl Fn(&Anchored) -> bool) {
+        let due: Vec<Anchored> = self.anchored.extract_if(.., |mark| is_due(mark)).collect();
+        for mark in due {
+            if let Some(site) = mark.site {
+                self.builder.site(site);
+            }
+            self.picture(mark.on.page, mark.picture);
+        }
+    }
+
+    fn picture(&mut self, page: u32, picture: Picture) {
+        self.builder.page(page + 1);
+        self.builder
+            .open_block(onediff_model::Block { label: Label::Typed(0), ..Default::default() });
+        self.places.add_picture(self.builder.offset(), page, picture.area);
+        let link = self.link_at(page as usize, picture.area.center());
+        let style = self.style(Look { link, ..Look::default() });
+        self.builder.push_object(picture.object, style);
+        self.builder.close();
+    }
+
+    fn link_at(&self, page: usize, point: Point) -> Option<(usize, usize)> {
+        let mut links = self.links.get(page)?.iter().take(MOST_LINKS);
+        Some((page, links.rposition(|link| link.area.contains(point))?))
+    }
+
+    fn looks(&self, line: &Line) -> Vec<Look> {
+        let page = line.on.page as usize;
+        let heights = heights(line);
+        let to_page = self.places.to_page(line.on);
+        let has_links = self.links.get(page).is_some_and(|links| !links.is_empty());
+        let look = |(index, glyph): (usize, &Glyph)| {
+            let y = glyph.baseline - MID_LETTER * glyph.size;
+            let link = || self.link_at(page, to_page * Point::new(glyph.middle().into(), y.into()));
+            Look {
+                flags: glyph.flags & Glyph::STYLE,
+                height: heights.get(index).copied().unwrap_or_default(),
+                link: if has_links { link() } else { None },
+            }
+        };
+        line.glyphs.iter().enumerate().map(look).collect()
     }
 
     fn heading(&self, lines: &[Line]) -> Option<u8> {
@@ -148,15 +209,20 @@ impl<'a> Emitter<'a> {
                 }
                 _ => None,
             };
-            self.line(line, hyphen);
+            let last = self.line(line, hyphen);
             let Some(next) = next else { break };
             let is_joined = hyphen.is_some()
                 || is_attached && "/–—".contains(line.last())
                 || needs_no_space(line.last())
                 || needs_no_space(next.first());
             if !is_joined {
-                let style =
-                    self.style(line.glyphs[line.glyphs.len() - 1].flags & next.glyphs[0].flags);
+                let address = |link: Option<(usize, usize)>| {
+                    link.map(|(page, at)| &self.links[page][at].address)
+                };
+                let goes_on = |_: &_| address(last.link) == address(self.looks(next)[0].link);
+                let link = last.link.filter(goes_on);
+                let flags = last.flags & next.glyphs[0].flags;
+                let style = self.style(Look { flags, link, height: Height::Level });
                 self.builder.push(" ", style);
             }
         }
@@ -167,17 +233,23 @@ impl<'a> Emitter<'a> {
         if self.spellings.is_optional(line, next) { OPTIONAL_HYPHEN } else { LINE_END_HYPHEN }
     }
 
-    /// Writes a line, with `hyphen` in place of its last character.
-    fn line(&mut self, line: &Line, hyphen: Option<char>) {
+    /// Writes a line, with `hyphen` in place of its last character, and gives the look of that.
+    fn line(&mut self, line: &Line, hyphen: Option<char>) -> Look {
         self.builder.page(line.on.page + 1);
         self.places.begin_line(line.on, line.baseline, line.size, line.is_right_to_left);
-        let mut left = line.glyphs.len();
-        for run in line.glyphs.chunk_by(|a, b| {
-            (a.flags ^ b.flags) & Glyph::STYLE == 0 && !a.has(Glyph::NOTE) && !b.has(Glyph::NOTE)
-        }) {
+        let looks = self.looks(line);
+        let marks = self.anchored.partition_point(|mark| mark.on.page < line.on.page)
+            ..self.anchored.partition_point(|mark| mark.on.page <= line.on.page);
+        let mut next = 0;
+        while let Some(first) = line.glyphs.get(next) {
+            let rest = line.glyphs[next + 1..].iter().zip(&looks[next + 1..]);
+            let alike = rest.take_while(|(glyph, look)| {
+                **look == looks[next] && !glyph.has(Glyph::NOTE) && !first.has(Glyph::NOTE)
+            });
+            let run = &line.glyphs[next..next + 1 + alike.count()];
             let start = self.builder.offset();
-            let style = self.style(run[0].flags);
-            left -= run.len();
+            let style = self.style(looks[next]);
+            next += run.len();
             if run[0].has(Glyph::NOTE) {
                 let note = &mut self.notes[line.on.page as usize][run[0].character as usize];
                 let mut reference = Object::new(ObjectKind::NoteReference, 0);
@@ -190,25 +262,40 @@ impl<'a> Emitter<'a> {
             self.pending.clear();
             for glyph in run {
                 self.places.add_character(start + self.pending.len(), glyph);
+                for mark in &mut self.anchored[marks.clone()] {
+                    let Glyph { left, baseline, .. } = mark.glyph;
+                    if mark.on == line.on && left == glyph.left && baseline == glyph.baseline {
+                        mark.site = Some(start + self.pending.len());
+                    }
+                }
                 self.pending.push(glyph.character);
             }
-            if let Some(hyphen) = hyphen.filter(|_| left == 0) {
+            if let Some(hyphen) = hyphen.filter(|_| next == line.glyphs.len()) {
                 self.pending.pop();
                 self.pending.push(hyphen);
             }
             self.builder.push(&self.pending, style);
         }
+        looks[looks.len() - 1]
     }
 
-    fn style(&mut self, flags: u16) -> StyleId {
-        *self.styles[usize::from(flags & Glyph::STYLE)].get_or_insert_with(|| {
-            let mut style = Style::default();
-            style.bold = flags & Glyph::BOLD != 0;
-            style.italic = flags & Glyph::ITALIC != 0;
-            style.underline = flags & Glyph::UNDERLINE != 0;
-            style.strike = flags & Glyph::STRIKE != 0;
-            style.page_number = flags & Glyph::PAGE_NUMBER != 0;
-            self.builder.style(style)
-        })
+    fn style(&mut self, Look { flags, height, link }: Look) -> StyleId {
+        let is_common = height == Height::Level && link.is_none();
+        if let Some(known) = self.styles[usize::from(flags)].filter(|_| is_common) {
+            return known;
+        }
+        let mut style = Style::default();
+        style.bold = flags & Glyph::BOLD != 0;
+        style.italic = flags & Glyph::ITALIC != 0;
+        style.underline = flags & Glyph::UNDERLINE != 0;
+        style.strike = flags & Glyph::STRIKE != 0;
+        style.page_number = flags & Glyph::PAGE_NUMBER != 0;
+        style.height = height;
+        style.link = link.map(|(page, index)| self.links[page][index].address.clone());
+        let id = self.builder.style(style);
+        if is_common {
+            self.styles[usize::from(flags)] = Some(id);
+        }
+        id
     }
 }

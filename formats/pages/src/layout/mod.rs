@@ -3,6 +3,7 @@
 //! Lengths are in points, or in ems of the text that they are about.
 
 mod accents;
+mod anchors;
 mod build;
 mod contents;
 mod direction;
@@ -12,6 +13,7 @@ mod footnotes;
 mod fragment;
 mod furniture;
 mod grouping;
+mod heights;
 mod hyphens;
 mod line;
 mod line_numbers;

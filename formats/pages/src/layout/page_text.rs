@@ -6,7 +6,7 @@ use super::line::Line;
 use super::order::Item;
 use super::text::Text;
 use crate::legibility::Legibility;
-use crate::page::{HiddenText, Picture};
+use crate::page::{HiddenText, Link, Picture};
 
 /// A page's fragments, and what has been taken out of its body so far.
 #[derive(Debug, Default)]
@@ -22,6 +22,7 @@ pub struct PageText {
     pub(super) header_pictures: Vec<Item>,
     pub(super) footer_pictures: Vec<Item>,
     pub(super) stamps: Vec<Item>,
+    pub(super) links: Vec<Link>,
     pub(super) comments: Vec<String>,
     pub(super) hidden: Vec<HiddenText>,
     /// See [`Page::skew`](crate::Page::skew).

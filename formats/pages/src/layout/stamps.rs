@@ -138,7 +138,7 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
         let height = f64::from(page.height);
         for picture in std::mem::take(&mut page.pictures) {
             let (count, _) = counts[&identity(&picture)];
-            let repeats = count > 1 && picture.object.kind == ObjectKind::Picture;
+            let repeats = count > 1 && picture.object.kind != ObjectKind::Other;
             let is_above_header = page
                 .header
                 .last()

@@ -1,19 +1,18 @@
-//! Reads what is laid over a page's content: filled form fields, typed-on text, stamps and
+//! Reads what is laid over a page's content: fields, typed-on text, stamps, marks, links and
 //! comments.
 
-use hayro_syntax::object::{Array, Dict, Name, Stream};
+use hayro_syntax::object::{Array, Dict, Name, Object};
 use hayro_syntax::page::Resources;
 use kurbo::{Affine, Rect, Vec2};
-use onediff_pages::{Glyph, as_typed};
+use onediff_pages::{Glyph, Link, as_typed};
 
-use super::canvas::Ink;
-use super::interpreter::{Interpreter, State};
-use super::objects::{items, name_is, text_string};
+use super::appearance::{self, Annotation, Look, Role};
+use super::canvas::{Ink, Showing};
+use super::interpreter::{END, Interpreter, State};
+use super::objects::{decode_text, text_string};
 
-const HIDDEN: u32 = 1 << 1;
-const NO_VIEW: u32 = 1 << 5;
 const PASSWORD: u32 = 1 << 13;
-const PUSH_BUTTON: u32 = 1 << 16;
+const COMBO: u32 = 1 << 17;
 /// The size at which a value without an appearance is taken to be shown.
 const VALUE_SIZE: f64 = 10.0;
 /// How many ems below the middle of its line a value's baseline is.
@@ -21,105 +20,88 @@ const BELOW_MIDDLE: f64 = 0.3;
 
 impl<'a> Interpreter<'a, '_> {
     pub fn annotations(&mut self, page: &Dict<'a>, transform: Affine, resources: &Resources<'a>) {
-        let list: Array<'a> = page.get("Annots").unwrap_or_default();
-        for annotation in items::<Dict<'a>>(&list).flatten() {
-            let is_hidden = annotation.get::<u32>("F").unwrap_or(0) & (HIDDEN | NO_VIEW) != 0;
-            let is_ours =
-                text_string(&annotation, "NM").is_some_and(|name| name.starts_with("onediff-"));
-            let (Some(kind), Some([x0, y0, x1, y1])) =
-                (annotation.get::<Name<'_>>("Subtype"), annotation.get::<[f64; 4]>("Rect"))
-            else {
-                continue;
-            };
-            if is_hidden || self.file.layers.hide(annotation.get("OC")) {
-                continue;
-            }
-            let area = Rect::new(x0, y0, x1, y1).abs();
+        for annotation in appearance::shown(page, &self.file.layers) {
             self.state = State::new(transform, self.canvas.bounds());
-            self.state.marks = Glyph::FILLED;
-            if !is_ours {
-                self.cover(&annotation, &kind, area, resources);
+            let is_stamp = annotation.is("Stamp") || annotation.is("Watermark");
+            self.state.marks =
+                if is_stamp || annotation.is_print_only { Glyph::STAMP } else { Glyph::FILLED };
+            self.canvas.role = annotation.role;
+            let contents = text_string(&annotation.dict, "Contents").unwrap_or_default();
+            if annotation.is("Widget") {
+                self.field(&annotation, resources);
+                continue;
             }
-            match &*kind {
-                b"Widget" => self.field(&annotation, area, resources),
-                b"FreeText" => {
-                    if !self.appearance(&annotation, area, resources) {
-                        self.value(&text_string(&annotation, "Contents").unwrap_or_default(), area);
-                    }
-                }
-                b"Stamp" | b"Watermark" => {
-                    self.state.marks = Glyph::STAMP;
-                    self.appearance(&annotation, area, resources);
-                }
-                b"Link" | b"Popup" => {}
-                _ if is_ours => {}
-                _ => self.canvas.page.comments.extend(
-                    text_string(&annotation, "Contents").filter(|text| !text.trim().is_empty()),
-                ),
+            let is_stored = self.appearance(&annotation, resources);
+            if annotation.is("Link") {
+                self.link(&annotation, transform);
+            } else if annotation.is("FreeText") && !is_stored {
+                self.value(&contents, annotation.area);
+            } else if annotation.is("Stamp") && !is_stored {
+                let name = annotation.dict.get::<Name<'_>>("Name");
+                self.value(name.as_ref().map_or("Draft", |name| name.as_str()), annotation.area);
+            } else if !(is_stamp
+                || annotation.is("FreeText")
+                || annotation.is_ours
+                || contents.trim().is_empty())
+            {
+                self.canvas.page.comments.push(contents);
             }
         }
     }
 
-    /// A widget takes its type, flags and value from the nearest field above it (ISO 32000-1,
-    /// 12.7.3.1).
-    fn field(&mut self, widget: &Dict<'a>, area: Rect, resources: &Resources<'a>) {
-        let holder = |key: &str| {
-            let mut fields =
-                std::iter::successors(Some(widget.clone()), |field| field.get("Parent")).take(16);
-            fields.find(|field| field.contains_key(key)).unwrap_or_default()
-        };
-        let flags = holder("Ff").get::<u32>("Ff").unwrap_or(0);
-        if name_is(&holder("FT"), "FT", "Btn") {
-            let state = widget.get::<Name<'_>>("AS").or_else(|| holder("V").get("V"));
-            if flags & PUSH_BUTTON == 0 {
-                self.value(
-                    if state.is_some_and(|state| &*state != b"Off") { "☒" } else { "☐" },
-                    area,
-                );
-            }
-            return;
-        }
-        let count = |this: &Self| {
-            this.canvas.page.sheets.iter().map(|sheet| sheet.glyphs.len()).sum::<usize>()
-        };
-        let before = count(self);
-        let value = text_string(&holder("V"), "V").filter(|_| flags & PASSWORD == 0);
-        if !(self.file.regenerates_fields && value.is_some()) {
-            self.appearance(widget, area, resources);
-        }
-        if count(self) == before {
-            self.value(&value.unwrap_or_default(), area);
+    fn link(&mut self, link: &Annotation<'a>, transform: Affine) {
+        let action: Dict<'_> = link.dict.get("A").unwrap_or_default();
+        let file = || text_string(&action.get::<Dict<'_>>("F")?, "F");
+        let address =
+            text_string(&action, "URI").or_else(|| text_string(&action, "F")).or_else(file);
+        if let Some(address) = address.filter(|address| !address.is_empty()) {
+            let area = transform.transform_rect_bbox(link.area);
+            self.canvas.page.links.push(Link { area, address });
         }
     }
 
-    /// Paints the normal appearance, fitted to the annotation's rectangle (ISO 32000-1, 12.5.5).
-    pub fn appearance(
-        &mut self,
-        annotation: &Dict<'a>,
-        area: Rect,
-        resources: &Resources<'a>,
-    ) -> bool {
-        let Some(form) =
-            annotation.get::<Dict<'a>>("AP").and_then(|states| states.get::<Stream<'a>>("N"))
-        else {
-            return false;
-        };
-        let [x0, y0, x1, y1] = form.dict().get::<[f64; 4]>("BBox").unwrap_or_default();
-        let matrix = form.dict().get::<[f64; 6]>("Matrix").map_or(Affine::IDENTITY, Affine::new);
-        let drawn = matrix.transform_rect_bbox(Rect::new(x0, y0, x1, y1));
-        if drawn.area() <= 0.0 {
-            return false;
+    fn field(&mut self, widget: &Annotation<'a>, resources: &Resources<'a>) {
+        if widget.is_ballot() {
+            self.appearance(widget, resources);
+            let state = widget.dict.get::<Name<'_>>("AS").or_else(|| widget.holder("V").get("V"));
+            let is_ticked = state.is_some_and(|state| &*state != b"Off");
+            return self.value(if is_ticked { "☒" } else { "☐" }, widget.area);
         }
-        let page = self.state.transform;
-        self.state.transform *= Affine::translate(area.origin().to_vec2())
-            * Affine::scale_non_uniform(
-                area.width() / drawn.width(),
-                area.height() / drawn.height(),
-            )
-            * Affine::translate(-drawn.origin().to_vec2());
-        self.form(&form, resources);
-        self.state.transform = page;
-        true
+        let value = displayed_value(widget);
+        // The appearance of a list has all its entries, and only a tint behind the chosen ones.
+        let is_list = widget.is_field("Ch") && widget.field_flags() & COMBO == 0;
+        let is_made_anew = self.file.regenerates_fields && !widget.is_field("Btn");
+        let before = self.canvas.glyph_count();
+        if !((is_list || is_made_anew) && value.is_some()) {
+            self.appearance(widget, resources);
+        }
+        if self.canvas.glyph_count() == before {
+            self.value(&value.unwrap_or_default(), widget.area);
+        }
+    }
+
+    /// Paints an annotation, and says whether it has an appearance stream.
+    fn appearance(&mut self, annotation: &Annotation<'a>, resources: &Resources<'a>) -> bool {
+        let Some(look) = annotation.look() else { return false };
+        let outer = self.state.clone();
+        let rules = self.canvas.page.rules.len();
+        self.state.group_alpha = annotation.opacity(&look);
+        if annotation.is("Highlight") {
+            self.state.multiply();
+        }
+        match &look {
+            Look::Form(form, fit) => {
+                self.state.transform *= *fit;
+                self.form(form, resources);
+            }
+            Look::Made(content) => _ = self.run(&[content.as_bytes(), END].concat(), resources),
+        }
+        // A reviewer's line is neither the edge of a cell nor the author's underlining.
+        if annotation.role != Role::Field {
+            self.canvas.page.rules.truncate(rules);
+        }
+        self.state = outer;
+        look.form().is_some()
     }
 
     /// Sets a value in its rectangle, roughly where a viewer would.
@@ -135,13 +117,14 @@ impl<'a> Interpreter<'a, '_> {
         let sheet = self.canvas.sheet_for(Vec2::new(1.0, 0.0), None);
         let glyphs = &mut self.canvas.page.sheets[sheet].glyphs;
         let start = glyphs.len();
+        let marks = self.state.marks;
         for (row, line) in lines.iter().enumerate() {
             let width = (area.width() / line.len() as f64).min(size / 2.0);
             let baseline = (area.y0 + pitch * (row as f64 + 0.5) + BELOW_MIDDLE * size) as f32;
             glyphs.extend(line.iter().enumerate().map(|(column, &character)| {
                 let left = area.x0 + width * column as f64;
                 // Joined, so that the value keeps its logical order in any script.
-                let flags = Glyph::FILLED | if column > 0 { Glyph::JOINED } else { 0 };
+                let flags = marks | if column > 0 { Glyph::JOINED } else { 0 };
                 Glyph {
                     character,
                     left: left as f32,
@@ -152,6 +135,46 @@ impl<'a> Interpreter<'a, '_> {
                 }
             }));
         }
-        self.canvas.shown(sheet, start, Ink::Colour(None));
+        self.canvas.shown(Showing::new(sheet, start, Ink::Supplied));
+    }
+}
+
+/// The text that a viewer shows for a field that has no appearance.
+fn displayed_value(widget: &Annotation<'_>) -> Option<String> {
+    if widget.is_field("Btn") {
+        return text_string(&widget.dict.get::<Dict<'_>>("MK")?, "CA");
+    }
+    if widget.field_flags() & PASSWORD != 0 {
+        return None;
+    }
+    let options: Array<'_> = widget.holder("Opt").get("Opt").unwrap_or_default();
+    let options: Vec<Vec<String>> = options.iter::<Object<'_>>().map(|own| texts(&own)).collect();
+    let mut chosen = widget.holder("V").get("V").as_ref().map_or(Vec::new(), texts);
+    // An option is one text, or the value that is exported and then the text that is shown.
+    for value in &mut chosen {
+        let option = options.iter().find(|option| option.first() == Some(value));
+        if let Some(shown) = option.and_then(|option| option.last()) {
+            value.clone_from(shown);
+        }
+    }
+    if chosen.is_empty() {
+        let indices: Vec<usize> = widget.holder("I").get("I").unwrap_or_default();
+        chosen.extend(indices.iter().filter_map(|&index| options.get(index)?.last().cloned()));
+    }
+    (!chosen.is_empty()).then(|| chosen.join("\n"))
+}
+
+/// The text of a string or stream, or those of an array of strings.
+fn texts(value: &Object<'_>) -> Vec<String> {
+    match value {
+        Object::String(text) => decode_text(text).into_iter().collect(),
+        Object::Stream(text) => {
+            text.decoded_data().ok().and_then(|text| decode_text(&text)).into_iter().collect()
+        }
+        Object::Array(parts) => parts
+            .iter::<hayro_syntax::object::String<'_>>()
+            .filter_map(|text| decode_text(&text))
+            .collect(),
+        _ => Vec::new(),
     }
 }

@@ -31,6 +31,17 @@ pub(super) struct Ballots {
 }
 
 impl Ballots {
+    /// Records a filled subpath, which may be a tick or a dot within a box.
+    pub fn filled(&mut self, bounds: Rect) {
+        let is_in =
+            |square: &Rect| square.contains(bounds.center()) && bounds.area() < 1.5 * square.area();
+        if self.squares.iter().rev().take(MOST).any(is_in)
+            && bounds.width().min(bounds.height()) > 1.0
+        {
+            self.strokes.push(bounds);
+        }
+    }
+
     /// Records a stroked subpath.
     pub fn stroked(&mut self, bounds: Rect, is_box: bool) {
         let is_square = (bounds.width() - bounds.height()).abs() < SQUARENESS * bounds.width();
@@ -50,10 +61,11 @@ impl Ballots {
         }
     }
 
-    /// Adds a glyph for each square that has text beside it and none inside.
-    pub fn add_to(mut self, canvas: &mut Canvas) {
+    /// Adds a glyph for each square that has text beside it and none inside, and gives those squares.
+    pub fn add_to(mut self, canvas: &mut Canvas) -> Vec<Rect> {
+        let mut read = Vec::new();
         if self.squares.is_empty() || self.squares.len().max(self.strokes.len()) > MOST {
-            return;
+            return read;
         }
         self.squares.dedup_by(|next, last| next.center().distance(last.center()) < SAME_BOX);
         let is_frame =
@@ -65,6 +77,7 @@ impl Ballots {
             let (left, right) = (square.x0 as f32, square.x1 as f32);
             let is_level = |glyph: &&Glyph| {
                 glyph.character != ' '
+                    && !glyph.has(Glyph::HIDDEN)
                     && (square.y0..square.y1)
                         .contains(&f64::from(glyph.baseline - MID_LETTER * glyph.size))
             };
@@ -84,6 +97,8 @@ impl Ballots {
                 ..beside
             });
             canvas.page.rules.retain(|rule| !square.inflate(1.0, 1.0).contains_rect(*rule));
+            read.push(square);
         }
+        read
     }
 }

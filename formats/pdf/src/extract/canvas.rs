@@ -5,7 +5,8 @@ use std::ops::Range;
 use kurbo::{Affine, Point, Rect, Vec2};
 use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText, Page, Sheet};
 
-use super::paint::{Area, Colour, Core, Opacity, WHITE, is_alike, is_dark};
+use super::appearance::Role;
+use super::paint::{Area, Colour, Core, Form, Opacity, Shape, WHITE, is_alike, is_dark};
 
 /// Text this close to an edge's direction, in degrees, is a skewed scan and not a slanted stamp.
 const SKEW: f64 = 4.0;
@@ -29,23 +30,53 @@ pub(super) enum Ink {
     None,
     /// By whatever is painted through them next.
     Clip,
+    /// By the viewer, as the value of a field without an appearance is.
+    Supplied,
 }
 
 /// Glyphs that were painted together.
-struct Showing {
-    sheet: usize,
-    glyphs: Range<usize>,
-    ink: Ink,
+pub(super) struct Showing {
+    pub sheet: usize,
+    pub glyphs: Range<usize>,
+    pub ink: Ink,
+    /// Whether they are opaque and unclipped, and replace what is under them.
+    pub is_simple: bool,
+    /// Whether they are filled and then stroked.
+    pub is_outlined: bool,
+    /// Whether they are hidden whatever the pixels show, by their layer or their size.
+    pub is_withheld: bool,
+    /// Whether they lie under the scan that they stand for.
+    pub is_scanned: bool,
     /// How many areas had been painted before.
     areas_below: usize,
 }
 
+impl Showing {
+    /// For the glyphs of a sheet from `start` on.
+    pub fn new(sheet: usize, start: usize, ink: Ink) -> Self {
+        Showing {
+            sheet,
+            glyphs: start..start,
+            ink,
+            is_simple: true,
+            is_outlined: false,
+            is_withheld: false,
+            is_scanned: false,
+            areas_below: 0,
+        }
+    }
+}
+
 /// What a page has painted so far.
-#[derive(Default)]
 pub(super) struct Canvas {
     pub page: Page,
     directions: Vec<(i32, bool)>,
-    showings: Vec<Showing>,
+    pub showings: Vec<Showing>,
+    pub shapes: Vec<Shape>,
+    /// What is being painted.
+    pub role: Role,
+    /// Whether there was an operator whose effect is not known.
+    pub has_unknown_operator: bool,
     areas: Vec<Area>,
     /// How many curves were filled: hundreds, where letters were turned into outlines.
     pub curves: usize,
@@ -53,7 +84,20 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub fn new(width: f32, height: f32) -> Self {
-        Canvas { page: Page { width, height, ..Page::default() }, ..Canvas::default() }
+        Canvas {
+            page: Page { width, height, ..Page::default() },
+            directions: Vec::new(),
+            showings: Vec::new(),
+            shapes: Vec::new(),
+            role: Role::Page,
+            has_unknown_operator: false,
+            areas: Vec::new(),
+            curves: 0,
+        }
+    }
+
+    pub fn glyph_count(&self) -> usize {
+        self.page.sheets.iter().map(|sheet| sheet.glyphs.len()).sum()
     }
 
     pub fn bounds(&self) -> Rect {
@@ -83,10 +127,34 @@ impl Canvas {
         })
     }
 
-    /// Records how the glyphs of a sheet from `start` on were painted.
-    pub fn shown(&mut self, sheet: usize, start: usize, ink: Ink) {
-        let glyphs = start..self.page.sheets[sheet].glyphs.len();
-        self.showings.push(Showing { sheet, glyphs, ink, areas_below: self.areas.len() });
+    /// Records how the last glyphs of a sheet were painted.
+    pub fn shown(&mut self, showing: Showing) {
+        let glyphs = showing.glyphs.start..self.page.sheets[showing.sheet].glyphs.len();
+        self.showings.push(Showing { glyphs, areas_below: self.areas.len(), ..showing });
+    }
+
+    /// A shape of unknown colour, painted now in `whole` and within `clip`.
+    pub fn shape(&self, form: Form, whole: Rect, clip: Rect) -> Shape {
+        Shape {
+            form,
+            whole,
+            bounds: whole.intersect(clip),
+            edge: 0.0,
+            colour: None,
+            is_opaque: false,
+            role: self.role,
+            showings_below: self.showings.len(),
+        }
+    }
+
+    /// Takes the text under a picture that fills most of the page for its text layer.
+    pub fn scanned(&mut self, area: Rect) {
+        for showing in self.showings.iter_mut().rev().take_while(|own| !own.is_scanned) {
+            let sheet = &self.page.sheets[showing.sheet];
+            showing.is_scanned = sheet.glyphs[showing.glyphs.clone()].first().is_none_or(|first| {
+                area.overlaps(sheet.to_page.transform_rect_bbox(glyph_box(first)))
+            });
+        }
     }
 
     /// Makes the showings agree with a sheet whose glyphs from `start` on were replaced.
@@ -107,11 +175,6 @@ impl Canvas {
         }
     }
 
-    /// Takes over what hides text on another canvas, and nothing else of it.
-    pub fn take_covers(&mut self, other: Canvas) {
-        self.areas.extend(other.areas.into_iter().filter(Area::is_opaque));
-    }
-
     /// Records a straight stroke, if it is horizontal or vertical.
     pub fn rule(&mut self, bounds: Rect, colour: Colour) {
         let (short, long) =
@@ -121,11 +184,12 @@ impl Canvas {
         }
     }
 
-    /// Takes out the text that is unpainted, the colour of its ground, or under something opaque.
+    /// Flags the text that is unpainted, the colour of its ground, or under something opaque. This
+    /// verdict stands where the pixels give none.
     ///
-    /// Unpainted text over a picture stands for it, as a scan's recognised words do; says whether
-    /// there is such.
-    pub fn remove_hidden(&mut self) -> bool {
+    /// Unpainted text over a picture stands for it, as a scan's recognised words do; says of each
+    /// picture whether it has such.
+    pub fn flag_hidden(&mut self) -> Vec<bool> {
         let affordable = self.showings.len() * self.areas.len() <= COVER_BUDGET;
         let mut scans = vec![false; self.page.pictures.len()];
         for showing in &self.showings {
@@ -141,7 +205,7 @@ impl Canvas {
                 {
                     continue;
                 }
-                Ink::Colour(_) | Ink::Clip => None,
+                Ink::Colour(_) | Ink::Clip | Ink::Supplied => None,
             };
             match (showing.ink, scan) {
                 (_, Some(scan)) => scans[scan] = true,
@@ -151,12 +215,12 @@ impl Canvas {
                 (Ink::Colour(colour), _) if affordable => {
                     hide_blending(glyphs, to_page, bounds, colour, below)
                 }
-                (Ink::Colour(_), _) => {}
+                (Ink::Colour(_) | Ink::Supplied, _) => {}
             }
             if affordable {
                 // A text layer may lie under the picture that it stands for.
                 let is_its_scan =
-                    |area: &Area| scan.is_some() && matches!(area.opacity, Opacity::Picture(_));
+                    |area: &Area| scan.is_some() && matches!(area.opacity, Opacity::Picture);
                 let covers =
                     above.iter().filter(|area| area.is_opaque() && area.bounds.overlaps(bounds));
                 hide_covered(
@@ -166,9 +230,24 @@ impl Canvas {
                 );
             }
         }
-        let has_text_layer = scans.contains(&true);
-        let mut scans = scans.into_iter();
-        self.page.pictures.retain(|_| scans.next() == Some(false));
+        scans
+    }
+
+    /// Gives each space the verdict on the glyph before it, so that hidden words stay one passage.
+    pub fn hide_spaces_with_their_words(&mut self) {
+        for sheet in &mut self.page.sheets {
+            let mut verdict = 0;
+            for glyph in &mut sheet.glyphs {
+                if glyph.character == ' ' {
+                    glyph.flags = glyph.flags & !hidden_flags(true) | verdict;
+                }
+                verdict = glyph.flags & hidden_flags(true);
+            }
+        }
+    }
+
+    /// Moves the flagged text to the page's hidden text.
+    pub fn remove_hidden(&mut self) {
         for sheet in &mut self.page.sheets {
             let hidden: Vec<Glyph> =
                 sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)).collect();
@@ -178,11 +257,10 @@ impl Canvas {
             };
             self.page.hidden.extend(hidden.chunk_by(is_one_passage).filter_map(passage));
         }
-        has_text_layer
     }
 }
 
-fn hidden_flags(is_blacked_out: bool) -> u16 {
+pub(super) fn hidden_flags(is_blacked_out: bool) -> u16 {
     Glyph::HIDDEN | if is_blacked_out { Glyph::BLACKED_OUT } else { 0 }
 }
 
@@ -209,10 +287,7 @@ fn hide_blending(
     below: &[Area],
 ) {
     let is_white = is_alike(colour, Some(WHITE));
-    let is_camouflage = |area: &Area| {
-        area.is_opaque() && is_alike(area.colour, colour)
-            || is_dark(colour) && area.is_black_picture_bar()
-    };
+    let is_camouflage = |area: &Area| area.is_opaque() && is_alike(area.colour, colour);
     if !is_white && !below.iter().any(|area| area.bounds.overlaps(bounds) && is_camouflage(area)) {
         return;
     }

@@ -22,7 +22,7 @@ pub(crate) struct File {
     pub limits: Limits,
     /// The drawing operations of the pages that were read so far.
     pub(super) operations: AtomicUsize,
-    pub(super) layers: Layers,
+    pub(super) layers: Arc<Layers>,
     /// Whether viewers are told to ignore the stored appearances of form fields.
     pub(super) regenerates_fields: bool,
     pub(super) digests: Mutex<FxHashMap<ObjectIdentifier, u128>>,
@@ -41,7 +41,7 @@ impl File {
             unpack::check_objects(&pdf, limits, false)?;
         }
         let catalog: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
-        let layers = Layers::new(&catalog);
+        let layers = Arc::new(Layers::new(&catalog));
         let regenerates_fields =
             catalog.get::<Dict<'_>>("AcroForm").and_then(|form| form.get("NeedAppearances"))
                 == Some(true);

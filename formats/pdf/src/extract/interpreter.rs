@@ -9,12 +9,13 @@ use kurbo::{Affine, Point, Rect, Vec2};
 use onediff_model::Limit;
 use onediff_pages::{Glyph, Picture};
 
+use super::appearance::Role;
 use super::ballots::Ballots;
-use super::canvas::Canvas;
+use super::canvas::{Canvas, RULE_WIDTH};
 use super::file::File;
 use super::font::{Font, Fonts};
 use super::objects::{name_is, text_string};
-use super::paint::{Colour, Opacity};
+use super::paint::{Colour, Form, Opacity, Shape, is_pale};
 use super::path::Path;
 use super::{picture, unpack};
 use crate::Error;
@@ -42,7 +43,7 @@ pub(super) struct State<'a> {
     pub transform: Affine,
     pub clip: Rect,
     /// Whether the clip is all of its bounds.
-    clip_is_box: bool,
+    pub clip_is_box: bool,
     pub fill: Colour,
     pub stroke: Colour,
     /// Whether the components of the fill and of the stroke are grey, RGB or CMYK values.
@@ -98,6 +99,21 @@ impl State<'_> {
             render_mode: 0,
             marks: 0,
         }
+    }
+
+    /// Paints from now on as a highlighter does.
+    pub fn multiply(&mut self) {
+        (self.blends, self.darkens) = (true, true);
+    }
+
+    /// Whether text replaces what is under it with its own colour, wherever the clip's bounds allow.
+    pub fn is_simple(&self) -> bool {
+        let is_thick = self.render_mode == 2 && self.stroke_width() > RULE_WIDTH / 2.0;
+        self.alpha * self.group_alpha >= OPAQUE && self.clip_is_box && !self.blends && !is_thick
+    }
+
+    fn stroke_width(&self) -> f64 {
+        self.line_width.abs() * self.transform.determinant().abs().sqrt()
     }
 
     /// Whether paint of this colour and alpha hides what is under it.
@@ -250,7 +266,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                     | b"b*"),
                     _,
                 ) => self.paint(&mut path, operator),
-                (b"sh", _) => self.canvas.fill(self.state.clip, None, Opacity::Unknown),
+                (b"sh", _) => self.gradient(),
                 (b"BI", Some(Object::Stream(image))) => self.image(image, None),
                 (b"Do", Some(Object::Name(name))) => match resources.get_x_object(name) {
                     Some(image) if name_is(image.dict(), "Subtype", "Image") => {
@@ -317,7 +333,9 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                         }
                     }
                 }
-                _ => {}
+                // The ends and joins of lines, rendering hints, and marks without content.
+                (b"ET" | b"J" | b"j" | b"M" | b"ri" | b"i" | b"MP" | b"DP" | b"BX" | b"EX", _) => {}
+                _ => self.canvas.has_unknown_operator = true,
             }
         }
         self.is_damaged |= !is_whole;
@@ -350,6 +368,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         self.state.transform *=
             dict.get::<[f64; 6]>("Matrix").map_or(Affine::IDENTITY, Affine::new);
         if let Some([x0, y0, x1, y1]) = dict.get::<[f64; 4]>("BBox") {
+            let [a, b, c, d, ..] = self.state.transform.as_coeffs();
+            self.state.clip_is_box &= a * b == 0.0 && c * d == 0.0;
             self.state.clip = self
                 .state
                 .clip
@@ -358,9 +378,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         if dict.contains_key("Group") {
             self.state.group_alpha *= std::mem::replace(&mut self.state.alpha, 1.0);
         }
-        if self.file.layers.hide(dict.get("OC")) {
-            self.state.marks |= Glyph::HIDDEN;
-        }
+        self.state.marks |= self.file.layers.flags(dict.get("OC"));
         self.forms.push(form.obj_id());
         self.run(&content, dict.get("Resources").map(Resources::new).as_ref().unwrap_or(inherited));
         self.forms.pop();
@@ -380,31 +398,110 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         // show.
         let [a, b, c, d, ..] = self.state.transform.as_coeffs();
         let is_square = (a * b).abs() + (c * d).abs() < SLANT * (a * a + b * b + c * c + d * d);
+        let is_stencil = ["ImageMask", "IM"].iter().any(|key| image.dict().get(key) == Some(true));
         if is_square && self.state.alpha > FAINT_PICTURE {
-            let is_masked =
-                ["SMask", "Mask", "SMaskInData"].iter().any(|key| image.dict().contains_key(key))
-                    || ["ImageMask", "IM"].iter().any(|key| image.dict().get(key) == Some(true));
-            let is_cover = !is_masked
-                && self.state.is_opaque(None, self.state.alpha)
-                && area.area() < SCAN_SHARE * self.canvas.bounds().area();
-            let pixels = || Opacity::Picture(picture::object(self.file, image, id).pixels);
-            self.canvas.fill(area, None, if is_cover { pixels() } else { Opacity::Unknown });
+            let is_masked = is_stencil
+                || ["SMask", "Mask", "SMaskInData"]
+                    .iter()
+                    .any(|key| image.dict().contains_key(key));
+            let is_opaque = !is_masked && self.state.is_opaque(None, self.state.alpha);
+            let is_scan = area.area() >= SCAN_SHARE * self.canvas.bounds().area();
+            let opacity = if is_opaque && !is_scan { Opacity::Picture } else { Opacity::Unknown };
+            self.canvas.fill(area, None, opacity);
+            if is_scan && is_opaque && self.canvas.role == Role::Page {
+                self.canvas.scanned(area);
+            }
         }
         self.ballots.pictured(area);
-        if !picture::is_decoration(image, area) {
-            self.canvas
-                .page
-                .pictures
-                .push(Picture { area, object: picture::object(self.file, image, id) });
+        let mut shape = self.canvas.shape(Form::Picture, placed, self.state.clip);
+        if Picture::is_decoration(area, picture::shorter_side(image)) {
+            shape.form = self.decoration(area, picture::shorter_side(image));
+        } else {
+            let mut paint = vec![1.0 - self.state.alpha * self.state.group_alpha];
+            paint.extend(self.state.fill.filter(|_| is_stencil).into_iter().flatten());
+            paint.push(f32::from(!self.state.clip_is_box));
+            let object = picture::object(self.file, image, id, self.state.transform, &paint);
+            self.canvas.page.pictures.push(Picture { area, object });
         }
+        self.canvas.shapes.push(shape);
+    }
+
+    /// The form of an image that is too small to be a picture, and has so many pixels to its shorter
+    /// side.
+    fn decoration(&self, area: Rect, pixels: usize) -> Form {
+        // Printer drivers cut a picture into strips.
+        let is_strip = self.canvas.shapes.last().is_some_and(|last| {
+            let seam = (last.bounds.y1 - area.y0).abs().min((last.bounds.y0 - area.y1).abs());
+            last.colour.is_none() && seam < 0.5 && (last.bounds.x0 - area.x0).abs() < 0.5
+        }) && area.width() > 2.0 * RULE_WIDTH;
+        match area.width().min(area.height()) <= RULE_WIDTH {
+            _ if is_strip => Form::Free,
+            true => Form::Rule,
+            false if Picture::is_decoration(self.canvas.bounds(), pixels) => Form::Box,
+            false => Form::Free,
+        }
+    }
+
+    /// Paints a shading wherever the clip allows.
+    fn gradient(&mut self) {
+        let State { clip, clip_is_box, marks, .. } = self.state;
+        if marks & Glyph::HIDDEN == 0 && clip.area() > 0.0 {
+            self.canvas.fill(clip, None, Opacity::Unknown);
+            let form = if clip_is_box { Form::Box } else { Form::Free };
+            self.canvas.shapes.push(self.canvas.shape(form, clip, clip));
+        }
+    }
+
+    /// Records the subpaths of a fill, or of a stroke of this width.
+    fn add_shapes(&mut self, path: &Path, width: Option<f64>) {
+        let state = &self.state;
+        let (colour, alpha) = match width {
+            Some(_) => (state.stroke, state.stroke_alpha),
+            None => (state.fill, state.alpha),
+        };
+        let opacity = alpha * state.group_alpha;
+        let half = width.unwrap_or(0.0) / 2.0;
+        let all = Shape {
+            // Its colour on white paper.
+            colour: colour.map(|own| own.map(|channel| 1.0 - opacity * (1.0 - channel))),
+            is_opaque: opacity >= OPAQUE
+                && state.clip_is_box
+                && !state.blends
+                && width.is_none()
+                && path.parts.len() == 1,
+            ..self.canvas.shape(Form::Free, path.bounds().inflate(half, half), state.clip)
+        };
+        let shapes = &mut self.canvas.shapes;
+        path.forms(width, |form, bounds, edge| {
+            let bounds = Some(bounds).filter(|own| own.overlaps(state.clip) && own.is_finite());
+            if let Some(bounds) = bounds.map(|own| own.intersect(state.clip)) {
+                // A rectangle takes the form of its clip. Browsers shade with round corners so.
+                let is_cut = form == Form::Box && !state.clip_is_box && !is_pale(all.colour);
+                shapes.push(Shape {
+                    form: if is_cut { Form::Free } else { form },
+                    bounds,
+                    edge,
+                    ..all
+                });
+            }
+        });
     }
 
     /// Ends a path with one of the painting operators (ISO 32000-1, 8.5.3).
     pub fn paint(&mut self, path: &mut Path, operator: &[u8]) {
         let fills = matches!(operator[0], b'f' | b'F' | b'b' | b'B');
         let strokes = matches!(operator[0], b's' | b'S' | b'b' | b'B');
+        let is_shown = self.state.marks & Glyph::HIDDEN == 0;
+        if fills && is_shown && self.state.alpha > 0.0 {
+            self.add_shapes(path, None);
+            if !is_pale(self.state.fill) {
+                path.parts.iter().for_each(|part| self.ballots.filled(part.0));
+            }
+        }
+        if strokes && is_shown && self.state.stroke_alpha > 0.0 {
+            self.add_shapes(path, Some(self.state.stroke_width()));
+        }
         let state = &mut self.state;
-        let is_shown = state.marks & Glyph::HIDDEN == 0;
         if fills && is_shown && state.alpha > 0.0 {
             let is_opaque = state.is_opaque(state.fill, state.alpha) && !state.is_pattern[0];
             let opacity =
@@ -417,7 +514,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         if strokes && is_shown {
             path.parts.iter().for_each(|&(bounds, is_box)| self.ballots.stroked(bounds, is_box));
             path.sides.iter().for_each(|&side| self.canvas.rule(side, state.stroke));
-            let width = state.line_width * state.transform.determinant().abs().sqrt();
+            let width = state.stroke_width();
             let is_solid = !state.is_dashed
                 && !state.is_pattern[1]
                 && state.is_opaque(state.stroke, state.stroke_alpha);
@@ -425,10 +522,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                 self.canvas.fill(bounds.intersect(state.clip), state.stroke, opacity);
             }
         }
-        if path.clips
-            && let Some(bounds) = path.parts.iter().map(|part| part.0).reduce(|a, b| a.union(b))
-        {
-            state.clip = state.clip.intersect(bounds);
+        if path.clips {
+            state.clip = state.clip.intersect(path.bounds());
             state.clip_is_box &= path.is_box();
         }
         path.clear();
@@ -445,6 +540,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         self.state.darkens &= parameters.get::<Dict<'_>>("SMask").is_none();
         self.state.blends |= mode.is_some_and(|mode| !matches!(&*mode, b"Normal" | b"Compatible"))
             || parameters.get::<Dict<'_>>("SMask").is_some();
+        // A transfer function may make any colour of any other.
+        self.state.blends |= ["TR", "TR2"]
+            .iter()
+            .any(|&key| parameters.contains_key(key) && parameters.get::<Name<'_>>(key).is_none());
+        self.state.is_dashed |= parameters.contains_key("D");
         if let Some((font, size)) = parameters.get::<(Dict<'a>, f64)>("Font") {
             (self.state.font, self.state.size) = (self.font(font), size);
         }
@@ -460,7 +560,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
     fn begin_marked(&mut self, tag: &[u8], properties: &Dict<'_>) {
         let is = |subtype: &str| name_is(properties, "Subtype", subtype);
         self.state.marks |= match tag {
-            b"OC" if self.file.layers.hide(Some(properties.clone())) => Glyph::HIDDEN,
+            b"OC" => self.file.layers.flags(Some(properties.clone())),
             b"Artifact" if is("Watermark") => Glyph::STAMP,
             b"Artifact" if is("Header") || is("Footer") => Glyph::RUNNING,
             _ => 0,
@@ -479,7 +579,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
     }
 }
 
-pub(super) fn colour(components: &[f64]) -> Colour {
+fn colour(components: &[f64]) -> Colour {
     let rgb = match *components {
         [grey] => [grey; 3],
         [red, green, blue] => [red, green, blue],

@@ -3,11 +3,14 @@
 //! Nothing here knows what a line or a paragraph is.
 
 mod annotations;
+mod appearance;
 mod ballots;
 mod canvas;
-mod covers;
+mod drawn;
+mod embedded;
 mod file;
 mod font;
+mod geometry;
 mod interpreter;
 mod kerned;
 mod layers;
@@ -17,10 +20,14 @@ mod pages;
 mod paint;
 mod path;
 mod picture;
+mod plain;
+mod print;
+mod shapes;
 mod text;
 mod unpack;
 mod vertical;
 
 pub(crate) use self::file::File;
+pub(crate) use self::geometry::Geometry;
 pub(crate) use self::pages::PageFacts;
 pub(crate) use self::unpack::{check as check_stream, check_objects};

@@ -2,19 +2,23 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use hayro::hayro_interpret::InterpreterCache;
 use hayro_syntax::object::{Dict, MaybeRef, Object, Stream};
 use kurbo::Affine;
 use onediff_model::{Limit, Limits, Monitor, Stage};
-use onediff_pages::{Glyph, Legibility, Page, PageText, Scan};
+use onediff_pages::{Glyph, Legibility, Page, PageText, Picture, Scan};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::canvas::Canvas;
+use super::drawn::Easel;
 use super::file::File;
 use super::font::Fonts;
+use super::geometry::Geometry;
 use super::interpreter::{self, Imbalance, Interpreter};
 use super::objects::items;
-use super::{unpack, vertical};
+use super::print::Print;
+use super::{picture, plain, unpack, vertical};
 use crate::Error;
 
 /// A page with fewer characters than this, and a large picture or many curves, was not set as
@@ -60,29 +64,35 @@ impl File {
         let characters = AtomicUsize::new(0);
         let pages = pages.par_iter().enumerate().with_min_len(run);
         pages
-            .map_init(Fonts::new, |fonts, (index, page)| {
-                let (mut facts, mut content) = self.page(page, fonts)?;
-                let so_far = add(&characters, content.legibility.characters);
-                Limit::TextBytes.check(so_far, self.limits.text_bytes, "bytes of text")?;
-                if let Some(scan) = Scan::of_page(scans, index) {
-                    scan.replace(&mut content);
-                    facts.text_left = scan.text_left();
-                }
-                // The glyphs are grouped while they are still in the cache.
-                let text = PageText::new(index, content);
-                monitor.step(Stage::Reading, add(&done, 1), total)?;
-                Ok((facts, text))
-            })
+            .map_init(
+                || (Fonts::new(), InterpreterCache::new()),
+                |(fonts, cache), (index, page)| {
+                    let (layers, limits) = (&*self.layers, &self.limits);
+                    let easel = Easel { page, layers, limits, monitor, cache };
+                    let (mut facts, mut content) = self.page(index, easel, fonts)?;
+                    let so_far = add(&characters, content.legibility.characters);
+                    Limit::TextBytes.check(so_far, self.limits.text_bytes, "bytes of text")?;
+                    if let Some(scan) = Scan::of_page(scans, index) {
+                        scan.replace(&mut content);
+                        facts.text_left = scan.text_left();
+                    }
+                    // The glyphs are grouped while they are still in the cache.
+                    let text = PageText::new(index, content);
+                    monitor.step(Stage::Reading, add(&done, 1), total)?;
+                    Ok((facts, text))
+                },
+            )
             .collect()
     }
 
     fn page<'a>(
         &self,
-        page: &hayro_syntax::page::Page<'a>,
+        index: usize,
+        easel: Easel<'a, '_>,
         fonts: &mut Fonts<'a>,
     ) -> Result<(PageFacts, Page), Error> {
-        let (width, height) = page.render_dimensions();
-        let to_display = Affine::new(page.initial_transform(true).as_coeffs());
+        let page = easel.page;
+        let Geometry { to_display, width, height, .. } = Geometry::of(page);
         let (content, is_whole) = content(page.raw(), &self.limits)?;
         let limit = self.limits.operations_per_page;
         let mut interpreter =
@@ -100,11 +110,24 @@ impl File {
         )?;
 
         let mut canvas = interpreter.canvas;
-        let has_text_layer = canvas.remove_hidden();
-        interpreter.ballots.add_to(&mut canvas);
+        let scans = canvas.flag_hidden();
+        let ballots = interpreter.ballots.add_to(&mut canvas);
+        let print = Print::new(&canvas);
+        let doubts = plain::doubts(&print, &ballots);
+        let objects = picture::as_displayed(self, index, &print);
+        let is_undrawn = easel.inspect(&mut canvas, &doubts).is_err();
+        canvas.remove_hidden();
+
+        let has_text_layer = scans.contains(&true);
+        let pictures =
+            std::mem::take(&mut canvas.page.pictures).into_iter().zip(objects).zip(scans);
+        for ((Picture { area, .. }, object), _) in pictures.filter(|(_, is_scan)| !is_scan) {
+            canvas.page.pictures.push(Picture { area, object });
+        }
         vertical::turn_columns(&mut canvas);
         canvas.page.sheets.retain(|sheet| sheet.glyphs.iter().any(|glyph| glyph.character != ' '));
         judge(&mut canvas, &content, has_text_layer, interpreter.is_damaged || !is_whole);
+        canvas.page.legibility.is_undrawn = is_undrawn;
         let id = page.raw().obj_id().map(|id| (id.obj_number, id.gen_number as u16));
         let text_left = text_left(&canvas.page);
         Ok((PageFacts { id, to_display, width, height, text_left, imbalance }, canvas.page))
@@ -126,9 +149,13 @@ fn judge(canvas: &mut Canvas, content: &[u8], has_text_layer: bool, is_damaged: 
     let is_outlined = characters < FEW_CHARACTERS
         && canvas.curves > CURVES_OF_A_SENTENCE.max(CURVES_TO_A_CHARACTER * characters);
     let is_unreadable = (is_scan || is_outlined) && !has_text_layer;
+    let mut unread = None;
     if is_unreadable || is_damaged && characters == 0 {
         let drawn = if is_scan { 0 } else { xxh3_128(content) ^ canvas.curves as u128 };
-        canvas.page.make_opaque(drawn);
+        if !is_scan {
+            canvas.page.pictures.append(&mut canvas.page.marks);
+        }
+        unread = Some(canvas.page.make_opaque(drawn));
     }
     canvas.page.legibility = Legibility {
         characters,
@@ -137,8 +164,8 @@ fn judge(canvas: &mut Canvas, content: &[u8], has_text_layer: bool, is_damaged: 
         has_text_layer,
         is_unreadable,
         is_damaged,
-        is_recognised: false,
-        has_recognised_picture: false,
+        unread,
+        ..Legibility::default()
     };
 }
 

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use kurbo::{BezPath, Point, Rect, Shape};
-use onediff_model::PixelSource;
+use kurbo::{BezPath, Point, Rect, Shape as _};
+
+use super::appearance::Role;
 
 /// Red, green and blue from 0 to 1; none for a pattern, picture or spot colour.
 pub(super) type Colour = Option<[f32; 3]>;
@@ -14,6 +15,23 @@ pub(super) const WHITE: [f32; 3] = [1.0; 3];
 const ALIKE: f32 = 0.02;
 /// Nor can any two whose channels are all below this, as the blacks of printers are.
 const DARK: f32 = 0.19;
+
+/// Text whose brightness differs from its ground's by this much is surely legible.
+const LEGIBLE: f32 = 0.25;
+/// A fill that is brighter than this is shading.
+const PALE: f32 = 0.7;
+
+fn brightness([red, green, blue]: [f32; 3]) -> f32 {
+    0.3 * red + 0.59 * green + 0.11 * blue
+}
+
+pub(super) fn stands_out(ink: Colour, ground: Colour) -> bool {
+    ink.zip(ground).is_some_and(|(a, b)| (brightness(a) - brightness(b)).abs() >= LEGIBLE)
+}
+
+pub(super) fn is_pale(colour: Colour) -> bool {
+    colour.is_some_and(|colour| brightness(colour) > PALE)
+}
 
 pub(super) fn is_dark(colour: Colour) -> bool {
     colour.is_some_and(|colour| colour.iter().all(|&channel| channel < DARK))
@@ -26,6 +44,48 @@ pub(super) fn is_alike(a: Colour, b: Colour) -> bool {
     a.zip(b).is_some_and(is_close) || is_dark(a) && is_dark(b)
 }
 
+/// The kind of a [`Shape`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// A thin horizontal or vertical line, or a dot.
+    Rule,
+    /// A stroked rectangle, or some of its sides.
+    Frame,
+    /// A filled rectangle.
+    Box,
+    /// An image that is an object of its own.
+    Picture,
+    Free,
+}
+
+/// Anything painted that is not text.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub form: Form,
+    /// Around all the ink of its operator, before any clip.
+    pub whole: Rect,
+    /// Around its own ink, within the clip.
+    pub bounds: Rect,
+    /// How far into its bounds the ink of a frame reaches.
+    pub edge: f64,
+    pub colour: Colour,
+    /// Whether its colour replaces what is under it.
+    pub is_opaque: bool,
+    pub role: Role,
+    /// How many showings of text had been painted before.
+    pub showings_below: usize,
+}
+
+impl Shape {
+    pub fn may_cover(&self) -> bool {
+        self.is_white() || matches!(self.form, Form::Box | Form::Picture | Form::Free)
+    }
+
+    pub fn is_white(&self) -> bool {
+        self.form != Form::Frame && is_alike(self.colour, Some(WHITE))
+    }
+}
+
 /// Where within its bounds something hides what is under it.
 #[derive(Clone)]
 pub(super) enum Opacity {
@@ -36,8 +96,8 @@ pub(super) enum Opacity {
         outline: Rc<BezPath>,
         is_even_odd: bool,
     },
-    /// Everywhere, with these pixels.
-    Picture(Option<PixelSource>),
+    /// Everywhere, with pixels.
+    Picture,
 }
 
 /// The points of a glyph without which it cannot be read.
@@ -63,16 +123,7 @@ impl Area {
 
     /// Whether it is opaque in all of its bounds.
     pub fn is_box(&self) -> bool {
-        matches!(self.opacity, Opacity::Everywhere | Opacity::Picture(_))
-    }
-
-    pub fn is_black_picture_bar(&self) -> bool {
-        /// In points: a few lines. A taller picture is a background, which is not worth decoding
-        /// for each line on it.
-        const BAR_HEIGHT: f64 = 50.0;
-        matches!(self.opacity, Opacity::Picture(_))
-            && self.bounds.height() <= BAR_HEIGHT
-            && self.is_black()
+        matches!(self.opacity, Opacity::Everywhere | Opacity::Picture)
     }
 
     /// Whether it may have painted this point.
@@ -89,7 +140,7 @@ impl Area {
     pub fn hides(&self, core: &Core) -> bool {
         match self.opacity {
             Opacity::Unknown => false,
-            Opacity::Everywhere | Opacity::Picture(_) => {
+            Opacity::Everywhere | Opacity::Picture => {
                 core.stem.iter().all(|&point| self.touches(point))
             }
             // The outline of a letter that is drawn over itself has its stem, and not its flanks.
@@ -101,12 +152,7 @@ impl Area {
 
     /// Whether it looks like a redaction.
     pub fn is_black(&self) -> bool {
-        match &self.opacity {
-            Opacity::Picture(pixels) => {
-                pixels.as_ref().and_then(|decode| decode()).is_some_and(|own| own.is_dark())
-            }
-            // A spot colour that fills a bar over words is the printer's black.
-            _ => self.colour.is_none() || is_dark(self.colour),
-        }
+        // A spot colour that fills a bar over words is the printer's black.
+        !matches!(self.opacity, Opacity::Picture) && (self.colour.is_none() || is_dark(self.colour))
     }
 }

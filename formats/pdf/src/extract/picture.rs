@@ -2,176 +2,135 @@
 
 use std::sync::Arc;
 
-use hayro_syntax::object::stream::{ImageColorSpace, ImageDecodeParams};
-use hayro_syntax::object::{Array, Dict, Name, Object as PdfObject, ObjectIdentifier, Stream};
-use kurbo::Rect;
-use onediff_model::{Limits, Object, ObjectKind, Pixels};
-use onediff_pages::Picture;
-use xxhash_rust::xxh3::xxh3_128;
+use hayro::hayro_interpret::InterpreterCache;
+use hayro_syntax::object::{Array, Object as PdfObject, ObjectIdentifier, Stream};
+use kurbo::{Affine, Rect};
+use onediff_model::{Monitor, Object, ObjectKind};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::drawn::{Easel, Placement};
 use super::file::File;
-use super::unpack;
+use super::paint::{Form, Shape};
+use super::print::Print;
 
-/// Whether an image only draws a line, a dot or a tint.
-pub(super) fn is_decoration(image: &Stream<'_>, area: Rect) -> bool {
+/// In how many steps a crop or a cover is measured across its picture.
+const STEPS: f64 = 200.0;
+/// The most pairs of picture and shape that are tested for covering each other on one page.
+const MOST_PAIRS: usize = 5_000_000;
+
+/// How many pixels the shorter side of an image has.
+pub(super) fn shorter_side(image: &Stream<'_>) -> usize {
     let side = |long: &str, short: &str| {
         image.dict().get::<u32>(long).or_else(|| image.dict().get(short)).unwrap_or(0)
     };
-    Picture::is_decoration(area, side("Width", "W").min(side("Height", "H")) as usize)
+    side("Width", "W").min(side("Height", "H")) as usize
 }
 
-/// `id` is none for an inline image, which is compared by its bytes alone.
-pub(super) fn object(file: &File, image: &Stream<'_>, id: Option<ObjectIdentifier>) -> Object {
-    let digest = || {
-        let mask =
-            image.dict().get::<Stream<'_>>("SMask").map_or(0, |mask| xxh3_128(&mask.raw_data()));
-        xxh3_128(&image.raw_data()) ^ mask.rotate_left(1)
+/// The object for an image, as yet without pixels. `id` is none for an inline image, and `paint`
+/// holds what else decides its colours.
+pub(super) fn object(
+    file: &File,
+    image: &Stream<'_>,
+    id: Option<ObjectIdentifier>,
+    transform: Affine,
+    paint: &[f32],
+) -> Object {
+    let known = id.and_then(|id| file.digests.lock().ok()?.get(&id).copied());
+    let content = known.unwrap_or_else(|| content_digest(image));
+    if let (Some(id), Ok(mut digests)) = (id, file.digests.lock()) {
+        digests.insert(id, content);
+    }
+    // The directions of its sides, against those of an upright picture.
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    let (across, down) = (a.hypot(b), c.hypot(d));
+    let turn = [a / across - 1.0, b / across, c / down, d / down + 1.0];
+    let manner = turn.into_iter().chain(paint.iter().map(|&part| part.into()));
+    Object::new(ObjectKind::Picture, with_shares(content, manner))
+}
+
+fn content_digest(image: &Stream<'_>) -> u128 {
+    let dict = image.dict();
+    let mut digest = xxh3_128(&image.raw_data());
+    let mut add = |bytes: &[u8]| digest = digest.rotate_left(1) ^ xxh3_128(bytes);
+    for mask in ["SMask", "Mask"].into_iter().filter_map(|key| dict.get::<Stream<'_>>(key)) {
+        add(&mask.raw_data());
+    }
+    for numbers in ["Decode", "D", "Mask"].into_iter().filter_map(|key| dict.get::<Vec<f32>>(key)) {
+        add(&numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>());
+    }
+    let space: Array<'_> = dict.get("ColorSpace").or_else(|| dict.get("CS")).unwrap_or_default();
+    match space.iter::<PdfObject<'_>>().nth(3) {
+        Some(PdfObject::String(palette)) => add(&palette),
+        Some(PdfObject::Stream(palette)) => add(&palette.raw_data()),
+        _ => {}
+    }
+    digest
+}
+
+/// Works shares from 0 to 1 into a digest, which stays as it is if they all are about 0.
+fn with_shares(digest: u128, shares: impl Iterator<Item = f64>) -> u128 {
+    let steps: Vec<i64> = shares.map(|share| (share * STEPS).round() as i64).collect();
+    if steps.iter().all(|&step| step == 0) {
+        return digest;
+    }
+    let mut hasher = Xxh3::new();
+    hasher.update(&digest.to_le_bytes());
+    steps.iter().for_each(|step| hasher.update(&step.to_le_bytes()));
+    hasher.digest128()
+}
+
+/// How far each edge of `part` lies within `whole`, as a share of it.
+fn insets(part: Rect, whole: Rect) -> [f64; 4] {
+    let (width, height) = (whole.width(), whole.height());
+    [
+        (part.x0 - whole.x0) / width,
+        (part.y0 - whole.y0) / height,
+        (whole.x1 - part.x1) / width,
+        (whole.y1 - part.y1) / height,
+    ]
+}
+
+/// Completes the objects of the pictures of the page with this index, in their order.
+pub(super) fn as_displayed(file: &File, index: usize, print: &Print<'_>) -> Vec<Object> {
+    let shapes = &print.canvas.shapes;
+    let pictures = &print.canvas.page.pictures;
+    let is_affordable = pictures.len() * shapes.len() <= MOST_PAIRS;
+    let positions = (0..shapes.len()).filter(|&at| shapes[at].form == Form::Picture);
+    let complete = |(picture, at): (&onediff_pages::Picture, usize)| {
+        let Shape { whole, bounds: area, .. } = shapes[at];
+        let mut object = picture.object.clone();
+        let mut placement = Placement { whole, area, earlier: 0, covers: Vec::new() };
+        object.digest = with_shares(object.digest, insets(area, whole).into_iter());
+        object.is_covered = !is_affordable;
+        let (below, above) =
+            if is_affordable { (&shapes[..at], &shapes[at + 1..]) } else { Default::default() };
+        placement.earlier = below
+            .iter()
+            .filter(|own| own.form == Form::Picture && placement.is_at(own.whole))
+            .count();
+        for cover in above.iter().filter(|own| own.may_cover()) {
+            let shared = cover.bounds.intersect(area);
+            if shared.width().min(shared.height()) < 1.0 {
+                continue;
+            }
+            object.is_covered = true;
+            // The shading of a text on a letterhead moves with the text. Another picture and a
+            // drawing are compared by themselves.
+            let is_blank = cover.form == Form::Box || cover.is_white();
+            if is_blank && print.within(cover.bounds).next().is_none() {
+                let shares = insets(shared, area).into_iter().chain([1.0]);
+                object.digest = with_shares(object.digest, shares);
+                placement.covers.push(shared);
+            }
+        }
+        let (pdf, layers, limits) = (file.pdf.clone(), file.layers.clone(), file.limits);
+        object.pixels = Some(Arc::new(move || {
+            let (monitor, cache) = (Monitor::default(), InterpreterCache::new());
+            let page = pdf.pages().get(index)?;
+            Easel { page, layers: &layers, limits: &limits, monitor: &monitor, cache: &cache }
+                .picture(&placement)
+        }));
+        object
     };
-    let Some(id) = id else { return Object::new(ObjectKind::Picture, digest()) };
-    let known = file.digests.lock().ok().and_then(|digests| digests.get(&id).copied());
-    let mut object = Object::new(ObjectKind::Picture, known.unwrap_or_else(digest));
-    if let Ok(mut digests) = file.digests.lock() {
-        digests.insert(id, object.digest);
-    }
-    let (pdf, limits) = (file.pdf.clone(), file.limits);
-    object.pixels = Some(Arc::new(move || pixels(&pdf.xref().get::<Stream<'_>>(id)?, &limits)));
-    object
-}
-
-fn pixels(image: &Stream<'_>, limits: &Limits) -> Option<Pixels> {
-    let colours = Samples::decode(image, limits)?;
-    let mask =
-        image.dict().get::<Stream<'_>>("SMask").and_then(|mask| Samples::decode(&mask, limits));
-    Pixels::new(colours.width, colours.height, |x, y| {
-        let at = |mask: &Samples| {
-            mask.at(x * mask.width / colours.width, y * mask.height / colours.height)[0]
-        };
-        let alpha = u32::from(mask.as_ref().map_or(255, at));
-        colours
-            .at(x, y)
-            .map(|channel| ((u32::from(channel) * alpha + 255 * (255 - alpha)) / 255) as u8)
-    })
-}
-
-/// The samples of an image (ISO 32000-1, 8.9.3).
-struct Samples {
-    data: Vec<u8>,
-    width: usize,
-    height: usize,
-    bits: usize,
-    components: usize,
-    /// The colour table of an indexed image, and how many components each entry has.
-    palette: Option<(Vec<u8>, usize)>,
-    is_inverted: bool,
-}
-
-/// The number of components of a grey, RGB or CMYK space.
-fn components(space: &PdfObject<'_>) -> Option<usize> {
-    let by_name = |name: &[u8]| match name {
-        b"DeviceGray" | b"CalGray" => Some(1),
-        b"DeviceRGB" | b"CalRGB" => Some(3),
-        b"DeviceCMYK" => Some(4),
-        _ => None,
-    };
-    match space {
-        PdfObject::Name(name) => by_name(name),
-        PdfObject::Array(parts) => {
-            let mut parts = parts.flex_iter();
-            by_name(&parts.next::<Name<'_>>()?)
-                .or_else(|| parts.next::<Stream<'_>>()?.dict().get("N"))
-        }
-        _ => None,
-    }
-}
-
-fn palette(dict: &Dict<'_>, limits: &Limits) -> Option<(Vec<u8>, usize)> {
-    let parts: Vec<PdfObject<'_>> = dict.get::<Array<'_>>("ColorSpace")?.iter().collect();
-    match &parts[..] {
-        [PdfObject::Name(name), base, _, table] if &**name == b"Indexed" => {
-            let table = match table {
-                PdfObject::String(table) => table.to_vec(),
-                PdfObject::Stream(table) => {
-                    unpack::check(table, limits).ok()?;
-                    table.decoded_data().ok()?.into_owned()
-                }
-                _ => return None,
-            };
-            Some((table, components(base)?))
-        }
-        _ => None,
-    }
-}
-
-impl Samples {
-    fn decode(image: &Stream<'_>, limits: &Limits) -> Option<Self> {
-        let dict = image.dict();
-        let (width, height): (u32, u32) = (dict.get("Width")?, dict.get("Height")?);
-        unpack::check_picture(image, limits).ok()?;
-        let palette = palette(dict, limits);
-        let is_stencil = dict.get("ImageMask") == Some(true);
-        let stated = if is_stencil || palette.is_some() {
-            Some(1)
-        } else {
-            dict.get("ColorSpace").as_ref().and_then(components)
-        };
-        let bpc = dict.get::<u8>("BitsPerComponent").or(is_stencil.then_some(1));
-        let num_components = stated.map(|count| count as u8);
-        let parameters = ImageDecodeParams {
-            is_indexed: palette.is_some(),
-            bpc,
-            num_components,
-            target_dimension: None,
-            width,
-            height,
-        };
-        let decoded = image.decoded_image(&parameters).ok()?;
-        let found = decoded.image_data.as_ref();
-        let components = match found.and_then(|found| found.color_space) {
-            Some(ImageColorSpace::Gray) => 1,
-            Some(ImageColorSpace::Rgb) => 3,
-            Some(ImageColorSpace::Cmyk) => 4,
-            _ => stated?,
-        };
-        let (width, height, bits) = found.map_or((width, height, bpc), |found| {
-            (found.width, found.height, Some(found.bits_per_component))
-        });
-        let is_inverted =
-            dict.get::<Vec<f32>>("Decode").is_some_and(|ranges| ranges.first() > ranges.get(1));
-        let (width, height, bits) = (width as usize, height as usize, usize::from(bits?));
-        let is_sound =
-            width > 0 && height > 0 && matches!(bits, 1 | 2 | 4 | 8 | 16) && components <= 4;
-        is_sound.then(|| Samples {
-            data: decoded.data.into_owned(),
-            width,
-            height,
-            bits,
-            components,
-            palette,
-            is_inverted,
-        })
-    }
-
-    fn at(&self, x: usize, y: usize) -> [u8; 3] {
-        let row = y * (self.width * self.components * self.bits).div_ceil(8);
-        let kept = self.bits.min(8);
-        let most = (1 << kept) - 1;
-        let sample = |component: usize| {
-            let bit = (x * self.components + component) * self.bits;
-            let value = usize::from(self.data.get(row + bit / 8).copied().unwrap_or(0))
-                >> (8 - kept - bit % 8)
-                & most;
-            if self.is_inverted { most - value } else { value }
-        };
-        let level = |component: usize| match &self.palette {
-            Some((table, count)) => table.get(sample(0) * count + component).copied().unwrap_or(0),
-            None => (sample(component) * 255 / most) as u8,
-        };
-        match self.palette.as_ref().map_or(self.components, |(_, count)| *count) {
-            3 => [0, 1, 2].map(level),
-            4 => [0, 1, 2].map(|ink| {
-                (usize::from(255 - level(ink)) * usize::from(255 - level(3)) / 255) as u8
-            }),
-            _ => [level(0); 3],
-        }
-    }
+    pictures.iter().zip(positions).map(complete).collect()
 }

@@ -1,15 +1,22 @@
 //! Places the glyphs of the text-showing operators (ISO 32000-1, 9.4.4).
 
 use hayro_syntax::object::Object;
-use kurbo::{Affine, Point, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
 use onediff_pages::{ASCENT, DESCENT, Glyph, as_typed};
 
-use super::canvas::Ink;
+use super::canvas::{Ink, Showing};
 use super::interpreter::{Interpreter, Replacement};
 use super::kerned::{self, Part};
+use super::paint::is_alike;
 
-/// Text of fewer points than this is a speck.
-const LEAST_SIZE: f32 = 0.9;
+/// Text of fewer points than this cannot be read on paper.
+const LEAST_SIZE: f32 = 2.0;
+/// Nor can text that is squeezed until an em is fewer points wide than this.
+const LEAST_WIDTH: f64 = 1.0;
+/// How far, in ems, a clip may cut into a glyph's box without touching its ink.
+const CLIP_SLACK: f64 = 0.05;
+/// The most glyphs of a ligature or syllable whose ActualText is believed.
+const LONGEST_CLUSTER: usize = 8;
 /// A colour whose three channels add up to more than this, of 3, is as pale as a watermark.
 const PALE: f32 = 1.9;
 /// So is text that is less opaque than this.
@@ -57,6 +64,7 @@ impl Interpreter<'_, '_> {
             7 => Ink::Clip,
             0 if alpha == 0.0 => Ink::None,
             0 => Ink::Colour(state.fill),
+            2 if is_alike(state.fill, state.stroke) => Ink::Colour(state.fill),
             _ => Ink::Colour(None),
         };
         let is_pale = state.fill.is_some_and(|colour| colour.iter().sum::<f32>() > PALE);
@@ -67,9 +75,21 @@ impl Interpreter<'_, '_> {
             | when(state.render_mode == 2, Glyph::BOLD)
             | when(is_upright && is_slanted, Glyph::ITALIC)
             | when(alpha < FAINT_ALPHA || is_pale, Glyph::FAINT)
-            | when(size < LEAST_SIZE, Glyph::HIDDEN);
+            | when(size < LEAST_SIZE, Glyph::HIDDEN)
+            | when(along.hypot() * state.size.abs() * font.em < LEAST_WIDTH, Glyph::HIDDEN);
 
         let start = sheet.glyphs.len();
+        let mut showing = Showing::new(index, start, ink);
+        showing.is_simple = state.is_simple();
+        showing.is_outlined = matches!(state.render_mode, 2 | 6);
+        showing.is_withheld = flags & Glyph::HIDDEN != 0;
+        let em = f64::from(size);
+        let whole_within = Rect::new(
+            clip.x0 - CLIP_SLACK * em,
+            clip.y0 + X_HEIGHT * em,
+            clip.x1 + CLIP_SLACK * em,
+            clip.y1 + CLIP_SLACK * em,
+        );
         let mut distance = 0.0;
         let sense = if font.is_vertical { -1.0 } else { 1.0 };
         let mut place = |part: Part<'_>| match part {
@@ -86,6 +106,12 @@ impl Interpreter<'_, '_> {
                     || left > clip.x1
                     || at.y < clip.y0
                     || at.y - X_HEIGHT * f64::from(size) > clip.y1;
+                let is_cut = left < whole_within.x0
+                    || right > whole_within.x1
+                    || !(whole_within.y0..=whole_within.y1).contains(&at.y);
+                if is_cut && !is_clipped && *letter.text != [' '] {
+                    showing.is_simple = false;
+                }
                 let flags = flags
                     | when(is_clipped, Glyph::HIDDEN)
                     | when(letter.unmapped, Glyph::UNMAPPED);
@@ -109,7 +135,8 @@ impl Interpreter<'_, '_> {
             Object::Array(parts) => kerned::for_each(parts.data(), &mut self.codes, place),
             _ => {}
         }
-        self.canvas.shown(index, start, ink);
+        self.canvas.shown(showing);
+        self.state.clip_is_box &= self.state.render_mode < 4;
         self.text_matrix *= Affine::translate(pen * distance);
         if let Some(replacement) = &mut self.replacement {
             replacement.start.get_or_insert((index, start));
@@ -127,11 +154,8 @@ impl Interpreter<'_, '_> {
         let Some(&first) = shown.first() else { return };
         let is_one_line =
             shown.iter().all(|glyph| (glyph.baseline - first.baseline).abs() < first.size);
-        // A file may state any text at all. Where the glyphs spell whole words, they are what a
-        // reader sees.
-        let is_legible = shown.len() > 3 && !shown.iter().any(|glyph| glyph.has(Glyph::UNMAPPED));
         let is_hyphen = text.iter().all(|&c| c == '-') && first.character == '-';
-        if !is_one_line || is_legible || is_hyphen || text.len() > 8 * shown.len() {
+        if !is_one_line || is_legible(shown, &text) || is_hyphen || text.len() > 8 * shown.len() {
             return;
         }
         let left = shown.iter().map(|glyph| glyph.left).fold(f32::MAX, f32::min);
@@ -144,6 +168,25 @@ impl Interpreter<'_, '_> {
         );
         self.canvas.replaced(sheet, start);
     }
+}
+
+/// Whether glyphs say for themselves what a reader sees, whatever text a file states for them.
+fn is_legible(shown: &[Glyph], stated: &[char]) -> bool {
+    if shown.iter().any(|glyph| glyph.has(Glyph::UNMAPPED)) {
+        return false;
+    }
+    // From Hebrew to Khmer, the shapes of a syllable are not its letters in their order.
+    let is_shaped = |c: char| matches!(c, '\u{590}'..='\u{17FF}' | '\u{E000}'..='\u{F8FF}');
+    if shown.iter().any(|glyph| is_shaped(glyph.character)) {
+        let figures = |c: &char| c.is_numeric();
+        let own = shown.iter().map(|glyph| glyph.character).filter(figures);
+        return shown.len() > LONGEST_CLUSTER || !own.eq(stated.iter().copied().filter(figures));
+    }
+    // A font may name a ligature by one of its letters.
+    let is_ligature = matches!(shown, [only] if only.character.is_alphabetic() && stated.len() > 1
+        && stated.len() <= 3 && stated.contains(&only.character));
+    let is_plain = |glyph: &Glyph| glyph.character.is_ascii() || glyph.character.is_alphanumeric();
+    !is_ligature && (shown.len() > 3 || shown.iter().all(is_plain))
 }
 
 /// Shares the width of one shape among the characters that it stands for.

@@ -1,0 +1,63 @@
+//! Draws one picture as the page displays it: clipped, turned, masked and covered.
+
+use kurbo::Rect;
+use onediff_model::Pixels;
+
+use super::raster::{Budget, View, colour};
+use super::record::Easel;
+use super::scene::{Brush, Item, Kind};
+
+/// How far, in points, two interpreters may differ on the bounds of one shape.
+const SLACK: f64 = 0.5;
+
+/// Which picture of a page is meant, and what shows of it.
+#[derive(Clone, Debug)]
+pub(in crate::extract) struct Placement {
+    /// Its bounds before any clip.
+    pub whole: Rect,
+    /// What the clip leaves of them.
+    pub area: Rect,
+    /// How many earlier images have the same bounds.
+    pub earlier: usize,
+    /// The bounds of what is painted over it.
+    pub covers: Vec<Rect>,
+}
+
+impl Placement {
+    pub fn is_at(&self, bounds: Rect) -> bool {
+        self.whole.inflate(SLACK, SLACK).contains_rect(bounds)
+            && bounds.inflate(SLACK, SLACK).contains_rect(self.whole)
+    }
+}
+
+impl Easel<'_, '_> {
+    /// At the picture's own resolution.
+    pub(in crate::extract) fn picture(&self, placement: &Placement) -> Option<Pixels> {
+        let budget = Budget::new(self.limits, self.monitor);
+        let area = placement.area;
+        let scene = self.record(area.inflate(-SLACK, -SLACK), &budget).ok()?;
+        let mut images = scene
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| item.kind == Kind::Image && placement.is_at(item.bounds));
+        let (own, image) = images.nth(placement.earlier)?;
+        let Brush::Image { to_page, .. } = image.brush else { return None };
+
+        let [a, b, c, d, ..] = to_page.as_coeffs();
+        let (across, down) = (a.hypot(c), b.hypot(d));
+        let view =
+            View::sized(area, (area.width() / across).round(), (area.height() / down).round());
+        let is_cover = |item: &Item| {
+            let shown = item.bounds.intersect(area);
+            let matches = |cover: &Rect| {
+                shown.inflate(SLACK, SLACK).contains_rect(*cover)
+                    && cover.inflate(SLACK, SLACK).contains_rect(shown)
+            };
+            !item.is_text() && placement.covers.iter().any(matches)
+        };
+        let chosen = |index: usize, item: &Item| index == own || index > own && is_cover(item);
+        let drawn = view.draw(&scene, &chosen, &budget).ok()?;
+        Pixels::new(view.width, view.height, |x, y| colour(&drawn, y * view.width + x))
+    }
+}

@@ -1,0 +1,75 @@
+//! Settles the doubts of one page.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use kurbo::{Point, Rect};
+use onediff_pages::Glyph;
+use rustc_hash::FxHashMap;
+
+use super::raster::Budget;
+use super::record::Easel;
+use super::scene::Undrawn;
+use super::sight::{Sight, Sights, Study};
+use super::{marks, strikes};
+use crate::extract::canvas::{Canvas, Ink, hidden_flags};
+use crate::extract::plain::Doubts;
+
+/// How far around doubtful text, in points, the page is drawn.
+const SURROUNDINGS: f64 = 6.0;
+
+impl Easel<'_, '_> {
+    /// Flags the glyphs that are unseen or struck, and adds the drawings.
+    pub(in crate::extract) fn inspect(
+        &self,
+        canvas: &mut Canvas,
+        doubts: &Doubts,
+    ) -> Result<(), Undrawn> {
+        catch_unwind(AssertUnwindSafe(|| self.settle(canvas, doubts))).unwrap_or(Err(Undrawn))
+    }
+
+    fn settle(&self, canvas: &mut Canvas, doubts: &Doubts) -> Result<(), Undrawn> {
+        let page = canvas.bounds();
+        let around = |area: Rect| area.inflate(SURROUNDINGS, SURROUNDINGS).intersect(page);
+        let areas = doubts.figures.iter().map(|figure| figure.bounds).chain(doubts.text);
+        let Some(region) = areas.reduce(|a, b| a.union(b)) else { return Ok(()) };
+        let budget = Budget::new(self.limits, self.monitor);
+        let scene = self.record(around(region), &budget)?;
+
+        let mut strikes = FxHashMap::default();
+        if let Some(area) = doubts.text.filter(|&area| around(area).area() > 0.0) {
+            let study = Study::new(&scene, around(area), &budget)?;
+            apply(study.sights(&scene, area, &budget)?, canvas);
+            strikes = strikes::strike(&scene, &study, &mut canvas.page.sheets);
+        }
+        for figure in &doubts.figures {
+            canvas.page.marks.extend(marks::drawing(&scene, figure, &strikes, page, &budget)?);
+        }
+        Ok(())
+    }
+}
+
+/// A glyph that only one of the interpreters has keeps the verdict of the geometry.
+fn apply(mut sights: Sights, canvas: &mut Canvas) {
+    for showing in &canvas.showings {
+        let sheet = &mut canvas.page.sheets[showing.sheet];
+        let is_decided = showing.is_withheld || showing.is_scanned || showing.ink == Ink::None;
+        let shapes =
+            sheet.glyphs[showing.glyphs.clone()].chunk_by_mut(|_, next| next.has(Glyph::JOINED));
+        for shape in shapes.filter(|shape| shape[0].character != ' ') {
+            let origin = sheet.to_page * Point::new(shape[0].left.into(), shape[0].baseline.into());
+            // A glyph that is filled and then stroked is drawn twice.
+            let filled = sights.take(origin);
+            let stroked = if showing.is_outlined { sights.take(origin) } else { None };
+            let flags = match (filled, stroked) {
+                (None, _) => continue,
+                _ if is_decided => continue,
+                (Some(Sight::Seen), _) | (_, Some(Sight::Seen)) => 0,
+                (Some(sight), _) => hidden_flags(sight == Sight::BlackedOut),
+            };
+            for glyph in shape {
+                glyph.flags = glyph.flags & !hidden_flags(true) | flags;
+            }
+        }
+    }
+    canvas.hide_spaces_with_their_words();
+}

@@ -1,0 +1,14 @@
+//! Draws the parts of a page that are not plain, and lets the pixels decide what they show.
+
+mod displayed;
+mod inspect;
+mod marks;
+mod raster;
+mod record;
+mod scene;
+mod sight;
+mod strikes;
+mod texture;
+
+pub(super) use self::displayed::Placement;
+pub(super) use self::record::Easel;

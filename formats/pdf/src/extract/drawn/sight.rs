@@ -1,0 +1,169 @@
+//! Lets the pixels decide which glyphs a reader can see.
+//!
+//! A glyph is seen if its shape stands out from its surroundings on the finished page, and if it is
+//! the glyph itself that makes it do so. The second test tells a covered word from the word that
+//! was typed over it.
+
+use hayro::vello_cpu::Pixmap;
+use kurbo::{Point, Rect};
+use rustc_hash::FxHashMap;
+
+use super::raster::{Budget, View, colour, difference};
+use super::scene::{Item, Kind, Scene, Undrawn};
+
+/// Pixels to a point, at which the stems of the smallest print are a pixel wide.
+const SCALE: f64 = 2.5;
+/// The least difference, of 255, that can be read. The palest watermarks have about 25.
+const CONTRAST: u32 = 16;
+/// Colours whose channels are all below this are one black, as the blacks of printers are.
+const BLACK: u8 = 0x30;
+/// The share of its ink without which a glyph may be read as another, as half an 8 is a 3.
+const LEGIBLE_SHARE: f64 = 0.7;
+/// The share of its ink that must be its own. A pen stroke may lie on the rest.
+const OWN_SHARE: f64 = 0.25;
+/// Glyphs that lie on each other are drawn in separate passes, of which there are so many at most.
+const PASSES: u32 = 4;
+/// The share of a glyph's width and height, at each side, that its neighbours may reach into.
+const FRINGE: f64 = 0.2;
+/// How far around a glyph, in points, its surroundings reach.
+const SURROUNDINGS: f64 = 0.8;
+/// The two interpreters set one glyph within so many points of each other.
+const SAME_PLACE: f64 = 0.25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sight {
+    Seen,
+    Unseen,
+    BlackedOut,
+}
+
+/// The verdict on each glyph, by where it is set.
+#[derive(Default)]
+pub(super) struct Sights {
+    /// In the order of painting; none once it was taken.
+    glyphs: Vec<(Point, Option<Sight>)>,
+    by_place: FxHashMap<(i32, i32), Vec<usize>>,
+}
+
+impl Sights {
+    fn add(&mut self, origin: Point, sight: Sight) {
+        let place = (origin.x.floor() as i32, origin.y.floor() as i32);
+        self.by_place.entry(place).or_default().push(self.glyphs.len());
+        self.glyphs.push((origin, Some(sight)));
+    }
+
+    /// The verdict on the first glyph at `origin` that was not asked for yet.
+    pub fn take(&mut self, origin: Point) -> Option<Sight> {
+        let around = |at: f64| (at - SAME_PLACE).floor() as i32..=(at + SAME_PLACE).floor() as i32;
+        let places = around(origin.x).flat_map(|x| around(origin.y).map(move |y| (x, y)));
+        let first = places
+            .filter_map(|place| {
+                let all = self.by_place.get(&place)?;
+
+                all.iter().take(4 * PASSES as usize).copied().find(|&index| {
+                    let (at, sight) = self.glyphs[index];
+                    sight.is_some() && at.distance(origin) < SAME_PLACE
+                })
+            })
+            .min()?;
+        self.glyphs[first].1.take()
+    }
+}
+
+/// An area of the page, drawn with and without its text.
+pub(super) struct Study {
+    pub view: View,
+    pub ground: Pixmap,
+    whole: Pixmap,
+}
+
+impl Study {
+    pub fn new(scene: &Scene, area: Rect, budget: &Budget) -> Result<Self, Undrawn> {
+        let view = View::new(area, SCALE);
+        let ground = view.draw(scene, &|_, item| !item.is_text(), budget)?;
+        Ok(Study { view, ground, whole: view.draw(scene, &|_, _| true, budget)? })
+    }
+
+    /// Judges the glyphs whose middles lie in `area`.
+    pub fn sights(&self, scene: &Scene, area: Rect, budget: &Budget) -> Result<Sights, Undrawn> {
+        let passes = self.passes(scene, area);
+        let count = passes.iter().flatten().max().map_or(0, |last| last + 1);
+        let mut verdicts = vec![None; passes.len()];
+        for pass in 0..count {
+            let members = (0..passes.len()).filter(|&index| passes[index] == Some(pass));
+            let shapes =
+                self.view.draw_shapes(members.clone().map(|index| &scene.items[index]), budget)?;
+            let is_chosen = |index: usize, _: &Item| passes[index].is_none_or(|own| own == pass);
+            let alone =
+                (count > 1).then(|| self.view.draw(scene, &is_chosen, budget)).transpose()?;
+            for index in members {
+                let alone = alone.as_ref().unwrap_or(&self.whole);
+                verdicts[index] = self.judge(scene.items[index].bounds, &shapes, alone);
+            }
+        }
+        let mut sights = Sights::default();
+        for (item, verdict) in scene.items.iter().zip(verdicts) {
+            if let (Kind::Glyph(origin), Some(sight)) = (item.kind, verdict) {
+                sights.add(origin, sight);
+            }
+        }
+        Ok(sights)
+    }
+
+    /// For each glyph, the first pass in which no other lies on it.
+    fn passes(&self, scene: &Scene, area: Rect) -> Vec<Option<u32>> {
+        let mut taken = vec![0u8; self.view.width * self.view.height];
+        let mut passes = Vec::with_capacity(scene.items.len());
+        for item in &scene.items {
+            if !matches!(item.kind, Kind::Glyph(_)) || !area.contains(item.bounds.center()) {
+                passes.push(None);
+                continue;
+            }
+            let size = item.bounds.size() * FRINGE;
+            let (columns, rows) = self.view.cells(item.bounds.inflate(-size.width, -size.height));
+            let cells = rows.flat_map(|y| columns.clone().map(move |x| y * self.view.width + x));
+            let busy = cells.clone().fold(0, |busy, cell| busy | taken[cell]);
+            let pass = busy.trailing_ones().min(PASSES - 1);
+            cells.for_each(|cell| taken[cell] |= 1 << pass);
+            passes.push(Some(pass));
+        }
+        passes
+    }
+
+    /// `alone` is the page with only the glyphs of `shapes`. None for a glyph too fine to draw.
+    fn judge(&self, bounds: Rect, shapes: &Pixmap, alone: &Pixmap) -> Option<Sight> {
+        let cells = |area: Rect| {
+            let (columns, rows) = self.view.cells(area);
+            rows.flat_map(move |y| columns.clone().map(move |x| y * self.view.width + x))
+        };
+        let coverage = |cell: usize| u32::from(shapes.data()[cell].a);
+        let fullest = cells(bounds).map(coverage).max().filter(|&most| most > 0)?;
+        let mut around: Vec<[u8; 3]> = cells(bounds.inflate(SURROUNDINGS, SURROUNDINGS))
+            .filter(|&cell| coverage(cell) == 0)
+            .map(|cell| colour(&self.whole, cell))
+            .collect();
+        let middle = around.len().checked_sub(1)? / 2;
+        let surroundings =
+            *around.select_nth_unstable_by_key(middle, |&own| onediff_pages::grey(own)).1;
+
+        let (mut ink, mut legible, mut own) = (0.0, 0.0, 0.0);
+        for cell in cells(bounds).filter(|&cell| 4 * coverage(cell) >= 3 * fullest) {
+            let stands_out = |a: [u8; 3], b: [u8; 3]| {
+                255 * u32::from(difference(a, b)) >= CONTRAST * coverage(cell)
+                    && !(is_black(a) && is_black(b))
+            };
+            ink += 1.0;
+            legible += f64::from(stands_out(colour(&self.whole, cell), surroundings));
+            own += f64::from(stands_out(colour(alone, cell), colour(&self.ground, cell)));
+        }
+        Some(match legible >= LEGIBLE_SHARE * ink && own >= OWN_SHARE * ink {
+            true => Sight::Seen,
+            false if is_black(surroundings) => Sight::BlackedOut,
+            false => Sight::Unseen,
+        })
+    }
+}
+
+fn is_black(colour: [u8; 3]) -> bool {
+    colour.iter().all(|&channel| channel < BLACK)
+}

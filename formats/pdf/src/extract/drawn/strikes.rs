@@ -1,0 +1,154 @@
+//! Finds the words that a line or a scribble runs through.
+
+use kurbo::{Line, ParamCurve, PathEl, Point, Rect, Shape, Vec2};
+use onediff_pages::{Glyph, Sheet};
+use rustc_hash::FxHashMap;
+
+use super::raster::{colour, difference};
+use super::scene::{Item, Kind, Pen, Scene};
+use super::sight::Study;
+use crate::extract::appearance::Role;
+
+/// Between which heights, in ems above the baseline, a line runs through the small letters.
+const THROUGH: (f32, f32) = (0.13, 0.55);
+/// The share of a word's glyphs that must be crossed. A signature or a big X crosses fewer.
+const CROSSED_SHARE: f64 = 0.7;
+/// The thickest line, in points. Anything thicker is a box.
+const THICKEST: f64 = 5.0;
+/// By how much, of 255, a line must differ from the ground beside the word.
+const CONTRAST: u8 = 70;
+/// How far apart, in points, a line is sampled, and the side of the squares that hold the samples.
+const STEP: f64 = 1.0;
+const SQUARE: f64 = 8.0;
+/// A page with more samples than this is a map or a plan.
+const MOST_SAMPLES: usize = 400_000;
+/// A gap of this many ems parts two words.
+const WORD_GAP: f32 = 0.15;
+
+/// Points along the thin ink of a scene, each with its item.
+struct Samples(FxHashMap<(i32, i32), Vec<(Point, usize)>>);
+
+/// Flags the struck glyphs. Gives, for each item that strikes, the length of text that it strikes.
+pub(super) fn strike(scene: &Scene, study: &Study, sheets: &mut [Sheet]) -> FxHashMap<usize, f64> {
+    let samples = Samples::new(scene, study);
+    let mut lengths = FxHashMap::default();
+    if samples.0.is_empty() {
+        return lengths;
+    }
+    for sheet in sheets.iter_mut().filter(|sheet| !sheet.slanted) {
+        let to_page = sheet.to_page;
+        for word in sheet.glyphs.chunk_by_mut(is_one_word) {
+            if word[0].character == ' ' || word[0].has(Glyph::HIDDEN | Glyph::STAMP | Glyph::FAINT)
+            {
+                continue;
+            }
+            let crossing = |glyph: &Glyph| {
+                let at = |x: f32, ems: f32| {
+                    to_page * Point::new(x.into(), (glyph.baseline - ems * glyph.size).into())
+                };
+                let core = Rect::from_points(at(glyph.left, THROUGH.0), at(glyph.right, THROUGH.1));
+                let beside = [at(glyph.middle(), -0.1), at(glyph.middle(), 0.8)];
+                samples.crossing(core, beside, study).filter(|&item| {
+                    // What is filled in may stand on the lines of its form.
+                    !glyph.has(Glyph::FILLED) || scene.items[item].role != Role::Page
+                })
+            };
+            let crossings: Vec<Option<usize>> = word.iter().map(crossing).collect();
+            let crossed = crossings.iter().flatten().count() as f64;
+            if crossed < CROSSED_SHARE * word.len() as f64 {
+                continue;
+            }
+            for (glyph, item) in word.iter_mut().zip(crossings) {
+                glyph.flags |= Glyph::STRIKE;
+                if let Some(item) = item {
+                    *lengths.entry(item).or_default() += f64::from(glyph.right - glyph.left);
+                }
+            }
+        }
+    }
+    lengths
+}
+
+fn is_one_word(last: &Glyph, next: &Glyph) -> bool {
+    let gap = (next.left - last.right).abs() + (next.baseline - last.baseline).abs();
+    last.character != ' ' && next.character != ' ' && gap < WORD_GAP * next.size
+}
+
+impl Samples {
+    fn new(scene: &Scene, study: &Study) -> Self {
+        let mut samples: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut left = MOST_SAMPLES;
+        for (index, item) in scene.items.iter().enumerate() {
+            for line in lines(item) {
+                let count = ((line.length() / STEP).ceil() as usize).min(left);
+                left -= count;
+                let points = (0..count).map(|step| line.eval((step as f64 + 0.5) / count as f64));
+                for point in points.filter(|&point| study.view.index(point).is_some()) {
+                    samples.entry(square(point)).or_default().push((point, index));
+                }
+            }
+        }
+        Samples(samples)
+    }
+
+    /// The item that runs through most of the length of `core`, and shows against what is `beside`.
+    fn crossing(&self, core: Rect, beside: [Point; 2], study: &Study) -> Option<usize> {
+        let (first, last) = (square(core.origin()), square(Point::new(core.x1, core.y1)));
+        let ground = |point: Point| Some(colour(&study.ground, study.view.index(point)?));
+        ground(core.center())?;
+        let shows = |point: Point| {
+            // A hairline may fall between two rows of pixels.
+            let near = [0.0, -0.4, 0.4].map(|shift| ground(point + Vec2::new(0.0, shift)));
+
+            beside
+                .into_iter()
+                .filter_map(ground)
+                .any(|other| near.iter().flatten().any(|&own| difference(own, other) >= CONTRAST))
+        };
+        let squares = (first.0..=last.0).flat_map(|x| (first.1..=last.1).map(move |y| (x, y)));
+        let near = squares.take(64).filter_map(|square| self.0.get(&square)).flatten();
+        let mut within = near.filter(|(point, _)| core.contains(*point) && shows(*point));
+        let &(start, item) = within.next()?;
+        let reach = within.fold(Rect::from_points(start, start), |all, next| all.union_pt(next.0));
+        let is_across = (beside[1] - beside[0]).x.abs() < (beside[1] - beside[0]).y.abs();
+        let (length, needed) =
+            if is_across { (reach.width(), core.width()) } else { (reach.height(), core.height()) };
+        (length + STEP >= needed / 2.0).then_some(item)
+    }
+}
+
+fn square(point: Point) -> (i32, i32) {
+    ((point.x / SQUARE).floor() as i32, (point.y / SQUARE).floor() as i32)
+}
+
+/// The course of an item that is a line, however it is painted.
+fn lines(item: &Item) -> Vec<Line> {
+    if item.is_text() || item.role == Role::Comment || item.width() > THICKEST {
+        return Vec::new();
+    }
+    let Rect { x0, y0, x1, y1 } = item.bounds;
+    let middle = item.bounds.center();
+    if y1 - y0 <= THICKEST {
+        return vec![Line::new((x0, middle.y), (x1, middle.y))];
+    }
+    if x1 - x0 <= THICKEST {
+        return vec![Line::new((middle.x, y0), (middle.x, y1))];
+    }
+    let path = item.transform * &*item.path;
+    let is_fill = matches!(item.pen, Pen::Fill(_));
+    if item.kind == Kind::Image
+        || is_fill && 2.0 * path.area().abs() > THICKEST * path.perimeter(1.0)
+    {
+        return Vec::new();
+    }
+    let (mut lines, mut start, mut current) = (Vec::new(), Point::ZERO, Point::ZERO);
+    kurbo::flatten(&path, STEP / 4.0, |element| {
+        let end = element.end_point().unwrap_or(start);
+        match element {
+            PathEl::MoveTo(_) => start = end,
+            _ => lines.push(Line::new(current, end)),
+        }
+        current = end;
+    });
+    lines
+}

@@ -1,0 +1,131 @@
+//! Turns images and gradients into brushes.
+
+use std::sync::Arc;
+
+use hayro::hayro_interpret::pattern::ShadingPattern;
+use hayro::hayro_interpret::{Image, ImageData, LumaData, Paint};
+use hayro::vello_cpu::{PixelMetadata, Pixmap};
+use kurbo::{Affine, Rect};
+use onediff_model::Limits;
+
+use super::raster::Budget;
+use super::scene::{Brush, Undrawn};
+use crate::extract::unpack;
+
+/// The pixels to a point at which a gradient is sampled.
+const GRADIENT_SCALE: f32 = 1.0;
+/// Decoding a pixel costs about as much as filling so many.
+const DECODING_COST: f64 = 4.0;
+/// Stands for a pattern that is painted through a stencil.
+const GREY: [u8; 4] = [0x60, 0x60, 0x60, u8::MAX];
+
+/// `to_page` is from the pixels that the image states.
+pub(super) fn image(
+    image: &Image<'_, '_>,
+    to_page: Affine,
+    limits: &Limits,
+    budget: &Budget,
+) -> Result<Brush, Undrawn> {
+    let (stated_width, stated_height) = (f64::from(image.width()), f64::from(image.height()));
+    limits.check_pixels(image.width(), image.height()).map_err(|_| Undrawn)?;
+    budget.spend(DECODING_COST * stated_width * stated_height)?;
+    let mut pixels = Err(Undrawn);
+    match image {
+        Image::Stencil(stencil) => {
+            unpack::check_picture(stencil.stream(), limits).map_err(|_| Undrawn)?;
+            stencil.with_stencil(|mask, paint| pixels = stencilled(&mask, paint), None);
+        }
+        Image::Raster(raster) => {
+            let dict = raster.stream().dict();
+            let masks = ["SMask", "Mask"].into_iter().filter_map(|key| dict.get(key));
+            for stream in masks.chain([raster.stream().clone()]) {
+                unpack::check_picture(&stream, limits).map_err(|_| Undrawn)?;
+            }
+            raster.with_rgba(|colours, mask| pixels = masked(&colours, mask.as_ref()), None);
+        }
+    }
+    let pixels = pixels?;
+    let to_stated = Affine::scale_non_uniform(
+        stated_width / f64::from(pixels.width()),
+        stated_height / f64::from(pixels.height()),
+    );
+    Ok(Brush::Image { pixels: Arc::new(pixels), to_page: to_page * to_stated, repeats: false })
+}
+
+fn stencilled(mask: &LumaData, paint: &Paint<'_>) -> Result<Pixmap, Undrawn> {
+    let [red, green, blue, alpha] = match paint {
+        Paint::Color(colour) => colour.to_rgba().to_rgba8(),
+        Paint::Pattern(_) => GREY,
+    };
+    pixmap(mask.width, mask.height, |x, y| {
+        let level = mask.data.get(y * mask.width as usize + x).copied().unwrap_or(0);
+        [red, green, blue, times(level, alpha)]
+    })
+}
+
+/// At the resolution of the colours or of the mask, whichever is finer.
+fn masked(colours: &ImageData, mask: Option<&LumaData>) -> Result<Pixmap, Undrawn> {
+    let own = (colours.width(), colours.height());
+    let area = |(width, height): (u32, u32)| u64::from(width) * u64::from(height);
+    let finer = mask.map(|mask| (mask.width, mask.height)).filter(|&size| area(size) > area(own));
+    let size = finer.unwrap_or(own);
+    let index = |of: (u32, u32), x: usize, y: usize| match of == size {
+        true => y * of.0 as usize + x,
+        false => {
+            y * of.1 as usize / size.1 as usize * of.0 as usize
+                + x * of.0 as usize / size.0 as usize
+        }
+    };
+    let sample = |data: &[u8], at: usize| data.get(at).copied().unwrap_or(u8::MAX);
+    pixmap(size.0, size.1, |x, y| {
+        let at = index(own, x, y);
+        let [red, green, blue] = match colours {
+            ImageData::Rgb(rgb) => [0, 1, 2].map(|channel| sample(&rgb.data, 3 * at + channel)),
+            ImageData::Luma(grey) => [sample(&grey.data, at); 3],
+        };
+        let alpha =
+            mask.map_or(u8::MAX, |mask| sample(&mask.data, index((mask.width, mask.height), x, y)));
+        [red, green, blue, alpha]
+    })
+}
+
+/// The part of a gradient that lies in `area`.
+pub(super) fn shading(
+    shading: &ShadingPattern,
+    area: Rect,
+    budget: &Budget,
+) -> Result<Brush, Undrawn> {
+    budget.spend(DECODING_COST * (area.width() + 1.0) * (area.height() + 1.0))?;
+    let mut samples = Vec::new();
+    let (width, height, to_page) =
+        shading.encode().sample_texture(area, GRADIENT_SCALE, |sample| {
+            samples.push(sample.map(|channel| (channel * 255.0).round() as u8))
+        });
+    let sample = |x, y| samples.get(y * width as usize + x).copied().unwrap_or_default();
+    Ok(Brush::Image { pixels: Arc::new(pixmap(width, height, sample)?), to_page, repeats: false })
+}
+
+fn pixmap(
+    width: u32,
+    height: u32,
+    pixel: impl Fn(usize, usize) -> [u8; 4],
+) -> Result<Pixmap, Undrawn> {
+    let (Ok(width @ 1..), Ok(height @ 1..)) = (u16::try_from(width), u16::try_from(height)) else {
+        return Err(Undrawn);
+    };
+    let mut data = Vec::with_capacity(4 * usize::from(width) * usize::from(height));
+    let mut may_have_transparency = false;
+    for y in 0..height.into() {
+        for x in 0..width.into() {
+            let [red, green, blue, alpha] = pixel(x, y);
+            may_have_transparency |= alpha < u8::MAX;
+            data.extend([times(red, alpha), times(green, alpha), times(blue, alpha), alpha]);
+        }
+    }
+    let metadata = PixelMetadata { may_have_transparency, ..PixelMetadata::default() };
+    Ok(Pixmap::from_parts(data, width, height, metadata))
+}
+
+fn times(level: u8, alpha: u8) -> u8 {
+    (u16::from(level) * u16::from(alpha) / 255) as u8
+}

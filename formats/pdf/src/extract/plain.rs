@@ -1,0 +1,89 @@
+//! Proves that a page shows its text and nothing else, or says where that cannot be proved.
+//!
+//! Text is plain if it is opaque, unclipped, in a known colour that stands out from a known ground,
+//! and if nothing is painted over or through it. Most pages of a contract are, and are never drawn.
+
+use kurbo::Rect;
+
+use super::canvas::Ink;
+use super::paint::{Form, Shape, WHITE, stands_out};
+use super::print::Print;
+use super::shapes::{self, Figure};
+
+/// The most pairs of shape and showing that are tested on one page. Past it, all is in doubt.
+const MOST_PAIRS: usize = 5_000_000;
+/// How far around doubtful text, in its own heights, its letters may reach.
+const REACH: f64 = 0.7;
+
+/// What only the pixels can tell about a page.
+pub(super) struct Doubts {
+    /// Around all the text that may be unseen or struck.
+    pub text: Option<Rect>,
+    pub figures: Vec<Figure>,
+}
+
+pub(super) fn doubts(print: &Print<'_>, ballots: &[Rect]) -> Doubts {
+    let canvas = print.canvas;
+    let sure = sure_showings(print).filter(|_| !canvas.has_unknown_operator);
+    let doubtful = canvas.showings.iter().enumerate().filter(|&(index, showing)| {
+        let is_decided = showing.is_withheld
+            || showing.is_scanned
+            || matches!(showing.ink, Ink::None | Ink::Supplied);
+        !is_decided && !sure.as_ref().is_some_and(|sure| sure[index])
+    });
+    let text = doubtful
+        .filter_map(|(index, _)| print.bounds[index])
+        .map(|bounds| {
+            let reach = REACH * bounds.height().min(bounds.width().max(bounds.height() / 2.0));
+            bounds.inflate(reach, reach)
+        })
+        .reduce(|a, b| a.union(b));
+    Doubts { text, figures: shapes::figures(print, ballots) }
+}
+
+/// Whether each showing is plain; none if that is too costly to tell.
+fn sure_showings(print: &Print<'_>) -> Option<Vec<bool>> {
+    let showings = &print.canvas.showings;
+    let colour = |index: usize| match showings[index].ink {
+        Ink::Colour(colour) if showings[index].is_simple => colour,
+        _ => None,
+    };
+    let mut is_clear: Vec<bool> =
+        (0..showings.len()).map(|index| stands_out(colour(index), Some(WHITE))).collect();
+    let mut is_touched = vec![false; showings.len()];
+    let mut pairs = MOST_PAIRS;
+    for shape in &print.canvas.shapes {
+        for area in painted(shape) {
+            for index in print.showings(area) {
+                pairs = pairs.checked_sub(1)?;
+                let is_ground =
+                    shape.form == Form::Box && shape.is_opaque && shape.showings_below <= index;
+                let is_legible = stands_out(colour(index), shape.colour);
+                if is_ground && print.bounds[index].is_some_and(|own| area.contains_rect(own)) {
+                    is_clear[index] = is_legible;
+                } else if !(is_ground && is_legible)
+                    && print.glyphs_of(index, area).next().is_some()
+                {
+                    is_touched[index] = true;
+                }
+            }
+        }
+    }
+    Some(is_clear.into_iter().zip(is_touched).map(|(is, touched)| is && !touched).collect())
+}
+
+/// The areas outside which a shape has no ink.
+fn painted(shape: &Shape) -> impl Iterator<Item = Rect> {
+    let Rect { x0, y0, x1, y1 } = shape.bounds;
+    let edge = shape.edge;
+    let areas = match shape.form {
+        Form::Frame if shape.bounds == shape.whole => [
+            Some(Rect::new(x0, y0, x1, y0 + edge)),
+            Some(Rect::new(x0, y1 - edge, x1, y1)),
+            Some(Rect::new(x0, y0, x0 + edge, y1)),
+            Some(Rect::new(x1 - edge, y0, x1, y1)),
+        ],
+        _ => [Some(shape.bounds), None, None, None],
+    };
+    areas.into_iter().flatten()
+}
