@@ -8,6 +8,7 @@ mod errors;
 mod hostile;
 mod library;
 mod passwords;
+mod pdf_mutations;
 mod private;
 mod scans;
 mod sight;

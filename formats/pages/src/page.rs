@@ -181,7 +181,7 @@ pub struct Page {
     /// In the order in which they were painted.
     pub pictures: Vec<Picture>,
     /// The ink that is no text, rule or shading; see [`Picture::drawing`]. Each is tied to the word
-    /// that it marks, if there is one. 
+    /// that it marks, if there is one.
     pub marks: Vec<Picture>,
     /// In any order.
     pub links: Vec<Link>,

@@ -2,12 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use unicode_normalization::char::{compose, is_combining_mark};
+use unicode_normalization::char::{canonical_combining_class, compose, is_combining_mark};
 
 use crate::page::Glyph;
 
 /// From the first Hebrew accent to the last Arabic one.
 const VOWEL_MARKS: RangeInclusive<char> = '\u{591}'..='\u{6ED}';
+/// From Devanagari to Myanmar.
+const SYLLABIC: RangeInclusive<char> = '\u{900}'..='\u{109F}';
+/// The vowel signs that are typed after their consonants and shown before them.
+const LEADING_VOWELS: &str = "\u{93F}\u{9BF}\u{9C7}\u{9C8}\u{A3F}\u{ABF}\u{B47}\u{BC6}\u{BC7}\u{BC8}\
+    \u{D46}\u{D47}\u{D48}\u{DD9}\u{1031}";
+/// Unicode's combining classes of the dot under a consonant, and of the sign that joins two.
+const NUKTA: u8 = 7;
+const VIRAMA: u8 = 9;
 /// A mark has no advance, and its ink lies about this many ems to the right of its origin.
 const INK_OFFSET: f32 = 0.15;
 
@@ -45,6 +53,54 @@ pub(super) fn seat_vowel_marks(glyphs: &mut [Glyph]) {
             glyphs[start..from].rotate_left(end - start);
         }
     }
+}
+
+/// Makes one shape of each syllable of the scripts from Devanagari to Myanmar, with its signs in the
+/// order in which they are typed.
+pub(super) fn order_syllables(glyphs: &mut [Glyph]) {
+    let mut at = 0;
+    while let Some(found) = glyphs[at..].iter().position(is_loose_sign) {
+        at += found;
+        let length = if LEADING_VOWELS.contains(glyphs[at].character) {
+            cluster_length(&glyphs[at + 1..])
+        } else {
+            0
+        };
+        if length > 0 {
+            let (left, space) = (glyphs[at].left, glyphs[at].flags & Glyph::AFTER_SPACE);
+            glyphs[at..=at + length].rotate_left(1);
+            glyphs[at].left = left;
+            glyphs[at].flags |= space;
+            glyphs[at + 1..=at + length].iter_mut().for_each(|part| part.flags |= Glyph::JOINED);
+        } else if at > 0 && glyphs[at - 1].character != ' ' {
+            // A sign over or under a letter may begin to the right of the next one.
+            glyphs[at].flags |= Glyph::JOINED;
+        }
+        at += length + 1;
+    }
+}
+
+fn is_loose_sign(glyph: &Glyph) -> bool {
+    SYLLABIC.contains(&glyph.character)
+        && is_combining_mark(glyph.character)
+        && !glyph.has(Glyph::JOINED)
+}
+
+/// How many glyphs the consonants at the start have that viramas bind together.
+fn cluster_length(glyphs: &[Glyph]) -> usize {
+    let is_letter =
+        |glyph: &Glyph| SYLLABIC.contains(&glyph.character) && !is_combining_mark(glyph.character);
+    let mut length = usize::from(glyphs.first().is_some_and(is_letter));
+    while let Some(next) = glyphs.get(length).filter(|_| length > 0) {
+        let is_bound = canonical_combining_class(glyphs[length - 1].character) == VIRAMA;
+        if !(is_bound && is_letter(next)
+            || matches!(canonical_combining_class(next.character), NUKTA | VIRAMA))
+        {
+            break;
+        }
+        length += 1;
+    }
+    length
 }
 
 fn distance(glyph: &Glyph, x: f32) -> f32 {

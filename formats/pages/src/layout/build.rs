@@ -11,7 +11,9 @@ use super::hyphens::Spellings;
 use super::order::{self, Item};
 use super::page_text::PageText;
 use super::text::Text;
-use super::{anchors, contents, flow, furniture, line_numbers, paragraphs, running, stamps};
+use super::{
+    anchors, columns, contents, flow, furniture, line_numbers, paragraphs, running, stamps,
+};
 use crate::legibility::{self, Legibility, UnreadPage};
 use crate::page::{Page, SheetId};
 use crate::places::Places;
@@ -145,7 +147,7 @@ fn build(mut pages: Vec<PageText>, embedded: Vec<Object>, builder: &mut Builder)
     }
     contents::mark(&mut body, pages.len());
     let leading = paragraphs::usual_leading(&body);
-    let body = paragraphs::blocks(body, leading);
+    let body = paragraphs::blocks(columns::fill(body), leading);
 
     let places = Places::new(pages.iter().map(PageText::transforms).collect(), characters);
     let mut emitter = Emitter::new(builder, places, Spellings::new(&body));

@@ -3,15 +3,15 @@
 use kurbo::Point;
 use onediff_language::needs_no_space;
 use onediff_model::{
-    AttributesId, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN, Object,
-    ObjectKind, Style, StyleId,
+    AttributesId, BELONGS_TO, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN,
+    Object, ObjectKind, Style, StyleId,
 };
 
 use super::anchors::Anchored;
 use super::heights::heights;
 use super::hyphens::Spellings;
 use super::line::Line;
-use super::paragraphs::Block;
+use super::paragraphs::{Block, belongs_to};
 use crate::page::{Glyph, Link, Picture};
 use crate::places::Places;
 
@@ -106,10 +106,13 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn blocks(&mut self, blocks: Vec<Block>) {
+        let mut before = Vec::new();
         for block in blocks {
+            let item = std::mem::take(&mut before);
             match block {
                 Block::Paragraph(lines) => {
-                    self.paragraph(&lines);
+                    self.paragraph(&lines, belongs_to(&item, &lines));
+                    before = lines;
                     self.marks(|mark| mark.site.is_some());
                 }
                 Block::Picture(page, picture) => self.picture(page, picture),
@@ -191,12 +194,16 @@ impl<'a> Emitter<'a> {
         stands_out.then_some(depth.min(DEEPEST_HEADING) as u8)
     }
 
-    fn paragraph(&mut self, lines: &[Line]) {
+    fn paragraph(&mut self, lines: &[Line], owner: Option<&str>) {
+        let attributes = owner.map_or(AttributesId::default(), |owner| {
+            self.builder.attributes(vec![(BELONGS_TO.to_owned(), owner.to_owned())])
+        });
         let label = lines[0].label().map_or(0, |count| lines[0].slice(0..count).len());
         self.builder.page(lines[0].on.page + 1);
         self.builder.open_block(onediff_model::Block {
             label: Label::Typed(label),
             heading: self.heading(lines),
+            attributes,
             ..Default::default()
         });
         for (index, line) in lines.iter().enumerate() {

@@ -48,6 +48,15 @@ pub(super) struct Line {
     /// The room, in points, between its end and the edge of its column.
     pub room: f32,
     pub is_right_to_left: bool,
+    pub ruling: Ruling,
+}
+
+/// How a line stands among the rules of a grid.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ruling {
+    /// Whether there is a rule on each side of it, and one more beside those.
+    pub is_in_cell: bool,
+    pub is_under_rule: bool,
 }
 
 impl Line {
@@ -97,7 +106,17 @@ impl Line {
             is_right_to_left = direction::is_reversed(&glyphs);
             glyphs = direction::reorder(&glyphs, is_right_to_left);
         }
-        Line { glyphs, on, left, right, baseline, size, room: 0.0, is_right_to_left }
+        Line {
+            glyphs,
+            on,
+            left,
+            right,
+            baseline,
+            size,
+            room: 0.0,
+            is_right_to_left,
+            ruling: Ruling::default(),
+        }
     }
 
     pub fn width(&self) -> f32 {

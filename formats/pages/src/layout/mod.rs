@@ -5,6 +5,7 @@
 mod accents;
 mod anchors;
 mod build;
+mod columns;
 mod contents;
 mod direction;
 mod emit;

@@ -53,6 +53,17 @@ pub(super) enum Block {
     Table(Vec<Vec<Vec<Block>>>),
 }
 
+/// What the indent of `paragraph` ties it to, if it has no label and goes on with the sentence of the
+/// list item before it.
+pub(super) fn belongs_to(item: &[Line], paragraph: &[Line]) -> Option<&'static str> {
+    let (label, own) = (item.first()?, paragraph.first()?);
+    let is_tail = own.on == label.on && !own.is_right_to_left && own.first().is_lowercase();
+    if !is_tail || label.label().is_none() || own.label().is_some() {
+        return None;
+    }
+    Some(if own.left > label.left + FLUSH_LEFT { "the last item" } else { "the whole list" })
+}
+
 /// The usual distance between the lines of a paragraph, in ems.
 pub(super) fn usual_leading(flow: &[Item]) -> f32 {
     let mut all = Vec::new();
@@ -112,6 +123,12 @@ fn continues(paragraph: &[Line], next: &Line, usual_leading: f32) -> bool {
     let is_apart = seam.is_apart(usual_leading);
     let is_full = seam.is_full();
     let has_wrapped = is_full && !is_apart;
+    if seam.ends_with_figure() {
+        return true;
+    }
+    if seam.leaves_item() {
+        return false;
+    }
     // What looks like a label may be a reference that the end of the line parted from its sentence.
     if let Some(length) = next.label()
         && (!has_wrapped || seam.opens_item(length))
@@ -181,6 +198,36 @@ impl Seam<'_> {
         last.room < word + size
             || self.is_long()
                 && neighbours.any(|other| (other.right - last.right).abs() < FLUSH_RIGHT)
+    }
+
+    /// Whether a sentence that filled its line ends with the number that opens the next, as in
+    /// "the notice period in days is" and "90. The notice".
+    fn ends_with_figure(&self) -> bool {
+        let Seam { earlier, last, next, size } = *self;
+        let number = |line: &Line| {
+            let label = line.slice(0..line.label()?);
+            label.strip_suffix('.')?.parse::<u32>().ok()
+        };
+        let is_open = last.last().is_lowercase() && self.is_long() && self.is_full();
+        let Some(figure) = is_open.then(|| number(next)).flatten() else { return false };
+        let first = earlier.first().unwrap_or(last);
+        // Items count on from each other, and a list begins at 1.
+        let counts_on = figure == 1 || number(first).is_some_and(|own| own + 1 == figure);
+        let is_near = self.is_below() && next.baseline - last.baseline < DOUBLE_SPACING * size;
+        is_near
+            && !counts_on
+            && !ends_item(last)
+            && (next.left - last.left).abs() < FLUSH_LEFT
+            && next.label().is_some_and(|length| !is_set_off(next, length))
+    }
+
+    /// Whether the next line follows a short line of a list item, further left than its label.
+    fn leaves_item(&self) -> bool {
+        let first = self.earlier.first().unwrap_or(self.last);
+        self.is_below()
+            && self.next.left < first.left - INDENT * self.size
+            && !self.is_full()
+            && first.label().is_some()
     }
 
     /// Whether the label of so many glyphs, which follows a full line, opens an item even so.

@@ -94,6 +94,16 @@ impl Rules {
             .any(|rule| rule.from <= width.start + SLACK && width.end - SLACK <= rule.to)
     }
 
+    /// Whether a text that is as wide as `width`, at height `y`, has a vertical rule on each side, and
+    /// three in all.
+    pub fn enclose(&self, width: Range<f32>, y: f32) -> bool {
+        let level = self.vertical.iter().filter(|rule| rule.from <= y && y <= rule.to);
+        let (left, right) = level.fold((0, 0), |(left, right), rule| {
+            (left + usize::from(rule.at <= width.start), right + usize::from(rule.at >= width.end))
+        });
+        left > 0 && right > 0 && left + right > 2
+    }
+
     /// Whether a vertical rule stands in `gap` for all of `heights`.
     pub fn stands_in(&self, gap: Range<f32>, heights: Range<f32>) -> bool {
         within(&self.vertical, gap)

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::{Affine, Rect};
 
-use super::accents::seat_vowel_marks;
+use super::accents::{order_syllables, seat_vowel_marks};
 use super::fragment::Fragment;
 use super::grouping;
 use super::rules::{Rules, is_cell_edge};
@@ -39,6 +39,7 @@ pub(super) struct Text {
 impl Text {
     pub fn new(mut sheet: Sheet, rules: &[Rect]) -> Self {
         seat_vowel_marks(&mut sheet.glyphs);
+        order_syllables(&mut sheet.glyphs);
         let mut rules =
             Rules::new(if sheet.slanted { &[] } else { rules }, sheet.to_page.inverse());
         let mut fragments = grouping::fragments(&sheet.glyphs, &rules);

@@ -77,6 +77,8 @@ pub(super) struct Canvas {
     pub role: Role,
     /// Whether there was an operator whose effect is not known.
     pub has_unknown_operator: bool,
+    /// Whether there was a soft mask that viewers apply and hayro ignores.
+    pub has_unknown_mask: bool,
     areas: Vec<Area>,
     /// How many curves were filled: hundreds, where letters were turned into outlines.
     pub curves: usize,
@@ -91,6 +93,7 @@ impl Canvas {
             shapes: Vec::new(),
             role: Role::Page,
             has_unknown_operator: false,
+            has_unknown_mask: false,
             areas: Vec::new(),
             curves: 0,
         }

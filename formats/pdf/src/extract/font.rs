@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use hayro_cmap::load_embedded;
-use hayro_font::{CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
+use hayro_font::{
+    CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, OutlineGlyph, StandardFont,
+};
 use hayro_syntax::object::{Dict, Name};
 use onediff_model::{Limits, symbol_character};
 use onediff_pages::{Glyph, as_typed};
@@ -13,7 +15,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
-use super::unpack;
+use super::{letterforms, unpack};
 use crate::Error;
 
 /// What the names of fonts of signs contain, and their families. Text in the others is never a
@@ -33,6 +35,9 @@ const SIGN_FONTS: &[(&str, &str)] = &[
     ("commpi", "other"),
     ("pistd", "other"),
 ];
+/// The fonts whose glyphs are in the standard Macintosh order.
+const ORDERED_FONTS: &[&str] =
+    &["arial", "couriernew", "georgia", "tahoma", "timesnewroman", "trebuchet", "verdana"];
 /// The `FontWeight` of semibold type, the lightest that reads as bold.
 const SEMIBOLD: f32 = 600.0;
 /// Fewer codes than this do not show whether a font was recoded.
@@ -66,6 +71,8 @@ pub(super) struct Font<'a> {
     /// The family of a font of signs, as [`symbol_character`] names it.
     signs: Option<&'static str>,
     is_embedded: bool,
+    /// Whether it has a ToUnicode map.
+    has_map: bool,
     /// Whether its codes only look like ASCII.
     is_recoded: bool,
     narrow: Vec<OnceCell<Letter>>,
@@ -143,6 +150,7 @@ impl<'a> Font<'a> {
                 || ["FontFile", "FontFile2", "FontFile3"]
                     .iter()
                     .any(|key| descriptor.contains_key(key)),
+            has_map: dict.contains_key("ToUnicode") && !dict.contains_key("DescendantFonts"),
             is_recoded: descriptor.contains_key("FontFile2")
                 && stated & SYMBOLIC != 0
                 && is_recoded(&dict),
@@ -193,12 +201,23 @@ impl<'a> Font<'a> {
             .or_else(by_program)
             .or_else(|| self.by_code(code))
             .filter(|_| !self.is_recoded || self.signs.is_some())
-            .map(|text| self.as_sign(text));
+            .map(|text| self.as_sign(text))
+            .or_else(|| self.by_glyph_order(code, length));
+        let text = match (&glyph, text) {
+            (FontGlyph::Outline(glyph), Some(text)) if self.signs.is_none() => {
+                Some(self.as_shown(glyph, code, text))
+            }
+            (_, text) => text,
+        };
         // Some producers give a tab the glyph of a space and the code of a visible character.
         let may_be_blank = text
             .as_ref()
             .is_none_or(|text| text.len() == 1 && !text.starts_with(char::is_alphanumeric));
-        let shape = may_be_blank.then(|| shape(&glyph));
+        // The shapes of a font that is not in the file are those of whatever stands in for it.
+        let shape = match text {
+            None if !self.is_embedded && length > 1 && advance != 0.0 => Some(Some(code.into())),
+            _ => may_be_blank.then(|| shape(&glyph)),
+        };
         match (text, shape) {
             (None, Some(None)) if self.is_embedded || code == 32 || advance == 0.0 => {
                 Letter { text: [' '].into(), advance, unmapped: false }
@@ -222,6 +241,56 @@ impl<'a> Font<'a> {
         }
     }
 
+    /// What a glyph shows, where that is not the text that the font states for it.
+    fn as_shown(&self, glyph: &OutlineGlyph, code: u32, stated: String) -> String {
+        let mut characters = stated.chars();
+        let Some(first) = characters.next().filter(|_| self.is_embedded || self.has_map) else {
+            return stated;
+        };
+        let outline = glyph.outline();
+        if outline.segments().nth(1).is_none() {
+            // A subset may leave out the ink of a letter, and keep its name.
+            let is_erased = self.is_embedded && first.is_ascii_alphanumeric() && self.has_ink();
+            return if is_erased && glyph.glyph_id().to_u32() != 0 {
+                " ".to_owned()
+            } else {
+                stated
+            };
+        }
+        let named = self.mapping.by_program(glyph).and_then(|text| text.chars().next());
+        let is_single = characters.next().is_none();
+        let shown = match named {
+            // Codes below the Greek letters are often only positions in a subset.
+            Some(named) if is_single && is_unshaped(named) && is_unshaped(first) => {
+                Some(named).filter(|_| self.mapping.has_other_glyph(glyph, first))
+            }
+            _ if is_single => {
+                let by_code =
+                    char::from_u32(code).filter(|_| !self.dict.contains_key("DescendantFonts"));
+                letterforms::belied(&outline, first, named.or(by_code))
+            }
+            _ => None,
+        };
+        shown.map_or(stated, String::from)
+    }
+
+    /// Whether the program could be loaded, and draws anything.
+    fn has_ink(&self) -> bool {
+        let draws = |code: u32| shape(&self.inner.glyph(self.inner.map_code(code), code)).is_some();
+        (0..=255).any(draws)
+    }
+
+    /// A font that is not in the file, and has no map, is shown by the numbers of its glyphs. The
+    /// fonts of Windows and macOS begin with ASCII in order.
+    fn by_glyph_order(&self, code: u32, length: usize) -> Option<String> {
+        /// The number of the space, and of the tilde.
+        const ASCII: std::ops::RangeInclusive<u32> = 3..=97;
+        let name = self.dict.get::<Name<'_>>("BaseFont")?.as_str().to_ascii_lowercase();
+        let is_known = ORDERED_FONTS.iter().any(|known| name.replace(' ', "").starts_with(known));
+        (is_known && !self.is_embedded && length == 2 && ASCII.contains(&code))
+            .then(|| char::from(b' ' + (code - ASCII.start()) as u8).to_string())
+    }
+
     /// Producers name a sign by its code, with or without the private-use prefix, in place of its
     /// meaning.
     fn as_sign(&self, text: String) -> String {
@@ -242,11 +311,10 @@ impl<'a> Font<'a> {
     /// Whether the file's own font has this glyph and draws nothing for it, although it does draw
     /// others.
     fn is_subset_blank(&self, glyph: &FontGlyph<'a>) -> bool {
-        let draws = |code: u32| shape(&self.inner.glyph(self.inner.map_code(code), code)).is_some();
         let is_own = |descriptor: Dict<'_>| descriptor.contains_key("FontFile2");
         matches!(glyph, FontGlyph::Outline(glyph) if glyph.glyph_id().to_u32() != 0)
             && self.dict.get("FontDescriptor").is_some_and(is_own)
-            && (0..=255).any(draws)
+            && self.has_ink()
     }
 
     /// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and
@@ -262,6 +330,11 @@ impl<'a> Font<'a> {
             is_true_type && self.signs.is_none() && (32..127).contains(&code) && has_space();
         is_ascii.then(|| char::from(code as u8).to_string())
     }
+}
+
+/// Whether a letter is Greek, Cyrillic or an ideograph, each of which has one glyph of its own.
+fn is_unshaped(letter: char) -> bool {
+    matches!(letter, '\u{391}'..='\u{3C9}' | '\u{410}'..='\u{44F}' | '\u{4E00}'..='\u{9FFF}')
 }
 
 /// A simple font that states neither an encoding nor a map is taken to be ASCII, unless its codes

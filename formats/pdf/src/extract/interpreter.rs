@@ -540,6 +540,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         self.state.darkens &= parameters.get::<Dict<'_>>("SMask").is_none();
         self.state.blends |= mode.is_some_and(|mode| !matches!(&*mode, b"Normal" | b"Compatible"))
             || parameters.get::<Dict<'_>>("SMask").is_some();
+        if let Some(mask) = parameters.get::<Dict<'_>>("SMask") {
+            let group = mask.get::<Stream<'_>>("G").and_then(|own| own.dict().get("Group"));
+            let has_space = group.is_some_and(|group: Dict<'_>| group.contains_key("CS"));
+            self.canvas.has_unknown_mask |= !has_space && !name_is(&mask, "S", "Alpha");
+        }
         // A transfer function may make any colour of any other.
         self.state.blends |= ["TR", "TR2"]
             .iter()

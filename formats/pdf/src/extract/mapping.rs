@@ -76,6 +76,14 @@ impl Mapping {
         unicode.lookup_bf_string(encoding.lookup_cid_code(code, length as u8)?).map(string)
     }
 
+    /// Whether the program's character map does not give `character` this glyph.
+    pub fn has_other_glyph(&self, glyph: &OutlineGlyph, character: char) -> bool {
+        let Some(program) = glyph.font_data().map(|font| font.data) else { return false };
+        FontRef::from_index((*program).as_ref(), 0).is_ok_and(|font| {
+            font.charmap().map(character).map(|id| id.to_u32()) != Some(glyph.glyph_id().to_u32())
+        })
+    }
+
     /// From the character map of an embedded TrueType or OpenType program, read backwards.
     pub fn by_program(&self, glyph: &OutlineGlyph) -> Option<String> {
         let load = || {

@@ -14,6 +14,7 @@ mod geometry;
 mod interpreter;
 mod kerned;
 mod layers;
+mod letterforms;
 mod mapping;
 mod objects;
 mod pages;

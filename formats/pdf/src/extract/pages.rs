@@ -115,7 +115,7 @@ impl File {
         let print = Print::new(&canvas);
         let doubts = plain::doubts(&print, &ballots);
         let objects = picture::as_displayed(self, index, &print);
-        let is_undrawn = easel.inspect(&mut canvas, &doubts).is_err();
+        let is_undrawn = easel.inspect(&mut canvas, &doubts).is_err() || canvas.has_unknown_mask;
         canvas.remove_hidden();
 
         let has_text_layer = scans.contains(&true);
@@ -145,7 +145,10 @@ fn judge(canvas: &mut Canvas, content: &[u8], has_text_layer: bool, is_damaged: 
     let characters = glyphs.clone().filter(|glyph| glyph.character != ' ').count();
     let unmapped = glyphs.filter(|glyph| glyph.has(Glyph::UNMAPPED)).count();
     let pictured: f64 = canvas.page.pictures.iter().map(|picture| picture.area.area()).sum();
-    let is_scan = characters < FEW_CHARACTERS && pictured > SCAN_SHARE * canvas.bounds().area();
+    let hidden: usize = canvas.page.hidden.iter().map(|passage| passage.text.len()).sum();
+    // Typed text of which a part is hidden is still typed text.
+    let typed = if characters > hidden { characters + hidden } else { characters };
+    let is_scan = typed < FEW_CHARACTERS && pictured > SCAN_SHARE * canvas.bounds().area();
     let is_outlined = characters < FEW_CHARACTERS
         && canvas.curves > CURVES_OF_A_SENTENCE.max(CURVES_TO_A_CHARACTER * characters);
     let is_unreadable = (is_scan || is_outlined) && !has_text_layer;

@@ -9,6 +9,7 @@ mod marks;
 mod passwords;
 mod private;
 mod reflow;
+mod sight;
 mod text;
 
 use std::sync::Arc;

@@ -17,7 +17,7 @@ pub(super) use self::item::{Cell, Item, Row};
 use self::region::{Region, extent};
 use super::direction::is_right_to_left;
 use super::fragment::Fragment;
-use super::line::Line;
+use super::line::{Line, Ruling};
 use super::rules::Rules;
 use crate::page::{Glyph, SheetId};
 
@@ -111,6 +111,11 @@ fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, on: SheetId, depth: u
             } else {
                 edges.end - line.right
             };
+            if depth == 0 && rules.enclose(line.left..line.right, line.baseline) {
+                let above = line.top() - line.size / 2.0..line.baseline;
+                let is_under_rule = rules.lies_across(above, line.left);
+                line.ruling = Ruling { is_in_cell: true, is_under_rule };
+            }
             items.push(Item::Line(line));
             next += 1;
         }

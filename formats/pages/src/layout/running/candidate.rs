@@ -20,6 +20,10 @@ const CLEAR: f32 = 0.7;
 const NUMBER_GAP: f32 = 4.0;
 /// A number that stands alone is a page's only below this. Above, it may be a year.
 const BARE_PAGE_NUMBERS: i64 = 1000;
+/// By how much a page's number may be ahead of its place in the file without looking like one.
+const UNCOUNTED_PAGES: i64 = 2;
+/// A number of so many digits that goes up with the pages is a Bates number.
+const BATES_DIGITS: usize = 4;
 /// A recogniser may misread one character in so many.
 const CHARACTERS_TO_A_MISREADING: usize = 6;
 
@@ -114,6 +118,42 @@ impl Candidate {
         }
     }
 
+    /// Whether a number that goes up with the pages may be theirs. One that is far ahead of its
+    /// page, within words, counts something else: "Pumps ordered for this site: 41".
+    pub fn may_count_pages(&self, index: usize) -> bool {
+        let Number { glyphs, value } = &self.numbers[index];
+        let after = self.line.slice(glyphs.end..self.line.glyphs.len());
+        let is_set_off = |text: &str| text.ends_with(['-', '–', '—', '|', '/', '•', '·', '[', '(']);
+        *value <= i64::from(self.line.on.page + 1) * self.pages_to_a_sheet() + UNCOUNTED_PAGES
+            || glyphs.len() >= BATES_DIGITS
+            || glyphs.start == 0
+            || !self.pattern.contains(char::is_alphabetic)
+            || self.stands_apart(index)
+            || self.has_wide_gap_at(glyphs.start - 1)
+            || self.follows_page_word(index)
+            || is_set_off(&self.before(index))
+            || after.trim_start().starts_with(['-', '–', '—', '|', '/'])
+    }
+
+    /// Where the second half begins, if the line is the same twice over but for its numbers, as on a
+    /// sheet with two pages side by side.
+    fn second_half(&self) -> Option<usize> {
+        let half = self.pattern.get(..self.pattern.len() / 2)?;
+        let count = self.numbers.len();
+        if count == 0 || count % 2 == 1 || self.pattern != half.repeat(2) {
+            return None;
+        }
+        let (first, second) = self.numbers.split_at(count / 2);
+        let steps = first.iter().zip(second).map(|(a, b)| b.value - a.value);
+        let is_next = steps.clone().all(|step| step == 0 || step == 1) && steps.sum::<i64>() == 1;
+        let between = first[first.len() - 1].glyphs.end..second[0].glyphs.start;
+        between.into_iter().find(|&at| self.has_wide_gap_at(at)).filter(|_| is_next)
+    }
+
+    pub fn pages_to_a_sheet(&self) -> i64 {
+        if self.second_half().is_some() { 2 } else { 1 }
+    }
+
     pub fn numbers_apart(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.numbers.len()).filter(|&index| self.stands_apart(index))
     }
@@ -139,6 +179,7 @@ impl Candidate {
     pub fn with_page_numbers(mut self, expected: &[i64]) -> Line {
         let is_bare = !self.pattern.contains(char::is_alphabetic)
             && matches!(&self.numbers[..], [only] if only.value < BARE_PAGE_NUMBERS);
+        let second_half = self.second_half();
         let mut follows_page_number = false;
         for index in 0..self.numbers.len() {
             let number = &self.numbers[index];
@@ -156,6 +197,12 @@ impl Candidate {
                 }
             }
             follows_page_number = is_page_number;
+        }
+        if let Some(at) =
+            second_half.filter(|_| self.line.glyphs.iter().any(|own| own.has(Glyph::PAGE_NUMBER)))
+        {
+            self.line.glyphs.truncate(at);
+            self.line.right = self.line.glyphs[at - 1].right;
         }
         self.line
     }

@@ -26,6 +26,7 @@ fn take_at(pages: &mut [PageText], edge: Edge) {
         .map(|(index, page)| search::candidates(page, index, edge))
         .collect();
     search::find_repeats(&mut all);
+    verdict::forget_repeated_pages(&mut all, pages);
     let counts = verdict::running_counts(&all, pages);
     // By how much the printed numbers of each page exceed its index.
     let mut offsets: Vec<Vec<i64>> = Vec::with_capacity(all.len());

@@ -143,7 +143,9 @@ fn repetition(a: &Candidate, b: &Candidate, distance: i64) -> Option<Vec<(usize,
     let steps = a.numbers.iter().zip(&b.numbers).map(|(a, b)| b.value - a.value);
     let is_same = a.reads_as(b)
         && a.numbers.len() == b.numbers.len()
-        && steps.clone().all(|step| step == 0 || step == distance);
+        && steps.clone().enumerate().all(|(index, step)| {
+            step == 0 || step == distance * a.pages_to_a_sheet() && a.may_count_pages(index)
+        });
     if is_same {
         let stepping: Vec<_> = steps
             .enumerate()

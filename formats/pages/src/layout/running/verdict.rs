@@ -45,6 +45,35 @@ pub(super) fn running_counts(all: &[Vec<Candidate>], pages: &[PageText]) -> Vec<
     (0..all.len()).map(|page| by_analogy(all, &sure, page, &pages[page])).collect()
 }
 
+/// A short page that is there twice repeats all its lines, and they are its body. So a line on such a
+/// page repeats only if it counts the pages, or if a page with a body has it too.
+pub(super) fn forget_repeated_pages(all: &mut [Vec<Candidate>], pages: &[PageText]) {
+    let has_body: Vec<bool> = all.iter().zip(pages).map(|(own, page)| has_body(own, page)).collect();
+    for page in (0..all.len()).filter(|&page| !has_body[page]) {
+        for position in 0..all[page].len() {
+            let line = &all[page][position];
+            let others = window(page, all.len()).filter(|&other| has_body[other]);
+            let is_borne_out = !line.stepping.is_empty()
+                || others.flat_map(|other| &all[other]).any(|other| other.reads_as(line));
+            all[page][position].repeats &= is_borne_out;
+        }
+    }
+}
+
+/// Whether a page has a picture, or text beside the `lines` that repeat and a line or two at its other edge.
+fn has_body(lines: &[Candidate], page: &PageText) -> bool {
+    let running: Vec<&Candidate> = lines.iter().filter(|line| line.repeats).collect();
+    let Some(line) = running.first().map(|own| &own.line) else { return true };
+    let text = &page.texts[line.on.sheet as usize];
+    let is_at_top = line.baseline < text.height / 2.0;
+    let mut rest = text.fragments.iter().enumerate().filter(|(index, fragment)| {
+        let depth = if is_at_top { text.height - fragment.baseline } else { fragment.baseline };
+        depth > 2.0 * MARGIN * text.height
+            && !running.iter().any(|own| own.fragments.contains(index))
+    });
+    !page.pictures.is_empty() || page.texts.len() > 1 || rest.next().is_some()
+}
+
 fn sure_count(all: &[Vec<Candidate>], page: usize, text: &PageText) -> usize {
     let lines = &all[page];
     let mut count = 0;

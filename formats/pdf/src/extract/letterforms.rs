@@ -1,0 +1,166 @@
+//! Checks that a glyph has the shape of the character that its font names.
+//!
+//! A map may say `5` for the glyph that shows a 7, by fraud or by a
+//! producer's mistake. The outline is compared with those of the standard fonts. It is read as
+//! another text only if it is unlike the stated one in every face, and very like the other.
+
+use std::sync::{Arc, OnceLock};
+
+use hayro_font::{FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
+
+/// The rows and columns of the grid on which a shape is compared.
+const SIDE: usize = 24;
+/// Shapes of which no more than this share lies away from the other are one letter.
+const ALIKE: f32 = 0.05;
+/// The shape of another text must be nearer than this, and so many times nearer than the stated one.
+const SURE: f32 = 0.02;
+const CLEARER: f32 = 4.0;
+/// Where the program's own table names another character, that need only be so many times nearer.
+const CLEARER_IF_NAMED: f32 = 2.0;
+/// How much, in thousandths of an em, the tops and bottoms of one letter differ between typefaces.
+const HEIGHT_SLACK: f64 = 130.0;
+/// A narrow shape is not stretched to less than this share of its height, or `l` would be a block.
+const NARROWEST: f64 = 0.5;
+
+const FACES: [StandardFont; 8] = [
+    StandardFont::Helvetica,
+    StandardFont::TimesRoman,
+    StandardFont::HelveticaBold,
+    StandardFont::TimesBold,
+    StandardFont::TimesItalic,
+    StandardFont::HelveticaOblique,
+    StandardFont::TimesBoldItalic,
+    StandardFont::Courier,
+];
+const CHARACTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz$%";
+/// Characters that one shape stands for in some typeface or other.
+const TWINS: [&str; 4] = ["0Oo", "1IiLlJj", "9gq", "ad"];
+
+/// An outline on the grid.
+#[derive(Clone, Copy)]
+struct Letterform {
+    rows: [u32; SIDE],
+    /// The rows with each cell's neighbours added.
+    near: [u32; SIDE],
+    /// In thousandths of an em.
+    bounds: Rect,
+}
+
+/// The character that an outline shows, if that is surely not the `stated` one. `named` is what the
+/// font program's own table calls it.
+pub(super) fn belied(outline: &BezPath, stated: char, named: Option<char>) -> Option<char> {
+    CHARACTERS.find(stated)?;
+    let own = Letterform::new(outline)?;
+    let distance = |character: char| {
+        let faces = (0..FACES.len()).filter_map(|face| standard(face, character));
+        let mut nearest = 1.0f32;
+        for other in faces {
+            nearest = nearest.min(own.distance(other));
+            if character == stated && nearest <= ALIKE {
+                break;
+            }
+        }
+        nearest
+    };
+    let mut to_stated = distance(stated);
+    if to_stated <= ALIKE {
+        return None;
+    }
+    // Small capitals have the shape of the other case.
+    let is_twin = |other: char| {
+        other.eq_ignore_ascii_case(&stated)
+            || TWINS.iter().any(|twins| twins.contains(stated) && twins.contains(other))
+    };
+    to_stated = CHARACTERS.chars().filter(|&c| is_twin(c)).map(distance).fold(to_stated, f32::min);
+    if to_stated <= ALIKE {
+        return None;
+    }
+    let is_level = |character: char| {
+        let mut faces = (0..FACES.len()).filter_map(|face| standard(face, character));
+        faces.any(|other| {
+            (own.bounds.y0 - other.bounds.y0).abs().max((own.bounds.y1 - other.bounds.y1).abs())
+                < HEIGHT_SLACK
+        })
+    };
+    let others = CHARACTERS.chars().filter(|&other| !is_twin(other) && is_level(other));
+    let (nearest, to_nearest) =
+        others.map(|other| (other, distance(other))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let is_sure = to_nearest < SURE && CLEARER * to_nearest < to_stated;
+    let is_confirmed =
+        |&other: &char| !is_twin(other) && CLEARER_IF_NAMED * distance(other) < to_stated;
+    named.filter(is_confirmed).or(is_sure.then_some(nearest))
+}
+
+/// A character of a standard font. Each face is loaded once, when it is first needed.
+fn standard(face: usize, character: char) -> Option<&'static Letterform> {
+    static LOADED: [OnceLock<Vec<Option<Letterform>>>; FACES.len()] =
+        [const { OnceLock::new() }; FACES.len()];
+    let load = || {
+        let programs: FontResolverFn = Arc::new(|query| match query {
+            FontQuery::Standard(font) => Some(font.get_font_data()),
+            FontQuery::Fallback(_) => None,
+        });
+        let font = FontCache::new().standard_font(FACES[face], &programs);
+        let form = |code: u8| {
+            let font = font.as_ref()?;
+            match font.glyph(font.map_code(code.into()), code.into()) {
+                FontGlyph::Outline(glyph) => Letterform::new(&glyph.outline()),
+                FontGlyph::Type3(_) => None,
+            }
+        };
+        CHARACTERS.bytes().map(form).collect()
+    };
+    LOADED[face].get_or_init(load)[CHARACTERS.find(character)?].as_ref()
+}
+
+impl Letterform {
+    fn new(outline: &BezPath) -> Option<Self> {
+        let bounds = Some(outline.control_box()).filter(|own| own.area().is_normal())?;
+        let width = bounds.width().max(NARROWEST * bounds.height());
+        let to_grid = Affine::scale_non_uniform(SIDE as f64 / width, SIDE as f64 / bounds.height())
+            * Affine::translate((width / 2.0 - bounds.center().x, -bounds.y0));
+        // By how much the winding number changes at each cell.
+        let mut steps = [[0i16; SIDE + 1]; SIDE];
+        let (mut start, mut from) = (Point::ZERO, Point::ZERO);
+        kurbo::flatten(outline.iter().map(|element| to_grid * element), 0.25, |element| {
+            let to = element.end_point().unwrap_or(start);
+            if let PathEl::MoveTo(_) = element {
+                start = to;
+            } else {
+                let rows = from.y.min(to.y).round() as usize..from.y.max(to.y).round() as usize;
+                for row in rows.take_while(|&row| row < SIDE) {
+                    let x =
+                        from.x + (row as f64 + 0.5 - from.y) * (to.x - from.x) / (to.y - from.y);
+                    let step = &mut steps[row][(x.round() as usize).min(SIDE)];
+                    *step = step.wrapping_add(if to.y > from.y { 1 } else { -1 });
+                }
+            }
+            from = to;
+        });
+        let rows = steps.map(|steps| {
+            let (mut row, mut winding) = (0u32, 0i16);
+            for (column, step) in steps[..SIDE].iter().enumerate() {
+                winding = winding.wrapping_add(*step);
+                row |= u32::from(winding != 0) << (column + 1);
+            }
+            row
+        });
+        let near = std::array::from_fn(|row| {
+            let all = rows[row.saturating_sub(1)..(row + 2).min(SIDE)].iter().fold(0, |a, b| a | b);
+            all | all << 1 | all >> 1
+        });
+        Some(Letterform { rows, near, bounds })
+    }
+
+    /// The share of the ink of both that lies away from the other's.
+    fn distance(&self, other: &Letterform) -> f32 {
+        let (mut ink, mut away) = (0, 0);
+        for row in 0..SIDE {
+            ink += self.rows[row].count_ones() + other.rows[row].count_ones();
+            away += (self.rows[row] & !other.near[row]).count_ones()
+                + (other.rows[row] & !self.near[row]).count_ones();
+        }
+        away as f32 / ink.max(1) as f32
+    }
+}
