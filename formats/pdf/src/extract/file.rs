@@ -8,6 +8,7 @@ use hayro_syntax::object::{Dict, ObjectIdentifier};
 use onediff_model::Limits;
 use rustc_hash::FxHashMap;
 
+use super::drawn::Known;
 use super::layers::Layers;
 use super::objects::decode_text;
 use super::unpack;
@@ -25,6 +26,7 @@ pub(crate) struct File {
     pub(super) layers: Arc<Layers>,
     /// Whether viewers are told to ignore the stored appearances of form fields.
     pub(super) regenerates_fields: bool,
+    pub(super) drawings: Known,
     pub(super) digests: Mutex<FxHashMap<ObjectIdentifier, u128>>,
 }
 
@@ -54,6 +56,7 @@ impl File {
             operations: AtomicUsize::new(0),
             layers,
             regenerates_fields,
+            drawings: Known::default(),
             digests: Mutex::default(),
         })
     }

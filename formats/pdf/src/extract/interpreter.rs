@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use hayro_syntax::content::UntypedIter;
-use hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier, Stream};
+use hayro_syntax::object::{Array, Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro_syntax::page::Resources;
 use kurbo::{Affine, Point, Rect, Vec2};
 use onediff_model::Limit;
@@ -56,7 +56,11 @@ pub(super) struct State<'a> {
     is_dashed: bool,
     /// The alpha of the transparency groups around this stream.
     pub group_alpha: f32,
-    blends: bool,
+    /// Whether the blend mode is other than normal.
+    mixes: bool,
+    is_masked: bool,
+    /// Whether colours are changed in some other way, or by a group around this stream.
+    is_altered: bool,
     /// Whether it blends in a way that only ever darkens, as a highlighter does.
     darkens: bool,
     pub font: Option<Rc<Font<'a>>>,
@@ -87,7 +91,9 @@ impl State<'_> {
             line_width: 1.0,
             is_dashed: false,
             group_alpha: 1.0,
-            blends: false,
+            mixes: false,
+            is_masked: false,
+            is_altered: false,
             darkens: false,
             font: None,
             size: 0.0,
@@ -103,13 +109,23 @@ impl State<'_> {
 
     /// Paints from now on as a highlighter does.
     pub fn multiply(&mut self) {
-        (self.blends, self.darkens) = (true, true);
+        (self.mixes, self.darkens) = (true, true);
+    }
+
+    /// Whether paint does anything but replace what is under it, as far as its alpha goes.
+    fn blends(&self) -> bool {
+        self.mixes || self.is_masked || self.is_altered
+    }
+
+    /// Whether paint has its own colour on white paper.
+    fn keeps_colour(&self) -> bool {
+        (!self.mixes || self.darkens) && !self.is_masked && !self.is_altered
     }
 
     /// Whether text replaces what is under it with its own colour, wherever the clip's bounds allow.
     pub fn is_simple(&self) -> bool {
         let is_thick = self.render_mode == 2 && self.stroke_width() > RULE_WIDTH / 2.0;
-        self.alpha * self.group_alpha >= OPAQUE && self.clip_is_box && !self.blends && !is_thick
+        self.alpha * self.group_alpha >= OPAQUE && self.clip_is_box && !self.blends() && !is_thick
     }
 
     fn stroke_width(&self) -> f64 {
@@ -120,7 +136,7 @@ impl State<'_> {
     fn is_opaque(&self, colour: Colour, alpha: f32) -> bool {
         alpha * self.group_alpha >= OPAQUE
             && self.clip_is_box
-            && (!self.blends || self.darkens && super::paint::is_dark(colour))
+            && (!self.blends() || self.keeps_colour() && super::paint::is_dark(colour))
     }
 }
 
@@ -376,6 +392,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                 .intersect(self.state.transform.transform_rect_bbox(Rect::new(x0, y0, x1, y1)));
         }
         if dict.contains_key("Group") {
+            self.state.is_altered |= self.state.blends();
             self.state.group_alpha *= std::mem::replace(&mut self.state.alpha, 1.0);
         }
         self.state.marks |= self.file.layers.flags(dict.get("OC"));
@@ -463,10 +480,12 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         let half = width.unwrap_or(0.0) / 2.0;
         let all = Shape {
             // Its colour on white paper.
-            colour: colour.map(|own| own.map(|channel| 1.0 - opacity * (1.0 - channel))),
+            colour: colour
+                .filter(|_| state.keeps_colour())
+                .map(|own| own.map(|channel| 1.0 - opacity * (1.0 - channel))),
             is_opaque: opacity >= OPAQUE
                 && state.clip_is_box
-                && !state.blends
+                && !state.blends()
                 && width.is_none()
                 && path.parts.len() == 1,
             ..self.canvas.shape(Form::Free, path.bounds().inflate(half, half), state.clip)
@@ -537,18 +556,23 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         if let Some(mode) = &mode {
             self.state.darkens = matches!(&**mode, b"Multiply" | b"Darken");
         }
-        self.state.darkens &= parameters.get::<Dict<'_>>("SMask").is_none();
-        self.state.blends |= mode.is_some_and(|mode| !matches!(&*mode, b"Normal" | b"Compatible"))
-            || parameters.get::<Dict<'_>>("SMask").is_some();
+
+        if let Some(mode) = mode {
+            self.state.mixes = !matches!(&*mode, b"Normal" | b"Compatible");
+        }
+        if parameters.contains_key("SMask") {
+            self.state.is_masked = parameters.get::<Dict<'_>>("SMask").is_some();
+        }
         if let Some(mask) = parameters.get::<Dict<'_>>("SMask") {
             let group = mask.get::<Stream<'_>>("G").and_then(|own| own.dict().get("Group"));
             let has_space = group.is_some_and(|group: Dict<'_>| group.contains_key("CS"));
             self.canvas.has_unknown_mask |= !has_space && !name_is(&mask, "S", "Alpha");
         }
         // A transfer function may make any colour of any other.
-        self.state.blends |= ["TR", "TR2"]
+        self.state.is_altered |= ["TR", "TR2"]
             .iter()
             .any(|&key| parameters.contains_key(key) && parameters.get::<Name<'_>>(key).is_none());
+        self.state.is_altered |= parameters.get::<Array<'_>>("BM").is_some();
         self.state.is_dashed |= parameters.contains_key("D");
         if let Some((font, size)) = parameters.get::<(Dict<'a>, f64)>("Font") {
             (self.state.font, self.state.size) = (self.font(font), size);

@@ -115,7 +115,8 @@ impl File {
         let print = Print::new(&canvas);
         let doubts = plain::doubts(&print, &ballots);
         let objects = picture::as_displayed(self, index, &print);
-        let is_undrawn = easel.inspect(&mut canvas, &doubts).is_err() || canvas.has_unknown_mask;
+        let is_undrawn =
+            easel.inspect(&mut canvas, &doubts, &self.drawings).is_err() || canvas.has_unknown_mask;
         canvas.remove_hidden();
 
         let has_text_layer = scans.contains(&true);

@@ -6,7 +6,7 @@
 use kurbo::Rect;
 
 use super::canvas::Ink;
-use super::paint::{Form, Shape, WHITE, stands_out};
+use super::paint::{Form, Shape, WHITE, is_pale, stands_out};
 use super::print::Print;
 use super::shapes::{self, Figure};
 
@@ -61,9 +61,12 @@ fn sure_showings(print: &Print<'_>) -> Option<Vec<bool>> {
                 let is_legible = stands_out(colour(index), shape.colour);
                 if is_ground && print.bounds[index].is_some_and(|own| area.contains_rect(own)) {
                     is_clear[index] = is_legible;
-                } else if !(is_ground && is_legible)
-                    && print.glyphs_of(index, area).next().is_some()
-                {
+                    continue;
+                }
+                // A pale watermark under dark text leaves it legible, whatever its shape.
+                let is_harmless =
+                    is_ground || shape.showings_below <= index && is_pale(shape.colour);
+                if !(is_harmless && is_legible) && print.glyphs_of(index, area).next().is_some() {
                     is_touched[index] = true;
                 }
             }

@@ -20,6 +20,11 @@ const AFTER_BULLET: f64 = 40.0;
 const BEFORE_BULLET: f64 = 8.0;
 /// A dot or dash within so many points of a digit changes its value.
 const SIGN_REACH: f64 = 4.0;
+/// Word's heaviest border, in points, and the most shapes that it is painted with.
+const HEAVIEST_RULE: f64 = 6.5;
+const BORDER_PARTS: usize = 4;
+/// Such a border is more than so many times as long as it is thick.
+const SLENDER: f64 = 12.0;
 /// The longest minus, in points.
 const LONGEST_SIGN: f64 = 12.0;
 /// The text in a frame reaches across at least this share of it, one way or the other.
@@ -57,8 +62,7 @@ pub(super) fn figures(print: &Print<'_>, ballots: &[Rect]) -> Vec<Figure> {
             add(&mut figures, shape);
         }
     }
-    // Dots and waves in a row are a line.
-    figures.retain(|figure| figure.parts.len() == 1 || !is_line(figure.bounds));
+    figures.retain(|figure| figure.bounds.area() > 0.0 && !is_line(figure));
     for figure in &mut figures {
         figure.surrounds_text = print.within(figure.bounds).nth(MOST_LABELS).is_some();
         figure.parts.dedup();
@@ -66,8 +70,11 @@ pub(super) fn figures(print: &Print<'_>, ballots: &[Rect]) -> Vec<Figure> {
     figures
 }
 
-fn is_line(bounds: Rect) -> bool {
-    bounds.height() <= RULE_WIDTH && bounds.width() > LONGEST_SIGN
+/// Whether it is a row of dots or waves, or a heavy border with mitred ends.
+fn is_line(figure: &Figure) -> bool {
+    let (thickness, length) = (figure.bounds.size().min_side(), figure.bounds.size().max_side());
+    let is_heavy = figure.parts.len() <= BORDER_PARTS && thickness <= HEAVIEST_RULE;
+    thickness <= RULE_WIDTH && length > LONGEST_SIGN || is_heavy && length > SLENDER * thickness
 }
 
 fn add(figures: &mut Vec<Figure>, shape: &Shape) {
@@ -183,12 +190,6 @@ impl Judge<'_> {
         let (shape, print) = (&self.shapes[index], self.print);
         let holds_text = |bounds: Rect| print.within(bounds).next().is_some();
         if is_pale(shape.colour) || holds_text(shape.bounds) {
-            return false;
-        }
-        // A band from edge to edge decorates the page.
-        if shape.bounds.width() > BORDER_SHARE * print.canvas.bounds().width()
-            && shape.bounds.height() < 2.0 * RULE_WIDTH
-        {
             return false;
         }
         // Word paints the padding of a cell, and each of its lines, as boxes of their own.

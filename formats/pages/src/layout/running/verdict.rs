@@ -48,7 +48,8 @@ pub(super) fn running_counts(all: &[Vec<Candidate>], pages: &[PageText]) -> Vec<
 /// A short page that is there twice repeats all its lines, and they are its body. So a line on such a
 /// page repeats only if it counts the pages, or if a page with a body has it too.
 pub(super) fn forget_repeated_pages(all: &mut [Vec<Candidate>], pages: &[PageText]) {
-    let has_body: Vec<bool> = all.iter().zip(pages).map(|(own, page)| has_body(own, page)).collect();
+    let has_body: Vec<bool> =
+        all.iter().zip(pages).map(|(own, page)| has_body(own, page)).collect();
     for page in (0..all.len()).filter(|&page| !has_body[page]) {
         for position in 0..all[page].len() {
             let line = &all[page][position];

@@ -6,6 +6,7 @@ use kurbo::{Point, Rect};
 use onediff_pages::Glyph;
 use rustc_hash::FxHashMap;
 
+use super::known::Known;
 use super::raster::Budget;
 use super::record::Easel;
 use super::scene::Undrawn;
@@ -23,11 +24,13 @@ impl Easel<'_, '_> {
         &self,
         canvas: &mut Canvas,
         doubts: &Doubts,
+        known: &Known,
     ) -> Result<(), Undrawn> {
-        catch_unwind(AssertUnwindSafe(|| self.settle(canvas, doubts))).unwrap_or(Err(Undrawn))
+        catch_unwind(AssertUnwindSafe(|| self.settle(canvas, doubts, known)))
+            .unwrap_or(Err(Undrawn))
     }
 
-    fn settle(&self, canvas: &mut Canvas, doubts: &Doubts) -> Result<(), Undrawn> {
+    fn settle(&self, canvas: &mut Canvas, doubts: &Doubts, known: &Known) -> Result<(), Undrawn> {
         let page = canvas.bounds();
         let around = |area: Rect| area.inflate(SURROUNDINGS, SURROUNDINGS).intersect(page);
         let areas = doubts.figures.iter().map(|figure| figure.bounds).chain(doubts.text);
@@ -42,7 +45,10 @@ impl Easel<'_, '_> {
             strikes = strikes::strike(&scene, &study, &mut canvas.page.sheets);
         }
         for figure in &doubts.figures {
-            canvas.page.marks.extend(marks::drawing(&scene, figure, &strikes, page, &budget)?);
+            canvas
+                .page
+                .marks
+                .extend(marks::drawing(&scene, figure, &strikes, page, known, &budget)?);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use kurbo::{PathSeg, Rect};
 use onediff_pages::Picture;
 use rustc_hash::FxHashMap;
 
+use super::known::{self, Known};
 use super::raster::{Budget, View, colour, difference};
 use super::scene::{Item, Kind, Pen, Scene, Undrawn};
 use crate::extract::appearance::Role;
@@ -36,6 +37,7 @@ pub(super) fn drawing(
     figure: &Figure,
     strikes: &FxHashMap<usize, f64>,
     page: Rect,
+    known: &Known,
     budget: &Budget,
 ) -> Result<Option<Picture>, Undrawn> {
     budget.spend(scene.items.len() as f64)?;
@@ -56,6 +58,11 @@ pub(super) fn drawing(
     // What was painted over it later is drawn too, so that nothing shows here that the page hides.
     let first = is_member.iter().position(|&is| is).unwrap_or(0);
     let is_cover = |index: usize, item: &Item| index > first && !item.is_text() && is_broad(item);
+    let is_drawn = |index: usize, item: &Item| is_member[index] || is_cover(index, item);
+    let key = known::key(scene, area.intersect(page), &is_drawn, &is_member);
+    if let Some(picture) = known.get(key) {
+        return Ok(Some(picture));
+    }
     let draw = |is_with: bool, is_on_ground: bool| {
         let chosen = |index: usize, item: &Item| match is_member[index] {
             true => is_with,
@@ -71,7 +78,9 @@ pub(super) fn drawing(
         let pixel = |x: usize, y: usize| colour(&with, (top + y) * view.width + left + x);
         let size = (ink.width() as usize, ink.height() as usize);
         let area = view.to_pixels.inverse().transform_rect_bbox(ink);
-        return Ok(Some(Picture::drawing(area, description(&members, area), size, pixel)));
+        let picture = Picture::drawing(area, description(&members, area), size, pixel);
+        known.add(key.filter(|_| !is_on_ground), &picture);
+        return Ok(Some(picture));
     }
     Ok(None)
 }

@@ -2,6 +2,7 @@
 
 mod displayed;
 mod inspect;
+mod known;
 mod marks;
 mod raster;
 mod record;
@@ -11,4 +12,5 @@ mod strikes;
 mod texture;
 
 pub(super) use self::displayed::Placement;
+pub(super) use self::known::Known;
 pub(super) use self::record::Easel;
