@@ -121,8 +121,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// A drawing of so many columns and rows, whose colours `pixel` gives. Its digest is that of its
-    /// pixels, which are kept packed.
+    /// A drawing of so many columns and rows, whose colours `pixel` gives. Its digest is that of
+    /// its pixels, which are kept packed.
     pub fn drawing(
         area: Rect,
         description: &str,
@@ -196,8 +196,8 @@ pub struct Page {
 }
 
 impl Page {
-    /// Replaces the pictures by one object for the whole page, which equals only its exact copy, and
-    /// gives its digest. `drawn` is a digest of what else the page shows.
+    /// Replaces the pictures by one object for the whole page, which equals only its exact copy,
+    /// and gives its digest. `drawn` is a digest of what else the page shows.
     pub fn make_opaque(&mut self, drawn: u128) -> u128 {
         let pictures = std::mem::take(&mut self.pictures);
         let digest = pictures

@@ -55,8 +55,8 @@ pub(super) fn seat_vowel_marks(glyphs: &mut [Glyph]) {
     }
 }
 
-/// Makes one shape of each syllable of the scripts from Devanagari to Myanmar, with its signs in the
-/// order in which they are typed.
+/// Makes one shape of each syllable of the scripts from Devanagari to Myanmar, with its signs in
+/// the order in which they are typed.
 pub(super) fn order_syllables(glyphs: &mut [Glyph]) {
     let mut at = 0;
     while let Some(found) = glyphs[at..].iter().position(is_loose_sign) {

@@ -110,7 +110,8 @@ impl PageText {
 
 /// Makes a document of the pages, with warnings for what could not be read of them.
 ///
-/// `embedded` is what the file holds beside its pages. The caller may add properties and warnings of its own before it finishes the builder.
+/// `embedded` is what the file holds beside its pages. The caller may add properties and warnings
+/// of its own before it finishes the builder.
 pub fn lay_out(pages: Vec<PageText>, embedded: Vec<Object>) -> (Builder, Layout) {
     let legibility: Vec<Legibility> = pages.iter().map(|page| page.legibility).collect();
     // A recogniser does not tell bold or italic type.

@@ -53,8 +53,8 @@ pub(super) enum Block {
     Table(Vec<Vec<Vec<Block>>>),
 }
 
-/// What the indent of `paragraph` ties it to, if it has no label and goes on with the sentence of the
-/// list item before it.
+/// What the indent of `paragraph` ties it to, if it has no label and goes on with the sentence of
+/// the list item before it.
 pub(super) fn belongs_to(item: &[Line], paragraph: &[Line]) -> Option<&'static str> {
     let (label, own) = (item.first()?, paragraph.first()?);
     let is_tail = own.on == label.on && !own.is_right_to_left && own.first().is_lowercase();

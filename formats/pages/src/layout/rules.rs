@@ -94,8 +94,8 @@ impl Rules {
             .any(|rule| rule.from <= width.start + SLACK && width.end - SLACK <= rule.to)
     }
 
-    /// Whether a text that is as wide as `width`, at height `y`, has a vertical rule on each side, and
-    /// three in all.
+    /// Whether a text that is as wide as `width`, at height `y`, has a vertical rule on each side,
+    /// and three in all.
     pub fn enclose(&self, width: Range<f32>, y: f32) -> bool {
         let level = self.vertical.iter().filter(|rule| rule.from <= y && y <= rule.to);
         let (left, right) = level.fold((0, 0), |(left, right), rule| {

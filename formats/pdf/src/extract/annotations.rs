@@ -1,7 +1,7 @@
 //! Reads what is laid over a page's content: fields, typed-on text, stamps, marks, links and
 //! comments.
 
-use hayro_syntax::object::{Array, Dict, Name, Object};
+use hayro_syntax::object::{Array, Dict, Name, Object, String as PdfString};
 use hayro_syntax::page::Resources;
 use kurbo::{Affine, Rect, Vec2};
 use onediff_pages::{Glyph, Link, as_typed};
@@ -51,9 +51,14 @@ impl<'a> Interpreter<'a, '_> {
 
     fn link(&mut self, link: &Annotation<'a>, transform: Affine) {
         let action: Dict<'_> = link.dict.get("A").unwrap_or_default();
+        // An address should be ASCII, and is often UTF-8.
+        let uri = action.get::<PdfString<'_>>("URI");
+        let uri = uri.and_then(|bytes| String::from_utf8(bytes.to_vec()).ok());
         let file = || text_string(&action.get::<Dict<'_>>("F")?, "F");
-        let address =
-            text_string(&action, "URI").or_else(|| text_string(&action, "F")).or_else(file);
+        let address = uri
+            .or_else(|| text_string(&action, "URI"))
+            .or_else(|| text_string(&action, "F"))
+            .or_else(file);
         if let Some(address) = address.filter(|address| !address.is_empty()) {
             let area = transform.transform_rect_bbox(link.area);
             self.canvas.page.links.push(Link { area, address });
@@ -171,10 +176,9 @@ fn texts(value: &Object<'_>) -> Vec<String> {
         Object::Stream(text) => {
             text.decoded_data().ok().and_then(|text| decode_text(&text)).into_iter().collect()
         }
-        Object::Array(parts) => parts
-            .iter::<hayro_syntax::object::String<'_>>()
-            .filter_map(|text| decode_text(&text))
-            .collect(),
+        Object::Array(parts) => {
+            parts.iter::<PdfString<'_>>().filter_map(|text| decode_text(&text)).collect()
+        }
         _ => Vec::new(),
     }
 }

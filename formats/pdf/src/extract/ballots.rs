@@ -61,7 +61,8 @@ impl Ballots {
         }
     }
 
-    /// Adds a glyph for each square that has text beside it and none inside, and gives those squares.
+    /// Adds a glyph for each square that has text beside it and none inside, and gives those
+    /// squares.
     pub fn add_to(mut self, canvas: &mut Canvas) -> Vec<Rect> {
         let mut read = Vec::new();
         if self.squares.is_empty() || self.squares.len().max(self.strokes.len()) > MOST {

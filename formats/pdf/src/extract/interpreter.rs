@@ -122,7 +122,8 @@ impl State<'_> {
         (!self.mixes || self.darkens) && !self.is_masked && !self.is_altered
     }
 
-    /// Whether text replaces what is under it with its own colour, wherever the clip's bounds allow.
+    /// Whether text replaces what is under it with its own colour, wherever the clip's bounds
+    /// allow.
     pub fn is_simple(&self) -> bool {
         let is_thick = self.render_mode == 2 && self.stroke_width() > RULE_WIDTH / 2.0;
         self.alpha * self.group_alpha >= OPAQUE && self.clip_is_box && !self.blends() && !is_thick
@@ -443,8 +444,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         self.canvas.shapes.push(shape);
     }
 
-    /// The form of an image that is too small to be a picture, and has so many pixels to its shorter
-    /// side.
+    /// The form of an image that is too small to be a picture, and has so many pixels to its
+    /// shorter side.
     fn decoration(&self, area: Rect, pixels: usize) -> Form {
         // Printer drivers cut a picture into strips.
         let is_strip = self.canvas.shapes.last().is_some_and(|last| {

@@ -13,7 +13,8 @@ use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
 const SIDE: usize = 24;
 /// Shapes of which no more than this share lies away from the other are one letter.
 const ALIKE: f32 = 0.05;
-/// The shape of another text must be nearer than this, and so many times nearer than the stated one.
+/// The shape of another text must be nearer than this, and so many times nearer than the stated
+/// one.
 const SURE: f32 = 0.02;
 const CLEARER: f32 = 4.0;
 /// Where the program's own table names another character, that need only be so many times nearer.

@@ -9,6 +9,8 @@ use super::print::Print;
 
 /// Shapes that are nearer than this many points are one figure, as the words of a line are.
 const FIGURE_GAP: f64 = 7.0;
+/// Large shapes, as the letters of a logo are, may be up to so many points apart.
+const WIDEST_FIGURE_GAP: f64 = 20.0;
 /// A page with more figures than this is one plan.
 const MOST_FIGURES: usize = 100;
 /// How far, in points, the edges of two cells may be from each other.
@@ -79,7 +81,8 @@ fn is_line(figure: &Figure) -> bool {
 
 fn add(figures: &mut Vec<Figure>, shape: &Shape) {
     let mut own = Figure { bounds: shape.bounds, parts: vec![shape.whole], surrounds_text: false };
-    let gap = if figures.len() < MOST_FIGURES { FIGURE_GAP } else { f64::MAX };
+    let usual = (shape.bounds.size().min_side() / 2.0).clamp(FIGURE_GAP, WIDEST_FIGURE_GAP);
+    let gap = if figures.len() < MOST_FIGURES { usual } else { f64::MAX };
     while let Some(near) =
         figures.iter().position(|other| other.bounds.overlaps(own.bounds.inflate(gap, gap)))
     {

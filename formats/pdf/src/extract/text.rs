@@ -3,6 +3,7 @@
 use hayro_syntax::object::Object;
 use kurbo::{Affine, Point, Rect, Vec2};
 use onediff_pages::{ASCENT, DESCENT, Glyph, as_typed};
+use unicode_normalization::char::is_combining_mark;
 
 use super::canvas::{Ink, Showing};
 use super::interpreter::{Interpreter, Replacement};
@@ -75,8 +76,8 @@ impl Interpreter<'_, '_> {
             | when(state.render_mode == 2, Glyph::BOLD)
             | when(is_upright && is_slanted, Glyph::ITALIC)
             | when(alpha < FAINT_ALPHA || is_pale, Glyph::FAINT)
-            | when(size < LEAST_SIZE, Glyph::HIDDEN)
-            | when(along.hypot() * state.size.abs() * font.em < LEAST_WIDTH, Glyph::HIDDEN);
+            | when(size < LEAST_SIZE, Glyph::HIDDEN);
+        let is_squeezed = along.hypot() * state.size.abs() * font.em < LEAST_WIDTH;
 
         let start = sheet.glyphs.len();
         let mut showing = Showing::new(index, start, ink);
@@ -112,8 +113,11 @@ impl Interpreter<'_, '_> {
                 if is_cut && !is_clipped && *letter.text != [' '] {
                     showing.is_simple = false;
                 }
+                // An accent is squeezed so that it has no advance.
+                let is_speck = is_squeezed && !letter.text.iter().copied().all(is_combining_mark);
+                showing.is_withheld |= is_speck;
                 let flags = flags
-                    | when(is_clipped, Glyph::HIDDEN)
+                    | when(is_clipped || is_speck, Glyph::HIDDEN)
                     | when(letter.unmapped, Glyph::UNMAPPED);
                 let whole = Glyph {
                     character: ' ',
@@ -186,7 +190,11 @@ fn is_legible(shown: &[Glyph], stated: &[char]) -> bool {
     let is_ligature = matches!(shown, [only] if only.character.is_alphabetic() && stated.len() > 1
         && stated.len() <= 3 && stated.contains(&only.character));
     let is_plain = |glyph: &Glyph| glyph.character.is_ascii() || glyph.character.is_alphanumeric();
-    !is_ligature && (shown.len() > 3 || shown.iter().all(is_plain))
+    // Or it may have it in the place of some sign.
+    let is_in_place_of_sign = shown.iter().all(|glyph| glyph.character.is_ascii_punctuation())
+        && !stated.is_empty()
+        && stated.iter().all(|c| c.is_alphabetic());
+    shown.len() > 3 || !is_ligature && !is_in_place_of_sign && shown.iter().all(is_plain)
 }
 
 /// Shares the width of one shape among the characters that it stands for.

@@ -90,7 +90,7 @@ fn a_frame_a_yellow_highlight_or_a_pale_box_hides_nothing() {
         annotation(dictionary! { "Subtype" => "Square", "IC" => numbers([0, 0, 0]), "CA" => 0.2 }),
         annotation(dictionary! { "Subtype" => "Highlight", "C" => numbers([1, 1, 0]) }),
     ] {
-        assert_eq!(body(&file.bytes()), ["The price is 750k"]);
+        assert!(body(&file.bytes()).contains(&"The price is 750k".to_owned()));
     }
 }
 

@@ -73,14 +73,14 @@ fn words_that_leave_no_contrast_are_hidden_whatever_does_it() {
     let strips: String = (0..14).map(|row| format!("70 {} 200 1 re f ", 588 + row)).collect();
     for (before, after) in [
         ("/Faint gs", ""),
-        ("/Lighten gs", ""),
+        (&*format!("1 g {AREA} f 0 g /Lighten gs"), ""),
         ("/Masked gs", ""),
         ("/Pattern cs /White scn", ""),
         ("0.98 g", ""),
         ("1 G 1 Tr", ""),
         ("2 Tz", ""),
         ("0 0 m 612 792 l 612 780 l W n", ""),
-        ("q 612 0 0 792 0 0 cm /Paper Do Q 1 g", ""),
+        ("q 612 0 0 200 0 500 cm /Paper Do Q 1 g", ""),
         ("q 612 0 0 200 0 500 cm /Night Do Q", ""),
         ("", &format!("/Pattern cs /White scn {AREA} f")),
         ("", &format!("1 g {strips}")),

@@ -135,8 +135,8 @@ impl Candidate {
             || after.trim_start().starts_with(['-', '–', '—', '|', '/'])
     }
 
-    /// Where the second half begins, if the line is the same twice over but for its numbers, as on a
-    /// sheet with two pages side by side.
+    /// Where the second half begins, if the line is the same twice over but for its numbers, as on
+    /// a sheet with two pages side by side.
     fn second_half(&self) -> Option<usize> {
         let half = self.pattern.get(..self.pattern.len() / 2)?;
         let count = self.numbers.len();

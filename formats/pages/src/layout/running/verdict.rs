@@ -45,8 +45,8 @@ pub(super) fn running_counts(all: &[Vec<Candidate>], pages: &[PageText]) -> Vec<
     (0..all.len()).map(|page| by_analogy(all, &sure, page, &pages[page])).collect()
 }
 
-/// A short page that is there twice repeats all its lines, and they are its body. So a line on such a
-/// page repeats only if it counts the pages, or if a page with a body has it too.
+/// A short page that is there twice repeats all its lines, and they are its body. So a line on such
+/// a page repeats only if it counts the pages, or if a page with a body has it too.
 pub(super) fn forget_repeated_pages(all: &mut [Vec<Candidate>], pages: &[PageText]) {
     let has_body: Vec<bool> =
         all.iter().zip(pages).map(|(own, page)| has_body(own, page)).collect();
@@ -61,7 +61,8 @@ pub(super) fn forget_repeated_pages(all: &mut [Vec<Candidate>], pages: &[PageTex
     }
 }
 
-/// Whether a page has a picture, or text beside the `lines` that repeat and a line or two at its other edge.
+/// Whether a page has a picture, or text beside the `lines` that repeat and a line or two at its
+/// other edge.
 fn has_body(lines: &[Candidate], page: &PageText) -> bool {
     let running: Vec<&Candidate> = lines.iter().filter(|line| line.repeats).collect();
     let Some(line) = running.first().map(|own| &own.line) else { return true };

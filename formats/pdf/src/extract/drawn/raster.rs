@@ -19,7 +19,6 @@ const LONGEST_SIDE: f64 = 32_000.0;
 const FILLS: f64 = 16.0;
 /// Viewers draw no line thinner than this many points.
 const HAIRLINE: f64 = 0.35;
-const WHITE: [u8; 4] = [u8::MAX; 4];
 
 /// Chooses items by their position in the scene and by what they are.
 pub(super) type Selection<'s> = &'s dyn Fn(usize, &Item) -> bool;
@@ -91,7 +90,15 @@ impl View {
         selection: Selection<'_>,
         budget: &Budget,
     ) -> Result<Pixmap, Undrawn> {
-        self.draw_on(Some(WHITE), scene, selection, budget)
+        // The paper takes no part in blending (ISO 32000-1, 11.4.7).
+        let mut drawn = self.draw_on(None, scene, selection, budget)?;
+        for pixel in drawn.data_mut() {
+            let paper = u8::MAX - pixel.a;
+            for channel in [&mut pixel.r, &mut pixel.g, &mut pixel.b, &mut pixel.a] {
+                *channel = channel.saturating_add(paper);
+            }
+        }
+        Ok(drawn)
     }
 
     pub fn draw_on(

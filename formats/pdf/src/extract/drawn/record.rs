@@ -19,6 +19,7 @@ use hayro_syntax::content::TypedIter;
 use hayro_syntax::page::{Page, Resources};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Stroke};
 use onediff_model::{Limits, Monitor};
+use onediff_pages::grey;
 use rustc_hash::FxHashMap;
 
 use super::raster::{Budget, View};
@@ -43,6 +44,9 @@ const FARTHEST: f64 = 1e6;
 const STEM: Rect = Rect::new(200.0, 0.0, 320.0, 500.0);
 /// No glyph reaches beyond this, in 1/1000 em.
 const GLYPH_REACH: Rect = Rect::new(-500.0, -500.0, 1500.0, 1500.0);
+/// The least size of a watermark's letters, in points, and how dark they are on paper, of 255.
+const WATERMARK_SIZE: f64 = 30.0;
+const WATERMARK_DARKNESS: std::ops::Range<u32> = 16..140;
 /// The longest side of a pattern's tile, in pixels.
 const TILE_PIXELS: f64 = 512.0;
 /// The pixels to a point at which tiles are drawn.
@@ -138,8 +142,8 @@ impl<'w> Recorder<'w> {
         if before > limits.operations_per_page || is_due && monitor.check().is_err() {
             has_failed.set(true);
         }
-        // A device has no other way to stop the interpreter, which forms within a pattern could keep
-        // busy for years.
+        // A device has no other way to stop the interpreter, which forms within a pattern could
+        // keep busy for years.
         if before / 2 > limits.operations_per_page {
             resume_unwind(Box::new(Undrawn));
         }
@@ -287,6 +291,9 @@ impl<'a> Device<'a> for Recorder<'_> {
             let outline = self.outline(glyph);
             let Some(end) = last_point(&outline) else { continue };
             self.last_glyph_end = Some(transform * end);
+            if is_watermark(&props.paint, transform) {
+                continue;
+            }
             let kind = Kind::Glyph(transform * Point::ZERO);
             if let DrawMode::Stroke(stroke) = mode {
                 let path = glyph.transform() * &*outline;
@@ -345,6 +352,15 @@ impl<'a> Device<'a> for Recorder<'_> {
     fn pop_transparency_group(&mut self) {
         self.open.pop();
     }
+}
+
+/// Whether a glyph is large and pale. The letters that a watermark cuts are read from their words.
+fn is_watermark(paint: &Paint<'_>, transform: Affine) -> bool {
+    let Paint::Color(colour) = paint else { return false };
+    let [red, green, blue, alpha] = colour.to_rgba().to_rgba8();
+    let darkness = u32::from(u8::MAX - grey([red, green, blue])) * u32::from(alpha) / 255;
+    let size = 1000.0 * transform.determinant().abs().sqrt();
+    size >= WATERMARK_SIZE && WATERMARK_DARKNESS.contains(&darkness)
 }
 
 fn last_point(path: &BezPath) -> Option<Point> {
