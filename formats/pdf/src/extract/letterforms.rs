@@ -7,7 +7,7 @@
 use std::sync::{Arc, OnceLock};
 
 use hayro_font::{FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
-use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 
 /// The rows and columns of the grid on which a shape is compared.
 const SIDE: usize = 24;

@@ -80,8 +80,8 @@ fn words_that_leave_no_contrast_are_hidden_whatever_does_it() {
         ("1 G 1 Tr", ""),
         ("2 Tz", ""),
         ("0 0 m 612 792 l 612 780 l W n", ""),
-        ("q 612 0 0 200 0 500 cm /Paper Do Q 1 g", ""),
-        ("q 612 0 0 200 0 500 cm /Night Do Q", ""),
+        ("q 612 0 0 150 0 500 cm /Paper Do Q 1 g", ""),
+        ("q 612 0 0 150 0 500 cm /Night Do Q", ""),
         ("", &format!("/Pattern cs /White scn {AREA} f")),
         ("", &format!("1 g {strips}")),
         ("", &format!("/Half gs 1 g {}", format!("{AREA} f ").repeat(6))),
@@ -97,7 +97,7 @@ fn words_that_stand_out_are_read_whatever_is_around_them() {
         ("/Half gs", ""),
         ("0.85 g", ""),
         ("1 Tr 0.3 w", ""),
-        ("q 612 0 0 200 0 500 cm /Night Do Q 1 g", ""),
+        ("q 612 0 0 150 0 500 cm /Night Do Q 1 g", ""),
         ("", &format!("/Half gs 1 1 0 rg {AREA} f")),
     ] {
         let document = read(&with_resources().page(&page(before, after)).bytes());
