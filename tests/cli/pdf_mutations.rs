@@ -136,13 +136,15 @@ fn resources() -> File {
     };
     file.resource("Pattern", "Blank", Stream::new(tiling, "1 g 0 0 8 8 re f".into()));
     let darkening = dictionary! {
-        "FunctionType" => 2, "Domain" => numbers([0, 1]), "C0" => numbers([1]), "C1" => numbers([0]), "N" => 1,
+        "FunctionType" => 2, "Domain" => numbers([0, 1]),
+        "C0" => numbers([1]), "C1" => numbers([0]), "N" => 1,
     };
     let spot: Vec<Object> =
         vec!["Separation".into(), "Ink".into(), "DeviceGray".into(), darkening.clone().into()];
     file.resource("ColorSpace", "Spot", spot);
     let gradient = dictionary! {
-        "ShadingType" => 2, "ColorSpace" => "DeviceGray", "Coords" => numbers([0, 0, 612, 0]), "Function" => darkening,
+        "ShadingType" => 2, "ColorSpace" => "DeviceGray", "Coords" => numbers([0, 0, 612, 0]),
+        "Function" => darkening,
     };
     file.resource("Shading", "Gradient", gradient);
     file.picture("White", 8, |_, _| 255);

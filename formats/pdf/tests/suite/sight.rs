@@ -133,6 +133,12 @@ fn a_line_through_words_strikes_them_and_is_no_drawing() {
 }
 
 #[test]
+fn an_outlined_watermark_strikes_nothing() {
+    let document = read(&pdf([page("", "0.5 G 60 594 m 280 596 l 170 400 l s")]));
+    assert_eq!(styled_as(&document, |style| style.strike), "");
+}
+
+#[test]
 fn rules_frames_shading_and_bullets_are_no_drawings() {
     for after in [
         "72 590 m 300 590 l S",

@@ -5,7 +5,7 @@ use onediff_pages::{Glyph, Sheet};
 use rustc_hash::FxHashMap;
 
 use super::raster::{colour, difference};
-use super::scene::{Item, Kind, Pen, Scene};
+use super::scene::{Brush, Item, Kind, Pen, Scene};
 use super::sight::Study;
 use crate::extract::appearance::Role;
 
@@ -17,6 +17,8 @@ const CROSSED_SHARE: f64 = 0.7;
 const THICKEST: f64 = 5.0;
 /// By how much, of 255, a line must differ from the ground beside the word.
 const CONTRAST: u8 = 70;
+/// By how much, of 255, ink that is no straight line must differ from the paper.
+const PEN_STRENGTH: u32 = 140;
 /// How far apart, in points, a line is sampled, and the side of the squares that hold the samples.
 const STEP: f64 = 1.0;
 const SQUARE: f64 = 8.0;
@@ -133,6 +135,12 @@ fn lines(item: &Item) -> Vec<Line> {
     }
     if x1 - x0 <= THICKEST {
         return vec![Line::new((middle.x, y0), (middle.x, y1))];
+    }
+    // The letters of an outlined watermark run through many words, and strike none.
+    if let Brush::Colour([red, green, blue, alpha]) = item.brush
+        && u32::from(u8::MAX - red.min(green).min(blue)) * u32::from(alpha) < 255 * PEN_STRENGTH
+    {
+        return Vec::new();
     }
     let path = item.transform * &*item.path;
     let is_fill = matches!(item.pen, Pen::Fill(_));
