@@ -191,14 +191,12 @@ fn annotations_count_as_they_are_displayed() {
 #[test]
 fn a_field_shows_its_chosen_option_or_its_caption() {
     let string = Object::string_literal;
+    let caption = dictionary! { "CA" => string("$900") };
     let options: Vec<Object> = vec![vec![string("a"), string("90 days")].into(), string("never")];
     for (mut field, shown) in [
         (dictionary! { "FT" => "Ch", "Opt" => options.clone(), "V" => string("a") }, "90 days"),
         (dictionary! { "FT" => "Ch", "Opt" => options, "I" => numbers([1]) }, "never"),
-        (
-            dictionary! { "FT" => "Btn", "Ff" => 1 << 16, "MK" => dictionary! { "CA" => string("$900") } },
-            "$900",
-        ),
+        (dictionary! { "FT" => "Btn", "Ff" => 1 << 16, "MK" => caption }, "$900"),
     ] {
         field
             .extend(&dictionary! { "Subtype" => "Widget", "Rect" => numbers([72, 400, 200, 414]) });

@@ -98,7 +98,7 @@ impl Study {
                 (count > 1).then(|| self.view.draw(scene, &is_chosen, budget)).transpose()?;
             for index in members {
                 let alone = alone.as_ref().unwrap_or(&self.whole);
-                verdicts[index] = self.judge(scene.items[index].bounds, &shapes, alone);
+                verdicts[index] = self.judge(without_tail(&scene.items[index]), &shapes, alone);
             }
         }
         let mut sights = Sights::default();
@@ -161,6 +161,16 @@ impl Study {
             false if is_black(surroundings) => Sight::BlackedOut,
             false => Sight::Unseen,
         })
+    }
+}
+
+/// A letter can be read without what hangs below its line, which a tight field or cell cuts off.
+fn without_tail(item: &Item) -> Rect {
+    match item.kind {
+        Kind::Glyph(origin) if (item.bounds.center().y..item.bounds.y1).contains(&origin.y) => {
+            Rect { y1: origin.y, ..item.bounds }
+        }
+        _ => item.bounds,
     }
 }
 
