@@ -6,7 +6,7 @@
 
 use onediff_model::{Document, NodeId, NodeKind, Pair, Side};
 
-use super::Displacement;
+use super::displacement::Displacement;
 use super::partners::Partners;
 use crate::tokens::Corpus;
 use crate::wording;

@@ -2,24 +2,21 @@
 //! in another column, a ring around another word, a footer on other pages.
 
 mod columns;
+mod displacement;
 mod notes;
 mod objects;
 mod partners;
 mod running_lines;
 
-use onediff_model::{NodeKind, Pair, Span};
+
 
 use crate::align::Plan;
 use crate::draft::Relocation;
 use crate::tokens::Corpus;
+pub(crate) use displacement::Displacement;
 use partners::Partners;
 
-/// A substantive change that no edit of the text stands for.
-pub(crate) struct Displacement {
-    pub spans: Pair<Span>,
-    pub story: NodeKind,
-    pub detail: String,
-}
+
 
 /// In the order of the new document.
 pub(crate) fn displacements(

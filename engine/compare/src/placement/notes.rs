@@ -3,7 +3,7 @@
 use onediff_model::{NodeKind, Pair, Side};
 use rustc_hash::FxHashMap;
 
-use super::Displacement;
+use super::displacement::Displacement;
 use super::partners::Partners;
 use crate::align::{Plan, Planned};
 use crate::tokens::{Class, Content, Corpus, Token};

@@ -2,7 +2,7 @@
 
 use onediff_model::{NodeKind, OBJECT, Pair, Side, Structure};
 
-use super::Displacement;
+use super::displacement::Displacement;
 use super::partners::Partners;
 use crate::tokens::{Corpus, Token};
 use crate::wording;

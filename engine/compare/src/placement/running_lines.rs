@@ -3,7 +3,7 @@
 use onediff_model::{NodeId, NodeKind, Pages, Pair, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Displacement;
+use super::displacement::Displacement;
 use crate::align::{Plan, Planned, section_partner};
 use crate::tokens::Corpus;
 use crate::wording;

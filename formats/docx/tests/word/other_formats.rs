@@ -177,9 +177,9 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         let structure = if seed % 4 < 2 { Structure::Inferred } else { Structure::Stated };
         let lines: Vec<&str> = words.split('\r').filter(|line| !line.trim().is_empty()).collect();
         let (bytes, warnings) = against(&sample.render(0), host, text(structure, &lines));
-        let is_about_parent = |warning: &Warning| warning.message.contains("(now under");
+        
         assert!(
-            warnings.iter().all(|warning| is_about_controls(warning) || is_about_parent(warning)),
+            warnings.iter().all(is_about_controls),
             "{warnings:?}"
         );
         // Word computes labels, so only the generator's words, which are longer, are compared.

@@ -77,7 +77,7 @@ impl<'a> Annotation<'a> {
             && ["Underline", "StrikeOut", "Caret", "Squiggly", "Square"].iter().any(|k| own.is(k));
         own.role = match &*own.dict.get::<Name<'_>>("Subtype").map_or(Vec::new(), |k| k.to_vec()) {
             b"Popup" => return None,
-            _ if own.is_ours => Role::Comment,
+            b"Caret" if own.is_ours => Role::Comment,
             b"Highlight" | b"Underline" | b"Squiggly" => Role::Comment,
             b"StrikeOut" => Role::Strike,
             b"Widget" if own.is_field("Sig") => Role::Signature,
