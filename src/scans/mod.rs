@@ -52,6 +52,17 @@ pub(crate) fn recognise(input: Input, other: &str, options: &Options) -> Result<
 /// As [`recognise`], before the other version is known.
 pub(crate) fn recognise_alone(unread: Input, options: &Options) -> Result<Input, Error> {
     let recognition = Recognition::new(&options.scans, options);
+    // Text layers give the words at once. They are checked against their pictures in a comparison.
+    if options.scans.mode == Ocr::Auto
+        && unread.layout().is_some_and(|layout| layout.has_text() && layout.lacks_only_checking())
+    {
+        let guess = Guess {
+            unread: unread.clone(),
+            settings: options.scans.clone(),
+            readings: Mutex::default(),
+        };
+        return Ok(Input { guess: Some(Arc::new(guess)), ..unread });
+    }
     let input = recognition.run(unread.clone(), "")?;
     if options.scans.language.is_some() || recognition.pages(&unread).is_empty() {
         return Ok(input);

@@ -230,9 +230,9 @@ pub(crate) fn other_pages(story: NodeKind, is_added: bool) -> String {
 /// `now under 4(a), was under 4`
 pub(crate) fn other_parent(numbers: Pair<Option<&str>>) -> String {
     if let Some(number) = numbers.new.filter(|_| numbers.old == numbers.new) {
-return format!("now under another clause {number}");
-}
-let Pair { old, new } = numbers.map(|number| {
+        return format!("now under another clause {number}");
+    }
+    let Pair { old, new } = numbers.map(|number| {
         number.map_or("under no clause".to_owned(), |number| format!("under {number}"))
     });
     format!("now {new}, was {old}")

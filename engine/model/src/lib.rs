@@ -21,7 +21,7 @@ pub use document::{
     Aspect, Attributes, AttributesId, BELONGS_TO, Block, Builder, CUT_OFF, Colour, Document,
     Formatting, Height, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind,
     OBJECT, Object, ObjectKind, Origin, Pages, PixelSource, Pixels, Slot, Span, Story, Structure,
-    Style, StyleId, Withheld, symbol_character, typed_label,
+    Style, StyleId, WHOLE_LIST, Withheld, symbol_character, typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};

@@ -8,15 +8,11 @@ mod objects;
 mod partners;
 mod running_lines;
 
-
-
 use crate::align::Plan;
 use crate::draft::Relocation;
 use crate::tokens::Corpus;
 pub(crate) use displacement::Displacement;
 use partners::Partners;
-
-
 
 /// In the order of the new document.
 pub(crate) fn displacements(

@@ -2,8 +2,8 @@
 //! typography.
 
 use onediff_model::{
-    Category, ChangeKind, LINE_END_HYPHEN, MARK, Node, NodeKind, OPTIONAL_HYPHEN, Pair, Side, Span,
-    ValueType,
+    BELONGS_TO, Category, ChangeKind, LINE_END_HYPHEN, MARK, Node, NodeKind, OPTIONAL_HYPHEN, Pair,
+    Side, Span, ValueType, WHOLE_LIST,
 };
 
 use super::labels::{are_other_choices, have_other_words};
@@ -146,6 +146,23 @@ impl<'a> Recorder<'_, 'a> {
         }
     }
 
+    /// Whether the words after `spans` are, on one side, a paragraph that is set out to govern the
+    /// whole list before it. That border is no guess, even on a page.
+    fn ends_list(&self, spans: &Pair<Span>) -> bool {
+        Side::any(|side| {
+            let document = self.corpus.document(side);
+            let next = document
+                .block_at(spans[side].end)
+                .filter(|&block| document.node(block).span.start == spans[side].end);
+            next.is_some_and(|block| {
+                document
+                    .attributes(block)
+                    .iter()
+                    .any(|(name, value)| name == BELONGS_TO && value == WHOLE_LIST)
+            })
+        })
+    }
+
     /// Records white space, marks, leaders and page numbers.
     fn space(&mut self, draft: &Draft, spans: Pair<Span>) {
         let texts = self.corpus.texts(&spans);
@@ -159,7 +176,7 @@ impl<'a> Recorder<'_, 'a> {
             })
         });
         let borders = texts.map(|text| text.contains(MARK));
-        let is_restructured = !self.corpus.is_inferred
+        let is_restructured = (!self.corpus.is_inferred || self.ends_list(&spans))
             && borders.old != borders.new
             && !draft.tokens.old.is_empty()
             && !draft.tokens.new.is_empty();

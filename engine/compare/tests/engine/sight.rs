@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use onediff_compare::{Comparison, Settings, compare};
 use onediff_model::{
-    Block, Builder, Category, Document, Formatting, Height, Label, NodeKind, Object, ObjectKind,
-    Pages, Pair, Slot, Structure, Style, Verdict, Warning, WarningKind,
+    BELONGS_TO, Block, Builder, Category, ChangeKind, Document, Formatting, Height, Label,
+    NodeKind, Object, ObjectKind, Pages, Pair, Slot, Structure, Style, Verdict, WHOLE_LIST,
+    Warning, WarningKind,
 };
 
 const OPENING: &str = "The Supplier shall keep the equipment in good order at all times.";
@@ -206,6 +207,26 @@ fn a_clause_under_another_parent_is_a_change_and_one_that_follows_its_parent_is_
     };
     assert_eq!(details(&list(4, "(b)"), &list(4, "(ii)")), ["now under 4(a), was under 4"]);
     assert_eq!(details(&list(4, "(b)"), &list(5, "(c)")), [""; 0]);
+}
+
+#[test]
+fn a_proviso_that_joins_the_last_item_of_its_list_is_listed() {
+    let documents = Pair::new(true, false).map(|is_apart| {
+        let mut builder = Builder::new(Structure::Inferred, Formatting::Emphasis);
+        builder.paragraph("(a) damage; and");
+        if is_apart {
+            builder.paragraph("(b) loss of data,");
+            let attributes = builder.attributes(vec![(BELONGS_TO.into(), WHOLE_LIST.into())]);
+            builder.open_block(Block { attributes, ..Block::default() });
+            builder.push("up to the cap.", Default::default());
+        } else {
+            builder.paragraph("(b) loss of data, up to the cap.");
+        }
+        builder.finish()
+    });
+    let comparison = verified(documents, &Settings::default());
+    let kinds: Vec<_> = comparison.changes().iter().map(|change| change.kind).collect();
+    assert_eq!(kinds, [ChangeKind::Merge]);
 }
 
 #[test]

@@ -26,6 +26,7 @@ pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use style::{
     Aspect, Attributes, AttributesId, BELONGS_TO, CUT_OFF, Height, LAYOUT, MERGED, Style, StyleId,
+    WHOLE_LIST,
 };
 pub use symbol::symbol_character;
 pub use text::{LINE_END_HYPHEN, MARK, OBJECT, Span};

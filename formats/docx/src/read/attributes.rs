@@ -115,7 +115,7 @@ impl Reader {
             && !text.trim_start().starts_with(char::is_uppercase)
         {
             let is_level = indent >= item - LEVEL_INDENT;
-            let belongs_to = if is_level { "the last item" } else { "the whole list" };
+            let belongs_to = if is_level { "the last item" } else { onediff_model::WHOLE_LIST };
             let attributes = self.paragraph_attributes(format, Some(belongs_to));
             self.builder.set_attributes(node, attributes);
         }

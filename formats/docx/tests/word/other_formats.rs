@@ -177,11 +177,8 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         let structure = if seed % 4 < 2 { Structure::Inferred } else { Structure::Stated };
         let lines: Vec<&str> = words.split('\r').filter(|line| !line.trim().is_empty()).collect();
         let (bytes, warnings) = against(&sample.render(0), host, text(structure, &lines));
-        
-        assert!(
-            warnings.iter().all(is_about_controls),
-            "{warnings:?}"
-        );
+
+        assert!(warnings.iter().all(is_about_controls), "{warnings:?}");
         // Word computes labels, so only the generator's words, which are longer, are compared.
         let long = |text: &str| {
             text.split(|c: char| !c.is_alphabetic())

@@ -37,6 +37,11 @@ impl Layout {
         self.pages.iter().any(Legibility::has_text)
     }
 
+    /// Whether every page that needs recognition has a text layer to be read meanwhile.
+    pub fn lacks_only_checking(&self) -> bool {
+        self.pages.iter().all(|page| page.has_text_layer || !page.needs_recognition())
+    }
+
     /// The pages that show words which could not be read.
     pub fn unread_pages(&self) -> Vec<UnreadPage> {
         let unread = self.pages.iter().enumerate().filter(|(_, page)| page.needs_recognition());

@@ -61,7 +61,11 @@ pub(super) fn belongs_to(item: &[Line], paragraph: &[Line]) -> Option<&'static s
     if !is_tail || label.label().is_none() || own.label().is_some() {
         return None;
     }
-    Some(if own.left > label.left + FLUSH_LEFT { "the last item" } else { "the whole list" })
+    Some(if own.left > label.left + FLUSH_LEFT {
+        "the last item"
+    } else {
+        onediff_model::WHOLE_LIST
+    })
 }
 
 /// The usual distance between the lines of a paragraph, in ems.

@@ -19,7 +19,7 @@ pub(super) fn untracked_warnings(
             _ if change.story == NodeKind::Embedded => !is_plain && !has_both_files,
             ChangeKind::Format if has_both_files => is_of_text_box(comparison, change),
             // A label has an edit of its own.
-ChangeKind::Attribute if has_both_files || change.value_type.is_some() => false,
+            ChangeKind::Attribute if has_both_files || change.value_type.is_some() => false,
             ChangeKind::Format | ChangeKind::Attribute => true,
             _ => change.is_link_address() && !has_both_files,
         };
