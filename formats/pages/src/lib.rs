@@ -19,7 +19,7 @@ mod typed;
 pub use bitmap::{Bitmap, Packed, WHITE, grey};
 pub use cause::Cause;
 pub use drawing::Drawing;
-pub use layout::{Layout, PageText, lay_out};
+pub use layout::{Layout, PageText, is_right_to_left, lay_out};
 pub use legibility::{Legibility, UnreadPage};
 pub use page::{ASCENT, DESCENT, Glyph, HiddenText, Link, Page, Picture, Sheet};
 pub use pictured::{PicturePage, Pictures};

@@ -70,6 +70,9 @@ impl Glyph {
 
     /// It is hidden by being black on black, or under something black.
     pub const BLACKED_OUT: u16 = 1 << 14;
+    /// A viewer supplies it, as the value of a field without an appearance, so the picture of the
+    /// page lacks it.
+    pub const SUPPLIED: u16 = 1 << 15;
 
     /// Whether it has any of these flags.
     #[inline]
@@ -121,6 +124,8 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// The one scale at which drawings are compared, in pixels to a point.
+    pub const DRAWING_SCALE: f64 = 3.0;
     /// A drawing of so many columns and rows, whose colours `pixel` gives. Its digest is that of
     /// its pixels, which are kept packed.
     pub fn drawing(

@@ -112,7 +112,8 @@ impl Scan {
         if self.is_among_typed_text {
             return self.add_to(page);
         }
-        let glyphs = self.glyphs();
+        let mut glyphs = self.glyphs();
+        glyphs.extend(self.supplied(page));
         let legibility = &mut page.legibility;
         legibility.characters = glyphs.iter().filter(|glyph| glyph.character != ' ').count();
         legibility.unmapped = 0;
@@ -133,6 +134,24 @@ impl Scan {
         page.pictures.clone_from(&self.marks);
         page.height = self.height;
         page.skew = Some(Affine::new(self.to_page));
+    }
+
+    /// What was typed onto the scan and is not in its picture, moved to the straightened page.
+    fn supplied(&self, page: &Page) -> Vec<Glyph> {
+        let to_scan = Affine::new(self.to_page).inverse();
+        let all = page.sheets.iter().flat_map(|sheet| &sheet.glyphs);
+        let mut supplied: Vec<Glyph> =
+            all.filter(|own| own.has(Glyph::SUPPLIED)).copied().collect();
+        for line in supplied.chunk_by_mut(|_, next| next.has(Glyph::JOINED)) {
+            let start = Point::new(line[0].left.into(), line[0].baseline.into());
+            let shift = to_scan * start - start;
+            for glyph in line {
+                glyph.left += shift.x as f32;
+                glyph.right += shift.x as f32;
+                glyph.baseline += shift.y as f32;
+            }
+        }
+        supplied
     }
 
     /// Each word as one shape, whose width its characters share evenly.

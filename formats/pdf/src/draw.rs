@@ -13,7 +13,7 @@ impl Source {
         extract::check_objects(&self.pdf, &self.limits, true)
     }
 
-    /// Draws the page with this index, if there is one.
+    /// Draws the page with this index, if there is one and it can be drawn.
     ///
     /// The renderer has no bounds of its own, so ask [`check_drawable`](Self::check_drawable)
     /// first.
@@ -25,7 +25,8 @@ impl Source {
         let smooth =
             RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
         let settings = InterpreterSettings::default();
-        let canvas = hayro::render(page, &RenderCache::new(), &settings, &smooth, &size);
+        let mut canvas = hayro::render(page, &RenderCache::new(), &settings, &smooth, &size);
+        extract::overlay(page, &self.layers, &self.limits, &mut canvas, scale.into())?;
         Some(Drawing::of_canvas(&canvas, scale))
     }
 }

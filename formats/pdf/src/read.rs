@@ -9,12 +9,13 @@ use onediff_model::{Document, Limits, Monitor, Warning, WarningKind};
 use onediff_pages::{Layout, PageText, Scan, lay_out};
 
 use crate::Error;
-use crate::extract::{File, PageFacts};
+use crate::extract::{File, Layers, PageFacts};
 use crate::password::Opening;
 
 /// A file that was read, and where on its pages each piece of the text stands.
 pub struct Source {
     pub(crate) pdf: Arc<Pdf>,
+    pub(crate) layers: Arc<Layers>,
     pub(crate) opening: Opening,
     pub(crate) is_encrypted: bool,
     pub(crate) limits: Limits,
@@ -96,9 +97,9 @@ pub fn read_scanned(
         );
         builder.warn(Warning::of(WarningKind::PdfMissingPages, message));
     }
-    let File { pdf, opening, is_encrypted, limits, .. } = file;
+    let File { pdf, layers, opening, is_encrypted, limits, .. } = file;
     Ok((
         builder.finish(),
-        Source { pdf, opening, is_encrypted, limits, stated_pages, pages, layout },
+        Source { pdf, layers, opening, is_encrypted, limits, stated_pages, pages, layout },
     ))
 }

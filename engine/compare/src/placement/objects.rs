@@ -1,6 +1,6 @@
 //! Finds the pictures and drawings that both versions' pages show, at different words.
 
-use onediff_model::{NodeKind, OBJECT, Pair, Side, Structure};
+use onediff_model::{Document, NodeId, NodeKind, OBJECT, Pair, Side, Structure};
 
 use super::displacement::Displacement;
 use super::partners::Partners;
@@ -22,11 +22,16 @@ pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displac
 
     let mut found = Vec::new();
     for (index, &offsets) in pairs.iter().enumerate() {
-        let sites = Pair::from_fn(|side| site(corpus, side, offsets[side]));
+        let words = |tie: Tie| Pair::from_fn(|side| tied_word(corpus, side, offsets[side], tie));
+        let differ = |words: &Pair<Option<Token>>| {
+            let partner = words.old.and_then(|old| partners.of(old));
+            partner.zip(words.new).is_some_and(|(partner, new)| partner != new)
+        };
+        let (beside, above) = (words(Document::site_of), words(Document::column_head_of));
+        let is_in_other_column = differ(&above) && !is_same_word(corpus, above);
+        let sites = if is_in_other_column { above } else { beside };
         let has_moved = match sites {
-            Pair { old: Some(old), new: Some(new) } => {
-                partners.of(old).is_some_and(|partner| partner != new)
-            }
+            Pair { old: Some(_), new: Some(_) } => differ(&sites),
             _ => {
                 is_far(corpus, partners, offsets)
                     || index > 0 && are_exchanged(corpus, partners, pairs[index - 1], offsets)
@@ -50,10 +55,19 @@ fn story_at(corpus: &Corpus, side: Side, offset: usize) -> Option<NodeKind> {
     Some(document.story_kind(document.block_at(offset)?))
 }
 
-/// The word that an object is drawn on or beside, where its reader tells it.
-fn site(corpus: &Corpus, side: Side, offset: usize) -> Option<Token> {
+/// From the block of an object to the offset of a word that it belongs to.
+type Tie = fn(&Document, NodeId) -> Option<usize>;
+
+/// A heading that is repeated after a page break heads the same column.
+fn is_same_word(corpus: &Corpus, words: Pair<Option<Token>>) -> bool {
+    let texts = Pair::from_fn(|side| words[side].map(|token| corpus.versions[side].text(token)));
+    texts.old == texts.new
+}
+
+/// The word that an object is drawn on, beside or under, where its reader tells it.
+fn tied_word(corpus: &Corpus, side: Side, offset: usize, tie: Tie) -> Option<Token> {
     let version = &corpus.versions[side];
-    let token = version.token_from(version.document.site_of(version.document.block_at(offset)?)?);
+    let token = version.token_from(tie(version.document, version.document.block_at(offset)?)?);
     version.all().contains(token).then_some(token)
 }
 

@@ -64,6 +64,7 @@ impl Builder {
             objects: Vec::new(),
             pages: Vec::new(),
             sites: Vec::new(),
+            column_heads: Vec::new(),
             properties: Vec::new(),
             warnings: Vec::new(),
             withheld: Withheld::default(),
@@ -207,6 +208,11 @@ impl Builder {
     /// one object that belongs to the word there, as a ring or a signature does.
     pub fn site(&mut self, offset: usize) {
         self.document.sites.push((NodeId(self.document.nodes.len() as u32), offset));
+    }
+
+    /// Says that the next block is one object in the column of the words at `offset`.
+    pub fn column_head(&mut self, offset: usize) {
+        self.document.column_heads.push((NodeId(self.document.nodes.len() as u32), offset));
     }
 
     /// Adds a whole block of hidden text.

@@ -115,6 +115,8 @@ pub struct Document {
     /// For each block of hidden text, and of an object that is drawn on words, the offset among the
     /// visible words at which it stands.
     sites: Vec<(NodeId, usize)>,
+    /// For each block of an object in a column, such as a tick, the offset of the words over it.
+    column_heads: Vec<(NodeId, usize)>,
     properties: Attributes,
     warnings: Vec<Warning>,
     withheld: Withheld,
@@ -326,6 +328,13 @@ impl Document {
     pub fn site_of(&self, block: NodeId) -> Option<usize> {
         let found = self.sites.binary_search_by_key(&block, |(block, _)| *block).ok()?;
         Some(self.sites[found].1)
+    }
+
+    /// The offset of the words at the head of the column in which a block's object stands.
+    #[doc(hidden)]
+    pub fn column_head_of(&self, block: NodeId) -> Option<usize> {
+        let found = self.column_heads.binary_search_by_key(&block, |(block, _)| *block).ok()?;
+        Some(self.column_heads[found].1)
     }
 
     /// The file's own properties, such as its title, sorted by name.

@@ -2,6 +2,7 @@
 //!
 //! Lengths are in pixels at 300 dpi.
 
+use kurbo::Rect;
 use onediff_pages::{Bitmap, WHITE};
 
 use super::ink::{self, Blot, INK, Run};
@@ -14,10 +15,14 @@ const LEAST_HEIGHT: usize = 27;
 const ROW_STEP: usize = 3;
 /// If no pixels differ from the ground by so many levels, it has no text.
 const LEAST_CONTRAST: i32 = 50;
+/// A band without text is shading, unless it is darker than this.
+const BAR_LEVEL: i32 = 140;
 /// So many rows at its top and bottom are blurred, and would turn into rules.
 const EDGE: usize = 3;
 
-pub(super) fn invert(picture: &mut Bitmap) {
+/// Gives the bounds of the bands that have no text: bars and blackings-out.
+pub(super) fn invert(picture: &mut Bitmap) -> Vec<Rect> {
+    let mut bars = Vec::new();
     for band in ink::blots(ink::runs(picture, INK)).into_iter().filter(is_band) {
         let rows = band.runs.chunk_by(|a, b| a.y == b.y);
         let rows: Vec<Run> = rows
@@ -28,6 +33,9 @@ pub(super) fn invert(picture: &mut Bitmap) {
             .collect();
         let (ground, text) = levels(picture, &rows);
         let contrast = text - ground;
+        if contrast.abs() < LEAST_CONTRAST && ground < BAR_LEVEL {
+            bars.push(band.rectangle());
+        }
         for row in rows {
             let pixels = &mut picture.row_mut(row.y)[row.columns];
             let is_edge = row.y < band.top + EDGE || row.y + EDGE >= band.bottom;
@@ -40,6 +48,7 @@ pub(super) fn invert(picture: &mut Bitmap) {
             }
         }
     }
+    bars
 }
 
 /// Whether a blot is large, and fills more than two thirds of its box.

@@ -61,13 +61,14 @@ pub(super) struct Cleaned {
 
 /// Cleans the picture, whose print is darker than `level`.
 pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
-    bands::invert(picture);
+    let mut large = bands::invert(picture);
     let mut rules = hairlines::remove(picture);
     rules.extend(rules::remove(picture));
     let blots = ink::blots(ink::runs(picture, level)).into_iter();
     let (mut letters, small): (Vec<Blot>, Vec<Blot>) =
         blots.partition(|blot| blot.width().max(blot.height()) > SPECK);
-    let large = letters.iter().filter(|blot| marks::is_large(blot)).map(Blot::rectangle).collect();
+    let is_mark = |blot: &&Blot| marks::is_large(blot) || is_block(blot);
+    large.extend(letters.iter().filter(is_mark).map(Blot::rectangle));
     for run in letters.extract_if(.., |blot| is_block(blot)).flat_map(|block| block.runs) {
         ink::erase(picture, &run);
     }

@@ -2,12 +2,8 @@
 //!
 //! Lengths are in pixels at 300 dpi.
 
-use std::sync::Arc;
-
 use kurbo::Rect;
-use onediff_model::{Object, ObjectKind, Pixels};
 use onediff_pages::{Bitmap, Picture};
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::ink::Blot;
 use crate::Word;
@@ -51,16 +47,20 @@ impl Mark {
 
     /// `scale` is in pixels to a point.
     pub fn picture(&self, page: &Bitmap, scale: f64) -> Picture {
-        let columns = self.area.x0 as usize..self.area.x1 as usize;
-        let rows = self.area.y0 as usize..self.area.y1 as usize;
-        let levels: Vec<u8> =
-            rows.clone().flat_map(|y| page.row(y)[columns.clone()].iter().copied()).collect();
-        let mut object = Object::new(ObjectKind::Drawing, xxh3_128(&levels));
-        object.description = "signature or other mark".to_owned();
-        let (width, height) = (columns.len(), rows.len());
-        object.pixels =
-            Some(Arc::new(move || Pixels::new(width, height, |x, y| [levels[y * width + x]; 3])));
-        Picture { area: self.area.scale_from_origin(1.0 / scale), object }
+        // It may have to be compared with the drawing that it is the print of.
+        let step = scale / Picture::DRAWING_SCALE;
+        let side = |length: f64| ((length / step) as usize).max(1);
+        let pixel = |x: usize, y: usize| {
+            let (x, y) = (self.area.x0 + step * x as f64, self.area.y0 + step * y as f64);
+            let (x, y) = (x as usize, y as usize);
+            let level = |x: usize, y: usize| {
+                u16::from(page.row(y.min(page.height - 1))[x.min(page.width - 1)])
+            };
+            [((level(x, y) + level(x + 1, y) + level(x, y + 1) + level(x + 1, y + 1)) / 4) as u8; 3]
+        };
+        let size = (side(self.area.width()), side(self.area.height()));
+        let area = self.area.scale_from_origin(1.0 / scale);
+        Picture::drawing(area, "signature or other mark", size, pixel)
     }
 }
 

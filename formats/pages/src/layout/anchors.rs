@@ -3,24 +3,53 @@
 use kurbo::Rect;
 use onediff_model::ObjectKind;
 
+use super::fragment::{Fragment, strips};
 use super::page_text::PageText;
+use super::text::Text;
 use crate::page::{Glyph, Picture, SheetId};
 
 /// A drawing that is no taller than this many points may belong to the words beside it.
 const TALLEST: f64 = 72.0;
-/// How far beside it, in points, those words may stand.
+/// How far beside it, in points, those words may stand, unless it is in a table.
 const REACH: f64 = 72.0;
 /// A point above or below a drawing's middle counts as so many beside it.
 const HEIGHT_WEIGHT: f64 = 3.0;
+/// The longest side, in points, of a tick, cross or dot that answers for its cell.
+const LARGEST_TICK: f64 = 30.0;
+/// A fragment of more ems is running text, and above the table.
+const WIDEST_HEAD: f32 = 20.0;
+/// How many ems a tick may stand to the side of its column's head, where no rules tell the columns.
+const HEAD_REACH: f32 = 2.0;
 
-/// A drawing, and the glyph that it belongs to.
+/// A glyph that a drawing belongs to.
+#[derive(Debug)]
+pub(super) struct Tie {
+    glyph: Glyph,
+    /// Its offset, once it is written.
+    pub offset: Option<usize>,
+}
+
+/// A drawing, and the words that tell its place.
 #[derive(Debug)]
 pub(super) struct Anchored {
     pub picture: Picture,
     pub on: SheetId,
-    pub glyph: Glyph,
-    /// The offset of that glyph, once it is written.
-    pub site: Option<usize>,
+    /// The word under or beside it.
+    pub word: Tie,
+    /// The words over it in its column.
+    pub head: Option<Tie>,
+}
+
+impl Anchored {
+    /// Takes note that a glyph was written at `offset`.
+    pub fn written(&mut self, on: SheetId, glyph: &Glyph, offset: usize) {
+        for tie in std::iter::once(&mut self.word).chain(&mut self.head) {
+            if self.on == on && tie.glyph.left == glyph.left && tie.glyph.baseline == glyph.baseline
+            {
+                tie.offset = Some(offset);
+            }
+        }
+    }
 }
 
 /// Takes out the drawings of a page that lie on words, or beside them on their line.
@@ -28,10 +57,10 @@ pub(super) fn take(page: &mut PageText, index: u32) -> Vec<Anchored> {
     let mut anchored = Vec::new();
     for picture in std::mem::take(&mut page.pictures) {
         let is_drawing = picture.object.kind == ObjectKind::Drawing;
-        match is_drawing.then(|| marked_glyph(page, picture.area)).flatten() {
-            Some(glyph) => {
+        match is_drawing.then(|| ties(page, picture.area)).flatten() {
+            Some((word, head)) => {
                 let on = SheetId { page: index, sheet: 0 };
-                anchored.push(Anchored { picture, on, glyph, site: None });
+                anchored.push(Anchored { picture, on, word, head });
             }
             None => page.pictures.push(picture),
         }
@@ -39,11 +68,21 @@ pub(super) fn take(page: &mut PageText, index: u32) -> Vec<Anchored> {
     anchored
 }
 
-fn marked_glyph(page: &PageText, area: Rect) -> Option<Glyph> {
+fn ties(page: &PageText, area: Rect) -> Option<(Tie, Option<Tie>)> {
     let text = page.texts.first()?;
     let to_sheet = (page.skew.unwrap_or_default() * text.to_page).inverse();
     let area = to_sheet.transform_rect_bbox(area);
-    let reach = if area.height() <= TALLEST { REACH } else { 0.0 };
+    let head = column_head(text, area);
+    let reach = match head {
+        Some(_) => f64::INFINITY,
+        None if area.height() <= TALLEST => REACH,
+        None => 0.0,
+    };
+    let tie = |glyph: Glyph| Tie { glyph, offset: None };
+    Some((tie(marked_glyph(text, area, reach)?), head.map(tie)))
+}
+
+fn marked_glyph(text: &Text, area: Rect, reach: f64) -> Option<Glyph> {
     let level = text
         .fragments
         .iter()
@@ -59,4 +98,26 @@ fn marked_glyph(page: &PageText, area: Rect) -> Option<Glyph> {
     };
     let letters = near.flat_map(|own| &own.glyphs).filter(|own| own.character.is_alphanumeric());
     letters.min_by_key(distance).copied()
+}
+
+/// The first letter of the nearest cell above a tick that has words.
+fn column_head(text: &Text, area: Rect) -> Option<Glyph> {
+    if area.size().max_side() > LARGEST_TICK {
+        return None;
+    }
+    let (x, y) = (area.center().x as f32, area.center().y as f32);
+    let is_ruled = text.rules.enclose(x..x, y);
+    let gap = |own: &Fragment| (own.left - x).max(x - own.right).max(0.0);
+    let is_over = |own: &&Fragment| match is_ruled {
+        true => !text.rules.stands_in(x.min(own.right)..x.max(own.left), y..y) || gap(own) == 0.0,
+        false => gap(own) < HEAD_REACH * own.size,
+    };
+    let above = text.fragments.partition_point(|own| f64::from(own.baseline) < area.y0);
+    let above = &text.fragments[..above];
+    let (head, cells) = strips(above).into_iter().rev().find_map(|strip| {
+        let over = above[strip.clone()].iter().filter(is_over);
+        Some((over.min_by(|a, b| gap(a).total_cmp(&gap(b)))?, strip.len()))
+    })?;
+    let is_cell = (is_ruled || cells > 1) && head.ems() < WIDEST_HEAD;
+    head.glyphs.iter().find(|own| own.character.is_alphanumeric() && is_cell).copied()
 }

@@ -11,7 +11,8 @@ const NEUTRAL: char = '!';
 /// Within how many characters a Latin word claims the number beside it, as in `ISO 9001`.
 const WORD_REACH: usize = 3;
 
-pub(super) fn is_right_to_left(character: char) -> bool {
+/// Whether a character is of a script that is written from right to left.
+pub fn is_right_to_left(character: char) -> bool {
     match character {
         // The commonest cases spare the search of Unicode's table: all before Hebrew, and Arabic
         // letters.

@@ -113,7 +113,7 @@ impl<'a> Emitter<'a> {
                 Block::Paragraph(lines) => {
                     self.paragraph(&lines, belongs_to(&item, &lines));
                     before = lines;
-                    self.marks(|mark| mark.site.is_some());
+                    self.marks(|mark| mark.word.offset.is_some());
                 }
                 Block::Picture(page, picture) => self.picture(page, picture),
                 Block::Table(rows) => {
@@ -139,8 +139,11 @@ impl<'a> Emitter<'a> {
     pub fn marks(&mut self, is_due: impl Fn(&Anchored) -> bool) {
         let due: Vec<Anchored> = self.anchored.extract_if(.., |mark| is_due(mark)).collect();
         for mark in due {
-            if let Some(site) = mark.site {
+            if let Some(site) = mark.word.offset {
                 self.builder.site(site);
+            }
+            if let Some(head) = mark.head.and_then(|head| head.offset) {
+                self.builder.column_head(head);
             }
             self.picture(mark.on.page, mark.picture);
         }
@@ -270,10 +273,7 @@ impl<'a> Emitter<'a> {
             for glyph in run {
                 self.places.add_character(start + self.pending.len(), glyph);
                 for mark in &mut self.anchored[marks.clone()] {
-                    let Glyph { left, baseline, .. } = mark.glyph;
-                    if mark.on == line.on && left == glyph.left && baseline == glyph.baseline {
-                        mark.site = Some(start + self.pending.len());
-                    }
+                    mark.written(line.on, glyph, start + self.pending.len());
                 }
                 self.pending.push(glyph.character);
             }

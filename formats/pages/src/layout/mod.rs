@@ -28,4 +28,5 @@ mod stamps;
 mod text;
 
 pub use self::build::{Layout, lay_out};
+pub use self::direction::is_right_to_left;
 pub use self::page_text::PageText;

@@ -122,7 +122,7 @@ impl<'a> Interpreter<'a, '_> {
         let sheet = self.canvas.sheet_for(Vec2::new(1.0, 0.0), None);
         let glyphs = &mut self.canvas.page.sheets[sheet].glyphs;
         let start = glyphs.len();
-        let marks = self.state.marks;
+        let marks = self.state.marks | Glyph::SUPPLIED;
         for (row, line) in lines.iter().enumerate() {
             let width = (area.width() / line.len() as f64).min(size / 2.0);
             let baseline = (area.y0 + pitch * (row as f64 + 0.5) + BELOW_MIDDLE * size) as f32;

@@ -9,13 +9,14 @@ use hayro_font::{
     CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, OutlineGlyph, StandardFont,
 };
 use hayro_syntax::object::{Dict, Name};
+use kurbo::Affine;
 use onediff_model::{Limits, symbol_character};
 use onediff_pages::{Glyph, as_typed};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
-use super::{letterforms, unpack};
+use super::{letterforms, type3, unpack};
 use crate::Error;
 
 /// What the names of fonts of signs contain, and their families. Text in the others is never a
@@ -207,6 +208,10 @@ impl<'a> Font<'a> {
             (FontGlyph::Outline(glyph), Some(text)) if self.signs.is_none() => {
                 Some(self.as_shown(glyph, code, text))
             }
+            (FontGlyph::Type3(glyph), Some(text)) => {
+                let program = glyph.program().and_then(|program| program.decoded_data().ok());
+                program.and_then(|program| self.as_drawn(&program, &text)).or(Some(text))
+            }
             (_, text) => text,
         };
         // Some producers give a tab the glyph of a space and the code of a visible character.
@@ -272,6 +277,12 @@ impl<'a> Font<'a> {
             _ => None,
         };
         shown.map_or(stated, String::from)
+    }
+
+    /// The character that the program of a Type 3 glyph draws, if that is not the stated one.
+    fn as_drawn(&self, program: &[u8], stated: &str) -> Option<String> {
+        let outline = Affine::scale(1.0 / self.em) * type3::outline(&self.dict, program)?;
+        letterforms::belied(&outline, stated.parse().ok()?, None).map(String::from)
     }
 
     /// Whether the program could be loaded, and draws anything.

@@ -432,7 +432,9 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         }
         self.ballots.pictured(area);
         let mut shape = self.canvas.shape(Form::Picture, placed, self.state.clip);
-        if Picture::is_decoration(area, picture::shorter_side(image)) {
+        let last = self.canvas.shapes.last().filter(|last| last.form == Form::Picture);
+        let is_last_strip = last.is_some_and(|last| picture::are_strips(last.bounds, area));
+        if Picture::is_decoration(area, picture::shorter_side(image)) && !is_last_strip {
             shape.form = self.decoration(area, picture::shorter_side(image));
         } else {
             let mut paint = vec![1.0 - self.state.alpha * self.state.group_alpha];

@@ -11,7 +11,7 @@ use super::objects::{items, name_is};
 const LONGEST_EXPRESSION: usize = 64;
 
 #[derive(Debug, Default)]
-pub(super) struct Layers {
+pub(crate) struct Layers {
     off: FxHashSet<ObjectIdentifier>,
     /// Those that are off on paper.
     off_in_print: FxHashSet<ObjectIdentifier>,

@@ -3,10 +3,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hayro::hayro_interpret::InterpreterCache;
+use hayro::vello_cpu::Pixmap;
 use hayro_syntax::object::{Dict, MaybeRef, Object, Stream};
 use kurbo::Affine;
 use onediff_model::{Limit, Limits, Monitor, Stage};
-use onediff_pages::{Glyph, Legibility, Page, PageText, Picture, Scan};
+use onediff_pages::{Glyph, Legibility, Page, PageText, Scan};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -16,9 +17,10 @@ use super::file::File;
 use super::font::Fonts;
 use super::geometry::Geometry;
 use super::interpreter::{self, Imbalance, Interpreter};
+use super::layers::Layers;
 use super::objects::items;
 use super::print::Print;
-use super::{picture, plain, unpack, vertical};
+use super::{overtyped, picture, plain, unpack, vertical};
 use crate::Error;
 
 /// A page with fewer characters than this, and a large picture or many curves, was not set as
@@ -111,20 +113,17 @@ impl File {
 
         let mut canvas = interpreter.canvas;
         let scans = canvas.flag_hidden();
+        overtyped::to_rules(&mut canvas);
         let ballots = interpreter.ballots.add_to(&mut canvas);
         let print = Print::new(&canvas);
         let doubts = plain::doubts(&print, &ballots);
-        let objects = picture::as_displayed(self, index, &print);
+        let pictures = picture::as_displayed(self, index, &print, &scans);
         let is_undrawn =
             easel.inspect(&mut canvas, &doubts, &self.drawings).is_err() || canvas.has_unknown_mask;
         canvas.remove_hidden();
 
         let has_text_layer = scans.contains(&true);
-        let pictures =
-            std::mem::take(&mut canvas.page.pictures).into_iter().zip(objects).zip(scans);
-        for ((Picture { area, .. }, object), _) in pictures.filter(|(_, is_scan)| !is_scan) {
-            canvas.page.pictures.push(Picture { area, object });
-        }
+        canvas.page.pictures = pictures;
         vertical::turn_columns(&mut canvas);
         canvas.page.sheets.retain(|sheet| sheet.glyphs.iter().any(|glyph| glyph.character != ' '));
         judge(&mut canvas, &content, has_text_layer, interpreter.is_damaged || !is_whole);
@@ -133,6 +132,18 @@ impl File {
         let text_left = text_left(&canvas.page);
         Ok((PageFacts { id, to_display, width, height, text_left, imbalance }, canvas.page))
     }
+}
+
+/// Adds to the picture of a page the annotations that a viewer draws from their colours and points.
+pub(crate) fn overlay(
+    page: &hayro_syntax::page::Page<'_>,
+    layers: &Layers,
+    limits: &Limits,
+    canvas: &mut Pixmap,
+    scale: f64,
+) -> Option<()> {
+    let (monitor, cache) = (&Monitor::default(), &InterpreterCache::new());
+    Easel { page, layers, limits, monitor, cache }.overlay(canvas, scale).ok()
 }
 
 fn text_left(page: &Page) -> f32 {

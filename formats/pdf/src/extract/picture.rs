@@ -6,6 +6,7 @@ use hayro::hayro_interpret::InterpreterCache;
 use hayro_syntax::object::{Array, Object as PdfObject, ObjectIdentifier, Stream};
 use kurbo::{Affine, Rect};
 use onediff_model::{Monitor, Object, ObjectKind};
+use onediff_pages::Picture;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::drawn::{Easel, Placement};
@@ -17,6 +18,18 @@ use super::print::Print;
 const STEPS: f64 = 200.0;
 /// The most pairs of picture and shape that are tested for covering each other on one page.
 const MOST_PAIRS: usize = 5_000_000;
+
+/// The strips of one picture meet within this many points.
+const SEAM: f64 = 0.6;
+/// A strip is at least so many times as wide as high. Two photographs may touch, too.
+const STRIP_WIDTH: f64 = 2.5;
+
+/// Whether two images are neighbouring strips of one picture, as printer drivers cut them.
+pub(super) fn are_strips(a: Rect, b: Rect) -> bool {
+    let seam = (a.y1 - b.y0).abs().min((a.y0 - b.y1).abs());
+    let is_flush = (a.x0 - b.x0).abs().max((a.x1 - b.x1).abs()) < SEAM;
+    seam < SEAM && is_flush && a.width() >= STRIP_WIDTH * a.height().max(b.height())
+}
 
 /// How many pixels the shorter side of an image has.
 pub(super) fn shorter_side(image: &Stream<'_>) -> usize {
@@ -90,39 +103,36 @@ fn insets(part: Rect, whole: Rect) -> [f64; 4] {
     ]
 }
 
-/// Completes the objects of the pictures of the page with this index, in their order.
-pub(super) fn as_displayed(file: &File, index: usize, print: &Print<'_>) -> Vec<Object> {
+/// Completes the pictures of the page with this index, in their order. Those that `scans` marks are
+/// left out: their text layer stands for them.
+pub(super) fn as_displayed(
+    file: &File,
+    index: usize,
+    print: &Print<'_>,
+    scans: &[bool],
+) -> Vec<Picture> {
     let shapes = &print.canvas.shapes;
     let pictures = &print.canvas.page.pictures;
     let is_affordable = pictures.len() * shapes.len() <= MOST_PAIRS;
     let positions = (0..shapes.len()).filter(|&at| shapes[at].form == Form::Picture);
-    let complete = |(picture, at): (&onediff_pages::Picture, usize)| {
-        let Shape { whole, bounds: area, .. } = shapes[at];
-        let mut object = picture.object.clone();
-        let mut placement = Placement { whole, area, earlier: 0, covers: Vec::new() };
-        object.digest = with_shares(object.digest, insets(area, whole).into_iter());
-        object.is_covered = !is_affordable;
-        let (below, above) =
-            if is_affordable { (&shapes[..at], &shapes[at + 1..]) } else { Default::default() };
-        placement.earlier = below
-            .iter()
-            .filter(|own| own.form == Form::Picture && placement.is_at(own.whole))
-            .count();
-        for cover in above.iter().filter(|own| own.may_cover()) {
-            let shared = cover.bounds.intersect(area);
-            if shared.width().min(shared.height()) < 1.0 {
-                continue;
-            }
-            object.is_covered = true;
-            // The shading of a text on a letterhead moves with the text. Another picture and a
-            // drawing are compared by themselves.
-            let is_blank = cover.form == Form::Box || cover.is_white();
-            if is_blank && print.within(cover.bounds).next().is_none() {
-                let shares = insets(shared, area).into_iter().chain([1.0]);
-                object.digest = with_shares(object.digest, shares);
-                placement.covers.push(shared);
-            }
+    let images: Vec<(Object, Placement, bool)> = (pictures.iter().zip(positions).zip(scans))
+        .map(|((picture, at), &is_scan)| {
+            let (object, placement) = placed(picture.object.clone(), at, print, is_affordable);
+            (object, placement, is_scan)
+        })
+        .collect();
+
+    let wholes = images.chunk_by(|last, next| are_strips(last.1.area, next.1.area));
+    let complete = |strips: &[(Object, Placement, bool)]| {
+        let (mut object, mut placement, _) = strips[0].clone();
+        for (strip, part, _) in &strips[1..] {
+            object.digest = object.digest.rotate_left(1) ^ strip.digest;
+            object.is_covered |= strip.is_covered;
+            placement.area = placement.area.union(part.area);
+            placement.strips.push(part.whole);
+            placement.covers.extend(&part.covers);
         }
+        let area = placement.area;
         let (pdf, layers, limits) = (file.pdf.clone(), file.layers.clone(), file.limits);
         object.pixels = Some(Arc::new(move || {
             let (monitor, cache) = (Monitor::default(), InterpreterCache::new());
@@ -130,7 +140,41 @@ pub(super) fn as_displayed(file: &File, index: usize, print: &Print<'_>) -> Vec<
             Easel { page, layers: &layers, limits: &limits, monitor: &monitor, cache: &cache }
                 .picture(&placement)
         }));
-        object
+        Picture { area, object }
     };
-    pictures.iter().zip(positions).map(complete).collect()
+    wholes.filter(|strips| strips.iter().all(|(.., is_scan)| !is_scan)).map(complete).collect()
+}
+
+/// Works into the object of the shape at this position how it is cropped and covered.
+fn placed(
+    mut object: Object,
+    at: usize,
+    print: &Print<'_>,
+    is_affordable: bool,
+) -> (Object, Placement) {
+    let shapes = &print.canvas.shapes;
+    let Shape { whole, bounds: area, .. } = shapes[at];
+    let mut placement = Placement { whole, area, ..Placement::default() };
+    object.digest = with_shares(object.digest, insets(area, whole).into_iter());
+    object.is_covered = !is_affordable;
+    let (below, above) =
+        if is_affordable { (&shapes[..at], &shapes[at + 1..]) } else { Default::default() };
+    placement.earlier =
+        below.iter().filter(|own| own.form == Form::Picture && placement.is_at(own.whole)).count();
+    for cover in above.iter().filter(|own| own.may_cover()) {
+        let shared = cover.bounds.intersect(area);
+        if shared.width().min(shared.height()) < 1.0 {
+            continue;
+        }
+        object.is_covered = true;
+        // The shading of a text on a letterhead moves with the text. Another picture and a
+        // drawing are compared by themselves.
+        let is_blank = cover.form == Form::Box || cover.is_white();
+        if is_blank && print.within(cover.bounds).next().is_none() {
+            let shares = insets(shared, area).into_iter().chain([1.0]);
+            object.digest = with_shares(object.digest, shares);
+            placement.covers.push(shared);
+        }
+    }
+    (object, placement)
 }

@@ -1,6 +1,7 @@
 //! Tells the rules, frames and shading of a text from the ink that means something by itself.
 
 use kurbo::Rect;
+use onediff_pages::is_right_to_left;
 
 use super::appearance::Role;
 use super::canvas::RULE_WIDTH;
@@ -35,6 +36,10 @@ const FILLED_SHARE: f64 = 0.4;
 const BORDER_SHARE: f64 = 0.5;
 /// A frame with text within so many points of its side picks words out of a line.
 const WORD_GAP: f64 = 12.0;
+/// A tight frame that is narrower than this many points picks one of the options on its line, which
+/// may stand so far apart.
+const WIDEST_OPTION: f64 = 120.0;
+const OPTION_GAP: f64 = 250.0;
 /// Such a frame is no taller than this many points.
 const TALLEST_RING: f64 = 24.0;
 /// A figure with more glyphs than this in its bounds surrounds a text, and has not only labels.
@@ -131,15 +136,20 @@ impl Judge<'_> {
         false
     }
 
-    /// Whether it is a point or a minus that is drawn beside a digit.
+    /// Whether it is a short stroke that changes what is read: a point, a minus or a 1 beside a
+    /// digit, or the bar that makes a plus of a minus.
     fn is_sign(&mut self, index: usize) -> bool {
         let bounds = self.shapes[index].bounds;
-        if bounds.width() > LONGEST_SIGN || bounds.height() > RULE_WIDTH {
+        if bounds.size().max_side() > LONGEST_SIGN {
             return false;
         }
         let is_beside = self.print.glyphs(bounds.inflate(SIGN_REACH, 0.0)).any(|(glyph, body)| {
-            (glyph.character.is_numeric() || "$€£¥".contains(glyph.character))
-                && !(bounds.x0..bounds.x1).contains(&body.center().x)
+            let is_figure = glyph.character.is_numeric() || "$€£¥".contains(glyph.character);
+            // The border between two cells is as high as their line.
+            let is_of_its_size = bounds.height() < f64::from(glyph.size);
+            is_of_its_size
+                && (is_figure && !(bounds.x0..bounds.x1).contains(&body.center().x)
+                    || body.overlaps(bounds))
         });
         let is_joined = |other: &Shape| {
             other.form == Form::Rule && other.bounds.overlaps(bounds.inflate(SEAM, SEAM))
@@ -150,11 +160,25 @@ impl Judge<'_> {
     fn is_bullet(&mut self, index: usize) -> bool {
         let shape = &self.shapes[index];
         let Rect { x0, y0, x1, y1 } = shape.bounds;
+        let is_round = (shape.bounds.width() - shape.bounds.height()).abs() < 1.0;
         let has_text =
             |from: f64, to: f64| self.print.glyphs(Rect::new(from, y0, to, y1)).count() > 0;
-        let is_round = (shape.bounds.width() - shape.bounds.height()).abs() < 1.0;
-        let leads = |before: f64, after: f64| has_text(x0 - before, x0) != has_text(x1, x1 + after);
-        is_round && (leads(BEFORE_BULLET, AFTER_BULLET) || leads(AFTER_BULLET, BEFORE_BULLET))
+        let after = self.print.glyphs(Rect::new(x1, y0, x1 + AFTER_BULLET, y1));
+        let after = after.map(|(_, body)| body.x0).reduce(f64::min);
+        let before = self.print.glyphs(Rect::new(x0 - AFTER_BULLET, y0, x0, y1));
+        let before = before.filter(|(glyph, _)| is_right_to_left(glyph.character));
+        let before = before.map(|(_, body)| body.x1).reduce(f64::max);
+        let gap = match (before, after) {
+            (_, Some(text)) if !has_text(x0 - BEFORE_BULLET, x0) => Rect::new(x1, y0, text, y1),
+            (Some(text), _) if !has_text(x1, x1 + BEFORE_BULLET) => Rect::new(text, y0, x0, y1),
+            _ => return false,
+        };
+        // A dot in a cell of its own is an answer.
+        let is_border = |other: &Shape| {
+            let is_side = other.form == Form::Frame && !other.bounds.contains_rect(gap);
+            (other.form == Form::Rule || is_side) && other.bounds.overlaps(gap)
+        };
+        is_round && !self.any_other(index, is_border)
     }
 
     /// Whether a stroked rectangle is neither a cell nor the border of a text.
@@ -172,10 +196,12 @@ impl Judge<'_> {
                 || text.height() > FILLED_SHARE * bounds.height()
                     && bounds.height() < 2.0 * TALLEST_RING
         });
+        let is_tight = text.is_some_and(|text| bounds.width() - text.width() < 2.0 * WORD_GAP);
+        let reach = if is_tight && bounds.width() < WIDEST_OPTION { OPTION_GAP } else { WORD_GAP };
         let is_in_line = bounds.height() < TALLEST_RING
             && self
                 .print
-                .within(bounds.inflate(WORD_GAP, 0.0))
+                .within(bounds.inflate(reach, 0.0))
                 .any(|body| !bounds.contains(body.center()));
         if is_filled && !is_in_line {
             return false;

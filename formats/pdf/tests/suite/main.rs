@@ -10,6 +10,7 @@ mod passwords;
 mod private;
 mod reflow;
 mod sight;
+mod small_marks;
 mod text;
 
 use std::sync::Arc;

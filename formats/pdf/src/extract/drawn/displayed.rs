@@ -11,7 +11,7 @@ use super::scene::{Brush, Item, Kind};
 const SLACK: f64 = 0.5;
 
 /// Which picture of a page is meant, and what shows of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::extract) struct Placement {
     /// Its bounds before any clip.
     pub whole: Rect,
@@ -19,15 +19,20 @@ pub(in crate::extract) struct Placement {
     pub area: Rect,
     /// How many earlier images have the same bounds.
     pub earlier: usize,
+    /// The bounds, before any clip, of the further strips that it is cut into.
+    pub strips: Vec<Rect>,
     /// The bounds of what is painted over it.
     pub covers: Vec<Rect>,
 }
 
 impl Placement {
     pub fn is_at(&self, bounds: Rect) -> bool {
-        self.whole.inflate(SLACK, SLACK).contains_rect(bounds)
-            && bounds.inflate(SLACK, SLACK).contains_rect(self.whole)
+        is_same(self.whole, bounds)
     }
+}
+
+fn is_same(a: Rect, b: Rect) -> bool {
+    a.inflate(SLACK, SLACK).contains_rect(b) && b.inflate(SLACK, SLACK).contains_rect(a)
 }
 
 impl Easel<'_, '_> {
@@ -50,13 +55,20 @@ impl Easel<'_, '_> {
             View::sized(area, (area.width() / across).round(), (area.height() / down).round());
         let is_cover = |item: &Item| {
             let shown = item.bounds.intersect(area);
-            let matches = |cover: &Rect| {
-                shown.inflate(SLACK, SLACK).contains_rect(*cover)
-                    && cover.inflate(SLACK, SLACK).contains_rect(shown)
+            // A cover lies over one strip at a time.
+            let matches = |&cover: &Rect| match placement.strips.is_empty() {
+                true => is_same(shown, cover),
+                false => shown.inflate(SLACK, SLACK).contains_rect(cover),
             };
             !item.is_text() && placement.covers.iter().any(matches)
         };
-        let chosen = |index: usize, item: &Item| index == own || index > own && is_cover(item);
+        let is_strip = |item: &Item| {
+            item.kind == Kind::Image
+                && placement.strips.iter().any(|&own| is_same(own, item.bounds))
+        };
+        let chosen = |index: usize, item: &Item| {
+            index == own || index > own && (is_strip(item) || is_cover(item))
+        };
         let drawn = view.draw(&scene, &chosen, &budget).ok()?;
         Pixels::new(view.width, view.height, |x, y| colour(&drawn, y * view.width + x))
     }

@@ -41,7 +41,8 @@ impl Easel<'_, '_> {
         let mut strikes = FxHashMap::default();
         if let Some(area) = doubts.text.filter(|&area| around(area).area() > 0.0) {
             let study = Study::new(&scene, around(area), &budget)?;
-            apply(study.sights(&scene, area, &budget)?, canvas);
+            let damaged = apply(study.sights(&scene, area, &budget)?, canvas);
+            canvas.page.marks.extend(marks::damaged_figures(&study, damaged));
             strikes = strikes::strike(&scene, &study, &mut canvas.page.sheets);
         }
         for figure in &doubts.figures {
@@ -54,8 +55,11 @@ impl Easel<'_, '_> {
     }
 }
 
-/// A glyph that only one of the interpreters has keeps the verdict of the geometry.
-fn apply(mut sights: Sights, canvas: &mut Canvas) {
+/// A glyph that only one of the interpreters has keeps the verdict of the geometry. Gives the bounds
+/// of the figures that show only in part.
+fn apply(mut sights: Sights, canvas: &mut Canvas) -> Vec<Rect> {
+    let mut damaged = Vec::new();
+    let mut last = ' ';
     for showing in &canvas.showings {
         let sheet = &mut canvas.page.sheets[showing.sheet];
         let is_decided = showing.is_withheld || showing.is_scanned || showing.ink == Ink::None;
@@ -66,10 +70,17 @@ fn apply(mut sights: Sights, canvas: &mut Canvas) {
             // A glyph that is filled and then stroked is drawn twice.
             let filled = sights.take(origin);
             let stroked = if showing.is_outlined { sights.take(origin) } else { None };
+            let character = shape[0].character;
+            let is_figure = character.is_numeric() || character == ',' && last.is_numeric();
+            last = character;
             let flags = match (filled, stroked) {
                 (None, _) => continue,
                 _ if is_decided => continue,
                 (Some(Sight::Seen), _) | (_, Some(Sight::Seen)) => 0,
+                (Some(Sight::Partly(bounds)), _) | (_, Some(Sight::Partly(bounds))) => {
+                    damaged.extend(is_figure.then_some(bounds));
+                    0
+                }
                 (Some(sight), _) => hidden_flags(sight == Sight::BlackedOut),
             };
             for glyph in shape {
@@ -78,4 +89,5 @@ fn apply(mut sights: Sights, canvas: &mut Canvas) {
         }
     }
     canvas.hide_spaces_with_their_words();
+    damaged
 }

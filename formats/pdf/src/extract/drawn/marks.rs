@@ -8,12 +8,11 @@ use rustc_hash::FxHashMap;
 use super::known::{self, Known};
 use super::raster::{Budget, View, colour, difference};
 use super::scene::{Item, Kind, Pen, Scene, Undrawn};
+use super::sight::Study;
 use crate::extract::appearance::Role;
 use crate::extract::canvas::RULE_WIDTH;
 use crate::extract::shapes::Figure;
 
-/// The one scale at which drawings are compared, in pixels to a point.
-const SCALE: f64 = 3.0;
 /// Ink that differs from its ground by less than this, of 255, cannot be seen.
 const CONTRAST: u8 = 16;
 /// How far, in points, two interpreters may differ on the bounds of one shape.
@@ -53,7 +52,7 @@ pub(super) fn drawing(
         return Ok(None);
     };
     let area = bounds.intersect(figure.bounds.inflate(SLACK, SLACK)).inflate(MARGIN, MARGIN);
-    let view = View::new(area.intersect(page), SCALE);
+    let view = View::new(area.intersect(page), Picture::DRAWING_SCALE);
 
     // What was painted over it later is drawn too, so that nothing shows here that the page hides.
     let first = is_member.iter().position(|&is| is).unwrap_or(0);
@@ -83,6 +82,25 @@ pub(super) fn drawing(
         return Ok(Some(picture));
     }
     Ok(None)
+}
+
+/// Shows the figures of which a part is gone, since an 8 may then look like a 3. Neighbours make
+/// one picture.
+pub(super) fn damaged_figures(study: &Study, mut areas: Vec<Rect>) -> Vec<Picture> {
+    areas.dedup_by(|next, last| {
+        let is_neighbour = last.inflate(next.height(), 0.0).overlaps(*next);
+        if is_neighbour {
+            *last = last.union(*next);
+        }
+        is_neighbour
+    });
+    let picture = |area: Rect| {
+        let (columns, rows) = study.view.cells(area.inflate(MARGIN / 2.0, MARGIN / 2.0));
+        let start = rows.start * study.view.width + columns.start;
+        let pixel = |x: usize, y: usize| colour(&study.whole, start + y * study.view.width + x);
+        Picture::drawing(area, "partly covered figure", (columns.len(), rows.len()), pixel)
+    };
+    areas.into_iter().map(picture).collect()
 }
 
 fn belongs(item: &Item, figure: &Figure) -> bool {

@@ -4,6 +4,7 @@ mod displayed;
 mod inspect;
 mod known;
 mod marks;
+mod overlay;
 mod raster;
 mod record;
 mod scene;

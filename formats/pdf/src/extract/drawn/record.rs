@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 use super::raster::{Budget, View};
 use super::scene::{Brush, Effect, Frame, Item, Kind, Mask, Pen, Scene, Undrawn};
 use super::texture;
-use crate::extract::appearance::{self, Role};
+use crate::extract::appearance::{self, Look, Role};
 use crate::extract::geometry::Geometry;
 use crate::extract::layers::Layers;
 use crate::extract::mapping::string;
@@ -62,6 +62,12 @@ pub(in crate::extract) struct Easel<'a, 'w> {
     pub cache: &'w InterpreterCache<'a>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Parts {
+    All,
+    MadeLooks,
+}
+
 /// What the recorders of a page, of its masks and of its patterns share.
 struct Session<'w> {
     limits: &'w Limits,
@@ -89,6 +95,19 @@ struct Recorder<'w> {
 impl<'a> Easel<'a, '_> {
     /// What the page and its annotations paint in `region`.
     pub(super) fn record(&self, region: Rect, budget: &Budget) -> Result<Scene, Undrawn> {
+        self.record_parts(region, budget, Parts::All)
+    }
+
+    /// What the annotations without an appearance stream paint there.
+    pub(super) fn record_made_looks(
+        &self,
+        region: Rect,
+        budget: &Budget,
+    ) -> Result<Scene, Undrawn> {
+        self.record_parts(region, budget, Parts::MadeLooks)
+    }
+
+    fn record_parts(&self, region: Rect, budget: &Budget, parts: Parts) -> Result<Scene, Undrawn> {
         let session = Session {
             limits: self.limits,
             monitor: self.monitor,
@@ -99,20 +118,23 @@ impl<'a> Easel<'a, '_> {
             masks: RefCell::default(),
         };
         let mut recorder = Recorder::new(&session, region, 0);
-        let done = catch_unwind(AssertUnwindSafe(|| self.paint(&mut recorder)));
+        let done = catch_unwind(AssertUnwindSafe(|| self.paint(&mut recorder, parts)));
         if done.is_err() || session.has_failed.get() { Err(Undrawn) } else { Ok(recorder.scene) }
     }
 
-    fn paint(&self, recorder: &mut Recorder<'_>) {
+    fn paint(&self, recorder: &mut Recorder<'_>, parts: Parts) {
         let page = self.page;
         let geometry = Geometry::of(page);
         let context = || {
             let settings = InterpreterSettings::default();
             Context::new(geometry.to_display, geometry.bounds(), self.cache, page.xref(), settings)
         };
-        interpret(page.typed_operations(), page.resources(), &mut context(), recorder);
+        if parts == Parts::All {
+            interpret(page.typed_operations(), page.resources(), &mut context(), recorder);
+        }
         for annotation in appearance::shown(page.raw(), self.layers) {
-            let Some(look) = annotation.look() else { continue };
+            let is_wanted = |look: &Look<'_>| parts == Parts::All || look.form().is_none();
+            let Some(look) = annotation.look().filter(is_wanted) else { continue };
             let Some(content) = look.content() else { continue };
             let own = look.form().and_then(|form| form.dict().get("Resources")).map(Resources::new);
             recorder.open.clear();

@@ -15,6 +15,11 @@ use super::scene::{Item, Kind, Scene, Undrawn};
 const SCALE: f64 = 2.5;
 /// The least difference, of 255, that can be read. The palest watermarks have about 25.
 const CONTRAST: u32 = 16;
+/// The same in letters that are lower than so many points. A reader passes over a paler word.
+const CONTRAST_OF_PRINT: u32 = 28;
+const PRINT_HEIGHT: f64 = 14.0;
+/// With this share of its ink gone, a figure may look like another: a comma like a point.
+const ERASED_SHARE: f64 = 0.1;
 /// Colours whose channels are all below this are one black, as the blacks of printers are.
 const BLACK: u8 = 0x30;
 /// The share of its ink without which a glyph may be read as another, as half an 8 is a 3.
@@ -30,9 +35,11 @@ const SURROUNDINGS: f64 = 0.8;
 /// The two interpreters set one glyph within so many points of each other.
 const SAME_PLACE: f64 = 0.25;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Sight {
     Seen,
+    /// Seen, though a part of it is covered or cut off. It has these bounds.
+    Partly(Rect),
     Unseen,
     BlackedOut,
 }
@@ -74,7 +81,20 @@ impl Sights {
 pub(super) struct Study {
     pub view: View,
     pub ground: Pixmap,
-    whole: Pixmap,
+    pub whole: Pixmap,
+}
+
+/// How many of a glyph's pixels there are of each kind.
+#[derive(Default)]
+struct Tally {
+    ink: f64,
+    /// Those that stand out from the surroundings.
+    legible: f64,
+    /// Those that the glyph itself changes.
+    own: f64,
+    /// Those that are neither.
+    erased: f64,
+    is_on_black: bool,
 }
 
 impl Study {
@@ -98,7 +118,7 @@ impl Study {
                 (count > 1).then(|| self.view.draw(scene, &is_chosen, budget)).transpose()?;
             for index in members {
                 let alone = alone.as_ref().unwrap_or(&self.whole);
-                verdicts[index] = self.judge(without_tail(&scene.items[index]), &shapes, alone);
+                verdicts[index] = self.judge(&scene.items[index], &shapes, alone);
             }
         }
         let mut sights = Sights::default();
@@ -131,7 +151,20 @@ impl Study {
     }
 
     /// `alone` is the page with only the glyphs of `shapes`. None for a glyph too fine to draw.
-    fn judge(&self, bounds: Rect, shapes: &Pixmap, alone: &Pixmap) -> Option<Sight> {
+    fn judge(&self, item: &Item, shapes: &Pixmap, alone: &Pixmap) -> Option<Sight> {
+        let is_print = item.bounds.height() < PRINT_HEIGHT;
+        let contrast = if is_print { CONTRAST_OF_PRINT } else { CONTRAST };
+        let body = self.tally(without_tail(item), contrast, shapes, alone)?;
+        if body.legible < LEGIBLE_SHARE * body.ink || body.own < OWN_SHARE * body.ink {
+            return Some(if body.is_on_black { Sight::BlackedOut } else { Sight::Unseen });
+        }
+        let has_tail = without_tail(item) != item.bounds;
+        let all = if has_tail { self.tally(item.bounds, contrast, shapes, alone)? } else { body };
+        let is_whole = all.erased < ERASED_SHARE * all.ink;
+        Some(if is_whole { Sight::Seen } else { Sight::Partly(item.bounds) })
+    }
+
+    fn tally(&self, bounds: Rect, contrast: u32, shapes: &Pixmap, alone: &Pixmap) -> Option<Tally> {
         let cells = |area: Rect| {
             let (columns, rows) = self.view.cells(area);
             rows.flat_map(move |y| columns.clone().map(move |x| y * self.view.width + x))
@@ -146,21 +179,20 @@ impl Study {
         let surroundings =
             *around.select_nth_unstable_by_key(middle, |&own| onediff_pages::grey(own)).1;
 
-        let (mut ink, mut legible, mut own) = (0.0, 0.0, 0.0);
+        let mut tally = Tally { is_on_black: is_black(surroundings), ..Tally::default() };
         for cell in cells(bounds).filter(|&cell| 4 * coverage(cell) >= 3 * fullest) {
             let stands_out = |a: [u8; 3], b: [u8; 3]| {
-                255 * u32::from(difference(a, b)) >= CONTRAST * coverage(cell)
+                255 * u32::from(difference(a, b)) >= contrast * coverage(cell)
                     && !(is_black(a) && is_black(b))
             };
-            ink += 1.0;
-            legible += f64::from(stands_out(colour(&self.whole, cell), surroundings));
-            own += f64::from(stands_out(colour(alone, cell), colour(&self.ground, cell)));
+            let is_legible = stands_out(colour(&self.whole, cell), surroundings);
+            let is_own = stands_out(colour(alone, cell), colour(&self.ground, cell));
+            tally.ink += 1.0;
+            tally.legible += f64::from(is_legible);
+            tally.own += f64::from(is_own);
+            tally.erased += f64::from(!is_legible && !is_own);
         }
-        Some(match legible >= LEGIBLE_SHARE * ink && own >= OWN_SHARE * ink {
-            true => Sight::Seen,
-            false if is_black(surroundings) => Sight::BlackedOut,
-            false => Sight::Unseen,
-        })
+        Some(tally)
     }
 }
 
