@@ -133,11 +133,11 @@ fn other_archive(file: &Probe<'_>) -> Option<&'static str> {
         Some("this is an Excel workbook, not a Word document; save it as PDF")
     } else if file.has_entry("ppt/presentation.xml") {
         Some("this is a PowerPoint presentation, not a Word document; save it as PDF")
-    } else if file.has_entry("meta-inf/manifest.xml") {
-        Some("this is an OpenDocument file, not a Word document; save it as .docx or PDF")
     } else if file.has_entry(".rels") {
         // The main part of a Word file may have any name (ECMA-376-2, 9.3).
         None
+    } else if file.has_entry("meta-inf/manifest.xml") {
+        Some("this is an OpenDocument file, not a Word document; save it as .docx or PDF")
     } else {
         Some("this zip archive is not a Word document; save the document as .docx")
     }

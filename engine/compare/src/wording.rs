@@ -222,6 +222,10 @@ pub(crate) fn other_column(names: &Pair<String>) -> String {
     format!("moved from column {} to column {}", names.old, names.new)
 }
 
+pub(crate) const OTHER_TAB_COLUMN: &str = "moved to another column of tabs";
+pub(crate) const PAGE_FIELD: &str = "field that counts pages";
+pub(crate) const CROSS_REFERENCE: &str = "target of the cross-reference";
+
 pub(crate) fn other_pages(story: NodeKind, is_added: bool) -> String {
     let when = if is_added { "now also" } else { "no longer" };
     format!("{} {when} on the pages of one section", story.name())

@@ -4,7 +4,7 @@
 //! A reader of pages may count a table's columns wrongly, so a column is known by the cells above:
 //! a cell has moved if one that stood over it now stands over another column.
 
-use onediff_model::{Document, NodeId, NodeKind, Pair, Side};
+use onediff_model::{COLUMNS_SKIPPED, Document, NodeId, NodeKind, Pair, Side, Structure};
 
 use super::displacement::Displacement;
 use super::partners::Partners;
@@ -25,14 +25,19 @@ struct Place {
     column: usize,
     /// How many columns its row fills.
     width: usize,
+    /// Whether the file states its column, so that rows of any width can be set side by side.
+    is_stated: bool,
 }
 
 fn row_places(document: &Document, table: NodeId, row: NodeId) -> Vec<Place> {
-    let width = document.children(row).map(|cell| usize::from(document.node(cell).columns)).sum();
+    let skipped = document.attribute(row, COLUMNS_SKIPPED).and_then(|count| count.parse::<u16>().ok());
+    let mut column = usize::from(skipped.unwrap_or(0));
+    let spans = document.children(row).map(|cell| usize::from(document.node(cell).columns));
+    let width = column + spans.sum::<usize>();
+    let is_stated = document.structure() == Structure::Stated;
     let mut places = Vec::new();
-    let mut column = 0;
     for cell in document.children(row) {
-        places.push(Place { table, row, cell, column, width });
+        places.push(Place { table, row, cell, column, width, is_stated });
         column += usize::from(document.node(cell).columns);
     }
     places
@@ -118,7 +123,7 @@ fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
         above.old.column == cell.old.column
             && above.new.table == cell.new.table
             && above.new.row != cell.new.row
-            && Side::all(|side| above[side].width == cell[side].width)
+            && Side::all(|side| cell[side].is_stated || above[side].width == cell[side].width)
     });
     witnesses.next().is_some_and(|above| above.new.column != cell.new.column)
 }

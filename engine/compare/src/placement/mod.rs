@@ -7,6 +7,7 @@ mod notes;
 mod objects;
 mod partners;
 mod running_lines;
+mod tabs;
 
 use crate::align::Plan;
 use crate::draft::Relocation;
@@ -22,6 +23,7 @@ pub(crate) fn displacements(
 ) -> Vec<Displacement> {
     let partners = Partners::new(&plan.drafts, moves);
     let mut found = columns::shifted_cells(corpus, &partners);
+    found.extend(tabs::shifted_figures(corpus, &partners));
     found.extend(objects::moved_objects(corpus, &partners));
     found.extend(notes::moved_references(corpus, plan, &partners));
     found.extend(running_lines::on_other_pages(corpus, plan));

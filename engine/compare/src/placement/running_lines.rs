@@ -1,6 +1,6 @@
 //! Finds the headers and footers that both versions have, but show in different sections.
 
-use onediff_model::{NodeId, NodeKind, Pages, Pair, Side};
+use onediff_model::{NodeId, NodeKind, OWN_EVEN_PAGES, OWN_FIRST_PAGE, Pages, Pair, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::displacement::Displacement;
@@ -49,10 +49,10 @@ pub(super) fn on_other_pages(corpus: &Corpus, plan: &Plan) -> Vec<Displacement> 
         let kind = corpus.document(Side::Old).node(old).kind;
         for (&new_end, &old_end) in &sections {
             for pages in [Pages::Default, Pages::First, Pages::Even] {
-                let there = Pair::new(
-                    shown.old.get(&(kind, old_end, pages)),
-                    shown.new.get(&(kind, new_end, pages)),
-                );
+                let ends = Pair::new(old_end, new_end);
+                let there = Pair::from_fn(|side| {
+                    shown[side].get(&(kind, ends[side], slot_for(corpus, side, ends[side], pages)))
+                });
                 differing.extend(
                     only_side(corpus, roots, there.map(Option::<&NodeId>::copied))
                         .map(|side| (roots, side)),
@@ -63,6 +63,16 @@ pub(super) fn on_other_pages(corpus: &Corpus, plan: &Plan) -> Vec<Displacement> 
     differing.sort_unstable();
     differing.dedup();
     differing.into_iter().filter_map(|(roots, side)| displacement(corpus, roots, side)).collect()
+}
+
+/// The pages whose header and footer these `pages` of a section show: their own, or the usual ones.
+fn slot_for(corpus: &Corpus, side: Side, section_end: Option<NodeId>, pages: Pages) -> Pages {
+    let document = corpus.document(side);
+    let own = match pages {
+        Pages::First => document.attribute(section_end.unwrap_or(NodeId::BODY), OWN_FIRST_PAGE),
+        _ => document.attribute(NodeId::BODY, OWN_EVEN_PAGES),
+    };
+    if own.is_some() { pages } else { Pages::Default }
 }
 
 fn shown(corpus: &Corpus, side: Side) -> FxHashMap<Place, NodeId> {

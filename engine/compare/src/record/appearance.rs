@@ -1,8 +1,8 @@
 //! Records differences that are not in the characters: formatting, link addresses and attributes.
 
 use onediff_model::{
-    BELONGS_TO, CUT_OFF, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK,
-    MERGED, Node, NodeId, NodeKind, Pair, Quote, Side, Span,
+    BELONGS_TO, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK,
+    Node, NodeId, NodeKind, Pair, Quote, Side, Span,
 };
 
 use super::looks::{Look, differences};
@@ -12,6 +12,9 @@ use crate::wording;
 
 /// Two stretches with the same new look are one change across fewer bytes of signs than this.
 const BRIDGED_BYTES: usize = 16;
+
+/// With a line under them, these read as `≤`, `≥` and `±`.
+const SIGNS_THAT_A_LINE_ALTERS: [&str; 3] = ["<", ">", "+"];
 
 impl Recorder<'_, '_> {
     fn level(&self) -> Formatting {
@@ -106,8 +109,10 @@ impl Recorder<'_, '_> {
         if look.layout.is_some() && self.try_ledger(Category::Layout) {
             look.layout = None;
         }
-        let substantive =
-            (is_figure || look.struck.is_some() || look.alters_meaning) && !self.story.is_private();
+        let is_other_sign =
+            look.has_other_underline && SIGNS_THAT_A_LINE_ALTERS.contains(&corpus.texts(spans).new);
+        let substantive = (is_figure || is_other_sign || look.struck.is_some() || look.alters_meaning)
+            && !self.story.is_private();
         let mut spans = spans.clone();
         if is_figure {
             // The whole figure is quoted.
@@ -172,13 +177,13 @@ impl Recorder<'_, '_> {
         differing.retain(|(name, values)| match *name {
             BELONGS_TO => values.old.is_some() && values.new.is_some(),
             LAYOUT => is_full && !self.try_ledger(Category::Layout),
-            _ => is_full,
+            name => is_full && !PLACING_ATTRIBUTES.contains(&name),
         });
         if differing.is_empty() {
             return;
         }
         let substantive =
-            differing.iter().any(|(name, _)| matches!(*name, MERGED | BELONGS_TO | CUT_OFF));
+            differing.iter().any(|(name, _)| SUBSTANTIVE_ATTRIBUTES.contains(name));
         let is_blank = Side::all(|side| {
             nodes[side].kind.is_block() && corpus.versions[side].tokens_of(ids[side]).is_empty()
         });

@@ -41,12 +41,32 @@ impl Placer<'_, '_> {
         });
         let extent = match hunk.only_side() {
             _ if matches!(hunk.role, Role::HiddenWithGaps(_)) => wide,
-            Some(side) => self.place_alone(hunk, side, wide),
+            Some(side) => self
+                .place_against_page_number(hunk, side, &wide)
+                .unwrap_or_else(|| self.place_alone(hunk, side, wide)),
             None => Pair::from_fn(|side| self.corpus.versions[side].span(&hunk.tokens[side])),
         };
         self.free.old.start = extent.old.end;
         self.free.new.start = extent.new.end;
         extent
+    }
+
+    /// Places a figure that is typed on `side` against the page number that stands for it on the
+    /// other, which is no token.
+    fn place_against_page_number(&self, hunk: &Hunk, side: Side, wide: &Pair<Span>) -> Option<Pair<Span>> {
+        let version = &self.corpus.versions[side];
+        let words = version.span(&hunk.tokens[side]);
+        if self.corpus.is_inferred || !version.document.text()[words.clone()].chars().all(char::is_numeric) {
+            return None;
+        }
+        let numbers = Pair::from_fn(|side| {
+            let document = self.corpus.document(side);
+            let mut runs = document.runs_in(wide[side].clone());
+            let number = runs.find(|(run, style)| !run.is_empty() && document.style(*style).page_number);
+            number.map(|(run, _)| run).filter(|run| !document.text()[run.clone()].contains(MARK))
+        });
+        let number = numbers[side.other()].clone().filter(|_| numbers[side].is_none())?;
+        Some(Pair::facing(side, words, number))
     }
 
     /// Places a hunk that has tokens on `side` only. `wide` is it with the gaps on either hand.

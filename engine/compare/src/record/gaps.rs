@@ -6,7 +6,7 @@ use onediff_model::{
     Side, Span, ValueType, WHOLE_LIST,
 };
 
-use super::labels::{are_other_choices, have_other_words};
+use super::labels::{are_other_choices, have_other_words, is_value};
 use super::recorder::{Recorder, at_end, at_start, between};
 use crate::draft::Draft;
 use crate::entities::label_value;
@@ -129,8 +129,14 @@ impl<'a> Recorder<'_, 'a> {
             return;
         }
         // A label that only one side has may be text that its reader took for one.
-        let says_more =
-            is_other_choice || Side::all(|side| nodes[side].is_some()) && have_other_words(texts);
+        let are_both = Side::all(|side| nodes[side].is_some());
+        let has_value = Side::any(|side| {
+            let text = self.corpus.document(side).text();
+            nodes[side].is_some_and(|node| is_value(texts[side], &text[node.text.clone()]))
+        });
+        let says_more = is_other_choice
+            || are_both && have_other_words(texts)
+            || has_value && (are_both || !self.corpus.is_inferred);
         let change = self.change(ChangeKind::Attribute, &labels);
         change.value_type = Some(ValueType::Numbering);
         change.substantive = says_more;

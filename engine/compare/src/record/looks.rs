@@ -15,6 +15,7 @@ pub(super) struct Look {
     pub format: Option<String>,
     /// The side on which alone a line runs through the words.
     pub struck: Option<Side>,
+    pub has_other_underline: bool,
     /// Whether the words are raised or lowered on one side only.
     pub heights: Option<Pair<Height>>,
     /// A link that leads somewhere else.
@@ -61,6 +62,13 @@ impl Look {
                 }
             }
             parts.dedup();
+            if let Some((old, new)) = styles.old.target.zip(styles.new.target)
+                && old.name != new.name
+                && old.words != new.words
+            {
+                alters_meaning = true;
+                parts.push(wording::changed(wording::CROSS_REFERENCE));
+            }
             if let Some(link) = links.old.xor(links.new) {
                 parts.push(wording::switched(&format!("link to {link}"), links.new.is_some()));
             }
@@ -80,7 +88,8 @@ impl Look {
         let differs =
             format.is_some() || addresses.is_some() || struck.is_some() || heights.is_some();
         let differs = differs || layout.is_some();
-        differs.then_some(Look { format, struck, heights, addresses, layout, alters_meaning })
+        let has_other_underline = format.is_some() && styles.old.underline != styles.new.underline;
+        differs.then_some(Look { format, struck, has_other_underline, heights, addresses, layout, alters_meaning })
     }
 
     /// What differs in the look of so many words; none if only a link does.

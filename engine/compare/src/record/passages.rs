@@ -102,6 +102,8 @@ impl Recorder<'_, '_> {
         } else if let Some(side) = in_capitals {
             change
                 .set_detail(DetailKind::Capitals, wording::switched("capitals", side == Side::New));
+        } else if let Some(side) = hunk.only_side().filter(|side| !quoted[side.other()].is_empty()) {
+            change.set_detail(DetailKind::Formatting, wording::switched(wording::PAGE_FIELD, side == Side::Old));
         } else if is_repeat {
             change.set_detail(DetailKind::RepeatedRunningLine, wording::REPEATED_RUNNING_LINE);
         }

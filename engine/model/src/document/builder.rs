@@ -168,6 +168,15 @@ impl Builder {
         self.document.nodes[node.index()].attributes = attributes;
     }
 
+    /// Gives a node one more attribute, in place of any of that name.
+    pub fn add_attribute(&mut self, node: NodeId, name: &str, value: &str) {
+        let mut attributes = self.document.attributes(node).clone();
+        attributes.retain(|(known, _)| known != name);
+        attributes.push((name.to_owned(), value.to_owned()));
+        let attributes = self.attributes(attributes);
+        self.set_attributes(node, attributes);
+    }
+
     /// Adds text to the open block. A stray [`MARK`] or [`OBJECT`] is replaced by a character of
     /// equal length.
     pub fn push(&mut self, text: &str, style: StyleId) -> Span {

@@ -25,7 +25,7 @@ pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use style::{
-    Aspect, Attributes, AttributesId, BELONGS_TO, CUT_OFF, Height, LAYOUT, MERGED, Style, StyleId,
+    Aspect, Attributes, AttributesId, BELONGS_TO, CUT_OFF, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT, DARK_PAGE, FIGURE_ORDER, LABEL_LOOK, OWN_EVEN_PAGES, OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, TAB_STOPS, Target, Height, LAYOUT, MERGED, Style, StyleId,
     WHOLE_LIST,
 };
 pub use symbol::symbol_character;
@@ -279,6 +279,12 @@ impl Document {
     #[doc(hidden)]
     pub fn attributes(&self, id: NodeId) -> &Attributes {
         &self.attributes[self.node(id).attributes.index()]
+    }
+
+    /// The value of one of a node's attributes.
+    #[doc(hidden)]
+    pub fn attribute(&self, id: NodeId, name: &str) -> Option<&str> {
+        self.attributes(id).iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
     /// Every distinct set of node attributes.

@@ -9,12 +9,39 @@ pub const BELONGS_TO: &str = "belongs to";
 /// The value of [`BELONGS_TO`] for a paragraph that is set out further than the items.
 pub const WHOLE_LIST: &str = "the whole list";
 
-/// The attribute of a cell that the cell above reaches into. A difference in it is substantive.
+/// The attribute of a cell that the cell above reaches into.
 pub const MERGED: &str = "merged";
 
-/// The attribute of a cell or paragraph that has no room for all its words. A difference in it is
-/// substantive.
+/// The attribute of a cell or paragraph that has no room for all its words.
 pub const CUT_OFF: &str = "cut off";
+
+/// The attribute of a cell with a diagonal line through it.
+pub const CROSSED_OUT: &str = "crossed out";
+/// The attribute of a table whose first column is at the right.
+pub const COLUMNS_REVERSED: &str = "columns from the right";
+/// The attribute of a list's item whose label is struck through, faint or unseen.
+pub const LABEL_LOOK: &str = "label";
+/// The attribute of a paragraph whose figures show in another order than they were typed in.
+pub const FIGURE_ORDER: &str = "figures shown as";
+/// The attribute of a body whose pages are too dark for black words.
+pub const DARK_PAGE: &str = "dark page";
+
+/// A difference in any of these attributes is substantive.
+pub const SUBSTANTIVE_ATTRIBUTES: [&str; 8] =
+    [BELONGS_TO, MERGED, CUT_OFF, CROSSED_OUT, COLUMNS_REVERSED, LABEL_LOOK, FIGURE_ORDER, DARK_PAGE];
+
+/// The attribute of a row that says how many columns come before its first cell.
+pub const COLUMNS_SKIPPED: &str = "columns skipped";
+/// The attribute of a paragraph with tabs that lists its stops, in points: `72 216`.
+pub const TAB_STOPS: &str = "tab stops";
+/// The attribute of the block that ends a section, or of the body for the last, if the section's
+/// first page does not show its usual header and footer.
+pub const OWN_FIRST_PAGE: &str = "own first page";
+/// The attribute of a body whose even pages do not show the usual header and footer.
+pub const OWN_EVEN_PAGES: &str = "own even pages";
+
+/// These attributes tell where words stand. A difference in them counts by the words that it moves.
+pub const PLACING_ATTRIBUTES: [&str; 3] = [TAB_STOPS, OWN_FIRST_PAGE, OWN_EVEN_PAGES];
 
 /// The attribute, or detail of a style, that gathers what only moves or rules off the words:
 /// widths, margins, kerning. A difference in it is layout.
@@ -44,6 +71,16 @@ impl Aspect {
     pub fn substantive(name: &'static str, digest: u64) -> Self {
         Aspect { is_substantive: true, ..Aspect::minor(name, digest) }
     }
+}
+
+/// What a cross-reference points at. Editors rename a bookmark and reword a clause, so it points
+/// elsewhere only if both digests differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// Of the bookmark's name.
+    pub name: u64,
+    /// Of the words that it marks.
+    pub words: u64,
 }
 
 /// A set of node attributes held by a document.
@@ -118,6 +155,9 @@ pub struct Style {
     /// What compares without being spelled out.
     #[serde(skip)]
     pub aspects: Vec<Aspect>,
+    /// What the text is a cross-reference to.
+    #[serde(skip)]
+    pub target: Option<Target>,
 }
 
 /// Where text stands against its line.

@@ -34,6 +34,8 @@ pub(crate) fn without_unseen(source: &Source, removed: &mut Removed) -> Result<P
                     usize::from(is_unprinted_field && token.element != ElementId::NONE);
             }
         }
+        let unseen_math = source.unseen_math.iter().filter(|(part, _)| *part == index);
+        cuts.gone.extend(unseen_math.map(|(_, run)| run));
         cuts.repeat_in_fallbacks(&part.xml);
         package.edit(&part.name, |element| cuts.edit(element))?;
     }

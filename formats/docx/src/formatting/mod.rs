@@ -13,7 +13,7 @@ mod theme;
 pub(crate) use format::{Format, list_place, points, present};
 pub(crate) use numbering::{Counters, Numbering};
 pub(crate) use numerals::numeral;
-pub(crate) use properties::{Properties, default_value, properties};
+pub(crate) use properties::{Properties, default_value, length, properties};
 pub(crate) use remaining::{add_layout, remaining_attributes};
 pub(crate) use styles::{Styles, name_of};
 pub(crate) use symbols::{is_private_sign, sign, symbol_font};

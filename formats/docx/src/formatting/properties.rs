@@ -98,6 +98,11 @@ fn spelled(element: &str, attribute: &str, value: &str) -> String {
     }
 }
 
+/// In points, a property that is stated in twips.
+pub(crate) fn length(settings: &Properties, name: &str) -> Option<f64> {
+    Some(settings.get(name)?.parse::<i64>().ok()? as f64 / dialect::TWIPS_PER_POINT)
+}
+
 /// What a property is when nothing sets it.
 pub(crate) fn default_value(name: &str) -> &'static str {
     match name {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use onediff_model::{Attributes, LAYOUT};
+use onediff_model::{Attributes, COLUMNS_REVERSED, COLUMNS_SKIPPED, LAYOUT};
 
 use super::properties::{Properties, default_value};
 
@@ -161,7 +161,7 @@ pub(crate) fn remaining_attributes(layers: &[&Properties]) -> Attributes {
         let is_layout = LAYOUT_ELEMENTS.contains(&element) || element.starts_with("gridCol");
         let (name, words) = match (setting, value) {
             _ if is_layout => (LAYOUT, format!("{} {value}", key.trim_end_matches(".val"))),
-            ("val", "1") => (plain_name(element), "on".to_owned()),
+            ("val", "1") if !element.starts_with("grid") => (plain_name(element), "on".to_owned()),
             ("val", _) => (plain_name(element), value.to_owned()),
             _ => (plain_name(element), format!("{} {value}", setting.trim_end_matches(".val"))),
         };
@@ -186,10 +186,10 @@ pub(crate) fn add_layout(attributes: &mut Attributes, part: &str, settings: &Pro
 fn plain_name(element: &str) -> &str {
     match element {
         "bdr" => "border",
-        "bidiVisual" => "columns from the right",
+        "bidiVisual" => COLUMNS_REVERSED,
         "em" => "emphasis mark",
         "framePr" => "frame",
-        "gridBefore" => "columns skipped",
+        "gridBefore" => COLUMNS_SKIPPED,
         "gridSpan" => "columns spanned",
         "lnNumType" => "line numbers",
         "textDirection" => "text direction",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use onediff_model::{Height, Style};
+use onediff_model::{Aspect, Height, Style};
 use rustc_hash::FxHashMap;
 
 use super::format::{Format, Inherited, list_place, points, present};
@@ -133,6 +133,11 @@ impl Styles {
             .filter(|colour| *colour != "0")
     }
 
+    /// In hexadecimal digits.
+    pub fn theme_colour(&self, name: &str) -> Option<&str> {
+        self.theme.colour(name)
+    }
+
     /// How a run looks to a reader.
     pub fn appearance(&self, run: &Format, paragraph: &Inherited) -> Style {
         let layers = [&run.direct, &run.style.run, &paragraph.run];
@@ -174,6 +179,8 @@ impl Styles {
             ),
         ];
         style.details = present(details);
+        // A box around a word picks it from the choices beside it.
+        style.aspects.extend(is_on("bdr.val").then(|| Aspect::substantive("box around the words", 0)));
         style
     }
 }

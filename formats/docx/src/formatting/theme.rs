@@ -27,13 +27,14 @@ impl Theme {
         &self.fonts[usize::from(name.starts_with("minor"))]
     }
 
-    /// `name` is a `w:themeColor` in small letters. Text and background have their usual mapping.
+    /// `name` is a `w:themeColor` or a `schemeClr`, in small letters. Text and background have their
+    /// usual mapping.
     pub fn colour(&self, name: &str) -> Option<&str> {
         let name = match name {
-            "dark1" | "text1" => "dk1",
-            "dark2" | "text2" => "dk2",
-            "light1" | "background1" => "lt1",
-            "light2" | "background2" => "lt2",
+            "dark1" | "text1" | "tx1" => "dk1",
+            "dark2" | "text2" | "tx2" => "dk2",
+            "light1" | "background1" | "bg1" => "lt1",
+            "light2" | "background2" | "bg2" => "lt2",
             "hyperlink" => "hlink",
             other => other,
         };

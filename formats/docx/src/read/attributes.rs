@@ -1,25 +1,26 @@
 //! The attributes of paragraphs, and those of the body, which stand for the document as a whole.
 
-use onediff_model::{Attributes, AttributesId, BELONGS_TO, CUT_OFF, NodeId, typed_label};
+use std::sync::Arc;
+
+use onediff_model::{Attributes, AttributesId, BELONGS_TO, DARK_PAGE, LABEL_LOOK, NodeId, OWN_EVEN_PAGES, OWN_FIRST_PAGE, TAB_STOPS, typed_label};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::colours::is_deep;
 use super::digests::references;
+use super::indents::Indents;
 use super::reader::Reader;
 use super::sections::page_setup;
 use crate::error::Result;
 use crate::formatting::{
-    Format, Properties, add_layout, is_private_sign, present, properties, remaining_attributes,
+    Properties, add_layout, is_private_sign, present, properties, remaining_attributes,
 };
 use crate::package::key;
 use crate::source::{FormatId, NoteKind};
 use crate::xml::{Element, Tag};
 
-/// In twips, the width of a page of Letter turned on its side. Text indented further is off the
-/// page.
-const PAGE_WIDTH: i64 = 15_840;
-/// In twips. Indents that differ by less than this look level.
-const LEVEL_INDENT: i64 = 60;
+/// In points. Indents that differ by less than this look level.
+const LEVEL_INDENT: f64 = 3.0;
 
 /// The round and the square bullet of the Symbol and Wingdings fonts.
 const USUAL_BULLETS: [char; 2] = ['\u{F0B7}', '\u{F0A7}'];
@@ -41,11 +42,11 @@ impl Reader {
         let mut attributes = look.paragraph_attributes();
         attributes.extend(remaining_attributes(&[&look.direct, &look.style.paragraph]));
         let fill = look.paragraph_value("shd.fill").filter(|fill| *fill != "ffffff");
-        let is_off_page = self.left_indent(look).unsigned_abs() > PAGE_WIDTH.unsigned_abs();
+        
         attributes.extend(present([
             ("shading", fill.map(|fill| format!("#{fill}"))),
             (BELONGS_TO, belongs_to.map(str::to_owned)),
-            (CUT_OFF, is_off_page.then(|| "by the edge of the page".to_owned())),
+            
         ]));
         let own = look.element();
         add_layout(
@@ -70,20 +71,19 @@ impl Reader {
         id
     }
 
-    /// In twips. A list's level comes between the paragraph and its style.
-    fn left_indent(&self, look: &Format) -> i64 {
-        let stated = |layer: &Properties| {
-            layer.get("ind.left").or_else(|| layer.get("ind.start"))?.parse().ok()
-        };
-        let numbering = &self.source.numbering;
-        let of_level = || {
-            let (id, depth) = numbering.place(look)?;
-            stated(&properties(numbering.level_element(id, depth)?.child(Tag::ParagraphProperties)))
-        };
-        stated(&look.direct)
-            .or_else(of_level)
-            .or_else(|| stated(&look.style.paragraph))
-            .unwrap_or(0)
+    pub(super) fn indents(&mut self, format: FormatId) -> Arc<Indents> {
+        let source = &self.source;
+        let new = || Arc::new(Indents::new(source.format(format), &source.numbering));
+        self.indents.entry(format).or_insert_with(new).clone()
+    }
+
+    /// Notes where the tabs of the paragraph that began at `start` lead, if it has any.
+    pub(super) fn note_tab_stops(&mut self, node: NodeId, start: usize) {
+        let indents = self.indents(self.paragraph_format);
+        if !indents.tab_stops.is_empty() && self.builder.text()[start..].contains('\t') {
+            let stops: Vec<_> = indents.tab_stops.iter().map(|stop| format!("{stop:.0}")).collect();
+            self.builder.add_attribute(node, TAB_STOPS, &stops.join(" "));
+        }
     }
 
     /// Notes what the indent of the paragraph that began at `start` ties it to, if it follows an
@@ -95,13 +95,7 @@ impl Reader {
         start: usize,
         has_label: bool,
     ) {
-        let indent = match self.indents.get(&format) {
-            Some(&known) => known,
-            None => {
-                let indent = self.left_indent(self.source.format(format));
-                *self.indents.entry(format).or_insert(indent)
-            }
-        };
+        let indent = self.indents(format).left;
         let text = &self.builder.text()[start..];
         if indent <= LEVEL_INDENT && self.item_indent.is_none()
             || !has_label && text.trim().is_empty()
@@ -133,6 +127,8 @@ impl Reader {
             NoteKind::BOTH.map(|kind| self.notes[kind as usize].unusual_start.clone());
         let mut attributes = present([
             ("page colour", colour.map(|colour| format!("#{colour}"))),
+            (DARK_PAGE, is_deep(self.page_colour).then(|| "on".to_owned())),
+            (OWN_EVEN_PAGES, self.source.has_even_pages.then(|| "on".to_owned())),
             ("first footnote number", footnotes),
             ("first endnote number", endnotes),
             ("embedded fonts", self.embedded_fonts()?),
@@ -183,6 +179,7 @@ impl Reader {
 }
 
 fn add_section(attributes: &mut Attributes, section: Element<'_>) {
+    attributes.extend(present([(OWN_FIRST_PAGE, section.is_on("w:titlePg").then(|| "on".to_owned()))]));
     let mut settings = properties(Some(section));
     // The model has the direction of a paragraph, but not that of a section's columns.
     if let Some(direction) = settings.remove("bidi.val") {
@@ -202,11 +199,10 @@ fn add_level(attributes: &mut Attributes, level: Element<'_>) {
     let is_on = |name: &str| look.get(name).is_some_and(|value| value != "0");
     let sign =
         level.value_of("w:lvlText").and_then(|text| text.chars().find(|&c| is_private_sign(c)));
+    let is_struck = is_on("strike.val") || is_on("dstrike.val");
+    let fate = if is_on("vanish.val") { Some("unseen") } else { is_struck.then_some("struck through") };
     attributes.extend(present([
-        (
-            "label",
-            (is_on("strike.val") || is_on("dstrike.val")).then(|| "struck through".to_owned()),
-        ),
+        (LABEL_LOOK, fate.map(str::to_owned)),
         (
             "bullet",
             sign.filter(|sign| !USUAL_BULLETS.contains(sign))

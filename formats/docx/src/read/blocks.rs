@@ -2,14 +2,17 @@
 
 use std::mem::replace;
 
-use onediff_model::{Block, Label, NodeKind};
+use onediff_model::{Block, CUT_OFF, FIGURE_ORDER, LABEL_LOOK, Label, NodeId, NodeKind};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::direction::displaced_figures;
+use super::indents::Fit;
 use super::reader::{Reader, Wrapping};
+use super::room::PAGE_EDGE;
 use crate::controls::{belies_its_tick, control_state};
 use crate::error::Result;
 use crate::shown::{is_vanished, shown_branch};
-use crate::source::{Detail, Kind, TokenIndex};
+use crate::source::{Detail, Kind, TokenIndex, Visibility};
 use crate::xml::{Element, ElementId, Tag};
 
 impl Reader {
@@ -74,6 +77,10 @@ impl Reader {
         let wrapping = Wrapping {
             key,
             forced_direction: direction.map(|way| way == "rtl").or(self.wrapping.forced_direction),
+            is_leftward: match wrapper.name() {
+                "w:dir" => wrapper.attribute("w:val").as_deref() == Some("rtl"),
+                _ => self.wrapping.is_leftward,
+            },
             belies_tick: belies_its_tick(wrapper),
         };
         let outer = replace(&mut self.wrapping, wrapping);
@@ -108,38 +115,50 @@ impl Reader {
         let is_break = section.is_some()
             && paragraph.is_some_and(|paragraph| paragraph.children().count() == 1);
         let place = numbering.place(look).filter(|_| !is_hidden && !is_break);
-        let story = &self.source.stories[self.story];
-        let label = place.and_then(|(id, depth)| {
-            let language = self.languages.entry(format).or_insert_with(|| {
-                let owners = [numbering.level_element(id, depth), settings].into_iter().flatten();
-                let stated = owners
-                    .filter_map(|owner| owner.child(Tag::RunProperties)?.value_of("w:lang"))
-                    .next();
-                stated
-                    .map(Into::into)
-                    .or_else(|| self.source.styles.language(&look.style.id))
-                    .unwrap_or_default()
-            });
-            let counters = self.counters.entry((story.kind, story.part)).or_default();
-            counters.next_label(numbering, id, depth, language)
-        });
+        let heading = look.heading();
+        self.paragraph_format = format;
+        self.paragraph_start = self.tokens.len();
+        self.paragraph_element = paragraph.map_or(ElementId::NONE, |paragraph| paragraph.id);
+        let fit = paragraph.map_or(Fit::All, |own| self.indents(format).fit(own, self.page_here()));
+        let visibility = match paragraph {
+            Some(_) if fit == Fit::Nothing => Visibility::Unseen,
+            Some(paragraph) => self.visibility_of_paragraph(paragraph),
+            None => self.container_visibility,
+        };
+        let outer_visibility = replace(&mut self.container_visibility, visibility);
+        let mut label = place.and_then(|place| self.next_label(settings, format, place));
+        let mut label_look = None;
+        if let (Some(paragraph), Some(place), Some(label)) = (paragraph, place, &mut label) {
+            match self.look_of_label(paragraph, mark_format, place) {
+                _ if label.is_empty() => {}
+                (Visibility::Shown, is_faint) => label_look = is_faint.then_some("faint"),
+                _ => {
+                    label.clear();
+                    label_look = (visibility == Visibility::Shown).then_some("unseen");
+                }
+            }
+        }
         let node = self.builder.open_block(Block {
             label: label.as_deref().map_or(self.typed_label, Label::Generated),
             level: place.map(|(_, depth)| depth as u8),
-            heading: look.heading(),
+            heading,
             attributes,
         });
-        self.paragraph_format = format;
-        self.paragraph_start = self.tokens.len();
         let text_start = self.builder.offset();
         if let Some(paragraph) = paragraph {
-            let visibility = self.visibility_of_paragraph(paragraph);
-            let outer = replace(&mut self.container_visibility, visibility);
             self.inline(paragraph)?;
-            self.container_visibility = outer;
         }
+        self.container_visibility = outer_visibility;
         self.settle_unprinted_fields(text_start);
         self.tie_to_list(node, format, text_start, label.is_some_and(|label| !label.is_empty()));
+        if let Some(look) = label_look {
+            self.builder.add_attribute(node, LABEL_LOOK, look);
+        }
+        if fit == Fit::Part {
+            self.builder.add_attribute(node, CUT_OFF, PAGE_EDGE);
+        }
+        self.note_order_of_figures(node, text_start);
+        self.note_tab_stops(node, text_start);
         let start = self.builder.offset();
         self.builder.close();
         let section_index = self.source.sections.len() as u32;
@@ -157,6 +176,15 @@ impl Reader {
             self.end_section(section);
         }
         Ok(())
+    }
+
+    fn note_order_of_figures(&mut self, node: NodeId, start: usize) {
+        let leftward: Vec<_> =
+            self.leftward.drain(..).map(|span| span.start - start..span.end - start).collect();
+        let is_leftward = self.source.format(self.paragraph_format).paragraph_value("bidi.val").is_some();
+        if let Some(figures) = displaced_figures(&self.builder.text()[start..], &leftward, is_leftward) {
+            self.builder.add_attribute(node, FIGURE_ORDER, &figures);
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! How words are painted, and the colour of what is behind them.
 
+use onediff_model::Aspect;
+
 use crate::formatting::{Format, Properties, Styles, symbol_font};
 use crate::xml::{Element, Tag};
 
@@ -10,8 +12,19 @@ const BLACK: Colour = [0; 3];
 
 pub(super) const WHITE: Colour = [u8::MAX; 3];
 
-/// Colours whose channels are all this close cannot be told apart.
-const ALIKE: u8 = 6;
+/// Words cannot be told from a ground whose channels are all this close: "White, darker 5%" is 13
+/// from white.
+const ALIKE: u8 = 18;
+
+/// Within this they are easily missed: "White, darker 15%" is 38 from white.
+const FAINT: u8 = 48;
+
+/// Black words are hard to read on a colour whose channels are all below this.
+const DEEP: u8 = 0x60;
+
+/// Letters that let this share of their ground through are unseen, and from the second faint.
+const CLEAR_LETTERS: f64 = 0.93;
+const FAINT_LETTERS: f64 = 0.8;
 
 /// Nor can any two whose channels are all below this: "Black, lighter 15%" is 0x26.
 const DARK: u8 = 0x30;
@@ -23,8 +36,11 @@ const MINUTE_WIDTH: i64 = 10;
 /// In twips. A line of exactly this height or less shows no letter.
 const MINUTE_LINE: i64 = 40;
 
+/// In twips. Letters that are drawn together by this much lie on top of each other.
+const PILED_SPACING: i64 = -80;
+
 /// What is behind some text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Ground {
     /// Whatever is behind the paragraph, cell or table around it; in the end, the page.
     #[default]
@@ -63,7 +79,13 @@ impl Ground {
             ("solid", _) => Ground::Filled(colour(value("shd.color")).unwrap_or(BLACK)),
             ("clear" | "0", Some(fill)) => Ground::Filled(fill),
             ("clear" | "0", None) if value("shd.themeFill") == "0" => Ground::Clear,
-            _ => Ground::Unknown,
+            (pattern, fill) => match pattern.strip_prefix("pct").and_then(|n| n.parse::<u8>().ok()) {
+                Some(share) => {
+                    let dots = colour(value("shd.color")).unwrap_or(BLACK);
+                    Ground::Filled(mixed(dots, fill.unwrap_or(WHITE), share))
+                }
+                None => Ground::Unknown,
+            },
         }
     }
 }
@@ -73,8 +95,12 @@ impl Ground {
 pub(super) struct Ink {
     /// None where Word picks one that shows, or an outline makes any colour show.
     pub colour: Option<Colour>,
-    /// Whether it is too small to read.
-    pub is_minute: bool,
+    /// Whether it is too small or too clear to read, on any ground.
+    pub is_unseen: bool,
+    /// Whether it may be hard to read, on any ground.
+    pub is_faint: bool,
+    /// In twips, the width that its letters are fitted into.
+    pub fitted_width: Option<u32>,
     /// The font, if it is one of signs.
     pub symbol_font: Option<&'static str>,
     pub ground: Ground,
@@ -89,12 +115,15 @@ impl Ink {
         let marker = highlight(value("highlight.val"));
         let is_highlighted = marker != Ground::Clear;
         // An automatic colour turns white on dark shading, but stays black under a highlight.
-        let letters = styles
-            .colour(run, &paragraph.style)
-            .and_then(colour)
-            .or(is_highlighted.then_some(BLACK));
+        let (fill, clearness) = text_fill(layers, styles);
+        let letters = fill.unwrap_or_else(|| {
+            styles.colour(run, &paragraph.style).and_then(colour).or(is_highlighted.then_some(BLACK))
+        });
         let has_effect =
             layers.iter().copied().flatten().any(|(name, value)| is_effect(name, value));
+        let shading = Ground::shaded(layers.into_iter());
+        // Not every program turns an automatic colour white on the shading of a run.
+        let may_stay_black = letters.is_none() && matches!(shading, Ground::Filled(own) if is_dark(own));
         let is_within =
             |value: &str, most: i64| value.parse().is_ok_and(|n| (1..=most).contains(&n));
         let is_squashed = paragraph.paragraph_value("spacing.lineRule") == Some("exact")
@@ -106,18 +135,69 @@ impl Ink {
         let paragraph_layers = [&paragraph.direct, &paragraph.style.paragraph];
         Ink {
             colour: letters.filter(|_| !has_effect),
-            is_minute: is_squashed
+            is_faint: clearness >= FAINT_LETTERS
+                || may_stay_black
+                || value("spacing.val").parse().is_ok_and(|twips: i64| twips <= PILED_SPACING),
+            fitted_width: value("fitText.val").parse().ok().filter(|&twips| twips > 0),
+            is_unseen: is_squashed
+                || clearness >= CLEAR_LETTERS && !has_effect
                 || is_within(value(size), MINUTE_SIZE)
                 || is_within(value("w.val"), MINUTE_WIDTH),
             symbol_font: styles.font(run, &paragraph.style).and_then(symbol_font),
             ground: marker
-                .or(Ground::shaded(layers.into_iter()))
+                .or(shading)
                 .or(Ground::shaded(paragraph_layers.into_iter())),
         }
     }
 }
 
-fn colour(hex: &str) -> Option<Colour> {
+/// What a `w14:textFill` makes of the letters: their colour, if it overrules the run's, and the
+/// share of the ground that shows through them ([MS-DOCX] 2.6.1).
+fn text_fill(layers: [&Properties; 3], styles: &Styles) -> (Option<Option<Colour>>, f64) {
+    let is_fill = |name: &String| name.starts_with("textFill.");
+    let mut layers = layers.into_iter();
+    let layer = layers.find(|layer| layer.contains_key("color.val") || layer.keys().any(is_fill));
+    let settings: Vec<_> = layer.into_iter().flatten().filter(|(name, _)| is_fill(name)).collect();
+    if settings.iter().any(|(name, _)| name.starts_with("textFill.noFill")) {
+        return (Some(None), 1.0);
+    }
+    let (alphas, colours): (Vec<_>, Vec<_>) =
+        settings.into_iter().partition(|(name, _)| name.ends_with(".alpha.val"));
+    let clearness = alphas.first().and_then(|(_, alpha)| match alpha.strip_suffix('%') {
+        Some(percentage) => Some(percentage.parse::<f64>().ok()? / 100.0),
+        None => Some(alpha.parse::<f64>().ok()? / 100_000.0),
+    });
+    let fill = match colours[..] {
+        [(name, value)] if name.starts_with("textFill.solidFill.") => {
+            Some(colour(styles.theme_colour(value).unwrap_or(value)))
+        }
+        // A gradient, or a tinted colour.
+        [_, _, ..] => Some(None),
+        _ => None,
+    };
+    (fill, clearness.unwrap_or(0.0))
+}
+
+/// The colour of a pattern that is `share` per cent `dots`.
+fn mixed(dots: Colour, fill: Colour, share: u8) -> Colour {
+    let share = f64::from(share) / 100.0;
+    [0, 1, 2].map(|at| (f64::from(dots[at]) * share + f64::from(fill[at]) * (1.0 - share)) as u8)
+}
+
+/// What words carry that may be hard to read, and are not surely unseen.
+pub(super) fn faintness() -> Aspect {
+    Aspect::substantive("legibility", 0)
+}
+
+pub(super) fn is_faint_on(ground: Colour, letters: Colour) -> bool {
+    ground.iter().zip(letters).all(|(a, b)| a.abs_diff(b) <= FAINT)
+}
+
+pub(super) fn is_deep(colour: Colour) -> bool {
+    colour.iter().all(|&channel| channel < DEEP)
+}
+
+pub(super) fn colour(hex: &str) -> Option<Colour> {
     let [_, red, green, blue] =
         u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6)?.to_be_bytes();
     Some([red, green, blue])
@@ -143,8 +223,9 @@ fn highlight(name: &str) -> Ground {
 /// Whether a run property draws letters in a colour other than their own.
 fn is_effect(name: &str, value: &str) -> bool {
     matches!(name, "outline.val" | "shadow.val" | "emboss.val" | "imprint.val") && value != "0"
-        || name.contains("solidFill")
-        || name.contains("gradFill")
+        || ["textOutline.solidFill", "textOutline.gradFill", "glow.rad", "shadow.dist"]
+            .iter()
+            .any(|effect| name.starts_with(effect) && value != "0")
 }
 
 pub(super) fn is_alike(first: Colour, second: Colour) -> bool {

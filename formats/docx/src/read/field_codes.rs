@@ -81,12 +81,22 @@ impl<'c> Code<'c> {
 
     /// Whether updating the field can bring other words than those that are compared elsewhere.
     pub fn is_live(&self) -> bool {
-        // Word names the bookmarks of cross-references itself, and renames them freely.
-        let is_cross_reference =
-            self.name == "REF" && self.arguments.first().is_some_and(|name| name.starts_with('_'));
-        !self.name.is_empty()
-            && !is_cross_reference
-            && !SETTLED_FIELDS.contains(&self.name.as_str())
+        let is_settled = self.bookmark().is_some() || SETTLED_FIELDS.contains(&self.name.as_str());
+        !self.name.is_empty() && (!is_settled || self.has_own_text())
+    }
+
+    /// The bookmark of a cross-reference that Word named itself, and renames freely.
+    pub fn bookmark(&self) -> Option<&'c str> {
+        self.arguments.first().copied().filter(|name| self.name == "REF" && name.starts_with('_'))
+    }
+
+    /// Whether the picture of its number prints more than that number, as `\# "'90'"` and `\# 90`
+    /// do (ECMA-376 Part 1, 17.16.4.2).
+    pub fn has_own_text(&self) -> bool {
+        let mut from_switch = self.arguments.iter().skip_while(|word| !word.starts_with("\\#"));
+        let attached = from_switch.next().map(|switch| &switch["\\#".len()..]);
+        let picture = attached.filter(|picture| !picture.is_empty()).or(from_switch.next().copied());
+        picture.is_some_and(|picture| !matches!(picture, "0" | "#" | "00" | "000"))
     }
 
     pub fn is_drawn(&self) -> bool {

@@ -1,9 +1,10 @@
 //! Fields, simple and complex, as the same four tokens: begin, code, separator and end.
 
-use onediff_model::WarningKind;
+use onediff_model::{Target, WarningKind};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::bookmarks::marked_words;
 use super::field_codes::{Code, StoredValues};
 use super::reader::{OpenField, Reader};
 use super::residue::residue;
@@ -38,7 +39,7 @@ pub(super) fn endless_fields(story: Element<'_>) -> FxHashSet<ElementId> {
 
 impl Reader {
     pub(super) fn simple_field(&mut self, element: Element<'_>) -> Result<()> {
-        self.begin_field(ElementId::NONE, "", FormatId::PLAIN);
+        self.begin_field(ElementId::NONE, "", FormatId::PLAIN, element.has_flag("w:fldLock"));
         self.field_code(&element.attribute("w:instr").unwrap_or_default(), ElementId::NONE);
         self.separate_field(ElementId::NONE);
         self.inline(element)?;
@@ -50,7 +51,7 @@ impl Reader {
         match element.attribute("w:fldCharType").as_deref() {
             Some("begin") if !self.endless_fields.contains(&element.id) => {
                 let shown = element.named("w:ffData").and_then(form_value);
-                self.begin_field(element.id, &shown.unwrap_or_default(), format);
+                self.begin_field(element.id, &shown.unwrap_or_default(), format, element.has_flag("w:fldLock"));
             }
             Some("separate") if self.fields.last().is_some_and(|field| field.is_in_code) => {
                 self.separate_field(element.id);
@@ -63,7 +64,7 @@ impl Reader {
         }
     }
 
-    fn begin_field(&mut self, element: ElementId, shown: &str, format: FormatId) {
+    fn begin_field(&mut self, element: ElementId, shown: &str, format: FormatId, is_locked: bool) {
         let begin = TokenIndex::new(self.tokens.len());
         let start = self.builder.offset();
         if let Some(style) = self.visible_style(format) {
@@ -82,6 +83,7 @@ impl Reader {
             whole_code: String::new(),
             parts: Vec::new(),
             is_plain_link: false,
+            is_locked,
             is_unseen,
         });
     }
@@ -112,8 +114,12 @@ impl Reader {
         let Some(mut field) = self.fields.pop() else { return };
         field.is_in_code = false;
         field.parts.push(self.tokens.len() - 1);
-        field.result.is_page_number |= is_field_among(&field.code, &PAGE_FIELDS);
         let code = Code::new(&field.whole_code);
+        field.result.is_page_number |=
+            is_field_among(&field.code, &PAGE_FIELDS) && !field.is_locked && !code.has_own_text();
+        if let Some(name) = code.bookmark() {
+            field.result.target = Some(self.target(name));
+        }
         if code.is_live() {
             field.result.code = code.digest();
             let aspects = code.aspects(self.stored_values());
@@ -140,6 +146,13 @@ impl Reader {
         let [code, _separator] = field.parts[..] else { return false };
         let mut tokens = self.tokens[code..].iter().filter(|token| token.kind != Kind::Marker);
         tokens.all(|token| token.field == field.begin && token.kind != Kind::FieldBegin)
+    }
+
+    fn target(&mut self, name: &str) -> Target {
+        let name = name.to_lowercase();
+        let bookmarks =
+            self.bookmarks.get_or_insert_with(|| marked_words(self.source.parts[0].xml.root()));
+        Target { name: xxh3_64(name.as_bytes()), words: bookmarks.get(&name).copied().unwrap_or(0) }
     }
 
     fn stored_values(&mut self) -> &StoredValues {

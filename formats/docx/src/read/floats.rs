@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::frame::{vml_length, vml_setting};
 use crate::package::Package;
 use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, ElementId, Tag};
@@ -19,7 +20,7 @@ const LINE_HEIGHT: f64 = 13.0;
 const COLUMN_WIDTH: f64 = 440.0;
 /// In points. A cover may start this far into its paragraph and still hide the first letter.
 const SLACK: f64 = 3.0;
-const POINTS_PER_INCH: f64 = 72.0;
+
 
 /// A floating shape or picture. Lengths are in points.
 #[derive(Clone, Copy)]
@@ -107,6 +108,12 @@ impl Floats {
                 .is_some_and(|&backdrop| backdrop < element.plus(ELEMENTS_TO_A_PAGE))
     }
 
+    /// Whether a horizontal line this far below the top of a paragraph runs through its words.
+    pub fn is_among_words(paragraph: Element<'_>, top: f64) -> bool {
+        let lines = (length_of_words(paragraph) / COLUMN_WIDTH).ceil();
+        (SLACK..lines * LINE_HEIGHT - SLACK).contains(&top)
+    }
+
     /// Whether the drawing may hide text. One in a header or footer must be tall to reach the body.
     pub fn may_cover(&self, drawing: Element<'_>, is_running: bool) -> bool {
         let Some(own) = drawing.descendants(Tag::Drawing).next() else { return false };
@@ -114,21 +121,9 @@ impl Floats {
         found.is_ok_and(|at| !is_running || self.covers[at].1)
     }
 
-    /// Whether another float may lie over this drawing.
-    pub fn has_cover_near(&self, drawing: Element<'_>) -> bool {
-        let own = drawing.descendants(Tag::Drawing).next().unwrap_or(drawing).id;
-        let first = self.covers.partition_point(|(cover, _)| cover.plus(ELEMENTS_TO_A_PAGE) < own);
-        let mut others = self.covers[first..].iter().filter(|(cover, _)| *cover != own);
-        others.next().is_some_and(|(cover, _)| *cover < own.plus(ELEMENTS_TO_A_PAGE))
-    }
-
     pub fn cover_of(&self, paragraph: Element<'_>) -> Option<Cover> {
         let shape = self.solid_shapes.get(&paragraph.id)?;
-        let texts = paragraph
-            .outline(|element| element.tag() == Tag::Drawing)
-            .filter(|element| element.tag() == Tag::Text);
-        let length =
-            LETTER_WIDTH * texts.map(|text| text.text().chars().count()).sum::<usize>() as f64;
+        let length = length_of_words(paragraph);
         let covers_all = shape.offset.is_some_and(|(left, top)| {
             let starts_before = left <= SLACK && top <= SLACK;
             let is_wide_enough = left + shape.width >= length.min(COLUMN_WIDTH);
@@ -146,6 +141,14 @@ impl Floats {
             (_, false) => None,
         }
     }
+}
+
+/// In points, as one line.
+fn length_of_words(paragraph: Element<'_>) -> f64 {
+    let texts = paragraph
+        .outline(|element| element.tag() == Tag::Drawing)
+        .filter(|element| element.tag() == Tag::Text);
+    LETTER_WIDTH * texts.map(|text| text.text().chars().count()).sum::<usize>() as f64
 }
 
 /// Whether a page colour, or a shape in a header or footer, may lie behind the words of any page.
@@ -243,24 +246,4 @@ fn legacy(frame: Element<'_>) -> Option<Float> {
         width: vml_length(&style, "width").unwrap_or(0.0),
         height: vml_length(&style, "height").unwrap_or(f64::MAX),
     })
-}
-
-/// One value of a style such as `position:absolute;width:2in`.
-pub(super) fn vml_setting<'s>(style: &'s str, name: &str) -> Option<&'s str> {
-    style.split(';').find_map(|setting| setting.trim().strip_prefix(name)?.strip_prefix(':'))
-}
-
-/// In points; 0 if the style lacks it, and none if its unit is not known.
-pub(super) fn vml_length(style: &str, name: &str) -> Option<f64> {
-    let value = vml_setting(style, name).unwrap_or("0");
-    let (number, unit) = value.split_at(value.find(char::is_alphabetic).unwrap_or(value.len()));
-    let points = match unit.trim() {
-        "" | "pt" => 1.0,
-        "in" => POINTS_PER_INCH,
-        "cm" => POINTS_PER_INCH / 2.54,
-        "mm" => POINTS_PER_INCH / 25.4,
-        "px" => POINTS_PER_INCH / 96.0,
-        _ => return None,
-    };
-    Some(number.trim().parse::<f64>().ok()? * points)
 }

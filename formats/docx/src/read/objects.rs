@@ -1,23 +1,22 @@
-//! What stands in the text as one object: pictures, shapes, text boxes and equations.
+//! What stands in the text as one object: pictures, shapes and text boxes.
 
 use std::sync::Arc;
 
-use onediff_model::{
-    Aspect, LAYOUT, NodeKind, Object, ObjectKind, PixelSource, Pixels, Style, StyleId,
-};
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use onediff_model::{Aspect, NodeKind, Object, ObjectKind, PixelSource, Pixels, StyleId};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::colours::Ground;
-use super::digests::{digest_element, markup_digest, references};
+use super::digests::{digest_element, references};
+use super::frame::Frame;
+use super::paint::Paint;
 use super::reader::Reader;
-use super::shapes::{Turn, alters_colours, aspects, digest_freeform, preset_outline};
+use super::shapes::{Turn, aspects, digest_freeform, paint_aspect};
 use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
-use crate::formatting::properties;
 use crate::package::Package;
 use crate::shown::{
-    Crop, decode_picture, is_drawing_markup, is_embedded_document, is_hidden_math, is_silent,
-    is_unseen_in_drawing, shown_branch,
+    Crop, Display, decode_picture, is_drawing_markup, is_embedded_document, is_unseen_in_drawing,
+    shown_branch,
 };
 use crate::source::{Detail, FormatId, Kind, Token, Visibility};
 use crate::xml::dialect::EMU_PER_POINT;
@@ -45,8 +44,7 @@ struct Survey {
     look: u64,
     /// Its kind, if it has a chart, a diagram or a freehand line, and what a person would call it.
     kind: Option<(ObjectKind, &'static str)>,
-    /// Whether it has another shape, an outline or an effect, which may hide a part of its picture.
-    is_masked: bool,
+    
 }
 
 impl Survey {
@@ -61,14 +59,14 @@ impl Survey {
             "o:OLEObject" | "w:objectEmbed" | "w:objectLink" => {
                 self.kind = Some((ObjectKind::Other, "embedded object"))
             }
-            "wps:wsp" | "v:rect" | "v:line" | "a:custGeom" => self.is_masked = true,
+            
             _ if digest_freeform(element, &mut shown) => {
                 let is_ink = element.name() == "o:ink" || element.local_name() == "contentPart";
                 self.kind.get_or_insert((ObjectKind::Drawing, if is_ink { "ink" } else { "" }));
             }
             _ => digest_frame(element, &mut self.frame),
         }
-        self.is_masked |= preset_outline(element).is_some() || alters_colours(element);
+        
         if let Some(crop) = Crop::stated(element) {
             for side in crop.0 {
                 shown.update(&((side * CROP_STEPS).round() as i64).to_le_bytes());
@@ -105,27 +103,6 @@ impl Reader {
         token
     }
 
-    /// Its digest covers structure and symbols, however the symbols were cut into runs.
-    pub(super) fn equation(&mut self, equation: Element<'_>) {
-        let mut printed = String::new();
-        let mut spelled = String::new();
-        spell_equation(equation, &mut printed, &mut spelled);
-        for run in equation.subtree().filter(|&element| is_hidden_math(element)) {
-            let texts = run.children().filter(|child| child.tag() == Tag::MathText);
-            self.keep_unseen(&texts.map(Element::text).collect::<String>(), false);
-        }
-        let mut object = Object::new(ObjectKind::Equation, xxh3_128(spelled.as_bytes()));
-        object.printed = printed;
-        let mut look = Xxh3::new();
-        for group in equation.subtree().filter(|group| group.local_name() == "rPr") {
-            look.update(format!("{:?}", properties(Some(group))).as_bytes());
-        }
-        let mut style = Style::default();
-        style.aspects.push(Aspect::minor(LAYOUT, look.digest()));
-        let style = self.builder.style(style);
-        self.push_object(Kind::Equation, equation, object, style, self.source.stories.len());
-    }
-
     pub(super) fn drawing(&mut self, element: Element<'_>, format: FormatId) -> Result<()> {
         let shown =
             if element.tag() == Tag::Alternatives { shown_branch(element) } else { Some(element) };
@@ -137,7 +114,9 @@ impl Reader {
         let is_unseen = self.is_hidden(format) || is_hidden_drawing(shown);
         let style = self.visible_look(format).filter(|_| !is_unseen);
         let first_story = self.source.stories.len();
-        let mut survey = self.survey(shown, style.is_some())?;
+        let frame = Frame::of(shown);
+        let standing = self.standing(shown, &frame);
+        let mut survey = self.survey(shown, style.is_some(), standing.display)?;
         let Some(mut style) = style else {
             let key = survey.content.digest();
             if is_unseen {
@@ -147,6 +126,20 @@ impl Reader {
             }
             return Ok(());
         };
+        self.source.displays.insert((self.part_index(), element.id), standing.display);
+        if standing.visibility != Visibility::Shown {
+            // The shape is replaced whole when its words come or go with it.
+            survey.content.update(b"unseen");
+            survey.carried.update(b"unseen");
+            self.keep_unseen(&std::mem::take(&mut survey.printed), false);
+            for text_box in self.deferred.iter_mut().rev().take_while(|own| own.story >= first_story) {
+                text_box.visibility = standing.visibility;
+            }
+        }
+        let paints: Vec<Paint> = Paint::all(shown, &self.source.styles).collect();
+        if standing.meets_text && self.is_mark(&frame, &paints) {
+            survey.kind.get_or_insert((ObjectKind::Drawing, ""));
+        }
         let (kind, description) = survey.kind.unwrap_or((ObjectKind::Other, ""));
         let mut object = Object::new(kind, survey.content.digest128());
         object.printed = survey.printed;
@@ -163,13 +156,12 @@ impl Reader {
             object.kind = ObjectKind::Picture;
             let package = self.source.package.clone();
             object.pixels = Some(pixels(package, name.clone(), survey.crop, survey.turn));
-            object.is_covered = survey.is_masked
-                || self.container_visibility != Visibility::Shown
-                || self.floats().has_cover_near(shown);
+            object.is_covered = standing.display == Display::Unknown;
         }
-        let is_running = self.source.stories[self.story].kind.is_running_line();
-        let may_cover = self.floats().may_cover(shown, is_running);
-        for aspect in aspects(shown, may_cover, survey.look) {
+        let mut own = aspects(shown, &frame, standing.meets_text, survey.look);
+        own.push(paint_aspect(&paints, shown.contains(Tag::Text), standing.meets_text));
+        own.extend(standing.is_cut.then(|| Aspect::substantive("part of the picture that shows", 0)));
+        for aspect in own {
             if aspect.is_substantive {
                 survey.frame.update(&aspect.digest.to_le_bytes());
                 survey.frame.update(format!("{:?}", aspect.lengths).as_bytes());
@@ -184,9 +176,9 @@ impl Reader {
     }
 
     /// Goes through a drawing. If it `is_printed`, its text boxes become stories to be read later.
-    fn survey(&mut self, drawing: Element<'_>, is_printed: bool) -> Result<Survey> {
+    fn survey(&mut self, drawing: Element<'_>, is_printed: bool, display: Display) -> Result<Survey> {
         let mut survey = Survey::default();
-        let is_cropped = drawing.subtree().any(|element| Crop::of(element).is_some());
+        
         let relationships = self.part().relationships.clone();
         for element in drawing
             .outline(|element| element.tag() == Tag::TextBox || element.name() == "v:shapetype")
@@ -212,7 +204,7 @@ impl Reader {
                 survey.content.update(&digests.whole.to_le_bytes());
                 let is_left_behind =
                     is_embedded_document(element) || element.name() == "a14:imgLayer";
-                if !is_cropped && !is_left_behind {
+                if display == Display::Whole && !is_left_behind {
                     survey.carried.update(&digests.shown.to_le_bytes());
                 }
                 if matches!(element.name(), "a:blip" | "v:imagedata") {
@@ -249,42 +241,6 @@ fn digest_frame(element: Element<'_>, frame: &mut Xxh3) {
 /// Producers round a length in EMU differently, by less than anyone sees.
 fn whole_points(length: Option<i64>) -> [u8; 8] {
     (length.unwrap_or(0).saturating_add(EMU_PER_POINT / 2) / EMU_PER_POINT).to_le_bytes()
-}
-
-fn spell_equation(element: Element<'_>, printed: &mut String, spelled: &mut String) {
-    let is_argument = element.tag() == Tag::Other
-        && element.name().starts_with("m:")
-        && !element.name().ends_with("Pr");
-    match element.tag() {
-        Tag::MathText | Tag::Text => {
-            printed.push_str(&element.text());
-            spelled.push_str(&element.text());
-        }
-        Tag::RunProperties if element.is_on("w:strike") || element.is_on("w:dstrike") => {
-            spelled.push('\u{3}')
-        }
-        Tag::MathControl | Tag::RunProperties => {}
-        _ if element.name() == "m:rPr" || is_hidden_math(element) => {}
-        Tag::Other | Tag::Symbol if !element.name().starts_with("m:") && !is_silent(element) => {
-            spelled.push_str(&format!("\u{1}{:x}", markup_digest(element)))
-        }
-        tag if tag == Tag::MathStructure || is_argument => {
-            spelled.extend([
-                "\u{1}",
-                element.name(),
-                &element.attribute("m:val").unwrap_or_default(),
-            ]);
-            for child in element.children() {
-                spell_equation(child, printed, spelled);
-            }
-            spelled.push('\u{2}');
-        }
-        _ => {
-            for child in element.children() {
-                spell_equation(child, printed, spelled);
-            }
-        }
-    }
 }
 
 /// The picture as it is displayed. Word crops it, then flips it, then turns it.

@@ -1,6 +1,6 @@
 //! Estimates how much of its text a box or row of a fixed height has room for.
 
-use crate::xml::dialect::HALF_POINTS_PER_POINT;
+use crate::xml::dialect::{HALF_POINTS_PER_POINT, TWIPS_PER_POINT};
 use crate::xml::{Element, Tag};
 
 /// In points, where the text states no size itself.
@@ -21,6 +21,9 @@ pub(super) fn lines_before_cut(container: Element<'_>, width: f64, height: f64) 
     let mut lines = 0;
     let mut letters = 0;
     let mut needed = 0;
+    // The space before the paragraphs so far, and before those up to the last that has words.
+    let mut spacing = 0.0;
+    let mut taken = 0.0;
     for element in
         container.outline(|element| element.tag() == Tag::Drawing || element.tag().is_properties())
     {
@@ -28,15 +31,19 @@ pub(super) fn lines_before_cut(container: Element<'_>, width: f64, height: f64) 
             Tag::Paragraph | Tag::Break => {
                 lines = needed.max(lines) + 1;
                 letters = 0;
+                let settings = element.child(Tag::ParagraphProperties);
+                let before = settings.and_then(|own| own.named("w:spacing")?.number("w:before"));
+                spacing += before.unwrap_or(0).max(0) as f64 / TWIPS_PER_POINT;
             }
             Tag::Text if !element.inner().trim().is_empty() => {
                 letters += element.inner().chars().count() as u64;
                 needed = lines + (letters - 1) / letters_to_a_line;
+                taken = spacing;
             }
             _ => {}
         }
     }
     // A line of which half shows can still be read.
-    let shown = (height / (size * LINE_HEIGHT)).round().max(0.0) as u64;
+    let shown = ((height - taken) / (size * LINE_HEIGHT)).round().max(0.0) as u64;
     (shown.saturating_add(shown / LINES_PER_DOUBT) < needed).then_some(shown)
 }

@@ -6,12 +6,16 @@ use std::sync::Arc;
 
 use onediff_model::{
     Aspect, AttributesId, Builder, Formatting, Label, NodeId, NodeKind, Object, Slot, Span,
-    Structure, StyleId, Warning, WarningKind,
+    Structure, StyleId, Target, Warning, WarningKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::colours::{Ground, Ink};
+use super::colours::{Colour, Ground, Ink, WHITE};
+use super::indents::Indents;
+use super::overlaps::Overlaps;
+use super::page::Page;
+use super::room::Room;
 use super::field_codes::StoredValues;
 use super::floats::Floats;
 use crate::error::{Error, Result};
@@ -48,6 +52,7 @@ pub(super) struct Deferred {
     pub anchor: Option<usize>,
     pub slots: Vec<Slot>,
     pub ground: Ground,
+    pub visibility: Visibility,
 }
 
 pub(super) struct Reader {
@@ -72,6 +77,8 @@ pub(super) struct Reader {
     pub picture_bullets: FxHashSet<i64>,
     /// Read when the first field needs them.
     pub stored_values: Option<StoredValues>,
+    /// A digest of the words of each bookmark, by its name. Read when the first field needs them.
+    pub bookmarks: Option<FxHashMap<String, u64>>,
     /// By the digest of a field's code, what the words of its result carry.
     pub field_aspects: FxHashMap<u64, Vec<Aspect>>,
 
@@ -82,24 +89,31 @@ pub(super) struct Reader {
     pub group_attribute_ids: FxHashMap<u64, AttributesId>,
     /// By a digest of the id of the table's style, and the parts that the cell is in.
     pub cell_styles: FxHashMap<(u64, TableParts), Arc<CellStyle>>,
-    /// In twips, by paragraph format.
-    pub indents: FxHashMap<FormatId, i64>,
+    /// By paragraph format.
+    pub indents: FxHashMap<FormatId, Arc<Indents>>,
     /// The tag of the language of each paragraph format that has labelled a list's item.
     pub languages: FxHashMap<FormatId, String>,
-    /// By run format, paragraph format, and the fields and wrappers around; none for hidden
-    /// text.
-    pub style_ids: FxHashMap<(FormatId, FormatId, ResultStyle, Wrapping), Option<StyleId>>,
+    /// By run format, paragraph format, the fields and wrappers around, and the ground; none for
+    /// hidden text.
+    pub style_ids: FxHashMap<(FormatId, FormatId, ResultStyle, Wrapping, Ground), Option<StyleId>>,
     pub part_digests: FxHashMap<String, Arc<Digests>>,
     /// By run format and paragraph format.
     pub inks: FxHashMap<(FormatId, FormatId), Ink>,
+    /// Those of labels, by paragraph format.
+    pub label_inks: FxHashMap<FormatId, Ink>,
+    pub page: Page,
+    pub page_colour: Colour,
+    /// Whether any format so far runs from right to left.
+    pub has_leftward_format: bool,
     pub has_backdrop_on_every_page: Option<bool>,
     /// For each part that has been asked about.
     pub floats: FxHashMap<usize, Floats>,
+    pub overlaps: FxHashMap<usize, Overlaps>,
     /// What the cell or paragraph being read makes of all its words.
     pub container_visibility: Visibility,
     pub table: OpenTable,
     /// The indent of the last paragraph, if that was an indented item of a list.
-    pub item_indent: Option<i64>,
+    pub item_indent: Option<f64>,
     pub unseen: Vec<UnseenPassage>,
     /// Whether all that the pages show has been read, and comments are in hand.
     pub is_past_pages: bool,
@@ -114,6 +128,9 @@ pub(super) struct Reader {
     pub endless_fields: FxHashSet<ElementId>,
     pub paragraph_format: FormatId,
     pub paragraph_start: usize,
+    pub paragraph_element: ElementId,
+    /// The stretches of the paragraph whose format runs from right to left.
+    pub leftward: Vec<Span>,
     /// The tokens and the code of each of the paragraph's fields that print nothing.
     pub unprinted: Vec<(Range<usize>, String)>,
     pub wrapping: Wrapping,
@@ -141,6 +158,12 @@ impl Reader {
             style_ids: FxHashMap::default(),
             part_digests: FxHashMap::default(),
             inks: FxHashMap::default(),
+            label_inks: FxHashMap::default(),
+            page: Page::default(),
+            page_colour: WHITE,
+            has_leftward_format: false,
+            overlaps: FxHashMap::default(),
+            bookmarks: None,
             has_backdrop_on_every_page: None,
             floats: FxHashMap::default(),
             container_visibility: Visibility::Shown,
@@ -165,6 +188,8 @@ impl Reader {
             endless_fields: FxHashSet::default(),
             paragraph_format: FormatId::PLAIN,
             paragraph_start: 0,
+            paragraph_element: ElementId::NONE,
+            leftward: Vec::new(),
             unprinted: Vec::new(),
             wrapping: Wrapping::default(),
             link: LinkId::NONE,
@@ -214,8 +239,15 @@ impl Reader {
         let story = self.source.stories.len();
         self.source.stories.push(Story { kind, part, element, tokens: Vec::new() });
         let ground = if kind == NodeKind::TextBox { Ground::Unknown } else { Ground::Clear };
-        self.deferred.push_back(Deferred { story, anchor, slots: Vec::new(), ground });
+        let visibility = Visibility::Shown;
+        self.deferred.push_back(Deferred { story, anchor, slots: Vec::new(), ground, visibility });
         story
+    }
+
+    /// The page, as the place in hand stands on it.
+    pub fn page_here(&self) -> Page {
+        let is_boxed = self.source.stories[self.story].kind == NodeKind::TextBox;
+        if is_boxed || self.within == NodeKind::Cell { self.page.nested() } else { self.page }
     }
 
     pub fn warn(&mut self, kind: WarningKind, message: String) {
@@ -237,6 +269,8 @@ impl Reader {
         }
         let id = FormatId::new(self.source.formats.len());
         let format = self.new_format(element, is_paragraph);
+        self.has_leftward_format |=
+            [&format.direct, &format.style.run].iter().any(|layer| layer.contains_key("rtl.val"));
         self.source.formats.push(format);
         self.format_ids.insert(digest, id);
         id
@@ -296,6 +330,8 @@ pub(super) struct Wrapping {
     pub key: u64,
     /// Within a `w:bdo`, whether it sets its letters from right to left.
     pub forced_direction: Option<bool>,
+    /// It is within a `w:dir` that runs from right to left.
+    pub is_leftward: bool,
     /// It is a check box that is set otherwise than its sign says.
     pub belies_tick: bool,
 }
@@ -310,6 +346,9 @@ pub(super) struct OpenTable {
     pub column: Position,
     /// In points, if the row does not grow with its text.
     pub exact_height: Option<f64>,
+    /// The same for the present cell, which may have more room than its row.
+    pub cell_height: Option<f64>,
+    pub room: Room,
     /// Whether a cell has started a vertical merge.
     pub has_merge_above: bool,
     /// What its style gives the text of the present cell, if anything.
@@ -331,6 +370,7 @@ pub(super) struct ResultStyle {
     /// The key of its aspects; 0 outside any field that can alter the text.
     pub code: u64,
     pub link: LinkId,
+    pub target: Option<Target>,
     pub is_page_number: bool,
     /// The field stands in another field's code.
     pub is_hidden: bool,
@@ -347,6 +387,8 @@ pub(super) struct OpenField {
     pub parts: Vec<usize>,
     /// It is a link and nothing more, so a `w:hyperlink` says the same.
     pub is_plain_link: bool,
+    /// Word does not update it.
+    pub is_locked: bool,
     /// Its begin is hidden text.
     pub is_unseen: bool,
 }

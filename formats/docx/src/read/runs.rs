@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use onediff_model::{Aspect, LAYOUT, OBJECT, OPTIONAL_HYPHEN, Style, StyleId};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::colours::faintness;
 use super::reader::{Reader, ResultStyle, Wrapping};
 use crate::error::Result;
 use crate::formatting::{is_private_sign, remaining_attributes, sign, symbol_font};
@@ -62,13 +63,20 @@ impl Reader {
     /// How text of this run format looks here; none if it is hidden, or part of a field's code.
     pub(super) fn visible_style(&mut self, format: FormatId) -> Option<StyleId> {
         let around = self.surroundings()?;
-        let key = (format, self.paragraph_format, around, self.wrapping);
+        let key = (format, self.paragraph_format, around, self.wrapping, self.ground);
         if let Some(&known) = self.style_ids.get(&key) {
             return known;
         }
-        let id = self.visible_look(format).map(|style| self.builder.style(style));
+        let id = self.look_of_words(format).map(|style| self.builder.style(style));
         self.style_ids.insert(key, id);
         id
+    }
+
+    fn look_of_words(&mut self, format: FormatId) -> Option<Style> {
+        let mut style = self.visible_look(format)?;
+        let ink = self.ink(format);
+        style.aspects.extend(self.is_faint(ink).then(faintness));
+        Some(style)
     }
 
     /// What the fields and the link around make of text here; none within a field's code.
@@ -83,7 +91,7 @@ impl Reader {
         Some(around)
     }
 
-    /// The style that [`visible_style`](Self::visible_style) gives the id of.
+    /// How words or an object of this run format look here, whatever their ground.
     pub(super) fn visible_look(&self, format: FormatId) -> Option<Style> {
         let around = self.surroundings()?;
         let run = self.source.format(format);
@@ -96,8 +104,9 @@ impl Reader {
         let address = &self.source.links[around.link.position()].address;
         style.link = (!address.is_empty()).then(|| address.clone());
         style.page_number = around.is_page_number;
-        style.aspects = self.field_aspects.get(&around.code).cloned().unwrap_or_default();
-        let Wrapping { key, forced_direction, belies_tick } = self.wrapping;
+        style.aspects.extend(self.field_aspects.get(&around.code).into_iter().flatten().cloned());
+        style.target = around.target;
+        let Wrapping { key, forced_direction, belies_tick, .. } = self.wrapping;
         style.aspects.extend((key != 0).then(|| Aspect::minor(LAYOUT, key)));
         style
             .aspects
@@ -112,8 +121,8 @@ impl Reader {
     /// The style of a sign from `font`. One that Unicode is not known to have is another in each
     /// font.
     fn sign_style(&mut self, format: FormatId, font: &str, shown: char) -> Option<StyleId> {
-        let mut style = self.visible_look(format)?;
-        style.details.retain(|(name, _)| name != "font");
+        let mut style = self.look_of_words(format)?;
+style.details.retain(|(name, _)| name != "font");
         if is_private_sign(shown) {
             style.aspects.push(Aspect::substantive("font of the sign", digest(font)));
         }
@@ -160,13 +169,23 @@ impl Reader {
     fn run(&mut self, run: Element<'_>) -> Result<()> {
         let format = self.format(run.child(Tag::RunProperties), false);
         let first = self.tokens.len();
-        for child in run.children() {
-            self.run_content(child, format)?;
+        let start = self.builder.offset();
+        for child in run.children() { self.run_content(child, format)?; }
+        if self.wrapping.is_leftward || self.has_leftward_format && self.is_leftward(format) {
+            match self.leftward.last_mut().filter(|last| last.end == start) {
+                Some(last) => last.end = self.builder.offset(),
+                None => self.leftward.push(start..self.builder.offset()),
+            }
         }
         for token in &mut self.tokens[first..] {
             token.format = format;
         }
         Ok(())
+    }
+
+    fn is_leftward(&self, format: FormatId) -> bool {
+        let paragraph = &self.source.format(self.paragraph_format).style;
+        self.source.format(format).run_value("rtl.val", paragraph) != "0"
     }
 
     fn run_content(&mut self, element: Element<'_>, format: FormatId) -> Result<()> {

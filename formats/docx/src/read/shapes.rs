@@ -4,14 +4,15 @@ use onediff_model::{Aspect, LAYOUT};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::digests::digest_element;
-use super::floats::{vml_length, vml_setting};
+use super::frame::{Frame, vml_setting};
 use super::overflow::lines_before_cut;
-use crate::shown::{is_unseen_in_drawing, shown_attribute};
+use super::paint::{Paint, Tone};
+use crate::shown::{is_effect, is_unseen_in_drawing, shown_attribute};
 use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, Tag};
 
 /// In points. A picture with no longer side than this is a speck.
-const SPECK: f64 = 3.0;
+pub(super) const SPECK: f64 = 3.0;
 /// In points: the margins that a text box has at its left and right together.
 const BOX_INSETS: f64 = 14.0;
 /// DrawingML states angles in these parts of a degree.
@@ -20,70 +21,6 @@ const PARTS_PER_DEGREE: f64 = 60_000.0;
 const CORNERS_OF_A_FRAME: usize = 5;
 /// Programs scale the points of an outline differently, so they count in these parts of its box.
 const OUTLINE_STEPS: f64 = 32.0;
-
-/// Where a drawing stands. Lengths are in points.
-#[derive(Default)]
-pub(super) struct Frame {
-    size: [f64; 2],
-    /// What its offsets are measured from, or how it is aligned; empty if it stands in the line.
-    origins: String,
-    offsets: [f64; 2],
-}
-
-impl Frame {
-    pub fn of(drawing: Element<'_>) -> Frame {
-        let mut elements = drawing.outline(|element| element.tag() == Tag::TextBox);
-        elements
-            .find_map(|element| Frame::modern(element).or_else(|| Frame::legacy(element)))
-            .unwrap_or_default()
-    }
-
-    fn modern(element: Element<'_>) -> Option<Frame> {
-        let extent = element.named("wp:extent")?;
-        let points = |emu: Option<i64>| emu.unwrap_or(0) as f64 / EMU_PER_POINT as f64;
-        let mut frame = Frame {
-            size: ["cx", "cy"].map(|side| points(extent.number(side))),
-            ..Frame::default()
-        };
-        for (axis, name) in ["wp:positionH", "wp:positionV"].into_iter().enumerate() {
-            let Some(position) = element.subtree().find(|inner| inner.name() == name) else {
-                continue;
-            };
-            let origin = position.attribute("relativeFrom").unwrap_or_default();
-            frame.add_origin(&origin, position.named("wp:align").map(Element::inner));
-            let offset = position.children().find(|child| child.name() != "wp:align");
-            frame.offsets[axis] =
-                points(offset.and_then(|offset| offset.inner().trim().parse().ok()));
-        }
-        Some(frame)
-    }
-
-    fn legacy(element: Element<'_>) -> Option<Frame> {
-        let style = element.attribute("style").filter(|_| element.name().starts_with("v:"))?;
-        let length = |name: &str| vml_length(&style, name).unwrap_or(0.0);
-        let mut frame = Frame { size: ["width", "height"].map(length), ..Frame::default() };
-        if vml_setting(&style, "position") != Some("absolute") {
-            return Some(frame);
-        }
-        for (axis, (name, edge)) in
-            [("horizontal", "left"), ("vertical", "top")].into_iter().enumerate()
-        {
-            let origin = vml_setting(&style, &format!("mso-position-{name}-relative"));
-            let alignment = vml_setting(&style, &format!("mso-position-{name}"))
-                .filter(|way| *way != "absolute");
-            frame.add_origin(origin.unwrap_or("text"), alignment);
-            if alignment.is_none() {
-                frame.offsets[axis] = length(&format!("margin-{edge}")) + length(edge);
-            }
-        }
-        Some(frame)
-    }
-
-    fn add_origin(&mut self, origin: &str, alignment: Option<&str>) {
-        let origin = if matches!(origin, "column" | "paragraph") { "text" } else { origin };
-        self.origins.extend([origin, " ", alignment.unwrap_or_default(), ";"]);
-    }
-}
 
 /// How a picture is turned.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -157,7 +94,7 @@ pub(super) fn digest_freeform(element: Element<'_>, digest: &mut Xxh3) -> bool {
 }
 
 /// The name of a ready-made outline, unless it is a rectangle or a line.
-pub(super) fn preset_outline(element: Element<'_>) -> Option<String> {
+fn preset_outline(element: Element<'_>) -> Option<String> {
     match element.name() {
         "v:oval" => Some("ellipse".to_owned()),
         "v:roundrect" => Some("roundRect".to_owned()),
@@ -170,12 +107,9 @@ pub(super) fn preset_outline(element: Element<'_>) -> Option<String> {
 }
 
 /// Whether the element makes a picture paler, darker or see-through.
-pub(super) fn alters_colours(element: Element<'_>) -> bool {
+fn alters_colours(element: Element<'_>) -> bool {
     match element.name() {
-        "a:lum" => {
-            ["bright", "contrast"].iter().any(|name| element.number(name).is_some_and(|by| by != 0))
-        }
-        "a:alphaModFix" => element.number("amt").is_some_and(|amount| amount != 100_000),
+        "a:lum" | "a:alphaModFix" => is_effect(element),
         "a:biLevel" | "a:clrChange" | "a:clrRepl" | "a:duotone" | "a:blur" => true,
         "v:imagedata" => {
             ["gain", "blacklevel", "bilevel"].iter().any(|name| element.attribute(name).is_some())
@@ -184,13 +118,28 @@ pub(super) fn alters_colours(element: Element<'_>) -> bool {
     }
 }
 
-/// `may_cover` says that it lies over the text. `look` is that of the parts that it refers to.
-pub(super) fn aspects(drawing: Element<'_>, may_cover: bool, look: u64) -> Vec<Aspect> {
-    let frame = Frame::of(drawing);
+/// What the paint of a drawing's shapes means: a filled box is ticked, a line over words strikes
+/// them, and words on a dark ground cannot be read. Any other colour is a matter of form.
+pub(super) fn paint_aspect(paints: &[Paint], has_words: bool, meets_text: bool) -> Aspect {
+    let meanings: Vec<u8> = paints
+        .iter()
+        .flat_map(|paint| {
+            let is_dark = paint.fill == Tone::Dark && (has_words || meets_text);
+            let is_filled = paint.fill.shows() && !has_words;
+            [is_dark, is_filled, paint.line.shows() && meets_text && !has_words]
+        })
+        .map(u8::from)
+        .collect();
+    Aspect::substantive("fill or line", if meanings.contains(&1) { xxh3_64(&meanings) } else { 0 })
+}
+
+/// `meets_text` says that it lies over the text or behind it. `look` is that of the parts that it
+/// refers to.
+pub(super) fn aspects(drawing: Element<'_>, frame: &Frame, meets_text: bool, look: u64) -> Vec<Aspect> {
     let whole = |lengths: &[f64]| lengths.iter().map(|length| length.round() as i32).collect();
-    let place = xxh3_64(frame.origins.as_bytes());
-    let mut aspects = if may_cover {
-        let lengths = whole(&[frame.offsets, frame.size].concat());
+    let place = xxh3_64(frame.origins().as_bytes());
+    let mut aspects = if meets_text {
+        let lengths = whole(&[frame.offsets(), frame.size].concat());
         let is_clear = drawing.subtree().any(is_see_through);
         vec![Aspect {
             lengths,
@@ -198,7 +147,7 @@ pub(super) fn aspects(drawing: Element<'_>, may_cover: bool, look: u64) -> Vec<A
         }]
     } else {
         vec![
-            Aspect { lengths: whole(&frame.offsets), ..Aspect::minor("position", place) },
+            Aspect { lengths: whole(&frame.offsets()), ..Aspect::minor("position", place) },
             Aspect { lengths: whole(&frame.size), ..Aspect::minor("size", 0) },
         ]
     };
@@ -235,7 +184,7 @@ pub(super) fn aspects(drawing: Element<'_>, may_cover: bool, look: u64) -> Vec<A
     ]);
     aspects.extend(group_aspects(drawing));
     aspects
-        .extend(cut(drawing, &frame).map(|lines| Aspect::substantive("room for the text", lines)));
+        .extend(cut(drawing, frame).map(|lines| Aspect::substantive("room for the text", lines)));
     aspects
 }
 

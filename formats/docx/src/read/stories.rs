@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use onediff_model::{Document, Label, NodeKind, WarningKind};
 
+use super::colours::{WHITE, colour};
 use super::fields::endless_fields;
+use super::page::Page;
 use super::reader::{Deferred, Reader, settled};
 use crate::error::{Error, Result};
 use crate::formatting::{Numbering, Styles};
@@ -55,6 +57,8 @@ fn read(
         links: vec![Link::default()],
         field_codes: Vec::new(),
         blended_words: Vec::new(),
+        unseen_math: Default::default(),
+        displays: Default::default(),
         hidden_passages: 0,
         beside_text: 0,
         styles,
@@ -67,8 +71,12 @@ fn read(
     let mut reader = Reader::new(source, revisions, settings);
     reader.typed_label = if host.is_some() { Label::Typed(0) } else { Label::Detected };
     let part = reader.load(&main)?.ok_or_else(|| Error::damaged(format!("{main} is empty")))?;
-    let body = reader.source.parts[part].xml.root().child(Tag::Body).ok_or(Error::NotWord)?.id;
-    reader.defer(NodeKind::Body, part, body, None);
+    let xml = reader.source.parts[part].xml.clone();
+    let body = xml.root().child(Tag::Body).ok_or(Error::NotWord)?;
+    reader.page = Page::of(body);
+    let background = xml.root().named("w:background").and_then(|page| page.attribute("w:color"));
+    reader.page_colour = background.and_then(|hex| colour(&hex)).unwrap_or(WHITE);
+    reader.defer(NodeKind::Body, part, body.id, None);
     reader.read_deferred()?;
     reader.defer_headers_and_footers()?;
     reader.read_deferred()?;
@@ -104,7 +112,7 @@ fn is_same_part(first: &Option<Arc<Xml>>, second: &Option<Arc<Xml>>) -> bool {
 
 impl Reader {
     fn read_deferred(&mut self) -> Result<()> {
-        while let Some(Deferred { story, anchor, slots, ground }) = self.deferred.pop_front() {
+        while let Some(Deferred { story, anchor, slots, ground, visibility }) = self.deferred.pop_front() {
             self.story = story;
             self.item_indent = None;
             let Story { kind, element, .. } = self.source.stories[story];
@@ -113,6 +121,7 @@ impl Reader {
             }
             let xml = self.part().xml.clone();
             self.ground = ground;
+            self.container_visibility = visibility;
             self.endless_fields = endless_fields(xml.element(element));
             self.container(xml.element(element))?;
             self.abandon_open_fields();

@@ -3,12 +3,12 @@
 use std::mem::replace;
 use std::sync::Arc;
 
-use onediff_model::{Attributes, AttributesId, CUT_OFF, MERGED, NodeKind};
+use onediff_model::{Attributes, AttributesId, CROSSED_OUT, CUT_OFF, MERGED, NodeKind};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::colours::Ground;
-use super::overflow::lines_before_cut;
 use super::reader::{OpenTable, Reader};
+use super::room::Room;
 use crate::error::Result;
 use crate::formatting::{
     CellStyle, Position, Styles, TableLook, name_of, present, properties, remaining_attributes,
@@ -21,16 +21,16 @@ use crate::xml::{Element, Tag};
 const MAX_SPAN: i64 = 1024;
 /// In points. A row no higher than this shows nothing of a letter.
 const HAIRLINE: f64 = 2.0;
-/// In points, for a cell that states no width.
-const USUAL_CELL_WIDTH: f64 = 220.0;
+
 
 impl Reader {
     pub(super) fn table_part(&mut self, element: Element<'_>, kind: NodeKind) -> Result<()> {
         self.push_empty(Kind::Enter, element.id);
+        let page = self.page_here();
         let outer_kind = replace(&mut self.within, kind);
         let outer_ground = self.ground;
         match kind {
-            NodeKind::Table => self.table(element)?,
+            NodeKind::Table => self.table(element, Room::of(element, page))?,
             NodeKind::Row => self.row(element)?,
             _ => self.cell(element)?,
         }
@@ -41,7 +41,7 @@ impl Reader {
         Ok(())
     }
 
-    fn table(&mut self, table: Element<'_>) -> Result<()> {
+    fn table(&mut self, table: Element<'_>, room: Room) -> Result<()> {
         let settings = table.child(Tag::TableProperties);
         let id = settings.and_then(|settings| settings.value_of("w:tblStyle")).unwrap_or_default();
         let lineage: Vec<_> = self.source.styles.lineage(&id).collect();
@@ -49,6 +49,7 @@ impl Reader {
             look: (!lineage.is_empty()).then(|| TableLook::new(settings, &lineage)),
             style: id.into_owned(),
             row: Position { index: 0, count: count_of(table, Tag::Row) },
+            room,
             ..OpenTable::default()
         };
         let outer = replace(&mut self.table, open);
@@ -67,6 +68,7 @@ impl Reader {
         let twips = exact.and_then(|height| height.number("w:val")).filter(|&twips| twips > 0);
         self.table.exact_height = twips.map(|twips| twips as f64 / TWIPS_PER_POINT);
         self.table.column = Position { index: 0, count: count_of(row, Tag::Cell) };
+        self.table.room.filled = 0.0;
         self.ground = shading(groups[1]).or(self.ground);
         let attributes = self.group_attributes(groups, None);
         self.builder.open(NodeKind::Row, attributes);
@@ -86,11 +88,8 @@ impl Reader {
         // row.
         let has_more_room = setting("w:vMerge").or(setting("w:textDirection")).is_some();
         let height = self.table.exact_height.filter(|_| !has_more_room);
-        let width =
-            setting("w:tcW").filter(|width| width.attribute("w:type").as_deref() == Some("dxa"));
-        let width = width.and_then(|width| width.number("w:w")).filter(|&twips| twips > 0);
-        let width = width.map_or(USUAL_CELL_WIDTH, |twips| twips as f64 / TWIPS_PER_POINT);
-        let cut = height.and_then(|height| lines_before_cut(cell, width, height));
+        self.table.cell_height = height;
+        let cut = self.table.room.cut(cell, height, self.page);
         let attributes = self.group_attributes([settings, None], cut);
         let span = setting("w:gridSpan").and_then(|span| span.number("w:val"));
         self.builder.open_cell(span.unwrap_or(1).clamp(1, MAX_SPAN) as u16, attributes);
@@ -98,6 +97,7 @@ impl Reader {
         // A cell that continues a merge shows only the words of the cell that started it.
         self.table.has_merge_above |= setting("w:vMerge").is_some_and(|merge| !continues(merge));
         let is_unseen = self.table.has_merge_above && setting("w:vMerge").is_some_and(continues)
+            || self.table.room.is_off_page
             || height.is_some_and(|height| height <= HAIRLINE);
         let visibility = if is_unseen { Visibility::Unseen } else { self.container_visibility };
         let outer_visibility = replace(&mut self.container_visibility, visibility);
@@ -118,21 +118,20 @@ impl Reader {
         Some(style.clone())
     }
 
-    /// The attributes that these property elements give. `cut` is how many of a cell's lines show,
-    /// if not all do.
+    /// The attributes that these property elements give. `cut` says what cuts off a cell's text.
     fn group_attributes(
         &mut self,
         groups: [Option<Element<'_>>; 2],
-        cut: Option<u64>,
+        cut: Option<String>,
     ) -> AttributesId {
-        let seed = cut.map_or(0, |lines| lines.wrapping_add(1));
+        let seed = cut.as_ref().map_or(0, |cut| xxh3_64(cut.as_bytes()));
         let key = groups
             .iter()
             .flatten()
             .fold(seed, |key, group| xxh3_64_with_seed(group.markup().as_bytes(), key));
         *self.group_attribute_ids.entry(key).or_insert_with(|| {
             let mut attributes = attributes_of(groups, &self.source.styles);
-            attributes.extend(cut.map(|lines| (CUT_OFF.to_owned(), format!("after line {lines}"))));
+            attributes.extend(cut.map(|cut| (CUT_OFF.to_owned(), cut)));
             self.builder.attributes(attributes)
         })
     }
@@ -163,7 +162,11 @@ fn attributes_of(groups: [Option<Element<'_>>; 2], styles: &Styles) -> Attribute
         .find(|(name, _)| own.and_then(|own| own.named(name)).is_some_and(continues));
     let fill = settings.iter().find_map(|group| group.get("shd.fill"));
     let fill = fill.filter(|fill| *fill != "0" && *fill != "ffffff");
+    let is_crossed = ["tcBorders.tl2br.val", "tcBorders.tr2bl.val"]
+        .iter()
+        .any(|name| settings[0].get(*name).is_some_and(|line| line != "0"));
     let mut attributes = present([
+        (CROSSED_OUT, is_crossed.then(|| "on".to_owned())),
         ("style", style),
         ("header row", is_header.then(|| "on".to_owned())),
         (MERGED, merge.map(|(_, words)| words.to_owned())),

@@ -3,12 +3,15 @@
 use onediff_model::{NodeKind, WarningKind};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::colours::{Ground, Ink, WHITE, is_alike, is_dark};
+use super::colours::{Ground, Ink, WHITE, is_alike, is_dark, is_faint_on};
 use super::floats::{Cover, Floats, has_backdrop_on_every_page};
 use super::reader::{Reader, UnseenPassage};
 
 use crate::source::{Detail, FormatId, Kind, Visibility};
 use crate::xml::{Element, Tag};
+
+/// In twips. Letters that are fitted into no more than this each are strokes.
+const MINUTE_LETTER: usize = 25;
 
 /// Whether a drawing is switched off in the selection pane.
 pub(super) fn is_hidden_drawing(drawing: Element<'_>) -> bool {
@@ -34,11 +37,28 @@ impl Reader {
 
     /// Whether words of this run format can be told from their ground here.
     pub(super) fn visibility(&mut self, text: Element<'_>, format: FormatId) -> Visibility {
+        let ink = self.ink(format);
+        let is_squeezed = ink.fitted_width.is_some_and(|twips| {
+            twips as usize <= MINUTE_LETTER * text.text().trim().chars().count()
+        });
+        if is_squeezed { Visibility::Unseen } else { self.visibility_of_ink(text, ink) }
+    }
+
+    /// Whether words in this ink may be hard to read here. A ground that is not known counts as
+    /// the page.
+    pub(super) fn is_faint(&self, ink: Ink) -> bool {
+        let ground = match ink.ground.or(self.ground) {
+            Ground::Filled(ground) => ground,
+            _ => self.page_colour,
+        };
+        ink.is_faint || ink.colour.is_some_and(|colour| is_faint_on(ground, colour))
+    }
+
+    pub(super) fn visibility_of_ink(&mut self, text: Element<'_>, ink: Ink) -> Visibility {
         if self.container_visibility != Visibility::Shown {
             return self.container_visibility;
         }
-        let ink = self.ink(format);
-        if ink.is_minute {
+        if ink.is_unseen {
             return Visibility::Unseen;
         }
         let Some(colour) = ink.colour else { return Visibility::Shown };

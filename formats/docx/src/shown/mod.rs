@@ -1,11 +1,13 @@
 //! Tells what a page shows from what merely travels with it.
 
 mod alternatives;
+mod display;
 mod markup;
 mod pictures;
 mod unseen_markup;
 
 pub(crate) use alternatives::shown_branch;
+pub(crate) use display::{Display, is_effect, is_shape};
 pub(crate) use unseen_markup::{
     is_drawing_markup, is_known_part, is_silent, is_unseen_attribute, is_unseen_in_drawing,
 };
@@ -15,4 +17,4 @@ pub(crate) use markup::{
     is_embedded_document, is_field_among, is_hidden_math, is_remark, is_vanished, shown_attribute,
     without_tip,
 };
-pub(crate) use pictures::{Crop, decode_picture, without_metadata};
+pub(crate) use pictures::{Crop, decode_picture, share, stand_in, vml_fraction, without_metadata};

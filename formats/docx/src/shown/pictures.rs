@@ -8,13 +8,16 @@ use crate::xml::Element;
 const ALIKE: u8 = 6;
 
 /// A crop of less than this share of each side only trims a border.
-const LEAST_CROP: f64 = 0.05;
+const LEAST_CROP: f64 = 0.005;
+
+/// The grey of the picture that stands for one that is left out.
+const STAND_IN_GREY: u8 = 0xD9;
 
 /// High enough that a picture of text stays sharp.
 const JPEG_QUALITY: u8 = 92;
 
-/// DrawingML states a crop in these parts of a side.
-const CROP_PARTS: f64 = 100_000.0;
+/// DrawingML states a share in these parts of the whole.
+const PARTS: f64 = 100_000.0;
 
 /// Red, green, blue and alpha.
 const BYTES_PER_PIXEL: u64 = 4;
@@ -24,18 +27,20 @@ const BYTES_PER_PIXEL: u64 = 4;
 pub(crate) struct Crop(pub [f64; 4]);
 
 impl Crop {
-    /// The crop that a `pic:blipFill` or a `v:imagedata` states, if it hides a part of the picture.
-    pub fn of(element: Element<'_>) -> Option<Crop> {
-        Crop::stated(element).filter(|crop| crop.0.iter().any(|&side| side >= LEAST_CROP))
-    }
-
-    /// The same, however little it cuts off.
+    /// The crop that a `pic:blipFill` or a `v:imagedata` states, if it cuts anything off.
     pub fn stated(element: Element<'_>) -> Option<Crop> {
         let sides = match element.local_name() {
             "blipFill" => {
-                let rectangle = element.named("a:srcRect")?;
-                ["l", "t", "r", "b"]
-                    .map(|side| rectangle.number(side).unwrap_or(0) as f64 / CROP_PARTS)
+                let insets = |rectangle: Option<Element<'_>>| {
+                    ["l", "t", "r", "b"].map(|side| rectangle.and_then(|own| share(own, side)).unwrap_or(0.0))
+                };
+                let source = insets(element.named("a:srcRect"));
+                let fill = insets(element.named("a:stretch").and_then(|way| way.named("a:fillRect")));
+                // What is stretched beyond the shape is cut off too.
+                std::array::from_fn(|side| {
+                    let length = |insets: [f64; 4]| 1.0 - insets[side % 2] - insets[side % 2 + 2];
+                    source[side] + (-fill[side]).max(0.0) * length(source) / length(fill).max(f64::EPSILON)
+                })
             }
             "imagedata" => ["cropleft", "croptop", "cropright", "cropbottom"].map(|side| {
                 element.attribute(side).and_then(|share| vml_fraction(&share)).unwrap_or(0.0)
@@ -45,9 +50,12 @@ impl Crop {
         sides.iter().any(|&side| side > 0.0).then_some(Crop(sides))
     }
 
-    /// The picture at its own size, white where it is cut off. None if it is no bitmap that can be
-    /// decoded, or what is cut off is all of one colour.
+    /// The picture at its own size, white where it is cut off, or as it is if that part is all of
+    /// one colour. None if it is no bitmap that can be decoded.
     pub fn blank_outside(self, bytes: &[u8], most_pixels: u64) -> Option<Vec<u8>> {
+        if self.0.iter().all(|&side| side < LEAST_CROP) {
+            return Some(bytes.to_vec());
+        }
         let format = image::guess_format(bytes).ok()?;
         let mut pixels = decode_picture(bytes, most_pixels)?;
         let width = f64::from(pixels.width());
@@ -64,9 +72,7 @@ impl Crop {
                 *pixel = image::Rgba([u8::MAX; 4]);
             }
         }
-        if is_plain {
-            return None;
-        }
+        if is_plain { return Some(bytes.to_vec()); }
         let mut out = Cursor::new(Vec::new());
         if format == image::ImageFormat::Jpeg {
             let encoder =
@@ -79,8 +85,27 @@ impl Crop {
     }
 }
 
-/// `0.25`, or the same in 65,536ths: `16384f`.
-fn vml_fraction(text: &str) -> Option<f64> {
+/// A PNG file of one grey pixel.
+pub(crate) fn stand_in() -> Vec<u8> {
+    let mut out = Cursor::new(Vec::new());
+    let pixel = image::GrayImage::from_pixel(1, 1, image::Luma([STAND_IN_GREY]));
+    // Writing to memory does not fail.
+    _ = pixel.write_to(&mut out, image::ImageFormat::Png);
+    out.into_inner()
+}
+
+/// An attribute of DrawingML such as `50000`, or in Strict `50%`, as 0.5.
+pub(crate) fn share(element: Element<'_>, attribute: &str) -> Option<f64> {
+    let text = element.attribute(attribute)?;
+    let (number, whole) = text.trim().strip_suffix('%').map_or((text.trim(), PARTS), |own| (own, 100.0));
+    Some(number.parse::<f64>().ok()? / whole).filter(|share| share.is_finite())
+}
+
+/// `0.25`, `25%`, or the same in 65,536ths: `16384f`.
+pub(crate) fn vml_fraction(text: &str) -> Option<f64> {
+    if let Some(percentage) = text.strip_suffix('%') {
+        return Some(percentage.parse::<f64>().ok()? / 100.0);
+    }
     match text.strip_suffix('f') {
         Some(parts) => Some(parts.parse::<f64>().ok()? / 65_536.0),
         None => text.parse().ok(),

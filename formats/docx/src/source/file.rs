@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use onediff_model::{Document, NodeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sections::Section;
 use super::tokens::{Detail, FormatId, Kind, Token};
 use crate::formatting::{Format, Numbering, Styles};
 use crate::package::{Package, Relationships};
+use crate::shown::Display;
 use crate::xml::{Element, ElementId, Xml};
 
 /// A Word file's own markup, and where in it each part of its document stands.
@@ -24,6 +26,10 @@ pub struct Source {
     pub(crate) field_codes: Vec<String>,
     /// The words of the tokens that blend into their ground.
     pub(crate) blended_words: Vec<String>,
+    /// The runs of equations that no reader can see, by part and element.
+    pub(crate) unseen_math: FxHashSet<(usize, ElementId)>,
+    /// How much of its picture each drawing shows, by part and element.
+    pub(crate) displays: FxHashMap<(usize, ElementId), Display>,
     /// How many paragraphs have words that no reader can see.
     pub(crate) hidden_passages: usize,
     /// A digest of the embedded content that has no token, such as macros.

@@ -230,6 +230,11 @@ impl<'a> Element<'a> {
         (self.id.0..self.entry().next).map(move |index| self.xml.element(ElementId(index)))
     }
 
+    /// The elements of its part that start after it does.
+    pub fn following(self) -> impl Iterator<Item = Element<'a>> {
+        (self.id.0 + 1..self.root().entry().next).map(move |index| self.xml.element(ElementId(index)))
+    }
+
     /// The elements of the [`subtree`](Self::subtree) that have this tag.
     pub fn descendants(self, tag: Tag) -> impl Iterator<Item = Element<'a>> {
         self.subtree().filter(move |element| element.tag() == tag)

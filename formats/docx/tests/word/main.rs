@@ -1,5 +1,6 @@
 //! The crate as its callers use it, on Word files that the tests put together.
 
+mod appearance;
 mod bad_input;
 mod cancelling;
 mod chaining;
@@ -10,6 +11,7 @@ mod imports;
 mod inspect;
 mod markup;
 mod other_formats;
+mod pictures;
 mod private;
 mod reading;
 mod resolving;

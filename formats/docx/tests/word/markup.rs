@@ -284,3 +284,17 @@ pub fn lists(lists: &[(usize, &str, &str)]) -> String {
 pub fn in_list(id: usize) -> String {
     format!(r#"<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{id}"/></w:numPr>"#)
 }
+
+/// A run with a shape that floats over the text. `place` is in points from its paragraph: left, top,
+/// width and height. `content` follows the shape's `settings`.
+pub fn floating(place: [i64; 4], settings: &str, content: &str) -> String {
+    let [left, top, width, height] = place.map(|points| points * 12_700);
+    format!(
+        r#"<w:r><w:drawing><wp:anchor behindDoc="0"><wp:positionH relativeFrom="column"><wp:posOffset>{left}</wp:posOffset></wp:positionH><wp:positionV relativeFrom="paragraph"><wp:posOffset>{top}</wp:posOffset></wp:positionV><wp:extent cx="{width}" cy="{height}"/><wp:wrapNone/><wps:wsp><wps:spPr>{settings}</wps:spPr>{content}</wps:wsp></wp:anchor></w:drawing></w:r>"#
+    )
+}
+
+/// `colour` is in hexadecimal digits, and `changes` are such as its `a:alpha`.
+pub fn solid_fill(colour: &str, changes: &str) -> String {
+    format!(r#"<a:solidFill><a:srgbClr val="{colour}">{changes}</a:srgbClr></a:solidFill>"#)
+}

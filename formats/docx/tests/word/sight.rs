@@ -11,27 +11,27 @@ use crate::markup::{
 };
 use crate::{exact_redline, read, redline_with, resolve};
 
-const CLAUSE: &str = "The Keeper stores the barrels in a dry cellar.";
+pub const CLAUSE: &str = "The Keeper stores the barrels in a dry cellar.";
 
-fn compared(old: &[u8], new: &[u8]) -> Comparison {
+pub fn compared(old: &[u8], new: &[u8]) -> Comparison {
     compare(Pair::new(old, new).map(|file| read(file).0), &Settings::default())
 }
 
 /// Whether each change is substantive.
-fn weights(old: &[u8], new: &[u8]) -> Vec<bool> {
+pub fn weights(old: &[u8], new: &[u8]) -> Vec<bool> {
     compared(old, new).changes().iter().map(|change| change.substantive).collect()
 }
 
 #[track_caller]
-fn assert_substantive(old: &[u8], new: &[u8]) {
+pub fn assert_substantive(old: &[u8], new: &[u8]) {
     assert!(weights(old, new).contains(&true) && weights(new, old).contains(&true));
 }
 
-fn text_of(file: &[u8]) -> String {
+pub fn text_of(file: &[u8]) -> String {
     read(file).0.text().trim_end().replace('\r', "¶")
 }
 
-fn with_clause(content: &str) -> Vec<u8> {
+pub fn with_clause(content: &str) -> Vec<u8> {
     docx(&block("", &(run(CLAUSE) + content)))
 }
 

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::writer::Writer;
 use crate::error::Result;
 use crate::shown::{
-    Crop, is_chosen_item, is_embedded_document, is_hidden_math, is_remark, is_vanished,
+    Display, is_chosen_item, is_embedded_document, is_hidden_math, is_remark, is_vanished,
     shown_attribute,
 };
 use crate::source::Source;
@@ -57,13 +57,20 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         let withholds = self.withholds(from.source);
-        let outer_crop = self.imports.crop;
+        let outer_display = self.imports.display;
         if withholds {
-            if is_embedded_document(element) {
+            let is_partial = outer_display != Display::Whole;
+            if is_embedded_document(element) || is_partial && is_original(element) {
                 self.warn_of_embedded_documents();
                 return Ok(());
             }
-            self.imports.crop = Crop::of(element).or(outer_crop);
+            let place = (from.part, element.id);
+            if element.tag() == Tag::MathRun && from.source.unseen_math.contains(&place) {
+                return Ok(());
+            }
+            if matches!(element.tag(), Tag::Drawing | Tag::Alternatives) {
+                self.imports.display = *from.source.displays.get(&place).unwrap_or(&outer_display);
+            }
         }
         if is_verbatim {
             out.push_str(element.start_tag());
@@ -79,7 +86,7 @@ impl<'a> Writer<'a> {
             }
         }
         out.push_str(element.end_tag());
-        self.imports.crop = outer_crop;
+        self.imports.display = outer_display;
         Ok(())
     }
 
@@ -175,6 +182,11 @@ impl<'a> Writer<'a> {
         };
         Ok(imported.into())
     }
+}
+
+/// Whether the element brings a second, whole copy of a drawing's picture.
+fn is_original(element: Element<'_>) -> bool {
+    matches!(element.local_name(), "svgBlip" | "OLEObject" | "objectEmbed")
 }
 
 /// The reader tells the hidden runs of a story; those in markup that is copied whole are told here.

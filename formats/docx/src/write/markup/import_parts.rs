@@ -5,7 +5,7 @@ use onediff_model::WarningKind;
 use super::writer::{OpenPart, Writer};
 use crate::error::Result;
 use crate::package::{Relationship, is_xml};
-use crate::shown::{external_target, is_embedded_document, without_metadata};
+use crate::shown::{Display, external_target, is_embedded_document, stand_in, without_metadata};
 use crate::source::Source;
 use crate::write::plan::Borrowed;
 use crate::xml::edit::Edit;
@@ -28,7 +28,9 @@ impl<'a> Writer<'a> {
             return Ok(self.part.relationships.add(&relationship));
         };
         let is_new = !self.imports.parts.contains_key(&(from.source.id(), name.clone()));
-        let Some(name) = self.import_part(from.source, &name)? else { return Ok(String::new()) };
+        let is_partial = relationship.kind() == "image" && self.withholds(from.source);
+        let display = if is_partial { self.imports.display } else { Display::Whole };
+        let Some(name) = self.import_part(from.source, &name, display)? else { return Ok(String::new()) };
         if is_new && relationship.kind() == "diagramData" {
             self.relink_diagram(from, &name)?;
         }
@@ -51,12 +53,14 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Copies a part, and those that it leads to, under a free name.
-    fn import_part(&mut self, source: &Source, name: &str) -> Result<Option<String>> {
+    /// Copies a part, and those that it leads to, under a free name. Of a picture it takes what
+    /// `display` shows.
+    fn import_part(&mut self, source: &Source, name: &str, display: Display) -> Result<Option<String>> {
         // Each crop of a picture hides other parts of it.
-        let cropped_name =
-            self.imports.crop.map_or(name.to_owned(), |crop| format!("{name} {crop:?}"));
-        let known_as = (source.id(), cropped_name);
+        let known_as = match display {
+            Display::Whole => (source.id(), name.to_owned()),
+            _ => (source.id(), format!("{name} {display:?}")),
+        };
         if let Some(known) = self.imports.parts.get(&known_as) {
             return Ok(Some(known.clone()));
         }
@@ -64,6 +68,12 @@ impl<'a> Writer<'a> {
         if self.imports.depth >= MAX_PART_DEPTH {
             return Ok(None);
         }
+        let Some(bytes) = self.as_displayed(bytes, display) else {
+            let own_name = self.reserve_part("word/media/withheld.png", "image/png");
+            self.package.put_bytes(&own_name, stand_in());
+            self.imports.parts.insert(known_as, own_name.clone());
+            return Ok(Some(own_name));
+        };
         let content_type = self.imports.content_type(source, name)?;
         // A part's name is a URI, and this spares it any escaping.
         let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"/._-".contains(c), "_");
@@ -78,7 +88,7 @@ impl<'a> Writer<'a> {
         for relationship in relationships.iter().filter(|link| !left_out.contains(&link.id)) {
             let mut relationship = relationship.clone();
             if let Some(next) = relationships.part(&relationship) {
-                let Some(next) = self.import_part(source, &next)? else { continue };
+                let Some(next) = self.import_part(source, &next, Display::Whole)? else { continue };
                 relationship.target = part.relationships.target_for(&next);
             }
             part.relationships.push(relationship);
@@ -87,6 +97,26 @@ impl<'a> Writer<'a> {
         self.imports.depth -= 1;
         part.store_relationships(&mut self.package);
         Ok(Some(part.name))
+    }
+
+    /// A picture's file without the pixels that its page does not show; none if they cannot be told
+    /// from the rest.
+    fn as_displayed(&mut self, bytes: Vec<u8>, display: Display) -> Option<Vec<u8>> {
+        let shown = match display {
+            Display::Whole => return Some(bytes),
+            Display::Cropped(crop) => crop.blank_outside(&bytes, self.package.limits.pixels),
+            Display::Unknown => None,
+        };
+        match &shown {
+            Some(shown) if *shown == bytes => {}
+            Some(_) => self.warn_of_left_out("the cropped parts of the other file's pictures"),
+            None => self.warn(
+                WarningKind::DocxNotCarried,
+                "the Word redline has a grey box for each picture of the other file that its page \
+                 may show only in part, so that the rest is not sent",
+            ),
+        }
+        shown
     }
 
     /// Takes out of an imported picture or chart what the page does not show. Gives the ids that it
@@ -107,12 +137,7 @@ impl<'a> Writer<'a> {
             return Ok(left_out);
         }
         let bytes = self.package.bytes(name)?.unwrap_or_default();
-        if let Some(crop) = self.imports.crop
-            && let Some(bare) = crop.blank_outside(&bytes, self.package.limits.pixels)
-        {
-            self.warn_of_left_out("the cropped parts of the other file's pictures");
-            self.package.put_bytes(name, bare);
-        } else if let Some(bare) = without_metadata(&bytes) {
+        if let Some(bare) = without_metadata(&bytes) {
             self.warn_of_left_out("the authors and captions stored in the other file's pictures");
             self.package.put_bytes(name, bare);
         }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
 use crate::package::key;
-use crate::shown::Crop;
+use crate::shown::Display;
 use crate::source::{FileId, Source, WordFile};
 use crate::xml::Tag;
 
@@ -17,8 +17,8 @@ pub(crate) struct Imports {
     pub parts: FxHashMap<(FileId, String), String>,
     /// The files of which only what the pages show is taken.
     pub withholding: FxHashSet<FileId>,
-    /// That of the picture being copied.
-    pub crop: Option<Crop>,
+    /// That of the drawing being copied.
+    pub display: Display,
     content_types: FxHashMap<FileId, BTreeMap<String, String>>,
     /// The namespace declarations that each file's markup needs on itself.
     pub clashes: FxHashMap<FileId, BTreeMap<String, String>>,
