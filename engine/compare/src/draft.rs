@@ -11,7 +11,9 @@ pub(crate) enum Role {
     Text,
     /// One value, reference or name in place of another. It is never joined with its neighbours.
     Entity,
-    /// The tokens differ, but what is printed does not.
+    /// The same words, which this side has in capitals.
+    Capitals(Side),
+/// The tokens differ, but what is printed does not.
     Hidden(Category),
     /// As [`Role::Hidden`], when the gaps on either side are counted in.
     HiddenWithGaps(Category),

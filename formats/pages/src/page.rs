@@ -163,6 +163,24 @@ pub struct Link {
     pub address: String,
 }
 
+/// A cell of a table, by numbers that are the same on every page that has a part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellId {
+    /// No other row of the file has it.
+    pub row: u32,
+    /// No other cell of the row has it.
+    pub cell: u32,
+}
+
+/// What the file's tags call one cell.
+#[derive(Clone, Copy, Debug)]
+pub struct TaggedCell {
+    /// Which it is.
+    pub id: CellId,
+    /// The bounds of the baselines of its glyphs, as they are displayed.
+    pub span: Rect,
+}
+
 /// Neighbouring words that no reader can see.
 #[derive(Clone, Debug)]
 pub struct HiddenText {
@@ -183,6 +201,8 @@ pub struct Page {
     pub sheets: Vec<Sheet>,
     /// The thin boxes of the horizontal and vertical lines.
     pub rules: Vec<Rect>,
+    /// Each once.
+    pub cells: Vec<TaggedCell>,
     /// In the order in which they were painted.
     pub pictures: Vec<Picture>,
     /// The ink that is no text, rule or shading; see [`Picture::drawing`]. Each is tied to the word

@@ -45,7 +45,7 @@ impl Bag {
                 if weight == 0 {
                     continue;
                 }
-                let key = u64::from(key.0);
+                let key = u64::from(corpus.vocabulary.caseless(key).0);
                 features.push(key << KEY_SHIFT | weight);
                 if let Some((earlier, earlier_weight)) = last.replace((key, weight)) {
                     let mean = (weight + earlier_weight).div_ceil(2);

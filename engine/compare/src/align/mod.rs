@@ -3,6 +3,7 @@
 mod index;
 mod likeness;
 mod plan;
+mod rows;
 mod sequence;
 mod stories;
 mod streams;

@@ -1,5 +1,6 @@
 //! Finds the tokens that differ within each passage, and shapes them into what a person would mark.
 
+mod capitals;
 mod carve;
 mod cover;
 mod figures;

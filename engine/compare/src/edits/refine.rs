@@ -1,6 +1,6 @@
 //! Narrows a draft's difference to readable hunks.
 
-use super::{print, search, tidy};
+use super::{capitals, print, search, tidy};
 use crate::draft::{Draft, ends, starts, stretch};
 use crate::entities::Scanner;
 
@@ -9,7 +9,8 @@ pub(crate) fn refine(scanner: &Scanner, draft: &mut Draft) {
         return;
     }
     let corpus = scanner.corpus;
-    let (mut hunks, exhausted) = search::hunks(corpus, &draft.tokens);
+    let ignores_case = capitals::differ(corpus, &draft.tokens);
+let (mut hunks, exhausted) = search::hunks(corpus, &draft.tokens, ignores_case);
     draft.exhausted = exhausted;
     if corpus.is_inferred {
         hunks = print::hide_printed_alike(corpus, draft, hunks);
@@ -30,4 +31,7 @@ pub(crate) fn refine(scanner: &Scanner, draft: &mut Draft) {
         draft.hunks.push(hunk);
     }
     draft.hunks.extend(tidy::tidy(scanner, stretch(from, ends(&draft.tokens)), reported));
+if ignores_case {
+    capitals::add_hunks(corpus, draft);
+}
 }

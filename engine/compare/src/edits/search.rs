@@ -17,8 +17,8 @@ const SHORT: usize = 48;
 const MOSTLY_KEPT: usize = 90;
 
 /// The hunks, and whether the work budget ran out.
-pub(super) fn hunks(corpus: &Corpus, tokens: &Pair<Tokens>) -> (Vec<Hunk>, bool) {
-    let (hunks, exhausted) = minimal(corpus, tokens);
+pub(super) fn hunks(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> (Vec<Hunk>, bool) {
+let (hunks, exhausted) = minimal(corpus, tokens, ignores_case);
     let shorter = tokens.old.len().min(tokens.new.len());
     let kept = tokens.old.len() - hunks.iter().map(|hunk| hunk.tokens.old.len()).sum::<usize>();
     if shorter < SHORT || !exhausted && 100 * kept >= MOSTLY_KEPT * shorter {
@@ -30,9 +30,9 @@ pub(super) fn hunks(corpus: &Corpus, tokens: &Pair<Tokens>) -> (Vec<Hunk>, bool)
     let mut hunks = Vec::new();
     let mut exhausted = false;
     let mut from = starts(tokens);
-    for to in anchors(corpus, tokens).into_iter().chain([ends(tokens)]) {
+    for to in anchors(corpus, tokens, ignores_case).into_iter().chain([ends(tokens)]) {
         if from != to {
-            let (between, ran_out) = minimal(corpus, &stretch(from, to));
+            let (between, ran_out) = minimal(corpus, &stretch(from, to), ignores_case);
             hunks.extend(between);
             exhausted |= ran_out;
         }
@@ -41,9 +41,13 @@ pub(super) fn hunks(corpus: &Corpus, tokens: &Pair<Tokens>) -> (Vec<Hunk>, bool)
     (hunks, exhausted)
 }
 
-fn minimal(corpus: &Corpus, tokens: &Pair<Tokens>) -> (Vec<Hunk>, bool) {
-    let keys: Pair<Vec<u32>> =
-        Pair::from_fn(|side| corpus.keys(side, &tokens[side]).iter().map(|key| key.0).collect());
+fn keys(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> Pair<Vec<u32>> {
+    let number = |&key: &Key| if ignores_case { corpus.vocabulary.caseless(key).0 } else { key.0 };
+    Pair::from_fn(|side| corpus.keys(side, &tokens[side]).iter().map(number).collect())
+}
+
+fn minimal(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> (Vec<Hunk>, bool) {
+let keys = keys(corpus, tokens, ignores_case);
     let difference = diff(&keys.old, &keys.new, Algorithm::Myers);
     let Pair { old, new } = starts(tokens);
     let hunks = difference.hunks.iter().map(|hunk| {
@@ -99,10 +103,10 @@ fn is_counter(text: &str) -> bool {
 
 /// The first tokens of the phrases that both sides have exactly once, as far as they are in one
 /// order.
-fn anchors(corpus: &Corpus, tokens: &Pair<Tokens>) -> Vec<Pair<Token>> {
-    let keys = Pair::from_fn(|side| corpus.keys(side, &tokens[side]));
+fn anchors(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> Vec<Pair<Token>> {
+let keys = keys(corpus, tokens, ignores_case);
     // For each phrase, how often each side has it, and where it was seen last.
-    let mut seen: FxHashMap<&[Key], (Pair<u32>, usize)> = FxHashMap::default();
+    let mut seen: FxHashMap<&[u32], (Pair<u32>, usize)> = FxHashMap::default();
     for side in Side::BOTH {
         for (step, phrase) in keys[side].windows(PHRASE).enumerate() {
             let (counts, last) = seen.entry(phrase).or_default();
@@ -113,7 +117,7 @@ fn anchors(corpus: &Corpus, tokens: &Pair<Tokens>) -> Vec<Pair<Token>> {
     let mut links = Vec::new();
     for (old, phrase) in keys.old.windows(PHRASE).enumerate() {
         let (counts, new) = seen[phrase];
-        let weight: u64 = phrase.iter().map(|&key| u64::from(corpus.vocabulary.weight(key))).sum();
+        let weight: u64 = phrase.iter().map(|&key| u64::from(corpus.vocabulary.weight(Key(key)))).sum();
         if counts == Pair::new(1, 1) && weight >= PHRASE_WEIGHT {
             links.push((old, new, weight));
         }

@@ -53,7 +53,13 @@ impl Recorder<'_, '_> {
         });
         match hunk.role {
             Role::Hidden(category) | Role::HiddenWithGaps(category) => self.minor(extent, category),
-            Role::Moved(index) => {
+            Role::Capitals(side) => {
+    let change = self.change(ChangeKind::Replace, &quoted);
+    change.set_detail(DetailKind::Capitals, wording::switched("capitals", side == Side::New));
+    let owner = Owner::Change(change.id);
+    self.edit(extent, owner);
+}
+Role::Moved(index) => {
                 self.edit(extent, Owner::Move(index));
                 if !hunk.tokens.new.is_empty() {
                     self.relocation(index);
@@ -87,21 +93,19 @@ impl Recorder<'_, '_> {
         let is_imprint = is_lone && corpus.is_inferred && self.is_harmless_imprint(hunk);
         let is_incomparable = judgement == Judgement::Incomparable;
         let is_repeat = is_lone && roles::repeats_running_line(corpus, self.story, hunk);
-        let in_capitals = roles::side_in_capitals(corpus, &quoted);
+        
 
         let change = self.change(kind_of(&quoted), &quoted);
         change.substantive = !is_imprint
             && !is_repeat
             && !is_incomparable
-            && in_capitals.is_none()
+            
             && change.story != NodeKind::Hidden;
         change.uncertain = is_incomparable || judgement == Judgement::Doubtful;
         if let Some(names) = pictures::description(corpus, hunk, &quoted) {
             let names = if is_incomparable { wording::incomparable(&names) } else { names };
             change.set_detail(DetailKind::Objects, names);
-        } else if let Some(side) = in_capitals {
-            change
-                .set_detail(DetailKind::Capitals, wording::switched("capitals", side == Side::New));
+        
         } else if let Some(side) = hunk.only_side().filter(|side| !quoted[side.other()].is_empty()) {
             change.set_detail(DetailKind::Formatting, wording::switched(wording::PAGE_FIELD, side == Side::Old));
         } else if is_repeat {

@@ -1,6 +1,6 @@
 //! Tells the hunks that are less than a change of wording.
 
-use onediff_model::{Category, Formatting, NodeKind, Pair, Side, Span, Structure};
+use onediff_model::{Category, Formatting, NodeKind, Pair, Side, Span};
 
 use crate::draft::Hunk;
 use crate::tokens::Corpus;
@@ -33,20 +33,6 @@ pub(super) fn repeats_running_line(corpus: &Corpus, story: NodeKind, hunk: &Hunk
     let other = &corpus.versions[side.other()];
     let mut roots = other.document.stories().iter().map(|story| story.root);
     roots.any(|root| other.document.node(root).kind == story && other.content(root) == content)
-}
-
-/// The side whose pages print the other's words in capitals, which may be formatting alone. It
-/// takes several words, since one in capitals may be a name of its own.
-pub(super) fn side_in_capitals(corpus: &Corpus, spans: &Pair<Span>) -> Option<Side> {
-    let texts = corpus.texts(spans);
-    let letters = texts.map(|text| text.chars().filter(|c| c.is_alphanumeric()));
-    Side::BOTH.into_iter().find(|&side| {
-        let others = &letters[side.other()];
-        corpus.document(side).structure() == Structure::Inferred
-            && texts[side].contains(' ')
-            && letters[side].clone().eq(others.clone().flat_map(char::to_uppercase))
-            && !letters[side].clone().eq(others.clone())
-    })
 }
 
 /// Whether the two sides are the same letters and signs, cut into other words: `now here` and

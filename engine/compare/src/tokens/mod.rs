@@ -16,4 +16,4 @@ mod words;
 pub(crate) use corpus::{Corpus, both};
 pub(crate) use position::{Token, Tokens};
 pub(crate) use version::{Content, Edge, Version};
-pub(crate) use vocabulary::{Class, Key, Vocabulary};
+pub(crate) use vocabulary::{Case, Class, Key, Vocabulary};

@@ -47,8 +47,33 @@ pub(crate) enum Class {
     Anchor,
 }
 
+/// Which letters a token has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Case {
+    /// None that has two forms: it is a sign, a figure, or of a script without capitals.
+    None,
+    /// At least one small letter.
+    Small,
+    Capitals,
+}
+
+impl Case {
+    fn of(text: &str) -> Case {
+        if text.chars().any(char::is_lowercase) {
+            Case::Small
+        } else if text.chars().any(char::is_uppercase) {
+            Case::Capitals
+        } else {
+            Case::None
+        }
+    }
+}
+
 #[derive(Clone)]
 struct Entry<'a> {
+    case: Case,
+    /// The first key that spells the same word, in whatever case.
+    caseless: Key,
     is_signed: bool,
     text: Cow<'a, str>,
     class: Class,
@@ -59,7 +84,9 @@ struct Entry<'a> {
 pub(crate) struct Vocabulary<'a> {
     entries: Vec<Entry<'a>>,
     words: FxHashMap<Cow<'a, str>, Key>,
-    /// For the key of a sign or figure, the one that it has as part of a signed figure.
+    /// By the word in capitals, in which `ß` and `ss` are the same.
+caseless: FxHashMap<String, Key>,
+/// For the key of a sign or figure, the one that it has as part of a signed figure.
     signed: FxHashMap<Key, Key>,
     objects: FxHashMap<Identity, Key>,
 }
@@ -78,7 +105,16 @@ impl<'a> Vocabulary<'a> {
         self.entries[key.index()].weight
     }
 
-    pub fn text(&self, key: Key) -> &str {
+    pub fn case(&self, key: Key) -> Case {
+        self.entries[key.index()].case
+    }
+
+    /// One key for all the ways to spell a word with and without capitals.
+    pub fn caseless(&self, key: Key) -> Key {
+        self.entries[key.index()].caseless
+    }
+
+pub fn text(&self, key: Key) -> &str {
         &self.entries[key.index()].text
     }
 
@@ -92,13 +128,20 @@ impl<'a> Vocabulary<'a> {
         let text = if text.starts_with("___") { Cow::Borrowed("___") } else { text };
         *self.words.entry(text).or_insert_with_key(|text| {
             let (class, weight) = classify(text);
-            self.entries.push(Entry {
-                is_signed: false,
-                text: text.clone(),
+            let own = Key(self.entries.len() as u32);
+let case = Case::of(text);
+let caseless = match case {
+    Case::None => own,
+    _ => *self.caseless.entry(text.to_uppercase()).or_insert(own),
+};
+self.entries.push(Entry {
+case, caseless,
+is_signed: false,
+text: text.clone(),
                 class,
                 weight: weight as u8,
-            });
-            Key(self.entries.len() as u32 - 1)
+});
+own
         })
     }
 
@@ -106,8 +149,9 @@ impl<'a> Vocabulary<'a> {
     pub(super) fn signed(&mut self, text: Cow<'a, str>) -> Key {
         let plain = self.word(text);
         *self.signed.entry(plain).or_insert_with(|| {
-            self.entries.push(Entry { is_signed: true, ..self.entries[plain.index()].clone() });
-            Key(self.entries.len() as u32 - 1)
+            let caseless = Key(self.entries.len() as u32);
+self.entries.push(Entry { is_signed: true, caseless, ..self.entries[plain.index()].clone() });
+caseless
         })
     }
 
@@ -120,8 +164,10 @@ impl<'a> Vocabulary<'a> {
         *self.objects.entry(identity).or_insert_with(|| {
             let class = if identity.is_anchor() { Class::Anchor } else { Class::Object };
             self.entries.push(Entry {
-                is_signed: false,
-                text: "\u{FFFC}".into(),
+                case: Case::None,
+caseless: Key(self.entries.len() as u32),
+is_signed: false,
+text: "\u{FFFC}".into(),
                 class,
                 weight: HEAVIEST as u8,
             });

@@ -90,7 +90,7 @@ fn add_line(table: &mut Vec<Row>, line: Line) {
     }
     let top = line.top();
     let cell = Cell { room: f32::MIN..f32::MAX, left: line.left, items: vec![Item::Line(line)] };
-    table.push(Row { cells: vec![cell], top, is_tabular: true });
+    table.push(Row { cells: vec![cell], top, is_tabular: true, tag: None });
 }
 
 /// A row whose cells do not each fall into a column of their own stays as it is.

@@ -132,7 +132,8 @@ impl CutRow<'_> {
     fn columns_continued_by(&self, next: &Row) -> Option<Vec<usize>> {
         let columns = next.cells.iter().map(|cell| self.column_of(cell.left, cell.left));
         let columns: Vec<usize> = columns.collect::<Option<_>>()?;
-        let goes_on = columns.iter().zip(&next.cells).any(|(&at, cell)| {
+        let is_same_row = next.tag.is_some() && next.tag == self.row.tag;
+let goes_on = is_same_row || columns.iter().zip(&next.cells).any(|(&at, cell)| {
             cell.items
                 .first()
                 .and_then(Item::line)

@@ -7,8 +7,9 @@ use kurbo::{Affine, Rect};
 use super::accents::{order_syllables, seat_vowel_marks};
 use super::fragment::Fragment;
 use super::grouping;
+use super::order::TaggedRow;
 use super::rules::{Rules, is_cell_edge};
-use crate::page::{Glyph, Rule, Sheet};
+use crate::page::{Glyph, Rule, Sheet, TaggedCell};
 
 /// The cosine of the greatest turn at which text still counts as upright, about 25 degrees.
 const UPRIGHT: f64 = 0.9;
@@ -24,6 +25,8 @@ const STRIKE_HEIGHT: f32 = 0.12;
 /// often underlined too.
 const OVERHANG_BEFORE: f32 = 0.5;
 const OVERHANG_AFTER: f32 = 0.6;
+/// How many points above its first baseline a tagged cell begins: the capitals of 12-point type.
+const BORDER_RISE: f32 = 8.0;
 
 /// The fragments and rules of one [`Sheet`].
 #[derive(Debug, Default)]
@@ -34,23 +37,29 @@ pub(super) struct Text {
     /// From top to bottom.
     pub fragments: Vec<Fragment>,
     pub rules: Rules,
+pub rows: Vec<TaggedRow>,
 }
 
 impl Text {
-    pub fn new(mut sheet: Sheet, rules: &[Rect]) -> Self {
+    pub fn new(mut sheet: Sheet, rules: &[Rect], cells: &[TaggedCell]) -> Self {
         seat_vowel_marks(&mut sheet.glyphs);
         order_syllables(&mut sheet.glyphs);
         let mut rules =
             Rules::new(if sheet.slanted { &[] } else { rules }, sheet.to_page.inverse());
-        let mut fragments = grouping::fragments(&sheet.glyphs, &rules);
+        let rows = TaggedRow::all(cells, sheet.to_page.inverse());
+let mut fragments = match rows.is_empty() {
+    true => grouping::fragments(&sheet.glyphs, &rules),
+    false => grouping::fragments(&sheet.glyphs, &with_borders(&rules, &rows)),
+};
         decorate(&mut fragments, &mut rules);
         Text {
             to_page: sheet.to_page,
             height: sheet.height,
             slanted: sheet.slanted,
             fragments,
-            rules,
-        }
+rules,
+rows,
+}
     }
 
     /// Whether its lines run from the left of the page to its right.
@@ -82,6 +91,17 @@ impl Text {
         }
         0.0
     }
+}
+
+/// The vertical rules, and one between each two tagged cells, so that no fragment joins those.
+fn with_borders(rules: &Rules, rows: &[TaggedRow]) -> Rules {
+    let mut vertical = rules.vertical.clone();
+    for row in rows {
+        let Range { start, end } = row.baselines;
+        vertical.extend(row.borders().map(|at| Rule { at, from: start - BORDER_RISE, to: end }));
+    }
+    vertical.sort_by(|a, b| a.at.total_cmp(&b.at));
+    Rules { horizontal: Vec::new(), vertical }
 }
 
 /// Turns the rules that run along text, and little further, into underlining and striking.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use kurbo::{Affine, Point, Rect, Vec2};
-use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText, Page, Sheet};
+use onediff_pages::{ASCENT, CellId, DESCENT, Glyph, HiddenText, Page, Sheet, TaggedCell};
 
 use super::appearance::Role;
 use super::paint::{Area, Colour, Core, Form, Opacity, Shape, WHITE, is_alike, is_dark};
@@ -39,6 +39,7 @@ pub(super) struct Showing {
     pub sheet: usize,
     pub glyphs: Range<usize>,
     pub ink: Ink,
+pub cell: Option<CellId>,
     /// Whether they are opaque and unclipped, and replace what is under them.
     pub is_simple: bool,
     /// Whether they are filled and then stroked.
@@ -58,7 +59,8 @@ impl Showing {
             sheet,
             glyphs: start..start,
             ink,
-            is_simple: true,
+cell: None,
+is_simple: true,
             is_outlined: false,
             is_withheld: false,
             is_scanned: false,
@@ -134,6 +136,29 @@ impl Canvas {
     pub fn shown(&mut self, showing: Showing) {
         let glyphs = showing.glyphs.start..self.page.sheets[showing.sheet].glyphs.len();
         self.showings.push(Showing { glyphs, areas_below: self.areas.len(), ..showing });
+    }
+
+    /// Notes on the page where the glyphs of each tagged cell stand.
+    pub fn gather_cells(&mut self) {
+        let cells = &mut self.page.cells;
+        for showing in &self.showings {
+            let Some(id) = showing.cell else { continue };
+            let sheet = &self.page.sheets[showing.sheet];
+            let inked = sheet.glyphs[showing.glyphs.clone()].iter().filter(|own| own.character != ' ');
+            let feet = inked.map(|own| {
+                Rect::new(own.left.into(), own.baseline.into(), own.right.into(), own.baseline.into())
+            });
+            if let Some(span) = feet.reduce(|all, next| all.union(next)) {
+                cells.push(TaggedCell { id, span: sheet.to_page.transform_rect_bbox(span) });
+            }
+        }
+        cells.sort_by_key(|own| own.id.cell);
+        cells.dedup_by(|next, last| {
+            if next.id == last.id {
+                last.span = last.span.union(next.span);
+            }
+            next.id == last.id
+        });
     }
 
     /// A shape of unknown colour, painted now in `whole` and within `clip`.

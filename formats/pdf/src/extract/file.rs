@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::drawn::Known;
 use super::layers::Layers;
 use super::objects::decode_text;
-use super::unpack;
+use super::{tags, unpack};
 use crate::Error;
 use crate::password::{self, Opening};
 
@@ -26,7 +26,8 @@ pub(crate) struct File {
     pub(super) layers: Arc<Layers>,
     /// Whether viewers are told to ignore the stored appearances of form fields.
     pub(super) regenerates_fields: bool,
-    pub(super) drawings: Known,
+    pub(super) cells: tags::Cells,
+pub(super) drawings: Known,
     pub(super) digests: Mutex<FxHashMap<ObjectIdentifier, u128>>,
 }
 
@@ -49,7 +50,8 @@ impl File {
                 == Some(true);
         drop(catalog);
         Ok(File {
-            pdf: Arc::new(pdf),
+            cells: tags::cells(&pdf),
+pdf: Arc::new(pdf),
             opening,
             is_encrypted,
             limits: *limits,

@@ -7,7 +7,7 @@ use hayro_syntax::object::{Array, Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro_syntax::page::Resources;
 use kurbo::{Affine, Point, Rect, Vec2};
 use onediff_model::Limit;
-use onediff_pages::{Glyph, Picture};
+use onediff_pages::{CellId, Glyph, Picture};
 
 use super::appearance::Role;
 use super::ballots::Ballots;
@@ -170,6 +170,9 @@ pub(super) struct Interpreter<'a, 'w> {
     pub text_matrix: Affine,
     line_matrix: Affine,
     pub replacement: Option<Replacement>,
+pub page: Option<ObjectIdentifier>,
+/// What the tags say that the content in hand belongs to.
+pub cell: Option<CellId>,
     /// Room for the codes of one string.
     pub codes: Vec<u8>,
     /// How many more operations and glyphs are allowed.
@@ -198,6 +201,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             text_matrix: Affine::IDENTITY,
             line_matrix: Affine::IDENTITY,
             replacement: None,
+page: None,
+cell: None,
             codes: Vec::new(),
             budget,
             refusal: None,
@@ -331,7 +336,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                 }
 
                 (b"BMC" | b"BDC", Some(Object::Name(tag))) => {
-                    let (marks, was_replacing) = (self.state.marks, self.replacement.is_some());
+                    marked.push((self.state.marks, self.cell, self.replacement.is_some()));
                     match last {
                         Some(Object::Dict(properties)) => self.begin_marked(tag, properties),
                         Some(Object::Name(name)) => self.begin_marked(
@@ -340,10 +345,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                         ),
                         _ => {}
                     }
-                    marked.push((marks, was_replacing));
+                    
                 }
                 (b"EMC", _) => {
-                    if let Some((marks, was_replacing)) = marked.pop() {
+                    if let Some((marks, cell, was_replacing)) = marked.pop() {
+self.cell = cell;
                         self.state.marks = marks;
                         if !was_replacing {
                             self.end_replacement();
@@ -597,7 +603,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             b"Artifact" if is("Header") || is("Footer") => Glyph::RUNNING,
             _ => 0,
         };
-        if self.replacement.is_none() {
+        if let Some(page) = self.page.filter(|_| self.forms.is_empty() && !self.file.cells.is_empty())
+   && let Some(id) = properties.get("MCID") {
+    self.cell = self.file.cells.get(&(page, id)).copied();
+}
+if self.replacement.is_none() {
             self.replacement = text_string(properties, "ActualText").map(Replacement::new);
         }
     }

@@ -25,6 +25,7 @@ mod picture;
 mod plain;
 mod print;
 mod shapes;
+mod tags;
 mod text;
 mod type3;
 mod unpack;

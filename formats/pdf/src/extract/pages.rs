@@ -99,7 +99,8 @@ impl File {
         let limit = self.limits.operations_per_page;
         let mut interpreter =
             Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
-        let imbalance = interpreter.run(&content, page.resources());
+        interpreter.page = page.raw().obj_id();
+let imbalance = interpreter.run(&content, page.resources());
         interpreter.annotations(page.raw(), to_display, page.resources());
         if interpreter.budget == 0 {
             let too_busy = Limit::OperationsPerPage.exceeded(limit, "drawing operations on a page");
@@ -112,7 +113,8 @@ impl File {
         )?;
 
         let mut canvas = interpreter.canvas;
-        let scans = canvas.flag_hidden();
+        canvas.gather_cells();
+let scans = canvas.flag_hidden();
         overtyped::to_rules(&mut canvas);
         let ballots = interpreter.ballots.add_to(&mut canvas);
         let print = Print::new(&canvas);

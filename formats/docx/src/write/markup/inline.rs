@@ -100,38 +100,6 @@ impl<'a> StoryWriter<'_, 'a> {
         self.line.revision = revision;
     }
 
-    fn follow_link(&mut self, item: &Item) -> Result<()> {
-        let (side, token) = self.written(item);
-        let version = self.merged.version(item, side);
-        let link = version.source.link(token);
-        if self.line.link == link.address {
-            return Ok(());
-        }
-        self.line.close_link();
-        self.line.link = &link.address;
-        if link.address.is_empty() {
-            return Ok(());
-        }
-        let element = link.element.and_then(|index| version.source.element(version.story, index));
-        if element.is_some() {
-            return self
-                .writer
-                .copy_start_tag(self.borrow(item, side, element), &mut self.line.markup);
-        }
-        let (target, anchor) = link.address.split_once('#').unwrap_or((&link.address, ""));
-        self.line.markup.push_str("<w:hyperlink");
-        if !target.is_empty() {
-            let id =
-                self.writer.part.relationships.add_standard("hyperlink", target.to_owned(), true);
-            _ = write!(self.line.markup, " r:id=\"{id}\"");
-        }
-        if !anchor.is_empty() {
-            _ = write!(self.line.markup, " w:anchor=\"{}\"", escape(anchor));
-        }
-        self.line.markup.push('>');
-        Ok(())
-    }
-
     /// The note, or the text box at this position, that hangs on an item.
     fn hanging_stories(&self, item: &Item, position: usize) -> Stories {
         let plan = self.writer.plan;

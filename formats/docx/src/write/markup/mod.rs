@@ -9,6 +9,7 @@ mod comments;
 mod import;
 mod import_parts;
 mod inline;
+mod links;
 mod lists;
 mod notes;
 mod package;

@@ -87,7 +87,7 @@ impl<'a> StoryWriter<'_, 'a> {
                 side == self.writer.host || self.imported_id(item).is_none()
             }
             Kind::Note => false,
-            _ => item.only().is_none(),
+            _ => item.only().is_none() && self.redirection(item).is_none(),
         }
     }
 

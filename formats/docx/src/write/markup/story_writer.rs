@@ -71,6 +71,15 @@ pub(super) struct OpenWrapper<'a> {
     pub is_due: bool,
 }
 
+/// A link whose end has not been written.
+#[derive(Clone, Copy)]
+pub(super) enum OpenLink<'a> {
+    /// A `w:hyperlink` to this address.
+    Element(&'a str),
+    /// A field whose code is tracked from the old address to the new.
+    Field(Pair<&'a str>),
+}
+
 /// The paragraph being written, and what is open in it.
 #[derive(Default)]
 pub(super) struct Line<'a> {
@@ -79,7 +88,7 @@ pub(super) struct Line<'a> {
     /// The open move range, which can outlast the paragraph, and the element that ends it.
     pub moving: Option<(Revision, String)>,
     pub has_shared: bool,
-    pub link: &'a str,
+    pub link: Option<OpenLink<'a>>,
     pub revision: Option<Revision>,
     /// The formats of the open run.
     pub run: Option<(Pair<Option<FormatId>>, Credit)>,
@@ -101,8 +110,10 @@ impl Line<'_> {
 
     pub fn close_link(&mut self) {
         self.close_revision();
-        if !std::mem::take(&mut self.link).is_empty() {
-            self.markup.push_str("</w:hyperlink>");
-        }
+        self.markup.push_str(match self.link.take() {
+    Some(OpenLink::Element(_)) => "</w:hyperlink>",
+    Some(OpenLink::Field(_)) => "<w:r><w:fldChar w:fldCharType=\"end\"/></w:r>",
+    None => "",
+});
     }
 }

@@ -8,13 +8,23 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::merged::{Item, Merged, Stretch, Version};
 use crate::source::{Kind, Token};
 
+/// What becomes of the same words in a link that now leads elsewhere.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Redirected {
+    /// They stay, and the link's code is tracked.
+    Shared,
+    /// They are replaced, so that one of several authors can be credited with them.
+    Replaced,
+}
+
 /// Follows the steps inside a pair of stories.
 pub(crate) fn follow_script<'a>(
     versions: Pair<Version<'a>>,
     steps: &[Step],
     moves: &[Move],
+redirected: Redirected,
 ) -> Merged<'a> {
-    let mut merger = Merger::new(&versions);
+let mut merger = Merger { redirected, ..Merger::new(&versions) };
     let mut entered = Vec::new();
     for step in steps {
         merger.passage += 1;
@@ -80,6 +90,7 @@ struct Merger<'v, 'a> {
     passage: u32,
     /// How many tables, rows and cells that only one side has are open.
     sealed_depth: usize,
+redirected: Redirected,
 }
 
 impl<'v, 'a> Merger<'v, 'a> {
@@ -87,7 +98,7 @@ impl<'v, 'a> Merger<'v, 'a> {
         // Edits cut tokens and add those of the other side; a quarter more is room for most.
         let longer = versions.old.tokens.len().max(versions.new.tokens.len());
         let items = Vec::with_capacity(longer + longer / 4);
-        Merger { versions, cursors: Pair::default(), items, passage: 0, sealed_depth: 0 }
+        Merger { versions, cursors: Pair::default(), items, passage: 0, sealed_depth: 0, redirected: Redirected::Replaced }
     }
 
     /// The next token, and what is left of its span.
@@ -264,7 +275,15 @@ impl<'v, 'a> Merger<'v, 'a> {
         // A resized picture is replaced. A text box is not, or all its text would be marked.
         let is_reframed =
             old.kind == Kind::Drawing && old.stories.is_empty() && old.detail != new.detail;
-        is_same && !is_reframed && self.versions.old.address(old) == self.versions.new.address(new)
+        let Pair { old: earlier, new: later } = self.versions;
+let can_redirect = || {
+    self.redirected == Redirected::Shared
+        && old.is_plain()
+        && !old.is_code
+        && earlier.is_in_plain_link(old)
+        && later.is_in_plain_link(new)
+};
+is_same && !is_reframed && (earlier.address(old) == later.address(new) || can_redirect())
     }
 
     /// The start or end of a table, row or cell, on the sides that have it.

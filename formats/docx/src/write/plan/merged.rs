@@ -39,7 +39,19 @@ impl<'a> Version<'a> {
         &self.source.link(token).address
     }
 
-    /// Its place in the document's text.
+    /// Whether a token stands in a link of which a plain `HYPERLINK` field can say all.
+    pub fn is_in_plain_link(&self, token: &Token) -> bool {
+        let link = self.source.link(token);
+        let element = link.element.and_then(|id| self.source.element(self.story, id));
+        let says_more = |own: Element<'_>| {
+            ["w:tooltip", "w:tgtFrame", "w:docLocation"].iter().any(|name| own.attribute(name).is_some())
+        };
+        !link.address.is_empty()
+            && !link.address.contains(['"', '\\', ' '])
+            && !element.is_some_and(says_more)
+    }
+
+/// Its place in the document's text.
     pub fn span(&self) -> Option<Span> {
         Some(self.tokens.first()?.start.get()..self.tokens.last()?.end.get())
     }

@@ -11,7 +11,7 @@ use super::chain_credits::ChainCredits;
 use super::coarsen::{CoarsePlace, coarsen};
 use super::comment_anchors::anchor_comments;
 use super::credit::Credit;
-use super::follow_script::{follow_script, merge_unscripted};
+use super::follow_script::{Redirected, follow_script, merge_unscripted};
 use super::interface::{Host, Plan, Stories, is_in_plain_host};
 use super::merged::{Merged, Version};
 use super::pair_markers::pair_markers;
@@ -94,8 +94,9 @@ impl<'a> TwoVersions<'a> {
         if self.other.is_none() && stories.is_paired() {
             return self.edits.lay_over(self.comparison, host, versions[host].clone());
         }
-        let mut merged = match steps {
-            Some(steps) => follow_script(versions, steps, &self.comparison.script().moves),
+        let redirected = if self.credits.is_some() { Redirected::Replaced } else { Redirected::Shared };
+let mut merged = match steps {
+            Some(steps) => follow_script(versions, steps, &self.comparison.script().moves, redirected),
             None => merge_unscripted(versions),
         };
         for &place in &self.coarse {

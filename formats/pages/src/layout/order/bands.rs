@@ -147,7 +147,7 @@ impl<'a> Region<'a> {
                     bands.push(Band {
                         strips: strips.clone(),
                         is_stacked: true,
-                        forced: vec![middle(&gutter)],
+                        forced: vec![middle(&gutter)], tag: None,
                     });
                 }
                 searched.push((strips, middle(&gutter)));
@@ -200,7 +200,7 @@ impl<'a> Region<'a> {
             free = rest;
             strips.end += 1;
         }
-        Some(Band { strips, is_stacked, forced: Vec::new() })
+        Some(Band { strips, is_stacked, forced: Vec::new(), tag: None })
     }
 
     fn runs_on_both_sides(&self, strip: usize, jump: &Jump<'_>) -> bool {

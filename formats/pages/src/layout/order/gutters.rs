@@ -63,10 +63,8 @@ impl Region<'_> {
                 let is_painted_as_cells =
                     on_left.is_apart_from(on_right[index]) && is_wide && !is_labelled;
                 let is_forced = band.forced.iter().any(|x| gap.contains(x));
-                if is_painted_as_cells
-                    || is_forced
-                    || self.rules.stands_in(gap.clone(), heights.clone())
-                {
+                let is_guessed = is_painted_as_cells || self.rules.stands_in(gap.clone(), heights.clone());
+if is_forced || is_guessed && band.tag.is_none() {
                     gutters.push(gap);
                     cell_start = index;
                 }
@@ -81,7 +79,7 @@ impl Region<'_> {
     pub fn is_tabular(&self, bands: &[Band], gutters: &[Vec<Range<f32>>], index: usize) -> bool {
         let band = &bands[index];
         let own = &gutters[index];
-        let Some(gutter) = own.first() else { return false };
+        let Some(gutter) = own.first().filter(|_| band.tag.is_none()) else { return band.tag.is_some() };
         let all = self.of(band.strips.clone());
         let first = &all[0];
         let beside_first = first.baseline - BORDER_HEIGHT * first.size..first.baseline;

@@ -20,6 +20,8 @@ pub(in crate::layout) struct Row {
     pub top: f32,
     /// Whether it belongs to a table, as opposed to being columns of running text.
     pub is_tabular: bool,
+    /// The file's own number for it, if its tags state it.
+    pub tag: Option<u32>,
 }
 
 #[derive(Debug)]

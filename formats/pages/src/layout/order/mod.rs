@@ -10,11 +10,13 @@ mod gutters;
 mod item;
 mod region;
 mod rows;
+mod tagged;
 
 use std::ops::Range;
 
 pub(super) use self::item::{Cell, Item, Row};
 use self::region::{Region, extent};
+pub(super) use self::tagged::TaggedRow;
 use super::direction::is_right_to_left;
 use super::fragment::Fragment;
 use super::line::{Line, Ruling};
@@ -31,9 +33,9 @@ const RIGHT_WEIGHT: f32 = 3.0;
 const HEIGHT_WEIGHT: f32 = 20.0;
 
 /// Puts fragments, sorted from top to bottom, in reading order.
-pub(super) fn arrange(mut fragments: Vec<Fragment>, rules: &Rules, on: SheetId) -> Vec<Item> {
-    seat_answers(&mut fragments);
-    arrange_within(fragments, rules, on, 0)
+pub(super) fn arrange(mut fragments: Vec<Fragment>, rules: &Rules, tagged: &[TaggedRow], on: SheetId) -> Vec<Item> {
+seat_answers(&mut fragments);
+arrange_within(fragments, rules, tagged, on, 0)
 }
 
 /// Counts what was filled in as painted together with the nearest printed text, which is mostly its
@@ -72,10 +74,11 @@ pub(super) fn without_columns(items: Vec<Item>) -> Vec<Item> {
     flat
 }
 
-fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, on: SheetId, depth: usize) -> Vec<Item> {
+fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, tagged: &[TaggedRow], on: SheetId, depth: usize) -> Vec<Item> {
     let edges = extent(&fragments);
     let mut region = Region::new(&fragments, rules);
     let bands = if depth < MAX_DEPTH { region.bands() } else { Vec::new() };
+let bands = tagged::overlay(bands, region.tagged_bands(tagged));
     let gutters: Vec<Vec<Range<f32>>> = bands.iter().map(|band| region.gutters(band)).collect();
     let tabular: Vec<bool> =
         (0..bands.len()).map(|index| region.is_tabular(&bands, &gutters, index)).collect();
@@ -88,7 +91,7 @@ fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, on: SheetId, depth: u
         .zip(gutters)
         .zip(tabular)
         .filter(|((band, gutters), is_tabular)| {
-            !gutters.is_empty() && (band.is_stacked || *is_tabular)
+            band.tag.is_some() || !gutters.is_empty() && (band.is_stacked || *is_tabular)
         })
         .peekable();
     let mut next = 0;
@@ -100,9 +103,10 @@ fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, on: SheetId, depth: u
                 .by_ref()
                 .take(strips[band.strips.end - 1].end - strips[next].start)
                 .collect();
-            items.push(Item::Row(row(members, &gutters, is_tabular, |cell| {
-                arrange_within(cell, rules, on, depth + 1)
-            })));
+            let row = row(members, &gutters, is_tabular, |cell| {
+arrange_within(cell, rules, &[], on, depth + 1)
+});
+items.push(Item::Row(Row { tag: band.tag, ..row }));
             next = band.strips.end;
         } else {
             let mut line = Line::join(fragments.by_ref().take(strips[next].len()).collect(), on);
@@ -146,7 +150,7 @@ fn row(
     if is_reversed {
         cells.reverse();
     }
-    Row { cells, top, is_tabular }
+    Row { cells, top, is_tabular, tag: None }
 }
 
 /// Whether more than a third of the letters do.

@@ -25,13 +25,15 @@ const LABEL_LENGTH: usize = 12;
 const BUDGET: usize = 2_000_000;
 
 /// Strips that must be read together, because a gutter runs through them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Band {
     pub strips: Range<usize>,
     /// Whether reading it line by line would mix its parts.
     pub is_stacked: bool,
     /// Gutters that hold whatever the order of painting was.
     pub forced: Vec<f32>,
+    /// The row that the file's tags say it is. Its gutters are then the forced ones alone.
+    pub tag: Option<u32>,
 }
 
 /// Fragments from top to bottom, and the strips that they form.

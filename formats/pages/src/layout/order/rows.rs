@@ -37,7 +37,7 @@ impl Region<'_> {
                 rows.push(Band {
                     strips: start..last + 1,
                     is_stacked,
-                    forced: band.forced.clone(),
+                    forced: band.forced.clone(), tag: None,
                 });
                 start = last + 1;
             }
@@ -82,7 +82,7 @@ impl Region<'_> {
             let inner = width.start + first.size..width.end - first.size;
             let heights = first.baseline - BORDER_HEIGHT * first.size..bottom;
             if self.is_ragged(strips.clone()) && self.rules.stands_in(inner, heights) {
-                bands.push(Band { strips, is_stacked: true, forced: Vec::new() });
+                bands.push(Band { strips, is_stacked: true, forced: Vec::new(), tag: None });
             }
         }
         bands
@@ -114,7 +114,7 @@ impl Region<'_> {
             // A first line with a tab, and more lines under its start only, is a paragraph.
             if (start + 1..end).any(|strip| self.strip(strip).len() > 1) {
                 let forced = cells[1..].iter().map(|cell| cell.left - INSIDE).collect();
-                bands.push(Band { strips: start..end, is_stacked: true, forced });
+                bands.push(Band { strips: start..end, is_stacked: true, forced, tag: None });
             }
             start = end;
         }

@@ -1,0 +1,52 @@
+//! Tells a row that was edited from one that gave way to another.
+
+use onediff_model::{NodeId, Pair, Side};
+
+use super::likeness::Bag;
+use crate::tokens::{Class, Corpus, Key, Tokens};
+
+/// From this score two rows are one, whatever became of the name: most of their words stand.
+const SAME_ROW: f32 = 0.6;
+/// A word of less weight is a label's letter, as in `(a)`, or a unit.
+const NAME_WEIGHT: u8 = 3;
+
+/// Whether the names of two rows share no word, and their figures differ too: "Catering, $400" and
+/// "Security, $900" are no rise in price.
+pub(super) fn are_unrelated(corpus: &Corpus, rows: Pair<NodeId>, bags: Pair<&Bag>) -> bool {
+    let Pair { old: Some(old), new: Some(new) } = Pair::from_fn(|side| name(corpus, side, rows[side]))
+    else {
+        return false;
+    };
+    let names = Pair::new(old, new);
+    let own = Pair::from_fn(|side| words(corpus, side, &names[side]));
+    let figures = Pair::from_fn(|side| {
+        let rest = names[side].end.to(corpus.versions[side].tokens_of(rows[side]).end);
+        let keys = corpus.keys(side, &rest).iter().copied();
+        keys.filter(|&key| corpus.vocabulary.text(key).starts_with(char::is_numeric)).collect::<Vec<_>>()
+    });
+    !own.old.iter().any(|word| own.new.contains(word))
+        && !figures.old.is_empty()
+        && !figures.new.is_empty()
+        && figures.old != figures.new
+        && bags.old.likeness(bags.new).score() < SAME_ROW
+}
+
+/// The first cell that has words.
+fn name(corpus: &Corpus, side: Side, row: NodeId) -> Option<Tokens> {
+    let version = &corpus.versions[side];
+    let mut cells = version.document.children(row).map(|cell| version.tokens_of(cell));
+    cells.find(|tokens| !words(corpus, side, tokens).is_empty())
+}
+
+fn words(corpus: &Corpus, side: Side, tokens: &Tokens) -> Vec<Key> {
+    /// A name is known by its opening.
+    const MOST_TOKENS: usize = 40;
+    let vocabulary = &corpus.vocabulary;
+    let is_word = |&key: &Key| {
+        matches!(vocabulary.class(key), Class::Word | Class::Unspaced)
+            && vocabulary.weight(key) >= NAME_WEIGHT
+            && vocabulary.text(key).starts_with(char::is_alphabetic)
+    };
+    let keys = corpus.keys(side, &tokens.first(MOST_TOKENS)).iter().copied();
+    keys.filter(is_word).map(|key| vocabulary.caseless(key)).collect()
+}
