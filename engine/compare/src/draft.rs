@@ -13,7 +13,7 @@ pub(crate) enum Role {
     Entity,
     /// The same words, which this side has in capitals.
     Capitals(Side),
-/// The tokens differ, but what is printed does not.
+    /// The tokens differ, but what is printed does not.
     Hidden(Category),
     /// As [`Role::Hidden`], when the gaps on either side are counted in.
     HiddenWithGaps(Category),

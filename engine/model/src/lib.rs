@@ -18,10 +18,12 @@ mod warning;
 
 pub use change::{Change, ChangeKind, DetailKind, Quote};
 pub use document::{
-    Aspect, Attributes, AttributesId, BELONGS_TO, Block, Builder, CUT_OFF, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT, DARK_PAGE, FIGURE_ORDER, LABEL_LOOK, OWN_EVEN_PAGES, OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, TAB_STOPS, Target, Colour, Document,
-    Formatting, Height, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind,
-    OBJECT, Object, ObjectKind, Origin, Pages, PixelSource, Pixels, Slot, Span, Story, Structure,
-    Style, StyleId, WHOLE_LIST, Withheld, symbol_character, typed_label,
+    Aspect, Attributes, AttributesId, BELONGS_TO, Block, Builder, COLUMNS_REVERSED,
+    COLUMNS_SKIPPED, CROSSED_OUT, CUT_OFF, Colour, DARK_PAGE, Document, FIGURE_ORDER, Formatting,
+    Height, LABEL_LOOK, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind,
+    OBJECT, OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind, Origin, PLACING_ATTRIBUTES, Pages,
+    PixelSource, Pixels, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style, StyleId,
+    TAB_STOPS, Target, WHOLE_LIST, Withheld, symbol_character, typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};

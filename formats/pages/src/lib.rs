@@ -21,7 +21,9 @@ pub use cause::Cause;
 pub use drawing::Drawing;
 pub use layout::{Layout, PageText, is_right_to_left, lay_out};
 pub use legibility::{Legibility, UnreadPage};
-pub use page::{ASCENT, CellId, DESCENT, Glyph, HiddenText, Link, Page, Picture, Sheet, TaggedCell};
+pub use page::{
+    ASCENT, CellId, DESCENT, Glyph, HiddenText, Link, Page, Picture, Sheet, TaggedCell,
+};
 pub use pictured::{PicturePage, Pictures};
 pub use places::{PageRectangle, Places, Stretch};
 pub use scan::{Located, Scan, ScannedWord};

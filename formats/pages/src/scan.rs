@@ -121,7 +121,7 @@ impl Scan {
         legibility.has_text_layer = false;
         legibility.is_recognised = true;
         page.sheets.clear();
-page.cells.clear();
+        page.cells.clear();
         page.marks.clear();
         if legibility.characters > 0 {
             page.sheets.push(Sheet {

@@ -13,7 +13,8 @@ const NAME_WEIGHT: u8 = 3;
 /// Whether the names of two rows share no word, and their figures differ too: "Catering, $400" and
 /// "Security, $900" are no rise in price.
 pub(super) fn are_unrelated(corpus: &Corpus, rows: Pair<NodeId>, bags: Pair<&Bag>) -> bool {
-    let Pair { old: Some(old), new: Some(new) } = Pair::from_fn(|side| name(corpus, side, rows[side]))
+    let Pair { old: Some(old), new: Some(new) } =
+        Pair::from_fn(|side| name(corpus, side, rows[side]))
     else {
         return false;
     };
@@ -22,7 +23,8 @@ pub(super) fn are_unrelated(corpus: &Corpus, rows: Pair<NodeId>, bags: Pair<&Bag
     let figures = Pair::from_fn(|side| {
         let rest = names[side].end.to(corpus.versions[side].tokens_of(rows[side]).end);
         let keys = corpus.keys(side, &rest).iter().copied();
-        keys.filter(|&key| corpus.vocabulary.text(key).starts_with(char::is_numeric)).collect::<Vec<_>>()
+        keys.filter(|&key| corpus.vocabulary.text(key).starts_with(char::is_numeric))
+            .collect::<Vec<_>>()
     });
     !own.old.iter().any(|word| own.new.contains(word))
         && !figures.old.is_empty()

@@ -111,15 +111,19 @@ impl<'a> Sequences<'a> {
             self.corpus.document(Side::Old).node(self.nodes.old[old]).parent.is_none();
         (are_stories || self.kind(Side::Old, old) == self.kind(Side::New, new))
             && self.corpus.settings.allows(self.nodes.old[old], self.nodes.new[new])
-&& !self.are_unrelated_rows(Pair::new(old, new))
-}
+            && !self.are_unrelated_rows(Pair::new(old, new))
+    }
 
-fn are_unrelated_rows(&self, at: Pair<usize>) -> bool {
-    let nodes = Pair::from_fn(|side| self.nodes[side][at[side]]);
-    self.kind(Side::Old, at.old) == NodeKind::Row
-        && !self.corpus.have_same_content(nodes)
-        && rows::are_unrelated(self.corpus, nodes, Pair::from_fn(|side| self.bag(side, at[side])))
-}
+    fn are_unrelated_rows(&self, at: Pair<usize>) -> bool {
+        let nodes = Pair::from_fn(|side| self.nodes[side][at[side]]);
+        self.kind(Side::Old, at.old) == NodeKind::Row
+            && !self.corpus.have_same_content(nodes)
+            && rows::are_unrelated(
+                self.corpus,
+                nodes,
+                Pair::from_fn(|side| self.bag(side, at[side])),
+            )
+    }
 
     fn worded(&self, side: Side, range: &Range<usize>) -> Vec<usize> {
         range.clone().filter(|&index| !self.tokens(side, index).is_empty()).collect()

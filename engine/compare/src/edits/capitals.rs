@@ -23,7 +23,8 @@ pub(super) fn differ(corpus: &Corpus, tokens: &Pair<Tokens>) -> bool {
     };
     Side::any(|side| {
         let in_capitals: FxHashSet<_> = phrases(side, true).collect();
-        !in_capitals.is_empty() && phrases(side.other(), false).any(|own| in_capitals.contains(&own))
+        !in_capitals.is_empty()
+            && phrases(side.other(), false).any(|own| in_capitals.contains(&own))
     })
 }
 

@@ -10,7 +10,7 @@ pub(crate) fn refine(scanner: &Scanner, draft: &mut Draft) {
     }
     let corpus = scanner.corpus;
     let ignores_case = capitals::differ(corpus, &draft.tokens);
-let (mut hunks, exhausted) = search::hunks(corpus, &draft.tokens, ignores_case);
+    let (mut hunks, exhausted) = search::hunks(corpus, &draft.tokens, ignores_case);
     draft.exhausted = exhausted;
     if corpus.is_inferred {
         hunks = print::hide_printed_alike(corpus, draft, hunks);
@@ -31,7 +31,7 @@ let (mut hunks, exhausted) = search::hunks(corpus, &draft.tokens, ignores_case);
         draft.hunks.push(hunk);
     }
     draft.hunks.extend(tidy::tidy(scanner, stretch(from, ends(&draft.tokens)), reported));
-if ignores_case {
-    capitals::add_hunks(corpus, draft);
-}
+    if ignores_case {
+        capitals::add_hunks(corpus, draft);
+    }
 }

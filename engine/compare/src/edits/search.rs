@@ -17,8 +17,12 @@ const SHORT: usize = 48;
 const MOSTLY_KEPT: usize = 90;
 
 /// The hunks, and whether the work budget ran out.
-pub(super) fn hunks(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> (Vec<Hunk>, bool) {
-let (hunks, exhausted) = minimal(corpus, tokens, ignores_case);
+pub(super) fn hunks(
+    corpus: &Corpus,
+    tokens: &Pair<Tokens>,
+    ignores_case: bool,
+) -> (Vec<Hunk>, bool) {
+    let (hunks, exhausted) = minimal(corpus, tokens, ignores_case);
     let shorter = tokens.old.len().min(tokens.new.len());
     let kept = tokens.old.len() - hunks.iter().map(|hunk| hunk.tokens.old.len()).sum::<usize>();
     if shorter < SHORT || !exhausted && 100 * kept >= MOSTLY_KEPT * shorter {
@@ -47,7 +51,7 @@ fn keys(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> Pair<Vec<
 }
 
 fn minimal(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> (Vec<Hunk>, bool) {
-let keys = keys(corpus, tokens, ignores_case);
+    let keys = keys(corpus, tokens, ignores_case);
     let difference = diff(&keys.old, &keys.new, Algorithm::Myers);
     let Pair { old, new } = starts(tokens);
     let hunks = difference.hunks.iter().map(|hunk| {
@@ -104,7 +108,7 @@ fn is_counter(text: &str) -> bool {
 /// The first tokens of the phrases that both sides have exactly once, as far as they are in one
 /// order.
 fn anchors(corpus: &Corpus, tokens: &Pair<Tokens>, ignores_case: bool) -> Vec<Pair<Token>> {
-let keys = keys(corpus, tokens, ignores_case);
+    let keys = keys(corpus, tokens, ignores_case);
     // For each phrase, how often each side has it, and where it was seen last.
     let mut seen: FxHashMap<&[u32], (Pair<u32>, usize)> = FxHashMap::default();
     for side in Side::BOTH {
@@ -117,7 +121,8 @@ let keys = keys(corpus, tokens, ignores_case);
     let mut links = Vec::new();
     for (old, phrase) in keys.old.windows(PHRASE).enumerate() {
         let (counts, new) = seen[phrase];
-        let weight: u64 = phrase.iter().map(|&key| u64::from(corpus.vocabulary.weight(Key(key)))).sum();
+        let weight: u64 =
+            phrase.iter().map(|&key| u64::from(corpus.vocabulary.weight(Key(key)))).sum();
         if counts == Pair::new(1, 1) && weight >= PHRASE_WEIGHT {
             links.push((old, new, weight));
         }

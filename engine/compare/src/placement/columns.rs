@@ -30,7 +30,8 @@ struct Place {
 }
 
 fn row_places(document: &Document, table: NodeId, row: NodeId) -> Vec<Place> {
-    let skipped = document.attribute(row, COLUMNS_SKIPPED).and_then(|count| count.parse::<u16>().ok());
+    let skipped =
+        document.attribute(row, COLUMNS_SKIPPED).and_then(|count| count.parse::<u16>().ok());
     let mut column = usize::from(skipped.unwrap_or(0));
     let spans = document.children(row).map(|cell| usize::from(document.node(cell).columns));
     let width = column + spans.sum::<usize>();

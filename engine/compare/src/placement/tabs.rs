@@ -65,10 +65,12 @@ pub(super) fn shifted_figures(corpus: &Corpus, partners: &Partners) -> Vec<Displ
     }
     let mut found = Vec::new();
     for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.has_moved()) {
-        let near = &entries[index.saturating_sub(NEIGHBOURS)..entries.len().min(index + NEIGHBOURS)];
+        let near =
+            &entries[index.saturating_sub(NEIGHBOURS)..entries.len().min(index + NEIGHBOURS)];
         let words = corpus.texts(&entry.spans).new;
         let is_figure = words.contains(char::is_numeric) || words.chars().count() == 1;
-        let story = corpus.story_at(Side::New, corpus.versions.new.token_from(entry.spans.new.start));
+        let story =
+            corpus.story_at(Side::New, corpus.versions.new.token_from(entry.spans.new.start));
         if is_figure && !story.is_private() && is_in_other_column(entry, near) {
             let detail = wording::OTHER_TAB_COLUMN.to_owned();
             found.push(Displacement { spans: entry.spans.clone(), story, detail });
@@ -92,7 +94,8 @@ fn entry(corpus: &Corpus, partners: &Partners, old: Token, start: usize) -> Opti
 /// unless a tab parts them from words before.
 fn place(corpus: &Corpus, side: Side, token: Token) -> Option<(usize, Span, Stop)> {
     let version = &corpus.versions[side];
-    let (text, block, start) = (version.document.text(), version.block_of(token), version.start(token));
+    let (text, block, start) =
+        (version.document.text(), version.block_of(token), version.start(token));
     let own = &version.document.node(block).text;
     let first = text.ceil_char_boundary(start.saturating_sub(LONGEST_LINE)).max(own.start);
     let line = text[first..start].rfind('\n').map(|at| first + at + 1);
@@ -118,7 +121,9 @@ fn stop(corpus: &Corpus, side: Side, block: NodeId, tabs: usize) -> Stop {
 fn is_in_other_column(entry: &Entry, near: &[Entry]) -> bool {
     let kept = || {
         near.iter().filter(|other| {
-            other.line != entry.line && other.line.abs_diff(entry.line) <= NEAR_BYTES && !other.has_moved()
+            other.line != entry.line
+                && other.line.abs_diff(entry.line) <= NEAR_BYTES
+                && !other.has_moved()
         })
     };
     if Side::all(|side| entry.stops[side].is_stated) {

@@ -1,8 +1,8 @@
 //! Records differences that are not in the characters: formatting, link addresses and attributes.
 
 use onediff_model::{
-    BELONGS_TO, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK,
-    Node, NodeId, NodeKind, Pair, Quote, Side, Span,
+    BELONGS_TO, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK, Node, NodeId,
+    NodeKind, PLACING_ATTRIBUTES, Pair, Quote, SUBSTANTIVE_ATTRIBUTES, Side, Span,
 };
 
 use super::looks::{Look, differences};
@@ -111,8 +111,9 @@ impl Recorder<'_, '_> {
         }
         let is_other_sign =
             look.has_other_underline && SIGNS_THAT_A_LINE_ALTERS.contains(&corpus.texts(spans).new);
-        let substantive = (is_figure || is_other_sign || look.struck.is_some() || look.alters_meaning)
-            && !self.story.is_private();
+        let substantive =
+            (is_figure || is_other_sign || look.struck.is_some() || look.alters_meaning)
+                && !self.story.is_private();
         let mut spans = spans.clone();
         if is_figure {
             // The whole figure is quoted.
@@ -182,8 +183,7 @@ impl Recorder<'_, '_> {
         if differing.is_empty() {
             return;
         }
-        let substantive =
-            differing.iter().any(|(name, _)| SUBSTANTIVE_ATTRIBUTES.contains(name));
+        let substantive = differing.iter().any(|(name, _)| SUBSTANTIVE_ATTRIBUTES.contains(name));
         let is_blank = Side::all(|side| {
             nodes[side].kind.is_block() && corpus.versions[side].tokens_of(ids[side]).is_empty()
         });

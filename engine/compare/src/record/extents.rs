@@ -53,16 +53,24 @@ impl Placer<'_, '_> {
 
     /// Places a figure that is typed on `side` against the page number that stands for it on the
     /// other, which is no token.
-    fn place_against_page_number(&self, hunk: &Hunk, side: Side, wide: &Pair<Span>) -> Option<Pair<Span>> {
+    fn place_against_page_number(
+        &self,
+        hunk: &Hunk,
+        side: Side,
+        wide: &Pair<Span>,
+    ) -> Option<Pair<Span>> {
         let version = &self.corpus.versions[side];
         let words = version.span(&hunk.tokens[side]);
-        if self.corpus.is_inferred || !version.document.text()[words.clone()].chars().all(char::is_numeric) {
+        if self.corpus.is_inferred
+            || !version.document.text()[words.clone()].chars().all(char::is_numeric)
+        {
             return None;
         }
         let numbers = Pair::from_fn(|side| {
             let document = self.corpus.document(side);
             let mut runs = document.runs_in(wide[side].clone());
-            let number = runs.find(|(run, style)| !run.is_empty() && document.style(*style).page_number);
+            let number =
+                runs.find(|(run, style)| !run.is_empty() && document.style(*style).page_number);
             number.map(|(run, _)| run).filter(|run| !document.text()[run.clone()].contains(MARK))
         });
         let number = numbers[side.other()].clone().filter(|_| numbers[side].is_none())?;

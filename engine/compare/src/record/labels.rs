@@ -1,6 +1,8 @@
 //! Tells the labels that say something from those that only count.
 
-use onediff_language::{HAN_PART_SIGNS, Sense, WordList, entries, is_currency_code, is_measure, plain};
+use onediff_language::{
+    HAN_PART_SIGNS, Sense, WordList, entries, is_currency_code, is_measure, plain,
+};
 use onediff_model::Pair;
 
 use crate::entities::is_roman;
@@ -40,13 +42,18 @@ pub(super) fn have_other_words(labels: Pair<&str>) -> bool {
 /// of its item, which may open with the unit.
 pub(super) fn is_value(label: &str, text: &str) -> bool {
     let Some(last_digit) = label.rfind(char::is_numeric) else { return false };
-    let has_sign = label.chars().any(|sign| !sign.is_alphanumeric() && is_measure(sign.encode_utf8(&mut [0; 4])));
+    let has_sign = label
+        .chars()
+        .any(|sign| !sign.is_alphanumeric() && is_measure(sign.encode_utf8(&mut [0; 4])));
     let has_currency = label.split(|c: char| !c.is_alphabetic()).any(is_currency_code);
     // A unit before the figure counts, as in "Year 1", and a capital opens a heading.
     let is_bare = label.chars().all(char::is_numeric) && text.starts_with(char::is_lowercase);
     let after = if is_bare { text } else { &label[last_digit..] };
     let next = after.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-    has_sign || has_currency || next.is_some_and(|word| word.len() > COUNTER_LETTERS && (is_measure(word) || is_unit(word)))
+    has_sign
+        || has_currency
+        || next
+            .is_some_and(|word| word.len() > COUNTER_LETTERS && (is_measure(word) || is_unit(word)))
 }
 
 fn is_unit(word: &str) -> bool {

@@ -89,7 +89,15 @@ impl Look {
             format.is_some() || addresses.is_some() || struck.is_some() || heights.is_some();
         let differs = differs || layout.is_some();
         let has_other_underline = format.is_some() && styles.old.underline != styles.new.underline;
-        differs.then_some(Look { format, struck, has_other_underline, heights, addresses, layout, alters_meaning })
+        differs.then_some(Look {
+            format,
+            struck,
+            has_other_underline,
+            heights,
+            addresses,
+            layout,
+            alters_meaning,
+        })
     }
 
     /// What differs in the look of so many words; none if only a link does.

@@ -54,12 +54,15 @@ impl Recorder<'_, '_> {
         match hunk.role {
             Role::Hidden(category) | Role::HiddenWithGaps(category) => self.minor(extent, category),
             Role::Capitals(side) => {
-    let change = self.change(ChangeKind::Replace, &quoted);
-    change.set_detail(DetailKind::Capitals, wording::switched("capitals", side == Side::New));
-    let owner = Owner::Change(change.id);
-    self.edit(extent, owner);
-}
-Role::Moved(index) => {
+                let change = self.change(ChangeKind::Replace, &quoted);
+                change.set_detail(
+                    DetailKind::Capitals,
+                    wording::switched("capitals", side == Side::New),
+                );
+                let owner = Owner::Change(change.id);
+                self.edit(extent, owner);
+            }
+            Role::Moved(index) => {
                 self.edit(extent, Owner::Move(index));
                 if !hunk.tokens.new.is_empty() {
                     self.relocation(index);
@@ -93,21 +96,20 @@ Role::Moved(index) => {
         let is_imprint = is_lone && corpus.is_inferred && self.is_harmless_imprint(hunk);
         let is_incomparable = judgement == Judgement::Incomparable;
         let is_repeat = is_lone && roles::repeats_running_line(corpus, self.story, hunk);
-        
 
         let change = self.change(kind_of(&quoted), &quoted);
-        change.substantive = !is_imprint
-            && !is_repeat
-            && !is_incomparable
-            
-            && change.story != NodeKind::Hidden;
+        change.substantive =
+            !is_imprint && !is_repeat && !is_incomparable && change.story != NodeKind::Hidden;
         change.uncertain = is_incomparable || judgement == Judgement::Doubtful;
         if let Some(names) = pictures::description(corpus, hunk, &quoted) {
             let names = if is_incomparable { wording::incomparable(&names) } else { names };
             change.set_detail(DetailKind::Objects, names);
-        
-        } else if let Some(side) = hunk.only_side().filter(|side| !quoted[side.other()].is_empty()) {
-            change.set_detail(DetailKind::Formatting, wording::switched(wording::PAGE_FIELD, side == Side::Old));
+        } else if let Some(side) = hunk.only_side().filter(|side| !quoted[side.other()].is_empty())
+        {
+            change.set_detail(
+                DetailKind::Formatting,
+                wording::switched(wording::PAGE_FIELD, side == Side::Old),
+            );
         } else if is_repeat {
             change.set_detail(DetailKind::RepeatedRunningLine, wording::REPEATED_RUNNING_LINE);
         }

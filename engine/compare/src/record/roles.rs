@@ -1,6 +1,6 @@
 //! Tells the hunks that are less than a change of wording.
 
-use onediff_model::{Category, Formatting, NodeKind, Pair, Side, Span};
+use onediff_model::{Category, Formatting, NodeKind, Pair, Span};
 
 use crate::draft::Hunk;
 use crate::tokens::Corpus;

@@ -85,8 +85,8 @@ pub(crate) struct Vocabulary<'a> {
     entries: Vec<Entry<'a>>,
     words: FxHashMap<Cow<'a, str>, Key>,
     /// By the word in capitals, in which `ß` and `ss` are the same.
-caseless: FxHashMap<String, Key>,
-/// For the key of a sign or figure, the one that it has as part of a signed figure.
+    caseless: FxHashMap<String, Key>,
+    /// For the key of a sign or figure, the one that it has as part of a signed figure.
     signed: FxHashMap<Key, Key>,
     objects: FxHashMap<Identity, Key>,
 }
@@ -114,7 +114,7 @@ impl<'a> Vocabulary<'a> {
         self.entries[key.index()].caseless
     }
 
-pub fn text(&self, key: Key) -> &str {
+    pub fn text(&self, key: Key) -> &str {
         &self.entries[key.index()].text
     }
 
@@ -129,19 +129,20 @@ pub fn text(&self, key: Key) -> &str {
         *self.words.entry(text).or_insert_with_key(|text| {
             let (class, weight) = classify(text);
             let own = Key(self.entries.len() as u32);
-let case = Case::of(text);
-let caseless = match case {
-    Case::None => own,
-    _ => *self.caseless.entry(text.to_uppercase()).or_insert(own),
-};
-self.entries.push(Entry {
-case, caseless,
-is_signed: false,
-text: text.clone(),
+            let case = Case::of(text);
+            let caseless = match case {
+                Case::None => own,
+                _ => *self.caseless.entry(text.to_uppercase()).or_insert(own),
+            };
+            self.entries.push(Entry {
+                case,
+                caseless,
+                is_signed: false,
+                text: text.clone(),
                 class,
                 weight: weight as u8,
-});
-own
+            });
+            own
         })
     }
 
@@ -150,8 +151,12 @@ own
         let plain = self.word(text);
         *self.signed.entry(plain).or_insert_with(|| {
             let caseless = Key(self.entries.len() as u32);
-self.entries.push(Entry { is_signed: true, caseless, ..self.entries[plain.index()].clone() });
-caseless
+            self.entries.push(Entry {
+                is_signed: true,
+                caseless,
+                ..self.entries[plain.index()].clone()
+            });
+            caseless
         })
     }
 
@@ -165,9 +170,9 @@ caseless
             let class = if identity.is_anchor() { Class::Anchor } else { Class::Object };
             self.entries.push(Entry {
                 case: Case::None,
-caseless: Key(self.entries.len() as u32),
-is_signed: false,
-text: "\u{FFFC}".into(),
+                caseless: Key(self.entries.len() as u32),
+                is_signed: false,
+                text: "\u{FFFC}".into(),
                 class,
                 weight: HEAVIEST as u8,
             });

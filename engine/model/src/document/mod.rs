@@ -25,7 +25,9 @@ pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use style::{
-    Aspect, Attributes, AttributesId, BELONGS_TO, CUT_OFF, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT, DARK_PAGE, FIGURE_ORDER, LABEL_LOOK, OWN_EVEN_PAGES, OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, TAB_STOPS, Target, Height, LAYOUT, MERGED, Style, StyleId,
+    Aspect, Attributes, AttributesId, BELONGS_TO, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT,
+    CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MERGED, OWN_EVEN_PAGES,
+    OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, Style, StyleId, TAB_STOPS, Target,
     WHOLE_LIST,
 };
 pub use symbol::symbol_character;

@@ -27,8 +27,16 @@ pub const FIGURE_ORDER: &str = "figures shown as";
 pub const DARK_PAGE: &str = "dark page";
 
 /// A difference in any of these attributes is substantive.
-pub const SUBSTANTIVE_ATTRIBUTES: [&str; 8] =
-    [BELONGS_TO, MERGED, CUT_OFF, CROSSED_OUT, COLUMNS_REVERSED, LABEL_LOOK, FIGURE_ORDER, DARK_PAGE];
+pub const SUBSTANTIVE_ATTRIBUTES: [&str; 8] = [
+    BELONGS_TO,
+    MERGED,
+    CUT_OFF,
+    CROSSED_OUT,
+    COLUMNS_REVERSED,
+    LABEL_LOOK,
+    FIGURE_ORDER,
+    DARK_PAGE,
+];
 
 /// The attribute of a row that says how many columns come before its first cell.
 pub const COLUMNS_SKIPPED: &str = "columns skipped";

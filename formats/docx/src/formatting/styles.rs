@@ -180,7 +180,9 @@ impl Styles {
         ];
         style.details = present(details);
         // A box around a word picks it from the choices beside it.
-        style.aspects.extend(is_on("bdr.val").then(|| Aspect::substantive("box around the words", 0)));
+        style
+            .aspects
+            .extend(is_on("bdr.val").then(|| Aspect::substantive("box around the words", 0)));
         style
     }
 }

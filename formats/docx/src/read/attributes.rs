@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use onediff_model::{Attributes, AttributesId, BELONGS_TO, DARK_PAGE, LABEL_LOOK, NodeId, OWN_EVEN_PAGES, OWN_FIRST_PAGE, TAB_STOPS, typed_label};
+use onediff_model::{
+    Attributes, AttributesId, BELONGS_TO, DARK_PAGE, LABEL_LOOK, NodeId, OWN_EVEN_PAGES,
+    OWN_FIRST_PAGE, TAB_STOPS, typed_label,
+};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -42,11 +45,10 @@ impl Reader {
         let mut attributes = look.paragraph_attributes();
         attributes.extend(remaining_attributes(&[&look.direct, &look.style.paragraph]));
         let fill = look.paragraph_value("shd.fill").filter(|fill| *fill != "ffffff");
-        
+
         attributes.extend(present([
             ("shading", fill.map(|fill| format!("#{fill}"))),
             (BELONGS_TO, belongs_to.map(str::to_owned)),
-            
         ]));
         let own = look.element();
         add_layout(
@@ -179,7 +181,8 @@ impl Reader {
 }
 
 fn add_section(attributes: &mut Attributes, section: Element<'_>) {
-    attributes.extend(present([(OWN_FIRST_PAGE, section.is_on("w:titlePg").then(|| "on".to_owned()))]));
+    attributes
+        .extend(present([(OWN_FIRST_PAGE, section.is_on("w:titlePg").then(|| "on".to_owned()))]));
     let mut settings = properties(Some(section));
     // The model has the direction of a paragraph, but not that of a section's columns.
     if let Some(direction) = settings.remove("bidi.val") {
@@ -200,7 +203,8 @@ fn add_level(attributes: &mut Attributes, level: Element<'_>) {
     let sign =
         level.value_of("w:lvlText").and_then(|text| text.chars().find(|&c| is_private_sign(c)));
     let is_struck = is_on("strike.val") || is_on("dstrike.val");
-    let fate = if is_on("vanish.val") { Some("unseen") } else { is_struck.then_some("struck through") };
+    let fate =
+        if is_on("vanish.val") { Some("unseen") } else { is_struck.then_some("struck through") };
     attributes.extend(present([
         (LABEL_LOOK, fate.map(str::to_owned)),
         (

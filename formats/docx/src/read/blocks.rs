@@ -181,8 +181,11 @@ impl Reader {
     fn note_order_of_figures(&mut self, node: NodeId, start: usize) {
         let leftward: Vec<_> =
             self.leftward.drain(..).map(|span| span.start - start..span.end - start).collect();
-        let is_leftward = self.source.format(self.paragraph_format).paragraph_value("bidi.val").is_some();
-        if let Some(figures) = displaced_figures(&self.builder.text()[start..], &leftward, is_leftward) {
+        let is_leftward =
+            self.source.format(self.paragraph_format).paragraph_value("bidi.val").is_some();
+        if let Some(figures) =
+            displaced_figures(&self.builder.text()[start..], &leftward, is_leftward)
+        {
             self.builder.add_attribute(node, FIGURE_ORDER, &figures);
         }
     }

@@ -12,7 +12,9 @@ const ELEMENTS: usize = 400;
 /// A digest of each one's words, by its name in small letters.
 pub(super) fn marked_words(root: Element<'_>) -> FxHashMap<String, u64> {
     let starts = root.descendants(Tag::BookmarkStart);
-    starts.filter_map(|start| Some((start.attribute("w:name")?.to_lowercase(), words_at(start)))).collect()
+    starts
+        .filter_map(|start| Some((start.attribute("w:name")?.to_lowercase(), words_at(start))))
+        .collect()
 }
 
 /// A bookmark around nothing stands for the words after it.

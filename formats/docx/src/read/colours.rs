@@ -79,7 +79,8 @@ impl Ground {
             ("solid", _) => Ground::Filled(colour(value("shd.color")).unwrap_or(BLACK)),
             ("clear" | "0", Some(fill)) => Ground::Filled(fill),
             ("clear" | "0", None) if value("shd.themeFill") == "0" => Ground::Clear,
-            (pattern, fill) => match pattern.strip_prefix("pct").and_then(|n| n.parse::<u8>().ok()) {
+            (pattern, fill) => match pattern.strip_prefix("pct").and_then(|n| n.parse::<u8>().ok())
+            {
                 Some(share) => {
                     let dots = colour(value("shd.color")).unwrap_or(BLACK);
                     Ground::Filled(mixed(dots, fill.unwrap_or(WHITE), share))
@@ -117,13 +118,17 @@ impl Ink {
         // An automatic colour turns white on dark shading, but stays black under a highlight.
         let (fill, clearness) = text_fill(layers, styles);
         let letters = fill.unwrap_or_else(|| {
-            styles.colour(run, &paragraph.style).and_then(colour).or(is_highlighted.then_some(BLACK))
+            styles
+                .colour(run, &paragraph.style)
+                .and_then(colour)
+                .or(is_highlighted.then_some(BLACK))
         });
         let has_effect =
             layers.iter().copied().flatten().any(|(name, value)| is_effect(name, value));
         let shading = Ground::shaded(layers.into_iter());
         // Not every program turns an automatic colour white on the shading of a run.
-        let may_stay_black = letters.is_none() && matches!(shading, Ground::Filled(own) if is_dark(own));
+        let may_stay_black =
+            letters.is_none() && matches!(shading, Ground::Filled(own) if is_dark(own));
         let is_within =
             |value: &str, most: i64| value.parse().is_ok_and(|n| (1..=most).contains(&n));
         let is_squashed = paragraph.paragraph_value("spacing.lineRule") == Some("exact")
@@ -144,9 +149,7 @@ impl Ink {
                 || is_within(value(size), MINUTE_SIZE)
                 || is_within(value("w.val"), MINUTE_WIDTH),
             symbol_font: styles.font(run, &paragraph.style).and_then(symbol_font),
-            ground: marker
-                .or(shading)
-                .or(Ground::shaded(paragraph_layers.into_iter())),
+            ground: marker.or(shading).or(Ground::shaded(paragraph_layers.into_iter())),
         }
     }
 }

@@ -16,14 +16,19 @@ fn is_direction_mark(c: char) -> bool {
 /// The figures of a paragraph that are out of their order, as they show from the left. `leftward`
 /// are the spans of the text whose format runs from right to left, and `is_leftward` says that the
 /// paragraph does.
-pub(super) fn displaced_figures(text: &str, leftward: &[Span], is_leftward: bool) -> Option<String> {
+pub(super) fn displaced_figures(
+    text: &str,
+    leftward: &[Span],
+    is_leftward: bool,
+) -> Option<String> {
     let is_marked = !text.is_ascii() && text.contains(is_direction_mark);
     if !is_marked && leftward.is_empty() && !is_leftward || !text.contains(char::is_numeric) {
         return None;
     }
     let plain = text.replace(is_direction_mark, "");
     // In Arabic or Hebrew that format is the rule, and only the marks are an exception.
-    let has_leftward_letters = plain.chars().any(|c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL));
+    let has_leftward_letters =
+        plain.chars().any(|c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL));
     if has_leftward_letters && !is_marked {
         return None;
     }

@@ -69,7 +69,9 @@ impl Spelling {
             }
             Tag::MathControl | Tag::RunProperties => {}
             _ if element.name() == "m:rPr" || self.unseen.binary_search(&element.id).is_ok() => {}
-            Tag::Other | Tag::Symbol if !element.name().starts_with("m:") && !is_silent(element) => {
+            Tag::Other | Tag::Symbol
+                if !element.name().starts_with("m:") && !is_silent(element) =>
+            {
                 self.spelled.push_str(&format!("\u{1}{:x}", markup_digest(element)))
             }
             tag if tag == Tag::MathStructure || is_argument => {

@@ -95,7 +95,8 @@ impl<'c> Code<'c> {
     pub fn has_own_text(&self) -> bool {
         let mut from_switch = self.arguments.iter().skip_while(|word| !word.starts_with("\\#"));
         let attached = from_switch.next().map(|switch| &switch["\\#".len()..]);
-        let picture = attached.filter(|picture| !picture.is_empty()).or(from_switch.next().copied());
+        let picture =
+            attached.filter(|picture| !picture.is_empty()).or(from_switch.next().copied());
         picture.is_some_and(|picture| !matches!(picture, "0" | "#" | "00" | "000"))
     }
 

@@ -51,7 +51,12 @@ impl Reader {
         match element.attribute("w:fldCharType").as_deref() {
             Some("begin") if !self.endless_fields.contains(&element.id) => {
                 let shown = element.named("w:ffData").and_then(form_value);
-                self.begin_field(element.id, &shown.unwrap_or_default(), format, element.has_flag("w:fldLock"));
+                self.begin_field(
+                    element.id,
+                    &shown.unwrap_or_default(),
+                    format,
+                    element.has_flag("w:fldLock"),
+                );
             }
             Some("separate") if self.fields.last().is_some_and(|field| field.is_in_code) => {
                 self.separate_field(element.id);

@@ -21,7 +21,6 @@ const COLUMN_WIDTH: f64 = 440.0;
 /// In points. A cover may start this far into its paragraph and still hide the first letter.
 const SLACK: f64 = 3.0;
 
-
 /// A floating shape or picture. Lengths are in points.
 #[derive(Clone, Copy)]
 struct Float {

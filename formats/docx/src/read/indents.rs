@@ -38,7 +38,8 @@ pub(super) struct Indents {
 impl Indents {
     /// A list's level comes between the paragraph and its style.
     pub fn new(look: &Format, numbering: &Numbering) -> Indents {
-        let level = numbering.place(look).and_then(|(id, depth)| numbering.level_element(id, depth));
+        let level =
+            numbering.place(look).and_then(|(id, depth)| numbering.level_element(id, depth));
         let level = properties(level.and_then(|level| level.child(Tag::ParagraphProperties)));
         let mut all = look.style.paragraph.clone();
         all.extend(level.clone());
@@ -46,7 +47,9 @@ impl Indents {
         let layers = [&look.direct, &level, &look.style.paragraph];
         let stated = |names: &[&str]| {
             let mut layers = layers.iter();
-            layers.find_map(|layer| names.iter().find_map(|name| length(layer, name))).unwrap_or(0.0)
+            layers
+                .find_map(|layer| names.iter().find_map(|name| length(layer, name)))
+                .unwrap_or(0.0)
         };
         let left = stated(&["ind.left", "ind.start"]);
         let stops = all.iter().filter(|(_, kind)| !matches!(kind.as_str(), "clear" | "bar"));

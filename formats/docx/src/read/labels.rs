@@ -17,8 +17,9 @@ impl Reader {
         let numbering = &self.source.numbering;
         let language = self.languages.entry(format).or_insert_with(|| {
             let owners = [numbering.level_element(id, depth), settings].into_iter().flatten();
-            let stated =
-                owners.filter_map(|owner| owner.child(Tag::RunProperties)?.value_of("w:lang")).next();
+            let stated = owners
+                .filter_map(|owner| owner.child(Tag::RunProperties)?.value_of("w:lang"))
+                .next();
             stated
                 .map(Into::into)
                 .or_else(|| self.source.styles.language(&self.source.format(format).style.id))
@@ -46,7 +47,9 @@ impl Reader {
             direct.retain(|name, _| !name.starts_with("shd."));
             let own = properties(level.and_then(|level| level.child(Tag::RunProperties)));
             if own.contains_key("color.val") {
-                direct.retain(|name, _| !name.starts_with("color.") && !name.starts_with("textFill."));
+                direct.retain(|name, _| {
+                    !name.starts_with("color.") && !name.starts_with("textFill.")
+                });
             }
             direct.extend(own);
             let label = Format { direct, style: mark.style.clone(), ..Format::default() };

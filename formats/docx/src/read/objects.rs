@@ -44,7 +44,6 @@ struct Survey {
     look: u64,
     /// Its kind, if it has a chart, a diagram or a freehand line, and what a person would call it.
     kind: Option<(ObjectKind, &'static str)>,
-    
 }
 
 impl Survey {
@@ -59,14 +58,14 @@ impl Survey {
             "o:OLEObject" | "w:objectEmbed" | "w:objectLink" => {
                 self.kind = Some((ObjectKind::Other, "embedded object"))
             }
-            
+
             _ if digest_freeform(element, &mut shown) => {
                 let is_ink = element.name() == "o:ink" || element.local_name() == "contentPart";
                 self.kind.get_or_insert((ObjectKind::Drawing, if is_ink { "ink" } else { "" }));
             }
             _ => digest_frame(element, &mut self.frame),
         }
-        
+
         if let Some(crop) = Crop::stated(element) {
             for side in crop.0 {
                 shown.update(&((side * CROP_STEPS).round() as i64).to_le_bytes());
@@ -132,7 +131,9 @@ impl Reader {
             survey.content.update(b"unseen");
             survey.carried.update(b"unseen");
             self.keep_unseen(&std::mem::take(&mut survey.printed), false);
-            for text_box in self.deferred.iter_mut().rev().take_while(|own| own.story >= first_story) {
+            for text_box in
+                self.deferred.iter_mut().rev().take_while(|own| own.story >= first_story)
+            {
                 text_box.visibility = standing.visibility;
             }
         }
@@ -160,7 +161,9 @@ impl Reader {
         }
         let mut own = aspects(shown, &frame, standing.meets_text, survey.look);
         own.push(paint_aspect(&paints, shown.contains(Tag::Text), standing.meets_text));
-        own.extend(standing.is_cut.then(|| Aspect::substantive("part of the picture that shows", 0)));
+        own.extend(
+            standing.is_cut.then(|| Aspect::substantive("part of the picture that shows", 0)),
+        );
         for aspect in own {
             if aspect.is_substantive {
                 survey.frame.update(&aspect.digest.to_le_bytes());
@@ -176,9 +179,14 @@ impl Reader {
     }
 
     /// Goes through a drawing. If it `is_printed`, its text boxes become stories to be read later.
-    fn survey(&mut self, drawing: Element<'_>, is_printed: bool, display: Display) -> Result<Survey> {
+    fn survey(
+        &mut self,
+        drawing: Element<'_>,
+        is_printed: bool,
+        display: Display,
+    ) -> Result<Survey> {
         let mut survey = Survey::default();
-        
+
         let relationships = self.part().relationships.clone();
         for element in drawing
             .outline(|element| element.tag() == Tag::TextBox || element.name() == "v:shapetype")

@@ -101,7 +101,8 @@ impl Overlaps {
         let mut overlaps = Overlaps { drawings: Vec::new(), covers: Vec::new() };
         let mut depth = 0.0;
         let mut table_end = ElementId::ROOT;
-        for element in root.outline(|element| matches!(element.tag(), Tag::Drawing | Tag::Fallback)) {
+        for element in root.outline(|element| matches!(element.tag(), Tag::Drawing | Tag::Fallback))
+        {
             match element.tag() {
                 // The paragraphs of a row stand side by side.
                 Tag::Row if element.id > table_end => {
@@ -114,7 +115,9 @@ impl Overlaps {
                 Tag::Drawing => {
                     let drawing = Drawing::new(element, depth);
                     let mut paints = Paint::all(element, styles);
-                    if drawing.frame.places.is_some() && paints.any(|paint| paint.fill != Tone::Clear) {
+                    if drawing.frame.places.is_some()
+                        && paints.any(|paint| paint.fill != Tone::Clear)
+                    {
                         overlaps.covers.push(overlaps.drawings.len());
                     }
                     overlaps.drawings.push(drawing);
@@ -128,7 +131,8 @@ impl Overlaps {
     /// A picture in a text box stands where its box does.
     pub fn may_be_covered(&self, picture: Element<'_>) -> bool {
         let id = picture.descendants(Tag::Drawing).next().unwrap_or(picture).id;
-        let Some(own) = self.drawings.partition_point(|drawing| drawing.id <= id).checked_sub(1) else {
+        let Some(own) = self.drawings.partition_point(|drawing| drawing.id <= id).checked_sub(1)
+        else {
             return false;
         };
         let picture = &self.drawings[own];

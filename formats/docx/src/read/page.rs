@@ -29,7 +29,8 @@ impl Page {
             sections.push(Properties::new());
         }
         let mut page = Page { margins: [[f64::MAX, 0.0]; 2], ..Page::default() };
-        let axes = [["pgSz.w", "pgMar.left", "pgMar.right"], ["pgSz.h", "pgMar.top", "pgMar.bottom"]];
+        let axes =
+            [["pgSz.w", "pgMar.left", "pgMar.right"], ["pgSz.h", "pgMar.top", "pgMar.bottom"]];
         for section in &sections {
             for (axis, [side, start, end]) in axes.into_iter().enumerate() {
                 let size = length(section, side).filter(|&size| size > 0.0);

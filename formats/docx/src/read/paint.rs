@@ -49,7 +49,8 @@ impl Paint {
         let is_closed =
             |element: Element<'_>| element.tag() == Tag::TextBox || is_unseen_in_drawing(element);
         drawing.outline(is_closed).filter(|&element| is_shape(element)).map(|shape| {
-            let paint = if shape.name().starts_with("v:") { legacy(shape) } else { modern(shape, styles) };
+            let paint =
+                if shape.name().starts_with("v:") { legacy(shape) } else { modern(shape, styles) };
             if paint.is_line { Paint { fill: Tone::Clear, ..paint } } else { paint }
         })
     }
@@ -58,19 +59,24 @@ impl Paint {
 fn modern(shape: Element<'_>, styles: &Styles) -> Paint {
     let settings = shape.children().find(|child| child.local_name() == "spPr");
     let tone = |owner: Option<Element<'_>>, reference: &str| {
-        let stated = owner.and_then(|owner| owner.children().find(|child| child.name().ends_with("Fill")));
+        let stated =
+            owner.and_then(|owner| owner.children().find(|child| child.name().ends_with("Fill")));
         let styled = shape.named("wps:style").and_then(|style| style.named(reference));
         match stated.or(styled.filter(|styled| styled.number("idx") != Some(0))) {
             None => Tone::Clear,
             Some(fill) if fill.name() == "a:noFill" => Tone::Clear,
-            Some(fill) => fill.children().next().map_or(Tone::Light, |colour| modern_tone(colour, styles)),
+            Some(fill) => {
+                fill.children().next().map_or(Tone::Light, |colour| modern_tone(colour, styles))
+            }
         }
     };
     let outline = settings.and_then(|settings| settings.named("a:prstGeom")?.attribute("prst"));
     Paint {
         fill: if shape.name() == "pic:pic" { Tone::Light } else { tone(settings, "a:fillRef") },
         line: tone(settings.and_then(|settings| settings.named("a:ln")), "a:lnRef"),
-        is_line: outline.is_some_and(|name| name == "line" || name.contains("Connector") && !name.starts_with("flow")),
+        is_line: outline.is_some_and(|name| {
+            name == "line" || name.contains("Connector") && !name.starts_with("flow")
+        }),
     }
 }
 

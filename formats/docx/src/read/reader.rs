@@ -12,12 +12,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::colours::{Colour, Ground, Ink, WHITE};
+use super::field_codes::StoredValues;
+use super::floats::Floats;
 use super::indents::Indents;
 use super::overlaps::Overlaps;
 use super::page::Page;
 use super::room::Room;
-use super::field_codes::StoredValues;
-use super::floats::Floats;
 use crate::error::{Error, Result};
 use crate::formatting::{
     CellStyle, Counters, Format, Position, TableLook, TableParts, list_place, properties,

@@ -86,6 +86,8 @@ fn width_of(settings: &Properties, name: &str) -> Option<f64> {
 fn margins(settings: &Properties, group: &str, inherited: [f64; 3]) -> [f64; 3] {
     std::array::from_fn(|side| {
         let mut names = SIDES[side].iter();
-        names.find_map(|name| width_of(settings, &format!("{group}.{name}"))).unwrap_or(inherited[side])
+        names
+            .find_map(|name| width_of(settings, &format!("{group}.{name}")))
+            .unwrap_or(inherited[side])
     })
 }

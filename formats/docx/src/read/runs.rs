@@ -122,7 +122,7 @@ impl Reader {
     /// font.
     fn sign_style(&mut self, format: FormatId, font: &str, shown: char) -> Option<StyleId> {
         let mut style = self.look_of_words(format)?;
-style.details.retain(|(name, _)| name != "font");
+        style.details.retain(|(name, _)| name != "font");
         if is_private_sign(shown) {
             style.aspects.push(Aspect::substantive("font of the sign", digest(font)));
         }
@@ -170,7 +170,9 @@ style.details.retain(|(name, _)| name != "font");
         let format = self.format(run.child(Tag::RunProperties), false);
         let first = self.tokens.len();
         let start = self.builder.offset();
-        for child in run.children() { self.run_content(child, format)?; }
+        for child in run.children() {
+            self.run_content(child, format)?;
+        }
         if self.wrapping.is_leftward || self.has_leftward_format && self.is_leftward(format) {
             match self.leftward.last_mut().filter(|last| last.end == start) {
                 Some(last) => last.end = self.builder.offset(),

@@ -135,7 +135,12 @@ pub(super) fn paint_aspect(paints: &[Paint], has_words: bool, meets_text: bool) 
 
 /// `meets_text` says that it lies over the text or behind it. `look` is that of the parts that it
 /// refers to.
-pub(super) fn aspects(drawing: Element<'_>, frame: &Frame, meets_text: bool, look: u64) -> Vec<Aspect> {
+pub(super) fn aspects(
+    drawing: Element<'_>,
+    frame: &Frame,
+    meets_text: bool,
+    look: u64,
+) -> Vec<Aspect> {
     let whole = |lengths: &[f64]| lengths.iter().map(|length| length.round() as i32).collect();
     let place = xxh3_64(frame.origins().as_bytes());
     let mut aspects = if meets_text {

@@ -48,7 +48,8 @@ impl Reader {
             || frame.places.is_none() && self.line_height() < WHOLE_ENOUGH * frame.size[DOWN];
         let is_speck = frame.size.iter().all(|&side| side > 0.0 && side <= SPECK);
         let is_hidden = is_cut || is_speck || visibility != Visibility::Shown;
-        let display = if is_hidden || self.may_be_covered(drawing) { Display::Unknown } else { own };
+        let display =
+            if is_hidden || self.may_be_covered(drawing) { Display::Unknown } else { own };
         Standing { visibility, display, is_cut, meets_text }
     }
 

@@ -112,7 +112,9 @@ fn is_same_part(first: &Option<Arc<Xml>>, second: &Option<Arc<Xml>>) -> bool {
 
 impl Reader {
     fn read_deferred(&mut self) -> Result<()> {
-        while let Some(Deferred { story, anchor, slots, ground, visibility }) = self.deferred.pop_front() {
+        while let Some(Deferred { story, anchor, slots, ground, visibility }) =
+            self.deferred.pop_front()
+        {
             self.story = story;
             self.item_indent = None;
             let Story { kind, element, .. } = self.source.stories[story];

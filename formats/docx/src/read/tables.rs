@@ -22,7 +22,6 @@ const MAX_SPAN: i64 = 1024;
 /// In points. A row no higher than this shows nothing of a letter.
 const HAIRLINE: f64 = 2.0;
 
-
 impl Reader {
     pub(super) fn table_part(&mut self, element: Element<'_>, kind: NodeKind) -> Result<()> {
         self.push_empty(Kind::Enter, element.id);

@@ -21,7 +21,7 @@ pub(crate) enum Display {
 
 impl Display {
     /// What the drawing's own markup says, whatever else is on its page; none if it has no picture.
-pub fn of(drawing: Element<'_>) -> Option<Display> {
+    pub fn of(drawing: Element<'_>) -> Option<Display> {
         let elements = || drawing.outline(is_closed).filter(|&element| !is_closed(element));
         if !elements().any(names_picture) {
             return None;

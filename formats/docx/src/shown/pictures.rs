@@ -32,14 +32,17 @@ impl Crop {
         let sides = match element.local_name() {
             "blipFill" => {
                 let insets = |rectangle: Option<Element<'_>>| {
-                    ["l", "t", "r", "b"].map(|side| rectangle.and_then(|own| share(own, side)).unwrap_or(0.0))
+                    ["l", "t", "r", "b"]
+                        .map(|side| rectangle.and_then(|own| share(own, side)).unwrap_or(0.0))
                 };
                 let source = insets(element.named("a:srcRect"));
-                let fill = insets(element.named("a:stretch").and_then(|way| way.named("a:fillRect")));
+                let fill =
+                    insets(element.named("a:stretch").and_then(|way| way.named("a:fillRect")));
                 // What is stretched beyond the shape is cut off too.
                 std::array::from_fn(|side| {
                     let length = |insets: [f64; 4]| 1.0 - insets[side % 2] - insets[side % 2 + 2];
-                    source[side] + (-fill[side]).max(0.0) * length(source) / length(fill).max(f64::EPSILON)
+                    source[side]
+                        + (-fill[side]).max(0.0) * length(source) / length(fill).max(f64::EPSILON)
                 })
             }
             "imagedata" => ["cropleft", "croptop", "cropright", "cropbottom"].map(|side| {
@@ -72,7 +75,9 @@ impl Crop {
                 *pixel = image::Rgba([u8::MAX; 4]);
             }
         }
-        if is_plain { return Some(bytes.to_vec()); }
+        if is_plain {
+            return Some(bytes.to_vec());
+        }
         let mut out = Cursor::new(Vec::new());
         if format == image::ImageFormat::Jpeg {
             let encoder =
@@ -97,7 +102,8 @@ pub(crate) fn stand_in() -> Vec<u8> {
 /// An attribute of DrawingML such as `50000`, or in Strict `50%`, as 0.5.
 pub(crate) fn share(element: Element<'_>, attribute: &str) -> Option<f64> {
     let text = element.attribute(attribute)?;
-    let (number, whole) = text.trim().strip_suffix('%').map_or((text.trim(), PARTS), |own| (own, 100.0));
+    let (number, whole) =
+        text.trim().strip_suffix('%').map_or((text.trim(), PARTS), |own| (own, 100.0));
     Some(number.parse::<f64>().ok()? / whole).filter(|share| share.is_finite())
 }
 

@@ -130,7 +130,7 @@ mod tests {
     use crate::proof::Target;
     use crate::source::{Source, WordFile};
     use crate::write::plain_host::plain_word_file;
-    use crate::write::plan::{CoarsePlace, Host, Reviewers, TwoVersions};
+    use crate::write::plan::{CoarsePlace, Host, Redirected, Reviewers, TwoVersions};
     use crate::xml::{Element, Tag};
 
     const BY_ROAD: &str = "The goods travel by road to the depot.Carriage by road is includedYes";
@@ -222,7 +222,14 @@ mod tests {
             assert!(matches!(coarse.len(), 0 | 2), "the paragraph and the cell are wrong");
             let other = if coarse.is_empty() { &stray } else { &old };
             let comparison = other.compared_with(&new);
-            driver.attempt(&TwoVersions::new(&comparison, host, Some(other.file()), coarse, None))
+            driver.attempt(&TwoVersions::new(
+                &comparison,
+                host,
+                Some(other.file()),
+                coarse,
+                None,
+                Redirected::Shared,
+            ))
         });
 
         let (bytes, warnings) = written.unwrap();
@@ -240,7 +247,14 @@ mod tests {
         let comparison = old.compared_with(&new);
 
         let written = driver.run(|coarse| {
-            driver.attempt(&TwoVersions::new(&comparison, host, Some(old.file()), coarse, None))
+            driver.attempt(&TwoVersions::new(
+                &comparison,
+                host,
+                Some(old.file()),
+                coarse,
+                None,
+                Redirected::Shared,
+            ))
         });
 
         assert!(matches!(written, Err(Error::Proof { .. })));

@@ -6,7 +6,7 @@ use onediff_model::{Document, Monitor, Pair, Side, Warning};
 
 use super::driver::Driver;
 use super::plain_host::plain_word_file;
-use super::plan::{ChainCredits, Host, MOST_AUTHORS, Reviewers, TwoVersions};
+use super::plan::{ChainCredits, Host, MOST_AUTHORS, Redirected, Reviewers, TwoVersions};
 use crate::clean::{Removed, without_unseen};
 use crate::error::{Error, Result};
 use crate::options::{RedlineOptions, Revisions};
@@ -98,7 +98,10 @@ fn two_versions(
     let files = Pair::facing(side, Some(host.file), other);
     let targets = vec![(Target::Old, files.old), (Target::New, files.new)];
     let driver = Driver { host, targets, authors, options, monitor };
-    driver.run(|coarse| driver.attempt(&TwoVersions::new(comparison, host, other, coarse, credits)))
+    let redirected = if credits.is_some() { Redirected::Replaced } else { Redirected::Shared };
+    driver.run(|coarse| {
+        driver.attempt(&TwoVersions::new(comparison, host, other, coarse, credits, redirected))
+    })
 }
 
 /// Holds what had to be made of a version before a redline can be written into it.

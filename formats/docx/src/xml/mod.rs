@@ -232,7 +232,8 @@ impl<'a> Element<'a> {
 
     /// The elements of its part that start after it does.
     pub fn following(self) -> impl Iterator<Item = Element<'a>> {
-        (self.id.0 + 1..self.root().entry().next).map(move |index| self.xml.element(ElementId(index)))
+        (self.id.0 + 1..self.root().entry().next)
+            .map(move |index| self.xml.element(ElementId(index)))
     }
 
     /// The elements of the [`subtree`](Self::subtree) that have this tag.

@@ -99,7 +99,11 @@ fn a_picture_that_shows_whole_comes_along() {
     let frame = floating([0, 0, 80, 40], "<a:noFill/>", "");
     let below = block("", &floating([0, 0, 80, 40], &solid_fill("FFFFFF", ""), ""));
     for setting in [
-        Setting { effect: "<a:lum/><a:alphaModFix/>", shape: r#"<a:prstGeom prst="rect"/>"#, ..plain },
+        Setting {
+            effect: "<a:lum/><a:alphaModFix/>",
+            shape: r#"<a:prstGeom prst="rect"/>"#,
+            ..plain
+        },
         Setting { fill: r#"<a:srcRect l="-5000"/><a:stretch><a:fillRect/></a:stretch>"#, ..plain },
         Setting { beside: &frame, ..plain },
         Setting { after: &below, ..plain },

@@ -57,8 +57,11 @@ impl Layout {
 impl PageText {
     /// Does the part of the analysis that needs no other page. `index` is counted from 0.
     pub fn new(index: usize, page: Page) -> Self {
-        let mut texts: Vec<Text> =
-            page.sheets.into_iter().map(|sheet| Text::new(sheet, &page.rules, &page.cells)).collect();
+        let mut texts: Vec<Text> = page
+            .sheets
+            .into_iter()
+            .map(|sheet| Text::new(sheet, &page.rules, &page.cells))
+            .collect();
         texts.sort_by_key(|text| (text.slanted, Reverse(text.glyph_count())));
         let mut page = PageText {
             legibility: page.legibility,
@@ -81,7 +84,12 @@ impl PageText {
         let mut notes = Vec::new();
         for (sheet, text) in (0..).zip(&mut self.texts) {
             let on = SheetId { page: index, sheet };
-            items.extend(order::arrange(std::mem::take(&mut text.fragments), &text.rules, &text.rows, on));
+            items.extend(order::arrange(
+                std::mem::take(&mut text.fragments),
+                &text.rules,
+                &text.rows,
+                on,
+            ));
             if sheet == 0 {
                 notes = footnotes::take(&mut items, &text.rules, body_size);
             }

@@ -133,12 +133,13 @@ impl CutRow<'_> {
         let columns = next.cells.iter().map(|cell| self.column_of(cell.left, cell.left));
         let columns: Vec<usize> = columns.collect::<Option<_>>()?;
         let is_same_row = next.tag.is_some() && next.tag == self.row.tag;
-let goes_on = is_same_row || columns.iter().zip(&next.cells).any(|(&at, cell)| {
-            cell.items
-                .first()
-                .and_then(Item::line)
-                .is_some_and(|line| continues_sentence(&self.row.cells[at], line))
-        });
+        let goes_on = is_same_row
+            || columns.iter().zip(&next.cells).any(|(&at, cell)| {
+                cell.items
+                    .first()
+                    .and_then(Item::line)
+                    .is_some_and(|line| continues_sentence(&self.row.cells[at], line))
+            });
         (goes_on && columns.is_sorted_by(|a, b| a < b)).then_some(columns)
     }
 

@@ -37,7 +37,7 @@ pub(super) struct Text {
     /// From top to bottom.
     pub fragments: Vec<Fragment>,
     pub rules: Rules,
-pub rows: Vec<TaggedRow>,
+    pub rows: Vec<TaggedRow>,
 }
 
 impl Text {
@@ -47,19 +47,19 @@ impl Text {
         let mut rules =
             Rules::new(if sheet.slanted { &[] } else { rules }, sheet.to_page.inverse());
         let rows = TaggedRow::all(cells, sheet.to_page.inverse());
-let mut fragments = match rows.is_empty() {
-    true => grouping::fragments(&sheet.glyphs, &rules),
-    false => grouping::fragments(&sheet.glyphs, &with_borders(&rules, &rows)),
-};
+        let mut fragments = match rows.is_empty() {
+            true => grouping::fragments(&sheet.glyphs, &rules),
+            false => grouping::fragments(&sheet.glyphs, &with_borders(&rules, &rows)),
+        };
         decorate(&mut fragments, &mut rules);
         Text {
             to_page: sheet.to_page,
             height: sheet.height,
             slanted: sheet.slanted,
             fragments,
-rules,
-rows,
-}
+            rules,
+            rows,
+        }
     }
 
     /// Whether its lines run from the left of the page to its right.

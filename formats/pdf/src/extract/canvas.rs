@@ -39,7 +39,7 @@ pub(super) struct Showing {
     pub sheet: usize,
     pub glyphs: Range<usize>,
     pub ink: Ink,
-pub cell: Option<CellId>,
+    pub cell: Option<CellId>,
     /// Whether they are opaque and unclipped, and replace what is under them.
     pub is_simple: bool,
     /// Whether they are filled and then stroked.
@@ -59,8 +59,8 @@ impl Showing {
             sheet,
             glyphs: start..start,
             ink,
-cell: None,
-is_simple: true,
+            cell: None,
+            is_simple: true,
             is_outlined: false,
             is_withheld: false,
             is_scanned: false,
@@ -144,9 +144,15 @@ impl Canvas {
         for showing in &self.showings {
             let Some(id) = showing.cell else { continue };
             let sheet = &self.page.sheets[showing.sheet];
-            let inked = sheet.glyphs[showing.glyphs.clone()].iter().filter(|own| own.character != ' ');
+            let inked =
+                sheet.glyphs[showing.glyphs.clone()].iter().filter(|own| own.character != ' ');
             let feet = inked.map(|own| {
-                Rect::new(own.left.into(), own.baseline.into(), own.right.into(), own.baseline.into())
+                Rect::new(
+                    own.left.into(),
+                    own.baseline.into(),
+                    own.right.into(),
+                    own.baseline.into(),
+                )
             });
             if let Some(span) = feet.reduce(|all, next| all.union(next)) {
                 cells.push(TaggedCell { id, span: sheet.to_page.transform_rect_bbox(span) });

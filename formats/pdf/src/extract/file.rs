@@ -23,11 +23,11 @@ pub(crate) struct File {
     pub limits: Limits,
     /// The drawing operations of the pages that were read so far.
     pub(super) operations: AtomicUsize,
-    pub(super) layers: Arc<Layers>,
+    pub layers: Arc<Layers>,
     /// Whether viewers are told to ignore the stored appearances of form fields.
     pub(super) regenerates_fields: bool,
     pub(super) cells: tags::Cells,
-pub(super) drawings: Known,
+    pub(super) drawings: Known,
     pub(super) digests: Mutex<FxHashMap<ObjectIdentifier, u128>>,
 }
 
@@ -51,7 +51,7 @@ impl File {
         drop(catalog);
         Ok(File {
             cells: tags::cells(&pdf),
-pdf: Arc::new(pdf),
+            pdf: Arc::new(pdf),
             opening,
             is_encrypted,
             limits: *limits,

@@ -170,9 +170,9 @@ pub(super) struct Interpreter<'a, 'w> {
     pub text_matrix: Affine,
     line_matrix: Affine,
     pub replacement: Option<Replacement>,
-pub page: Option<ObjectIdentifier>,
-/// What the tags say that the content in hand belongs to.
-pub cell: Option<CellId>,
+    pub page: Option<ObjectIdentifier>,
+    /// What the tags say that the content in hand belongs to.
+    pub cell: Option<CellId>,
     /// Room for the codes of one string.
     pub codes: Vec<u8>,
     /// How many more operations and glyphs are allowed.
@@ -201,8 +201,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             text_matrix: Affine::IDENTITY,
             line_matrix: Affine::IDENTITY,
             replacement: None,
-page: None,
-cell: None,
+            page: None,
+            cell: None,
             codes: Vec::new(),
             budget,
             refusal: None,
@@ -345,11 +345,10 @@ cell: None,
                         ),
                         _ => {}
                     }
-                    
                 }
                 (b"EMC", _) => {
                     if let Some((marks, cell, was_replacing)) = marked.pop() {
-self.cell = cell;
+                        self.cell = cell;
                         self.state.marks = marks;
                         if !was_replacing {
                             self.end_replacement();
@@ -603,11 +602,13 @@ self.cell = cell;
             b"Artifact" if is("Header") || is("Footer") => Glyph::RUNNING,
             _ => 0,
         };
-        if let Some(page) = self.page.filter(|_| self.forms.is_empty() && !self.file.cells.is_empty())
-   && let Some(id) = properties.get("MCID") {
-    self.cell = self.file.cells.get(&(page, id)).copied();
-}
-if self.replacement.is_none() {
+        if let Some(page) =
+            self.page.filter(|_| self.forms.is_empty() && !self.file.cells.is_empty())
+            && let Some(id) = properties.get("MCID")
+        {
+            self.cell = self.file.cells.get(&(page, id)).copied();
+        }
+        if self.replacement.is_none() {
             self.replacement = text_string(properties, "ActualText").map(Replacement::new);
         }
     }

@@ -100,7 +100,7 @@ impl File {
         let mut interpreter =
             Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
         interpreter.page = page.raw().obj_id();
-let imbalance = interpreter.run(&content, page.resources());
+        let imbalance = interpreter.run(&content, page.resources());
         interpreter.annotations(page.raw(), to_display, page.resources());
         if interpreter.budget == 0 {
             let too_busy = Limit::OperationsPerPage.exceeded(limit, "drawing operations on a page");
@@ -114,7 +114,7 @@ let imbalance = interpreter.run(&content, page.resources());
 
         let mut canvas = interpreter.canvas;
         canvas.gather_cells();
-let scans = canvas.flag_hidden();
+        let scans = canvas.flag_hidden();
         overtyped::to_rules(&mut canvas);
         let ballots = interpreter.ballots.add_to(&mut canvas);
         let print = Print::new(&canvas);

@@ -82,7 +82,7 @@ impl Interpreter<'_, '_> {
         let start = sheet.glyphs.len();
         let mut showing = Showing::new(index, start, ink);
         showing.cell = self.cell;
-showing.is_simple = state.is_simple();
+        showing.is_simple = state.is_simple();
         showing.is_outlined = matches!(state.render_mode, 2 | 6);
         showing.is_withheld = flags & Glyph::HIDDEN != 0;
         let em = f64::from(size);

@@ -30,7 +30,9 @@ impl<'a> Writer<'a> {
         let is_new = !self.imports.parts.contains_key(&(from.source.id(), name.clone()));
         let is_partial = relationship.kind() == "image" && self.withholds(from.source);
         let display = if is_partial { self.imports.display } else { Display::Whole };
-        let Some(name) = self.import_part(from.source, &name, display)? else { return Ok(String::new()) };
+        let Some(name) = self.import_part(from.source, &name, display)? else {
+            return Ok(String::new());
+        };
         if is_new && relationship.kind() == "diagramData" {
             self.relink_diagram(from, &name)?;
         }
@@ -55,7 +57,12 @@ impl<'a> Writer<'a> {
 
     /// Copies a part, and those that it leads to, under a free name. Of a picture it takes what
     /// `display` shows.
-    fn import_part(&mut self, source: &Source, name: &str, display: Display) -> Result<Option<String>> {
+    fn import_part(
+        &mut self,
+        source: &Source,
+        name: &str,
+        display: Display,
+    ) -> Result<Option<String>> {
         // Each crop of a picture hides other parts of it.
         let known_as = match display {
             Display::Whole => (source.id(), name.to_owned()),

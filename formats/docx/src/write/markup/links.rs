@@ -36,7 +36,8 @@ impl<'a> StoryWriter<'_, 'a> {
             }
             // Another field could reach past the end of this one.
             Some(OpenLink::Field(addresses)) => {
-                token.is_plain() && Side::all(|side| own[side].is_none_or(|own| own == addresses[side]))
+                token.is_plain()
+                    && Side::all(|side| own[side].is_none_or(|own| own == addresses[side]))
             }
         };
         if goes_on {
@@ -58,7 +59,10 @@ impl<'a> StoryWriter<'_, 'a> {
             self.follow_revision(Revision::of(&item.half(side)));
             let code = field_code(addresses[side]);
             let code = escape(&code);
-            _ = write!(self.line.markup, "<w:r><{name} xml:space=\"preserve\">{code}</{name}></w:r>");
+            _ = write!(
+                self.line.markup,
+                "<w:r><{name} xml:space=\"preserve\">{code}</{name}></w:r>"
+            );
         }
         self.line.close_revision();
         self.line.markup.push_str("<w:r><w:fldChar w:fldCharType=\"separate\"/></w:r>");

@@ -111,9 +111,9 @@ impl Line<'_> {
     pub fn close_link(&mut self) {
         self.close_revision();
         self.markup.push_str(match self.link.take() {
-    Some(OpenLink::Element(_)) => "</w:hyperlink>",
-    Some(OpenLink::Field(_)) => "<w:r><w:fldChar w:fldCharType=\"end\"/></w:r>",
-    None => "",
-});
+            Some(OpenLink::Element(_)) => "</w:hyperlink>",
+            Some(OpenLink::Field(_)) => "<w:r><w:fldChar w:fldCharType=\"end\"/></w:r>",
+            None => "",
+        });
     }
 }

@@ -22,9 +22,9 @@ pub(crate) fn follow_script<'a>(
     versions: Pair<Version<'a>>,
     steps: &[Step],
     moves: &[Move],
-redirected: Redirected,
+    redirected: Redirected,
 ) -> Merged<'a> {
-let mut merger = Merger { redirected, ..Merger::new(&versions) };
+    let mut merger = Merger { redirected, ..Merger::new(&versions) };
     let mut entered = Vec::new();
     for step in steps {
         merger.passage += 1;
@@ -90,7 +90,7 @@ struct Merger<'v, 'a> {
     passage: u32,
     /// How many tables, rows and cells that only one side has are open.
     sealed_depth: usize,
-redirected: Redirected,
+    redirected: Redirected,
 }
 
 impl<'v, 'a> Merger<'v, 'a> {
@@ -98,7 +98,14 @@ impl<'v, 'a> Merger<'v, 'a> {
         // Edits cut tokens and add those of the other side; a quarter more is room for most.
         let longer = versions.old.tokens.len().max(versions.new.tokens.len());
         let items = Vec::with_capacity(longer + longer / 4);
-        Merger { versions, cursors: Pair::default(), items, passage: 0, sealed_depth: 0, redirected: Redirected::Replaced }
+        Merger {
+            versions,
+            cursors: Pair::default(),
+            items,
+            passage: 0,
+            sealed_depth: 0,
+            redirected: Redirected::Replaced,
+        }
     }
 
     /// The next token, and what is left of its span.
@@ -276,14 +283,14 @@ impl<'v, 'a> Merger<'v, 'a> {
         let is_reframed =
             old.kind == Kind::Drawing && old.stories.is_empty() && old.detail != new.detail;
         let Pair { old: earlier, new: later } = self.versions;
-let can_redirect = || {
-    self.redirected == Redirected::Shared
-        && old.is_plain()
-        && !old.is_code
-        && earlier.is_in_plain_link(old)
-        && later.is_in_plain_link(new)
-};
-is_same && !is_reframed && (earlier.address(old) == later.address(new) || can_redirect())
+        let can_redirect = || {
+            self.redirected == Redirected::Shared
+                && old.is_plain()
+                && !old.is_code
+                && earlier.is_in_plain_link(old)
+                && later.is_in_plain_link(new)
+        };
+        is_same && !is_reframed && (earlier.address(old) == later.address(new) || can_redirect())
     }
 
     /// The start or end of a table, row or cell, on the sides that have it.

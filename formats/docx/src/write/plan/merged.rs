@@ -44,14 +44,16 @@ impl<'a> Version<'a> {
         let link = self.source.link(token);
         let element = link.element.and_then(|id| self.source.element(self.story, id));
         let says_more = |own: Element<'_>| {
-            ["w:tooltip", "w:tgtFrame", "w:docLocation"].iter().any(|name| own.attribute(name).is_some())
+            ["w:tooltip", "w:tgtFrame", "w:docLocation"]
+                .iter()
+                .any(|name| own.attribute(name).is_some())
         };
         !link.address.is_empty()
             && !link.address.contains(['"', '\\', ' '])
             && !element.is_some_and(says_more)
     }
 
-/// Its place in the document's text.
+    /// Its place in the document's text.
     pub fn span(&self) -> Option<Span> {
         Some(self.tokens.first()?.start.get()..self.tokens.last()?.end.get())
     }

@@ -30,6 +30,7 @@ pub(crate) use borrowed::Borrowed;
 pub(crate) use chain_credits::ChainCredits;
 pub(crate) use coarsen::CoarsePlace;
 pub(crate) use credit::{Authors, Credit, MOST_AUTHORS};
+pub(crate) use follow_script::Redirected;
 pub(crate) use interface::{Host, Plan, Stories, is_in_plain_host};
 pub(crate) use merged::{CommentEnd, Item, Merged, SectionSides, Stretch, Version};
 pub(crate) use reviewers::Reviewers;

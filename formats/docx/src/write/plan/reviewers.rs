@@ -11,6 +11,7 @@ use super::borrowed::Borrowed;
 use super::coarsen::{CoarsePlace, is_edited_around};
 use super::comment_anchors::{anchor_comments, shortened};
 use super::credit::Credit;
+use super::follow_script::Redirected;
 use super::interface::{Host, Plan, Stories};
 use super::merged::Merged;
 use super::two_versions::TwoVersions;
@@ -81,13 +82,17 @@ fn review_plan<'a>(
     copy: Option<WordFile<'a>>,
     coarse: &[CoarsePlace],
 ) -> TwoVersions<'a> {
-    let fine = TwoVersions::new(comparison, host, copy, &[], None);
+    let fine = TwoVersions::new(comparison, host, copy, &[], None, Redirected::Replaced);
     let mut places = coarse.to_vec();
     places.retain(|&place| match place.reviewer {
         Some(concerned) => concerned == reviewer,
         None => fine.paired().iter().any(|merged| is_edited_around(merged, place)),
     });
-    if places.is_empty() { fine } else { TwoVersions::new(comparison, host, copy, &places, None) }
+    if places.is_empty() {
+        fine
+    } else {
+        TwoVersions::new(comparison, host, copy, &places, None, Redirected::Replaced)
+    }
 }
 
 impl<'a> Reviewers<'a> {

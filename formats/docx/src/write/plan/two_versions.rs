@@ -34,6 +34,7 @@ pub(crate) struct TwoVersions<'a> {
     coarse: Vec<CoarsePlace>,
     /// Given if each step between the two versions is to be an author.
     credits: Option<&'a ChainCredits<'a>>,
+    redirected: Redirected,
 }
 
 impl<'a> TwoVersions<'a> {
@@ -43,6 +44,7 @@ impl<'a> TwoVersions<'a> {
         other: Option<WordFile<'a>>,
         coarse: &[CoarsePlace],
         credits: Option<&'a ChainCredits<'a>>,
+        redirected: Redirected,
     ) -> Self {
         let mut scripted = scripted_stories(comparison);
         scripted.retain(|(stories, _)| has_place(comparison, host, *stories));
@@ -61,6 +63,7 @@ impl<'a> TwoVersions<'a> {
             paired: Vec::new(),
             coarse: coarse.to_vec(),
             credits,
+            redirected,
         };
         plan.paired = scripted
             .into_par_iter()
@@ -94,9 +97,11 @@ impl<'a> TwoVersions<'a> {
         if self.other.is_none() && stories.is_paired() {
             return self.edits.lay_over(self.comparison, host, versions[host].clone());
         }
-        let redirected = if self.credits.is_some() { Redirected::Replaced } else { Redirected::Shared };
-let mut merged = match steps {
-            Some(steps) => follow_script(versions, steps, &self.comparison.script().moves, redirected),
+
+        let mut merged = match steps {
+            Some(steps) => {
+                follow_script(versions, steps, &self.comparison.script().moves, self.redirected)
+            }
             None => merge_unscripted(versions),
         };
         for &place in &self.coarse {

@@ -147,7 +147,8 @@ impl<'a> Region<'a> {
                     bands.push(Band {
                         strips: strips.clone(),
                         is_stacked: true,
-                        forced: vec![middle(&gutter)], tag: None,
+                        forced: vec![middle(&gutter)],
+                        tag: None,
                     });
                 }
                 searched.push((strips, middle(&gutter)));

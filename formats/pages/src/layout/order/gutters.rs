@@ -63,8 +63,9 @@ impl Region<'_> {
                 let is_painted_as_cells =
                     on_left.is_apart_from(on_right[index]) && is_wide && !is_labelled;
                 let is_forced = band.forced.iter().any(|x| gap.contains(x));
-                let is_guessed = is_painted_as_cells || self.rules.stands_in(gap.clone(), heights.clone());
-if is_forced || is_guessed && band.tag.is_none() {
+                let is_guessed =
+                    is_painted_as_cells || self.rules.stands_in(gap.clone(), heights.clone());
+                if is_forced || is_guessed && band.tag.is_none() {
                     gutters.push(gap);
                     cell_start = index;
                 }
@@ -79,7 +80,9 @@ if is_forced || is_guessed && band.tag.is_none() {
     pub fn is_tabular(&self, bands: &[Band], gutters: &[Vec<Range<f32>>], index: usize) -> bool {
         let band = &bands[index];
         let own = &gutters[index];
-        let Some(gutter) = own.first().filter(|_| band.tag.is_none()) else { return band.tag.is_some() };
+        let Some(gutter) = own.first().filter(|_| band.tag.is_none()) else {
+            return band.tag.is_some();
+        };
         let all = self.of(band.strips.clone());
         let first = &all[0];
         let beside_first = first.baseline - BORDER_HEIGHT * first.size..first.baseline;

@@ -33,9 +33,14 @@ const RIGHT_WEIGHT: f32 = 3.0;
 const HEIGHT_WEIGHT: f32 = 20.0;
 
 /// Puts fragments, sorted from top to bottom, in reading order.
-pub(super) fn arrange(mut fragments: Vec<Fragment>, rules: &Rules, tagged: &[TaggedRow], on: SheetId) -> Vec<Item> {
-seat_answers(&mut fragments);
-arrange_within(fragments, rules, tagged, on, 0)
+pub(super) fn arrange(
+    mut fragments: Vec<Fragment>,
+    rules: &Rules,
+    tagged: &[TaggedRow],
+    on: SheetId,
+) -> Vec<Item> {
+    seat_answers(&mut fragments);
+    arrange_within(fragments, rules, tagged, on, 0)
 }
 
 /// Counts what was filled in as painted together with the nearest printed text, which is mostly its
@@ -74,11 +79,17 @@ pub(super) fn without_columns(items: Vec<Item>) -> Vec<Item> {
     flat
 }
 
-fn arrange_within(fragments: Vec<Fragment>, rules: &Rules, tagged: &[TaggedRow], on: SheetId, depth: usize) -> Vec<Item> {
+fn arrange_within(
+    fragments: Vec<Fragment>,
+    rules: &Rules,
+    tagged: &[TaggedRow],
+    on: SheetId,
+    depth: usize,
+) -> Vec<Item> {
     let edges = extent(&fragments);
     let mut region = Region::new(&fragments, rules);
     let bands = if depth < MAX_DEPTH { region.bands() } else { Vec::new() };
-let bands = tagged::overlay(bands, region.tagged_bands(tagged));
+    let bands = tagged::overlay(bands, region.tagged_bands(tagged));
     let gutters: Vec<Vec<Range<f32>>> = bands.iter().map(|band| region.gutters(band)).collect();
     let tabular: Vec<bool> =
         (0..bands.len()).map(|index| region.is_tabular(&bands, &gutters, index)).collect();
@@ -104,9 +115,9 @@ let bands = tagged::overlay(bands, region.tagged_bands(tagged));
                 .take(strips[band.strips.end - 1].end - strips[next].start)
                 .collect();
             let row = row(members, &gutters, is_tabular, |cell| {
-arrange_within(cell, rules, &[], on, depth + 1)
-});
-items.push(Item::Row(Row { tag: band.tag, ..row }));
+                arrange_within(cell, rules, &[], on, depth + 1)
+            });
+            items.push(Item::Row(Row { tag: band.tag, ..row }));
             next = band.strips.end;
         } else {
             let mut line = Line::join(fragments.by_ref().take(strips[next].len()).collect(), on);

@@ -37,7 +37,8 @@ impl Region<'_> {
                 rows.push(Band {
                     strips: start..last + 1,
                     is_stacked,
-                    forced: band.forced.clone(), tag: None,
+                    forced: band.forced.clone(),
+                    tag: None,
                 });
                 start = last + 1;
             }

@@ -63,12 +63,19 @@ impl Region<'_> {
         let mut bands: Vec<Band> = Vec::new();
         for row in rows {
             let Range { start: top, end: bottom } = row.baselines;
-            let start = self.strips.partition_point(|own| self.fragments[own.end - 1].baseline < top);
-            let end = self.strips.partition_point(|own| self.fragments[own.start].baseline < bottom);
+            let start =
+                self.strips.partition_point(|own| self.fragments[own.end - 1].baseline < top);
+            let end =
+                self.strips.partition_point(|own| self.fragments[own.start].baseline < bottom);
             let is_free = bands.last().is_none_or(|last| last.strips.end <= start);
             if start < end && is_free && self.of(start..end).iter().all(|own| row.holds(own)) {
                 let forced = row.borders().collect();
-                bands.push(Band { strips: start..end, is_stacked: true, forced, tag: Some(row.id) });
+                bands.push(Band {
+                    strips: start..end,
+                    is_stacked: true,
+                    forced,
+                    tag: Some(row.id),
+                });
             }
         }
         bands
