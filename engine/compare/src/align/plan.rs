@@ -61,7 +61,8 @@ impl<'a> Plan<'a> {
             let document = self.corpus.document(side);
             self.reached[side] =
                 roots[side].map_or(document.text().len(), |root| document.node(root).span.start);
-            self.story = roots[side].map_or(self.story, |root| document.node(root).kind);
+            self.story =
+                roots[side].map_or(self.story, |root| self.corpus.printed_kind(side, root));
         }
         self.is_story_paired = roots.old.is_some() && roots.new.is_some();
         match (roots.old, roots.new) {

@@ -36,7 +36,7 @@ pub(crate) fn pair_free(corpus: &Corpus, body: &[Draft]) -> Vec<Roots> {
                 .stories()
                 .iter()
                 .filter(is_free)
-                .filter(|s| family.contains(&document.node(s.root).kind))
+                .filter(|s| family.contains(&corpus.printed_kind(side, s.root)))
                 .collect()
         });
         let roots = stories
@@ -179,7 +179,7 @@ fn by_likeness(corpus: &Corpus, roots: &Pair<Vec<NodeId>>) -> Vec<Pair<NodeId>> 
     if corpus.is_inferred
         && pairs.is_empty()
         && let ([old], [new]) = (&roots.old[..], &roots.new[..])
-        && corpus.document(Side::Old).node(*old).kind.is_running_line()
+        && corpus.printed_kind(Side::Old, *old).is_running_line()
         && Side::all(|side| {
             corpus.words(side, &corpus.versions[side].tokens_of(roots[side][0])) > 0
         })

@@ -79,7 +79,9 @@ pub(super) fn print(document: &Document, span: Span) -> Vec<Printed> {
                     None => continue,
                 },
                 _ if !c.is_alphanumeric()
-                    && (is_in_label() || c == '_' && is_blank(document.text(), run.start + at)) =>
+                    && (is_in_label()
+                        || c == '.' && meets_leader(document.text(), run.start + at)
+                        || c == '_' && is_blank(document.text(), run.start + at)) =>
                 {
                     printed.push(Printed::Ornament(c));
                     continue;
@@ -99,6 +101,11 @@ pub(super) fn print(document: &Document, span: Span) -> Vec<Printed> {
         }
     }
     printed
+}
+
+/// Whether the full stop at `at` ends words before a tab, whose row of dots would take it in.
+fn meets_leader(text: &str, at: usize) -> bool {
+    text[at + 1..].trim_start_matches(' ').starts_with('\t')
 }
 
 /// Whether the underscore at `at` is part of a line to write on, and not of a name.

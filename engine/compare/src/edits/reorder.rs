@@ -191,9 +191,9 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                 let earlier = tokens.start.back(NEAR_BREAK);
                 let later = (tokens.end + NEAR_BREAK).min(version.all().end - 1);
                 parts.push(Part {
-                    tokens,
+                    tokens: tokens.clone(),
                     draft: index,
-                    story: draft.story,
+                    story: corpus.story_at(side, tokens.start),
                     is_in_cell: cell.is_some(),
                     is_whole_cell,
                     is_whole_block,

@@ -3,17 +3,19 @@
 //! A reader takes these out of the body where it knows them. One that it missed shows as an
 //! insertion at a page break, of words that stand in a running line or at the head of the table.
 
-use onediff_model::{Category, NodeId, NodeKind, Side, Span, Structure};
+use onediff_model::{Category, NodeId, NodeKind, Side, Span, Structure, UNDER_HEADING};
 use rustc_hash::FxHashSet;
 
 use super::print::{Printed, print};
 use crate::draft::{Draft, Hunk, Role};
-use crate::tokens::{Corpus, Token, Tokens, Version};
+use crate::tokens::{Corpus, Key, Token, Tokens, Version};
 
 /// A longer text than this, in tokens, is no running line or heading row.
 const LONGEST: usize = 120;
 /// How many nodes are searched for the heading row that a page repeats.
 const REACH: usize = 4000;
+/// The most rows of a table's heading.
+const HEADING_ROWS: usize = 3;
 
 /// What a text prints, without the page numbers and bullets in which two copies of a running line
 /// may differ.
@@ -44,8 +46,16 @@ pub(crate) fn hide_repeats(corpus: &Corpus, drafts: &mut [Draft]) {
         let mut next = 0;
         while next < draft.hunks.len() {
             let rest = &mut draft.hunks[next..];
+            let place = rest[0].starts();
             let count = longest_lone_run(rest, |side, tokens| {
-                is_copy || is_body && is_reprinted(corpus, side, tokens, &running)
+                is_copy
+                    || is_body
+                        && (is_reprinted(corpus, side, tokens, &running)
+                            || is_heading_left_out(
+                                &corpus.versions[side.other()],
+                                place[side.other()],
+                                corpus.keys(side, tokens),
+                            ))
             });
             for hunk in &mut rest[..count] {
                 hunk.role = Role::Hidden(Category::Layout);
@@ -60,8 +70,9 @@ fn running_lines(corpus: &Corpus) -> FxHashSet<Vec<Printed>> {
     let mut lines = FxHashSet::default();
     for side in Side::BOTH {
         let document = corpus.document(side);
-        let stories = document.stories().iter().map(|story| document.node(story.root));
-        for story in stories.filter(|story| story.kind.is_running_line()) {
+        let roots = document.stories().iter().map(|story| story.root);
+        for root in roots.filter(|&root| corpus.printed_kind(side, root).is_running_line()) {
+            let story = document.node(root);
             lines.insert(wording(corpus, side, story.span.clone()));
             for &block in document.blocks_in(story.span.clone()) {
                 lines.insert(wording(corpus, side, document.node(block).span.clone()));
@@ -125,6 +136,24 @@ fn is_reprinted(
         }
     }
     opens_page && version.page(tokens.start) > Some(1) && repeats_heading_row(version, tokens)
+}
+
+/// Whether a page prints `words` before `place`, where its reader took them for the heading of a
+/// table over again. The author may have typed them twice.
+fn is_heading_left_out(version: &Version, place: Token, words: &[Key]) -> bool {
+    if !version.all().contains(place) {
+        return false;
+    }
+    let document = version.document;
+    let mut around =
+        std::iter::successors(Some(version.block_of(place)), |&own| document.node(own).parent);
+    let row = around.find(|&own| document.attribute(own, UNDER_HEADING).is_some());
+    let Some(row) = row.filter(|&row| version.tokens_of(row).start == place) else { return false };
+    document.node(row).parent.is_some_and(|table| {
+        let start = version.tokens_of(table).start;
+        let mut rows = document.children(table).take(HEADING_ROWS);
+        rows.any(|own| version.keys(&start.to(version.tokens_of(own).end)) == words)
+    })
 }
 
 /// Whether `tokens` are those of the first row of a table shortly before them.

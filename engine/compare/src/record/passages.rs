@@ -1,6 +1,6 @@
 //! Records one passage: its hunks, the shared text between them, and the moves that end in it.
 
-use onediff_model::{Category, ChangeKind, DetailKind, MARK, NodeKind, Pair, Side, Span};
+use onediff_model::{Category, ChangeKind, DetailKind, MARK, NodeKind, OBJECT, Pair, Side, Span};
 
 use super::imprints::Imprints;
 use super::pictures::{self, Judgement};
@@ -68,6 +68,10 @@ impl Recorder<'_, '_> {
                     self.relocation(index);
                 }
             }
+            // Only the height of a digit has cut the same characters into other tokens.
+            Role::Text | Role::Entity if self.is_only_recut(hunk, &extent) => {
+                self.compare_looks(extent)
+            }
             Role::Text | Role::Entity => {
                 if let Some(category) = roles::minor_category(corpus, self.story, hunk) {
                     return self.minor(extent, category);
@@ -81,6 +85,13 @@ impl Recorder<'_, '_> {
                 }
             }
         }
+    }
+
+    fn is_only_recut(&self, hunk: &Hunk, extent: &Pair<Span>) -> bool {
+        hunk.only_side().is_none()
+            && hunk.tokens.old.len() != hunk.tokens.new.len()
+            && !self.needs_edit(extent)
+            && !self.corpus.texts(extent).old.contains(OBJECT)
     }
 
     /// Adds the change that quotes `quoted`. The rest of `extent` is its frame.

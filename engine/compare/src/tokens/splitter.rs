@@ -1,7 +1,7 @@
 //! Tokenises one document with a vocabulary of its own, so that both can be done at once.
 
 use onediff_language::{fold, signed_figure, split};
-use onediff_model::{Document, OBJECT, Span};
+use onediff_model::{Document, Height, OBJECT, Span, Style};
 use rustc_hash::FxHashMap;
 
 use super::objects::Identity;
@@ -58,15 +58,21 @@ impl<'a, 'o> Splitter<'a, 'o> {
             skips_leaders: is_inferred,
             reads_capitals: is_inferred && document.styles().iter().any(|style| style.capitals),
         };
-        let has_page_numbers = document.styles().iter().any(|style| style.page_number);
+        let has_cuts = document
+            .styles()
+            .iter()
+            .any(|style| style.page_number || style.height == Height::Raised);
         for node in document.nodes() {
             splitter.version.tokens_before.push(splitter.version.keys.len() as u32);
             let mut rest = node.text.clone();
-            if has_page_numbers {
+            if has_cuts {
                 for (run, style) in document.runs_in(node.text.clone()) {
                     if document.style(style).page_number {
                         splitter.add(rest.start..run.start);
                         rest.start = run.end;
+                    } else if is_note_mark(document, &run, document.style(style)) {
+                        splitter.add(rest.start..run.start);
+                        rest.start = run.start;
                     }
                 }
             }
@@ -125,6 +131,15 @@ impl<'a, 'o> Splitter<'a, 'o> {
         }
         self.version
     }
+}
+
+/// Whether a run is raised digits after level text, which are no part of the amount or word before
+/// them: `$500²` is not `$5002`.
+fn is_note_mark(document: &Document, run: &Span, style: &Style) -> bool {
+    style.height == Height::Raised
+        && run.start > 0
+        && document.text()[run.clone()].starts_with(|c: char| c.is_ascii_digit())
+        && document.style_at(run.start - 1).height != Height::Raised
 }
 
 /// The first `length` bytes, with their count in the top byte, if they fit. A token at the very end

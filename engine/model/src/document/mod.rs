@@ -28,7 +28,7 @@ pub use style::{
     Aspect, Attributes, AttributesId, BELONGS_TO, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT,
     CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MERGED, OWN_EVEN_PAGES,
     OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, Style, StyleId, TAB_STOPS, Target,
-    WHOLE_LIST,
+    UNDER_HEADING, WHOLE_LIST,
 };
 pub use symbol::symbol_character;
 pub use text::{LINE_END_HYPHEN, MARK, OBJECT, Span};

@@ -40,6 +40,9 @@ pub const SUBSTANTIVE_ATTRIBUTES: [&str; 8] = [
 
 /// The attribute of a row that says how many columns come before its first cell.
 pub const COLUMNS_SKIPPED: &str = "columns skipped";
+/// The attribute of a row over which a page prints the heading of its table again. The document has
+/// that heading only once.
+pub const UNDER_HEADING: &str = "under a repeated heading";
 /// The attribute of a paragraph with tabs that lists its stops, in points: `72 216`.
 pub const TAB_STOPS: &str = "tab stops";
 /// The attribute of the block that ends a section, or of the body for the last, if the section's

@@ -39,6 +39,15 @@ impl Frame {
             .unwrap_or_default()
     }
 
+    /// Whether it is so long and thin that a picture in it only draws a line, as a page's rules do.
+    pub fn is_rule(&self) -> bool {
+        /// No letter can be read in fewer points than this.
+        const THICKEST: f64 = 6.0;
+        const SHORTEST: f64 = 72.0;
+        let [width, height] = self.size;
+        width.min(height) < THICKEST && width.max(height) > SHORTEST
+    }
+
     fn modern(element: Element<'_>) -> Option<Frame> {
         let extent = element.named("wp:extent")?;
         let points = |emu: Option<i64>| emu.unwrap_or(0) as f64 / EMU_PER_POINT as f64;

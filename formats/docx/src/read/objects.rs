@@ -154,7 +154,7 @@ impl Reader {
         } else if let [name] = &survey.pictures[..]
             && shown.subtree().all(|inner| inner.name() != "o:OLEObject")
         {
-            object.kind = ObjectKind::Picture;
+            object.kind = if frame.is_rule() { ObjectKind::Other } else { ObjectKind::Picture };
             let package = self.source.package.clone();
             object.pixels = Some(pixels(package, name.clone(), survey.crop, survey.turn));
             object.is_covered = standing.display == Display::Unknown;

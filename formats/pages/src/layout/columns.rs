@@ -90,7 +90,7 @@ fn add_line(table: &mut Vec<Row>, line: Line) {
     }
     let top = line.top();
     let cell = Cell { room: f32::MIN..f32::MAX, left: line.left, items: vec![Item::Line(line)] };
-    table.push(Row { cells: vec![cell], top, is_tabular: true, tag: None });
+    table.push(Row { cells: vec![cell], top, is_tabular: true, tag: None, follows_heading: false });
 }
 
 /// A row whose cells do not each fall into a column of their own stays as it is.

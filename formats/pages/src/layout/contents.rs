@@ -71,7 +71,8 @@ fn line_entry(item: usize, line: &Line) -> Option<Entry> {
     let has_dots =
         signs.iter().filter(|glyph| !glyph.character.is_whitespace()).count() >= LEADER_DOTS;
     let has_leader = has_dots || signs.iter().any(|glyph| glyph.character == '\t');
-    if start == 0 || !has_leader || !(1..=NUMBER_LENGTH).contains(&number.len()) {
+    // A title that fills its line leaves the next to the leader.
+    if start == 0 && !has_dots || !has_leader || !(1..=NUMBER_LENGTH).contains(&number.len()) {
         return None;
     }
     Some(Entry {
@@ -80,6 +81,11 @@ fn line_entry(item: usize, line: &Line) -> Option<Entry> {
         has_dots,
         page: page_number(&line.slice(number))?,
     })
+}
+
+/// Whether a line is a title, a row of dots and a number.
+pub(super) fn is_dotted_entry(line: &Line) -> bool {
+    line_entry(0, line).is_some_and(|entry| entry.has_dots)
 }
 
 /// Where the characters begin that end `glyphs` and all satisfy `belongs`.

@@ -4,7 +4,7 @@ use kurbo::Point;
 use onediff_language::needs_no_space;
 use onediff_model::{
     AttributesId, BELONGS_TO, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN,
-    Object, ObjectKind, Style, StyleId,
+    Object, ObjectKind, Style, StyleId, UNDER_HEADING,
 };
 
 use super::anchors::Anchored;
@@ -119,9 +119,13 @@ impl<'a> Emitter<'a> {
                 Block::Table(rows) => {
                     let heading_sizes = std::mem::take(&mut self.heading_sizes);
                     self.builder.open(NodeKind::Table, AttributesId::default());
-                    for cells in rows {
-                        self.builder.open(NodeKind::Row, AttributesId::default());
-                        for cell in cells {
+                    for row in rows {
+                        let repeat = row
+                            .follows_heading
+                            .then(|| (UNDER_HEADING.to_owned(), "on".to_owned()));
+                        let attributes = self.builder.attributes(repeat.into_iter().collect());
+                        self.builder.open(NodeKind::Row, attributes);
+                        for cell in row.cells {
                             self.builder.open_cell(1, AttributesId::default());
                             self.blocks(cell);
                             self.builder.close();

@@ -70,6 +70,9 @@ fn append_column(flow: &mut Vec<Item>, column: Vec<Item>, opens_page: bool) {
         let mut cut = CutRow { row, shift: shift.unwrap_or(0.0) };
         cut.take_rest(&mut rest);
     }
+    if let Some(Item::Row(row)) = rest.peek_mut() {
+        row.follows_heading = shift.is_some();
+    }
     flow.extend(rest);
 }
 

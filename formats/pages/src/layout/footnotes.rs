@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::contents::is_dotted_entry;
 use super::line::Line;
 use super::order::Item;
 use super::rules::Rules;
@@ -66,7 +67,15 @@ fn opening(line: &Line) -> Option<(String, usize)> {
         + closer
         + rest[closer..].iter().take_while(|glyph| glyph.character.is_whitespace()).count();
 
-    if !(1..=SIGN_LENGTH).contains(&length) || start >= line.glyphs.len() {
+    // `3.1` is a clause's number.
+    let goes_on = raised == 0
+        && start == length
+        && rest.first().is_some_and(|next| ".,".contains(next.character));
+    if !(1..=SIGN_LENGTH).contains(&length)
+        || start >= line.glyphs.len()
+        || goes_on
+        || is_dotted_entry(line)
+    {
         return None;
     }
     Some((line.slice(0..length), start))
@@ -189,6 +198,14 @@ impl Search<'_> {
         let mut tail: Vec<&Line> =
             lines.take_while(|line| (line.size - size).abs() < SAME_SIZE * size).collect();
         tail.reverse();
+        // A numbered list in the same type may stand over the separator.
+        let is_first_note =
+            |line: &&Line| self.is_under_separator(line) && self.reference_to(line).is_some();
+        if let Some(at) =
+            tail.iter().position(is_first_note).filter(|_| !self.is_under_separator(tail[0]))
+        {
+            tail.drain(..at);
+        }
         let first = tail.iter().position(|line| self.opens_note(line, &tail, *size));
         let is_set_apart = *size < NOTE_SIZE * self.body_size
             && tail.len() < items.len()

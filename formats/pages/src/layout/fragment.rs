@@ -10,6 +10,11 @@ const SAME_LINE: f32 = 0.48;
 /// For that, large type counts as no more than this many times its neighbour's size, so that a
 /// dropped capital does not join the lines beside it.
 const LARGEST_NEIGHBOUR: f32 = 1.7;
+/// A note's mark rises further in some East Asian fonts, by up to so many ems.
+const MARK_RISE: f32 = 0.62;
+/// Such a mark has no more glyphs than this, and is smaller than this share of its line's size.
+const MARK_LENGTH: usize = 3;
+const MARK_SIZE: f32 = 0.9;
 
 /// Glyphs on one baseline, from left to right and without spaces.
 #[derive(Clone, Debug)]
@@ -69,7 +74,10 @@ impl Fragment {
     /// Whether `lower`, whose baseline is not above its own, is on its line.
     fn shares_line(&self, lower: &Fragment) -> bool {
         let size = self.size.max(lower.size).min(LARGEST_NEIGHBOUR * self.size.min(lower.size));
-        lower.baseline - self.baseline < SAME_LINE * size
+        let is_mark = self.glyphs.len() <= MARK_LENGTH
+            && self.size < MARK_SIZE * lower.size
+            && (self.right <= lower.left + self.size || lower.right <= self.left + self.size);
+        lower.baseline - self.baseline < if is_mark { MARK_RISE } else { SAME_LINE } * size
     }
 }
 
@@ -92,6 +100,12 @@ fn sort_shapes(glyphs: &mut Vec<Glyph>) {
         return;
     }
     let mut shapes: Vec<&[Glyph]> = glyphs.chunk_by(|_, next| next.has(Glyph::JOINED)).collect();
-    shapes.sort_by(|a, b| a[0].left.total_cmp(&b[0].left));
+    // A note's mark may be tucked in over the last letter of its word.
+    let largest = glyphs.iter().map(|glyph| glyph.size).fold(0.0, f32::max);
+    let place = |own: &Glyph| {
+        let is_mark = own.character.is_ascii_digit() && own.size < MARK_SIZE * largest;
+        if is_mark { own.middle() } else { own.left }
+    };
+    shapes.sort_by(|a, b| place(&a[0]).total_cmp(&place(&b[0])));
     *glyphs = shapes.concat();
 }

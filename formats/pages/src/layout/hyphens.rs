@@ -71,7 +71,7 @@ fn for_each_paragraph(blocks: &[Block], visit: &mut impl FnMut(&[Line])) {
         match block {
             Block::Paragraph(lines) => visit(lines),
             Block::Table(rows) => {
-                for cell in rows.iter().flatten() {
+                for cell in rows.iter().flat_map(|row| &row.cells) {
                     for_each_paragraph(cell, visit);
                 }
             }

@@ -248,6 +248,7 @@ fn is_bullet(character: char) -> bool {
         | '\u{2190}'..='\u{21FF}' // arrows
         | '\u{2295}'..='\u{22C6}' // circled signs, dots and stars
         | '\u{25A0}'..='\u{25FF}' // geometric shapes
+        | '\u{2660}'..='\u{2667}' // the suits of cards
         | '\u{2719}'..='\u{2BFF}' // the dingbats after the ticks, and more arrows
         | '\u{F0000}'.. // signs that their font does not name
     )

@@ -49,8 +49,14 @@ const FEW_WIDE_SPACES: usize = 2;
 pub(super) enum Block {
     Paragraph(Vec<Line>),
     Picture(u32, Picture),
-    /// Rows of cells of blocks.
-    Table(Vec<Vec<Vec<Block>>>),
+    Table(Vec<TableRow>),
+}
+
+#[derive(Debug)]
+pub(super) struct TableRow {
+    pub cells: Vec<Vec<Block>>,
+    /// See [`Row::follows_heading`](super::order::Row::follows_heading).
+    pub follows_heading: bool,
 }
 
 /// What the indent of `paragraph` ties it to, if it has no label and goes on with the sentence of
@@ -106,9 +112,10 @@ fn add_blocks(items: Vec<Item>, leading: f32, all: &mut Vec<Block>) {
             }
             (Item::Row(row), last) => {
                 let cells = row.cells.into_iter().map(|cell| blocks(cell.items, leading)).collect();
+                let row = TableRow { cells, follows_heading: row.follows_heading };
                 match last {
-                    Some(Block::Table(rows)) => rows.push(cells),
-                    _ => all.push(Block::Table(vec![cells])),
+                    Some(Block::Table(rows)) => rows.push(row),
+                    _ => all.push(Block::Table(vec![row])),
                 }
             }
         }

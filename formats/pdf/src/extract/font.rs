@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
-use super::{letterforms, type3, unpack};
+use super::{letterforms, ligatures, type3, unpack};
 use crate::Error;
 
 /// What the names of fonts of signs contain, and their families. Text in the others is never a
@@ -204,6 +204,7 @@ impl<'a> Font<'a> {
             .filter(|_| !self.is_recoded || self.signs.is_some())
             .map(|text| self.as_sign(text))
             .or_else(|| self.by_glyph_order(code, length));
+        let text = self.as_ligature(code, text.as_deref()).map(String::from).or(text);
         let text = match (&glyph, text) {
             (FontGlyph::Outline(glyph), Some(text)) if self.signs.is_none() => {
                 Some(self.as_shown(glyph, code, text))
@@ -244,6 +245,32 @@ impl<'a> Font<'a> {
                 }
             }
         }
+    }
+
+    /// The letters that a glyph joins, if the font's map leaves it out or gives it one of the rare
+    /// Latin letters that its number happens to be.
+    fn as_ligature(&self, code: u32, stated: Option<&str>) -> Option<&'static str> {
+        if !self.is_embedded || !self.dict.contains_key("ToUnicode") {
+            return None;
+        }
+        let is_its_number = |text: &str| {
+            ('\u{100}'..='\u{24F}').contains(&text.parse().unwrap_or(' '))
+                && text.starts_with(|c| u32::from(c) == code)
+        };
+        let is_left_out = || {
+            !self.dict.contains_key("Encoding")
+                && self.mapping.by_loose_map(&self.dict, code).is_none()
+        };
+        if !stated.is_none_or(is_its_number) && !is_left_out() {
+            return None;
+        }
+        let outline = |code: u32| match self.inner.glyph(self.inner.map_code(code), code) {
+            FontGlyph::Outline(glyph) => Some((glyph.outline(), self.inner.code_advance(code).x)),
+            FontGlyph::Type3(_) => None,
+        };
+        ligatures::spelled(&outline(code)?, |letter| {
+            outline(self.mapping.code_of(&self.dict, letter)?)
+        })
     }
 
     /// What a glyph shows, where that is not the text that the font states for it.

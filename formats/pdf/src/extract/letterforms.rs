@@ -93,6 +93,13 @@ pub(super) fn belied(outline: &BezPath, stated: char, named: Option<char>) -> Op
     named.filter(is_confirmed).or(is_sure.then_some(nearest))
 }
 
+/// The share of the ink of two outlines that lies away from the other's, if they are as tall.
+pub(super) fn distance(a: &BezPath, b: &BezPath) -> Option<f32> {
+    let (a, b) = (Letterform::new(a)?, Letterform::new(b)?);
+    let step = (a.bounds.y0 - b.bounds.y0).abs().max((a.bounds.y1 - b.bounds.y1).abs());
+    (step < HEIGHT_SLACK).then(|| a.distance(&b))
+}
+
 /// A character of a standard font. Each face is loaded once, when it is first needed.
 fn standard(face: usize, character: char) -> Option<&'static Letterform> {
     static LOADED: [OnceLock<Vec<Option<Letterform>>>; FACES.len()] =

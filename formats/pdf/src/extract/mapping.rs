@@ -36,16 +36,29 @@ pub(super) fn string(text: BfString) -> String {
 }
 
 impl Mapping {
-    /// From a ToUnicode map that breaks the rules in ways that viewers forgive.
-    pub fn by_loose_map(&self, font: &Dict<'_>, code: u32) -> Option<String> {
+    fn entries(&self, font: &Dict<'_>) -> &[Entry] {
         let load = || match font.get::<Name<'_>>("ToUnicode") {
             Some(name) if name.starts_with(b"Identity") => {
                 Some(vec![Entry { first: 0, last: 0xFFFF, text: vec![0] }])
             }
             _ => Some(entries(&font.get::<Stream<'_>>("ToUnicode")?.decoded_data().ok()?)),
         };
-        let entries = self.ranges.get_or_init(|| load().unwrap_or_default());
-        let entry = entries.iter().rfind(|entry| (entry.first..=entry.last).contains(&code))?;
+        self.ranges.get_or_init(|| load().unwrap_or_default())
+    }
+
+    /// The code that the ToUnicode map has for a Latin letter.
+    pub fn code_of(&self, font: &Dict<'_>, letter: char) -> Option<u32> {
+        self.entries(font).iter().find_map(|entry| {
+            let [first] = entry.text[..] else { return None };
+            let code = entry.first.checked_add(u32::from(letter).checked_sub(first.into())?)?;
+            (code <= entry.last).then_some(code)
+        })
+    }
+
+    /// From a ToUnicode map that breaks the rules in ways that viewers forgive.
+    pub fn by_loose_map(&self, font: &Dict<'_>, code: u32) -> Option<String> {
+        let entry =
+            self.entries(font).iter().rfind(|entry| (entry.first..=entry.last).contains(&code))?;
         let mut text = entry.text.clone();
         if let Some(last) = text.last_mut() {
             *last = last.wrapping_add((code - entry.first) as u16);

@@ -15,6 +15,7 @@ mod interpreter;
 mod kerned;
 mod layers;
 mod letterforms;
+mod ligatures;
 mod mapping;
 mod objects;
 mod overtyped;

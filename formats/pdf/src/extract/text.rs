@@ -207,7 +207,9 @@ fn spread(whole: Glyph, text: &[char], glyphs: &mut Vec<Glyph>) {
     let width = (whole.right - whole.left) / text.len() as f32;
     glyphs.extend(text.iter().enumerate().map(|(index, &character)| {
         let left = whole.left + width * index as f32;
-        let flags = whole.flags | if index > 0 { Glyph::JOINED } else { 0 };
+        // A producer may put the start of the next word into one shape's text.
+        let is_joined = index > 0 && text[index - 1] != ' ';
+        let flags = whole.flags | if is_joined { Glyph::JOINED } else { 0 };
         Glyph { character, left, right: left + width, flags, ..whole }
     }));
 }

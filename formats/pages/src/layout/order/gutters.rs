@@ -15,6 +15,8 @@ const PAGE_COLUMN_LINES: usize = 15;
 const PAGE_DIGITS: usize = 4;
 /// The most gutters of an entry there: after its label, and after its title.
 const ENTRY_GUTTERS: usize = 2;
+/// The signs that are never a cell's answer, as a dash or a tick may be.
+const BULLETS: &str = "•◦▪‣";
 
 /// When the first and the last of some fragments were painted.
 #[derive(Clone, Copy)]
@@ -57,8 +59,9 @@ impl Region<'_> {
                 let is_row_number = band.is_stacked
                     && index == 1
                     && sorted[0].baseline > all[0].baseline + fragment.size;
-                let is_labelled =
-                    !is_row_number && are_labels_of(&sorted[cell_start..index], fragment);
+                let cell = &sorted[cell_start..index];
+                let is_labelled = !is_row_number && are_labels_of(cell, fragment)
+                    || ends_with_bullet_of(cell, fragment);
                 let is_wide = band.is_stacked || gap.end - gap.start >= CELL_GAP * fragment.size;
                 let is_painted_as_cells =
                     on_left.is_apart_from(on_right[index]) && is_wide && !is_labelled;
@@ -118,6 +121,15 @@ fn are_labels_of(labels: &[&Fragment], text: &Fragment) -> bool {
     labels.iter().all(|fragment| is_label(fragment))
         && !is_figure(text)
         && labels[0].baseline < text.baseline + text.size
+}
+
+/// Whether the last thing that was painted of a cell is the bullet of `text`.
+fn ends_with_bullet_of(cell: &[&Fragment], text: &Fragment) -> bool {
+    cell.iter().any(|own| {
+        own.paint + 1 == text.paint
+            && matches!(own.glyphs[..], [only] if BULLETS.contains(only.character))
+            && (own.baseline - text.baseline).abs() < text.size / 2.0
+    })
 }
 
 fn is_page_column(fragments: &[Fragment], starts: Range<f32>) -> bool {

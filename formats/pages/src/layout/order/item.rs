@@ -22,6 +22,8 @@ pub(in crate::layout) struct Row {
     pub is_tabular: bool,
     /// The file's own number for it, if its tags state it.
     pub tag: Option<u32>,
+    /// Whether the table's heading was printed again over it, and was left out.
+    pub follows_heading: bool,
 }
 
 #[derive(Debug)]

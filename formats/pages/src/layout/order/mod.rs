@@ -161,7 +161,7 @@ fn row(
     if is_reversed {
         cells.reverse();
     }
-    Row { cells, top, is_tabular, tag: None }
+    Row { cells, top, is_tabular, tag: None, follows_heading: false }
 }
 
 /// Whether more than a third of the letters do.
