@@ -285,7 +285,7 @@ impl Replay<'_> {
     fn is_furniture(&self, side: Side, span: &Span) -> bool {
         let document = self.documents[side];
         let blocks = document.blocks_in(span.clone());
-        blocks.iter().all(|&block| document.story_kind(block).is_furniture())
+        blocks.iter().all(|&block| document.printed_kind(block).is_furniture())
     }
 
     /// Whether only `side` has words, and they are a running line or stand by a page break, and are
@@ -293,8 +293,11 @@ impl Replay<'_> {
     fn is_reprint(&self, side: Side, spans: &Pair<Span>) -> bool {
         let document = self.documents[side];
         let span = &spans[side];
-        let is_by_break = document.page_at(span.start.saturating_sub(NEAR_BREAK))
-            != document.page_at(span.end + NEAR_BREAK);
+        let is_by_break = Side::any(|side| {
+            let (document, span) = (self.documents[side], &spans[side]);
+            document.page_at(span.start.saturating_sub(NEAR_BREAK))
+                != document.page_at(span.end + NEAR_BREAK)
+        });
         let is_by_start = span.start < NEAR_BREAK;
         let is_by_end = document.page_at(span.end).is_some()
             && span.end + NEAR_BREAK > document.node(NodeId::BODY).span.end;
@@ -310,11 +313,12 @@ impl Replay<'_> {
         let words = self.words(side, span, false);
         let is_in_running_line = Side::any(|there| {
             let document = self.documents[there];
-            let stories = document.stories().iter().map(|story| document.node(story.root));
-            let mut others =
-                stories.filter(|story| there != side || !story.span.contains(&span.start));
-            others.any(|story| {
-                story.kind.is_furniture() && self.words(there, &story.span, true).contains(&words)
+            let mut roots = document.stories().iter().map(|story| story.root);
+            roots.any(|root| {
+                let story = &document.node(root).span;
+                (there != side || !story.contains(&span.start))
+                    && document.printed_kind(root).is_furniture()
+                    && self.words(there, story, true).contains(&words)
             })
         });
         let earlier = span.start.saturating_sub(REPEAT_REACH)..span.start;

@@ -37,5 +37,8 @@ fn is_sure(corpus: &Corpus, blocks: Pair<NodeId>) -> bool {
         && Side::any(|side| nodes[side].heading.is_some());
     let words = corpus.words(Side::Old, &corpus.versions.old.tokens_of(blocks.old));
     let needed = if is_numbered_heading { 1 } else { SURE_WORDS };
-    corpus.have_same_content(blocks) && words >= needed || corpus.settings.is_pinned(blocks)
+    // The label that one lacks may stand before it, where its reader took it for text.
+    let are_labelled_alike = nodes.old.label.is_empty() == nodes.new.label.is_empty();
+    corpus.have_same_content(blocks) && words >= needed && are_labelled_alike
+        || corpus.settings.is_pinned(blocks)
 }

@@ -198,11 +198,8 @@ fn hidden_run(corpus: &Corpus, draft: &Draft, hunks: &[Hunk]) -> Option<(Hunk, u
     None
 }
 
-/// Hides what is left of a hunk after its moved text was taken out, if that prints alike.
+/// Hides the hunks that print alike now that they were tidied, or their moved text was taken out.
 pub(crate) fn hide_remains_printed_alike(corpus: &Corpus, draft: &mut Draft) {
-    if !draft.hunks.iter().any(|hunk| matches!(hunk.role, Role::Moved(_))) {
-        return;
-    }
     for index in 0..draft.hunks.len() {
         let hunk = &draft.hunks[index];
         if hunk.is_reported()

@@ -68,18 +68,10 @@ impl<'a> Corpus<'a> {
         self.document(side).story_kind(self.versions[side].block_of(token))
     }
 
-    /// The kind of a story. A page shows the text box in a footer as part of that footer.
+    /// The kind of a story, as it is printed if either side is pages.
     pub fn printed_kind(&self, side: Side, root: NodeId) -> NodeKind {
         let document = self.document(side);
-        let own = document.node(root).kind;
-        if !self.is_inferred || own != NodeKind::TextBox {
-            return own;
-        }
-        let holder = document.story_of(root).anchor.and_then(|anchor| document.block_at(anchor));
-        holder
-            .map(|block| document.story_kind(block))
-            .filter(|kind| kind.is_running_line())
-            .unwrap_or(own)
+        if self.is_inferred { document.printed_kind(root) } else { document.node(root).kind }
     }
 
     pub fn keys(&self, side: Side, tokens: &Tokens) -> &[Key] {

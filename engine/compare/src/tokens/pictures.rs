@@ -31,6 +31,8 @@ pub(crate) struct Pairing {
     pub sure_pairs: Vec<Pair<usize>>,
     /// How many look the same in other bytes.
     pub passed: usize,
+    /// The digests of those whose partner repeats from page to page.
+    repeating: FxHashSet<u128>,
 }
 
 struct Picture<'d> {
@@ -52,22 +54,30 @@ pub(super) fn pair(documents: Pair<&Document>) -> Pairing {
                 picture.sketch = picture.object.pixels().as_ref().map(Sketch::of);
             });
         }
-        pair_alike(&pictures, &mut pairing);
+        pair_alike(documents, &pictures, &mut pairing);
     }
     for side in Side::BOTH {
-        forgive_repeated_logos(documents[side], &mut pairing.lone[side]);
+        forgive_repeated_logos(documents[side], &pairing.repeating, &mut pairing.lone[side]);
     }
     pairing
 }
 
 /// Word keeps a logo in the header of each kind of page, and a reader of pages finds it once.
-fn forgive_repeated_logos(document: &Document, lone: &mut FxHashSet<usize>) {
-    let roots = document.stories().iter().map(|story| document.node(story.root));
-    let running = roots.filter(|root| root.kind.is_running_line());
+fn forgive_repeated_logos(
+    document: &Document,
+    repeating: &FxHashSet<u128>,
+    lone: &mut FxHashSet<usize>,
+) {
+    let roots = document.stories().iter().map(|story| story.root);
+    let running = roots
+        .filter(|&root| document.printed_kind(root).is_running_line())
+        .map(|root| document.node(root));
     let logos: Vec<_> = running.flat_map(|root| document.objects_in(root.span.clone())).collect();
     let shared: FxHashSet<u128> =
         logos.iter().filter(|(at, _)| !lone.contains(at)).map(|(_, logo)| logo.digest).collect();
-    for (at, _) in logos.iter().filter(|(_, logo)| shared.contains(&logo.digest)) {
+    let is_shown =
+        |logo: &Object| shared.contains(&logo.digest) || repeating.contains(&logo.digest);
+    for (at, _) in logos.iter().filter(|(_, logo)| is_shown(logo)) {
         lone.remove(at);
     }
 }
@@ -108,7 +118,7 @@ fn pair_identical(pictures: &mut Pair<Vec<Picture>>, pairing: &mut Pairing) {
 }
 
 /// Gives each old picture the nearest new one in order that looks the same.
-fn pair_alike(pictures: &Pair<Vec<Picture>>, pairing: &mut Pairing) {
+fn pair_alike(documents: Pair<&Document>, pictures: &Pair<Vec<Picture>>, pairing: &mut Pairing) {
     let looks: Vec<_> = (0..pictures.old.len())
         .into_par_iter()
         .map(|index| closer_looks(pictures, index))
@@ -119,10 +129,26 @@ fn pair_alike(pictures: &Pair<Vec<Picture>>, pairing: &mut Pairing) {
                 let offsets = Pair::new(old.offset, new);
                 if Side::all(|side| pairing.lone[side].contains(&offsets[side])) {
                     pairing.take(offsets, wanted, looks);
+                    if wanted == Likeness::Same {
+                        pairing.repeating.extend(partner_of_furniture(documents, offsets));
+                    }
                 }
             }
         }
     }
+}
+
+/// The digest of the one of two pictures whose partner is in a running line or a stamp.
+fn partner_of_furniture(documents: Pair<&Document>, offsets: Pair<usize>) -> Option<u128> {
+    let is_furniture = |&side: &Side| {
+        let document = documents[side];
+        document.structure() == Structure::Inferred
+            && document
+                .block_at(offsets[side])
+                .is_some_and(|own| document.story_kind(own).is_furniture())
+    };
+    let side = Side::BOTH.into_iter().find(is_furniture)?.other();
+    Some(documents[side].object_at(offsets[side])?.digest)
 }
 
 impl Pairing {

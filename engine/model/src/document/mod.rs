@@ -248,6 +248,15 @@ impl Document {
         self.node(self.story_of(id).root).kind
     }
 
+    /// The kind of a node's story as a page shows it: a text box in a footer is part of that footer.
+    pub fn printed_kind(&self, node: NodeId) -> NodeKind {
+        let own = self.story_kind(node);
+        let anchor = self.story_of(node).anchor.filter(|_| own == NodeKind::TextBox);
+        let holder =
+            anchor.and_then(|anchor| self.block_at(anchor)).map(|block| self.story_kind(block));
+        holder.filter(|kind| kind.is_running_line()).unwrap_or(own)
+    }
+
     /// The stretches of one style that make up `span`.
     #[doc(hidden)]
     pub fn runs_in(&self, span: Span) -> impl Iterator<Item = (Span, StyleId)> + '_ {
