@@ -13,6 +13,8 @@ pub(crate) enum Role {
     Entity,
     /// The same words, which this side has in capitals.
     Capitals(Side),
+    /// Text that the other side has as the label of a block, which begins there.
+    Border,
     /// The tokens differ, but what is printed does not.
     Hidden(Category),
     /// As [`Role::Hidden`], when the gaps on either side are counted in.
@@ -97,6 +99,12 @@ impl Draft {
         let hunks =
             if corpus.are_equal(&tokens) { vec![] } else { vec![Hunk::new(tokens.clone())] };
         Draft { spans, tokens, hunks, story, is_story_paired, exhausted: false }
+    }
+
+    /// Whether the hunk at `index` touches no other, so that the gaps around it are its own.
+    pub fn stands_alone(&self, index: usize) -> bool {
+        let around = &self.hunks[index.saturating_sub(1)..self.hunks.len().min(index + 2)];
+        around.windows(2).all(|pair| pair[0].ends() != pair[1].starts())
     }
 
     /// The token on the other side that `token` is shared with.

@@ -108,6 +108,8 @@ fn plan<'a>(
             edits::hide_remains_printed_alike(corpus, draft);
         }
         edits::hide_repeats(corpus, &mut plan.drafts);
+    } else {
+        plan.drafts.iter_mut().for_each(|draft| edits::find_borders(corpus, draft));
     }
 
     // A text box may hold a note in turn.

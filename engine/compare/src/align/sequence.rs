@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::index::{FEW_PAIRS, candidates};
 use super::likeness::{Bag, LONG_PART, Likeness, PART, TELLING_PART, gather_parts, is_part};
+use super::phrases::{Words, open_alike};
 use super::rows;
 use crate::tokens::{Content, Corpus, Tokens};
 
@@ -35,6 +36,8 @@ const CONTAINED: f32 = 0.9;
 const SHORT_WORDS: usize = 6;
 /// How far equal neighbours are followed from an alike pair.
 const NEIGHBOURS: usize = 8;
+/// Among how many blocks a phrase is sought: a part of a paragraph may stand after a whole new list.
+const PHRASE_REACH: usize = 16;
 
 /// Positions in the two sequences that stand for each other. One side has several in a split or
 /// merge.
@@ -65,6 +68,10 @@ impl<'a> Sequences<'a> {
         matches = self.fill(matches, |this, gap| this.by_first_cell(gap));
         matches = self.fill(matches, |this, gap| this.in_place(gap));
         matches = self.fill(matches, |this, gap| this.continued(gap));
+        if !self.corpus.is_inferred {
+            matches = self.fill(matches, |this, gap| this.by_opening(gap));
+            self.take_in_far_parts(&mut matches);
+        }
         self.fill(matches, |this, gap| this.blanks(gap))
     }
 
@@ -363,6 +370,69 @@ impl<'a> Sequences<'a> {
             && keys[shorter.other()].starts_with(keys[shorter])
             && self.kind(Side::Old, old).is_block()
             && !self.belongs_elsewhere(old, new, 0.0)
+    }
+
+    /// Pairs the blocks that open with the same phrase, and then go their own ways.
+    fn by_opening(&self, gap: &Match) -> Vec<Match> {
+        let mut matches = Vec::new();
+        let mut free = gap.new.clone();
+        for old in gap.old.clone().filter(|&old| self.kind(Side::Old, old).is_block()) {
+            let fits = |&new: &usize| {
+                let tokens = Pair::new(self.tokens(Side::Old, old), self.tokens(Side::New, new));
+                open_alike(self.corpus, &tokens)
+                    && self.may_pair(old, new)
+                    && !self.belongs_elsewhere(old, new, 0.0)
+            };
+            if let Some(new) = free.clone().take(PHRASE_REACH).find(fits) {
+                matches.push(single(old, new));
+                free.start = new + 1;
+            }
+        }
+        matches
+    }
+
+    /// Widens each match to the unpaired blocks near it that have a phrase of its other side, as
+    /// where a paragraph was cut in two and new ones were put between the halves.
+    fn take_in_far_parts(&self, matches: &mut [Match]) {
+        for index in 0..matches.len() {
+            let found = matches[index].clone();
+            let nodes = Pair::from_fn(|side| self.nodes[side][found[side].start]);
+            if !self.kind(Side::Old, found.old.start).is_block()
+                || self.corpus.have_same_content(nodes)
+            {
+                continue;
+            }
+            for side in Side::BOTH {
+                let start = matches[..index].last().map_or(0, |last| last[side].end);
+                let end =
+                    matches.get(index + 1).map_or(self.nodes[side].len(), |next| next[side].start);
+                if (start..end) != found[side] {
+                    matches[index][side] = self.with_far_parts(&found, side, start..end);
+                }
+            }
+        }
+    }
+
+    fn with_far_parts(&self, found: &Match, side: Side, room: Range<usize>) -> Range<usize> {
+        let words = Pair::from_fn(|side| {
+            let tokens =
+                self.tokens(side, found[side].start).cover(&self.tokens(side, found[side].end - 1));
+            Words::new(self.corpus, side, &tokens)
+        });
+        let unexplained = words[side.other()].phrases_beyond(&words[side]);
+        let may_join = |&index: &usize| {
+            let pair = Pair::facing(side, index, found[side.other()].start);
+            !unexplained.is_empty() && self.may_pair(pair.old, pair.new)
+        };
+        let is_part = |&index: &usize| {
+            let own = Words::new(self.corpus, side, &self.tokens(side, index));
+            self.best[side][index] < ALIKE_ELSEWHERE
+                && own.phrases().any(|phrase| unexplained.contains(phrase))
+        };
+        let earlier = (room.start..found[side].start).rev().take(PHRASE_REACH).take_while(may_join);
+        let later = (found[side].end..room.end).take(PHRASE_REACH).take_while(may_join);
+        let start = { earlier }.find(is_part).unwrap_or(found[side].start);
+        start..{ later }.find(is_part).map_or(found[side].end, |last| last + 1)
     }
 
     /// Pairs empty paragraphs and rows, which say nothing about where anything else belongs.

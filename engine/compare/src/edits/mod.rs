@@ -1,5 +1,6 @@
 //! Finds the tokens that differ within each passage, and shapes them into what a person would mark.
 
+mod borders;
 mod capitals;
 mod carve;
 mod cover;
@@ -14,6 +15,7 @@ mod rewrite;
 mod search;
 mod tidy;
 
+pub(crate) use borders::find_borders;
 pub(crate) use moves::find_moves;
 pub(crate) use print::hide_remains_printed_alike;
 pub(crate) use refine::refine;

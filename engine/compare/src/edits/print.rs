@@ -203,7 +203,8 @@ pub(crate) fn hide_remains_printed_alike(corpus: &Corpus, draft: &mut Draft) {
     for index in 0..draft.hunks.len() {
         let hunk = &draft.hunks[index];
         if hunk.is_reported()
-            && let Some(role @ Role::Hidden(_)) = judge(corpus, draft, &hunk.tokens)
+            && let Some(role) = judge(corpus, draft, &hunk.tokens)
+            && (matches!(role, Role::Hidden(_)) || draft.stands_alone(index))
         {
             draft.hunks[index].role = role;
         }

@@ -40,7 +40,7 @@ impl Placer<'_, '_> {
             wide.start.max(self.free[side].start)..wide.end
         });
         let extent = match hunk.only_side() {
-            _ if matches!(hunk.role, Role::HiddenWithGaps(_)) => wide,
+            _ if matches!(hunk.role, Role::HiddenWithGaps(_) | Role::Border) => wide,
             Some(side) => self
                 .place_against_page_number(hunk, side, &wide)
                 .unwrap_or_else(|| self.place_alone(hunk, side, wide)),

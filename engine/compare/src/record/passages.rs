@@ -53,6 +53,12 @@ impl Recorder<'_, '_> {
         });
         match hunk.role {
             Role::Hidden(category) | Role::HiddenWithGaps(category) => self.minor(extent, category),
+            Role::Border => {
+                let kind =
+                    if hunk.tokens.new.is_empty() { ChangeKind::Split } else { ChangeKind::Merge };
+                let owner = Owner::Change(self.change(kind, &extent).id);
+                self.edit(extent, owner);
+            }
             Role::Capitals(side) => {
                 let change = self.change(ChangeKind::Replace, &quoted);
                 change.set_detail(

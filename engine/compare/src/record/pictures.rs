@@ -92,7 +92,8 @@ fn is_incomparable(corpus: &Corpus, side: Side, object: &Object, spans: &Pair<Sp
         return has_near(corpus, side.other(), spans, |_| true)
             || may_be_logo(corpus, side, &spans[side]);
     }
-    let is_undrawn = |object: &Object| object.pixels.is_none() || object.pixels().is_none();
+    let is_undrawn =
+        |object: &Object| object.is_vector || object.pixels.is_none() || object.pixels().is_none();
     let is_word = |document: &Document| document.structure() == Structure::Stated;
     is_word(other) && has_near(corpus, side.other(), spans, is_undrawn)
         || is_word(own) && is_undrawn(object) && has_near(corpus, side.other(), spans, |_| true)

@@ -70,6 +70,9 @@ pub struct Object {
     pub pixels: Option<PixelSource>,
     /// Whether something hides a part of its pixels from a reader, so that no output may show them.
     pub is_covered: bool,
+    /// Whether its pixels only stand in for lines and curves, which a printer is given instead.
+    #[doc(hidden)]
+    pub is_vector: bool,
 }
 
 impl Object {
@@ -83,6 +86,7 @@ impl Object {
             description: String::new(),
             pixels: None,
             is_covered: false,
+            is_vector: false,
         }
     }
 

@@ -52,10 +52,32 @@ impl Styles {
         Some(self.xml.as_ref()?.element(*self.by_name.get(name)?))
     }
 
+    /// The style that has the name of another file's. Of several, it is the one with its id too.
+    pub fn counterpart(&self, theirs: Element<'_>) -> Option<Element<'_>> {
+        let name = name_of(theirs);
+        let same_id = theirs.attribute("w:styleId").and_then(|id| self.with_id(&id));
+        same_id.filter(|&ours| name_of(ours) == name).or_else(|| self.with_name(&name))
+    }
+
     /// The style with this id, then the one it is based on, and so on.
     pub fn lineage(&self, id: &str) -> impl Iterator<Item = Element<'_>> {
         let parent = |style: &Element<'_>| self.with_id(&style.value_of("w:basedOn")?);
         std::iter::successors(self.with_id(id), parent).take(MAX_ANCESTORS)
+    }
+
+    /// The style that one is based on, and so on.
+    pub fn ancestors(&self, style: Element<'_>) -> impl Iterator<Item = Element<'_>> + use<'_> {
+        let parent = |style: &Element<'_>| self.with_id(&style.value_of("w:basedOn")?);
+        std::iter::successors(parent(&style), parent).take(MAX_ANCESTORS)
+    }
+
+    pub fn has_defaults(&self) -> bool {
+        self.xml.as_ref().is_some_and(|xml| xml.root().named("w:docDefaults").is_some())
+    }
+
+    /// The font that a name such as `minorHAnsi` stands for; empty without a theme.
+    pub fn theme_typeface(&self, name: &str) -> &str {
+        self.theme.typeface(name)
     }
 
     /// The ids of the styles that the text uses.
@@ -199,6 +221,10 @@ fn add_layer(style: &mut Inherited, [paragraph, run]: [Option<Element<'_>>; 2]) 
 fn inherit(properties: &mut Properties, mut ancestor: Properties) {
     if properties.contains_key("rFonts.ascii") {
         ancestor.remove("rFonts.asciiTheme");
+    }
+    // A first line is either indented or hanging.
+    if properties.contains_key("ind.firstLine") || properties.contains_key("ind.hanging") {
+        ancestor.retain(|name, _| name != "ind.firstLine" && name != "ind.hanging");
     }
     if properties.contains_key("color.val") {
         ancestor.retain(|name, _| !name.starts_with("color."));

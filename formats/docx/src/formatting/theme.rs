@@ -6,6 +6,8 @@ use crate::xml::{Element, Xml};
 pub(super) struct Theme {
     /// For headings and for body text.
     fonts: [String; 2],
+    /// The same as the file spells them.
+    typefaces: [String; 2],
     /// The name of each colour in the scheme, and its value in small hexadecimal digits.
     colours: Vec<(String, String)>,
 }
@@ -14,10 +16,12 @@ impl Theme {
     pub fn new(xml: &Xml) -> Theme {
         let find = |name: &str| xml.root().subtree().find(|element| element.name() == name);
         let font =
-            |name: &str| Some(find(name)?.named("a:latin")?.attribute("typeface")?.to_lowercase());
+            |name: &str| Some(find(name)?.named("a:latin")?.attribute("typeface")?.into_owned());
+        let typefaces = ["a:majorFont", "a:minorFont"].map(|name| font(name).unwrap_or_default());
         let colours = find("a:clrScheme").into_iter().flat_map(Element::children);
         Theme {
-            fonts: ["a:majorFont", "a:minorFont"].map(|name| font(name).unwrap_or_default()),
+            fonts: typefaces.each_ref().map(|font| font.to_lowercase()),
+            typefaces,
             colours: colours.filter_map(named_colour).collect(),
         }
     }
@@ -25,6 +29,10 @@ impl Theme {
     /// `name` is such as `minorhansi`.
     pub fn font(&self, name: &str) -> &str {
         &self.fonts[usize::from(name.starts_with("minor"))]
+    }
+
+    pub fn typeface(&self, name: &str) -> &str {
+        &self.typefaces[usize::from(name.starts_with("minor"))]
     }
 
     /// `name` is a `w:themeColor` or a `schemeClr`, in small letters. Text and background have their

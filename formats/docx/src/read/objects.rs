@@ -158,6 +158,7 @@ impl Reader {
             let package = self.source.package.clone();
             object.pixels = Some(pixels(package, name.clone(), survey.crop, survey.turn));
             object.is_covered = standing.display == Display::Unknown;
+            object.is_vector = shown.subtree().any(|inner| inner.local_name() == "svgBlip");
         }
         let mut own = aspects(shown, &frame, standing.meets_text, survey.look);
         own.push(paint_aspect(&paints, shown.contains(Tag::Text), standing.meets_text));

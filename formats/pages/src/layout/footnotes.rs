@@ -185,10 +185,12 @@ impl Search<'_> {
     /// Whether a line of `tail`, whose type has `size`, opens a note.
     fn opens_note(&self, line: &Line, tail: &[&Line], size: f32) -> bool {
         let Some(reference) = self.reference_to(line) else { return false };
+        let may_be_note = is_raised(&line.glyphs[0], line) || size < NOTE_SIZE * self.body_size;
         size < NOTE_SIZE * reference.size
-            || tail
-                .iter()
-                .any(|above| above.baseline <= line.baseline && self.is_under_separator(above))
+            || may_be_note
+                && tail
+                    .iter()
+                    .any(|above| above.baseline <= line.baseline && self.is_under_separator(above))
     }
 
     /// The lines that end `items` and are notes.

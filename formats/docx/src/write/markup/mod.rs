@@ -15,6 +15,7 @@ mod notes;
 mod package;
 mod parts;
 mod properties;
+mod restated;
 mod sections;
 mod settings;
 mod shapes;

@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Copies the children that a change record covers.
-    fn copy_tracked_children(&mut self, parent: Borrowed<'a>, out: &mut String) -> Result<()> {
+    pub fn copy_tracked_children(&mut self, parent: Borrowed<'a>, out: &mut String) -> Result<()> {
         let Some(element) = parent.element else { return Ok(()) };
         let withholds = self.withholds(parent.source);
         for child in element.children().filter(|child| !child.tag().is_outside_change_record()) {

@@ -1,0 +1,36 @@
+//! Finds the blocks that belong together by a long phrase, however much else they say.
+
+use onediff_model::{Pair, Side};
+use rustc_hash::FxHashSet;
+
+use crate::tokens::{Corpus, Key, Tokens};
+
+/// So many words in a row are no coincidence between neighbouring blocks.
+const PHRASE_WORDS: usize = 7;
+
+/// The words of a text, without its signs.
+pub(super) struct Words(Vec<Key>);
+
+impl Words {
+    pub fn new(corpus: &Corpus, side: Side, tokens: &Tokens) -> Words {
+        let vocabulary = &corpus.vocabulary;
+        let keys = corpus.keys(side, tokens).iter().filter(|&&key| vocabulary.weight(key) > 0);
+        Words(keys.map(|&key| vocabulary.caseless(key)).collect())
+    }
+
+    pub fn phrases(&self) -> impl Iterator<Item = &[Key]> {
+        self.0.windows(PHRASE_WORDS)
+    }
+
+    /// Its phrases that `other` lacks.
+    pub fn phrases_beyond(&self, other: &Words) -> FxHashSet<&[Key]> {
+        let known: FxHashSet<&[Key]> = other.phrases().collect();
+        self.phrases().filter(|phrase| !known.contains(phrase)).collect()
+    }
+}
+
+/// Whether two texts open with the same phrase.
+pub(super) fn open_alike(corpus: &Corpus, tokens: &Pair<Tokens>) -> bool {
+    let (front, _) = corpus.shared_ends(tokens);
+    corpus.words(Side::Old, &tokens.old.first(front)) >= PHRASE_WORDS
+}
