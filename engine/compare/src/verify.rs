@@ -295,8 +295,9 @@ impl Replay<'_> {
         let span = &spans[side];
         let is_by_break = Side::any(|side| {
             let (document, span) = (self.documents[side], &spans[side]);
+            let last = document.node(NodeId::BODY).span.end.saturating_sub(1).max(span.end);
             document.page_at(span.start.saturating_sub(NEAR_BREAK))
-                != document.page_at(span.end + NEAR_BREAK)
+                != document.page_at(last.min(span.end + NEAR_BREAK))
         });
         let is_by_start = span.start < NEAR_BREAK;
         let is_by_end = document.page_at(span.end).is_some()

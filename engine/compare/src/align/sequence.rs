@@ -379,9 +379,7 @@ impl<'a> Sequences<'a> {
         for old in gap.old.clone().filter(|&old| self.kind(Side::Old, old).is_block()) {
             let fits = |&new: &usize| {
                 let tokens = Pair::new(self.tokens(Side::Old, old), self.tokens(Side::New, new));
-                open_alike(self.corpus, &tokens)
-                    && self.may_pair(old, new)
-                    && !self.belongs_elsewhere(old, new, 0.0)
+                open_alike(self.corpus, &tokens) && self.may_pair(old, new)
             };
             if let Some(new) = free.clone().take(PHRASE_REACH).find(fits) {
                 matches.push(single(old, new));

@@ -36,7 +36,7 @@ impl<'a> Corpus<'a> {
         let mut vocabulary = Vocabulary::default();
         let mut versions = splitters.map(|splitter| splitter.finish(&mut vocabulary));
         let mut edges = both(|side| edges::find(&versions[side], &vocabulary, is_inferred));
-        let mut contents = contents(&versions);
+        let mut contents = contents(&versions, is_inferred);
         for side in Side::BOTH {
             versions[side].edges = std::mem::take(&mut edges[side]);
             versions[side].contents = std::mem::take(&mut contents[side]);
@@ -125,21 +125,36 @@ impl<'a> Corpus<'a> {
     }
 }
 
-fn contents(versions: &Pair<Version>) -> Pair<Vec<Content>> {
+/// Whether a block ends with a page number.
+fn is_entry(document: &Document, block: NodeId) -> bool {
+    let text = &document.node(block).text;
+    !text.is_empty() && document.style_at(text.end - 1).page_number
+}
+
+fn contents(versions: &Pair<Version>, is_inferred: bool) -> Pair<Vec<Content>> {
     #[derive(PartialEq, Eq, Hash)]
     enum Shape<'a> {
         Block(&'a [Key]),
+        /// A line of the contents has the words of its heading, and is not that heading.
+        Entry(&'a [Key]),
         Container(Vec<Content>),
     }
     let mut interner = Interner::default();
     versions.as_ref().map(|version| {
         let nodes = version.document.nodes();
+        let has_entries =
+            !is_inferred && version.document.styles().iter().any(|style| style.page_number);
         let mut contents = vec![0; nodes.len()];
         // Backwards, a container comes after all that is in it.
         for (index, node) in nodes.iter().enumerate().rev() {
             let id = NodeId::at(index);
             let shape = if node.kind.is_block() {
-                Shape::Block(version.keys(&version.tokens_of(id)))
+                let keys = version.keys(&version.tokens_of(id));
+                if has_entries && is_entry(version.document, id) {
+                    Shape::Entry(keys)
+                } else {
+                    Shape::Block(keys)
+                }
             } else {
                 let children = version.document.children(id);
                 Shape::Container(children.map(|child| contents[child.index()]).collect())

@@ -1,7 +1,7 @@
 //! Which blocks stand for each other.
 
 use onediff_compare::{Comparison, Settings};
-use onediff_model::ChangeKind;
+use onediff_model::{ChangeKind, DetailKind};
 
 use crate::{compare_with, compared, document, listed};
 
@@ -147,4 +147,79 @@ fn a_short_row_in_the_place_of_another_is_that_row_reworded() {
         listed(&compared(&form("Print Name"), &form("Signatory"))),
         ["Print Name → Signatory"]
     );
+}
+
+#[test]
+fn a_word_that_changed_under_capitals_stands_out() {
+    let loud = C.to_uppercase().replace("INSOLVENT", "BANKRUPT");
+    let (quiet, loud) = (lines(&[A, C, B]), lines(&[A, &loud, B]));
+    for (old, new, word) in
+        [(&quiet, &loud, "insolvent → BANKRUPT"), (&loud, &quiet, "BANKRUPT → insolvent")]
+    {
+        let comparison = compared(old, new);
+        assert_eq!(listed(&comparison), [word]);
+        let minor = comparison.changes().iter().filter(|change| !change.substantive);
+        assert!(minor.map(|change| change.detail_kind).eq([Some(DetailKind::Capitals); 2]));
+    }
+}
+
+#[test]
+fn a_capital_that_makes_a_term_is_substantive_beside_capitals() {
+    let old = "It covers the services and it support. No warranty is given.";
+    let new = "It covers the Services and IT support. NO WARRANTY IS GIVEN.";
+    assert_eq!(listed(&compared(old, new)), ["services → Services", "it → IT"]);
+}
+
+#[test]
+fn a_row_that_gave_way_to_another_is_no_rise_in_price() {
+    let table =
+        |row: &str| format!("No. | Service | Fee\n1 | Cleaning | $100\n{row}\n3 | Parking | $50");
+    let old = table("2 | Catering | $400");
+    let changes = listed(&compared(&old, &table("2 | Security | $900")));
+    assert!(
+        changes.contains(&"$400 →".to_owned()) && changes.contains(&"→ $900".to_owned()),
+        "{changes:?}"
+    );
+    assert_eq!(listed(&compared(&old, &table("2 | Security | $400"))), ["Catering → Security"]);
+    assert_eq!(
+        listed(&compared(&old, &table("2 | Catering staff | $900"))),
+        ["→ staff", "$400 → $900"]
+    );
+}
+
+#[test]
+fn a_split_before_a_letter_in_the_text_changes_no_words() {
+    let whole = "(b) keep the barrels dry at all times; (c) insure them against fire and flood.";
+    let parts = whole.replace("; ", ";\n");
+    for (old, new, kind) in
+        [(whole, &*parts, ChangeKind::Split), (&parts, whole, ChangeKind::Merge)]
+    {
+        let comparison = compared(old, new);
+        assert_eq!((kinds(&comparison), listed(&comparison)), (vec![kind], vec![]));
+    }
+}
+
+#[test]
+fn the_halves_of_a_paragraph_are_kept_when_others_come_between() {
+    let changes = listed(&compared(&format!("{A} {B}"), &lines(&[A, C, D, B])));
+    assert_eq!(changes, [format!("→ {C}"), format!("→ {D}")]);
+}
+
+#[test]
+fn paragraphs_that_open_alike_are_versions_of_each_other() {
+    let opening = "Before the first delivery of each calendar year,";
+    let old = lines(&[
+        A,
+        &format!(
+            "{opening} nobody pays anything whatsoever towards insurance premiums or storage."
+        ),
+        B,
+    ]);
+    let new = lines(&[
+        A,
+        C,
+        &format!("{opening} {D} Samples remain our property until every crate is back."),
+        B,
+    ]);
+    assert!(listed(&compared(&old, &new)).iter().all(|change| !change.contains("calendar")));
 }

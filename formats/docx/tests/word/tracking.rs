@@ -140,17 +140,95 @@ fn a_moved_clause_is_a_move_and_its_edit_stands_apart() {
 }
 
 #[test]
-fn a_new_field_code_or_link_address_replaces_the_whole() {
+fn a_new_field_code_replaces_the_whole() {
     let file = |name: &str| {
-        let mut file = Docx::default();
-        let link = file.link(&format!("https://example.com/{name}"), &run("the policy"));
-        file.body(&block(
-            "",
-            &[run("See "), field(&format!("REF {name}"), &run("Annex A")), run(" and "), link]
-                .concat(),
-        ))
+        docx(&block("", &(run("See ") + &field(&format!("REF {name}"), &run("Annex A")))))
     };
-    assert_eq!(marks(&exact_redline(&file("one"), &file("two"))), [["Annex A", "the policy"]; 2]);
+    assert_eq!(marks(&exact_redline(&file("one"), &file("two"))), [["Annex A"]; 2]);
+}
+
+#[test]
+fn a_new_link_address_is_tracked_without_its_words() {
+    let file = |address: &str, words: &str| {
+        let mut file = Docx::default();
+        let link = file.link(address, &run(words));
+        file.body(&block("", &[run("See "), link, run(" today.")].concat()))
+    };
+    let old = file("https://example.com/one?a&amp;b", "the fair use policy");
+    for (words, inserted) in [("the fair use policy", None), ("the fair use terms", Some("terms"))]
+    {
+        let new = file("https://example.com/two#top", words);
+        for host in Side::BOTH {
+            let (bytes, warnings) =
+                crate::redline_with(Pair::new(&old, &new), &crate::hosted_by(host));
+            assert_eq!(warnings, []);
+            let redline = crate::inspect::Opened::new(&bytes);
+            redline.assert_sound();
+            let marked = redline.marked("w:ins").concat();
+            assert!(
+                !marked.contains("fair") && marked.contains(inserted.unwrap_or("")),
+                "{marked}"
+            );
+            for (side, file) in [(Side::Old, &old), (Side::New, &new)] {
+                assert_eq!(
+                    crate::sight::compared(&crate::resolve(&bytes, side), file).changes(),
+                    []
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_new_table_of_contents_leaves_the_headings_alone() {
+    let body = paragraphs(&["Payment terms", "Fees are due monthly.", "Notices"]);
+    let entry = |title: &str| {
+        block("", &(run(title) + "<w:r><w:tab/></w:r>" + &field("PAGEREF a", &run("2"))))
+    };
+    let redline =
+        exact_redline(&docx(&body), &docx(&(entry("Payment terms") + &entry("Notices") + &body)));
+    assert_eq!(redline.marked("w:del"), [""; 0]);
+}
+
+#[test]
+fn a_style_with_another_parent_looks_the_same_after_each_resolution() {
+    let file = |parent: &str, words: &str| {
+        let styles = [
+            style("Plain", "Plain", r#"<w:pPr><w:ind w:left="720" w:hanging="360"/></w:pPr>"#),
+            style("Loud", "Loud", r#"<w:pPr><w:jc w:val="center"/></w:pPr><w:rPr><w:b/></w:rPr>"#),
+            style(
+                "Title",
+                "Title",
+                &format!(r#"<w:basedOn w:val="{parent}"/><w:rPr><w:i/></w:rPr>"#),
+            ),
+        ];
+        Docx::default()
+            .with("styles", &styles.concat())
+            .body(&block(r#"<w:pStyle w:val="Title"/>"#, &run(words)))
+    };
+    let (old, new) = (file("Plain", "Lease of the mill"), file("Loud", "Lease of the barn"));
+    for host in Side::BOTH {
+        let (bytes, warnings) = crate::redline_with(Pair::new(&old, &new), &crate::hosted_by(host));
+        assert_eq!(warnings, []);
+        for side in Side::BOTH {
+            let (document, _) = crate::read(&crate::resolve(&bytes, side));
+            assert_eq!(
+                (document.style_at(0).bold, document.style_at(0).italic),
+                (side == Side::New, true)
+            );
+        }
+    }
+}
+
+#[test]
+fn two_styles_of_one_name_are_not_taken_for_each_other() {
+    let styles =
+        style("A", "Note", "<w:rPr><w:b/></w:rPr>") + &style("B", "Note", "<w:rPr><w:i/></w:rPr>");
+    let body = ["A", "B"]
+        .map(|id| block(&format!(r#"<w:pStyle w:val="{id}"/>"#), &run("Fees are due.")))
+        .concat();
+    let file = Docx::default().with("styles", &styles).body(&body);
+    assert_eq!(exact_redline(&file, &file).all("w:rPrChange").len(), 0);
 }
 
 #[test]

@@ -36,3 +36,29 @@ pub(super) fn spelled(glyph: &Type, letter: impl Fn(char) -> Option<Type>) -> Op
     let (nearest, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
     (distance < ALIKE).then_some(nearest)
 }
+
+#[test]
+fn joined_letters_are_read_and_other_shapes_are_not() {
+    use kurbo::{Rect, Shape};
+    let ink = |boxes: &[[f64; 4]]| -> BezPath {
+        boxes
+            .iter()
+            .flat_map(|&[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1).path_elements(0.1))
+            .collect()
+    };
+    let (stem, bar) = ([100.0, 0.0, 180.0, 620.0], [20.0, 410.0, 310.0, 480.0]);
+    let letter = |character| match character {
+        't' => Some((ink(&[stem, bar]), 335.0)),
+        'i' => Some((ink(&[[75.0, 0.0, 155.0, 480.0], [75.0, 560.0, 155.0, 640.0]]), 229.0)),
+        _ => None,
+    };
+    let joined = ink(&[
+        stem,
+        [20.0, 410.0, 480.0, 480.0],
+        [400.0, 0.0, 480.0, 480.0],
+        [400.0, 560.0, 480.0, 640.0],
+    ]);
+    assert_eq!(spelled(&(joined, 557.0), letter), Some("ti"));
+    let capital = ink(&[[20.0, 0.0, 100.0, 640.0], [20.0, 0.0, 480.0, 70.0]]);
+    assert_eq!(spelled(&(capital, 557.0), letter), None);
+}

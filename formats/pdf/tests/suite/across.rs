@@ -7,26 +7,26 @@ use onediff_model::{
 use crate::build::{Design, clauses, lines, pdf, text};
 use crate::{changes, compare_documents, read};
 
-fn draft(write: impl Fn(&mut Builder)) -> Document {
+pub fn draft(write: impl Fn(&mut Builder)) -> Document {
     let mut builder = Builder::new(Structure::Stated, Formatting::Full);
     write(&mut builder);
     builder.finish()
 }
 
-fn block(builder: &mut Builder, label: &str, parts: &[(&str, StyleId)]) {
+pub fn block(builder: &mut Builder, label: &str, parts: &[(&str, StyleId)]) {
     builder.open_block(Block { label: Label::Generated(label), ..Block::default() });
     parts.iter().for_each(|(text, style)| _ = builder.push(text, *style));
     builder.close();
 }
 
-fn style(builder: &mut Builder, set: impl Fn(&mut Style)) -> StyleId {
+pub fn style(builder: &mut Builder, set: impl Fn(&mut Style)) -> StyleId {
     let mut style = Style::default();
     set(&mut style);
     builder.style(style)
 }
 
 /// Asserts that neither order of the two gives any change, substantive or not.
-fn assert_same(stated: &Document, printed: &[u8]) {
+pub fn assert_same(stated: &Document, printed: &[u8]) {
     assert_eq!(compare_documents(stated.clone(), read(printed)).changes(), []);
     assert_eq!(compare_documents(read(printed), stated.clone()).changes(), []);
 }

@@ -7,6 +7,7 @@ mod furniture;
 mod layout;
 mod marks;
 mod passwords;
+mod printed;
 mod private;
 mod reflow;
 mod sight;
