@@ -1,7 +1,7 @@
 //! What a tool says of a pair, in terms of the gold nodes; and the engine's comparison in that
 //! form.
 
-use onediff_compare::{Comparison, Owner};
+use onediff_compare::Comparison;
 use onediff_goldsets::{GoldPair, Link, Span};
 use onediff_model::{ChangeKind, GroupKind, Pair, Side, Structure, ValueType, WarningKind};
 
@@ -96,27 +96,31 @@ impl Prediction {
 
 fn links(comparison: &Comparison, places: &Pair<Places>) -> Vec<Link> {
     let script = comparison.script();
-    let is_whole_move = |owner: Owner, side: Side, span: &onediff_model::Span| match owner {
-        Owner::Move(index) => script.moves[index].passage.spans[side] == *span,
-        _ => false,
-    };
-    let moves = script.moves.iter().enumerate().filter(|(index, _)| {
-        let is_passage = |side: Side| {
-            script
-                .passages()
-                .any(|passage| is_whole_move(Owner::Move(*index), side, &passage.spans[side]))
-        };
-        Side::BOTH.into_iter().all(is_passage)
+    let moves = script.moves.iter().filter(|found| {
+        Side::all(|side| {
+            let document = comparison.document(side);
+            let span = &found.passage.spans[side];
+            document
+                .blocks_in(span.clone())
+                .iter()
+                .all(|&block| holds(span, &document.node(block).span))
+        })
     });
     let passages = script
         .passages()
         .map(|passage| (passage, false))
-        .chain(moves.map(|(_, found)| (&found.passage, true)));
+        .chain(moves.map(|found| (&found.passage, true)));
     let link = |(passage, is_move): (&onediff_compare::Passage, bool)| {
         let nodes: Pair<Vec<usize>> = Pair::from_fn(|side| {
             let document = comparison.document(side);
-            let blocks = document.blocks_in(passage.spans[side].clone()).iter();
-            blocks.filter_map(|&block| places[side].node(&document.node(block).span)).collect()
+            let blocks = document.blocks_in(passage.spans[side].clone());
+            let spans = blocks.iter().map(|&block| &document.node(block).span);
+            // A block that was put between the halves of a split is no part of it.
+            let is_apart = |span| passage.edits.iter().any(|edit| holds(&edit.spans[side], span));
+            spans
+                .filter(|span| blocks.len() < 3 || !is_apart(*span))
+                .filter_map(|span| places[side].node(span))
+                .collect()
         });
         let kind = match (nodes.old.len(), nodes.new.len()) {
             (0, _) | (_, 0) => return None,
@@ -128,4 +132,8 @@ fn links(comparison: &Comparison, places: &Pair<Places>) -> Vec<Link> {
         Some(Link { kind: kind.to_owned(), nodes })
     };
     passages.filter_map(link).collect()
+}
+
+fn holds(outer: &onediff_model::Span, inner: &onediff_model::Span) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
 }

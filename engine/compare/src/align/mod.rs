@@ -2,6 +2,7 @@
 
 mod index;
 mod likeness;
+mod parts;
 mod phrases;
 mod plan;
 mod rows;

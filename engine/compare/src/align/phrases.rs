@@ -1,6 +1,6 @@
 //! Finds the blocks that belong together by a long phrase, however much else they say.
 
-use onediff_model::{Pair, Side};
+use onediff_model::Side;
 use rustc_hash::FxHashSet;
 
 use crate::tokens::{Corpus, Key, Tokens};
@@ -22,15 +22,13 @@ impl Words {
         self.0.windows(PHRASE_WORDS)
     }
 
+    pub fn opens_like(&self, other: &Words) -> bool {
+        self.phrases().next().is_some_and(|first| other.0.starts_with(first))
+    }
+
     /// Its phrases that `other` lacks.
     pub fn phrases_beyond(&self, other: &Words) -> FxHashSet<&[Key]> {
         let known: FxHashSet<&[Key]> = other.phrases().collect();
         self.phrases().filter(|phrase| !known.contains(phrase)).collect()
     }
-}
-
-/// Whether two texts open with the same phrase.
-pub(super) fn open_alike(corpus: &Corpus, tokens: &Pair<Tokens>) -> bool {
-    let (front, _) = corpus.shared_ends(tokens);
-    corpus.words(Side::Old, &tokens.old.first(front)) >= PHRASE_WORDS
 }

@@ -12,18 +12,17 @@ use onediff_text::{Algorithm, diff, heaviest_chain};
 use rayon::prelude::*;
 
 use super::index::{FEW_PAIRS, candidates};
-use super::likeness::{Bag, LONG_PART, Likeness, PART, TELLING_PART, gather_parts, is_part};
-use super::phrases::{Words, open_alike};
+use super::likeness::{Bag, LONG_PART, Likeness, TELLING_PART, is_part};
 use super::rows;
 use crate::tokens::{Content, Corpus, Tokens};
 
 /// From this score two nodes are versions of each other.
-const ALIKE: f32 = 0.3;
+pub(super) const ALIKE: f32 = 0.3;
 /// From this score they are, if each is all that stands between the same two neighbours.
 const ALIKE_IN_PLACE: f32 = 0.2;
 /// From this score a node is so like one elsewhere that a much weaker link in place is a
 /// coincidence.
-const ALIKE_ELSEWHERE: f32 = 0.7;
+pub(super) const ALIKE_ELSEWHERE: f32 = 0.7;
 const MUCH_WEAKER: f32 = 0.25;
 /// Less weight than this, about two words, is in any block by chance.
 const CHANCE_WEIGHT: u32 = 12;
@@ -36,19 +35,17 @@ const CONTAINED: f32 = 0.9;
 const SHORT_WORDS: usize = 6;
 /// How far equal neighbours are followed from an alike pair.
 const NEIGHBOURS: usize = 8;
-/// Among how many blocks a phrase is sought: a part of a paragraph may stand after a whole new list.
-const PHRASE_REACH: usize = 16;
 
 /// Positions in the two sequences that stand for each other. One side has several in a split or
 /// merge.
 pub(crate) type Match = Pair<Range<usize>>;
 
 pub(crate) struct Sequences<'a> {
-    corpus: &'a Corpus<'a>,
-    nodes: Pair<&'a [NodeId]>,
+    pub(super) corpus: &'a Corpus<'a>,
+    pub(super) nodes: Pair<&'a [NodeId]>,
     bags: Pair<Vec<OnceLock<Bag>>>,
     /// The best score that each node has with any on the other side.
-    best: Pair<Vec<f32>>,
+    pub(super) best: Pair<Vec<f32>>,
 }
 
 impl<'a> Sequences<'a> {
@@ -64,12 +61,12 @@ impl<'a> Sequences<'a> {
         // What lost to the chain, or was too common for the index, gets a second chance between its
         // neighbours.
         matches = self.fill(matches, Self::chain);
-        matches = self.join_parts(matches);
+        matches = self.join_parts(self.without_stolen_parts(matches));
         matches = self.fill(matches, |this, gap| this.by_first_cell(gap));
         matches = self.fill(matches, |this, gap| this.in_place(gap));
         matches = self.fill(matches, |this, gap| this.continued(gap));
         if !self.corpus.is_inferred {
-            matches = self.fill(matches, |this, gap| this.by_opening(gap));
+            matches = self.fill(matches, |this, gap| this.by_phrase(gap));
             self.take_in_far_parts(&mut matches);
         }
         self.fill(matches, |this, gap| this.blanks(gap))
@@ -95,11 +92,11 @@ impl<'a> Sequences<'a> {
         filled
     }
 
-    fn tokens(&self, side: Side, index: usize) -> Tokens {
+    pub(super) fn tokens(&self, side: Side, index: usize) -> Tokens {
         self.corpus.versions[side].tokens_of(self.nodes[side][index])
     }
 
-    fn kind(&self, side: Side, index: usize) -> NodeKind {
+    pub(super) fn kind(&self, side: Side, index: usize) -> NodeKind {
         let kind = self.corpus.document(side).node(self.nodes[side][index]).kind;
         if kind.is_block() { NodeKind::Paragraph } else { kind }
     }
@@ -108,12 +105,12 @@ impl<'a> Sequences<'a> {
         self.corpus.versions[side].content(self.nodes[side][index])
     }
 
-    fn bag(&self, side: Side, index: usize) -> &Bag {
+    pub(super) fn bag(&self, side: Side, index: usize) -> &Bag {
         self.bags[side][index]
             .get_or_init(|| Bag::new(self.corpus, side, &self.tokens(side, index)))
     }
 
-    fn may_pair(&self, old: usize, new: usize) -> bool {
+    pub(super) fn may_pair(&self, old: usize, new: usize) -> bool {
         let are_stories =
             self.corpus.document(Side::Old).node(self.nodes.old[old]).parent.is_none();
         (are_stories || self.kind(Side::Old, old) == self.kind(Side::New, new))
@@ -223,58 +220,12 @@ impl<'a> Sequences<'a> {
         equal.filter(|&(old, _)| !self.tokens(Side::Old, old).is_empty()).collect()
     }
 
-    fn belongs_elsewhere(&self, old: usize, new: usize, score: f32) -> bool {
+    pub(super) fn belongs_elsewhere(&self, old: usize, new: usize, score: f32) -> bool {
         let at = Pair::new(old, new);
         Side::any(|side| {
             self.best[side][at[side]] >= ALIKE_ELSEWHERE.max(score + MUCH_WEAKER)
                 && self.bag(side, at[side]).weight >= TELLING_PART
         })
-    }
-
-    /// Grows matches into splits and merges, and drops those that were only a chance part.
-    fn join_parts(&self, matches: Vec<Match>) -> Vec<Match> {
-        let mut joined: Vec<Match> = Vec::with_capacity(matches.len());
-        for (index, found) in matches.iter().enumerate() {
-            let nodes = Pair::from_fn(|side| self.nodes[side][found[side].start]);
-            let is_block = self.kind(Side::Old, found.old.start).is_block();
-            if !is_block
-                || self.corpus.have_same_content(nodes)
-                || self.corpus.settings.is_pinned(nodes)
-            {
-                joined.push(found.clone());
-                continue;
-            }
-            let [merged, split] = Side::BOTH.map(|side| {
-                let start = joined.last().map_or(0, |last| last[side].end);
-                let end =
-                    matches.get(index + 1).map_or(self.nodes[side].len(), |next| next[side].start);
-                self.grown(found, side, start..end)
-            });
-            let (grown, likeness) = if merged.1.shared > split.1.shared { merged } else { split };
-            let is_telling_part =
-                likeness.containment() >= PART && likeness.smaller >= TELLING_PART;
-            if likeness.score() >= ALIKE || is_telling_part {
-                joined.push(grown);
-            }
-        }
-        joined
-    }
-
-    /// A match with those neighbours on `side`, within `room`, that are parts of its other side.
-    fn grown(&self, seed: &Match, side: Side, room: Range<usize>) -> (Match, Likeness) {
-        let opposite = seed[side.other()].clone();
-        let whole = self.bag(side.other(), opposite.start);
-        let parts = gather_parts(whole, seed[side].start, room, |index| {
-            let pair = Pair::facing(side, index, opposite.start);
-            self.may_pair(pair.old, pair.new).then(|| self.bag(side, index))
-        });
-        let likeness = if parts.len() == 1 {
-            whole.likeness(self.bag(side, parts.start))
-        } else {
-            let tokens = self.tokens(side, parts.start).cover(&self.tokens(side, parts.end - 1));
-            whole.likeness(&Bag::new(self.corpus, side, &tokens))
-        };
-        (Pair::facing(side, parts, opposite), likeness)
     }
 
     /// What a row's first cell holds, if that is words.
@@ -370,67 +321,6 @@ impl<'a> Sequences<'a> {
             && keys[shorter.other()].starts_with(keys[shorter])
             && self.kind(Side::Old, old).is_block()
             && !self.belongs_elsewhere(old, new, 0.0)
-    }
-
-    /// Pairs the blocks that open with the same phrase, and then go their own ways.
-    fn by_opening(&self, gap: &Match) -> Vec<Match> {
-        let mut matches = Vec::new();
-        let mut free = gap.new.clone();
-        for old in gap.old.clone().filter(|&old| self.kind(Side::Old, old).is_block()) {
-            let fits = |&new: &usize| {
-                let tokens = Pair::new(self.tokens(Side::Old, old), self.tokens(Side::New, new));
-                open_alike(self.corpus, &tokens) && self.may_pair(old, new)
-            };
-            if let Some(new) = free.clone().take(PHRASE_REACH).find(fits) {
-                matches.push(single(old, new));
-                free.start = new + 1;
-            }
-        }
-        matches
-    }
-
-    /// Widens each match to the unpaired blocks near it that have a phrase of its other side, as
-    /// where a paragraph was cut in two and new ones were put between the halves.
-    fn take_in_far_parts(&self, matches: &mut [Match]) {
-        for index in 0..matches.len() {
-            let found = matches[index].clone();
-            let nodes = Pair::from_fn(|side| self.nodes[side][found[side].start]);
-            if !self.kind(Side::Old, found.old.start).is_block()
-                || self.corpus.have_same_content(nodes)
-            {
-                continue;
-            }
-            for side in Side::BOTH {
-                let start = matches[..index].last().map_or(0, |last| last[side].end);
-                let end =
-                    matches.get(index + 1).map_or(self.nodes[side].len(), |next| next[side].start);
-                if (start..end) != found[side] {
-                    matches[index][side] = self.with_far_parts(&found, side, start..end);
-                }
-            }
-        }
-    }
-
-    fn with_far_parts(&self, found: &Match, side: Side, room: Range<usize>) -> Range<usize> {
-        let words = Pair::from_fn(|side| {
-            let tokens =
-                self.tokens(side, found[side].start).cover(&self.tokens(side, found[side].end - 1));
-            Words::new(self.corpus, side, &tokens)
-        });
-        let unexplained = words[side.other()].phrases_beyond(&words[side]);
-        let may_join = |&index: &usize| {
-            let pair = Pair::facing(side, index, found[side.other()].start);
-            !unexplained.is_empty() && self.may_pair(pair.old, pair.new)
-        };
-        let is_part = |&index: &usize| {
-            let own = Words::new(self.corpus, side, &self.tokens(side, index));
-            self.best[side][index] < ALIKE_ELSEWHERE
-                && own.phrases().any(|phrase| unexplained.contains(phrase))
-        };
-        let earlier = (room.start..found[side].start).rev().take(PHRASE_REACH).take_while(may_join);
-        let later = (found[side].end..room.end).take(PHRASE_REACH).take_while(may_join);
-        let start = { earlier }.find(is_part).unwrap_or(found[side].start);
-        start..{ later }.find(is_part).map_or(found[side].end, |last| last + 1)
     }
 
     /// Pairs empty paragraphs and rows, which say nothing about where anything else belongs.

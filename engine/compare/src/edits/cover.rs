@@ -17,7 +17,7 @@ pub(super) fn cover_entities(
     let mut covered: Vec<Hunk> = Vec::with_capacity(hunks.len());
     let mut pending = hunks.into_iter().peekable();
     while let Some(mut hunk) = pending.next() {
-        while hunk.role == Role::Text {
+        while hunk.role == Role::Text && !faces_page_number(scanner, &hunk) {
             let whole = Pair::from_fn(|side| uncut(scanner, side, &hunk.tokens[side], &room[side]));
             let before = longer(stretch(starts(&whole), hunk.starts()));
             let after = longer(stretch(hunk.ends(), ends(&whole)));
@@ -43,6 +43,18 @@ pub(super) fn cover_entities(
         covered.extend(set_entity_apart(scanner, hunk).into_iter().flatten());
     }
     covered
+}
+
+/// Whether the side without tokens has a page number in their place, which is all that changed.
+fn faces_page_number(scanner: &Scanner, hunk: &Hunk) -> bool {
+    let Some(side) = hunk.only_side().map(Side::other) else { return false };
+    let version = &scanner.corpus.versions[side];
+    let at = hunk.tokens[side].start;
+    if at == Token::FIRST || at == version.all().end || version.gap_before(at).len() < 2 {
+        return false;
+    }
+    let mut runs = version.document.runs_in(version.end(at - 1)..version.start(at));
+    runs.any(|(_, style)| version.document.style(style).page_number)
 }
 
 fn longer(tokens: Pair<Tokens>) -> usize {

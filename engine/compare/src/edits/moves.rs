@@ -49,7 +49,7 @@ pub(crate) fn find_moves(scanner: &Scanner, drafts: &mut [Draft]) -> Vec<Relocat
     let by_layout = moves.len();
     carve(drafts, &moves, 0);
     let pieces = Pair::from_fn(|side| pieces(corpus, drafts, side));
-    moves.extend(Matcher::new(corpus, &pieces).run());
+    moves.extend(Matcher::new(scanner, &pieces).run());
     carve(drafts, &moves[by_layout..], by_layout);
 
     let numbered = moves.par_iter().enumerate().with_min_len(8);
@@ -111,6 +111,7 @@ fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {
 }
 
 struct Matcher<'m, 'a> {
+    scanner: &'m Scanner<'a>,
     corpus: &'a Corpus<'a>,
     pieces: &'m Pair<Vec<Piece>>,
     taken: Pair<Vec<bool>>,
@@ -119,9 +120,9 @@ struct Matcher<'m, 'a> {
 }
 
 impl<'m, 'a> Matcher<'m, 'a> {
-    fn new(corpus: &'a Corpus<'a>, pieces: &'m Pair<Vec<Piece>>) -> Self {
+    fn new(scanner: &'m Scanner<'a>, pieces: &'m Pair<Vec<Piece>>) -> Self {
         let taken = pieces.as_ref().map(|pieces| vec![false; pieces.len()]);
-        Matcher { corpus, pieces, taken, matches: Vec::new() }
+        Matcher { scanner, corpus: scanner.corpus, pieces, taken, matches: Vec::new() }
     }
 
     /// The two ends of each move, in the order of the new side.
@@ -237,7 +238,10 @@ impl<'m, 'a> Matcher<'m, 'a> {
         let are_blocks = Side::all(|side| corpus.versions[side].is_whole_blocks(&tokens[side]));
         let are_long = Side::all(|side| corpus.words(side, &tokens[side]) >= SHORT_BLOCK_WORDS);
         let needed = if are_blocks && are_long { BLOCKS_ALIKE } else { SENTENCES_ALIKE };
-        score >= needed || are_blocks && score >= ONE_EDIT_ALIKE && self.differ_once(tokens)
+        score >= needed
+            || are_blocks
+                && score >= ONE_EDIT_ALIKE
+                && (self.differ_once(tokens) || self.differ_in_values(tokens))
     }
 
     /// Whether both start and end alike, over most of the shorter one.
@@ -248,6 +252,18 @@ impl<'m, 'a> Matcher<'m, 'a> {
             + self.corpus.words(Side::Old, &(end - back).to(end));
         let shorter = tokens.old.len().min(tokens.new.len());
         words >= FEWEST_WORDS && 100 * (front + back) >= ONE_EDIT_SHARED * shorter
+    }
+
+    /// Whether all that differs is values, references and terms, amid enough other words.
+    fn differ_in_values(&self, tokens: &Pair<Tokens>) -> bool {
+        let corpus = self.corpus;
+        let spans = Pair::from_fn(|side| corpus.versions[side].span(&tokens[side]));
+        let mut draft = Draft::new(corpus, spans, NodeKind::Body, true);
+        refine(self.scanner, &mut draft);
+        let changed: usize =
+            draft.hunks.iter().map(|hunk| corpus.words(Side::Old, &hunk.tokens.old)).sum();
+        draft.hunks.iter().all(|hunk| hunk.role == Role::Entity)
+            && corpus.words(Side::Old, &tokens.old) >= changed + FEWEST_WORDS
     }
 
     /// A guessed border may have cut a moved block in two.

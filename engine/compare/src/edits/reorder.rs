@@ -27,6 +27,8 @@ struct Part {
     is_by_page_break: bool,
     /// Whether the other side's text runs on, within one cell, across its place.
     interrupts_cell: bool,
+    /// Whether its side of the passage has other parts, as where a table was read down its columns.
+    is_among_many: bool,
 }
 
 /// Whether the layout explains why two equal parts stand in different places.
@@ -45,7 +47,10 @@ fn is_layout(old: &Part, new: &Part) -> bool {
     let is_other_grid = old.draft == new.draft
         && (old.is_in_cell || new.is_in_cell)
         && (old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block);
-    is_cut_row || is_other_grid && !are_cells
+    // A lone cell that passes its whole neighbours has gone to another row.
+    let is_lone_cell =
+        is_one_a_cell && [old, new].iter().all(|own| !own.interrupts_cell && !own.is_among_many);
+    is_cut_row || is_other_grid && !are_cells && !is_lone_cell
 }
 
 /// Equal tokens that one side has deleted and the other inserted, where the layout explains it.
@@ -173,6 +178,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
     let version = &corpus.versions[side];
     let mut parts = Vec::new();
     for (index, draft) in drafts.iter().enumerate().filter(|(_, draft)| !draft.story.is_private()) {
+        let first = parts.len();
         for hunk in draft.hunks.iter().filter(|hunk| hunk.role == Role::Text) {
             let interrupts_cell = is_within_cell(corpus, side.other(), &hunk.tokens[side.other()]);
             for mut tokens in version.cut(hunk.tokens[side].clone(), Edge::Block) {
@@ -199,9 +205,12 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                     is_whole_block,
                     is_by_page_break: version.page(earlier) != version.page(later),
                     interrupts_cell,
+                    is_among_many: false,
                 });
             }
         }
+        let is_among_many = parts.len() - first > 1;
+        parts[first..].iter_mut().for_each(|part| part.is_among_many = is_among_many);
     }
     parts
 }

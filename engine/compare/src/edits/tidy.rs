@@ -21,6 +21,9 @@ const WORD_STRENGTH: usize = 5;
 const UNBRIDGEABLE_STRENGTH: usize = 12;
 /// So many shared tokens hold two hunks apart even if most are signs.
 const UNBRIDGEABLE_TOKENS: usize = 24;
+/// A hunk of this size, four words, is a rewording. It reaches over one more shared word, as
+/// people's own tracked changes mostly do.
+const REWORDING: usize = 8;
 
 const ENCLOSURES: [(&str, &str); 4] = [("(", ")"), ("[", "]"), ("{", "}"), ("\"", "\"")];
 /// Brackets that are put around at most this many words are one change with them.
@@ -137,7 +140,10 @@ fn is_weak_between(corpus: &Corpus, first: &Hunk, second: &Hunk) -> bool {
     {
         return false;
     }
-    let needed = size(corpus, first).min(size(corpus, second)).min(UNBRIDGEABLE_STRENGTH);
+    let sizes = [first, second].map(|hunk| size(corpus, hunk));
+    let is_rewording = sizes.iter().any(|&size| size >= REWORDING);
+    let needed = sizes[0].min(sizes[1]) + if is_rewording { WORD_STRENGTH } else { 0 };
+    let needed = needed.min(UNBRIDGEABLE_STRENGTH);
     let shared: usize = between.old.clone().map(|token| strength(corpus, token)).sum();
     let ends_sentence = (0..=between.old.len()).any(|step| {
         Side::all(|side| corpus.versions[side].edge(between[side].start + step) >= Edge::Sentence)

@@ -10,6 +10,8 @@ use crate::page::Glyph;
 const NEUTRAL: char = '!';
 /// Within how many characters a Latin word claims the number beside it, as in `ISO 9001`.
 const WORD_REACH: usize = 3;
+/// The tatweel, which only lengthens the stroke between two Arabic letters.
+const STRETCH: char = '\u{640}';
 
 /// Whether a character is of a script that is written from right to left.
 pub fn is_right_to_left(character: char) -> bool {
@@ -47,7 +49,7 @@ pub(super) fn reorder(glyphs: &[Glyph], is_reversed: bool) -> Vec<Glyph> {
         shapes.reverse();
     }
     let directions = directions(&shapes, is_reversed);
-    let mut logical = Vec::with_capacity(glyphs.len());
+    let mut logical: Vec<(Glyph, bool)> = Vec::with_capacity(glyphs.len());
     let mut start = 0;
     for run in directions.chunk_by(|a, b| a == b) {
         let part = &mut shapes[start..start + run.len()];
@@ -56,6 +58,9 @@ pub(super) fn reorder(glyphs: &[Glyph], is_reversed: bool) -> Vec<Glyph> {
         }
         logical.extend(part.iter().copied().flatten().map(|&glyph| (glyph, run[0])));
         start += run.len();
+    }
+    if logical.iter().any(|(glyph, _)| glyph.character != STRETCH) {
+        logical.retain(|(glyph, _)| glyph.character != STRETCH);
     }
     // Some producers name a mirrored bracket by its shape, and others by its meaning.
     let mut brackets = logical
@@ -73,6 +78,12 @@ pub(super) fn reorder(glyphs: &[Glyph], is_reversed: bool) -> Vec<Glyph> {
 fn directions(shapes: &[&[Glyph]], is_reversed: bool) -> Vec<bool> {
     let mut text: Vec<char> = shapes.iter().map(|shape| stand_in(shape[0].character)).collect();
     if is_reversed {
+        // Arabic shows `5%` with the sign on the left, where it is read after the number.
+        for index in 1..text.len() {
+            if matches!(text[index], '%' | '٪') && text[index - 1].is_numeric() {
+                text[index] = NEUTRAL;
+            }
+        }
         // Read backwards, a number no longer follows the Latin word that it belongs to.
         for index in (1..text.len()).rev() {
             let after = text[index..]

@@ -119,6 +119,16 @@ impl Line {
         }
     }
 
+    /// A line of figures and signs alone, such as `2027.`, runs as its paragraph does.
+    pub fn follow_right_to_left(&mut self) {
+        if !self.is_right_to_left
+            && !self.glyphs.iter().any(|glyph| glyph.character.is_alphabetic())
+        {
+            self.glyphs = direction::reorder(&self.glyphs, true);
+            self.is_right_to_left = true;
+        }
+    }
+
     pub fn width(&self) -> f32 {
         self.right - self.left
     }

@@ -98,9 +98,12 @@ pub(super) fn blocks(items: Vec<Item>, leading: f32) -> Vec<Block> {
 fn add_blocks(items: Vec<Item>, leading: f32, all: &mut Vec<Block>) {
     for item in items {
         match (item, all.last_mut()) {
-            (Item::Line(line), Some(Block::Paragraph(lines)))
+            (Item::Line(mut line), Some(Block::Paragraph(lines)))
                 if continues(lines, &line, leading) =>
             {
+                if lines[0].is_right_to_left {
+                    line.follow_right_to_left();
+                }
                 lines.push(line)
             }
             (Item::Line(line), _) => all.push(Block::Paragraph(vec![line])),

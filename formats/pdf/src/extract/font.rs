@@ -204,7 +204,9 @@ impl<'a> Font<'a> {
             .filter(|_| !self.is_recoded || self.signs.is_some())
             .map(|text| self.as_sign(text))
             .or_else(|| self.by_glyph_order(code, length));
-        let text = self.as_ligature(code, text.as_deref()).map(String::from).or(text);
+        let unstated =
+            self.as_ligature(code, text.as_deref()).or_else(|| self.as_stretch(&glyph, code));
+        let text = unstated.map(String::from).or(text);
         let text = match (&glyph, text) {
             (FontGlyph::Outline(glyph), Some(text)) if self.signs.is_none() => {
                 Some(self.as_shown(glyph, code, text))
@@ -271,6 +273,24 @@ impl<'a> Font<'a> {
         ligatures::spelled(&outline(code)?, |letter| {
             outline(self.mapping.code_of(&self.dict, letter)?)
         })
+    }
+
+    /// The stroke that stretches a justified line of Arabic, which no map names since nobody typed
+    /// it: a flat bar on the baseline.
+    fn as_stretch(&self, glyph: &FontGlyph<'a>, code: u32) -> Option<&'static str> {
+        /// Where its lower and its upper edge may be, in thousandths of an em.
+        const FOOT: std::ops::Range<f64> = -60.0..120.0;
+        const TOP: std::ops::Range<f64> = 30.0..260.0;
+        let FontGlyph::Outline(glyph) = glyph else { return None };
+        let is_unnamed = self.is_embedded
+            && self.dict.contains_key("ToUnicode")
+            && self.mapping.has_arabic(&self.dict)
+            && self.mapping.by_loose_map(&self.dict, code).is_none_or(|text| text == "\0");
+        let bounds = is_unnamed.then(|| glyph.outline().control_box())?;
+        let is_bar = FOOT.contains(&bounds.y0)
+            && TOP.contains(&bounds.y1)
+            && bounds.width() >= self.inner.code_advance(code).x.max(1.0);
+        is_bar.then_some("\u{640}")
     }
 
     /// What a glyph shows, where that is not the text that the font states for it.

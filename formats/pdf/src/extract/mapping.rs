@@ -12,6 +12,7 @@ use skrifa::{FontRef, MetadataProvider};
 #[derive(Default)]
 pub(super) struct Mapping {
     ranges: OnceCell<Vec<Entry>>,
+    has_arabic: OnceCell<bool>,
     collection: OnceCell<Option<(CMap, CMap)>>,
     by_glyph: OnceCell<FxHashMap<u32, char>>,
 }
@@ -44,6 +45,13 @@ impl Mapping {
             _ => Some(entries(&font.get::<Stream<'_>>("ToUnicode")?.decoded_data().ok()?)),
         };
         self.ranges.get_or_init(|| load().unwrap_or_default())
+    }
+
+    pub fn has_arabic(&self, font: &Dict<'_>) -> bool {
+        let is_arabic = |unit: &u16| matches!(unit, 0x621..=0x6D3 | 0xFB50..=0xFEFC);
+        *self
+            .has_arabic
+            .get_or_init(|| self.entries(font).iter().any(|own| own.text.iter().any(is_arabic)))
     }
 
     /// The code that the ToUnicode map has for a Latin letter.

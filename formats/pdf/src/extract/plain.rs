@@ -53,7 +53,7 @@ fn sure_showings(print: &Print<'_>) -> Option<Vec<bool>> {
     let mut is_touched = vec![false; showings.len()];
     let mut pairs = MOST_PAIRS;
     for shape in &print.canvas.shapes {
-        for area in painted(shape) {
+        for area in painted(shape).map(|area| with_tails(shape, area)) {
             for index in print.showings(area) {
                 pairs = pairs.checked_sub(1)?;
                 let is_ground =
@@ -73,6 +73,17 @@ fn sure_showings(print: &Print<'_>) -> Option<Vec<bool>> {
         }
     }
     Some(is_clear.into_iter().zip(is_touched).map(|(is, touched)| is && !touched).collect())
+}
+
+/// A dab of white just under a line may take the tail off a comma, and leave a point.
+fn with_tails(shape: &Shape, area: Rect) -> Rect {
+    const WIDEST_DAB: f64 = 12.0;
+    const TAIL: f64 = 2.0;
+    let is_dab = shape.is_opaque
+        && is_pale(shape.colour)
+        && area.width() < WIDEST_DAB
+        && area.height() < WIDEST_DAB;
+    if is_dab { Rect { y0: area.y0 - TAIL, ..area } } else { area }
 }
 
 /// The areas outside which a shape has no ink.
