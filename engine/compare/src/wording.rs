@@ -254,3 +254,8 @@ pub(crate) fn other_level(levels: Pair<u8>) -> String {
 pub(crate) fn changed(name: &str) -> String {
     format!("{name} changed")
 }
+
+pub(crate) fn first_page(story: NodeKind, is_now_first: bool) -> String {
+    let now = if is_now_first { "now" } else { "no longer" };
+    format!("this {} is {now} on the first page", story.name())
+}

@@ -25,8 +25,9 @@ struct Part {
     is_whole_cell: bool,
     is_whole_block: bool,
     is_by_page_break: bool,
-    /// Whether the other side's text runs on, within one cell, across its place.
-    interrupts_cell: bool,
+    row: Option<NodeId>,
+    /// The row in which the other side's text runs on, within one cell, across its place.
+    interrupted_row: Option<NodeId>,
     /// Whether its side of the passage has other parts, as where a table was read down its columns.
     is_among_many: bool,
 }
@@ -43,14 +44,19 @@ fn is_layout(old: &Part, new: &Part) -> bool {
     let is_one_a_cell = old.is_whole_cell != new.is_whole_cell;
     let is_cut_row = old.draft.abs_diff(new.draft) <= NEAR_DRAFTS
         && (old.is_by_page_break || new.is_by_page_break)
-        && (old.interrupts_cell || new.interrupts_cell || is_one_a_cell);
+        && (old.interrupted_row.or(new.interrupted_row).is_some() || is_one_a_cell);
     let is_other_grid = old.draft == new.draft
         && (old.is_in_cell || new.is_in_cell)
         && (old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block);
-    // A lone cell that passes its whole neighbours has gone to another row.
-    let is_lone_cell =
-        is_one_a_cell && [old, new].iter().all(|own| !own.interrupts_cell && !own.is_among_many);
-    is_cut_row || is_other_grid && !are_cells && !is_lone_cell
+    is_cut_row || is_other_grid && !are_cells && !changes_row(old, new)
+}
+
+/// A cell that is centred in its row may be read amid the lines of its neighbour. Text that is read
+/// amid a cell of another row, or that alone passes whole cells, has changed its row.
+fn changes_row(old: &Part, new: &Part) -> bool {
+    let rows = [old.interrupted_row.zip(new.row), new.interrupted_row.zip(old.row)];
+    let is_alone = [old, new].iter().all(|own| own.interrupted_row.is_none() && !own.is_among_many);
+    is_alone || rows.into_iter().flatten().any(|(interrupted, own)| interrupted != own)
 }
 
 /// Equal tokens that one side has deleted and the other inserted, where the layout explains it.
@@ -167,10 +173,14 @@ fn cell_of(corpus: &Corpus, side: Side, token: Token) -> Option<NodeId> {
     parent.filter(|&parent| version.document.node(parent).kind == NodeKind::Cell)
 }
 
-/// Whether the tokens just before and just after `tokens` are in one cell.
-fn is_within_cell(corpus: &Corpus, side: Side, tokens: &Tokens) -> bool {
-    let before = tokens.start.previous().and_then(|token| cell_of(corpus, side, token));
-    before.is_some() && before == cell_of(corpus, side, tokens.end)
+/// The row of the cell that has the tokens just before and just after `tokens`.
+fn row_around(corpus: &Corpus, side: Side, tokens: &Tokens) -> Option<NodeId> {
+    let before = cell_of(corpus, side, tokens.start.previous()?)?;
+    corpus
+        .document(side)
+        .node(before)
+        .parent
+        .filter(|_| Some(before) == cell_of(corpus, side, tokens.end))
 }
 
 /// The parts of the hunks that start or end a block.
@@ -180,7 +190,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
     for (index, draft) in drafts.iter().enumerate().filter(|(_, draft)| !draft.story.is_private()) {
         let first = parts.len();
         for hunk in draft.hunks.iter().filter(|hunk| hunk.role == Role::Text) {
-            let interrupts_cell = is_within_cell(corpus, side.other(), &hunk.tokens[side.other()]);
+            let interrupted_row = row_around(corpus, side.other(), &hunk.tokens[side.other()]);
             for mut tokens in version.cut(hunk.tokens[side].clone(), Edge::Block) {
                 if version.edge(tokens.start) != Edge::Block
                     && version.edge(tokens.end) != Edge::Block
@@ -204,7 +214,8 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                     is_whole_cell,
                     is_whole_block,
                     is_by_page_break: version.page(earlier) != version.page(later),
-                    interrupts_cell,
+                    row: cell.and_then(|cell| version.document.node(cell).parent),
+                    interrupted_row,
                     is_among_many: false,
                 });
             }

@@ -39,7 +39,7 @@ pub(crate) fn hide_repeats(corpus: &Corpus, drafts: &mut [Draft]) {
         let mut is_copy = false;
         if draft.story.is_running_line() && !draft.is_story_paired {
             for story in whole_stories(corpus, draft).filter(|(_, words)| !words.is_empty()) {
-                is_copy |= !shown.insert(story);
+                is_copy |= is_table_heading(corpus, story.0, &story.1) || !shown.insert(story);
             }
         }
         let is_body = draft.story == NodeKind::Body;
@@ -80,6 +80,19 @@ fn running_lines(corpus: &Corpus) -> FxHashSet<Vec<Printed>> {
         }
     }
     lines
+}
+
+/// Whether what a reader of pages took for a running line is the first row of a table.
+fn is_table_heading(corpus: &Corpus, side: Side, words: &[Printed]) -> bool {
+    let document = corpus.document(side);
+    let nodes = document.nodes();
+    let mut first_rows =
+        nodes.windows(2).filter(|pair| pair[0].kind == NodeKind::Table).map(|pair| &pair[1]);
+    document.structure() == Structure::Inferred
+        && first_rows.any(|row| {
+            corpus.versions[side].tokens_in(row.span.clone()).len() <= LONGEST
+                && wording(corpus, side, row.span.clone()) == words
+        })
 }
 
 /// The wording of the story that each side of a draft is in.

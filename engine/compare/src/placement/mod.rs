@@ -3,6 +3,7 @@
 
 mod columns;
 mod displacement;
+mod first_page;
 mod notes;
 mod objects;
 mod partners;
@@ -27,6 +28,7 @@ pub(crate) fn displacements(
     found.extend(objects::moved_objects(corpus, &partners));
     found.extend(notes::moved_references(corpus, plan, &partners));
     found.extend(running_lines::on_other_pages(corpus, plan));
+    found.extend(first_page::on_other_pages(corpus, plan));
     found.sort_by_key(|displacement| displacement.spans.new.start);
     found
 }

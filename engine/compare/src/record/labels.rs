@@ -47,7 +47,16 @@ pub(super) fn is_value(label: &str, text: &str) -> bool {
         .any(|sign| !sign.is_alphanumeric() && is_measure(sign.encode_utf8(&mut [0; 4])));
     let has_currency = label.split(|c: char| !c.is_alphabetic()).any(is_currency_code);
     // A unit before the figure counts, as in "Year 1", and a capital opens a heading.
-    let is_bare = label.chars().all(char::is_numeric) && text.starts_with(char::is_lowercase);
+    let figure = label.trim_matches(['(', ')']);
+    let is_bare = figure.chars().all(char::is_numeric) && text.starts_with(char::is_lowercase);
+    // Brackets make a sum negative, as in `(20) net`. No item of a list is one small word.
+    if is_bare
+        && figure != label
+        && figure.len() > 1
+        && !text.trim_end().contains([' ', ';', ',', '.'])
+    {
+        return true;
+    }
     let after = if is_bare { text } else { &label[last_digit..] };
     let next = after.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
     has_sign

@@ -24,6 +24,10 @@ fn spaced_label(text: &str) -> Option<usize> {
         rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{200B}').chars().next()?;
     let mut characters = word.chars();
     if let (Some(only), None) = (characters.next(), characters.next()) {
+        // The dash of `- 500` is a minus.
+        if "-–—".contains(only) && !rest.starts_with('\t') && is_figure(rest) {
+            return None;
+        }
         let is_symbol_font = ('\u{F000}'..='\u{F0FF}').contains(&only);
         if BULLETS.contains(only) || is_symbol_font || ('①'..='⒛').contains(&only) {
             return Some(word.len());
@@ -44,6 +48,13 @@ fn spaced_label(text: &str) -> Option<usize> {
         None => is_tabbed && is_decimal(word),
     };
     is_label.then_some(word.len())
+}
+
+/// Whether a text is an amount and no more, with at most a currency's code.
+fn is_figure(text: &str) -> bool {
+    const CODE_LETTERS: usize = 3;
+    text.contains(char::is_numeric)
+        && text.chars().filter(|c| c.is_alphabetic()).nth(CODE_LETTERS).is_none()
 }
 
 /// "2.5 Million" and "1. März" open with a value. "May" is too often a verb to tell.

@@ -12,7 +12,8 @@ use super::order::{self, Item};
 use super::page_text::PageText;
 use super::text::Text;
 use super::{
-    anchors, columns, contents, flow, furniture, line_numbers, paragraphs, running, stamps,
+    anchors, columns, contents, endnotes, flow, furniture, line_numbers, paragraphs, running,
+    stamps,
 };
 use crate::legibility::{self, Legibility, UnreadPage};
 use crate::page::{Page, SheetId};
@@ -160,6 +161,7 @@ fn build(mut pages: Vec<PageText>, embedded: Vec<Object>, builder: &mut Builder)
         notes.push(footnotes);
     }
     contents::mark(&mut body, pages.len());
+    endnotes::mark(&mut body);
     let leading = paragraphs::usual_leading(&body);
     let body = paragraphs::blocks(columns::fill(body), leading);
 

@@ -9,6 +9,8 @@ use super::order::{Cell, Item, Row};
 const ROW_GAP: f32 = 2.0;
 /// A line that begins within so many points of a column's text, or ends so, is aligned with it.
 const FLUSH: f32 = 1.5;
+/// The margins of two neighbouring cells come to fewer points than this. Word's are 5.4 each.
+const CELL_MARGINS: f32 = 20.0;
 
 /// Where the text of a column stands, and how far it may reach.
 struct Column {
@@ -61,7 +63,12 @@ fn column_of(text: &Range<f32>, columns: &[Column]) -> Option<usize> {
         .iter()
         .enumerate()
         .filter(|(_, own)| own.room.start < text.start && text.end < own.room.end);
-    fitting.min_by(|a, b| offset(text, a.1).total_cmp(&offset(text, b.1))).map(|(at, _)| at)
+    // What ends just short of a column is set flush right in the one before.
+    let ends_short = |own: &Column| (0.0..CELL_MARGINS).contains(&(own.text.start - text.end));
+    let best = fitting.min_by(|a, b| {
+        ends_short(a.1).cmp(&ends_short(b.1)).then(offset(text, a.1).total_cmp(&offset(text, b.1)))
+    });
+    best.map(|(at, _)| at)
 }
 
 /// How far a text is from being flush left, flush right or centred with a column.

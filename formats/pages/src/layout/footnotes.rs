@@ -102,7 +102,7 @@ struct Reference {
     baseline: f32,
 }
 
-fn references(line: &Line) -> Vec<Range<usize>> {
+pub(super) fn references(line: &Line) -> Vec<Range<usize>> {
     let mut found = line.stretches(|glyph| is_raised(glyph, line) && !glyph.has(Glyph::NOTE));
 
     found.retain(|range| range.len() <= SIGN_LENGTH);

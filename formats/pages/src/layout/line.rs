@@ -49,6 +49,8 @@ pub(super) struct Line {
     pub room: f32,
     pub is_right_to_left: bool,
     pub ruling: Ruling,
+    /// How many glyphs its mark has, if it opens an endnote.
+    pub note_mark: Option<usize>,
 }
 
 /// How a line stands among the rules of a grid.
@@ -116,6 +118,7 @@ impl Line {
             room: 0.0,
             is_right_to_left,
             ruling: Ruling::default(),
+            note_mark: None,
         }
     }
 
@@ -168,6 +171,9 @@ impl Line {
 
     /// How many glyphs its label has, if it opens with one.
     pub fn label(&self) -> Option<usize> {
+        if self.note_mark.is_some() {
+            return self.note_mark;
+        }
         let count = if self.opens_with_bullet() { 1 } else { self.typed_label()? };
         let (label, rest) = self.glyphs.split_at_checked(count)?;
         // A changed label is only a renumbering, so the first figure of a row must not pass for

@@ -9,6 +9,7 @@ mod columns;
 mod contents;
 mod direction;
 mod emit;
+mod endnotes;
 mod flow;
 mod footnotes;
 mod fragment;

@@ -131,7 +131,8 @@ fn continues(paragraph: &[Line], next: &Line, usual_leading: f32) -> bool {
     let seam = Seam { earlier, last, next, size: last.size.max(next.size) };
     let is_mid_sentence = seam.is_mid_sentence();
     let changes_type = (last.size - next.size).abs() > OTHER_SIZE * seam.size;
-    if last.ends_with_page_number() || changes_type && !is_mid_sentence {
+    if last.ends_with_page_number() || next.note_mark.is_some() || changes_type && !is_mid_sentence
+    {
         return false;
     }
     let is_apart = seam.is_apart(usual_leading);

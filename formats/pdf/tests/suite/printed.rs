@@ -1,7 +1,10 @@
 //! What word processors really print: tagged tables, contents, notes and text boxes in footers.
 
 use lopdf::{Object, dictionary};
-use onediff_model::{AttributesId, Builder, Document, NodeKind, ObjectKind, StyleId};
+use onediff_model::{
+    AttributesId, Builder, Document, NodeId, NodeKind, OWN_FIRST_PAGE, ObjectKind, Pages, Slot,
+    StyleId,
+};
 
 use crate::across::{assert_same, block, draft, style};
 use crate::build::{File, lines, pdf, rule, styled, text};
@@ -111,13 +114,118 @@ fn a_raised_mark_is_no_part_of_an_amount_or_a_word() {
     );
 }
 
+#[test]
+fn endnotes_are_matched_whatever_their_marks() {
+    let notes = ["Excluding tax.", "Refundable on request."];
+    let stated = draft(|builder| {
+        builder.paragraph(&format!("{CLAUSE}i"));
+        builder.paragraph(&format!("{CLAUSE}ii"));
+        for note in notes {
+            builder.story(NodeKind::Endnote, None, Vec::new());
+            builder.paragraph(note);
+        }
+    });
+    let first = citing("i") + &format!("q 1 0 0 1 0 -40 cm {} Q", citing("ii"));
+    let last = lines(72.0, 300.0, &["i Excluding tax.", "ii Refundable on request."]);
+    assert_eq!(changes(&compare_documents(stated, read(&pdf([first, last])))), [""; 0]);
+}
+
+#[test]
+fn a_line_that_goes_to_the_next_row_is_a_change() {
+    let stated = draft(|builder| {
+        add_table(
+            builder,
+            &[["Group", "Services"], ["Included", "Hosting\nBackups"], ["Excluded", "Training"]],
+        )
+    });
+    let page = |rows: [&[&str]; 3]| {
+        let mut y = 300.0;
+        let row = |cells: &[&str]| {
+            let top = y;
+            y += 12.0 * cells.len() as f32;
+            text(72.0, top, cells[0]) + &lines(300.0, top, &cells[1..])
+        };
+        read(&pdf([rows.map(row).concat()]))
+    };
+    let same = page([
+        &["Group", "Services"],
+        &["Included", "Hosting", "Backups"],
+        &["Excluded", "Training"],
+    ]);
+    let other = page([
+        &["Group", "Services"],
+        &["Included", "Hosting"],
+        &["Excluded", "Backups", "Training"],
+    ]);
+    assert_eq!(changes(&compare_documents(stated.clone(), same)), [""; 0]);
+    assert!(!changes(&compare_documents(stated, other)).is_empty());
+}
+
+#[test]
+fn an_amount_that_is_flush_right_stays_under_its_heading() {
+    let ledger = |x: f32| {
+        let head = text(72.0, 300.0, "Item")
+            + &text(200.0, 300.0, "Debit")
+            + &text(340.0, 300.0, "Credit");
+        pdf([head + &text(72.0, 316.0, "Rent") + &text(x, 316.0, "1,000")])
+    };
+    assert_eq!(changes(&compare(&ledger(200.0), &ledger(299.0))), [""; 0]);
+    assert_eq!(changes(&compare(&ledger(340.0), &ledger(299.0))).len(), 1);
+}
+
+#[test]
+fn a_row_beside_a_merged_cell_is_a_row_of_its_own() {
+    let mut page =
+        text(76.0, 300.0, "Freight") + &text(76.0, 314.0, "Duty") + &text(204.0, 300.0, "Buyer");
+    for x in [72.0, 200.0, 330.0] {
+        page += &rule((x, 290.0), (x, 318.0));
+    }
+    for (y, right) in [(290.0, 330.0), (304.0, 200.0), (318.0, 330.0)] {
+        page += &rule((72.0, y), (right, y));
+    }
+    assert_eq!(body(&pdf([page])), ["Freight", "Buyer", "Duty"]);
+}
+
+#[test]
+fn a_footer_that_leaves_the_first_page_is_a_change() {
+    let footers = ["This page is not binding", "Lease of the north mill"];
+    let stated = draft(|builder| {
+        builder.add_attribute(NodeId::BODY, OWN_FIRST_PAGE, "on");
+        [CLAUSE, "Fees are due.", "Notice is written."]
+            .iter()
+            .for_each(|words| _ = builder.paragraph(words));
+        for (words, pages) in footers.into_iter().zip([Pages::First, Pages::Default]) {
+            builder.story(NodeKind::Footer, None, vec![Slot { section_end: None, pages }]);
+            builder.paragraph(words);
+        }
+    });
+    let printed = |order: [usize; 3]| {
+        let pages = [CLAUSE, "Fees are due.", "Notice is written."].into_iter().zip(order);
+        read(&pdf(pages
+            .map(|(words, footer)| text(72.0, 300.0, words) + &text(72.0, 760.0, footers[footer]))))
+    };
+    assert_eq!(changes(&compare_documents(stated.clone(), printed([0, 1, 1]))), [""; 0]);
+    assert_eq!(changes(&compare_documents(stated, printed([1, 0, 0]))).len(), 2);
+}
+
+#[test]
+fn the_sign_of_an_amount_is_no_label() {
+    for (old, new) in
+        [("- 500", "500"), ("(20) net", "(90) net"), ("(30) days of notice", "(60) days of notice")]
+    {
+        let [old, new] =
+            [old, new].map(|sum| draft(|builder| add_table(builder, &[["Balance", sum]])));
+        assert!(!changes(&compare_documents(old, new)).is_empty());
+    }
+}
+
 fn add_table(builder: &mut Builder, rows: &[[&str; 2]]) {
     builder.open(NodeKind::Table, AttributesId::default());
     for row in rows {
         builder.open(NodeKind::Row, AttributesId::default());
         for cell in row {
             builder.open_cell(1, AttributesId::default());
-            builder.paragraph(cell);
+            cell.lines().for_each(|line| _ = builder.paragraph(line));
             builder.close();
         }
         builder.close();

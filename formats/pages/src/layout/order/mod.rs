@@ -89,7 +89,8 @@ fn arrange_within(
     let edges = extent(&fragments);
     let mut region = Region::new(&fragments, rules);
     let bands = if depth < MAX_DEPTH { region.bands() } else { Vec::new() };
-    let bands = tagged::overlay(bands, region.tagged_bands(tagged));
+    let stated = region.tagged_bands(tagged, &bands);
+    let bands = tagged::overlay(bands, stated);
     let gutters: Vec<Vec<Range<f32>>> = bands.iter().map(|band| region.gutters(band)).collect();
     let tabular: Vec<bool> =
         (0..bands.len()).map(|index| region.is_tabular(&bands, &gutters, index)).collect();
@@ -115,7 +116,7 @@ fn arrange_within(
                 .take(strips[band.strips.end - 1].end - strips[next].start)
                 .collect();
             let row = row(members, &gutters, is_tabular, |cell| {
-                arrange_within(cell, rules, &[], on, depth + 1)
+                arrange_within(cell, rules, if is_tabular { &[] } else { tagged }, on, depth + 1)
             });
             items.push(Item::Row(Row { tag: band.tag, ..row }));
             next = band.strips.end;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::region::{BORDER_HEIGHT, Band, CELL_GAP, INSIDE, MID_LETTER, Region, extent, is_label};
 use crate::layout::fragment::Fragment;
+use crate::layout::rules::is_cell_edge;
 
 /// A prompt such as `Registered office:` is shorter than this many ems.
 const PROMPT_WIDTH: f32 = 16.0;
@@ -22,6 +23,20 @@ impl Region<'_> {
         self.rules.spans(above.baseline..below.baseline - MID_LETTER * below.size, width)
     }
 
+    /// Whether all of a strip stands under the top of a cell, though a merged cell beside it has no
+    /// rule there.
+    fn opens_cell_beside_merged(&self, strip: usize) -> bool {
+        let (above, own) = (&self.strip(strip - 1)[0], self.strip(strip));
+        let width = extent(own);
+        let rules =
+            self.rules.horizontal_in(above.baseline..own[0].baseline - MID_LETTER * own[0].size);
+        rules.iter().any(|rule| {
+            rule.from <= width.start
+                && width.end <= rule.to
+                && is_cell_edge(rule, &self.rules.vertical)
+        })
+    }
+
     /// Cuts a band into the rows that its rules, or its prompts, show. Some tables are painted
     /// column by column.
     pub fn rows_of(&self, band: Band) -> Vec<Band> {
@@ -32,7 +47,11 @@ impl Region<'_> {
         let mut rows = Vec::new();
         let mut start = band.strips.start;
         for last in band.strips.clone() {
-            if last + 1 == band.strips.end || is_form || self.is_ruled_below(last, &width) {
+            if last + 1 == band.strips.end
+                || is_form
+                || self.is_ruled_below(last, &width)
+                || self.opens_cell_beside_merged(last + 1)
+            {
                 let is_stacked = band.is_stacked && last > start;
                 rows.push(Band {
                     strips: start..last + 1,

@@ -7,12 +7,14 @@ use std::ops::Range;
 
 use kurbo::{Affine, Rect};
 
-use super::region::{Band, Region};
+use super::region::{Band, COLUMN_WIDTH, Region};
 use crate::layout::fragment::Fragment;
 use crate::page::TaggedCell;
 
 /// By how many points rounding may put a fragment outside its cell.
 const ROUNDING: f32 = 0.5;
+/// More long lines than this, beside a table, are no caption but a column of the page.
+const PROSE_LINES: usize = 6;
 
 /// A row whose cells stand side by side.
 #[derive(Clone, Debug)]
@@ -59,7 +61,7 @@ impl TaggedRow {
 
 impl Region<'_> {
     /// A band for each row that shares its lines with no other text.
-    pub fn tagged_bands(&self, rows: &[TaggedRow]) -> Vec<Band> {
+    pub fn tagged_bands(&self, rows: &[TaggedRow], guessed: &[Band]) -> Vec<Band> {
         let mut bands: Vec<Band> = Vec::new();
         for row in rows {
             let Range { start: top, end: bottom } = row.baselines;
@@ -68,7 +70,11 @@ impl Region<'_> {
             let end =
                 self.strips.partition_point(|own| self.fragments[own.start].baseline < bottom);
             let is_free = bands.last().is_none_or(|last| last.strips.end <= start);
-            if start < end && is_free && self.of(start..end).iter().all(|own| row.holds(own)) {
+            if start < end
+                && is_free
+                && self.of(start..end).iter().all(|own| row.holds(own))
+                && !self.is_in_page_column(start, rows, guessed)
+            {
                 let forced = row.borders().collect();
                 bands.push(Band {
                     strips: start..end,
@@ -79,6 +85,21 @@ impl Region<'_> {
             }
         }
         bands
+    }
+
+    /// Whether a strip is within a band that is mostly running text outside any table. Its column is
+    /// cut out first.
+    fn is_in_page_column(&self, strip: usize, rows: &[TaggedRow], guessed: &[Band]) -> bool {
+        let around = guessed.get(guessed.partition_point(|band| band.strips.end <= strip));
+        let Some(band) = around.filter(|band| band.is_stacked && band.strips.contains(&strip))
+        else {
+            return false;
+        };
+        let is_prose = |own: &&Fragment| {
+            let near = rows.partition_point(|row| row.baselines.start <= own.baseline);
+            own.ems() >= COLUMN_WIDTH && !rows[..near].last().is_some_and(|row| row.holds(own))
+        };
+        self.of(band.strips.clone()).iter().filter(is_prose).nth(PROSE_LINES).is_some()
     }
 }
 
