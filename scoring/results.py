@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Scores the eval set and writes docs/results.md.
+"""Scores the real sets and the eval set, and writes docs/results.md.
 
-Needs a release build of the workspace, LibreOffice with its Python bridge, the Noto fonts, poppler, tesseract with
+Needs a build of the workspace, LibreOffice with its Python bridge, the Noto fonts, poppler, tesseract with
 German, French and Spanish, and the packages of requirements.txt. The renderings and the other tools' outputs are kept
 in the work folder, so a rerun resumes.
 """
@@ -12,6 +12,8 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+
+import real
 
 ROOT = Path(__file__).resolve().parent.parent
 PDF_EVERY, PEER_EVERY, SCAN_EVERY = 3, 13, 7
@@ -28,7 +30,8 @@ GOALS = [
     *(("nodes", f"{group}.{rate}", 0.99) for group in ("cascade", "rename") for rate in "PR"),
     *((source, "verify.fallback", 0.0) for source in ("nodes", "docx", "pdf")),
     ("scan", "boundary.F1", 0.75),
-    ("scan", "noise.changes.share", 0.20),
+    ("scan", "noise.changes.share", 0.05),
+    ("scan", "ocr.flag.R", 0.90),
     ("scan", "missed.value", 0.0),
     ("combine", "attribution", 0.995),
     *(("combine", f"{metric}.{rate}", bar) for metric, bar in (("shared", 0.99), ("conflict", 0.98)) for rate in "PR"),
@@ -38,11 +41,6 @@ CEILINGS = ("frag.unit", "verify.fallback", "noise.changes.share", "missed.value
 SOURCES = {"nodes": "Gold nodes", "docx": "Word files", "tracked": "Tracked changes", "pdf": "PDFs"}
 TITLES = {**SOURCES, "scan": "Scans", "combine": "Combining"}
 Rows = dict[tuple[str, str], dict[str, Any]]
-
-
-def run(program: str, *arguments: object) -> str:
-    command = [str(ROOT / "target/release" / program), *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
 def cell(row: dict[str, Any] | None, with_interval: bool = True) -> str:
@@ -56,7 +54,33 @@ def table(titles: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in [titles, ["---"] * len(titles), *rows])
 
 
-def page(digest: str, ours: dict[str, Rows], peers: dict[str, Rows]) -> str:
+def real_part(twins: list[str], human: list[list[str]]) -> str:
+    return f"""# Results
+
+`scoring/results.py` writes this page. The real sets come first: neither their edits nor their PDFs are ours. The
+engine was tuned on them, so other files may do less well.
+
+## A Word file against its own PDF
+
+Each PDF was made from its Word file, by the publisher (OpenChain, OWASP) or, for six of the GSA's, by LibreOffice.
+A pair is quiet if it has no substantive change and no finding. One pair really differs, in its title.
+
+{table(["Pairs", "Quiet", "Substantive changes and findings"], [twins])}
+
+## People's own tracked changes
+
+Each file is an amendment of the US Army's acquisition rules, published by the GSA. Its changes are rejected and
+accepted, and each tool compares the two results. A redline is exact if it holds the words of both. Over the exact
+ones, precision is the share of the tool's marked words that the editors marked too, and recall the share of theirs
+that it marks. Editors retype much that did not change, so recall is never whole. Pieces are the tool's separate
+changes for each of theirs.
+
+{table(["Tool", "Exact", "Precision", "Recall", "Pieces"], human)}
+
+"""
+
+
+def gold_part(digest: str, ours: dict[str, Rows], peers: dict[str, Rows]) -> str:
     def goal(source: str, metric: str, bar: float) -> list[str]:
         row, is_ceiling = ours[source][metric, "all"], metric in CEILINGS
         is_met = row["value"] <= bar if is_ceiling else row["value"] >= bar
@@ -79,13 +103,13 @@ def page(digest: str, ours: dict[str, Rows], peers: dict[str, Rows]) -> str:
     noise += ["ocr.flag.P", "ocr.flag.R", "ocr.flag.share"]
     scanners = sorted({scope for _, scope in ours["scan"] if scope.startswith(("all", "scanner:"))})
     by_scanner = [[scope, *(cell(ours["scan"].get((m, scope)), False) for m in noise)] for scope in scanners]
-    return f"""# Results on the gold set
+    return f"""## The gold set
 
-`scoring/results.py` writes this page; [Gold sets and scoring](scoring.md) defines the rows. The set is the `eval` role
+[Gold sets and scoring](scoring.md) defines the rows. The set is the `eval` role
 of the default seed, with the hash `{digest[:16]}`. Its contracts and labels are generated, so they show how
 the engine handles known edits, and not how varied real contracts are. Brackets hold 95% intervals.
 
-## Goals
+### Goals
 
 Gold nodes, Word files and tracked changes are scored on all {count(ours["nodes"])} pairs, and PDFs on \
 {count(ours["pdf"])}, one in {PDF_EVERY}.
@@ -94,18 +118,18 @@ Scans are scored on {count(ours["scan"])}, one in {SCAN_EVERY} of the Latin-scri
 
 {table(["Scored on", "Metric", "Value", "Goal", "Met"], [goal(*line) for line in GOALS])}
 
-## Other tools
+### Other tools
 
 Each tool's tracked changes, read by one reader, on the same {count(peers["onediff"])} pairs, one in {PEER_EVERY}. The
 tools run with their defaults, at the versions in `scoring/requirements.txt` and Debian 12's LibreOffice.
 
 {table(["Tool", *(f"`{metric}`" for metric in metrics)], by_tool)}
 
-## Scans
+### Scans
 
 {table(["Scope", *(f"`{metric}`" for metric in noise)], by_scanner)}
 
-## Boundary F1 by scope
+### Boundary F1 by scope
 
 A formatting revision is not counted as a change, so no tool's tracked changes score on `edit:format`.
 
@@ -117,8 +141,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--work", type=Path, default=ROOT / "target/results", help="where the sets are kept")
     parser.add_argument("--office-python", default="/usr/bin/python3", help="a Python that has the `uno` module")
+    parser.add_argument("--programs", type=Path, default=ROOT / "target/release", help="where the build is")
     arguments = parser.parse_args()
     data, docx, pdf, scan, cases = (arguments.work / name for name in ("eval", "docx", "pdf", "scan", "combine"))
+
+    def run(program: str, *flags: object) -> str:
+        command = [str(arguments.programs / program), *map(str, flags)]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
     def score(name: str, *flags: object, verb: str = "score", gold: Path = data) -> Rows:
         out = arguments.work / f"{name}.json"
@@ -147,7 +176,8 @@ def main() -> None:
         python, out = arguments.office_python if tool == "libreoffice" else sys.executable, arguments.work / tool
         subprocess.run([python, ROOT / "scoring/peers.py", tool, docx, out, f"--every={PEER_EVERY}"], check=True)
         peers[title] = score(tool, *sample, "--tracked", out, "--tool", tool)
-    (ROOT / "docs/results.md").write_text(page(digest, ours, peers), encoding="utf-8")
+    first = real_part(real.twins(run, arguments.work), real.human(run, arguments.work / "human"))
+    (ROOT / "docs/results.md").write_text(first + gold_part(digest, ours, peers), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -5,17 +5,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use onediff_compare::Comparison;
-use onediff_model::{Change, Document, Monitor, OBJECT, Side, Stage, Warning};
+use onediff_model::{Change, ChangeKind, Document, Monitor, OBJECT, Side, Stage, Warning};
 use onediff_pages::{Drawing, Layout, Located, Scan, UnreadPage};
 use rayon::prelude::*;
 
-use crate::correct::{Corrector, Heard};
+use crate::correct::{Corrector, Heard, may_be_misread};
 use crate::page::{self, Evidence};
 use crate::recogniser::Reader;
 use crate::{Error, Recogniser};
 
 /// Below this confidence, a word may be any other.
 const DOUBTFUL: f32 = 60.0;
+/// In a change of no more words than this, one word below the next confidence may be all of it.
+const SHORT_CHANGE: usize = 4;
+const SURE: f32 = 80.0;
 
 /// The means to recognise a file.
 #[derive(Clone)]
@@ -128,9 +131,15 @@ impl Scanned {
             .correct(comparison, side, located)
     }
 
-    /// Whether at least half of the words that a change has on `side` are doubtful.
+    /// Whether a change may be a misreading on `side`: its two sides look alike, or it is a short one
+    /// with an unsure word, or half of its words are doubtful.
     pub fn casts_doubt_on(&self, change: &Change, side: Side) -> bool {
         let span = &change.spans[side];
+        let is_text =
+            !matches!(change.kind, ChangeKind::Format | ChangeKind::Attribute | ChangeKind::Move);
+        if is_text && may_be_misread(change.text(side), change.text(side.other())) {
+            return true;
+        }
         // Words that went missing are no misreading of their neighbours, but a sign may be.
         let lacks_sign =
             span.is_empty() && !change.text(side.other()).contains(char::is_alphanumeric);
@@ -140,7 +149,10 @@ impl Scanned {
             self.located[first..].iter().take_while(|word| word.span.start < span.end + reach);
         let confidences = words.map(|word| self.evidence[word.scan].confidences[word.word]);
         let doubtful = confidences.clone().filter(|&confidence| confidence < DOUBTFUL).count();
-        doubtful > 0 && 2 * doubtful >= confidences.count()
+        let count = confidences.clone().count();
+        let is_unsure =
+            count <= SHORT_CHANGE && { confidences }.any(|confidence| confidence < SURE);
+        is_unsure || doubtful > 0 && 2 * doubtful >= count
     }
 }
 

@@ -83,8 +83,13 @@ fn stated_judgement(objects: Pair<&[(usize, Object)]>) -> Judgement {
 fn is_incomparable(corpus: &Corpus, side: Side, object: &Object, spans: &Pair<Span>) -> bool {
     let (own, other) = (corpus.document(side), corpus.document(side.other()));
     if other.formatting() == Formatting::None && !corpus.is_scan(side) {
-        // Plain text has no pictures, and a scan may have lost a pale one.
+        // Plain text has no pictures. A scan may have lost a pale one, and its edges, where a letterhead
+        // stands among the scanner's shadows, are not searched.
+        let is_at_edge = own
+            .block_at(spans[side].start)
+            .is_some_and(|block| own.story_kind(block).is_running_line());
         return !corpus.is_scan(side.other())
+            || is_at_edge
             || object.kind == ObjectKind::Picture
             || has_near(corpus, side.other(), spans, |_| true);
     }

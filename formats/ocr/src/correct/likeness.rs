@@ -98,6 +98,18 @@ pub(super) fn look_alike(seen: &str, expected: &str) -> bool {
     skeleton(seen) == skeleton(expected)
 }
 
+/// Whether two short texts differ only in signs, accents and confusable shapes, or one is a stray
+/// figure or sign where the other has nothing.
+pub(crate) fn may_be_misread(seen: &str, expected: &str) -> bool {
+    let is_stray =
+        |text: &str| text.len() <= LABEL_LENGTH && text.matches(char::is_alphabetic).count() <= 1;
+    match (seen.trim(), expected.trim()) {
+        ("", "") => false,
+        ("", only) | (only, "") => is_stray(only),
+        (seen, expected) => seen != expected && look_alike(seen, expected),
+    }
+}
+
 /// Whether `seen` is `expected` but for marks that dust makes or hides, and that are no part of a
 /// number.
 ///
@@ -211,4 +223,16 @@ fn dust_is_told_from_signs_that_mean_something() {
         assert!(!is_dusty(seen, expected, true), "{seen}");
     }
     assert!(!is_dusty("fees,", "fees", false) && !is_dusty("re-sign", "resign", false));
+}
+
+#[test]
+fn a_change_of_signs_or_a_stray_figure_may_be_a_misreading() {
+    for (seen, expected) in
+        [("75,000", "75.000"), ("Equipe", "Équipe"), ("S.", "5."), ("43", ""), ("", "[")]
+    {
+        assert!(may_be_misread(seen, expected), "{seen}");
+    }
+    for (seen, expected) in [("60 days", "30 days"), ("not", ""), ("", "no")] {
+        assert!(!may_be_misread(seen, expected), "{seen}");
+    }
 }

@@ -19,6 +19,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::case::{Case, LOOKS};
+pub(crate) use self::likeness::may_be_misread;
 use self::likeness::{
     core, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, plain,
 };
