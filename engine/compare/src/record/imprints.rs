@@ -16,6 +16,8 @@ const OPENING_BLOCKS: usize = 12;
 const LONGEST_TITLE: usize = 40;
 /// A Bates number has at least this many digits after its prefix.
 const BATES_DIGITS: usize = 5;
+/// A word of so many letters is still itself with one of them misread.
+const LONG_WORD: usize = 6;
 /// Signs that make a figure a term of the contract.
 const VALUE_SIGNS: &str = "$€£¥₹%‰";
 
@@ -25,6 +27,8 @@ pub(super) struct Imprints {
     titles: Vec<Vec<String>>,
     /// Those of the other running lines. A header on one side may be a footer on the other.
     running_lines: Pair<Vec<Vec<String>>>,
+    /// A reader of scans takes running lines that differ in a letter for one.
+    has_scan: bool,
 }
 
 fn words(corpus: &Corpus, side: Side, tokens: Tokens) -> Vec<String> {
@@ -53,7 +57,7 @@ impl Imprints {
                 lines.extend(blocks.map(|&block| words(corpus, side, version.tokens_of(block))));
             }
         }
-        Imprints { titles, running_lines }
+        Imprints { titles, running_lines, has_scan: corpus.has_scan() }
     }
 
     /// Whether `tokens` are only legends, ids, dates, addresses and titles.
@@ -84,13 +88,24 @@ impl Imprints {
         let mut longest = 0;
         for title in self.titles.iter().chain(&self.running_lines[side.other()]) {
             for start in 0..title.len() {
-                let shared = title[start..].iter().zip(words).take_while(|(a, b)| a == b).count();
+                let shared = title[start..]
+                    .iter()
+                    .zip(words)
+                    .take_while(|(a, b)| self.are_one(a, b))
+                    .count();
                 if 2 * shared >= title.len() {
                     longest = longest.max(shared);
                 }
             }
         }
         longest
+    }
+
+    fn are_one(&self, a: &str, b: &str) -> bool {
+        let is_long_word =
+            |word: &str| word.len() >= LONG_WORD && word.chars().all(char::is_alphabetic);
+        a == b
+            || self.has_scan && is_long_word(a) && is_long_word(b) && strsim::levenshtein(a, b) == 1
     }
 }
 

@@ -6,7 +6,7 @@ use onediff_model::{
 
 use crate::draft::Hunk;
 use crate::likeness::{Likeness, judge};
-use crate::tokens::Corpus;
+use crate::tokens::{Corpus, Key};
 use crate::wording;
 
 /// A shape is printed within this many bytes of text from its anchor: about a page.
@@ -35,7 +35,11 @@ pub(super) fn judgement(corpus: &Corpus, hunk: &Hunk, spans: &Pair<Span>) -> Jud
             && objects[side].iter().all(|(_, object)| is_visual(object))
     });
     if !are_all_visual {
-        return Judgement::Changed;
+        return if is_read_from_logo(corpus, hunk) {
+            Judgement::Incomparable
+        } else {
+            Judgement::Changed
+        };
     }
     if !corpus.is_inferred {
         return stated_judgement(objects);
@@ -53,6 +57,31 @@ pub(super) fn judgement(corpus: &Corpus, hunk: &Hunk, spans: &Pair<Span>) -> Jud
     } else {
         Judgement::Changed
     }
+}
+
+/// Whether a scan has a name, on a line of its own, just where the other version has a picture that
+/// the scan seems to lack. The name must be one that the other version's text has too.
+fn is_read_from_logo(corpus: &Corpus, hunk: &Hunk) -> bool {
+    const LONGEST_NAME: usize = 4;
+    let Some(side) = hunk.only_side().filter(|&side| corpus.is_scan(side)) else { return false };
+    let (tokens, other) = (&hunk.tokens[side], &corpus.versions[side.other()]);
+    let at = hunk.tokens[side.other()].start;
+    let mut beside = at.back(1).to((at + 1).min(other.all().end));
+    let is_picture = |token| {
+        other
+            .document
+            .object_at(other.start(token))
+            .is_some_and(|own| own.kind == ObjectKind::Picture)
+    };
+    let is_known = |&key: &Key| {
+        let mut known = other.keys(&other.all()).iter().map(|&own| corpus.vocabulary.caseless(own));
+        corpus.vocabulary.text(key).chars().all(char::is_alphabetic)
+            && known.any(|own| own == corpus.vocabulary.caseless(key))
+    };
+    tokens.len() <= LONGEST_NAME
+        && corpus.versions[side].is_whole_blocks(tokens)
+        && beside.any(is_picture)
+        && corpus.keys(side, tokens).iter().all(is_known)
 }
 
 fn is_visual(object: &Object) -> bool {

@@ -6,7 +6,8 @@ use image::imageops::{FilterType, resize};
 use image::{Rgb, RgbImage};
 use onediff_compare::{Comparison, Settings, compare};
 use onediff_model::{
-    Block, Builder, Document, Formatting, Object, ObjectKind, Pair, Pixels, Structure,
+    Block, Builder, Document, Formatting, NodeKind, Object, ObjectKind, Pair, Pixels, Structure,
+    StyleId,
 };
 
 /// The bars of each digit on a seven-segment display, from the top clockwise and then the middle.
@@ -135,4 +136,36 @@ fn a_ring_that_goes_to_another_word_is_a_change() {
     assert!(compared(Pair::new(ringed(0), ringed(0))).changes().is_empty());
     let comparison = compared(Pair::new(ringed(0), ringed(4)));
     assert_eq!(comparison.changes()[0].detail.as_deref(), Some("drawing moved from “Yes” to “No”"));
+}
+
+/// A scan, or the pages that it was made from, which open with a logo.
+fn letter(is_scan: bool, opening: &str, footers: &[&str]) -> Arc<Document> {
+    let formatting = if is_scan { Formatting::None } else { Formatting::Emphasis };
+    let mut builder = Builder::new(Structure::Inferred, formatting);
+    builder.open_block(Block::default());
+    if is_scan {
+        builder.push(opening, StyleId::PLAIN);
+    } else {
+        builder.push_object(Object::new(ObjectKind::Picture, 1), StyleId::PLAIN);
+    }
+    builder.close();
+    builder
+        .paragraph("Northmill stores the barrels in a dry cellar until the Owner calls for them.");
+    for footer in footers {
+        builder.story(NodeKind::Footer, None, Vec::new());
+        builder.paragraph(footer);
+    }
+    Arc::new(builder.finish())
+}
+
+#[test]
+fn a_scan_may_read_a_logo_and_take_two_like_footers_for_one() {
+    let substantive = |opening: &str, second_footer: &str| {
+        let old = letter(false, "", &["Initialed by both parties", second_footer]);
+        let new = letter(true, opening, &["Initialed by both parties"]);
+        crate::listed(&compare(Pair::new(old, new), &Settings::default())).len()
+    };
+    assert_eq!(substantive("NORTHMILL", "Initialled by both parties"), 0);
+    assert_eq!(substantive("VOID", "Initialled by both parties"), 1);
+    assert_eq!(substantive("NORTHMILL", "Withdrawn by both parties"), 1);
 }

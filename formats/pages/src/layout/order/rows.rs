@@ -44,13 +44,16 @@ impl Region<'_> {
         let is_form = band.strips.len() > 1
             && band.strips.clone().all(|strip| self.is_prompt_and_answer(strip));
 
+        let foot = &self.strip(band.strips.end - 1)[0];
+        let is_boxed = self.rules.spans(foot.baseline..foot.bottom() + foot.size, &width);
+
         let mut rows = Vec::new();
         let mut start = band.strips.start;
         for last in band.strips.clone() {
             if last + 1 == band.strips.end
                 || is_form
                 || self.is_ruled_below(last, &width)
-                || self.opens_cell_beside_merged(last + 1)
+                || is_boxed && self.opens_cell_beside_merged(last + 1)
             {
                 let is_stacked = band.is_stacked && last > start;
                 rows.push(Band {
