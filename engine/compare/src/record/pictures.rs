@@ -63,7 +63,8 @@ pub(super) fn judgement(corpus: &Corpus, hunk: &Hunk, spans: &Pair<Span>) -> Jud
 /// the scan seems to lack. The name must be one that the other version's text has too.
 fn is_read_from_logo(corpus: &Corpus, hunk: &Hunk) -> bool {
     const LONGEST_NAME: usize = 4;
-    let Some(side) = hunk.only_side().filter(|&side| corpus.is_scan(side)) else { return false };
+    let is_reading = |&side: &Side| corpus.is_scan(side) && !hunk.tokens[side].is_empty();
+    let Some(side) = Side::BOTH.into_iter().find(is_reading) else { return false };
     let (tokens, other) = (&hunk.tokens[side], &corpus.versions[side.other()]);
     let at = hunk.tokens[side.other()].start;
     let mut beside = at.back(1).to((at + 1).min(other.all().end));
@@ -80,6 +81,7 @@ fn is_read_from_logo(corpus: &Corpus, hunk: &Hunk) -> bool {
     };
     tokens.len() <= LONGEST_NAME
         && corpus.versions[side].is_whole_blocks(tokens)
+        && hunk.tokens[side.other()].clone().all(is_picture)
         && beside.any(is_picture)
         && corpus.keys(side, tokens).iter().all(is_known)
 }
