@@ -7,8 +7,8 @@ mod settings;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use onediff_compare::Comparison;
-use onediff_model::{Category, Pair, Side};
-use onediff_ocr::Recogniser;
+use onediff_model::{Category, Change, Pair, Side};
+use onediff_ocr::{Recogniser, may_be_misplaced};
 
 use self::recognition::Recognition;
 pub use self::settings::Ocr;
@@ -124,10 +124,13 @@ pub(crate) fn compare(
         comparison = compare(inputs)?;
     }
     let scans = inputs.as_ref().map(|input| input.scanned.as_deref());
-    comparison.note_recognition(corrected, |change| {
-        Side::BOTH
-            .into_iter()
-            .any(|side| scans[side].is_some_and(|scanned| scanned.casts_doubt_on(change, side)))
-    });
+    let is_uncertain = |change: &Change| {
+        let mut scans = Side::BOTH.into_iter().filter_map(|side| Some((side, scans[side]?)));
+        scans.any(|(side, scanned)| {
+            scanned.casts_doubt_on(change, side) || may_be_misplaced(comparison.changes(), change)
+        })
+    };
+    let uncertain: Vec<bool> = comparison.changes().iter().map(is_uncertain).collect();
+    comparison.note_recognition(corrected, |change| uncertain[change.id]);
     Ok(comparison)
 }

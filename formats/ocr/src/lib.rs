@@ -6,6 +6,7 @@
 //! second comparison is left with the real changes.
 
 mod correct;
+mod doubts;
 mod error;
 mod language;
 mod page;
@@ -14,6 +15,7 @@ mod recogniser;
 mod scanned;
 mod tesseract;
 
+pub use doubts::may_be_misplaced;
 pub use error::{Error, ErrorClass};
 pub use language::language_of;
 pub use onediff_pages::Bitmap;

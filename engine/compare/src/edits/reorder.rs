@@ -30,6 +30,7 @@ struct Part {
     interrupted_row: Option<NodeId>,
     /// Whether its side of the passage has other parts, as where a table was read down its columns.
     is_among_many: bool,
+    is_scanned: bool,
 }
 
 /// Whether the layout explains why two equal parts stand in different places.
@@ -48,7 +49,20 @@ fn is_layout(old: &Part, new: &Part) -> bool {
     let is_other_grid = old.draft == new.draft
         && (old.is_in_cell || new.is_in_cell)
         && (old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block);
-    is_cut_row || is_other_grid && !are_cells && !changes_row(old, new)
+    is_cut_row
+        || is_other_grid && !are_cells && !changes_row(old, new)
+        || is_read_amid_its_row(old, new)
+        || is_read_amid_its_row(new, old)
+}
+
+/// A scan loses the faint rules of a form, and then a caption that is centred in its row is read
+/// between the paragraphs beside it.
+fn is_read_amid_its_row(read: &Part, cell: &Part) -> bool {
+    read.is_scanned
+        && read.is_whole_block
+        && cell.is_whole_block
+        && cell.row.is_some()
+        && read.interrupted_row == cell.row
 }
 
 /// A cell that is centred in its row may be read amid the lines of its neighbour. Text that is read
@@ -217,6 +231,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                     row: cell.and_then(|cell| version.document.node(cell).parent),
                     interrupted_row,
                     is_among_many: false,
+                    is_scanned: corpus.is_scan(side),
                 });
             }
         }

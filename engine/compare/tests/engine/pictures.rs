@@ -169,3 +169,32 @@ fn a_scan_may_read_a_logo_and_take_two_like_footers_for_one() {
     assert_eq!(substantive("VOID", "Initialled by both parties"), 1);
     assert_eq!(substantive("NORTHMILL", "Withdrawn by both parties"), 1);
 }
+
+#[test]
+fn a_scan_may_read_a_centred_caption_amid_its_own_row_but_not_amid_another() {
+    let rows = [
+        ["Storage", "The barrels stay in a dry cellar.", "The Owner may see them on any weekday."],
+        ["Carriage", "A van takes them to the quay.", "The driver signs for every load."],
+    ];
+    let mut form = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    form.open(NodeKind::Table, Default::default());
+    for row in rows {
+        form.open(NodeKind::Row, Default::default());
+        for cell in [&row[..1], &row[1..]] {
+            form.open_cell(1, Default::default());
+            cell.iter().for_each(|text| _ = form.paragraph(text));
+            form.close();
+        }
+        form.close();
+    }
+    form.close();
+    let form = Arc::new(form.finish());
+    let substantive = |order: [usize; 6]| {
+        let mut scan = Builder::new(Structure::Inferred, Formatting::None);
+        order.iter().for_each(|&at| _ = scan.paragraph(rows.as_flattened()[at]));
+        let documents = Pair::new(form.clone(), Arc::new(scan.finish()));
+        crate::listed(&compare(documents, &Settings::default())).len()
+    };
+    assert_eq!(substantive([1, 0, 2, 4, 3, 5]), 0);
+    assert_ne!(substantive([1, 3, 2, 4, 0, 5]), 0);
+}

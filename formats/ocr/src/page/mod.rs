@@ -2,6 +2,7 @@
 
 mod bands;
 mod blanks;
+mod boxes;
 mod clean;
 mod hairlines;
 pub(crate) mod ink;

@@ -10,7 +10,7 @@ use onediff_pages::{Bitmap, Drawing, Packed, Scan, ScannedWord};
 use super::ink::{self, Blot, INK};
 use super::notes::{self, Mark};
 use super::phrases::{self, Phrase};
-use super::{blanks, clean, marks, pale, sequence, straighten, struck, words};
+use super::{blanks, boxes, clean, marks, pale, sequence, straighten, struck, words};
 use crate::recogniser::Reader;
 use crate::{Error, Segmentation, Word};
 
@@ -49,6 +49,8 @@ struct Reading {
     rules: Vec<[usize; 4]>,
     letters: Vec<Blot>,
     large: Vec<Rect>,
+    /// Those of the empty boxes, which `picture` no longer has.
+    brackets: Vec<Word>,
     words: Vec<Word>,
 }
 
@@ -114,12 +116,13 @@ impl Reading {
         let (marked, to_source) = straighten::turned(source, angle);
         let mut picture = marked.clone();
         let clean::Cleaned { rules, letters, large } = clean::clean(&mut picture, ink);
+        let brackets = boxes::take(&mut picture, &letters);
         let words = if letters.is_empty() {
             Vec::new()
         } else {
             reader.read(&picture, Segmentation::Page)?
         };
-        Ok(Reading { marked, picture, to_source, rules, letters, large, words })
+        Ok(Reading { marked, picture, to_source, rules, letters, large, brackets, words })
     }
 
     /// By letters and not by words, since upside-down text still yields many a sure `a` and `I`.
@@ -136,6 +139,7 @@ impl Reading {
         reader: Reader<'_>,
     ) -> Result<Vec<Phrase>, Error> {
         let mut found = std::mem::take(&mut self.words);
+        boxes::set_among(&self.brackets, &mut found);
         words::amend(&mut found, &self.picture, &self.letters, reader)?;
         let parts = phrases::phrases(&found, &self.letters, gutter);
         Ok(phrases::join(parts, &self.rules, |a, b| {

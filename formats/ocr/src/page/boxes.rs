@@ -1,0 +1,121 @@
+//! Reads the empty boxes of forms, `[  ]` and `(  )`, by their shapes. A recogniser skips them, or
+//! makes letters of a column of them.
+//!
+//! Lengths are in pixels at 300 dpi.
+
+use std::ops::Range;
+
+use onediff_pages::Bitmap;
+
+use super::ink::{self, Blot};
+use super::phrases::letters_in;
+use crate::Word;
+use crate::recogniser::CERTAIN;
+
+/// The heights of brackets, from about 6 points to 16.
+const HEIGHTS: Range<usize> = 22..70;
+/// A bracket is at most this share of its height wide. A `C` is twice that.
+const WIDEST: f32 = 0.4;
+/// Its ends reach so far beyond its stem.
+const SHORTEST_ARM: usize = 2;
+/// The two brackets of a box stand level within this.
+const LEVEL: usize = 3;
+/// A box is at most this many times as wide as high.
+const WIDEST_BOX: usize = 3;
+/// A box is on the line of a word that is no further away than so many times its height.
+const LINE_REACH: usize = 4;
+
+/// The bracket that a blot is.
+fn bracket(blot: &Blot) -> Option<char> {
+    let height = blot.height();
+    if !HEIGHTS.contains(&height) || blot.width() as f32 > WIDEST * height as f32 {
+        return None;
+    }
+    let columns = |rows: Range<usize>| {
+        let runs = blot.runs.iter().filter(|run| rows.contains(&(run.y - blot.top)));
+        runs.map(|run| run.columns.clone()).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+    };
+    let end_rows = height / 10;
+    let ends = [columns(0..end_rows)?, columns(height - end_rows..height)?];
+    let stem = columns(height / 3..2 * height / 3)?;
+    let reach_left = ends.iter().all(|end| end.start + SHORTEST_ARM <= stem.start);
+    let reach_right = ends.iter().all(|end| end.end >= stem.end + SHORTEST_ARM);
+    // The ends of a round bracket also leave the back of its stem.
+    let leave_left = ends.iter().all(|end| end.start >= stem.start + SHORTEST_ARM);
+    let leave_right = ends.iter().all(|end| end.end + SHORTEST_ARM <= stem.end);
+    match (reach_left, reach_right) {
+        (false, true) => Some(if leave_left { '(' } else { '[' }),
+        (true, false) => Some(if leave_right { ')' } else { ']' }),
+        _ => None,
+    }
+}
+
+/// The bracket that closes the one at `opener`, if nothing stands between them.
+fn closer(letters: &[Blot], opener: &Blot, wanted: char) -> Option<usize> {
+    let room =
+        [opener.right, opener.top, opener.right + WIDEST_BOX * opener.height(), opener.bottom];
+    let next = letters_in(letters, room).min_by_key(|&index| letters[index].left)?;
+    let blot = &letters[next];
+    let is_level =
+        blot.top.abs_diff(opener.top) <= LEVEL && blot.bottom.abs_diff(opener.bottom) <= LEVEL;
+    (is_level && bracket(blot) == Some(wanted)).then_some(next)
+}
+
+/// Takes the empty boxes out of the picture, and gives a word for each of their brackets.
+pub(super) fn take(picture: &mut Bitmap, letters: &[Blot]) -> Vec<Word> {
+    let mut words = Vec::new();
+    for opener in letters {
+        let signs = match bracket(opener) {
+            Some('[') => ['[', ']'],
+            Some('(') => ['(', ')'],
+            _ => continue,
+        };
+        let Some(closer) = closer(letters, opener, signs[1]) else { continue };
+        for (blot, sign) in [opener, &letters[closer]].into_iter().zip(signs) {
+            blot.runs.iter().for_each(|run| ink::erase(picture, run));
+            let bounds = [blot.left, blot.top, blot.right, blot.bottom];
+            words.push(Word::new(sign.to_string(), bounds, CERTAIN, 0));
+        }
+    }
+    words
+}
+
+/// Sets each bracket on the line of the words beside it, or else on a line of its own.
+pub(super) fn set_among(brackets: &[Word], words: &mut Vec<Word>) {
+    for bracket in brackets {
+        let middle = (bracket.top() + bracket.bottom()) / 2;
+        let reach = LINE_REACH * (bracket.bottom() - bracket.top());
+        let gap = |word: &Word| {
+            let before = word.left().saturating_sub(bracket.right());
+            before.max(bracket.left().saturating_sub(word.right()))
+        };
+        let level = words.iter().filter(|word| (word.top()..word.bottom()).contains(&middle));
+        let nearest = level.filter(|word| gap(word) <= reach).min_by_key(|word| gap(word));
+        let own_line = || words.iter().map(|word| word.line + 1).max().unwrap_or(0);
+        let line = nearest.map_or_else(own_line, |word| word.line);
+        let later = words.iter().position(|word| word.line == line && word.left() > bracket.left());
+        let end = words.iter().rposition(|word| word.line == line).map(|last| last + 1);
+        words.insert(later.or(end).unwrap_or(words.len()), Word { line, ..bracket.clone() });
+    }
+}
+
+#[test]
+fn an_empty_box_is_read_by_its_shape_and_a_filled_one_is_left() {
+    for (is_filled, expected) in [(false, "[]"), (true, "")] {
+        let mut picture = Bitmap::white(120, 80);
+        let mut paint = |columns: Range<usize>, rows: Range<usize>| {
+            rows.for_each(|y| picture.row_mut(y)[columns.clone()].fill(0))
+        };
+        for (stem, arms) in [(20..24, 20..30), (76..80, 70..80)] {
+            paint(stem, 20..60);
+            paint(arms.clone(), 20..23);
+            paint(arms, 57..60);
+        }
+        if is_filled {
+            paint(40..58, 32..52);
+        }
+        let letters = ink::blots(ink::runs(&picture, ink::INK));
+        let read: String = take(&mut picture, &letters).into_iter().map(|word| word.text).collect();
+        assert_eq!((read.as_str(), ink::is_at(&picture, 21, 40)), (expected, is_filled));
+    }
+}
