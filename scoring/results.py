@@ -27,6 +27,7 @@ GOALS = [
     ("nodes", "frag.unit", 1.10),
     ("nodes", "type.acc.all", 0.998),
     ("nodes", "value.acc.all", 0.998),
+    ("nodes", "signal.acc", 0.95),
     *(("nodes", f"{group}.{rate}", 0.99) for group in ("cascade", "rename") for rate in "PR"),
     *((source, "verify.fallback", 0.0) for source in ("nodes", "docx", "pdf")),
     ("scan", "boundary.F1", 0.75),

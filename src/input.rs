@@ -132,9 +132,27 @@ impl Input {
         Ok(())
     }
 
+    fn has_revisions(&self) -> bool {
+        self.docx().is_some_and(onediff_docx::Source::has_revisions)
+    }
+
+    /// The document without the tracked changes that were made since the `earlier` draft, if both
+    /// have some and they can be told apart.
+    pub(crate) fn before_last_round(
+        &self,
+        earlier: &Input,
+        limits: &Limits,
+    ) -> Result<Option<Arc<Document>>, Error> {
+        if !self.has_revisions() || !earlier.has_revisions() {
+            return Ok(None);
+        }
+        Ok(onediff_docx::read_before_last_round(self.bytes.clone(), earlier.bytes.clone(), limits)?
+            .map(Arc::new))
+    }
+
     /// The document without its own tracked changes, if it has any.
     pub(crate) fn rejected(&self, limits: &Limits) -> Result<Option<Arc<Document>>, Error> {
-        if !self.docx().is_some_and(onediff_docx::Source::has_revisions) {
+        if !self.has_revisions() {
             return Ok(None);
         }
         Ok(Some(Arc::new(onediff_docx::read(self.bytes.clone(), Revisions::Reject, limits)?.0)))

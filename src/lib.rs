@@ -101,6 +101,7 @@ mod plain;
 mod readers;
 mod redline;
 mod rewrite;
+mod rounds;
 #[cfg_attr(not(feature = "ocr"), path = "scans/absent.rs")]
 mod scans;
 mod several;
@@ -121,8 +122,8 @@ pub use onediff_docx::{Removed, Revisions};
 pub use onediff_model::{
     Category, Change, ChangeKind, Decimal, DetailKind, Document, Finding, FindingKind,
     FindingPlace, Group, GroupKind, LedgerLine, Limit, Limits, MARK, Node, NodeId, NodeKind,
-    OBJECT, Origin, Pair, Progress, Quote, Side, Span, Stage, TimeUnit, Value, ValueType, Verdict,
-    Verification, Warning, WarningKind,
+    OBJECT, Origin, Pair, Progress, Quote, Side, Signal, Span, Stage, TimeUnit, Value, ValueType,
+    Verdict, Verification, Warning, WarningKind,
 };
 pub use onediff_pages::PageRectangle;
 pub use onediff_report::Paper;

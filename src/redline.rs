@@ -10,7 +10,7 @@ use onediff_pages::PageRectangle;
 
 use crate::error::guarded;
 use crate::output::{self, Drawn, Writable, pdf};
-use crate::{Error, ErrorKind, Form, Input, Options, Output, OutputOptions, scans};
+use crate::{Error, ErrorKind, Form, Input, Options, Output, OutputOptions, rounds, scans};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -62,11 +62,8 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
             compare(inputs.as_ref().map(|input| input.document.clone()))
         })?;
         let against_old = |other| compare(Pair::new(inputs.old.document.clone(), other));
-        if options.revisions == Revisions::Accept
-            && let Some(rejected) = new.rejected(&options.limits)?
-        {
-            let inherited = old.rejected(&options.limits)?.map(against_old).transpose()?;
-            comparison.audit(&against_old(rejected)?, inherited.as_ref());
+        if options.revisions == Revisions::Accept {
+            rounds::audit(&mut comparison, Pair::new(old, new), &options.limits, against_old)?;
         }
         Ok(comparison)
     })?;
@@ -116,7 +113,7 @@ impl Redline {
         output::render(self, form, options)
     }
 
-    /// The findings, the changed values and then the other changes, with ANSI colours.
+    /// The summary and the minor changes, with ANSI colours.
     pub fn to_terminal(&self) -> String {
         onediff_report::terminal(self)
     }

@@ -1,7 +1,7 @@
 //! A contract as the generator holds it: blocks of sentences, each a template with its slots
 //! filled.
 //!
-//! Twelve templates and short value lists make a document repeat itself, as real ones do.
+//! Fourteen templates and short value lists make a document repeat itself, as real ones do.
 
 use std::collections::BTreeMap;
 

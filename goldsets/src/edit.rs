@@ -1,4 +1,4 @@
-//! The twenty types of edit. No two touch one sentence, so units never overlap.
+//! The types of edit. No two touch one sentence, so units never overlap.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::contract::{Block, Contract, Id, Role, Sentence, below, pick};
 
 /// Every type of edit.
-pub const EDIT_TYPES: [&str; 20] = [
+pub const EDIT_TYPES: [&str; 24] = [
     "term-swap",
     "value-amount",
     "value-date",
@@ -28,10 +28,14 @@ pub const EDIT_TYPES: [&str; 20] = [
     "table-cell",
     "table-row-insert",
     "table-row-delete",
+    "value-ratio",
+    "value-time",
+    "signal-standard",
+    "signal-bound",
 ];
 
 const WORDS: [&str; 3] = ["modal", "adverb", "place"];
-const VALUES: [&str; 4] = ["amount", "date", "duration", "percentage"];
+const VALUES: [&str; 6] = ["amount", "date", "duration", "percentage", "ratio", "time"];
 /// Over a shorter way, nothing says which of the clauses it was that moved.
 const SHORTEST_MOVE: usize = 5;
 
@@ -55,6 +59,8 @@ impl<'a> Editor<'a> {
     pub fn apply(&mut self, edit: &str) -> Option<()> {
         match edit {
             "term-swap" => self.swap(Role::Clause, &WORDS),
+            "signal-standard" => self.swap(Role::Clause, &["standard"]),
+            "signal-bound" => self.swap(Role::Clause, &["bound"]),
             "table-cell" => self.swap(Role::Cell(2), &VALUES),
             "format" => {
                 let (block, at, slot) = self.slot(Role::Clause, &WORDS)?;

@@ -90,7 +90,7 @@ impl Recipe {
         .collect()
     }
 
-    /// The first pair is mixed. The types of the other four rotate, so that five documents cover
+    /// The first pair is mixed. The types of the other four rotate, so that six documents cover
     /// them all.
     fn pair(
         &self,
@@ -187,13 +187,13 @@ mod tests {
 
     #[test]
     fn every_language_has_every_type_of_edit() {
-        let pairs = DEV.pairs().unwrap();
+        let pairs = Recipe { role: Role::Train, ..DEV }.pairs().unwrap();
         let kinds: BTreeSet<_> = pairs
             .iter()
             .filter(|pair| !pair.labels.units.is_empty())
             .map(|pair| (&pair.labels.language, &pair.labels.edit))
             .collect();
-        assert_eq!((pairs.len(), kinds.len()), (7 * 6 * 5, 7 * 21));
+        assert_eq!((pairs.len(), kinds.len()), (11 * 24 * 5, 11 * 25));
     }
 
     #[test]
@@ -209,7 +209,7 @@ mod tests {
         let shared = |a: &str, b: &str| {
             shared_documents(&folder.path().join(a), &folder.path().join(b)).unwrap().len()
         };
-        assert_eq!((shared("a", "b"), shared("a", "d")), (7, 0));
+        assert_eq!((shared("a", "b"), shared("a", "d")), (11, 0));
         std::fs::write(folder.path().join("a/split.json"), "[]").unwrap();
         assert!(
             Manifest::check(&folder.path().join("a"))

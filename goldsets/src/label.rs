@@ -115,6 +115,7 @@ fn sentence_units(placed: Pair<&Placed>) -> Vec<Unit> {
             "term" => ("term-rename".to_owned(), Some("rename"), "term"),
             "reference" => ("cascade-reference".to_owned(), Some("cascade"), "reference"),
             "place" => ("term-swap".to_owned(), None, "jurisdiction"),
+            name @ ("standard" | "bound") => (format!("signal-{name}"), None, name),
             name @ ("modal" | "adverb") => ("term-swap".to_owned(), None, name),
             name if placed.new.block.role == Role::Clause => (format!("value-{name}"), None, name),
             name => ("table-cell".to_owned(), None, name),

@@ -1,11 +1,15 @@
 //! The sentences and values of each language. They share nothing with the engine's tables.
 
 /// The code of each language, and its table.
-pub const LANGUAGES: [Language; 7] = [
+pub const LANGUAGES: [Language; 11] = [
     Language { code: "en", table: include_str!("languages/en.txt") },
     Language { code: "de", table: include_str!("languages/de.txt") },
     Language { code: "fr", table: include_str!("languages/fr.txt") },
     Language { code: "es", table: include_str!("languages/es.txt") },
+    Language { code: "it", table: include_str!("languages/it.txt") },
+    Language { code: "pt", table: include_str!("languages/pt.txt") },
+    Language { code: "nl", table: include_str!("languages/nl.txt") },
+    Language { code: "ko", table: include_str!("languages/ko.txt") },
     Language { code: "zh", table: include_str!("languages/zh.txt") },
     Language { code: "ja", table: include_str!("languages/ja.txt") },
     Language { code: "ar", table: include_str!("languages/ar.txt") },

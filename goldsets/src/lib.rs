@@ -1,4 +1,4 @@
-//! Labelled pairs of contracts in seven languages. The labels are exact, because the generator made
+//! Labelled pairs of contracts in eleven languages. The labels are exact, because the generator made
 //! the edits.
 
 mod combine;

@@ -8,7 +8,7 @@ use clap::Parser;
 use onediff_goldsets::render::{Format, render};
 use onediff_goldsets::{Recipe, shared_documents};
 
-/// Generates labelled pairs of contracts in seven languages, for onediff-score.
+/// Generates labelled pairs of contracts in eleven languages, for onediff-score.
 #[derive(Parser)]
 #[command(version)]
 enum Command {

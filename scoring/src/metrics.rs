@@ -251,6 +251,14 @@ impl Judge<'_> {
                 is_substantive.into(),
             );
             let mut fault = (is_substantive != is_predicted).then_some("substance");
+            if let Some(wanted) = unit.kind.strip_prefix("signal-").filter(|_| !own.is_empty()) {
+                let has_signal = own
+                    .iter()
+                    .flat_map(|change| &change.signals)
+                    .any(|signal| signal.name() == wanted);
+                self.count("signal.acc", has_signal.into(), 1);
+                fault = fault.or((!has_signal).then_some("signal"));
+            }
             if let Some((typed, wanted)) =
                 unit.typed.as_ref().and_then(|typed| Some((typed, engine_type(&typed.kind)?)))
             {

@@ -3,7 +3,7 @@
 
 use onediff_compare::Comparison;
 use onediff_goldsets::{GoldPair, Link, Span};
-use onediff_model::{ChangeKind, GroupKind, Pair, Side, Structure, ValueType, WarningKind};
+use onediff_model::{ChangeKind, GroupKind, Pair, Side, Signal, Structure, ValueType, WarningKind};
 
 use crate::places::Places;
 
@@ -15,6 +15,7 @@ pub struct Shown {
     /// Changes that a view shows as one entry have the same.
     pub region: usize,
     pub value_type: Option<ValueType>,
+    pub signals: Vec<Signal>,
     pub values: Pair<Option<String>>,
     pub is_substantive: bool,
     pub is_uncertain: bool,
@@ -57,6 +58,7 @@ impl Prediction {
                 }),
                 region: group.map_or(change.id, |group| group.changes[0]),
                 value_type: change.value_type,
+                signals: change.signals.clone(),
                 values: Pair::from_fn(|side| change.quote(side)?.value.clone()),
                 is_substantive: change.substantive,
                 is_uncertain: change.uncertain,

@@ -10,9 +10,11 @@ mod library;
 mod passwords;
 mod pdf_mutations;
 mod private;
+mod rounds;
 mod scans;
 mod sight;
 mod snapshots;
+mod summary;
 mod text;
 mod views;
 mod warnings;
@@ -108,9 +110,9 @@ fn the_sample_shows_its_values_move_cascade_rename_and_stale_reference_in_any_pa
             "[-thirty (30) days-] {+sixty (60) days+}",
             "[-$1,250,000-] {+$1,520,000+}. (up USD 270,000, 21.6%)",
             "[-shall-] {+may+}",
+            "Clause moved",
             "30 clauses renumbered, starting with 5 → 6; 6 references updated",
             "“Goods” → “Products”, in 4 places",
-            "moved",
             "Verified",
         ] {
             rest = rest

@@ -1,7 +1,7 @@
 //! The English that a comparison itself carries: the messages of its findings and warnings, the
 //! titles of its groups, and the details of its changes. Nothing reads these back.
 
-use onediff_model::{Category, Change, ChangeKind, Height, NodeKind, OBJECT, Pair, Side};
+use onediff_model::{Category, Change, ChangeKind, Decimal, Height, NodeKind, OBJECT, Pair, Side};
 
 /// A message names at most this many places.
 const MOST_PLACES: usize = 5;
@@ -56,7 +56,9 @@ pub(crate) fn attribute(name: &str, values: Pair<Option<&str>>) -> String {
 /// The nearest thing to an address that some words have.
 #[derive(PartialEq)]
 pub(crate) enum Address<'a> {
-    Clause(&'a str),
+    /// A number, and the schedule that it is in.
+    Clause(&'a str, Option<String>),
+    Definition(String),
     Heading(String),
     Page(u32),
     Story(NodeKind),
@@ -76,7 +78,9 @@ pub(crate) fn addresses(addresses: &[Address]) -> String {
 
 fn address(address: &Address) -> String {
     match address {
-        Address::Clause(number) => format!("clause {number}"),
+        Address::Clause(number, None) => format!("clause {number}"),
+        Address::Clause(number, Some(part)) => format!("paragraph {number} of {part}"),
+        Address::Definition(term) => format!("the definition of “{term}”"),
         Address::Heading(heading) => format!("“{heading}”"),
         Address::Page(page) => format!("page {page}"),
         Address::Story(NodeKind::Body) => "the opening text".to_owned(),
@@ -138,6 +142,36 @@ pub(crate) fn undefined_term(term: &str, places: &str) -> String {
 
 pub(crate) fn mismatch(text: &str, place: &str) -> String {
     format!("In {place}, the words and the figure of “{text}” disagree. Check which one is meant.")
+}
+
+pub(crate) fn never_defined(term: &str, places: &str) -> String {
+    format!(
+        "“{term}” is new in {places}, and is not defined. Define it or write it in small letters."
+    )
+}
+
+pub(crate) fn missing_target(number: &str, places: &str) -> String {
+    format!(
+        "There is no clause {number}, which is now cited in {places}. Check which one is meant."
+    )
+}
+
+pub(crate) fn impossible_date(text: &str, place: &str) -> String {
+    format!("In {place}, “{text}” is a day that no calendar has. Check which one is meant.")
+}
+
+pub(crate) fn total_mismatch(total: &str, sum: Decimal, is_across: bool, place: &str) -> String {
+    let line = if is_across { "row" } else { "column" };
+    format!(
+        "In {place}, a table’s total is “{total}”, but its {line} now adds up to {sum}. Check the total and its figures."
+    )
+}
+
+pub(crate) fn mostly_untracked(untracked: usize, substantive: usize) -> String {
+    format!(
+        "{untracked} of the {substantive} substantive changes were not tracked. Rely on this \
+         comparison, and not on the file’s own markup."
+    )
 }
 
 pub(crate) fn failed_redaction(places: &str) -> String {

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::script::is_hangul;
+
 /// A hyphen that is probably there only because a line ended, or a Word optional hyphen.
 pub const OPTIONAL_HYPHEN: char = '\u{AD}';
 
@@ -60,6 +62,10 @@ pub fn plain(word: &str) -> Cow<'_, str> {
     if word.is_ascii() {
         let has_capital = word.contains(|character: char| character.is_ascii_uppercase());
         return if has_capital { word.to_ascii_lowercase().into() } else { word.into() };
+    }
+    // A Korean syllable would come apart into its letters.
+    if word.contains(is_hangul) {
+        return word.to_lowercase().into();
     }
     let letters = word.nfd().filter(|&character| !is_accent(character));
     let plain: String = letters.flat_map(char::to_lowercase).map(simplify).collect();

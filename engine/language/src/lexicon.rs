@@ -54,7 +54,7 @@ fn phrases(language: &Language) -> Vec<(&'static str, Sense)> {
     for (head, phrases) in language.word_lines().filter(|(head, _)| !head.starts_with(LIST_HEAD)) {
         let (name, argument) = head.split_once(' ').unwrap_or((head, ""));
         for (phrase, position) in phrases.split(" | ").zip(0..) {
-            let sense = Sense::parse(name, argument, position);
+            let sense = Sense::parse(name, argument, phrase, position);
             if sense.is_counting() {
                 found.extend(phrase.split(',').map(|spelling| (spelling, sense)));
             } else {
@@ -90,6 +90,19 @@ pub fn continues_phrase(word: &str) -> bool {
         LEXICON.values().flatten().flat_map(|entry| &entry.rest).map(String::as_str).collect()
     });
     LATER_WORDS.contains(word)
+}
+
+/// How many of the first `words` are the longest phrase of `kind`, in any language.
+pub fn phrase_length<'w>(
+    kind: WordKind,
+    mut words: impl Iterator<Item = &'w str> + Clone,
+) -> Option<usize> {
+    let entries = entries(&plain(words.next()?)).iter();
+    let mut fitting = entries.filter(|entry| entry.sense == Sense::Is(kind));
+    let found = fitting.find(|entry| {
+        words.clone().take(entry.rest.len()).map(plain).eq(entry.rest.iter().map(String::as_str))
+    })?;
+    Some(1 + found.rest.len())
 }
 
 /// Whether a word by itself has, in some language, a sense that `fits`.

@@ -13,6 +13,7 @@ mod lists;
 mod script;
 mod sense;
 mod split;
+mod syllables;
 mod word;
 
 pub use detect::{Evidence, MainLanguage, Votes};
@@ -21,13 +22,13 @@ pub use fold::{OPTIONAL_HYPHEN, fold, is_invisible, plain};
 pub use language::{Habit, Language, Mark, Marks, Script};
 pub use lexicon::{
     Entry, continues_phrase, entries, is_abbreviation, is_currency_code, is_function_word,
-    is_measure, is_month, is_part_word, readings,
+    is_measure, is_month, is_part_word, phrase_length, readings,
 };
 pub use lists::WordList;
 pub use script::{
     HAN_PART_SIGNS, is_arabic, is_arabic_letter, is_hangul, is_hiragana, is_kana, is_katakana,
     is_unspaced, needs_no_space,
 };
-pub use sense::{Sense, TimeUnit, WordKind};
+pub use sense::{Sense, TimeUnit, Topic, WordKind};
 pub use split::{leader, split};
-pub use word::{Word, stem};
+pub use word::{VULGAR_FRACTIONS, Word, stem};

@@ -58,6 +58,24 @@ pub enum WordList {
     MonthOrVerb,
     /// Words that define a term only if it stands in quotation marks.
     WeakDefinition,
+    /// What opens a reference that a word must close, as `第` does in `第三条`.
+    OrdinalPrefix,
+    /// The characters that make a figure a year or a month.
+    DateSign,
+    /// The codes of the currencies that are written `$`, in capitals.
+    DollarCurrency,
+    /// How a schedule cites its own parts.
+    SchedulePart,
+    /// How a schedule cites the clauses of its contract.
+    MainPart,
+    /// Annex words that only divide a text, and start no attachment.
+    Division,
+    /// Nouns that contracts make terms of, in the singular and without accents.
+    TermNoun,
+    /// Nouns that make a proper name of the words around them, likewise.
+    NameNoun,
+    /// What a document says that takes its definitions from another, with its capitals.
+    BorrowedTerms,
 }
 
 static LISTS: LazyLock<[Vec<&str>; WordList::COUNT]> = LazyLock::new(|| {

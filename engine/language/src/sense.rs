@@ -97,8 +97,76 @@ pub enum WordKind {
     Permission,
     /// "not"
     Negation,
+    /// A phrase that only looks as if it had a duty or a negation in it: "whether or not".
+    Neutral,
     /// A word whose full stop ends no sentence: "No".
     Abbreviation,
+    /// What stands before a noun: "the", "each".
+    Determiner,
+    /// What is written onto the end of a Korean word: "를".
+    Particle,
+    /// What follows the figure of a year: "年".
+    YearMark,
+    /// What follows the figure of a month: "月".
+    MonthMark,
+    /// What follows the figure of a day: "日".
+    DayMark,
+    /// What follows the hour of a time: "時", and the "h" of `17h30`.
+    HourMark,
+    /// What makes a number a time of day: "o'clock", "Uhr".
+    Clock,
+    /// What stands before a time of day, and seldom before a period: "a las".
+    TimeLead,
+    /// "a.m."
+    Morning,
+    /// "p.m."
+    Afternoon,
+    /// "noon"
+    Noon,
+    /// "midnight"
+    Midnight,
+    /// What stands between a denominator and its numerator, in that order: "分之".
+    FractionMark,
+    /// What makes a number a multiple: "x", "倍".
+    Multiple,
+    /// The same, but only before a determiner: "times".
+    Times,
+    /// "ratio"
+    Ratio,
+    /// What stands before a number that names something and counts nothing: "version".
+    Identifier,
+    /// What follows the number of a clause that is cited without a word: "above".
+    Above,
+    /// What a sentence has that says which currency a document's sums are in: "all amounts".
+    Declares,
+    /// What opens the name of a sum's row or column: "Total".
+    Total,
+    /// What opens the signatures: "In witness whereof".
+    Testimonium,
+    /// What a sentence has that chooses a law or a court: "governed by".
+    Forum,
+    /// What the name of a legal system stands beside: "law".
+    Law,
+    /// What holds the place of something that is still open: "TBD".
+    Blank,
+}
+
+/// What a small edit can alter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Topic {
+    /// How well or how much: "best efforts", "material".
+    Standard,
+    /// A floor, a ceiling or a rate's period: "at least", "per month".
+    Bound,
+    /// How far a right or a liability reaches: "exclusive", "jointly".
+    Scope,
+    /// Who: "Seller".
+    Party,
+    /// "and" or "or". It is too common to count unless it is all that changed.
+    Conjunction,
+    /// "with" or "without", likewise.
+    Presence,
 }
 
 /// What a phrase can be.
@@ -114,6 +182,8 @@ pub enum Sense {
     MoneyScale(u64),
     /// "a half"
     Fraction(Decimal),
+    /// "thirds"
+    Denominator(u64),
     /// A month, from 1.
     Month(u64),
     /// The year before an era's first.
@@ -134,13 +204,25 @@ pub enum Sense {
     RateBefore(Decimal),
     /// This many make one unit of a currency.
     Minor(u64),
+    /// A hundredth of this currency: "pence".
+    Hundredths(&'static str),
+    /// A phrase that decides disputes, and a name that it shares with those that say the same.
+    Matter(Topic, &'static str),
     /// A sense without a value.
     Is(WordKind),
 }
 
 impl Sense {
-    /// The sense of the phrase at `position` of a line whose head is `name argument`.
-    pub(crate) fn parse(name: &str, argument: &'static str, position: u64) -> Sense {
+    /// The sense of the `phrase` at `position` of a line whose head is `name argument`.
+    pub(crate) fn parse(
+        name: &str,
+        argument: &'static str,
+        phrase: &'static str,
+        position: u64,
+    ) -> Sense {
+        if let Ok(topic) = name.parse() {
+            return Sense::Matter(topic, if argument.is_empty() { phrase } else { argument });
+        }
         let number = if argument.is_empty() { "1" } else { argument };
         match name {
             "numbers" => Sense::Number(known::<u64>(number) + position),
@@ -148,6 +230,8 @@ impl Sense {
             "hundreds" => Sense::Number(known::<u64>(number) + 100 * position),
             "ordinals" => Sense::Ordinal(known::<u64>(number) + position),
             "months" => Sense::Month(known::<u64>(number) + position),
+            "denominators" => Sense::Denominator(known::<u64>(number) + position),
+            "hundredths" => Sense::Hundredths(argument),
             "scale" => Sense::Scale(known(number)),
             "money-scale" => Sense::MoneyScale(known(number)),
             "fraction" => Sense::Fraction(known(number)),
@@ -166,7 +250,10 @@ impl Sense {
 
     /// Whether each phrase of its line is one step on from the last.
     pub(crate) fn is_counting(self) -> bool {
-        matches!(self, Sense::Number(_) | Sense::Ordinal(_) | Sense::Month(_))
+        matches!(
+            self,
+            Sense::Number(_) | Sense::Ordinal(_) | Sense::Month(_) | Sense::Denominator(_)
+        )
     }
 
     /// Whether it can be a part of a number.

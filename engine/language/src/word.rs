@@ -4,14 +4,29 @@ use crate::fold::plain;
 use crate::language::Habit;
 use crate::lexicon::{Entry, entries, readings};
 use crate::lists::WordList;
-use crate::script::is_arabic;
+use crate::script::{is_arabic, is_hangul};
 use crate::sense::{Sense, WordKind};
 use crate::split::figures_and_letters;
+use crate::syllables::cut_syllables;
+
+/// The fractions that are one character, each with its numerator and denominator.
+pub const VULGAR_FRACTIONS: [(char, u64, u64); 10] = [
+    ('¼', 1, 4),
+    ('½', 1, 2),
+    ('¾', 3, 4),
+    ('⅓', 1, 3),
+    ('⅔', 2, 3),
+    ('⅕', 1, 5),
+    ('⅛', 1, 8),
+    ('⅜', 3, 8),
+    ('⅝', 5, 8),
+    ('⅞', 7, 8),
+];
 
 /// The bytes of a word that may be a compound: "elftägig" has 9, and none is longer than a line.
 const COMPOUND_BYTES: std::ops::RangeInclusive<usize> = 7..=80;
-/// The bytes of one word in a compound, from "elf" to "kalenderwochen".
-const MEMBER_BYTES: std::ops::RangeInclusive<usize> = 3..=14;
+/// The bytes of one word in a compound, from "en" to "kalenderwochen".
+const MEMBER_BYTES: std::ops::RangeInclusive<usize> = 2..=14;
 
 /// Fewer bytes than this are no stem: "fee" keeps its ending.
 const SHORTEST_STEM: usize = 3;
@@ -33,7 +48,11 @@ impl Word {
         for part in figures_and_letters(&plain(token)) {
             let mut members = Vec::new();
             let may_be_compound = COMPOUND_BYTES.contains(&part.len()) && entries(part).is_empty();
-            if may_be_compound && cut_compound(part, &mut members) {
+            let is_cut = match part.starts_with(is_hangul) {
+                true => cut_syllables(part, !words.is_empty(), &mut members),
+                false => may_be_compound && cut_compound(part, &mut members),
+            };
+            if is_cut {
                 words.extend(members.into_iter().map(Word::new));
             } else {
                 words.push(Word::new(part));
@@ -45,8 +64,9 @@ impl Word {
     fn new(plain: &str) -> Word {
         let entries = entries(plain);
         // `.50` and `零点五` open with no digit.
-        let is_figure =
-            plain.starts_with(|first: char| first.is_ascii_digit()) || matches!(plain, "." | "零");
+        let is_figure = plain.starts_with(|first: char| first.is_ascii_digit())
+            || matches!(plain, "." | "," | "零")
+            || VULGAR_FRACTIONS.iter().any(|(sign, ..)| plain.starts_with(*sign));
         let may_count = is_figure || entries.iter().any(|entry| entry.sense.is_numeral());
         Word { plain: plain.into(), entries, may_count }
     }
@@ -67,7 +87,7 @@ fn cut_compound<'w>(rest: &'w str, members: &mut Vec<&'w str>) -> bool {
         let is_member = entries(head).iter().any(|entry| match entry.sense {
             _ if !entry.language.has(Habit::Compounds) || !entry.rest.is_empty() => false,
             Sense::Is(WordKind::Link) => !members.is_empty(),
-            Sense::Unit(_) => tail.is_empty(),
+            Sense::Unit(_) | Sense::Is(WordKind::Multiple) => tail.is_empty() && head.len() > 2,
             sense => sense.is_numeral(),
         });
         if is_member {

@@ -26,6 +26,13 @@ pub struct Change {
     /// Whether it alters a duty or a permission, as "shall" to "may" or an added "not" does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub obligation: bool,
+    /// Why a lawyer should look at it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub signals: Vec<Signal>,
+    /// What was changed, where a clause's number does not say: the term that a definition defines,
+    /// or a cell's row and column, as in `Partner, Hourly rate`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
     /// Whether it may be a misreading of a scan, and no difference between the versions.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub uncertain: bool,
@@ -50,6 +57,8 @@ pub struct Change {
 }
 
 impl Change {
+    /// The [`subject`](Self::subject) of a change in a table of contents.
+    pub const CONTENTS: &str = "Table of contents";
     /// A change that is not substantive and quotes nothing yet.
     #[doc(hidden)]
     pub fn new(id: usize, kind: ChangeKind, story: NodeKind, spans: Pair<Span>) -> Self {
@@ -59,6 +68,8 @@ impl Change {
             value_type: None,
             substantive: false,
             obligation: false,
+            signals: Vec::new(),
+            subject: None,
             uncertain: false,
             old: None,
             new: None,
@@ -125,6 +136,9 @@ pub struct Quote {
     /// The number of the clause, such as `4.2(b)`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clause: Option<String>,
+    /// The schedule or annex that the clause is in, such as `Schedule 2`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
     /// The heading of the clause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
@@ -170,6 +184,28 @@ named! {
         Format = "format",
         /// A label, or a property of a paragraph, table or file, is different.
         Attribute = "attribute",
+    }
+}
+
+named! {
+    /// What a small edit alters, of the things that disputes turn on.
+    Signal {
+        /// A duty or a permission: "shall" became "may".
+        Duty = "duty",
+        /// A "not" came or went.
+        Negation = "negation",
+        /// How well or how much: "best efforts", "material", "sole discretion".
+        Standard = "standard",
+        /// A floor, a ceiling or a rate's period: "at least", "the greater of", "per month".
+        Bound = "bound",
+        /// How far a right or a liability reaches: "exclusive", "jointly", "perpetual".
+        Scope = "scope",
+        /// One party stands for another.
+        Party = "party",
+        /// The governing law, or the place of disputes.
+        Law = "law",
+        /// A blank or a placeholder was filled.
+        Blank = "blank",
     }
 }
 

@@ -31,7 +31,7 @@ named! {
     GroupKind {
         /// Renumbered labels, and the references that follow them.
         Cascade = "cascade",
-        /// A defined term replaced by another.
+        /// A term, a name or some other words that were replaced throughout.
         Rename = "rename",
     }
 }
@@ -108,9 +108,18 @@ named! {
         UndefinedTerm = "undefined-term",
         /// A number in words now disagrees with its figure.
         WordsFiguresMismatch = "words-figures-mismatch",
-        /// The new file carries tracked changes, and this change is not among them.
+        /// The new file carries tracked changes, and this change is not among them; or it alters a
+        /// revision that the old file had pending, without a trace.
         UntrackedChange = "untracked-change",
         /// The new file still holds words under a black box or a black highlight.
         FailedRedaction = "failed-redaction",
+        /// New text cites a clause of this document that does not exist.
+        MissingTarget = "missing-target",
+        /// New text uses a capitalised term that the document does not define.
+        NeverDefined = "never-defined",
+        /// A new date is in no calendar.
+        ImpossibleDate = "impossible-date",
+        /// A total that was the sum of its row or column no longer is.
+        TotalMismatch = "total-mismatch",
     }
 }

@@ -16,7 +16,7 @@ mod side;
 mod value;
 mod warning;
 
-pub use change::{Change, ChangeKind, DetailKind, Quote};
+pub use change::{Change, ChangeKind, DetailKind, Quote, Signal};
 pub use document::{
     Aspect, Attributes, AttributesId, BELONGS_TO, Block, Builder, COLUMNS_REVERSED,
     COLUMNS_SKIPPED, CROSSED_OUT, CUT_OFF, Colour, DARK_PAGE, Document, FIGURE_ORDER, Formatting,

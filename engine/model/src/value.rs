@@ -19,6 +19,10 @@ named! {
         Duration = "duration",
         /// A rate: `12.5%`.
         Percentage = "percentage",
+        /// One quantity against another, or a multiple: `3.5`.
+        Ratio = "ratio",
+        /// A time of day: `17:00`.
+        Time = "time",
         /// A bare number.
         Number = "number",
         /// A company's name.
@@ -29,6 +33,15 @@ named! {
         Reference = "reference",
         /// A list label.
         Numbering = "numbering",
+    }
+}
+
+impl ValueType {
+    /// Whether its values can be more or less, or earlier or later.
+    #[doc(hidden)]
+    pub fn is_measure(self) -> bool {
+        use ValueType::{Amount, Date, Duration, Percentage, Ratio, Time};
+        matches!(self, Amount | Date | Duration | Percentage | Ratio | Time)
     }
 }
 
@@ -61,6 +74,15 @@ pub enum Value {
     },
     /// So many per cent.
     Percentage(Decimal),
+    /// So many to one.
+    Ratio(Decimal),
+    /// A time of day.
+    Time {
+        /// From 0 to 24.
+        hour: u8,
+        /// From 0 to 59.
+        minute: u8,
+    },
     /// A bare number.
     Number(Decimal),
     /// A party, a term, a reference or a label, which are only ever equal or not.
@@ -75,7 +97,8 @@ impl fmt::Display for Value {
             Value::Month { year, month } => write!(f, "{year}-{month:02}"),
             Value::Duration { count, unit } => write!(f, "{count} {unit}"),
             Value::Percentage(rate) => write!(f, "{rate}%"),
-            Value::Number(number) => write!(f, "{number}"),
+            Value::Number(number) | Value::Ratio(number) => write!(f, "{number}"),
+            Value::Time { hour, minute } => write!(f, "{hour:02}:{minute:02}"),
             Value::Name(name) => f.write_str(name),
         }
     }
@@ -101,6 +124,11 @@ impl Value {
                 Value::Duration { count: count.parse().ok()?, unit: unit.parse().ok()? }
             }
             ValueType::Percentage => Value::Percentage(text.strip_suffix('%')?.parse().ok()?),
+            ValueType::Ratio => Value::Ratio(text.parse().ok()?),
+            ValueType::Time => {
+                let (hour, minute) = text.split_once(':')?;
+                Value::Time { hour: hour.parse().ok()?, minute: minute.parse().ok()? }
+            }
             ValueType::Number => Value::Number(text.parse().ok()?),
             ValueType::Party | ValueType::Term | ValueType::Reference | ValueType::Numbering => {
                 Value::Name(text.to_owned())
@@ -129,6 +157,8 @@ mod tests {
             (ValueType::Date, "2027-03"),
             (ValueType::Duration, "30 bd"),
             (ValueType::Percentage, "12.5%"),
+            (ValueType::Ratio, "3.5"),
+            (ValueType::Time, "09:30"),
             (ValueType::Number, "42"),
             (ValueType::Reference, "8.4(b)"),
         ] {

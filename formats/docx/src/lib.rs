@@ -31,7 +31,7 @@ use error::Result;
 use opening::{import_chunks, open_package, refresh_bound_controls};
 use package::Package;
 use read::read_package;
-use resolve::{count_revisions, settle_package};
+use resolve::{count_revisions, settle_package, undo_last_round};
 
 pub use clean::Removed;
 pub use encryption::{COMPOUND_FILE, decrypt, encrypt, is_encrypted};
@@ -53,6 +53,24 @@ pub fn read(
     refresh_bound_controls(&mut package)?;
     import_chunks(&mut package, revisions)?;
     read_package(package, revisions)
+}
+
+/// Reads a file as it was before its last round: the revisions that the `earlier` draft had pending
+/// are accepted, and the rest rejected. None if the two cannot be told apart.
+pub fn read_before_last_round(
+    bytes: Arc<Vec<u8>>,
+    earlier: Arc<Vec<u8>>,
+    limits: &Limits,
+) -> Result<Option<Document>> {
+    let [mut package, mut earlier] = [open_package(bytes, limits)?, open_package(earlier, limits)?];
+    package.make_transitional()?;
+    earlier.make_transitional()?;
+    refresh_bound_controls(&mut package)?;
+    import_chunks(&mut package, Revisions::Accept)?;
+    if !undo_last_round(&mut package, &earlier)? {
+        return Ok(None);
+    }
+    Ok(Some(read_package(package, Revisions::Accept)?.0))
 }
 
 /// A Word file that is being rewritten by itself.

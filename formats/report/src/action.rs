@@ -39,6 +39,12 @@ pub(crate) fn is_look(change: &Change) -> bool {
     !change.substantive && keeps_words(change)
 }
 
+/// Whether a change deletes or inserts words that stand in the text.
+pub(crate) fn is_worded(change: &Change) -> bool {
+    matches!(change.kind, ChangeKind::Insert | ChangeKind::Delete | ChangeKind::Replace)
+        && !change.is_link_address()
+}
+
 /// Whether both versions have the words that a change quotes, so that its detail says what it is.
 pub(crate) fn keeps_words(change: &Change) -> bool {
     change.kind == ChangeKind::Format

@@ -9,6 +9,7 @@ use onediff_model::{Change, Finding, FindingKind, NodeId, NodeKind, OBJECT};
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::english::{self, chain as words, finding_name, group_line, place};
+use crate::excerpt::Extent;
 use crate::quoting::opening;
 use crate::sheet::{Block, Mark, Row, Run};
 use crate::summary::{clause, list, plain, row};
@@ -123,8 +124,7 @@ impl Page<'_> {
                 let words = match text.len() < SELF_EVIDENT {
                     true => self.steps[reversal.undone.version - 1].in_context(
                         chain.change(reversal.undone),
-                        60,
-                        QUOTED,
+                        Extent { around: 60, own: QUOTED },
                     ),
                     false => vec![Run::new(&opening(&text, QUOTED), mark)],
                 };
@@ -163,10 +163,8 @@ impl Page<'_> {
             .collect();
         for (step, version) in self.steps.iter().zip(1..) {
             let title = words::untracked_in(self.name(version));
-            let (findings, more) = step.findings();
-            let messages =
-                findings.into_iter().filter(is_untracked).map(|finding| finding.message.as_str());
-            rows.extend(messages.chain(more.as_deref()).map(|message| line(None, &title, message)));
+            let findings = step.comparison.findings().iter().filter(is_untracked);
+            rows.extend(findings.map(|finding| line(None, &title, &finding.message)));
         }
         rows
     }
@@ -212,8 +210,8 @@ impl Page<'_> {
             let steps = timeline.changes.chunk_by(|a, b| a.version == b.version);
             let lines = steps.flat_map(|step| step.iter().enumerate()).map(|(index, &own)| {
                 let name = Run::bold(if index == 0 { self.name(own.version) } else { "" });
-                let runs =
-                    self.steps[own.version - 1].in_context(self.chain.change(own), 60, QUOTED);
+                let runs = self.steps[own.version - 1]
+                    .in_context(self.chain.change(own), Extent { around: 60, own: QUOTED });
                 row(self.lasting.get(&own).copied(), [vec![name], runs])
             });
             blocks.extend([Block::heading(2, &title.join(" ")), list(&[0.18, 0.82], &[], lines)]);

@@ -3,27 +3,20 @@
 use std::collections::HashMap;
 
 use onediff_compare::Comparison;
-use onediff_model::{
-    Change, ChangeKind, Finding, FindingKind, Formatting, Group, Side, Structure, ValueType,
-    Verdict,
-};
+use onediff_model::{Change, Formatting, Group, Side, Structure, Verdict};
 
-use crate::action::is_look;
+use crate::action::{is_look, is_worded};
 use crate::quoting::opening;
 use crate::{Audience, english};
 
-/// Each change is in exactly one of the lists, or in one of the comparison's groups.
 pub(crate) struct Digest<'a> {
     pub comparison: &'a Comparison,
-    /// Changed amounts, dates, periods, rates, numbers and parties.
-    pub values: Vec<&'a Change>,
-    pub obligations: Vec<&'a Change>,
-    /// The other substantive changes.
-    pub wording: Vec<&'a Change>,
-    /// The changes that are not substantive, but for those of `looks`.
+    /// The changes in no group that are not substantive, but for those of `looks`.
     pub minor: Vec<&'a Change>,
     /// Changes of formatting, together where the same was done.
     pub looks: Vec<Vec<&'a Change>>,
+    /// The changes of words, in the order of their places in the new version.
+    pub worded: Vec<&'a Change>,
     groups: Vec<Option<&'a Group>>,
 }
 
@@ -33,44 +26,31 @@ impl<'a> Digest<'a> {
         for group in comparison.groups() {
             group.changes.iter().for_each(|&id| groups[id] = Some(group));
         }
-        let mut values = Vec::new();
-        let mut obligations = Vec::new();
-        let mut wording = Vec::new();
         let mut minor = Vec::new();
         let mut looks: Vec<Vec<&Change>> = Vec::new();
         let mut look_of = HashMap::new();
         for change in comparison.changes().iter().filter(|change| groups[change.id].is_none()) {
-            let list = match change {
-                _ if is_look(change) => {
-                    let index = *look_of.entry(&change.detail).or_insert(looks.len());
-                    looks.resize_with(looks.len().max(index + 1), Vec::new);
-                    &mut looks[index]
-                }
-                _ if !change.substantive => &mut minor,
-                _ if is_key_value(change) => &mut values,
-                _ if change.obligation => &mut obligations,
-                _ => &mut wording,
-            };
-            list.push(change);
+            if is_look(change) {
+                let index = *look_of.entry(&change.detail).or_insert(looks.len());
+                looks.resize_with(looks.len().max(index + 1), Vec::new);
+                looks[index].push(change);
+            } else if !change.substantive {
+                minor.push(change);
+            }
         }
-        Digest { comparison, values, obligations, wording, minor, looks, groups }
+        let mut worded: Vec<&Change> =
+            comparison.changes().iter().filter(|change| is_worded(change)).collect();
+        worded.sort_by_key(|change| order(change));
+        Digest { comparison, minor, looks, worded, groups }
     }
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {
         self.groups[change.id]
     }
 
-    /// A file that was edited with tracking off has as many findings as changes, so only the first
-    /// are listed.
-    pub fn findings(&self) -> (Vec<&'a Finding>, Option<String>) {
-        const UNTRACKED: usize = 20;
-        let findings = self.comparison.findings().iter();
-        let (mut untracked, mut listed): (Vec<_>, Vec<_>) =
-            findings.partition(|f| f.kind == FindingKind::UntrackedChange);
-        let more = untracked.len().saturating_sub(UNTRACKED);
-        untracked.truncate(UNTRACKED);
-        listed.extend(untracked);
-        (listed, (more > 0).then(|| english::more_untracked(more)))
+    /// Where a change of words is in `worded`.
+    pub fn position(&self, change: &Change) -> usize {
+        self.worded.partition_point(|other| order(other) < order(change))
     }
 
     /// Such as `old.docx → new.docx`, with at most `limit` characters of each name.
@@ -114,8 +94,6 @@ impl<'a> Digest<'a> {
     }
 }
 
-fn is_key_value(change: &Change) -> bool {
-    use ValueType::{Amount, Date, Duration, Number, Party, Percentage};
-    matches!(change.value_type, Some(Amount | Date | Duration | Percentage | Party))
-        || change.value_type == Some(Number) && change.kind == ChangeKind::Replace
+fn order(change: &Change) -> (usize, usize, usize) {
+    (change.spans.new.start, change.spans.new.end, change.id)
 }

@@ -2,11 +2,12 @@
 
 use onediff_model::{
     Change, ChangeKind, Decimal, DetailKind, FindingKind, Formatting, Group, GroupKind, LedgerLine,
-    NodeKind, Quote, Side, TimeUnit, ValueType, Verification,
+    NodeKind, Quote, Side, Signal, TimeUnit, ValueType, Verification,
 };
 
 use crate::action::Action;
 use crate::size::{self, Measure, Size};
+use crate::units::UnitKind;
 
 // The titles of reports and of their sections.
 pub const REDLINE: &str = "Redline";
@@ -14,15 +15,16 @@ pub const SUMMARY: &str = "Comparison summary";
 pub const WARNINGS: &str = "Warnings";
 pub const TO_CHECK: &str = "To check";
 pub const KEY_TERMS: &str = "Key terms";
-pub const VALUES: &str = "Values";
-pub const OBLIGATIONS: &str = "Obligations";
+pub const SIGNALS: &str = "Small edits that matter";
+pub const UNITS: &str = "Added, removed and moved";
+pub const OTHER_CLAUSES: &str = "Other changed clauses";
+pub const FILES: &str = "Files";
+pub const BECAME: &str = " → ";
 pub const PICTURES: &str = "Pictures and marks";
 pub const GROUPS: &str = "Renamed and renumbered";
-pub const WORDING: &str = "Wording";
 pub const MINOR: &str = "Not substantive";
 pub const FORMATTING: &str = "Formatting";
 pub const CHANGES: &str = "Changes";
-pub const AND_MORE: &str = "and more";
 pub const NO_CHANGES: &str = "No changes";
 pub const LEGEND: &str = "Legend:";
 /// In the order deleted, inserted, moved from, moved to, formatted.
@@ -30,10 +32,10 @@ pub const LEGEND_NAMES: [&str; 5] =
     ["Deleted", "Inserted", "Moved away", "Moved here", "Formatted"];
 
 // The columns of tables.
-pub const KEY_TERM_COLUMNS: [&str; 4] = ["Clause", "Old", "New", "Change"];
+pub const PICTURE_COLUMNS: [&str; 4] = ["Clause", "Old", "New", "Change"];
 pub const CHANGE_COLUMNS: [&str; 4] = ["No.", "Clause", "Kind", "Change"];
 pub const CSV_COLUMNS: &str = "No.,Clause,Heading,Page,Kind,Type,Substantive,Obligation,Old,New,\
-                               Old value,New value,Remark,Group,To check";
+                               Old value,New value,Remark,Group,To check,Subject,Signals";
 pub const INDEX_COLUMNS: &str = "Name,Status,Changes,Substantive,To check,Old,New,Redlines,Notes";
 pub const CONTINUED: &str = "continued";
 
@@ -132,9 +134,38 @@ pub fn finding_name(kind: FindingKind) -> String {
     kind.name().replace('-', " ")
 }
 
-pub fn more_untracked(more: usize) -> String {
-    let subject = if more == 1 { "change was" } else { "changes were" };
-    format!("{more} more {subject} not tracked either. The CSV and JSON outputs list them all.")
+/// What follows a small edit, and says why it matters.
+pub fn signals(signals: &[Signal]) -> String {
+    let names = signals.iter().map(|signal| match signal {
+        Signal::Bound => "limit",
+        Signal::Law => "law or venue",
+        Signal::Blank => "blank filled",
+        other => other.name(),
+    });
+    format!(" [{}]", names.collect::<Vec<_>>().join(", "))
+}
+
+/// "Clause added:". `first` is the unit's first change.
+pub fn unit(kind: UnitKind, first: &Change) -> String {
+    let noun = match kind {
+        UnitKind::Clause => "Clause",
+        UnitKind::Definition => "Definition",
+        UnitKind::Row => "Row",
+        UnitKind::Schedule => "Schedule",
+        UnitKind::Paragraph | UnitKind::Words => "Text",
+    };
+    let verb = match first.kind {
+        ChangeKind::Insert => "added",
+        ChangeKind::Delete => "removed",
+        _ => "moved",
+    };
+    format!("{noun} {verb}:")
+}
+
+/// What ends a section that was cut short. `places` are some of those of the rest.
+pub fn more_entries(more: usize, places: &str) -> String {
+    let places = if places.is_empty() { String::new() } else { format!(", in {places}") };
+    format!("And {more} more{places}. The list of changes has them all.")
 }
 
 pub fn and_more(more: usize) -> String {
@@ -155,8 +186,9 @@ pub fn place(change: &Change) -> String {
 }
 
 fn place_of(change: &Change, quote: &Quote) -> String {
-    match (change.story, &quote.clause, quote.page) {
-        (NodeKind::Body, Some(clause), _) => clause.clone(),
+    let numbers: Vec<&str> = quote.part.iter().chain(&quote.clause).map(String::as_str).collect();
+    match (change.story, (!numbers.is_empty()).then(|| numbers.join(", ")), quote.page) {
+        (NodeKind::Body, Some(clause), _) => clause,
         (NodeKind::Body, None, Some(page)) => format!("p. {page}"),
         (NodeKind::Body, None, None) => String::new(),
         (story, Some(clause), _) => format!("{clause}, {}", story.name()),
@@ -213,8 +245,11 @@ pub fn remark(change: &Change) -> Option<String> {
 }
 
 fn origin_of_move(change: &Change) -> Option<String> {
-    let place = place_of(change, change.old.as_ref().filter(|_| change.kind == ChangeKind::Move)?);
-    (!place.is_empty()).then(|| format!("from {place}"))
+    let origin = place_of(change, change.old.as_ref().filter(|_| change.kind == ChangeKind::Move)?);
+    if !origin.is_empty() && origin == place(change) {
+        return Some(format!("within {origin}"));
+    }
+    (!origin.is_empty()).then(|| format!("from {origin}"))
 }
 
 /// "up USD 270,000, 21.6%", "31 days later".
@@ -224,6 +259,16 @@ pub fn size(size: &Size) -> String {
         Size::Days(days) => {
             let direction = if *days > 0 { "later" } else { "earlier" };
             format!("{} {direction}", count(days.unsigned_abs() as usize, "day"))
+        }
+        Size::Minutes(minutes) => {
+            let direction = if *minutes > 0 { "later" } else { "earlier" };
+            let minutes = usize::from(minutes.unsigned_abs());
+            let span = if minutes % 60 == 0 {
+                count(minutes / 60, "hour")
+            } else {
+                count(minutes, "minute")
+            };
+            format!("{span} {direction}")
         }
         Size::By(difference, measure) => {
             let direction = if difference.is_sign_positive() { "up" } else { "down" };

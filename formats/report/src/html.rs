@@ -7,6 +7,7 @@ use onediff_model::{Change, Height};
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::english::{group_line, kind_name, place};
+use crate::excerpt::Extent;
 use crate::sheet::{Block, Mark, Paragraph, Ruling, Run};
 use crate::{Audience, Layout};
 
@@ -153,7 +154,7 @@ pub(crate) fn page(
         change,
         kind: kind_name(change),
         place: place(change),
-        runs: digest.in_context(change, 0, 110),
+        runs: digest.in_context(change, Extent { around: 0, own: 110 }),
         title: digest
             .group_of(change)
             .filter(|group| group.changes[0] == change.id)

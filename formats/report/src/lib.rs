@@ -6,8 +6,10 @@ mod chain;
 mod combination;
 mod digest;
 mod english;
+mod excerpt;
 mod html;
 mod index;
+mod note;
 mod picture;
 mod quoting;
 mod sheet;
@@ -17,6 +19,7 @@ mod table;
 mod terminal;
 #[cfg(feature = "typeset")]
 pub mod typeset;
+mod units;
 mod view;
 
 pub use chain::chain_html;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use onediff_compare::Comparison;
 use onediff_model::{
-    Change, Document, MARK, OBJECT, OPTIONAL_HYPHEN, Object, ObjectKind, Side, Span,
+    Change, ChangeKind, Document, MARK, OBJECT, OPTIONAL_HYPHEN, Object, ObjectKind, Side, Span,
 };
 
 /// Text on one line, without the characters that would command a terminal or reorder what stands
@@ -76,29 +76,26 @@ pub(crate) fn opening(text: &str, limit: usize) -> Cow<'_, str> {
 }
 
 /// The same for the end of `text`.
-fn closing(text: &str, limit: usize) -> Cow<'_, str> {
+pub(crate) fn closing(text: &str, limit: usize) -> Cow<'_, str> {
     let Some((cut, _)) = text.char_indices().nth_back(limit) else { return text.into() };
     format!("…{}", text[cut..].split_once(' ').map_or(&text[cut..], |(_, words)| words)).into()
 }
 
-/// About `limit` characters of the paragraph before and after a change.
-pub(crate) fn context(comparison: &Comparison, change: &Change, limit: usize) -> (String, String) {
-    if limit == 0 {
-        return Default::default();
-    }
-    let side = if change.new.is_some() { Side::New } else { Side::Old };
-    let (document, span) = (comparison.document(side), &change.spans[side]);
-    let text_at = |offset: usize| {
-        document.block_at(offset).map_or(offset..offset, |id| document.node(id).text.clone())
+/// Whether a span has all the words of its paragraphs.
+pub(crate) fn fills_paragraph(document: &Document, span: &Span) -> bool {
+    let blocks = document.blocks_in(span.clone());
+    let Some((&first, &last)) = blocks.first().zip(blocks.last()) else { return false };
+    let before = document.node(first).text.start.min(span.start)..span.start;
+    let after = span.end..document.node(last).text.end.max(span.end);
+    [before, after].into_iter().all(|rest| document.text()[rest].trim_start().is_empty())
+}
+
+/// The version that has the words, if a change inserts or deletes whole paragraphs.
+pub(crate) fn whole_side(comparison: &Comparison, change: &Change) -> Option<Side> {
+    let side = match change.kind {
+        ChangeKind::Insert => Side::New,
+        ChangeKind::Delete => Side::Old,
+        _ => return None,
     };
-    let reach = 4 * (limit + 2);
-    let start = document.text().floor_char_boundary(span.start.saturating_sub(reach));
-    let end = document.text().ceil_char_boundary(span.end + reach);
-    let before = text_at(span.start).start.clamp(start, span.start)..span.start;
-    let after =
-        span.end..text_at(span.end.saturating_sub(1).max(span.start)).end.clamp(span.end, end);
-    (
-        closing(&spelled(document, before), limit).into(),
-        opening(&spelled(document, after), limit).into(),
-    )
+    fills_paragraph(comparison.document(side), &change.spans[side]).then_some(side)
 }

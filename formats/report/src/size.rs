@@ -9,6 +9,8 @@ pub(crate) enum Size<'a> {
     Same,
     /// So many days later, or earlier if negative.
     Days(i32),
+    /// So many minutes later in the day, or earlier if negative.
+    Minutes(i16),
     /// So much more, or less if negative.
     By(Decimal, Measure<'a>),
 }
@@ -49,10 +51,16 @@ fn between<'a>(old: &'a Value, new: &Value) -> Option<Size<'a>> {
             (old, new, Measure::Time(*unit))
         }
         (Value::Percentage(old), Value::Percentage(new)) => (old, new, Measure::PercentagePoints),
-        (Value::Number(old), Value::Number(new)) => (old, new, Measure::Nothing),
+        (Value::Time { hour, minute }, Value::Time { hour: new_hour, minute: new_minute }) => {
+            let minutes = |hour: &u8, minute: &u8| 60 * i16::from(*hour) + i16::from(*minute);
+            return Some(Size::Minutes(minutes(new_hour, new_minute) - minutes(hour, minute)));
+        }
+        (Value::Number(old), Value::Number(new)) | (Value::Ratio(old), Value::Ratio(new)) => {
+            (old, new, Measure::Nothing)
+        }
         _ => return None,
     };
-    Some(Size::By(new.checked_sub(*old)?, measure))
+    Some(Size::By(new.checked_sub(*old)?.normalize(), measure))
 }
 
 fn share(old: Decimal, new: Decimal) -> Option<Decimal> {
@@ -78,7 +86,8 @@ mod tests {
             (Amount, "EUR 0", "EUR 4200.5", "up EUR 4,200.5"),
             (Amount, "EUR 10", "USD 10", ""),
             (Duration, "30 bd", "29 bd", "down 1 business day"),
-            (Duration, "1.5 y", "2.5 y", "up 1.0 years"),
+            (Duration, "1.5 y", "2.5 y", "up 1 year"),
+            (ValueType::Time, "17:00", "09:00", "8 hours earlier"),
             (Duration, "1 mo", "30 d", ""),
             (Percentage, "1.5%", "15%", "up 13.5 points"),
             (Number, "42", "42", "same value"),

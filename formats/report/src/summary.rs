@@ -2,15 +2,22 @@
 
 use std::collections::HashMap;
 
-use onediff_model::{Change, ChangeKind, Finding, Group, Side};
+use onediff_model::{Change, ChangeKind, Side};
 
 use crate::Audience;
-use crate::action::{Action, is_look, keeps_words};
+use crate::action::{Action, is_look};
 use crate::digest::Digest;
-use crate::english::{self, group_line, kind_name, place, remark};
-use crate::quoting::{context, heading, opening, quoted};
+use crate::english::{self, kind_name, place, remark};
+use crate::excerpt::Extent;
+use crate::note::{Entry, Section};
+use crate::quoting::{heading, opening};
 use crate::sheet::{Block, Cell, Look, Mark, Row, Ruling, Run, Table};
-use crate::size::size;
+/// A summary stands before the whole text, so it quotes no more than this.
+const SUMMARY_EXTENT: Extent = Extent { around: 50, own: 300 };
+/// Nor has it more entries than this for what was added and removed, or for the other clauses.
+const MOST_DETAILS: usize = 20;
+/// It names the places of the rest in so many characters.
+const MORE_PLACES: usize = 200;
 
 pub(crate) fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
     let header = row(None, titles.iter().map(|title| vec![Run::bold(title)]));
@@ -36,12 +43,38 @@ pub(crate) fn plain(text: &str) -> Vec<Run> {
 
 /// The clause, and its heading after it.
 pub(crate) fn clause(change: &Change) -> Vec<Run> {
-    let place = place(change);
-    let heading = Some(heading(change)).filter(|heading| !heading.is_empty());
-    let gap = if place.is_empty() { "" } else { " " };
-    let aside =
-        heading.map(|heading| Run::new(&format!("{gap}{}", opening(heading, 40)), Mark::Aside));
-    [Run::plain(&place)].into_iter().chain(aside).collect()
+    named(&place(change), &opening(heading(change), 40))
+}
+
+fn named(place: &str, name: &str) -> Vec<Run> {
+    let gap = if place.is_empty() || name.is_empty() { "" } else { " " };
+    let runs = [Run::plain(place), Run::new(&format!("{gap}{name}"), Mark::Aside)];
+    runs.into_iter().filter(|run| !run.text.is_empty()).collect()
+}
+
+fn section(Section { title, mut entries, is_detail }: Section) -> [Block; 2] {
+    if is_detail && entries.len() > MOST_DETAILS + 1 {
+        let rest = entries.split_off(MOST_DETAILS);
+        let mut places: Vec<&str> = rest
+            .iter()
+            .map(|entry| entry.place.as_str())
+            .filter(|place| !place.is_empty())
+            .collect();
+        places.dedup();
+        let text = english::more_entries(rest.len(), &opening(&places.join(", "), MORE_PLACES));
+        entries.push(Entry {
+            link: rest[0].link,
+            place: String::new(),
+            name: String::new(),
+            text: plain(&text),
+        });
+    }
+    let has_names = entries.iter().any(|entry| !entry.place.is_empty() || !entry.name.is_empty());
+    let rows = entries.into_iter().map(|entry| {
+        let name = has_names.then(|| named(&entry.place, &entry.name));
+        row(entry.link, name.into_iter().chain([entry.text]))
+    });
+    [Block::heading(1, title), list(if has_names { &[0.22, 0.78] } else { &[1.0] }, &[], rows)]
 }
 
 /// How many changes there are of each kind, drawn as they are in the text, so that it is the key
@@ -102,7 +135,7 @@ impl Digest<'_> {
         ]
     }
 
-    /// The files, the verdict, the findings, the key terms, the groups and what was left out.
+    /// The verdict, the cover note, the pictures, what was left out, and the files.
     pub fn summary(&self) -> Vec<Block> {
         let comparison = self.comparison;
         let file = |side: Side| {
@@ -119,73 +152,29 @@ impl Digest<'_> {
         };
         let mut blocks = vec![
             Block::heading(0, english::SUMMARY),
-            list(&[0.08, 0.92], &[], Side::BOTH.map(file).into_iter()),
+            Block::text(plain(&self.title(Audience::Us, usize::MAX))),
             Block::text(vec![
                 Run::bold(&self.counts()),
                 Run::plain(&format!(" {}", self.verdict())),
             ]),
         ];
         blocks.extend(tally(&comparison.changes().iter().collect::<Vec<_>>()).map(Block::text));
-        let mut section = |title: &str, widths: &[f32], titles: &[&str], rows: Vec<Row>| {
-            if !rows.is_empty() {
-                blocks.extend([Block::heading(1, title), list(widths, titles, rows.into_iter())]);
-            }
-        };
-        let unread =
-            comparison.warnings().iter().map(|warning| row(None, [plain(&warning.message)]));
-        section(english::WARNINGS, &[1.0], &[], unread.collect());
-        let finding = |finding: &Finding| {
-            let kind = english::finding_name(finding.kind);
-            row(finding.changes.first().copied(), [vec![Run::bold(&kind)], plain(&finding.message)])
-        };
-        let (findings, more) = self.findings();
-        let more = more.map(|more| row(None, [vec![Run::bold(english::AND_MORE)], plain(&more)]));
-        section(
-            english::TO_CHECK,
-            &[0.2, 0.8],
-            &[],
-            findings.into_iter().map(finding).chain(more).collect(),
-        );
-        let term = |change: &&Change| {
-            let text =
-                |side: Side, mark: Mark| vec![Run::new(&quoted(comparison, change, side), mark)];
-            let size = size(change).map(|size| english::size(&size)).unwrap_or_default();
-            row(
-                Some(change.id),
-                [
-                    clause(change),
-                    text(Side::Old, Mark::Deleted),
-                    text(Side::New, Mark::Inserted),
-                    plain(&size),
-                ],
-            )
-        };
-
-        section(
-            english::KEY_TERMS,
-            &[0.25, 0.25, 0.25, 0.25],
-            &english::KEY_TERM_COLUMNS,
-            self.values.iter().map(term).collect(),
-        );
-        let duty = |change: &&Change| {
-            row(Some(change.id), [clause(change), self.in_context(change, 60, usize::MAX)])
-        };
-        section(
-            english::OBLIGATIONS,
-            &[0.25, 0.75],
-            &[],
-            self.obligations.iter().map(duty).collect(),
-        );
-        let pictures = comparison.changes().iter().filter_map(|change| self.pictures(change));
-        section(
-            english::PICTURES,
-            &[0.12, 0.34, 0.34, 0.2],
-            &english::KEY_TERM_COLUMNS,
-            pictures.collect(),
-        );
-        let group =
-            |group: &Group| row(group.changes.first().copied(), [plain(&group_line(group))]);
-        section(english::GROUPS, &[1.0], &[], comparison.groups().iter().map(group).collect());
+        if !comparison.warnings().is_empty() {
+            let unread =
+                comparison.warnings().iter().map(|warning| row(None, [plain(&warning.message)]));
+            blocks.extend([Block::heading(1, english::WARNINGS), list(&[1.0], &[], unread)]);
+        }
+        blocks.extend(self.note(SUMMARY_EXTENT).into_iter().flat_map(section));
+        let mut pictures =
+            comparison.changes().iter().filter_map(|change| self.pictures(change)).peekable();
+        if pictures.peek().is_some() {
+            let table = list(&[0.12, 0.34, 0.34, 0.2], &english::PICTURE_COLUMNS, pictures);
+            blocks.extend([Block::heading(1, english::PICTURES), table]);
+        }
+        blocks.extend([
+            Block::heading(1, english::FILES),
+            list(&[0.08, 0.92], &[], Side::BOTH.map(file).into_iter()),
+        ]);
         if !comparison.ledger().is_empty() {
             let text = english::ledger_sentence(comparison.ledger());
             blocks.push(Block::text(vec![Run::new(&text, Mark::Aside)]));
@@ -212,28 +201,6 @@ impl Digest<'_> {
             .then(|| row(Some(change.id), [clause(change), old, new, description]))
     }
 
-    /// A change between `around` characters of its paragraph, with at most `limit` of each side.
-    pub fn in_context(&self, change: &Change, around: usize, limit: usize) -> Vec<Run> {
-        let text = |side: Side, limit: usize, mark: Mark| {
-            Run::new(&opening(&quoted(self.comparison, change, side), limit), mark)
-        };
-        let mut runs = match change.kind {
-            ChangeKind::Move => vec![text(Side::New, limit, Mark::MovedTo)],
-            _ if keeps_words(change) => vec![text(Side::New, limit.min(60), Mark::Formatted)],
-            _ => {
-                let (before, after) = context(self.comparison, change, around);
-                let (old, new) =
-                    (text(Side::Old, limit, Mark::Deleted), text(Side::New, limit, Mark::Inserted));
-                let gap =
-                    Run::plain(if old.text.is_empty() || new.text.is_empty() { "" } else { " " });
-                vec![Run::new(&before, Mark::Aside), old, gap, new, Run::new(&after, Mark::Aside)]
-            }
-        };
-        runs.extend(remark(change).map(|remark| Run::new(&format!(" ({remark})"), Mark::Aside)));
-        runs.retain(|run| !run.text.is_empty());
-        runs
-    }
-
     /// A row for each of `changes`, with at most `limit` characters of each side. If `is_folded`, a
     /// row stands for all the changes of its group or look.
     pub fn change_list<'c>(
@@ -246,7 +213,7 @@ impl Digest<'_> {
             self.looks.iter().map(|looks| (looks[0].id, looks.len())).collect();
         let line = |change: &Change| {
             let number = (change.id + 1).to_string();
-            let mut runs = self.in_context(change, 24, limit);
+            let mut runs = self.in_context(change, Extent { around: 24, own: limit });
             let alike = self
                 .group_of(change)
                 .map(|group| group.changes.len())

@@ -1,7 +1,7 @@
 //! The table of changes, as CSV and as Markdown.
 
 use onediff_compare::Comparison;
-use onediff_model::{Change, Side};
+use onediff_model::{Change, FindingKind, Side};
 
 use crate::action::Action;
 use crate::digest::Digest;
@@ -16,11 +16,17 @@ const CELL_CHARACTERS: usize = 16_000;
 pub fn csv(comparison: &Comparison) -> Vec<u8> {
     let digest = Digest::new(comparison);
     let mut findings = vec![Vec::new(); comparison.changes().len()];
-    let mut rows: Vec<[String; 15]> = Vec::new();
+    let mut rows: Vec<[String; 17]> = Vec::new();
     if !comparison.verification().complete {
         rows.push_mut(Default::default())[14] = english::PARTLY_READ.to_owned();
     }
     for finding in comparison.findings() {
+        // A finding for many untracked changes is noted at each.
+        if let (FindingKind::UntrackedChange, [_, others @ ..]) =
+            (finding.kind, &finding.changes[..])
+        {
+            others.iter().for_each(|&id| findings[id].push(finding.kind.name()));
+        }
         match finding.changes.first() {
             Some(&id) => findings[id].push(finding.message.as_str()),
             None => rows.push_mut(Default::default())[14] = inert(&finding.message),
@@ -63,6 +69,8 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
                 inert(&remark(change).unwrap_or_default()),
                 inert(digest.group_of(change).map_or("", |group| &group.title)),
                 inert(&findings[change.id].join(" ")),
+                inert(change.subject.as_deref().unwrap_or_default()),
+                change.signals.iter().map(|signal| signal.name()).collect::<Vec<_>>().join(", "),
             ]);
         }
     }
@@ -143,7 +151,8 @@ fn markdown_block(block: &Block) -> String {
         Block::Table(table) => table
             .rows
             .iter()
-            .map(|row| format!("- {}", cells(row).join(": ")))
+            .map(|row| cells(row).into_iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>())
+            .map(|cells| format!("- {}", cells.join(": ")))
             .collect::<Vec<_>>()
             .join("\n"),
     }

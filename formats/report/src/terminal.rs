@@ -2,10 +2,12 @@
 
 use anstyle::{AnsiColor, Style as Ink};
 use onediff_compare::Comparison;
-use onediff_model::{Change, ChangeKind, Document, Finding, Group, NodeKind, Pair, Side};
+use onediff_model::{Change, Document, NodeKind, Pair, Side};
 
 use crate::digest::Digest;
-use crate::english::{self, group_line, kind_name, place};
+use crate::english::{self, kind_name, place};
+use crate::excerpt::Extent;
+use crate::note::Entry;
 use crate::quoting::{opening, printable, quoted, spelled};
 use crate::sheet::{Mark, Run};
 
@@ -17,11 +19,11 @@ const TITLE: Ink = Ink::new().bold();
 const ASIDE: Ink = Ink::new().dimmed();
 
 const CONTEXT: usize = 32;
-/// How much is quoted of text that is itself unchanged.
-const EXCERPT: usize = 70;
+/// No redline stands beside the terminal's note, so it quotes every change in full.
+const EXTENT: Extent = Extent { around: 50, own: usize::MAX };
 const PLACE_WIDTH: usize = 8;
 
-/// The findings, the changed values and then the other changes, with ANSI colours.
+/// The cover note and then the minor changes, with ANSI colours.
 pub fn terminal(comparison: &Comparison) -> String {
     let digest = Digest::new(comparison);
     let names = Pair::from_fn(|side| printable(digest.file_name(side)));
@@ -32,9 +34,10 @@ pub fn terminal(comparison: &Comparison) -> String {
             lines.iter().for_each(|line| text += &format!("  {}\n", line.trim_end()));
         }
     };
-    let lines = |changes: &[&Change]| changes.iter().map(|change| line(&digest, change)).collect();
-    let finding = |finding: &Finding| format!("{ALERT}!{ALERT:#} {}", printable(&finding.message));
-    let group = |group: &Group| printable(&group_line(group)).into_owned();
+    let minor = |change: &&Change| {
+        let body = drawn(digest.in_context(change, Extent { around: CONTEXT, ..EXTENT }));
+        format!("{:PLACE_WIDTH$} {:10} {body}", printable(&place(change)), kind_name(change))
+    };
     let look = |changes: &Vec<&Change>| {
         let (first, detail) = (changes[0], changes[0].detail.as_deref().unwrap_or_default());
         let text = quoted(comparison, first, Side::New);
@@ -48,13 +51,11 @@ pub fn terminal(comparison: &Comparison) -> String {
         let place = format!("{:PLACE_WIDTH$}", printable(&place(first)));
         format!("{place} {}{ASIDE}{}{more}{ASIDE:#}", printable(detail), printable(&excerpt))
     };
-    let (findings, more) = digest.findings();
-    section(english::TO_CHECK, findings.into_iter().map(finding).chain(more).collect());
-    section(english::VALUES, lines(&digest.values));
-    section(english::OBLIGATIONS, lines(&digest.obligations));
-    section(english::GROUPS, comparison.groups().iter().map(group).collect());
-    section(english::WORDING, lines(&digest.wording));
-    section(english::MINOR, lines(&digest.minor));
+    for part in digest.note(EXTENT) {
+        let is_alert = part.title == english::TO_CHECK;
+        section(part.title, part.entries.into_iter().map(|entry| line(entry, is_alert)).collect());
+    }
+    section(english::MINOR, digest.minor.iter().map(minor).collect());
     section(english::FORMATTING, digest.looks.iter().map(look).collect());
     text.push('\n');
     if !comparison.ledger().is_empty() {
@@ -64,16 +65,24 @@ pub fn terminal(comparison: &Comparison) -> String {
     text + &digest.verdict() + "\n"
 }
 
-fn line(digest: &Digest, change: &Change) -> String {
-    let limit = if change.kind == ChangeKind::Move { EXCERPT } else { usize::MAX };
+fn line(entry: Entry, is_alert: bool) -> String {
+    let body = drawn(entry.text);
+    match printable(format!("{} {}", entry.place, entry.name).trim()) {
+        _ if is_alert => format!("{ALERT}!{ALERT:#} {body}"),
+        name if name.is_empty() => body,
+        name => format!("{TITLE}{name}{TITLE:#}: {body}"),
+    }
+}
+
+fn drawn(runs: Vec<Run>) -> String {
     let draw = |run: Run| match run.look.mark {
         Mark::Deleted => format!("{DELETED}[-{}-]{DELETED:#}", run.text),
         Mark::Inserted => format!("{INSERTED}{{+{}+}}{INSERTED:#}", run.text),
         Mark::MovedTo => format!("{MOVED}“{}”{MOVED:#}", run.text),
+        Mark::Plain => run.text,
         _ => format!("{ASIDE}{}{ASIDE:#}", run.text),
     };
-    let body: String = digest.in_context(change, CONTEXT, limit).into_iter().map(draw).collect();
-    format!("{:PLACE_WIDTH$} {:10} {body}", printable(&place(change)), kind_name(change))
+    runs.into_iter().map(draw).collect()
 }
 
 /// A document as it was read: a line for each paragraph or table row, and a title over each story

@@ -222,8 +222,12 @@ impl Writer<'_> {
 }
 
 fn styles(look: &Look, language: &str) -> String {
-    let (font, han) =
-        (look.font, if language == "ja" { "Noto Sans CJK JP" } else { "Noto Sans CJK SC" });
+    let font = look.font;
+    let han = match language {
+        "ja" => "Noto Sans CJK JP",
+        "ko" => "Noto Sans CJK KR",
+        _ => "Noto Sans CJK SC",
+    };
     let fonts = format!(
         r#"<w:rFonts w:ascii="{font}" w:hAnsi="{font}" w:eastAsia="{han}" w:cs="Noto Sans Arabic"/><w:sz w:val="20"/><w:szCs w:val="20"/>"#
     );

@@ -9,9 +9,9 @@ use super::lineage::{Cause, Lineage, Strand};
 use crate::comparison::Comparison;
 
 pub(super) fn is_key_value(change: &Change) -> bool {
-    use ValueType::{Amount, Date, Duration, Number, Party, Percentage};
+    use ValueType::{Number, Party};
     change.kind == ChangeKind::Replace
-        && matches!(change.value_type, Some(Amount | Date | Duration | Percentage | Number | Party))
+        && change.value_type.is_some_and(|kind| kind.is_measure() || matches!(kind, Number | Party))
 }
 
 pub(super) fn histories(lineage: &Lineage, steps: &[Comparison]) -> Vec<ValueHistory> {

@@ -1,6 +1,6 @@
 //! Widens each hunk until it cuts no value, reference, term, name or word.
 
-use onediff_model::{Pair, Side, ValueType};
+use onediff_model::{Pair, Side};
 
 use crate::draft::{Hunk, Role, ends, starts, stretch};
 use crate::entities::{Entity, Scanner};
@@ -136,8 +136,5 @@ fn set_entity_apart(scanner: &Scanner, hunk: Hunk) -> [Option<Hunk>; 2] {
 }
 
 fn is_changed_value(old: &Entity, new: &Entity) -> bool {
-    use ValueType::{Amount, Date, Duration, Percentage};
-    matches!(old.kind, Amount | Date | Duration | Percentage)
-        && old.kind == new.kind
-        && old.value != new.value
+    old.kind.is_measure() && old.kind == new.kind && old.value != new.value
 }

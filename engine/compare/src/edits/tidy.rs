@@ -178,7 +178,12 @@ fn enclose(corpus: &Corpus, first: &Hunk, second: &Hunk) -> bool {
             return false;
         }
         let signs = (corpus.folded(side, before.end - 1), corpus.folded(side, after.start));
-        ENCLOSURES.contains(&signs)
+        // `[name of bank]` is filled whole, though "bank" stays.
+        let is_bracket = |token: &Token| matches!(corpus.folded(side, *token), "[" | "]");
+        let last_bracket = before.clone().rev().take(2 * ENCLOSED_WORDS).find(is_bracket);
+        let is_placeholder =
+            signs.1 == "]" && last_bracket.is_some_and(|token| corpus.folded(side, token) == "[");
+        (ENCLOSURES.contains(&signs) || is_placeholder)
             && corpus.words(side, &before.end.to(after.start)) <= ENCLOSED_WORDS
     })
 }

@@ -6,7 +6,7 @@ use onediff_language::{Habit, Sense, WordKind, WordList, is_arabic_letter};
 use onediff_model::{Value, ValueType};
 use rust_decimal::prelude::ToPrimitive;
 
-use super::entity::Entity;
+use super::entity::{Entity, Flaw};
 use super::window::Window;
 
 /// A number below these is no year of the common calendar: it counts years, or is a Hijri one.
@@ -15,6 +15,10 @@ const COMMON_YEARS: Range<u64> = 1800..2200;
 const YEARS: Range<u64> = 1300..COMMON_YEARS.end;
 const MONTHS: RangeInclusive<u64> = 1..=12;
 const DAYS: RangeInclusive<u64> = 1..=31;
+/// A day or month up to this is a slip of the pen, and a higher one shows that this is no date.
+const HIGHEST_SLIP: u64 = 39;
+/// Any day of any month is in this year.
+const LEAP_YEAR: u64 = 2000;
 /// Few contracts have more clauses than this, so `25.12.27` is a date and `12.10.11` is not.
 const HIGHEST_CLAUSE: u64 = 20;
 /// The most letters of an abbreviated month, as in "Sept.".
@@ -29,6 +33,12 @@ struct Date {
 }
 
 impl Date {
+    fn is_impossible(&self) -> bool {
+        let year = self.year.unwrap_or(LEAP_YEAR);
+        let (Some(month), Some(day)) = (self.month, self.day) else { return false };
+        COMMON_YEARS.contains(&year)
+            && jiff::civil::Date::new(year as i16, month as i8, day as i8).is_err()
+    }
     fn value(&self) -> Option<Value> {
         let year = self.year.filter(|year| COMMON_YEARS.contains(year))? as i16;
         let month = self.month? as i8;
@@ -47,7 +57,8 @@ impl Window<'_> {
             .or_else(|| self.han_date(at))
             .or_else(|| self.named_date(at))?;
         let end = self.past(date.end, WordKind::YearSuffix).unwrap_or(date.end);
-        Some(self.entity(at..end, ValueType::Date, date.value()))
+        let flaw = date.is_impossible().then_some(Flaw::NoSuchDay);
+        Some(Entity { flaw, ..self.entity(at..end, ValueType::Date, date.value()) })
     }
 
     /// Three figures, the mark between them, and the position after them.
@@ -88,12 +99,15 @@ impl Window<'_> {
         if figures[0].len() < 4 {
             is_ambiguous =
                 day.max(month) <= *MONTHS.end() && day != month && !self.puts_day_first();
-            if month > *MONTHS.end() {
+            if month > *MONTHS.end() && day <= *MONTHS.end() {
                 std::mem::swap(&mut day, &mut month);
             }
         }
         let date = Date { year, month: (!is_ambiguous).then_some(month), day: Some(day), end };
-        (DAYS.contains(&day) && MONTHS.contains(&month)).then_some(date)
+        let is_slip = mark == "/"
+            && year.is_some_and(|year| COMMON_YEARS.contains(&year))
+            && [day, month].iter().all(|part| (1..=HIGHEST_SLIP).contains(part));
+        (DAYS.contains(&day) && MONTHS.contains(&month) || is_slip).then_some(date)
     }
 
     /// The year before the first of the era at `at`.
@@ -110,7 +124,7 @@ impl Window<'_> {
     }
 
     /// A whole number in up to four digits, or in words.
-    fn whole(&self, at: usize) -> Option<(u64, usize)> {
+    pub fn whole(&self, at: usize) -> Option<(u64, usize)> {
         if let Some(figure) = self.integer(at, 1..=4) {
             return Some((figure, at + 1));
         }
@@ -118,10 +132,10 @@ impl Window<'_> {
         Some((number.value.filter(|value| value.is_integer())?.to_u64()?, number.end))
     }
 
-    /// A whole number before the character `unit`.
-    fn counted(&self, at: usize, unit: &str) -> Option<(u64, usize)> {
+    /// A whole number before a `mark`.
+    fn counted(&self, at: usize, mark: WordKind) -> Option<(u64, usize)> {
         let (count, end) = self.whole(at)?;
-        Some((count, self.after(end, unit)?))
+        Some((count, self.past(end, mark)?))
     }
 
     /// `2027年`, `二〇二七年`, `令和9年` and `令和元年`.
@@ -129,7 +143,7 @@ impl Window<'_> {
         let era = self.era(at);
         let (base, start) = era.unwrap_or((0, at));
 
-        let (count, end) = if let Some(counted) = self.counted(start, "年") {
+        let (count, end) = if let Some(counted) = self.counted(start, WordKind::YearMark) {
             counted
         } else if let (digits, after_digits) = self.spelled_digits(start)
             && digits.len() == 4
@@ -153,9 +167,9 @@ impl Window<'_> {
             return None;
         }
         let year = self.han_year(at);
-        let month = self.counted(year.map_or(at, |(_, end)| end), "月");
+        let month = self.counted(year.map_or(at, |(_, end)| end), WordKind::MonthMark);
         let month = month.filter(|(month, _)| MONTHS.contains(month));
-        let day = month.and_then(|(_, end)| self.counted(end, "日").or(self.counted(end, "号")));
+        let day = month.and_then(|(_, end)| self.counted(end, WordKind::DayMark));
         let day = day.filter(|(day, _)| day <= DAYS.end());
         let (_, end) = day.or(month).or(year)?;
         let [year, month, day] = [year, month, day].map(|part| part.map(|(value, _)| value));
@@ -164,7 +178,7 @@ impl Window<'_> {
 
     fn day(&self, at: usize) -> Option<(u64, usize)> {
         let (day, end) = self.ordinal(at).or_else(|| self.whole(at))?;
-        if !DAYS.contains(&day) {
+        if !(1..=HIGHEST_SLIP).contains(&day) {
             return None;
         }
         let end = self.past(end, WordKind::DaySuffix).filter(|_| self.is_glued(end)).unwrap_or(end);
@@ -186,12 +200,6 @@ impl Window<'_> {
 
     fn month(&self, at: usize) -> Option<(Option<u64>, usize)> {
         let (month, end) = self.month_name(at)?;
-        // English months have capitals, and "may" and "march" are verbs.
-        if self.has(Habit::CapitalMonths)
-            && self.spelled(at).starts_with(|c: char| c.is_ascii_lowercase())
-        {
-            return None;
-        }
         // The Levant gives both names: "آذار/مارس".
         if let Some((second, end)) = self.after(end, "/").and_then(|at| self.month_name(at))
             && second == month
@@ -215,6 +223,7 @@ impl Window<'_> {
     /// `1st March 2027`, `March 1, 2027`, `1 de marzo de 2027`, and the same without the day or
     /// the year.
     fn named_date(&self, at: usize) -> Option<Date> {
+        let mut month_at = at;
         let mut date = if let Some((month, end)) = self.month(at) {
             match self.day(self.skip_listed(end, WordList::BeforeDay)) {
                 Some((day, end)) if self.has(Habit::MonthFirst) => {
@@ -224,7 +233,8 @@ impl Window<'_> {
             }
         } else {
             let (day, end) = self.day(at).filter(|(_, end)| self.plain(*end) != ",")?;
-            let (month, end) = self.month(self.past_links(end))?;
+            month_at = self.past_links(end);
+            let (month, end) = self.month(month_at)?;
             Date { year: None, month, day: Some(day), end }
         };
         if let Some((year, end)) = self.whole(self.past_links(date.end))
@@ -233,6 +243,11 @@ impl Window<'_> {
             date.year = Some(year);
             date.end = end;
         }
-        (date.day.is_some() || date.year.is_some()).then_some(date)
+        // English months have capitals, and "may" and "march" are verbs.
+        let is_small = self.has(Habit::CapitalMonths)
+            && self.spelled(month_at).starts_with(|c: char| c.is_ascii_lowercase());
+        let needs_both = is_small || date.day.is_some_and(|day| !DAYS.contains(&day));
+        let parts = [date.day, date.year].iter().flatten().count();
+        (parts > usize::from(needs_both)).then_some(date)
     }
 }

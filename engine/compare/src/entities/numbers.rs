@@ -1,9 +1,11 @@
 //! Reads numbers: figures by each region's marks, words, and mixtures such as `2.5 million` and
 //! `1億2500万`.
 
-use onediff_language::{Habit, Mark, Sense, WordKind, is_unspaced};
+use onediff_language::{Habit, Mark, Sense, WordKind, is_hangul, is_unspaced};
 use rust_decimal::Decimal;
 
+use super::fractions::without_vulgar;
+use super::measure::Number;
 use super::window::Window;
 
 const ARABIC_DECIMAL_MARK: char = '\u{66B}';
@@ -12,18 +14,9 @@ const ARABIC_GROUPING_MARK: char = '\u{66C}';
 const MOST_DIGITS: usize = 20;
 /// No number that a contract spells out has more parts than this.
 const MOST_PARTS: usize = 16;
-const QUARTERS: [char; 3] = ['¼', '½', '¾'];
 /// The scripts up to this character, Arabic among them, are those of the languages that may say
 /// their units before their tens without a table saying so.
 const LAST_NEAR_EASTERN: char = '\u{8FF}';
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Number {
-    /// None where the marks could be read in two ways.
-    pub value: Option<Decimal>,
-    pub is_in_words: bool,
-    pub end: usize,
-}
 
 /// The part of a number that was read last.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,10 +91,13 @@ impl Window<'_> {
     fn bare_decimals(&self, at: usize) -> Option<Number> {
         let is_open =
             at > 0 && (!self.is_glued(at) || matches!(self.plain(at - 1), "$" | "£" | "€" | "("));
-        self.after(at, ".").filter(|&start| is_open && self.is_glued(start))?;
+        let is_mark = self.plain(at) == "." || self.plain(at) == "," && self.rate(at + 2).is_some();
+        if !is_mark || !self.is_glued(at + 1) || !is_open && at > 0 {
+            return None;
+        }
         let value =
             self.integer(at + 1, 1..=6).and(format!("0.{}", self.plain(at + 1)).parse().ok())?;
-        Some(Number { value: Some(value), is_in_words: false, end: at + 2 })
+        Some(Number::in_figures(Some(value), at + 2))
     }
 
     /// Whether the plain space before `next` sets off thousands, in a figure that starts at
@@ -129,34 +125,42 @@ impl Window<'_> {
         (is_joined && digits == 3).then_some(next)
     }
 
+    /// Whether the one mark of a figure that ends at `end` is a decimal one, since no rate has
+    /// thousands. Where a comma always groups, it does so even there.
+    fn is_decimal_rate(&self, at: usize, text: &str, end: usize) -> bool {
+        let groups = text.split_once(',').is_some_and(|(whole, rest)| {
+            rest.len() == 3 && whole != "0" && self.mark(at, ',', rest) == Mark::Grouping
+        });
+        self.rate(end).is_some_and(|(factor, _)| factor == Decimal::ONE)
+            && text.matches(['.', ',']).count() == 1
+            && !groups
+    }
+
     fn figure(&self, at: usize) -> Option<Number> {
-        if !self.is_figure(at) {
+        if let Some(fraction) = self.figured_fraction(at) {
+            return Some(fraction);
+        } else if !self.is_figure(at) {
             return self.bare_decimals(at);
         }
-        let mut text = self.plain(at).trim_end_matches(QUARTERS).to_owned();
+        let (digits, vulgar) = without_vulgar(self.plain(at));
+        let mut text = digits.to_owned();
         let mut end = at + 1;
         while let Some(next) = self.next_group(at, end) {
             text = format!("{text} {}", self.plain(next));
             end = next + 1;
         }
-        // No rate has thousands, so its one mark is a decimal one.
-        let is_rate = self.rate(end).is_some_and(|(factor, _)| factor == Decimal::ONE)
-            && text.matches(['.', ',']).count() == 1;
-        let mut value = if is_rate {
+        let mut value = if self.is_decimal_rate(at, &text, end) {
             Some(text.replace(',', ".").parse().ok()?)
         } else {
             read_figure(&text, |mark, decimals| self.mark(at, mark, decimals))?
         };
-        end += usize::from(self.plain(end).starts_with(QUARTERS));
-        if let Some(quarters) =
-            QUARTERS.iter().position(|&sign| self.plain(end - 1).ends_with(sign))
-        {
-            value = value.map(|whole| whole + Decimal::new(25 * (quarters as i64 + 1), 2));
+        if let Some(part) = vulgar {
+            value = value.zip(part).map(|(whole, part)| whole + part);
         }
-        Some(Number { value, is_in_words: false, end })
+        Some(Number::in_figures(value, end))
     }
 
-    fn number_word(&self, at: usize) -> Option<(u64, usize)> {
+    pub fn number_word(&self, at: usize) -> Option<(u64, usize)> {
         self.find(at, |sense| if let Sense::Number(value) = sense { Some(value) } else { None })
     }
 
@@ -180,10 +184,6 @@ impl Window<'_> {
             at,
             |sense| if let Sense::RateBefore(factor) = sense { Some(factor) } else { None },
         )
-    }
-
-    pub fn fraction(&self, at: usize) -> Option<(Decimal, usize)> {
-        self.find(at, |sense| if let Sense::Fraction(value) = sense { Some(value) } else { None })
     }
 
     /// Digits spelled one by one, as in `二〇二七` and after "point".
@@ -223,27 +223,33 @@ impl Window<'_> {
         let is_in_words = self.figure(at).is_none();
         let mut end = at;
         let mut last = Part::Nothing;
+        let mut is_fraction = false;
         while parts.len() < MOST_PARTS {
             let is_first = last == Part::Nothing;
             let may_link = !is_first && (is_in_words || self.plain(end).starts_with(is_unspaced));
             let next = if may_link { self.skip(end, WordKind::Link) } else { end };
-            if is_in_words && let Some((fraction, after)) = self.fraction(next) {
+            if is_in_words && let Some((fraction, after)) = self.spoken_fraction(next) {
                 // "a million and a half" is half a million more.
                 let whole = if let Part::Scale(scale @ 1001..) = last { scale } else { 1 };
-                parts.push(fraction * Decimal::from(whole));
+                parts.push(fraction.unwrap_or_default() * Decimal::from(whole));
+                is_ambiguous |= fraction.is_none();
+                is_fraction = is_first && fraction.is_none_or(|fraction| fraction < Decimal::ONE);
                 last = Part::Figure;
                 end = after;
             } else if (is_first || self.follows_han_scale(last, next))
                 && let Some(figure) = self.figure(next)
             {
                 is_ambiguous |= figure.value.is_none();
+                is_fraction = figure.is_fraction;
                 parts.extend(figure.value);
                 last = Part::Figure;
                 end = figure.end;
             } else if let Some((scale, after)) = self.scale(next)
                 && last != Part::Scale(scale)
+                && !(last == Part::Scale(10) && scale < 10_000)
             {
                 multiply(&mut parts, scale, last)?;
+                is_fraction = false;
                 last = Part::Scale(scale);
                 end = after;
             } else if (is_first || is_in_words)
@@ -265,14 +271,15 @@ impl Window<'_> {
             }
         }
         let value = (!is_ambiguous).then(|| parts.iter().sum());
-        (end > at).then_some(Number { value, is_in_words, end })
+        (end > at).then_some(Number { value, is_in_words, is_fraction, end })
     }
 
-    /// Whether the figure at `at` goes on with a number, as `2500` does in `1億2500万`.
+    /// Whether the figure at `at` goes on with a number, as `2500` does in `1億2500万` and `4` in
+    /// `9만 4천`.
     fn follows_han_scale(&self, last: Part, at: usize) -> bool {
         matches!(last, Part::Scale(_))
-            && self.plain(at - 1).starts_with(is_unspaced)
-            && self.is_glued(at)
+            && (self.plain(at - 1).starts_with(is_unspaced) && self.is_glued(at)
+                || self.plain(at - 1).starts_with(is_hangul))
     }
 
     fn may_follow(&self, last: Part, word: u64, at: usize) -> bool {
@@ -287,7 +294,15 @@ impl Window<'_> {
     /// "point five", and `零点五`.
     fn decimals(&self, at: usize) -> Option<(Decimal, usize)> {
         let start = self.past(self.after(at, "零").unwrap_or(at), WordKind::Point)?;
-        let (digits, end) = self.spelled_digits(start);
+        let (mut digits, mut end) = self.spelled_digits(start);
+        // "coma veinticinco"
+        if digits.is_empty() && self.number_word(start).is_some() {
+            let number = self.number(start)?;
+            digits = number.value?.to_string();
+            end = number.end;
+        } else if self.scale(end).is_some_and(|(scale, _)| scale < 1000) {
+            return None;
+        }
         Some((format!("0.{digits}").parse().ok().filter(|_| end > start)?, end))
     }
 }

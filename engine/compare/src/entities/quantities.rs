@@ -1,61 +1,26 @@
 //! Reads amounts, durations, percentages and bare numbers.
 
 use onediff_language::{
-    Sense, TimeUnit, WordKind, WordList, is_arabic, is_currency_code, is_unspaced,
+    Sense, WordKind, WordList, is_arabic, is_currency_code, is_hangul, is_unspaced,
 };
 use onediff_model::{Value, ValueType};
 use rust_decimal::Decimal;
 
-use super::entity::Entity;
-use super::numbers::Number;
+use super::entity::{Entity, Flaw};
+use super::measure::{Measure, Number, Unit};
 use super::window::Window;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Unit<'s> {
-    Time(TimeUnit),
-    Percent,
-    /// A code, and whether it is only what the sign means by default.
-    Money(&'s str, bool),
-}
-
-#[derive(Clone, Copy)]
-struct Measure<'s> {
-    number: Number,
-    unit: Option<Unit<'s>>,
-    disagrees: bool,
-}
-
-impl<'s> Unit<'s> {
-    /// One unit of two that are given for one number, as in `$5,000 CAD`.
-    fn settle(first: Option<Self>, second: Option<Self>) -> Option<Self> {
-        match (first, second) {
-            (Some(Unit::Money(_, true)), Some(Unit::Money(code, false))) => {
-                Some(Unit::Money(code, false))
-            }
-            (Some(Unit::Money("?", _)), Some(Unit::Money("USD", _)))
-            | (Some(Unit::Money("USD", true)), Some(Unit::Money("?", _))) => {
-                Some(Unit::Money("?", true))
-            }
-            (Some(Unit::Money("?", _)), Some(money @ Unit::Money(..))) => Some(money),
-            _ => first.or(second),
-        }
-    }
-}
-
-impl Number {
-    fn multiply(&mut self, factor: impl Into<Decimal>) {
-        self.value = self.value.and_then(|value| value.checked_mul(factor.into()));
-    }
-
-    fn add(&mut self, part: Decimal) {
-        self.value = self.value.map(|value| value + part);
-    }
-}
+const HUNDREDTH: Decimal = Decimal::from_parts(1, 0, 0, false, 2);
 
 impl<'s> Window<'s> {
     pub fn quantity(&self, at: usize) -> Option<Entity> {
-        let Measure { number, unit, disagrees } =
-            self.restated(at).or_else(|| self.counted_unit(at))?;
+        let measure =
+            self.negative(at).or_else(|| self.restated(at)).or_else(|| self.counted_unit(at))?;
+        let Measure { number, unit, disagrees } = self.completed(at, measure);
+        let unit = match unit {
+            Some(Unit::Money("USD", true)) => Some(Unit::Money(self.money.dollar, false)),
+            _ => unit,
+        };
         let value = number.value.map(|value| value.normalize());
         let (kind, value) = match unit {
             Some(Unit::Money("?", _)) => (ValueType::Amount, None),
@@ -68,10 +33,14 @@ impl<'s> Window<'s> {
                 (ValueType::Duration, value.map(|count| Value::Duration { count, unit }))
             }
             Some(Unit::Percent) => (ValueType::Percentage, value.map(Value::Percentage)),
+            Some(Unit::Multiple) => (ValueType::Ratio, value.map(Value::Ratio)),
             None if self.is_mere_word(at, &number) => return None,
             None => (ValueType::Number, value.map(Value::Number)),
         };
-        Some(Entity { disagrees, ..self.entity(at..number.end, kind, value) })
+        Some(Entity {
+            flaw: disagrees.then_some(Flaw::Disagrees),
+            ..self.entity(at..number.end, kind, value)
+        })
     }
 
     /// Articles and parts of words, such as "une" and the `一` of `一方`, and the digits of `B2B`,
@@ -85,7 +54,8 @@ impl<'s> Window<'s> {
         let is_article = self.is(at, WordKind::Function) || self.fraction(at).is_some();
         cuts_token
             || number.is_in_words
-                && (is_alone && is_article || self.plain(at).starts_with(is_unspaced))
+                && (is_alone && is_article
+                    || self.plain(at).starts_with(|c| is_unspaced(c) || is_hangul(c)))
     }
 
     /// Arabic says "two months" in one word, and "one month" with the number last.
@@ -100,17 +70,14 @@ impl<'s> Window<'s> {
                 (1, unit, self.find(end, |sense| (sense == Sense::Number(1)).then_some(()))?.1)
             }
         };
-        let measure = Measure {
-            number: Number { value: Some(count.into()), is_in_words: true, end },
-            unit: Some(unit),
-            disagrees: false,
-        };
+        let number = Number { is_in_words: true, ..Number::in_figures(Some(count.into()), end) };
+        let measure = Measure::new(number, Some(unit));
         Some(self.with_bracket(measure).unwrap_or(measure))
     }
 
     /// A measure, with the same in brackets if that follows: `thirty (30) days`, `five per cent
     /// (5%)`.
-    fn restated(&self, at: usize) -> Option<Measure<'s>> {
+    pub(super) fn restated(&self, at: usize) -> Option<Measure<'s>> {
         // Arabic contracts put the figure alone in brackets.
         let is_bracketed = self.plain(at) == "(" && self.plain(at + 2) == ")";
         if is_bracketed
@@ -142,9 +109,18 @@ impl<'s> Window<'s> {
             return None;
         }
         let figure = if first.number.is_in_words { second } else { first };
-        let values = first.number.value.zip(second.number.value);
+        // In "one-half (50%)" the two are on other scales.
+        let is_share = |a: &Measure, b: &Measure| {
+            a.number.is_fraction && a.unit.is_none() && b.unit == Some(Unit::Percent)
+        };
+        let values = first
+            .number
+            .value
+            .zip(second.number.value)
+            .filter(|_| !is_share(&first, &second) && !is_share(&second, &first));
         let value = figure.number.value.or(first.number.value).or(second.number.value);
-        let number = Number { value, is_in_words: false, end };
+        let is_fraction = first.number.is_fraction && second.number.is_fraction;
+        let number = Number { is_fraction, ..Number::in_figures(value, end) };
         Some(self.with_unit(Measure {
             number,
             unit: Unit::settle(first.unit, second.unit),
@@ -153,6 +129,9 @@ impl<'s> Window<'s> {
     }
 
     fn measure(&self, at: usize) -> Option<Measure<'s>> {
+        if let Some(share) = self.inverted_fraction(at) {
+            return Some(Measure::new(share, Some(Unit::Percent)));
+        }
         let mut unit = None;
         let mut start = self.past(at, WordKind::MoneyMark).unwrap_or(at);
         let mut factor = Decimal::ONE;
@@ -172,13 +151,23 @@ impl<'s> Window<'s> {
                 }
             }
         }
-        let mut number = self.number(start)?;
+        // `$-500`, and `$(500)` as in accounts.
+        let is_bracketed =
+            self.plain(start) == "(" && self.plain(start + 2) == ")" && self.is_figure(start + 1);
+        let is_negative = unit.is_some()
+            && self.is_glued(start)
+            && (self.is_minus(start) || is_bracketed && self.plain(start - 1).len() == 1);
+        let mut number = self.number(start + usize::from(is_negative))?;
+        if is_negative {
+            number.end += usize::from(is_bracketed);
+            factor = -factor;
+        }
         // "dollars" before a number in words ends another amount.
         if number.is_in_words && unit.is_some() && self.is_ordinary_word(at) {
             return None;
         }
         number.multiply(factor);
-        let measure = self.with_unit(Measure { number, unit, disagrees: false });
+        let measure = self.with_unit(Measure::new(number, unit));
         (start == at || measure.unit.is_some()).then_some(measure)
     }
 
@@ -191,17 +180,22 @@ impl<'s> Window<'s> {
     /// A currency, how many of it a figure counts, and the position after it.
     fn currency(&self, at: usize) -> Option<(Unit<'s>, u64, usize)> {
         let named = self.find(at, |sense| match sense {
-            Sense::Currency(code) => {
-                Some((Unit::Money(code, WordList::LooseCurrency.contains(self.plain(at))), 1))
-            }
+            Sense::Currency(code) => Some((Unit::Money(code, false), 1)),
             Sense::LocalCurrency(code) => Some((Unit::Money(code, true), 1)),
             Sense::Thousands(code) => Some((Unit::Money(code, false), 1000)),
             _ => None,
         });
-        if let Some(((unit, factor), end)) = named {
+        if let Some(((mut unit, factor), end)) = named {
+            // The "a" of "a $500 fee" is no part of `A$`.
+            if self.plain(at).len() == 1 && self.plain(at + 1) == "$" && !self.is_glued(at + 1) {
+                return None;
+            }
+            if let Unit::Money(_, is_loose) = &mut unit {
+                *is_loose |= end == at + 1 && WordList::LooseCurrency.contains(self.plain(at));
+            }
             return Some((unit, factor, end));
         }
-        if self.plain(at).len() != 3 {
+        if self.plain(at).len() != 3 || self.is_figure(at) {
             return None;
         }
         let code = self.spelled(at).trim_matches(|c: char| !c.is_ascii_uppercase());
@@ -212,12 +206,18 @@ impl<'s> Window<'s> {
         self.currency(at).is_some()
     }
 
-    fn unit(&self, at: usize) -> Option<(Unit<'s>, usize)> {
-        self.find(at, |sense| match sense {
+    pub(super) fn unit(&self, at: usize) -> Option<(Unit<'s>, usize)> {
+        let is_word = self.plain(at).len() > 1 || self.is_glued(at);
+        let named = self.find(at, |sense| match sense {
             Sense::Unit(unit) => Some(Unit::Time(unit)),
             Sense::Rate(_) => Some(Unit::Percent),
-            Sense::Minor(_) if self.plain(at).is_ascii() => Some(Unit::Money("?", true)),
+            Sense::Hundredths(code) if is_word => Some(Unit::Money(code, false)),
             _ => None,
+        });
+        let is_cent =
+            |sense| sense == Sense::Minor(100) && !self.plain(at).starts_with(is_unspaced);
+        named.or_else(|| {
+            self.find(at, |sense| is_cent(sense).then_some(Unit::Money(self.money.cent, false)))
         })
     }
 
@@ -264,10 +264,12 @@ impl<'s> Window<'s> {
             {
                 *unit = Some(following);
                 number.end = end;
+                self.add_half(number);
                 if let Some((factor, _)) = self.rate(start) {
                     number.multiply(factor);
+                } else if matches!(following, Unit::Money(..)) {
+                    number.multiply(HUNDREDTH);
                 }
-                self.add_half(number);
                 break;
             }
         }
@@ -300,17 +302,26 @@ impl<'s> Window<'s> {
 
     /// "and fifty cents", and `伍角叁分`.
     fn add_cents(&self, number: &mut Number) {
-        while let Some(cents) = self
-            .number(self.skip(self.skip_listed(number.end, WordList::BeforeCents), WordKind::Link))
-            && let Some((divisor, end)) = self.find(cents.end, |sense| {
-                if let Sense::Minor(divisor) = sense { Some(divisor) } else { None }
-            })
-        {
+        while let Some((cents, divisor, end)) = self.cents(number.end) {
             number.value = number
                 .value
                 .zip(cents.value)
                 .map(|(whole, cents)| whole + cents / Decimal::from(divisor));
             number.end = end;
         }
+    }
+
+    /// The number of minor units after `at`, how many of those make one, and the position after them.
+    fn cents(&self, at: usize) -> Option<(Number, u64, usize)> {
+        let start = self.skip(self.skip_listed(at, WordList::BeforeCents), WordKind::Link);
+        // In French, "15 cents" could also be fifteen hundred.
+        let figure = self
+            .integer(start, 1..=2)
+            .map(|cents| Number::in_figures(Some(cents.into()), start + 1));
+        let cents = figure.or_else(|| self.number(start))?;
+        let (divisor, end) = self.find(cents.end, |sense| {
+            if let Sense::Minor(divisor) = sense { Some(divisor) } else { None }
+        })?;
+        Some((cents, divisor, end))
     }
 }

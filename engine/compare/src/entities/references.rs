@@ -1,6 +1,6 @@
 //! Reads references to clauses: `Section 8.4(b)`, `Sections 4.2 and 4.3`, `§ 3 Abs. 2`, `第8.4条`.
 
-use onediff_language::{Habit, Sense, WordKind, is_arabic, is_unspaced};
+use onediff_language::{Habit, Sense, WordKind, WordList, is_arabic, is_unspaced};
 use onediff_model::{Value, ValueType};
 
 use super::entity::{Citation, Entity};
@@ -42,7 +42,7 @@ impl Window<'_> {
             let start = self.skip(self.skip(self.past_title(end), WordKind::And), WordKind::Range);
             let is_reopened = self
                 .past(start, WordKind::Part)
-                .filter(|_| self.plain(start).starts_with(is_unspaced));
+                .filter(|_| WordList::OrdinalPrefix.contains(self.plain(start)));
             let next =
                 self.clause_number(start, is_reopened.unwrap_or(start)).filter(|_| start > end);
             let Some((next, next_end)) =
@@ -68,6 +68,7 @@ impl Window<'_> {
         };
         for entity in &mut found[first..] {
             entity.citation = Some(citation);
+            entity.opener = Some(self.atoms[at].token);
         }
     }
 
@@ -106,7 +107,7 @@ impl Window<'_> {
     /// The number at `start`, in a reference that opens at `opener`.
     fn clause_number(&self, opener: usize, start: usize) -> Option<(String, usize)> {
         let (mut number, mut end) = self.leading_number(opener, start)?;
-        let is_han = self.plain(opener) == "第";
+        let is_han = WordList::OrdinalPrefix.contains(self.plain(opener));
         // `第三` cites nothing until `条` follows.
         let mut is_closed = !is_han;
         loop {
@@ -174,8 +175,8 @@ impl Window<'_> {
 
     /// The next inner part of a number, at `at`: `(b)`, `Abs. 2`, `第2项` or `.b`.
     fn inner_number(&self, at: usize, is_han: bool, is_first: bool) -> Option<(String, usize)> {
-        let after_word =
-            self.past(at, WordKind::SubPart).or(self.after(at, "第").filter(|_| is_han));
+        let is_reopened = is_han && WordList::OrdinalPrefix.contains(self.plain(at));
+        let after_word = self.past(at, WordKind::SubPart).or(is_reopened.then_some(at + 1));
         // In "Section 4 (30) days" the bracket belongs to what follows.
         let may_be_bracketed =
             is_first || after_word.is_some() || self.is_glued(at) || !self.is_figure(at + 1);

@@ -1,13 +1,17 @@
 //! Chooses the words to parse, and tries each kind of entity on them.
 
-use onediff_language::{MainLanguage, Script, Votes, continues_phrase};
+use std::sync::OnceLock;
+
+use onediff_language::{Language, MainLanguage, Script, Votes, Word, WordList, continues_phrase};
 use onediff_model::{Pair, Side, Value, ValueType};
+
+use rayon::prelude::*;
 
 use super::entity::Entity;
 use super::terms::Terms;
-use super::window::{Atom, Window};
+use super::window::{Atom, Money, Window};
 use super::words::Words;
-use crate::tokens::{Corpus, Edge, Tokens};
+use crate::tokens::{Corpus, Edge, Key, Tokens};
 
 /// No entity is looked for further than this many tokens from the place asked about.
 const REACH: usize = 28;
@@ -23,6 +27,8 @@ pub(crate) struct Scanner<'a> {
     languages: Pair<MainLanguage>,
     /// Whether either document has the character for a year or a month.
     has_han_dates: bool,
+    /// Only values depend on it, so it is settled when changes are described.
+    pub(super) money: OnceLock<Pair<Money>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -33,8 +39,25 @@ impl<'a> Scanner<'a> {
             MainLanguage::of(words.first_of(keys.iter().step_by(keys.len() / LANGUAGE_SAMPLE + 1)))
         });
         let terms = Terms::find(corpus, &words);
-        let has_han_dates = ["年", "月"].iter().any(|unit| corpus.vocabulary.find(unit).is_some());
-        Scanner { corpus, words, terms, languages, has_han_dates }
+        let texts = corpus.vocabulary.keys().map(|key| corpus.vocabulary.text(key));
+        let has_han_dates = texts
+            .filter(|text| !text.is_ascii())
+            .any(|text| WordList::DateSign.words().iter().any(|sign| text.contains(sign)));
+        Scanner { corpus, words, terms, languages, has_han_dates, money: OnceLock::new() }
+    }
+
+    /// Whether a document is in the language that is taken when nothing tells.
+    pub(super) fn is_mainly_usual(&self, side: Side) -> bool {
+        self.languages[side].likeliest == Some(Language::usual())
+    }
+
+    /// Says of each key of the vocabulary whether it and its first word `fit`.
+    pub fn keys_where(&self, fit: impl Fn(Key, &Word) -> bool + Sync) -> Vec<bool> {
+        let keys: Vec<Key> = self.corpus.vocabulary.keys().collect();
+        keys.into_par_iter()
+            .with_min_len(512)
+            .map(|key| self.words.of(key).first().is_some_and(|word| fit(key, word)))
+            .collect()
     }
 
     /// The words around `tokens`, within their block.
@@ -43,7 +66,12 @@ impl<'a> Scanner<'a> {
         let tokens = version.around(tokens, Edge::Block, REACH);
         let mut atoms = Vec::with_capacity(tokens.len() + 4);
         for token in tokens.clone() {
-            atoms.extend(self.words.of(version.key(token)).iter().map(|word| Atom { word, token }));
+            let words = self.words.of(version.key(token)).iter();
+            atoms.extend(
+                words
+                    .filter(|word| !matches!(&*word.plain, "[" | "]"))
+                    .map(|word| Atom { word, token }),
+            );
         }
         let votes = Votes::count(self.words.first_of(version.keys(&tokens).iter()));
         let main = self.languages[side];
@@ -55,6 +83,7 @@ impl<'a> Scanner<'a> {
             han: if main.has_kana || votes.has_kana { Script::Kana } else { Script::Han },
             main,
             has_han_dates: self.has_han_dates,
+            money: self.money.get().map_or_else(Money::default, |money| money[side]),
         }
     }
 
@@ -110,7 +139,8 @@ impl<'a> Scanner<'a> {
         let count = found.len();
         window.references(at, found);
         if found.len() == count {
-            let entity = window.party(at).or_else(|| window.quantity(at));
+            let entity = window.party(at).or_else(|| window.ratio(at)).or_else(|| window.time(at));
+            let entity = entity.or_else(|| window.quantity(at));
             found.extend(entity.or_else(|| self.term(window, at)));
         }
     }
@@ -120,7 +150,7 @@ impl<'a> Scanner<'a> {
         let start = window.atoms[at].token;
         let tokens = self.terms.longest_at(window.version, window.vocabulary, start)?;
         let value = Some(Value::Name(window.words_of(&tokens)));
-        Some(Entity { tokens, ..window.entity(at..at + 1, ValueType::Term, value) })
+        Some(Entity::new(tokens, ValueType::Term, value))
     }
 
     /// Whether the word at `at` is in no entity, whatever stands around it, so that parsing can

@@ -21,10 +21,24 @@ pub(crate) struct Atom<'s> {
     pub token: Token,
 }
 
+/// The currencies that a document means by a bare `$` and by "cents"; `?` where it is not clear.
+#[derive(Clone, Copy)]
+pub(crate) struct Money {
+    pub dollar: &'static str,
+    pub cent: &'static str,
+}
+
+impl Default for Money {
+    fn default() -> Self {
+        Money { dollar: "USD", cent: "?" }
+    }
+}
+
 /// Each parser takes a position in `atoms`, and gives what it read and the position after it.
 pub(crate) struct Window<'s> {
     pub version: &'s Version<'s>,
     pub vocabulary: &'s Vocabulary<'s>,
+    /// Square brackets are left out, since drafters put them around any part of a value: `[10]%`.
     pub atoms: Vec<Atom<'s>>,
     /// The language of its words in Latin letters.
     pub latin: Option<&'static Language>,
@@ -34,6 +48,7 @@ pub(crate) struct Window<'s> {
     pub main: MainLanguage,
     /// Whether a date in Han characters is worth looking for.
     pub has_han_dates: bool,
+    pub money: Money,
 }
 
 impl<'s> Window<'s> {
@@ -49,7 +64,22 @@ impl<'s> Window<'s> {
 
     pub fn entity(&self, atoms: Range<usize>, kind: ValueType, value: Option<Value>) -> Entity {
         let tokens = self.atoms[atoms.start].token.to(self.atoms[atoms.end - 1].token + 1);
-        Entity { tokens, kind, value, disagrees: false, citation: None }
+        Entity::new(self.with_brackets(tokens), kind, value)
+    }
+
+    /// `tokens` with the partner of a square bracket among them, where that stands beside them.
+    fn with_brackets(&self, mut tokens: Tokens) -> Tokens {
+        let text = |token: Token| self.vocabulary.text(self.version.key(token));
+        let mut brackets = tokens.clone().map(text).filter(|sign| matches!(*sign, "[" | "]"));
+        let Some(first) = brackets.next() else { return tokens };
+        let last = brackets.next_back().unwrap_or(first);
+        if first == "]" && tokens.start.previous().is_some_and(|before| text(before) == "[") {
+            tokens.start = tokens.start - 1;
+        }
+        if last == "[" && self.version.all().contains(tokens.end) && text(tokens.end) == "]" {
+            tokens.end = tokens.end + 1;
+        }
+        tokens
     }
 
     /// The text of `tokens` on one line.
@@ -73,7 +103,12 @@ impl<'s> Window<'s> {
         let before = at.checked_sub(1).map(|before| &self.atoms[before]);
         match (before, self.atoms.get(at)) {
             (Some(before), Some(atom)) if before.token == atom.token => "",
-            (Some(_), Some(atom)) => self.version.gap_before(atom.token),
+            (Some(before), Some(atom)) => {
+                let mut gaps = (before.token + 1)
+                    .to(atom.token + 1)
+                    .map(|token| self.version.gap_before(token));
+                gaps.find(|gap| !gap.is_empty()).unwrap_or_default()
+            }
             _ => "\n",
         }
     }

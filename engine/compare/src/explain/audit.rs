@@ -6,13 +6,16 @@ use rustc_hash::FxHashSet;
 use crate::comparison::Comparison;
 use crate::wording;
 
+/// More untracked changes than this show that tracking was off, which is one finding.
+const MOST_LISTED: usize = 20;
+
 impl Comparison {
     /// Adds an [`FindingKind::UntrackedChange`] for each substantive change that was not tracked.
     ///
-    /// `rejected` compares the same old document with the new file after its tracked changes were
-    /// rejected: what still differs there was never tracked. When the old file has tracked changes
-    /// too, `inherited` compares it with itself rejected, since the new file may simply have kept
-    /// those.
+    /// `rejected` compares the same old document with the new file after the tracked changes of its
+    /// last round were rejected: what still differs there was never tracked. Where the rounds cannot
+    /// be told apart and all were rejected, `inherited` compares the old file with itself rejected,
+    /// since the new file may simply have kept those.
     #[doc(hidden)]
     pub fn audit(&mut self, rejected: &Comparison, inherited: Option<&Comparison>) {
         let excused: FxHashSet<_> =
@@ -26,13 +29,23 @@ impl Comparison {
             reach.push(change.spans.old.end.max(reach.last().copied().unwrap_or(0)));
         }
 
+        let mut untracked = Vec::new();
         for change in self.changes.iter().filter(|change| change.substantive) {
             let span = &change.spans.old;
             let later = silent[reach.partition_point(|&end| end < span.start)..].iter();
             let mut near = later.take_while(|other| other.spans.old.start <= span.end);
             if near.any(|other| accounts_for(other, change)) {
-                self.findings.push(finding(change));
+                untracked.push(change);
             }
+        }
+        if untracked.len() > MOST_LISTED {
+            let substantive = self.changes.iter().filter(|change| change.substantive).count();
+            self.findings
+                .push(finding(&untracked, wording::mostly_untracked(untracked.len(), substantive)));
+        } else {
+            self.findings.extend(
+                untracked.iter().map(|&change| finding(&[change], wording::untracked(change))),
+            );
         }
     }
 }
@@ -41,16 +54,14 @@ fn identity(change: &Change) -> (&Span, &str) {
     (&change.spans.old, change.text(Side::New))
 }
 
-fn finding(change: &Change) -> Finding {
-    let clause = change.new.as_ref().and_then(|quote| quote.clause.clone());
-    let page = change.new.as_ref().and_then(|quote| quote.page);
-    let place = FindingPlace::new(change.spans.new.clone(), clause, page);
-    Finding::new(
-        FindingKind::UntrackedChange,
-        wording::untracked(change),
-        vec![change.id],
-        vec![place],
-    )
+fn finding(changes: &[&Change], message: String) -> Finding {
+    let places = changes.iter().map(|change| {
+        let clause = change.new.as_ref().and_then(|quote| quote.clause.clone());
+        let page = change.new.as_ref().and_then(|quote| quote.page);
+        FindingPlace::new(change.spans.new.clone(), clause, page)
+    });
+    let ids = changes.iter().map(|change| change.id).collect();
+    Finding::new(FindingKind::UntrackedChange, message, ids, places.collect())
 }
 
 fn accounts_for(silent: &Change, change: &Change) -> bool {

@@ -2,23 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use onediff_language::WordKind;
 use onediff_model::{
-    Change, ChangeKind, Finding, FindingKind, Group, GroupKind, NodeId, Pair, Side, Span, ValueType,
+    Change, ChangeKind, Finding, FindingKind, Group, GroupKind, Pair, Side, Span, ValueType,
 };
-use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use super::fates::Fates;
-use super::outline::Clause;
+use super::outline::{Clause, Reach};
+use super::references::own_references;
 use crate::entities::{Citation, Entity};
-use crate::script::Script;
+use crate::tokens::Class;
 use crate::wording;
 
 /// A title in brackets ends within this many bytes more than its own length after a reference.
 const BRACKETED_TITLE_REACH: usize = 48;
 /// The same for a title without brackets, which follows at once.
 const BARE_TITLE_REACH: usize = 16;
+
+/// New words that have this share of a deleted clause's, in per cent, are that clause reworded.
+const REWORDED: usize = 30;
 
 /// The references to one clause that now miss it.
 struct Outdated<'c> {
@@ -32,13 +35,13 @@ struct Outdated<'c> {
 
 struct Follower<'c, 'a> {
     context: &'c Context<'a>,
-    fates: Fates<'c, 'a>,
+    fates: &'c Fates<'c, 'a>,
 }
 
 /// `entities` has, for each change, the entity that each of its sides is.
 pub(super) fn cascade(
     context: &Context,
-    script: &Script,
+    fates: &Fates,
     entities: &[Pair<Option<Entity>>],
     changes: &mut [Change],
 ) -> (Option<Group>, Vec<Finding>) {
@@ -51,7 +54,7 @@ pub(super) fn cascade(
     {
         return (None, Vec::new());
     }
-    let follower = Follower { context, fates: Fates::new(context, script, changes) };
+    let follower = Follower { context, fates };
     let mut labels = Vec::new();
     let mut references = Vec::new();
     for (change, entities) in changes.iter().zip(entities) {
@@ -59,7 +62,9 @@ pub(super) fn cascade(
             labels.push(change.id);
         } else if change.value_type == Some(ValueType::Reference)
             && let Pair { old: Some(old), new: Some(new) } = entities
-            && follower.follows(Pair::new(old, new)) == Some(true)
+            && [Reach::Schedule, Reach::Contract]
+                .into_iter()
+                .any(|reach| follower.follows(Pair::new(old, new), reach) == Some(true))
         {
             references.push(change.id);
         }
@@ -98,51 +103,33 @@ fn group(changes: &[Change], labels: &[usize], references: &[usize]) -> Option<G
 }
 
 impl<'c> Follower<'c, '_> {
-    fn target(&self, side: Side, reference: &Entity) -> Option<&'c Clause> {
+    /// `reach` serves where the reference's own word does not tell.
+    fn target(&self, side: Side, reference: &Entity, reach: Reach) -> Option<&'c Clause> {
+        let told = Some(self.context.reach(side, reference)).filter(|own| *own != Reach::Either);
         let offset = self.context.corpus.versions[side].start(reference.tokens.start);
-        self.context.outlines[side].resolve(reference.clause_number()?, offset)
+        self.context.outlines[side].resolve(
+            reference.clause_number()?,
+            offset,
+            told.unwrap_or(reach),
+        )
     }
 
     /// Whether a changed reference names the clause that it named before, under its new number.
-    fn follows(&self, references: Pair<&Entity>) -> Option<bool> {
+    fn follows(&self, references: Pair<&Entity>, reach: Reach) -> Option<bool> {
         let targets = Pair::new(
-            self.target(Side::Old, references.old)?,
-            self.target(Side::New, references.new)?,
+            self.target(Side::Old, references.old, reach)?,
+            self.target(Side::New, references.new, reach)?,
         );
+        // The limbs that the reference names within its clause.
         let inner = Pair::from_fn(|side| {
-            references[side].clause_number()?.strip_prefix(&targets[side].number)
+            let known = targets[side].number.matches('(').count();
+            references[side]
+                .clause_number()
+                .map(|number| number.split('(').skip(known + 1).collect::<Vec<_>>())
         });
         let is_own = Side::all(|side| references[side].citation != Some(Citation::Other));
         let is_renumbered = targets.old.number != targets.new.number && inner.old == inner.new;
         Some(is_own && is_renumbered && self.fates.of(targets.old)?.block == targets.new.block)
-    }
-
-    /// The old version's references to its own clauses.
-    fn references(&self) -> Vec<Entity> {
-        let Context { corpus, scanner, .. } = self.context;
-        let keys: Vec<_> = corpus.vocabulary.keys().collect();
-        let opens: Vec<bool> = keys
-            .into_par_iter()
-            .map(|key| {
-                scanner.words.of(key).first().is_some_and(|word| word.can_open(WordKind::Part))
-            })
-            .collect();
-        let blocks = corpus.document(Side::Old).blocks().par_iter();
-        blocks.flat_map_iter(|&block| self.references_in(block, &opens)).collect()
-    }
-
-    /// `opens` says of each key whether a reference can start with it.
-    fn references_in(&self, block: NodeId, opens: &[bool]) -> Vec<Entity> {
-        let version = &self.context.corpus.versions.old;
-        let mut references: Vec<Entity> = Vec::new();
-        for token in version.tokens_of(block).filter(|&token| opens[version.key(token).index()]) {
-            if references.last().is_none_or(|last| last.tokens.end <= token) {
-                let window = self.context.scanner.window(Side::Old, &token.alone());
-                window.references(window.position(token), &mut references);
-            }
-        }
-        references.retain(|reference| reference.citation == Some(Citation::Own));
-        references
     }
 
     /// Where the last token of a reference now stands, if none of it was changed.
@@ -159,13 +146,17 @@ impl<'c> Follower<'c, '_> {
     /// where its last token now stands.
     fn flaw(&self, reference: &Entity) -> Option<(FindingKind, &'c Clause, usize)> {
         let outlines = &self.context.outlines;
-        let meant = self.target(Side::Old, reference)?;
+        let meant = self.target(Side::Old, reference, Reach::Either)?;
         let fate = self.fates.of(meant);
-        if fate.is_some_and(|clause| clause.number == meant.number) {
+        if fate.is_some_and(|clause| clause.number == meant.number || clause.number.is_empty()) {
             return None;
         }
         let at = self.untouched(reference)?;
-        let named = outlines.new.resolve(reference.clause_number()?, at);
+        let named = outlines.new.resolve(
+            reference.clause_number()?,
+            at,
+            self.context.reach(Side::Old, reference),
+        );
         if let Some(fate) = fate {
             let is_right = named.is_some_and(|named| named.block == fate.block);
             return (!is_right).then_some((FindingKind::StaleReference, meant, at));
@@ -176,7 +167,24 @@ impl<'c> Follower<'c, '_> {
             meant.heading.as_ref().is_some_and(|span| block.contains(&span.start));
         let new_heading = named.and_then(|clause| outlines.new.heading_text(clause));
         let is_rewritten = has_own_heading && new_heading == outlines.old.heading_text(meant);
-        (!is_rewritten).then_some((FindingKind::BrokenReference, meant, at))
+        let is_reworded = named.is_some_and(|named| self.is_reworded(Pair::new(meant, named)));
+        (!is_rewritten && !is_reworded).then_some((FindingKind::BrokenReference, meant, at))
+    }
+
+    /// Whether a clause that is all new speaks of the same things as the one whose number it has.
+    fn is_reworded(&self, clauses: Pair<&Clause>) -> bool {
+        let corpus = self.context.corpus;
+        let Pair { old, new } = Pair::from_fn(|side| {
+            let tokens = corpus.versions[side].tokens_of(clauses[side].block);
+            let keys = corpus.keys(side, &tokens).iter().filter(|&&key| {
+                matches!(corpus.vocabulary.class(key), Class::Word | Class::Unspaced)
+            });
+            keys.map(|&key| corpus.vocabulary.caseless(key)).collect::<FxHashSet<_>>()
+        });
+        100 * old.intersection(&new).count() > REWORDED * old.len().min(new.len())
+            && !self
+                .fates
+                .has_old_words(corpus.document(Side::New).node(clauses.new.block).text.clone())
     }
 
     /// Whether the reference at `at` of the new text shows that it is right now, whatever it was
@@ -185,8 +193,13 @@ impl<'c> Follower<'c, '_> {
     fn is_vouched_for(&self, reference: &Entity, meant: &Clause, at: usize) -> bool {
         let outlines = &self.context.outlines;
         let Some(number) = reference.clause_number() else { return false };
-        let Some(named) = outlines.new.resolve(number, at) else { return false };
-        if named.number == number && meant.number != number {
+        let Some(named) =
+            outlines.new.resolve(number, at, self.context.reach(Side::Old, reference))
+        else {
+            return false;
+        };
+        let limbs = |number: &str| number.matches('(').count();
+        if limbs(&named.number) == limbs(number) && limbs(&meant.number) < limbs(number) {
             return true;
         }
         let Some(heading) = outlines.new.heading_text(named) else { return false };
@@ -197,7 +210,7 @@ impl<'c> Follower<'c, '_> {
     fn findings(&self, changes: &[Change]) -> Vec<Finding> {
         let version = &self.context.corpus.versions.new;
         let mut by_clause = BTreeMap::new();
-        for reference in self.references() {
+        for reference in own_references(self.context, Side::Old) {
             let Some((kind, meant, at)) = self.flaw(&reference) else { continue };
             let blank = Outdated { kind, meant, spans: Vec::new(), is_vouched_for: false };
             let outdated = by_clause.entry(meant.block).or_insert(blank);

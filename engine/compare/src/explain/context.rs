@@ -1,9 +1,10 @@
 //! What every explanation starts from.
 
+use onediff_language::{WordList, plain};
 use onediff_model::{Change, Document, Finding, FindingKind, FindingPlace, Pair, Side, Span};
 
-use super::outline::Outline;
-use crate::entities::Scanner;
+use super::outline::{Outline, Reach};
+use crate::entities::{Entity, Scanner};
 use crate::tokens::{Corpus, Tokens, both};
 use crate::wording;
 
@@ -25,6 +26,25 @@ impl<'a> Context<'a> {
 
     pub fn tokens(&self, change: &Change) -> Pair<Tokens> {
         Pair::from_fn(|side| self.corpus.versions[side].tokens_in(change.spans[side].clone()))
+    }
+
+    /// Whether `tokens` are an entity and no more, but for drafting brackets around it.
+    pub fn is_all_of(&self, side: Side, entity: &Entity, tokens: &Tokens) -> bool {
+        let mut rest = tokens.start.to(entity.tokens.start).chain(entity.tokens.end.to(tokens.end));
+        tokens.cover(&entity.tokens) == *tokens
+            && rest.all(|token| matches!(self.corpus.folded(side, token), "[" | "]"))
+    }
+
+    /// In a schedule, "paragraph 2" is its own and "clause 2" the contract's.
+    pub fn reach(&self, side: Side, reference: &Entity) -> Reach {
+        let word = plain(reference.opener.map_or("", |opener| self.corpus.folded(side, opener)));
+        if WordList::SchedulePart.contains(&word) {
+            Reach::Schedule
+        } else if WordList::MainPart.contains(&word) {
+            Reach::Contract
+        } else {
+            Reach::Either
+        }
     }
 
     /// A finding about `spans` of the new document. `message` is given their addresses.

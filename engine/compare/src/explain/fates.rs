@@ -35,6 +35,15 @@ impl<'c, 'a> Fates<'c, 'a> {
         Fates { context, shared, moved }
     }
 
+    /// Whether some word of a span of the new version is from the old one.
+    pub fn has_old_words(&self, span: Span) -> bool {
+        let text = self.context.document(Side::New).text();
+        self.shared.iter().any(|piece| {
+            let (start, end) = (piece.new.start.max(span.start), piece.new.end.min(span.end));
+            start < end && text[start..end].contains(char::is_alphabetic)
+        })
+    }
+
     /// Whether an old clause's first words are part of a move.
     pub fn has_moved(&self, clause: &Clause) -> bool {
         let start = self.context.document(Side::Old).node(clause.block).text.start;
@@ -59,7 +68,7 @@ impl<'c, 'a> Fates<'c, 'a> {
     }
 
     /// The new offset of its first letter or digit that was kept.
-    fn word_kept_at(&self, span: Span) -> Option<usize> {
+    pub fn word_kept_at(&self, span: Span) -> Option<usize> {
         let text = self.context.document(Side::Old).text();
         self.parts(span).find_map(|(part, at)| Some(at + text[part].find(char::is_alphanumeric)?))
     }

@@ -3,15 +3,24 @@
 //! This runs last, on changes that are verified, and moves none of them.
 
 mod audit;
+mod blanks;
 mod cascade;
 mod context;
+mod definitions;
 mod describe;
 mod fates;
-mod labels;
+mod figures;
+mod filing;
+mod flaws;
 mod outline;
 mod parents;
 mod redactions;
+mod references;
 mod renames;
+mod signals;
+mod subjects;
+mod totals;
+mod uses;
 
 use onediff_model::{Change, Finding, Group, Side};
 use rayon::prelude::*;
@@ -21,6 +30,7 @@ pub(crate) use outline::clauses_of;
 use crate::entities::Scanner;
 use crate::script::Script;
 use context::Context;
+use fates::Fates;
 
 pub(crate) fn explain(
     scanner: &Scanner,
@@ -31,17 +41,20 @@ pub(crate) fn explain(
     if changes.is_empty() && blacked_out.is_empty() {
         return Default::default();
     }
-    let context = Context::new(scanner);
+    let (context, ()) = rayon::join(|| Context::new(scanner), || scanner.settle_money());
     let each = changes.par_iter_mut().with_min_len(16);
-    let (entities, mismatches): (Vec<_>, Vec<_>) =
-        each.map(|change| describe::describe(&context, change)).unzip();
-    parents::mark_new_parents(&context, script, changes);
-    let (cascade, outdated) = cascade::cascade(&context, script, &entities, changes);
-    let (renames, of_terms) = renames::renames(&context, changes);
+    let entities: Vec<_> = each.map(|change| describe::describe(&context, change)).collect();
+    let fates = Fates::new(&context, script, changes);
+    parents::mark_new_parents(&context, &fates, changes);
+    let (cascade, outdated) = cascade::cascade(&context, &fates, &entities, changes);
+    let renames = renames::renames(&context, changes);
 
     let mut findings = Vec::from_iter(redactions::failed_redaction(&context, blacked_out, changes));
     findings.extend(outdated);
-    findings.extend(of_terms);
-    findings.extend(mismatches.into_iter().flatten());
-    (cascade.into_iter().chain(renames).collect(), findings)
+    findings.extend(renames.findings);
+    findings.extend(definitions::lost(&context, changes, &renames.terms));
+    findings.extend(definitions::never_made(&context, changes));
+    findings.extend(flaws::flaws(&context, changes));
+    findings.extend(totals::mismatches(&context, &fates, changes));
+    (cascade.into_iter().chain(renames.groups).collect(), findings)
 }

@@ -6,20 +6,15 @@ use onediff_model::{Change, DetailKind, Pair, Side, ValueType};
 use super::context::Context;
 use super::fates::Fates;
 use super::outline::Clause;
-use crate::script::Script;
 use crate::wording;
 
 /// Makes the change of such a clause's label substantive.
-pub(super) fn mark_new_parents(context: &Context, script: &Script, changes: &mut [Change]) {
+pub(super) fn mark_new_parents(context: &Context, fates: &Fates, changes: &mut [Change]) {
     let is_relabelling = |change: &Change| {
         change.value_type == Some(ValueType::Numbering)
             && change.old.is_some()
             && change.new.is_some()
     };
-    if !changes.iter().any(is_relabelling) {
-        return;
-    }
-    let fates = Fates::new(context, script, changes);
     for change in changes.iter_mut().filter(|change| is_relabelling(change) && !change.substantive)
     {
         let clauses = Pair::from_fn(|side| {
@@ -29,7 +24,7 @@ pub(super) fn mark_new_parents(context: &Context, script: &Script, changes: &mut
         });
         let Pair { old: Some(old), new: Some(new) } = clauses else { continue };
         let parents = Pair::new(context.outlines.old.parent(old), context.outlines.new.parent(new));
-        if has_other_parent(context, &fates, Pair::new(old, new), parents) {
+        if has_other_parent(context, fates, Pair::new(old, new), parents) {
             change.substantive = true;
             let numbers = parents.map(|parent| parent.map(|parent| parent.number.as_str()));
             change.set_detail(DetailKind::Place, wording::other_parent(numbers));

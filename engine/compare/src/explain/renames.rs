@@ -1,182 +1,240 @@
-//! Folds a term that was replaced throughout, and warns of terms that lost their definition.
+//! Folds a term, a name or some other words that were replaced throughout.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onediff_language::{Habit, WordKind, stem};
+use onediff_language::{is_hangul, stem};
 use onediff_model::{
-    Change, ChangeKind, Finding, FindingKind, Group, GroupKind, NodeKind, Pair, Side, Span, Value,
+    Change, ChangeKind, Finding, FindingKind, Group, GroupKind, Pair, Side, Signal, Value,
     ValueType,
 };
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
+use super::uses::{is_definition, new_spans, occurrences, uses};
 use crate::entities::{Stems, is_name, stems};
-use crate::tokens::{Class, Edge, Token, Tokens};
+use crate::tokens::{Class, Edge, Tokens};
 use crate::wording;
 
-/// A name that no definition vouches for is taken as a term when it is replaced this often.
+/// Words that no definition vouches for are folded when they are replaced this often.
 const REPEATED: usize = 3;
-/// "means" starts within this many words after the term that it defines.
-const VERB_REACH: usize = 4;
+/// They are at most so many.
+const MOST_WORDS: usize = 8;
+/// A definition still means the same if it keeps this share of its words, in per cent.
+const KEPT_MEANING: usize = 60;
+/// What a term in brackets stands for is within so many tokens before it.
+const MEANING_REACH: usize = 30;
 
-pub(super) fn renames(context: &Context, changes: &mut [Change]) -> (Vec<Group>, Vec<Finding>) {
+#[derive(Default)]
+pub(super) struct Renames {
+    pub groups: Vec<Group>,
+    pub findings: Vec<Finding>,
+    /// The old names.
+    pub terms: BTreeSet<Stems>,
+}
+
+/// The changes that put the same words for the same words.
+struct Swap {
+    words: Pair<Stems>,
+    /// Those of the first change.
+    tokens: Pair<Tokens>,
+    ids: Vec<usize>,
+}
+
+pub(super) fn renames(context: &Context, changes: &mut [Change]) -> Renames {
     let defined = &context.scanner.terms.defined;
-    let mut groups = Vec::new();
-    let mut findings = Vec::new();
-    let mut renamed = BTreeSet::new();
-    for (terms, ids) in swaps(context, changes) {
-        let was_defined = defined.old.contains_key(&terms.old);
-        let is_redefined = Side::all(|side| {
-            defined[side].contains_key(&terms[side])
-                && !defined[side.other()].contains_key(&terms[side])
-        });
-        let is_cased = changes[ids[0]].text(Side::New).starts_with(char::is_uppercase);
-        let may_be_term = ids.len() >= REPEATED && (is_cased || was_defined);
-        let is_rename =
-            is_redefined || may_be_term && uses(context, Side::Old, &terms.new).len() < ids.len();
-        if !is_rename {
-            continue;
-        }
-        let names = Pair::from_fn(|side| match defined[side].get(&terms[side]) {
-            Some(tokens) => {
-                context.document(side).quote(context.corpus.versions[side].span(tokens))
-            }
-            None => changes[ids[0]].text(side).to_owned(),
+    let mut swaps: Vec<Swap> =
+        swaps(context, changes).into_par_iter().filter(|swap| is_rename(context, swap)).collect();
+    swaps.sort_by_key(|swap| swap.ids[0]);
+    let mut renames = Renames::default();
+    for Swap { words, tokens, ids } in swaps {
+        let definitions = Pair::from_fn(|side| defined[side].get(&words[side]));
+        let names = Pair::from_fn(|side| {
+            let version = &context.corpus.versions[side];
+            let is_bare = names_something(context, side, &tokens[side]);
+            let span = definitions[side]
+                .or(is_bare.then_some(&tokens[side]))
+                .map(|tokens| version.span(tokens));
+            context.outlines[side].name(span.unwrap_or(changes[ids[0]].spans[side].clone()))
         });
         for &id in &ids {
-            mark_as_term(&mut changes[id]);
+            changes[id].signals.retain(|signal| *signal != Signal::Party);
+            if Side::any(|side| definitions[side].is_some()) {
+                mark_as_term(&mut changes[id], &names);
+            }
         }
-        let left = if was_defined { uses(context, Side::New, &terms.old) } else { Vec::new() };
-        if !left.is_empty() && (is_redefined || left.len() < ids.len()) {
-            let kind = FindingKind::IncompleteRename;
-            findings.push(context.finding(kind, ids.clone(), spans(context, &left), |places| {
-                wording::incomplete_rename(&names, places)
-            }));
+        let left = if definitions.old.is_some() {
+            uses(context, Side::New, &words.old)
+        } else {
+            Vec::new()
+        };
+        if !left.is_empty() && !defined.new.contains_key(&words.old) {
+            let spans = new_spans(context, &left);
+            let message = |places: &str| wording::incomplete_rename(&names, places);
+            renames.findings.push(context.finding(
+                FindingKind::IncompleteRename,
+                ids.clone(),
+                spans,
+                message,
+            ));
         }
-        groups.push(Group::new(GroupKind::Rename, wording::rename(&names), ids));
-        renamed.insert(terms.old);
+        renames.groups.push(Group::new(GroupKind::Rename, wording::rename(&names), ids));
+        renames.terms.insert(words.old);
     }
-    groups.sort_by_key(|group| group.changes[0]);
-
-    let terms = defined.old.par_iter();
-    let lost =
-        terms.filter(|(term, _)| !defined.new.contains_key(*term) && !renamed.contains(*term));
-    findings
-        .par_extend(lost.filter_map(|(term, tokens)| undefined(context, changes, term, tokens)));
-    (groups, findings)
+    renames
 }
 
-/// The changes that put one name for another, by the two names.
-fn swaps(context: &Context, changes: &[Change]) -> BTreeMap<Pair<Stems>, Vec<usize>> {
-    let mut swaps: BTreeMap<Pair<Stems>, Vec<usize>> = BTreeMap::new();
-    for change in
-        changes.iter().filter(|change| change.kind == ChangeKind::Replace && change.substantive)
-    {
+fn swaps(context: &Context, changes: &[Change]) -> Vec<Swap> {
+    let mut swaps: BTreeMap<Pair<Stems>, Swap> = BTreeMap::new();
+    for change in changes.iter().filter(|change| may_be_folded(change)) {
         let tokens = context.tokens(change);
-        if matches!(change.value_type, None | Some(ValueType::Term))
-            && Side::all(|side| is_name(context.corpus, side, &tokens[side]))
-        {
-            let terms = Pair::from_fn(|side| stems(context.corpus, side, &tokens[side]));
-            swaps.entry(terms).or_default().push(change.id);
+        let Pair { old: Some(old), new: Some(new) } =
+            Pair::from_fn(|side| core(context, side, tokens[side].clone()))
+        else {
+            continue;
+        };
+        let tokens = Pair::new(old, new);
+        let words = Pair::from_fn(|side| stems(context.corpus, side, &tokens[side]));
+        if words.old != words.new {
+            swaps
+                .entry(words.clone())
+                .or_insert(Swap { words, tokens, ids: Vec::new() })
+                .ids
+                .push(change.id);
         }
     }
-    swaps.retain(|terms, _| terms.old != terms.new);
-    swaps
+    swaps.into_values().collect()
 }
 
-fn mark_as_term(change: &mut Change) {
+/// A value, or a "shall" that became "may", is a decision of its own in each place.
+fn may_be_folded(change: &Change) -> bool {
+    change.kind == ChangeKind::Replace
+        && change.substantive
+        && change.detail.is_none()
+        && matches!(change.value_type, None | Some(ValueType::Term | ValueType::Party))
+        && change
+            .signals
+            .iter()
+            .all(|signal| matches!(signal, Signal::Party | Signal::Law | Signal::Blank))
+}
+
+/// `tokens` without an article, quotation marks and the ending of a possessive, if they are a few
+/// words.
+fn core(context: &Context, side: Side, mut tokens: Tokens) -> Option<Tokens> {
+    let corpus = context.corpus;
+    let is_term = |tokens: &Tokens| {
+        context.scanner.terms.defined[side].contains_key(&stems(corpus, side, tokens))
+    };
+    if corpus.words(side, &tokens) > MOST_WORDS {
+        return None;
+    }
+    while tokens.len() > 1 && !is_term(&tokens) {
+        let last = corpus.folded(side, tokens.end - 1);
+        if corpus.class(side, tokens.start) == Class::Function
+            || matches!(corpus.folded(side, tokens.start), "\"" | "'" | "(")
+        {
+            tokens.start = tokens.start + 1;
+        } else if last == ")" && !tokens.clone().any(|token| corpus.folded(side, token) == "(")
+            || matches!(last, "\"" | "'" | "," | ":")
+            || last == "s" && corpus.folded(side, tokens.end - 2) == "'"
+        {
+            tokens.end = tokens.end - 1;
+        } else {
+            break;
+        }
+    }
+    let is_word = |token| {
+        matches!(corpus.class(side, token), Class::Word | Class::Unspaced)
+            && corpus.folded(side, token).starts_with(char::is_alphabetic)
+    };
+    tokens.clone().any(is_word).then_some(tokens)
+}
+
+fn is_rename(context: &Context, swap: &Swap) -> bool {
+    let Swap { words, tokens, ids } = swap;
+    let defined = &context.scanner.terms.defined;
+    // The definition of each word, where only its own version has one.
+    let own = Pair::from_fn(|side| {
+        defined[side]
+            .get(&words[side])
+            .filter(|_| !defined[side.other()].contains_key(&words[side]))
+    });
+    if let Pair { old: Some(old), new: Some(new) } = own {
+        let are_definitions =
+            is_definition(context, Side::Old, old) && is_definition(context, Side::New, new);
+        return (are_definitions || ids.len() > 1)
+            && have_one_meaning(context, Pair::new(old, new));
+    }
+    let is_new_term = own.new.is_some_and(|new| is_definition(context, Side::New, new))
+        && !defined.old.contains_key(&words.old);
+    if ids.len() < REPEATED - usize::from(is_new_term) {
+        return false;
+    }
+    // A name that only gains or loses its brackets is in use on both sides.
+    let holds = |side: Side| {
+        words[side].windows(words[side.other()].len()).any(|part| *part == words[side.other()])
+    };
+    let are_names = Side::all(|side| names_something(context, side, &tokens[side]));
+    if are_names && Side::any(holds) {
+        return true;
+    }
+    match is_new_term || defined.old.contains_key(&words.old) || are_names {
+        // One party that takes over from the other was named before.
+        true => {
+            uses(context, Side::Old, &words.new).len() < ids.len()
+                && (own.old.is_some()
+                    || is_new_term
+                    || uses(context, Side::New, &words.old).len() < ids.len())
+        }
+        false => occurrences(context, Side::New, &words.old).len() <= ids.len() / REPEATED / 2,
+    }
+}
+
+/// Whether `tokens` are a name with capitals, or a placeholder for one.
+fn names_something(context: &Context, side: Side, tokens: &Tokens) -> bool {
+    let first = context.corpus.folded(side, tokens.start);
+    first == "[" || first.starts_with(char::is_uppercase) && is_name(context.corpus, side, tokens)
+}
+
+/// Whether the definitions of two terms say much the same.
+fn have_one_meaning(context: &Context, terms: Pair<&Tokens>) -> bool {
+    let Pair { old, new } = Pair::from_fn(|side| {
+        let meaning =
+            meaning(context, side, terms[side]).filter(|&token| !terms[side].contains(token));
+        let telling = meaning.filter(|&token| {
+            matches!(context.corpus.class(side, token), Class::Word | Class::Unspaced)
+        });
+        let words = telling.map(|token| stem(context.corpus.folded(side, token)));
+        let own = stems(context.corpus, side, terms[side]);
+        words.filter(|word| !own.iter().any(|part| part == word)).collect::<FxHashSet<&str>>()
+    });
+    100 * old.intersection(&new).count() >= KEPT_MEANING * old.len().max(new.len())
+}
+
+/// The words that say what a term means: those after its verb, or those before its bracket.
+fn meaning(context: &Context, side: Side, term: &Tokens) -> Tokens {
+    let (version, outline) = (&context.corpus.versions[side], &context.outlines[side]);
+    let offset = version.start(term.start);
+    let is_headword = outline.term_at(offset).is_some_and(|span| span.contains(&offset));
+    match outline.end_of_definition(offset).filter(|_| is_headword) {
+        Some(end) => {
+            let rest = term.end.to(version.token_from(end));
+            let verb = rest.clone().find(|&token| context.corpus.class(side, token) != Class::Sign);
+            verb.map_or(rest.start, |verb| verb + 1).to(rest.end)
+        }
+        None => version.around(term, Edge::Sentence, MEANING_REACH),
+    }
+}
+
+fn mark_as_term(change: &mut Change, names: &Pair<String>) {
     change.value_type = Some(ValueType::Term);
-    for quote in [&mut change.old, &mut change.new].into_iter().flatten() {
-        if quote.value.is_none() {
+    for side in Side::BOTH {
+        let Some(quote) = change.quote_mut(side) else { continue };
+        // A Korean word has its particle on it.
+        if quote.text.starts_with(is_hangul) {
+            quote.set_value(Some(Value::Name(names[side].clone())));
+        } else if quote.value.is_none() {
             quote.set_value(Some(Value::Name(quote.text.clone())));
         }
     }
-}
-
-fn spans(context: &Context, uses: &[Tokens]) -> Vec<Span> {
-    uses.iter().map(|tokens| context.corpus.versions.new.span(tokens)).collect()
-}
-
-fn undefined(
-    context: &Context,
-    changes: &[Change],
-    term: &Stems,
-    definition: &Tokens,
-) -> Option<Finding> {
-    let span = context.corpus.versions.old.span(definition);
-    let cause = changes.iter().find(|change| {
-        let covers = change.spans.old.start <= span.start && span.end <= change.spans.old.end;
-        covers && change.substantive && change.kind != ChangeKind::Move
-    })?;
-    if !is_definition(context, definition) {
-        return None;
-    }
-    let left = uses(context, Side::New, term);
-    if left.is_empty() || left.iter().any(|tokens| is_headword(context, tokens)) {
-        return None;
-    }
-    let name = context.document(Side::Old).quote(span);
-    Some(context.finding(
-        FindingKind::UndefinedTerm,
-        vec![cause.id],
-        spans(context, &left),
-        |places| wording::undefined_term(&name, places),
-    ))
-}
-
-/// Quotation marks alone may only cite a title or a button.
-fn is_definition(context: &Context, old: &Tokens) -> bool {
-    let window = context.scanner.window(Side::Old, old);
-    let after = window.position(old.end);
-    (after..after + VERB_REACH).any(|at| window.is(at, WordKind::Defines))
-        || matches!(window.plain(after + 1), ")" | ":")
-}
-
-/// A cell or a lead-in that is just the term defines it without quotation marks.
-fn is_headword(context: &Context, new: &Tokens) -> bool {
-    let version = &context.corpus.versions.new;
-    version.edge(new.start) == Edge::Block
-        && (version.edge(new.end) == Edge::Block || matches!(version.text(new.end), ":" | "."))
-}
-
-/// The places where a term stands by itself, and not as part of a longer term or name.
-fn uses(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
-    let corpus = context.corpus;
-    let version = &corpus.versions[side];
-    let words = corpus.vocabulary.keys().map(|key| corpus.vocabulary.text(key));
-    let opens: Vec<bool> = words.map(|word| has_stem(word, &term[0])).collect();
-    let starts = Token::FIRST.to((version.all().end + 1).back(term.len()));
-    let openers = starts.filter(|&token| opens[version.key(token).index()]);
-    let mut uses: Vec<Tokens> = openers.map(|token| token.to(token + term.len())).collect();
-    uses.retain(|tokens| {
-        stems(corpus, side, tokens) == *term
-            && !is_in_longer_name(context, side, tokens)
-            && context.scanner.at_borders(side, tokens).next().is_none()
-            && corpus.story_at(side, tokens.start) != NodeKind::Comment
-    });
-    uses
-}
-
-fn has_stem(word: &str, sought: &str) -> bool {
-    // Most words are turned away by their first letter, which only an Arabic prefix can change.
-    let may_match =
-        !word.starts_with(|c: char| c.is_ascii()) || word.bytes().next() == sought.bytes().next();
-    may_match && stem(word) == sought
-}
-
-/// "Services" is not used in "Support Services".
-fn is_in_longer_name(context: &Context, side: Side, tokens: &Tokens) -> bool {
-    let version = &context.corpus.versions[side];
-    let Tokens { start, end } = *tokens;
-    let follows_name = version.edge(start) == Edge::Space
-        && is_name_word(context, side, start - 1)
-        && version.edge(start - 1) < Edge::Sentence;
-    let precedes_name = version.edge(end) == Edge::Space && is_name_word(context, side, end);
-    (follows_name || precedes_name)
-        && !context.scanner.window(side, tokens).has(Habit::CapitalNouns)
-}
-
-fn is_name_word(context: &Context, side: Side, token: Token) -> bool {
-    context.corpus.class(side, token) == Class::Word
-        && context.corpus.versions[side].text(token).starts_with(char::is_uppercase)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use onediff_model::{
     Category, Change, ChangeKind, DetailKind, Finding, Group, LedgerLine, NodeId, NodeKind, Pair,
-    Quote, Side, Span, Value, ValueType, Verification, Warning,
+    Quote, Side, Signal, Span, Value, ValueType, Verification, Warning,
 };
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +48,10 @@ struct StoredChange<'a> {
     substantive: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     obligation: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    signals: Vec<Signal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    subject: Option<Cow<'a, str>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     uncertain: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -118,6 +122,8 @@ impl Comparison {
             value_type: change.value_type,
             substantive: change.substantive,
             obligation: change.obligation,
+            signals: change.signals.clone(),
+            subject: change.subject.as_deref().map(Cow::Borrowed),
             uncertain: change.uncertain,
             old: change.old.as_ref().map(Cow::Borrowed),
             new: change.new.as_ref().map(Cow::Borrowed),
@@ -237,6 +243,8 @@ impl StoredChange<'_> {
         change.value_type = self.value_type;
         change.substantive = self.substantive;
         change.obligation = self.obligation;
+        change.signals = self.signals;
+        change.subject = self.subject.map(Cow::into_owned);
         change.uncertain = self.uncertain;
         change.old = self.old.map(Cow::into_owned);
         change.new = self.new.map(Cow::into_owned);

@@ -131,3 +131,75 @@ fn a_list_of_references_that_all_go_up_by_one_keeps_its_places() {
         assert_eq!(listed(&comparison), [format!("→ {AUDIT}")]);
     }
 }
+
+#[test]
+fn new_text_is_checked_for_targets_terms_and_days() {
+    let old = contract(&[DEFINITION, DELIVERY, PAYMENT], "Section 2 survives.");
+    for (added, findings) in [
+        ("as Section 7 requires", &[MissingTarget][..]),
+        ("as Section 3.4 requires", &[MissingTarget]),
+        ("as Section 3 requires", &[]),
+        ("as Section 409 requires", &[]),
+        ("as Section 7 of the Lease requires", &[]),
+        ("on the Delivery Date", &[NeverDefined]),
+        ("with the Goods", &[]),
+        ("at the Federal Reserve Bank", &[]),
+        ("in the North Sea", &[]),
+        ("by 29 February 2027", &[ImpossibleDate]),
+        ("by April 31", &[ImpossibleDate]),
+        ("by 31/13/2027", &[ImpossibleDate]),
+        ("by 29 February 2028", &[]),
+    ] {
+        let new = old.replace("named address", &format!("named address {added}"));
+        assert_eq!(found(&old, &new), findings, "{added}");
+    }
+}
+
+#[test]
+fn a_total_must_stay_the_sum_that_it_was() {
+    let down =
+        "Item | Sum\nPaint | $400\nLabour | $900\nSubtotal | $1,300\nTax | $130\nTotal | $1,430";
+    let across = "Year | Spring | Autumn | Total\nFirst | 10 | 20 | 30\nSecond | 5 | 6 | 11";
+    for (old, new, count) in [
+        (down, down.replace("$900", "$950"), 1),
+        (down, down.replace("$130", "$140"), 1),
+        (down, down.replace("Labour", "Brushes | $20\nLabour"), 1),
+        (down, down.replace("$130", "$140").replace("$1,430", "$1,440"), 0),
+        (across, across.replace("| 6 |", "| 7 |"), 1),
+        (&down.replace("$1,430", "$1,500"), down.replace("$1,430", "$1,600"), 0),
+    ] {
+        assert_eq!(found(old, &new), vec![TotalMismatch; count], "{new}");
+    }
+}
+
+#[test]
+fn a_clause_that_was_reworded_in_its_place_is_not_deleted() {
+    let text = |second: &str| {
+        contract(&[DEFINITION, second, PAYMENT], "Requests go to the address in Section 2.")
+    };
+    let old = text(
+        "Send all requests for total productions to the local office, which hands them on for processing",
+    );
+    assert_eq!(
+        found(
+            &old,
+            &text(
+                "Productions need requests by e-mail, whichever central office does their processing."
+            )
+        ),
+        []
+    );
+}
+
+#[test]
+fn many_untracked_changes_are_one_finding() {
+    let text = |word: &str| {
+        (0..30)
+            .map(|line| format!("Crate number {line} holds {word}{line} for the winter.\n"))
+            .collect::<String>()
+    };
+    let mut comparison = compared(&text("apples"), &text("pears"));
+    comparison.audit(&comparison.clone(), None);
+    let [finding] = comparison.findings() else { panic!("{:?}", comparison.findings()) };
+    assert_eq!((finding.kind, finding.changes.len()), (UntrackedChange, 30));
+}

@@ -4,11 +4,15 @@ mod alignment;
 mod chaining;
 mod combining;
 mod findings;
+mod outline;
 mod pictures;
 mod proof;
 mod readable;
+mod renames;
 mod sight;
+mod signals;
 mod values;
+mod whole_values;
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use crate::compared;
 
 /// Each row is `type; old text; old value; new text; new value`, with `?` for a value that must
 /// stay open.
-fn check(before: &str, after: &str, table: &str) {
+pub fn check(before: &str, after: &str, table: &str) {
     let mut faults = Vec::new();
     for row in table.lines().map(str::trim).filter(|row| !row.is_empty()) {
         let cells: Vec<&str> = row.split("; ").collect();
@@ -64,7 +64,7 @@ fn english() {
         amount; Rs. 12,50,000; INR 1250000; INR 5 crore; INR 50000000
         amount; ten thousand dollars ($10,000); USD 10000; twelve thousand five hundred dollars ($12,500); USD 12500
         amount; $100.00; USD 100; 100 euros; EUR 100
-        amount; One Hundred and 50/100 Dollars; USD 100.5; fifty cents; ?
+        amount; One Hundred and 50/100 Dollars; USD 100.5; fifty cents; USD 0.5
         amount; $50k; USD 50000; 75,000 GBP; GBP 75000
         amount; half a million dollars; USD 500000; one and a half million dollars; USD 1500000
         amount; EUR 1.000.000,00; EUR 1000000; 1,000 Canadian dollars; CAD 1000
@@ -182,6 +182,61 @@ fn spanish() {
         number; 1.200; 1200; 1.500; 1500
         party; Olivares S.L.; Olivares S.L.; Olivares S.A.; Olivares S.A.
         reference; cláusula 8.4; 8.4; cláusula novena; 9",
+    );
+}
+
+#[test]
+fn italian() {
+    check(
+        "Le parti convengono che il limite è di ",
+        " per ciascuno degli ordini.",
+        "amount; € 250.000; EUR 250000; 1,5 milioni di euro; EUR 1500000
+        amount; duecentocinquantamila euro; EUR 250000; 4.200,50 €; EUR 4200.5
+        date; 1° marzo 2027; 2027-03-01; 02/04/2027; 2027-04-02
+        duration; ventotto (28) giorni; 28 d; dieci giorni lavorativi; 10 bd
+        percentage; dodici per cento; 12%; 0,25%; 0.25%
+        reference; articolo 8 comma 2; 8(2); articolo 9 comma 1; 9(1)",
+    );
+}
+
+#[test]
+fn portuguese() {
+    check(
+        "As partes acordam que o limite não passa de ",
+        " em cada um dos pedidos.",
+        "amount; R$ 10.000,00 (dez mil reais); BRL 10000; 2,5 milhões de euros; EUR 2500000
+        date; 1º de março de 2027; 2027-03-01; 15/01/2028; 2028-01-15
+        duration; 45 (quarenta e cinco) dias; 45 d; dez dias úteis; 10 bd
+        percentage; doze vírgula cinco por cento; 12.5%; 3%; 3%
+        time; 17h00; 17:00; 18h30; 18:30",
+    );
+}
+
+#[test]
+fn dutch() {
+    check(
+        "De partijen komen overeen dat de grens ",
+        " voor elke order van het jaar is.",
+        "amount; € 12.500,-; EUR 12500; vijfentwintigduizend euro; EUR 25000
+        date; 1 maart 2027; 2027-03-01; 02-04-2027; 2027-04-02
+        duration; tweeënzeventig uur; 72 h; tien (10) werkdagen; 10 bd
+        percentage; anderhalf procent; 1.5%; 12,5%; 12.5%
+        reference; artikel 8 lid 2; 8(2); artikel 9 lid 1; 9(1)",
+    );
+}
+
+#[test]
+fn korean() {
+    check(
+        "양 당사자는 한도를 ",
+        " 정한다.",
+        "amount; 1억 2천만 원으로; KRW 120000000; 오천만원으로; KRW 50000000
+        amount; 500달러로; USD 500; 금 25만원으로; KRW 250000
+        date; 2027년 3월 1일로; 2027-03-01; 2027년 12월 31일로; 2027-12-31
+        duration; 30일로; 30 d; 10영업일로; 10 bd
+        percentage; 100분의 5로; 5%; 십 퍼센트로; 10%
+        time; 오후 5시로; 17:00; 오전 9시 30분으로; 09:30
+        reference; 제8조 제2항으로; 8(2); 제9조로; 9",
     );
 }
 
@@ -306,7 +361,6 @@ fn a_defined_term_and_a_label_are_typed_in_every_language() {
 #[test]
 fn a_mark_before_three_digits_is_read_only_in_a_language_that_is_sure() {
     let open = "amount; € 250.000; ?; € 350.000; ?";
-    check("Il prezzo convenuto per la fornitura è di ", " oltre le imposte dovute.", open);
     check("Priset för hela leveransen är ", " och ska betalas i förskott.", open);
     check("Cena za celou dodávku činí ", " bez daně.", open);
     check(

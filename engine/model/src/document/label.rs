@@ -89,6 +89,7 @@ fn han_label(text: &str) -> Option<usize> {
     let is_numeral = |c: char| c.is_numeric() || HAN_NUMERALS.contains(c);
     let (inner, closers) = match text.chars().next()? {
         '第' => (&text['第'.len_utf8()..], HAN_PART_SIGNS),
+        '제' => (&text['제'.len_utf8()..], "조장절"),
         '（' => (&text['（'.len_utf8()..], "）"),
         _ => (text, "、．"),
     };
@@ -96,8 +97,12 @@ fn han_label(text: &str) -> Option<usize> {
     let rest = after.strip_prefix(|c| closers.contains(c)).filter(|_| after.len() < inner.len())?;
     let stands_apart = match rest.chars().next() {
         Some(next) if text.starts_with('第') => next.is_whitespace() || "（(【".contains(next),
+        // Korean has a space after a reference too, as in `제3조 제2항에 따라`.
+        Some(next) if text.starts_with('제') => {
+            rest.trim_start().starts_with(['(', '（', '[', '【']) || next == '\t'
+        }
         Some(next) => !next.is_numeric(),
-        None => text.starts_with('第'),
+        None => text.starts_with(['第', '제']),
     };
     stands_apart.then_some(text.len() - rest.len())
 }
@@ -142,6 +147,8 @@ mod tests {
             ("第三条 价款", "第三条"),
             ("第3条（目的）", "第3条"),
             ("一、价款", "一、"),
+            ("제3조(목적)", "제3조"),
+            ("제3조 제2항에 따라", ""),
             ("4.2 million is due", ""),
             ("30 days after delivery", ""),
             ("1.250 EUR", ""),

@@ -4,6 +4,8 @@ mod controls;
 mod fields;
 mod package;
 mod resolver;
+mod rounds;
 
 pub(crate) use package::{count_revisions, resolve_package, settle_package, settle_part};
 pub(crate) use resolver::Verdict;
+pub(crate) use rounds::undo_last_round;

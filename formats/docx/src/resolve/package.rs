@@ -14,12 +14,21 @@ use crate::xml::{Element, Tag, Xml};
 
 /// Accepts or rejects everything, and leaves a sound file that holds nothing of what went.
 pub(crate) fn settle_package(package: &mut Package, accept: bool) -> Result<()> {
+    settle_by(package, &|_| accept, !accept)
+}
+
+/// The same, with a verdict for each revision.
+pub(super) fn settle_by(
+    package: &mut Package,
+    accepts: Verdict<'_>,
+    may_reject: bool,
+) -> Result<()> {
     for name in package.text_parts()? {
         if let Some(xml) = package.xml(&name)?.filter(|xml| xml.has(Tag::is_revision)) {
-            prepare(package, &name, xml, accept)?;
+            prepare(package, &name, xml, accepts, may_reject)?;
         }
     }
-    resolve_package(package, &|_| accept)?;
+    resolve_package(package, accepts)?;
     package.prune()
 }
 
@@ -43,16 +52,23 @@ pub(crate) fn settle_part(
     xml: Arc<Xml>,
     accept: bool,
 ) -> Result<Arc<Xml>> {
-    let xml = prepare(package, name, xml, accept)?;
+    let xml = prepare(package, name, xml, &|_| accept, !accept)?;
     package.put_xml(name, resolve_part(&xml, &|_| accept, &NoteIds::default()))
 }
 
 /// Mends beforehand what resolving by the letter would leave broken: fields, and the state of
 /// controls.
-fn prepare(package: &mut Package, name: &str, xml: Arc<Xml>, accept: bool) -> Result<Arc<Xml>> {
-    let mut edits = edits_to_keep_fields_whole(&xml, |element| goes_when(accept, element));
-    if !accept {
-        edits.extend(edits_to_control_states(package, &xml, |element| goes_when(accept, element))?);
+fn prepare(
+    package: &mut Package,
+    name: &str,
+    xml: Arc<Xml>,
+    accepts: Verdict<'_>,
+    may_reject: bool,
+) -> Result<Arc<Xml>> {
+    let mut edits = edits_to_keep_fields_whole(&xml, |element| goes_when(accepts, element));
+    if may_reject {
+        edits
+            .extend(edits_to_control_states(package, &xml, |element| goes_when(accepts, element))?);
     }
     if edits.is_empty() {
         return Ok(xml.clone());

@@ -328,9 +328,8 @@ fn has_element(markup: &str, start: &str) -> bool {
         .any(|(at, _)| markup[at + start.len()..].starts_with(|c: char| !c.is_alphanumeric()))
 }
 
-/// Tells the revisions, rows and cells that go if all is accepted, or else if all is rejected.
-pub(super) fn goes_when(accept: bool, element: Element<'_>) -> bool {
-    let accepts: Verdict<'_> = if accept { &|_| true } else { &|_| false };
+/// Tells the revisions, rows and cells that go.
+pub(super) fn goes_when(accepts: Verdict<'_>, element: Element<'_>) -> bool {
     is_dropped(accepts, element) || is_dropped_row_or_cell(accepts, element)
 }
 

@@ -1,0 +1,90 @@
+//! Tells what a document means by a bare `$` and by "cents".
+
+use onediff_language::{Sense, WordKind, WordList};
+use onediff_model::Side;
+
+use super::scanner::Scanner;
+use super::window::{Money, Window};
+use crate::tokens::{Edge, both};
+
+/// A sentence that declares a currency has its telling phrase within so many words of the name.
+const DECLARATION_REACH: usize = 16;
+
+fn dollar_code(code: &str) -> Option<&'static str> {
+    WordList::DollarCurrency.words().iter().copied().find(|known| *known == code)
+}
+
+impl Window<'_> {
+    /// The dollar that a sentence such as "All amounts are in Canadian dollars" names at `at`.
+    fn declared_dollar(&self, at: usize) -> Option<&'static str> {
+        let named =
+            self.find(
+                at,
+                |sense| if let Sense::Currency(code) = sense { dollar_code(code) } else { None },
+            );
+        // A bare "dollars" names none, and a sign of its own leaves `$` as it is.
+        let named = named.filter(|&(_, end)| end > at + 1 && self.plain(end - 1) != "$");
+        let (code, end) = named.or_else(|| Some((dollar_code(self.spelled(at))?, at + 1)))?;
+        let is_amount = at > 0 && self.number(at - 1).is_some_and(|number| number.end == at)
+            || self.quantity(at).is_some()
+            || self.is_figure(end);
+        let sentence =
+            self.version.around(&self.atoms[at].token.alone(), Edge::Sentence, DECLARATION_REACH);
+        let mut words = self.position(sentence.start)..self.position(sentence.end);
+        // `“C$” means Canadian dollars` gives that currency a sign of its own.
+        let is_other_sign = |at: usize| {
+            self.plain(at) == "$"
+                && at > 0
+                && self.is_glued(at)
+                && self.plain(at - 1).starts_with(char::is_alphabetic)
+        };
+        let is_declared =
+            !words.clone().any(is_other_sign) && words.any(|at| self.is(at, WordKind::Declares));
+        (is_declared && !is_amount).then_some(code)
+    }
+}
+
+impl Scanner<'_> {
+    /// From here on, amounts are read in the currencies that their document declares.
+    pub fn settle_money(&self) {
+        _ = self.money.set(both(|side| self.find_money(side)));
+    }
+
+    fn find_money(&self, side: Side) -> Money {
+        let has =
+            |words: &[&str]| words.iter().any(|word| self.corpus.vocabulary.find(word).is_some());
+        let has_dollars = has(&["$", "dollar", "dollars", "Dollar", "Dollars", "dólares"]);
+        let dollar = if has_dollars { self.dollar(side) } else { Money::default().dollar };
+        let is_english = self.is_mainly_usual(side);
+        let cent = match (has_dollars, has(&["€", "EUR", "euro", "euros", "Euro", "Euros"])) {
+            (false, true) => "EUR",
+            (true, false) => dollar,
+            (false, false) if is_english => dollar,
+            _ => "?",
+        };
+        Money { dollar, cent }
+    }
+
+    fn dollar(&self, side: Side) -> &'static str {
+        let vocabulary = &self.corpus.vocabulary;
+        let names_dollar =
+            |sense| matches!(sense, Sense::Currency(code) if dollar_code(code).is_some());
+        let may_name = self.keys_where(|key, word| {
+            let mut phrases = word.entries.iter().filter(|entry| !entry.rest.is_empty());
+            phrases.any(|entry| {
+                names_dollar(entry.sense) && entry.rest.last().is_some_and(|last| last != "$")
+            }) && word.plain.starts_with(char::is_alphabetic)
+                || dollar_code(vocabulary.text(key)).is_some()
+        });
+        let version = &self.corpus.versions[side];
+        let places = version.all().filter(|&token| may_name[version.key(token).index()]);
+        let mut declared = places.filter_map(|token| {
+            let window = self.window(side, &token.alone());
+            window.declared_dollar(window.position(token))
+        });
+        match declared.next() {
+            Some(first) if declared.any(|other| other != first) => "?",
+            first => first.unwrap_or(Money::default().dollar),
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Warns of terms that lost their definition, and of new ones that never had one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use onediff_language::{Habit, WordKind, WordList, plain, stem};
+use onediff_model::{Change, ChangeKind, Finding, FindingKind, NodeKind, Pair, Side};
+use rayon::prelude::*;
+
+use super::context::Context;
+use super::uses::{is_definition, is_name_word, new_spans, occurrences, uses};
+use crate::entities::{Stems, stems};
+use crate::tokens::{Edge, Token, Tokens};
+use crate::wording;
+
+/// The most words of a term that is not in quotation marks.
+const LONGEST_TERM: usize = 4;
+/// So many words after a term tell one definition from another.
+const SEQUEL_WORDS: usize = 4;
+/// A document with more tokens than this to each definition does not define its terms as a rule.
+const TOKENS_TO_A_DEFINITION: usize = 800;
+/// New text with more undefined names than this is of a kind that puts capitals on everything.
+const MOST_NAMES: usize = 12;
+
+/// `renamed` are the terms that have another name now.
+pub(super) fn lost(
+    context: &Context,
+    changes: &[Change],
+    renamed: &BTreeSet<Stems>,
+) -> Vec<Finding> {
+    let defined = &context.scanner.terms.defined;
+    let terms = defined.old.par_iter();
+    let lost =
+        terms.filter(|(term, _)| !defined.new.contains_key(*term) && !renamed.contains(*term));
+    lost.filter_map(|(term, tokens)| undefined(context, changes, term, tokens)).collect()
+}
+
+fn undefined(
+    context: &Context,
+    changes: &[Change],
+    term: &Stems,
+    definition: &Tokens,
+) -> Option<Finding> {
+    let span = context.corpus.versions.old.span(definition);
+    let cause = changes.iter().find(|change| {
+        let covers = change.spans.old.start <= span.start && span.end <= change.spans.old.end;
+        covers && change.substantive && change.kind != ChangeKind::Move
+    })?;
+    if !is_definition(context, Side::Old, definition) {
+        return None;
+    }
+    let mut left = uses(context, Side::New, term);
+    let still_defines = |tokens: &Tokens| {
+        is_headword(context, tokens) || have_one_sequel(context, Pair::new(definition, tokens))
+    };
+    if left.iter().any(still_defines)
+        || left.iter().all(|tokens| opens_longer_name(context, tokens))
+    {
+        return None;
+    }
+    left.retain(|tokens| !opens_longer_name(context, tokens));
+    let name = context.document(Side::Old).quote(span);
+    let message = |places: &str| wording::undefined_term(&name, places);
+    Some(context.finding(
+        FindingKind::UndefinedTerm,
+        vec![cause.id],
+        new_spans(context, &left),
+        message,
+    ))
+}
+
+/// Whether the same words follow both, as where a definition only lost its quotation marks.
+fn have_one_sequel(context: &Context, terms: Pair<&Tokens>) -> bool {
+    let corpus = context.corpus;
+    let Pair { old, new } = Pair::from_fn(|side| {
+        let later = terms[side].end.to(corpus.versions[side].all().end);
+        corpus
+            .keys(side, &later)
+            .iter()
+            .filter(|&&key| corpus.vocabulary.weight(key) > 0)
+            .take(SEQUEL_WORDS)
+    });
+    old.eq(new)
+}
+
+/// A cell or a lead-in that is just the term defines it without quotation marks.
+fn is_headword(context: &Context, new: &Tokens) -> bool {
+    let version = &context.corpus.versions.new;
+    version.edge(new.start) == Edge::Block
+        && (version.edge(new.end) == Edge::Block || matches!(version.text(new.end), ":" | "."))
+}
+
+/// "a Series of Tarn Projects" is a name, and no use of "Series".
+fn opens_longer_name(context: &Context, new: &Tokens) -> bool {
+    let window = context.scanner.window(Side::New, new);
+    let end = window.position(new.end);
+    window.past(end, WordKind::Of).filter(|_| window.plain(end) != "in").is_some_and(|next| {
+        window.atoms.get(next).is_some_and(|atom| {
+            let is_term = context.scanner.terms.defined.new.contains_key(&stems(
+                context.corpus,
+                Side::New,
+                &atom.token.alone(),
+            ));
+            is_name_word(context, Side::New, atom.token) && !is_term
+        })
+    })
+}
+
+pub(super) fn never_made(context: &Context, changes: &[Change]) -> Vec<Finding> {
+    let defined = &context.scanner.terms.defined.new;
+    let borrows = WordList::BorrowedTerms
+        .words()
+        .iter()
+        .any(|word| context.corpus.vocabulary.find(word).is_some());
+    let needed = context.corpus.versions.new.all().len() / TOKENS_TO_A_DEFINITION + 1;
+    let mut definitions =
+        defined.values().filter(|tokens| is_definition(context, Side::New, tokens));
+    if borrows || definitions.nth(needed - 1).is_none() {
+        return Vec::new();
+    }
+    let mut names: BTreeMap<Stems, Vec<usize>> = BTreeMap::new();
+    let is_new_text = |change: &&Change| {
+        change.substantive
+            && change.story == NodeKind::Body
+            && matches!(change.kind, ChangeKind::Insert | ChangeKind::Replace)
+            && !change.is_link_address()
+    };
+    for change in changes.iter().filter(is_new_text) {
+        let tokens = context.tokens(change).new;
+        let capitals = tokens.clone().filter(|&token| is_name_word(context, Side::New, token));
+        let firsts = capitals
+            .filter(|&token| token == tokens.start || !is_name_word(context, Side::New, token - 1));
+        for name in firsts.filter_map(|token| undefined_name(context, token)) {
+            names.entry(stems(context.corpus, Side::New, &name)).or_default().push(change.id);
+        }
+    }
+    if names.len() > MOST_NAMES {
+        return Vec::new();
+    }
+    names.into_iter().filter_map(|(term, ids)| never_defined(context, &term, ids)).collect()
+}
+
+/// The words with capitals around `token`, if they are written as a term is and are none.
+fn undefined_name(context: &Context, token: Token) -> Option<Tokens> {
+    let (corpus, version) = (context.corpus, &context.corpus.versions.new);
+    let goes_on = |border: Token| version.edge(border) == Edge::Space;
+    let mut name = token.alone();
+    while goes_on(name.start)
+        && is_name_word(context, Side::New, name.start - 1)
+        && name.len() <= LONGEST_TERM
+    {
+        name.start = name.start - 1;
+    }
+    while goes_on(name.end)
+        && is_name_word(context, Side::New, name.end)
+        && name.len() <= LONGEST_TERM
+    {
+        name.end = name.end + 1;
+    }
+    let is_listed = |token: Token, list: WordList| {
+        let word = plain(corpus.folded(Side::New, token));
+        list.words().iter().any(|known| stem(known) == stem(&word))
+    };
+    let is_shouted = name.clone().any(|token| !version.text(token).contains(char::is_lowercase));
+    if name.len() > LONGEST_TERM || is_shouted || version.edge(name.start) >= Edge::Sentence {
+        return None;
+    }
+    // English has the noun last, and French and Spanish first.
+    let window = context.scanner.window(Side::New, &name);
+    let noun = if window.has(Habit::CapitalMonths) { name.end - 1 } else { name.start };
+    let (start, end) = (window.position(name.start), window.position(name.end));
+    let follows_determiner = (start.saturating_sub(2)..start)
+        .any(|at| window.past(at, WordKind::Determiner) == Some(start));
+    // A name that is given with its initials is a proper one.
+    let has_initials =
+        window.plain(end) == "(" && window.spelled(end + 1).matches(char::is_uppercase).count() > 1;
+    let is_numbered =
+        has_initials || window.is_figure(end) || window.plain(end) == "-" && window.is_glued(end);
+    let is_term = is_listed(noun, WordList::TermNoun)
+        && !name.clone().any(|token| is_listed(token, WordList::NameNoun))
+        && follows_determiner
+        && !is_numbered
+        && !window.has(Habit::CapitalNouns)
+        && !opens_longer_name(context, &name);
+    // A sentence that cites a law may take its words from there, and a title has capitals anyway.
+    let sentence = version.around(&name, Edge::Sentence, usize::MAX);
+    let words = window.position(sentence.start)..window.position(sentence.end);
+    let cites = words.clone().any(|at| {
+        window.is(at, WordKind::Statute) && window.spelled(at).starts_with(char::is_uppercase)
+            || window.plain(at) == "defined"
+    });
+    let is_prose = words.clone().any(|at| {
+        window.spelled(at).starts_with(char::is_lowercase) && !window.is(at, WordKind::Function)
+    });
+    let is_known = || {
+        context.scanner.within(Side::New, &name).iter().any(|entity| entity.tokens.contains(noun))
+    };
+    (is_term && !cites && is_prose && !is_known()).then_some(name)
+}
+
+fn never_defined(context: &Context, term: &Stems, mut ids: Vec<usize>) -> Option<Finding> {
+    let version = &context.corpus.versions.new;
+    let places = occurrences(context, Side::New, term);
+    // Forms and order sheets define a term by a caption, by bold type or by a bracket.
+    let may_define = |tokens: &Tokens| {
+        version.edge(tokens.start) == Edge::Block
+            || version.document.style_at(version.start(tokens.start)).bold
+            || version.all().contains(tokens.end)
+                && version.text(tokens.end) == ")"
+                && version.text(tokens.start.back(2)) == "("
+            || is_definition(context, Side::New, tokens)
+    };
+    if places.iter().any(may_define) || !occurrences(context, Side::Old, term).is_empty() {
+        return None;
+    }
+    let name = context.outlines.new.name(version.span(places.first()?));
+    ids.dedup();
+    let message = |places: &str| wording::never_defined(&name, places);
+    Some(context.finding(FindingKind::NeverDefined, ids, new_spans(context, &places), message))
+}

@@ -1,0 +1,76 @@
+//! Finds where a term or a phrase is used.
+
+use onediff_language::{Habit, WordKind, stem};
+use onediff_model::{NodeKind, Side, Span};
+
+use super::context::Context;
+use crate::entities::{Stems, stems};
+use crate::tokens::{Class, Edge, Token, Tokens};
+
+/// "means" starts within this many words after the term that it defines.
+const VERB_REACH: usize = 4;
+
+/// The places where these words stand in a row.
+pub(super) fn occurrences(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
+    let corpus = context.corpus;
+    let version = &corpus.versions[side];
+    let words = corpus.vocabulary.keys().map(|key| corpus.vocabulary.text(key));
+    let opens: Vec<bool> = words.map(|word| has_stem(word, &term[0])).collect();
+    let starts = Token::FIRST.to((version.all().end + 1).back(term.len()));
+    let openers = starts.filter(|&token| opens[version.key(token).index()]);
+    let mut places: Vec<Tokens> = openers.map(|token| token.to(token + term.len())).collect();
+    places.retain(|tokens| {
+        stems(corpus, side, tokens) == *term
+            && corpus.story_at(side, tokens.start) != NodeKind::Comment
+    });
+    places
+}
+
+/// Those where a term stands by itself, and not as part of a longer term or name.
+pub(super) fn uses(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
+    let mut uses = occurrences(context, side, term);
+    uses.retain(|tokens| {
+        !is_in_longer_name(context, side, tokens)
+            && context.scanner.at_borders(side, tokens).next().is_none()
+    });
+    uses
+}
+
+pub(super) fn new_spans(context: &Context, uses: &[Tokens]) -> Vec<Span> {
+    uses.iter().map(|tokens| context.corpus.versions.new.span(tokens)).collect()
+}
+
+/// Quotation marks alone may only cite a title or a button.
+pub(super) fn is_definition(context: &Context, side: Side, term: &Tokens) -> bool {
+    let window = context.scanner.window(side, term);
+    let after = window.position(term.end);
+    (after..after + VERB_REACH).any(|at| window.is(at, WordKind::Defines))
+        || matches!(window.plain(after + 1), ")" | ":")
+        || context.outlines[side]
+            .term_at(window.version.start(term.start))
+            .is_some_and(|span| span.contains(&window.version.start(term.start)))
+}
+
+fn has_stem(word: &str, sought: &str) -> bool {
+    // Most words are turned away by their first letter, which only an Arabic prefix can change.
+    let may_match =
+        !word.starts_with(|c: char| c.is_ascii()) || word.bytes().next() == sought.bytes().next();
+    may_match && stem(word) == sought
+}
+
+/// "Services" is not used in "Support Services".
+fn is_in_longer_name(context: &Context, side: Side, tokens: &Tokens) -> bool {
+    let version = &context.corpus.versions[side];
+    let Tokens { start, end } = *tokens;
+    let follows_name = version.edge(start) == Edge::Space
+        && is_name_word(context, side, start - 1)
+        && version.edge(start - 1) < Edge::Sentence;
+    let precedes_name = version.edge(end) == Edge::Space && is_name_word(context, side, end);
+    (follows_name || precedes_name)
+        && !context.scanner.window(side, tokens).has(Habit::CapitalNouns)
+}
+
+pub(super) fn is_name_word(context: &Context, side: Side, token: Token) -> bool {
+    context.corpus.class(side, token) == Class::Word
+        && context.corpus.versions[side].text(token).starts_with(char::is_uppercase)
+}

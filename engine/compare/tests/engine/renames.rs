@@ -1,0 +1,55 @@
+//! What is folded as one replacement, and what is not.
+
+use onediff_model::ValueType;
+
+use crate::compared;
+
+const USES: &str = "The fees are paid by @ each month.\nThe Agent reports to @ in writing.\nAll records belong to @ at all times.";
+
+/// The titles of the groups, and whether their changes are terms.
+fn folded(old: &str, new: &str) -> Vec<(String, bool)> {
+    let comparison = compared(old, new);
+    let is_term = |id: usize| comparison.changes()[id].value_type == Some(ValueType::Term);
+    comparison
+        .groups()
+        .iter()
+        .map(|group| (group.title.clone(), is_term(group.changes[0])))
+        .collect()
+}
+
+#[test]
+fn names_placeholders_and_other_words_are_folded_but_are_no_terms() {
+    for (old, new, title) in [
+        ("Alder Works Ltd", "Birch Stores Ltd", "“Alder Works Ltd” → “Birch Stores Ltd”"),
+        ("[Company]", "the Tarn Trust", "“[Company]” → “Tarn Trust”"),
+        ("the firm", "the business", "“firm” → “business”"),
+    ] {
+        assert_eq!(
+            folded(&USES.replace('@', old), &USES.replace('@', new)),
+            [(title.to_owned(), false)]
+        );
+    }
+}
+
+#[test]
+fn a_new_term_for_a_common_word_is_a_rename() {
+    let new =
+        format!("“Owner” means the person who has the van.\n{}", USES.replace('@', "the Owner"));
+    assert_eq!(
+        folded(&USES.replace('@', "the customer"), &new),
+        [("“customer” → “Owner”".to_owned(), true)]
+    );
+}
+
+#[test]
+fn another_meaning_or_another_duty_is_no_rename() {
+    let text = |term: &str, meaning: &str| {
+        format!("“{term}” means {meaning}.\n{}", USES.replace('@', &format!("the {term}")))
+    };
+    let old = text("Owner", "the person who bought the van");
+    assert_eq!(folded(&old, &text("Keeper", "the person who bought the van")).len(), 1);
+    assert_eq!(folded(&old, &text("Keeper", "any garage that stores vehicles overnight")), []);
+    let duties =
+        "The Agent @ wash the van.\nThe Agent @ lock the shed.\nThe Agent @ keep the keys.";
+    assert_eq!(folded(&duties.replace('@', "shall"), &duties.replace('@', "may")), []);
+}

@@ -1,0 +1,88 @@
+//! The cover note.
+
+use crate::Desk;
+use crate::word::{docx, paragraphs, table};
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    let old = [
+        "1. Storage. The Keeper stores the old barrels in a dry cellar, and turns each of them on Mondays.",
+        "2. Care. The Keeper uses reasonable efforts to keep the cellar cool.",
+    ];
+    let new = [
+        "1. Storage. The Keeper stores the new barrels in a dry cellar, and turns each of them on Fridays.",
+        "2. Care. The Keeper uses best efforts to keep the cellar cool.",
+        "3. Clawback. The Keeper gives back its fee if:",
+        "(a) a barrel goes missing; or",
+        "(b) the wine turns sour.",
+    ];
+    let heading: &[&str] = &["Role", "Hourly rate"];
+    desk.write(
+        "a.docx",
+        docx(&(paragraphs(&old) + &table(&[heading, &["Cooper", "£65"], &["Porter", "£20"]]))),
+    );
+    desk.write(
+        "b.docx",
+        docx(
+            &(paragraphs(&new)
+                + &table(&[heading, &["Cooper", "£70"], &["Taster", "£45"], &["Porter", "£20"]])),
+        ),
+    );
+    desk
+}
+
+#[test]
+fn each_value_signal_clause_and_row_is_one_entry() {
+    let text = desk().ok("compare a.docx b.docx");
+    let entries: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("  ")).collect();
+    let expected = [
+        "Cooper, Hourly rate: [-£65-] → {+£70+} (up GBP 5, 7.7%)",
+        "2 Care: Care. The Keeper uses [-reasonable-] {+best+} efforts to keep the cellar cool. [standard]",
+        "3 Clawback: Clause added: {+Clawback. The Keeper gives back its fee if: ¶ (a) a barrel goes missing; or ¶ (b) the wine turns sour.+}",
+        "Row added: {+Taster | £45+}",
+        "the [-old-] {+new+} barrels in a dry cellar, and turns each of them on [-Mondays-] {+Fridays+}.",
+    ];
+    assert_eq!(entries.len(), expected.len(), "{text}");
+    for (entry, expected) in entries.iter().zip(expected) {
+        assert!(entry.ends_with(expected), "{entry}");
+    }
+}
+
+#[test]
+fn every_form_has_the_same_sections_and_ends_with_the_hashes() {
+    let desk = desk();
+    desk.ok("compare a.docx b.docx --out note.md --out note.html --out note.pdf");
+    let titles = [
+        "Key terms",
+        "Small edits that matter",
+        "Added, removed and moved",
+        "Other changed clauses",
+    ];
+    let is_in_order = |text: &str, last: &str| {
+        let places: Option<Vec<usize>> =
+            titles.iter().chain([&last]).map(|title| text.find(title)).collect();
+        places.is_some_and(|places| places.is_sorted())
+    };
+    assert!(is_in_order(&desk.ok("compare a.docx b.docx"), "Verified"));
+    for text in [desk.text("note.md"), desk.text("note.html"), desk.ok("read note.pdf")] {
+        assert!(is_in_order(&text, "SHA-256"), "{text}");
+    }
+}
+
+#[test]
+fn context_never_joins_words_that_neither_version_has_together() {
+    let desk = Desk::new();
+    desk.write("a.txt", "The Keeper stores the old barrels in a dry cellar under the mill.");
+    desk.write("b.txt", "The Keeper stores the new barrels in a cold cellar under the mill.");
+    desk.ok("compare a.txt b.txt --out note.md");
+    let text = desk.text("note.md");
+    assert!(
+        text.contains("…barrels in a <del>dry</del>")
+            || text.contains("… barrels in a <del>dry</del>"),
+        "{text}"
+    );
+    assert!(
+        !text.contains("new barrels in a <del>") && !text.contains("</ins> barrels in a cold"),
+        "{text}"
+    );
+}
