@@ -102,6 +102,7 @@ impl Digest<'_> {
             let change = self.worded[at];
             let (before, after) = self.room(at);
             let mut text = match at == positions.start {
+                true if whole_side(self.comparison, change).is_some() => String::new(),
                 true => self.lead(before, extent.around),
                 false => self.between(self.room(at - 1).1, before, extent.around),
             };

@@ -1,9 +1,9 @@
 //! Widens each hunk until it cuts no value, reference, term, name or word.
 
-use onediff_model::{Pair, Side};
+use onediff_model::{Pair, Side, ValueType};
 
 use crate::draft::{Hunk, Role, ends, starts, stretch};
-use crate::entities::{Entity, Scanner};
+use crate::entities::{Entity, Scanner, stems};
 use crate::tokens::{Edge, Token, Tokens};
 
 /// A value is set apart from at most this many other changed words beside it.
@@ -127,12 +127,25 @@ fn set_entity_apart(scanner: &Scanner, hunk: Hunk) -> [Option<Hunk>; 2] {
         let is_rest_small = Side::all(|side| {
             rest[side].start <= rest[side].end && corpus.words(side, &rest[side]) <= REMAINDER_WORDS
         });
-        if is_changed_value(old, new) && is_rest_small {
+        if (is_changed_value(old, new) || is_renamed(scanner, Pair::new(old, new))) && is_rest_small
+        {
             let rest = (!corpus.are_equal(&rest)).then(|| Hunk::new(rest));
             return if is_first { [Some(entity), rest] } else { [rest, Some(entity)] };
         }
     }
     [Some(hunk), None]
+}
+
+/// Whether each is a term that only its own version defines.
+fn is_renamed(scanner: &Scanner, terms: Pair<&Entity>) -> bool {
+    Side::all(|side| {
+        terms[side].kind == ValueType::Term
+            && !scanner.terms.defined[side.other()].contains_key(&stems(
+                scanner.corpus,
+                side,
+                &terms[side].tokens,
+            ))
+    })
 }
 
 fn is_changed_value(old: &Entity, new: &Entity) -> bool {

@@ -118,8 +118,8 @@ impl Window<'_> {
         let is_led = self.is_led(at)
             && hour < HOURS
             && !self.has(Habit::CountsByTwenty)
-            && !self.is(hours.unwrap_or(end), WordKind::Of)
-            && (hours.is_some() || self.plain(at).contains('.'));
+            && (hours.is_some_and(|end| !self.is(end, WordKind::Of))
+                || self.plain(at).contains('.'));
         let clock = self.past(end, WordKind::Clock);
         let end = clock.or(hours.filter(|_| is_sure || is_led)).unwrap_or(end);
         let closing = self.half_of_day(end);

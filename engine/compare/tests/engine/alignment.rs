@@ -223,3 +223,15 @@ fn paragraphs_that_open_alike_are_versions_of_each_other() {
     ]);
     assert!(listed(&compared(&old, &new)).iter().all(|change| !change.contains("calendar")));
 }
+
+#[test]
+fn a_few_shared_characters_make_no_split() {
+    let kept = "料金の引上げは改定ごとに二割までとする。意見が対立したときは、名古屋の司法機関のみが管轄権を有する。";
+    let old = format!("{kept}機密が漏れたときは、発見した者が警告を発する義務を負う。");
+    let new = format!("{kept}\n受託者は、報告された資材の不具合を是正する義務を負う。");
+    let comparison = compared(&old, &new);
+    assert!(
+        comparison.changes().iter().all(|change| change.kind != onediff_model::ChangeKind::Split)
+    );
+    assert_eq!(listed(&comparison).len(), 2);
+}

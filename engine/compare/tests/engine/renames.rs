@@ -53,3 +53,15 @@ fn another_meaning_or_another_duty_is_no_rename() {
         "The Agent @ wash the van.\nThe Agent @ lock the shed.\nThe Agent @ keep the keys.";
     assert_eq!(folded(&duties.replace('@', "shall"), &duties.replace('@', "may")), []);
 }
+
+#[test]
+fn a_renamed_term_is_set_apart_from_an_edit_beside_it() {
+    let text = |term: &str, how: &str| {
+        format!("“{term}” means the listed casks.\nThe Agent ships the {term} {how} to the quay.")
+    };
+    let comparison = compared(&text("Goods", "slowly"), &text("Products", "quickly"));
+    assert_eq!(
+        crate::listed(&comparison),
+        ["Goods → Products", "Goods → Products", "slowly → quickly"]
+    );
+}
