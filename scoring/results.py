@@ -114,7 +114,7 @@ the engine handles known edits, and not how varied real contracts are. Brackets 
 
 Gold nodes, Word files and tracked changes are scored on all {count(ours["nodes"])} pairs, and PDFs on \
 {count(ours["pdf"])}, one in {PDF_EVERY}.
-Scans are scored on {count(ours["scan"])}, one in {SCAN_EVERY} of the Latin-script pairs, and combining on all \
+Scans are scored on {count(ours["scan"])}, one in {SCAN_EVERY} of those in de, en, es and fr, and combining on all \
 {ours["combine"]["invertible", "all"]["pairs"]} cases.
 
 {table(["Scored on", "Metric", "Value", "Goal", "Met"], [goal(*line) for line in GOALS])}

@@ -60,6 +60,17 @@ fn a_pending_deletion_may_not_come_back_unseen() {
 }
 
 #[test]
+fn two_authors_with_one_date_are_two_rounds_unless_the_words_are_the_same() {
+    let old = draft(&inserted(US, &run(" in a dry cellar")), "");
+    let other = US.replace("Us", "Them");
+    let dropped = draft("", &inserted(&other, &run(" on demand")));
+    assert_eq!(untracked(&old, &dropped), ["in a dry cellar→"]);
+    let renamed =
+        draft(&inserted(&other, &run(" in a dry cellar")), &inserted(THEM, &run(" on demand")));
+    assert_eq!(untracked(&old, &renamed), [""; 0]);
+}
+
+#[test]
 fn rounds_that_were_scrubbed_of_names_give_no_false_finding() {
     let ours = inserted(SCRUBBED, &run(" in a dry cellar"));
     let new = draft(&ours, &inserted(SCRUBBED, &run(" on demand")));

@@ -86,3 +86,17 @@ fn context_never_joins_words_that_neither_version_has_together() {
         "{text}"
     );
 }
+
+#[test]
+fn a_number_of_the_old_version_says_so_and_a_sum_on_another_basis_has_no_size() {
+    let desk = Desk::new();
+    let care = "The Keeper keeps the cellar cool";
+    let rent = "The Owner pays the Keeper a rent of";
+    desk.write("a.txt", format!("1. {care} and dark.\n2. {rent} £100 per month.\n"));
+    desk.write(
+        "b.txt",
+        format!("1. Barrels come by cart.\n2. {care}.\n3. {rent} £900 per annum.\n"),
+    );
+    let text = desk.ok("compare a.txt b.txt");
+    assert!(text.contains("  old 1: ") && !text.contains("(up "), "{text}");
+}

@@ -46,6 +46,8 @@ pub enum WordList {
     NumberEnding,
     /// Names for money that another currency beside them overrules, as in `$5,000 CAD`.
     LooseCurrency,
+    /// Names for money that are also weights.
+    WeightOrMoney,
     /// Signs for money that only ever follow their figure.
     TrailingCurrency,
     /// Signs for money whose figures have a decimal point.

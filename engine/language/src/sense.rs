@@ -141,6 +141,18 @@ pub enum WordKind {
     Declares,
     /// What opens the name of a sum's row or column: "Total".
     Total,
+    /// What a row has that is not simply added to its total: "less", "of which".
+    Uncounted,
+    /// What makes a number less than zero: "negative".
+    Minus,
+    /// What shows that "pounds" are no money: "weighs".
+    Weight,
+    /// What ends the name of a street: "Road".
+    Street,
+    /// What stands before a day of any month: "毎月".
+    Monthly,
+    /// What shows that a clause is another document's: the "a" of "a section 25 notice".
+    Foreign,
     /// What opens the signatures: "In witness whereof".
     Testimonium,
     /// What a sentence has that chooses a law or a court: "governed by".
@@ -167,6 +179,10 @@ pub enum Topic {
     Conjunction,
     /// "with" or "without", likewise.
     Presence,
+    /// "before" or "after", which count only where one takes the place of the other.
+    Order,
+    /// "if" or "unless", likewise.
+    Condition,
 }
 
 /// What a phrase can be.

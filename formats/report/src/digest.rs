@@ -1,11 +1,11 @@
 //! Sorts the changes by how soon a reader needs them. Every report leads with the same things.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use onediff_compare::Comparison;
 use onediff_model::{Change, Formatting, Group, Side, Structure, Verdict};
 
-use crate::action::{is_look, is_worded};
+use crate::action::{Action, is_look, is_worded};
 use crate::quoting::opening;
 use crate::{Audience, english};
 
@@ -17,6 +17,8 @@ pub(crate) struct Digest<'a> {
     pub looks: Vec<Vec<&'a Change>>,
     /// The changes of words, in the order of their places in the new version.
     pub worded: Vec<&'a Change>,
+    /// The places that clauses had before they were renumbered, and have since.
+    pub renumbered: HashSet<String>,
     groups: Vec<Option<&'a Group>>,
 }
 
@@ -41,7 +43,13 @@ impl<'a> Digest<'a> {
         let mut worded: Vec<&Change> =
             comparison.changes().iter().filter(|change| is_worded(change)).collect();
         worded.sort_by_key(|change| order(change));
-        Digest { comparison, minor, looks, worded, groups }
+        let labels =
+            comparison.changes().iter().filter(|change| Action::of(change) == Action::Renumbered);
+        let places = labels.flat_map(|change| {
+            change.old.iter().chain(&change.new).map(|quote| english::place_of(change, quote))
+        });
+        let renumbered = places.filter(|place| !place.is_empty()).collect();
+        Digest { comparison, minor, looks, worded, renumbered, groups }
     }
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {

@@ -185,7 +185,12 @@ pub fn place(change: &Change) -> String {
     quote.map_or_else(String::new, |quote| place_of(change, quote))
 }
 
-fn place_of(change: &Change, quote: &Quote) -> String {
+/// For a number that names another clause in the new version.
+pub fn old_place(place: &str) -> String {
+    format!("old {place}")
+}
+
+pub fn place_of(change: &Change, quote: &Quote) -> String {
     let numbers: Vec<&str> = quote.part.iter().chain(&quote.clause).map(String::as_str).collect();
     match (change.story, (!numbers.is_empty()).then(|| numbers.join(", ")), quote.page) {
         (NodeKind::Body, Some(clause), _) => clause,

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use onediff_model::{Change, ChangeKind, Document, Side, Span};
+use onediff_model::{Change, ChangeKind, Document, Side, Signal, Span};
 
 use crate::action::{is_worded, keeps_words};
 use crate::digest::Digest;
@@ -78,7 +78,12 @@ impl Digest<'_> {
         let earlier = earlier.take_while(|pair| is_small(pair[0]) && adjoin(pair)).count();
         let later = self.worded[at..].windows(2).take(MOST_NEIGHBOURS);
         let later = later.take_while(|pair| is_small(pair[1]) && adjoin(pair)).count();
-        self.excerpt(at - earlier..at + later + 1, Some(at), extent)
+        // From "£1,000 per month" to "£11,000 per annum" is no rise.
+        let has_other_basis = later > 0
+            && change.value_type.is_some()
+            && !change.uncertain
+            && self.worded[at + 1].signals.contains(&Signal::Bound);
+        self.excerpt(at - earlier..at + later + 1, Some(at).filter(|_| !has_other_basis), extent)
     }
 
     pub fn share_paragraph(&self, first: &Change, second: &Change) -> bool {

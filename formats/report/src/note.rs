@@ -32,14 +32,6 @@ pub(crate) struct Entry {
     pub text: Vec<Run>,
 }
 
-impl Entry {
-    fn of(change: &Change, text: Vec<Run>) -> Entry {
-        let name = opening(change.subject.as_deref().unwrap_or(heading(change)), NAME_CHARACTERS)
-            .into_owned();
-        Entry { link: Some(change.id), place: place(change), name, text }
-    }
-}
-
 fn is_key_term(change: &Change) -> bool {
     change.value_type.is_some_and(|kind| {
         kind.is_measure()
@@ -140,22 +132,32 @@ impl<'a> Digest<'a> {
         sections.filter(|section| !section.entries.is_empty()).collect()
     }
 
+    fn entry(&self, change: &Change, text: Vec<Run>) -> Entry {
+        let name = opening(change.subject.as_deref().unwrap_or(heading(change)), NAME_CHARACTERS)
+            .into_owned();
+        let mut place = place(change);
+        if change.new.is_none() && self.renumbered.contains(&place) {
+            place = english::old_place(&place);
+        }
+        Entry { link: Some(change.id), place, name, text }
+    }
+
     /// A cell's row and column say what its value is. Elsewhere the words around it do.
     fn key_term(&self, change: &Change, extent: Extent) -> Entry {
         if change.kind != ChangeKind::Replace
             || !fills_paragraph(self.comparison.document(Side::New), &change.spans.new)
         {
-            return Entry::of(change, self.amid_neighbours(change, extent));
+            return self.entry(change, self.amid_neighbours(change, extent));
         }
         let mut text = self.sides(change, extent.own, english::BECAME);
         text.extend(aside(change));
-        Entry::of(change, text)
+        self.entry(change, text)
     }
 
     fn signal(&self, change: &Change, extent: Extent) -> Entry {
         let mut text = self.amid_neighbours(change, extent);
         text.push(Run::bold(&english::signals(&change.signals)));
-        Entry::of(change, text)
+        self.entry(change, text)
     }
 
     fn unit(&self, unit: &Unit, limit: usize) -> Entry {
@@ -184,7 +186,7 @@ impl<'a> Digest<'a> {
             Run::new(&opening(&words, limit), mark),
         ];
         text.extend(unit.changes.iter().find_map(|change| aside(change)));
-        let mut entry = Entry::of(first, text);
+        let mut entry = self.entry(first, text);
         if unit.kind == UnitKind::Row {
             entry.name = opening(heading(first), NAME_CHARACTERS).into_owned();
         }
@@ -204,7 +206,7 @@ impl<'a> Digest<'a> {
             length += runs.iter().map(|run| run.text.len()).sum::<usize>();
             text.extend((!text.is_empty()).then(|| Run::plain("; ")).into_iter().chain(runs));
         }
-        Some(Entry { place: String::new(), ..Entry::of(changes.first()?, text) })
+        Some(Entry { place: String::new(), ..self.entry(changes.first()?, text) })
     }
 
     /// One entry for each clause that `edits` are in, with all that changed between them.
@@ -212,7 +214,7 @@ impl<'a> Digest<'a> {
         let entry = |run: &[&Change]| {
             let named = run.iter().find(|change| change.new.is_some()).unwrap_or(&run[0]);
             if !is_worded(run[0]) {
-                return Entry::of(named, self.in_context(run[0], extent));
+                return self.entry(named, self.in_context(run[0], extent));
             }
             let (mut first, mut last) = (self.position(run[0]), self.position(run[run.len() - 1]));
             while first > 0 && self.share_paragraph(self.worded[first - 1], self.worded[first]) {
@@ -227,7 +229,7 @@ impl<'a> Digest<'a> {
             }
             Entry {
                 link: Some(run[0].id),
-                ..Entry::of(named, self.excerpt(first..last + 1, None, extent))
+                ..self.entry(named, self.excerpt(first..last + 1, None, extent))
             }
         };
         let (mut worded, others): (Vec<&Change>, Vec<&Change>) =

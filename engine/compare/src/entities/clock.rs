@@ -8,7 +8,7 @@ use super::entity::Entity;
 use super::measure::quotient;
 use super::window::Window;
 
-const HOURS: u64 = 24;
+pub(super) const HOURS: u64 = 24;
 const HALF_DAY: u64 = 12;
 const MINUTES: u64 = 60;
 /// A word such as "ratio" is looked for among so many words before the figures.
@@ -39,7 +39,7 @@ impl Window<'_> {
     }
 
     /// Whether a phrase such as "a las" ends at `at`.
-    fn is_led(&self, at: usize) -> bool {
+    pub(super) fn is_led(&self, at: usize) -> bool {
         (at.saturating_sub(3)..at).any(|start| self.past(start, WordKind::TimeLead) == Some(at))
     }
 
@@ -138,7 +138,12 @@ impl Window<'_> {
             // English counts twelve hours, so `5:00` alone is either.
             None => (!is_open).then_some(hour),
         };
-        let value = hour.map(|hour| Value::Time { hour: hour as u8, minute: minute as u8 });
+        // "halb fünf" and "half past five"
+        let is_part = (at.saturating_sub(2)..at)
+            .any(|at| self.fraction(at).is_some() || self.denominator(at).is_some());
+        let value = hour
+            .filter(|_| !is_part)
+            .map(|hour| Value::Time { hour: hour as u8, minute: minute as u8 });
         Some(self.entity(at..closing.map_or(end, |(_, end)| end), ValueType::Time, value))
     }
 

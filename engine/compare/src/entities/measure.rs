@@ -1,6 +1,6 @@
 //! A number with its unit, while it is being read.
 
-use onediff_language::TimeUnit;
+use onediff_language::{TimeUnit, WordList};
 use rust_decimal::Decimal;
 
 /// A quotient with more decimals than this has no end, as a third has none.
@@ -49,6 +49,18 @@ pub(super) enum Unit<'s> {
 }
 
 impl Unit<'_> {
+    /// Whether two units can be one. In "one million dollars (£790,000)" they are not.
+    pub fn may_be(self, other: Self) -> bool {
+        let allows = |loose: Self, code: &str| match loose {
+            Unit::Money("USD", true) => WordList::DollarCurrency.contains(code),
+            Unit::Money(own, is_loose) => is_loose || own == "?" || own == code,
+            _ => false,
+        };
+        match (self, other) {
+            (Unit::Money(own, _), Unit::Money(code, _)) => allows(self, code) || allows(other, own),
+            _ => self == other,
+        }
+    }
     /// One unit of two that are given for one number, as in `$5,000 CAD`.
     pub fn settle(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         match (first, second) {

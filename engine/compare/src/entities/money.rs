@@ -15,6 +15,15 @@ fn dollar_code(code: &str) -> Option<&'static str> {
 }
 
 impl Window<'_> {
+    /// Whether `$` or "dollars" stands at `at`, with no country before it.
+    fn is_bare_dollar(&self, at: usize) -> bool {
+        let end = |at: usize| {
+            self.find(at, |sense| matches!(sense, Sense::Currency(_)).then_some(()))
+                .map(|(_, end)| end)
+        };
+        WordList::LooseCurrency.contains(self.plain(at))
+            && (at.saturating_sub(2)..at).all(|start| end(start) != Some(at + 1))
+    }
     /// The dollar that a sentence such as "All amounts are in Canadian dollars" names at `at`.
     fn declared_dollar(&self, at: usize) -> Option<&'static str> {
         let named =
@@ -38,8 +47,13 @@ impl Window<'_> {
                 && self.is_glued(at)
                 && self.plain(at - 1).starts_with(char::is_alphabetic)
         };
-        let is_declared =
-            !words.clone().any(is_other_sign) && words.any(|at| self.is(at, WordKind::Declares));
+        // `“Other Currency” means Canadian dollars` says nothing of `$`.
+        let verb = words.clone().find(|&at| self.is(at, WordKind::Defines));
+        let defines_other =
+            verb.is_some_and(|verb| !(words.start..verb).any(|at| self.is_bare_dollar(at)));
+        let is_declared = !words.clone().any(is_other_sign)
+            && !defines_other
+            && words.any(|at| self.is(at, WordKind::Declares));
         (is_declared && !is_amount).then_some(code)
     }
 }

@@ -1,7 +1,7 @@
 //! Reads numbers: figures by each region's marks, words, and mixtures such as `2.5 million` and
 //! `1億2500万`.
 
-use onediff_language::{Habit, Mark, Sense, WordKind, is_hangul, is_unspaced};
+use onediff_language::{Habit, Mark, Script, Sense, WordKind, is_hangul, is_unspaced};
 use rust_decimal::Decimal;
 
 use super::fractions::without_vulgar;
@@ -68,7 +68,9 @@ fn read_figure(text: &str, meaning: impl Fn(char, &str) -> Mark) -> Option<Optio
 fn multiply(parts: &mut Vec<Decimal>, scale: u64, last: Part) -> Option<()> {
     let scale = Decimal::from(scale);
     let smaller = parts.iter().rev().take_while(|&&part| part < scale).count();
-    let count = smaller.max(usize::from(matches!(last, Part::Figure | Part::Word(0))));
+    // In `100百万`, the part before `万` is already as large as that.
+    let is_scaled = matches!(last, Part::Scale(before) if Decimal::from(before) < scale);
+    let count = smaller.max(usize::from(is_scaled || matches!(last, Part::Figure | Part::Word(0))));
     let factor = match count {
         0 => Decimal::ONE,
         _ => parts.drain(parts.len().saturating_sub(count)..).sum(),
@@ -270,6 +272,12 @@ impl Window<'_> {
                 break;
             }
         }
+        // In Chinese, `一万五` leaves out the magnitude of its last digit.
+        is_ambiguous |= matches!(last, Part::Word(1..=9))
+            && end > at + 1
+            && self.han == Script::Han
+            && self.plain(end - 1).starts_with(is_unspaced)
+            && self.scale(end - 2).is_some_and(|(scale, _)| scale >= 100);
         let value = (!is_ambiguous).then(|| parts.iter().sum());
         (end > at).then_some(Number { value, is_in_words, is_fraction, end })
     }

@@ -16,6 +16,9 @@ impl<'s> Window<'s> {
     pub fn quantity(&self, at: usize) -> Option<Entity> {
         let measure =
             self.negative(at).or_else(|| self.restated(at)).or_else(|| self.counted_unit(at))?;
+        if self.is_lookalike(at, measure) {
+            return None;
+        }
         let Measure { number, unit, disagrees } = self.completed(at, measure);
         let unit = match unit {
             Some(Unit::Money("USD", true)) => Some(Unit::Money(self.money.dollar, false)),
@@ -101,11 +104,12 @@ impl<'s> Window<'s> {
         let start = self.skip(self.after(end.unwrap_or(first.number.end), "(")?, WordKind::Spelled);
         let second = self.measure(self.after(start, ":").unwrap_or(start))?;
         let end = self.after(second.number.end, ")")?;
-        let are_alike = first
-            .unit
-            .zip(second.unit)
-            .is_none_or(|(a, b)| matches!((a, b), (Unit::Money(..), Unit::Money(..))) || a == b);
-        if first.number.is_in_words == second.number.is_in_words || !are_alike {
+        let are_alike = first.unit.zip(second.unit).is_none_or(|(a, b)| a.may_be(b));
+        // "phase one (2027)"
+        let is_year = first.unit.or(second.unit).is_none()
+            && first.number.value.is_some_and(|value| value < Decimal::TEN)
+            && self.integer(start, 4..=4).is_some();
+        if first.number.is_in_words == second.number.is_in_words || !are_alike || is_year {
             return None;
         }
         let figure = if first.number.is_in_words { second } else { first };
@@ -128,7 +132,7 @@ impl<'s> Window<'s> {
         }))
     }
 
-    fn measure(&self, at: usize) -> Option<Measure<'s>> {
+    pub(super) fn measure(&self, at: usize) -> Option<Measure<'s>> {
         if let Some(share) = self.inverted_fraction(at) {
             return Some(Measure::new(share, Some(Unit::Percent)));
         }

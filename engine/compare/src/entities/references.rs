@@ -62,8 +62,12 @@ impl Window<'_> {
                 Some(Value::Name(number.clone())),
             ));
         }
+        // The "A" of "Schedule A" is no article.
+        let is_foreign =
+            at > 0 && self.is(at - 1, WordKind::Foreign) && self.spelled(at - 1) != "A"
+                || self.plain(end) == "of" && self.is(end + 1, WordKind::Foreign);
         let citation = match self.citation(at, self.past_title(end)) {
-            Citation::Own if opener == WordKind::Annex => Citation::Unsure,
+            Citation::Own if opener == WordKind::Annex || is_foreign => Citation::Unsure,
             citation => citation,
         };
         for entity in &mut found[first..] {

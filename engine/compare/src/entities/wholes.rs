@@ -4,10 +4,13 @@ use onediff_language::{Sense, TimeUnit, WordKind, WordList, is_unspaced};
 use onediff_model::NodeKind;
 use rust_decimal::Decimal;
 
+use super::clock::HOURS;
 use super::measure::{Measure, Unit};
 use super::window::Window;
 use crate::tokens::Edge;
 
+/// A word that shows what a number is stands within so many words before it.
+const CONTEXT_REACH: usize = 6;
 /// A larger unit, a smaller one, and how many of those it has.
 const PERIODS: [(TimeUnit, TimeUnit, u8); 5] = [
     (TimeUnit::Year, TimeUnit::Month, 12),
@@ -26,7 +29,7 @@ impl<'s> Window<'s> {
     /// `-$5,000`, and `($5,000)` where it fills a cell, as in accounts.
     pub(super) fn negative(&self, at: usize) -> Option<Measure<'s>> {
         let is_bracketed = self.plain(at) == "(" && self.opens_cell(at);
-        if !is_bracketed && !self.is_minus(at) {
+        if !is_bracketed && !self.is_minus(at) && !self.is(at, WordKind::Minus) {
             return None;
         }
         let mut measure = self.restated(at + 1)?;
@@ -54,7 +57,17 @@ impl<'s> Window<'s> {
             .share(at, measure)
             .or_else(|| self.range(measure))
             .or_else(|| self.longer_period(measure));
-        let measure = longer.or_else(|| self.multiple(measure)).unwrap_or(measure);
+        let mut measure = longer.or_else(|| self.multiple(measure)).unwrap_or(measure);
+        while let Some(longer) = self.mixed_period(measure) {
+            measure = longer;
+        }
+        // In "twenty hundredths of one percent (0.2%)", the figure restates more than was read.
+        let words = || self.measure(at).and_then(|words| words.number.value);
+        measure.disagrees &= !(measure.unit == Some(Unit::Percent)
+            && at > 0
+            && self.is(at - 1, WordKind::Of)
+            && measure.number.value < Some(Decimal::ONE)
+            && words() == Some(Decimal::ONE));
         let is_part = measure.unit.is_some()
             && (self.has_unread_start(at, measure) || self.has_unread_end(measure));
         if is_part { measure.reaching(measure.number.end, None) } else { measure }
@@ -69,6 +82,16 @@ impl<'s> Window<'s> {
             return None;
         }
         let (whole, end) = match self.restated(of) {
+            // The figure in "one-quarter of one percent (0.25%)" restates it all.
+            Some(rate) if rate.unit == Some(Unit::Percent) && rate.disagrees => {
+                let whole = self.measure(of)?.number.value;
+                let words =
+                    number.value.zip(whole).and_then(|(part, whole)| part.checked_mul(whole));
+                return Some(Measure {
+                    disagrees: words.is_some() && words != rate.number.value,
+                    ..rate
+                });
+            }
             Some(rate) if rate.unit == Some(Unit::Percent) => (rate.number.value, rate.number.end),
             _ => (Some(Decimal::ONE_HUNDRED), number.end),
         };
@@ -79,8 +102,10 @@ impl<'s> Window<'s> {
     /// `10-20 days` has one unit for two numbers, and `$5 to $10 million` one magnitude.
     fn range(&self, first: Measure<'s>) -> Option<Measure<'s>> {
         let end = first.number.end;
-        let start =
-            self.past(end, WordKind::Range).filter(|_| first.unit.is_none() || first.is_money())?;
+        let is_worded = first.is_money() && self.plain(end).starts_with(char::is_alphabetic);
+        let link =
+            self.past(end, WordKind::Range).or(self.past(end, WordKind::And).filter(|_| is_worded));
+        let start = link.filter(|_| first.unit.is_none() || first.is_money())?;
         let second = self.restated(start)?;
         let is_dashed = self.is_glued(end)
             && self.is_glued(start)
@@ -112,6 +137,40 @@ impl<'s> Window<'s> {
         Some(Measure { number, unit: second.unit, disagrees: first.disagrees || second.disagrees })
     }
 
+    /// "one year and one day" has no value, since years and months differ in their days.
+    fn mixed_period(&self, first: Measure<'s>) -> Option<Measure<'s>> {
+        use TimeUnit::{Day, Month, Week, Year};
+        let end = first.number.end;
+        let Some(Unit::Time(larger @ (Year | Month))) = first.unit else { return None };
+        let second = self.restated(self.after(end, ",").or(self.past(end, WordKind::Link))?)?;
+        let is_smaller = matches!(
+            (larger, second.unit?),
+            (Year, Unit::Time(Month)) | (_, Unit::Time(Week | Day))
+        );
+        (is_smaller && self.plain(end) != "-").then(|| second.reaching(second.number.end, None))
+    }
+
+    /// Whether a measure is a weight in pounds, a day of the month or a time of day.
+    pub(super) fn is_lookalike(&self, at: usize, measure: Measure<'s>) -> bool {
+        let end = measure.number.end;
+        let mut near = at.saturating_sub(CONTEXT_REACH)..=end;
+        match measure.unit {
+            Some(Unit::Money(..)) => {
+                WordList::WeightOrMoney.contains(self.plain(end - 1))
+                    && near.any(|at| self.is(at, WordKind::Weight))
+            }
+            Some(Unit::Time(TimeUnit::Day)) => {
+                near.any(|start| self.past(start, WordKind::Monthly) == Some(at))
+            }
+            Some(Unit::Time(TimeUnit::Hour)) => {
+                self.is_led(at)
+                    && !self.is(at - 1, WordKind::Of)
+                    && measure.number.value < Some(HOURS.into())
+            }
+            _ => false,
+        }
+    }
+
     /// `1.5x`, and "three times the fees". `2x4` and "three times a year" are none.
     fn multiple(&self, measure: Measure<'s>) -> Option<Measure<'s>> {
         let Measure { number, unit: None, .. } = measure else { return None };
@@ -134,7 +193,10 @@ impl<'s> Window<'s> {
         let is_number =
             |at: usize| self.number_word(at).is_some() && !self.is(at, WordKind::Function);
         let Some(before) = at.checked_sub(1) else { return false };
-        if self.is_tenths(measure) && self.is_figure(before) {
+        let follows_tenths = self.rate(before).is_some_and(|(factor, _)| factor == Decimal::TEN);
+        if self.is_tenths(measure) && self.is_figure(before)
+            || follows_tenths && before > 0 && self.number(before - 1).is_some()
+        {
             return true;
         }
         let is_point =

@@ -7,7 +7,9 @@ use onediff_model::{Change, ChangeKind, Finding, FindingKind, NodeKind, Pair, Si
 use rayon::prelude::*;
 
 use super::context::Context;
-use super::uses::{is_definition, is_name_word, new_spans, occurrences, uses};
+use super::uses::{
+    is_definition, is_name_word, new_spans, occurrences, opens_longer_name, sure_uses, uses,
+};
 use crate::entities::{Stems, stems};
 use crate::tokens::{Edge, Token, Tokens};
 use crate::wording;
@@ -48,16 +50,14 @@ fn undefined(
     if !is_definition(context, Side::Old, definition) {
         return None;
     }
-    let mut left = uses(context, Side::New, term);
+
     let still_defines = |tokens: &Tokens| {
         is_headword(context, tokens) || have_one_sequel(context, Pair::new(definition, tokens))
     };
-    if left.iter().any(still_defines)
-        || left.iter().all(|tokens| opens_longer_name(context, tokens))
-    {
+    let left = sure_uses(context, term);
+    if left.is_empty() || uses(context, Side::New, term).iter().any(still_defines) {
         return None;
     }
-    left.retain(|tokens| !opens_longer_name(context, tokens));
     let name = context.document(Side::Old).quote(span);
     let message = |places: &str| wording::undefined_term(&name, places);
     Some(context.finding(
@@ -87,22 +87,6 @@ fn is_headword(context: &Context, new: &Tokens) -> bool {
     let version = &context.corpus.versions.new;
     version.edge(new.start) == Edge::Block
         && (version.edge(new.end) == Edge::Block || matches!(version.text(new.end), ":" | "."))
-}
-
-/// "a Series of Tarn Projects" is a name, and no use of "Series".
-fn opens_longer_name(context: &Context, new: &Tokens) -> bool {
-    let window = context.scanner.window(Side::New, new);
-    let end = window.position(new.end);
-    window.past(end, WordKind::Of).filter(|_| window.plain(end) != "in").is_some_and(|next| {
-        window.atoms.get(next).is_some_and(|atom| {
-            let is_term = context.scanner.terms.defined.new.contains_key(&stems(
-                context.corpus,
-                Side::New,
-                &atom.token.alone(),
-            ));
-            is_name_word(context, Side::New, atom.token) && !is_term
-        })
-    })
 }
 
 pub(super) fn never_made(context: &Context, changes: &[Change]) -> Vec<Finding> {
@@ -206,7 +190,11 @@ fn never_defined(context: &Context, term: &Stems, mut ids: Vec<usize>) -> Option
             || version.document.style_at(version.start(tokens.start)).bold
             || version.all().contains(tokens.end)
                 && version.text(tokens.end) == ")"
-                && version.text(tokens.start.back(2)) == "("
+                && [1, 2].iter().any(|&back| version.text(tokens.start.back(back)) == "(")
+            // "The Renewal Date is 1 March"
+            || version.all().contains(tokens.end + 1)
+                && WordList::WeakDefinition.contains(version.text(tokens.end))
+                && !version.text(tokens.end + 1).starts_with(char::is_lowercase)
             || is_definition(context, Side::New, tokens)
     };
     if places.iter().any(may_define) || !occurrences(context, Side::Old, term).is_empty() {

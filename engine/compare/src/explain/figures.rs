@@ -1,6 +1,6 @@
 //! Tells the bare figures that count nothing: cross-references, and the numbers of things.
 
-use onediff_language::{Habit, WordKind};
+use onediff_language::{Habit, WordKind, WordList};
 use onediff_model::{Pair, Side, Value, ValueType};
 
 use super::context::Context;
@@ -11,7 +11,9 @@ use crate::tokens::{Class, Edge, Tokens};
 /// A figure of so many digits without a separator is a postcode, an account or the like.
 const CODE_DIGITS: usize = 7;
 /// One of these without a separator is a year, unless a word follows that it counts.
-const YEARS: std::ops::Range<u64> = 1900..2100;
+pub(super) const YEARS: std::ops::Range<u64> = 1900..2100;
+/// The word that says what a number names is within so many words of it.
+const NAME_REACH: usize = 4;
 /// A list of references goes on over at most so many tokens.
 const LIST_REACH: usize = 24;
 
@@ -76,11 +78,12 @@ pub(super) fn is_identifier(context: &Context, side: Side, tokens: &Tokens) -> b
     let is_part = at > 1 && is_joined(at - 1, at - 2)
         || is_joined(end, end + 1)
         || window.plain(end) == "(" && window.is_glued(end);
-    let is_named = (at.saturating_sub(3)..at).any(|start| {
-        window
-            .past(start, WordKind::Identifier)
-            .is_some_and(|after| after == at || window.after(after, ":") == Some(at))
+    let is_house = (end + 1..end + NAME_REACH).any(|last| {
+        window.is(last, WordKind::Street)
+            && (end..=last).all(|word| window.spelled(word).starts_with(char::is_uppercase))
     });
+    // "from 1 to 31 March"
+    let is_day = window.past(end, WordKind::Range).is_some_and(|next| window.date(next).is_some());
     let follows_name = at > 0
         && (!window.has(Habit::CapitalNouns)
             || window.plain(at).contains('.') && window.plain(at).len() < 5)
@@ -100,5 +103,20 @@ pub(super) fn is_identifier(context: &Context, side: Side, tokens: &Tokens) -> b
     let counts =
         window.spelled(end).starts_with(char::is_lowercase) && !window.is(end, WordKind::Function);
     let is_year = window.integer(at, 4..=4).is_some_and(|year| YEARS.contains(&year)) && !counts;
-    is_part || is_named || follows_name || is_code || is_section || is_year
+    let is_place = is_house || is_day || is_section || is_year;
+    is_part || is_place || follows_name || is_code || is_named(context, side, tokens)
+}
+
+/// Whether a word such as "version" or "sort code" says that figures are a name.
+pub(super) fn is_named(context: &Context, side: Side, tokens: &Tokens) -> bool {
+    let window = context.scanner.window(side, tokens);
+    let first = window.position(tokens.start);
+    let at = first + usize::from(window.plain(first) == "-");
+    let is_link =
+        |at: usize| window.plain(at) == ":" || WordList::WeakDefinition.contains(window.plain(at));
+    (at.saturating_sub(NAME_REACH)..at).any(|start| {
+        window
+            .past(start, WordKind::Identifier)
+            .is_some_and(|after| after + usize::from(is_link(after)) == at)
+    })
 }

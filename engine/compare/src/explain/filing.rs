@@ -47,7 +47,8 @@ fn is_numbered(text: &str) -> bool {
         .windows(3)
         .any(|runs| runs.iter().all(|run| run.len() == 4) && text.contains(&runs.join("-")));
     let has_version = figures.windows(2).any(|runs| {
-        let marks = ["v", " v", "V", " V", ".v", "v.", " v.", "_v", ".", "_", "\\"].into_iter();
+        let marks = ["v", " v", "V", " V", ".v", "v.", " v.", "_v", "-v", "\\V-", ".", "_", "\\"]
+            .into_iter();
         // `12500.00` is a sum.
         let mut marks = marks.filter(|&mark| {
             mark != "."
@@ -72,8 +73,14 @@ fn is_numbered(text: &str) -> bool {
 
 #[test]
 fn a_filing_number_has_a_version_or_three_groups_and_no_other_words() {
-    for text in ["ACTIVE 48123456v7", "LEGAL_US_W # 1234567.3", "4812-3456-7890 v2", "Doc 553201_4"]
-    {
+    for text in [
+        "ACTIVE 48123456v7",
+        "LEGAL_US_W # 1234567.3",
+        "4812-3456-7890 v2",
+        "Doc 553201_4",
+        "1234567-v3\\LONDMS",
+        "US_ACTIVE\\123456789\\V-2",
+    ] {
         assert!(is_numbered(text), "{text}");
     }
     for text in [

@@ -4,6 +4,7 @@ use onediff_model::{Change, ChangeKind, Finding, FindingKind, Side, ValueType};
 use rayon::prelude::*;
 
 use super::context::Context;
+use super::figures::is_named;
 use super::references::missing_targets;
 use crate::entities::{Entity, Flaw};
 use crate::wording;
@@ -40,7 +41,7 @@ fn flaw(context: &Context, change: &Change, entity: &Entity) -> Option<Finding> 
     let is_inherited = context.document(Side::Old).text().contains(&text)
         || flaw == Flaw::Disagrees
             && entities(context, change, Side::Old).iter().any(|old| old.flaw == entity.flaw);
-    if is_inherited {
+    if is_inherited || flaw == Flaw::NoSuchDay && is_named(context, Side::New, &entity.tokens) {
         return None;
     }
     let (kind, message): (_, fn(&str, &str) -> String) = match flaw {

@@ -1,8 +1,8 @@
 //! Lists a version's references to its own clauses, and finds those of new text that name none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use onediff_language::WordKind;
+use onediff_language::{WordKind, plain, stem};
 use onediff_model::{Finding, FindingKind, NodeId, Side};
 use rayon::prelude::*;
 
@@ -59,8 +59,17 @@ pub(super) fn missing_targets(context: &Context, added: Vec<(usize, Entity)>) ->
     if MOST_UNRESOLVED * unresolved.len() > earlier.len() {
         return Vec::new();
     }
-    missing.retain(|number, _| {
-        unresolved.iter().all(|reference| reference.clause_number() != Some(number))
+    // In a contract that says "clause", "Article 30" is a law's.
+    let word = |side: Side, reference: &Entity| {
+        reference.opener.map(|opener| stem(&plain(context.corpus.folded(side, opener))).to_owned())
+    };
+    let own_words: BTreeSet<_> =
+        earlier.iter().map(|reference| word(Side::Old, reference)).collect();
+    missing.retain(|number, references| {
+        let is_own =
+            |(_, reference): &&(usize, Entity)| own_words.contains(&word(Side::New, reference));
+        (own_words.is_empty() || number.contains('.') || references.iter().any(is_own))
+            && unresolved.iter().all(|reference| reference.clause_number() != Some(number))
     });
     let finding = |(number, references): (&str, Vec<&(usize, Entity)>)| {
         let spans = references
@@ -126,12 +135,19 @@ fn is_missing(context: &Context, reference: &Entity) -> bool {
     // The sentence may be about a law or another contract.
     let window = context.scanner.window(Side::New, &reference.tokens);
     let sentence = version.around(&reference.tokens, Edge::Sentence, usize::MAX);
+    let start = window.position(reference.tokens.start);
     let is_other = |at: usize| {
         let is_name = window.spelled(at).starts_with(char::is_uppercase);
-        is_name
-            && (window.is(at, WordKind::Statute)
-                || window.is(at, WordKind::Contract)
-                    && !window.is(at.saturating_sub(1), WordKind::Own))
+        // "ISO 27001, clause 9.2" and "In the SCCs, Clause 7"
+        let leads_in = (at + 2..=at + 3).contains(&start)
+            && window.plain(start - 1) == ","
+            && window.spelled(at).matches(char::is_uppercase).count() > 2
+            && window.spelled(start).contains(char::is_lowercase);
+        leads_in
+            || is_name
+                && (window.is(at, WordKind::Statute)
+                    || window.is(at, WordKind::Contract)
+                        && !window.is(at.saturating_sub(1), WordKind::Own))
     };
     let end = window.position(reference.tokens.end);
     let goes_on =

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
-use super::uses::{is_definition, new_spans, occurrences, uses};
+use super::uses::{is_definition, new_spans, occurrences, sure_uses, uses};
 use crate::entities::{Stems, is_name, stems};
 use crate::tokens::{Class, Edge, Tokens};
 use crate::wording;
@@ -21,7 +21,7 @@ const REPEATED: usize = 3;
 /// They are at most so many.
 const MOST_WORDS: usize = 8;
 /// A definition still means the same if it keeps this share of its words, in per cent.
-const KEPT_MEANING: usize = 60;
+const KEPT_MEANING: usize = 75;
 /// What a term in brackets stands for is within so many tokens before it.
 const MEANING_REACH: usize = 30;
 
@@ -63,11 +63,8 @@ pub(super) fn renames(context: &Context, changes: &mut [Change]) -> Renames {
                 mark_as_term(&mut changes[id], &names);
             }
         }
-        let left = if definitions.old.is_some() {
-            uses(context, Side::New, &words.old)
-        } else {
-            Vec::new()
-        };
+        let left =
+            if definitions.old.is_some() { sure_uses(context, &words.old) } else { Vec::new() };
         if !left.is_empty() && !defined.new.contains_key(&words.old) {
             let spans = new_spans(context, &left);
             let message = |places: &str| wording::incomplete_rename(&names, places);
@@ -153,6 +150,10 @@ fn core(context: &Context, side: Side, mut tokens: Tokens) -> Option<Tokens> {
 fn is_rename(context: &Context, swap: &Swap) -> bool {
     let Swap { words, tokens, ids } = swap;
     let defined = &context.scanner.terms.defined;
+    // Two terms that both versions define are two things.
+    if Side::all(|side| defined[side.other()].contains_key(&words[side])) {
+        return false;
+    }
     // The definition of each word, where only its own version has one.
     let own = Pair::from_fn(|side| {
         defined[side]

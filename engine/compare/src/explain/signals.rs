@@ -65,11 +65,15 @@ pub(super) fn of_edit(context: &Context, change: &Change, tokens: &Pair<Tokens>)
         signals.retain(|signal| *signal == Signal::Party);
     }
     let are_names = Side::all(|side| (1..=LONGEST_NAME).contains(&words[side]));
+    // "England and Wales" is one name.
+    let is_conjunction = |sense: &Sense| matches!(sense, Sense::Matter(Topic::Conjunction, _));
     if are_names && signals.is_empty() {
         if Side::all(|side| is_party(context, change, side, &tokens[side])) {
             signals.push(Signal::Party);
         } else if change.value_type.is_none()
-            && Side::all(|side| senses[side].is_empty() && !change.text(side).contains('['))
+            && Side::all(|side| {
+                senses[side].iter().all(is_conjunction) && !change.text(side).contains('[')
+            })
             && Side::all(|side| names_forum(context, side, &windows[side], &tokens[side]))
         {
             signals.push(Signal::Law);
@@ -147,10 +151,11 @@ fn differences(senses: &Pair<Vec<Sense>>, words: Pair<usize>) -> Vec<Signal> {
                 || is_swapped(topic(Topic::Presence)) && longest == 1,
         ),
         (Signal::Standard, topic(Topic::Standard).0),
-        (Signal::Bound, topic(Topic::Bound).0),
+        (Signal::Bound, topic(Topic::Bound).0 || is_swapped(topic(Topic::Order)) && longest <= 2),
         (
             Signal::Scope,
             topic(Topic::Scope).0
+                || is_swapped(topic(Topic::Condition)) && longest <= 2
                 || is_swapped(topic(Topic::Conjunction))
                     && longest <= 2
                     && words.old.min(words.new) == 1,
@@ -198,6 +203,10 @@ fn names_forum(context: &Context, side: Side, window: &Window, tokens: &Tokens) 
         captions.any(|caption| has_forum(&context.scanner.window(side, &caption), &caption))
     };
     let (start, end) = (window.position(tokens.start), window.position(tokens.end));
+    // "This Deed is governed by"
+    if start > 0 && window.is(start - 1, WordKind::Own) {
+        return false;
+    }
     let is_near_law = |reach: usize| {
         (start.saturating_sub(reach + 1)..=end + reach)
             .any(|at| window.past(at, WordKind::Law).is_some_and(|after| after + reach >= start))

@@ -1,6 +1,6 @@
 //! Names what was changed where a clause's number does not: a definition, or a cell.
 
-use onediff_model::{Document, NodeId, NodeKind, Side, Span};
+use onediff_model::{Document, NodeId, NodeKind, Side, Span, ValueType};
 
 use super::context::Context;
 
@@ -86,8 +86,13 @@ fn column_name(context: &Context, side: Side, cell: NodeId) -> Option<Span> {
     let has_figure = |span: &Span| document.text()[span.clone()].contains(char::is_numeric);
     let is_bold = |span: &Span| document.style_at(span.start).bold;
     let is_set_off = is_bold(&heading) && !below.iter().any(|span| is_bold(span));
-    let tops_figures =
-        !has_figure(&heading) && below.iter().all(|span| has_figure(span)) && column > 0;
+    let entities =
+        context.scanner.within(side, &context.corpus.versions[side].tokens_in(heading.clone()));
+    let is_company = entities.iter().any(|entity| entity.kind == ValueType::Party);
+    let tops_figures = !has_figure(&heading)
+        && !is_company
+        && below.iter().all(|span| has_figure(span))
+        && column > 0;
     let is_wide = document.children(rows[first]).nth(2).is_some()
         && document.children(rows[first]).all(|own| {
             context

@@ -9,11 +9,14 @@ use onediff_model::{
 
 use super::context::Context;
 use super::fates::Fates;
+use super::figures::YEARS;
 use super::subjects::cells;
 use crate::wording;
 
 /// So many totals of one table are checked in each direction, since each reads the rows above it.
 const MOST_TOTALS: usize = 50;
+/// Shares that were rounded may miss their total by a tenth of a point, as three of 33.3% do.
+const ROUNDED_SHARES: Decimal = Decimal::from_parts(1, 0, 0, false, 1);
 /// A wider table is a layout or a drawing.
 const MOST_COLUMNS: usize = 64;
 /// The word for a total is among so many first tokens of its cell: "Annual grand total".
@@ -90,30 +93,59 @@ impl<'c> Grid<'c> {
             .find_map(|(line, cells)| Some((line, cells.iter().position(holds)?)))
     }
 
-    /// What a cell adds to a sum: nothing if it has no figure, and unknown if it is not one value.
-    fn addend(&self, line: usize, place: usize) -> Option<Decimal> {
-        let Some(cell) = self.cell(line, place) else { return Some(Decimal::ZERO) };
+    /// The value that a cell is: zero if it has no figure, and none if it is not one value.
+    fn value(&self, line: usize, place: usize) -> Option<Value> {
+        let nothing = Some(Value::Number(Decimal::ZERO));
+        let Some(cell) = self.cell(line, place) else { return nothing };
         let version = &self.context.corpus.versions[self.side];
         let tokens = version.tokens_of(cell);
-        if !tokens.clone().any(|token| version.text(token).contains(char::is_numeric)) {
-            return Some(Decimal::ZERO);
+        let has_figure = tokens.clone().any(|token| version.text(token).contains(char::is_numeric));
+        let is_year = tokens.len() == 1
+            && version.text(tokens.start).parse().is_ok_and(|year| YEARS.contains(&year));
+        if !has_figure || line == 0 && is_year {
+            return nothing;
         }
         let mut entities = self.context.scanner.touching(self.side, &tokens).into_iter();
-        match entities.find(|entity| self.context.is_all_of(self.side, entity, &tokens))?.value? {
+        entities.find(|entity| self.context.is_all_of(self.side, entity, &tokens))?.value
+    }
+
+    fn is_share(&self, line: usize, place: usize) -> bool {
+        matches!(self.value(line, place), Some(Value::Percentage(_)))
+    }
+
+    /// What a cell adds to a sum. A percentage adds only to one of shares.
+    fn addend(&self, line: usize, place: usize, are_shares: bool) -> Option<Decimal> {
+        match self.value(line, place)? {
             Value::Amount { amount: value, .. }
             | Value::Number(value)
-            | Value::Percentage(value)
             | Value::Duration { count: value, .. } => Some(value),
+            Value::Percentage(value) => are_shares.then_some(value),
             _ => None,
         }
+    }
+
+    /// How many of the lines up to `last` have a word such as "less" in their names.
+    fn uncounted(&self, last: usize) -> usize {
+        let version = &self.context.corpus.versions[self.side];
+        let has_word = |&cell: &NodeId| {
+            let window = self.context.scanner.window(self.side, &version.tokens_of(cell).first(1));
+            (0..window.atoms.len()).any(|at| window.is(at, WordKind::Uncounted))
+        };
+        self.lines[..=last]
+            .iter()
+            .filter(|line| line.iter().flatten().take(2).any(has_word))
+            .count()
     }
 
     /// What the total on `line` may be the sum of, each way with how many figures it has: the lines
     /// since the last total, those with that total, all but the totals, and the totals alone.
     fn sums(&self, line: usize, place: usize) -> [Option<(Decimal, usize)>; 4] {
         // The first line may be a heading with a year in it.
+        let are_shares = self.is_share(line, place);
         let addends: Vec<_> = (0..line)
-            .map(|above| self.addend(above, place).or((above == 0).then_some(Decimal::ZERO)))
+            .map(|above| {
+                self.addend(above, place, are_shares).or((above == 0).then_some(Decimal::ZERO))
+            })
             .collect();
         let last_total = (0..line).rfind(|&above| self.labels[above].is_some());
         let sum = |counts: &dyn Fn(usize) -> bool| {
@@ -170,16 +202,19 @@ fn of_line(
     let has_same_places = old.lines[line].len() == new.lines[new_line].len();
 
     let mismatch = |place: usize| {
-        let total = old.addend(line, place).filter(|total| !total.is_zero())?;
+        let total = old.addend(line, place, true).filter(|total| !total.is_zero())?;
         let way = old
             .sums(line, place)
             .iter()
             .position(|sum| sum.is_some_and(|(sum, count)| sum == total && count > 1))?;
         let heading = old.cell(0, place).and_then(fate).and_then(|offset| new.find(offset));
         let place = heading.map(|(_, place)| place).or(has_same_places.then_some(place))?;
-        let total = new.addend(new_line, place).filter(|total| !total.is_zero())?;
+        let total = new.addend(new_line, place, true).filter(|total| !total.is_zero())?;
         let sums = new.sums(new_line, place);
-        let (sum, _) = sums[way].filter(|_| sums.iter().flatten().all(|(sum, _)| *sum != total))?;
+        let slack = if new.is_share(new_line, place) { ROUNDED_SHARES } else { Decimal::ZERO };
+        let is_off = sums.iter().flatten().all(|(sum, _)| (*sum - total).abs() > slack);
+        let (sum, _) =
+            sums[way].filter(|_| is_off && new.uncounted(new_line) <= old.uncounted(line))?;
 
         let version = &context.corpus.versions.new;
         let span = version.span(&version.tokens_of(new.cell(new_line, place)?));

@@ -1,7 +1,7 @@
 //! Finds where a term or a phrase is used.
 
 use onediff_language::{Habit, WordKind, stem};
-use onediff_model::{NodeKind, Side, Span};
+use onediff_model::{NodeKind, Side, Span, ValueType};
 
 use super::context::Context;
 use crate::entities::{Stems, stems};
@@ -34,6 +34,47 @@ pub(super) fn uses(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
             && context.scanner.at_borders(side, tokens).next().is_none()
     });
     uses
+}
+
+/// Those of the new version that cannot be the same word in another sense.
+pub(super) fn sure_uses(context: &Context, term: &Stems) -> Vec<Tokens> {
+    let mut uses = uses(context, Side::New, term);
+    uses.retain(|tokens| {
+        let window = context.scanner.window(Side::New, tokens);
+        let (start, end) = (window.position(tokens.start), window.position(tokens.end));
+        // "Sub-Contractor"
+        let is_compound = start > 1
+            && window.plain(start - 1) == "-"
+            && window.is_glued(start - 1)
+            && window.is_glued(start);
+        // "Fees of counsel" and "Company number" have their capital from the sentence.
+        let is_common = window.version.edge(tokens.start) >= Edge::Sentence
+            && (window.is(end, WordKind::Of) || window.is(end, WordKind::Identifier));
+        !is_compound && !is_common && !opens_longer_name(context, tokens)
+    });
+    uses
+}
+
+/// "a Series of Tarn Projects" is a name, and no use of "Series". So is "Goods and Services Tax".
+pub(super) fn opens_longer_name(context: &Context, new: &Tokens) -> bool {
+    let window = context.scanner.window(Side::New, new);
+    let end = window.position(new.end);
+    let is_name = |at: usize| {
+        window.atoms.get(at).is_some_and(|atom| {
+            let word = atom.token.alone();
+            let entities = context.scanner.within(Side::New, &word);
+            is_name_word(context, Side::New, atom.token)
+                && !entities.iter().any(|entity| entity.kind == ValueType::Term)
+        })
+    };
+    let is_owned =
+        window.past(end, WordKind::Of).filter(|_| window.plain(end) != "in").is_some_and(is_name);
+    let is_paired = window.plain(end).starts_with(char::is_alphabetic)
+        && window.is(end, WordKind::And)
+        && window.spelled(end + 1).starts_with(char::is_uppercase)
+        && is_name(end + 2)
+        && !window.has(Habit::CapitalNouns);
+    is_owned || is_paired
 }
 
 pub(super) fn new_spans(context: &Context, uses: &[Tokens]) -> Vec<Span> {

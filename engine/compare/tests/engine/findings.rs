@@ -93,6 +93,23 @@ fn a_term_in_use_needs_its_definition() {
     assert_eq!(found(&lines(DEFINITION, PAYMENT), PAYMENT), []);
 }
 
+#[test]
+fn the_same_word_in_another_sense_is_no_use_of_a_term() {
+    for rest in [
+        "It pays the Goods and Services Tax.",
+        "Goods of others stay out.",
+        "It ships no Non-Goods.",
+    ] {
+        assert_eq!(found(&lines(DEFINITION, rest), rest), [], "{rest}");
+        let old = lines(DEFINITION, DELIVERY);
+        assert_eq!(
+            found(&lines(&old, rest), &lines(&old.replace("Goods", "Products"), rest)),
+            [],
+            "{rest}"
+        );
+    }
+}
+
 fn lines(first: &str, second: &str) -> String {
     format!("{first}\n{second}")
 }
@@ -141,6 +158,14 @@ fn new_text_is_checked_for_targets_terms_and_days() {
         ("as Section 3 requires", &[]),
         ("as Section 409 requires", &[]),
         ("as Section 7 of the Lease requires", &[]),
+        ("as Section 7 of its handbook requires", &[]),
+        ("with a Section 25 notice", &[]),
+        ("and keeps Article 30 records", &[]),
+        ("under ISO 9001, Section 8.4", &[]),
+        ("for a sum (Haulage Fee), and bills the Haulage Fee", &[]),
+        ("for one million dollars (£790,000)", &[]),
+        ("in phase one (2027)", &[]),
+        ("and pays to sort code 30-02-27", &[]),
         ("on the Delivery Date", &[NeverDefined]),
         ("with the Goods", &[]),
         ("at the Federal Reserve Bank", &[]),
@@ -159,12 +184,22 @@ fn new_text_is_checked_for_targets_terms_and_days() {
 fn a_total_must_stay_the_sum_that_it_was() {
     let down =
         "Item | Sum\nPaint | $400\nLabour | $900\nSubtotal | $1,300\nTax | $130\nTotal | $1,430";
+    let years = "Item | 2027\nPaint | 5\nLabour | 6\nTotal | 11";
+    let shares = "Owner | Share\nAsh | 50%\nElm | 50%\nTotal | 100%";
     let across = "Year | Spring | Autumn | Total\nFirst | 10 | 20 | 30\nSecond | 5 | 6 | 11";
     for (old, new, count) in [
         (down, down.replace("$900", "$950"), 1),
         (down, down.replace("$130", "$140"), 1),
         (down, down.replace("Labour", "Brushes | $20\nLabour"), 1),
         (down, down.replace("$130", "$140").replace("$1,430", "$1,440"), 0),
+        (down, down.replace("Tax", "Less rebate | $30\nTax").replace("$1,430", "$1,400"), 0),
+        (down, down.replace("Tax", "Waiver | 10%\nTax").replace("$1,430", "$1,300"), 0),
+        (years, years.replace("| 6", "| 7"), 1),
+        (
+            shares,
+            "Owner | Share\nAsh | 33.33%\nElm | 33.33%\nOak | 33.33%\nTotal | 100%".to_owned(),
+            0,
+        ),
         (across, across.replace("| 6 |", "| 7 |"), 1),
         (&down.replace("$1,430", "$1,500"), down.replace("$1,430", "$1,600"), 0),
     ] {

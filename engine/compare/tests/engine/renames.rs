@@ -65,3 +65,12 @@ fn a_renamed_term_is_set_apart_from_an_edit_beside_it() {
         ["Goods → Products", "Goods → Products", "slowly → quickly"]
     );
 }
+
+#[test]
+fn one_term_for_another_that_both_stay_defined_is_no_rename() {
+    let text = |term: &str| {
+        let uses = USES.replace('@', &format!("the {term}"));
+        format!("“Owner” means the person who has the van.\n“Keeper” means the garage.\n{uses}")
+    };
+    assert_eq!(folded(&text("Owner"), &text("Keeper")), []);
+}

@@ -39,6 +39,10 @@ fn english() {
         The {Landlord|Tenant} shall insure the house. = party
         {Either party|The Customer} may end this deed on notice. = party
         The courts of {Leeds|Paris} have jurisdiction over the matter. = law
+        This deed is governed by the laws of {England and Wales|Singapore} alone. = law
+        This {Deed|Lease} is governed by English law alone. =
+        The Agent pays the sum {before|after} the sale. = bound
+        The Agent pays the sum {if|unless} the car is sold. = scope
         This deed is governed by {English|Irish} law alone. = law
         The Agent shall use best {efforts|endeavours} to sell the car. =
         The stock is {at least|not less than} ten crates. =

@@ -128,3 +128,47 @@ fn a_blank_has_the_type_of_what_fills_it() {
         assert_eq!(compared(&old, &new).changes()[0].signals, [Signal::Blank], "{old}");
     }
 }
+
+#[test]
+fn what_only_looks_like_a_value_or_is_a_part_of_one() {
+    for (old, new, wanted) in [
+        (
+            "It is one-eighth of one percent (0.125%).",
+            "It is three-eighths of one percent (0.375%).",
+            "percentage 0.375%",
+        ),
+        ("It is 0.5% of the sum.", "It is negative 0.25% of the sum.", "percentage -0.25%"),
+        ("It is between $5 and $10 million.", "It is between $6 and $10 million.", "amount ?"),
+        (
+            "It is 2 years, 6 months and 10 days.",
+            "It is 3 years, 6 months and 10 days.",
+            "duration ?",
+        ),
+        ("It may weigh at most 500 pounds.", "It may weigh at most 750 pounds.", "none ?"),
+        ("It is at 10 Mill Street.", "It is at 12 Mill Street.", "none ?"),
+        ("It runs from 1 to 31 March 2027.", "It runs from 5 to 31 March 2027.", "none ?"),
+        ("代金は100百万円とする。", "代金は1,500百万円とする。", "amount JPY 1500000000"),
+        ("总价为人民币一万五元。", "总价为人民币两万五元。", "amount ?"),
+        ("代金は毎月25日までに支払う。", "代金は毎月20日までに支払う。", "none ?"),
+        (
+            "Le client livre les biens avant 17 heures.",
+            "Le client livre les biens avant 18 heures.",
+            "none ?",
+        ),
+    ] {
+        assert_eq!(read(old, new), [wanted], "{new}");
+    }
+}
+
+#[test]
+fn only_a_definition_of_the_dollar_itself_settles_it() {
+    for (definition, wanted) in [
+        ("“Other Currency” means Euro or Canadian Dollars.", "amount USD 20"),
+        ("“Canadian Dollars” means the currency of Canada.", "amount USD 20"),
+        ("“Dollars” means the currency of Canada.", "amount CAD 20"),
+        ("A reference to $ is to New Zealand currency.", "amount NZD 20"),
+    ] {
+        let text = |sum: u8| format!("{definition}\nThe fee is ${sum} a day.");
+        assert_eq!(read(&text(10), &text(20)), [wanted], "{definition}");
+    }
+}

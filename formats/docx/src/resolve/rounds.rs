@@ -15,7 +15,13 @@ fn stamp(revision: Element<'_>) -> Stamp {
     (attribute("w:author"), attribute("w:date"))
 }
 
-fn stamps(package: &Package) -> Result<FxHashSet<Stamp>> {
+/// The date and the words of a revision, which stay when its author's name is scrubbed.
+fn dated_words(revision: Element<'_>) -> Stamp {
+    let leaves = revision.subtree().filter(|element| element.subtree().nth(1).is_none());
+    (stamp(revision).1, leaves.map(Element::text).collect())
+}
+
+fn stamps(package: &Package, stamp: fn(Element<'_>) -> Stamp) -> Result<FxHashSet<Stamp>> {
     let mut stamps = FxHashSet::default();
     for name in package.text_parts()? {
         if let Some(xml) = package.xml(&name)? {
@@ -32,12 +38,12 @@ fn stamps(package: &Package) -> Result<FxHashSet<Stamp>> {
 /// Accepts the revisions that `earlier` has too, and rejects the rest. False, with nothing done, if
 /// names or dates were scrubbed, so that the rounds cannot be told apart.
 pub(crate) fn undo_last_round(package: &mut Package, earlier: &Package) -> Result<bool> {
-    let (pending, all) = (stamps(earlier)?, stamps(package)?);
+    let (pending, all) = (stamps(earlier, stamp)?, stamps(package, stamp)?);
     let is_dated = pending.iter().chain(&all).all(|(_, date)| !date.is_empty());
     let has_other_authors =
         all.iter().any(|(author, _)| pending.iter().all(|(known, _)| known != author));
-    let dates: FxHashSet<&String> = pending.iter().map(|(_, date)| date).collect();
-    let is_renamed = pending.is_disjoint(&all) && all.iter().any(|(_, date)| dates.contains(date));
+    let is_renamed = pending.is_disjoint(&all)
+        && !stamps(earlier, dated_words)?.is_disjoint(&stamps(package, dated_words)?);
     // One name with one date may be a tool's, on every round that it writes.
     let is_one_stamp = !has_other_authors && all.len() == 1 && pending == all;
     let is_told_by_name = has_other_authors && !pending.is_disjoint(&all);

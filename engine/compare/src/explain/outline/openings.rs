@@ -91,7 +91,10 @@ pub(super) fn heading(version: &Version, block: NodeId) -> Option<Span> {
         return None;
     }
     let is_small = version.text(lead.start).starts_with(char::is_lowercase);
+    // "The fee is £5,000" only lacks its full stop.
+    let has_sum = words.clone().any(|token| matches!(version.text(token), "%" | "$" | "£" | "€"));
     let is_title_line = lead == tokens
+        && !has_sum
         && !is_small
         && (!is_closed || node.heading.is_some() && version.text(lead.end - 1) == ".");
     let is_bold = |token: Token| version.document.style_at(version.start(token)).bold;
