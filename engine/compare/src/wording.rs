@@ -160,10 +160,18 @@ pub(crate) fn impossible_date(text: &str, place: &str) -> String {
     format!("In {place}, “{text}” is a day that no calendar has. Check which one is meant.")
 }
 
-pub(crate) fn total_mismatch(total: &str, sum: Decimal, is_across: bool, place: &str) -> String {
+/// `names` are those of its row and its column.
+pub(crate) fn total_mismatch(
+    total: &str,
+    names: &[String],
+    sum: Decimal,
+    is_across: bool,
+    place: &str,
+) -> String {
     let line = if is_across { "row" } else { "column" };
+    let cell = if names.len() > 1 { format!(" ({})", names.join(", ")) } else { String::new() };
     format!(
-        "In {place}, a table’s total is “{total}”, but its {line} now adds up to {sum}. Check the total and its figures."
+        "In {place}, a table’s total{cell} is “{total}”, but its {line} now adds up to {sum}. Check the total and its figures."
     )
 }
 

@@ -212,9 +212,8 @@ impl<'a> Digest<'a> {
     /// One entry for each clause that `edits` are in, with all that changed between them.
     fn clauses(&self, edits: &[&Change], extent: Extent) -> Vec<Entry> {
         let entry = |run: &[&Change]| {
-            let named = run.iter().find(|change| change.new.is_some()).unwrap_or(&run[0]);
             if !is_worded(run[0]) {
-                return self.entry(named, self.in_context(run[0], extent));
+                return self.entry(run[0], self.in_context(run[0], extent));
             }
             let (mut first, mut last) = (self.position(run[0]), self.position(run[run.len() - 1]));
             while first > 0 && self.share_paragraph(self.worded[first - 1], self.worded[first]) {
@@ -227,6 +226,8 @@ impl<'a> Digest<'a> {
             {
                 last += 1;
             }
+            let mut shown = run.iter().chain(&self.worded[first..=last]);
+            let named = shown.find(|change| change.new.is_some()).unwrap_or(&run[0]);
             Entry {
                 link: Some(run[0].id),
                 ..self.entry(named, self.excerpt(first..last + 1, None, extent))

@@ -139,8 +139,9 @@ fn is_missing(context: &Context, reference: &Entity) -> bool {
     let is_other = |at: usize| {
         let is_name = window.spelled(at).starts_with(char::is_uppercase);
         // "ISO 27001, clause 9.2" and "In the SCCs, Clause 7"
-        let leads_in = (at + 2..=at + 3).contains(&start)
-            && window.plain(start - 1) == ","
+        let leads_in = (at + 1..=at + 2)
+            .any(|comma| window.plain(comma) == "," && window.is(comma + 1, WordKind::Part))
+            && at < start
             && window.spelled(at).matches(char::is_uppercase).count() > 2
             && window.spelled(start).contains(char::is_lowercase);
         leads_in

@@ -10,7 +10,7 @@ use onediff_model::{
 use super::context::Context;
 use super::fates::Fates;
 use super::figures::YEARS;
-use super::subjects::cells;
+use super::subjects::{cells, subject};
 use crate::wording;
 
 /// So many totals of one table are checked in each direction, since each reads the rows above it.
@@ -231,7 +231,9 @@ fn of_line(
         let cause =
             within.clone().find(is_summed).or(within.clone().next()).map(|change| change.id);
         let text = version.document.quote(span.clone());
-        let message = |place: &str| wording::total_mismatch(&text, sum, is_across, place);
+        let names = subject(context, Side::New, span.start).into_iter();
+        let names: Vec<String> = names.map(|span| context.outlines.new.name(span)).collect();
+        let message = |place: &str| wording::total_mismatch(&text, &names, sum, is_across, place);
         Some(context.finding(
             FindingKind::TotalMismatch,
             Vec::from_iter(cause),
