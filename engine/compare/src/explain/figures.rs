@@ -1,5 +1,7 @@
 //! Tells the bare figures that count nothing: cross-references, and the numbers of things.
 
+use std::iter::successors;
+
 use onediff_language::{Habit, WordKind, WordList};
 use onediff_model::{Pair, Side, Value, ValueType};
 
@@ -47,16 +49,28 @@ pub(super) fn bare_references(context: &Context, tokens: &Pair<Tokens>) -> Optio
         let earlier = context.scanner.within(side, &sentence.start.to(tokens[side].start));
         earlier.last().is_some_and(|last| last.kind == ValueType::Reference)
     };
-    (Side::all(is_cited) && (Side::all(is_clause) || Side::any(is_clause) && Side::all(is_listed)))
-        .then(|| {
-            Pair::from_fn(|side| {
-                Entity::new(
-                    tokens[side].clone(),
-                    ValueType::Reference,
-                    Some(Value::Name(numbers[side].to_owned())),
-                )
-            })
+    // In "as set out in 4.1, 4.2 and 4.3", the first shows what the others are.
+    let follows_clause = |side: Side| {
+        let window = context.scanner.window(side, &tokens[side]);
+        let members = successors(Some(window.position(tokens[side].start)), |&at| {
+            at.checked_sub(2)
+                .filter(|&before| window.is_figure(before) && window.is(before + 1, WordKind::And))
+        });
+        let mut earlier = members.skip(1).map(|at| window.plain(at));
+        earlier.any(|number| {
+            number.contains('.') && context.outlines[side].numbered(number).next().is_some()
         })
+    };
+    let is_in_list = || Side::any(is_clause) && Side::all(is_listed) || Side::all(follows_clause);
+    (Side::all(is_cited) && (Side::all(is_clause) || is_in_list())).then(|| {
+        Pair::from_fn(|side| {
+            Entity::new(
+                tokens[side].clone(),
+                ValueType::Reference,
+                Some(Value::Name(numbers[side].to_owned())),
+            )
+        })
+    })
 }
 
 /// Whether a number is a name or a part of one, as in `version 2.1`, `Form 10` and `52.204-7`. It

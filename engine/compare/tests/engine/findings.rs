@@ -44,6 +44,15 @@ fn a_bare_clause_number_follows_its_clause() {
 }
 
 #[test]
+fn a_bare_list_that_opens_with_a_clause_cites_throughout() {
+    let text = |last: &str| {
+        format!("1.1 {DELIVERY}\n1.2 {PAYMENT}\nIt ends as set out in 1.1, 1.2 and {last}.")
+    };
+    let comparison = compared(&text("1.7"), &text("1.6"));
+    assert_eq!(comparison.changes()[0].value_type, Some(onediff_model::ValueType::Reference));
+}
+
+#[test]
 fn a_reference_left_behind_is_stale_unless_it_is_not_ours_or_was_wrong_before() {
     for (closing, findings) in [
         ("Section 3 survives.", &[StaleReference][..]),
