@@ -67,6 +67,11 @@ impl Word {
         Word { text, bounds, confidence, line }
     }
 
+    pub(crate) fn area(&self) -> kurbo::Rect {
+        let [left, top, right, bottom] = self.bounds.map(|edge| edge as f64);
+        kurbo::Rect::new(left, top, right, bottom)
+    }
+
     pub(crate) fn left(&self) -> usize {
         self.bounds[0]
     }

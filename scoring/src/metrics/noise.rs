@@ -42,9 +42,11 @@ impl Judge<'_> {
                 is_noise.into(),
             );
             self.count("ocr.flag.share", change.is_uncertain.into(), 1);
-            self.tally.faults.extend(
-                is_noise.then(|| format!("noise: {:?} → {:?}", change.texts.old, change.texts.new)),
-            );
+            if is_noise {
+                let kind = if change.is_uncertain { "noise" } else { "unflagged noise" };
+                let texts = &change.texts;
+                self.tally.faults.push(format!("{kind}: {:?} → {:?}", texts.old, texts.new));
+            }
         }
         self.count("noise.changes.share", noise, changes.len());
         let characters = self.gold.nodes.new.iter().map(|node| node.text.chars().count()).sum();

@@ -6,6 +6,7 @@
 mod case;
 mod imprint;
 mod likeness;
+mod logos;
 mod look;
 mod overlay;
 mod suspects;
@@ -21,7 +22,7 @@ use rustc_hash::FxHashSet;
 use self::case::{Case, LOOKS};
 pub(crate) use self::likeness::may_be_misread;
 use self::likeness::{
-    core, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, plain,
+    core, has_one_other_letter, has_stray_accent, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, plain,
 };
 use self::suspects::Suspect;
 use self::values::{is_other_value, moves_apostrophe};
@@ -39,6 +40,8 @@ const SURE_SIGN: f32 = 90.0;
 const SURE_WORD: f32 = 94.0;
 /// From this confidence a well-formed value is what the page says.
 const SURE_VALUE: f32 = 85.0;
+/// A gap of more than this many ems is a tab. A space is half as wide.
+const LABEL_GAP: f32 = 0.6;
 /// What a recogniser makes of a speck.
 const SPECKS: &str = ".,'\"_|~-:;·°*";
 const BULLETS: [char; 6] = ['•', '●', '◦', '○', '▪', '■'];
@@ -79,7 +82,8 @@ impl Corrector<'_> {
         for case in &cases {
             self.apply(case);
         }
-        Ok(cases.iter().filter(|case| !case.is_open()).count())
+        let logos = logos::restore(&logos::missing(comparison, side), self.scans, self.evidence);
+        Ok(logos + cases.iter().filter(|case| !case.is_open()).count())
     }
 
     /// Whether a value or a possessive was read with confidence, and differs from the other
@@ -91,18 +95,31 @@ impl Corrector<'_> {
         let seen: Vec<&str> = case.words.iter().map(|&word| &*words[word].text).collect();
         let seen = seen.join(" ");
         // A clause's number is no value, and its point is often lost.
+        case.words.iter().all(|&word| confidences[word] >= SURE_VALUE)
+            && !self.is_clause_number(case)
+            && (is_other_value(&seen, &case.expected)
+                || moves_apostrophe(&case.seen, &plain(&case.expected)))
+    }
+
+    fn is_clause_number(&self, case: &Case) -> bool {
+        let words = &self.scans[case.scan].words;
         let first = case.words[0];
         let opens_line = first == 0 || words[first - 1].baseline != words[first].baseline;
         let before_capital = words
             .get(case.words[case.words.len() - 1] + 1)
             .is_none_or(|next| !next.text.starts_with(char::is_lowercase));
-        let is_clause_number = opens_line
-            && before_capital
-            && case.expected.chars().all(|c| c.is_numeric() || c == '.');
-        case.words.iter().all(|&word| confidences[word] >= SURE_VALUE)
-            && !is_clause_number
-            && (is_other_value(&seen, &case.expected)
-                || moves_apostrophe(&case.seen, &plain(&case.expected)))
+        opens_line && before_capital && case.expected.chars().all(|c| c.is_numeric() || c == '.')
+    }
+
+    /// Whether a clause's number has a comma for its point, and hangs before its text.
+    fn is_label_with_comma(&self, case: &Case) -> bool {
+        let words = &self.scans[case.scan].words;
+        let last = case.words[case.words.len() - 1];
+        let hangs = words.get(last + 1).is_some_and(|next| {
+            next.baseline == words[last].baseline
+                && next.left - words[last].right > LABEL_GAP * next.size
+        });
+        hangs && self.is_clause_number(case) && case.seen.replace(',', ".") == case.expected
     }
 
     /// Whether no look is needed: the ink is the same, a speck or a bullet was read, or a plain
@@ -110,7 +127,7 @@ impl Corrector<'_> {
     fn is_evident(&self, case: &Case) -> bool {
         let seen = &case.seen;
         let expected = &plain(&case.expected);
-        if ink(seen) == ink(expected) {
+        if ink(seen) == ink(expected) || self.is_label_with_comma(case) {
             return true;
         } else if case.is_delicate {
             return false;
@@ -121,6 +138,10 @@ impl Corrector<'_> {
         let is_speck = expected.is_empty() && !is_dash && seen.chars().all(|c| SPECKS.contains(c));
         if is_speck || is_bullet(seen, expected) || is_dusty(seen, expected, confidence < SURE_SIGN)
         {
+            return true;
+        }
+        // Nobody edits one "Deliverables" of ten into "Deliverablés".
+        if case.is_no_word && case.is_odd_one && has_stray_accent(seen, expected) {
             return true;
         }
         let is_no_word = case.is_no_word && confidence < SURE_WORD;
@@ -167,8 +188,11 @@ impl Corrector<'_> {
         if let Some(figure) = case.third_figure() {
             self.replace(case, figure);
         }
-        let is_sure_change =
-            case.is_upheld_by_every_look() && !look_alike(&case.seen, &case.expected);
+        // A speck can spoil one letter for every look, as it makes "seton" of "selon".
+        let is_spoilt = case.is_no_word && has_one_other_letter(&case.seen, &case.expected);
+        let is_sure_change = case.is_upheld_by_every_look()
+            && !look_alike(&case.seen, &case.expected)
+            && !is_spoilt;
         if !is_sure_change {
             for &word in &case.words {
                 self.evidence[case.scan].confidences[word] = DOUBTED;

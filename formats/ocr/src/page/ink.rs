@@ -6,7 +6,7 @@ use kurbo::Rect;
 use onediff_pages::{Bitmap, WHITE};
 
 /// Pixels darker than this are ink, once the paper is white.
-pub(super) const INK: u8 = 165;
+pub(crate) const INK: u8 = 165;
 /// The heights of letters, in pixels at 300 dpi: from an x of 5 points to a capital of about 50.
 const LETTER_HEIGHTS: Range<usize> = 11..160;
 /// Letters that touch are less than so many times as wide as high. A wider blot is a line.

@@ -42,7 +42,7 @@ impl Mark {
         self.is_large
             && self.area.height() > TALL as f64
             && word.confidence < READ
-            && self.area.contains(area_of(word).center())
+            && self.area.contains(word.area().center())
     }
 
     /// `scale` is in pixels to a point.
@@ -62,11 +62,6 @@ impl Mark {
         let area = self.area.scale_from_origin(1.0 / scale);
         Picture::drawing(area, "signature or other mark", size, pixel)
     }
-}
-
-fn area_of(word: &Word) -> Rect {
-    let [left, top, right, bottom] = word.bounds.map(|edge| edge as f64);
-    Rect::new(left, top, right, bottom)
 }
 
 /// Whether a blot is too large to be a letter of ordinary type, and is no straight line.
@@ -89,7 +84,7 @@ pub(super) fn find(
         words
             .iter()
             .filter(|word| word.confidence >= least)
-            .map(|word| area_of(word).inflate(SLACK, SLACK))
+            .map(|word| word.area().inflate(SLACK, SLACK))
             .collect()
     };
     let (read, any) = (boxes(READ), boxes(0.0));
@@ -103,7 +98,7 @@ pub(super) fn find(
             .filter(|word| word.overlaps(area) && word.y0 <= area.y0 && area.y1 <= word.y1 + SLACK);
         let is_print =
             across.map(|word| word.intersect(area).width()).sum::<f64>() >= area.width() - SLACK;
-        let is_strike = is_line && struck.iter().any(|word| area_of(word).overlaps(area));
+        let is_strike = is_line && struck.iter().any(|word| word.area().overlaps(area));
         let is_frame = area.width() > inner.width() || area.height() > inner.height();
         if !is_print && !is_strike && !is_frame && inner.contains(area.center()) {
             marks.push(Mark { area, pieces: 1, is_large: true });

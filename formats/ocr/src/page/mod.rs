@@ -10,7 +10,9 @@ mod marks;
 mod notes;
 mod pale;
 mod phrases;
+mod points;
 mod reading;
+mod reread;
 mod rules;
 mod sequence;
 mod signs;
@@ -20,4 +22,4 @@ pub(crate) mod strips;
 mod struck;
 mod words;
 
-pub(crate) use self::reading::{Evidence, read};
+pub(crate) use self::reading::{Border, Evidence, read};

@@ -6,7 +6,7 @@ use kurbo::Rect;
 use onediff_pages::{Bitmap, WHITE};
 
 use super::ink::{self, Blot, INK};
-use super::words::regions;
+use super::reread::regions;
 
 /// Pixels darker than this may be pale print, once the paper is white.
 const PALE: u8 = 232;

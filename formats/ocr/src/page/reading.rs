@@ -27,11 +27,32 @@ const NARROWEST: f32 = 0.5;
 const NOTE_RISE: f32 = 0.33;
 const NOTE_SIZE: f32 = 0.6;
 
+/// A letterhead lies within this share of the page's height from its top or bottom.
+const BORDER: f64 = 0.17;
+
+/// The head or foot of a page, straightened but not cleaned.
+pub(crate) struct Border {
+    /// The row of the page at which it begins.
+    pub top: usize,
+    pub picture: Packed,
+}
+
+impl Border {
+    fn both(page: &Bitmap) -> [Border; 2] {
+        let height = (BORDER * page.height as f64).ceil() as usize;
+        [0, page.height - height].map(|top| {
+            let picture = page.resampled(page.width, height, Affine::translate((0.0, top as f64)));
+            Border { top, picture: picture.pack() }
+        })
+    }
+}
+
 /// What is kept of a page besides its [`Scan`].
 #[derive(Clone)]
 pub(crate) struct Evidence {
     /// Straightened and cleaned.
     pub picture: Arc<Packed>,
+    pub borders: Arc<[Border; 2]>,
     /// Pixels darker than this are print.
     pub ink: u8,
     /// Pixels to a point.
@@ -45,6 +66,8 @@ struct Reading {
     /// As `picture`, before it was cleaned.
     marked: Bitmap,
     picture: Bitmap,
+    /// Pixels darker than this are print.
+    ink: u8,
     to_source: Affine,
     rules: Vec<[usize; 4]>,
     letters: Vec<Blot>,
@@ -86,7 +109,8 @@ pub(crate) fn read(
         rules: page.rules.iter().map(|rule| rule.map(|edge| edge as f32 / scale as f32)).collect(),
     };
     let picture = Arc::new(page.picture.pack());
-    let mut evidence = Evidence { picture, ink, scale, confidences: Vec::new() };
+    let borders = Arc::new(Border::both(&page.marked));
+    let mut evidence = Evidence { picture, borders, ink, scale, confidences: Vec::new() };
     for phrase in sequence::order(phrases, &page.rules, gutter) {
         let own = marks.extract_if(.., |mark| mark.is_on(&phrase)).collect();
         page.place(phrase, own, &mut scan, &mut evidence);
@@ -122,7 +146,7 @@ impl Reading {
         } else {
             reader.read(&picture, Segmentation::Page)?
         };
-        Ok(Reading { marked, picture, to_source, rules, letters, large, brackets, words })
+        Ok(Reading { marked, picture, ink, to_source, rules, letters, large, brackets, words })
     }
 
     /// By letters and not by words, since upside-down text still yields many a sure `a` and `I`.
@@ -140,7 +164,7 @@ impl Reading {
     ) -> Result<Vec<Phrase>, Error> {
         let mut found = std::mem::take(&mut self.words);
         boxes::set_among(&self.brackets, &mut found);
-        words::amend(&mut found, &self.picture, &self.letters, reader)?;
+        words::amend(&mut found, &self.picture, self.ink, &self.letters, reader)?;
         let parts = phrases::phrases(&found, &self.letters, gutter);
         Ok(phrases::join(parts, &self.rules, |a, b| {
             phrases::are_justified(a, b, &self.rules) || blanks::lies_between(&self.marked, a, b)
