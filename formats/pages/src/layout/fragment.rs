@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::direction::is_right_to_left;
 use crate::page::{ASCENT, DESCENT, Glyph};
 
 /// Baselines that are closer than this many ems are one line's: a superscript rises by less, and
@@ -104,8 +105,17 @@ fn sort_shapes(glyphs: &mut Vec<Glyph>) {
     let largest = glyphs.iter().map(|glyph| glyph.size).fold(0.0, f32::max);
     let place = |own: &Glyph| {
         let is_mark = own.character.is_ascii_digit() && own.size < MARK_SIZE * largest;
-        if is_mark { own.middle() } else { own.left }
+        // The tail of an Arabic reh is kerned back under the whole of an alef.
+        if is_mark || is_right_to_left(own.character) { own.middle() } else { own.left }
     };
     shapes.sort_by(|a, b| place(&a[0]).total_cmp(&place(&b[0])));
     *glyphs = shapes.concat();
+}
+
+#[test]
+fn a_letter_that_is_kerned_under_its_neighbour_keeps_its_place() {
+    let glyph = |character, left, right| Glyph { character, left, right, baseline: 0.0, size: 10.0, flags: 0 };
+    let mut glyphs = vec![glyph('ا', 2.1, 4.2), glyph('ر', 1.8, 6.7), glyph('ج', 6.7, 12.0)];
+    sort_shapes(&mut glyphs);
+    assert_eq!(glyphs.iter().map(|own| own.character).collect::<String>(), "ارج");
 }

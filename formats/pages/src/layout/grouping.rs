@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::direction::is_right_to_left;
 use super::fragment::{Fragment, strips};
 use super::rules::Rules;
 use crate::page::Glyph;
@@ -43,6 +44,8 @@ const JOINED_OVERLAP: f32 = 0.3;
 /// A fragment that is set into the gaps of another, as the letters of a second font are, has fewer
 /// glyphs than this.
 const LONGEST_INSET: usize = 60;
+/// The same for letters that kerning has pushed into a fragment.
+const LONGEST_KERNED: usize = 2;
 
 /// The fragments of a sheet, from top to bottom.
 pub(super) fn fragments(glyphs: &[Glyph], rules: &Rules) -> Vec<Fragment> {
@@ -175,7 +178,10 @@ fn touch(last: &Fragment, next: &Fragment, rules: &Rules) -> bool {
 
 /// Whether all of `inner` stands in the gaps of `outer`.
 fn is_inset(inner: &Fragment, outer: &Fragment) -> bool {
-    inner.glyphs.len() < LONGEST_INSET && inner.glyphs.iter().all(|glyph| !is_covered(outer, glyph))
+    // Word paints a kerned Arabic letter by itself, partly over its neighbours.
+    let is_kerned = inner.glyphs.len() <= LONGEST_KERNED
+        && inner.glyphs.iter().all(|glyph| is_right_to_left(glyph.character));
+    is_kerned || inner.glyphs.len() < LONGEST_INSET && inner.glyphs.iter().all(|glyph| !is_covered(outer, glyph))
 }
 
 /// The glyphs of a fragment that begin within an em of `glyph`.

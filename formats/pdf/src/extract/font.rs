@@ -310,6 +310,11 @@ impl<'a> Font<'a> {
             };
         }
         let named = self.mapping.by_program(glyph).and_then(|text| text.chars().next());
+        if let Some(letter) = named.and_then(|named| super::arabic::belied(&stated, named))
+            && self.is_embedded
+        {
+            return letter.into();
+        }
         let is_single = characters.next().is_none();
         let shown = match named {
             // Codes below the Greek letters are often only positions in a subset.

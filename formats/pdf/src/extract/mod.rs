@@ -4,6 +4,7 @@
 
 mod annotations;
 mod appearance;
+mod arabic;
 mod ballots;
 mod canvas;
 mod drawn;
