@@ -57,7 +57,9 @@ pub fn compare_monitored(
     let scanner = Scanner::new(&corpus);
     report(monitor, Done::Tokens)?;
 
-    let (plan, moves) = plan(&scanner, monitor)?;
+    // Much of aligning keeps one core busy, so the outlines are read meanwhile.
+    let (planned, context) = rayon::join(|| plan(&scanner, monitor), || explain::Context::new(&scanner));
+    let (plan, moves) = planned?;
     let mut warnings = reader_warnings(&documents.old, Side::Old);
     warnings.extend(reader_warnings(&documents.new, Side::New));
     warnings.extend(caution(&corpus, &plan.drafts, &moves));
@@ -66,7 +68,7 @@ pub fn compare_monitored(
     report(monitor, Done::Verification)?;
 
     let Record { script, mut changes, mut ledger } = record;
-    let (groups, findings) = explain::explain(&scanner, &script, &mut changes);
+    let (groups, findings) = explain::explain(&context, &script, &mut changes);
     report(monitor, Done::Explanation)?;
 
     if properties > 0 {

@@ -5,8 +5,7 @@ use crate::script::{is_arabic, is_hangul, is_kana, is_unspaced};
 use crate::sense::{Sense, WordKind};
 use crate::word::Word;
 
-/// What a function word counts for its language; a month, unit or number counts one.
-const FUNCTION_WORD_VOTES: usize = 2;
+
 /// The language of the whole document starts so far ahead that one stray word cannot beat it.
 const HEAD_START: usize = 3;
 /// In prose, about one word in ten is a telling one. A document with a third of that is still sure.
@@ -25,12 +24,8 @@ impl Votes {
         let mut votes = Votes { by_language: [0; LANGUAGE_COUNT], has_kana: false };
         for word in words {
             votes.has_kana |= word.plain.starts_with(is_kana);
-            for entry in word.entries.iter().filter(|entry| entry.rest.is_empty()) {
-                votes.by_language[entry.language.index] += match entry.sense {
-                    Sense::Is(WordKind::Function) => FUNCTION_WORD_VOTES,
-                    Sense::Month(_) | Sense::Unit(_) | Sense::Number(_) => 1,
-                    _ => 0,
-                };
+            for &(language, count) in &word.votes {
+                votes.by_language[language] += count;
             }
         }
         votes

@@ -1,5 +1,6 @@
 //! What words mean, gathered from the tables of all languages.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
@@ -13,6 +14,10 @@ use crate::split::{figures_and_letters, split};
 
 /// No single word that the questions at the end of this file ask about has more bytes.
 const LONGEST_ASKED_WORD: usize = 24;
+/// What a function word counts for its language; a month, unit or number counts one.
+const FUNCTION_WORD_VOTES: usize = 2;
+/// About how many words open a phrase.
+const FIRST_WORDS: usize = 4096;
 /// The conjunctions and prepositions that Arabic joins to the front of a word.
 const ARABIC_PREFIXES: [&str; 12] =
     ["و", "ف", "ب", "ل", "ك", "لل", "وب", "ول", "ولل", "فب", "فل", "فلل"];
@@ -22,21 +27,33 @@ const CODES_THAT_ARE_WORDS: [&str; 3] = ["ALL", "TOP", "XXX"];
 /// One sense of one phrase.
 pub struct Entry {
     /// The words of the phrase after its first.
-    pub rest: Vec<String>,
+    pub rest: Vec<Cow<'static, str>>,
     /// The table that it is from.
     pub language: &'static Language,
     /// What it means there.
     pub sense: Sense,
 }
 
+impl Entry {
+    /// The index of its language, and how strongly it speaks for that.
+    pub(crate) fn votes(&self) -> Option<(usize, usize)> {
+        let votes = match self.sense {
+            _ if !self.rest.is_empty() => return None,
+            Sense::Is(WordKind::Function) => FUNCTION_WORD_VOTES,
+            Sense::Month(_) | Sense::Unit(_) | Sense::Number(_) => 1,
+            _ => return None,
+        };
+        Some((self.language.index, votes))
+    }
+}
+
 /// By first word; the longest phrases come first.
-static LEXICON: LazyLock<FxHashMap<String, Vec<Entry>>> = LazyLock::new(|| {
-    let mut lexicon: FxHashMap<String, Vec<Entry>> = FxHashMap::default();
+static LEXICON: LazyLock<FxHashMap<Cow<str>, Vec<Entry>>> = LazyLock::new(|| {
+    let mut lexicon: FxHashMap<Cow<str>, Vec<Entry>> = FxHashMap::default();
+    lexicon.reserve(FIRST_WORDS);
     for language in Language::all() {
         for (phrase, sense) in phrases(language) {
-            let folded = fold(phrase);
-            let words = split(&folded, false).flat_map(|span| figures_and_letters(&folded[span]));
-            let mut words = words.map(|word| without_article(&plain(word)).to_owned());
+            let mut words = plain_words(phrase).into_iter();
             if let Some(first) = words.next() {
                 let entry = Entry { rest: words.collect(), language, sense };
                 lexicon.entry(first).or_default().push(entry);
@@ -48,6 +65,16 @@ static LEXICON: LazyLock<FxHashMap<String, Vec<Entry>>> = LazyLock::new(|| {
     }
     lexicon
 });
+
+fn plain_words(phrase: &'static str) -> Vec<Cow<'static, str>> {
+    // Most are plain as they stand, and every run waits for the lexicon.
+    if phrase.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ') {
+        return phrase.split_ascii_whitespace().map(Cow::Borrowed).collect();
+    }
+    let folded = fold(phrase);
+    let words = split(&folded, false).flat_map(|span| figures_and_letters(&folded[span]));
+    words.map(|word| Cow::Owned(without_article(&plain(word)).to_owned())).collect()
+}
 
 fn phrases(language: &Language) -> Vec<(&'static str, Sense)> {
     let mut found = Vec::new();
@@ -72,7 +99,7 @@ fn without_article(word: &str) -> &str {
 
 /// A plain word as it stands, and then without each Arabic prefix that it may have.
 pub fn readings(word: &str) -> impl Iterator<Item = &str> {
-    let may_have_prefix = word.starts_with(['و', 'ف', 'ب', 'ل', 'ك']);
+    let may_have_prefix = !word.is_ascii() && word.starts_with(['و', 'ف', 'ب', 'ل', 'ك']);
     let prefixes = if may_have_prefix { &ARABIC_PREFIXES[..] } else { &[] };
     let stripped = prefixes.iter().filter_map(|prefix| word.strip_prefix(prefix));
     let stripped = stripped.filter(|rest| rest.chars().count() > 1);
@@ -87,7 +114,7 @@ pub fn entries(word: &str) -> &'static [Entry] {
 /// Whether a plain word stands in some phrase after its first.
 pub fn continues_phrase(word: &str) -> bool {
     static LATER_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        LEXICON.values().flatten().flat_map(|entry| &entry.rest).map(String::as_str).collect()
+        LEXICON.values().flatten().flat_map(|entry| &entry.rest).map(|word| &**word).collect()
     });
     LATER_WORDS.contains(word)
 }
@@ -100,9 +127,25 @@ pub fn phrase_length<'w>(
     let entries = entries(&plain(words.next()?)).iter();
     let mut fitting = entries.filter(|entry| entry.sense == Sense::Is(kind));
     let found = fitting.find(|entry| {
-        words.clone().take(entry.rest.len()).map(plain).eq(entry.rest.iter().map(String::as_str))
+        words.clone().take(entry.rest.len()).map(plain).eq(entry.rest.iter().map(|word| &**word))
     })?;
     Some(1 + found.rest.len())
+}
+
+/// The number that one or two words are as an ordinal: "segunda", "décima primeira", `الحادي عشر`.
+pub fn ordinal(text: &str) -> Option<u64> {
+    let value = |first: &str, rest: Option<&str>| {
+        let rest = rest.map(|word| without_article(&plain(word)).to_owned());
+        entries(&plain(first)).iter().find_map(|entry| match entry.sense {
+            Sense::Ordinal(value) if entry.rest.iter().eq(&rest) => Some(value),
+            _ => None,
+        })
+    };
+    let Some((first, second)) = text.split_once(' ') else { return value(text, None) };
+    value(first, Some(second)).or_else(|| {
+        let (tens, units) = (value(first, None)?, value(second, None)?);
+        (tens % 10 == 0 && units < 10).then_some(tens + units)
+    })
 }
 
 /// Whether a word by itself has, in some language, a sense that `fits`.

@@ -78,10 +78,14 @@ pub enum WordList {
     NameNoun,
     /// What a document says that takes its definitions from another, with its capitals.
     BorrowedTerms,
+    /// What a running line calls a draft, whose date and number say nothing.
+    Draft,
+    /// What stands before a reference to a clause of an earlier version.
+    Former,
 }
 
 static LISTS: LazyLock<[Vec<&str>; WordList::COUNT]> = LazyLock::new(|| {
-    let mut lists: [Vec<&str>; WordList::COUNT] = Default::default();
+    let mut lists: [Vec<&str>; WordList::COUNT] = [const { Vec::new() }; WordList::COUNT];
     for (head, words) in Language::all().iter().flat_map(Language::word_lines) {
         if let Some(name) = head.strip_prefix(LIST_HEAD) {
             lists[known::<WordList>(name) as usize].extend(words.split(" | "));

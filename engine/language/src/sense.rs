@@ -43,6 +43,8 @@ pub enum WordKind {
     Function,
     /// A frequent word that no other language has: "shall", "beträgt".
     Telling,
+    /// What stands between the units of a rate and its decimals: "inteiros e".
+    Whole,
     /// What joins the parts of a number: "and", "-".
     Link,
     /// The spoken decimal mark: "point".

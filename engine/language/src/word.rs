@@ -39,6 +39,10 @@ pub struct Word {
     pub entries: &'static [Entry],
     /// Whether a number can start with it. Most words are turned away by this alone.
     pub may_count: bool,
+    /// A bit for each [`WordKind`] that some phrase which begins with it has.
+    kinds: u128,
+    /// The index of each language that it speaks for, and how strongly.
+    pub(crate) votes: Box<[(usize, usize)]>,
 }
 
 impl Word {
@@ -68,12 +72,17 @@ impl Word {
             || matches!(plain, "." | "," | "零")
             || VULGAR_FRACTIONS.iter().any(|(sign, ..)| plain.starts_with(*sign));
         let may_count = is_figure || entries.iter().any(|entry| entry.sense.is_numeral());
-        Word { plain: plain.into(), entries, may_count }
+        let kinds = entries.iter().fold(0, |kinds, entry| match entry.sense {
+            Sense::Is(kind) => kinds | 1 << kind as u8,
+            _ => kinds,
+        });
+        let votes = entries.iter().filter_map(Entry::votes).collect();
+        Word { plain: plain.into(), entries, may_count, kinds, votes }
     }
 
     /// Whether some phrase that begins with it is of `kind`.
     pub fn can_open(&self, kind: WordKind) -> bool {
-        self.entries.iter().any(|entry| entry.sense == Sense::Is(kind))
+        self.kinds >> kind as u8 & 1 == 1
     }
 }
 
@@ -111,7 +120,9 @@ pub fn stem(word: &str) -> &str {
         });
         return after_article.last().unwrap_or(word);
     }
-    let stems = WordList::Ending.words().iter().filter_map(|ending| word.strip_suffix(ending));
+    let endings = WordList::Ending.words().iter();
+    let endings = endings.filter(|ending| ending.as_bytes().last() == word.as_bytes().last());
+    let stems = endings.filter_map(|ending| word.strip_suffix(ending));
     match stems.min_by_key(|bare| bare.len()) {
         Some(bare) if bare.len() >= SHORTEST_STEM => bare.trim_end_matches('s'),
         _ => word,

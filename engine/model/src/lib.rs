@@ -23,7 +23,7 @@ pub use document::{
     Height, LABEL_LOOK, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind,
     OBJECT, OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind, Origin, PLACING_ATTRIBUTES, Pages,
     PixelSource, Pixels, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style, StyleId,
-    TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST, Withheld, symbol_character, typed_label,
+    TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST, Withheld, symbol_character, spelled_label, typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};

@@ -162,6 +162,8 @@ pub fn unit(kind: UnitKind, first: &Change) -> String {
     format!("{noun} {verb}:")
 }
 
+pub const CLAUSE_REPLACED: &str = "Clause replaced:";
+
 /// What ends a section that was cut short. `places` are some of those of the rest.
 pub fn more_entries(more: usize, places: &str) -> String {
     let places = if places.is_empty() { String::new() } else { format!(", in {places}") };

@@ -38,7 +38,7 @@ impl Digest<'_> {
     pub fn in_context(&self, change: &Change, extent: Extent) -> Vec<Run> {
         if is_worded(change) {
             let at = self.position(change);
-            return self.excerpt(at..at + 1, Some(at), extent);
+            return self.excerpt(at..at + 1, &[at], extent);
         }
         let mut runs = match change.kind {
             ChangeKind::Move => vec![self.side(change, Side::New, extent.own, Mark::MovedTo)],
@@ -62,11 +62,33 @@ impl Digest<'_> {
         runs
     }
 
-    /// The same with the small edits beside it, which would otherwise cut its context short.
-    pub fn amid_neighbours(&self, change: &Change, extent: Extent) -> Vec<Run> {
-        if !is_worded(change) {
-            return self.in_context(change, extent);
+    /// The same for changes whose [`neighbourhoods`](Self::neighbourhood) meet, as one text.
+    pub fn amid_neighbours(&self, changes: &[&Change], extent: Extent) -> Vec<Run> {
+        let (first, last) = (changes[0], changes[changes.len() - 1]);
+        if !is_worded(first) {
+            return self.in_context(first, extent);
         }
+        let positions = self.neighbourhood(first).start..self.neighbourhood(last).end;
+        // From "£1,000 per month" to "£11,000 per annum" is no rise.
+        let has_other_basis = |&at: &usize| {
+            at + 1 < positions.end
+                && self.worded[at].value_type.is_some()
+                && !self.worded[at].uncertain
+                && self.worded[at + 1].signals.contains(&Signal::Bound)
+        };
+        let focus = changes.iter().map(|change| self.position(change));
+        let focus: Vec<usize> = focus.filter(|at| !has_other_basis(at)).collect();
+        self.excerpt(positions, &focus, extent)
+    }
+
+    /// Whether the excerpt of one change would show the next too.
+    pub fn are_neighbours(&self, first: &Change, next: &Change) -> bool {
+        is_worded(first) && is_worded(next) && self.neighbourhood(first).contains(&self.position(next))
+    }
+
+    /// The positions of a change of words and of the small edits beside it, which would otherwise
+    /// cut its context short.
+    fn neighbourhood(&self, change: &Change) -> Range<usize> {
         let is_small =
             |other: &Change| Side::all(|side| other.spans[side].len() <= NEIGHBOUR_BYTES);
         let adjoin = |pair: &[&Change]| {
@@ -78,12 +100,7 @@ impl Digest<'_> {
         let earlier = earlier.take_while(|pair| is_small(pair[0]) && adjoin(pair)).count();
         let later = self.worded[at..].windows(2).take(MOST_NEIGHBOURS);
         let later = later.take_while(|pair| is_small(pair[1]) && adjoin(pair)).count();
-        // From "£1,000 per month" to "£11,000 per annum" is no rise.
-        let has_other_basis = later > 0
-            && change.value_type.is_some()
-            && !change.uncertain
-            && self.worded[at + 1].signals.contains(&Signal::Bound);
-        self.excerpt(at - earlier..at + later + 1, Some(at).filter(|_| !has_other_basis), extent)
+        at - earlier..at + later + 1
     }
 
     pub fn share_paragraph(&self, first: &Change, second: &Change) -> bool {
@@ -93,12 +110,12 @@ impl Digest<'_> {
             && [first, second].iter().all(|change| whole_side(self.comparison, change).is_none())
     }
 
-    /// The changes at these positions of [`Digest::worded`], as one text. If one is the `focus`, only
-    /// that has its remark.
+    /// The changes at these positions of [`Digest::worded`], as one text. If some are the `focus`, only
+    /// those have their remarks.
     pub fn excerpt(
         &self,
         positions: Range<usize>,
-        focus: Option<usize>,
+        focus: &[usize],
         extent: Extent,
     ) -> Vec<Run> {
         let document = self.comparison.document(Side::New);
@@ -118,11 +135,11 @@ impl Digest<'_> {
             runs.push(Run::new(&text, Mark::Aside));
             runs.extend(self.sides(change, extent.own, " "));
             if positions.len() > 1 {
-                runs.extend(aside(change).filter(|_| {
-                    focus.map_or(change.value_type.is_none() || change.uncertain, |focus| {
-                        focus == at
-                    })
-                }));
+                let has_remark = match focus {
+                    [] => change.value_type.is_none() || change.uncertain,
+                    _ => focus.contains(&at),
+                };
+                runs.extend(aside(change).filter(|_| has_remark));
             }
             let follows = document.text()[after.clone()].starts_with(|c: char| !c.is_whitespace())
                 || after.is_empty() && at + 1 < positions.end;

@@ -101,11 +101,12 @@ impl<'a> Digest<'a> {
             name: String::new(),
             text: vec![Run::plain(&group_line(group))],
         });
+        let sentences = terms.chunk_by(|a, b| self.are_neighbours(a, b));
         let sections = [
             (english::TO_CHECK, findings.collect(), false),
             (
                 english::KEY_TERMS,
-                terms.iter().map(|change| self.key_term(change, extent)).collect(),
+                sentences.map(|changes| self.key_term(changes, extent)).collect(),
                 false,
             ),
             (
@@ -113,7 +114,7 @@ impl<'a> Digest<'a> {
                 signalled.iter().map(|change| self.signal(change, extent)).collect(),
                 false,
             ),
-            (english::UNITS, units.iter().map(|unit| self.unit(unit, extent.own)).collect(), true),
+            (english::UNITS, self.units(&units, extent.own), true),
             (english::GROUPS, groups.collect(), false),
             (
                 english::OTHER_CLAUSES,
@@ -143,11 +144,12 @@ impl<'a> Digest<'a> {
     }
 
     /// A cell's row and column say what its value is. Elsewhere the words around it do.
-    fn key_term(&self, change: &Change, extent: Extent) -> Entry {
+    fn key_term(&self, changes: &[&Change], extent: Extent) -> Entry {
+        let change = changes[0];
         if change.kind != ChangeKind::Replace
             || !fills_paragraph(self.comparison.document(Side::New), &change.spans.new)
         {
-            return self.entry(change, self.amid_neighbours(change, extent));
+            return self.entry(change, self.amid_neighbours(changes, extent));
         }
         let mut text = self.sides(change, extent.own, english::BECAME);
         text.extend(aside(change));
@@ -155,9 +157,27 @@ impl<'a> Digest<'a> {
     }
 
     fn signal(&self, change: &Change, extent: Extent) -> Entry {
-        let mut text = self.amid_neighbours(change, extent);
+        let mut text = self.amid_neighbours(&[change], extent);
         text.push(Run::bold(&english::signals(&change.signals)));
         self.entry(change, text)
+    }
+
+    /// A clause that gave way to another of its number is one entry.
+    fn units(&self, units: &[Unit], limit: usize) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        let mut rest = units.iter().peekable();
+        while let Some(unit) = rest.next() {
+            let removed = self.unit(unit, limit);
+            let Some(next) = rest.next_if(|next| unit.gives_way_to(next)) else {
+                entries.push(removed);
+                continue;
+            };
+            let mut added = self.unit(next, limit);
+            let old = removed.text.into_iter().skip(1);
+            added.text.splice(..1, [Run::bold(english::CLAUSE_REPLACED)].into_iter().chain(old));
+            entries.push(Entry { link: removed.link, ..added });
+        }
+        entries
     }
 
     fn unit(&self, unit: &Unit, limit: usize) -> Entry {
@@ -230,7 +250,7 @@ impl<'a> Digest<'a> {
             let named = shown.find(|change| change.new.is_some()).unwrap_or(&run[0]);
             Entry {
                 link: Some(run[0].id),
-                ..self.entry(named, self.excerpt(first..last + 1, None, extent))
+                ..self.entry(named, self.excerpt(first..last + 1, &[], extent))
             }
         };
         let (mut worded, others): (Vec<&Change>, Vec<&Change>) =

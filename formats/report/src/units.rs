@@ -24,6 +24,18 @@ pub(crate) struct Unit<'a> {
     pub changes: Vec<&'a Change>,
 }
 
+impl Unit<'_> {
+    /// Whether it is a deleted clause, and `next` an inserted one of the same number.
+    pub fn gives_way_to(&self, next: &Unit) -> bool {
+        let (removed, added) = (self.changes[0], next.changes[0]);
+        let Some((old, new)) = removed.old.as_ref().zip(added.new.as_ref()) else { return false };
+        [self.kind, next.kind] == [UnitKind::Clause; 2]
+            && [removed.kind, added.kind] == [ChangeKind::Delete, ChangeKind::Insert]
+            && old.clause.is_some()
+            && (&old.clause, &old.part) == (&new.clause, &new.part)
+    }
+}
+
 fn row_of(document: &Document, offset: usize) -> Option<NodeId> {
     document
         .ancestors(document.block_at(offset)?)

@@ -11,6 +11,9 @@ const DENOMINATORS: [u64; 12] = [2, 3, 4, 5, 6, 8, 10, 12, 16, 32, 64, 100];
 
 /// A figure without the fraction that it ends in, and that fraction's value if it has one.
 pub(super) fn without_vulgar(figure: &str) -> (&str, Option<Option<Decimal>>) {
+    if figure.is_ascii() {
+        return (figure, None);
+    }
     let mut fractions = VULGAR_FRACTIONS.iter();
     let found = fractions.find_map(|&(sign, numerator, denominator)| {
         Some((figure.strip_suffix(sign)?, Some(quotient(numerator, denominator))))

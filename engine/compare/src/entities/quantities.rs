@@ -109,7 +109,15 @@ impl<'s> Window<'s> {
         let is_year = first.unit.or(second.unit).is_none()
             && first.number.value.is_some_and(|value| value < Decimal::TEN)
             && self.integer(start, 4..=4).is_some();
-        if first.number.is_in_words == second.number.is_in_words || !are_alike || is_year {
+        // "may do one of two (1) repair or (2) replace"
+        let opens_list = first.number.is_in_words
+            && first.number.value != Some(Decimal::ONE)
+            && self.plain(start) == "1"
+            && self.unit(end).is_none()
+            && (end..self.atoms.len())
+                .any(|at| self.plain(at) == "(" && self.plain(at + 1) == "2" && self.plain(at + 2) == ")");
+        let have_one_form = first.number.is_in_words == second.number.is_in_words;
+        if have_one_form || !are_alike || is_year || opens_list {
             return None;
         }
         let figure = if first.number.is_in_words { second } else { first };
@@ -171,6 +179,15 @@ impl<'s> Window<'s> {
             return None;
         }
         number.multiply(factor);
+        // "um inteiro e cinco décimos por cento"
+        if let Some(next) = self.past(number.end, WordKind::Whole)
+            && let Some(decimals) = self.number(next)
+            && let Measure { number: rest, unit: unit @ Some(Unit::Percent), .. } =
+                self.with_unit(Measure::new(decimals, None))
+        {
+            number.add(rest.value?);
+            return Some(Measure::new(Number { end: rest.end, ..number }, unit));
+        }
         let measure = self.with_unit(Measure::new(number, unit));
         (start == at || measure.unit.is_some()).then_some(measure)
     }

@@ -165,6 +165,9 @@ impl Window<'_> {
             && (is_arabic || self.has(Habit::OrdinalClauses))
             && let Some((count, end)) = self.ordinal(start)
         {
+            // "cláusula décima primeira"
+            let units = self.ordinal(end).filter(|&(units, _)| count % 10 == 0 && units < 10);
+            let (count, end) = units.map_or((count, end), |(units, end)| (count + units, end));
             return Some((count.to_string(), end));
         }
         // Arabic puts the whole number in brackets.

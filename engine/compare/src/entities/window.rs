@@ -129,16 +129,22 @@ impl<'s> Window<'s> {
 
     /// The longest phrase at `at`, in the window's languages, of which `pick` makes something.
     pub fn find<T>(&self, at: usize, pick: impl Fn(Sense) -> Option<T>) -> Option<(T, usize)> {
-        let entries = self.atoms.get(at)?.word.entries.iter();
-        let (picked, entry) = entries
-            .filter_map(|entry| Some((pick(entry.sense)?, entry)))
-            .filter(|(_, entry)| self.is_in(entry.language) && self.goes_on_as(entry, at))
-            .min_by_key(|(_, entry)| self.rank(entry))?;
-        Some((picked, at + 1 + entry.rest.len()))
+        let mut best: Option<(T, &Entry)> = None;
+        for entry in self.atoms.get(at)?.word.entries {
+            if let Some(picked) = pick(entry.sense)
+                && self.is_in(entry.language)
+                && self.goes_on_as(entry, at)
+                && best.as_ref().is_none_or(|(_, best)| self.rank(entry) < self.rank(best))
+            {
+                best = Some((picked, entry));
+            }
+        }
+        best.map(|(picked, entry)| (picked, at + 1 + entry.rest.len()))
     }
 
     /// The position after a phrase of `kind` at `at`.
     pub fn past(&self, at: usize, kind: WordKind) -> Option<usize> {
+        self.atoms.get(at).filter(|atom| atom.word.can_open(kind))?;
         self.find(at, |sense| (sense == Sense::Is(kind)).then_some(())).map(|(_, end)| end)
     }
 
@@ -163,7 +169,10 @@ impl<'s> Window<'s> {
     /// Whether the later words of `entry` follow its first, which is at `at`.
     fn goes_on_as(&self, entry: &Entry, at: usize) -> bool {
         let mut later = entry.rest.iter().zip(at + 1..);
-        later.all(|(word, at)| readings(self.plain(at)).any(|reading| reading == word))
+        later.all(|(word, at)| match entry.language.script {
+            Script::Latin => self.plain(at) == word,
+            _ => readings(self.plain(at)).any(|reading| reading == word),
+        })
     }
 
     /// The lowest wins. A script's own table knows best what a shared sign such as "¥" means.

@@ -8,7 +8,7 @@ use crate::entities::{Entity, Scanner};
 use crate::tokens::{Corpus, Tokens, both};
 use crate::wording;
 
-pub(super) struct Context<'a> {
+pub(crate) struct Context<'a> {
     pub corpus: &'a Corpus<'a>,
     pub scanner: &'a Scanner<'a>,
     pub outlines: Pair<Outline<'a>>,

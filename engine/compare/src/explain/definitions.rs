@@ -16,6 +16,8 @@ use crate::wording;
 
 /// The most words of a term that is not in quotation marks.
 const LONGEST_TERM: usize = 4;
+/// From so many words, a term's first may be a maker's name.
+const BRAND_WORDS: usize = 3;
 /// So many words after a term tell one definition from another.
 const SEQUEL_WORDS: usize = 4;
 /// A document with more tokens than this to each definition does not define its terms as a rule.
@@ -159,7 +161,13 @@ fn undefined_name(context: &Context, token: Token) -> Option<Tokens> {
         window.plain(end) == "(" && window.spelled(end + 1).matches(char::is_uppercase).count() > 1;
     let is_numbered =
         has_initials || window.is_figure(end) || window.plain(end) == "-" && window.is_glued(end);
+    // "Barclays Business Account" has a word that the documents have in no ordinary use.
+    let is_brand = name.len() >= BRAND_WORDS && !is_listed(name.start, WordList::TermNoun) && {
+        let word = version.text(name.start).to_lowercase();
+        corpus.vocabulary.find(&word).is_none() 
+    };
     let is_term = is_listed(noun, WordList::TermNoun)
+        && !is_brand
         && !name.clone().any(|token| is_listed(token, WordList::NameNoun))
         && follows_determiner
         && !is_numbered

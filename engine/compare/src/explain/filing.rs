@@ -1,7 +1,7 @@
 //! Tells the numbers that a firm's filing system prints in a header or footer, such as
 //! `ACTIVE 48123456v7`. They change with every draft, and say nothing.
 
-use onediff_language::WordList;
+use onediff_language::{WordList, is_measure, is_month};
 use onediff_model::{Change, Side};
 
 use super::context::Context;
@@ -10,8 +10,13 @@ use super::context::Context;
 const FEWEST_DIGITS: usize = 5;
 /// That of its version has at most so many.
 const VERSION_DIGITS: usize = 2;
+/// What stands between the two.
+const VERSION_MARKS: [&str; 15] =
+    ["v", " v", "V", " V", ".v", "v.", " v.", "_v", "-v", "\\V-", ".", "_", "\\", "\\\\", "-"];
 /// With its prefix, it has at most so many words.
 const MOST_WORDS: usize = 5;
+/// A firm's name, "draft", its number and its date are at most so many words.
+const DRAFT_WORDS: usize = 8;
 
 pub(super) fn is_filing_number(context: &Context, change: &Change) -> bool {
     change.story.is_running_line()
@@ -29,7 +34,22 @@ pub(super) fn is_filing_number(context: &Context, change: &Change) -> bool {
             let end =
                 text[span.end..].find(['\t', '\n', '\r']).map_or(text.len(), |tab| span.end + tab);
             is_numbered(&text[start..end])
+                || is_dated_draft(&text[start..end]) && is_date_or_figures(&text[span.clone()])
         })
+}
+
+/// `Draft of 3 March 2027` and `Entwurf 4`, but not `Draft: fee £500`.
+fn is_dated_draft(text: &str) -> bool {
+    let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words().count() <= DRAFT_WORDS
+        && words().any(|word| WordList::Draft.contains(&word.to_lowercase()))
+        && !text.contains(['$', '€', '£', '%'])
+        && !words().any(is_measure)
+}
+
+fn is_date_or_figures(text: &str) -> bool {
+    // Two letters are the `v` of a version, the `rd` of a day or the `de` of a date.
+    text.split(|c: char| !c.is_alphabetic()).all(|word| word.len() <= 2 || is_month(word))
 }
 
 fn is_numbered(text: &str) -> bool {
@@ -47,10 +67,8 @@ fn is_numbered(text: &str) -> bool {
         .windows(3)
         .any(|runs| runs.iter().all(|run| run.len() == 4) && text.contains(&runs.join("-")));
     let has_version = figures.windows(2).any(|runs| {
-        let marks = ["v", " v", "V", " V", ".v", "v.", " v.", "_v", "-v", "\\V-", ".", "_", "\\"]
-            .into_iter();
-        // `12500.00` is a sum.
-        let mut marks = marks.filter(|&mark| {
+        // `12500.00` is a sum, and `12345-6` may be an order's number.
+        let mut marks = VERSION_MARKS.into_iter().filter(|&mark| mark != "-" || text.contains('\\')).filter(|&mark| {
             mark != "."
                 || runs[1].len() == 1
                 || runs[0].len() > FEWEST_DIGITS + 1 && runs[1] != "00"
@@ -78,6 +96,7 @@ fn a_filing_number_has_a_version_or_three_groups_and_no_other_words() {
         "LEGAL_US_W # 1234567.3",
         "4812-3456-7890 v2",
         "Doc 553201_4",
+        "10-1234567-2\\330011-4",
         "1234567-v3\\LONDMS",
         "US_ACTIVE\\123456789\\V-2",
     ] {

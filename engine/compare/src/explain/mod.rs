@@ -27,34 +27,33 @@ use rayon::prelude::*;
 
 pub(crate) use outline::clauses_of;
 
-use crate::entities::Scanner;
 use crate::script::Script;
-use context::Context;
+pub(crate) use context::Context;
 use fates::Fates;
 
 pub(crate) fn explain(
-    scanner: &Scanner,
+    context: &Context,
     script: &Script,
     changes: &mut [Change],
 ) -> (Vec<Group>, Vec<Finding>) {
-    let blacked_out = redactions::blacked_out(scanner.corpus.document(Side::New));
+    let blacked_out = redactions::blacked_out(context.document(Side::New));
     if changes.is_empty() && blacked_out.is_empty() {
         return Default::default();
     }
-    let (context, ()) = rayon::join(|| Context::new(scanner), || scanner.settle_money());
+    context.scanner.settle_money();
     let each = changes.par_iter_mut().with_min_len(16);
-    let entities: Vec<_> = each.map(|change| describe::describe(&context, change)).collect();
-    let fates = Fates::new(&context, script, changes);
-    parents::mark_new_parents(&context, &fates, changes);
-    let (cascade, outdated) = cascade::cascade(&context, &fates, &entities, changes);
-    let renames = renames::renames(&context, changes);
+    let entities: Vec<_> = each.map(|change| describe::describe(context, change)).collect();
+    let fates = Fates::new(context, script, changes);
+    parents::mark_new_parents(context, &fates, changes);
+    let (cascade, outdated) = cascade::cascade(context, &fates, &entities, changes);
+    let renames = renames::renames(context, changes);
 
-    let mut findings = Vec::from_iter(redactions::failed_redaction(&context, blacked_out, changes));
+    let mut findings = Vec::from_iter(redactions::failed_redaction(context, blacked_out, changes));
     findings.extend(outdated);
     findings.extend(renames.findings);
-    findings.extend(definitions::lost(&context, changes, &renames.terms));
-    findings.extend(definitions::never_made(&context, changes));
-    findings.extend(flaws::flaws(&context, changes));
-    findings.extend(totals::mismatches(&context, &fates, changes));
+    findings.extend(definitions::lost(context, changes, &renames.terms));
+    findings.extend(definitions::never_made(context, changes));
+    findings.extend(flaws::flaws(context, changes));
+    findings.extend(totals::mismatches(context, &fates, changes));
     (cascade.into_iter().chain(renames.groups).collect(), findings)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onediff_language::{WordKind, plain, stem};
+use onediff_language::{WordKind, WordList, plain, stem};
 use onediff_model::{Finding, FindingKind, NodeId, Side};
 use rayon::prelude::*;
 
@@ -132,10 +132,17 @@ fn is_missing(context: &Context, reference: &Entity) -> bool {
     {
         return false;
     }
-    // The sentence may be about a law or another contract.
+    // The sentence, or the one before it, may be about a law or another contract.
     let window = context.scanner.window(Side::New, &reference.tokens);
     let sentence = version.around(&reference.tokens, Edge::Sentence, usize::MAX);
+    let is_first = version.edge(sentence.start) >= Edge::Block;
+    let earlier = if is_first { sentence.start } else { sentence.start - 1 };
+    let sentence = version.around(&earlier.to(sentence.end), Edge::Sentence, usize::MAX);
     let start = window.position(reference.tokens.start);
+    let opener = reference.opener.map_or(start, |opener| window.position(opener));
+    if opener > 0 && WordList::Former.contains(window.plain(opener - 1)) {
+        return false;
+    }
     let is_other = |at: usize| {
         let is_name = window.spelled(at).starts_with(char::is_uppercase);
         // "ISO 27001, clause 9.2" and "In the SCCs, Clause 7"

@@ -120,7 +120,13 @@ fn is_name_part(window: &Window, sense: Sense, phrase: Range<usize>) -> bool {
         && is_titled(start)
         && !is_titled(end)
         && !window.has(Habit::CapitalNouns);
+    // "Will Smith"
+    let is_first_name = is_titled(start)
+        && is_titled(end)
+        && window.version.edge(window.atoms[start].token) < Edge::Sentence
+        && matches!(sense, Sense::Is(WordKind::Duty | WordKind::Permission));
     WordList::MonthOrVerb.contains(window.spelled(start))
+        || is_first_name
         || ends_name && matches!(sense, Sense::Matter(Topic::Standard, _))
         || window.plain(end) == "_"
         || start > 0 && window.plain(start - 1) == "_"

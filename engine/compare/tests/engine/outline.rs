@@ -21,6 +21,15 @@ fn the_contents_and_the_recitals_hold_no_clauses() {
 }
 
 #[test]
+fn a_label_in_words_is_its_number() {
+    let text = "PRIMERA.- Objeto. Se vende un coche @ usado.\nSEGUNDA.- Precio. Se paga en un sobre @ cerrado.\n\
+                (a) con un sello @ de cera.";
+    assert_eq!(places(text), ["1", "2", "2(a)"]);
+    let text = "CLÁUSULA DÉCIMA – OBJETO\nVende-se um carro @ usado.\nCLÁUSULA DÉCIMA PRIMEIRA – PREÇO\nPaga-se num envelope @ fechado.";
+    assert_eq!(places(text), ["10", "11"]);
+}
+
+#[test]
 fn a_clause_goes_on_after_its_limbs() {
     let text = "4. Paint\n4.1 The Painter shall:\n(a) sand the van; and\n(b) paint it @ twice,\nprovided that the @ paint has come.\n\
                 4.2 Drying. The van dries for a week.\n(a) Indoors. The shed is warm.\nIts door is @ all day.\n(b) Outdoors. The yard is dry.\n\
@@ -82,6 +91,8 @@ fn a_new_filing_number_in_the_footer_is_not_substantive() {
     };
     for (old, new, is_substantive) in [
         ("Lease\tACTIVE 48123456v7", "Lease\tACTIVE 48123456v8", false),
+        ("Lease\tDraft of 3 March 2027", "Lease\tDraft of 14 April 2027", false),
+        ("Lease\tDraft: rent £500", "Lease\tDraft: rent £600", true),
         ("Lease\tOrder 48123456", "Lease\tOrder 48123457", true),
     ] {
         let comparison =

@@ -27,6 +27,9 @@ fn english() {
         "The Agent shall use {commercially |}reasonable efforts to sell the car. = standard
         The Agent answers for any {|material }breach of this deed. = standard
         The Bank may refuse in its {reasonable|sole} discretion. = standard
+        The Agent {cannot|can not} sell the car. =
+        Notices go to {Will|Ann} Smith at the yard. =
+        The Agent hands over the training {material|manual} on request. =
         The Agent answers for its {gross |}negligence alone. = standard
         The cap is the {greater|lesser} of the two sums. = bound
         The stock is {not less|not more} than ten crates. = bound

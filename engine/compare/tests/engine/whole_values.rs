@@ -22,6 +22,15 @@ fn read(old: &str, new: &str) -> Vec<String> {
 }
 
 #[test]
+fn decimals_of_a_rate_in_words() {
+    let rate = |text| format!("Os juros do contrato são de {text} ao mês para as partes.");
+    let old = rate("0,25% (vinte e cinco centésimos por cento)");
+    let new = rate("1,5% (um inteiro e cinco décimos por cento)");
+    assert_eq!(read(&old, &new), ["percentage 1.5%"]);
+    assert_eq!(compared(&old, &new).findings(), []);
+}
+
+#[test]
 fn fractions() {
     check_english(
         "percentage; 3/8%; 0.375%; 2 1/4%; 2.25%

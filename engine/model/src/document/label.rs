@@ -1,6 +1,6 @@
 //! Recognises a list label that was typed at the start of a paragraph.
 
-use onediff_language::{HAN_PART_SIGNS, WordList, is_measure, is_month};
+use onediff_language::{HAN_PART_SIGNS, WordList, is_measure, is_month, ordinal};
 
 const BULLETS: &str = "•◦▪▫■□●○‣⁃∙·◆◇➢➤►▶–—-*";
 const HAN_NUMERALS: &str = "〇零一二三四五六七八九十百千";
@@ -10,8 +10,43 @@ const HAN_NUMERALS: &str = "〇零一二三四五六七八九十百千";
 pub fn typed_label(text: &str) -> Option<usize> {
     let start = text.len() - text.trim_start().len();
     let body = &text[start..];
-    let length = han_label(body).or_else(|| headed_label(body)).or_else(|| spaced_label(body))?;
+    let length = han_label(body)
+        .or_else(|| headed_label(body))
+        .or_else(|| spaced_label(body))
+        .or_else(|| Some(spelled_label(body)?.0))?;
     Some(start + length)
+}
+
+/// The length in bytes and the number of a label in words: `CLÁUSULA SEGUNDA`, `SEGUNDA.-`,
+/// `FIRST:` and `المادة الثانية`.
+#[doc(hidden)]
+pub fn spelled_label(text: &str) -> Option<(usize, u64)> {
+    text.chars().next().filter(|first| first.is_alphabetic())?;
+    let (word, rest) = first_word(text);
+    let is_headed = is_label_word(word);
+    let start = if is_headed { text.len() - rest.trim_start().len() } else { 0 };
+    let letters = |from: usize| {
+        from + text[from..].find(|c: char| !c.is_alphabetic()).unwrap_or(text.len() - from)
+    };
+    let first = letters(start);
+    let second = text[first..].starts_with(' ').then(|| letters(first + 1));
+    second.into_iter().chain([first]).find_map(|end| {
+        let (words, rest) = (&text[start..end], &text[end..]);
+        let closer = [".-", ".–", ".", ":"].into_iter().find(|sign| rest.starts_with(sign));
+        let next = rest.trim_start().chars().next();
+        // "Cláusula segunda del contrato" is a reference, and "First: wash" is no clause.
+        let is_label = match closer {
+            Some(sign) => is_headed || sign.len() > 1 || !words.contains(char::is_lowercase),
+            None => is_headed && next.is_none_or(|next| next.is_uppercase() || "-–—(".contains(next)),
+        };
+        is_label.then_some(())?;
+        Some((end + closer.map_or(0, str::len), ordinal(words)?))
+    })
+}
+
+fn is_label_word(word: &str) -> bool {
+    let is_word = |known: &&str| word.chars().flat_map(char::to_lowercase).eq(known.chars());
+    WordList::LabelWord.words().iter().any(is_word)
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -72,8 +107,7 @@ fn is_value(number: &str, following: &str) -> bool {
 /// reference.
 fn headed_label(text: &str) -> Option<usize> {
     let (word, rest) = first_word(text);
-    let is_word = |known: &&str| word.chars().flat_map(char::to_lowercase).eq(known.chars());
-    WordList::LabelWord.words().iter().find(|known| is_word(known))?;
+    is_label_word(word).then_some(())?;
     let (number, rest) = first_word(rest.trim_start());
     let counter = number.trim_end_matches(['.', ':']);
     let opens_title = match rest.trim_start().chars().next() {
@@ -148,6 +182,13 @@ mod tests {
             ("第3条（目的）", "第3条"),
             ("一、价款", "一、"),
             ("제3조(목적)", "제3조"),
+            ("CLÁUSULA DÉCIMA PRIMEIRA – PREÇO", "CLÁUSULA DÉCIMA PRIMEIRA"),
+            ("Segunda.- Precio", "Segunda.-"),
+            ("FIRST: The name", "FIRST:"),
+            ("المادة الثانية: السعر", "المادة الثانية:"),
+            ("Cláusula segunda del contrato", ""),
+            ("First: wash it", ""),
+            ("SECOND AMENDMENT", ""),
             ("제3조 제2항에 따라", ""),
             ("4.2 million is due", ""),
             ("30 days after delivery", ""),

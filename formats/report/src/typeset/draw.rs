@@ -21,7 +21,7 @@ use onediff_model::{Height, Monitor, Stage};
 
 use super::error::Error;
 use super::galley::{Area, FIGURE_GAP, Figure, Galley, MARGIN, Tagged};
-use super::shape::Word;
+use super::lines::Word;
 
 use crate::sheet::Mark;
 

@@ -11,7 +11,8 @@ use onediff_model::{Cancelled, Monitor};
 use rayon::prelude::*;
 
 use super::fonts::Face;
-use super::shape::{Lines, Setting, Shaper, Word};
+use super::lines::{Lines, Setting, Word};
+use super::shape::Shaper;
 use crate::picture::Picture;
 use crate::sheet::{Block, Look, Mark, Paragraph, Row, Ruling, Run, Table};
 

@@ -5,7 +5,9 @@ mod draw;
 mod error;
 mod fonts;
 mod galley;
+mod lines;
 mod shape;
+mod unshaped;
 
 use draw::Pen;
 pub use error::Error;
@@ -14,7 +16,8 @@ use galley::{Column, Galley, MARGIN};
 use krilla::page::PageSettings;
 use onediff_compare::Comparison;
 use onediff_model::{Cancelled, Change, Monitor, Side, Warning, WarningKind};
-use shape::{Setting, Shaper};
+use lines::Setting;
+use shape::Shaper;
 
 use crate::action::is_look;
 use crate::blackline::blackline;

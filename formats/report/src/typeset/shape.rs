@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use krilla::text::{GlyphId, KrillaGlyph};
 use parley::{
-    Alignment, AlignmentOptions, FontContext, FontData, FontFeatures, FontStyle, FontWeight,
+    Alignment, AlignmentOptions, FontContext, FontFeatures, FontStyle, FontWeight,
     IndentOptions, Language, Layout, LayoutContext, OverflowWrap, PositionedLayoutItem,
     StyleProperty,
 };
@@ -12,47 +12,14 @@ use parley::{
 use onediff_model::Height;
 
 use super::fonts::{self, Face};
+use super::lines::{Lines, Setting, Word};
+use super::unshaped::{self, Letter};
 use crate::sheet::{Look, Mark, Run};
 
+/// The size at which a single letter is measured. Any would do.
+const SAMPLE_SIZE: f32 = 100.0;
 /// The size of raised and lowered text, as a share of the size around it.
 const RAISED_SIZE: f32 = 0.7;
-
-/// Glyphs of one font and look.
-pub(super) struct Word {
-    pub x: f32,
-    pub width: f32,
-    pub size: f32,
-    pub look: Look,
-    pub font: FontData,
-    pub glyphs: Vec<KrillaGlyph>,
-    /// What the glyphs' ranges point into.
-    pub text: Arc<str>,
-}
-
-#[derive(Default)]
-pub(super) struct Lines {
-    pub lines: Vec<Vec<Word>>,
-    pub width: f32,
-    pub is_right_to_left: bool,
-    /// The characters that no font has.
-    pub missing: Vec<char>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Setting {
-    pub face: Face,
-    pub size: f32,
-    pub width: f32,
-    pub first_indent: f32,
-    pub is_centred: bool,
-    pub is_bold: bool,
-}
-
-impl Setting {
-    pub fn new(face: Face, size: f32, width: f32) -> Self {
-        Setting { face, size, width, first_indent: 0.0, is_centred: false, is_bold: false }
-    }
-}
 
 pub(super) struct Shaper {
     embedded: FontContext,
@@ -60,6 +27,8 @@ pub(super) struct Shaper {
     context: LayoutContext<usize>,
     /// Han characters take their form from it.
     locale: Option<Language>,
+    /// Each character of the sans face so far, by whether it is bold and whether italic.
+    letters: rustc_hash::FxHashMap<(char, bool, bool), Option<Letter>>,
 }
 
 impl Shaper {
@@ -70,6 +39,7 @@ impl Shaper {
             with_system: None,
             context: LayoutContext::new(),
             locale,
+            letters: Default::default(),
         }
     }
 
@@ -78,12 +48,41 @@ impl Shaper {
         if text.is_empty() {
             return Lines::default();
         }
+        let letter = |character, look: Look| {
+            self.letter(character, Look { bold: look.bold || setting.is_bold, ..look })
+        };
+        if setting.face == Face::Sans
+            && let Some(lines) = unshaped::set(runs, &text, setting, letter)
+        {
+            return lines;
+        }
         let lines = collect(&self.lay_out(runs, &text, setting, false), runs, &text);
         if lines.missing.is_empty() {
             lines
         } else {
             collect(&self.lay_out(runs, &text, setting, true), runs, &text)
         }
+    }
+
+    /// None if the embedded fonts have no one glyph for it.
+    fn letter(&mut self, character: char, look: Look) -> Option<Letter> {
+        let key = (character, look.bold, look.italic);
+        if let Some(known) = self.letters.get(&key) {
+            return known.clone();
+        }
+        let text: Arc<str> = character.to_string().into();
+        let runs = [Run { text: text.to_string(), look, picture: None }];
+        let setting = Setting::new(Face::Sans, SAMPLE_SIZE, f32::MAX);
+        let layout = self.lay_out(&runs, &text, setting, false);
+        let shaped = collect(&layout, &runs, &text);
+        let word = shaped.lines.iter().flatten().next().filter(|_| shaped.missing.is_empty());
+        let letter = word.and_then(|word| match &word.glyphs[..] {
+            [glyph] => {
+                Some(Letter { font: word.font.clone(), glyph: glyph.glyph_id, advance: glyph.x_advance })
+            }
+            _ => None,
+        });
+        self.letters.entry(key).or_insert(letter).clone()
     }
 
     /// The brush of each glyph is the position of its run.

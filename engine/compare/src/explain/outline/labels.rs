@@ -65,7 +65,10 @@ impl Label {
         level: Option<u8>,
         mut open: impl Iterator<Item = &'l Label>,
     ) -> Option<Label> {
-        let text = fold(text);
+        let text = match onediff_model::spelled_label(text.trim()) {
+            Some((_, number)) => format!("§ {number}").into(),
+            None => fold(text),
+        };
         let word = text
             .split_whitespace()
             .rfind(|word| word.contains(char::is_alphanumeric))?

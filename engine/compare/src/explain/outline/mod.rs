@@ -8,4 +8,4 @@ mod search;
 
 pub(super) use clause::Clause;
 pub(crate) use search::clauses_of;
-pub(super) use search::{Outline, Reach};
+pub(crate) use search::{Outline, Reach};
