@@ -133,7 +133,7 @@ pub use onediff_report::printable;
 pub use onediff_text as text;
 pub use options::Options;
 pub use output::{Form, Output, OutputOptions, View};
-pub use redline::{Redline, compare, compare_bytes, compare_files};
+pub use redline::{Redline, compare, compare_bytes, compare_files, warm_up};
 pub use rewrite::{Cleaned, Rewrite, Rewritten, accept, clean, reject, rewrite_file};
 #[cfg(feature = "ocr")]
 pub use {

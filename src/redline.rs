@@ -19,6 +19,11 @@ pub struct Redline {
     inputs: Pair<Option<Input>>,
 }
 
+/// Loads the tables of languages, which the first comparison would otherwise wait for.
+pub fn warm_up() {
+    onediff_language::entries("");
+}
+
 /// Reads two files, each Word, PDF, a picture of pages or plain text, and compares them.
 pub fn compare_files(
     old: impl AsRef<Path>,

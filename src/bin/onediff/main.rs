@@ -76,6 +76,8 @@ fn main() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
+    // The second core is idle until the arguments are parsed and the files are open.
+    _ = std::thread::Builder::new().spawn(onediff::warm_up);
     // Without a watcher, an interrupt may leave a temporary file, but still no half-written output.
     #[cfg(unix)]
     let _ = signals::watch();

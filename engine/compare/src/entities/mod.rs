@@ -23,4 +23,4 @@ pub(crate) use entity::{Citation, Entity, Flaw};
 pub(crate) use references::{is_roman, label_value};
 pub(crate) use scanner::Scanner;
 pub(crate) use terms::{Stems, is_name, stems};
-pub(crate) use window::Window;
+pub(crate) use window::{Money, Window};

@@ -1,11 +1,11 @@
 //! Tells what a document means by a bare `$` and by "cents".
 
 use onediff_language::{Sense, WordKind, WordList};
-use onediff_model::Side;
+use onediff_model::{Pair, Side};
 
 use super::scanner::Scanner;
 use super::window::{Money, Window};
-use crate::tokens::{Edge, both};
+use crate::tokens::Edge;
 
 /// A sentence that declares a currency has its telling phrase within so many words of the name.
 const DECLARATION_REACH: usize = 16;
@@ -60,11 +60,11 @@ impl Window<'_> {
 
 impl Scanner<'_> {
     /// From here on, amounts are read in the currencies that their document declares.
-    pub fn settle_money(&self) {
-        _ = self.money.set(both(|side| self.find_money(side)));
+    pub fn settle_money(&self, money: Pair<Money>) {
+        _ = self.money.set(money);
     }
 
-    fn find_money(&self, side: Side) -> Money {
+    pub fn find_money(&self, side: Side) -> Money {
         let has =
             |words: &[&str]| words.iter().any(|word| self.corpus.vocabulary.find(word).is_some());
         let has_dollars = has(&["$", "dollar", "dollars", "Dollar", "Dollars", "dólares"]);

@@ -4,20 +4,22 @@ use onediff_language::{WordList, plain};
 use onediff_model::{Change, Document, Finding, FindingKind, FindingPlace, Pair, Side, Span};
 
 use super::outline::{Outline, Reach};
-use crate::entities::{Entity, Scanner};
-use crate::tokens::{Corpus, Tokens, both};
+use crate::entities::{Entity, Money, Scanner};
+use crate::tokens::{Corpus, Tokens};
 use crate::wording;
 
 pub(crate) struct Context<'a> {
     pub corpus: &'a Corpus<'a>,
     pub scanner: &'a Scanner<'a>,
     pub outlines: Pair<Outline<'a>>,
+    pub money: Pair<Money>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(scanner: &'a Scanner<'a>) -> Self {
         let corpus = scanner.corpus;
-        Context { corpus, scanner, outlines: both(|side| Outline::new(&corpus.versions[side])) }
+        let outlines = corpus.versions.as_ref().map(Outline::new);
+        Context { corpus, scanner, outlines, money: Pair::from_fn(|side| scanner.find_money(side)) }
     }
 
     pub fn document(&self, side: Side) -> &'a Document {

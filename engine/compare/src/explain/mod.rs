@@ -40,7 +40,7 @@ pub(crate) fn explain(
     if changes.is_empty() && blacked_out.is_empty() {
         return Default::default();
     }
-    context.scanner.settle_money();
+    context.scanner.settle_money(context.money);
     let each = changes.par_iter_mut().with_min_len(16);
     let entities: Vec<_> = each.map(|change| describe::describe(context, change)).collect();
     let fates = Fates::new(context, script, changes);
