@@ -52,6 +52,7 @@ pub fn chain(versions: &[(&str, &Input)], options: &Options) -> Result<Chained, 
         || Error::new(ErrorKind::Usage, "there is nothing to follow; give at least two versions");
     let last = versions.len().checked_sub(1).filter(|&last| last > 0).ok_or_else(too_few)?;
     let names = several::distinct(versions.iter().map(|(name, _)| *name), "Version");
+    let options = &options.among_several();
     let pairs: Vec<_> = (0..last).map(|from| (from, from + 1)).chain([(0, last)]).collect();
     let compared: Vec<_> = pairs
         .par_iter()
@@ -68,7 +69,7 @@ pub fn chain(versions: &[(&str, &Input)], options: &Options) -> Result<Chained, 
 }
 
 impl Chained {
-    /// The form that a file name asks for, if a chain can take it: Word, HTML or JSON.
+    /// The form that a file name asks for, if a chain can take it: Word, PDF, HTML or JSON.
     pub fn form_of(path: impl AsRef<Path>) -> Result<Form, Error> {
         several::form_of(path.as_ref())
     }
@@ -108,7 +109,12 @@ impl Writable for Chained {
         self.inputs.iter().rev().collect()
     }
 
-    fn draw(&self, form: Form, _: Option<&str>, options: &OutputOptions) -> Result<Drawn, Error> {
+    fn draw(
+        &self,
+        form: Form,
+        password: Option<&str>,
+        options: &OutputOptions,
+    ) -> Result<Drawn, Error> {
         let bytes = match form {
             Form::Docx => {
                 let sources: Vec<_> = self.inputs.iter().map(Input::docx).collect();
@@ -123,7 +129,8 @@ impl Writable for Chained {
                 onediff_report::chain_html(self, options.layout(), options.audience()).into_bytes()
             }
             Form::Json => self.to_json(),
-            Form::Pdf | Form::Csv | Form::Markdown => return Err(several::unsupported_form()),
+            Form::Pdf => return output::pdf::chain(self, password, options),
+            Form::Csv | Form::Markdown => return Err(several::unsupported_form()),
         };
         Ok((bytes, Vec::new()))
     }

@@ -1,13 +1,15 @@
 //! Several reviewers' copies of one original, in one result.
 
+use std::collections::HashSet;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
-use onediff_compare::Combination;
-use onediff_model::Warning;
+use onediff_compare::{Combination, Decisions, Selection};
+use onediff_model::{Limits, Warning, WarningKind};
 use rayon::prelude::*;
 
+use crate::decide::own_changes;
 use crate::error::guarded;
 use crate::output::{self, Drawn, Writable};
 use crate::{Error, ErrorKind, Form, Input, Options, Output, OutputOptions, compare, several};
@@ -18,6 +20,17 @@ pub struct Combined {
     combination: Combination,
     original: Input,
     copies: Vec<Input>,
+    limits: Limits,
+}
+
+/// How one conflict is settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// The variant at this position stays, and the others go.
+    Variant(usize),
+    /// All the variants go.
+    Original,
 }
 
 /// Reads an original and its reviewers' copies, and combines them. Each reviewer is named after the
@@ -64,7 +77,8 @@ pub fn combine(
     options: &Options,
 ) -> Result<Combined, Error> {
     let names = several::distinct(copies.iter().map(|(name, _)| *name), "Reviewer");
-    let options = Options { settings: options.settings.clone().review(), ..options.clone() };
+    let options =
+        Options { settings: options.settings.clone().review(), ..options.among_several() };
     let compared: Vec<_> =
         copies.par_iter().map(|(_, copy)| compare(original, copy, &options)).collect();
     let comparisons = compared.into_iter().map(|redline| Ok(Arc::new(redline?.comparison)));
@@ -80,13 +94,96 @@ pub fn combine(
         combination,
         original: original.clone(),
         copies: copies.iter().map(|&(_, copy)| copy.clone()).collect(),
+        limits: options.limits,
     })
 }
 
 impl Combined {
-    /// The form that a file name asks for, if a combination can take it: Word, HTML or JSON.
+    /// The form that a file name asks for, if a combination can take it: Word, PDF, HTML or
+    /// JSON.
     pub fn form_of(path: impl AsRef<Path>) -> Result<Form, Error> {
         several::form_of(path.as_ref())
+    }
+
+    /// The combination with some conflicts settled, each given by its id. The edits that were chosen
+    /// stay tracked under their reviewers' names. `options` are those that it was made with.
+    pub fn choose(
+        &self,
+        choices: &[(usize, Choice)],
+        options: &Options,
+    ) -> Result<Combined, Error> {
+        let lost = self.lost_edits(choices)?;
+        let reviewing =
+            Options { settings: options.settings.clone().review(), ..options.among_several() };
+        let mut copies = self.copies.clone();
+        let mut warnings = Vec::new();
+        for (reviewer, copy) in copies.iter_mut().enumerate() {
+            let made = lost.iter().flat_map(|&edit| &self.edits()[edit].made_by);
+            let changes = self.comparison(reviewer).changes();
+            let own = made.filter(|(own, _)| *own == reviewer).map(|&(_, id)| &changes[id]);
+            let rejected = Selection::of(own);
+            if rejected.is_empty() {
+                continue;
+            }
+            let decisions = Decisions::default().reject(rejected).accept(Selection::rest());
+            let decided =
+                compare(&self.original, copy, &reviewing)?.decide(&decisions, &reviewing)?;
+            let together = decided
+                .warnings()
+                .iter()
+                .filter(|own| own.kind() == Some(WarningKind::DecidedTogether));
+            warnings.extend(together.map(|warning| warning.about(&self.reviewers()[reviewer])));
+            *copy = decided.proposed().unwrap_or(copy).clone();
+        }
+        let named: Vec<_> = self.reviewers().iter().map(String::as_str).zip(&copies).collect();
+        let mut combined = combine(&self.original, &named, options)?;
+        combined.combination.warn(&warnings);
+        Ok(combined)
+    }
+
+    /// The ids of the edits that are in a conflict, and not in the variant that was chosen for it.
+    fn lost_edits(&self, choices: &[(usize, Choice)]) -> Result<Vec<usize>, Error> {
+        let mut lost = Vec::new();
+        let mut settled = HashSet::new();
+        for &(id, choice) in choices {
+            let refuse = |reason: String| {
+                Error::new(ErrorKind::Usage, format!("conflict {}: {reason}", id.saturating_add(1)))
+            };
+            let count = self.conflicts().len();
+            let conflict = self.conflicts().get(id);
+            let conflict = conflict
+                .ok_or_else(|| refuse(format!("there are only {count}; check its number")))?;
+            if !settled.insert(id) {
+                return Err(refuse("it is settled twice; choose once".to_owned()));
+            }
+            let kept = match choice {
+                Choice::Original => &[][..],
+                Choice::Variant(position) => {
+                    let none = || {
+                        refuse(format!(
+                            "it has {} variants; choose one of them",
+                            conflict.variants.len()
+                        ))
+                    };
+                    &conflict.variants.get(position).ok_or_else(none)?.edits
+                }
+            };
+            let all = conflict.variants.iter().flat_map(|variant| &variant.edits);
+            lost.extend(all.filter(|edit| !kept.contains(edit)));
+        }
+        Ok(lost)
+    }
+
+    fn word_file(&self, options: &OutputOptions) -> Result<Drawn, Error> {
+        let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
+        let settings = options.for_word();
+        Ok(onediff_docx::combined(
+            self,
+            self.original.docx(),
+            &copies,
+            &settings,
+            &options.monitor,
+        )?)
     }
 
     /// Writes one output, in the form that its name asks for. Returns what could not be carried
@@ -124,23 +221,25 @@ impl Writable for Combined {
         [&self.original].into_iter().chain(&self.copies).collect()
     }
 
-    fn draw(&self, form: Form, _: Option<&str>, options: &OutputOptions) -> Result<Drawn, Error> {
+    fn draw(
+        &self,
+        form: Form,
+        password: Option<&str>,
+        options: &OutputOptions,
+    ) -> Result<Drawn, Error> {
         let bytes = match form {
-            Form::Docx => {
-                let original = self.original.docx();
-                let copies: Vec<_> = self.copies.iter().map(Input::docx).collect();
-                let settings = options.for_word();
-                return Ok(onediff_docx::combined(
-                    self,
-                    original,
-                    &copies,
-                    &settings,
-                    &options.monitor,
-                )?);
+            Form::Docx => return self.word_file(options),
+            Form::Pdf => {
+                // The Word file has every edit in one text, each under its reviewers' names.
+                let (word_file, warnings) = self.word_file(options)?;
+                let all =
+                    own_changes("", word_file.into(), &Options::default().limits(self.limits))?;
+                let (bytes, more) = output::pdf::combination(self, &all, password, options)?;
+                return Ok((bytes, [warnings, more].concat()));
             }
             Form::Html => onediff_report::combination_html(self, options.audience()).into_bytes(),
             Form::Json => self.to_json(),
-            Form::Pdf | Form::Csv | Form::Markdown => return Err(several::unsupported_form()),
+            Form::Csv | Form::Markdown => return Err(several::unsupported_form()),
         };
         Ok((bytes, Vec::new()))
     }

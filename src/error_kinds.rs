@@ -1,7 +1,7 @@
 //! Sorts the errors of the crates under this one. No match has a catch-all arm, so that a new
 //! variant must be given its kind.
 
-use onediff_compare::StoredError;
+use onediff_compare::{SelectionError, StoredError};
 use onediff_docx::Error as WordError;
 use onediff_pdf::Error as PdfError;
 
@@ -22,6 +22,12 @@ impl From<WordError> for Error {
             WordError::Cancelled(_) => ErrorKind::Cancelled,
         };
         Error::from_own(kind, error)
+    }
+}
+
+impl From<SelectionError> for Error {
+    fn from(error: SelectionError) -> Self {
+        Error::from_own(ErrorKind::Usage, error)
     }
 }
 

@@ -66,6 +66,11 @@
 //! [`Form::Json`] holds both documents, so that [`Redline::from_json`] can verify it again and draw
 //! it. [`Comparison::to_json_without_documents`] gives the five lists alone.
 //!
+//! # Deciding
+//!
+//! [`Redline::decide`] accepts and rejects the changes that a [`Selection`] names, and leaves the
+//! others tracked. [`Options::ignore`] and [`Options::clause`] leave differences out.
+//!
 //! # Errors
 //!
 //! An [`Error`] prints as the file, the cause and what to try. A program goes by its
@@ -89,6 +94,7 @@
 mod batch;
 mod chain;
 mod combine;
+mod decide;
 mod error;
 mod error_kinds;
 mod files;
@@ -105,36 +111,43 @@ mod rounds;
 #[cfg_attr(not(feature = "ocr"), path = "scans/absent.rs")]
 mod scans;
 mod several;
+mod word;
 
 pub use batch::{Batch, BatchEntry, BatchStatus, Tally};
 pub use chain::{Chained, chain, chain_files, chain_named_files};
-pub use combine::{Combined, combine, combine_files, combine_named_files};
+pub use combine::{Choice, Combined, combine, combine_files, combine_named_files};
+pub use decide::Decided;
 pub use error::{Error, ErrorKind, Remedy};
 pub use files::Files;
 pub use input::{Format, Input};
 /// The day of a [`Value::Date`].
 pub use jiff::civil::Date;
 pub use onediff_compare::{
-    Chain, Combination, CombinedEdit, Comparison, Conflict, Preset, Reversal, ReversalKind,
-    StepChange, Timeline, ValueHistory, ValueState, Variant,
+    Chain, Combination, CombinedEdit, Comparison, Conflict, Decisions, Preset, Reversal,
+    ReversalKind, Selection, SelectionError, StepChange, Timeline, ValueHistory, ValueState,
+    Variant,
 };
 pub use onediff_docx::{Removed, Revisions};
 pub use onediff_model::{
-    Category, Change, ChangeKind, Decimal, DetailKind, Document, Finding, FindingKind,
-    FindingPlace, Group, GroupKind, LedgerLine, Limit, Limits, MARK, Node, NodeId, NodeKind,
-    OBJECT, Origin, Pair, Progress, Quote, Side, Signal, Span, Stage, TimeUnit, Value, ValueType,
-    Verdict, Verification, Warning, WarningKind,
+    Category, Change, ChangeKind, Comment, Decimal, DetailKind, Document, Finding, FindingKind,
+    FindingPlace, Group, GroupKind, LedgerLine, LeftOut, Limit, Limits, MARK, Node, NodeId,
+    NodeKind, OBJECT, Omission, Origin, Pair, Progress, Quote, Side, Signal, Span, Stage, TimeUnit,
+    Value, ValueType, Verdict, Verification, Warning, WarningKind,
 };
 pub use onediff_pages::PageRectangle;
 pub use onediff_report::Paper;
 #[doc(hidden)]
-pub use onediff_report::printable;
+pub use onediff_report::{caveats, printable};
 /// Line, word and character differences, patches and three-way merge.
 pub use onediff_text as text;
 pub use options::Options;
 pub use output::{Form, Output, OutputOptions, View};
 pub use redline::{Redline, compare, compare_bytes, compare_files, warm_up};
-pub use rewrite::{Cleaned, Rewrite, Rewritten, accept, clean, reject, rewrite_file};
+pub use rewrite::{
+    Cleaned, Rewrite, Rewritten, accept, clean, reject, resolve, resolve_file, rewrite_file,
+    tracked_changes,
+};
+pub use word::TrackedFile;
 #[cfg(feature = "ocr")]
 pub use {
     onediff_ocr::{Bitmap, Error as OcrError, Recogniser, Segmentation, Tesseract, Word},

@@ -1,15 +1,16 @@
 //! How files are read and compared.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use onediff_compare::{Preset, Settings};
+use onediff_compare::{Focus, Preset, Settings};
 use onediff_docx::Revisions;
-use onediff_model::{Category, Monitor, NodeId, Progress};
+use onediff_model::{Category, Monitor, NodeId, Omission, Progress};
 
 use serde::Deserialize;
 
-use crate::Limits;
 use crate::passwords::Passwords;
+use crate::{Error, Limits};
 
 /// How files are read and compared.
 ///
@@ -19,8 +20,8 @@ use crate::passwords::Passwords;
 /// let options = Options::default().preset(Preset::Strict).report(Category::Formatting, false);
 /// ```
 ///
-/// It deserialises from `preset`, `show`, `hide`, `passwords`, `revisions`, `limits`, `ocr` and
-/// `ocr_language`, each optional. Any other name is an error.
+/// It deserialises from `preset`, `show`, `hide`, `ignore`, `ignore_patterns`, `clause`, `pages`,
+/// `whole`, `passwords`, `revisions`, `limits`, `ocr` and `ocr_language`, each optional. Any other name is an error.
 ///
 /// ```
 /// let json = r#"{"preset": "strict", "hide": ["formatting"], "limits": {"pages": 2000}}"#;
@@ -31,6 +32,11 @@ use crate::passwords::Passwords;
 #[serde(try_from = "Chosen")]
 pub struct Options {
     pub(crate) settings: Settings,
+    pub(crate) focus: Focus,
+    /// Whether a short text is compared with all of the other version.
+    pub(crate) is_whole: bool,
+/// Whether the names and comments in the new file are kept from the changes.
+pub(crate) is_anonymous: bool,
     pub(crate) passwords: Passwords,
     pub(crate) revisions: Revisions,
     pub(crate) limits: Limits,
@@ -51,6 +57,54 @@ impl Options {
     /// reported.
     pub fn report(self, category: Category, reported: bool) -> Self {
         Options { settings: self.settings.report(category, reported), ..self }
+    }
+
+    /// Leaves a kind of difference out of the changes and out of every redline. A Word redline then
+    /// has its host's words there. Each output says how many there were.
+    pub fn ignore(mut self, omission: Omission) -> Self {
+        self.focus.omissions.push(omission);
+        self
+    }
+
+    /// The same for the changes that lie within a match of a regular expression, in each version
+    /// that has words there.
+    pub fn ignore_pattern(mut self, pattern: &str) -> Result<Self, Error> {
+        self.focus.add_pattern(pattern)?;
+        Ok(self)
+    }
+
+    /// The same for all outside one clause, which is named by its number or heading: `14`,
+    /// `Schedule 2`.
+    pub fn clause(mut self, name: impl Into<String>) -> Self {
+        self.focus.clause = Some(name.into());
+        self
+    }
+
+    /// The same for all outside these pages of the new version, or of the old if only that has pages.
+    pub fn pages(mut self, pages: RangeInclusive<u32>) -> Self {
+        self.focus.pages = Some(pages);
+        self
+    }
+
+    /// Compares a short plain text with all of the other version. By default, a clause that has one
+    /// place there is compared only with that.
+    pub fn whole(self, is_whole: bool) -> Self {
+        Options { is_whole, ..self }
+    }
+
+    /// The same options with nothing left out, for versions with their tracked changes accepted.
+    pub(crate) fn unfocused(&self) -> Options {
+        Options { revisions: Revisions::Accept, ..self.on_everything() }
+    }
+
+    /// The same options for one pair of several files, whose changes go by the files' names.
+pub(crate) fn among_several(&self) -> Options {
+    Options { is_anonymous: true, ..self.on_everything() }
+}
+
+/// The same options with nothing left out.
+    pub(crate) fn on_everything(&self) -> Options {
+        Options { focus: Focus::default(), is_whole: true, ..self.clone() }
     }
 
     /// Makes two blocks versions of each other, however little they share.
@@ -123,6 +177,8 @@ impl std::fmt::Debug for Options {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Options")
             .field("settings", &self.settings)
+            .field("focus", &self.focus)
+            .field("is_whole", &self.is_whole)
             .field("revisions", &self.revisions)
             .field("limits", &self.limits)
             .field("scans", &self.scans)
@@ -137,6 +193,11 @@ struct Chosen {
     preset: Preset,
     show: Vec<Category>,
     hide: Vec<Category>,
+    ignore: Vec<Omission>,
+    ignore_patterns: Vec<String>,
+    clause: Option<String>,
+    pages: Option<[u32; 2]>,
+    whole: bool,
     /// Any value is taken here, since serde's refusal of a wrong one would quote it.
     passwords: serde_json::Value,
     revisions: Revisions,
@@ -148,7 +209,7 @@ struct Chosen {
 }
 
 impl TryFrom<Chosen> for Options {
-    type Error = &'static str;
+    type Error = String;
 
     fn try_from(chosen: Chosen) -> Result<Self, Self::Error> {
         let mut options = Options::default()
@@ -161,6 +222,12 @@ impl TryFrom<Chosen> for Options {
         for category in chosen.hide {
             options = options.report(category, false);
         }
+        options = chosen.ignore.into_iter().fold(options.whole(chosen.whole), Options::ignore);
+        for pattern in &chosen.ignore_patterns {
+            options = options.ignore_pattern(pattern).map_err(|error| error.to_string())?;
+        }
+        options.focus.clause = chosen.clause;
+        options.focus.pages = chosen.pages.map(|[first, last]| first..=last);
         let passwords: Option<Vec<String>> = serde_json::from_value(chosen.passwords)
             .or(Err("`passwords` must be a list of strings"))?;
         options.passwords.given = passwords.unwrap_or_default();

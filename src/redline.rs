@@ -1,22 +1,25 @@
 //! The comparison of two versions.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::path::Path;
 
 use onediff_compare::Comparison;
 use onediff_docx::Revisions;
-use onediff_model::{Change, Pair, Side, Warning};
+use onediff_model::{Change, Omission, Pair, Side, Warning};
 use onediff_pages::PageRectangle;
 
 use crate::error::guarded;
 use crate::output::{self, Drawn, Writable, pdf};
-use crate::{Error, ErrorKind, Form, Input, Options, Output, OutputOptions, rounds, scans};
+use crate::{
+    Error, ErrorKind, Form, Format, Input, Options, Output, OutputOptions, rounds, scans, word,
+};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
 pub struct Redline {
     pub(crate) comparison: Comparison,
-    inputs: Pair<Option<Input>>,
+    pub(crate) inputs: Pair<Option<Input>>,
 }
 
 /// Loads the tables of languages, which the first comparison would otherwise wait for.
@@ -59,9 +62,10 @@ fn finish_and_compare(old: Input, new: Input, options: &Options) -> Result<Redli
 /// Compares two versions that were read already.
 pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, Error> {
     let mut inputs = Pair::new(old.clone(), new.clone());
-    let compare = |documents| {
-        Ok(onediff_compare::compare_monitored(documents, &options.settings, &options.monitor)?)
-    };
+    let settings = options.settings.clone().allow_excerpt(may_be_excerpt(&inputs, options));
+    let settings = settings.ignore_moves(options.focus.omissions.contains(&Omission::Moves));
+    let compare =
+        |documents| Ok(onediff_compare::compare_monitored(documents, &settings, &options.monitor)?);
     let comparison = guarded(|| {
         let mut comparison = scans::compare(&mut inputs, options, |inputs| {
             compare(inputs.as_ref().map(|input| input.document.clone()))
@@ -69,8 +73,9 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
         let against_old = |other| compare(Pair::new(inputs.old.document.clone(), other));
         if options.revisions == Revisions::Accept {
             rounds::audit(&mut comparison, Pair::new(old, new), &options.limits, against_old)?;
+            rounds::credit(&mut comparison, new, options)?;
         }
-        Ok(comparison)
+        Ok(comparison.narrowed(&options.focus)?)
     })?;
     if !comparison.verification().passed {
         let message = "the comparison failed verification and was withheld; save both files again, and report this";
@@ -79,7 +84,31 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
     Ok(Redline { comparison, inputs: inputs.map(Some) })
 }
 
+/// The shorter version, if it is plain text and no other part was asked for.
+fn may_be_excerpt(inputs: &Pair<Input>, options: &Options) -> Option<Side> {
+    let shorter =
+        Side::BOTH.into_iter().min_by_key(|&side| inputs[side].document().text().len())?;
+    let is_wanted = !options.is_whole && options.focus.clause.is_none();
+    (is_wanted && inputs[shorter].format() == Format::Text).then_some(shorter)
+}
+
 impl Redline {
+    /// The markup of the versions that are Word files.
+    pub(crate) fn sources(&self) -> Pair<Option<&onediff_docx::Source>> {
+        self.inputs.as_ref().map(|input| input.as_ref()?.docx())
+    }
+
+    /// The comparison and the options from which marks are drawn. Those of an excerpt are drawn on
+    /// its agreement.
+    pub(crate) fn as_drawn(&self, options: &OutputOptions) -> (Cow<'_, Redline>, OutputOptions) {
+        let redline = match options.by_character {
+            true => {
+                Cow::Owned(Redline { comparison: self.by_character(), inputs: self.inputs.clone() })
+            }
+            false => Cow::Borrowed(self),
+        };
+        (redline, OutputOptions { side: options.side.or(self.excerpted()), ..options.clone() })
+    }
     /// Reads a stored change list and verifies it again. It gives every output that does not need
     /// the inputs.
     ///
@@ -123,6 +152,12 @@ impl Redline {
         onediff_report::terminal(self)
     }
 
+    /// Every change on a line of its own, after the number by which a [`Selection`](crate::Selection)
+    /// names it, with ANSI colours.
+    pub fn to_numbered_list(&self) -> String {
+        onediff_report::numbered_list(self)
+    }
+
     /// Where a change's words stand on the pages of one version: a rectangle for each line or
     /// picture, in reading order.
     ///
@@ -154,22 +189,15 @@ impl Writable for Redline {
         password: Option<&str>,
         options: &OutputOptions,
     ) -> Result<Drawn, Error> {
-        let inputs = self.inputs.as_ref().map(Option::as_ref);
+        let (drawn, options) = &self.as_drawn(options);
         let bytes = match form {
-            Form::Docx => {
-                let sources = inputs.map(|input| input?.docx());
-                return Ok(onediff_docx::redline(
-                    self,
-                    sources,
-                    &options.for_word(),
-                    &options.monitor,
-                )?);
-            }
+            Form::Docx => return word::draw(drawn, options),
             Form::Pdf => {
-                return pdf::render(self, inputs.map(|input| input?.pdf()), password, options);
+                let sources = self.inputs.as_ref().map(|input| input.as_ref()?.pdf());
+                return pdf::render(drawn, sources, password, options);
             }
             Form::Html => {
-                onediff_report::html(self, options.layout(), options.audience()).into_bytes()
+                onediff_report::html(drawn, options.layout(), options.audience()).into_bytes()
             }
             Form::Csv => onediff_report::csv(self),
             Form::Markdown => onediff_report::markdown(self).into_bytes(),

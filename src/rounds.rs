@@ -1,11 +1,11 @@
-//! Checks the new file's tracked changes against what really changed.
+//! Holds the new file's own tracked changes against what really changed.
 
 use std::sync::Arc;
 
 use onediff_compare::Comparison;
-use onediff_model::{Document, Limits, Pair};
+use onediff_model::{Category, Document, Limits, NodeKind, Pair};
 
-use crate::{Error, Input};
+use crate::{Error, Input, Options};
 
 /// Adds the findings of untracked changes. `against_old` compares the old version with another.
 pub(crate) fn audit(
@@ -28,6 +28,34 @@ pub(crate) fn audit(
         // A clean copy owns up to nothing, but only what was pending had to be answered.
         (None, Some(pending)) => comparison.audit(&pending, None),
         (None, None) => {}
+    }
+    Ok(())
+}
+
+/// Gives the changes the authors under which the new file tracks them, and its comments on them.
+pub(crate) fn credit(
+    comparison: &mut Comparison,
+    new: &Input,
+    options: &Options,
+) -> Result<(), Error> {
+    let is_wanted = !options.is_anonymous && !comparison.changes().is_empty();
+let Some(source) = new.docx().filter(|_| is_wanted) else {
+        return Ok(());
+    };
+    let document = new.document();
+    let has_comments = !options.settings.hides(Category::Comments)
+        && document
+            .stories()
+            .iter()
+            .any(|story| document.node(story.root).kind == NodeKind::Comment);
+    if source.has_revisions() || has_comments {
+        let bytes = new.bytes.clone();
+        comparison.credit(onediff_docx::read_markup(
+            bytes,
+            document,
+            has_comments,
+            &options.limits,
+        )?);
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What combining and chaining share: naming and reading several files, and the three forms of a
+//! What combining and chaining share: naming and reading several files, and the forms of a
 //! result.
 
 use std::path::Path;
@@ -38,13 +38,13 @@ pub(crate) fn distinct<'a>(wanted: impl Iterator<Item = &'a str>, default: &'a s
 }
 
 pub(crate) fn form_of(path: &Path) -> Result<Form, Error> {
-    let form =
-        Form::of(path).ok().filter(|form| matches!(form, Form::Docx | Form::Html | Form::Json));
+    let form = Form::of(path)
+        .ok()
+        .filter(|form| matches!(form, Form::Docx | Form::Pdf | Form::Html | Form::Json));
     form.ok_or_else(|| unsupported_form().in_file(path.display()))
 }
 
 pub(crate) fn unsupported_form() -> Error {
-    let message =
-        "this result is written as Word, HTML or JSON; end the name in .docx, .html or .json";
+    let message = "this result is written as Word, PDF, HTML or JSON; end the name in .docx, .pdf, .html or .json";
     Error::new(ErrorKind::Usage, message)
 }

@@ -53,7 +53,10 @@ pub struct Tally {
     /// Whether something could not be read, so that changes may be missing.
     #[serde(default)]
     pub is_incomplete: bool,
-    /// What could not be read, compared or carried.
+    /// Whether the file differs from its template in filled blanks, and in nothing substantive.
+#[serde(default)]
+pub conforms: bool,
+/// What could not be read, compared or carried.
     pub warnings: Vec<Warning>,
 }
 
@@ -65,6 +68,7 @@ impl std::fmt::Debug for Tally {
             .field("substantive", &self.substantive)
             .field("findings", &self.findings)
             .field("is_incomplete", &self.is_incomplete)
+.field("conforms", &self.conforms)
             .field(
                 "warnings",
                 &self.warnings.iter().map(|warning| &warning.code).collect::<Vec<_>>(),
@@ -74,15 +78,16 @@ impl std::fmt::Debug for Tally {
 }
 
 impl BatchStatus {
-    /// The index's word for it: `changed`, `same`, `incomplete`, `only old`, `only new` or
-    /// `failed`.
+    /// The index's word for it: `changed`, `conforms`, `same`, `incomplete`, `only old`,
+/// `only new` or `failed`.
     pub fn name(&self) -> &'static str {
         match self {
             BatchStatus::Compared {
                 tally: Tally { changes: 0, is_incomplete: true, .. }, ..
             } => "incomplete",
             BatchStatus::Compared { tally: Tally { changes: 0, .. }, .. } => "same",
-            BatchStatus::Compared { .. } => "changed",
+            BatchStatus::Compared { tally: Tally { conforms: true, .. }, .. } => "conforms",
+BatchStatus::Compared { .. } => "changed",
             BatchStatus::Unpaired(Side::Old) => "only old",
             BatchStatus::Unpaired(Side::New) => "only new",
             BatchStatus::Failed(_) => "failed",
@@ -98,7 +103,7 @@ impl BatchEntry {
             let count = entries.iter().filter(|entry| entry.status.name() == name).count();
             (count > 0).then(|| format!("{count} {name}"))
         };
-        let totals = ["changed", "same", "incomplete", "only old", "only new", "failed"]
+        let totals = ["changed", "conforms", "same", "incomplete", "only old", "only new", "failed"]
             .into_iter()
             .filter_map(total);
         totals.collect::<Vec<_>>().join(", ") + "."

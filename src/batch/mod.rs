@@ -9,7 +9,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use onediff_compare::Template;
 use onediff_model::Pair;
+use onediff_report::Deviations;
 use rayon::prelude::*;
 
 use crate::{Error, Files, Form, Input, Options, OutputOptions};
@@ -64,7 +66,8 @@ impl Batch {
     }
 
     /// Compares each pair that an earlier run has not finished, and writes `index.html` and
-    /// `index.csv`.
+    /// `index.csv`. If the old side is one file, that is a template, and `deviations.csv` says what
+/// each file has in its place.
     ///
     /// `finished` hears of each entry as it is done. A pair that fails is an entry, and no error.
     pub fn run(
@@ -83,11 +86,12 @@ impl Batch {
             forms: &self.forms,
             options,
             output_options,
-            precedent,
-            inputs,
+            template: precedent.old.as_ref().map(|input| Template::new(input.document())),
+precedent,
+inputs,
             is_confidential: AtomicBool::new(false),
         };
-        let index = ["index.html", "index.csv"].map(|name| self.out.join(name));
+        let index = ["index.html", "index.csv", "deviations.csv"].map(|name| self.out.join(name));
         index.iter().try_for_each(|path| run.check(path))?;
         make_folder(&record::folder(&self.out))?;
 
@@ -99,21 +103,26 @@ impl Batch {
             let entries = turns
                 .take_while(|_| options.monitor.check().is_ok())
                 .map_while(|at| Some((at, run.entry(self.jobs.get(at)?))));
-            entries.inspect(|(_, entry)| finished(entry)).collect::<Vec<_>>()
+            entries.inspect(|(_, (entry, _))| finished(entry)).collect::<Vec<_>>()
         };
         let mut entries: Vec<_> =
             (0..rayon::current_num_threads()).into_par_iter().flat_map_iter(work).collect();
         options.monitor.check()?;
         entries.sort_by_key(|(at, _)| *at);
-        let entries: Vec<BatchEntry> = entries.into_iter().map(|(_, entry)| entry).collect();
+        let (entries, deviations): (Vec<BatchEntry>, Vec<_>) = entries.into_iter().map(|(_, entry)| entry).unzip();
+let columns = entries.iter().zip(&deviations).filter_map(|(entry, own)| Some((&*entry.name, own.as_deref()?)));
+let table = run.template.is_some().then(|| Deviations::new(&columns.collect::<Vec<_>>()));
 
         let lines: Vec<_> = entries.iter().map(BatchEntry::line).collect();
         let title = format!("{} → {}", self.roots.old.display(), self.roots.new.display());
         let mut files = Files::default();
         let is_confidential = run.is_confidential.load(Ordering::Relaxed);
-        let page = onediff_report::index_html(&title, &BatchEntry::totals(&entries), &lines);
+        let page = onediff_report::index_html(&title, &BatchEntry::totals(&entries), &lines, table.as_ref());
         files.stage_as(&index[0], page.as_bytes(), is_confidential)?;
         files.stage_as(&index[1], &onediff_report::index_csv(&lines), is_confidential)?;
-        files.commit().map(|()| entries)
+        if let Some(table) = table {
+    files.stage_as(&index[2], &table.csv(), is_confidential)?;
+}
+files.commit().map(|()| entries)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use onediff_compare::Deviation;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Tally;
@@ -21,6 +22,9 @@ pub(super) struct Record {
     /// Whether an input needed a password. Warnings may quote it.
     #[serde(default)]
     pub is_confidential: bool,
+/// What the file has in place of the template's words, if it was held against one.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+pub deviations: Option<Vec<Deviation>>,
 }
 
 pub(super) fn folder(out: &Path) -> PathBuf {

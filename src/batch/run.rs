@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use onediff_compare::{Deviation, DeviationKind, Template};
 use onediff_model::{Pair, Side};
 
 use super::entry::{BatchEntry, BatchStatus, Tally};
@@ -14,6 +15,10 @@ use crate::{Error, ErrorKind, Files, Form, Format, Input, Options, OutputOptions
 
 fn digests(folder: &Path, names: &[String]) -> Result<Vec<String>, Error> {
     names.iter().map(|name| Files::read(folder.join(name)).map(|bytes| sha256(&bytes))).collect()
+}
+
+fn outputs(job: &Job, record: &Record) -> Vec<String> {
+    record.extensions.iter().map(|extension| format!("{}.redline.{extension}", job.stem)).collect()
 }
 
 pub(super) fn make_folder(path: &Path) -> Result<(), Error> {
@@ -28,7 +33,9 @@ pub(super) struct Run<'a> {
     pub output_options: &'a OutputOptions,
     /// The one file of a side that is no folder, read once.
     pub precedent: Pair<Option<Input>>,
-    /// The canonical path of every input.
+    /// The old side, if that is one file.
+pub template: Option<Template>,
+/// The canonical path of every input.
     pub inputs: HashSet<PathBuf>,
     /// Whether any input needed a password. The index has warnings, which may quote it.
     pub is_confidential: AtomicBool,
@@ -43,15 +50,22 @@ impl Run<'_> {
         Err(Error::new(ErrorKind::Usage, message).in_file(output.display()))
     }
 
-    pub fn entry(&self, job: &Job) -> BatchEntry {
+    /// There are deviations if the file was compared with a template.
+pub fn entry(&self, job: &Job) -> (BatchEntry, Option<Vec<Deviation>>) {
+let mut deviations = None;
         let status = match (&job.trouble, &job.files.old, &job.files.new) {
             (Some(error), ..) => BatchStatus::Failed(error.clone()),
-            (_, Some(old), Some(new)) => {
-                self.pair(job, Pair::new(old, new)).unwrap_or_else(BatchStatus::Failed)
-            }
+            (_, Some(old), Some(new)) => match self.pair(job, Pair::new(old, new)) {
+    Ok((record, was_skipped)) => {
+        let outputs = outputs(job, &record);
+        deviations = record.deviations;
+        BatchStatus::Compared { tally: record.tally, outputs, was_skipped }
+    }
+    Err(error) => BatchStatus::Failed(error),
+},
             (_, old, _) => BatchStatus::Unpaired(if old.is_some() { Side::Old } else { Side::New }),
         };
-        BatchEntry { name: job.name.clone(), files: job.files.clone(), status }
+        (BatchEntry { name: job.name.clone(), files: job.files.clone(), status }, deviations)
     }
 
     fn fingerprint(&self, paths: Pair<&PathBuf>) -> Result<String, Error> {
@@ -68,27 +82,18 @@ impl Run<'_> {
         Ok(sha256(format!("{all:?}").as_bytes()))
     }
 
-    fn pair(&self, job: &Job, paths: Pair<&PathBuf>) -> Result<BatchStatus, Error> {
-        let out = self.out;
-        let outputs = |record: &Record| -> Vec<String> {
-            record
-                .extensions
-                .iter()
-                .map(|extension| format!("{}.redline.{extension}", job.stem))
-                .collect()
-        };
-        let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
+    /// Also says whether an earlier run had finished it.
+fn pair(&self, job: &Job, paths: Pair<&PathBuf>) -> Result<(Record, bool), Error> {
+let out = self.out;
+let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
         if let Some(earlier) = Record::read(&place) {
-            let outputs = outputs(&earlier);
+            let outputs = outputs(job, &earlier);
+let has_all = earlier.deviations.is_some() == self.template.is_some();
             let is_whole =
                 || digests(out, &outputs).is_ok_and(|digests| digests == earlier.digests);
-            if fingerprint.as_ref() == Ok(&earlier.fingerprint) && is_whole() {
+            if fingerprint.as_ref() == Ok(&earlier.fingerprint) && has_all && is_whole() {
                 self.is_confidential.fetch_or(earlier.is_confidential, Ordering::Relaxed);
-                return Ok(BatchStatus::Compared {
-                    tally: earlier.tally,
-                    outputs,
-                    was_skipped: true,
-                });
+                return Ok((earlier, true));
             }
             // A redline of other inputs must not outlive a run that fails. What is gone already is
             // no trouble.
@@ -118,14 +123,15 @@ impl Run<'_> {
             substantive: 0,
             findings: 0,
             is_incomplete: false,
+conforms: false,
             warnings: Vec::new(),
         };
         let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
         let is_confidential = old.password.is_some() || new.password.is_some();
         self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
         let mut record =
-            Record { fingerprint, tally, extensions, digests: Vec::new(), is_confidential };
-        let outputs = outputs(&record);
+            Record { fingerprint, tally, extensions, digests: Vec::new(), is_confidential, deviations: None };
+let outputs = outputs(job, &record);
         let files: Vec<PathBuf> = outputs.iter().map(|own| out.join(own)).collect();
         let mut redline = compare(&old, &new, self.options)
             .map_err(|error| error.in_file(paths.new.display()))?;
@@ -133,7 +139,12 @@ impl Run<'_> {
             self.check(path).and_then(|()| make_folder(path.parent().unwrap_or(out)))
         })?;
         redline.save_all(&files, self.output_options)?;
-        record.tally = Tally {
+        record.deviations = self.template.as_ref().map(|template| template.deviations(&redline));
+let is_only_filled = record.deviations.as_ref().is_some_and(|all| {
+    !all.is_empty() && all.iter().all(|own| own.kind == DeviationKind::Blank)
+});
+record.tally = Tally {
+conforms: is_only_filled && redline.verification().complete,
             changes: redline.changes().len(),
             substantive: redline.changes().iter().filter(|change| change.substantive).count(),
             findings: redline.findings().len(),
@@ -142,6 +153,6 @@ impl Run<'_> {
         };
         record.digests = digests(out, &outputs)?;
         record.write(&place)?;
-        Ok(BatchStatus::Compared { tally: record.tally, outputs, was_skipped: false })
+        Ok((record, false))
     }
 }

@@ -44,6 +44,7 @@ pub struct OutputOptions {
     pub(crate) annotations_only: bool,
     pub(crate) changed_pages_only: bool,
     pub(crate) clean: bool,
+    pub(crate) by_character: bool,
     pub(crate) monitor: Monitor,
 }
 
@@ -74,13 +75,20 @@ impl OutputOptions {
         OutputOptions { clean, ..self }
     }
 
+    /// Marks only the characters that differ in a replaced word. A PDF's own pages are still marked
+    /// by word.
+    pub fn by_character(self, by_character: bool) -> Self {
+        OutputOptions { by_character, ..self }
+    }
+
     /// The default is [`View::Marked`] for a PDF whose new version is a PDF, and otherwise
     /// [`View::Inline`].
     pub fn view(self, view: View) -> Self {
         OutputOptions { view: Some(view), ..self }
     }
 
-    /// The name on tracked changes and annotations. The default is `onediff`.
+    /// The name on annotations, and on the tracked changes that the new file does not track under a
+    /// name of its own. The default is `onediff`.
     pub fn author(self, author: impl Into<String>) -> Self {
         OutputOptions { author: Some(author.into()), ..self }
     }
@@ -155,6 +163,7 @@ struct Chosen {
     annotations_only: bool,
     changed_pages_only: bool,
     clean: bool,
+    by_character: bool,
 }
 
 impl TryFrom<Chosen> for OutputOptions {
@@ -169,6 +178,7 @@ impl TryFrom<Chosen> for OutputOptions {
             annotations_only: chosen.annotations_only,
             changed_pages_only: chosen.changed_pages_only,
             clean: chosen.clean,
+            by_character: chosen.by_character,
             ..OutputOptions::default()
         };
         match chosen.date {

@@ -1,6 +1,6 @@
 //! Chooses between marking a PDF's own pages and setting the text anew.
 
-use onediff_compare::Comparison;
+use onediff_compare::{Chain, Combination, Comparison};
 use onediff_model::{NodeKind, Pair, Side, Warning, WarningKind};
 use onediff_pdf::{MarkOptions, Source};
 
@@ -20,13 +20,7 @@ pub(crate) fn render(
     let asks_for_marks = options.view == Some(View::Marked)
         || options.annotations_only
         || options.changed_pages_only;
-    let blackline = || -> Rendered {
-        let (bytes, warnings) = typeset::blackline(comparison, options)?;
-        match password {
-            Some(password) => Ok((onediff_pdf::encrypt(&bytes, password)?, warnings)),
-            None => Ok((bytes, warnings)),
-        }
-    };
+    let blackline = || locked(typeset::blackline(comparison, options)?, password);
     match (sources[side], options.view) {
         (Some(source), None | Some(View::Marked)) => {
             mark(comparison, side, source, password, options)
@@ -55,6 +49,27 @@ pub(crate) fn render(
         }
         _ => blackline(),
     }
+}
+
+fn locked((bytes, warnings): Drawn, password: Option<&str>) -> Rendered {
+    match password {
+        Some(password) => Ok((onediff_pdf::encrypt(&bytes, password)?, warnings)),
+        None => Ok((bytes, warnings)),
+    }
+}
+
+/// `all` compares the original with every reviewer's edits made.
+pub(crate) fn combination(
+    combination: &Combination,
+    all: &Comparison,
+    password: Option<&str>,
+    options: &OutputOptions,
+) -> Rendered {
+    locked(typeset::combination(combination, all, options)?, password)
+}
+
+pub(crate) fn chain(chain: &Chain, password: Option<&str>, options: &OutputOptions) -> Rendered {
+    locked(typeset::chain(chain, options)?, password)
 }
 
 fn mark(

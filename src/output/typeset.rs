@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use onediff_compare::Comparison;
+use onediff_compare::{Chain, Combination, Comparison};
 use onediff_model::Side;
 use onediff_pdf::{MarkOptions, NoteText, Typesetter};
-use onediff_report::typeset::{Note, notes_pdf, pdf, summary_pdf};
+use onediff_report::typeset::{Note, chain_pdf, combination_pdf, notes_pdf, pdf, summary_pdf};
 
 use super::{Drawn, OutputOptions};
 use crate::Error;
@@ -16,6 +16,18 @@ const SAMPLE: usize = 2000;
 
 pub(super) fn blackline(comparison: &Comparison, options: &OutputOptions) -> Result<Drawn, Error> {
     Ok(pdf(comparison, options.layout(), options.paper, options.audience(), &options.monitor)?)
+}
+
+pub(super) fn combination(
+    combination: &Combination,
+    all: &Comparison,
+    options: &OutputOptions,
+) -> Result<Drawn, Error> {
+    Ok(combination_pdf(combination, all, options.paper, options.audience(), &options.monitor)?)
+}
+
+pub(super) fn chain(chain: &Chain, options: &OutputOptions) -> Result<Drawn, Error> {
+    Ok(chain_pdf(chain, options.layout(), options.paper, options.audience(), &options.monitor)?)
 }
 
 pub(super) fn summary(comparison: &Comparison, options: &OutputOptions) -> Result<Drawn, Error> {

@@ -1,6 +1,6 @@
 //! A build without the `typeset` feature only marks pages.
 
-use onediff_compare::Comparison;
+use onediff_compare::{Chain, Combination, Comparison};
 use onediff_pdf::MarkOptions;
 
 use super::{Drawn, OutputOptions};
@@ -12,5 +12,17 @@ pub(super) fn blackline(_: &Comparison, _: &OutputOptions) -> Result<Drawn, Erro
 }
 
 pub(super) use blackline as summary;
+
+pub(super) fn combination(
+    _: &Combination,
+    all: &Comparison,
+    options: &OutputOptions,
+) -> Result<Drawn, Error> {
+    blackline(all, options)
+}
+
+pub(super) fn chain(chain: &Chain, options: &OutputOptions) -> Result<Drawn, Error> {
+    blackline(chain.net(), options)
+}
 
 pub(super) fn equip(_: &mut MarkOptions, _: &Comparison) {}

@@ -81,7 +81,7 @@ fn wrong_use_is_refused_and_writes_nothing() {
     for (arguments, advice) in [
         ("v1.txt --out all.docx", "2 values required"),
         ("v1.txt v2.txt v3.txt --author Us --out all.docx", "each version after the first"),
-        ("v1.txt v2.txt --out all.pdf", ".docx, .html or .json"),
+        ("v1.txt v2.txt --out all.csv", ".docx, .pdf, .html or .json"),
         ("old.docx new.docx old.pdf --out new.docx", "overwrite an input"),
         ("v1.txt gone.txt v3.txt --out all.docx", "gone.txt"),
         (&format!("{}--out all.html --out all.docx", "v1.txt v2.txt ".repeat(17)), "at most 32"),

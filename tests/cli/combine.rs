@@ -59,7 +59,7 @@ fn wrong_use_is_refused_and_writes_nothing() {
     let before = desk.count();
     for (arguments, advice) in [
         ("base.txt legal.txt sales.txt --author Legal --out all.docx", "one for each copy"),
-        ("base.txt legal.txt --out all.pdf", ".docx, .html or .json"),
+        ("base.txt legal.txt --out all.csv", ".docx, .pdf, .html or .json"),
         ("old.docx new.docx --out new.docx", "overwrite an input"),
         ("base.txt legal.txt gone.txt --out all.docx", "gone.txt"),
         (&format!("base.txt {}--out all.docx", "legal.txt ".repeat(33)), "at most 32 reviewers"),

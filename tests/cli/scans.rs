@@ -2,6 +2,7 @@
 //! can read exactly.
 
 use std::io::Cursor;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use image::{GrayImage, ImageFormat, Luma};
@@ -55,7 +56,8 @@ struct Mock {
     /// Those that it misreads at its second look, and no other.
     at_second: &'static [(&'static str, &'static str)],
     languages: Arc<Mutex<Vec<String>>>,
-    has_only_english: bool,
+    pages: Arc<AtomicUsize>,
+has_only_english: bool,
 }
 
 fn stretches(length: usize, is_ink: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
@@ -78,6 +80,7 @@ impl Recogniser for Mock {
             return Err(OcrError::NoLanguage(language.to_owned()));
         }
         self.languages.lock().unwrap().push(language.to_owned());
+self.pages.fetch_add(usize::from(segmentation == Segmentation::Page), Ordering::Relaxed);
         let at = |x: usize, y: usize| picture.pixels()[y * picture.width() + x];
         let faults = self
             .always
@@ -109,9 +112,12 @@ impl Recogniser for Mock {
                     10.0
                 } else if fault.is_some() {
                     80.0
-                } else {
-                    95.0
-                };
+                } else if segmentation == Segmentation::Page {
+95.0
+} else {
+// No surer than a misreading, so that only a second look mends that.
+84.0
+};
                 let text = fault.map_or(text, |(_, read)| read.to_string());
                 words.push(Word::new(
                     text,
@@ -437,7 +443,7 @@ fn only_the_scanned_pages_of_a_file_are_recognised() {
             .unwrap()
             .text();
     assert!(text.contains("sixty (60) days") && text.contains("Notices go to Mr Clark"));
-    assert_eq!(mock.languages.lock().unwrap().len(), 1);
+    assert_eq!(mock.pages.load(Ordering::Relaxed), 1);
 }
 
 #[test]

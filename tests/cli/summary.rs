@@ -106,7 +106,10 @@ fn two_values_of_one_sentence_and_a_replaced_clause_are_one_entry_each() {
     let desk = Desk::new();
     let rest = "\n\n3. The Keeper turns each barrel on Mondays.\n";
     desk.write("a.txt", format!("1. The fee is £10 in 5 days, paid to the Keeper.\n\n2. The Owner may taste the wine at any time.{rest}"));
-    desk.write("b.txt", format!("1. The fee is £20 in 9 days, paid to the Keeper.\n\n2. [Reserved]{rest}"));
+    desk.write(
+        "b.txt",
+        format!("1. The fee is £20 in 9 days, paid to the Keeper.\n\n2. [Reserved]{rest}"),
+    );
     let text = desk.ok("compare a.txt b.txt");
     let entries: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("  ")).collect();
     assert_eq!(entries.len(), 2, "{text}");

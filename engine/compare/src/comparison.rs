@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use onediff_model::{
-    Category, Change, Document, Finding, Group, LedgerLine, Pair, Side, Verdict, Verification,
-    Warning,
+    Category, Change, Document, Finding, Group, LedgerLine, LeftOut, Pair, Side, Verdict,
+    Verification, Warning,
 };
 
+use crate::excerpt::Excerpt;
+use crate::focus::Whole;
+use crate::makers::Makers;
 use crate::script::Script;
 
 /// The verified differences between two documents.
@@ -20,6 +23,12 @@ pub struct Comparison {
     pub(crate) ledger: Vec<LedgerLine>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) verification: Verification,
+    pub(crate) left_out: Vec<LeftOut>,
+    /// A stored list keeps none of the following.
+    pub(crate) whole: Option<Arc<Whole>>,
+    pub(crate) makers: Option<Arc<Makers>>,
+    pub(crate) excerpt: Option<Excerpt>,
+    pub(crate) decided: Option<[usize; 2]>,
 }
 
 /// Leaves out the text, which would end up in logs.
@@ -66,6 +75,34 @@ impl Comparison {
     /// How many differences of each category were not reported.
     pub fn ledger(&self) -> &[LedgerLine] {
         &self.ledger
+    }
+
+    /// How many differences the caller chose to leave out, by the reason.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+
+    /// The version that is the whole agreement, if the other was taken for an excerpt of it.
+    #[doc(hidden)]
+    pub fn excerpted(&self) -> Option<Side> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.side)
+    }
+
+    /// How many changes were accepted and rejected, if these are the ones that were left undecided.
+    #[doc(hidden)]
+    pub fn decided(&self) -> Option<[usize; 2]> {
+        self.decided
+    }
+
+    /// Takes its changes for those that a round left undecided. `findings` are those of the result.
+    #[doc(hidden)]
+    pub fn follow_round(&mut self, decided: [usize; 2], findings: &[Finding], round: &Comparison) {
+        self.decided = Some(decided);
+        self.findings = findings.to_vec();
+        self.findings.iter_mut().for_each(|finding| finding.changes.clear());
+        self.left_out = round.left_out.clone();
+        self.warnings = round.warnings.clone();
+        self.verification.complete &= round.verification.complete;
     }
 
     /// What could not be read, compared or carried.

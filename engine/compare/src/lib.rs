@@ -5,18 +5,24 @@
 //!
 //! Each stage is a module, and uses only those before it: `tokens`, `entities`, `align`, `edits`,
 //! `placement`, `record`, `verify`, `explain`. `pipeline` runs them. [`combine`] and [`chain`]
-//! build on several comparisons, and `stored` is the JSON change list.
+//! build on several comparisons. `makers`, `focus` and `decide` work on a finished one, and `stored` is the JSON change list.
 
 mod align;
+mod causes;
 mod chain;
 mod combine;
 mod comparison;
 mod completeness;
+mod decide;
 mod draft;
 mod edits;
 mod entities;
+mod excerpt;
 mod explain;
+mod focus;
+mod keys;
 mod likeness;
+mod makers;
 mod pipeline;
 mod placement;
 mod privacy;
@@ -24,16 +30,23 @@ mod record;
 mod script;
 mod settings;
 mod stored;
+mod template;
 mod tokens;
 mod verify;
 mod wording;
 
+pub use causes::{Cause, Causes};
 pub use chain::{
     Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState, chain,
 };
 pub use combine::{Combination, CombinedEdit, Conflict, Variant, combine};
 pub use comparison::Comparison;
+pub use decide::{Bonds, Decisions, Selection, SelectionError, Verdicts};
+
+pub use focus::Focus;
+pub use makers::Makers;
 pub use pipeline::{compare, compare_monitored};
 pub use script::{Edit, Move, Owner, Passage, Script, Step};
 pub use settings::{Preset, Settings};
 pub use stored::StoredError;
+pub use template::{Deviation, DeviationKind, Template};

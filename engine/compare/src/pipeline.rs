@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use onediff_model::{
-    Cancelled, Category, Document, LedgerLine, Monitor, NodeId, Pair, Side, Stage, Verification,
-    Warning, WarningKind,
+    Cancelled, Category, Document, LedgerLine, LeftOut, Monitor, NodeId, Omission, Pair, Side,
+    Stage, Verification, Warning, WarningKind,
 };
 use rayon::prelude::*;
 
 use crate::align::{Plan, pair_anchored, pair_free};
 use crate::comparison::Comparison;
 use crate::draft::{Draft, Relocation};
+use crate::edits::Moves;
 use crate::entities::Scanner;
+use crate::excerpt::{self, Excerpt};
 use crate::record::{Grain, Record, record};
 use crate::settings::Settings;
 use crate::tokens::Corpus;
-use crate::{completeness, edits, explain, placement, privacy, verify, wording};
+use crate::{completeness, edits, explain, keys, placement, privacy, verify, wording};
 
 /// Below this share of words in common, in per cent, two documents are not versions of each other.
 const RELATED: usize = 12;
@@ -57,9 +59,13 @@ pub fn compare_monitored(
     let scanner = Scanner::new(&corpus);
     report(monitor, Done::Tokens)?;
 
+    let excerpt = settings.excerpt.and_then(|short| excerpt::find(&corpus, short));
     // Much of aligning keeps one core busy, so the outlines are read meanwhile.
-    let (planned, context) = rayon::join(|| plan(&scanner, monitor), || explain::Context::new(&scanner));
-    let (plan, moves) = planned?;
+    let (planned, context) = rayon::join(
+        || plan(&scanner, excerpt.as_ref(), monitor),
+        || explain::Context::new(&scanner),
+    );
+    let (plan, Moves { found: moves, ignored }) = planned?;
     let mut warnings = reader_warnings(&documents.old, Side::Old);
     warnings.extend(reader_warnings(&documents.new, Side::New));
     warnings.extend(caution(&corpus, &plan.drafts, &moves));
@@ -69,6 +75,7 @@ pub fn compare_monitored(
 
     let Record { script, mut changes, mut ledger } = record;
     let (groups, findings) = explain::explain(&context, &script, &mut changes);
+    keys::set_keys(&mut changes);
     report(monitor, Done::Explanation)?;
 
     if properties > 0 {
@@ -85,6 +92,13 @@ pub fn compare_monitored(
         ledger,
         warnings,
         verification,
+        left_out: Vec::from_iter(
+            (ignored > 0).then(|| LeftOut::new(Omission::Moves, ignored, None)),
+        ),
+        whole: None,
+        makers: None,
+        excerpt,
+        decided: None,
     })
 }
 
@@ -92,11 +106,18 @@ pub fn compare_monitored(
 /// on.
 fn plan<'a>(
     scanner: &Scanner<'a>,
+    excerpt: Option<&Excerpt>,
     monitor: &Monitor,
-) -> Result<(Plan<'a>, Vec<Relocation>), Cancelled> {
+) -> Result<(Plan<'a>, Moves), Cancelled> {
     let corpus = scanner.corpus;
     let mut plan = Plan::new(corpus);
-    plan.add_story(Pair::new(Some(NodeId::BODY), Some(NodeId::BODY)));
+    let compared = match excerpt {
+        Some(excerpt) => plan.add_excerpt(excerpt.side, &excerpt.span),
+        None => {
+            plan.add_story(Pair::new(Some(NodeId::BODY), Some(NodeId::BODY)));
+            0..0
+        }
+    };
     for roots in pair_free(corpus, &plan.drafts) {
         plan.add_story(roots);
     }
@@ -104,7 +125,9 @@ fn plan<'a>(
     refine(scanner, &mut plan.drafts, monitor)?;
     report(monitor, Done::Edits)?;
 
-    let moves = edits::find_moves(scanner, &mut plan.drafts);
+    // Nothing moves between an excerpt and the rest of its agreement.
+    let movable = if excerpt.is_some() { compared } else { 0..plan.drafts.len() };
+    let moves = edits::find_moves(scanner, &mut plan.drafts[movable]);
     if corpus.is_inferred {
         for draft in &mut plan.drafts {
             edits::hide_remains_printed_alike(corpus, draft);
@@ -117,7 +140,7 @@ fn plan<'a>(
     // A text box may hold a note in turn.
     let mut searched = 0;
     while searched < plan.drafts.len() {
-        let moved = if searched == 0 { &moves[..] } else { &[] };
+        let moved = if searched == 0 { &moves.found[..] } else { &[] };
         let stories = pair_anchored(corpus, &plan.drafts[searched..], moved);
         searched = plan.drafts.len();
         for roots in stories {
@@ -212,11 +235,11 @@ mod tests {
         });
         let settings = Settings::default();
         let corpus = Corpus::new(documents.as_ref(), &settings);
-        let (mut plan, moves) = plan(&Scanner::new(&corpus), &Monitor::default()).unwrap();
+        let (mut plan, moves) = plan(&Scanner::new(&corpus), None, &Monitor::default()).unwrap();
         spoil(&mut plan);
 
         let mut warnings = Vec::new();
-        let (record, verification) = verified(&corpus, &plan, &moves, &mut warnings);
+        let (record, verification) = verified(&corpus, &plan, &moves.found, &mut warnings);
         assert!(verification.passed);
         let kinds: Vec<_> = warnings.iter().map(|warning| warning.kind()).collect();
         assert_eq!(kinds, vec![Some(WarningKind::Fallback); verification.fallback.into()]);

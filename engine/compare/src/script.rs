@@ -102,6 +102,8 @@ pub enum Owner {
     Ledger(Category),
     /// One end of the move at this position in [`Script::moves`]. The edit's other side is empty.
     Move(usize),
+    /// Something that the caller chose to leave out.
+    LeftOut,
 }
 
 /// Text that stands at different places in the two documents.

@@ -1,6 +1,6 @@
 //! How two documents are compared.
 
-use onediff_model::{Category, NodeId, Pair};
+use onediff_model::{Category, NodeId, Pair, Side};
 
 /// A named choice of what is reported.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -21,14 +21,25 @@ pub struct Settings {
     hidden: Vec<Category>,
     /// Whether the new document is a reviewer's copy, whose own comments are meant to be seen.
     pub(crate) is_review: bool,
+    /// The version that is compared only with its place in the other, if it is a part of that.
+    pub(crate) excerpt: Option<Side>,
+    /// Whether moved text is left as deleted and inserted.
+    pub(crate) ignores_moves: bool,
     pub(crate) pinned: Vec<(NodeId, NodeId)>,
     pub(crate) unpinned: Vec<(NodeId, NodeId)>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { hidden: Vec::new(), is_review: false, pinned: Vec::new(), unpinned: Vec::new() }
-            .preset(Preset::default())
+        Settings {
+            hidden: Vec::new(),
+            is_review: false,
+            excerpt: None,
+            ignores_moves: false,
+            pinned: Vec::new(),
+            unpinned: Vec::new(),
+        }
+        .preset(Preset::default())
     }
 }
 
@@ -53,6 +64,16 @@ impl Settings {
     /// Takes the new document for a reviewer's copy: the comments that it adds are not withheld.
     pub fn review(self) -> Self {
         Settings { is_review: true, ..self }
+    }
+
+    /// Lets one version be an excerpt of the other, if it is short and has one place there.
+    pub fn allow_excerpt(self, side: Option<Side>) -> Self {
+        Settings { excerpt: side, ..self }
+    }
+
+    /// Leaves moved text as deleted and inserted.
+    pub fn ignore_moves(self, ignores_moves: bool) -> Self {
+        Settings { ignores_moves, ..self }
     }
 
     /// Makes two blocks versions of each other, however little they share.

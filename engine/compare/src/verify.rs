@@ -216,6 +216,7 @@ impl Replay<'_> {
                     fail(self.may_hide(category, &spans), "the ledger hides words")?;
                     built.push_str(own);
                 }
+                Some(Owner::LeftOut) => built.push_str(own),
                 Some(Owner::Move(_)) if own.is_empty() => {}
                 Some(Owner::Move(index)) => {
                     let found = self

@@ -5,7 +5,6 @@ use crate::script::{is_arabic, is_hangul, is_kana, is_unspaced};
 use crate::sense::{Sense, WordKind};
 use crate::word::Word;
 
-
 /// The language of the whole document starts so far ahead that one stray word cannot beat it.
 const HEAD_START: usize = 3;
 /// In prose, about one word in ten is a telling one. A document with a third of that is still sure.

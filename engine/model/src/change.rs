@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::document::{NodeKind, Span};
+use crate::markup::Comment;
 use crate::named::named;
 use crate::outcome::Category;
 use crate::side::{Pair, Side};
@@ -16,6 +17,8 @@ use crate::value::{Value, ValueType};
 pub struct Change {
     /// Its position in the list of changes.
     pub id: usize,
+    /// Names it in any comparison of the same two files, whatever the preset and the other changes.
+    pub key: String,
     /// What was done.
     pub kind: ChangeKind,
     /// What the changed text is, where it is a value, name or number.
@@ -48,6 +51,18 @@ pub struct Change {
     /// What the detail tells, for a program to go by.
     #[serde(skip)]
     pub detail_kind: Option<DetailKind>,
+    /// The name under which the new file tracks it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// When that author made it, as the file spells it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// Any others who made a part of it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub co_authors: Vec<String>,
+    /// The new file's comments on its words, if comments are reported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
     /// The kind of story that it is in.
     pub story: NodeKind,
     /// Where it is in each document's text, in bytes. On a side without a quote, this is the empty
@@ -64,6 +79,11 @@ impl Change {
     pub fn new(id: usize, kind: ChangeKind, story: NodeKind, spans: Pair<Span>) -> Self {
         Change {
             id,
+            key: String::new(),
+            author: None,
+            date: None,
+            co_authors: Vec::new(),
+            comments: Vec::new(),
             kind,
             value_type: None,
             substantive: false,
@@ -85,6 +105,18 @@ impl Change {
     pub fn set_detail(&mut self, kind: DetailKind, text: impl Into<String>) {
         self.detail = Some(text.into());
         self.detail_kind = Some(kind);
+    }
+
+    /// Its author, and then any others.
+    pub fn authors(&self) -> impl Iterator<Item = &str> {
+        self.author.iter().chain(&self.co_authors).map(String::as_str)
+    }
+
+    /// Whether it is of the formatting of words, a paragraph, a table or a section.
+    #[doc(hidden)]
+    pub fn is_of_look(&self) -> bool {
+        self.kind == ChangeKind::Format
+            || matches!(self.detail_kind, Some(DetailKind::Attributes(_)))
     }
 
     /// Whether a link leads somewhere else. Its quotes are then the two addresses.

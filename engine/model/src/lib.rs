@@ -9,8 +9,10 @@ mod document;
 mod exceeded;
 mod finding;
 mod limits;
+mod markup;
 mod monitor;
 mod named;
+mod omission;
 mod outcome;
 mod side;
 mod value;
@@ -23,12 +25,15 @@ pub use document::{
     Height, LABEL_LOOK, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind,
     OBJECT, OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind, Origin, PLACING_ATTRIBUTES, Pages,
     PixelSource, Pixels, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style, StyleId,
-    TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST, Withheld, symbol_character, spelled_label, typed_label,
+    TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST, Withheld, spelled_label, symbol_character,
+    typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};
 pub use limits::Limits;
+pub use markup::{Comment, Markup, Tracked, TrackedKind};
 pub use monitor::{Cancelled, Monitor, Progress, Stage};
+pub use omission::{LeftOut, Omission};
 pub use onediff_language::{OPTIONAL_HYPHEN, TimeUnit};
 pub use outcome::{Category, LedgerLine, Verdict, Verification};
 pub use rust_decimal::Decimal;

@@ -189,6 +189,13 @@ warning_kinds! {
     /// The recogniser lacks the scan's language, and read it as English.
     OcrLanguage = "ocr.language", "Install that language's data.";
 
+    /// Changes that only make sense together were given one verdict.
+    DecidedTogether = "decide.together", "Check that this is what you meant.";
+    /// A change that was named has no tracked change of its own.
+    DecidedNothing = "decide.untracked", "Make this change in Word.";
+    /// Some changes of a rename or a renumbering were rejected, and others were not.
+    DecidedInPart = "decide.in-part", "Check the names and numbers of the result.";
+
     /// An output that was to be clean holds the findings, or the hidden text of the marked pages.
     OutputNotCleaned = "output.not-cleaned", "Write it as Word, or as a typeset PDF.";
     /// An input needed a password, and this form cannot have one.

@@ -13,6 +13,7 @@ mod error;
 mod formatting;
 mod opening;
 mod options;
+mod own_markup;
 mod package;
 mod proof;
 mod read;
@@ -24,14 +25,14 @@ mod xml;
 
 use std::sync::Arc;
 
-use onediff_model::{Document, Limits};
+use onediff_model::{Document, Limits, Markup};
 
 use clean::{remove_traces, without_unseen};
 use error::Result;
 use opening::{import_chunks, open_package, refresh_bound_controls};
 use package::Package;
 use read::read_package;
-use resolve::{count_revisions, settle_package, undo_last_round};
+use resolve::{count_revisions, settle_by, settle_package, undo_last_round};
 
 pub use clean::Removed;
 pub use encryption::{COMPOUND_FILE, decrypt, encrypt, is_encrypted};
@@ -40,7 +41,7 @@ pub use opening::is_flat;
 pub use options::{RedlineOptions, Revisions};
 pub use package::FileKind;
 pub use source::Source;
-pub use write::{chained, combined, redline};
+pub use write::{Attributed, attributed, chained, combined, redline};
 
 /// Reads a Word file: `.docx`, `.docm`, `.dotx` or "Word XML", Transitional or Strict.
 pub fn read(
@@ -48,11 +49,27 @@ pub fn read(
     revisions: Revisions,
     limits: &Limits,
 ) -> Result<(Document, Source)> {
+    read_package(opened(bytes, revisions, limits)?, revisions)
+}
+
+/// The package as it is once Word has opened it.
+fn opened(bytes: Arc<Vec<u8>>, revisions: Revisions, limits: &Limits) -> Result<Package> {
     let mut package = open_package(bytes, limits)?;
     package.make_transitional()?;
     refresh_bound_controls(&mut package)?;
     import_chunks(&mut package, revisions)?;
-    read_package(package, revisions)
+    Ok(package)
+}
+
+/// A file's own tracked changes and, if asked for, its comments. `document` was read from it with
+/// those changes accepted.
+pub fn read_markup(
+    bytes: Arc<Vec<u8>>,
+    document: &Document,
+    has_comments: bool,
+    limits: &Limits,
+) -> Result<Markup> {
+    own_markup::read(opened(bytes, Revisions::Accept, limits)?, document.text(), has_comments)
 }
 
 /// Reads a file as it was before its last round: the revisions that the `earlier` draft had pending
@@ -62,11 +79,9 @@ pub fn read_before_last_round(
     earlier: Arc<Vec<u8>>,
     limits: &Limits,
 ) -> Result<Option<Document>> {
-    let [mut package, mut earlier] = [open_package(bytes, limits)?, open_package(earlier, limits)?];
-    package.make_transitional()?;
+    let mut package = opened(bytes, Revisions::Accept, limits)?;
+    let mut earlier = open_package(earlier, limits)?;
     earlier.make_transitional()?;
-    refresh_bound_controls(&mut package)?;
-    import_chunks(&mut package, Revisions::Accept)?;
     if !undo_last_round(&mut package, &earlier)? {
         return Ok(None);
     }
@@ -86,6 +101,20 @@ impl Rewriter {
     /// Accepts or rejects every tracked change.
     pub fn resolve(&mut self, accept: bool) -> Result<()> {
         settle_package(&mut self.0, accept)
+    }
+
+    /// The names under which changes are tracked.
+    pub fn authors(&self) -> Result<Vec<String>> {
+        own_markup::authors(&self.0)
+    }
+
+    /// Accepts or rejects the tracked changes of some authors, and leaves the others.
+    pub fn resolve_authors(&mut self, authors: &[String], accept: bool) -> Result<()> {
+        let verdict = |revision: xml::Element<'_>| {
+            let author = revision.attribute("w:author")?;
+            authors.iter().any(|own| *own == author).then_some(accept)
+        };
+        settle_by(&mut self.0, &verdict, !accept)
     }
 
     /// Accepts every tracked change, and removes what no page shows.

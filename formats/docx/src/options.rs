@@ -27,10 +27,19 @@ pub struct RedlineOptions {
     pub host: Side,
     /// Whether comments, properties, hidden text and the like are removed, the host's too.
     pub clean: bool,
+
+    /// Whether it will be settled and read again before anyone sees it.
+    pub is_interim: bool,
 }
 
 impl Default for RedlineOptions {
     fn default() -> Self {
-        RedlineOptions { author: "onediff".to_owned(), date: None, host: Side::New, clean: false }
+        RedlineOptions {
+            author: "onediff".to_owned(),
+            date: None,
+            host: Side::New,
+            clean: false,
+            is_interim: false,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A chain as one web page: the versions, what came and went, each clause's timeline, and the net
+//! A chain as one web page or PDF: the versions, what came and went, each clause's timeline, and the net
 //! redline.
 
 use std::collections::{HashMap, HashSet};
@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use onediff_compare::{Chain, Reversal, ReversalKind, StepChange, ValueHistory};
 use onediff_model::{Change, Finding, FindingKind, NodeId, NodeKind, OBJECT};
 
+use crate::authors::sign;
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::english::{self, chain as words, finding_name, group_line, place};
@@ -20,7 +21,7 @@ const QUOTED: usize = 600;
 /// From this many bytes, the words of a reversal are shown without their neighbours.
 const SELF_EVIDENT: usize = 40;
 
-struct Page<'a> {
+pub(crate) struct Page<'a> {
     chain: &'a Chain,
     net: Digest<'a>,
     steps: Vec<Digest<'a>>,
@@ -34,22 +35,31 @@ pub fn chain_html(chain: &Chain, layout: Layout, audience: Audience) -> String {
     if audience == Audience::Them {
         return crate::html(chain.net(), layout, audience);
     }
-    let changes = chain.net().changes().iter();
-    let lasting =
-        changes.flat_map(|net| chain.made_by(net).iter().map(|&own| (own, net.id))).collect();
-    let steps = chain.steps().iter().map(Digest::new).collect();
-    let page = Page { chain, net: Digest::new(chain.net()), steps, lasting };
-    let mut text = blackline(chain.net(), layout, audience);
-    page.sign(&mut text, &mut HashSet::new());
+    let page = Page::new(chain);
     let placed = |change: &Change| format!("{} · {}", place(change), page.credit(change));
-    crate::html::page(&page.net, layout, audience, [page.summary(), page.timelines(), text], placed)
+    crate::html::page(&page.net, layout, audience, page.parts(layout), placed)
 }
 
 fn aside(text: &str) -> Run {
     Run::new(text, Mark::Aside)
 }
 
-impl Page<'_> {
+impl<'a> Page<'a> {
+    pub fn new(chain: &'a Chain) -> Self {
+        let changes = chain.net().changes().iter();
+        let lasting =
+            changes.flat_map(|net| chain.made_by(net).iter().map(|&own| (own, net.id))).collect();
+        let steps = chain.steps().iter().map(Digest::new).collect();
+        Page { chain, net: Digest::new(chain.net()), steps, lasting }
+    }
+
+    /// The summary, the timelines, and the net redline with the versions that brought each change.
+    pub fn parts(&self, layout: Layout) -> [Vec<Block>; 3] {
+        let net = self.chain.net();
+        let mut text = blackline(net, layout, Audience::Us);
+        sign(&mut text, net.changes(), &|change| Some(self.credit(change)), &mut HashSet::new());
+        [self.summary(), self.timelines(), text]
+    }
     fn name(&self, version: usize) -> &str {
         &self.chain.versions()[version]
     }
@@ -61,30 +71,6 @@ impl Page<'_> {
         versions.push(self.chain.version_of(change));
         versions.dedup();
         versions.into_iter().map(|version| self.name(version)).collect::<Vec<_>>().join(", ")
-    }
-
-    /// Puts those versions after the last run of each substantive change.
-    fn sign(&self, blocks: &mut [Block], signed: &mut HashSet<usize>) {
-        for block in blocks.iter_mut().rev() {
-            match block {
-                Block::Table(table) => {
-                    let cells = table.rows.iter_mut().flat_map(|row| &mut row.cells);
-                    cells.rev().for_each(|cell| self.sign(&mut cell.blocks, signed));
-                }
-                Block::Paragraph(paragraph) => {
-                    for run in std::mem::take(&mut paragraph.runs).into_iter().rev() {
-                        let change = run.look.change.map(|id| &self.chain.net().changes()[id]);
-                        let change =
-                            change.filter(|change| change.substantive && signed.insert(change.id));
-                        paragraph.runs.extend(
-                            change.map(|change| Run::new(&self.credit(change), Mark::Credit)),
-                        );
-                        paragraph.runs.push(run);
-                    }
-                    paragraph.runs.reverse();
-                }
-            }
-        }
     }
 
     fn summary(&self) -> Vec<Block> {

@@ -19,7 +19,16 @@ pub(crate) struct Digest<'a> {
     pub worded: Vec<&'a Change>,
     /// The places that clauses had before they were renumbered, and have since.
     pub renumbered: HashSet<String>,
+    /// Whether the new file tracks some of the changes.
+    pub has_authors: bool,
     groups: Vec<Option<&'a Group>>,
+}
+
+/// What whoever saves a redline must hear: what was decided, and what was left out.
+pub fn caveats(comparison: &Comparison) -> Vec<String> {
+    let decided =
+        comparison.decided().map(|counts| english::decided(counts, comparison.changes().len()));
+    decided.into_iter().chain(english::left_out_sentence(comparison.left_out())).collect()
 }
 
 impl<'a> Digest<'a> {
@@ -49,11 +58,22 @@ impl<'a> Digest<'a> {
             change.old.iter().chain(&change.new).map(|quote| english::place_of(change, quote))
         });
         let renumbered = places.filter(|place| !place.is_empty()).collect();
-        Digest { comparison, minor, looks, worded, renumbered, groups }
+        let has_authors = comparison.changes().iter().any(|change| change.author.is_some());
+        Digest { comparison, minor, looks, worded, renumbered, has_authors, groups }
     }
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {
         self.groups[change.id]
+    }
+
+    /// Where a change is. Deleted words say so if their number now names another clause.
+    pub fn place(&self, change: &Change) -> String {
+        let place = english::place(change);
+        if change.new.is_none() && self.renumbered.contains(&place) {
+            english::old_place(&place)
+        } else {
+            place
+        }
     }
 
     /// Where a change of words is in `worded`.
@@ -74,13 +94,21 @@ impl<'a> Digest<'a> {
         self.comparison.document(side).origin().map_or(side.name(), |origin| &origin.name)
     }
 
-    /// "23 changes, 12 of them substantive."
+    /// "23 changes, 12 of them substantive.", and what that leaves out.
     pub fn counts(&self) -> String {
+        let own = self.comparison.decided().is_none() || !self.comparison.verification().complete;
+        let lines = own.then(|| self.change_counts()).into_iter().chain(caveats(self.comparison));
+        lines.collect::<Vec<_>>().join(" ")
+    }
+
+    fn change_counts(&self) -> String {
+        let has_more =
+            !self.comparison.ledger().is_empty() || !self.comparison.left_out().is_empty();
         let changes = self.comparison.changes();
         let substantive = changes.iter().filter(|change| change.substantive).count();
         match self.comparison.verdict() {
             Verdict::Incomplete => english::INCOMPLETE.to_owned(),
-            Verdict::Same => english::no_changes(!self.comparison.ledger().is_empty()).to_owned(),
+            Verdict::Same => english::no_changes(has_more).to_owned(),
             Verdict::Different => {
                 english::counts(changes.len(), substantive, self.comparison.verification().complete)
             }
@@ -90,7 +118,10 @@ impl<'a> Digest<'a> {
     /// What the proof covers, and where nothing differs, what was checked.
     pub fn verdict(&self) -> String {
         let proof = english::proof(self.comparison.verification());
-        if self.comparison.verdict() != Verdict::Same {
+        if self.comparison.decided().is_some() && self.comparison.verification().complete {
+            return english::RESULT_VERIFIED.to_owned();
+        }
+        if self.comparison.verdict() != Verdict::Same || !self.comparison.left_out().is_empty() {
             return proof.to_owned();
         }
         let documents = Side::BOTH.map(|side| self.comparison.document(side));

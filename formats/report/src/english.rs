@@ -2,7 +2,7 @@
 
 use onediff_model::{
     Change, ChangeKind, Decimal, DetailKind, FindingKind, Formatting, Group, GroupKind, LedgerLine,
-    NodeKind, Quote, Side, Signal, TimeUnit, ValueType, Verification,
+    LeftOut, NodeKind, Omission, Quote, Side, Signal, TimeUnit, ValueType, Verification,
 };
 
 use crate::action::Action;
@@ -35,7 +35,8 @@ pub const LEGEND_NAMES: [&str; 5] =
 pub const PICTURE_COLUMNS: [&str; 4] = ["Clause", "Old", "New", "Change"];
 pub const CHANGE_COLUMNS: [&str; 4] = ["No.", "Clause", "Kind", "Change"];
 pub const CSV_COLUMNS: &str = "No.,Clause,Heading,Page,Kind,Type,Substantive,Obligation,Old,New,\
-                               Old value,New value,Remark,Group,To check,Subject,Signals";
+                               Old value,New value,Remark,Group,To check,Subject,Signals,\
+                               Author,Date,Comments";
 pub const INDEX_COLUMNS: &str = "Name,Status,Changes,Substantive,To check,Old,New,Redlines,Notes";
 pub const CONTINUED: &str = "continued";
 
@@ -128,6 +129,32 @@ pub fn ledger_sentence(lines: &[LedgerLine]) -> String {
 
 pub fn short_ledger_sentence(lines: &[LedgerLine]) -> String {
     format!("Counted and not shown: {}.", ledger(lines))
+}
+
+/// None if nothing was to be left out.
+pub fn left_out_sentence(lines: &[LeftOut]) -> Option<String> {
+    let line = |LeftOut { omission, count, part, .. }: &LeftOut| match omission {
+        Omission::Elsewhere => format!("all but {} ({count})", part.as_deref().unwrap_or("a part")),
+        Omission::Moves => format!("moves, which are shown as deleted and inserted ({count})"),
+        Omission::Headers => format!("headers and footers ({count})"),
+        Omission::Pattern => format!("text that matches a pattern ({count})"),
+        other => format!("{} ({count})", other.name().replace('-', " ")),
+    };
+    let lines: Vec<String> = lines.iter().map(line).collect();
+    (!lines.is_empty())
+        .then(|| format!("Left out, with the number of differences: {}.", lines.join("; ")))
+}
+
+pub const NOT_TRACKED: &str = "not tracked";
+pub const RESULT_VERIFIED: &str =
+    "Verified: the result has exactly the words of the old version and of the accepted changes.";
+
+pub fn decided([accepted, rejected]: [usize; 2], tracked: usize) -> String {
+    format!("{} accepted, {rejected} rejected, {tracked} still tracked.", change_count(accepted))
+}
+
+pub fn comment(author: &str, text: &str) -> String {
+    format!(" — {author}: “{text}”")
 }
 
 pub fn finding_name(kind: FindingKind) -> String {
@@ -416,6 +443,19 @@ pub mod controls {
 
 /// The columns of a batch's web page.
 pub mod index {
+    use onediff_compare::DeviationKind;
+
+    pub const DEVIATIONS: &str = "Against the template";
+    pub const DEVIATION_COLUMNS: [&str; 4] = ["Kind", "Clause", "Template", "Files"];
+    pub const OPENING: &str = "opening text";
+
+    pub fn deviation(kind: DeviationKind) -> &'static str {
+        match kind {
+            DeviationKind::Blank => "filled",
+            DeviationKind::KeyTerm => "key term",
+            DeviationKind::Clause => "wording",
+        }
+    }
     pub const FILE: &str = "File";
     pub const RESULT: &str = "Result";
     pub const SUBSTANTIVE: &str = "Substantive";

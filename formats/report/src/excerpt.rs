@@ -83,7 +83,9 @@ impl Digest<'_> {
 
     /// Whether the excerpt of one change would show the next too.
     pub fn are_neighbours(&self, first: &Change, next: &Change) -> bool {
-        is_worded(first) && is_worded(next) && self.neighbourhood(first).contains(&self.position(next))
+        is_worded(first)
+            && is_worded(next)
+            && self.neighbourhood(first).contains(&self.position(next))
     }
 
     /// The positions of a change of words and of the small edits beside it, which would otherwise
@@ -112,12 +114,7 @@ impl Digest<'_> {
 
     /// The changes at these positions of [`Digest::worded`], as one text. If some are the `focus`, only
     /// those have their remarks.
-    pub fn excerpt(
-        &self,
-        positions: Range<usize>,
-        focus: &[usize],
-        extent: Extent,
-    ) -> Vec<Run> {
+    pub fn excerpt(&self, positions: Range<usize>, focus: &[usize], extent: Extent) -> Vec<Run> {
         let document = self.comparison.document(Side::New);
         let mut runs: Vec<Run> = Vec::new();
         for at in positions.clone() {

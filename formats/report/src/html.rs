@@ -4,7 +4,6 @@ use askama::Template;
 use onediff_compare::Comparison;
 use onediff_model::{Change, Height};
 
-use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::english::{group_line, kind_name, place};
 use crate::excerpt::Extent;
@@ -135,7 +134,7 @@ pub fn html(comparison: &Comparison, layout: Layout, audience: Audience) -> Stri
         &digest,
         layout,
         audience,
-        [digest.front(audience), Vec::new(), blackline(comparison, layout, audience)],
+        [digest.front(audience), Vec::new(), digest.signed_text(layout, audience)],
         place,
     )
 }
@@ -154,7 +153,8 @@ pub(crate) fn page(
         change,
         kind: kind_name(change),
         place: place(change),
-        runs: digest.in_context(change, Extent { around: 0, own: 110 }),
+        runs: [digest.in_context(change, Extent { around: 0, own: 110 }), digest.byline(&[change])]
+            .concat(),
         title: digest
             .group_of(change)
             .filter(|group| group.changes[0] == change.id)

@@ -133,14 +133,13 @@ impl<'a> Digest<'a> {
         sections.filter(|section| !section.entries.is_empty()).collect()
     }
 
-    fn entry(&self, change: &Change, text: Vec<Run>) -> Entry {
+    /// It has the place of the first of `changes`.
+    fn entry(&self, changes: &[&Change], mut text: Vec<Run>) -> Entry {
+        let change = changes[0];
+        text.extend(self.byline(changes));
         let name = opening(change.subject.as_deref().unwrap_or(heading(change)), NAME_CHARACTERS)
             .into_owned();
-        let mut place = place(change);
-        if change.new.is_none() && self.renumbered.contains(&place) {
-            place = english::old_place(&place);
-        }
-        Entry { link: Some(change.id), place, name, text }
+        Entry { link: Some(change.id), place: self.place(change), name, text }
     }
 
     /// A cell's row and column say what its value is. Elsewhere the words around it do.
@@ -149,17 +148,17 @@ impl<'a> Digest<'a> {
         if change.kind != ChangeKind::Replace
             || !fills_paragraph(self.comparison.document(Side::New), &change.spans.new)
         {
-            return self.entry(change, self.amid_neighbours(changes, extent));
+            return self.entry(changes, self.amid_neighbours(changes, extent));
         }
         let mut text = self.sides(change, extent.own, english::BECAME);
         text.extend(aside(change));
-        self.entry(change, text)
+        self.entry(&[change], text)
     }
 
     fn signal(&self, change: &Change, extent: Extent) -> Entry {
         let mut text = self.amid_neighbours(&[change], extent);
         text.push(Run::bold(&english::signals(&change.signals)));
-        self.entry(change, text)
+        self.entry(&[change], text)
     }
 
     /// A clause that gave way to another of its number is one entry.
@@ -206,7 +205,7 @@ impl<'a> Digest<'a> {
             Run::new(&opening(&words, limit), mark),
         ];
         text.extend(unit.changes.iter().find_map(|change| aside(change)));
-        let mut entry = self.entry(first, text);
+        let mut entry = self.entry(&unit.changes, text);
         if unit.kind == UnitKind::Row {
             entry.name = opening(heading(first), NAME_CHARACTERS).into_owned();
         }
@@ -226,14 +225,14 @@ impl<'a> Digest<'a> {
             length += runs.iter().map(|run| run.text.len()).sum::<usize>();
             text.extend((!text.is_empty()).then(|| Run::plain("; ")).into_iter().chain(runs));
         }
-        Some(Entry { place: String::new(), ..self.entry(changes.first()?, text) })
+        Some(Entry { place: String::new(), ..self.entry(changes.get(..1)?, text) })
     }
 
     /// One entry for each clause that `edits` are in, with all that changed between them.
     fn clauses(&self, edits: &[&Change], extent: Extent) -> Vec<Entry> {
         let entry = |run: &[&Change]| {
             if !is_worded(run[0]) {
-                return self.entry(run[0], self.in_context(run[0], extent));
+                return self.entry(run, self.in_context(run[0], extent));
             }
             let (mut first, mut last) = (self.position(run[0]), self.position(run[run.len() - 1]));
             while first > 0 && self.share_paragraph(self.worded[first - 1], self.worded[first]) {
@@ -250,7 +249,10 @@ impl<'a> Digest<'a> {
             let named = shown.find(|change| change.new.is_some()).unwrap_or(&run[0]);
             Entry {
                 link: Some(run[0].id),
-                ..self.entry(named, self.excerpt(first..last + 1, &[], extent))
+                ..self.entry(
+                    &[&[*named], &self.worded[first..=last]].concat(),
+                    self.excerpt(first..last + 1, &[], extent),
+                )
             }
         };
         let (mut worded, others): (Vec<&Change>, Vec<&Change>) =

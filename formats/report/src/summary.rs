@@ -128,6 +128,8 @@ impl Digest<'_> {
             .zip(marks)
             .flat_map(|(name, mark)| [Run::plain(" \u{2003}"), Run::new(name, mark)]);
         let counts = [Run::bold(&total)].into_iter().chain(tally(&shown).unwrap_or_default());
+        let left_out = english::left_out_sentence(self.comparison.left_out());
+        let counts = counts.chain(left_out.map(|text| Run::bold(&format!(" {text}"))));
         vec![
             Block::heading(0, english::REDLINE),
             Block::text([Run::bold(english::LEGEND)].into_iter().chain(legend).collect()),
@@ -221,6 +223,7 @@ impl Digest<'_> {
             if let Some(count @ 2..) = alike.filter(|_| is_folded) {
                 runs.push(Run::bold(&english::and_more(count - 1)));
             }
+            runs.extend(self.byline(&[change]));
             row(Some(change.id), [plain(&number), clause(change), plain(kind_name(change)), runs])
         };
         list(&[0.06, 0.2, 0.13, 0.61], &english::CHANGE_COLUMNS, changes.map(line))

@@ -4,9 +4,9 @@ use onediff_compare::Comparison;
 use onediff_model::{Change, FindingKind, Side};
 
 use crate::action::Action;
-use crate::digest::Digest;
+use crate::digest::{Digest, caveats};
 use crate::english::{self, place, remark};
-use crate::quoting::{heading, printable, quoted};
+use crate::quoting::{heading, opening, printable, quoted};
 use crate::sheet::{Block, Mark, Row, Run};
 
 /// Excel cuts a cell at 32,767 UTF-16 units, so a longer text goes on in further rows.
@@ -16,7 +16,10 @@ const CELL_CHARACTERS: usize = 16_000;
 pub fn csv(comparison: &Comparison) -> Vec<u8> {
     let digest = Digest::new(comparison);
     let mut findings = vec![Vec::new(); comparison.changes().len()];
-    let mut rows: Vec<[String; 17]> = Vec::new();
+    let mut rows: Vec<[String; 20]> = Vec::new();
+    for caveat in caveats(comparison) {
+        rows.push_mut(Default::default())[14] = inert(&caveat);
+    }
     if !comparison.verification().complete {
         rows.push_mut(Default::default())[14] = english::PARTLY_READ.to_owned();
     }
@@ -71,18 +74,28 @@ pub fn csv(comparison: &Comparison) -> Vec<u8> {
                 inert(&findings[change.id].join(" ")),
                 inert(change.subject.as_deref().unwrap_or_default()),
                 change.signals.iter().map(|signal| signal.name()).collect::<Vec<_>>().join(", "),
+                inert(&digest.credit(change).unwrap_or_default()),
+                inert(change.date.as_deref().unwrap_or_default()),
+                inert(&comments(change)),
             ]);
         }
     }
     sheet(english::CSV_COLUMNS, &rows)
 }
 
+fn comments(change: &Change) -> String {
+    let lines = change.comments.iter().map(|own| format!("{}: {}", own.author, own.text));
+    opening(&lines.collect::<Vec<_>>().join("\n"), CELL_CHARACTERS).into_owned()
+}
+
 /// In UTF-8, with the byte-order mark by which Excel knows it.
 pub(crate) fn sheet<const N: usize>(titles: &str, rows: &[[String; N]]) -> Vec<u8> {
-    let start = format!("\u{FEFF}{titles}\r\n").into_bytes();
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start);
-    rows.iter()
-        .try_for_each(|row| writer.write_record(row))
+    rows_of(format!("\u{FEFF}{titles}\r\n"), rows.iter())
+}
+
+pub(crate) fn rows_of(start: String, mut rows: impl Iterator<Item = impl AsRef<[String]>>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start.into_bytes());
+    rows.try_for_each(|row| writer.write_record(row.as_ref()))
         .expect("rows of one length can be written to memory");
     writer.into_inner().expect("memory can be flushed")
 }

@@ -21,13 +21,16 @@ const ASIDE: Ink = Ink::new().dimmed();
 const CONTEXT: usize = 32;
 /// No redline stands beside the terminal's note, so it quotes every change in full.
 const EXTENT: Extent = Extent { around: 50, own: usize::MAX };
+/// The numbered list quotes so many characters of each side.
+const LISTED: usize = 200;
 const PLACE_WIDTH: usize = 8;
 
 /// The cover note and then the minor changes, with ANSI colours.
 pub fn terminal(comparison: &Comparison) -> String {
     let digest = Digest::new(comparison);
     let names = Pair::from_fn(|side| printable(digest.file_name(side)));
-    let mut text = format!("{TITLE}{} → {}{TITLE:#}\n{}\n", names.old, names.new, digest.counts());
+    let mut text =
+        format!("{TITLE}{} → {}{TITLE:#}\n{}\n", names.old, names.new, printable(&digest.counts()));
     let mut section = |title: &str, lines: Vec<String>| {
         if !lines.is_empty() {
             text += &format!("\n{TITLE}{title}{TITLE:#}\n");
@@ -63,6 +66,25 @@ pub fn terminal(comparison: &Comparison) -> String {
         text += &format!("{ASIDE}{sentence}{ASIDE:#}\n");
     }
     text + &digest.verdict() + "\n"
+}
+
+/// Every change on a line, after its number, with ANSI colours.
+pub fn numbered_list(comparison: &Comparison) -> String {
+    let digest = Digest::new(comparison);
+    let width = comparison.changes().len().to_string().len();
+    let mut text = format!("{}\n", printable(&digest.counts()));
+    for change in comparison.changes() {
+        let mut runs = digest.in_context(change, Extent { around: CONTEXT, own: LISTED });
+        runs.extend(digest.byline(&[change]));
+        let (number, kind) = (change.id + 1, kind_name(change));
+        let place = printable(&digest.place(change)).into_owned();
+        let line = format!(
+            "{TITLE}{number:width$}{TITLE:#}  {place:PLACE_WIDTH$} {kind:10} {}",
+            drawn(runs)
+        );
+        text.extend([line.trim_end(), "\n"]);
+    }
+    text
 }
 
 fn line(entry: Entry, is_alert: bool) -> String {

@@ -1,7 +1,8 @@
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::Combined;
+use onediff::{Choice, Combined};
 
 use crate::console::{self, Outcome};
 use crate::flags;
@@ -10,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   onediff combine base.docx legal.docx sales.docx -o all.docx -o all.html
   onediff combine base.docx a.docx b.docx --author Legal --author Sales -o all.docx
+  onediff combine base.docx legal.docx sales.docx --choose 1=legal --choose 2=original -o all.docx
 
 Exit codes: 0 done, 1 there is a conflict (with --exit-code), 2 trouble.";
 
@@ -26,6 +28,9 @@ pub struct Arguments {
     /// A reviewer's name, once for each copy and in their order [default: the copy's file name]
     #[arg(long, value_name = "NAME")]
     author: Vec<String>,
+    /// Settle a conflict for one reviewer's variant, or for the original; may be repeated
+    #[arg(long, value_name = "CONFLICT=REVIEWER", value_parser = choice)]
+    choose: Vec<(NonZeroUsize, String)>,
     /// Exit with 1 if there is a conflict, or something could not be read
     #[arg(long)]
     exit_code: bool,
@@ -33,8 +38,37 @@ pub struct Arguments {
     comparing: flags::Comparing,
 }
 
+fn choice(text: &str) -> Result<(NonZeroUsize, String), &'static str> {
+    let parts = text
+        .split_once('=')
+        .and_then(|(number, name)| Some((number.parse().ok()?, name.to_owned())));
+    parts.ok_or("write the conflict's number and a reviewer, as in 1=Legal or 2=original")
+}
+
+/// The conflict's id, and the variant that the reviewer of this name has in it.
+fn variant(
+    combined: &Combined,
+    number: NonZeroUsize,
+    name: &str,
+) -> Result<(usize, Choice), String> {
+    let id = number.get() - 1;
+    // The library says that there is no such conflict.
+    let Some(conflict) = combined.conflicts().get(id) else { return Ok((id, Choice::Original)) };
+    let is_named =
+        |&reviewer: &usize| combined.reviewers()[reviewer].to_lowercase() == name.to_lowercase();
+    match conflict.variants.iter().position(|variant| variant.reviewers.iter().any(is_named)) {
+        Some(position) => Ok((id, Choice::Variant(position))),
+        None if name == "original" => Ok((id, Choice::Original)),
+        None => {
+            let names = combined
+                .credit(conflict.variants.iter().flat_map(|own| own.reviewers.iter().copied()));
+            Err(format!("conflict {number} has no variant by “{name}”; choose {names} or original"))
+        }
+    }
+}
+
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { base, copies, outputs, mut author, exit_code, comparing } = arguments;
+    let Arguments { base, copies, outputs, mut author, choose, exit_code, comparing } = arguments;
     if author.is_empty() && outputs.clean {
         author = (1..=copies.len()).map(|number| format!("Reviewer {number}")).collect();
     }
@@ -58,6 +92,10 @@ pub fn run(arguments: Arguments) -> Outcome {
             &options,
         )?,
     };
+    if !choose.is_empty() {
+        let choices = choose.iter().map(|(number, name)| variant(&combined, *number, name));
+        combined = combined.choose(&choices.collect::<Result<Vec<_>, _>>()?, &options)?;
+    }
     let saved = combined.save_all(&outputs.out, &output_options);
     console::warn(combined.warnings());
     saved?;

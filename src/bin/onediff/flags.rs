@@ -190,7 +190,8 @@ pub struct Writing {
     /// inline]
     #[arg(long)]
     view: Option<ViewFlag>,
-    /// The name on tracked changes and annotations [default: onediff]
+    /// The name on annotations, and on the changes that the new file does not track under a name of
+    /// its own [default: onediff]
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
     /// The date on them, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]
@@ -213,6 +214,9 @@ pub struct Writing {
     /// Word no hidden text
     #[arg(long)]
     clean: bool,
+    /// Mark only the characters that differ in a replaced word
+    #[arg(long)]
+    by_character: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -262,6 +266,7 @@ impl Writing {
             })
             .annotations_only(self.annotations_only)
             .changed_pages_only(self.changed_pages_only)
+            .by_character(self.by_character)
             .clean(self.clean);
         options = view.into_iter().fold(options, OutputOptions::view);
         options = side.into_iter().fold(options, OutputOptions::on);
@@ -273,7 +278,7 @@ impl Writing {
 /// The outputs of a result that has several versions.
 #[derive(Args)]
 pub struct Several {
-    /// Write the result as .docx, .html or .json; may be repeated
+    /// Write the result as .docx, .pdf, .html or .json; may be repeated
     #[arg(long, short, required = true, value_name = "FILE")]
     pub out: Vec<PathBuf>,
     /// The date on tracked changes, as 2027-03-01 or 2027-03-01T09:00:00Z [default: none]

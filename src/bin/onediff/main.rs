@@ -6,6 +6,7 @@ mod combine;
 mod compare;
 mod console;
 mod flags;
+mod focus;
 mod passwords;
 mod read;
 mod rewrite;
@@ -16,7 +17,6 @@ mod text;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use onediff::Rewrite;
 
 use crate::console::Outcome;
 
@@ -52,12 +52,12 @@ enum Command {
     /// Print a file's text as it was read, with labels, notes, headers, stamps, comments and hidden
     /// text
     Read(read::Arguments),
-    /// Accept every tracked change of a Word file
-    Accept(rewrite::Arguments),
-    /// Reject every tracked change of a Word file
-    Reject(rewrite::Arguments),
+    /// Accept a Word file's tracked changes: all, or those of a selection
+    Accept(rewrite::Resolving),
+    /// Reject a Word file's tracked changes: all, or those of a selection
+    Reject(rewrite::Resolving),
     /// Accept a Word file's tracked changes, and remove its comments, properties and hidden text
-    Clean(rewrite::Arguments),
+    Clean(rewrite::Cleaning),
     /// Compare two text files line by line, as GNU diff does
     Diff(text::diff::Arguments),
     /// Apply a unified patch, as GNU patch does
@@ -87,9 +87,9 @@ fn main() -> ExitCode {
         Command::Chain(arguments) => chain::run(arguments),
         Command::Batch(arguments) => batch::run(arguments),
         Command::Read(arguments) => read::run(arguments),
-        Command::Accept(arguments) => rewrite::run(arguments, Rewrite::Accept),
-        Command::Reject(arguments) => rewrite::run(arguments, Rewrite::Reject),
-        Command::Clean(arguments) => rewrite::run(arguments, Rewrite::Clean),
+        Command::Accept(arguments) => rewrite::resolve(arguments, true),
+        Command::Reject(arguments) => rewrite::resolve(arguments, false),
+        Command::Clean(arguments) => rewrite::clean(arguments),
         Command::Diff(arguments) => text::diff::run(arguments),
         Command::Patch(arguments) => text::patch::run(arguments),
         Command::Merge(arguments) => text::merge::run(arguments),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use onediff::{Options, Rewrite};
+use onediff::{Options, Rewrite, Selection};
 
 use crate::console::{self, Outcome};
 use crate::passwords::Passwords;
@@ -12,11 +12,32 @@ const EXAMPLES: &str = "\
 Examples:
   onediff accept redline.docx --out new.docx
   onediff reject redline.docx --out old.docx
-  onediff clean draft.docx --out to-send.docx";
+  onediff accept draft.docx --only \"author:Ann Lee\" --out draft2.docx
+  onediff reject draft.docx --list
+
+A SELECTION is a list such as 3,7-9,clause:4.2,author:NAME,minor.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct Resolving {
+    /// A Word file
+    file: PathBuf,
+    /// Where to write the result
+    #[arg(long, short, value_name = "FILE", required_unless_present = "list")]
+    out: Option<PathBuf>,
+    /// Only these changes; the others stay tracked
+    #[arg(long, value_name = "SELECTION")]
+    only: Vec<Selection>,
+    /// Print the tracked changes with their numbers and authors, and write nothing
+    #[arg(long, conflicts_with_all = ["out", "only"])]
+    list: bool,
+    #[command(flatten)]
+    passwords: Passwords,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  onediff clean draft.docx --out to-send.docx")]
+pub struct Cleaning {
     /// A Word file
     file: PathBuf,
     /// Where to write the result
@@ -26,13 +47,27 @@ pub struct Arguments {
     passwords: Passwords,
 }
 
-pub fn run(arguments: Arguments, action: Rewrite) -> Outcome {
-    let Arguments { file, out, passwords } = arguments;
-    let rewritten =
-        onediff::rewrite_file(file, out, action, &passwords.add_to(Options::default()))?;
+pub fn resolve(arguments: Resolving, accept: bool) -> Outcome {
+    let Resolving { file, out, only, passwords, .. } = arguments;
+    let options = passwords.add_to(Options::default());
+    let Some(out) = out else {
+        console::print(&onediff::tracked_changes(file, &options)?.to_numbered_list())?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let action = if accept { Rewrite::Accept } else { Rewrite::Reject };
+    let rewritten = match only.into_iter().reduce(Selection::and) {
+        Some(only) => onediff::resolve_file(file, out, &only, accept, &options)?,
+        None => onediff::rewrite_file(file, out, action, &options)?,
+    };
     console::warn(&rewritten.warnings);
-    if action == Rewrite::Clean {
-        console::print(&format!("Removed {}.\n", rewritten.removed))?;
-    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn clean(arguments: Cleaning) -> Outcome {
+    let Cleaning { file, out, passwords } = arguments;
+    let options = passwords.add_to(Options::default());
+    let rewritten = onediff::rewrite_file(file, out, Rewrite::Clean, &options)?;
+    console::warn(&rewritten.warnings);
+    console::print(&format!("Removed {}.\n", rewritten.removed))?;
     Ok(ExitCode::SUCCESS)
 }

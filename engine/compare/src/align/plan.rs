@@ -1,6 +1,8 @@
 //! Walks both trees, and makes a draft of each run of blocks that stand for each other.
 
-use onediff_model::{NodeId, NodeKind, Pair, Side};
+use std::ops::Range;
+
+use onediff_model::{NodeId, NodeKind, Pair, Side, Span};
 
 use super::sequence::{Match, Sequences};
 use super::streams::streams;
@@ -73,6 +75,33 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Adds the two bodies, of which that of `side` has only `place` in common with the other. Gives
+    /// the positions of the drafts of that place.
+    pub fn add_excerpt(&mut self, side: Side, place: &Span) -> Range<usize> {
+        let document = self.corpus.document(side);
+        let all = Pair::from_fn(|side| self.parts(side, NodeId::BODY));
+        let first = all[side].partition_point(|&node| document.node(node).span.end <= place.start);
+        let end = all[side].partition_point(|&node| document.node(node).span.start < place.end);
+        self.steps.push(Planned::Enter(Pair::from_fn(|_| Some(NodeId::BODY))));
+        all[side][..first].iter().for_each(|&node| self.unpaired(side, node));
+        let start = self.drafts.len();
+        self.siblings(Pair::facing(side, &all[side][first..end], &all[side.other()]));
+        let compared = start..self.drafts.len();
+        all[side][end..].iter().for_each(|&node| self.unpaired(side, node));
+        self.steps.push(Planned::Leave);
+        compared
+    }
+
+    fn siblings(&mut self, parts: Pair<&[NodeId]>) {
+        if self.corpus.is_inferred {
+            for stream in streams(self.corpus, parts) {
+                self.draft(Pair::from_fn(|side| &parts[side][stream[side].clone()]));
+            }
+        } else {
+            self.matched(parts, Sequences::new(self.corpus, parts).pair(), Plan::pair);
+        }
+    }
+
     /// What a container is made of: its children, or just its blocks where tables are only a guess.
     fn parts(&self, side: Side, container: NodeId) -> Vec<NodeId> {
         let document = self.corpus.document(side);
@@ -122,9 +151,7 @@ impl<'a> Plan<'a> {
         let parts = parts.as_ref().map(Vec::as_slice);
 
         if corpus.is_inferred {
-            for stream in streams(corpus, parts) {
-                self.draft(Pair::from_fn(|side| &parts[side][stream[side].clone()]));
-            }
+            self.siblings(parts);
         } else if corpus.have_same_content(first) && corpus.settings.is_unconstrained() {
             for index in 0..parts.old.len() {
                 self.pair(parts.map(|parts| &parts[index..=index]));
@@ -132,7 +159,7 @@ impl<'a> Plan<'a> {
         } else if kind == NodeKind::Table {
             self.rows(parts);
         } else {
-            self.matched(parts, Sequences::new(corpus, parts).pair(), Plan::pair);
+            self.siblings(parts);
         }
         self.steps.push(Planned::Leave);
     }

@@ -16,7 +16,7 @@ mod search;
 mod tidy;
 
 pub(crate) use borders::find_borders;
-pub(crate) use moves::find_moves;
+pub(crate) use moves::{Moves, find_moves};
 pub(crate) use print::hide_remains_printed_alike;
 pub(crate) use refine::refine;
 pub(crate) use repeats::hide_repeats;

@@ -42,18 +42,30 @@ struct Piece {
     bag: Bag,
 }
 
+pub(crate) struct Moves {
+    pub found: Vec<Relocation>,
+    /// How many were left as deleted and inserted, as the settings ask.
+    pub ignored: usize,
+}
+
 /// Takes the moves out of the hunks of `drafts`.
-pub(crate) fn find_moves(scanner: &Scanner, drafts: &mut [Draft]) -> Vec<Relocation> {
+pub(crate) fn find_moves(scanner: &Scanner, drafts: &mut [Draft]) -> Moves {
     let corpus = scanner.corpus;
     let mut moves = if corpus.is_inferred { reordered(corpus, drafts) } else { Vec::new() };
     let by_layout = moves.len();
     carve(drafts, &moves, 0);
     let pieces = Pair::from_fn(|side| pieces(corpus, drafts, side));
-    moves.extend(Matcher::new(scanner, &pieces).run());
+    let mut matched = Matcher::new(scanner, &pieces).run();
+    let is_ignored = |tokens: &mut Pair<Tokens>| {
+        corpus.settings.ignores_moves && !relocation(scanner, tokens, false).is_layout
+    };
+    let ignored = matched.extract_if(.., is_ignored).count();
+    moves.extend(matched);
     carve(drafts, &moves[by_layout..], by_layout);
 
     let numbered = moves.par_iter().enumerate().with_min_len(8);
-    numbered.map(|(number, tokens)| relocation(scanner, tokens, number < by_layout)).collect()
+    let found = numbered.map(|(number, tokens)| relocation(scanner, tokens, number < by_layout));
+    Moves { found: found.collect(), ignored }
 }
 
 fn relocation(scanner: &Scanner, tokens: &Pair<Tokens>, is_reordered: bool) -> Relocation {

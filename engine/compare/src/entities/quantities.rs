@@ -114,8 +114,9 @@ impl<'s> Window<'s> {
             && first.number.value != Some(Decimal::ONE)
             && self.plain(start) == "1"
             && self.unit(end).is_none()
-            && (end..self.atoms.len())
-                .any(|at| self.plain(at) == "(" && self.plain(at + 1) == "2" && self.plain(at + 2) == ")");
+            && (end..self.atoms.len()).any(|at| {
+                self.plain(at) == "(" && self.plain(at + 1) == "2" && self.plain(at + 2) == ")"
+            });
         let have_one_form = first.number.is_in_words == second.number.is_in_words;
         if have_one_form || !are_alike || is_year || opens_list {
             return None;

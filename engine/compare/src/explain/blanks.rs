@@ -1,15 +1,18 @@
 //! Tells a blank or a placeholder that was filled.
 
 use onediff_language::WordKind;
-use onediff_model::{Pair, Side};
+use onediff_model::{Change, Pair, Side, Signal};
 
 use super::context::Context;
+use super::signals;
 use crate::tokens::Tokens;
 
 /// A placeholder says what goes there in at most so many tokens.
 const LONGEST_PLACEHOLDER: usize = 16;
 /// Beside a blank there may be so many words, as in `__ day of March 2027`.
 const MOST_BESIDE: usize = 4;
+/// Fewer words are a name, even if one of them is `May` or `No`.
+const SHORTEST_PROMISE: usize = 5;
 const BRACKETS: [(&str, &str); 4] = [("[", "]"), ("{", "}"), ("<", ">"), ("【", "】")];
 
 pub(super) fn is_filled(context: &Context, tokens: &Pair<Tokens>) -> bool {
@@ -39,6 +42,17 @@ pub(super) fn is_filled(context: &Context, tokens: &Pair<Tokens>) -> bool {
         && is_bare()
         && !is_blank(context, Side::New, &tokens.new)
         && !keeps_words()
+}
+
+/// More than a value may go into a blank: `Acme, which shall not be liable`.
+pub(super) fn signals(context: &Context, change: &Change, filling: &Tokens) -> Vec<Signal> {
+    let mut found = Vec::new();
+    if change.value_type.is_none() && context.corpus.words(Side::New, filling) >= SHORTEST_PROMISE {
+        found = signals::of_struck_words(context, filling);
+        found.retain(|signal| *signal == Signal::Duty);
+    }
+    found.push(Signal::Blank);
+    found
 }
 
 /// Whether `tokens` have a line to write on or a sign such as `[●]`, or are words in brackets.

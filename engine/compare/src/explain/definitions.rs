@@ -164,7 +164,7 @@ fn undefined_name(context: &Context, token: Token) -> Option<Tokens> {
     // "Barclays Business Account" has a word that the documents have in no ordinary use.
     let is_brand = name.len() >= BRAND_WORDS && !is_listed(name.start, WordList::TermNoun) && {
         let word = version.text(name.start).to_lowercase();
-        corpus.vocabulary.find(&word).is_none() 
+        corpus.vocabulary.find(&word).is_none()
     };
     let is_term = is_listed(noun, WordList::TermNoun)
         && !is_brand

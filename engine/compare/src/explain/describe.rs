@@ -34,7 +34,7 @@ pub(super) fn describe(context: &Context, change: &mut Change) -> Pair<Option<En
             && blanks::is_filled(context, &tokens);
         set_values(change, &entities, is_filled);
         change.signals = match is_filled {
-            true => vec![Signal::Blank],
+            true => blanks::signals(context, change, &tokens.new),
             false => signals::of_edit(context, change, &tokens),
         };
     }

@@ -21,7 +21,7 @@ impl<'c, 'a> Fates<'c, 'a> {
         for (spans, owner) in script.all_passages().flat_map(Passage::pieces) {
             let is_kept = match owner {
                 Some(Owner::Change(id)) => changes[id].value_type == Some(ValueType::Numbering),
-                Some(Owner::Frame(_) | Owner::Move(_)) => false,
+                Some(Owner::Frame(_) | Owner::Move(_) | Owner::LeftOut) => false,
                 Some(Owner::Ledger(_)) | None => true,
             };
             if is_kept && !spans.old.is_empty() && !spans.new.is_empty() {

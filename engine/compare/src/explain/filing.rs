@@ -38,14 +38,20 @@ pub(super) fn is_filing_number(context: &Context, change: &Change) -> bool {
         })
 }
 
-/// `Draft of 3 March 2027` and `Entwurf 4`, but not `Draft: fee £500`.
+/// `Draft of 3 March 2027` and `Entwurf 4`, but not `Draft: open until 3 March` or `Bank draft`.
 fn is_dated_draft(text: &str) -> bool {
     let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_draft = |word: &str| WordList::Draft.contains(&word.to_lowercase()) && !word.starts_with(char::is_lowercase);
+    let mut from_draft = words().skip_while(|word| !is_draft(word));
     words().count() <= DRAFT_WORDS
-        && words().any(|word| WordList::Draft.contains(&word.to_lowercase()))
+        && from_draft.next().is_some()
+        && from_draft.all(|word| is_date_or_figures(word) || DATED.contains(&&*word.to_lowercase()))
         && !text.contains(['$', '€', '£', '%'])
         && !words().any(is_measure)
 }
+
+/// The longer words that stand between `Draft` and its date.
+const DATED: [&str; 6] = ["dated", "version", "vom", "stand", "del", "van"];
 
 fn is_date_or_figures(text: &str) -> bool {
     // Two letters are the `v` of a version, the `rd` of a day or the `de` of a date.
@@ -68,11 +74,14 @@ fn is_numbered(text: &str) -> bool {
         .any(|runs| runs.iter().all(|run| run.len() == 4) && text.contains(&runs.join("-")));
     let has_version = figures.windows(2).any(|runs| {
         // `12500.00` is a sum, and `12345-6` may be an order's number.
-        let mut marks = VERSION_MARKS.into_iter().filter(|&mark| mark != "-" || text.contains('\\')).filter(|&mark| {
-            mark != "."
-                || runs[1].len() == 1
-                || runs[0].len() > FEWEST_DIGITS + 1 && runs[1] != "00"
-        });
+        let mut marks = VERSION_MARKS
+            .into_iter()
+            .filter(|&mark| mark != "-" || text.contains('\\'))
+            .filter(|&mark| {
+                mark != "."
+                    || runs[1].len() == 1
+                    || runs[0].len() > FEWEST_DIGITS + 1 && runs[1] != "00"
+            });
         runs[0].len() >= FEWEST_DIGITS
             && runs[1].len() <= VERSION_DIGITS
             && marks.any(|mark| text.contains(&runs.join(mark)))

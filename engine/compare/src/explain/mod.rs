@@ -25,7 +25,8 @@ mod uses;
 use onediff_model::{Change, Finding, Group, Side};
 use rayon::prelude::*;
 
-pub(crate) use outline::clauses_of;
+pub use outline::clause_titles;
+pub(crate) use outline::{Outline, clause_around, clauses_named, clauses_of};
 
 use crate::script::Script;
 pub(crate) use context::Context;

@@ -1,7 +1,7 @@
 //! The change list without the documents, for a service to pass on.
 
 use onediff_model::{
-    Change, Finding, FindingPlace, Group, LedgerLine, Side, Verification, Warning,
+    Change, Finding, FindingPlace, Group, LedgerLine, LeftOut, Side, Verification, Warning,
 };
 use serde::Serialize;
 
@@ -17,6 +17,8 @@ struct Brief<'a> {
     findings: Vec<PlacedFinding<'a>>,
     ledger: &'a [LedgerLine],
     warnings: Vec<PlacedWarning<'a>>,
+    #[serde(skip_serializing_if = "<[LeftOut]>::is_empty")]
+    left_out: &'a [LeftOut],
 }
 
 #[derive(Serialize)]
@@ -57,6 +59,7 @@ impl Comparison {
             findings: findings.collect(),
             ledger: &self.ledger,
             warnings: warnings.collect(),
+            left_out: &self.left_out,
         })
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use onediff_model::{
-    Category, Change, ChangeKind, DetailKind, Finding, Group, LedgerLine, NodeId, NodeKind, Pair,
-    Quote, Side, Signal, Span, Value, ValueType, Verification, Warning,
+    Category, Change, ChangeKind, Comment, DetailKind, Finding, Group, LedgerLine, LeftOut, NodeId,
+    NodeKind, Pair, Quote, Side, Signal, Span, Value, ValueType, Verification, Warning,
 };
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ use super::error::{StoredError, malformed};
 use super::places::{Place, Places};
 use crate::comparison::Comparison;
 use crate::script::{Edit, Move, Owner, Passage, Script, Step};
-use crate::{completeness, verify};
+use crate::{completeness, keys, verify};
 
 const SCHEMA: &str = "onediff.comparison/1";
 
@@ -32,6 +32,8 @@ struct Stored<'a> {
     findings: Cow<'a, [Finding]>,
     ledger: Cow<'a, [LedgerLine]>,
     warnings: Cow<'a, [Warning]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    left_out: Vec<LeftOut>,
     /// A walk over both trees, with every difference in its place.
     steps: Vec<StoredStep>,
     moves: Vec<StoredMove>,
@@ -42,6 +44,8 @@ struct Stored<'a> {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct StoredChange<'a> {
     id: usize,
+    #[serde(default)]
+    key: Cow<'a, str>,
     kind: ChangeKind,
     #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
     value_type: Option<ValueType>,
@@ -60,6 +64,14 @@ struct StoredChange<'a> {
     new: Option<Cow<'a, Quote>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     detail: Option<Cow<'a, str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    author: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    date: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    co_authors: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    comments: Vec<Comment>,
     story: NodeKind,
     spans: Pair<Place>,
 }
@@ -128,6 +140,11 @@ impl Comparison {
             old: change.old.as_ref().map(Cow::Borrowed),
             new: change.new.as_ref().map(Cow::Borrowed),
             detail: change.detail.as_deref().map(Cow::Borrowed),
+            key: change.key.as_str().into(),
+            author: change.author.clone(),
+            date: change.date.clone(),
+            co_authors: change.co_authors.clone(),
+            comments: change.comments.clone(),
             story: change.story,
             spans: place(&change.spans),
         });
@@ -146,6 +163,7 @@ impl Comparison {
             findings: self.findings().into(),
             ledger: self.ledger().into(),
             warnings: self.warnings().into(),
+            left_out: self.left_out.clone(),
             steps: steps.collect(),
             moves: moves
                 .map(|found| StoredMove { passage: passage(&found.passage), change: found.change })
@@ -220,12 +238,19 @@ impl Stored<'_> {
             let spans = spans(change.spans.old, change.spans.new)?;
             Ok(change.restore(spans))
         });
+        let mut changes: Vec<Change> = changes.collect::<Result<_, StoredError>>()?;
+        keys::set_keys(&mut changes);
         Ok(Comparison {
             script: Script {
                 steps: steps.collect::<Result<_, StoredError>>()?,
                 moves: moves.collect::<Result<_, StoredError>>()?,
             },
-            changes: changes.collect::<Result<_, StoredError>>()?,
+            changes,
+            left_out: self.left_out,
+            whole: None,
+            makers: None,
+            excerpt: None,
+            decided: None,
             groups: self.groups.into_owned(),
             findings: self.findings.into_owned(),
             ledger: self.ledger.into_owned(),
@@ -246,6 +271,10 @@ impl StoredChange<'_> {
         change.signals = self.signals;
         change.subject = self.subject.map(Cow::into_owned);
         change.uncertain = self.uncertain;
+        change.author = self.author;
+        change.date = self.date;
+        change.co_authors = self.co_authors;
+        change.comments = self.comments;
         change.old = self.old.map(Cow::into_owned);
         change.new = self.new.map(Cow::into_owned);
         for quote in [&mut change.old, &mut change.new].into_iter().flatten() {
@@ -303,6 +332,10 @@ fn check_ids(comparison: &Comparison) -> Result<(), StoredError> {
         || cited.flatten().any(|&id| id >= changes.len())
     {
         return Err(malformed("a change's id is wrong"));
+    }
+    let mut edits = script.all_passages().flat_map(|passage| &passage.edits);
+    if comparison.left_out.is_empty() && edits.any(|edit| edit.owner == Owner::LeftOut) {
+        return Err(malformed("it leaves something out, and does not say so"));
     }
     let is_node = |side: Side, id: Option<NodeId>| {
         id.is_none_or(|id| id.index() < comparison.document(side).nodes().len())

@@ -37,7 +37,9 @@ pub fn spelled_label(text: &str) -> Option<(usize, u64)> {
         // "Cláusula segunda del contrato" is a reference, and "First: wash" is no clause.
         let is_label = match closer {
             Some(sign) => is_headed || sign.len() > 1 || !words.contains(char::is_lowercase),
-            None => is_headed && next.is_none_or(|next| next.is_uppercase() || "-–—(".contains(next)),
+            None => {
+                is_headed && next.is_none_or(|next| next.is_uppercase() || "-–—(".contains(next))
+            }
         };
         is_label.then_some(())?;
         Some((end + closer.map_or(0, str::len), ordinal(words)?))

@@ -14,11 +14,11 @@ use crate::xml::{Element, Tag, Xml};
 
 /// Accepts or rejects everything, and leaves a sound file that holds nothing of what went.
 pub(crate) fn settle_package(package: &mut Package, accept: bool) -> Result<()> {
-    settle_by(package, &|_| accept, !accept)
+    settle_by(package, &|_| Some(accept), !accept)
 }
 
 /// The same, with a verdict for each revision.
-pub(super) fn settle_by(
+pub(crate) fn settle_by(
     package: &mut Package,
     accepts: Verdict<'_>,
     may_reject: bool,
@@ -52,8 +52,8 @@ pub(crate) fn settle_part(
     xml: Arc<Xml>,
     accept: bool,
 ) -> Result<Arc<Xml>> {
-    let xml = prepare(package, name, xml, &|_| accept, !accept)?;
-    package.put_xml(name, resolve_part(&xml, &|_| accept, &NoteIds::default()))
+    let xml = prepare(package, name, xml, &|_| Some(accept), !accept)?;
+    package.put_xml(name, resolve_part(&xml, &|_| Some(accept), &NoteIds::default()))
 }
 
 /// Mends beforehand what resolving by the letter would leave broken: fields, and the state of

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::xml::{DECLARATION, Element, Tag, Xml};
 
-/// Says of a revision whether it is accepted.
-pub(crate) type Verdict<'v> = &'v dyn Fn(Element<'_>) -> bool;
+/// Says of a revision whether it is accepted. Without a verdict, it stays tracked.
+pub(crate) type Verdict<'v> = &'v dyn Fn(Element<'_>) -> Option<bool>;
 
 /// Each note or comment as its element name and id.
 pub(super) type NoteIds = FxHashSet<(String, String)>;
@@ -41,7 +41,7 @@ fn id(element: Element<'_>) -> Cow<'_, str> {
     element.attribute("w:id").unwrap_or_default()
 }
 
-/// The text of a part without revisions, and without `gone_notes`.
+/// The text of a part without the revisions that have a verdict, and without `gone_notes`.
 pub(super) fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &NoteIds) -> String {
     let mut resolver = Resolver::new(accepts, gone_notes);
     resolver.out.reserve(xml.text().len());
@@ -67,6 +67,10 @@ struct Resolver<'a> {
     gone_ranges: FxHashSet<(bool, Cow<'a, str>)>,
     /// The ids of the open ranges within which the tags of a content control go.
     open_ranges: Vec<Cow<'a, str>>,
+    /// The ids of the ranges that stay tracked.
+    kept_ranges: FxHashSet<Cow<'a, str>>,
+    /// Whether a deletion that stays tracked is open.
+    is_in_deletion: bool,
     out: String,
     unended: Option<Unended<'a>>,
     ends_with_paragraph: bool,
@@ -79,6 +83,8 @@ impl<'a> Resolver<'a> {
             gone_notes,
             gone_ranges: FxHashSet::default(),
             open_ranges: Vec::new(),
+            kept_ranges: FxHashSet::default(),
+            is_in_deletion: false,
             out: String::new(),
             unended: None,
             ends_with_paragraph: false,
@@ -93,14 +99,18 @@ impl<'a> Resolver<'a> {
     fn element(&mut self, element: Element<'a>) {
         match element.tag() {
             _ if self.drops(element) => {}
+            tag if tag.is_revision() && self.stays_tracked(element) => self.keep(element),
             Tag::Added | Tag::Removed => self.children(element),
             tag @ (Tag::ControlAdded | Tag::ControlRemoved)
-                if (self.accepts)(element) == (tag == Tag::ControlRemoved) =>
+                if (self.accepts)(element) == Some(tag == Tag::ControlRemoved) =>
             {
                 self.open_ranges.push(id(element))
             }
             Tag::ControlRangeEnd => self.open_ranges.retain(|open| *open != id(element)),
             tag if tag.is_revision() => {}
+            Tag::DeletedText | Tag::DeletedInstruction if self.is_in_deletion => {
+                self.out.push_str(element.markup())
+            }
             Tag::DeletedText => element.write_as("w:t", &mut self.out),
             Tag::DeletedInstruction => element.write_as("w:instrText", &mut self.out),
             Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange
@@ -125,6 +135,32 @@ impl<'a> Resolver<'a> {
             }
             tag if tag.is_properties() => self.properties(element),
             _ => self.wrapped(element),
+        }
+    }
+
+    /// The end of a range names no author, and follows its start.
+    fn stays_tracked(&self, revision: Element<'a>) -> bool {
+        if revision.name().ends_with("RangeEnd") {
+            return self.kept_ranges.contains(&id(revision));
+        }
+        (self.accepts)(revision).is_none()
+    }
+
+    fn keep(&mut self, revision: Element<'a>) {
+        if revision.name().ends_with("RangeStart") {
+            self.kept_ranges.insert(id(revision));
+        }
+        if revision.is_leaf() || !matches!(revision.tag(), Tag::Added | Tag::Removed) {
+            return self.out.push_str(revision.markup());
+        }
+        let was_in_deletion = self.is_in_deletion;
+        self.is_in_deletion |= revision.tag() == Tag::Removed;
+        let start = self.out.len();
+        self.wrapped(revision);
+        self.is_in_deletion = was_in_deletion;
+        // All that one author inserted may have been deleted by another.
+        if self.out[start + revision.start_tag().len()..].starts_with("</") {
+            self.out.truncate(start);
         }
     }
 
@@ -271,7 +307,7 @@ impl<'a> Resolver<'a> {
 
     /// What a tracked merge of cells comes to (ECMA-376 Part 1, 17.13.5.3).
     fn vertical_merge(&self, merge: Element<'_>) -> &'static str {
-        let state = if (self.accepts)(merge) { "w:vMerge" } else { "w:vMergeOrig" };
+        let state = if (self.accepts)(merge) == Some(true) { "w:vMerge" } else { "w:vMergeOrig" };
         match merge.attribute(state).as_deref() {
             Some("rest") => "<w:vMerge w:val=\"restart\"/>",
             Some("cont") => "<w:vMerge/>",
@@ -280,21 +316,27 @@ impl<'a> Resolver<'a> {
     }
 
     fn properties(&mut self, properties: Element<'a>) {
-        let change = properties.child(Tag::Change).filter(|&change| !(self.accepts)(change));
+        let change =
+            properties.child(Tag::Change).filter(|&change| (self.accepts)(change) == Some(false));
         let earlier =
             change.iter().flat_map(|change| change.children()).flat_map(Element::children);
-        let mut children: Vec<Element<'a>> =
-            earlier.filter(|child| !child.tag().is_outside_change_record()).collect();
-        children.extend(
-            properties
-                .children()
-                .filter(|child| change.is_none() || child.tag().is_outside_change_record()),
-        );
+        let mut children: Vec<Element<'a>> = earlier
+            .filter(|child| !child.tag().is_outside_change_record() && !is_flag(child))
+            .collect();
+        children.extend(properties.children().filter(|child| {
+            change.is_none() || child.tag().is_outside_change_record() || is_flag(child)
+        }));
         if change.is_some() {
-            children.sort_by_key(|child| child.tag() != Tag::PartReference);
+            // A mark's flags come first, and those of a row or cell last.
+            let is_mark = properties.tag() == Tag::RunProperties;
+            children.sort_by_key(|child| {
+                child.tag() != Tag::PartReference && !(is_mark && is_flag(child))
+            });
         }
         let merge = children.iter().find(|child| child.tag() == Tag::CellMerge);
-        let merge = merge.map(|&merge| self.vertical_merge(merge));
+        let merge = merge
+            .filter(|&&merge| !self.stays_tracked(merge))
+            .map(|&merge| self.vertical_merge(merge));
         properties.open(&mut self.out);
         if let Some(merge) = merge {
             children.retain(|child| child.name() != "w:vMerge");
@@ -305,6 +347,11 @@ impl<'a> Resolver<'a> {
         self.elements(children);
         properties.close(&mut self.out);
     }
+}
+
+/// Whether it says that a mark, a row or a cell was added or removed.
+fn is_flag(property: &Element<'_>) -> bool {
+    matches!(property.tag(), Tag::Added | Tag::Removed)
 }
 
 fn is_range_marker(element: &Element<'_>) -> bool {
@@ -336,7 +383,7 @@ pub(super) fn goes_when(accepts: Verdict<'_>, element: Element<'_>) -> bool {
 /// Whether this is a deletion that is accepted, or an insertion that is rejected.
 fn is_dropped(accepts: Verdict<'_>, element: Element<'_>) -> bool {
     matches!(element.tag(), Tag::Added | Tag::Removed)
-        && accepts(element) == (element.tag() == Tag::Removed)
+        && accepts(element) == Some(element.tag() == Tag::Removed)
 }
 
 /// Whether this is a cell that goes, or a row that goes or loses every cell.

@@ -50,6 +50,6 @@ pub(crate) fn undo_last_round(package: &mut Package, earlier: &Package) -> Resul
     if is_renamed || is_one_stamp || !is_dated && !is_told_by_name {
         return Ok(false);
     }
-    settle_by(package, &|revision| pending.contains(&stamp(revision)), true)?;
+    settle_by(package, &|revision| Some(pending.contains(&stamp(revision))), true)?;
     Ok(true)
 }

@@ -1,11 +1,12 @@
 //! Writes a redline and has it proved. Where words come out wrong, it tries once more with those
 //! paragraphs replaced whole.
 
-use onediff_model::{Monitor, Stage, Warning};
+use onediff_model::{Monitor, Stage, Tracked, Warning};
 use rayon::prelude::*;
 
 use super::markup::{Written, write_package};
-use super::plan::{CoarsePlace, Host, Plan};
+use super::plan::{CoarsePlace, Credit, Host, Plan};
+use super::registry::Stamps;
 use crate::error::{Error, Result};
 use crate::options::RedlineOptions;
 use crate::proof::{Flaw, Target, Trial, flaw_warnings};
@@ -20,14 +21,18 @@ pub(super) struct Driver<'a> {
     /// The versions that the redline must resolve to, each with its file if that is a Word file.
     pub targets: Vec<(Target, Option<WordFile<'a>>)>,
     pub authors: &'a [String],
+    /// The new file's tracked changes, whose authors and dates revisions may take.
+    pub tracked: &'a [Tracked],
     pub options: &'a RedlineOptions,
     pub monitor: &'a Monitor,
 }
 
 /// A written redline, and what the proof found in it.
 pub(super) struct Attempt {
-    bytes: Vec<u8>,
-    warnings: Vec<Warning>,
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<Warning>,
+    /// That of each revision, by its id.
+    pub credits: rustc_hash::FxHashMap<u64, Credit>,
     flaws: Vec<Flaw>,
 }
 
@@ -40,10 +45,7 @@ impl Attempt {
 impl Driver<'_> {
     /// `attempt` makes a plan that replaces the given places whole, and hands it to
     /// [`Driver::attempt`].
-    pub fn run(
-        &self,
-        attempt: impl Fn(&[CoarsePlace]) -> Result<Attempt>,
-    ) -> Result<(Vec<u8>, Vec<Warning>)> {
+    pub fn run(&self, attempt: impl Fn(&[CoarsePlace]) -> Result<Attempt>) -> Result<Attempt> {
         self.monitor.step(Stage::Writing, 0, ATTEMPTS)?;
         let mut best = attempt(&[])?;
         self.monitor.step(Stage::Writing, 1, ATTEMPTS)?;
@@ -59,13 +61,15 @@ impl Driver<'_> {
         if let Some(flaw) = best.wrong_words().find(|flaw| flaw.target.side() == self.host.side) {
             return Err(Error::unproven(flaw.describe(self.authors)));
         }
-        best.warnings.extend(flaw_warnings(best.flaws, self.authors));
+        best.warnings.extend(flaw_warnings(std::mem::take(&mut best.flaws), self.authors));
         self.monitor.step(Stage::Writing, ATTEMPTS, ATTEMPTS)?;
-        Ok((best.bytes, best.warnings))
+        Ok(best)
     }
 
     pub fn attempt<'p>(&'p self, plan: &'p dyn Plan<'p>) -> Result<Attempt> {
-        let written = write_package(plan, self.host, self.authors, self.options, self.monitor)?;
+        let date = self.options.date.as_deref();
+        let stamps = Stamps::new(self.host.file.source, self.authors, date, self.tracked);
+        let written = write_package(plan, self.host, stamps, self.monitor)?;
         let trials = self.targets.par_iter();
         let trials: Vec<_> =
             trials.map(|&(target, file)| self.prove(plan, &written, target, file)).collect();
@@ -76,6 +80,7 @@ impl Driver<'_> {
         self.monitor.check()?;
         Ok(Attempt {
             bytes: written.bytes,
+            credits: written.credits,
             warnings: [plan.warnings(), written.warnings].concat(),
             flaws,
         })
@@ -90,9 +95,9 @@ impl Driver<'_> {
     ) -> Result<Vec<Flaw>> {
         self.monitor.check()?;
         let accepts = |revision: Element<'_>| match target {
-            Target::Old => false,
-            Target::New => true,
-            Target::Reviewer(reviewer) => written.is_by(revision, reviewer),
+            Target::Old => Some(false),
+            Target::New => Some(true),
+            Target::Reviewer(reviewer) => Some(written.is_by(revision, reviewer)),
         };
         let trial = Trial {
             redline: &written.package,
@@ -130,7 +135,7 @@ mod tests {
     use crate::proof::Target;
     use crate::source::{Source, WordFile};
     use crate::write::plain_host::plain_word_file;
-    use crate::write::plan::{CoarsePlace, Host, Redirected, Reviewers, TwoVersions};
+    use crate::write::plan::{CoarsePlace, Crediting, Host, Reviewers, TwoVersions};
     use crate::xml::{Element, Tag};
 
     const BY_ROAD: &str = "The goods travel by road to the depot.Carriage by road is includedYes";
@@ -189,7 +194,7 @@ mod tests {
         fn driver<'a>(&'a self, host: Host<'a>, targets: &[(Target, &'a Sample)]) -> Driver<'a> {
             let targets = targets.iter().map(|&(target, sample)| (target, Some(sample.file())));
             let Desk { authors, options, monitor } = self;
-            Driver { host, targets: targets.collect(), authors, options, monitor }
+            Driver { host, targets: targets.collect(), authors, tracked: &[], options, monitor }
         }
 
         fn combination(&self, original: &Sample, copies: [&Sample; 2]) -> Combination {
@@ -227,12 +232,11 @@ mod tests {
                 host,
                 Some(other.file()),
                 coarse,
-                None,
-                Redirected::Shared,
+                Crediting::default(),
             ))
         });
 
-        let (bytes, warnings) = written.unwrap();
+        let super::Attempt { bytes, warnings, .. } = written.unwrap();
         assert_eq!(tracked(&bytes, Tag::Removed), BY_ROAD);
         assert_eq!(kinds(&warnings), [Some(WarningKind::DocxCoarse)]);
         assert!(warnings[0].message.contains("at “The goods travel by road"), "{warnings:?}");
@@ -252,8 +256,7 @@ mod tests {
                 host,
                 Some(old.file()),
                 coarse,
-                None,
-                Redirected::Shared,
+                Crediting::default(),
             ))
         });
 
@@ -281,7 +284,7 @@ mod tests {
             driver.attempt(&Reviewers::new(&combination, host, &files, coarse))
         });
 
-        let (bytes, warnings) = written.unwrap();
+        let super::Attempt { bytes, warnings, .. } = written.unwrap();
         assert_eq!(tracked(&bytes, Tag::Removed), format!("{BY_ROAD}week"));
         assert_eq!(tracked(&bytes, Tag::Added), BY_ROAD.replace("road", "rail") + "month");
         assert_eq!(kinds(&warnings), [Some(WarningKind::DocxCoarse)]);

@@ -5,8 +5,10 @@
 //! package gains on the way. [`driver`] has each result proved, and tries again more coarsely if it
 //! is wrong.
 
+mod attributed;
 mod driver;
 mod markup;
+mod notice;
 mod plain_host;
 mod plan;
 mod redlines;
@@ -14,4 +16,5 @@ mod registry;
 
 pub(crate) use plain_host::set_plainly;
 
-pub use redlines::{chained, combined, redline};
+pub use attributed::Attributed;
+pub use redlines::{attributed, chained, combined, redline};

@@ -1,12 +1,17 @@
 //! The three kinds of redline. Each picks its host, its plan and the versions that it must resolve
 //! to.
 
-use onediff_compare::{Chain, Combination, Comparison};
+use onediff_compare::{Bonds, Causes, Chain, Combination, Comparison};
 use onediff_model::{Document, Monitor, Pair, Side, Warning};
 
-use super::driver::Driver;
+use rustc_hash::FxHashMap;
+
+use super::attributed::Attributed;
+use super::driver::{Attempt, Driver};
 use super::plain_host::plain_word_file;
-use super::plan::{ChainCredits, Host, MOST_AUTHORS, Redirected, Reviewers, TwoVersions};
+use super::plan::{
+    Attribution, ChainCredits, Crediting, Host, MOST_AUTHORS, Reviewers, TwoVersions,
+};
 use crate::clean::{Removed, without_unseen};
 use crate::error::{Error, Result};
 use crate::options::{RedlineOptions, Revisions};
@@ -24,7 +29,34 @@ pub fn redline(
     options: &RedlineOptions,
     monitor: &Monitor,
 ) -> Result<(Vec<u8>, Vec<Warning>)> {
-    two_versions(comparison, sources, None, options, monitor)
+    two_versions(comparison, sources, Crediting::OneAuthor, options, monitor).map(finished)
+}
+
+/// As [`redline`], with a revision of its own for each of the `causes`. Unless the file is to be
+/// clean, each has the author and date under which the new file tracks it.
+pub fn attributed(
+    comparison: &Comparison,
+    causes: &Causes,
+    sources: Pair<Option<&Source>>,
+    options: &RedlineOptions,
+    monitor: &Monitor,
+) -> Result<Attributed> {
+    let mut attribution = Attribution::new(comparison, causes, !options.clean);
+    attribution.frees_last_marks = options.is_interim;
+    let written =
+        two_versions(comparison, sources, Crediting::Causes(&attribution), options, monitor)?;
+    let Attempt { bytes, warnings, credits, .. } = written;
+    let causes: FxHashMap<_, _> =
+        credits.into_iter().map(|(id, credit)| (id, credit.cause)).collect();
+    let bonds =
+        Bonds { ties: attribution.into_ties(), written: causes.values().copied().collect() };
+    let limits =
+        sources.old.or(sources.new).map(|source| source.package.limits).unwrap_or_default();
+    Ok(Attributed { bytes, warnings, bonds, causes, limits })
+}
+
+fn finished(attempt: Attempt) -> (Vec<u8>, Vec<Warning>) {
+    (attempt.bytes, attempt.warnings)
 }
 
 /// Writes the net change of a chain as tracked changes, with each step as an author and a comment
@@ -43,7 +75,8 @@ pub fn chained(
         return Err(Error::TooManyAuthors(MOST_AUTHORS));
     }
     let ends = Pair::new(0, last).map(|version| sources.get(version).copied().flatten());
-    two_versions(chain.net(), ends, Some(&ChainCredits::new(chain, sources)), options, monitor)
+    let credits = ChainCredits::new(chain, sources);
+    two_versions(chain.net(), ends, Crediting::Steps(&credits), options, monitor).map(finished)
 }
 
 /// Writes several reviewers' edits into the original as tracked changes, with a comment at each
@@ -74,20 +107,22 @@ pub fn combined(
         files.push(file);
         targets.push((Target::Reviewer(reviewer), file));
     }
-    let driver = Driver { host, targets, authors, options, monitor };
-    driver.run(|coarse| driver.attempt(&Reviewers::new(combination, host, &files, coarse)))
+    let driver = Driver { host, targets, authors, tracked: &[], options, monitor };
+    driver
+        .run(|coarse| driver.attempt(&Reviewers::new(combination, host, &files, coarse)))
+        .map(finished)
 }
 
-fn two_versions(
-    comparison: &Comparison,
-    sources: Pair<Option<&Source>>,
-    credits: Option<&ChainCredits<'_>>,
-    options: &RedlineOptions,
+fn two_versions<'a>(
+    comparison: &'a Comparison,
+    sources: Pair<Option<&'a Source>>,
+    crediting: Crediting<'a>,
+    options: &'a RedlineOptions,
     monitor: &Monitor,
-) -> Result<(Vec<u8>, Vec<Warning>)> {
-    let authors = match credits {
-        Some(credits) => &credits.chain.versions()[1..],
-        None => std::slice::from_ref(&options.author),
+) -> Result<Attempt> {
+    let authors = match crediting {
+        Crediting::Steps(credits) => &credits.chain.versions()[1..],
+        _ => std::slice::from_ref(&options.author),
     };
     let mut choices = [options.host, options.host.other()].into_iter();
     let side = choices.find(|&side| sources[side].is_some()).unwrap_or(options.host);
@@ -97,11 +132,10 @@ fn two_versions(
     let other = sources[side.other()].map(|source| WordFile { document, source });
     let files = Pair::facing(side, Some(host.file), other);
     let targets = vec![(Target::Old, files.old), (Target::New, files.new)];
-    let driver = Driver { host, targets, authors, options, monitor };
-    let redirected = if credits.is_some() { Redirected::Replaced } else { Redirected::Shared };
-    driver.run(|coarse| {
-        driver.attempt(&TwoVersions::new(comparison, host, other, coarse, credits, redirected))
-    })
+    let tracked = comparison.makers().map_or(&[][..], |makers| makers.tracked());
+    let driver = Driver { host, targets, authors, tracked, options, monitor };
+    driver
+        .run(|coarse| driver.attempt(&TwoVersions::new(comparison, host, other, coarse, crediting)))
 }
 
 /// Holds what had to be made of a version before a redline can be written into it.

@@ -3,7 +3,7 @@
 use onediff_compare::Comparison;
 use onediff_model::Side;
 use onediff_pages::{Located, ScannedWord};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::likeness::{core, figures, is_address, look_alike, numeral, plain};
 use super::suspects::Suspect;
@@ -37,8 +37,6 @@ pub(super) struct Case {
     /// Whether a real edit would look just like this, so that nothing is put down to dust or
     /// likeness.
     pub is_delicate: bool,
-    /// Whether the scan has `seen` only here, and what is expected in other places too.
-    pub is_odd_one: bool,
     pub expected: String,
     /// How many more looks must agree with the other version.
     pub needed: usize,
@@ -83,11 +81,6 @@ pub(super) fn cases(
     let other = comparison.document(side.other()).text();
     let known: FxHashSet<String> =
         other.split_whitespace().map(|word| core(word).to_lowercase()).collect();
-    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    for word in text.split_whitespace() {
-        *counts.entry(core(word)).or_default() += 1;
-    }
-    let count = |word: &str| counts.get(&core(word)).copied().unwrap_or(0);
     let mut recased = FxHashSet::default();
     for Suspect { words, expected } in &suspects {
         let seen = &text[located[words.start].span.clone()];
@@ -119,7 +112,6 @@ pub(super) fn cases(
             scan,
             words: own.iter().map(|word| word.word).collect(),
             is_no_word: !known.contains(&core(&seen).to_lowercase()),
-            is_odd_one: count(&seen) <= 1 && count(&expected) > 1,
             is_delicate: is_forgeable || moves_stop,
             seen,
             expected,

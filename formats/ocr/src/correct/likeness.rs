@@ -10,8 +10,6 @@ pub(super) const LABEL_LENGTH: usize = 5;
 const NUMERAL_LENGTH: usize = 2;
 /// The longest number that is known by its ending, in bytes, as `seventeen` is.
 const NUMBER_LENGTH: usize = 9;
-/// Up to so many letters, an accent makes another common word, as in `ou` and `où`.
-const ACCENTED_PAIR: usize = 3;
 /// Words count as so many letters longer, so that one wrong letter in two is still a misreading.
 const PADDING: usize = 2;
 /// An edit that is no confusion of shapes counts so many times more.
@@ -94,15 +92,6 @@ pub(super) fn distance(seen: &str, expected: &str) -> f32 {
         / (1 + UNLIKE_WEIGHT) as f32;
     // A word of which half is wrong is another word.
     (2.0 * edits / length as f32).min(1.0)
-}
-
-/// Whether two words differ only in one accent or dot, and are too long for `si` and `sí`.
-pub(super) fn has_stray_accent(seen: &str, expected: &str) -> bool {
-    let letters = |text: &str| text.nfd().filter(|&c| !is_combining_mark(c)).collect::<String>();
-    let accents = |text: &str| text.nfd().filter(|&c| is_combining_mark(c)).count();
-    core(expected).chars().count() > ACCENTED_PAIR
-        && letters(seen) == letters(expected)
-        && accents(seen).abs_diff(accents(expected)) == 1
 }
 
 pub(super) fn has_one_other_letter(seen: &str, expected: &str) -> bool {
@@ -238,12 +227,6 @@ fn dust_is_told_from_signs_that_mean_something() {
         assert!(!is_dusty(seen, expected, true), "{seen}");
     }
     assert!(!is_dusty("fees,", "fees", false) && !is_dusty("re-sign", "resign", false));
-}
-
-#[test]
-fn an_accent_is_stray_only_in_a_longer_word_that_is_otherwise_the_same() {
-    assert!(has_stray_accent("Deliverablés", "Deliverables") && has_stray_accent("Equipe", "Équipe"));
-    assert!(!has_stray_accent("où", "ou") && !has_stray_accent("Sellérs", "Seller"));
 }
 
 #[test]

@@ -4,10 +4,10 @@
 //! is known because the other version says what to look for. Lengths are in pixels at 300 dpi.
 
 use kurbo::{Point, Rect, Vec2};
-use rayon::prelude::*;
 use onediff_compare::Comparison;
 use onediff_model::{Object, ObjectKind, Pixels, Side};
 use onediff_pages::{Bitmap, Picture, Scan, grey};
+use rayon::prelude::*;
 
 use crate::page::ink::{self, Blot, INK};
 use crate::page::{Border, Evidence};
@@ -30,6 +30,10 @@ const DARK: u8 = 110;
 const LIGHT: u8 = 215;
 /// The most pixels of a speck on a logo. The smallest letter that could differ has more.
 const SPECK_AREA: usize = 40;
+/// Letters lower than this, those of 14 points, can differ by less than [`REACH`]: 3 and 8.
+const FINE_PRINT: usize = 42;
+/// So many small blots are print, and no ornament.
+const FINE_BLOTS: usize = 4;
 /// How many points a sheet may slip in a feeder.
 const SLIP: f64 = 30.0;
 /// No more logos than this are looked for.
@@ -89,7 +93,8 @@ pub(super) fn restore(logos: &[Logo], scans: &mut [Scan], evidence: &[Evidence])
 fn find(logo: &Logo, page: &Evidence) -> Option<Rect> {
     page.borders.iter().find_map(|Border { top, picture }| {
         let picture = picture.unpack();
-        let area = clusters(&picture).into_iter().find(|area| shows(&picture, *area, &logo.levels))?;
+        let area =
+            clusters(&picture).into_iter().find(|area| shows(&picture, *area, &logo.levels))?;
         Some((area + Vec2::new(0.0, *top as f64)).scale_from_origin(1.0 / page.scale))
     })
 }
@@ -137,10 +142,17 @@ fn joined(pieces: Vec<Rect>, gap: f64) -> Vec<Rect> {
     areas
 }
 
+/// Whether a logo that is printed `zoom` times its size has a line such as an account's number.
+fn has_fine_print(logo: &Bitmap, zoom: f64) -> bool {
+    let blots = ink::blots(ink::runs(logo, INK));
+    let heights = blots.iter().map(|blot| (blot.height() as f64 * zoom) as usize);
+    heights.filter(|height| (DUST..FINE_PRINT).contains(height)).count() >= FINE_BLOTS
+}
+
 /// Whether an area has ink where the logo is dark and none where it is light, but for specks.
 fn shows(picture: &Bitmap, area: Rect, logo: &Bitmap) -> bool {
     let proportion = logo.width as f64 / logo.height as f64;
-    if (area.width() / area.height() / proportion - 1.0).abs() > PROPORTIONS {
+    if (area.width() / area.height() / proportion - 1.0).abs() > PROPORTIONS || has_fine_print(logo, area.height() / logo.height as f64) {
         return false;
     }
     let [left, top, width, height] =
@@ -149,7 +161,9 @@ fn shows(picture: &Bitmap, area: Rect, logo: &Bitmap) -> bool {
     let drawn = |x: usize, y: usize| logo.row(y * logo.height / height)[x * logo.width / width];
     let around = |x: usize, y: usize| {
         let rows = y.saturating_sub(REACH)..height.min(y + REACH + 1);
-        rows.flat_map(move |y| (x.saturating_sub(REACH)..width.min(x + REACH + 1)).map(move |x| (x, y)))
+        rows.flat_map(move |y| {
+            (x.saturating_sub(REACH)..width.min(x + REACH + 1)).map(move |x| (x, y))
+        })
     };
     let mut faults = 0;
     for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
@@ -179,4 +193,8 @@ fn a_logo_is_known_at_another_size_and_another_logo_is_not() {
     let areas = clusters(&border);
     let is_found = |logo: &Bitmap| areas.iter().any(|area| shows(&border, *area, logo));
     assert!(is_found(&device(48, true)) && !is_found(&device(48, false)));
+
+let mut letterhead = Bitmap::white(300, 100);
+(0..5).for_each(|place| letterhead.paste(&device(24, true), 40 * place, 60));
+assert!(has_fine_print(&letterhead, 1.0) && !has_fine_print(&letterhead, 2.0));
 }

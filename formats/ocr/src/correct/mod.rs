@@ -22,7 +22,8 @@ use rustc_hash::FxHashSet;
 use self::case::{Case, LOOKS};
 pub(crate) use self::likeness::may_be_misread;
 use self::likeness::{
-    core, has_one_other_letter, has_stray_accent, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike, plain,
+    core, has_one_other_letter, ink, is_address, is_dusty, is_same_figure,
+    is_weighty, look_alike, plain,
 };
 use self::suspects::Suspect;
 use self::values::{is_other_value, moves_apostrophe};
@@ -140,10 +141,6 @@ impl Corrector<'_> {
         {
             return true;
         }
-        // Nobody edits one "Deliverables" of ten into "Deliverablés".
-        if case.is_no_word && case.is_odd_one && has_stray_accent(seen, expected) {
-            return true;
-        }
         let is_no_word = case.is_no_word && confidence < SURE_WORD;
         is_no_word && look_alike(seen, expected) && !is_weighty(expected)
     }
@@ -189,10 +186,9 @@ impl Corrector<'_> {
             self.replace(case, figure);
         }
         // A speck can spoil one letter for every look, as it makes "seton" of "selon".
-        let is_spoilt = case.is_no_word && has_one_other_letter(&case.seen, &case.expected);
-        let is_sure_change = case.is_upheld_by_every_look()
-            && !look_alike(&case.seen, &case.expected)
-            && !is_spoilt;
+        let is_spoilt = case.is_no_word && has_one_other_letter(&case.seen, &case.expected) && !is_weighty(&case.expected);
+        let is_sure_change =
+            case.is_upheld_by_every_look() && !look_alike(&case.seen, &case.expected) && !is_spoilt;
         if !is_sure_change {
             for &word in &case.words {
                 self.evidence[case.scan].confidences[word] = DOUBTED;

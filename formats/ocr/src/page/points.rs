@@ -33,7 +33,8 @@ pub(super) fn restore(word: &mut Word, picture: &Bitmap, level: u8) {
     let cut = picture.resampled(width, height, Affine::translate(corner));
     let mut blots = ink::blots(ink::runs(&cut, level));
     // What the edge cuts is part of a neighbour.
-    blots.retain(|blot| blot.left > 0 && blot.top > 0 && blot.right < width && blot.bottom < height);
+    blots
+        .retain(|blot| blot.left > 0 && blot.top > 0 && blot.right < width && blot.bottom < height);
     blots.sort_by_key(|blot| blot.left);
     if let Some(text) = respelt(&word.text, &blots) {
         word.text = text;
@@ -42,10 +43,12 @@ pub(super) fn restore(word: &mut Word, picture: &Bitmap, level: u8) {
 
 fn respelt(text: &str, blots: &[Blot]) -> Option<String> {
     let tallest = blots.iter().map(Blot::height).max()? as f32;
-    let (tall, small): (Vec<&Blot>, Vec<&Blot>) =
-        blots.iter().partition(|blot| blot.height() as f32 >= DIGIT * tallest.min(median_height(blots)));
+    let (tall, small): (Vec<&Blot>, Vec<&Blot>) = blots
+        .iter()
+        .partition(|blot| blot.height() as f32 >= DIGIT * tallest.min(median_height(blots)));
     let is_sign = |c: char| ".,;:".contains(c);
-    let characters: Vec<(usize, char)> = text.char_indices().filter(|&(_, c)| !is_sign(c)).collect();
+    let characters: Vec<(usize, char)> =
+        text.char_indices().filter(|&(_, c)| !is_sign(c)).collect();
     // A percent sign may be three blots, so characters are counted off from the left.
     let known = characters.iter().take_while(|(_, c)| c.is_ascii_digit() || "($€£".contains(*c));
     let known = known.count();
@@ -99,7 +102,12 @@ fn sign_between(left: &Blot, right: &Blot, small: &[&Blot]) -> Option<(&'static 
 #[test]
 fn a_sign_in_a_figure_is_what_its_ink_shows() {
     // Two digits that stand on row 50, so far apart, and a sign that ends on a row.
-    let cases = [("4,1", 16, 50, "4.1"), ("15", 16, 56, "1,5"), ("1.5", 16, 56, "1,5"), ("15", 7, 50, "15")];
+    let cases = [
+        ("4,1", 16, 50, "4.1"),
+        ("15", 16, 56, "1,5"),
+        ("1.5", 16, 56, "1,5"),
+        ("15", 7, 50, "15"),
+    ];
     for (read, gap, foot, expected) in cases {
         let mut picture = Bitmap::white(120, 80);
         for y in 20..50 {

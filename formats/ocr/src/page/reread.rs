@@ -69,7 +69,8 @@ pub(super) fn weak_lines(
     read_again(&weak, words, picture, reader)?;
     // A label that is lost even beside its text is shown alone.
     let alone = regions.into_iter().map(|area| Line::new(area, letters));
-    let unread = alone.filter(|line| line.is_weak(words) && !words.iter().any(|word| line.has(word)));
+    let unread =
+        alone.filter(|line| line.is_weak(words) && !words.iter().any(|word| line.has(word)));
     read_again(&unread.collect::<Vec<_>>(), words, picture, reader)
 }
 
@@ -89,7 +90,7 @@ fn read_again(
             // The margin may show the end of a neighbour.
             let own = line.area.inflate(SLACK as f64 / 2.0, MARGIN_DOWN);
             second.retain(|word| own.contains(word.area().center()));
-            
+
             let first: Vec<Word> = words.iter().filter(|word| line.has(word)).cloned().collect();
             let Some(better) = line.better_of(first, second) else { continue };
             words.retain(|word| !line.has(word) && !line.is_crossed_by(word));
@@ -219,7 +220,8 @@ fn with_labels(regions: &[Rect]) -> Vec<Rect> {
     let mut areas: Vec<Rect> = Vec::new();
     for &region in regions {
         let is_its_label = |label: &&mut Rect| {
-            label.width() <= LABEL_WIDTH * label.height() && is_followed_by(label, &region, LABEL_GAP)
+            label.width() <= LABEL_WIDTH * label.height()
+                && is_followed_by(label, &region, LABEL_GAP)
         };
         match areas.iter_mut().rfind(is_its_label) {
             Some(label) => *label = label.union(region),
@@ -256,9 +258,11 @@ fn each_stretch_of_a_line_takes_its_surer_reading() {
     let word = |text: &str, left, right, confidence| {
         Word::new(text.to_owned(), [left, 0, right, 30], confidence, 0)
     };
-    let line = Line { area: Rect::new(0.0, 0.0, 400.0, 30.0), middles: (10..400).step_by(20).collect() };
+    let line =
+        Line { area: Rect::new(0.0, 0.0, 400.0, 30.0), middles: (10..400).step_by(20).collect() };
     let first = vec![word("NOTICE", 150, 200, 90.0), word("Days", 300, 400, 96.0)];
-    let second = [word("5.2", 0, 50, 91.0), word("NOTICE", 100, 250, 93.0), word("Dys", 300, 400, 60.0)];
+    let second =
+        [word("5.2", 0, 50, 91.0), word("NOTICE", 100, 250, 93.0), word("Dys", 300, 400, 60.0)];
     let better = line.better_of(first.clone(), second.to_vec()).unwrap();
     assert_eq!(better.iter().map(|own| &*own.text).collect::<Vec<_>>(), ["5.2", "NOTICE", "Days"]);
     assert!(line.better_of(first.clone(), first).is_none());

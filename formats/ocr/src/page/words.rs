@@ -74,4 +74,3 @@ fn a_solid_disc_is_a_bullet_and_a_ring_is_not() {
         assert_eq!(is_bullet(&word, &letters), expected);
     }
 }
-

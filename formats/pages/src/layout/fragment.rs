@@ -114,7 +114,14 @@ fn sort_shapes(glyphs: &mut Vec<Glyph>) {
 
 #[test]
 fn a_letter_that_is_kerned_under_its_neighbour_keeps_its_place() {
-    let glyph = |character, left, right| Glyph { character, left, right, baseline: 0.0, size: 10.0, flags: 0 };
+    let glyph = |character, left, right| Glyph {
+        character,
+        left,
+        right,
+        baseline: 0.0,
+        size: 10.0,
+        flags: 0,
+    };
     let mut glyphs = vec![glyph('ا', 2.1, 4.2), glyph('ر', 1.8, 6.7), glyph('ج', 6.7, 12.0)];
     sort_shapes(&mut glyphs);
     assert_eq!(glyphs.iter().map(|own| own.character).collect::<String>(), "ارج");

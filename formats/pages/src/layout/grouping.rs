@@ -181,7 +181,9 @@ fn is_inset(inner: &Fragment, outer: &Fragment) -> bool {
     // Word paints a kerned Arabic letter by itself, partly over its neighbours.
     let is_kerned = inner.glyphs.len() <= LONGEST_KERNED
         && inner.glyphs.iter().all(|glyph| is_right_to_left(glyph.character));
-    is_kerned || inner.glyphs.len() < LONGEST_INSET && inner.glyphs.iter().all(|glyph| !is_covered(outer, glyph))
+    is_kerned
+        || inner.glyphs.len() < LONGEST_INSET
+            && inner.glyphs.iter().all(|glyph| !is_covered(outer, glyph))
 }
 
 /// The glyphs of a fragment that begin within an em of `glyph`.

@@ -25,7 +25,8 @@ pub(super) fn belied(stated: &str, named: char) -> Option<char> {
     let is_alone = own.next().is_none();
     // Fonts build a letter with dots or a hamza, such as `أ` or `گ`, on the glyph of a plain one.
     let is_built_on_it = is_alone && (first > 'ي' || first.nfd().next() == Some(letter));
-    (!(is_alone && is_same(first)) && !is_built_on_it).then_some(letter)
+    let may_be_it = is_built_on_it || is_alone && is_same(first);
+    (!may_be_it).then_some(letter)
 }
 
 /// A vowel sign or a hamza, which stands over or under a letter.
@@ -40,11 +41,15 @@ fn is_letter(character: char) -> bool {
 #[test]
 fn the_program_overrules_a_wrong_letter_and_not_a_kindred_one() {
     // Medial jeem, final alef maksura, isolated heh.
-    for (stated, named, shown) in [("ى", '\u{FEA0}', 'ج'), (" ", '\u{FEF0}', 'ى'), ("ه،", '\u{FEE9}', 'ه')] {
+    for (stated, named, shown) in
+        [("ى", '\u{FEA0}', 'ج'), (" ", '\u{FEF0}', 'ى'), ("ه،", '\u{FEE9}', 'ه')]
+    {
         assert_eq!(belied(stated, named), Some(shown));
     }
     // The same letter, a Persian yeh, an alef under a hamza of its own, a ligature, a Latin letter.
-    for (stated, named) in [("ج", '\u{FEA0}'), ("ی", '\u{FEF4}'), ("أ", 'ا'), ("لا", '\u{FEFB}'), ("a", 'b')] {
+    for (stated, named) in
+        [("ج", '\u{FEA0}'), ("ی", '\u{FEF4}'), ("أ", 'ا'), ("لا", '\u{FEFB}'), ("a", 'b')]
+    {
         assert_eq!(belied(stated, named), None, "{stated}");
     }
 }

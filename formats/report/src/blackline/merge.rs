@@ -119,7 +119,7 @@ impl Merger<'_> {
                     self.push(Side::New, new, Mark::Plain, None, Shown::Everywhere);
                 }
             }
-            Some(Owner::Ledger(_)) => {
+            Some(Owner::Ledger(_) | Owner::LeftOut) => {
                 self.push(Side::Old, spans.old, Mark::Plain, None, Shown::OwnSide);
                 self.push(Side::New, spans.new, Mark::Plain, None, Shown::Everywhere);
             }

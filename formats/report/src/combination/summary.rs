@@ -57,6 +57,15 @@ pub fn combination_html(combination: &Combination, audience: Audience) -> String
     page.out + "</article></main></body></html>\n"
 }
 
+/// How many edits a reviewer made, and how many of them are shared or in conflict.
+pub(super) fn tally(combination: &Combination, reviewer: usize) -> String {
+    let edits = combination.edits().iter().filter(|edit| !edit.follows);
+    let own = edits.filter(|edit| edit.reviewers().any(|own| own == reviewer));
+    let shared = own.clone().filter(|edit| edit.made_by.len() > 1).count();
+    let in_conflict = own.clone().filter(|edit| edit.conflict.is_some()).count();
+    words::edits(own.count(), shared, in_conflict)
+}
+
 /// A few words of the same paragraph before and after `span`.
 fn around(document: &Document, span: &Span) -> [String; 2] {
     const REACH: usize = 60;
@@ -80,11 +89,7 @@ impl<'a> Page<'a> {
     fn reviewers(&mut self) {
         self.out.push_str("<table class=\"list\">");
         for reviewer in 0..self.combination.reviewers().len() {
-            let edits = self.combination.edits().iter().filter(|edit| !edit.follows);
-            let own = edits.filter(|edit| edit.reviewers().any(|own| own == reviewer));
-            let shared = own.clone().filter(|edit| edit.made_by.len() > 1).count();
-            let in_conflict = own.clone().filter(|edit| edit.conflict.is_some()).count();
-            let edits = words::edits(own.count(), shared, in_conflict);
+            let edits = tally(self.combination, reviewer);
             let name = self.names([reviewer].into_iter());
             _ = writeln!(self.out, "<tr><th>{name}</th><td>{edits}</td></tr>");
         }

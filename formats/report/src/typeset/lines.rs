@@ -44,4 +44,3 @@ impl Setting {
         Setting { face, size, width, first_indent: 0.0, is_centred: false, is_bold: false }
     }
 }
-

@@ -14,12 +14,13 @@ pub use error::Error;
 use fonts::Face;
 use galley::{Column, Galley, MARGIN};
 use krilla::page::PageSettings;
-use onediff_compare::Comparison;
-use onediff_model::{Cancelled, Change, Monitor, Side, Warning, WarningKind};
 use lines::Setting;
+use onediff_compare::{Chain, Combination, Comparison};
+use onediff_model::{Cancelled, Change, Monitor, Side, Warning, WarningKind};
 use shape::Shaper;
 
 use crate::action::is_look;
+use crate::authors::sign;
 use crate::blackline::blackline;
 use crate::digest::Digest;
 use crate::english::pages as words;
@@ -40,16 +41,63 @@ pub fn pdf(
     audience: Audience,
     monitor: &Monitor,
 ) -> Typeset {
+    let book = Book::new(comparison, page_size(paper, layout), audience, monitor);
+    let (front, text) = (book.digest.front(audience), book.digest.signed_text(layout, audience));
+    book.set(front, text)
+}
+
+/// A chain's summary and timelines, its net redline, and the list of the net changes.
+pub fn chain_pdf(
+    chain: &Chain,
+    layout: Layout,
+    paper: Paper,
+    audience: Audience,
+    monitor: &Monitor,
+) -> Typeset {
+    // The steps are named after files, and what came and went between them is our own history.
+    if audience == Audience::Them {
+        return pdf(chain.net(), layout, paper, audience, monitor);
+    }
+    let [summary, timelines, text] = crate::chain::Page::new(chain).parts(layout);
+    Book::new(chain.net(), page_size(paper, layout), audience, monitor)
+        .set([summary, timelines].concat(), text)
+}
+
+/// The reviewers and their conflicts, and then `all`: the original against the text with every
+/// edit, each under its reviewers' names.
+pub fn combination_pdf(
+    combination: &Combination,
+    all: &Comparison,
+    paper: Paper,
+    audience: Audience,
+    monitor: &Monitor,
+) -> Typeset {
+    // It has neither file names of its own nor a list of changes.
+    let book = Book::new(all, paper.points(), Audience::Them, monitor);
+    let mut text = blackline(all, Layout::Inline, Audience::Them);
+    sign(&mut text, all.changes(), &|change| book.digest.credit(change), &mut Default::default());
+    book.set(crate::combination::front::front(combination, audience), text)
+}
+
+fn page_size(paper: Paper, layout: Layout) -> (f32, f32) {
     let (width, height) = paper.points();
-    let size = if layout == Layout::SideBySide { (height, width) } else { (width, height) };
-    let mut book = Book::new(comparison, size, audience, monitor);
-    book.add(&book.digest.front(audience), Face::Sans)?;
-    let start = book.galley.headings.len();
-    book.add(&blackline(comparison, layout, audience), Face::Serif)?;
-    let top = book.galley.lines.get(book.first_line).map_or(0.0, |line| line.top);
-    book.galley.headings.insert(start, (0, words::TEXT.to_owned(), top));
-    book.add(&book.change_list(0), Face::Sans)?;
-    book.finish(false)
+    if layout == Layout::SideBySide { (height, width) } else { (width, height) }
+}
+
+/// On paper, no frame sets a name off from the text.
+fn bracket_credits(blocks: &mut [Block]) {
+    for block in blocks {
+        match block {
+            Block::Table(table) => {
+                let cells = table.rows.iter_mut().flat_map(|row| &mut row.cells);
+                cells.for_each(|cell| bracket_credits(&mut cell.blocks));
+            }
+            Block::Paragraph(paragraph) => {
+                let credits = paragraph.runs.iter_mut().filter(|run| run.look.mark == Mark::Credit);
+                credits.for_each(|run| run.text = format!(" [{}]", run.text));
+            }
+        }
+    }
 }
 
 /// The summary and the list of changes, as pages to join a marked PDF. They link to
@@ -95,6 +143,19 @@ impl<'a> Book<'a> {
             galley,
             first_line: 0,
         }
+    }
+
+    /// What stands before the text, the text, and the list of changes.
+    fn set(mut self, mut front: Vec<Block>, mut text: Vec<Block>) -> Typeset {
+        bracket_credits(&mut front);
+        bracket_credits(&mut text);
+        self.add(&front, Face::Sans)?;
+        let start = self.galley.headings.len();
+        self.add(&text, Face::Serif)?;
+        let top = self.galley.lines.get(self.first_line).map_or(0.0, |line| line.top);
+        self.galley.headings.insert(start, (0, words::TEXT.to_owned(), top));
+        self.add(&self.change_list(0), Face::Sans)?;
+        self.finish(false)
     }
 
     fn add(&mut self, blocks: &[Block], face: Face) -> Result<(), Cancelled> {

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use krilla::text::{GlyphId, KrillaGlyph};
 use parley::{
-    Alignment, AlignmentOptions, FontContext, FontFeatures, FontStyle, FontWeight,
-    IndentOptions, Language, Layout, LayoutContext, OverflowWrap, PositionedLayoutItem,
-    StyleProperty,
+    Alignment, AlignmentOptions, FontContext, FontFeatures, FontStyle, FontWeight, IndentOptions,
+    Language, Layout, LayoutContext, OverflowWrap, PositionedLayoutItem, StyleProperty,
 };
 
 use onediff_model::Height;
@@ -77,9 +76,11 @@ impl Shaper {
         let shaped = collect(&layout, &runs, &text);
         let word = shaped.lines.iter().flatten().next().filter(|_| shaped.missing.is_empty());
         let letter = word.and_then(|word| match &word.glyphs[..] {
-            [glyph] => {
-                Some(Letter { font: word.font.clone(), glyph: glyph.glyph_id, advance: glyph.x_advance })
-            }
+            [glyph] => Some(Letter {
+                font: word.font.clone(),
+                glyph: glyph.glyph_id,
+                advance: glyph.x_advance,
+            }),
             _ => None,
         });
         self.letters.entry(key).or_insert(letter).clone()
@@ -121,7 +122,7 @@ impl Shaper {
             if look.height != Height::Level {
                 builder.push(StyleProperty::FontSize(RAISED_SIZE * setting.size), range.clone());
             }
-            if look.mark == Mark::MoveNote {
+            if matches!(look.mark, Mark::MoveNote | Mark::Credit) {
                 builder.push(StyleProperty::FontFamily(Face::Sans.family()), range.clone());
                 builder.push(StyleProperty::FontSize(0.8 * setting.size), range);
             }

@@ -33,7 +33,9 @@ struct Placed {
 
 fn is_plain(run: &Run) -> bool {
     let is_latin = |c: char| matches!(c, ' '..='~' | '¡'..='¬' | '®'..='ſ') || SIGNS.contains(c);
-    run.look.height == Height::Level && run.look.mark != Mark::MoveNote && run.text.chars().all(is_latin)
+    run.look.height == Height::Level
+        && !matches!(run.look.mark, Mark::MoveNote | Mark::Credit)
+        && run.text.chars().all(is_latin)
 }
 
 /// None if the text needs shaping, or has a word that is longer than a line. `text` is that of all
@@ -90,7 +92,15 @@ fn words(line: &[Placed], runs: &[Run], text: &Arc<str>, size: f32) -> Vec<Word>
         let width: f32 = letters.iter().map(|placed| placed.letter.advance * size).sum();
         let look = runs[letters[0].run].look;
         let font = letters[0].letter.font.clone();
-        words.push(Word { x, width, size, look, font, glyphs: glyphs.collect(), text: text.clone() });
+        words.push(Word {
+            x,
+            width,
+            size,
+            look,
+            font,
+            glyphs: glyphs.collect(),
+            text: text.clone(),
+        });
         x += width;
     }
     words

@@ -2,14 +2,13 @@
 
 use std::iter::successors;
 
-use onediff_model::{Builder, Document, NodeId, NodeKind, OBJECT, Pair, Span};
+use onediff_model::{Document, NodeId, NodeKind, OBJECT, Span};
 use rustc_hash::FxHashMap;
 
 use super::clause::{Clause, Stretch};
 use super::labels::key;
 use super::reader::Reader;
-use crate::settings::Settings;
-use crate::tokens::{Corpus, Version};
+use crate::tokens::Version;
 use crate::wording::Address;
 
 pub(crate) struct Outline<'a> {
@@ -27,25 +26,6 @@ pub(crate) enum Reach {
     Schedule,
     Contract,
     Either,
-}
-
-/// The first block, the number and the heading of a clause.
-type ClauseName = (NodeId, Option<String>, Option<String>);
-
-/// The clause that each of `blocks` is in.
-pub(crate) fn clauses_of(
-    document: &Document,
-    blocks: impl Iterator<Item = NodeId>,
-) -> Vec<Option<ClauseName>> {
-    let empty = Builder::new(document.structure(), document.formatting()).finish();
-    let settings = Settings::default();
-    let corpus = Corpus::new(Pair::new(&empty, document), &settings);
-    let outline = Outline::new(&corpus.versions.new);
-    let names = blocks.map(|block| {
-        let clause = outline.clause_at(document.node(block).span.start)?;
-        Some((clause.block, clause.cited_as(), outline.heading_text(clause)))
-    });
-    names.collect()
 }
 
 /// `4.2` for `4.2(b)`.
@@ -67,6 +47,10 @@ impl<'a> Outline<'a> {
             by_number.entry(key(&clause.number)).or_default().push(position);
         }
         Outline { version, clauses, stretches, by_number }
+    }
+
+    pub fn document(&self) -> &'a Document {
+        self.version.document
     }
 
     /// A note or text box is in the clause that it hangs on, and hidden text in the one where it

@@ -7,9 +7,9 @@ use super::chunks::settle_chunks;
 use super::writer::Writer;
 use crate::clean::{Removed, remove_traces};
 use crate::error::Result;
-use crate::options::RedlineOptions;
+
 use crate::package::{FileKind, Package};
-use crate::write::plan::{Authors, Host, Plan, Stories};
+use crate::write::plan::{Credit, Host, Plan, Stories};
 use crate::write::registry::{Root, Stamps};
 use crate::xml::{Element, Tag};
 
@@ -19,27 +19,26 @@ pub(crate) struct Written {
     /// The same as a file, and cleaned if that was asked for.
     pub bytes: Vec<u8>,
     pub warnings: Vec<Warning>,
-    /// Those of each revision, by its id.
-    authors: FxHashMap<u64, Authors>,
+    /// That of each revision, by its id.
+    pub credits: FxHashMap<u64, Credit>,
 }
 
 impl Written {
     /// Whether this author made a revision of the package, alone or with others.
     pub fn is_by(&self, revision: Element<'_>, author: usize) -> bool {
-        let authors = revision.number("w:id").and_then(|id| self.authors.get(&(id as u64)));
-        authors.is_some_and(|authors| authors.contains(author))
+        let credit = revision.number("w:id").and_then(|id| self.credits.get(&(id as u64)));
+        credit.is_some_and(|credit| credit.authors.contains(author))
     }
 }
 
 pub(crate) fn write_package<'a>(
     plan: &'a dyn Plan<'a>,
     host: Host<'a>,
-    authors: &[String],
-    options: &RedlineOptions,
+    stamps: Stamps,
     monitor: &'a Monitor,
 ) -> Result<Written> {
     let source = host.file.source;
-    let stamps = Stamps::new(source, authors, options.date.as_deref());
+
     let mut writer = Writer::new(plan, host, stamps, monitor);
     writer.plan_sections()?;
     let content = writer.main_content()?;
@@ -107,7 +106,7 @@ impl Writer<'_> {
             package: self.package,
             bytes: bytes?,
             warnings: self.warnings,
-            authors: self.stamps.authors,
+            credits: self.stamps.credits,
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The authors of a revision.
 
+use onediff_compare::Cause;
+
 /// As many as [`Authors`] has bits.
 pub(crate) const MOST_AUTHORS: usize = u32::BITS as usize;
 
@@ -24,13 +26,22 @@ pub(crate) struct Credit {
     pub version: u16,
     /// All who made the same edit.
     pub authors: Authors,
+    /// The difference that it stands for, where that was asked for.
+    pub cause: Cause,
+    /// The position of the new file's own tracked change whose author and date it takes.
+    pub maker: Option<u32>,
 }
 
 impl Credit {
     pub const FIRST: Credit = Credit::of(0);
 
     pub const fn of(author: usize) -> Credit {
-        Credit { version: author as u16, authors: Authors::only(author) }
+        Credit {
+            version: author as u16,
+            authors: Authors::only(author),
+            cause: Cause::OTHER,
+            maker: None,
+        }
     }
 
     /// The same markup, credited to the authors of `other` too.

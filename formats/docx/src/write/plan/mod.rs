@@ -5,8 +5,9 @@
 //! one order, and [`pair_markers`] and [`trackable`] make that into something Word can track.
 //! Against a PDF or text file, [`text_edits`] lays the edits over the host's tokens.
 //! [`two_versions`] chooses between the two, and [`chain_credits`] names the step behind each
-//! revision. For several [`reviewers`], [`weave_reviewers`] joins one such story from each.
+//! revision, or [`attribution`] the change. For several [`reviewers`], [`weave_reviewers`] joins one such story from each.
 
+mod attribution;
 mod borrowed;
 mod chain_credits;
 mod coarsen;
@@ -26,13 +27,14 @@ mod two_versions;
 mod untracked;
 mod weave_reviewers;
 
+pub(crate) use attribution::Attribution;
 pub(crate) use borrowed::Borrowed;
 pub(crate) use chain_credits::ChainCredits;
 pub(crate) use coarsen::CoarsePlace;
-pub(crate) use credit::{Authors, Credit, MOST_AUTHORS};
-pub(crate) use follow_script::Redirected;
+pub(crate) use credit::{Credit, MOST_AUTHORS};
+
 pub(crate) use interface::{Host, Plan, Stories, is_in_plain_host};
 pub(crate) use merged::{CommentEnd, Item, Merged, SectionSides, Stretch, Version};
 pub(crate) use reviewers::Reviewers;
 pub(crate) use trackable::is_passive;
-pub(crate) use two_versions::TwoVersions;
+pub(crate) use two_versions::{Crediting, TwoVersions};

@@ -11,10 +11,10 @@ use super::borrowed::Borrowed;
 use super::coarsen::{CoarsePlace, is_edited_around};
 use super::comment_anchors::{anchor_comments, shortened};
 use super::credit::Credit;
-use super::follow_script::Redirected;
+
 use super::interface::{Host, Plan, Stories};
 use super::merged::Merged;
-use super::two_versions::TwoVersions;
+use super::two_versions::{Crediting, TwoVersions};
 use super::untracked::incompleteness;
 use super::weave_reviewers::{Look, RunningStory, weave};
 use crate::source::{SLOTS, Section, Source, WordFile};
@@ -82,7 +82,7 @@ fn review_plan<'a>(
     copy: Option<WordFile<'a>>,
     coarse: &[CoarsePlace],
 ) -> TwoVersions<'a> {
-    let fine = TwoVersions::new(comparison, host, copy, &[], None, Redirected::Replaced);
+    let fine = TwoVersions::new(comparison, host, copy, &[], Crediting::Reviewer);
     let mut places = coarse.to_vec();
     places.retain(|&place| match place.reviewer {
         Some(concerned) => concerned == reviewer,
@@ -91,7 +91,7 @@ fn review_plan<'a>(
     if places.is_empty() {
         fine
     } else {
-        TwoVersions::new(comparison, host, copy, &places, None, Redirected::Replaced)
+        TwoVersions::new(comparison, host, copy, &places, Crediting::Reviewer)
     }
 }
 

@@ -9,7 +9,7 @@ use super::follow_script::move_stretches;
 use super::interface::{Host, Stories};
 use super::merged::{Item, Merged, Stretch, Version};
 use super::text_layer::{TextEdit, apply_edits};
-use super::trackable::{drop_broken_moves, share_last_marks};
+
 use crate::source::Kind;
 use crate::xml::Tag;
 
@@ -61,8 +61,7 @@ impl TextEdits {
         let mut merged = apply_edits(host, story, comparison.document(host.other()), edits);
         remove_emptied(&mut merged, host);
         keep_needed_marks(&mut merged, host);
-        share_last_marks(&mut merged);
-        drop_broken_moves(&mut merged);
+
         merged
     }
 }
@@ -82,6 +81,7 @@ fn gather(
         Owner::Ledger(Category::Typography)
             if is_punctuation(texts.old) && is_punctuation(texts.new) => {}
         Owner::Ledger(_) if is_guessed => return,
+        Owner::LeftOut => return,
         Owner::Move(index) => {
             let moved = &comparison.script().moves[index];
             let side = if texts.old.is_empty() { Side::New } else { Side::Old };

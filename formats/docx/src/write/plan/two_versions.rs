@@ -7,6 +7,7 @@ use onediff_model::{NodeId, NodeKind, Pair, Side, Warning};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::attribution::Attribution;
 use super::chain_credits::ChainCredits;
 use super::coarsen::{CoarsePlace, coarsen};
 use super::comment_anchors::anchor_comments;
@@ -32,9 +33,20 @@ pub(crate) struct TwoVersions<'a> {
     /// In the order of their `Stories`.
     paired: Vec<(Stories, Arc<Merged<'a>>)>,
     coarse: Vec<CoarsePlace>,
-    /// Given if each step between the two versions is to be an author.
-    credits: Option<&'a ChainCredits<'a>>,
-    redirected: Redirected,
+    crediting: Crediting<'a>,
+}
+
+/// Whose the revisions are.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Crediting<'a> {
+    #[default]
+    OneAuthor,
+    /// One of several reviewers'.
+    Reviewer,
+    /// Each step between the two versions is an author.
+    Steps(&'a ChainCredits<'a>),
+    /// Each revision stands for one difference.
+    Causes(&'a Attribution<'a>),
 }
 
 impl<'a> TwoVersions<'a> {
@@ -43,8 +55,7 @@ impl<'a> TwoVersions<'a> {
         host: Host<'a>,
         other: Option<WordFile<'a>>,
         coarse: &[CoarsePlace],
-        credits: Option<&'a ChainCredits<'a>>,
-        redirected: Redirected,
+        crediting: Crediting<'a>,
     ) -> Self {
         let mut scripted = scripted_stories(comparison);
         scripted.retain(|(stories, _)| has_place(comparison, host, *stories));
@@ -62,8 +73,7 @@ impl<'a> TwoVersions<'a> {
             edits,
             paired: Vec::new(),
             coarse: coarse.to_vec(),
-            credits,
-            redirected,
+            crediting,
         };
         plan.paired = scripted
             .into_par_iter()
@@ -75,13 +85,18 @@ impl<'a> TwoVersions<'a> {
 
     fn merge(&self, stories: Stories, steps: Option<&[Step]>) -> Merged<'a> {
         let mut merged = self.lay_out(stories, steps);
-        if let Some(credits) = self.credits {
-            credits.credit(&mut merged);
+        match self.crediting {
+            Crediting::Steps(credits) => credits.credit(&mut merged),
+            Crediting::Causes(attribution) => {
+                let is_scripted = steps.is_some() || self.other.is_none() && stories.is_paired();
+                attribution.attribute(&mut merged, stories, is_scripted)
+            }
+            Crediting::OneAuthor | Crediting::Reviewer => {}
         }
         if stories == Stories::BODY {
             let Host { side, file, .. } = self.host;
             let mut spans =
-                self.credits.map(|credits| credits.reversal_spans(side)).unwrap_or_default();
+                self.steps().map(|credits| credits.reversal_spans(side)).unwrap_or_default();
             spans.extend(incompleteness(self.comparison).map(|_| 0..0));
             if !spans.is_empty() {
                 merged.comment_ends = anchor_comments(&merged, side, file.document, spans);
@@ -90,17 +105,32 @@ impl<'a> TwoVersions<'a> {
         merged
     }
 
+    fn steps(&self) -> Option<&'a ChainCredits<'a>> {
+        if let Crediting::Steps(credits) = self.crediting { Some(credits) } else { None }
+    }
+
     fn lay_out(&self, stories: Stories, steps: Option<&[Step]>) -> Merged<'a> {
         let Host { side: host, file, is_clean, .. } = self.host;
         let files = Pair::facing(host, file, self.other.unwrap_or(file));
         let versions = Pair::from_fn(|side| Version::new(files[side], stories.indexes[side]));
+        let finish = |mut merged: Merged<'a>| {
+            if !matches!(self.crediting, Crediting::Causes(own) if own.frees_last_marks) {
+                share_last_marks(&mut merged);
+            }
+            drop_broken_moves(&mut merged);
+            merged
+        };
         if self.other.is_none() && stories.is_paired() {
-            return self.edits.lay_over(self.comparison, host, versions[host].clone());
+            return finish(self.edits.lay_over(self.comparison, host, versions[host].clone()));
         }
+        let redirected = match self.crediting {
+            Crediting::OneAuthor | Crediting::Causes(_) => Redirected::Shared,
+            Crediting::Reviewer | Crediting::Steps(_) => Redirected::Replaced,
+        };
 
         let mut merged = match steps {
             Some(steps) => {
-                follow_script(versions, steps, &self.comparison.script().moves, self.redirected)
+                follow_script(versions, steps, &self.comparison.script().moves, redirected)
             }
             None => merge_unscripted(versions),
         };
@@ -111,9 +141,7 @@ impl<'a> TwoVersions<'a> {
         if is_clean || self.comparison.document(host.other()).withheld().hidden_text {
             leave_out_private(&mut merged, host.other());
         }
-        share_last_marks(&mut merged);
-        drop_broken_moves(&mut merged);
-        merged
+        finish(merged)
     }
 }
 
@@ -134,11 +162,11 @@ impl<'a> Plan<'a> for TwoVersions<'a> {
     }
 
     fn style_credit(&self, name: &str, credit: Credit) -> Credit {
-        self.credits.map_or(credit, |credits| credits.redefined_by(name))
+        self.steps().map_or(credit, |credits| credits.redefined_by(name))
     }
 
     fn comments(&self) -> Vec<Vec<String>> {
-        let mut comments = self.credits.map(ChainCredits::comments).unwrap_or_default();
+        let mut comments = self.steps().map(ChainCredits::comments).unwrap_or_default();
         comments.extend(incompleteness(self.comparison));
         comments
     }

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use onediff_model::{NodeKind, Side};
+use onediff_model::{NodeKind, Side, Tracked};
 use rustc_hash::FxHashMap;
 
 use crate::source::Source;
-use crate::write::plan::{Authors, Credit, Item, Stretch};
+use crate::write::plan::{Credit, Item, Stretch};
 use crate::xml::{Tag, escape};
 
 /// A deletion, an insertion or one end of a move.
@@ -52,15 +52,34 @@ pub(crate) struct Stamps {
     names: Vec<String>,
     /// The date attribute, written out; empty without a date.
     date: String,
-    /// The authors of each revision, by its id.
-    pub authors: FxHashMap<u64, Authors>,
+    /// The author and date attributes of each tracked change of the new file that has an author.
+    tracked: Vec<Option<(String, String)>>,
+    /// That of each revision, by its id.
+    pub credits: FxHashMap<u64, Credit>,
 }
 
 impl Stamps {
-    pub fn new(host: &Source, names: &[String], date: Option<&str>) -> Stamps {
-        let date = date.map(|date| format!(" w:date=\"{}\"", escape(date))).unwrap_or_default();
+    pub fn new(host: &Source, names: &[String], date: Option<&str>, tracked: &[Tracked]) -> Stamps {
+        let attribute = |date: Option<&str>| {
+            date.map(|date| format!(" w:date=\"{}\"", escape(date))).unwrap_or_default()
+        };
+        let date = attribute(date);
+        let tracked = tracked.iter().map(|own| {
+            (!own.author.is_empty())
+                .then(|| (escape(&own.author).into_owned(), attribute(own.date.as_deref())))
+        });
         let names = names.iter().map(|name| escape(name).into_owned()).collect();
-        Stamps { next_id: first_free_id(host), names, date, authors: FxHashMap::default() }
+        Stamps {
+            next_id: first_free_id(host),
+            names,
+            date,
+            tracked: tracked.collect(),
+            credits: FxHashMap::default(),
+        }
+    }
+
+    fn maker(&self, credit: Credit) -> Option<&(String, String)> {
+        self.tracked.get(credit.maker? as usize)?.as_ref()
     }
 
     pub fn date(&self) -> &str {
@@ -75,9 +94,14 @@ impl Stamps {
     /// Writes the start tag of a revision element as far as its closing bracket, and gives its id.
     pub fn start(&mut self, name: &str, credit: Credit, out: &mut String) -> u64 {
         let id = self.id();
-        self.authors.insert(id, credit.authors);
+        self.credits.insert(id, credit);
         _ = write!(out, "<{name} w:id=\"{id}\"");
-        if name != "w:tblGridChange" {
+        if name == "w:tblGridChange" {
+            return id;
+        }
+        if let Some((author, date)) = self.maker(credit) {
+            out.extend([" w:author=\"", author, "\"", date]);
+        } else {
             // A revision has one author, so those who share it are named together.
             let names =
                 self.names.iter().enumerate().filter(|(at, _)| credit.authors.contains(*at));
@@ -109,7 +133,8 @@ impl Stamps {
     pub fn move_range(&mut self, revision: Revision, story: usize) -> RangeTags {
         let Stretch { move_index, piece } = revision.moved.unwrap_or_default();
         // The schema demands a date here, and Word writes this one for none.
-        let date = if !self.date.is_empty() { "" } else { " w:date=\"1900-01-01T00:00:00Z\"" };
+        let own = self.maker(revision.credit).map_or(&self.date, |(_, date)| date);
+        let date = if !own.is_empty() { "" } else { " w:date=\"1900-01-01T00:00:00Z\"" };
         let name = format!("move{story}_{}_{move_index}_{piece}", revision.credit.version);
         self.range(revision.name(), revision.credit, &format!("{date} w:name=\"{name}\""))
     }

@@ -1,0 +1,44 @@
+//! Finds the places in a template that are meant to be filled in.
+
+use std::sync::LazyLock;
+
+use onediff_model::{Document, NodeId, NodeKind, Span};
+use regex_lite::Regex;
+
+/// Longer words in brackets are an optional clause, and no placeholder.
+const LONGEST_PLACEHOLDER: usize = 100;
+/// A line such as `Registered office:` has at most so many words. A longer one opens a list.
+const LONGEST_CAPTION: usize = 4;
+
+/// Brackets, a line to write on, a merge field, and what Word prints in an empty content control.
+static BLANK: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        r"\[+[^\[\]]*\]+|\{+[^{}]*\}+|<+[^<>\s][^<>]*>+|【[^【】]*】|«\S+»",
+        r"_{2,}|\.{4,}|…{2,}|[●•]+|\b(?:TBD|TBC|TBA|X{3,})\b",
+        r"(?:Click or tap|Click here|Choose an item)[\w ]*\.?",
+    ];
+    Regex::new(&patterns.join("|")).expect("the patterns are valid")
+});
+
+/// In the order of the text. That of an empty cell, or after a caption, is empty.
+pub(super) fn blanks(document: &Document) -> Vec<Span> {
+    let mut blanks = Vec::new();
+    for &block in document.blocks() {
+        let span = document.node(block).text.clone();
+        let text = &document.text()[span.clone()];
+        let found = BLANK.find_iter(text).filter(|own| own.len() <= LONGEST_PLACEHOLDER);
+        blanks.extend(found.map(|own| span.start + own.start()..span.start + own.end()));
+        if is_caption(text) || text.trim().is_empty() && is_in_cell(document, block) {
+            blanks.push(span.start + text.trim_end().len()..span.end);
+        }
+    }
+    blanks
+}
+
+fn is_caption(text: &str) -> bool {
+    text.trim_end().ends_with([':', '：']) && text.split_whitespace().count() <= LONGEST_CAPTION
+}
+
+fn is_in_cell(document: &Document, block: NodeId) -> bool {
+    document.node(block).parent.is_some_and(|own| document.node(own).kind == NodeKind::Cell)
+}
