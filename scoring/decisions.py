@@ -7,6 +7,7 @@ Accepting everything must give the new file, and rejecting everything the old on
 """
 
 import argparse
+import csv
 import json
 import random
 import subprocess
@@ -18,6 +19,9 @@ from pathlib import Path
 
 # Subsets are drawn again if they part changes that only make sense together.
 ATTEMPTS = 6
+# So few changes may all be of one row.
+FEW = 4
+MARKUP = {"schema", "package"}
 
 
 @dataclass
@@ -34,9 +38,17 @@ class Trial:
 
     def check(self, old: Path, new: Path, redline: Path) -> str:
         """What the checker objects to, or nothing."""
-        command = [sys.executable, str(self.checker), str(old), str(new), str(redline)]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        return "" if done.returncode == 0 else done.stdout + done.stderr
+        problems = self.problems(old, new, redline)
+        # Whatever was wrong with the markup of either input may be in the result.
+        if problems.keys() & MARKUP:
+            inherited = self.problems(self.old, self.new, redline)
+            problems = {kind: own for kind, own in problems.items() if kind in inherited or kind not in MARKUP}
+        return json.dumps(problems, ensure_ascii=False) if problems else ""
+
+    def problems(self, old: Path, new: Path, redline: Path) -> dict[str, list[str]]:
+        command = [sys.executable, str(self.checker), str(old), str(new), str(redline), "--json"]
+        report = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
+        return {kind: own for kind, own in report["problems"].items() if own}
 
     def extremes(self) -> list[str]:
         faults = []
@@ -60,7 +72,7 @@ class Trial:
             files = (self.work / name for name in ("low.docx", "high.docx", "part.docx"))
             fault = done.stderr if done.returncode else self.check(*files)
             return [f"--accept {accepted} --reject {rejected}: {fault}"] if fault else []
-        return ["no subset could be decided"]
+        return [] if count <= FEW else ["no subset could be decided"]
 
     def faults(self, rounds: int) -> list[str]:
         done = self.compare("list.json")
@@ -77,9 +89,12 @@ def main() -> int:
     parser.add_argument("--onediff", type=Path, required=True)
     parser.add_argument("--shared", type=Path, required=True, help="the folder with corpus/ and tools/check_docx.py")
     parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--group", default="contracts")
     arguments = parser.parse_args()
     corpus = arguments.shared / "corpus/docx"
-    pairs = PAIRS
+    with (corpus / "pairs.tsv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["group"] == arguments.group]
+    pairs = [(corpus / row["old"], corpus / row["new"]) for row in rows]
 
     def judge(pair: tuple[Path, Path]) -> bool:
         with tempfile.TemporaryDirectory() as work:

@@ -15,7 +15,8 @@ use crate::{Error, ErrorKind, Input, Options, Redline, compare};
 ///
 /// It dereferences to a [`Redline`] from the old version with the accepted changes made, to that
 /// with the undecided ones made too. So its Word file has only the undecided changes tracked, under
-/// their own authors. Its findings are those of the result against the old version.
+/// their own authors. Its findings are those of the result against the old version. Both of its
+/// versions are built on the new file, and have that file's comments and properties.
 #[derive(Clone, Debug)]
 pub struct Decided {
     undecided: Redline,

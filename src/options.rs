@@ -35,8 +35,8 @@ pub struct Options {
     pub(crate) focus: Focus,
     /// Whether a short text is compared with all of the other version.
     pub(crate) is_whole: bool,
-/// Whether the names and comments in the new file are kept from the changes.
-pub(crate) is_anonymous: bool,
+    /// Whether the names and comments in the new file are kept from the changes.
+    pub(crate) is_anonymous: bool,
     pub(crate) passwords: Passwords,
     pub(crate) revisions: Revisions,
     pub(crate) limits: Limits,
@@ -98,11 +98,11 @@ impl Options {
     }
 
     /// The same options for one pair of several files, whose changes go by the files' names.
-pub(crate) fn among_several(&self) -> Options {
-    Options { is_anonymous: true, ..self.on_everything() }
-}
+    pub(crate) fn among_several(&self) -> Options {
+        Options { is_anonymous: true, ..self.on_everything() }
+    }
 
-/// The same options with nothing left out.
+    /// The same options with nothing left out.
     pub(crate) fn on_everything(&self) -> Options {
         Options { focus: Focus::default(), is_whole: true, ..self.clone() }
     }

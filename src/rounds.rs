@@ -39,7 +39,7 @@ pub(crate) fn credit(
     options: &Options,
 ) -> Result<(), Error> {
     let is_wanted = !options.is_anonymous && !comparison.changes().is_empty();
-let Some(source) = new.docx().filter(|_| is_wanted) else {
+    let Some(source) = new.docx().filter(|_| is_wanted) else {
         return Ok(());
     };
     let document = new.document();

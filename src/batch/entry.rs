@@ -54,9 +54,9 @@ pub struct Tally {
     #[serde(default)]
     pub is_incomplete: bool,
     /// Whether the file differs from its template in filled blanks, and in nothing substantive.
-#[serde(default)]
-pub conforms: bool,
-/// What could not be read, compared or carried.
+    #[serde(default)]
+    pub conforms: bool,
+    /// What could not be read, compared or carried.
     pub warnings: Vec<Warning>,
 }
 
@@ -68,7 +68,7 @@ impl std::fmt::Debug for Tally {
             .field("substantive", &self.substantive)
             .field("findings", &self.findings)
             .field("is_incomplete", &self.is_incomplete)
-.field("conforms", &self.conforms)
+            .field("conforms", &self.conforms)
             .field(
                 "warnings",
                 &self.warnings.iter().map(|warning| &warning.code).collect::<Vec<_>>(),
@@ -79,7 +79,7 @@ impl std::fmt::Debug for Tally {
 
 impl BatchStatus {
     /// The index's word for it: `changed`, `conforms`, `same`, `incomplete`, `only old`,
-/// `only new` or `failed`.
+    /// `only new` or `failed`.
     pub fn name(&self) -> &'static str {
         match self {
             BatchStatus::Compared {
@@ -87,7 +87,7 @@ impl BatchStatus {
             } => "incomplete",
             BatchStatus::Compared { tally: Tally { changes: 0, .. }, .. } => "same",
             BatchStatus::Compared { tally: Tally { conforms: true, .. }, .. } => "conforms",
-BatchStatus::Compared { .. } => "changed",
+            BatchStatus::Compared { .. } => "changed",
             BatchStatus::Unpaired(Side::Old) => "only old",
             BatchStatus::Unpaired(Side::New) => "only new",
             BatchStatus::Failed(_) => "failed",
@@ -103,9 +103,10 @@ impl BatchEntry {
             let count = entries.iter().filter(|entry| entry.status.name() == name).count();
             (count > 0).then(|| format!("{count} {name}"))
         };
-        let totals = ["changed", "conforms", "same", "incomplete", "only old", "only new", "failed"]
-            .into_iter()
-            .filter_map(total);
+        let totals =
+            ["changed", "conforms", "same", "incomplete", "only old", "only new", "failed"]
+                .into_iter()
+                .filter_map(total);
         totals.collect::<Vec<_>>().join(", ") + "."
     }
 

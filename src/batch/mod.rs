@@ -67,7 +67,7 @@ impl Batch {
 
     /// Compares each pair that an earlier run has not finished, and writes `index.html` and
     /// `index.csv`. If the old side is one file, that is a template, and `deviations.csv` says what
-/// each file has in its place.
+    /// each file has in its place.
     ///
     /// `finished` hears of each entry as it is done. A pair that fails is an entry, and no error.
     pub fn run(
@@ -87,8 +87,8 @@ impl Batch {
             options,
             output_options,
             template: precedent.old.as_ref().map(|input| Template::new(input.document())),
-precedent,
-inputs,
+            precedent,
+            inputs,
             is_confidential: AtomicBool::new(false),
         };
         let index = ["index.html", "index.csv", "deviations.csv"].map(|name| self.out.join(name));
@@ -109,20 +109,29 @@ inputs,
             (0..rayon::current_num_threads()).into_par_iter().flat_map_iter(work).collect();
         options.monitor.check()?;
         entries.sort_by_key(|(at, _)| *at);
-        let (entries, deviations): (Vec<BatchEntry>, Vec<_>) = entries.into_iter().map(|(_, entry)| entry).unzip();
-let columns = entries.iter().zip(&deviations).filter_map(|(entry, own)| Some((&*entry.name, own.as_deref()?)));
-let table = run.template.is_some().then(|| Deviations::new(&columns.collect::<Vec<_>>()));
+        let (entries, deviations): (Vec<BatchEntry>, Vec<_>) =
+            entries.into_iter().map(|(_, entry)| entry).unzip();
+        let columns = entries
+            .iter()
+            .zip(&deviations)
+            .filter_map(|(entry, own)| Some((&*entry.name, own.as_deref()?)));
+        let table = run.template.is_some().then(|| Deviations::new(&columns.collect::<Vec<_>>()));
 
         let lines: Vec<_> = entries.iter().map(BatchEntry::line).collect();
         let title = format!("{} → {}", self.roots.old.display(), self.roots.new.display());
         let mut files = Files::default();
         let is_confidential = run.is_confidential.load(Ordering::Relaxed);
-        let page = onediff_report::index_html(&title, &BatchEntry::totals(&entries), &lines, table.as_ref());
+        let page = onediff_report::index_html(
+            &title,
+            &BatchEntry::totals(&entries),
+            &lines,
+            table.as_ref(),
+        );
         files.stage_as(&index[0], page.as_bytes(), is_confidential)?;
         files.stage_as(&index[1], &onediff_report::index_csv(&lines), is_confidential)?;
         if let Some(table) = table {
-    files.stage_as(&index[2], &table.csv(), is_confidential)?;
-}
-files.commit().map(|()| entries)
+            files.stage_as(&index[2], &table.csv(), is_confidential)?;
+        }
+        files.commit().map(|()| entries)
     }
 }

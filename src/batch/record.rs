@@ -22,9 +22,9 @@ pub(super) struct Record {
     /// Whether an input needed a password. Warnings may quote it.
     #[serde(default)]
     pub is_confidential: bool,
-/// What the file has in place of the template's words, if it was held against one.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub deviations: Option<Vec<Deviation>>,
+    /// What the file has in place of the template's words, if it was held against one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deviations: Option<Vec<Deviation>>,
 }
 
 pub(super) fn folder(out: &Path) -> PathBuf {

@@ -34,8 +34,8 @@ pub(super) struct Run<'a> {
     /// The one file of a side that is no folder, read once.
     pub precedent: Pair<Option<Input>>,
     /// The old side, if that is one file.
-pub template: Option<Template>,
-/// The canonical path of every input.
+    pub template: Option<Template>,
+    /// The canonical path of every input.
     pub inputs: HashSet<PathBuf>,
     /// Whether any input needed a password. The index has warnings, which may quote it.
     pub is_confidential: AtomicBool,
@@ -51,18 +51,18 @@ impl Run<'_> {
     }
 
     /// There are deviations if the file was compared with a template.
-pub fn entry(&self, job: &Job) -> (BatchEntry, Option<Vec<Deviation>>) {
-let mut deviations = None;
+    pub fn entry(&self, job: &Job) -> (BatchEntry, Option<Vec<Deviation>>) {
+        let mut deviations = None;
         let status = match (&job.trouble, &job.files.old, &job.files.new) {
             (Some(error), ..) => BatchStatus::Failed(error.clone()),
             (_, Some(old), Some(new)) => match self.pair(job, Pair::new(old, new)) {
-    Ok((record, was_skipped)) => {
-        let outputs = outputs(job, &record);
-        deviations = record.deviations;
-        BatchStatus::Compared { tally: record.tally, outputs, was_skipped }
-    }
-    Err(error) => BatchStatus::Failed(error),
-},
+                Ok((record, was_skipped)) => {
+                    let outputs = outputs(job, &record);
+                    deviations = record.deviations;
+                    BatchStatus::Compared { tally: record.tally, outputs, was_skipped }
+                }
+                Err(error) => BatchStatus::Failed(error),
+            },
             (_, old, _) => BatchStatus::Unpaired(if old.is_some() { Side::Old } else { Side::New }),
         };
         (BatchEntry { name: job.name.clone(), files: job.files.clone(), status }, deviations)
@@ -83,12 +83,12 @@ let mut deviations = None;
     }
 
     /// Also says whether an earlier run had finished it.
-fn pair(&self, job: &Job, paths: Pair<&PathBuf>) -> Result<(Record, bool), Error> {
-let out = self.out;
-let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
+    fn pair(&self, job: &Job, paths: Pair<&PathBuf>) -> Result<(Record, bool), Error> {
+        let out = self.out;
+        let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
         if let Some(earlier) = Record::read(&place) {
             let outputs = outputs(job, &earlier);
-let has_all = earlier.deviations.is_some() == self.template.is_some();
+            let has_all = earlier.deviations.is_some() == self.template.is_some();
             let is_whole =
                 || digests(out, &outputs).is_ok_and(|digests| digests == earlier.digests);
             if fingerprint.as_ref() == Ok(&earlier.fingerprint) && has_all && is_whole() {
@@ -123,15 +123,21 @@ let has_all = earlier.deviations.is_some() == self.template.is_some();
             substantive: 0,
             findings: 0,
             is_incomplete: false,
-conforms: false,
+            conforms: false,
             warnings: Vec::new(),
         };
         let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
         let is_confidential = old.password.is_some() || new.password.is_some();
         self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
-        let mut record =
-            Record { fingerprint, tally, extensions, digests: Vec::new(), is_confidential, deviations: None };
-let outputs = outputs(job, &record);
+        let mut record = Record {
+            fingerprint,
+            tally,
+            extensions,
+            digests: Vec::new(),
+            is_confidential,
+            deviations: None,
+        };
+        let outputs = outputs(job, &record);
         let files: Vec<PathBuf> = outputs.iter().map(|own| out.join(own)).collect();
         let mut redline = compare(&old, &new, self.options)
             .map_err(|error| error.in_file(paths.new.display()))?;
@@ -140,11 +146,11 @@ let outputs = outputs(job, &record);
         })?;
         redline.save_all(&files, self.output_options)?;
         record.deviations = self.template.as_ref().map(|template| template.deviations(&redline));
-let is_only_filled = record.deviations.as_ref().is_some_and(|all| {
-    !all.is_empty() && all.iter().all(|own| own.kind == DeviationKind::Blank)
-});
-record.tally = Tally {
-conforms: is_only_filled && redline.verification().complete,
+        let is_only_filled = record.deviations.as_ref().is_some_and(|all| {
+            !all.is_empty() && all.iter().all(|own| own.kind == DeviationKind::Blank)
+        });
+        record.tally = Tally {
+            conforms: is_only_filled && redline.verification().complete,
             changes: redline.changes().len(),
             substantive: redline.changes().iter().filter(|change| change.substantive).count(),
             findings: redline.findings().len(),

@@ -1,10 +1,13 @@
 //! The command and the crate, on the sample contract and on files that the tests write.
 
+mod authors;
 mod batch;
 mod chain;
 mod combine;
+mod deciding;
 mod embedding;
 mod errors;
+mod focus;
 mod hostile;
 mod library;
 mod passwords;
@@ -15,6 +18,7 @@ mod scans;
 mod sight;
 mod snapshots;
 mod summary;
+mod template;
 mod text;
 mod views;
 mod warnings;
@@ -27,9 +31,19 @@ mod pdf;
 #[path = "../../formats/docx/tests/word/markup.rs"]
 mod word;
 
+#[allow(dead_code, reason = "the Word crate's own tests use the rest")]
+#[path = "../../formats/docx/tests/word/generate.rs"]
+mod generate;
+#[allow(dead_code, reason = "the Word crate's own tests use the rest")]
+#[path = "../../formats/docx/tests/word/inspect.rs"]
+mod inspect;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+/// Its name in the Word crate's own tests.
+use word as markup;
 
 fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name)

@@ -57,7 +57,7 @@ struct Mock {
     at_second: &'static [(&'static str, &'static str)],
     languages: Arc<Mutex<Vec<String>>>,
     pages: Arc<AtomicUsize>,
-has_only_english: bool,
+    has_only_english: bool,
 }
 
 fn stretches(length: usize, is_ink: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
@@ -80,7 +80,7 @@ impl Recogniser for Mock {
             return Err(OcrError::NoLanguage(language.to_owned()));
         }
         self.languages.lock().unwrap().push(language.to_owned());
-self.pages.fetch_add(usize::from(segmentation == Segmentation::Page), Ordering::Relaxed);
+        self.pages.fetch_add(usize::from(segmentation == Segmentation::Page), Ordering::Relaxed);
         let at = |x: usize, y: usize| picture.pixels()[y * picture.width() + x];
         let faults = self
             .always
@@ -113,11 +113,11 @@ self.pages.fetch_add(usize::from(segmentation == Segmentation::Page), Ordering::
                 } else if fault.is_some() {
                     80.0
                 } else if segmentation == Segmentation::Page {
-95.0
-} else {
-// No surer than a misreading, so that only a second look mends that.
-84.0
-};
+                    95.0
+                } else {
+                    // No surer than a misreading, so that only a second look mends that.
+                    84.0
+                };
                 let text = fault.map_or(text, |(_, read)| read.to_string());
                 words.push(Word::new(
                     text,

@@ -36,8 +36,12 @@ pub struct Causes {
     looks: Vec<(Span, Cause)>,
     /// The changes of attributes, by the kind of node and where its new text starts.
     attributes: FxHashMap<(NodeKind, usize), Vec<Cause>>,
-    /// A move, and an edit that was made on its way.
+    /// Those that cannot be decided apart, such as a move and an edit that was made on its way.
     pub(crate) ties: Vec<[Cause; 2]>,
+}
+
+fn abut(first: &Edit, next: &Edit) -> bool {
+    Side::all(|side| first.spans[side].end == next.spans[side].start)
 }
 
 /// Those of an ordered list that share a byte with `span`.
@@ -81,7 +85,22 @@ impl Causes {
         for list in [&mut causes.stretches.old, &mut causes.stretches.new, &mut causes.looks] {
             list.sort_by_key(|(span, _)| span.start);
         }
+        let moved = comparison.script.moves.iter().map(|moved| &moved.passage);
+        for passage in comparison.script.passages().chain(moved) {
+            passage.edits.chunk_by(abut).for_each(|run| causes.tie_crossed(run));
+        }
         causes
+    }
+
+    /// A redline has a deletion before the insertion beside it. So if `a .` became `a.`, the stop
+    /// cannot be accepted while the space is kept.
+    fn tie_crossed(&mut self, run: &[Edit]) {
+        let first = run.iter().position(|edit| !edit.spans.new.is_empty());
+        let last = run.iter().rposition(|edit| !edit.spans.old.is_empty());
+        let crossed = first.zip(last).and_then(|(first, last)| run.get(first..=last));
+        for pair in crossed.unwrap_or_default().windows(2) {
+            self.ties.push([self.of_edit(&pair[0]), self.of_edit(&pair[1])]);
+        }
     }
 
     fn number(&mut self, spans: &Pair<Span>, owner: Owner) -> Option<Cause> {

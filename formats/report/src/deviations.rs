@@ -68,7 +68,11 @@ impl<'a> Deviations<'a> {
         let rows = self.rows.iter().map(|row| {
             let count = row.cells.len().to_string();
             let cells = (0..self.files.len()).map(|column| row.cell(column));
-            [row.kind, row.clause, row.template, &count].into_iter().chain(cells).map(inert).collect()
+            [row.kind, row.clause, row.template, &count]
+                .into_iter()
+                .chain(cells)
+                .map(inert)
+                .collect()
         });
         rows_of("\u{FEFF}".to_owned(), [titles.collect::<Vec<_>>()].into_iter().chain(rows))
     }

@@ -30,7 +30,7 @@ struct Page<'a> {
     title: &'a str,
     totals: &'a str,
     lines: &'a [IndexLine],
-deviations: Option<&'a Deviations<'a>>,
+    deviations: Option<&'a Deviations<'a>>,
 }
 
 /// A relative address, which no file name can turn into another scheme or host.
@@ -49,9 +49,14 @@ fn extension(path: &str) -> &str {
 }
 
 /// The index as one web page.
-pub fn index_html(title: &str, totals: &str, lines: &[IndexLine], deviations: Option<&Deviations>) -> String {
-let deviations = deviations.filter(|table| !table.rows.is_empty());
-Page { title: &printable(title), totals, lines, deviations }.to_string()
+pub fn index_html(
+    title: &str,
+    totals: &str,
+    lines: &[IndexLine],
+    deviations: Option<&Deviations>,
+) -> String {
+    let deviations = deviations.filter(|table| !table.rows.is_empty());
+    Page { title: &printable(title), totals, lines, deviations }.to_string()
 }
 
 /// The index for a spreadsheet.

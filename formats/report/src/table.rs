@@ -93,8 +93,12 @@ pub(crate) fn sheet<const N: usize>(titles: &str, rows: &[[String; N]]) -> Vec<u
     rows_of(format!("\u{FEFF}{titles}\r\n"), rows.iter())
 }
 
-pub(crate) fn rows_of(start: String, mut rows: impl Iterator<Item = impl AsRef<[String]>>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start.into_bytes());
+pub(crate) fn rows_of(
+    start: String,
+    mut rows: impl Iterator<Item = impl AsRef<[String]>>,
+) -> Vec<u8> {
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(start.into_bytes());
     rows.try_for_each(|row| writer.write_record(row.as_ref()))
         .expect("rows of one length can be written to memory");
     writer.into_inner().expect("memory can be flushed")

@@ -39,10 +39,10 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "out")]
     list: bool,
     /// Make these changes in the result; those that are not named stay tracked
-    #[arg(long, value_name = "SELECTION")]
+    #[arg(long, value_name = "SELECTION", conflicts_with = "on")]
     accept: Vec<Selection>,
     /// Undo these changes in the result
-    #[arg(long, value_name = "SELECTION")]
+    #[arg(long, value_name = "SELECTION", conflicts_with = "on")]
     reject: Vec<Selection>,
     #[command(flatten)]
     focusing: Focusing,

@@ -67,11 +67,11 @@ impl Desk {
         assert_eq!(ran.code, 0, "{command}: {}", ran.err);
         let printed = ran.out + &ran.err;
         // Reports say who made a change that the new file tracks.
-let authors: BTreeSet<String> = match command.starts_with("compare") {
-    true => [format!("{MARKER}revisernew")].into(),
-    false => [].into(),
-};
-assert_eq!(&markers(printed.as_bytes()) - &authors, [].into(), "{command}: {printed}");
+        let authors: BTreeSet<String> = match command.starts_with("compare") {
+            true => [format!("{MARKER}revisernew")].into(),
+            false => [].into(),
+        };
+        assert_eq!(&markers(printed.as_bytes()) - &authors, [].into(), "{command}: {printed}");
         for name in outputs {
             let is_built_on_host =
                 host.split_once('.').is_some_and(|(_, form)| name.ends_with(form));
@@ -82,10 +82,10 @@ assert_eq!(&markers(printed.as_bytes()) - &authors, [].into(), "{command}: {prin
                 });
             }
             let has_clean_form = ["docx", "pdf", "html"].iter().any(|form| name.ends_with(form));
-if !(command.contains("--clean") && has_clean_form) {
-    allowed.extend(authors.clone());
-}
-let mut leaked = &markers(&self.read(name)) - &allowed;
+            if !(command.contains("--clean") && has_clean_form) {
+                allowed.extend(authors.clone());
+            }
+            let mut leaked = &markers(&self.read(name)) - &allowed;
             // Reviewers' comments are meant to be seen, and a change list is never the copy for the
             // other side.
             if command.starts_with("combine")
@@ -172,7 +172,8 @@ fn no_marker_is_in_any_file_of_a_batch() {
             path.ends_with("supply.redline.docx") || path.ends_with("order.redline.pdf");
         let found = markers(&std::fs::read(&path).unwrap());
         assert!(
-            found.iter().all(|marker| marker.ends_with("revisernew") || is_built_on_host && !marker.contains("old")),
+            found.iter().all(|marker| marker.ends_with("revisernew")
+                || is_built_on_host && !marker.contains("old")),
             "{path:?}: {found:?}"
         );
     }

@@ -123,8 +123,7 @@ fn between_word_files(expected: &Texts, found: &Texts) -> Option<String> {
         own
     };
     let is_body = |kind| kind == NodeKind::Body;
-    let is_anchored =
-        |kind| matches!(kind, NodeKind::Footnote | NodeKind::Endnote | NodeKind::TextBox);
+    let is_note = |kind| matches!(kind, NodeKind::Footnote | NodeKind::Endnote);
     let differs =
         |fits| first_difference(&of(expected, fits).join("\n"), &of(found, fits).join("\n"));
     // A header goes with its section, and several sections may have copies of one.
@@ -132,7 +131,16 @@ fn between_word_files(expected: &Texts, found: &Texts) -> Option<String> {
     let stray =
         of(found, NodeKind::is_running_line).into_iter().find(|text| !running.contains(text));
     let stray = stray.map(|text| text.chars().take(QUOTED).collect());
-    differs(is_body).or_else(|| differs(is_anchored)).or(stray)
+    // So may they have of a text box in it.
+    let [expected_boxes, found_boxes] = [expected, found].map(|texts| {
+        let mut boxes = of(texts, |kind| kind == NodeKind::TextBox);
+        boxes.dedup();
+        boxes.join("\n")
+    });
+    differs(is_body)
+        .or_else(|| differs(is_note))
+        .or(stray)
+        .or_else(|| first_difference(&expected_boxes, &found_boxes))
 }
 
 /// Only the body's letters and digits can be held against a version that is no Word file. Readers

@@ -41,7 +41,9 @@ pub(super) fn is_filing_number(context: &Context, change: &Change) -> bool {
 /// `Draft of 3 March 2027` and `Entwurf 4`, but not `Draft: open until 3 March` or `Bank draft`.
 fn is_dated_draft(text: &str) -> bool {
     let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let is_draft = |word: &str| WordList::Draft.contains(&word.to_lowercase()) && !word.starts_with(char::is_lowercase);
+    let is_draft = |word: &str| {
+        WordList::Draft.contains(&word.to_lowercase()) && !word.starts_with(char::is_lowercase)
+    };
     let mut from_draft = words().skip_while(|word| !is_draft(word));
     words().count() <= DRAFT_WORDS
         && from_draft.next().is_some()

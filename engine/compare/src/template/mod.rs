@@ -5,7 +5,9 @@ mod blanks;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use onediff_model::{Change, ChangeKind, Document, NodeId, NodeKind, Side, Signal, Span, ValueType};
+use onediff_model::{
+    Change, ChangeKind, Document, NodeId, NodeKind, Side, Signal, Span, ValueType,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Comparison;
@@ -13,6 +15,8 @@ use crate::explain::clause_titles;
 
 /// A name with its address has at most so many words. More than that is drafting.
 const LONGEST_VALUE: usize = 30;
+/// A sum that is not read as one has at most so many: `5 million`.
+const LONGEST_SUM: usize = 2;
 /// So many words before a blank or a key term say which one it is.
 const LEADING_WORDS: usize = 4;
 
@@ -72,7 +76,9 @@ impl Template {
         for (blank, changes) in by_blank {
             let blank = &self.blanks[blank];
             match value(comparison, blank, &changes) {
-                Some(text) => deviations.push(self.of_words(document, DeviationKind::Blank, blank, text)),
+                Some(text) => {
+                    deviations.push(self.of_words(document, DeviationKind::Blank, blank, text))
+                }
                 None => others.extend(changes),
             }
         }
@@ -88,28 +94,31 @@ impl Template {
             start < end || start == end && (blank.is_empty() || span.is_empty())
         };
         let first = self.blanks.partition_point(|blank| !meets(blank, blank.end, span.start));
-        let count = self.blanks[first..].iter().take_while(|blank| meets(blank, span.end, blank.start));
+        let count =
+            self.blanks[first..].iter().take_while(|blank| meets(blank, span.end, blank.start));
         first..first + count.count()
     }
 
     /// The first blank that a change fills, if it keeps all else that the template says there.
     fn filled_by(&self, document: &Document, change: &Change) -> Option<usize> {
-        let is_worded = matches!(change.kind, ChangeKind::Insert | ChangeKind::Delete | ChangeKind::Replace);
+        let is_worded =
+            matches!(change.kind, ChangeKind::Insert | ChangeKind::Delete | ChangeKind::Replace);
         let span = &change.spans.old;
         let blanks = self.blanks_at(span);
         if !is_worded || blanks.is_empty() || change.obligation || change.is_link_address() {
             return None;
         }
         // `3 March 2027` for `__ day of ______, 20__` keeps none of its words.
-        let is_date = change.value_type == Some(ValueType::Date) && change.signals == [Signal::Blank];
+        let is_date =
+            change.value_type == Some(ValueType::Date) && change.signals == [Signal::Blank];
         let own = &self.blanks[blanks.clone()];
         let starts = [span.start].into_iter().chain(own.iter().map(|blank| blank.end));
         let ends = own.iter().map(|blank| blank.start).chain([span.end]);
         let fixed = starts.zip(ends).filter(|(start, end)| start < end);
         let mut rest = change.text(Side::New);
-        let keeps_all = fixed.flat_map(|(start, end)| document.text()[start..end].split_whitespace()).all(|word| {
-            rest.split_once(word).inspect(|(_, after)| rest = after).is_some()
-        });
+        let keeps_all = fixed
+            .flat_map(|(start, end)| document.text()[start..end].split_whitespace())
+            .all(|word| rest.split_once(word).inspect(|(_, after)| rest = after).is_some());
         (keeps_all || is_date).then_some(blanks.start)
     }
 
@@ -123,7 +132,9 @@ impl Template {
         let text = match (change.kind, &change.detail) {
             (ChangeKind::Move, _) => format!("moved “{new}”"),
             (ChangeKind::Format | ChangeKind::Attribute, Some(detail)) => detail.clone(),
-            (_, Some(detail)) if !(old.clone() + &new).contains(char::is_alphanumeric) => detail.clone(),
+            (_, Some(detail)) if !(old.clone() + &new).contains(char::is_alphanumeric) => {
+                detail.clone()
+            }
             _ if old.is_empty() => format!("added “{new}”"),
             _ if new.is_empty() => format!("deleted “{old}”"),
             _ => format!("“{old}” → “{new}”"),
@@ -138,17 +149,31 @@ impl Template {
         Deviation { kind: DeviationKind::Clause, at, clause, template: String::new(), text }
     }
 
-    fn of_words(&self, document: &Document, kind: DeviationKind, span: &Span, text: String) -> Deviation {
+    fn of_words(
+        &self,
+        document: &Document,
+        kind: DeviationKind,
+        span: &Span,
+        text: String,
+    ) -> Deviation {
         let block = document.block_at(span.start).unwrap_or(NodeId::BODY);
         // A cell is known by what stands before it in its row.
         let row = document.ancestors(block).find(|&own| document.node(own).kind == NodeKind::Row);
-        let start = row.map_or(document.node(block).text.start, |row| document.node(row).span.start);
+        let start =
+            row.map_or(document.node(block).text.start, |row| document.node(row).span.start);
         let before = plain(&document.quote(start.min(span.start)..span.start));
         let cut = before.rmatch_indices(' ').nth(LEADING_WORDS - 1).map_or(0, |(at, _)| at + 1);
         let is_apart = document.text()[..span.start].ends_with(char::is_whitespace);
         let own = plain(&document.quote(span.clone()));
-        let template = [&before[cut..], &own].join(if is_apart { " " } else { "" }).trim().to_owned();
-        Deviation { kind, at: span.start, clause: self.clause_at(document, span.start).1, template, text }
+        let template =
+            [&before[cut..], &own].join(if is_apart { " " } else { "" }).trim().to_owned();
+        Deviation {
+            kind,
+            at: span.start,
+            clause: self.clause_at(document, span.start).1,
+            template,
+            text,
+        }
     }
 
     fn clause_at(&self, document: &Document, offset: usize) -> (usize, String) {
@@ -156,9 +181,10 @@ impl Template {
         let block = document.block_at(offset);
         match block.and_then(|block| body.binary_search(&block).ok()) {
             Some(index) => self.clauses[index].clone(),
-            None if offset >= document.node(NodeId::BODY).span.end && block.is_some() => {
-                (usize::MAX, block.map(|own| document.story_kind(own).name().to_owned()).unwrap_or_default())
-            }
+            None if offset >= document.node(NodeId::BODY).span.end && block.is_some() => (
+                usize::MAX,
+                block.map(|own| document.story_kind(own).name().to_owned()).unwrap_or_default(),
+            ),
             None => self.clauses.last().cloned().unwrap_or_default(),
         }
     }
@@ -172,7 +198,13 @@ fn value(comparison: &Comparison, blank: &Span, changes: &[&Change]) -> Option<S
     let end = last.new.end + blank.end.saturating_sub(last.old.end);
     let text = comparison.document(Side::New).text().get(start..end)?;
     let text = plain(text.trim_matches(|c: char| c == '_' || c.is_whitespace()));
-    let is_value = text.contains(char::is_alphanumeric) && text.split(' ').count() <= LONGEST_VALUE;
+    // `$900 plus the cost of cooling` is more than the sum that `$[●]` asks for.
+    let asks_for_sum = comparison.document(Side::Old).text()[..blank.start]
+        .trim_end()
+        .ends_with(['$', '€', '£', '¥']);
+    let is_typed = changes.iter().all(|change| change.value_type.is_some());
+    let longest = if asks_for_sum && !is_typed { LONGEST_SUM } else { LONGEST_VALUE };
+    let is_value = text.contains(char::is_alphanumeric) && text.split(' ').count() <= longest;
     is_value.then_some(text)
 }
 

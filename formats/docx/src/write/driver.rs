@@ -170,7 +170,13 @@ mod tests {
         }
 
         fn host(&self, side: Side) -> Host<'_> {
-            Host { side, file: self.file(), is_plain: false, is_clean: false }
+            Host {
+                side,
+                file: self.file(),
+                is_plain: false,
+                is_clean: false,
+                shares_pictures: false,
+            }
         }
 
         fn compared_with(&self, new: &Sample) -> Comparison {

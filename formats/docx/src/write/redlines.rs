@@ -127,7 +127,8 @@ fn two_versions<'a>(
     let mut choices = [options.host, options.host.other()].into_iter();
     let side = choices.find(|&side| sources[side].is_some()).unwrap_or(options.host);
     let host_file = HostFile::new(comparison.document(side), sources[side], options.clean)?;
-    let host = host_file.host(side, options.clean);
+    let shares_pictures = comparison.decided().is_some() && !options.clean;
+    let host = Host { shares_pictures, ..host_file.host(side, options.clean) };
     let document = comparison.document(side.other());
     let other = sources[side.other()].map(|source| WordFile { document, source });
     let files = Pair::facing(side, Some(host.file), other);
@@ -166,6 +167,12 @@ impl<'a> HostFile<'a> {
             HostFile::Cleaned(document, source) => WordFile { document, source },
             HostFile::Plain(made) => WordFile { document: &made.0, source: &made.1 },
         };
-        Host { side, file, is_plain: matches!(self, HostFile::Plain(_)), is_clean }
+        Host {
+            side,
+            file,
+            is_plain: matches!(self, HostFile::Plain(_)),
+            is_clean,
+            shares_pictures: false,
+        }
     }
 }

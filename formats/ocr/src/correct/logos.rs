@@ -152,7 +152,9 @@ fn has_fine_print(logo: &Bitmap, zoom: f64) -> bool {
 /// Whether an area has ink where the logo is dark and none where it is light, but for specks.
 fn shows(picture: &Bitmap, area: Rect, logo: &Bitmap) -> bool {
     let proportion = logo.width as f64 / logo.height as f64;
-    if (area.width() / area.height() / proportion - 1.0).abs() > PROPORTIONS || has_fine_print(logo, area.height() / logo.height as f64) {
+    if (area.width() / area.height() / proportion - 1.0).abs() > PROPORTIONS
+        || has_fine_print(logo, area.height() / logo.height as f64)
+    {
         return false;
     }
     let [left, top, width, height] =
@@ -194,7 +196,7 @@ fn a_logo_is_known_at_another_size_and_another_logo_is_not() {
     let is_found = |logo: &Bitmap| areas.iter().any(|area| shows(&border, *area, logo));
     assert!(is_found(&device(48, true)) && !is_found(&device(48, false)));
 
-let mut letterhead = Bitmap::white(300, 100);
-(0..5).for_each(|place| letterhead.paste(&device(24, true), 40 * place, 60));
-assert!(has_fine_print(&letterhead, 1.0) && !has_fine_print(&letterhead, 2.0));
+    let mut letterhead = Bitmap::white(300, 100);
+    (0..5).for_each(|place| letterhead.paste(&device(24, true), 40 * place, 60));
+    assert!(has_fine_print(&letterhead, 1.0) && !has_fine_print(&letterhead, 2.0));
 }

@@ -22,8 +22,8 @@ use rustc_hash::FxHashSet;
 use self::case::{Case, LOOKS};
 pub(crate) use self::likeness::may_be_misread;
 use self::likeness::{
-    core, has_one_other_letter, ink, is_address, is_dusty, is_same_figure,
-    is_weighty, look_alike, plain,
+    core, has_one_other_letter, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike,
+    plain,
 };
 use self::suspects::Suspect;
 use self::values::{is_other_value, moves_apostrophe};
@@ -186,7 +186,9 @@ impl Corrector<'_> {
             self.replace(case, figure);
         }
         // A speck can spoil one letter for every look, as it makes "seton" of "selon".
-        let is_spoilt = case.is_no_word && has_one_other_letter(&case.seen, &case.expected) && !is_weighty(&case.expected);
+        let is_spoilt = case.is_no_word
+            && has_one_other_letter(&case.seen, &case.expected)
+            && !is_weighty(&case.expected);
         let is_sure_change =
             case.is_upheld_by_every_look() && !look_alike(&case.seen, &case.expected) && !is_spoilt;
         if !is_sure_change {

@@ -52,7 +52,7 @@ impl<'a> Writer<'a> {
             part: OpenPart::of(&source.parts[0]),
             added_parts: Vec::new(),
             namespaces: Namespaces::new(source, &others),
-            imports: Imports::new(&files, host.is_clean),
+            imports: Imports::new(if host.shares_pictures { &[] } else { &files }, host.is_clean),
             annotations: Annotations::new(source, &files, plan.comments(), &mut stamps),
             stamps,
             lists: Lists::new(source, host.side, &others, &plan.paired()),

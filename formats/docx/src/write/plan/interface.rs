@@ -71,6 +71,8 @@ pub(crate) struct Host<'a> {
     pub is_plain: bool,
     /// Nothing private may be in it, whatever the comparison shows.
     pub is_clean: bool,
+    /// Whether the other file was made from this one, and so has no picture to keep from it.
+    pub shares_pictures: bool,
 }
 
 /// Whether a plain host has a story in its body.
