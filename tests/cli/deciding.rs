@@ -143,19 +143,17 @@ fn a_key_names_the_same_change_under_another_preset() {
         compare_bytes(&old, &new, &Options::default().preset(onediff::Preset::Strict)).unwrap();
     let file = usual.tracked_file(&OutputOptions::default()).unwrap();
     let written = Opened::new(&file.output.bytes);
-    for change in usual.changes().iter().filter(|change| change.text(Side::New) == "$1,520,000") {
-        let same = strict.changes().iter().find(|other| other.key == change.key).unwrap();
-        assert_eq!(same.text(Side::New), "$1,520,000");
-        let is_own = |node: &&&crate::inspect::Node| {
-            file.revisions(change).contains(&node.get("w:id").parse().unwrap())
-        };
-        assert_eq!(
-            written.all("w:ins").iter().filter(is_own).map(|node| node.words()).collect::<String>(),
-            "$1,520,000"
-        );
-        return;
-    }
-    panic!("the sample has no such change");
+    let change =
+        usual.changes().iter().find(|change| change.text(Side::New) == "$1,520,000").unwrap();
+    let same = strict.changes().iter().find(|other| other.key == change.key).unwrap();
+    assert_eq!(same.text(Side::New), "$1,520,000");
+    let is_own = |node: &&&crate::inspect::Node| {
+        file.revisions(change).contains(&node.get("w:id").parse().unwrap())
+    };
+    assert_eq!(
+        written.all("w:ins").iter().filter(is_own).map(|node| node.words()).collect::<String>(),
+        "$1,520,000"
+    );
 }
 
 #[test]

@@ -116,3 +116,19 @@ fn two_values_of_one_sentence_and_a_replaced_clause_are_one_entry_each() {
     assert!(entries[0].contains("up GBP 10") && entries[0].contains("4 days"), "{text}");
     assert!(entries[1].contains("Clause replaced: [-The Owner"), "{text}");
 }
+
+#[test]
+fn a_clause_that_became_reserved_breaks_its_references_in_a_pdf_too() {
+    let file = |second: &str| {
+        let clauses = [
+            "1. The Owner pays the rent on the first day of each month.",
+            second,
+            "3. Notice of a rise under Section 2 must be given in writing.",
+        ];
+        crate::pdf::pdf([crate::pdf::lines(72.0, 100.0, &clauses)])
+    };
+    let (old, new) = (file("2. The Keeper may raise the rent once a year."), file("2. [Reserved]"));
+    let redline = onediff::compare_bytes(&old, &new, &Default::default()).unwrap();
+    let [finding] = redline.findings() else { panic!("{:?}", redline.findings()) };
+    assert!(finding.message.starts_with("Clause 2 was deleted"), "{}", finding.message);
+}

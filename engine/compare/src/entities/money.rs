@@ -98,7 +98,10 @@ impl Scanner<'_> {
         });
         match declared.next() {
             Some(first) if declared.any(|other| other != first) => "?",
-            first => first.unwrap_or(Money::default().dollar),
+            Some(first) => first,
+// The peso has the same sign.
+None if ["pesos", "Pesos", "PESOS"].iter().any(|word| vocabulary.find(word).is_some()) => "?",
+None => Money::default().dollar,
         }
     }
 }

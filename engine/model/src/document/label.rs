@@ -29,7 +29,7 @@ pub fn spelled_label(text: &str) -> Option<(usize, u64)> {
         from + text[from..].find(|c: char| !c.is_alphabetic()).unwrap_or(text.len() - from)
     };
     let first = letters(start);
-    let second = text[first..].starts_with(' ').then(|| letters(first + 1));
+    let second = text[first..].starts_with([' ', '-']).then(|| letters(first + 1));
     second.into_iter().chain([first]).find_map(|end| {
         let (words, rest) = (&text[start..end], &text[end..]);
         let closer = [".-", ".–", ".", ":"].into_iter().find(|sign| rest.starts_with(sign));
@@ -187,6 +187,7 @@ mod tests {
             ("CLÁUSULA DÉCIMA PRIMEIRA – PREÇO", "CLÁUSULA DÉCIMA PRIMEIRA"),
             ("Segunda.- Precio", "Segunda.-"),
             ("FIRST: The name", "FIRST:"),
+("TWENTY-FIRST: The name", "TWENTY-FIRST:"),
             ("المادة الثانية: السعر", "المادة الثانية:"),
             ("Cláusula segunda del contrato", ""),
             ("First: wash it", ""),

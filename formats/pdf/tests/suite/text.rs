@@ -68,6 +68,27 @@ fn right_to_left_text_is_in_logical_order() {
 }
 
 #[test]
+fn a_range_after_an_arabic_word_is_read_from_the_right() {
+    for (shown, read) in [("موي 15-10 لالخ", "خلال 10-15 يوم"), ("םימי 10-15 ךות", "תוך 10-15 ימים")] {
+        assert_eq!(body(&with_font("Identity-H", 500, UNICODE, &coded(72.0, 100.0, shown))), [read]);
+    }
+}
+
+#[test]
+fn a_code_that_a_renumbered_font_leaves_out_of_its_map_is_no_digit() {
+    let mut file = File::new();
+    let map = file.stream(dictionary! {}, "2 beginbfchar <01> <0046> <02> <0065> endbfchar");
+    let widths: Vec<lopdf::Object> = vec![500.into(); 60];
+    let font = dictionary! {
+        "Type" => "Font", "Subtype" => "TrueType", "BaseFont" => "Arial", "ToUnicode" => map,
+        "FirstChar" => 0, "LastChar" => 59, "Widths" => widths,
+    };
+    file.resource("Font", "R", font);
+    let content = "BT /R 10 Tf 72 700 Td <010202> Tj /Span <</ActualText (s)>> BDC (2) Tj EMC ET";
+    assert_eq!(body(&file.page(content).bytes()), ["Fees"]);
+}
+
+#[test]
 fn a_vowel_mark_follows_its_letter_in_either_order_of_painting() {
     let mark = |x: f32| format!("q 0 Tz {}Q\n", coded(x, 100.0, "\u{64B}")).replace("0 Tz", "1 Tz");
     let (before, after) = (
