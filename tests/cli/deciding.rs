@@ -172,6 +172,30 @@ fn taking_a_rename_in_part_gives_findings() {
 }
 
 #[test]
+fn references_that_followed_a_rejected_clause_are_findings() {
+    let ran = Desk::new().run("compare old.docx new.docx --reject clause:5 --accept rest");
+    assert!(ran.out.contains("is now 8.1, but is still cited as 9.1"), "{}", ran.out);
+    assert!(!ran.out.contains("was deleted"), "{}", ran.out);
+}
+
+#[test]
+fn what_is_left_out_goes_with_the_rest() {
+    let desk = Desk::new();
+    desk.ok("compare old.docx new.docx --ignore tables --reject rest --out out.docx");
+    assert_eq!(desk.run("compare old.docx out.docx --exit-code").code, 0);
+}
+
+#[test]
+fn a_pdf_gives_its_clauses_their_levels_but_cannot_give_a_row() {
+    let desk = Desk::new();
+    let ran = desk.run("compare old.docx new.pdf --accept rest --out out.docx");
+    assert!(ran.code == 2 && ran.err.contains("needs a new row"), "{}", ran.err);
+    desk.ok("compare old.docx new.pdf --accept clause:5 --reject rest --out out.docx");
+    let text = desk.ok("read out.docx");
+    assert!(text.lines().any(|line| line.starts_with("5.2") && line.contains("bears the cost")), "{text}");
+}
+
+#[test]
 fn a_selection_of_nothing_or_of_both_sides_writes_nothing() {
     let desk = Desk::new();
     let before = desk.count();

@@ -44,6 +44,21 @@ fn what_is_left_out_is_not_tracked_but_is_stated_on_every_output() {
 }
 
 #[test]
+fn a_price_list_is_no_table_of_contents_and_a_unit_keeps_its_case() {
+    let desk = Desk::new();
+    let text = |page: u8, fee: u16, unit: &str| {
+        format!(
+            "Term ...... 1\nFees ...... 2\nLaw ...... {page}\n1. Term\nIt is a year, at 5 {unit} or less.\n\
+             2. Fees\nSet-up ...... 100\nSupport ...... 200\nTraining ...... {fee}\n3. Law\nScots law applies."
+        )
+    };
+    for (name, text) in [("a.docx", text(3, 300, "mW")), ("b.docx", text(4, 900, "MW"))] {
+        desk.write(name, docx(&text.lines().map(paragraph).collect::<String>()));
+    }
+    assert_eq!(listed(&desk, "a.docx b.docx --ignore contents,case"), ["mW→MW", "300→900"]);
+}
+
+#[test]
 fn a_word_is_marked_by_character_on_request() {
     let desk = Desk::new();
     desk.write("a.docx", docx(&paragraph("The Keeper stores the barrel here.")));
@@ -82,4 +97,9 @@ fn a_pasted_clause_is_compared_with_its_place() {
         );
     }
     assert!(listed(&desk, "old.docx mail.txt --whole").len() > 2);
+
+let is_kept = |line: &&str| line.starts_with("8.") && !line.starts_with("8.1");
+desk.write("mail.txt", text.lines().filter(is_kept).collect::<Vec<_>>().join("\n"));
+let changes = listed(&desk, "old.docx mail.txt");
+assert!(changes.iter().any(|change| change.contains("death") && change.ends_with('→')), "{changes:?}");
 }

@@ -225,6 +225,9 @@ impl Selection {
 }
 
 impl Decisions {
+pub(crate) fn goes_by_author(&self) -> bool {
+    self.accepted.0.iter().chain(&self.rejected.0).any(|item| matches!(item, Item::Author(_)))
+}
     /// Makes these changes too.
     pub fn accept(self, selection: Selection) -> Self {
         Decisions { accepted: self.accepted.and(selection), ..self }

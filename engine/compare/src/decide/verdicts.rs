@@ -79,7 +79,7 @@ fn verdict_of(changes: &[&Change], wishes: &Wishes) -> Result<Option<bool>, Sele
 
 impl Verdicts {
     /// `causes` and `bonds` are of the [`whole`](Comparison::whole) comparison. What was left out
-    /// stays as the `host` version has it.
+    /// goes with the rest, or else stays as the `host` version has it.
     pub fn new(
         comparison: &Comparison,
         causes: &Causes,
@@ -88,7 +88,8 @@ impl Verdicts {
         host: Side,
     ) -> Result<Self, SelectionError> {
         let wishes = decisions.wishes(comparison)?;
-        let as_host = Some(host == Side::New);
+        // Nobody who accepts an excerpt means to delete the rest of its agreement.
+let left_out = wishes.rest.filter(|_| comparison.excerpted().is_none()).or(Some(host == Side::New));
         let mut is_written = vec![false; causes.count()];
         bonds.written.iter().for_each(|cause| is_written[cause.index()] = true);
         let mut verdicts = Verdicts {
@@ -102,7 +103,7 @@ impl Verdicts {
                 class.iter().filter_map(|&own| comparison.listed(own)).collect();
             let is_left_out =
                 changes.is_empty() && class.iter().any(|&own| comparison.leaves_out(own));
-            let verdict = if is_left_out { as_host } else { verdict_of(&changes, &wishes)? };
+            let verdict = if is_left_out { left_out } else { verdict_of(&changes, &wishes)? };
             class.iter().for_each(|&own| verdicts.by_cause[own] = verdict);
             changes.iter().for_each(|change| verdicts.by_change[change.id] = verdict);
             if changes.iter().any(|change| wishes.by_change[change.id].or(wishes.rest) != verdict) {
@@ -117,6 +118,9 @@ impl Verdicts {
         }
         verdicts.note_untracked(&untracked, wishes.rest);
         verdicts.note_parted_groups(comparison);
+if decisions.goes_by_author() {
+    verdicts.note_shared(comparison, &wishes);
+}
         Ok(verdicts)
     }
 
@@ -148,7 +152,20 @@ impl Verdicts {
         self.warnings.push(Warning::of(WarningKind::DecidedNothing, message));
     }
 
-    fn note_parted_groups(&mut self, comparison: &Comparison) {
+    fn note_shared(&mut self, comparison: &Comparison, wishes: &Wishes) {
+    let is_shared = |change: &&Change| wishes.by_change[change.id].is_some() && !change.co_authors.is_empty();
+    let shared: Vec<&Change> = comparison.changes().iter().filter(is_shared).collect();
+    if !shared.is_empty() {
+        let message = format!(
+            "several authors made {}, and all their parts were decided together; to decide one \
+             author's part, accept or reject that author in the new file alone",
+            numbers(&shared)
+        );
+        self.warnings.push(Warning::of(WarningKind::DecidedTogether, message));
+    }
+}
+
+fn note_parted_groups(&mut self, comparison: &Comparison) {
         for group in comparison.groups() {
             let count = |verdict: bool| {
                 group.changes.iter().filter(|&&id| self.by_change[id] == Some(verdict)).count()

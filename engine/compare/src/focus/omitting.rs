@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use onediff_model::{
     Category, Change, ChangeKind, DetailKind, Document, NodeKind, OBJECT, Object, ObjectKind,
-    Omission, Pair, Side, Span,
+    Omission, Pair, Side, Span, ValueType,
 };
 use regex_lite::Regex;
 
@@ -151,7 +151,12 @@ impl<'c> Omitter<'c> {
         match omission {
             Omission::Formatting => is_minor && change.is_some_and(Change::is_of_look),
             Omission::Case => {
-                is_worded
+// `5 mW` is not `5 MW`, nor are any products the defined Products.
+let before = self.comparison.document(Side::Old).text()[..spans.old.start].trim_end_matches([' ', '\u{A0}']);
+let is_unit = before.ends_with(char::is_numeric) && !texts.old.contains(' ');
+is_worded
+    && !is_unit
+    && change.is_none_or(|change| change.value_type != Some(ValueType::Term))
                     && texts.old != texts.new
                     && texts.old.to_lowercase() == texts.new.to_lowercase()
             }

@@ -205,7 +205,20 @@ fn value(comparison: &Comparison, blank: &Span, changes: &[&Change]) -> Option<S
     let is_typed = changes.iter().all(|change| change.value_type.is_some());
     let longest = if asks_for_sum && !is_typed { LONGEST_SUM } else { LONGEST_VALUE };
     let is_value = text.contains(char::is_alphanumeric) && text.split(' ').count() <= longest;
-    is_value.then_some(text)
+    (is_value && (is_typed || !has_rider(&text))).then_some(text)
+}
+
+/// Names, addresses and dates have few words in small letters, and hardly any after a comma or a
+/// stop. `Acme, without recourse` has more.
+fn has_rider(text: &str) -> bool {
+    const MOST_SMALL_WORDS: usize = 3;
+    const IN_NAMES: [&str; 8] = ["and", "the", "von", "van", "der", "plc", "llc", "ltd"];
+    let small_words = |text: &str| {
+        let words = text.split(' ').map(|word| word.trim_end_matches(['.', ',', ';']));
+        words.filter(|word| word.len() > 2 && word.chars().all(char::is_lowercase) && !IN_NAMES.contains(word)).count()
+    };
+    let first_stop = [", ", ". ", "; "].iter().filter_map(|stop| text.find(stop)).min();
+    small_words(text) > MOST_SMALL_WORDS || first_stop.is_some_and(|at| small_words(&text[at..]) > 1)
 }
 
 fn plain(text: &str) -> String {

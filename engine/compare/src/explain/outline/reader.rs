@@ -353,18 +353,39 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The first words, in small letters, of the blocks that do not end in a page's number.
+fn opening_words(version: &Version, blocks: &[NodeId], ends: &[bool]) -> FxHashSet<String> {
+    const LONGEST_HEADING: usize = 12;
+    let others = blocks.iter().zip(ends).filter(|(_, ends)| !**ends);
+    let tokens = others.flat_map(|(&block, _)| version.tokens_of(block).take(LONGEST_HEADING));
+    tokens.map(|token| version.text(token).to_lowercase()).collect()
+}
+
+/// Whether half of the lines end as some heading does. Those of a price list do not.
+fn name_headings(version: &Version, lines: &[NodeId], openers: &FxHashSet<String>) -> bool {
+    let is_known = |line: &&NodeId| {
+        let mut words = version.tokens_of(**line).rev().skip(1).map(|token| version.text(token));
+        words.find(|word| word.starts_with(char::is_alphabetic)).is_none_or(|word| openers.contains(&word.to_lowercase()))
+    };
+    2 * lines.iter().filter(is_known).count() >= lines.len()
+}
+
 /// Says of each block whether it is a line of the contents.
 fn entries(version: &Version, blocks: &[NodeId]) -> Vec<bool> {
     let ends: Vec<bool> =
         blocks.iter().map(|&block| openings::ends_in_page(version, block)).collect();
     let mut are_entries: Vec<bool> = Vec::with_capacity(blocks.len());
+let openers = std::cell::OnceCell::new();
     for run in ends.chunk_by(|a, b| a == b) {
         let own = &blocks[are_entries.len()..][..run.len()];
         // Pages rise through the contents, which a column of quantities seldom does.
         let pages = own.iter().filter_map(|&block| {
             version.text(version.tokens_of(block).next_back()?).parse::<u16>().ok()
         });
-        let is_table = run[0] && run.len() >= FEWEST_ENTRIES && pages.is_sorted();
+        let is_table = run[0]
+    && run.len() >= FEWEST_ENTRIES
+    && pages.is_sorted()
+    && name_headings(version, own, openers.get_or_init(|| opening_words(version, blocks, &ends)));
         are_entries
             .extend(own.iter().map(|&block| is_table || openings::is_stated_entry(version, block)));
     }
