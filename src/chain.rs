@@ -125,9 +125,13 @@ impl Writable for Chained {
                     &options.monitor,
                 )?);
             }
-            Form::Html => {
-                onediff_report::chain_html(self, options.layout(), options.audience()).into_bytes()
-            }
+            Form::Html => onediff_report::chain_html(
+                self,
+                options.layout(),
+                options.audience(),
+                &options.style,
+            )
+            .into_bytes(),
             Form::Json => self.to_json(),
             Form::Pdf => return output::pdf::chain(self, password, options),
             Form::Csv | Form::Markdown => return Err(several::unsupported_form()),

@@ -54,17 +54,17 @@ impl Redline {
             settings.is_interim = true;
             let draft = Draft::new(self, decisions, &settings, &options.monitor)?;
             let word_files = Side::BOTH.into_iter().filter(|&side| self.sources()[side].is_some());
-if let [host] = word_files.collect::<Vec<_>>()[..]
-    && let Some(change) = self.needing_cell(&draft.verdicts, host)
-{
-    let message = format!(
-        "change {} needs a new row or cell, which cannot be made from a PDF; add it to the Word \
+            if let [host] = word_files.collect::<Vec<_>>()[..]
+                && let Some(change) = self.needing_cell(&draft.verdicts, host)
+            {
+                let message = format!(
+                    "change {} needs a new row or cell, which cannot be made from a PDF; add it to the Word \
          file first, or get both versions as Word files",
-        change.id + 1
-    );
-    return Err(Error::new(ErrorKind::Usage, message));
-}
-let agreed = stand_in(
+                    change.id + 1
+                );
+                return Err(Error::new(ErrorKind::Usage, message));
+            }
+            let agreed = stand_in(
                 old,
                 "with the accepted changes",
                 draft.settled(Some(false), None)?,
@@ -86,21 +86,25 @@ let agreed = stand_in(
             let mut warnings = draft.warnings();
             if self.sources().old.and(self.sources().new).is_some() {
                 let made = against_old(&agreed)?;
-warnings.extend(self.stray_formatting(&draft.causes, &draft.verdicts, &made));
-warnings.extend(self.stray_stories(&draft.verdicts, &made));
+                warnings.extend(self.stray_formatting(&draft.causes, &draft.verdicts, &made));
+                warnings.extend(self.stray_stories(&draft.verdicts, &made));
             }
             let verdicts = draft.verdicts.by_change;
             let counts = [true, false]
                 .map(|own| verdicts.iter().filter(|&&other| other == Some(own)).count());
             let mut undecided = compare(&agreed, &proposed, &options)?;
             let result = against_old(&proposed)?;
-let mut findings = result.findings().to_vec();
-if counts[1] > 0 {
-    let documents = Pair::new(new.document.clone(), proposed.document.clone());
-    let undone = onediff_compare::compare_monitored(documents, &options.settings, &options.monitor)?;
-    findings.extend(stranded_references(&result, &undone).cloned());
-}
-undecided.comparison.follow_round(counts, &findings, self);
+            let mut findings = result.findings().to_vec();
+            if counts[1] > 0 {
+                let documents = Pair::new(new.document.clone(), proposed.document.clone());
+                let undone = onediff_compare::compare_monitored(
+                    documents,
+                    &options.settings,
+                    &options.monitor,
+                )?;
+                findings.extend(stranded_references(&result, &undone).cloned());
+            }
+            undecided.comparison.follow_round(counts, &findings, self);
             undecided.comparison.warn(&warnings);
             Ok(Decided { undecided, verdicts })
         })
@@ -109,7 +113,10 @@ undecided.comparison.follow_round(counts, &findings, self);
 
 /// References that were updated for a renumbering which was then rejected. `result` compares the
 /// old version with the outcome, and `undone` the new version with it.
-fn stranded_references<'c>(result: &'c Comparison, undone: &'c Comparison) -> impl Iterator<Item = &'c Finding> {
+fn stranded_references<'c>(
+    result: &'c Comparison,
+    undone: &'c Comparison,
+) -> impl Iterator<Item = &'c Finding> {
     let is_updated = |place: &FindingPlace| {
         let mut spans = result.changes().iter().map(|change| &change.spans.new);
         spans.any(|own| own.start < place.span.end && place.span.start < own.end)

@@ -95,13 +95,16 @@ mod batch;
 mod chain;
 mod combine;
 mod decide;
+mod drawing;
 mod error;
 mod error_kinds;
 mod files;
 mod input;
+mod laid_out;
 mod open;
 mod options;
 mod output;
+mod paged;
 mod passwords;
 mod plain;
 mod readers;
@@ -129,10 +132,11 @@ pub use onediff_compare::{
 };
 pub use onediff_docx::{Removed, Revisions};
 pub use onediff_model::{
-    Category, Change, ChangeKind, Comment, Decimal, DetailKind, Document, Finding, FindingKind,
-    FindingPlace, Group, GroupKind, LedgerLine, LeftOut, Limit, Limits, MARK, Node, NodeId,
-    NodeKind, OBJECT, Omission, Origin, Pair, Progress, Quote, Side, Signal, Span, Stage, TimeUnit,
-    Value, ValueType, Verdict, Verification, Warning, WarningKind,
+    Category, Change, ChangeKind, Comment, Cover, Decimal, DetailKind, Document, Finding,
+    FindingKind, FindingPlace, Group, GroupKind, HouseStyle, LedgerLine, LeftOut, Limit, Limits,
+    MARK, MarkKind, MarkLine, MarkStyle, Node, NodeId, NodeKind, OBJECT, Omission, Origin, Pair,
+    Progress, Quote, Side, Signal, Span, Stage, StyleError, TimeUnit, Value, ValueType, Verdict,
+    Verification, Warning, WarningKind,
 };
 pub use onediff_pages::PageRectangle;
 pub use onediff_report::Paper;

@@ -10,10 +10,8 @@ use onediff_model::{Change, Omission, Pair, Side, Warning};
 use onediff_pages::PageRectangle;
 
 use crate::error::guarded;
-use crate::output::{self, Drawn, Writable, pdf};
-use crate::{
-    Error, ErrorKind, Form, Format, Input, Options, Output, OutputOptions, rounds, scans, word,
-};
+use crate::output;
+use crate::{Error, ErrorKind, Form, Format, Input, Options, Output, OutputOptions, rounds, scans};
 
 /// A verified [`Comparison`], which it dereferences to, and the means to write it out.
 #[derive(Clone, Debug)]
@@ -170,44 +168,6 @@ impl Redline {
             }
             _ => Vec::new(),
         }
-    }
-}
-
-impl Writable for Redline {
-    fn form_of(path: &Path) -> Result<Form, Error> {
-        Form::of(path)
-    }
-
-    fn inputs(&self, options: &OutputOptions) -> Vec<&Input> {
-        let host = options.side.unwrap_or(Side::New);
-        self.inputs[host].iter().chain(&self.inputs[host.other()]).collect()
-    }
-
-    fn draw(
-        &self,
-        form: Form,
-        password: Option<&str>,
-        options: &OutputOptions,
-    ) -> Result<Drawn, Error> {
-        let (drawn, options) = &self.as_drawn(options);
-        let bytes = match form {
-            Form::Docx => return word::draw(drawn, options),
-            Form::Pdf => {
-                let sources = self.inputs.as_ref().map(|input| input.as_ref()?.pdf());
-                return pdf::render(drawn, sources, password, options);
-            }
-            Form::Html => {
-                onediff_report::html(drawn, options.layout(), options.audience()).into_bytes()
-            }
-            Form::Csv => onediff_report::csv(self),
-            Form::Markdown => onediff_report::markdown(self).into_bytes(),
-            Form::Json => self.to_json(),
-        };
-        Ok((bytes, Vec::new()))
-    }
-
-    fn keep_warnings(&mut self, warnings: &[Warning]) {
-        self.comparison.warn(warnings);
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use onediff_compare::{Cause, Causes, Decisions, Verdicts};
 use onediff_docx::{Attributed, RedlineOptions, Revisions};
-use onediff_model::{Change, Document, Monitor, Side, Warning};
+use onediff_model::{Change, Document, Limits, Monitor, Side, Warning};
 
 use crate::error::guarded;
 use crate::output::Drawn;
@@ -59,6 +59,22 @@ impl<'r> Draft<'r> {
     /// The file, with each difference that has no verdict given `undecided`.
     pub fn settled(&self, undecided: Option<bool>, notice: Option<&str>) -> Result<Vec<u8>, Error> {
         Ok(self.file.settled(|cause| self.verdicts.of(cause).or(undecided), notice)?)
+    }
+
+    /// The file in which the differences that are only counted are accepted.
+    pub fn listed_only(&self) -> Result<Vec<u8>, Error> {
+        let verdict =
+            |cause| self.verdicts.of(cause).or(self.causes.is_counted(cause).then_some(true));
+        Ok(self.file.settled(verdict, None)?)
+    }
+
+    /// The change that the revision with this `w:id` stands for.
+    pub fn change_of(&self, id: u64) -> Option<&'r Change> {
+        self.redline.listed(self.file.causes.get(&id)?.index())
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.file.limits
     }
 
     /// Refuses a `result` that has other words than the verdicts call for.

@@ -2,6 +2,8 @@
 
 mod finished;
 mod form;
+#[cfg_attr(not(feature = "layout"), path = "layout_absent.rs")]
+pub(crate) mod layout;
 mod options;
 pub(crate) mod pdf;
 #[cfg_attr(not(feature = "typeset"), path = "typeset_absent.rs")]

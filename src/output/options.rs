@@ -4,7 +4,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use onediff_docx::RedlineOptions;
-use onediff_model::{Monitor, Progress, Side};
+use onediff_model::{HouseStyle, Monitor, Progress, Side};
+use onediff_pdf::MarkOptions;
 use onediff_report::{Audience, Layout, Paper};
 use serde::Deserialize;
 
@@ -15,12 +16,14 @@ use crate::{Error, ErrorKind};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum View {
-    /// On the pages of the PDF that was compared.
+    /// On the pages of the PDF that was compared, or in the Word file's own layout.
     Marked,
     /// In one text, set anew.
     Inline,
     /// In both texts, set anew beside each other.
     SideBySide,
+    /// On both versions' own pages, beside each other.
+    Pages,
 }
 
 /// How an output is drawn.
@@ -45,12 +48,18 @@ pub struct OutputOptions {
     pub(crate) changed_pages_only: bool,
     pub(crate) clean: bool,
     pub(crate) by_character: bool,
+    pub(crate) plain_marks: bool,
+    pub(crate) style: HouseStyle,
     pub(crate) monitor: Monitor,
 }
 
 impl OutputOptions {
     pub(crate) fn layout(&self) -> Layout {
-        if self.view == Some(View::SideBySide) { Layout::SideBySide } else { Layout::Inline }
+        if matches!(self.view, Some(View::SideBySide | View::Pages)) {
+            Layout::SideBySide
+        } else {
+            Layout::Inline
+        }
     }
 
     pub(crate) fn audience(&self) -> Audience {
@@ -64,6 +73,29 @@ impl OutputOptions {
         settings.host = self.side.unwrap_or(Side::New);
         settings.clean = self.clean;
         settings
+    }
+
+    pub(crate) fn for_marking(&self, password: Option<&str>) -> MarkOptions {
+        let mut settings = MarkOptions::default();
+        settings.password = password.map(str::to_owned);
+        settings.clean = self.clean;
+        settings.author = self.author.clone().unwrap_or_default();
+        settings.date = self.date.clone();
+        settings.annotations_only = self.annotations_only;
+        settings.changed_pages_only = self.changed_pages_only;
+        settings.style = self.style.clone();
+        settings
+    }
+
+    /// The colours, lines, legend and cover of PDFs and web pages, and the look of
+    /// [plain marks](Self::plain_marks).
+    pub fn style(self, style: HouseStyle) -> Self {
+        OutputOptions { style, ..self }
+    }
+
+    /// In a Word redline, shows the changes as formatting, which nobody can accept or reject.
+    pub fn plain_marks(self, plain_marks: bool) -> Self {
+        OutputOptions { plain_marks, ..self }
     }
 
     /// Makes the copy for the other side.
@@ -81,7 +113,7 @@ impl OutputOptions {
         OutputOptions { by_character, ..self }
     }
 
-    /// The default is [`View::Marked`] for a PDF whose new version is a PDF, and otherwise
+    /// The default is [`View::Marked`] for a PDF of two Word files or of a new PDF, and otherwise
     /// [`View::Inline`].
     pub fn view(self, view: View) -> Self {
         OutputOptions { view: Some(view), ..self }
@@ -164,6 +196,8 @@ struct Chosen {
     changed_pages_only: bool,
     clean: bool,
     by_character: bool,
+    plain_marks: bool,
+    style: HouseStyle,
 }
 
 impl TryFrom<Chosen> for OutputOptions {
@@ -179,6 +213,8 @@ impl TryFrom<Chosen> for OutputOptions {
             changed_pages_only: chosen.changed_pages_only,
             clean: chosen.clean,
             by_character: chosen.by_character,
+            plain_marks: chosen.plain_marks,
+            style: chosen.style,
             ..OutputOptions::default()
         };
         match chosen.date {

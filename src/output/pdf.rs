@@ -2,7 +2,7 @@
 
 use onediff_compare::{Chain, Combination, Comparison};
 use onediff_model::{NodeKind, Pair, Side, Warning, WarningKind};
-use onediff_pdf::{MarkOptions, Source};
+use onediff_pdf::Source;
 
 use super::{Drawn, OutputOptions, View, typeset};
 use crate::{Error, ErrorKind, Remedy};
@@ -20,7 +20,7 @@ pub(crate) fn render(
     let asks_for_marks = options.view == Some(View::Marked)
         || options.annotations_only
         || options.changed_pages_only;
-    let blackline = || locked(typeset::blackline(comparison, options)?, password);
+    let blackline = || blackline(comparison, password, options);
     match (sources[side], options.view) {
         (Some(source), None | Some(View::Marked)) => {
             mark(comparison, side, source, password, options)
@@ -51,6 +51,20 @@ pub(crate) fn render(
     }
 }
 
+/// The text, set anew.
+pub(crate) fn blackline(
+    comparison: &Comparison,
+    password: Option<&str>,
+    options: &OutputOptions,
+) -> Rendered {
+    locked(typeset::blackline(comparison, options)?, password)
+}
+
+/// The pages that follow those with the marks.
+pub(crate) fn summary(comparison: &Comparison, options: &OutputOptions) -> Rendered {
+    typeset::summary(comparison, options)
+}
+
 fn locked((bytes, warnings): Drawn, password: Option<&str>) -> Rendered {
     match password {
         Some(password) => Ok((onediff_pdf::encrypt(&bytes, password)?, warnings)),
@@ -79,13 +93,7 @@ fn mark(
     password: Option<&str>,
     options: &OutputOptions,
 ) -> Rendered {
-    let mut settings = MarkOptions::default();
-    settings.password = password.map(str::to_owned);
-    settings.clean = options.clean;
-    settings.author = options.author.clone().unwrap_or_default();
-    settings.date = options.date.clone();
-    settings.annotations_only = options.annotations_only;
-    settings.changed_pages_only = options.changed_pages_only;
+    let mut settings = options.for_marking(password);
     if !options.annotations_only {
         typeset::equip(&mut settings, comparison);
     }

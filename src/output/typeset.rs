@@ -15,7 +15,14 @@ use crate::Error;
 const SAMPLE: usize = 2000;
 
 pub(super) fn blackline(comparison: &Comparison, options: &OutputOptions) -> Result<Drawn, Error> {
-    Ok(pdf(comparison, options.layout(), options.paper, options.audience(), &options.monitor)?)
+    Ok(pdf(
+        comparison,
+        options.layout(),
+        options.paper,
+        options.audience(),
+        &options.style,
+        &options.monitor,
+    )?)
 }
 
 pub(super) fn combination(
@@ -23,17 +30,31 @@ pub(super) fn combination(
     all: &Comparison,
     options: &OutputOptions,
 ) -> Result<Drawn, Error> {
-    Ok(combination_pdf(combination, all, options.paper, options.audience(), &options.monitor)?)
+    Ok(combination_pdf(
+        combination,
+        all,
+        options.paper,
+        options.audience(),
+        &options.style,
+        &options.monitor,
+    )?)
 }
 
 pub(super) fn chain(chain: &Chain, options: &OutputOptions) -> Result<Drawn, Error> {
-    Ok(chain_pdf(chain, options.layout(), options.paper, options.audience(), &options.monitor)?)
+    Ok(chain_pdf(
+        chain,
+        options.layout(),
+        options.paper,
+        options.audience(),
+        &options.style,
+        &options.monitor,
+    )?)
 }
 
 pub(super) fn summary(comparison: &Comparison, options: &OutputOptions) -> Result<Drawn, Error> {
     // It is set while the pages are marked, whose progress is the one to report.
     let monitor = onediff_model::Monitor { listener: None, ..options.monitor.clone() };
-    Ok(summary_pdf(comparison, options.paper, options.audience(), &monitor)?)
+    Ok(summary_pdf(comparison, options.paper, options.audience(), &options.style, &monitor)?)
 }
 
 /// Promises the marker a summary, and gives it a way to set notes in any script.

@@ -192,7 +192,10 @@ fn a_pdf_gives_its_clauses_their_levels_but_cannot_give_a_row() {
     assert!(ran.code == 2 && ran.err.contains("needs a new row"), "{}", ran.err);
     desk.ok("compare old.docx new.pdf --accept clause:5 --reject rest --out out.docx");
     let text = desk.ok("read out.docx");
-    assert!(text.lines().any(|line| line.starts_with("5.2") && line.contains("bears the cost")), "{text}");
+    assert!(
+        text.lines().any(|line| line.starts_with("5.2") && line.contains("bears the cost")),
+        "{text}"
+    );
 }
 
 #[test]

@@ -98,8 +98,11 @@ fn a_pasted_clause_is_compared_with_its_place() {
     }
     assert!(listed(&desk, "old.docx mail.txt --whole").len() > 2);
 
-let is_kept = |line: &&str| line.starts_with("8.") && !line.starts_with("8.1");
-desk.write("mail.txt", text.lines().filter(is_kept).collect::<Vec<_>>().join("\n"));
-let changes = listed(&desk, "old.docx mail.txt");
-assert!(changes.iter().any(|change| change.contains("death") && change.ends_with('→')), "{changes:?}");
+    let is_kept = |line: &&str| line.starts_with("8.") && !line.starts_with("8.1");
+    desk.write("mail.txt", text.lines().filter(is_kept).collect::<Vec<_>>().join("\n"));
+    let changes = listed(&desk, "old.docx mail.txt");
+    assert!(
+        changes.iter().any(|change| change.contains("death") && change.ends_with('→')),
+        "{changes:?}"
+    );
 }

@@ -69,8 +69,14 @@ fn more_than_a_value_in_a_blank_is_a_deviation() {
         "signed/rider.docx",
         lease(["Cider Ltd", "$900 plus the cost of cooling", "30", "shall", "", ""]),
     );
-    desk.write("signed/sentence.docx", lease(["Cider Ltd", "$900", "30", "shall", "", " A. Vintner. Clause 2 is null and void."]));
-desk.write("signed/tail.docx", lease(["Cider Ltd, without recourse", "$900", "30", "shall", "", ""]));
-desk.ok("batch lease.docx signed --out-dir out");
-assert_eq!(statuses(&desk), ["changed"; 6], "{}", desk.text("out/deviations.csv"));
+    desk.write(
+        "signed/sentence.docx",
+        lease(["Cider Ltd", "$900", "30", "shall", "", " A. Vintner. Clause 2 is null and void."]),
+    );
+    desk.write(
+        "signed/tail.docx",
+        lease(["Cider Ltd, without recourse", "$900", "30", "shall", "", ""]),
+    );
+    desk.ok("batch lease.docx signed --out-dir out");
+    assert_eq!(statuses(&desk), ["changed"; 6], "{}", desk.text("out/deviations.csv"));
 }

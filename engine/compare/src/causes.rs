@@ -3,26 +3,9 @@
 use onediff_model::{Category, Change, ChangeKind, DetailKind, NodeKind, Pair, Side, Span, Story};
 use rustc_hash::FxHashMap;
 
+use crate::cause::Cause;
 use crate::comparison::Comparison;
 use crate::script::{Edit, Owner};
-
-/// A change, a difference that is only counted, or a story that comes or goes as a whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cause(u32);
-
-impl Cause {
-    /// All that the comparison has no entry for, such as the definition of a style.
-    pub const OTHER: Cause = Cause(0);
-
-    pub(crate) fn of_change(id: usize) -> Cause {
-        Cause(id as u32 + 1)
-    }
-
-    /// Its position in a list that has something for each.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// The causes of one comparison.
 pub struct Causes {
@@ -147,6 +130,11 @@ impl Causes {
     /// The id of the change, if it is one.
     pub fn change(&self, cause: Cause) -> Option<usize> {
         cause.index().checked_sub(1).filter(|&id| id < self.changes)
+    }
+
+    /// Whether it is a difference of the ledger.
+    pub fn is_counted(&self, cause: Cause) -> bool {
+        (self.changes + 1..=self.changes + self.counted.len()).contains(&cause.index())
     }
 
     pub(crate) fn counted(&self) -> impl Iterator<Item = (Cause, &Pair<Span>, Category)> {

@@ -8,7 +8,6 @@ use onediff_model::{
 };
 
 use crate::excerpt::Excerpt;
-use crate::focus::Whole;
 use crate::makers::Makers;
 use crate::script::Script;
 
@@ -29,6 +28,15 @@ pub struct Comparison {
     pub(crate) makers: Option<Arc<Makers>>,
     pub(crate) excerpt: Option<Excerpt>,
     pub(crate) decided: Option<[usize; 2]>,
+}
+
+/// A comparison before it was narrowed. A Word redline is written and proved from this one.
+pub(crate) struct Whole {
+    pub comparison: Comparison,
+    /// By cause.
+    pub is_left_out: Vec<bool>,
+    /// The id that each of its changes has after narrowing.
+    pub ids: Vec<Option<usize>>,
 }
 
 /// Leaves out the text, which would end up in logs.
@@ -108,6 +116,15 @@ impl Comparison {
     /// What could not be read, compared or carried.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// Gives each change the page on which an output has it, counted from 1.
+    #[doc(hidden)]
+    pub fn set_pages(&mut self, page_of: impl Fn(usize) -> Option<u32>) {
+        for change in &mut self.changes {
+            let page = page_of(change.id);
+            change.old.iter_mut().chain(&mut change.new).for_each(|quote| quote.page = page);
+        }
     }
 
     /// Adds a writer's warnings.

@@ -66,27 +66,34 @@ pub(crate) fn find(corpus: &Corpus, short: Side) -> Option<Excerpt> {
         }
     }
     // A heading that was pasted takes in all its parts, of which the first may have been dropped.
-let own_blocks = corpus.document(short).blocks().iter();
-let pasted: FxHashSet<&[Key]> = own_blocks.map(|&block| corpus.keys(short, &corpus.versions[short].tokens_of(block))).collect();
-let outline = Outline::new(version);
-let above = successors(outline.clause_at(document.node(blocks[place.start]).span.start), |clause| outline.parent(clause));
-for index in above.filter_map(|clause| blocks.binary_search(&clause.block).ok()) {
-    if !keys_of(index).is_empty() && pasted.contains(keys_of(index)) {
-        place.start = place.start.min(index);
+    let own_blocks = corpus.document(short).blocks().iter();
+    let pasted: FxHashSet<&[Key]> = own_blocks
+        .map(|&block| corpus.keys(short, &corpus.versions[short].tokens_of(block)))
+        .collect();
+    let outline = Outline::new(version);
+    let above =
+        successors(outline.clause_at(document.node(blocks[place.start]).span.start), |clause| {
+            outline.parent(clause)
+        });
+    for index in above.filter_map(|clause| blocks.binary_search(&clause.block).ok()) {
+        if !keys_of(index).is_empty() && pasted.contains(keys_of(index)) {
+            place.start = place.start.min(index);
+        }
     }
-}
-// What opens as the agreement does is that agreement cut short, and the cut is a change.
+    // What opens as the agreement does is that agreement cut short, and the cut is a change.
     (0..place.start).find(|&index| !keys_of(index).is_empty())?;
 
     let span = document.node(blocks[place.start]).span.start
         ..document.node(blocks[place.end - 1]).span.end;
     let span = outline.whole_clauses(span);
-let name = match [span.start, span.end - 1].map(|at| outline.clause_at(at)?.cited_as()) {
-    [Some(first), Some(last)] if first != last => format!("the place of the excerpt, clauses {first} to {last}"),
-    [Some(number), _] => format!("the place of the excerpt, at clause {number}"),
-    [None, _] => "the place of the excerpt".to_owned(),
-};
-Some(Excerpt { side, span, name })
+    let name = match [span.start, span.end - 1].map(|at| outline.clause_at(at)?.cited_as()) {
+        [Some(first), Some(last)] if first != last => {
+            format!("the place of the excerpt, clauses {first} to {last}")
+        }
+        [Some(number), _] => format!("the place of the excerpt, at clause {number}"),
+        [None, _] => "the place of the excerpt".to_owned(),
+    };
+    Some(Excerpt { side, span, name })
 }
 
 /// The positions in a row with the greatest sum, if that is above zero.

@@ -8,11 +8,14 @@
 //! build on several comparisons. `makers`, `focus` and `decide` work on a finished one, and `stored` is the JSON change list.
 
 mod align;
+mod cause;
 mod causes;
 mod chain;
 mod combine;
 mod comparison;
 mod completeness;
+mod correspondence;
+mod credit;
 mod decide;
 mod draft;
 mod edits;
@@ -28,6 +31,7 @@ mod placement;
 mod privacy;
 mod record;
 mod script;
+mod selection_error;
 mod settings;
 mod stored;
 mod template;
@@ -35,13 +39,16 @@ mod tokens;
 mod verify;
 mod wording;
 
-pub use causes::{Cause, Causes};
+pub use cause::Cause;
+pub use causes::Causes;
 pub use chain::{
     Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState, chain,
 };
 pub use combine::{Combination, CombinedEdit, Conflict, Variant, combine};
 pub use comparison::Comparison;
-pub use decide::{Bonds, Decisions, Selection, SelectionError, Verdicts};
+pub use correspondence::Correspondence;
+pub use decide::{Bonds, Decisions, Selection, Verdicts};
+pub use selection_error::SelectionError;
 
 pub use focus::Focus;
 pub use makers::Makers;

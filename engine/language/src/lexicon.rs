@@ -142,13 +142,13 @@ pub fn ordinal(text: &str) -> Option<u64> {
         })
     };
     let Some((first, second)) = text.split_once([' ', '-']) else { return value(text, None) };
-// The tens of "twenty-first" are no ordinal.
-let cardinal = || {
-    entries(&plain(first)).iter().find_map(|entry| match entry.sense {
-        Sense::Number(value) if entry.rest.is_empty() && value >= 20 => Some(value),
-        _ => None,
-    })
-};
+    // The tens of "twenty-first" are no ordinal.
+    let cardinal = || {
+        entries(&plain(first)).iter().find_map(|entry| match entry.sense {
+            Sense::Number(value) if entry.rest.is_empty() && value >= 20 => Some(value),
+            _ => None,
+        })
+    };
     value(first, Some(second)).or_else(|| {
         let (tens, units) = (value(first, None).or_else(cardinal)?, value(second, None)?);
         (tens % 10 == 0 && units < 10).then_some(tens + units)

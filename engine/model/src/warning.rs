@@ -172,7 +172,11 @@ warning_kinds! {
     PdfHiddenText = "pdf.hidden-text", "Show hidden text to read it.";
     /// The words of a page were recognised from a picture.
     PdfRecognised = "pdf.recognised", "Check uncertain changes against the page.";
-    /// The version that was to be marked is no PDF, so the text was set anew.
+    /// A Word file could not be laid out with all its words and marks, so the text was set anew.
+PdfNotLaidOut = "pdf.not-laid-out", "Write it as Word with plain marks, and print that.";
+/// A substantive change has no mark on the pages of a Word file, since it is in none of their words.
+PdfUnmarked = "pdf.unmarked", "See the list of changes.";
+/// The version that was to be marked has no pages, so the text was set anew.
     PdfNoPages = "pdf.no-pages", "Mark the other version.";
     /// No font has some of the characters of a PDF output.
     PdfMissingGlyphs = "pdf.missing-glyphs", "Install a font that has them.";

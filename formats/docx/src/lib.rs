@@ -10,6 +10,7 @@ mod clean;
 mod controls;
 mod encryption;
 mod error;
+mod flat;
 mod formatting;
 mod opening;
 mod options;
@@ -37,11 +38,12 @@ use resolve::{count_revisions, settle_by, settle_package, undo_last_round};
 pub use clean::Removed;
 pub use encryption::{COMPOUND_FILE, decrypt, encrypt, is_encrypted};
 pub use error::Error;
+pub use flat::{ForLayout, Tracking};
 pub use opening::is_flat;
 pub use options::{RedlineOptions, Revisions};
 pub use package::FileKind;
 pub use source::Source;
-pub use write::{Attributed, attributed, chained, combined, redline};
+pub use write::{Attributed, attributed, chained, combined, redline, with_notice};
 
 /// Reads a Word file: `.docx`, `.docm`, `.dotx` or "Word XML", Transitional or Strict.
 pub fn read(

@@ -8,6 +8,7 @@
 mod bitmap;
 mod cause;
 mod drawing;
+mod facsimile;
 mod layout;
 mod legibility;
 mod page;
@@ -19,6 +20,7 @@ mod typed;
 pub use bitmap::{Bitmap, Packed, WHITE, grey};
 pub use cause::Cause;
 pub use drawing::Drawing;
+pub use facsimile::{Encoding, Facsimile, Facsimiles, Highlight, PagePicture};
 pub use layout::{Layout, PageText, is_right_to_left, lay_out};
 pub use legibility::{Legibility, UnreadPage};
 pub use page::{

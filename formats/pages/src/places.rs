@@ -222,6 +222,15 @@ impl Places {
         stretches
     }
 
+    /// For each line, the span from its first character to just past the start of its last.
+    pub fn lines(&self) -> impl Iterator<Item = Span> {
+        let ends = self.lines.iter().skip(1).map(|line| line.first).chain([self.characters.len()]);
+        self.lines.iter().zip(ends).filter_map(|(line, end)| {
+            let own = &self.characters[line.first..end];
+            Some(own.first()?.offset as usize..own.last()?.offset as usize + 1)
+        })
+    }
+
     /// The upright boxes around the [`stretches`](Self::stretches) of `span`.
     pub fn rectangles(&self, span: Span) -> Vec<PageRectangle> {
         let mut rectangles = Vec::new();

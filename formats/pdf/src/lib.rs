@@ -7,6 +7,7 @@
 mod draw;
 mod error;
 mod extract;
+mod facsimile;
 mod mark;
 mod options;
 mod output;
@@ -15,7 +16,7 @@ mod pictures;
 mod read;
 
 pub use error::Error;
-pub use mark::{Marked, mark};
+pub use mark::{Blackline, Marked, mark, spreads};
 pub use options::{MarkOptions, NoteText, Typesetter};
 pub use output::encrypt;
 pub use read::{Source, read, read_scanned};

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use onediff_model::HouseStyle;
+
 /// How the changes are put on the pages. By default: annotations, margin notes, and every page.
 #[derive(Clone, Default)]
 #[non_exhaustive]
@@ -18,6 +20,8 @@ pub struct MarkOptions {
     pub author: String,
     /// The date of the annotations, in RFC 3339 form and UTC.
     pub date: Option<String>,
+    /// The colours and lines. If it has a cover, that is the first page of the summary.
+    pub style: HouseStyle,
     /// Whether a summary will be given to [`Marked::finish`](crate::Marked::finish).
     pub has_summary: bool,
     /// Sets the notes that Helvetica cannot. Without one, their characters are replaced, with a

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use onediff_compare::{Chain, Reversal, ReversalKind, StepChange, ValueHistory};
-use onediff_model::{Change, Finding, FindingKind, NodeId, NodeKind, OBJECT};
+use onediff_model::{Change, Finding, FindingKind, HouseStyle, NodeId, NodeKind, OBJECT};
 
 use crate::authors::sign;
 use crate::blackline::blackline;
@@ -30,14 +30,21 @@ pub(crate) struct Page<'a> {
 }
 
 /// The chain as one web page.
-pub fn chain_html(chain: &Chain, layout: Layout, audience: Audience) -> String {
+pub fn chain_html(chain: &Chain, layout: Layout, audience: Audience, style: &HouseStyle) -> String {
     // The steps are named after files, and what came and went between them is our own history.
     if audience == Audience::Them {
-        return crate::html(chain.net(), layout, audience);
+        return crate::html(chain.net(), layout, audience, style);
     }
-    let page = Page::new(chain);
+    let mut page = Page::new(chain);
+    page.net.style = style.clone();
     let placed = |change: &Change| format!("{} · {}", place(change), page.credit(change));
-    crate::html::page(&page.net, layout, audience, page.parts(layout), placed)
+    crate::html::page(
+        &page.net,
+        layout,
+        audience,
+        crate::html::Body::of_text(page.parts(layout)),
+        placed,
+    )
 }
 
 fn aside(text: &str) -> Run {

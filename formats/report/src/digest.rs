@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use onediff_compare::Comparison;
-use onediff_model::{Change, Formatting, Group, Side, Structure, Verdict};
+use onediff_model::{Change, Formatting, Group, HouseStyle, Side, Structure, Verdict};
 
 use crate::action::{Action, is_look, is_worded};
 use crate::quoting::opening;
@@ -21,6 +21,7 @@ pub(crate) struct Digest<'a> {
     pub renumbered: HashSet<String>,
     /// Whether the new file tracks some of the changes.
     pub has_authors: bool,
+    pub style: HouseStyle,
     groups: Vec<Option<&'a Group>>,
 }
 
@@ -33,6 +34,11 @@ pub fn caveats(comparison: &Comparison) -> Vec<String> {
 
 impl<'a> Digest<'a> {
     pub fn new(comparison: &'a Comparison) -> Self {
+        Digest::styled(comparison, &HouseStyle::default())
+    }
+
+    pub fn styled(comparison: &'a Comparison, style: &HouseStyle) -> Self {
+        let style = style.clone();
         let mut groups = vec![None; comparison.changes().len()];
         for group in comparison.groups() {
             group.changes.iter().for_each(|&id| groups[id] = Some(group));
@@ -59,7 +65,7 @@ impl<'a> Digest<'a> {
         });
         let renumbered = places.filter(|place| !place.is_empty()).collect();
         let has_authors = comparison.changes().iter().any(|change| change.author.is_some());
-        Digest { comparison, minor, looks, worded, renumbered, has_authors, groups }
+        Digest { style, comparison, minor, looks, worded, renumbered, has_authors, groups }
     }
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {

@@ -27,13 +27,10 @@ pub const FORMATTING: &str = "Formatting";
 pub const CHANGES: &str = "Changes";
 pub const NO_CHANGES: &str = "No changes";
 pub const LEGEND: &str = "Legend:";
-/// In the order deleted, inserted, moved from, moved to, formatted.
-pub const LEGEND_NAMES: [&str; 5] =
-    ["Deleted", "Inserted", "Moved away", "Moved here", "Formatted"];
 
 // The columns of tables.
 pub const PICTURE_COLUMNS: [&str; 4] = ["Clause", "Old", "New", "Change"];
-pub const CHANGE_COLUMNS: [&str; 4] = ["No.", "Clause", "Kind", "Change"];
+pub const CHANGE_COLUMNS: [&str; 5] = ["No.", "Clause", "Kind", "Change", "Page"];
 pub const CSV_COLUMNS: &str = "No.,Clause,Heading,Page,Kind,Type,Substantive,Obligation,Old,New,\
                                Old value,New value,Remark,Group,To check,Subject,Signals,\
                                Author,Date,Comments";
@@ -439,6 +436,14 @@ pub mod controls {
     pub const EVERY_KIND: &str = "Every kind of change";
     pub const SUBSTANTIVE_ONLY: &str = "Substantive only";
     pub const FOLD: &str = "Fold unchanged text";
+    pub const TO_SUMMARY: &str = "Skip to the summary";
+    pub const TO_TEXT: &str = "Skip to the text";
+    pub const ACCEPT: &str = "Accept";
+    pub const ACCEPT_TIP: &str = "Accept this change, or take that back (a)";
+    pub const REJECT: &str = "Reject";
+    pub const REJECT_TIP: &str = "Reject this change, or take that back (r)";
+    pub const SELECTION: &str = "The decisions, as flags for onediff compare";
+    pub const COPY: &str = "Copy";
 }
 
 /// The columns of a batch's web page.

@@ -2,11 +2,13 @@
 
 use askama::Template;
 use onediff_compare::Comparison;
-use onediff_model::{Change, Height};
+use onediff_model::{Change, Height, HouseStyle};
 
+use crate::action::is_look;
 use crate::digest::Digest;
 use crate::english::{group_line, kind_name, place};
 use crate::excerpt::Extent;
+use crate::house::style_sheet;
 use crate::sheet::{Block, Mark, Paragraph, Ruling, Run};
 use crate::{Audience, Layout};
 
@@ -15,11 +17,32 @@ use crate::{Audience, Layout};
 struct Page<'a> {
     title: String,
     is_wide: bool,
+    is_paged: bool,
+    /// Whether its numbers are those that a selection goes by.
+    can_decide: bool,
+    house_rules: String,
+    cover: Option<Blocks<'a>>,
     summary: Blocks<'a>,
     timeline: Option<Blocks<'a>>,
-    text: Blocks<'a>,
+    text: &'a str,
     kinds: Vec<&'static str>,
     entries: Vec<Entry<'a>>,
+}
+
+/// What a page has beside the list of changes.
+pub(crate) struct Body {
+    pub summary: Vec<Block>,
+    pub timeline: Vec<Block>,
+    /// As HTML.
+    pub text: String,
+    /// Whether that is pictures of pages.
+    pub is_paged: bool,
+}
+
+impl Body {
+    pub fn of_text([summary, timeline, text]: [Vec<Block>; 3]) -> Body {
+        Body { summary, timeline, text: blocks(&text).to_string(), is_paged: false }
+    }
 }
 
 /// A line of the list of changes.
@@ -32,6 +55,8 @@ struct Entry<'a> {
     group: String,
     /// What its group is, if it is the first of one.
     title: Option<String>,
+    /// How the same words look different.
+    detail: Option<String>,
 }
 
 #[derive(Template)]
@@ -128,13 +153,18 @@ impl Ruling {
 }
 
 /// The comparison as one web page.
-pub fn html(comparison: &Comparison, layout: Layout, audience: Audience) -> String {
-    let digest = Digest::new(comparison);
+pub fn html(
+    comparison: &Comparison,
+    layout: Layout,
+    audience: Audience,
+    style: &HouseStyle,
+) -> String {
+    let digest = Digest::styled(comparison, style);
     page(
         &digest,
         layout,
         audience,
-        [digest.front(audience), Vec::new(), digest.signed_text(layout, audience)],
+        Body::of_text([digest.front(audience), Vec::new(), digest.signed_text(layout, audience)]),
         place,
     )
 }
@@ -145,7 +175,7 @@ pub(crate) fn page(
     digest: &Digest,
     layout: Layout,
     audience: Audience,
-    [summary, timeline, text]: [Vec<Block>; 3],
+    Body { summary, timeline, text, is_paged }: Body,
     place: impl Fn(&Change) -> String,
 ) -> String {
     let comparison = digest.comparison;
@@ -153,6 +183,11 @@ pub(crate) fn page(
         change,
         kind: kind_name(change),
         place: place(change),
+        detail: change
+            .detail
+            .as_deref()
+            .filter(|_| is_look(change))
+            .map(|own| crate::printable(own).into_owned()),
         runs: [digest.in_context(change, Extent { around: 0, own: 110 }), digest.byline(&[change])]
             .concat(),
         title: digest
@@ -166,6 +201,8 @@ pub(crate) fn page(
     let mut kinds: Vec<_> = entries.iter().map(|entry| entry.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
+    let cover = digest.cover(audience);
+    let can_decide = timeline.is_empty() && comparison.decided().is_none();
     let timeline = (!timeline.is_empty()).then(|| blocks(&timeline));
     let title = digest.title(audience, usize::MAX);
     let is_wide = layout == Layout::SideBySide;
@@ -174,7 +211,11 @@ pub(crate) fn page(
         is_wide,
         summary: blocks(&summary),
         timeline,
-        text: blocks(&text),
+        text: &text,
+        is_paged,
+        can_decide,
+        house_rules: style_sheet(&digest.style),
+        cover: (!cover.is_empty()).then(|| blocks(&cover)),
         kinds,
         entries,
     }

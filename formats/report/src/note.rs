@@ -9,7 +9,7 @@ use crate::digest::Digest;
 use crate::english::{self, group_line, place};
 use crate::excerpt::{Extent, aside};
 use crate::quoting::{fills_paragraph, heading, opening, whole_side};
-use crate::sheet::{Mark, Run};
+use crate::sheet::{Look, Mark, Run};
 use crate::units::{Unit, UnitKind, units};
 
 /// The most characters of a heading or a subject.
@@ -89,11 +89,14 @@ impl<'a> Digest<'a> {
                 .filter(|change| self.group_of(change).is_some() && !is_worded(change)),
         );
 
-        let findings = comparison.findings().iter().map(|finding| Entry {
+        let findings = comparison.findings().iter().enumerate().map(|(position, finding)| Entry {
             link: finding.changes.first().copied(),
             place: String::new(),
             name: english::finding_name(finding.kind),
-            text: vec![Run::plain(&finding.message)],
+            text: vec![Run {
+                look: Look { finding: Some(position), ..Look::default() },
+                ..Run::plain(&finding.message)
+            }],
         });
         let groups = comparison.groups().iter().map(|group| Entry {
             link: group.changes.first().copied(),

@@ -43,6 +43,8 @@ pub(crate) struct Look {
     pub strike: bool,
     pub height: Height,
     pub change: Option<usize>,
+    /// The position of the finding that is about these words.
+    pub finding: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]

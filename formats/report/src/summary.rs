@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use onediff_model::{Change, ChangeKind, Side};
+use onediff_compare::Comparison;
+use onediff_model::{Change, ChangeKind, OBJECT, Side};
 
 use crate::Audience;
 use crate::action::{Action, is_look};
@@ -121,20 +122,11 @@ impl Digest<'_> {
             false if shown.is_empty() => english::PARTLY_READ.to_owned(),
             false => format!("{} {total}. ", english::PARTLY_READ),
         };
-        let marks =
-            [Mark::Deleted, Mark::Inserted, Mark::MovedFrom, Mark::MovedTo, Mark::Formatted];
-        let legend = english::LEGEND_NAMES
-            .into_iter()
-            .zip(marks)
-            .flat_map(|(name, mark)| [Run::plain(" \u{2003}"), Run::new(name, mark)]);
         let counts = [Run::bold(&total)].into_iter().chain(tally(&shown).unwrap_or_default());
         let left_out = english::left_out_sentence(self.comparison.left_out());
         let counts = counts.chain(left_out.map(|text| Run::bold(&format!(" {text}"))));
-        vec![
-            Block::heading(0, english::REDLINE),
-            Block::text([Run::bold(english::LEGEND)].into_iter().chain(legend).collect()),
-            Block::text(counts.collect()),
-        ]
+        let texts = self.legend().into_iter().chain([counts.collect()]).map(Block::text);
+        [Block::heading(0, english::REDLINE)].into_iter().chain(texts).collect()
     }
 
     /// The verdict, the cover note, the pictures, what was left out, and the files.
@@ -213,6 +205,10 @@ impl Digest<'_> {
     ) -> Block {
         let repeats: HashMap<usize, usize> =
             self.looks.iter().map(|looks| (looks[0].id, looks.len())).collect();
+        let page = |change: &Change| change.new.as_ref().or(change.old.as_ref())?.page;
+        // Only a PDF has pages to turn to.
+        let has_pages =
+            is_folded && self.comparison.changes().iter().any(|change| page(change).is_some());
         let line = |change: &Change| {
             let number = (change.id + 1).to_string();
             let mut runs = self.in_context(change, Extent { around: 24, own: limit });
@@ -224,8 +220,42 @@ impl Digest<'_> {
                 runs.push(Run::bold(&english::and_more(count - 1)));
             }
             runs.extend(self.byline(&[change]));
-            row(Some(change.id), [plain(&number), clause(change), plain(kind_name(change)), runs])
+            let cells = [plain(&number), clause(change), plain(kind_name(change)), runs];
+            let page = has_pages
+                .then(|| plain(&page(change).map_or(String::new(), |own| own.to_string())));
+            row(Some(change.id), cells.into_iter().chain(page))
         };
-        list(&[0.06, 0.2, 0.13, 0.61], &english::CHANGE_COLUMNS, changes.map(line))
+        let widths: &[f32] =
+            if has_pages { &[0.06, 0.2, 0.13, 0.54, 0.07] } else { &[0.06, 0.2, 0.13, 0.61] };
+        list(widths, &english::CHANGE_COLUMNS[..widths.len()], changes.map(line))
     }
+}
+
+/// A heading for a PDF's bookmarks, and a title for each change that gets one.
+pub fn bookmarks(
+    comparison: &Comparison,
+    audience: Audience,
+) -> (&'static str, Vec<(usize, String)>) {
+    const QUOTED: usize = 40;
+    let title = |change: &Change| {
+        let words = change.new.as_ref().or(change.old.as_ref()).map_or("", |quote| &quote.text);
+        let words = opening(words, QUOTED).replace(OBJECT, "");
+        let title = match audience {
+            Audience::Us => {
+                format!("{}. {} {}: {words}", change.id + 1, place(change), kind_name(change))
+            }
+            Audience::Them => format!("{} {words}", place(change)),
+        };
+        (
+            change.id,
+            crate::printable(&title.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned(),
+        )
+    };
+    // What is substantive is our own opinion.
+    let is_wanted = |change: &&Change| match audience {
+        Audience::Us => change.substantive,
+        Audience::Them => !is_look(change),
+    };
+    let changes = comparison.changes().iter().filter(|change| !change.story.is_private());
+    (english::CHANGES, changes.filter(is_wanted).map(title).collect())
 }

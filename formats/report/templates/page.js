@@ -1,97 +1,197 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
-const text = byId("text");
-const entries = [...byId("changes").children];
-const marks = entries.map(() => []);
-text.querySelectorAll("[data-change]").forEach((mark) => marks[mark.dataset.change].push(mark));
-let shown = [];
-let current = -1;
+// Steps through the changes, filters them, and keeps the reader's place.
+/* global folding, deciding */
+(() => {
+  "use strict";
+  const byId = (id) => document.getElementById(id);
+  const text = byId("text");
+  const entries = [...byId("changes").children];
+  const marks = entries.map(() => []);
+  text.querySelectorAll("[data-change]").forEach((mark) => marks[mark.dataset.change].push(mark));
+  const settings = ["kind", "substantive", "fold"].map(byId);
+  // The place is saved once scrolling has rested for so many milliseconds.
+  const REST = 150;
+  let shown = [];
+  let current = -1;
+  let timer;
 
-function report() {
-  const position = shown.findIndex((entry) => entry === entries[current] || isSameGroup(entry, entries[current]));
-  byId("position").value = position < 0 ? `${shown.length} listed` : `${position + 1} of ${shown.length}`;
-}
+  const isArrival = (mark) => mark.matches("ins, .inserted, .moved-here");
+  const mainMark = (id) => marks[id].find(isArrival) ?? marks[id][0];
+  const topOf = (element) => element.getBoundingClientRect().top;
+  const isInView = (element) => topOf(element) >= 0 && topOf(element) < innerHeight;
+  const groupOf = (id) => (byId("kind").value ? "" : entries[id].dataset.group);
+  const entryOf = (id) => shown.find((entry) => entry === entries[id] || (groupOf(id) && entry.dataset.group === groupOf(id)));
 
-function isSameGroup(a, b) {
-  return b && !byId("kind").value && a.dataset.group !== "" && a.dataset.group === b.dataset.group;
-}
+  function highlight(id) {
+    document.querySelectorAll(".current").forEach((element) => element.classList.remove("current"));
+    current = id;
+    const entry = id < 0 ? undefined : entryOf(id);
+    [entry, ...(marks[id] ?? [])].forEach((element) => element?.classList.add("current"));
+    // The list is one stop for Tab, and the arrow keys move within it.
+    entries.forEach((own) => (own.tabIndex = own === (entry ?? shown[0]) ? 0 : -1));
+    byId("position").value = entry ? `${shown.indexOf(entry) + 1} of ${shown.length}` : `${shown.length} listed`;
+    entry?.scrollIntoView({ block: "nearest" });
+  }
 
-function select(id) {
-  document.querySelectorAll(".current").forEach((element) => element.classList.remove("current"));
-  current = id;
-  [entries[id], ...marks[id]].forEach((element) => element.classList.add("current"));
-  entries[id].scrollIntoView({ block: "nearest" });
-  const mark = marks[id].find((element) => element.tagName === "INS") ?? marks[id][0];
-  mark?.closest(".folded")?.unfold();
-  mark?.scrollIntoView({ block: "center" });
-  report();
-}
-
-function step(forward) {
-  const ids = shown.map((entry) => Number(entry.dataset.link));
-  const id = forward ? ids.find((id) => id > current) ?? ids[0] : ids.findLast((id) => id < current) ?? ids.at(-1);
-  if (id !== undefined) select(id);
-}
-
-// Hides each long run of unchanged siblings, but for one at either end.
-function fold(siblings) {
-  let run = [];
-  for (const sibling of [...siblings, null]) {
-    if (sibling && !sibling.querySelector("[data-change]:not(.muted), th")) {
-      run.push(sibling);
-      continue;
+  // Tab goes on from what was shown, unless the reader is using the controls.
+  function show(element) {
+    folding.reveal(element);
+    element.scrollIntoView({ block: "center" });
+    element.closest("#panes")?.scrollIntoView({ block: "end" });
+    if (!document.activeElement.closest("nav")) {
+      if (element.tabIndex < 0) element.tabIndex = -1;
+      element.focus({ preventScroll: true });
     }
-    const hidden = run.slice(1, -1);
-    run = [];
-    if (hidden.length < 2) continue;
-    const isRow = hidden[0].tagName === "TR";
-    const bar = document.createElement(isRow ? "tr" : "div");
-    const holder = isRow ? Object.assign(bar.insertCell(), { colSpan: hidden[0].closest("table").querySelectorAll(":scope > colgroup > col").length }) : bar;
-    const button = holder.appendChild(document.createElement("button"));
-    bar.className = "fold";
-    button.textContent = `Show ${hidden.length} more ${isRow ? "rows" : "paragraphs"}`;
-    button.onclick = () => {
-      hidden.forEach((element) => element.classList.remove("folded"));
-      bar.remove();
+    document.dispatchEvent(new Event("shown"));
+  }
+
+  function select(id) {
+    highlight(id);
+    marks[id].find((mark) => mark.closest(".pane") && !isArrival(mark))?.scrollIntoView({ block: "center" });
+    if (mainMark(id)) show(mainMark(id));
+    save();
+  }
+
+  // Goes on from the current change, or from the screen if the reader has scrolled away from that.
+  function step(forward, isInList = false) {
+    const ids = shown.map((entry) => Number(entry.dataset.link));
+    const isNear = isInList || (current >= 0 && (marks[current].length === 0 || marks[current].some(isInView)));
+    const isPast = (id) => {
+      if (isNear) return forward ? id > current : id < current;
+      return mainMark(id) !== undefined && (forward ? topOf(mainMark(id)) >= 0 : topOf(mainMark(id)) < 0);
     };
-    hidden.forEach((element) => Object.assign(element, { unfold: button.onclick }).classList.add("folded"));
-    hidden[0].before(bar);
+    const id = forward ? ids.find(isPast) ?? ids[0] : ids.findLast(isPast) ?? ids.at(-1);
+    if (id !== undefined) select(id);
   }
-}
 
-// A rename or a cascade is listed once, unless its kind is asked for.
-function filter() {
-  const kind = byId("kind").value;
-  const groups = new Set();
+  // A rename or a cascade is listed once, unless its kind is asked for.
+  function filter() {
+    const kind = byId("kind").value;
+    const groups = new Set();
+    entries.forEach((entry, id) => {
+      const { substantive, group } = entry.dataset;
+      const passes = (!kind || entry.dataset.kind === kind) && (substantive === "true" || !byId("substantive").checked);
+      entry.hidden = !passes || (!kind && groups.has(group));
+      if (passes && group) groups.add(group);
+      marks[id].forEach((mark) => mark.classList.toggle("muted", !passes));
+    });
+    shown = entries.filter((entry) => !entry.hidden);
+    folding.refold(byId("fold").checked);
+    highlight(current);
+  }
+
+  function place() {
+    const block = folding.blocks.findIndex((own) => !own.hidden && own.getBoundingClientRect().bottom > 0);
+    const panes = [...text.querySelectorAll(".pane")].map((pane) => pane.scrollTop);
+    return { block, top: block < 0 ? 0 : topOf(folding.blocks[block]), panes };
+  }
+
+  function goTo({ block, top, panes }) {
+    if (folding.blocks[block]) scrollBy(0, topOf(folding.blocks[block]) - top);
+    text.querySelectorAll(".pane").forEach((pane, side) => (pane.scrollTop = panes[side]));
+    document.dispatchEvent(new Event("shown"));
+  }
+
+  function save() {
+    clearTimeout(timer);
+    const values = settings.map((control) => (control.type === "checkbox" ? control.checked : control.value));
+    history.replaceState({ current, values, opened: [...folding.opened], verdicts: deciding.saved(), place: place() }, "");
+  }
+
+  // Decisions are no part of the way back, so they are only read when the page is opened.
+  function restore(state, isOpening) {
+    if (state) {
+      settings.forEach((control, index) => (control[control.type === "checkbox" ? "checked" : "value"] = state.values[index]));
+      state.opened.forEach((position) => folding.opened.add(position));
+      current = state.current;
+      if (isOpening) deciding.restore(state.verdicts);
+    }
+    filter();
+    if (state) goTo(state.place);
+  }
+
+  // Back returns to where a jump began.
+  function jump(action) {
+    save();
+    history.pushState(history.state, "");
+    action();
+    save();
+  }
+
+  // Each visit of a finding leads to the next of its places.
+  function showFinding(row, number) {
+    const places = [...text.querySelectorAll(`[data-finding="${number}"]`)].filter((own) => own.getClientRects().length > 0);
+    const next = places[(places.findIndex((own) => own.classList.contains("current")) + 1) % places.length];
+    if (!next) return row.dataset.link && select(Number(row.dataset.link));
+    highlight(-1);
+    next.classList.add("current");
+    show(next);
+  }
+
+  function follow({ target }) {
+    if (!getSelection().isCollapsed) return;
+    const row = target.closest("#summary tr");
+    const finding = row?.querySelector("[data-finding]");
+    const link = target.closest("[data-link]");
+    const mark = target.closest("#text [data-change]");
+    if (finding) {
+      jump(() => showFinding(row, finding.dataset.finding));
+    } else if (link) {
+      jump(() => select(Number(link.dataset.link)));
+    } else if (mark) {
+      const id = Number(mark.dataset.change);
+      const end = mark.matches(".note") ? mark.previousElementSibling : mark;
+      const far = marks[id].find((own) => own.matches(".moved") && end?.matches(".moved") && own.tagName !== end.tagName);
+      highlight(id);
+      if (far) jump(() => show(far));
+      else if (mark.closest(".pane")) select(id);
+    }
+  }
+
+  function decide(verdict) {
+    if (current < 0 || !deciding.isOffered) return;
+    const members = entries.flatMap((entry, id) => (groupOf(current) && entry.dataset.group === groupOf(current) ? [id] : []));
+    deciding.decide(members.length > 0 ? members : [current], verdict);
+    save();
+  }
+
+  function press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, #selection")) return;
+    if (event.target.closest("#changes") && ["ArrowDown", "ArrowUp"].includes(event.key)) {
+      event.preventDefault();
+      step(event.key === "ArrowDown", true);
+      entryOf(current)?.focus();
+    }
+    if (["j", "n"].includes(event.key)) step(true);
+    if (["k", "p"].includes(event.key)) step(false);
+    if (event.key === "a") decide("accept");
+    if (event.key === "r") decide("reject");
+    if (event.key === "Enter") follow(event);
+  }
+
+  // On paper there is no list to say what a dotted line stands for.
   entries.forEach((entry, id) => {
-    const { substantive, group } = entry.dataset;
-    const passes = (!kind || entry.dataset.kind === kind) && (substantive === "true" || !byId("substantive").checked);
-    entry.hidden = !passes || (!kind && groups.has(group));
-    if (passes && group) groups.add(group);
-    marks[id].forEach((mark) => mark.classList.toggle("muted", !passes));
+    if (entry.dataset.detail) marks[id].at(-1)?.setAttribute("data-detail", entry.dataset.detail);
   });
-  shown = entries.filter((entry) => !entry.hidden);
-  text.querySelectorAll(".fold button").forEach((button) => button.click());
-  if (byId("fold").checked) {
-    const rows = [...text.querySelectorAll(":scope > table")].map((table) => table.rows);
-    [...rows, text.children].forEach(fold);
-  }
-  report();
-}
+  text.querySelectorAll(".note[data-change]").forEach((note) => Object.assign(note, { tabIndex: 0, role: "link" }));
+  document.querySelectorAll("#summary [data-finding]").forEach((finding) => (finding.closest("tr").tabIndex = 0));
 
-function follow(event) {
-  const link = event.target.closest("[data-link], #text [data-change]");
-  if (link && getSelection().isCollapsed) select(Number(link.dataset.link ?? link.dataset.change));
-}
-
-document.querySelector("nav form").onchange = filter;
-byId("next").onclick = () => step(true);
-byId("previous").onclick = () => step(false);
-document.addEventListener("click", follow);
-document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.tagName === "SELECT") return;
-  if (["j", "n"].includes(event.key)) step(true);
-  if (["k", "p"].includes(event.key)) step(false);
-  if (event.key === "Enter") follow(event);
-});
-filter();
+  settings.forEach((control) => control.addEventListener("change", () => {
+    const before = place();
+    folding.opened.clear();
+    filter();
+    goTo(before);
+    save();
+  }));
+  byId("next").onclick = () => step(true);
+  byId("previous").onclick = () => step(false);
+  ["accept", "reject"].forEach((verdict) => byId(verdict)?.addEventListener("click", () => decide(verdict)));
+  document.addEventListener("click", follow);
+  document.addEventListener("keydown", press);
+  document.addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = setTimeout(save, REST);
+  }, { capture: true, passive: true });
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", ({ state }) => state && restore(state, false));
+  restore(history.state, true);
+})();

@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use onediff::{
-    Category, Error, Files, Form, Limit, Limits, Ocr, Options, OutputOptions, Paper, Preset,
-    Remedy, Revisions, Side, Tesseract, View,
+    Category, Error, Files, Form, HouseStyle, Limit, Limits, Ocr, Options, OutputOptions, Paper,
+    Preset, Remedy, Revisions, Side, Tesseract, View,
 };
 
 #[derive(Args)]
@@ -186,8 +186,8 @@ impl Comparing {
 #[derive(Args)]
 #[command(next_help_heading = "Writing")]
 pub struct Writing {
-    /// How a PDF or web page shows the changes [default: marked if the new file is a PDF, else
-    /// inline]
+    /// How a PDF or web page shows the changes [default: marked for a PDF of two Word files or of a
+    /// new PDF, else inline]
     #[arg(long)]
     view: Option<ViewFlag>,
     /// The name on annotations, and on the changes that the new file does not track under a name of
@@ -217,6 +217,23 @@ pub struct Writing {
     /// Mark only the characters that differ in a replaced word
     #[arg(long)]
     by_character: bool,
+    /// In a Word redline, show the changes as formatting, which nobody can accept or reject
+    #[arg(long)]
+    plain_marks: bool,
+    /// The house style: onediff, word, black-and-white, or a TOML file
+    #[arg(long, value_name = "NAME|FILE", value_parser = house_style)]
+    style: Option<HouseStyle>,
+}
+
+fn house_style(name: &str) -> Result<HouseStyle, String> {
+    if let Some(style) = HouseStyle::named(name) {
+        return Ok(style);
+    }
+    let text = std::fs::read_to_string(name).map_err(|error| {
+        format!("it cannot be read: {error}; give onediff, word, black-and-white, or a TOML file")
+    })?;
+    HouseStyle::from_toml(&text)
+        .map_err(|error| onediff::printable(&error.to_string()).into_owned())
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -224,6 +241,7 @@ enum ViewFlag {
     Marked,
     Inline,
     SideBySide,
+    Pages,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -254,6 +272,7 @@ impl Writing {
             ViewFlag::Marked => View::Marked,
             ViewFlag::Inline => View::Inline,
             ViewFlag::SideBySide => View::SideBySide,
+            ViewFlag::Pages => View::Pages,
         });
         let side = self.on.map(|side| match side {
             SideFlag::Old => Side::Old,
@@ -267,6 +286,8 @@ impl Writing {
             .annotations_only(self.annotations_only)
             .changed_pages_only(self.changed_pages_only)
             .by_character(self.by_character)
+            .plain_marks(self.plain_marks)
+            .style(self.style.unwrap_or_default())
             .clean(self.clean);
         options = view.into_iter().fold(options, OutputOptions::view);
         options = side.into_iter().fold(options, OutputOptions::on);

@@ -7,5 +7,5 @@ mod outcome;
 mod selection;
 mod verdicts;
 
-pub use selection::{Decisions, Selection, SelectionError};
+pub use selection::{Decisions, Selection};
 pub use verdicts::{Bonds, Verdicts};

@@ -5,11 +5,12 @@
 use std::collections::BTreeSet;
 
 use onediff_model::{
-Change, Document, Formatting, MARK, NodeId, NodeKind, Pair, Side, Span, Warning, WarningKind,
+    Change, Document, Formatting, MARK, NodeId, NodeKind, Pair, Side, Span, Warning, WarningKind,
 };
 
 use super::verdicts::Verdicts;
-use crate::causes::{Cause, Causes};
+use crate::cause::Cause;
+use crate::causes::Causes;
 use crate::comparison::Comparison;
 use crate::script::{Edit, Owner, Passage, Step};
 
@@ -193,33 +194,44 @@ impl Comparison {
     }
 
     /// A warning if `made`, which compares the old version with the result, has a change in a kind of
-/// story of which none was accepted. Word cannot track a footer away, only its words.
-#[doc(hidden)]
-pub fn stray_stories(&self, verdicts: &Verdicts, made: &Comparison) -> Option<Warning> {
-    let accepted = self.changes.iter().filter(|change| verdicts.by_change[change.id] == Some(true));
-    let touched: Vec<NodeKind> = accepted.map(|change| change.story).collect();
-    let stray = made.changes.iter().find(|change| change.story != NodeKind::Body && !change.story.is_private() && !touched.contains(&change.story) && !change.is_of_look())?;
-    let message = format!("the result differs from the old version in a {}, though no change there was accepted", stray.story.name());
-    self.left_out.is_empty().then(|| Warning::of(WarningKind::DocxNotCarried, message))
-}
+    /// story of which none was accepted. Word cannot track a footer away, only its words.
+    #[doc(hidden)]
+    pub fn stray_stories(&self, verdicts: &Verdicts, made: &Comparison) -> Option<Warning> {
+        let accepted =
+            self.changes.iter().filter(|change| verdicts.by_change[change.id] == Some(true));
+        let touched: Vec<NodeKind> = accepted.map(|change| change.story).collect();
+        let stray = made.changes.iter().find(|change| {
+            change.story != NodeKind::Body
+                && !change.story.is_private()
+                && !touched.contains(&change.story)
+                && !change.is_of_look()
+        })?;
+        let message = format!(
+            "the result differs from the old version in a {}, though no change there was accepted",
+            stray.story.name()
+        );
+        self.left_out.is_empty().then(|| Warning::of(WarningKind::DocxNotCarried, message))
+    }
 
-/// The first change that is to be made in the Word file `host`, and needs a cell that it lacks.
-#[doc(hidden)]
-pub fn needing_cell(&self, verdicts: &Verdicts, host: Side) -> Option<&Change> {
-    let (own, other) = (self.document(host), self.document(host.other()));
-    let is_taken = |change: &&Change| verdicts.by_change[change.id] == Some(host == Side::Old);
-    self.changes.iter().filter(is_taken).find(|change| {
-        let span = &change.spans[host.other()];
-        let cell = other.block_at(span.start).and_then(|block| other.node(block).parent);
-        let cell = cell.map(|cell| other.node(cell)).filter(|node| node.kind == NodeKind::Cell);
-        let place = own.block_at(change.spans[host].start).map(|block| own.node(block));
-        change.spans[host].is_empty()
-            && place.is_some_and(|block| !block.text.is_empty())
-            && cell.is_some_and(|cell| span.start <= cell.span.start && cell.span.end <= span.end + 1)
-    })
-}
+    /// The first change that is to be made in the Word file `host`, and needs a cell that it lacks.
+    #[doc(hidden)]
+    pub fn needing_cell(&self, verdicts: &Verdicts, host: Side) -> Option<&Change> {
+        let (own, other) = (self.document(host), self.document(host.other()));
+        let is_taken = |change: &&Change| verdicts.by_change[change.id] == Some(host == Side::Old);
+        self.changes.iter().filter(is_taken).find(|change| {
+            let span = &change.spans[host.other()];
+            let cell = other.block_at(span.start).and_then(|block| other.node(block).parent);
+            let cell = cell.map(|cell| other.node(cell)).filter(|node| node.kind == NodeKind::Cell);
+            let place = own.block_at(change.spans[host].start).map(|block| own.node(block));
+            change.spans[host].is_empty()
+                && place.is_some_and(|block| !block.text.is_empty())
+                && cell.is_some_and(|cell| {
+                    span.start <= cell.span.start && cell.span.end <= span.end + 1
+                })
+        })
+    }
 
-/// A warning if `made`, which compares the old version with the result, has formatting that no
+    /// A warning if `made`, which compares the old version with the result, has formatting that no
     /// accepted difference accounts for.
     #[doc(hidden)]
     pub fn stray_formatting(

@@ -8,6 +8,7 @@ use onediff_model::Change;
 
 use crate::comparison::Comparison;
 use crate::focus::Region;
+use crate::selection_error::SelectionError;
 
 /// Some of the changes of a comparison.
 ///
@@ -40,11 +41,6 @@ pub struct Decisions {
     accepted: Selection,
     rejected: Selection,
 }
-
-/// Why a selection or a part of a document cannot be used. It says what to try.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SelectionError(pub(crate) String);
 
 /// What was asked for.
 pub(crate) struct Wishes {
@@ -225,9 +221,9 @@ impl Selection {
 }
 
 impl Decisions {
-pub(crate) fn goes_by_author(&self) -> bool {
-    self.accepted.0.iter().chain(&self.rejected.0).any(|item| matches!(item, Item::Author(_)))
-}
+    pub(crate) fn goes_by_author(&self) -> bool {
+        self.accepted.0.iter().chain(&self.rejected.0).any(|item| matches!(item, Item::Author(_)))
+    }
     /// Makes these changes too.
     pub fn accept(self, selection: Selection) -> Self {
         Decisions { accepted: self.accepted.and(selection), ..self }

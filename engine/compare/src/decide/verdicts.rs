@@ -2,9 +2,11 @@
 
 use onediff_model::{Change, Side, ValueType, Warning, WarningKind};
 
-use super::selection::{Decisions, SelectionError, Wishes};
-use crate::causes::{Cause, Causes};
+use super::selection::{Decisions, Wishes};
+use crate::cause::Cause;
+use crate::causes::Causes;
 use crate::comparison::Comparison;
+use crate::selection_error::SelectionError;
 
 /// A message names at most so many changes.
 const MOST_NUMBERS: usize = 12;
@@ -89,7 +91,8 @@ impl Verdicts {
     ) -> Result<Self, SelectionError> {
         let wishes = decisions.wishes(comparison)?;
         // Nobody who accepts an excerpt means to delete the rest of its agreement.
-let left_out = wishes.rest.filter(|_| comparison.excerpted().is_none()).or(Some(host == Side::New));
+        let left_out =
+            wishes.rest.filter(|_| comparison.excerpted().is_none()).or(Some(host == Side::New));
         let mut is_written = vec![false; causes.count()];
         bonds.written.iter().for_each(|cause| is_written[cause.index()] = true);
         let mut verdicts = Verdicts {
@@ -118,9 +121,9 @@ let left_out = wishes.rest.filter(|_| comparison.excerpted().is_none()).or(Some(
         }
         verdicts.note_untracked(&untracked, wishes.rest);
         verdicts.note_parted_groups(comparison);
-if decisions.goes_by_author() {
-    verdicts.note_shared(comparison, &wishes);
-}
+        if decisions.goes_by_author() {
+            verdicts.note_shared(comparison, &wishes);
+        }
         Ok(verdicts)
     }
 
@@ -153,19 +156,21 @@ if decisions.goes_by_author() {
     }
 
     fn note_shared(&mut self, comparison: &Comparison, wishes: &Wishes) {
-    let is_shared = |change: &&Change| wishes.by_change[change.id].is_some() && !change.co_authors.is_empty();
-    let shared: Vec<&Change> = comparison.changes().iter().filter(is_shared).collect();
-    if !shared.is_empty() {
-        let message = format!(
-            "several authors made {}, and all their parts were decided together; to decide one \
+        let is_shared = |change: &&Change| {
+            wishes.by_change[change.id].is_some() && !change.co_authors.is_empty()
+        };
+        let shared: Vec<&Change> = comparison.changes().iter().filter(is_shared).collect();
+        if !shared.is_empty() {
+            let message = format!(
+                "several authors made {}, and all their parts were decided together; to decide one \
              author's part, accept or reject that author in the new file alone",
-            numbers(&shared)
-        );
-        self.warnings.push(Warning::of(WarningKind::DecidedTogether, message));
+                numbers(&shared)
+            );
+            self.warnings.push(Warning::of(WarningKind::DecidedTogether, message));
+        }
     }
-}
 
-fn note_parted_groups(&mut self, comparison: &Comparison) {
+    fn note_parted_groups(&mut self, comparison: &Comparison) {
         for group in comparison.groups() {
             let count = |verdict: bool| {
                 group.changes.iter().filter(|&&id| self.by_change[id] == Some(verdict)).count()

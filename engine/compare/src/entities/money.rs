@@ -99,9 +99,14 @@ impl Scanner<'_> {
         match declared.next() {
             Some(first) if declared.any(|other| other != first) => "?",
             Some(first) => first,
-// The peso has the same sign.
-None if ["pesos", "Pesos", "PESOS"].iter().any(|word| vocabulary.find(word).is_some()) => "?",
-None => Money::default().dollar,
+            // The peso has the same sign.
+            None if ["pesos", "Pesos", "PESOS"]
+                .iter()
+                .any(|word| vocabulary.find(word).is_some()) =>
+            {
+                "?"
+            }
+            None => Money::default().dollar,
         }
     }
 }

@@ -172,17 +172,19 @@ impl<'c> Follower<'c, '_> {
     }
 
     /// Whether a new clause has only a note in brackets, such as `[Reserved]`, in place of its words.
-fn is_vacated(&self, clause: &Clause) -> bool {
-    const LONGEST_NOTE: usize = 40;
-    let document = self.context.document(Side::New);
-    let span = document.node(clause.block).text.clone();
-    let text = document.text()[span.clone()].trim_end_matches(['.', ' ']);
-    text.starts_with('[') && text.ends_with(']') && text.len() <= LONGEST_NOTE
-        && !text.contains(char::is_numeric)
-        && !self.fates.has_old_words(span)
-}
+    fn is_vacated(&self, clause: &Clause) -> bool {
+        const LONGEST_NOTE: usize = 40;
+        let document = self.context.document(Side::New);
+        let span = document.node(clause.block).text.clone();
+        let text = document.text()[span.clone()].trim_end_matches(['.', ' ']);
+        text.starts_with('[')
+            && text.ends_with(']')
+            && text.len() <= LONGEST_NOTE
+            && !text.contains(char::is_numeric)
+            && !self.fates.has_old_words(span)
+    }
 
-/// Whether a clause that is all new speaks of the same things as the one whose number it has.
+    /// Whether a clause that is all new speaks of the same things as the one whose number it has.
     fn is_reworded(&self, clauses: Pair<&Clause>) -> bool {
         let corpus = self.context.corpus;
         let Pair { old, new } = Pair::from_fn(|side| {
@@ -245,7 +247,11 @@ fn is_vacated(&self, clause: &Clause) -> bool {
         });
         let cause = causes.max_by_key(|change| change.spans.old.start).map(|change| change.id);
         let heading = self.context.outlines.old.heading_text(meant);
-        let now = self.fates.of(meant).filter(|clause| !self.is_vacated(clause)).map(|clause| clause.number.as_str());
+        let now = self
+            .fates
+            .of(meant)
+            .filter(|clause| !self.is_vacated(clause))
+            .map(|clause| clause.number.as_str());
         self.context.finding(kind, Vec::from_iter(cause), spans, |places| {
             wording::outdated_reference(&meant.number, heading, now, places)
         })

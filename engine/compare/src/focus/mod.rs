@@ -5,6 +5,5 @@ mod narrowing;
 mod omitting;
 mod region;
 
-pub(crate) use narrowing::Whole;
 pub use omitting::Focus;
 pub(crate) use region::Region;

@@ -6,19 +6,11 @@ use std::sync::Arc;
 use onediff_model::{Change, FindingKind, LeftOut, Omission, Pair, Side};
 
 use super::omitting::{Difference, Focus, Omitter};
-use crate::causes::{Cause, Causes};
-use crate::comparison::Comparison;
-use crate::decide::SelectionError;
+use crate::cause::Cause;
+use crate::causes::Causes;
+use crate::comparison::{Comparison, Whole};
 use crate::script::{Edit, Owner, Step};
-
-/// A comparison before it was narrowed. A Word redline is written and proved from this one.
-pub(crate) struct Whole {
-    comparison: Comparison,
-    /// By cause.
-    is_left_out: Vec<bool>,
-    /// The id that each of its changes has after narrowing.
-    ids: Vec<Option<usize>>,
-}
+use crate::selection_error::SelectionError;
 
 impl Comparison {
     /// The comparison without what `focus` leaves out, or what lies outside an excerpt's place.

@@ -10,7 +10,7 @@ use regex_lite::Regex;
 
 use super::region::Region;
 use crate::comparison::Comparison;
-use crate::decide::SelectionError;
+use crate::selection_error::SelectionError;
 
 /// What is left out of a comparison. By default nothing is.
 #[derive(Clone, Debug, Default)]
@@ -151,12 +151,13 @@ impl<'c> Omitter<'c> {
         match omission {
             Omission::Formatting => is_minor && change.is_some_and(Change::is_of_look),
             Omission::Case => {
-// `5 mW` is not `5 MW`, nor are any products the defined Products.
-let before = self.comparison.document(Side::Old).text()[..spans.old.start].trim_end_matches([' ', '\u{A0}']);
-let is_unit = before.ends_with(char::is_numeric) && !texts.old.contains(' ');
-is_worded
-    && !is_unit
-    && change.is_none_or(|change| change.value_type != Some(ValueType::Term))
+                // `5 mW` is not `5 MW`, nor are any products the defined Products.
+                let before = self.comparison.document(Side::Old).text()[..spans.old.start]
+                    .trim_end_matches([' ', '\u{A0}']);
+                let is_unit = before.ends_with(char::is_numeric) && !texts.old.contains(' ');
+                is_worded
+                    && !is_unit
+                    && change.is_none_or(|change| change.value_type != Some(ValueType::Term))
                     && texts.old != texts.new
                     && texts.old.to_lowercase() == texts.new.to_lowercase()
             }

@@ -3,8 +3,8 @@
 use onediff_model::{Change, Document, NodeId, Pair, Side, Span};
 
 use crate::comparison::Comparison;
-use crate::decide::SelectionError;
 use crate::explain::{clause_around, clauses_named};
+use crate::selection_error::SelectionError;
 
 /// Some stretches of the two bodies.
 pub(crate) struct Region(pub Pair<Vec<Span>>);

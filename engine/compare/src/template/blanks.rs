@@ -26,7 +26,9 @@ pub(super) fn blanks(document: &Document) -> Vec<Span> {
     for &block in document.blocks() {
         let span = document.node(block).text.clone();
         let text = &document.text()[span.clone()];
-        let found = BLANK.find_iter(text).filter(|own| own.len() <= LONGEST_PLACEHOLDER && !is_optional_wording(own.as_str()));
+        let found = BLANK
+            .find_iter(text)
+            .filter(|own| own.len() <= LONGEST_PLACEHOLDER && !is_optional_wording(own.as_str()));
         blanks.extend(found.map(|own| span.start + own.start()..span.start + own.end()));
         if is_caption(text) || text.trim().is_empty() && is_in_cell(document, block) {
             blanks.push(span.start + text.trim_end().len()..span.end);
@@ -38,10 +40,22 @@ pub(super) fn blanks(document: &Document) -> Vec<Span> {
 /// `[, including indirect losses]` is there to be kept or dropped, and not to be written over.
 fn is_optional_wording(text: &str) -> bool {
     const OPENERS: [&str; 12] = [
-        "and", "or", "not", "with", "without", "including", "excluding", "except", "unless", "subject", "provided", "shall",
+        "and",
+        "or",
+        "not",
+        "with",
+        "without",
+        "including",
+        "excluding",
+        "except",
+        "unless",
+        "subject",
+        "provided",
+        "shall",
     ];
     let Some(inner) = text.strip_prefix('[') else { return false };
-    inner.starts_with([',', ';']) || inner.split([' ', ']']).next().is_some_and(|first| OPENERS.contains(&first))
+    inner.starts_with([',', ';'])
+        || inner.split([' ', ']']).next().is_some_and(|first| OPENERS.contains(&first))
 }
 
 fn is_caption(text: &str) -> bool {

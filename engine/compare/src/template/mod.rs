@@ -215,10 +215,15 @@ fn has_rider(text: &str) -> bool {
     const IN_NAMES: [&str; 8] = ["and", "the", "von", "van", "der", "plc", "llc", "ltd"];
     let small_words = |text: &str| {
         let words = text.split(' ').map(|word| word.trim_end_matches(['.', ',', ';']));
-        words.filter(|word| word.len() > 2 && word.chars().all(char::is_lowercase) && !IN_NAMES.contains(word)).count()
+        words
+            .filter(|word| {
+                word.len() > 2 && word.chars().all(char::is_lowercase) && !IN_NAMES.contains(word)
+            })
+            .count()
     };
     let first_stop = [", ", ". ", "; "].iter().filter_map(|stop| text.find(stop)).min();
-    small_words(text) > MOST_SMALL_WORDS || first_stop.is_some_and(|at| small_words(&text[at..]) > 1)
+    small_words(text) > MOST_SMALL_WORDS
+        || first_stop.is_some_and(|at| small_words(&text[at..]) > 1)
 }
 
 fn plain(text: &str) -> String {

@@ -112,7 +112,7 @@ fn a_bare_dollar_is_the_one_that_the_document_declares() {
         ("Prices are stated in SGD.", "SGD 60"),
         ("The Buyer may keep an account in Canadian dollars.", "USD 60"),
         ("“C$” means Canadian dollars.", "USD 60"),
-("The deposit is of five hundred pesos.", "?"),
+        ("The deposit is of five hundred pesos.", "?"),
         ("All fees are in US dollars. All prices are in Canadian dollars.", "?"),
     ] {
         let text = |fee: u8| format!("{declaration}\nThe fee for the work is ${fee}.");

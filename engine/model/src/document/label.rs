@@ -187,7 +187,7 @@ mod tests {
             ("CLÁUSULA DÉCIMA PRIMEIRA – PREÇO", "CLÁUSULA DÉCIMA PRIMEIRA"),
             ("Segunda.- Precio", "Segunda.-"),
             ("FIRST: The name", "FIRST:"),
-("TWENTY-FIRST: The name", "TWENTY-FIRST:"),
+            ("TWENTY-FIRST: The name", "TWENTY-FIRST:"),
             ("المادة الثانية: السعر", "المادة الثانية:"),
             ("Cláusula segunda del contrato", ""),
             ("First: wash it", ""),

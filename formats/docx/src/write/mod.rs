@@ -17,4 +17,5 @@ mod registry;
 pub(crate) use plain_host::set_plainly;
 
 pub use attributed::Attributed;
+pub use notice::with_notice;
 pub use redlines::{attributed, chained, combined, redline};

@@ -1,5 +1,6 @@
 //! Adds a comment at the start of a finished redline, to say what it does not show.
 
+use onediff_model::Limits;
 use rustc_hash::FxHashSet;
 
 use crate::error::{Error, Result};
@@ -11,6 +12,13 @@ use crate::xml::{DECLARATION, Element, Tag};
 
 const CONTENT_TYPE: &str =
     "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml";
+
+/// A file that this crate wrote, with `text` as a comment at its start.
+pub fn with_notice(bytes: Vec<u8>, text: &str, limits: &Limits) -> Result<Vec<u8>> {
+    let mut package = Package::open(bytes.into(), limits)?;
+    add_notice(&mut package, text)?;
+    package.save()
+}
 
 pub(super) fn add_notice(package: &mut Package, text: &str) -> Result<()> {
     let main = package.main()?;

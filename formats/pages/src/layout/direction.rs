@@ -92,18 +92,18 @@ fn directions(shapes: &[&[Glyph]], is_reversed: bool) -> Vec<bool> {
                 .find(|c| c.is_alphanumeric() || **c == NEUTRAL);
             if text[index - 1].is_ascii_digit() && after.is_some_and(char::is_ascii_alphabetic) {
                 text[index - 1] = 'a';
-}
-}
-// After an Arabic letter a hyphen joins no numbers, so `10-15` has its 10 on the right
-// (Unicode Standard Annex 9, W2 and W4).
-let mut is_after_arabic = false;
-for (own, shape) in text.iter_mut().zip(shapes) {
-    if own.is_alphabetic() {
-        is_after_arabic = *own == 'א' && bidi_class(shape[0].character) == BidiClass::AL;
-    } else if *own == '-' && is_after_arabic {
-        *own = NEUTRAL;
-    }
-}
+            }
+        }
+        // After an Arabic letter a hyphen joins no numbers, so `10-15` has its 10 on the right
+        // (Unicode Standard Annex 9, W2 and W4).
+        let mut is_after_arabic = false;
+        for (own, shape) in text.iter_mut().zip(shapes) {
+            if own.is_alphabetic() {
+                is_after_arabic = *own == 'א' && bidi_class(shape[0].character) == BidiClass::AL;
+            } else if *own == '-' && is_after_arabic {
+                *own = NEUTRAL;
+            }
+        }
     }
     let text: String = text.into_iter().collect();
     let info = BidiInfo::new(&text, Some(if is_reversed { Level::rtl() } else { Level::ltr() }));

@@ -197,7 +197,7 @@ impl<'a> Font<'a> {
             _ => None,
         };
         let is_left_out = self.is_left_out_of_map(code);
-let text = (stated.filter(|_| !is_left_out).map(string).filter(is_usable))
+        let text = (stated.filter(|_| !is_left_out).map(string).filter(is_usable))
             .or_else(|| self.mapping.by_loose_map(&self.dict, code).filter(is_usable))
             .or_else(|| self.mapping.by_collection(&self.dict, code, length).filter(is_usable))
             .or_else(by_program)
@@ -382,13 +382,17 @@ let text = (stated.filter(|_| !is_left_out).map(string).filter(is_usable))
     }
 
     /// A subset that numbers its glyphs from 1 may map only whole syllables. Its code 50 is no `2`.
-fn is_left_out_of_map(&self, code: u32) -> bool {
-    let is_mapped = |code| self.mapping.by_loose_map(&self.dict, code).is_some();
-    let is_true_type = self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
-    is_true_type && !self.dict.contains_key("Encoding") && !is_mapped(code) && (1..4).any(is_mapped)
-}
+    fn is_left_out_of_map(&self, code: u32) -> bool {
+        let is_mapped = |code| self.mapping.by_loose_map(&self.dict, code).is_some();
+        let is_true_type =
+            self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
+        is_true_type
+            && !self.dict.contains_key("Encoding")
+            && !is_mapped(code)
+            && (1..4).any(is_mapped)
+    }
 
-/// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and
+    /// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and
     /// renumbered.
     fn by_code(&self, code: u32) -> Option<String> {
         let is_true_type =

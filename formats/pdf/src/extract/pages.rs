@@ -35,7 +35,7 @@ const CURVES_TO_A_CHARACTER: usize = 20;
 /// How many times the operations that one page may have are allowed to the whole file.
 const BUSIEST_PAGES: usize = 40;
 /// The fewest pages for which a thread loads the fonts anew.
-const SHORTEST_RUN: usize = 8;
+pub(super) const SHORTEST_RUN: usize = 8;
 
 /// What marking must know about a page.
 #[derive(Clone, Debug, Default)]
@@ -192,7 +192,7 @@ fn add(total: &AtomicUsize, more: usize) -> usize {
 }
 
 /// A page's content streams as one, and whether all of them could be decoded.
-fn content(page: &Dict<'_>, limits: &Limits) -> Result<(Vec<u8>, bool), Error> {
+pub(super) fn content(page: &Dict<'_>, limits: &Limits) -> Result<(Vec<u8>, bool), Error> {
     let streams: Vec<Option<Stream<'_>>> = match page.get::<Object<'_>>("Contents") {
         Some(Object::Array(streams)) => items(&streams).collect(),
         Some(Object::Stream(stream)) => vec![Some(stream)],

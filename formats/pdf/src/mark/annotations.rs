@@ -3,10 +3,11 @@
 
 use kurbo::{Affine, Point, Rect};
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
+use onediff_model::HouseStyle;
 use onediff_pages::Stretch;
 
 use super::marks::{Look, Mark};
-use super::pen::{Colour, Pen, corners, numbers, rectangle};
+use super::pen::{Colour, Pen, THIN_LINE, corners, numbers, rectangle};
 use crate::MarkOptions;
 use crate::output::Output;
 
@@ -15,12 +16,7 @@ const PRINT: i64 = 1 << 2;
 const TINT: f64 = 0.1;
 /// The width, in points, of the frame around a picture.
 const FRAME: f64 = 1.5;
-/// Type of more points than this gets no heavier or deeper lines: a watermark's would strike
-/// through the body.
-const LARGEST_TYPE: f64 = 24.0;
-/// The width, in ems, of a single line, and of each of two.
-const SINGLE_LINE: f64 = 0.07;
-const THIN_LINE: f64 = 0.05;
+
 /// The sizes of a caret, in points: large enough to be seen, and small enough to keep to its line.
 const LEAST_CARET: f64 = 6.0;
 const LARGEST_CARET: f64 = 14.0;
@@ -31,6 +27,7 @@ const CAUTION: Rect = Rect::new(12.0, 12.0, 36.0, 36.0);
 
 /// What all the annotations of a file share.
 pub(super) struct Annotator {
+    style: HouseStyle,
     resources: ObjectId,
     author: Object,
     date: Option<Object>,
@@ -56,6 +53,7 @@ impl Annotator {
                 .as_ref()
                 .map(|date| Object::string_literal(format!("D:{}Z", digits(date)))),
             named: (0, 0),
+            style: options.style.clone(),
         }
     }
 
@@ -87,9 +85,9 @@ impl Annotator {
         let mut pen = Pen::default();
         let is_first = stretches.first().is_none_or(|first| first.page == mark.point.page);
         if !stretches.is_empty() {
-            draw(&mut pen, mark.look, stretches, to_user);
+            draw(&mut pen, mark.look, &self.style, stretches, to_user);
         }
-        if let Some(colour) = mark.caret().filter(|_| is_first) {
+        if let Some(colour) = mark.caret(&self.style).filter(|_| is_first) {
             caret(&mut pen, colour, &mark.point, to_user);
         }
         let area = pen.bounds.unwrap_or_default().inflate(1.0, 1.0);
@@ -107,7 +105,10 @@ impl Annotator {
             Look::Deleted | Look::MovedAway => "StrikeOut",
             Look::Restyled => "Squiggly",
         };
-        let colour = mark.caret().filter(|_| stretches.is_empty()).unwrap_or(mark.look.colour());
+        let colour = mark
+            .caret(&self.style)
+            .filter(|_| stretches.is_empty())
+            .unwrap_or(mark.look.colour(&self.style));
         self.named = (mark.change, if self.named.0 == mark.change { self.named.1 + 1 } else { 1 });
         let mut annotation = dictionary! {
             "Type" => "Annot",
@@ -140,11 +141,9 @@ fn quadrilateral(stretch: &Stretch, to_user: Affine) -> impl Iterator<Item = f64
     [0, 1, 3, 2].into_iter().flat_map(move |index| [points[index].x, points[index].y])
 }
 
-fn draw(pen: &mut Pen, look: Look, stretches: &[Stretch], to_user: Affine) {
-    pen.colour(look.colour());
-    if look == Look::Restyled {
-        pen.op(&[], "[1 1.2] 0 d");
-    } else {
+fn draw(pen: &mut Pen, look: Look, style: &HouseStyle, stretches: &[Stretch], to_user: Affine) {
+    pen.colour(look.colour(style));
+    if look != Look::Restyled {
         pen.op(&[], "q /Tint gs");
         for stretch in stretches {
             pen.transform = to_user * stretch.to_page;
@@ -152,13 +151,7 @@ fn draw(pen: &mut Pen, look: Look, stretches: &[Stretch], to_user: Affine) {
         }
         pen.op(&[], "f Q");
     }
-    // In ems below the baseline.
-    let depths: &[f64] = match look {
-        Look::Inserted | Look::MovedHere => &[0.11, 0.23],
-        Look::Deleted => &[-0.27],
-        Look::MovedAway => &[-0.34, -0.2],
-        Look::Restyled => &[0.17],
-    };
+
     for stretch in stretches {
         pen.transform = to_user * stretch.to_page;
         if stretch.is_picture {
@@ -170,12 +163,7 @@ fn draw(pen: &mut Pen, look: Look, stretches: &[Stretch], to_user: Affine) {
             pen.stroke(FRAME);
             continue;
         }
-        let size = stretch.size.min(LARGEST_TYPE);
-        for depth in depths {
-            let y = stretch.baseline + depth * if *depth < 0.0 { stretch.size } else { size };
-            pen.path([Point::new(stretch.left, y), Point::new(stretch.right, y)]);
-        }
-        pen.stroke(size * if depths.len() == 1 { SINGLE_LINE } else { THIN_LINE });
+        pen.lines(look.in_style(style).line, stretch);
     }
 }
 

@@ -8,11 +8,12 @@ use hayro_syntax::Pdf;
 use hayro_syntax::object::{Dict, FromBytes};
 use kurbo::{Point, Rect};
 use lopdf::{Dictionary, ObjectId, dictionary};
+use onediff_model::{HouseStyle, MarkLine};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::marks::{Look, Note};
-use super::pen::{FONTS, INK, Pen};
+use super::pen::{Colour, FONTS, INK, Pen};
 use crate::output::{Copier, Output};
 use crate::{NoteText, Typesetter};
 
@@ -21,8 +22,6 @@ const FACES: [&str; 2] = ["Helvetica", "Helvetica-Bold"];
 const ROUNDING: f64 = 0.01;
 /// How many ems below the middle of its band a line's baseline is.
 const BELOW_MIDDLE: f64 = 0.33;
-/// The width, in ems, of the lines under and through a note.
-const LINE_WIDTH: f64 = 0.04;
 
 /// The advance of each Windows-1252 code, in ems, for each of the [`FACES`].
 static WIDTHS: LazyLock<[[f64; 256]; 2]> = LazyLock::new(|| {
@@ -85,7 +84,8 @@ pub(super) struct Measure {
 /// A note in lines.
 pub(super) struct Setting {
     label: Vec<u8>,
-    look: Look,
+    pub colour: Colour,
+    line: MarkLine,
     measure: Measure,
     /// The first follows the label.
     lines: Vec<Vec<u8>>,
@@ -96,13 +96,18 @@ pub(super) struct Setting {
 /// Sets notes, and keeps what a page needs to show them.
 pub(super) struct Lettering<'a> {
     typesetter: Option<&'a dyn Typesetter>,
+    style: &'a HouseStyle,
     fonts: [ObjectId; 2],
     /// Whether some character could not be shown.
     pub is_lossy: bool,
 }
 
 impl<'a> Lettering<'a> {
-    pub fn new(output: &mut Output<'_>, typesetter: Option<&'a dyn Typesetter>) -> Self {
+    pub fn new(
+        output: &mut Output<'_>,
+        typesetter: Option<&'a dyn Typesetter>,
+        style: &'a HouseStyle,
+    ) -> Self {
         let font = |face: &str| {
             dictionary! {
                 "Type" => "Font",
@@ -111,7 +116,12 @@ impl<'a> Lettering<'a> {
                 "Encoding" => "WinAnsiEncoding",
             }
         };
-        Lettering { typesetter, fonts: FACES.map(|face| output.add(font(face))), is_lossy: false }
+        Lettering {
+            typesetter,
+            style,
+            fonts: FACES.map(|face| output.add(font(face))),
+            is_lossy: false,
+        }
     }
 
     /// The resources of a stream that shows `settings`.
@@ -146,7 +156,11 @@ impl<'a> Lettering<'a> {
                 width(&label, true),
                 measure.width / measure.size,
             );
-            Setting { label, look: note.look, measure, lines, form }
+            let look = note.look.in_style(self.style);
+            // The other notes describe a change, and quote none.
+            let is_quote = matches!(note.look, Look::Deleted | Look::Inserted);
+            let line = if is_quote { look.line } else { MarkLine::None };
+            Setting { label, colour: look.colour, line, measure, lines, form }
         };
         notes.iter().zip(encoded).enumerate().map(setting).collect()
     }
@@ -162,7 +176,7 @@ impl<'a> Lettering<'a> {
             width: measure.width as f32,
             size: measure.size as f32,
             leading: measure.leading as f32,
-            colour: note.look.colour(),
+            colour: note.look.colour(self.style),
             struck: note.look == Look::Deleted,
         };
         let passages: Vec<NoteText<'_>> = notes.map(passage).collect();
@@ -228,22 +242,18 @@ impl Setting {
         if first == 0 {
             pen.colour(INK).text(&self.label, true, size, Point::new(corner.x, baseline(0)));
         }
-        pen.colour(self.look.colour());
-        // In ems below the baseline.
-        let depths: &[f64] = match self.look {
-            Look::Deleted => &[-0.27],
-            Look::Inserted => &[0.11, 0.22],
-            _ => &[],
-        };
+        pen.colour(self.colour);
         for (index, line) in
             self.lines.iter().enumerate().take(end).skip(first).filter(|(_, line)| !line.is_empty())
         {
             let left = corner.x + if index == 0 { width(&self.label, true) * size } else { 0.0 };
-            pen.text(line, false, size, Point::new(left, baseline(index)));
-            for y in depths.iter().map(|depth| baseline(index) + depth * size) {
-                pen.path([Point::new(left, y), Point::new(left + width(line, false) * size, y)])
-                    .stroke(LINE_WIDTH * size);
-            }
+            let start = Point::new(left, baseline(index));
+            pen.text(line, false, size, start).lines_from(
+                self.line,
+                start,
+                width(line, false) * size,
+                size,
+            );
         }
         if let Some((id, _)) = self.form.filter(|_| end > self.lines.len()) {
             let window = Rect::new(

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use kurbo::{Point, Rect};
+use onediff_model::{HouseStyle, MarkKind};
 use onediff_pages::Stretch;
 
 use super::lettering::{Measure, Setting, encode, width};
@@ -154,29 +155,17 @@ impl<'a> Margin<'a> {
     }
 
     /// The key to the marks, at the top.
-    pub fn key(&mut self) {
+    pub fn key(&mut self, style: &HouseStyle) {
         let mut left = self.edge() + INDENT;
-        for (word, look, depths) in [
-            ("inserted", Look::Inserted, &[1.0, 2.0][..]),
-            ("deleted", Look::Deleted, &[-2.1]),
-            ("moved", Look::MovedHere, &[1.0, 2.0]),
-        ] {
-            let right = left + width(word.as_bytes(), false) * SMALL;
-            self.pen.colour(look.colour()).text(
-                word.as_bytes(),
-                false,
-                SMALL,
-                Point::new(left, KEY_BASELINE),
-            );
-            for depth in depths {
-                self.pen
-                    .path([
-                        Point::new(left, KEY_BASELINE + depth),
-                        Point::new(right, KEY_BASELINE + depth),
-                    ])
-                    .stroke(0.4);
-            }
-            left = right + 9.0;
+        for kind in [MarkKind::Inserted, MarkKind::Deleted, MarkKind::MovedHere] {
+            let look = style.mark(kind);
+            let word = encode(&look.name.to_lowercase()).0;
+            let (start, length) = (Point::new(left, KEY_BASELINE), width(&word, false) * SMALL);
+            self.pen
+                .colour(look.colour)
+                .text(&word, false, SMALL, start)
+                .lines_from(look.line, start, length, SMALL);
+            left += length + 9.0;
         }
     }
 
@@ -195,7 +184,7 @@ impl<'a> Margin<'a> {
     pub fn note(&mut self, pinned: &Pinned, setting: &Setting, slot: Slot, item: usize) {
         let (edge, foot) = (self.edge(), pinned.point.foot(LEADER_DEPTH));
         let (rule, bottom) = (edge + INDENT - 4.0, slot.top + slot.height() - GAP);
-        self.pen.colour(pinned.note.look.colour()).op(&[], "q [0.8 1.6] 0 d");
+        self.pen.colour(setting.colour).op(&[], "q [0.8 1.6] 0 d");
         self.pen
             .path([
                 foot,
@@ -226,26 +215,26 @@ impl<'a> Margin<'a> {
         let area = self.remark(&text, f64::from(self.page.height) - BOTTOM - MEASURE.leading);
         self.links.push((area, items.start));
     }
+}
 
-    /// Draws a bar to the left of the text, beside each of `stretches`.
-    pub fn change_bars(&mut self, stretches: &[Stretch]) {
-        let extent = |stretch: &Stretch| {
-            stretch.to_page.transform_rect_bbox(stretch.area().inflate(0.0, BAR_OVERHANG))
-        };
-        let mut bars: Vec<Range<f64>> =
-            stretches.iter().map(extent).map(|area| area.y0..area.y1).collect();
-        bars.sort_by(|a, b| a.start.total_cmp(&b.start));
-        bars.dedup_by(|next, last| {
-            let adjoins = next.start < last.end + BAR_GAP;
-            if adjoins {
-                last.end = last.end.max(next.end);
-            }
-            adjoins
-        });
-        let x = (f64::from(self.page.text_left) - BAR_OFFSET).clamp(BAR_LEFTMOST, BAR_RIGHTMOST);
-        self.pen.colour(INK);
-        for bar in bars {
-            self.pen.path([Point::new(x, bar.start), Point::new(x, bar.end)]).stroke(1.0);
+/// Draws a bar to the left of the text, beside each of `stretches`.
+pub(super) fn change_bars(pen: &mut Pen, page: &PageFacts, stretches: &[Stretch]) {
+    let extent = |stretch: &Stretch| {
+        stretch.to_page.transform_rect_bbox(stretch.area().inflate(0.0, BAR_OVERHANG))
+    };
+    let mut bars: Vec<Range<f64>> =
+        stretches.iter().map(extent).map(|area| area.y0..area.y1).collect();
+    bars.sort_by(|a, b| a.start.total_cmp(&b.start));
+    bars.dedup_by(|next, last| {
+        let adjoins = next.start < last.end + BAR_GAP;
+        if adjoins {
+            last.end = last.end.max(next.end);
         }
+        adjoins
+    });
+    let x = (f64::from(page.text_left) - BAR_OFFSET).clamp(BAR_LEFTMOST, BAR_RIGHTMOST);
+    pen.colour(INK);
+    for bar in bars {
+        pen.path([Point::new(x, bar.start), Point::new(x, bar.end)]).stroke(1.0);
     }
 }

@@ -3,12 +3,13 @@
 
 use onediff_compare::{Comparison, Owner, Passage};
 use onediff_model::{
-    Change, ChangeKind, DetailKind, Document, NodeKind, OBJECT, Side, Span, ValueType,
+    Change, ChangeKind, DetailKind, Document, HouseStyle, MarkKind, MarkStyle, NodeKind, OBJECT,
+    Side, Span, ValueType,
 };
 use onediff_pages::{Places, Stretch};
 use rustc_hash::FxHashMap;
 
-use super::pen::{Colour, DELETED, INSERTED, MOVED, QUIET};
+use super::pen::Colour;
 
 /// How words on the page are marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +23,18 @@ pub(super) enum Look {
 }
 
 impl Look {
-    pub fn colour(self) -> Colour {
-        match self {
-            Look::Inserted => INSERTED,
-            Look::Deleted => DELETED,
-            Look::MovedHere | Look::MovedAway => MOVED,
-            Look::Restyled => QUIET,
-        }
+    pub fn colour(self, style: &HouseStyle) -> Colour {
+        self.in_style(style).colour
+    }
+
+    pub fn in_style(self, style: &HouseStyle) -> &MarkStyle {
+        style.mark(match self {
+            Look::Inserted => MarkKind::Inserted,
+            Look::Deleted => MarkKind::Deleted,
+            Look::MovedHere => MarkKind::MovedHere,
+            Look::MovedAway => MarkKind::MovedAway,
+            Look::Restyled => MarkKind::Formatted,
+        })
     }
 
     /// The look of text that only `side` has.
@@ -61,10 +67,10 @@ pub(super) struct Mark {
 
 impl Mark {
     /// The colour of its caret, if the other version has text at its place.
-    pub fn caret(&self) -> Option<Colour> {
+    pub fn caret(&self, style: &HouseStyle) -> Option<Colour> {
         let look = self.note.as_ref()?.look;
         (self.stretches.is_empty() || look != self.look && look != Look::Restyled)
-            .then_some(look.colour())
+            .then_some(look.colour(style))
     }
 }
 

@@ -5,10 +5,14 @@
 
 mod annotations;
 mod appendix;
+mod blackline;
+mod bookmarks;
 mod lettering;
 mod margin;
 mod marks;
 mod pen;
+mod proof;
+mod spreads;
 mod summary;
 
 use kurbo::{Affine, Point, Rect, Size};
@@ -18,19 +22,18 @@ use onediff_model::{Cancelled, Monitor, Side, Stage, Warning, WarningKind};
 use onediff_pages::Stretch;
 
 use self::annotations::{Annotator, destination, link};
+pub use self::blackline::Blackline;
 use self::lettering::Lettering;
 use self::margin::{Margin, Pinned};
 use self::marks::{Mark, Note};
 use self::pen::{Pen, corners, rectangle};
+pub use self::spreads::spreads;
 use crate::extract::PageFacts;
 use crate::output::Output;
 use crate::{Error, MarkOptions, Source};
 
 /// The name of a margin's form in its page's resources.
 const MARGIN: &str = "OneDiffMargin";
-
-/// How much of the page a jump to a mark shows above it, in points.
-const HEADROOM: f64 = 72.0;
 
 /// What one page gets.
 #[derive(Default)]
@@ -50,6 +53,7 @@ pub struct Marked<'a> {
     marks: Vec<Mark>,
     /// The annotation that will lead to the summary, and its area.
     summary_link: Option<(ObjectId, Rect)>,
+    has_cover: bool,
     warnings: Vec<Warning>,
 }
 
@@ -104,15 +108,10 @@ pub fn mark<'a>(
 
     let mut summary_link = None;
     if !options.annotations_only && !marks.is_empty() {
-        let mut lettering = Lettering::new(&mut output, options.typesetter.as_deref());
-        summary_link = add_margins(
-            &mut output,
-            &mut lettering,
-            &source.pages,
-            &mut pages,
-            options.has_summary,
-            monitor,
-        )?;
+        let mut lettering =
+            Lettering::new(&mut output, options.typesetter.as_deref(), &options.style);
+        summary_link =
+            add_margins(&mut output, &mut lettering, &source.pages, &mut pages, options, monitor)?;
         if lettering.is_lossy {
             let message = "some characters in the margin notes could not be set and show as “?”; \
                 each mark's comment has its full text";
@@ -127,36 +126,39 @@ pub fn mark<'a>(
         }
     }
     monitor.step(Stage::Writing, source.pages.len(), source.pages.len())?;
-    Ok(Marked { source, output, marks, summary_link, warnings })
+    Ok(Marked {
+        source,
+        output,
+        marks,
+        summary_link,
+        has_cover: options.style.cover.is_some(),
+        warnings,
+    })
 }
 
 impl Marked<'_> {
     /// Adds the pages of the PDF `summary`, and gives the file. Links to `onediff:change/<id>`
     /// become jumps to the marks.
     pub fn finish(self, summary: Option<&[u8]>) -> Result<(Vec<u8>, Vec<Warning>), Error> {
-        let Marked { source, mut output, marks, summary_link, warnings } = self;
+        let Marked { source, mut output, marks, summary_link, has_cover, warnings } = self;
         let kept = output.pages.clone();
         let place_of = |change: usize| {
             let point = marks
                 .get(marks.partition_point(|mark| mark.change < change))
                 .filter(|mark| mark.change == change)?
                 .point;
-            let corner = Point::new(0.0, (point.foot(0.0).y - HEADROOM).max(0.0));
+            let corner = Point::new(0.0, (point.foot(0.0).y - summary::HEADROOM).max(0.0));
             Some(destination(
                 kept[point.page]?,
                 source.pages[point.page].to_display.inverse() * corner,
             ))
         };
-        let summary = match summary {
-            Some(bytes) => summary::copy(&mut output, bytes, place_of).ok_or_else(|| {
-                Error::Damaged("the summary to be added to it is not a PDF".into())
-            })?,
-            None => Vec::new(),
-        };
-        if let Some(((id, area), &first)) = summary_link.zip(summary.first()) {
+        let first = summary
+            .map(|bytes| summary::join(&mut output, bytes, has_cover, place_of))
+            .transpose()?;
+        if let Some(((id, area), first)) = summary_link.zip(first.flatten()) {
             output.set(id, link(area, vec![first.into(), "Fit".into()]));
         }
-        output.append_pages(&summary);
         Ok((output.save()?, warnings))
     }
 }
@@ -168,7 +170,7 @@ fn add_margins(
     lettering: &mut Lettering<'_>,
     facts: &[PageFacts],
     pages: &mut [Additions<'_>],
-    has_summary: bool,
+    options: &MarkOptions,
     monitor: &Monitor,
 ) -> Result<Option<(ObjectId, Rect)>, Cancelled> {
     let mut summary_link = None;
@@ -193,10 +195,14 @@ fn add_margins(
         let lengths: Vec<usize> = own.iter().map(|setting| setting.line_count()).collect();
         let mut slots = margin::arrange(&heights, &lengths, facts.height.into()).into_iter();
         let (mut margin, to_user) = (Margin::new(facts), facts.to_display.inverse());
-        margin.change_bars(&page.changed);
+        if options.style.change_bars {
+            margin::change_bars(&mut margin.pen, facts, &page.changed);
+        }
         if first == Some(index) {
-            margin.key();
-            if has_summary {
+            if options.style.legend {
+                margin.key(&options.style);
+            }
+            if options.has_summary {
                 let area =
                     to_user.transform_rect_bbox(margin.caption("A summary follows the last page."));
                 page.annotations.push(summary_link.insert((output.reserve(), area)).0.into());

@@ -2,18 +2,24 @@
 
 use kurbo::{Affine, Point, Rect};
 use lopdf::Object;
+use onediff_model::MarkLine;
+use onediff_pages::Stretch;
 
 /// Red, green and blue.
 pub(super) type Colour = [u8; 3];
 
-pub(super) const DELETED: Colour = [0xC6, 0x28, 0x28];
-pub(super) const INSERTED: Colour = [0x14, 0x47, 0xC8];
-pub(super) const MOVED: Colour = [0x1B, 0x7F, 0x3B];
 pub(super) const QUIET: Colour = [0x55, 0x5B, 0x66];
 pub(super) const INK: Colour = [0x1F, 0x23, 0x28];
 
 /// The names of the fonts in a page's resources: Helvetica, and its bold.
 pub(super) const FONTS: [&str; 2] = ["OneDiffR", "OneDiffB"];
+
+/// Type of more points than this gets no heavier or deeper lines: a watermark's would strike
+/// through the body.
+const LARGEST_TYPE: f64 = 24.0;
+/// The width, in ems, of a single line, and of each of two.
+const SINGLE_LINE: f64 = 0.06;
+pub(super) const THIN_LINE: f64 = 0.045;
 
 /// A content stream in the making.
 #[derive(Default)]
@@ -90,6 +96,39 @@ impl Pen {
 
     pub fn stroke(&mut self, width: f64) -> &mut Self {
         self.op(&[width], "w S")
+    }
+
+    /// Draws a mark's lines through or under a stretch, in its own coordinates.
+    pub fn lines(&mut self, line: MarkLine, stretch: &Stretch) -> &mut Self {
+        self.lines_from(
+            line,
+            Point::new(stretch.left, stretch.baseline),
+            stretch.right - stretch.left,
+            stretch.size,
+        )
+    }
+
+    /// The same for words that begin at a point of their baseline.
+    pub fn lines_from(
+        &mut self,
+        line: MarkLine,
+        start: Point,
+        length: f64,
+        size: f64,
+    ) -> &mut Self {
+        let strokes = line.strokes();
+        let weight = size.min(LARGEST_TYPE);
+        for &(depth, dash) in strokes {
+            let y = start.y + f64::from(depth) * if depth < 0.0 { size } else { weight };
+            self.op(
+                &[],
+                &if dash.is_finite() { format!("q [{dash}] 0 d") } else { "q".to_owned() },
+            );
+            self.path([Point::new(start.x, y), Point::new(start.x + length, y)]);
+            self.stroke(weight * if strokes.len() == 1 { SINGLE_LINE } else { THIN_LINE })
+                .op(&[], "Q");
+        }
+        self
     }
 
     pub fn fill_box(&mut self, area: Rect) -> &mut Self {

@@ -3,13 +3,33 @@
 use hayro_syntax::Pdf;
 use lopdf::{Dictionary, Object, ObjectId};
 
+use crate::Error;
 use crate::output::{Copier, Output};
+
+/// How much of the page a jump to a mark shows above it, in points.
+pub(super) const HEADROOM: f64 = 72.0;
 
 const SCHEME: &[u8] = b"onediff:change/";
 
+/// Puts the pages after those of `output`, but for a cover, which goes first. Gives the first of the
+/// others.
+pub(super) fn join(
+    output: &mut Output<'_>,
+    bytes: &[u8],
+    has_cover: bool,
+    destination: impl Fn(usize) -> Option<Vec<Object>>,
+) -> Result<Option<ObjectId>, Error> {
+    let pages = copy(output, bytes, destination)
+        .ok_or_else(|| Error::Damaged("the summary to be added to it is not a PDF".into()))?;
+    let (covers, pages) = pages.split_at(usize::from(has_cover).min(pages.len()));
+    output.append_pages(pages);
+    covers.iter().for_each(|&cover| output.add_cover(cover));
+    Ok(pages.first().copied())
+}
+
 /// Copies the pages into `output`, without putting them in its page tree. None if `bytes` is no
 /// PDF.
-pub(super) fn copy(
+fn copy(
     output: &mut Output<'_>,
     bytes: &[u8],
     destination: impl Fn(usize) -> Option<Vec<Object>>,

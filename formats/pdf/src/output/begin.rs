@@ -103,19 +103,36 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// Copies all that the catalog and the kept pages lead to, as the reader saw it.
-    fn copy(pdf: &Pdf, keeps: &[bool], is_clean: bool) -> Self {
-        let catalog = (1, 0);
-        let page_tree = (2, 0);
-        let mut output = Output {
+    /// Starts an output without pages.
+    pub fn blank(password: Option<String>) -> Self {
+        let (catalog, page_tree) = ((1, 0), (2, 0));
+        let objects = BTreeMap::from([
+            (catalog, dictionary! { "Type" => "Catalog", "Pages" => page_tree }.into()),
+            (
+                page_tree,
+                dictionary! { "Type" => "Pages", "Kids" => Vec::new(), "Count" => 0 }.into(),
+            ),
+        ]);
+        Output {
             original: None,
-            objects: BTreeMap::new(),
+            objects,
             last_id: 2,
             catalog,
             page_tree,
-            password: None,
+            password,
             pages: Vec::new(),
-        };
+        }
+    }
+
+    /// Starts an output with some pages of a PDF that was made for the purpose.
+    pub fn of_own_file(pdf: &Pdf, keeps: &[bool], password: Option<String>) -> Self {
+        Output { password, ..Self::copy(pdf, keeps, false) }
+    }
+
+    /// Copies all that the catalog and the kept pages lead to, as the reader saw it.
+    fn copy(pdf: &Pdf, keeps: &[bool], is_clean: bool) -> Self {
+        let mut output = Self::blank(None);
+        let (catalog, page_tree) = (output.catalog, output.page_tree);
         let is_whole = !keeps.contains(&false);
         let mut copier = Copier::new(pdf, &mut output);
         copier.is_clean = is_clean;
@@ -147,8 +164,7 @@ impl<'a> Output<'a> {
             root.set("PageLabels", dictionary! { "Nums" => labels.collect::<Vec<Object>>() });
         }
         output.set(catalog, root);
-        output
-            .set(page_tree, dictionary! { "Type" => "Pages", "Kids" => Vec::new(), "Count" => 0 });
+
         output.append_pages(&pages.iter().flatten().copied().collect::<Vec<_>>());
         output.pages = pages;
         output

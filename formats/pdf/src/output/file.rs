@@ -33,7 +33,7 @@ pub(crate) struct Output<'a> {
     /// The objects that are new or changed.
     pub(super) objects: BTreeMap<ObjectId, Object>,
     pub(super) last_id: u32,
-    pub(super) catalog: ObjectId,
+    pub catalog: ObjectId,
     pub(super) page_tree: ObjectId,
     /// What a fresh copy must need to be opened.
     pub(super) password: Option<String>,
@@ -93,6 +93,43 @@ impl<'a> Output<'a> {
         std::iter::successors(Some(page), parent)
             .take(DEEPEST_TREE)
             .find_map(|node| self.resolve(node.get(key.as_bytes()).ok()?))
+    }
+
+    /// Gives a page of a fresh copy other content, and leaves nothing of its own.
+    pub fn replace_content(&mut self, page: ObjectId, content: Vec<u8>) {
+        let mut entries = self.dictionary(page);
+        for id in self.list(&entries, "Contents").iter().filter_map(|own| own.as_reference().ok()) {
+            self.objects.remove(&id);
+        }
+        entries.set("Contents", self.add_stream(content));
+        self.set(page, entries);
+    }
+
+    /// Puts a page before the first, and has viewers count from the one after it.
+    pub fn add_cover(&mut self, cover: ObjectId) {
+        self.append_pages(&[cover]);
+        let mut tree = self.dictionary(self.page_tree);
+        let mut kids = self.list(&tree, "Kids");
+        kids.rotate_right(1);
+        tree.set("Kids", kids);
+        self.set(self.page_tree, tree);
+
+        let mut catalog = self.dictionary(self.catalog);
+        let labels =
+            catalog.get(b"PageLabels").ok().and_then(|own| self.resolve(own)?.as_dict().ok());
+        let mut ranges = labels.map(|labels| self.list(labels, "Nums")).unwrap_or_default();
+        if ranges.is_empty() {
+            ranges = vec![0.into(), dictionary! { "S" => "D" }.into()];
+        }
+        for first in ranges.iter_mut().step_by(2) {
+            *first = (first.as_i64().unwrap_or(0).saturating_add(1)).into();
+        }
+        ranges.splice(
+            0..0,
+            [0.into(), dictionary! { "P" => Object::string_literal("Cover") }.into()],
+        );
+        catalog.set("PageLabels", dictionary! { "Nums" => ranges });
+        self.set(self.catalog, catalog);
     }
 
     /// Puts pages, which must state all that a page can inherit, after the last one.

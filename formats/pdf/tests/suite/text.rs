@@ -69,8 +69,12 @@ fn right_to_left_text_is_in_logical_order() {
 
 #[test]
 fn a_range_after_an_arabic_word_is_read_from_the_right() {
-    for (shown, read) in [("موي 15-10 لالخ", "خلال 10-15 يوم"), ("םימי 10-15 ךות", "תוך 10-15 ימים")] {
-        assert_eq!(body(&with_font("Identity-H", 500, UNICODE, &coded(72.0, 100.0, shown))), [read]);
+    for (shown, read) in [("موي 15-10 لالخ", "خلال 10-15 يوم"), ("םימי 10-15 ךות", "תוך 10-15 ימים")]
+    {
+        assert_eq!(
+            body(&with_font("Identity-H", 500, UNICODE, &coded(72.0, 100.0, shown))),
+            [read]
+        );
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Audience, Layout, english};
 
 /// The body, and then each other kind of story under a title.
 pub(crate) fn blackline(comparison: &Comparison, layout: Layout, audience: Audience) -> Vec<Block> {
-    let scribe = Scribe::new(comparison);
+    let scribe = Scribe::new(comparison, audience);
     let kind = |story: &Container| {
         let found = Side::BOTH
             .iter()

@@ -9,9 +9,9 @@ use onediff_model::{
 
 use super::merge::{Lens, Piece};
 use crate::action::{is_look, keeps_words};
-use crate::english;
 use crate::quoting::object_name;
 use crate::sheet::{Look, Mark, Paragraph, Run};
+use crate::{Audience, english};
 
 const DEEPEST_LEVEL: u8 = 4;
 
@@ -21,10 +21,20 @@ pub(super) struct Scribe<'a> {
     restyled: Pair<Vec<&'a Change>>,
     /// The changes of attributes, by the new block that they are shown at.
     anchors: HashMap<NodeId, Vec<usize>>,
+    /// The words of the new version that findings are about, in order, each with its finding.
+    to_fix: Vec<(Span, usize)>,
 }
 
 impl<'a> Scribe<'a> {
-    pub fn new(comparison: &'a Comparison) -> Self {
+    pub fn new(comparison: &'a Comparison, audience: Audience) -> Self {
+        let findings =
+            comparison.findings().iter().enumerate().filter(|_| audience == Audience::Us);
+        let places = findings.flat_map(|(position, own)| {
+            own.places.iter().map(move |place| (place.span.clone(), position))
+        });
+        let mut to_fix: Vec<(Span, usize)> = places.filter(|(span, _)| !span.is_empty()).collect();
+        to_fix.sort_by_key(|(span, _)| span.start);
+        to_fix.dedup_by(|next, last| next.0.start < last.0.end);
         let restyled = Pair::from_fn(|side| {
             let is_restyled = |change: &&Change| {
                 change.kind == ChangeKind::Format
@@ -44,7 +54,7 @@ impl<'a> Scribe<'a> {
                 anchors.entry(block).or_default().push(change.id);
             }
         }
-        Scribe { comparison, restyled, anchors }
+        Scribe { comparison, restyled, anchors, to_fix }
     }
 
     /// None where the lens shows nothing but white space.
@@ -122,7 +132,19 @@ impl<'a> Scribe<'a> {
             return None;
         }
         let change = &self.comparison.changes()[piece.change?];
-        Some(Run::new(&english::move_note(change, piece.side.other())?, Mark::MoveNote))
+        let mut note = Run::new(&english::move_note(change, piece.side.other())?, Mark::MoveNote);
+        note.look.change = piece.change;
+        Some(note)
+    }
+
+    /// The finding that is about the words at `offset`, and where that may next be otherwise.
+    fn finding_at(&self, side: Side, offset: usize) -> (Option<usize>, usize) {
+        let next = self.to_fix.get(self.to_fix.partition_point(|(span, _)| span.end <= offset));
+        match next.filter(|_| side == Side::New) {
+            Some((span, finding)) if span.start <= offset => (Some(*finding), span.end),
+            Some((span, _)) => (None, span.start),
+            None => (None, usize::MAX),
+        }
     }
 
     fn add(&self, runs: &mut Vec<Run>, piece: &Piece, mut span: Span) {
@@ -140,7 +162,8 @@ impl<'a> Scribe<'a> {
                     Some((_, restyled)) => (Mark::Plain, None, restyled.start),
                     None => (Mark::Plain, None, span.end),
                 };
-            let end = end.clamp(span.start + 1, span.end);
+            let (finding, border) = self.finding_at(piece.side, span.start);
+            let end = end.min(border).clamp(span.start + 1, span.end);
             for (part, style) in document.runs_in(span.start..end) {
                 let style = document.style(style);
                 // An underline of the document's own would be taken for an insertion's.
@@ -155,6 +178,7 @@ impl<'a> Scribe<'a> {
                     underline,
                     strike,
                     height: style.height,
+                    finding,
                 };
                 let mut from = part.start;
                 for (at, object) in document

@@ -3,11 +3,13 @@
 use std::fmt::Write;
 
 use onediff_compare::CombinedEdit;
-use onediff_model::{ChangeKind, Node, NodeId, NodeKind, Side};
+use onediff_model::{ChangeKind, Document, Node, NodeId, NodeKind, Side, Span};
 
 use super::page::{Page, escape, hue, spelled};
 use crate::action::Action;
 use crate::english::{action_name, combination as words};
+
+const DEEPEST_LEVEL: u8 = 4;
 
 impl<'a> Page<'a> {
     pub(super) fn children(&mut self, parent: NodeId) {
@@ -33,12 +35,17 @@ impl<'a> Page<'a> {
             } else {
                 String::new()
             };
-            _ = write!(self.out, "<{name}{width}>");
+            let [before, after] = if node.kind == NodeKind::Table {
+                ["<div class=\"scrolls\">", "</div>"]
+            } else {
+                [""; 2]
+            };
+            _ = write!(self.out, "{before}<{name}{width}>");
             self.children(child);
             if node.kind == NodeKind::Table {
                 self.rows_added(child, None);
             }
-            _ = write!(self.out, "</{name}>");
+            _ = write!(self.out, "</{name}>{after}");
         }
     }
 
@@ -65,7 +72,12 @@ impl<'a> Page<'a> {
             .filter(|_| edit.is_whole)
             .map(|own| spelled(copy, own.span.start..start))
             .unwrap_or_default();
-        _ = write!(self.out, "<p dir=\"auto\">{}", marked("ins", "", edit, &label));
+        _ = write!(
+            self.out,
+            "<p dir=\"auto\" id=\"edit-{}\">{}",
+            edit.id,
+            marked("ins", "", edit, &label)
+        );
         self.outcome(edit);
         self.out.push_str("</p>\n");
     }
@@ -116,16 +128,15 @@ impl<'a> Page<'a> {
         let original = self.combination.original();
         self.paragraphs_added(block.span.start, None);
         let start = self.out.len();
-        self.out.push_str(if block.heading.is_some() {
-            "<p dir=\"auto\" class=\"b\">"
-        } else {
-            "<p dir=\"auto\">"
-        });
+        let weight = if block.heading.is_some() { " b" } else { "" };
+        let level = block.level.unwrap_or(0).min(DEEPEST_LEVEL);
+        _ = write!(self.out, "<p dir=\"auto\" class=\"l{level}{weight}\">");
         let (content, mut at) = (self.out.len(), block.span.start);
         loop {
             let ended: Vec<_> = self.open.extract_if(.., |edit| edit.span.end <= at).collect();
             ended.into_iter().for_each(|edit| self.outcome(edit));
             while let Some(edit) = self.next(at, |_| true) {
+                _ = write!(self.out, "<span id=\"edit-{}\"></span>", edit.id);
                 if edit.span.end <= at { self.outcome(edit) } else { self.open.push(edit) }
             }
             if at == block.text.end {
@@ -138,7 +149,7 @@ impl<'a> Page<'a> {
                 .chain(self.waiting.first().map(|next| next.span.start));
             let end = borders.fold(block.text.end, usize::min);
             let shown = self.open.iter().max_by_key(|edit| self.removes(edit));
-            let text = spelled(original, at..end);
+            let text = emphasised(original, at..end);
             self.out += &match shown {
                 Some(edit) if self.removes(edit) => marked("del", "", edit, &text),
                 Some(edit) => marked("span", "restyled", edit, &text),
@@ -187,9 +198,21 @@ impl<'a> Page<'a> {
             format!(" <span class=\"by\" {}>({})</span>", hue(edit.made_by[0].0), escape(&note))
         };
         let gap = if change.old.is_none() && !edit.is_whole { " " } else { "" };
+        // Without a space, the old words and the new would be read as one.
+        let between = if change.old.is_some() && !added.is_empty() { "\u{2009}" } else { gap };
         let names = self.names(edit.reviewers());
-        _ = write!(self.out, "<span id=\"edit-{}\">{gap}{added}{names}{note}{gap}</span>", edit.id);
+        _ = write!(self.out, "{between}{added}{names}{note}{gap}");
     }
+}
+
+/// Text in its own bold and italics.
+fn emphasised(document: &Document, span: Span) -> String {
+    let runs = document.runs_in(span).map(|(part, style)| {
+        let (text, style) = (spelled(document, part), document.style(style));
+        let text = if style.bold { format!("<b>{text}</b>") } else { text };
+        if style.italic { format!("<i>{text}</i>") } else { text }
+    });
+    runs.collect()
 }
 
 fn marked(element: &str, class: &str, edit: &CombinedEdit, text: &str) -> String {

@@ -17,7 +17,7 @@ use krilla::tagging::{
     Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree,
 };
 use krilla::text::Font;
-use onediff_model::{Height, Monitor, Stage};
+use onediff_model::{Height, HouseStyle, MarkLine, Monitor, Stage};
 
 use super::error::Error;
 use super::galley::{Area, FIGURE_GAP, Figure, Galley, MARGIN, Tagged};
@@ -25,30 +25,24 @@ use super::lines::Word;
 
 use crate::sheet::Mark;
 
-fn colour(mark: Mark) -> [u8; 3] {
-    match mark {
-        Mark::Deleted => [0xC6, 0x28, 0x28],
-        Mark::Inserted => [0x14, 0x47, 0xC8],
-        Mark::MovedFrom | Mark::MovedTo | Mark::MoveNote => [0x1B, 0x7F, 0x3B],
-        Mark::Aside | Mark::Credit => [0x5F, 0x66, 0x70],
-        Mark::Plain | Mark::Formatted => [0; 3],
+fn colour(mark: Mark, style: &HouseStyle) -> [u8; 3] {
+    const ASIDE: [u8; 3] = [0x5F, 0x66, 0x70];
+    match mark.kind() {
+        Some(kind) => style.mark(kind).colour,
+        None if mark == Mark::Plain => [0; 3],
+        None => ASIDE,
     }
 }
 
-/// Each line through or under a word: how far below the baseline in ems, and its dashes' length.
-fn strokes(word: &Word) -> &'static [(f32, f32)] {
-    const SOLID: f32 = f32::INFINITY;
-    match word.look.mark {
-        Mark::Deleted => &[(-0.29, SOLID)],
-        Mark::MovedFrom => &[(-0.36, SOLID), (-0.22, SOLID)],
-        Mark::Inserted => &[(0.12, SOLID), (0.24, SOLID)],
-        Mark::MovedTo => &[(0.15, 3.0)],
-        Mark::Formatted if word.look.strike => &[(-0.29, SOLID), (0.15, 0.7)],
-        Mark::Formatted => &[(0.15, 0.7)],
-        _ if word.look.strike => &[(-0.29, SOLID)],
-        _ if word.look.underline => &[(0.12, SOLID)],
-        _ => &[],
-    }
+/// The line of a word's mark, and the document's own.
+fn lines(word: &Word, style: &HouseStyle) -> [MarkLine; 2] {
+    let kind = word.look.mark.kind().filter(|_| word.look.mark != Mark::MoveNote);
+    let own = match (word.look.strike, word.look.underline) {
+        (true, _) => MarkLine::Strike,
+        (_, true) => MarkLine::Underline,
+        _ => MarkLine::None,
+    };
+    [kind.map_or(MarkLine::None, |kind| style.mark(kind).line), own]
 }
 
 fn ink(surface: &mut Surface, [red, green, blue]: [u8; 3]) {
@@ -68,7 +62,7 @@ fn fill(surface: &mut Surface, rectangles: impl IntoIterator<Item = Rect>, colou
 }
 
 /// Draws a picture whose top is at `top`, in a frame of its mark's colour.
-fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32) -> Option<()> {
+fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, style: &HouseStyle) -> Option<()> {
     const FRAME: f32 = 1.2;
     let file = figure.picture.file()?;
     let data = file.bytes.clone().into();
@@ -82,7 +76,7 @@ fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32) -> Option<()> {
             width + 2.0 * FRAME,
             height + 2.0 * FRAME,
         );
-        fill(surface, frame, colour(figure.look.mark));
+        fill(surface, frame, colour(figure.look.mark, style));
     }
     let (image, size) = (image.ok()?, Size::from_wh(width, height)?);
     surface.push_transform(&Transform::from_translate(figure.x, top));
@@ -96,6 +90,7 @@ pub(super) struct Pen {
     fonts: HashMap<(u64, u32), Option<Font>>,
     /// One colour for all, whatever the marks.
     pub colour: Option<[u8; 3]>,
+    style: HouseStyle,
 }
 
 impl Pen {
@@ -118,7 +113,7 @@ impl Pen {
                         Height::Raised => -0.5,
                         Height::Lowered => 0.2,
                     };
-            let colour = self.colour.unwrap_or(colour(word.look.mark));
+            let colour = self.colour.unwrap_or(colour(word.look.mark, &self.style));
             ink(surface, colour);
             surface.draw_glyphs(
                 Point::from_xy(word.x, baseline),
@@ -128,14 +123,16 @@ impl Pen {
                 word.size,
                 false,
             );
-            let dashes = strokes(word).iter().flat_map(|&(drop, dash)| {
-                let (dash, top) = (dash.min(word.width), baseline + drop * word.size);
-                let starts = (0..(word.width / (1.8 * dash)).ceil() as usize)
-                    .map(move |index| 1.8 * dash * index as f32);
-                starts.filter_map(move |x| {
-                    Rect::from_xywh(word.x + x, top, dash.min(word.width - x), 0.05 * word.size)
-                })
-            });
+            let dashes = lines(word, &self.style).into_iter().flat_map(MarkLine::strokes).flat_map(
+                |&(drop, dash)| {
+                    let (dash, top) = (dash.min(word.width), baseline + drop * word.size);
+                    let starts = (0..(word.width / (1.8 * dash)).ceil() as usize)
+                        .map(move |index| 1.8 * dash * index as f32);
+                    starts.filter_map(move |x| {
+                        Rect::from_xywh(word.x + x, top, dash.min(word.width - x), 0.05 * word.size)
+                    })
+                },
+            );
             fill(surface, dashes, colour);
         }
     }
@@ -203,7 +200,10 @@ impl Galley {
             compress_content_streams: !is_joined,
             ..Default::default()
         };
-        let (mut document, mut pen) = (krilla::Document::new_with(settings), Pen::default());
+        let (mut document, mut pen) = (
+            krilla::Document::new_with(settings),
+            Pen { style: self.style.clone(), ..Pen::default() },
+        );
         let mut identifiers = vec![None; self.lines.len()];
         for (done, ((lines, mut fills, links), footer)) in
             pages.into_iter().zip(footers).enumerate()
@@ -224,7 +224,12 @@ impl Galley {
                 identifiers[index] = Some(surface.start_tagged(ContentTag::Span(SpanTag::empty())));
                 pen.write(&mut surface, &line.words, self.locate(line.top).1 + line.baseline);
                 for figure in &line.figures {
-                    draw_figure(&mut surface, figure, self.locate(line.top).1 + FIGURE_GAP / 2.0);
+                    draw_figure(
+                        &mut surface,
+                        figure,
+                        self.locate(line.top).1 + FIGURE_GAP / 2.0,
+                        &self.style,
+                    );
                 }
                 surface.end_tagged();
             }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use krilla::tagging::{TableHeaderScope, Tag, TagKind};
-use onediff_model::{Cancelled, Monitor};
+use onediff_model::{Cancelled, HouseStyle, MarkKind, Monitor};
 use rayon::prelude::*;
 
 use super::fonts::Face;
@@ -30,6 +30,11 @@ const LABEL_WIDTH: f32 = 36.0;
 const BAR_DISTANCE: f32 = 9.0;
 const RULE: [u8; 3] = [0xB9, 0xBE, 0xC6];
 const BAR: [u8; 3] = [0x1B, 0x1D, 0x21];
+
+/// A ground on which a colour can still be read.
+fn tint(colour: [u8; 3]) -> [u8; 3] {
+    colour.map(|channel| u8::MAX - (u8::MAX - channel) / 11)
+}
 
 /// A stretch across the page, and a stretch down the strip.
 pub(super) struct Area {
@@ -61,6 +66,7 @@ pub(super) enum Tagged {
 #[derive(Default)]
 pub(super) struct Galley {
     pub page_height: f64,
+    pub style: HouseStyle,
     pub lines: Vec<Line>,
     pub fills: Vec<(Area, [u8; 3])>,
     pub links: Vec<(Area, usize)>,
@@ -307,13 +313,13 @@ impl Galley {
                 words.iter().filter_map(|word| Some((word.look.change?, word.look.mark)))
             {
                 // A move is found where it arrives.
-                if mark != Mark::MovedFrom {
+                if !matches!(mark, Mark::MovedFrom | Mark::MoveNote) {
                     self.changes.entry(id).or_insert(top);
                 }
             }
-            if let Some(bar) =
-                column.bar.filter(|_| words.iter().any(|word| word.look.mark.is_edit()))
-            {
+            if let Some(bar) = column.bar.filter(|_| {
+                self.style.change_bars && words.iter().any(|word| word.look.mark.is_edit())
+            }) {
                 self.fills.push((Area { x: bar..bar + 1.2, y: top..*y }, BAR));
             }
             tags.push(Tagged::Line(self.lines.len()));
@@ -327,9 +333,9 @@ impl Galley {
             for id in figures.iter().filter_map(|figure| figure.look.change) {
                 self.changes.entry(id).or_insert(top);
             }
-            if let Some(bar) =
-                column.bar.filter(|_| figures.iter().any(|figure| figure.look.mark.is_edit()))
-            {
+            if let Some(bar) = column.bar.filter(|_| {
+                self.style.change_bars && figures.iter().any(|figure| figure.look.mark.is_edit())
+            }) {
                 self.fills.push((Area { x: bar..bar + 1.2, y: top..*y }, BAR));
             }
             tags.push(Tagged::Line(self.lines.len()));
@@ -388,8 +394,8 @@ impl Galley {
             let down = |x: f32| (Area { x: x - THIN / 2.0..x + THIN / 2.0, y: top..bottom }, RULE);
             for (cell, x) in row.cells.iter().zip(&edges) {
                 let tint = match cell.mark {
-                    Mark::Deleted => [0xFB, 0xEC, 0xEC],
-                    Mark::Inserted => [0xEA, 0xEF, 0xFB],
+                    Mark::Deleted => tint(self.style.mark(MarkKind::Deleted).colour),
+                    Mark::Inserted => tint(self.style.mark(MarkKind::Inserted).colour),
                     _ => continue,
                 };
                 self.fills.push((Area { x: x.clone(), y: top..bottom }, tint));

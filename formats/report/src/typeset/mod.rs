@@ -16,7 +16,7 @@ use galley::{Column, Galley, MARGIN};
 use krilla::page::PageSettings;
 use lines::Setting;
 use onediff_compare::{Chain, Combination, Comparison};
-use onediff_model::{Cancelled, Change, Monitor, Side, Warning, WarningKind};
+use onediff_model::{Cancelled, Change, HouseStyle, Monitor, Side, Warning, WarningKind};
 use shape::Shaper;
 
 use crate::action::is_look;
@@ -39,9 +39,10 @@ pub fn pdf(
     layout: Layout,
     paper: Paper,
     audience: Audience,
+    style: &HouseStyle,
     monitor: &Monitor,
 ) -> Typeset {
-    let book = Book::new(comparison, page_size(paper, layout), audience, monitor);
+    let book = Book::new(comparison, page_size(paper, layout), audience, style, monitor);
     let (front, text) = (book.digest.front(audience), book.digest.signed_text(layout, audience));
     book.set(front, text)
 }
@@ -52,14 +53,15 @@ pub fn chain_pdf(
     layout: Layout,
     paper: Paper,
     audience: Audience,
+    style: &HouseStyle,
     monitor: &Monitor,
 ) -> Typeset {
     // The steps are named after files, and what came and went between them is our own history.
     if audience == Audience::Them {
-        return pdf(chain.net(), layout, paper, audience, monitor);
+        return pdf(chain.net(), layout, paper, audience, style, monitor);
     }
     let [summary, timelines, text] = crate::chain::Page::new(chain).parts(layout);
-    Book::new(chain.net(), page_size(paper, layout), audience, monitor)
+    Book::new(chain.net(), page_size(paper, layout), audience, style, monitor)
         .set([summary, timelines].concat(), text)
 }
 
@@ -70,10 +72,11 @@ pub fn combination_pdf(
     all: &Comparison,
     paper: Paper,
     audience: Audience,
+    style: &HouseStyle,
     monitor: &Monitor,
 ) -> Typeset {
     // It has neither file names of its own nor a list of changes.
-    let book = Book::new(all, paper.points(), Audience::Them, monitor);
+    let book = Book::new(all, paper.points(), Audience::Them, style, monitor);
     let mut text = blackline(all, Layout::Inline, Audience::Them);
     sign(&mut text, all.changes(), &|change| book.digest.credit(change), &mut Default::default());
     book.set(crate::combination::front::front(combination, audience), text)
@@ -106,9 +109,11 @@ pub fn summary_pdf(
     comparison: &Comparison,
     paper: Paper,
     audience: Audience,
+    style: &HouseStyle,
     monitor: &Monitor,
 ) -> Typeset {
-    let mut book = Book::new(comparison, paper.points(), audience, monitor);
+    let mut book = Book::new(comparison, paper.points(), audience, style, monitor);
+    book.add_cover()?;
     book.add(&[book.digest.front(audience), book.change_list(1)].concat(), Face::Sans)?;
     book.finish(true)
 }
@@ -129,13 +134,17 @@ impl<'a> Book<'a> {
         comparison: &'a Comparison,
         size: (f32, f32),
         audience: Audience,
+        style: &HouseStyle,
         monitor: &'a Monitor,
     ) -> Self {
-        let galley =
-            Galley { page_height: f64::from(size.1 - 2.0 * MARGIN).floor(), ..Galley::default() };
+        let galley = Galley {
+            page_height: f64::from(size.1 - 2.0 * MARGIN).floor(),
+            style: style.clone(),
+            ..Galley::default()
+        };
         let locale = locale(comparison.document(Side::New).text());
         Book {
-            digest: Digest::new(comparison),
+            digest: Digest::styled(comparison, style),
             audience,
             size,
             locale,
@@ -149,6 +158,7 @@ impl<'a> Book<'a> {
     fn set(mut self, mut front: Vec<Block>, mut text: Vec<Block>) -> Typeset {
         bracket_credits(&mut front);
         bracket_credits(&mut text);
+        self.add_cover()?;
         self.add(&front, Face::Sans)?;
         let start = self.galley.headings.len();
         self.add(&text, Face::Serif)?;
@@ -156,6 +166,22 @@ impl<'a> Book<'a> {
         self.galley.headings.insert(start, (0, words::TEXT.to_owned(), top));
         self.add(&self.change_list(0), Face::Sans)?;
         self.finish(false)
+    }
+
+    fn add_cover(&mut self) -> Result<(), Cancelled> {
+        const SIZE: f32 = 12.0;
+        const LINES_ABOVE: usize = 10;
+        let mut cover = self.digest.cover(self.audience);
+        if cover.is_empty() {
+            return Ok(());
+        }
+        cover.insert(
+            0,
+            Block::text(vec![Run { text: " \n".repeat(LINES_ABOVE), ..Run::default() }]),
+        );
+        let column =
+            Column { x: MARGIN..self.size.0 - MARGIN, face: Face::Sans, size: SIZE, bar: None };
+        self.galley.add_part(&cover, &column, self.locale, self.monitor)
     }
 
     fn add(&mut self, blocks: &[Block], face: Face) -> Result<(), Cancelled> {
@@ -190,7 +216,8 @@ impl<'a> Book<'a> {
 
     fn finish(self, is_joined: bool) -> Typeset {
         let Book { digest, audience, size, galley, locale, monitor, .. } = self;
-        let (title, pages) = (digest.title(audience, 45), galley.pages());
+        let covers = usize::from(digest.style.cover.is_some());
+        let (title, pages) = (digest.title(audience, 45), galley.pages() - covers);
         let mut shaper = Shaper::new(locale);
         let footer = |page: usize| {
             let text = words::footer(page, pages, &title, is_joined);
@@ -202,7 +229,8 @@ impl<'a> Book<'a> {
                 .next()
                 .unwrap_or_default()
         };
-        let footers: Vec<_> = (1..=pages).map(footer).collect();
+        let mut footers: Vec<_> = (1..=pages).map(footer).collect();
+        footers.splice(0..0, (0..covers).map(|_| Vec::new()));
         let missing: String = galley.missing.iter().take(QUOTED_MISSING).collect();
         let message = words::missing_glyphs(galley.missing.len(), &missing);
         let warnings = Vec::from_iter(

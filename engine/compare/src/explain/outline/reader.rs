@@ -365,7 +365,9 @@ fn opening_words(version: &Version, blocks: &[NodeId], ends: &[bool]) -> FxHashS
 fn name_headings(version: &Version, lines: &[NodeId], openers: &FxHashSet<String>) -> bool {
     let is_known = |line: &&NodeId| {
         let mut words = version.tokens_of(**line).rev().skip(1).map(|token| version.text(token));
-        words.find(|word| word.starts_with(char::is_alphabetic)).is_none_or(|word| openers.contains(&word.to_lowercase()))
+        words
+            .find(|word| word.starts_with(char::is_alphabetic))
+            .is_none_or(|word| openers.contains(&word.to_lowercase()))
     };
     2 * lines.iter().filter(is_known).count() >= lines.len()
 }
@@ -375,7 +377,7 @@ fn entries(version: &Version, blocks: &[NodeId]) -> Vec<bool> {
     let ends: Vec<bool> =
         blocks.iter().map(|&block| openings::ends_in_page(version, block)).collect();
     let mut are_entries: Vec<bool> = Vec::with_capacity(blocks.len());
-let openers = std::cell::OnceCell::new();
+    let openers = std::cell::OnceCell::new();
     for run in ends.chunk_by(|a, b| a == b) {
         let own = &blocks[are_entries.len()..][..run.len()];
         // Pages rise through the contents, which a column of quantities seldom does.
@@ -383,9 +385,13 @@ let openers = std::cell::OnceCell::new();
             version.text(version.tokens_of(block).next_back()?).parse::<u16>().ok()
         });
         let is_table = run[0]
-    && run.len() >= FEWEST_ENTRIES
-    && pages.is_sorted()
-    && name_headings(version, own, openers.get_or_init(|| opening_words(version, blocks, &ends)));
+            && run.len() >= FEWEST_ENTRIES
+            && pages.is_sorted()
+            && name_headings(
+                version,
+                own,
+                openers.get_or_init(|| opening_words(version, blocks, &ends)),
+            );
         are_entries
             .extend(own.iter().map(|&block| is_table || openings::is_stated_entry(version, block)));
     }

@@ -2,7 +2,7 @@
 //! both versions.
 
 use onediff_compare::{Comparison, Move, Owner, Step};
-use onediff_model::{Document, Span,Category, Pair, Side, Structure, Warning, WarningKind};
+use onediff_model::{Category, Document, Pair, Side, Span, Structure, Warning, WarningKind};
 use rustc_hash::FxHashMap;
 
 use super::follow_script::move_stretches;
@@ -102,25 +102,27 @@ fn gather(
         _ => {}
     }
     // A new paragraph's label, words and mark are added as one, so that the label chooses its level.
-let other = host.other();
-if let Some(last) = list.last_mut()
-    && matches!(edit.owner, Owner::Change(_) | Owner::Frame(_))
-    && last.pieces.is_empty()
-    && last.spans[host].is_empty()
-    && last.spans[host] == edit.spans[host]
-    && last.spans[other].end == edit.spans[other].start
-    && opens_with_label(comparison.document(other), &last.spans[other])
-{
-    last.spans[other].end = edit.spans[other].end;
-    return;
-}
-list.push(TextEdit { spans: edit.spans.clone(), pieces });
+    let other = host.other();
+    if let Some(last) = list.last_mut()
+        && matches!(edit.owner, Owner::Change(_) | Owner::Frame(_))
+        && last.pieces.is_empty()
+        && last.spans[host].is_empty()
+        && last.spans[host] == edit.spans[host]
+        && last.spans[other].end == edit.spans[other].start
+        && opens_with_label(comparison.document(other), &last.spans[other])
+    {
+        last.spans[other].end = edit.spans[other].end;
+        return;
+    }
+    list.push(TextEdit { spans: edit.spans.clone(), pieces });
 }
 
 /// Whether `span` is the beginning of a paragraph that has a label.
 fn opens_with_label(document: &Document, span: &Span) -> bool {
     let block = document.block_at(span.start).map(|block| document.node(block));
-    block.is_some_and(|block| !block.label.is_empty() && block.span.start == span.start && span.end < block.span.end)
+    block.is_some_and(|block| {
+        !block.label.is_empty() && block.span.start == span.start && span.end < block.span.end
+    })
 }
 
 fn is_punctuation(text: &str) -> bool {

@@ -1,0 +1,123 @@
+//! Shows the changes of a Word file in its own layout: as a PDF, or as Word with plain marks.
+
+use onediff_docx::{ForLayout, Tracking};
+use onediff_model::{Side, Warning, WarningKind};
+use onediff_pdf::Blackline;
+
+use crate::output::{Drawn, layout, pdf};
+use crate::word::Draft;
+use crate::{Change, Comparison, Decisions, Error, ErrorKind, OutputOptions, Redline};
+
+/// Writes the Word redline of the listed changes, and has `flatten` turn its revisions into marks.
+fn flattened<T>(
+    redline: &Redline,
+    options: &OutputOptions,
+    flatten: impl FnOnce(Tracking<'_>) -> Result<T, onediff_docx::Error>,
+) -> Result<(T, Vec<Warning>), Error> {
+    let mut settings = options.for_word();
+    // Each paragraph keeps its own mark, which says whether its label comes or goes.
+    settings.is_interim = true;
+    let draft = Draft::new(redline, &Decisions::default(), &settings, &options.monitor)?;
+    let change_of = |id: u64| draft.change_of(id);
+    let tracking = Tracking {
+        bytes: draft.listed_only()?,
+        changes: redline.changes(),
+        change_of: &change_of,
+        limits: draft.limits(),
+    };
+    Ok((flatten(tracking)?, draft.warnings()))
+}
+
+/// A Word file in which the changes are formatting, and no revisions.
+pub(crate) fn plain_word_file(redline: &Redline, options: &OutputOptions) -> Result<Drawn, Error> {
+    flattened(redline, options, |tracking| {
+        let (limits, bytes) = (tracking.limits, tracking.in_style(&options.style)?);
+        match onediff_report::left_out_sentence(redline.left_out()) {
+            Some(notice) => onediff_docx::with_notice(bytes, &notice, &limits),
+            None => Ok(bytes),
+        }
+    })
+}
+
+/// The pages of a Word file, once they are proved to have every word and every mark. The inner error
+/// says why there are none.
+pub(crate) fn proved_pages(file: ForLayout) -> Result<Result<(Vec<u8>, Blackline), String>, Error> {
+    let (document, pages) = rayon::join(|| file.read(), || layout::pages(&file.bytes));
+    let (document, limits) = (document?, file.limits());
+    let proved = |bytes: Vec<u8>| {
+        let pages = Blackline::read(bytes.clone(), file.palette, &limits)
+            .map_err(|error| error.to_string())?;
+        match pages.missing(&document) {
+            Some(word) => Err(format!(
+                "the word “{word}” or its mark is not on the pages, perhaps for want of a font"
+            )),
+            None => Ok((bytes, pages)),
+        }
+    };
+    Ok(pages.and_then(proved))
+}
+
+/// Whether the default for a PDF is the Word file's own layout. That has no place for the comments
+/// and hidden text that were asked for, and cannot show a PDF's rows or its struck words.
+pub(crate) fn is_default(redline: &Redline) -> bool {
+    let quotes_private = redline.changes().iter().any(|change| {
+        change.story.is_private()
+            && change.old.iter().chain(&change.new).any(|quote| quote.withheld.is_none())
+    });
+    layout::IS_AVAILABLE && !quotes_private && Side::all(|side| redline.sources()[side].is_some())
+}
+
+/// The blackline in the Word file's own layout, or else set anew with a warning.
+pub(crate) fn blackline(
+    redline: &Redline,
+    password: Option<&str>,
+    options: &OutputOptions,
+) -> Result<Drawn, Error> {
+    // No page shows comments or hidden text, and white words must not turn blue.
+    let visible = OutputOptions { clean: true, ..options.clone() };
+    // The Word redline's warnings are about Accept All and Reject All, which pages do not have.
+    let pages = match flattened(redline, &visible, |tracking| tracking.for_layout()) {
+        Ok((file, _)) => proved_pages(file)?,
+        Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+        Err(error) => Err(error.to_string()),
+    };
+    options.monitor.check()?;
+    let pages = match pages {
+        Ok((_, pages)) => pages,
+        Err(cause) => {
+            let (bytes, mut warnings) = pdf::blackline(redline, password, options)?;
+            let message =
+                format!("the Word file could not be laid out, so its text was set anew: {cause}");
+            warnings.push(Warning::of(WarningKind::PdfNotLaidOut, message));
+            return Ok((bytes, warnings));
+        }
+    };
+    let mut placed = redline.comparison.clone();
+    placed.set_pages(|change| pages.page_of(change));
+    let unmarked = unmarked(&placed);
+    placed.warn(unmarked.as_slice());
+    let (summary, mut warnings) = pdf::summary(&placed, options)?;
+    let bookmarks = onediff_report::bookmarks(&placed, options.audience());
+    let bytes =
+        pages.finish(&summary, (bookmarks.0, &bookmarks.1), &options.for_marking(password))?;
+    warnings.extend(unmarked);
+    Ok((bytes, warnings))
+}
+
+/// A warning of the substantive changes that no page has a mark for, such as another chart's data.
+fn unmarked(placed: &Comparison) -> Option<Warning> {
+    let is_unmarked = |change: &&Change| {
+        change.substantive
+            && !change.story.is_private()
+            && change.old.iter().chain(&change.new).all(|quote| quote.page.is_none())
+    };
+    let mut changes = placed.changes().iter().filter(is_unmarked);
+    let first = changes.next()?.id + 1;
+    let message = match changes.count() {
+        0 => format!("change {first} has no mark on the pages; see the list of changes"),
+        more => format!(
+            "change {first} and {more} more have no mark on the pages; see the list of changes"
+        ),
+    };
+    Some(Warning::of(WarningKind::PdfUnmarked, message))
+}
