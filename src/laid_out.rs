@@ -6,7 +6,7 @@ use onediff_pdf::Blackline;
 
 use crate::output::{Drawn, layout, pdf};
 use crate::word::Draft;
-use crate::{Change, Comparison, Decisions, Error, ErrorKind, OutputOptions, Redline};
+use crate::{Change, ChangeKind, Comparison, Decisions, Error, ErrorKind, OutputOptions, Redline};
 
 /// Writes the Word redline of the listed changes, and has `flatten` turn its revisions into marks.
 fn flattened<T>(
@@ -107,7 +107,12 @@ pub(crate) fn blackline(
 /// A warning of the substantive changes that no page has a mark for, such as another chart's data.
 fn unmarked(placed: &Comparison) -> Option<Warning> {
     let is_unmarked = |change: &&Change| {
+        // The proof has found the marks of the body's words, if under the number of a change beside them.
+        let is_worded = !matches!(change.kind, ChangeKind::Format | ChangeKind::Attribute)
+            && !change.is_link_address()
+            && Side::any(|side| change.text(side).contains(char::is_alphanumeric));
         change.substantive
+            && (!is_worded || change.story.is_furniture())
             && !change.story.is_private()
             && change.old.iter().chain(&change.new).all(|quote| quote.page.is_none())
     };

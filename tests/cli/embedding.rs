@@ -145,7 +145,8 @@ fn a_missing_password_is_told_from_a_wrong_one_and_no_flag_is_named() {
         }
     }
     let marked = OutputOptions::default().view(View::Marked);
-    let error = samples("docx").render(Form::Pdf, &marked).unwrap_err();
+    let texts = onediff::compare_bytes(b"A fee.", b"A price.", &Options::default()).unwrap();
+    let error = texts.render(Form::Pdf, &marked).unwrap_err();
     assert_eq!(error.remedy(), Some(Remedy::ChooseInlineView));
     assert!(!error.to_string().contains("--"), "{error}");
 }

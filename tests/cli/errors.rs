@@ -69,7 +69,7 @@ fn one_output_that_fails_leaves_none() {
     );
     refuses(
         &desk,
-        "compare old.docx new.docx -o a.html -o b.pdf --view marked",
+        "compare old.docx new.docx -o a.html -o b.pdf --annotations-only",
         &["b.pdf", "--view inline"],
     );
     refuses(&desk, "compare old.docx new.docx -o a.xls", &["a.xls", ".docx"]);

@@ -31,7 +31,12 @@ fn a_stored_list_is_verified_again_and_drawn_without_the_inputs() {
     let render =
         |redline: &Redline, form| redline.render(form, &OutputOptions::default()).unwrap().bytes;
     let stored = Redline::from_json(&render(&redline, Form::Json), &Default::default()).unwrap();
-    assert!(render(&stored, Form::Html) == render(&redline, Form::Html));
+    assert!(render(&stored, Form::Markdown) == render(&redline, Form::Markdown));
+    // The list does not keep the places of findings, which only our own copy of the page marks.
+    let page = |redline: &Redline| {
+        redline.render(Form::Html, &OutputOptions::default().clean(true)).unwrap().bytes
+    };
+    assert!(page(&stored) == page(&redline));
     let forged = String::from_utf8(render(&redline, Form::Json)).unwrap().replacen(
         "sixty (60)",
         "forty (40)",

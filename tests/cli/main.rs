@@ -9,6 +9,7 @@ mod embedding;
 mod errors;
 mod focus;
 mod hostile;
+mod laid_out;
 mod library;
 mod passwords;
 mod pdf_mutations;

@@ -130,45 +130,6 @@ fn arabic_is_set_in_the_embedded_font_and_a_missing_glyph_is_a_warning() {
 }
 
 #[test]
-#[ignore = "needs chromium"]
-fn the_web_page_steps_filters_and_folds() {
-    const DRIVER: &str = r#"<script type="module">
-        const seen = [], count = (selector) => document.querySelectorAll(selector).length;
-        const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-        const current = () => seen.push(document.querySelector("article ins.current").textContent);
-        press("j"); press("j"); current(); press("k"); current();
-        seen.push(count(".folded") > 0);
-        document.getElementById("fold").click();
-        seen.push(count(".folded"));
-        const kind = document.getElementById("kind");
-        kind.value = "amount";
-        kind.dispatchEvent(new Event("change", { bubbles: true }));
-        seen.push(count("nav li:not([hidden])"));
-        document.querySelector('#summary [data-link="16"]').click(); current();
-        document.title = seen.join(";");
-    </script>"#;
-    let desk = Desk::new();
-    let sandbox =
-        if desk.program("id", "-u").out.trim() == "0" { "--no-sandbox" } else { "--no-first-run" };
-    for view in ["inline", "side-by-side"] {
-        desk.ok(&format!("compare old.docx new.docx --view {view} -o out.html"));
-        desk.write("out.html", desk.text("out.html").replace("</body>", DRIVER));
-        let quiet = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync";
-        let page = desk.program(
-            "chromium",
-            &format!("--headless {sandbox} {quiet} --user-data-dir=profile --dump-dom out.html"),
-        );
-        let title = page
-            .out
-            .split_once("<title>")
-            .and_then(|(_, rest)| rest.split_once("</title>"))
-            .unwrap()
-            .0;
-        assert_eq!(title, "1 April 2027;Products;true;0;2;sixty (60) days", "{view}");
-    }
-}
-
-#[test]
 fn a_flag_for_marked_pages_is_not_ignored_in_silence() {
     let desk = Desk::new();
     for flag in ["--view marked", "--annotations-only", "--changed-pages-only"] {

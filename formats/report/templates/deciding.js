@@ -1,12 +1,18 @@
 // Keeps which changes are accepted and which rejected, and spells that as the command's flags.
+/* global all, byId, control */
+/* exported deciding */
+/** @typedef {Record<string, string>} Verdicts */
 const deciding = (() => {
   "use strict";
-  const entries = [...document.getElementById("changes").children];
-  const field = document.getElementById("selection");
+  const entries = all("#changes > li");
+  const field = control("selection");
+  /** @type {Verdicts} */
   let verdicts = {};
 
   // 1, 2, 3 and 7 are "1-3,7".
+  /** @type {(numbers: number[]) => string} */
   function ranges(numbers) {
+    /** @type {number[][]} */
     const runs = [];
     for (const number of numbers) {
       const last = runs.at(-1);
@@ -27,18 +33,20 @@ const deciding = (() => {
   }
 
   // The same verdict a second time takes it back.
+  /** @type {(ids: number[], verdict: string) => void} */
   function decide(ids, verdict) {
     const isRepeated = ids.every((id) => verdicts[id] === verdict);
     ids.forEach((id) => (isRepeated ? delete verdicts[id] : (verdicts[id] = verdict)));
     show();
   }
 
+  /** @type {(saved: Verdicts) => void} */
   function restore(saved) {
     verdicts = saved;
     show();
   }
 
-  document.getElementById("copy")?.addEventListener("click", () => {
+  byId("copy")?.addEventListener("click", () => {
     field.select();
     navigator.clipboard?.writeText(field.value).catch(() => field.focus());
   });

@@ -1,22 +1,38 @@
 // Folds the unchanged stretches of the text. The browser's search still finds them, and unfolds them.
+/* global all, byId */
+/* exported folding */
+/**
+ * @typedef {object} Fold
+ * @property {HTMLElement[]} hidden
+ * @property {HTMLElement} bar
+ * @property {number} position
+ */
 const folding = (() => {
   "use strict";
-  const text = document.getElementById("text");
-  const lists = [...text.querySelectorAll(":scope > table.columns")].map((table) => [...table.rows]);
-  lists.push([...text.children]);
+  const text = byId("text");
+  const lists = all("#text > table.columns").map((table) => all(":scope > tbody > tr", table));
+  lists.push(all("#text > *"));
   // Everything that can be folded. A place in the text is a position in this list.
   const blocks = lists.flat().filter((block) => !block.matches("table.columns"));
+  /** @type {Set<number>} */
   const opened = new Set();
+  /** @type {Fold[]} */
   let folds = [];
 
+  /** @type {(block: Element, selector: string) => boolean} */
   const has = (block, selector) => block.matches(selector) || block.querySelector(selector) !== null;
+  /** @type {(block: Element) => boolean} */
   const isChanged = (block) => has(block, "[data-change]:not(.muted), [data-finding], th");
+  /** @type {(block: Element) => boolean} */
   const isHeading = (block) => has(block, "h2, h3, h4");
 
   // What gives a change its meaning: the heading above it, and the first row of its table.
+  /** @type {(siblings: HTMLElement[]) => Set<HTMLElement>} */
   function wanted(siblings) {
     const kept = new Set();
+    /** @type {HTMLElement} */
     let heading = null;
+    /** @type {HTMLElement} */
     let firstRow = null;
     siblings.forEach((block, index) => {
       if (isHeading(block)) heading = block;
@@ -27,23 +43,26 @@ const folding = (() => {
     return kept;
   }
 
+  /** @type {(fold: Fold) => void} */
   function unfold(fold) {
     fold.hidden.forEach((block) => block.removeAttribute("hidden"));
     fold.bar.remove();
     folds = folds.filter((other) => other !== fold);
   }
 
+  /** @type {(fold: Fold) => void} */
   function open(fold) {
     opened.add(fold.position);
     unfold(fold);
   }
 
+  /** @type {(hidden: HTMLElement[]) => void} */
   function hide(hidden) {
     const position = blocks.indexOf(hidden[0]);
     if (hidden.length < 2 || opened.has(position)) return;
     const isRow = hidden[0].tagName === "TR";
     const bar = Object.assign(document.createElement(isRow ? "tr" : "div"), { className: "fold" });
-    const button = (isRow ? bar.insertCell() : bar).appendChild(document.createElement("button"));
+    const button = (isRow ? bar.appendChild(document.createElement("td")) : bar).appendChild(document.createElement("button"));
     const fold = { hidden, bar, position };
     button.textContent = `Show ${hidden.length} more paragraphs`;
     button.onclick = () => {
@@ -56,10 +75,12 @@ const folding = (() => {
     folds.push(fold);
   }
 
+  /** @type {(isOn: boolean) => void} */
   function refold(isOn) {
     [...folds].forEach(unfold);
     for (const siblings of isOn ? lists : []) {
       const kept = wanted(siblings);
+      /** @type {HTMLElement[]} */
       let run = [];
       for (const block of [...siblings, null]) {
         if (block && !kept.has(block) && !block.matches("#panes")) {
@@ -72,11 +93,12 @@ const folding = (() => {
     }
   }
 
+  /** @type {(element: Element) => void} */
   function reveal(element) {
     const fold = folds.find(({ hidden }) => hidden.some((block) => block.contains(element)));
     if (fold) open(fold);
   }
 
-  text.addEventListener("beforematch", (event) => reveal(event.target));
+  text.addEventListener("beforematch", (event) => reveal(/** @type {Element} */ (event.target)));
   return { blocks, opened, refold, reveal };
 })();

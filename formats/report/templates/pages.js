@@ -1,12 +1,16 @@
 // Scrolls the two versions' pages in step. A place is a number of pages from the start.
+/* global all, byId */
 (() => {
   "use strict";
-  const panes = [...document.querySelectorAll(".pane")];
-  const pages = panes.map((pane) => [...pane.querySelectorAll(".page")]);
-  const anchors = [[0, 0], ...JSON.parse(document.getElementById("panes").dataset.anchors), pages.map((own) => own.length)];
+  const panes = all(".pane");
+  const pages = panes.map((pane) => all(".page", pane));
+  /** @type {number[][]} */
+  const anchors = [[0, 0], ...JSON.parse(byId("panes").dataset.anchors), pages.map((own) => own.length)];
   // Where each pane was last put by a script, so that it does not lead the other back.
+  /** @type {(number | null)[]} */
   const placed = [null, null];
 
+  /** @type {(side: number) => number} */
   function placeIn(side) {
     const middle = panes[side].scrollTop + panes[side].clientHeight / 2;
     const index = Math.max(pages[side].findLastIndex((page) => page.offsetTop <= middle), 0);
@@ -14,6 +18,7 @@
     return index + Math.min((middle - page.offsetTop) / page.offsetHeight, 1);
   }
 
+  /** @type {(side: number, place: number) => number} */
   function counterpart(side, place) {
     const after = anchors.findIndex((anchor) => anchor[side] > place);
     const [from, to] = after < 0 ? anchors.slice(-2) : [anchors[Math.max(after - 1, 0)], anchors[after]];
@@ -21,6 +26,7 @@
     return from[1 - side] + share * (to[1 - side] - from[1 - side]);
   }
 
+  /** @type {(side: number) => void} */
   function follow(side) {
     if (panes[side].scrollTop === placed[side]) return;
     placed[side] = null;

@@ -114,6 +114,14 @@ fn no_marker_is_in_any_output_of_compare() {
         desk.assert_no_leak(&compare, &EVERY_FORM[1..], &new);
         desk.assert_no_leak(&compare, &["out.docx"], word_host);
         if seed < 4 {
+            desk.assert_no_leak(&format!("{compare} --view pages"), &["out.pdf", "out.html"], "");
+            desk.assert_no_leak(
+                &format!("{compare} --plain-marks --clean"),
+                &["out.docx"],
+                word_host,
+            );
+        }
+        if seed < 4 {
             desk.assert_no_leak(
                 &format!("{compare} --view side-by-side"),
                 &["out.pdf", "out.html"],

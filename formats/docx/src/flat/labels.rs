@@ -90,9 +90,7 @@ impl<'n> Labels<'n> {
             };
             by_paragraph.insert(paragraph.id, label);
         }
-        if by_paragraph.values().all(|label| label.mark.is_none()) {
-            by_paragraph.clear();
-        }
+
         let part = numbering.xml.as_ref().map(|xml| xml.root());
         let ids = part
             .into_iter()
@@ -103,6 +101,13 @@ impl<'n> Labels<'n> {
             by_paragraph,
             first_id: ids.max().unwrap_or(0).saturating_add(1),
             lists: FxHashMap::default(),
+        }
+    }
+
+    /// Leaves the labels to Word if it would count them all as they are.
+    pub fn forget_if_unchanged(&mut self) {
+        if self.by_paragraph.values().all(|label| label.mark.is_none()) {
+            self.by_paragraph.clear();
         }
     }
 

@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::tables::fit_tables;
 use crate::error::Result;
 use crate::package::Package;
 use crate::shown::{Display, stand_in};
@@ -35,6 +36,7 @@ pub(super) fn prepare(package: &mut Package) -> Result<()> {
     let with_stand_ins = |name: &str| stand_ins(name, families.get(name).map(|family| &**family));
 
     crop_pictures(package)?;
+    fit_tables(package)?;
     let others =
         ["styles", "numbering", "theme"].into_iter().filter_map(|kind| main.part_of_kind(kind));
     for name in package.text_parts()?.into_iter().chain(others) {

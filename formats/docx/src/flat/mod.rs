@@ -5,13 +5,14 @@ mod labels;
 mod layout;
 mod painter;
 mod story;
+mod tables;
 
 use std::sync::Arc;
 
 use onediff_model::{Change, Document, HouseStyle, Limits, Palette};
 
 use self::labels::Labels;
-use self::painter::Painter;
+use self::painter::{ChangeOf, Painter};
 use self::story::Flattener;
 use crate::clean::{Removed, remove_traces, without_unseen};
 use crate::error::{Error, Result};
@@ -58,10 +59,13 @@ impl ForLayout {
     pub fn of(source: &Source) -> Result<ForLayout> {
         let mut package = without_unseen(source, &mut Removed::default())?;
         remove_traces(&mut package, &mut Removed::default())?;
-        ForLayout::new(package, Palette::default())
+        ForLayout::new(package, &[], &|_| None)
     }
 
-    fn new(package: Package, palette: Palette) -> Result<ForLayout> {
+    fn new(mut package: Package, changes: &[Change], change_of: ChangeOf<'_>) -> Result<ForLayout> {
+        let mut painter = Painter::numbering(&package)?;
+        flatten(&mut package, &mut painter, changes, change_of)?;
+        let palette = painter.into_palette();
         let mut prepared = package.clone();
         layout::prepare(&mut prepared)?;
         Ok(ForLayout { bytes: prepared.save()?, palette, package })
@@ -71,53 +75,56 @@ impl ForLayout {
 impl Tracking<'_> {
     /// The file with its marks in the colours and lines of `style`.
     pub fn in_style(self, style: &HouseStyle) -> Result<Vec<u8>> {
-        let mut package = Package::open(Arc::new(self.bytes.clone()), &self.limits)?;
-        self.flatten(&mut package, &mut Painter::Styled(style))?;
+        let mut package = Package::open(Arc::new(self.bytes), &self.limits)?;
+        flatten(&mut package, &mut Painter::Styled(style), self.changes, self.change_of)?;
         package.save()
     }
 
     /// The file with a colour of its own for each mark.
     pub fn for_layout(self) -> Result<ForLayout> {
-        let mut package = Package::open(Arc::new(self.bytes.clone()), &self.limits)?;
-        let mut painter = Painter::numbering(&package)?;
-        self.flatten(&mut package, &mut painter)?;
-        ForLayout::new(package, painter.into_palette())
+        ForLayout::new(
+            Package::open(Arc::new(self.bytes), &self.limits)?,
+            self.changes,
+            self.change_of,
+        )
+    }
+}
+
+fn flatten(
+    package: &mut Package,
+    painter: &mut Painter<'_>,
+    changes: &[Change],
+    change_of: ChangeOf<'_>,
+) -> Result<()> {
+    let main = package.main()?;
+    let relationships = package.relationships(&main)?;
+    let part =
+        |kind: &str| relationships.part_of_kind(kind).map_or(Ok(None), |name| package.xml(&name));
+    let mut styles = Styles::new(part("styles")?, None);
+    let numbering = Numbering::new(part("numbering")?, &styles);
+    let body = package.xml(&main)?.ok_or(Error::NotWord)?;
+    let mut labels = Labels::new(&body, &mut styles, &numbering, changes, change_of);
+    // A layout may count otherwise than Word does, so for that the labels are always fixed.
+    if matches!(painter, Painter::Styled(_)) {
+        labels.forget_if_unchanged();
     }
 
-    fn flatten(&self, package: &mut Package, painter: &mut Painter<'_>) -> Result<()> {
-        let main = package.main()?;
-        let relationships = package.relationships(&main)?;
-        let part = |kind: &str| {
-            relationships.part_of_kind(kind).map_or(Ok(None), |name| package.xml(&name))
-        };
-        let mut styles = Styles::new(part("styles")?, None);
-        let numbering = Numbering::new(part("numbering")?, &styles);
-        let body = package.xml(&main)?.ok_or(Error::NotWord)?;
-        let mut labels = Labels::new(&body, &mut styles, &numbering, self.changes, self.change_of);
-
-        for name in package.text_parts()? {
-            let Some(xml) = package.xml(&name)? else { continue };
-            let labels = (name == main).then_some(&mut labels);
-            let mut flattener = Flattener {
-                painter,
-                labels,
-                change_of: self.change_of,
-                out: DECLARATION.to_owned(),
-            };
-            flattener.element(xml.root(), story::Context::default());
-            let text = flattener.out;
-            package.put_xml(&name, text)?;
-        }
-        if let Some((name, text)) =
-            relationships.part_of_kind("numbering").zip(labels.into_numbering())
-        {
-            package.put_xml(&name, text)?;
-        }
-        for name in
-            ["styles", "numbering"].into_iter().filter_map(|kind| relationships.part_of_kind(kind))
-        {
-            package.edit(&name, story::without_revisions)?;
-        }
-        Ok(())
+    for name in package.text_parts()? {
+        let Some(xml) = package.xml(&name)? else { continue };
+        let labels = (name == main).then_some(&mut labels);
+        let mut flattener = Flattener { painter, labels, change_of, out: DECLARATION.to_owned() };
+        flattener.element(xml.root(), story::Context::default());
+        let text = flattener.out;
+        package.put_xml(&name, text)?;
     }
+    if let Some((name, text)) = relationships.part_of_kind("numbering").zip(labels.into_numbering())
+    {
+        package.put_xml(&name, text)?;
+    }
+    for name in
+        ["styles", "numbering"].into_iter().filter_map(|kind| relationships.part_of_kind(kind))
+    {
+        package.edit(&name, story::without_revisions)?;
+    }
+    Ok(())
 }

@@ -17,6 +17,9 @@ const BEFORE_NUMBERING: [&str; 6] =
 pub(super) struct Context {
     mark: Option<Marked>,
     is_on_dark: bool,
+    is_in_box: bool,
+    /// Whether the shape around it holds the words of both versions.
+    is_crowded: bool,
 }
 
 pub(super) struct Flattener<'f, 'a, 'p, 'n> {
@@ -53,7 +56,13 @@ impl Flattener<'_, '_, '_, '_> {
             Tag::MathRun => return self.math_run(element, context),
             Tag::DeletedText => return element.write_as("w:t", &mut self.out),
             Tag::Cell => context.is_on_dark |= is_dark(element),
-            Tag::TextBox => context.is_on_dark = false,
+            Tag::TextBox => context = Context { is_on_dark: false, is_in_box: true, ..context },
+            Tag::Drawing => context.is_crowded = element.contains(Tag::Removed),
+            _ if context.is_crowded && element.name() == "wps:bodyPr" => {
+                element.open(&mut self.out);
+                self.out.push_str("<a:spAutoFit xmlns:a=\"http://schemas.openxmlformats.org/drawingml/2006/main\"/>");
+                return element.close(&mut self.out);
+            }
             _ if element.is_leaf() => return self.out.push_str(element.markup()),
             _ => {}
         }
@@ -133,7 +142,9 @@ impl Flattener<'_, '_, '_, '_> {
             .for_each(|child| self.element(child, context));
         run.close(&mut self.out);
 
-        if let Some(mark) = context.mark.filter(|_| run.contains(Tag::Drawing) && !has_words(run)) {
+        // A text box has no room for a caption.
+        let is_picture = || !context.is_in_box && run.contains(Tag::Drawing) && !has_words(run);
+        if let Some(mark) = context.mark.filter(|_| is_picture()) {
             let caption = match mark.kind {
                 MarkKind::Deleted => "[picture removed]",
                 MarkKind::Inserted => "[picture added]",

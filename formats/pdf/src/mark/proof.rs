@@ -1,7 +1,7 @@
 //! Checks that the pages on which a text was laid out have every word and every mark of it.
 
 use onediff_language::needs_no_space;
-use onediff_model::{Document, NodeKind, Palette, Span, Style, hex_colour};
+use onediff_model::{Document, MarkKind, NodeKind, Palette, Span, Style, hex_colour};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -27,7 +27,7 @@ fn key(word: &str) -> u64 {
 }
 
 /// The text that pages must show, each piece with the position of its mark. Page numbers come out
-/// differently, and a header that has no mark may be for a kind of page that there is none of.
+/// differently, and a header may be for a kind of page that there is none of.
 fn expected<'d>(document: &'d Document, palette: &Palette) -> Vec<(&'d str, Option<usize>)> {
     let mark_of = |style: &Style| {
         let (_, colour) = style.details.iter().find(|(name, _)| name == "colour")?;
@@ -37,18 +37,15 @@ fn expected<'d>(document: &'d Document, palette: &Palette) -> Vec<(&'d str, Opti
     for &block in document.blocks() {
         let (node, story) = (document.node(block), document.story_of(block));
         let kind = document.printed_kind(block);
-        if document.is_private(story) || kind == NodeKind::Embedded {
+        if document.is_private(story) || kind.is_furniture() || kind == NodeKind::Embedded {
             continue;
         }
         let text = |span: Span| &document.text()[span];
-        if !kind.is_furniture() {
-            pieces.push((text(node.label.clone()), None));
-        }
+        pieces.push((text(node.label.clone()), None));
         for (span, style) in document.runs_in(node.text.clone()) {
             let style = document.style(style);
-            let mark = mark_of(style);
-            if !style.page_number && (mark.is_some() || !kind.is_furniture()) {
-                pieces.push((text(span), mark));
+            if !style.page_number {
+                pieces.push((text(span), mark_of(style)));
             }
         }
     }
@@ -69,14 +66,15 @@ pub(super) fn missing<'p>(
             marked[mark] += letters(&own.text).count();
         }
         // A header is on every page, and its copies must not stand in for a word of the text.
-        for word in words(&own.text).filter(|_| !own.is_running || mark.is_some()) {
+        for word in words(&own.text).filter(|_| !own.is_running) {
             shown.entry(key(word)).or_insert((word, 0)).1 += 1;
         }
     }
 
     let mut unmatched = Vec::new();
     for (text, mark) in expected(document, palette) {
-        if let Some(mark) = mark {
+        // The lines of a table of contents keep their own colour, and so lose a mark of formatting.
+        if let Some(mark) = mark.filter(|&mark| palette.marks[mark].kind != MarkKind::Formatted) {
             let Some(left) = marked[mark].checked_sub(letters(text).count()) else {
                 return words(text).next().map(str::to_owned);
             };
