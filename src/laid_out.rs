@@ -1,7 +1,9 @@
 //! Shows the changes of a Word file in its own layout: as a PDF, or as Word with plain marks.
 
+use std::collections::{BTreeSet, HashSet};
+
 use onediff_docx::{ForLayout, Tracking};
-use onediff_model::{Side, Warning, WarningKind};
+use onediff_model::{Document, NodeKind, Side, Warning, WarningKind};
 use onediff_pdf::Blackline;
 
 use crate::output::{Drawn, layout, pdf};
@@ -20,8 +22,9 @@ fn flattened<T>(
     let draft = Draft::new(redline, &Decisions::default(), &settings, &options.monitor)?;
     let change_of = |id: u64| draft.change_of(id);
     let tracking = Tracking {
-        bytes: draft.listed_only()?,
-        changes: redline.changes(),
+        bytes: draft.listed_only()?.into(),
+        is_by_character: options.by_character,
+        comparison: redline,
         change_of: &change_of,
         limits: draft.limits(),
     };
@@ -40,21 +43,45 @@ pub(crate) fn plain_word_file(redline: &Redline, options: &OutputOptions) -> Res
 }
 
 /// The pages of a Word file, once they are proved to have every word and every mark. The inner error
-/// says why there are none.
-pub(crate) fn proved_pages(file: ForLayout) -> Result<Result<(Vec<u8>, Blackline), String>, Error> {
+/// says why there are none. They must have the words of `changes`, too.
+pub(crate) fn proved_pages(
+    file: ForLayout,
+    changes: &[Change],
+) -> Result<Result<(Vec<u8>, Blackline), String>, Error> {
     let (document, pages) = rayon::join(|| file.read(), || layout::pages(&file.bytes));
     let (document, limits) = (document?, file.limits());
     let proved = |bytes: Vec<u8>| {
         let pages = Blackline::read(bytes.clone(), file.palette, &limits)
             .map_err(|error| error.to_string())?;
-        match pages.missing(&document) {
+        match pages.missing(&document).or_else(|| unquoted(&document, changes)) {
             Some(word) => Err(format!(
-                "the word “{word}” or its mark is not on the pages, perhaps for want of a font"
+                "the word “{word}” or its mark is not on the pages, as when a text box is too small or \
+         a font is missing"
             )),
             None => Ok((bytes, pages)),
         }
     };
     Ok(pages.and_then(proved))
+}
+
+/// A word that a change to the body quotes, and that `document` lacks.
+fn unquoted(document: &Document, changes: &[Change]) -> Option<String> {
+    // Words are cut differently where marks meet, so only what is not a word there is searched for.
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric());
+    let known: HashSet<&str> = words(document.text()).collect();
+    let worded =
+        changes.iter().filter(|change| change.story == NodeKind::Body && is_worded(change));
+    let quoted = worded.flat_map(|change| Side::BOTH.map(|side| change.text(side)));
+    let unknown: BTreeSet<&str> =
+        quoted.flat_map(words).filter(|word| !known.contains(word)).collect();
+    let letters: String = words(document.text()).collect();
+    unknown.into_iter().find(|word| !letters.contains(word)).map(str::to_owned)
+}
+
+fn is_worded(change: &Change) -> bool {
+    !matches!(change.kind, ChangeKind::Format | ChangeKind::Attribute)
+        && !change.is_link_address()
+        && Side::any(|side| change.text(side).contains(char::is_alphanumeric))
 }
 
 /// Whether the default for a PDF is the Word file's own layout. That has no place for the comments
@@ -77,7 +104,13 @@ pub(crate) fn blackline(
     let visible = OutputOptions { clean: true, ..options.clone() };
     // The Word redline's warnings are about Accept All and Reject All, which pages do not have.
     let pages = match flattened(redline, &visible, |tracking| tracking.for_layout()) {
-        Ok((file, _)) => proved_pages(file)?,
+        Ok((file, _)) if file.has_built_equation => {
+            Err("it has a fraction or a power, which would be set flat".to_owned())
+        }
+        // By character, the old and the new letters of a word stand among each other.
+        Ok((file, _)) => {
+            proved_pages(file, if options.by_character { &[] } else { redline.changes() })?
+        }
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
         Err(error) => Err(error.to_string()),
     };
@@ -108,11 +141,8 @@ pub(crate) fn blackline(
 fn unmarked(placed: &Comparison) -> Option<Warning> {
     let is_unmarked = |change: &&Change| {
         // The proof has found the marks of the body's words, if under the number of a change beside them.
-        let is_worded = !matches!(change.kind, ChangeKind::Format | ChangeKind::Attribute)
-            && !change.is_link_address()
-            && Side::any(|side| change.text(side).contains(char::is_alphanumeric));
         change.substantive
-            && (!is_worded || change.story.is_furniture())
+            && (!is_worded(change) || change.story.is_furniture())
             && !change.story.is_private()
             && change.old.iter().chain(&change.new).all(|quote| quote.page.is_none())
     };

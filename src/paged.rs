@@ -38,7 +38,7 @@ impl<'a> Pages<'a> {
             ForLayout::of(input.docx().ok_or_else(|| without_pages(side, "it is plain text"))?)?;
         let limits = file.limits();
         let (bytes, _) =
-            laid_out::proved_pages(file)?.map_err(|cause| without_pages(side, &cause))?;
+            laid_out::proved_pages(file, &[])?.map_err(|cause| without_pages(side, &cause))?;
         let (printed, source) =
             onediff_pdf::read_scanned(Arc::new(bytes), None, &limits, &[], &options.monitor)?;
         let documents = Pair::new(input.document.clone(), Arc::new(printed));

@@ -61,10 +61,10 @@ impl<'r> Draft<'r> {
         Ok(self.file.settled(|cause| self.verdicts.of(cause).or(undecided), notice)?)
     }
 
-    /// The file in which the differences that are only counted are accepted.
+    /// The file in which the differences that are not listed are accepted.
     pub fn listed_only(&self) -> Result<Vec<u8>, Error> {
         let verdict =
-            |cause| self.verdicts.of(cause).or(self.causes.is_counted(cause).then_some(true));
+            |cause| self.verdicts.of(cause).or((!self.verdicts.is_listed(cause)).then_some(true));
         Ok(self.file.settled(verdict, None)?)
     }
 

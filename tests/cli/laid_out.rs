@@ -71,8 +71,61 @@ fn a_deleted_clause_keeps_its_old_number_and_the_next_shows_both() {
     );
     assert!(
         file.text_of("word/document.xml")
-            .contains(r#"<w:strike w:val="1"/><w:dstrike w:val="0"/><w:color w:val="C62828"/>"#)
+            .contains(r#"<w:strike w:val="1"/><w:color w:val="C62828"/>"#)
     );
+}
+
+#[test]
+fn a_split_or_merged_clause_has_its_labels_before_its_first_words() {
+    let desk = Desk::new();
+    let [store, turn, pay] = [
+        "The Keeper stores the barrels in a dry cellar.",
+        "Each of them is turned once a month by hand.",
+        "The Owner pays the rent.",
+    ];
+    desk.write("one.docx", numbered(&[&format!("{store} {turn}"), pay]));
+    desk.write("two.docx", numbered(&[store, turn, pay]));
+    for (pair, last) in [("one.docx two.docx", "2. 3."), ("two.docx one.docx", "3. 2.")] {
+        desk.ok(&format!("compare {pair} --plain-marks -o out.docx"));
+        let text = desk.ok("read out.docx");
+        let labels: Vec<&str> = text
+            .lines()
+            .map(|line| line.split(char::is_alphabetic).next().unwrap().trim())
+            .collect();
+        assert_eq!(labels, ["1.", "2.", last], "{text}");
+    }
+}
+
+#[test]
+fn a_limited_blackline_has_only_labels_that_a_version_has() {
+    let desk = Desk::new();
+    desk.ok("compare old.docx new.docx --clause 9 --plain-marks -o out.docx");
+    let text = desk.ok("read out.docx");
+    for start in
+        ["8.2 9.2 Subject to", "10.2 The Supplier may suspend", "6.2 The Supplier shall invoice"]
+    {
+        assert!(text.lines().any(|line| line.starts_with(start)), "{start}: {text}");
+    }
+}
+
+#[test]
+fn a_deleted_row_with_an_empty_cell_is_shown_and_pages_are_counted() {
+    let desk = Desk::new();
+    desk.write(
+        "a.docx",
+        docx(&table(&[
+            &["Cask", "North", "£10"],
+            &["", "Southern", "£20"],
+            &["Tun", "East", "£40"],
+        ])),
+    );
+    desk.write("b.docx", docx(&table(&[&["Cask", "North", "£10"], &["Tun", "East", "£40"]])));
+    let ran = desk.run("compare a.docx b.docx --clean -o out.pdf");
+    assert!(ran.err.is_empty() && desk.ok("read out.pdf").contains("Southern"), "{}", ran.err);
+
+    desk.ok("compare old.docx new.docx --clause 9.2 --changed-pages-only --clean -o out.pdf");
+    let text = desk.ok("read out.pdf");
+    assert!(["Page 4", "Page 5"].iter().any(|footer| text.contains(footer)), "{text}");
 }
 
 #[test]
@@ -139,7 +192,9 @@ fn three_styles_come_with_it_and_a_mistake_is_named_by_its_line() {
     assert!(MarkKind::ALL.iter().all(|&kind| grey.mark(kind).colour == [0; 3]));
 
     let desk = Desk::new();
-    for mistake in ["colour = \"red\"", "line = \"wavy\"", "shade = 1", "name = "] {
+    for mistake in
+        ["colour = \"red\"", "line = \"wavy\"", "colour = \"#FFFFFF\"", "shade = 1", "name = "]
+    {
         desk.write("firm.toml", format!("legend = false\n[deleted]\n{mistake}\n"));
         let ran = desk.run("compare old.docx new.docx --style firm.toml -o out.pdf");
         assert!(

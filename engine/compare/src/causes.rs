@@ -132,11 +132,6 @@ impl Causes {
         cause.index().checked_sub(1).filter(|&id| id < self.changes)
     }
 
-    /// Whether it is a difference of the ledger.
-    pub fn is_counted(&self, cause: Cause) -> bool {
-        (self.changes + 1..=self.changes + self.counted.len()).contains(&cause.index())
-    }
-
     pub(crate) fn counted(&self) -> impl Iterator<Item = (Cause, &Pair<Span>, Category)> {
         let numbers = (self.changes as u32 + 1..).map(Cause);
         numbers.zip(&self.counted).map(|(cause, (spans, category))| (cause, spans, *category))

@@ -14,7 +14,7 @@ use crate::marks::{MarkKind, MarkLine};
 /// # Ok::<(), onediff_model::StyleError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(from = "Stated")]
+#[serde(try_from = "Stated")]
 #[non_exhaustive]
 pub struct HouseStyle {
     marks: [MarkStyle; 5],
@@ -133,10 +133,17 @@ impl TryFrom<String> for StatedColour {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let colour = text.strip_prefix('#').and_then(hex_colour).map(StatedColour);
-        colour.ok_or_else(|| {
-            format!("{text:?} is no colour; write six hexadecimal digits, as in \"#C62828\"")
-        })
+        /// A colour with no channel below this cannot be read on paper.
+        const PALEST: u8 = 0xD0;
+        match text.strip_prefix('#').and_then(hex_colour) {
+            Some(colour) if colour.iter().any(|&channel| channel < PALEST) => {
+                Ok(StatedColour(colour))
+            }
+            Some(_) => Err(format!("{text:?} cannot be read on white; choose a darker colour")),
+            None => Err(format!(
+                "{text:?} is no colour; write six hexadecimal digits, as in \"#C62828\""
+            )),
+        }
     }
 }
 
@@ -149,8 +156,10 @@ pub fn hex_colour(digits: &str) -> Option<[u8; 3]> {
     Some(channels)
 }
 
-impl From<Stated> for HouseStyle {
-    fn from(stated: Stated) -> Self {
+impl TryFrom<Stated> for HouseStyle {
+    type Error = &'static str;
+
+    fn try_from(stated: Stated) -> Result<Self, Self::Error> {
         let mut style = HouseStyle { cover: stated.cover, ..HouseStyle::default() };
         style.change_bars = stated.change_bars.unwrap_or(style.change_bars);
         style.legend = stated.legend.unwrap_or(style.legend);
@@ -168,6 +177,13 @@ impl From<Stated> for HouseStyle {
                 mark.name = name;
             }
         }
-        style
+        let [deleted, inserted] = [MarkKind::Deleted, MarkKind::Inserted]
+            .map(|kind| (style.mark(kind).colour, style.mark(kind).line));
+        if deleted == inserted || [deleted, inserted].contains(&([0; 3], MarkLine::None)) {
+            return Err(
+                "deleted, inserted and unchanged words must look different; give them other colours or lines",
+            );
+        }
+        Ok(style)
     }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 use base64::Engine;
 use onediff_compare::Comparison;
 use onediff_model::{HouseStyle, MarkKind, Side};
-use onediff_pages::{Encoding, Facsimiles, PagePicture};
+use onediff_pages::{ASCENT, Encoding, Facsimiles, Highlight, PagePicture};
 
 use crate::digest::Digest;
 use crate::english::{self, place};
@@ -16,9 +16,21 @@ use crate::{Audience, Layout};
 #[template(path = "pages.html", whitespace = "suppress")]
 struct Panes<'a> {
     facsimiles: &'a Facsimiles,
+    style: &'a HouseStyle,
     titles: [(Side, String); 2],
     /// A JSON list of pairs.
     anchors: String,
+}
+
+impl Panes<'_> {
+    /// The lines through or under a highlight's words, as an SVG path.
+    fn lines(&self, &Highlight { kind, area, .. }: &Highlight) -> String {
+        let stroke = |(depth, _): &(f32, f32)| {
+            let y = area.y0 + (f64::from(ASCENT + depth)) * area.height();
+            format!("M{:.1} {y:.1}H{:.1}", area.x0, area.x1)
+        };
+        self.style.mark(kind).line.strokes().iter().map(stroke).collect()
+    }
 }
 
 fn address(picture: &PagePicture) -> String {
@@ -56,7 +68,7 @@ pub fn pages_html(
     });
     let pairs: Vec<String> =
         facsimiles.anchors.iter().map(|own| format!("[{:.3},{:.3}]", own.old, own.new)).collect();
-    let panes = Panes { facsimiles, titles, anchors: format!("[{}]", pairs.join(",")) };
+    let panes = Panes { facsimiles, style, titles, anchors: format!("[{}]", pairs.join(",")) };
     let body = Body {
         summary: digest.front(audience),
         timeline: Vec::new(),

@@ -23,6 +23,8 @@ pub struct Bonds {
 /// What becomes of each cause: it is accepted, rejected, or with none stays tracked.
 pub struct Verdicts {
     by_cause: Vec<Option<bool>>,
+    /// By cause: whether it is a listed change, or is tied to one.
+    is_listed: Vec<bool>,
     /// The same for each listed change.
     pub by_change: Vec<Option<bool>>,
     /// Where that is not what was asked for.
@@ -97,6 +99,7 @@ impl Verdicts {
         bonds.written.iter().for_each(|cause| is_written[cause.index()] = true);
         let mut verdicts = Verdicts {
             by_cause: vec![None; causes.count()],
+            is_listed: vec![false; causes.count()],
             by_change: vec![None; comparison.changes().len()],
             warnings: Vec::new(),
         };
@@ -107,7 +110,10 @@ impl Verdicts {
             let is_left_out =
                 changes.is_empty() && class.iter().any(|&own| comparison.leaves_out(own));
             let verdict = if is_left_out { left_out } else { verdict_of(&changes, &wishes)? };
-            class.iter().for_each(|&own| verdicts.by_cause[own] = verdict);
+            for &own in &class {
+                verdicts.by_cause[own] = verdict;
+                verdicts.is_listed[own] = !changes.is_empty();
+            }
             changes.iter().for_each(|change| verdicts.by_change[change.id] = verdict);
             if changes.iter().any(|change| wishes.by_change[change.id].or(wishes.rest) != verdict) {
                 verdicts.note_together(&changes, verdict);
@@ -130,6 +136,11 @@ impl Verdicts {
     /// The verdict on one cause.
     pub fn of(&self, cause: Cause) -> Option<bool> {
         self.by_cause[cause.index()]
+    }
+
+    /// Whether a cause is a listed change, or cannot be parted from one.
+    pub fn is_listed(&self, cause: Cause) -> bool {
+        self.is_listed[cause.index()]
     }
 
     fn note_together(&mut self, changes: &[&Change], verdict: Option<bool>) {

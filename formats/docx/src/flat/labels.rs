@@ -3,9 +3,8 @@
 //! Each numbered paragraph gets a list of its own, whose label is spelled out. So it keeps the
 //! indent, the font and the tab of its level.
 
-use std::collections::VecDeque;
-
-use onediff_model::{Change, MarkKind, Marked, Pair, Side, ValueType};
+use onediff_compare::Comparison;
+use onediff_model::{Change, ChangeKind, MarkKind, Marked, NodeId, Pair, Side, ValueType};
 use rustc_hash::FxHashMap;
 
 use super::painter::{ChangeOf, Painter, change_at, mark_of, own_revision};
@@ -18,7 +17,7 @@ pub(super) struct Label<'n> {
     /// The `w:ind` that it has from its level and its style.
     indent: String,
     text: String,
-    mark: Option<Marked>,
+    pub mark: Option<Marked>,
     /// The new label, if `text` is the old one. It opens the paragraph's text.
     pub successor: Option<(String, Marked)>,
 }
@@ -38,59 +37,137 @@ pub(super) struct Labels<'n> {
     lists: FxHashMap<String, i64>,
 }
 
-/// The changes of labels, by their old and new text, in order.
-fn renumberings(changes: &[Change]) -> FxHashMap<[String; 2], VecDeque<usize>> {
-    let mut all = FxHashMap::<_, VecDeque<_>>::default();
-    for change in changes.iter().filter(|change| change.value_type == Some(ValueType::Numbering)) {
-        all.entry(Side::BOTH.map(|side| change.text(side).trim().to_owned()))
-            .or_default()
-            .push_back(change.id);
+/// One paragraph, with the label that each version prints before its words.
+struct Counted<'n> {
+    paragraph: ElementId,
+    /// The mark of the whole paragraph, if only one version has it.
+    whole: Option<Marked>,
+    labels: Pair<Option<Label<'n>>>,
+}
+
+/// Counts the paragraphs of the body as each version has them.
+fn count_all<'n>(
+    body: &Xml,
+    styles: &mut Styles,
+    numbering: &'n Numbering,
+    change_of: ChangeOf<'_>,
+) -> Vec<Counted<'n>> {
+    let mut counters = Pair::<Counters>::default();
+    let mut all: Vec<Counted<'n>> = Vec::new();
+    // A label is counted at a paragraph's end, and printed before the first of its parts.
+    let mut first_parts = Pair::<Option<usize>>::default();
+    let paragraphs = body.root().outline(|own| own.tag() == Tag::Paragraph);
+    for paragraph in paragraphs.filter(|own| own.tag() == Tag::Paragraph) {
+        let revision = own_revision(paragraph).map(|own| (own, change_at(change_of, own)));
+        let mark = revision.map(|(own, change)| mark_of(own, change));
+        let is_border = revision
+            .and_then(|(_, change)| change)
+            .is_some_and(|change| matches!(change.kind, ChangeKind::Split | ChangeKind::Merge));
+        let position = all.len();
+        all.push(Counted {
+            paragraph: paragraph.id,
+            whole: mark.filter(|_| !is_border),
+            labels: Pair::new(None, None),
+        });
+        for side in Side::BOTH {
+            if mark.is_none_or(|mark| mark.kind.is_gone() == (side == Side::Old)) {
+                let holder = first_parts[side].take().unwrap_or(position);
+                all[holder].labels[side] =
+                    count(paragraph, side, styles, numbering, &mut counters[side]);
+            } else if is_border {
+                first_parts[side].get_or_insert(position);
+            }
+        }
     }
     all
 }
 
+/// The labels that Word counts in the new version's body, each with its change if it has one.
+fn listed_labels(comparison: &Comparison) -> Vec<(&str, Option<&Change>)> {
+    let renumberings = comparison
+        .changes()
+        .iter()
+        .filter(|change| change.value_type == Some(ValueType::Numbering) && change.new.is_some());
+    let by_start: FxHashMap<usize, &Change> =
+        renumberings.map(|change| (change.spans.new.start, change)).collect();
+    let document = comparison.document(Side::New);
+    let blocks = document
+        .blocks_in(document.node(NodeId::BODY).span.clone())
+        .iter()
+        .map(|&block| document.node(block));
+    let labels = blocks.filter(|block| block.label_is_generated).map(|block| &block.label);
+    labels
+        .map(|label| (document.text()[label.clone()].trim(), by_start.get(&label.start).copied()))
+        .collect()
+}
+
+/// Puts the old labels right for a redline that lacks the paragraphs which were left out.
+fn relabel(counted: &mut Counted<'_>, renumbering: Option<&Change>, comparison: &Comparison) {
+    let Pair { old: Some(old), new } = &mut counted.labels else { return };
+    let document = comparison.document(Side::Old);
+    let deletion = counted.whole.and_then(|mark| comparison.changes().get(mark.change?));
+    let block =
+        renumbering.or(deletion).and_then(|change| document.block_at(change.spans.old.start));
+    match (block, new) {
+        (Some(block), _) => {
+            document.text()[document.node(block).label.clone()].clone_into(&mut old.text)
+        }
+        (None, Some(new)) => old.text.clone_from(&new.text),
+        (None, None) => {}
+    }
+}
+
+impl<'n> Counted<'n> {
+    /// Both versions' labels as one.
+    fn into_label(self, change: Option<usize>) -> Option<Label<'n>> {
+        let mark = |kind| self.whole.unwrap_or(Marked { kind, change });
+        Some(match (self.labels.old, self.labels.new) {
+            (Some(old), Some(new))
+                if old.text.trim() == new.text.trim() || is_bullet(new.level) =>
+            {
+                new
+            }
+            (Some(old), Some(new)) if !is_bullet(old.level) => Label {
+                text: old.text,
+                mark: Some(mark(MarkKind::Deleted)),
+                successor: Some((new.text, mark(MarkKind::Inserted))),
+                ..new
+            },
+            (_, Some(new)) => Label { mark: Some(mark(MarkKind::Inserted)), ..new },
+            (old, None) => Label { mark: Some(mark(MarkKind::Deleted)), ..old? },
+        })
+    }
+}
+
 impl<'n> Labels<'n> {
-    pub fn new<'a>(
+    pub fn new(
         body: &Xml,
         styles: &mut Styles,
         numbering: &'n Numbering,
-        changes: &[Change],
-        change_of: ChangeOf<'a>,
+        comparison: Option<&Comparison>,
+        change_of: ChangeOf<'_>,
     ) -> Self {
-        let mut renumberings = renumberings(changes);
-        let mut counters = Pair::<Counters>::default();
+        /// A hidden paragraph has a label in one list and not in the other, so each is sought so far
+        /// ahead.
+        const REACH: usize = 4;
+        let listed = comparison.map(listed_labels).unwrap_or_default();
+        let mut next = 0;
         let mut by_paragraph = FxHashMap::default();
-        let paragraphs = body.root().outline(|own| own.tag() == Tag::Paragraph);
-        for paragraph in paragraphs.filter(|own| own.tag() == Tag::Paragraph) {
-            let whole = own_revision(paragraph).map(|own| mark_of(own, change_at(change_of, own)));
-            let has_it =
-                |side: Side| whole.is_none_or(|mark| mark.kind.is_gone() == (side == Side::Old));
-            let Pair { old, new } = Pair::from_fn(|side| {
-                has_it(side)
-                    .then(|| count(paragraph, side, styles, numbering, &mut counters[side]))?
-            });
-            let texts = [&old, &new].map(|own| {
-                own.as_ref().map_or(String::new(), |label| label.text.trim().to_owned())
-            });
-            let known =
-                renumberings.get_mut(&texts).filter(|_| whole.is_none() && texts[0] != texts[1]);
-            let change = known.and_then(VecDeque::pop_front);
-            let mark = |kind| whole.unwrap_or(Marked { kind, change });
-            let label = match (old, new) {
-                (Some(_), Some(new)) if texts[0] == texts[1] || is_bullet(new.level) => new,
-                (Some(old), Some(new)) if !is_bullet(old.level) => Label {
-                    text: old.text,
-                    mark: Some(mark(MarkKind::Deleted)),
-                    successor: Some((new.text, mark(MarkKind::Inserted))),
-                    ..new
-                },
-                (_, Some(new)) => Label { mark: Some(mark(MarkKind::Inserted)), ..new },
-                (Some(old), None) => Label { mark: Some(mark(MarkKind::Deleted)), ..old },
-                (None, None) => continue,
-            };
-            by_paragraph.insert(paragraph.id, label);
+        for mut counted in count_all(body, styles, numbering, change_of) {
+            let new = counted.labels.new.as_ref().map(|label| label.text.trim());
+            let ahead = listed[next..].iter().take(REACH).position(|(text, _)| Some(*text) == new);
+            let renumbering = ahead.and_then(|ahead| listed[next + ahead].1);
+            next += ahead.map_or(0, |ahead| ahead + 1);
+            if let Some(comparison) = comparison.filter(|own| !own.left_out().is_empty()) {
+                relabel(&mut counted, renumbering, comparison);
+            }
+            let paragraph = counted.paragraph;
+            by_paragraph.extend(
+                counted
+                    .into_label(renumbering.map(|change| change.id))
+                    .map(|label| (paragraph, label)),
+            );
         }
-
         let part = numbering.xml.as_ref().map(|xml| xml.root());
         let ids = part
             .into_iter()

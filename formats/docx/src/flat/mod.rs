@@ -9,6 +9,7 @@ mod tables;
 
 use std::sync::Arc;
 
+use onediff_compare::Comparison;
 use onediff_model::{Change, Document, HouseStyle, Limits, Palette};
 
 use self::labels::Labels;
@@ -21,14 +22,16 @@ use crate::options::Revisions;
 use crate::package::Package;
 use crate::read::read_package;
 use crate::source::Source;
-use crate::xml::DECLARATION;
+use crate::xml::{DECLARATION, Tag};
 
 /// A Word redline, and what its revisions stand for.
 pub struct Tracking<'a> {
     /// The file.
-    pub bytes: Vec<u8>,
-    /// All the changes of its comparison.
-    pub changes: &'a [Change],
+    pub bytes: Arc<Vec<u8>>,
+    /// Whether it marks letters within words.
+    pub is_by_character: bool,
+    /// What it was written from.
+    pub comparison: &'a Comparison,
     /// The change of the revision with this `w:id`.
     pub change_of: &'a dyn Fn(u64) -> Option<&'a Change>,
     /// Those under which its host was read.
@@ -41,6 +44,8 @@ pub struct ForLayout {
     pub bytes: Vec<u8>,
     /// What the colours of its marks mean.
     pub palette: Palette,
+    /// Whether its body has an equation that is more than one line of signs.
+    pub has_built_equation: bool,
     package: Package,
 }
 
@@ -59,43 +64,43 @@ impl ForLayout {
     pub fn of(source: &Source) -> Result<ForLayout> {
         let mut package = without_unseen(source, &mut Removed::default())?;
         remove_traces(&mut package, &mut Removed::default())?;
-        ForLayout::new(package, &[], &|_| None)
+        ForLayout::new(package, None)
     }
 
-    fn new(mut package: Package, changes: &[Change], change_of: ChangeOf<'_>) -> Result<ForLayout> {
+    fn new(mut package: Package, tracking: Option<&Tracking<'_>>) -> Result<ForLayout> {
         let mut painter = Painter::numbering(&package)?;
-        flatten(&mut package, &mut painter, changes, change_of)?;
+        flatten(&mut package, &mut painter, tracking)?;
         let palette = painter.into_palette();
         let mut prepared = package.clone();
         layout::prepare(&mut prepared)?;
-        Ok(ForLayout { bytes: prepared.save()?, palette, package })
+        let body = package.xml(&package.main()?)?;
+        let has_built_equation = body.is_some_and(|xml| xml.has(|tag| tag == Tag::MathStructure));
+        Ok(ForLayout { bytes: prepared.save()?, palette, has_built_equation, package })
     }
 }
 
 impl Tracking<'_> {
     /// The file with its marks in the colours and lines of `style`.
     pub fn in_style(self, style: &HouseStyle) -> Result<Vec<u8>> {
-        let mut package = Package::open(Arc::new(self.bytes), &self.limits)?;
-        flatten(&mut package, &mut Painter::Styled(style), self.changes, self.change_of)?;
+        let mut package = Package::open(self.bytes.clone(), &self.limits)?;
+        flatten(&mut package, &mut Painter::Styled(style), Some(&self))?;
         package.save()
     }
 
     /// The file with a colour of its own for each mark.
     pub fn for_layout(self) -> Result<ForLayout> {
-        ForLayout::new(
-            Package::open(Arc::new(self.bytes), &self.limits)?,
-            self.changes,
-            self.change_of,
-        )
+        ForLayout::new(Package::open(self.bytes.clone(), &self.limits)?, Some(&self))
     }
 }
 
 fn flatten(
     package: &mut Package,
     painter: &mut Painter<'_>,
-    changes: &[Change],
-    change_of: ChangeOf<'_>,
+    tracking: Option<&Tracking<'_>>,
 ) -> Result<()> {
+    let comparison = tracking.map(|own| own.comparison);
+    let change_of: ChangeOf<'_> = tracking.map_or(&|_| None, |own| own.change_of);
+    let spaces_edits = tracking.is_some_and(|own| !own.is_by_character);
     let main = package.main()?;
     let relationships = package.relationships(&main)?;
     let part =
@@ -103,7 +108,7 @@ fn flatten(
     let mut styles = Styles::new(part("styles")?, None);
     let numbering = Numbering::new(part("numbering")?, &styles);
     let body = package.xml(&main)?.ok_or(Error::NotWord)?;
-    let mut labels = Labels::new(&body, &mut styles, &numbering, changes, change_of);
+    let mut labels = Labels::new(&body, &mut styles, &numbering, comparison, change_of);
     // A layout may count otherwise than Word does, so for that the labels are always fixed.
     if matches!(painter, Painter::Styled(_)) {
         labels.forget_if_unchanged();
@@ -112,7 +117,15 @@ fn flatten(
     for name in package.text_parts()? {
         let Some(xml) = package.xml(&name)? else { continue };
         let labels = (name == main).then_some(&mut labels);
-        let mut flattener = Flattener { painter, labels, change_of, out: DECLARATION.to_owned() };
+        let mut flattener = Flattener {
+            painter,
+            labels,
+            change_of,
+            out: DECLARATION.to_owned(),
+            spaces_edits,
+            follows_deletion: false,
+            open_fields: Vec::new(),
+        };
         flattener.element(xml.root(), story::Context::default());
         let text = flattener.out;
         package.put_xml(&name, text)?;

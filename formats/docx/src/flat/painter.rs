@@ -103,17 +103,18 @@ impl Painter<'_> {
             MarkLine::DottedUnderline => "dotted",
             _ => "none",
         };
-        let switch = |own: MarkLine| u8::from(line == own).to_string();
+
         let mut settings = vec![("color", format!("{red:02X}{green:02X}{blue:02X}"))];
         // The document's own lines would be taken for those of a mark, unless they are the change.
         if mark.kind != MarkKind::Formatted || line != MarkLine::None {
             settings.push(("u", underline.to_owned()));
         }
-        if mark.kind != MarkKind::Formatted {
-            settings.extend([
-                ("strike", switch(MarkLine::Strike)),
-                ("dstrike", switch(MarkLine::DoubleStrike)),
-            ]);
+        // LibreOffice has one setting for both kinds of strike, so only one is written.
+        match line {
+            MarkLine::Strike => settings.push(("strike", "1".to_owned())),
+            MarkLine::DoubleStrike => settings.push(("dstrike", "1".to_owned())),
+            _ if mark.kind != MarkKind::Formatted => settings.push(("strike", "0".to_owned())),
+            _ => {}
         }
         settings
     }
@@ -136,28 +137,45 @@ impl Painter<'_> {
                 "<w:shd w:val=\"clear\" w:color=\"auto\" w:fill=\"FFFFFF\"/>".to_owned(),
             ));
         }
-        for child in own.into_iter().flat_map(Element::children) {
-            let name = child.local_name();
-            let is_overruled = name == "textFill" || all.iter().any(|(set, _)| *set == name);
-            if !is_overruled && !child.tag().is_revision() {
-                all.push((name, child.markup().to_owned()));
-            }
-        }
-        all.sort_by_key(|(name, _)| {
-            ORDER.iter().position(|known| known == name).unwrap_or(ORDER.len())
-        });
-        out.push_str("<w:rPr>");
-        out.extend(all.iter().map(|(_, markup)| markup.as_str()));
-        out.push_str("</w:rPr>");
+        write_over(own, all, out);
+    }
+
+    /// Whether the file is for a layout, which does less by itself than Word does.
+    pub fn is_for_layout(&self) -> bool {
+        matches!(self, Painter::Numbering(..))
     }
 }
 
-/// Whether a cell or a paragraph is shaded so darkly that a mark could not be read on it.
-pub(super) fn is_dark(element: Element<'_>) -> bool {
-    const DARKEST_GROUND: u32 = 3 * 160;
+/// Writes a `w:rPr` for words of no stated colour on a dark ground, which Word turns white.
+pub(super) fn write_white(own: Option<Element<'_>>, out: &mut String) {
+    write_over(own, vec![("color", "<w:color w:val=\"FFFFFF\"/>".to_owned())], out);
+}
+
+/// Writes a `w:rPr` with `all` these properties, and those of `own` that they do not overrule.
+fn write_over<'x>(own: Option<Element<'x>>, mut all: Vec<(&'x str, String)>, out: &mut String) {
+    let sets_strike = all.iter().any(|(name, _)| name.ends_with("strike"));
+    for child in own.into_iter().flat_map(Element::children) {
+        let name = child.local_name();
+        let is_overruled = name == "textFill"
+            || sets_strike && name.ends_with("strike")
+            || all.iter().any(|(set, _)| *set == name);
+        if !is_overruled && !child.tag().is_revision() {
+            all.push((name, child.markup().to_owned()));
+        }
+    }
+    all.sort_by_key(|(name, _)| {
+        ORDER.iter().position(|known| known == name).unwrap_or(ORDER.len())
+    });
+    out.push_str("<w:rPr>");
+    out.extend(all.iter().map(|(_, markup)| markup.as_str()));
+    out.push_str("</w:rPr>");
+}
+
+/// How light the shading of a cell or a paragraph is, if it has any: the sum of its three channels.
+pub(super) fn ground(element: Element<'_>) -> Option<u32> {
     let properties = element.child(Tag::CellProperties).or(element.child(Tag::ParagraphProperties));
-    let fill = properties.and_then(|own| hex_colour(&own.named("w:shd")?.attribute("w:fill")?));
-    fill.is_some_and(|fill| fill.into_iter().map(u32::from).sum::<u32>() < DARKEST_GROUND)
+    let fill = hex_colour(&properties?.named("w:shd")?.attribute("w:fill")?)?;
+    Some(fill.into_iter().map(u32::from).sum())
 }
 
 /// The mark of a `w:ins`, `w:del`, `w:moveFrom` or `w:moveTo`.

@@ -3,23 +3,36 @@
 use onediff_model::{ChangeKind, MarkKind, Marked};
 
 use super::labels::Labels;
-use super::painter::{ChangeOf, Painter, change_at, is_dark, mark_of, own_revision};
+use super::painter::{ChangeOf, Painter, change_at, ground, mark_of, own_revision, write_white};
+use crate::formatting::{is_private_sign, sign, symbol_font};
 use crate::xml::edit::Edit;
 use crate::xml::text::write_text;
-use crate::xml::{Element, Tag};
+use crate::xml::{Element, Tag, escape};
 
 /// The children of `w:pPr` that stand before `w:numPr`.
 const BEFORE_NUMBERING: [&str; 6] =
     ["w:pStyle", "w:keepNext", "w:keepLines", "w:pageBreakBefore", "w:framePr", "w:widowControl"];
 
+/// On a ground whose channels add up to less than the first, a mark's colour cannot be read. On one
+/// below the second, black cannot.
+const DARK: u32 = 3 * 160;
+const VERY_DARK: u32 = 3 * 90;
+
 /// What an element has from those around it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Context {
     mark: Option<Marked>,
-    is_on_dark: bool,
+    /// How light the shading under it is, if there is any.
+    ground: Option<u32>,
     is_in_box: bool,
-    /// Whether the shape around it holds the words of both versions.
+    /// Whether the shape or the row around it may hold the words of both versions.
     is_crowded: bool,
+}
+
+impl Context {
+    fn is_on_dark(self) -> bool {
+        self.ground.is_some_and(|ground| ground < DARK)
+    }
 }
 
 pub(super) struct Flattener<'f, 'a, 'p, 'n> {
@@ -28,6 +41,12 @@ pub(super) struct Flattener<'f, 'a, 'p, 'n> {
     pub labels: Option<&'f mut Labels<'n>>,
     pub change_of: ChangeOf<'a>,
     pub out: String,
+    /// Whether old and new words are set apart. Letters within a word are not.
+    pub spaces_edits: bool,
+    /// Whether the last words of the paragraph so far were deleted, and no space came after them.
+    pub follows_deletion: bool,
+    /// For each field that has begun and not ended: whether it is a form's.
+    pub open_fields: Vec<bool>,
 }
 
 pub(super) fn without_revisions(element: Element<'_>) -> Edit {
@@ -55,9 +74,26 @@ impl Flattener<'_, '_, '_, '_> {
             Tag::Run => return self.run(element, context),
             Tag::MathRun => return self.math_run(element, context),
             Tag::DeletedText => return element.write_as("w:t", &mut self.out),
-            Tag::Cell => context.is_on_dark |= is_dark(element),
-            Tag::TextBox => context = Context { is_on_dark: false, is_in_box: true, ..context },
-            Tag::Drawing => context.is_crowded = element.contains(Tag::Removed),
+            Tag::Cell => context.ground = ground(element).or(context.ground),
+            Tag::TextBox => context = Context { ground: None, is_in_box: true, ..context },
+            Tag::Drawing | Tag::Row => context.is_crowded = element.contains(Tag::Removed),
+            Tag::SimpleField => return self.simple_field(element, context),
+            Tag::FieldCharacter | Tag::Instruction
+                if self.fixes_fields() && !self.is_of_form(element) =>
+            {
+                return;
+            }
+            Tag::Symbol
+                if self.painter.is_for_layout()
+                    && let Some(shown) = known_sign(element) =>
+            {
+                return write_text(&shown.to_string(), "w:t", &mut self.out);
+            }
+            _ if context.is_crowded && element.name() == "w:trHeight" => {
+                return self
+                    .out
+                    .extend([&element.tag_with("w:hRule", "atLeast"), element.end_tag()]);
+            }
             _ if context.is_crowded && element.name() == "wps:bodyPr" => {
                 element.open(&mut self.out);
                 self.out.push_str("<a:spAutoFit xmlns:a=\"http://schemas.openxmlformats.org/drawingml/2006/main\"/>");
@@ -72,16 +108,50 @@ impl Flattener<'_, '_, '_, '_> {
         element.close(&mut self.out);
     }
 
+    /// A field of the body would lose its marks once it was updated, so only its result is kept.
+    fn fixes_fields(&self) -> bool {
+        self.labels.is_some() && !self.painter.is_for_layout()
+    }
+
+    /// Whether a part of a field is that of a form's, such as a tick box, which has no result.
+    fn is_of_form(&mut self, part: Element<'_>) -> bool {
+        match part.attribute("w:fldCharType").as_deref() {
+            Some("begin") => *self.open_fields.push_mut(part.named("w:ffData").is_some()),
+            Some("end") => self.open_fields.pop() == Some(true),
+            _ => self.open_fields.last() == Some(&true),
+        }
+    }
+
+    /// The layout counts pages only in a field that is spelled out (ECMA-376 Part 1, 17.16.18).
+    fn simple_field(&mut self, field: Element<'_>, context: Context) {
+        let result = field.children().filter(|own| own.name() != "w:fldData");
+        if self.fixes_fields() {
+            return result.for_each(|child| self.element(child, context));
+        }
+        let own = field.descendants(Tag::Run).next().and_then(|run| run.child(Tag::RunProperties));
+        let settings = own.filter(|own| !own.contains(Tag::Change)).map_or("", Element::markup);
+        let character =
+            |kind: &str| format!("<w:r>{settings}<w:fldChar w:fldCharType=\"{kind}\"/></w:r>");
+        let code = escape(&field.attribute("w:instr").unwrap_or_default()).into_owned();
+        let code = format!(
+            "<w:r>{settings}<w:instrText xml:space=\"preserve\">{code}</w:instrText></w:r>"
+        );
+        self.out.extend([character("begin"), code, character("separate")]);
+        result.for_each(|child| self.element(child, context));
+        self.out += &character("end");
+    }
+
     fn paragraph(&mut self, paragraph: Element<'_>, mut context: Context) {
-        context.is_on_dark |= is_dark(paragraph);
+        context.ground = ground(paragraph).or(context.ground);
+        self.follows_deletion = false;
         let settings = paragraph.child(Tag::ParagraphProperties);
         let of_mark = settings.and_then(|own| own.child(Tag::RunProperties));
         let labels = self.labels.as_mut();
         let label =
-            labels.and_then(|labels| labels.take(paragraph.id, self.painter, context.is_on_dark));
+            labels.and_then(|labels| labels.take(paragraph.id, self.painter, context.is_on_dark()));
         paragraph.open(&mut self.out);
         match &label {
-            Some((_, numbering)) => self.numbered(settings, numbering),
+            Some((label, numbering)) => self.numbered(settings, numbering, label.mark),
             None => settings.into_iter().for_each(|own| self.element(own, Context::default())),
         }
         if let Some((label, _)) = &label
@@ -93,20 +163,25 @@ impl Flattener<'_, '_, '_, '_> {
         let content = paragraph.children().filter(|child| child.tag() != Tag::ParagraphProperties);
         content.for_each(|child| self.element(child, context));
 
-        // A split, a merge and another indent have no words to carry their mark.
+        // A split, a merge and an indent that alters the meaning have no words to carry their mark.
         let border = own_revision(paragraph).filter(|own| {
             change_at(self.change_of, *own)
                 .is_some_and(|change| matches!(change.kind, ChangeKind::Split | ChangeKind::Merge))
         });
         let is_renumbered = label.is_some_and(|(label, _)| label.successor.is_some());
-        let restyling = self.restyling(settings).filter(|_| !is_renumbered);
+        let is_weighty = |own: Element<'_>| {
+            change_at(self.change_of, own).is_some_and(|change| change.substantive)
+        };
+        let record = settings.and_then(|own| own.child(Tag::Change));
+        let restyling =
+            record.filter(|own| !is_renumbered && is_weighty(*own)).map(|own| self.mark(own));
         if let Some(mark) = border.map(|own| self.mark(own)).or(restyling) {
             self.add_run("¶", of_mark, mark, context);
         }
         paragraph.close(&mut self.out);
     }
 
-    fn numbered(&mut self, settings: Option<Element<'_>>, numbering: &str) {
+    fn numbered(&mut self, settings: Option<Element<'_>>, numbering: &str, mark: Option<Marked>) {
         let own = settings
             .into_iter()
             .flat_map(Element::children)
@@ -116,13 +191,26 @@ impl Flattener<'_, '_, '_, '_> {
         self.out.push_str("<w:pPr>");
         self.out.extend(before.into_iter().map(Element::markup));
         self.out.push_str(numbering);
-        after.into_iter().for_each(|own| self.element(own, Context::default()));
+        let (last, middle): (Vec<_>, Vec<_>) =
+            after.into_iter().partition(|own| own.tag().is_outside_change_record());
+        middle.into_iter().for_each(|own| self.element(own, Context::default()));
+        // Some programs draw a label as its paragraph's mark is, whatever its level says.
+        if let Some(mark) = mark {
+            self.painter.write(
+                settings.and_then(|own| own.child(Tag::RunProperties)),
+                mark,
+                false,
+                &mut self.out,
+            );
+        }
+        let last = last.into_iter().filter(|own| mark.is_none() || own.tag() != Tag::RunProperties);
+        last.for_each(|own| self.element(own, Context::default()));
         self.out.push_str("</w:pPr>");
     }
 
     fn add_run(&mut self, text: &str, own: Option<Element<'_>>, mark: Marked, context: Context) {
         self.out.push_str("<w:r>");
-        self.painter.write(own, mark, context.is_on_dark, &mut self.out);
+        self.painter.write(own, mark, context.is_on_dark(), &mut self.out);
         write_text(text, "w:t", &mut self.out);
         self.out.push_str("</w:r>");
     }
@@ -130,9 +218,17 @@ impl Flattener<'_, '_, '_, '_> {
     fn run(&mut self, run: Element<'_>, context: Context) {
         let own = run.child(Tag::RunProperties);
         let mark = context.mark.or_else(|| self.restyling(own));
+        self.keep_apart(run, context);
+        let is_unreadable = self.painter.is_for_layout()
+            && context.ground.is_some_and(|ground| ground < VERY_DARK)
+            && own.is_none_or(|own| {
+                own.named("w:highlight").or(own.named("w:shd")).is_none()
+                    && own.value_of("w:color").is_none_or(|colour| colour == "auto")
+            });
         run.open(&mut self.out);
         match mark {
-            Some(mark) => self.painter.write(own, mark, context.is_on_dark, &mut self.out),
+            Some(mark) => self.painter.write(own, mark, context.is_on_dark(), &mut self.out),
+            None if is_unreadable => write_white(own, &mut self.out),
             None => own.into_iter().for_each(|own| self.element(own, Context::default())),
         }
         let is_gone = context.mark.is_some_and(|mark| mark.kind.is_gone());
@@ -152,6 +248,32 @@ impl Flattener<'_, '_, '_, '_> {
             };
             self.add_run(caption, own, mark, context);
         }
+    }
+
+    /// Puts a space between old words and new ones, so that a narrow cell breaks there and not within
+    /// an amount.
+    fn keep_apart(&mut self, run: Element<'_>, context: Context) {
+        let texts = run.children().filter(|own| matches!(own.tag(), Tag::Text | Tag::DeletedText));
+        let text: String = texts.map(Element::text).collect();
+        if text.is_empty() {
+            return;
+        }
+        let change = context.mark.and_then(|mark| mark.change);
+        let is_inserted = context.mark.is_some_and(|mark| mark.kind == MarkKind::Inserted);
+        if self.follows_deletion
+            && is_inserted
+            && change.is_some()
+            && !text.starts_with(' ')
+            && self.spaces_edits
+        {
+            self.out.push_str("<w:r>");
+            run.child(Tag::RunProperties)
+                .into_iter()
+                .for_each(|own| self.element(own, Context::default()));
+            self.out.push_str("<w:t xml:space=\"preserve\"> </w:t></w:r>");
+        }
+        self.follows_deletion =
+            context.mark.is_some_and(|mark| mark.kind == MarkKind::Deleted) && !text.ends_with(' ');
     }
 
     /// In an equation the revision may stand inside its run.
@@ -174,6 +296,13 @@ impl Flattener<'_, '_, '_, '_> {
         content.for_each(|child| self.element(child, context));
         run.close(&mut self.out);
     }
+}
+
+/// What a `w:sym` shows, if Unicode has it. Few machines have Wingdings.
+fn known_sign(symbol: Element<'_>) -> Option<char> {
+    let font = symbol_font(&symbol.attribute("w:font")?.to_lowercase())?;
+    let code = char::from_u32(u32::from_str_radix(&symbol.attribute("w:char")?, 16).ok()?)?;
+    Some(sign(font, code)).filter(|&shown| !is_private_sign(shown))
 }
 
 fn has_words(element: Element<'_>) -> bool {

@@ -69,13 +69,14 @@ fn fit(
         grid.children().filter_map(|column| length(Some(column), "w:w")).collect();
     let rows = || table.outline(|own| own.tag() == Tag::Row).filter(|own| own.tag() == Tag::Row);
     let widest = rows().map(columns).max_by_key(Vec::len).filter(|own| own.len() > stated.len());
+    let least: f64 = stated.iter().sum();
     let widths = widest.clone().unwrap_or(stated);
 
     let (paper, left) =
         (length(section.named("w:pgSz"), "w:w")?, length(section.named("w:pgMar"), "w:left")?);
     let room = paper - left - length(settings.named("w:tblInd"), "w:w").unwrap_or(0.0) - EDGE;
     let whole: f64 = widths.iter().sum();
-    let scale = (room / whole).min(1.0);
+    let scale = whole.max(least).min(room) / whole;
     // A layout may go by the widths that the cells ask for, where Word went by its grid.
     let asks_too_much = rows().next().is_some_and(|row| columns(row).iter().sum::<f64>() > room);
     if room <= 0.0 || whole <= 0.0 || scale == 1.0 && widest.is_none() && !asks_too_much {

@@ -73,6 +73,23 @@ impl Blackline {
         })
     }
 
+    /// A changed header is on every page, and counts only on its first.
+    fn is_changed(&self, page: usize) -> bool {
+        self.pages[page].1.iter().any(|own| {
+            let mark = own
+                .colour
+                .and_then(|colour| self.palette.position(colour))
+                .map(|position| self.palette.marks[position]);
+            mark.is_some_and(|mark| {
+                !own.is_running
+                    || mark
+                        .change
+                        .and_then(|change| self.place_of(change))
+                        .is_some_and(|first| first.page == page)
+            })
+        })
+    }
+
     /// The finished file, with the pages of `summary` after its own. `bookmarks` has a heading, and
     /// a title for each of some changes.
     pub fn finish(
@@ -82,7 +99,7 @@ impl Blackline {
         options: &MarkOptions,
     ) -> Result<Vec<u8>, Error> {
         let keeps: Vec<bool> = (0..self.pages.len())
-            .map(|page| !options.changed_pages_only || self.marks(page).next().is_some())
+            .map(|page| !options.changed_pages_only || self.is_changed(page))
             .collect();
         let mut output = Output::of_own_file(&self.file.pdf, &keeps, options.password.clone());
         let kept = output.pages.clone();
@@ -127,7 +144,8 @@ impl Blackline {
         }
         if style.change_bars {
             pen.transform = to_user;
-            let changed: Vec<Stretch> = self.marks(index).map(|(_, stretch)| stretch).collect();
+            let worded = self.marks(index).filter(|(mark, _)| mark.kind != MarkKind::Formatted);
+            let changed: Vec<Stretch> = worded.map(|(_, stretch)| stretch).collect();
             change_bars(&mut pen, facts, &changed);
         }
         pen.op(&[], "EMC");
