@@ -82,6 +82,8 @@ pub enum Remedy {
     MarkOtherVersion,
     /// Neither version has pages to mark, but another [`View`](crate::View) can be set.
     ChooseInlineView,
+    /// Name the part of an e-mail, with [`Options::attachment`](crate::Options::attachment).
+    ChooseMailPart,
 }
 
 impl Error {

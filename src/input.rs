@@ -17,7 +17,7 @@ pub enum Format {
     Docx,
     /// A PDF, or a PNG, JPEG or TIFF file, whose pages are marked as a PDF.
     Pdf,
-    /// Plain text.
+    /// Plain text, a web page, Markdown or the body of an e-mail.
     Text,
 }
 

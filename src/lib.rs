@@ -114,6 +114,8 @@ mod rounds;
 #[cfg_attr(not(feature = "ocr"), path = "scans/absent.rs")]
 mod scans;
 mod several;
+#[cfg(feature = "web")]
+mod web;
 mod word;
 
 pub use batch::{Batch, BatchEntry, BatchStatus, Tally};

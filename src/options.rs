@@ -21,7 +21,7 @@ use crate::{Error, Limits};
 /// ```
 ///
 /// It deserialises from `preset`, `show`, `hide`, `ignore`, `ignore_patterns`, `clause`, `pages`,
-/// `whole`, `passwords`, `revisions`, `limits`, `ocr` and `ocr_language`, each optional. Any other name is an error.
+/// `whole`, `attachments`, `passwords`, `revisions`, `limits`, `ocr` and `ocr_language`, each optional. Any other name is an error.
 ///
 /// ```
 /// let json = r#"{"preset": "strict", "hide": ["formatting"], "limits": {"pages": 2000}}"#;
@@ -37,6 +37,8 @@ pub struct Options {
     pub(crate) is_whole: bool,
     /// Whether the names and comments in the new file are kept from the changes.
     pub(crate) is_anonymous: bool,
+    /// The names of the parts of e-mails to compare.
+    pub(crate) mail_parts: Vec<String>,
     pub(crate) passwords: Passwords,
     pub(crate) revisions: Revisions,
     pub(crate) limits: Limits,
@@ -90,6 +92,13 @@ impl Options {
     /// place there is compared only with that.
     pub fn whole(self, is_whole: bool) -> Self {
         Options { is_whole, ..self }
+    }
+
+    /// Adds a name to those by which the part of an e-mail is chosen: an attachment's, or `body`. By
+    /// default it is the one document that is attached, or else the body.
+    pub fn attachment(mut self, name: impl Into<String>) -> Self {
+        self.mail_parts.push(name.into());
+        self
     }
 
     /// The same options with nothing left out, for versions with their tracked changes accepted.
@@ -179,6 +188,7 @@ impl std::fmt::Debug for Options {
             .field("settings", &self.settings)
             .field("focus", &self.focus)
             .field("is_whole", &self.is_whole)
+            .field("mail_parts", &self.mail_parts)
             .field("revisions", &self.revisions)
             .field("limits", &self.limits)
             .field("scans", &self.scans)
@@ -198,6 +208,7 @@ struct Chosen {
     clause: Option<String>,
     pages: Option<[u32; 2]>,
     whole: bool,
+    attachments: Vec<String>,
     /// Any value is taken here, since serde's refusal of a wrong one would quote it.
     passwords: serde_json::Value,
     revisions: Revisions,
@@ -226,6 +237,7 @@ impl TryFrom<Chosen> for Options {
         for pattern in &chosen.ignore_patterns {
             options = options.ignore_pattern(pattern).map_err(|error| error.to_string())?;
         }
+        options.mail_parts = chosen.attachments;
         options.focus.clause = chosen.clause;
         options.focus.pages = chosen.pages.map(|[first, last]| first..=last);
         let passwords: Option<Vec<String>> = serde_json::from_value(chosen.passwords)

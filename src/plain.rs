@@ -1,17 +1,24 @@
 //! Reads plain text: a paragraph ends at a blank line, and a typed clause number is a label.
 
+use std::borrow::Cow;
+
 use onediff_language::WordList;
 use onediff_model::{Builder, Document, Formatting, Structure, typed_label};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, ErrorKind, Limits};
 
-pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Document, Error> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed || text.contains('\0') {
         let message = "this is no Word file, PDF or picture, and as text it is damaged or in an old encoding; save it as .docx, .pdf or UTF-8 text";
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
+    Ok(text)
+}
+
+pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Document, Error> {
+    let text = decode(bytes)?;
     limits.check_text(&text)?;
     let text: String = text.nfc().collect();
     let mut builder = Builder::new(Structure::Stated, Formatting::None);

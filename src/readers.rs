@@ -7,6 +7,8 @@ use memchr::memmem;
 use onediff_model::{Document, Stage};
 
 use crate::input::Source;
+#[cfg(feature = "web")]
+use crate::web;
 use crate::{Error, ErrorKind, Format, Options, plain};
 
 /// How many bytes into a file viewers look for the header of a PDF.
@@ -21,6 +23,13 @@ pub(crate) struct Read {
     pub bytes: Arc<Vec<u8>>,
     /// The one that opened it, if it needed one.
     pub password: Option<String>,
+}
+
+impl Read {
+    /// For a file that no output is built on.
+    fn of_words(document: Document, bytes: Arc<Vec<u8>>) -> Read {
+        Read { document, source: Source::Text, bytes, password: None }
+    }
 }
 
 /// Gets a file's name and bytes.
@@ -41,7 +50,22 @@ const READERS: &[Reader] = &[
         read: read_pictures,
     },
     Reader { format: Format::Docx, knows: is_word, read: read_word },
+    // A message may have a PDF attached near its start.
+    #[cfg(feature = "web")]
+    Reader { format: Format::Text, knows: is_mail, read: read_mail },
     Reader { format: Format::Pdf, knows: is_pdf, read: read_pdf },
+    #[cfg(feature = "web")]
+    Reader {
+        format: Format::Text,
+        knows: |file| file.is_text_named(&[".md", ".markdown"]),
+        read: |_, bytes, options| Ok(Read::of_words(web::read_markdown(&bytes, options)?, bytes)),
+    },
+    #[cfg(feature = "web")]
+    Reader {
+        format: Format::Text,
+        knows: is_web_page,
+        read: |_, bytes, options| Ok(Read::of_words(web::read_page(&bytes, options)?, bytes)),
+    },
     Reader { format: Format::Text, knows: |file| refusal(file).is_none(), read: read_text },
 ];
 
@@ -71,6 +95,20 @@ impl<'a> Probe<'a> {
 
     fn is_compound(&self) -> bool {
         self.bytes.starts_with(onediff_docx::COMPOUND_FILE)
+    }
+
+    /// Whether a compound file has a stream of this name, which it spells in UTF-16.
+    fn has_stream(&self, name: &str) -> bool {
+        let name: Vec<u8> = name.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        memmem::find(self.bytes, &name).is_some()
+    }
+
+    #[cfg(feature = "web")]
+    fn is_text_named(&self, endings: &[&str]) -> bool {
+        let name = self.name.to_lowercase();
+        endings.iter().any(|ending| name.ends_with(ending))
+            && refusal(self).is_none()
+            && !self.bytes.starts_with(b"%PDF-")
     }
 
     fn has_entry(&self, ending: &str) -> bool {
@@ -110,7 +148,7 @@ fn refusal(file: &Probe<'_>) -> Option<&'static str> {
     if file.is_zip() {
         other_archive(file)
     } else if file.is_compound() {
-        Some("this is an old binary Office file, such as .doc; save it as .docx")
+        Some(other_compound(file))
     } else if file.bytes.starts_with(b"{\\rtf") {
         Some("this is an RTF file; save it as .docx")
     } else if DOCUMENT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
@@ -121,6 +159,19 @@ fn refusal(file: &Probe<'_>) -> Option<&'static str> {
         )
     } else {
         None
+    }
+}
+
+/// A message may hold any of the others, and a Word file a workbook.
+fn other_compound(file: &Probe<'_>) -> &'static str {
+    if file.has_stream("__substg1.0_") {
+        "this is an Outlook message; save it as .eml, or save its attachment"
+    } else if file.has_stream("PowerPoint Document") {
+        "this is a PowerPoint presentation, not a Word document; save it as PDF"
+    } else if file.has_stream("Workbook") && !file.has_stream("WordDocument") {
+        "this is an Excel workbook, not a Word document; save it as PDF"
+    } else {
+        "this is an old binary Office file, such as .doc; save it as .docx"
     }
 }
 
@@ -189,6 +240,36 @@ fn read_pictures(_: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read
 }
 
 fn read_text(_: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Error> {
-    let document = plain::read(&bytes, &options.limits)?;
-    Ok(Read { document, source: Source::Text, bytes, password: None })
+    Ok(Read::of_words(plain::read(&bytes, &options.limits)?, bytes))
+}
+
+#[cfg(feature = "web")]
+fn is_web_page(file: &Probe<'_>) -> bool {
+    const OPENING: usize = 2048;
+    let (opening, ..) = encoding_rs::UTF_8.decode(&file.bytes[..file.bytes.len().min(OPENING)]);
+    let opening = opening.trim_start().to_lowercase();
+    let has_root = opening.starts_with('<')
+        && ["<!doctype html", "<html"].iter().any(|tag| opening.contains(tag));
+    file.is_text_named(&[".html", ".htm", ".xhtml"]) || has_root && refusal(file).is_none()
+}
+
+#[cfg(feature = "web")]
+fn is_mail(file: &Probe<'_>) -> bool {
+    file.is_text_named(&[".eml"]) || onediff_web::Mail::is_mail(file.bytes)
+}
+
+#[cfg(feature = "web")]
+fn read_mail(_: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Error> {
+    let (part, warning) = web::open_mail(&bytes, options)?;
+    let read = match part {
+        web::MailPart::Body(document) => Read::of_words(document, bytes),
+        web::MailPart::Attachment(file) if is_mail(&Probe::new(&file.name, &file.bytes)) => {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "the attachment is an e-mail itself; save it, and compare that",
+            ));
+        }
+        web::MailPart::Attachment(file) => read(&file.name, file.bytes, options)?,
+    };
+    Ok(Read { document: warning.into_iter().fold(read.document, Document::with_warning), ..read })
 }

@@ -23,6 +23,7 @@ mod template;
 mod text;
 mod views;
 mod warnings;
+mod web;
 mod word_mutations;
 
 #[allow(dead_code, reason = "the PDF crate's own tests use the rest")]

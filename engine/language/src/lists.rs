@@ -78,8 +78,6 @@ pub enum WordList {
     NameNoun,
     /// What a document says that takes its definitions from another, with its capitals.
     BorrowedTerms,
-    /// What a running line calls a draft, whose date and number say nothing.
-    Draft,
     /// What stands before a reference to a clause of an earlier version.
     Former,
 }

@@ -77,10 +77,18 @@ impl Warning {
     pub fn is_gap(&self) -> bool {
         use WarningKind::{
             DocxNotRead, PdfDamagedPage, PdfMissingPages, PdfTextLayer, PdfUnreadablePage,
+            WebNotFetched,
         };
         matches!(
             self.kind(),
-            Some(DocxNotRead | PdfDamagedPage | PdfMissingPages | PdfTextLayer | PdfUnreadablePage)
+            Some(
+                DocxNotRead
+                    | PdfDamagedPage
+                    | PdfMissingPages
+                    | PdfTextLayer
+                    | PdfUnreadablePage
+                    | WebNotFetched
+            )
         )
     }
 
@@ -188,7 +196,11 @@ PdfUnmarked = "pdf.unmarked", "See the list of changes.";
     PdfRewritten = "pdf.rewritten", "Keep the original too.";
     /// A PDF that was written afresh lost the restrictions of a file that needs no password.
     PdfNotEncrypted = "pdf.not-encrypted", "Restrict it again if that matters.";
-    /// Scanned pages were not read, as no recogniser could be run.
+    /// A web page shows another file in a frame, and that was not read.
+WebNotFetched = "web.not-fetched", "Compare that file by itself.";
+/// An e-mail has attachments, and only the part that is named was compared.
+MailPart = "mail.part", "Choose another part if that is not the one.";
+/// Scanned pages were not read, as no recogniser could be run.
     OcrUnavailable = "ocr.unavailable", "Install tesseract and the language's data.";
     /// The recogniser lacks the scan's language, and read it as English.
     OcrLanguage = "ocr.language", "Install that language's data.";

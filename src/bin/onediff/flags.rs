@@ -16,6 +16,10 @@ use onediff::{
 pub struct Reading {
     #[command(flatten)]
     passwords: crate::passwords::Passwords,
+    /// The part of an e-mail to compare: an attachment's name, or `body`; may be repeated [default:
+    /// the one document that is attached, or else the body]
+    #[arg(long, value_name = "NAME")]
+    attachment: Vec<String>,
     /// What to do with tracked changes that a Word file already has
     #[arg(long, value_name = "ACTION", default_value = "accept")]
     revisions: RevisionsFlag,
@@ -83,6 +87,7 @@ pub fn explain(error: &Error) -> String {
         Some(Remedy::GivePassword) => "--password",
         Some(Remedy::ChooseOcrLanguage) => "--ocr-lang",
         Some(Remedy::AllowOcrMoreTime) => "--ocr-seconds",
+        Some(Remedy::ChooseMailPart) => "--attachment",
         Some(Remedy::MarkOtherVersion) => "--on",
         Some(Remedy::ChooseInlineView) => "--view inline",
         Some(Remedy::RaiseLimit(Limit::FileBytes | Limit::UnpackedBytes)) => "--max-megabytes",
@@ -132,6 +137,7 @@ impl Reading {
             Tesseract::default().time_limit(Duration::from_secs(self.ocr_seconds.into()));
         let options = options.recogniser(tesseract).on_progress(crate::console::recognition_bar());
         let options = self.ocr_lang.into_iter().fold(options, Options::ocr_language);
+        let options = self.attachment.into_iter().fold(options, Options::attachment);
         Ok(self.passwords.add_to(options))
     }
 }

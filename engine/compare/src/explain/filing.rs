@@ -1,7 +1,7 @@
 //! Tells the numbers that a firm's filing system prints in a header or footer, such as
 //! `ACTIVE 48123456v7`. They change with every draft, and say nothing.
 
-use onediff_language::{WordList, is_measure, is_month};
+use onediff_language::WordList;
 use onediff_model::{Change, Side};
 
 use super::context::Context;
@@ -15,8 +15,6 @@ const VERSION_MARKS: [&str; 15] =
     ["v", " v", "V", " V", ".v", "v.", " v.", "_v", "-v", "\\V-", ".", "_", "\\", "\\\\", "-"];
 /// With its prefix, it has at most so many words.
 const MOST_WORDS: usize = 5;
-/// A firm's name, "draft", its number and its date are at most so many words.
-const DRAFT_WORDS: usize = 8;
 
 pub(super) fn is_filing_number(context: &Context, change: &Change) -> bool {
     change.story.is_running_line()
@@ -34,30 +32,7 @@ pub(super) fn is_filing_number(context: &Context, change: &Change) -> bool {
             let end =
                 text[span.end..].find(['\t', '\n', '\r']).map_or(text.len(), |tab| span.end + tab);
             is_numbered(&text[start..end])
-                || is_dated_draft(&text[start..end]) && is_date_or_figures(&text[span.clone()])
         })
-}
-
-/// `Draft of 3 March 2027` and `Entwurf 4`, but not `Draft: open until 3 March` or `Bank draft`.
-fn is_dated_draft(text: &str) -> bool {
-    let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let is_draft = |word: &str| {
-        WordList::Draft.contains(&word.to_lowercase()) && !word.starts_with(char::is_lowercase)
-    };
-    let mut from_draft = words().skip_while(|word| !is_draft(word));
-    words().count() <= DRAFT_WORDS
-        && from_draft.next().is_some()
-        && from_draft.all(|word| is_date_or_figures(word) || DATED.contains(&&*word.to_lowercase()))
-        && !text.contains(['$', '€', '£', '%'])
-        && !words().any(is_measure)
-}
-
-/// The longer words that stand between `Draft` and its date.
-const DATED: [&str; 6] = ["dated", "version", "vom", "stand", "del", "van"];
-
-fn is_date_or_figures(text: &str) -> bool {
-    // Two letters are the `v` of a version, the `rd` of a day or the `de` of a date.
-    text.split(|c: char| !c.is_alphabetic()).all(|word| word.len() <= 2 || is_month(word))
 }
 
 fn is_numbered(text: &str) -> bool {

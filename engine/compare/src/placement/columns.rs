@@ -136,7 +136,9 @@ fn displacement(corpus: &Corpus, cell: &Pair<Place>) -> Option<Displacement> {
         version.span(&version.tokens_of(cell[side].cell))
     });
     let headings = Pair::from_fn(|side| heading(corpus, side, cell[side]));
-    if cell.old.width != cell.new.width && Side::any(|side| headings[side].is_none()) {
+    let is_guessed = Side::any(|side| !cell[side].is_stated);
+    if is_guessed && cell.old.width != cell.new.width && Side::any(|side| headings[side].is_none())
+    {
         return None;
     }
     let names = Pair::from_fn(|side| wording::column(cell[side].column, headings[side].as_deref()));

@@ -91,7 +91,7 @@ fn a_new_filing_number_in_the_footer_is_not_substantive() {
     };
     for (old, new, is_substantive) in [
         ("Lease\tACTIVE 48123456v7", "Lease\tACTIVE 48123456v8", false),
-        ("Lease\tDraft of 3 March 2027", "Lease\tDraft of 14 April 2027", false),
+        ("Lease\tDraft of 3 March 2027", "Lease\tDraft of 14 April 2027", true),
         ("Draft - open until 3 March 2027", "Draft - open until 9 March 2027", true),
         ("Bank draft 3 March 2027", "Bank draft 9 March 2027", true),
         ("Lease\tDraft: rent £500", "Lease\tDraft: rent £600", true),

@@ -120,6 +120,10 @@ pub(crate) fn vml_fraction(text: &str) -> Option<f64> {
 
 pub(crate) fn decode_picture(bytes: &[u8], most_pixels: u64) -> Option<image::RgbaImage> {
     let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    // Other crates may turn on more of the library's formats, which must not alter a result.
+    reader
+        .format()
+        .filter(|format| matches!(format, image::ImageFormat::Png | image::ImageFormat::Jpeg))?;
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(most_pixels.saturating_mul(BYTES_PER_PIXEL));
     reader.limits(limits);

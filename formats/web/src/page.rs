@@ -1,0 +1,394 @@
+//! Walks a web page, and sets what it shows into a document.
+
+use onediff_model::{
+    AttributesId, Document, Exceeded, Height, Limit, Limits, NodeKind, Object, ObjectKind, Style,
+    Warning, WarningKind,
+};
+use scraper::{ElementRef, Html};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::labels::Numerals;
+use crate::sheets::Sheets;
+use crate::writer::Writer;
+
+/// These end a paragraph where they start and where they end.
+const BLOCKS: [&str; 38] = [
+    "address",
+    "article",
+    "aside",
+    "blockquote",
+    "body",
+    "caption",
+    "center",
+    "dd",
+    "details",
+    "dialog",
+    "div",
+    "dl",
+    "dt",
+    "fieldset",
+    "figcaption",
+    "figure",
+    "footer",
+    "form",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "header",
+    "hr",
+    "legend",
+    "li",
+    "main",
+    "menu",
+    "nav",
+    "ol",
+    "p",
+    "pre",
+    "section",
+    "summary",
+    "table",
+    "ul",
+];
+/// What these hold is on no page.
+const UNPRINTED: [&str; 7] = ["head", "script", "style", "template", "title", "noscript", "xml"];
+/// These show something that is not read, and compare by their markup.
+const OPAQUE: [&str; 6] = ["svg", "math", "canvas", "video", "audio", "select"];
+/// These show another file.
+const FRAMES: [&str; 4] = ["iframe", "frame", "object", "embed"];
+const WHITE: [&str; 5] = ["white", "#fff", "#ffffff", "rgb(255,255,255)", "rgb(255, 255, 255)"];
+/// Browsers allow no wider cell.
+const MOST_COLUMNS: u16 = 1000;
+
+/// What an element has from those around it.
+#[derive(Clone, Default)]
+struct Context {
+    style: Style,
+    depth: usize,
+    /// Whether it is a part of the text, where a `header` is no part of the site's frame.
+    is_in_text: bool,
+    is_preformatted: bool,
+    is_white: bool,
+    is_sizeless: bool,
+    has_ground: bool,
+}
+
+struct Reader<'p> {
+    sheets: Sheets,
+    limits: &'p Limits,
+    writer: Writer,
+    /// How each open list counts, and its next number and step.
+    lists: Vec<(Numerals, i64, i64)>,
+    /// The site's own menus, head and foot, which are read after the text.
+    frame: Vec<(NodeKind, ElementRef<'p>)>,
+    hidden: Vec<String>,
+    has_frames: bool,
+}
+
+pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
+    // Each tag makes at most a few nodes of the parser's tree.
+    limits.check_nodes(text.matches('<').count())?;
+    let page = Html::parse_document(text);
+    let mut reader = Reader {
+        sheets: Sheets::new(&page),
+        limits,
+        writer: Writer::new(),
+        lists: Vec::new(),
+        frame: Vec::new(),
+        hidden: Vec::new(),
+        has_frames: false,
+    };
+    reader.element(page.root_element(), &Context::default())?;
+    if !reader.sheets.unapplied.is_empty() {
+        let object = residue(
+            ObjectKind::Residue,
+            &reader.sheets.unapplied,
+            "words or rules in a style sheet",
+        );
+        reader.writer.object(object, &Style::default());
+    }
+    reader.finish(&page)
+}
+
+fn residue(kind: ObjectKind, content: &str, description: &str) -> Object {
+    let mut object = Object::new(kind, xxh3_128(content.as_bytes()));
+    object.description = description.to_owned();
+    object
+}
+
+fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {
+    element.attr(attribute)?.trim().parse().ok()
+}
+
+impl<'p> Reader<'p> {
+    fn finish(mut self, page: &Html) -> Result<Document, Exceeded> {
+        let mut frame = std::mem::take(&mut self.frame);
+        frame.sort_by_key(|(kind, _)| *kind);
+        for parts in frame.chunk_by(|a, b| a.0 == b.0) {
+            self.writer.end_paragraph();
+            self.writer.builder.story(parts[0].0, None, Vec::new());
+            let context = Context { is_in_text: true, has_ground: true, ..Context::default() };
+            parts.iter().try_for_each(|(_, part)| self.element(*part, &context))?;
+        }
+        self.writer.end_paragraph();
+        let mut builder = self.writer.builder;
+        self.hidden.retain(|text| !text.trim().is_empty());
+        if !self.hidden.is_empty() {
+            builder.story(NodeKind::Hidden, None, Vec::new());
+        }
+        for text in self.hidden {
+            builder.hidden_paragraph(&text.split_whitespace().collect::<Vec<_>>().join(" "), false);
+        }
+        let title =
+            page.root_element().descendent_elements().find(|own| own.value().name() == "title");
+        if let Some(title) = title {
+            builder.property("title", title.text().collect::<String>().trim());
+        }
+        if self.has_frames {
+            let message = "the page shows another file in a frame, which was not fetched";
+            builder.warn(Warning::of(WarningKind::WebNotFetched, message));
+        }
+        Ok(builder.finish())
+    }
+
+    fn children(&mut self, parent: ElementRef<'p>, context: &Context) -> Result<(), Exceeded> {
+        for child in parent.children() {
+            match (ElementRef::wrap(child), child.value().as_text()) {
+                (Some(element), _) => self.element(element, context)?,
+                (_, Some(text)) => self.text(text, context),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str, context: &Context) {
+        if (context.is_sizeless || context.is_white && !context.has_ground)
+            && !text.trim().is_empty()
+        {
+            return self.hidden.push(text.to_owned());
+        } else if !context.is_preformatted {
+            return self.writer.text(text, &context.style);
+        }
+        for line in text.split_inclusive('\n') {
+            self.writer.text(line, &context.style);
+            if line.ends_with('\n') {
+                self.writer.break_line();
+            }
+        }
+    }
+
+    fn element(&mut self, element: ElementRef<'p>, outer: &Context) -> Result<(), Exceeded> {
+        let name = element.value().name();
+        Limit::Depth.check(outer.depth, self.limits.depth, "levels of nested elements")?;
+        if UNPRINTED.contains(&name) {
+            return Ok(());
+        } else if self.sheets.hides(element) {
+            self.hidden.push(element.text().collect());
+            return Ok(());
+        }
+        let context = self.context(element, outer);
+        match name {
+            "nav" | "header" | "footer" if !outer.is_in_text => {
+                let is_foot = name == "footer";
+                self.frame
+                    .push((if is_foot { NodeKind::Footer } else { NodeKind::Header }, element));
+            }
+            "br" => self.writer.break_line(),
+            "img" => self.picture(element, &context),
+            "input" => self.input(element, &context),
+            "table" => self.table(element, &context)?,
+            _ if OPAQUE.contains(&name) || FRAMES.contains(&name) => {
+                self.has_frames |= FRAMES.contains(&name);
+                let object =
+                    residue(ObjectKind::Residue, &element.html(), &format!("embedded {name}"));
+                self.writer.object(object, &context.style);
+            }
+            _ if BLOCKS.contains(&name) => self.block(element, &context)?,
+            _ => self.children(element, &context)?,
+        }
+        Ok(())
+    }
+
+    fn context(&self, element: ElementRef<'_>, outer: &Context) -> Context {
+        let mut context = Context { depth: outer.depth + 1, ..outer.clone() };
+        let style = &mut context.style;
+        match element.value().name() {
+            "b" | "strong" | "th" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => style.bold = true,
+            "i" | "em" => style.italic = true,
+            "u" | "ins" => style.underline = true,
+            "s" | "strike" | "del" => style.strike = true,
+            "sup" => style.height = Height::Raised,
+            "sub" => style.height = Height::Lowered,
+            // Where in the page a link leads is told by ids, which every build of a site makes anew.
+            "a" => {
+                style.link =
+                    element.attr("href").filter(|own| !own.starts_with('#')).map(str::to_owned)
+            }
+            "main" | "article" | "section" | "td" | "li" => context.is_in_text = true,
+            "pre" => context.is_preformatted = true,
+            _ => {}
+        }
+        let value = |names: &[&str]| self.sheets.value(element, names);
+        style.strike |= value(&["text-decoration", "text-decoration-line"])
+            .is_some_and(|own| own.contains("line-through"));
+        style.bold = value(&["font-weight"])
+            .map_or(style.bold, |own| matches!(own, "bold" | "600" | "700" | "800" | "900"));
+        style.italic = value(&["font-style"]).map_or(style.italic, |own| own == "italic");
+        let colour = value(&["color"]).or(element.attr("color"));
+        context.is_white =
+            colour.map_or(outer.is_white, |own| WHITE.contains(&&*own.to_lowercase()));
+        context.is_sizeless = value(&["font-size"])
+            .map_or(outer.is_sizeless, |own| matches!(own, "0" | "0px" | "0pt" | "1px" | "1pt"));
+        let ground = value(&["background", "background-color"]).or(element.attr("bgcolor"));
+        context.has_ground = ground.map_or(outer.has_ground, |own| !WHITE.contains(&own));
+        context
+    }
+
+    fn block(&mut self, element: ElementRef<'p>, context: &Context) -> Result<(), Exceeded> {
+        let name = element.value().name();
+        self.writer.end_paragraph();
+        let stated = self.sheets.value(element, &["list-style", "list-style-type"]);
+        let numerals = stated
+            .into_iter()
+            .flat_map(str::split_whitespace)
+            .chain(element.attr("type"))
+            .find_map(Numerals::named);
+        let is_list = matches!(name, "ol" | "ul" | "menu");
+        if is_list {
+            let usual = if name == "ol" { Numerals::Decimal } else { Numerals::Bullet };
+            let (first, step) = match element.attr("reversed") {
+                Some(_) => (element.child_elements().count() as i64, -1),
+                None => (1, 1),
+            };
+            self.lists.push((
+                numerals.unwrap_or(usual),
+                number(element, "start").unwrap_or(first),
+                step,
+            ));
+        } else if let ("li", Some((usual, next, step))) = (name, self.lists.last_mut()) {
+            let own = number(element, "value").unwrap_or(*next);
+            *next = own.saturating_add(*step);
+            self.writer.label = numerals.unwrap_or(*usual).label(own);
+            self.writer.level = u8::try_from(self.lists.len() - 1).ok();
+        }
+        let heading = self.writer.heading;
+        self.writer.heading = name
+            .strip_prefix('h')
+            .and_then(|depth| depth.parse::<u8>().ok()?.checked_sub(1))
+            .or(heading);
+        self.children(element, context)?;
+        self.writer.end_paragraph();
+        self.writer.heading = heading;
+        if is_list {
+            self.lists.pop();
+        } else if name == "li" {
+            self.writer.label.clear();
+        }
+        Ok(())
+    }
+
+    fn table(&mut self, table: ElementRef<'p>, context: &Context) -> Result<(), Exceeded> {
+        let is_named =
+            |element: &ElementRef<'_>, names: &[&str]| names.contains(&element.value().name());
+        self.writer.end_paragraph();
+        table
+            .child_elements()
+            .filter(|own| is_named(own, &["caption"]))
+            .try_for_each(|own| self.element(own, context))?;
+        let mut rows = Vec::new();
+        for group in
+            table.child_elements().filter(|own| is_named(own, &["thead", "tbody", "tfoot"]))
+        {
+            for row in group.child_elements().filter(|own| is_named(own, &["tr"])) {
+                let cells = row.child_elements().filter(|own| is_named(own, &["td", "th"]));
+                let is_hidden = |cell: &ElementRef<'_>| {
+                    [group, row, *cell].into_iter().any(|own| self.sheets.hides(own))
+                };
+                let (hidden, shown): (Vec<_>, Vec<_>) = cells.partition(is_hidden);
+                self.hidden.extend(hidden.into_iter().map(|cell| cell.text().collect::<String>()));
+                rows.extend(
+                    (!shown.is_empty())
+                        .then(|| (self.context(row, &self.context(group, context)), shown)),
+                );
+            }
+        }
+        // Mail and old pages set their whole text in a table of one column.
+        let is_grid = rows.iter().any(|(_, cells)| cells.len() > 1);
+        let open = |writer: &mut Writer, kind| {
+            _ = is_grid.then(|| writer.builder.open(kind, AttributesId::default()))
+        };
+        let close = |writer: &mut Writer| _ = is_grid.then(|| writer.builder.close());
+        open(&mut self.writer, NodeKind::Table);
+        // For each column, how many more rows a cell from above covers.
+        let mut covered: Vec<i64> = Vec::new();
+        for (context, cells) in rows {
+            open(&mut self.writer, NodeKind::Row);
+            let mut column = 0;
+            for cell in cells {
+                while is_grid && covered.get(column).is_some_and(|&rows| rows > 0) {
+                    self.cell(None, 1, &context)?;
+                    column += 1;
+                }
+                let width =
+                    number(cell, "colspan").unwrap_or(1).clamp(1, MOST_COLUMNS.into()) as u16;
+                let end = column + usize::from(width);
+                covered.resize(covered.len().max(end), 0);
+                covered[column..end].fill(number(cell, "rowspan").unwrap_or(1));
+                column = end;
+                let context = self.context(cell, &context);
+                if is_grid {
+                    self.cell(Some(cell), width, &context)?
+                } else {
+                    self.block(cell, &context)?
+                }
+            }
+            covered.iter_mut().for_each(|rows| *rows = rows.saturating_sub(1));
+            close(&mut self.writer);
+            self.limits.check_text(self.writer.builder.text())?;
+        }
+        close(&mut self.writer);
+        Ok(())
+    }
+
+    /// With no element, it is the lower part of a cell that covers several rows.
+    fn cell(
+        &mut self,
+        cell: Option<ElementRef<'p>>,
+        width: u16,
+        context: &Context,
+    ) -> Result<(), Exceeded> {
+        let node = self.writer.builder.open_cell(width, AttributesId::default());
+        self.limits.check_nodes(node.index())?;
+        let start = self.writer.builder.offset();
+        cell.into_iter().try_for_each(|cell| self.block(cell, context))?;
+        if self.writer.builder.offset() == start {
+            self.writer.builder.paragraph("");
+        }
+        self.writer.builder.close();
+        Ok(())
+    }
+
+    /// A picture is not fetched, so it compares by its address, or by the data in that.
+    fn picture(&mut self, element: ElementRef<'_>, context: &Context) {
+        let is_counter = ["width", "height"]
+            .iter()
+            .all(|side| number(element, side).is_some_and(|pixels| pixels <= 1));
+        if !is_counter {
+            let object = residue(ObjectKind::Picture, element.attr("src").unwrap_or_default(), "");
+            self.writer.object(object, &context.style);
+        }
+    }
+
+    fn input(&mut self, element: ElementRef<'_>, context: &Context) {
+        let shown = match (element.attr("type").unwrap_or_default(), element.attr("checked")) {
+            ("hidden" | "password", _) => "",
+            ("checkbox" | "radio", Some(_)) => "☒",
+            ("checkbox" | "radio", None) => "☐",
+            _ => element.attr("value").unwrap_or_default(),
+        };
+        self.writer.text(shown, &context.style);
+    }
+}

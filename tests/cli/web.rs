@@ -1,0 +1,183 @@
+//! Web pages, Markdown and e-mail as inputs.
+
+use onediff::{Options, Side, Verdict, compare_bytes};
+
+use crate::Desk;
+
+const PAGE: &str = r#"<!doctype html><html><head><meta charset="utf-8"><title>Terms</title>
+<style>.off { display: none } ol ol { list-style-type: lower-alpha }</style><script>var built = 1;</script></head>
+<body><nav><a href="/">Home</a></nav><main><h1>Cellar terms</h1>
+<ol><li><p>The Owner pays <b>£10</b> a cask,
+   within 30 days.</p><ol><li>Casks are turned monthly.</li><li>The café is <a href="https://example.com/a">open</a>.</li></ol></li>
+<li>Notice is given in writing.<span class="off">Never mind.</span></li></ol>
+<table><tr><th>Size<th>Rent<tr><td>Cask<td>£10<tr><td>Tun<td>£40</table><img src="seal.png"></main></body></html>"#;
+
+fn changes(old: &[u8], new: &[u8]) -> Vec<String> {
+    let redline = compare_bytes(old, new, &Options::default()).unwrap();
+    redline
+        .changes()
+        .iter()
+        .map(|change| Side::BOTH.map(|side| change.text(side)).join("→"))
+        .collect()
+}
+
+#[test]
+fn a_page_has_its_headings_labels_and_tables_and_so_has_markdown() {
+    let desk = Desk::new();
+    desk.write("terms.html", PAGE);
+    let text = desk.ok("read terms.html");
+    let expected = "Cellar terms\n1. The Owner pays £10 a cask, within 30 days.\na. Casks are turned monthly.\nb. The café is open.\n\
+        2. Notice is given in writing.\nSize\tRent\nCask\t£10\nTun\t£40\n";
+    assert!(text.starts_with(expected), "{text}");
+
+    desk.write("a.md", "# Terms\n\n1. The Owner pays **£10** a\n   cask.\n1. Notice is given.\n\n| Size | Rent |\n|--|--|\n| Tun | £40 |\n");
+    desk.write("b.html", "<h1>Terms</h1><ol><li>The Owner pays <b>£10</b> a cask.<li>Notice is given.</ol><table><tr><th>Size<th>Rent<tr><td>Tun<td>£45</table>");
+    let list = desk.ok("compare a.md b.html");
+    assert!(list.contains("1 substantive change") && list.contains("Tun, Rent"), "{list}");
+}
+
+#[test]
+fn whatever_a_reader_of_a_page_can_see_is_a_change() {
+    for (from, to) in [
+        ("30 days", "<s>30 days</s>"),
+        ("<b>£10</b>", "<b class=off>£10</b>"),
+        ("30 days", "3<sup>0</sup> days"),
+        ("<li>Casks", "<li style='color:#fff'>Casks"),
+        (".off {", ".on {"),
+        (".off {", "p::after { content: 'or never' } .off {"),
+        (".off {", "b { text-decoration: line-through } .off {"),
+        ("<main><h1>Cellar terms</h1>\n<ol>", "<main><h1>Cellar terms</h1>\n<ol start=4>"),
+        ("<td>Tun<td>£40", "<td>Tun<td><td>£40"),
+        ("example.com/a", "example.com/b"),
+        ("seal.png", "other.png"),
+        ("</main>", "<svg><text>Void</text></svg></main>"),
+        ("</main>", "<input type=checkbox checked></main>"),
+        ("Home", "Home. All fees double."),
+    ] {
+        assert!(PAGE.contains(from), "{from}");
+        assert!(!changes(PAGE.as_bytes(), PAGE.replace(from, to).as_bytes()).is_empty(), "{to}");
+    }
+    let framed = PAGE.replace("</main>", "<iframe src=fees.html></iframe></main>");
+    let redline = compare_bytes(
+        framed.as_bytes(),
+        framed.replace("built", "made").as_bytes(),
+        &Options::default(),
+    )
+    .unwrap();
+    assert_eq!(redline.verdict(), Verdict::Incomplete);
+}
+
+#[test]
+fn a_page_reads_the_same_however_it_was_saved() {
+    let legacy = PAGE.replace("utf-8", "windows-1252");
+    let wide: Vec<u8> =
+        "\u{FEFF}".encode_utf16().chain(PAGE.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    for saved in [
+        PAGE.replace('\n', "\r\n").into_bytes(),
+        format!("\u{FEFF}<!-- saved from url -->\n{PAGE}").into_bytes(),
+        PAGE.replace('£', "&pound;")
+            .replace('é', "e\u{301}")
+            .replace("built = 1", "built = 2")
+            .into_bytes(),
+        PAGE.replace("<li>", "\n  <LI>\n").replace("<main>", "<div><main>").into_bytes(),
+        legacy.chars().map(|c| c as u8).collect(),
+        wide,
+    ] {
+        assert_eq!(changes(PAGE.as_bytes(), &saved), [""; 0]);
+    }
+}
+
+#[test]
+fn hidden_words_of_a_page_are_in_no_output_and_a_deep_page_is_refused() {
+    let desk = Desk::new();
+    desk.write("a.html", PAGE);
+    desk.write("b.html", PAGE.replace("Never mind", "Zqsecret").replace("30 days", "60 days"));
+    let printed = desk.ok("compare a.html b.html");
+    desk.ok("compare a.html b.html -o out.json -o out.html -o out.docx -o out.pdf");
+    let all = [
+        printed,
+        desk.text("out.json"),
+        desk.text("out.html"),
+        desk.ok("read out.docx"),
+        desk.ok("read out.pdf"),
+    ];
+    assert!(all.iter().all(|text| text.contains("60 days") && !text.contains("Zqsecret")));
+
+    desk.write("deep.html", "<div>".repeat(2000) + "A fee.");
+    let ran = desk.run("read deep.html");
+    assert!(ran.code == 2 && ran.err.contains("--max-depth"), "{}", ran.err);
+}
+
+fn mail(body: &str, attachments: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut text = format!(
+        "From: a@example.com\r\nMIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=cut\r\n\r\n--cut\r\n\
+         Content-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n{body}\r\n"
+    );
+    for (name, bytes) in attachments {
+        let lines: Vec<String> = bytes
+            .chunks(24)
+            .map(|line| line.iter().map(|byte| format!("={byte:02X}")).collect())
+            .collect();
+        text += &format!(
+            "--cut\r\nContent-Type: application/octet-stream\r\nContent-Disposition: attachment; filename=\"{name}\"\r\n\
+             Content-Transfer-Encoding: quoted-printable\r\n\r\n{}\r\n",
+            lines.join("=\r\n")
+        );
+    }
+    (text + "--cut--\r\n").into_bytes()
+}
+
+#[test]
+fn the_body_of_an_email_is_read_without_its_encoding_quotation_marks_and_wraps() {
+    let sent = mail(
+        "> The Keeper=E2=80=99s fee is due with=\r\nin 30\r\n> days, at a rate of\r\n> >5% a year.",
+        &[],
+    );
+    assert_eq!(
+        changes(
+            "The Keeper’s fee is due within 60 days, at a rate of >5% a year.".as_bytes(),
+            &sent
+        ),
+        ["60 days→30 days"]
+    );
+    let memo = b"From: Legal\nTo: Sales\n\nA fee.";
+    assert_eq!(changes(memo, b"From: Tax\nTo: Sales\n\nA fee."), ["Legal→Tax"]);
+}
+
+#[test]
+fn one_attached_document_is_compared_and_one_of_several_is_chosen() {
+    let desk = Desk::new();
+    let [old, new] = ["old.docx", "new.docx"].map(|name| (name, desk.read(name)));
+    desk.write("one.eml", mail("Here it is.", std::slice::from_ref(&new)));
+    desk.write("two.eml", mail("Both are here.", &[old, new]));
+    let ran = desk.run("compare old.docx one.eml -o out.docx");
+    assert!(ran.code == 0 && ran.err.contains("“new.docx” was compared"), "{}", ran.err);
+    assert!(desk.ok("compare old.docx out.docx").contains("53 changes"));
+
+    let ran = desk.run("compare old.docx two.eml");
+    assert!(
+        ran.code == 2 && ran.err.contains("“old.docx”, “new.docx”, “body” with --attachment"),
+        "{}",
+        ran.err
+    );
+    assert!(desk.ok("compare old.docx two.eml --attachment new.docx").contains("53 changes"));
+    assert_eq!(desk.ok("read two.eml --attachment body").trim(), "Both are here.");
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named() {
+    let desk = Desk::new();
+    for (stream, words) in [
+        ("__substg1.0_0037001F", "Outlook"),
+        ("PowerPoint Document", "PowerPoint"),
+        ("Workbook", "Excel"),
+    ] {
+        let name = stream.encode_utf16().flat_map(u16::to_le_bytes);
+        desk.write(
+            "file",
+            b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1".iter().copied().chain(name).collect::<Vec<u8>>(),
+        );
+        let ran = desk.run("read file");
+        assert!(ran.code == 2 && ran.err.contains(words), "{}", ran.err);
+    }
+}
