@@ -262,7 +262,7 @@ fn is_mail(file: &Probe<'_>) -> bool {
 fn read_mail(_: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Error> {
     let (part, warning) = web::open_mail(&bytes, options)?;
     let read = match part {
-        web::MailPart::Body(document) => Read::of_words(document, bytes),
+        web::MailPart::Body(document) => Read::of_words(*document, bytes),
         web::MailPart::Attachment(file) if is_mail(&Probe::new(&file.name, &file.bytes)) => {
             return Err(Error::new(
                 ErrorKind::Unsupported,
@@ -271,5 +271,5 @@ fn read_mail(_: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Er
         }
         web::MailPart::Attachment(file) => read(&file.name, file.bytes, options)?,
     };
-    Ok(Read { document: warning.into_iter().fold(read.document, Document::with_warning), ..read })
+    Ok(Read { document: read.document.with_warning(warning), ..read })
 }

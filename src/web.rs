@@ -15,7 +15,7 @@ const DOCUMENT_ENDINGS: [&str; 12] = [
 
 /// What of an e-mail is compared.
 pub(crate) enum MailPart {
-    Body(Document),
+    Body(Box<Document>),
     Attachment(Attachment),
 }
 
@@ -39,11 +39,8 @@ pub(crate) fn read_markdown(bytes: &[u8], options: &Options) -> Result<Document,
     Ok(onediff_web::read_markdown(&plain::decode(bytes)?, &options.limits)?)
 }
 
-/// Gives the part, and a warning if the message has others.
-pub(crate) fn open_mail(
-    bytes: &[u8],
-    options: &Options,
-) -> Result<(MailPart, Option<Warning>), Error> {
+/// Gives the part, and a warning that names it.
+pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Warning), Error> {
     let damaged = || Error::new(ErrorKind::Damaged, "the e-mail has no headers; save it again");
     let Mail { body, mut attachments } = Mail::parse(bytes).ok_or_else(damaged)?;
     let names = |attachments: &[Attachment]| {
@@ -62,17 +59,24 @@ pub(crate) fn open_mail(
             Body::Html(html) => onediff_web::read_html(&html, &options.limits)?,
             Body::Text(text) => plain::read(text.as_bytes(), &options.limits)?,
         };
-        let message = format!("the e-mail's body was compared, and not {}", names(&attachments));
-        let warning =
-            (!attachments.is_empty()).then(|| Warning::of(WarningKind::MailPart, message));
-        return Ok((MailPart::Body(with_words(document)?), warning));
+        let others = if attachments.is_empty() {
+            String::new()
+        } else {
+            format!(", nor {}", names(&attachments))
+        };
+        let message =
+            format!("the e-mail's body was compared, and not its subject or addresses{others}");
+        return Ok((
+            MailPart::Body(with_words(document)?.into()),
+            Warning::of(WarningKind::MailPart, message),
+        ));
     };
     let attachment = attachments.swap_remove(position);
     let message = format!(
         "the attachment “{}” was compared, and nothing else of the e-mail",
         attachment.name
     );
-    Ok((MailPart::Attachment(attachment), Some(Warning::of(WarningKind::MailPart, message))))
+    Ok((MailPart::Attachment(attachment), Warning::of(WarningKind::MailPart, message)))
 }
 
 /// The position of the attachment to compare, or none for the body.

@@ -50,6 +50,8 @@ fn whatever_a_reader_of_a_page_can_see_is_a_change() {
         ("<td>Tun<td>£40", "<td>Tun<td><td>£40"),
         ("example.com/a", "example.com/b"),
         ("seal.png", "other.png"),
+        ("30 days", "<bdo dir=rtl>30</bdo> days"),
+        ("</main>", "<template shadowrootmode=open>Void</template></main>"),
         ("</main>", "<svg><text>Void</text></svg></main>"),
         ("</main>", "<input type=checkbox checked></main>"),
         ("Home", "Home. All fees double."),
@@ -65,6 +67,47 @@ fn whatever_a_reader_of_a_page_can_see_is_a_change() {
     )
     .unwrap();
     assert_eq!(redline.verdict(), Verdict::Incomplete);
+}
+
+#[test]
+fn words_are_hidden_only_where_no_screen_shows_them() {
+    let desk = Desk::new();
+    for (markup, is_shown) in [
+        ("<div style='font-size:0'><p style='font:14px Arial'>Void</div>", true),
+        ("<div style='visibility:hidden'><p style='visibility:visible'>Void</div>", true),
+        ("<div style='color:white'><a href=x>Void</a></div>", true),
+        ("<style>#a{display:block}p.x{display:none}</style><p id=a class=x>Void", true),
+        ("<style>.x{display:none}@media screen{.x{display:block}}</style><p class=x>Void", true),
+        ("<style>.x:after{content:attr(data-word)}</style><p class=x data-word=Void>", true),
+        ("<p style='color:transparent'>Void", false),
+        ("<p style='color:#000;background:black'>Void", false),
+        ("<p style='max-height:0;overflow:hidden'>Void", false),
+        ("<p style='position:absolute;left:-9999px'>Void", false),
+        ("<style>.x{display:none!important}</style><p class=x style='display:block'>Void", false),
+        ("<dialog>Void</dialog>", false),
+    ] {
+        desk.write("page.html", format!("<p>A fee.</p>{markup}"));
+        let text = desk.ok("read page.html");
+        assert_eq!(
+            text.split("---").next().unwrap().contains("Void"),
+            is_shown,
+            "{markup}: {text}"
+        );
+    }
+    desk.write("blank.md", "Pay <Buyer> <b>now</b>.");
+    assert_eq!(desk.ok("read blank.md").trim(), "Pay <Buyer> now.");
+}
+
+#[test]
+fn a_picture_in_an_email_compares_by_its_bytes() {
+    let sent = |id: &str, pixels: &str| {
+        format!(
+            "MIME-Version: 1.0\nContent-Type: multipart/related; boundary=cut\n\n--cut\nContent-Type: text/html\n\n\
+             <p>Our prices: <img src=\"cid:{id}\">\n--cut\nContent-Type: image/png\nContent-ID: <{id}>\n\n{pixels}\n--cut--\n"
+        )
+    };
+    assert_eq!(changes(sent("a", "ten").as_bytes(), sent("b", "ten").as_bytes()).len(), 0);
+    assert_eq!(changes(sent("a", "ten").as_bytes(), sent("a", "six").as_bytes()).len(), 1);
 }
 
 #[test]

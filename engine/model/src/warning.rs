@@ -198,7 +198,7 @@ PdfUnmarked = "pdf.unmarked", "See the list of changes.";
     PdfNotEncrypted = "pdf.not-encrypted", "Restrict it again if that matters.";
     /// A web page shows another file in a frame, and that was not read.
 WebNotFetched = "web.not-fetched", "Compare that file by itself.";
-/// An e-mail has attachments, and only the part that is named was compared.
+/// Of an e-mail, only the part that is named was compared.
 MailPart = "mail.part", "Choose another part if that is not the one.";
 /// Scanned pages were not read, as no recogniser could be run.
     OcrUnavailable = "ocr.unavailable", "Install tesseract and the language's data.";

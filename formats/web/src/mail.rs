@@ -1,6 +1,7 @@
 //! Takes an e-mail apart into its body and its attachments.
 
 use mail_parser::{MessageParser, MimeHeaders, PartType};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// Headers that a mail program writes, and a memo that opens with `From:` does not.
 const TELLING_HEADERS: [&str; 5] =
@@ -76,6 +77,15 @@ impl Mail {
             bytes: part.contents().to_vec(),
         });
         let attachments = attachments.collect();
+        // A picture is named by an id that every sending makes anew, and compares by its bytes.
+        for part in &message.parts {
+            if let Some(id) = part.content_id().filter(|id| !id.is_empty()) {
+                html = html.replace(
+                    &format!("cid:{id}"),
+                    &format!("bytes:{:x}", xxh3_128(part.contents())),
+                );
+            }
+        }
         Some(Mail { body: if has_html { Body::Html(html) } else { Body::Text(text) }, attachments })
     }
 }
@@ -85,11 +95,20 @@ impl Mail {
 fn unquoted(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut last_depth = 0;
-    for line in text.lines() {
+    let mut lines = text.lines().peekable();
+    let mut is_within_paragraph = false;
+    while let Some(line) = lines.next() {
         let marks = line.len() - line.trim_start_matches(['>', ' ']).len();
-        let is_sign = line[..marks].ends_with('>')
-            && line[marks..].starts_with(|c: char| c.is_numeric() || "=$€£".contains(c));
-        let (marks, words) = line.split_at(marks - usize::from(is_sign));
+        let is_before_figure =
+            line[marks..].starts_with(|c: char| c.is_numeric() || "=$€£".contains(c));
+        // A hard wrap may put the sign of `> 5 days` at the start of a line.
+        let is_alone = is_within_paragraph
+            && last_depth == 0
+            && lines.peek().is_none_or(|next| !next.starts_with('>'));
+        let is_sign = is_before_figure && (line[..marks].ends_with('>') || is_alone);
+        is_within_paragraph = line.ends_with(char::is_alphanumeric);
+        let (marks, words) =
+            line.split_at(line[..marks].rfind('>').filter(|_| is_sign).unwrap_or(marks));
         let depth = marks.matches('>').count();
         plain.extend([if depth == last_depth { "" } else { "\n" }, words, "\n"]);
         last_depth = depth;

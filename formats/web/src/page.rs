@@ -58,7 +58,11 @@ const UNPRINTED: [&str; 7] = ["head", "script", "style", "template", "title", "n
 const OPAQUE: [&str; 6] = ["svg", "math", "canvas", "video", "audio", "select"];
 /// These show another file.
 const FRAMES: [&str; 4] = ["iframe", "frame", "object", "embed"];
-const WHITE: [&str; 5] = ["white", "#fff", "#ffffff", "rgb(255,255,255)", "rgb(255, 255, 255)"];
+/// The tags within a line that Markdown's writers use.
+const INLINE: [&str; 20] = [
+    "a", "b", "br", "code", "del", "em", "font", "i", "img", "ins", "s", "small", "span", "strong",
+    "sub", "sup", "u", "td", "th", "tr",
+];
 /// Browsers allow no wider cell.
 const MOST_COLUMNS: u16 = 1000;
 
@@ -70,9 +74,11 @@ struct Context {
     /// Whether it is a part of the text, where a `header` is no part of the site's frame.
     is_in_text: bool,
     is_preformatted: bool,
-    is_white: bool,
+    is_invisible: bool,
     is_sizeless: bool,
-    has_ground: bool,
+    /// The colours of its words and of their ground, where they are stated.
+    ink: Option<String>,
+    ground: Option<String>,
 }
 
 struct Reader<'p> {
@@ -102,11 +108,8 @@ pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
     };
     reader.element(page.root_element(), &Context::default())?;
     if !reader.sheets.unapplied.is_empty() {
-        let object = residue(
-            ObjectKind::Residue,
-            &reader.sheets.unapplied,
-            "words or rules in a style sheet",
-        );
+        let object =
+            residue(ObjectKind::Residue, &reader.sheets.unapplied, "rules of a style sheet");
         reader.writer.object(object, &Style::default());
     }
     reader.finish(&page)
@@ -116,6 +119,33 @@ fn residue(kind: ObjectKind, content: &str, description: &str) -> Object {
     let mut object = Object::new(kind, xxh3_128(content.as_bytes()));
     object.description = description.to_owned();
     object
+}
+
+/// Whether markup opens with what is no tag of HTML.
+pub(crate) fn is_placeholder(markup: &str) -> bool {
+    let Some(rest) = markup.trim_start().strip_prefix('<') else { return false };
+    let name = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default().to_lowercase();
+    let known = [&BLOCKS[..], &INLINE, &UNPRINTED, &OPAQUE, &FRAMES, &["thead", "tbody"]];
+    !name.is_empty() && !known.iter().any(|names| names.contains(&&*name))
+}
+
+/// One spelling for black and one for white.
+fn colour(stated: &str) -> String {
+    let plain = stated.to_lowercase().replace([' ', ','], "");
+    match &*plain {
+        "#fff" | "#ffffff" | "rgb(255255255)" => "white".to_owned(),
+        "#000" | "#000000" | "rgb(000)" => "black".to_owned(),
+        _ => plain,
+    }
+}
+
+impl Context {
+    fn is_unseen(&self) -> bool {
+        let ground = self.ground.as_deref().unwrap_or("white");
+        self.is_invisible
+            || self.is_sizeless
+            || self.ink.as_deref().is_some_and(|ink| ink == ground || ink == "transparent")
+    }
 }
 
 fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {
@@ -129,7 +159,11 @@ impl<'p> Reader<'p> {
         for parts in frame.chunk_by(|a, b| a.0 == b.0) {
             self.writer.end_paragraph();
             self.writer.builder.story(parts[0].0, None, Vec::new());
-            let context = Context { is_in_text: true, has_ground: true, ..Context::default() };
+            let context = Context {
+                is_in_text: true,
+                ground: Some("unknown".to_owned()),
+                ..Context::default()
+            };
             parts.iter().try_for_each(|(_, part)| self.element(*part, &context))?;
         }
         self.writer.end_paragraph();
@@ -154,6 +188,7 @@ impl<'p> Reader<'p> {
     }
 
     fn children(&mut self, parent: ElementRef<'p>, context: &Context) -> Result<(), Exceeded> {
+        self.text(&self.sheets.added(parent, "before"), context);
         for child in parent.children() {
             match (ElementRef::wrap(child), child.value().as_text()) {
                 (Some(element), _) => self.element(element, context)?,
@@ -161,13 +196,12 @@ impl<'p> Reader<'p> {
                 _ => {}
             }
         }
+        self.text(&self.sheets.added(parent, "after"), context);
         Ok(())
     }
 
     fn text(&mut self, text: &str, context: &Context) {
-        if (context.is_sizeless || context.is_white && !context.has_ground)
-            && !text.trim().is_empty()
-        {
+        if context.is_unseen() && !text.trim().is_empty() {
             return self.hidden.push(text.to_owned());
         } else if !context.is_preformatted {
             return self.writer.text(text, &context.style);
@@ -183,7 +217,9 @@ impl<'p> Reader<'p> {
     fn element(&mut self, element: ElementRef<'p>, outer: &Context) -> Result<(), Exceeded> {
         let name = element.value().name();
         Limit::Depth.check(outer.depth, self.limits.depth, "levels of nested elements")?;
-        if UNPRINTED.contains(&name) {
+        // The first shows its own tree, and the second its letters in another order.
+        let is_opaque = element.attr("shadowrootmode").is_some() || name == "bdo";
+        if UNPRINTED.contains(&name) && !is_opaque {
             return Ok(());
         } else if self.sheets.hides(element) {
             self.hidden.push(element.text().collect());
@@ -196,11 +232,21 @@ impl<'p> Reader<'p> {
                 self.frame
                     .push((if is_foot { NodeKind::Footer } else { NodeKind::Header }, element));
             }
+            // So LibreOffice saves them.
+            "div"
+                if !outer.is_in_text
+                    && let Some(own @ ("header" | "footer")) = element.attr("title") =>
+            {
+                self.frame.push((
+                    if own == "footer" { NodeKind::Footer } else { NodeKind::Header },
+                    element,
+                ));
+            }
             "br" => self.writer.break_line(),
             "img" => self.picture(element, &context),
             "input" => self.input(element, &context),
             "table" => self.table(element, &context)?,
-            _ if OPAQUE.contains(&name) || FRAMES.contains(&name) => {
+            _ if is_opaque || OPAQUE.contains(&name) || FRAMES.contains(&name) => {
                 self.has_frames |= FRAMES.contains(&name);
                 let object =
                     residue(ObjectKind::Residue, &element.html(), &format!("embedded {name}"));
@@ -237,13 +283,18 @@ impl<'p> Reader<'p> {
         style.bold = value(&["font-weight"])
             .map_or(style.bold, |own| matches!(own, "bold" | "600" | "700" | "800" | "900"));
         style.italic = value(&["font-style"]).map_or(style.italic, |own| own == "italic");
-        let colour = value(&["color"]).or(element.attr("color"));
-        context.is_white =
-            colour.map_or(outer.is_white, |own| WHITE.contains(&&*own.to_lowercase()));
-        context.is_sizeless = value(&["font-size"])
-            .map_or(outer.is_sizeless, |own| matches!(own, "0" | "0px" | "0pt" | "1px" | "1pt"));
+        // A link has a colour of its own.
+        let inherited = outer.ink.clone().filter(|_| element.attr("href").is_none());
+        context.ink = value(&["color"]).or(element.attr("color")).map(colour).or(inherited);
         let ground = value(&["background", "background-color"]).or(element.attr("bgcolor"));
-        context.has_ground = ground.map_or(outer.has_ground, |own| !WHITE.contains(&own));
+        context.ground = ground
+            .filter(|own| !matches!(*own, "none" | "transparent"))
+            .map(colour)
+            .or(context.ground);
+        context.is_invisible =
+            value(&["visibility"]).map_or(outer.is_invisible, |own| own == "hidden");
+        context.is_sizeless = value(&["font-size", "font"])
+            .map_or(outer.is_sizeless, |own| matches!(own, "0" | "0px" | "0pt" | "1px" | "1pt"));
         context
     }
 
@@ -377,7 +428,11 @@ impl<'p> Reader<'p> {
             .iter()
             .all(|side| number(element, side).is_some_and(|pixels| pixels <= 1));
         if !is_counter {
-            let object = residue(ObjectKind::Picture, element.attr("src").unwrap_or_default(), "");
+            let object = residue(
+                ObjectKind::Picture,
+                element.attr("src").or(element.attr("srcset")).unwrap_or_default(),
+                "",
+            );
             self.writer.object(object, &context.style);
         }
     }
@@ -387,7 +442,7 @@ impl<'p> Reader<'p> {
             ("hidden" | "password", _) => "",
             ("checkbox" | "radio", Some(_)) => "☒",
             ("checkbox" | "radio", None) => "☐",
-            _ => element.attr("value").unwrap_or_default(),
+            _ => element.attr("value").or(element.attr("placeholder")).unwrap_or_default(),
         };
         self.writer.text(shown, &context.style);
     }
