@@ -12,20 +12,6 @@ use crate::{Audience, english};
 /// A cover is one page, so each of its lines has at most so many characters.
 const LONGEST_LINE: usize = 200;
 
-impl Mark {
-    /// The kind of mark whose colour it has.
-    pub fn kind(self) -> Option<MarkKind> {
-        match self {
-            Mark::Deleted => Some(MarkKind::Deleted),
-            Mark::Inserted => Some(MarkKind::Inserted),
-            Mark::MovedFrom => Some(MarkKind::MovedAway),
-            Mark::MovedTo | Mark::MoveNote => Some(MarkKind::MovedHere),
-            Mark::Formatted => Some(MarkKind::Formatted),
-            Mark::Plain | Mark::Credit | Mark::Aside => None,
-        }
-    }
-}
-
 impl Digest<'_> {
     /// Each kind of mark, drawn as it is in the text.
     pub fn legend(&self) -> Option<Vec<Run>> {

@@ -17,13 +17,27 @@ use krilla::tagging::{
     Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree,
 };
 use krilla::text::Font;
-use onediff_model::{Height, HouseStyle, MarkLine, Monitor, Stage};
+use onediff_model::{Height, HouseStyle, MarkKind, MarkLine, Monitor, Stage};
 
 use super::error::Error;
 use super::galley::{Area, FIGURE_GAP, Figure, Galley, MARGIN, Tagged};
 use super::lines::Word;
 
 use crate::sheet::Mark;
+
+impl Mark {
+    /// The kind of mark whose colour it has.
+    fn kind(self) -> Option<MarkKind> {
+        match self {
+            Mark::Deleted => Some(MarkKind::Deleted),
+            Mark::Inserted => Some(MarkKind::Inserted),
+            Mark::MovedFrom => Some(MarkKind::MovedAway),
+            Mark::MovedTo | Mark::MoveNote => Some(MarkKind::MovedHere),
+            Mark::Formatted => Some(MarkKind::Formatted),
+            Mark::Plain | Mark::Credit | Mark::Aside => None,
+        }
+    }
+}
 
 fn colour(mark: Mark, style: &HouseStyle) -> [u8; 3] {
     const ASIDE: [u8; 3] = [0x5F, 0x66, 0x70];
