@@ -38,7 +38,7 @@ pub enum ErrorKind {
     Io,
     /// The file has no bytes.
     Empty,
-    /// The file is not Word, PDF or text, or is in an old form of them.
+    /// The file is of a kind that is not read, or needs a converter that is not there.
     Unsupported,
     /// The file is cut short or corrupt.
     Damaged,
@@ -48,7 +48,7 @@ pub enum ErrorKind {
     NoText,
     /// A scan needs a recogniser or a language that is not installed, or the recogniser failed.
     Recogniser,
-    /// The file passes one of the [`Limits`](crate::Limits), or a scanned page took too long.
+    /// The file passes one of the [`Limits`](crate::Limits), or a scanned page or a conversion took too long.
     Limit,
     /// The file has tracked changes, and [`Revisions::Refuse`](crate::Revisions::Refuse) was asked
     /// for.
@@ -84,6 +84,10 @@ pub enum Remedy {
     ChooseInlineView,
     /// Name the part of an e-mail, with [`Options::attachment`](crate::Options::attachment).
     ChooseMailPart,
+    /// The file can be read through a [converter](crate::Options::converter), and none was given.
+    AllowConverter,
+    /// The converter took too long.
+    AllowConverterMoreTime,
 }
 
 impl Error {

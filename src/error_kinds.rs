@@ -2,6 +2,7 @@
 //! variant must be given its kind.
 
 use onediff_compare::{SelectionError, StoredError};
+use onediff_convert::ConvertError;
 use onediff_docx::Error as WordError;
 use onediff_pdf::Error as PdfError;
 
@@ -20,6 +21,37 @@ impl From<WordError> for Error {
             WordError::TooManyAuthors(_) => ErrorKind::Usage,
             WordError::Proof { .. } => ErrorKind::Unverified,
             WordError::Cancelled(_) => ErrorKind::Cancelled,
+        };
+        Error::from_own(kind, error)
+    }
+}
+
+impl From<ConvertError> for Error {
+    fn from(error: ConvertError) -> Self {
+        let kind = match error {
+            ConvertError::TimedOut(_) => {
+                return Error::from_own(ErrorKind::Limit, error)
+                    .with_remedy(Remedy::AllowConverterMoreTime);
+            }
+            ConvertError::NotInstalled => ErrorKind::Unsupported,
+            ConvertError::Unreadable => ErrorKind::Damaged,
+            ConvertError::Failed(_) => ErrorKind::Io,
+            ConvertError::Cancelled => ErrorKind::Cancelled,
+        };
+        Error::from_own(kind, error)
+    }
+}
+
+#[cfg(feature = "sheets")]
+impl From<onediff_sheets::Error> for Error {
+    fn from(error: onediff_sheets::Error) -> Self {
+        use onediff_sheets::Error as SheetError;
+        let kind = match error {
+            SheetError::Limit(exceeded) => return exceeded.into(),
+            SheetError::Damaged(_) => ErrorKind::Damaged,
+            SheetError::Encrypted => ErrorKind::Encrypted,
+            SheetError::Unsupported(_) => ErrorKind::Unsupported,
+            SheetError::Cancelled(_) => ErrorKind::Cancelled,
         };
         Error::from_own(kind, error)
     }

@@ -13,12 +13,14 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// A Word file.
+    /// A Word file, or a `.doc`, RTF or OpenDocument file that was converted to one.
     Docx,
     /// A PDF, or a PNG, JPEG or TIFF file, whose pages are marked as a PDF.
     Pdf,
     /// Plain text, a web page, Markdown or the body of an e-mail.
     Text,
+    /// An `.xlsx`, `.xls` or `.ods` file.
+    Workbook,
 }
 
 /// One version, read and ready to be compared with any number of others. Cloning it is cheap.
@@ -48,7 +50,24 @@ pub(crate) enum Source {
         /// Is made when a PDF output first needs it.
         pdf: std::sync::OnceLock<Option<Box<onediff_pdf::Source>>>,
     },
+    #[cfg(feature = "sheets")]
+    Workbook(Box<onediff_sheets::Workbook>),
     Text,
+}
+
+impl Source {
+    fn layout(&self) -> Option<&Layout> {
+        match self {
+            Source::Pdf(source) => Some(source.layout()),
+            #[cfg(feature = "ocr")]
+            Source::Pictures { pictures, .. } => Some(&pictures.layout),
+            _ => None,
+        }
+    }
+
+    pub fn has_pages(&self) -> bool {
+        self.layout().is_some()
+    }
 }
 
 /// A scan that was recognised before the other version, whose language it takes, was known.
@@ -69,6 +88,8 @@ impl Input {
             Source::Pdf(_) => Format::Pdf,
             #[cfg(feature = "ocr")]
             Source::Pictures { .. } => Format::Pdf,
+            #[cfg(feature = "sheets")]
+            Source::Workbook(_) => Format::Workbook,
             Source::Text => Format::Text,
         }
     }
@@ -111,17 +132,26 @@ impl Input {
                     onediff_pdf::Source::of_pictures(pictures, limits).ok().map(Box::new)
                 })
                 .as_deref(),
-            Source::Docx(_) | Source::Text => None,
+            _ => None,
         }
     }
 
     pub(crate) fn layout(&self) -> Option<&Layout> {
-        match &*self.source {
-            Source::Pdf(source) => Some(source.layout()),
-            #[cfg(feature = "ocr")]
-            Source::Pictures { pictures, .. } => Some(&pictures.layout),
-            Source::Docx(_) | Source::Text => None,
+        self.source.layout()
+    }
+
+    /// A workbook with its sheets in the order of their partners in `other`.
+    #[cfg(feature = "sheets")]
+    pub(crate) fn facing(&self, other: &Input, limits: &Limits) -> Result<Input, Error> {
+        let mut input = self.clone();
+        if let (Source::Workbook(own), Source::Workbook(other)) = (&*self.source, &*other.source)
+            && let Some(order) = own.order_like(other)
+        {
+            let document = own.document_in_order(&order, limits)?;
+            let origin = self.document.origin().cloned();
+            input.document = Arc::new(origin.into_iter().fold(document, Document::with_origin));
         }
+        Ok(input)
     }
 
     /// Refuses a file of pages none of which could be read.

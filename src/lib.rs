@@ -94,6 +94,7 @@
 mod batch;
 mod chain;
 mod combine;
+mod convert;
 mod decide;
 mod drawing;
 mod error;
@@ -107,6 +108,7 @@ mod output;
 mod paged;
 mod passwords;
 mod plain;
+mod probe;
 mod readers;
 mod redline;
 mod rewrite;
@@ -132,6 +134,7 @@ pub use onediff_compare::{
     ReversalKind, Selection, SelectionError, StepChange, Timeline, ValueHistory, ValueState,
     Variant,
 };
+pub use onediff_convert::{ConvertError, Converter, LegacyFormat, LibreOffice};
 pub use onediff_docx::{Removed, Revisions};
 pub use onediff_model::{
     Category, Change, ChangeKind, Comment, Cover, Decimal, DetailKind, Document, Finding,

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use onediff_compare::{Focus, Preset, Settings};
+use onediff_convert::Converter;
 use onediff_docx::Revisions;
 use onediff_model::{Category, Monitor, NodeId, Omission, Progress};
 
@@ -21,7 +22,8 @@ use crate::{Error, Limits};
 /// ```
 ///
 /// It deserialises from `preset`, `show`, `hide`, `ignore`, `ignore_patterns`, `clause`, `pages`,
-/// `whole`, `attachments`, `passwords`, `revisions`, `limits`, `ocr` and `ocr_language`, each optional. Any other name is an error.
+/// `whole`, `attachments`, `convert`, `passwords`, `revisions`, `limits`, `ocr` and `ocr_language`, each
+/// optional. Any other name is an error.
 ///
 /// ```
 /// let json = r#"{"preset": "strict", "hide": ["formatting"], "limits": {"pages": 2000}}"#;
@@ -39,6 +41,7 @@ pub struct Options {
     pub(crate) is_anonymous: bool,
     /// The names of the parts of e-mails to compare.
     pub(crate) mail_parts: Vec<String>,
+    pub(crate) converter: Option<Arc<dyn Converter>>,
     pub(crate) passwords: Passwords,
     pub(crate) revisions: Revisions,
     pub(crate) limits: Limits,
@@ -99,6 +102,12 @@ impl Options {
     pub fn attachment(mut self, name: impl Into<String>) -> Self {
         self.mail_parts.push(name.into());
         self
+    }
+
+    /// Lets `.doc`, RTF and OpenDocument files be read, through a converter such as
+    /// [`LibreOffice`](crate::LibreOffice). Without one they are refused, and no program is run.
+    pub fn converter(self, converter: impl Converter + 'static) -> Self {
+        Options { converter: Some(Arc::new(converter)), ..self }
     }
 
     /// The same options with nothing left out, for versions with their tracked changes accepted.
@@ -209,6 +218,8 @@ struct Chosen {
     pages: Option<[u32; 2]>,
     whole: bool,
     attachments: Vec<String>,
+    /// Whether LibreOffice may be run.
+    convert: bool,
     /// Any value is taken here, since serde's refusal of a wrong one would quote it.
     passwords: serde_json::Value,
     revisions: Revisions,
@@ -236,6 +247,9 @@ impl TryFrom<Chosen> for Options {
         options = chosen.ignore.into_iter().fold(options.whole(chosen.whole), Options::ignore);
         for pattern in &chosen.ignore_patterns {
             options = options.ignore_pattern(pattern).map_err(|error| error.to_string())?;
+        }
+        if chosen.convert {
+            options = options.converter(onediff_convert::LibreOffice::default());
         }
         options.mail_parts = chosen.attachments;
         options.focus.clause = chosen.clause;

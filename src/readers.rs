@@ -1,19 +1,14 @@
 //! The kinds of file that can be read: how each is known by its content, and what reads it.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
-use memchr::memmem;
 use onediff_model::{Document, Stage};
 
 use crate::input::Source;
+use crate::probe::{Kind, Probe};
 #[cfg(feature = "web")]
 use crate::web;
-use crate::{Error, ErrorKind, Format, Options, plain};
-
-/// How many bytes into a file viewers look for the header of a PDF.
-const PDF_HEADER_REACH: usize = 1024;
-const DOCUMENT_ENDINGS: [&str; 5] = [".docx", ".docm", ".dotx", ".doc", ".pdf"];
+use crate::{Error, ErrorKind, Options, convert, plain};
 
 /// What a reader makes of a file.
 pub(crate) struct Read {
@@ -36,7 +31,6 @@ impl Read {
 type ReadFn = fn(&str, Arc<Vec<u8>>, &Options) -> Result<Read, Error>;
 
 struct Reader {
-    format: Format,
     knows: fn(&Probe<'_>) -> bool,
     read: ReadFn,
 }
@@ -44,77 +38,27 @@ struct Reader {
 /// The first that knows a file reads it.
 const READERS: &[Reader] = &[
     #[cfg(feature = "ocr")]
-    Reader {
-        format: Format::Pdf,
-        knows: |file| onediff_ocr::is_picture(file.bytes),
-        read: read_pictures,
-    },
-    Reader { format: Format::Docx, knows: is_word, read: read_word },
+    Reader { knows: |file| onediff_ocr::is_picture(file.bytes), read: read_pictures },
+    Reader { knows: |file| file.kind == Kind::Word, read: read_word },
+    Reader { knows: |file| matches!(file.kind, Kind::Legacy(_)), read: read_converted },
+    #[cfg(feature = "sheets")]
+    Reader { knows: |file| file.kind == Kind::Workbook, read: read_workbook },
     // A message may have a PDF attached near its start.
     #[cfg(feature = "web")]
-    Reader { format: Format::Text, knows: is_mail, read: read_mail },
-    Reader { format: Format::Pdf, knows: is_pdf, read: read_pdf },
+    Reader { knows: is_mail, read: read_mail },
+    Reader { knows: |file| file.is_pdf(), read: read_pdf },
     #[cfg(feature = "web")]
     Reader {
-        format: Format::Text,
-        knows: |file| file.is_text_named(&[".md", ".markdown"]),
+        knows: |file| is_text_named(file, &[".md", ".markdown"]),
         read: |_, bytes, options| Ok(Read::of_words(web::read_markdown(&bytes, options)?, bytes)),
     },
     #[cfg(feature = "web")]
     Reader {
-        format: Format::Text,
         knows: is_web_page,
         read: |_, bytes, options| Ok(Read::of_words(web::read_page(&bytes, options)?, bytes)),
     },
-    Reader { format: Format::Text, knows: |file| refusal(file).is_none(), read: read_text },
+    Reader { knows: |file| file.refusal().is_none(), read: read_text },
 ];
-
-/// What is known of a file before it is read.
-struct Probe<'a> {
-    name: &'a str,
-    bytes: &'a [u8],
-    /// The names, in small letters, of the entries of a zip archive that can be listed.
-    entries: Option<Vec<String>>,
-}
-
-impl<'a> Probe<'a> {
-    fn new(name: &'a str, bytes: &'a [u8]) -> Self {
-        let mut probe = Probe { name, bytes, entries: None };
-        if probe.is_zip()
-            && let Ok(archive) = zip::ZipArchive::new(Cursor::new(bytes))
-        {
-            let names = archive.file_names().flatten();
-            probe.entries = Some(names.map(|name| name.to_ascii_lowercase()).collect());
-        }
-        probe
-    }
-
-    fn is_zip(&self) -> bool {
-        matches!(self.bytes, [b'P', b'K', 3 | 5, ..])
-    }
-
-    fn is_compound(&self) -> bool {
-        self.bytes.starts_with(onediff_docx::COMPOUND_FILE)
-    }
-
-    /// Whether a compound file has a stream of this name, which it spells in UTF-16.
-    fn has_stream(&self, name: &str) -> bool {
-        let name: Vec<u8> = name.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        memmem::find(self.bytes, &name).is_some()
-    }
-
-    #[cfg(feature = "web")]
-    fn is_text_named(&self, endings: &[&str]) -> bool {
-        let name = self.name.to_lowercase();
-        endings.iter().any(|ending| name.ends_with(ending))
-            && refusal(self).is_none()
-            && !self.bytes.starts_with(b"%PDF-")
-    }
-
-    fn has_entry(&self, ending: &str) -> bool {
-        self.entries.iter().flatten().any(|entry| entry.ends_with(ending))
-    }
-}
 
 /// Reads all of a file but its scanned pages.
 pub(crate) fn read(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Read, Error> {
@@ -122,15 +66,16 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Read
     let read = (reader.read)(name, Arc::new(bytes), options)?;
     options.limits.check_document(&read.document)?;
     // A file of pages has reported each of them.
-    if reader.format != Format::Pdf {
+    if !read.source.has_pages() {
         options.monitor.step(Stage::Reading, 1, 1)?;
     }
     Ok(read)
 }
 
-/// What a file is, or why it cannot be read.
-pub(crate) fn format_of(name: &str, bytes: &[u8]) -> Result<Format, Error> {
-    Ok(reader_of(name, bytes)?.format)
+/// Whether a file is in Word's own format, or why it cannot be read at all.
+pub(crate) fn is_word_file(bytes: &[u8]) -> Result<bool, Error> {
+    reader_of("", bytes)?;
+    Ok(Probe::new("", bytes).kind == Kind::Word)
 }
 
 fn reader_of(name: &str, bytes: &[u8]) -> Result<&'static Reader, Error> {
@@ -139,84 +84,32 @@ fn reader_of(name: &str, bytes: &[u8]) -> Result<&'static Reader, Error> {
     }
     let file = Probe::new(name, bytes);
     let reader = READERS.iter().find(|reader| (reader.knows)(&file));
-    reader.ok_or_else(|| Error::new(ErrorKind::Unsupported, refusal(&file).unwrap_or_default()))
-}
-
-/// What a file is that must not be taken for text.
-fn refusal(file: &Probe<'_>) -> Option<&'static str> {
-    let name = file.name.to_lowercase();
-    if file.is_zip() {
-        other_archive(file)
-    } else if file.is_compound() {
-        Some(other_compound(file))
-    } else if file.bytes.starts_with(b"{\\rtf") {
-        Some("this is an RTF file; save it as .docx")
-    } else if DOCUMENT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
-        // A failed download leaves an error page under the document's name.
-        Some(
-            "the file is named as a Word file or PDF but is neither; download it again, or rename \
-             it .txt if it is text",
-        )
-    } else {
-        None
-    }
-}
-
-/// A message may hold any of the others, and a Word file a workbook.
-fn other_compound(file: &Probe<'_>) -> &'static str {
-    if file.has_stream("__substg1.0_") {
-        "this is an Outlook message; save it as .eml, or save its attachment"
-    } else if file.has_stream("PowerPoint Document") {
-        "this is a PowerPoint presentation, not a Word document; save it as PDF"
-    } else if file.has_stream("Workbook") && !file.has_stream("WordDocument") {
-        "this is an Excel workbook, not a Word document; save it as PDF"
-    } else {
-        "this is an old binary Office file, such as .doc; save it as .docx"
-    }
-}
-
-/// What a zip archive is, if it is surely no Word file. One that cannot be listed is left to the
-/// Word reader, which says how it is damaged.
-fn other_archive(file: &Probe<'_>) -> Option<&'static str> {
-    if file.entries.is_none() || file.has_entry("word/document.xml") {
-        None
-    } else if file.has_entry("xl/workbook.xml") || file.has_entry("xl/workbook.bin") {
-        Some("this is an Excel workbook, not a Word document; save it as PDF")
-    } else if file.has_entry("ppt/presentation.xml") {
-        Some("this is a PowerPoint presentation, not a Word document; save it as PDF")
-    } else if file.has_entry(".rels") {
-        // The main part of a Word file may have any name (ECMA-376-2, 9.3).
-        None
-    } else if file.has_entry("meta-inf/manifest.xml") {
-        Some("this is an OpenDocument file, not a Word document; save it as .docx or PDF")
-    } else {
-        Some("this zip archive is not a Word document; save the document as .docx")
-    }
-}
-
-fn is_word(file: &Probe<'_>) -> bool {
-    if file.is_zip() {
-        other_archive(file).is_none()
-    } else {
-        onediff_docx::is_encrypted(file.bytes) || onediff_docx::is_flat(file.bytes)
-    }
-}
-
-fn is_pdf(file: &Probe<'_>) -> bool {
-    // An archive or an old Office file may hold a PDF.
-    if file.is_zip() || file.is_compound() {
-        return false;
-    }
-    let opening = &file.bytes[..file.bytes.len().min(PDF_HEADER_REACH)];
-    // Text may mention the header, but has no objects.
-    memmem::find(opening, b"%PDF-")
-        .is_some_and(|at| at == 0 || memmem::find(&file.bytes[at..], b"endobj").is_some())
+    reader.ok_or_else(|| Error::new(ErrorKind::Unsupported, file.refusal().unwrap_or_default()))
 }
 
 fn read_word(name: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Error> {
     let (bytes, password) = options.passwords.decrypt_word(name, bytes)?;
+    if password.is_some() && Probe::new(name, &bytes).kind != Kind::Word {
+        return Ok(Read { password, ..(reader_of(name, &bytes)?.read)(name, bytes, options)? });
+    }
     let (document, source) = onediff_docx::read(bytes.clone(), options.revisions, &options.limits)?;
     Ok(Read { document, source: Source::Docx(source.into()), bytes, password })
+}
+
+fn read_converted(name: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Error> {
+    let Kind::Legacy(format) = Probe::new(name, &bytes).kind else {
+        unreachable!("the table sends no other kind here")
+    };
+    let (word, warning) = convert::to_word(&bytes, format, options)?;
+    let read = read_word(name, Arc::new(word), options)?;
+    Ok(Read { document: read.document.with_warning(warning), ..read })
+}
+
+#[cfg(feature = "sheets")]
+fn read_workbook(_: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Error> {
+    let workbook = onediff_sheets::read(&bytes, &options.limits, &options.monitor)?;
+    let document = workbook.document(&options.limits)?;
+    Ok(Read { document, source: Source::Workbook(workbook.into()), bytes, password: None })
 }
 
 fn read_pdf(name: &str, bytes: Arc<Vec<u8>>, options: &Options) -> Result<Read, Error> {
@@ -250,12 +143,17 @@ fn is_web_page(file: &Probe<'_>) -> bool {
     let opening = opening.trim_start().to_lowercase();
     let has_root = opening.starts_with('<')
         && ["<!doctype html", "<html"].iter().any(|tag| opening.contains(tag));
-    file.is_text_named(&[".html", ".htm", ".xhtml"]) || has_root && refusal(file).is_none()
+    is_text_named(file, &[".html", ".htm", ".xhtml"]) || has_root && file.refusal().is_none()
+}
+
+#[cfg(feature = "web")]
+fn is_text_named(file: &Probe<'_>, endings: &[&str]) -> bool {
+    file.is_named(endings) && file.refusal().is_none() && !file.bytes.starts_with(b"%PDF-")
 }
 
 #[cfg(feature = "web")]
 fn is_mail(file: &Probe<'_>) -> bool {
-    file.is_text_named(&[".eml"]) || onediff_web::Mail::is_mail(file.bytes)
+    is_text_named(file, &[".eml"]) || onediff_web::Mail::is_mail(file.bytes)
 }
 
 #[cfg(feature = "web")]

@@ -25,7 +25,7 @@ pub fn warm_up() {
     onediff_language::entries("");
 }
 
-/// Reads two files, each Word, PDF, a picture of pages or plain text, and compares them.
+/// Reads two files, each of any kind that can be an [`Input`], and compares them.
 pub fn compare_files(
     old: impl AsRef<Path>,
     new: impl AsRef<Path>,
@@ -60,6 +60,11 @@ fn finish_and_compare(old: Input, new: Input, options: &Options) -> Result<Redli
 /// Compares two versions that were read already.
 pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, Error> {
     let mut inputs = Pair::new(old.clone(), new.clone());
+    // Among several files, each must be the same document in all its comparisons.
+    #[cfg(feature = "sheets")]
+    if !options.is_anonymous {
+        inputs.old = old.facing(new, &options.limits)?;
+    }
     let settings = options.settings.clone().allow_excerpt(may_be_excerpt(&inputs, options));
     let settings = settings.ignore_moves(options.focus.omissions.contains(&Omission::Moves));
     let compare =

@@ -177,7 +177,7 @@ fn rewrite(
     options: &Options,
 ) -> Result<(Vec<u8>, Rewritten), Error> {
     options.limits.check_file(file.len() as u64)?;
-    if readers::format_of("", &file)? != Format::Docx {
+    if !readers::is_word_file(&file)? {
         let message = match action {
             Rewrite::Clean => "only Word files can be cleaned; give a .docx file",
             _ => ONLY_WORD,

@@ -116,7 +116,7 @@ impl Run<'_> {
             _ if !self.forms.is_empty() => self.forms,
             Format::Docx => &[Form::Html, Form::Docx],
             Format::Pdf => &[Form::Html, Form::Pdf],
-            Format::Text => &[Form::Html],
+            Format::Text | Format::Workbook => &[Form::Html],
         };
         let tally = Tally {
             changes: 0,

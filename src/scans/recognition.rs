@@ -144,7 +144,7 @@ fn draw(source: &Source, index: usize) -> Option<Drawing> {
     match source {
         Source::Pdf(pdf) => pdf.draw(index),
         Source::Pictures { pictures, .. } => pictures.draw(index),
-        Source::Docx(_) | Source::Text => None,
+        _ => None,
     }
 }
 
@@ -175,7 +175,7 @@ pub(super) fn reread(
                 },
             )
         }
-        Source::Docx(_) | Source::Text => return Ok(input),
+        _ => return Ok(input),
     };
     document = scanned.warnings().fold(document, Document::with_warning);
     if let Some(origin) = input.document.origin() {

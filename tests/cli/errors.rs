@@ -27,7 +27,7 @@ fn a_bad_input_is_named_with_its_cause_and_what_to_try() {
         ("cut.pdf", desk.read("old.pdf")[..60].to_vec(), ["damaged", "again"]),
         ("picture.png", b"\x89PNG\r\n\x1A\n\0\0".to_vec(), ["cannot be decoded", "save it again"]),
         ("error-page.pdf", b"<html>Not found</html>".to_vec(), ["is neither", "download it again"]),
-        ("legacy.doc", compound.clone(), ["old binary", "save it as .docx"]),
+        ("legacy.doc", compound.clone(), ["binary Office file", "save it as .docx"]),
         ("locked.docx", [compound, stream].concat(), ["needs a password", "--password"]),
         ("blank.pdf", blank.into(), ["no text", "OCR"]),
     ] {

@@ -4,6 +4,7 @@ mod authors;
 mod batch;
 mod chain;
 mod combine;
+mod converted;
 mod deciding;
 mod embedding;
 mod errors;
@@ -14,6 +15,7 @@ mod library;
 mod passwords;
 mod pdf_mutations;
 mod private;
+mod reader_mutations;
 mod rounds;
 mod scans;
 mod sight;
@@ -25,6 +27,8 @@ mod views;
 mod warnings;
 mod web;
 mod word_mutations;
+mod workbook_files;
+mod workbooks;
 
 #[allow(dead_code, reason = "the PDF crate's own tests use the rest")]
 #[path = "../../formats/pdf/tests/suite/build.rs"]
@@ -99,6 +103,16 @@ impl Desk {
         let [out, err] =
             [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ran { code: done.status.code().unwrap_or(-1), out, err }
+    }
+
+    /// As a user's LibreOffice would, in a profile of this desk's own.
+    fn save_with_libreoffice(&self, name: &str, ending: &str, folder: &str) {
+        let profile = format!("-env:UserInstallation=file://{}", self.path("profile").display());
+        let ran = self.program(
+            "soffice",
+            &format!("{profile} --headless --convert-to {ending} --outdir {folder} {name}"),
+        );
+        assert_eq!(ran.code, 0, "{}", ran.err);
     }
 
     fn run(&self, arguments: &str) -> Ran {

@@ -99,6 +99,30 @@ fn words_are_hidden_only_where_no_screen_shows_them() {
 }
 
 #[test]
+fn the_notes_of_a_page_are_those_of_its_word_file() {
+    use crate::word::{Docx, block, paragraph, run};
+    let note = format!(r#"<w:footnote w:id="1">{}</w:footnote>"#, paragraph("Net of tax."));
+    let cited = run("A fee.") + r#"<w:r><w:footnoteReference w:id="1"/></w:r>"#;
+    let desk = Desk::new();
+    desk.write("a.docx", Docx::default().with("footnotes", &note).body(&block("", &cited)));
+    for (name, page) in [
+        ("b.md", "A fee.[^a]\n\n[^a]: Net of tax."),
+        (
+            "b.html",
+            "<p>A fee.<a href='#_ftn1' name=_ftnref1>[1]</a><div><div id=ftn1><p><a href='#_ftnref1' name=_ftn1>[1]</a> Net of tax.",
+        ),
+        (
+            "b.html",
+            "<p>A fee.<a class=sdfootnoteanc name=a href='#s'><sup>1</sup></a><div id=n><p><a name=s href='#a'>1</a>Net of tax.",
+        ),
+    ] {
+        desk.write(name, page);
+        let ran = desk.run(&format!("compare a.docx {name} --exit-code"));
+        assert_eq!(ran.code, 0, "{page}: {}", ran.out);
+    }
+}
+
+#[test]
 fn a_picture_in_an_email_compares_by_its_bytes() {
     let sent = |id: &str, pixels: &str| {
         format!(
@@ -210,16 +234,10 @@ fn one_attached_document_is_compared_and_one_of_several_is_chosen() {
 #[test]
 fn a_format_that_is_not_read_is_named() {
     let desk = Desk::new();
-    for (stream, words) in [
-        ("__substg1.0_0037001F", "Outlook"),
-        ("PowerPoint Document", "PowerPoint"),
-        ("Workbook", "Excel"),
-    ] {
-        let name = stream.encode_utf16().flat_map(u16::to_le_bytes);
-        desk.write(
-            "file",
-            b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1".iter().copied().chain(name).collect::<Vec<u8>>(),
-        );
+    for (stream, words) in
+        [("__substg1.0_0037001F", "Outlook"), ("PowerPoint Document", "PowerPoint")]
+    {
+        desk.write("file", crate::workbook_files::compound(stream, b"content"));
         let ran = desk.run("read file");
         assert!(ran.code == 2 && ran.err.contains(words), "{}", ran.err);
     }

@@ -53,6 +53,8 @@ pub(crate) fn attribute(name: &str, values: Pair<Option<&str>>) -> String {
     format!("{name}: {} → {}", values.old.unwrap_or("none"), values.new.unwrap_or("none"))
 }
 
+pub(crate) const SHEET_MOVED: &str = "sheet moved";
+
 /// The nearest thing to an address that some words have.
 #[derive(PartialEq)]
 pub(crate) enum Address<'a> {

@@ -8,6 +8,7 @@ mod change;
 mod document;
 mod exceeded;
 mod finding;
+mod formula;
 mod house_style;
 mod limits;
 mod marks;
@@ -22,16 +23,18 @@ mod warning;
 
 pub use change::{Change, ChangeKind, DetailKind, Quote, Signal};
 pub use document::{
-    Aspect, Attributes, AttributesId, BELONGS_TO, Block, Builder, COLUMNS_REVERSED,
-    COLUMNS_SKIPPED, CROSSED_OUT, CUT_OFF, Colour, DARK_PAGE, Document, FIGURE_ORDER, Formatting,
-    Height, LABEL_LOOK, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node, NodeId, NodeKind,
-    OBJECT, OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind, Origin, PLACING_ATTRIBUTES, Pages,
-    PixelSource, Pixels, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style, StyleId,
-    TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST, Withheld, spelled_label, symbol_character,
-    typed_label,
+    Aspect, Attributes, AttributesId, BELONGS_TO, Block, Builder, COLOURS, COLUMNS_REVERSED,
+    COLUMNS_SKIPPED, CROSSED_OUT, CUT_OFF, Colour, DARK_PAGE, Document, FIGURE_ORDER, FORMULA,
+    Formatting, HEADED_BY, Height, LABEL_LOOK, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node,
+    NodeId, NodeKind, OBJECT, OUT_OF_ORDER, OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind,
+    Origin, PLACING_ATTRIBUTES, Pages, PixelSource, Pixels, SHEET, SHEET_COLUMN, SHEET_ROW,
+    STORED_DATE, STORED_VALUE, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style,
+    StyleId, TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST, Withheld, column_number, spelled_label,
+    symbol_character, typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};
+pub use formula::{FormulaPiece, formula_pieces};
 pub use house_style::{Cover, HouseStyle, MarkStyle, StyleError, hex_colour};
 pub use limits::Limits;
 pub use marks::{MarkKind, MarkLine, Marked, Palette};

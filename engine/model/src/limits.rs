@@ -10,6 +10,9 @@ const DEEPEST: usize = 512;
 /// How many XML elements one part of a Word file may have for each node that is allowed.
 const ELEMENTS_TO_A_NODE: usize = 4;
 
+/// Up to this size an archive may be as repetitive as it likes.
+const SMALL_BYTES: u64 = 32 << 20;
+
 /// A form of a PDF takes this many times the stack that an XML element does.
 const ELEMENTS_TO_A_FORM: usize = 8;
 
@@ -179,6 +182,19 @@ impl Limits {
         Limit::FileBytes.check(bytes, self.file_bytes, "bytes")
     }
 
+    /// `sizes` are those to which the entries of a zip archive say that they unpack.
+    pub fn check_archive(&self, packed_bytes: usize, sizes: &[u64]) -> Result<(), Exceeded> {
+        Limit::Fixed.check(sizes.len(), self.parts, "parts")?;
+        let largest = sizes.iter().copied().max().unwrap_or(0);
+        Limit::UnpackedBytes.check(largest, self.part_bytes, "unpacked bytes in a part")?;
+        let total = sizes.iter().copied().fold(0, u64::saturating_add);
+        Limit::UnpackedBytes.check(total, self.total_bytes, "unpacked bytes")?;
+        if total > (packed_bytes as u64).saturating_mul(self.ratio).max(SMALL_BYTES) {
+            return Err(Limit::UnpackedBytes.exceeded(self.ratio, "times its size when unpacked"));
+        }
+        Ok(())
+    }
+
     pub fn check_pages(&self, pages: usize) -> Result<(), Exceeded> {
         Limit::Pages.check(pages, self.pages, "pages")
     }
@@ -196,7 +212,11 @@ impl Limits {
     }
 
     pub fn check_text(&self, text: &str) -> Result<(), Exceeded> {
-        Limit::TextBytes.check(text.len(), self.text_bytes, "bytes of text")
+        self.check_text_bytes(text.len())
+    }
+
+    pub fn check_text_bytes(&self, bytes: usize) -> Result<(), Exceeded> {
+        Limit::TextBytes.check(bytes, self.text_bytes, "bytes of text")
     }
 
     pub fn check_document(&self, document: &Document) -> Result<(), Exceeded> {

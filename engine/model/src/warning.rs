@@ -181,10 +181,11 @@ warning_kinds! {
     /// The words of a page were recognised from a picture.
     PdfRecognised = "pdf.recognised", "Check uncertain changes against the page.";
     /// A Word file could not be laid out with all its words and marks, so the text was set anew.
-PdfNotLaidOut = "pdf.not-laid-out", "Write it as Word with plain marks, and print that.";
-/// A substantive change has no mark on the pages of a Word file, since it is in none of their words.
-PdfUnmarked = "pdf.unmarked", "See the list of changes.";
-/// The version that was to be marked has no pages, so the text was set anew.
+    PdfNotLaidOut = "pdf.not-laid-out", "Write it as Word with plain marks, and print that.";
+    /// A substantive change has no mark on the pages of a Word file, since it is in none of their
+    /// words.
+    PdfUnmarked = "pdf.unmarked", "See the list of changes.";
+    /// The version that was to be marked has no pages, so the text was set anew.
     PdfNoPages = "pdf.no-pages", "Mark the other version.";
     /// No font has some of the characters of a PDF output.
     PdfMissingGlyphs = "pdf.missing-glyphs", "Install a font that has them.";
@@ -198,9 +199,13 @@ PdfUnmarked = "pdf.unmarked", "See the list of changes.";
     PdfNotEncrypted = "pdf.not-encrypted", "Restrict it again if that matters.";
     /// A web page shows another file in a frame, and that was not read.
 WebNotFetched = "web.not-fetched", "Compare that file by itself.";
-/// Of an e-mail, only the part that is named was compared.
-MailPart = "mail.part", "Choose another part if that is not the one.";
-/// Scanned pages were not read, as no recogniser could be run.
+    /// Of an e-mail, only the part that is named was compared.
+    MailPart = "mail.part", "Choose another part if that is not the one.";
+    /// A `.doc`, RTF or OpenDocument file was converted to Word's format to be read.
+    Converted = "file.converted", "Check the redline's layout against the original.";
+    /// Some formulas of a workbook have no stored result, so their values were not compared.
+    SheetNoResults = "sheet.no-results", "Open the workbook in a spreadsheet program, and save it.";
+    /// Scanned pages were not read, as no recogniser could be run.
     OcrUnavailable = "ocr.unavailable", "Install tesseract and the language's data.";
     /// The recogniser lacks the scan's language, and read it as English.
     OcrLanguage = "ocr.language", "Install that language's data.";

@@ -210,7 +210,10 @@ impl<'a> Digest<'a> {
         text.extend(unit.changes.iter().find_map(|change| aside(change)));
         let mut entry = self.entry(&unit.changes, text);
         if unit.kind == UnitKind::Row {
-            entry.name = opening(heading(first), NAME_CHARACTERS).into_owned();
+            let cell = document.sheet_cell_at(first.spans[unit.side].start);
+            let address = cell.and_then(|cell| document.cell_address(cell));
+            entry.name =
+                opening(address.as_deref().unwrap_or(heading(first)), NAME_CHARACTERS).into_owned();
         }
         entry
     }

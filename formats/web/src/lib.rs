@@ -2,6 +2,7 @@
 
 mod labels;
 mod mail;
+mod notes;
 mod page;
 mod sheets;
 mod writer;

@@ -8,6 +8,7 @@ use scraper::{ElementRef, Html};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::labels::Numerals;
+use crate::notes::Notes;
 use crate::sheets::Sheets;
 use crate::writer::Writer;
 
@@ -89,6 +90,9 @@ struct Reader<'p> {
     lists: Vec<(Numerals, i64, i64)>,
     /// The site's own menus, head and foot, which are read after the text.
     frame: Vec<(NodeKind, ElementRef<'p>)>,
+    notes: Notes<'p>,
+    /// For each note, the offset of its first reference that shows.
+    anchors: Vec<Option<usize>>,
     hidden: Vec<String>,
     has_frames: bool,
 }
@@ -97,7 +101,10 @@ pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
     // Each tag makes at most a few nodes of the parser's tree.
     limits.check_nodes(text.matches('<').count())?;
     let page = Html::parse_document(text);
+    let notes = Notes::new(&page);
     let mut reader = Reader {
+        anchors: vec![None; notes.all.len()],
+        notes,
         sheets: Sheets::new(&page),
         limits,
         writer: Writer::new(),
@@ -154,6 +161,20 @@ fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {
 
 impl<'p> Reader<'p> {
     fn finish(mut self, page: &Html) -> Result<Document, Exceeded> {
+        for (position, (kind, note)) in self.notes.all.clone().into_iter().enumerate() {
+            self.writer.end_paragraph();
+            if [note]
+                .into_iter()
+                .chain(note.ancestors().filter_map(ElementRef::wrap))
+                .any(|own| self.sheets.hides(own))
+            {
+                self.hidden.push(note.text().collect());
+                continue;
+            }
+            self.writer.builder.story(kind, self.anchors[position], Vec::new());
+            let context = self.context(note, &Context { is_in_text: true, ..Context::default() });
+            self.children(note, &context)?;
+        }
         let mut frame = std::mem::take(&mut self.frame);
         frame.sort_by_key(|(kind, _)| *kind);
         for parts in frame.chunk_by(|a, b| a.0 == b.0) {
@@ -219,7 +240,7 @@ impl<'p> Reader<'p> {
         Limit::Depth.check(outer.depth, self.limits.depth, "levels of nested elements")?;
         // The first shows its own tree, and the second its letters in another order.
         let is_opaque = element.attr("shadowrootmode").is_some() || name == "bdo";
-        if UNPRINTED.contains(&name) && !is_opaque {
+        if UNPRINTED.contains(&name) && !is_opaque || self.notes.is_apart(element) {
             return Ok(());
         } else if self.sheets.hides(element) {
             self.hidden.push(element.text().collect());
@@ -241,6 +262,12 @@ impl<'p> Reader<'p> {
                     if own == "footer" { NodeKind::Footer } else { NodeKind::Header },
                     element,
                 ));
+            }
+            _ if let Some(note) = self.notes.cited_by(element) => {
+                let mut object = Object::note_reference(self.notes.all[note].0);
+                object.printed =
+                    element.text().collect::<String>().trim().trim_matches(['[', ']']).to_owned();
+                self.anchors[note].get_or_insert(self.writer.object(object, &Style::default()));
             }
             "br" => self.writer.break_line(),
             "img" => self.picture(element, &context),

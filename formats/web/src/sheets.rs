@@ -33,7 +33,7 @@ pub(crate) struct Sheets {
     pub unapplied: String,
 }
 
-fn address(element: ElementRef<'_>) -> usize {
+pub(crate) fn address(element: ElementRef<'_>) -> usize {
     std::ptr::from_ref(element.value()).addr()
 }
 

@@ -73,9 +73,10 @@ impl Writer {
         self.gap = if text.ends_with(|c: char| c.is_ascii_whitespace()) { " " } else { "" };
     }
 
-    pub fn object(&mut self, object: Object, style: &Style) {
+    /// Gives its offset.
+    pub fn object(&mut self, object: Object, style: &Style) -> usize {
         self.begin(style);
         let id = self.builder.style(style.clone());
-        self.builder.push_object(object, id);
+        self.builder.push_object(object, id).start
     }
 }

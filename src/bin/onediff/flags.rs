@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use onediff::{
-    Category, Error, Files, Form, HouseStyle, Limit, Limits, Ocr, Options, OutputOptions, Paper,
-    Preset, Remedy, Revisions, Side, Tesseract, View,
+    Category, Error, Files, Form, HouseStyle, LibreOffice, Limit, Limits, Ocr, Options,
+    OutputOptions, Paper, Preset, Remedy, Revisions, Side, Tesseract, View,
 };
 
 #[derive(Args)]
@@ -33,6 +33,9 @@ pub struct Reading {
     /// Give up on a scanned page after this many seconds
     #[arg(long, value_name = "N", default_value = "120")]
     ocr_seconds: u32,
+    /// Give up on converting a .doc, RTF or OpenDocument file after this many seconds
+    #[arg(long, value_name = "N", default_value = "50")]
+    convert_seconds: u32,
     /// How many threads to use [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -87,6 +90,7 @@ pub fn explain(error: &Error) -> String {
         Some(Remedy::GivePassword) => "--password",
         Some(Remedy::ChooseOcrLanguage) => "--ocr-lang",
         Some(Remedy::AllowOcrMoreTime) => "--ocr-seconds",
+        Some(Remedy::AllowConverterMoreTime) => "--convert-seconds",
         Some(Remedy::ChooseMailPart) => "--attachment",
         Some(Remedy::MarkOtherVersion) => "--on",
         Some(Remedy::ChooseInlineView) => "--view inline",
@@ -136,6 +140,8 @@ impl Reading {
         let tesseract =
             Tesseract::default().time_limit(Duration::from_secs(self.ocr_seconds.into()));
         let options = options.recogniser(tesseract).on_progress(crate::console::recognition_bar());
+        let time_limit = Duration::from_secs(self.convert_seconds.into());
+        let options = options.converter(LibreOffice::default().time_limit(time_limit));
         let options = self.ocr_lang.into_iter().fold(options, Options::ocr_language);
         let options = self.attachment.into_iter().fold(options, Options::attachment);
         Ok(self.passwords.add_to(options))

@@ -41,7 +41,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Compare two files: Word, PDF, HTML, Markdown, e-mail, plain text, or a scan as PNG, JPEG or TIFF
+    /// Compare two files: Word, PDF, RTF, OpenDocument, workbooks, HTML, Markdown, e-mail, plain text or scans
     Compare(compare::Arguments),
     /// Combine reviewers' copies of one original, and show where they conflict
     Combine(combine::Arguments),

@@ -1,6 +1,6 @@
-//! An interrupt leaves no temporary file and no running tesseract behind.
+//! An interrupt leaves no temporary file and no running tesseract or LibreOffice behind.
 
-use onediff::{Files, Tesseract};
+use onediff::{Files, LibreOffice, Tesseract};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
@@ -10,7 +10,7 @@ pub fn watch() -> std::io::Result<()> {
     let wait = move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let end = || _ = signal_hook::low_level::emulate_default_handler(signal);
-            Tesseract::stop_all(|| Files::abandon_all(end));
+            Tesseract::stop_all(|| LibreOffice::stop_all(|| Files::abandon_all(end)));
         }
     };
     std::thread::Builder::new().spawn(wait).map(drop)

@@ -6,7 +6,7 @@ use onediff_model::{NodeId, NodeKind, Pair, Side, Span};
 
 use super::sequence::{Match, Sequences};
 use super::streams::streams;
-use super::tables;
+use super::{rows, tables};
 use crate::draft::Draft;
 use crate::tokens::Corpus;
 
@@ -165,7 +165,8 @@ impl<'a> Plan<'a> {
     }
 
     fn rows(&mut self, rows: Pair<&[NodeId]>) {
-        let matches = Sequences::new(self.corpus, rows).pair();
+        let mut matches = Sequences::new(self.corpus, rows).pair();
+        rows::part_from_strangers(self.corpus, rows, &mut matches);
         let paired: Vec<_> = matches
             .iter()
             .map(|found| Pair::from_fn(|side| rows[side][found[side].start]))

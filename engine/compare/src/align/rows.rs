@@ -1,6 +1,10 @@
 //! Tells a row that was edited from one that gave way to another.
 
+use std::ops::Range;
+
 use onediff_model::{NodeId, Pair, Side};
+
+use rustc_hash::FxHashMap;
 
 use super::likeness::Bag;
 use crate::tokens::{Class, Corpus, Key, Tokens};
@@ -31,6 +35,27 @@ pub(super) fn are_unrelated(corpus: &Corpus, rows: Pair<NodeId>, bags: Pair<&Bag
         && !figures.new.is_empty()
         && figures.old != figures.new
         && bags.old.likeness(bags.new).score() < SAME_ROW
+}
+
+/// Drops the matches of unequal rows that each have an exact copy elsewhere in the other table. In a
+/// table that was sorted anew, rows stand in each other's places and are alike by chance.
+pub(super) fn part_from_strangers(
+    corpus: &Corpus,
+    rows: Pair<&[NodeId]>,
+    matches: &mut Vec<Pair<Range<usize>>>,
+) {
+    let content = |side: Side, at: usize| corpus.versions[side].content(rows[side][at]);
+    let mut surplus: FxHashMap<_, isize> = FxHashMap::default();
+    for (side, count) in [(Side::Old, 1), (Side::New, -1)] {
+        (0..rows[side].len())
+            .for_each(|at| *surplus.entry(content(side, at)).or_default() += count);
+    }
+    matches.retain(|found| {
+        let contents = Pair::from_fn(|side| content(side, found[side].start));
+        contents.old == contents.new
+            || !corpus.settings.is_unconstrained()
+            || Side::any(|side| surplus[&contents[side]] != 0)
+    });
 }
 
 /// The first cell that has words.

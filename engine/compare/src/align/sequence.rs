@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use onediff_model::{NodeId, NodeKind, Pair, Side};
+use onediff_model::{NodeId, NodeKind, Pair, SHEET, Side};
 use onediff_text::{Algorithm, diff, heaviest_chain};
 use rayon::prelude::*;
 
@@ -278,6 +278,13 @@ impl<'a> Sequences<'a> {
 
     fn fits_in_place(&self, old: usize, new: usize) -> bool {
         let kind = self.kind(Side::Old, old);
+        let sheets = Pair::new(old, new);
+        let sheets = Pair::from_fn(|side| {
+            self.corpus.document(side).attribute(self.nodes[side][sheets[side]], SHEET)
+        });
+        if sheets.old.is_some() && sheets.old == sheets.new {
+            return true;
+        }
         let likeness = self.bag(Side::Old, old).likeness(self.bag(Side::New, new));
         let needed = if kind == NodeKind::Table { LONG_PART } else { CONTAINED };
         let is_contained = likeness.containment() >= needed && likeness.shared >= CHANCE_WEIGHT;

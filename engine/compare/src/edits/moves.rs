@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::carve::carve;
+use super::moved_rows::moved_cells;
 use super::refine::refine;
 use super::reorder::reordered;
 use crate::align::{Bag, Match, candidates, gather_parts};
@@ -39,6 +40,8 @@ struct Piece {
     story: NodeKind,
     /// The position of its draft.
     draft: usize,
+    /// The block that it is all of, if the other side has none for that.
+    lone_block: Option<NodeId>,
     bag: Bag,
 }
 
@@ -115,6 +118,10 @@ fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {
     sentences.sort_by_key(|(tokens, _)| tokens.start);
     let pieces = sentences.into_par_iter().with_min_len(64).map(|(tokens, draft)| Piece {
         bag: Bag::new(corpus, side, &tokens),
+        lone_block: Some(corpus.versions[side].block_of(tokens.start)).filter(|&block| {
+            drafts[draft].spans[side.other()].is_empty()
+                && corpus.versions[side].tokens_of(block) == tokens
+        }),
         tokens,
         story: drafts[draft].story,
         draft,
@@ -143,6 +150,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
             return Vec::new();
         }
         self.take_pinned();
+        self.take_rows();
         self.take_alike();
         self.take_neighbours();
         let mut moves: Vec<_> = self.matches.iter().map(|pieces| self.tokens(pieces)).collect();
@@ -197,6 +205,21 @@ impl<'m, 'a> Matcher<'m, 'a> {
         }
     }
 
+    fn take_rows(&mut self) {
+        if self.corpus.is_inferred {
+            return;
+        }
+        let blocks = self
+            .pieces
+            .as_ref()
+            .map(|pieces| Vec::from_iter(pieces.iter().map(|piece| piece.lone_block)));
+        for at in moved_cells(self.corpus, blocks.as_ref().map(Vec::as_slice)) {
+            if self.is_free(at) {
+                self.take(at.map(|at| at..at + 1));
+            }
+        }
+    }
+
     /// The positions of the pieces that say enough to be a move by themselves.
     fn telling(&self, side: Side) -> Vec<usize> {
         let version = &self.corpus.versions[side];
@@ -209,7 +232,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
             let content = version.content(version.block_of(piece.tokens.start));
             let is_boilerplate = copies[&content] >= BOILERPLATE_COPIES;
             let needed = if is_boilerplate { BOILERPLATE_WORDS } else { FEWEST_WORDS };
-            if self.corpus.words(side, &piece.tokens) >= needed {
+            if !self.taken[side][position] && self.corpus.words(side, &piece.tokens) >= needed {
                 telling.push(position);
             }
         }

@@ -1,6 +1,6 @@
 //! Gives one change its type, its values, its place and its signals.
 
-use onediff_model::{Change, ChangeKind, DetailKind, Pair, Side, Signal, ValueType};
+use onediff_model::{Change, ChangeKind, DetailKind, Pair, STORED_DATE, Side, Signal, ValueType};
 
 use super::context::Context;
 use super::{blanks, figures, filing, signals, subjects};
@@ -26,7 +26,8 @@ pub(super) fn describe(context: &Context, change: &mut Change) -> Pair<Option<En
         && change.text(Side::New).parse::<u16>().is_ok()
     {
         // A page's number is no value.
-    } else if filing::is_filing_number(context, change) {
+    } else if filing::is_filing_number(context, change) || is_date_in_other_format(context, change)
+    {
         change.substantive = false;
     } else {
         entities = self::entities(context, &tokens);
@@ -55,12 +56,25 @@ fn locate(context: &Context, change: &mut Change) {
         quote.page = context.document(side).page_at(at);
     }
     let side = if change.new.is_some() { Side::New } else { Side::Old };
-    let names = subjects::subject(context, side, change.spans[side].start).into_iter();
-    let names: Vec<String> = names.map(|span| context.outlines[side].name(span)).collect();
+    let at = change.spans[side].start;
+    let document = context.document(side);
+    let address = document.sheet_cell_at(at).and_then(|cell| document.cell_address(cell));
+    let names = subjects::subject(context, side, at).into_iter();
+    let names = names.map(|span| context.outlines[side].name(span));
+    let names: Vec<String> = address.into_iter().chain(names).collect();
     change.subject = match context.outlines[side].is_in_contents(change.spans[side].start) {
         true => Some(Change::CONTENTS.to_owned()),
         false => Some(names.join(", ")).filter(|subject| !subject.is_empty()),
     };
+}
+
+/// Whether it is within two cells of workbooks that hold the same date.
+fn is_date_in_other_format(context: &Context, change: &Change) -> bool {
+    let dates = Pair::from_fn(|side| {
+        let document = context.document(side);
+        document.attribute(document.sheet_cell_at(change.spans[side].start)?, STORED_DATE)
+    });
+    change.kind == ChangeKind::Replace && dates.old.is_some() && dates.old == dates.new
 }
 
 /// The entity that each side is, from its first token to its last.

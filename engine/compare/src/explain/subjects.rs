@@ -1,6 +1,6 @@
 //! Names what was changed where a clause's number does not: a definition, or a cell.
 
-use onediff_model::{Document, NodeId, NodeKind, Side, Span, ValueType};
+use onediff_model::{Document, HEADED_BY, NodeId, NodeKind, SHEET_COLUMN, Side, Span, ValueType};
 
 use super::context::Context;
 
@@ -68,6 +68,12 @@ fn row_name(context: &Context, side: Side, cell: NodeId) -> Option<Span> {
 fn column_name(context: &Context, side: Side, cell: NodeId) -> Option<Span> {
     let document = context.document(side);
     let row = document.node(cell).parent?;
+    if let Some(column) = document.attribute(cell, SHEET_COLUMN) {
+        let headings = NodeId::at(document.attribute(row, HEADED_BY)?.parse().ok()?);
+        let mut headings = document.children(headings);
+        let heading = headings.find(|&own| document.attribute(own, SHEET_COLUMN) == Some(column));
+        return name(context, side, heading?);
+    }
     let rows: Vec<NodeId> =
         document.children(document.node(row).parent?).take(TELLING_ROWS).collect();
     let (column, _) = cells(document, row).find(|&(_, own)| own == cell)?;

@@ -2,7 +2,8 @@
 
 use onediff_model::{
     BELONGS_TO, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK, Node, NodeId,
-    NodeKind, PLACING_ATTRIBUTES, Pair, Quote, SUBSTANTIVE_ATTRIBUTES, Side, Span,
+    NodeKind, PLACING_ATTRIBUTES, Pair, Quote, SHEET, SHEET_COLUMN, SHEET_ROW,
+    SUBSTANTIVE_ATTRIBUTES, Side, Span,
 };
 
 use super::looks::{Look, differences};
@@ -173,6 +174,14 @@ impl Recorder<'_, '_> {
         if sets.old == sets.new {
             return;
         }
+        let is_of_sheet = |name| sets.map(|set| set.iter().any(|(own, _)| own == name));
+        if is_of_sheet(SHEET_COLUMN) == Pair::new(true, true) {
+            return self.compare_sheet_cells(ids);
+        } else if [SHEET, SHEET_ROW, SHEET_COLUMN].map(is_of_sheet) != [Pair::new(false, false); 3]
+        {
+            return;
+        }
+        self.compare_sheet_order(ids);
         let mut differing = differences(sets);
         let is_full = self.level() == Formatting::Full;
         differing.retain(|(name, values)| match *name {

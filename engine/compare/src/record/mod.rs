@@ -1,6 +1,7 @@
 //! Turns drafts, which are tokens, into the script, which is bytes, and into the list of changes.
 
 mod appearance;
+mod cells;
 mod extents;
 mod gaps;
 mod imprints;
@@ -10,6 +11,7 @@ mod passages;
 mod pictures;
 mod recorder;
 mod roles;
+mod shifts;
 
 use onediff_model::{Category, NodeKind, Pair, Span};
 use rayon::prelude::*;
@@ -42,6 +44,7 @@ pub(crate) fn record(
     let extents: Vec<_> = drafts.map(|draft| extents::extents(corpus, draft)).collect();
     let mut recorder = Recorder::new(corpus);
     recorder.drafts = &plan.drafts;
+    recorder.steps = &plan.steps;
     if let Grain::Hunks(moves) = grain {
         recorder.moves = moves;
         recorder.record.script.moves = bare_moves(moves.len(), &plan.drafts, &extents);

@@ -13,6 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::imprints::Imprints;
 use super::looks::Look;
+use super::shifts::Shifts;
+use crate::align::Planned;
 use crate::draft::{Draft, Relocation};
 use crate::placement::Displacement;
 use crate::script::{Edit, Owner, Script};
@@ -29,6 +31,7 @@ pub(crate) struct Record {
 
 pub(super) struct Recorder<'r, 'a> {
     pub corpus: &'a Corpus<'a>,
+    pub steps: &'r [Planned],
     pub drafts: &'r [Draft],
     pub moves: &'r [Relocation],
     pub record: Record,
@@ -42,6 +45,8 @@ pub(super) struct Recorder<'r, 'a> {
     pub last_look: Option<(usize, Look)>,
     /// Is made when a running line or stamp first needs it.
     pub imprints: OnceCell<Imprints>,
+    /// Is made when two formulas first differ.
+    pub shifts: OnceCell<Shifts<'a>>,
 }
 
 pub(super) fn kind_of(spans: &Pair<Span>) -> ChangeKind {
@@ -83,7 +88,9 @@ impl<'a> Recorder<'_, 'a> {
     pub fn new(corpus: &'a Corpus<'a>) -> Self {
         Recorder {
             corpus,
+            steps: &[],
             drafts: &[],
+            shifts: OnceCell::new(),
             moves: &[],
             record: Record::default(),
             edits: Vec::new(),

@@ -10,6 +10,7 @@ mod label;
 mod node;
 mod object;
 mod pixels;
+mod sheet;
 mod style;
 mod symbol;
 mod text;
@@ -24,6 +25,10 @@ pub use label::{spelled_label, typed_label};
 pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
+pub use sheet::{
+    COLOURS, FORMULA, HEADED_BY, OUT_OF_ORDER, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE,
+    STORED_VALUE, column_number,
+};
 pub use style::{
     Aspect, Attributes, AttributesId, BELONGS_TO, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT,
     CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MERGED, OWN_EVEN_PAGES,

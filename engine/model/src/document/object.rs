@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::node::NodeKind;
 use super::pixels::{PixelSource, Pixels};
 
 /// What an [`Object`] is.
@@ -88,6 +89,11 @@ impl Object {
             is_covered: false,
             is_vector: false,
         }
+    }
+
+    /// The reference to a note of this kind. All such are equal, whatever numbers they print.
+    pub fn note_reference(note: NodeKind) -> Self {
+        Object::new(ObjectKind::NoteReference, 1 + u128::from(note == NodeKind::Endnote))
     }
 
     /// Decodes a picture; none for another object, or if it cannot be decoded.

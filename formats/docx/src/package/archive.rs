@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use std::sync::{Arc, OnceLock};
 
-use onediff_model::{Limit, Limits};
+use onediff_model::Limits;
 use rustc_hash::FxHashMap;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
@@ -15,8 +15,6 @@ use crate::error::{Error, Result};
 use crate::xml::edit::{Edit, edited};
 use crate::xml::{Element, Xml, dialect};
 
-/// Up to this size a file may be as repetitive as it likes.
-const SMALL_BYTES: u64 = 32 << 20;
 /// A part that we write may nest this many times deeper than an input: revisions wrap what was
 /// there, a few levels for each text box.
 const WRITTEN_DEPTH_FACTOR: usize = 2;
@@ -61,9 +59,11 @@ pub(crate) struct Package {
 
 impl Package {
     pub fn open(bytes: Arc<Vec<u8>>, limits: &Limits) -> Result<Package> {
-        let plausible = (bytes.len() as u64).saturating_mul(limits.ratio).max(SMALL_BYTES);
+        let packed_bytes = bytes.len();
         let archive = ZipArchive::new(Cursor::new(Shared(bytes))).map_err(Error::damaged_by)?;
-        Limit::Fixed.check(archive.len(), limits.parts, "parts")?;
+        let entries = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok());
+        limits
+            .check_archive(packed_bytes, &entries.map(|entry| entry.size()).collect::<Vec<_>>())?;
         let mut package = Package {
             archive: archive.clone(),
             entries: Arc::default(),
@@ -71,22 +71,10 @@ impl Package {
             limits: *limits,
             has_imported_chunks: false,
         };
-        let mut total = 0u64;
+
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index).map_err(Error::damaged_by)?;
             let name = entry.name().map_err(Error::damaged_by)?.replace('\\', "/");
-            total = total.saturating_add(entry.size());
-            Limit::UnpackedBytes.check(
-                entry.size(),
-                limits.part_bytes,
-                "unpacked bytes in a part",
-            )?;
-            Limit::UnpackedBytes.check(total, limits.total_bytes, "unpacked bytes")?;
-            if total > plausible {
-                return Err(Limit::UnpackedBytes
-                    .exceeded(limits.ratio, "times its size when unpacked")
-                    .into());
-            }
             if !name.ends_with('/') {
                 package.set(&name, Content::Stored(index, Arc::default()));
             }

@@ -33,5 +33,7 @@ mod standing;
 mod stories;
 mod tables;
 mod unseen;
+#[cfg(feature = "sheets")]
+mod workbooks;
 
 pub(crate) use stories::{read_package, read_resolved};

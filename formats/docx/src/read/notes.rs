@@ -1,8 +1,8 @@
 //! References to footnotes and endnotes. A note is read as a story of its own, after the one that
 //! cites it.
 
-use onediff_model::{Object, ObjectKind};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use onediff_model::Object;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::reader::{NoteIndex, Reader};
 use super::unseen::words_within;
@@ -22,8 +22,7 @@ impl Reader {
         let id = reference.attribute("w:id").unwrap_or_default();
         let note =
             notes.unread.as_mut().and_then(|(part, unread)| Some((*part, unread.remove(&*id)?)));
-        let mut object =
-            Object::new(ObjectKind::NoteReference, xxh3_128(reference.name().as_bytes()));
+        let mut object = Object::note_reference(kind.story());
         if reference.attribute("w:customMarkFollows").is_none_or(|value| is_off(&value)) {
             notes.count += 1;
             object.printed = numeral(notes.count, &notes.format, "");

@@ -9,7 +9,7 @@ use super::colours::Ground;
 use super::digests::{digest_element, references};
 use super::frame::Frame;
 use super::paint::Paint;
-use super::reader::Reader;
+use super::reader::{EmbeddedFile, Reader};
 use super::shapes::{Turn, aspects, digest_freeform, paint_aspect};
 use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
@@ -207,6 +207,19 @@ impl Reader {
                 _ => survey.add(element),
             }
             for id in references(element) {
+                if matches!(element.name(), "o:OLEObject" | "w:objectEmbed")
+                    && !self.is_past_pages
+                    && let Some(part) = relationships.part_with_id(&id)
+                {
+                    let aspect =
+                        element.attribute("DrawAspect").or(element.attribute("w:drawAspect"));
+                    let is_icon = aspect.is_some_and(|own| own.eq_ignore_ascii_case("icon"));
+                    self.embedded_files.push(EmbeddedFile {
+                        part,
+                        is_shown: is_printed && !is_icon && display == Display::Whole,
+                        site: self.builder.offset(),
+                    });
+                }
                 let digests = self.related_digests(&relationships, &id)?;
                 survey.printed.push_str(&digests.words);
                 survey.look = survey.look.rotate_left(1) ^ digests.look;

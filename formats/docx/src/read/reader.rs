@@ -46,6 +46,15 @@ pub(super) fn settled(
     Ok(Some((settle_part(package, name, xml, revisions != Revisions::Reject)?, is_real)))
 }
 
+/// An object that is a file of its own.
+#[cfg_attr(not(feature = "sheets"), expect(dead_code, reason = "only workbooks are opened"))]
+pub(super) struct EmbeddedFile {
+    pub part: String,
+    /// Whether the page has a view of it, and not only an icon.
+    pub is_shown: bool,
+    pub site: usize,
+}
+
 /// A story that waits its turn, since the model takes one at a time.
 pub(super) struct Deferred {
     pub story: usize,
@@ -73,6 +82,8 @@ pub(super) struct Reader {
     pub gaps: BTreeMap<String, u128>,
     /// The residue that has no place among the words.
     pub embedded: Vec<Object>,
+    /// The embedded objects that the pages show, any of which may be a workbook.
+    pub embedded_files: Vec<EmbeddedFile>,
     /// The ids of the pictures that serve as bullets.
     pub picture_bullets: FxHashSet<i64>,
     /// Read when the first field needs them.
@@ -171,6 +182,7 @@ impl Reader {
             item_indent: None,
             gaps: BTreeMap::new(),
             embedded: Vec::new(),
+            embedded_files: Vec::new(),
             picture_bullets: FxHashSet::default(),
             stored_values: None,
             field_aspects: FxHashMap::default(),

@@ -153,23 +153,29 @@ impl Reader {
         self.embedded[first_part..].sort_by_key(|object| object.digest);
         let digests = self.embedded[first_without_token..].iter().map(|object| object.digest);
         self.source.beside_text = digests.fold(self.source.beside_text, u128::wrapping_add);
-        if self.embedded.is_empty() {
-            return Ok(());
+        if !self.embedded.is_empty() {
+            self.open_embedded_story();
         }
-        let kind = NodeKind::Embedded;
-        self.source.stories.push(Story {
-            kind,
-            part: 0,
-            element: ElementId::ROOT,
-            tokens: Vec::new(),
-        });
-        self.builder.story(kind, None, Vec::new());
         for object in std::mem::take(&mut self.embedded) {
             self.builder.open_block(Block { label: Label::Typed(0), ..Block::default() });
             self.builder.push_object(object, StyleId::PLAIN);
             self.builder.close();
         }
         Ok(())
+    }
+
+    /// Unless it is open already.
+    pub(super) fn open_embedded_story(&mut self) {
+        let kind = NodeKind::Embedded;
+        if self.source.stories.last().is_none_or(|story| story.kind != kind) {
+            self.source.stories.push(Story {
+                kind,
+                part: 0,
+                element: ElementId::ROOT,
+                tokens: Vec::new(),
+            });
+            self.builder.story(kind, None, Vec::new());
+        }
     }
 
     /// A background that is only a colour or a gradient is told among the body's attributes.

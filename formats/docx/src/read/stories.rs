@@ -83,6 +83,8 @@ fn read(
     if host.is_none() {
         reader.set_body_attributes()?;
         reader.add_embedded_content()?;
+        #[cfg(feature = "sheets")]
+        reader.add_workbooks()?;
         reader.warn_of_gaps();
         reader.is_past_pages = true;
         reader.defer_comments()?;

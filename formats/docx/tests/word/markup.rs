@@ -61,7 +61,7 @@ impl Docx {
     }
 
     /// Adds a part that is no WordprocessingML, and gives its relationship id.
-    pub fn other_part(&mut self, kind: &str, name: &str, content: &str) -> String {
+    pub fn other_part(&mut self, kind: &str, name: &str, content: impl Into<Vec<u8>>) -> String {
         self.parts.insert(format!("word/{name}"), content.into());
         self.relate(kind, name, "")
     }

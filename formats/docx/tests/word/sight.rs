@@ -331,7 +331,7 @@ fn a_chart_prints_its_labels_and_values() {
             r#"<c:chartSpace xmlns:c="c"><c:barChart><c:v>Fee</c:v><c:v>{value}</c:v></c:barChart></c:chartSpace>"#
         );
         let mut file = Docx::default();
-        let id = file.other_part("chart", "chart.xml", &chart);
+        let id = file.other_part("chart", "chart.xml", chart);
         file.body(&format!(
             r#"<w:p><w:r><w:drawing><c:chart r:id="{id}"/></w:drawing></w:r></w:p>"#
         ))

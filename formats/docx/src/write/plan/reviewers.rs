@@ -15,7 +15,7 @@ use super::credit::Credit;
 use super::interface::{Host, Plan, Stories};
 use super::merged::Merged;
 use super::two_versions::{Crediting, TwoVersions};
-use super::untracked::incompleteness;
+use super::untracked::opening_notice;
 use super::weave_reviewers::{Look, RunningStory, weave};
 use crate::source::{SLOTS, Section, Source, WordFile};
 
@@ -117,15 +117,15 @@ impl<'a> Reviewers<'a> {
         let mut this = Reviewers { combination, reviews, stride, body: None };
         let mut body = this.merge(Stories::BODY);
         let spans = combination.conflicts().iter().map(|conflict| conflict.span.clone());
-        let spans = spans.chain(this.incompleteness().map(|_| 0..0));
+        let spans = spans.chain(this.opening_notice().map(|_| 0..0));
         body.comment_ends = anchor_comments(&body, Side::Old, original.document, spans.collect());
         this.body = Some(Arc::new(body));
         this
     }
 
-    fn incompleteness(&self) -> Option<Vec<String>> {
+    fn opening_notice(&self) -> Option<Vec<String>> {
         (0..self.reviews.len())
-            .find_map(|reviewer| incompleteness(self.combination.comparison(reviewer)))
+            .find_map(|reviewer| opening_notice(self.combination.comparison(reviewer)))
     }
 
     fn merge(&self, stories: Stories) -> Merged<'a> {
@@ -240,6 +240,6 @@ impl<'a> Plan<'a> for Reviewers<'a> {
 
     fn comments(&self) -> Vec<Vec<String>> {
         let conflicts = self.combination.conflicts().iter();
-        conflicts.map(|conflict| self.comment(conflict)).chain(self.incompleteness()).collect()
+        conflicts.map(|conflict| self.comment(conflict)).chain(self.opening_notice()).collect()
     }
 }

@@ -18,7 +18,7 @@ use super::merged::{Merged, Version};
 use super::pair_markers::pair_markers;
 use super::text_edits::TextEdits;
 use super::trackable::{drop_broken_moves, leave_out_private, share_last_marks};
-use super::untracked::{incompleteness, untracked_warnings};
+use super::untracked::{opening_notice, untracked_warnings};
 use crate::source::WordFile;
 
 /// Most stories are notes of a line or two, and too small for a thread each.
@@ -97,7 +97,7 @@ impl<'a> TwoVersions<'a> {
             let Host { side, file, .. } = self.host;
             let mut spans =
                 self.steps().map(|credits| credits.reversal_spans(side)).unwrap_or_default();
-            spans.extend(incompleteness(self.comparison).map(|_| 0..0));
+            spans.extend(opening_notice(self.comparison).map(|_| 0..0));
             if !spans.is_empty() {
                 merged.comment_ends = anchor_comments(&merged, side, file.document, spans);
             }
@@ -167,7 +167,7 @@ impl<'a> Plan<'a> for TwoVersions<'a> {
 
     fn comments(&self) -> Vec<Vec<String>> {
         let mut comments = self.steps().map(ChainCredits::comments).unwrap_or_default();
-        comments.extend(incompleteness(self.comparison));
+        comments.extend(opening_notice(self.comparison));
         comments
     }
 

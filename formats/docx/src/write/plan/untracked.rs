@@ -42,9 +42,22 @@ fn is_of_text_box(comparison: &Comparison, change: &Change) -> bool {
     objects.iter().any(|(_, object)| object.kind == ObjectKind::TextBox)
 }
 
-/// The lines of the comment that opens the redline of an incomplete comparison.
-pub(super) fn incompleteness(comparison: &Comparison) -> Option<Vec<String>> {
-    let notice = "This comparison is incomplete. A part of one version could not be read, so \
-        there may be differences that are not marked here.";
-    (!comparison.verification().complete).then(|| vec![notice.to_owned()])
+/// The lines of the comment that opens a redline, if a version was converted or not read whole.
+pub(super) fn opening_notice(comparison: &Comparison) -> Option<Vec<String>> {
+    let mut lines = Vec::new();
+    if !comparison.verification().complete {
+        lines.push(
+            "This comparison is incomplete. A part of one version could not be read, so there may be \
+             differences that are not marked here."
+                .to_owned(),
+        );
+    }
+    if comparison.warnings().iter().any(|warning| warning.kind() == Some(WarningKind::Converted)) {
+        lines.push(
+            "This redline was made from a file that was converted to Word's format, so its layout may \
+             differ from the original's."
+                .to_owned(),
+        );
+    }
+    (!lines.is_empty()).then_some(lines)
 }

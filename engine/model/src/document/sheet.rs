@@ -1,0 +1,54 @@
+//! The attributes by which a table is a sheet of a workbook.
+
+use super::{Document, NodeId, NodeKind};
+
+/// The attribute of a table that names its sheet.
+pub const SHEET: &str = "sheet";
+/// The attribute of a sheet's row that gives its number, from 1.
+pub const SHEET_ROW: &str = "sheet row";
+/// The attribute of a sheet's cell that gives its column's letters.
+pub const SHEET_COLUMN: &str = "sheet column";
+/// The attribute of a sheet's row that gives the node of the row with its columns' headings.
+pub const HEADED_BY: &str = "headed by";
+/// The attribute of a sheet's name, if the sheet was put there to face the other version's.
+pub const OUT_OF_ORDER: &str = "out of order";
+/// The attribute of a cell that gives its formula as Excel writes it: `=SUM(B2:B9)`.
+pub const FORMULA: &str = "formula";
+/// The attribute of a cell that gives a number which is shown rounded.
+pub const STORED_VALUE: &str = "stored value";
+/// The attribute of a cell that gives its date, as `2027-03-01`.
+pub const STORED_DATE: &str = "stored date";
+/// The attribute of a sheet's cell that names its colours: `red on yellow`.
+pub const COLOURS: &str = "colours";
+
+/// The number of a column, from 1, for its letters.
+pub fn column_number(letters: &str) -> Option<u32> {
+    /// The last column is `XFD`.
+    const MOST_LETTERS: usize = 3;
+    let is_column = (1..=MOST_LETTERS).contains(&letters.len())
+        && letters.bytes().all(|letter| letter.is_ascii_alphabetic());
+    let add = |number, letter: u8| number * 26 + u32::from(letter.to_ascii_uppercase() - b'A') + 1;
+    is_column.then(|| letters.bytes().fold(0, add))
+}
+
+impl Document {
+    /// The cell of a workbook that holds `offset`.
+    #[doc(hidden)]
+    pub fn sheet_cell_at(&self, offset: usize) -> Option<NodeId> {
+        let cell = self.node(self.block_at(offset)?).parent?;
+        let is_cell = self.node(cell).kind == NodeKind::Cell;
+        (is_cell && self.attribute(cell, SHEET_COLUMN).is_some()).then_some(cell)
+    }
+
+    /// Where a workbook's cell is: `Fees!B7`.
+    #[doc(hidden)]
+    pub fn cell_address(&self, cell: NodeId) -> Option<String> {
+        let row = self.node(cell).parent?;
+        Some(format!(
+            "{}!{}{}",
+            self.attribute(self.node(row).parent?, SHEET)?,
+            self.attribute(cell, SHEET_COLUMN)?,
+            self.attribute(row, SHEET_ROW)?
+        ))
+    }
+}

@@ -1,0 +1,115 @@
+//! Makes a document of a workbook, or adds an embedded one to a Word file's.
+
+use onediff_model::{
+    Block, Builder, Document, Exceeded, Formatting, Label, Limits, NodeKind, Structure, Style,
+    StyleId, Warning, WarningKind,
+};
+
+use crate::running::PAGE_NUMBER;
+use crate::sight::lines;
+use crate::tables::Setter;
+use crate::workbook::{Cell, Stored, Workbook};
+
+impl Workbook {
+    /// The workbook as a document.
+    pub fn document(&self, limits: &Limits) -> Result<Document, Exceeded> {
+        self.document_in_order(&Vec::from_iter(0..self.sheets.len()), limits)
+    }
+
+    /// The same, with its sheets in the order of these positions.
+    pub fn document_in_order(
+        &self,
+        order: &[usize],
+        limits: &Limits,
+    ) -> Result<Document, Exceeded> {
+        let mut builder = Builder::new(Structure::Stated, Formatting::Emphasis);
+        let mut setter = Setter::new(&mut builder, limits);
+        let shown: Vec<usize> =
+            order.iter().copied().filter(|&at| !self.sheets[at].is_hidden).collect();
+        for (index, &at) in shown.iter().enumerate() {
+            let sheet = &self.sheets[at];
+            setter.name(sheet, shown.get(index + 1).is_some_and(|&next| next < at));
+            setter.table(sheet, &Vec::from_iter(&sheet.cells))?;
+            setter.floats(sheet);
+        }
+        self.add_running_lines(&mut builder);
+        if !self.residue.is_empty() {
+            builder.story(NodeKind::Embedded, None, Vec::new());
+            Setter::new(&mut builder, limits).objects(&self.residue);
+        }
+        for comment in order.iter().flat_map(|&at| &self.sheets[at].comments) {
+            builder.story(NodeKind::Comment, None, Vec::new());
+            builder.paragraph(comment.trim());
+        }
+        let unseen: Vec<&String> = order.iter().flat_map(|&at| &self.sheets[at].unseen).collect();
+        if !unseen.is_empty() {
+            builder.story(NodeKind::Hidden, None, Vec::new());
+        }
+        for line in unseen {
+            builder.hidden_paragraph(line, false);
+        }
+        for (name, value) in self.properties.iter().filter(|(_, value)| !value.is_empty()) {
+            builder.property(name, value);
+        }
+        if self
+            .sheets
+            .iter()
+            .flat_map(|sheet| &sheet.cells)
+            .any(|cell| cell.stored == Stored::Missing)
+        {
+            let message =
+                "some formulas have no stored result, so they were compared without their values";
+            builder.warn(Warning::of(WarningKind::SheetNoResults, message));
+        }
+        Ok(builder.finish())
+    }
+
+    /// A line that several sheets have is one story.
+    fn add_running_lines(&self, builder: &mut Builder) {
+        let all = self.sheets.iter().flat_map(|sheet| &sheet.running);
+        let mut lines: Vec<(NodeKind, String)> = all
+            .map(|(kind, line)| (*kind, line.split_whitespace().collect::<Vec<_>>().join(" ")))
+            .collect();
+        lines.retain(|(_, line)| !line.is_empty());
+        lines.sort();
+        lines.dedup();
+        let mut page_number = Style::default();
+        page_number.page_number = true;
+        for (kind, line) in lines {
+            builder.story(kind, None, Vec::new());
+            builder.open_block(Block { label: Label::Typed(0), ..Block::default() });
+            for (index, words) in line.split(PAGE_NUMBER).enumerate() {
+                if index > 0 {
+                    let style = builder.style(page_number.clone());
+                    builder.push("1", style);
+                }
+                builder.push(words, StyleId::PLAIN);
+            }
+        }
+    }
+
+    /// Adds the cells that a page shows of an embedded workbook: none if it `is_icon`. Gives the
+    /// rest, which is hidden text.
+    pub fn set_embedded(
+        &self,
+        builder: &mut Builder,
+        is_icon: bool,
+        limits: &Limits,
+    ) -> Result<Vec<String>, Exceeded> {
+        let mut unseen = Vec::new();
+        for (position, sheet) in self.sheets.iter().enumerate() {
+            let is_on_page = |cell: &&Cell| {
+                !is_icon
+                    && position == self.active_sheet
+                    && self.window.as_ref().is_none_or(|window| window.contains(cell.place))
+            };
+            let (shown, rest): (Vec<&Cell>, Vec<&Cell>) = sheet.cells.iter().partition(is_on_page);
+            Setter::new(builder, limits).table(sheet, &shown)?;
+            unseen.extend(lines(&Vec::from_iter(
+                rest.iter().map(|cell| (cell.place.row, cell.text())),
+            )));
+            unseen.extend(sheet.unseen.iter().cloned());
+        }
+        Ok(unseen)
+    }
+}

@@ -1,0 +1,53 @@
+//! Reads workbooks into onediff's model: each sheet as its name and a table of what its cells show.
+//!
+//! `xlsx`, `ods` and `xls` each fill a [`Workbook`]. `sight` decides what a reader sees of a sheet,
+//! and `tables` sets that into a document.
+
+mod archive;
+mod document;
+mod error;
+mod look;
+mod numbers;
+mod ods;
+mod order;
+mod running;
+mod sight;
+mod tables;
+mod workbook;
+mod xls;
+mod xlsx;
+mod xml;
+
+use onediff_model::{Limits, Monitor};
+
+pub use error::Error;
+pub use workbook::Workbook;
+
+use archive::Archive;
+use workbook::Allowance;
+
+/// Reads an `.xlsx`, `.xls` or `.ods` file.
+pub fn read(bytes: &[u8], limits: &Limits, monitor: &Monitor) -> Result<Workbook, Error> {
+    let mut allowance = Allowance::new(limits, monitor);
+    let mut workbook = if bytes.starts_with(b"PK") {
+        let mut archive = Archive::open(bytes, limits)?;
+        match archive.contains("content.xml") {
+            true => ods::read(&mut archive, &mut allowance)?,
+            false => xlsx::read(&mut archive, &mut allowance)?,
+        }
+    } else {
+        xls::read(bytes, &mut allowance)?
+    };
+    for sheet in &mut workbook.sheets {
+        sight::settle(sheet, &mut allowance)?;
+    }
+    Ok(workbook)
+}
+
+/// Reads an object that a Word file embeds, if it is a workbook.
+pub fn read_embedded(bytes: &[u8], limits: &Limits) -> Option<Workbook> {
+    // Word and LibreOffice wrap a zip archive in a compound file.
+    let wrapped =
+        ["Package", "package_stream"].into_iter().find_map(|name| xls::stream(bytes, name).ok());
+    read(wrapped.as_deref().unwrap_or(bytes), limits, &Monitor::default()).ok()
+}

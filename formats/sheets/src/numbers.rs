@@ -1,0 +1,131 @@
+//! Shows a value as its number format says (ECMA-376-1, 18.8.31).
+
+use ssfmt::{DateSystem, FormatOptions, NumberFormat};
+
+use crate::look::Font;
+use crate::workbook::{Run, Stored};
+
+/// Excel allows no longer code.
+const LONGEST_CODE: usize = 255;
+/// The digits of a number that a spreadsheet keeps.
+const KEPT_DIGITS: usize = 15;
+/// The day after 31 December 9999.
+const END_OF_DAYS: f64 = 2_958_466.0;
+
+pub(crate) struct Format {
+    /// None for "General".
+    parsed: Option<NumberFormat>,
+    /// The code, if it could not be understood.
+    unknown: Option<String>,
+    has_days: bool,
+    options: FormatOptions,
+}
+
+/// The short date is in the order of whoever opens the file. `3/1/2027` would mislead half of
+/// them, so it is given as ISO 8601 has it.
+fn built_in(id: u32) -> &'static str {
+    match id {
+        5 | 6 | 42 => "$#,##0;($#,##0)",
+        7 | 8 | 44 => "$#,##0.00;($#,##0.00)",
+        41 => "#,##0;(#,##0)",
+        43 => "#,##0.00;(#,##0.00)",
+        14 | 27..=31 | 34..=36 | 50..=58 => "yyyy-mm-dd",
+        22 => "yyyy-mm-dd h:mm",
+        32 | 33 => "h:mm:ss",
+        _ => ssfmt::format_code_from_id(id).unwrap_or("General"),
+    }
+}
+
+impl Format {
+    /// `code` is the file's own for this `id`.
+    pub fn new(id: u32, code: Option<&str>, counts_from_1904: bool) -> Format {
+        let code = code.filter(|_| !matches!(id, 14 | 22)).unwrap_or(built_in(id));
+        let is_general = code.is_empty() || code.eq_ignore_ascii_case("general") || code == "@";
+        // A code for text alone is the fourth section of a whole one.
+        let is_for_text = code.contains('@') && !code.contains(';');
+        let whole =
+            if is_for_text { format!("General;-General;General;{code}") } else { code.to_owned() };
+        let is_tried = !is_general && code.len() <= LONGEST_CODE;
+        let parsed = is_tried.then(|| NumberFormat::parse(&whole).ok()).flatten();
+        let lowered = code.to_lowercase();
+        let date_system =
+            if counts_from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
+        Format {
+            unknown: (!is_general && parsed.is_none())
+                .then(|| code.chars().take(LONGEST_CODE).collect()),
+            has_days: parsed.as_ref().is_some_and(NumberFormat::is_date_format)
+                && (lowered.contains("yy") || lowered.contains("d") && !lowered.contains("[h")),
+            parsed,
+            options: FormatOptions { date_system, ..FormatOptions::default() },
+        }
+    }
+
+    pub fn number(&self, value: f64, font: Font) -> (Vec<Run>, Stored) {
+        let is_no_day = !(0.0..END_OF_DAYS).contains(&value);
+        let shown = match &self.parsed {
+            Some(format) if !(is_no_day && format.is_date_format()) => {
+                format.format(value, &self.options)
+            }
+            _ => general(value),
+        };
+        // Accounting formats pad a figure to line it up.
+        let shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+        let stored = match &self.unknown {
+            Some(code) => Stored::Rounded(format!("{} as {code}", exact(value))),
+            None if self.has_days && !is_no_day && !shown.is_empty() => date(
+                &ssfmt::format(value, "yyyy-mm-dd hh:mm:ss", &self.options).unwrap_or_default(),
+            ),
+            None => behind(value, &shown),
+        };
+        (vec![(shown, font)], stored)
+    }
+
+    pub fn text(&self, runs: Vec<Run>) -> (Vec<Run>, Stored) {
+        let Some(format) = self.parsed.as_ref().filter(|format| format.sections().len() > 3) else {
+            return (runs, Stored::Text);
+        };
+        let text: String = runs.iter().map(|(text, _)| text.as_str()).collect();
+        let shown = format.format_text(&text, &self.options);
+        match runs.first() {
+            Some(_) if shown.trim().is_empty() && !text.trim().is_empty() => {
+                (Vec::new(), Stored::Unshown(text))
+            }
+            Some((_, font)) if shown.trim() != text.trim() => (vec![(shown, *font)], Stored::Text),
+            _ => (runs, Stored::Text),
+        }
+    }
+}
+
+/// From `2027-03-01T09:00:00` or the like.
+pub(crate) fn date(stated: &str) -> Stored {
+    let seconds = stated.split(['.', 'Z']).next().unwrap_or_default().replace('T', " ");
+    Stored::Date(seconds.trim_end_matches(" 00:00:00").to_owned())
+}
+
+/// A number without a format. A long account number keeps its digits, as in a wide column.
+pub(crate) fn general(value: f64) -> String {
+    if value.fract() == 0.0 && value.abs() < 10f64.powi(KEPT_DIGITS as i32) {
+        return (value as i64).to_string();
+    }
+    ssfmt::format_default(value, "General").unwrap_or_else(|_| exact(value))
+}
+
+fn exact(value: f64) -> String {
+    let rounded: f64 = format!("{value:.*e}", KEPT_DIGITS - 1).parse().unwrap_or(value);
+    rounded.to_string()
+}
+
+/// What a number has beyond the digits that are `shown`.
+pub(crate) fn behind(value: f64, shown: &str) -> Stored {
+    let digits =
+        |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "").trim_matches('0').to_owned();
+    let exact = exact(value);
+    if shown.is_empty() && value != 0.0 {
+        Stored::Unshown(exact)
+    } else if digits(&exact) == digits(shown) || shown.contains(':') {
+        // A time of day is a fraction that has none of its digits.
+        Stored::Number
+    } else {
+        Stored::Rounded(exact)
+    }
+}

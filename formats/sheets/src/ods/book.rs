@@ -1,0 +1,73 @@
+//! The parts of the file, and its list of sheets.
+
+use onediff_model::NodeKind;
+
+use super::styles::Styles;
+use super::table::Reader;
+use super::text;
+use crate::archive::Archive;
+use crate::error::{Error, Result, damaged};
+use crate::workbook::{Allowance, Sheet, Workbook, residue};
+use crate::xml::{self, Element, Local};
+
+const MANIFEST: &str = "META-INF/manifest.xml";
+
+pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> Result<Workbook> {
+    if archive.contains(MANIFEST) && archive.text(MANIFEST)?.contains("encryption-data") {
+        return Err(Error::Encrypted);
+    }
+    let mut texts = Vec::new();
+    for name in ["meta.xml", "styles.xml", "content.xml"] {
+        texts.push(if archive.contains(name) { archive.text(name)? } else { "<none/>".to_owned() });
+    }
+    let parts =
+        texts.iter().map(|text| xml::parse(text, allowance.limits)).collect::<Result<Vec<_>>>()?;
+    let [meta, common, content] = [0, 1, 2].map(|at| parts[at].root_element());
+    let styles = Styles::new(&[common, content]);
+    let tables = content.items("body").find(|own| own.name() == "spreadsheet");
+
+    let mut workbook =
+        Workbook { properties: xml::properties(meta, "initial-creator"), ..Workbook::default() };
+    for table in tables.ok_or_else(|| damaged("it has no sheets"))?.all("table") {
+        let page =
+            styles.lineage(table.get("style-name")).find_map(|style| style.get("master-page-name"));
+        let page = common.items("master-styles").find(|own| own.get("name") == page);
+        let sheet = Sheet {
+            name: table.get("name").unwrap_or_default().to_owned(),
+            is_hidden: styles.is_hidden(table),
+            is_protected: table.is_on("protected"),
+            running: page.into_iter().flat_map(|page| running_lines(page, &styles)).collect(),
+            ..Sheet::default()
+        };
+        allowance.write(sheet.running.iter().map(|(_, line)| line.len()).sum())?;
+        let reader = Reader {
+            styles: &styles,
+            archive,
+            allowance,
+            sheet,
+            columns: Vec::new(),
+            looks: Default::default(),
+        };
+        workbook.sheets.push(reader.read(table)?);
+    }
+    for name in archive.names() {
+        let is_index = name.ends_with("script-lc.xml")
+            || name.ends_with("script-lb.xml")
+            || name.ends_with('/');
+        if (name.starts_with("basic/") || name.starts_with("scripts/")) && !is_index {
+            workbook.residue.push(residue("macros", archive.digest(&name)?));
+        }
+    }
+    Ok(workbook)
+}
+
+fn running_lines(page: Element<'_>, styles: &Styles<'_>) -> Vec<(NodeKind, String)> {
+    let shown = page.elements().filter(|line| line.get("display") != Some("false"));
+    let lines = shown.map(|line| {
+        let kind =
+            if line.name().starts_with("header") { NodeKind::Header } else { NodeKind::Footer };
+        let regions = [line].into_iter().chain(line.elements().filter(|own| own.name() != "p"));
+        (kind, regions.map(|region| text::words(region, styles) + " ").collect())
+    });
+    lines.collect()
+}

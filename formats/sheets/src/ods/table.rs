@@ -1,0 +1,266 @@
+//! One sheet.
+
+use std::ops::RangeInclusive;
+
+use onediff_model::{Object, ObjectKind};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::styles::Styles;
+use super::{formulas, text};
+use crate::archive::Archive;
+use crate::error::Result;
+use crate::look::{Look, WHITE};
+use crate::numbers;
+use crate::workbook::{
+    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, hiding_rule, residue,
+};
+use crate::xml::{self, Element, Local};
+
+/// These hold rows or columns.
+const GROUPS: [&str; 6] = [
+    "table-header-rows",
+    "table-row-group",
+    "table-rows",
+    "table-header-columns",
+    "table-column-group",
+    "table-columns",
+];
+/// Settings for editing, and a second copy of the rules that the styles have.
+const UNSEEN: [&str; 7] = [
+    "conditional-formats",
+    "detective",
+    "forms",
+    "named-expressions",
+    "soft-page-break",
+    "table-protection",
+    "table-source",
+];
+/// A number without a format has no more characters in Excel.
+const LONGEST_GENERAL: usize = 11;
+
+/// More blanks in a row than this only fill it to the sheet's edge.
+const MOST_SHADED: u32 = 64;
+
+pub(super) struct Reader<'r, 'a, 'z, 'l> {
+    pub styles: &'r Styles<'a>,
+    pub archive: &'r mut Archive<'z>,
+    pub allowance: &'r mut Allowance<'l>,
+    pub sheet: Sheet,
+    /// The style of each column's cells.
+    pub columns: Vec<Option<&'a str>>,
+    pub looks: FxHashMap<Option<&'a str>, (Look, bool)>,
+}
+
+/// The numbers that an element takes after `last`, which may be many if it is repeated.
+fn next_numbers(element: Element<'_>, repeats: &str, last: u32, most: u32) -> RangeInclusive<u32> {
+    last + 1..=last.saturating_add(element.number(repeats).unwrap_or(1).max(1)).min(most)
+}
+
+impl<'a> Reader<'_, 'a, '_, '_> {
+    pub fn read(mut self, table: Element<'a>) -> Result<Sheet> {
+        let mut last_row = 0;
+        let mut waiting: Vec<Element<'a>> =
+            table.children().rev().filter(Element::is_element).collect();
+        while let Some(element) = waiting.pop() {
+            match element.name() {
+                "table-column" => {
+                    let columns = next_numbers(
+                        element,
+                        "number-columns-repeated",
+                        self.columns.len() as u32,
+                        LAST_COLUMN,
+                    );
+                    self.columns
+                        .resize(*columns.end() as usize, element.get("default-cell-style-name"));
+                    if self.styles.is_hidden(element) {
+                        self.sheet.hidden.push(Area::of_columns(columns));
+                    }
+                }
+                "table-row" => {
+                    let rows = next_numbers(element, "number-rows-repeated", last_row, LAST_ROW);
+                    last_row = *rows.end();
+                    self.row(element, rows)?;
+                }
+                "shapes" => element.elements().try_for_each(|shape| self.float(shape))?,
+                name if GROUPS.contains(&name) => {
+                    waiting.extend(element.children().rev().filter(Element::is_element))
+                }
+                name if UNSEEN.contains(&name) => {}
+                _ => self.sheet.objects.push(residue("", element.digest())),
+            }
+        }
+        Ok(self.sheet)
+    }
+
+    fn row(&mut self, row: Element<'a>, rows: RangeInclusive<u32>) -> Result<()> {
+        if self.styles.is_hidden(row) {
+            self.sheet.hidden.push(Area::of_rows(rows.clone()));
+        }
+        let mut last_column = 0;
+        for element in row.elements() {
+            if !element.name().ends_with("table-cell") {
+                self.sheet.objects.push(residue("", element.digest()));
+                continue;
+            }
+            let columns =
+                next_numbers(element, "number-columns-repeated", last_column, LAST_COLUMN);
+            last_column = *columns.end();
+            self.cells(element, row, Area { rows: rows.clone(), columns })?;
+            for child in element
+                .elements()
+                .filter(|child| child.name() != "p" && !UNSEEN.contains(&child.name()))
+            {
+                self.float(child)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One element stands for all the cells of `area`.
+    fn cells(&mut self, element: Element<'a>, row: Element<'a>, area: Area) -> Result<()> {
+        let first = area.first();
+        let span = |name| element.number::<u32>(name).unwrap_or(1).clamp(1, LAST_ROW) - 1;
+        let last = Place {
+            row: first.row + span("number-rows-spanned"),
+            column: first.column + span("number-columns-spanned"),
+        };
+        if last != first {
+            self.sheet.merges.push(Area::new(first, last));
+        }
+        let own_style = element.get("style-name").or(row.get("default-cell-style-name"));
+        let is_blank = element.one("p").is_none()
+            && ["value-type", "formula"].iter().all(|name| element.get(name).is_none());
+        if is_blank && own_style.is_some() {
+            let (look, _) = self.look(own_style);
+            self.sheet.shading.extend(look.fill.map(|fill| (area, fill)));
+            return Ok(());
+        }
+        for column in area.columns.clone() {
+            let style = own_style.or(self.columns.get(column as usize - 1).copied().flatten());
+            let (look, has_rules) = self.look(style);
+            let own = Area { rows: area.rows.clone(), columns: column..=column };
+            let cell = if is_blank { Cell::default() } else { self.cell(element, style, look) };
+            if cell.is_empty() {
+                self.sheet.shading.extend(look.fill.map(|fill| (own, fill)));
+                self.allowance.limits.check_nodes(self.sheet.shading.len())?;
+                if area.columns.end() - column > MOST_SHADED {
+                    break;
+                }
+                continue;
+            }
+            for row in own.rows.clone() {
+                self.allowance
+                    .add(Cell { place: Place { row, column }, ..cell.clone() }, &mut self.sheet)?;
+            }
+            self.sheet.backdrops.extend(has_rules.then_some(own));
+        }
+        Ok(())
+    }
+
+    /// A style's look, and whether it has rules. One that can alter what a cell says is noted.
+    fn look(&mut self, style: Option<&'a str>) -> (Look, bool) {
+        *self.looks.entry(style).or_insert_with(|| {
+            let rules: Vec<_> =
+                self.styles.lineage(style).flat_map(|style| style.all("map")).collect();
+            for rule in &rules {
+                let look = self.styles.look(rule.get("apply-style-name"));
+                if look.font.is_struck || look.font.blends_into(look.fill.unwrap_or(WHITE)) {
+                    let condition = crate::sight::unshifting(&formulas::as_excel(
+                        rule.get("condition").unwrap_or_default(),
+                    ));
+                    self.sheet.objects.push(hiding_rule(
+                        xxh3_128(condition.as_bytes()) ^ u128::from(look.font.is_struck),
+                    ));
+                }
+            }
+            (self.styles.look(style), !rules.is_empty())
+        })
+    }
+
+    fn cell(&self, element: Element<'_>, style: Option<&str>, look: Look) -> Cell {
+        let mut cell = Cell {
+            runs: text::runs(element, look.font, self.styles),
+            formula: element.get("formula").map(formulas::as_excel),
+            link: element
+                .all("p")
+                .flat_map(|own| own.within("a"))
+                .find_map(|link| link.get("href"))
+                .filter(|own| !own.starts_with('#'))
+                .map(str::to_owned),
+            look,
+            ..Cell::default()
+        };
+        let mut shown = cell.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_printed = element.one("p").is_some();
+        if let Some(value) = element.number::<f64>("value") {
+            let is_general = shown.len() > LONGEST_GENERAL && shown.parse::<f64>().is_ok();
+            if is_general || !is_printed {
+                shown = numbers::general(value);
+            }
+            cell.stored = numbers::behind(value, &shown);
+        } else if let Some(date) = element.get("date-value") {
+            cell.stored = numbers::date(date);
+            if !is_printed || self.styles.has_short_date(style) {
+                shown = date.split('T').next().unwrap_or_default().to_owned();
+            }
+        } else {
+            match element
+                .get("string-value")
+                .or(element.get("time-value"))
+                .or(element.get("boolean-value"))
+            {
+                Some(value) if shown.is_empty() && !value.is_empty() => {
+                    cell.stored = Stored::Unshown(value.to_owned())
+                }
+                None if !is_printed && element.get("value-type").is_none() => {
+                    cell.stored = Stored::Missing
+                }
+                _ => {}
+            }
+            return cell;
+        }
+        cell.runs = vec![(shown, look.font)];
+        cell
+    }
+
+    /// A comment, a picture, a chart or a shape.
+    fn float(&mut self, element: Element<'_>) -> Result<()> {
+        let source = |name| {
+            element
+                .within(name)
+                .find_map(|own| own.get("href"))
+                .map(|path| path.trim_start_matches("./"))
+        };
+        if element.name() == "annotation" {
+            self.sheet.comments.push(text::words(element, self.styles));
+        } else if let Some(folder) = source("object") {
+            let part = format!("{folder}/content.xml");
+            let mut said = String::new();
+            if self.archive.contains(&part) {
+                let text = self.archive.text(&part)?;
+                let chart = xml::parse(&text, self.allowance.limits)?;
+                said.extend(chart.root_element().within("p").map(|own| own.words() + "\n"));
+            }
+            self.sheet.objects.push(Object::new(ObjectKind::Chart, xxh3_128(said.as_bytes())));
+        } else {
+            let before = self.sheet.objects.len() + self.sheet.captions.len();
+            for path in element
+                .within("image")
+                .chain(element.within("object-ole"))
+                .filter_map(|own| own.get("href"))
+            {
+                let digest = self.archive.digest(path.trim_start_matches("./"))?;
+                self.sheet.objects.push(Object::new(ObjectKind::Picture, digest));
+            }
+            let lines = element.within("p").map(Local::words);
+            self.sheet.captions.extend(lines.filter(|line| !line.trim().is_empty()));
+            if before == self.sheet.objects.len() + self.sheet.captions.len() {
+                self.sheet
+                    .objects
+                    .push(Object::new(ObjectKind::Drawing, xxh3_128(element.name().as_bytes())));
+            }
+        }
+        Ok(())
+    }
+}

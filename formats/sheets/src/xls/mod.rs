@@ -1,0 +1,10 @@
+//! Reads an `.xls` file ([MS-XLS]). calamine gives its values and formulas. It tells nothing of
+//! formats or of what is hidden, so those are taken from the records.
+
+mod book;
+mod globals;
+mod records;
+mod sheet;
+
+pub(crate) use book::read;
+pub(crate) use records::stream;

@@ -1,0 +1,129 @@
+//! The records of one sheet, but for the values of its cells.
+
+use onediff_model::{NodeKind, Object, ObjectKind};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use super::globals::Globals;
+use super::records::{BEGINNING, END, Record, long, records, text, word};
+use crate::error::{Result, damaged};
+use crate::look::WHITE;
+use crate::running::without_codes;
+use crate::workbook::{Area, Place, Sheet, hiding_rule};
+
+/// Formula, blank, number, label, boolean, rich label and packed number.
+const CELLS: [u16; 7] = [0x0006, 0x0201, 0x0203, 0x0204, 0x0205, 0x00D6, 0x027E];
+const SHARED_STRING: u16 = 0x00FD;
+const NUMBERS: u16 = 0x00BD;
+const BLANKS: u16 = 0x00BE;
+const ROW: u16 = 0x0208;
+const COLUMNS: u16 = 0x007D;
+const MERGES: u16 = 0x00E5;
+const HEADER: u16 = 0x0014;
+const FOOTER: u16 = 0x0015;
+const PROTECTION: u16 = 0x0012;
+const OBJECT: u16 = 0x005D;
+const OBJECT_TEXT: u16 = 0x01B6;
+const LINK: u16 = 0x01B8;
+const RULES: u16 = 0x01B0;
+const RULE: u16 = 0x01B1;
+/// The titles, labels and values of a chart.
+const CHART_WORDS: [u16; 3] = [0x100D, 0x0203, 0x0204];
+/// The kind of object that is a comment.
+const COMMENT: u16 = 0x19;
+/// In twips, and in 256ths of a character. Rows and columns no larger than this show nothing.
+const HAIRLINE_ROW: u16 = 40;
+const HAIRLINE_COLUMN: u16 = 127;
+
+/// The number of each cell's format, and of its shared string if it has one.
+pub(super) type Formats = FxHashMap<Place, (u16, Option<u32>)>;
+
+pub(super) fn read(stream: &[u8], globals: &Globals, sheet: &mut Sheet) -> Result<Formats> {
+    let mut formats = Formats::default();
+    let mut is_comment = false;
+    let mut records = records(stream).skip(1);
+    while let Some(record) = records.next() {
+        let data = record.data;
+        let number = |at| u32::from(word(data, at)) + 1;
+        let place = Place { row: number(0), column: number(2) };
+        match record.kind {
+            END => return Ok(formats),
+            BEGINNING => sheet.objects.push(chart(&mut records)),
+            SHARED_STRING => drop(formats.insert(place, (word(data, 4), Some(long(data, 6))))),
+            kind if CELLS.contains(&kind) => drop(formats.insert(place, (word(data, 4), None))),
+            NUMBERS | BLANKS => {
+                let size = if record.kind == NUMBERS { 6 } else { 2 };
+                let cells = data
+                    .get(4..data.len().saturating_sub(2))
+                    .unwrap_or_default()
+                    .chunks_exact(size);
+                for (column, cell) in (place.column..).zip(cells) {
+                    formats.insert(Place { column, ..place }, (word(cell, 0), None));
+                }
+            }
+            ROW if word(data, 12) & 0x20 != 0 || (1..=HAIRLINE_ROW).contains(&word(data, 6)) => {
+                sheet.hidden.push(Area::of_rows(place.row..=place.row));
+            }
+            COLUMNS if word(data, 8) & 1 != 0 || word(data, 4) <= HAIRLINE_COLUMN => {
+                sheet.hidden.push(Area::of_columns(number(0)..=number(2)));
+            }
+            MERGES => {
+                sheet.merges.extend(data.get(2..).unwrap_or_default().chunks_exact(8).map(area))
+            }
+            HEADER => sheet.running.push((NodeKind::Header, without_codes(&text(data, 2)))),
+            FOOTER => sheet.running.push((NodeKind::Footer, without_codes(&text(data, 2)))),
+            PROTECTION => sheet.is_protected = word(data, 0) != 0,
+            OBJECT => is_comment = word(data, 4) == COMMENT,
+            OBJECT_TEXT if is_comment => sheet.comments.push(object_text(&record)),
+            OBJECT_TEXT => sheet.captions.extend(object_text(&record).lines().map(str::to_owned)),
+            LINK => sheet.links.extend(web_address(data).map(|address| (area(data), address))),
+            RULES => sheet.backdrops.push(area(data.get(4..).unwrap_or_default())),
+            RULE if is_hiding_rule(data, globals) => {
+                sheet.objects.push(hiding_rule(xxh3_128(data)))
+            }
+            _ => {}
+        }
+    }
+    Err(damaged("a sheet is cut short"))
+}
+
+fn area(data: &[u8]) -> Area {
+    let number = |at| u32::from(word(data, at)) + 1;
+    Area { rows: number(0)..=number(2), columns: number(4)..=number(6) }
+}
+
+fn chart<'a>(records: &mut impl Iterator<Item = Record<'a>>) -> Object {
+    let mut digest = Xxh3::new();
+    for record in records.take_while(|record| record.kind != END) {
+        if CHART_WORDS.contains(&record.kind) {
+            digest.update(record.data);
+        }
+    }
+    Object::new(ObjectKind::Chart, digest.digest128())
+}
+
+/// The text is in the records that continue this one, and their fonts after it ([MS-XLS] 2.4.329).
+fn object_text(record: &Record<'_>) -> String {
+    let length = usize::from(word(record.data, 10));
+    let units =
+        record.more.iter().flat_map(|data| text(data, 0).encode_utf16().collect::<Vec<_>>());
+    String::from_utf16_lossy(&units.take(length).collect::<Vec<_>>())
+}
+
+/// It follows the class of a URL moniker, and its length ([MS-OSHARED] 2.3.7.6).
+fn web_address(link: &[u8]) -> Option<String> {
+    const MONIKER: &[u8] = b"\xE0\xC9\xEA\x79\xF9\xBA\xCE\x11\x8C\x82\x00\xAA\x00\x4B\xA9\x0B";
+    let start = link.windows(MONIKER.len()).position(|bytes| bytes == MONIKER)? + MONIKER.len() + 4;
+    let units = (start..).step_by(2).map(|at| word(link, at)).take_while(|&unit| unit != 0);
+    Some(String::from_utf16_lossy(&units.collect::<Vec<_>>()))
+}
+
+/// Whether a rule has a number format, or a font that is struck, or white on no fill
+/// ([MS-XLS] 2.5.93 and 2.5.95).
+fn is_hiding_rule(rule: &[u8], globals: &Globals) -> bool {
+    const FONT_START: usize = 12;
+    let [has_format, has_font, has_fill] = [25, 26, 29].map(|bit| long(rule, 6) >> bit & 1 != 0);
+    let is_struck = long(rule, FONT_START + 68) & !long(rule, FONT_START + 88) & 0x80 != 0;
+    let is_white = globals.palette.get(long(rule, FONT_START + 80) as usize) == Some(&WHITE);
+    has_format || has_font && (is_struck || is_white && !has_fill)
+}

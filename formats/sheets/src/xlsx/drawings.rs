@@ -1,0 +1,72 @@
+//! What floats over a sheet: pictures, charts and shapes.
+
+use onediff_model::{Limits, Object, ObjectKind};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::links::Links;
+use crate::archive::Archive;
+use crate::error::Result;
+use crate::workbook::{Sheet, residue};
+use crate::xml::{self, Element, Local};
+
+pub(super) fn read(
+    part: &str,
+    archive: &mut Archive<'_>,
+    sheet: &mut Sheet,
+    limits: &Limits,
+) -> Result<()> {
+    let links = Links::of(part, archive, limits)?;
+    let text = archive.text(part)?;
+    let drawing = xml::parse(&text, limits)?;
+    let mut waiting = vec![drawing.root_element()];
+    while let Some(element) = waiting.pop() {
+        match element.name() {
+            // The copy for programs that do not understand the choice.
+            "Fallback" => {}
+            "sp" | "cxnSp" => shape(element, sheet),
+            "blip" => {
+                let link = links.named_by(element, "embed").or(links.named_by(element, "link"));
+                let digest = archive.digest(link.map_or("", |link| &link.target))?;
+                sheet.objects.push(Object::new(ObjectKind::Picture, digest));
+            }
+            "chart" if let Some(link) = links.named_by(element, "id") => {
+                let text = archive.text(&link.target)?;
+                sheet.objects.push(chart(xml::parse(&text, limits)?.root_element()));
+            }
+            _ => waiting.extend(element.children().rev().filter(Element::is_element)),
+        }
+    }
+    // Diagrams and ink.
+    let known = ["image", "chart", "chartEx", "hyperlink"];
+    for link in links.all.iter().filter(|link| !known.contains(&&*link.kind)) {
+        sheet.objects.push(residue("drawing", archive.digest(&link.target)?));
+    }
+    Ok(())
+}
+
+fn shape(shape: Element<'_>, sheet: &mut Sheet) {
+    let lines =
+        shape.within("p").map(|line| line.within("t").map(Local::words).collect::<String>());
+    let lines: Vec<String> = lines.filter(|line| !line.trim().is_empty()).collect();
+    if shape.within("cNvPr").any(|own| own.is_on("hidden")) {
+        sheet.unseen.extend(lines);
+    } else if lines.is_empty() {
+        let form = shape.within("prstGeom").find_map(|own| own.get("prst")).unwrap_or_default();
+        sheet.objects.push(Object::new(ObjectKind::Drawing, xxh3_128(form.as_bytes())));
+    } else {
+        sheet.captions.extend(lines);
+    }
+}
+
+/// It compares by its kinds of plot, its titles and its values.
+fn chart(chart: Element<'_>) -> Object {
+    let said = chart.descendants().filter_map(|element| match element.name() {
+        "t" => element.text().map(str::to_owned),
+        // Programs write 4.4 with different numbers of digits.
+        "v" => {
+            element.text().map(|text| text.parse().map_or(text.to_owned(), crate::numbers::general))
+        }
+        name => name.ends_with("Chart").then(|| name.to_owned()),
+    });
+    Object::new(ObjectKind::Chart, xxh3_128(said.collect::<Vec<_>>().join("\n").as_bytes()))
+}

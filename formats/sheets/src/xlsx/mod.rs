@@ -1,0 +1,10 @@
+//! Reads an `.xlsx` file (ECMA-376-1, 18).
+
+mod book;
+mod cells;
+mod drawings;
+mod links;
+mod sheet;
+mod styles;
+
+pub(crate) use book::read;

@@ -1,0 +1,140 @@
+//! One sheet's part, and the parts that hang on it.
+
+use onediff_model::NodeKind;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::cells::{Shared, read_rows};
+use super::drawings;
+use super::links::Links;
+use crate::archive::Archive;
+use crate::error::Result;
+use crate::running::without_codes;
+use crate::sight::unshifting;
+use crate::workbook::{Allowance, Area, LAST_COLUMN, LAST_ROW, Place, Sheet, hiding_rule, residue};
+use crate::xml::{self, Element, Local};
+
+/// In characters. A column this narrow shows nothing.
+const HAIRLINE_COLUMN: f64 = 0.5;
+
+/// Settings for editing and printing, and pointers to parts that are read by their relationships.
+const UNSEEN_ELEMENTS: &str = "AlternateContent autoFilter cellWatches colBreaks controls \
+    customProperties customSheetViews dataConsolidate dataValidations dimension drawing extLst \
+    ignoredErrors legacyDrawing legacyDrawingHF oleObjects pageMargins pageSetup phoneticPr picture \
+    printOptions protectedRanges rowBreaks scenarios sheetCalcPr sheetFormatPr sheetPr sheetViews \
+    smartTags sortState tableParts webPublishItems";
+/// The frames of comments, the printer's settings, and what only defines cells that are read.
+const UNSEEN_PARTS: &str = "customProperty hyperlink pivotTable printerSettings queryTable \
+    threadedComment vmlDrawing";
+
+pub(super) fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}
+
+pub(super) fn read(
+    part: &str,
+    archive: &mut Archive<'_>,
+    shared: &Shared,
+    sheet: &mut Sheet,
+    allowance: &mut Allowance<'_>,
+) -> Result<()> {
+    let limits = allowance.limits;
+    let links = Links::of(part, archive, limits)?;
+    let text = archive.text(part)?;
+    for element in xml::parse(&text, limits)?.root_element().elements() {
+        match element.name() {
+            "sheetData" => read_rows(element, shared, sheet, allowance)?,
+            "cols" => sheet.hidden.extend(element.elements().filter_map(hidden_columns)),
+            "mergeCells" => sheet.merges.extend(element.elements().filter_map(area)),
+            "sheetProtection" => sheet.is_protected = element.is_on("sheet"),
+            "conditionalFormatting" => rules(element, shared, sheet),
+            "headerFooter" => running_lines(element, sheet),
+            "hyperlinks" => {
+                for link in element.elements() {
+                    let Some(target) = links.named_by(link, "id") else { continue };
+                    allowance.write(target.target.len())?;
+                    sheet.links.extend(area(link).map(|area| (area, target.target.clone())));
+                }
+            }
+            name if is_among(name, UNSEEN_ELEMENTS) => {}
+            _ => sheet.objects.push(residue("", element.digest())),
+        }
+    }
+    for link in links.all.iter().filter(|link| !is_among(&link.kind, UNSEEN_PARTS)) {
+        match link.kind.as_str() {
+            "drawing" => drawings::read(&link.target, archive, sheet, limits)?,
+            "comments" => {
+                let text = archive.text(&link.target)?;
+                let comments = xml::parse(&text, limits)?;
+                let texts = comments
+                    .root_element()
+                    .within("text")
+                    .map(|text| shared.styles.rich_text(text));
+                sheet.comments.extend(
+                    texts.map(|runs| runs.into_iter().map(|(words, _)| words).collect::<String>()),
+                );
+            }
+            "table" => {
+                let text = archive.text(&link.target)?;
+                sheet.backdrops.extend(area(xml::parse(&text, limits)?.root_element()));
+            }
+            kind => {
+                if kind == "image" {
+                    sheet.backdrops.push(Area::new(
+                        Place::default(),
+                        Place { row: LAST_ROW, column: LAST_COLUMN },
+                    ));
+                }
+                let description =
+                    if kind == "ctrlProp" { "form control" } else { "part of the file" };
+                sheet.objects.push(residue(description, archive.digest(&link.target)?));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn area(element: Element<'_>) -> Option<Area> {
+    Area::parse(element.get("ref")?)
+}
+
+fn hidden_columns(columns: Element<'_>) -> Option<Area> {
+    let is_hairline = columns.number::<f64>("width").is_some_and(|width| width < HAIRLINE_COLUMN);
+    let area = Area::of_columns(columns.number("min")?..=columns.number("max")?);
+    (columns.is_on("hidden") || is_hairline).then_some(area)
+}
+
+/// Rules are not worked out. One that can alter what a cell says compares by its condition.
+fn rules(rules: Element<'_>, shared: &Shared, sheet: &mut Sheet) {
+    sheet
+        .backdrops
+        .extend(rules.get("sqref").unwrap_or_default().split(' ').filter_map(Area::parse));
+    for rule in rules.elements() {
+        let format =
+            rule.number("dxfId").and_then(|at: usize| *shared.styles.weighty_rules.get(at)?);
+        if let Some(format) = format {
+            let mut condition = rule
+                .get("operator")
+                .filter(|_| rule.get("type") == Some("cellIs"))
+                .unwrap_or_default()
+                .to_owned();
+            condition.extend(rule.all("formula").map(|formula| unshifting(&formula.words())));
+            sheet.objects.push(hiding_rule(format ^ xxh3_128(condition.as_bytes())));
+        }
+    }
+}
+
+fn running_lines(lines: Element<'_>, sheet: &mut Sheet) {
+    for line in lines.elements() {
+        let name = line.name();
+        let is_shown = name.starts_with("odd")
+            || lines.is_on(if name.starts_with("even") {
+                "differentOddEven"
+            } else {
+                "differentFirst"
+            });
+        if is_shown {
+            let kind = if name.ends_with("Header") { NodeKind::Header } else { NodeKind::Footer };
+            sheet.running.push((kind, without_codes(&line.words())));
+        }
+    }
+}
