@@ -2,4 +2,9 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } }];
+export default [
+  js.configs.recommended,
+  { files: ["formats/**/*.js", "tests/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["bindings/**/*.js", "web/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+];

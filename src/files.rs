@@ -76,7 +76,8 @@ impl Files {
 
     /// With `is_confidential`, nobody but its owner can read the file, from the moment that it is
     /// made.
-    pub(crate) fn stage_as(
+    #[doc(hidden)]
+    pub fn stage_as(
         &mut self,
         path: &Path,
         bytes: &[u8],

@@ -65,6 +65,18 @@ impl<'a> Probe<'a> {
             Kind::Workbook => {
                 Some("this is a workbook, and this build has no `sheets` feature; save it as PDF")
             }
+            _ if matches!(
+                self.bytes,
+                [0x89, b'P', b'N', b'G', ..]
+                    | [0xFF, 0xD8, 0xFF, ..]
+                    | [b'I', b'I', b'*', 0, ..]
+                    | [b'M', b'M', 0, b'*', ..]
+            ) =>
+            {
+                Some(
+                    "this is a picture, and this build cannot recognise scans; compare it with the onediff command",
+                )
+            }
             // A failed download leaves an error page under the document's name.
             _ if self.is_named(&DOCUMENT_ENDINGS) => Some(
                 "the file is named as an Office file or a PDF but is neither; download it again, or \
@@ -75,9 +87,14 @@ impl<'a> Probe<'a> {
     }
 }
 
-/// One that cannot be listed is left to the Word reader, which says how it is damaged.
+/// One that cannot be listed is left to the likelier reader, which says how it is damaged.
 fn kind_of_archive(bytes: &[u8]) -> Kind {
-    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Kind::Word };
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else {
+        let is_workbook = ["xl/work", "opendocument.spreadsheet"]
+            .iter()
+            .any(|name| memmem::find(bytes, name.as_bytes()).is_some());
+        return if is_workbook { Kind::Workbook } else { Kind::Word };
+    };
     let names: Vec<String> =
         archive.file_names().flatten().map(|name| name.replace('\\', "/").to_lowercase()).collect();
     let has = |ending: &str| names.iter().any(|name| name.ends_with(ending));
@@ -114,7 +131,7 @@ fn kind_of_compound(bytes: &[u8]) -> Kind {
     }
     let Ok(mut file) = cfb::CompoundFile::open(Cursor::new(bytes)) else {
         return Kind::Refused(
-            "this is a damaged binary Office file; download it again, or save it as .docx",
+            "this is a damaged binary Office file; download it again, or save it as .docx or .xlsx",
         );
     };
     let mut header = [0; 12];

@@ -45,8 +45,17 @@ pub fn compare_files(
 /// # Ok::<(), onediff::Error>(())
 /// ```
 pub fn compare_bytes(old: &[u8], new: &[u8], options: &Options) -> Result<Redline, Error> {
-    let read = |name: &str, bytes: &[u8]| Input::begin_bytes(name, bytes.to_vec(), options);
-    let (old, new) = rayon::join(|| read("old", old), || read("new", new));
+    compare_named_bytes(("old", old.to_vec()), ("new", new.to_vec()), options)
+}
+
+/// As [`compare_bytes`], with the name that reports and errors give each file.
+pub fn compare_named_bytes(
+    old: (&str, Vec<u8>),
+    new: (&str, Vec<u8>),
+    options: &Options,
+) -> Result<Redline, Error> {
+    let read = |(name, bytes)| Input::begin_bytes(name, bytes, options);
+    let (old, new) = rayon::join(|| read(old), || read(new));
     finish_and_compare(old?, new?, options)
 }
 

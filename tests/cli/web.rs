@@ -85,6 +85,13 @@ fn words_are_hidden_only_where_no_screen_shows_them() {
         ("<p style='position:absolute;left:-9999px'>Void", false),
         ("<style>.x{display:none!important}</style><p class=x style='display:block'>Void", false),
         ("<dialog>Void</dialog>", false),
+        ("<style>@layer a{.x{display:none}}</style><p class=x>Void", false),
+        ("<p style='clip:rect(0,0,0,0)'>Void", false),
+        (
+            "<style>.x{display:none}@media (min-width:9px){.x{display:flex}}</style><p class=x>Void",
+            true,
+        ),
+        ("<select><option>Valid<option selected>Void</select>", true),
     ] {
         desk.write("page.html", format!("<p>A fee.</p>{markup}"));
         let text = desk.ok("read page.html");

@@ -256,6 +256,42 @@ fn a_workbook_in_a_word_file_is_compared_cell_by_cell_as_far_as_the_page_shows_i
     desk.write("b.docx", file("275"));
     desk.ok("compare a.docx b.docx -o out.docx -o out.pdf -o out.json");
     assert!(!desk.text("out.json").contains("Zq"));
+    for command in ["clean b.docx", "compare a.docx b.docx --clean"] {
+        desk.ok(&format!("{command} -o theirs.docx"));
+        assert!(!desk.ok("read theirs.docx").contains("Zq"), "{command}");
+    }
+}
+
+#[test]
+fn a_cell_that_reaches_further_is_blacked_out_or_loses_its_sign_has_changed() {
+    let file = |after: &str, cell: &str, edit: (&str, &str)| {
+        let mut parts = parts(&[(
+            "Fees",
+            rows(&["Role|Cap", &format!("Partner|{cell}"), "Clerk", "Intern|7"]) + after,
+        )]);
+        parts.iter_mut().for_each(|(_, part)| *part = part.replace(edit.0, edit.1));
+        packed(&parts)
+    };
+    let plain = |after: &str| file(after, "5", ("", ""));
+    let rule = |cell| {
+        format!(
+            r#"<conditionalFormatting sqref="{cell}"><cfRule dxfId="0"/></conditionalFormatting>"#
+        )
+    };
+    let formatted = |value: &str, code| file("", &format!("{value}@6"), (";;;", code));
+    for (old, new) in [
+        (plain(""), plain(r#"<mergeCells><mergeCell ref="B2:B3"/></mergeCells>"#)),
+        (plain(&rule("B2")), plain(&rule("B4"))),
+        (plain(""), file("", "5@8", (r#"<fgColor rgb="FFFFFF00"/>"#, ""))),
+        (formatted("-5", "0;[Red]0"), formatted("5", "0;[Red]0")),
+        (plain(""), formatted("5", "[White]0")),
+    ] {
+        let redline = compare_bytes(&old, &new, &Options::default()).unwrap();
+        assert!(redline.changes().iter().any(|change| change.substantive), "{}", text(new));
+    }
+    for (value, shown) in [("1.005", "\t1.01\n"), ("-0.001", "\t0.00\n")] {
+        assert!(text(formatted(value, "0.00")).contains(shown), "{value}");
+    }
 }
 
 #[test]

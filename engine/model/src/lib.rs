@@ -27,7 +27,7 @@ pub use document::{
     COLUMNS_SKIPPED, CROSSED_OUT, CUT_OFF, Colour, DARK_PAGE, Document, FIGURE_ORDER, FORMULA,
     Formatting, HEADED_BY, Height, LABEL_LOOK, LAYOUT, LINE_END_HYPHEN, Label, MARK, MERGED, Node,
     NodeId, NodeKind, OBJECT, OUT_OF_ORDER, OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind,
-    Origin, PLACING_ATTRIBUTES, Pages, PixelSource, Pixels, SHEET, SHEET_COLUMN, SHEET_ROW,
+    Origin, PLACING_ATTRIBUTES, Pages, PixelSource, Pixels, RULE, SHEET, SHEET_COLUMN, SHEET_ROW,
     STORED_DATE, STORED_VALUE, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style,
     StyleId, TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST, Withheld, column_number, spelled_label,
     symbol_character, typed_label,

@@ -37,6 +37,10 @@ pub fn decrypt(bytes: &[u8], password: Option<&str>) -> Result<Vec<u8>> {
 /// A Word file that needs `password`, encrypted as Word 2013 and later do it: with AES-256 and a
 /// random key.
 pub fn encrypt(bytes: &[u8], password: &str) -> Result<Vec<u8>> {
+    // The library dates the file's parts to 1601, which WebAssembly's clock cannot express.
+    if cfg!(target_family = "wasm") {
+        return Err(Error::NotEncrypted("WebAssembly cannot give a Word file a password".into()));
+    }
     msoffice_crypto::encrypt_ooxml(bytes, password)
         .map_err(|refusal| Error::NotEncrypted(refusal.into()))
 }

@@ -74,6 +74,13 @@ impl<'a> Digest<'a> {
 
     /// Where a change is. Deleted words say so if their number now names another clause.
     pub fn place(&self, change: &Change) -> String {
+        let side = if change.new.is_some() { Side::New } else { Side::Old };
+        let document = self.comparison.document(side);
+        let cell =
+            document.sheet_cell_at(change.spans[side].start).filter(|_| change.subject.is_some());
+        if let Some(address) = cell.and_then(|cell| document.cell_address(cell)) {
+            return address;
+        }
         let place = english::place(change);
         if change.new.is_none() && self.renumbered.contains(&place) {
             english::old_place(&place)

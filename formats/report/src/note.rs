@@ -140,9 +140,13 @@ impl<'a> Digest<'a> {
     fn entry(&self, changes: &[&Change], mut text: Vec<Run>) -> Entry {
         let change = changes[0];
         text.extend(self.byline(changes));
-        let name = opening(change.subject.as_deref().unwrap_or(heading(change)), NAME_CHARACTERS)
+        let place = self.place(change);
+        let name = change.subject.as_deref().unwrap_or(heading(change));
+        // The subject of a workbook's cell opens with its place.
+        let own = name.strip_prefix(&place).filter(|_| place.contains('!'));
+        let name = opening(own.map_or(name, |own| own.trim_start_matches(", ")), NAME_CHARACTERS)
             .into_owned();
-        Entry { link: Some(change.id), place: self.place(change), name, text }
+        Entry { link: Some(change.id), place, name, text }
     }
 
     /// A cell's row and column say what its value is. Elsewhere the words around it do.
@@ -210,10 +214,9 @@ impl<'a> Digest<'a> {
         text.extend(unit.changes.iter().find_map(|change| aside(change)));
         let mut entry = self.entry(&unit.changes, text);
         if unit.kind == UnitKind::Row {
-            let cell = document.sheet_cell_at(first.spans[unit.side].start);
-            let address = cell.and_then(|cell| document.cell_address(cell));
-            entry.name =
-                opening(address.as_deref().unwrap_or(heading(first)), NAME_CHARACTERS).into_owned();
+            let is_of_sheet = document.sheet_cell_at(first.spans[unit.side].start).is_some();
+            entry.name = opening(if is_of_sheet { "" } else { heading(first) }, NAME_CHARACTERS)
+                .into_owned();
         }
         entry
     }

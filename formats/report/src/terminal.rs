@@ -77,8 +77,7 @@ pub fn numbered_list(comparison: &Comparison) -> String {
         let mut runs = digest.in_context(change, Extent { around: CONTEXT, own: LISTED });
         runs.extend(digest.byline(&[change]));
         let (number, kind) = (change.id + 1, kind_name(change));
-        let place = Some(digest.place(change)).filter(|place| !place.is_empty());
-        let place = printable(&place.or(change.subject.clone()).unwrap_or_default()).into_owned();
+        let place = printable(&digest.place(change)).into_owned();
         let line = format!(
             "{TITLE}{number:width$}{TITLE:#}  {place:PLACE_WIDTH$} {kind:10} {}",
             drawn(runs)

@@ -88,6 +88,21 @@ impl Workbook {
         }
     }
 
+    fn is_in_view(&self, sheet: usize, cell: &Cell) -> bool {
+        sheet == self.active_sheet
+            && self.window.as_ref().is_none_or(|window| window.contains(cell.place))
+    }
+
+    /// Whether an embedded workbook has comments or hidden cells, or cells beyond its view. An icon
+    /// is there to be opened, so it has none of the last kind.
+    pub fn keeps_secrets(&self, is_icon: bool) -> bool {
+        self.sheets.iter().enumerate().any(|(position, sheet)| {
+            !sheet.unseen.is_empty()
+                || !sheet.comments.is_empty()
+                || !is_icon && sheet.cells.iter().any(|cell| !self.is_in_view(position, cell))
+        })
+    }
+
     /// Adds the cells that a page shows of an embedded workbook: none if it `is_icon`. Gives the
     /// rest, which is hidden text.
     pub fn set_embedded(
@@ -98,17 +113,13 @@ impl Workbook {
     ) -> Result<Vec<String>, Exceeded> {
         let mut unseen = Vec::new();
         for (position, sheet) in self.sheets.iter().enumerate() {
-            let is_on_page = |cell: &&Cell| {
-                !is_icon
-                    && position == self.active_sheet
-                    && self.window.as_ref().is_none_or(|window| window.contains(cell.place))
-            };
+            let is_on_page = |cell: &&Cell| !is_icon && self.is_in_view(position, cell);
             let (shown, rest): (Vec<&Cell>, Vec<&Cell>) = sheet.cells.iter().partition(is_on_page);
             Setter::new(builder, limits).table(sheet, &shown)?;
             unseen.extend(lines(&Vec::from_iter(
                 rest.iter().map(|cell| (cell.place.row, cell.text())),
             )));
-            unseen.extend(sheet.unseen.iter().cloned());
+            unseen.extend(sheet.unseen.iter().chain(&sheet.comments).cloned());
         }
         Ok(unseen)
     }

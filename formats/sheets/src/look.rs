@@ -40,6 +40,8 @@ pub(crate) struct Look {
     pub fill: Option<Colour>,
     /// Whether its formula cannot be seen once the sheet is protected.
     pub hides_formula: bool,
+    /// By a diagonal line.
+    pub is_crossed_out: bool,
 }
 
 impl Font {

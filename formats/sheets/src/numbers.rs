@@ -1,8 +1,9 @@
 //! Shows a value as its number format says (ECMA-376-1, 18.8.31).
 
+use onediff_model::Colour;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use crate::look::Font;
+use crate::look::{Font, WHITE};
 use crate::workbook::{Run, Stored};
 
 /// Excel allows no longer code.
@@ -18,6 +19,8 @@ pub(crate) struct Format {
     /// The code, if it could not be understood.
     unknown: Option<String>,
     has_days: bool,
+    /// The colour that it gives to numbers above zero, below it, and to zero.
+    inks: [Option<Colour>; 3],
     options: FormatOptions,
 }
 
@@ -25,8 +28,10 @@ pub(crate) struct Format {
 /// them, so it is given as ISO 8601 has it.
 fn built_in(id: u32) -> &'static str {
     match id {
-        5 | 6 | 42 => "$#,##0;($#,##0)",
-        7 | 8 | 44 => "$#,##0.00;($#,##0.00)",
+        5 | 6 => "$#,##0;($#,##0)",
+        7 | 8 => "$#,##0.00;($#,##0.00)",
+        42 => "$#,##0;$(#,##0)",
+        44 => "$#,##0.00;$(#,##0.00)",
         41 => "#,##0;(#,##0)",
         43 => "#,##0.00;(#,##0.00)",
         14 | 27..=31 | 34..=36 | 50..=58 => "yyyy-mm-dd",
@@ -40,6 +45,8 @@ impl Format {
     /// `code` is the file's own for this `id`.
     pub fn new(id: u32, code: Option<&str>, counts_from_1904: bool) -> Format {
         let code = code.filter(|_| !matches!(id, 14 | 22)).unwrap_or(built_in(id));
+        // The years of Japan's eras are not worked out.
+        let code = if code.contains("ge") && code.contains("[$-") { built_in(14) } else { code };
         let is_general = code.is_empty() || code.eq_ignore_ascii_case("general") || code == "@";
         // A code for text alone is the fourth section of a whole one.
         let is_for_text = code.contains('@') && !code.contains(';');
@@ -50,7 +57,9 @@ impl Format {
         let lowered = code.to_lowercase();
         let date_system =
             if counts_from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
+        let sections: Vec<&str> = lowered.split(';').collect();
         Format {
+            inks: [0, 1, 2].map(|at| ink(sections.get(at).unwrap_or(&sections[0]))),
             unknown: (!is_general && parsed.is_none())
                 .then(|| code.chars().take(LONGEST_CODE).collect()),
             has_days: parsed.as_ref().is_some_and(NumberFormat::is_date_format)
@@ -64,12 +73,20 @@ impl Format {
         let is_no_day = !(0.0..END_OF_DAYS).contains(&value);
         let shown = match &self.parsed {
             Some(format) if !(is_no_day && format.is_date_format()) => {
-                format.format(value, &self.options)
+                format.format(past_the_half(value), &self.options)
             }
             _ => general(value),
         };
         // Accounting formats pad a figure to line it up.
-        let shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+        if shown.starts_with('-')
+            && shown.contains('0')
+            && !shown.contains(|c| matches!(c, '1'..='9'))
+        {
+            shown.remove(0);
+        }
+        let section = if value == 0.0 { 2 } else { usize::from(value < 0.0) };
+        let font = Font { ink: self.inks[section].or(font.ink), ..font };
         let stored = match &self.unknown {
             Some(code) => Stored::Rounded(format!("{} as {code}", exact(value))),
             None if self.has_days && !is_no_day && !shown.is_empty() => date(
@@ -94,6 +111,16 @@ impl Format {
             _ => (runs, Stored::Text),
         }
     }
+}
+
+fn ink(section: &str) -> Option<Colour> {
+    let inks = [("[white]", WHITE), ("[color2]", WHITE), ("[red]", [0xFF, 0, 0])];
+    inks.into_iter().find_map(|(name, ink)| section.contains(name).then_some(ink))
+}
+
+/// 1.005 is stored as a little less, and spreadsheets still round it up.
+fn past_the_half(value: f64) -> f64 {
+    if value.fract() == 0.0 { value } else { value * (1.0 + 2.0 * f64::EPSILON) }
 }
 
 /// From `2027-03-01T09:00:00` or the like.
@@ -122,7 +149,9 @@ pub(crate) fn behind(value: f64, shown: &str) -> Stored {
     let exact = exact(value);
     if shown.is_empty() && value != 0.0 {
         Stored::Unshown(exact)
-    } else if digits(&exact) == digits(shown) || shown.contains(':') {
+    } else if value < 0.0 && !shown.contains(['-', '−', '(']) {
+        Stored::Rounded(exact)
+    } else if digits(&exact) == digits(shown) || shown.contains(':') || shown == "TRUE" {
         // A time of day is a fraction that has none of its digits.
         Stored::Number
     } else {

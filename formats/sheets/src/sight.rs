@@ -30,8 +30,13 @@ pub(crate) fn settle(sheet: &mut Sheet, allowance: &mut Allowance<'_>) -> Result
     }
     for area in &sheet.merges {
         for at in positions(&cells, area, allowance)? {
-            cells[at].last_column = Some(*area.columns.end());
+            cells[at].merged = Some(area.clone());
             covers[at].is_hidden |= cells[at].place != area.first();
+        }
+    }
+    for area in &sheet.ruled {
+        for at in positions(&cells, area, allowance)? {
+            cells[at].is_ruled = true;
         }
     }
     for (area, address) in &sheet.links {
@@ -58,6 +63,7 @@ pub(crate) fn settle(sheet: &mut Sheet, allowance: &mut Allowance<'_>) -> Result
         sheet.unseen.extend(sheet.objects.drain(..).map(|object| format!("{:x}", object.digest)));
     }
     sheet.unseen.extend(lines(&unseen));
+    sheet.unseen.retain(|line| !line.trim().is_empty());
     Ok(())
 }
 
@@ -80,6 +86,7 @@ fn take_unseen(cell: &mut Cell, cover: Cover, is_protected: bool) -> String {
     let ground = cell.look.fill.or((!cover.has_backdrop).then_some(WHITE));
     // LibreOffice saves these two values as formulas.
     cell.formula.take_if(|formula| matches!(formula.trim_end_matches("()"), "=TRUE" | "=FALSE"));
+    cell.runs.iter_mut().for_each(|(_, font)| font.is_struck |= cell.look.is_crossed_out);
     let mut words = String::new();
     cell.runs.retain(|(text, font)| {
         let is_unseen = cover.is_hidden

@@ -3,14 +3,14 @@
 
 use onediff_model::{
     Attributes, AttributesId, Block, Builder, COLOURS, Colour, Exceeded, FORMULA, HEADED_BY, Label,
-    Limits, NodeId, NodeKind, OUT_OF_ORDER, Object, ObjectKind, SHEET, SHEET_COLUMN, SHEET_ROW,
-    STORED_DATE, STORED_VALUE, StyleId,
+    Limits, MERGED, NodeId, NodeKind, OUT_OF_ORDER, Object, ObjectKind, RULE, SHEET, SHEET_COLUMN,
+    SHEET_ROW, STORED_DATE, STORED_VALUE, StyleId,
 };
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::look::{Font, colour_names};
-use crate::workbook::{Cell, Place, Sheet, Stored};
+use crate::workbook::{Area, Cell, Place, Sheet, Stored};
 
 /// "1.5" in a cell is a figure, and no clause's number.
 const UNLABELLED: Label<'static> = Label::Typed(0);
@@ -31,6 +31,7 @@ impl<'b> Setter<'b> {
     pub fn name(&mut self, sheet: &Sheet, is_out_of_order: bool) {
         let heading = Block { label: UNLABELLED, heading: Some(0), ..Block::default() };
         let node = self.builder.open_block(heading);
+        self.builder.add_attribute(node, SHEET, &sheet.name);
         if is_out_of_order {
             self.builder.add_attribute(node, OUT_OF_ORDER, "yes");
         }
@@ -57,7 +58,8 @@ impl<'b> Setter<'b> {
         for (index, row) in rows.iter().enumerate() {
             let follows_gap =
                 index == 0 || numbers[index - 1] + 1 < numbers[index] || rows[index - 1].len() < 2;
-            let is_heading = follows_gap && is_heading(row, headings.map(|(_, width)| width));
+            let is_heading = follows_gap
+                && is_heading(row, rows.get(index + 1).copied(), headings.map(|(_, width)| width));
             let mut attributes = vec![(SHEET_ROW.to_owned(), numbers[index].to_string())];
             let is_remark = follows_gap && row.len() == 1;
             if let Some((node, _)) = headings.filter(|_| !is_heading && !is_remark) {
@@ -69,14 +71,20 @@ impl<'b> Setter<'b> {
                 headings = Some((node, row.len()));
             }
             self.limits.check_nodes(node.index())?;
-            self.row(row, &columns, &shading);
+            self.row(row, numbers.get(index + 1).copied(), &columns, &shading);
             self.builder.close();
         }
         self.builder.close();
         Ok(())
     }
 
-    fn row(&mut self, row: &[&Cell], mut columns: &[u32], shading: &FxHashMap<Place, Colour>) {
+    fn row(
+        &mut self,
+        row: &[&Cell],
+        next_row: Option<u32>,
+        mut columns: &[u32],
+        shading: &FxHashMap<Place, Colour>,
+    ) {
         let mut filled = row.iter().peekable();
         while let Some(&column) = columns.first() {
             let mut blank =
@@ -85,15 +93,25 @@ impl<'b> Setter<'b> {
             let cell =
                 filled.next_if(|cell| cell.place.column == column).map_or(&blank, |cell| cell);
             let next = filled.peek().map_or(u32::MAX, |next| next.place.column);
-            let last = cell.last_column.unwrap_or(column).clamp(column, next - 1);
+            let last = cell
+                .merged
+                .as_ref()
+                .map_or(column, |area| *area.columns.end())
+                .clamp(column, next - 1);
             let width = columns.partition_point(|&own| own <= last);
-            self.cell(cell, width as u16);
+            // A merge means something only if it covers other rows or columns that have words.
+            let covers_row = |area: &Area| next_row.is_some_and(|next| area.rows.contains(&next));
+            self.cell(
+                cell,
+                width as u16,
+                cell.merged.as_ref().filter(|area| width > 1 || covers_row(area)),
+            );
             columns = &columns[width..];
         }
     }
 
-    fn cell(&mut self, cell: &Cell, width: u16) {
-        let attributes = self.attributes(cell);
+    fn cell(&mut self, cell: &Cell, width: u16, merged: Option<&Area>) {
+        let attributes = self.attributes(cell, merged);
         self.builder.open_cell(width, attributes);
         self.builder.open_block(Block { label: UNLABELLED, ..Block::default() });
         if cell.stored == Stored::Missing {
@@ -120,7 +138,7 @@ impl<'b> Setter<'b> {
         self.builder.style(style)
     }
 
-    fn attributes(&mut self, cell: &Cell) -> AttributesId {
+    fn attributes(&mut self, cell: &Cell, merged: Option<&Area>) -> AttributesId {
         let stored = match &cell.stored {
             Stored::Date(date) => Some((STORED_DATE, date.clone())),
             // Programs differ in the last digits of what they work out.
@@ -130,7 +148,12 @@ impl<'b> Setter<'b> {
         let ink = cell.runs.first().and_then(|(_, font)| font.ink);
         let colours = colour_names(ink, cell.look.fill).map(|names| (COLOURS, names));
         let formula = cell.formula.clone().map(|formula| (FORMULA, formula));
-        let own = [stored, colours, formula].into_iter().flatten();
+        let merged = merged.map(|Area { rows, columns }| {
+            let [first, last] = [*columns.start(), *columns.end()].map(letters);
+            (MERGED, format!("{first}{}:{last}{}", rows.start(), rows.end()))
+        });
+        let rule = cell.is_ruled.then(|| (RULE, "may strike, hide or reformat it".to_owned()));
+        let own = [stored, colours, formula, merged, rule].into_iter().flatten();
         let mut attributes: Attributes =
             own.map(|(name, value)| (name.to_owned(), value)).collect();
         let is_plain = attributes.is_empty();
@@ -163,12 +186,17 @@ impl<'b> Setter<'b> {
 
 /// Whether a row after a gap names the columns below it. A sheet may open with "Client: Acme", and
 /// may hold several tables. `width` is that of the headings so far.
-fn is_heading(row: &[&Cell], width: Option<usize>) -> bool {
-    let is_text = row.iter().all(|cell| cell.stored == Stored::Text);
+fn is_heading(row: &[&Cell], next: Option<&[&Cell]>, width: Option<usize>) -> bool {
+    let is_name = |cell: &&Cell| {
+        cell.stored == Stored::Text || matches!(cell.text().parse(), Ok(1990..=2100))
+    };
+    let is_text = row.iter().all(is_name);
     let is_bold = row.iter().all(|cell| cell.runs.iter().all(|(_, font)| font.is_bold));
     let is_wider = width.is_none_or(|width| row.len() > width);
+    let tops_figures = next.is_some_and(|next| !next.iter().all(is_name));
     let is_total = row.iter().any(|cell| cell.formula.is_some());
-    row.len() > 1 && !is_total && (is_text && is_bold || is_wider && (is_text || is_bold))
+    let is_set_off = is_text && (is_bold || is_wider || tops_figures) || is_bold && is_wider;
+    row.len() > 1 && !is_total && is_set_off
 }
 
 /// The colours of the empty cells in these rows and columns.

@@ -41,6 +41,8 @@ pub(crate) struct Sheet {
     pub links: Vec<(Area, String)>,
     /// Where a table's style or a rule may colour the ground, so that white words may show.
     pub backdrops: Vec<Area>,
+    /// Where a rule may strike, hide or reformat what a cell says.
+    pub ruled: Vec<Area>,
     pub comments: Vec<String>,
     /// Headers and footers.
     pub running: Vec<(NodeKind, String)>,
@@ -64,8 +66,8 @@ pub(crate) struct Cell {
     pub formula: Option<String>,
     pub look: Look,
     pub link: Option<String>,
-    /// The last column that it covers, if it is merged.
-    pub last_column: Option<u32>,
+    pub merged: Option<Area>,
+    pub is_ruled: bool,
 }
 
 /// What a cell holds behind what it shows.

@@ -56,7 +56,7 @@ const BLOCKS: [&str; 38] = [
 /// What these hold is on no page.
 const UNPRINTED: [&str; 7] = ["head", "script", "style", "template", "title", "noscript", "xml"];
 /// These show something that is not read, and compare by their markup.
-const OPAQUE: [&str; 6] = ["svg", "math", "canvas", "video", "audio", "select"];
+const OPAQUE: [&str; 7] = ["svg", "math", "canvas", "video", "audio", "meter", "progress"];
 /// These show another file.
 const FRAMES: [&str; 4] = ["iframe", "frame", "object", "embed"];
 /// The tags within a line that Markdown's writers use.
@@ -140,7 +140,9 @@ pub(crate) fn is_placeholder(markup: &str) -> bool {
 fn colour(stated: &str) -> String {
     let plain = stated.to_lowercase().replace([' ', ','], "");
     match &*plain {
-        "#fff" | "#ffffff" | "rgb(255255255)" => "white".to_owned(),
+        "#fff" | "#ffffff" | "rgb(255255255)" | "rgba(2552552551)" | "hsl(00%100%)" => {
+            "white".to_owned()
+        }
         "#000" | "#000000" | "rgb(000)" => "black".to_owned(),
         _ => plain,
     }
@@ -272,6 +274,14 @@ impl<'p> Reader<'p> {
             "br" => self.writer.break_line(),
             "img" => self.picture(element, &context),
             "input" => self.input(element, &context),
+            "select" => {
+                let options =
+                    || element.descendent_elements().filter(|own| own.value().name() == "option");
+                let mut chosen: Vec<_> =
+                    options().filter(|own| own.attr("selected").is_some()).collect();
+                chosen.extend(options().next().filter(|_| chosen.is_empty()));
+                chosen.into_iter().try_for_each(|option| self.children(option, &context))?;
+            }
             "table" => self.table(element, &context)?,
             _ if is_opaque || OPAQUE.contains(&name) || FRAMES.contains(&name) => {
                 self.has_frames |= FRAMES.contains(&name);

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use scraper::{ElementRef, Html, Selector};
 
 /// The properties that can hide, strike, number or add words.
-const WEIGHTY: [&str; 17] = [
+const WEIGHTY: [&str; 18] = [
+    "clip",
     "font",
     "height",
     "max-height",
@@ -29,7 +30,7 @@ const MOST_TRIALS: usize = 20_000_000;
 /// The weighty properties of the elements that have any, by their address.
 pub(crate) struct Sheets {
     by_element: FxHashMap<usize, Vec<Declaration>>,
-    /// The rules that there was no time to apply.
+    /// The rules that are not applied, and may alter what the page says.
     pub unapplied: String,
 }
 
@@ -100,6 +101,18 @@ fn rules(sheet: &str) -> Vec<(&str, &str)> {
 fn rules_for_screens(sheet: &str) -> impl Iterator<Item = (&str, &str)> {
     let each = rules(sheet).into_iter().flat_map(|(selector, body)| match selector {
         "@media screen" | "@media all" | "@media only screen" => rules(body),
+        _ if selector.starts_with("@layer") => rules(body),
+        // Words that some screens show are not hidden.
+        _ if selector.starts_with("@media") && !selector.contains("print") => {
+            let shows = |body| {
+                declarations(body, [0; 2]).any(|own| own.name == "display" && own.value != "none")
+            };
+            rules(body)
+                .into_iter()
+                .filter(|(_, body)| shows(body))
+                .map(|(own, _)| (own, "display: block"))
+                .collect()
+        }
         _ => vec![(selector, body)],
     });
     let own = each.filter(|(selector, _)| !selector.starts_with('@'));
@@ -121,6 +134,12 @@ impl Sheets {
         for (selector, body) in rules_for_screens(&text) {
             let specificity = [selector.matches('#').count(), selector.matches(['.', '[']).count()];
             let (own, side) = without_pseudo_element(selector);
+            // Counters are not worked out, so the rules that set them compare as they are written.
+            for counter in
+                declarations(body, specificity).filter(|own| own.name.starts_with("counter-"))
+            {
+                sheets.unapplied.extend([selector, &counter.name, &counter.value]);
+            }
             let all = declarations(body, specificity);
             let weighty: Vec<Declaration> = match side {
                 Some(side) => all
@@ -193,6 +212,11 @@ impl Sheets {
         display == Some("none")
             || display.is_none() && element.attr("hidden").is_some_and(|kind| kind != "until-found")
             || element.value().name() == "dialog" && element.attr("open").is_none()
+            || self.value(element, &["clip"]).is_some_and(|area| {
+                area.starts_with("rect(")
+                    && !area.contains(['2', '3', '4', '5', '6', '7', '8', '9'])
+                    && !area.contains("10")
+            })
             || length(&["opacity"]) == Some(0.0)
             || length(&["left", "text-indent"]).is_some_and(|left| left < FAR_LEFT)
             || length(&["height", "max-height"]) == Some(0.0)

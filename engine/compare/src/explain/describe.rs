@@ -1,9 +1,9 @@
 //! Gives one change its type, its values, its place and its signals.
 
-use onediff_model::{Change, ChangeKind, DetailKind, Pair, STORED_DATE, Side, Signal, ValueType};
+use onediff_model::{Change, ChangeKind, DetailKind, Pair, Side, Signal, ValueType};
 
 use super::context::Context;
-use super::{blanks, figures, filing, signals, subjects};
+use super::{blanks, figures, filing, sheets, signals, subjects};
 use crate::entities::Entity;
 use crate::tokens::Tokens;
 
@@ -26,8 +26,7 @@ pub(super) fn describe(context: &Context, change: &mut Change) -> Pair<Option<En
         && change.text(Side::New).parse::<u16>().is_ok()
     {
         // A page's number is no value.
-    } else if filing::is_filing_number(context, change) || is_date_in_other_format(context, change)
-    {
+    } else if filing::is_filing_number(context, change) || sheets::is_of_form(context, change) {
         change.substantive = false;
     } else {
         entities = self::entities(context, &tokens);
@@ -66,15 +65,6 @@ fn locate(context: &Context, change: &mut Change) {
         true => Some(Change::CONTENTS.to_owned()),
         false => Some(names.join(", ")).filter(|subject| !subject.is_empty()),
     };
-}
-
-/// Whether it is within two cells of workbooks that hold the same date.
-fn is_date_in_other_format(context: &Context, change: &Change) -> bool {
-    let dates = Pair::from_fn(|side| {
-        let document = context.document(side);
-        document.attribute(document.sheet_cell_at(change.spans[side].start)?, STORED_DATE)
-    });
-    change.kind == ChangeKind::Replace && dates.old.is_some() && dates.old == dates.new
 }
 
 /// The entity that each side is, from its first token to its last.

@@ -17,6 +17,7 @@ mod parents;
 mod redactions;
 mod references;
 mod renames;
+mod sheets;
 mod signals;
 mod subjects;
 mod totals;

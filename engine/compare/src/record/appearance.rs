@@ -174,6 +174,7 @@ impl Recorder<'_, '_> {
         if sets.old == sets.new {
             return;
         }
+        self.compare_sheet_order(ids);
         let is_of_sheet = |name| sets.map(|set| set.iter().any(|(own, _)| own == name));
         if is_of_sheet(SHEET_COLUMN) == Pair::new(true, true) {
             return self.compare_sheet_cells(ids);
@@ -181,7 +182,7 @@ impl Recorder<'_, '_> {
         {
             return;
         }
-        self.compare_sheet_order(ids);
+
         let mut differing = differences(sets);
         let is_full = self.level() == Formatting::Full;
         differing.retain(|(name, values)| match *name {

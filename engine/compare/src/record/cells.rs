@@ -1,8 +1,8 @@
 //! Records what differs between two cells of workbooks, beside what they show.
 
 use onediff_model::{
-    COLOURS, Category, ChangeKind, DetailKind, FORMULA, NodeId, NodeKind, OUT_OF_ORDER, Pair,
-    STORED_DATE, STORED_VALUE, Side, Span,
+    COLOURS, Category, ChangeKind, DetailKind, FORMULA, MERGED, NodeId, NodeKind, OUT_OF_ORDER,
+    Pair, RULE, STORED_DATE, STORED_VALUE, Side, Span,
 };
 
 use super::recorder::Recorder;
@@ -22,14 +22,23 @@ impl Recorder<'_, '_> {
         let texts = corpus.texts(&spans);
 
         let formulas = attribute(FORMULA);
-        let is_same_formula = match formulas.old.zip(formulas.new) {
-            _ if formulas.old == formulas.new => true,
-            Some((old, new)) => {
-                let shifts = self.shifts.get_or_init(|| Shifts::new(corpus, self.steps));
-                shifts.are_same(cells.old, Pair::new(old, new))
-            }
-            None => false,
+        let are_same = |values: Pair<Option<&str>>| {
+            let shifts = || self.shifts.get_or_init(|| Shifts::new(corpus, self.steps));
+            values.old == values.new
+                || values
+                    .old
+                    .zip(values.new)
+                    .is_some_and(|(old, new)| shifts().are_same(cells.old, Pair::new(old, new)))
         };
+        let is_same_formula = are_same(formulas);
+        let is_same_merge = are_same(attribute(MERGED));
+        if !is_same_merge {
+            self.cell_change(&spans, MERGED, attribute(MERGED), true);
+        }
+        let rules = attribute(RULE);
+        if rules.old != rules.new && Side::all(|side| !texts[side].is_empty()) {
+            self.cell_change(&spans, RULE, rules, true);
+        }
         let stored = Pair::from_fn(|side| {
             attribute(STORED_VALUE)[side].or(attribute(STORED_DATE)[side]).or(Some(texts[side]))
         });

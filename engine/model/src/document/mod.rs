@@ -26,7 +26,7 @@ pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use sheet::{
-    COLOURS, FORMULA, HEADED_BY, OUT_OF_ORDER, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE,
+    COLOURS, FORMULA, HEADED_BY, OUT_OF_ORDER, RULE, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE,
     STORED_VALUE, column_number,
 };
 pub use style::{

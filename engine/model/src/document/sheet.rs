@@ -2,7 +2,9 @@
 
 use super::{Document, NodeId, NodeKind};
 
-/// The attribute of a table that names its sheet.
+/// The attribute of a cell that a conditional format may strike, hide or reformat.
+pub const RULE: &str = "rule";
+/// The attribute of a table, and of the heading over it, that names its sheet.
 pub const SHEET: &str = "sheet";
 /// The attribute of a sheet's row that gives its number, from 1.
 pub const SHEET_ROW: &str = "sheet row";

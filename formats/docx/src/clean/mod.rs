@@ -4,6 +4,8 @@ mod removed;
 mod stores;
 mod traces;
 mod unseen;
+#[cfg(feature = "sheets")]
+mod workbooks;
 
 pub(crate) use traces::remove_traces;
 pub(crate) use unseen::without_unseen;

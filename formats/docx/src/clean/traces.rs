@@ -38,6 +38,8 @@ const PROPERTY_FIELDS: [&str; 11] = [
 
 pub(crate) fn remove_traces(package: &mut Package, removed: &mut Removed) -> Result<()> {
     remove_comment_parts(package, removed)?;
+    #[cfg(feature = "sheets")]
+    super::workbooks::remove_unseen_cells(package)?;
     package.prune()?;
     remove_building_blocks(package, removed)?;
     let cited = cited_words(package)?;

@@ -15,8 +15,8 @@ use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
 use crate::package::Package;
 use crate::shown::{
-    Crop, Display, decode_picture, is_drawing_markup, is_embedded_document, is_unseen_in_drawing,
-    shown_branch,
+    Crop, Display, decode_picture, is_drawing_markup, is_embedded_document, is_icon,
+    is_unseen_in_drawing, shown_branch,
 };
 use crate::source::{Detail, FormatId, Kind, Token, Visibility};
 use crate::xml::dialect::EMU_PER_POINT;
@@ -211,12 +211,9 @@ impl Reader {
                     && !self.is_past_pages
                     && let Some(part) = relationships.part_with_id(&id)
                 {
-                    let aspect =
-                        element.attribute("DrawAspect").or(element.attribute("w:drawAspect"));
-                    let is_icon = aspect.is_some_and(|own| own.eq_ignore_ascii_case("icon"));
                     self.embedded_files.push(EmbeddedFile {
                         part,
-                        is_shown: is_printed && !is_icon && display == Display::Whole,
+                        is_shown: is_printed && !is_icon(element) && display == Display::Whole,
                         site: self.builder.offset(),
                     });
                 }

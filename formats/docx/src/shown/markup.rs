@@ -37,6 +37,12 @@ pub(crate) fn is_embedded_document(element: Element<'_>) -> bool {
     !program.is_some_and(|program| PICTURE_PROGRAMS.iter().any(|known| program.starts_with(known)))
 }
 
+/// Whether an embedded object is shown as an icon, and not as a view of its content.
+pub(crate) fn is_icon(object: Element<'_>) -> bool {
+    let aspect = object.attribute("DrawAspect").or(object.attribute("w:drawAspect"));
+    aspect.is_some_and(|own| own.eq_ignore_ascii_case("icon"))
+}
+
 /// Whether a child only describes its parent to whoever edits it.
 pub(crate) fn is_remark(parent: Element<'_>, child: Element<'_>) -> bool {
     match (parent.name(), child.name()) {

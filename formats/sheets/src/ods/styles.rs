@@ -45,6 +45,9 @@ impl<'a> Styles<'a> {
         Look {
             font: self.font(name, Font::default()),
             fill: self.value(name, "background-color").and_then(hex_colour),
+            is_crossed_out: ["diagonal-bl-tr", "diagonal-tl-br"]
+                .iter()
+                .any(|line| self.value(name, line).is_some_and(|own| own != "none")),
             hides_formula: self
                 .value(name, "cell-protect")
                 .is_some_and(|own| own.contains("hidden")),

@@ -42,6 +42,14 @@ const LONGEST_GENERAL: usize = 11;
 /// More blanks in a row than this only fill it to the sheet's edge.
 const MOST_SHADED: u32 = 64;
 
+/// What the conditions of a style can do.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rules {
+    None,
+    Colouring,
+    Hiding,
+}
+
 pub(super) struct Reader<'r, 'a, 'z, 'l> {
     pub styles: &'r Styles<'a>,
     pub archive: &'r mut Archive<'z>,
@@ -49,7 +57,7 @@ pub(super) struct Reader<'r, 'a, 'z, 'l> {
     pub sheet: Sheet,
     /// The style of each column's cells.
     pub columns: Vec<Option<&'a str>>,
-    pub looks: FxHashMap<Option<&'a str>, (Look, bool)>,
+    pub looks: FxHashMap<Option<&'a str>, (Look, Rules)>,
 }
 
 /// The numbers that an element takes after `last`, which may be many if it is repeated.
@@ -138,7 +146,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
         }
         for column in area.columns.clone() {
             let style = own_style.or(self.columns.get(column as usize - 1).copied().flatten());
-            let (look, has_rules) = self.look(style);
+            let (look, rules) = self.look(style);
             let own = Area { rows: area.rows.clone(), columns: column..=column };
             let cell = if is_blank { Cell::default() } else { self.cell(element, style, look) };
             if cell.is_empty() {
@@ -153,19 +161,21 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                 self.allowance
                     .add(Cell { place: Place { row, column }, ..cell.clone() }, &mut self.sheet)?;
             }
-            self.sheet.backdrops.extend(has_rules.then_some(own));
+            self.sheet.ruled.extend((rules == Rules::Hiding).then(|| own.clone()));
+            self.sheet.backdrops.extend((rules != Rules::None).then_some(own));
         }
         Ok(())
     }
 
-    /// A style's look, and whether it has rules. One that can alter what a cell says is noted.
-    fn look(&mut self, style: Option<&'a str>) -> (Look, bool) {
+    /// A rule that can alter what a cell says is noted.
+    fn look(&mut self, style: Option<&'a str>) -> (Look, Rules) {
         *self.looks.entry(style).or_insert_with(|| {
-            let rules: Vec<_> =
-                self.styles.lineage(style).flat_map(|style| style.all("map")).collect();
-            for rule in &rules {
+            let mut rules = Rules::None;
+            for rule in self.styles.lineage(style).flat_map(|style| style.all("map")) {
+                rules = if rules == Rules::None { Rules::Colouring } else { rules };
                 let look = self.styles.look(rule.get("apply-style-name"));
                 if look.font.is_struck || look.font.blends_into(look.fill.unwrap_or(WHITE)) {
+                    rules = Rules::Hiding;
                     let condition = crate::sight::unshifting(&formulas::as_excel(
                         rule.get("condition").unwrap_or_default(),
                     ));
@@ -174,7 +184,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                     ));
                 }
             }
-            (self.styles.look(style), !rules.is_empty())
+            (self.styles.look(style), rules)
         })
     }
 

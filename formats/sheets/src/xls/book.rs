@@ -108,11 +108,25 @@ fn add_cells(
             other => word(other.to_string()),
         };
         let formula =
-            formulas.get_value(at).filter(|text| !text.is_empty()).map(|text| format!("={text}"));
+            formulas.get_value(at).filter(|text| !text.is_empty()).map(|text| as_typed(text));
         allowance
             .add(Cell { place, runs, stored, formula, look: *look, ..Cell::default() }, sheet)?;
     }
     Ok(())
+}
+
+/// The format stores a newer function as a call of its name, and a whole column as all its rows.
+fn as_typed(formula: &str) -> String {
+    let mut typed = String::from("=");
+    for (index, part) in formula.split("User(_xlfn.").enumerate() {
+        typed += &if index == 0 { part.to_owned() } else { part.replacen(',', "(", 1) };
+    }
+    while let Some((start, end)) = typed.split_once("$65536")
+        && let Some((first, last)) = start.rsplit_once("$1:")
+    {
+        typed = format!("{first}:{last}{end}");
+    }
+    typed
 }
 
 fn runs(text: &str, first: Font, changes: Option<&FontChanges>, globals: &Globals) -> Vec<Run> {

@@ -114,6 +114,7 @@ impl Globals {
                 1 => self.palette.get(usize::from(word(data, 18) & 0x7F)).copied(),
                 _ => Some(crate::look::MIXED),
             },
+            is_crossed_out: long(data, 10) >> 30 != 0,
             hides_formula: word(data, 4) & 2 != 0,
         }
     }

@@ -79,7 +79,8 @@ pub(super) fn read(stream: &[u8], globals: &Globals, sheet: &mut Sheet) -> Resul
             LINK => sheet.links.extend(web_address(data).map(|address| (area(data), address))),
             RULES => sheet.backdrops.push(area(data.get(4..).unwrap_or_default())),
             RULE if is_hiding_rule(data, globals) => {
-                sheet.objects.push(hiding_rule(xxh3_128(data)))
+                sheet.objects.push(hiding_rule(xxh3_128(data)));
+                sheet.ruled.extend(sheet.backdrops.last().cloned());
             }
             _ => {}
         }

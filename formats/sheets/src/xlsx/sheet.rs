@@ -105,9 +105,9 @@ fn hidden_columns(columns: Element<'_>) -> Option<Area> {
 
 /// Rules are not worked out. One that can alter what a cell says compares by its condition.
 fn rules(rules: Element<'_>, shared: &Shared, sheet: &mut Sheet) {
-    sheet
-        .backdrops
-        .extend(rules.get("sqref").unwrap_or_default().split(' ').filter_map(Area::parse));
+    let areas = || rules.get("sqref").unwrap_or_default().split(' ').filter_map(Area::parse);
+    let before = sheet.objects.len();
+    sheet.backdrops.extend(areas());
     for rule in rules.elements() {
         let format =
             rule.number("dxfId").and_then(|at: usize| *shared.styles.weighty_rules.get(at)?);
@@ -120,6 +120,9 @@ fn rules(rules: Element<'_>, shared: &Shared, sheet: &mut Sheet) {
             condition.extend(rule.all("formula").map(|formula| unshifting(&formula.words())));
             sheet.objects.push(hiding_rule(format ^ xxh3_128(condition.as_bytes())));
         }
+    }
+    if sheet.objects.len() > before {
+        sheet.ruled.extend(areas());
     }
 }
 

@@ -49,11 +49,21 @@ impl Styles {
             .items("numFmts")
             .filter_map(|format| Some((format.number("numFmtId")?, format.get("formatCode")?)))
             .collect();
+        let crosses: Vec<bool> = sheet
+            .items("borders")
+            .map(|border| {
+                (border.is_on("diagonalUp") || border.is_on("diagonalDown"))
+                    && border
+                        .all("diagonal")
+                        .any(|line| line.get("style").is_some_and(|own| own != "none"))
+            })
+            .collect();
         for format in sheet.items("cellXfs") {
             let position = |name| format.number::<usize>(name).unwrap_or(0);
             let look = Look {
                 font: fonts.get(position("fontId")).copied().unwrap_or_default(),
                 fill: fills.get(position("fillId")).copied().flatten(),
+                is_crossed_out: crosses.get(position("borderId")) == Some(&true),
                 hides_formula: format.one("protection").is_some_and(|own| own.is_on("hidden")),
             };
             let id = format.number("numFmtId").unwrap_or(0);
@@ -70,6 +80,7 @@ impl Styles {
     fn weighty(&self, format: Element<'_>) -> Option<u128> {
         let font = format.one("font").map(|font| self.font(font)).unwrap_or_default();
         let fill = format.within("bgColor").find_map(|colour| self.colour(colour));
+        let fill = fill.or_else(|| self.fill(format.one("fill")?));
         let is_unseen = font.blends_into(fill.unwrap_or(WHITE));
         let code = format.one("numFmt").and_then(|own| own.get("formatCode"));
         let code = code.filter(|code| !code.eq_ignore_ascii_case("general"));
@@ -123,7 +134,10 @@ impl Styles {
         };
         match pattern.get("patternType")? {
             "none" => None,
-            "solid" => self.colour(pattern.one("fgColor")?),
+            // The automatic colour of a pattern is black.
+            "solid" => {
+                Some(pattern.one("fgColor").and_then(|own| self.colour(own)).unwrap_or_default())
+            }
             _ => Some(MIXED),
         }
     }
