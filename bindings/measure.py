@@ -1,6 +1,7 @@
 """Times the installed packages beside the command on one pair, and Ray on many pairs."""
 
 import argparse
+import itertools
 import os
 import subprocess
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 import onediff_redline
 import ray
 from onediff_redline.ray import Place, compare_pairs
+from parity import pairs_of
 
 RUNS = 15
 IN_NODE = f"""
@@ -34,12 +36,9 @@ def median_milliseconds(work: Callable[[], object]) -> float:
     return 1000 * sorted(times)[RUNS // 2]
 
 
-def time_cluster(folder: Path, count: int, output: Path) -> None:
-    olds = sorted(folder.resolve().rglob("*.old.*"))
-    pairs: list[dict[str, Place]] = []
-    for number in range(count):
-        old = olds[number % len(olds)]
-        pairs.append({"pair": str(number), "old": old, "new": old.with_name(old.name.replace(".old.", ".new."))})
+def time_cluster(tables: list[Path], count: int, output: Path) -> None:
+    repeated = zip(range(count), itertools.cycle(pairs_of(tables)))
+    pairs: list[dict[str, Place]] = [{"pair": str(number), "old": old, "new": new} for number, (old, new) in repeated]
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     ray.init(address="local", include_dashboard=False, _node_ip_address="127.0.0.1")
     start = time.perf_counter()
@@ -53,7 +52,7 @@ def main() -> None:
     parser.add_argument("--onediff", type=Path, required=True)
     parser.add_argument("--node-folder", type=Path, required=True, help="where the JavaScript package is installed")
     parser.add_argument("--pair", type=os.path.abspath, nargs=2, required=True)
-    parser.add_argument("--archive", type=Path, required=True, help="a folder of *.old.* and *.new.* files")
+    parser.add_argument("--archive", type=Path, nargs="+", required=True, help="tables of pairs, as for parity.py")
     parser.add_argument("--count", type=int, default=1500)
     arguments = parser.parse_args()
     old, new = arguments.pair

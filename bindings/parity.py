@@ -1,6 +1,7 @@
-"""Checks that both installed packages give the command's change list for each `*.old.*` and `*.new.*` pair."""
+"""Checks that both installed packages give the command's change list for each pair of some tables."""
 
 import argparse
+import csv
 import subprocess
 import sys
 import tempfile
@@ -15,28 +16,37 @@ await (await compare(old, next)).save(out);
 """
 
 
+def pairs_of(tables: list[Path]) -> list[tuple[Path, Path]]:
+    """Each table has the columns `old` and `new`, parted by tabs, with paths from its own folder."""
+    pairs = []
+    for table in tables:
+        folder = table.resolve().parent
+        rows = csv.DictReader(table.read_text().splitlines(), delimiter="\t")
+        pairs += [(folder / row["old"], folder / row["new"]) for row in rows]
+    return pairs
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--onediff", type=Path, required=True)
     parser.add_argument("--node-folder", type=Path, required=True, help="where the JavaScript package is installed")
-    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("tables", type=Path, nargs="+")
     arguments = parser.parse_args()
-    olds = [old.resolve() for folder in arguments.folders for old in sorted(folder.rglob("*.old.*"))]
+    pairs = pairs_of(arguments.tables)
     differing = []
     with tempfile.TemporaryDirectory() as work:
         out = Path(work, "list.json")
-        for old in olds:
-            new = old.with_name(old.name.replace(".old.", ".new."))
+        for old, new in pairs:
             subprocess.run([arguments.onediff, "compare", old, new, "--out", out], check=True, capture_output=True)
             expected = out.read_bytes()
             if onediff_redline.compare(old, new).render("json") != expected:
-                differing.append(f"Python: {old.name}")
+                differing.append(f"Python: {old}")
             command = ["node", "--input-type=module", "--eval", IN_NODE, str(old), str(new), str(out)]
             subprocess.run(command, check=True, cwd=arguments.node_folder)
             if out.read_bytes() != expected:
-                differing.append(f"JavaScript: {old.name}")
-    print(f"{len(olds)} pairs, {len(differing)} lists differ", *differing, sep="\n")
-    return int(bool(differing) or not olds)
+                differing.append(f"JavaScript: {old}")
+    print(f"{len(pairs)} pairs, {len(differing)} lists differ", *differing, sep="\n")
+    return int(bool(differing) or not pairs)
 
 
 if __name__ == "__main__":

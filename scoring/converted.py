@@ -44,7 +44,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as work:
         for ending in ENDINGS:
             folders = save_cases(cases, ending, Path(work))
-            report = subprocess.run([*checker, "--from", "docx", "-v", *folders], capture_output=True, text=True).stdout
+            report = subprocess.run(
+                [*checker, "--from", "docx", "-v", *folders], capture_output=True, text=True, check=False
+            ).stdout
             print(f"{ending}: {report}")
             scores.append(float(re.findall(r"F1\W+([\d.]+)", report)[-1]))
     return int(min(scores) < LEAST_F1)

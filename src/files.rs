@@ -99,6 +99,7 @@ impl Files {
         written.map_err(failed(path))
     }
 
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes"))]
     fn create_beside(&mut self, target: PathBuf, is_confidential: bool) -> io::Result<File> {
         let mut options = File::options();
         options.write(true).create_new(true);

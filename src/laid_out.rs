@@ -1,5 +1,6 @@
 //! Shows the changes of a Word file in its own layout: as a PDF, or as Word with plain marks.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 
 use onediff_docx::{ForLayout, Tracking};
@@ -9,6 +10,9 @@ use onediff_pdf::Blackline;
 use crate::output::{Drawn, layout, pdf};
 use crate::word::Draft;
 use crate::{Change, ChangeKind, Comparison, Decisions, Error, ErrorKind, OutputOptions, Redline};
+
+/// Of both versions together. Laying out takes up to ten kilobytes for each, and cannot be stopped.
+const MOST_NODES: usize = 60_000;
 
 /// Writes the Word redline of the listed changes, and has `flatten` turn its revisions into marks.
 fn flattened<T>(
@@ -74,7 +78,7 @@ fn unquoted(document: &Document, changes: &[Change]) -> Option<String> {
     let quoted = worded.flat_map(|change| Side::BOTH.map(|side| change.text(side)));
     let unknown: BTreeSet<&str> =
         quoted.flat_map(words).filter(|word| !known.contains(word)).collect();
-    let letters: String = words(document.text()).collect();
+    let letters = LazyCell::new(|| words(document.text()).collect::<String>());
     unknown.into_iter().find(|word| !letters.contains(word)).map(str::to_owned)
 }
 
@@ -103,12 +107,16 @@ pub(crate) fn blackline(
     // No page shows comments or hidden text, and white words must not turn blue.
     let visible = OutputOptions { clean: true, ..options.clone() };
     // The Word redline's warnings are about Accept All and Reject All, which pages do not have.
-    let pages = match flattened(redline, &visible, |tracking| tracking.for_layout()) {
-        Ok((file, _)) if file.has_built_equation => {
+    let nodes: usize = Side::BOTH.map(|side| redline.document(side).nodes().len()).iter().sum();
+    let file = (nodes <= MOST_NODES)
+        .then(|| flattened(redline, &visible, |tracking| tracking.for_layout()));
+    let pages = match file.transpose() {
+        Ok(None) => Err("it has too many paragraphs and cells".to_owned()),
+        Ok(Some((file, _))) if file.has_built_equation => {
             Err("it has a fraction or a power, which would be set flat".to_owned())
         }
         // By character, the old and the new letters of a word stand among each other.
-        Ok((file, _)) => {
+        Ok(Some((file, _))) => {
             proved_pages(file, if options.by_character { &[] } else { redline.changes() })?
         }
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),

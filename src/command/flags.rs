@@ -11,6 +11,8 @@ use crate::{
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use crate::command::memory;
+
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
@@ -49,10 +51,14 @@ struct Limiting {
     /// The size of a file, and what it unpacks to [default: 1024, and 256 for one part]
     #[arg(long, value_name = "N")]
     max_megabytes: Option<u32>,
+    /// The megabytes of memory that the command may take [default: 920, more on over four threads,
+    /// and no limit for a batch]
+    #[arg(long, value_name = "N")]
+    max_memory: Option<usize>,
     /// The pages of a PDF or TIFF file [default: 20000]
     #[arg(long, value_name = "N")]
     max_pages: Option<usize>,
-    /// The paragraphs, rows and cells of a document [default: 2000000]
+    /// The paragraphs, rows and cells of a document [default: 500000]
     #[arg(long, value_name = "N")]
     max_nodes: Option<usize>,
     /// The length of a document's text [default: 10000000]
@@ -126,6 +132,7 @@ impl Reading {
         const MOST_THREADS: usize = 256;
         let threads = self.jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
         rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+        memory::watch(self.limiting.max_memory.unwrap_or_else(memory::usual_megabytes));
         let options =
             Options::default().limits(self.limiting.limits()).revisions(match self.revisions {
                 RevisionsFlag::Accept => Revisions::Accept,
@@ -181,6 +188,12 @@ fn category() -> impl TypedValueParser<Value = Category> {
 }
 
 impl Comparing {
+    /// One pair must not end a whole batch.
+    pub fn for_batch(mut self) -> Self {
+        self.reading.limiting.max_memory.get_or_insert(usize::MAX);
+        self
+    }
+
     pub fn options(self) -> Result<Options, rayon::ThreadPoolBuildError> {
         let options = self.reading.options()?.preset(match self.preset {
             PresetFlag::Legal => Preset::Legal,

@@ -7,6 +7,7 @@ mod compare;
 mod console;
 mod flags;
 mod focus;
+mod memory;
 mod passwords;
 mod read;
 mod rewrite;

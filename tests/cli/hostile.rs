@@ -279,6 +279,17 @@ fn an_oversized_file_is_refused_within_a_gigabyte_and_twenty_seconds() {
     }
 }
 
+#[test]
+fn the_command_gives_up_at_its_memory_limit_and_leaves_no_file() {
+    let desk = Desk::new();
+    desk.write("a.txt", "a, ".repeat(2_000_000));
+    desk.write("b.txt", "b, ".repeat(2_000_000));
+    let before = desk.count();
+    let ran = desk.run("compare a.txt b.txt -o out.json --max-memory 60");
+    assert!(ran.code == 2 && ran.err.contains("--max-memory"), "{}", ran.err);
+    assert_eq!(desk.count(), before);
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs sh, to fill the quota and close the pipe"]

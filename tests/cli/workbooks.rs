@@ -113,6 +113,13 @@ fn a_table_that_was_sorted_anew_has_moved_rows_with_their_edits() {
     assert_eq!(others.count(), 0);
     assert_eq!(redline.to_terminal().matches("Row moved").count(), 2, "{}", redline.to_terminal());
     redline.render(onediff::Form::Docx, &Default::default()).unwrap();
+
+    let mut long = Vec::from_iter((0..40).map(|number| format!("Part {number}|{}", 7 * number)));
+    let old = xlsx(&[("Parts", &Vec::from_iter(long.iter().map(String::as_str)))]);
+    long.reverse();
+    let new = xlsx(&[("Parts", &Vec::from_iter(long.iter().map(String::as_str)))]);
+    let summary = compare_bytes(&old, &new, &Options::default()).unwrap().to_terminal();
+    assert!(summary.contains("39 rows moved") && summary.lines().count() < 12, "{summary}");
 }
 
 #[test]

@@ -113,5 +113,7 @@ def test_other_threads_run_meanwhile_and_an_interrupt_ends_the_call():
 
 def test_the_package_brings_the_command(desk):
     command = Path(sys.executable).with_name("onediff")
-    ran = subprocess.run([command, "compare", "old.docx", "new.pdf", "--exit-code"], capture_output=True, text=True)
+    ran = subprocess.run(
+        [command, "compare", "old.docx", "new.pdf", "--exit-code"], capture_output=True, text=True, check=False
+    )
     assert ran.returncode == 1 and "53 changes" in ran.stdout

@@ -8,7 +8,7 @@ use crate::exceeded::{Exceeded, Limit};
 /// The deepest nesting that a thread's usual stack has room for.
 const DEEPEST: usize = 512;
 /// How many XML elements one part of a Word file may have for each node that is allowed.
-const ELEMENTS_TO_A_NODE: usize = 4;
+const ELEMENTS_TO_A_NODE: usize = 8;
 
 /// Up to this size an archive may be as repetitive as it likes.
 const SMALL_BYTES: u64 = 32 << 20;
@@ -62,7 +62,7 @@ impl Default for Limits {
             parts: 20_000,
             depth: 256,
             pages: 20_000,
-            nodes: 2_000_000,
+            nodes: 500_000,
             text_bytes: 10_000_000,
             pixels: 80_000_000,
             operations_per_page: 5_000_000,
@@ -126,9 +126,9 @@ impl Limits {
         Limits { pages, ..self }
     }
 
-    /// The paragraphs, tables, rows and cells of a document. The default is 2,000,000.
+    /// The paragraphs, tables, rows and cells of a document. The default is 500,000.
     ///
-    /// A part of a Word file may have four times as many XML elements.
+    /// A part of a Word file may have eight times as many XML elements.
     pub fn nodes(self, nodes: usize) -> Self {
         Limits { nodes, ..self }
     }

@@ -186,6 +186,10 @@ pub fn unit(kind: UnitKind, first: &Change) -> String {
     format!("{noun} {verb}:")
 }
 
+pub fn rows_moved(rows: usize) -> String {
+    format!("{rows} rows moved, the first of them:")
+}
+
 pub const CLAUSE_REPLACED: &str = "Clause replaced:";
 
 /// What ends a section that was cut short. `places` are some of those of the rest.

@@ -12,6 +12,8 @@ use crate::quoting::{fills_paragraph, heading, opening, whole_side};
 use crate::sheet::{Look, Mark, Run};
 use crate::units::{Unit, UnitKind, units};
 
+/// More moved rows than this are one entry: their table was sorted anew.
+const MOST_MOVED_ROWS: usize = 5;
 /// The most characters of a heading or a subject.
 const NAME_CHARACTERS: usize = 60;
 
@@ -173,7 +175,15 @@ impl<'a> Digest<'a> {
         let mut entries = Vec::new();
         let mut rest = units.iter().peekable();
         while let Some(unit) = rest.next() {
-            let removed = self.unit(unit, limit);
+            let mut removed = self.unit(unit, limit);
+            let moved_rows =
+                [unit].into_iter().chain(rest.clone()).take_while(|own| own.is_moved_row()).count();
+            if moved_rows > MOST_MOVED_ROWS {
+                removed.text.splice(..1, [Run::bold(&english::rows_moved(moved_rows))]);
+                rest.nth(moved_rows - 2);
+                entries.push(removed);
+                continue;
+            }
             let Some(next) = rest.next_if(|next| unit.gives_way_to(next)) else {
                 entries.push(removed);
                 continue;

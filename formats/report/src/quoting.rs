@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use onediff_compare::Comparison;
 use onediff_model::{
-    Change, ChangeKind, Document, MARK, OBJECT, OPTIONAL_HYPHEN, Object, ObjectKind, Side, Span,
+    Change, ChangeKind, Document, MARK, NodeId, NodeKind, OBJECT, OPTIONAL_HYPHEN, Object,
+    ObjectKind, Side, Span,
 };
 
 /// Text on one line, without the characters that would command a terminal or reorder what stands
@@ -98,4 +99,20 @@ pub(crate) fn whole_side(comparison: &Comparison, change: &Change) -> Option<Sid
         _ => return None,
     };
     fills_paragraph(comparison.document(side), &change.spans[side]).then_some(side)
+}
+
+pub(crate) fn row_of(document: &Document, offset: usize) -> Option<NodeId> {
+    let mut around = document.ancestors(document.block_at(offset)?);
+    around.find(|&node| document.node(node).kind == NodeKind::Row)
+}
+
+/// Whether it is the move of a cell that goes along with the cell before it.
+pub(crate) fn follows_its_row(comparison: &Comparison, change: &Change) -> bool {
+    let rows = |change: &Change| {
+        let row = |side: Side| row_of(comparison.document(side), change.spans[side].start);
+        (change.kind == ChangeKind::Move).then(|| row(Side::Old).zip(row(Side::New))).flatten()
+    };
+    let own = rows(change);
+    own.is_some()
+        && change.id.checked_sub(1).and_then(|before| rows(&comparison.changes()[before])) == own
 }

@@ -1,9 +1,9 @@
 //! Gathers whole paragraphs that came or went into the clauses, definitions and rows that they are.
 
 use onediff_compare::Comparison;
-use onediff_model::{Change, ChangeKind, Document, NodeId, NodeKind, Quote, Side};
+use onediff_model::{Change, ChangeKind, Document, NodeId, Quote, Side};
 
-use crate::quoting::whole_side;
+use crate::quoting::{row_of, whole_side};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum UnitKind {
@@ -25,6 +25,10 @@ pub(crate) struct Unit<'a> {
 }
 
 impl Unit<'_> {
+    pub fn is_moved_row(&self) -> bool {
+        self.kind == UnitKind::Row && self.changes[0].kind == ChangeKind::Move
+    }
+
     /// Whether it is a deleted clause, and `next` an inserted one of the same number.
     pub fn gives_way_to(&self, next: &Unit) -> bool {
         let (removed, added) = (self.changes[0], next.changes[0]);
@@ -34,12 +38,6 @@ impl Unit<'_> {
             && old.clause.is_some()
             && (&old.clause, &old.part) == (&new.clause, &new.part)
     }
-}
-
-fn row_of(document: &Document, offset: usize) -> Option<NodeId> {
-    document
-        .ancestors(document.block_at(offset)?)
-        .find(|&node| document.node(node).kind == NodeKind::Row)
 }
 
 /// The units among `changes`, and the changes that are in none.

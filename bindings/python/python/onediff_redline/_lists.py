@@ -82,10 +82,13 @@ class Change:
         return self.id + 1
 
 
+PLAIN_MEMBERS = ("id", "key", "kind", "substantive", "story", "type", "subject", "detail", "author", "date")
+
+
 def change_of(entry: dict[str, Any]) -> Change:
+    plain: dict[str, Any] = {name: entry.get(name) for name in PLAIN_MEMBERS}
     return Change(
-        **{name: entry[name] for name in ("id", "key", "kind", "substantive", "story")},
-        **{name: entry.get(name) for name in ("type", "subject", "detail", "author", "date")},
+        **plain,
         obligation=entry.get("obligation", False),
         uncertain=entry.get("uncertain", False),
         signals=tuple(entry.get("signals", ())),

@@ -86,9 +86,11 @@ pub(super) fn content_frame(pixels: &Pixels) -> Frame {
     let ground = ground(pixels);
     let mut content: Option<Frame> = None;
     for (y, row) in pixels.colours().chunks(pixels.width()).enumerate() {
-        let is_ink = |&colour: &Colour| distance(colour, ground) > MARGIN_NOISE;
-        if let (Some(first), Some(last)) =
-            (row.iter().position(is_ink), row.iter().rposition(is_ink))
+        let is_ink = |colour: &Colour| {
+            (0..3).any(|channel| colour[channel].abs_diff(ground[channel]) > MARGIN_NOISE as u8)
+        };
+        if let Some(first) = row.iter().position(is_ink)
+            && let Some(last) = row.iter().rposition(is_ink)
         {
             let frame = content.get_or_insert(Frame { columns: first..last + 1, rows: y..y });
             frame.columns = frame.columns.start.min(first)..frame.columns.end.max(last + 1);
@@ -103,22 +105,31 @@ fn common_size(frames: &Pair<Frame>) -> (usize, usize) {
     (width, frames.old.rows.len().min(frames.new.rows.len()))
 }
 
+fn planes(
+    pictures: Pair<&Pixels>,
+    frames: &Pair<Frame>,
+    size: (usize, usize),
+    channel: impl Fn(Colour) -> f32 + Copy,
+) -> Pair<Plane> {
+    Pair::from_fn(|side| Plane::of(pictures[side], &frames[side], size, channel).blurred())
+}
+
 fn judge_frames(pictures: Pair<&Pixels>, frames: &Pair<Frame>) -> Likeness {
-    let planes = |size, channel| {
-        Pair::from_fn(|side| Plane::of(pictures[side], &frames[side], size, channel).blurred())
-    };
     let (width, height) = common_size(frames);
-    let brightness = planes((width, height), luma);
+    let brightness = planes(pictures, frames, (width, height), luma);
     let mut excess = if height < TINY && pictures.old.height() != pictures.new.height() {
         worst_excess(&brightness.map(Plane::blurred), TINY_NOISE)
     } else {
         worst_excess(&brightness, ENCODING_NOISE)
     };
     let reduced = (width.div_ceil(COLOUR_REDUCTION), height.div_ceil(COLOUR_REDUCTION));
-    for channel in [blueness, redness] {
-        if excess <= DOUBT {
-            excess = excess.max(worst_excess(&planes(reduced, channel), COLOUR_NOISE));
-        }
+    if excess <= DOUBT {
+        excess =
+            excess.max(worst_excess(&planes(pictures, frames, reduced, blueness), COLOUR_NOISE));
+    }
+    if excess <= DOUBT {
+        excess =
+            excess.max(worst_excess(&planes(pictures, frames, reduced, redness), COLOUR_NOISE));
     }
     match excess {
         ..=1.0 => Likeness::Same,

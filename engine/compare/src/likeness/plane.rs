@@ -57,15 +57,22 @@ impl Plane {
         pixels: &Pixels,
         frame: &Frame,
         (width, height): (usize, usize),
-        channel: fn(Colour) -> f32,
+        channel: impl Fn(Colour) -> f32,
     ) -> Plane {
         let columns = shares(&frame.columns, width);
         let mut values = vec![0.0; width * height];
+        let mut levels = Vec::new();
         for (line, rows) in values.chunks_mut(width).zip(shares(&frame.rows, height)) {
             for (y, row_share) in rows {
+                levels.clear();
+                levels.extend(
+                    pixels.colours()[y * pixels.width()..][..pixels.width()]
+                        .iter()
+                        .map(|&own| channel(own)),
+                );
                 for (value, column) in line.iter_mut().zip(&columns) {
                     for &(x, column_share) in column {
-                        *value += row_share * column_share * channel(pixels.at(x, y));
+                        *value += row_share * column_share * levels[x];
                     }
                 }
             }

@@ -4,6 +4,8 @@
 //! from the text, and `placement` later checks where they stand. Only those without a partner are
 //! tokens. Notes, equations and text boxes are none: a page has only their printed characters.
 
+use std::sync::Arc;
+
 use onediff_model::{Document, Object, ObjectKind, Pair, Pixels, Side, Structure};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,6 +21,9 @@ const CLOSE_LOOKS: usize = 4;
 const RESCALING: f32 = 0.1;
 /// In pixels, what rounding adds to a drawing's size.
 const ROUNDING: f32 = 3.0;
+
+/// Drawing a picture takes a pass over its page, so each side keeps this many pixels once drawn.
+const KEPT_PIXELS: usize = 24_000_000;
 
 /// What became of the pictures, drawings and attachments of both documents.
 #[derive(Default)]
@@ -38,7 +43,37 @@ pub(crate) struct Pairing {
 struct Picture<'d> {
     offset: usize,
     object: &'d Object,
-    sketch: Option<Sketch>,
+    drawn: Option<Arc<Drawn>>,
+}
+
+/// What all copies of a picture share.
+struct Drawn {
+    sketch: Sketch,
+    kept: Option<Arc<Pixels>>,
+}
+
+impl Picture<'_> {
+    fn pixels(&self) -> Option<Arc<Pixels>> {
+        self.drawn.as_ref()?.kept.clone().or_else(|| self.object.pixels().map(Arc::new))
+    }
+}
+
+fn draw(pictures: &mut [Picture]) {
+    let mut distinct: FxHashMap<u128, &Object> = FxHashMap::default();
+    for picture in &*pictures {
+        distinct.entry(picture.object.digest).or_insert(picture.object);
+    }
+    let most_kept = KEPT_PIXELS / distinct.len();
+    let drawn = distinct.into_par_iter().filter_map(|(digest, object)| {
+        let pixels = object.pixels()?;
+        let sketch = Sketch::of(&pixels);
+        let kept = (pixels.colours().len() <= most_kept).then(|| Arc::new(pixels));
+        Some((digest, Arc::new(Drawn { sketch, kept })))
+    });
+    let drawn: FxHashMap<u128, Arc<Drawn>> = drawn.collect();
+    for picture in pictures {
+        picture.drawn = drawn.get(&picture.object.digest).cloned();
+    }
 }
 
 pub(super) fn pair(documents: Pair<&Document>) -> Pairing {
@@ -49,11 +84,7 @@ pub(super) fn pair(documents: Pair<&Document>) -> Pairing {
         pairing.lone[side].extend(pictures[side].iter().map(|picture| picture.offset));
     }
     if !pictures.old.is_empty() && !pictures.new.is_empty() {
-        for side in Side::BOTH {
-            pictures[side].par_iter_mut().for_each(|picture| {
-                picture.sketch = picture.object.pixels().as_ref().map(Sketch::of);
-            });
-        }
+        rayon::join(|| draw(&mut pictures.old), || draw(&mut pictures.new));
         pair_alike(documents, &pictures, &mut pairing);
     }
     for side in Side::BOTH {
@@ -92,7 +123,7 @@ fn pictures_of(document: &Document) -> Vec<Picture<'_>> {
         Other | Residue => is_printed,
         _ => false,
     });
-    objects.map(|(offset, object)| Picture { offset: *offset, object, sketch: None }).collect()
+    objects.map(|(offset, object)| Picture { offset: *offset, object, drawn: None }).collect()
 }
 
 /// Takes out the pictures whose very bytes the other side has as often.
@@ -170,13 +201,14 @@ impl Pairing {
 /// The offsets of the new pictures that an old one may be, nearest first, and how alike they are.
 fn closer_looks(pictures: &Pair<Vec<Picture>>, index: usize) -> Vec<(usize, Likeness)> {
     let old = &pictures.old[index];
-    let Some(sketch) = &old.sketch else { return Vec::new() };
+    let Some(Drawn { sketch, .. }) = old.drawn.as_deref() else { return Vec::new() };
     let centre = index * pictures.new.len() / pictures.old.len();
     let near = (0..REACH).flat_map(|step| [centre + step, centre.wrapping_sub(step + 1)]);
     let near = near.filter_map(|position| pictures.new.get(position));
-    let candidates: Vec<_> =
-        near.filter(|new| new.sketch.as_ref().is_some_and(|other| sketch.may_be(other))).collect();
-    let Some(pixels) = old.object.pixels().filter(|_| !candidates.is_empty()) else {
+    let candidates: Vec<_> = near
+        .filter(|new| new.drawn.as_ref().is_some_and(|other| sketch.may_be(&other.sketch)))
+        .collect();
+    let Some(pixels) = candidates.first().and_then(|_| old.pixels()) else {
         return Vec::new();
     };
 
@@ -187,7 +219,7 @@ fn closer_looks(pictures: &Pair<Vec<Picture>>, index: usize) -> Vec<(usize, Like
         let has_same = judged.values().any(|likeness| *likeness == Likeness::Same);
         let has_enough = has_same && judged.len() >= CLOSE_LOOKS;
         if !has_enough && !judged.contains_key(&new.object.digest) {
-            let likeness = likeness(Pair::new(old.object, new.object), &pixels);
+            let likeness = likeness(Pair::new(old, new), &pixels);
             judged.insert(new.object.digest, likeness);
         }
         looks.extend(judged.get(&new.object.digest).map(|&likeness| (new.offset, likeness)));
@@ -195,9 +227,9 @@ fn closer_looks(pictures: &Pair<Vec<Picture>>, index: usize) -> Vec<(usize, Like
     looks
 }
 
-fn likeness(objects: Pair<&Object>, old: &Pixels) -> Likeness {
-    let Some(new) = objects.new.pixels() else { return Likeness::Different };
-    let are_drawings = Side::all(|side| objects[side].kind == ObjectKind::Drawing);
+fn likeness(pictures: Pair<&Picture>, old: &Pixels) -> Likeness {
+    let Some(new) = pictures.new.pixels() else { return Likeness::Different };
+    let are_drawings = Side::all(|side| pictures[side].object.kind == ObjectKind::Drawing);
     let has_other_size = [(old.width(), new.width()), (old.height(), new.height())]
         .into_iter()
         .any(|(old, new)| old.abs_diff(new) as f32 > ROUNDING + RESCALING * old.max(new) as f32);

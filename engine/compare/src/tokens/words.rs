@@ -23,6 +23,9 @@ impl Corpus<'_> {
         let shown = (token - earlier.count()).to(token + later.count());
         let span = version.span(&shown);
 
+        if cfg!(feature = "without-dictionaries") {
+            panic!("this build has no dictionaries");
+        }
         let segmenter = WordSegmenter::new_dictionary(Default::default());
         let offsets = segmenter.segment_str(&version.document.text()[span.clone()]);
         let borders: Vec<Token> = offsets.map(|at| version.token_from(span.start + at)).collect();

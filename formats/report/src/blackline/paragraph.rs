@@ -132,6 +132,9 @@ impl<'a> Scribe<'a> {
             return None;
         }
         let change = &self.comparison.changes()[piece.change?];
+        if crate::quoting::follows_its_row(self.comparison, change) {
+            return None;
+        }
         let mut note = Run::new(&english::move_note(change, piece.side.other())?, Mark::MoveNote);
         note.look.change = piece.change;
         Some(note)

@@ -1,6 +1,6 @@
 //! The embedded fonts, and the system's for the scripts that those lack.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
 use parley::{FontContext, FontFamily, FontFamilyName};
@@ -47,7 +47,20 @@ pub(super) fn embedded() -> FontContext {
     FontContext { collection: EMBEDDED.clone(), source_cache: SourceCache::default() }
 }
 
+/// A context remembers which font the system named for each script. Asking again takes longer than
+/// setting a page.
+static IDLE: Mutex<Vec<FontContext>> = Mutex::new(Vec::new());
+
+pub(super) fn give_back(context: FontContext) {
+    if let Ok(mut idle) = IDLE.lock() {
+        idle.push(context);
+    }
+}
+
 pub(super) fn with_system() -> FontContext {
+    if let Some(context) = IDLE.lock().ok().and_then(|mut idle| idle.pop()) {
+        return context;
+    }
     let (collection, source_cache) = WITH_SYSTEM.clone();
     FontContext { collection, source_cache }
 }

@@ -194,12 +194,13 @@ impl<'a> Book<'a> {
         self.galley.add_part(blocks, &column, self.locale, self.monitor)
     }
 
-    /// A cascade, a rename and formatting that was done in several places are each listed once.
+    /// A cascade, a rename, a moved row and formatting that was done in several places are each listed once.
     fn change_list(&self, depth: u8) -> Vec<Block> {
         let digest = &self.digest;
         let is_single = |change: &&Change| {
             digest.group_of(change).is_none_or(|group| group.changes[0] == change.id)
                 && !is_look(change)
+                && !crate::quoting::follows_its_row(digest.comparison, change)
         };
         let singles = digest.comparison.changes().iter().filter(is_single);
         let mut changes: Vec<&Change> =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use krilla::text::{GlyphId, KrillaGlyph};
+use krilla::text::GlyphId;
 use parley::{
     Alignment, AlignmentOptions, FontContext, FontFeatures, FontStyle, FontWeight, IndentOptions,
     Language, Layout, LayoutContext, OverflowWrap, PositionedLayoutItem, StyleProperty,
@@ -11,7 +11,7 @@ use parley::{
 use onediff_model::Height;
 
 use super::fonts::{self, Face};
-use super::lines::{Lines, Setting, Word};
+use super::lines::{Glyph, Lines, Setting, Word};
 use super::unshaped::{self, Letter};
 use crate::sheet::{Look, Mark, Run};
 
@@ -28,6 +28,12 @@ pub(super) struct Shaper {
     locale: Option<Language>,
     /// Each character of the sans face so far, by whether it is bold and whether italic.
     letters: rustc_hash::FxHashMap<(char, bool, bool), Option<Letter>>,
+}
+
+impl Drop for Shaper {
+    fn drop(&mut self) {
+        self.with_system.take().into_iter().for_each(fonts::give_back);
+    }
 }
 
 impl Shaper {
@@ -76,11 +82,9 @@ impl Shaper {
         let shaped = collect(&layout, &runs, &text);
         let word = shaped.lines.iter().flatten().next().filter(|_| shaped.missing.is_empty());
         let letter = word.and_then(|word| match &word.glyphs[..] {
-            [glyph] => Some(Letter {
-                font: word.font.clone(),
-                glyph: glyph.glyph_id,
-                advance: glyph.x_advance,
-            }),
+            [glyph] => {
+                Some(Letter { font: word.font.clone(), glyph: glyph.id, advance: glyph.advance })
+            }
             _ => None,
         });
         self.letters.entry(key).or_insert(letter).clone()
@@ -158,7 +162,7 @@ fn collect(layout: &Layout<usize>, runs: &[Run], text: &Arc<str>) -> Lines {
                         .and_then(|word| word.glyphs.last_mut())
                         .filter(|_| !run.is_rtl())
                     {
-                        Some(glyph) => glyph.text_range.end = range.end,
+                        Some(glyph) => glyph.bytes[1] = range.end as u32,
                         None => continued = continued.or(Some(range.end)),
                     }
                     continue;
@@ -176,19 +180,19 @@ fn collect(layout: &Layout<usize>, runs: &[Run], text: &Arc<str>) -> Lines {
                         .extend(text[range.clone()].chars().next().filter(|_| glyph.id == 0));
                     let [advance, dx, dy] =
                         [glyph.advance, glyph.x, -glyph.y].map(|length| length / size);
-                    word.glyphs.push(KrillaGlyph::new(
-                        GlyphId::new(glyph.id),
+                    let bytes = [range.start as u32, range.end as u32];
+                    word.glyphs.push(Glyph {
+                        id: GlyphId::new(glyph.id),
                         advance,
-                        dx,
-                        dy,
-                        0.0,
-                        range.clone(),
-                        None,
-                    ));
+                        offset: [dx, dy],
+                        bytes,
+                    });
                     (x, word.width) = (x + glyph.advance, word.width + glyph.advance);
                 }
             }
         }
+        words.iter_mut().for_each(|word: &mut Word| word.glyphs.shrink_to_fit());
+        words.shrink_to_fit();
         shaped.lines.push(words);
     }
     shaped

@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use krilla::text::{GlyphId, KrillaGlyph};
+use krilla::text::GlyphId;
 use onediff_model::Height;
 use parley::FontData;
 
-use super::lines::{Lines, Setting, Word};
+use super::lines::{Glyph, Lines, Setting, Word};
 use crate::sheet::{Look, Mark, Run};
 
 /// The signs beyond the Latin letters that need no shaping.
@@ -82,12 +82,12 @@ pub(super) fn set(
 }
 
 fn words(line: &[Placed], runs: &[Run], text: &Arc<str>, size: f32) -> Vec<Word> {
-    let mut words = Vec::new();
+    let mut words = Vec::with_capacity(1);
     let mut x = 0.0;
     for letters in line.chunk_by(|a, b| a.run == b.run && a.letter.font == b.letter.font) {
         let glyphs = letters.iter().map(|Placed { letter, start, character, .. }| {
-            let range = *start..start + character.len_utf8();
-            KrillaGlyph::new(letter.glyph, letter.advance, 0.0, 0.0, 0.0, range, None)
+            let bytes = [*start as u32, (start + character.len_utf8()) as u32];
+            Glyph { id: letter.glyph, advance: letter.advance, offset: [0.0; 2], bytes }
         });
         let width: f32 = letters.iter().map(|placed| placed.letter.advance * size).sum();
         let look = runs[letters[0].run].look;
