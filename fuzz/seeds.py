@@ -2,6 +2,7 @@
 """Writes the first inputs of each fuzz target, and its dictionary, into fuzz/corpus. Needs a release build."""
 
 import re
+import struct
 import subprocess
 import tempfile
 import zipfile
@@ -62,8 +63,61 @@ FORM = "BT /F 40 Tf .7 .7 -.7 .7 99 300 Tm (DRAFT) Tj ET"
 MAP = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <41> <5A> <0627> endbfrange"
 
 
-def seed(target: str, *parts: str) -> None:
-    folder, content = CORPUS / target, b"\xff".join(part.encode() for part in parts)
+SHEET = (
+    '<worksheet><cols><col min="3" max="3" hidden="1" width="9"/></cols><sheetData><row r="1" ht="9"><c r="A1" t="s">'
+    '<v>0</v></c><c s="1"><f t="shared" si="0">SUM(A$1:B2)*Fees!C3</f><v>1250.5</v></c><c s="2"><v>46447</v></c></row>'
+    '<row><c t="inlineStr"><is><t>a_x000D_</t></is></c><c><f t="shared" si="0"/></c><c t="b"><v>1</v></c></row>'
+    '</sheetData><mergeCells><mergeCell ref="A1:B2"/></mergeCells><conditionalFormatting sqref="A1"><cfRule dxfId="0">'
+    "<formula>A1</formula></cfRule></conditionalFormatting><headerFooter><oddFooter>&amp;L&amp;P</oddFooter>"
+    "</headerFooter></worksheet>"
+)
+SHEET_STYLES = (
+    '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[&gt;9]$#,##0.00_);[Red](0%);# ?/?;@"/><numFmt '
+    'numFmtId="165" formatCode="d mmm yy [h]:mm"/></numFmts><fonts><font><b/><color theme="0" tint="0.5"/></font>'
+    '<font/></fonts><fills><fill><patternFill patternType="solid"><fgColor indexed="5"/></patternFill></fill></fills>'
+    '<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="165" fontId="1"/></cellXfs><dxfs><dxf><font><strike/></font></dxf>'
+    "</dxfs></styleSheet>"
+)
+OPEN_SHEET = (
+    '<a><automatic-styles><style name="s"><p font-size="9pt" color="#ffffff"/><map apply-style-name="s"/></style>'
+    '</automatic-styles><body><spreadsheet><table name="A"><table-column number-columns-repeated="2"/><table-row '
+    'number-rows-repeated="2"><table-cell value="1.5" formula="of:=SUM([$A.B1:.B2];&quot;x&quot;)" style-name="s" '
+    'number-columns-spanned="2"><p>1.50<s c="2"/></p><annotation><p>x</p></annotation></table-cell><table-cell '
+    'date-value="2027-03-01"/></table-row></table></spreadsheet></body></a>'
+)
+# The kind and the 16-bit numbers of each record of a small `.xls` file.
+RECORDS = [
+    (0x809, [0x600, 5, 0, 0, 0, 0, 0, 0]),
+    (0x31, [200, 8, 9, 700, 0, 0, 0, 1, 65]),
+    (0xE0, [0, 14, 0, 0, 0, 0, 0, 0, 0, 0]),
+    (0x85, [108, 0, 0, 2, 0x4241]),
+    (0xFC, [1, 0, 1, 0, 1, 0x0108, 0x4100, 0, 0, 0]),
+    (0x0A, []),
+    (0x809, [0x600, 0x10, 0, 0, 0, 0, 0, 0]),
+    (0x208, [0, 0, 2, 255, 0, 0, 0x20, 0]),
+    (0x203, [1, 1, 0, 0, 0, 0, 0x4079]),
+    (0xFD, [1, 0, 0, 0, 0]),
+    (0x06, [2, 0, 0, 0, 0, 0, 0x4079, 0, 0, 0, 5, 0x0124, 0, 0]),
+    (0xE5, [1, 0, 1, 0, 1]),
+    (0x0A, []),
+]
+PAGES = [
+    (
+        "<style>@media screen{.a{display:none}} p:after{content:attr(x) 'b'}</style><nav>N</nav><h1>T</h1><ol start=3 "
+        "type=i reversed><li value=9>A<a href='#_ftn1'>1</a></ol><table><tr><td rowspan=2 colspan=2>B<td class=a>C"
+        "</table><div id=n><a name=_ftn1 href='#r'>1</a>D</div><select><option>E</select><pre>F\nG</pre><img src=x>"
+    ),
+    "# T\n\n1. A **b** <Buyer>[^a]\n\n|a|b|\n|-|-|\n|1|2|\n\n[^a]: C\n",
+    (
+        "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=c\n\n--c\nContent-Transfer-Encoding: "
+        "quoted-printable\n\n> A=E2=80=99\n> >5%\n--c\nContent-Type: image/png\nContent-ID: <a>\n\nx\n--c--\n"
+    ),
+]
+
+
+def seed(target: str, *parts: str | bytes) -> None:
+    folder = CORPUS / target
+    content = b"\xff".join(part.encode() if isinstance(part, str) else part for part in parts)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"seed-{len(list(folder.glob('seed-*')))}").write_bytes(content)
     words = sorted(set(re.findall(rb"</?w:\w+/?>?|[\w\x80-\xfe]{2,24}", content)))
@@ -81,7 +135,16 @@ def page(text: str) -> str:
     return "BT /F 11 Tf 14 TL 72 760 Td " + " ".join(f"({line}) '" for line in lines) + f" ET {DRAWING}"
 
 
+def seed_readers() -> None:
+    seed("workbooks", SHEET, SHEET_STYLES, "<sst><si><r><rPr><i/></rPr><t>Fee</t></r></si></sst>")
+    seed("workbooks", OPEN_SHEET)
+    seed("workbooks", b"".join(struct.pack(f"<{len(own) + 2}H", kind, 2 * len(own), *own) for kind, own in RECORDS))
+    for text in PAGES:
+        seed("pages", text)
+
+
 def main() -> None:
+    seed_readers()
     with tempfile.TemporaryDirectory() as name:
         old, new, stored = (Path(name, file) for file in ("old", "new", "list.json"))
         for texts in CONTRACTS:

@@ -68,6 +68,10 @@ fn finish_and_compare(old: Input, new: Input, options: &Options) -> Result<Redli
 
 /// Compares two versions that were read already.
 pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, Error> {
+    if options.focus.pages.as_ref().is_some_and(|pages| pages.is_empty() || *pages.start() == 0) {
+        let message = "those are no pages; count from 1, and give the first before the last";
+        return Err(Error::new(ErrorKind::Usage, message));
+    }
     let mut inputs = Pair::new(old.clone(), new.clone());
     // Among several files, each must be the same document in all its comparisons.
     #[cfg(feature = "sheets")]

@@ -85,7 +85,7 @@ function showResult(isShown) {
 function tally() {
   const { accept, reject } = shown.review.decisions();
   const open = shown.changes - accept.length - reject.length;
-  return shown.changes > 0 ? `${accept.length} accepted, ${reject.length} rejected, ${open} still tracked` : "";
+  return shown.changes > 0 ? `${accept.length} accepted, ${reject.length} rejected, ${open} undecided` : "";
 }
 
 /** @type {(button: HTMLElement) => Promise<void>} */
@@ -101,7 +101,11 @@ async function download(button) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
   shown.hasUnsaved = false;
-  const notes = [`Downloaded “${name}”.`, ...answer.warnings.map((warning) => `Note: ${warning.message}.`)];
+  const notes = [
+    `Downloaded “${name}”, which marks ${answer.changes} ${answer.changes === 1 ? "change" : "changes"}.`,
+    ...answer.warnings.map((warning) => `Note: ${warning.message}.`),
+    ...answer.findings.map((finding) => `To check: ${finding}`),
+  ];
   byId("notes").replaceChildren(...notes.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
 }
 
@@ -154,6 +158,7 @@ for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelec
   if (button.dataset.form) button.addEventListener("click", () => download(button).catch(complain));
   if ("closes" in button.dataset) button.addEventListener("click", () => button.closest("dialog").close());
 }
+dialog("outputs").addEventListener("close", () => shown?.review.focus());
 addEventListener("beforeunload", (event) => shown?.hasUnsaved && event.preventDefault());
 // A private window may have no service workers. The app then works while it is online.
 prepareForOffline().catch(() => {});

@@ -25,7 +25,14 @@ export class Review {
       await loaded(inner.body.appendChild(Object.assign(inner.createElement("script"), { src: `page/${name}` })));
     }
     if (list) new MutationObserver(onDecision).observe(list, { childList: true, subtree: true });
-    this.#frame.contentWindow.focus();
+    // A browser would leave the review to open a file that is dropped on it.
+    for (const kind of ["dragover", "drop"]) inner.addEventListener(kind, (event) => event.preventDefault());
+    this.focus();
+  }
+
+  // The review's keys work only while it has the focus.
+  focus() {
+    this.#frame.contentWindow?.focus();
   }
 
   /** @returns {{ accept: string[], reject: string[] }} The numbers of the changes that were decided. */

@@ -5,7 +5,7 @@ import { byId, dialog } from "./elements.js";
 /** @typedef {{ name: string, bytes: ArrayBuffer }} Version */
 /** @typedef {{ id: number, old: Version, new: Version, passwords: string[] }} Pair */
 /** @typedef {{ pair: Pair, form: Form, clean?: boolean, decisions?: { accept: string[], reject: string[] } }} Task */
-/** @typedef {{ bytes: Uint8Array, warnings: Warning[], changes: number }} Answer */
+/** @typedef {{ bytes: Uint8Array, warnings: Warning[], changes: number, findings: string[] }} Answer */
 
 /** @type {Record<string, string>} */
 const STAGES = { reading: "Reading the files…", comparing: "Comparing…", writing: "Writing the redline…" };

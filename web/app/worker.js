@@ -19,7 +19,7 @@ async function perform({ pair, form, clean, decisions }) {
   /** @type {Warning[]} */
   const warnings = isDecided ? [...redline.warnings] : [];
   const bytes = await redline.render(form, { clean, onProgress, onWarning: (warning) => warnings.push(warning) });
-  return { bytes, warnings, changes: last.redline.changes.length };
+  return { bytes, warnings, changes: redline.changes.length, findings: redline.findings.map((finding) => finding.message) };
 }
 
 addEventListener("message", ({ data }) => {

@@ -52,7 +52,7 @@ def compare(page, old, new):
 
 
 def review(page):
-    expect(page.locator("#tally")).to_contain_text("still tracked")
+    expect(page.locator("#tally")).to_contain_text("undecided")
     return page.frame_locator("iframe")
 
 
@@ -77,7 +77,7 @@ def test_decisions_by_keyboard_give_the_commands_files_and_no_request_has_anythi
     expect(review(page).locator("#summary")).to_contain_text("53 changes")
     assert download(page, "Word redline") == written(tmp_path, "docx", "old.docx", "new.docx")
     page.keyboard.press("Escape")
-    review(page).locator("#next").focus()
+    expect(page.locator("iframe")).to_be_focused()
     for key in "jajr":
         page.keyboard.press(key)
     expect(page.locator("#tally")).not_to_contain_text("0 rejected")
@@ -126,6 +126,8 @@ def test_a_damaged_file_says_what_to_try_and_a_password_is_asked_for(page, tmp_p
         page.keyboard.type(password + "\n")
     review(page)
     assert b"/Encrypt" in download(page, "PDF redline")
+    page.get_by_text("Word redline", exact=True).click()
+    expect(page.locator("#output-problem")).to_contain_text("a PDF instead")
 
 
 def test_work_can_be_cancelled_and_text_stays_text(page, tmp_path):

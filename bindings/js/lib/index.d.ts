@@ -1,7 +1,7 @@
 /** A path (in Node), bytes, a `File` or `Blob`, or bytes with a name. */
 export type Source = string | Uint8Array | ArrayBuffer | Blob | { name: string; bytes: Uint8Array | ArrayBuffer };
-/** A list, in which each goes by its file's name, or an object by name. */
-export type Several = Source[] | Record<string, Source>;
+/** A list, in which each goes by its file's name, or a Map or an object by name. */
+export type Several = Source[] | Map<string, Source> | Record<string, Source>;
 export type Form = "docx" | "pdf" | "html" | "json" | "csv" | "md";
 /** Changes, or text as the command takes it: `1-4,clause:9,minor,rest`. */
 export type Selection = string | Change | (string | Change)[];
@@ -126,6 +126,6 @@ export class OnediffError extends Error {
 export function compare(old: Source, next: Source, options?: Options): Promise<Redline>;
 export function combine(original: Source, copies: Several, options?: Options): Promise<Combination>;
 export function chain(versions: Several, options?: Options): Promise<Chain>;
-export function accept(file: Source, options?: Options & { only?: Selection }): Promise<Uint8Array>;
-export function reject(file: Source, options?: Options & { only?: Selection }): Promise<Uint8Array>;
+export function accept(file: Source, options?: Options & { only?: string }): Promise<Uint8Array>;
+export function reject(file: Source, options?: Options & { only?: string }): Promise<Uint8Array>;
 export function clean(file: Source, options?: Options): Promise<Uint8Array>;

@@ -5,7 +5,7 @@ import { load, write } from "./files.js";
 
 export { OnediffError } from "./errors.js";
 
-/** @import { Options, OutputOptions, Selection, Several, Source, Warning } from "./index.js" */
+/** @import { Change, Options, OutputOptions, Selection, Several, Source, Warning } from "./index.js" */
 /** @import { Instance, Listener } from "./engine.js" */
 /** @import { Loaded } from "./files.js" */
 /** @typedef {{ request: { action: string, options: object, names?: string[], rounds?: object[] }, files: Loaded[] }} Job */
@@ -23,18 +23,20 @@ function stated(options) {
 }
 
 /** @type {(options: Options) => object} */
-function readingOptions({ password, passwords = [], ...rest }) {
-  if ("convert" in rest || "ocr" in rest) throw usageError("WebAssembly can run no converter or recogniser; use the onediff command");
-  return stated({ ...rest, onProgress: undefined, passwords: password === undefined ? passwords : [password].concat(passwords) });
+function readingOptions({ password, passwords, ignorePatterns, ...rest }) {
+  const { convert, ocr = "never", ...others } = stated({ ...rest, onProgress: undefined });
+  if (convert || ocr !== "never") throw usageError("WebAssembly can run no converter or recogniser; use the onediff command");
+  if (ignorePatterns?.some?.((pattern) => typeof pattern !== "string")) throw usageError("give each of ignorePatterns as a string");
+  return { ...others, ...stated({ ignorePatterns }), passwords: [password ?? [], passwords ?? []].flat() };
 }
 
-/** @type {(selection: Selection) => string} */
-function spelled(selection) {
-  const numbers = [selection].flat().map((item) => {
-    if (typeof item !== "string" && !Number.isInteger(item?.id)) throw usageError('select changes themselves, or by their numbers as text: "1-4,7"');
-    return typeof item === "string" ? item : item.id + 1;
-  });
-  return numbers.join(",");
+// A change is found among `changes` by its key, since a decision numbers the rest anew.
+/** @type {(selection: Selection | undefined, changes: Change[]) => string} */
+function spelled(selection, changes) {
+  const numbers = new Map(changes.map((change) => [change.key, change.id + 1]));
+  const parts = [selection ?? []].flat().map((item) => (typeof item === "string" ? item : numbers.get(item?.key)));
+  if (parts.includes(undefined)) throw usageError('select among the changes of this result, or by numbers as text: "1-4,7"');
+  return parts.join(",");
 }
 
 /** @type {(instance: Instance, job: Job) => string} */
@@ -48,13 +50,15 @@ function run(instance, job) {
 // A result keeps its files, and compares them again if the engine has been at other work since.
 class Result {
   #job;
+  #changes;
 
   /**
    * @param {Job} job
-   * @param {object} lists
+   * @param {{ changes?: Change[] }} lists
    */
   constructor(job, lists) {
     this.#job = job;
+    this.#changes = [...(lists.changes ?? [])];
     Object.assign(this, lists);
   }
 
@@ -71,6 +75,7 @@ class Result {
 
   /** @type {(path: string, options?: OutputOptions) => Promise<void>} */
   async save(path, options = {}) {
+    if (typeof path !== "string") throw usageError("give the path as a string");
     let isConfidential = false;
     /** @type {(warning: Warning) => void} */
     function onWarning(warning) {
@@ -82,10 +87,11 @@ class Result {
   }
 
   /** @type {(decisions: { accept?: Selection, reject?: Selection }) => Promise<Result>} */
-  async decide({ accept = "", reject = "" }) {
+  async decide({ accept, reject, ...unknown }) {
+    if (Object.keys(unknown).length > 0) throw usageError("give the changes under `accept` and `reject`");
     const { request, files } = this.#job;
     if (request.action !== "compare") throw usageError("only a comparison's changes can be decided");
-    const rounds = [...(request.rounds ?? []), { accept: spelled(accept), reject: spelled(reject) }];
+    const rounds = [...(request.rounds ?? []), { accept: spelled(accept, this.#changes), reject: spelled(reject, this.#changes) }];
     return resultOf({ request: { ...request, rounds }, files });
   }
 }
@@ -106,8 +112,10 @@ async function named(sources, name) {
     const files = await Promise.all(sources.map((source) => load(source, name)));
     return { names: files.map((file) => file.name.replace(/(?<=.)\.[^.]*$/, "")), files };
   }
-  if (sources?.constructor !== Object) throw usageError("give a list of files, or an object from names to files");
-  return { names: Object.keys(sources), files: await Promise.all(Object.entries(sources).map(([own, source]) => load(source, own))) };
+  if (!(sources instanceof Map) && sources?.constructor !== Object) throw usageError("give a list of files, or a Map or an object from names to files");
+  const entries = sources instanceof Map ? [...sources] : Object.entries(sources);
+  if (!(sources instanceof Map) && entries.some(([own]) => /^\d+$/.test(own))) throw usageError("an object reorders names that are numbers; give a Map");
+  return { names: entries.map(([own]) => String(own)), files: await Promise.all(entries.map(([own, source]) => load(source, String(own)))) };
 }
 
 /** @type {(old: Source, next: Source, options?: Options) => Promise<Result>} */
@@ -129,10 +137,10 @@ export async function chain(versions, options = {}) {
   return resultOf({ request: { action: "chain", options: readingOptions(options), names }, files }, options.onProgress);
 }
 
-/** @type {(action: string) => (file: Source, options?: Options & { only?: Selection }) => Promise<Uint8Array>} */
+/** @type {(action: string) => (file: Source, options?: Options & { only?: string }) => Promise<Uint8Array>} */
 const rewriter = (action) => async (file, { only, ...options } = {}) => {
   const { name, bytes } = await load(file, "the file");
-  const selection = spelled(only ?? "");
+  const selection = spelled(only, []);
   if (only !== undefined && selection === "") return bytes;
   const chosen = JSON.stringify(readingOptions(options));
   return call((instance) => instance.rewrite(action, name, bytes, selection, chosen), { listener: options.onProgress });

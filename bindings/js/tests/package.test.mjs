@@ -1,7 +1,7 @@
 // Runs in a folder outside the checkout that has the package installed, and the samples.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { OnediffError, accept, chain, clean, combine, compare, reject } from "onediff-redline";
@@ -47,7 +47,11 @@ test("decisions and the other calls are the command's", async () => {
   const redline = await compare("old.docx", "new.docx");
   const decided = await redline.decide({ accept: redline.changes.slice(0, 2), reject: "clause:9" });
   assertWritten(await decided.render("docx"), "compare old.docx new.docx --accept 1,2 --reject clause:9", "docx");
+  await assert.rejects(decided.decide({ reject: redline.changes[0] }), { kind: "usage" });
+  await assert.rejects(chain({ Draft: "old.docx", 2: "new.docx" }), /give a Map/);
+  writeFileSync("red.docx", "", { mode: 0o600 });
   await redline.save("red.docx");
+  assert.equal(statSync("red.docx").mode & 0o777, 0o600);
   assertWritten(await accept("red.docx"), "accept red.docx", "docx");
   assertWritten(await reject("red.docx", { only: "1-2" }), "reject red.docx --only 1-2", "docx");
   assertWritten(await clean("red.docx"), "clean red.docx", "docx");

@@ -52,7 +52,7 @@ def test_decisions_and_the_other_calls_are_the_commands(written):
     redline.save("red.docx")
     assert onediff.accept("red.docx") == written("accept red.docx", "docx")
     assert onediff.reject("red.docx", "1-2") == written("reject red.docx --only 1-2", "docx")
-    assert onediff.accept("red.docx", []) == Path("red.docx").read_bytes()
+    assert onediff.accept("red.docx", "") == Path("red.docx").read_bytes()
     assert onediff.clean("red.docx") == written("clean red.docx", "docx")
     assert onediff.combine("old.docx", ["new.docx"]).render("docx") == written("combine old.docx new.docx", "docx")
     assert onediff.chain(["old.docx", "new.docx"]).render("json") == written("chain old.docx new.docx", "json")
@@ -68,6 +68,8 @@ def test_decisions_and_the_other_calls_are_the_commands(written):
         (rb"{\rtf1 A}", {}, onediff.UnsupportedError, "convert=True"),
         (b"A long text.", {"limits": {"text_bytes": 5}}, onediff.LimitError, "limits="),
         (b"A", {"prest": "strict"}, onediff.UsageError, "preset"),
+        (b"A", {"clause": 9}, onediff.UsageError, "option `clause`"),
+        (b"A", {"pages": (3, 1)}, onediff.UsageError, "no pages"),
     ],
 )
 def test_each_kind_of_failure_has_its_exception(content, options, kind, words):
@@ -80,7 +82,15 @@ def test_an_input_is_never_overwritten(desk):
     before = (desk / "new.docx").read_bytes()
     with pytest.raises(onediff.UsageError):
         onediff.compare("old.docx", "new.docx").save("new.docx")
+    with open("new.docx", "rb") as file, pytest.raises(onediff.UsageError):
+        onediff.compare("old.docx", ("Theirs", file)).save("new.docx")
     assert (desk / "new.docx").read_bytes() == before
+
+
+def test_a_change_of_another_result_never_stands_for_the_one_with_its_number():
+    first = onediff.compare(b"Pay $1 in 30 days at 5%.", b"Pay $2 in 60 days at 9%.")
+    with pytest.raises(onediff.UsageError):
+        first.decide(accept="1").decide(reject=first.changes[0])
 
 
 def test_a_result_pickles_without_its_passwords_and_a_forked_process_can_compare(desk):

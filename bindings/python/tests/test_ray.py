@@ -45,6 +45,8 @@ def test_a_template_against_a_folder_gives_the_tables_and_each_bad_file_fails_al
     assert column(tables.failures, "kind") == ["crashed", "damaged"]
     assert len(tables.changes) == 2 * 53 and "USD 1520000" in tables.changes["new_value"].to_pylist()
     assert column(tables.findings, "kind") == ["stale-reference"] * 2
+    with pytest.raises(onediff.UsageError, match="another template"):
+        compare_template("new.docx", "signed", "out")
 
 
 def test_a_run_resumes_and_refuses_other_options(desk):

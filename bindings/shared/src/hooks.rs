@@ -15,9 +15,17 @@ pub struct Hooks {
     pub listener: Option<fn(&str, usize, usize)>,
 }
 
-/// Without the line and column, which are those of JSON that the caller never saw.
-pub(crate) fn parse<T: DeserializeOwned>(value: Value) -> Result<T, Failure> {
-    serde_json::from_value(value).map_err(Failure::usage)
+/// A failure names the option that is at fault by itself.
+fn options_of<T: DeserializeOwned>(chosen: &Value) -> Result<T, Failure> {
+    T::deserialize(chosen).map_err(|error| {
+        let mut members = chosen.as_object().into_iter().flatten();
+        match members
+            .find(|&(name, value)| T::deserialize(serde_json::json!({ name: value })).is_err())
+        {
+            Some((name, _)) => Failure::usage(format!("the option `{name}`: {error}")),
+            None => Failure::usage(error),
+        }
+    })
 }
 
 pub(crate) fn json(text: &str) -> Result<Value, Failure> {
@@ -38,7 +46,7 @@ impl Hooks {
     }
 
     pub(crate) fn options(&self, chosen: &Value) -> Result<Options, Failure> {
-        Ok(parse::<Options>(chosen.clone())?.on_progress(self.listen()).cancel_when(self.ask()))
+        Ok(options_of::<Options>(chosen)?.on_progress(self.listen()).cancel_when(self.ask()))
     }
 
     /// A style may be given by its name, as in the command.
@@ -48,7 +56,7 @@ impl Hooks {
         if let (Some(_), Some(members)) = (&name, chosen.as_object_mut()) {
             members.remove("style");
         }
-        let mut options: OutputOptions = parse(chosen)?;
+        let mut options: OutputOptions = options_of(&chosen)?;
         if let Some(name) = name {
             let unknown = || {
                 Failure::usage(format!(

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::failure::{Failure, name_of};
-use crate::hooks::{Hooks, json, parse};
+use crate::hooks::{Hooks, json};
 
 /// A name and its bytes.
 pub type File = (String, Vec<u8>);
@@ -59,7 +59,7 @@ fn decided(redline: Redline, round: &Round, options: &Options) -> Result<Redline
 
 impl Outcome {
     pub fn new(request: &str, files: Vec<File>, hooks: &Hooks) -> Result<Outcome, Failure> {
-        let request: Request = parse(json(request)?)?;
+        let request: Request = serde_json::from_str(request).map_err(Failure::usage)?;
         let options = hooks.options(&request.options)?;
         if let Action::Compare = request.action {
             let [old, new]: [File; 2] =

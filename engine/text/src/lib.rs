@@ -78,7 +78,11 @@ pub fn diff_items<T: Hash + Eq>(
     let mut interner = Interner::with_capacity(old.size_hint().0.min(1 << 14));
     let old: Vec<u32> = old.map(|item| interner.intern(item)).collect();
     let new: Vec<u32> = new.into_iter().map(|item| interner.intern(item)).collect();
-    let mut marks = Marks::new(&old, &new);
+    diff_settled(&old, &new, algorithm)
+}
+
+fn diff_settled(old: &[u32], new: &[u32], algorithm: Algorithm) -> Diff {
+    let mut marks = Marks::new(old, new);
     let exhausted = marks.search(algorithm);
     marks.settle();
     Diff { hunks: marks.hunks(), exhausted }

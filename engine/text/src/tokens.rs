@@ -3,7 +3,10 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::myers::trim;
-use crate::{Algorithm, Diff, Hunk, diff, diff_items};
+use crate::{Algorithm, Diff, Hunk, Interner, diff, diff_items, diff_settled};
+
+/// A short text has a token that it has not had before about this often.
+const BYTES_TO_A_NEW_TOKEN: usize = 12;
 
 /// What a text is cut into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +48,7 @@ fn grapheme(text: &str) -> usize {
     }
 }
 
+#[inline]
 fn word(text: &str) -> usize {
     let bytes = text.as_bytes();
     if matches!(bytes[0], b' ' | b'\t') {
@@ -122,14 +126,34 @@ pub fn diff_text(old: &str, new: &str, unit: Unit, algorithm: Algorithm) -> Diff
         };
         return in_bytes(diff(&old, &new, algorithm), [&old, &new], part, length);
     }
-    let (old, new): (Vec<_>, Vec<_>) =
-        (unit.split(old_part).collect(), unit.split(new_part).collect());
-    in_bytes(
-        diff_items(old.iter().copied(), new.iter().copied(), algorithm),
-        [&old, &new],
-        part,
-        |token| token.len(),
-    )
+    let mut interner =
+        Interner::with_capacity((old_part.len() / BYTES_TO_A_NEW_TOKEN).min(1 << 14));
+    let (old, old_lengths) = numbered(old_part, unit, &mut interner);
+    let (new, new_lengths) = numbered(new_part, unit, &mut interner);
+    in_bytes(diff_settled(&old, &new, algorithm), [&old_lengths, &new_lengths], part, |&length| {
+        length
+    })
+}
+
+/// The number and the length of each token. Half of all words are one space or sign, which is its
+/// own number.
+fn numbered<'t>(
+    text: &'t str,
+    unit: Unit,
+    interner: &mut Interner<&'t str>,
+) -> (Vec<u32>, Vec<usize>) {
+    const ASCII: u32 = 128;
+    let expected = if unit == Unit::Line { 0 } else { text.len() / 2 };
+    let mut numbers = Vec::with_capacity(expected);
+    let mut lengths = Vec::with_capacity(expected);
+    for token in unit.split(text) {
+        numbers.push(match token.as_bytes() {
+            &[byte] => byte.into(),
+            _ => ASCII + interner.intern(token),
+        });
+        lengths.push(token.len());
+    }
+    (numbers, lengths)
 }
 
 fn in_bytes<T>(

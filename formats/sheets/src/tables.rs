@@ -7,7 +7,7 @@ use onediff_model::{
     SHEET_ROW, STORED_DATE, STORED_VALUE, StyleId,
 };
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::look::{Font, colour_names};
 use crate::workbook::{Area, Cell, Place, Sheet, Stored};
@@ -123,7 +123,11 @@ impl<'b> Setter<'b> {
             let text = if index == 0 { text.trim_start() } else { text };
             let text = if index + 1 == cell.runs.len() { text.trim_end() } else { text };
             let style = self.style(*font, cell.link.as_ref());
-            self.builder.push(&text.replace("\r\n", "\n").nfc().collect::<String>(), style);
+            if is_nfc(text) && !text.contains('\r') {
+                self.builder.push(text, style);
+            } else {
+                self.builder.push(&text.replace("\r\n", "\n").nfc().collect::<String>(), style);
+            }
         }
         self.builder.close();
         self.builder.close();

@@ -4,6 +4,8 @@ redline = onediff_redline.compare("old.docx", "new.docx")
 redline.save("redline.docx")
 """
 
+from importlib.metadata import version
+
 from ._calls import accept, chain, clean, combine, compare, reject
 from ._errors import (
     DamagedError,
@@ -25,6 +27,7 @@ from ._lists import Amount, Change, Duration, Finding, Group, Notice, Quote, Val
 from ._options import Options, OutputOptions, Selection
 from ._results import Chain, Combination, Redline
 
+__version__ = version("onediff-redline")
 __all__ = [
     "Amount",
     "Chain",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._errors import by_kind
 from ._inputs import File, Source, load
-from ._options import Options, Selection, spelled, stated, to_json
+from ._options import Options, spelled, stated, to_json
 from ._results import Chain, Combination, Redline
 
 if TYPE_CHECKING:
@@ -48,23 +48,23 @@ def chain(versions: Several, **options: Unpack[Options]) -> Chain:
     return Chain({"action": "chain", "options": chosen, "names": names}, files)
 
 
-def _rewrite(action: str, source: Source, only: Selection | None, options: Options) -> bytes:
+def _rewrite(action: str, source: Source, only: str | None, options: Options) -> bytes:
     chosen = stated(options)
     file = load(source, "the file", chosen)
-    selection = "" if only is None else spelled(only)
+    selection = spelled(only, [])
     if only is not None and not selection:
         return file.content
     with by_kind():
         return _native.rewrite(action, (file.name, file.content), selection, to_json(chosen))
 
 
-def accept(file: Source, only: Selection | None = None, **options: Unpack[Options]) -> bytes:
-    """A Word file with its tracked changes accepted: all, or `only` some."""
+def accept(file: Source, only: str | None = None, **options: Unpack[Options]) -> bytes:
+    """A Word file with its tracked changes accepted: all, or `only` a selection such as `author:Legal`."""
     return _rewrite("accept", file, only, options)
 
 
-def reject(file: Source, only: Selection | None = None, **options: Unpack[Options]) -> bytes:
-    """A Word file with its tracked changes rejected: all, or `only` some."""
+def reject(file: Source, only: str | None = None, **options: Unpack[Options]) -> bytes:
+    """A Word file with its tracked changes rejected: all, or `only` a selection such as `author:Legal`."""
     return _rewrite("reject", file, only, options)
 
 

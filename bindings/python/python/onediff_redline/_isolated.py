@@ -13,6 +13,8 @@ from ._calls import compare
 from ._errors import OnediffError, error_of
 
 NamedBytes = tuple[str, bytes]
+# In seconds. The system cannot wait for a month.
+LONGEST_WAIT = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Child:
         _, connection = self._running = self._running or self._start()
         try:
             connection.send((old, new, options))
-            if not connection.poll(self._bounds.seconds):
+            if not connection.poll(min(self._bounds.seconds, LONGEST_WAIT)):
                 self.stop()
                 raise error_of("limit", f"the pair took more than {self._bounds.seconds:g} seconds; allow it more")
             answer: dict[str, Any] | OnediffError = connection.recv()

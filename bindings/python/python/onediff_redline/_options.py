@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from ._errors import error_of
-from ._lists import Change
+from ._lists import Change, Finding, Group
 
 Form = Literal["docx", "pdf", "html", "json", "csv", "md"]
-Selection = str | Change | Iterable[Change | str]
-"""Changes, or text as the command takes it: `1-4,clause:9,minor,rest`."""
+Selection = str | Change | Group | Finding | Iterable[Change | Group | Finding | str]
+"""Changes, what cites some, or text as the command takes it: `1-4,clause:9,minor,rest`."""
+LISTS = ("show", "hide", "ignore", "ignore_patterns", "attachments", "passwords")
 
 
 class Options(TypedDict, total=False):
@@ -21,12 +22,12 @@ class Options(TypedDict, total=False):
     hide: Sequence[str]
     ignore: Sequence[str]
     ignore_patterns: Sequence[str]
-    clause: str
+    clause: str | None
     pages: tuple[int, int]
     whole: bool
     attachments: Sequence[str]
     convert: bool
-    password: str
+    password: str | None
     passwords: Sequence[str]
     revisions: Literal["accept", "reject", "refuse"]
     limits: Mapping[str, int]
@@ -67,13 +68,22 @@ def to_json(value: object) -> str:
 def stated(options: Mapping[str, Any]) -> dict[str, Any]:
     """A copy without those that are None, and with one list of passwords."""
     own: dict[str, Any] = json.loads(to_json({name: value for name, value in options.items() if value is not None}))
+    own.update({name: [own[name]] for name in LISTS if isinstance(own.get(name), str)})
     if "password" in own:
         own["passwords"] = [own.pop("password"), *own.get("passwords", [])]
     return own
 
 
-def spelled(selection: Selection) -> str:
-    items = [selection] if isinstance(selection, str | Change) else list(selection)
-    if not all(isinstance(item, str | Change) for item in items):
-        raise error_of("usage", 'select changes themselves, or by their numbers as text: "1-4,7"')
-    return ",".join(item if isinstance(item, str) else str(item.number) for item in items)
+def spelled(selection: Selection | None, changes: Sequence[Change]) -> str:
+    """A change is found among `changes` by its key, since a decision numbers the rest anew."""
+    numbers = {change.key: change.number for change in changes}
+    parts = []
+    for item in selection if isinstance(selection, Iterable) and not isinstance(selection, str) else [selection or ""]:
+        if isinstance(item, str):
+            parts.append(item)
+            continue
+        for change in item.changes if isinstance(item, Group | Finding) else [item]:
+            if not isinstance(change, Change) or change.key not in numbers:
+                raise error_of("usage", 'select among the changes of this result, or by numbers as text: "1-4,7"')
+            parts.append(str(numbers[change.key]))
+    return ",".join(filter(None, parts))

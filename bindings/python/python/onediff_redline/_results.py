@@ -35,6 +35,13 @@ class Result:
                 self._outcome = _native.Outcome(to_json(self._request), files)
         return self._outcome
 
+    def __copy__(self) -> Result:
+        """It never changes, and a copy that was made as a pickle is would lack the passwords."""
+        return self
+
+    def __deepcopy__(self, _: object) -> Result:
+        return self
+
     def __getstate__(self) -> dict[str, Any]:
         options = {name: value for name, value in self._request["options"].items() if name != "passwords"}
         request = {**self._request, "options": options}
@@ -106,9 +113,10 @@ class Redline(Result):
     def _cited(self, entry: dict[str, Any]) -> tuple[Change, ...]:
         return tuple(self.changes[position] for position in entry["changes"])
 
-    def decide(self, *, accept: Selection = "", reject: Selection = "") -> Redline:
+    def decide(self, *, accept: Selection | None = None, reject: Selection | None = None) -> Redline:
         """Makes some changes and undoes others. The result has the rest, still tracked."""
-        rounds = [*self._request.get("rounds", []), {"accept": spelled(accept), "reject": spelled(reject)}]
+        decisions = {"accept": spelled(accept, self.changes), "reject": spelled(reject, self.changes)}
+        rounds = [*self._request.get("rounds", []), decisions]
         return Redline({**self._request, "rounds": rounds}, self._files)
 
     def __repr__(self) -> str:

@@ -81,7 +81,10 @@ def resume(tables: Tables, settings: dict[str, Any]) -> None:
     if finished:
         with system.open_input_stream(record) as stream:
             if json.load(stream) != settings:
-                raise error_of("usage", f"{tables.folder}: its results have other options; choose another folder")
+                raise error_of(
+                    "usage",
+                    f"{tables.folder}: its results have other options or another template; choose another folder",
+                )
     else:
         with system.open_output_stream(record) as stream:
             stream.write(json.dumps(settings).encode())

@@ -53,17 +53,24 @@ def compare_pairs(
     paths or addresses such as `s3://bucket/key`, or paths in `filesystem`. One pair may take
     `memory_bytes` and `seconds`.
     """
-    chosen = stated(options)
-    _check(chosen)
+    return _run(pairs, output, filesystem, Bounds(memory_bytes, seconds), stated(options), template="")
+
+
+def _run(
+    pairs: Any, output: Place, filesystem: fs.FileSystem | None, bounds: Bounds, options: dict[str, Any], template: str
+) -> Tables:
+    """`template` is the digest of the file that all pairs share, if any."""
+    _check(b"a", options)
     table = _with_names(pairs, filesystem)
     tables = Tables(*_resolve(output, filesystem))
-    resume(tables, {name: value for name, value in chosen.items() if name not in ("passwords", "limits")})
+    settings = {name: value for name, value in options.items() if name not in ("passwords", "limits")}
+    resume(tables, {**settings, "template": template})
     done = tables.dataset("pairs").to_table(columns=["pair"])["pair"]
     waiting = table.filter(pc.invert(pc.is_in(table["pair"], done.combine_chunks())))
     size = max(1, min(LARGEST_PART, len(waiting) // FEWEST_PARTS))
     parts = [waiting.slice(start, size) for start in range(0, len(waiting), size)]
     if parts:
-        task = _Task(tables, filesystem, Bounds(memory_bytes, seconds), chosen)
+        task = _Task(tables, filesystem, bounds, options)
         # Each part is one row, so that Ray neither splits nor joins parts when it tries one again.
         rows = pa.table({"part": [_packed(part) for part in parts]})
         ray.data.from_arrow(rows).repartition(len(parts)).map(task.run).materialize()
@@ -81,8 +88,15 @@ def compare_template(
     **options: Unpack[Options],
 ) -> Tables:
     """As `compare_pairs`, for one file against every file under a folder. A pair's name is its path there."""
+    chosen = stated(options)
+    system, path = _resolve(template, filesystem)
+    with system.open_input_file(path) as opened:
+        content = opened.read()
+    _check((path.rpartition("/")[2], content), chosen)
     system, root = _resolve(folder, filesystem)
     own_files = (_resolve(template, filesystem)[1] + "/", _resolve(output, filesystem)[1] + "/")
+    if f"{root}/".startswith(own_files[1]):
+        raise error_of("usage", f"{output}: it holds the files to compare; choose a folder of its own for the tables")
     names = []
     for file in system.get_file_info(fs.FileSelector(root, recursive=True)):
         name = file.path.removeprefix(root).lstrip("/")
@@ -96,13 +110,12 @@ def compare_template(
     spell = quote if filesystem is None and "://" in address else str
     files = [f"{address.rstrip('/')}/{spell(name)}{mark}{query}" for name in names]
     pairs = pa.table({"pair": names, "old": [os.fspath(template)] * len(names), "new": files})
-    return compare_pairs(pairs, output, filesystem=filesystem, memory_bytes=memory_bytes, seconds=seconds, **options)
+    return _run(pairs, output, filesystem, Bounds(memory_bytes, seconds), chosen, hashlib.sha256(content).hexdigest())
 
 
-def _check(options: dict[str, Any]) -> None:
-    """A mistake in the options is told at once, and not once for each pair."""
-    general = {name: value for name, value in options.items() if name not in ("clause", "pages", "attachments")}
-    compare(b"a", b"a", **general)
+def _check(file: bytes | NamedBytes, options: dict[str, Any]) -> None:
+    """A mistake in the options or the template is told at once, and not once for each pair."""
+    compare(file, file, **{name: value for name, value in options.items() if name not in ("clause", "pages")})
 
 
 def _absolute(place: Place, filesystem: fs.FileSystem | None) -> str:
@@ -134,8 +147,8 @@ def _with_names(pairs: Any, filesystem: fs.FileSystem | None) -> pa.Table:
         pairs = pa.table(pairs).to_pylist()
     files: dict[str, tuple[str, str]] = {}
     for row in pairs:
-        if not (row.get("old") and row.get("new")):
-            raise error_of("usage", "each pair needs a file under `old` and one under `new`")
+        if not (isinstance(row, dict) and row.get("old") and row.get("new")):
+            raise error_of("usage", "give each pair as a row or a dict with `old` and `new`")
         name = str(row.get("pair", f"{row['old']} → {row['new']}"))
         own = (_absolute(row["old"], filesystem), _absolute(row["new"], filesystem))
         if files.setdefault(name, own) != own:

@@ -55,8 +55,11 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
         let mut rows: Vec<Vec<Pair<Place>>> = Vec::new();
         for row in document.children(table) {
             let places = row_places(document, table, row).into_iter();
+            let mut new_row = Vec::new();
             let cells: Vec<_> = places
-                .filter_map(|old| Some(Pair::new(old, follow(corpus, partners, old.cell)?)))
+                .filter_map(|old| {
+                    Some(Pair::new(old, follow(corpus, partners, old.cell, &mut new_row)?))
+                })
                 .collect();
             for cell in &cells {
                 if has_shifted(cell, &rows) {
@@ -72,7 +75,13 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
 }
 
 /// The new cell that has an old one's first words. Cells that span columns tell nothing.
-fn follow(corpus: &Corpus, partners: &Partners, cell: NodeId) -> Option<Place> {
+/// `places` keeps the row that was found last, since the next cell is most often in it too.
+fn follow(
+    corpus: &Corpus,
+    partners: &Partners,
+    cell: NodeId,
+    places: &mut Vec<Place>,
+) -> Option<Place> {
     let Pair { old, new } = &corpus.versions;
     let tokens = old.tokens_of(cell);
     let (token, partner) =
@@ -86,8 +95,10 @@ fn follow(corpus: &Corpus, partners: &Partners, cell: NodeId) -> Option<Place> {
     }
 
     let row = new.document.node(new_cell).parent?;
-    let places = row_places(new.document, new.document.node(row).parent?, row);
-    places.into_iter().find(|place| place.cell == new_cell)
+    if places.first().is_none_or(|place| place.row != row) {
+        *places = row_places(new.document, new.document.node(row).parent?, row);
+    }
+    places.iter().copied().find(|place| place.cell == new_cell)
 }
 
 /// The words at the end of a cell that now belong to its neighbour, since the border

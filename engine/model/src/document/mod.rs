@@ -225,8 +225,12 @@ impl Document {
             return &[];
         }
         let first = self.blocks.partition_point(|&id| self.node(id).span.end <= span.start);
-        let end = self.blocks.partition_point(|&id| self.node(id).span.start < span.end);
-        &self.blocks[first..end]
+        let rest = &self.blocks[first..];
+        let is_begun = |&id: &NodeId| self.node(id).span.start < span.end;
+        // Most spans lie in one block, which saves a second search of them all.
+        let searched =
+            if rest.get(1).is_some_and(is_begun) { rest } else { &rest[..rest.len().min(1)] };
+        &rest[..searched.partition_point(is_begun)]
     }
 
     /// The content block that holds `offset`, or the last one at the end of the text.

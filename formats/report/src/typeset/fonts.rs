@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, LazyLock, Mutex};
 
-use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
-use parley::{FontContext, FontFamily, FontFamilyName};
+use fontique::{
+    Blob, Collection, CollectionOptions, FallbackKey, FontInfoOverride, Script, SourceCache,
+};
+use parley::{FontContext, FontFamily, FontFamilyName, Language};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Face {
@@ -15,11 +17,15 @@ const SERIF: &str = "onediff serif";
 const SANS: &str = "onediff sans";
 
 impl Face {
-    /// The sans has Arabic and Hebrew, which the serif lacks.
-    pub fn family(self) -> FontFamily<'static> {
+    /// The sans has Arabic and Hebrew, which the serif lacks. `last` is tried after both.
+    pub fn family(self, last: Option<&str>) -> FontFamily<'_> {
         static NAMES: [FontFamilyName<'static>; 2] =
             [FontFamilyName::named(SERIF), FontFamilyName::named(SANS)];
-        FontFamily::List(NAMES[usize::from(self == Face::Sans)..].into())
+        let embedded = &NAMES[usize::from(self == Face::Sans)..];
+        FontFamily::List(match last {
+            Some(last) => [embedded, &[FontFamilyName::named(last)]].concat().into(),
+            None => embedded.into(),
+        })
     }
 }
 
@@ -55,6 +61,14 @@ pub(super) fn give_back(context: FontContext) {
     if let Ok(mut idle) = IDLE.lock() {
         idle.push(context);
     }
+}
+
+/// The system's font for Han characters in a locale. Naming it is quicker than giving the text that
+/// locale: fontique would then ask the system again for each run of kana.
+pub(super) fn han_family(context: &mut FontContext, locale: Option<Language>) -> Option<String> {
+    let key = FallbackKey::new(Script::from_bytes(*b"Hani"), locale.as_ref());
+    let family = context.collection.fallback_families(key).next()?;
+    context.collection.family_name(family).map(str::to_owned)
 }
 
 pub(super) fn with_system() -> FontContext {

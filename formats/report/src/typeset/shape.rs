@@ -30,6 +30,11 @@ pub(super) struct Shaper {
     letters: rustc_hash::FxHashMap<(char, bool, bool), Option<Letter>>,
 }
 
+/// From the CJK radicals to the last Hangul syllable, and the full-width forms.
+fn is_east_asian(character: char) -> bool {
+    matches!(character, '\u{2E80}'..='\u{D7A3}' | '\u{FF00}'..='\u{FFEF}')
+}
+
 impl Drop for Shaper {
     fn drop(&mut self) {
         self.with_system.take().into_iter().for_each(fonts::give_back);
@@ -98,16 +103,19 @@ impl Shaper {
         setting: Setting,
         with_system: bool,
     ) -> Layout<usize> {
-        let fonts = if with_system {
-            self.with_system.get_or_insert_with(fonts::with_system)
+        let (fonts, han) = if with_system {
+            let fonts = self.with_system.get_or_insert_with(fonts::with_system);
+            let han =
+                fonts::han_family(fonts, self.locale).filter(|_| text.contains(is_east_asian));
+            (fonts, han)
         } else {
-            &mut self.embedded
+            (&mut self.embedded, None)
         };
         let mut builder = self.context.ranged_builder(fonts, text, 1.0, false);
-        builder.push_default(StyleProperty::FontFamily(setting.face.family()));
+        builder.push_default(StyleProperty::FontFamily(setting.face.family(han.as_deref())));
         builder.push_default(StyleProperty::FontSize(setting.size));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
-        builder.push_default(StyleProperty::Locale(self.locale.filter(|_| with_system)));
+
         // A ligature would be searched for, and copied, as one character.
         builder.push_default(StyleProperty::FontFeatures(FontFeatures::Source(
             if text.contains('f') { "\"liga\" 0" } else { "" }.into(),
@@ -127,7 +135,10 @@ impl Shaper {
                 builder.push(StyleProperty::FontSize(RAISED_SIZE * setting.size), range.clone());
             }
             if matches!(look.mark, Mark::MoveNote | Mark::Credit) {
-                builder.push(StyleProperty::FontFamily(Face::Sans.family()), range.clone());
+                builder.push(
+                    StyleProperty::FontFamily(Face::Sans.family(han.as_deref())),
+                    range.clone(),
+                );
                 builder.push(StyleProperty::FontSize(0.8 * setting.size), range);
             }
         }
