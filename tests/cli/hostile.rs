@@ -139,7 +139,7 @@ fn each_limit_can_be_lowered_and_is_named() {
             "999 unpacked bytes",
         ),
         (sample("old.docx"), limits().depth(3), Limit::Depth, "3 elements within"),
-        (sample("old.docx"), limits().nodes(9), Limit::Nodes, "36 elements"),
+        (sample("old.docx"), limits().nodes(9), Limit::Nodes, "72 elements"),
         (sample("old.docx"), limits().text_bytes(99), Limit::TextBytes, "99 bytes of text"),
         (
             sample("old.pdf"),

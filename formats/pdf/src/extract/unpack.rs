@@ -1,11 +1,13 @@
 //! Measures what streams would unpack to, before a decoder that has no bounds of its own meets
 //! them.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
+
+use flate2::read::ZlibDecoder;
 
 use hayro_syntax::object::{Array, Dict, FromBytes, Object, Stream};
 use hayro_syntax::{Filter, Pdf};
-use lopdf::DecompressError::{MemoryLimitExceeded, TooManyFilters};
+use lopdf::DecompressError::MemoryLimitExceeded;
 use lopdf::dictionary;
 use memchr::memmem;
 use onediff_model::Limits;
@@ -15,6 +17,8 @@ use crate::Error;
 
 /// How far before the keyword `stream` its object may begin.
 const LONGEST_DICTIONARY: usize = 1 << 16;
+/// Real streams have one filter, and a few have two or three.
+const MOST_FILTERS: usize = 8;
 
 /// A filter's name, and the most bytes that it makes of one. Picture codecs are bounded by their
 /// pixels.
@@ -39,13 +43,52 @@ pub(crate) fn check(stream: &Stream<'_>, limits: &Limits) -> Result<(), Error> {
     if filters.iter().fold(packed.len(), |size, filter| size.saturating_mul(filter.1)) <= limit {
         return Ok(());
     }
-    let names: Vec<lopdf::Object> = filters.iter().map(|filter| filter.0.into()).collect();
-    let copy = lopdf::Stream::new(dictionary! { "Filter" => names }, packed.into_owned());
-    match copy.decompressed_content_with_limit(limit) {
-        Err(lopdf::Error::Decompress(MemoryLimitExceeded { .. } | TooManyFilters { .. })) => {
-            Err(limits.oversized_stream().into())
+    let oversized = || Err(limits.oversized_stream().into());
+    if filters.len() > MOST_FILTERS {
+        return oversized();
+    }
+    let mut bytes = packed.into_owned();
+    for (index, (name, _)) in filters.iter().enumerate() {
+        match counted_size(name, &bytes, limit) {
+            Some(size) if size > limit => return oversized(),
+            Some(_) if index + 1 == filters.len() => break,
+            _ => {}
         }
-        _ => Ok(()),
+        let stage = lopdf::Stream::new(dictionary! { "Filter" => *name }, bytes);
+        bytes = match stage.decompressed_content_with_limit(limit) {
+            Ok(unpacked) => unpacked,
+            Err(lopdf::Error::Decompress(MemoryLimitExceeded { .. })) => return oversized(),
+            Err(_) => break,
+        };
+    }
+    Ok(())
+}
+
+/// How many bytes a filter makes, counted until they pass `limit`, without keeping them. None if
+/// only decoding tells.
+fn counted_size(filter: &str, mut packed: &[u8], limit: usize) -> Option<usize> {
+    match filter {
+        "FlateDecode" => {
+            let mut reader = ZlibDecoder::new(packed).take((limit as u64).saturating_add(1));
+            std::io::copy(&mut reader, &mut std::io::sink()).ok()?.try_into().ok()
+        }
+        // ISO 32000, 7.4.5: a length byte stands before bytes to copy, or before one to repeat.
+        "RunLengthDecode" => {
+            let mut size = 0;
+            while let [length, rest @ ..] = packed
+                && size <= limit
+            {
+                let (made, used) = match usize::from(*length) {
+                    128 => break,
+                    length @ ..128 => (length + 1, length + 1),
+                    length => (257 - length, 1),
+                };
+                size += made;
+                packed = rest.get(used..).unwrap_or_default();
+            }
+            Some(size)
+        }
+        _ => None,
     }
 }
 
