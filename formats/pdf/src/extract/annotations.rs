@@ -8,8 +8,9 @@ use onediff_pages::{Glyph, Link, as_typed};
 
 use super::appearance::{self, Annotation, Look, Role};
 use super::canvas::{Ink, Showing};
-use super::interpreter::{END, Interpreter, State};
+use super::interpreter::{END, Interpreter};
 use super::objects::{decode_text, text_string};
+use super::state::State;
 
 const PASSWORD: u32 = 1 << 13;
 const COMBO: u32 = 1 << 17;
