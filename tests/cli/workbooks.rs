@@ -212,6 +212,19 @@ fn the_three_formats_are_read_alike() {
 }
 
 #[test]
+fn the_figures_that_a_chart_sheet_keeps_are_compared_and_are_no_cells() {
+    let chart = |last_figure: f64| {
+        xls(|records| {
+            records.iter_mut().rfind(|record| record.0 == 0x809).unwrap().1[2] = 0x20;
+            let figure = records.iter_mut().rfind(|record| record.0 == 0x203).unwrap();
+            figure.1[6..].copy_from_slice(&last_figure.to_le_bytes());
+        })
+    };
+    assert!(!text(chart(310.0)).contains("400"));
+    assert_eq!(changes(&chart(310.0), &chart(320.0)), ["Fees: chart changed"]);
+}
+
+#[test]
 fn pictures_shapes_rules_and_unknown_parts_of_a_sheet_are_compared() {
     let file = |after: &str, kind: &str, part: &str| {
         let mut parts = parts(&[("Fees", rows(&FEES) + after)]);

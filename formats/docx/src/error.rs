@@ -19,14 +19,14 @@ pub enum Error {
     #[error("this zip archive is not a Word document; save the document as .docx")]
     NotWord,
     /// The file is encrypted, and no password was given.
-    #[error("the Word file needs a password; give it")]
+    #[error("the file needs a password; give it")]
     PasswordNeeded,
     /// The file is encrypted with another password.
-    #[error("the password does not open the Word file; check it and try again")]
+    #[error("the password does not open the file; check it and try again")]
     WrongPassword,
     /// The file is encrypted for a certificate or a rights-management service.
     #[error(
-        "the Word file is locked by a certificate or a rights-management service; \
+        "the file is locked by a certificate or a rights-management service; \
          save an unlocked copy"
     )]
     UnsupportedEncryption,

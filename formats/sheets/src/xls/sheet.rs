@@ -29,6 +29,8 @@ const RULES: u16 = 0x01B0;
 const RULE: u16 = 0x01B1;
 /// The titles, labels and values of a chart.
 const CHART_WORDS: [u16; 3] = [0x100D, 0x0203, 0x0204];
+/// The kind of sheet that holds one chart and no cells ([MS-XLS] 2.4.21).
+const CHART_SHEET: u16 = 0x0020;
 /// The kind of object that is a comment.
 const COMMENT: u16 = 0x19;
 /// In twips, and in 256ths of a character. Rows and columns no larger than this show nothing.
@@ -42,6 +44,11 @@ pub(super) fn read(stream: &[u8], globals: &Globals, sheet: &mut Sheet) -> Resul
     let mut formats = Formats::default();
     let mut is_comment = false;
     let mut records = records(stream).skip(1);
+    // A chart keeps a copy of its figures in records that look like cells.
+    if word(stream, 6) == CHART_SHEET {
+        sheet.objects.push(chart(&mut records));
+        return Ok(formats);
+    }
     while let Some(record) = records.next() {
         let data = record.data;
         let number = |at| u32::from(word(data, at)) + 1;
