@@ -37,10 +37,15 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as work:
         out = Path(work, "list.json")
         for old, new in pairs:
-            subprocess.run([arguments.onediff, "compare", old, new, "--out", out], check=True, capture_output=True)
+            native = [arguments.onediff, "compare", old, new, "--out", out]
+            subprocess.run(native, check=True, capture_output=True)
             expected = out.read_bytes()
             if onediff_redline.compare(old, new).render("json") != expected:
                 differing.append(f"Python: {old}")
+            if b'"pdf.recognised"' in expected:
+                # WebAssembly cannot start tesseract, so its list is the one that says so.
+                subprocess.run([*native, "--ocr", "never"], check=False, capture_output=True)
+                expected = out.read_bytes()
             command = ["node", "--input-type=module", "--eval", IN_NODE, str(old), str(new), str(out)]
             subprocess.run(command, check=True, cwd=arguments.node_folder)
             if out.read_bytes() != expected:

@@ -42,7 +42,8 @@ fn file(input: &[u8]) -> Result<Vec<u8>> {
     ])
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+// The fuzzer's own hook aborts at any panic, also at those of calamine that the reader catches.
+libfuzzer_sys::fuzz_target!(init: std::panic::set_hook(Box::new(|_| {})), |input: &[u8]| {
     let limits = Limits::default().nodes(5000);
     if let Ok(workbook) = onediff_sheets::read(&file(input).unwrap(), &limits, &Monitor::default())
     {

@@ -212,6 +212,16 @@ fn the_three_formats_are_read_alike() {
 }
 
 #[test]
+fn an_old_workbook_with_a_formula_that_ends_early_is_damaged() {
+    for token in [0x1E, 0x1F, 0x24, 0x25] {
+        let formula = [&[0; 20][..], &[1, 0, token]].concat();
+        let file = xls(|records| records.insert(records.len() - 1, (0x06, formula.clone())));
+        let error = Input::from_bytes("file", file, &Options::default()).unwrap_err();
+        assert!(error.to_string().contains("the workbook is damaged"), "{error}");
+    }
+}
+
+#[test]
 fn the_figures_that_a_chart_sheet_keeps_are_compared_and_are_no_cells() {
     let chart = |last_figure: f64| {
         xls(|records| {

@@ -1,6 +1,7 @@
 //! Joins the values and formulas of each sheet with their formats.
 
 use std::io::Cursor;
+use std::panic::catch_unwind;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions};
 use onediff_model::{Object, ObjectKind};
@@ -59,7 +60,9 @@ pub(crate) fn read(file: &[u8], allowance: &mut Allowance<'_>) -> Result<Workboo
     // calamine keeps the whole rectangle of each sheet's cells, the empty ones too.
     let mut options = XlsOptions::default();
     options.max_cells = allowance.limits.nodes;
-    let mut values = Xls::new_with_options(Cursor::new(file), options).map_err(refusal)?;
+    // It panics at a record or a formula that ends early.
+    let values = catch_unwind(|| Xls::new_with_options(Cursor::new(file), options));
+    let mut values = values.map_err(|_| damaged("a record ends early"))?.map_err(refusal)?;
     for ((mut sheet, formats), entry) in sheets.into_iter().zip(values.sheets_metadata().to_vec()) {
         sheet.name = entry.name;
         sheet.is_hidden = entry.visible != SheetVisible::Visible;

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use hayro::vello_cpu::color::AlphaColor;
 use hayro::vello_cpu::peniko::{BlendMode, Compose, Extend, Fill, ImageQuality, ImageSampler};
-use hayro::vello_cpu::{self, Image, ImageSource, Pixmap, RenderContext, Resources};
+use hayro::vello_cpu::{
+    self, Image, ImageSource, Level, Pixmap, RenderContext, RenderSettings, Resources,
+};
 use kurbo::{Affine, Point, Rect, Stroke};
 use onediff_model::{Limits, Monitor};
 
@@ -162,7 +164,9 @@ impl View {
             return Err(Undrawn);
         }
         budget.spend(pixels)?;
-        Ok(RenderContext::new(self.width as u16, self.height as u16))
+        // Newer vector instructions round otherwise, and a drawing's digest is that of its pixels.
+        let settings = RenderSettings { level: Level::baseline(), num_threads: 0 };
+        Ok(RenderContext::new_with(self.width as u16, self.height as u16, settings))
     }
 
     fn open(
