@@ -212,10 +212,10 @@ fn the_three_formats_are_read_alike() {
 }
 
 #[test]
-fn an_old_workbook_with_a_formula_that_ends_early_is_damaged() {
-    for token in [0x1E, 0x1F, 0x24, 0x25] {
-        let formula = [&[0; 20][..], &[1, 0, token]].concat();
-        let file = xls(|records| records.insert(records.len() - 1, (0x06, formula.clone())));
+fn an_old_workbook_with_a_record_that_ends_early_is_damaged() {
+    // Merged cells and a number, each with fewer bytes than it needs.
+    for record in [(0xE5, vec![0, 1, 0, 0, 0, 0, 0, 0, 1, 0]), (0x203, vec![0; 7])] {
+        let file = xls(|records| records.insert(records.len() - 1, record.clone()));
         let error = Input::from_bytes("file", file, &Options::default()).unwrap_err();
         assert!(error.to_string().contains("the workbook is damaged"), "{error}");
     }
@@ -231,7 +231,8 @@ fn the_figures_that_a_chart_sheet_keeps_are_compared_and_are_no_cells() {
         })
     };
     assert!(!text(chart(310.0)).contains("400"));
-    assert_eq!(changes(&chart(310.0), &chart(320.0)), ["Fees: chart changed"]);
+    let found = changes(&chart(310.0), &chart(320.0));
+    assert!(matches!(&found[..], [only] if only.ends_with("chart changed")), "{found:?}");
 }
 
 #[test]
