@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::style::Run;
 use super::{
-    Attributes, AttributesId, Document, Formatting, MARK, Node, NodeId, NodeKind, OBJECT, Object,
-    Slot, Span, Story, Structure, Style, StyleId, Withheld, typed_label,
+    Attributes, AttributesId, DefinedName, Document, Formatting, MARK, Node, NodeId, NodeKind,
+    OBJECT, Object, Slot, Span, Story, Structure, Style, StyleId, Withheld, typed_label,
 };
 use crate::warning::Warning;
 
@@ -65,6 +65,8 @@ impl Builder {
             pages: Vec::new(),
             sites: Vec::new(),
             column_heads: Vec::new(),
+            private_formulas: Vec::new(),
+            defined_names: None,
             properties: Vec::new(),
             warnings: Vec::new(),
             withheld: Withheld::default(),
@@ -230,6 +232,18 @@ impl Builder {
         self.open_block(Block { label: Label::Typed(0), ..Block::default() });
         self.push(text, style);
         self.close();
+    }
+
+    /// Records the whole formula of the cell that was opened last, if its attribute has only a part.
+    #[doc(hidden)]
+    pub fn private_formula(&mut self, cell: NodeId, formula: &str) {
+        self.document.private_formulas.push((cell, formula.to_owned()));
+    }
+
+    /// Says that this is a workbook, which defines these names.
+    #[doc(hidden)]
+    pub fn defined_names(&mut self, names: Vec<DefinedName>) {
+        self.document.defined_names = Some(names);
     }
 
     /// Records one of the file's own properties.

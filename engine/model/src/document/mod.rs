@@ -26,14 +26,14 @@ pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use sheet::{
-    COLOURS, FORMULA, HEADED_BY, OUT_OF_ORDER, RULE, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE,
-    STORED_VALUE, column_number,
+    COLOURS, DefinedName, FORMULA, HEADED_BY, OUT_OF_ORDER, OVER_SHEET, RULE, SHEET, SHEET_COLUMN,
+    SHEET_ROW, STORED_DATE, STORED_VALUE, column_number,
 };
 pub use style::{
     Aspect, Attributes, AttributesId, BELONGS_TO, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT,
-    CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MERGED, OWN_EVEN_PAGES,
-    OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, Style, StyleId, TAB_STOPS, Target,
-    UNDER_HEADING, WHOLE_LIST,
+    CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MAIL_SUBJECT, MERGED,
+    MERGED_UPWARDS, OWN_EVEN_PAGES, OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES,
+    Style, StyleId, TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST,
 };
 pub use symbol::symbol_character;
 pub use text::{LINE_END_HYPHEN, MARK, OBJECT, Span};
@@ -124,6 +124,9 @@ pub struct Document {
     sites: Vec<(NodeId, usize)>,
     /// For each block of an object in a column, such as a tick, the offset of the words over it.
     column_heads: Vec<(NodeId, usize)>,
+    /// For each cell whose formula has hidden text, the whole of that formula.
+    private_formulas: Vec<(NodeId, String)>,
+    defined_names: Option<Vec<DefinedName>>,
     properties: Attributes,
     warnings: Vec<Warning>,
     withheld: Withheld,
@@ -144,6 +147,14 @@ impl Document {
     #[doc(hidden)]
     pub fn with_origin(self, origin: Origin) -> Self {
         Document { origin: Some(origin), ..self }
+    }
+
+    /// Records the subject of the e-mail whose body this is.
+    #[doc(hidden)]
+    pub fn with_mail_subject(self, subject: &str) -> Self {
+        let mut builder = Builder::resume(self);
+        builder.add_attribute(NodeId::BODY, MAIL_SUBJECT, subject);
+        builder.finish()
     }
 
     /// The file that this was read from, if it came from one.

@@ -14,7 +14,10 @@ pub const SHEET_COLUMN: &str = "sheet column";
 pub const HEADED_BY: &str = "headed by";
 /// The attribute of a sheet's name, if the sheet was put there to face the other version's.
 pub const OUT_OF_ORDER: &str = "out of order";
-/// The attribute of a cell that gives its formula as Excel writes it: `=SUM(B2:B9)`.
+/// The attribute of a chart, a picture or a shape's paragraph that names the sheet under it.
+pub const OVER_SHEET: &str = "over sheet";
+/// The attribute of a cell that gives its formula as Excel writes it: `=SUM(B2:B9)`. What no reader
+/// sees, such as the name of a hidden sheet, is `[hidden]` there.
 pub const FORMULA: &str = "formula";
 /// The attribute of a cell that gives a number which is shown rounded.
 pub const STORED_VALUE: &str = "stored value";
@@ -22,6 +25,23 @@ pub const STORED_VALUE: &str = "stored value";
 pub const STORED_DATE: &str = "stored date";
 /// The attribute of a sheet's cell that names its colours: `red on yellow`.
 pub const COLOURS: &str = "colours";
+
+/// A name that a workbook defines, such as `Rate`. It is on no sheet, and a stored list does not
+/// keep it.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct DefinedName {
+    /// As formulas write it.
+    pub name: String,
+    /// The sheet that it belongs to, unless it holds for all.
+    pub sheet: Option<String>,
+    /// Whether the name and its sheet count as hidden text.
+    pub is_private: bool,
+    /// What it stands for: `=Fees!$B$2`.
+    pub formula: String,
+    /// The same without its hidden text, if it has any.
+    pub masked_formula: Option<String>,
+}
 
 /// The number of a column, from 1, for its letters.
 pub fn column_number(letters: &str) -> Option<u32> {
@@ -34,6 +54,22 @@ pub fn column_number(letters: &str) -> Option<u32> {
 }
 
 impl Document {
+    /// The names that it defines; none unless it is a workbook.
+    #[doc(hidden)]
+    pub fn defined_names(&self) -> Option<&[DefinedName]> {
+        self.defined_names.as_deref()
+    }
+
+    /// A cell's formula with its hidden text. It is for comparing, and may be quoted only where
+    /// hidden text is shown.
+    #[doc(hidden)]
+    pub fn whole_formula(&self, cell: NodeId) -> Option<&str> {
+        match self.private_formulas.binary_search_by_key(&cell, |(own, _)| *own) {
+            Ok(at) => Some(&self.private_formulas[at].1),
+            Err(_) => self.attribute(cell, FORMULA),
+        }
+    }
+
     /// The cell of a workbook that holds `offset`.
     #[doc(hidden)]
     pub fn sheet_cell_at(&self, offset: usize) -> Option<NodeId> {

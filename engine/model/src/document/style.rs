@@ -11,6 +11,12 @@ pub const WHOLE_LIST: &str = "the whole list";
 
 /// The attribute of a cell that the cell above reaches into.
 pub const MERGED: &str = "merged";
+/// The value of [`MERGED`] for such a cell.
+pub const MERGED_UPWARDS: &str = "with the cell above";
+
+/// The attribute of the body of an e-mail that gives its subject. It is compared with another
+/// e-mail's.
+pub const MAIL_SUBJECT: &str = "subject of the e-mail";
 
 /// The attribute of a cell or paragraph that has no room for all its words.
 pub const CUT_OFF: &str = "cut off";

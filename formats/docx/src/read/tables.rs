@@ -3,7 +3,9 @@
 use std::mem::replace;
 use std::sync::Arc;
 
-use onediff_model::{Attributes, AttributesId, CROSSED_OUT, CUT_OFF, MERGED, NodeKind};
+use onediff_model::{
+    Attributes, AttributesId, CROSSED_OUT, CUT_OFF, MERGED, MERGED_UPWARDS, NodeKind,
+};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::colours::Ground;
@@ -155,7 +157,7 @@ fn attributes_of(groups: [Option<Element<'_>>; 2], styles: &Styles) -> Attribute
     let own = groups[0];
     let style = own.and_then(|own| styles.with_id(&own.value_of("w:tblStyle")?)).map(name_of);
     let is_header = own.is_some_and(|own| own.is_on("w:tblHeader"));
-    let merges = [("w:vMerge", "with the cell above"), ("w:hMerge", "with the cell before")];
+    let merges = [("w:vMerge", MERGED_UPWARDS), ("w:hMerge", "with the cell before")];
     let merge = merges
         .into_iter()
         .find(|(name, _)| own.and_then(|own| own.named(name)).is_some_and(continues));
