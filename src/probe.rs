@@ -40,6 +40,8 @@ impl<'a> Probe<'a> {
             kind_of_archive(bytes)
         } else if bytes.starts_with(onediff_docx::COMPOUND_FILE) {
             kind_of_compound(bytes)
+        } else if is_early_workbook(bytes) {
+            Kind::Refused("this is a workbook of Excel 4 or earlier; save it as .xlsx")
         } else {
             kind_of_markup(bytes)
         };
@@ -156,6 +158,16 @@ fn kind_of_compound(bytes: &[u8]) -> Kind {
     } else {
         Kind::Refused("this is a binary Office file of a kind that is not read; save it as PDF")
     }
+}
+
+/// Before Excel 5, a workbook was its bare records. The first gives the version, its own length and,
+/// after two more bytes, the kind of sheet.
+fn is_early_workbook(bytes: &[u8]) -> bool {
+    matches!(
+        bytes,
+        [0x09, 0 | 2 | 4, 4 | 6, 0, _, _, 0x10 | 0x20 | 0x40, 0, ..]
+            | [0x09, 4, 6, 0, _, _, 0, 1, ..]
+    )
 }
 
 fn kind_of_markup(bytes: &[u8]) -> Kind {

@@ -1,14 +1,15 @@
 //! Makes a document of a workbook, or adds an embedded one to a Word file's.
 
 use onediff_model::{
-    Block, Builder, Document, Exceeded, Formatting, Label, Limits, NodeKind, Structure, Style,
-    StyleId, Warning, WarningKind,
+    AttributesId, Block, Builder, DefinedName, Document, Exceeded, Formatting, Label, Limits,
+    NodeKind, Structure, Style, StyleId, Warning, WarningKind,
 };
 
 use crate::running::PAGE_NUMBER;
+use crate::secrets::HIDDEN;
 use crate::sight::lines;
 use crate::tables::Setter;
-use crate::workbook::{Cell, Stored, Workbook};
+use crate::workbook::{Cell, Name, Stored, Workbook};
 
 impl Workbook {
     /// The workbook as a document.
@@ -32,10 +33,11 @@ impl Workbook {
             setter.table(sheet, &Vec::from_iter(&sheet.cells))?;
             setter.floats(sheet);
         }
+        builder.defined_names(self.names.iter().map(|name| self.defined_name(name)).collect());
         self.add_running_lines(&mut builder);
         if !self.residue.is_empty() {
             builder.story(NodeKind::Embedded, None, Vec::new());
-            Setter::new(&mut builder, limits).objects(&self.residue);
+            Setter::new(&mut builder, limits).objects(&self.residue, AttributesId::default());
         }
         for comment in order.iter().flat_map(|&at| &self.sheets[at].comments) {
             builder.story(NodeKind::Comment, None, Vec::new());
@@ -62,6 +64,17 @@ impl Workbook {
             builder.warn(Warning::of(WarningKind::SheetNoResults, message));
         }
         Ok(builder.finish())
+    }
+
+    fn defined_name(&self, name: &Name) -> DefinedName {
+        let is_private = self.is_private(name);
+        DefinedName {
+            name: name.name.clone(),
+            sheet: self.sheet_of(name).map(|sheet| sheet.name.clone()),
+            is_private,
+            formula: name.formula.clone(),
+            masked_formula: is_private.then(|| HIDDEN.to_owned()).or(name.masked_formula.clone()),
+        }
     }
 
     /// A line that several sheets have is one story.
@@ -99,6 +112,8 @@ impl Workbook {
         self.sheets.iter().enumerate().any(|(position, sheet)| {
             !sheet.unseen.is_empty()
                 || !sheet.comments.is_empty()
+                || sheet.is_protected
+                    && sheet.cells.iter().any(|cell| cell.masked_formula.is_some())
                 || !is_icon && sheet.cells.iter().any(|cell| !self.is_in_view(position, cell))
         })
     }
@@ -121,6 +136,7 @@ impl Workbook {
             )));
             unseen.extend(sheet.unseen.iter().chain(&sheet.comments).cloned());
         }
+        unseen.extend(self.names.iter().map(|name| format!("{}{}", name.name, name.formula)));
         Ok(unseen)
     }
 }

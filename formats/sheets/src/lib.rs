@@ -1,18 +1,22 @@
 //! Reads workbooks into onediff's model: each sheet as its name and a table of what its cells show.
 //!
-//! `xlsx`, `ods` and `xls` each fill a [`Workbook`]. `sight` decides what a reader sees of a sheet,
-//! and `tables` sets that into a document.
+//! `xlsx`, `ods` and `xls` each fill a [`Workbook`]. `rules` works out its conditional formats,
+//! `sight` decides what a reader sees of a sheet, and `tables` sets that into a document.
 
 mod archive;
+mod charts;
 mod document;
 mod error;
 mod look;
 mod numbers;
 mod ods;
 mod order;
+mod rules;
 mod running;
+mod secrets;
 mod sight;
 mod tables;
+mod tokens;
 mod workbook;
 mod xls;
 mod xlsx;
@@ -24,7 +28,7 @@ pub use error::Error;
 pub use workbook::Workbook;
 
 use archive::Archive;
-use workbook::Allowance;
+use workbook::{Allowance, Name};
 
 /// Reads an `.xlsx`, `.xls` or `.ods` file.
 pub fn read(bytes: &[u8], limits: &Limits, monitor: &Monitor) -> Result<Workbook, Error> {
@@ -38,9 +42,17 @@ pub fn read(bytes: &[u8], limits: &Limits, monitor: &Monitor) -> Result<Workbook
     } else {
         xls::read(bytes, &mut allowance)?
     };
+    workbook.names.retain(Name::is_defined_by_user);
     for sheet in &mut workbook.sheets {
-        sight::settle(sheet, &mut allowance)?;
+        sheet.cells.sort_by_key(|cell| cell.place);
+        sheet.unprinted.sort_by_key(|cell| cell.place);
     }
+    charts::digest_by_cells(&mut workbook);
+    let outcomes = rules::work_out(&workbook, &mut allowance)?;
+    for (sheet, outcomes) in workbook.sheets.iter_mut().zip(&outcomes) {
+        sight::settle(sheet, outcomes, &mut allowance)?;
+    }
+    secrets::mask_formulas(&mut workbook);
     Ok(workbook)
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Format {
 
 /// The short date is in the order of whoever opens the file. `3/1/2027` would mislead half of
 /// them, so it is given as ISO 8601 has it.
-fn built_in(id: u32) -> &'static str {
+pub(crate) fn built_in(id: u32) -> &'static str {
     match id {
         5 | 6 => "$#,##0;($#,##0)",
         7 | 8 => "$#,##0.00;($#,##0.00)",
@@ -53,7 +53,7 @@ impl Format {
         let whole =
             if is_for_text { format!("General;-General;General;{code}") } else { code.to_owned() };
         let is_tried = !is_general && code.len() <= LONGEST_CODE;
-        let parsed = is_tried.then(|| NumberFormat::parse(&whole).ok()).flatten();
+        let parsed = is_tried.then(|| NumberFormat::parse(&with_blanks(&whole)).ok()).flatten();
         let lowered = code.to_lowercase();
         let date_system =
             if counts_from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
@@ -69,6 +69,24 @@ impl Format {
         }
     }
 
+    /// From a code alone, as a rule has it.
+    pub fn custom(code: &str, counts_from_1904: bool) -> Format {
+        Format::new(0, Some(code), counts_from_1904)
+    }
+
+    pub fn is_general(&self) -> bool {
+        self.parsed.is_none() && self.unknown.is_none()
+    }
+
+    /// What it makes of a value of each kind.
+    pub fn samples(&self) -> Vec<String> {
+        let font = Font::default();
+        let numbers = [41_234.567_89, -41_234.567_89, 0.0].map(|value| self.number(value, font));
+        let all = numbers.into_iter().chain([self.text(vec![("text".to_owned(), font)])]);
+        let shown = all.map(|(runs, _)| runs.into_iter().map(|(text, _)| text).collect());
+        shown.chain(self.unknown.clone()).collect()
+    }
+
     pub fn number(&self, value: f64, font: Font) -> (Vec<Run>, Stored) {
         let is_no_day = !(0.0..END_OF_DAYS).contains(&value);
         let shown = match &self.parsed {
@@ -79,10 +97,8 @@ impl Format {
         };
         // Accounting formats pad a figure to line it up.
         let mut shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
-        if shown.starts_with('-')
-            && shown.contains('0')
-            && !shown.contains(|c| matches!(c, '1'..='9'))
-        {
+        let is_zero = shown.contains('0') && !shown.contains(|c| matches!(c, '1'..='9'));
+        if shown.starts_with('-') && is_zero {
             shown.remove(0);
         }
         let section = if value == 0.0 { 2 } else { usize::from(value < 0.0) };
@@ -113,13 +129,37 @@ impl Format {
     }
 }
 
+/// A section that is empty shows nothing, as all do in `;;;`. ssfmt would show the number, so each is
+/// given a space to show.
+fn with_blanks(code: &str) -> String {
+    let mut sections = vec![String::new()];
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    for c in code.chars() {
+        if c == ';' && !is_quoted && !is_escaped {
+            sections.push(String::new());
+        } else if let Some(section) = sections.last_mut() {
+            section.push(c);
+        }
+        is_quoted ^= c == '"' && !is_escaped;
+        is_escaped = !is_escaped && !is_quoted && matches!(c, '\\' | '_' | '*');
+    }
+    for section in &mut sections {
+        // It may also be written `""`, after a condition as in `[=0]""`.
+        if section.is_empty() || section.rsplit(']').next() == Some("\"\"") {
+            section.push_str("\" \"");
+        }
+    }
+    sections.join(";")
+}
+
 fn ink(section: &str) -> Option<Colour> {
     let inks = [("[white]", WHITE), ("[color2]", WHITE), ("[red]", [0xFF, 0, 0])];
     inks.into_iter().find_map(|(name, ink)| section.contains(name).then_some(ink))
 }
 
 /// 1.005 is stored as a little less, and spreadsheets still round it up.
-fn past_the_half(value: f64) -> f64 {
+pub(crate) fn past_the_half(value: f64) -> f64 {
     if value.fract() == 0.0 { value } else { value * (1.0 + 2.0 * f64::EPSILON) }
 }
 
@@ -127,6 +167,23 @@ fn past_the_half(value: f64) -> f64 {
 pub(crate) fn date(stated: &str) -> Stored {
     let seconds = stated.split(['.', 'Z']).next().unwrap_or_default().replace('T', " ");
     Stored::Date(seconds.trim_end_matches(" 00:00:00").to_owned())
+}
+
+/// The number by which a spreadsheet counts `2027-03-01`, with its time if it has one.
+pub(crate) fn serial(stated: &str) -> Option<f64> {
+    /// From 1 March of the year 0 to 30 December 1899, which is day 0.
+    const DAYS_BEFORE: f64 = 693_899.0;
+    let mut parts = stated.trim_end_matches('Z').split(['-', 'T', ':']).map(str::parse::<f64>);
+    let [year, month, day] = [parts.next()?.ok()?, parts.next()?.ok()?, parts.next()?.ok()?];
+    // In a year that starts in March, the leap day comes last.
+    let (year, month) = if month < 3.0 { (year - 1.0, month + 9.0) } else { (year, month - 3.0) };
+    let leap_days = (year / 4.0).floor() - (year / 100.0).floor() + (year / 400.0).floor();
+    let days = 365.0 * year + leap_days + ((153.0 * month + 2.0) / 5.0).floor() + day - 1.0;
+    let mut serial = days - DAYS_BEFORE;
+    for (part, to_a_day) in parts.zip([24.0, 1440.0, 86_400.0]) {
+        serial += part.ok()? / to_a_day;
+    }
+    Some(serial)
 }
 
 /// A number without a format. A long account number keeps its digits, as in a wide column.
@@ -137,7 +194,8 @@ pub(crate) fn general(value: f64) -> String {
     ssfmt::format_default(value, "General").unwrap_or_else(|_| exact(value))
 }
 
-fn exact(value: f64) -> String {
+/// A number with all the digits that a spreadsheet keeps.
+pub(crate) fn exact(value: f64) -> String {
     let rounded: f64 = format!("{value:.*e}", KEPT_DIGITS - 1).parse().unwrap_or(value);
     rounded.to_string()
 }

@@ -1,10 +1,13 @@
 //! Parts what a reader sees of a sheet from what is hidden.
 
 use onediff_model::{FormulaPiece, formula_pieces};
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::error::Result;
-use crate::look::WHITE;
-use crate::workbook::{Allowance, Area, Cell, Sheet, Stored};
+use crate::look::{Font, WHITE};
+use crate::rules::{Outcome, Outcomes, Rule};
+use crate::workbook::{Allowance, Area, Cell, Sheet, Stored, Value};
 
 /// What the ranges of a sheet say of one cell.
 #[derive(Clone, Copy, Default)]
@@ -13,10 +16,13 @@ struct Cover {
     has_backdrop: bool,
 }
 
-/// Leaves only what shows in `cells`, in reading order, and puts the rest into `unseen`.
-pub(crate) fn settle(sheet: &mut Sheet, allowance: &mut Allowance<'_>) -> Result<()> {
+/// Leaves only what shows in `cells`, which are in reading order, and puts the rest into `unseen`.
+pub(crate) fn settle(
+    sheet: &mut Sheet,
+    outcomes: &Outcomes,
+    allowance: &mut Allowance<'_>,
+) -> Result<()> {
     let mut cells = std::mem::take(&mut sheet.cells);
-    cells.sort_by_key(|cell| cell.place);
     let mut covers = vec![Cover { is_hidden: sheet.is_hidden, has_backdrop: false }; cells.len()];
     for area in &sheet.hidden {
         for at in positions(&cells, area, allowance)? {
@@ -34,11 +40,20 @@ pub(crate) fn settle(sheet: &mut Sheet, allowance: &mut Allowance<'_>) -> Result
             covers[at].is_hidden |= cells[at].place != area.first();
         }
     }
-    for area in &sheet.ruled {
-        for at in positions(&cells, area, allowance)? {
-            cells[at].is_ruled = true;
+    let mut lists = std::mem::take(&mut sheet.rules);
+    // Programs list rules in different orders, and cut one into several where rows are added.
+    lists.sort_by_cached_key(|list| Area::corner_of(&list.areas));
+    let mut digests = FxHashSet::default();
+    for list in lists {
+        let rules: Vec<_> = list.rules.iter().filter_map(Rule::object).collect();
+        for area in list.areas.iter().filter(|_| !rules.is_empty()) {
+            for at in positions(&cells, area, allowance)? {
+                cells[at].is_ruled = true;
+            }
         }
+        sheet.objects.extend(rules.into_iter().filter(|rule| digests.insert(rule.digest)));
     }
+    sheet.unprinted.clear();
     for (area, address) in &sheet.links {
         for at in positions(&cells, area, allowance)? {
             allowance.write(address.len())?;
@@ -47,8 +62,12 @@ pub(crate) fn settle(sheet: &mut Sheet, allowance: &mut Allowance<'_>) -> Result
     }
 
     let mut unseen = Vec::new();
-    for (mut cell, cover) in cells.into_iter().zip(covers) {
-        let words = take_unseen(&mut cell, cover, sheet.is_protected);
+    for (at, (mut cell, cover)) in cells.into_iter().zip(covers).enumerate() {
+        let words = match outcomes.get(&at).filter(|_| !cover.is_hidden) {
+            Some(possible) => take_unseen_by_rules(&mut cell, cover, possible),
+            None => take_unseen(&mut cell, cover, &Outcome::default()),
+        };
+        cell.value = Value::Blank;
         if !words.trim().is_empty() {
             unseen.push((cell.place.row, words));
         }
@@ -74,21 +93,70 @@ pub(crate) fn lines(cells: &[(u32, String)]) -> Vec<String> {
         .collect()
 }
 
-fn positions(cells: &[Cell], area: &Area, allowance: &mut Allowance<'_>) -> Result<Vec<usize>> {
+/// The positions of the cells in an area. `cells` are in reading order.
+pub(crate) fn positions(
+    cells: &[Cell],
+    area: &Area,
+    allowance: &mut Allowance<'_>,
+) -> Result<Vec<usize>> {
     let start = cells.partition_point(|cell| cell.place.row < *area.rows.start());
     let end = cells.partition_point(|cell| cell.place.row <= *area.rows.end());
     allowance.visit(end.saturating_sub(start))?;
     Ok((start..end).filter(|&at| area.contains(cells[at].place)).collect())
 }
 
-/// Takes out of a cell all that cannot be seen.
-fn take_unseen(cell: &mut Cell, cover: Cover, is_protected: bool) -> String {
-    let ground = cell.look.fill.or((!cover.has_backdrop).then_some(WHITE));
+/// Where it is not known whether a rule hides a cell, its words are compared and are not shown.
+fn take_unseen_by_rules(cell: &mut Cell, cover: Cover, possible: &[Outcome]) -> String {
+    if let [only] = possible {
+        return take_unseen(cell, cover, only);
+    }
+    let mut unseen = possible.iter().map(|outcome| take_unseen(&mut cell.clone(), cover, outcome));
+    if let Some(first) = unseen.next()
+        && unseen.all(|other| other == first)
+    {
+        return take_unseen(cell, cover, &possible[0]);
+    }
+    let formula = cell.formula.take();
+    let words = take_unseen(cell, Cover { is_hidden: true, ..cover }, &Outcome::default());
+    cell.formula = formula;
+    cell.stored = Stored::Doubtful(xxh3_128(words.as_bytes()));
+    words
+}
+
+/// Shows a cell's value in the number format of a rule.
+fn reformat(cell: &mut Cell, outcome: &Outcome) {
+    let Some(format) = &outcome.format else { return };
+    // Programs write "General" into rules that were given no format.
+    if format.is_general() && !matches!(cell.stored, Stored::Unshown(_)) {
+        return;
+    }
+    let font = cell.look.font;
+    (cell.runs, cell.stored) = match &cell.value {
+        Value::Number(number) => format.number(*number, font),
+        Value::Text(text) if cell.text() == *text => format.text(std::mem::take(&mut cell.runs)),
+        Value::Text(text) => format.text(vec![(text.clone(), font)]),
+        // Such a value may be a number that the format does not show.
+        Value::Unknown
+            if cell.stored != Stored::Missing && format.samples().iter().any(String::is_empty) =>
+        {
+            (Vec::new(), Stored::Unshown(cell.text()))
+        }
+        _ => return,
+    };
+}
+
+/// Takes out of a cell all that cannot be seen, once its rules have this `outcome`.
+fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
+    reformat(cell, outcome);
+    let ground = outcome.fill.or(cell.look.fill).or((!cover.has_backdrop).then_some(WHITE));
     // LibreOffice saves these two values as formulas.
     cell.formula.take_if(|formula| matches!(formula.trim_end_matches("()"), "=TRUE" | "=FALSE"));
-    cell.runs.iter_mut().for_each(|(_, font)| font.is_struck |= cell.look.is_crossed_out);
+    for (_, font) in &mut cell.runs {
+        font.is_struck = outcome.is_struck.unwrap_or(font.is_struck) || cell.look.is_crossed_out;
+    }
     let mut words = String::new();
     cell.runs.retain(|(text, font)| {
+        let font = Font { ink: outcome.ink.or(font.ink), ..*font };
         let is_unseen = cover.is_hidden
             || font.is_minute
             || ground.is_some_and(|ground| font.blends_into(ground));
@@ -105,8 +173,15 @@ fn take_unseen(cell: &mut Cell, cover: Cover, is_protected: bool) -> String {
             _ => {}
         }
     }
+    // A format may show other words in place of a number, such as "on request".
+    if let Stored::Rounded(value) = &cell.stored
+        && !cell.text().contains(char::is_numeric)
+    {
+        words += value;
+        cell.stored = Stored::Number;
+    }
     let is_shown = !cell.runs.is_empty() || cell.stored == Stored::Missing;
-    if !is_shown || is_protected && cell.look.hides_formula {
+    if !is_shown {
         words.extend(cell.formula.take().map(|formula| unshifting(&formula)));
     }
     words

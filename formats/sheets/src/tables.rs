@@ -3,14 +3,14 @@
 
 use onediff_model::{
     Attributes, AttributesId, Block, Builder, COLOURS, Colour, Exceeded, FORMULA, HEADED_BY, Label,
-    Limits, MERGED, NodeId, NodeKind, OUT_OF_ORDER, Object, ObjectKind, RULE, SHEET, SHEET_COLUMN,
-    SHEET_ROW, STORED_DATE, STORED_VALUE, StyleId,
+    Limits, MERGED, NodeId, NodeKind, OUT_OF_ORDER, OVER_SHEET, Object, ObjectKind, RULE, SHEET,
+    SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE, StyleId,
 };
 use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::look::{Font, colour_names};
-use crate::workbook::{Area, Cell, Place, Sheet, Stored};
+use crate::workbook::{Area, Cell, Place, Sheet, Stored, letters, residue};
 
 /// "1.5" in a cell is a figure, and no clause's number.
 const UNLABELLED: Label<'static> = Label::Typed(0);
@@ -112,12 +112,17 @@ impl<'b> Setter<'b> {
 
     fn cell(&mut self, cell: &Cell, width: u16, merged: Option<&Area>) {
         let attributes = self.attributes(cell, merged);
-        self.builder.open_cell(width, attributes);
+        let node = self.builder.open_cell(width, attributes);
+        if let (Some(formula), Some(_)) = (&cell.formula, &cell.masked_formula) {
+            self.builder.private_formula(node, formula);
+        }
         self.builder.open_block(Block { label: UNLABELLED, ..Block::default() });
         if cell.stored == Stored::Missing {
             let mut object = Object::new(ObjectKind::Other, 0);
             object.description = "formula without a result".to_owned();
             self.builder.push_object(object, StyleId::PLAIN);
+        } else if let Stored::Doubtful(digest) = cell.stored {
+            self.builder.push_object(residue("value that a rule may hide", digest), StyleId::PLAIN);
         }
         for (index, (text, font)) in cell.runs.iter().enumerate() {
             let text = if index == 0 { text.trim_start() } else { text };
@@ -151,7 +156,8 @@ impl<'b> Setter<'b> {
         };
         let ink = cell.runs.first().and_then(|(_, font)| font.ink);
         let colours = colour_names(ink, cell.look.fill).map(|names| (COLOURS, names));
-        let formula = cell.formula.clone().map(|formula| (FORMULA, formula));
+        let formula = cell.masked_formula.as_ref().or(cell.formula.as_ref());
+        let formula = formula.map(|formula| (FORMULA, formula.clone()));
         let merged = merged.map(|Area { rows, columns }| {
             let [first, last] = [*columns.start(), *columns.end()].map(letters);
             (MERGED, format!("{first}{}:{last}{}", rows.start(), rows.end()))
@@ -173,15 +179,17 @@ impl<'b> Setter<'b> {
     }
 
     pub fn floats(&mut self, sheet: &Sheet) {
+        let attributes = self.builder.attributes(vec![(OVER_SHEET.to_owned(), sheet.name.clone())]);
         for caption in sheet.captions.iter().filter(|caption| !caption.trim().is_empty()) {
-            self.builder.paragraph(caption.trim());
+            let node = self.builder.paragraph(caption.trim());
+            self.builder.set_attributes(node, attributes);
         }
-        self.objects(&sheet.objects);
+        self.objects(&sheet.objects, attributes);
     }
 
-    pub fn objects(&mut self, objects: &[Object]) {
+    pub fn objects(&mut self, objects: &[Object], attributes: AttributesId) {
         for object in objects {
-            self.builder.open_block(Block { label: UNLABELLED, ..Block::default() });
+            self.builder.open_block(Block { label: UNLABELLED, attributes, ..Block::default() });
             self.builder.push_object(object.clone(), StyleId::PLAIN);
             self.builder.close();
         }
@@ -216,10 +224,4 @@ fn shading(sheet: &Sheet, rows: &[u32], columns: &[u32]) -> FxHashMap<Place, Col
         }
     }
     colours
-}
-
-/// After `Z` comes `AA`.
-fn letters(column: u32) -> String {
-    let Some(before) = column.checked_sub(1) else { return String::new() };
-    format!("{}{}", letters(before / 26), char::from(b'A' + (before % 26) as u8))
 }

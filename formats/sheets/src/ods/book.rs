@@ -4,10 +4,10 @@ use onediff_model::NodeKind;
 
 use super::styles::Styles;
 use super::table::Reader;
-use super::text;
+use super::{formulas, text};
 use crate::archive::Archive;
 use crate::error::{Error, Result, damaged};
-use crate::workbook::{Allowance, Sheet, Workbook, residue};
+use crate::workbook::{Allowance, Name, Sheet, Workbook, residue};
 use crate::xml::{self, Element, Local};
 
 const MANIFEST: &str = "META-INF/manifest.xml";
@@ -28,7 +28,10 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
 
     let mut workbook =
         Workbook { properties: xml::properties(meta, "initial-creator"), ..Workbook::default() };
-    for table in tables.ok_or_else(|| damaged("it has no sheets"))?.all("table") {
+    let tables = tables.ok_or_else(|| damaged("it has no sheets"))?;
+    workbook.names.extend(defined_names(tables, None));
+    for table in tables.all("table") {
+        workbook.names.extend(defined_names(table, Some(workbook.sheets.len())));
         let page =
             styles.lineage(table.get("style-name")).find_map(|style| style.get("master-page-name"));
         let page = common.items("master-styles").find(|own| own.get("name") == page);
@@ -47,6 +50,7 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
             sheet,
             columns: Vec::new(),
             looks: Default::default(),
+            ruled: Default::default(),
         };
         workbook.sheets.push(reader.read(table)?);
     }
@@ -59,6 +63,25 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
         }
     }
     Ok(workbook)
+}
+
+/// Those of the workbook, or of the sheet at this position.
+fn defined_names(holder: Element<'_>, sheet: Option<usize>) -> Vec<Name> {
+    let names = holder.items("named-expressions").map(|element| {
+        let expression = element.get("expression").unwrap_or_default().trim_start_matches("of:");
+        let formula = match element.get("cell-range-address") {
+            Some(range) => format!("={}", formulas::range(range)),
+            None => formulas::as_excel(&format!("={}", expression.trim_start_matches('='))),
+        };
+        Name {
+            name: element.get("name").unwrap_or_default().to_owned(),
+            sheet,
+            is_hidden: element.is_on("hidden"),
+            formula,
+            masked_formula: None,
+        }
+    });
+    names.collect()
 }
 
 fn running_lines(page: Element<'_>, styles: &Styles<'_>) -> Vec<(NodeKind, String)> {

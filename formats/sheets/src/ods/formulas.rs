@@ -16,7 +16,8 @@ pub(super) fn as_excel(formula: &str) -> String {
     written + &rest.replace(';', ",").replace("COM.MICROSOFT.", "")
 }
 
-fn range(range: &str) -> String {
+/// `$Fees.$B$2:.$B$9` becomes `Fees!$B$2:$B$9`.
+pub(super) fn range(range: &str) -> String {
     // The path of another file is on no sheet.
     let (file, range) = range.rsplit_once("'#").map_or(("", range), |(_, own)| ("[1]", own));
     let mut written = String::from(file);

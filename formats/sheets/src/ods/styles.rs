@@ -3,7 +3,9 @@
 use onediff_model::Height;
 use rustc_hash::FxHashMap;
 
+use super::number_styles;
 use crate::look::{Font, Look, MINUTE_SIZE, hex_colour};
+use crate::rules::Effect;
 use crate::xml::{Element, Local};
 
 /// Styles may name each other as parents in a circle.
@@ -17,7 +19,12 @@ impl<'a> Styles<'a> {
         let lists = roots
             .iter()
             .flat_map(|root| root.items("styles").chain(root.items("automatic-styles")));
-        Styles(lists.filter_map(|style| Some((style.get("name")?, style))).collect())
+        let all: Vec<Element<'a>> = lists.collect();
+        // LibreOffice's list of rules calls a style by the name that it displays.
+        let named = ["display-name", "name"].into_iter().flat_map(|attribute| {
+            all.iter().filter_map(move |style| Some((style.get(attribute)?, *style)))
+        });
+        Styles(named.collect())
     }
 
     /// A style and those that it inherits from, the nearest first.
@@ -51,6 +58,19 @@ impl<'a> Styles<'a> {
             hides_formula: self
                 .value(name, "cell-protect")
                 .is_some_and(|own| own.contains("hidden")),
+        }
+    }
+
+    /// What a rule does by applying a style. What that has from the default style is not applied.
+    pub fn effect(&self, name: Option<&str>) -> Effect {
+        let own = || self.lineage(name).take_while(|style| style.get("name") != Some("Default"));
+        let value = |attribute| own().flat_map(Local::elements).find_map(|own| own.get(attribute));
+        let number_style = own().find_map(|style| style.get("data-style-name"));
+        Effect {
+            ink: value("color").and_then(hex_colour),
+            fill: value("background-color").and_then(hex_colour),
+            is_struck: value("text-line-through-style").map(|line| line != "none"),
+            code: self.lineage(number_style).next().map(|style| number_styles::code(style, self)),
         }
     }
 

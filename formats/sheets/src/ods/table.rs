@@ -1,5 +1,6 @@
 //! One sheet.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use onediff_model::{Object, ObjectKind};
@@ -7,13 +8,13 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::styles::Styles;
-use super::{formulas, text};
+use super::{charts, formulas, rules, text};
 use crate::archive::Archive;
 use crate::error::Result;
-use crate::look::{Look, WHITE};
+use crate::look::Look;
 use crate::numbers;
 use crate::workbook::{
-    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, hiding_rule, residue,
+    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, Value, residue,
 };
 use crate::xml::{self, Element, Local};
 
@@ -26,7 +27,7 @@ const GROUPS: [&str; 6] = [
     "table-column-group",
     "table-columns",
 ];
-/// Settings for editing, and a second copy of the rules that the styles have.
+/// Settings for editing, and what is read apart from the cells.
 const UNSEEN: [&str; 7] = [
     "conditional-formats",
     "detective",
@@ -42,14 +43,6 @@ const LONGEST_GENERAL: usize = 11;
 /// More blanks in a row than this only fill it to the sheet's edge.
 const MOST_SHADED: u32 = 64;
 
-/// What the conditions of a style can do.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rules {
-    None,
-    Colouring,
-    Hiding,
-}
-
 pub(super) struct Reader<'r, 'a, 'z, 'l> {
     pub styles: &'r Styles<'a>,
     pub archive: &'r mut Archive<'z>,
@@ -57,12 +50,50 @@ pub(super) struct Reader<'r, 'a, 'z, 'l> {
     pub sheet: Sheet,
     /// The style of each column's cells.
     pub columns: Vec<Option<&'a str>>,
-    pub looks: FxHashMap<Option<&'a str>, (Look, Rules)>,
+    /// The look of each style, and whether it has rules.
+    pub looks: FxHashMap<Option<&'a str>, (Look, bool)>,
+    /// The cells of each style that has rules.
+    pub ruled: BTreeMap<Option<&'a str>, Vec<Area>>,
 }
 
 /// The numbers that an element takes after `last`, which may be many if it is repeated.
 fn next_numbers(element: Element<'_>, repeats: &str, last: u32, most: u32) -> RangeInclusive<u32> {
     last + 1..=last.saturating_add(element.number(repeats).unwrap_or(1).max(1)).min(most)
+}
+
+/// What a cell that shows `text` holds.
+fn value(cell: Element<'_>, text: String) -> Value {
+    // LibreOffice marks an error in a second attribute of this name.
+    if cell.attributes().any(|own| own.name() == "value-type" && own.value() == "error") {
+        Value::Error
+    } else if let Some(number) = cell.number("value") {
+        Value::Number(number)
+    } else if let Some(date) = cell.get("date-value") {
+        numbers::serial(date).map_or(Value::Unknown, Value::Number)
+    } else if let Some(truth) = cell.get("boolean-value") {
+        Value::Truth(truth == "true")
+    } else if let Some(time) = cell.get("time-value") {
+        days(time).map_or(Value::Unknown, Value::Number)
+    } else if let Some(stated) = cell.get("string-value") {
+        Value::Text(stated.to_owned())
+    } else if cell.get("formula").is_some()
+        && cell.one("p").is_none()
+        && cell.get("value-type").is_none()
+    {
+        Value::Unknown
+    } else if text.is_empty() && cell.get("formula").is_none() {
+        Value::Blank
+    } else {
+        Value::Text(text)
+    }
+}
+
+/// From `PT09H30M00S`.
+fn days(time: &str) -> Option<f64> {
+    let (hours, rest) = time.strip_prefix("PT")?.split_once('H')?;
+    let (minutes, seconds) = rest.strip_suffix('S')?.split_once('M')?;
+    let [hours, minutes, seconds] = [hours, minutes, seconds].map(|part| part.parse::<f64>().ok());
+    Some((hours? + minutes? / 60.0 + seconds? / 3600.0) / 24.0)
 }
 
 impl<'a> Reader<'_, 'a, '_, '_> {
@@ -96,6 +127,16 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                 }
                 name if UNSEEN.contains(&name) => {}
                 _ => self.sheet.objects.push(residue("", element.digest())),
+            }
+        }
+        for list in table.items("conditional-formats") {
+            self.allowance.add_rules(rules::listed(list, self.styles), &mut self.sheet)?;
+        }
+        // The styles have a second copy of the rules that are listed.
+        if self.sheet.rules.is_empty() {
+            for (style, areas) in self.ruled {
+                self.allowance
+                    .add_rules(rules::of_style(style, areas, self.styles), &mut self.sheet)?;
             }
         }
         Ok(self.sheet)
@@ -146,10 +187,10 @@ impl<'a> Reader<'_, 'a, '_, '_> {
         }
         for column in area.columns.clone() {
             let style = own_style.or(self.columns.get(column as usize - 1).copied().flatten());
-            let (look, rules) = self.look(style);
+            let (look, has_rules) = self.look(style);
             let own = Area { rows: area.rows.clone(), columns: column..=column };
             let cell = if is_blank { Cell::default() } else { self.cell(element, style, look) };
-            if cell.is_empty() {
+            if cell.is_empty() && cell.value == Value::Blank {
                 self.sheet.shading.extend(look.fill.map(|fill| (own, fill)));
                 self.allowance.limits.check_nodes(self.sheet.shading.len())?;
                 if area.columns.end() - column > MOST_SHADED {
@@ -161,30 +202,17 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                 self.allowance
                     .add(Cell { place: Place { row, column }, ..cell.clone() }, &mut self.sheet)?;
             }
-            self.sheet.ruled.extend((rules == Rules::Hiding).then(|| own.clone()));
-            self.sheet.backdrops.extend((rules != Rules::None).then_some(own));
+            if has_rules {
+                self.ruled.entry(style).or_default().push(own);
+            }
         }
         Ok(())
     }
 
-    /// A rule that can alter what a cell says is noted.
-    fn look(&mut self, style: Option<&'a str>) -> (Look, Rules) {
+    fn look(&mut self, style: Option<&'a str>) -> (Look, bool) {
         *self.looks.entry(style).or_insert_with(|| {
-            let mut rules = Rules::None;
-            for rule in self.styles.lineage(style).flat_map(|style| style.all("map")) {
-                rules = if rules == Rules::None { Rules::Colouring } else { rules };
-                let look = self.styles.look(rule.get("apply-style-name"));
-                if look.font.is_struck || look.font.blends_into(look.fill.unwrap_or(WHITE)) {
-                    rules = Rules::Hiding;
-                    let condition = crate::sight::unshifting(&formulas::as_excel(
-                        rule.get("condition").unwrap_or_default(),
-                    ));
-                    self.sheet.objects.push(hiding_rule(
-                        xxh3_128(condition.as_bytes()) ^ u128::from(look.font.is_struck),
-                    ));
-                }
-            }
-            (self.styles.look(style), rules)
+            let has_rules = self.styles.lineage(style).any(|own| own.one("map").is_some());
+            (self.styles.look(style), has_rules)
         })
     }
 
@@ -201,6 +229,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
             look,
             ..Cell::default()
         };
+        cell.value = value(element, cell.text());
         let mut shown = cell.text().split_whitespace().collect::<Vec<_>>().join(" ");
         let is_printed = element.one("p").is_some();
         if let Some(value) = element.number::<f64>("value") {
@@ -246,13 +275,9 @@ impl<'a> Reader<'_, 'a, '_, '_> {
             self.sheet.comments.push(text::words(element, self.styles));
         } else if let Some(folder) = source("object") {
             let part = format!("{folder}/content.xml");
-            let mut said = String::new();
-            if self.archive.contains(&part) {
-                let text = self.archive.text(&part)?;
-                let chart = xml::parse(&text, self.allowance.limits)?;
-                said.extend(chart.root_element().within("p").map(|own| own.words() + "\n"));
-            }
-            self.sheet.objects.push(Object::new(ObjectKind::Chart, xxh3_128(said.as_bytes())));
+            let has_part = self.archive.contains(&part);
+            let text = if has_part { self.archive.text(&part)? } else { "<none/>".to_owned() };
+            charts::read(xml::parse(&text, self.allowance.limits)?.root_element(), &mut self.sheet);
         } else {
             let before = self.sheet.objects.len() + self.sheet.captions.len();
             for path in element

@@ -7,13 +7,14 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions}
 use onediff_model::{Object, ObjectKind};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::globals::{FontChanges, Globals};
-use super::records::{records, stream, word};
+use super::globals::{FontChanges, Globals, NAME};
+use super::names;
+use super::records::{END, records, stream, word};
 use super::sheet::{self, Formats};
 use crate::error::{Error, Result, damaged};
 use crate::look::{Font, Look};
 use crate::numbers::Format;
-use crate::workbook::{Allowance, Cell, Run, Sheet, Stored, Workbook, residue};
+use crate::workbook::{Allowance, Cell, Run, Sheet, Stored, Value, Workbook, residue};
 
 /// The version of the records of Excel 97 to 2003.
 const BIFF_8: u16 = 0x0600;
@@ -32,8 +33,17 @@ pub(crate) fn read(file: &[u8], allowance: &mut Allowance<'_>) -> Result<Workboo
     let mut workbook = Workbook {
         active_sheet: globals.active_sheet,
         window: globals.window.clone(),
+        counts_from_1904: globals.counts_from_1904,
         ..Workbook::default()
     };
+    for record in records(&stream).take_while(|record| record.kind != END) {
+        if record.kind == NAME
+            && let Some(name) = names::read(record.data, &globals)
+        {
+            allowance.write(name.formula.len())?;
+            workbook.names.push(name);
+        }
+    }
     workbook
         .residue
         .extend(globals.pictures.map(|digest| Object::new(ObjectKind::Picture, digest)));
@@ -51,8 +61,12 @@ pub(crate) fn read(file: &[u8], allowance: &mut Allowance<'_>) -> Result<Workboo
             .copied()
             .unwrap_or(stream.len());
         let mut sheet = Sheet::default();
-        let formats =
-            sheet::read(stream.get(start..end).unwrap_or_default(), &globals, &mut sheet)?;
+        let formats = sheet::read(
+            stream.get(start..end).unwrap_or_default(),
+            &globals,
+            &mut sheet,
+            allowance,
+        )?;
 
         sheets.push((sheet, formats));
     }
@@ -99,7 +113,8 @@ fn add_cells(
         let at = (place.row - 1, place.column - 1);
         let (look, format) = globals.cells.get(usize::from(format)).unwrap_or(&plain);
         let word = |text: String| (vec![(text, look.font)], Stored::Text);
-        let (runs, stored) = match values.get_value(at).unwrap_or(&Data::Empty) {
+        let data = values.get_value(at).unwrap_or(&Data::Empty);
+        let (runs, stored) = match data {
             Data::Int(number) => format.number(*number as f64, look.font),
             Data::Float(number) => format.number(*number, look.font),
             Data::DateTime(time) => format.number(time.as_f64(), look.font),
@@ -112,10 +127,33 @@ fn add_cells(
         };
         let formula =
             formulas.get_value(at).filter(|text| !text.is_empty()).map(|text| as_typed(text));
-        allowance
-            .add(Cell { place, runs, stored, formula, look: *look, ..Cell::default() }, sheet)?;
+        allowance.add(
+            Cell {
+                place,
+                runs,
+                stored,
+                value: value(data),
+                formula,
+                look: *look,
+                ..Cell::default()
+            },
+            sheet,
+        )?;
     }
     Ok(())
+}
+
+fn value(data: &Data) -> Value {
+    match data {
+        Data::Empty => Value::Blank,
+        Data::Int(number) => Value::Number(*number as f64),
+        Data::Float(number) => Value::Number(*number),
+        Data::DateTime(time) => Value::Number(time.as_f64()),
+        Data::String(text) => Value::Text(text.clone()),
+        Data::Bool(truth) => Value::Truth(*truth),
+        Data::Error(_) => Value::Error,
+        _ => Value::Unknown,
+    }
 }
 
 /// The format stores a newer function as a call of its name, and a whole column as all its rows.

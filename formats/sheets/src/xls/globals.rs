@@ -4,7 +4,8 @@ use onediff_model::{Colour, Height};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::records::{END, Record, byte, long, records, text, word};
+use super::names;
+use super::records::{END, Record, byte, counted_text, long, records, text, word};
 use crate::look::{Font, Look, MINUTE_SIZE, usual_palette};
 use crate::numbers::Format;
 use crate::workbook::{Area, Place};
@@ -19,6 +20,11 @@ const SHARED_STRINGS: u16 = 0x00FC;
 const WINDOW: u16 = 0x003D;
 const EMBEDDED_SIZE: u16 = 0x00DE;
 const DRAWING_GROUP: u16 = 0x00EB;
+pub(super) const NAME: u16 = 0x0018;
+const REFERRED_BOOK: u16 = 0x01AE;
+const REFERRED_SHEETS: u16 = 0x0017;
+/// Marks the referred workbook that is this one ([MS-XLS] 2.4.271).
+const OWN_BOOK: u16 = 0x0401;
 /// A palette's own colours start at this number.
 const FIRST_OWN_COLOUR: usize = 8;
 /// No font has this number ([MS-XLS] 2.5.129).
@@ -33,6 +39,14 @@ pub(super) struct Globals {
     pub fonts: Vec<Font>,
     pub cells: Vec<(Look, Format)>,
     pub palette: Vec<Colour>,
+    /// The file's own number formats, by their ids.
+    pub codes: FxHashMap<u16, String>,
+    pub counts_from_1904: bool,
+    pub sheet_names: Vec<String>,
+    /// Formulas know sheets and names by their positions in these lists. Each entry of the first is
+    /// the first and last of a run of sheets, or none for those of another file.
+    pub referred_sheets: Vec<Option<[usize; 2]>>,
+    pub names: Vec<String>,
     /// Where the records of each sheet start.
     pub sheet_starts: Vec<usize>,
     /// By the number of the shared string.
@@ -67,6 +81,18 @@ impl Globals {
             let format =
                 Format::new(id.into(), codes.get(&id).map(String::as_str), counts_from_1904);
             globals.cells.push((globals.look(data), format));
+        }
+        globals.codes = codes;
+        globals.counts_from_1904 = counts_from_1904;
+        globals.names = of_kind(NAME).map(|data| names::label(data).0).collect();
+        globals.sheet_names =
+            of_kind(SHEET).map(|data| counted_text(data, 7, byte(data, 6).into()).0).collect();
+        let own_book = of_kind(REFERRED_BOOK).position(|data| word(data, 2) == OWN_BOOK);
+        let referred = of_kind(REFERRED_SHEETS)
+            .flat_map(|data| data.get(2..).unwrap_or_default().chunks_exact(6));
+        for entry in referred {
+            let [book, first, last] = [0, 2, 4].map(|at| usize::from(word(entry, at)));
+            globals.referred_sheets.push((Some(book) == own_book).then_some([first, last]));
         }
         globals.sheet_starts = of_kind(SHEET).map(|data| long(data, 0) as usize).collect();
         globals.active_sheet = of_kind(WINDOW).next().map_or(0, |data| word(data, 10).into());

@@ -2,8 +2,12 @@
 //! formats or of what is hidden, so those are taken from the records.
 
 mod book;
+mod charts;
+mod formulas;
 mod globals;
+mod names;
 mod records;
+mod rules;
 mod sheet;
 
 pub(crate) use book::read;

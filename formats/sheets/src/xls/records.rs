@@ -3,6 +3,7 @@
 use std::io::{Cursor, Read};
 
 use crate::error::{Result, damaged};
+use crate::workbook::Area;
 
 pub(super) const BEGINNING: u16 = 0x0809;
 pub(super) const END: u16 = 0x000A;
@@ -61,4 +62,16 @@ pub(super) fn text(data: &[u8], at: usize) -> String {
         0 => characters.iter().copied().map(char::from).collect(),
         _ => encoding_rs::UTF_16LE.decode_without_bom_handling(characters).0.into_owned(),
     }
+}
+
+/// The same for text of so many characters, with the number of bytes that it takes.
+pub(super) fn counted_text(data: &[u8], at: usize, characters: usize) -> (String, usize) {
+    let length = 1 + (characters << (byte(data, at) & 1));
+    (text(&data[..data.len().min(at + length)], at), length)
+}
+
+/// From its first and last row and its first and last column ([MS-XLS] 2.5.208).
+pub(super) fn area(data: &[u8]) -> Area {
+    let number = |at| u32::from(word(data, at)) + 1;
+    Area { rows: number(0)..=number(2), columns: number(4)..=number(6) }
 }

@@ -1,15 +1,14 @@
 //! The records of one sheet, but for the values of its cells.
 
-use onediff_model::{NodeKind, Object, ObjectKind};
+use onediff_model::NodeKind;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::globals::Globals;
-use super::records::{BEGINNING, END, Record, long, records, text, word};
+use super::records::{BEGINNING, END, Record, area, long, records, text, word};
+use super::{charts, rules};
 use crate::error::{Result, damaged};
-use crate::look::WHITE;
 use crate::running::without_codes;
-use crate::workbook::{Area, Place, Sheet, hiding_rule};
+use crate::workbook::{Allowance, Area, Place, Sheet};
 
 /// Formula, blank, number, label, boolean, rich label and packed number.
 const CELLS: [u16; 7] = [0x0006, 0x0201, 0x0203, 0x0204, 0x0205, 0x00D6, 0x027E];
@@ -25,10 +24,6 @@ const PROTECTION: u16 = 0x0012;
 const OBJECT: u16 = 0x005D;
 const OBJECT_TEXT: u16 = 0x01B6;
 const LINK: u16 = 0x01B8;
-const RULES: u16 = 0x01B0;
-const RULE: u16 = 0x01B1;
-/// The titles, labels and values of a chart.
-const CHART_WORDS: [u16; 3] = [0x100D, 0x0203, 0x0204];
 /// The kind of sheet that holds one chart and no cells ([MS-XLS] 2.4.21).
 const CHART_SHEET: u16 = 0x0020;
 /// The kind of object that is a comment.
@@ -40,13 +35,19 @@ const HAIRLINE_COLUMN: u16 = 127;
 /// The number of each cell's format, and of its shared string if it has one.
 pub(super) type Formats = FxHashMap<Place, (u16, Option<u32>)>;
 
-pub(super) fn read(stream: &[u8], globals: &Globals, sheet: &mut Sheet) -> Result<Formats> {
+pub(super) fn read(
+    stream: &[u8],
+    globals: &Globals,
+    sheet: &mut Sheet,
+    allowance: &mut Allowance<'_>,
+) -> Result<Formats> {
     let mut formats = Formats::default();
+    let mut rules = rules::Reader::default();
     let mut is_comment = false;
     let mut records = records(stream).skip(1);
     // A chart keeps a copy of its figures in records that look like cells.
     if word(stream, 6) == CHART_SHEET {
-        sheet.objects.push(chart(&mut records));
+        charts::read(&mut records, globals, sheet);
         return Ok(formats);
     }
     while let Some(record) = records.next() {
@@ -55,7 +56,7 @@ pub(super) fn read(stream: &[u8], globals: &Globals, sheet: &mut Sheet) -> Resul
         let place = Place { row: number(0), column: number(2) };
         match record.kind {
             END => return Ok(formats),
-            BEGINNING => sheet.objects.push(chart(&mut records)),
+            BEGINNING => charts::read(&mut records, globals, sheet),
             SHARED_STRING => drop(formats.insert(place, (word(data, 4), Some(long(data, 6))))),
             kind if CELLS.contains(&kind) => drop(formats.insert(place, (word(data, 4), None))),
             NUMBERS | BLANKS => {
@@ -84,30 +85,13 @@ pub(super) fn read(stream: &[u8], globals: &Globals, sheet: &mut Sheet) -> Resul
             OBJECT_TEXT if is_comment => sheet.comments.push(object_text(&record)),
             OBJECT_TEXT => sheet.captions.extend(object_text(&record).lines().map(str::to_owned)),
             LINK => sheet.links.extend(web_address(data).map(|address| (area(data), address))),
-            RULES => sheet.backdrops.push(area(data.get(4..).unwrap_or_default())),
-            RULE if is_hiding_rule(data, globals) => {
-                sheet.objects.push(hiding_rule(xxh3_128(data)));
-                sheet.ruled.extend(sheet.backdrops.last().cloned());
+            kind if rules::RECORDS.contains(&kind) => {
+                rules.add(&record, globals, sheet, allowance)?
             }
             _ => {}
         }
     }
     Err(damaged("a sheet is cut short"))
-}
-
-fn area(data: &[u8]) -> Area {
-    let number = |at| u32::from(word(data, at)) + 1;
-    Area { rows: number(0)..=number(2), columns: number(4)..=number(6) }
-}
-
-fn chart<'a>(records: &mut impl Iterator<Item = Record<'a>>) -> Object {
-    let mut digest = Xxh3::new();
-    for record in records.take_while(|record| record.kind != END) {
-        if CHART_WORDS.contains(&record.kind) {
-            digest.update(record.data);
-        }
-    }
-    Object::new(ObjectKind::Chart, digest.digest128())
 }
 
 /// The text is in the records that continue this one, and their fonts after it ([MS-XLS] 2.4.329).
@@ -124,14 +108,4 @@ fn web_address(link: &[u8]) -> Option<String> {
     let start = link.windows(MONIKER.len()).position(|bytes| bytes == MONIKER)? + MONIKER.len() + 4;
     let units = (start..).step_by(2).map(|at| word(link, at)).take_while(|&unit| unit != 0);
     Some(String::from_utf16_lossy(&units.collect::<Vec<_>>()))
-}
-
-/// Whether a rule has a number format, or a font that is struck, or white on no fill
-/// ([MS-XLS] 2.5.93 and 2.5.95).
-fn is_hiding_rule(rule: &[u8], globals: &Globals) -> bool {
-    const FONT_START: usize = 12;
-    let [has_format, has_font, has_fill] = [25, 26, 29].map(|bit| long(rule, 6) >> bit & 1 != 0);
-    let is_struck = long(rule, FONT_START + 68) & !long(rule, FONT_START + 88) & 0x80 != 0;
-    let is_white = globals.palette.get(long(rule, FONT_START + 80) as usize) == Some(&WHITE);
-    has_format || has_font && (is_struck || is_white && !has_fill)
 }

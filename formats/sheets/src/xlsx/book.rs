@@ -1,13 +1,13 @@
 //! The workbook's own part, which lists the sheets and what they share.
 
-use super::cells::Shared;
+use super::cells::{Shared, as_typed};
 use super::links::Links;
 use super::sheet::{self, is_among};
 use super::styles::Styles;
 use crate::archive::Archive;
 use crate::error::{Error, Result, damaged};
-use crate::workbook::{Allowance, Area, Sheet, Workbook, residue};
-use crate::xml::{self, Local};
+use crate::workbook::{Allowance, Area, Name, Sheet, Workbook, residue};
+use crate::xml::{self, Element, Local};
 
 /// The parts that are read, and those whose effect is in the stored values or on no sheet.
 const KNOWN_PARTS: &str = "calcChain chartsheet connections customXml dialogsheet externalLink \
@@ -37,6 +37,9 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
             .find_map(|view| view.number("activeTab"))
             .unwrap_or(0),
         window: book.one("oleSize").and_then(|size| Area::parse(size.get("ref")?)),
+        names: book.items("definedNames").map(defined_name).collect(),
+        counts_from_1904,
+        has_one_list_of_rules: true,
         ..Workbook::default()
     };
     for entry in book.items("sheets") {
@@ -58,6 +61,16 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
         workbook.properties = xml::properties(xml::parse(&text, limits)?.root_element(), "creator");
     }
     Ok(workbook)
+}
+
+fn defined_name(element: Element<'_>) -> Name {
+    Name {
+        name: element.get("name").unwrap_or_default().to_owned(),
+        sheet: element.number("localSheetId"),
+        is_hidden: element.is_on("hidden"),
+        formula: as_typed(element.words().trim_start_matches('=')),
+        masked_formula: None,
+    }
 }
 
 fn shared(

@@ -7,7 +7,7 @@ use crate::error::{Result, damaged};
 use crate::look::MINUTE_SIZE;
 use crate::numbers;
 use crate::workbook::{
-    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, residue,
+    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, Value, residue,
 };
 use crate::xml::{Element, Local};
 
@@ -62,6 +62,9 @@ pub(super) fn read_rows(
                 && !has_result
             {
                 cell.stored = Stored::Missing;
+                cell.value = Value::Unknown;
+            } else if has_result && cell.value == Value::Blank {
+                cell.value = Value::Text(String::new());
             }
             allowance.add(cell, sheet)?;
         }
@@ -73,12 +76,12 @@ fn read_value(element: Element<'_>, place: Place, shared: &Shared) -> Result<Cel
     let (look, format) = shared.styles.of_cell(element.number("s").unwrap_or(0));
     let value = element.one("v").and_then(|value| value.text()).unwrap_or_default();
     let rich = |text: &RichText| {
-        format.text(
-            text.iter().map(|(words, font)| (words.clone(), font.unwrap_or(look.font))).collect(),
-        )
+        let runs = text.iter().map(|(words, font)| (words.clone(), font.unwrap_or(look.font)));
+        let whole = text.iter().map(|(words, _)| words.as_str()).collect();
+        (format.text(runs.collect()), Value::Text(whole))
     };
     let plain = |text: &str| vec![(text.to_owned(), look.font)];
-    let (runs, stored) = match element.get("t") {
+    let ((runs, stored), value) = match element.get("t") {
         _ if let Some(text) = element.one("is") => rich(&shared.styles.rich_text(text)),
         _ if value.is_empty() => Default::default(),
         Some("s") => {
@@ -86,15 +89,20 @@ fn read_value(element: Element<'_>, place: Place, shared: &Shared) -> Result<Cel
             rich(text.ok_or_else(|| damaged("a cell's text is missing"))?)
         }
         Some("b") => {
-            (plain(if matches!(value, "1" | "true") { "TRUE" } else { "FALSE" }), Stored::Text)
+            let truth = matches!(value, "1" | "true");
+            ((plain(if truth { "TRUE" } else { "FALSE" }), Stored::Text), Value::Truth(truth))
         }
-        Some("d") => (plain(value.trim_end_matches("T00:00:00")), numbers::date(value)),
+        Some("d") => {
+            let shown = (plain(value.trim_end_matches("T00:00:00")), numbers::date(value));
+            (shown, numbers::serial(value).map_or(Value::Unknown, Value::Number))
+        }
+        Some("e") => (format.text(plain(value)), Value::Error),
         None | Some("n") if let Ok(number) = value.trim().parse() => {
-            format.number(number, look.font)
+            (format.number(number, look.font), Value::Number(number))
         }
-        _ => format.text(plain(&unescaped(value))),
+        _ => rich(&vec![(unescaped(value), None)]),
     };
-    Ok(Cell { place, runs, stored, look: *look, ..Cell::default() })
+    Ok(Cell { place, runs, stored, value, look: *look, ..Cell::default() })
 }
 
 fn formula(element: Element<'_>, place: Place, templates: &mut Templates) -> Option<String> {
@@ -114,6 +122,10 @@ fn formula(element: Element<'_>, place: Place, templates: &mut Templates) -> Opt
             .ok()?
         }
     };
-    // Functions that are newer than Excel 2007 have a prefix that nobody sees.
-    Some(format!("={}", text.replace("_xlfn.", "").replace("_xlws.", "").replace("_xlpm.", "")))
+    Some(as_typed(&text))
+}
+
+/// Functions that are newer than Excel 2007 have a prefix that nobody sees.
+pub(super) fn as_typed(formula: &str) -> String {
+    format!("={}", formula.replace("_xlfn.", "").replace("_xlws.", "").replace("_xlpm.", ""))
 }

@@ -3,6 +3,7 @@
 use onediff_model::{Limits, Object, ObjectKind};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::charts;
 use super::links::Links;
 use crate::archive::Archive;
 use crate::error::Result;
@@ -31,7 +32,7 @@ pub(super) fn read(
             }
             "chart" if let Some(link) = links.named_by(element, "id") => {
                 let text = archive.text(&link.target)?;
-                sheet.objects.push(chart(xml::parse(&text, limits)?.root_element()));
+                charts::read(xml::parse(&text, limits)?.root_element(), sheet);
             }
             _ => waiting.extend(element.children().rev().filter(Element::is_element)),
         }
@@ -56,17 +57,4 @@ fn shape(shape: Element<'_>, sheet: &mut Sheet) {
     } else {
         sheet.captions.extend(lines);
     }
-}
-
-/// It compares by its kinds of plot, its titles and its values.
-fn chart(chart: Element<'_>) -> Object {
-    let said = chart.descendants().filter_map(|element| match element.name() {
-        "t" => element.text().map(str::to_owned),
-        // Programs write 4.4 with different numbers of digits.
-        "v" => {
-            element.text().map(|text| text.parse().map_or(text.to_owned(), crate::numbers::general))
-        }
-        name => name.ends_with("Chart").then(|| name.to_owned()),
-    });
-    Object::new(ObjectKind::Chart, xxh3_128(said.collect::<Vec<_>>().join("\n").as_bytes()))
 }

@@ -2,8 +2,10 @@
 
 mod book;
 mod cells;
+mod charts;
 mod drawings;
 mod links;
+mod rules;
 mod sheet;
 mod styles;
 

@@ -1,16 +1,14 @@
 //! One sheet's part, and the parts that hang on it.
 
 use onediff_model::NodeKind;
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::cells::{Shared, read_rows};
-use super::drawings;
 use super::links::Links;
+use super::{drawings, rules};
 use crate::archive::Archive;
 use crate::error::Result;
 use crate::running::without_codes;
-use crate::sight::unshifting;
-use crate::workbook::{Allowance, Area, LAST_COLUMN, LAST_ROW, Place, Sheet, hiding_rule, residue};
+use crate::workbook::{Allowance, Area, LAST_COLUMN, LAST_ROW, Place, Sheet, residue};
 use crate::xml::{self, Element, Local};
 
 /// In characters. A column this narrow shows nothing.
@@ -18,7 +16,7 @@ const HAIRLINE_COLUMN: f64 = 0.5;
 
 /// Settings for editing and printing, and pointers to parts that are read by their relationships.
 const UNSEEN_ELEMENTS: &str = "AlternateContent autoFilter cellWatches colBreaks controls \
-    customProperties customSheetViews dataConsolidate dataValidations dimension drawing extLst \
+    customProperties customSheetViews dataConsolidate dataValidations dimension drawing \
     ignoredErrors legacyDrawing legacyDrawingHF oleObjects pageMargins pageSetup phoneticPr picture \
     printOptions protectedRanges rowBreaks scenarios sheetCalcPr sheetFormatPr sheetPr sheetViews \
     smartTags sortState tableParts webPublishItems";
@@ -46,7 +44,11 @@ pub(super) fn read(
             "cols" => sheet.hidden.extend(element.elements().filter_map(hidden_columns)),
             "mergeCells" => sheet.merges.extend(element.elements().filter_map(area)),
             "sheetProtection" => sheet.is_protected = element.is_on("sheet"),
-            "conditionalFormatting" => rules(element, shared, sheet),
+            "conditionalFormatting" | "extLst" => {
+                for list in element.within("conditionalFormatting") {
+                    allowance.add_rules(rules::read(list, &shared.styles), sheet)?;
+                }
+            }
             "headerFooter" => running_lines(element, sheet),
             "hyperlinks" => {
                 for link in element.elements() {
@@ -75,7 +77,11 @@ pub(super) fn read(
             }
             "table" => {
                 let text = archive.text(&link.target)?;
-                sheet.backdrops.extend(area(xml::parse(&text, limits)?.root_element()));
+                let table = xml::parse(&text, limits)?;
+                let table = table.root_element();
+                let name = table.get("displayName").or(table.get("name")).unwrap_or_default();
+                sheet.backdrops.extend(area(table));
+                sheet.tables.extend(area(table).map(|area| (name.to_owned(), area)));
             }
             kind => {
                 if kind == "image" {
@@ -101,29 +107,6 @@ fn hidden_columns(columns: Element<'_>) -> Option<Area> {
     let is_hairline = columns.number::<f64>("width").is_some_and(|width| width < HAIRLINE_COLUMN);
     let area = Area::of_columns(columns.number("min")?..=columns.number("max")?);
     (columns.is_on("hidden") || is_hairline).then_some(area)
-}
-
-/// Rules are not worked out. One that can alter what a cell says compares by its condition.
-fn rules(rules: Element<'_>, shared: &Shared, sheet: &mut Sheet) {
-    let areas = || rules.get("sqref").unwrap_or_default().split(' ').filter_map(Area::parse);
-    let before = sheet.objects.len();
-    sheet.backdrops.extend(areas());
-    for rule in rules.elements() {
-        let format =
-            rule.number("dxfId").and_then(|at: usize| *shared.styles.weighty_rules.get(at)?);
-        if let Some(format) = format {
-            let mut condition = rule
-                .get("operator")
-                .filter(|_| rule.get("type") == Some("cellIs"))
-                .unwrap_or_default()
-                .to_owned();
-            condition.extend(rule.all("formula").map(|formula| unshifting(&formula.words())));
-            sheet.objects.push(hiding_rule(format ^ xxh3_128(condition.as_bytes())));
-        }
-    }
-    if sheet.objects.len() > before {
-        sheet.ruled.extend(areas());
-    }
 }
 
 fn running_lines(lines: Element<'_>, sheet: &mut Sheet) {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::look::{Font, Look, MINUTE_SIZE, MIXED, WHITE, hex_colour, usual_palette};
 use crate::numbers::Format;
+use crate::rules::Effect;
 use crate::xml::{Element, Local};
 
 /// The colours of a theme in the order of their numbers, which is not that of the file.
@@ -21,8 +22,8 @@ pub(super) struct Styles {
     palette: Vec<Colour>,
     cells: Vec<(Look, Format)>,
     plain: (Look, Format),
-    /// For each format that a rule can apply, a digest of it if it alters what a cell says.
-    pub weighty_rules: Vec<Option<u128>>,
+    /// The formats that rules can apply.
+    pub effects: Vec<Effect>,
 }
 
 impl Styles {
@@ -36,7 +37,7 @@ impl Styles {
             palette: usual_palette(),
             cells: Vec::new(),
             plain: (Look::default(), Format::new(0, None, counts_from_1904)),
-            weighty_rules: Vec::new(),
+            effects: Vec::new(),
         };
         let Some(sheet) = sheet else { return styles };
         let own_palette = sheet.items("colors").flat_map(|list| list.all("rgbColor"));
@@ -69,7 +70,7 @@ impl Styles {
             let id = format.number("numFmtId").unwrap_or(0);
             styles.cells.push((look, Format::new(id, codes.get(&id).copied(), counts_from_1904)));
         }
-        styles.weighty_rules = sheet.items("dxfs").map(|format| styles.weighty(format)).collect();
+        styles.effects = sheet.items("dxfs").map(|format| styles.effect(format)).collect();
         styles
     }
 
@@ -77,16 +78,31 @@ impl Styles {
         self.cells.get(position).unwrap_or(&self.plain)
     }
 
-    fn weighty(&self, format: Element<'_>) -> Option<u128> {
-        let font = format.one("font").map(|font| self.font(font)).unwrap_or_default();
-        let fill = format.within("bgColor").find_map(|colour| self.colour(colour));
-        let fill = fill.or_else(|| self.fill(format.one("fill")?));
-        let is_unseen = font.blends_into(fill.unwrap_or(WHITE));
-        let code = format.one("numFmt").and_then(|own| own.get("formatCode"));
-        let code = code.filter(|code| !code.eq_ignore_ascii_case("general"));
-        let digest = code.map_or(0, |code| xxhash_rust::xxh3::xxh3_128(code.as_bytes()));
-        (font.is_struck || is_unseen || code.is_some())
-            .then_some(digest ^ u128::from(font.is_struck))
+    /// From a `dxf` (ECMA-376-1, 18.8.14).
+    pub fn effect(&self, format: Element<'_>) -> Effect {
+        let font = format.one("font");
+        // The automatic colour of words is black.
+        let ink =
+            font.and_then(|font| font.one("color")).map(|own| self.colour(own).unwrap_or_default());
+        let says_strike = font.filter(|font| font.one("strike").is_some());
+        Effect {
+            ink,
+            fill: format.one("fill").and_then(|fill| self.rule_fill(fill)),
+            is_struck: says_strike.map(|font| self.font(font).is_struck),
+            code: format.one("numFmt").and_then(|own| own.get("formatCode")).map(str::to_owned),
+        }
+    }
+
+    /// Unlike a cell's, a rule's solid fill has its background colour.
+    fn rule_fill(&self, fill: Element<'_>) -> Option<Colour> {
+        let Some(pattern) = fill.one("patternFill") else { return self.fill(fill) };
+        match pattern.get("patternType") {
+            None | Some("solid") => {
+                ["bgColor", "fgColor"].into_iter().find_map(|name| self.colour(pattern.one(name)?))
+            }
+            Some("none") => Some(WHITE),
+            Some(_) => Some(MIXED),
+        }
     }
 
     fn colour(&self, colour: Element<'_>) -> Option<Colour> {
