@@ -28,6 +28,8 @@ mod warnings;
 mod web;
 mod word_mutations;
 mod workbook_files;
+mod workbook_formulas;
+mod workbook_rules;
 mod workbooks;
 
 #[allow(dead_code, reason = "the PDF crate's own tests use the rest")]

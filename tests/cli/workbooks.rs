@@ -15,7 +15,7 @@ const FEES: [&str; 6] = [
     "Total|||=SUM(D3:D5)=9450@1",
 ];
 
-fn changes(old: &[u8], new: &[u8]) -> Vec<String> {
+pub fn changes(old: &[u8], new: &[u8]) -> Vec<String> {
     let redline = compare_bytes(old, new, &Options::default()).unwrap();
     let lines = redline.changes().iter().map(|change| {
         let what =
@@ -30,7 +30,7 @@ fn edited(from: &str, to: &str) -> Vec<u8> {
     xlsx(&[("Fees", &Vec::from_iter(rows.lines()))])
 }
 
-fn text(file: Vec<u8>) -> String {
+pub fn text(file: Vec<u8>) -> String {
     Input::from_bytes("file", file, &Options::default()).unwrap().text()
 }
 
@@ -112,6 +112,7 @@ fn a_table_that_was_sorted_anew_has_moved_rows_with_their_edits() {
     );
     assert_eq!(others.count(), 0);
     assert_eq!(redline.to_terminal().matches("Row moved").count(), 2, "{}", redline.to_terminal());
+    assert_eq!(redline.changes().len(), 3);
     redline.render(onediff::Form::Docx, &Default::default()).unwrap();
 
     let mut long = Vec::from_iter((0..40).map(|number| format!("Part {number}|{}", 7 * number)));
@@ -232,7 +233,7 @@ fn the_figures_that_a_chart_sheet_keeps_are_compared_and_are_no_cells() {
     };
     assert!(!text(chart(310.0)).contains("400"));
     let found = changes(&chart(310.0), &chart(320.0));
-    assert!(matches!(&found[..], [only] if only.ends_with("chart changed")), "{found:?}");
+    assert!(matches!(&found[..], [only] if only == "Fees: chart changed"), "{found:?}");
 }
 
 #[test]
@@ -320,6 +321,16 @@ fn a_cell_that_reaches_further_is_blacked_out_or_loses_its_sign_has_changed() {
         let redline = compare_bytes(&old, &new, &Options::default()).unwrap();
         assert!(redline.changes().iter().any(|change| change.substantive), "{}", text(new));
     }
+    for (value, code) in
+        [("77", ";;;"), ("-77", "0;;0"), ("77", "[&gt;9]&quot;&quot;;0"), ("77", "&quot;ask&quot;")]
+    {
+        let read = text(formatted(value, code));
+        assert!(
+            read.split_once("hidden text")
+                .is_some_and(|(shown, hidden)| !shown.contains("77") && hidden.contains("77")),
+            "{code}: {read}"
+        );
+    }
     for (value, shown) in [("1.005", "\t1.01\n"), ("-0.001", "\t0.00\n")] {
         assert!(text(formatted(value, "0.00")).contains(shown), "{value}");
     }
@@ -378,5 +389,40 @@ fn a_workbook_that_another_program_saved_in_each_format_has_no_changes() {
         let substantive =
             Vec::from_iter(redline.changes().iter().filter(|change| change.substantive));
         assert!(substantive.is_empty(), "{ending}: {substantive:?}");
+    }
+}
+
+#[test]
+fn a_workbook_of_excel_4_is_named_in_its_error() {
+    let file = b"\x09\x04\x06\0\0\0\x10\0\0\0\x0A\0\0\0".to_vec();
+    let error = Input::from_bytes("file", file, &Options::default()).unwrap_err();
+    assert!(error.to_string().contains("Excel 4 or earlier"), "{error}");
+}
+
+#[test]
+fn a_chart_compares_by_the_cells_that_it_draws_in_any_format() {
+    let xlsx = |title: &str, cells: &str| {
+        let mut parts = parts(&[("Fees", rows(&["Partner|400.001|800"]))]);
+        let chart = format!(
+            "<chartSpace><chart><title><tx><p><t>{title}</t></p></tx></title><plotArea><barChart><ser><val><f>Fees!{cells}</f></val></ser></barChart></plotArea></chart></chartSpace>"
+        );
+        parts.extend([
+            ("xl/_rels/s1.xml.rels".into(), links(&[("drawing".into(), "d.xml".into())])),
+            ("xl/d.xml".into(), r#"<wsDr><chart id="r1"/></wsDr>"#.into()),
+            ("xl/_rels/d.xml.rels".into(), links(&[("chart".into(), "c.xml".into())])),
+            ("xl/c.xml".into(), chart),
+        ]);
+        packed(&parts)
+    };
+    let mut ods = ods_parts();
+    let frame = r#"<t:shapes><x:frame><x:object x:href="./c"/></x:frame></t:shapes></t:table>"#;
+    ods[1].1 = ods[1].1.replace("</t:table>", frame);
+    let chart = r#"<chart><title><p>Rates</p></title><series class="chart:bar" values-cell-range-address="Fees.B1:Fees.C1"/></chart>"#;
+    ods.push(("c/content.xml".into(), chart.into()));
+    for (title, cells, is_same) in
+        [("Rates", "$B$1:$C$1", true), ("Costs", "$B$1:$C$1", false), ("Rates", "$C$1", false)]
+    {
+        let found = changes(&packed(&ods), &xlsx(title, cells));
+        assert_eq!(found.iter().all(|line| !line.contains("chart")), is_same, "{found:?}");
     }
 }

@@ -1,7 +1,9 @@
 //! The English that a comparison itself carries: the messages of its findings and warnings, the
 //! titles of its groups, and the details of its changes. Nothing reads these back.
 
-use onediff_model::{Category, Change, ChangeKind, Decimal, Height, NodeKind, OBJECT, Pair, Side};
+use onediff_model::{
+    Category, Change, ChangeKind, Decimal, DefinedName, Height, NodeKind, OBJECT, Pair, Side,
+};
 
 /// A message names at most this many places.
 const MOST_PLACES: usize = 5;
@@ -51,6 +53,22 @@ pub(crate) fn switched(what: &str, is_on: bool) -> String {
 /// `alignment: left → center`
 pub(crate) fn attribute(name: &str, values: Pair<Option<&str>>) -> String {
     format!("{name}: {} → {}", values.old.unwrap_or("none"), values.new.unwrap_or("none"))
+}
+
+/// For a formula whose hidden part changed, or which stayed as it was while its row moved.
+pub(crate) fn same_looking(name: &str, value: &str) -> String {
+    format!("{name}: {value} now means something else")
+}
+
+/// Without a name if that is hidden text.
+pub(crate) fn defined_name(name: Option<&DefinedName>) -> String {
+    match name {
+        Some(DefinedName { name, sheet: Some(sheet), .. }) => {
+            format!("defined name {sheet}!{name}")
+        }
+        Some(DefinedName { name, .. }) => format!("defined name {name}"),
+        None => "hidden defined name".to_owned(),
+    }
 }
 
 pub(crate) const SHEET_MOVED: &str = "sheet moved";

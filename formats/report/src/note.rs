@@ -212,7 +212,11 @@ impl<'a> Digest<'a> {
             format!("{label} {}", self.side(change, unit.side, limit, mark).text).trim().to_owned()
         };
         let parts: Vec<String> = unit.changes.iter().map(part).collect();
-        let words = parts.join(if unit.kind == UnitKind::Row { " | " } else { " ¶ " });
+        let mut words = parts.join(if unit.kind == UnitKind::Row { " | " } else { " ¶ " });
+        // A workbook's row moves as one change, in which each cell is a paragraph.
+        if unit.is_moved_row() && parts.len() == 1 {
+            words = words.replace(" ¶ ", " | ");
+        }
         // Words that only moved are known already.
         let limit =
             if first.kind == ChangeKind::Move { limit.min(2 * NAME_CHARACTERS) } else { limit };

@@ -1,6 +1,6 @@
 //! Gives one change its type, its values, its place and its signals.
 
-use onediff_model::{Change, ChangeKind, DetailKind, Pair, Side, Signal, ValueType};
+use onediff_model::{Change, ChangeKind, DetailKind, OVER_SHEET, Pair, Side, Signal, ValueType};
 
 use super::context::Context;
 use super::{blanks, figures, filing, sheets, signals, subjects};
@@ -58,6 +58,8 @@ fn locate(context: &Context, change: &mut Change) {
     let at = change.spans[side].start;
     let document = context.document(side);
     let address = document.sheet_cell_at(at).and_then(|cell| document.cell_address(cell));
+    let address = address
+        .or_else(|| Some(document.attribute(document.block_at(at)?, OVER_SHEET)?.to_owned()));
     let names = subjects::subject(context, side, at).into_iter();
     let names = names.map(|span| context.outlines[side].name(span));
     let names: Vec<String> = address.into_iter().chain(names).collect();

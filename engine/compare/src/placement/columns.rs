@@ -18,18 +18,18 @@ const TOKENS_TRIED: usize = 8;
 
 /// Where a cell stands.
 #[derive(Clone, Copy)]
-struct Place {
-    table: NodeId,
+pub(super) struct Place {
+    pub table: NodeId,
     row: NodeId,
-    cell: NodeId,
-    column: usize,
+    pub cell: NodeId,
+    pub column: usize,
     /// How many columns its row fills.
     width: usize,
     /// Whether the file states its column, so that rows of any width can be set side by side.
     is_stated: bool,
 }
 
-fn row_places(document: &Document, table: NodeId, row: NodeId) -> Vec<Place> {
+pub(super) fn row_places(document: &Document, table: NodeId, row: NodeId) -> Vec<Place> {
     let skipped =
         document.attribute(row, COLUMNS_SKIPPED).and_then(|count| count.parse::<u16>().ok());
     let mut column = usize::from(skipped.unwrap_or(0));
@@ -47,6 +47,8 @@ fn row_places(document: &Document, table: NodeId, row: NodeId) -> Vec<Place> {
 pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
     let document = corpus.document(Side::Old);
     let ids = (0..document.nodes().len()).map(NodeId::at);
+    let is_printed_sheet =
+        corpus.is_inferred && Side::any(|side| corpus.document(side).defined_names().is_some());
     let mut found = Vec::new();
     for table in ids.filter(|&id| document.node(id).kind == NodeKind::Table) {
         if document.story_kind(table).is_private() {
@@ -56,13 +58,19 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
         for row in document.children(table) {
             let places = row_places(document, table, row).into_iter();
             let mut new_row = Vec::new();
-            let cells: Vec<_> = places
+            let mut cells: Vec<_> = places
                 .filter_map(|old| {
                     Some(Pair::new(old, follow(corpus, partners, old.cell, &mut new_row)?))
                 })
                 .collect();
+            if is_printed_sheet {
+                cells.retain(|cell| is_whole(corpus, cell));
+            }
             for cell in &cells {
-                if has_shifted(cell, &rows) {
+                if is_printed_sheet {
+                    let has_shifted = has_shifted_in_print(cell, &cells, &rows);
+                    found.extend(has_shifted.then(|| displacement(corpus, cell)).flatten());
+                } else if has_shifted(cell, &rows) {
                     found.extend(displacement(corpus, cell));
                 } else if let Some(spilt) = spilt_words(corpus, partners, cell, &rows) {
                     found.push(spilt);
@@ -74,9 +82,21 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
     found
 }
 
-/// The new cell that has an old one's first words. Cells that span columns tell nothing.
-/// `places` keeps the row that was found last, since the next cell is most often in it too.
+/// As [`holder`], but cells that span columns tell nothing.
 fn follow(
+    corpus: &Corpus,
+    partners: &Partners,
+    cell: NodeId,
+    places: &mut Vec<Place>,
+) -> Option<Place> {
+    let is_single = |side: Side, cell: NodeId| corpus.document(side).node(cell).columns == 1;
+    holder(corpus, partners, cell, places)
+        .filter(|new| is_single(Side::Old, cell) && is_single(Side::New, new.cell))
+}
+
+/// The new cell that has an old one's first words. `places` keeps the row that was found last, since
+/// the next cell is most often in it too.
+pub(super) fn holder(
     corpus: &Corpus,
     partners: &Partners,
     cell: NodeId,
@@ -88,9 +108,7 @@ fn follow(
         tokens.first(TOKENS_TRIED).find_map(|token| Some((token, partners.of(token)?)))?;
     let is_own = old.document.node(old.block_of(token)).parent == Some(cell);
     let new_cell = new.document.node(new.block_of(partner)).parent?;
-    let is_single =
-        old.document.node(cell).columns == 1 && new.document.node(new_cell).columns == 1;
-    if !is_own || !is_single || new.document.node(new_cell).kind != NodeKind::Cell {
+    if !is_own || new.document.node(new_cell).kind != NodeKind::Cell {
         return None;
     }
 
@@ -129,9 +147,41 @@ fn spilt_words(
     Some(Displacement { spans, ..displacement(corpus, &spilt)? })
 }
 
+/// A printed sheet sets a figure to the right of its cell and words to the left of the next, so a
+/// reader of pages may take the two for one cell.
+fn is_whole(corpus: &Corpus, cell: &Pair<Place>) -> bool {
+    let lengths = Pair::from_fn(|side| corpus.versions[side].tokens_of(cell[side].cell).len());
+    lengths.old == lengths.new
+}
+
+/// For the same reason it may find all the headings one column to the left of their figures. So a row
+/// tells nothing if only in print it ends before the cell's `own_row` does.
+fn has_shifted_in_print(
+    cell: &Pair<Place>,
+    own_row: &[Pair<Place>],
+    rows: &[Vec<Pair<Place>>],
+) -> bool {
+    let is_in_step = |above: &&Vec<Pair<Place>>| {
+        let Some((above, own)) = above.last().zip(own_row.last()) else { return false };
+        let ends_early = Pair::from_fn(|side| above[side].column < own[side].column);
+        Side::all(|side| cell[side].is_stated || !ends_early[side] || ends_early[side.other()])
+    };
+    stands_under_other(cell, telling_rows(rows).filter(is_in_step))
+}
+
+fn telling_rows(rows: &[Vec<Pair<Place>>]) -> impl Iterator<Item = &Vec<Pair<Place>>> {
+    rows.first().into_iter().chain(rows.iter().rev().take(ROWS_ABOVE))
+}
+
 fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
-    let witnesses = rows.first().into_iter().chain(rows.iter().rev().take(ROWS_ABOVE)).flatten();
-    let mut witnesses = witnesses.filter(|above| {
+    stands_under_other(cell, telling_rows(rows))
+}
+
+fn stands_under_other<'r>(
+    cell: &Pair<Place>,
+    rows: impl Iterator<Item = &'r Vec<Pair<Place>>>,
+) -> bool {
+    let mut witnesses = rows.flatten().filter(|above| {
         above.old.column == cell.old.column
             && above.new.table == cell.new.table
             && above.new.row != cell.new.row

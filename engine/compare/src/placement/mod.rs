@@ -9,6 +9,9 @@ mod objects;
 mod partners;
 mod running_lines;
 mod tabs;
+mod wide_cells;
+
+use rustc_hash::FxHashSet;
 
 use crate::align::Plan;
 use crate::draft::Relocation;
@@ -24,6 +27,9 @@ pub(crate) fn displacements(
 ) -> Vec<Displacement> {
     let partners = Partners::new(&plan.drafts, moves);
     let mut found = columns::shifted_cells(corpus, &partners);
+    let shifted: FxHashSet<usize> = found.iter().map(|own| own.spans.new.start).collect();
+    let widened = wide_cells::under_other_headings(corpus, &partners).into_iter();
+    found.extend(widened.filter(|own| !shifted.contains(&own.spans.new.start)));
     found.extend(tabs::shifted_figures(corpus, &partners));
     found.extend(objects::moved_objects(corpus, &partners));
     found.extend(notes::moved_references(corpus, plan, &partners));

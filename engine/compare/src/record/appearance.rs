@@ -1,9 +1,9 @@
 //! Records differences that are not in the characters: formatting, link addresses and attributes.
 
 use onediff_model::{
-    BELONGS_TO, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK, Node, NodeId,
-    NodeKind, PLACING_ATTRIBUTES, Pair, Quote, SHEET, SHEET_COLUMN, SHEET_ROW,
-    SUBSTANTIVE_ATTRIBUTES, Side, Span,
+    BELONGS_TO, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK, MERGED, Node,
+    NodeId, NodeKind, PLACING_ATTRIBUTES, Pair, Quote, SHEET, SHEET_COLUMN, SHEET_ROW,
+    SUBSTANTIVE_ATTRIBUTES, Side, Span, Structure,
 };
 
 use super::looks::{Look, differences};
@@ -171,13 +171,15 @@ impl Recorder<'_, '_> {
             return;
         }
         self.compare_levels(nodes);
-        if sets.old == sets.new {
+        let formula = |side: Side| corpus.document(side).whole_formula(ids[side]);
+        let is_cell = nodes.new.kind == NodeKind::Cell;
+        if sets.old == sets.new && (!is_cell || formula(Side::Old) == formula(Side::New)) {
             return;
         }
         self.compare_sheet_order(ids);
         let is_of_sheet = |name| sets.map(|set| set.iter().any(|(own, _)| own == name));
         if is_of_sheet(SHEET_COLUMN) == Pair::new(true, true) {
-            return self.compare_sheet_cells(ids);
+            return self.compare_sheet_cells(ids, false);
         } else if [SHEET, SHEET_ROW, SHEET_COLUMN].map(is_of_sheet) != [Pair::new(false, false); 3]
         {
             return;
@@ -187,6 +189,7 @@ impl Recorder<'_, '_> {
         let is_full = self.level() == Formatting::Full;
         differing.retain(|(name, values)| match *name {
             BELONGS_TO => values.old.is_some() && values.new.is_some(),
+            MERGED => Side::all(|side| corpus.document(side).structure() == Structure::Stated),
             LAYOUT => is_full && !self.try_ledger(Category::Layout),
             name => is_full && !PLACING_ATTRIBUTES.contains(&name),
         });

@@ -5,12 +5,12 @@ use onediff_model::{
     Pair, RULE, STORED_DATE, STORED_VALUE, Side, Span,
 };
 
-use super::recorder::Recorder;
-use super::shifts::Shifts;
+use super::recorder::{Recorder, quote};
+use super::shifts::cells_in;
 use crate::wording;
 
 impl Recorder<'_, '_> {
-    pub(super) fn compare_sheet_cells(&mut self, cells: Pair<NodeId>) {
+    pub(super) fn compare_sheet_cells(&mut self, cells: Pair<NodeId>, has_moved: bool) {
         let corpus = self.corpus;
         let attribute =
             |name| Pair::from_fn(|side| corpus.document(side).attribute(cells[side], name));
@@ -21,14 +21,17 @@ impl Recorder<'_, '_> {
         });
         let texts = corpus.texts(&spans);
 
-        let formulas = attribute(FORMULA);
-        let are_same = |values: Pair<Option<&str>>| {
-            let shifts = || self.shifts.get_or_init(|| Shifts::new(corpus, self.steps));
-            values.old == values.new
-                || values
-                    .old
-                    .zip(values.new)
-                    .is_some_and(|(old, new)| shifts().are_same(cells.old, Pair::new(old, new)))
+        let formulas = Pair::from_fn(|side| corpus.document(side).whole_formula(cells[side]));
+        let are_same = |values: Pair<Option<&str>>| match values {
+            // The same words in a row that moved refer to another row than their own.
+            _ if values.old == values.new && !has_moved => true,
+            Pair { old: Some(old), new: Some(new) } if has_moved => {
+                self.shifts().follow(cells.old, Pair::new(old, new))
+            }
+            Pair { old: Some(old), new: Some(new) } => {
+                self.shifts().are_same(cells.old, Pair::new(old, new))
+            }
+            _ => values.old == values.new,
         };
         let is_same_formula = are_same(formulas);
         let is_same_merge = are_same(attribute(MERGED));
@@ -46,7 +49,9 @@ impl Recorder<'_, '_> {
         let dates = attribute(STORED_DATE);
         let is_comparable = texts.old == texts.new && dates.old.is_some() == dates.new.is_some();
         if !is_same_formula {
-            self.cell_change(&spans, FORMULA, formulas, true);
+            let is_withheld = corpus.document(Side::New).withheld().hidden_text;
+            let quoted = if is_withheld { attribute(FORMULA) } else { formulas };
+            self.cell_change(&spans, FORMULA, quoted, true);
         } else if is_comparable && stored.old != stored.new {
             self.cell_change(&spans, STORED_VALUE, stored, true);
         }
@@ -57,6 +62,49 @@ impl Recorder<'_, '_> {
         }
     }
 
+    /// A workbook's row moves cell by cell, and is one change. If `spans` are the next cell of the
+    /// row that moved last, this adds them to its change, and gives that.
+    pub(super) fn extend_moved_row(&mut self, spans: &Pair<Span>) -> Option<usize> {
+        let change = &mut self.record.changes[self.last_move?];
+        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let is_next_cell = Side::all(|side| {
+            let document = documents[side];
+            let row = |offset| document.node(document.sheet_cell_at(offset)?).parent;
+            let [last, next] = [&change.spans[side], &spans[side]];
+            row(next.start).is_some_and(|own| row(last.start) == Some(own))
+                && document
+                    .text()
+                    .get(last.end..next.start)
+                    .is_some_and(|gap| gap.trim().is_empty())
+        });
+        if !is_next_cell {
+            return None;
+        }
+        change.spans = Pair::from_fn(|side| change.spans[side].start..spans[side].end);
+        Some(change.id)
+    }
+
+    /// Quotes the rows that [`Self::extend_moved_row`] has put together.
+    pub(super) fn quote_moved_rows(&mut self) {
+        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        for change in self.record.changes.iter_mut().filter(|own| own.kind == ChangeKind::Move) {
+            if documents.new.sheet_cell_at(change.spans.new.start).is_some() {
+                change.old = quote(documents.old, &change.spans.old);
+                change.new = quote(documents.new, &change.spans.new);
+            }
+        }
+    }
+
+    /// `spans` are the two ends of a move, which may be cells of workbooks.
+    pub(super) fn compare_moved_cells(&mut self, spans: &Pair<Span>) {
+        let cells = Pair::from_fn(|side| cells_in(self.corpus.document(side), &spans[side]));
+        if cells.old.len() == cells.new.len() {
+            for (old, new) in cells.old.into_iter().zip(cells.new) {
+                self.compare_sheet_cells(Pair::new(old, new), true);
+            }
+        }
+    }
+
     fn cell_change(
         &mut self,
         spans: &Pair<Span>,
@@ -64,7 +112,11 @@ impl Recorder<'_, '_> {
         values: Pair<Option<&str>>,
         substantive: bool,
     ) {
-        let detail = format!("{} {}", NodeKind::Cell.name(), wording::attribute(name, values));
+        let what = match values.old.filter(|_| values.old == values.new) {
+            Some(value) => wording::same_looking(name, value),
+            None => wording::attribute(name, values),
+        };
+        let detail = format!("{} {what}", NodeKind::Cell.name());
         let change = self.change(ChangeKind::Attribute, spans);
         change.substantive = substantive;
         change.set_detail(DetailKind::Attributes(NodeKind::Cell), detail);

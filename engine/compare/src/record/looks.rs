@@ -72,6 +72,16 @@ impl Look {
             if let Some(link) = links.old.xor(links.new) {
                 parts.push(wording::switched(&format!("link to {link}"), links.new.is_some()));
             }
+        } else {
+            // A web page tells a few aspects, such as the alternative text of a picture.
+            let is_told = |aspect: &&Aspect| {
+                Side::all(|side| styles[side].aspects.iter().any(|own| own.name == aspect.name))
+            };
+            for aspect in differing_aspects(styles).into_iter().filter(is_told) {
+                alters_meaning |= aspect.is_substantive;
+                parts.push(wording::changed(aspect.name));
+            }
+            parts.dedup();
         }
         let addresses = match links {
             Pair { old: Some(old), new: Some(new) } if canonical(old) != canonical(new) => {

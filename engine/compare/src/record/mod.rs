@@ -7,6 +7,7 @@ mod gaps;
 mod imprints;
 mod labels;
 mod looks;
+mod names;
 mod passages;
 mod pictures;
 mod recorder;
@@ -80,6 +81,9 @@ pub(crate) fn record(
         recorder.record.script.steps.push(step);
     }
     recorder.displaced(displacements);
+    recorder.quote_moved_rows();
+    recorder.compare_defined_names();
+    recorder.compare_mail_subjects();
     recorder.compare_properties();
     if corpus.pictures.passed > 0 {
         *recorder.record.ledger.entry(Category::Pictures).or_default() += corpus.pictures.passed;

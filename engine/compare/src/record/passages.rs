@@ -151,11 +151,12 @@ impl Recorder<'_, '_> {
         let spans = self.record.script.moves[index].passage.spans.clone();
         let outer = std::mem::take(&mut self.edits);
 
-        let mut id = None;
-        if !relocation.is_layout || !self.try_ledger(Category::Layout) {
+        let mut id = self.extend_moved_row(&relocation.draft.spans);
+        if id.is_none() && (!relocation.is_layout || !self.try_ledger(Category::Layout)) {
             let change = self.change(ChangeKind::Move, &relocation.draft.spans);
             change.substantive = !relocation.is_layout;
             id = Some(change.id);
+            self.last_move = id;
         }
         let frame = id.map_or(Owner::Ledger(Category::Layout), Owner::Frame);
         let are_blocks = Side::all(|side| {
@@ -171,6 +172,8 @@ impl Recorder<'_, '_> {
         self.edit(between(&at_start(&spans), &draft.spans), frame);
         self.edits = self.passage(&draft, &extents::extents(corpus, &draft)).edits;
         self.edit(between(&draft.spans, &at_end(&spans)), frame);
+
+        self.compare_moved_cells(&relocation.draft.spans);
 
         let edits = std::mem::replace(&mut self.edits, outer);
         self.record.script.moves[index] = Move { passage: Passage { spans, edits }, change: id };

@@ -43,6 +43,8 @@ pub(super) struct Recorder<'r, 'a> {
     pub looks: FxHashMap<Pair<StyleId>, Option<Look>>,
     /// The last change of look, and what it was.
     pub last_look: Option<(usize, Look)>,
+    /// The change of the last move.
+    pub last_move: Option<usize>,
     /// Is made when a running line or stamp first needs it.
     pub imprints: OnceCell<Imprints>,
     /// Is made when two formulas first differ.
@@ -71,7 +73,7 @@ pub(super) fn at_end(spans: &Pair<Span>) -> Pair<Span> {
     spans.as_ref().map(|span| span.end..span.end)
 }
 
-fn quote(document: &Document, span: &Span) -> Option<Quote> {
+pub(super) fn quote(document: &Document, span: &Span) -> Option<Quote> {
     if span.is_empty() {
         return None;
     }
@@ -98,8 +100,13 @@ impl<'a> Recorder<'_, 'a> {
             is_story_paired: true,
             looks: FxHashMap::default(),
             last_look: None,
+            last_move: None,
             imprints: OnceCell::new(),
         }
+    }
+
+    pub fn shifts(&self) -> &Shifts<'a> {
+        self.shifts.get_or_init(|| Shifts::new(self.corpus, self.steps, self.moves))
     }
 
     pub fn edit(&mut self, spans: Pair<Span>, owner: Owner) {

@@ -4,10 +4,12 @@
 use std::collections::BTreeMap;
 
 use onediff_model::{
-    FormulaPiece, NodeId, Pair, SHEET, SHEET_COLUMN, SHEET_ROW, Side, column_number, formula_pieces,
+    Document, FormulaPiece, NodeId, Pair, SHEET, SHEET_COLUMN, SHEET_ROW, Side, Span,
+    column_number, formula_pieces,
 };
 
 use crate::align::Planned;
+use crate::draft::Relocation;
 use crate::tokens::Corpus;
 
 /// The rows, or the columns, of two sheets.
@@ -17,6 +19,8 @@ struct Axis {
     /// the cells below it.
     votes: BTreeMap<(u32, u32), u32>,
     last: Pair<u32>,
+    /// By its old number, where a row went that is out of its order, as after sorting.
+    moved: BTreeMap<u32, u32>,
 }
 
 impl Axis {
@@ -28,10 +32,14 @@ impl Axis {
     }
 
     /// One that has no partner, such as an empty row, moves as far as one of its neighbours does,
-    /// or between the two.
-    fn leads(&self, old: u32, new: u32) -> bool {
+    /// or between the two. So may the end of a range, whose rows were sorted within it.
+    fn leads(&self, old: u32, new: u32, is_in_range: bool) -> bool {
         let partners = self.votes.range((old, 0)..=(old, u32::MAX));
         if let Some((&(_, partner), _)) = partners.max_by_key(|(_, votes)| **votes) {
+            return partner == new || is_in_range && old == new && !self.moved.is_empty();
+        } else if let Some(&partner) = self.moved.get(&old)
+            && (partner == new || !is_in_range)
+        {
             return partner == new;
         }
         let shift = |(old, new): (u32, u32)| i64::from(new) - i64::from(old);
@@ -54,7 +62,7 @@ struct Sheets<'a> {
 pub(super) struct Shifts<'a>(Vec<Sheets<'a>>);
 
 impl<'a> Shifts<'a> {
-    pub fn new(corpus: &Corpus<'a>, steps: &[Planned]) -> Self {
+    pub fn new(corpus: &Corpus<'a>, steps: &[Planned], moves: &[Relocation]) -> Self {
         let mut all: Vec<Sheets<'a>> = Vec::new();
         let mut is_paired = false;
         for step in steps {
@@ -78,17 +86,56 @@ impl<'a> Shifts<'a> {
                 sheets.columns.add(attribute(SHEET_COLUMN).map(|letters| column_number(letters?)));
             }
         }
-        Shifts(all)
+        let mut shifts = Shifts(all);
+        moves.iter().for_each(|moved| shifts.add_move(corpus, &moved.draft.spans));
+        shifts
     }
 
-    /// Whether the formulas of `old_cell` and its partner do the same with the same cells.
+    fn add_move(&mut self, corpus: &Corpus<'_>, spans: &Pair<Span>) {
+        let cells = Pair::from_fn(|side| cells_in(corpus.document(side), &spans[side]));
+        for (old, new) in cells.old.into_iter().zip(cells.new) {
+            let rows = Pair::new(
+                row_of(corpus.document(Side::Old), old),
+                row_of(corpus.document(Side::New), new),
+            );
+            let position = self.position_after(old);
+            if let Pair { old: Some((old_sheet, old)), new: Some((new_sheet, new)) } = rows
+                && let Some(sheets) = self.0[..position].last_mut()
+                && sheets.names == Pair::new(old_sheet, new_sheet)
+            {
+                sheets.rows.moved.insert(old, new);
+            }
+        }
+    }
+
+    /// How many of the paired sheets start before a node.
+    fn position_after(&self, old_node: NodeId) -> usize {
+        self.0.partition_point(|sheets| sheets.old_table < old_node)
+    }
+
+    /// What the new version calls a sheet.
+    pub fn new_name<'n>(&self, old_name: &'n str) -> &'n str
+    where
+        'a: 'n,
+    {
+        self.named(old_name, 0).map_or(old_name, |sheets| sheets.names.new)
+    }
+
+    /// Whether the formulas of `old_cell` and its partner read the same, or follow their cells.
     pub fn are_same(&self, old_cell: NodeId, formulas: Pair<&str>) -> bool {
+        self.follow(old_cell, formulas)
+            || formula_pieces(formulas.old) == formula_pieces(formulas.new)
+    }
+
+    /// Whether they do the same with the same cells.
+    pub fn follow(&self, old_cell: NodeId, formulas: Pair<&str>) -> bool {
         let pieces = formulas.map(formula_pieces);
-        let position = self.0.partition_point(|sheets| sheets.old_table < old_cell);
+        let position = self.position_after(old_cell);
         let own = self.0[..position].last();
+        let colon = FormulaPiece::Other(":".to_owned());
         let mut sheets = own;
         let mut are_same = pieces.old.len() == pieces.new.len();
-        for pair in pieces.old.iter().zip(&pieces.new) {
+        for (at, pair) in pieces.old.iter().zip(&pieces.new).enumerate() {
             are_same &= match pair {
                 (FormulaPiece::Sheet(old), FormulaPiece::Sheet(new)) => {
                     sheets = self.named(old, position);
@@ -98,19 +145,26 @@ impl<'a> Shifts<'a> {
                     &FormulaPiece::Reference { column, row },
                     &FormulaPiece::Reference { column: new_column, row: new_row },
                 ) => {
-                    leads(sheets.map(|sheets| &sheets.rows), row, new_row)
-                        && leads(sheets.map(|sheets| &sheets.columns), column, new_column)
+                    let is_in_range =
+                        pieces.old[at.saturating_sub(1)..].iter().take(3).any(|own| *own == colon);
+                    leads(sheets.map(|sheets| &sheets.rows), row, new_row, is_in_range)
+                        && leads(
+                            sheets.map(|sheets| &sheets.columns),
+                            column,
+                            new_column,
+                            is_in_range,
+                        )
                 }
                 (old, new) => {
                     // A sheet's name holds for both ends of a range.
-                    if *old != FormulaPiece::Other(":".to_owned()) {
+                    if *old != colon {
                         sheets = own;
                     }
                     old == new
                 }
             };
         }
-        are_same || pieces.old == pieces.new
+        are_same
     }
 
     /// A Word file may embed several workbooks, each with a `Sheet1`.
@@ -120,9 +174,26 @@ impl<'a> Shifts<'a> {
     }
 }
 
-fn leads(axis: Option<&Axis>, old: Option<u32>, new: Option<u32>) -> bool {
+fn leads(axis: Option<&Axis>, old: Option<u32>, new: Option<u32>, is_in_range: bool) -> bool {
     match (axis, old, new) {
-        (Some(axis), Some(old), Some(new)) => axis.leads(old, new),
+        (Some(axis), Some(old), Some(new)) => axis.leads(old, new, is_in_range),
         _ => old == new,
     }
+}
+
+/// The cells of a workbook that `span` has a part of.
+pub(super) fn cells_in(document: &Document, span: &Span) -> Vec<NodeId> {
+    let blocks = document.blocks_in(span.clone()).iter();
+    let mut cells: Vec<NodeId> = blocks
+        .filter_map(|&block| document.sheet_cell_at(document.node(block).span.start))
+        .collect();
+    cells.dedup();
+    cells
+}
+
+/// The name of a cell's sheet, and the number of its row.
+fn row_of(document: &Document, cell: NodeId) -> Option<(&str, u32)> {
+    let row = document.node(cell).parent?;
+    let sheet = document.attribute(document.node(row).parent?, SHEET)?;
+    Some((sheet, document.attribute(row, SHEET_ROW)?.parse().ok()?))
 }

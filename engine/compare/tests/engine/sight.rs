@@ -12,7 +12,8 @@ use onediff_model::{
 const OPENING: &str = "The Supplier shall keep the equipment in good order at all times.";
 
 /// A paragraph for each line, and a table row for a line with `|`. `~` and `^` switch a line
-/// through the words, and raising, on and off. `footer:` opens a footer.
+/// through the words, and raising, on and off. `footer:` opens a footer, and the line `workbook`
+/// makes it one.
 fn document(structure: Structure, text: &str) -> Document {
     let formatting =
         if structure == Structure::Stated { Formatting::Full } else { Formatting::Emphasis };
@@ -24,6 +25,8 @@ fn document(structure: Structure, text: &str) -> Document {
         if let Some(footer) = run[0].strip_prefix("footer:") {
             builder.story(NodeKind::Footer, None, Vec::new());
             builder.paragraph(footer);
+        } else if run[0] == "workbook" {
+            builder.defined_names(Vec::new());
         } else if run[0].contains('|') {
             builder.open(NodeKind::Table, Default::default());
             for row in run {
@@ -143,6 +146,19 @@ fn a_value_in_another_column_is_a_change() {
     // A reader of pages may find an empty column more.
     let wider = "Item||Credit|Charge\nExit||$9,000|\nSetup|||$100";
     assert_eq!(details_in(&[Structure::Inferred], old, wider), [""; 0]);
+}
+
+#[test]
+fn columns_that_are_misread_in_the_print_of_a_workbook_are_no_change() {
+    let moves = |printed: &str| {
+        let sheet = "workbook\n|Credit|Charge|Note\nExit|$9,000||due\nSetup|$50|$100|paid";
+        let documents =
+            Pair::new(document(Structure::Stated, sheet), document(Structure::Inferred, printed));
+        verified(documents, &Settings::default()).changes().len()
+    };
+    assert_eq!(moves("Credit|Charge|Note|\nExit|$9,000||due\nSetup|$50|$100|paid"), 0);
+    assert_eq!(moves("|Credit|Charge|Note\nExit|$9,000||due\nSetup|$50||$100 paid"), 0);
+    assert_eq!(moves("|Credit|Charge|Note\nExit||$9,000|due\nSetup|$50|$100|paid"), 1);
 }
 
 #[test]
