@@ -42,7 +42,7 @@ pub(crate) fn read_markdown(bytes: &[u8], options: &Options) -> Result<Document,
 /// Gives the part, and a warning that names it.
 pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Warning), Error> {
     let damaged = || Error::new(ErrorKind::Damaged, "the e-mail has no headers; save it again");
-    let Mail { body, mut attachments } = Mail::parse(bytes).ok_or_else(damaged)?;
+    let Mail { subject, body, mut attachments } = Mail::parse(bytes).ok_or_else(damaged)?;
     let names = |attachments: &[Attachment]| {
         attachments.iter().map(|own| format!("“{}”", own.name)).collect::<Vec<_>>().join(", ")
     };
@@ -64,10 +64,11 @@ pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Wa
         } else {
             format!(", nor {}", names(&attachments))
         };
-        let message =
-            format!("the e-mail's body was compared, and not its subject or addresses{others}");
+        let message = format!(
+            "the e-mail's body was compared, and its subject only with another e-mail's, but not its addresses{others}"
+        );
         return Ok((
-            MailPart::Body(with_words(document)?.into()),
+            MailPart::Body(with_words(document)?.with_mail_subject(&subject).into()),
             Warning::of(WarningKind::MailPart, message),
         ));
     };

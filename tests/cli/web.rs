@@ -122,6 +122,10 @@ fn the_notes_of_a_page_are_those_of_its_word_file() {
             "b.html",
             "<p>A fee.<a class=sdfootnoteanc name=a href='#s'><sup>1</sup></a><div id=n><p><a name=s href='#a'>1</a>Net of tax.",
         ),
+        (
+            "b.xhtml",
+            "<div>A fee.<span class=Footnote_20_anchor><a href='#ftn1' id=body_ftn1>1</a></span></div><p><span class=footnodeNumber><a id=ftn1 href='#body_ftn1'>1</a></span>Net of tax.",
+        ),
     ] {
         desk.write(name, page);
         let ran = desk.run(&format!("compare a.docx {name} --exit-code"));
@@ -248,4 +252,81 @@ fn a_format_that_is_not_read_is_named() {
         let ran = desk.run("read file");
         assert!(ran.code == 2 && ran.err.contains(words), "{}", ran.err);
     }
+}
+
+/// The details of the substantive changes.
+fn details(old: &str, new: &str) -> Vec<String> {
+    let [old, new] = [old, new].map(|body| format!("<html><p>Our fees.</p>{body}"));
+    let redline = compare_bytes(old.as_bytes(), new.as_bytes(), &Options::default()).unwrap();
+    let changes = redline.changes().iter().filter(|change| change.substantive);
+    changes.map(|change| change.detail.clone().unwrap_or_default()).collect()
+}
+
+#[test]
+fn the_alternative_text_of_a_picture_is_compared_and_not_quoted() {
+    let picture = |words: &str| format!("<img src=fees.png alt='{words}'>");
+    assert_eq!(
+        details(&picture("Ten pounds"), &picture("Six pounds")),
+        ["alternative text changed"]
+    );
+    assert_eq!(details("<img src=fees.png>", &picture("Void")), ["alternative text changed"]);
+    assert_eq!(details(&picture("Ten pounds"), &picture(" Ten\npounds")), [""; 0]);
+}
+
+#[test]
+fn a_value_that_comes_to_span_other_columns_or_rows_has_changed() {
+    let head = "<table><tr><th>Size<th>Credit<th>Charge";
+    for (old, new) in [
+        (
+            format!("{head}<tr><td>Tun<td colspan=2>£40"),
+            format!("{head}<tr><td colspan=2>Tun<td>£40"),
+        ),
+        (format!("{head}<tr><td>Tun<td>£40<td>"), format!("{head}<tr><td>Tun<td colspan=2>£40")),
+        (
+            "<table><tr><th colspan=2>Credit<th>Charge<tr><td>£10<td>£20<td>£30".to_owned(),
+            "<table><tr><th>Credit<th colspan=2>Charge<tr><td>£10<td>£20<td>£30".to_owned(),
+        ),
+        (
+            format!("{head}<tr><td>Tun<td>£5<td>£40<tr><td>Cask<td>£10"),
+            format!("{head}<tr><td>Tun<td rowspan=2>£5<td>£40<tr><td>Cask<td>£10"),
+        ),
+        (
+            format!("{head}<tr><td>Tun<td>£5<td>£40<tr><td>Cask<td>£10<td>"),
+            format!("{head}<tr><td>Tun<td>£5<td rowspan=2>£40<tr><td>Cask<td>£10"),
+        ),
+    ] {
+        assert!(!details(&old, &new).is_empty() && !details(&new, &old).is_empty(), "{new}");
+    }
+    // A cell that grows with a new column stands under the same headings.
+    let old = format!("{head}<tr><td colspan=2>Total<td>£40");
+    let new = "<table><tr><th>Size<th>Year<th>Credit<th>Charge<tr><td colspan=3>Total<td>£40";
+    assert_eq!(details(&old, new), [""]);
+}
+
+#[test]
+fn the_subjects_of_two_emails_are_compared() {
+    let sent = |subject: &str| {
+        [format!("Subject: {subject}\r\n").into_bytes(), mail("Agreed.", &[])].concat()
+    };
+    assert_eq!(
+        changes(&sent("Offer at 5%"), &sent("Re: Offer at 7%")),
+        ["Offer at 5%→Offer at 7%"]
+    );
+    assert_eq!(changes(&sent("Offer"), &sent("RE: Fwd: Offer")), [""; 0]);
+    assert_eq!(changes(b"Agreed.", &sent("Offer")), [""; 0]);
+}
+
+#[test]
+fn what_markdown_drops_is_hidden_text() {
+    let desk = Desk::new();
+    let page = "1. Fees\n2. Notice\n\n| Size | Rent |\n|--|--|\n| Tun | £40 |\n| Cask |\n";
+    desk.write("a.md", page);
+    for (from, to, words) in [("£40 |", "£40 | Zq |", "Zq"), ("2. ", "7. ", "typed as 7")] {
+        desk.write("b.md", page.replace(from, to));
+        let ran = desk.run("compare a.md b.md --exit-code");
+        assert!(ran.code == 1 && !ran.out.contains(words), "{}", ran.out);
+        assert!(desk.ok("compare a.md b.md --show hidden-text").contains(words));
+    }
+    desk.write("b.md", page.replace("2. ", "1. "));
+    assert_eq!(desk.run("compare a.md b.md --exit-code").code, 0);
 }

@@ -2,6 +2,7 @@
 
 mod labels;
 mod mail;
+mod markdown;
 mod notes;
 mod page;
 mod sheets;
@@ -9,7 +10,6 @@ mod writer;
 
 use encoding_rs::{Encoding, UTF_8};
 use onediff_model::{Document, Exceeded, Limits};
-use pulldown_cmark::{Event, Options, Parser};
 
 pub use mail::{Attachment, Body, Mail};
 
@@ -33,23 +33,8 @@ pub fn read_html(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
     page::read(text, limits)
 }
 
-/// `<Buyer>` is a word of the text, though Markdown takes it for a tag.
-fn with_placeholders(event: Event<'_>) -> Event<'_> {
-    match event {
-        Event::InlineHtml(tag) | Event::Html(tag) if page::is_placeholder(&tag) => Event::Text(tag),
-        other => other,
-    }
-}
-
 /// Reads Markdown, with the tables, strikes and notes of GitHub's.
 pub fn read_markdown(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
     limits.check_text(text)?;
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(
-        &mut html,
-        Parser::new_ext(text, options).map(with_placeholders),
-    );
-    page::read(&html, limits)
+    page::read(&markdown::to_html(text), limits)
 }

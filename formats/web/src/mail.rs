@@ -6,11 +6,16 @@ use xxhash_rust::xxh3::xxh3_128;
 /// Headers that a mail program writes, and a memo that opens with `From:` does not.
 const TELLING_HEADERS: [&str; 5] =
     ["mime-version:", "message-id:", "received:", "content-type:", "return-path:"];
+/// What mail programs put before the subject of a reply or a forwarded message, in English, German,
+/// French and Spanish.
+const REPLY_PREFIXES: [&str; 7] = ["re", "fw", "fwd", "aw", "wg", "tr", "rv"];
 /// The headers end within so many bytes.
 const LONGEST_HEAD: usize = 200_000;
 
 /// One message.
 pub struct Mail {
+    /// Without any `Re:` or `Fwd:`.
+    pub subject: String,
     /// What a mail program shows.
     pub body: Body,
     /// The files that come with it, without the pictures in its body.
@@ -86,8 +91,19 @@ impl Mail {
                 );
             }
         }
-        Some(Mail { body: if has_html { Body::Html(html) } else { Body::Text(text) }, attachments })
+        let subject = bare_subject(message.subject().unwrap_or_default());
+        let body = if has_html { Body::Html(html) } else { Body::Text(text) };
+        Some(Mail { subject, body, attachments })
     }
+}
+
+fn bare_subject(mut subject: &str) -> String {
+    while let Some((prefix, rest)) = subject.split_once(':')
+        && REPLY_PREFIXES.iter().any(|known| prefix.trim().eq_ignore_ascii_case(known))
+    {
+        subject = rest;
+    }
+    subject.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Text without the `>` before its quoted lines. Where their number changes, a paragraph ends. The

@@ -13,8 +13,8 @@ const DEEPEST_MARK: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Notes<'p> {
-    /// In the order of their first references.
-    pub all: Vec<(NodeKind, ElementRef<'p>)>,
+    /// In the order of their first references, each with the elements that hold its words.
+    pub all: Vec<(NodeKind, Vec<ElementRef<'p>>)>,
     /// By the address of a reference, the position of its note.
     references: FxHashMap<usize, usize>,
     /// The addresses of the notes, and of the numbers and links back within them.
@@ -23,6 +23,12 @@ pub(crate) struct Notes<'p> {
 
 fn is_mark(element: ElementRef<'_>) -> bool {
     element.text().flat_map(|text| text.trim().chars()).nth(LONGEST_MARK).is_none()
+}
+
+/// In XHTML, LibreOffice sets the notes as paragraphs at the end of the page, with nothing around
+/// each. One runs from such a number to the next.
+fn is_loose_number(element: ElementRef<'_>) -> bool {
+    element.attr("class") == Some("footnodeNumber")
 }
 
 fn kind_of_reference(link: ElementRef<'_>, target: &str) -> Option<NodeKind> {
@@ -34,11 +40,11 @@ fn kind_of_reference(link: ElementRef<'_>, target: &str) -> Option<NodeKind> {
     let is_numbered = |stem| {
         target.strip_prefix(stem).is_some_and(|rest: &str| rest.starts_with(char::is_numeric))
     };
-    if is_numbered("_edn") || is_named(&["sdendnoteanc"]) {
+    if is_numbered("_edn") || is_named(&["sdendnoteanc", "Endnote_20_anchor"]) {
         Some(NodeKind::Endnote)
     } else {
-        let is_note =
-            is_numbered("_ftn") || is_named(&["sdfootnoteanc", "footnote-ref", "doc-noteref"]);
+        let is_note = is_numbered("_ftn")
+            || is_named(&["sdfootnoteanc", "Footnote_20_anchor", "footnote-ref", "doc-noteref"]);
         is_note.then_some(NodeKind::Footnote)
     }
 }
@@ -59,31 +65,41 @@ impl<'p> Notes<'p> {
                 continue;
             };
             let around = target.ancestors().filter_map(ElementRef::wrap).take(DEEPEST_MARK);
+            let is_loose = target.parent().and_then(ElementRef::wrap).is_some_and(is_loose_number);
+            let holders: &[&str] = if is_loose { &["p", "div"] } else { &["div", "li", "aside"] };
             let note = [target]
                 .into_iter()
                 .chain(around)
-                .find(|own| matches!(own.value().name(), "div" | "li" | "aside"));
+                .find(|own| holders.contains(&own.value().name()));
             let Some(note) =
                 note.filter(|note| is_mark(link) && link.ancestors().all(|own| own != **note))
             else {
                 continue;
             };
-            let position = *positions.entry(address(note)).or_insert_with(|| notes.add(kind, note));
+            let position =
+                *positions.entry(address(note)).or_insert_with(|| notes.add(kind, note, is_loose));
             notes.references.insert(address(link), position);
         }
         notes
     }
 
-    fn add(&mut self, kind: NodeKind, note: ElementRef<'p>) -> usize {
+    fn add(&mut self, kind: NodeKind, note: ElementRef<'p>, is_loose: bool) -> usize {
         let is_own_mark = |own: &ElementRef<'_>| {
             let leads_back = own.attr("href").is_some_and(|link| link.starts_with('#'))
                 && (own.attr("name").is_some()
                     || own.attr("class").is_some_and(|class| class.contains("back")));
-            (leads_back || own.attr("class") == Some("footnote-definition-label")) && is_mark(*own)
+            let is_label = own.attr("class") == Some("footnote-definition-label");
+            (leads_back || is_label || is_loose_number(*own)) && is_mark(*own)
         };
-        self.apart
-            .extend(note.descendent_elements().filter(is_own_mark).chain([note]).map(address));
-        self.all.push((kind, note));
+        let mut elements = vec![note];
+        if is_loose {
+            let later = note.next_siblings().filter_map(ElementRef::wrap);
+            elements
+                .extend(later.take_while(|own| !own.descendent_elements().any(is_loose_number)));
+        }
+        let marks = note.descendent_elements().filter(is_own_mark);
+        self.apart.extend(marks.chain(elements.iter().copied()).map(address));
+        self.all.push((kind, elements));
         self.all.len() - 1
     }
 

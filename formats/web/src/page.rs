@@ -1,11 +1,11 @@
 //! Walks a web page, and sets what it shows into a document.
 
 use onediff_model::{
-    AttributesId, Document, Exceeded, Height, Limit, Limits, NodeKind, Object, ObjectKind, Style,
-    Warning, WarningKind,
+    Aspect, AttributesId, Document, Exceeded, Height, Limit, Limits, MERGED, MERGED_UPWARDS,
+    NodeKind, Object, ObjectKind, Style, Warning, WarningKind,
 };
 use scraper::{ElementRef, Html};
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::labels::Numerals;
 use crate::notes::Notes;
@@ -163,19 +163,22 @@ fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {
 
 impl<'p> Reader<'p> {
     fn finish(mut self, page: &Html) -> Result<Document, Exceeded> {
-        for (position, (kind, note)) in self.notes.all.clone().into_iter().enumerate() {
+        for (position, (kind, elements)) in self.notes.all.clone().into_iter().enumerate() {
             self.writer.end_paragraph();
-            if [note]
-                .into_iter()
-                .chain(note.ancestors().filter_map(ElementRef::wrap))
-                .any(|own| self.sheets.hides(own))
-            {
-                self.hidden.push(note.text().collect());
-                continue;
+            let (hidden, shown): (Vec<_>, Vec<_>) = elements.into_iter().partition(|&element| {
+                let around = element.ancestors().filter_map(ElementRef::wrap);
+                around.chain([element]).any(|own| self.sheets.hides(own))
+            });
+            self.hidden.extend(hidden.into_iter().map(|own| own.text().collect::<String>()));
+            if !shown.is_empty() {
+                self.writer.builder.story(kind, self.anchors[position], Vec::new());
             }
-            self.writer.builder.story(kind, self.anchors[position], Vec::new());
-            let context = self.context(note, &Context { is_in_text: true, ..Context::default() });
-            self.children(note, &context)?;
+            for element in shown {
+                let context =
+                    self.context(element, &Context { is_in_text: true, ..Context::default() });
+                self.children(element, &context)?;
+                self.writer.end_paragraph();
+            }
         }
         let mut frame = std::mem::take(&mut self.frame);
         frame.sort_by_key(|(kind, _)| *kind);
@@ -397,14 +400,13 @@ impl<'p> Reader<'p> {
                 };
                 let (hidden, shown): (Vec<_>, Vec<_>) = cells.partition(is_hidden);
                 self.hidden.extend(hidden.into_iter().map(|cell| cell.text().collect::<String>()));
-                rows.extend(
-                    (!shown.is_empty())
-                        .then(|| (self.context(row, &self.context(group, context)), shown)),
-                );
+                if !shown.is_empty() {
+                    rows.push((group, self.context(row, &self.context(group, context)), shown));
+                }
             }
         }
         // Mail and old pages set their whole text in a table of one column.
-        let is_grid = rows.iter().any(|(_, cells)| cells.len() > 1);
+        let is_grid = rows.iter().any(|(_, _, cells)| cells.len() > 1);
         let open = |writer: &mut Writer, kind| {
             _ = is_grid.then(|| writer.builder.open(kind, AttributesId::default()))
         };
@@ -412,26 +414,37 @@ impl<'p> Reader<'p> {
         open(&mut self.writer, NodeKind::Table);
         // For each column, how many more rows a cell from above covers.
         let mut covered: Vec<i64> = Vec::new();
-        for (context, cells) in rows {
+        let mut last_group = None;
+        for (group, context, cells) in rows {
+            // No cell reaches from the head of a table into its body (HTML Standard, 4.9.12.1).
+            if last_group.replace(group) != Some(group) {
+                covered.clear();
+            }
             open(&mut self.writer, NodeKind::Row);
             let mut column = 0;
             for cell in cells {
                 while is_grid && covered.get(column).is_some_and(|&rows| rows > 0) {
-                    self.cell(None, 1, &context)?;
+                    self.empty_cell(true)?;
                     column += 1;
                 }
                 let width =
                     number(cell, "colspan").unwrap_or(1).clamp(1, MOST_COLUMNS.into()) as u16;
                 let end = column + usize::from(width);
                 covered.resize(covered.len().max(end), 0);
-                covered[column..end].fill(number(cell, "rowspan").unwrap_or(1));
+                // A height of 0 reaches to the end of the group.
+                let height = number(cell, "rowspan").unwrap_or(1);
+                covered[column..end].fill(if height == 0 { i64::MAX } else { height });
                 column = end;
                 let context = self.context(cell, &context);
                 if is_grid {
-                    self.cell(Some(cell), width, &context)?
+                    self.cell(cell, width, &context)?
                 } else {
                     self.block(cell, &context)?
                 }
+            }
+            while covered.pop_if(|rows| *rows <= 0).is_some() {}
+            for &rows in covered.iter().skip(column).filter(|_| is_grid) {
+                self.empty_cell(rows > 0)?;
             }
             covered.iter_mut().for_each(|rows| *rows = rows.saturating_sub(1));
             close(&mut self.writer);
@@ -441,17 +454,27 @@ impl<'p> Reader<'p> {
         Ok(())
     }
 
-    /// With no element, it is the lower part of a cell that covers several rows.
+    /// A place in the grid that has no element, such as the lower part of a cell of several rows.
+    fn empty_cell(&mut self, is_merged: bool) -> Result<(), Exceeded> {
+        let builder = &mut self.writer.builder;
+        let merged = is_merged.then(|| (MERGED.to_owned(), MERGED_UPWARDS.to_owned()));
+        let attributes = builder.attributes(Vec::from_iter(merged));
+        let node = builder.open_cell(1, attributes);
+        builder.paragraph("");
+        builder.close();
+        self.limits.check_nodes(node.index())
+    }
+
     fn cell(
         &mut self,
-        cell: Option<ElementRef<'p>>,
+        cell: ElementRef<'p>,
         width: u16,
         context: &Context,
     ) -> Result<(), Exceeded> {
         let node = self.writer.builder.open_cell(width, AttributesId::default());
         self.limits.check_nodes(node.index())?;
         let start = self.writer.builder.offset();
-        cell.into_iter().try_for_each(|cell| self.block(cell, context))?;
+        self.block(cell, context)?;
         if self.writer.builder.offset() == start {
             self.writer.builder.paragraph("");
         }
@@ -464,14 +487,19 @@ impl<'p> Reader<'p> {
         let is_counter = ["width", "height"]
             .iter()
             .all(|side| number(element, side).is_some_and(|pixels| pixels <= 1));
-        if !is_counter {
-            let object = residue(
-                ObjectKind::Picture,
-                element.attr("src").or(element.attr("srcset")).unwrap_or_default(),
-                "",
-            );
-            self.writer.object(object, &context.style);
+        let alternative = element.attr("alt").unwrap_or_default();
+        let address = element.attr("src").or(element.attr("srcset")).unwrap_or_default();
+        if is_counter {
+            return;
+        } else if address.is_empty() && !alternative.is_empty() {
+            return self.text(alternative, context);
         }
+        // It is what a reader sees while pictures are blocked, as mail programs block them. Others
+        // do not see it, so a change names it without quoting it.
+        let words = alternative.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut style = context.style.clone();
+        style.aspects.push(Aspect::substantive("alternative text", xxh3_64(words.as_bytes())));
+        self.writer.object(residue(ObjectKind::Picture, address, ""), &style);
     }
 
     fn input(&mut self, element: ElementRef<'_>, context: &Context) {
