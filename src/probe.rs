@@ -160,8 +160,8 @@ fn kind_of_compound(bytes: &[u8]) -> Kind {
     }
 }
 
-/// Before Excel 5, a workbook was its bare records. The first gives the version, its own length and,
-/// after two more bytes, the kind of sheet.
+/// Before Excel 5, a workbook was its bare records. The first gives the version, its own length
+/// and, after two more bytes, the kind of sheet.
 fn is_early_workbook(bytes: &[u8]) -> bool {
     matches!(
         bytes,

@@ -1,5 +1,5 @@
-//! Reduces a chart to what all three kinds of file say of it: its kinds of plot, its titles, and the
-//! values of the cells that it draws.
+//! Reduces a chart to what all three kinds of file say of it: its kinds of plot, its titles, and
+//! the values of the cells that it draws.
 
 use onediff_model::{Object, ObjectKind};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
@@ -87,8 +87,8 @@ fn words(value: &Value) -> String {
     }
 }
 
-/// Gives each chart that draws cells the digest that it has in any kind of file. The others keep the
-/// one that their reader made. The workbook must still have its hidden cells.
+/// Gives each chart that draws cells the digest that it has in any kind of file. The others keep
+/// the one that their reader made. The workbook must still have its hidden cells.
 pub(crate) fn digest_by_cells(workbook: &mut Workbook) {
     let book = Book::new(workbook);
     let mut digests = Vec::new();

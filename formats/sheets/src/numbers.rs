@@ -129,8 +129,8 @@ impl Format {
     }
 }
 
-/// A section that is empty shows nothing, as all do in `;;;`. ssfmt would show the number, so each is
-/// given a space to show.
+/// A section that is empty shows nothing, as all do in `;;;`. ssfmt would show the number, so each
+/// is given a space to show.
 fn with_blanks(code: &str) -> String {
     let mut sections = vec![String::new()];
     let mut is_quoted = false;

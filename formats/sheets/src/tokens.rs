@@ -1,7 +1,7 @@
 //! Cuts a formula, as Excel writes it, into its tokens.
 
-/// The words, numbers, strings, quoted sheet names, bracketed groups, spaces and signs of a formula.
-/// Joined, they are the formula again.
+/// The words, numbers, strings, quoted sheet names, bracketed groups, spaces and signs of a
+/// formula. Joined, they are the formula again.
 pub(crate) fn tokens(formula: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = formula;

@@ -253,7 +253,8 @@ pub(crate) fn residue(description: &str, digest: u128) -> Object {
     object
 }
 
-/// Counts what a file makes of few bytes: one shared string, or one repeated cell, may fill a sheet.
+/// Counts what a file makes of few bytes: one shared string, or one repeated cell, may fill a
+/// sheet.
 pub(crate) struct Allowance<'a> {
     pub limits: &'a Limits,
     monitor: &'a Monitor,

@@ -1,4 +1,5 @@
-//! Reads web pages, Markdown and e-mail into onediff's model. Nothing is fetched, and no script runs.
+//! Reads web pages, Markdown and e-mail into onediff's model. Nothing is fetched, and no script
+//! runs.
 
 mod labels;
 mod mail;

@@ -308,7 +308,8 @@ impl<'p> Reader<'p> {
             "s" | "strike" | "del" => style.strike = true,
             "sup" => style.height = Height::Raised,
             "sub" => style.height = Height::Lowered,
-            // Where in the page a link leads is told by ids, which every build of a site makes anew.
+            // Where in the page a link leads is told by ids, which every build of a site makes
+            // anew.
             "a" => {
                 style.link =
                     element.attr("href").filter(|own| !own.starts_with('#')).map(str::to_owned)

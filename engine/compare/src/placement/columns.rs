@@ -94,8 +94,8 @@ fn follow(
         .filter(|new| is_single(Side::Old, cell) && is_single(Side::New, new.cell))
 }
 
-/// The new cell that has an old one's first words. `places` keeps the row that was found last, since
-/// the next cell is most often in it too.
+/// The new cell that has an old one's first words. `places` keeps the row that was found last,
+/// since the next cell is most often in it too.
 pub(super) fn holder(
     corpus: &Corpus,
     partners: &Partners,
@@ -154,8 +154,8 @@ fn is_whole(corpus: &Corpus, cell: &Pair<Place>) -> bool {
     lengths.old == lengths.new
 }
 
-/// For the same reason it may find all the headings one column to the left of their figures. So a row
-/// tells nothing if only in print it ends before the cell's `own_row` does.
+/// For the same reason it may find all the headings one column to the left of their figures. So a
+/// row tells nothing if only in print it ends before the cell's `own_row` does.
 fn has_shifted_in_print(
     cell: &Pair<Place>,
     own_row: &[Pair<Place>],

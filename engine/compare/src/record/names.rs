@@ -56,8 +56,8 @@ impl Recorder<'_, '_> {
                 let masked = name?.masked_formula.as_deref().filter(|_| is_withheld);
                 Some(masked.unwrap_or(&name?.formula))
             });
-            // A name that comes or goes matters only through formulas, and those have changed too. But
-            // a sheet's own name takes the place of the workbook's.
+            // A name that comes or goes matters only through formulas, and those have changed too.
+            // But a sheet's own name takes the place of the workbook's.
             let substantive = Side::all(|side| known[side].contains(&key));
             self.unplaced(&wording::defined_name(shown), formulas, substantive);
         }

@@ -234,7 +234,8 @@ impl Builder {
         self.close();
     }
 
-    /// Records the whole formula of the cell that was opened last, if its attribute has only a part.
+    /// Records the whole formula of the cell that was opened last, if its attribute has only a
+    /// part.
     #[doc(hidden)]
     pub fn private_formula(&mut self, cell: NodeId, formula: &str) {
         self.document.private_formulas.push((cell, formula.to_owned()));

@@ -268,7 +268,8 @@ impl Document {
         self.node(self.story_of(id).root).kind
     }
 
-    /// The kind of a node's story as a page shows it: a text box in a footer is part of that footer.
+    /// The kind of a node's story as a page shows it: a text box in a footer is part of that
+    /// footer.
     pub fn printed_kind(&self, node: NodeId) -> NodeKind {
         let own = self.story_kind(node);
         let anchor = self.story_of(node).anchor.filter(|_| own == NodeKind::TextBox);

@@ -63,7 +63,8 @@ fn area(range: &str) -> Option<Area> {
     Some(Area::new(place(first)?, place(last)?))
 }
 
-/// Rules have no priorities here: they come in their order, and the first that holds is the only one.
+/// Rules have no priorities here: they come in their order, and the first that holds is the only
+/// one.
 fn rule(element: Element<'_>, corner: Place, styles: &Styles<'_>) -> Rule {
     if matches!(element.name(), "color-scale" | "data-bar" | "icon-set") {
         let hides_value = element.descendants().any(|own| own.get("show-value") == Some("false"));

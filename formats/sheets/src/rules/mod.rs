@@ -1,5 +1,5 @@
-//! Conditional formats. Each reader turns its own into [`Rule`]s, and `outcomes` works out what they
-//! do to each cell, from the values that the file stores.
+//! Conditional formats. Each reader turns its own into [`Rule`]s, and `outcomes` works out what
+//! they do to each cell, from the values that the file stores.
 
 mod evaluate;
 mod expression;
@@ -116,8 +116,8 @@ impl Rule {
         condition + self.effect.code.as_ref().map_or(0, String::len)
     }
 
-    /// Stands for a rule that can alter what a cell says, so that a change to it is found even while
-    /// no cell meets it. It is the same in all three kinds of file.
+    /// Stands for a rule that can alter what a cell says, so that a change to it is found even
+    /// while no cell meets it. It is the same in all three kinds of file.
     pub fn object(&self) -> Option<Object> {
         if !self.effect.alters_words() {
             return None;

@@ -180,7 +180,8 @@ fn effect(format: &[u8], globals: &Globals) -> Effect {
     }
     at += usize::from(has_alignment) * ALIGNMENT_LENGTH + usize::from(has_border) * BORDER_LENGTH;
     if has_fill {
-        // These flags are set for what the rule leaves as it is. A solid fill has the second colour.
+        // These flags are set for what the rule leaves as it is. A solid fill has the second
+        // colour.
         let [keeps_pattern, keeps_colour] = [16, 18].map(has);
         let colour = globals.palette.get(usize::from(word(format, at + 2) >> 7 & 0x7F)).copied();
         effect.fill = match word(format, at) >> 10 {

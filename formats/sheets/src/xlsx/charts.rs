@@ -4,6 +4,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::charts::{Chart, Part, Source};
 use crate::numbers;
+use crate::tokens::unquoted;
 use crate::workbook::Sheet;
 use crate::xml::{Element, Local};
 
@@ -37,8 +38,12 @@ pub(super) fn read(root: Element<'_>, sheet: &mut Sheet) {
 }
 
 fn source(element: Element<'_>, part: Part) -> Source {
-    if let Some(formula) = element.within("f").next() {
-        return Source::Cells(formula.words());
+    if let Some(formula) = element.within("f").next().map(Local::words) {
+        // LibreOffice writes a typed name as a formula of one string.
+        return match formula.starts_with('"') {
+            true => Source::Words(unquoted(&formula)),
+            false => Source::Cells(formula),
+        };
     } else if matches!(part, Part::Values | Part::Categories) {
         return Source::Unknown;
     }
