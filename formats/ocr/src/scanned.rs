@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::correct::{Corrector, Heard, may_be_misread};
 use crate::page::{self, Evidence};
 use crate::recogniser::Reader;
-use crate::{Error, Recogniser};
+use crate::{Error, Recogniser, labels};
 
 /// Below this confidence, a word may be any other.
 const DOUBTFUL: f32 = 60.0;
@@ -75,7 +75,8 @@ impl Scanned {
             Ok(is_gain(&scan, &evidence, unread).then_some((scan, evidence)))
         });
         let read: Vec<_> = read.collect::<Result<_, Error>>()?;
-        let (scans, evidence) = read.into_iter().flatten().unzip();
+        let (mut scans, evidence): (Vec<Scan>, _) = read.into_iter().flatten().unzip();
+        labels::restore(&mut scans);
         Ok(Scanned {
             job,
             scans,

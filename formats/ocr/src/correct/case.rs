@@ -5,8 +5,9 @@ use onediff_model::Side;
 use onediff_pages::{Located, ScannedWord};
 use rustc_hash::FxHashSet;
 
-use super::likeness::{core, figures, is_address, look_alike, numeral, plain};
+use super::likeness::{figures, is_address, is_label, look_alike, numeral, plain};
 use super::suspects::Suspect;
+use super::vocabulary::Vocabulary;
 
 /// A further reading of the words of a case.
 #[derive(Clone, Copy)]
@@ -24,8 +25,8 @@ pub(super) const LOOKS: [Look; 4] = [
     Look { size: 44.0, has_context: false },
     Look { size: 27.0, has_context: true },
 ];
-/// How many looks must agree before one figure is replaced by another.
-const LOOKS_FOR_A_FIGURE: usize = 2;
+/// How many looks must agree before one figure is replaced by another, or a word by a guess.
+const LOOKS_TO_OVERRULE: usize = 2;
 
 pub(super) struct Case {
     pub scan: usize,
@@ -66,7 +67,10 @@ impl Case {
     pub fn third_figure(&self) -> Option<&str> {
         let [first, second] = &self.readings[..] else { return None };
         let is_agreed = self.upheld == 0 && first == second;
-        (self.is_open() && is_agreed && first.starts_with(char::is_numeric)).then_some(first)
+        // Shown alone, a label often loses its point or gains a sign.
+        let is_other = !is_label(&self.seen) || figures(first) != figures(&self.seen);
+        let is_figure = first.starts_with(char::is_numeric) && is_other;
+        (self.is_open() && is_agreed && is_figure).then_some(first)
     }
 }
 
@@ -78,9 +82,7 @@ pub(super) fn cases(
     suspects: Vec<Suspect>,
 ) -> Vec<Case> {
     let text = comparison.document(side).text();
-    let other = comparison.document(side.other()).text();
-    let known: FxHashSet<String> =
-        other.split_whitespace().map(|word| core(word).to_lowercase()).collect();
+    let vocabulary = Vocabulary::of(comparison.document(side.other()).text());
     let mut recased = FxHashSet::default();
     for Suspect { words, expected } in &suspects {
         let seen = &text[located[words.start].span.clone()];
@@ -96,6 +98,11 @@ pub(super) fn cases(
             continue;
         }
         let seen: String = own.iter().map(|word| plain(&text[word.span.clone()])).collect();
+        let is_no_word = !vocabulary.has(&seen);
+        // A word that stands for none may still be one that the other version has elsewhere.
+        let likely = vocabulary.misread_as(&seen).filter(|_| expected.is_empty());
+        let is_guessed = likely.is_some();
+        let expected = likely.unwrap_or(expected);
         // A full stop that came or went, where the next word changed its case, is a sentence that
         // was joined or parted.
         let moves_stop =
@@ -103,16 +110,16 @@ pub(super) fn cases(
         let is_forgeable = is_other_numeral(&seen, &expected) || is_address(&expected);
         let needed = if is_forgeable {
             LOOKS.len()
-        } else if is_other_figure(&seen, &expected) {
-            LOOKS_FOR_A_FIGURE
+        } else if is_guessed || is_other_figure(&seen, &expected) {
+            LOOKS_TO_OVERRULE
         } else {
             1
         };
         cases.push(Case {
             scan,
             words: own.iter().map(|word| word.word).collect(),
-            is_no_word: !known.contains(&core(&seen).to_lowercase()),
-            is_delicate: is_forgeable || moves_stop,
+            is_no_word,
+            is_delicate: is_forgeable || moves_stop || is_guessed,
             seen,
             expected,
             needed,

@@ -20,17 +20,9 @@ const DOMAIN_ENDING: usize = 2;
 /// The fewest bytes of a word with `@` that is no price, as in `@10`.
 const SHORTEST_ADDRESS: usize = 4;
 /// Shapes that a recogniser takes for each other, and the one that stands for them all.
-const CONFUSIONS: &[(&str, &str)] = &[
-    ("rn", "m"),
-    ("rl", "n"),
-    ("r", "t"),
-    ("vv", "w"),
-    ("cl", "d"),
-    ("ll", "u"),
-    ("c", "e"),
-    ("f", "t"),
-    ("h", "b"),
-];
+const CONFUSIONS: &[(&str, &str)] = &[("r", "t"), ("c", "e"), ("f", "t"), ("h", "b")];
+/// Two letters that it takes for one.
+const MERGERS: &[(&str, &str)] = &[("rn", "m"), ("rl", "n"), ("vv", "w"), ("cl", "d"), ("ll", "u")];
 
 /// A text without white space, and with one form for all quotation marks, dashes and ligatures.
 pub(super) fn plain(text: &str) -> String {
@@ -63,7 +55,19 @@ pub(super) fn is_same_figure(seen: &str, expected: &str) -> bool {
 }
 
 /// What is left of a word if signs, case, accents and confusable shapes are ignored.
-fn skeleton(text: &str) -> String {
+pub(super) fn skeleton(text: &str) -> String {
+    skeleton_with(MERGERS, text)
+}
+
+/// In how many letters the skeletons differ. The "ri" of "Materials" may be read as "n" or as "ti".
+fn unlike_letters(seen: &str, expected: &str) -> usize {
+    let count = |mergers| {
+        strsim::levenshtein(&skeleton_with(mergers, seen), &skeleton_with(mergers, expected))
+    };
+    count(MERGERS).min(count(&[]))
+}
+
+fn skeleton_with(mergers: &[(&str, &str)], text: &str) -> String {
     let mut letters = String::new();
     for character in text.to_lowercase().nfd() {
         match character {
@@ -74,7 +78,7 @@ fn skeleton(text: &str) -> String {
             _ => {}
         }
     }
-    CONFUSIONS.iter().fold(letters, |letters, (from, to)| letters.replace(from, to))
+    mergers.iter().chain(CONFUSIONS).fold(letters, |letters, (from, to)| letters.replace(from, to))
 }
 
 /// From 0 for the same text to 1 for one that is no misreading of the other.
@@ -87,7 +91,7 @@ pub(super) fn distance(seen: &str, expected: &str) -> f32 {
     } else if 2 * seen_length.abs_diff(expected_length) > length {
         return 1.0;
     }
-    let unlike = strsim::levenshtein(&skeleton(seen), &skeleton(expected));
+    let unlike = unlike_letters(seen, expected);
     let edits = (strsim::levenshtein(seen, expected) + UNLIKE_WEIGHT * unlike) as f32
         / (1 + UNLIKE_WEIGHT) as f32;
     // A word of which half is wrong is another word.
@@ -99,7 +103,7 @@ pub(super) fn has_one_other_letter(seen: &str, expected: &str) -> bool {
 }
 
 pub(super) fn look_alike(seen: &str, expected: &str) -> bool {
-    skeleton(seen) == skeleton(expected)
+    [MERGERS, &[]].iter().any(|own| skeleton_with(own, seen) == skeleton_with(own, expected))
 }
 
 /// Whether two short texts differ only in signs, accents and confusable shapes, or one is a stray
@@ -179,7 +183,8 @@ pub(super) fn is_address(word: &str) -> bool {
 
 /// How many accents and signs a text has that are as small as a speck.
 pub(super) fn dots(text: &str) -> usize {
-    text.nfd().filter(|&c| is_combining_mark(c) || ".:;·!".contains(c)).count()
+    let diaereses = text.nfd().filter(|&c| c == '\u{308}').count();
+    text.nfd().filter(|&c| is_combining_mark(c) || ".:;·!".contains(c)).count() + diaereses
 }
 
 /// The letters and digits of a word.
@@ -231,9 +236,15 @@ fn dust_is_told_from_signs_that_mean_something() {
 
 #[test]
 fn a_change_of_signs_or_a_stray_figure_may_be_a_misreading() {
-    for (seen, expected) in
-        [("75,000", "75.000"), ("Equipe", "Équipe"), ("S.", "5."), ("43", ""), ("", "[")]
-    {
+    for (seen, expected) in [
+        ("75,000", "75.000"),
+        ("Equipe", "Équipe"),
+        ("Matetials", "Materials"),
+        ("Matenals", "Materials"),
+        ("S.", "5."),
+        ("43", ""),
+        ("", "["),
+    ] {
         assert!(may_be_misread(seen, expected), "{seen}");
     }
     for (seen, expected) in [("60 days", "30 days"), ("not", ""), ("", "no")] {

@@ -12,6 +12,7 @@ mod overlay;
 mod suspects;
 mod typecase;
 mod values;
+mod vocabulary;
 
 use onediff_compare::Comparison;
 use onediff_model::{Side, Span};
@@ -28,6 +29,7 @@ use self::likeness::{
 use self::suspects::Suspect;
 use self::values::{is_other_value, moves_apostrophe};
 use crate::Error;
+use crate::labels::LABEL_GAP;
 use crate::page::{Evidence, strips};
 use crate::recogniser::{CERTAIN, Reader};
 
@@ -41,8 +43,6 @@ const SURE_SIGN: f32 = 90.0;
 const SURE_WORD: f32 = 94.0;
 /// From this confidence a well-formed value is what the page says.
 const SURE_VALUE: f32 = 85.0;
-/// A gap of more than this many ems is a tab. A space is half as wide.
-const LABEL_GAP: f32 = 0.6;
 /// What a recogniser makes of a speck.
 const SPECKS: &str = ".,'\"_|~-:;·°*";
 const BULLETS: [char; 6] = ['•', '●', '◦', '○', '▪', '■'];
@@ -80,6 +80,7 @@ impl Corrector<'_> {
         }
         self.look_again(&mut cases)?;
         self.lay_letters_over(&mut cases, &agreed);
+
         for case in &cases {
             self.apply(case);
         }
@@ -185,10 +186,8 @@ impl Corrector<'_> {
         if let Some(figure) = case.third_figure() {
             self.replace(case, figure);
         }
-        // A speck can spoil one letter for every look, as it makes "seton" of "selon".
-        let is_spoilt = case.is_no_word
-            && has_one_other_letter(&case.seen, &case.expected)
-            && !is_weighty(&case.expected);
+        // A speck can spoil one letter for every look, as it makes "Nevember" of "November".
+        let is_spoilt = case.is_no_word && has_one_other_letter(&case.seen, &case.expected);
         let is_sure_change =
             case.is_upheld_by_every_look() && !look_alike(&case.seen, &case.expected) && !is_spoilt;
         if !is_sure_change {

@@ -1,12 +1,14 @@
 //! Settles the cases that the recogniser left open, by the shapes of the scan's own letters.
 
+use std::ops::Range;
+
 use onediff_pages::{Located, Scan, ScannedWord};
 use rayon::prelude::*;
 
 use super::case::Case;
 use super::imprint::Imprint;
-use super::likeness::{core, dots, figures, is_label, is_same_figure, is_weighty};
-use super::typecase::{Rest, Typecase};
+use super::likeness::{core, dots, figures, is_label, is_same_figure, is_weighty, look_alike};
+use super::typecase::{Rest, Sample, Typecase};
 use crate::page::Evidence;
 
 /// The most pages that letters are cut from.
@@ -18,23 +20,19 @@ const MARGIN: u32 = 12;
 pub(super) fn typecase(agreed: &[&Located], scans: &[Scan], evidence: &[Evidence]) -> Typecase {
     let pages: Vec<_> = agreed.chunk_by(|a, b| a.scan == b.scan).collect();
     let sample = pages.par_iter().step_by(pages.len().div_ceil(PAGES).max(1));
-    let cut: Vec<_> =
-        sample.map(|page| imprints(page, &scans[page[0].scan], &evidence[page[0].scan])).collect();
-    Typecase::new(cut.iter().flatten().map(|(text, ink)| (*text, ink)))
+    let samples: Vec<Sample<'_>> = sample
+        .flat_map_iter(|page| samples(page, &scans[page[0].scan], &evidence[page[0].scan]))
+        .collect();
+    Typecase::new(&samples)
 }
 
-fn imprints<'s>(
-    agreed: &[&Located],
-    scan: &'s Scan,
-    evidence: &Evidence,
-) -> Vec<(&'s str, Imprint)> {
+fn samples<'s>(agreed: &[&Located], scan: &'s Scan, evidence: &Evidence) -> Vec<Sample<'s>> {
     let picture = evidence.picture.unpack();
-    let words = agreed.iter().map(|located| &scan.words[located.word]);
-    words
-        .filter_map(|word| {
-            Some((&*word.text, Imprint::cut(&picture, evidence.ink, word, evidence.scale)?))
-        })
-        .collect()
+    let sample = |word: &'s ScannedWord| {
+        let ink = Imprint::cut(&picture, evidence.ink, word, evidence.scale)?;
+        Some(Sample { text: &word.text, ink, size: word.size * evidence.scale as f32 })
+    };
+    agreed.iter().filter_map(|located| sample(&scan.words[located.word])).collect()
 }
 
 /// Closes each of the cases, all of one page, whose ink is not what was seen but a text that is
@@ -47,66 +45,125 @@ pub(super) fn overlay(
 ) {
     let picture = evidence.picture.unpack();
     for case in cases {
-        let first = &words[case.words[0]];
-        let last = &words[case.words[case.words.len() - 1]];
-        if first.baseline != last.baseline || first.left > last.left {
-            continue;
-        }
-        let whole = ScannedWord { right: last.right, ..first.clone() };
+        let Some((whole, expected)) = disputed_line(case, words) else { continue };
         let Some(ink) = Imprint::cut(&picture, evidence.ink, &whole, evidence.scale) else {
             continue;
         };
-        let seen = case.words.iter().map(|&word| &*words[word].text).collect::<Vec<_>>().join(" ");
-        let size = first.size * evidence.scale as f32;
-        let mut texts = vec![case.expected.clone()];
-        // A clause that was renumbered has a label that is in neither reading.
-        if is_label(&case.expected) {
-            let label = typecase.figure(&ink, size);
-            if is_label(&label) && label != seen {
-                texts.push(label);
-            }
-        }
-        let is_no_word = case.is_no_word && !case.is_delicate;
-        if let Some(text) =
-            texts.into_iter().find(|text| is_shown(typecase, text, &seen, is_no_word, &ink, size))
-        {
-            case.expected = text;
+        let print = Print {
+            typecase,
+            ink,
+            size: whole.size * evidence.scale as f32,
+            seen: &whole.text,
+            is_no_word: case.is_no_word,
+            is_delicate: case.is_delicate,
+        };
+        if print.shows(&expected) {
             case.needed = 0;
+        } else if is_label(&case.expected) {
+            // A clause that was renumbered has a label that is in neither reading.
+            let label = typecase.figure(&print.ink, print.size);
+            if is_label(&label) && label != whole.text && print.shows(&label) {
+                case.expected = label;
+                case.needed = 0;
+            }
         }
     }
 }
 
-/// Whether `text` covers the ink but for one speck, and clearly better than what was `seen`.
-fn is_shown(
-    typecase: &Typecase,
-    text: &str,
-    seen: &str,
-    is_no_word: bool,
-    ink: &Imprint,
-    size: f32,
-) -> bool {
-    let Some(fit) = typecase.fit(text, ink, size) else { return false };
-    let is_same_number = figures(text) == figures(seen);
-    let is_covered = match fit.rest {
-        Rest::Nothing => true,
-        // A speck can be all that tells one digit from another, and one on the baseline may be a
-        // decimal point.
-        Rest::Speck { touches, is_low } => {
-            (is_same_number || !touches) && !(is_low && text.contains(char::is_numeric))
+/// The words of a case as one, and the other version's text for them. Of a word that is broken at
+/// the end of a line, it is the part that differs.
+fn disputed_line(case: &Case, words: &[ScannedWord]) -> Option<(ScannedWord, String)> {
+    let as_one = |line: &[usize]| {
+        let texts: Vec<&str> = line.iter().map(|&word| &*words[word].text).collect();
+        let right = words[line[line.len() - 1]].right;
+        let whole = ScannedWord { text: texts.join(" "), right, ..words[line[0]] };
+        (whole.left < whole.right).then_some(whole)
+    };
+    match case.lines(words)[..] {
+        [line] => Some((as_one(line)?, case.expected.clone())),
+        [upper, lower] => {
+            let (upper, lower) = (as_one(upper)?, as_one(lower)?);
+            if let Some(rest) = case.expected.strip_prefix(upper.text.strip_suffix('-')?) {
+                return Some((lower, rest.to_owned()));
+            }
+            let beginning = case.expected.strip_suffix(&lower.text)?;
+            Some((upper, format!("{beginning}-")))
         }
-        Rest::More => false,
-    };
-
-    if !is_covered {
-        return false;
-    } else if is_same_figure(seen, text) {
-        return true;
+        _ => None,
     }
-    let Some(rival) = typecase.fit(seen, ink, size) else {
-        return is_unlikely(seen, text, is_no_word);
-    };
-    let leaves_no_more = fit.rest == Rest::Nothing || rival.rest != Rest::Nothing;
-    fit.cost + MARGIN < rival.cost && leaves_no_more
+}
+
+/// The positions of the characters of `text` that are not in the beginning or end that it shares
+/// with `other`.
+fn disputed(text: &str, other: &str) -> Range<usize> {
+    let length = text.chars().count();
+    let start = text.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let end = text.chars().rev().zip(other.chars().rev()).take_while(|(a, b)| a == b).count();
+    // In "all" for "al", either l may be the one too many.
+    start.min(length - end)..start.max(length - end)
+}
+
+/// The ink of a case, and what the recogniser made of it.
+struct Print<'a> {
+    typecase: &'a Typecase,
+    ink: Imprint,
+    /// The font size, in pixels.
+    size: f32,
+    seen: &'a str,
+    is_no_word: bool,
+    is_delicate: bool,
+}
+
+impl Print<'_> {
+    /// Whether `text` covers the ink but for specks, and better than what was seen.
+    fn shows(&self, text: &str) -> bool {
+        let Print { typecase, ink, size, seen, .. } = self;
+        let Some(fit) = typecase.fit(text, disputed(text, seen), ink, *size) else { return false };
+        let is_same_number = figures(text) == figures(seen);
+        let is_covered = match fit.rest {
+            Rest::Nothing => true,
+            // A speck can be all that tells one digit from another, and one on the baseline may be
+            // a decimal point.
+            Rest::Specks { touches, is_low, .. } => {
+                (is_same_number || !touches) && !(is_low && text.contains(char::is_numeric))
+            }
+            Rest::More => false,
+        };
+        if !is_covered {
+            return false;
+        } else if is_same_figure(seen, text) {
+            return true;
+        }
+        let Some(rival) = typecase.fit(seen, disputed(seen, text), ink, *size) else {
+            let is_no_word = self.is_no_word && !self.is_delicate;
+            return self.is_refuted(text, fit.rest) || is_unlikely(seen, text, is_no_word);
+        };
+        // On a fax a full stop and a comma have the same ink. No sentence was joined, or the case
+        // would be delicate.
+        let is_stop =
+            text.strip_suffix('.').is_some_and(|word| seen.strip_suffix(',') == Some(word));
+        if is_stop && !self.is_delicate {
+            return fit.cost < rival.cost + MARGIN;
+        }
+        let leaves_no_more = fit.rest == Rest::Nothing || rival.rest != Rest::Nothing;
+        let leaves_less = rival.rest == Rest::More || rival.rest.specks() > fit.rest.specks();
+        let lead = if leaves_less { 0 } else { MARGIN };
+        fit.cost + lead < rival.cost && leaves_no_more
+    }
+
+    /// Whether what was seen would have fitted, had it been printed. `text` leaves `rest`.
+    fn is_refuted(&self, text: &str, rest: Rest) -> bool {
+        let disputed = disputed(self.seen, text);
+        let mut own = self.seen.chars().take(disputed.end).skip(disputed.start);
+        let added_dots = dots(self.seen).saturating_sub(dots(text));
+        let specks = rest.specks();
+        // An umlaut has two dots, and a capital is higher than its small letter.
+        let lacks_ink = added_dots > specks
+            || specks == 0 && look_alike(self.seen, text) && figures(text) == figures(self.seen);
+        !self.is_delicate
+            && !disputed.is_empty()
+            && (lacks_ink || own.all(|c| c == ' ' || self.typecase.knows(c, self.size)))
+    }
 }
 
 /// Whether `seen`, which fits the ink nowhere, gives way to `text`. It may not fit only because the
@@ -124,9 +181,9 @@ fn is_unlikely(seen: &str, text: &str, is_no_word: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_shown;
+    use super::Print;
     use crate::correct::imprint::{BASELINE, Imprint};
-    use crate::correct::typecase::{Rest, Typecase};
+    use crate::correct::typecase::{Rest, Sample, Typecase};
 
     const SIZE: f32 = 44.0;
 
@@ -163,12 +220,18 @@ mod tests {
     }
 
     fn typecase(samples: &[&str]) -> Typecase {
-        let inks: Vec<Imprint> = samples.iter().map(|text| print(text)).collect();
-        Typecase::new(samples.iter().copied().zip(&inks))
+        let samples = samples.iter().map(|text| Sample { text, ink: print(text), size: SIZE });
+        Typecase::new(&samples.collect::<Vec<_>>())
     }
 
     fn shows(printed: &str, expected: &str, seen: &str) -> bool {
-        is_shown(&typecase(&["138", "Lec", "c.,-"]), expected, seen, true, &print(printed), SIZE)
+        shows_among(&["138", "Lec", "c.,-"], printed, expected, seen)
+    }
+
+    fn shows_among(samples: &[&str], printed: &str, expected: &str, seen: &str) -> bool {
+        let (typecase, ink) = (&typecase(samples), print(printed));
+        Print { typecase, ink, size: SIZE, seen, is_no_word: true, is_delicate: false }
+            .shows(expected)
     }
 
     #[test]
@@ -206,6 +269,13 @@ mod tests {
     }
 
     #[test]
+    fn only_the_letters_in_dispute_need_a_sample() {
+        assert!(shows_among(&["ec"], "Lee", "Lee", "Lec"));
+        assert!(!shows_among(&["ec"], "Lec", "Lee", "Lec"));
+        assert_eq!([super::disputed("all", "al"), super::disputed("fee", "foe")], [1..3, 1..2]);
+    }
+
+    #[test]
     fn a_label_is_spelt_from_its_ink() {
         assert_eq!(typecase(&["138.,"]).figure(&print("8.3·"), SIZE), "8.3");
     }
@@ -213,8 +283,9 @@ mod tests {
     #[test]
     fn a_letter_that_once_had_the_wrong_name_is_no_sample() {
         let (right, wrong) = (print("c"), print("e"));
-        let typecase =
-            Typecase::new([&right; 30].into_iter().chain([&wrong]).map(|ink| ("c", ink)));
-        assert!(typecase.fit("c", &wrong, SIZE).is_none_or(|fit| fit.rest != Rest::Nothing));
+        let inks = [&right; 30].into_iter().chain([&wrong]);
+        let samples = inks.map(|ink| Sample { text: "c", ink: ink.clone(), size: SIZE });
+        let typecase = Typecase::new(&samples.collect::<Vec<_>>());
+        assert!(typecase.fit("c", 0..1, &wrong, SIZE).is_none_or(|fit| fit.rest != Rest::Nothing));
     }
 }

@@ -3,6 +3,7 @@
 //! The letters are cut from words that agree with the other version. Lengths are in pixels.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -24,7 +25,23 @@ const ROUGH: usize = 3;
 /// The longest side of a speck, in ems. An accent, a comma and a hyphen are longer.
 const SPECK: f32 = 0.17;
 
-pub(super) struct Typecase(FxHashMap<char, Vec<Imprint>>);
+/// The most specks on one word. More are the strokes of other letters.
+const MOST_SPECKS: usize = 3;
+/// Font sizes that differ by less than this share are one size, as it was measured on two pages.
+const SAME_SIZE: f32 = 0.08;
+
+pub(super) struct Typecase {
+    shapes: FxHashMap<char, Vec<Imprint>>,
+    /// The font size of each print of a character.
+    sizes: FxHashMap<char, Vec<f32>>,
+}
+
+/// A word that both versions have.
+pub(super) struct Sample<'a> {
+    pub text: &'a str,
+    pub ink: Imprint,
+    pub size: f32,
+}
 
 /// A text that lies on ink in all its parts.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +55,19 @@ pub(super) struct Fit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Rest {
     Nothing,
-    Speck { touches: bool, is_low: bool },
+    /// How many there are, whether any touches a letter, and whether any lies on the baseline.
+    Specks {
+        count: usize,
+        touches: bool,
+        is_low: bool,
+    },
     More,
+}
+
+impl Rest {
+    pub fn specks(self) -> usize {
+        if let Rest::Specks { count, .. } = self { count } else { 0 }
+    }
 }
 
 /// A speck may always be so many pixels long, however small the type.
@@ -122,6 +150,19 @@ impl Target<'_> {
         steps.into_iter().take(BEAM).map(Step::taken).collect()
     }
 
+    /// Goes on from each of `settings` with the next letter of the ink, whatever that is.
+    fn pass_letter(&self, settings: &[Setting], size: f32) -> Vec<Setting> {
+        let pass = |before: &Setting| {
+            let is_inked = |x: &usize| self.ink.0[*x] != 0;
+            let start = (before.end..self.ink.0.len()).find(is_inked)?;
+            let end = (start..self.ink.0.len()).find(|x| !is_inked(x))?;
+            let mut set = before.set.clone();
+            set.0[start..end].copy_from_slice(&self.ink.0[start..end]);
+            ((end - start) as f32 <= size).then_some(Setting { set, end, cost: before.cost })
+        };
+        settings.iter().filter_map(pass).collect()
+    }
+
     /// Sets `shape` at column `x`, unless it needs ink where there is none.
     #[inline]
     fn step<'s>(
@@ -154,10 +195,16 @@ impl Target<'_> {
 
 impl Typecase {
     /// Takes the letters of the words in which they all stand apart.
-    pub fn new<'a>(words: impl Iterator<Item = (&'a str, &'a Imprint)>) -> Self {
+    pub fn new(samples: &[Sample<'_>]) -> Self {
         let mut counted: FxHashMap<char, Vec<(Imprint, usize)>> = FxHashMap::default();
-        let words = words.filter(|(text, ink)| ink.letters().count() == text.chars().count());
-        for (character, letter) in words.flat_map(|(text, ink)| text.chars().zip(ink.letters())) {
+        let mut sizes: FxHashMap<char, Vec<f32>> = FxHashMap::default();
+        let words =
+            samples.iter().filter(|word| word.ink.letters().count() == word.text.chars().count());
+        let prints = words.flat_map(|word| {
+            word.text.chars().zip(word.ink.letters()).map(|print| (print, word.size))
+        });
+        for ((character, letter), size) in prints {
+            sizes.entry(character).or_default().push(size);
             let shapes = counted.entry(character).or_default();
             match shapes.iter().position(|(known, _)| known.is_like(&letter)) {
                 Some(known) => shapes[known].1 += 1,
@@ -166,14 +213,22 @@ impl Typecase {
                 None => {}
             }
         }
-        Typecase(
-            counted.into_iter().map(|(character, shapes)| (character, usual(shapes))).collect(),
-        )
+        let shapes = counted.into_iter().map(|(character, shapes)| (character, usual(shapes)));
+        Typecase { shapes: shapes.collect(), sizes }
+    }
+
+    /// Whether the scan shows often enough what a character looks like at this size.
+    pub fn knows(&self, character: char, size: f32) -> bool {
+        let prints = self.sizes.get(&character).into_iter().flatten();
+        prints.filter(|&&own| (own / size - 1.0).abs() < SAME_SIZE).count() >= WITNESSES
     }
 
     /// Lays `text` over `ink`, whose font size is `size`. There is no fit if the text needs ink
     /// where there is none.
-    pub fn fit(&self, text: &str, ink: &Imprint, size: f32) -> Option<Fit> {
+    ///
+    /// Only the characters at the positions `disputed` must fit. A rare capital elsewhere in the
+    /// word may have no sample.
+    pub fn fit(&self, text: &str, disputed: Range<usize>, ink: &Imprint, size: f32) -> Option<Fit> {
         let is_lone_letter = text.chars().count() == 1 && text.contains(char::is_alphabetic);
         let drift = if is_lone_letter { (LONE_DRIFT * size) as i32 } else { DRIFT };
         let target = Target { ink, near: ink.spread(), drift };
@@ -181,12 +236,24 @@ impl Typecase {
         let mut settings =
             vec![Setting { set: blank, end: (FIRST_LETTER * size) as usize, cost: 0 }];
         let mut gap = FIRST_GAP;
-        for character in text.chars() {
+        for (index, character) in text.chars().enumerate() {
             if character == ' ' {
                 gap = WORD_GAP;
                 continue;
             }
-            settings = target.extend(&settings, self.0.get(&character)?, (gap * size) as usize);
+            let extended = |character: char| {
+                let shapes = self.shapes.get(&character).map_or(&[][..], Vec::as_slice);
+                target.extend(&settings, shapes, (gap * size) as usize)
+            };
+            let mut further = extended(character);
+            // A capital I is rare, and has the ink of an l in most sans-serif type.
+            if further.is_empty() && character == 'I' && !self.knows(character, size) {
+                further = extended('l');
+            }
+            if further.is_empty() && !disputed.contains(&index) {
+                further = target.pass_letter(&settings, size);
+            }
+            settings = further;
             gap = LETTER_GAP;
         }
         let best = settings
@@ -208,9 +275,9 @@ impl Typecase {
     fn figure_of(&self, letter: &Imprint, size: f32) -> Option<char> {
         let margin = vec![0; size as usize];
         let alone = Imprint([&margin[..], &letter.0, &margin].concat());
-        let fits = "0123456789.,"
-            .chars()
-            .filter_map(|own| Some((self.fit(own.encode_utf8(&mut [0; 4]), &alone, size)?, own)));
+        let fits = "0123456789.,".chars().filter_map(|own| {
+            Some((self.fit(own.encode_utf8(&mut [0; 4]), 0..1, &alone, size)?, own))
+        });
         fits.min_by_key(|(fit, _)| fit.cost).map(|(_, own)| own)
     }
 }
@@ -232,26 +299,35 @@ fn usual(mut shapes: Vec<(Imprint, usize)>) -> Vec<Imprint> {
 fn judge(set: &Imprint, ink: &Imprint, size: f32) -> Fit {
     let cost = set.0.iter().zip(&ink.0).map(|(own, ink)| (own ^ ink).count_ones()).sum();
     let mut blots = ink.beyond(set).blots();
-    blots.retain(|blot| blot.area > ROUGH);
+    blots.retain(|blot| blot.area > ROUGH && !is_rough_edge(blot, set));
 
-    let rest = match &blots[..] {
-        [] => Rest::Nothing,
-        // The blots are transposed, so `right` is the lowest row.
-        [blot] if is_speck(blot, size) => Rest::Speck {
-            touches: touches(blot, set),
-            is_low: blot.right + ON_BASELINE >= BASELINE,
+    let are_specks = blots.iter().all(|blot| is_speck(blot, size, set));
+    let rest = match blots.len() {
+        0 => Rest::Nothing,
+        count if count <= MOST_SPECKS && are_specks => Rest::Specks {
+            count,
+            touches: blots.iter().any(|blot| touches(blot, set)),
+            // The blots are transposed, so `right` is the lowest row.
+            is_low: blots.iter().any(|blot| blot.right + ON_BASELINE >= BASELINE),
         },
         _ => Rest::More,
     };
     Fit { cost, rest }
 }
 
-/// Whether a blot is small, and round and solid unlike the piece of a stroke.
-fn is_speck(blot: &Blot, size: f32) -> bool {
+/// Whether a blot is a sliver along a stroke that printed a little heavier than its sample.
+fn is_rough_edge(blot: &Blot, set: &Imprint) -> bool {
+    blot.width().min(blot.height()) == 1 && blot.area <= SPECK_PIXELS as usize && touches(blot, set)
+}
+
+/// Whether a blot is small, and round and solid unlike an accent. Of a speck that lies half on a
+/// letter, any shape may be left.
+fn is_speck(blot: &Blot, size: f32, set: &Imprint) -> bool {
     let long = blot.width().max(blot.height());
     let short = blot.width().min(blot.height());
     let is_round = long <= 2 * short && 2 * blot.area > long * short;
-    long as f32 <= (SPECK * size).max(SPECK_PIXELS) && (long <= SHAPELESS || is_round)
+    long as f32 <= (SPECK * size).max(SPECK_PIXELS)
+        && (long <= SHAPELESS || is_round || touches(blot, set))
 }
 
 fn touches(blot: &Blot, set: &Imprint) -> bool {

@@ -22,6 +22,9 @@ const SHORTEST_ARM: usize = 2;
 const LEVEL: usize = 3;
 /// A box is at most this many times as wide as high.
 const WIDEST_BOX: usize = 3;
+/// Its brackets stand at least this share of their height apart, as a space sets them. The halves
+/// of a 0 or an O whose hairlines have faded are nearer.
+const NARROWEST_BOX: f32 = 0.3;
 /// A box is on the line of a word that is no further away than so many times its height.
 const LINE_REACH: usize = 4;
 
@@ -58,7 +61,9 @@ fn closer(letters: &[Blot], opener: &Blot, wanted: char) -> Option<usize> {
     let blot = &letters[next];
     let is_level =
         blot.top.abs_diff(opener.top) <= LEVEL && blot.bottom.abs_diff(opener.bottom) <= LEVEL;
-    (is_level && bracket(blot) == Some(wanted)).then_some(next)
+    let has_room =
+        blot.left.saturating_sub(opener.right) as f32 >= NARROWEST_BOX * opener.height() as f32;
+    (is_level && has_room && bracket(blot) == Some(wanted)).then_some(next)
 }
 
 /// Takes the empty boxes out of the picture, and gives a word for each of their brackets.
@@ -97,6 +102,19 @@ pub(super) fn set_among(brackets: &[Word], words: &mut Vec<Word>) {
         let end = words.iter().rposition(|word| word.line == line).map(|last| last + 1);
         words.insert(later.or(end).unwrap_or(words.len()), Word { line, ..bracket.clone() });
     }
+}
+
+#[test]
+fn brackets_without_room_between_them_are_the_halves_of_a_letter() {
+    let mut picture = Bitmap::white(120, 80);
+    for (stem, arms) in [(20..24, 20..30), (39..43, 33..43)] {
+        for y in 20..60 {
+            let is_arm = !(23..57).contains(&y);
+            picture.row_mut(y)[if is_arm { arms.clone() } else { stem.clone() }].fill(0);
+        }
+    }
+    let letters = ink::blots(ink::runs(&picture, ink::INK));
+    assert!(take(&mut picture, &letters).is_empty());
 }
 
 #[test]

@@ -64,9 +64,12 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
     let mut large = bands::invert(picture);
     let mut rules = hairlines::remove(picture);
     rules.extend(rules::remove(picture));
-    let blots = ink::blots(ink::runs(picture, level)).into_iter();
+    let mut blots = ink::blots(ink::runs(picture, level));
+    for scrap in blots.extract_if(.., |blot| rules::is_scrap_of_border(blot, &rules)) {
+        scrap.runs.iter().for_each(|run| ink::erase(picture, run));
+    }
     let (mut letters, small): (Vec<Blot>, Vec<Blot>) =
-        blots.partition(|blot| blot.width().max(blot.height()) > SPECK);
+        blots.into_iter().partition(|blot| blot.width().max(blot.height()) > SPECK);
     let is_mark = |blot: &&Blot| marks::is_large(blot) || is_block(blot);
     large.extend(letters.iter().filter(is_mark).map(Blot::rectangle));
     for run in letters.extract_if(.., |blot| is_block(blot)).flat_map(|block| block.runs) {
@@ -78,8 +81,25 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
 }
 
 /// A large blot that fills five sixths of its box is part of a logo, and would be read as letters.
+/// A speck that touches it does not count towards that box.
 fn is_block(blot: &Blot) -> bool {
-    blot.width().min(blot.height()) > LARGEST_BULLET && 6 * blot.area > 5 * blot.box_area()
+    let mut widths: Vec<usize> = blot.runs.iter().map(|run| run.columns.len()).collect();
+    widths.retain(|&width| width > LARGEST_BULLET);
+    let solid: usize = widths.iter().sum();
+    let is_specked = widths.len() > LARGEST_BULLET
+        && blot.area - solid <= SPECK * SPECK
+        && blot.width() * blot.height() <= solid + SPECK * (blot.width() + blot.height());
+    is_specked
+        || blot.width().min(blot.height()) > LARGEST_BULLET && 6 * blot.area > 5 * blot.box_area()
+}
+
+#[test]
+fn the_block_of_a_logo_is_no_letter_even_with_a_speck_on_it() {
+    let mut picture = Bitmap::white(200, 200);
+    (50..90).for_each(|y| picture.row_mut(y)[50..90].fill(0));
+    (90..97).for_each(|y| picture.row_mut(y)[88..95].fill(0));
+    let cleaned = clean(&mut picture, INK);
+    assert_eq!((cleaned.letters.len(), cleaned.large.len()), (0, 1));
 }
 
 #[test]

@@ -109,7 +109,9 @@ pub(super) fn find(
     let readings = strips::recognise(&strips, reader)?;
     let read = marks.into_iter().zip(readings).map(|(mark, words)| {
         let text: String = words.into_iter().map(|word| word.text).collect();
-        Mark { number: text.parse::<u16>().ok().map(usize::from), ..mark }
+        // No note is numbered 0, but the upper ring of a percent sign is read so.
+        let number = text.parse::<u16>().ok().filter(|&number| number > 0);
+        Mark { number: number.map(usize::from), ..mark }
     });
     let (openers, mut references): (Vec<Mark>, Vec<Mark>) = read.partition(|mark| mark.opens_line);
     if openers.is_empty() {

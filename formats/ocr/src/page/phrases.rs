@@ -11,8 +11,9 @@ const TALL: f32 = 0.71;
 /// The same for the letter x.
 const SHORT: f32 = 0.5;
 
-/// The letters that are no higher than an x.
-const SHORT_LETTERS: &str = "acemnopqrsuvwxyzg";
+/// The small letters that are as high as a capital. A t is lower, and the dot of an i stands apart.
+const TALL_LETTERS: &str = "bdfhklß";
+const TALL_SIGNS: &str = "€$£%§&()[]?";
 /// The share of an em that lies above the baseline, and that below.
 const ABOVE: f32 = 0.8;
 const BELOW: f32 = 0.2;
@@ -22,7 +23,8 @@ const LEAST_SIZE: f32 = 12.0;
 const HALF_LETTER: usize = 80;
 /// The quantile of the letters' feet that is the baseline. Those with tails come later.
 const FEET_QUANTILE: f32 = 0.4;
-/// The quantile of their tops that is the height of tall letters. Brackets come earlier.
+/// The quantile of their tops that is the height of tall letters, if there are enough of them.
+/// Brackets come earlier.
 const TOPS_QUANTILE: f32 = 0.08;
 const MEDIAN: f32 = 0.5;
 /// The quantile of a page's columns of pixels that is surely within its text.
@@ -41,6 +43,8 @@ const BESIDE: f32 = 5.0;
 const LEVEL: f32 = 0.4;
 /// The widest space, in ems, of a justified line in a narrow cell.
 const STRETCHED_SPACE: f32 = 3.5;
+/// The same where it is the only space of its line, as in "25 000" above "euros".
+const ONLY_SPACE: f32 = 6.0;
 /// The most ems from the end of such a line to the border of its cell.
 const PADDING: f32 = 0.9;
 /// The middle of the small letters, in ems above the baseline.
@@ -51,6 +55,8 @@ pub(super) const SAME_LINE: f32 = 0.35;
 const SAME_SIZE: f32 = 0.04;
 /// Those within this share of the winner are taken for it. One pixel of a capital's height is 3%.
 const MEASURED_SIZE: f32 = 0.1;
+/// The same for a phrase of small letters, whose height is from 0.42 to 0.58 em by the face.
+const GUESSED_SIZE: f32 = 0.2;
 
 /// Words on one baseline. Lengths are in pixels.
 #[derive(Clone, Debug)]
@@ -73,6 +79,11 @@ impl Phrase {
 
     pub fn ems(&self) -> f32 {
         (self.right - self.left) / self.size
+    }
+
+    fn may_have_size(&self, size: f32) -> bool {
+        let is_measured = self.words.iter().any(|word| word.text.contains(is_tall));
+        self.is_within(if is_measured { MEASURED_SIZE } else { GUESSED_SIZE }, size)
     }
 
     fn is_within(&self, share: f32, size: f32) -> bool {
@@ -110,19 +121,26 @@ fn phrase(words: &[Word], letters: &[Blot]) -> Phrase {
     let own: Vec<&Blot> = letters_in(letters, bounds).map(|index| &letters[index]).collect();
     let baseline =
         quantile(own.iter().map(|letter| letter.bottom), FEET_QUANTILE).unwrap_or(box_bottom);
-    let top = quantile(own.iter().map(|letter| letter.top), TOPS_QUANTILE).unwrap_or(box_top);
-    let height = if words.iter().any(|word| word.text.contains(is_tall)) { TALL } else { SHORT };
+    let tall: usize = words.iter().map(|word| word.text.matches(is_tall).count()).sum();
+    // A line such as "un examen de un año" has one tall letter.
+    let middle_of_tall = tall.saturating_sub(1) as f32 / 2.0 / own.len().max(1) as f32;
+    let (share, height) = match tall {
+        0 => (MEDIAN, SHORT),
+        _ => (TOPS_QUANTILE.min(middle_of_tall), TALL),
+    };
+    let top = quantile(own.iter().map(|letter| letter.top), share).unwrap_or(box_top);
     let size = ((baseline - top) / height).max(LEAST_SIZE);
     Phrase { words: words.to_vec(), left, right, baseline, size }
 }
 
 fn is_tall(character: char) -> bool {
-    character.is_alphanumeric() && !SHORT_LETTERS.contains(character)
+    let is_small = character.is_lowercase() && !TALL_LETTERS.contains(character);
+    character.is_alphanumeric() && !is_small || TALL_SIGNS.contains(character)
 }
 
 /// The widest strip in the middle third of the page that has less than a tenth of the usual ink. It
 /// may be no wider than the spaces of justified text.
-pub(super) fn gutter(letters: &[Blot]) -> Option<Range<usize>> {
+pub(super) fn gutter(letters: &[Blot], rules: &[[usize; 4]]) -> Option<Range<usize>> {
     let left = letters.iter().map(|letter| letter.left).min()?;
     let right = letters.iter().map(|letter| letter.right).max()?;
     let mut counts = vec![0; right];
@@ -133,8 +151,19 @@ pub(super) fn gutter(letters: &[Blot]) -> Option<Range<usize>> {
     let third = (right - left) / 3;
     let white: Vec<usize> =
         (left + third..right - third).filter(|&x| 10 * counts[x] < usual).collect();
-    let widest = white.chunk_by(|a, b| a + 1 == *b).max_by_key(|strip| strip.len())?;
+    let pale = widest_strip(&white)?;
+    // A second column of a few lines has little ink too, and may be a table with gutters of its own.
+    for &[from, _, to, _] in rules {
+        counts[from.min(right)..to.min(right)].iter_mut().for_each(|count| *count += 1);
+    }
+    let least = counts[pale.clone()].iter().min()?;
+    let whitest: Vec<usize> = pale.clone().filter(|&x| counts[x] == *least).collect();
+    widest_strip(&whitest).or(Some(pale))
+}
 
+/// The most columns in a row, if they are enough for a gutter.
+fn widest_strip(columns: &[usize]) -> Option<Range<usize>> {
+    let widest = columns.chunk_by(|a, b| a + 1 == *b).max_by_key(|strip| strip.len())?;
     (widest.len() >= NARROWEST_GUTTER).then(|| widest[0]..widest[0] + widest.len())
 }
 
@@ -147,6 +176,7 @@ fn is_dust(word: &Word) -> bool {
 pub(super) fn phrases(
     words: &[Word],
     letters: &[Blot],
+    rules: &[[usize; 4]],
     gutter: Option<&Range<usize>>,
 ) -> Vec<Phrase> {
     let mut phrases = Vec::new();
@@ -155,7 +185,9 @@ pub(super) fn phrases(
         let heights = line.iter().map(|word| word.bottom().saturating_sub(word.top()));
         let widest = WIDE_GAP * quantile(heights, MEDIAN).unwrap_or(0.0);
         let parts = line.chunk_by(|a, b| {
-            gap(a, b) < widest && !gutter.is_some_and(|gutter| lies_between(gutter, a, b))
+            gap(a, b) < widest
+                && !gutter.is_some_and(|gutter| lies_between(gutter, a, b))
+                && !are_in_two_cells(rules, a, b)
         });
         phrases.extend(
             parts.filter(|words| !words.iter().all(is_dust)).map(|words| phrase(words, letters)),
@@ -182,6 +214,14 @@ fn gap(a: &Word, b: &Word) -> f32 {
 
 fn lies_between(gutter: &Range<usize>, a: &Word, b: &Word) -> bool {
     a.left() < gutter.start && gutter.end < b.right() && b.left() > a.right() + gutter.len() / 2
+}
+
+/// The middles count, since a speck beside a border may stretch a word's box across it.
+fn are_in_two_cells(rules: &[[usize; 4]], a: &Word, b: &Word) -> bool {
+    let (a, b) = (a.area().center(), b.area().center());
+    rules.iter().any(|&[x, top, _, bottom]| {
+        (a.x..b.x).contains(&(x as f64)) && (top..bottom).contains(&(a.y as usize))
+    })
 }
 
 fn is_longer_beside(long: &Phrase, short: &Phrase) -> bool {
@@ -219,14 +259,24 @@ pub(super) fn join(
 }
 
 /// Whether both are of a line that was stretched to the border of its cell, whose spaces are as
-/// wide as gutters.
-pub(super) fn are_justified(before: &Phrase, last: &Phrase, rules: &[[usize; 4]]) -> bool {
-    (0.0..STRETCHED_SPACE * last.size).contains(&(last.left - before.right))
+/// wide as gutters. The `gutter` of the page is no such space.
+pub(super) fn are_justified(
+    before: &Phrase,
+    last: &Phrase,
+    rules: &[[usize; 4]],
+    gutter: Option<&Range<usize>>,
+) -> bool {
+    let space = before.right..last.left;
+    let is_gutter = gutter.is_some_and(|own| space.contains(&((own.start + own.end) as f32 / 2.0)));
+    let opens_cell = has_border(rules, before.left - PADDING * before.size..before.left, before);
+    let widest = if opens_cell { ONLY_SPACE } else { STRETCHED_SPACE };
+    !is_gutter
+        && (0.0..widest * last.size).contains(&(last.left - before.right))
         && has_border(rules, last.right..last.right + PADDING * last.size, last)
 }
 
 /// Whether an upright rule crosses the `line` within `gap`.
-fn has_border(rules: &[[usize; 4]], gap: Range<f32>, line: &Phrase) -> bool {
+pub(super) fn has_border(rules: &[[usize; 4]], gap: Range<f32>, line: &Phrase) -> bool {
     let middle = (line.baseline - MID_LETTER * line.size) as usize;
     rules
         .iter()
@@ -241,7 +291,7 @@ pub(super) fn share_line(a: &Phrase, b: &Phrase) -> bool {
 fn settle_sizes(phrases: &mut [Phrase]) {
     let mut open: Vec<&mut Phrase> = phrases.iter_mut().collect();
     while let Some(usual) = commonest_size(&open) {
-        for phrase in open.extract_if(.., |phrase| phrase.is_within(MEASURED_SIZE, usual)) {
+        for phrase in open.extract_if(.., |phrase| phrase.may_have_size(usual)) {
             phrase.size = usual;
         }
     }
@@ -266,13 +316,42 @@ fn a_stretched_line_is_one_phrase_within_its_cell_only() {
     };
     let lefts = |borders: &[usize]| {
         let rules: Vec<_> = borders.iter().map(|&x| [x, 50, x + 1, 200]).collect();
-        join(vec![phrase(20.0), phrase(200.0)], &rules, |a, b| are_justified(a, b, &rules))
+        join(vec![phrase(20.0), phrase(200.0)], &rules, |a, b| are_justified(a, b, &rules, None))
             .iter()
             .map(|own| own.left)
             .collect::<Vec<_>>()
     };
     assert_eq!(lefts(&[0, 300]), [20.0]);
     assert_eq!([lefts(&[0, 150, 300]).len(), lefts(&[0, 600]).len()], [2, 2]);
+    let border = [[300, 50, 301, 200]];
+    assert!(!are_justified(&phrase(20.0), &phrase(200.0), &border, Some(&(110..190))));
+}
+
+#[test]
+fn a_line_has_the_size_of_its_text_however_few_tall_letters_it_has() {
+    use super::ink;
+    // Type of 42 pixels, whose small letters are high as in a sans-serif face.
+    let lines = ["Held by both", "un examen de una", "a sum assure", "€)"];
+    let mut picture = onediff_pages::Bitmap::white(500, 400);
+    let mut words = Vec::new();
+    for (line, text) in lines.iter().enumerate() {
+        let baseline = 80 * (line + 1);
+        for (place, character) in text.chars().enumerate().filter(|(_, c)| *c != ' ') {
+            let height = if "Hbdhl€)".contains(character) { 30 } else { 24 };
+            let columns = 20 + 24 * place..38 + 24 * place;
+            (baseline - height..baseline).for_each(|y| picture.row_mut(y)[columns.clone()].fill(0));
+        }
+        words.push(Word::new(text.to_string(), [20, baseline - 30, 480, baseline], 90.0, line));
+    }
+    let found = phrases(&words, &ink::blots(ink::runs(&picture, ink::INK)), &[], None);
+    assert_eq!(found.iter().map(|own| own.size.round()).collect::<Vec<_>>(), [42.0; 4]);
+}
+
+#[test]
+fn a_border_parts_words_however_near_they_stand() {
+    let word = |left: usize| Word::new("Fee".to_owned(), [left, 70, left + 80, 100], 90.0, 0);
+    let count = |rules: &[[usize; 4]]| phrases(&[word(20), word(120)], &[], rules, None).len();
+    assert_eq!([count(&[]), count(&[[110, 50, 111, 200]])], [1, 2]);
 }
 
 #[test]

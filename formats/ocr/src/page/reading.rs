@@ -88,7 +88,7 @@ pub(crate) fn read(
     pale::darken(&mut source);
     let ink = clean::print_level(&source);
     let mut page = Reading::upright(&source, ink, reader)?;
-    let gutter = phrases::gutter(&page.letters);
+    let gutter = phrases::gutter(&page.letters, &page.rules);
     let mut phrases = page.take_phrases(gutter.as_ref(), reader)?;
     let mut marks = notes::find(&page.picture, &phrases, &page.letters, reader)?;
     if !marks.is_empty() {
@@ -165,9 +165,11 @@ impl Reading {
         let mut found = std::mem::take(&mut self.words);
         boxes::set_among(&self.brackets, &mut found);
         words::amend(&mut found, &self.picture, self.ink, &self.letters, reader)?;
-        let parts = phrases::phrases(&found, &self.letters, gutter);
+        words::drop_scraps_of_borders(&mut found, &self.rules);
+        let parts = phrases::phrases(&found, &self.letters, &self.rules, gutter);
         Ok(phrases::join(parts, &self.rules, |a, b| {
-            phrases::are_justified(a, b, &self.rules) || blanks::lies_between(&self.marked, a, b)
+            phrases::are_justified(a, b, &self.rules, gutter)
+                || blanks::lies_between(&self.marked, a, b)
         }))
     }
 

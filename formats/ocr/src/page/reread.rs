@@ -44,6 +44,9 @@ const SURER: f32 = 5.0;
 /// A word that is so many times as high as its line was read down a column.
 const UPRIGHT_WORD: f64 = 2.5;
 
+/// A space between words of 11 points is wider than this.
+const NARROWEST_SPACE: usize = 7;
+
 /// The size of a comma or an apostrophe of 11 points, which hang outside their line.
 const COMMA_HEIGHT: usize = 13;
 const COMMA_WIDTH: usize = 9;
@@ -112,7 +115,8 @@ impl Line {
         Strip::cut(picture, self.area.inflate(MARGIN_ACROSS, MARGIN_DOWN), zoom)
     }
 
-    /// Whether a letter is in no sure word, or there are more letters than were read.
+    /// Whether a letter is in no sure word, there are more letters than were read, or the line is
+    /// torn.
     fn is_weak(&self, words: &[Word]) -> bool {
         let own: Vec<&Word> = words.iter().filter(|word| self.has(word)).collect();
         // The tail of a letter that broke off is a line of its own, within the box of its word.
@@ -124,7 +128,8 @@ impl Line {
         let is_unsure = |&x: &usize| self.confidence_at(x, own.iter().copied()) < SOUND;
         !is_scrap
             && (self.middles.iter().any(is_unsure)
-                || characters(own.iter().copied()) < self.middles.len())
+                || characters(own.iter().copied()) < self.middles.len()
+                || is_torn(&own))
     }
 
     fn has(&self, word: &Word) -> bool {
@@ -184,6 +189,10 @@ impl Line {
         if middles.is_empty() {
             return false;
         }
+        let is_legible = second.iter().any(|word| word.confidence >= LEAST_CONFIDENCE);
+        if is_legible && is_torn(&first.iter().collect::<Vec<_>>()) {
+            return true;
+        }
         let count = middles.len() as f32;
         let confidence = |words: &[Word]| {
             let sum: f32 = middles.iter().map(|&x| self.confidence_at(x, words.iter())).sum();
@@ -198,6 +207,18 @@ impl Line {
         };
         second.iter().all(|word| word.confidence >= LEAST_CONFIDENCE || is_short_print(word))
     }
+}
+
+/// Whether words that touch were given to two lines. Beside another column, a recogniser may cut a
+/// word in two or read it twice.
+fn is_torn(words: &[&Word]) -> bool {
+    let mut words = words.to_vec();
+    words.sort_by_key(|word| word.left());
+    words.windows(2).any(|pair| {
+        let (a, b) = (pair[0], pair[1]);
+        let is_level = (a.top()..a.bottom()).contains(&((b.top() + b.bottom()) / 2));
+        a.line != b.line && is_level && b.left() < a.right() + NARROWEST_SPACE
+    })
 }
 
 /// How many of the characters are as large as letters.
@@ -251,6 +272,17 @@ fn is_followed_by(area: &Rect, next: &Rect, gap: f64) -> bool {
     let is_level = (area.y0..area.y1).contains(&next.center().y)
         || (next.y0..next.y1).contains(&area.center().y);
     is_level && next.x0 - area.x1 < gap * area.height().max(next.height())
+}
+
+#[test]
+fn a_word_that_was_given_to_two_lines_is_torn() {
+    let word =
+        |left, top, line| Word::new("ata".to_owned(), [left, top, left + 60, top + 30], 96.0, line);
+    let first = word(0, 0, 0);
+    assert!(is_torn(&[&first, &word(20, 0, 1)]) && is_torn(&[&first, &word(63, 0, 1)]));
+    for other in [word(63, 0, 0), word(75, 0, 1), word(20, 40, 1)] {
+        assert!(!is_torn(&[&first, &other]));
+    }
 }
 
 #[test]

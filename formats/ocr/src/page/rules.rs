@@ -13,6 +13,24 @@ const RULE_WIDTH: usize = 9;
 /// Rules that come so near each other meet.
 const CORNER: usize = 3;
 
+/// What is left of an upright rule is no wider than this, with a speck that touches it.
+const SCRAP_WIDTH: usize = 14;
+/// It is higher than a bracket, or no wider than this.
+const BARE_SCRAP_WIDTH: usize = 3;
+const BRACKET_HEIGHT: usize = 46;
+
+/// Whether a blot is a piece of one of the upright `rules`. Dust beside a piece saves it from being
+/// cleaned away, and a recogniser would make a sign of it.
+pub(super) fn is_scrap_of_border(blot: &Blot, rules: &[[usize; 4]]) -> bool {
+    let is_thin = blot.width() <= BARE_SCRAP_WIDTH
+        || blot.width() <= SCRAP_WIDTH && blot.height() > BRACKET_HEIGHT;
+    let columns = blot.left.saturating_sub(CORNER)..blot.right + CORNER;
+    is_thin
+        && rules.iter().any(|&[x, top, _, bottom]| {
+            bottom > top + 1 && columns.contains(&x) && (top..bottom).contains(&blot.middle())
+        })
+}
+
 /// Gives the left, top, right and bottom of each rule that was removed.
 pub(super) fn remove(picture: &mut Bitmap) -> Vec<[usize; 4]> {
     let mut long = ink::runs(picture, INK);

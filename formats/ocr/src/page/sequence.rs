@@ -6,12 +6,14 @@
 
 use std::ops::Range;
 
-use super::phrases::{Phrase, share_line};
+use super::phrases::{Phrase, has_border, share_line};
 
 /// The least white space, in ems, between two rows or paragraphs.
 const ROW_GAP: f32 = 0.55;
 /// The narrowest gutter, in ems.
 const GUTTER: f32 = 0.9;
+/// The widest space, in ems, of a justified line in a column.
+const WIDEST_SPACE: f32 = 1.3;
 /// The fewest long lines on each side of the gutter between columns of running text.
 const COLUMN_LINES: usize = 8;
 
@@ -21,6 +23,11 @@ const MAX_DEPTH: usize = 6;
 const LONG_LINE: f32 = 7.0;
 /// Baselines that are this many ems apart, more than in double spacing, end a stretch of columns.
 const FAR_APART: f32 = 2.6;
+/// The same where columns of running text have begun. Both may have a heading at one height.
+const FAR_APART_IN_COLUMNS: f32 = 4.0;
+/// A rule parts the columns of a page if it reaches so many ems into both. The frayed end of a
+/// table's rule may lie in the gutter.
+const RULE_REACH: f32 = 2.0;
 /// The share of a row's width that a rule must cover. A faint one is found only in part.
 const RULED_SHARE: f32 = 0.6;
 /// How many ems a rule between two rows may reach into either.
@@ -31,6 +38,8 @@ const LABEL_WIDTH: f32 = 3.2;
 const LABEL_WORDS: usize = 3;
 /// With letters, its first word has no more bytes than this, as in `(a)`.
 const LABEL_LETTERS: usize = 3;
+/// The most bytes of an article or a preposition, as in "der".
+const SMALL_WORD: usize = 3;
 
 /// `rules` are the left, top, right and bottom of the page's lines.
 pub(super) fn order(
@@ -64,20 +73,38 @@ fn columns(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Range<f32>) -
     phrases.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let middle = (gutter.start + gutter.end) / 2.0;
 
-    let mut parts = vec![Vec::new()];
+    let mut parts: Vec<Vec<Phrase>> = vec![Vec::new()];
+    // The last line of the columns, while nothing else has followed them.
+    let mut foot: Option<&Phrase> = None;
     for band in phrases.chunk_by(|a, b| crosses(a, &gutter) == crosses(b, &gutter) && is_near(a, b))
     {
         let (left, right): (Vec<Phrase>, Vec<Phrase>) =
             band.iter().cloned().partition(|own| own.left + own.right < 2.0 * middle);
-        let heights = band[0].baseline..band[band.len() - 1].top();
-
-        if !crosses(&band[0], &gutter)
-            && is_prose(left.iter())
-            && !is_ruled(rules, heights, gutter.clone())
-        {
-            parts.extend([left, right, Vec::new()]);
-        } else if let Some(rest) = parts.last_mut() {
-            rest.extend_from_slice(band);
+        let (first, last) = (&band[0], &band[band.len() - 1]);
+        let reach = RULE_REACH * first.size;
+        let is_parted = rules.iter().any(|&[from, y, to, _]| {
+            (first.baseline..last.top()).contains(&(y as f32))
+                && from as f32 + reach < gutter.start
+                && gutter.end + reach < to as f32
+        });
+        let may_be_columns = !crosses(first, &gutter) && !is_parted;
+        // A footer is one line.
+        let goes_on = !share_line(first, last)
+            && foot.is_some_and(|foot| {
+                first.baseline - foot.baseline < FAR_APART_IN_COLUMNS * first.size
+            });
+        foot = Some(last);
+        match &mut parts[..] {
+            [.., upper_left, upper_right, _] if may_be_columns && goes_on => {
+                upper_left.extend(left);
+                upper_right.extend(right);
+            }
+            _ if may_be_columns && is_prose(left.iter()) => parts.extend([left, right, Vec::new()]),
+            [.., rest] => {
+                rest.extend_from_slice(band);
+                foot = None;
+            }
+            [] => {}
         }
     }
     parts
@@ -86,9 +113,17 @@ fn columns(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], gutter: Range<f32>) -
 /// Whether many lines are long, and at least a quarter of those go on with a sentence.
 fn is_prose<'p>(phrases: impl Iterator<Item = &'p Phrase> + Clone) -> bool {
     let long = phrases.filter(|phrase| is_long(phrase));
-    let mid_sentence = long.clone().filter(|phrase| opens_lowercase(phrase)).count();
+    let mid_sentence =
+        long.clone().filter(|phrase| opens_lowercase(phrase) || breaks_off(phrase)).count();
     let count = long.count();
     count >= COLUMN_LINES && 4 * mid_sentence >= count
+}
+
+/// Whether a line ends as no cell does: on a comma, a hyphen, or a word such as "of". In German,
+/// many lines of a sentence open with a capital.
+fn breaks_off(phrase: &Phrase) -> bool {
+    let last = &phrase.words[phrase.words.len() - 1].text;
+    last.ends_with([',', '-']) || last.len() <= SMALL_WORD && last.chars().all(char::is_lowercase)
 }
 
 fn opens_lowercase(phrase: &Phrase) -> bool {
@@ -108,7 +143,7 @@ fn add(mut phrases: Vec<Phrase>, rules: &[[usize; 4]], depth: usize, ordered: &m
             Some((last, gutter)) if are_columns(&phrases[start..rows[last].end], gutter, rules) => {
                 (last, vec![gutter])
             }
-            _ => (next, cell_borders(&phrases[rows[next].clone()])),
+            _ => (next, cell_borders(&phrases[rows[next].clone()], rules)),
         };
         let taken = &phrases[start..rows[last].end];
         if cuts.is_empty() || depth == MAX_DEPTH {
@@ -216,12 +251,26 @@ fn is_label(phrase: &Phrase) -> bool {
     phrase.ems() < LABEL_WIDTH && phrase.words.len() <= LABEL_WORDS && !is_word
 }
 
+/// Whether the gap at `x` is a space of a justified line, under which a short last line ends.
+fn is_stretched_space(row: &[Phrase], x: f32, rules: &[[usize; 4]]) -> bool {
+    let (before, after): (Vec<&Phrase>, Vec<&Phrase>) = row.iter().partition(|own| own.left < x);
+    let Some(next) = after.iter().min_by(|a, b| a.left.total_cmp(&b.left)) else { return false };
+    let is_just_before = |last: &&Phrase| {
+        share_line(last, next)
+            && next.left - last.right < WIDEST_SPACE * next.size
+            && !has_border(rules, last.right..next.left, next)
+    };
+    opens_lowercase(next)
+        && after.iter().all(|other| share_line(next, other))
+        && before.iter().any(is_just_before)
+}
+
 /// Where one row is cut into cells. Lines that all have the same cells are rows themselves, and are
 /// read across.
-fn cell_borders(row: &[Phrase]) -> Vec<f32> {
-    let borders = gutters(row)
-        .into_iter()
-        .filter(|(_, before)| !before.iter().all(|phrase| is_label(phrase)));
+fn cell_borders(row: &[Phrase], rules: &[[usize; 4]]) -> Vec<f32> {
+    let borders = gutters(row).into_iter().filter(|(middle, before)| {
+        !before.iter().all(|phrase| is_label(phrase)) && !is_stretched_space(row, *middle, rules)
+    });
     let cuts: Vec<f32> = borders.map(|(middle, _)| middle).collect();
     let Some(&first) = cuts.first() else { return cuts };
     let (left, right): (Vec<&Phrase>, Vec<&Phrase>) =
@@ -234,4 +283,59 @@ fn cell_borders(row: &[Phrase]) -> Vec<f32> {
     });
     let is_tight_table = left.len() > 2 && 4 * openers.count() > 3 * left.len();
     if is_tight_table { Vec::new() } else { cuts }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Phrase, order};
+    use crate::Word;
+
+    /// Whether two columns of such lines, with a gap of 3.5 ems after the tenth, are read in turn.
+    fn are_read_down(first_word: &str, last_word: &str, rules: &[[usize; 4]]) -> bool {
+        let words = [first_word, last_word].map(|text| Word::new(text.to_owned(), [0; 4], 90.0, 0));
+        let baselines =
+            (1..=13).map(|line| 50.0 * line as f32 + if line > 10 { 90.0 } else { 0.0 });
+        let phrases = baselines.flat_map(|baseline| {
+            [100.0, 1000.0].map(|left| Phrase {
+                words: words.to_vec(),
+                left,
+                right: left + 800.0,
+                baseline,
+                size: 40.0,
+            })
+        });
+        order(phrases.collect(), rules, Some(900..1000)).is_sorted_by_key(|own| own.left)
+    }
+
+    #[test]
+    fn columns_go_on_past_a_gap_in_both_and_past_the_frayed_end_of_a_rule() {
+        assert!(are_read_down("pays", "Supplier", &[]));
+        assert!(are_read_down("pays", "Supplier", &[[100, 260, 990, 261]]));
+        assert!(!are_read_down("pays", "Supplier", &[[100, 260, 1800, 261]]));
+    }
+
+    #[test]
+    fn the_wide_space_of_a_first_line_is_no_gutter_unless_a_rule_stands_in_it() {
+        let phrase = |text: &str, left: f32, baseline: f32| Phrase {
+            words: vec![Word::new(text.to_owned(), [0; 4], 90.0, 0)],
+            left,
+            right: left + 200.0,
+            baseline,
+            size: 40.0,
+        };
+        let row = [
+            phrase("payable", 0.0, 100.0),
+            phrase("before", 245.0, 100.0),
+            phrase("March", 0.0, 148.0),
+        ];
+        let second =
+            |rules: &[[usize; 4]]| order(row.to_vec(), rules, None)[1].words[0].text.clone();
+        assert_eq!([second(&[]), second(&[[220, 50, 221, 200]])], ["before", "March"]);
+    }
+
+    #[test]
+    fn lines_that_open_with_capitals_are_prose_if_they_break_off() {
+        assert!(are_read_down("Vertrag", "der", &[]) && are_read_down("Vertrag", "Leis-", &[]));
+        assert!(!are_read_down("Annual", "licence", &[]));
+    }
 }

@@ -13,6 +13,8 @@ use super::ink::{Blot, LETTER_AREA};
 const MOST_SKEW: f64 = 8.0;
 /// Fewer letters than this say nothing about the direction.
 const FEWEST: usize = 12;
+/// Fewer than this cannot even be tried each way up, since a 6 is a 9 upside down.
+const FEWEST_TO_TRY: usize = 4;
 
 /// The longer sides, in pixels, of the blots that are taken for letters whichever way they lie.
 const LETTER_SIDES: Range<usize> = 10..100;
@@ -52,8 +54,10 @@ pub(super) fn angles(blots: &[Blot]) -> Vec<f64> {
         blot.area >= LETTER_AREA && LETTER_SIDES.contains(&blot.width().max(blot.height()))
     });
     let letters: Vec<Rect> = sized.map(Blot::rectangle).collect();
-    if letters.len() < FEWEST {
+    if letters.len() < FEWEST_TO_TRY {
         return vec![0.0];
+    } else if letters.len() < FEWEST {
+        return (0..4).map(|quarter| f64::from(quarter) * FRAC_PI_2).collect();
     }
     let mut found = Vec::new();
     for quarter in 0..4 {

@@ -10,6 +10,13 @@ use crate::{Error, Word};
 
 /// Below this confidence, a sign without letters is dirt.
 const LEAST_CONFIDENCE_OF_SIGN: f32 = 30.0;
+/// The signs that are as large as a letter, and belong to a figure. A speck near one can cost it
+/// all confidence.
+const VALUE_SIGNS: [char; 5] = ['%', '$', '€', '£', '§'];
+/// What a recogniser makes of the scrap of an upright rule, and how many pixels it may lie beside
+/// that rule.
+const READINGS_OF_A_BORDER: [char; 6] = ['|', '{', '}', '[', ']', '!'];
+const BORDER_REACH: usize = 6;
 /// The box of a word of one letter may end so many pixels before the middle of its ink.
 const LAG: usize = 10;
 /// The percentage of its box that a bullet fills at the least. A true disc fills 78.
@@ -36,9 +43,21 @@ pub(super) fn amend(
     Ok(())
 }
 
+/// Takes out the signs that were read where the border of a cell was not wholly cleaned away.
+pub(super) fn drop_scraps_of_borders(words: &mut Vec<Word>, rules: &[[usize; 4]]) {
+    words.retain(|word| {
+        let columns = word.left().saturating_sub(BORDER_REACH)..word.right() + BORDER_REACH;
+        let middle = (word.top() + word.bottom()) / 2;
+        let is_on = |&[x, top, _, bottom]: &[usize; 4]| {
+            columns.contains(&x) && (top..bottom).contains(&middle)
+        };
+        !(word.text.trim_matches(READINGS_OF_A_BORDER).is_empty() && rules.iter().any(is_on))
+    });
+}
+
 /// Whether a word can be print at all. One with letters must stand on ink of a letter's size.
 fn is_print(word: &Word, letters: &[Blot]) -> bool {
-    if word.text.contains(char::is_alphanumeric) {
+    if word.text.contains(char::is_alphanumeric) || word.text.contains(VALUE_SIGNS) {
         let [left, top, right, bottom] = word.bounds;
         letters_in(letters, [left, top, right + LAG, bottom]).next().is_some()
     } else {
@@ -73,4 +92,12 @@ fn a_solid_disc_is_a_bullet_and_a_ring_is_not() {
             Word { text: "©".to_owned(), bounds: [9, 9, 31, 31], confidence: 80.0, line: 0 };
         assert_eq!(is_bullet(&word, &letters), expected);
     }
+}
+
+#[test]
+fn a_bar_on_a_border_is_dropped_and_a_bracket_beside_one_is_not() {
+    let word = |text: &str, left| Word::new(text.to_owned(), [left, 60, left + 8, 100], 80.0, 0);
+    let mut words = vec![word("|", 98), word("1", 98), word("[", 130)];
+    drop_scraps_of_borders(&mut words, &[[100, 0, 101, 200]]);
+    assert_eq!(words.iter().map(|word| &*word.text).collect::<Vec<_>>(), ["1", "["]);
 }

@@ -124,9 +124,11 @@ impl Region<'_> {
         let mut bands = Vec::new();
         let mut start = 0;
         while start < self.strips.len() {
-            let mut cells: Vec<&Fragment> = self.strip(start).iter().collect();
-            cells.sort_by(|a, b| a.left.total_cmp(&b.left));
-            cells.dedup_by(|next, last| next.left - last.right < CELL_GAP * last.size);
+            let mut line: Vec<&Fragment> = self.strip(start).iter().collect();
+            line.sort_by(|a, b| a.left.total_cmp(&b.left));
+            // The stretched spaces of a justified line part fragments, but no cells.
+            let cells = line.chunk_by(|last, next| next.left - last.right < CELL_GAP * last.size);
+            let cells: Vec<&Fragment> = cells.map(|cell| cell[0]).collect();
 
             let mut end = start + 1;
             if opens_row(&cells) {

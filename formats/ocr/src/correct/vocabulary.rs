@@ -1,0 +1,59 @@
+//! The words of the other version, by which a misreading is known wherever it stands.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::likeness::{core, skeleton};
+
+/// A shorter word looks like too many others.
+const FEWEST_LETTERS: usize = 5;
+
+pub(super) struct Vocabulary<'a> {
+    /// In small letters, and without signs.
+    known: FxHashSet<String>,
+    /// The words of each [`skeleton`].
+    spellings: FxHashMap<String, Vec<&'a str>>,
+}
+
+fn without_signs(word: &str) -> &str {
+    word.trim_matches(|c: char| !c.is_alphanumeric())
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let words: FxHashSet<&str> = text.split_whitespace().map(without_signs).collect();
+        let mut spellings: FxHashMap<String, Vec<&str>> = FxHashMap::default();
+        for word in words.iter().filter(|word| word.chars().all(char::is_alphabetic)) {
+            spellings.entry(skeleton(word)).or_default().push(word);
+        }
+        let known = words.iter().map(|word| core(word).to_lowercase()).collect();
+        Vocabulary { known, spellings }
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.known.contains(&core(word).to_lowercase())
+    }
+
+    /// `seen` with the one known word that it looks like, if it is none itself: "Fäcturation:" may
+    /// be "Facturation:".
+    pub fn misread_as(&self, seen: &str) -> Option<String> {
+        let letters = without_signs(seen);
+        if self.has(seen) || letters.matches(char::is_alphabetic).count() < FEWEST_LETTERS {
+            return None;
+        }
+        let is_capital = |word: &str| word.starts_with(char::is_uppercase);
+        let alike = self.spellings.get(&skeleton(letters))?;
+        let mut alike = alike.iter().filter(|word| is_capital(word) == is_capital(letters));
+        let only = alike.next().filter(|_| alike.next().is_none())?;
+        Some(seen.replacen(letters, only, 1))
+    }
+}
+
+#[test]
+fn a_word_is_guessed_only_if_it_is_unknown_and_looks_like_just_one() {
+    let vocabulary = Vocabulary::of("Facturation, facturation: modern côtes cotés (fee).");
+    assert_eq!(vocabulary.misread_as("(Fäcturation:").as_deref(), Some("(Facturation:"));
+    assert_eq!(vocabulary.misread_as("modem").as_deref(), Some("modern"));
+    for seen in ["Facturation", "cotes", "fée", "Fracturation"] {
+        assert_eq!(vocabulary.misread_as(seen), None, "{seen}");
+    }
+}
