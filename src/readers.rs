@@ -153,7 +153,8 @@ fn is_text_named(file: &Probe<'_>, endings: &[&str]) -> bool {
 
 #[cfg(feature = "web")]
 fn is_mail(file: &Probe<'_>) -> bool {
-    is_text_named(file, &[".eml"]) || onediff_web::Mail::is_mail(file.bytes)
+    let may_be_mail = !file.bytes.starts_with(b"%PDF-");
+    may_be_mail && (is_text_named(file, &[".eml"]) || onediff_web::Mail::is_mail(file.bytes))
 }
 
 #[cfg(feature = "web")]

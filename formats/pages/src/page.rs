@@ -134,16 +134,18 @@ impl Picture {
         (width, height): (usize, usize),
         pixel: impl Fn(usize, usize) -> [u8; 3],
     ) -> Self {
-        let mut pixels = Vec::with_capacity(3 * width * height);
+        let mut colours = Vec::with_capacity(width * height);
         for y in 0..height {
-            pixels.extend((0..width).flat_map(|x| pixel(x, y)));
+            colours.extend((0..width).map(|x| pixel(x, y)));
         }
+        let pixels = colours.into_flattened();
         let mut object = Object::new(ObjectKind::Drawing, xxh3_128(&pixels) ^ width as u128);
         object.description = description.to_owned();
         let packed = Bitmap { width: 3 * width, height, pixels }.pack();
         object.pixels = Some(Arc::new(move || {
-            let channels = packed.unpack();
-            Pixels::new(width, height, |x, y| [0, 1, 2].map(|own| channels.row(y)[3 * x + own]))
+            let channels = packed.unpack().pixels;
+            let (colours, _) = channels.as_chunks();
+            Pixels::new(width, height, |x, y| colours[y * width + x])
         }));
         Picture { area, object }
     }

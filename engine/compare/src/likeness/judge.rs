@@ -3,9 +3,8 @@
 use onediff_model::{Colour, Pair, Pixels, Side};
 
 use super::plane::{Frame, Plane, blueness, luma, redness};
+use super::window::{self, Window};
 
-/// The side of a window in pixels: about one character of small print.
-const WINDOW: usize = 16;
 /// How far JPEG at a low quality moves the brightness of a blurred pixel, out of 255.
 const ENCODING_NOISE: f32 = 12.0;
 /// The same for colour, which JPEG keeps far less well.
@@ -18,8 +17,6 @@ const ABOVE_USUAL: f32 = 3.0;
 const DOUBT: f32 = 1.4;
 /// Colour is compared at this fraction of the size. JPEG keeps it at a half.
 const COLOUR_REDUCTION: usize = 4;
-/// Rescaling and trimming move a window by up to a pixel.
-const SHIFTS: [f32; 7] = [0.0, -0.33, 0.33, -0.67, 0.67, -1.0, 1.0];
 /// A margin has the brightness of the picture's corner, within this.
 const MARGIN_NOISE: f32 = 24.0;
 /// Content fills its frame if it has this share of each side.
@@ -138,21 +135,12 @@ fn judge_frames(pictures: Pair<&Pixels>, frames: &Pair<Frame>) -> Likeness {
     }
 }
 
-/// What one window shows.
-struct Window {
-    /// The largest difference of a pixel, where the two fit best.
-    difference: f32,
-    contrast: f32,
-}
-
 /// How many times what noise explains the worst window differs.
 fn worst_excess(planes: &Pair<Plane>, noise: f32) -> f32 {
     let mut windows = Vec::new();
-    for top in (0..planes.old.height).step_by(WINDOW) {
-        for left in (0..planes.old.width).step_by(WINDOW) {
-            let columns = left..planes.old.width.min(left + WINDOW);
-            let rows = top..planes.old.height.min(top + WINDOW);
-            let window = measure(planes, &Frame { columns, rows }, noise);
+    for top in (0..planes.old.height).step_by(window::SIDE) {
+        for left in (0..planes.old.width).step_by(window::SIDE) {
+            let window = Window::measure(planes, left, top, noise);
             let excess = window.difference / (noise + EDGE_NOISE * window.contrast);
             if excess > DOUBT {
                 return excess;
@@ -176,35 +164,4 @@ fn usual_share(windows: &[Window], noise: f32) -> f32 {
     }
     shares.sort_by(f32::total_cmp);
     shares[shares.len() / 2]
-}
-
-fn measure(planes: &Pair<Plane>, frame: &Frame, noise: f32) -> Window {
-    let places = || frame.rows.clone().flat_map(|y| frame.columns.clone().map(move |x| (x, y)));
-    let mut contrast: f32 = 0.0;
-    for side in Side::BOTH {
-        let values = places().map(|(x, y)| planes[side].at(x, y));
-        let (least, most) = values
-            .fold((f32::MAX, f32::MIN), |(least, most), value| (least.min(value), most.max(value)));
-        contrast = contrast.max(most - least);
-    }
-    let in_place = places().map(|(x, y)| (planes.old.at(x, y) - planes.new.at(x, y)).abs());
-    let mut difference = in_place.fold(0.0, f32::max);
-    for (across, down) in SHIFTS.into_iter().flat_map(|across| SHIFTS.map(|down| (across, down))) {
-        if difference <= noise {
-            break;
-        }
-        // Each is moved half the way, so that both are smoothed alike.
-        let (across, down) = (across / 2.0, down / 2.0);
-        let mut largest: f32 = 0.0;
-        for (x, y) in places().map(|(x, y)| (x as f32, y as f32)) {
-            let apart =
-                planes.old.between(x - across, y - down) - planes.new.between(x + across, y + down);
-            largest = largest.max(apart.abs());
-            if largest >= difference {
-                break;
-            }
-        }
-        difference = difference.min(largest);
-    }
-    Window { difference, contrast }
 }

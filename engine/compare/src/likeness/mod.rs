@@ -4,6 +4,7 @@
 mod judge;
 mod plane;
 mod sketch;
+mod window;
 
 pub(crate) use judge::{Likeness, judge};
 pub(crate) use sketch::Sketch;

@@ -59,22 +59,24 @@ impl Plane {
         (width, height): (usize, usize),
         channel: impl Fn(Colour) -> f32,
     ) -> Plane {
-        let columns = shares(&frame.columns, width);
-        let mut values = vec![0.0; width * height];
-        let mut levels = Vec::new();
-        for (line, rows) in values.chunks_mut(width).zip(shares(&frame.rows, height)) {
-            for (y, row_share) in rows {
-                levels.clear();
-                levels.extend(
-                    pixels.colours()[y * pixels.width()..][..pixels.width()]
-                        .iter()
-                        .map(|&own| channel(own)),
-                );
-                for (value, column) in line.iter_mut().zip(&columns) {
-                    for &(x, column_share) in column {
-                        *value += row_share * column_share * levels[x];
-                    }
+        let columns = shares(&(0..frame.columns.len()), width);
+        let mut values = Vec::with_capacity(width * height);
+        let mut levels = vec![0.0; frame.columns.len()];
+        for rows in shares(&frame.rows, height) {
+            levels.fill(0.0);
+            for (y, share) in rows {
+                let row = &pixels.colours()[y * pixels.width()..][frame.columns.clone()];
+                for (level, &colour) in levels.iter_mut().zip(row) {
+                    *level += share * channel(colour);
                 }
+            }
+            if levels.len() == width {
+                values.extend_from_slice(&levels);
+            } else {
+                let mean = |column: &Vec<(usize, f32)>| -> f32 {
+                    column.iter().map(|&(x, share)| share * levels[x]).sum()
+                };
+                values.extend(columns.iter().map(mean));
             }
         }
         Plane { width, height, values }
@@ -84,37 +86,29 @@ impl Plane {
         &self.values
     }
 
-    pub fn at(&self, x: usize, y: usize) -> f32 {
-        self.values[y * self.width + x]
-    }
-
-    /// The value between pixels. Outside the plane it is that of the nearest edge.
-    pub fn between(&self, x: f32, y: f32) -> f32 {
-        let x = x.clamp(0.0, (self.width - 1) as f32);
-        let y = y.clamp(0.0, (self.height - 1) as f32);
-        let (left, top) = (x as usize, y as usize);
-        let right = (left + 1).min(self.width - 1);
-        let bottom = (top + 1).min(self.height - 1);
-        let along =
-            |row| self.at(left, row) + x.fract() * (self.at(right, row) - self.at(left, row));
-        along(top) + y.fract() * (along(bottom) - along(top))
+    pub fn row(&self, y: usize) -> &[f32] {
+        &self.values[y * self.width..][..self.width]
     }
 
     /// Mixes each pixel with its neighbours, 1 : 2 : 1 in both directions.
-    pub fn blurred(self) -> Plane {
-        let (last_column, last_row) = (self.width - 1, self.height - 1);
-        let across = self.mixed(|x, y| [(x.saturating_sub(1), y), (last_column.min(x + 1), y)]);
-        across.mixed(|x, y| [(x, y.saturating_sub(1)), (x, last_row.min(y + 1))])
-    }
-
-    fn mixed(&self, neighbours: impl Fn(usize, usize) -> [(usize, usize); 2]) -> Plane {
-        let mut values = Vec::with_capacity(self.values.len());
+    pub fn blurred(mut self) -> Plane {
+        let mix = |before: f32, own: f32, after: f32| (before + 2.0 * own + after) / 4.0;
+        let mut above = self.row(0).to_vec();
+        // A row that was mixed downwards, with its ends repeated.
+        let mut padded = vec![0.0; self.width + 2];
         for y in 0..self.height {
-            for x in 0..self.width {
-                let [before, after] = neighbours(x, y).map(|(x, y)| self.at(x, y));
-                values.push((before + 2.0 * self.at(x, y) + after) / 4.0);
+            let (own, below) = (self.row(y), self.row((y + 1).min(self.height - 1)));
+            for (x, value) in padded[1..=self.width].iter_mut().enumerate() {
+                *value = mix(above[x], own[x], below[x]);
+            }
+            padded[0] = padded[1];
+            padded[self.width + 1] = padded[self.width];
+            above.copy_from_slice(own);
+            let row = &mut self.values[y * self.width..][..self.width];
+            for (value, near) in row.iter_mut().zip(padded.windows(3)) {
+                *value = mix(near[0], near[1], near[2]);
             }
         }
-        Plane { values, ..*self }
+        self
     }
 }

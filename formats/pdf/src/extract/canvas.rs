@@ -48,6 +48,8 @@ pub(super) struct Showing {
     pub is_withheld: bool,
     /// Whether they lie under the scan that they stand for.
     pub is_scanned: bool,
+    /// Whether they are so large and pale that no drawing of the page has them.
+    pub is_watermark: bool,
     /// How many areas had been painted before.
     areas_below: usize,
 }
@@ -64,6 +66,7 @@ impl Showing {
             is_outlined: false,
             is_withheld: false,
             is_scanned: false,
+            is_watermark: false,
             areas_below: 0,
         }
     }

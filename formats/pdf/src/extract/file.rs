@@ -28,6 +28,8 @@ pub(crate) struct File {
     pub(super) regenerates_fields: bool,
     pub(super) cells: tags::Cells,
     pub(super) drawings: Known,
+    /// How many pixels of small pictures were drawn ahead.
+    pub(super) kept_pixels: Arc<AtomicUsize>,
     pub(super) digests: Mutex<FxHashMap<ObjectIdentifier, u128>>,
 }
 
@@ -59,6 +61,7 @@ impl File {
             layers,
             regenerates_fields,
             drawings: Known::default(),
+            kept_pixels: Arc::default(),
             digests: Mutex::default(),
         })
     }

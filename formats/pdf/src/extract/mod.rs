@@ -11,6 +11,7 @@ mod drawn;
 mod embedded;
 mod file;
 mod font;
+mod gallery;
 mod geometry;
 mod graphics;
 mod interpreter;

@@ -20,6 +20,9 @@ const DARK: f32 = 0.19;
 const LEGIBLE: f32 = 0.25;
 /// A fill that is brighter than this is shading.
 const PALE: f32 = 0.7;
+/// The least size of a watermark's letters, in points, and how dark they are on paper.
+const WATERMARK_SIZE: f64 = 30.0;
+const WATERMARK_DARKNESS: std::ops::Range<f32> = 0.06..0.55;
 
 fn brightness([red, green, blue]: [f32; 3]) -> f32 {
     0.3 * red + 0.59 * green + 0.11 * blue
@@ -31,6 +34,12 @@ pub(super) fn stands_out(ink: Colour, ground: Colour) -> bool {
 
 pub(super) fn is_pale(colour: Colour) -> bool {
     colour.is_some_and(|colour| brightness(colour) > PALE)
+}
+
+/// Whether letters of this colour, opacity and size are large and pale.
+pub(super) fn is_watermark(colour: Colour, alpha: f32, size: f64) -> bool {
+    let darkness = colour.map(|colour| (1.0 - brightness(colour)) * alpha);
+    size >= WATERMARK_SIZE && darkness.is_some_and(|own| WATERMARK_DARKNESS.contains(&own))
 }
 
 pub(super) fn is_dark(colour: Colour) -> bool {

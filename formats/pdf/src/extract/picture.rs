@@ -1,16 +1,14 @@
 //! Pictures as objects: a digest at once, and pixels only when a comparison asks for them.
 
-use std::sync::Arc;
-
-use hayro::hayro_interpret::InterpreterCache;
 use hayro_syntax::object::{Array, Object as PdfObject, ObjectIdentifier, Stream};
 use kurbo::{Affine, Rect};
-use onediff_model::{Monitor, Object, ObjectKind};
+use onediff_model::{Object, ObjectKind};
 use onediff_pages::Picture;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::drawn::{Easel, Placement};
+use super::drawn::Placement;
 use super::file::File;
+use super::gallery::Gallery;
 use super::paint::{Form, Shape};
 use super::print::Print;
 
@@ -132,17 +130,14 @@ pub(super) fn as_displayed(
             placement.strips.push(part.whole);
             placement.covers.extend(&part.covers);
         }
-        let area = placement.area;
-        let (pdf, layers, limits) = (file.pdf.clone(), file.layers.clone(), file.limits);
-        object.pixels = Some(Arc::new(move || {
-            let (monitor, cache) = (Monitor::default(), InterpreterCache::new());
-            let page = pdf.pages().get(index)?;
-            Easel { page, layers: &layers, limits: &limits, monitor: &monitor, cache: &cache }
-                .picture(&placement)
-        }));
-        Picture { area, object }
+        (Picture { area: placement.area, object }, placement)
     };
-    wholes.filter(|strips| strips.iter().all(|(.., is_scan)| !is_scan)).map(complete).collect()
+    let shown = wholes.filter(|strips| strips.iter().all(|(.., is_scan)| !is_scan));
+    let (mut pictures, placements): (Vec<Picture>, _) = shown.map(complete).unzip();
+    for (picture, source) in pictures.iter_mut().zip(Gallery::sources(file, index, placements)) {
+        picture.object.pixels = Some(source);
+    }
+    pictures
 }
 
 /// Works into the object of the shape at this position how it is cropped and covered.

@@ -28,6 +28,7 @@ pub(super) fn doubts(print: &Print<'_>, ballots: &[Rect]) -> Doubts {
     let doubtful = canvas.showings.iter().enumerate().filter(|&(index, showing)| {
         let is_decided = showing.is_withheld
             || showing.is_scanned
+            || showing.is_watermark
             || matches!(showing.ink, Ink::None | Ink::Supplied);
         !is_decided && !sure.as_ref().is_some_and(|sure| sure[index])
     });

@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::canvas::{Ink, Showing};
 use super::interpreter::{Interpreter, Replacement};
 use super::kerned::{self, Part};
-use super::paint::is_alike;
+use super::paint::{is_alike, is_watermark};
 
 /// Text of fewer points than this cannot be read on paper.
 const LEAST_SIZE: f32 = 2.0;
@@ -86,6 +86,7 @@ impl Interpreter<'_, '_> {
         showing.is_outlined = matches!(state.render_mode, 2 | 6);
         showing.is_withheld = flags & Glyph::HIDDEN != 0;
         let em = f64::from(size);
+        showing.is_watermark = state.render_mode == 0 && is_watermark(state.fill, alpha, em);
         let whole_within = Rect::new(
             clip.x0 - CLIP_SLACK * em,
             clip.y0 + X_HEIGHT * em,

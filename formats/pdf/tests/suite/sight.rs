@@ -259,6 +259,25 @@ fn a_picture_has_its_pixels_as_they_are_displayed() {
 }
 
 #[test]
+fn small_pictures_of_one_page_each_have_their_own_pixels() {
+    let pixels = |places: &[&str]| -> Vec<_> {
+        let content: String = places.iter().map(|at| format!("q {at} cm /Ramp Do Q ")).collect();
+        let document = read(&with_resources().page(&page("", &content)).bytes());
+        objects(&document, ObjectKind::Picture).iter().map(|own| own.pixels().unwrap()).collect()
+    };
+    let places = ["30 0 0 30 100 500", "80 0 0 -80 100 450", "-30 0 0 30 130 300"];
+    assert_eq!(pixels(&places), places.map(|place| pixels(&[place]).remove(0)));
+}
+
+#[test]
+fn a_pale_watermark_is_no_reason_to_draw_a_page() {
+    let watermark = "0.9 g BT /F 90 Tf 0.7 0.7 -0.7 0.7 150 250 Tm (SAMPLE) Tj ET 0 g";
+    let bytes = std::sync::Arc::new(pdf([page(watermark, "")]));
+    let (document, _) = onediff_pdf::read(bytes, None, &Limits::default().pixels(1000)).unwrap();
+    assert!(document.text().contains("SAMPLE") && document.warnings().is_empty());
+}
+
+#[test]
 fn a_page_that_cannot_be_drawn_within_the_limits_is_a_gap() {
     let bytes = std::sync::Arc::new(pdf([page("", "100 100 m 500 500 l S")]));
     let (document, _) = onediff_pdf::read(bytes, None, &Limits::default().pixels(1000)).unwrap();

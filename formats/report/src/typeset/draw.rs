@@ -76,12 +76,13 @@ fn fill(surface: &mut Surface, rectangles: impl IntoIterator<Item = Rect>, colou
 }
 
 /// Draws a picture whose top is at `top`, in a frame of its mark's colour.
-fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, style: &HouseStyle) -> Option<()> {
+fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, pen: &mut Pen) -> Option<()> {
     const FRAME: f32 = 1.2;
     let file = figure.picture.file()?;
-    let data = file.bytes.clone().into();
-    let image =
-        if file.is_png { Image::from_png(data, true) } else { Image::from_jpeg(data, true) };
+    let image = pen.images.entry(file.bytes.clone()).or_insert_with(|| {
+        let data = file.bytes.clone().into();
+        if file.is_png { Image::from_png(data, true) } else { Image::from_jpeg(data, true) }.ok()
+    });
     let (width, height) = figure.size;
     if figure.look.mark != Mark::Plain {
         let frame = Rect::from_xywh(
@@ -90,9 +91,9 @@ fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, style: &HouseSt
             width + 2.0 * FRAME,
             height + 2.0 * FRAME,
         );
-        fill(surface, frame, colour(figure.look.mark, style));
+        fill(surface, frame, colour(figure.look.mark, &pen.style));
     }
-    let (image, size) = (image.ok()?, Size::from_wh(width, height)?);
+    let (image, size) = (image.clone()?, Size::from_wh(width, height)?);
     surface.push_transform(&Transform::from_translate(figure.x, top));
     surface.draw_image(image, size);
     surface.pop();
@@ -102,6 +103,8 @@ fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, style: &HouseSt
 #[derive(Default)]
 pub(super) struct Pen {
     fonts: HashMap<(u64, u32), Option<Font>>,
+    /// By their files. A watermark may be shown once for each page.
+    images: HashMap<Vec<u8>, Option<Image>>,
     /// One colour for all, whatever the marks.
     pub colour: Option<[u8; 3]>,
     style: HouseStyle,
@@ -242,7 +245,7 @@ impl Galley {
                         &mut surface,
                         figure,
                         self.locate(line.top).1 + FIGURE_GAP / 2.0,
-                        &self.style,
+                        &mut pen,
                     );
                 }
                 surface.end_tagged();

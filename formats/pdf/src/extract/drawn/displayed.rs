@@ -5,7 +5,7 @@ use onediff_model::Pixels;
 
 use super::raster::{Budget, View, colour};
 use super::record::Easel;
-use super::scene::{Brush, Item, Kind};
+use super::scene::{Brush, Item, Kind, Scene};
 
 /// How far, in points, two interpreters may differ on the bounds of one shape.
 const SLACK: f64 = 0.5;
@@ -36,17 +36,34 @@ fn is_same(a: Rect, b: Rect) -> bool {
 }
 
 impl Easel<'_, '_> {
-    /// At the picture's own resolution.
-    pub(in crate::extract) fn picture(&self, placement: &Placement) -> Option<Pixels> {
+    /// Hands over each picture that can be drawn, with its position among the `placements`.
+    pub(in crate::extract) fn pictures(
+        &self,
+        placements: &[&Placement],
+        mut take: impl FnMut(usize, Pixels),
+    ) {
         let budget = Budget::new(self.limits, self.monitor);
-        let area = placement.area;
-        let scene = self.record(area.inflate(-SLACK, -SLACK), &budget).ok()?;
+        let areas = placements.iter().map(|placement| placement.area.inflate(-SLACK, -SLACK));
+        let Some(region) = areas.reduce(|a, b| a.union(b)) else { return };
+        let Ok(scene) = self.record(region, &budget) else { return };
+        for (position, placement) in placements.iter().enumerate() {
+            if let Some(pixels) = placement.draw(&scene, &budget) {
+                take(position, pixels);
+            }
+        }
+    }
+}
+
+impl Placement {
+    /// At the picture's own resolution.
+    fn draw(&self, scene: &Scene, budget: &Budget) -> Option<Pixels> {
+        let area = self.area;
         let mut images = scene
             .items
             .iter()
             .enumerate()
-            .filter(|(_, item)| item.kind == Kind::Image && placement.is_at(item.bounds));
-        let (own, image) = images.nth(placement.earlier)?;
+            .filter(|(_, item)| item.kind == Kind::Image && self.is_at(item.bounds));
+        let (own, image) = images.nth(self.earlier)?;
         let Brush::Image { to_page, .. } = image.brush else { return None };
 
         let [a, b, c, d, ..] = to_page.as_coeffs();
@@ -56,20 +73,19 @@ impl Easel<'_, '_> {
         let is_cover = |item: &Item| {
             let shown = item.bounds.intersect(area);
             // A cover lies over one strip at a time.
-            let matches = |&cover: &Rect| match placement.strips.is_empty() {
+            let matches = |&cover: &Rect| match self.strips.is_empty() {
                 true => is_same(shown, cover),
                 false => shown.inflate(SLACK, SLACK).contains_rect(cover),
             };
-            !item.is_text() && placement.covers.iter().any(matches)
+            !item.is_text() && self.covers.iter().any(matches)
         };
         let is_strip = |item: &Item| {
-            item.kind == Kind::Image
-                && placement.strips.iter().any(|&own| is_same(own, item.bounds))
+            item.kind == Kind::Image && self.strips.iter().any(|&own| is_same(own, item.bounds))
         };
         let chosen = |index: usize, item: &Item| {
             index == own || index > own && (is_strip(item) || is_cover(item))
         };
-        let drawn = view.draw(&scene, &chosen, &budget).ok()?;
+        let drawn = view.draw(scene, &chosen, budget).ok()?;
         Pixels::new(view.width, view.height, |x, y| colour(&drawn, y * view.width + x))
     }
 }

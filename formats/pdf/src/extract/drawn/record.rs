@@ -19,7 +19,7 @@ use hayro_syntax::content::TypedIter;
 use hayro_syntax::page::{Page, Resources};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Stroke};
 use onediff_model::{Limits, Monitor};
-use onediff_pages::grey;
+
 use rustc_hash::FxHashMap;
 
 use super::raster::{Budget, View};
@@ -29,6 +29,7 @@ use crate::extract::appearance::{self, Look, Role};
 use crate::extract::geometry::Geometry;
 use crate::extract::layers::Layers;
 use crate::extract::mapping::string;
+use crate::extract::paint;
 
 /// The most clips and groups within each other.
 const DEEPEST_FRAMES: usize = 256;
@@ -44,9 +45,7 @@ const FARTHEST: f64 = 1e6;
 const STEM: Rect = Rect::new(200.0, 0.0, 320.0, 500.0);
 /// No glyph reaches beyond this, in 1/1000 em.
 const GLYPH_REACH: Rect = Rect::new(-500.0, -500.0, 1500.0, 1500.0);
-/// The least size of a watermark's letters, in points, and how dark they are on paper, of 255.
-const WATERMARK_SIZE: f64 = 30.0;
-const WATERMARK_DARKNESS: std::ops::Range<u32> = 16..140;
+
 /// The longest side of a pattern's tile, in pixels.
 const TILE_PIXELS: f64 = 512.0;
 /// The pixels to a point at which tiles are drawn.
@@ -376,13 +375,12 @@ impl<'a> Device<'a> for Recorder<'_> {
     }
 }
 
-/// Whether a glyph is large and pale. The letters that a watermark cuts are read from their words.
+/// The letters that a watermark cuts are read from their words, so it is left out.
 fn is_watermark(paint: &Paint<'_>, transform: Affine) -> bool {
     let Paint::Color(colour) = paint else { return false };
-    let [red, green, blue, alpha] = colour.to_rgba().to_rgba8();
-    let darkness = u32::from(u8::MAX - grey([red, green, blue])) * u32::from(alpha) / 255;
+    let [red, green, blue, alpha] = colour.to_rgba().components();
     let size = 1000.0 * transform.determinant().abs().sqrt();
-    size >= WATERMARK_SIZE && WATERMARK_DARKNESS.contains(&darkness)
+    paint::is_watermark(Some([red, green, blue]), alpha, size)
 }
 
 fn last_point(path: &BezPath) -> Option<Point> {
