@@ -204,3 +204,42 @@ fn a_converter_and_its_children_end_on_a_time_limit_a_cancelling_and_a_signal() 
     assert!(!run.wait().unwrap().success());
     check_end();
 }
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn what_an_opendocument_text_hides_is_compared_and_not_quoted() {
+    let desk = Desk::new();
+    let body = r#"<text:p>A fee.</text:p><text:section text:name="a" text:display="none"><text:p>Zqa</text:p></text:section><text:p>Due.</text:p><text:p>Zqb<text:hidden-paragraph text:condition="1" text:is-hidden="true"/></text:p><text:p>Net.<text:hidden-text text:condition="1" text:string-value="Zqc" text:is-hidden="true"/></text:p>"#;
+    desk.write("a.odt", odt(body));
+    let text = desk.ok("read a.odt");
+    let (shown, hidden) = text.split_once("---").unwrap();
+    assert!(shown.contains("Net.") && !shown.contains("Zq"), "{text}");
+    assert!(["Zqa", "Zqb", "Zqc"].iter().all(|words| hidden.contains(words)), "{text}");
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn the_fields_of_an_rtf_file_show_their_stored_results() {
+    let desk = Desk::new();
+    let codes = [r#"IF 1 = 1 "due" "Zq""#, "REF gone", "FILENAME"];
+    let fields =
+        codes.map(|code| format!(r"Fee {{\field{{\*\fldinst {code}}}{{\fldrslt due}}}}\par "));
+    desk.write("a.rtf", format!(r"{{\rtf1 {}}}", fields.concat()));
+    let text = desk.ok("read a.rtf");
+    assert!(text.starts_with(&"Fee due\n".repeat(codes.len())), "{text}");
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn a_field_of_a_doc_file_shows_what_was_typed_over_it() {
+    let desk = Desk::new();
+    let text = r"{\rtf1 {\*\bkmkstart a}ten{\*\bkmkend a}\par Pay {\field{\*\fldinst REF a}{\fldrslt ten}}\par}";
+    desk.write("a.rtf", text);
+    desk.save_with_libreoffice("a.rtf", "doc", ".");
+    let mut file = desk.read("a.doc");
+    // The sign 0x14 opens a field's result.
+    let at = memchr::memmem::find(&file, b"\x14\0t\0e\0n").unwrap();
+    file[at..at + 7].copy_from_slice(b"\x14\0s\0i\0x");
+    desk.write("b.doc", file);
+    assert!(desk.ok("read b.doc").contains("Pay six"));
+}

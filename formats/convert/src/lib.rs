@@ -2,7 +2,9 @@
 
 mod confine;
 mod converter;
+mod doc;
 mod libreoffice;
+mod odt;
 mod process;
 mod repack;
 mod rtf;

@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::converter::{ConvertError, Converter, LegacyFormat};
 use crate::process::{self, Job};
-use crate::{confine, repack, rtf};
+use crate::{confine, doc, odt, repack, rtf};
 
 /// Turns off macros, the updating of links and fields, and every kind of address but a file's.
 const SETTINGS: &str = include_str!("settings.xcu");
@@ -82,10 +82,15 @@ impl Converter for LibreOffice {
             LegacyFormat::Odt => ("document.odt", "writer8"),
             LegacyFormat::FlatOdt => ("document.fodt", "OpenDocument Text Flat XML"),
         };
-        match format {
-            LegacyFormat::Rtf => fs::write(folder.join(name), rtf::without_fetching_fields(file))?,
-            _ => fs::write(folder.join(name), file)?,
-        }
+        let prepared = match format {
+            LegacyFormat::Doc => doc::with_stored_results(file),
+            LegacyFormat::Rtf => Some(rtf::with_stored_results(file)),
+            LegacyFormat::Odt => odt::archive_with_hidden_text(file),
+            LegacyFormat::FlatOdt => {
+                str::from_utf8(file).ok().and_then(odt::with_hidden_text).map(String::into_bytes)
+            }
+        };
+        fs::write(folder.join(name), prepared.as_deref().unwrap_or(file))?;
         fs::create_dir_all(folder.join("profile/user"))?;
         fs::write(folder.join("profile/user/registrymodifications.xcu"), SETTINGS)?;
 
