@@ -1,8 +1,9 @@
 //! Reads web pages, Markdown, and the part of an e-mail that is to be compared.
 
-use onediff_model::{Document, NodeId, Warning, WarningKind};
+use onediff_model::{Document, MAIL_ATTACHMENTS, MAIL_SUBJECT, NodeId, Warning, WarningKind};
 use onediff_web::{Attachment, Body, Mail};
 
+use crate::probe::{Kind, Probe};
 use crate::{Error, ErrorKind, Options, Remedy, plain};
 
 /// The name by which the body of an e-mail is chosen.
@@ -19,20 +20,22 @@ pub(crate) enum MailPart {
     Attachment(Attachment),
 }
 
-fn with_words(document: Document) -> Result<Document, Error> {
+/// `message` is that of the error.
+fn with_words(document: Document, message: &str) -> Result<Document, Error> {
     let body = &document.text()[document.node(NodeId::BODY).span.clone()];
     if body.contains(char::is_alphanumeric) {
         return Ok(document);
     }
-    let message =
-        "it has no words of its own, as a page that a script fills has none; print it to PDF";
     Err(Error::new(ErrorKind::NoText, message))
 }
 
 pub(crate) fn read_page(bytes: &[u8], options: &Options) -> Result<Document, Error> {
-    let message = "the page is not in the encoding that it names; save it again as UTF-8";
+    let message =
+        "the page is neither UTF-8 nor in an encoding that it names; save it again as UTF-8";
     let text = onediff_web::decode(bytes).ok_or_else(|| Error::new(ErrorKind::Damaged, message))?;
-    with_words(onediff_web::read_html(&text, &options.limits)?)
+    let message =
+        "it has no words of its own, as a page that a script fills has none; print it to PDF";
+    with_words(onediff_web::read_html(&text, &options.limits)?, message)
 }
 
 pub(crate) fn read_markdown(bytes: &[u8], options: &Options) -> Result<Document, Error> {
@@ -55,22 +58,22 @@ pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Wa
         .with_remedy(Remedy::ChooseMailPart)
     })?
     else {
-        let document = match body {
-            Body::Html(html) => onediff_web::read_html(&html, &options.limits)?,
-            Body::Text(text) => plain::read(text.as_bytes(), &options.limits)?,
-        };
+        let mut document = read_body(body, options)?.with_mail_attribute(MAIL_SUBJECT, &subject);
+        // Whoever chose the body asked for nothing else.
+        if options.mail_parts.is_empty() {
+            let mut files: Vec<String> = attachments.iter().map(Attachment::summary).collect();
+            files.sort();
+            document = document.with_mail_attribute(MAIL_ATTACHMENTS, &files.join(", "));
+        }
         let others = if attachments.is_empty() {
             String::new()
         } else {
-            format!(", nor {}", names(&attachments))
+            format!(", nor the words of {}", names(&attachments))
         };
         let message = format!(
             "the e-mail's body was compared, and its subject only with another e-mail's, but not its addresses{others}"
         );
-        return Ok((
-            MailPart::Body(with_words(document)?.with_mail_subject(&subject).into()),
-            Warning::of(WarningKind::MailPart, message),
-        ));
+        return Ok((MailPart::Body(document.into()), Warning::of(WarningKind::MailPart, message)));
     };
     let attachment = attachments.swap_remove(position);
     let message = format!(
@@ -80,13 +83,37 @@ pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Wa
     Ok((MailPart::Attachment(attachment), Warning::of(WarningKind::MailPart, message)))
 }
 
+fn read_body(body: Body, options: &Options) -> Result<Document, Error> {
+    let document = match body {
+        Body::Html(html) => onediff_web::read_html(&html, &options.limits)?,
+        Body::Text(text) => plain::read(text.as_bytes(), &options.limits)?,
+        Body::Sealed => {
+            let message =
+                "the e-mail is encrypted or sealed; open it, and save its text or its attachment";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        Body::Garbled => {
+            let message =
+                "the e-mail is not in the encoding that it names; open it, and save its text";
+            return Err(Error::new(ErrorKind::Damaged, message));
+        }
+    };
+    with_words(document, "the e-mail's body has no words; choose an attachment, or save it again")
+}
+
+/// It is known by its name or its content.
+fn is_document(attachment: &Attachment) -> bool {
+    let file = Probe::new(&attachment.name, &attachment.bytes);
+    file.is_named(&DOCUMENT_ENDINGS)
+        || matches!(file.kind, Kind::Word | Kind::Legacy(_) | Kind::Workbook)
+        || file.bytes.starts_with(b"%PDF-")
+}
+
 /// The position of the attachment to compare, or none for the body.
 fn chosen(attachments: &[Attachment], wanted: &[String]) -> Result<Option<usize>, &'static str> {
     let named = wanted.iter().find_map(|name| attachments.iter().position(|own| own.name == *name));
-    let is_document = |&at: &usize| {
-        DOCUMENT_ENDINGS.iter().any(|ending| attachments[at].name.to_lowercase().ends_with(ending))
-    };
-    match (0..attachments.len()).filter(is_document).collect::<Vec<_>>()[..] {
+    match (0..attachments.len()).filter(|&at| is_document(&attachments[at])).collect::<Vec<_>>()[..]
+    {
         _ if named.is_some() || wanted.iter().any(|name| name == BODY) => Ok(named),
         _ if !wanted.is_empty() => Err("the e-mail has no attachment of that name"),
         [] => Ok(None),

@@ -12,6 +12,7 @@ mod focus;
 mod hostile;
 mod laid_out;
 mod library;
+mod mail;
 mod passwords;
 mod pdf_mutations;
 mod private;
@@ -26,10 +27,12 @@ mod text;
 mod views;
 mod warnings;
 mod web;
+mod web_styles;
 mod word_mutations;
 mod workbook_files;
 mod workbook_formulas;
 mod workbook_rules;
+mod workbook_sight;
 mod workbooks;
 
 #[allow(dead_code, reason = "the PDF crate's own tests use the rest")]

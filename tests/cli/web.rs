@@ -12,7 +12,7 @@ const PAGE: &str = r#"<!doctype html><html><head><meta charset="utf-8"><title>Te
 <li>Notice is given in writing.<span class="off">Never mind.</span></li></ol>
 <table><tr><th>Size<th>Rent<tr><td>Cask<td>£10<tr><td>Tun<td>£40</table><img src="seal.png"></main></body></html>"#;
 
-fn changes(old: &[u8], new: &[u8]) -> Vec<String> {
+pub fn changes(old: &[u8], new: &[u8]) -> Vec<String> {
     let redline = compare_bytes(old, new, &Options::default()).unwrap();
     redline
         .changes()
@@ -186,7 +186,7 @@ fn hidden_words_of_a_page_are_in_no_output_and_a_deep_page_is_refused() {
     assert!(ran.code == 2 && ran.err.contains("--max-depth"), "{}", ran.err);
 }
 
-fn mail(body: &str, attachments: &[(&str, Vec<u8>)]) -> Vec<u8> {
+pub fn mail(body: &str, attachments: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut text = format!(
         "From: a@example.com\r\nMIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=cut\r\n\r\n--cut\r\n\
          Content-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n{body}\r\n"

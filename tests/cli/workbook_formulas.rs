@@ -142,3 +142,27 @@ fn the_formulas_of_a_row_that_moved_are_compared() {
     assert_eq!(formulas("B5*10"), ["Parts!D5, Bolt, Amount: cell formula: =B2*C2 → =B5*10"]);
     assert_eq!(formulas("B2*C2").len(), 1);
 }
+
+#[test]
+fn a_formula_that_follows_a_hidden_sheet_s_new_name_or_rows_is_unchanged() {
+    let file = |name: &str, lines: &[&str], cell: &str| {
+        let due = format!("Due|={name}!{cell}=7");
+        xlsx(&[("Fees", &[&due]), (&format!("~{name}"), lines)])
+    };
+    let lines = ["Low|7", "High|7"];
+    let old = file("Costs", &lines, "B2");
+    assert_eq!(substantive(&old, &file("Floor", &lines, "B2")), [""; 0]);
+    assert_eq!(substantive(&old, &file("Floor", &["Low|7", "Mid|7", "High|7"], "B3")), [""; 0]);
+    assert_eq!(substantive(&old, &file("Floor", &lines, "B1")).len(), 1);
+    assert_eq!(substantive(&old, &file("Floor", &["Tax|7", "Duty|7"], "B2")).len(), 1);
+}
+
+#[test]
+fn a_formula_whose_result_is_empty_is_compared_as_any_other() {
+    let file = |cell: &str| {
+        let mut parts = parts(&[("Fees", rows(&[&format!(r#"2|2|=IF({cell}=9,"due","")="#)]))]);
+        parts[0].1 = parts[0].1.replace("><f>", r#" t="str"><f>"#);
+        packed(&parts)
+    };
+    assert_eq!(substantive(&file("A1"), &file("B1")).len(), 1);
+}

@@ -426,3 +426,13 @@ fn a_chart_compares_by_the_cells_that_it_draws_in_any_format() {
         assert_eq!(found.iter().all(|line| !line.contains("chart")), is_same, "{found:?}");
     }
 }
+
+#[test]
+fn a_sheet_that_grew_beyond_recognition_is_paired_by_its_name() {
+    let added = Vec::from_iter((0..40).map(|item| format!("Item {item}|{}", 1000 + item)));
+    let mut grown = vec!["Partner|410"];
+    grown.extend(added.iter().map(String::as_str));
+    let old = xlsx(&[("Fees", &["Partner|400"])]);
+    let found = changes(&old, &xlsx(&[("Fees", &grown), ("Notes", &["None"])]));
+    assert!(found[0].ends_with("400 → 410"), "{found:?}");
+}

@@ -1,11 +1,11 @@
 //! Makes a document of a workbook, or adds an embedded one to a Word file's.
 
 use onediff_model::{
-    AttributesId, Block, Builder, DefinedName, Document, Exceeded, Formatting, Label, Limits,
-    NodeKind, Structure, Style, StyleId, Warning, WarningKind,
+    AttributesId, Block, Builder, DefinedName, Document, Exceeded, Formatting, HiddenSheet, Label,
+    Limits, NodeKind, Structure, Style, Warning, WarningKind,
 };
 
-use crate::running::PAGE_NUMBER;
+use crate::running::{PAGE_NUMBER, STRIKE};
 use crate::secrets::HIDDEN;
 use crate::sight::lines;
 use crate::tables::Setter;
@@ -34,10 +34,16 @@ impl Workbook {
             setter.floats(sheet);
         }
         builder.defined_names(self.names.iter().map(|name| self.defined_name(name)).collect());
+        for sheet in self.sheets.iter().filter(|sheet| sheet.is_hidden) {
+            let rows = sheet.row_digests.clone();
+            builder.hidden_sheet(HiddenSheet { name: sheet.name.clone(), rows });
+        }
         self.add_running_lines(&mut builder);
         if !self.residue.is_empty() {
             builder.story(NodeKind::Embedded, None, Vec::new());
-            Setter::new(&mut builder, limits).objects(&self.residue, AttributesId::default());
+        }
+        for object in &self.residue {
+            Setter::new(&mut builder, limits).object(object, AttributesId::default());
         }
         for comment in order.iter().flat_map(|&at| &self.sheets[at].comments) {
             builder.story(NodeKind::Comment, None, Vec::new());
@@ -79,24 +85,24 @@ impl Workbook {
 
     /// A line that several sheets have is one story.
     fn add_running_lines(&self, builder: &mut Builder) {
-        let all = self.sheets.iter().flat_map(|sheet| &sheet.running);
-        let mut lines: Vec<(NodeKind, String)> = all
-            .map(|(kind, line)| (*kind, line.split_whitespace().collect::<Vec<_>>().join(" ")))
-            .collect();
-        lines.retain(|(_, line)| !line.is_empty());
+        let mut lines: Vec<_> = self.sheets.iter().flat_map(|sheet| &sheet.running).collect();
         lines.sort();
         lines.dedup();
-        let mut page_number = Style::default();
-        page_number.page_number = true;
         for (kind, line) in lines {
-            builder.story(kind, None, Vec::new());
+            builder.story(*kind, None, Vec::new());
             builder.open_block(Block { label: Label::Typed(0), ..Block::default() });
-            for (index, words) in line.split(PAGE_NUMBER).enumerate() {
-                if index > 0 {
-                    let style = builder.style(page_number.clone());
-                    builder.push("1", style);
+            for (turns, stretch) in line.split(STRIKE).enumerate() {
+                let mut style = Style::default();
+                style.strike = turns % 2 == 1;
+                let plain = builder.style(style.clone());
+                style.page_number = true;
+                for (index, words) in stretch.split(PAGE_NUMBER).enumerate() {
+                    if index > 0 {
+                        let page_number = builder.style(style.clone());
+                        builder.push("1", page_number);
+                    }
+                    builder.push(words, plain);
                 }
-                builder.push(words, StyleId::PLAIN);
             }
         }
     }

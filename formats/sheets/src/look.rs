@@ -32,6 +32,8 @@ pub(crate) struct Font {
     pub height: Height,
     /// None for the automatic colour.
     pub ink: Option<Colour>,
+    /// The colour of a number format such as `[White]0`. It prevails over the font's and a rule's.
+    pub format_ink: Option<Colour>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,8 +57,12 @@ impl Font {
         style
     }
 
+    pub fn shown_ink(self) -> Option<Colour> {
+        self.format_ink.or(self.ink)
+    }
+
     pub fn blends_into(self, ground: Colour) -> bool {
-        self.ink
+        self.shown_ink()
             .unwrap_or_default()
             .iter()
             .zip(ground)
@@ -80,9 +86,25 @@ pub(crate) fn hex_colour(text: &str) -> Option<Colour> {
 
 /// `red on yellow`, or none for black on white. Programs round colours differently, and `.xls` has
 /// only 56, so they compare by their names.
-pub(crate) fn colour_names(ink: Option<Colour>, fill: Option<Colour>) -> Option<String> {
-    let names = (ink.map_or("black", name), fill.map_or("white", name));
-    (names != ("black", "white")).then(|| format!("{} on {}", names.0, names.1))
+pub(crate) fn colour_names(
+    inks: impl Iterator<Item = Option<Colour>>,
+    fill: Option<Colour>,
+) -> Option<String> {
+    let mut inks: Vec<&str> = inks.map(|ink| ink.map_or("black", name)).collect();
+    inks.sort_unstable();
+    inks.dedup();
+    let fill = fill.map_or("white", name);
+    match inks[..] {
+        [] | ["black"] if fill == "white" => None,
+        [] => Some(format!("black on {fill}")),
+        _ => Some(format!("{} on {fill}", inks.join(" and "))),
+    }
+}
+
+/// The colour that a number format calls `[Color1]` or the like. The first eight numbers of a
+/// palette are not counted.
+pub(crate) fn numbered_colour(number: u8) -> Option<Colour> {
+    PALETTE.get(usize::from(number) + 7).copied().map(channels)
 }
 
 fn name(colour: Colour) -> &'static str {

@@ -1,9 +1,10 @@
 //! Shows a value as its number format says (ECMA-376-1, 18.8.31).
 
 use onediff_model::Colour;
-use ssfmt::{DateSystem, FormatOptions, NumberFormat};
+use ssfmt::ast::{Color, NamedColor};
+use ssfmt::{DateSystem, FormatOptions, NumberFormat, Section};
 
-use crate::look::{Font, WHITE};
+use crate::look::{Font, numbered_colour};
 use crate::workbook::{Run, Stored};
 
 /// Excel allows no longer code.
@@ -12,6 +13,8 @@ const LONGEST_CODE: usize = 255;
 const KEPT_DIGITS: usize = 15;
 /// The day after 31 December 9999.
 const END_OF_DAYS: f64 = 2_958_466.0;
+/// The position of the section of a code that is for text. Those before it are for numbers.
+const TEXT_SECTION: usize = 3;
 
 pub(crate) struct Format {
     /// None for "General".
@@ -19,8 +22,6 @@ pub(crate) struct Format {
     /// The code, if it could not be understood.
     unknown: Option<String>,
     has_days: bool,
-    /// The colour that it gives to numbers above zero, below it, and to zero.
-    inks: [Option<Colour>; 3],
     options: FormatOptions,
 }
 
@@ -53,13 +54,13 @@ impl Format {
         let whole =
             if is_for_text { format!("General;-General;General;{code}") } else { code.to_owned() };
         let is_tried = !is_general && code.len() <= LONGEST_CODE;
+        // ssfmt does not know the spelling `[Color 2]`.
+        let whole = whole.replace("[Color ", "[Color").replace("[COLOR ", "[Color");
         let parsed = is_tried.then(|| NumberFormat::parse(&with_blanks(&whole)).ok()).flatten();
         let lowered = code.to_lowercase();
         let date_system =
             if counts_from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
-        let sections: Vec<&str> = lowered.split(';').collect();
         Format {
-            inks: [0, 1, 2].map(|at| ink(sections.get(at).unwrap_or(&sections[0]))),
             unknown: (!is_general && parsed.is_none())
                 .then(|| code.chars().take(LONGEST_CODE).collect()),
             has_days: parsed.as_ref().is_some_and(NumberFormat::is_date_format)
@@ -101,30 +102,57 @@ impl Format {
         if shown.starts_with('-') && is_zero {
             shown.remove(0);
         }
-        let section = if value == 0.0 { 2 } else { usize::from(value < 0.0) };
-        let font = Font { ink: self.inks[section].or(font.ink), ..font };
+        let font = Font { format_ink: self.ink_of_number(value), ..font };
+        let is_time = self.parsed.as_ref().is_some_and(NumberFormat::is_date_format);
         let stored = match &self.unknown {
             Some(code) => Stored::Rounded(format!("{} as {code}", exact(value))),
             None if self.has_days && !is_no_day && !shown.is_empty() => date(
                 &ssfmt::format(value, "yyyy-mm-dd hh:mm:ss", &self.options).unwrap_or_default(),
             ),
+            // A time of day is a fraction that has none of its digits.
+            None if is_time && shown.contains(':') => Stored::Number,
             None => behind(value, &shown),
         };
         (vec![(shown, font)], stored)
     }
 
-    pub fn text(&self, runs: Vec<Run>) -> (Vec<Run>, Stored) {
-        let Some(format) = self.parsed.as_ref().filter(|format| format.sections().len() > 3) else {
+    pub fn ink_of_number(&self, value: f64) -> Option<Colour> {
+        let sections = self.parsed.as_ref()?.sections();
+        let sections = &sections[..sections.len().min(TEXT_SECTION)];
+        if sections.iter().any(|section| section.condition.is_some()) {
+            let mut sections = sections.iter();
+            return ink(sections.find(|own| own.condition.is_none_or(|own| own.evaluate(value)))?);
+        }
+        let position = if value == 0.0 { 2 } else { usize::from(value < 0.0) };
+        ink(sections.get(position).or(sections.first())?)
+    }
+
+    pub fn ink_of_text(&self) -> Option<Colour> {
+        ink(self.parsed.as_ref()?.sections().get(TEXT_SECTION)?)
+    }
+
+    pub fn text(&self, mut runs: Vec<Run>) -> (Vec<Run>, Stored) {
+        /// Stands for the cell's own text, which keeps its fonts.
+        const OWN: &str = "\0";
+        for (_, font) in &mut runs {
+            font.format_ink = self.ink_of_text();
+        }
+        let (Some(format), Some(&(_, font))) = (&self.parsed, runs.first()) else {
             return (runs, Stored::Text);
         };
         let text: String = runs.iter().map(|(text, _)| text.as_str()).collect();
-        let shown = format.format_text(&text, &self.options);
-        match runs.first() {
-            Some(_) if shown.trim().is_empty() && !text.trim().is_empty() => {
-                (Vec::new(), Stored::Unshown(text))
-            }
-            Some((_, font)) if shown.trim() != text.trim() => (vec![(shown, *font)], Stored::Text),
-            _ => (runs, Stored::Text),
+        let shown = format.format_text(OWN, &self.options);
+        if shown.trim() == OWN || text.trim().is_empty() {
+            (runs, Stored::Text)
+        } else if shown.trim().is_empty() {
+            (Vec::new(), Stored::Unshown(text))
+        } else if !shown.contains(OWN) {
+            (vec![(shown, font)], Stored::Replaced(text))
+        } else {
+            let around: Vec<_> = shown.split(OWN).map(|own| vec![(own.to_owned(), font)]).collect();
+            let mut all = around.join(&runs[..]);
+            all.retain(|(text, _)| !text.is_empty());
+            (all, Stored::Text)
         }
     }
 }
@@ -153,9 +181,18 @@ fn with_blanks(code: &str) -> String {
     sections.join(";")
 }
 
-fn ink(section: &str) -> Option<Colour> {
-    let inks = [("[white]", WHITE), ("[color2]", WHITE), ("[red]", [0xFF, 0, 0])];
-    inks.into_iter().find_map(|(name, ink)| section.contains(name).then_some(ink))
+fn ink(section: &Section) -> Option<Colour> {
+    numbered_colour(match section.color? {
+        Color::Indexed(number) => number,
+        Color::Named(NamedColor::Black) => 1,
+        Color::Named(NamedColor::White) => 2,
+        Color::Named(NamedColor::Red) => 3,
+        Color::Named(NamedColor::Green) => 4,
+        Color::Named(NamedColor::Blue) => 5,
+        Color::Named(NamedColor::Yellow) => 6,
+        Color::Named(NamedColor::Magenta) => 7,
+        Color::Named(NamedColor::Cyan) => 8,
+    })
 }
 
 /// 1.005 is stored as a little less, and spreadsheets still round it up.
@@ -209,8 +246,7 @@ pub(crate) fn behind(value: f64, shown: &str) -> Stored {
         Stored::Unshown(exact)
     } else if value < 0.0 && !shown.contains(['-', '−', '(']) {
         Stored::Rounded(exact)
-    } else if digits(&exact) == digits(shown) || shown.contains(':') || shown == "TRUE" {
-        // A time of day is a fraction that has none of its digits.
+    } else if digits(&exact) == digits(shown) || shown == "TRUE" {
         Stored::Number
     } else {
         Stored::Rounded(exact)

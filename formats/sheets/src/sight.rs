@@ -1,13 +1,15 @@
 //! Parts what a reader sees of a sheet from what is hidden.
 
+use std::ops::RangeInclusive;
+
 use onediff_model::{FormulaPiece, formula_pieces};
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::error::Result;
 use crate::look::{Font, WHITE};
 use crate::rules::{Outcome, Outcomes, Rule};
-use crate::workbook::{Allowance, Area, Cell, Sheet, Stored, Value};
+use crate::workbook::{Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Sheet, Stored, Value};
 
 /// What the ranges of a sheet say of one cell.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +39,13 @@ pub(crate) fn settle(
     for area in &sheet.merges {
         for at in positions(&cells, area, allowance)? {
             cells[at].merged = Some(area.clone());
-            covers[at].is_hidden |= cells[at].place != area.first();
+            if cells[at].place != area.first() {
+                covers[at].is_hidden = true;
+            } else if covers[at].is_hidden && !sheet.is_hidden {
+                // A merged cell shows its words in whatever rows and columns it has left.
+                allowance.visit(sheet.hidden.len())?;
+                covers[at].is_hidden = is_all_hidden(area, &sheet.hidden);
+            }
         }
     }
     let mut lists = std::mem::take(&mut sheet.rules);
@@ -76,6 +84,9 @@ pub(crate) fn settle(
         }
     }
     if sheet.is_hidden {
+        let rows = unseen.chunk_by(|first, second| first.0 == second.0);
+        let digests = lines(&unseen).into_iter().map(|line| xxh3_64(line.as_bytes()));
+        sheet.row_digests = rows.map(|row| row[0].0).zip(digests).collect();
         sheet.unseen.push(sheet.name.clone());
         sheet.unseen.append(&mut sheet.captions);
         sheet.unseen.extend(sheet.running.drain(..).map(|(_, line)| line));
@@ -84,6 +95,24 @@ pub(crate) fn settle(
     sheet.unseen.extend(lines(&unseen));
     sheet.unseen.retain(|line| !line.trim().is_empty());
     Ok(())
+}
+
+/// Whether all the rows of an area are `hidden`, or all its columns.
+fn is_all_hidden(area: &Area, hidden: &[Area]) -> bool {
+    let rows = hidden.iter().filter(|own| own.columns == (1..=LAST_COLUMN)).map(|own| &own.rows);
+    let columns = hidden.iter().filter(|own| own.rows == (1..=LAST_ROW)).map(|own| &own.columns);
+    is_covered(&area.rows, rows.collect()) || is_covered(&area.columns, columns.collect())
+}
+
+fn is_covered(range: &RangeInclusive<u32>, mut covers: Vec<&RangeInclusive<u32>>) -> bool {
+    covers.sort_by_key(|cover| cover.start());
+    let mut first_bare = *range.start();
+    for cover in covers {
+        if cover.contains(&first_bare) {
+            first_bare = cover.end().saturating_add(1);
+        }
+    }
+    first_bare > *range.end()
 }
 
 /// Joins the words of each row.
@@ -154,6 +183,10 @@ fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
     for (_, font) in &mut cell.runs {
         font.is_struck = outcome.is_struck.unwrap_or(font.is_struck) || cell.look.is_crossed_out;
     }
+    // A formula whose result is "" is there to be read, as any other is.
+    if cell.runs.is_empty() && cell.formula.is_some() && cell.stored == Stored::Text {
+        cell.runs.push((String::new(), cell.look.font));
+    }
     let mut words = String::new();
     cell.runs.retain(|(text, font)| {
         let font = Font { ink: outcome.ink.or(font.ink), ..*font };
@@ -168,7 +201,9 @@ fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
     if cell.runs.is_empty() || matches!(cell.stored, Stored::Unshown(_)) {
         cell.runs.clear();
         match std::mem::take(&mut cell.stored) {
-            Stored::Unshown(value) | Stored::Rounded(value) => words = value,
+            Stored::Unshown(value) | Stored::Rounded(value) | Stored::Replaced(value) => {
+                words = value
+            }
             Stored::Missing if !cover.is_hidden => cell.stored = Stored::Missing,
             _ => {}
         }
@@ -179,6 +214,9 @@ fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
     {
         words += value;
         cell.stored = Stored::Number;
+    } else if let Stored::Replaced(value) = &cell.stored {
+        words += value;
+        cell.stored = Stored::Text;
     }
     let is_shown = !cell.runs.is_empty() || cell.stored == Stored::Missing;
     if !is_shown {

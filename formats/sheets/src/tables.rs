@@ -3,13 +3,14 @@
 
 use onediff_model::{
     Attributes, AttributesId, Block, Builder, COLOURS, Colour, Exceeded, FORMULA, HEADED_BY, Label,
-    Limits, MERGED, NodeId, NodeKind, OUT_OF_ORDER, OVER_SHEET, Object, ObjectKind, RULE, SHEET,
-    SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE, StyleId,
+    Limits, MERGED, NodeId, NodeKind, OUT_OF_ORDER, OVER_CELL, OVER_SHEET, Object, ObjectKind,
+    RULE, RUNNING_LINES, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE, StyleId,
 };
 use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::look::{Font, colour_names};
+use crate::running;
 use crate::workbook::{Area, Cell, Place, Sheet, Stored, letters, residue};
 
 /// "1.5" in a cell is a figure, and no clause's number.
@@ -32,6 +33,7 @@ impl<'b> Setter<'b> {
         let heading = Block { label: UNLABELLED, heading: Some(0), ..Block::default() };
         let node = self.builder.open_block(heading);
         self.builder.add_attribute(node, SHEET, &sheet.name);
+        self.builder.add_attribute(node, RUNNING_LINES, &running::quoted(sheet));
         if is_out_of_order {
             self.builder.add_attribute(node, OUT_OF_ORDER, "yes");
         }
@@ -154,8 +156,9 @@ impl<'b> Setter<'b> {
             Stored::Rounded(value) if cell.formula.is_none() => Some((STORED_VALUE, value.clone())),
             _ => None,
         };
-        let ink = cell.runs.first().and_then(|(_, font)| font.ink);
-        let colours = colour_names(ink, cell.look.fill).map(|names| (COLOURS, names));
+        let printed = cell.runs.iter().filter(|(text, _)| !text.trim().is_empty());
+        let inks = printed.map(|(_, font)| font.shown_ink());
+        let colours = colour_names(inks, cell.look.fill).map(|names| (COLOURS, names));
         let formula = cell.masked_formula.as_ref().or(cell.formula.as_ref());
         let formula = formula.map(|formula| (FORMULA, formula.clone()));
         let merged = merged.map(|Area { rows, columns }| {
@@ -179,20 +182,29 @@ impl<'b> Setter<'b> {
     }
 
     pub fn floats(&mut self, sheet: &Sheet) {
-        let attributes = self.builder.attributes(vec![(OVER_SHEET.to_owned(), sheet.name.clone())]);
-        for caption in sheet.captions.iter().filter(|caption| !caption.trim().is_empty()) {
-            let node = self.builder.paragraph(caption.trim());
-            self.builder.set_attributes(node, attributes);
+        for (at, caption) in sheet.captions.iter().enumerate() {
+            if !caption.trim().is_empty() {
+                let attributes = self.float_attributes(sheet, sheet.caption_places.get(&at));
+                let node = self.builder.paragraph(caption.trim());
+                self.builder.set_attributes(node, attributes);
+            }
         }
-        self.objects(&sheet.objects, attributes);
+        for (at, object) in sheet.objects.iter().enumerate() {
+            let attributes = self.float_attributes(sheet, sheet.object_places.get(&at));
+            self.object(object, attributes);
+        }
     }
 
-    pub fn objects(&mut self, objects: &[Object], attributes: AttributesId) {
-        for object in objects {
-            self.builder.open_block(Block { label: UNLABELLED, attributes, ..Block::default() });
-            self.builder.push_object(object.clone(), StyleId::PLAIN);
-            self.builder.close();
-        }
+    fn float_attributes(&mut self, sheet: &Sheet, place: Option<&Place>) -> AttributesId {
+        let mut attributes = vec![(OVER_SHEET.to_owned(), sheet.name.clone())];
+        attributes.extend(place.map(|place| (OVER_CELL.to_owned(), place.address())));
+        self.builder.attributes(attributes)
+    }
+
+    pub fn object(&mut self, object: &Object, attributes: AttributesId) {
+        self.builder.open_block(Block { label: UNLABELLED, attributes, ..Block::default() });
+        self.builder.push_object(object.clone(), StyleId::PLAIN);
+        self.builder.close();
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use onediff_model::{Colour, Limit, Limits, Monitor, NodeKind, Object, ObjectKind, column_number};
+use rustc_hash::FxHashMap;
 
 use crate::charts::Chart;
 use crate::error::Result;
@@ -66,16 +67,21 @@ pub(crate) struct Sheet {
     /// The ranges that formulas know by a name and by their headings, as in `Fees[Rate]`.
     pub tables: Vec<(String, Area)>,
     pub comments: Vec<String>,
-    /// Headers and footers.
+    /// Headers and footers, with the signs of `running`.
     pub running: Vec<(NodeKind, String)>,
     /// The paragraphs of shapes and text boxes.
     pub captions: Vec<String>,
     /// Pictures, charts, and what is not understood.
     pub objects: Vec<Object>,
+    /// By the position of an object, and of a caption, the cell under its top left corner.
+    pub object_places: FxHashMap<usize, Place>,
+    pub caption_places: FxHashMap<usize, Place>,
     /// What those objects that are charts draw.
     pub charts: Vec<Chart>,
     /// What no reader sees, a row to a line.
     pub unseen: Vec<String>,
+    /// If it is hidden, the number and the digest of each of its rows.
+    pub row_digests: Vec<(u32, u64)>,
 }
 
 pub(crate) type Run = (String, Font);
@@ -125,6 +131,8 @@ pub(crate) enum Stored {
     Date(String),
     /// A value that its format does not show at all.
     Unshown(String),
+    /// Text in whose place its format shows other words, as `;;;"on request"` does.
+    Replaced(String),
     /// The result of a formula that was never worked out.
     Missing,
     /// The digest of words that a rule may hide, where that rule cannot be worked out.
@@ -156,6 +164,19 @@ impl Workbook {
 }
 
 impl Sheet {
+    /// How many objects and captions it has.
+    pub fn floats(&self) -> [usize; 2] {
+        [self.objects.len(), self.captions.len()]
+    }
+
+    /// Says where the pictures and shapes stand that were added since it had so many `floats`.
+    pub fn place_floats(&mut self, [objects, captions]: [usize; 2], place: Place) {
+        let added = objects..self.objects.len();
+        let added = added.filter(|&at| self.objects[at].kind != ObjectKind::Chart);
+        self.object_places.extend(added.map(|at| (at, place)));
+        self.caption_places.extend((captions..self.captions.len()).map(|at| (at, place)));
+    }
+
     /// `digest` is of what the chart stores itself.
     pub fn add_chart(&mut self, chart: Chart, digest: u128) {
         self.charts.push(Chart { position: self.objects.len(), ..chart });

@@ -1,7 +1,11 @@
 //! Takes an e-mail apart into its body and its attachments.
 
-use mail_parser::{MessageParser, MimeHeaders, PartType};
+use mail_parser::decoders::base64::base64_decode;
+use mail_parser::decoders::quoted_printable::quoted_printable_decode;
+use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use xxhash_rust::xxh3::xxh3_128;
+
+use crate::quoting::{unquoted, without_soft_wraps};
 
 /// Headers that a mail program writes, and a memo that opens with `From:` does not.
 const TELLING_HEADERS: [&str; 5] =
@@ -28,6 +32,10 @@ pub enum Body {
     Html(String),
     /// Plain text, without the marks of quotation.
     Text(String),
+    /// They are encrypted, or wrapped in a signature.
+    Sealed,
+    /// They are not in the encoding that the message names.
+    Garbled,
 }
 
 /// A file that comes with a message.
@@ -36,6 +44,13 @@ pub struct Attachment {
     pub name: String,
     /// Its content.
     pub bytes: Vec<u8>,
+}
+
+impl Attachment {
+    /// Its name, and enough of a digest to tell two files of that name apart.
+    pub fn summary(&self) -> String {
+        format!("{} ({:012x})", self.name, xxh3_128(&self.bytes) >> 80)
+    }
 }
 
 impl Mail {
@@ -57,31 +72,29 @@ impl Mail {
     /// None if it has no headers.
     pub fn parse(bytes: &[u8]) -> Option<Mail> {
         let message = MessageParser::default().parse(bytes)?;
-        let (mut html, mut text) = (String::new(), String::new());
-        let shown: Vec<_> = message.html_bodies().map(|part| &part.body).collect();
-        let has_html = shown.iter().any(|part| matches!(part, PartType::Html(_)));
-        for part in shown {
-            match part {
+        let mut html = String::new();
+        let mut text = String::new();
+        let shown: Vec<_> = message.html_bodies().collect();
+        let has_html = shown.iter().any(|part| matches!(part.body, PartType::Html(_)));
+        for part in &shown {
+            match &part.body {
                 PartType::Html(own) => html += own,
                 PartType::Text(own) if has_html => html.extend([
                     "<pre>",
-                    &unquoted(own).replace('&', "&amp;").replace('<', "&lt;"),
+                    &plain_text(part, own).replace('&', "&amp;").replace('<', "&lt;"),
                     "</pre>",
                 ]),
-                PartType::Text(own) => text.extend([&unquoted(own), "\n\n"]),
+                PartType::Text(own) => text.extend([&plain_text(part, own), "\n\n"]),
                 _ => {}
             }
         }
-        let files = message
-            .attachments()
-            .filter(|part| part.content_id().is_none_or(|id| !html.contains(id)));
-        let attachments = (1..).zip(files).map(|(number, part)| Attachment {
-            name: part
-                .attachment_name()
-                .map_or_else(|| format!("attachment {number}"), str::to_owned),
-            bytes: part.contents().to_vec(),
-        });
-        let attachments = attachments.collect();
+        // A page that a browser saved as one file has its style sheets as parts.
+        for part in message.parts.iter().filter(|part| part.is_content_type("text", "css")) {
+            let sheet = part.text_contents().unwrap_or_default().replace("</", "<\\/");
+            html.extend(["<style>", &sheet, "</style>"]);
+        }
+        let mut attachments = Vec::new();
+        add_attachments(&message, &html, &mut attachments);
         // A picture is named by an id that every sending makes anew, and compares by its bytes.
         for part in &message.parts {
             if let Some(id) = part.content_id().filter(|id| !id.is_empty()) {
@@ -92,7 +105,19 @@ impl Mail {
             }
         }
         let subject = bare_subject(message.subject().unwrap_or_default());
-        let body = if has_html { Body::Html(html) } else { Body::Text(text) };
+        let body = if message.root_part().is_content_type("multipart", "encrypted")
+            || ["pkcs7-mime", "x-pkcs7-mime"]
+                .iter()
+                .any(|own| message.root_part().is_content_type("application", own))
+        {
+            Body::Sealed
+        } else if shown.iter().any(|part| is_garbled(part, bytes)) {
+            Body::Garbled
+        } else if has_html {
+            Body::Html(html)
+        } else {
+            Body::Text(text)
+        };
         Some(Mail { subject, body, attachments })
     }
 }
@@ -106,28 +131,41 @@ fn bare_subject(mut subject: &str) -> String {
     subject.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Text without the `>` before its quoted lines. Where their number changes, a paragraph ends. The
-/// sign of `>5%` is a part of the text.
-fn unquoted(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut last_depth = 0;
-    let mut lines = text.lines().peekable();
-    let mut is_within_paragraph = false;
-    while let Some(line) = lines.next() {
-        let marks = line.len() - line.trim_start_matches(['>', ' ']).len();
-        let is_before_figure =
-            line[marks..].starts_with(|c: char| c.is_numeric() || "=$€£".contains(c));
-        // A hard wrap may put the sign of `> 5 days` at the start of a line.
-        let is_alone = is_within_paragraph
-            && last_depth == 0
-            && lines.peek().is_none_or(|next| !next.starts_with('>'));
-        let is_sign = is_before_figure && (line[..marks].ends_with('>') || is_alone);
-        is_within_paragraph = line.ends_with(char::is_alphanumeric);
-        let (marks, words) =
-            line.split_at(line[..marks].rfind('>').filter(|_| is_sign).unwrap_or(marks));
-        let depth = marks.matches('>').count();
-        plain.extend([if depth == last_depth { "" } else { "\n" }, words, "\n"]);
-        last_depth = depth;
+fn plain_text(part: &MessagePart<'_>, text: &str) -> String {
+    let deletes_spaces = part.content_type().and_then(|kind| kind.attribute("delsp"));
+    match deletes_spaces.is_some_and(|own| own.eq_ignore_ascii_case("yes")) {
+        true => unquoted(&without_soft_wraps(text)),
+        false => unquoted(text),
     }
-    plain
+}
+
+/// The parser puts U+FFFD for any byte that is not in the part's encoding, so that `£10` and `€10`
+/// would read alike. A sender may also have sent that sign.
+fn is_garbled(part: &MessagePart<'_>, message: &[u8]) -> bool {
+    if !part.text_contents().is_some_and(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+        return false;
+    }
+    let sent = message.get(part.offset_body as usize..part.offset_end as usize).unwrap_or_default();
+    let bytes = match part.encoding {
+        Encoding::None => Some(sent.to_vec()),
+        Encoding::QuotedPrintable => quoted_printable_decode(sent),
+        Encoding::Base64 => base64_decode(sent),
+    };
+    bytes.is_none_or(|bytes| String::from_utf8(bytes).is_err())
+}
+
+/// Adds the files of a message, and of the messages that it forwards. Those that its `html` shows
+/// or uses are part of the body.
+fn add_attachments(message: &Message<'_>, html: &str, attachments: &mut Vec<Attachment>) {
+    for part in message.attachments().filter(|part| !part.is_content_type("text", "css")) {
+        if part.content_id().is_some_and(|id| html.contains(&format!("cid:{id}"))) {
+            continue;
+        }
+        let unnamed = || format!("attachment {}", attachments.len() + 1);
+        let name = part.attachment_name().map_or_else(unnamed, str::to_owned);
+        attachments.push(Attachment { name, bytes: part.contents().to_vec() });
+        if let Some(forwarded) = part.message() {
+            add_attachments(forwarded, &forwarded.body_html(0).unwrap_or_default(), attachments);
+        }
+    }
 }

@@ -4,16 +4,20 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::page::is_placeholder;
+use crate::placeholders;
 
 /// With the tables, strikes and notes of GitHub's.
 pub(crate) fn to_html(text: &str) -> String {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
+    let events = Parser::new_ext(text, options).into_offset_iter();
+    let markup = events.filter(|(event, _)| matches!(event, Event::Html(_) | Event::InlineHtml(_)));
+    let text = &placeholders::escaped(text, markup.map(|(_, range)| range));
+
     let mut dropped = Dropped { text, lines: Vec::new(), lists: Vec::new(), cells_end: 0 };
     let events = Parser::new_ext(text, options).into_offset_iter().map(|(event, range)| {
         dropped.note(&event, range);
-        with_placeholders(event)
+        event
     });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
@@ -24,14 +28,6 @@ pub(crate) fn to_html(text: &str) -> String {
         page.extend(["<p hidden>", &line.replace('&', "&amp;").replace('<', "&lt;"), "</p>"]);
     }
     page + &html
-}
-
-/// `<Buyer>` is a word of the text, though Markdown takes it for a tag.
-fn with_placeholders(event: Event<'_>) -> Event<'_> {
-    match event {
-        Event::InlineHtml(tag) | Event::Html(tag) if is_placeholder(&tag) => Event::Text(tag),
-        other => other,
-    }
 }
 
 struct Dropped<'t> {

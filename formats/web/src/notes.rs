@@ -15,6 +15,8 @@ const DEEPEST_MARK: usize = 4;
 pub(crate) struct Notes<'p> {
     /// In the order of their first references, each with the elements that hold its words.
     pub all: Vec<(NodeKind, Vec<ElementRef<'p>>)>,
+    /// The elements that a link can lead to, by their names.
+    pub targets: FxHashMap<&'p str, ElementRef<'p>>,
     /// By the address of a reference, the position of its note.
     references: FxHashMap<usize, usize>,
     /// The addresses of the notes, and of the numbers and links back within them.
@@ -80,7 +82,7 @@ impl<'p> Notes<'p> {
                 *positions.entry(address(note)).or_insert_with(|| notes.add(kind, note, is_loose));
             notes.references.insert(address(link), position);
         }
-        notes
+        Notes { targets, ..notes }
     }
 
     fn add(&mut self, kind: NodeKind, note: ElementRef<'p>, is_loose: bool) -> usize {

@@ -2,7 +2,7 @@
 
 use onediff_model::{
     Aspect, AttributesId, Document, Exceeded, Height, Limit, Limits, MERGED, MERGED_UPWARDS,
-    NodeKind, Object, ObjectKind, Style, Warning, WarningKind,
+    NodeKind, Object, ObjectKind, Style, Target, Warning, WarningKind,
 };
 use scraper::{ElementRef, Html};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use crate::labels::Numerals;
 use crate::notes::Notes;
 use crate::sheets::Sheets;
+use crate::sight::{self, Sight};
 use crate::writer::Writer;
 
 /// These end a paragraph where they start and where they end.
@@ -54,32 +55,27 @@ const BLOCKS: [&str; 38] = [
     "ul",
 ];
 /// What these hold is on no page.
-const UNPRINTED: [&str; 7] = ["head", "script", "style", "template", "title", "noscript", "xml"];
+const UNPRINTED: [&str; 6] = ["head", "script", "style", "template", "title", "xml"];
 /// These show something that is not read, and compare by their markup.
 const OPAQUE: [&str; 7] = ["svg", "math", "canvas", "video", "audio", "meter", "progress"];
 /// These show another file.
 const FRAMES: [&str; 4] = ["iframe", "frame", "object", "embed"];
-/// The tags within a line that Markdown's writers use.
-const INLINE: [&str; 20] = [
-    "a", "b", "br", "code", "del", "em", "font", "i", "img", "ins", "s", "small", "span", "strong",
-    "sub", "sup", "u", "td", "th", "tr",
-];
+/// The values of `display` by which an element of a line stands by itself.
+const BLOCK_DISPLAYS: [&str; 4] = ["block", "flex", "grid", "list-item"];
+/// A link's target is known by so many of its first characters.
+const TARGET_OPENING: usize = 40;
 /// Browsers allow no wider cell.
 const MOST_COLUMNS: u16 = 1000;
 
 /// What an element has from those around it.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Context {
     style: Style,
     depth: usize,
     /// Whether it is a part of the text, where a `header` is no part of the site's frame.
     is_in_text: bool,
     is_preformatted: bool,
-    is_invisible: bool,
-    is_sizeless: bool,
-    /// The colours of its words and of their ground, where they are stated.
-    ink: Option<String>,
-    ground: Option<String>,
+    sight: Sight,
 }
 
 struct Reader<'p> {
@@ -89,7 +85,8 @@ struct Reader<'p> {
     /// How each open list counts, and its next number and step.
     lists: Vec<(Numerals, i64, i64)>,
     /// The site's own menus, head and foot, which are read after the text.
-    frame: Vec<(NodeKind, ElementRef<'p>)>,
+    frame: Vec<(NodeKind, ElementRef<'p>, Sight)>,
+    comments: Vec<String>,
     notes: Notes<'p>,
     /// For each note, the offset of its first reference that shows.
     anchors: Vec<Option<usize>>,
@@ -110,10 +107,11 @@ pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
         writer: Writer::new(),
         lists: Vec::new(),
         frame: Vec::new(),
+        comments: Vec::new(),
         hidden: Vec::new(),
         has_frames: false,
     };
-    reader.element(page.root_element(), &Context::default())?;
+    reader.element(page.root_element(), &Context::new(Sight::of_page(&reader.sheets), false))?;
     if !reader.sheets.unapplied.is_empty() {
         let object =
             residue(ObjectKind::Residue, &reader.sheets.unapplied, "rules of a style sheet");
@@ -128,33 +126,24 @@ fn residue(kind: ObjectKind, content: &str, description: &str) -> Object {
     object
 }
 
-/// Whether markup opens with what is no tag of HTML.
-pub(crate) fn is_placeholder(markup: &str) -> bool {
-    let Some(rest) = markup.trim_start().strip_prefix('<') else { return false };
-    let name = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default().to_lowercase();
-    let known = [&BLOCKS[..], &INLINE, &UNPRINTED, &OPAQUE, &FRAMES, &["thead", "tbody"]];
-    !name.is_empty() && !known.iter().any(|names| names.contains(&&*name))
-}
-
-/// One spelling for black and one for white.
-fn colour(stated: &str) -> String {
-    let plain = stated.to_lowercase().replace([' ', ','], "");
-    match &*plain {
-        "#fff" | "#ffffff" | "rgb(255255255)" | "rgba(2552552551)" | "hsl(00%100%)" => {
-            "white".to_owned()
-        }
-        "#000" | "#000000" | "rgb(000)" => "black".to_owned(),
-        _ => plain,
-    }
-}
-
 impl Context {
-    fn is_unseen(&self) -> bool {
-        let ground = self.ground.as_deref().unwrap_or("white");
-        self.is_invisible
-            || self.is_sizeless
-            || self.ink.as_deref().is_some_and(|ink| ink == ground || ink == "transparent")
+    fn new(sight: Sight, is_in_text: bool) -> Context {
+        Context { style: Style::default(), depth: 0, is_in_text, is_preformatted: false, sight }
     }
+}
+
+/// The words of an element that no reader sees, without its scripts and style sheets.
+fn unseen_words(element: ElementRef<'_>) -> String {
+    // The parser leaves what these hold as markup.
+    if matches!(element.value().name(), "noscript" | "noembed" | "noframes") {
+        let fragment = Html::parse_fragment(&element.text().collect::<String>());
+        return unseen_words(fragment.root_element());
+    }
+    let texts = element.descendants().filter_map(|node| {
+        let parent = node.parent()?.value().as_element()?;
+        node.value().as_text().filter(|_| !UNPRINTED.contains(&parent.name()))
+    });
+    texts.map(|text| &**text).collect()
 }
 
 fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {
@@ -167,33 +156,38 @@ impl<'p> Reader<'p> {
             self.writer.end_paragraph();
             let (hidden, shown): (Vec<_>, Vec<_>) = elements.into_iter().partition(|&element| {
                 let around = element.ancestors().filter_map(ElementRef::wrap);
-                around.chain([element]).any(|own| self.sheets.hides(own))
+                around.chain([element]).any(|own| sight::is_hidden(own, &self.sheets))
             });
             self.hidden.extend(hidden.into_iter().map(|own| own.text().collect::<String>()));
             if !shown.is_empty() {
                 self.writer.builder.story(kind, self.anchors[position], Vec::new());
             }
             for element in shown {
-                let context =
-                    self.context(element, &Context { is_in_text: true, ..Context::default() });
+                let mut around: Vec<_> = element.ancestors().filter_map(ElementRef::wrap).collect();
+                let mut sight = Sight::of_page(&self.sheets);
+                while let Some(outer) = around.pop() {
+                    sight = sight.within(outer, &self.sheets);
+                }
+                let context = self.context(element, &Context::new(sight, true));
                 self.children(element, &context)?;
                 self.writer.end_paragraph();
             }
         }
         let mut frame = std::mem::take(&mut self.frame);
-        frame.sort_by_key(|(kind, _)| *kind);
+        frame.sort_by_key(|(kind, ..)| *kind);
         for parts in frame.chunk_by(|a, b| a.0 == b.0) {
             self.writer.end_paragraph();
             self.writer.builder.story(parts[0].0, None, Vec::new());
-            let context = Context {
-                is_in_text: true,
-                ground: Some("unknown".to_owned()),
-                ..Context::default()
-            };
-            parts.iter().try_for_each(|(_, part)| self.element(*part, &context))?;
+            for &(_, part, sight) in parts {
+                self.element(part, &Context::new(sight.of_frame(&self.sheets), true))?;
+            }
         }
         self.writer.end_paragraph();
         let mut builder = self.writer.builder;
+        for comment in self.comments {
+            builder.story(NodeKind::Comment, None, Vec::new());
+            builder.paragraph(&comment.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
         self.hidden.retain(|text| !text.trim().is_empty());
         if !self.hidden.is_empty() {
             builder.story(NodeKind::Hidden, None, Vec::new());
@@ -215,7 +209,12 @@ impl<'p> Reader<'p> {
 
     fn children(&mut self, parent: ElementRef<'p>, context: &Context) -> Result<(), Exceeded> {
         self.text(&self.sheets.added(parent, "before"), context);
+        let display = self.sheets.value(parent, &["display"]);
+        let parts_children = display.ends_with("flex") || display.ends_with("grid");
         for child in parent.children() {
+            if parts_children {
+                self.writer.text(" ", &context.style);
+            }
             match (ElementRef::wrap(child), child.value().as_text()) {
                 (Some(element), _) => self.element(element, context)?,
                 (_, Some(text)) => self.text(text, context),
@@ -227,7 +226,7 @@ impl<'p> Reader<'p> {
     }
 
     fn text(&mut self, text: &str, context: &Context) {
-        if context.is_unseen() && !text.trim().is_empty() {
+        if context.sight.hides_words() && !text.trim().is_empty() {
             return self.hidden.push(text.to_owned());
         } else if !context.is_preformatted {
             return self.writer.text(text, &context.style);
@@ -247,16 +246,25 @@ impl<'p> Reader<'p> {
         let is_opaque = element.attr("shadowrootmode").is_some() || name == "bdo";
         if UNPRINTED.contains(&name) && !is_opaque || self.notes.is_apart(element) {
             return Ok(());
-        } else if self.sheets.hides(element) {
-            self.hidden.push(element.text().collect());
+        } else if sight::is_hidden(element, &self.sheets) {
+            self.hidden.push(unseen_words(element));
+            return Ok(());
+        } else if self.sheets.value(element, &["mso-element"]) == "comment" {
+            // Word saves its comments at the end of the page, with the author's initials as a link.
+            self.comments.push(element.text().collect());
+            return Ok(());
+        } else if element.attr("class") == Some("msocomanchor") {
             return Ok(());
         }
         let context = self.context(element, outer);
         match name {
             "nav" | "header" | "footer" if !outer.is_in_text => {
                 let is_foot = name == "footer";
-                self.frame
-                    .push((if is_foot { NodeKind::Footer } else { NodeKind::Header }, element));
+                self.frame.push((
+                    if is_foot { NodeKind::Footer } else { NodeKind::Header },
+                    element,
+                    outer.sight,
+                ));
             }
             // So LibreOffice saves them.
             "div"
@@ -266,6 +274,7 @@ impl<'p> Reader<'p> {
                 self.frame.push((
                     if own == "footer" { NodeKind::Footer } else { NodeKind::Header },
                     element,
+                    outer.sight,
                 ));
             }
             _ if let Some(note) = self.notes.cited_by(element) => {
@@ -275,6 +284,11 @@ impl<'p> Reader<'p> {
                 self.anchors[note].get_or_insert(self.writer.object(object, &Style::default()));
             }
             "br" => self.writer.break_line(),
+            "q" => {
+                self.text("“", &context);
+                self.children(element, &context)?;
+                self.text("”", &context);
+            }
             "img" => self.picture(element, &context),
             "input" => self.input(element, &context),
             "select" => {
@@ -292,7 +306,11 @@ impl<'p> Reader<'p> {
                     residue(ObjectKind::Residue, &element.html(), &format!("embedded {name}"));
                 self.writer.object(object, &context.style);
             }
-            _ if BLOCKS.contains(&name) => self.block(element, &context)?,
+            _ if BLOCKS.contains(&name)
+                || BLOCK_DISPLAYS.contains(&&*self.sheets.value(element, &["display"])) =>
+            {
+                self.block(element, &context)?
+            }
             _ => self.children(element, &context)?,
         }
         Ok(())
@@ -308,46 +326,72 @@ impl<'p> Reader<'p> {
             "s" | "strike" | "del" => style.strike = true,
             "sup" => style.height = Height::Raised,
             "sub" => style.height = Height::Lowered,
-            // Where in the page a link leads is told by ids, which every build of a site makes
-            // anew.
-            "a" => {
-                style.link =
-                    element.attr("href").filter(|own| !own.starts_with('#')).map(str::to_owned)
-            }
+            "a" if let Some(address) = element.attr("href") => match address.strip_prefix('#') {
+                Some(id) => style.target = self.target(id),
+                None => style.link = Some(address.to_owned()),
+            },
             "main" | "article" | "section" | "td" | "li" => context.is_in_text = true,
             "pre" => context.is_preformatted = true,
             _ => {}
         }
         let value = |names: &[&str]| self.sheets.value(element, names);
-        style.strike |= value(&["text-decoration", "text-decoration-line"])
-            .is_some_and(|own| own.contains("line-through"));
-        style.bold = value(&["font-weight"])
-            .map_or(style.bold, |own| matches!(own, "bold" | "600" | "700" | "800" | "900"));
-        style.italic = value(&["font-style"]).map_or(style.italic, |own| own == "italic");
-        // A link has a colour of its own.
-        let inherited = outer.ink.clone().filter(|_| element.attr("href").is_none());
-        context.ink = value(&["color"]).or(element.attr("color")).map(colour).or(inherited);
-        let ground = value(&["background", "background-color"]).or(element.attr("bgcolor"));
-        context.ground = ground
-            .filter(|own| !matches!(*own, "none" | "transparent"))
-            .map(colour)
-            .or(context.ground);
-        context.is_invisible =
-            value(&["visibility"]).map_or(outer.is_invisible, |own| own == "hidden");
-        context.is_sizeless = value(&["font-size", "font"])
-            .map_or(outer.is_sizeless, |own| matches!(own, "0" | "0px" | "0pt" | "1px" | "1pt"));
+        let lines = value(&["text-decoration", "text-decoration-line"]);
+        style.strike |= lines.contains("line-through");
+        style.underline |= lines.contains("underline") && style.link.is_none();
+        match &*value(&["font-weight"]) {
+            "" | "inherit" => {}
+            weight => {
+                style.bold = matches!(weight, "bold" | "bolder" | "600" | "700" | "800" | "900")
+            }
+        }
+        match &*value(&["font-style"]) {
+            "" | "inherit" => {}
+            slant => style.italic = slant != "normal",
+        }
+        match &*value(&["text-transform"]) {
+            "" | "inherit" => {}
+            case => style.capitals = case == "uppercase",
+        }
+        match &*value(&["vertical-align"]) {
+            "super" => style.height = Height::Raised,
+            "sub" => style.height = Height::Lowered,
+            _ => {}
+        }
+        match &*value(&["white-space"]) {
+            "" | "inherit" => {}
+            spaces => context.is_preformatted = spaces.starts_with("pre"),
+        }
+        context.sight = outer.sight.within(element, &self.sheets);
         context
+    }
+
+    /// What a link within the page leads to. Sites make their ids anew, and authors reword their
+    /// headings, so it is known by both.
+    fn target(&self, id: &str) -> Option<Target> {
+        let element = *self.notes.targets.get(id)?;
+        // An anchor may be empty, within or before the words that it marks.
+        let next = element.next_siblings().take(2).find_map(ElementRef::wrap);
+        let paragraph = element.parent().and_then(ElementRef::wrap).filter(|own| {
+            matches!(own.value().name(), "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6")
+        });
+        let mut openings = [Some(element), paragraph, next].into_iter().flatten().map(|own| {
+            let letters = own.text().flat_map(str::chars).filter(|c| c.is_alphabetic());
+            letters.take(TARGET_OPENING).collect::<String>()
+        });
+        let words = openings.find(|words| !words.is_empty()).unwrap_or_default();
+        Some(Target {
+            name: xxh3_64(id.as_bytes()),
+            words: xxh3_64(words.as_bytes()),
+            is_in_web_page: true,
+        })
     }
 
     fn block(&mut self, element: ElementRef<'p>, context: &Context) -> Result<(), Exceeded> {
         let name = element.value().name();
         self.writer.end_paragraph();
         let stated = self.sheets.value(element, &["list-style", "list-style-type"]);
-        let numerals = stated
-            .into_iter()
-            .flat_map(str::split_whitespace)
-            .chain(element.attr("type"))
-            .find_map(Numerals::named);
+        let numerals =
+            stated.split_whitespace().chain(element.attr("type")).find_map(Numerals::named);
         let is_list = matches!(name, "ol" | "ul" | "menu");
         if is_list {
             let usual = if name == "ol" { Numerals::Decimal } else { Numerals::Bullet };
@@ -391,13 +435,17 @@ impl<'p> Reader<'p> {
             .filter(|own| is_named(own, &["caption"]))
             .try_for_each(|own| self.element(own, context))?;
         let mut rows = Vec::new();
-        for group in
-            table.child_elements().filter(|own| is_named(own, &["thead", "tbody", "tfoot"]))
-        {
+        let mut groups: Vec<_> = table
+            .child_elements()
+            .filter(|own| is_named(own, &["thead", "tbody", "tfoot"]))
+            .collect();
+        // Older pages had to write the foot before the body.
+        groups.sort_by_key(|group| is_named(group, &["tfoot"]));
+        for group in groups {
             for row in group.child_elements().filter(|own| is_named(own, &["tr"])) {
                 let cells = row.child_elements().filter(|own| is_named(own, &["td", "th"]));
                 let is_hidden = |cell: &ElementRef<'_>| {
-                    [group, row, *cell].into_iter().any(|own| self.sheets.hides(own))
+                    [group, row, *cell].into_iter().any(|own| sight::is_hidden(own, &self.sheets))
                 };
                 let (hidden, shown): (Vec<_>, Vec<_>) = cells.partition(is_hidden);
                 self.hidden.extend(hidden.into_iter().map(|cell| cell.text().collect::<String>()));
@@ -489,8 +537,10 @@ impl<'p> Reader<'p> {
             .iter()
             .all(|side| number(element, side).is_some_and(|pixels| pixels <= 1));
         let alternative = element.attr("alt").unwrap_or_default();
-        let address = element.attr("src").or(element.attr("srcset")).unwrap_or_default();
-        if is_counter {
+        // A picture that a script loads on scrolling has a blank one as its `src` until then.
+        let sources = ["data-src", "src", "srcset"].map(|name| element.attr(name));
+        let address = sources.into_iter().flatten().next().unwrap_or_default();
+        if is_counter || context.sight.is_invisible {
             return;
         } else if address.is_empty() && !alternative.is_empty() {
             return self.text(alternative, context);
@@ -504,12 +554,13 @@ impl<'p> Reader<'p> {
     }
 
     fn input(&mut self, element: ElementRef<'_>, context: &Context) {
-        let shown = match (element.attr("type").unwrap_or_default(), element.attr("checked")) {
+        let kind = element.attr("type").unwrap_or_default().to_lowercase();
+        let shown = match (&*kind, element.attr("checked")) {
             ("hidden" | "password", _) => "",
             ("checkbox" | "radio", Some(_)) => "☒",
             ("checkbox" | "radio", None) => "☐",
             _ => element.attr("value").or(element.attr("placeholder")).unwrap_or_default(),
         };
-        self.writer.text(shown, &context.style);
+        self.text(shown, context);
     }
 }

@@ -1,225 +1,196 @@
-//! Applies a page's own style sheets, as far as they decide what its words say.
+//! Finds what a page's own style sheets say of each element.
 
-use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use scraper::{ElementRef, Html, Selector};
 
-/// The properties that can hide, strike, number or add words.
-const WEIGHTY: [&str; 18] = [
-    "clip",
-    "font",
-    "height",
-    "max-height",
-    "overflow",
-    "left",
-    "text-indent",
-    "display",
-    "visibility",
-    "opacity",
-    "font-size",
-    "color",
-    "background",
-    "background-color",
-    "text-decoration",
-    "text-decoration-line",
-    "list-style",
-    "list-style-type",
-];
+use crate::css::{self, Declaration, Rule, Rules};
+
+/// The properties that can hide, strike, stress, number or add words, by how their names start.
+const WEIGHTY: &str = "-- -webkit-background-clip animation background clip color content-visibility \
+    display flex font height left list-style margin-left max- min- opacity overflow position \
+    text-decoration text-indent text-transform top transform vertical-align visibility white-space \
+    width";
+/// What a rule can print beside an element.
+const PSEUDO_ELEMENTS: [&str; 3] = ["before", "after", "marker"];
 /// Each rule is tried on each element, so only so many trials are made.
 const MOST_TRIALS: usize = 20_000_000;
+/// Variables may stand for each other in a circle.
+const MOST_VARIABLES: usize = 8;
 
-/// The weighty properties of the elements that have any, by their address.
+/// How many ids, classes and names of elements a selector has. An element's own `style` outranks
+/// any.
+type Specificity = [usize; 3];
+
 pub(crate) struct Sheets {
-    by_element: FxHashMap<usize, Vec<Declaration>>,
+    /// By the address of an element, what each rule that matches it says.
+    by_element: FxHashMap<usize, Vec<(Specificity, Rc<[Declaration]>)>>,
     /// The rules that are not applied, and may alter what the page says.
     pub unapplied: String,
+    /// Whether the page has a style sheet in another file, which may give anything any colour.
+    pub has_other_file: bool,
+    trials: usize,
 }
 
 pub(crate) fn address(element: ElementRef<'_>) -> usize {
     std::ptr::from_ref(element.value()).addr()
 }
 
-#[derive(Clone)]
-struct Declaration {
-    name: String,
-    value: String,
-    /// Whether it is `!important`, and then how specific its selector is.
-    rank: (bool, Specificity),
-}
-
-/// How many ids and how many classes a selector has. An element's own `style` outranks any.
-type Specificity = [usize; 2];
-
-fn declarations(text: &str, specificity: Specificity) -> impl Iterator<Item = Declaration> {
-    text.split(';').filter_map(|own| own.split_once(':')).map(move |(name, value)| {
-        let (name, rank) =
-            (name.trim().to_lowercase(), (value.contains("!important"), specificity));
-        let value = value.replace("!important", "").trim().to_owned();
-        Declaration {
-            value: if name == "content" { value } else { value.to_lowercase() },
-            name,
-            rank,
-        }
-    })
-}
-
-/// The selector of the elements themselves, and `before` or `after` if it is about their added words.
+/// The selector of the elements themselves, and its pseudo-element if it is about their added words.
 fn without_pseudo_element(selector: &str) -> (&str, Option<&'static str>) {
-    let side = ["before", "after"]
+    let side = PSEUDO_ELEMENTS
         .into_iter()
         .find(|side| selector.strip_suffix(side).is_some_and(|rest| rest.ends_with(':')));
     (selector[..selector.len() - side.map_or(0, str::len)].trim_end_matches(':'), side)
 }
 
-fn without_comments(sheet: &str) -> String {
-    let mut parts = sheet.split("/*");
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| part.split_once("*/").map_or("", |(_, after)| after));
-    [first].into_iter().chain(rest).collect::<String>().replace("<!--", "").replace("-->", "")
+fn specificity(selector: &str) -> Specificity {
+    let parts = selector.split([' ', '>', '+', '~']);
+    let names = parts.filter(|part| part.starts_with(char::is_alphabetic));
+    [selector.matches('#').count(), selector.matches(['.', '[']).count(), names.count()]
 }
 
-/// Each rule's selector and body. What stands in an `@media` is not for every reader, unless that
-/// is for every screen.
-fn rules(sheet: &str) -> Vec<(&str, &str)> {
-    let mut rules = Vec::new();
-    let (mut depth, mut start, mut body) = (0usize, 0, 0);
-    for (at, sign) in sheet.match_indices(['{', '}']) {
-        if sign == "{" {
-            body = if depth == 0 { at } else { body };
-            depth += 1;
-        } else if depth > 0 {
-            depth -= 1;
-            if depth == 0 {
-                let selector = sheet[start..body].rsplit(';').next().unwrap_or_default();
-                rules.push((selector.trim(), &sheet[body + 1..at]));
-                start = at + 1;
-            }
+/// Most rules of a large sheet name a class that the page does not have, and need no trial. Only
+/// what stands before any bracket or escape is looked at.
+fn needs_other_class(selector: &str, classes: &FxHashSet<&str>) -> bool {
+    let plain = selector.split(['(', '[']).next().filter(|own| !own.contains('\\'));
+    let mut named = plain.unwrap_or_default().split('.').skip(1);
+    named.any(|rest| {
+        let class = rest.split(|c: char| c.is_ascii_whitespace() || ">+~:#".contains(c)).next();
+        class.is_some_and(|class| !classes.contains(class))
+    })
+}
+
+/// What a rule says that matters, of an element or of the `side` that it adds words on.
+fn weighty(rule: &Rule, side: Option<&str>) -> Rc<[Declaration]> {
+    let all = rule.declarations.iter().cloned();
+    match side {
+        // Words that some screens show, or the printed page, are not hidden.
+        None if rule.is_conditional => {
+            all.filter(|own| own.name == "display" && own.value != "none").collect()
+        }
+        Some(_) if rule.is_conditional => Rc::default(),
+        Some(side) => all
+            .filter(|own| own.name == "content")
+            .map(|own| Declaration { name: side.to_owned(), ..own })
+            .collect(),
+        None => {
+            all.filter(|own| WEIGHTY.split(' ').any(|name| own.name.starts_with(name))).collect()
         }
     }
-    rules
-}
-
-fn rules_for_screens(sheet: &str) -> impl Iterator<Item = (&str, &str)> {
-    let each = rules(sheet).into_iter().flat_map(|(selector, body)| match selector {
-        "@media screen" | "@media all" | "@media only screen" => rules(body),
-        _ if selector.starts_with("@layer") => rules(body),
-        // Words that some screens show are not hidden.
-        _ if selector.starts_with("@media") && !selector.contains("print") => {
-            let shows = |body| {
-                declarations(body, [0; 2]).any(|own| own.name == "display" && own.value != "none")
-            };
-            rules(body)
-                .into_iter()
-                .filter(|(_, body)| shows(body))
-                .map(|(own, _)| (own, "display: block"))
-                .collect()
-        }
-        _ => vec![(selector, body)],
-    });
-    let own = each.filter(|(selector, _)| !selector.starts_with('@'));
-    own.flat_map(|(selectors, body)| {
-        selectors.split(',').map(move |selector| (selector.trim(), body))
-    })
 }
 
 impl Sheets {
     /// Matches every rule that sets a weighty property.
     pub fn new(page: &Html) -> Self {
         let elements: Vec<ElementRef<'_>> = page.root_element().descendent_elements().collect();
-        let own = elements
-            .iter()
-            .filter(|own| own.value().name() == "style" && own.attr("media") != Some("print"));
-        let text = without_comments(&own.flat_map(|own| own.text()).collect::<String>());
-        let mut sheets = Sheets { by_element: FxHashMap::default(), unapplied: String::new() };
-        let mut trials = 0;
-        for (selector, body) in rules_for_screens(&text) {
-            let specificity = [selector.matches('#').count(), selector.matches(['.', '[']).count()];
-            let (own, side) = without_pseudo_element(selector);
-            // Counters are not worked out, so the rules that set them compare as they are written.
-            for counter in
-                declarations(body, specificity).filter(|own| own.name.starts_with("counter-"))
-            {
-                sheets.unapplied.extend([selector, &counter.name, &counter.value]);
+        let mut rules = Rules::default();
+        let mut has_other_file = false;
+        for element in &elements {
+            if element.value().name() == "style" {
+                let text: String = element.text().collect();
+                has_other_file |= text.contains("@import");
+                rules.add_sheet(&text, element.attr("media").unwrap_or_default());
             }
-            let all = declarations(body, specificity);
-            let weighty: Vec<Declaration> = match side {
-                Some(side) => all
-                    .filter(|own| own.name == "content")
-                    .map(|own| Declaration { name: side.to_owned(), ..own })
-                    .collect(),
-                None => all.filter(|own| WEIGHTY.contains(&&*own.name)).collect(),
-            };
-            let Some(parsed) = Selector::parse(own).ok().filter(|_| !weighty.is_empty()) else {
-                continue;
-            };
-            trials += elements.len();
-            if trials > MOST_TRIALS {
-                sheets.unapplied.extend([selector, body]);
-                continue;
-            }
-            for &element in elements.iter().filter(|element| parsed.matches(element)) {
-                sheets
-                    .by_element
-                    .entry(address(element))
-                    .or_default()
-                    .extend(weighty.iter().cloned());
-            }
+            has_other_file |= element.attr("rel").is_some_and(|own| own.contains("stylesheet"));
+        }
+        let mut sheets = Sheets {
+            by_element: FxHashMap::default(),
+            unapplied: rules.unread,
+            has_other_file,
+            trials: 0,
+        };
+        let classes = elements.iter().flat_map(|element| element.value().classes()).collect();
+        for rule in &rules.all {
+            sheets.apply(rule, &elements, &classes);
         }
         for &element in &elements {
             if let Some(style) = element.attr("style") {
-                sheets
-                    .by_element
-                    .entry(address(element))
-                    .or_default()
-                    .extend(declarations(&without_comments(style), [usize::MAX; 2]));
+                let own = ([usize::MAX; 3], css::declarations(style).into());
+                sheets.by_element.entry(address(element)).or_default().push(own);
             }
         }
         sheets
     }
 
+    fn apply(&mut self, rule: &Rule, elements: &[ElementRef<'_>], classes: &FxHashSet<&str>) {
+        // Counters are not worked out, so the rules that set or print them compare as they are
+        // written. So do those that print the label of a list's item.
+        for own in rule.declarations.iter().filter(|_| !rule.is_conditional) {
+            let prints_label = own.name == "content"
+                && (own.value.contains("counter") || rule.selectors.contains("::marker"));
+            if prints_label || own.name.starts_with("counter-") {
+                self.unapplied.extend([&*rule.selectors, &own.name, &own.value]);
+            }
+        }
+        let mut by_side = FxHashMap::default();
+        for selector in css::split(&rule.selectors, &[',']) {
+            if needs_other_class(selector, classes) {
+                continue;
+            }
+            let (own, side) = without_pseudo_element(selector);
+            let said = by_side.entry(side).or_insert_with(|| weighty(rule, side));
+            let Some(parsed) = Selector::parse(own).ok().filter(|_| !said.is_empty()) else {
+                continue;
+            };
+            self.trials += elements.len();
+            if self.trials > MOST_TRIALS {
+                self.unapplied += &rule.selectors;
+                self.unapplied
+                    .extend(rule.declarations.iter().flat_map(|own| [&*own.name, &own.value]));
+                return;
+            }
+            let rank = specificity(selector);
+            for &element in elements.iter().filter(|element| parsed.matches(element)) {
+                self.by_element.entry(address(element)).or_default().push((rank, said.clone()));
+            }
+        }
+    }
+
     /// The words that a rule prints `before` or `after` an element. An icon's code is none.
-    pub fn added<'a>(&'a self, element: ElementRef<'a>, side: &str) -> String {
-        let content = self
-            .value(element, &[side])
-            .filter(|own| !own.contains('\\') && !own.contains("counter"));
-        let parts =
-            content.unwrap_or_default().split(['"', '\'']).enumerate().map(|(index, part)| {
-                match index % 2 {
-                    0 => part
-                        .split_once("attr(")
-                        .and_then(|(_, rest)| element.attr(rest.split_once(')')?.0))
-                        .unwrap_or_default(),
-                    _ => part,
-                }
-            });
-        parts.collect()
+    pub fn added(&self, element: ElementRef<'_>, side: &str) -> String {
+        let content = self.value(element, &[side]);
+        let mut words = String::new();
+        // What follows a slash is read aloud, and not shown.
+        let parts = css::split(&content, &[' ']).into_iter().take_while(|part| *part != "/");
+        for part in
+            parts.filter(|_| !content.contains("counter(") && !content.contains("counters("))
+        {
+            let name = part.strip_prefix("attr(").and_then(|rest| rest.strip_suffix(')'));
+            words.extend(name.and_then(|name| element.attr(name)));
+            words.extend(css::unquoted(part));
+        }
+        words.retain(|c| !('\u{E000}'..='\u{F8FF}').contains(&c));
+        words
     }
 
-    /// The value of whichever of these properties prevails.
-    pub fn value(&self, element: ElementRef<'_>, names: &[&str]) -> Option<&str> {
-        let own = self.by_element.get(&address(element))?;
-        let named = own.iter().filter(|own| names.contains(&&*own.name));
-        named.max_by_key(|own| own.rank).map(|own| own.value.as_str())
+    /// The value of whichever of these properties prevails, with its variables filled in. It is
+    /// empty if none is stated.
+    pub fn value(&self, element: ElementRef<'_>, names: &[&str]) -> Cow<'_, str> {
+        let mut value = Cow::from(self.stated(element, names).unwrap_or_default());
+        for _ in 0..MOST_VARIABLES {
+            let Some((before, call)) = value.split_once("var(") else { break };
+            let Some((arguments, after)) = call.split_once(')') else { break };
+            let (name, fallback) = arguments.split_once(',').unwrap_or((arguments, ""));
+            let mut lineage =
+                [element].into_iter().chain(element.ancestors().filter_map(ElementRef::wrap));
+            let known = lineage.find_map(|own| self.stated(own, &[name.trim()]));
+            // A sheet in another file may give it a value.
+            let fallback =
+                Some(fallback.trim()).filter(|own| !own.is_empty() && !self.has_other_file);
+            let Some(known) = known.or(fallback) else { break };
+            value = format!("{before}{known}{after}").into();
+        }
+        value
     }
 
-    /// Whether no reader sees the element.
-    pub fn hides(&self, element: ElementRef<'_>) -> bool {
-        /// An element that is moved so many pixels to the left is off any screen.
-        const FAR_LEFT: f32 = -900.0;
-        let length = |names: &[&str]| {
-            self.value(element, names)?.trim_end_matches(char::is_alphabetic).parse::<f32>().ok()
-        };
-        let display = self.value(element, &["display"]);
-        display == Some("none")
-            || display.is_none() && element.attr("hidden").is_some_and(|kind| kind != "until-found")
-            || element.value().name() == "dialog" && element.attr("open").is_none()
-            || self.value(element, &["clip"]).is_some_and(|area| {
-                area.starts_with("rect(")
-                    && !area.contains(['2', '3', '4', '5', '6', '7', '8', '9'])
-                    && !area.contains("10")
-            })
-            || length(&["opacity"]) == Some(0.0)
-            || length(&["left", "text-indent"]).is_some_and(|left| left < FAR_LEFT)
-            || length(&["height", "max-height"]) == Some(0.0)
-                && self.value(element, &["overflow"]) == Some("hidden")
+    fn stated(&self, element: ElementRef<'_>, names: &[&str]) -> Option<&str> {
+        let rules = self.by_element.get(&address(element))?;
+        let all = rules.iter().flat_map(|(rank, said)| said.iter().map(move |own| (rank, own)));
+        let named = all.filter(|(_, own)| names.contains(&&*own.name));
+        let (_, prevailing) = named.max_by_key(|(rank, own)| (own.is_important, **rank))?;
+        Some(&prevailing.value)
     }
 }

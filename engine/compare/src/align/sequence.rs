@@ -4,6 +4,7 @@
 //! a stray "Not used." cannot hold the edited clauses around it apart, and boilerplate goes with
 //! its neighbours.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -63,6 +64,7 @@ impl<'a> Sequences<'a> {
         matches = self.fill(matches, Self::chain);
         matches = self.join_parts(self.without_stolen_parts(matches));
         matches = self.fill(matches, |this, gap| this.by_first_cell(gap));
+        matches = self.fill(matches, |this, gap| this.by_sheet_name(gap));
         matches = self.fill(matches, |this, gap| this.in_place(gap));
         matches = self.fill(matches, |this, gap| this.continued(gap));
         if !self.corpus.is_inferred {
@@ -245,6 +247,21 @@ impl<'a> Sequences<'a> {
         });
         let (equal, _) = equal_by(&named, |side, row| self.row_name(side, row).unwrap_or_default());
         self.allowed(equal)
+    }
+
+    /// Two sheets of one name stand for each other, however much one has grown.
+    fn by_sheet_name(&self, gap: &Match) -> Vec<Match> {
+        let Pair { old, new } = Pair::from_fn(|side| {
+            let tables = gap[side].clone().filter(|&at| self.kind(side, at) == NodeKind::Table);
+            let document = self.corpus.document(side);
+            let named = tables
+                .filter_map(|at| Some((document.attribute(self.nodes[side][at], SHEET)?, at)));
+            named.collect::<BTreeMap<_, _>>()
+        });
+        let mut links: Vec<_> =
+            old.iter().filter_map(|(name, &at)| Some((at, *new.get(name)?, 1))).collect();
+        links.sort_unstable();
+        self.allowed(heaviest_chain(&links).into_iter().map(|link| (links[link].0, links[link].1)))
     }
 
     /// Those of `pairs` that may be paired, as matches.

@@ -177,6 +177,8 @@ impl Recorder<'_, '_> {
             return;
         }
         self.compare_sheet_order(ids);
+        self.compare_running_lines(ids);
+        self.compare_cells_under(ids);
         let is_of_sheet = |name| sets.map(|set| set.iter().any(|(own, _)| own == name));
         if is_of_sheet(SHEET_COLUMN) == Pair::new(true, true) {
             return self.compare_sheet_cells(ids, false);

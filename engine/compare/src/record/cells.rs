@@ -1,8 +1,8 @@
 //! Records what differs between two cells of workbooks, beside what they show.
 
 use onediff_model::{
-    COLOURS, Category, ChangeKind, DetailKind, FORMULA, MERGED, NodeId, NodeKind, OUT_OF_ORDER,
-    Pair, RULE, STORED_DATE, STORED_VALUE, Side, Span,
+    COLOURS, Category, ChangeKind, DetailKind, Document, FORMULA, MERGED, NodeId, NodeKind,
+    OUT_OF_ORDER, OVER_CELL, Pair, RULE, RUNNING_LINES, STORED_DATE, STORED_VALUE, Side, Span,
 };
 
 use super::recorder::{Recorder, quote};
@@ -122,6 +122,45 @@ impl Recorder<'_, '_> {
         change.set_detail(DetailKind::Attributes(NodeKind::Cell), detail);
     }
 
+    /// `floats` are two paragraphs, which may be pictures or shapes over sheets. A tick that moves
+    /// to another row says something else.
+    pub(super) fn compare_cells_under(&mut self, floats: Pair<NodeId>) {
+        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let cells = Pair::from_fn(|side| documents[side].attribute(floats[side], OVER_CELL));
+        if let Pair { old: Some(old), new: Some(new) } = cells
+            && !self.shifts().are_same(floats.old, Pair::new(old, new))
+        {
+            self.paragraph_change(floats, OVER_CELL, cells);
+        }
+    }
+
+    /// `names` are two paragraphs, which may be the names of sheets. A header that several sheets
+    /// have is one story, so its words do not tell that one sheet has gained or lost it.
+    pub(super) fn compare_running_lines(&mut self, names: Pair<NodeId>) {
+        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let lines = Pair::from_fn(|side| documents[side].attribute(names[side], RUNNING_LINES));
+        let Pair { old: Some(old), new: Some(new) } = lines else { return };
+        let lines = Pair::new(old, new);
+        let only_on_other_sheets = Pair::from_fn(|side| {
+            let other = side.other();
+            lines[side].lines().find(|line| {
+                !lines[other].lines().any(|own| own == *line)
+                    && has_running_line(documents[other], line)
+            })
+        });
+        if Side::any(|side| only_on_other_sheets[side].is_some()) {
+            self.paragraph_change(names, RUNNING_LINES, only_on_other_sheets);
+        }
+    }
+
+    fn paragraph_change(&mut self, nodes: Pair<NodeId>, name: &str, values: Pair<Option<&str>>) {
+        let spans = Pair::from_fn(|side| self.corpus.document(side).node(nodes[side]).text.clone());
+        let kind = self.corpus.document(Side::New).node(nodes.new).kind;
+        let change = self.change(ChangeKind::Attribute, &spans);
+        change.substantive = true;
+        change.set_detail(DetailKind::Attributes(kind), wording::attribute(name, values));
+    }
+
     /// `names` are two paragraphs, which may be the names of sheets.
     pub(super) fn compare_sheet_order(&mut self, names: Pair<NodeId>) {
         let documents = Pair::from_fn(|side| self.corpus.document(side));
@@ -131,4 +170,9 @@ impl Recorder<'_, '_> {
                 .set_detail(DetailKind::Place, wording::SHEET_MOVED);
         }
     }
+}
+
+fn has_running_line(workbook: &Document, line: &str) -> bool {
+    let mut attributes = workbook.attribute_sets().iter().flatten();
+    attributes.any(|(name, lines)| name == RUNNING_LINES && lines.lines().any(|own| own == line))
 }

@@ -62,13 +62,6 @@ impl Look {
                 }
             }
             parts.dedup();
-            if let Some((old, new)) = styles.old.target.zip(styles.new.target)
-                && old.name != new.name
-                && old.words != new.words
-            {
-                alters_meaning = true;
-                parts.push(wording::changed(wording::CROSS_REFERENCE));
-            }
             if let Some(link) = links.old.xor(links.new) {
                 parts.push(wording::switched(&format!("link to {link}"), links.new.is_some()));
             }
@@ -82,6 +75,14 @@ impl Look {
                 parts.push(wording::changed(aspect.name));
             }
             parts.dedup();
+        }
+        if let Some((old, new)) = styles.old.target.zip(styles.new.target)
+            && old.is_in_web_page == new.is_in_web_page
+            && old.name != new.name
+            && old.words != new.words
+        {
+            alters_meaning = true;
+            parts.push(wording::changed(wording::CROSS_REFERENCE));
         }
         let addresses = match links {
             Pair { old: Some(old), new: Some(new) } if canonical(old) != canonical(new) => {

@@ -4,6 +4,7 @@ mod appearance;
 mod cells;
 mod extents;
 mod gaps;
+mod hidden_sheets;
 mod imprints;
 mod labels;
 mod looks;
@@ -83,7 +84,7 @@ pub(crate) fn record(
     recorder.displaced(displacements);
     recorder.quote_moved_rows();
     recorder.compare_defined_names();
-    recorder.compare_mail_subjects();
+    recorder.compare_mails();
     recorder.compare_properties();
     if corpus.pictures.passed > 0 {
         *recorder.record.ledger.entry(Category::Pictures).or_default() += corpus.pictures.passed;

@@ -1,23 +1,25 @@
 //! Records changes to what is on no page, and still matters to whoever opens the file: the names
-//! that a workbook defines, and the subject of an e-mail.
+//! that a workbook defines, and the subject and attachments of an e-mail.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use onediff_model::{
-    ChangeKind, DefinedName, DetailKind, MAIL_SUBJECT, NodeId, NodeKind, Pair, Quote, Side,
+    ChangeKind, DefinedName, DetailKind, MAIL_ATTACHMENTS, MAIL_SUBJECT, NodeId, NodeKind, Pair,
+    Quote, Side,
 };
 
 use super::recorder::Recorder;
 use crate::wording;
 
 impl Recorder<'_, '_> {
-    pub(super) fn compare_mail_subjects(&mut self) {
+    pub(super) fn compare_mails(&mut self) {
         let corpus = self.corpus;
-        let subjects =
-            Pair::from_fn(|side| corpus.document(side).attribute(NodeId::BODY, MAIL_SUBJECT));
-        if Side::all(|side| subjects[side].is_some()) && subjects.old != subjects.new {
-            let subjects = subjects.map(|subject| subject.filter(|words| !words.is_empty()));
-            self.unplaced(MAIL_SUBJECT, subjects, true);
+        for name in [MAIL_SUBJECT, MAIL_ATTACHMENTS] {
+            let values = Pair::from_fn(|side| corpus.document(side).attribute(NodeId::BODY, name));
+            if Side::all(|side| values[side].is_some()) && values.old != values.new {
+                let values = values.map(|value| value.filter(|words| !words.is_empty()));
+                self.unplaced(name, values, true);
+            }
         }
     }
 

@@ -4,10 +4,11 @@
 use std::collections::BTreeMap;
 
 use onediff_model::{
-    Document, FormulaPiece, NodeId, Pair, SHEET, SHEET_COLUMN, SHEET_ROW, Side, Span,
+    Document, FormulaPiece, HiddenSheet, NodeId, Pair, SHEET, SHEET_COLUMN, SHEET_ROW, Side, Span,
     column_number, formula_pieces,
 };
 
+use super::hidden_sheets;
 use crate::align::Planned;
 use crate::draft::Relocation;
 use crate::tokens::Corpus;
@@ -59,7 +60,20 @@ struct Sheets<'a> {
     columns: Axis,
 }
 
-pub(super) struct Shifts<'a>(Vec<Sheets<'a>>);
+pub(super) struct Shifts<'a> {
+    /// In the order of the old version.
+    shown: Vec<Sheets<'a>>,
+    hidden: Vec<Sheets<'a>>,
+}
+
+impl<'a> Sheets<'a> {
+    fn hidden(sheets: Pair<&'a HiddenSheet>) -> Self {
+        let mut rows = Axis::default();
+        hidden_sheets::same_rows(sheets).into_iter().for_each(|numbers| rows.add(numbers));
+        let names = sheets.map(|sheet| sheet.name.as_str());
+        Sheets { old_table: NodeId::BODY, names, rows, columns: Axis::default() }
+    }
+}
 
 impl<'a> Shifts<'a> {
     pub fn new(corpus: &Corpus<'a>, steps: &[Planned], moves: &[Relocation]) -> Self {
@@ -86,7 +100,9 @@ impl<'a> Shifts<'a> {
                 sheets.columns.add(attribute(SHEET_COLUMN).map(|letters| column_number(letters?)));
             }
         }
-        let mut shifts = Shifts(all);
+        let hidden = Pair::from_fn(|side| corpus.document(side).hidden_sheets());
+        let hidden = hidden_sheets::pairs(hidden).into_iter().map(Sheets::hidden).collect();
+        let mut shifts = Shifts { shown: all, hidden };
         moves.iter().for_each(|moved| shifts.add_move(corpus, &moved.draft.spans));
         shifts
     }
@@ -100,7 +116,7 @@ impl<'a> Shifts<'a> {
             );
             let position = self.position_after(old);
             if let Pair { old: Some((old_sheet, old)), new: Some((new_sheet, new)) } = rows
-                && let Some(sheets) = self.0[..position].last_mut()
+                && let Some(sheets) = self.shown[..position].last_mut()
                 && sheets.names == Pair::new(old_sheet, new_sheet)
             {
                 sheets.rows.moved.insert(old, new);
@@ -110,7 +126,7 @@ impl<'a> Shifts<'a> {
 
     /// How many of the paired sheets start before a node.
     fn position_after(&self, old_node: NodeId) -> usize {
-        self.0.partition_point(|sheets| sheets.old_table < old_node)
+        self.shown.partition_point(|sheets| sheets.old_table < old_node)
     }
 
     /// What the new version calls a sheet.
@@ -131,7 +147,7 @@ impl<'a> Shifts<'a> {
     pub fn follow(&self, old_cell: NodeId, formulas: Pair<&str>) -> bool {
         let pieces = formulas.map(formula_pieces);
         let position = self.position_after(old_cell);
-        let own = self.0[..position].last();
+        let own = self.shown[..position].last();
         let colon = FormulaPiece::Other(":".to_owned());
         let mut sheets = own;
         let mut are_same = pieces.old.len() == pieces.new.len();
@@ -169,8 +185,11 @@ impl<'a> Shifts<'a> {
 
     /// A Word file may embed several workbooks, each with a `Sheet1`.
     fn named(&self, old_name: &str, near: usize) -> Option<&Sheets<'a>> {
-        let named = (1..).zip(&self.0).filter(|(_, sheets)| sheets.names.old == old_name);
-        named.min_by_key(|(position, _)| near.abs_diff(*position)).map(|(_, sheets)| sheets)
+        let named = (1..).zip(&self.shown).filter(|(_, sheets)| sheets.names.old == old_name);
+        named
+            .min_by_key(|(position, _)| near.abs_diff(*position))
+            .map(|(_, sheets)| sheets)
+            .or_else(|| self.hidden.iter().find(|sheets| sheets.names.old == old_name))
     }
 }
 

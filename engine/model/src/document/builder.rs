@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::style::Run;
 use super::{
-    Attributes, AttributesId, DefinedName, Document, Formatting, MARK, Node, NodeId, NodeKind,
-    OBJECT, Object, Slot, Span, Story, Structure, Style, StyleId, Withheld, typed_label,
+    Attributes, AttributesId, DefinedName, Document, Formatting, HiddenSheet, MARK, Node, NodeId,
+    NodeKind, OBJECT, Object, Slot, Span, Story, Structure, Style, StyleId, Withheld, typed_label,
 };
 use crate::warning::Warning;
 
@@ -67,6 +67,7 @@ impl Builder {
             column_heads: Vec::new(),
             private_formulas: Vec::new(),
             defined_names: None,
+            hidden_sheets: Vec::new(),
             properties: Vec::new(),
             warnings: Vec::new(),
             withheld: Withheld::default(),
@@ -239,6 +240,12 @@ impl Builder {
     #[doc(hidden)]
     pub fn private_formula(&mut self, cell: NodeId, formula: &str) {
         self.document.private_formulas.push((cell, formula.to_owned()));
+    }
+
+    /// Records a sheet that the workbook hides.
+    #[doc(hidden)]
+    pub fn hidden_sheet(&mut self, sheet: HiddenSheet) {
+        self.document.hidden_sheets.push(sheet);
     }
 
     /// Says that this is a workbook, which defines these names.

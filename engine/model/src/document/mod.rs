@@ -26,14 +26,14 @@ pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use sheet::{
-    COLOURS, DefinedName, FORMULA, HEADED_BY, OUT_OF_ORDER, OVER_SHEET, RULE, SHEET, SHEET_COLUMN,
-    SHEET_ROW, STORED_DATE, STORED_VALUE, column_number,
+    COLOURS, DefinedName, FORMULA, HEADED_BY, HiddenSheet, OUT_OF_ORDER, OVER_CELL, OVER_SHEET,
+    RULE, RUNNING_LINES, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE, column_number,
 };
 pub use style::{
     Aspect, Attributes, AttributesId, BELONGS_TO, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT,
-    CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MAIL_SUBJECT, MERGED,
-    MERGED_UPWARDS, OWN_EVEN_PAGES, OWN_FIRST_PAGE, PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES,
-    Style, StyleId, TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST,
+    CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MAIL_ATTACHMENTS, MAIL_SUBJECT,
+    MERGED, MERGED_UPWARDS, OWN_EVEN_PAGES, OWN_FIRST_PAGE, PLACING_ATTRIBUTES,
+    SUBSTANTIVE_ATTRIBUTES, Style, StyleId, TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST,
 };
 pub use symbol::symbol_character;
 pub use text::{LINE_END_HYPHEN, MARK, OBJECT, Span};
@@ -127,6 +127,7 @@ pub struct Document {
     /// For each cell whose formula has hidden text, the whole of that formula.
     private_formulas: Vec<(NodeId, String)>,
     defined_names: Option<Vec<DefinedName>>,
+    hidden_sheets: Vec<HiddenSheet>,
     properties: Attributes,
     warnings: Vec<Warning>,
     withheld: Withheld,
@@ -149,11 +150,11 @@ impl Document {
         Document { origin: Some(origin), ..self }
     }
 
-    /// Records the subject of the e-mail whose body this is.
+    /// Records an attribute of the e-mail whose body this is, such as [`MAIL_SUBJECT`].
     #[doc(hidden)]
-    pub fn with_mail_subject(self, subject: &str) -> Self {
+    pub fn with_mail_attribute(self, name: &str, value: &str) -> Self {
         let mut builder = Builder::resume(self);
-        builder.add_attribute(NodeId::BODY, MAIL_SUBJECT, subject);
+        builder.add_attribute(NodeId::BODY, name, value);
         builder.finish()
     }
 

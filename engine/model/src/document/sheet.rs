@@ -16,6 +16,10 @@ pub const HEADED_BY: &str = "headed by";
 pub const OUT_OF_ORDER: &str = "out of order";
 /// The attribute of a chart, a picture or a shape's paragraph that names the sheet under it.
 pub const OVER_SHEET: &str = "over sheet";
+/// The attribute of a picture or a shape's paragraph that names the cell under its top left corner.
+pub const OVER_CELL: &str = "over cell";
+/// The attribute of a sheet's name that gives its headers and footers, one to a line.
+pub const RUNNING_LINES: &str = "header or footer";
 /// The attribute of a cell that gives its formula as Excel writes it: `=SUM(B2:B9)`. What no reader
 /// sees, such as the name of a hidden sheet, is `[hidden]` there.
 pub const FORMULA: &str = "formula";
@@ -43,6 +47,17 @@ pub struct DefinedName {
     pub masked_formula: Option<String>,
 }
 
+/// As much of a hidden sheet as is needed to follow the formulas that refer to it. A stored list
+/// does not keep it.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct HiddenSheet {
+    /// It is hidden text.
+    pub name: String,
+    /// The number of each row that holds anything, and the digest of what it holds.
+    pub rows: Vec<(u32, u64)>,
+}
+
 /// The number of a column, from 1, for its letters.
 pub fn column_number(letters: &str) -> Option<u32> {
     /// The last column is `XFD`.
@@ -58,6 +73,12 @@ impl Document {
     #[doc(hidden)]
     pub fn defined_names(&self) -> Option<&[DefinedName]> {
         self.defined_names.as_deref()
+    }
+
+    /// The sheets that it hides, if it is a workbook.
+    #[doc(hidden)]
+    pub fn hidden_sheets(&self) -> &[HiddenSheet] {
+        &self.hidden_sheets
     }
 
     /// A cell's formula with its hidden text. It is for comparing, and may be quoted only where

@@ -17,6 +17,9 @@ pub const MERGED_UPWARDS: &str = "with the cell above";
 /// The attribute of the body of an e-mail that gives its subject. It is compared with another
 /// e-mail's.
 pub const MAIL_SUBJECT: &str = "subject of the e-mail";
+/// The attribute of the body of an e-mail that gives the name and digest of each attached file. It
+/// is compared with another e-mail's.
+pub const MAIL_ATTACHMENTS: &str = "files attached to the e-mail";
 
 /// The attribute of a cell or paragraph that has no room for all its words.
 pub const CUT_OFF: &str = "cut off";
@@ -98,6 +101,8 @@ pub struct Target {
     pub name: u64,
     /// Of the words that it marks.
     pub words: u64,
+    /// A web page makes these digests in another way than a Word file, so the two do not compare.
+    pub is_in_web_page: bool,
 }
 
 /// A set of node attributes held by a document.

@@ -157,7 +157,11 @@ impl Reader {
         let name = name.to_lowercase();
         let bookmarks =
             self.bookmarks.get_or_insert_with(|| marked_words(self.source.parts[0].xml.root()));
-        Target { name: xxh3_64(name.as_bytes()), words: bookmarks.get(&name).copied().unwrap_or(0) }
+        Target {
+            name: xxh3_64(name.as_bytes()),
+            words: bookmarks.get(&name).copied().unwrap_or(0),
+            is_in_web_page: false,
+        }
     }
 
     fn stored_values(&mut self) -> &StoredValues {

@@ -7,7 +7,9 @@ use super::table::Reader;
 use super::{formulas, text};
 use crate::archive::Archive;
 use crate::error::{Error, Result, damaged};
-use crate::workbook::{Allowance, Name, Sheet, Workbook, residue};
+use crate::look::Font;
+use crate::running;
+use crate::workbook::{Allowance, Name, Run, Sheet, Workbook, residue};
 use crate::xml::{self, Element, Local};
 
 const MANIFEST: &str = "META-INF/manifest.xml";
@@ -35,14 +37,16 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
         let page =
             styles.lineage(table.get("style-name")).find_map(|style| style.get("master-page-name"));
         let page = common.items("master-styles").find(|own| own.get("name") == page);
-        let sheet = Sheet {
+        let mut sheet = Sheet {
             name: table.get("name").unwrap_or_default().to_owned(),
             is_hidden: styles.is_hidden(table),
             is_protected: table.is_on("protected"),
-            running: page.into_iter().flat_map(|page| running_lines(page, &styles)).collect(),
             ..Sheet::default()
         };
-        allowance.write(sheet.running.iter().map(|(_, line)| line.len()).sum())?;
+        for (kind, runs) in page.into_iter().flat_map(|page| running_lines(page, &styles)) {
+            allowance.write(runs.iter().map(|(words, _)| words.len()).sum())?;
+            running::add(kind, runs, &mut sheet);
+        }
         let reader = Reader {
             styles: &styles,
             archive,
@@ -50,6 +54,7 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
             sheet,
             columns: Vec::new(),
             looks: Default::default(),
+            formats: Default::default(),
             ruled: Default::default(),
         };
         workbook.sheets.push(reader.read(table)?);
@@ -84,13 +89,14 @@ fn defined_names(holder: Element<'_>, sheet: Option<usize>) -> Vec<Name> {
     names.collect()
 }
 
-fn running_lines(page: Element<'_>, styles: &Styles<'_>) -> Vec<(NodeKind, String)> {
+fn running_lines(page: Element<'_>, styles: &Styles<'_>) -> Vec<(NodeKind, Vec<Run>)> {
     let shown = page.elements().filter(|line| line.get("display") != Some("false"));
     let lines = shown.map(|line| {
         let kind =
             if line.name().starts_with("header") { NodeKind::Header } else { NodeKind::Footer };
         let regions = [line].into_iter().chain(line.elements().filter(|own| own.name() != "p"));
-        (kind, regions.map(|region| text::words(region, styles) + " ").collect())
+        let regions: Vec<_> = regions.map(|own| text::runs(own, Font::default(), styles)).collect();
+        (kind, regions.join(&(" ".to_owned(), Font::default())))
     });
     lines.collect()
 }

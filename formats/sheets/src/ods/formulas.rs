@@ -5,7 +5,7 @@ pub(super) fn as_excel(formula: &str) -> String {
     let mut rest = formula.split_once('=').map_or(formula, |(_, body)| body);
     let mut written = String::from("=");
     while let Some(at) = rest.find(['"', '[']) {
-        written += &rest[..at].replace(';', ",").replace("COM.MICROSOFT.", "");
+        written += &signs_and_functions(&rest[..at]);
         let is_string = rest[at..].starts_with('"');
         let inner = &rest[at + 1..];
         let (inner, after) =
@@ -13,7 +13,12 @@ pub(super) fn as_excel(formula: &str) -> String {
         written += &if is_string { format!("\"{inner}\"") } else { range(inner) };
         rest = after;
     }
-    written + &rest.replace(';', ",").replace("COM.MICROSOFT.", "")
+    written + &signs_and_functions(rest)
+}
+
+/// A bar parts the rows of an array, as in `{1;2|3;4}`.
+fn signs_and_functions(text: &str) -> String {
+    text.replace(';', ",").replace('|', ";").replace("COM.MICROSOFT.", "")
 }
 
 /// `$Fees.$B$2:.$B$9` becomes `Fees!$B$2:$B$9`.

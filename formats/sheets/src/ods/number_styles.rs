@@ -2,7 +2,7 @@
 //! cell's own style shows, but not what the style of a rule does.
 
 use super::styles::Styles;
-use crate::look::{WHITE, hex_colour};
+use crate::look::{hex_colour, numbered_colour};
 use crate::xml::{Element, Local};
 
 /// The conditions that the sections of a code have without stating them.
@@ -42,8 +42,9 @@ fn piece(element: Element<'_>) -> String {
     let is_long = element.get("style") == Some("long");
     let letters = |letter: &str, short: usize| letter.repeat(short + usize::from(is_long));
     match element.name() {
-        "text-properties" if element.get("color").and_then(hex_colour) == Some(WHITE) => {
-            "[White]".to_owned()
+        "text-properties" if let Some(colour) = element.get("color").and_then(hex_colour) => {
+            let number = (1..=u8::MAX).find(|&number| numbered_colour(number) == Some(colour));
+            number.map(|number| format!("[Color{number}]")).unwrap_or_default()
         }
         "text" | "currency-symbol" => match element.words().as_str() {
             sign @ ("" | "%") => sign.to_owned(),

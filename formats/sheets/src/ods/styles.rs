@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::number_styles;
 use crate::look::{Font, Look, MINUTE_SIZE, hex_colour};
+use crate::numbers::Format;
 use crate::rules::Effect;
 use crate::xml::{Element, Local};
 
@@ -96,7 +97,15 @@ impl<'a> Styles<'a> {
                 Some(_) => Height::Raised,
             },
             ink: value("color").and_then(hex_colour).or(outer.ink).filter(|_| !is_automatic),
+            format_ink: None,
         }
+    }
+
+    /// A cell's number format, if that gives a colour to any value.
+    pub fn coloured_format(&self, name: Option<&str>) -> Option<Format> {
+        let format = self.lineage(name).find_map(|style| style.get("data-style-name"));
+        let code = number_styles::code(self.lineage(format).next()?, self);
+        code.contains("[Color").then(|| Format::custom(&code, false))
     }
 
     /// Whether a cell's date is in figures, in the order of whoever opens the file.

@@ -12,7 +12,7 @@ use super::{charts, formulas, rules, text};
 use crate::archive::Archive;
 use crate::error::Result;
 use crate::look::Look;
-use crate::numbers;
+use crate::numbers::{self, Format};
 use crate::workbook::{
     Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, Value, residue,
 };
@@ -52,6 +52,8 @@ pub(super) struct Reader<'r, 'a, 'z, 'l> {
     pub columns: Vec<Option<&'a str>>,
     /// The look of each style, and whether it has rules.
     pub looks: FxHashMap<Option<&'a str>, (Look, bool)>,
+    /// The number format of each style that has one with a colour.
+    pub formats: FxHashMap<Option<&'a str>, Format>,
     /// The cells of each style that has rules.
     pub ruled: BTreeMap<Option<&'a str>, Vec<Area>>,
 }
@@ -86,6 +88,11 @@ fn value(cell: Element<'_>, text: String) -> Value {
     } else {
         Value::Text(text)
     }
+}
+
+/// `shown` has single spaces.
+fn is_within(value: &str, shown: &str) -> bool {
+    shown.contains(&value.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// From `PT09H30M00S`.
@@ -155,13 +162,17 @@ impl<'a> Reader<'_, 'a, '_, '_> {
             let columns =
                 next_numbers(element, "number-columns-repeated", last_column, LAST_COLUMN);
             last_column = *columns.end();
-            self.cells(element, row, Area { rows: rows.clone(), columns })?;
+            let area = Area { rows: rows.clone(), columns };
+            let place = area.first();
+            self.cells(element, row, area)?;
+            let before = self.sheet.floats();
             for child in element
                 .elements()
                 .filter(|child| child.name() != "p" && !UNSEEN.contains(&child.name()))
             {
                 self.float(child)?;
             }
+            self.sheet.place_floats(before, place);
         }
         Ok(())
     }
@@ -212,11 +223,12 @@ impl<'a> Reader<'_, 'a, '_, '_> {
     fn look(&mut self, style: Option<&'a str>) -> (Look, bool) {
         *self.looks.entry(style).or_insert_with(|| {
             let has_rules = self.styles.lineage(style).any(|own| own.one("map").is_some());
+            self.formats.extend(self.styles.coloured_format(style).map(|format| (style, format)));
             (self.styles.look(style), has_rules)
         })
     }
 
-    fn cell(&self, element: Element<'_>, style: Option<&str>, look: Look) -> Cell {
+    fn cell(&self, element: Element<'_>, style: Option<&'a str>, mut look: Look) -> Cell {
         let mut cell = Cell {
             runs: text::runs(element, look.font, self.styles),
             formula: element.get("formula").map(formulas::as_excel),
@@ -230,6 +242,13 @@ impl<'a> Reader<'_, 'a, '_, '_> {
             ..Cell::default()
         };
         cell.value = value(element, cell.text());
+        if let Some(format) = self.formats.get(&style) {
+            look.font.format_ink = match cell.value {
+                Value::Number(number) => format.ink_of_number(number),
+                _ => format.ink_of_text(),
+            };
+            cell.runs.iter_mut().for_each(|(_, font)| font.format_ink = look.font.format_ink);
+        }
         let mut shown = cell.text().split_whitespace().collect::<Vec<_>>().join(" ");
         let is_printed = element.one("p").is_some();
         if let Some(value) = element.number::<f64>("value") {
@@ -251,6 +270,11 @@ impl<'a> Reader<'_, 'a, '_, '_> {
             {
                 Some(value) if shown.is_empty() && !value.is_empty() => {
                     cell.stored = Stored::Unshown(value.to_owned())
+                }
+                Some(value)
+                    if element.get("string-value").is_some() && !is_within(value, &shown) =>
+                {
+                    cell.stored = Stored::Replaced(value.to_owned())
                 }
                 None if !is_printed && element.get("value-type").is_none() => {
                     cell.stored = Stored::Missing

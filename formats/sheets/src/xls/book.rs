@@ -122,7 +122,7 @@ fn add_cells(
                 let changes = string.and_then(|number| globals.font_changes.get(&number));
                 format.text(runs(text, look.font, changes, globals))
             }
-            Data::Bool(truth) => word(truth.to_string().to_uppercase()),
+            Data::Bool(truth) => format.text(vec![(truth.to_string().to_uppercase(), look.font)]),
             other => word(other.to_string()),
         };
         let formula =

@@ -121,6 +121,7 @@ impl Globals {
             is_italic: word(data, 2) & 2 != 0,
             is_struck: word(data, 2) & 8 != 0,
             ink: self.palette.get(usize::from(word(data, 4))).copied(),
+            format_ink: None,
             is_bold: word(data, 6) >= BOLD_WEIGHT,
             height: match word(data, 8) {
                 1 => Height::Raised,

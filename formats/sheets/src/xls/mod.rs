@@ -5,6 +5,7 @@ mod book;
 mod charts;
 mod formulas;
 mod globals;
+mod links;
 mod names;
 mod records;
 mod rules;

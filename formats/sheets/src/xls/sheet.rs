@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::globals::Globals;
 use super::records::{BEGINNING, END, Record, area, long, records, text, word};
-use super::{charts, rules};
+use super::{charts, links, rules};
 use crate::error::{Result, damaged};
-use crate::running::without_codes;
+use crate::running;
 use crate::workbook::{Allowance, Area, Place, Sheet};
 
 /// Formula, blank, number, label, boolean, rich label and packed number.
@@ -78,13 +78,13 @@ pub(super) fn read(
             MERGES => {
                 sheet.merges.extend(data.get(2..).unwrap_or_default().chunks_exact(8).map(area))
             }
-            HEADER => sheet.running.push((NodeKind::Header, without_codes(&text(data, 2)))),
-            FOOTER => sheet.running.push((NodeKind::Footer, without_codes(&text(data, 2)))),
+            HEADER => running::add(NodeKind::Header, running::from_codes(&text(data, 2)), sheet),
+            FOOTER => running::add(NodeKind::Footer, running::from_codes(&text(data, 2)), sheet),
             PROTECTION => sheet.is_protected = word(data, 0) != 0,
             OBJECT => is_comment = word(data, 4) == COMMENT,
             OBJECT_TEXT if is_comment => sheet.comments.push(object_text(&record)),
             OBJECT_TEXT => sheet.captions.extend(object_text(&record).lines().map(str::to_owned)),
-            LINK => sheet.links.extend(web_address(data).map(|address| (area(data), address))),
+            LINK => sheet.links.extend(links::address(data).map(|address| (area(data), address))),
             kind if rules::RECORDS.contains(&kind) => {
                 rules.add(&record, globals, sheet, allowance)?
             }
@@ -100,12 +100,4 @@ fn object_text(record: &Record<'_>) -> String {
     let units =
         record.more.iter().flat_map(|data| text(data, 0).encode_utf16().collect::<Vec<_>>());
     String::from_utf16_lossy(&units.take(length).collect::<Vec<_>>())
-}
-
-/// It follows the class of a URL moniker, and its length ([MS-OSHARED] 2.3.7.6).
-fn web_address(link: &[u8]) -> Option<String> {
-    const MONIKER: &[u8] = b"\xE0\xC9\xEA\x79\xF9\xBA\xCE\x11\x8C\x82\x00\xAA\x00\x4B\xA9\x0B";
-    let start = link.windows(MONIKER.len()).position(|bytes| bytes == MONIKER)? + MONIKER.len() + 4;
-    let units = (start..).step_by(2).map(|at| word(link, at)).take_while(|&unit| unit != 0);
-    Some(String::from_utf16_lossy(&units.collect::<Vec<_>>()))
 }

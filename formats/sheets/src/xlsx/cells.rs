@@ -90,7 +90,7 @@ fn read_value(element: Element<'_>, place: Place, shared: &Shared) -> Result<Cel
         }
         Some("b") => {
             let truth = matches!(value, "1" | "true");
-            ((plain(if truth { "TRUE" } else { "FALSE" }), Stored::Text), Value::Truth(truth))
+            (format.text(plain(if truth { "TRUE" } else { "FALSE" })), Value::Truth(truth))
         }
         Some("d") => {
             let shown = (plain(value.trim_end_matches("T00:00:00")), numbers::date(value));

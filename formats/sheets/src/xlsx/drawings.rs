@@ -7,7 +7,7 @@ use super::charts;
 use super::links::Links;
 use crate::archive::Archive;
 use crate::error::Result;
-use crate::workbook::{Sheet, residue};
+use crate::workbook::{Place, Sheet, residue};
 use crate::xml::{self, Element, Local};
 
 pub(super) fn read(
@@ -19,7 +19,35 @@ pub(super) fn read(
     let links = Links::of(part, archive, limits)?;
     let text = archive.text(part)?;
     let drawing = xml::parse(&text, limits)?;
-    let mut waiting = vec![drawing.root_element()];
+    for anchor in drawing.root_element().elements() {
+        let before = sheet.floats();
+        read_anchor(anchor, &links, archive, sheet, limits)?;
+        if let Some(place) = corner(anchor) {
+            sheet.place_floats(before, place);
+        }
+    }
+    // Diagrams and ink.
+    let known = ["image", "chart", "chartEx", "hyperlink"];
+    for link in links.all.iter().filter(|link| !known.contains(&&*link.kind)) {
+        sheet.objects.push(residue("drawing", archive.digest(&link.target)?));
+    }
+    Ok(())
+}
+
+fn corner(anchor: Element<'_>) -> Option<Place> {
+    let from = anchor.within("from").next()?;
+    let [row, column] = ["row", "col"].map(|name| from.one(name)?.words().parse::<u32>().ok());
+    Some(Place { row: row?.checked_add(1)?, column: column?.checked_add(1)? })
+}
+
+fn read_anchor(
+    anchor: Element<'_>,
+    links: &Links,
+    archive: &mut Archive<'_>,
+    sheet: &mut Sheet,
+    limits: &Limits,
+) -> Result<()> {
+    let mut waiting = vec![anchor];
     while let Some(element) = waiting.pop() {
         match element.name() {
             // The copy for programs that do not understand the choice.
@@ -36,11 +64,6 @@ pub(super) fn read(
             }
             _ => waiting.extend(element.children().rev().filter(Element::is_element)),
         }
-    }
-    // Diagrams and ink.
-    let known = ["image", "chart", "chartEx", "hyperlink"];
-    for link in links.all.iter().filter(|link| !known.contains(&&*link.kind)) {
-        sheet.objects.push(residue("drawing", archive.digest(&link.target)?));
     }
     Ok(())
 }

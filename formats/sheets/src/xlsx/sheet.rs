@@ -7,7 +7,7 @@ use super::links::Links;
 use super::{drawings, rules};
 use crate::archive::Archive;
 use crate::error::Result;
-use crate::running::without_codes;
+use crate::running;
 use crate::workbook::{Allowance, Area, LAST_COLUMN, LAST_ROW, Place, Sheet, residue};
 use crate::xml::{self, Element, Local};
 
@@ -53,8 +53,10 @@ pub(super) fn read(
             "hyperlinks" => {
                 for link in element.elements() {
                     let Some(target) = links.named_by(link, "id") else { continue };
-                    allowance.write(target.target.len())?;
-                    sheet.links.extend(area(link).map(|area| (area, target.target.clone())));
+                    let mut address = target.target.clone();
+                    address.extend(link.get("location").map(|place| format!("#{place}")));
+                    allowance.write(address.len())?;
+                    sheet.links.extend(area(link).map(|area| (area, address)));
                 }
             }
             name if is_among(name, UNSEEN_ELEMENTS) => {}
@@ -80,7 +82,7 @@ pub(super) fn read(
                 let table = xml::parse(&text, limits)?;
                 let table = table.root_element();
                 let name = table.get("displayName").or(table.get("name")).unwrap_or_default();
-                sheet.backdrops.extend(area(table));
+                sheet.backdrops.extend(dark_parts(table));
                 sheet.tables.extend(area(table).map(|area| (name.to_owned(), area)));
             }
             kind => {
@@ -103,6 +105,25 @@ fn area(element: Element<'_>) -> Option<Area> {
     Area::parse(element.get("ref")?)
 }
 
+/// The cells that a table's style may make dark enough for white words. Of the built-in styles, the
+/// light and medium ones do so only at its edges (ECMA-376-1, annex G).
+fn dark_parts(table: Element<'_>) -> Vec<Area> {
+    let style = table.one("tableStyleInfo").and_then(|own| Some((own, own.get("name")?)));
+    let (Some(whole), Some((style, name))) = (area(table), style) else { return Vec::new() };
+    if !["TableStyleLight", "TableStyleMedium"].iter().any(|kind| name.starts_with(kind)) {
+        return vec![whole];
+    }
+    let row = |&row: &u32| Area { rows: row..=row, ..whole.clone() };
+    let column = |&column: &u32| Area { columns: column..=column, ..whole.clone() };
+    let edges = [
+        (table.get("headerRowCount") != Some("0"), row(whole.rows.start())),
+        (table.is_on("totalsRowCount"), row(whole.rows.end())),
+        (style.is_on("showFirstColumn"), column(whole.columns.start())),
+        (style.is_on("showLastColumn"), column(whole.columns.end())),
+    ];
+    edges.into_iter().filter_map(|(is_set_off, edge)| is_set_off.then_some(edge)).collect()
+}
+
 fn hidden_columns(columns: Element<'_>) -> Option<Area> {
     let is_hairline = columns.number::<f64>("width").is_some_and(|width| width < HAIRLINE_COLUMN);
     let area = Area::of_columns(columns.number("min")?..=columns.number("max")?);
@@ -120,7 +141,7 @@ fn running_lines(lines: Element<'_>, sheet: &mut Sheet) {
             });
         if is_shown {
             let kind = if name.ends_with("Header") { NodeKind::Header } else { NodeKind::Footer };
-            sheet.running.push((kind, without_codes(&line.words())));
+            running::add(kind, running::from_codes(&line.words()), sheet);
         }
     }
 }

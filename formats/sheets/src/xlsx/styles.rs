@@ -141,6 +141,7 @@ impl Styles {
                 _ => Height::Level,
             },
             ink: font.one("color").and_then(|colour| self.colour(colour)),
+            format_ink: None,
         }
     }
 

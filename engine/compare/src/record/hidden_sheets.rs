@@ -1,0 +1,50 @@
+//! Pairs the hidden sheets of two workbooks, and their rows. They are hidden text and no tables, so
+//! the alignment says nothing of them, but formulas follow their new names and rows all the same.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use onediff_model::{HiddenSheet, Pair};
+
+/// Each sheet without a namesake is tried against each other, so only so many are.
+const MOST_RENAMED: usize = 64;
+
+/// Sheets are paired by name. One that was renamed still has more than half of its rows.
+pub(super) fn pairs(sheets: Pair<&[HiddenSheet]>) -> Vec<Pair<&HiddenSheet>> {
+    let mut unpaired: BTreeMap<&str, &HiddenSheet> =
+        sheets.new.iter().map(|sheet| (sheet.name.as_str(), sheet)).collect();
+    let mut pairs = Vec::new();
+    let mut gone = Vec::new();
+    for old in sheets.old {
+        match unpaired.remove(old.name.as_str()) {
+            Some(new) => pairs.push(Pair::new(old, new)),
+            None => gone.push(old),
+        }
+    }
+    for old in gone.into_iter().take(MOST_RENAMED) {
+        let rows: BTreeSet<u64> = old.rows.iter().map(|(_, digest)| *digest).collect();
+        let candidates = unpaired
+            .values()
+            .take(MOST_RENAMED)
+            .map(|&new| (new.rows.iter().filter(|(_, digest)| rows.contains(digest)).count(), new));
+        if let Some((common, new)) = candidates.max_by_key(|(common, _)| *common)
+            && 2 * common > old.rows.len().max(new.rows.len())
+        {
+            unpaired.remove(new.name.as_str());
+            pairs.push(Pair::new(old, new));
+        }
+    }
+    pairs
+}
+
+/// The numbers of the rows that each of two sheets has exactly once.
+pub(super) fn same_rows(sheets: Pair<&HiddenSheet>) -> Vec<Pair<Option<u32>>> {
+    let Pair { old, new } = sheets.map(|sheet| {
+        let mut numbers: BTreeMap<u64, Option<u32>> = BTreeMap::new();
+        for &(number, digest) in &sheet.rows {
+            numbers.entry(digest).and_modify(|known| *known = None).or_insert(Some(number));
+        }
+        numbers
+    });
+    let rows = old.iter().filter_map(|(digest, number)| number.zip(*new.get(digest)?));
+    rows.map(|(old, new)| Pair::new(Some(old), Some(new))).collect()
+}
