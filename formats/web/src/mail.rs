@@ -13,6 +13,8 @@ const TELLING_HEADERS: [&str; 5] =
 /// What mail programs put before the subject of a reply or a forwarded message, in English, German,
 /// French and Spanish.
 const REPLY_PREFIXES: [&str; 7] = ["re", "fw", "fwd", "aw", "wg", "tr", "rv"];
+/// Each message within another is a copy of its bytes, so only so many levels are opened.
+const MOST_FORWARDINGS: usize = 3;
 /// The headers end within so many bytes.
 const LONGEST_HEAD: usize = 200_000;
 
@@ -94,7 +96,7 @@ impl Mail {
             html.extend(["<style>", &sheet, "</style>"]);
         }
         let mut attachments = Vec::new();
-        add_attachments(&message, &html, &mut attachments);
+        add_attachments(&message, &html, 0, &mut attachments);
         // A picture is named by an id that every sending makes anew, and compares by its bytes.
         for part in &message.parts {
             if let Some(id) = part.content_id().filter(|id| !id.is_empty()) {
@@ -156,7 +158,12 @@ fn is_garbled(part: &MessagePart<'_>, message: &[u8]) -> bool {
 
 /// Adds the files of a message, and of the messages that it forwards. Those that its `html` shows
 /// or uses are part of the body.
-fn add_attachments(message: &Message<'_>, html: &str, attachments: &mut Vec<Attachment>) {
+fn add_attachments(
+    message: &Message<'_>,
+    html: &str,
+    depth: usize,
+    attachments: &mut Vec<Attachment>,
+) {
     for part in message.attachments().filter(|part| !part.is_content_type("text", "css")) {
         if part.content_id().is_some_and(|id| html.contains(&format!("cid:{id}"))) {
             continue;
@@ -164,8 +171,9 @@ fn add_attachments(message: &Message<'_>, html: &str, attachments: &mut Vec<Atta
         let unnamed = || format!("attachment {}", attachments.len() + 1);
         let name = part.attachment_name().map_or_else(unnamed, str::to_owned);
         attachments.push(Attachment { name, bytes: part.contents().to_vec() });
-        if let Some(forwarded) = part.message() {
-            add_attachments(forwarded, &forwarded.body_html(0).unwrap_or_default(), attachments);
+        if let Some(forwarded) = part.message().filter(|_| depth < MOST_FORWARDINGS) {
+            let html = forwarded.body_html(0).unwrap_or_default();
+            add_attachments(forwarded, &html, depth + 1, attachments);
         }
     }
 }

@@ -23,10 +23,12 @@ const MOST_VARIABLES: usize = 8;
 /// How many ids, classes and names of elements a selector has. An element's own `style` outranks
 /// any.
 type Specificity = [usize; 3];
+/// What one rule says of an element that it matches.
+type Matched = (Specificity, Rc<[Declaration]>);
 
 pub(crate) struct Sheets {
     /// By the address of an element, what each rule that matches it says.
-    by_element: FxHashMap<usize, Vec<(Specificity, Rc<[Declaration]>)>>,
+    by_element: FxHashMap<usize, Vec<Matched>>,
     /// The rules that are not applied, and may alter what the page says.
     pub unapplied: String,
     /// Whether the page has a style sheet in another file, which may give anything any colour.
