@@ -5,11 +5,12 @@ use onediff_model::{
     Limits, NodeKind, Structure, Style, Warning, WarningKind,
 };
 
+use crate::cell::{Cell, Stored};
 use crate::running::{PAGE_NUMBER, STRIKE};
 use crate::secrets::HIDDEN;
 use crate::sight::lines;
 use crate::tables::Setter;
-use crate::workbook::{Cell, Name, Stored, Workbook};
+use crate::workbook::{Name, Workbook};
 
 impl Workbook {
     /// The workbook as a document.

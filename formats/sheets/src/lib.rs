@@ -4,6 +4,8 @@
 //! `sight` decides what a reader sees of a sheet, and `tables` sets that into a document.
 
 mod archive;
+mod cell;
+mod chart_digests;
 mod charts;
 mod document;
 mod error;
@@ -11,6 +13,8 @@ mod look;
 mod numbers;
 mod ods;
 mod order;
+mod place;
+mod residue;
 mod rules;
 mod running;
 mod secrets;
@@ -47,7 +51,7 @@ pub fn read(bytes: &[u8], limits: &Limits, monitor: &Monitor) -> Result<Workbook
         sheet.cells.sort_by_key(|cell| cell.place);
         sheet.unprinted.sort_by_key(|cell| cell.place);
     }
-    charts::digest_by_cells(&mut workbook);
+    chart_digests::digest_by_cells(&mut workbook);
     let outcomes = rules::work_out(&workbook, &mut allowance)?;
     for (sheet, outcomes) in workbook.sheets.iter_mut().zip(&outcomes) {
         sight::settle(sheet, outcomes, &mut allowance)?;

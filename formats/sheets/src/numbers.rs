@@ -4,8 +4,8 @@ use onediff_model::Colour;
 use ssfmt::ast::{Color, NamedColor};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat, Section};
 
+use crate::cell::{Run, Stored};
 use crate::look::{Font, numbered_colour};
-use crate::workbook::{Run, Stored};
 
 /// Excel allows no longer code.
 const LONGEST_CODE: usize = 255;

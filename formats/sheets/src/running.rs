@@ -2,8 +2,9 @@
 
 use onediff_model::NodeKind;
 
+use crate::cell::Run;
 use crate::look::{Font, MINUTE_SIZE, WHITE, hex_colour};
-use crate::workbook::{Run, Sheet};
+use crate::workbook::Sheet;
 
 /// Stands in a running line for the number of the page, or of all pages.
 pub(crate) const PAGE_NUMBER: char = '\u{E000}';

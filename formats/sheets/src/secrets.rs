@@ -3,8 +3,9 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::cell::Stored;
 use crate::tokens::{tokens, unquoted};
-use crate::workbook::{Sheet, Stored, Workbook};
+use crate::workbook::{Sheet, Workbook};
 
 /// Stands for a private name, or for a whole formula.
 pub(crate) const HIDDEN: &str = "[hidden]";

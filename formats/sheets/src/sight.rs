@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use onediff_model::{FormulaPiece, formula_pieces};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use crate::cell::{Cell, Stored, Value};
 use crate::error::Result;
 use crate::look::{Font, WHITE};
+use crate::place::{Area, LAST_COLUMN, LAST_ROW};
 use crate::rules::{Outcome, Outcomes, Rule};
-use crate::workbook::{Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Sheet, Stored, Value};
+use crate::tokens::unshifting;
+use crate::workbook::{Allowance, Sheet, positions};
 
 /// What the ranges of a sheet say of one cell.
 #[derive(Clone, Copy, Default)]
@@ -122,18 +124,6 @@ pub(crate) fn lines(cells: &[(u32, String)]) -> Vec<String> {
         .collect()
 }
 
-/// The positions of the cells in an area. `cells` are in reading order.
-pub(crate) fn positions(
-    cells: &[Cell],
-    area: &Area,
-    allowance: &mut Allowance<'_>,
-) -> Result<Vec<usize>> {
-    let start = cells.partition_point(|cell| cell.place.row < *area.rows.start());
-    let end = cells.partition_point(|cell| cell.place.row <= *area.rows.end());
-    allowance.visit(end.saturating_sub(start))?;
-    Ok((start..end).filter(|&at| area.contains(cells[at].place)).collect())
-}
-
 /// Where it is not known whether a rule hides a cell, its words are compared and are not shown.
 fn take_unseen_by_rules(cell: &mut Cell, cover: Cover, possible: &[Outcome]) -> String {
     if let [only] = possible {
@@ -223,14 +213,4 @@ fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
         words.extend(cell.formula.take().map(|formula| unshifting(&formula)));
     }
     words
-}
-
-/// A formula without the places of its cells, which every new row or column would alter.
-pub(crate) fn unshifting(formula: &str) -> String {
-    let pieces = formula_pieces(formula).into_iter().map(|piece| match piece {
-        FormulaPiece::Other(text) => text,
-        FormulaPiece::Sheet(_) => String::new(),
-        FormulaPiece::Reference { .. } => "cell".to_owned(),
-    });
-    pieces.collect()
 }

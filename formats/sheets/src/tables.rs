@@ -9,9 +9,12 @@ use onediff_model::{
 use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::cell::{Cell, Stored};
 use crate::look::{Font, colour_names};
+use crate::place::{Area, Place, letters};
+use crate::residue::residue;
 use crate::running;
-use crate::workbook::{Area, Cell, Place, Sheet, Stored, letters, residue};
+use crate::workbook::Sheet;
 
 /// "1.5" in a cell is a figure, and no clause's number.
 const UNLABELLED: Label<'static> = Label::Typed(0);

@@ -1,5 +1,7 @@
 //! Cuts a formula, as Excel writes it, into its tokens.
 
+use onediff_model::{FormulaPiece, formula_pieces};
+
 /// The words, numbers, strings, quoted sheet names, bracketed groups, spaces and signs of a
 /// formula. Joined, they are the formula again.
 pub(crate) fn tokens(formula: &str) -> Vec<&str> {
@@ -67,4 +69,14 @@ pub(crate) fn unquoted(token: &str) -> String {
 /// Text as a formula's string.
 pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+/// A formula without the places of its cells, which every new row or column would alter.
+pub(crate) fn unshifting(formula: &str) -> String {
+    let pieces = formula_pieces(formula).into_iter().map(|piece| match piece {
+        FormulaPiece::Other(text) => text,
+        FormulaPiece::Sheet(_) => String::new(),
+        FormulaPiece::Reference { .. } => "cell".to_owned(),
+    });
+    pieces.collect()
 }

@@ -1,18 +1,14 @@
 //! A workbook, as all three readers deliver it.
 
-use std::ops::RangeInclusive;
-
-use onediff_model::{Colour, Limit, Limits, Monitor, NodeKind, Object, ObjectKind, column_number};
+use onediff_model::{Colour, Limit, Limits, Monitor, NodeKind, Object, ObjectKind};
 use rustc_hash::FxHashMap;
 
+use crate::cell::{Cell, Value};
 use crate::charts::Chart;
 use crate::error::Result;
-use crate::look::{Font, Look};
+use crate::place::{Area, Place};
 use crate::rules::{Rule, RuleList};
 
-/// The size of a sheet in Excel 2007 and later.
-pub(crate) const LAST_ROW: u32 = 1 << 20;
-pub(crate) const LAST_COLUMN: u32 = 1 << 14;
 /// How many times ranges may cover each cell that is allowed.
 const VISITS_TO_A_NODE: usize = 50;
 
@@ -84,74 +80,6 @@ pub(crate) struct Sheet {
     pub row_digests: Vec<(u32, u64)>,
 }
 
-pub(crate) type Run = (String, Font);
-
-#[derive(Clone, Default)]
-pub(crate) struct Cell {
-    pub place: Place,
-    /// What it shows.
-    pub runs: Vec<Run>,
-    pub stored: Stored,
-    pub value: Value,
-    /// With its `=`.
-    pub formula: Option<String>,
-    /// What outputs quote of it, if they may not quote it all.
-    pub masked_formula: Option<String>,
-    pub look: Look,
-    pub link: Option<String>,
-    pub merged: Option<Area>,
-    /// Whether a rule may strike, hide or reformat what it says.
-    pub is_ruled: bool,
-}
-
-/// What a formula finds in a cell.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) enum Value {
-    #[default]
-    Blank,
-    Number(f64),
-    Text(String),
-    Truth(bool),
-    /// Such as `#N/A`.
-    Error,
-    /// The file does not say.
-    Unknown,
-}
-
-/// What a cell holds behind what it shows.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) enum Stored {
-    #[default]
-    Text,
-    /// A number that is shown in full.
-    Number,
-    /// A number that is shown rounded.
-    Rounded(String),
-    /// As `2027-03-01`, with its time if it has one.
-    Date(String),
-    /// A value that its format does not show at all.
-    Unshown(String),
-    /// Text in whose place its format shows other words, as `;;;"on request"` does.
-    Replaced(String),
-    /// The result of a formula that was never worked out.
-    Missing,
-    /// The digest of words that a rule may hide, where that rule cannot be worked out.
-    Doubtful(u128),
-}
-
-/// Both count from 1.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
-    pub row: u32,
-    pub column: u32,
-}
-
-#[derive(Clone)]
-pub(crate) struct Area {
-    pub rows: RangeInclusive<u32>,
-    pub columns: RangeInclusive<u32>,
-}
-
 impl Workbook {
     /// Whether a name is hidden, or belongs to a hidden sheet.
     pub(crate) fn is_private(&self, name: &Name) -> bool {
@@ -191,87 +119,6 @@ impl Name {
             ["_xl", "Excel_BuiltIn_", "__Anonymous_Sheet_DB__", "_FilterDatabase"];
         !PREFIXES.iter().any(|prefix| self.name.starts_with(prefix))
     }
-}
-
-impl Cell {
-    pub fn text(&self) -> String {
-        self.runs.iter().map(|(text, _)| text.as_str()).collect()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.formula.is_none()
-            && !matches!(self.stored, Stored::Unshown(_) | Stored::Doubtful(_))
-            && self.runs.iter().all(|(text, _)| text.trim().is_empty())
-    }
-}
-
-impl Value {
-    /// In bytes, if it is text.
-    fn length(&self) -> usize {
-        if let Value::Text(text) = self { text.len() } else { 0 }
-    }
-}
-
-impl Place {
-    /// From `B7`.
-    pub fn parse(address: &str) -> Option<Place> {
-        let (letters, digits) = address.split_at(address.find(|c: char| c.is_ascii_digit())?);
-        let column = column_number(letters.trim_matches('$'))?;
-        Some(Place { row: digits.parse().ok()?, column })
-    }
-
-    pub fn address(self) -> String {
-        format!("{}{}", letters(self.column), self.row)
-    }
-}
-
-/// The name of a column. After `Z` comes `AA`.
-pub(crate) fn letters(column: u32) -> String {
-    let Some(before) = column.checked_sub(1) else { return String::new() };
-    format!("{}{}", letters(before / 26), char::from(b'A' + (before % 26) as u8))
-}
-
-impl Area {
-    pub fn new(first: Place, last: Place) -> Area {
-        Area { rows: first.row..=last.row, columns: first.column..=last.column }
-    }
-
-    pub fn of_rows(rows: RangeInclusive<u32>) -> Area {
-        Area { rows, columns: 1..=LAST_COLUMN }
-    }
-
-    pub fn of_columns(columns: RangeInclusive<u32>) -> Area {
-        Area { rows: 1..=LAST_ROW, columns }
-    }
-
-    /// From `B7` or `B7:D9`.
-    pub fn parse(address: &str) -> Option<Area> {
-        let (first, last) = address.split_once(':').unwrap_or((address, address));
-        Some(Area::new(Place::parse(first)?, Place::parse(last)?))
-    }
-
-    pub fn first(&self) -> Place {
-        Place { row: *self.rows.start(), column: *self.columns.start() }
-    }
-
-    /// The top left corner of the rectangle around `areas`.
-    pub fn corner_of(areas: &[Area]) -> Place {
-        Place {
-            row: areas.iter().map(|area| *area.rows.start()).min().unwrap_or(1),
-            column: areas.iter().map(|area| *area.columns.start()).min().unwrap_or(1),
-        }
-    }
-
-    pub fn contains(&self, place: Place) -> bool {
-        self.rows.contains(&place.row) && self.columns.contains(&place.column)
-    }
-}
-
-/// The description must hold none of the file's words.
-pub(crate) fn residue(description: &str, digest: u128) -> Object {
-    let mut object = Object::new(ObjectKind::Residue, digest);
-    description.clone_into(&mut object.description);
-    object
 }
 
 /// Counts what a file makes of few bytes: one shared string, or one repeated cell, may fill a
@@ -332,4 +179,16 @@ impl<'a> Allowance<'a> {
         let most = self.limits.nodes.saturating_mul(VISITS_TO_A_NODE);
         Ok(Limit::Nodes.check(self.visits, most, "cells in merged, hidden and linked ranges")?)
     }
+}
+
+/// The positions of the cells in an area. `cells` are in reading order.
+pub(crate) fn positions(
+    cells: &[Cell],
+    area: &Area,
+    allowance: &mut Allowance<'_>,
+) -> Result<Vec<usize>> {
+    let start = cells.partition_point(|cell| cell.place.row < *area.rows.start());
+    let end = cells.partition_point(|cell| cell.place.row <= *area.rows.end());
+    allowance.visit(end.saturating_sub(start))?;
+    Ok((start..end).filter(|&at| area.contains(cells[at].place)).collect())
 }

@@ -47,6 +47,16 @@ pub struct Builder {
     attribute_ids: FxHashMap<Attributes, u32>,
 }
 
+impl Document {
+    /// Records an attribute of the e-mail whose body this is, such as its subject.
+    #[doc(hidden)]
+    pub fn with_mail_attribute(self, name: &str, value: &str) -> Self {
+        let mut builder = Builder::resume(self);
+        builder.add_attribute(NodeId::BODY, name, value);
+        builder.finish()
+    }
+}
+
 impl Builder {
     /// Starts a document with its body open.
     pub fn new(structure: Structure, formatting: Formatting) -> Self {

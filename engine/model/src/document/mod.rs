@@ -15,6 +15,7 @@ mod style;
 mod symbol;
 mod text;
 mod withheld;
+mod workbook;
 
 use std::fmt;
 
@@ -148,14 +149,6 @@ impl Document {
     #[doc(hidden)]
     pub fn with_origin(self, origin: Origin) -> Self {
         Document { origin: Some(origin), ..self }
-    }
-
-    /// Records an attribute of the e-mail whose body this is, such as [`MAIL_SUBJECT`].
-    #[doc(hidden)]
-    pub fn with_mail_attribute(self, name: &str, value: &str) -> Self {
-        let mut builder = Builder::resume(self);
-        builder.add_attribute(NodeId::BODY, name, value);
-        builder.finish()
     }
 
     /// The file that this was read from, if it came from one.

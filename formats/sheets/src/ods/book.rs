@@ -6,10 +6,12 @@ use super::styles::Styles;
 use super::table::Reader;
 use super::{formulas, text};
 use crate::archive::Archive;
+use crate::cell::Run;
 use crate::error::{Error, Result, damaged};
 use crate::look::Font;
+use crate::residue::residue;
 use crate::running;
-use crate::workbook::{Allowance, Name, Run, Sheet, Workbook, residue};
+use crate::workbook::{Allowance, Name, Sheet, Workbook};
 use crate::xml::{self, Element, Local};
 
 const MANIFEST: &str = "META-INF/manifest.xml";

@@ -1,7 +1,6 @@
 //! Writes a number style as Excel's code (OpenDocument 1.3, part 3, 16.29). The file stores what a
 //! cell's own style shows, but not what the style of a rule does.
 
-use super::styles::Styles;
 use crate::look::{hex_colour, numbered_colour};
 use crate::xml::{Element, Local};
 
@@ -13,7 +12,8 @@ const NOTHING: &str = "\"\"";
 /// Excel shows no more decimal places.
 const MOST_DIGITS: usize = 30;
 
-pub(super) fn code(style: Element<'_>, styles: &Styles<'_>) -> String {
+/// `named` finds the styles that it applies to some values.
+pub(super) fn code<'a>(style: Element<'a>, named: impl Fn(&str) -> Option<Element<'a>>) -> String {
     let maps: Vec<Element<'_>> = style.all("map").take(MOST_CONDITIONS).collect();
     let conditions: Vec<&str> = maps
         .iter()
@@ -25,7 +25,7 @@ pub(super) fn code(style: Element<'_>, styles: &Styles<'_>) -> String {
         if !is_usual {
             code += &format!("[{}]", condition.replace("!=", "<>"));
         }
-        code.extend(styles.lineage(map.get("apply-style-name")).next().map(section));
+        code.extend(map.get("apply-style-name").and_then(&named).map(section));
         code.push(';');
     }
     code += &section(style);

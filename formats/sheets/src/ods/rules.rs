@@ -3,9 +3,9 @@
 
 use super::formulas::as_excel;
 use super::styles::Styles;
+use crate::place::{Area, Place};
 use crate::rules::{self, Condition, Rule, RuleList};
 use crate::tokens::tokens;
-use crate::workbook::{Area, Place};
 use crate::xml::{Element, Local};
 
 /// Each with Excel's name for it. A longer sign comes before its own start.

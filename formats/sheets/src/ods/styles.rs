@@ -71,7 +71,7 @@ impl<'a> Styles<'a> {
             ink: value("color").and_then(hex_colour),
             fill: value("background-color").and_then(hex_colour),
             is_struck: value("text-line-through-style").map(|line| line != "none"),
-            code: self.lineage(number_style).next().map(|style| number_styles::code(style, self)),
+            code: self.lineage(number_style).next().map(|style| self.code(style)),
         }
     }
 
@@ -101,10 +101,14 @@ impl<'a> Styles<'a> {
         }
     }
 
+    fn code(&self, number_style: Element<'a>) -> String {
+        number_styles::code(number_style, |name| self.0.get(name).copied())
+    }
+
     /// A cell's number format, if that gives a colour to any value.
     pub fn coloured_format(&self, name: Option<&str>) -> Option<Format> {
         let format = self.lineage(name).find_map(|style| style.get("data-style-name"));
-        let code = number_styles::code(self.lineage(format).next()?, self);
+        let code = self.code(self.lineage(format).next()?);
         code.contains("[Color").then(|| Format::custom(&code, false))
     }
 

@@ -10,12 +10,13 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::styles::Styles;
 use super::{charts, formulas, rules, text};
 use crate::archive::Archive;
+use crate::cell::{Cell, Stored, Value};
 use crate::error::Result;
 use crate::look::Look;
 use crate::numbers::{self, Format};
-use crate::workbook::{
-    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, Value, residue,
-};
+use crate::place::{Area, LAST_COLUMN, LAST_ROW, Place};
+use crate::residue::residue;
+use crate::workbook::{Allowance, Sheet};
 use crate::xml::{self, Element, Local};
 
 /// These hold rows or columns.

@@ -1,9 +1,9 @@
 //! The words of paragraphs.
 
 use super::styles::Styles;
+use crate::cell::Run;
 use crate::look::Font;
 use crate::running::PAGE_NUMBER;
-use crate::workbook::Run;
 use crate::xml::{Element, Local};
 
 /// What a header prints anew each time, or has from the file's name.

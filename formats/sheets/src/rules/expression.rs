@@ -2,9 +2,10 @@
 
 use onediff_model::column_number;
 
-use super::evaluate::Book;
+use super::book::Book;
+use crate::cell::Value;
+use crate::place::{LAST_COLUMN, LAST_ROW};
 use crate::tokens::{tokens, unquoted};
-use crate::workbook::{LAST_COLUMN, LAST_ROW, Value};
 
 /// In bytes, with the names that it uses. This bounds the depth of its tree, and names in a circle.
 const LONGEST_FORMULA: usize = 1024;

@@ -3,8 +3,8 @@
 
 use std::cmp::Ordering;
 
+use crate::cell::Value;
 use crate::numbers;
-use crate::workbook::Value;
 
 /// Spreadsheets keep 15 digits, so that 0.1 + 0.2 equals 0.3.
 const SAME_NUMBER: f64 = 1e-15;

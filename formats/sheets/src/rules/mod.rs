@@ -1,6 +1,7 @@
 //! Conditional formats. Each reader turns its own into [`Rule`]s, and `outcomes` works out what
 //! they do to each cell, from the values that the file stores.
 
+mod book;
 mod evaluate;
 mod expression;
 mod functions;
@@ -9,13 +10,14 @@ mod outcomes;
 use onediff_model::{Colour, Object};
 use xxhash_rust::xxh3::xxh3_128;
 
-pub(crate) use evaluate::Book;
+pub(crate) use book::Book;
 pub(crate) use outcomes::{Outcome, Outcomes, work_out};
 
 use crate::look::{Font, MIXED, WHITE};
 use crate::numbers::Format;
-use crate::sight::unshifting;
-use crate::workbook::{Area, Place, residue};
+use crate::place::{Area, Place};
+use crate::residue::residue;
+use crate::tokens::unshifting;
 
 #[derive(Clone)]
 pub(crate) struct Rule {

@@ -6,14 +6,15 @@ use std::rc::Rc;
 use onediff_model::Colour;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::evaluate::{Book, Evaluator};
+use super::book::Book;
+use super::evaluate::Evaluator;
 use super::expression::parse;
 use super::{Condition, Effect, Rule, functions};
+use crate::cell::{Cell, Stored, Value};
 use crate::error::Result;
 use crate::look::{Font, WHITE};
 use crate::numbers::Format;
-use crate::sight::positions;
-use crate::workbook::{Allowance, Cell, Sheet, Stored, Value, Workbook};
+use crate::workbook::{Allowance, Sheet, Workbook, positions};
 
 /// A cell with more possible looks than this is taken to be possibly hidden.
 const MOST_OUTCOMES: usize = 16;

@@ -11,10 +11,12 @@ use super::globals::{FontChanges, Globals, NAME};
 use super::names;
 use super::records::{END, records, stream, word};
 use super::sheet::{self, Formats};
+use crate::cell::{Cell, Run, Stored, Value};
 use crate::error::{Error, Result, damaged};
 use crate::look::{Font, Look};
 use crate::numbers::Format;
-use crate::workbook::{Allowance, Cell, Run, Sheet, Stored, Value, Workbook, residue};
+use crate::residue::residue;
+use crate::workbook::{Allowance, Sheet, Workbook};
 
 /// The version of the records of Excel 97 to 2003.
 const BIFF_8: u16 = 0x0600;

@@ -6,7 +6,8 @@ use super::formulas::decode;
 use super::globals::Globals;
 use super::records::{END, Record, byte, text, word};
 use crate::charts::{Chart, Part, Source};
-use crate::workbook::{Place, Sheet};
+use crate::place::Place;
+use crate::workbook::Sheet;
 
 const SERIES: u16 = 0x1003;
 /// Opens a title or a label.

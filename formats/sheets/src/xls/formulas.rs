@@ -3,8 +3,8 @@
 
 use super::globals::Globals;
 use super::records::{byte, counted_text, long, word};
+use crate::place::{LAST_COLUMN, LAST_ROW, Place, letters};
 use crate::tokens::quoted;
-use crate::workbook::{LAST_COLUMN, LAST_ROW, Place, letters};
 
 /// Those of the tokens from 0x03 on.
 const OPERATORS: [&str; 15] =

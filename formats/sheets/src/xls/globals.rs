@@ -4,11 +4,10 @@ use onediff_model::{Colour, Height};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::names;
 use super::records::{END, Record, byte, counted_text, long, records, text, word};
 use crate::look::{Font, Look, MINUTE_SIZE, usual_palette};
 use crate::numbers::Format;
-use crate::workbook::{Area, Place};
+use crate::place::{Area, Place};
 
 const FONT: u16 = 0x0031;
 const NUMBER_FORMAT: u16 = 0x041E;
@@ -84,7 +83,7 @@ impl Globals {
         }
         globals.codes = codes;
         globals.counts_from_1904 = counts_from_1904;
-        globals.names = of_kind(NAME).map(|data| names::label(data).0).collect();
+        globals.names = of_kind(NAME).map(|data| name_label(data).0).collect();
         globals.sheet_names =
             of_kind(SHEET).map(|data| counted_text(data, 7, byte(data, 6).into()).0).collect();
         let own_book = of_kind(REFERRED_BOOK).position(|data| word(data, 2) == OWN_BOOK);
@@ -217,4 +216,11 @@ impl Continued<'_> {
         }
         changes
     }
+}
+
+/// From the record of a defined name, the name itself and where its formula starts.
+pub(super) fn name_label(record: &[u8]) -> (String, usize) {
+    const NAME_START: usize = 14;
+    let (name, length) = counted_text(record, NAME_START, byte(record, 3).into());
+    (name, NAME_START + length)
 }

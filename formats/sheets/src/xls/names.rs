@@ -1,26 +1,20 @@
 //! Defined names ([MS-XLS] 2.4.150).
 
 use super::formulas::{decode, in_hexadecimal};
-use super::globals::Globals;
-use super::records::{byte, counted_text, word};
-use crate::workbook::{Name, Place};
+use super::globals::{Globals, name_label};
+use super::records::word;
+use crate::place::Place;
+use crate::workbook::Name;
 
 const HIDDEN: u16 = 0x01;
 /// The name of a macro, or one of Excel's own such as the print area.
 const NOT_DEFINED_BY_USER: u16 = 0x08 | 0x20;
-const NAME_START: usize = 14;
-
-/// The name itself, and where its formula starts.
-pub(super) fn label(record: &[u8]) -> (String, usize) {
-    let (name, length) = counted_text(record, NAME_START, byte(record, 3).into());
-    (name, NAME_START + length)
-}
 
 pub(super) fn read(record: &[u8], globals: &Globals) -> Option<Name> {
     if word(record, 0) & NOT_DEFINED_BY_USER != 0 {
         return None;
     }
-    let (name, start) = label(record);
+    let (name, start) = name_label(record);
     // The values of an array follow the tokens.
     let rest = record.get(start..)?;
     let decoded = decode(rest.get(..word(record, 4).into())?, Place { row: 1, column: 1 }, globals);

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 
 use crate::error::{Result, damaged};
-use crate::workbook::Area;
+use crate::place::Area;
 
 pub(super) const BEGINNING: u16 = 0x0809;
 pub(super) const END: u16 = 0x000A;

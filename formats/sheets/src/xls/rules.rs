@@ -9,8 +9,9 @@ use super::records::{Record, area, byte, counted_text, long, word};
 use crate::error::Result;
 use crate::look::{MIXED, WHITE};
 use crate::numbers;
+use crate::place::{Area, Place};
 use crate::rules::{self, Condition, Effect, Rule, RuleList};
-use crate::workbook::{Allowance, Area, Place, Sheet};
+use crate::workbook::{Allowance, Sheet};
 
 const LIST: u16 = 0x01B0;
 const RULE: u16 = 0x01B1;

@@ -7,8 +7,9 @@ use super::globals::Globals;
 use super::records::{BEGINNING, END, Record, area, long, records, text, word};
 use super::{charts, links, rules};
 use crate::error::{Result, damaged};
+use crate::place::{Area, Place};
 use crate::running;
-use crate::workbook::{Allowance, Area, Place, Sheet};
+use crate::workbook::{Allowance, Sheet};
 
 /// Formula, blank, number, label, boolean, rich label and packed number.
 const CELLS: [u16; 7] = [0x0006, 0x0201, 0x0203, 0x0204, 0x0205, 0x00D6, 0x027E];

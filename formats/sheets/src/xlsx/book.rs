@@ -6,7 +6,9 @@ use super::sheet::{self, is_among};
 use super::styles::Styles;
 use crate::archive::Archive;
 use crate::error::{Error, Result, damaged};
-use crate::workbook::{Allowance, Area, Name, Sheet, Workbook, residue};
+use crate::place::Area;
+use crate::residue::residue;
+use crate::workbook::{Allowance, Name, Sheet, Workbook};
 use crate::xml::{self, Element, Local};
 
 /// The parts that are read, and those whose effect is in the stored values or on no sheet.

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::styles::{RichText, Styles, unescaped};
+use crate::cell::{Cell, Stored, Value};
 use crate::error::{Result, damaged};
 use crate::look::MINUTE_SIZE;
 use crate::numbers;
-use crate::workbook::{
-    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, Value, residue,
-};
+use crate::place::{Area, LAST_COLUMN, LAST_ROW, Place};
+use crate::residue::residue;
+use crate::workbook::{Allowance, Sheet};
 use crate::xml::{Element, Local};
 
 /// What all sheets draw on.

@@ -7,7 +7,9 @@ use super::charts;
 use super::links::Links;
 use crate::archive::Archive;
 use crate::error::Result;
-use crate::workbook::{Place, Sheet, residue};
+use crate::place::Place;
+use crate::residue::residue;
+use crate::workbook::Sheet;
 use crate::xml::{self, Element, Local};
 
 pub(super) fn read(

@@ -3,9 +3,9 @@
 use onediff_model::column_number;
 
 use super::styles::Styles;
+use crate::place::{Area, Place};
 use crate::rules::{self, Condition, Rule, RuleList};
 use crate::tokens::quoted;
-use crate::workbook::{Area, Place};
 use crate::xml::{Element, Local};
 
 pub(super) fn read(list: Element<'_>, styles: &Styles) -> RuleList {

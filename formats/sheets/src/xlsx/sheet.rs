@@ -7,8 +7,10 @@ use super::links::Links;
 use super::{drawings, rules};
 use crate::archive::Archive;
 use crate::error::Result;
+use crate::place::{Area, LAST_COLUMN, LAST_ROW, Place};
+use crate::residue::residue;
 use crate::running;
-use crate::workbook::{Allowance, Area, LAST_COLUMN, LAST_ROW, Place, Sheet, residue};
+use crate::workbook::{Allowance, Sheet};
 use crate::xml::{self, Element, Local};
 
 /// In characters. A column this narrow shows nothing.
