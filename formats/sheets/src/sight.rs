@@ -1,13 +1,17 @@
 //! Parts what a reader sees of a sheet from what is hidden.
 
-use onediff_model::{FormulaPiece, formula_pieces};
-use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_128;
+use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use crate::cell::{Cell, Stored, Value};
 use crate::error::Result;
 use crate::look::{Font, WHITE};
+use crate::place::{Area, LAST_COLUMN, LAST_ROW};
 use crate::rules::{Outcome, Outcomes, Rule};
-use crate::workbook::{Allowance, Area, Cell, Sheet, Stored, Value};
+use crate::tokens::unshifting;
+use crate::workbook::{Allowance, Sheet, positions};
 
 /// What the ranges of a sheet say of one cell.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +41,13 @@ pub(crate) fn settle(
     for area in &sheet.merges {
         for at in positions(&cells, area, allowance)? {
             cells[at].merged = Some(area.clone());
-            covers[at].is_hidden |= cells[at].place != area.first();
+            if cells[at].place != area.first() {
+                covers[at].is_hidden = true;
+            } else if covers[at].is_hidden && !sheet.is_hidden {
+                // A merged cell shows its words in whatever rows and columns it has left.
+                allowance.visit(sheet.hidden.len())?;
+                covers[at].is_hidden = is_all_hidden(area, &sheet.hidden);
+            }
         }
     }
     let mut lists = std::mem::take(&mut sheet.rules);
@@ -76,6 +86,9 @@ pub(crate) fn settle(
         }
     }
     if sheet.is_hidden {
+        let rows = unseen.chunk_by(|first, second| first.0 == second.0);
+        let digests = lines(&unseen).into_iter().map(|line| xxh3_64(line.as_bytes()));
+        sheet.row_digests = rows.map(|row| row[0].0).zip(digests).collect();
         sheet.unseen.push(sheet.name.clone());
         sheet.unseen.append(&mut sheet.captions);
         sheet.unseen.extend(sheet.running.drain(..).map(|(_, line)| line));
@@ -86,23 +99,29 @@ pub(crate) fn settle(
     Ok(())
 }
 
+/// Whether all the rows of an area are `hidden`, or all its columns.
+fn is_all_hidden(area: &Area, hidden: &[Area]) -> bool {
+    let rows = hidden.iter().filter(|own| own.columns == (1..=LAST_COLUMN)).map(|own| &own.rows);
+    let columns = hidden.iter().filter(|own| own.rows == (1..=LAST_ROW)).map(|own| &own.columns);
+    is_covered(&area.rows, rows.collect()) || is_covered(&area.columns, columns.collect())
+}
+
+fn is_covered(range: &RangeInclusive<u32>, mut covers: Vec<&RangeInclusive<u32>>) -> bool {
+    covers.sort_by_key(|cover| cover.start());
+    let mut first_bare = *range.start();
+    for cover in covers {
+        if cover.contains(&first_bare) {
+            first_bare = cover.end().saturating_add(1);
+        }
+    }
+    first_bare > *range.end()
+}
+
 /// Joins the words of each row.
 pub(crate) fn lines(cells: &[(u32, String)]) -> Vec<String> {
     let rows = cells.chunk_by(|first, second| first.0 == second.0);
     rows.map(|row| row.iter().map(|(_, words)| words.as_str()).collect::<Vec<_>>().join(" | "))
         .collect()
-}
-
-/// The positions of the cells in an area. `cells` are in reading order.
-pub(crate) fn positions(
-    cells: &[Cell],
-    area: &Area,
-    allowance: &mut Allowance<'_>,
-) -> Result<Vec<usize>> {
-    let start = cells.partition_point(|cell| cell.place.row < *area.rows.start());
-    let end = cells.partition_point(|cell| cell.place.row <= *area.rows.end());
-    allowance.visit(end.saturating_sub(start))?;
-    Ok((start..end).filter(|&at| area.contains(cells[at].place)).collect())
 }
 
 /// Where it is not known whether a rule hides a cell, its words are compared and are not shown.
@@ -154,6 +173,10 @@ fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
     for (_, font) in &mut cell.runs {
         font.is_struck = outcome.is_struck.unwrap_or(font.is_struck) || cell.look.is_crossed_out;
     }
+    // A formula whose result is "" is there to be read, as any other is.
+    if cell.runs.is_empty() && cell.formula.is_some() && cell.stored == Stored::Text {
+        cell.runs.push((String::new(), cell.look.font));
+    }
     let mut words = String::new();
     cell.runs.retain(|(text, font)| {
         let font = Font { ink: outcome.ink.or(font.ink), ..*font };
@@ -168,7 +191,9 @@ fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
     if cell.runs.is_empty() || matches!(cell.stored, Stored::Unshown(_)) {
         cell.runs.clear();
         match std::mem::take(&mut cell.stored) {
-            Stored::Unshown(value) | Stored::Rounded(value) => words = value,
+            Stored::Unshown(value) | Stored::Rounded(value) | Stored::Replaced(value) => {
+                words = value
+            }
             Stored::Missing if !cover.is_hidden => cell.stored = Stored::Missing,
             _ => {}
         }
@@ -179,20 +204,13 @@ fn take_unseen(cell: &mut Cell, cover: Cover, outcome: &Outcome) -> String {
     {
         words += value;
         cell.stored = Stored::Number;
+    } else if let Stored::Replaced(value) = &cell.stored {
+        words += value;
+        cell.stored = Stored::Text;
     }
     let is_shown = !cell.runs.is_empty() || cell.stored == Stored::Missing;
     if !is_shown {
         words.extend(cell.formula.take().map(|formula| unshifting(&formula)));
     }
     words
-}
-
-/// A formula without the places of its cells, which every new row or column would alter.
-pub(crate) fn unshifting(formula: &str) -> String {
-    let pieces = formula_pieces(formula).into_iter().map(|piece| match piece {
-        FormulaPiece::Other(text) => text,
-        FormulaPiece::Sheet(_) => String::new(),
-        FormulaPiece::Reference { .. } => "cell".to_owned(),
-    });
-    pieces.collect()
 }

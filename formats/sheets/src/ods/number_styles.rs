@@ -1,8 +1,7 @@
 //! Writes a number style as Excel's code (OpenDocument 1.3, part 3, 16.29). The file stores what a
 //! cell's own style shows, but not what the style of a rule does.
 
-use super::styles::Styles;
-use crate::look::{WHITE, hex_colour};
+use crate::look::{hex_colour, numbered_colour};
 use crate::xml::{Element, Local};
 
 /// The conditions that the sections of a code have without stating them.
@@ -13,7 +12,8 @@ const NOTHING: &str = "\"\"";
 /// Excel shows no more decimal places.
 const MOST_DIGITS: usize = 30;
 
-pub(super) fn code(style: Element<'_>, styles: &Styles<'_>) -> String {
+/// `named` finds the styles that it applies to some values.
+pub(super) fn code<'a>(style: Element<'a>, named: impl Fn(&str) -> Option<Element<'a>>) -> String {
     let maps: Vec<Element<'_>> = style.all("map").take(MOST_CONDITIONS).collect();
     let conditions: Vec<&str> = maps
         .iter()
@@ -25,7 +25,7 @@ pub(super) fn code(style: Element<'_>, styles: &Styles<'_>) -> String {
         if !is_usual {
             code += &format!("[{}]", condition.replace("!=", "<>"));
         }
-        code.extend(styles.lineage(map.get("apply-style-name")).next().map(section));
+        code.extend(map.get("apply-style-name").and_then(&named).map(section));
         code.push(';');
     }
     code += &section(style);
@@ -42,8 +42,9 @@ fn piece(element: Element<'_>) -> String {
     let is_long = element.get("style") == Some("long");
     let letters = |letter: &str, short: usize| letter.repeat(short + usize::from(is_long));
     match element.name() {
-        "text-properties" if element.get("color").and_then(hex_colour) == Some(WHITE) => {
-            "[White]".to_owned()
+        "text-properties" if let Some(colour) = element.get("color").and_then(hex_colour) => {
+            let number = (1..=u8::MAX).find(|&number| numbered_colour(number) == Some(colour));
+            number.map(|number| format!("[Color{number}]")).unwrap_or_default()
         }
         "text" | "currency-symbol" => match element.words().as_str() {
             sign @ ("" | "%") => sign.to_owned(),

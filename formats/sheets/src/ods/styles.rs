@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::number_styles;
 use crate::look::{Font, Look, MINUTE_SIZE, hex_colour};
+use crate::numbers::Format;
 use crate::rules::Effect;
 use crate::xml::{Element, Local};
 
@@ -70,7 +71,7 @@ impl<'a> Styles<'a> {
             ink: value("color").and_then(hex_colour),
             fill: value("background-color").and_then(hex_colour),
             is_struck: value("text-line-through-style").map(|line| line != "none"),
-            code: self.lineage(number_style).next().map(|style| number_styles::code(style, self)),
+            code: self.lineage(number_style).next().map(|style| self.code(style)),
         }
     }
 
@@ -96,7 +97,19 @@ impl<'a> Styles<'a> {
                 Some(_) => Height::Raised,
             },
             ink: value("color").and_then(hex_colour).or(outer.ink).filter(|_| !is_automatic),
+            format_ink: None,
         }
+    }
+
+    fn code(&self, number_style: Element<'a>) -> String {
+        number_styles::code(number_style, |name| self.0.get(name).copied())
+    }
+
+    /// A cell's number format, if that gives a colour to any value.
+    pub fn coloured_format(&self, name: Option<&str>) -> Option<Format> {
+        let format = self.lineage(name).find_map(|style| style.get("data-style-name"));
+        let code = self.code(self.lineage(format).next()?);
+        code.contains("[Color").then(|| Format::custom(&code, false))
     }
 
     /// Whether a cell's date is in figures, in the order of whoever opens the file.

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::styles::{RichText, Styles, unescaped};
+use crate::cell::{Cell, Stored, Value};
 use crate::error::{Result, damaged};
 use crate::look::MINUTE_SIZE;
 use crate::numbers;
-use crate::workbook::{
-    Allowance, Area, Cell, LAST_COLUMN, LAST_ROW, Place, Sheet, Stored, Value, residue,
-};
+use crate::place::{Area, LAST_COLUMN, LAST_ROW, Place};
+use crate::residue::residue;
+use crate::workbook::{Allowance, Sheet};
 use crate::xml::{Element, Local};
 
 /// What all sheets draw on.
@@ -90,7 +91,7 @@ fn read_value(element: Element<'_>, place: Place, shared: &Shared) -> Result<Cel
         }
         Some("b") => {
             let truth = matches!(value, "1" | "true");
-            ((plain(if truth { "TRUE" } else { "FALSE" }), Stored::Text), Value::Truth(truth))
+            (format.text(plain(if truth { "TRUE" } else { "FALSE" })), Value::Truth(truth))
         }
         Some("d") => {
             let shown = (plain(value.trim_end_matches("T00:00:00")), numbers::date(value));
