@@ -8,7 +8,7 @@
 mod correct;
 mod doubts;
 mod error;
-mod labels;
+
 mod language;
 mod page;
 mod pictures;

@@ -8,14 +8,17 @@ use onediff_compare::Comparison;
 use onediff_model::{Change, ChangeKind, Document, Monitor, OBJECT, Side, Stage, Warning};
 use onediff_pages::{Drawing, Layout, Located, Scan, UnreadPage};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use crate::correct::{Corrector, Heard, may_be_misread};
+use crate::correct::{Corrector, Heard, may_be_misread, restore_labels};
 use crate::page::{self, Evidence};
 use crate::recogniser::Reader;
-use crate::{Error, Recogniser, labels};
+use crate::{Error, Recogniser};
 
 /// Below this confidence, a word may be any other.
 const DOUBTFUL: f32 = 60.0;
+/// In a word of so few letters, a speck can join their strokes into a line.
+const SHORT_WORD: usize = 3;
 /// In a change of no more words than this, one word below the next confidence may be all of it.
 const SHORT_CHANGE: usize = 4;
 const SURE: f32 = 80.0;
@@ -75,8 +78,8 @@ impl Scanned {
             Ok(is_gain(&scan, &evidence, unread).then_some((scan, evidence)))
         });
         let read: Vec<_> = read.collect::<Result<_, Error>>()?;
-        let (mut scans, evidence): (Vec<Scan>, _) = read.into_iter().flatten().unzip();
-        labels::restore(&mut scans);
+        let (mut scans, mut evidence): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();
+        restore_labels(&mut scans, &mut evidence);
         Ok(Scanned {
             job,
             scans,
@@ -148,12 +151,19 @@ impl Scanned {
         let first = self.located.partition_point(|word| word.span.end + reach <= span.start);
         let words =
             self.located[first..].iter().take_while(|word| word.span.start < span.end + reach);
-        let confidences = words.map(|word| self.evidence[word.scan].confidences[word.word]);
-        let doubtful = confidences.clone().filter(|&confidence| confidence < DOUBTFUL).count();
-        let count = confidences.clone().count();
-        let is_unsure =
-            count <= SHORT_CHANGE && { confidences }.any(|confidence| confidence < SURE);
-        is_unsure || doubtful > 0 && 2 * doubtful >= count
+        let confidence = |word: &Located| self.evidence[word.scan].confidences[word.word];
+        let scanned = |word: &Located| &self.scans[word.scan].words[word.word];
+        let doubtful = words.clone().filter(|word| confidence(word) < DOUBTFUL).count();
+        let count = words.clone().count();
+        let is_unsure = count <= SHORT_CHANGE && words.clone().any(|word| confidence(word) < SURE);
+        // A value is one change with all its words, though only one of them may differ.
+        let other: FxHashSet<&str> = change.text(side.other()).split_whitespace().collect();
+        let mut differing = words.clone().filter(|word| !other.contains(&*scanned(word).text));
+        let is_one_word = differing.next().is_some_and(|word| confidence(word) < SURE)
+            && differing.next().is_none();
+        let is_stray_strike = !is_text && count == 1 && { words }
+            .all(|word| scanned(word).is_struck && word.span.len() <= SHORT_WORD);
+        is_unsure || is_one_word || is_stray_strike || doubtful > 0 && 2 * doubtful >= count
     }
 }
 

@@ -1,5 +1,7 @@
 //! A suspect, what must be shown to clear it, and what the looks at it have shown.
 
+use std::ops::Range;
+
 use onediff_compare::Comparison;
 use onediff_model::Side;
 use onediff_pages::{Located, ScannedWord};
@@ -91,7 +93,8 @@ pub(super) fn cases(
         }
     }
     let mut cases = Vec::new();
-    for Suspect { words, expected } in suspects {
+    for suspect in suspects {
+        let Suspect { words, expected } = on_one_page(suspect, located, text);
         let own = &located[words.clone()];
         let scan = own[0].scan;
         if own.iter().any(|word| word.scan != scan) {
@@ -128,6 +131,22 @@ pub(super) fn cases(
         });
     }
     cases
+}
+
+/// Of a word that is broken across two pages, the half that differs.
+fn on_one_page(suspect: Suspect, located: &[Located], text: &str) -> Suspect {
+    let [upper, lower] = &located[suspect.words.clone()] else { return suspect };
+    let is_broken = upper.scan != lower.scan;
+    let [upper, lower] = [upper, lower].map(|word| plain(&text[word.span.clone()]));
+    let Some(beginning) = upper.strip_suffix('-').filter(|_| is_broken) else { return suspect };
+    let Suspect { words: Range { start, end }, expected } = &suspect;
+    if let Some(rest) = expected.strip_prefix(beginning) {
+        Suspect { words: start + 1..*end, expected: rest.to_owned() }
+    } else if let Some(rest) = expected.strip_suffix(&lower) {
+        Suspect { words: *start..start + 1, expected: format!("{rest}-") }
+    } else {
+        suspect
+    }
 }
 
 /// One well-formed figure for another is what a changed value looks like.

@@ -5,14 +5,18 @@
 
 mod case;
 mod imprint;
+mod labels;
 mod likeness;
 mod logos;
 mod look;
 mod overlay;
+mod series;
 mod suspects;
 mod typecase;
 mod values;
 mod vocabulary;
+
+use std::cell::OnceCell;
 
 use onediff_compare::Comparison;
 use onediff_model::{Side, Span};
@@ -21,15 +25,18 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::case::{Case, LOOKS};
+use self::labels::LABEL_GAP;
+pub(crate) use self::labels::restore_labels;
 pub(crate) use self::likeness::may_be_misread;
 use self::likeness::{
     core, has_one_other_letter, ink, is_address, is_dusty, is_same_figure, is_weighty, look_alike,
     plain,
 };
 use self::suspects::Suspect;
+use self::typecase::Typecase;
 use self::values::{is_other_value, moves_apostrophe};
 use crate::Error;
-use crate::labels::LABEL_GAP;
+
 use crate::page::{Evidence, strips};
 use crate::recogniser::{CERTAIN, Reader};
 
@@ -74,22 +81,49 @@ impl Corrector<'_> {
         // Dust may make a letter, but not a word.
         cases.retain(|case| !case.expected.is_empty() || core(&case.seen).chars().count() <= 1);
         cases.retain(|case| self.heard.insert((case.scan, case.words[0], case.expected.clone())));
-        cases.retain(|case| !self.is_sure_change(case));
+        let mut sure: Vec<Case> = cases.extract_if(.., |case| self.is_sure_change(case)).collect();
         for case in cases.iter_mut().filter(|case| self.is_evident(case)) {
             case.needed = 0;
         }
+        let typecase = OnceCell::new();
         self.look_again(&mut cases)?;
-        self.lay_letters_over(&mut cases, &agreed);
-
+        self.lay_letters_over(&mut cases, &agreed, &typecase);
+        let overruled = self.review(&mut sure, &agreed, &typecase)?;
         for case in &cases {
             self.apply(case);
         }
         let logos = logos::restore(&logos::missing(comparison, side), self.scans, self.evidence);
-        Ok(logos + cases.iter().filter(|case| !case.is_open()).count())
+        Ok(logos + overruled + cases.iter().filter(|case| !case.is_open()).count())
+    }
+
+    /// Corrects the sure changes that both the looks and the ink contradict, and says how many there
+    /// were. One of the two only casts doubt.
+    fn review(
+        &mut self,
+        cases: &mut [Case],
+        agreed: &[&Located],
+        typecase: &OnceCell<Typecase>,
+    ) -> Result<usize, Error> {
+        cases.iter_mut().for_each(|case| case.is_delicate = true);
+        self.look_again(cases)?;
+        let by_looks: Vec<bool> = cases.iter().map(|case| !case.is_open()).collect();
+        cases.iter_mut().for_each(|case| case.needed = 1);
+        self.lay_letters_over(cases, agreed, typecase);
+        let mut overruled = 0;
+        for (case, by_looks) in cases.iter().zip(by_looks) {
+            let by_ink = !case.is_open();
+            if by_looks && by_ink {
+                self.replace(case, &case.expected);
+                overruled += 1;
+            } else if by_looks || by_ink {
+                self.doubt(case);
+            }
+        }
+        Ok(overruled)
     }
 
     /// Whether a value or a possessive was read with confidence, and differs from the other
-    /// version's. That version may settle a doubtful letter, but never such a digit, sign, point or
+    /// version's. That version may settle a doubtful letter, but not such a digit, sign, point or
     /// space.
     fn is_sure_change(&self, case: &Case) -> bool {
         let words = &self.scans[case.scan].words;
@@ -164,17 +198,23 @@ impl Corrector<'_> {
         Ok(())
     }
 
-    fn lay_letters_over(&self, cases: &mut [Case], agreed: &[&Located]) {
+    fn lay_letters_over(
+        &self,
+        cases: &mut [Case],
+        agreed: &[&Located],
+        typecase: &OnceCell<Typecase>,
+    ) {
         let mut open: Vec<&mut Case> =
             cases.iter_mut().filter(|case| case.is_open() && !is_address(&case.expected)).collect();
         if open.is_empty() {
             return;
         }
-        let typecase = overlay::typecase(agreed, self.scans, self.evidence);
+        let typecase =
+            typecase.get_or_init(|| overlay::typecase(agreed, self.scans, self.evidence));
         open.sort_by_key(|case| case.scan);
         open.par_chunk_by_mut(|a, b| a.scan == b.scan).for_each(|page| {
             let scan = page[0].scan;
-            overlay::overlay(&typecase, page, &self.scans[scan].words, &self.evidence[scan]);
+            overlay::overlay(typecase, page, &self.scans[scan].words, &self.evidence[scan]);
         });
     }
 
@@ -191,9 +231,13 @@ impl Corrector<'_> {
         let is_sure_change =
             case.is_upheld_by_every_look() && !look_alike(&case.seen, &case.expected) && !is_spoilt;
         if !is_sure_change {
-            for &word in &case.words {
-                self.evidence[case.scan].confidences[word] = DOUBTED;
-            }
+            self.doubt(case);
+        }
+    }
+
+    fn doubt(&mut self, case: &Case) {
+        for &word in &case.words {
+            self.evidence[case.scan].confidences[word] = DOUBTED;
         }
     }
 

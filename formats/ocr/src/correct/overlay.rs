@@ -70,6 +70,30 @@ pub(super) fn overlay(
     }
 }
 
+/// The one of `labels` that a hanging word's ink shows better than its own text.
+pub(super) fn label_shown(
+    typecase: &Typecase,
+    word: &ScannedWord,
+    labels: &[String],
+    evidence: &Evidence,
+) -> Option<String> {
+    let ink = Imprint::cut(&evidence.picture.unpack(), evidence.ink, word, evidence.scale)?;
+    let size = word.size * evidence.scale as f32;
+    let fit = |text: &str| typecase.fit(text, 0..text.len(), &ink, size);
+    let fits = labels.iter().filter_map(|label| Some((fit(label)?, label)));
+    let (best, label) = fits.min_by_key(|(fit, _)| fit.cost)?;
+    let is_shown = match (best.rest, fit(&word.text)) {
+        (Rest::More, _) => false,
+        (_, Some(rival)) => best.cost + MARGIN < rival.cost,
+        // What touches a 3 may be the rest of an 8 of which there is no sample.
+        (Rest::Specks { touches: true, .. }, None) => {
+            figures(&word.text).chars().all(|digit| typecase.knows(digit, size))
+        }
+        (_, None) => true,
+    };
+    is_shown.then(|| label.clone())
+}
+
 /// The words of a case as one, and the other version's text for them. Of a word that is broken at
 /// the end of a line, it is the part that differs.
 fn disputed_line(case: &Case, words: &[ScannedWord]) -> Option<(ScannedWord, String)> {

@@ -37,6 +37,10 @@ impl<'a> Vocabulary<'a> {
     /// be "Facturation:".
     pub fn misread_as(&self, seen: &str) -> Option<String> {
         let letters = without_signs(seen);
+        // A speck before or after a word is read as a quotation mark.
+        if letters.len() < seen.len() && seen.trim_matches('\'') == letters && self.has(seen) {
+            return Some(letters.to_owned()).filter(|_| letters.len() >= FEWEST_LETTERS);
+        }
         if self.has(seen) || letters.matches(char::is_alphabetic).count() < FEWEST_LETTERS {
             return None;
         }
@@ -53,6 +57,7 @@ fn a_word_is_guessed_only_if_it_is_unknown_and_looks_like_just_one() {
     let vocabulary = Vocabulary::of("Facturation, facturation: modern côtes cotés (fee).");
     assert_eq!(vocabulary.misread_as("(Fäcturation:").as_deref(), Some("(Facturation:"));
     assert_eq!(vocabulary.misread_as("modem").as_deref(), Some("modern"));
+    assert_eq!(vocabulary.misread_as("modern'").as_deref(), Some("modern"));
     for seen in ["Facturation", "cotes", "fée", "Fracturation"] {
         assert_eq!(vocabulary.misread_as(seen), None, "{seen}");
     }

@@ -27,6 +27,9 @@ const FEET_QUANTILE: f32 = 0.4;
 /// Brackets come earlier.
 const TOPS_QUANTILE: f32 = 0.08;
 const MEDIAN: f32 = 0.5;
+/// That of the small letters, and the share of the tall ones' height that they never reach.
+const LOW_QUANTILE: f32 = 0.9;
+const LEVEL_TOPS: f32 = 0.88;
 /// The quantile of a page's columns of pixels that is surely within its text.
 const TEXT_QUANTILE: f32 = 0.75;
 /// The narrowest gutter of a page, in pixels: about 7 points.
@@ -124,12 +127,18 @@ fn phrase(words: &[Word], letters: &[Blot]) -> Phrase {
     let tall: usize = words.iter().map(|word| word.text.matches(is_tall).count()).sum();
     // A line such as "un examen de un año" has one tall letter.
     let middle_of_tall = tall.saturating_sub(1) as f32 / 2.0 / own.len().max(1) as f32;
-    let (share, height) = match tall {
-        0 => (MEDIAN, SHORT),
-        _ => (TOPS_QUANTILE.min(middle_of_tall), TALL),
+    let height_at = |share: f32| {
+        baseline - quantile(own.iter().map(|letter| letter.top), share).unwrap_or(box_top)
     };
-    let top = quantile(own.iter().map(|letter| letter.top), share).unwrap_or(box_top);
-    let size = ((baseline - top) / height).max(LEAST_SIZE);
+    let highest = height_at(TOPS_QUANTILE.min(middle_of_tall));
+    // "une comp" may be read as "une COMp", but its letters are all of one height.
+    let characters = || words.iter().flat_map(|word| word.text.chars());
+    let are_apart = own.len() >= characters().filter(|c| c.is_alphanumeric()).count();
+    let is_level = are_apart
+        && characters().filter(|&c| c.is_lowercase() && !is_tall(c)).nth(1).is_some()
+        && height_at(LOW_QUANTILE) > LEVEL_TOPS * highest;
+    let size = if tall == 0 || is_level { height_at(MEDIAN) / SHORT } else { highest / TALL };
+    let size = size.max(LEAST_SIZE);
     Phrase { words: words.to_vec(), left, right, baseline, size }
 }
 
@@ -198,8 +207,10 @@ pub(super) fn phrases(
     for index in 0..phrases.len() {
         let short = &phrases[index];
         if short.ems() < SHORT_PHRASE
-            && let Some(&Phrase { baseline, size, .. }) =
-                phrases.iter().find(|long| is_longer_beside(long, short))
+            && let Some(&Phrase { baseline, size, .. }) = phrases
+                .iter()
+                .filter(|long| is_longer_beside(long, short))
+                .min_by_key(|long| space_between(long, short) as i32)
         {
             phrases[index].baseline = baseline;
             phrases[index].size = size;
@@ -224,8 +235,12 @@ fn are_in_two_cells(rules: &[[usize; 4]], a: &Word, b: &Word) -> bool {
     })
 }
 
+fn space_between(a: &Phrase, b: &Phrase) -> f32 {
+    (a.left - b.right).max(b.left - a.right)
+}
+
 fn is_longer_beside(long: &Phrase, short: &Phrase) -> bool {
-    let gap = (long.left - short.right).max(short.left - long.right);
+    let gap = space_between(long, short);
     let is_level = (long.baseline - short.baseline).abs() < LEVEL * long.size;
     long.ems() > short.ems() && is_level && gap < BESIDE * long.size
 }
@@ -331,13 +346,13 @@ fn a_stretched_line_is_one_phrase_within_its_cell_only() {
 fn a_line_has_the_size_of_its_text_however_few_tall_letters_it_has() {
     use super::ink;
     // Type of 42 pixels, whose small letters are high as in a sans-serif face.
-    let lines = ["Held by both", "un examen de una", "a sum assure", "€)"];
+    let lines = ["Held by both", "un examen de una", "a sum assure", "une COMpa"];
     let mut picture = onediff_pages::Bitmap::white(500, 400);
     let mut words = Vec::new();
     for (line, text) in lines.iter().enumerate() {
         let baseline = 80 * (line + 1);
         for (place, character) in text.chars().enumerate().filter(|(_, c)| *c != ' ') {
-            let height = if "Hbdhl€)".contains(character) { 30 } else { 24 };
+            let height = if "Hbdhl".contains(character) { 30 } else { 24 };
             let columns = 20 + 24 * place..38 + 24 * place;
             (baseline - height..baseline).for_each(|y| picture.row_mut(y)[columns.clone()].fill(0));
         }

@@ -17,6 +17,8 @@ const VALUE_SIGNS: [char; 5] = ['%', '$', '€', '£', '§'];
 /// that rule.
 const READINGS_OF_A_BORDER: [char; 6] = ['|', '{', '}', '[', ']', '!'];
 const BORDER_REACH: usize = 6;
+/// Two readings of one piece of ink share so much of the smaller one's box.
+const SHARED_AREA: f64 = 0.8;
 /// The box of a word of one letter may end so many pixels before the middle of its ink.
 const LAG: usize = 10;
 /// The percentage of its box that a bullet fills at the least. A true disc fills 78.
@@ -33,6 +35,7 @@ pub(super) fn amend(
 ) -> Result<(), Error> {
     words.retain(|word| is_print(word, letters));
     reread::weak_lines(words, picture, letters, reader)?;
+    drop_second_readings(words);
     for word in words.iter_mut().filter(|word| is_bullet(word, letters)) {
         word.text = "•".to_owned();
     }
@@ -41,6 +44,30 @@ pub(super) fn amend(
         points::restore(word, picture, level);
     }
     Ok(())
+}
+
+/// Takes out the words that were read on the ink of a longer one, as "or" on "Performance".
+fn drop_second_readings(words: &mut Vec<Word>) {
+    let mut by_top: Vec<usize> = (0..words.len()).collect();
+    by_top.sort_by_key(|&index| words[index].top());
+    let mut is_kept = vec![true; words.len()];
+    for (place, &upper) in by_top.iter().enumerate() {
+        let level = by_top[place + 1..].iter();
+        for &lower in level.take_while(|&&own| words[own].top() < words[upper].bottom()) {
+            for (part, whole) in [(upper, lower), (lower, upper)] {
+                is_kept[part] &= !(is_kept[whole] && is_part_of(&words[part], &words[whole]));
+            }
+        }
+    }
+    let mut is_kept = is_kept.into_iter();
+    words.retain(|_| is_kept.next().unwrap_or(true));
+}
+
+fn is_part_of(part: &Word, whole: &Word) -> bool {
+    let shared = part.area().intersect(whole.area()).area();
+    part.line != whole.line
+        && shared >= SHARED_AREA * part.area().area()
+        && whole.text.contains(&part.text)
 }
 
 /// Takes out the signs that were read where the border of a cell was not wholly cleaned away.
@@ -92,6 +119,16 @@ fn a_solid_disc_is_a_bullet_and_a_ring_is_not() {
             Word { text: "©".to_owned(), bounds: [9, 9, 31, 31], confidence: 80.0, line: 0 };
         assert_eq!(is_bullet(&word, &letters), expected);
     }
+}
+
+#[test]
+fn ink_that_was_read_twice_gives_one_word() {
+    let word = |text: &str, bounds, line| Word::new(text.to_owned(), bounds, 90.0, line);
+    let whole = word("Performance", [0, 0, 220, 30], 0);
+    let mut words = vec![whole.clone(), word("or", [70, 8, 110, 30], 1), Word { line: 2, ..whole }];
+    words.push(word("or", [70, 50, 110, 72], 3));
+    drop_second_readings(&mut words);
+    assert_eq!(words.iter().map(|word| word.line).collect::<Vec<_>>(), [2, 3]);
 }
 
 #[test]
