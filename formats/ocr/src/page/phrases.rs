@@ -206,11 +206,15 @@ pub(super) fn phrases(
     // A label, or a word that was found on its own, takes the baseline of the text beside it.
     for index in 0..phrases.len() {
         let short = &phrases[index];
+        let is_parted = |long: &Phrase| {
+            let space = long.right.min(short.right)..long.left.max(short.left);
+            has_gutter(gutter, &space) || has_border(rules, space, short)
+        };
+        let beside =
+            phrases.iter().filter(|long| is_longer_beside(long, short) && !is_parted(long));
         if short.ems() < SHORT_PHRASE
-            && let Some(&Phrase { baseline, size, .. }) = phrases
-                .iter()
-                .filter(|long| is_longer_beside(long, short))
-                .min_by_key(|long| space_between(long, short) as i32)
+            && let Some(&Phrase { baseline, size, .. }) =
+                beside.min_by_key(|long| space_between(long, short) as i32)
         {
             phrases[index].baseline = baseline;
             phrases[index].size = size;
@@ -281,13 +285,15 @@ pub(super) fn are_justified(
     rules: &[[usize; 4]],
     gutter: Option<&Range<usize>>,
 ) -> bool {
-    let space = before.right..last.left;
-    let is_gutter = gutter.is_some_and(|own| space.contains(&((own.start + own.end) as f32 / 2.0)));
     let opens_cell = has_border(rules, before.left - PADDING * before.size..before.left, before);
     let widest = if opens_cell { ONLY_SPACE } else { STRETCHED_SPACE };
-    !is_gutter
+    !has_gutter(gutter, &(before.right..last.left))
         && (0.0..widest * last.size).contains(&(last.left - before.right))
         && has_border(rules, last.right..last.right + PADDING * last.size, last)
+}
+
+fn has_gutter(gutter: Option<&Range<usize>>, space: &Range<f32>) -> bool {
+    gutter.is_some_and(|own| space.contains(&((own.start + own.end) as f32 / 2.0)))
 }
 
 /// Whether an upright rule crosses the `line` within `gap`.

@@ -17,6 +17,9 @@ const VALUE_SIGNS: [char; 5] = ['%', '$', '€', '£', '§'];
 /// that rule.
 const READINGS_OF_A_BORDER: [char; 6] = ['|', '{', '}', '[', ']', '!'];
 const BORDER_REACH: usize = 6;
+/// With a speck beside it, it may be read as so many letters, though never with this confidence.
+const SCRAP_LETTERS: usize = 2;
+const SURE_SCRAP: f32 = 60.0;
 /// Two readings of one piece of ink share so much of the smaller one's box.
 const SHARED_AREA: f64 = 0.8;
 /// The box of a word of one letter may end so many pixels before the middle of its ink.
@@ -35,6 +38,7 @@ pub(super) fn amend(
 ) -> Result<(), Error> {
     words.retain(|word| is_print(word, letters));
     reread::weak_lines(words, picture, letters, reader)?;
+    words.retain(|word| has_ink(word, picture, level));
     drop_second_readings(words);
     for word in words.iter_mut().filter(|word| is_bullet(word, letters)) {
         word.text = "•".to_owned();
@@ -78,8 +82,21 @@ pub(super) fn drop_scraps_of_borders(words: &mut Vec<Word>, rules: &[[usize; 4]]
         let is_on = |&[x, top, _, bottom]: &[usize; 4]| {
             columns.contains(&x) && (top..bottom).contains(&middle)
         };
-        !(word.text.trim_matches(READINGS_OF_A_BORDER).is_empty() && rules.iter().any(is_on))
+        let may_be_scrap = word.text.trim_matches(READINGS_OF_A_BORDER).is_empty()
+            || word.text.len() <= SCRAP_LETTERS
+                && word.confidence < SURE_SCRAP
+                && !word.text.contains(char::is_numeric);
+        !(may_be_scrap && rules.iter().any(is_on))
     });
+}
+
+/// A recogniser makes up signs, such as `_`, for the white before a tab or the next cell.
+fn has_ink(word: &Word, picture: &Bitmap, level: u8) -> bool {
+    let columns = word.left().min(picture.width)..picture.width.min(word.right() + LAG);
+    let mut rows = word.top()..word.bottom().min(picture.height);
+    // The ink of an empty box was taken out before.
+    word.text.contains(|c: char| c.is_alphanumeric() || "[]()".contains(c))
+        || rows.any(|y| picture.row(y)[columns.clone()].iter().any(|&own| own < level))
 }
 
 /// Whether a word can be print at all. One with letters must stand on ink of a letter's size.
@@ -129,6 +146,14 @@ fn ink_that_was_read_twice_gives_one_word() {
     words.push(word("or", [70, 50, 110, 72], 3));
     drop_second_readings(&mut words);
     assert_eq!(words.iter().map(|word| word.line).collect::<Vec<_>>(), [2, 3]);
+}
+
+#[test]
+fn a_sign_needs_ink() {
+    let mut picture = Bitmap::white(100, 40);
+    picture.row_mut(20)[60..75].fill(0);
+    let dash = |left| Word::new("-".to_owned(), [left, 18, left + 20, 23], 90.0, 0);
+    assert_eq!([10, 58].map(|left| has_ink(&dash(left), &picture, 128)), [false, true]);
 }
 
 #[test]

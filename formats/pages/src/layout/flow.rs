@@ -142,8 +142,16 @@ impl CutRow<'_> {
                     .first()
                     .and_then(Item::line)
                     .is_some_and(|line| continues_sentence(&self.row.cells[at], line))
+                    && !self.had_room(&self.row.cells[at])
             });
         (goes_on && columns.is_sorted_by(|a, b| a < b)).then_some(columns)
+    }
+
+    /// Whether a cell has one line, and a neighbour shows that a second would have fitted.
+    fn had_room(&self, cell: &Cell) -> bool {
+        let [Item::Line(only)] = &cell.items[..] else { return false };
+        let mut feet = self.row.cells.iter().filter_map(|other| other.items.last()?.line());
+        feet.any(|foot| foot.on.page == only.on.page && foot.baseline > only.baseline + only.size)
     }
 
     fn column_continued_by(&self, line: &Line) -> Option<usize> {
