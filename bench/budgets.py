@@ -76,11 +76,13 @@ def cells(cost: Cost, pages: int, baseline: float) -> list[str]:
 
 
 def word_files(work: Path, baseline: float) -> None:
-    head("Word, pages", "onediff", "Peak", "A page", "jubarte", "Docxodus")
+    head("Word, pages", "onediff", "Peak", "A page", "Floor", "jubarte", "Docxodus")
     for pages in (5, 40, 120, 1000):
         case = work / f"pages-{pages}"
         cost = ours(case, "docx")
-        row(pages, *cells(cost, pages, baseline), *(peer(tool, case, cost.seconds) for tool in ("jubarte", "docxodus")))
+        floor = measure(RELEASE / "onediff-bench", "--floor", case).seconds
+        peers = (peer(tool, case, cost.seconds) for tool in ("jubarte", "docxodus"))
+        row(pages, *cells(cost, pages, baseline), f"{1000 * floor:.0f} ms (ours {cost.seconds / floor:.1f}×)", *peers)
 
 
 def pdf_files(case: Path, baseline: float) -> None:

@@ -1,5 +1,7 @@
 //! The `onediff-bench` command.
 
+mod floor;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -12,10 +14,16 @@ use onediff_model::{Pair, Side};
 struct Arguments {
     /// Where the folders go
     out: PathBuf,
+    /// Write no pairs, but do the least that comparing the pair in this folder takes
+    #[arg(long)]
+    floor: bool,
 }
 
 fn main() -> Result<()> {
-    let out = Arguments::parse().out;
+    let Arguments { out, floor } = Arguments::parse();
+    if floor {
+        return floor::run(&out);
+    }
     let sized = [5, 40, 120, 1000].map(|pages| (format!("pages-{pages}"), contracts(pages)));
     let shapes = SHAPES.iter().flat_map(|name| {
         [1000, 10_000].map(|count| (format!("{name}-{count}"), Ok(shape(name, count))))

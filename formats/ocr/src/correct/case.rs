@@ -37,6 +37,8 @@ pub(super) struct Case {
     pub seen: String,
     /// Whether the other version has `seen` nowhere.
     pub is_no_word: bool,
+    /// Whether it is added text that lacks only a space to be known. So does a German compound.
+    pub may_be_two_words: bool,
     /// Whether a real edit would look just like this, so that nothing is put down to dust or
     /// likeness.
     pub is_delicate: bool,
@@ -103,7 +105,8 @@ pub(super) fn cases(
         let seen: String = own.iter().map(|word| plain(&text[word.span.clone()])).collect();
         let is_no_word = !vocabulary.has(&seen);
         // A word that stands for none may still be one that the other version has elsewhere.
-        let likely = vocabulary.misread_as(&seen).filter(|_| expected.is_empty());
+        let guess = || vocabulary.misread_as(&seen).or_else(|| vocabulary.parted(&seen));
+        let likely = expected.is_empty().then(guess).flatten();
         let is_guessed = likely.is_some();
         let expected = likely.unwrap_or(expected);
         // A full stop that came or went, where the next word changed its case, is a sentence that
@@ -122,6 +125,7 @@ pub(super) fn cases(
             scan,
             words: own.iter().map(|word| word.word).collect(),
             is_no_word,
+            may_be_two_words: is_guessed && expected.contains(' '),
             is_delicate: is_forgeable || moves_stop || is_guessed,
             seen,
             expected,

@@ -17,6 +17,8 @@ const LOWEST_MIDDLE: f64 = 0.2;
 /// margin, and a tenth of slack.
 const ROOM_START: f64 = 0.9;
 const ROOM_END: f64 = 1.1;
+/// In ems, as between the r and the y of "per year".
+const NARROWEST_SPACE: f32 = 0.18;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Imprint(pub Vec<u128>);
@@ -66,6 +68,17 @@ impl Imprint {
             .split(|&column| column == 0)
             .filter(|letter| !letter.is_empty())
             .map(|letter| Imprint(letter.to_vec()))
+    }
+
+    /// Whether one gap between its letters is as wide as a space, and much wider than any other.
+    pub fn has_space(&self, size: f32) -> bool {
+        let stretches: Vec<&[u128]> = self.0.chunk_by(|a, b| (*a == 0) == (*b == 0)).collect();
+        let inner = stretches.get(1..stretches.len().saturating_sub(1)).unwrap_or_default();
+        let mut gaps: Vec<usize> =
+            inner.iter().filter(|own| own[0] == 0).map(|gap| gap.len()).collect();
+        gaps.sort_unstable();
+        let [.., usual, widest] = gaps[..] else { return false };
+        widest as f32 >= NARROWEST_SPACE * size && 2 * widest >= 3 * usual
     }
 
     /// Whether two letters are prints of one shape: within a pixel in size and place, and a quarter

@@ -81,6 +81,11 @@ impl Corrector<'_> {
         // Dust may make a letter, but not a word.
         cases.retain(|case| !case.expected.is_empty() || core(&case.seen).chars().count() <= 1);
         cases.retain(|case| self.heard.insert((case.scan, case.words[0], case.expected.clone())));
+        for case in cases.extract_if(.., |case| case.may_be_two_words).collect::<Vec<_>>() {
+            if overlay::has_space(&case, &self.scans[case.scan].words, &self.evidence[case.scan]) {
+                self.replace(&case, &case.expected);
+            }
+        }
         let mut sure: Vec<Case> = cases.extract_if(.., |case| self.is_sure_change(case)).collect();
         for case in cases.iter_mut().filter(|case| self.is_evident(case)) {
             case.needed = 0;

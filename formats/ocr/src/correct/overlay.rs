@@ -70,6 +70,13 @@ pub(super) fn overlay(
     }
 }
 
+/// Whether the ink of a case's one word has the gap of a space.
+pub(super) fn has_space(case: &Case, words: &[ScannedWord], evidence: &Evidence) -> bool {
+    let word = &words[case.words[0]];
+    let ink = Imprint::cut(&evidence.picture.unpack(), evidence.ink, word, evidence.scale);
+    ink.is_some_and(|ink| ink.has_space(word.size * evidence.scale as f32))
+}
+
 /// The one of `labels` that a hanging word's ink shows better than its own text.
 pub(super) fn label_shown(
     typecase: &Typecase,
@@ -297,6 +304,11 @@ mod tests {
         assert!(shows_among(&["ec"], "Lee", "Lee", "Lec"));
         assert!(!shows_among(&["ec"], "Lec", "Lee", "Lec"));
         assert_eq!([super::disputed("all", "al"), super::disputed("fee", "foe")], [1..3, 1..2]);
+    }
+
+    #[test]
+    fn a_space_is_a_gap_much_wider_than_those_between_letters() {
+        assert!(print("Lee Lec").has_space(SIZE) && !print("LeeLec").has_space(SIZE));
     }
 
     #[test]

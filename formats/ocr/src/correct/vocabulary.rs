@@ -33,13 +33,23 @@ impl<'a> Vocabulary<'a> {
         self.known.contains(&core(word).to_lowercase())
     }
 
+    /// `seen` with a space, if it is unknown and two known words in just one way: "peryear".
+    pub fn parted(&self, seen: &str) -> Option<String> {
+        let is_word = |part: &str| part.chars().count() > 1 && self.has(part);
+        let cuts = seen.char_indices().map(|(at, _)| seen.split_at(at));
+        let mut cuts = cuts.filter(|(first, second)| is_word(first) && is_word(second));
+        let (first, second) = cuts.next().filter(|_| cuts.next().is_none())?;
+        let is_plain = !self.has(seen) && without_signs(seen).chars().all(char::is_alphabetic);
+        is_plain.then(|| format!("{first} {second}"))
+    }
+
     /// `seen` with the one known word that it looks like, if it is none itself: "Fäcturation:" may
     /// be "Facturation:".
     pub fn misread_as(&self, seen: &str) -> Option<String> {
         let letters = without_signs(seen);
         // A speck before or after a word is read as a quotation mark.
         if letters.len() < seen.len() && seen.trim_matches('\'') == letters && self.has(seen) {
-            return Some(letters.to_owned()).filter(|_| letters.len() >= FEWEST_LETTERS);
+            return Some(letters.to_owned()).filter(|word| word.contains(char::is_alphabetic));
         }
         if self.has(seen) || letters.matches(char::is_alphabetic).count() < FEWEST_LETTERS {
             return None;
@@ -58,6 +68,8 @@ fn a_word_is_guessed_only_if_it_is_unknown_and_looks_like_just_one() {
     assert_eq!(vocabulary.misread_as("(Fäcturation:").as_deref(), Some("(Facturation:"));
     assert_eq!(vocabulary.misread_as("modem").as_deref(), Some("modern"));
     assert_eq!(vocabulary.misread_as("modern'").as_deref(), Some("modern"));
+    assert_eq!(vocabulary.parted("modernfee,").as_deref(), Some("modern fee,"));
+    assert_eq!([vocabulary.parted("modern-fee"), vocabulary.parted("modernity")], [None, None]);
     for seen in ["Facturation", "cotes", "fée", "Fracturation"] {
         assert_eq!(vocabulary.misread_as(seen), None, "{seen}");
     }

@@ -136,13 +136,17 @@ impl CutRow<'_> {
         let columns = next.cells.iter().map(|cell| self.column_of(cell.left, cell.left));
         let columns: Vec<usize> = columns.collect::<Option<_>>()?;
         let is_same_row = next.tag.is_some() && next.tag == self.row.tag;
+        let opens_anew = columns.first() == Some(&0)
+            && first_line(&next.cells[0]).is_some_and(|line| line.first().is_uppercase());
         let goes_on = is_same_row
-            || columns.iter().zip(&next.cells).any(|(&at, cell)| {
-                cell.items
-                    .first()
-                    .and_then(Item::line)
-                    .is_some_and(|line| continues_sentence(&self.row.cells[at], line))
-                    && !self.had_room(&self.row.cells[at])
+            || columns.iter().zip(&next.cells).any(|(&at, rest)| {
+                let cell = &self.row.cells[at];
+                // "Training | ten dollars" is a row of its own after "Hosting | five dollars".
+                let is_next_answer =
+                    opens_anew && first_line(cell).is_some_and(|line| line.first().is_lowercase());
+                first_line(rest).is_some_and(|line| continues_sentence(cell, line))
+                    && !self.had_room(cell)
+                    && !is_next_answer
             });
         (goes_on && columns.is_sorted_by(|a, b| a < b)).then_some(columns)
     }
@@ -176,6 +180,10 @@ impl CutRow<'_> {
             self.row.cells[at].items.extend(rest.next());
         }
     }
+}
+
+fn first_line(cell: &Cell) -> Option<&Line> {
+    cell.items.first()?.line()
 }
 
 fn continues_sentence(cell: &Cell, next: &Line) -> bool {

@@ -122,17 +122,19 @@ fn a_page_break_in_a_table_is_no_change() {
 }
 
 #[test]
-fn a_cell_that_had_room_for_another_line_does_not_go_on_over_the_page() {
-    let first = grid(680.0, &[710.0])
-        + &lines(72.0, 692.0, &["Backup", "storage"])
-        + &lines(300.0, 692.0, &["$4,200"]);
-    let second = grid(72.0, &[90.0, 108.0])
-        + &lines(72.0, 84.0, &["Training"])
-        + &lines(300.0, 84.0, &["ten dollars"])
-        + &lines(72.0, 102.0, &["Hosting"])
-        + &lines(300.0, 102.0, &["$900"]);
-    let expected = ["Backup storage|$4,200", "Training|ten dollars", "Hosting|$900"];
-    assert_eq!(rows(&pdf([first, second])), expected);
+fn a_cell_that_had_room_or_itself_opens_in_lower_case_does_not_take_the_next_row() {
+    for fee in [&["$4,200"][..], &["five thousand", "dollars"]] {
+        let first = grid(680.0, &[710.0])
+            + &lines(72.0, 692.0, &["Backup", "storage"])
+            + &lines(300.0, 692.0, fee);
+        let second = grid(72.0, &[90.0, 108.0])
+            + &lines(72.0, 84.0, &["Training"])
+            + &lines(300.0, 84.0, &["ten dollars"])
+            + &lines(72.0, 102.0, &["Hosting"])
+            + &lines(300.0, 102.0, &["$900"]);
+        let backup = format!("Backup storage|{}", fee.join(" "));
+        assert_eq!(rows(&pdf([first, second])), [&backup, "Training|ten dollars", "Hosting|$900"]);
+    }
 }
 
 #[test]
