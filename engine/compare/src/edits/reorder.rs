@@ -1,8 +1,10 @@
 //! Finds text that two layouts only read in a different order: cells, notes, text boxes and running
 //! lines.
 
+use std::hash::BuildHasher;
+
 use onediff_model::{NodeId, NodeKind, Pair, Side};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::draft::{Draft, Role};
 use crate::tokens::{Corpus, Edge, Key, Token, Tokens};
@@ -31,6 +33,8 @@ struct Part {
     /// Whether its side of the passage has other parts, as where a table was read down its columns.
     is_among_many: bool,
     is_scanned: bool,
+    /// Digests of what stands above and below it in its column.
+    neighbours: [Option<u64>; 2],
 }
 
 /// Whether the layout explains why two equal parts stand in different places.
@@ -40,6 +44,8 @@ struct Part {
 fn is_layout(old: &Part, new: &Part) -> bool {
     if old.story != new.story {
         return true;
+    } else if has_passed_neighbour(old, new) {
+        return false;
     }
     let are_cells = old.is_whole_cell && new.is_whole_cell;
     let is_one_a_cell = old.is_whole_cell != new.is_whole_cell;
@@ -53,6 +59,18 @@ fn is_layout(old: &Part, new: &Part) -> bool {
         || is_other_grid && !are_cells && !changes_row(old, new)
         || is_read_amid_its_row(old, new)
         || is_read_amid_its_row(new, old)
+}
+
+/// Whether what stood above it in its column now stands below it, or the reverse. No way of reading
+/// a table does that.
+fn has_passed_neighbour(old: &Part, new: &Part) -> bool {
+    [(0, 1), (1, 0)].into_iter().any(|(was, is)| {
+        let neighbour = old.neighbours[was];
+        neighbour.is_some()
+            && neighbour == new.neighbours[is]
+            && neighbour != new.neighbours[was]
+            && neighbour != old.neighbours[is]
+    })
 }
 
 /// A scan loses the faint rules of a form, and then a caption that is centred in its row is read
@@ -197,6 +215,30 @@ fn row_around(corpus: &Corpus, side: Side, tokens: &Tokens) -> Option<NodeId> {
         .filter(|_| Some(before) == cell_of(corpus, side, tokens.end))
 }
 
+/// Digests of the rest of a cell before and after `tokens`, or of the cells above and below a whole
+/// one.
+fn neighbours(corpus: &Corpus, side: Side, cell: NodeId, tokens: &Tokens) -> [Option<u64>; 2] {
+    let version = &corpus.versions[side];
+    let document = version.document;
+    let whole = version.tokens_of(cell);
+    let around = if whole != *tokens {
+        [Some(whole.start.to(tokens.start)), Some(tokens.end.to(whole.end))]
+    } else if let Some(row) = document.node(cell).parent {
+        let column = document.children(row).position(|own| own == cell);
+        let Tokens { start, end } = version.tokens_of(row);
+        [start.previous(), Some(end)].map(|token| {
+            let other_row = document.node(cell_of(corpus, side, token?)?).parent?;
+            Some(version.tokens_of(document.children(other_row).nth(column?)?))
+        })
+    } else {
+        [None, None]
+    };
+    around.map(|tokens| {
+        let tokens = tokens.filter(|own| (1..=NEAR_BREAK).contains(&own.len()))?;
+        Some(FxBuildHasher.hash_one(corpus.keys(side, &tokens)))
+    })
+}
+
 /// The parts of the hunks that start or end a block.
 fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
     let version = &corpus.versions[side];
@@ -214,6 +256,8 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                 let cell = cell_of(corpus, side, tokens.start);
                 let is_whole_block = version.is_whole_blocks(&tokens);
                 let is_whole_cell = cell.is_some_and(|cell| version.tokens_of(cell) == tokens);
+                let neighbours =
+                    cell.map_or([None; 2], |cell| neighbours(corpus, side, cell, &tokens));
                 // A logo may be in a running line on one side only.
                 while tokens.len() > 1 && corpus.is_object(side, tokens.start) {
                     tokens.start = tokens.start + 1;
@@ -232,6 +276,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                     interrupted_row,
                     is_among_many: false,
                     is_scanned: corpus.is_scan(side),
+                    neighbours,
                 });
             }
         }

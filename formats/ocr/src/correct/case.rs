@@ -27,8 +27,8 @@ pub(super) const LOOKS: [Look; 4] = [
     Look { size: 44.0, has_context: false },
     Look { size: 27.0, has_context: true },
 ];
-/// How many looks must agree before one figure is replaced by another, or a word by a guess.
-const LOOKS_TO_OVERRULE: usize = 2;
+/// How many looks must agree before one figure is replaced by another.
+const LOOKS_FOR_A_FIGURE: usize = 2;
 
 pub(super) struct Case {
     pub scan: usize,
@@ -37,8 +37,9 @@ pub(super) struct Case {
     pub seen: String,
     /// Whether the other version has `seen` nowhere.
     pub is_no_word: bool,
-    /// Whether it is added text that lacks only a space to be known. So does a German compound.
-    pub may_be_two_words: bool,
+    /// Whether it is added text, for which `expected` is only a word that the other version has
+    /// elsewhere.
+    pub is_guessed: bool,
     /// Whether a real edit would look just like this, so that nothing is put down to dust or
     /// likeness.
     pub is_delicate: bool,
@@ -55,6 +56,11 @@ impl Case {
     /// Whether it is not yet shown to be a misreading.
     pub fn is_open(&self) -> bool {
         self.needed > 0
+    }
+
+    /// Whether it lacks only a space to be known. So does a German compound.
+    pub fn may_be_two_words(&self) -> bool {
+        self.is_guessed && self.expected.contains(' ')
     }
 
     pub fn is_upheld_by_every_look(&self) -> bool {
@@ -113,11 +119,13 @@ pub(super) fn cases(
         // was joined or parted.
         let moves_stop =
             seen.ends_with('.') != expected.ends_with('.') && recased.contains(&words.end);
-        let is_forgeable = is_other_numeral(&seen, &expected) || is_address(&expected);
+        let is_forgeable = is_other_numeral(&seen, &expected)
+            || is_other_lettered_label(&seen, &expected)
+            || is_address(&expected);
         let needed = if is_forgeable {
             LOOKS.len()
-        } else if is_guessed || is_other_figure(&seen, &expected) {
-            LOOKS_TO_OVERRULE
+        } else if is_other_figure(&seen, &expected) {
+            LOOKS_FOR_A_FIGURE
         } else {
             1
         };
@@ -125,7 +133,7 @@ pub(super) fn cases(
             scan,
             words: own.iter().map(|word| word.word).collect(),
             is_no_word,
-            may_be_two_words: is_guessed && expected.contains(' '),
+            is_guessed,
             is_delicate: is_forgeable || moves_stop || is_guessed,
             seen,
             expected,
@@ -159,7 +167,22 @@ fn is_other_figure(seen: &str, expected: &str) -> bool {
     !own.is_empty() && own != figures(expected) && !look_alike(seen, expected)
 }
 
+/// `(e)` for `(c)` is a renumbering, however alike the two look.
+fn is_other_lettered_label(seen: &str, expected: &str) -> bool {
+    let letter = |label: &str| {
+        let letter: char = label.strip_suffix([')', '.'])?.trim_start_matches('(').parse().ok()?;
+        letter.is_alphabetic().then(|| letter.to_ascii_lowercase())
+    };
+    letter(seen).zip(letter(expected)).is_some_and(|(own, other)| own != other)
+}
+
 /// A recogniser miscounts the strokes of a numeral at one look or another.
 fn is_other_numeral(seen: &str, expected: &str) -> bool {
     numeral(seen).zip(numeral(expected)).is_some_and(|(own, other)| own != other)
+}
+
+#[test]
+fn another_letter_as_a_label_is_told_from_a_misread_word() {
+    assert!(is_other_lettered_label("(e)", "(c)") && is_other_lettered_label("b.", "h."));
+    assert!(!is_other_lettered_label("(C)", "(c)") && !is_other_lettered_label("fee.", "fec."));
 }

@@ -10,6 +10,7 @@ mod likeness;
 mod logos;
 mod look;
 mod overlay;
+mod printed;
 mod series;
 mod suspects;
 mod typecase;
@@ -50,6 +51,9 @@ const SURE_SIGN: f32 = 90.0;
 const SURE_WORD: f32 = 94.0;
 /// From this confidence a well-formed value is what the page says.
 const SURE_VALUE: f32 = 85.0;
+/// With one letter changed, a name or number of so many letters is seldom another, as "Clark" and
+/// "Clerk" are.
+const LONG_WORD: usize = 7;
 /// What a recogniser makes of a speck.
 const SPECKS: &str = ".,'\"_|~-:;·°*";
 const BULLETS: [char; 6] = ['•', '●', '◦', '○', '▪', '■'];
@@ -81,7 +85,7 @@ impl Corrector<'_> {
         // Dust may make a letter, but not a word.
         cases.retain(|case| !case.expected.is_empty() || core(&case.seen).chars().count() <= 1);
         cases.retain(|case| self.heard.insert((case.scan, case.words[0], case.expected.clone())));
-        for case in cases.extract_if(.., |case| case.may_be_two_words).collect::<Vec<_>>() {
+        for case in cases.extract_if(.., |case| case.may_be_two_words()).collect::<Vec<_>>() {
             if overlay::has_space(&case, &self.scans[case.scan].words, &self.evidence[case.scan]) {
                 self.replace(&case, &case.expected);
             }
@@ -92,6 +96,7 @@ impl Corrector<'_> {
         }
         let typecase = OnceCell::new();
         self.look_again(&mut cases)?;
+        self.keep_printed_signs(&mut cases);
         self.lay_letters_over(&mut cases, &agreed, &typecase);
         let overruled = self.review(&mut sure, &agreed, &typecase)?;
         for case in &cases {
@@ -187,7 +192,9 @@ impl Corrector<'_> {
 
     fn look_again(&self, cases: &mut [Case]) -> Result<(), Error> {
         for look in LOOKS {
-            let mut open: Vec<&mut Case> = cases.iter_mut().filter(|case| case.is_open()).collect();
+            // A recogniser leans to common words, so it would bear out many a wrong guess.
+            let mut open: Vec<&mut Case> =
+                cases.iter_mut().filter(|case| case.is_open() && !case.is_guessed).collect();
             open.sort_by_key(|case| case.scan);
             open.par_chunks_mut(strips::BATCH).try_for_each(|batch| {
                 look::look(batch, look, self.scans, self.evidence, self.reader)
@@ -201,6 +208,17 @@ impl Corrector<'_> {
             }
         }
         Ok(())
+    }
+
+    fn keep_printed_signs(&self, cases: &mut [Case]) {
+        let closed = cases.iter_mut().filter(|case| !case.is_open());
+        let mut signed: Vec<&mut Case> =
+            closed.filter(|case| printed::adds_sign(&case.seen, &case.expected)).collect();
+        signed.sort_by_key(|case| case.scan);
+        signed.par_chunk_by_mut(|a, b| a.scan == b.scan).for_each(|page| {
+            let scan = page[0].scan;
+            overlay::keep_printed_signs(page, &self.scans[scan].words, &self.evidence[scan]);
+        });
     }
 
     fn lay_letters_over(
@@ -227,12 +245,16 @@ impl Corrector<'_> {
     fn apply(&mut self, case: &Case) {
         if !case.is_open() {
             return self.replace(case, &case.expected);
+        } else if case.is_guessed {
+            return;
         }
         if let Some(figure) = case.third_figure() {
             self.replace(case, figure);
         }
         // A speck can spoil one letter for every look, as it makes "Nevember" of "November".
-        let is_spoilt = case.is_no_word && has_one_other_letter(&case.seen, &case.expected);
+        let is_spoilt = case.is_no_word
+            && has_one_other_letter(&case.seen, &case.expected)
+            && (!is_weighty(&case.expected) || core(&case.expected).chars().count() >= LONG_WORD);
         let is_sure_change =
             case.is_upheld_by_every_look() && !look_alike(&case.seen, &case.expected) && !is_spoilt;
         if !is_sure_change {

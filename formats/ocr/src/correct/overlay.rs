@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::case::Case;
 use super::imprint::Imprint;
 use super::likeness::{core, dots, figures, is_label, is_same_figure, is_weighty, look_alike};
+use super::printed::has_added_sign;
 use super::typecase::{Rest, Sample, Typecase};
 use crate::page::Evidence;
 
@@ -66,6 +67,23 @@ pub(super) fn overlay(
                 case.expected = label;
                 case.needed = 0;
             }
+        }
+    }
+}
+
+/// Opens again each of the cases, all of one page, whose added sign is print.
+pub(super) fn keep_printed_signs(
+    cases: &mut [&mut Case],
+    words: &[ScannedWord],
+    evidence: &Evidence,
+) {
+    let picture = evidence.picture.unpack();
+    for case in cases {
+        let Some((whole, expected)) = disputed_line(case, words) else { continue };
+        let size = whole.size * evidence.scale as f32;
+        let ink = Imprint::cut(&picture, evidence.ink, &whole, evidence.scale);
+        if ink.is_some_and(|ink| has_added_sign(&whole.text, &expected, &ink, size)) {
+            case.needed = 1;
         }
     }
 }
@@ -130,8 +148,9 @@ fn disputed(text: &str, other: &str) -> Range<usize> {
     let length = text.chars().count();
     let start = text.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
     let end = text.chars().rev().zip(other.chars().rev()).take_while(|(a, b)| a == b).count();
-    // In "all" for "al", either l may be the one too many.
-    start.min(length - end)..start.max(length - end)
+    // In "all" for "al", the one l is not both beginning and end.
+    let shared = length.min(other.chars().count());
+    start..length - end.min(shared - start)
 }
 
 /// The ink of a case, and what the recogniser made of it.
@@ -303,7 +322,26 @@ mod tests {
     fn only_the_letters_in_dispute_need_a_sample() {
         assert!(shows_among(&["ec"], "Lee", "Lee", "Lec"));
         assert!(!shows_among(&["ec"], "Lec", "Lee", "Lec"));
-        assert_eq!([super::disputed("all", "al"), super::disputed("fee", "foe")], [1..3, 1..2]);
+        assert_eq!([super::disputed("all", "al"), super::disputed("fee", "foe")], [2..3, 1..2]);
+    }
+
+    #[test]
+    fn an_added_sign_is_print_if_it_is_larger_than_a_speck_or_a_decimal_point() {
+        let has =
+            |printed, seen, expected| super::has_added_sign(seen, expected, &print(printed), SIZE);
+        for (seen, expected) in
+            [("-", ""), ("-31", "31"), (".31", "31"), ("3.1", "31"), ("Lee,", "Lee")]
+        {
+            assert!(has(seen, seen, expected), "{seen}");
+        }
+        for (printed, seen, expected) in [
+            ("·", "-", ""),
+            ("·31", "-31", "31"),
+            ("3·1", "3.1", "31"),
+            ("·Le-Le", "'Le-Le", "Le-Le"),
+        ] {
+            assert!(!has(printed, seen, expected), "{seen}");
+        }
     }
 
     #[test]

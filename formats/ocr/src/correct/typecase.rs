@@ -307,12 +307,21 @@ fn judge(set: &Imprint, ink: &Imprint, size: f32) -> Fit {
         count if count <= MOST_SPECKS && are_specks => Rest::Specks {
             count,
             touches: blots.iter().any(|blot| touches(blot, set)),
-            // The blots are transposed, so `right` is the lowest row.
-            is_low: blots.iter().any(|blot| blot.right + ON_BASELINE >= BASELINE),
+            is_low: blots.iter().any(is_on_baseline),
         },
         _ => Rest::More,
     };
     Fit { cost, rest }
+}
+
+/// The blots of an imprint are transposed, so `right` is the lowest row.
+pub(super) fn is_on_baseline(blot: &Blot) -> bool {
+    blot.right + ON_BASELINE >= BASELINE
+}
+
+/// In pixels, beside type of this size.
+pub(super) fn longest_speck(size: f32) -> f32 {
+    (SPECK * size).max(SPECK_PIXELS)
 }
 
 /// Whether a blot is a sliver along a stroke that printed a little heavier than its sample.
@@ -326,8 +335,7 @@ fn is_speck(blot: &Blot, size: f32, set: &Imprint) -> bool {
     let long = blot.width().max(blot.height());
     let short = blot.width().min(blot.height());
     let is_round = long <= 2 * short && 2 * blot.area > long * short;
-    long as f32 <= (SPECK * size).max(SPECK_PIXELS)
-        && (long <= SHAPELESS || is_round || touches(blot, set))
+    long as f32 <= longest_speck(size) && (long <= SHAPELESS || is_round || touches(blot, set))
 }
 
 fn touches(blot: &Blot, set: &Imprint) -> bool {

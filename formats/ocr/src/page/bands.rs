@@ -13,6 +13,8 @@ const LEAST_WIDTH: usize = 150;
 const LEAST_HEIGHT: usize = 27;
 /// Every so many rows tell the levels of its ground and its text.
 const ROW_STEP: usize = 3;
+/// One short word has more pixels than this in those rows.
+const TEXT_SAMPLES: usize = 100;
 /// If no pixels differ from the ground by so many levels, it has no text.
 const LEAST_CONTRAST: i32 = 50;
 /// A band without text is shading, unless it is darker than this.
@@ -23,7 +25,7 @@ const EDGE: usize = 3;
 /// Gives the bounds of the bands that have no text: bars and blackings-out.
 pub(super) fn invert(picture: &mut Bitmap) -> Vec<Rect> {
     let mut bars = Vec::new();
-    for band in ink::blots(ink::runs(picture, INK)).into_iter().filter(is_band) {
+    for band in ink::blots(ink::runs(picture, INK)).into_iter().flat_map(bands_of) {
         let rows = band.runs.chunk_by(|a, b| a.y == b.y);
         let rows: Vec<Run> = rows
             .map(|row| Run {
@@ -51,6 +53,21 @@ pub(super) fn invert(picture: &mut Bitmap) -> Vec<Rect> {
     bars
 }
 
+/// The blot, if it is a band, or else its dark rows. A heading row is one blot with its table's rules.
+fn bands_of(blot: Blot) -> Vec<Blot> {
+    if is_band(&blot) {
+        return vec![blot];
+    } else if blot.width() <= LEAST_WIDTH || blot.height() <= LEAST_HEIGHT {
+        return Vec::new();
+    }
+    let is_dark =
+        |row: &&[Run]| 2 * row.iter().map(|run| run.columns.len()).sum::<usize>() > blot.width();
+    let dark_rows = blot.runs.chunk_by(|a, b| a.y == b.y).filter(is_dark);
+    let mut bands = ink::blots(dark_rows.flatten().cloned().collect());
+    bands.retain(is_band);
+    bands
+}
+
 /// Whether a blot is large, and fills more than two thirds of its box.
 fn is_band(blot: &Blot) -> bool {
     blot.width() > LEAST_WIDTH
@@ -59,14 +76,25 @@ fn is_band(blot: &Blot) -> bool {
 }
 
 /// The level of a band's ground, which is the median, and of its text, which is the outermost
-/// hundredth.
+/// hundredth, or less in a long band.
 fn levels(picture: &Bitmap, rows: &[Run]) -> (i32, i32) {
     let sample =
         rows.iter().step_by(ROW_STEP).flat_map(|row| &picture.row(row.y)[row.columns.clone()]);
     let mut levels: Vec<u8> = sample.copied().collect();
     levels.sort_unstable();
+    let text = (levels.len() / 100).min(TEXT_SAMPLES);
     let [dark, ground, light] =
-        [1, 50, 99].map(|percent| i32::from(levels[levels.len() * percent / 100]));
+        [text, levels.len() / 2, levels.len() - 1 - text].map(|at| i32::from(levels[at]));
     // A shaded cell is as dark as ink, and its text darker still.
     (ground, if light - ground > ground - dark { light } else { dark })
+}
+
+#[test]
+fn a_long_heading_row_with_one_word_is_inverted_though_it_touches_its_table() {
+    let mut picture = Bitmap::white(2000, 400);
+    (20..80).for_each(|y| picture.row_mut(y)[10..1990].fill(0));
+    (80..390).for_each(|y| picture.row_mut(y)[10..13].fill(0));
+    (35..65).for_each(|y| picture.row_mut(y)[1000..1020].fill(WHITE));
+    assert_eq!(invert(&mut picture), []);
+    assert_eq!([picture.row(50)[1010], picture.row(50)[500], picture.row(200)[11]], [0, WHITE, 0]);
 }

@@ -21,9 +21,15 @@ const POINT_FOOT: f32 = 0.08;
 const SIGN_TOP: f32 = 0.33;
 /// A sign was given room of its own if its digits are so far apart. Dust moves no digit.
 const SIGN_ROOM: f32 = 0.38;
+/// The pixels before a word's box in which a point is sought.
+const ROOM_BEFORE: usize = 30;
+/// In digits' heights: the sides of a point, and the widest gap between it and its digit.
+const POINT_SIDES: std::ops::Range<f32> = 0.1..0.27;
+const POINT_GAP: f32 = 0.33;
 
 /// Corrects the signs between the digits of a word. `level` is that under which a pixel is print.
 pub(super) fn restore(word: &mut Word, picture: &Bitmap, level: u8) {
+    restore_leading(word, picture, level);
     if word.text.matches(|c: char| c.is_ascii_digit()).count() < 2 {
         return;
     }
@@ -38,6 +44,42 @@ pub(super) fn restore(word: &mut Word, picture: &Bitmap, level: u8) {
     blots.sort_by_key(|blot| blot.left);
     if let Some(text) = respelt(&word.text, &blots) {
         word.text = text;
+    }
+}
+
+/// Adds the point that opens a figure such as `.50`, which a recogniser mostly leaves out.
+fn restore_leading(word: &mut Word, picture: &Bitmap, level: u8) {
+    let after_digits = word.text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let has_point = after_digits
+        .strip_prefix(['.', ','])
+        .is_some_and(|rest| rest.starts_with(char::is_numeric));
+    if after_digits.len() == word.text.len() || has_point {
+        return;
+    }
+    let corner =
+        Vec2::new(word.left() as f64 - ROOM_BEFORE as f64, word.top() as f64 - MARGIN as f64);
+    let height = word.area().height() as usize + 2 * MARGIN;
+    let cut = picture.resampled(3 * ROOM_BEFORE, height, Affine::translate(corner));
+    let mut blots = ink::blots(ink::runs(&cut, level));
+    blots.retain(|blot| blot.top > 0 && blot.bottom < height);
+    blots.sort_by_key(|blot| blot.left);
+    let is_digit = |blot: &Blot| {
+        2 * blot.height() > height - 2 * MARGIN && blot.right > ROOM_BEFORE + MARGIN / 2
+    };
+    let Some(first) = blots.iter().position(is_digit) else { return };
+    let (before, digit) = (&blots[..first], &blots[first]);
+    let Some((point, earlier)) = before.split_last() else { return };
+    let share = |pixels: usize| pixels as f32 / digit.height() as f32;
+    let is_point = POINT_SIDES.contains(&share(point.width()))
+        && POINT_SIDES.contains(&share(point.height()))
+        && share(point.bottom.abs_diff(digit.bottom)) <= POINT_FOOT
+        && share(digit.left.saturating_sub(point.right)) <= POINT_GAP;
+    // A full stop stands as near to the word before it.
+    let stands_free =
+        earlier.iter().all(|own| share(point.left.saturating_sub(own.right)) > POINT_GAP);
+    if is_point && stands_free {
+        word.text.insert(0, '.');
+        word.bounds[0] = word.left().min((word.left() + point.left).saturating_sub(ROOM_BEFORE));
     }
 }
 
@@ -96,6 +138,22 @@ fn sign_between(left: &Blot, right: &Blot, small: &[&Blot]) -> Option<(&'static 
         Some((",", has_room))
     } else {
         (below.abs() <= POINT_FOOT).then_some((".", has_room))
+    }
+}
+
+#[test]
+fn a_point_before_a_figure_is_read_if_it_is_on_the_line_and_ends_no_word() {
+    // A digit stands on row 50 from column 60, and perhaps a letter ends at column 46.
+    for (foot, has_letter, expected) in [(50, false, ".5"), (40, false, "5"), (50, true, "5")] {
+        let mut picture = Bitmap::white(140, 80);
+        for y in 20..50 {
+            picture.row_mut(y)[60..76].fill(0);
+            picture.row_mut(y)[30..46].fill(if has_letter { 0 } else { 255 });
+        }
+        (foot - 5..foot).for_each(|y| picture.row_mut(y)[50..55].fill(0));
+        let mut word = Word::new("5".to_owned(), [60, 20, 76, 50], 95.0, 0);
+        restore(&mut word, &picture, ink::INK);
+        assert_eq!(word.text, expected);
     }
 }
 

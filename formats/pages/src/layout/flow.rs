@@ -11,6 +11,8 @@ use super::order::{Cell, Item, Row};
 const COLUMN_STEP: f32 = 90.0;
 /// The most rows of a table's heading.
 const HEADING_ROWS: usize = 3;
+/// A cell with more ems of room than this has ended. Less may be left to keep a paragraph whole.
+const ENDED_CELL: f32 = 4.0;
 
 /// What is left of a column of a page.
 type Rest = Peekable<IntoIter<Item>>;
@@ -148,14 +150,23 @@ impl CutRow<'_> {
                     && !self.had_room(cell)
                     && !is_next_answer
             });
-        (goes_on && columns.is_sorted_by(|a, b| a < b)).then_some(columns)
+        // A cell that ended well above the page break has no rest.
+        let has_ended = |&at: &usize| self.room_under(&self.row.cells[at]) > ENDED_CELL;
+        let is_new_row = !is_same_row && columns.iter().any(has_ended);
+        (goes_on && !is_new_row && columns.is_sorted_by(|a, b| a < b)).then_some(columns)
     }
 
     /// Whether a cell has one line, and a neighbour shows that a second would have fitted.
     fn had_room(&self, cell: &Cell) -> bool {
-        let [Item::Line(only)] = &cell.items[..] else { return false };
-        let mut feet = self.row.cells.iter().filter_map(|other| other.items.last()?.line());
-        feet.any(|foot| foot.on.page == only.on.page && foot.baseline > only.baseline + only.size)
+        cell.items.len() == 1 && self.room_under(cell) > 1.0
+    }
+
+    /// How many ems the lowest cell of the row reaches below this one.
+    fn room_under(&self, cell: &Cell) -> f32 {
+        let Some(last) = cell.items.last().and_then(Item::line) else { return 0.0 };
+        let feet = self.row.cells.iter().filter_map(|other| other.items.last()?.line());
+        let feet = feet.filter(|foot| foot.on.page == last.on.page);
+        feet.map(|foot| (foot.baseline - last.baseline) / last.size).fold(0.0, f32::max)
     }
 
     fn column_continued_by(&self, line: &Line) -> Option<usize> {

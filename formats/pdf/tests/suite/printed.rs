@@ -234,6 +234,28 @@ fn add_table(builder: &mut Builder, rows: &[[&str; 2]]) {
 }
 
 #[test]
+fn values_that_swap_rows_across_a_page_break_are_changes() {
+    let rows = [["hosting", "946"], ["training", "353"], ["audit", "419"], ["repair", "338"]];
+    let stated = draft(|builder| {
+        let named = rows.map(|[name, _]| format!("{name} for all of the staff"));
+        let rows: Vec<_> = named.iter().zip(rows).map(|(name, [_, fee])| [&**name, fee]).collect();
+        add_table(builder, &rows)
+    });
+    let printed = |fees: [&str; 4]| {
+        let row = |index: usize, top: f32| {
+            lines(72.0, top + 12.0, &[&format!("{} for all", rows[index][0]), "of the staff"])
+                + &text(300.0, top + 12.0, fees[index])
+                + &[top, top + 30.0].map(|y| rule((68.0, y), (500.0, y))).concat()
+                + &[68.0, 296.0, 500.0].map(|x| rule((x, top), (x, top + 30.0))).concat()
+        };
+        pdf([row(0, 650.0) + &row(1, 680.0), row(2, 72.0) + &row(3, 102.0)])
+    };
+    assert_same(&stated, &printed(["946", "353", "419", "338"]));
+    let swapped = compare_documents(stated, read(&printed(["946", "419", "353", "338"])));
+    assert!(!changes(&swapped).is_empty());
+}
+
+#[test]
 fn a_heading_row_may_be_typed_twice_or_only_repeated() {
     let head = ["Service", "Price"];
     let pages = [
