@@ -221,7 +221,7 @@ fn what_an_opendocument_text_hides_is_compared_and_not_quoted() {
 #[ignore = "needs LibreOffice"]
 fn the_fields_of_an_rtf_file_show_their_stored_results() {
     let desk = Desk::new();
-    let codes = [r#"IF 1 = 1 "due" "Zq""#, "REF gone", "FILENAME"];
+    let codes = [r#"IF 1 = 1 "due" "Zq""#, "REF gone", "FILENAME", "DATE", "TIME", "SAVEDATE"];
     let fields =
         codes.map(|code| format!(r"Fee {{\field{{\*\fldinst {code}}}{{\fldrslt due}}}}\par "));
     desk.write("a.rtf", format!(r"{{\rtf1 {}}}", fields.concat()));
@@ -242,4 +242,14 @@ fn a_field_of_a_doc_file_shows_what_was_typed_over_it() {
     file[at..at + 7].copy_from_slice(b"\x14\0s\0i\0x");
     desk.write("b.doc", file);
     assert!(desk.ok("read b.doc").contains("Pay six"));
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn the_fields_of_an_opendocument_text_show_their_stored_words_once() {
+    let desk = Desk::new();
+    let body = r#"<text:variable-decls><text:variable-decl text:name="a" office:value-type="string"/></text:variable-decls><text:p>For <text:variable-set text:name="a" office:value-type="string">Acme</text:variable-set>.</text:p><text:p>By <text:variable-get text:name="a">Acme</text:variable-get> on <text:date>1 March 2020</text:date>.</text:p>"#;
+    desk.write("a.odt", odt(body));
+    let text = desk.ok("read a.odt");
+    assert!(text.starts_with("For Acme.\nBy Acme on 1 March 2020.\n"), "{text}");
 }

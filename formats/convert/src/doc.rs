@@ -15,8 +15,9 @@ const HEADER_LENGTH: usize = 634;
 const FIELD_LISTS: [usize; 6] = [16, 17, 18, 48, 57, 59];
 /// The mark of a field's start, which its kind follows ([MS-DOC] 2.9.88).
 const FIELD_START: u8 = 0x13;
-/// `REF`, `FTNREF`, `IF`, `SEQ`, `FILENAME`, `TEMPLATE` and `NOTEREF` ([MS-DOC] 2.9.90).
-const WORKED_OUT: [u8; 7] = [3, 5, 7, 12, 29, 30, 72];
+/// `REF`, `FTNREF`, `IF`, `SEQ`, `CREATEDATE`, `SAVEDATE`, `PRINTDATE`, `FILENAME`, `TEMPLATE`,
+/// `DATE`, `TIME` and `NOTEREF` ([MS-DOC] 2.9.90).
+const WORKED_OUT: [u8; 12] = [3, 5, 7, 12, 21, 22, 23, 29, 30, 31, 32, 72];
 /// LibreOffice keeps the code and the result of a field of this kind, whatever its code says.
 const QUOTE: u8 = 35;
 

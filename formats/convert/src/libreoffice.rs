@@ -85,9 +85,9 @@ impl Converter for LibreOffice {
         let prepared = match format {
             LegacyFormat::Doc => doc::with_stored_results(file),
             LegacyFormat::Rtf => Some(rtf::with_stored_results(file)),
-            LegacyFormat::Odt => odt::archive_with_hidden_text(file),
+            LegacyFormat::Odt => odt::archive_as_shown(file),
             LegacyFormat::FlatOdt => {
-                str::from_utf8(file).ok().and_then(odt::with_hidden_text).map(String::into_bytes)
+                str::from_utf8(file).ok().and_then(odt::as_shown).map(String::into_bytes)
             }
         };
         fs::write(folder.join(name), prepared.as_deref().unwrap_or(file))?;

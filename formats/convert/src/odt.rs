@@ -1,5 +1,6 @@
-//! Formats as hidden what an OpenDocument text hides in other ways. LibreOffice would write a hidden
-//! section or paragraph into the Word file as plain text, and drop the words of a hidden field.
+//! Makes an OpenDocument text convert to what it shows. LibreOffice would write a hidden section or
+//! paragraph into the Word file as plain text, drop the words of a hidden field, write a variable
+//! twice where it is set, and put today in place of a stored date.
 
 use std::io::{Cursor, Read, Write};
 use std::ops::Range;
@@ -14,12 +15,16 @@ const OFFICE: &str = "urn:oasis:names:tc:opendocument:xmlns:office:1.0";
 const STYLE: &str = r#"<s:style xmlns:s="urn:oasis:names:tc:opendocument:xmlns:style:1.0" xmlns:t="urn:oasis:names:tc:opendocument:xmlns:text:1.0" s:name="HiddenByField" s:family="text"><s:text-properties t:display="none"/></s:style>"#;
 const SPAN: &str = r#"<t:span xmlns:t="urn:oasis:names:tc:opendocument:xmlns:text:1.0" t:style-name="HiddenByField">"#;
 const SPAN_END: &str = "</t:span>";
+/// The fields that give a variable its value, and show it.
+const SETTING_FIELDS: [&str; 2] = ["variable-set", "variable-input"];
+/// The fields that LibreOffice fills from the clock or from the file's name.
+const WORKED_OUT: [&str; 3] = ["date", "time", "file-name"];
 
 /// What stands in place of a range of the markup.
 type Edit = (Range<usize>, String);
 
 /// None if the archive cannot be read. That is left to LibreOffice.
-pub(crate) fn archive_with_hidden_text(file: &[u8]) -> Option<Vec<u8>> {
+pub(crate) fn archive_as_shown(file: &[u8]) -> Option<Vec<u8>> {
     let mut archive = ZipArchive::new(Cursor::new(file)).ok()?;
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     let mut is_edited = false;
@@ -31,7 +36,7 @@ pub(crate) fn archive_with_hidden_text(file: &[u8]) -> Option<Vec<u8>> {
         if matches!(&*name, "content.xml" | "styles.xml") {
             archive.by_index(index).ok()?.take(size).read_to_string(&mut markup).ok()?;
         }
-        if let Some(edited) = with_hidden_text(&markup) {
+        if let Some(edited) = as_shown(&markup) {
             writer.start_file(name, SimpleFileOptions::default()).ok()?;
             writer.write_all(edited.as_bytes()).ok()?;
             is_edited = true;
@@ -42,11 +47,8 @@ pub(crate) fn archive_with_hidden_text(file: &[u8]) -> Option<Vec<u8>> {
     writer.finish().ok().filter(|_| is_edited).map(Cursor::into_inner)
 }
 
-/// None if nothing is hidden so, or the markup cannot be read.
-pub(crate) fn with_hidden_text(markup: &str) -> Option<String> {
-    if !["is-hidden", ":display="].iter().any(|name| markup.contains(name)) {
-        return None;
-    }
+/// None if nothing needs an edit, or the markup cannot be read.
+pub(crate) fn as_shown(markup: &str) -> Option<String> {
     let document = Document::parse(markup).ok()?;
     let mut edits: Vec<Edit> = Vec::new();
     let mut waiting = vec![(document.root_element(), false)];
@@ -59,6 +61,9 @@ pub(crate) fn with_hidden_text(markup: &str) -> Option<String> {
             let words = node.attribute((TEXT, "string-value")).unwrap_or_default();
             let words = words.replace('&', "&amp;").replace('<', "&lt;");
             edits.push((node.range(), format!("{SPAN}{words}{SPAN_END}")));
+            continue;
+        } else if let Some(stored) = stored_field(node, markup) {
+            edits.push((node.range(), stored));
             continue;
         } else if is_paragraph
             && is_hidden
@@ -81,6 +86,25 @@ pub(crate) fn with_hidden_text(markup: &str) -> Option<String> {
         copied = range.end;
     }
     Some(edited + &markup[copied..])
+}
+
+/// The markup for a field's stored words, if the field would not convert to those.
+fn stored_field(field: Node<'_, '_>, markup: &str) -> Option<String> {
+    let is_among = |names: &[&str]| names.iter().any(|&name| field.has_tag_name((TEXT, name)));
+    if is_among(&WORKED_OUT) {
+        return Some(markup[content(field, markup)?].to_owned());
+    } else if !is_among(&SETTING_FIELDS) || is_switched_off(field) {
+        return None;
+    }
+    // Other fields need the variable, so it is still set, without being shown.
+    let words = content(field, markup)?;
+    let attributes = field.attributes().filter(|own| own.name() != "display");
+    let attributes: Vec<&str> = attributes.map(|own| &markup[own.range()]).collect();
+    let attributes = attributes.join(" ");
+    let words = &markup[words];
+    Some(format!(
+        r#"<shown:variable-set xmlns:shown="{TEXT}" shown:display="none" {attributes}>{words}</shown:variable-set>{words}"#
+    ))
 }
 
 /// A file says of each condition whether it held when the file was saved.

@@ -7,7 +7,19 @@ const INSTRUCTION: &[u8] = br"\fldinst";
 /// A field whose code has one of these in its first word brings in another file.
 const FETCHING: [&str; 3] = ["INCLUDE", "IMPORT", "DDE"];
 /// Word shows the stored results of these, and LibreOffice would put its own in their place.
-const WORKED_OUT: [&str; 6] = ["FILENAME", "IF", "NOTEREF", "REF", "SEQ", "TEMPLATE"];
+const WORKED_OUT: [&str; 11] = [
+    "CREATEDATE",
+    "DATE",
+    "FILENAME",
+    "IF",
+    "NOTEREF",
+    "PRINTDATE",
+    "REF",
+    "SAVEDATE",
+    "SEQ",
+    "TEMPLATE",
+    "TIME",
+];
 /// Stands before the code of such a field during the conversion, and is taken out afterwards.
 pub(crate) const PAUSE: &str = "ONEDIFFPAUSE";
 /// Fields may stand within each other without end, so only this much of each is looked at.
