@@ -36,8 +36,9 @@ pub(crate) struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub fn new(name: &str, bytes: &'a [u8]) -> Self {
+        let name = name.to_lowercase();
         let kind = if matches!(bytes, [b'P', b'K', 3 | 5, ..]) {
-            kind_of_archive(bytes)
+            kind_of_archive(&name, bytes)
         } else if bytes.starts_with(onediff_docx::COMPOUND_FILE) {
             kind_of_compound(bytes)
         } else if is_early_workbook(bytes) {
@@ -45,7 +46,7 @@ impl<'a> Probe<'a> {
         } else {
             kind_of_markup(bytes)
         };
-        Probe { name: name.to_lowercase(), bytes, kind }
+        Probe { name, bytes, kind }
     }
 
     pub fn is_named(&self, endings: &[&str]) -> bool {
@@ -90,12 +91,13 @@ impl<'a> Probe<'a> {
 }
 
 /// One that cannot be listed is left to the likelier reader, which says how it is damaged.
-fn kind_of_archive(bytes: &[u8]) -> Kind {
+fn kind_of_archive(name: &str, bytes: &[u8]) -> Kind {
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else {
         let is_workbook = ["xl/work", "opendocument.spreadsheet"]
             .iter()
             .any(|name| memmem::find(bytes, name.as_bytes()).is_some());
-        return if is_workbook { Kind::Workbook } else { Kind::Word };
+        let is_named_so = [".xlsx", ".xlsm", ".ods"].iter().any(|ending| name.ends_with(ending));
+        return if is_workbook || is_named_so { Kind::Workbook } else { Kind::Word };
     };
     let names: Vec<String> =
         archive.file_names().flatten().map(|name| name.replace('\\', "/").to_lowercase()).collect();

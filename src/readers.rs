@@ -143,7 +143,10 @@ fn is_web_page(file: &Probe<'_>) -> bool {
     let opening = opening.trim_start().to_lowercase();
     let has_root = opening.starts_with('<')
         && ["<!doctype html", "<html"].iter().any(|tag| opening.contains(tag));
-    is_text_named(file, &[".html", ".htm", ".xhtml"]) || has_root && file.refusal().is_none()
+    // Many systems export a page under this name, for Word to open.
+    let is_for_word = file.kind == Kind::Other && file.is_named(&[".doc"]);
+    is_text_named(file, &[".html", ".htm", ".xhtml"])
+        || has_root && (is_for_word || file.refusal().is_none())
 }
 
 #[cfg(feature = "web")]

@@ -1,6 +1,8 @@
 //! Reads web pages, Markdown, and the part of an e-mail that is to be compared.
 
-use onediff_model::{Document, MAIL_ATTACHMENTS, MAIL_SUBJECT, NodeId, Warning, WarningKind};
+use onediff_model::{
+    Document, MAIL_ATTACHMENTS, MAIL_PLAIN_TEXT, MAIL_SUBJECT, NodeId, Warning, WarningKind,
+};
 use onediff_web::{Attachment, Body, Mail};
 
 use crate::probe::{Kind, Probe};
@@ -45,7 +47,8 @@ pub(crate) fn read_markdown(bytes: &[u8], options: &Options) -> Result<Document,
 /// Gives the part, and a warning that names it.
 pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Warning), Error> {
     let damaged = || Error::new(ErrorKind::Damaged, "the e-mail has no headers; save it again");
-    let Mail { subject, body, mut attachments } = Mail::parse(bytes).ok_or_else(damaged)?;
+    let Mail { subject, body, plain_digest, mut attachments } =
+        Mail::parse(bytes).ok_or_else(damaged)?;
     let names = |attachments: &[Attachment]| {
         attachments.iter().map(|own| format!("“{}”", own.name)).collect::<Vec<_>>().join(", ")
     };
@@ -59,6 +62,9 @@ pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Wa
     })?
     else {
         let mut document = read_body(body, options)?.with_mail_attribute(MAIL_SUBJECT, &subject);
+        if let Some(digest) = plain_digest {
+            document = document.with_mail_attribute(MAIL_PLAIN_TEXT, &format!("{digest:x}"));
+        }
         // Whoever chose the body asked for nothing else.
         if options.mail_parts.is_empty() {
             let mut files: Vec<String> = attachments.iter().map(Attachment::summary).collect();

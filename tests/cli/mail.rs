@@ -83,3 +83,15 @@ fn a_page_that_was_saved_as_one_file_has_its_style_sheets() {
     let saved = message("Content-Type: multipart/related; boundary=x", parts);
     assert_eq!(changes(b"<html><p>A fee.<p hidden>Void", &saved), [""; 0]);
 }
+
+#[test]
+fn a_plain_text_that_differs_beside_the_same_page_is_a_change() {
+    let sent = |plain: &str, page: &str| {
+        let parts = format!("--b\n\n{plain}\n--b\nContent-Type: text/html\n\n<p>{page}\n--b--\n");
+        message("Content-Type: multipart/alternative; boundary=b", parts.as_bytes())
+    };
+    let old = sent("Pay 10", "Pay 10");
+    assert_eq!(changes(&old, &sent("Pay 20", "Pay 10")).len(), 1);
+    assert_eq!(changes(&old, &sent("Pay 20", "Pay 20")), ["10→20"]);
+    assert_eq!(changes(&old, &sent("Pay\n10", "Pay 10")), [""; 0]);
+}

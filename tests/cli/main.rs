@@ -31,6 +31,7 @@ mod web_styles;
 mod word_mutations;
 mod workbook_files;
 mod workbook_formulas;
+mod workbook_places;
 mod workbook_rules;
 mod workbook_sight;
 mod workbooks;

@@ -116,3 +116,25 @@ fn a_placeholder_in_markdown_is_words_even_if_it_opens_like_a_tag() {
         assert_eq!(desk.ok("read a.md").trim(), format!("{words} is due.\nPay {words} now."));
     }
 }
+
+#[test]
+fn unusual_labels_and_the_case_that_a_style_gives_are_compared() {
+    let list = |style: &str| page(&format!("<ol style='{style}'><li>Pay the fee.</ol>"));
+    for (old, new) in [
+        ("", "list-style-type:decimal-leading-zero"),
+        ("", "list-style:lower-greek inside"),
+        ("list-style-type:hebrew", "list-style-type:\"§ \""),
+        ("", "text-transform:uppercase"),
+        ("text-transform:lowercase", "text-transform:capitalize"),
+        ("", "font-variant:small-caps"),
+    ] {
+        assert_eq!(changes(&list(old), &list(new)).len(), 1, "{new}");
+    }
+    assert_eq!(changes(&list(""), &list("list-style:inside;text-transform:none")), [""; 0]);
+}
+
+#[test]
+fn a_page_may_be_named_as_an_old_word_file() {
+    let input = Input::from_bytes("Terms.DOC", page("<p>Due."), &Options::default()).unwrap();
+    assert!(input.text().starts_with("A fee.\nDue."));
+}

@@ -3,11 +3,11 @@
 use crate::workbook_files::{Parts, links, ods_parts, packed, parts, rows, xls};
 use crate::workbooks::{changes, text};
 
-fn shown(file: Vec<u8>) -> String {
+pub fn shown(file: Vec<u8>) -> String {
     text(file).split("---").next().unwrap().to_owned()
 }
 
-fn replaced(mut parts: Parts, from: &str, to: &str) -> Parts {
+pub fn replaced(mut parts: Parts, from: &str, to: &str) -> Parts {
     parts.iter_mut().for_each(|(_, part)| *part = part.replace(from, to));
     parts
 }
@@ -138,4 +138,74 @@ fn a_link_is_compared_with_its_place_in_the_page_and_its_path() {
     for [old, new] in [["a", "b"].map(xlsx), ["a.doc", "b.doc"].map(xls)] {
         assert_eq!(changes(&old, &new).len(), 1);
     }
+}
+
+#[test]
+fn a_number_behind_words_that_have_digits_is_not_quoted() {
+    for code in ["&quot;TBC 2027&quot;", "[&gt;99]&quot;see 4&quot;;0"] {
+        let found = changes(&formatted("777", code), &formatted("778", code)).concat();
+        assert!(!found.is_empty() && !found.contains("77"), "{found}");
+    }
+    let styles = r#"<s:number-style s:name="n"><s:text>TBC 2027</s:text></s:number-style><s:style s:name="tbc" s:data-style-name="n"/></o:automatic-styles>"#;
+    let [old, new] = [777, 778].map(|value| {
+        let ods = replaced(ods_parts(), "</o:automatic-styles>", styles);
+        let cell = format!(r#"t:style-name="tbc" o:value="{value}"><x:p>TBC 2027"#);
+        packed(&replaced(ods, r#"o:value="400.001"><x:p>$400.00"#, &cell))
+    });
+    let found = changes(&old, &new).concat();
+    assert!(!found.is_empty() && !found.contains("77"), "{found}");
+}
+
+#[test]
+fn values_that_display_alike_differ_by_what_is_stored() {
+    for (code, values, expected) in [
+        ("h:mm", ["0.375", "1.375"], "9:00 → 33:00:00"),
+        ("h:mm", ["0.375", "0.3751"], "9:00 → 9:00:09"),
+        ("h:mm AM/PM", ["0.875", "1.875"], "9:00 PM → 45:00:00"),
+        ("[&gt;999]0,;0", ["5", "5000"], "5 → 5000"),
+    ] {
+        let found = changes(&formatted(values[0], code), &formatted(values[1], code));
+        assert!(found.len() == 1 && found[0].ends_with(expected), "{found:?}");
+    }
+}
+
+#[test]
+fn the_usual_size_of_rows_and_columns_may_hide_them() {
+    for (sizes, is_shown) in [
+        (r#"defaultRowHeight="0" customHeight="1" zeroHeight="1""#, false),
+        (r#"defaultColWidth="0""#, false),
+        // So Excel hides the unused rows of a sheet.
+        (r#"defaultRowHeight="15" zeroHeight="1""#, true),
+    ] {
+        let head =
+            format!(r#"<sheetFormatPr {sizes}/><cols><col min="1" max="1" width="9"/></cols>"#);
+        let parts = parts(&[("Fees", head + &rows(&["Fee", "|777"]))]);
+        let read = shown(packed(&replaced(parts, r#"<row r="1""#, r#"<row r="1" ht="15""#)));
+        assert!(read.contains("\nFee") && read.contains("777") == is_shown, "{sizes}: {read}");
+    }
+    for usual in [(0x225, vec![2, 0, 255, 0]), (0x99, vec![0, 0])] {
+        let file = xls(|records| records.insert(records.len() - 1, usual.clone()));
+        assert!(!shown(file).contains("400"));
+    }
+}
+
+#[test]
+fn zeros_that_a_sheet_hides_are_not_read() {
+    let file = |zeros: u8| {
+        let view = format!(r#"<sheetViews><sheetView showZeros="{zeros}"/></sheetViews>"#);
+        packed(&parts(&[("Fees", view + &rows(&["Fee|10", "Tax|0@1"]))]))
+    };
+    let found = changes(&file(1), &file(0));
+    assert!(found.len() == 1 && found[0].contains("$0.00"), "{found:?}");
+}
+
+#[test]
+fn a_symbol_font_shows_its_signs() {
+    let file = |font: &str, letter: &str| {
+        let parts = parts(&[("Fees", rows(&[&format!("Covered|{letter}@4")]))]);
+        packed(&replaced(parts, "<b/>", &format!(r#"<name val="{font}"/>"#)))
+    };
+    assert!(changes(&file("Arial", "ü"), &file("Wingdings", "ü"))[0].ends_with("ü → ✓"));
+    assert_eq!(changes(&file("Arial", "✓"), &file("Wingdings", "ü")), [""; 0]);
+    assert_eq!(changes(&file("Webdings", "a"), &file("Wingdings", "a")).len(), 1);
 }

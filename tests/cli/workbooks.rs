@@ -436,3 +436,10 @@ fn a_sheet_that_grew_beyond_recognition_is_paired_by_its_name() {
     let found = changes(&old, &xlsx(&[("Fees", &grown), ("Notes", &["None"])]));
     assert!(found[0].ends_with("400 → 410"), "{found:?}");
 }
+
+#[test]
+fn a_workbook_that_is_cut_short_is_not_called_a_word_file() {
+    let opening = xlsx(&[("Fees", &FEES)])[..40].to_vec();
+    let error = Input::from_bytes("fees.xlsx", opening, &Options::default()).unwrap_err();
+    assert!(!error.to_string().contains("Word"), "{error}");
+}

@@ -72,6 +72,9 @@ pub(crate) fn defined_name(name: Option<&DefinedName>) -> String {
 }
 
 pub(crate) const SHEET_MOVED: &str = "sheet moved";
+pub(crate) const COMMENT_MOVED: &str = "comment moved to another cell";
+pub(crate) const HIDDEN_CELL_MOVED: &str = "hidden text moved to another cell";
+pub(crate) const HIDDEN_FORMULA_CHANGED: &str = "hidden formula refers to other cells";
 
 /// The nearest thing to an address that some words have.
 #[derive(PartialEq)]

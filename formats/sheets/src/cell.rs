@@ -12,12 +12,15 @@ pub(crate) struct Cell {
     pub runs: Vec<Run>,
     pub stored: Stored,
     pub value: Value,
-    /// With its `=`.
+    /// With its `=`, and in braces if it is an array formula.
     pub formula: Option<String>,
     /// What outputs quote of it, if they may not quote it all.
     pub masked_formula: Option<String>,
     pub look: Look,
+    /// A place in the workbook starts with `#`.
     pub link: Option<String>,
+    /// What outputs quote of it, if they may not quote it all.
+    pub masked_link: Option<String>,
     pub merged: Option<Area>,
     /// Whether a rule may strike, hide or reformat what it says.
     pub is_ruled: bool,
@@ -50,7 +53,7 @@ pub(crate) enum Stored {
     Date(String),
     /// A value that its format does not show at all.
     Unshown(String),
-    /// Text in whose place its format shows other words, as `;;;"on request"` does.
+    /// A value in whose place its format shows other words, as `;;;"on request"` does.
     Replaced(String),
     /// The result of a formula that was never worked out.
     Missing,
@@ -61,6 +64,11 @@ pub(crate) enum Stored {
 impl Cell {
     pub fn text(&self) -> String {
         self.runs.iter().map(|(text, _)| text.as_str()).collect()
+    }
+
+    /// So Excel shows an array formula, which may give another result than the plain one.
+    pub fn put_formula_in_braces(&mut self) {
+        self.formula = self.formula.take().map(|formula| format!("{{{formula}}}"));
     }
 
     pub fn is_empty(&self) -> bool {

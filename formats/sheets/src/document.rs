@@ -2,15 +2,17 @@
 
 use onediff_model::{
     AttributesId, Block, Builder, DefinedName, Document, Exceeded, Formatting, HiddenSheet, Label,
-    Limits, NodeKind, Structure, Style, Warning, WarningKind,
+    Limits, NodeKind, Structure, Style, UnseenCell, UnseenCells, Warning, WarningKind,
 };
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cell::{Cell, Stored};
 use crate::running::{PAGE_NUMBER, STRIKE};
 use crate::secrets::HIDDEN;
 use crate::sight::lines;
 use crate::tables::Setter;
-use crate::workbook::{Name, Workbook};
+use crate::workbook::{Name, Sheet, Workbook};
 
 impl Workbook {
     /// The workbook as a document.
@@ -39,6 +41,9 @@ impl Workbook {
             let rows = sheet.row_digests.clone();
             builder.hidden_sheet(HiddenSheet { name: sheet.name.clone(), rows });
         }
+        for &at in order {
+            builder.unseen_cells(unseen_cells(&self.sheets[at]));
+        }
         self.add_running_lines(&mut builder);
         if !self.residue.is_empty() {
             builder.story(NodeKind::Embedded, None, Vec::new());
@@ -46,7 +51,7 @@ impl Workbook {
         for object in &self.residue {
             Setter::new(&mut builder, limits).object(object, AttributesId::default());
         }
-        for comment in order.iter().flat_map(|&at| &self.sheets[at].comments) {
+        for (_, comment) in order.iter().flat_map(|&at| &self.sheets[at].comments) {
             builder.story(NodeKind::Comment, None, Vec::new());
             builder.paragraph(comment.trim());
         }
@@ -141,9 +146,22 @@ impl Workbook {
             unseen.extend(lines(&Vec::from_iter(
                 rest.iter().map(|cell| (cell.place.row, cell.text())),
             )));
-            unseen.extend(sheet.unseen.iter().chain(&sheet.comments).cloned());
+            unseen.extend(sheet.unseen.iter().cloned());
+            unseen.extend(sheet.comments.iter().map(|(_, words)| words.clone()));
         }
         unseen.extend(self.names.iter().map(|name| format!("{}{}", name.name, name.formula)));
         Ok(unseen)
     }
+}
+
+fn unseen_cells(sheet: &Sheet) -> UnseenCells {
+    let comments = sheet.comments.iter().map(|(place, words)| UnseenCell {
+        row: place.row,
+        column: place.column,
+        digest: xxh3_64(words.trim().as_bytes()),
+        formula: None,
+    });
+    let mut comments: Vec<UnseenCell> = comments.collect();
+    comments.sort_by_key(|cell| (cell.row, cell.column));
+    UnseenCells { sheet: sheet.name.clone(), hidden: sheet.hidden_cells.clone(), comments }
 }

@@ -9,6 +9,7 @@ mod chart_digests;
 mod charts;
 mod document;
 mod error;
+mod link;
 mod look;
 mod numbers;
 mod ods;
@@ -56,7 +57,7 @@ pub fn read(bytes: &[u8], limits: &Limits, monitor: &Monitor) -> Result<Workbook
     for (sheet, outcomes) in workbook.sheets.iter_mut().zip(&outcomes) {
         sight::settle(sheet, outcomes, &mut allowance)?;
     }
-    secrets::mask_formulas(&mut workbook);
+    secrets::mask_cells(&mut workbook);
     Ok(workbook)
 }
 

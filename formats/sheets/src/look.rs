@@ -1,6 +1,7 @@
 //! How a cell and its words look.
 
-use onediff_model::{Colour, Height, Style};
+use onediff_model::{Aspect, Colour, Height, Style};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) const WHITE: Colour = [0xFF; 3];
 /// Stands for a pattern or a gradient, on which both black and white words show.
@@ -30,6 +31,8 @@ pub(crate) struct Font {
     pub is_struck: bool,
     pub is_minute: bool,
     pub height: Height,
+    /// Its family, if that has signs in place of letters.
+    pub symbol_font: Option<&'static str>,
     /// None for the automatic colour.
     pub ink: Option<Colour>,
     /// The colour of a number format such as `[White]0`. It prevails over the font's and a rule's.
@@ -54,6 +57,8 @@ impl Font {
         style.underline = self.is_underlined;
         style.strike = self.is_struck;
         style.height = self.height;
+        let family = self.symbol_font.map(|name| xxh3_64(name.as_bytes()));
+        style.aspects.extend(family.map(|digest| Aspect::substantive("symbol font", digest)));
         style
     }
 

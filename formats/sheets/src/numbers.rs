@@ -1,7 +1,7 @@
 //! Shows a value as its number format says (ECMA-376-1, 18.8.31).
 
 use onediff_model::Colour;
-use ssfmt::ast::{Color, NamedColor};
+use ssfmt::ast::{Color, FormatPart, NamedColor};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat, Section};
 
 use crate::cell::{Run, Stored};
@@ -106,25 +106,43 @@ impl Format {
         let is_time = self.parsed.as_ref().is_some_and(NumberFormat::is_date_format);
         let stored = match &self.unknown {
             Some(code) => Stored::Rounded(format!("{} as {code}", exact(value))),
+            None if self.is_only_words(value) => match behind(value, &shown) {
+                Stored::Rounded(value) => Stored::Replaced(value),
+                stored => stored,
+            },
             None if self.has_days && !is_no_day && !shown.is_empty() => date(
                 &ssfmt::format(value, "yyyy-mm-dd hh:mm:ss", &self.options).unwrap_or_default(),
             ),
-            // A time of day is a fraction that has none of its digits.
-            None if is_time && shown.contains(':') => Stored::Number,
+            None if is_time && shown.contains(':') => behind_time(value, &shown),
             None => behind(value, &shown),
         };
         (vec![(shown, font)], stored)
     }
 
+    /// Whether it shows the same words for any such number, as `"TBC 2027"` does.
+    pub fn is_only_words(&self, value: f64) -> bool {
+        use FormatPart::{DatePart, Digit, Elapsed, Fraction, TextPlaceholder};
+        let shows_number = |part: &FormatPart| {
+            matches!(part, DatePart(_) | Digit(_) | Elapsed(_) | Fraction { .. } | TextPlaceholder)
+        };
+        // "General" has no parts.
+        self.section_of(value)
+            .is_some_and(|own| !own.parts.is_empty() && !own.parts.iter().any(shows_number))
+    }
+
     pub fn ink_of_number(&self, value: f64) -> Option<Colour> {
+        ink(self.section_of(value)?)
+    }
+
+    fn section_of(&self, value: f64) -> Option<&Section> {
         let sections = self.parsed.as_ref()?.sections();
         let sections = &sections[..sections.len().min(TEXT_SECTION)];
         if sections.iter().any(|section| section.condition.is_some()) {
             let mut sections = sections.iter();
-            return ink(sections.find(|own| own.condition.is_none_or(|own| own.evaluate(value)))?);
+            return sections.find(|own| own.condition.is_none_or(|own| own.evaluate(value)));
         }
         let position = if value == 0.0 { 2 } else { usize::from(value < 0.0) };
-        ink(sections.get(position).or(sections.first())?)
+        sections.get(position).or(sections.first())
     }
 
     pub fn ink_of_text(&self) -> Option<Colour> {
@@ -244,11 +262,32 @@ pub(crate) fn behind(value: f64, shown: &str) -> Stored {
     let exact = exact(value);
     if shown.is_empty() && value != 0.0 {
         Stored::Unshown(exact)
-    } else if value < 0.0 && !shown.contains(['-', '−', '(']) {
+    } else if value < 0.0 && !shown.contains(['-', '−', '(']) || is_scaled_down(value, shown) {
         Stored::Rounded(exact)
     } else if digits(&exact) == digits(shown) || shown == "TRUE" {
         Stored::Number
     } else {
         Stored::Rounded(exact)
     }
+}
+
+/// Whether a figure has fewer digits than its number, as `5` has for 5,000 in a column of thousands.
+fn is_scaled_down(value: f64, shown: &str) -> bool {
+    let meant = if shown.contains('%') { 100.0 * value } else { value };
+    let digits = shown.matches(char::is_numeric).count();
+    digits > 0 && meant.abs() >= 10f64.powi(digits as i32)
+}
+
+/// What a time of so many `days` has beyond what is `shown`: `h:mm` gives `9:00` for 33 hours too.
+pub(crate) fn behind_time(days: f64, shown: &str) -> Stored {
+    let all_seconds = (days.abs() * 86_400.0).round() as u64;
+    let [hours, minutes, seconds] = [all_seconds / 3600, all_seconds / 60 % 60, all_seconds % 60];
+    let figures = shown.split(|c: char| !c.is_ascii_digit()).filter_map(|own| own.parse().ok());
+    let mut figures: Vec<u64> = figures.collect();
+    figures.resize(3, 0);
+    let is_clock_hour = shown.ends_with(['M', 'm']) && hours < 24 && figures[0] % 12 == hours % 12;
+    if (figures[0] == hours || is_clock_hour) && figures[1..] == [minutes, seconds] {
+        return Stored::Number;
+    }
+    Stored::Rounded(format!("{hours}:{minutes:02}:{seconds:02}"))
 }

@@ -75,3 +75,17 @@ impl Area {
         self.rows.contains(&place.row) && self.columns.contains(&place.column)
     }
 }
+
+/// The rows or columns up to `last` that are in none of the ranges.
+pub(crate) fn gaps(mut ranges: Vec<RangeInclusive<u32>>, last: u32) -> Vec<RangeInclusive<u32>> {
+    ranges.sort_by_key(|range| *range.start());
+    let mut gaps = Vec::new();
+    let mut next = 1;
+    for range in ranges {
+        gaps.push(next..=range.start().saturating_sub(1));
+        next = next.max(range.end().saturating_add(1));
+    }
+    gaps.push(next..=last);
+    gaps.retain(|gap| !gap.is_empty());
+    gaps
+}

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::cell::Stored;
+use crate::link;
 use crate::tokens::{tokens, unquoted};
 use crate::workbook::{Sheet, Workbook};
 
@@ -43,7 +44,7 @@ impl Secrets {
 
     /// The formula as outputs may quote it; none if it has nothing private.
     pub fn masked(&self, formula: &str) -> Option<String> {
-        if self.sheets.is_empty() && self.names.is_empty() && !formula.contains(['[', '\'']) {
+        if self.sheets.is_empty() && self.names.is_empty() && !formula.contains(['[', '\'', '"']) {
             return None;
         }
         let tokens = tokens(formula);
@@ -55,10 +56,18 @@ impl Secrets {
         (masked != formula).then_some(masked)
     }
 
+    /// The same for a link.
+    fn masked_link(&self, address: &str) -> Option<String> {
+        if address.starts_with('#') {
+            return self.masked(address);
+        }
+        (!link::is_on_web(address)).then(|| HIDDEN.to_owned())
+    }
+
     fn is_private(&self, token: &str, following: &[&str]) -> bool {
         let words = unquoted(token).to_lowercase();
         if token.starts_with('"') {
-            return self.is_named_in_string(&words);
+            return self.is_named_in_string(&words) || link::is_whole_path(&words);
         } else if token.starts_with('[') {
             return !self.is_open_group(&words);
         }
@@ -112,11 +121,13 @@ fn shown_headings(sheet: &Sheet) -> Vec<String> {
     headings
 }
 
-/// Gives each formula that names something private the form in which it may be quoted.
-pub(crate) fn mask_formulas(workbook: &mut Workbook) {
+/// Gives each formula and link that names something private the form in which it may be quoted.
+pub(crate) fn mask_cells(workbook: &mut Workbook) {
     let secrets = Secrets::of(workbook);
     for sheet in &mut workbook.sheets {
         for cell in &mut sheet.cells {
+            cell.link = cell.link.as_deref().map(link::spelled);
+            cell.masked_link = cell.link.as_ref().and_then(|own| secrets.masked_link(own));
             let Some(formula) = &cell.formula else { continue };
             let is_doubtful = matches!(cell.stored, Stored::Doubtful(_));
             cell.masked_formula = match is_doubtful || sheet.is_protected && cell.look.hides_formula

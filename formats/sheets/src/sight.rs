@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use onediff_model::{UnseenCell, is_private_sign, sign};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::cell::{Cell, Stored, Value};
 use crate::error::Result;
 use crate::look::{Font, WHITE};
-use crate::place::{Area, LAST_COLUMN, LAST_ROW};
+use crate::place::{Area, LAST_COLUMN, LAST_ROW, Place};
 use crate::rules::{Outcome, Outcomes, Rule};
 use crate::tokens::unshifting;
 use crate::workbook::{Allowance, Sheet, positions};
@@ -73,12 +74,21 @@ pub(crate) fn settle(
 
     let mut unseen = Vec::new();
     for (at, (mut cell, cover)) in cells.into_iter().zip(covers).enumerate() {
+        if sheet.hides_zeros {
+            blank_zero(&mut cell);
+        }
+        let formula = cell.formula.clone();
         let words = match outcomes.get(&at).filter(|_| !cover.is_hidden) {
             Some(possible) => take_unseen_by_rules(&mut cell, cover, possible),
             None => take_unseen(&mut cell, cover, &Outcome::default()),
         };
         cell.value = Value::Blank;
+        show_signs(&mut cell);
         if !words.trim().is_empty() {
+            let Place { row, column } = cell.place;
+            let formula = formula.filter(|_| cell.formula.is_none());
+            let digest = xxh3_64(words.as_bytes());
+            sheet.hidden_cells.push(UnseenCell { row, column, digest, formula });
             unseen.push((cell.place.row, words));
         }
         if !cell.is_empty() && sheet.cells.last().is_none_or(|last| last.place != cell.place) {
@@ -97,6 +107,24 @@ pub(crate) fn settle(
     sheet.unseen.extend(lines(&unseen));
     sheet.unseen.retain(|line| !line.trim().is_empty());
     Ok(())
+}
+
+/// A format's own sign for zero, such as a dash, shows even where the sheet hides its zeros.
+fn blank_zero(cell: &mut Cell) {
+    if cell.value == Value::Number(0.0) && cell.text().contains('0') {
+        cell.runs.iter_mut().for_each(|(text, _)| text.clear());
+        cell.stored = Stored::Number;
+    }
+}
+
+/// Puts the signs of a symbol font in place of their codes: Wingdings has a tick for `ü`.
+fn show_signs(cell: &mut Cell) {
+    for (text, font) in &mut cell.runs {
+        let Some(family) = font.symbol_font else { continue };
+        *text = text.chars().map(|c| sign(family, c)).collect();
+        // The font matters only to a sign that Unicode is not known to have.
+        font.symbol_font.take_if(|_| !text.contains(is_private_sign));
+    }
 }
 
 /// Whether all the rows of an area are `hidden`, or all its columns.

@@ -2,14 +2,16 @@
 //! what floats over them.
 
 use onediff_model::{
-    Attributes, AttributesId, Block, Builder, COLOURS, Colour, Exceeded, FORMULA, HEADED_BY, Label,
-    Limits, MERGED, NodeId, NodeKind, OUT_OF_ORDER, OVER_CELL, OVER_SHEET, Object, ObjectKind,
-    RULE, RUNNING_LINES, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE, StyleId,
+    Attributes, AttributesId, Block, Builder, COLOURS, Colour, Exceeded, FORMULA, HEADED_BY, LINK,
+    Label, Limits, MERGED, NodeId, NodeKind, OUT_OF_ORDER, OVER_CELL, OVER_SHEET, Object,
+    ObjectKind, RULE, RUNNING_LINES, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE,
+    StyleId,
 };
 use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::cell::{Cell, Stored};
+use crate::link::is_on_web;
 use crate::look::{Font, colour_names};
 use crate::place::{Area, Place, letters};
 use crate::residue::residue;
@@ -119,7 +121,10 @@ impl<'b> Setter<'b> {
         let attributes = self.attributes(cell, merged);
         let node = self.builder.open_cell(width, attributes);
         if let (Some(formula), Some(_)) = (&cell.formula, &cell.masked_formula) {
-            self.builder.private_formula(node, formula);
+            self.builder.private_attribute(node, FORMULA, formula);
+        }
+        if let (Some(link), Some(_)) = (&cell.link, &cell.masked_link) {
+            self.builder.private_attribute(node, LINK, link);
         }
         self.builder.open_block(Block { label: UNLABELLED, ..Block::default() });
         if cell.stored == Stored::Missing {
@@ -132,7 +137,7 @@ impl<'b> Setter<'b> {
         for (index, (text, font)) in cell.runs.iter().enumerate() {
             let text = if index == 0 { text.trim_start() } else { text };
             let text = if index + 1 == cell.runs.len() { text.trim_end() } else { text };
-            let style = self.style(*font, cell.link.as_ref());
+            let style = self.style(*font, cell.link.as_ref().filter(|own| is_on_web(own)));
             if is_nfc(text) && !text.contains('\r') {
                 self.builder.push(text, style);
             } else {
@@ -169,7 +174,8 @@ impl<'b> Setter<'b> {
             (MERGED, format!("{first}{}:{last}{}", rows.start(), rows.end()))
         });
         let rule = cell.is_ruled.then(|| (RULE, "may strike, hide or reformat it".to_owned()));
-        let own = [stored, colours, formula, merged, rule].into_iter().flatten();
+        let link = cell.masked_link.as_ref().or(cell.link.as_ref()).map(|own| (LINK, own.clone()));
+        let own = [stored, colours, formula, link, merged, rule].into_iter().flatten();
         let mut attributes: Attributes =
             own.map(|(name, value)| (name.to_owned(), value)).collect();
         let is_plain = attributes.is_empty();

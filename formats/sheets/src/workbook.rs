@@ -1,6 +1,6 @@
 //! A workbook, as all three readers deliver it.
 
-use onediff_model::{Colour, Limit, Limits, Monitor, NodeKind, Object, ObjectKind};
+use onediff_model::{Colour, Limit, Limits, Monitor, NodeKind, Object, ObjectKind, UnseenCell};
 use rustc_hash::FxHashMap;
 
 use crate::cell::{Cell, Value};
@@ -47,6 +47,7 @@ pub(crate) struct Sheet {
     pub name: String,
     pub is_hidden: bool,
     pub is_protected: bool,
+    pub hides_zeros: bool,
     /// Those that hold something.
     pub cells: Vec<Cell>,
     /// Those that show nothing, and have a value that a rule may test: a space, or an unshown zero.
@@ -62,7 +63,8 @@ pub(crate) struct Sheet {
     pub rules: Vec<RuleList>,
     /// The ranges that formulas know by a name and by their headings, as in `Fees[Rate]`.
     pub tables: Vec<(String, Area)>,
-    pub comments: Vec<String>,
+    /// Each with its cell.
+    pub comments: Vec<(Place, String)>,
     /// Headers and footers, with the signs of `running`.
     pub running: Vec<(NodeKind, String)>,
     /// The paragraphs of shapes and text boxes.
@@ -76,6 +78,8 @@ pub(crate) struct Sheet {
     pub charts: Vec<Chart>,
     /// What no reader sees, a row to a line.
     pub unseen: Vec<String>,
+    /// The cells that those words are in.
+    pub hidden_cells: Vec<UnseenCell>,
     /// If it is hidden, the number and the digest of each of its rows.
     pub row_digests: Vec<(u32, u64)>,
 }

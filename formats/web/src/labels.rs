@@ -6,8 +6,14 @@ pub(crate) enum Numerals {
     None,
     Bullet,
     Decimal,
-    Letters { is_capital: bool },
-    Roman { is_capital: bool },
+    /// `01`, `02`.
+    TwoDigits,
+    Letters {
+        is_capital: bool,
+    },
+    Roman {
+        is_capital: bool,
+    },
 }
 
 impl Numerals {
@@ -18,6 +24,7 @@ impl Numerals {
             "none" => Numerals::None,
             "disc" | "circle" | "square" => Numerals::Bullet,
             "1" | "decimal" => Numerals::Decimal,
+            "decimal-leading-zero" => Numerals::TwoDigits,
             "a" | "A" | "lower-alpha" | "upper-alpha" | "lower-latin" | "upper-latin" => {
                 Numerals::Letters { is_capital }
             }
@@ -33,6 +40,7 @@ impl Numerals {
         match self {
             Numerals::None => String::new(),
             Numerals::Bullet => "•".to_owned(),
+            Numerals::TwoDigits => format!("{number:02}."),
             Numerals::Letters { is_capital } if number > 0 => cased(letters(number), is_capital),
             Numerals::Roman { is_capital } if (1..=HIGHEST_ROMAN).contains(&number) => {
                 cased(roman(number), is_capital)
@@ -40,6 +48,15 @@ impl Numerals {
             _ => format!("{number}."),
         }
     }
+}
+
+/// Whether a `list-style` names labels that are not worked out, such as `lower-greek` or `"§ "`.
+pub(crate) fn is_unusual(stated: &str) -> bool {
+    const NO_LABELS: [&str; 6] = ["inside", "outside", "inherit", "initial", "revert", "unset"];
+    let mut words = stated.split_whitespace();
+    words.any(|word| {
+        Numerals::named(word).is_none() && !NO_LABELS.contains(&word) && !word.starts_with("url(")
+    })
 }
 
 /// After `z` come `aa` and `ab`.

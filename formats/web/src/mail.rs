@@ -24,6 +24,8 @@ pub struct Mail {
     pub subject: String,
     /// What a mail program shows.
     pub body: Body,
+    /// Of the plain text that it has beside a web page, for programs that show no pages.
+    pub plain_digest: Option<u128>,
     /// The files that come with it, without the pictures in its body.
     pub attachments: Vec<Attachment>,
 }
@@ -120,8 +122,20 @@ impl Mail {
         } else {
             Body::Text(text)
         };
-        Some(Mail { subject, body, attachments })
+        let plain_digest = plain_digest(&message).filter(|_| has_html);
+        Some(Mail { subject, body, plain_digest, attachments })
     }
+}
+
+/// Programs wrap lines in different places, so white space does not count.
+fn plain_digest(message: &Message<'_>) -> Option<u128> {
+    let mut text = String::new();
+    for part in message.text_bodies() {
+        if let PartType::Text(own) = &part.body {
+            text.extend(plain_text(part, own).split_whitespace());
+        }
+    }
+    (!text.is_empty()).then(|| xxh3_128(text.as_bytes()))
 }
 
 fn bare_subject(mut subject: &str) -> String {

@@ -1,5 +1,7 @@
 //! Walks a web page, and sets what it shows into a document.
 
+use std::collections::BTreeSet;
+
 use onediff_model::{
     Aspect, AttributesId, Document, Exceeded, Height, Limit, Limits, MERGED, MERGED_UPWARDS,
     NodeKind, Object, ObjectKind, Style, Target, Warning, WarningKind,
@@ -7,7 +9,7 @@ use onediff_model::{
 use scraper::{ElementRef, Html};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::labels::Numerals;
+use crate::labels::{self, Numerals};
 use crate::notes::Notes;
 use crate::sheets::Sheets;
 use crate::sight::{self, Sight};
@@ -62,6 +64,10 @@ const OPAQUE: [&str; 7] = ["svg", "math", "canvas", "video", "audio", "meter", "
 const FRAMES: [&str; 4] = ["iframe", "frame", "object", "embed"];
 /// The values of `display` by which an element of a line stands by itself.
 const BLOCK_DISPLAYS: [&str; 4] = ["block", "flex", "grid", "list-item"];
+/// The two ways in which a style sheet alters the case of letters, and the value that does not.
+const CAPITALS: &str = "capitals";
+const SMALL_CAPITALS: &str = "small capitals";
+const AS_TYPED: &str = "none";
 /// A link's target is known by so many of its first characters.
 const TARGET_OPENING: usize = 40;
 /// Browsers allow no wider cell.
@@ -91,6 +97,8 @@ struct Reader<'p> {
     /// For each note, the offset of its first reference that shows.
     anchors: Vec<Option<usize>>,
     hidden: Vec<String>,
+    /// The styles of lists whose labels are not worked out. They compare as they are written.
+    unusual_labels: BTreeSet<String>,
     has_frames: bool,
 }
 
@@ -109,9 +117,11 @@ pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
         frame: Vec::new(),
         comments: Vec::new(),
         hidden: Vec::new(),
+        unusual_labels: BTreeSet::new(),
         has_frames: false,
     };
     reader.element(page.root_element(), &Context::new(Sight::of_page(&reader.sheets), false))?;
+    reader.sheets.unapplied.extend(std::mem::take(&mut reader.unusual_labels));
     if !reader.sheets.unapplied.is_empty() {
         let object =
             residue(ObjectKind::Residue, &reader.sheets.unapplied, "rules of a style sheet");
@@ -128,8 +138,18 @@ fn residue(kind: ObjectKind, content: &str, description: &str) -> Object {
 
 impl Context {
     fn new(sight: Sight, is_in_text: bool) -> Context {
-        Context { style: Style::default(), depth: 0, is_in_text, is_preformatted: false, sight }
+        let mut style = Style::default();
+        set_case(&mut style, CAPITALS, AS_TYPED);
+        set_case(&mut style, SMALL_CAPITALS, AS_TYPED);
+        Context { style, depth: 0, is_in_text, is_preformatted: false, sight }
     }
+}
+
+/// As an aspect it is compared with another page's, and not with a PDF's, which cannot tell it.
+fn set_case(style: &mut Style, name: &'static str, value: &str) {
+    style.aspects.retain(|own| own.name != name);
+    style.aspects.push(Aspect::minor(name, xxh3_64(value.as_bytes())));
+    style.aspects.sort_by_key(|own| own.name);
 }
 
 /// The words of an element that no reader sees, without its scripts and style sheets.
@@ -350,7 +370,15 @@ impl<'p> Reader<'p> {
         }
         match &*value(&["text-transform"]) {
             "" | "inherit" => {}
-            case => style.capitals = case == "uppercase",
+            case => {
+                style.capitals = case == "uppercase";
+                set_case(style, CAPITALS, case);
+            }
+        }
+        match &*value(&["font", "font-variant", "font-variant-caps"]) {
+            "" | "inherit" => {}
+            font if font.contains("small-caps") => set_case(style, SMALL_CAPITALS, "small-caps"),
+            _ => set_case(style, SMALL_CAPITALS, AS_TYPED),
         }
         match &*value(&["vertical-align"]) {
             "super" => style.height = Height::Raised,
@@ -393,6 +421,9 @@ impl<'p> Reader<'p> {
         let numerals =
             stated.split_whitespace().chain(element.attr("type")).find_map(Numerals::named);
         let is_list = matches!(name, "ol" | "ul" | "menu");
+        if (is_list || name == "li") && labels::is_unusual(&stated) {
+            self.unusual_labels.insert(stated.into_owned());
+        }
         if is_list {
             let usual = if name == "ol" { Numerals::Decimal } else { Numerals::Bullet };
             let (first, step) = match element.attr("reversed") {

@@ -1,9 +1,9 @@
 //! Records differences that are not in the characters: formatting, link addresses and attributes.
 
 use onediff_model::{
-    BELONGS_TO, Category, Change, ChangeKind, DetailKind, Formatting, LAYOUT, MARK, MERGED, Node,
-    NodeId, NodeKind, PLACING_ATTRIBUTES, Pair, Quote, SHEET, SHEET_COLUMN, SHEET_ROW,
-    SUBSTANTIVE_ATTRIBUTES, Side, Span, Structure,
+    BELONGS_TO, Category, Change, ChangeKind, DetailKind, FORMULA, Formatting, LAYOUT, LINK, MARK,
+    MERGED, Node, NodeId, NodeKind, PLACING_ATTRIBUTES, Pair, Quote, SHEET, SHEET_COLUMN,
+    SHEET_ROW, SUBSTANTIVE_ATTRIBUTES, Side, Span, Structure,
 };
 
 use super::looks::{Look, differences};
@@ -171,9 +171,13 @@ impl Recorder<'_, '_> {
             return;
         }
         self.compare_levels(nodes);
-        let formula = |side: Side| corpus.document(side).whole_formula(ids[side]);
+        let is_same_whole = |name| {
+            let values =
+                Pair::from_fn(|side| corpus.document(side).whole_attribute(ids[side], name));
+            values.old == values.new
+        };
         let is_cell = nodes.new.kind == NodeKind::Cell;
-        if sets.old == sets.new && (!is_cell || formula(Side::Old) == formula(Side::New)) {
+        if sets.old == sets.new && (!is_cell || is_same_whole(FORMULA) && is_same_whole(LINK)) {
             return;
         }
         self.compare_sheet_order(ids);

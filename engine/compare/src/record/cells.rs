@@ -1,10 +1,11 @@
 //! Records what differs between two cells of workbooks, beside what they show.
 
 use onediff_model::{
-    COLOURS, Category, ChangeKind, DetailKind, Document, FORMULA, MERGED, NodeId, NodeKind,
+    COLOURS, Category, ChangeKind, DetailKind, Document, FORMULA, LINK, MERGED, NodeId, NodeKind,
     OUT_OF_ORDER, OVER_CELL, Pair, RULE, RUNNING_LINES, STORED_DATE, STORED_VALUE, Side, Span,
 };
 
+use super::looks::canonical;
 use super::recorder::{Recorder, quote};
 use super::shifts::cells_in;
 use crate::wording;
@@ -21,7 +22,8 @@ impl Recorder<'_, '_> {
         });
         let texts = corpus.texts(&spans);
 
-        let formulas = Pair::from_fn(|side| corpus.document(side).whole_formula(cells[side]));
+        let formulas =
+            Pair::from_fn(|side| corpus.document(side).whole_attribute(cells[side], FORMULA));
         let are_same = |values: Pair<Option<&str>>| match values {
             // The same words in a row that moved refer to another row than their own.
             _ if values.old == values.new && !has_moved => true,
@@ -56,9 +58,36 @@ impl Recorder<'_, '_> {
             self.cell_change(&spans, STORED_VALUE, stored, true);
         }
 
+        self.compare_cell_links(cells, &spans);
         let colours = attribute(COLOURS);
         if colours.old != colours.new && !self.try_ledger(Category::Formatting) {
             self.cell_change(&spans, COLOURS, colours, false);
+        }
+    }
+
+    /// A link that leads elsewhere is substantive. One that comes or goes is formatting, as in a
+    /// Word file.
+    fn compare_cell_links(&mut self, cells: Pair<NodeId>, spans: &Pair<Span>) {
+        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let links = Pair::from_fn(|side| documents[side].whole_attribute(cells[side], LINK));
+        if links.old == links.new || Side::any(|side| spans[side].is_empty()) {
+            return;
+        }
+        // Two web addresses are compared with the looks of the words.
+        let is_on_web = |side: Side| documents[side].style_at(spans[side].start).link.is_some();
+        let is_settled = match links {
+            Pair { old: Some(old), new: Some(new) } if old.starts_with('#') => {
+                self.shifts().are_same(cells.old, Pair::new(old, new))
+            }
+            Pair { old: Some(old), new: Some(new) } => {
+                Side::all(is_on_web) || canonical(old) == canonical(new)
+            }
+            _ => self.try_ledger(Category::Formatting),
+        };
+        if !is_settled {
+            let masked = Pair::from_fn(|side| documents[side].attribute(cells[side], LINK));
+            let quoted = if documents.new.withheld().hidden_text { masked } else { links };
+            self.cell_change(spans, LINK, quoted, Side::all(|side| links[side].is_some()));
         }
     }
 

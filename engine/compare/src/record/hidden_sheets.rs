@@ -1,9 +1,9 @@
-//! Pairs the hidden sheets of two workbooks, and their rows. They are hidden text and no tables, so
-//! the alignment says nothing of them, but formulas follow their new names and rows all the same.
+//! Pairs the hidden sheets of two workbooks, and their cells. They are hidden text and no tables, so
+//! the alignment says nothing of them, but formulas follow their new names, rows and columns.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onediff_model::{HiddenSheet, Pair};
+use onediff_model::{HiddenSheet, Pair, UnseenCell};
 
 /// Each sheet without a namesake is tried against each other, so only so many are.
 const MOST_RENAMED: usize = 64;
@@ -37,14 +37,24 @@ pub(super) fn pairs(sheets: Pair<&[HiddenSheet]>) -> Vec<Pair<&HiddenSheet>> {
 }
 
 /// The numbers of the rows that each of two sheets has exactly once.
-pub(super) fn same_rows(sheets: Pair<&HiddenSheet>) -> Vec<Pair<Option<u32>>> {
-    let Pair { old, new } = sheets.map(|sheet| {
-        let mut numbers: BTreeMap<u64, Option<u32>> = BTreeMap::new();
-        for &(number, digest) in &sheet.rows {
-            numbers.entry(digest).and_modify(|known| *known = None).or_insert(Some(number));
+pub(super) fn same_rows(sheets: Pair<&HiddenSheet>) -> Vec<Pair<u32>> {
+    let rows = unique_pairs(sheets.map(|sheet| &sheet.rows[..]), |(_, digest)| *digest);
+    rows.into_iter().map(|rows| rows.map(|(number, _)| *number)).collect()
+}
+
+/// The cells that each of two sheets has exactly once. A new column alters every row, and no cell.
+pub(super) fn same_cells(cells: Pair<&[UnseenCell]>) -> Vec<Pair<&UnseenCell>> {
+    unique_pairs(cells, |cell| cell.digest)
+}
+
+fn unique_pairs<T>(lists: Pair<&[T]>, digest: fn(&T) -> u64) -> Vec<Pair<&T>> {
+    let Pair { old, new } = lists.map(|list| {
+        let mut unique: BTreeMap<u64, Option<&T>> = BTreeMap::new();
+        for item in list {
+            unique.entry(digest(item)).and_modify(|known| *known = None).or_insert(Some(item));
         }
-        numbers
+        unique
     });
-    let rows = old.iter().filter_map(|(digest, number)| number.zip(*new.get(digest)?));
-    rows.map(|(old, new)| Pair::new(Some(old), Some(new))).collect()
+    let pairs = old.iter().filter_map(|(digest, item)| item.zip(*new.get(digest)?));
+    pairs.map(|(old, new)| Pair::new(old, new)).collect()
 }

@@ -125,7 +125,7 @@ impl Look {
 
 /// One spelling for the addresses that lead to one place (RFC 3986, 6.2). Saving a file again
 /// escapes spaces, and printing it adds a scheme or a closing slash.
-fn canonical(address: &str) -> String {
+pub(super) fn canonical(address: &str) -> String {
     let decoded = percent_decode_str(address.trim()).decode_utf8_lossy().replace('\\', "/");
     let (place, fragment) = decoded.split_once('#').unwrap_or((&decoded, ""));
     let (scheme, rest) = place.split_once("://").unwrap_or(("http", place));

@@ -14,6 +14,7 @@ mod pictures;
 mod recorder;
 mod roles;
 mod shifts;
+mod unseen_cells;
 
 use onediff_model::{Category, NodeKind, Pair, Span};
 use rayon::prelude::*;
@@ -84,6 +85,7 @@ pub(crate) fn record(
     recorder.displaced(displacements);
     recorder.quote_moved_rows();
     recorder.compare_defined_names();
+    recorder.compare_unseen_cells();
     recorder.compare_mails();
     recorder.compare_properties();
     if corpus.pictures.passed > 0 {

@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use onediff_model::{
-    ChangeKind, DefinedName, DetailKind, MAIL_ATTACHMENTS, MAIL_SUBJECT, NodeId, NodeKind, Pair,
-    Quote, Side,
+    ChangeKind, DefinedName, DetailKind, MAIL_ATTACHMENTS, MAIL_PLAIN_TEXT, MAIL_SUBJECT, NodeId,
+    NodeKind, Pair, Quote, Side,
 };
 
 use super::recorder::Recorder;
@@ -20,6 +20,16 @@ impl Recorder<'_, '_> {
                 let values = values.map(|value| value.filter(|words| !words.is_empty()));
                 self.unplaced(name, values, true);
             }
+        }
+        // Where the pages differ, the plain texts are bound to.
+        let documents = Pair::from_fn(|side| corpus.document(side));
+        let plain = documents.map(|own| own.attribute(NodeId::BODY, MAIL_PLAIN_TEXT));
+        let pages = documents.map(|own| &own.text()[own.node(NodeId::BODY).span.clone()]);
+        if Side::all(|side| plain[side].is_some())
+            && plain.old != plain.new
+            && pages.old == pages.new
+        {
+            self.unplaced(&wording::changed(MAIL_PLAIN_TEXT), Pair::default(), true);
         }
     }
 
@@ -65,7 +75,7 @@ impl Recorder<'_, '_> {
         }
     }
 
-    fn unplaced(&mut self, detail: &str, values: Pair<Option<&str>>, substantive: bool) {
+    pub(super) fn unplaced(&mut self, detail: &str, values: Pair<Option<&str>>, substantive: bool) {
         self.story = NodeKind::Body;
         let change = self.change(ChangeKind::Attribute, &Pair::default());
         change.old = values.old.map(Quote::new);

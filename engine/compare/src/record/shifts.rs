@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use onediff_model::{
     Document, FormulaPiece, HiddenSheet, NodeId, Pair, SHEET, SHEET_COLUMN, SHEET_ROW, Side, Span,
-    column_number, formula_pieces,
+    UnseenCell, column_number, formula_pieces,
 };
 
 use super::hidden_sheets;
@@ -67,11 +67,22 @@ pub(super) struct Shifts<'a> {
 }
 
 impl<'a> Sheets<'a> {
-    fn hidden(sheets: Pair<&'a HiddenSheet>) -> Self {
-        let mut rows = Axis::default();
-        hidden_sheets::same_rows(sheets).into_iter().for_each(|numbers| rows.add(numbers));
+    fn hidden(corpus: &Corpus<'a>, sheets: Pair<&'a HiddenSheet>) -> Self {
         let names = sheets.map(|sheet| sheet.name.as_str());
-        Sheets { old_table: NodeId::BODY, names, rows, columns: Axis::default() }
+        let mut rows = Axis::default();
+        let mut columns = Axis::default();
+        for numbers in hidden_sheets::same_rows(sheets) {
+            rows.add(numbers.map(Some));
+        }
+        let cells = Pair::from_fn(|side| {
+            let mut all = corpus.document(side).unseen_cells().iter();
+            all.find(|own| own.sheet == names[side]).map_or(&[][..], |own| &own.hidden)
+        });
+        for cells in hidden_sheets::same_cells(cells) {
+            rows.add(cells.map(|cell| Some(cell.row)));
+            columns.add(cells.map(|cell| Some(cell.column)));
+        }
+        Sheets { old_table: NodeId::BODY, names, rows, columns }
     }
 }
 
@@ -101,7 +112,10 @@ impl<'a> Shifts<'a> {
             }
         }
         let hidden = Pair::from_fn(|side| corpus.document(side).hidden_sheets());
-        let hidden = hidden_sheets::pairs(hidden).into_iter().map(Sheets::hidden).collect();
+        let hidden = hidden_sheets::pairs(hidden)
+            .into_iter()
+            .map(|own| Sheets::hidden(corpus, own))
+            .collect();
         let mut shifts = Shifts { shown: all, hidden };
         moves.iter().for_each(|moved| shifts.add_move(corpus, &moved.draft.spans));
         shifts
@@ -145,9 +159,29 @@ impl<'a> Shifts<'a> {
 
     /// Whether they do the same with the same cells.
     pub fn follow(&self, old_cell: NodeId, formulas: Pair<&str>) -> bool {
-        let pieces = formulas.map(formula_pieces);
         let position = self.position_after(old_cell);
-        let own = self.shown[..position].last();
+        self.follow_on(self.shown[..position].last(), position, formulas)
+    }
+
+    /// As [`Self::are_same`], for a cell that is in no table.
+    pub fn are_same_on(&self, old_sheet: &str, formulas: Pair<&str>) -> bool {
+        formulas.old == formulas.new
+            || self.follow_on(self.named(old_sheet, 0), 0, formulas)
+            || formula_pieces(formulas.old) == formula_pieces(formulas.new)
+    }
+
+    /// Whether a cell went where its row and column did. In a hidden sheet it must stay where it
+    /// was, since nothing else tells where the rows went.
+    pub fn is_same_cell(&self, old_sheet: &str, cells: Pair<&UnseenCell>) -> bool {
+        let sheets = self.shown.iter().find(|sheets| sheets.names.old == old_sheet);
+        let Pair { old, new } = cells;
+        leads(sheets.map(|own| &own.rows), Some(old.row), Some(new.row), false)
+            && leads(sheets.map(|own| &own.columns), Some(old.column), Some(new.column), false)
+    }
+
+    /// `own` is the sheet of the formulas, and `position` its place among those that show.
+    fn follow_on(&self, own: Option<&Sheets<'a>>, position: usize, formulas: Pair<&str>) -> bool {
+        let pieces = formulas.map(formula_pieces);
         let colon = FormulaPiece::Other(":".to_owned());
         let mut sheets = own;
         let mut are_same = pieces.old.len() == pieces.new.len();

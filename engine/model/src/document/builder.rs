@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::style::Run;
 use super::{
     Attributes, AttributesId, DefinedName, Document, Formatting, HiddenSheet, MARK, Node, NodeId,
-    NodeKind, OBJECT, Object, Slot, Span, Story, Structure, Style, StyleId, Withheld, typed_label,
+    NodeKind, OBJECT, Object, Slot, Span, Story, Structure, Style, StyleId, UnseenCells, Withheld,
+    typed_label,
 };
 use crate::warning::Warning;
 
@@ -75,9 +76,10 @@ impl Builder {
             pages: Vec::new(),
             sites: Vec::new(),
             column_heads: Vec::new(),
-            private_formulas: Vec::new(),
+            private_attributes: Vec::new(),
             defined_names: None,
             hidden_sheets: Vec::new(),
+            unseen_cells: Vec::new(),
             properties: Vec::new(),
             warnings: Vec::new(),
             withheld: Withheld::default(),
@@ -245,11 +247,17 @@ impl Builder {
         self.close();
     }
 
-    /// Records the whole formula of the cell that was opened last, if its attribute has only a
-    /// part.
+    /// Records the whole formula or link of the cell that was opened last, if its attribute has
+    /// only a part.
     #[doc(hidden)]
-    pub fn private_formula(&mut self, cell: NodeId, formula: &str) {
-        self.document.private_formulas.push((cell, formula.to_owned()));
+    pub fn private_attribute(&mut self, cell: NodeId, name: &'static str, whole: &str) {
+        self.document.private_attributes.push((cell, name, whole.to_owned()));
+    }
+
+    /// Records where a sheet has its hidden cells and its comments.
+    #[doc(hidden)]
+    pub fn unseen_cells(&mut self, cells: UnseenCells) {
+        self.document.unseen_cells.push(cells);
     }
 
     /// Records a sheet that the workbook hides.

@@ -27,16 +27,18 @@ pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use sheet::{
-    COLOURS, DefinedName, FORMULA, HEADED_BY, HiddenSheet, OUT_OF_ORDER, OVER_CELL, OVER_SHEET,
-    RULE, RUNNING_LINES, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE, column_number,
+    COLOURS, DefinedName, FORMULA, HEADED_BY, HiddenSheet, LINK, OUT_OF_ORDER, OVER_CELL,
+    OVER_SHEET, RULE, RUNNING_LINES, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE,
+    UnseenCell, UnseenCells, column_number,
 };
 pub use style::{
     Aspect, Attributes, AttributesId, BELONGS_TO, COLUMNS_REVERSED, COLUMNS_SKIPPED, CROSSED_OUT,
-    CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MAIL_ATTACHMENTS, MAIL_SUBJECT,
-    MERGED, MERGED_UPWARDS, OWN_EVEN_PAGES, OWN_FIRST_PAGE, PLACING_ATTRIBUTES,
-    SUBSTANTIVE_ATTRIBUTES, Style, StyleId, TAB_STOPS, Target, UNDER_HEADING, WHOLE_LIST,
+    CUT_OFF, DARK_PAGE, FIGURE_ORDER, Height, LABEL_LOOK, LAYOUT, MAIL_ATTACHMENTS,
+    MAIL_PLAIN_TEXT, MAIL_SUBJECT, MERGED, MERGED_UPWARDS, OWN_EVEN_PAGES, OWN_FIRST_PAGE,
+    PLACING_ATTRIBUTES, SUBSTANTIVE_ATTRIBUTES, Style, StyleId, TAB_STOPS, Target, UNDER_HEADING,
+    WHOLE_LIST,
 };
-pub use symbol::symbol_character;
+pub use symbol::{is_private_sign, sign, symbol_character, symbol_font};
 pub use text::{LINE_END_HYPHEN, MARK, OBJECT, Span};
 
 use style::Run;
@@ -125,10 +127,12 @@ pub struct Document {
     sites: Vec<(NodeId, usize)>,
     /// For each block of an object in a column, such as a tick, the offset of the words over it.
     column_heads: Vec<(NodeId, usize)>,
-    /// For each cell whose formula has hidden text, the whole of that formula.
-    private_formulas: Vec<(NodeId, String)>,
+    /// For each cell whose formula or link has hidden text, the name and whole value of that
+    /// attribute.
+    private_attributes: Vec<(NodeId, &'static str, String)>,
     defined_names: Option<Vec<DefinedName>>,
     hidden_sheets: Vec<HiddenSheet>,
+    unseen_cells: Vec<UnseenCells>,
     properties: Attributes,
     warnings: Vec<Warning>,
     withheld: Withheld,

@@ -21,6 +21,9 @@ pub const RUNNING_LINES: &str = "header or footer";
 /// The attribute of a cell that gives its formula as Excel writes it: `=SUM(B2:B9)`. What no reader
 /// sees, such as the name of a hidden sheet, is `[hidden]` there.
 pub const FORMULA: &str = "formula";
+/// The attribute of a cell that gives where its link leads: an address, or a place in the workbook
+/// such as `#Fees!B2`. The path of a file and the name of a hidden sheet are `[hidden]` there.
+pub const LINK: &str = "link";
 /// The attribute of a cell that gives a number which is shown rounded.
 pub const STORED_VALUE: &str = "stored value";
 /// The attribute of a cell that gives its date, as `2027-03-01`.
@@ -54,6 +57,32 @@ pub struct HiddenSheet {
     pub name: String,
     /// The number of each row that holds anything, and the digest of what it holds.
     pub rows: Vec<(u32, u64)>,
+}
+
+/// Where one sheet has what no reader sees. A stored list does not keep it.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct UnseenCells {
+    /// It may be hidden text.
+    pub sheet: String,
+    /// The cells that have hidden words, in reading order.
+    pub hidden: Vec<UnseenCell>,
+    /// The cells that have a comment, in reading order.
+    pub comments: Vec<UnseenCell>,
+}
+
+/// The hidden words of a cell, or its comment.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct UnseenCell {
+    /// From 1.
+    pub row: u32,
+    /// From 1.
+    pub column: u32,
+    /// Of the words. That of a formula leaves out which cells it refers to.
+    pub digest: u64,
+    /// It is hidden text.
+    pub formula: Option<String>,
 }
 
 /// The number of a column, from 1, for its letters.

@@ -20,6 +20,9 @@ pub const MAIL_SUBJECT: &str = "subject of the e-mail";
 /// The attribute of the body of an e-mail that gives the name and digest of each attached file. It
 /// is compared with another e-mail's.
 pub const MAIL_ATTACHMENTS: &str = "files attached to the e-mail";
+/// The attribute of the body of an e-mail that gives the digest of the plain text which it has
+/// beside a web page. It is compared with another e-mail's.
+pub const MAIL_PLAIN_TEXT: &str = "plain-text version of the e-mail";
 
 /// The attribute of a cell or paragraph that has no room for all its words.
 pub const CUT_OFF: &str = "cut off";

@@ -82,7 +82,7 @@ impl Document {
             copy.objects.retain(|(offset, _)| *offset < end);
             copy.pages.retain(|(offset, _)| *offset < end);
             copy.sites.retain(|(block, _)| *block < next.root);
-            copy.private_formulas.retain(|(cell, _)| *cell < next.root);
+            copy.private_attributes.retain(|(cell, ..)| *cell < next.root);
         }
         let mut is_used = vec![false; copy.styles.len()];
         for run in &copy.runs {

@@ -1,7 +1,8 @@
 //! What a document tells if it is a workbook.
 
 use super::{
-    DefinedName, Document, FORMULA, HiddenSheet, NodeId, NodeKind, SHEET, SHEET_COLUMN, SHEET_ROW,
+    DefinedName, Document, HiddenSheet, NodeId, NodeKind, SHEET, SHEET_COLUMN, SHEET_ROW,
+    UnseenCells,
 };
 
 impl Document {
@@ -17,13 +18,21 @@ impl Document {
         &self.hidden_sheets
     }
 
-    /// A cell's formula with its hidden text. It is for comparing, and may be quoted only where
-    /// hidden text is shown.
+    /// Where each of its sheets has hidden cells and comments, if it is a workbook.
     #[doc(hidden)]
-    pub fn whole_formula(&self, cell: NodeId) -> Option<&str> {
-        match self.private_formulas.binary_search_by_key(&cell, |(own, _)| *own) {
-            Ok(at) => Some(&self.private_formulas[at].1),
-            Err(_) => self.attribute(cell, FORMULA),
+    pub fn unseen_cells(&self) -> &[UnseenCells] {
+        &self.unseen_cells
+    }
+
+    /// A cell's formula or link with its hidden text. It is for comparing, and may be quoted only
+    /// where hidden text is shown.
+    #[doc(hidden)]
+    pub fn whole_attribute(&self, cell: NodeId, name: &str) -> Option<&str> {
+        let start = self.private_attributes.partition_point(|(own, ..)| *own < cell);
+        let mut of_cell = self.private_attributes[start..].iter().take_while(|own| own.0 == cell);
+        match of_cell.find(|(_, own, _)| *own == name) {
+            Some((.., whole)) => Some(whole),
+            None => self.attribute(cell, name),
         }
     }
 

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::format::{Format, list_place};
 use super::numerals::{custom_format, numeral};
 use super::styles::Styles;
-use super::symbols::{bullet, symbol_font};
+use super::symbols::bullet;
 use crate::xml::{Element, ElementId, Tag, Xml};
+use onediff_model::symbol_font;
 
 /// A list has at most this many levels.
 const LEVELS: usize = 9;

@@ -21,12 +21,15 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
         return Err(Error::Encrypted);
     }
     let mut texts = Vec::new();
-    for name in ["meta.xml", "styles.xml", "content.xml"] {
+    for name in ["meta.xml", "styles.xml", "content.xml", "settings.xml"] {
         texts.push(if archive.contains(name) { archive.text(name)? } else { "<none/>".to_owned() });
     }
     let parts =
         texts.iter().map(|text| xml::parse(text, allowance.limits)).collect::<Result<Vec<_>>>()?;
-    let [meta, common, content] = [0, 1, 2].map(|at| parts[at].root_element());
+    let [meta, common, content, settings] = [0, 1, 2, 3].map(|at| parts[at].root_element());
+    let zeros =
+        settings.within("config-item").find(|own| own.get("name") == Some("ShowZeroValues"));
+    let hides_zeros = zeros.is_some_and(|own| own.words() == "false");
     let styles = Styles::new(&[common, content]);
     let tables = content.items("body").find(|own| own.name() == "spreadsheet");
 
@@ -43,6 +46,7 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
             name: table.get("name").unwrap_or_default().to_owned(),
             is_hidden: styles.is_hidden(table),
             is_protected: table.is_on("protected"),
+            hides_zeros,
             ..Sheet::default()
         };
         for (kind, runs) in page.into_iter().flat_map(|page| running_lines(page, &styles)) {

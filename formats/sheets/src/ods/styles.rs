@@ -1,6 +1,6 @@
 //! The styles of cells, words, rows, columns and tables.
 
-use onediff_model::Height;
+use onediff_model::{Height, symbol_font};
 use rustc_hash::FxHashMap;
 
 use super::number_styles;
@@ -98,6 +98,9 @@ impl<'a> Styles<'a> {
             },
             ink: value("color").and_then(hex_colour).or(outer.ink).filter(|_| !is_automatic),
             format_ink: None,
+            symbol_font: value("font-name")
+                .or(value("font-family"))
+                .map_or(outer.symbol_font, symbol_family),
         }
     }
 
@@ -105,11 +108,11 @@ impl<'a> Styles<'a> {
         number_styles::code(number_style, |name| self.0.get(name).copied())
     }
 
-    /// A cell's number format, if that gives a colour to any value.
-    pub fn coloured_format(&self, name: Option<&str>) -> Option<Format> {
+    /// A cell's number format, if it has one.
+    pub fn format(&self, name: Option<&str>) -> Option<Format> {
         let format = self.lineage(name).find_map(|style| style.get("data-style-name"));
         let code = self.code(self.lineage(format).next()?);
-        code.contains("[Color").then(|| Format::custom(&code, false))
+        Some(Format::custom(&code, false))
     }
 
     /// Whether a cell's date is in figures, in the order of whoever opens the file.
@@ -123,6 +126,12 @@ impl<'a> Styles<'a> {
                 && format.one("hours").is_none()
         })
     }
+}
+
+/// LibreOffice adds a digit to the name of a font that it declares twice.
+fn symbol_family(name: &str) -> Option<&'static str> {
+    let name = name.trim_matches('\'').to_lowercase();
+    symbol_font(&name).or_else(|| symbol_font(name.strip_suffix(char::is_numeric)?))
 }
 
 fn points(length: &str) -> Option<f64> {

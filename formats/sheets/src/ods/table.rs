@@ -53,7 +53,7 @@ pub(super) struct Reader<'r, 'a, 'z, 'l> {
     pub columns: Vec<Option<&'a str>>,
     /// The look of each style, and whether it has rules.
     pub looks: FxHashMap<Option<&'a str>, (Look, bool)>,
-    /// The number format of each style that has one with a colour.
+    /// The number format of each style that has one.
     pub formats: FxHashMap<Option<&'a str>, Format>,
     /// The cells of each style that has rules.
     pub ruled: BTreeMap<Option<&'a str>, Vec<Area>>,
@@ -129,7 +129,9 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                     last_row = *rows.end();
                     self.row(element, rows)?;
                 }
-                "shapes" => element.elements().try_for_each(|shape| self.float(shape))?,
+                "shapes" => {
+                    element.elements().try_for_each(|shape| self.float(shape, Place::default()))?
+                }
                 name if GROUPS.contains(&name) => {
                     waiting.extend(element.children().rev().filter(Element::is_element))
                 }
@@ -171,7 +173,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                 .elements()
                 .filter(|child| child.name() != "p" && !UNSEEN.contains(&child.name()))
             {
-                self.float(child)?;
+                self.float(child, place)?;
             }
             self.sheet.place_floats(before, place);
         }
@@ -224,7 +226,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
     fn look(&mut self, style: Option<&'a str>) -> (Look, bool) {
         *self.looks.entry(style).or_insert_with(|| {
             let has_rules = self.styles.lineage(style).any(|own| own.one("map").is_some());
-            self.formats.extend(self.styles.coloured_format(style).map(|format| (style, format)));
+            self.formats.extend(self.styles.format(style).map(|format| (style, format)));
             (self.styles.look(style), has_rules)
         })
     }
@@ -237,12 +239,15 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                 .all("p")
                 .flat_map(|own| own.within("a"))
                 .find_map(|link| link.get("href"))
-                .filter(|own| !own.starts_with('#'))
-                .map(str::to_owned),
+                // A path starts within the archive, as if that were a folder.
+                .map(|own| own.strip_prefix("../").unwrap_or(own).to_owned()),
             look,
             ..Cell::default()
         };
         cell.value = value(element, cell.text());
+        if element.get("number-matrix-rows-spanned").is_some() {
+            cell.put_formula_in_braces();
+        }
         if let Some(format) = self.formats.get(&style) {
             look.font.format_ink = match cell.value {
                 Value::Number(number) => format.ink_of_number(number),
@@ -257,7 +262,16 @@ impl<'a> Reader<'_, 'a, '_, '_> {
             if is_general || !is_printed {
                 shown = numbers::general(value);
             }
-            cell.stored = numbers::behind(value, &shown);
+            let is_only_words =
+                self.formats.get(&style).is_some_and(|own| own.is_only_words(value));
+            cell.stored = match numbers::behind(value, &shown) {
+                Stored::Rounded(value) if is_only_words => Stored::Replaced(value),
+                stored => stored,
+            };
+        } else if let Some(days) = element.get("time-value").and_then(days)
+            && shown.contains(':')
+        {
+            cell.stored = numbers::behind_time(days, &shown);
         } else if let Some(date) = element.get("date-value") {
             cell.stored = numbers::date(date);
             if !is_printed || self.styles.has_short_date(style) {
@@ -289,7 +303,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
     }
 
     /// A comment, a picture, a chart or a shape.
-    fn float(&mut self, element: Element<'_>) -> Result<()> {
+    fn float(&mut self, element: Element<'_>, place: Place) -> Result<()> {
         let source = |name| {
             element
                 .within(name)
@@ -297,7 +311,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                 .map(|path| path.trim_start_matches("./"))
         };
         if element.name() == "annotation" {
-            self.sheet.comments.push(text::words(element, self.styles));
+            self.sheet.comments.push((place, text::words(element, self.styles)));
         } else if let Some(folder) = source("object") {
             let part = format!("{folder}/content.xml");
             let has_part = self.archive.contains(&part);

@@ -16,7 +16,7 @@ use crate::error::{Error, Result, damaged};
 use crate::look::{Font, Look};
 use crate::numbers::Format;
 use crate::residue::residue;
-use crate::workbook::{Allowance, Sheet, Workbook};
+use crate::workbook::{Allowance, Sheet, Workbook, positions};
 
 /// The version of the records of Excel 97 to 2003.
 const BIFF_8: u16 = 0x0600;
@@ -111,7 +111,7 @@ fn add_cells(
     let formulas = values.worksheet_formula(&sheet.name).map_err(refusal)?;
     let values = values.worksheet_range(&sheet.name).map_err(refusal)?;
     let plain = (Look::default(), Format::new(0, None, false));
-    for (&place, &(format, string)) in formats {
+    for (&place, &(format, string)) in &formats.cells {
         let at = (place.row - 1, place.column - 1);
         let (look, format) = globals.cells.get(usize::from(format)).unwrap_or(&plain);
         let word = |text: String| (vec![(text, look.font)], Stored::Text);
@@ -141,6 +141,15 @@ fn add_cells(
             },
             sheet,
         )?;
+    }
+    sheet.cells.sort_by_key(|cell| cell.place);
+    // The other formats give an array formula to its first cell alone.
+    for area in &formats.arrays {
+        for at in positions(&sheet.cells, area, allowance)? {
+            let cell = &mut sheet.cells[at];
+            cell.formula.take_if(|_| cell.place != area.first());
+            cell.put_formula_in_braces();
+        }
     }
     Ok(())
 }

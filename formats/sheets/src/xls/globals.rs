@@ -1,6 +1,6 @@
 //! What all sheets draw on: fonts, formats, colours, and the fonts within shared strings.
 
-use onediff_model::{Colour, Height};
+use onediff_model::{Colour, Height, symbol_font};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -121,6 +121,9 @@ impl Globals {
             is_struck: word(data, 2) & 8 != 0,
             ink: self.palette.get(usize::from(word(data, 4))).copied(),
             format_ink: None,
+            symbol_font: symbol_font(
+                &counted_text(data, 15, byte(data, 14).into()).0.to_lowercase(),
+            ),
             is_bold: word(data, 6) >= BOLD_WEIGHT,
             height: match word(data, 8) {
                 1 => Height::Raised,

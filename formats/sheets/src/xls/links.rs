@@ -13,14 +13,16 @@ const MONIKER_IS_STRING: u32 = 0x100;
 const CLASS: usize = 16;
 const URL_CLASS: u32 = 0x79EA_C9E0;
 
-/// None for a place in the same workbook.
+/// A place in the same workbook starts with `#`.
 pub(super) fn address(record: &[u8]) -> Option<String> {
     let flags = long(record, FLAGS);
-    let mut rest = record.get(FLAGS + 4..).filter(|_| flags & HAS_MONIKER != 0)?;
+    let mut rest = record.get(FLAGS + 4..)?;
     for _ in [HAS_DISPLAY_NAME, HAS_FRAME].iter().filter(|&flag| flags & flag != 0) {
         counted(&mut rest, 2)?;
     }
-    let mut address = if flags & MONIKER_IS_STRING != 0 {
+    let mut address = if flags & HAS_MONIKER == 0 {
+        String::new()
+    } else if flags & MONIKER_IS_STRING != 0 {
         wide(counted(&mut rest, 2)?)
     } else if long(rest.split_off(..CLASS)?, 0) == URL_CLASS {
         wide(counted(&mut rest, 1)?)
@@ -30,7 +32,7 @@ pub(super) fn address(record: &[u8]) -> Option<String> {
     if flags & HAS_LOCATION != 0 {
         address.extend(counted(&mut rest, 2).map(|location| format!("#{}", wide(location))));
     }
-    Some(address)
+    Some(address).filter(|own| !own.is_empty())
 }
 
 /// From a file moniker, which has the path in one byte to a character and perhaps again in two.

@@ -3,6 +3,7 @@
 
 mod book;
 mod charts;
+mod floats;
 mod formulas;
 mod globals;
 mod links;

@@ -21,8 +21,10 @@ pub(super) struct Shared {
 /// By their numbers, the formulas that are written once for a range, each with its first cell.
 type Templates = FxHashMap<u32, (String, Place)>;
 
+/// `usual_height` is that of the rows which state none, in points.
 pub(super) fn read_rows(
     rows: Element<'_>,
+    usual_height: Option<f64>,
     shared: &Shared,
     sheet: &mut Sheet,
     allowance: &mut Allowance<'_>,
@@ -36,7 +38,7 @@ pub(super) fn read_rows(
         }
         number = row.number("r").unwrap_or(number + 1).min(LAST_ROW);
         if row.is_on("hidden")
-            || row.number::<f64>("ht").is_some_and(|points| points <= MINUTE_SIZE)
+            || row.number("ht").or(usual_height).is_some_and(|points| points <= MINUTE_SIZE)
         {
             sheet.hidden.push(Area::of_rows(number..=number));
         }
@@ -56,6 +58,11 @@ pub(super) fn read_rows(
             }
             let mut cell = read_value(element, place, shared)?;
             cell.formula = element.one("f").and_then(|own| formula(own, place, &mut templates));
+            // A formula that spills is stored as an array too, with `cm`, and has no braces.
+            let is_array = element.one("f").is_some_and(|own| own.get("t") == Some("array"));
+            if is_array && element.get("cm").is_none() {
+                cell.put_formula_in_braces();
+            }
             let has_result = element.get("t") == Some("str") && element.one("v").is_some();
             if cell.formula.is_some()
                 && cell.runs.is_empty()

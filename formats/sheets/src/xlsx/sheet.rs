@@ -7,7 +7,7 @@ use super::links::Links;
 use super::{drawings, rules};
 use crate::archive::Archive;
 use crate::error::Result;
-use crate::place::{Area, LAST_COLUMN, LAST_ROW, Place};
+use crate::place::{Area, LAST_COLUMN, LAST_ROW, Place, gaps};
 use crate::residue::residue;
 use crate::running;
 use crate::workbook::{Allowance, Sheet};
@@ -20,8 +20,8 @@ const HAIRLINE_COLUMN: f64 = 0.5;
 const UNSEEN_ELEMENTS: &str = "AlternateContent autoFilter cellWatches colBreaks controls \
     customProperties customSheetViews dataConsolidate dataValidations dimension drawing \
     ignoredErrors legacyDrawing legacyDrawingHF oleObjects pageMargins pageSetup phoneticPr picture \
-    printOptions protectedRanges rowBreaks scenarios sheetCalcPr sheetFormatPr sheetPr sheetViews \
-    smartTags sortState tableParts webPublishItems";
+    printOptions protectedRanges rowBreaks scenarios sheetCalcPr sheetFormatPr sheetPr smartTags \
+    sortState tableParts webPublishItems";
 /// The frames of comments, the printer's settings, and what only defines cells that are read.
 const UNSEEN_PARTS: &str = "customProperty hyperlink pivotTable printerSettings queryTable \
     threadedComment vmlDrawing";
@@ -40,10 +40,21 @@ pub(super) fn read(
     let limits = allowance.limits;
     let links = Links::of(part, archive, limits)?;
     let text = archive.text(part)?;
-    for element in xml::parse(&text, limits)?.root_element().elements() {
+    let parsed = xml::parse(&text, limits)?;
+    let root = parsed.root_element();
+    // Without `customHeight`, rows grow to fit their words. `zeroHeight` hides only the rows that
+    // the file does not list, and those have no cells.
+    let usual_sizes = root.one("sheetFormatPr").filter(|own| own.is_on("customHeight"));
+    let usual_height = usual_sizes.and_then(|own| own.number("defaultRowHeight"));
+    sheet.hidden.extend(columns_hidden_by_default(root));
+    for element in root.elements() {
         match element.name() {
-            "sheetData" => read_rows(element, shared, sheet, allowance)?,
+            "sheetData" => read_rows(element, usual_height, shared, sheet, allowance)?,
             "cols" => sheet.hidden.extend(element.elements().filter_map(hidden_columns)),
+            "sheetViews" => {
+                let zeros = element.one("sheetView").and_then(|view| view.get("showZeros"));
+                sheet.hides_zeros = matches!(zeros, Some("0" | "false"));
+            }
             "mergeCells" => sheet.merges.extend(element.elements().filter_map(area)),
             "sheetProtection" => sheet.is_protected = element.is_on("sheet"),
             "conditionalFormatting" | "extLst" => {
@@ -54,11 +65,13 @@ pub(super) fn read(
             "headerFooter" => running_lines(element, sheet),
             "hyperlinks" => {
                 for link in element.elements() {
-                    let Some(target) = links.named_by(link, "id") else { continue };
-                    let mut address = target.target.clone();
+                    let target = links.named_by(link, "id");
+                    let mut address = target.map(|own| own.target.clone()).unwrap_or_default();
                     address.extend(link.get("location").map(|place| format!("#{place}")));
                     allowance.write(address.len())?;
-                    sheet.links.extend(area(link).map(|area| (area, address)));
+                    sheet.links.extend(
+                        area(link).filter(|_| !address.is_empty()).map(|area| (area, address)),
+                    );
                 }
             }
             name if is_among(name, UNSEEN_ELEMENTS) => {}
@@ -71,13 +84,11 @@ pub(super) fn read(
             "comments" => {
                 let text = archive.text(&link.target)?;
                 let comments = xml::parse(&text, limits)?;
-                let texts = comments
-                    .root_element()
-                    .within("text")
-                    .map(|text| shared.styles.rich_text(text));
-                sheet.comments.extend(
-                    texts.map(|runs| runs.into_iter().map(|(words, _)| words).collect::<String>()),
-                );
+                for text in comments.root_element().within("text") {
+                    let place = text.parent().and_then(area).map(|own| own.first());
+                    let words = shared.styles.rich_text(text).into_iter().map(|(words, _)| words);
+                    sheet.comments.push((place.unwrap_or_default(), words.collect()));
+                }
             }
             "table" => {
                 let text = archive.text(&link.target)?;
@@ -130,6 +141,17 @@ fn hidden_columns(columns: Element<'_>) -> Option<Area> {
     let is_hairline = columns.number::<f64>("width").is_some_and(|width| width < HAIRLINE_COLUMN);
     let area = Area::of_columns(columns.number("min")?..=columns.number("max")?);
     (columns.is_on("hidden") || is_hairline).then_some(area)
+}
+
+/// The columns that state no width, if the usual one shows nothing.
+fn columns_hidden_by_default(sheet: Element<'_>) -> Vec<Area> {
+    let usual = sheet.one("sheetFormatPr").and_then(|own| own.number::<f64>("defaultColWidth"));
+    if usual.is_none_or(|width| width >= HAIRLINE_COLUMN) {
+        return Vec::new();
+    }
+    let sized = sheet.items("cols").filter(|own| own.get("width").is_some());
+    let sized = sized.filter_map(|own| Some(own.number("min")?..=own.number("max")?));
+    gaps(sized.collect(), LAST_COLUMN).into_iter().map(Area::of_columns).collect()
 }
 
 fn running_lines(lines: Element<'_>, sheet: &mut Sheet) {

@@ -1,6 +1,6 @@
 //! Fonts, fills and number formats, and the text that has fonts of its own.
 
-use onediff_model::{Colour, Height};
+use onediff_model::{Colour, Height, symbol_font};
 use rustc_hash::FxHashMap;
 
 use crate::look::{Font, Look, MINUTE_SIZE, MIXED, WHITE, hex_colour, usual_palette};
@@ -128,6 +128,7 @@ impl Styles {
             font.one(name)
                 .is_some_and(|own| !matches!(own.get("val"), Some("0" | "false" | "none")))
         };
+        let family = font.one("name").or(font.one("rFont"));
         let size = font.one("sz").and_then(|size| size.number::<f64>("val"));
         Font {
             is_bold: is_on("b"),
@@ -142,6 +143,7 @@ impl Styles {
             },
             ink: font.one("color").and_then(|colour| self.colour(colour)),
             format_ink: None,
+            symbol_font: family.and_then(|name| symbol_font(&name.get("val")?.to_lowercase())),
         }
     }
 
