@@ -233,9 +233,11 @@ fn neighbours(corpus: &Corpus, side: Side, cell: NodeId, tokens: &Tokens) -> [Op
     } else {
         [None, None]
     };
-    around.map(|tokens| {
-        let tokens = tokens.filter(|own| (1..=NEAR_BREAK).contains(&own.len()))?;
-        Some(FxBuildHasher.hash_one(corpus.keys(side, &tokens)))
+    around.map(|neighbour| {
+        let keys =
+            corpus.keys(side, &neighbour.filter(|own| (1..=NEAR_BREAK).contains(&own.len()))?);
+        // To pass its like changes nothing.
+        (keys != corpus.keys(side, tokens)).then(|| FxBuildHasher.hash_one(keys))
     })
 }
 

@@ -16,6 +16,8 @@ use crate::page::Evidence;
 const PAGES: usize = 8;
 /// Two prints of one letter differ in so many pixels, so a smaller lead says nothing.
 const MARGIN: u32 = 12;
+/// The narrowest space between words, in ems.
+const SPACE: f32 = 0.22;
 
 /// The letters of the `agreed` words, from pages that are spread over the file.
 pub(super) fn typecase(agreed: &[&Located], scans: &[Scan], evidence: &[Evidence]) -> Typecase {
@@ -80,6 +82,13 @@ pub(super) fn keep_printed_signs(
     let picture = evidence.picture.unpack();
     for case in cases {
         let Some((whole, expected)) = disputed_line(case, words) else { continue };
+        // A leading point has a whole space before it, and a speck lies within one.
+        let is_crowded = words[..case.words[0]].last().is_some_and(|before| {
+            before.baseline == whole.baseline && whole.left - before.right < SPACE * whole.size
+        });
+        if is_crowded && whole.text.strip_prefix('.') == Some(&expected) {
+            continue;
+        }
         let size = whole.size * evidence.scale as f32;
         let ink = Imprint::cut(&picture, evidence.ink, &whole, evidence.scale);
         if ink.is_some_and(|ink| has_added_sign(&whole.text, &expected, &ink, size)) {

@@ -319,11 +319,6 @@ pub(super) fn is_on_baseline(blot: &Blot) -> bool {
     blot.right + ON_BASELINE >= BASELINE
 }
 
-/// In pixels, beside type of this size.
-pub(super) fn longest_speck(size: f32) -> f32 {
-    (SPECK * size).max(SPECK_PIXELS)
-}
-
 /// Whether a blot is a sliver along a stroke that printed a little heavier than its sample.
 fn is_rough_edge(blot: &Blot, set: &Imprint) -> bool {
     blot.width().min(blot.height()) == 1 && blot.area <= SPECK_PIXELS as usize && touches(blot, set)
@@ -335,7 +330,8 @@ fn is_speck(blot: &Blot, size: f32, set: &Imprint) -> bool {
     let long = blot.width().max(blot.height());
     let short = blot.width().min(blot.height());
     let is_round = long <= 2 * short && 2 * blot.area > long * short;
-    long as f32 <= longest_speck(size) && (long <= SHAPELESS || is_round || touches(blot, set))
+    long as f32 <= (SPECK * size).max(SPECK_PIXELS)
+        && (long <= SHAPELESS || is_round || touches(blot, set))
 }
 
 fn touches(blot: &Blot, set: &Imprint) -> bool {

@@ -56,7 +56,11 @@ impl<'a> Vocabulary<'a> {
         }
         let is_capital = |word: &str| word.starts_with(char::is_uppercase);
         let alike = self.spellings.get(&skeleton(letters))?;
-        let mut alike = alike.iter().filter(|word| is_capital(word) == is_capital(letters));
+        // An m has the ink of an r and an n that touch, so "comer" is never taken for "corner".
+        let mut alike = alike.iter().filter(|word| {
+            is_capital(word) == is_capital(letters)
+                && word.chars().count() == letters.chars().count()
+        });
         let only = alike.next().filter(|_| alike.next().is_none())?;
         Some(seen.replacen(letters, only, 1))
     }
@@ -66,11 +70,11 @@ impl<'a> Vocabulary<'a> {
 fn a_word_is_guessed_only_if_it_is_unknown_and_looks_like_just_one() {
     let vocabulary = Vocabulary::of("Facturation, facturation: modern côtes cotés (fee).");
     assert_eq!(vocabulary.misread_as("(Fäcturation:").as_deref(), Some("(Facturation:"));
-    assert_eq!(vocabulary.misread_as("modem").as_deref(), Some("modern"));
+
     assert_eq!(vocabulary.misread_as("modern'").as_deref(), Some("modern"));
     assert_eq!(vocabulary.parted("modernfee,").as_deref(), Some("modern fee,"));
     assert_eq!([vocabulary.parted("modern-fee"), vocabulary.parted("modernity")], [None, None]);
-    for seen in ["Facturation", "cotes", "fée", "Fracturation"] {
+    for seen in ["Facturation", "cotes", "fée", "Fracturation", "modem"] {
         assert_eq!(vocabulary.misread_as(seen), None, "{seen}");
     }
 }

@@ -144,8 +144,9 @@ impl CutRow<'_> {
             || columns.iter().zip(&next.cells).any(|(&at, rest)| {
                 let cell = &self.row.cells[at];
                 // "Training | ten dollars" is a row of its own after "Hosting | five dollars".
-                let is_next_answer =
-                    opens_anew && first_line(cell).is_some_and(|line| line.first().is_lowercase());
+                let is_next_answer = opens_anew
+                    && (first_line(cell).is_some_and(|line| line.first().is_lowercase())
+                        || self.room_under(cell) > 1.0);
                 first_line(rest).is_some_and(|line| continues_sentence(cell, line))
                     && !self.had_room(cell)
                     && !is_next_answer

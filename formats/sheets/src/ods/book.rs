@@ -27,9 +27,7 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
     let parts =
         texts.iter().map(|text| xml::parse(text, allowance.limits)).collect::<Result<Vec<_>>>()?;
     let [meta, common, content, settings] = [0, 1, 2, 3].map(|at| parts[at].root_element());
-    let zeros =
-        settings.within("config-item").find(|own| own.get("name") == Some("ShowZeroValues"));
-    let hides_zeros = zeros.is_some_and(|own| own.words() == "false");
+    let hides_zeros = setting(settings, "ShowZeroValues").is_some_and(|own| own == "false");
     let styles = Styles::new(&[common, content]);
     let tables = content.items("body").find(|own| own.name() == "spreadsheet");
 
@@ -65,6 +63,7 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
         };
         workbook.sheets.push(reader.read(table)?);
     }
+    workbook.active_sheet = active_sheet(settings, &workbook.sheets);
     for name in archive.names() {
         let is_index = name.ends_with("script-lc.xml")
             || name.ends_with("script-lb.xml")
@@ -74,6 +73,22 @@ pub(crate) fn read(archive: &mut Archive<'_>, allowance: &mut Allowance<'_>) -> 
         }
     }
     Ok(workbook)
+}
+
+fn setting(settings: Element<'_>, name: &str) -> Option<String> {
+    Some(
+        settings
+            .within("config-item")
+            .find(|own| own.get("name") == Some(name))?
+            .words()
+            .to_string(),
+    )
+}
+
+/// The position of the sheet that the file opens at, which is all that an embedded one shows.
+fn active_sheet(settings: Element<'_>, sheets: &[Sheet]) -> usize {
+    let name = setting(settings, "ActiveTable");
+    sheets.iter().position(|sheet| Some(&sheet.name) == name.as_ref()).unwrap_or(0)
 }
 
 /// Those of the workbook, or of the sheet at this position.
@@ -105,4 +120,12 @@ fn running_lines(page: Element<'_>, styles: &Styles<'_>) -> Vec<(NodeKind, Vec<R
         (kind, regions.join(&(" ".to_owned(), Font::default())))
     });
     lines.collect()
+}
+
+#[test]
+fn the_active_sheet_is_the_one_that_the_settings_name() {
+    let text = r#"<settings><config-item name="ActiveTable">Fees</config-item></settings>"#;
+    let settings = xml::parse(text, &Default::default()).unwrap();
+    let sheets = ["Costs", "Fees"].map(|name| Sheet { name: name.to_owned(), ..Sheet::default() });
+    assert_eq!(active_sheet(settings.root_element(), &sheets), 1);
 }
