@@ -1,5 +1,5 @@
-//! Reads the empty boxes of forms, `[  ]` and `(  )`, by their shapes. A recogniser skips them, or
-//! makes letters of a column of them.
+//! Reads the empty boxes of forms, `[  ]`, `(  )` and `☐`, by their shapes. A recogniser skips them,
+//! or makes letters of a column of them.
 //!
 //! Lengths are in pixels at 300 dpi.
 
@@ -27,6 +27,10 @@ const WIDEST_BOX: usize = 3;
 const NARROWEST_BOX: f32 = 0.3;
 /// A box is on the line of a word that is no further away than so many times its height.
 const LINE_REACH: usize = 4;
+/// The sides of a square differ, and its corners are rounded, by less than one part in so many.
+const SQUARENESS: usize = 8;
+/// The languages that have a square among their letters, as 口 is.
+const WITH_SQUARE_LETTERS: [&str; 3] = ["chi", "jpn", "kor"];
 
 /// The bracket that a blot is.
 fn bracket(blot: &Blot) -> Option<char> {
@@ -85,6 +89,52 @@ pub(super) fn take(picture: &mut Bitmap, letters: &[Blot]) -> Vec<Word> {
     words
 }
 
+/// Whether a blot is a square frame with nothing in it. A D has two corners, and an O none.
+fn is_empty_square(blot: &Blot, picture: &Bitmap) -> bool {
+    let side = blot.height();
+    let slack = side / SQUARENESS;
+    if !HEIGHTS.contains(&side) || blot.width().abs_diff(side) > slack {
+        return false;
+    }
+    let has_corner = |[x, y]: [usize; 2]| {
+        let distance = |run: &ink::Run| {
+            run.y.abs_diff(y) + run.columns.start.abs_diff(x).min((run.columns.end - 1).abs_diff(x))
+        };
+        blot.runs.iter().any(|run| distance(run) <= slack)
+    };
+    let (right, bottom) = (blot.right - 1, blot.bottom - 1);
+    let corners = [[blot.left, blot.top], [right, blot.top], [blot.left, bottom], [right, bottom]];
+    // A bold n has four corners too, but no foot.
+    let middle = (blot.left + blot.right) / 2;
+    let is_barred = |y: usize| {
+        blot.runs.iter().any(|run| {
+            run.y.abs_diff(y) <= slack
+                && run.columns.contains(&middle)
+                && 2 * run.columns.len() > side
+        })
+    };
+    let is_closed = is_barred(blot.top) && is_barred(bottom) && blot.runs.len() > 3 * side / 2;
+    let inner = |edges: Range<usize>| edges.start + side / 5..edges.end - side / 5;
+    let has_ink = |y| inner(blot.left..blot.right).any(|x| ink::is_at(picture, x, y));
+    corners.into_iter().all(has_corner) && is_closed && !inner(blot.top..blot.bottom).any(has_ink)
+}
+
+/// Takes the empty squares out of the picture, and gives a word for each.
+pub(super) fn take_squares(picture: &mut Bitmap, letters: &[Blot], language: &str) -> Vec<Word> {
+    let mut words = Vec::new();
+    if WITH_SQUARE_LETTERS.iter().any(|code| language.contains(code)) {
+        return words;
+    }
+    for blot in letters {
+        if is_empty_square(blot, picture) {
+            blot.runs.iter().for_each(|run| ink::erase(picture, run));
+            let bounds = [blot.left, blot.top, blot.right, blot.bottom];
+            words.push(Word::new("☐".to_owned(), bounds, CERTAIN, 0));
+        }
+    }
+    words
+}
+
 /// Sets each bracket on the line of the words beside it, or else on a line of its own.
 pub(super) fn set_among(brackets: &[Word], words: &mut Vec<Word>) {
     for bracket in brackets {
@@ -102,6 +152,24 @@ pub(super) fn set_among(brackets: &[Word], words: &mut Vec<Word>) {
         let end = words.iter().rposition(|word| word.line == line).map(|last| last + 1);
         words.insert(later.or(end).unwrap_or(words.len()), Word { line, ..bracket.clone() });
     }
+}
+
+#[test]
+fn a_square_is_a_box_if_it_has_corners_and_no_tick() {
+    let count = |rounding: usize, is_ticked: bool, language: &str| {
+        let mut picture = Bitmap::white(80, 80);
+        for (x, y) in (0..32usize).flat_map(|x| (0..32usize).map(move |y| (x, y))) {
+            let (across, down) = (x.min(31 - x), y.min(31 - y));
+            let is_frame = across.min(down) < 3 || across + down < rounding + 3;
+            if is_frame && across + down >= rounding || is_ticked && across.min(down) > 12 {
+                picture.row_mut(20 + y)[20 + x] = 0;
+            }
+        }
+        let letters = ink::blots(ink::runs(&picture, ink::INK));
+        take_squares(&mut picture, &letters, language).len()
+    };
+    assert_eq!(count(0, false, "eng"), 1);
+    assert_eq!([count(8, false, "eng"), count(0, true, "eng"), count(0, false, "jpn")], [0; 3]);
 }
 
 #[test]

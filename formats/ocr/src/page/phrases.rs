@@ -14,6 +14,8 @@ const SHORT: f32 = 0.5;
 /// The small letters that are as high as a capital. A t is lower, and the dot of an i stands apart.
 const TALL_LETTERS: &str = "bdfhklß";
 const TALL_SIGNS: &str = "€$£%§&()[]?";
+/// The capitals that a recogniser reads for their small letters.
+const LIKE_SMALL_LETTERS: &str = "CMOPSUVWXZ";
 /// The share of an em that lies above the baseline, and that below.
 const ABOVE: f32 = 0.8;
 const BELOW: f32 = 0.2;
@@ -85,7 +87,7 @@ impl Phrase {
     }
 
     fn may_have_size(&self, size: f32) -> bool {
-        let is_measured = self.words.iter().any(|word| word.text.contains(is_tall));
+        let is_measured = self.words.iter().any(|word| word.text.contains(is_surely_tall));
         self.is_within(if is_measured { MEASURED_SIZE } else { GUESSED_SIZE }, size)
     }
 
@@ -135,11 +137,16 @@ fn phrase(words: &[Word], letters: &[Blot]) -> Phrase {
     let characters = || words.iter().flat_map(|word| word.text.chars());
     let are_apart = own.len() >= characters().filter(|c| c.is_alphanumeric()).count();
     let is_level = are_apart
+        && !characters().any(is_surely_tall)
         && characters().filter(|&c| c.is_lowercase() && !is_tall(c)).nth(1).is_some()
         && height_at(LOW_QUANTILE) > LEVEL_TOPS * highest;
     let size = if tall == 0 || is_level { height_at(MEDIAN) / SHORT } else { highest / TALL };
     let size = size.max(LEAST_SIZE);
     Phrase { words: words.to_vec(), left, right, baseline, size }
+}
+
+fn is_surely_tall(character: char) -> bool {
+    is_tall(character) && !LIKE_SMALL_LETTERS.contains(character)
 }
 
 fn is_tall(character: char) -> bool {
@@ -352,8 +359,8 @@ fn a_stretched_line_is_one_phrase_within_its_cell_only() {
 fn a_line_has_the_size_of_its_text_however_few_tall_letters_it_has() {
     use super::ink;
     // Type of 42 pixels, whose small letters are high as in a sans-serif face.
-    let lines = ["Held by both", "un examen de una", "a sum assure", "une COMpa"];
-    let mut picture = onediff_pages::Bitmap::white(500, 400);
+    let lines = ["Held by both", "had held", "un examen de una", "a sum assure", "une COMpa"];
+    let mut picture = onediff_pages::Bitmap::white(500, 500);
     let mut words = Vec::new();
     for (line, text) in lines.iter().enumerate() {
         let baseline = 80 * (line + 1);
@@ -365,7 +372,7 @@ fn a_line_has_the_size_of_its_text_however_few_tall_letters_it_has() {
         words.push(Word::new(text.to_string(), [20, baseline - 30, 480, baseline], 90.0, line));
     }
     let found = phrases(&words, &ink::blots(ink::runs(&picture, ink::INK)), &[], None);
-    assert_eq!(found.iter().map(|own| own.size.round()).collect::<Vec<_>>(), [42.0; 4]);
+    assert_eq!(found.iter().map(|own| own.size.round()).collect::<Vec<_>>(), [42.0; 5]);
 }
 
 #[test]

@@ -140,7 +140,8 @@ impl Reading {
         let (marked, to_source) = straighten::turned(source, angle);
         let mut picture = marked.clone();
         let clean::Cleaned { rules, letters, large } = clean::clean(&mut picture, ink);
-        let brackets = boxes::take(&mut picture, &letters);
+        let mut brackets = boxes::take(&mut picture, &letters);
+        brackets.extend(boxes::take_squares(&mut picture, &letters, reader.language));
         let words = if letters.is_empty() {
             Vec::new()
         } else {

@@ -95,7 +95,7 @@ fn has_ink(word: &Word, picture: &Bitmap, level: u8) -> bool {
     let columns = word.left().min(picture.width)..picture.width.min(word.right() + LAG);
     let mut rows = word.top()..word.bottom().min(picture.height);
     // The ink of an empty box was taken out before.
-    word.text.contains(|c: char| c.is_alphanumeric() || "[]()".contains(c))
+    word.text.contains(|c: char| c.is_alphanumeric() || "[]()☐".contains(c))
         || rows.any(|y| picture.row(y)[columns.clone()].iter().any(|&own| own < level))
 }
 
