@@ -7,7 +7,7 @@ use kurbo::Rect;
 use onediff_pages::Bitmap;
 
 use super::ink::{self, Blot, INK};
-use super::{bands, hairlines, marks, rules, specks};
+use super::{bands, dashes, hairlines, marks, rules, specks};
 
 /// A page whose paper is darker than this is a photograph, and is brightened no further.
 const DARKEST_PAPER: u8 = 96;
@@ -55,6 +55,8 @@ pub(super) struct Cleaned {
     pub rules: Vec<[usize; 4]>,
     /// The letters that it still has.
     pub letters: Vec<Blot>,
+    /// The short level strokes that are no letters.
+    pub dashes: Vec<Blot>,
     /// The bounds of the blots that are too large for ordinary letters.
     pub large: Vec<Rect>,
 }
@@ -76,8 +78,10 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
         ink::erase(picture, &run);
     }
     specks::remove(picture, &letters, small);
-    letters.retain(Blot::is_letter);
-    Cleaned { rules, letters, large }
+    let (letters, mut dashes): (Vec<Blot>, Vec<Blot>) =
+        letters.into_iter().partition(Blot::is_letter);
+    dashes.retain(dashes::is_dash);
+    Cleaned { rules, letters, dashes, large }
 }
 
 /// A large blot that fills five sixths of its box is part of a logo, and would be read as letters.

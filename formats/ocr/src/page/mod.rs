@@ -4,6 +4,7 @@ mod bands;
 mod blanks;
 mod boxes;
 mod clean;
+mod dashes;
 mod hairlines;
 pub(crate) mod ink;
 mod marks;

@@ -10,7 +10,7 @@ use onediff_pages::{Bitmap, Drawing, Packed, Scan, ScannedWord};
 use super::ink::{self, Blot, INK};
 use super::notes::{self, Mark};
 use super::phrases::{self, Phrase};
-use super::{blanks, boxes, clean, marks, pale, sequence, straighten, struck, words};
+use super::{blanks, boxes, clean, dashes, marks, pale, sequence, straighten, struck, words};
 use crate::recogniser::Reader;
 use crate::{Error, Segmentation, Word};
 
@@ -71,6 +71,7 @@ struct Reading {
     to_source: Affine,
     rules: Vec<[usize; 4]>,
     letters: Vec<Blot>,
+    dashes: Vec<Blot>,
     large: Vec<Rect>,
     /// Those of the empty boxes, which `picture` no longer has.
     brackets: Vec<Word>,
@@ -139,7 +140,7 @@ impl Reading {
     fn turned(source: &Bitmap, angle: f64, ink: u8, reader: Reader<'_>) -> Result<Self, Error> {
         let (marked, to_source) = straighten::turned(source, angle);
         let mut picture = marked.clone();
-        let clean::Cleaned { rules, letters, large } = clean::clean(&mut picture, ink);
+        let clean::Cleaned { rules, letters, dashes, large } = clean::clean(&mut picture, ink);
         let mut brackets = boxes::take(&mut picture, &letters);
         brackets.extend(boxes::take_squares(&mut picture, &letters, reader.language));
         let words = if letters.is_empty() {
@@ -147,7 +148,18 @@ impl Reading {
         } else {
             reader.read(&picture, Segmentation::Page)?
         };
-        Ok(Reading { marked, picture, ink, to_source, rules, letters, large, brackets, words })
+        Ok(Reading {
+            marked,
+            picture,
+            ink,
+            to_source,
+            rules,
+            letters,
+            dashes,
+            large,
+            brackets,
+            words,
+        })
     }
 
     /// By letters and not by words, since upside-down text still yields many a sure `a` and `I`.
@@ -167,7 +179,8 @@ impl Reading {
         boxes::set_among(&self.brackets, &mut found);
         words::amend(&mut found, &self.picture, self.ink, &self.letters, reader)?;
         words::drop_scraps_of_borders(&mut found, &self.rules);
-        let parts = phrases::phrases(&found, &self.letters, &self.rules, gutter);
+        let mut parts = phrases::phrases(&found, &self.letters, &self.rules, gutter);
+        parts.extend(dashes::lone(&self.dashes, &self.letters, &self.rules, &parts));
         Ok(phrases::join(parts, &self.rules, |a, b| {
             phrases::are_justified(a, b, &self.rules, gutter)
                 || blanks::lies_between(&self.marked, a, b)
