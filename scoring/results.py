@@ -128,6 +128,8 @@ tools run with their defaults, at the versions in `scoring/requirements.txt` and
 
 ### Scans
 
+The reading of scans was tuned on these pairs too, so other scans may do less well.
+
 {table(["Scope", *(f"`{metric}`" for metric in noise)], by_scanner)}
 
 ### Boundary F1 by scope
