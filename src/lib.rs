@@ -154,7 +154,7 @@ pub use onediff_report::{caveats, printable};
 pub use onediff_text as text;
 pub use options::Options;
 pub use output::{Form, Output, OutputOptions, View};
-pub use redline::{Redline, compare, compare_bytes, compare_files, compare_named_bytes, warm_up};
+pub use redline::{Redline, compare, compare_bytes, compare_files, compare_named_bytes};
 pub use rewrite::{
     Cleaned, Rewrite, Rewritten, accept, clean, reject, resolve, resolve_file, rewrite_file,
     tracked_changes,

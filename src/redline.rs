@@ -20,11 +20,6 @@ pub struct Redline {
     pub(crate) inputs: Pair<Option<Input>>,
 }
 
-/// Loads the tables of languages, which the first comparison would otherwise wait for.
-pub fn warm_up() {
-    onediff_language::entries("");
-}
-
 /// Reads two files, each of any kind that can be an [`Input`], and compares them.
 pub fn compare_files(
     old: impl AsRef<Path>,

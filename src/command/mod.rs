@@ -38,6 +38,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compare two files: Word, PDF, RTF, OpenDocument, workbooks, HTML, Markdown, e-mail, plain text or scans
     Compare(compare::Arguments),
@@ -75,8 +76,6 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
-    // The second core is idle until the arguments are parsed and the files are open.
-    _ = std::thread::Builder::new().spawn(crate::warm_up);
     // Without a watcher, an interrupt may leave a temporary file, but still no half-written output.
     #[cfg(unix)]
     let _ = signals::watch();

@@ -72,6 +72,11 @@ pub fn plain(word: &str) -> Cow<'_, str> {
     plain.replace('ß', "ss").into()
 }
 
+/// An Arabic word without its article. "ألف" (thousand) only looks as if it had one.
+pub(crate) fn without_article(word: &str) -> &str {
+    word.strip_prefix("ال").filter(|rest| rest.chars().count() > 2).unwrap_or(word)
+}
+
 /// The voicing marks of kana are no accents: they make other words.
 fn is_accent(character: char) -> bool {
     is_combining_mark(character) && !matches!(character, '\u{3099}' | '\u{309A}')

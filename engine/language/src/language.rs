@@ -5,22 +5,12 @@ use std::sync::LazyLock;
 
 use strum::EnumString;
 
-/// The code and text of each file in `languages/`.
+use crate::table::FIELD;
+
+/// The code of each file in `languages/`, and its lines that are no phrases of the lexicon.
 const TABLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
 pub(crate) const LANGUAGE_COUNT: usize = TABLES.len();
-
-/// The lines of a table that describe the language itself, and not its words.
-const TRAIT_LINES: [&str; 8] = [
-    "script",
-    "precedence",
-    "figure-point",
-    "figure-comma",
-    "habits",
-    "label-cardinals",
-    "label-ordinals",
-    "label-suffix",
-];
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let mut languages: Vec<_> =
@@ -155,12 +145,12 @@ impl Language {
     }
 
     fn line(&self, wanted: &str) -> Option<&'static str> {
-        lines(self.table).find(|(head, _)| *head == wanted).map(|(_, value)| value)
+        self.lines().find(|(head, _)| *head == wanted).map(|(_, value)| value)
     }
 
-    /// The head and the phrases of each line that gives words.
-    pub(crate) fn word_lines(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        lines(self.table).filter(|(head, _)| !TRAIT_LINES.contains(head))
+    /// The head and the value of each line that gives a trait or adds to a list.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        self.table.lines().filter_map(|line| line.split_once(FIELD))
     }
 
     fn parse(code: &'static str, table: &'static str) -> Language {
@@ -173,7 +163,7 @@ impl Language {
             index: 0,
             table,
         };
-        for (head, value) in lines(table) {
+        for (head, value) in language.lines() {
             match head {
                 "script" => language.script = known(value),
                 "precedence" => language.precedence = known(value),
@@ -185,11 +175,6 @@ impl Language {
         }
         language
     }
-}
-
-fn lines(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let filled = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    filled.map(|line| line.split_once(": ").unwrap_or((line, "")))
 }
 
 /// Reads a name or number of a table. The tables are compiled in, so a mistake in one fails every

@@ -1,23 +1,23 @@
 //! What words mean, gathered from the tables of all languages.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fold::{fold, plain};
+use crate::fold::{plain, without_article};
 use crate::language::Language;
-use crate::lists::LIST_HEAD;
 use crate::sense::{Sense, WordKind};
-use crate::split::{figures_and_letters, split};
+use crate::table::{FIELD, PART, PHRASE};
+
+/// A line for each word that opens a phrase.
+const PHRASES: &str = include_str!(concat!(env!("OUT_DIR"), "/phrases.txt"));
+const LATER_WORDS: &str = include_str!(concat!(env!("OUT_DIR"), "/later-words.txt"));
 
 /// No single word that the questions at the end of this file ask about has more bytes.
 const LONGEST_ASKED_WORD: usize = 24;
 /// What a function word counts for its language; a month, unit or number counts one.
 const FUNCTION_WORD_VOTES: usize = 2;
-/// About how many words open a phrase.
-const FIRST_WORDS: usize = 4096;
 /// The conjunctions and prepositions that Arabic joins to the front of a word.
 const ARABIC_PREFIXES: [&str; 12] =
     ["و", "ف", "ب", "ل", "ك", "لل", "وب", "ول", "ولل", "فب", "فل", "فلل"];
@@ -27,7 +27,7 @@ const CODES_THAT_ARE_WORDS: [&str; 3] = ["ALL", "TOP", "XXX"];
 /// One sense of one phrase.
 pub struct Entry {
     /// The words of the phrase after its first.
-    pub rest: Vec<Cow<'static, str>>,
+    pub rest: Vec<&'static str>,
     /// The table that it is from.
     pub language: &'static Language,
     /// What it means there.
@@ -35,6 +35,15 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn parse(described: &'static str) -> Option<Entry> {
+        let mut parts = described.split([PART]);
+        let language = Language::tagged(parts.next()?)?;
+        let (name, argument) = (parts.next()?, parts.next()?);
+        let position = parts.next()?.parse().ok()?;
+        let sense = Sense::parse(name, argument, parts.next()?, position);
+        Some(Entry { rest: parts.collect(), language, sense })
+    }
+
     /// The index of its language, and how strongly it speaks for that.
     pub(crate) fn votes(&self) -> Option<(usize, usize)> {
         let votes = match self.sense {
@@ -47,55 +56,37 @@ impl Entry {
     }
 }
 
-/// By first word; the longest phrases come first.
-static LEXICON: LazyLock<FxHashMap<Cow<str>, Vec<Entry>>> = LazyLock::new(|| {
-    let mut lexicon: FxHashMap<Cow<str>, Vec<Entry>> = FxHashMap::default();
-    lexicon.reserve(FIRST_WORDS);
-    for language in Language::all() {
-        for (phrase, sense) in phrases(language) {
-            let mut words = plain_words(phrase).into_iter();
-            if let Some(first) = words.next() {
-                let entry = Entry { rest: words.collect(), language, sense };
-                lexicon.entry(first).or_default().push(entry);
-            }
-        }
+/// The phrases that begin with one word. A document has few of the words, so each is parsed when it
+/// is first met.
+struct Phrases {
+    described: &'static str,
+    entries: OnceLock<Box<[Entry]>>,
+}
+
+impl Phrases {
+    /// The longest come first.
+    fn entries(&self) -> &[Entry] {
+        self.entries.get_or_init(|| {
+            let mut all: Box<[_]> = self.described.split(PHRASE).filter_map(Entry::parse).collect();
+            all.sort_by_key(|entry| (Reverse(entry.rest.len()), entry.language.index));
+            all
+        })
     }
-    for entries in lexicon.values_mut() {
-        entries.sort_by_key(|entry| Reverse(entry.rest.len()));
+}
+
+static LEXICON: LazyLock<FxHashMap<&str, Phrases>> = LazyLock::new(|| {
+    let ends = memchr::memchr_iter(b'\n', PHRASES.as_bytes());
+    let mut lexicon = FxHashMap::default();
+    lexicon.reserve(ends.clone().count());
+    let mut start = 0;
+    for end in ends {
+        if let Some((word, described)) = PHRASES[start..end].split_once([FIELD]) {
+            lexicon.insert(word, Phrases { described, entries: OnceLock::new() });
+        }
+        start = end + 1;
     }
     lexicon
 });
-
-fn plain_words(phrase: &'static str) -> Vec<Cow<'static, str>> {
-    // Most are plain as they stand, and every run waits for the lexicon.
-    if phrase.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ') {
-        return phrase.split_ascii_whitespace().map(Cow::Borrowed).collect();
-    }
-    let folded = fold(phrase);
-    let words = split(&folded, false).flat_map(|span| figures_and_letters(&folded[span]));
-    words.map(|word| Cow::Owned(without_article(&plain(word)).to_owned())).collect()
-}
-
-fn phrases(language: &Language) -> Vec<(&'static str, Sense)> {
-    let mut found = Vec::new();
-    for (head, phrases) in language.word_lines().filter(|(head, _)| !head.starts_with(LIST_HEAD)) {
-        let (name, argument) = head.split_once(' ').unwrap_or((head, ""));
-        for (phrase, position) in phrases.split(" | ").zip(0..) {
-            let sense = Sense::parse(name, argument, phrase, position);
-            if sense.is_counting() {
-                found.extend(phrase.split(',').map(|spelling| (spelling, sense)));
-            } else {
-                found.push((phrase, sense));
-            }
-        }
-    }
-    found
-}
-
-/// "ألف" (thousand) only looks as if it had the article.
-fn without_article(word: &str) -> &str {
-    word.strip_prefix("ال").filter(|rest| rest.chars().count() > 2).unwrap_or(word)
-}
 
 /// A plain word as it stands, and then without each Arabic prefix that it may have.
 pub fn readings(word: &str) -> impl Iterator<Item = &str> {
@@ -108,15 +99,13 @@ pub fn readings(word: &str) -> impl Iterator<Item = &str> {
 
 /// The phrases that begin with a [`plain`] word.
 pub fn entries(word: &str) -> &'static [Entry] {
-    readings(word).find_map(|reading| LEXICON.get(reading)).map_or(&[], Vec::as_slice)
+    readings(word).find_map(|reading| LEXICON.get(reading)).map_or(&[], Phrases::entries)
 }
 
 /// Whether a plain word stands in some phrase after its first.
 pub fn continues_phrase(word: &str) -> bool {
-    static LATER_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        LEXICON.values().flatten().flat_map(|entry| &entry.rest).map(|word| &**word).collect()
-    });
-    LATER_WORDS.contains(word)
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| LATER_WORDS.lines().collect());
+    WORDS.contains(word)
 }
 
 /// How many of the first `words` are the longest phrase of `kind`, in any language.
@@ -127,7 +116,7 @@ pub fn phrase_length<'w>(
     let entries = entries(&plain(words.next()?)).iter();
     let mut fitting = entries.filter(|entry| entry.sense == Sense::Is(kind));
     let found = fitting.find(|entry| {
-        words.clone().take(entry.rest.len()).map(plain).eq(entry.rest.iter().map(|word| &**word))
+        words.clone().take(entry.rest.len()).map(plain).eq(entry.rest.iter().copied())
     })?;
     Some(1 + found.rest.len())
 }
@@ -198,14 +187,13 @@ pub fn is_currency_code(word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Language, phrases};
+    use super::{LEXICON, PHRASE};
     use crate::lists::WordList;
 
     #[test]
     fn every_line_of_every_table_is_understood() {
-        for language in Language::all() {
-            let has_empty_phrase = phrases(language).iter().any(|(text, _)| text.is_empty());
-            assert!(!has_empty_phrase, "{} has a line without a phrase", language.code);
+        for (word, phrases) in LEXICON.iter() {
+            assert_eq!(phrases.entries().len(), phrases.described.split(PHRASE).count(), "{word}");
         }
         assert!(WordList::Contents.contains("sommaire") && WordList::Page.contains("strona"));
     }

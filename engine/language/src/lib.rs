@@ -14,6 +14,7 @@ mod script;
 mod sense;
 mod split;
 mod syllables;
+mod table;
 mod word;
 
 pub use detect::{Evidence, MainLanguage, Votes};

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use strum::{EnumCount, EnumString};
 
 use crate::language::{Language, known};
+use crate::table::LIST_HEAD;
 
-/// What a table's line opens with when it adds to a list.
-pub(crate) const LIST_HEAD: &str = "list ";
+
 
 /// A list that each table adds to with a line such as `list contents: sommaire`.
 ///
@@ -84,7 +84,7 @@ pub enum WordList {
 
 static LISTS: LazyLock<[Vec<&str>; WordList::COUNT]> = LazyLock::new(|| {
     let mut lists: [Vec<&str>; WordList::COUNT] = [const { Vec::new() }; WordList::COUNT];
-    for (head, words) in Language::all().iter().flat_map(Language::word_lines) {
+    for (head, words) in Language::all().iter().flat_map(Language::lines) {
         if let Some(name) = head.strip_prefix(LIST_HEAD) {
             lists[known::<WordList>(name) as usize].extend(words.split(" | "));
         }

@@ -266,14 +266,6 @@ impl Sense {
         }
     }
 
-    /// Whether each phrase of its line is one step on from the last.
-    pub(crate) fn is_counting(self) -> bool {
-        matches!(
-            self,
-            Sense::Number(_) | Sense::Ordinal(_) | Sense::Month(_) | Sense::Denominator(_)
-        )
-    }
-
     /// Whether it can be a part of a number.
     pub(crate) fn is_numeral(self) -> bool {
         matches!(self, Sense::Number(_) | Sense::Scale(_) | Sense::Fraction(_))

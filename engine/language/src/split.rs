@@ -14,6 +14,17 @@ const LEADER_DOTS: usize = 4;
 pub fn split(text: &str, skip_leaders: bool) -> impl Iterator<Item = Range<usize>> + '_ {
     let mut at = 0;
     std::iter::from_fn(move || {
+        let bytes = text.as_bytes();
+        at += usize::from(bytes.get(at) == Some(&b' '));
+        // Most tokens are ASCII words between spaces.
+        if bytes.get(at)?.is_ascii_alphanumeric() {
+            let start = at;
+            at = ascii_word_end(bytes, at);
+            if bytes.get(at) != Some(&b' ') {
+                at = word_end(text, at);
+            }
+            return Some(start..at);
+        }
         loop {
             let (start, first) = (at, text[at..].chars().next()?);
             at += first.len_utf8();
@@ -68,10 +79,24 @@ fn is_mark(c: char) -> bool {
     !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{FF9E}' | '\u{FF9F}'))
 }
 
+/// Tests sixteen bytes at once, since the end of a word is a branch that cannot be foreseen.
+#[inline]
+fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(chunk) = bytes[at..].first_chunk::<16>() {
+        let ends = chunk.map(|byte| u8::from(!byte.is_ascii_alphanumeric()));
+        let length = (u128::from_le_bytes(ends).trailing_zeros() / u8::BITS) as usize;
+        at += length;
+        if length < chunk.len() {
+            return at;
+        }
+    }
+    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+}
+
 /// A word runs over letters, digits and marks, and over the separators inside `1,250.50`.
 fn word_end(text: &str, mut at: usize) -> usize {
     loop {
-        at += text.as_bytes()[at..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+        at = ascii_word_end(text.as_bytes(), at);
         let mut rest = text[at..].chars();
         let Some(next) = rest.next().filter(|&c| c != ' ') else { return at };
         let continues = if matches!(next, '.' | ',' | '\u{66B}' | '\u{66C}' | '．' | '，') {

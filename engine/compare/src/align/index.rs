@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use onediff_model::Pair;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::likeness::{Bag, Likeness, weight_of};
 
@@ -25,8 +26,10 @@ pub(crate) fn candidates(bags: Pair<&[&Bag]>) -> Vec<(usize, usize, Likeness)> {
     let mut pairs: Vec<(usize, usize)> = if bags.old.len() * bags.new.len() <= FEW_PAIRS {
         (0..bags.old.len()).flat_map(|i| (0..bags.new.len()).map(move |j| (i, j))).collect()
     } else {
-        let (old, new) = rayon::join(|| Index::new(bags.old), || Index::new(bags.new));
-        let (forward, backward) = rayon::join(|| vote(&old, &new), || vote(&new, &old));
+        let (forward, backward) = rayon::join(
+            || vote(bags.old, &Index::new(bags.new)),
+            || vote(bags.new, &Index::new(bags.old)),
+        );
         forward.into_iter().chain(backward.into_iter().map(|(j, i)| (i, j))).collect()
     };
     pairs.sort_unstable();
@@ -39,70 +42,64 @@ pub(crate) fn candidates(bags: Pair<&[&Bag]>) -> Vec<(usize, usize, Likeness)> {
 }
 
 /// Which bags have each feature.
-struct Index {
-    /// Sorted, each with where its holders end.
-    features: Vec<(u64, u32)>,
+struct Index<'a> {
+    bags: &'a [&'a Bag],
+    /// A number for each feature.
+    ids: FxHashMap<u64, u32>,
+    /// By that number, where the feature's holders start; then how many there are in all.
+    starts: Vec<u32>,
     holders: Vec<u32>,
-    /// For each bag, how many features those before it have; then how many all have.
-    starts: Vec<usize>,
 }
 
-impl Index {
-    fn new(bags: &[&Bag]) -> Index {
-        let mut postings: Vec<(u64, u32)> = Vec::new();
-        let mut starts = vec![0];
-        for (bag, position) in bags.iter().zip(0..) {
-            postings.extend(bag.distinct().map(|feature| (feature, position)));
-            starts.push(postings.len());
+impl<'a> Index<'a> {
+    fn new(bags: &'a [&'a Bag]) -> Self {
+        let mut ids = FxHashMap::default();
+        let mut starts = Vec::new();
+        let mut postings = Vec::new();
+        for (bag, position) in bags.iter().zip(0u32..) {
+            for feature in bag.distinct() {
+                let id = *ids.entry(feature).or_insert_with(|| {
+                    starts.push(0);
+                    starts.len() as u32 - 1
+                });
+                starts[id as usize] += 1;
+                postings.push((id, position));
+            }
         }
-        // Each bag is a sorted run already, which a stable sort makes use of.
-        postings.sort_by_key(|posting| posting.0);
-        let mut end = 0;
-        let feature = |list: &[(u64, u32)]| {
-            end += list.len() as u32;
-            (list[0].0, end)
-        };
-        let features = postings.chunk_by(|a, b| a.0 == b.0).map(feature).collect();
-        Index { features, holders: postings.iter().map(|posting| posting.1).collect(), starts }
+        // A counting sort: each count becomes an end, and moves back as its holders are filled in.
+        let mut total = 0;
+        for count in &mut starts {
+            total += *count;
+            *count = total;
+        }
+        starts.push(total);
+        let mut holders = vec![0; postings.len()];
+        for (id, position) in postings.into_iter().rev() {
+            starts[id as usize] -= 1;
+            holders[starts[id as usize] as usize] = position;
+        }
+        Index { bags, ids, starts, holders }
     }
 
-    fn bags(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    fn holders(&self, feature: usize) -> &[u32] {
-        let start = feature.checked_sub(1).map_or(0, |before| self.features[before].1);
-        &self.holders[start as usize..self.features[feature].1 as usize]
+    /// In order; none if no bag has the feature.
+    fn holders(&self, feature: u64) -> Option<&[u32]> {
+        let id = *self.ids.get(&feature)? as usize;
+        Some(&self.holders[self.starts[id] as usize..self.starts[id + 1] as usize])
     }
 }
 
 /// For each of `seekers`, the few of `targets` that share most of its rare features.
-fn vote(seekers: &Index, targets: &Index) -> Vec<(usize, usize)> {
-    // Each seeker's stretch of `shared` gets the features that some target has too, by their place
-    // among the targets'.
-    let mut shared = vec![0u32; seekers.holders.len()];
-    let mut ends = seekers.starts.clone();
-    let mut theirs = 0;
-    for (own, &(feature, _)) in seekers.features.iter().enumerate() {
-        theirs += targets.features[theirs..].iter().take_while(|other| other.0 < feature).count();
-        if targets.features.get(theirs).is_some_and(|other| other.0 == feature) {
-            for &i in seekers.holders(own) {
-                shared[ends[i as usize]] = theirs as u32;
-                ends[i as usize] += 1;
-            }
-        }
-    }
+fn vote(seekers: &[&Bag], targets: &Index) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
     // These are emptied for each seeker.
-    let mut votes = vec![0u32; targets.bags()];
+    let mut votes = vec![0u32; targets.bags.len()];
     let mut voted = Vec::new();
     let mut lists = Vec::new();
     let mut ranked = Vec::new();
-    for i in 0..seekers.bags() {
-        let expected = i * targets.bags() / seekers.bags();
-        let list = |&at: &u32| (targets.holders(at as usize), targets.features[at as usize].0);
+    for (i, seeker) in seekers.iter().enumerate() {
+        let expected = i * targets.bags.len() / seekers.len();
         lists.clear();
-        lists.extend(shared[seekers.starts[i]..ends[i]].iter().map(list));
+        lists.extend(seeker.distinct().filter_map(|own| Some((targets.holders(own)?, own))));
         if lists.len() > VOTING_FEATURES {
             // Scrambling the ties spreads the voters over the whole text.
             let rank = |(holders, feature): &(&[u32], u64)| {

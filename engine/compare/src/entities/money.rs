@@ -86,7 +86,7 @@ impl Scanner<'_> {
         let may_name = self.keys_where(|key, word| {
             let mut phrases = word.entries.iter().filter(|entry| !entry.rest.is_empty());
             phrases.any(|entry| {
-                names_dollar(entry.sense) && entry.rest.last().is_some_and(|last| last != "$")
+                names_dollar(entry.sense) && entry.rest.last().is_some_and(|last| *last != "$")
             }) && word.plain.starts_with(char::is_alphabetic)
                 || dollar_code(vocabulary.text(key)).is_some()
         });

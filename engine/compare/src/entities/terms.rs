@@ -29,6 +29,8 @@ pub(crate) struct Terms {
     by_first: FxHashMap<String, Vec<Stems>>,
     /// Every stem of those terms.
     stems: FxHashSet<String>,
+    /// A bit for each ASCII character that one of them begins with.
+    initials: u128,
 }
 
 impl Terms {
@@ -43,7 +45,8 @@ impl Terms {
             terms.sort_by_key(|stems| Reverse(stems.len()));
         }
         let stems = by_first.values().flatten().flatten().cloned().collect();
-        Terms { defined, by_first, stems }
+        let initials = by_first.keys().filter_map(|first| initial(first)).fold(0, |a, b| a | b);
+        Terms { defined, by_first, stems, initials }
     }
 
     /// Whether a word is part of some term.
@@ -58,7 +61,11 @@ impl Terms {
         vocabulary: &Vocabulary,
         start: Token,
     ) -> Option<Tokens> {
-        let terms = self.by_first.get(stem(vocabulary.text(version.key(start))))?;
+        let first = vocabulary.text(version.key(start));
+        if initial(first).is_some_and(|bit| self.initials & bit == 0) {
+            return None;
+        }
+        let terms = self.by_first.get(stem(first))?;
         // The end of the text is the edge of a block too.
         let term = terms.iter().find(|stems| {
             (1..stems.len()).all(|word| {
@@ -68,6 +75,11 @@ impl Terms {
         })?;
         Some(start.to(start + term.len()))
     }
+}
+
+/// The bit for a word's first character, if that is ASCII. Its stem then has the same.
+fn initial(word: &str) -> Option<u128> {
+    word.bytes().next().filter(u8::is_ascii).map(|byte| 1 << byte)
 }
 
 pub(crate) fn stems(corpus: &Corpus, side: Side, tokens: &Tokens) -> Stems {

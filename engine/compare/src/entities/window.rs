@@ -168,7 +168,7 @@ impl<'s> Window<'s> {
 
     /// Whether the later words of `entry` follow its first, which is at `at`.
     fn goes_on_as(&self, entry: &Entry, at: usize) -> bool {
-        let mut later = entry.rest.iter().zip(at + 1..);
+        let mut later = entry.rest.iter().copied().zip(at + 1..);
         later.all(|(word, at)| match entry.language.script {
             Script::Latin => self.plain(at) == word,
             _ => readings(self.plain(at)).any(|reading| reading == word),

@@ -56,8 +56,12 @@ fn undefined(
     let still_defines = |tokens: &Tokens| {
         is_headword(context, tokens) || have_one_sequel(context, Pair::new(definition, tokens))
     };
-    let left = sure_uses(context, term);
-    if left.is_empty() || uses(context, Side::New, term).iter().any(still_defines) {
+    let all = uses(context, Side::New, term);
+    if all.iter().any(still_defines) {
+        return None;
+    }
+    let left = sure_uses(context, all);
+    if left.is_empty() {
         return None;
     }
     let name = context.document(Side::Old).quote(span);

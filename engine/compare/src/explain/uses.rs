@@ -36,9 +36,8 @@ pub(super) fn uses(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
     uses
 }
 
-/// Those of the new version that cannot be the same word in another sense.
-pub(super) fn sure_uses(context: &Context, term: &Stems) -> Vec<Tokens> {
-    let mut uses = uses(context, Side::New, term);
+/// Those of the new version's [`uses`] that cannot be the same word in another sense.
+pub(super) fn sure_uses(context: &Context, mut uses: Vec<Tokens>) -> Vec<Tokens> {
     uses.retain(|tokens| {
         let window = context.scanner.window(Side::New, tokens);
         let (start, end) = (window.position(tokens.start), window.position(tokens.end));

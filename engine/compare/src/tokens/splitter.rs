@@ -10,6 +10,8 @@ use super::vocabulary::{Key, Vocabulary};
 
 /// Prose has about one token to this many bytes.
 const BYTES_TO_A_TOKEN: usize = 5;
+/// A contract's distinct tokens are about this many times the root of their count (Heaps' law).
+const DISTINCT_TO_ROOT: usize = 14;
 
 /// A token as one document spells it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,6 +44,7 @@ impl<'a, 'o> Splitter<'a, 'o> {
         is_inferred: bool,
     ) -> Self {
         let expected = document.text().len() / BYTES_TO_A_TOKEN;
+        let distinct = DISTINCT_TO_ROOT * expected.isqrt();
         let mut splitter = Splitter {
             version: Version {
                 document,
@@ -51,9 +54,9 @@ impl<'a, 'o> Splitter<'a, 'o> {
                 tokens_before: Vec::new(),
                 contents: Vec::new(),
             },
-            spellings: Vec::new(),
+            spellings: Vec::with_capacity(distinct),
             known: FxHashMap::default(),
-            short: FxHashMap::default(),
+            short: FxHashMap::with_capacity_and_hasher(distinct, Default::default()),
             objects,
             skips_leaders: is_inferred,
             reads_capitals: is_inferred && document.styles().iter().any(|style| style.capitals),
@@ -87,12 +90,19 @@ impl<'a, 'o> Splitter<'a, 'o> {
         let stretch = &document.text()[span.clone()];
         let mut first_digit = None;
         for part in split(stretch, self.skips_leaders) {
-            if !stretch.as_bytes()[part.start].is_ascii_alphanumeric() {
+            let start = span.start + part.start;
+            let end = span.start + part.end;
+            let is_word = stretch.as_bytes()[part.start].is_ascii_alphanumeric();
+            if !is_word {
                 first_digit = signed_figure(stretch, part.start).or(first_digit);
             }
             let is_signed = first_digit.is_some_and(|digit| part.start <= digit);
-            let start = span.start + part.start;
-            let end = span.start + part.end;
+            let short = packed(&document.text().as_bytes()[start..], part.len());
+            let is_plain = is_word && !is_signed && !self.reads_capitals;
+            if is_plain && let Some(&key) = short.and_then(|bytes| self.short.get(&bytes)) {
+                self.push(key, start..end);
+                continue;
+            }
             let text = &stretch[part];
             let spelling = if text.starts_with(OBJECT) {
                 let Some(&identity) = self.objects.get(&start) else { continue };
@@ -105,16 +115,20 @@ impl<'a, 'o> Splitter<'a, 'o> {
                 Spelling::Text(text)
             };
             let next = Key(self.spellings.len() as u32);
-            let key = match (spelling, packed(&document.text().as_bytes()[start..], text.len())) {
+            let key = match (spelling, short) {
                 (Spelling::Text(_), Some(bytes)) => *self.short.entry(bytes).or_insert(next),
                 _ => *self.known.entry(spelling).or_insert(next),
             };
             if key == next {
                 self.spellings.push(spelling);
             }
-            self.version.keys.push(key);
-            self.version.spans.push([start as u32, end as u32]);
+            self.push(key, start..end);
         }
+    }
+
+    fn push(&mut self, key: Key, span: Span) {
+        self.version.keys.push(key);
+        self.version.spans.push([span.start as u32, span.end as u32]);
     }
 
     /// Gives each token its key in the vocabulary of both documents.

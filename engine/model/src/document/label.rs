@@ -47,8 +47,7 @@ pub fn spelled_label(text: &str) -> Option<(usize, u64)> {
 }
 
 fn is_label_word(word: &str) -> bool {
-    let is_word = |known: &&str| word.chars().flat_map(char::to_lowercase).eq(known.chars());
-    WordList::LabelWord.words().iter().any(is_word)
+    WordList::LabelWord.contains(&word.to_lowercase())
 }
 
 fn first_word(text: &str) -> (&str, &str) {

@@ -1,12 +1,10 @@
 //! Property elements (`w:rPr`, `w:pPr`, `w:tblPr` and the rest) as plain names and values that can
 //! be compared.
 
-use std::collections::BTreeMap;
-
+use super::property_map::Properties;
 use crate::xml::{Element, Tag, dialect, local};
 
-/// Such as `b.val` = `1` and `ind.left` = `720`.
-pub(crate) type Properties = BTreeMap<String, String>;
+
 
 /// No reader sees these.
 const UNSEEN: [&str; 4] = ["w:lang", "w:noProof", "w:cnfStyle", "w:divId"];
@@ -73,13 +71,18 @@ fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
         } else if is_bare && !GROUPS.contains(&child.local_name()) {
             settings.insert(name.clone() + ".val", "1".to_owned());
         }
-        collect(child, &(name + "."), settings);
+        if !child.is_leaf() {
+            collect(child, &(name + "."), settings);
+        }
     }
 }
 
 /// One spelling for each value. Google Docs writes lengths such as 2.99999, and Strict gives them
 /// units.
 fn spelled(element: &str, attribute: &str, value: &str) -> String {
+    if value.bytes().all(|byte| byte.is_ascii_digit()) {
+        return value.to_owned();
+    }
     let rounded = || {
         value
             .parse::<f64>()

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use onediff_model::{Attributes, COLUMNS_REVERSED, COLUMNS_SKIPPED, LAYOUT};
 
-use super::properties::{Properties, default_value};
+use super::properties::{default_value};
+use super::property_map::Properties;
 
 /// The model has these in full, or no reader sees them.
 const ACCOUNTED_FOR: &[&str] = &[
@@ -147,12 +148,12 @@ const IMPLIED: [(&str, &str); 6] = [
 
 /// What the `layers` add up to beyond what the model has. An earlier layer overrules a later one.
 pub(crate) fn remaining_attributes(layers: &[&Properties]) -> Attributes {
-    let mut values = BTreeMap::new();
-    for (key, value) in layers.iter().rev().copied().flatten() {
-        values.insert(key.as_str(), value.as_str());
-    }
+    let mut values: Vec<_> = layers.iter().flat_map(|layer| layer.iter()).collect();
+    values.sort_by_key(|(key, _)| *key);
+    values.dedup_by_key(|(key, _)| *key);
     let mut attributes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for (key, value) in values {
+        let (key, value) = (key.as_str(), value.as_str());
         let is_implied = value == default_value(key) || IMPLIED.contains(&(key, value));
         if is_implied || ACCOUNTED_FOR.contains(&key) {
             continue;
@@ -160,10 +161,10 @@ pub(crate) fn remaining_attributes(layers: &[&Properties]) -> Attributes {
         let (element, setting) = key.split_once('.').unwrap_or((key, "val"));
         let is_layout = LAYOUT_ELEMENTS.contains(&element) || element.starts_with("gridCol");
         let (name, words) = match (setting, value) {
-            _ if is_layout => (LAYOUT, format!("{} {value}", key.trim_end_matches(".val"))),
+            _ if is_layout => (LAYOUT, [without_val(key), value].join(" ")),
             ("val", "1") if !element.starts_with("grid") => (plain_name(element), "on".to_owned()),
             ("val", _) => (plain_name(element), value.to_owned()),
-            _ => (plain_name(element), format!("{} {value}", setting.trim_end_matches(".val"))),
+            _ => (plain_name(element), [without_val(setting), value].join(" ")),
         };
         attributes.entry(name).or_default().push(words);
     }
@@ -181,6 +182,10 @@ pub(crate) fn add_layout(attributes: &mut Attributes, part: &str, settings: &Pro
         Some((_, layout)) => layout.extend(["; ", &words.join("; ")]),
         None => attributes.push((LAYOUT.to_owned(), words.join("; "))),
     }
+}
+
+fn without_val(key: &str) -> &str {
+    key.strip_suffix(".val").unwrap_or(key)
 }
 
 fn plain_name(element: &str) -> &str {

@@ -6,7 +6,8 @@ use onediff_model::{Aspect, Height, Style};
 use rustc_hash::FxHashMap;
 
 use super::format::{Format, Inherited, list_place, points, present};
-use super::properties::{Properties, default_value, properties};
+use super::properties::{default_value, properties};
+use super::property_map::Properties;
 use super::table_styles::CellStyle;
 use super::theme::Theme;
 use crate::xml::dialect::HALF_POINTS_PER_POINT;

@@ -2,7 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::properties::{Properties, properties};
+use super::properties::{properties};
+use super::property_map::Properties;
 use crate::xml::{Element, Tag};
 
 /// The parts of a table that a style can format. A later one overrules an earlier one.

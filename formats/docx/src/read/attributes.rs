@@ -38,6 +38,9 @@ impl Reader {
         format: FormatId,
         belongs_to: Option<&'static str>,
     ) -> AttributesId {
+        if self.is_for_proof {
+            return AttributesId::default();
+        }
         if let Some(&known) = self.attribute_ids.get(&(format, belongs_to)) {
             return known;
         }

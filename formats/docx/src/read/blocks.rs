@@ -138,8 +138,9 @@ impl Reader {
                 }
             }
         }
+        let typed_label = if self.is_for_proof { Label::Typed(0) } else { Label::Detected };
         let node = self.builder.open_block(Block {
-            label: label.as_deref().map_or(self.typed_label, Label::Generated),
+            label: label.as_deref().map_or(typed_label, Label::Generated),
             level: place.map(|(_, depth)| depth as u8),
             heading,
             attributes,
@@ -150,7 +151,10 @@ impl Reader {
         }
         self.container_visibility = outer_visibility;
         self.settle_unprinted_fields(text_start);
-        self.tie_to_list(node, format, text_start, label.is_some_and(|label| !label.is_empty()));
+        if !self.is_for_proof {
+            let has_label = label.is_some_and(|label| !label.is_empty());
+            self.tie_to_list(node, format, text_start, has_label);
+        }
         if let Some(look) = label_look {
             self.builder.add_attribute(node, LABEL_LOOK, look);
         }

@@ -21,7 +21,9 @@ pub(super) fn displaced_figures(
     leftward: &[Span],
     is_leftward: bool,
 ) -> Option<String> {
-    let is_marked = !text.is_ascii() && text.contains(is_direction_mark);
+    // Each mark starts with one of these bytes.
+    let mut starts = memchr::memchr2_iter(0xD8, 0xE2, text.as_bytes());
+    let is_marked = starts.any(|at| text[at..].starts_with(is_direction_mark));
     if !is_marked && leftward.is_empty() && !is_leftward || !text.contains(char::is_numeric) {
         return None;
     }

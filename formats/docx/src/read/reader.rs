@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use onediff_model::{
-    Aspect, AttributesId, Builder, Formatting, Label, NodeId, NodeKind, Object, Slot, Span,
+    Aspect, AttributesId, Builder, Formatting, NodeId, NodeKind, Object, Slot, Span,
     Structure, StyleId, Target, Warning, WarningKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,8 +69,9 @@ pub(super) struct Reader {
     pub revisions: Revisions,
     pub settings: Option<Arc<Xml>>,
     pub builder: Builder,
-    /// How a paragraph outside any list gets its label.
-    pub typed_label: Label<'static>,
+    /// The proof compares tokens and their formats, so it needs no typed labels, and no looks in a
+    /// user's words.
+    pub is_for_proof: bool,
     pub deferred: VecDeque<Deferred>,
     /// Word counts apart in the body, the text boxes, each kind of note and each header or footer.
     pub counters: FxHashMap<(NodeKind, usize), Counters>,
@@ -158,7 +159,7 @@ impl Reader {
             revisions,
             settings,
             builder: Builder::new(Structure::Stated, Formatting::Full),
-            typed_label: Label::Detected,
+            is_for_proof: false,
             deferred: VecDeque::new(),
             counters: Default::default(),
             notes: Default::default(),

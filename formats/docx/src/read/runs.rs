@@ -67,7 +67,10 @@ impl Reader {
         if let Some(&known) = self.style_ids.get(&key) {
             return known;
         }
-        let id = self.look_of_words(format).map(|style| self.builder.style(style));
+        let id = match self.is_for_proof {
+            true => (!self.is_hidden(format)).then_some(StyleId::PLAIN),
+            false => self.look_of_words(format).map(|style| self.builder.style(style)),
+        };
         self.style_ids.insert(key, id);
         id
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use onediff_model::{Document, Label, NodeKind, WarningKind};
+use onediff_model::{Document, NodeKind, WarningKind};
 
 use super::colours::{WHITE, colour};
 use super::fields::endless_fields;
@@ -19,7 +19,7 @@ pub(crate) fn read_package(package: Package, revisions: Revisions) -> Result<(Do
     read(package, revisions, None)
 }
 
-/// Reads a resolved redline for its proof, which needs no typed labels or private stories, and can
+/// Reads a resolved redline for its proof, which needs no private stories, and can
 /// reuse the host's lists.
 pub(crate) fn read_resolved(package: Package, host: &Source) -> Result<(Document, Source)> {
     read(package, Revisions::Refuse, Some(host))
@@ -69,7 +69,7 @@ fn read(
         has_revisions: false,
     };
     let mut reader = Reader::new(source, revisions, settings);
-    reader.typed_label = if host.is_some() { Label::Typed(0) } else { Label::Detected };
+    reader.is_for_proof = host.is_some();
     let part = reader.load(&main)?.ok_or_else(|| Error::damaged(format!("{main} is empty")))?;
     let xml = reader.source.parts[part].xml.clone();
     let body = xml.root().child(Tag::Body).ok_or(Error::NotWord)?;

@@ -125,6 +125,9 @@ impl Reader {
         groups: [Option<Element<'_>>; 2],
         cut: Option<String>,
     ) -> AttributesId {
+        if self.is_for_proof {
+            return AttributesId::default();
+        }
         let seed = cut.as_ref().map_or(0, |cut| xxh3_64(cut.as_bytes()));
         let key = groups
             .iter()

@@ -3,24 +3,21 @@
 
 pub(crate) mod dialect;
 pub(crate) mod edit;
+mod index;
 mod tag;
 pub(crate) mod text;
 
 use std::borrow::Cow;
 
-use onediff_model::{Limit, Limits};
-use quick_xml::events::Event;
-use quick_xml::events::attributes::Attributes;
+use onediff_model::Limits;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use index::{Entry, index, take_attribute};
 
 pub(crate) use tag::Tag;
 
 pub(crate) const DECLARATION: &str =
     "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-
-/// What an element of a Word part takes on average, for sizing the index.
-const BYTES_PER_ELEMENT: usize = 40;
 
 /// An element's position among those of its part, in document order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -43,19 +40,6 @@ impl ElementId {
     }
 }
 
-/// Where an element's tags start and end, in bytes.
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    tag: Tag,
-    name_length: u16,
-    start: u32,
-    content_start: u32,
-    content_end: u32,
-    end: u32,
-    /// The first entry after all descendants.
-    next: u32,
-}
-
 /// A well-formed part.
 #[derive(Debug)]
 pub(crate) struct Xml {
@@ -65,62 +49,7 @@ pub(crate) struct Xml {
 
 impl Xml {
     pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
-        Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
-        let mut reader = quick_xml::Reader::from_str(&text);
-        let mut entries: Vec<Entry> = Vec::with_capacity(text.len() / BYTES_PER_ELEMENT);
-        let mut open = Vec::new();
-        loop {
-            let start = reader.buffer_position() as u32;
-            let event = reader.read_event().map_err(Error::damaged_by)?;
-            let end = reader.buffer_position() as u32;
-            let next = entries.len() as u32;
-            match &event {
-                Event::Start(element) | Event::Empty(element) => {
-                    if matches!(event, Event::Start(_)) {
-                        open.push(entries.len());
-                    }
-                    Limit::Depth.check(open.len(), limits.depth, "elements within each other")?;
-                    Limit::Nodes.check(
-                        entries.len() + 1,
-                        limits.elements(),
-                        "elements in a part",
-                    )?;
-                    let tag = Tag::of(element.name().0);
-                    entries.push(Entry {
-                        tag,
-                        name_length: u16::try_from(element.name().0.len())
-                            .map_err(|_| Error::damaged("a name is too long"))?,
-                        start,
-                        content_start: end,
-                        content_end: end,
-                        end,
-                        next: next + 1,
-                    });
-                }
-                Event::End(_) => {
-                    let Some(index) = open.pop() else {
-                        return Err(Error::damaged("an end tag has no start"));
-                    };
-                    let entry = &mut entries[index];
-                    entry.content_end = start;
-                    entry.end = end;
-                    entry.next = next;
-                }
-                Event::GeneralRef(_) => {
-                    quick_xml::escape::unescape(&text[start as usize..end as usize])
-                        .map_err(Error::damaged_by)?;
-                }
-                // ECMA-376 Part 2 forbids a DTD, and with it goes entity expansion.
-                Event::DocType(_) => {
-                    return Err(Error::damaged("it declares a DTD, which Word files may not"));
-                }
-                Event::Eof if open.is_empty() && !entries.is_empty() => {
-                    return Ok(Xml { text, entries });
-                }
-                Event::Eof => return Err(Error::damaged("the XML ends too early")),
-                _ => {}
-            }
-        }
+        Ok(Xml { entries: index(&text, limits)?, text })
     }
 
     pub fn text(&self) -> &str {
@@ -270,11 +199,9 @@ impl<'a> Element<'a> {
 
     /// Each attribute's name and its value, still escaped.
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
-        let mut attributes = Attributes::new(&self.unclosed_tag()[1..], self.name().len());
-        attributes.with_checks(false);
-        attributes
-            .map_while(|attribute| attribute.ok())
-            .map(|attribute| (attribute.key.0, attribute.value))
+        let mut rest = &self.unclosed_tag()[1 + self.name().len()..];
+        std::iter::from_fn(move || take_attribute(&mut rest))
+            .map(|(name, value)| (name, value.into()))
     }
 
     pub fn attribute(self, name: &str) -> Option<Cow<'a, str>> {
@@ -320,10 +247,7 @@ impl<'a> Element<'a> {
     pub fn text(self) -> Cow<'a, str> {
         // Characters that XML forbids are read as they would be written.
         let text = self.raw_text();
-        // U+FFFE and U+FFFF start with 0xEF. A fold without branches is vectorised, and `any` is
-        // not.
-        let is_suspect =
-            text.bytes().fold(false, |seen, byte| seen | (byte < b' ') | (byte == 0xEF));
+        let is_suspect = has_byte(&text, may_be_forbidden);
         if is_suspect { text.replace(|c| !is_allowed(c), "\u{FFFD}").into() } else { text }
     }
 
@@ -361,7 +285,7 @@ impl<'a> Element<'a> {
 }
 
 pub(crate) fn local(name: &str) -> &str {
-    name.split_once(':').map_or(name, |(_, local)| local)
+    name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
 }
 
 pub(crate) fn is_off(value: &str) -> bool {
@@ -369,6 +293,9 @@ pub(crate) fn is_off(value: &str) -> bool {
 }
 
 pub(crate) fn unescape(value: Cow<'_, str>) -> Cow<'_, str> {
+    if !has_byte(&value, |byte| byte == b'&') {
+        return value;
+    }
     match quick_xml::escape::unescape(&value) {
         Ok(Cow::Owned(text)) => Cow::Owned(text),
         _ => value,
@@ -380,8 +307,22 @@ pub(crate) fn is_allowed(c: char) -> bool {
     c >= ' ' && !matches!(c, '\u{FFFE}' | '\u{FFFF}') || matches!(c, '\t' | '\n' | '\r')
 }
 
+/// U+FFFE and U+FFFF start with 0xEF.
+fn may_be_forbidden(byte: u8) -> bool {
+    (byte < b' ') | (byte == 0xEF)
+}
+
+/// A fold without branches is vectorised, and `any` is not.
+fn has_byte(text: &str, fits: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(false, |seen, byte| seen | fits(byte))
+}
+
 /// Makes text safe as an attribute value or as character data.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
+    let is_special = |byte| matches!(byte, b'<' | b'>' | b'&' | b'"' | b'\'');
+    if !has_byte(text, |byte| is_special(byte) | may_be_forbidden(byte)) {
+        return text.into();
+    }
     if text.chars().all(is_allowed) {
         return quick_xml::escape::escape(text);
     }

@@ -1,0 +1,213 @@
+//! Finds where each element of a part starts and ends, and checks that they nest.
+//!
+//! A redline has five large parts indexed, so this looks at no more bytes than it must: text and
+//! attributes are passed over, and read when they are asked for.
+
+use memchr::{memchr, memchr2, memmem};
+use onediff_model::{Limit, Limits};
+
+use super::tag::Tag;
+use crate::error::{Error, Result};
+
+/// What an element of a Word part takes on average, for sizing the index.
+const BYTES_PER_ELEMENT: usize = 40;
+
+/// Where an element's tags start and end, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub tag: Tag,
+    pub name_length: u16,
+    pub start: u32,
+    pub content_start: u32,
+    pub content_end: u32,
+    pub end: u32,
+    /// The first entry after all descendants.
+    pub next: u32,
+}
+
+/// The elements of a part, in document order.
+pub(super) fn index(text: &str, limits: &Limits) -> Result<Vec<Entry>> {
+    Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
+    let bytes = text.as_bytes();
+    let expected = (text.len() / BYTES_PER_ELEMENT).min(limits.elements());
+    let mut indexer =
+        Indexer { text, limits, entries: Vec::with_capacity(expected), open: Vec::new() };
+    let mut at = 0;
+    while at < bytes.len() {
+        at = match &bytes[at..] {
+            [b'<', b'/', ..] => indexer.end_tag(at)?,
+            [b'<', b'!' | b'?', ..] => past_aside(text, at)?,
+            [b'<', ..] => indexer.start_tag(at)?,
+            [b'&', ..] => past_reference(text, at)?,
+            rest => at + memchr2(b'<', b'&', rest).unwrap_or(rest.len()),
+        };
+    }
+    if !indexer.open.is_empty() || indexer.entries.is_empty() {
+        return Err(ends_early());
+    }
+    Ok(indexer.entries)
+}
+
+struct Indexer<'a> {
+    text: &'a str,
+    limits: &'a Limits,
+    entries: Vec<Entry>,
+    /// The entries whose end tags are still to come.
+    open: Vec<usize>,
+}
+
+/// Each method takes the offset of a tag, and gives the one after it.
+impl Indexer<'_> {
+    fn start_tag(&mut self, start: usize) -> Result<usize> {
+        let bytes = self.text.as_bytes();
+        let ends_name = |&byte: &u8| byte <= b' ' || byte == b'>' || byte == b'/';
+        let length = bytes[start + 1..].iter().position(ends_name).ok_or_else(ends_early)?;
+        let name_end = start + 1 + length;
+        let end = name_end + closing_bracket(&bytes[name_end..]).ok_or_else(ends_early)? + 1;
+        if bytes[end - 2] != b'/' {
+            self.open.push(self.entries.len());
+            Limit::Depth.check(self.open.len(), self.limits.depth, "elements within each other")?;
+        }
+        let count = self.entries.len() + 1;
+        Limit::Nodes.check(count, self.limits.elements(), "elements in a part")?;
+        self.entries.push(Entry {
+            tag: Tag::of(&bytes[start + 1..name_end]),
+            name_length: u16::try_from(length).map_err(|_| Error::damaged("a name is too long"))?,
+            start: start as u32,
+            content_start: end as u32,
+            content_end: end as u32,
+            end: end as u32,
+            next: count as u32,
+        });
+        Ok(end)
+    }
+
+    fn end_tag(&mut self, start: usize) -> Result<usize> {
+        let bytes = self.text.as_bytes();
+        let next = self.entries.len() as u32;
+        let index = self.open.pop().ok_or_else(|| Error::damaged("an end tag has no start"))?;
+        let entry = &mut self.entries[index];
+        let name = &bytes[entry.start as usize + 1..][..usize::from(entry.name_length)];
+        let rest = bytes[start + "</".len()..].strip_prefix(name).map(<[u8]>::trim_ascii_start);
+        let Some([b'>', after @ ..]) = rest else {
+            return Err(Error::damaged(format!("the end tag at byte {start} fits no start tag")));
+        };
+        let end = bytes.len() - after.len();
+        entry.content_end = start as u32;
+        entry.end = end as u32;
+        entry.next = next;
+        Ok(end)
+    }
+}
+
+/// The position of the `>` that closes a tag, in what follows its name.
+fn closing_bracket(rest: &[u8]) -> Option<usize> {
+    let first = match rest {
+        [b'>', ..] => return Some(0),
+        [b'/', b'>', ..] => return Some(1),
+        _ => memchr(b'>', rest)?,
+    };
+    // A value may hold `>` but never `<` (XML 1.0, 3.1), so `><` stands between two tags.
+    if rest.get(first + 1) == Some(&b'<') {
+        return Some(first);
+    }
+    let mut quote = None;
+    for (at, &byte) in rest.iter().enumerate() {
+        match (quote, byte) {
+            (None, b'>') => return Some(at),
+            (None, b'"' | b'\'') => quote = Some(byte),
+            _ if quote == Some(byte) => quote = None,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The offset after a comment, a CDATA section or a processing instruction.
+fn past_aside(text: &str, start: usize) -> Result<usize> {
+    const ASIDES: [(&str, &str); 3] = [("<?", "?>"), ("<!--", "-->"), ("<![CDATA[", "]]>")];
+    let rest = &text[start..];
+    let Some((opener, closer)) = ASIDES.into_iter().find(|(opener, _)| rest.starts_with(opener))
+    else {
+        // ECMA-376 Part 2 forbids a DTD, and with it goes entity expansion.
+        return Err(Error::damaged("it declares a DTD, which Word files may not"));
+    };
+    let length = memmem::find(&rest.as_bytes()[opener.len()..], closer.as_bytes());
+    Ok(start + opener.len() + length.ok_or_else(ends_early)? + closer.len())
+}
+
+/// The offset after a reference such as `&amp;`.
+fn past_reference(text: &str, start: usize) -> Result<usize> {
+    let rest = &text[start..];
+    let length = memchr2(b';', b'<', rest.as_bytes()).map_or(rest.len(), |last| last + 1);
+    quick_xml::escape::unescape(&rest[..length]).map_err(Error::damaged_by)?;
+    Ok(start + length)
+}
+
+fn ends_early() -> Error {
+    Error::damaged("the XML ends too early")
+}
+
+/// Takes the first attribute off what follows a tag's name. Its value is still escaped.
+pub(super) fn take_attribute<'a>(rest: &mut &'a str) -> Option<(&'a str, &'a str)> {
+    let equals = rest.bytes().position(|byte| byte == b'=')?;
+    let name = rest[..equals].trim_ascii();
+    let quoted = rest[equals + 1..].trim_ascii_start();
+    let quote = quoted.bytes().next().filter(|byte| matches!(byte, b'"' | b'\''))?;
+    let end = 1 + quoted.bytes().skip(1).position(|byte| byte == quote)?;
+    *rest = &quoted[end + 1..];
+    Some((name, &quoted[1..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use onediff_model::Limits;
+
+    use crate::xml::Xml;
+
+    fn parsed(text: &str) -> Option<Xml> {
+        Xml::parse(text.to_owned(), &Limits::default()).ok()
+    }
+
+    #[test]
+    fn every_legal_spelling_gives_the_same_elements() {
+        for text in [
+            r#"<a><b x="1&gt;2" y="'">3&gt;</b><c/></a>"#,
+            r#"<a><b x="1>2" y="'">3></b><c></c></a>"#,
+            "<a\n><b\tx = '1>2'\r\ny='&apos;' >3<![CDATA[>]]></b\n><c /></a >\n",
+            r#"<?xml version="1.0"?><!-- <d> & --><a><?p <d>?><b x="1>2" y="'">&#51;></b><c/></a>"#,
+        ] {
+            let xml = parsed(text).expect(text);
+            let names: Vec<_> = xml.root().subtree().map(|element| element.name()).collect();
+            assert_eq!(names, ["a", "b", "c"], "{text}");
+            let b = xml.root().named("b").unwrap();
+            let values = ["x", "y"].map(|name| b.attribute(name).unwrap());
+            assert_eq!((values, b.text()), (["1>2".into(), "'".into()], "3>".into()), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_well_formed_is_refused() {
+        for text in [
+            "",
+            "words",
+            "<a",
+            "<a>",
+            "<a x=\">",
+            "<a></",
+            "<a></b>",
+            "<a></ab>",
+            "<ab></a>",
+            "<a/></a>",
+            "<a><b></a></b>",
+            "<a>&</a>",
+            "<a>&amp</a>",
+            "<a>&own;</a>",
+            "<a><!-- </a>",
+            "<a><![CDATA[</a>",
+            "<!DOCTYPE a><a/>",
+        ] {
+            assert!(parsed(text).is_none(), "{text}");
+        }
+    }
+}
