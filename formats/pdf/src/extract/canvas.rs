@@ -84,6 +84,10 @@ pub(super) struct Canvas {
     pub has_unknown_operator: bool,
     /// Whether there was a soft mask that viewers apply and hayro ignores.
     pub has_unknown_mask: bool,
+    /// Whether any text was made a clip, through which graphics are painted.
+    pub has_lettering: bool,
+    /// Whether there was a transfer function.
+    pub has_transfer: bool,
     areas: Vec<Area>,
     /// How many curves were filled: hundreds, where letters were turned into outlines.
     pub curves: usize,
@@ -99,6 +103,8 @@ impl Canvas {
             role: Role::Page,
             has_unknown_operator: false,
             has_unknown_mask: false,
+            has_lettering: false,
+            has_transfer: false,
             areas: Vec::new(),
             curves: 0,
         }

@@ -6,11 +6,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use hayro::hayro_interpret::InterpreterCache;
 use hayro_syntax::Pdf;
 use onediff_model::{Limits, Monitor, PixelSource, Pixels};
 
-use super::drawn::{Easel, Placement};
+use super::drawn::{Easel, Parts, Placement, Supplies};
 use super::file::File;
 use super::layers::Layers;
 
@@ -24,6 +23,7 @@ pub(super) struct Gallery {
     layers: Arc<Layers>,
     limits: Limits,
     page: usize,
+    parts: Parts,
     placements: Vec<Placement>,
     /// For each placement, its pixels if they are kept.
     small: OnceLock<Vec<Option<Pixels>>>,
@@ -36,12 +36,13 @@ fn is_small(placement: &Placement) -> bool {
 
 impl Gallery {
     /// What gives the pixels of each placement on the page with this index.
-    pub fn sources(file: &File, page: usize, placements: Vec<Placement>) -> Vec<PixelSource> {
+    pub fn sources(file: &File, page: usize, parts: Parts, placements: Vec<Placement>) -> Vec<PixelSource> {
         let gallery = Arc::new(Gallery {
             pdf: file.pdf.clone(),
             layers: file.layers.clone(),
             limits: file.limits,
             page,
+            parts,
             placements,
             small: OnceLock::new(),
             kept_pixels: file.kept_pixels.clone(),
@@ -81,8 +82,8 @@ impl Gallery {
 
     fn draw(&self, placements: &[&Placement], take: impl FnMut(usize, Pixels)) {
         let Some(page) = self.pdf.pages().get(self.page) else { return };
-        let (monitor, cache) = (&Monitor::default(), &InterpreterCache::new());
-        Easel { page, layers: &self.layers, limits: &self.limits, monitor, cache }
-            .pictures(placements, take);
+        let (monitor, supplies) = (&Monitor::default(), &Supplies::new());
+        Easel { page, layers: &self.layers, limits: &self.limits, monitor, supplies }
+            .pictures(placements, self.parts, take);
     }
 }

@@ -314,9 +314,11 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             self.canvas.has_unknown_mask |= !has_space && !name_is(&mask, "S", "Alpha");
         }
         // A transfer function may make any colour of any other.
-        self.state.is_altered |= ["TR", "TR2"]
+        let has_transfer = ["TR", "TR2"]
             .iter()
             .any(|&key| parameters.contains_key(key) && parameters.get::<Name<'_>>(key).is_none());
+        self.state.is_altered |= has_transfer;
+        self.canvas.has_transfer |= has_transfer;
         self.state.is_altered |= parameters.get::<Array<'_>>("BM").is_some();
         self.state.is_dashed |= parameters.contains_key("D");
         if let Some((font, size)) = parameters.get::<(Dict<'a>, f64)>("Font") {

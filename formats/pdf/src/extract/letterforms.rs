@@ -7,7 +7,7 @@
 use std::sync::{Arc, OnceLock};
 
 use hayro_font::{FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
-use kurbo::{Affine, BezPath, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, ParamCurve, PathSeg, Point, Rect};
 
 /// The rows and columns of the grid on which a shape is compared.
 const SIDE: usize = 24;
@@ -23,6 +23,8 @@ const CLEARER_IF_NAMED: f32 = 2.0;
 const HEIGHT_SLACK: f64 = 130.0;
 /// A narrow shape is not stretched to less than this share of its height, or `l` would be a block.
 const NARROWEST: f64 = 0.5;
+/// With so many, a cubic quarter of an `O` strays by a sixth of a cell at most.
+const CHORDS_TO_A_CURVE: u8 = 6;
 
 const FACES: [StandardFont; 8] = [
     StandardFont::Helvetica,
@@ -122,6 +124,30 @@ fn standard(face: usize, character: char) -> Option<&'static Letterform> {
     LOADED[face].get_or_init(load)[CHARACTERS.find(character)?].as_ref()
 }
 
+/// The nearest border between two rows or columns.
+fn nearest_cell(at: f64) -> usize {
+    ((at + 0.5) as usize).min(SIDE)
+}
+
+/// Visits the outline on the grid as straight lines. Even steps are near enough on so coarse a grid,
+/// and much faster than finding the best ones.
+fn for_each_chord(outline: &BezPath, to_grid: Affine, mut visit: impl FnMut(Point, Point)) {
+    for segment in outline.segments().map(|segment| to_grid * segment) {
+        let chords = match segment {
+            PathSeg::Line(_) => 1,
+            PathSeg::Quad(_) => CHORDS_TO_A_CURVE / 2,
+            PathSeg::Cubic(_) => CHORDS_TO_A_CURVE,
+        };
+        let mut from = segment.start();
+        for chord in 1..chords {
+            let to = segment.eval(f64::from(chord) / f64::from(chords));
+            visit(from, to);
+            from = to;
+        }
+        visit(from, segment.end());
+    }
+}
+
 impl Letterform {
     fn new(outline: &BezPath) -> Option<Self> {
         let bounds = Some(outline.control_box()).filter(|own| own.area().is_normal())?;
@@ -130,21 +156,13 @@ impl Letterform {
             * Affine::translate((width / 2.0 - bounds.center().x, -bounds.y0));
         // By how much the winding number changes at each cell.
         let mut steps = [[0i16; SIDE + 1]; SIDE];
-        let (mut start, mut from) = (Point::ZERO, Point::ZERO);
-        kurbo::flatten(outline.iter().map(|element| to_grid * element), 0.25, |element| {
-            let to = element.end_point().unwrap_or(start);
-            if let PathEl::MoveTo(_) = element {
-                start = to;
-            } else {
-                let rows = from.y.min(to.y).round() as usize..from.y.max(to.y).round() as usize;
-                for row in rows.take_while(|&row| row < SIDE) {
-                    let x =
-                        from.x + (row as f64 + 0.5 - from.y) * (to.x - from.x) / (to.y - from.y);
-                    let step = &mut steps[row][(x.round() as usize).min(SIDE)];
-                    *step = step.wrapping_add(if to.y > from.y { 1 } else { -1 });
-                }
+        for_each_chord(outline, to_grid, |from, to| {
+            let rows = nearest_cell(from.y.min(to.y))..nearest_cell(from.y.max(to.y));
+            for row in rows {
+                let x = from.x + (row as f64 + 0.5 - from.y) * (to.x - from.x) / (to.y - from.y);
+                let step = &mut steps[row][nearest_cell(x)];
+                *step = step.wrapping_add(if to.y > from.y { 1 } else { -1 });
             }
-            from = to;
         });
         let rows = steps.map(|steps| {
             let (mut row, mut winding) = (0u32, 0i16);

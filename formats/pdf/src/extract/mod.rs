@@ -36,6 +36,7 @@ mod text;
 mod type3;
 mod unpack;
 mod vertical;
+mod workers;
 
 pub(crate) use self::file::File;
 pub(crate) use self::geometry::Geometry;

@@ -2,17 +2,15 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hayro::hayro_interpret::InterpreterCache;
 use hayro::vello_cpu::Pixmap;
 use hayro_syntax::object::{Dict, MaybeRef, Object, Stream};
 use kurbo::Affine;
 use onediff_model::{Limit, Limits, Monitor, Stage};
 use onediff_pages::{Glyph, Legibility, Page, PageText, Scan};
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::canvas::Canvas;
-use super::drawn::Easel;
+use super::drawn::{Easel, Supplies};
 use super::file::File;
 use super::font::Fonts;
 use super::geometry::Geometry;
@@ -20,6 +18,7 @@ use super::interpreter::{self, Imbalance, Interpreter};
 use super::layers::Layers;
 use super::objects::items;
 use super::print::Print;
+use super::workers::map_pages;
 use super::{overtyped, picture, plain, unpack, vertical};
 use crate::Error;
 
@@ -34,8 +33,7 @@ const CURVES_OF_A_SENTENCE: usize = 400;
 const CURVES_TO_A_CHARACTER: usize = 20;
 /// How many times the operations that one page may have are allowed to the whole file.
 const BUSIEST_PAGES: usize = 40;
-/// The fewest pages for which a thread loads the fonts anew.
-pub(super) const SHORTEST_RUN: usize = 8;
+
 
 /// What marking must know about a page.
 #[derive(Clone, Debug, Default)]
@@ -60,17 +58,12 @@ impl File {
         let pages = self.pdf.pages();
         let total = pages.len();
         self.limits.check_pages(total)?;
-        // Fonts cannot be shared between threads, so each run of pages loads its own.
-        let run = total.div_ceil(2 * rayon::current_num_threads()).max(SHORTEST_RUN);
         let done = AtomicUsize::new(0);
         let characters = AtomicUsize::new(0);
-        let pages = pages.par_iter().enumerate().with_min_len(run);
-        pages
-            .map_init(
-                || (Fonts::new(), InterpreterCache::new()),
-                |(fonts, cache), (index, page)| {
+        let equip = || (Fonts::new(), Supplies::new());
+        map_pages(total, equip, |(fonts, supplies), index| {
                     let (layers, limits) = (&*self.layers, &self.limits);
-                    let easel = Easel { page, layers, limits, monitor, cache };
+                    let easel = Easel { page: &pages[index], layers, limits, monitor, supplies };
                     let (mut facts, mut content) = self.page(index, easel, fonts)?;
                     let so_far = add(&characters, content.legibility.characters);
                     Limit::TextBytes.check(so_far, self.limits.text_bytes, "bytes of text")?;
@@ -82,9 +75,7 @@ impl File {
                     let text = PageText::new(index, content);
                     monitor.step(Stage::Reading, add(&done, 1), total)?;
                     Ok((facts, text))
-                },
-            )
-            .collect()
+                })
     }
 
     fn page<'a>(
@@ -144,8 +135,8 @@ pub(crate) fn overlay(
     canvas: &mut Pixmap,
     scale: f64,
 ) -> Option<()> {
-    let (monitor, cache) = (&Monitor::default(), &InterpreterCache::new());
-    Easel { page, layers, limits, monitor, cache }.overlay(canvas, scale).ok()
+    let (monitor, supplies) = (&Monitor::default(), &Supplies::new());
+    Easel { page, layers, limits, monitor, supplies }.overlay(canvas, scale).ok()
 }
 
 fn text_left(page: &Page) -> f32 {

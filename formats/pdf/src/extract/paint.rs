@@ -17,7 +17,7 @@ const ALIKE: f32 = 0.02;
 const DARK: f32 = 0.19;
 
 /// Text whose brightness differs from its ground's by this much is surely legible.
-const LEGIBLE: f32 = 0.25;
+pub(super) const LEGIBLE: f32 = 0.25;
 /// A fill that is brighter than this is shading.
 const PALE: f32 = 0.7;
 /// The least size of a watermark's letters, in points, and how dark they are on paper.

@@ -1,14 +1,15 @@
 //! The text of a page in the order and the colours in which it is painted, with no layout analysis.
 
 use onediff_pages::{Glyph, Stretch};
-use rayon::prelude::*;
+
 
 use super::canvas::{Canvas, Ink};
 use super::file::File;
 use super::font::Fonts;
 use super::geometry::Geometry;
 use super::interpreter::Interpreter;
-use super::pages::{PageFacts, SHORTEST_RUN, content};
+use super::pages::{PageFacts, content};
+use super::workers::map_pages;
 use crate::Error;
 
 /// A gap of more than this many ems is a space.
@@ -29,10 +30,8 @@ impl File {
     pub fn painted(&self) -> Result<Vec<(PageFacts, Vec<Painted>)>, Error> {
         let pages = self.pdf.pages();
         self.limits.check_pages(pages.len())?;
-        let run = pages.len().div_ceil(2 * rayon::current_num_threads()).max(SHORTEST_RUN);
-        let all = pages.par_iter().enumerate().with_min_len(run).map_init(
-            Fonts::new,
-            |fonts, (index, page)| {
+        map_pages(pages.len(), Fonts::new, |fonts, index| {
+                let page = &pages[index];
                 let Geometry { to_display, width, height, .. } = Geometry::of(page);
                 let (content, _) = content(page.raw(), &self.limits)?;
                 let limit = self.limits.operations_per_page;
@@ -49,9 +48,7 @@ impl File {
                     PageFacts { id: None, to_display, width, height, text_left, imbalance },
                     painted,
                 ))
-            },
-        );
-        all.collect()
+            })
     }
 }
 

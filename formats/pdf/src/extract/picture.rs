@@ -6,7 +6,7 @@ use onediff_model::{Object, ObjectKind};
 use onediff_pages::Picture;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::drawn::Placement;
+use super::drawn::{Parts, Placement};
 use super::file::File;
 use super::gallery::Gallery;
 use super::paint::{Form, Shape};
@@ -134,7 +134,8 @@ pub(super) fn as_displayed(
     };
     let shown = wholes.filter(|strips| strips.iter().all(|(.., is_scan)| !is_scan));
     let (mut pictures, placements): (Vec<Picture>, _) = shown.map(complete).unzip();
-    for (picture, source) in pictures.iter_mut().zip(Gallery::sources(file, index, placements)) {
+    let sources = Gallery::sources(file, index, Parts::beside_text(print.canvas), placements);
+    for (picture, source) in pictures.iter_mut().zip(sources) {
         picture.object.pixels = Some(source);
     }
     pictures

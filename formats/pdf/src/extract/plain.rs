@@ -5,8 +5,8 @@
 
 use kurbo::Rect;
 
-use super::canvas::Ink;
-use super::paint::{Form, Shape, WHITE, is_pale, stands_out};
+use super::canvas::{Ink, Showing};
+use super::paint::{Colour, Form, Shape, WHITE, is_pale, stands_out};
 use super::print::Print;
 use super::shapes::{self, Figure};
 
@@ -14,66 +14,104 @@ use super::shapes::{self, Figure};
 const MOST_PAIRS: usize = 5_000_000;
 /// How far around doubtful text, in its own heights, its letters may reach.
 const REACH: f64 = 0.7;
+/// The thickest line, in points. Anything thicker is a box.
+pub(super) const THICKEST_LINE: f64 = 5.0;
 
 /// What only the pixels can tell about a page.
 pub(super) struct Doubts {
     /// Around all the text that may be unseen or struck.
     pub text: Option<Rect>,
+    pub backed: Vec<Backed>,
     pub figures: Vec<Figure>,
+}
+
+/// Text that is plain but for the broad shapes under it.
+pub(super) struct Backed {
+    pub bounds: Rect,
+    pub colour: [f32; 3],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Plain,
+    Backed,
+    Doubtful,
 }
 
 pub(super) fn doubts(print: &Print<'_>, ballots: &[Rect]) -> Doubts {
     let canvas = print.canvas;
-    let sure = sure_showings(print).filter(|_| !canvas.has_unknown_operator);
-    let doubtful = canvas.showings.iter().enumerate().filter(|&(index, showing)| {
+    let standings = standings(print).filter(|_| !canvas.has_unknown_operator);
+    let (mut doubtful, mut backed) = (Vec::new(), Vec::new());
+    for (index, showing) in canvas.showings.iter().enumerate() {
         let is_decided = showing.is_withheld
             || showing.is_scanned
             || showing.is_watermark
             || matches!(showing.ink, Ink::None | Ink::Supplied);
-        !is_decided && !sure.as_ref().is_some_and(|sure| sure[index])
-    });
-    let text = doubtful
-        .filter_map(|(index, _)| print.bounds[index])
-        .map(|bounds| {
-            let reach = REACH * bounds.height().min(bounds.width().max(bounds.height() / 2.0));
-            bounds.inflate(reach, reach)
-        })
-        .reduce(|a, b| a.union(b));
-    Doubts { text, figures: shapes::figures(print, ballots) }
+        let Some(bounds) = print.bounds[index].filter(|_| !is_decided) else { continue };
+        match (standings.as_ref().map(|all| all[index]), simple_colour(showing)) {
+            (Some(Standing::Plain), _) => {}
+            (Some(Standing::Backed), Some(colour)) => backed.push(Backed { bounds, colour }),
+            _ => doubtful.push(bounds),
+        }
+    }
+    Doubts { text: around_letters(doubtful), backed, figures: shapes::figures(print, ballots) }
 }
 
-/// Whether each showing is plain; none if that is too costly to tell.
-fn sure_showings(print: &Print<'_>) -> Option<Vec<bool>> {
-    let showings = &print.canvas.showings;
-    let colour = |index: usize| match showings[index].ink {
-        Ink::Colour(colour) if showings[index].is_simple => colour,
+/// Around all the ink of the texts whose bodies have these bounds.
+pub(super) fn around_letters(bodies: impl IntoIterator<Item = Rect>) -> Option<Rect> {
+    let inked = bodies.into_iter().map(|bounds| {
+        let reach = REACH * bounds.height().min(bounds.width().max(bounds.height() / 2.0));
+        bounds.inflate(reach, reach)
+    });
+    inked.reduce(|a, b| a.union(b))
+}
+
+fn simple_colour(showing: &Showing) -> Colour {
+    match showing.ink {
+        Ink::Colour(colour) if showing.is_simple => colour,
         _ => None,
-    };
+    }
+}
+
+/// That of each showing; none if that is too costly to tell.
+fn standings(print: &Print<'_>) -> Option<Vec<Standing>> {
+    let showings = &print.canvas.showings;
+    let colour = |index: usize| simple_colour(&showings[index]);
     let mut is_clear: Vec<bool> =
         (0..showings.len()).map(|index| stands_out(colour(index), Some(WHITE))).collect();
-    let mut is_touched = vec![false; showings.len()];
+    let mut standings = vec![Standing::Plain; showings.len()];
     let mut pairs = MOST_PAIRS;
     for shape in &print.canvas.shapes {
+        let is_broad = !matches!(shape.form, Form::Rule | Form::Frame)
+            && shape.whole.size().min_side() > THICKEST_LINE;
         for area in painted(shape).map(|area| with_tails(shape, area)) {
             for index in print.showings(area) {
                 pairs = pairs.checked_sub(1)?;
-                let is_ground =
-                    shape.form == Form::Box && shape.is_opaque && shape.showings_below <= index;
+                let is_below = shape.showings_below <= index;
+                let is_ground = shape.form == Form::Box && shape.is_opaque && is_below;
                 let is_legible = stands_out(colour(index), shape.colour);
                 if is_ground && print.bounds[index].is_some_and(|own| area.contains_rect(own)) {
                     is_clear[index] = is_legible;
                     continue;
                 }
                 // A pale watermark under dark text leaves it legible, whatever its shape.
-                let is_harmless =
-                    is_ground || shape.showings_below <= index && is_pale(shape.colour);
-                if !(is_harmless && is_legible) && print.glyphs_of(index, area).next().is_some() {
-                    is_touched[index] = true;
+                let is_harmless = is_ground || is_below && is_pale(shape.colour);
+                let own = if is_below && is_broad { Standing::Backed } else { Standing::Doubtful };
+                if !(is_harmless && is_legible)
+                    && own > standings[index]
+                    && print.glyphs_of(index, area).next().is_some()
+                {
+                    standings[index] = own;
                 }
             }
         }
     }
-    Some(is_clear.into_iter().zip(is_touched).map(|(is, touched)| is && !touched).collect())
+    for (standing, is_clear) in standings.iter_mut().zip(is_clear) {
+        if !is_clear {
+            *standing = Standing::Doubtful;
+        }
+    }
+    Some(standings)
 }
 
 /// A dab of white just under a line may take the tail off a comma, and leave a point.

@@ -143,6 +143,7 @@ impl Interpreter<'_, '_> {
         }
         self.canvas.shown(showing);
         self.state.clip_is_box &= self.state.render_mode < 4;
+        self.canvas.has_lettering |= self.state.render_mode >= 4;
         self.text_matrix *= Affine::translate(pen * distance);
         if let Some(replacement) = &mut self.replacement {
             replacement.start.get_or_insert((index, start));

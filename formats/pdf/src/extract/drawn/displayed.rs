@@ -4,7 +4,7 @@ use kurbo::Rect;
 use onediff_model::Pixels;
 
 use super::raster::{Budget, View, colour};
-use super::record::Easel;
+use super::record::{Easel, Parts};
 use super::scene::{Brush, Item, Kind, Scene};
 
 /// How far, in points, two interpreters may differ on the bounds of one shape.
@@ -40,12 +40,13 @@ impl Easel<'_, '_> {
     pub(in crate::extract) fn pictures(
         &self,
         placements: &[&Placement],
+        parts: Parts,
         mut take: impl FnMut(usize, Pixels),
     ) {
         let budget = Budget::new(self.limits, self.monitor);
         let areas = placements.iter().map(|placement| placement.area.inflate(-SLACK, -SLACK));
         let Some(region) = areas.reduce(|a, b| a.union(b)) else { return };
-        let Ok(scene) = self.record(region, &budget) else { return };
+        let Ok(scene) = self.record(region, &budget, parts) else { return };
         for (position, placement) in placements.iter().enumerate() {
             if let Some(pixels) = placement.draw(&scene, &budget) {
                 take(position, pixels);

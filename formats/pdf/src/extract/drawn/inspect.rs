@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::known::Known;
 use super::raster::Budget;
-use super::record::Easel;
+use super::record::{Easel, Parts};
 use super::scene::Undrawn;
 use super::sight::{Sight, Sights, Study};
-use super::{marks, strikes};
+use super::{backdrop, marks, strikes};
 use crate::extract::canvas::{Canvas, Ink, hidden_flags};
-use crate::extract::plain::Doubts;
+use crate::extract::plain::{Doubts, around_letters};
 
 /// How far around doubtful text, in points, the page is drawn.
 const SURROUNDINGS: f64 = 6.0;
@@ -33,13 +33,21 @@ impl Easel<'_, '_> {
     fn settle(&self, canvas: &mut Canvas, doubts: &Doubts, known: &Known) -> Result<(), Undrawn> {
         let page = canvas.bounds();
         let around = |area: Rect| area.inflate(SURROUNDINGS, SURROUNDINGS).intersect(page);
-        let areas = doubts.figures.iter().map(|figure| figure.bounds).chain(doubts.text);
-        let Some(region) = areas.reduce(|a, b| a.union(b)) else { return Ok(()) };
+        let backed = around_letters(doubts.backed.iter().map(|text| text.bounds));
+        let areas = doubts.figures.iter().map(|figure| figure.bounds);
+        let region = areas.chain(doubts.text).chain(backed).reduce(|a, b| a.union(b));
+        let Some(region) = region.map(around) else { return Ok(()) };
         let budget = Budget::new(self.limits, self.monitor);
-        let scene = self.record(around(region), &budget)?;
+        let parts = if doubts.text.is_some() { Parts::All } else { Parts::beside_text(canvas) };
+        let mut scene = self.record(region, &budget, parts)?;
 
+        let unclear = around_letters(backdrop::unclear(&scene, &doubts.backed, page, &budget)?);
+        let text = doubts.text.into_iter().chain(unclear).reduce(|a, b| a.union(b));
+        if text.is_some() && parts != Parts::All {
+            scene = self.record(region, &budget, Parts::All)?;
+        }
         let mut strikes = FxHashMap::default();
-        if let Some(area) = doubts.text.filter(|&area| around(area).area() > 0.0) {
+        if let Some(area) = text.filter(|&area| around(area).area() > 0.0) {
             let study = Study::new(&scene, around(area), &budget)?;
             let damaged = apply(study.sights(&scene, area, &budget)?, canvas);
             canvas.page.marks.extend(marks::damaged_figures(&study, damaged));

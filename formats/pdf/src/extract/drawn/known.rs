@@ -26,7 +26,7 @@ impl Known {
     }
 }
 
-/// A digest of what the `chosen` items paint in `area`; none if they have pixels or masks.
+/// A digest of what the `chosen` items paint in `area`; none if they have masks.
 pub(super) fn key(
     scene: &Scene,
     area: Rect,
@@ -39,12 +39,19 @@ pub(super) fn key(
         if !item.bounds.overlaps(area) || !chosen(index, item) {
             continue;
         }
-        let Brush::Colour(colour) = item.brush else { return None };
+        let paint = match &item.brush {
+            Brush::None => return None,
+            Brush::Colour(colour) => format!("{colour:?}"),
+            Brush::Image { pixels, to_page, repeats } => {
+                hasher.update(pixels.data_as_u8_slice());
+                format!("{} {to_page:?} {repeats}", pixels.width())
+            }
+        };
         let pen = match &item.pen {
             Pen::Fill(rule) => format!("{rule:?}"),
             Pen::Stroke(stroke) => format!("{stroke:?}"),
         };
-        let manner = (is_member[index], colour, item.transform, item.role, pen);
+        let manner = (is_member[index], paint, item.transform, item.role, pen);
         hasher.update(format!("{manner:?}").as_bytes());
         add_path(&mut hasher, &item.path);
         for frame in scene.frames_around(item.frame) {

@@ -1,5 +1,6 @@
 //! Draws the parts of a page that are not plain, and lets the pixels decide what they show.
 
+mod backdrop;
 mod displayed;
 mod inspect;
 mod known;
@@ -14,4 +15,4 @@ mod texture;
 
 pub(super) use self::displayed::Placement;
 pub(super) use self::known::Known;
-pub(super) use self::record::Easel;
+pub(super) use self::record::{Easel, Parts, Supplies};

@@ -4,7 +4,7 @@ use hayro::vello_cpu::Pixmap;
 use kurbo::Rect;
 
 use super::raster::{Budget, View};
-use super::record::Easel;
+use super::record::{Easel, Parts};
 use super::scene::Undrawn;
 use crate::extract::appearance::Role;
 
@@ -18,7 +18,7 @@ impl Easel<'_, '_> {
         let (width, height) = (f64::from(canvas.width()), f64::from(canvas.height()));
         let area = Rect::new(0.0, 0.0, width / scale, height / scale);
         let budget = Budget::new(self.limits, self.monitor);
-        let scene = self.record_made_looks(area, &budget)?;
+        let scene = self.record(area, &budget, Parts::MadeLooks)?;
         if scene.items.is_empty() {
             return Ok(());
         }

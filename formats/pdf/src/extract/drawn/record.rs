@@ -16,6 +16,7 @@ use hayro::hayro_interpret::{
 };
 use hayro::vello_cpu::peniko::{Fill, Mix};
 use hayro_syntax::content::TypedIter;
+use hayro_syntax::object::Dict;
 use hayro_syntax::page::{Page, Resources};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Stroke};
 use onediff_model::{Limits, Monitor};
@@ -24,8 +25,9 @@ use rustc_hash::FxHashMap;
 
 use super::raster::{Budget, View};
 use super::scene::{Brush, Effect, Frame, Item, Kind, Mask, Pen, Scene, Undrawn};
-use super::texture;
+use super::texture::{self, Textures};
 use crate::extract::appearance::{self, Look, Role};
+use crate::extract::canvas::Canvas;
 use crate::extract::geometry::Geometry;
 use crate::extract::layers::Layers;
 use crate::extract::mapping::string;
@@ -58,13 +60,36 @@ pub(in crate::extract) struct Easel<'a, 'w> {
     pub layers: &'w Layers,
     pub limits: &'w Limits,
     pub monitor: &'w Monitor,
-    pub cache: &'w InterpreterCache<'a>,
+    pub supplies: &'w Supplies<'a>,
 }
 
+/// What one thread keeps from page to page.
+pub(in crate::extract) struct Supplies<'a> {
+    cache: InterpreterCache<'a>,
+    textures: Textures,
+}
+
+impl Supplies<'_> {
+    pub fn new() -> Self {
+        Supplies { cache: InterpreterCache::new(), textures: Textures::default() }
+    }
+}
+
+/// What of a page is recorded.
 #[derive(Clone, Copy, PartialEq)]
-enum Parts {
+pub(in crate::extract) enum Parts {
     All,
+    /// All but its text, whose fonts and outlines cost the most.
+    Graphics,
+    /// The annotations without an appearance stream.
     MadeLooks,
+}
+
+impl Parts {
+    /// The least that shows the graphics of this page as they are.
+    pub fn beside_text(canvas: &Canvas) -> Parts {
+        if canvas.has_lettering || canvas.has_transfer { Parts::All } else { Parts::Graphics }
+    }
 }
 
 /// What the recorders of a page, of its masks and of its patterns share.
@@ -72,6 +97,8 @@ struct Session<'w> {
     limits: &'w Limits,
     monitor: &'w Monitor,
     budget: &'w Budget,
+    parts: Parts,
+    textures: &'w Textures,
     operations: Cell<usize>,
     has_failed: Cell<bool>,
     outlines: RefCell<FxHashMap<u128, Rc<BezPath>>>,
@@ -93,21 +120,17 @@ struct Recorder<'w> {
 
 impl<'a> Easel<'a, '_> {
     /// What the page and its annotations paint in `region`.
-    pub(super) fn record(&self, region: Rect, budget: &Budget) -> Result<Scene, Undrawn> {
-        self.record_parts(region, budget, Parts::All)
-    }
-
-    /// What the annotations without an appearance stream paint there.
-    pub(super) fn record_made_looks(
+    pub(super) fn record(
         &self,
         region: Rect,
         budget: &Budget,
+        parts: Parts,
     ) -> Result<Scene, Undrawn> {
-        self.record_parts(region, budget, Parts::MadeLooks)
-    }
-
-    fn record_parts(&self, region: Rect, budget: &Budget, parts: Parts) -> Result<Scene, Undrawn> {
+        // A transfer function changes how an image is decoded.
+        let own_textures = Textures::default();
         let session = Session {
+            parts,
+            textures: if parts == Parts::Graphics { &self.supplies.textures } else { &own_textures },
             limits: self.limits,
             monitor: self.monitor,
             budget,
@@ -126,13 +149,18 @@ impl<'a> Easel<'a, '_> {
         let geometry = Geometry::of(page);
         let context = || {
             let settings = InterpreterSettings::default();
-            Context::new(geometry.to_display, geometry.bounds(), self.cache, page.xref(), settings)
+            let cache = &self.supplies.cache;
+            Context::new(geometry.to_display, geometry.bounds(), cache, page.xref(), settings)
         };
-        if parts == Parts::All {
-            interpret(page.typed_operations(), page.resources(), &mut context(), recorder);
+        if parts != Parts::MadeLooks {
+            let mut resources = page.resources().clone();
+            if parts == Parts::Graphics {
+                resources.fonts = Dict::default();
+            }
+            interpret(page.typed_operations(), &resources, &mut context(), recorder);
         }
         for annotation in appearance::shown(page.raw(), self.layers) {
-            let is_wanted = |look: &Look<'_>| parts == Parts::All || look.form().is_none();
+            let is_wanted = |look: &Look<'_>| parts != Parts::MadeLooks || look.form().is_none();
             let Some(look) = annotation.look().filter(is_wanted) else { continue };
             let Some(content) = look.content() else { continue };
             let own = look.form().and_then(|form| form.dict().get("Resources")).map(Resources::new);
@@ -301,7 +329,9 @@ impl<'a> Device<'a> for Recorder<'_> {
     }
 
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
-        if !self.spend(run.glyphs().len()) {
+        // The glyphs of a mask or a pattern shape the graphics.
+        let is_left_out = self.session.parts == Parts::Graphics && self.depth == 0;
+        if !self.spend(run.glyphs().len()) || is_left_out {
             return;
         }
         for glyph in run.glyphs() {
@@ -337,13 +367,14 @@ impl<'a> Device<'a> for Recorder<'_> {
         if !self.spend(1) || !bounds.overlaps(self.region) || !bounds.is_finite() {
             return;
         }
-        let Session { limits, budget, .. } = self.session;
+        let Session { limits, budget, textures, .. } = self.session;
+        let brush = textures.brush(&image, props.transform, limits, budget);
         let item = Item {
             kind: Kind::Image,
             path: Rc::new(whole.to_path(0.0)),
             transform: props.transform,
             pen: Pen::Fill(Fill::NonZero),
-            brush: self.or_fail(texture::image(&image, props.transform, limits, budget)),
+            brush: self.or_fail(brush),
             bounds,
             frame: None,
             role: self.role,

@@ -8,13 +8,12 @@ use super::raster::{colour, difference};
 use super::scene::{Brush, Item, Kind, Pen, Scene};
 use super::sight::Study;
 use crate::extract::appearance::Role;
+use crate::extract::plain::THICKEST_LINE;
 
 /// Between which heights, in ems above the baseline, a line runs through the small letters.
 const THROUGH: (f32, f32) = (0.13, 0.55);
 /// The share of a word's glyphs that must be crossed. A signature or a big X crosses fewer.
 const CROSSED_SHARE: f64 = 0.7;
-/// The thickest line, in points. Anything thicker is a box.
-const THICKEST: f64 = 5.0;
 /// By how much, of 255, a line must differ from the ground beside the word.
 const CONTRAST: u8 = 70;
 /// By how much, of 255, ink that is no straight line must differ from the paper.
@@ -123,17 +122,21 @@ fn square(point: Point) -> (i32, i32) {
     ((point.x / SQUARE).floor() as i32, (point.y / SQUARE).floor() as i32)
 }
 
+pub(super) fn may_strike(item: &Item) -> bool {
+    !lines(item).is_empty()
+}
+
 /// The course of an item that is a line, however it is painted.
 fn lines(item: &Item) -> Vec<Line> {
-    if item.is_text() || item.role == Role::Comment || item.width() > THICKEST {
+    if item.is_text() || item.role == Role::Comment || item.width() > THICKEST_LINE {
         return Vec::new();
     }
     let Rect { x0, y0, x1, y1 } = item.bounds;
     let middle = item.bounds.center();
-    if y1 - y0 <= THICKEST {
+    if y1 - y0 <= THICKEST_LINE {
         return vec![Line::new((x0, middle.y), (x1, middle.y))];
     }
-    if x1 - x0 <= THICKEST {
+    if x1 - x0 <= THICKEST_LINE {
         return vec![Line::new((middle.x, y0), (middle.x, y1))];
     }
     // The letters of an outlined watermark run through many words, and strike none.
@@ -145,7 +148,7 @@ fn lines(item: &Item) -> Vec<Line> {
     let path = item.transform * &*item.path;
     let is_fill = matches!(item.pen, Pen::Fill(_));
     if item.kind == Kind::Image
-        || is_fill && 2.0 * path.area().abs() > THICKEST * path.perimeter(1.0)
+        || is_fill && 2.0 * path.area().abs() > THICKEST_LINE * path.perimeter(1.0)
     {
         return Vec::new();
     }

@@ -1,12 +1,14 @@
 //! Turns images and gradients into brushes.
 
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use hayro::hayro_interpret::pattern::ShadingPattern;
-use hayro::hayro_interpret::{Image, ImageData, LumaData, Paint};
+use hayro::hayro_interpret::{CacheKey, Image, ImageData, LumaData, Paint};
 use hayro::vello_cpu::{PixelMetadata, Pixmap};
 use kurbo::{Affine, Rect};
 use onediff_model::Limits;
+use rustc_hash::FxHashMap;
 
 use super::raster::Budget;
 use super::scene::{Brush, Undrawn};
@@ -18,17 +20,61 @@ const GRADIENT_SCALE: f32 = 1.0;
 const DECODING_COST: f64 = 4.0;
 /// Stands for a pattern that is painted through a stencil.
 const GREY: [u8; 4] = [0x60, 0x60, 0x60, u8::MAX];
+/// The most pixels of decoded images that a thread keeps: 8 MB, or a few logos and watermarks.
+const MOST_KEPT_PIXELS: u64 = 2_000_000;
 
-/// `to_page` is from the pixels that the image states.
-pub(super) fn image(
-    image: &Image<'_, '_>,
-    to_page: Affine,
-    limits: &Limits,
-    budget: &Budget,
-) -> Result<Brush, Undrawn> {
-    let (stated_width, stated_height) = (f64::from(image.width()), f64::from(image.height()));
+/// The images that were decoded, since many stand on every page.
+#[derive(Default)]
+pub(super) struct Textures {
+    known: RefCell<FxHashMap<u128, Arc<Pixmap>>>,
+    kept_pixels: Cell<u64>,
+}
+
+impl Textures {
+    /// `to_page` is from the pixels that the image states.
+    pub fn brush(
+        &self,
+        image: &Image<'_, '_>,
+        to_page: Affine,
+        limits: &Limits,
+        budget: &Budget,
+    ) -> Result<Brush, Undrawn> {
+        let (stated_width, stated_height) = (f64::from(image.width()), f64::from(image.height()));
+        // It is spent even on a known image, so that no page depends on the thread that it got.
+        budget.spend(DECODING_COST * stated_width * stated_height)?;
+        let pixels = match image {
+            Image::Raster(_) => self.kept_or_decoded(image, limits)?,
+            // A stencil takes the colour of the moment.
+            Image::Stencil(_) => decoded(image, limits)?.into(),
+        };
+        let to_stated = Affine::scale_non_uniform(
+            stated_width / f64::from(pixels.width()),
+            stated_height / f64::from(pixels.height()),
+        );
+        Ok(Brush::Image { pixels, to_page: to_page * to_stated, repeats: false })
+    }
+
+    fn kept_or_decoded(
+        &self,
+        image: &Image<'_, '_>,
+        limits: &Limits,
+    ) -> Result<Arc<Pixmap>, Undrawn> {
+        let key = image.cache_key();
+        if let Some(known) = self.known.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        let pixels = Arc::new(decoded(image, limits)?);
+        let total = self.kept_pixels.get() + pixels.data().len() as u64;
+        if total <= MOST_KEPT_PIXELS {
+            self.kept_pixels.set(total);
+            self.known.borrow_mut().insert(key, pixels.clone());
+        }
+        Ok(pixels)
+    }
+}
+
+fn decoded(image: &Image<'_, '_>, limits: &Limits) -> Result<Pixmap, Undrawn> {
     limits.check_pixels(image.width(), image.height()).map_err(|_| Undrawn)?;
-    budget.spend(DECODING_COST * stated_width * stated_height)?;
     let mut pixels = Err(Undrawn);
     match image {
         Image::Stencil(stencil) => {
@@ -44,12 +90,7 @@ pub(super) fn image(
             raster.with_rgba(|colours, mask| pixels = masked(&colours, mask.as_ref()), None);
         }
     }
-    let pixels = pixels?;
-    let to_stated = Affine::scale_non_uniform(
-        stated_width / f64::from(pixels.width()),
-        stated_height / f64::from(pixels.height()),
-    );
-    Ok(Brush::Image { pixels: Arc::new(pixels), to_page: to_page * to_stated, repeats: false })
+    pixels
 }
 
 fn stencilled(mask: &LumaData, paint: &Paint<'_>) -> Result<Pixmap, Undrawn> {
@@ -113,13 +154,16 @@ fn pixmap(
     let (Ok(width @ 1..), Ok(height @ 1..)) = (u16::try_from(width), u16::try_from(height)) else {
         return Err(Undrawn);
     };
-    let mut data = Vec::with_capacity(4 * usize::from(width) * usize::from(height));
+    let mut data = vec![0; 4 * usize::from(width) * usize::from(height)];
     let mut may_have_transparency = false;
-    for y in 0..height.into() {
-        for x in 0..width.into() {
+    for (y, row) in data.as_chunks_mut().0.chunks_mut(width.into()).enumerate() {
+        for (x, own) in row.iter_mut().enumerate() {
             let [red, green, blue, alpha] = pixel(x, y);
             may_have_transparency |= alpha < u8::MAX;
-            data.extend([times(red, alpha), times(green, alpha), times(blue, alpha), alpha]);
+            *own = match alpha {
+                u8::MAX => [red, green, blue, alpha],
+                _ => [times(red, alpha), times(green, alpha), times(blue, alpha), alpha],
+            };
         }
     }
     let metadata = PixelMetadata { may_have_transparency, ..PixelMetadata::default() };
