@@ -132,10 +132,14 @@ impl Packed {
     /// The picture again.
     pub fn unpack(&self) -> Bitmap {
         let mut bitmap = Bitmap::white(self.width, self.height);
-        ZlibDecoder::new(&self.bytes[..])
-            .read_exact(&mut bitmap.pixels)
-            .expect("these bytes were packed from as many pixels");
+        self.unpack_into(&mut bitmap.pixels);
         bitmap
+    }
+
+    pub(crate) fn unpack_into(&self, pixels: &mut [u8]) {
+        ZlibDecoder::new(&self.bytes[..])
+            .read_exact(pixels)
+            .expect("these bytes were packed from as many pixels");
     }
 }
 

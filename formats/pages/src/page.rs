@@ -143,9 +143,9 @@ impl Picture {
         object.description = description.to_owned();
         let packed = Bitmap { width: 3 * width, height, pixels }.pack();
         object.pixels = Some(Arc::new(move || {
-            let channels = packed.unpack().pixels;
-            let (colours, _) = channels.as_chunks();
-            Pixels::new(width, height, |x, y| colours[y * width + x])
+            let mut colours = vec![[0; 3]; width * height];
+            packed.unpack_into(colours.as_flattened_mut());
+            Pixels::of_rows(width, colours)
         }));
         Picture { area, object }
     }

@@ -6,6 +6,7 @@ use onediff_compare::Comparison;
 use onediff_model::{Change, Formatting, Group, HouseStyle, Side, Structure, Verdict};
 
 use crate::action::{Action, is_look, is_worded};
+use crate::picture::Pictures;
 use crate::quoting::opening;
 use crate::{Audience, english};
 
@@ -22,6 +23,7 @@ pub(crate) struct Digest<'a> {
     /// Whether the new file tracks some of the changes.
     pub has_authors: bool,
     pub style: HouseStyle,
+    pub pictures: Pictures,
     groups: Vec<Option<&'a Group>>,
 }
 
@@ -65,7 +67,8 @@ impl<'a> Digest<'a> {
         });
         let renumbered = places.filter(|place| !place.is_empty()).collect();
         let has_authors = comparison.changes().iter().any(|change| change.author.is_some());
-        Digest { style, comparison, minor, looks, worded, renumbered, has_authors, groups }
+        let pictures = Pictures::default();
+        Digest { style, comparison, minor, looks, worded, renumbered, has_authors, pictures, groups }
     }
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {

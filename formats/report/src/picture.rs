@@ -1,12 +1,13 @@
 //! A picture of a document, made small enough to be shown in a report.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use base64::Engine;
 use image::codecs::jpeg::JpegEncoder;
-use image::codecs::png::PngEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use onediff_model::{Object, PixelSource, Pixels};
+use rustc_hash::FxHashMap;
 
 /// The most pixels to a side: a page's width at 200 dpi, where small print can still be read.
 const LONGEST_SIDE: usize = 1400;
@@ -34,13 +35,24 @@ impl std::fmt::Debug for Picture {
     }
 }
 
-impl Picture {
-    /// None for an object without pixels, or one of which a reader sees only a part.
-    pub fn of(object: &Object) -> Option<Arc<Picture>> {
-        let source = object.pixels.clone().filter(|_| !object.is_covered)?;
-        Some(Arc::new(Picture { source, file: OnceLock::new() }))
-    }
+/// The pictures of one report. A watermark that is shown for every page is encoded once.
+#[derive(Default)]
+pub(crate) struct Pictures {
+    /// By the address of their source, which each keeps alive.
+    known: Mutex<FxHashMap<usize, Arc<Picture>>>,
+}
 
+impl Pictures {
+    /// None for an object without pixels, or one of which a reader sees only a part.
+    pub fn of(&self, object: &Object) -> Option<Arc<Picture>> {
+        let source = object.pixels.clone().filter(|_| !object.is_covered)?;
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = known.entry(Arc::as_ptr(&source).addr());
+        Some(entry.or_insert_with(|| Arc::new(Picture { source, file: OnceLock::new() })).clone())
+    }
+}
+
+impl Picture {
     /// None if it cannot be decoded.
     pub fn file(&self) -> Option<&PictureFile> {
         self.file.get_or_init(|| encode(&(self.source)()?.within(LONGEST_SIDE))).as_ref()
@@ -59,7 +71,8 @@ fn encode(pixels: &Pixels) -> Option<PictureFile> {
     let (width, height) = (pixels.width(), pixels.height());
     let samples = pixels.colours().as_flattened();
     let mut bytes = Vec::new();
-    PngEncoder::new(&mut bytes)
+    // Trying every filter on each row takes three times as long, and saves little on drawings.
+    PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up)
         .write_image(samples, width as u32, height as u32, ExtendedColorType::Rgb8)
         .ok()?;
     let is_png = bytes.len() <= LARGEST_PNG;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use onediff_model::{Height, Object};
 
-use crate::picture::{Picture, PictureFile};
+use crate::picture::{Picture, PictureFile, Pictures};
 use crate::quoting::object_name;
 
 /// What a stretch of text is shown as. Each has a line style of its own, so that colour tells
@@ -66,8 +66,8 @@ impl Run {
     }
 
     /// An object's picture, or else its name.
-    pub fn object(object: &Object, look: Look) -> Run {
-        Run { look, picture: Picture::of(object), ..Run::plain(&object_name(object)) }
+    pub fn object(object: &Object, look: Look, pictures: &Pictures) -> Run {
+        Run { look, picture: pictures.of(object), ..Run::plain(&object_name(object)) }
     }
 
     pub fn picture_file(&self) -> Option<&PictureFile> {

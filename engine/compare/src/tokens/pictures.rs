@@ -5,7 +5,6 @@
 //! tokens. Notes, equations and text boxes are none: a page has only their printed characters.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use onediff_model::{Document, Object, ObjectKind, Pair, Pixels, Side, Structure};
 use rayon::prelude::*;
@@ -64,13 +63,11 @@ fn draw(pictures: &mut [Picture]) {
     for picture in &*pictures {
         distinct.entry(picture.object.digest).or_insert(picture.object);
     }
-    let so_far = AtomicUsize::new(0);
+    let most_kept = KEPT_PIXELS / distinct.len();
     let drawn = distinct.into_par_iter().filter_map(|(digest, object)| {
         let pixels = object.pixels()?;
         let sketch = Sketch::of(&pixels);
-        let count = pixels.colours().len();
-        let has_room = so_far.fetch_add(count, Ordering::Relaxed) + count <= KEPT_PIXELS;
-        let kept = has_room.then(|| Arc::new(pixels));
+        let kept = (pixels.colours().len() <= most_kept).then(|| Arc::new(pixels));
         Some((digest, Arc::new(Drawn { sketch, kept })))
     });
     let drawn: FxHashMap<u128, Arc<Drawn>> = drawn.collect();

@@ -49,6 +49,15 @@ impl Pixels {
         }))
     }
 
+    /// As [`new`](Self::new), of whole rows from the top.
+    pub fn of_rows(width: usize, colours: Vec<Colour>) -> Option<Self> {
+        let height = colours.len().checked_div(width)?;
+        if (1..=MOST_PIXELS).contains(&colours.len()) && colours.len() == width * height {
+            return Some(Pixels { width, height, colours });
+        }
+        Pixels::new(width, height, |x, y| colours[y * width + x])
+    }
+
     fn from_fn(width: usize, height: usize, pixel: impl Fn(usize, usize) -> Colour) -> Self {
         let mut colours = Vec::with_capacity(width * height);
         for y in 0..height {

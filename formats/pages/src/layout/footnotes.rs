@@ -48,7 +48,7 @@ fn is_raised(glyph: &Glyph, line: &Line) -> bool {
         return character.is_alphanumeric() || is_sign(character);
     }
     // A star, a dagger or `²` is raised by its own shape.
-    is_sign(character) && !character.is_ascii_digit() && character != '§'
+    (character == '*' || !character.is_ascii()) && is_sign(character) && character != '§'
 }
 
 /// The number that a line opens with, and where its text begins.

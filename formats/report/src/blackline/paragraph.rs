@@ -10,6 +10,7 @@ use onediff_model::{
 use super::merge::{Lens, Piece};
 use crate::action::{is_look, keeps_words};
 use crate::quoting::object_name;
+use crate::picture::Pictures;
 use crate::sheet::{Look, Mark, Paragraph, Run};
 use crate::{Audience, english};
 
@@ -23,6 +24,7 @@ pub(super) struct Scribe<'a> {
     anchors: HashMap<NodeId, Vec<usize>>,
     /// The words of the new version that findings are about, in order, each with its finding.
     to_fix: Vec<(Span, usize)>,
+    pictures: Pictures,
 }
 
 impl<'a> Scribe<'a> {
@@ -54,7 +56,7 @@ impl<'a> Scribe<'a> {
                 anchors.entry(block).or_default().push(change.id);
             }
         }
-        Scribe { comparison, restyled, anchors, to_fix }
+        Scribe { comparison, restyled, anchors, to_fix, pictures: Pictures::default() }
     }
 
     /// None where the lens shows nothing but white space.
@@ -190,7 +192,7 @@ impl<'a> Scribe<'a> {
                     .filter(|(_, object)| object.pixels.is_some())
                 {
                     append_text(runs, document, from..*at, look);
-                    runs.push(Run::object(object, look));
+                    runs.push(Run::object(object, look, &self.pictures));
                     from = at + OBJECT.len_utf8();
                 }
                 append_text(runs, document, from..part.end, look);

@@ -1,6 +1,7 @@
 //! Draws glyphs and rules, and cuts a galley into the pages of a tagged PDF.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use krilla::action::{Action, LinkAction};
 use krilla::annotation::{Annotation, LinkAnnotation, Target};
@@ -18,6 +19,7 @@ use krilla::tagging::{
 };
 use krilla::text::Font;
 use onediff_model::{Height, HouseStyle, MarkKind, MarkLine, Monitor, Stage};
+use rayon::prelude::*;
 
 use super::error::Error;
 use super::galley::{Area, FIGURE_GAP, Figure, Galley, MARGIN, Tagged};
@@ -76,13 +78,9 @@ fn fill(surface: &mut Surface, rectangles: impl IntoIterator<Item = Rect>, colou
 }
 
 /// Draws a picture whose top is at `top`, in a frame of its mark's colour.
-fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, pen: &mut Pen) -> Option<()> {
+fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, pen: &Pen) -> Option<()> {
     const FRAME: f32 = 1.2;
-    let file = figure.picture.file()?;
-    let image = pen.images.entry(file.bytes.clone()).or_insert_with(|| {
-        let data = file.bytes.clone().into();
-        if file.is_png { Image::from_png(data, true) } else { Image::from_jpeg(data, true) }.ok()
-    });
+    let image = pen.images.get(&Arc::as_ptr(&figure.picture).addr())?;
     let (width, height) = figure.size;
     if figure.look.mark != Mark::Plain {
         let frame = Rect::from_xywh(
@@ -93,7 +91,7 @@ fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, pen: &mut Pen) 
         );
         fill(surface, frame, colour(figure.look.mark, &pen.style));
     }
-    let (image, size) = (image.clone()?, Size::from_wh(width, height)?);
+    let (image, size) = (image.clone(), Size::from_wh(width, height)?);
     surface.push_transform(&Transform::from_translate(figure.x, top));
     surface.draw_image(image, size);
     surface.pop();
@@ -103,8 +101,8 @@ fn draw_figure(surface: &mut Surface, figure: &Figure, top: f32, pen: &mut Pen) 
 #[derive(Default)]
 pub(super) struct Pen {
     fonts: HashMap<(u64, u32), Option<Font>>,
-    /// By their files. A watermark may be shown once for each page.
-    images: HashMap<Vec<u8>, Option<Image>>,
+    /// By the address of their pictures.
+    images: HashMap<usize, Image>,
     /// One colour for all, whatever the marks.
     pub colour: Option<[u8; 3]>,
     style: HouseStyle,
@@ -219,7 +217,7 @@ impl Galley {
         };
         let (mut document, mut pen) = (
             krilla::Document::new_with(settings),
-            Pen { style: self.style.clone(), ..Pen::default() },
+            Pen { style: self.style.clone(), images: self.images(), ..Pen::default() },
         );
         let mut identifiers = vec![None; self.lines.len()];
         for (done, ((lines, mut fills, links), footer)) in
@@ -245,7 +243,7 @@ impl Galley {
                         &mut surface,
                         figure,
                         self.locate(line.top).1 + FIGURE_GAP / 2.0,
-                        &mut pen,
+                        &pen,
                     );
                 }
                 surface.end_tagged();
@@ -284,6 +282,18 @@ impl Galley {
         document
             .set_metadata(Metadata::new().title(title.to_owned()).producer("onediff".to_owned()));
         finish(document)
+    }
+
+    /// Each is packed anew for the PDF, which takes longer than drawing a page.
+    fn images(&self) -> HashMap<usize, Image> {
+        let pictures = self.lines.iter().flat_map(|line| &line.figures).map(|own| &own.picture);
+        let distinct: HashMap<_, _> = pictures.map(|own| (Arc::as_ptr(own).addr(), own)).collect();
+        let images = distinct.into_par_iter().filter_map(|(address, picture)| {
+            let file = picture.file()?;
+            let read = if file.is_png { Image::from_png } else { Image::from_jpeg };
+            Some((address, read(file.bytes.clone().into(), true).ok()?))
+        });
+        images.collect()
     }
 
     fn bookmarks(&self, mut headings: &[(u8, String, f64)]) -> Vec<OutlineNode> {

@@ -35,6 +35,11 @@ fn is_east_asian(character: char) -> bool {
     matches!(character, '\u{2E80}'..='\u{D7A3}' | '\u{FF00}'..='\u{FFEF}')
 }
 
+/// Such a character means something else in each font, so no other font can stand in.
+fn is_private_use(character: &char) -> bool {
+    matches!(character, '\u{E000}'..='\u{F8FF}' | '\u{F0000}'..)
+}
+
 impl Drop for Shaper {
     fn drop(&mut self) {
         self.with_system.take().into_iter().for_each(fonts::give_back);
@@ -67,7 +72,7 @@ impl Shaper {
             return lines;
         }
         let lines = collect(&self.lay_out(runs, &text, setting, false), runs, &text);
-        if lines.missing.is_empty() {
+        if lines.missing.iter().all(is_private_use) {
             lines
         } else {
             collect(&self.lay_out(runs, &text, setting, true), runs, &text)

@@ -127,12 +127,17 @@ fn is_broad(item: &Item) -> bool {
 fn inked(with: &Pixmap, without: &Pixmap) -> Option<Rect> {
     let width = usize::from(with.width());
     let mut ink: Option<Rect> = None;
-    for y in 0..usize::from(with.height()) {
-        let differs = |x: &usize| {
-            difference(colour(with, y * width + x), colour(without, y * width + x)) >= CONTRAST
+    let rows = [with, without].map(|picture| picture.data_as_u8_slice().chunks(4 * width));
+    let [rows_with, rows_without] = rows;
+    for (y, (ours, theirs)) in rows_with.zip(rows_without).enumerate() {
+        let pairs = ours.as_chunks::<4>().0.iter().zip(theirs.as_chunks::<4>().0);
+        let differs = |(a, b): (&[u8; 4], &[u8; 4])| {
+            a != b && difference([a[0], a[1], a[2]], [b[0], b[1], b[2]]) >= CONTRAST
         };
-        if let Some(first) = (0..width).find(differs) {
-            let last = (0..width).rfind(differs).unwrap_or(first);
+        if ours != theirs
+            && let Some(first) = pairs.clone().position(differs)
+        {
+            let last = pairs.clone().rposition(differs).unwrap_or(first);
             let row = Rect::new(first as f64, y as f64, last as f64 + 1.0, y as f64 + 1.0);
             ink = Some(ink.map_or(row, |ink| ink.union(row)));
         }

@@ -11,6 +11,7 @@ mod record;
 mod scene;
 mod sight;
 mod strikes;
+mod textless;
 mod texture;
 
 pub(super) use self::displayed::Placement;

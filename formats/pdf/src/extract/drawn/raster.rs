@@ -94,11 +94,11 @@ impl View {
     ) -> Result<Pixmap, Undrawn> {
         // The paper takes no part in blending (ISO 32000-1, 11.4.7).
         let mut drawn = self.draw_on(None, scene, selection, budget)?;
-        for pixel in drawn.data_mut() {
-            let paper = u8::MAX - pixel.a;
-            for channel in [&mut pixel.r, &mut pixel.g, &mut pixel.b, &mut pixel.a] {
-                *channel = channel.saturating_add(paper);
-            }
+        for pixel in drawn.data_as_u8_slice_mut().as_chunks_mut::<4>().0 {
+            // With its channels as one number, the loop is vectorised.
+            let channels = u32::from_le_bytes(*pixel);
+            let paper = (!channels >> 24) * 0x0101_0101;
+            *pixel = saturating_sum(channels, paper).to_le_bytes();
         }
         Ok(drawn)
     }
@@ -228,6 +228,14 @@ impl View {
             }
         }
     }
+}
+
+/// Adds byte to byte, and stops each at 255.
+fn saturating_sum(a: u32, b: u32) -> u32 {
+    const TOP_BITS: u32 = 0x8080_8080;
+    let low = (a & !TOP_BITS) + (b & !TOP_BITS);
+    let carries = (a & b | (a | b) & low) & TOP_BITS;
+    (low ^ (a ^ b) & TOP_BITS) | ((carries >> 7) * 0xFF)
 }
 
 fn set_brush(context: &mut RenderContext, item: &Item) {

@@ -16,7 +16,6 @@ use hayro::hayro_interpret::{
 };
 use hayro::vello_cpu::peniko::{Fill, Mix};
 use hayro_syntax::content::TypedIter;
-use hayro_syntax::object::Dict;
 use hayro_syntax::page::{Page, Resources};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Stroke};
 use onediff_model::{Limits, Monitor};
@@ -25,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 use super::raster::{Budget, View};
 use super::scene::{Brush, Effect, Frame, Item, Kind, Mask, Pen, Scene, Undrawn};
+use super::textless::without_text;
 use super::texture::{self, Textures};
 use crate::extract::appearance::{self, Look, Role};
 use crate::extract::canvas::Canvas;
@@ -153,11 +153,10 @@ impl<'a> Easel<'a, '_> {
             Context::new(geometry.to_display, geometry.bounds(), cache, page.xref(), settings)
         };
         if parts != Parts::MadeLooks {
-            let mut resources = page.resources().clone();
-            if parts == Parts::Graphics {
-                resources.fonts = Dict::default();
-            }
-            interpret(page.typed_operations(), &resources, &mut context(), recorder);
+            let content = page.page_stream().unwrap_or_default();
+            let graphics = (parts == Parts::Graphics).then(|| without_text(content));
+            let operations = TypedIter::new(graphics.as_deref().unwrap_or(content));
+            interpret(operations, page.resources(), &mut context(), recorder);
         }
         for annotation in appearance::shown(page.raw(), self.layers) {
             let is_wanted = |look: &Look<'_>| parts != Parts::MadeLooks || look.form().is_none();
