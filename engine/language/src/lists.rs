@@ -7,8 +7,6 @@ use strum::{EnumCount, EnumString};
 use crate::language::{Language, known};
 use crate::table::LIST_HEAD;
 
-
-
 /// A list that each table adds to with a line such as `list contents: sommaire`.
 ///
 /// The words are in small letters unless said otherwise, and hold whatever language a text is in.

@@ -51,8 +51,8 @@ pub fn formula_pieces(formula: &str) -> Vec<FormulaPiece> {
     pieces
 }
 
-/// Within quotation marks, the mark itself is doubled.
-fn quoted_length(text: &str, mark: char) -> usize {
+/// The length of the string or sheet name that `text` opens with. Within it, `mark` is doubled.
+pub fn quoted_length(text: &str, mark: char) -> usize {
     let mut end = 1;
     while let Some(next) = text[end..].find(mark) {
         end += next + 1;

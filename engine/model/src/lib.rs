@@ -36,7 +36,7 @@ pub use document::{
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};
-pub use formula::{FormulaPiece, formula_pieces};
+pub use formula::{FormulaPiece, formula_pieces, quoted_length};
 pub use house_style::{Cover, HouseStyle, MarkStyle, StyleError, hex_colour};
 pub use limits::Limits;
 pub use marks::{MarkKind, MarkLine, Marked, Palette};

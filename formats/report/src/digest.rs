@@ -68,7 +68,17 @@ impl<'a> Digest<'a> {
         let renumbered = places.filter(|place| !place.is_empty()).collect();
         let has_authors = comparison.changes().iter().any(|change| change.author.is_some());
         let pictures = Pictures::default();
-        Digest { style, comparison, minor, looks, worded, renumbered, has_authors, pictures, groups }
+        Digest {
+            style,
+            comparison,
+            minor,
+            looks,
+            worded,
+            renumbered,
+            has_authors,
+            pictures,
+            groups,
+        }
     }
 
     pub fn group_of(&self, change: &Change) -> Option<&'a Group> {

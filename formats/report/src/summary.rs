@@ -187,7 +187,9 @@ impl Digest<'_> {
                     self.comparison.document(side).objects_in(change.spans[side].clone()).iter();
                 let pictures = objects.filter(|(_, object)| object.pixels.is_some());
                 pictures
-                    .map(|(_, object)| Run::object(object, Look { mark, ..Look::default() }, &self.pictures))
+                    .map(|(_, object)| {
+                        Run::object(object, Look { mark, ..Look::default() }, &self.pictures)
+                    })
                     .collect::<Vec<_>>()
             });
         let description = plain(&remark(change).unwrap_or_default());

@@ -1,6 +1,6 @@
 //! Cuts a formula, as Excel writes it, into its tokens.
 
-use onediff_model::{FormulaPiece, formula_pieces};
+use onediff_model::{FormulaPiece, formula_pieces, quoted_length};
 
 /// The words, numbers, strings, quoted sheet names, bracketed groups, spaces and signs of a
 /// formula. Joined, they are the formula again.
@@ -25,19 +25,6 @@ pub(crate) fn tokens(formula: &str) -> Vec<&str> {
 /// A name may hold any character beyond ASCII, such as a combining accent.
 fn is_in_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || "_.$\\?".contains(c) || !c.is_ascii() && !c.is_whitespace()
-}
-
-/// Within quotation marks, the mark itself is doubled.
-fn quoted_length(text: &str, mark: char) -> usize {
-    let mut end = 1;
-    while let Some(next) = text[end..].find(mark) {
-        end += next + 1;
-        if !text[end..].starts_with(mark) {
-            return end;
-        }
-        end += 1;
-    }
-    text.len()
 }
 
 /// Brackets nest, as in `Fees[[#All],[Rate]]`, and an apostrophe escapes the next character.

@@ -28,6 +28,8 @@ const TURNED_BYTES: usize = 80;
 const LENGTH_RATIO: usize = 4;
 /// The dots of a leader print nothing that counts, and may fill a line.
 const LEADER_BYTES: usize = 400;
+/// So much of two long passages is printed first, to see whether they differ at once.
+const OPENING_BYTES: usize = 32;
 
 /// One thing that a text puts on a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -308,7 +310,22 @@ fn plainly_differ(corpus: &Corpus, spans: &Pair<Span>) -> bool {
         && !Side::any(|side| corpus.document(side).style_at(spans[side].start).page_number);
     let shorter = spans.old.len().min(spans.new.len());
     let longer = spans.old.len().max(spans.new.len());
-    open_differently || longer > LENGTH_RATIO * shorter + LEADER_BYTES
+    open_differently
+        || longer > LENGTH_RATIO * shorter + LEADER_BYTES
+        || longer > 2 * OPENING_BYTES && openings_differ(corpus, spans)
+}
+
+/// Whether the two print other letters or digits within their first few.
+fn openings_differ(corpus: &Corpus, spans: &Pair<Span>) -> bool {
+    let Pair { old, new } = Pair::from_fn(|side| {
+        let (document, span) = (corpus.document(side), &spans[side]);
+        let end = document.text().floor_char_boundary(span.end.min(span.start + OPENING_BYTES));
+        print(document, span.start..end)
+    });
+    let is_sure = |unit: &Printed| matches!(unit, Printed::Sure(_));
+    let is_letter = |unit: &Printed| matches!(unit, Printed::Sure(c) if c.is_alphanumeric());
+    let parting = old.iter().zip(&new).find(|(old, new)| old != new || !is_sure(old));
+    parting.is_some_and(|(old, new)| is_letter(old) && is_letter(new))
 }
 
 fn is_amid_right_to_left(document: &Document, span: &Span) -> bool {

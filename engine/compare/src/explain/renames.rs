@@ -63,8 +63,11 @@ pub(super) fn renames(context: &Context, changes: &mut [Change]) -> Renames {
                 mark_as_term(&mut changes[id], &names);
             }
         }
-        let left =
-            if definitions.old.is_some() { sure_uses(context, uses(context, Side::New, &words.old)) } else { Vec::new() };
+        let left = if definitions.old.is_some() {
+            sure_uses(context, uses(context, Side::New, &words.old))
+        } else {
+            Vec::new()
+        };
         if !left.is_empty() && !defined.new.contains_key(&words.old) {
             let spans = new_spans(context, &left);
             let message = |places: &str| wording::incomplete_rename(&names, places);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use onediff_model::Attributes;
 
-use super::properties::{default_value};
+use super::properties::default_value;
 use super::property_map::Properties;
 use crate::xml::dialect::TWIPS_PER_POINT;
 use crate::xml::{Element, ElementId, Tag, Xml};

@@ -4,8 +4,6 @@
 use super::property_map::Properties;
 use crate::xml::{Element, Tag, dialect, local};
 
-
-
 /// No reader sees these.
 const UNSEEN: [&str; 4] = ["w:lang", "w:noProof", "w:cnfStyle", "w:divId"];
 /// These say nothing when they are empty; any other empty element is a switch that is on.

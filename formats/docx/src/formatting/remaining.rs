@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use onediff_model::{Attributes, COLUMNS_REVERSED, COLUMNS_SKIPPED, LAYOUT};
 
-use super::properties::{default_value};
+use super::properties::default_value;
 use super::property_map::Properties;
 
 /// The model has these in full, or no reader sees them.

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::properties::{properties};
+use super::properties::properties;
 use super::property_map::Properties;
 use crate::xml::{Element, Tag};
 

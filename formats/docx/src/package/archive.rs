@@ -184,13 +184,26 @@ impl Package {
     }
 
     pub fn put_xml(&mut self, name: &str, text: String) -> Result<Arc<Xml>> {
+        let xml = Arc::new(Xml::parse(text, &self.limits_of_written())?);
+        self.set(name, Content::Xml(xml.clone()));
+        Ok(xml)
+    }
+
+    /// Gives the archive, which is compressed while the new part is parsed.
+    pub fn put_xml_and_save(&mut self, name: &str, text: String) -> Result<Vec<u8>> {
+        // This gives a new part its place.
+        self.put_bytes(name, Vec::new());
+        let save = |text: &str| self.save_with(Some((name, text)));
+        let (xml, bytes) = Xml::parse_beside(text, &self.limits_of_written(), save)?;
+        self.set(name, Content::Xml(Arc::new(xml)));
+        bytes
+    }
+
+    fn limits_of_written(&self) -> Limits {
         let mut limits = self.limits;
         limits.depth = limits.depth.saturating_mul(WRITTEN_DEPTH_FACTOR);
         limits.nodes = limits.nodes.saturating_mul(WRITTEN_NODES_FACTOR);
-
-        let xml = Arc::new(Xml::parse(text, &limits)?);
-        self.set(name, Content::Xml(xml.clone()));
-        Ok(xml)
+        limits
     }
 
     pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
@@ -219,6 +232,11 @@ impl Package {
 
     /// The archive, with each untouched entry still in its own compressed bytes.
     pub fn save(&self) -> Result<Vec<u8>> {
+        self.save_with(None)
+    }
+
+    /// `replaced` is the name of a part, and the text to write for it.
+    fn save_with(&self, replaced: Option<(&str, &str)>) -> Result<Vec<u8>> {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Deflated)
             .compression_level(Some(DEFLATE_LEVEL))
@@ -227,6 +245,9 @@ impl Package {
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
         for Entry { name, content } in self.entries.iter() {
             let bytes = match content {
+                _ if let Some((_, text)) = replaced.filter(|(own, _)| key(own) == key(name)) => {
+                    text.as_bytes()
+                }
                 Content::Xml(xml) => xml.text().as_bytes(),
                 Content::Bytes(bytes) => bytes,
                 Content::Stored(index, _) => {

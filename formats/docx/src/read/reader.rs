@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use onediff_model::{
-    Aspect, AttributesId, Builder, Formatting, NodeId, NodeKind, Object, Slot, Span,
-    Structure, StyleId, Target, Warning, WarningKind,
+    Aspect, AttributesId, Builder, Formatting, NodeId, NodeKind, Object, Slot, Span, Structure,
+    StyleId, Target, Warning, WarningKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};

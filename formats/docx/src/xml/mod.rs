@@ -52,6 +52,16 @@ impl Xml {
         Ok(Xml { entries: index(&text, limits)?, text })
     }
 
+    /// Parses while another thread does `work` on the same text.
+    pub fn parse_beside<T: Send>(
+        text: String,
+        limits: &Limits,
+        work: impl FnOnce(&str) -> T + Send,
+    ) -> Result<(Xml, T)> {
+        let (done, entries) = rayon::join(|| work(&text), || index(&text, limits));
+        Ok((Xml { entries: entries?, text }, done))
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

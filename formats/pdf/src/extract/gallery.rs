@@ -36,7 +36,12 @@ fn is_small(placement: &Placement) -> bool {
 
 impl Gallery {
     /// What gives the pixels of each placement on the page with this index.
-    pub fn sources(file: &File, page: usize, parts: Parts, placements: Vec<Placement>) -> Vec<PixelSource> {
+    pub fn sources(
+        file: &File,
+        page: usize,
+        parts: Parts,
+        placements: Vec<Placement>,
+    ) -> Vec<PixelSource> {
         let gallery = Arc::new(Gallery {
             pdf: file.pdf.clone(),
             layers: file.layers.clone(),

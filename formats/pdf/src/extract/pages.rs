@@ -34,7 +34,6 @@ const CURVES_TO_A_CHARACTER: usize = 20;
 /// How many times the operations that one page may have are allowed to the whole file.
 const BUSIEST_PAGES: usize = 40;
 
-
 /// What marking must know about a page.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PageFacts {
@@ -62,20 +61,20 @@ impl File {
         let characters = AtomicUsize::new(0);
         let equip = || (Fonts::new(), Supplies::new());
         map_pages(total, equip, |(fonts, supplies), index| {
-                    let (layers, limits) = (&*self.layers, &self.limits);
-                    let easel = Easel { page: &pages[index], layers, limits, monitor, supplies };
-                    let (mut facts, mut content) = self.page(index, easel, fonts)?;
-                    let so_far = add(&characters, content.legibility.characters);
-                    Limit::TextBytes.check(so_far, self.limits.text_bytes, "bytes of text")?;
-                    if let Some(scan) = Scan::of_page(scans, index) {
-                        scan.replace(&mut content);
-                        facts.text_left = scan.text_left();
-                    }
-                    // The glyphs are grouped while they are still in the cache.
-                    let text = PageText::new(index, content);
-                    monitor.step(Stage::Reading, add(&done, 1), total)?;
-                    Ok((facts, text))
-                })
+            let (layers, limits) = (&*self.layers, &self.limits);
+            let easel = Easel { page: &pages[index], layers, limits, monitor, supplies };
+            let (mut facts, mut content) = self.page(index, easel, fonts)?;
+            let so_far = add(&characters, content.legibility.characters);
+            Limit::TextBytes.check(so_far, self.limits.text_bytes, "bytes of text")?;
+            if let Some(scan) = Scan::of_page(scans, index) {
+                scan.replace(&mut content);
+                facts.text_left = scan.text_left();
+            }
+            // The glyphs are grouped while they are still in the cache.
+            let text = PageText::new(index, content);
+            monitor.step(Stage::Reading, add(&done, 1), total)?;
+            Ok((facts, text))
+        })
     }
 
     fn page<'a>(

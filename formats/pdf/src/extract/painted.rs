@@ -2,7 +2,6 @@
 
 use onediff_pages::{Glyph, Stretch};
 
-
 use super::canvas::{Canvas, Ink};
 use super::file::File;
 use super::font::Fonts;
@@ -31,24 +30,21 @@ impl File {
         let pages = self.pdf.pages();
         self.limits.check_pages(pages.len())?;
         map_pages(pages.len(), Fonts::new, |fonts, index| {
-                let page = &pages[index];
-                let Geometry { to_display, width, height, .. } = Geometry::of(page);
-                let (content, _) = content(page.raw(), &self.limits)?;
-                let limit = self.limits.operations_per_page;
-                let mut interpreter =
-                    Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
-                let imbalance = interpreter.run(&content, page.resources());
-                let painted = gather(&interpreter.canvas, index);
-                let lefts = painted
-                    .iter()
-                    .filter(|own| !own.is_running)
-                    .map(|own| own.stretch.foot(0.0).x as f32);
-                let text_left = lefts.fold(width, f32::min);
-                Ok((
-                    PageFacts { id: None, to_display, width, height, text_left, imbalance },
-                    painted,
-                ))
-            })
+            let page = &pages[index];
+            let Geometry { to_display, width, height, .. } = Geometry::of(page);
+            let (content, _) = content(page.raw(), &self.limits)?;
+            let limit = self.limits.operations_per_page;
+            let mut interpreter =
+                Interpreter::new(self, fonts, Canvas::new(width, height), to_display, limit);
+            let imbalance = interpreter.run(&content, page.resources());
+            let painted = gather(&interpreter.canvas, index);
+            let lefts = painted
+                .iter()
+                .filter(|own| !own.is_running)
+                .map(|own| own.stretch.foot(0.0).x as f32);
+            let text_left = lefts.fold(width, f32::min);
+            Ok((PageFacts { id: None, to_display, width, height, text_left, imbalance }, painted))
+        })
     }
 }
 

@@ -106,7 +106,9 @@ impl Scribe<'_> {
                 })
             }
         };
-        children.iter().filter_map(block).collect()
+        let mut blocks = Vec::with_capacity(children.len());
+        blocks.extend(children.iter().filter_map(block));
+        blocks
     }
 
     fn row(&self, row: &Container, lens: Lens) -> Option<Row> {

@@ -9,8 +9,8 @@ use onediff_model::{
 
 use super::merge::{Lens, Piece};
 use crate::action::{is_look, keeps_words};
-use crate::quoting::object_name;
 use crate::picture::Pictures;
+use crate::quoting::object_name;
 use crate::sheet::{Look, Mark, Paragraph, Run};
 use crate::{Audience, english};
 
@@ -103,6 +103,8 @@ impl<'a> Scribe<'a> {
                 Look { mark: last.mark, change: last.change, ..Look::default() },
             );
         }
+        // Most cells have one run, and a list starts with room for four.
+        paragraph.runs.shrink_to_fit();
         (!is_blank || paragraph.is_changed()).then_some(paragraph)
     }
 

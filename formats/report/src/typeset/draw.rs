@@ -14,15 +14,13 @@ use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use krilla::paint::Fill;
 use krilla::surface::Surface;
-use krilla::tagging::{
-    Artifact, ArtifactType, ContentTag, Identifier, Node, SpanTag, TagGroup, TagTree,
-};
+use krilla::tagging::{Artifact, ArtifactType, ContentTag, SpanTag, TagTree};
 use krilla::text::Font;
 use onediff_model::{Height, HouseStyle, MarkKind, MarkLine, Monitor, Stage};
 use rayon::prelude::*;
 
 use super::error::Error;
-use super::galley::{Area, FIGURE_GAP, Figure, Galley, MARGIN, Tagged};
+use super::galley::{Area, FIGURE_GAP, Figure, Galley, MARGIN};
 use super::lines::Word;
 
 use crate::sheet::Mark;
@@ -191,7 +189,7 @@ impl Galley {
     /// `footers` has the words at the foot of each page. A link to a change that is not shown here
     /// is left for the file that these pages will join, if `is_joined`.
     pub fn draw(
-        self,
+        mut self,
         size: (f32, f32),
         title: &str,
         footers: &[Vec<Word>],
@@ -203,9 +201,9 @@ impl Galley {
             .iter()
             .enumerate()
             .for_each(|(index, line)| pages[self.locate(line.top).0].0.push(index));
-        for (area, colour) in &self.fills {
-            self.slices(area)
-                .for_each(|(page, rectangle)| pages[page].1.push((rectangle, *colour)));
+        for (area, colour) in std::mem::take(&mut self.fills) {
+            self.slices(&area)
+                .for_each(|(page, rectangle)| pages[page].1.push((rectangle, colour)));
         }
         for (area, id) in &self.links {
             self.slices(area).for_each(|(page, rectangle)| pages[page].2.push((rectangle, *id)));
@@ -235,9 +233,11 @@ impl Galley {
             }
             surface.end_tagged();
             for index in lines {
+                // Its memory is free for the next pages once it is drawn.
+                let words = std::mem::take(&mut self.lines[index].words);
                 let line = &self.lines[index];
                 identifiers[index] = Some(surface.start_tagged(ContentTag::Span(SpanTag::empty())));
-                pen.write(&mut surface, &line.words, self.locate(line.top).1 + line.baseline);
+                pen.write(&mut surface, &words, self.locate(line.top).1 + line.baseline);
                 for figure in &line.figures {
                     draw_figure(
                         &mut surface,
@@ -271,12 +271,10 @@ impl Galley {
         let mut outline = Outline::new();
         self.bookmarks(&self.headings).into_iter().for_each(|node| outline.push_child(node));
         document.set_outline(outline);
+        drop(self.lines);
         if !is_joined {
             let mut tree = TagTree::new();
-            self.tags
-                .into_iter()
-                .filter_map(|tagged| node(tagged, &identifiers))
-                .for_each(|node| tree.push(node));
+            self.tags.into_iter().for_each(|tagged| tree.push(tagged.into_node(&identifiers)));
             document.set_tag_tree(tree);
         }
         document
@@ -306,15 +304,5 @@ impl Galley {
             self.bookmarks(inner).into_iter().for_each(|child| node.push_child(child));
         }
         nodes
-    }
-}
-
-fn node(tagged: Tagged, identifiers: &[Option<Identifier>]) -> Option<Node> {
-    match tagged {
-        Tagged::Line(index) => identifiers[index].map(Node::from),
-        Tagged::Group(kind, children) => {
-            let children = children.into_iter().filter_map(|child| node(child, identifiers));
-            Some(TagGroup::with_children(kind, children.collect()).into())
-        }
     }
 }

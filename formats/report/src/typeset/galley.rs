@@ -2,17 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZeroU16;
 use std::ops::Range;
 use std::sync::Arc;
 
-use krilla::tagging::{TableHeaderScope, Tag, TagKind};
 use onediff_model::{Cancelled, HouseStyle, MarkKind, Monitor};
 use rayon::prelude::*;
 
 use super::fonts::Face;
 use super::lines::{Lines, Setting, Word};
 use super::shape::Shaper;
+use super::tags::{Role, Tagged};
 use crate::picture::Picture;
 use crate::sheet::{Block, Look, Mark, Paragraph, Row, Ruling, Run, Table};
 
@@ -55,12 +54,6 @@ pub(super) struct Figure {
     pub look: Look,
     pub x: f32,
     pub size: (f32, f32),
-}
-
-/// The structure tree, whose leaves are positions in [`Galley::lines`].
-pub(super) enum Tagged {
-    Group(TagKind, Vec<Tagged>),
-    Line(usize),
 }
 
 #[derive(Default)]
@@ -201,6 +194,7 @@ fn set_paragraph<'a>(shaper: &mut Shaper, paragraph: &'a Paragraph, column: &Col
         label_lines[0].append(&mut lines.lines.remove(0));
     }
     lines.lines.splice(..0, label_lines);
+    lines.lines.shrink_to_fit();
     lines.missing.extend(label.missing);
     Set::Paragraph { paragraph, size, lines }
 }
@@ -241,7 +235,7 @@ impl Galley {
     ) -> Result<(), Cancelled> {
         let mut y = (self.end / self.page_height).ceil() * self.page_height;
         let tags = self.place_all(set_all(blocks, column, locale, monitor)?, column, &mut y, true);
-        self.tags.push(Tagged::Group(Tag::Section.into(), tags));
+        self.tags.push(Tagged::Group(Role::Section, tags));
         self.end = self.end.max(y);
         Ok(())
     }
@@ -283,8 +277,8 @@ impl Galley {
         column: &Column,
         y: &mut f64,
     ) -> Tagged {
-        let (leading, mut tags) = (LEADING * size, Vec::new());
-        let mut kind: TagKind = Tag::P.into();
+        let (leading, first_line) = (LEADING * size, self.lines.len());
+        let mut role = Role::Paragraph;
         if let Some(depth) = paragraph.heading {
             let is_at_top = *y % self.page_height < 1.0;
             *y = self
@@ -297,9 +291,7 @@ impl Galley {
             };
             let title = format!("{} {}", current(&paragraph.label), current(&paragraph.runs));
             let title = crate::quoting::opening(title.trim(), 80).into_owned();
-            kind =
-                Tag::Hn(NonZeroU16::MIN.saturating_add(depth.min(5).into()), Some(title.clone()))
-                    .into();
+            role = Role::Heading(depth, title.as_str().into());
             self.headings.extend((!title.is_empty()).then_some((depth, title, *y)));
         } else if lines.lines.len() > 1 {
             *y = self.with_room(*y, 2.0 * leading);
@@ -322,7 +314,6 @@ impl Galley {
             }) {
                 self.fills.push((Area { x: bar..bar + 1.2, y: top..*y }, BAR));
             }
-            tags.push(Tagged::Line(self.lines.len()));
             self.lines.push(Line { top, baseline: 1.02 * size, words, figures: Vec::new() });
         }
         for figures in figure_rows(&paragraph.runs, column) {
@@ -338,10 +329,9 @@ impl Galley {
             }) {
                 self.fills.push((Area { x: bar..bar + 1.2, y: top..*y }, BAR));
             }
-            tags.push(Tagged::Line(self.lines.len()));
             self.lines.push(Line { top, baseline: 0.0, words: Vec::new(), figures });
         }
-        Tagged::Group(kind, tags)
+        Tagged::Lines(role, first_line..self.lines.len())
     }
 
     fn place_table(
@@ -353,7 +343,7 @@ impl Galley {
     ) -> Tagged {
         const THIN: f32 = 0.5;
         let is_tabular = table.ruling != Ruling::Columns;
-        let tag = |tabular: TagKind| if is_tabular { tabular } else { Tag::Div.into() };
+        let role = |tabular: Role| if is_tabular { tabular } else { Role::Division };
         let mut row_tags = Vec::with_capacity(rows.len());
         for (row, cells) in table.rows.iter().zip(rows) {
             let is_nested =
@@ -374,18 +364,12 @@ impl Galley {
                 .fold(2.0 * LEADING * outer.size, f32::max);
             let top = self.with_room(*y, first_height + 8.0);
             let (mut bottom, mut cell_tags, mut edges) =
-                (top + 2.0 * padding, Vec::new(), Vec::new());
+                (top + 2.0 * padding, Vec::with_capacity(cells.len()), Vec::new());
             for (x, column, blocks) in cells {
                 let mut inner = top + padding;
-                let kind = if row.is_header {
-                    Tag::TH(TableHeaderScope::Column).into()
-                } else {
-                    Tag::TD.into()
-                };
-                cell_tags.push(Tagged::Group(
-                    tag(kind),
-                    self.place_all(blocks, &column, &mut inner, false),
-                ));
+                let kind = role(if row.is_header { Role::HeaderCell } else { Role::Cell });
+                let blocks = self.place_all(blocks, &column, &mut inner, false);
+                cell_tags.push(Tagged::cell(kind, blocks));
                 let page_end = (inner / self.page_height).ceil() * self.page_height;
                 bottom = bottom.max((inner + padding).min(page_end.max(top + 2.0 * padding)));
                 edges.push(x);
@@ -413,9 +397,9 @@ impl Galley {
             self.fills
                 .extend((is_tabular || row.is_header).then(|| across(bottom - f64::from(THIN))));
             self.links.extend(row.link.map(|id| (Area { x: outer.x.clone(), y: top..bottom }, id)));
-            row_tags.push(Tagged::Group(tag(Tag::TR.into()), cell_tags));
+            row_tags.push(Tagged::Group(role(Role::Row), cell_tags));
             *y = bottom;
         }
-        Tagged::Group(tag(Tag::Table.into()), row_tags)
+        Tagged::Group(role(Role::Table), row_tags)
     }
 }

@@ -7,6 +7,7 @@ mod fonts;
 mod galley;
 mod lines;
 mod shape;
+mod tags;
 mod unshaped;
 
 use draw::Pen;
@@ -162,6 +163,7 @@ impl<'a> Book<'a> {
         self.add(&front, Face::Sans)?;
         let start = self.galley.headings.len();
         self.add(&text, Face::Serif)?;
+        drop(text);
         let top = self.galley.lines.get(self.first_line).map_or(0.0, |line| line.top);
         self.galley.headings.insert(start, (0, words::TEXT.to_owned(), top));
         self.add(&self.change_list(0), Face::Sans)?;

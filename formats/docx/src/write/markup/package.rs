@@ -49,7 +49,7 @@ pub(crate) fn write_package<'a>(
     writer.write_styles()?;
     writer.write_lists()?;
     writer.unlock()?;
-    let mut written = writer.finish(&content)?;
+    let mut written = writer.finish(content)?;
     let has_chunks = source.package.has_imported_chunks;
     if host.is_clean || source.has_revisions || has_chunks {
         let mut saved = written.package.clone();
@@ -88,7 +88,7 @@ impl Writer<'_> {
     }
 
     /// Stores the main part and the content types.
-    fn finish(mut self, content: &str) -> Result<Written> {
+    fn finish(mut self, content: String) -> Result<Written> {
         self.monitor.check()?;
         let main = self.namespaces.whole_part(Root::Host(self.source.parts[0].xml.root()), content);
         self.part.store_relationships(&mut self.package);
@@ -96,15 +96,10 @@ impl Writer<'_> {
             self.package.set_content_types(&self.added_parts)?;
         }
         self.package.set_kind(FileKind::Document)?;
-        // The main part is parsed for the proof while a copy of it is compressed.
-        let mut saved = self.package.clone();
-        saved.put_bytes(&self.part.name, main.clone().into_bytes());
-        let (parsed, bytes) =
-            rayon::join(|| self.package.put_xml(&self.part.name, main), || saved.save());
-        parsed?;
+        let bytes = self.package.put_xml_and_save(&self.part.name, main)?;
         Ok(Written {
             package: self.package,
-            bytes: bytes?,
+            bytes,
             warnings: self.warnings,
             credits: self.stamps.credits,
         })

@@ -21,7 +21,7 @@ impl Writer<'_> {
         write(self, &mut content)?;
         let part = std::mem::replace(&mut self.part, main);
         if part.is_copy || !matches!(root, Root::Host(root) if root.inner() == content) {
-            self.package.put_xml(&part.name, self.namespaces.whole_part(root, &content))?;
+            self.package.put_xml(&part.name, self.namespaces.whole_part(root, content))?;
             part.store_relationships(&mut self.package);
         }
         Ok(())

@@ -10,9 +10,6 @@ use crate::source::Source;
 use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
 use crate::xml::{DECLARATION, Element, Tag, Xml};
 
-/// Room for a root's start tag, which declares some thirty namespaces in a file from Word.
-const ROOT_TAG_BYTES: usize = 4096;
-
 pub(crate) struct Namespaces<'a> {
     /// The host first.
     files: Vec<&'a Source>,
@@ -58,7 +55,7 @@ impl<'a> Namespaces<'a> {
     }
 
     /// A part whose root declares every prefix that `content` uses.
-    pub fn whole_part(&self, root: Root<'_>, content: &str) -> String {
+    pub fn whole_part(&self, root: Root<'_>, mut content: String) -> String {
         let (name, mut attributes) = match root {
             Root::Host(root) => {
                 let attributes = root.attributes().map(|(name, value)| (name.into(), value.into()));
@@ -66,14 +63,15 @@ impl<'a> Namespaces<'a> {
             }
             Root::New(name) => (name, Vec::new()),
         };
-        self.declare_used(&mut attributes, content);
-        let mut out = String::with_capacity(content.len() + ROOT_TAG_BYTES);
-        out.extend([DECLARATION, "<", name]);
+        self.declare_used(&mut attributes, &content);
+        let mut opening = [DECLARATION, "<", name].concat();
         for (name, value) in attributes {
-            _ = write!(out, " {name}=\"{}\"", value.replace('"', "&quot;"));
+            _ = write!(opening, " {name}=\"{}\"", value.replace('"', "&quot;"));
         }
-        out.extend([">", content, "</", name, ">"]);
-        out
+        opening.push('>');
+        content.insert_str(0, &opening);
+        content.extend(["</", name, ">"]);
+        content
     }
 
     /// Adds to a root's attributes the declarations that it lacks, and lists the ignorable ones.

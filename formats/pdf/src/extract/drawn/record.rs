@@ -130,7 +130,11 @@ impl<'a> Easel<'a, '_> {
         let own_textures = Textures::default();
         let session = Session {
             parts,
-            textures: if parts == Parts::Graphics { &self.supplies.textures } else { &own_textures },
+            textures: if parts == Parts::Graphics {
+                &self.supplies.textures
+            } else {
+                &own_textures
+            },
             limits: self.limits,
             monitor: self.monitor,
             budget,
