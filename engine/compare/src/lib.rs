@@ -28,6 +28,7 @@ mod likeness;
 mod makers;
 mod pipeline;
 mod placement;
+mod postings;
 mod privacy;
 mod record;
 mod script;

@@ -119,9 +119,11 @@ mod tests {
     fn every_latin_language_with_telling_words_is_known_by_its_function_words() {
         let mut tried = 0;
         for language in Language::all().iter().filter(|language| language.script == Script::Latin) {
-            let lines = language.word_lines().filter(|(head, _)| *head == "function");
+            let path = format!("{}/languages/{}.txt", env!("CARGO_MANIFEST_DIR"), language.code);
+            let table = std::fs::read_to_string(path).unwrap();
+            let lines = table.lines().filter_map(|line| line.strip_prefix("function: "));
             let words: Vec<Word> =
-                lines.flat_map(|(_, words)| words.split(" | ")).flat_map(Word::all_in).collect();
+                lines.flat_map(|words| words.split(" | ")).flat_map(Word::all_in).collect();
             if words.is_empty() {
                 continue;
             }

@@ -28,14 +28,16 @@ pub fn signed_figure(text: &str, at: usize) -> Option<usize> {
 /// How many characters of `text` force what follows them to be printed backwards, so that `19`
 /// shows as `91` (Unicode Standard Annex 9, 2.2).
 pub fn reversals(text: &str, span: std::ops::Range<usize>) -> usize {
-    let overrides = text[span.clone()].match_indices(['\u{202D}', '\u{202E}']);
-    let reversing = overrides.filter(|&(at, sign)| {
-        let next = text[span.start + at..]
-            .chars()
-            .take_while(|&c| c != '\r')
-            .find(|c| c.is_alphanumeric());
-        let runs_leftwards = |c: char| c.is_alphabetic() && ('\u{590}'..='\u{8FF}').contains(&c);
-        next.is_some_and(|next| runs_leftwards(next) == (sign == "\u{202D}"))
-    });
-    reversing.count()
+    let runs_leftwards = |c: char| c.is_alphabetic() && ('\u{590}'..='\u{8FF}').contains(&c);
+    let mut count = 0;
+    // The offset of the next letter, digit or paragraph mark. Many overrides may share it.
+    let mut next = 0;
+    for (at, sign) in text[span.clone()].match_indices(['\u{202D}', '\u{202E}']) {
+        next = next.max(span.start + at);
+        let rest = &text[next..];
+        next += rest.find(|c: char| c == '\r' || c.is_alphanumeric()).unwrap_or(rest.len());
+        let letter = text[next..].chars().next().filter(|&c| c != '\r');
+        count += usize::from(letter.is_some_and(|c| runs_leftwards(c) == (sign == "\u{202D}")));
+    }
+    count
 }

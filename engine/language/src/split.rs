@@ -102,7 +102,12 @@ fn word_end(text: &str, mut at: usize) -> usize {
         let continues = if matches!(next, '.' | ',' | '\u{66B}' | '\u{66C}' | '．' | '，') {
             text[..at].ends_with(char::is_numeric) && rest.next().is_some_and(char::is_numeric)
         } else if is_invisible(next) {
-            rest.find(|&c| !is_invisible(c)).is_some_and(|c| c.is_alphanumeric() && !is_unspaced(c))
+            let end = at + prefix(&text[at..], is_invisible);
+            if !text[end..].starts_with(|c: char| c.is_alphanumeric() && !is_unspaced(c)) {
+                return at;
+            }
+            at = end;
+            continue;
         } else {
             !next.is_ascii()
                 && (next.is_alphanumeric() && !is_unspaced(next) && next != 'ʼ' || is_mark(next))

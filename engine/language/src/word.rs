@@ -70,7 +70,7 @@ impl Word {
         // `.50` and `零点五` open with no digit.
         let is_figure = plain.starts_with(|first: char| first.is_ascii_digit())
             || matches!(plain, "." | "," | "零")
-            || VULGAR_FRACTIONS.iter().any(|(sign, ..)| plain.starts_with(*sign));
+            || plain.starts_with(VULGAR_FRACTIONS.map(|(sign, ..)| sign));
         let may_count = is_figure || entries.iter().any(|entry| entry.sense.is_numeral());
         let kinds = entries.iter().fold(0, |kinds, entry| match entry.sense {
             Sense::Is(kind) => kinds | 1 << kind as u8,

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::likeness::{Bag, Likeness, weight_of};
+use crate::postings::Postings;
 
 /// Up to this many pairs are simply all tried.
 pub(crate) const FEW_PAIRS: usize = 64;
@@ -46,45 +47,26 @@ struct Index<'a> {
     bags: &'a [&'a Bag],
     /// A number for each feature.
     ids: FxHashMap<u64, u32>,
-    /// By that number, where the feature's holders start; then how many there are in all.
-    starts: Vec<u32>,
-    holders: Vec<u32>,
+    /// By that number.
+    holders: Postings,
 }
 
 impl<'a> Index<'a> {
     fn new(bags: &'a [&'a Bag]) -> Self {
         let mut ids = FxHashMap::default();
-        let mut starts = Vec::new();
         let mut postings = Vec::new();
-        for (bag, position) in bags.iter().zip(0u32..) {
+        for (bag, position) in bags.iter().zip(0..) {
             for feature in bag.distinct() {
-                let id = *ids.entry(feature).or_insert_with(|| {
-                    starts.push(0);
-                    starts.len() as u32 - 1
-                });
-                starts[id as usize] += 1;
-                postings.push((id, position));
+                let next = ids.len() as u32;
+                postings.push((*ids.entry(feature).or_insert(next), position));
             }
         }
-        // A counting sort: each count becomes an end, and moves back as its holders are filled in.
-        let mut total = 0;
-        for count in &mut starts {
-            total += *count;
-            *count = total;
-        }
-        starts.push(total);
-        let mut holders = vec![0; postings.len()];
-        for (id, position) in postings.into_iter().rev() {
-            starts[id as usize] -= 1;
-            holders[starts[id as usize] as usize] = position;
-        }
-        Index { bags, ids, starts, holders }
+        Index { bags, holders: Postings::new(ids.len(), postings.iter().copied()), ids }
     }
 
     /// In order; none if no bag has the feature.
     fn holders(&self, feature: u64) -> Option<&[u32]> {
-        let id = *self.ids.get(&feature)? as usize;
-        Some(&self.holders[self.starts[id] as usize..self.starts[id + 1] as usize])
+        Some(self.holders.of(*self.ids.get(&feature)?))
     }
 }
 

@@ -1,8 +1,21 @@
 //! Narrows a draft's difference to readable hunks.
 
 use super::{capitals, print, search, tidy};
-use crate::draft::{Draft, ends, starts, stretch};
+use crate::draft::{Draft, Hunk, ends, starts, stretch};
 use crate::entities::Scanner;
+use crate::tokens::Corpus;
+
+/// Making so many hunks readable takes some ten seconds, and their changes a third of a gigabyte.
+const MOST_HUNKS: u64 = 300_000;
+/// A draft may always have so many.
+const FEW_HUNKS: usize = 4;
+
+/// A draft's share of [`MOST_HUNKS`]. Below a thousand pages, that is more than it has room for.
+fn most_hunks(corpus: &Corpus, draft: &Draft) -> usize {
+    let own = draft.tokens.old.len() + draft.tokens.new.len();
+    let all = corpus.versions.old.all().len() + corpus.versions.new.all().len();
+    FEW_HUNKS + (MOST_HUNKS * own as u64 / all.max(1) as u64) as usize
+}
 
 pub(crate) fn refine(scanner: &Scanner, draft: &mut Draft) {
     if draft.hunks.is_empty() {
@@ -12,6 +25,10 @@ pub(crate) fn refine(scanner: &Scanner, draft: &mut Draft) {
     let ignores_case = capitals::differ(corpus, &draft.tokens);
     let (mut hunks, exhausted) = search::hunks(corpus, &draft.tokens, ignores_case);
     draft.exhausted = exhausted;
+    if hunks.len() > most_hunks(corpus, draft) {
+        hunks = vec![Hunk::new(stretch(hunks[0].starts(), hunks[hunks.len() - 1].ends()))];
+        draft.exhausted = true;
+    }
     if corpus.is_inferred {
         hunks = print::hide_printed_alike(corpus, draft, hunks);
     }

@@ -11,6 +11,7 @@ use crate::tokens::Edge;
 const DECLARATION_REACH: usize = 16;
 
 fn dollar_code(code: &str) -> Option<&'static str> {
+    code.starts_with(|first: char| first.is_ascii_uppercase()).then_some(())?;
     WordList::DollarCurrency.words().iter().copied().find(|known| *known == code)
 }
 

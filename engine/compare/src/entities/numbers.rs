@@ -147,7 +147,7 @@ impl Window<'_> {
         let (digits, vulgar) = without_vulgar(self.plain(at));
         let mut text = digits.to_owned();
         let mut end = at + 1;
-        while let Some(next) = self.next_group(at, end) {
+        while let Some(next) = self.next_group(at, end).filter(|_| end - at <= MOST_DIGITS) {
             text = format!("{text} {}", self.plain(next));
             end = next + 1;
         }

@@ -1,8 +1,11 @@
 //! What every explanation starts from.
 
+use std::sync::OnceLock;
+
 use onediff_language::{WordList, plain};
 use onediff_model::{Change, Document, Finding, FindingKind, FindingPlace, Pair, Side, Span};
 
+use super::concordance::Concordance;
 use super::outline::{Outline, Reach};
 use crate::entities::{Entity, Money, Scanner};
 use crate::tokens::{Corpus, Tokens};
@@ -13,13 +16,20 @@ pub(crate) struct Context<'a> {
     pub scanner: &'a Scanner<'a>,
     pub outlines: Pair<Outline<'a>>,
     pub money: Pair<Money>,
+    /// Most comparisons look for no term.
+    concordance: OnceLock<Concordance>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(scanner: &'a Scanner<'a>) -> Self {
         let corpus = scanner.corpus;
         let outlines = corpus.versions.as_ref().map(Outline::new);
-        Context { corpus, scanner, outlines, money: Pair::from_fn(|side| scanner.find_money(side)) }
+        let money = Pair::from_fn(|side| scanner.find_money(side));
+        Context { corpus, scanner, outlines, money, concordance: OnceLock::new() }
+    }
+
+    pub(super) fn concordance(&self) -> &Concordance {
+        self.concordance.get_or_init(|| Concordance::new(self.corpus))
     }
 
     pub fn document(&self, side: Side) -> &'a Document {

@@ -35,20 +35,26 @@ pub(super) fn lost(
     let terms = defined.old.par_iter();
     let lost =
         terms.filter(|(term, _)| !defined.new.contains_key(*term) && !renamed.contains(*term));
-    lost.filter_map(|(term, tokens)| undefined(context, changes, term, tokens)).collect()
+    let mut removals: Vec<&Change> = changes
+        .iter()
+        .filter(|change| change.substantive && change.kind != ChangeKind::Move)
+        .filter(|change| !change.spans.old.is_empty())
+        .collect();
+    // One that lies within an earlier one is the cause of nothing, so the ends are in order too.
+    removals.sort_by_key(|change| change.spans.old.start);
+    removals.dedup_by(|next, last| next.spans.old.end <= last.spans.old.end);
+    lost.filter_map(|(term, tokens)| undefined(context, &removals, term, tokens)).collect()
 }
 
 fn undefined(
     context: &Context,
-    changes: &[Change],
+    removals: &[&Change],
     term: &Stems,
     definition: &Tokens,
 ) -> Option<Finding> {
     let span = context.corpus.versions.old.span(definition);
-    let cause = changes.iter().find(|change| {
-        let covers = change.spans.old.start <= span.start && span.end <= change.spans.old.end;
-        covers && change.substantive && change.kind != ChangeKind::Move
-    })?;
+    let first = removals.partition_point(|change| change.spans.old.end < span.end);
+    let cause = removals.get(first).filter(|change| change.spans.old.start <= span.start)?;
     if !is_definition(context, Side::Old, definition) {
         return None;
     }
@@ -178,7 +184,7 @@ fn undefined_name(context: &Context, token: Token) -> Option<Tokens> {
         && !window.has(Habit::CapitalNouns)
         && !opens_longer_name(context, &name);
     // A sentence that cites a law may take its words from there, and a title has capitals anyway.
-    let sentence = version.around(&name, Edge::Sentence, usize::MAX);
+    let sentence = version.around(&name, Edge::Sentence, window.atoms.len());
     let words = window.position(sentence.start)..window.position(sentence.end);
     let cites = words.clone().any(|at| {
         window.is(at, WordKind::Statute) && window.spelled(at).starts_with(char::is_uppercase)

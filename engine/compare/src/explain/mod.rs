@@ -5,6 +5,7 @@
 mod audit;
 mod blanks;
 mod cascade;
+mod concordance;
 mod context;
 mod definitions;
 mod describe;

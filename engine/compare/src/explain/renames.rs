@@ -20,6 +20,8 @@ use crate::wording;
 const REPEATED: usize = 3;
 /// They are at most so many.
 const MOST_WORDS: usize = 8;
+/// With their signs, or in Han characters, they are at most so many tokens.
+const MOST_TOKENS: usize = 4 * MOST_WORDS;
 /// A definition still means the same if it keeps this share of its words, in per cent.
 const KEPT_MEANING: usize = 75;
 /// What a term in brackets stands for is within so many tokens before it.
@@ -125,7 +127,7 @@ fn core(context: &Context, side: Side, mut tokens: Tokens) -> Option<Tokens> {
     let is_term = |tokens: &Tokens| {
         context.scanner.terms.defined[side].contains_key(&stems(corpus, side, tokens))
     };
-    if corpus.words(side, &tokens) > MOST_WORDS {
+    if tokens.len() > MOST_TOKENS || corpus.words(side, &tokens) > MOST_WORDS {
         return None;
     }
     while tokens.len() > 1 && !is_term(&tokens) {

@@ -1,6 +1,6 @@
 //! Finds where a term or a phrase is used.
 
-use onediff_language::{Habit, WordKind, stem};
+use onediff_language::{Habit, WordKind};
 use onediff_model::{NodeKind, Side, Span, ValueType};
 
 use super::context::Context;
@@ -13,14 +13,15 @@ const VERB_REACH: usize = 4;
 /// The places where these words stand in a row.
 pub(super) fn occurrences(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
     let corpus = context.corpus;
-    let version = &corpus.versions[side];
-    let words = corpus.vocabulary.keys().map(|key| corpus.vocabulary.text(key));
-    let opens: Vec<bool> = words.map(|word| has_stem(word, &term[0])).collect();
-    let starts = Token::FIRST.to((version.all().end + 1).back(term.len()));
-    let openers = starts.filter(|&token| opens[version.key(token).index()]);
-    let mut places: Vec<Tokens> = openers.map(|token| token.to(token + term.len())).collect();
+    let words = term.iter().map(|word| context.concordance().tokens(side, word)).enumerate();
+    let Some((before, rarest)) = words.min_by_key(|(_, tokens)| tokens.len()) else {
+        return Vec::new();
+    };
+    let starts = rarest.filter(|&token| token >= Token::FIRST + before).map(|token| token - before);
+    let mut places: Vec<Tokens> = starts.map(|token| token.to(token + term.len())).collect();
     places.retain(|tokens| {
-        stems(corpus, side, tokens) == *term
+        tokens.end <= corpus.versions[side].all().end
+            && stems(corpus, side, tokens) == *term
             && corpus.story_at(side, tokens.start) != NodeKind::Comment
     });
     places
@@ -89,13 +90,6 @@ pub(super) fn is_definition(context: &Context, side: Side, term: &Tokens) -> boo
         || context.outlines[side]
             .term_at(window.version.start(term.start))
             .is_some_and(|span| span.contains(&window.version.start(term.start)))
-}
-
-fn has_stem(word: &str, sought: &str) -> bool {
-    // Most words are turned away by their first letter, which only an Arabic prefix can change.
-    let may_match =
-        !word.starts_with(|c: char| c.is_ascii()) || word.bytes().next() == sought.bytes().next();
-    may_match && stem(word) == sought
 }
 
 /// "Services" is not used in "Support Services".

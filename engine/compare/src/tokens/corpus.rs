@@ -33,10 +33,13 @@ impl<'a> Corpus<'a> {
         let is_inferred = Side::any(|side| documents[side].structure() == Structure::Inferred);
         let (objects, pictures) = objects::identities(documents, is_inferred);
         let splitters = both(|side| Splitter::run(documents[side], &objects[side], is_inferred));
-        let mut vocabulary = Vocabulary::default();
+        let mut vocabulary =
+            Vocabulary::with_room(splitters.old.distinct().max(splitters.new.distinct()));
         let mut versions = splitters.map(|splitter| splitter.finish(&mut vocabulary));
-        let mut edges = both(|side| edges::find(&versions[side], &vocabulary, is_inferred));
-        let mut contents = contents(&versions, is_inferred);
+        let (mut edges, mut contents) = rayon::join(
+            || both(|side| edges::find(&versions[side], &vocabulary, is_inferred)),
+            || contents(&versions, is_inferred),
+        );
         for side in Side::BOTH {
             versions[side].edges = std::mem::take(&mut edges[side]);
             versions[side].contents = std::mem::take(&mut contents[side]);

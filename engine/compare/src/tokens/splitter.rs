@@ -131,6 +131,11 @@ impl<'a, 'o> Splitter<'a, 'o> {
         self.version.spans.push([span.start as u32, span.end as u32]);
     }
 
+    /// How many different tokens it has met.
+    pub fn distinct(&self) -> usize {
+        self.spellings.len()
+    }
+
     /// Gives each token its key in the vocabulary of both documents.
     pub fn finish(mut self, vocabulary: &mut Vocabulary<'a>) -> Version<'a> {
         let shared = self.spellings.iter().map(|spelling| match *spelling {

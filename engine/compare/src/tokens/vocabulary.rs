@@ -92,6 +92,16 @@ pub(crate) struct Vocabulary<'a> {
 }
 
 impl<'a> Vocabulary<'a> {
+    /// For the `distinct` tokens of one version, and an eighth more of the other.
+    pub(super) fn with_room(distinct: usize) -> Self {
+        let room = distinct + distinct / 8;
+        let mut vocabulary = Vocabulary::default();
+        vocabulary.entries.reserve(room);
+        vocabulary.words.reserve(room);
+        vocabulary.caseless.reserve(room);
+        vocabulary
+    }
+
     /// Every key, in order.
     pub fn keys(&self) -> impl Iterator<Item = Key> {
         (0..self.entries.len() as u32).map(Key)

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::flaw::Aspect;
 use crate::controls::{Stored, text_binding, text_of};
-use crate::source::{Kind, Source, Token, WordFile};
+use crate::source::{Kind, Source, Token, WordFile, is_same_address};
 use crate::xml::{Element, Tag};
 
 /// Bytes that UTF-8 never has, which set an address or a token apart from the text around it.
@@ -66,8 +66,7 @@ impl<'a> StoryView<'a> {
                 continue;
             }
             let address = &self.file.source.link(token).address;
-            // Comparing two empty strings is slow where memcmp loads from their dangling pointers.
-            if link.len() + address.len() > 0 && link != address {
+            if !is_same_address(link, address) {
                 link = address;
                 spelled.push(LINK_SIGN);
                 spelled.extend(link.as_bytes());

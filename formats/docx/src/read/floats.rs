@@ -65,7 +65,8 @@ impl Floats {
         let mut floats = Floats { has_page_colour: has_page_colour(root), ..Floats::default() };
         let mentions =
             |text: &str| memchr::memmem::find(root.markup().as_bytes(), text.as_bytes()).is_some();
-        if !mentions("<wp:anchor") && !mentions("position:absolute") {
+        if !root.contains(Tag::Drawing) || !mentions("<wp:anchor") && !mentions("position:absolute")
+        {
             return floats;
         }
         let mut paragraph = ElementId::ROOT;

@@ -168,7 +168,7 @@ fn attributes_of(groups: [Option<Element<'_>>; 2], styles: &Styles) -> Attribute
     let fill = fill.filter(|fill| *fill != "0" && *fill != "ffffff");
     let is_crossed = ["tcBorders.tl2br.val", "tcBorders.tr2bl.val"]
         .iter()
-        .any(|name| settings[0].get(*name).is_some_and(|line| line != "0"));
+        .any(|name| settings[0].get(name).is_some_and(|line| line != "0"));
     let mut attributes = present([
         (CROSSED_OUT, is_crossed.then(|| "on".to_owned())),
         ("style", style),

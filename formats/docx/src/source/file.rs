@@ -142,6 +142,12 @@ pub(crate) struct Link {
     pub element: Option<ElementId>,
 }
 
+/// Most are empty, and comparing two empty strings is slow where memcmp loads from their dangling
+/// pointers.
+pub(crate) fn is_same_address(first: &str, second: &str) -> bool {
+    first.len() == second.len() && (first.is_empty() || first == second)
+}
+
 /// A document with the Word file that it was read from.
 #[derive(Clone, Copy)]
 pub(crate) struct WordFile<'a> {

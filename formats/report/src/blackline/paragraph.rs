@@ -1,5 +1,6 @@
 //! Turns the pieces of a stanza into runs of text.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use onediff_compare::Comparison;
@@ -65,6 +66,8 @@ impl<'a> Scribe<'a> {
         let last = *pieces.last()?;
         let is_whole = pieces.iter().all(|piece| piece.mark != Mark::Plain);
         let mut paragraph = self.outline(last)?;
+        let last_of_change: LazyCell<HashMap<_, _>, _> =
+            LazyCell::new(|| pieces.iter().map(|piece| piece.change).zip(0..).collect());
         for (index, piece) in pieces.iter().enumerate() {
             let document = self.comparison.document(piece.side);
             let node = document.node(document.block_at(piece.span.start)?);
@@ -90,8 +93,10 @@ impl<'a> Scribe<'a> {
                     append(&mut paragraph.runs, after, look);
                 }
             }
-            if pieces[index + 1..].iter().all(|later| later.change != piece.change) {
-                paragraph.runs.extend(self.move_note(piece));
+            if let Some(note) = self.move_note(piece)
+                && last_of_change[&piece.change] == index
+            {
+                paragraph.runs.push(note);
             }
         }
         let is_blank =

@@ -6,7 +6,7 @@ use onediff_text::{Algorithm, Interner};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::merged::{Item, Merged, Stretch, Version};
-use crate::source::{Kind, Token};
+use crate::source::{Kind, Token, is_same_address};
 
 /// What becomes of the same words in a link that now leads elsewhere.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -290,7 +290,8 @@ impl<'v, 'a> Merger<'v, 'a> {
                 && earlier.is_in_plain_link(old)
                 && later.is_in_plain_link(new)
         };
-        is_same && !is_reframed && (earlier.address(old) == later.address(new) || can_redirect())
+        let lead_alike = is_same_address(earlier.address(old), later.address(new));
+        is_same && !is_reframed && (lead_alike || can_redirect())
     }
 
     /// The start or end of a table, row or cell, on the sides that have it.

@@ -80,11 +80,13 @@ impl<'a> Namespaces<'a> {
         let mut ignorable: Vec<String> =
             listed.flat_map(|(_, list)| list.split_whitespace()).map(String::from).collect();
         let listed_count = ignorable.len();
+        // Only the elements and attributes of markup compatibility name a prefix by itself.
+        let has_bare_prefixes = memmem::find(content.as_bytes(), b"mc:").is_some();
         for (prefix, namespace) in self.by_prefix() {
             let declaration = format!("xmlns:{prefix}");
             let is_missing = attributes.iter().all(|(name, _)| *name != declaration);
             let is_unlisted = namespace.is_ignorable && !ignorable.contains(prefix);
-            if !is_missing && !is_unlisted || !uses_prefix(content, prefix) {
+            if !is_missing && !is_unlisted || !uses_prefix(content, prefix, has_bare_prefixes) {
                 continue;
             }
             if is_missing {
@@ -108,10 +110,9 @@ impl<'a> Namespaces<'a> {
 }
 
 /// A prefix is used in a name, or by itself as in `Requires="wps"`.
-fn uses_prefix(content: &str, prefix: &str) -> bool {
-    let spellings = [format!("{prefix}:"), format!("\"{prefix}\"")];
-    prefix == "w"
-        || spellings.iter().any(|used| memmem::find(content.as_bytes(), used.as_bytes()).is_some())
+fn uses_prefix(content: &str, prefix: &str, has_bare_prefixes: bool) -> bool {
+    let has = |spelling: String| memmem::find(content.as_bytes(), spelling.as_bytes()).is_some();
+    prefix == "w" || has(format!("{prefix}:")) || has_bare_prefixes && has(format!("\"{prefix}\""))
 }
 
 /// The root element of a part: the host's own, or a new one of this name.
