@@ -37,7 +37,7 @@ fn bomb(entries: &str, layers: usize) -> Vec<u8> {
     stream(&format!("{entries}/Filter[{}]", "/RunLengthDecode".repeat(layers)), &[129; 128])
 }
 
-fn docx(body: &str) -> Vec<u8> {
+pub fn docx(body: &str) -> Vec<u8> {
     let mut sample =
         zip::ZipArchive::new(std::fs::File::open(crate::sample("old.docx")).unwrap()).unwrap();
     let mut file = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -116,6 +116,23 @@ fn oversized() -> Vec<(&'static str, Vec<u8>, &'static str)> {
         (
             "deep.docx",
             docx(&["<w:sdt>", "</w:sdt>"].map(|tag| tag.repeat(100_000)).concat()),
+            "elements within",
+        ),
+        (
+            "fields.docx",
+            docx(&format!(
+                "<w:p><w:r>{}</w:r></w:p>",
+                ["begin", "end"]
+                    .map(|kind| format!(r#"<w:fldChar w:fldCharType="{kind}"/>"#).repeat(100_000))
+                    .concat()
+            )),
+            "fields within",
+        ),
+        ("deep.html", "<div>".repeat(400_000).into(), "elements within"),
+        ("deep.md", (">".repeat(200_000) + " Fees").into(), "elements within"),
+        (
+            "reopened.html",
+            (0..99_000).map(|n| format!("<p><b id={n}>x")).collect::<String>().into(),
             "elements within",
         ),
         ("spaces.docx", docx(&" ".repeat(40 << 20)), "times its size"),
@@ -254,7 +271,7 @@ fn endless_nesting_and_chains_of_references_never_overflow_the_stack() {
 #[cfg(unix)]
 impl Desk {
     /// Runs a shell script in which `$ONEDIFF` is the command.
-    fn script(&self, script: &str) -> crate::Ran {
+    pub fn script(&self, script: &str) -> crate::Ran {
         self.write("script.sh", format!("ONEDIFF='{}'\n{script}", env!("CARGO_BIN_EXE_onediff")));
         let ran = self.program("sh", "script.sh");
         std::fs::remove_file(self.path("script.sh")).unwrap();

@@ -17,6 +17,7 @@ mod passwords;
 mod pdf_mutations;
 mod private;
 mod reader_mutations;
+mod repetitive;
 mod rounds;
 mod scans;
 mod sight;

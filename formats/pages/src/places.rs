@@ -1,5 +1,8 @@
 //! Where each character of a document's text stands on the pages.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use kurbo::{Affine, Point, Rect};
 use onediff_model::Span;
 
@@ -55,7 +58,12 @@ pub struct Places {
     lines: Vec<Line>,
     /// For each page, the transform of each sheet.
     sheets: Vec<Vec<Affine>>,
+    /// The tops, and the bottoms. They are found when a mark first needs one.
+    edges: [OnceLock<Edges>; 2],
 }
+
+/// By page number, how far from one edge the nearest line is, and where it starts.
+type Edges = BTreeMap<u32, (i64, Stretch)>;
 
 /// A stretch of one line, or a picture.
 #[derive(Clone, Copy, Debug)]
@@ -116,7 +124,7 @@ impl Stretch {
 
 impl Places {
     pub(crate) fn new(sheets: Vec<Vec<Affine>>, glyphs: usize) -> Self {
-        Places { characters: Vec::with_capacity(glyphs + glyphs / 4), lines: Vec::new(), sheets }
+        Places { characters: Vec::with_capacity(glyphs + glyphs / 4), sheets, ..Places::default() }
     }
 
     pub(crate) fn begin_line(
@@ -279,11 +287,24 @@ impl Places {
     /// The start of the highest line of a page, or of the lowest. A page without lines gives way to
     /// an earlier one.
     pub fn edge_of_page(&self, number: u32, is_bottom: bool) -> Option<Stretch> {
-        let lines = self.lines.iter().filter(|line| line.first < self.characters.len());
-        let starts = lines.map(|line| self.stretch(line.first).1.start());
-        let depth =
-            |start: &Stretch| (start.foot(0.0).y * if is_bottom { -1.0 } else { 1.0 }) as i64;
-        starts.min_by_key(|start| ((start.page + 1).abs_diff(number as usize), depth(start)))
+        let edges = self.edges[usize::from(is_bottom)].get_or_init(|| self.find_edges(is_bottom));
+        let around = [edges.range(..number).next_back(), edges.range(number..).next()];
+        let nearest = around.into_iter().flatten();
+        let nearest = nearest.min_by_key(|(page, (depth, _))| (page.abs_diff(number), *depth));
+        nearest.map(|(_, (_, start))| *start)
+    }
+
+    fn find_edges(&self, is_bottom: bool) -> Edges {
+        let mut edges = Edges::new();
+        for line in self.lines.iter().filter(|line| line.first < self.characters.len()) {
+            let start = self.stretch(line.first).1.start();
+            let depth = (start.foot(0.0).y * if is_bottom { -1.0 } else { 1.0 }) as i64;
+            let known = edges.entry(start.page as u32 + 1).or_insert((depth, start));
+            if depth < known.0 {
+                *known = (depth, start);
+            }
+        }
+        edges
     }
 
     /// The point between two characters: after the one before `offset`, or with `leans_forward`

@@ -12,6 +12,7 @@ mod quoting;
 mod sheets;
 mod sight;
 mod source;
+mod tree;
 mod writer;
 
 use onediff_model::{Document, Exceeded, Limits};

@@ -13,6 +13,7 @@ use crate::labels::{self, Numerals};
 use crate::notes::Notes;
 use crate::sheets::Sheets;
 use crate::sight::{self, Sight};
+use crate::tree;
 use crate::writer::Writer;
 
 /// These end a paragraph where they start and where they end.
@@ -103,9 +104,8 @@ struct Reader<'p> {
 }
 
 pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
-    // Each tag makes at most a few nodes of the parser's tree.
     limits.check_nodes(text.matches('<').count())?;
-    let page = Html::parse_document(text);
+    let page = tree::document(text, limits)?;
     let notes = Notes::new(&page);
     let mut reader = Reader {
         anchors: vec![None; notes.all.len()],
@@ -153,17 +153,17 @@ fn set_case(style: &mut Style, name: &'static str, value: &str) {
 }
 
 /// The words of an element that no reader sees, without its scripts and style sheets.
-fn unseen_words(element: ElementRef<'_>) -> String {
+fn unseen_words(element: ElementRef<'_>, limits: &Limits) -> Result<String, Exceeded> {
     // The parser leaves what these hold as markup.
     if matches!(element.value().name(), "noscript" | "noembed" | "noframes") {
-        let fragment = Html::parse_fragment(&element.text().collect::<String>());
-        return unseen_words(fragment.root_element());
+        let fragment = tree::fragment(&element.text().collect::<String>(), limits)?;
+        return unseen_words(fragment.root_element(), limits);
     }
     let texts = element.descendants().filter_map(|node| {
         let parent = node.parent()?.value().as_element()?;
         node.value().as_text().filter(|_| !UNPRINTED.contains(&parent.name()))
     });
-    texts.map(|text| &**text).collect()
+    Ok(texts.map(|text| &**text).collect())
 }
 
 fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {
@@ -267,7 +267,7 @@ impl<'p> Reader<'p> {
         if UNPRINTED.contains(&name) && !is_opaque || self.notes.is_apart(element) {
             return Ok(());
         } else if sight::is_hidden(element, &self.sheets) {
-            self.hidden.push(unseen_words(element));
+            self.hidden.push(unseen_words(element, self.limits)?);
             return Ok(());
         } else if self.sheets.value(element, &["mso-element"]) == "comment" {
             // Word saves its comments at the end of the page, with the author's initials as a link.

@@ -9,12 +9,14 @@ use crate::tokens::Corpus;
 const MOST_HUNKS: u64 = 300_000;
 /// A draft may always have so many.
 const FEW_HUNKS: usize = 4;
+/// It is refined on one thread, so it may never have more than these.
+const MOST_IN_A_DRAFT: u64 = 30_000;
 
-/// A draft's share of [`MOST_HUNKS`]. Below a thousand pages, that is more than it has room for.
+/// A draft's share of [`MOST_HUNKS`]. In a thousand pages, that is one for every other word.
 fn most_hunks(corpus: &Corpus, draft: &Draft) -> usize {
     let own = draft.tokens.old.len() + draft.tokens.new.len();
     let all = corpus.versions.old.all().len() + corpus.versions.new.all().len();
-    FEW_HUNKS + (MOST_HUNKS * own as u64 / all.max(1) as u64) as usize
+    FEW_HUNKS + (MOST_HUNKS * own as u64 / all.max(1) as u64).min(MOST_IN_A_DRAFT) as usize
 }
 
 pub(crate) fn refine(scanner: &Scanner, draft: &mut Draft) {

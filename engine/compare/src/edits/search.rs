@@ -31,10 +31,14 @@ pub(super) fn hunks(
 
     // Where much differs, the minimal difference gives up a shared phrase for a scatter of "the"
     // and "of".
+    let anchors = anchors(corpus, tokens, ignores_case);
+    if anchors.is_empty() {
+        return (hunks, exhausted);
+    }
     let mut hunks = Vec::new();
     let mut exhausted = false;
     let mut from = starts(tokens);
-    for to in anchors(corpus, tokens, ignores_case).into_iter().chain([ends(tokens)]) {
+    for to in anchors.into_iter().chain([ends(tokens)]) {
         if from != to {
             let (between, ran_out) = minimal(corpus, &stretch(from, to), ignores_case);
             hunks.extend(between);

@@ -147,8 +147,8 @@ impl Window<'_> {
         let (digits, vulgar) = without_vulgar(self.plain(at));
         let mut text = digits.to_owned();
         let mut end = at + 1;
-        while let Some(next) = self.next_group(at, end).filter(|_| end - at <= MOST_DIGITS) {
-            text = format!("{text} {}", self.plain(next));
+        while let Some(next) = self.next_group(at, end).filter(|_| text.len() <= 2 * MOST_DIGITS) {
+            text.extend([" ", self.plain(next)]);
             end = next + 1;
         }
         let mut value = if self.is_decimal_rate(at, &text, end) {

@@ -1,5 +1,6 @@
 //! Folds a renumbering with the references that follow it, and finds those that were left behind.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use onediff_model::{
@@ -232,20 +233,14 @@ impl<'c> Follower<'c, '_> {
             outdated.is_vouched_for |= self.is_vouched_for(&reference, meant, at);
         }
         let wrong = by_clause.into_values().filter(|outdated| !outdated.is_vouched_for);
-        wrong.map(|outdated| self.finding(outdated, changes)).collect()
+        let causes = LazyCell::new(|| Causes::new(changes));
+        wrong.map(|outdated| self.finding(outdated, &causes)).collect()
     }
 
-    fn finding(&self, outdated: Outdated, changes: &[Change]) -> Finding {
+    fn finding(&self, outdated: Outdated, causes: &Causes) -> Finding {
         let Outdated { kind, meant, spans, .. } = outdated;
         let clause = &self.context.document(Side::Old).node(meant.block).span;
-        // A label changes with the labels above it, so the nearest renumbering before the clause is
-        // the cause.
-        let earlier = changes.iter().filter(|change| change.spans.old.start < clause.end);
-        let causes = earlier.filter(|change| match kind {
-            FindingKind::StaleReference => is_label(change) || change.kind == ChangeKind::Move,
-            _ => change.substantive && clause.start < change.spans.old.end,
-        });
-        let cause = causes.max_by_key(|change| change.spans.old.start).map(|change| change.id);
+        let cause = causes.of(kind, clause).map(|change| change.id);
         let heading = self.context.outlines.old.heading_text(meant);
         let now = self
             .fates
@@ -255,6 +250,41 @@ impl<'c> Follower<'c, '_> {
         self.context.finding(kind, Vec::from_iter(cause), spans, |places| {
             wording::outdated_reference(&meant.number, heading, now, places)
         })
+    }
+}
+
+/// The changes that can outdate a reference, each list in the order of the old version.
+struct Causes<'c> {
+    renumberings: Vec<&'c Change>,
+    /// The substantive ones, each with how far it or an earlier one reaches.
+    edits: Vec<(&'c Change, usize)>,
+}
+
+impl<'c> Causes<'c> {
+    fn new(changes: &'c [Change]) -> Self {
+        let mut all: Vec<&Change> = changes.iter().collect();
+        all.sort_by_key(|change| change.spans.old.start);
+        let mut reach = 0;
+        let edits = all.iter().filter(|change| change.substantive).map(|&change| {
+            reach = change.spans.old.end.max(reach);
+            (change, reach)
+        });
+        let edits = edits.collect();
+        all.retain(|change| is_label(change) || change.kind == ChangeKind::Move);
+        Causes { renumberings: all, edits }
+    }
+
+    /// A label changes with the labels above it, so the nearest renumbering before the clause makes
+    /// a reference stale. Otherwise the cause is the last edit in it.
+    fn of(&self, kind: FindingKind, clause: &Span) -> Option<&'c Change> {
+        let is_earlier = |change: &Change| change.spans.old.start < clause.end;
+        if kind == FindingKind::StaleReference {
+            let count = self.renumberings.partition_point(|change| is_earlier(change));
+            return self.renumberings[..count].last().copied();
+        }
+        let count = self.edits.partition_point(|(change, _)| is_earlier(change));
+        let near = self.edits[..count].iter().rev().take_while(|(_, reach)| clause.start < *reach);
+        near.map(|(change, _)| *change).find(|change| clause.start < change.spans.old.end)
     }
 }
 

@@ -8,6 +8,10 @@ use super::context::Context;
 const LONGEST_NAME: usize = 10;
 /// So many rows show whether the first is a heading.
 const TELLING_ROWS: usize = 6;
+/// So many of its cells do.
+const TELLING_CELLS: usize = 32;
+/// Each change looks along its row, so no name is sought beyond so many cells.
+const MOST_CELLS: usize = 512;
 
 /// The term whose definition `offset` is in, or the names of its cell's row and column.
 pub(super) fn subject(context: &Context, side: Side, offset: usize) -> Vec<Span> {
@@ -55,6 +59,7 @@ fn row_name(context: &Context, side: Side, cell: NodeId) -> Option<Span> {
         document
             .children(document.node(cell).parent.unwrap_or(cell))
             .take_while(|&other| other < cell)
+            .take(MOST_CELLS)
     };
     let has_words = |other: &NodeId| {
         document.text()[document.node(*other).span.clone()]
@@ -70,15 +75,18 @@ fn column_name(context: &Context, side: Side, cell: NodeId) -> Option<Span> {
     let row = document.node(cell).parent?;
     if let Some(column) = document.attribute(cell, SHEET_COLUMN) {
         let headings = NodeId::at(document.attribute(row, HEADED_BY)?.parse().ok()?);
-        let mut headings = document.children(headings);
+        let mut headings = document.children(headings).take(MOST_CELLS);
         let heading = headings.find(|&own| document.attribute(own, SHEET_COLUMN) == Some(column));
         return name(context, side, heading?);
     }
     let rows: Vec<NodeId> =
         document.children(document.node(row).parent?).take(TELLING_ROWS).collect();
-    let (column, _) = cells(document, row).find(|&(_, own)| own == cell)?;
+    let (column, _) = cells(document, row).take(MOST_CELLS).find(|&(_, own)| own == cell)?;
     let in_column = |row: NodeId| {
-        cells(document, row).find(|&(first, _)| first == column).map(|(_, cell)| cell)
+        cells(document, row)
+            .take(MOST_CELLS)
+            .find(|&(first, _)| first == column)
+            .map(|(_, cell)| cell)
     };
     // A caption may run across the table, over the headings.
     let first = rows.iter().position(|&row| document.children(row).nth(1).is_some())?;
@@ -100,7 +108,7 @@ fn column_name(context: &Context, side: Side, cell: NodeId) -> Option<Span> {
         && below.iter().all(|span| has_figure(span))
         && column > 0;
     let is_wide = document.children(rows[first]).nth(2).is_some()
-        && document.children(rows[first]).all(|own| {
+        && document.children(rows[first]).take(TELLING_CELLS).all(|own| {
             context
                 .scanner
                 .within(side, &context.corpus.versions[side].tokens_of(own).first(LONGEST_NAME))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use onediff_model::{Aspect, LAYOUT, OBJECT, OPTIONAL_HYPHEN, Style, StyleId};
+use onediff_model::{Aspect, LAYOUT, Limit, OBJECT, OPTIONAL_HYPHEN, Style, StyleId};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::colours::faintness;
@@ -200,7 +200,11 @@ impl Reader {
             Tag::Instruction | Tag::DeletedInstruction => {
                 self.field_code(&self.spaced_text(element), element.id)
             }
-            Tag::FieldCharacter => self.field_character(element, format),
+            Tag::FieldCharacter => {
+                self.field_character(element, format);
+                let most = self.source.package.limits.depth;
+                Limit::Depth.check(self.fields.len(), most, "fields within each other")?;
+            }
             Tag::Tab => self.character(element, format, "\t", 0),
             Tag::NoBreakHyphen => self.character(element, format, "\u{2011}", 0),
             Tag::SoftHyphen => self.character(element, format, "\u{AD}", 0),

@@ -222,21 +222,21 @@ impl<'a> Resolver<'a> {
         let properties = paragraph.child(Tag::ParagraphProperties);
         let mark = properties.and_then(|properties| properties.child(Tag::RunProperties));
         let mark_goes = mark.is_some_and(|mark| self.has_dropped(mark));
-        if !mark_goes {
+        let children = paragraph.children().filter(|child| child.tag() != Tag::ParagraphProperties);
+        let (mut content, had_runs) =
+            self.unended.take().map_or_else(Default::default, |own| (own.content, own.has_runs));
+        if mark_goes {
+            let start = self.out.len();
+            self.elements(children);
+            let has_runs = had_runs || has_runs(&self.out[start..]);
+            content.push_str(&self.out[start..]);
+            self.out.truncate(start);
+            self.unended = Some(Unended { last: paragraph, content, has_runs });
+        } else {
             paragraph.open(&mut self.out);
             self.elements(properties);
-        }
-        let start = self.out.len();
-        let earlier = self.unended.take();
-        self.out.extend(earlier.as_ref().map(|earlier| earlier.content.as_str()));
-        let content_start = self.out.len();
-        self.elements(paragraph.children().filter(|child| child.tag() != Tag::ParagraphProperties));
-        if mark_goes {
-            let has_runs = earlier.is_some_and(|earlier| earlier.has_runs)
-                || has_runs(&self.out[content_start..]);
-            self.unended =
-                Some(Unended { last: paragraph, content: self.out.split_off(start), has_runs });
-        } else {
+            self.out.push_str(&content);
+            self.elements(children);
             paragraph.close(&mut self.out);
             self.ends_with_paragraph = true;
         }

@@ -278,6 +278,30 @@ fn a_pale_watermark_is_no_reason_to_draw_a_page() {
 }
 
 #[test]
+fn text_on_a_pale_backdrop_is_cleared_without_being_drawn() {
+    let file = with_resources().page(&page("q 200 0 0 60 70 570 cm /Paper Do Q", ""));
+    let limits = Limits::default().pixels(4000);
+    let (document, _) = onediff_pdf::read(file.bytes().into(), None, &limits).unwrap();
+    assert!(document.text().contains(SECOND) && document.warnings().is_empty());
+}
+
+#[test]
+fn a_backdrop_that_hides_or_strikes_text_is_still_found() {
+    let wedge = "0 400 m 600 400 l 600 640 l 0 650 l f ";
+    for before in [
+        "q 200 0 0 60 70 570 cm /Night Do Q".to_owned(),
+        format!("q /Half gs {} Q", wedge.repeat(8)),
+        format!("q 200 0 0 60 70 570 cm /Paper Do Q {wedge}"),
+    ] {
+        let document = read(&with_resources().page(&page(&before, "")).bytes());
+        assert_eq!(blocks(&document, NodeKind::Hidden), [SECOND], "{before}");
+    }
+    let scribble = "q 200 0 0 60 70 570 cm /Paper Do Q 60 595 m 280 595 l 280 560 l 200 500 l S";
+    let document = read(&with_resources().page(&page(scribble, "")).bytes());
+    assert_eq!(styled_as(&document, |style| style.strike), SECOND.replace(' ', ""));
+}
+
+#[test]
 fn a_page_that_cannot_be_drawn_within_the_limits_is_a_gap() {
     let bytes = std::sync::Arc::new(pdf([page("", "100 100 m 500 500 l S")]));
     let (document, _) = onediff_pdf::read(bytes, None, &Limits::default().pixels(1000)).unwrap();

@@ -18,6 +18,8 @@ const EARLY_ZONE: f32 = 0.6;
 const FEWEST_IN_BODY: usize = 3;
 /// The most lines of a header or footer, as a letterhead with an address has.
 const MAX_LINES: usize = 7;
+/// Far more than a line of the smallest print has. Only text that lies on itself comes to this.
+const MAX_GLYPHS: usize = 5000;
 /// Two lines of so many fragments each are rows of a table, if less than [`ROW_GAP`] ems apart.
 const ROW_CELLS: usize = 3;
 const ROW_GAP: f32 = 1.5;
@@ -52,7 +54,8 @@ pub(super) fn candidates(page: &PageText, index: usize, edge: Edge) -> Vec<Candi
             Edge::Top => own[0].baseline,
             Edge::Bottom => text.height - own[0].baseline,
         };
-        if depth >= ZONE * text.height {
+        let glyphs: usize = own.iter().map(|fragment| fragment.glyphs.len()).sum();
+        if depth >= ZONE * text.height || glyphs > MAX_GLYPHS {
             break;
         }
         let line = Line::join(own.to_vec(), on);
