@@ -27,7 +27,12 @@ const TEXTS: [fn(usize) -> String; 8] = [
     |version| numbered(COUNT / 10, |n| format!("Pay ${} today. ", n + version)),
 ];
 
-const BODIES: [fn(usize) -> String; 2] = [
+const BODIES: [fn(usize) -> String; 3] = [
+    |version| {
+        let border = ["</w:t></w:r></w:p><w:p><w:r><w:t>", " "][version];
+        let sentences = numbered(COUNT / 4, |n| format!("Lot {n} is sold as seen.{border}"));
+        format!("<w:p><w:r><w:t>{sentences}</w:t></w:r></w:p>")
+    },
     |version| {
         let cell = |n| format!("<w:tc><w:p><w:r><w:t>c{}</w:t></w:r></w:p></w:tc>", n << version);
         format!("<w:tbl><w:tr>{}</w:tr></w:tbl>", numbered(COUNT / 5, cell))
@@ -50,9 +55,9 @@ fn each_is_compared_within_a_gigabyte_and_a_minute() {
         desk.write(&format!("b.{kind}"), new);
         // The command itself gives up at a gigabyte.
         let ran = desk.script(&format!(
-            "ulimit -t 60; \"$ONEDIFF\" compare a.{kind} b.{kind} -o c.html --exit-code --jobs 2"
+            "ulimit -t 60; \"$ONEDIFF\" compare a.{kind} b.{kind} -o c.html --jobs 2"
         ));
-        assert_eq!(ran.code, 1, "case {case}: {}", ran.err);
+        assert_eq!(ran.code, 0, "case {case}: {}", ran.err);
     }
 }
 

@@ -206,6 +206,8 @@ pub(crate) fn reader_warnings(document: &Document, side: Side) -> Vec<Warning> {
 fn caution(corpus: &Corpus, drafts: &[Draft], moves: &[Relocation]) -> Option<Warning> {
     let sizes = corpus.versions.as_ref().map(|version| version.all().len());
     let all = drafts.iter().chain(moves.iter().map(|relocation| &relocation.draft));
+    // A draft that was given up on is one hunk, however much of it was kept.
+    let all = all.filter(|draft| !draft.exhausted || draft.hunks.len() > 1);
     let reported = all.flat_map(|draft| &draft.hunks).filter(|hunk| hunk.is_reported());
     let removed: usize = reported.map(|hunk| hunk.tokens.old.len()).sum();
     let smaller = sizes.old.min(sizes.new);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use onediff_model::Side;
+use rustc_hash::FxHashMap;
 
 use crate::tokens::{Corpus, Tokens};
 
@@ -12,6 +13,8 @@ pub(super) const PART: f32 = 0.65;
 pub(super) const TELLING_PART: u32 = 70;
 /// A long block that lost some sentences as it was merged is still a part from this share.
 pub(super) const LONG_PART: f32 = 0.42;
+/// A bag with this many times the features of another is searched, and not walked.
+const LOPSIDED: usize = 16;
 
 // A feature is its weight in the low byte, a key above that, and for a pair the earlier key plus
 // one.
@@ -62,6 +65,15 @@ impl Bag {
     }
 
     pub fn likeness(&self, other: &Bag) -> Likeness {
+        let (small, large) = if self.weight < other.weight { (self, other) } else { (other, self) };
+        let shared = match large.features.len() > LOPSIDED * small.features.len() {
+            true => Remainder::of(large).shared_with(small),
+            false => self.shared_by_merging(other),
+        };
+        Likeness { shared, smaller: small.weight, total: self.weight + other.weight }
+    }
+
+    fn shared_by_merging(&self, other: &Bag) -> u32 {
         let mut i = 0;
         let mut j = 0;
         let mut shared = 0;
@@ -71,11 +83,7 @@ impl Bag {
             i += usize::from(ours <= theirs);
             j += usize::from(theirs <= ours);
         }
-        Likeness {
-            shared,
-            smaller: self.weight.min(other.weight),
-            total: self.weight + other.weight,
-        }
+        shared
     }
 
     /// What is left of this bag when `other` is taken out.
@@ -90,6 +98,38 @@ impl Bag {
 
     pub(super) fn distinct(&self) -> impl Iterator<Item = u64> + '_ {
         self.features.chunk_by(u64::eq).map(|copies| copies[0])
+    }
+}
+
+/// A bag from which others were taken. The work goes with their size, and not with its own.
+struct Remainder<'b> {
+    whole: &'b Bag,
+    /// How many copies of each feature are gone.
+    taken: FxHashMap<u64, usize>,
+}
+
+impl<'b> Remainder<'b> {
+    fn of(whole: &'b Bag) -> Self {
+        Remainder { whole, taken: FxHashMap::default() }
+    }
+
+    fn shared_with(&self, part: &Bag) -> u32 {
+        let mut rest = &self.whole.features[..];
+        let mut shared = 0;
+        for copies in part.features.chunk_by(u64::eq) {
+            let feature = copies[0];
+            rest = &rest[rest.partition_point(|&own| own < feature)..];
+            let taken = self.taken.get(&feature).copied().unwrap_or(0);
+            let left = rest.get(taken..).unwrap_or_default().iter().take(copies.len());
+            shared += left.take_while(|&&own| own == feature).count() as u32 * weight_of(feature);
+        }
+        shared
+    }
+
+    fn take(&mut self, part: &Bag) {
+        for &feature in &part.features {
+            *self.taken.entry(feature).or_default() += 1;
+        }
     }
 }
 
@@ -128,7 +168,8 @@ pub(crate) fn gather_parts<'b>(
     bag: impl Fn(usize) -> Option<&'b Bag>,
 ) -> Range<usize> {
     let Some(first) = bag(seed).filter(|_| room.len() > 1) else { return seed..seed + 1 };
-    let mut rest = whole.without(first);
+    let mut rest = Remainder::of(whole);
+    rest.take(first);
     let later = take_parts(&mut rest, (seed + 1..room.end).map_while(&bag));
     let earlier = take_parts(&mut rest, (room.start..seed).rev().map_while(&bag));
     seed - earlier..seed + 1 + later
@@ -136,13 +177,13 @@ pub(crate) fn gather_parts<'b>(
 
 /// Takes the first of `bags` out of `rest` for as long as they are parts of it, and counts them.
 /// Empty ones count only between two parts.
-fn take_parts<'b>(rest: &mut Bag, bags: impl Iterator<Item = &'b Bag>) -> usize {
+fn take_parts<'b>(rest: &mut Remainder, bags: impl Iterator<Item = &'b Bag>) -> usize {
     let mut count = 0;
     for (index, part) in bags.enumerate().filter(|(_, part)| part.weight > 0) {
-        if !is_part(rest.likeness(part).shared, part.weight) {
+        if !is_part(rest.shared_with(part), part.weight) {
             break;
         }
-        *rest = rest.without(part);
+        rest.take(part);
         count = index + 1;
     }
     count

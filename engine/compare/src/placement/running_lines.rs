@@ -16,12 +16,14 @@ pub(super) fn on_other_pages(corpus: &Corpus, plan: &Plan) -> Vec<Displacement> 
     if shown.old.is_empty() || shown.new.is_empty() {
         return Vec::new();
     }
-    let mut partners = FxHashMap::default();
+    // By the running line of either side, the pair that it is in.
+    let mut partners: Pair<FxHashMap<NodeId, Pair<NodeId>>> = Pair::default();
     for step in &plan.steps {
         if let Planned::Enter(Pair { old: Some(old), new: Some(new) }) = *step
             && corpus.document(Side::Old).node(old).kind.is_running_line()
         {
-            partners.insert(old, new);
+            partners.old.insert(old, Pair::new(old, new));
+            partners.new.insert(new, Pair::new(old, new));
         }
     }
     let body_end = corpus.document(Side::Old).node(NodeId::BODY).span.end;
@@ -44,19 +46,19 @@ pub(super) fn on_other_pages(corpus: &Corpus, plan: &Plan) -> Vec<Displacement> 
     }
 
     let mut differing = Vec::new();
-    for (&old, &new) in &partners {
-        let roots = Pair::new(old, new);
-        let kind = corpus.document(Side::Old).node(old).kind;
-        for (&new_end, &old_end) in &sections {
+    for (&new_end, &old_end) in &sections {
+        let ends = Pair::new(old_end, new_end);
+        for kind in [NodeKind::Header, NodeKind::Footer] {
             for pages in [Pages::Default, Pages::First, Pages::Even] {
-                let ends = Pair::new(old_end, new_end);
                 let there = Pair::from_fn(|side| {
-                    shown[side].get(&(kind, ends[side], slot_for(corpus, side, ends[side], pages)))
+                    let slot = slot_for(corpus, side, ends[side], pages);
+                    shown[side].get(&(kind, ends[side], slot)).copied()
                 });
-                differing.extend(
-                    only_side(corpus, roots, there.map(Option::<&NodeId>::copied))
-                        .map(|side| (roots, side)),
-                );
+                for &roots in
+                    Side::BOTH.iter().filter_map(|&side| partners[side].get(&there[side]?))
+                {
+                    differing.extend(only_side(corpus, roots, there).map(|side| (roots, side)));
+                }
             }
         }
     }

@@ -17,6 +17,9 @@ const BRIDGED_BYTES: usize = 16;
 /// With a line under them, these read as `≤`, `≥` and `±`.
 const SIGNS_THAT_A_LINE_ALTERS: [&str; 3] = ["<", ">", "+"];
 
+/// A change of look is quoted anew each time that it grows, so it stops at so many bytes.
+const LONGEST_JOINED: usize = 20_000;
+
 impl Recorder<'_, '_> {
     fn level(&self) -> Formatting {
         self.corpus
@@ -129,6 +132,7 @@ impl Recorder<'_, '_> {
         if is_same_look
             && let Some(last) = self.adjoining(&spans)
             && last.substantive == substantive
+            && last.spans.new.len() < LONGEST_JOINED
         {
             spans = Pair::from_fn(|side| last.spans[side].start..spans[side].end);
             self.record.changes.pop();

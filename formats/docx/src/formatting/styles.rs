@@ -23,6 +23,8 @@ pub(crate) struct Styles {
     pub xml: Option<Arc<Xml>>,
     by_id: FxHashMap<String, ElementId>,
     by_name: FxHashMap<String, ElementId>,
+    /// The `w:docDefaults`.
+    defaults: Option<ElementId>,
     default_paragraph: String,
     theme: Theme,
     /// By id, whether it is a paragraph's, and the key of the cell's style.
@@ -32,7 +34,8 @@ pub(crate) struct Styles {
 impl Styles {
     pub fn new(xml: Option<Arc<Xml>>, theme: Option<&Xml>) -> Styles {
         let theme = theme.map(Theme::new).unwrap_or_default();
-        let mut styles = Styles { xml: xml.clone(), theme, ..Styles::default() };
+        let defaults = xml.as_ref().and_then(|xml| Some(xml.root().named("w:docDefaults")?.id));
+        let mut styles = Styles { xml: xml.clone(), theme, defaults, ..Styles::default() };
         for style in xml.iter().flat_map(|xml| xml.root().children()) {
             let Some(id) = style.attribute("w:styleId") else { continue };
             let is_default = style.has_flag("w:default");
@@ -73,7 +76,7 @@ impl Styles {
     }
 
     pub fn has_defaults(&self) -> bool {
-        self.xml.as_ref().is_some_and(|xml| xml.root().named("w:docDefaults").is_some())
+        self.defaults.is_some()
     }
 
     /// The font that a name such as `minorHAnsi` stands for; empty without a theme.
@@ -88,7 +91,7 @@ impl Styles {
 
     /// The document's default `w:pPr` and `w:rPr`.
     pub fn defaults(&self) -> [Option<Element<'_>>; 2] {
-        let defaults = self.xml.as_ref().and_then(|xml| xml.root().named("w:docDefaults"));
+        let defaults = self.xml.as_ref().zip(self.defaults).map(|(xml, id)| xml.element(id));
         ["w:pPrDefault", "w:rPrDefault"].map(|name| defaults?.named(name)?.children().next())
     }
 

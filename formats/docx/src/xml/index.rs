@@ -108,7 +108,7 @@ fn closing_bracket(rest: &[u8]) -> Option<usize> {
         _ => memchr(b'>', rest)?,
     };
     // A value may hold `>` but never `<` (XML 1.0, 3.1), so `><` stands between two tags.
-    if rest.get(first + 1) == Some(&b'<') {
+    if rest.get(first + 1) == Some(&b'<') && has_paired_quotes(&rest[..first]) {
         return Some(first);
     }
     let mut quote = None;
@@ -121,6 +121,11 @@ fn closing_bracket(rest: &[u8]) -> Option<usize> {
         }
     }
     None
+}
+
+fn has_paired_quotes(attributes: &[u8]) -> bool {
+    let bit = |byte: u8| u8::from(byte == b'"') | u8::from(byte == b'\'') << 1;
+    attributes.iter().fold(0, |unpaired, &byte| unpaired ^ bit(byte)) == 0
 }
 
 /// The offset after a comment, a CDATA section or a processing instruction.
@@ -194,6 +199,8 @@ mod tests {
             "<a",
             "<a>",
             "<a x=\">",
+            "<a x=\"1\"2\"><b/></a>",
+            "<a x='1><b/></a>",
             "<a></",
             "<a></b>",
             "<a></ab>",

@@ -189,7 +189,7 @@ fn damage_keeps_the_error_of_the_library_that_found_it() {
     let file = docx(&paragraph("Words"));
     let truncated = refusal(&file[..file.len() / 2], &Limits::default());
     assert!(truncated.source().unwrap().is::<zip::result::ZipError>());
-    let unclosed = refusal(&docx("<w:p>"), &Limits::default());
-    assert!(unclosed.source().unwrap().is::<quick_xml::Error>());
-    assert!(unclosed.to_string().contains("(word/document.xml: "), "{unclosed}");
+    let unknown = refusal(&docx("<w:p>&own;</w:p>"), &Limits::default());
+    assert!(unknown.source().unwrap().is::<quick_xml::escape::EscapeError>());
+    assert!(unknown.to_string().contains("(word/document.xml: "), "{unknown}");
 }

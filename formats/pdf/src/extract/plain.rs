@@ -14,6 +14,9 @@ use super::shapes::{self, Figure};
 const MOST_PAIRS: usize = 5_000_000;
 /// How far around doubtful text, in its own heights, its letters may reach.
 const REACH: f64 = 0.7;
+/// A glyph of so many points, and so many times the size of a text, has strokes that can hide it.
+const LARGE_GLYPH: f32 = 40.0;
+const LARGER: f32 = 4.0;
 /// The thickest line, in points. Anything thicker is a box.
 pub(super) const THICKEST_LINE: f64 = 5.0;
 
@@ -80,6 +83,7 @@ fn standings(print: &Print<'_>) -> Option<Vec<Standing>> {
     let mut is_clear: Vec<bool> =
         (0..showings.len()).map(|index| stands_out(colour(index), Some(WHITE))).collect();
     let mut standings = vec![Standing::Plain; showings.len()];
+    let mut has_pale_line = vec![false; showings.len()];
     let mut pairs = MOST_PAIRS;
     for shape in &print.canvas.shapes {
         let is_broad = !matches!(shape.form, Form::Rule | Form::Frame)
@@ -97,6 +101,7 @@ fn standings(print: &Print<'_>) -> Option<Vec<Standing>> {
                 // A pale watermark under dark text leaves it legible, whatever its shape.
                 let is_harmless = is_ground || is_below && is_pale(shape.colour);
                 let own = if is_below && is_broad { Standing::Backed } else { Standing::Doubtful };
+                has_pale_line[index] |= is_harmless && !is_broad;
                 if !(is_harmless && is_legible)
                     && own > standings[index]
                     && print.glyphs_of(index, area).next().is_some()
@@ -106,12 +111,40 @@ fn standings(print: &Print<'_>) -> Option<Vec<Standing>> {
             }
         }
     }
-    for (standing, is_clear) in standings.iter_mut().zip(is_clear) {
-        if !is_clear {
+    for index in among_large_glyphs(print, pairs)? {
+        standings[index] = Standing::Doubtful;
+    }
+    for (index, standing) in standings.iter_mut().enumerate() {
+        // A line that is lost on paper may strike words on a darker backdrop.
+        if !is_clear[index] || *standing == Standing::Backed && has_pale_line[index] {
             *standing = Standing::Doubtful;
         }
     }
     Some(standings)
+}
+
+/// The showings that a much larger glyph may hide, as a dash of 500 points does. None if there are
+/// more than so many `pairs` to test.
+fn among_large_glyphs(print: &Print<'_>, mut pairs: usize) -> Option<Vec<usize>> {
+    let canvas = print.canvas;
+    let size = |index: usize| {
+        let showing = &canvas.showings[index];
+        let glyphs = &canvas.page.sheets[showing.sheet].glyphs[showing.glyphs.clone()];
+        glyphs.first().map_or(0.0, |glyph| glyph.size)
+    };
+    let mut found = Vec::new();
+    for (large, showing) in canvas.showings.iter().enumerate() {
+        let is_inked = matches!(showing.ink, Ink::Colour(_)) && !showing.is_watermark;
+        let may_hide = is_inked && !showing.is_withheld && size(large) >= LARGE_GLYPH;
+        let Some(body) = print.bounds[large].filter(|_| may_hide) else { continue };
+        // An underscore lies below the body, and a bar may lie above it.
+        let beyond = f64::from(size(large)) / 4.0;
+        for index in print.showings(body.inflate(beyond, beyond)) {
+            pairs = pairs.checked_sub(1)?;
+            found.extend((LARGER * size(index) <= size(large)).then_some(index));
+        }
+    }
+    Some(found)
 }
 
 /// A dab of white just under a line may take the tail off a comma, and leave a point.

@@ -296,9 +296,20 @@ fn a_backdrop_that_hides_or_strikes_text_is_still_found() {
         let document = read(&with_resources().page(&page(&before, "")).bytes());
         assert_eq!(blocks(&document, NodeKind::Hidden), [SECOND], "{before}");
     }
-    let scribble = "q 200 0 0 60 70 570 cm /Paper Do Q 60 595 m 280 595 l 280 560 l 200 500 l S";
-    let document = read(&with_resources().page(&page(scribble, "")).bytes());
-    assert_eq!(styled_as(&document, |style| style.strike), SECOND.replace(' ', ""));
+    for line in ["60 595 m 280 595 l 280 560 l 200 500 l S", "1 G 60 595 m 280 595 l S"] {
+        let before = format!("0.6 g {wedge} 0 g {line}");
+        let document = read(&with_resources().page(&page(&before, "")).bytes());
+        assert_eq!(styled_as(&document, |style| style.strike), SECOND.replace(' ', ""), "{line}");
+    }
+}
+
+#[test]
+fn a_huge_glyph_hides_the_words_under_its_stroke() {
+    let dash = r"BT /F 500 Tf 20 457 Td (\227) Tj ET";
+    for (before, after) in [("", dash), (&*format!("q {dash} Q"), "")] {
+        let document = read(&pdf([page(before, after)]));
+        assert_eq!(blocks(&document, NodeKind::Hidden), [SECOND], "{before} {after}");
+    }
 }
 
 #[test]

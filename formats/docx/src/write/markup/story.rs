@@ -189,16 +189,14 @@ impl<'a> StoryWriter<'_, 'a> {
         }
         if token.is_inline {
             // A bookmark that only one version has comes and goes with the text at its start.
-            let next =
-                self.merged.items[at..].iter().find(|next| !is_passive(self.merged.any(next)));
-            let revision =
-                next.filter(|next| self.merged.any(next).kind != Kind::Mark).and_then(Revision::of);
             let goes = element.tag() == Tag::BookmarkStart
                 && self.writer.annotations.is_lone_bookmark(version.source, element);
+            let following = if goes { &self.merged.items[at..] } else { &[] };
+            let next = following.iter().find(|next| !is_passive(self.merged.any(next)));
+            let revision =
+                next.filter(|next| self.merged.any(next).kind != Kind::Mark).and_then(Revision::of);
             self.line.close_run();
-            self.follow_revision(
-                revision.filter(|next| goes && next.side == side && next.moved.is_none()),
-            );
+            self.follow_revision(revision.filter(|next| next.side == side && next.moved.is_none()));
         }
         let out = if token.is_inline { &mut self.line.markup } else { &mut *self.out };
         match id {

@@ -51,7 +51,8 @@ impl<'a> Writer<'a> {
             _ => (name.starts_with("w:") && name != "w:default").then_some(value),
         });
         self.styles.depth += 1;
-        let tracked = tracked_styles(source);
+        let known = self.styles.tracked.entry(source.id());
+        let tracked = known.or_insert_with(|| tracked_styles(source).into()).clone();
         for child in style.children().filter(|child| !matches!(child.name(), "w:link" | "w:rsid")) {
             let is_group = GROUPS.iter().any(|(tag, _)| child.tag() == *tag);
             let restated =

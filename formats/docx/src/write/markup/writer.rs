@@ -1,12 +1,15 @@
 //! The state of one redline while it is written.
 
+use std::sync::Arc;
+
 use onediff_model::{Monitor, Side, Warning, WarningKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::package::{Package, Relationships};
-use crate::source::{NoteKind, Part, Source, WordFile};
+use crate::source::{FileId, NoteKind, Part, Source, WordFile};
 use crate::write::plan::{Host, Plan};
 use crate::write::registry::{Annotations, Imports, Lists, Namespaces, Notes, Sections, Stamps};
+use crate::xml::ElementId;
 
 pub(super) struct Writer<'a> {
     pub plan: &'a dyn Plan<'a>,
@@ -121,6 +124,8 @@ pub(super) struct ImportedStyles {
     /// The id here of each imported style, by name.
     pub ids: FxHashMap<String, String>,
     pub taken: FxHashSet<String>,
+    /// For each other file, the styles that its text uses, with their ancestors.
+    pub tracked: FxHashMap<FileId, Arc<FxHashSet<ElementId>>>,
     pub markup: String,
     pub depth: usize,
 }
