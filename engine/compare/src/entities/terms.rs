@@ -1,7 +1,6 @@
 //! Finds the terms that a document defines.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use onediff_language::{Sense, Word, WordKind, WordList, is_unspaced, stem};
 use onediff_model::{Pair, Side};
@@ -25,8 +24,8 @@ pub(crate) type Stems = Vec<String>;
 pub(crate) struct Terms {
     /// Where each document first defines each term.
     pub defined: Pair<BTreeMap<Stems, Tokens>>,
-    /// The terms of both documents by first stem, longest first.
-    by_first: FxHashMap<String, Vec<Stems>>,
+    /// The terms of both documents by first stem, and then by length. Each list is sorted.
+    by_first: FxHashMap<String, BTreeMap<usize, Vec<Stems>>>,
     /// Every stem of those terms.
     stems: FxHashSet<String>,
     /// A bit for each ASCII character that one of them begins with.
@@ -36,15 +35,14 @@ pub(crate) struct Terms {
 impl Terms {
     pub(super) fn find(corpus: &Corpus, words: &Words) -> Terms {
         let defined = both(|side| definitions(corpus, words, side));
-        let only_new = defined.new.keys().filter(|stems| !defined.old.contains_key(*stems));
-        let mut by_first: FxHashMap<String, Vec<Stems>> = FxHashMap::default();
-        for stems in defined.old.keys().chain(only_new) {
-            by_first.entry(stems[0].clone()).or_default().push(stems.clone());
+
+        let all: BTreeSet<&Stems> = defined.old.keys().chain(defined.new.keys()).collect();
+        let mut by_first: FxHashMap<String, BTreeMap<usize, Vec<Stems>>> = FxHashMap::default();
+        for &stems in &all {
+            let by_length = by_first.entry(stems[0].clone()).or_default();
+            by_length.entry(stems.len()).or_default().push(stems.clone());
         }
-        for terms in by_first.values_mut() {
-            terms.sort_by_key(|stems| Reverse(stems.len()));
-        }
-        let stems = by_first.values().flatten().flatten().cloned().collect();
+        let stems = all.into_iter().flatten().cloned().collect();
         let initials = by_first.keys().filter_map(|first| initial(first)).fold(0, |a, b| a | b);
         Terms { defined, by_first, stems, initials }
     }
@@ -65,15 +63,17 @@ impl Terms {
         if initial(first).is_some_and(|bit| self.initials & bit == 0) {
             return None;
         }
-        let terms = self.by_first.get(stem(first))?;
-        // The end of the text is the edge of a block too.
-        let term = terms.iter().find(|stems| {
-            (1..stems.len()).all(|word| {
-                version.edge(start + word) < Edge::Block
-                    && stem(vocabulary.text(version.key(start + word))) == stems[word]
-            })
+        let by_length = self.by_first.get(stem(first))?;
+        let (&length, _) = by_length.iter().rev().find(|&(&length, terms)| {
+            let words =
+                start.to(start + length).map(|word| stem(vocabulary.text(version.key(word))));
+            // The end of the text is the edge of a block too.
+            (1..length).all(|word| version.edge(start + word) < Edge::Block)
+                && terms
+                    .binary_search_by(|term| term.iter().map(String::as_str).cmp(words.clone()))
+                    .is_ok()
         })?;
-        Some(start.to(start + term.len()))
+        Some(start.to(start + length))
     }
 }
 
