@@ -155,7 +155,8 @@ def main() -> None:
             seed("patches", onediff("diff", "-u", old, new), *texts)
             seed("change_list", stored.read_text(encoding="utf-8"))
     seed("patches", "@@ -1,9 +1,9 @@\n Pay \n-3\n+%C3%A9\n 0 da\n", "Pay 30 days", "Now pay 60 days")
-    seed("pdf", *map(page, CONTRACTS[0]), FORM, MAP)
+    for target in ("pdf", "pdf_reader"):
+        seed(target, *map(page, CONTRACTS[0]), FORM, MAP)
     for markup in MARKUP:
         seed("docx", "".join(MARKUP), markup, *SHARED_PARTS)
     bodies = (zipfile.ZipFile(ROOT / f"examples/{side}.docx").read("word/document.xml") for side in ("old", "new"))
