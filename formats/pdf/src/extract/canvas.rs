@@ -50,6 +50,8 @@ pub(super) struct Showing {
     pub is_scanned: bool,
     /// Whether they are so large and pale that no drawing of the page has them.
     pub is_watermark: bool,
+    /// Whether any of them may be a solid block of ink.
+    pub may_be_solid: bool,
     /// How many areas had been painted before.
     areas_below: usize,
 }
@@ -67,6 +69,7 @@ impl Showing {
             is_withheld: false,
             is_scanned: false,
             is_watermark: false,
+            may_be_solid: false,
             areas_below: 0,
         }
     }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
-use super::{letterforms, ligatures, type3, unpack};
+use super::{letterforms, ligatures, solid, type3, unpack};
 use crate::Error;
 
 /// What the names of fonts of signs contain, and their families. Text in the others is never a
@@ -57,6 +57,8 @@ pub(super) struct Letter {
     /// Along the writing direction, in ems.
     pub advance: f64,
     pub unmapped: bool,
+    /// Whether its glyph may be a solid block of ink.
+    pub may_be_solid: bool,
 }
 
 /// A font, with each code looked up once.
@@ -227,14 +229,12 @@ impl<'a> Font<'a> {
             None if !self.is_embedded && length > 1 && advance != 0.0 => Some(Some(code.into())),
             _ => may_be_blank.then(|| shape(&glyph)),
         };
+        let may_be_solid = may_be_solid(&glyph, text.as_deref());
+        let letter = Letter { text: [' '].into(), advance, unmapped: false, may_be_solid };
         match (text, shape) {
-            (None, Some(None)) if self.is_embedded || code == 32 || advance == 0.0 => {
-                Letter { text: [' '].into(), advance, unmapped: false }
-            }
-            (Some(_), Some(None)) if self.is_subset_blank(&glyph) => {
-                Letter { text: [' '].into(), advance, unmapped: false }
-            }
-            (Some(text), _) => Letter { text: as_typed(&text), advance, unmapped: false },
+            (None, Some(None)) if self.is_embedded || code == 32 || advance == 0.0 => letter,
+            (Some(_), Some(None)) if self.is_subset_blank(&glyph) => letter,
+            (Some(text), _) => Letter { text: as_typed(&text), ..letter },
             (None, shape) => {
                 // A private-use character for each shape: equal shapes compare as equal, and others
                 // do not.
@@ -243,8 +243,8 @@ impl<'a> Font<'a> {
                 );
                 Letter {
                     text: stand_in.into_iter().collect(),
-                    advance,
                     unmapped: self.signs.is_none(),
+                    ..letter
                 }
             }
         }
@@ -310,6 +310,9 @@ impl<'a> Font<'a> {
                 stated
             };
         }
+        if self.is_embedded && first.is_ascii_graphic() && solid::is_square(&outline) {
+            return "█".to_owned();
+        }
         let named = self.mapping.by_program(glyph).and_then(|text| text.chars().next());
         if let Some(letter) = named.and_then(|named| super::arabic::belied(&stated, named))
             && self.is_embedded
@@ -335,6 +338,9 @@ impl<'a> Font<'a> {
     /// The character that the program of a Type 3 glyph draws, if that is not the stated one.
     fn as_drawn(&self, program: &[u8], stated: &str) -> Option<String> {
         let outline = Affine::scale(1.0 / self.em) * type3::outline(&self.dict, program)?;
+        if stated.is_ascii() && solid::is_square(&outline) {
+            return Some("█".to_owned());
+        }
         letterforms::belied(&outline, stated.parse().ok()?, None).map(String::from)
     }
 
@@ -404,6 +410,16 @@ impl<'a> Font<'a> {
         let is_ascii =
             is_true_type && self.signs.is_none() && (32..127).contains(&code) && has_space();
         is_ascii.then(|| char::from(code as u8).to_string())
+    }
+}
+
+/// A Type 3 glyph can paint anything, so only drawing it tells.
+fn may_be_solid(glyph: &FontGlyph<'_>, text: Option<&str>) -> bool {
+    let FontGlyph::Outline(glyph) = glyph else { return true };
+    match text.and_then(|text| text.chars().next()) {
+        Some(first) if solid::is_block_character(first) => true,
+        Some(first) if first.is_ascii() || first.is_alphanumeric() => false,
+        _ => solid::is_block(&glyph.outline()),
     }
 }
 

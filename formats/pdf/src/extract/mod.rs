@@ -30,6 +30,7 @@ mod picture;
 mod plain;
 mod print;
 mod shapes;
+mod solid;
 mod state;
 mod tags;
 mod text;

@@ -111,7 +111,7 @@ fn standings(print: &Print<'_>) -> Option<Vec<Standing>> {
             }
         }
     }
-    for index in among_large_glyphs(print, pairs)? {
+    for index in among_large_glyphs(print, pairs)?.into_iter().chain(among_blocks(print, pairs)?) {
         standings[index] = Standing::Doubtful;
     }
     for (index, standing) in standings.iter_mut().enumerate() {
@@ -142,6 +142,22 @@ fn among_large_glyphs(print: &Print<'_>, mut pairs: usize) -> Option<Vec<usize>>
         for index in print.showings(body.inflate(beyond, beyond)) {
             pairs = pairs.checked_sub(1)?;
             found.extend((LARGER * size(index) <= size(large)).then_some(index));
+        }
+    }
+    Some(found)
+}
+
+/// The showings that lie under or on a glyph that may be a solid block, as a row of `█` is.
+fn among_blocks(print: &Print<'_>, mut pairs: usize) -> Option<Vec<usize>> {
+    let mut found = Vec::new();
+    for (blocks, showing) in print.canvas.showings.iter().enumerate() {
+        let is_inked = matches!(showing.ink, Ink::Colour(_)) && !showing.is_watermark;
+        let may_hide = is_inked && !showing.is_withheld && showing.may_be_solid;
+        let Some(body) = print.bounds[blocks].filter(|_| may_hide) else { continue };
+        for index in print.showings(body).filter(|&index| index != blocks) {
+            pairs = pairs.checked_sub(1)?;
+            let mut glyphs = print.glyphs_of(index, body);
+            found.extend(glyphs.any(|(_, own)| body.contains(own.center())).then_some(index));
         }
     }
     Some(found)

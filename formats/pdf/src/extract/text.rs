@@ -118,6 +118,7 @@ impl Interpreter<'_, '_> {
                 // An accent is squeezed so that it has no advance.
                 let is_speck = is_squeezed && !letter.text.iter().copied().all(is_combining_mark);
                 showing.is_withheld |= is_speck;
+                showing.may_be_solid |= letter.may_be_solid;
                 let flags = flags
                     | when(is_clipped || is_speck, Glyph::HIDDEN)
                     | when(letter.unmapped, Glyph::UNMAPPED);

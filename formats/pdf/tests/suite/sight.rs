@@ -313,6 +313,38 @@ fn a_huge_glyph_hides_the_words_under_its_stroke() {
 }
 
 #[test]
+fn a_row_of_solid_glyphs_hides_the_words_under_it_or_on_it() {
+    let path = "0 -200 1000 1000 re f";
+    let stroke = "1000 w 0 300 m 1000 300 l S";
+    let bitmap = "1000 0 0 1000 0 -200 cm BI /W 8 /H 1 /IM true ID \0 EI";
+    let letter = "100 0 80 500 re f";
+    for (program, is_solid) in [(path, true), (stroke, true), (bitmap, true), (letter, false)] {
+        let row = format!("BT /T 10 Tf 70 592 Td ({}) Tj ET", "a".repeat(20));
+        for (before, after) in [("", &*row), (&*row, "")] {
+            let mut file = File::new();
+            let program = format!("1000 0 0 -200 1000 800 d1 {program}");
+            let glyph = file.stream(Dictionary::new(), &program);
+            let font = dictionary! {
+                "Subtype" => "Type3", "FontBBox" => numbers([0, -200, 1000, 800]),
+                "FontMatrix" => [0.001, 0.0, 0.0, 0.001, 0.0, 0.0].map(Object::Real).to_vec(),
+                "CharProcs" => dictionary! { "a" => glyph },
+                "Encoding" => dictionary! { "Differences" => vec![97.into(), "a".into()] },
+                "FirstChar" => 97, "LastChar" => 97, "Widths" => numbers([1000]),
+            };
+            file.resource("Font", "T", font);
+            let document = read(&file.page(&page(before, after)).bytes());
+            let hidden = blocks(&document, NodeKind::Hidden);
+            assert_eq!(hidden == [SECOND], is_solid, "{program} {before} {hidden:?}");
+        }
+    }
+    let mut file = File::new();
+    file.resource("Font", "Z", dictionary! { "Subtype" => "Type1", "BaseFont" => "ZapfDingbats" });
+    let squares = format!("BT /Z 14 Tf -1.2 Tc 70 590 Td ({}) Tj ET", "n".repeat(20));
+    let document = read(&file.page(&page("", &squares)).bytes());
+    assert_eq!(blocks(&document, NodeKind::Hidden), [SECOND]);
+}
+
+#[test]
 fn a_page_that_cannot_be_drawn_within_the_limits_is_a_gap() {
     let bytes = std::sync::Arc::new(pdf([page("", "100 100 m 500 500 l S")]));
     let (document, _) = onediff_pdf::read(bytes, None, &Limits::default().pixels(1000)).unwrap();

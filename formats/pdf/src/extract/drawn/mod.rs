@@ -10,6 +10,7 @@ mod raster;
 mod record;
 mod scene;
 mod sight;
+mod stand_ins;
 mod strikes;
 mod textless;
 mod texture;

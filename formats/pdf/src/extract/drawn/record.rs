@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hayro::hayro_interpret::font::{Glyph, GlyphRun};
+use hayro::hayro_interpret::font::{Glyph, GlyphRun, Type3Glyph};
 use hayro::hayro_interpret::pattern::{Pattern, TilingPattern};
 use hayro::hayro_interpret::{
     BlendMode, CacheKey, ClipPath, Context, Device, DrawMode, DrawProps, FillRule, Image,
@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 use super::raster::{Budget, View};
 use super::scene::{Brush, Effect, Frame, Item, Kind, Mask, Pen, Scene, Undrawn};
+use super::stand_ins;
 use super::textless::without_text;
 use super::texture::{self, Textures};
 use crate::extract::appearance::{self, Look, Role};
@@ -43,8 +44,7 @@ const CHECK_EVERY: usize = 1024;
 const MOST_DASHES: f64 = 20_000.0;
 /// No page is this many points across, and outlining a stroke that goes further takes very long.
 const FARTHEST: f64 = 1e6;
-/// Stands for a glyph whose shape is not at hand: the stem of a small letter, in 1/1000 em.
-const STEM: Rect = Rect::new(200.0, 0.0, 320.0, 500.0);
+
 /// No glyph reaches beyond this, in 1/1000 em.
 const GLYPH_REACH: Rect = Rect::new(-500.0, -500.0, 1500.0, 1500.0);
 
@@ -309,16 +309,34 @@ impl<'w> Recorder<'w> {
         self.scene.items.push(Item { frame, ..item });
     }
 
-    fn outline(&self, glyph: &Glyph<'_>) -> Rc<BezPath> {
-        let stand_in = || {
-            let is_blank = glyph.as_unicode().is_some_and(|text| string(text).trim().is_empty());
-            Rc::new(if is_blank { BezPath::new() } else { STEM.to_path(0.0) })
+    fn outline<'a>(&self, glyph: &Glyph<'a>, paint: &Paint<'a>) -> Rc<BezPath> {
+        let key = match glyph {
+            Glyph::Outline(glyph) => glyph.identifier().cache_key(),
+            Glyph::Type3(glyph) => glyph.cache_key(),
         };
-        let Glyph::Outline(glyph) = glyph else { return stand_in() };
-        let mut known = self.session.outlines.borrow_mut();
-        let outline =
-            known.entry(glyph.identifier().cache_key()).or_insert_with(|| Rc::new(glyph.outline()));
-        if outline.is_empty() { stand_in() } else { outline.clone() }
+        let known = self.session.outlines.borrow().get(&key).cloned();
+        let outline = known.unwrap_or_else(|| {
+            let outline = Rc::new(match glyph {
+                Glyph::Outline(glyph) => glyph.outline(),
+                Glyph::Type3(glyph) => self.block(glyph, paint).unwrap_or_default(),
+            });
+            self.session.outlines.borrow_mut().insert(key, outline.clone());
+            outline
+        });
+        if outline.is_empty() {
+            return Rc::new(stand_ins::by_text(glyph.as_unicode().map(string)));
+        }
+        outline
+    }
+
+    /// The outline of a Type 3 glyph that is a solid block.
+    fn block<'a>(&self, glyph: &Type3Glyph<'a>, paint: &Paint<'a>) -> Option<BezPath> {
+        let everywhere = Rect::new(-FARTHEST, -FARTHEST, FARTHEST, FARTHEST);
+        let mut inner = Recorder::new(self.session, everywhere, self.depth + 1);
+        if inner.spend(1) {
+            glyph.interpret(&mut inner, Affine::IDENTITY, Affine::IDENTITY, paint);
+        }
+        stand_ins::block(&inner.scene, self.session.budget)
     }
 }
 
@@ -342,7 +360,7 @@ impl<'a> Device<'a> for Recorder<'_> {
             if !transform.transform_rect_bbox(GLYPH_REACH).overlaps(self.region) {
                 continue;
             }
-            let outline = self.outline(glyph);
+            let outline = self.outline(glyph, &props.paint);
             let Some(end) = last_point(&outline) else { continue };
             self.last_glyph_end = Some(transform * end);
             if is_watermark(&props.paint, transform) {
