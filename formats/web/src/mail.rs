@@ -75,7 +75,20 @@ impl Mail {
 
     /// None if it has no headers.
     pub fn parse(bytes: &[u8]) -> Option<Mail> {
-        let message = MessageParser::default().parse(bytes)?;
+        let parser = MessageParser::default();
+        let message = parser.parse(bytes)?;
+        if message.html_body_count() == 0
+            && let Some(closing) = missing_boundaries(&message)
+        {
+            let closed = [bytes, closing.as_bytes()].concat();
+            if let Some(message) = parser.parse(&closed).filter(|own| own.html_body_count() > 0) {
+                return Some(Mail::new(&message, &closed));
+            }
+        }
+        Some(Mail::new(&message, bytes))
+    }
+
+    fn new(message: &Message<'_>, bytes: &[u8]) -> Mail {
         let mut html = String::new();
         let mut text = String::new();
         let shown: Vec<_> = message.html_bodies().collect();
@@ -98,7 +111,7 @@ impl Mail {
             html.extend(["<style>", &sheet, "</style>"]);
         }
         let mut attachments = Vec::new();
-        add_attachments(&message, &html, 0, &mut attachments);
+        add_attachments(message, &html, 0, &mut attachments);
         // A picture is named by an id that every sending makes anew, and compares by its bytes.
         for part in &message.parts {
             if let Some(id) = part.content_id().filter(|id| !id.is_empty()) {
@@ -122,9 +135,26 @@ impl Mail {
         } else {
             Body::Text(text)
         };
-        let plain_digest = plain_digest(&message).filter(|_| has_html);
-        Some(Mail { subject, body, plain_digest, attachments })
+        let plain_digest = plain_digest(message).filter(|_| has_html);
+        Mail { subject, body, plain_digest, attachments }
     }
+}
+
+/// The lines that close a message's multiparts, if it ends within a text. The parser takes a text
+/// that no boundary follows for an attachment, which can leave the message without a body.
+fn missing_boundaries(message: &Message<'_>) -> Option<String> {
+    let mut boundaries = Vec::new();
+    let mut id = 0;
+    while let PartType::Multipart(children) = &message.part(id)?.body {
+        boundaries.push(message.part(id)?.content_type()?.attribute("boundary")?);
+        id = children.last().copied().filter(|&last| last > id)?;
+    }
+    let last = message.part(id)?;
+    let is_text = last.content_type().is_none_or(|kind| kind.ctype() == "text");
+    if boundaries.is_empty() || !is_text || !last.is_encoding_problem {
+        return None;
+    }
+    Some(boundaries.iter().rev().map(|boundary| format!("\r\n--{boundary}--")).collect())
 }
 
 /// Programs wrap lines in different places, so white space does not count.
@@ -189,5 +219,53 @@ fn add_attachments(
             let html = forwarded.body_html(0).unwrap_or_default();
             add_attachments(forwarded, &html, depth + 1, attachments);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A message of multiparts within each other, up to the end of its one `part`.
+    fn unclosed(kind: &str, depth: usize, part: &str) -> String {
+        let mut message = "From: a@example.com\n".to_owned();
+        for level in 0..depth {
+            message +=
+                &format!("Content-Type: multipart/{kind}; boundary=b{level}\n\n--b{level}\n");
+        }
+        message + part
+    }
+
+    fn words(message: &str) -> String {
+        let mail = Mail::parse(message.as_bytes()).unwrap();
+        assert!(mail.attachments.is_empty());
+        let (Body::Text(words) | Body::Html(words)) = mail.body else { panic!("no body") };
+        words.trim().to_owned()
+    }
+
+    #[test]
+    fn deeply_nested_multiparts_are_read_whether_or_not_they_are_closed() {
+        let closing: String = (0..2500).rev().map(|level| format!("--b{level}--\n")).collect();
+        for kind in ["mixed", "alternative", "related"] {
+            for headers in ["", "Content-Type: text/plain\n", "Content-Type: text/html\n"] {
+                let message = unclosed(kind, 2500, &format!("{headers}\nRent is due.\n"));
+                assert_eq!(words(&message), "Rent is due.", "{kind} {headers}");
+                assert_eq!(words(&(message + &closing)), "Rent is due.", "{kind} {headers}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_unclosed_body_is_decoded() {
+        let part = "Content-Transfer-Encoding: base64\n\nUmVudCBpcyBkdWUu\n";
+        assert_eq!(words(&unclosed("mixed", 1, part)), "Rent is due.");
+    }
+
+    #[test]
+    fn an_unclosed_attachment_is_no_body() {
+        let part = "Content-Disposition: attachment; filename=a.txt\n\nRent is due.\n";
+        let mail = Mail::parse(unclosed("mixed", 1, part).as_bytes()).unwrap();
+        assert!(matches!(mail.body, Body::Text(words) if words.is_empty()));
+        assert_eq!(mail.attachments.len(), 1);
     }
 }
