@@ -5,10 +5,16 @@
 //! assert_eq!((merged.bytes, merged.conflicts), (b"A\nb\nC\n".to_vec(), 0));
 //! ```
 
+mod git_diff;
+
 use std::ops::Range;
 
-use crate::myers::{Budget, trim};
-use crate::{Hunk, Interner, Marks, lines};
+use crate::myers::trim;
+use crate::{Hunk, Interner, lines};
+use git_diff::changes;
+
+/// Git joins two conflicts with at most so many lines between them.
+const MOST_LINES_BETWEEN: usize = 3;
 
 /// How a conflict is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -110,73 +116,40 @@ pub fn merge(ours: &[u8], base: &[u8], theirs: &[u8], options: &Options) -> Merg
     write(&texts, &regions, options)
 }
 
-/// A power of two near the square root.
-fn rough_root(number: usize) -> usize {
-    1 << (usize::BITS - number.leading_zeros()).div_ceil(2)
+/// Where one side's latest change ends: in the base, and in that side.
+#[derive(Clone, Copy, Default)]
+struct ChangeEnd {
+    base: usize,
+    side: usize,
 }
 
-/// The difference that git finds. Where it is not the shortest, the shortest would give other
-/// conflicts.
-fn changes(old: &[u32], new: &[u32]) -> Vec<Hunk> {
-    let mut marks = Marks::new(old, new);
-    let part = trim(old, new, marks.whole());
-    let kept =
-        [worth_matching(old, part.old.clone(), new), worth_matching(new, part.new.clone(), old)];
-    let size = kept.iter().flatten().filter(|&&is_kept| is_kept).count();
-    marks.solve_kept(
-        part,
-        [&kept[0], &kept[1]],
-        Budget { hasty: 256, most: rough_root(size + 3).max(256) as isize },
-    );
-    marks.settle();
-    marks.hunks()
-}
-
-/// A line that the other side lacks is not worth matching. Nor is a common one, such as a blank
-/// line, in a stretch where such lines outnumber the common ones by more than three to one.
-fn worth_matching(own: &[u32], part: Range<usize>, other: &[u32]) -> Vec<bool> {
-    const SIGHT: usize = 100;
-    let common = rough_root(own.len()).min(1024);
-    let mut copies = rustc_hash::FxHashMap::<u32, usize>::default();
-    other.iter().for_each(|&line| *copies.entry(line).or_default() += 1);
-    let copies: Vec<usize> =
-        own[part].iter().map(|line| copies.get(line).copied().unwrap_or(0)).collect();
-    let look = |lines: &mut dyn Iterator<Item = &usize>| {
-        let stretch = lines.take(SIGHT).take_while(|&&count| count == 0 || count >= common);
-        stretch.fold((0, 1), |(lacking, commons), &count| {
-            (lacking + usize::from(count == 0), commons + usize::from(count > 0))
-        })
-    };
-    let is_worth = |at: usize| {
-        if copies[at] < common {
-            return copies[at] > 0;
-        }
-        let (before, after) =
-            (look(&mut copies[..at].iter().rev()), look(&mut copies[at + 1..].iter()));
-        before.0 == 0 || after.0 == 0 || before.0 + after.0 <= 3 * (before.1 + after.1)
-    };
-    (0..copies.len()).map(is_worth).collect()
+impl ChangeEnd {
+    /// Where that side has a line of the base which comes before its next change.
+    fn line_of(self, base_line: usize) -> usize {
+        self.side + base_line - self.base
+    }
 }
 
 /// Changes that overlap or touch in the base are one region. A change that both sides made alike is
 /// none.
 fn regions(ours: &[u32], base: &[u32], theirs: &[u32]) -> Vec<Region> {
     let mut pending = [ours, theirs].map(|side| changes(base, side).into_iter().peekable());
-    // On each side, the ends of the last change: in the base, and in that side.
-    let (mut regions, mut passed) = (Vec::new(), [(0, 0); 2]);
+    let mut regions = Vec::new();
+    let mut passed = [ChangeEnd::default(); 2];
     while let Some(start) =
         pending.iter_mut().filter_map(|hunks| Some(hunks.peek()?.old.start)).min()
     {
-        let place = |(base, own): (usize, usize), at: usize| own + at - base;
-        let (starts, mut end, mut taken) =
-            (passed.map(|last| place(last, start)), start, [Vec::new(), Vec::new()]);
+        let starts = passed.map(|last| last.line_of(start));
+        let mut end = start;
+        let mut taken = [Vec::new(), Vec::new()];
         while let Some((side, hunk)) = (0..2)
             .find_map(|side| Some((side, pending[side].next_if(|hunk| hunk.old.start <= end)?)))
         {
-            (end, passed[side]) = (end.max(hunk.old.end), (hunk.old.end, hunk.new.end));
+            end = end.max(hunk.old.end);
+            passed[side] = ChangeEnd { base: hunk.old.end, side: hunk.new.end };
             taken[side].push(hunk.old);
         }
-        let [own, other] = [0, 1].map(|side| starts[side]..place(passed[side], end));
+        let [own, other] = [0, 1].map(|side| starts[side]..passed[side].line_of(end));
         let winner = if taken[1].is_empty() {
             Some(Favour::Ours)
         } else {
@@ -207,22 +180,27 @@ fn narrow(region: Region, ours: &[u32], theirs: &[u32]) -> Vec<Region> {
     if parts.is_empty() { vec![Region { winner: Some(Favour::Ours), ..region }] } else { parts }
 }
 
-/// Joins conflicts with at most three lines between them, or only lines without a letter or digit.
+/// Joins conflicts with only a few lines between them, or only lines without a letter or digit.
 fn join_near(regions: impl Iterator<Item = Region>, ours: &[&[u8]]) -> Vec<Region> {
     let mut joined: Vec<Region> = Vec::new();
     for region in regions {
-        let is_near = |last: &&mut Region| {
-            let between = &ours[last.ours.end..region.ours.start];
-            last.winner.or(region.winner).is_none()
-                && (between.len() <= 3
-                    || !between.iter().any(|line| line.iter().any(u8::is_ascii_alphanumeric)))
-        };
-        match joined.last_mut().filter(is_near) {
-            Some(last) => (last.ours.end, last.theirs.end) = (region.ours.end, region.theirs.end),
-            None => joined.push(region),
+        if let Some(last) = joined.last_mut()
+            && last.winner.is_none()
+            && region.winner.is_none()
+            && is_slight(&ours[last.ours.end..region.ours.start])
+        {
+            last.ours.end = region.ours.end;
+            last.theirs.end = region.theirs.end;
+        } else {
+            joined.push(region);
         }
     }
     joined
+}
+
+fn is_slight(between: &[&[u8]]) -> bool {
+    between.len() <= MOST_LINES_BETWEEN
+        || !between.iter().any(|line| line.iter().any(u8::is_ascii_alphanumeric))
 }
 
 /// Markers end in CRLF if the base's first line does, and neither side's line before the conflict
@@ -238,39 +216,49 @@ fn line_end([ours, base, theirs]: &[Vec<&[u8]>; 3], region: &Region) -> &'static
     if agree && is_crlf(base, 0) == Some(true) { b"\r\n" } else { b"\n" }
 }
 
+/// Adds `lines`, and `line_end` if the last of them has none.
+fn push_ended<'a>(pieces: &mut Vec<&'a [u8]>, lines: &[&'a [u8]], line_end: &'a [u8]) {
+    pieces.extend(lines);
+    if lines.last().is_some_and(|last| !last.ends_with(b"\n")) {
+        pieces.push(line_end);
+    }
+}
+
 fn write(texts: &[Vec<&[u8]>; 3], regions: &[Region], options: &Options) -> Merged {
-    let ([ours, base, theirs], mut done) = (texts, 0);
-    let (mut pieces, mut conflicts) = (Vec::<&[u8]>::new(), 0);
-    let markers =
-        [('<', Some(0)), ('|', Some(1)), ('=', None), ('>', Some(2))].map(|(sign, label)| {
-            sign.to_string().repeat(options.marker_size)
-                + &label.map_or(String::new(), |label: usize| format!(" {}", options.labels[label]))
-        });
+    let [ours, base, theirs] = texts;
+    let [our_label, base_label, their_label] = &options.labels;
+    let our_marker = format!("{} {our_label}", "<".repeat(options.marker_size));
+    let base_marker = format!("{} {base_label}", "|".repeat(options.marker_size));
+    let divider = "=".repeat(options.marker_size);
+    let their_marker = format!("{} {their_label}", ">".repeat(options.marker_size));
+
+    let mut pieces = Vec::<&[u8]>::new();
+    let mut conflicts = 0;
+    let mut done = 0;
     for region in regions {
         pieces.extend(&ours[done..region.ours.start]);
         done = region.ours.end;
         let end = line_end(texts, region);
-        let parts = [
-            &ours[region.ours.clone()],
-            &base[region.base.clone()],
-            &theirs[region.theirs.clone()],
-        ];
-        let closed = |part: usize| {
-            parts[part]
-                .iter()
-                .copied()
-                .chain(parts[part].last().filter(|last| !last.ends_with(b"\n")).map(|_| end))
-        };
+        let our_lines = &ours[region.ours.clone()];
+        let their_lines = &theirs[region.theirs.clone()];
         match region.winner.or(options.favour) {
-            Some(Favour::Ours) => pieces.extend(parts[0]),
-            Some(Favour::Theirs) => pieces.extend(parts[2]),
-            Some(Favour::Union) => pieces.extend(closed(0).chain(parts[2].iter().copied())),
+            Some(Favour::Ours) => pieces.extend(our_lines),
+            Some(Favour::Theirs) => pieces.extend(their_lines),
+            Some(Favour::Union) => {
+                push_ended(&mut pieces, our_lines, end);
+                pieces.extend(their_lines);
+            }
             None => {
                 conflicts += 1;
-                for part in (0..3).filter(|&part| part != 1 || options.style != Style::Merge) {
-                    pieces.extend([markers[part].as_bytes(), end].into_iter().chain(closed(part)));
+                pieces.extend([our_marker.as_bytes(), end]);
+                push_ended(&mut pieces, our_lines, end);
+                if options.style != Style::Merge {
+                    pieces.extend([base_marker.as_bytes(), end]);
+                    push_ended(&mut pieces, &base[region.base.clone()], end);
                 }
-                pieces.extend([markers[3].as_bytes(), end]);
+                pieces.extend([divider.as_bytes(), end]);
+                push_ended(&mut pieces, their_lines, end);
+                pieces.extend([their_marker.as_bytes(), end]);
             }
         }
     }
