@@ -1,3 +1,5 @@
+//! Applies patches to a text that may have drifted from the one they were made for.
+
 use std::ops::Range;
 
 use memchr::memmem;
@@ -15,44 +17,66 @@ impl Patches {
     /// Applies each patch where its text is, or nearly is. Gives the new text, and whether each
     /// patch was applied.
     pub fn apply(&self, text: &str) -> (String, Vec<bool>) {
-        // What is done grows and the rest shrinks, so that a patch near the last one moves little
-        // text.
-        let (mut done, mut rest) = (String::with_capacity(text.len()), text);
-        let (mut characters, mut drift) = (0, 0isize);
-        let mut apply = |patch: &Patch| {
-            let [before, after] = [0, 1].map(|side| patch.side(side).collect::<String>());
-            let (expected, length) =
-                (patch.starts[1].saturating_add_signed(drift), before.chars().count());
-            let mut take = |more: usize, done: &mut String, characters: &mut usize| {
-                let taken = advance(rest, more);
-                (*characters, rest) = (*characters + taken.chars().count(), &rest[taken.len()..]);
-                done.push_str(taken);
-            };
-            take((expected + length).saturating_sub(characters), &mut done, &mut characters);
-            let at = done.len() - last(&done, characters.saturating_sub(expected)).len();
-            let (found, after) = if done[at..].starts_with(&before) {
-                (at..at + before.len(), after)
-            } else {
-                take(
-                    (expected + length + DISTANCE).saturating_sub(characters),
-                    &mut done,
-                    &mut characters,
-                );
-                let Some((found, after)) = locate(&done, &before, at)
-                    .and_then(|found| Some((found.clone(), patch.carry(&before, &done[found])?)))
-                else {
-                    drift -= after.chars().count() as isize - length as isize;
-                    return false;
-                };
-                drift = done[..found.start].chars().count() as isize - patch.starts[1] as isize;
-                (found, after)
-            };
-            characters = characters + after.chars().count() - done[found.clone()].chars().count();
-            done.replace_range(found, &after);
-            true
+        let mut patcher = Patcher {
+            done: String::with_capacity(text.len()),
+            characters: 0,
+            rest: text,
+            drift: 0,
         };
-        let applied = self.0.iter().map(&mut apply).collect();
-        (done + rest, applied)
+        let applied = self.0.iter().map(|patch| patcher.apply(patch)).collect();
+        (patcher.done + patcher.rest, applied)
+    }
+}
+
+/// A text that is being patched. What is done grows and the rest shrinks, so that a patch near the
+/// last one moves little text.
+struct Patcher<'t> {
+    done: String,
+    /// How many characters `done` has.
+    characters: usize,
+    rest: &'t str,
+    /// How many characters after its stated place the next patch is expected.
+    drift: isize,
+}
+
+impl Patcher<'_> {
+    /// Moves text from the rest until so many characters are done.
+    fn take_up_to(&mut self, characters: usize) {
+        let taken = advance(self.rest, characters.saturating_sub(self.characters));
+        self.characters += taken.chars().count();
+        self.done.push_str(taken);
+        self.rest = &self.rest[taken.len()..];
+    }
+
+    fn replace(&mut self, bytes: Range<usize>, text: &str) {
+        self.characters += text.chars().count();
+        self.characters -= self.done[bytes.clone()].chars().count();
+        self.done.replace_range(bytes, text);
+    }
+
+    /// Says whether the patch found its place.
+    fn apply(&mut self, patch: &Patch) -> bool {
+        let [before, after] = [0, 1].map(|side| patch.side(side).collect::<String>());
+        let expected = patch.starts[1].saturating_add_signed(self.drift);
+        let length = before.chars().count();
+        self.take_up_to(expected + length);
+        let at = self.done.len() - last(&self.done, self.characters.saturating_sub(expected)).len();
+        if self.done[at..].starts_with(&before) {
+            self.replace(at..at + before.len(), &after);
+            return true;
+        }
+        self.take_up_to(expected + length + DISTANCE);
+        if let Some(found) = locate(&self.done, &before, at)
+            && let Some(edited) = patch.carry(&before, &self.done[found.clone()])
+        {
+            let start = self.done[..found.start].chars().count();
+            self.drift = start as isize - patch.starts[1] as isize;
+            self.replace(found, &edited);
+            return true;
+        }
+        // Later patches state their places as if this one had been applied.
+        self.drift -= after.chars().count() as isize - length as isize;
+        false
     }
 }
 

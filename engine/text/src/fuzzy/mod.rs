@@ -27,6 +27,8 @@ use crate::{Algorithm, Hunk, Unit, clean_for_efficiency, clean_for_reading, diff
 const MARGIN: usize = 4;
 /// Other implementations search for at most this many characters at once.
 const PATTERN: usize = 32;
+/// What one more edit costs, in characters. It is diff-match-patch's default.
+const EDIT_COST: usize = 4;
 /// What JavaScript's `encodeURI` escapes, but for the space.
 const ESCAPED: &AsciiSet = &CONTROLS
     .add(b'"')
@@ -85,7 +87,7 @@ impl Patches {
     pub fn between(old: &str, new: &str) -> Patches {
         let mut hunks = diff_text(old, new, Unit::Character, Algorithm::Myers).hunks;
         clean_for_reading(old, new, &mut hunks);
-        clean_for_efficiency(&mut hunks, 4);
+        clean_for_efficiency(&mut hunks, EDIT_COST);
         Patches::new(old, new, &hunks)
     }
 
@@ -121,9 +123,8 @@ impl Patches {
                     (' ', after),
                 ]);
             }
-            characters += new[std::mem::replace(&mut bytes, start.new.start)..start.new.start]
-                .chars()
-                .count();
+            characters += new[bytes..start.new.start].chars().count();
+            bytes = start.new.start;
             let parts = parts
                 .into_iter()
                 .filter(|(_, text)| !text.is_empty())
@@ -160,31 +161,30 @@ impl FromStr for Patches {
     type Err = Malformed;
 
     fn from_str(text: &str) -> Result<Self, Malformed> {
-        let start = |range: &str| {
-            let (start, length) = range.split_once(',').unwrap_or((range, "1"));
-            start
-                .parse::<u32>()
-                .ok()?
-                .checked_sub(length.parse::<u32>().ok()?.min(1))
-                .map(|start| start as usize)
-        };
-        let mut patches: Vec<Patch> = Vec::new();
-        let mut read = |line: &str| match line.strip_prefix("@@ -") {
-            Some(header) => {
-                let (old, new) = header.strip_suffix(" @@")?.split_once(" +")?;
-                patches.push(Patch { starts: [start(old)?, start(new)?], parts: Vec::new() });
-                Some(())
-            }
-            None => {
-                let text =
-                    percent_decode_str(line.strip_prefix([' ', '-', '+'])?).decode_utf8().ok()?;
-                patches.last_mut()?.parts.push((line.chars().next()?, text.into_owned()));
-                Some(())
-            }
-        };
+        let mut patches = Vec::new();
         for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.is_empty()) {
-            read(line).ok_or(Malformed { line: index + 1 })?;
+            read_line(line, &mut patches).ok_or(Malformed { line: index + 1 })?;
         }
         Ok(Patches(patches))
     }
+}
+
+/// A header starts a patch, and any other line adds to the last one. None if it is malformed.
+fn read_line(line: &str, patches: &mut Vec<Patch>) -> Option<()> {
+    if let Some(header) = line.strip_prefix("@@ -") {
+        let (old, new) = header.strip_suffix(" @@")?.split_once(" +")?;
+        patches.push(Patch { starts: [start_of(old)?, start_of(new)?], parts: Vec::new() });
+    } else {
+        let text = percent_decode_str(line.strip_prefix([' ', '-', '+'])?).decode_utf8().ok()?;
+        patches.last_mut()?.parts.push((line.chars().next()?, text.into_owned()));
+    }
+    Some(())
+}
+
+/// Where a range such as `12,5` starts, from 0. Patch text counts from 1, unless it is empty.
+fn start_of(range: &str) -> Option<usize> {
+    let (start, length) = range.split_once(',').unwrap_or((range, "1"));
+    let start: u32 = start.parse().ok()?;
+    let length: u32 = length.parse().ok()?;
+    Some(start.checked_sub(length.min(1))? as usize)
 }
