@@ -15,7 +15,7 @@ use crate::comparison::Comparison;
 
 /// Text is known again anywhere by its runs of this many words. Shorter text must come back to its
 /// own place.
-const RUN: usize = 6;
+const RUN_WORDS: usize = 6;
 /// Of the removals that share a run, only the latest are looked at.
 const CANDIDATES: usize = 8;
 
@@ -31,7 +31,7 @@ fn words(text: &str) -> Vec<u64> {
 /// The runs of words that only one side of a change has.
 fn runs(change: &Change, side: Side) -> FxHashSet<u64> {
     let of = |side: Side| -> FxHashSet<u64> {
-        words(change.text(side)).windows(RUN).map(|run| FxBuildHasher.hash_one(run)).collect()
+        words(change.text(side)).windows(RUN_WORDS).map(|run| FxBuildHasher.hash_one(run)).collect()
     };
     &of(side) - &of(side.other())
 }
@@ -42,13 +42,35 @@ fn is_wording(change: &Change) -> bool {
         && change.story != NodeKind::Comment
 }
 
+/// Whether `words` has all of `sought` in a row.
+fn contains_run(words: &[u64], sought: &[u64]) -> bool {
+    !sought.is_empty() && words.windows(sought.len()).any(|run| run == sought)
+}
+
+/// Words, and the nearest printed byte before or after them.
+#[derive(PartialEq, Eq, Hash)]
+struct Place {
+    words: Vec<u64>,
+    /// The id that the byte keeps through all versions.
+    neighbour: usize,
+    is_neighbour_after: bool,
+}
+
+/// A change that removed text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Removal {
+    change: StepChange,
+    /// How many runs of words it removed.
+    runs: usize,
+}
+
 struct Finder<'a> {
     lineage: &'a Lineage,
     steps: &'a [Comparison],
-    /// The removals so far: by their words and a neighbouring byte, and by each run of words with
-    /// their count.
-    by_place: FxHashMap<(Vec<u64>, bool, usize), StepChange>,
-    by_run: FxHashMap<u64, Vec<(StepChange, usize)>>,
+    /// The removals so far, by their place.
+    by_place: FxHashMap<Place, StepChange>,
+    /// The same, by each of their runs of words.
+    by_run: FxHashMap<u64, Vec<Removal>>,
 }
 
 pub(super) fn find(lineage: &Lineage, steps: &[Comparison]) -> Vec<Reversal> {
@@ -57,125 +79,131 @@ pub(super) fn find(lineage: &Lineage, steps: &[Comparison]) -> Vec<Reversal> {
     let worded: Vec<_> = step_changes(steps).filter(|(_, change)| is_wording(change)).collect();
     let mut reversals = Vec::new();
     for step in worded.chunk_by(|a, b| a.0.version == b.0.version) {
-        for &(undone, change) in step.iter().filter(|(own, _)| own.version > 1) {
+        for &(undone, change) in step.iter().filter(|(id, _)| id.version > 1) {
             let restored = finder.restored(undone, change);
-            reversals.extend(restored.iter().map(|&done| {
-                let (now, before) = (change.text(Side::New), done.among(steps).text(Side::Old));
-                let (all, sought) = (words(now), words(before));
-                let is_altered = !all.windows(sought.len().max(1)).any(|run| run == sought);
-                let text =
-                    if is_altered || now.len() <= before.len() { now } else { before }.to_owned();
-                Reversal { kind: ReversalKind::Restored, text, is_altered, done, undone }
-            }));
+            reversals.extend(restored.iter().map(|&done| restoration(steps, done, undone)));
             // "shall" to "may" and back is one act.
-            reversals.extend(
-                finder.withdrawn(undone, change).filter(|own| !restored.contains(&own.done)),
-            );
+            let withdrawn = finder.withdrawn(undone, change).into_iter();
+            reversals.extend(withdrawn.filter(|reversal| !restored.contains(&reversal.done)));
         }
-        step.iter().for_each(|&(own, change)| finder.remember(own, change));
+        for &(id, change) in step {
+            finder.remember(id, change);
+        }
     }
     reversals
 }
 
+/// Words that came back unaltered among new ones are quoted without those.
+fn restoration(steps: &[Comparison], done: StepChange, undone: StepChange) -> Reversal {
+    let removed = done.among(steps).text(Side::Old);
+    let added = undone.among(steps).text(Side::New);
+    let is_altered = !contains_run(&words(added), &words(removed));
+    let text = if is_altered || added.len() <= removed.len() { added } else { removed };
+    Reversal { kind: ReversalKind::Restored, text: text.to_owned(), is_altered, done, undone }
+}
+
 impl Finder<'_> {
-    /// One side's words, with the id of the nearest printed byte before them, and again with the
-    /// one after.
-    fn places(&self, own: StepChange, change: &Change, side: Side) -> Vec<(Vec<u64>, bool, usize)> {
-        let (document, span) = (self.steps[own.version - 1].document(side), &change.spans[side]);
-        let (text, words) = (document.text(), words(change.text(side)));
-        let block = |at: usize| document.block_at(at).map(|block| document.node(block));
+    /// One side's words with the byte before them, and again with the one after.
+    fn places(&self, id: StepChange, change: &Change, side: Side) -> Vec<Place> {
+        let words = words(change.text(side));
+        if words.is_empty() {
+            return Vec::new();
+        }
+        let document = self.steps[id.version - 1].document(side);
+        let text = document.text();
+        let span = &change.spans[side];
         // Labels are passed over, since they change with the numbering.
-        let start =
-            block(span.start).filter(|own| own.text.start == span.start).map(|own| own.span.start);
-        let before = text[..start.unwrap_or(span.start)].trim_end().len().checked_sub(1);
-        let after = text.len() - text[span.end..].trim_start().len();
-        let after = block(after).map(|own| own.text.start.max(after));
-        let version = own.version - usize::from(side == Side::Old);
-        let place = |(is_after, at): (bool, Option<usize>)| {
-            let strand = self
-                .lineage
-                .strands_in(version, at?..at? + 1)
-                .next()
-                .filter(|_| !words.is_empty())?;
-            Some((words.clone(), is_after, strand.ids().start))
+        let start = match document.block_at(span.start).map(|block| document.node(block)) {
+            Some(block) if block.text.start == span.start => block.span.start,
+            _ => span.start,
         };
-        [(false, before), (true, after)].into_iter().filter_map(place).collect()
+        let before = text[..start].trim_end().len().checked_sub(1);
+        let next = text.len() - text[span.end..].trim_start().len();
+        let after = document.block_at(next).map(|block| document.node(block).text.start.max(next));
+
+        let version = id.version - usize::from(side == Side::Old);
+        let mut places = Vec::new();
+        for (offset, is_neighbour_after) in [(before, false), (after, true)] {
+            if let Some(at) = offset
+                && let Some(strand) = self.lineage.strands_in(version, at..at + 1).next()
+            {
+                let neighbour = strand.ids().start;
+                places.push(Place { words: words.clone(), neighbour, is_neighbour_after });
+            }
+        }
+        places
     }
 
-    fn remember(&mut self, own: StepChange, change: &Change) {
-        self.by_place
-            .extend(self.places(own, change, Side::Old).into_iter().map(|place| (place, own)));
+    fn remember(&mut self, id: StepChange, change: &Change) {
+        for place in self.places(id, change, Side::Old) {
+            self.by_place.insert(place, id);
+        }
         let runs = runs(change, Side::Old);
-        runs.iter().for_each(|&run| self.by_run.entry(run).or_default().push((own, runs.len())));
+        let removal = Removal { change: id, runs: runs.len() };
+        for run in runs {
+            self.by_run.entry(run).or_default().push(removal);
+        }
     }
 
     /// The earlier removals whose text this change brings back, in whole or for the most part.
-    fn restored(&self, own: StepChange, change: &Change) -> Vec<StepChange> {
-        if let Some(&done) =
-            self.places(own, change, Side::New).iter().find_map(|own| self.by_place.get(own))
-        {
+    fn restored(&self, id: StepChange, change: &Change) -> Vec<StepChange> {
+        let places = self.places(id, change, Side::New);
+        if let Some(&done) = places.iter().find_map(|place| self.by_place.get(place)) {
             return vec![done];
         }
-        let (runs, mut shared) =
-            (runs(change, Side::New), BTreeMap::<(StepChange, usize), usize>::new());
+        let runs = runs(change, Side::New);
+        let mut shared_runs = BTreeMap::<Removal, usize>::new();
         for removals in runs.iter().filter_map(|run| self.by_run.get(run)) {
-            removals
-                .iter()
-                .rev()
-                .take(CANDIDATES)
-                .for_each(|&removal| *shared.entry(removal).or_default() += 1);
+            for &removal in removals.iter().rev().take(CANDIDATES) {
+                *shared_runs.entry(removal).or_default() += 1;
+            }
         }
-        let mut likely: Vec<_> = shared
-            .into_iter()
-            .filter(|&((_, size), count)| 2 * count > size.min(runs.len()))
-            .collect();
-        likely.sort_by_key(|&((done, _), count)| std::cmp::Reverse((count, done)));
+        let mut likely = Vec::from_iter(shared_runs);
+        likely.retain(|&(removal, shared)| 2 * shared > removal.runs.min(runs.len()));
+        likely.sort_by_key(|&(removal, shared)| std::cmp::Reverse((shared, removal.change)));
         // Words that were removed in several places come back only once.
         let mut left = runs.len();
         let mut restored = Vec::new();
-        for ((done, _), count) in likely {
-            if count <= left {
-                left -= count;
-                restored.push(done);
+        for (removal, shared) in likely {
+            if shared <= left {
+                left -= shared;
+                restored.push(removal.change);
             }
         }
         restored
     }
 
     /// The words that this change removes and that earlier steps brought.
-    fn withdrawn(&self, undone: StepChange, change: &Change) -> impl Iterator<Item = Reversal> {
-        let (document, steps) = (self.steps[undone.version - 1].document(Side::Old), self.steps);
-        let mut texts: BTreeMap<StepChange, String> = BTreeMap::new();
+    fn withdrawn(&self, undone: StepChange, change: &Change) -> Vec<Reversal> {
         // A value that gives way to another has a history of its own.
-        let is_removal = !is_key_value(change) && !change.is_link_address();
-        for strand in self
-            .lineage
-            .strands_in(undone.version - 1, change.spans.old.clone())
-            .filter(|_| is_removal)
-        {
+        if is_key_value(change) || change.is_link_address() {
+            return Vec::new();
+        }
+        let document = self.steps[undone.version - 1].document(Side::Old);
+        let mut texts: BTreeMap<StepChange, String> = BTreeMap::new();
+        for strand in self.lineage.strands_in(undone.version - 1, change.spans.old.clone()) {
             let Some(Cause { version, change: Some(change) }) = strand.cause else { continue };
             let text = texts.entry(StepChange { version, change }).or_default();
-            text.extend([
-                if text.is_empty() { "" } else { " … " },
-                document.quote(strand.span).trim(),
-            ]);
+            if !text.is_empty() {
+                text.push_str(" … ");
+            }
+            text.push_str(document.quote(strand.span).trim());
         }
         let kept = words(change.text(Side::New));
-        texts.into_iter().filter_map(move |(done, text)| {
+        let mut reversals = Vec::new();
+        for (done, text) in texts {
+            let earlier = done.among(self.steps);
+            let removed = words(&text);
             // A rewritten sentence is replaced whole, with the words that stay.
-            let (own, earlier) = (words(&text), words(done.among(steps).text(Side::Old)));
-            let is_among = |others: &[u64]| others.windows(own.len()).any(|run| run == own);
-            (is_wording(done.among(steps))
-                && !own.is_empty()
-                && !is_among(&earlier)
-                && !is_among(&kept))
-            .then_some(Reversal {
-                kind: ReversalKind::Withdrawn,
-                text,
-                is_altered: false,
-                done,
-                undone,
-            })
-        })
+            if is_wording(earlier)
+                && !removed.is_empty()
+                && !contains_run(&words(earlier.text(Side::Old)), &removed)
+                && !contains_run(&kept, &removed)
+            {
+                let kind = ReversalKind::Withdrawn;
+                reversals.push(Reversal { kind, text, is_altered: false, done, undone });
+            }
+        }
+        reversals
     }
 }

@@ -8,15 +8,21 @@ use onediff_model::{
 };
 use rustc_hash::FxHashMap;
 
-use super::history::{Reversal, ReversalKind, StepChange, Timeline, step_changes};
+use super::history::{Reversal, ReversalKind, StepChange, Timeline, document, step_changes};
 use super::lineage::{Lineage, clipped};
 use crate::comparison::Comparison;
+use crate::explain::clauses_of;
 
-/// A paragraph in the latest version that has it.
-type Latest = (usize, NodeId);
+/// A paragraph of one version.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Paragraph {
+    version: usize,
+    block: NodeId,
+}
 
 /// The paragraph of the next version that has the most of this one's text.
-fn successor(lineage: &Lineage, step: &Comparison, (version, block): Latest) -> Option<NodeId> {
+fn successor(lineage: &Lineage, step: &Comparison, paragraph: Paragraph) -> Option<NodeId> {
+    let Paragraph { version, block } = paragraph;
     let documents = Pair::from_fn(|side| step.document(side));
     let text = &documents.old.node(block).text;
     let kept = lineage.kept_of(version + 1, Side::Old, text).iter();
@@ -31,90 +37,134 @@ fn successor(lineage: &Lineage, step: &Comparison, (version, block): Latest) -> 
         .block_at(middle.or(mark.map(|spans| text.end - spans.old.start + spans.new.start))?)
 }
 
+/// The paragraph in which a change starts: in the version before it if it is a deletion.
+fn first_paragraph(steps: &[Comparison], id: StepChange) -> Option<Paragraph> {
+    let change = id.among(steps);
+    let side = if change.kind == ChangeKind::Delete { Side::Old } else { Side::New };
+    let version = id.version - usize::from(side == Side::Old);
+    let block = document(steps, version).block_at(change.spans[side].start)?;
+    Some(Paragraph { version, block })
+}
+
+fn is_renumbering(change: &Change) -> bool {
+    !change.substantive
+        && matches!(change.value_type, Some(ValueType::Numbering | ValueType::Reference))
+}
+
+/// Follows paragraphs from version to version.
+struct Tracker<'a> {
+    lineage: &'a Lineage,
+    steps: &'a [Comparison],
+    /// Where each paragraph that was taken out and later put back came back.
+    returns: FxHashMap<Paragraph, Paragraph>,
+}
+
+impl<'a> Tracker<'a> {
+    fn new(lineage: &'a Lineage, steps: &'a [Comparison], reversals: &[Reversal]) -> Self {
+        let mut returns = FxHashMap::default();
+        for reversal in reversals {
+            if reversal.kind == ReversalKind::Restored
+                && let Some(removed) = first_paragraph(steps, reversal.done)
+                && let Some(restored) = first_paragraph(steps, reversal.undone)
+            {
+                returns.insert(removed, restored);
+            }
+        }
+        Tracker { lineage, steps, returns }
+    }
+
+    fn next(&self, paragraph: Paragraph) -> Option<Paragraph> {
+        match successor(self.lineage, self.steps.get(paragraph.version)?, paragraph) {
+            Some(block) => Some(Paragraph { version: paragraph.version + 1, block }),
+            None => self.returns.get(&paragraph).copied(),
+        }
+    }
+
+    /// The paragraph in the latest version that has it.
+    fn latest(&self, mut paragraph: Paragraph) -> Paragraph {
+        while let Some(next) = self.next(paragraph) {
+            paragraph = next;
+        }
+        paragraph
+    }
+
+    /// The changes of all steps, by the latest form of their paragraph.
+    fn changes_by_paragraph(&self) -> BTreeMap<Paragraph, Vec<StepChange>> {
+        let mut changes: BTreeMap<Paragraph, Vec<StepChange>> = BTreeMap::new();
+        let mut followed: FxHashMap<Paragraph, Paragraph> = FxHashMap::default();
+        for (id, _) in step_changes(self.steps).filter(|(_, change)| !is_renumbering(change)) {
+            let Some(first) = first_paragraph(self.steps, id) else { continue };
+            let latest = *followed.entry(first).or_insert_with(|| self.latest(first));
+            changes.entry(latest).or_default().push(id);
+        }
+        changes
+    }
+}
+
+/// A timeline, and where its clause stands or would stand in the last version.
+struct Placed {
+    offset: usize,
+    timeline: Timeline,
+}
+
 pub(super) fn timelines(
     lineage: &Lineage,
     steps: &[Comparison],
     reversals: &[Reversal],
 ) -> Vec<Timeline> {
-    let document = |version: usize| super::history::document(steps, version);
-    let start = |own: StepChange| {
-        let change = own.among(steps);
-        let side = if change.kind == ChangeKind::Delete { Side::Old } else { Side::New };
-        let version = own.version - usize::from(side == Side::Old);
-        Some((version, document(version).block_at(change.spans[side].start)?))
-    };
-    let returns = reversals.iter().filter(|reversal| reversal.kind == ReversalKind::Restored);
-    let returns: FxHashMap<Latest, Latest> =
-        returns.filter_map(|reversal| start(reversal.done).zip(start(reversal.undone))).collect();
-    let next = |&(version, block): &Latest| {
-        let kept = successor(lineage, steps.get(version)?, (version, block))
-            .map(|block| (version + 1, block));
-        kept.or_else(|| returns.get(&(version, block)).copied())
-    };
-    let follows = |change: &Change| {
-        !change.substantive
-            && matches!(change.value_type, Some(ValueType::Numbering | ValueType::Reference))
-    };
-    let mut paragraphs: BTreeMap<Latest, Vec<StepChange>> = BTreeMap::new();
-    let mut known: FxHashMap<Latest, Latest> = FxHashMap::default();
-    for (own, _) in step_changes(steps).filter(|(_, change)| !follows(change)) {
-        let Some(first) = start(own) else { continue };
-        let follow = || std::iter::successors(Some(first), next).last().unwrap_or(first);
-        paragraphs.entry(*known.entry(first).or_insert_with(follow)).or_default().push(own);
-    }
-
-    let mut timelines: BTreeMap<Latest, (usize, Timeline)> = BTreeMap::new();
-    let paragraphs: Vec<_> = paragraphs.into_iter().collect();
-    for of_version in paragraphs.chunk_by(|a, b| a.0.0 == b.0.0) {
-        let version = of_version[0].0.0;
-        let (document, blocks) =
-            (document(version), of_version.iter().map(|((_, block), _)| *block));
-        for (((_, block), changes), clause) in
-            of_version.iter().zip(crate::explain::clauses_of(document, blocks))
-        {
-            let (first, clause, heading) = clause.unwrap_or((*block, None, None));
-            let story = document.story_of(first).root;
+    let tracker = Tracker::new(lineage, steps, reversals);
+    let paragraphs = Vec::from_iter(tracker.changes_by_paragraph());
+    // A clause is known by the latest form of its first paragraph.
+    let mut by_clause: BTreeMap<Paragraph, Placed> = BTreeMap::new();
+    for of_version in paragraphs.chunk_by(|a, b| a.0.version == b.0.version) {
+        let version = of_version[0].0.version;
+        let document = document(steps, version);
+        let clauses = clauses_of(document, of_version.iter().map(|(paragraph, _)| paragraph.block));
+        for ((paragraph, changes), clause) in of_version.iter().zip(clauses) {
+            let (first, clause, heading) = clause.unwrap_or((paragraph.block, None, None));
+            // A paragraph that went from a clause that stayed is part of that clause's timeline.
+            let latest = tracker.latest(Paragraph { version, block: first });
+            let mut all_changes =
+                by_clause.remove(&latest).map_or_else(Vec::new, |earlier| earlier.timeline.changes);
+            all_changes.extend(changes);
             let timeline = Timeline {
                 clause,
                 heading,
                 opening: opening(document, first),
-                story: document.node(story).kind,
+                story: document.node(document.story_of(first).root).kind,
                 version,
-                changes: Vec::new(),
+                changes: all_changes,
             };
-            let place = lineage.carry(document.node(first).text.start, version, steps.len());
-            // A paragraph that went from a clause that stayed is part of that clause's story.
-            let home = std::iter::successors(Some((version, first)), next)
-                .last()
-                .unwrap_or((version, first));
-            let (known_place, known) = timelines.entry(home).or_insert((place, timeline.clone()));
-            let earlier = std::mem::take(&mut known.changes);
-            (*known_place, *known) =
-                (place, Timeline { changes: [earlier, changes.clone()].concat(), ..timeline });
+            let offset = lineage.carry(document.node(first).text.start, version, steps.len());
+            by_clause.insert(latest, Placed { offset, timeline });
         }
     }
-    // Such a clause may have been renumbered since.
-    let homes: Vec<Latest> = timelines
-        .iter()
-        .filter(|(home, own)| home.0 != own.1.version)
-        .map(|(home, _)| *home)
+    name_as_latest(steps, &mut by_clause);
+    let mut placed: Vec<Placed> = by_clause.into_values().collect();
+    placed.sort_by_key(|placed| placed.offset);
+    let mut timelines: Vec<Timeline> = placed.into_iter().map(|placed| placed.timeline).collect();
+    for timeline in &mut timelines {
+        timeline.changes.sort_unstable();
+    }
+    timelines
+}
+
+/// A clause that outlived its changed paragraphs may have been renumbered since.
+fn name_as_latest(steps: &[Comparison], by_clause: &mut BTreeMap<Paragraph, Placed>) {
+    let mut outdated: Vec<_> = by_clause
+        .iter_mut()
+        .filter(|(latest, placed)| latest.version != placed.timeline.version)
         .collect();
-    for of_version in homes.chunk_by(|a, b| a.0 == b.0) {
-        let clauses = crate::explain::clauses_of(
-            document(of_version[0].0),
-            of_version.iter().map(|home| home.1),
-        );
-        for (home, clause) in of_version.iter().zip(clauses) {
-            let Some((_, timeline)) = timelines.get_mut(home) else { continue };
+    for of_version in outdated.chunk_by_mut(|a, b| a.0.version == b.0.version) {
+        let version = of_version[0].0.version;
+        let blocks = of_version.iter().map(|(latest, _)| latest.block);
+        let clauses = clauses_of(document(steps, version), blocks);
+        for ((_, Placed { timeline, .. }), clause) in of_version.iter_mut().zip(clauses) {
             (timeline.clause, timeline.heading) =
                 clause.map_or((None, None), |(_, number, heading)| (number, heading));
-            timeline.version = home.0;
+            timeline.version = version;
         }
     }
-    let mut timelines: Vec<_> = timelines.into_values().collect();
-    timelines.sort_by_key(|(place, _)| *place);
-    timelines.iter_mut().for_each(|(_, timeline)| timeline.changes.sort_unstable());
-    timelines.into_iter().map(|(_, timeline)| timeline).collect()
 }
 
 fn opening(document: &Document, block: NodeId) -> String {
