@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
 use onediff_model::{
-    Change, ChangeKind, Group, GroupKind, MARK, NodeId, Pair, Side, Span, ValueType,
+    Change, ChangeKind, Document, Group, GroupKind, MARK, NodeId, Pair, Side, Span, ValueType,
 };
 use rustc_hash::FxBuildHasher;
 
@@ -16,9 +16,11 @@ pub(super) struct Place {
     pub span: Span,
     /// Where a move ends.
     pub destination: Option<usize>,
+    /// Whether whole paragraphs come or go.
     pub is_whole: bool,
     /// Whether characters are added or removed, and not only their look.
     pub is_in_text: bool,
+    /// Whether it only follows from a renumbering.
     pub follows: bool,
     /// What it takes with it: a paragraph's label and mark, or the rest of a row or table.
     extent: Span,
@@ -44,23 +46,29 @@ impl Place {
 
 /// The place of each change, by its id.
 pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
-    let documents = Pair::from_fn(|side| comparison.document(side));
-    let script = comparison.script();
     let is_cascade = |group: &&Group| group.kind == GroupKind::Cascade;
     let mut places: Vec<Place> = comparison.changes().iter().map(bare_place).collect();
     for &id in comparison.groups().iter().filter(is_cascade).flat_map(|group| &group.changes) {
         places[id].follows |= !comparison.changes()[id].substantive;
     }
+    place_edits(comparison, &mut places);
+    place_one_sided_nodes(comparison, &mut places);
+    tie_rewrites(comparison, &mut places);
+    places
+}
 
+/// Takes from the script where each move ends, and which changes are of whole paragraphs.
+fn place_edits(comparison: &Comparison, places: &mut [Place]) {
+    let script = comparison.script();
     let mut extents: Vec<Option<Pair<Span>>> = vec![None; places.len()];
-    let passages = || script.all_passages();
-    for edit in passages().flat_map(|passage| &passage.edits) {
+    for edit in script.all_passages().flat_map(|passage| &passage.edits) {
         match edit.owner {
             Owner::Change(id) | Owner::Frame(id)
                 if comparison.changes()[id].kind != ChangeKind::Move =>
             {
                 let extent = extents[id].get_or_insert(edit.spans.clone());
-                (extent.old.end, extent.new.end) = (edit.spans.old.end, edit.spans.new.end);
+                extent.old.end = edit.spans.old.end;
+                extent.new.end = edit.spans.new.end;
             }
             Owner::Move(index) => match script.moves[index].change {
                 Some(id) if edit.spans.old.is_empty() => {
@@ -74,54 +82,59 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
     }
     for (place, extent) in places.iter_mut().zip(extents) {
         let Some(extent) = extent else { continue };
-        let are_blocks = |side: Side| {
-            let (document, span) = (documents[side], &extent[side]);
-            let starts = document
-                .block_at(span.start)
-                .is_some_and(|id| document.node(id).span.start == span.start);
+        place.is_in_text = true;
+        place.is_whole = Side::any(|side| {
             extent[side.other()].is_empty()
-                && starts
-                && document.text()[span.clone()].ends_with(MARK)
-        };
-        (place.is_in_text, place.is_whole) = (true, Side::any(are_blocks));
+                && is_whole_blocks(comparison.document(side), &extent[side])
+        });
         if place.is_whole {
             place.extent = extent.old;
         }
     }
+}
 
-    // A new note stands where its reference was inserted, and a removed row takes its empty cells
-    // along.
-    let (mut depth, mut lone) = (0, None);
-    for step in &script.steps {
+fn is_whole_blocks(document: &Document, span: &Span) -> bool {
+    document.block_at(span.start).is_some_and(|id| document.node(id).span.start == span.start)
+        && document.text()[span.clone()].ends_with(MARK)
+}
+
+/// A new note stands where its reference was inserted, and a removed row takes its empty cells
+/// along.
+fn place_one_sided_nodes(comparison: &Comparison, places: &mut [Place]) {
+    let original = comparison.document(Side::Old);
+    let mut depth = 0;
+    // The depth of the outermost such node that is open, and its span in the original.
+    let mut one_sided: Option<(usize, Span)> = None;
+    for step in &comparison.script().steps {
         match step {
             Step::Enter(nodes) => {
                 depth += 1;
-                let place = match (nodes.old, nodes.new) {
-                    (Some(old), None) if depth > 1 => Some(documents.old.node(old).span.clone()),
+                let span = match (nodes.old, nodes.new) {
+                    (Some(old), None) if depth > 1 => Some(original.node(old).span.clone()),
                     (None, Some(new)) if depth == 1 => {
                         anchor_in_original(comparison, new).map(|at| at..at)
                     }
                     _ => None,
                 };
-                lone = lone.or(place.map(|place| (depth, place)));
+                one_sided = one_sided.or(span.map(|span| (depth, span)));
             }
             Step::Leave => {
-                lone = lone.filter(|(start, _)| *start < depth);
+                one_sided = one_sided.filter(|(opened_at, _)| *opened_at < depth);
                 depth -= 1;
             }
             Step::Passage(passage) => {
-                for (edit, (_, span)) in passage.edits.iter().zip(lone.iter().cycle()) {
+                let Some((_, span)) = &one_sided else { continue };
+                for edit in &passage.edits {
                     let Owner::Change(id) = edit.owner else { continue };
                     places[id].extent = span.clone();
                     if span.is_empty() {
-                        (places[id].span, places[id].is_whole) = (span.clone(), false);
+                        places[id].span = span.clone();
+                        places[id].is_whole = false;
                     }
                 }
             }
         }
     }
-    tie_rewrites(comparison, &mut places);
-    places
 }
 
 /// Makes whole insertions cover the whole deletions that they directly follow.
