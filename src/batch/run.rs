@@ -11,14 +11,31 @@ use super::entry::{BatchEntry, BatchStatus, Tally};
 use super::pairing::Job;
 use super::record::Record;
 use crate::files::{load, sha256};
-use crate::{Error, ErrorKind, Files, Form, Format, Input, Options, OutputOptions, compare};
+use crate::{
+    Error, ErrorKind, Files, Form, Format, Input, Options, OutputOptions, Redline, compare,
+};
 
 fn digests(folder: &Path, names: &[String]) -> Result<Vec<String>, Error> {
     names.iter().map(|name| Files::read(folder.join(name)).map(|bytes| sha256(&bytes))).collect()
 }
 
-fn outputs(job: &Job, record: &Record) -> Vec<String> {
-    record.extensions.iter().map(|extension| format!("{}.redline.{extension}", job.stem)).collect()
+fn outputs(job: &Job, extensions: &[String]) -> Vec<String> {
+    extensions.iter().map(|extension| format!("{}.redline.{extension}", job.stem)).collect()
+}
+
+fn tally(redline: &Redline, deviations: Option<&[Deviation]>) -> Tally {
+    let is_complete = redline.verification().complete;
+    let is_only_filled = deviations.is_some_and(|all| {
+        !all.is_empty() && all.iter().all(|deviation| deviation.kind == DeviationKind::Blank)
+    });
+    Tally {
+        changes: redline.changes().len(),
+        substantive: redline.changes().iter().filter(|change| change.substantive).count(),
+        findings: redline.findings().len(),
+        is_incomplete: !is_complete,
+        conforms: is_only_filled && is_complete,
+        warnings: redline.warnings().to_vec(),
+    }
 }
 
 pub(super) fn make_folder(path: &Path) -> Result<(), Error> {
@@ -57,7 +74,7 @@ impl Run<'_> {
             (Some(error), ..) => BatchStatus::Failed(error.clone()),
             (_, Some(old), Some(new)) => match self.pair(job, Pair::new(old, new)) {
                 Ok((record, was_skipped)) => {
-                    let outputs = outputs(job, &record);
+                    let outputs = outputs(job, &record.extensions);
                     deviations = record.deviations;
                     BatchStatus::Compared { tally: record.tally, outputs, was_skipped }
                 }
@@ -84,81 +101,84 @@ impl Run<'_> {
 
     /// Also says whether an earlier run had finished it.
     fn pair(&self, job: &Job, paths: Pair<&PathBuf>) -> Result<(Record, bool), Error> {
-        let out = self.out;
-        let (place, fingerprint) = (Record::path(out, &job.stem), self.fingerprint(paths));
-        if let Some(earlier) = Record::read(&place) {
-            let outputs = outputs(job, &earlier);
-            let has_all = earlier.deviations.is_some() == self.template.is_some();
-            let is_whole =
-                || digests(out, &outputs).is_ok_and(|digests| digests == earlier.digests);
-            if fingerprint.as_ref() == Ok(&earlier.fingerprint) && has_all && is_whole() {
+        let record_path = Record::path(self.out, &job.stem);
+        let fingerprint = self.fingerprint(paths);
+        if let Some(earlier) = Record::read(&record_path) {
+            let outputs = outputs(job, &earlier.extensions);
+            if fingerprint.as_ref() == Ok(&earlier.fingerprint)
+                && earlier.deviations.is_some() == self.template.is_some()
+                && digests(self.out, &outputs).is_ok_and(|digests| digests == earlier.digests)
+            {
                 self.is_confidential.fetch_or(earlier.is_confidential, Ordering::Relaxed);
                 return Ok((earlier, true));
             }
-            // A redline of other inputs must not outlive a run that fails. What is gone already is
-            // no trouble.
-            let stale = [place.clone()].into_iter().chain(outputs.iter().map(|own| out.join(own)));
-            stale
-                .filter(|path| self.check(path).is_ok())
-                .for_each(|path| _ = std::fs::remove_file(path));
+            // A redline of other inputs must not outlive a run that fails.
+            self.remove(&record_path);
+            for output in outputs {
+                self.remove(&self.out.join(output));
+            }
         }
-        let fingerprint = fingerprint?;
-        let begin = |side: Side| {
-            self.precedent[side].clone().map_or_else(|| Input::begin(paths[side], self.options), Ok)
+        let record = self.write_redlines(job, paths, fingerprint?)?;
+        record.write(&record_path)?;
+        Ok((record, false))
+    }
+
+    /// An input is never removed, and what is gone already is no trouble.
+    fn remove(&self, path: &Path) {
+        if self.check(path).is_ok() {
+            _ = std::fs::remove_file(path);
+        }
+    }
+
+    fn read(&self, paths: Pair<&PathBuf>) -> Result<Pair<Input>, Error> {
+        let begin = |side: Side| match &self.precedent[side] {
+            Some(input) => Ok(input.clone()),
+            None => Input::begin(paths[side], self.options),
         };
-        let (old, new) = (begin(Side::Old)?, begin(Side::New)?);
+        let old = begin(Side::Old)?;
+        let new = begin(Side::New)?;
         let finish = |side: Side, input: &Input, other: &Input| match self.precedent[side] {
             Some(_) => Ok(input.clone()),
             None => input.clone().finish(other.document().text(), self.options),
         };
-        let (old, new) = (finish(Side::Old, &old, &new)?, finish(Side::New, &new, &old)?);
+        Ok(Pair::new(finish(Side::Old, &old, &new)?, finish(Side::New, &new, &old)?))
+    }
+
+    fn write_redlines(
+        &self,
+        job: &Job,
+        paths: Pair<&PathBuf>,
+        fingerprint: String,
+    ) -> Result<Record, Error> {
+        let Pair { old, new } = self.read(paths)?;
+        let is_confidential = old.password.is_some() || new.password.is_some();
+        self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
+        let mut redline = compare(&old, &new, self.options)
+            .map_err(|error| error.in_file(paths.new.display()))?;
+
         let forms = match new.format() {
             _ if !self.forms.is_empty() => self.forms,
             Format::Docx => &[Form::Html, Form::Docx],
             Format::Pdf => &[Form::Html, Form::Pdf],
             Format::Text | Format::Workbook => &[Form::Html],
         };
-        let tally = Tally {
-            changes: 0,
-            substantive: 0,
-            findings: 0,
-            is_incomplete: false,
-            conforms: false,
-            warnings: Vec::new(),
-        };
-        let extensions = forms.iter().map(|form| form.extension().to_owned()).collect();
-        let is_confidential = old.password.is_some() || new.password.is_some();
-        self.is_confidential.fetch_or(is_confidential, Ordering::Relaxed);
-        let mut record = Record {
-            fingerprint,
-            tally,
-            extensions,
-            digests: Vec::new(),
-            is_confidential,
-            deviations: None,
-        };
-        let outputs = outputs(job, &record);
-        let files: Vec<PathBuf> = outputs.iter().map(|own| out.join(own)).collect();
-        let mut redline = compare(&old, &new, self.options)
-            .map_err(|error| error.in_file(paths.new.display()))?;
-        files.iter().try_for_each(|path| {
-            self.check(path).and_then(|()| make_folder(path.parent().unwrap_or(out)))
-        })?;
+        let extensions: Vec<_> = forms.iter().map(|form| form.extension().to_owned()).collect();
+        let outputs = outputs(job, &extensions);
+        let files: Vec<PathBuf> = outputs.iter().map(|output| self.out.join(output)).collect();
+        for file in &files {
+            self.check(file)?;
+            make_folder(file.parent().unwrap_or(self.out))?;
+        }
         redline.save_all(&files, self.output_options)?;
-        record.deviations = self.template.as_ref().map(|template| template.deviations(&redline));
-        let is_only_filled = record.deviations.as_ref().is_some_and(|all| {
-            !all.is_empty() && all.iter().all(|own| own.kind == DeviationKind::Blank)
-        });
-        record.tally = Tally {
-            conforms: is_only_filled && redline.verification().complete,
-            changes: redline.changes().len(),
-            substantive: redline.changes().iter().filter(|change| change.substantive).count(),
-            findings: redline.findings().len(),
-            is_incomplete: !redline.verification().complete,
-            warnings: redline.warnings().to_vec(),
-        };
-        record.digests = digests(out, &outputs)?;
-        record.write(&place)?;
-        Ok((record, false))
+
+        let deviations = self.template.as_ref().map(|template| template.deviations(&redline));
+        Ok(Record {
+            fingerprint,
+            tally: tally(&redline, deviations.as_deref()),
+            extensions,
+            digests: digests(self.out, &outputs)?,
+            is_confidential,
+            deviations,
+        })
     }
 }
