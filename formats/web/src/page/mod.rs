@@ -1,12 +1,13 @@
 //! Walks a web page, and sets what it shows into a document.
 
+mod context;
 mod tables;
 
 use std::collections::BTreeSet;
 
 use onediff_model::{
-    Aspect, Document, Exceeded, Height, Limit, Limits, NodeKind, Object, ObjectKind, Style, Target,
-    Warning, WarningKind,
+    Aspect, Document, Exceeded, Limit, Limits, NodeKind, Object, ObjectKind, Style, Warning,
+    WarningKind,
 };
 use scraper::{ElementRef, Html};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -17,6 +18,7 @@ use crate::sheets::Sheets;
 use crate::sight::{self, Sight};
 use crate::tree;
 use crate::writer::Writer;
+use context::Context;
 
 /// These end a paragraph where they start and where they end.
 const BLOCKS: [&str; 38] = [
@@ -67,30 +69,21 @@ const OPAQUE: [&str; 7] = ["svg", "math", "canvas", "video", "audio", "meter", "
 const FRAMES: [&str; 4] = ["iframe", "frame", "object", "embed"];
 /// The values of `display` by which an element of a line stands by itself.
 const BLOCK_DISPLAYS: [&str; 4] = ["block", "flex", "grid", "list-item"];
-/// The two ways in which a style sheet alters the case of letters, and the value that does not.
-const CAPITALS: &str = "capitals";
-const SMALL_CAPITALS: &str = "small capitals";
-const AS_TYPED: &str = "none";
-/// A link's target is known by so many of its first characters.
-const TARGET_OPENING: usize = 40;
-
-/// What an element has from those around it.
-#[derive(Clone)]
-struct Context {
-    style: Style,
-    depth: usize,
-    /// Whether it is a part of the text, where a `header` is no part of the site's frame.
-    is_in_text: bool,
-    is_preformatted: bool,
-    sight: Sight,
+/// A list that is being read.
+struct List {
+    /// How its items are numbered, unless one says otherwise.
+    numerals: Numerals,
+    next: i64,
+    /// -1 if it counts down.
+    step: i64,
 }
 
 struct Reader<'p> {
     sheets: Sheets,
     limits: &'p Limits,
     writer: Writer,
-    /// How each open list counts, and its next number and step.
-    lists: Vec<(Numerals, i64, i64)>,
+    /// The open lists, the innermost last.
+    lists: Vec<List>,
     /// The site's own menus, head and foot, which are read after the text.
     frame: Vec<(NodeKind, ElementRef<'p>, Sight)>,
     comments: Vec<String>,
@@ -136,22 +129,6 @@ fn residue(kind: ObjectKind, content: &str, description: &str) -> Object {
     object
 }
 
-impl Context {
-    fn new(sight: Sight, is_in_text: bool) -> Context {
-        let mut style = Style::default();
-        set_case(&mut style, CAPITALS, AS_TYPED);
-        set_case(&mut style, SMALL_CAPITALS, AS_TYPED);
-        Context { style, depth: 0, is_in_text, is_preformatted: false, sight }
-    }
-}
-
-/// As an aspect it is compared with another page's, and not with a PDF's, which cannot tell it.
-fn set_case(style: &mut Style, name: &'static str, value: &str) {
-    style.aspects.retain(|own| own.name != name);
-    style.aspects.push(Aspect::minor(name, xxh3_64(value.as_bytes())));
-    style.aspects.sort_by_key(|own| own.name);
-}
-
 /// The words of an element that no reader sees, without its scripts and style sheets.
 fn unseen_words(element: ElementRef<'_>, limits: &Limits) -> Result<String, Exceeded> {
     // The parser leaves what these hold as markup.
@@ -166,12 +143,26 @@ fn unseen_words(element: ElementRef<'_>, limits: &Limits) -> Result<String, Exce
     Ok(texts.map(|text| &**text).collect())
 }
 
+/// The story that a part of the site's frame goes into.
+fn running_kind(element: ElementRef<'_>) -> Option<NodeKind> {
+    // LibreOffice saves them as a `div` with a title.
+    match (element.value().name(), element.attr("title")) {
+        ("nav" | "header", _) | ("div", Some("header")) => Some(NodeKind::Header),
+        ("footer", _) | ("div", Some("footer")) => Some(NodeKind::Footer),
+        _ => None,
+    }
+}
+
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {
     element.attr(attribute)?.trim().parse().ok()
 }
 
 impl<'p> Reader<'p> {
-    fn finish(mut self, page: &Html) -> Result<Document, Exceeded> {
+    fn read_notes(&mut self) -> Result<(), Exceeded> {
         for (position, (kind, elements)) in self.notes.all.clone().into_iter().enumerate() {
             self.writer.end_paragraph();
             let (hidden, shown): (Vec<_>, Vec<_>) = elements.into_iter().partition(|&element| {
@@ -193,6 +184,10 @@ impl<'p> Reader<'p> {
                 self.writer.end_paragraph();
             }
         }
+        Ok(())
+    }
+
+    fn read_frame(&mut self) -> Result<(), Exceeded> {
         let mut frame = std::mem::take(&mut self.frame);
         frame.sort_by_key(|(kind, ..)| *kind);
         for parts in frame.chunk_by(|a, b| a.0 == b.0) {
@@ -202,18 +197,25 @@ impl<'p> Reader<'p> {
                 self.element(part, &Context::new(sight.of_frame(&self.sheets), true))?;
             }
         }
+        Ok(())
+    }
+
+    /// Adds the stories that follow the body.
+    fn finish(mut self, page: &Html) -> Result<Document, Exceeded> {
+        self.read_notes()?;
+        self.read_frame()?;
         self.writer.end_paragraph();
         let mut builder = self.writer.builder;
         for comment in self.comments {
             builder.story(NodeKind::Comment, None, Vec::new());
-            builder.paragraph(&comment.split_whitespace().collect::<Vec<_>>().join(" "));
+            builder.paragraph(&single_spaced(&comment));
         }
         self.hidden.retain(|text| !text.trim().is_empty());
         if !self.hidden.is_empty() {
             builder.story(NodeKind::Hidden, None, Vec::new());
         }
         for text in self.hidden {
-            builder.hidden_paragraph(&text.split_whitespace().collect::<Vec<_>>().join(" "), false);
+            builder.hidden_paragraph(&single_spaced(&text), false);
         }
         let title =
             page.root_element().descendent_elements().find(|own| own.value().name() == "title");
@@ -278,24 +280,10 @@ impl<'p> Reader<'p> {
         }
         let context = self.context(element, outer);
         match name {
-            "nav" | "header" | "footer" if !outer.is_in_text => {
-                let is_foot = name == "footer";
-                self.frame.push((
-                    if is_foot { NodeKind::Footer } else { NodeKind::Header },
-                    element,
-                    outer.sight,
-                ));
-            }
-            // So LibreOffice saves them.
-            "div"
-                if !outer.is_in_text
-                    && let Some(own @ ("header" | "footer")) = element.attr("title") =>
+            _ if !outer.is_in_text
+                && let Some(kind) = running_kind(element) =>
             {
-                self.frame.push((
-                    if own == "footer" { NodeKind::Footer } else { NodeKind::Header },
-                    element,
-                    outer.sight,
-                ));
+                self.frame.push((kind, element, outer.sight));
             }
             _ if let Some(note) = self.notes.cited_by(element) => {
                 let mut object = Object::note_reference(self.notes.all[note].0);
@@ -337,81 +325,7 @@ impl<'p> Reader<'p> {
     }
 
     fn context(&self, element: ElementRef<'_>, outer: &Context) -> Context {
-        let mut context = Context { depth: outer.depth + 1, ..outer.clone() };
-        let style = &mut context.style;
-        match element.value().name() {
-            "b" | "strong" | "th" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => style.bold = true,
-            "i" | "em" => style.italic = true,
-            "u" | "ins" => style.underline = true,
-            "s" | "strike" | "del" => style.strike = true,
-            "sup" => style.height = Height::Raised,
-            "sub" => style.height = Height::Lowered,
-            "a" if let Some(address) = element.attr("href") => match address.strip_prefix('#') {
-                Some(id) => style.target = self.target(id),
-                None => style.link = Some(address.to_owned()),
-            },
-            "main" | "article" | "section" | "td" | "li" => context.is_in_text = true,
-            "pre" => context.is_preformatted = true,
-            _ => {}
-        }
-        let value = |names: &[&str]| self.sheets.value(element, names);
-        let lines = value(&["text-decoration", "text-decoration-line"]);
-        style.strike |= lines.contains("line-through");
-        style.underline |= lines.contains("underline") && style.link.is_none();
-        match &*value(&["font-weight"]) {
-            "" | "inherit" => {}
-            weight => {
-                style.bold = matches!(weight, "bold" | "bolder" | "600" | "700" | "800" | "900")
-            }
-        }
-        match &*value(&["font-style"]) {
-            "" | "inherit" => {}
-            slant => style.italic = slant != "normal",
-        }
-        match &*value(&["text-transform"]) {
-            "" | "inherit" => {}
-            case => {
-                style.capitals = case == "uppercase";
-                set_case(style, CAPITALS, case);
-            }
-        }
-        match &*value(&["font", "font-variant", "font-variant-caps"]) {
-            "" | "inherit" => {}
-            font if font.contains("small-caps") => set_case(style, SMALL_CAPITALS, "small-caps"),
-            _ => set_case(style, SMALL_CAPITALS, AS_TYPED),
-        }
-        match &*value(&["vertical-align"]) {
-            "super" => style.height = Height::Raised,
-            "sub" => style.height = Height::Lowered,
-            _ => {}
-        }
-        match &*value(&["white-space"]) {
-            "" | "inherit" => {}
-            spaces => context.is_preformatted = spaces.starts_with("pre"),
-        }
-        context.sight = outer.sight.within(element, &self.sheets);
-        context
-    }
-
-    /// What a link within the page leads to. Sites make their ids anew, and authors reword their
-    /// headings, so it is known by both.
-    fn target(&self, id: &str) -> Option<Target> {
-        let element = *self.notes.targets.get(id)?;
-        // An anchor may be empty, within or before the words that it marks.
-        let next = element.next_siblings().take(2).find_map(ElementRef::wrap);
-        let paragraph = element.parent().and_then(ElementRef::wrap).filter(|own| {
-            matches!(own.value().name(), "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6")
-        });
-        let mut openings = [Some(element), paragraph, next].into_iter().flatten().map(|own| {
-            let letters = own.text().flat_map(str::chars).filter(|c| c.is_alphabetic());
-            letters.take(TARGET_OPENING).collect::<String>()
-        });
-        let words = openings.find(|words| !words.is_empty()).unwrap_or_default();
-        Some(Target {
-            name: xxh3_64(id.as_bytes()),
-            words: xxh3_64(words.as_bytes()),
-            is_in_web_page: true,
-        })
+        outer.within(element, &self.sheets, &self.notes)
     }
 
     fn block(&mut self, element: ElementRef<'p>, context: &Context) -> Result<(), Exceeded> {
@@ -430,15 +344,15 @@ impl<'p> Reader<'p> {
                 Some(_) => (element.child_elements().count() as i64, -1),
                 None => (1, 1),
             };
-            self.lists.push((
-                numerals.unwrap_or(usual),
-                number(element, "start").unwrap_or(first),
+            self.lists.push(List {
+                numerals: numerals.unwrap_or(usual),
+                next: number(element, "start").unwrap_or(first),
                 step,
-            ));
-        } else if let ("li", Some((usual, next, step))) = (name, self.lists.last_mut()) {
-            let own = number(element, "value").unwrap_or(*next);
-            *next = own.saturating_add(*step);
-            self.writer.label = numerals.unwrap_or(*usual).label(own);
+            });
+        } else if let ("li", Some(list)) = (name, self.lists.last_mut()) {
+            let value = number(element, "value").unwrap_or(list.next);
+            list.next = value.saturating_add(list.step);
+            self.writer.label = numerals.unwrap_or(list.numerals).label(value);
             self.writer.level = u8::try_from(self.lists.len() - 1).ok();
         }
         let heading = self.writer.heading;
@@ -473,7 +387,7 @@ impl<'p> Reader<'p> {
         }
         // It is what a reader sees while pictures are blocked, as mail programs block them. Others
         // do not see it, so a change names it without quoting it.
-        let words = alternative.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = single_spaced(alternative);
         let mut style = context.style.clone();
         style.aspects.push(Aspect::substantive("alternative text", xxh3_64(words.as_bytes())));
         self.writer.object(residue(ObjectKind::Picture, address, ""), &style);

@@ -5,10 +5,21 @@ use scraper::ElementRef;
 
 use super::{Context, Reader, number};
 use crate::sight;
-use crate::writer::Writer;
 
 /// Browsers allow no wider cell.
 const MOST_COLUMNS: u16 = 1000;
+
+/// A row that has cells which show.
+struct Row<'p> {
+    /// Its `thead`, `tbody` or `tfoot`.
+    group: ElementRef<'p>,
+    context: Context,
+    cells: Vec<ElementRef<'p>>,
+}
+
+fn is_named(element: &ElementRef<'_>, names: &[&str]) -> bool {
+    names.contains(&element.value().name())
+}
 
 impl<'p> Reader<'p> {
     pub(super) fn table(
@@ -16,13 +27,26 @@ impl<'p> Reader<'p> {
         table: ElementRef<'p>,
         context: &Context,
     ) -> Result<(), Exceeded> {
-        let is_named =
-            |element: &ElementRef<'_>, names: &[&str]| names.contains(&element.value().name());
         self.writer.end_paragraph();
-        table
-            .child_elements()
-            .filter(|own| is_named(own, &["caption"]))
-            .try_for_each(|own| self.element(own, context))?;
+        for caption in table.child_elements().filter(|child| is_named(child, &["caption"])) {
+            self.element(caption, context)?;
+        }
+        let rows = self.rows(table, context);
+        if rows.iter().any(|row| row.cells.len() > 1) {
+            return self.grid(rows);
+        }
+        // Mail and old pages set their whole text in a table of one column.
+        for row in rows {
+            for cell in row.cells {
+                self.block(cell, &self.context(cell, &row.context))?;
+            }
+            self.limits.check_text(self.writer.builder.text())?;
+        }
+        Ok(())
+    }
+
+    /// The rows in the order in which they show. Cells that do not show become hidden text.
+    fn rows(&mut self, table: ElementRef<'p>, context: &Context) -> Vec<Row<'p>> {
         let mut rows = Vec::new();
         let mut groups: Vec<_> = table
             .child_elements()
@@ -39,29 +63,29 @@ impl<'p> Reader<'p> {
                 let (hidden, shown): (Vec<_>, Vec<_>) = cells.partition(is_hidden);
                 self.hidden.extend(hidden.into_iter().map(|cell| cell.text().collect::<String>()));
                 if !shown.is_empty() {
-                    rows.push((group, self.context(row, &self.context(group, context)), shown));
+                    let context = self.context(row, &self.context(group, context));
+                    rows.push(Row { group, context, cells: shown });
                 }
             }
         }
-        // Mail and old pages set their whole text in a table of one column.
-        let is_grid = rows.iter().any(|(_, _, cells)| cells.len() > 1);
-        let open = |writer: &mut Writer, kind| {
-            _ = is_grid.then(|| writer.builder.open(kind, AttributesId::default()))
-        };
-        let close = |writer: &mut Writer| _ = is_grid.then(|| writer.builder.close());
-        open(&mut self.writer, NodeKind::Table);
+        rows
+    }
+
+    fn grid(&mut self, rows: Vec<Row<'p>>) -> Result<(), Exceeded> {
+        self.writer.builder.open(NodeKind::Table, AttributesId::default());
         // For each column, how many more rows a cell from above covers.
         let mut covered: Vec<i64> = Vec::new();
         let mut last_group = None;
-        for (group, context, cells) in rows {
+        for Row { group, context, cells } in rows {
             // No cell reaches from the head of a table into its body (HTML Standard, 4.9.12.1).
-            if last_group.replace(group) != Some(group) {
+            if last_group != Some(group) {
                 covered.clear();
+                last_group = Some(group);
             }
-            open(&mut self.writer, NodeKind::Row);
+            self.writer.builder.open(NodeKind::Row, AttributesId::default());
             let mut column = 0;
             for cell in cells {
-                while is_grid && covered.get(column).is_some_and(|&rows| rows > 0) {
+                while covered.get(column).is_some_and(|&rows| rows > 0) {
                     self.empty_cell(true)?;
                     column += 1;
                 }
@@ -73,22 +97,19 @@ impl<'p> Reader<'p> {
                 let height = number(cell, "rowspan").unwrap_or(1);
                 covered[column..end].fill(if height == 0 { i64::MAX } else { height });
                 column = end;
-                let context = self.context(cell, &context);
-                if is_grid {
-                    self.cell(cell, width, &context)?
-                } else {
-                    self.block(cell, &context)?
-                }
+                self.cell(cell, width, &self.context(cell, &context))?;
             }
             while covered.pop_if(|rows| *rows <= 0).is_some() {}
-            for &rows in covered.iter().skip(column).filter(|_| is_grid) {
+            for &rows in covered.iter().skip(column) {
                 self.empty_cell(rows > 0)?;
             }
-            covered.iter_mut().for_each(|rows| *rows = rows.saturating_sub(1));
-            close(&mut self.writer);
+            for rows in &mut covered {
+                *rows = rows.saturating_sub(1);
+            }
+            self.writer.builder.close();
             self.limits.check_text(self.writer.builder.text())?;
         }
-        close(&mut self.writer);
+        self.writer.builder.close();
         Ok(())
     }
 
