@@ -28,42 +28,8 @@ pub(crate) fn settle(
     allowance: &mut Allowance<'_>,
 ) -> Result<()> {
     let mut cells = std::mem::take(&mut sheet.cells);
-    let mut covers = vec![Cover { is_hidden: sheet.is_hidden, has_backdrop: false }; cells.len()];
-    for area in &sheet.hidden {
-        for at in positions(&cells, area, allowance)? {
-            covers[at].is_hidden = true;
-        }
-    }
-    for area in &sheet.backdrops {
-        for at in positions(&cells, area, allowance)? {
-            covers[at].has_backdrop = true;
-        }
-    }
-    for area in &sheet.merges {
-        for at in positions(&cells, area, allowance)? {
-            cells[at].merged = Some(area.clone());
-            if cells[at].place != area.first() {
-                covers[at].is_hidden = true;
-            } else if covers[at].is_hidden && !sheet.is_hidden {
-                // A merged cell shows its words in whatever rows and columns it has left.
-                allowance.visit(sheet.hidden.len())?;
-                covers[at].is_hidden = is_all_hidden(area, &sheet.hidden);
-            }
-        }
-    }
-    let mut lists = std::mem::take(&mut sheet.rules);
-    // Programs list rules in different orders, and cut one into several where rows are added.
-    lists.sort_by_cached_key(|list| Area::corner_of(&list.areas));
-    let mut digests = FxHashSet::default();
-    for list in lists {
-        let rules: Vec<_> = list.rules.iter().filter_map(Rule::object).collect();
-        for area in list.areas.iter().filter(|_| !rules.is_empty()) {
-            for at in positions(&cells, area, allowance)? {
-                cells[at].is_ruled = true;
-            }
-        }
-        sheet.objects.extend(rules.into_iter().filter(|rule| digests.insert(rule.digest)));
-    }
+    let covers = covers(sheet, &mut cells, allowance)?;
+    add_rules(sheet, &mut cells, allowance)?;
     sheet.unprinted.clear();
     for (area, address) in &sheet.links {
         for at in positions(&cells, area, allowance)? {
@@ -106,6 +72,52 @@ pub(crate) fn settle(
     }
     sheet.unseen.extend(lines(&unseen));
     sheet.unseen.retain(|line| !line.trim().is_empty());
+    Ok(())
+}
+
+/// The cover of each of `cells`. Those that are merged also get their area.
+fn covers(sheet: &Sheet, cells: &mut [Cell], allowance: &mut Allowance<'_>) -> Result<Vec<Cover>> {
+    let mut covers = vec![Cover { is_hidden: sheet.is_hidden, has_backdrop: false }; cells.len()];
+    for area in &sheet.hidden {
+        for at in positions(cells, area, allowance)? {
+            covers[at].is_hidden = true;
+        }
+    }
+    for area in &sheet.backdrops {
+        for at in positions(cells, area, allowance)? {
+            covers[at].has_backdrop = true;
+        }
+    }
+    for area in &sheet.merges {
+        for at in positions(cells, area, allowance)? {
+            cells[at].merged = Some(area.clone());
+            if cells[at].place != area.first() {
+                covers[at].is_hidden = true;
+            } else if covers[at].is_hidden && !sheet.is_hidden {
+                // A merged cell shows its words in whatever rows and columns it has left.
+                allowance.visit(sheet.hidden.len())?;
+                covers[at].is_hidden = is_all_hidden(area, &sheet.hidden);
+            }
+        }
+    }
+    Ok(covers)
+}
+
+/// Makes an object of each conditional format that is compared, and flags the cells under it.
+fn add_rules(sheet: &mut Sheet, cells: &mut [Cell], allowance: &mut Allowance<'_>) -> Result<()> {
+    let mut lists = std::mem::take(&mut sheet.rules);
+    // Programs list rules in different orders, and cut one into several where rows are added.
+    lists.sort_by_cached_key(|list| Area::corner_of(&list.areas));
+    let mut digests = FxHashSet::default();
+    for list in lists {
+        let rules: Vec<_> = list.rules.iter().filter_map(Rule::object).collect();
+        for area in list.areas.iter().filter(|_| !rules.is_empty()) {
+            for at in positions(cells, area, allowance)? {
+                cells[at].is_ruled = true;
+            }
+        }
+        sheet.objects.extend(rules.into_iter().filter(|rule| digests.insert(rule.digest)));
+    }
     Ok(())
 }
 

@@ -91,9 +91,26 @@ fn value(cell: Element<'_>, text: String) -> Value {
     }
 }
 
-/// `shown` has single spaces.
-fn is_within(value: &str, shown: &str) -> bool {
-    shown.contains(&value.split_whitespace().collect::<Vec<_>>().join(" "))
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// What a cell that is no number or date stores, if that is not what it shows. `shown` has single
+/// spaces.
+fn stored_apart(cell: Element<'_>, shown: &str) -> Option<Stored> {
+    let text = cell.get("string-value");
+    match text.or(cell.get("time-value")).or(cell.get("boolean-value")) {
+        Some(value) if shown.is_empty() && !value.is_empty() => {
+            Some(Stored::Unshown(value.to_owned()))
+        }
+        Some(value) if text.is_some() && !shown.contains(&single_spaced(value)) => {
+            Some(Stored::Replaced(value.to_owned()))
+        }
+        None if cell.one("p").is_none() && cell.get("value-type").is_none() => {
+            Some(Stored::Missing)
+        }
+        _ => None,
+    }
 }
 
 /// From `PT09H30M00S`.
@@ -255,7 +272,7 @@ impl<'a> Reader<'_, 'a, '_, '_> {
             };
             cell.runs.iter_mut().for_each(|(_, font)| font.format_ink = look.font.format_ink);
         }
-        let mut shown = cell.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut shown = single_spaced(&cell.text());
         let is_printed = element.one("p").is_some();
         if let Some(value) = element.number::<f64>("value") {
             let is_general = shown.len() > LONGEST_GENERAL && shown.parse::<f64>().is_ok();
@@ -278,23 +295,8 @@ impl<'a> Reader<'_, 'a, '_, '_> {
                 shown = date.split('T').next().unwrap_or_default().to_owned();
             }
         } else {
-            match element
-                .get("string-value")
-                .or(element.get("time-value"))
-                .or(element.get("boolean-value"))
-            {
-                Some(value) if shown.is_empty() && !value.is_empty() => {
-                    cell.stored = Stored::Unshown(value.to_owned())
-                }
-                Some(value)
-                    if element.get("string-value").is_some() && !is_within(value, &shown) =>
-                {
-                    cell.stored = Stored::Replaced(value.to_owned())
-                }
-                None if !is_printed && element.get("value-type").is_none() => {
-                    cell.stored = Stored::Missing
-                }
-                _ => {}
+            if let Some(stored) = stored_apart(element, &shown) {
+                cell.stored = stored;
             }
             return cell;
         }
