@@ -29,6 +29,8 @@ const NARROWEST_BOX: f32 = 0.3;
 const LINE_REACH: usize = 4;
 /// The sides of a square differ, and its corners are rounded, by less than one part in so many.
 const SQUARENESS: usize = 8;
+/// The frame of a square lies within one part in so many of its side. Ink further in is a tick.
+const FRAME: usize = 5;
 /// The languages that have a square among their letters, as 口 is.
 const WITH_SQUARE_LETTERS: [&str; 3] = ["chi", "jpn", "kor"];
 
@@ -70,6 +72,14 @@ fn closer(letters: &[Blot], opener: &Blot, wanted: char) -> Option<usize> {
     (is_level && has_room && bracket(blot) == Some(wanted)).then_some(next)
 }
 
+/// Erases a blot, and gives the word that stands for it.
+fn take_as(sign: char, blot: &Blot, picture: &mut Bitmap) -> Word {
+    for run in &blot.runs {
+        ink::erase(picture, run);
+    }
+    Word::new(sign.to_string(), blot.bounds(), CERTAIN, 0)
+}
+
 /// Takes the empty boxes out of the picture, and gives a word for each of their brackets.
 pub(super) fn take(picture: &mut Bitmap, letters: &[Blot]) -> Vec<Word> {
     let mut words = Vec::new();
@@ -81,9 +91,7 @@ pub(super) fn take(picture: &mut Bitmap, letters: &[Blot]) -> Vec<Word> {
         };
         let Some(closer) = closer(letters, opener, signs[1]) else { continue };
         for (blot, sign) in [opener, &letters[closer]].into_iter().zip(signs) {
-            blot.runs.iter().for_each(|run| ink::erase(picture, run));
-            let bounds = [blot.left, blot.top, blot.right, blot.bottom];
-            words.push(Word::new(sign.to_string(), bounds, CERTAIN, 0));
+            words.push(take_as(sign, blot, picture));
         }
     }
     words
@@ -96,27 +104,43 @@ fn is_empty_square(blot: &Blot, picture: &Bitmap) -> bool {
     if !HEIGHTS.contains(&side) || blot.width().abs_diff(side) > slack {
         return false;
     }
-    let has_corner = |[x, y]: [usize; 2]| {
-        let distance = |run: &ink::Run| {
-            run.y.abs_diff(y) + run.columns.start.abs_diff(x).min((run.columns.end - 1).abs_diff(x))
-        };
-        blot.runs.iter().any(|run| distance(run) <= slack)
-    };
-    let (right, bottom) = (blot.right - 1, blot.bottom - 1);
+    let right = blot.right - 1;
+    let bottom = blot.bottom - 1;
     let corners = [[blot.left, blot.top], [right, blot.top], [blot.left, bottom], [right, bottom]];
+    // Two upright sides put two runs in most rows.
+    let has_two_sides = blot.runs.len() > 3 * side / 2;
     // A bold n has four corners too, but no foot.
+    corners.into_iter().all(|corner| has_corner(blot, corner, slack))
+        && has_bar(blot, blot.top, slack)
+        && has_bar(blot, bottom, slack)
+        && has_two_sides
+        && is_hollow(blot, picture)
+}
+
+/// Whether one of its runs starts or ends within `slack` of a point.
+fn has_corner(blot: &Blot, [x, y]: [usize; 2], slack: usize) -> bool {
+    blot.runs.iter().any(|run| {
+        let across = run.columns.start.abs_diff(x).min((run.columns.end - 1).abs_diff(x));
+        run.y.abs_diff(y) + across <= slack
+    })
+}
+
+/// Whether a run within `slack` of row `y` crosses its middle, and is longer than half a side.
+fn has_bar(blot: &Blot, y: usize, slack: usize) -> bool {
     let middle = (blot.left + blot.right) / 2;
-    let is_barred = |y: usize| {
-        blot.runs.iter().any(|run| {
-            run.y.abs_diff(y) <= slack
-                && run.columns.contains(&middle)
-                && 2 * run.columns.len() > side
-        })
-    };
-    let is_closed = is_barred(blot.top) && is_barred(bottom) && blot.runs.len() > 3 * side / 2;
-    let inner = |edges: Range<usize>| edges.start + side / 5..edges.end - side / 5;
-    let has_ink = |y| inner(blot.left..blot.right).any(|x| ink::is_at(picture, x, y));
-    corners.into_iter().all(has_corner) && is_closed && !inner(blot.top..blot.bottom).any(has_ink)
+    blot.runs.iter().any(|run| {
+        run.y.abs_diff(y) <= slack
+            && run.columns.contains(&middle)
+            && 2 * run.columns.len() > blot.height()
+    })
+}
+
+/// Whether there is no ink within its frame.
+fn is_hollow(blot: &Blot, picture: &Bitmap) -> bool {
+    let frame = blot.height() / FRAME;
+    let columns = blot.left + frame..blot.right - frame;
+    let mut rows = blot.top + frame..blot.bottom - frame;
+    !rows.any(|y| columns.clone().any(|x| ink::is_at(picture, x, y)))
 }
 
 /// Takes the empty squares out of the picture, and gives a word for each.
@@ -127,9 +151,7 @@ pub(super) fn take_squares(picture: &mut Bitmap, letters: &[Blot], language: &st
     }
     for blot in letters {
         if is_empty_square(blot, picture) {
-            blot.runs.iter().for_each(|run| ink::erase(picture, run));
-            let bounds = [blot.left, blot.top, blot.right, blot.bottom];
-            words.push(Word::new("☐".to_owned(), bounds, CERTAIN, 0));
+            words.push(take_as('☐', blot, picture));
         }
     }
     words

@@ -41,8 +41,7 @@ pub(super) fn lone(
         }
         // The rest of its row gives it a size and a line.
         let &Phrase { baseline, size, .. } = level.max_by_key(|own| own.words.len())?;
-        let bounds = [dash.left, dash.top, dash.right, dash.bottom];
-        let words = vec![Word::new("–".to_owned(), bounds, CERTAIN, 0)];
+        let words = vec![Word::new("–".to_owned(), dash.bounds(), CERTAIN, 0)];
         Some(Phrase { words, left, right, baseline, size })
     };
     let alone =

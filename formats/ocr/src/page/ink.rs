@@ -53,6 +53,11 @@ impl Blot {
         self.width() * self.height()
     }
 
+    /// Its left, top, right and bottom.
+    pub fn bounds(&self) -> [usize; 4] {
+        [self.left, self.top, self.right, self.bottom]
+    }
+
     pub fn rectangle(&self) -> Rect {
         Rect::new(self.left as f64, self.top as f64, self.right as f64, self.bottom as f64)
     }
