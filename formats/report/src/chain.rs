@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use onediff_compare::{Chain, Reversal, ReversalKind, StepChange, ValueHistory};
+use onediff_compare::{Chain, ReversalKind, StepChange, ValueHistory};
 use onediff_model::{Change, Finding, FindingKind, HouseStyle, NodeId, NodeKind, OBJECT};
 
 use crate::authors::sign;
@@ -13,13 +13,19 @@ use crate::english::{self, chain as words, finding_name, group_line, place};
 use crate::excerpt::Extent;
 use crate::quoting::opening;
 use crate::sheet::{Block, Mark, Row, Run};
-use crate::summary::{clause, list, plain, row};
+use crate::summary::{LONGEST_NAME, clause, list, plain, row};
 use crate::{Audience, Layout};
 
 /// A timeline quotes at most this many characters of each side of a change.
 const QUOTED: usize = 600;
 /// From this many bytes, the words of a reversal are shown without their neighbours.
 const SELF_EVIDENT: usize = 40;
+/// A change among enough of its neighbours to tell the sentence.
+const EXCERPT: Extent = Extent { around: 60, own: QUOTED };
+/// The columns of a list whose rows have a name and a text, as shares of its width.
+const NAME_AND_TEXT: [f32; 2] = [0.25, 0.75];
+/// The same for a reversal: its place, its words, and the versions in which they came and went.
+const REVERSAL_COLUMNS: [f32; 3] = [0.25, 0.5, 0.25];
 
 pub(crate) struct Page<'a> {
     chain: &'a Chain,
@@ -51,6 +57,13 @@ fn aside(text: &str) -> Run {
     Run::new(text, Mark::Aside)
 }
 
+/// A list without rows gets no heading.
+fn add_section(blocks: &mut Vec<Block>, title: &str, widths: &[f32], rows: Vec<Row>) {
+    if !rows.is_empty() {
+        blocks.extend([Block::heading(1, title), list(widths, &[], rows.into_iter())]);
+    }
+}
+
 impl<'a> Page<'a> {
     pub fn new(chain: &'a Chain) -> Self {
         let changes = chain.net().changes().iter();
@@ -67,6 +80,7 @@ impl<'a> Page<'a> {
         sign(&mut text, net.changes(), &|change| Some(self.credit(change)), &mut HashSet::new());
         [self.summary(), self.timelines(), text]
     }
+
     fn name(&self, version: usize) -> &str {
         &self.chain.versions()[version]
     }
@@ -96,52 +110,49 @@ impl<'a> Page<'a> {
                 Run::plain(words::VERIFIED),
             ]),
         ];
-        let mut section = |title: &str, widths: &[f32], rows: Vec<Row>| {
-            if !rows.is_empty() {
-                blocks.extend([Block::heading(1, title), list(widths, &[], rows.into_iter())]);
-            }
-        };
-        section(
-            english::WARNINGS,
-            &[1.0],
-            chain.warnings().iter().map(|own| row(None, [plain(&own.message)])).collect(),
-        );
-        section(english::TO_CHECK, &[0.25, 0.75], self.findings());
-        for (title, kind, mark) in [
-            (words::RESTORED, ReversalKind::Restored, Mark::Inserted),
-            (words::WITHDRAWN, ReversalKind::Withdrawn, Mark::Deleted),
-        ] {
-            let line = |reversal: &Reversal| {
-                let text = reversal.text.replace('\n', " ¶ ").replace(OBJECT, words::OBJECT);
-                // A few words say little by themselves.
-                let words = match text.len() < SELF_EVIDENT {
-                    true => self.steps[reversal.undone.version - 1].in_context(
-                        chain.change(reversal.undone),
-                        Extent { around: 60, own: QUOTED },
-                    ),
-                    false => vec![Run::new(&opening(&text, QUOTED), mark)],
-                };
-                let place = clause(chain.change(reversal.undone));
-                row(
-                    self.lasting.get(&reversal.undone).copied(),
-                    [place, words, plain(&chain.course(reversal))],
-                )
-            };
-            let reversals = chain.reversals().iter().filter(|reversal| reversal.kind == kind);
-            section(title, &[0.25, 0.5, 0.25], reversals.map(line).collect());
-        }
-        section(
-            english::KEY_TERMS,
-            &[0.25, 0.75],
-            chain.values().iter().map(|history| self.value(history)).collect(),
-        );
-        let groups = chain.steps().iter().zip(1..).flat_map(|(step, version)| {
-            step.groups()
-                .iter()
-                .map(move |group| row(None, [plain(self.name(version)), plain(&group_line(group))]))
-        });
-        section(english::GROUPS, &[0.25, 0.75], groups.collect());
+        let warnings = chain.warnings().iter().map(|warning| row(None, [plain(&warning.message)]));
+        let values = chain.values().iter().map(|history| self.value(history));
+        let restored = self.reversals(ReversalKind::Restored, Mark::Inserted);
+        let withdrawn = self.reversals(ReversalKind::Withdrawn, Mark::Deleted);
+        add_section(&mut blocks, english::WARNINGS, &[1.0], warnings.collect());
+        add_section(&mut blocks, english::TO_CHECK, &NAME_AND_TEXT, self.findings());
+        add_section(&mut blocks, words::RESTORED, &REVERSAL_COLUMNS, restored);
+        add_section(&mut blocks, words::WITHDRAWN, &REVERSAL_COLUMNS, withdrawn);
+        add_section(&mut blocks, english::KEY_TERMS, &NAME_AND_TEXT, values.collect());
+        add_section(&mut blocks, english::GROUPS, &NAME_AND_TEXT, self.groups());
         blocks
+    }
+
+    fn excerpt(&self, id: StepChange) -> Vec<Run> {
+        self.steps[id.version - 1].in_context(self.chain.change(id), EXCERPT)
+    }
+
+    fn reversals(&self, kind: ReversalKind, mark: Mark) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for reversal in self.chain.reversals().iter().filter(|reversal| reversal.kind == kind) {
+            let text = reversal.text.replace('\n', " ¶ ").replace(OBJECT, words::OBJECT);
+            // A few words say little by themselves.
+            let quote = if text.len() < SELF_EVIDENT {
+                self.excerpt(reversal.undone)
+            } else {
+                vec![Run::new(&opening(&text, QUOTED), mark)]
+            };
+            let place = clause(self.chain.change(reversal.undone));
+            let link = self.lasting.get(&reversal.undone).copied();
+            rows.push(row(link, [place, quote, plain(&self.chain.course(reversal))]));
+        }
+        rows
+    }
+
+    /// The renumberings and renames of each step.
+    fn groups(&self) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for (step, version) in self.chain.steps().iter().zip(1..) {
+            for group in step.groups() {
+                rows.push(row(None, [plain(self.name(version)), plain(&group_line(group))]));
+            }
+        }
+        rows
     }
 
     /// What is broken in the end, and what each step did without tracking it.
@@ -168,7 +179,9 @@ impl<'a> Page<'a> {
             let text = state.text.as_deref().unwrap_or(words::REMOVED);
             let shown =
                 if index + 1 == history.states.len() { Run::bold(text) } else { Run::plain(text) };
-            runs.extend((index > 0).then(|| Run::plain(" → ")));
+            if index > 0 {
+                runs.push(Run::plain(" → "));
+            }
             runs.extend([shown, Run::new(self.name(state.version), Mark::Credit)]);
         }
         let last = history.last_change();
@@ -182,16 +195,17 @@ impl<'a> Page<'a> {
             let first = around
                 .and_then(|node| document.blocks_in(document.node(node).span.clone()).first());
             place.extend(first.map(|&first| {
-                aside(&opening(&document.quote(document.node(first).text.clone()), 40))
+                aside(&opening(&document.quote(document.node(first).text.clone()), LONGEST_NAME))
             }));
         }
         row(self.lasting.get(&last).copied(), [place, runs])
     }
 
     fn timelines(&self) -> Vec<Block> {
-        let mut blocks = Vec::from_iter(
-            (!self.chain.timelines().is_empty()).then(|| Block::heading(0, words::TIMELINES)),
-        );
+        if self.chain.timelines().is_empty() {
+            return Vec::new();
+        }
+        let mut blocks = vec![Block::heading(0, words::TIMELINES)];
         for timeline in self.chain.timelines() {
             let story =
                 (timeline.story != NodeKind::Body).then(|| format!("{}:", timeline.story.name()));
@@ -203,9 +217,7 @@ impl<'a> Page<'a> {
             let steps = timeline.changes.chunk_by(|a, b| a.version == b.version);
             let lines = steps.flat_map(|step| step.iter().enumerate()).map(|(index, &own)| {
                 let name = Run::bold(if index == 0 { self.name(own.version) } else { "" });
-                let runs = self.steps[own.version - 1]
-                    .in_context(self.chain.change(own), Extent { around: 60, own: QUOTED });
-                row(self.lasting.get(&own).copied(), [vec![name], runs])
+                row(self.lasting.get(&own).copied(), [vec![name], self.excerpt(own)])
             });
             blocks.extend([Block::heading(2, &title.join(" ")), list(&[0.18, 0.82], &[], lines)]);
         }

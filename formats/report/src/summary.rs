@@ -13,12 +13,15 @@ use crate::excerpt::Extent;
 use crate::note::{Entry, Section};
 use crate::quoting::{heading, opening};
 use crate::sheet::{Block, Cell, Look, Mark, Row, Ruling, Run, Table};
+
 /// A summary stands before the whole text, so it quotes no more than this.
 const SUMMARY_EXTENT: Extent = Extent { around: 50, own: 300 };
 /// Nor has it more entries than this for what was added and removed, or for the other clauses.
 const MOST_DETAILS: usize = 20;
 /// It names the places of the rest in so many characters.
 const MORE_PLACES: usize = 200;
+/// The words that name a place are cut after so many characters, to fit its narrow column.
+pub(crate) const LONGEST_NAME: usize = 40;
 
 pub(crate) fn list(widths: &[f32], titles: &[&str], rows: impl Iterator<Item = Row>) -> Block {
     let header = row(None, titles.iter().map(|title| vec![Run::bold(title)]));
@@ -44,7 +47,7 @@ pub(crate) fn plain(text: &str) -> Vec<Run> {
 
 /// The clause, and its heading after it.
 pub(crate) fn clause(change: &Change) -> Vec<Run> {
-    named(&place(change), &opening(heading(change), 40))
+    named(&place(change), &opening(heading(change), LONGEST_NAME))
 }
 
 fn named(place: &str, name: &str) -> Vec<Run> {
