@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::contract::{Contract, below, pick};
 use crate::edit::Editor;
 use crate::store::Store;
-use crate::{Labels, Node, Recipe, Unit, label};
+use crate::{Labels, Node, Recipe, Unit, label, written};
 
 /// The types of edit that have a span in the original.
 const EDITS: [&str; 8] = [
@@ -58,7 +58,9 @@ pub struct Case {
 fn reviewed(original: &Contract, random: &mut Rng) -> Contract {
     let edits: Vec<&str> = (0..1 + below(random, 3)).map(|_| pick(random, &EDITS)).collect();
     let mut editor = Editor::new(original.clone(), random);
-    edits.into_iter().for_each(|edit| _ = editor.apply(edit));
+    for edit in edits {
+        editor.apply(edit);
+    }
     editor.contract
 }
 
@@ -115,7 +117,7 @@ impl Recipe {
             document: document.to_owned(),
             language: original.language.code.to_owned(),
             plan: plan.to_owned(),
-            original: label::write(original).nodes,
+            original: written::write(original).nodes,
             id,
         })
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::contract::{Contract, below, pick, shuffled};
 use crate::edit::{EDIT_TYPES, Editor};
 use crate::store::{Manifest, Store, progress, sha256};
-use crate::{GoldPair, LANGUAGES, Labels, Language, label, to_document};
+use crate::{GoldPair, LANGUAGES, Labels, Language, label, to_document, written};
 
 /// What a base document, and every pair made from it, may be used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -66,7 +66,7 @@ impl Recipe {
                 let id = format!("{}-{number:03}", language.code);
                 let contract = Contract::new(language, &mut self.random(&id));
                 let text: Vec<String> =
-                    label::write(&contract).nodes.into_iter().map(|node| node.text).collect();
+                    written::write(&contract).nodes.into_iter().map(|node| node.text).collect();
                 let role = match 10 * rank / count {
                     0..5 => Role::Eval,
                     5 => Role::Dev,
@@ -111,7 +111,9 @@ impl Recipe {
             }
         };
         let mut editor = Editor::new(contract.clone(), &mut random);
-        edits.into_iter().for_each(|edit| _ = editor.apply(edit));
+        for edit in edits {
+            editor.apply(edit);
+        }
         let (document, language) = (base.id.clone(), contract.language.code.to_owned());
         let labels = Labels {
             id,

@@ -10,6 +10,7 @@ mod label;
 mod language;
 pub mod render;
 mod store;
+mod written;
 
 pub use combine::{Case, Review};
 pub use edit::EDIT_TYPES;

@@ -13,6 +13,15 @@ use crate::sha256;
 
 /// The languages that are scanned.
 pub(super) const LATIN: [&str; 4] = ["de", "en", "es", "fr"];
+const POINTS_PER_INCH: f64 = 72.0;
+/// So many of the largest specks of dust, side by side, are an inch long.
+const SPECKS_PER_INCH: u32 = 60;
+/// A scanner's ink is not quite black: it has this level, of 255.
+const INK_LEVEL: f32 = 20.0;
+/// Nor is its paper quite white: it keeps this share of the range between the two.
+const CONTRAST: f32 = 0.86;
+/// The level at which a black-and-white scanner parts paper from ink.
+const WHITE_ABOVE: f32 = 150.0;
 
 /// What a scanner does to a page.
 #[derive(Debug)]
@@ -77,22 +86,22 @@ const SCANNERS: [Scanner; 4] = [
     },
 ];
 
-fn lots(id: &str) -> Rng {
-    Rng::with_seed(
-        u64::from_str_radix(&sha256(format!("scan {id}").as_bytes())[..16], 16).unwrap_or_default(),
-    )
+fn seeded(id: &str) -> Rng {
+    let digest = sha256(format!("scan {id}").as_bytes());
+    Rng::with_seed(u64::from_str_radix(&digest[..16], 16).unwrap_or_default())
 }
 
 impl Scanner {
     /// The scanner of a pair, chosen by a hash of its id.
     pub fn of(id: &str) -> &'static Scanner {
-        &SCANNERS[lots(id).u32(..SCANNERS.len() as u32) as usize]
+        &SCANNERS[seeded(id).u32(..SCANNERS.len() as u32) as usize]
     }
 
     /// A PDF of pictures of the pages. Poppler draws them, so that the engine is not measured on
     /// its own drawing.
     pub(super) fn scan(&self, id: &str, pdf: &[u8]) -> Result<Vec<u8>> {
-        let (scratch, mut lots) = (tempfile::tempdir()?, lots(id));
+        let scratch = tempfile::tempdir()?;
+        let mut random = seeded(id);
         std::fs::write(scratch.path().join("in.pdf"), pdf)?;
         let mut poppler = Command::new("pdftoppm");
         poppler.current_dir(scratch.path()).args([
@@ -102,25 +111,22 @@ impl Scanner {
             "in.pdf",
             "page",
         ]);
-        ensure!(
-            poppler
-                .status()
-                .context("pdftoppm cannot be started; install poppler-utils")?
-                .success(),
-            "pdftoppm failed on {id}"
-        );
+        let status =
+            poppler.status().context("pdftoppm cannot be started; install poppler-utils")?;
+        ensure!(status.success(), "pdftoppm failed on {id}");
         let mut paths: Vec<_> = std::fs::read_dir(scratch.path())?
             .map(|entry| Ok(entry?.path()))
             .collect::<Result<_>>()?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "pgm"));
         paths.sort();
 
-        let (mut document, mut kids) = (Document::with_version("1.7"), Vec::<Object>::new());
+        let mut document = Document::with_version("1.7");
+        let mut kids = Vec::<Object>::new();
         let tree = document.new_object_id();
         for path in paths {
-            let picture = self.degrade(&image::open(path)?.into_luma8(), &mut lots);
+            let picture = self.degrade(&image::open(path)?.into_luma8(), &mut random);
             let [width, height] = [picture.width(), picture.height()]
-                .map(|pixels| f64::from(pixels) * 72.0 / f64::from(self.dpi));
+                .map(|pixels| f64::from(pixels) * POINTS_PER_INCH / f64::from(self.dpi));
             let image = document.add_object(self.encode(picture)?);
             let content = document.add_object(Stream::new(
                 dictionary! {},
@@ -146,11 +152,10 @@ impl Scanner {
         Ok(bytes)
     }
 
-    fn degrade(&self, page: &GrayImage, lots: &mut Rng) -> GrayImage {
-        let quarters = if self.turns { lots.u8(..4) } else { 0 };
-        let (sin, cos) = (f32::from(quarters) * FRAC_PI_2
-            + (self.skew * (2.0 * lots.f32() - 1.0)).to_radians())
-        .sin_cos();
+    fn degrade(&self, page: &GrayImage, random: &mut Rng) -> GrayImage {
+        let quarters = if self.turns { random.u8(..4) } else { 0 };
+        let skew = (self.skew * (2.0 * random.f32() - 1.0)).to_radians();
+        let (sin, cos) = (f32::from(quarters) * FRAC_PI_2 + skew).sin_cos();
         let (width, height) =
             if quarters % 2 == 0 { page.dimensions() } else { (page.height(), page.width()) };
         let mut picture = GrayImage::from_fn(width, height, |x, y| {
@@ -162,19 +167,25 @@ impl Scanner {
             imageops::interpolate_bilinear(page, x, y).unwrap_or(Luma([255]))
         });
         for _ in 0..self.specks {
-            let side = lots.u32(1..=u32::from(self.dpi) / 60);
+            let side = random.u32(1..=u32::from(self.dpi) / SPECKS_PER_INCH);
             let speck = GrayImage::new(side, side);
             imageops::replace(
                 &mut picture,
                 &speck,
-                lots.u32(..width).into(),
-                lots.u32(..height).into(),
+                random.u32(..width).into(),
+                random.u32(..height).into(),
             );
         }
         let mut picture = imageops::blur(&picture, self.blur);
         for Luma([level]) in picture.pixels_mut() {
-            let grey = 20.0 + 0.86 * f32::from(*level) + self.noise * (lots.f32() - lots.f32());
-            *level = if self.quality.is_some() { grey as u8 } else { 255 * u8::from(grey > 150.0) };
+            let grey = INK_LEVEL
+                + CONTRAST * f32::from(*level)
+                + self.noise * (random.f32() - random.f32());
+            *level = if self.quality.is_some() {
+                grey as u8
+            } else {
+                255 * u8::from(grey > WHITE_ABOVE)
+            };
         }
         picture
     }
@@ -209,7 +220,7 @@ mod tests {
             GrayImage::from_fn(90, 120, |x, y| Luma([255 * u8::from((x / 9 + y / 9) % 3 > 0)]));
         for scanner in &SCANNERS {
             let [first, again, other] = ["en-001-m", "en-001-m", "en-002-m"]
-                .map(|id| scanner.degrade(&page, &mut lots(id)));
+                .map(|id| scanner.degrade(&page, &mut seeded(id)));
             assert!(first == again && first != other && first != page, "{}", scanner.name);
         }
     }
