@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::metrics::Tally;
 use crate::rows::{Row, Scored, rows};
-use crate::score::beside;
+use crate::score::{beside, write};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -125,8 +125,8 @@ fn gold_conflicts(edits: &[GoldEdit]) -> Vec<Vec<&GoldEdit>> {
 }
 
 fn combination(case: &Case) -> Option<Combination> {
-    let (original, settings) =
-        (Arc::new(to_document(&case.original)), Settings::default().preset(Preset::Strict));
+    let original = Arc::new(to_document(&case.original));
+    let settings = Settings::default().preset(Preset::Strict);
     let reviews = case.reviews.iter().zip('A'..).map(|(review, name)| {
         let documents = Pair::new(original.clone(), Arc::new(to_document(&review.nodes)));
         (name.to_string(), Arc::new(compare(documents, &settings)))
@@ -136,11 +136,6 @@ fn combination(case: &Case) -> Option<Combination> {
 
 fn tally(case: &Case, combination: &Combination) -> Tally {
     let mut tally = Tally::default();
-    let mut count = |metric: &str, is_right: bool, quote: &str| {
-        let counts = tally.counts.entry(metric.to_owned()).or_default();
-        *counts = [counts[0] + f64::from(u8::from(is_right)), counts[1] + 1.0];
-        tally.faults.extend((!is_right).then(|| format!("{metric}: {quote}")));
-    };
     let gold = gold_edits(case, combination.original());
     let predicted: Vec<&CombinedEdit> =
         combination.edits().iter().filter(|edit| !edit.follows).collect();
@@ -153,23 +148,24 @@ fn tally(case: &Case, combination: &Combination) -> Tally {
         let found: Vec<_> =
             predicted.iter().filter(|edit| own.is_touched_by(edit)).filter(names_one).collect();
         let is_right = !found.is_empty() && found.iter().all(|edit| names_exactly(edit, own));
-        count("attribution", is_right, &own.quote);
+        tally.check("attribution", is_right, &own.quote);
         if own.reviewers.len() > 1 {
-            count("shared.R", is_right, &own.quote);
+            tally.check("shared.R", is_right, &own.quote);
         }
     }
     for edit in predicted.iter().filter(|edit| edit.made_by.len() > 1) {
         let is_right = gold.iter().any(|own| own.is_touched_by(edit) && names_exactly(edit, own));
-        count("shared.P", is_right, &combination.original().quote(edit.span.clone()));
+        tally.check("shared.P", is_right, &combination.original().quote(edit.span.clone()));
     }
-    let (chains, conflicts) = (gold_conflicts(&gold), combination.conflicts());
+    let chains = gold_conflicts(&gold);
+    let conflicts = combination.conflicts();
     let finds = |conflict: usize, chain: &[&GoldEdit]| {
         let edits = || predicted.iter().filter(|edit| edit.conflict == Some(conflict));
         chain.iter().filter(|own| edits().any(|edit| own.is_touched_by(edit))).count() > 1
     };
     for chain in &chains {
         let quotes: Vec<&str> = chain.iter().map(|own| own.quote.as_str()).collect();
-        count(
+        tally.check(
             "conflict.R",
             conflicts.iter().any(|conflict| finds(conflict.id, chain)),
             &quotes.join(" against "),
@@ -178,10 +174,10 @@ fn tally(case: &Case, combination: &Combination) -> Tally {
     for conflict in conflicts {
         let variants: Vec<String> = conflict.variants.iter().map(ToString::to_string).collect();
         let quote = format!("[{}] → {}", conflict.original, variants.join(" against "));
-        count("conflict.P", chains.iter().any(|chain| finds(conflict.id, chain)), &quote);
+        tally.check("conflict.P", chains.iter().any(|chain| finds(conflict.id, chain)), &quote);
     }
     let proof = combination.verification();
-    count("invertible", proof.passed && proof.fallback == 0, "");
+    tally.check("invertible", proof.passed && proof.fallback == 0, "");
     tally
 }
 
@@ -211,14 +207,8 @@ impl Arguments {
             set.pairs.par_iter().map(score_case).collect::<Result<_>>()?;
         bar.finish_and_clear();
         let rows = rows(&scored, self.resamples, &set.hash, "onediff");
-        for (path, text) in [
-            (self.out.clone(), serde_json::to_string_pretty(&rows)?),
-            (beside(&self.out, "missed.txt"), faults),
-        ] {
-            std::fs::write(&path, text).with_context(|| {
-                format!("{} cannot be written; check its folder", path.display())
-            })?;
-        }
+        write(&self.out, serde_json::to_string_pretty(&rows)?)?;
+        write(&beside(&self.out, "missed.txt"), faults)?;
         Ok(rows)
     }
 }

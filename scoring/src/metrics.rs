@@ -1,11 +1,12 @@
 //! Counts one pair. Every metric is a ratio of two counts, so that pairs and documents add up.
 
+mod meaning;
 mod noise;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use onediff_goldsets::{GoldPair, Link, Span, Unit};
-use onediff_model::{Pair, Side, ValueType};
+use onediff_model::{Pair, Side};
 
 use crate::prediction::{Prediction, Shown};
 
@@ -21,6 +22,22 @@ pub struct Tally {
     pub faults: Vec<String>,
 }
 
+impl Tally {
+    fn count(&mut self, metric: &str, part: usize, whole: usize) {
+        let counts = self.counts.entry(metric.to_owned()).or_default();
+        counts[0] += part as f64;
+        counts[1] += whole as f64;
+    }
+
+    /// Counts one case of a metric, and lists it as a fault if it is wrong.
+    pub fn check(&mut self, metric: &str, is_right: bool, quote: &str) {
+        self.count(metric, is_right.into(), 1);
+        if !is_right {
+            self.faults.push(format!("{metric}: {quote}"));
+        }
+    }
+}
+
 struct Judge<'a> {
     gold: &'a GoldPair,
     prediction: &'a Prediction,
@@ -29,14 +46,20 @@ struct Judge<'a> {
 
 pub fn tally(gold: &GoldPair, prediction: &Prediction) -> Tally {
     let mut judge = Judge { gold, prediction, tally: Tally::default() };
-    prediction.checks.iter().for_each(|&(metric, part, whole)| judge.count(metric, part, whole));
-    prediction.links.iter().for_each(|links| judge.alignment(links));
+    for &(metric, part, whole) in &prediction.checks {
+        judge.count(metric, part, whole);
+    }
+    if let Some(links) = &prediction.links {
+        judge.alignment(links);
+    }
     let is_same = gold.nodes.old == gold.nodes.new;
     judge.count("pairs.nodiff", is_same.into(), 1);
     if !is_same {
         judge.boundaries();
         judge.fragments();
-        prediction.groups.iter().for_each(|groups| judge.meaning(groups));
+        if let Some(groups) = &prediction.groups {
+            judge.meaning(groups);
+        }
     }
     if prediction.is_scanned {
         judge.noise();
@@ -48,17 +71,22 @@ fn overlap(a: &[Span], b: &[Span]) -> usize {
     a.iter().flat_map(|a| b.iter().map(|b| a.overlap(b))).sum()
 }
 
-fn engine_type(kind: &str) -> Option<ValueType> {
-    match kind {
-        "number" => Some(ValueType::Numbering),
-        _ => ValueType::ALL.iter().copied().find(|known| known.name() == kind),
+/// The starts and ends of spans, each as its side, node and offset.
+fn edges<'a>(all: impl IntoIterator<Item = &'a Pair<Vec<Span>>>) -> BTreeSet<(Side, usize, usize)> {
+    let mut edges = BTreeSet::new();
+    for spans in all {
+        for side in Side::BOTH {
+            for span in &spans[side] {
+                edges.extend([(side, span.node, span.start), (side, span.node, span.end)]);
+            }
+        }
     }
+    edges
 }
 
 impl Judge<'_> {
     fn count(&mut self, metric: &str, part: usize, whole: usize) {
-        let counts = self.tally.counts.entry(metric.to_owned()).or_default();
-        *counts = [counts[0] + part as f64, counts[1] + whole as f64];
+        self.tally.count(metric, part, whole);
     }
 
     fn rate(&mut self, family: &str, suffix: &str, right: usize, predicted: usize, gold: usize) {
@@ -106,8 +134,8 @@ impl Judge<'_> {
     }
 
     fn alignment(&mut self, links: &[Link]) {
-        let (gold, predicted) =
-            (self.typed_links(&self.gold.labels.links), self.typed_links(links));
+        let gold = self.typed_links(&self.gold.labels.links);
+        let predicted = self.typed_links(links);
         for kind in ["same", "edited", "moved", "split", "merged", "unrelated"] {
             let of_kind =
                 |links: &BTreeSet<(&str, _)>| links.iter().filter(|link| link.0 == kind).count();
@@ -119,54 +147,27 @@ impl Judge<'_> {
                 of_kind(&gold),
             );
         }
-        self.tally.faults.extend(
-            gold.difference(&predicted).map(|(kind, nodes)| {
-                format!("link missed: {kind} {:?} {:?}", nodes.old, nodes.new)
-            }),
-        );
-        self.tally.faults.extend(
-            predicted
-                .difference(&gold)
-                .map(|(kind, nodes)| format!("link made: {kind} {:?} {:?}", nodes.old, nodes.new)),
-        );
+        for (kind, Pair { old, new }) in gold.difference(&predicted) {
+            self.tally.faults.push(format!("link missed: {kind} {old:?} {new:?}"));
+        }
+        for (kind, Pair { old, new }) in predicted.difference(&gold) {
+            self.tally.faults.push(format!("link made: {kind} {old:?} {new:?}"));
+        }
     }
 
     fn boundaries(&mut self) {
-        fn of<'a>(
-            all: impl IntoIterator<Item = &'a Pair<Vec<Span>>>,
-        ) -> BTreeSet<(Side, usize, usize)> {
-            let spans = all.into_iter().flat_map(|spans| {
-                Side::BOTH
-                    .into_iter()
-                    .flat_map(|side| spans[side].iter().map(move |span| (side, span)))
-            });
-            spans
-                .flat_map(|(side, span)| {
-                    [(side, span.node, span.start), (side, span.node, span.end)]
-                })
-                .collect()
+        let units = self.gold.labels.units.iter().map(|unit| &unit.spans);
+        let changes = self.prediction.changes.iter().map(|change| &change.spans);
+        let gold = edges(units.clone());
+        let predicted = edges(changes.clone());
+        let right = gold.intersection(&predicted).count();
+        self.rate("boundary", "", right, predicted.len(), gold.len());
+        for spans in units.filter(|&spans| !edges([spans]).is_subset(&predicted)) {
+            self.tally.faults.push(format!("boundary of unit: {}", self.quote(spans)));
         }
-        let (units, changes) = (
-            self.gold.labels.units.iter().map(|unit| &unit.spans),
-            self.prediction.changes.iter().map(|change| &change.spans),
-        );
-        let (gold, predicted) = (of(units.clone()), of(changes.clone()));
-        self.rate(
-            "boundary",
-            "",
-            gold.intersection(&predicted).count(),
-            predicted.len(),
-            gold.len(),
-        );
-        let missed =
-            units.filter(|spans| !of([*spans]).is_subset(&predicted)).map(|spans| ("unit", spans));
-        let made =
-            changes.filter(|spans| !of([*spans]).is_subset(&gold)).map(|spans| ("change", spans));
-        let faults: Vec<_> = missed
-            .chain(made)
-            .map(|(what, spans)| format!("boundary of {what}: {}", self.quote(spans)))
-            .collect();
-        self.tally.faults.extend(faults);
+        for spans in changes.filter(|&spans| !edges([spans]).is_subset(&gold)) {
+            self.tally.faults.push(format!("boundary of change: {}", self.quote(spans)));
+        }
     }
 
     /// Counts the changes and regions that touch `spans`, and says whether any does.
@@ -185,10 +186,9 @@ impl Judge<'_> {
 
     fn fragments(&mut self) {
         let labels = &self.gold.labels;
-        labels
-            .units
-            .iter()
-            .for_each(|unit| _ = self.pieces("unit", &unit.spans, unit.kind == "move"));
+        for unit in &labels.units {
+            self.pieces("unit", &unit.spans, unit.kind == "move");
+        }
         for side in Side::BOTH {
             for sentence in
                 labels.sentences[side].iter().map(|&span| Pair::facing(side, vec![span], vec![]))
@@ -202,7 +202,9 @@ impl Judge<'_> {
                 spans.old.extend(within.flat_map(|unit| &unit.spans.old));
                 let is_missed = !self.pieces("sentence", &spans, false);
                 self.count("missed.sentence", is_missed.into(), 1);
-                self.tally.missed.extend(is_missed.then(|| self.quote(&sentence)));
+                if is_missed {
+                    self.tally.missed.push(self.quote(&sentence));
+                }
             }
         }
     }
@@ -228,86 +230,6 @@ impl Judge<'_> {
                 alike.map(|(at, change)| (overlap(&change.spans[side], &unit.spans[side]), at));
             shared.filter(|(shared, _)| *shared > 0).max().map(|(_, at)| at)
         })
-    }
-
-    fn meaning(&mut self, groups: &[(onediff_model::GroupKind, Vec<usize>)]) {
-        let (units, changes) = (&self.gold.labels.units, &self.prediction.changes);
-        let mapped: Vec<_> = units.iter().map(|unit| self.mapped(unit)).collect();
-        for (unit, found) in units
-            .iter()
-            .zip(&mapped)
-            .filter(|(unit, _)| !matches!(unit.kind.as_str(), "split" | "merge"))
-        {
-            let own: Vec<&Shown> =
-                found.old.iter().chain(&found.new).map(|&at| &changes[at]).collect();
-            let is_substantive =
-                !matches!(unit.kind.as_str(), "renumber" | "cascade-reference" | "format");
-            let is_predicted = own.iter().any(|change| change.is_substantive);
-            self.rate(
-                "substantive",
-                "",
-                (is_substantive && is_predicted).into(),
-                is_predicted.into(),
-                is_substantive.into(),
-            );
-            let mut fault = (is_substantive != is_predicted).then_some("substance");
-            if let Some(wanted) = unit.kind.strip_prefix("signal-").filter(|_| !own.is_empty()) {
-                let has_signal = own
-                    .iter()
-                    .flat_map(|change| &change.signals)
-                    .any(|signal| signal.name() == wanted);
-                self.count("signal.acc", has_signal.into(), 1);
-                fault = fault.or((!has_signal).then_some("signal"));
-            }
-            if let Some((typed, wanted)) =
-                unit.typed.as_ref().and_then(|typed| Some((typed, engine_type(&typed.kind)?)))
-            {
-                self.count("type.coverage", (!own.is_empty()).into(), 1);
-                let has_type = own.iter().all(|change| change.value_type == Some(wanted));
-                let has_value = Side::BOTH.iter().all(|&side| {
-                    found[side].is_some_and(|at| {
-                        changes[at].values[side].as_ref() == Some(&typed.values[side])
-                    })
-                });
-                for kind in [typed.kind.as_str(), "all"].into_iter().filter(|_| !own.is_empty()) {
-                    self.count(&format!("type.acc.{kind}"), has_type.into(), 1);
-                    self.count(&format!("value.acc.{kind}"), has_value.into(), 1);
-                }
-                fault = fault.or((!has_type || !has_value).then_some("type or value"));
-            }
-            self.tally.faults.extend(fault.map(|fault| {
-                format!(
-                    "{fault} of {}: {} {:?}",
-                    unit.kind,
-                    self.quote(&unit.spans),
-                    unit.typed.as_ref().map(|typed| &typed.values)
-                )
-            }));
-        }
-        for kind in ["cascade", "rename"] {
-            let gold: Vec<usize> =
-                (0..units.len()).filter(|&at| units[at].group.as_deref() == Some(kind)).collect();
-            let finds = |members: &[usize]| {
-                let is_member = |at: &usize| {
-                    mapped[*at]
-                        .old
-                        .iter()
-                        .chain(&mapped[*at].new)
-                        .any(|change| members.contains(change))
-                };
-                !gold.is_empty() && (0..units.len()).filter(is_member).eq(gold.iter().copied())
-            };
-            let predicted: Vec<_> = groups.iter().filter(|group| group.0.name() == kind).collect();
-            let (found, wanted) = (
-                predicted.iter().filter(|group| finds(&group.1)).count(),
-                usize::from(!gold.is_empty()),
-            );
-            self.rate(kind, "", found, predicted.len(), wanted);
-            self.tally.faults.extend(
-                (2 * found != predicted.len() + wanted)
-                    .then(|| format!("{kind}: {found} found of {} groups", predicted.len())),
-            );
-        }
     }
 }
 

@@ -50,6 +50,25 @@ pub fn beside(rows: &Path, ending: &str) -> PathBuf {
     rows.with_added_extension(ending)
 }
 
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    std::fs::write(path, bytes)
+        .with_context(|| format!("{} cannot be written; check its folder", path.display()))
+}
+
+/// Refuses a rendering whose new version has other text than the gold pair's.
+fn check_rendering(rendering: &Manifest, id: &str, gold: &GoldPair) -> Result<()> {
+    let map: serde_json::Value = rendering.json(&format!("{id}.blocks.json"))?;
+    let is_gold = |block: &serde_json::Value| {
+        let node = block["node"].as_u64().and_then(|node| gold.nodes.new.get(node as usize));
+        node.is_some_and(|node| block["text"] == node.text)
+    };
+    ensure!(
+        map["new"].as_array().is_some_and(|blocks| blocks.iter().all(is_gold)),
+        "{id} was rendered from another set; render this one"
+    );
+    Ok(())
+}
+
 impl Arguments {
     fn predict(&self, gold: &GoldPair) -> Result<(Prediction, Option<Format>)> {
         let id = &gold.labels.id;
@@ -113,20 +132,11 @@ impl Arguments {
         let score_pair = |id: &&String| -> Result<(Scored, Tally)> {
             let gold = set.pair(id)?;
             if let Some(rendering) = &rendering {
-                let map: serde_json::Value = rendering.json(&format!("{id}.blocks.json"))?;
-                let is_gold = |block: &serde_json::Value| {
-                    block["node"]
-                        .as_u64()
-                        .and_then(|node| gold.nodes.new.get(node as usize))
-                        .is_some_and(|node| block["text"] == node.text)
-                };
-                ensure!(
-                    map["new"].as_array().is_some_and(|blocks| blocks.iter().all(is_gold)),
-                    "{id} was rendered from another set; render this one"
-                );
+                check_rendering(rendering, id, &gold)?;
             }
             let (prediction, format) = self.predict(&gold).with_context(|| id.to_string())?;
-            let (labels, mut tally) = (&gold.labels, tally(&gold, &prediction));
+            let labels = &gold.labels;
+            let mut tally = tally(&gold, &prediction);
             let edit = if labels.edit == "mixed" {
                 labels.edit.clone()
             } else {
@@ -155,18 +165,12 @@ impl Arguments {
             let lines = ids.iter().zip(&tallies).flat_map(|(id, tally)| {
                 lines(tally).iter().map(move |line| format!("{id}\t{line}\n"))
             });
-            lines.collect::<String>().into_bytes()
+            lines.collect::<String>()
         };
-        for (path, bytes) in [
-            (self.out.clone(), serde_json::to_vec_pretty(&rows)?),
-            (beside(&self.out, "pairs.json"), serde_json::to_vec(&scored)?),
-            (beside(&self.out, "missed.txt"), list(|tally| &tally.missed)),
-            (beside(&self.out, "semantic.txt"), list(|tally| &tally.faults)),
-        ] {
-            std::fs::write(&path, bytes).with_context(|| {
-                format!("{} cannot be written; check its folder", path.display())
-            })?;
-        }
+        write(&self.out, serde_json::to_vec_pretty(&rows)?)?;
+        write(&beside(&self.out, "pairs.json"), serde_json::to_vec(&scored)?)?;
+        write(&beside(&self.out, "missed.txt"), list(|tally| &tally.missed))?;
+        write(&beside(&self.out, "semantic.txt"), list(|tally| &tally.faults))?;
         Ok((rows, scored))
     }
 }
