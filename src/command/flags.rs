@@ -131,7 +131,11 @@ impl Reading {
     pub fn options(self) -> Result<Options, rayon::ThreadPoolBuildError> {
         const MOST_THREADS: usize = 256;
         let threads = self.jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+        // Work on this thread now runs in this pool. Unlike the global one, it does not wait for its
+        // other threads to start.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
+        std::mem::forget(pool?);
         memory::watch(self.limiting.max_memory.unwrap_or_else(memory::usual_megabytes));
         let options =
             Options::default().limits(self.limiting.limits()).revisions(match self.revisions {

@@ -69,7 +69,8 @@ pub fn compare_monitored(
     let mut warnings = reader_warnings(&documents.old, Side::Old);
     warnings.extend(reader_warnings(&documents.new, Side::New));
     warnings.extend(caution(&corpus, &plan.drafts, &moves));
-    let (record, mut verification) = verified(&corpus, &plan, &moves, &mut warnings);
+    let ((record, mut verification), _) =
+        rayon::join(|| verified(&corpus, &plan, &moves, &mut warnings), || context.concordance());
     verification.complete = completeness::is_complete(documents.as_ref().map(Arc::as_ref));
     report(monitor, Done::Verification)?;
 

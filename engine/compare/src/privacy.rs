@@ -6,6 +6,7 @@ use onediff_model::{Category, Document, NodeKind, Pair, Side, Withheld};
 use rustc_hash::FxHashSet;
 
 use crate::settings::Settings;
+use crate::tokens::both;
 
 /// Both documents as a comparison may show them.
 pub(crate) fn withhold(
@@ -17,16 +18,16 @@ pub(crate) fn withhold(
         hidden_text: settings.hides(Category::HiddenText),
         properties: settings.hides(Category::Properties),
     };
-    let old = documents.old.without(withheld, |_| true);
-    let new = if settings.is_review && withheld.comments {
-        let inherited = comments(&documents.old);
-        documents
-            .new
-            .without(Withheld { comments: false, ..withheld }, |text| !inherited.contains(text))
-    } else {
-        documents.new.without(withheld, |_| true)
-    };
-    Pair::new(old, new).map(Arc::new)
+    let withheld = both(|side| {
+        if side == Side::New && settings.is_review && withheld.comments {
+            let inherited = comments(&documents.old);
+            let withheld = Withheld { comments: false, ..withheld };
+            documents.new.without(withheld, |text| !inherited.contains(text))
+        } else {
+            documents[side].without(withheld, |_| true)
+        }
+    });
+    withheld.map(Arc::new)
 }
 
 fn comments(document: &Document) -> FxHashSet<&str> {

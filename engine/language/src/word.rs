@@ -39,6 +39,8 @@ pub struct Word {
     pub entries: &'static [Entry],
     /// Whether a number can start with it. Most words are turned away by this alone.
     pub may_count: bool,
+    /// Whether all its senses, if it has any, only tie other words together.
+    pub is_glue: bool,
     /// A bit for each [`WordKind`] that some phrase which begins with it has.
     kinds: u128,
     /// The index of each language that it speaks for, and how strongly.
@@ -77,7 +79,11 @@ impl Word {
             _ => kinds,
         });
         let votes = entries.iter().filter_map(Entry::votes).collect();
-        Word { plain: plain.into(), entries, may_count, kinds, votes }
+        let is_glue = entries.iter().all(|entry| {
+            use WordKind::{And, DateLink, Determiner, Function, Link, Range};
+            matches!(entry.sense, Sense::Is(And | DateLink | Determiner | Function | Link | Range))
+        });
+        Word { plain: plain.into(), entries, may_count, is_glue, kinds, votes }
     }
 
     /// Whether some phrase that begins with it is of `kind`.

@@ -53,8 +53,10 @@ struct Index<'a> {
 
 impl<'a> Index<'a> {
     fn new(bags: &'a [&'a Bag]) -> Self {
-        let mut ids = FxHashMap::default();
-        let mut postings = Vec::new();
+        let most = bags.iter().map(|bag| bag.feature_count()).sum();
+        // In prose, about every second feature is one that an earlier bag has too.
+        let mut ids = FxHashMap::with_capacity_and_hasher(most / 2, Default::default());
+        let mut postings = Vec::with_capacity(most);
         for (bag, position) in bags.iter().zip(0..) {
             for feature in bag.distinct() {
                 let next = ids.len() as u32;

@@ -96,6 +96,10 @@ impl Bag {
         Bag::of_sorted(self.features.iter().copied().filter(is_left).collect())
     }
 
+    pub(super) fn feature_count(&self) -> usize {
+        self.features.len()
+    }
+
     pub(super) fn distinct(&self) -> impl Iterator<Item = u64> + '_ {
         self.features.chunk_by(u64::eq).map(|copies| copies[0])
     }

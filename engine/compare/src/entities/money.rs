@@ -1,6 +1,6 @@
 //! Tells what a document means by a bare `$` and by "cents".
 
-use onediff_language::{Sense, WordKind, WordList};
+use onediff_language::{Entry, Sense, WordKind, WordList};
 use onediff_model::{Pair, Side};
 
 use super::scanner::Scanner;
@@ -65,13 +65,22 @@ impl Scanner<'_> {
         _ = self.money.set(money);
     }
 
-    pub fn find_money(&self, side: Side) -> Money {
-        let has =
-            |words: &[&str]| words.iter().any(|word| self.corpus.vocabulary.find(word).is_some());
-        let has_dollars = has(&["$", "dollar", "dollars", "Dollar", "Dollars", "dólares"]);
-        let dollar = if has_dollars { self.dollar(side) } else { Money::default().dollar };
+    pub fn find_money(&self) -> Pair<Money> {
+        let has_dollars = self.has_any(&["$", "dollar", "dollars", "Dollar", "Dollars", "dólares"]);
+        let may_name = has_dollars.then(|| self.keys_that_may_name_dollars());
+        Pair::from_fn(|side| self.money(side, may_name.as_deref()))
+    }
+
+    fn has_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.corpus.vocabulary.find(word).is_some())
+    }
+
+    /// `may_name` is given if there are dollars at all.
+    fn money(&self, side: Side, may_name: Option<&[bool]>) -> Money {
+        let dollar = may_name.map_or(Money::default().dollar, |keys| self.dollar(side, keys));
+        let has_euros = self.has_any(&["€", "EUR", "euro", "euros", "Euro", "Euros"]);
         let is_english = self.is_mainly_usual(side);
-        let cent = match (has_dollars, has(&["€", "EUR", "euro", "euros", "Euro", "Euros"])) {
+        let cent = match (may_name.is_some(), has_euros) {
             (false, true) => "EUR",
             (true, false) => dollar,
             (false, false) if is_english => dollar,
@@ -80,17 +89,19 @@ impl Scanner<'_> {
         Money { dollar, cent }
     }
 
-    fn dollar(&self, side: Side) -> &'static str {
-        let vocabulary = &self.corpus.vocabulary;
-        let names_dollar =
-            |sense| matches!(sense, Sense::Currency(code) if dollar_code(code).is_some());
-        let may_name = self.keys_where(|key, word| {
-            let mut phrases = word.entries.iter().filter(|entry| !entry.rest.is_empty());
-            phrases.any(|entry| {
-                names_dollar(entry.sense) && entry.rest.last().is_some_and(|last| *last != "$")
-            }) && word.plain.starts_with(char::is_alphabetic)
-                || dollar_code(vocabulary.text(key)).is_some()
-        });
+    fn keys_that_may_name_dollars(&self) -> Vec<bool> {
+        let names_dollar = |entry: &Entry| {
+            matches!(entry.sense, Sense::Currency(code) if dollar_code(code).is_some())
+                && entry.rest.last().is_some_and(|last| *last != "$")
+        };
+        self.keys_where(|key, phrases| {
+            let text = self.corpus.vocabulary.text(key);
+            phrases.iter().any(names_dollar) && text.starts_with(char::is_alphabetic)
+                || dollar_code(text).is_some()
+        })
+    }
+
+    fn dollar(&self, side: Side, may_name: &[bool]) -> &'static str {
         let version = &self.corpus.versions[side];
         let places = version.all().filter(|&token| may_name[version.key(token).index()]);
         let mut declared = places.filter_map(|token| {
@@ -101,12 +112,7 @@ impl Scanner<'_> {
             Some(first) if declared.any(|other| other != first) => "?",
             Some(first) => first,
             // The peso has the same sign.
-            None if ["pesos", "Pesos", "PESOS"]
-                .iter()
-                .any(|word| vocabulary.find(word).is_some()) =>
-            {
-                "?"
-            }
+            None if self.has_any(&["pesos", "Pesos", "PESOS"]) => "?",
             None => Money::default().dollar,
         }
     }

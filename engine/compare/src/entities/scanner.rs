@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use onediff_language::{Language, MainLanguage, Script, Votes, Word, WordList, continues_phrase};
+use onediff_language::{Entry, Language, MainLanguage, Script, Votes, WordList, continues_phrase};
 use onediff_model::{Pair, Side, Value, ValueType};
 
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use super::entity::Entity;
 use super::terms::Terms;
 use super::window::{Atom, Money, Window};
 use super::words::Words;
-use crate::tokens::{Corpus, Edge, Key, Tokens};
+use crate::tokens::{Corpus, Edge, Key, Tokens, Version};
 
 /// No entity is looked for further than this many tokens from the place asked about.
 const REACH: usize = 28;
@@ -34,11 +34,14 @@ pub(crate) struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(corpus: &'a Corpus<'a>) -> Self {
         let words = Words::new(&corpus.vocabulary);
-        let languages = corpus.versions.as_ref().map(|version| {
+        let language_of = |version: &Version| {
             let keys = version.keys(&version.all());
             MainLanguage::of(words.first_of(keys.iter().step_by(keys.len() / LANGUAGE_SAMPLE + 1)))
-        });
-        let terms = Terms::find(corpus, &words);
+        };
+        let (languages, terms) = rayon::join(
+            || corpus.versions.as_ref().map(language_of),
+            || Terms::find(corpus, &words),
+        );
         let texts = corpus.vocabulary.keys().map(|key| corpus.vocabulary.text(key));
         let has_han_dates = texts
             .filter(|text| !text.is_ascii())
@@ -51,13 +54,11 @@ impl<'a> Scanner<'a> {
         self.languages[side].likeliest == Some(Language::usual())
     }
 
-    /// Says of each key of the vocabulary whether it and its first word `fit`.
-    pub fn keys_where(&self, fit: impl Fn(Key, &Word) -> bool + Sync) -> Vec<bool> {
+    /// Says of each key of the vocabulary whether it and the phrases that it opens `fit`.
+    pub fn keys_where(&self, fit: impl Fn(Key, &[Entry]) -> bool + Sync) -> Vec<bool> {
         let keys: Vec<Key> = self.corpus.vocabulary.keys().collect();
-        keys.into_par_iter()
-            .with_min_len(512)
-            .map(|key| self.words.of(key).first().is_some_and(|word| fit(key, word)))
-            .collect()
+        let keys = keys.into_par_iter().with_min_len(1024);
+        keys.map(|key| fit(key, self.words.phrases_of(key))).collect()
     }
 
     /// The words around `tokens`, within their block.
@@ -129,8 +130,8 @@ impl<'a> Scanner<'a> {
 
     /// Adds the entity that opens at `at`, or each member of a list of references.
     fn read_at(&self, window: &Window, at: usize, found: &mut Vec<Entity>) {
-        // A word in small letters that no table knows can open nothing but a term.
-        if window.atoms[at].word.entries.is_empty() && is_small_letters(window.spelled(at)) {
+        // Most words in small letters can open nothing but a term.
+        if window.atoms[at].word.is_glue && is_small_letters(window.spelled(at)) {
             return found.extend(self.term(window, at));
         }
         if let Some(date) = window.date(at) {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use onediff_language::Word;
+use onediff_language::{Entry, Word, entries, plain};
 
 use crate::tokens::{Key, Vocabulary};
 
@@ -20,6 +20,16 @@ impl<'a> Words<'a> {
     /// Most tokens are one word; `30days` is two.
     pub fn of(&self, key: Key) -> &[Word] {
         self.known[key.index()].get_or_init(|| Word::all_in(self.vocabulary.text(key)))
+    }
+
+    /// The phrases that begin with a token. A plain word is not searched for the numbers that it
+    /// may be a compound of, which costs ten times as much.
+    pub fn phrases_of(&self, key: Key) -> &'static [Entry] {
+        let text = self.vocabulary.text(key);
+        if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            return entries(&plain(text));
+        }
+        self.of(key).first().map_or(&[], |word| word.entries)
     }
 
     /// The first word of each token.

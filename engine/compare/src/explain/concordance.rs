@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::postings::Postings;
 use crate::tokens::{Corpus, Token};
 
-pub(super) struct Concordance {
+pub(crate) struct Concordance {
     /// A number for each stem, by its digest.
     ids: FxHashMap<u64, u32>,
     tokens: Pair<Postings>,

@@ -16,7 +16,7 @@ pub(crate) struct Context<'a> {
     pub scanner: &'a Scanner<'a>,
     pub outlines: Pair<Outline<'a>>,
     pub money: Pair<Money>,
-    /// Most comparisons look for no term.
+
     concordance: OnceLock<Concordance>,
 }
 
@@ -24,11 +24,11 @@ impl<'a> Context<'a> {
     pub fn new(scanner: &'a Scanner<'a>) -> Self {
         let corpus = scanner.corpus;
         let outlines = corpus.versions.as_ref().map(Outline::new);
-        let money = Pair::from_fn(|side| scanner.find_money(side));
+        let money = scanner.find_money();
         Context { corpus, scanner, outlines, money, concordance: OnceLock::new() }
     }
 
-    pub(super) fn concordance(&self) -> &Concordance {
+    pub fn concordance(&self) -> &Concordance {
         self.concordance.get_or_init(|| Concordance::new(self.corpus))
     }
 

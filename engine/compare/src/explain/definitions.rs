@@ -154,7 +154,8 @@ fn undefined_name(context: &Context, token: Token) -> Option<Tokens> {
     }
     let is_listed = |token: Token, list: WordList| {
         let word = plain(corpus.folded(Side::New, token));
-        list.words().iter().any(|known| stem(known) == stem(&word))
+        let own = stem(&word);
+        list.words().iter().any(|known| known.len() >= own.len() && has_stem(known, own))
     };
     let is_shouted = name.clone().any(|token| !version.text(token).contains(char::is_lowercase));
     if name.len() > LONGEST_TERM || is_shouted || version.edge(name.start) >= Edge::Sentence {
@@ -197,6 +198,12 @@ fn undefined_name(context: &Context, token: Token) -> Option<Tokens> {
         context.scanner.within(Side::New, &name).iter().any(|entity| entity.tokens.contains(noun))
     };
     (is_term && !cites && is_prose && !is_known()).then_some(name)
+}
+
+fn has_stem(word: &str, wanted: &str) -> bool {
+    // Only Arabic loses letters at the front, so most words are turned away by their first byte.
+    let may_have = !word.is_ascii() || word.bytes().next() == wanted.bytes().next();
+    may_have && stem(word) == wanted
 }
 
 fn never_defined(context: &Context, term: &Stems, mut ids: Vec<usize>) -> Option<Finding> {

@@ -54,9 +54,14 @@ pub(crate) fn explain(
     let mut findings = Vec::from_iter(redactions::failed_redaction(context, blacked_out, changes));
     findings.extend(outdated);
     findings.extend(renames.findings);
-    findings.extend(definitions::lost(context, changes, &renames.terms));
-    findings.extend(definitions::never_made(context, changes));
-    findings.extend(flaws::flaws(context, changes));
-    findings.extend(totals::mismatches(context, &fates, changes));
+    let changes = &*changes;
+    let (of_terms, of_values) = rayon::join(
+        || {
+            let lost = definitions::lost(context, changes, &renames.terms);
+            [lost, definitions::never_made(context, changes)]
+        },
+        || [flaws::flaws(context, changes), totals::mismatches(context, &fates, changes)],
+    );
+    findings.extend(of_terms.into_iter().chain(of_values).flatten());
     (cascade.into_iter().chain(renames.groups).collect(), findings)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use onediff_language::Sense;
 use onediff_language::{WordKind, WordList, plain, stem};
 use onediff_model::{Finding, FindingKind, NodeId, Side};
 use rayon::prelude::*;
@@ -19,7 +20,9 @@ const HIGHEST_CLAUSE: u64 = 99;
 const MOST_UNRESOLVED: usize = 10;
 
 pub(super) fn own_references(context: &Context, side: Side) -> Vec<Entity> {
-    let opens = context.scanner.keys_where(|_, word| word.can_open(WordKind::Part));
+    let opens = context.scanner.keys_where(|_, phrases| {
+        phrases.iter().any(|phrase| phrase.sense == Sense::Is(WordKind::Part))
+    });
     let blocks = context.document(side).blocks().par_iter();
     blocks.flat_map_iter(|&block| references_in(context, side, block, &opens)).collect()
 }

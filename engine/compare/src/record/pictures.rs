@@ -99,9 +99,9 @@ fn stated_judgement(objects: Pair<&[(usize, Object)]>) -> Judgement {
         if old.kind != ObjectKind::Picture || new.kind != ObjectKind::Picture {
             return Likeness::Different;
         }
-        match old.pixels().zip(new.pixels()) {
-            Some((old, new)) => judge(Pair::new(&old, &new)),
-            None => Likeness::Doubtful,
+        match rayon::join(|| old.pixels(), || new.pixels()) {
+            (Some(old), Some(new)) => judge(Pair::new(&old, &new)),
+            _ => Likeness::Doubtful,
         }
     });
     match likenesses.max() {

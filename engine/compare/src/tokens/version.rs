@@ -56,8 +56,9 @@ impl<'a> Version<'a> {
     /// The tokens that overlap `span`.
     pub fn tokens_in(&self, span: Span) -> Tokens {
         let first = self.token_from(span.start);
-        let end = self.spans.partition_point(|[start, _]| (*start as usize) < span.end);
-        first.to(Token(end).max(first))
+        // No token is shorter than a byte.
+        let near = &self.spans[first.0..self.spans.len().min(first.0 + span.len() + 1)];
+        first.to(first + near.partition_point(|[start, _]| (*start as usize) < span.end))
     }
 
     /// The token that holds `offset`, or else the next one.

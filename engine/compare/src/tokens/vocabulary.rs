@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use onediff_language::{is_function_word, is_hiragana, is_katakana, is_unspaced};
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::objects::Identity;
 
@@ -84,8 +85,8 @@ struct Entry<'a> {
 pub(crate) struct Vocabulary<'a> {
     entries: Vec<Entry<'a>>,
     words: FxHashMap<Cow<'a, str>, Key>,
-    /// By the word in capitals, in which `ß` and `ss` are the same.
-    caseless: FxHashMap<String, Key>,
+    /// By a [`caseless_digest`].
+    caseless: FxHashMap<u128, Key>,
     /// For the key of a sign or figure, the one that it has as part of a signed figure.
     signed: FxHashMap<Key, Key>,
     objects: FxHashMap<Identity, Key>,
@@ -142,7 +143,7 @@ impl<'a> Vocabulary<'a> {
             let case = Case::of(text);
             let caseless = match case {
                 Case::None => own,
-                _ => *self.caseless.entry(text.to_uppercase()).or_insert(own),
+                _ => *self.caseless.entry(caseless_digest(text)).or_insert(own),
             };
             self.entries.push(Entry {
                 case,
@@ -188,6 +189,19 @@ impl<'a> Vocabulary<'a> {
             });
             Key(self.entries.len() as u32 - 1)
         })
+    }
+}
+
+/// Of the word in capitals, in which `ß` and `ss` are the same.
+fn caseless_digest(word: &str) -> u128 {
+    let mut room = [0; 32];
+    match room.get_mut(..word.len()).filter(|_| word.is_ascii()) {
+        Some(capitals) => {
+            capitals.copy_from_slice(word.as_bytes());
+            capitals.make_ascii_uppercase();
+            xxh3_128(capitals)
+        }
+        None => xxh3_128(word.to_uppercase().as_bytes()),
     }
 }
 

@@ -47,6 +47,9 @@ pub fn spelled_label(text: &str) -> Option<(usize, u64)> {
 }
 
 fn is_label_word(word: &str) -> bool {
+    if word.is_ascii() {
+        return WordList::LabelWord.words().iter().any(|known| known.eq_ignore_ascii_case(word));
+    }
     WordList::LabelWord.contains(&word.to_lowercase())
 }
 

@@ -33,6 +33,7 @@ pub(crate) fn properties(parent: Option<Element<'_>>) -> Properties {
 }
 
 fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
+    let mut name = String::new();
     for (position, child) in parent.children().enumerate() {
         let is_apart = matches!(
             child.tag(),
@@ -45,7 +46,8 @@ fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
         if is_apart || child.tag().is_revision() || UNSEEN.contains(&child.name()) {
             continue;
         }
-        let mut name = [prefix, child.local_name()].concat();
+        name.clear();
+        name.extend([prefix, child.local_name()]);
         match child.name() {
             "w:tab" => {
                 name +=
@@ -58,21 +60,28 @@ fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
         for (attribute, value) in
             child.attributes().filter(|(attribute, _)| attribute.starts_with('w'))
         {
-            settings.insert(
-                [&name, ".", local(attribute)].concat(),
-                spelled(child.name(), attribute, &value),
-            );
+            let value = spelled(child.name(), attribute, &value);
+            settings.insert(dotted(&name, local(attribute)), value);
             is_bare = false;
         }
         if child.is_leaf() && !child.inner().trim().is_empty() {
-            settings.insert(name.clone() + ".text", child.text().trim().to_owned());
+            settings.insert(dotted(&name, "text"), child.text().trim().to_owned());
         } else if is_bare && !GROUPS.contains(&child.local_name()) {
-            settings.insert(name.clone() + ".val", "1".to_owned());
+            settings.insert(dotted(&name, "val"), "1".to_owned());
         }
         if !child.is_leaf() {
-            collect(child, &(name + "."), settings);
+            collect(child, &dotted(&name, ""), settings);
         }
     }
+}
+
+#[inline]
+fn dotted(name: &str, setting: &str) -> String {
+    let mut whole = String::with_capacity(name.len() + 1 + setting.len());
+    whole.push_str(name);
+    whole.push('.');
+    whole.push_str(setting);
+    whole
 }
 
 /// One spelling for each value. Google Docs writes lengths such as 2.99999, and Strict gives them

@@ -1,6 +1,7 @@
 //! Style definitions, and how a run looks with them.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use onediff_model::{Aspect, Height, Style};
 use rustc_hash::FxHashMap;
@@ -18,11 +19,12 @@ const MAX_ANCESTORS: usize = 32;
 /// In half points. A smaller shift only levels text with its neighbours, as converters from PDF do.
 const LEAST_SHIFT: i64 = 4;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Styles {
     pub xml: Option<Arc<Xml>>,
-    by_id: FxHashMap<String, ElementId>,
-    by_name: FxHashMap<String, ElementId>,
+    by_id: Arc<FxHashMap<String, ElementId>>,
+    /// Made when first needed: only a writer looks for a style by its name.
+    by_name: OnceLock<FxHashMap<String, ElementId>>,
     /// The `w:docDefaults`.
     defaults: Option<ElementId>,
     default_paragraph: String,
@@ -33,19 +35,26 @@ pub(crate) struct Styles {
 
 impl Styles {
     pub fn new(xml: Option<Arc<Xml>>, theme: Option<&Xml>) -> Styles {
-        let theme = theme.map(Theme::new).unwrap_or_default();
+        Styles::with_theme(xml, theme.map(Theme::new).unwrap_or_default())
+    }
+
+    /// Other definitions under the same theme.
+    pub fn redefined(&self, xml: Option<Arc<Xml>>) -> Styles {
+        Styles::with_theme(xml, self.theme.clone())
+    }
+
+    fn with_theme(xml: Option<Arc<Xml>>, theme: Theme) -> Styles {
         let defaults = xml.as_ref().and_then(|xml| Some(xml.root().named("w:docDefaults")?.id));
-        let mut styles = Styles { xml: xml.clone(), theme, defaults, ..Styles::default() };
-        for style in xml.iter().flat_map(|xml| xml.root().children()) {
-            let Some(id) = style.attribute("w:styleId") else { continue };
+        let mut by_id = FxHashMap::default();
+        let mut default_paragraph = String::new();
+        for (id, style) in definitions(xml.as_deref()) {
             let is_default = style.has_flag("w:default");
             if is_default && style.attribute("w:type").as_deref() == Some("paragraph") {
-                styles.default_paragraph = id.to_string();
+                default_paragraph = id.to_string();
             }
-            styles.by_name.entry(name_of(style)).or_insert(style.id);
-            styles.by_id.insert(id.into_owned(), style.id);
+            by_id.insert(id.into_owned(), style.id);
         }
-        styles
+        Styles { xml, theme, defaults, by_id: by_id.into(), default_paragraph, ..Styles::default() }
     }
 
     pub fn with_id(&self, id: &str) -> Option<Element<'_>> {
@@ -53,7 +62,14 @@ impl Styles {
     }
 
     pub fn with_name(&self, name: &str) -> Option<Element<'_>> {
-        Some(self.xml.as_ref()?.element(*self.by_name.get(name)?))
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = FxHashMap::default();
+            for (_, style) in definitions(self.xml.as_deref()) {
+                by_name.entry(name_of(style)).or_insert(style.id);
+            }
+            by_name
+        });
+        Some(self.xml.as_ref()?.element(*by_name.get(name)?))
     }
 
     /// The style that has the name of another file's. Of several, it is the one with its id too.
@@ -211,6 +227,12 @@ impl Styles {
             .extend(is_on("bdr.val").then(|| Aspect::substantive("box around the words", 0)));
         style
     }
+}
+
+/// Each style with its id.
+fn definitions(xml: Option<&Xml>) -> impl Iterator<Item = (Cow<'_, str>, Element<'_>)> {
+    let children = xml.into_iter().flat_map(|xml| xml.root().children());
+    children.filter_map(|style| Some((style.attribute("w:styleId")?, style)))
 }
 
 /// Adds an ancestor's `w:pPr` and `w:rPr`.

@@ -2,7 +2,7 @@
 
 use crate::xml::{Element, Xml};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Theme {
     /// For headings and for body text.
     fonts: [String; 2],

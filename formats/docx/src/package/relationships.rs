@@ -5,9 +5,9 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::names::{percent_decoded, split_name};
-use crate::xml::{DECLARATION, Xml, dialect, escape};
+use crate::xml::{DECLARATION, Xml, dialect, escape, unescape};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Relationship {
     pub id: String,
     pub kind_uri: String,
@@ -41,14 +41,18 @@ impl Relationships {
     pub fn new(part: &str, xml: Option<&Xml>) -> Self {
         let mut all = Relationships { folder: split_name(part).0.to_owned(), ..Default::default() };
         for element in xml.into_iter().flat_map(|xml| xml.root().children()) {
-            let text = |name: &str| element.attribute(name).unwrap_or_default().into_owned();
-            let is_external = text("TargetMode") == "External";
-            all.push(Relationship {
-                id: text("Id"),
-                kind_uri: text("Type"),
-                target: text("Target"),
-                is_external,
-            });
+            let mut relationship = Relationship::default();
+            for (name, value) in element.attributes() {
+                let value = unescape(value);
+                match name {
+                    "Id" => relationship.id = value.into_owned(),
+                    "Type" => relationship.kind_uri = value.into_owned(),
+                    "Target" => relationship.target = value.into_owned(),
+                    "TargetMode" => relationship.is_external = value == "External",
+                    _ => {}
+                }
+            }
+            all.push(relationship);
         }
         all
     }

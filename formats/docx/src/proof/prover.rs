@@ -1,5 +1,7 @@
 //! Walks a resolved redline beside the file that it should equal, and notes where they differ.
 
+use std::sync::Arc;
+
 use onediff_model::{NodeKind, Style};
 use onediff_text::{Algorithm, Interner};
 use rustc_hash::FxHashSet;
@@ -25,6 +27,7 @@ pub(super) fn find_flaws(
         is_host,
         flaws: Vec::new(),
         compared: FxHashSet::default(),
+        alike: FxHashSet::default(),
     };
     prover.compare_stories(Some(0), Some(0));
     prover.compare_sections();
@@ -39,6 +42,18 @@ struct Prover<'a> {
     flaws: Vec<Flaw>,
     /// The run and paragraph formats that were compared already, and whether that was for a mark.
     compared: FxHashSet<([FormatId; 4], bool)>,
+    /// The pairs that were found to look alike. Many formats differ only in what no reader sees.
+    alike: FxHashSet<[Look; 2]>,
+}
+
+/// All that the look of a token depends on, within one file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Look {
+    run: u64,
+    /// For a mark, the key of its paragraph's format, and the list that this names.
+    paragraph: Option<(u64, Option<i64>)>,
+    /// The addresses of the run's and the paragraph's style.
+    styles: [usize; 2],
 }
 
 /// A token with its story.
@@ -55,6 +70,15 @@ impl<'a> Piece<'a> {
 
     fn paragraph(self) -> &'a Format {
         self.story.file.source.format(self.token.paragraph)
+    }
+
+    fn look(self, is_mark: bool) -> Look {
+        let paragraph = self.paragraph();
+        Look {
+            run: self.run().key,
+            paragraph: is_mark.then_some((paragraph.key, paragraph.list_id())),
+            styles: [self.run(), paragraph].map(|format| Arc::as_ptr(&format.style).addr()),
+        }
     }
 
     fn appearance(self) -> Style {
@@ -197,9 +221,16 @@ impl Prover<'_> {
             expected.token.format,
             expected.token.paragraph,
         ];
-        let is_new = self.compared.insert((formats, is_mark));
-        if is_new && let Some(aspect) = format_difference(got, expected, is_mark) {
-            self.report(aspect, offset);
+        if !self.compared.insert((formats, is_mark)) {
+            return;
+        }
+        let looks = [got.look(is_mark), expected.look(is_mark)];
+        if self.alike.contains(&looks) {
+            return;
+        }
+        match format_difference(got, expected, is_mark) {
+            Some(aspect) => self.report(aspect, offset),
+            None => _ = self.alike.insert(looks),
         }
     }
 

@@ -84,6 +84,9 @@ impl Reader {
 
     /// Notes where the tabs of the paragraph that began at `start` lead, if it has any.
     pub(super) fn note_tab_stops(&mut self, node: NodeId, start: usize) {
+        if self.is_for_proof {
+            return;
+        }
         let indents = self.indents(self.paragraph_format);
         if !indents.tab_stops.is_empty() && self.builder.text()[start..].contains('\t') {
             let stops: Vec<_> = indents.tab_stops.iter().map(|stop| format!("{stop:.0}")).collect();

@@ -41,10 +41,13 @@ impl Indents {
         let level =
             numbering.place(look).and_then(|(id, depth)| numbering.level_element(id, depth));
         let level = properties(level.and_then(|level| level.child(Tag::ParagraphProperties)));
-        let mut all = look.style.paragraph.clone();
-        all.extend(level.clone());
-        all.extend(look.direct.clone());
         let layers = [&look.direct, &level, &look.style.paragraph];
+        let mut all = Properties::new();
+        for (name, value) in layers.into_iter().rev().flatten() {
+            if name.starts_with("tabs.") || name.starts_with("framePr.") {
+                all.insert(name.clone(), value.clone());
+            }
+        }
         let stated = |names: &[&str]| {
             let mut layers = layers.iter();
             layers

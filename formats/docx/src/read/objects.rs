@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::package::Package;
 use crate::shown::{
     Crop, Display, decode_picture, is_drawing_markup, is_embedded_document, is_icon,
-    is_unseen_in_drawing, shown_branch,
+    is_unseen_in_drawing, on_white, shown_branch,
 };
 use crate::source::{Detail, FormatId, Kind, Token, Visibility};
 use crate::xml::dialect::EMU_PER_POINT;
@@ -265,11 +265,8 @@ fn whole_points(length: Option<i64>) -> [u8; 8] {
 /// The picture as it is displayed. Word crops it, then flips it, then turns it.
 fn pixels(package: Package, name: String, crop: Option<Crop>, turn: Option<Turn>) -> PixelSource {
     Arc::new(move || {
-        let pixels = decode_picture(&package.bytes(&name).ok()??, package.limits.pixels)?;
-        let mut shown = Pixels::new(pixels.width() as usize, pixels.height() as usize, |x, y| {
-            let [red, green, blue, alpha] = pixels.get_pixel(x as u32, y as u32).0.map(u32::from);
-            [red, green, blue].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8)
-        })?;
+        let picture = decode_picture(&package.bytes(&name).ok()??, package.limits.pixels)?;
+        let mut shown = Pixels::of_rows(picture.width() as usize, on_white(picture))?;
         if let Some(Crop(sides)) = crop {
             shown = shown.cropped(sides.map(|side| side.clamp(0.0, 1.0)))?;
         }

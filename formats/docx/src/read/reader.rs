@@ -101,6 +101,8 @@ pub(super) struct Reader {
     pub group_attribute_ids: FxHashMap<u64, AttributesId>,
     /// By a digest of the id of the table's style, and the parts that the cell is in.
     pub cell_styles: FxHashMap<(u64, TableParts), Arc<CellStyle>>,
+    /// By a digest of the `w:shd` of a table, row or cell.
+    pub shadings: FxHashMap<u64, Ground>,
     /// By paragraph format.
     pub indents: FxHashMap<FormatId, Arc<Indents>>,
     /// The tag of the language of each paragraph format that has labelled a list's item.
@@ -189,6 +191,7 @@ impl Reader {
             field_aspects: FxHashMap::default(),
             group_attribute_ids: FxHashMap::default(),
             cell_styles: FxHashMap::default(),
+            shadings: FxHashMap::default(),
             indents: FxHashMap::default(),
             languages: FxHashMap::default(),
             unseen: Vec::new(),

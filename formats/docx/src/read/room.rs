@@ -1,6 +1,8 @@
 //! Whether a table is on the page, and how much of its text a cell has room for. Lengths are in
 //! points.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::overflow::lines_before_cut;
 use super::page::{ACROSS, Page};
 use crate::formatting::{Properties, length, properties};
@@ -27,6 +29,9 @@ pub(super) struct Room {
     indent: f64,
     /// Those of its cells at the left, right and top.
     margins: [f64; 3],
+    /// A digest of the last margins that a cell stated, and what they came to. Most cells repeat
+    /// them.
+    last_cell: (u64, [f64; 3]),
     /// How wide the cells so far of the present row are.
     pub filled: f64,
 }
@@ -46,7 +51,7 @@ impl Room {
                 || page.excludes_float(&settings, FLOATING_PLACE, width),
             indent,
             margins: margins(&settings, "tblCellMar", [0.0; 3]),
-            filled: 0.0,
+            ..Room::default()
         }
     }
 
@@ -60,10 +65,7 @@ impl Room {
         let width = width.map(|twips| twips as f64 / TWIPS_PER_POINT);
         let start = self.indent + self.filled;
         self.filled += width.unwrap_or(0.0);
-        let [left, right, top] = match settings.filter(|own| own.named("w:tcMar").is_some()) {
-            Some(_) => margins(&properties(settings), "tcMar", self.margins),
-            None => self.margins,
-        };
+        let [left, right, top] = settings.map_or(self.margins, |own| self.margins_of_cell(own));
         let width = width.unwrap_or(USUAL_CELL_WIDTH);
         if left + right >= width.max(ORDINARY_MARGINS) && cell.contains(Tag::Text) {
             return Some("by its margins".to_owned());
@@ -74,6 +76,15 @@ impl Room {
             return Some(PAGE_EDGE.to_owned());
         }
         lines_before_cut(cell, width, height? - top).map(|lines| format!("after line {lines}"))
+    }
+
+    fn margins_of_cell(&mut self, settings: Element<'_>) -> [f64; 3] {
+        let Some(stated) = settings.named("w:tcMar") else { return self.margins };
+        let digest = xxh3_64(stated.markup().as_bytes());
+        if self.last_cell.0 != digest {
+            self.last_cell = (digest, margins(&properties(Some(settings)), "tcMar", self.margins));
+        }
+        self.last_cell.1
     }
 }
 

@@ -13,14 +13,14 @@ use crate::formatting::{Numbering, Styles};
 use crate::options::Revisions;
 use crate::package::Package;
 use crate::source::{Link, Source, Story};
-use crate::xml::{Tag, Xml};
+use crate::xml::{Element, Tag, Xml};
 
 pub(crate) fn read_package(package: Package, revisions: Revisions) -> Result<(Document, Source)> {
     read(package, revisions, None)
 }
 
 /// Reads a resolved redline for its proof, which needs no private stories, and can
-/// reuse the host's lists.
+/// reuse the host's styles and lists.
 pub(crate) fn read_resolved(package: Package, host: &Source) -> Result<(Document, Source)> {
     read(package, Revisions::Refuse, Some(host))
 }
@@ -36,7 +36,13 @@ fn read(
         Some(name) => Ok(settled(&mut package, &name, revisions)?.map(|(xml, _)| xml)),
         None => Result::Ok(None),
     };
-    let styles = Styles::new(related("styles")?, related("theme").ok().flatten().as_deref());
+    let definitions = related("styles")?;
+    let styles = match host {
+        // No redline changes the theme.
+        Some(host) if is_same_part(&host.styles.xml, &definitions) => host.styles.clone(),
+        Some(host) => host.styles.redefined(definitions),
+        None => Styles::new(definitions, related("theme").ok().flatten().as_deref()),
+    };
     let lists = related("numbering")?;
     let settings = related("settings")?;
     let numbering = match host {
@@ -108,6 +114,18 @@ fn read(
     Ok((reader.builder.finish(), reader.source))
 }
 
+/// About how many tokens a story has. Growing a list of them would copy megabytes.
+fn expected_tokens(story: Element<'_>) -> usize {
+    let tokens = story.subtree().map(|element| match element.tag() {
+        Tag::Paragraph | Tag::Text | Tag::Tab | Tag::Break => 1,
+        Tag::FieldCharacter | Tag::Instruction | Tag::BookmarkStart | Tag::BookmarkEnd => 1,
+        Tag::Table | Tag::Row | Tag::Cell | Tag::Control => 2,
+        _ => 0,
+    });
+    let count: usize = tokens.sum();
+    count + count / 8
+}
+
 fn is_same_part(first: &Option<Arc<Xml>>, second: &Option<Arc<Xml>>) -> bool {
     first.as_ref().map(Arc::as_ptr) == second.as_ref().map(Arc::as_ptr)
 }
@@ -127,6 +145,7 @@ impl Reader {
             self.ground = ground;
             self.container_visibility = visibility;
             self.endless_fields = endless_fields(xml.element(element));
+            self.tokens.reserve(expected_tokens(xml.element(element)));
             self.container(xml.element(element))?;
             self.abandon_open_fields();
             self.source.stories[story].tokens = std::mem::take(&mut self.tokens);

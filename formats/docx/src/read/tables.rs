@@ -54,7 +54,7 @@ impl Reader {
             ..OpenTable::default()
         };
         let outer = replace(&mut self.table, open);
-        self.ground = shading(settings).or(self.ground);
+        self.ground = self.shading(settings).or(self.ground);
         let attributes = self.group_attributes([settings, table.child(Tag::TableGrid)], None);
         self.builder.open(NodeKind::Table, attributes);
         self.blocks(table)?;
@@ -70,7 +70,7 @@ impl Reader {
         self.table.exact_height = twips.map(|twips| twips as f64 / TWIPS_PER_POINT);
         self.table.column = Position { index: 0, count: count_of(row, Tag::Cell) };
         self.table.room.filled = 0.0;
-        self.ground = shading(groups[1]).or(self.ground);
+        self.ground = self.shading(groups[1]).or(self.ground);
         let attributes = self.group_attributes(groups, None);
         self.builder.open(NodeKind::Row, attributes);
         self.blocks(row)?;
@@ -83,14 +83,15 @@ impl Reader {
         let setting = |name: &str| settings.and_then(|settings| settings.named(name));
         let style = self.style_of_cell();
         let styled = Ground::shaded(style.iter().map(|style| &style.shading));
-        self.ground = shading(settings).or(styled).or(self.ground);
+        self.ground = self.shading(settings).or(styled).or(self.ground);
 
         // A cell that reaches into further rows, or has its text on end, has more room than its
         // row.
         let has_more_room = setting("w:vMerge").or(setting("w:textDirection")).is_some();
         let height = self.table.exact_height.filter(|_| !has_more_room);
         self.table.cell_height = height;
-        let cut = self.table.room.cut(cell, height, self.page);
+        let cut =
+            if self.is_for_proof { None } else { self.table.room.cut(cell, height, self.page) };
         let attributes = self.group_attributes([settings, None], cut);
         let span = setting("w:gridSpan").and_then(|span| span.number("w:val"));
         self.builder.open_cell(span.unwrap_or(1).clamp(1, MAX_SPAN) as u16, attributes);
@@ -107,6 +108,14 @@ impl Reader {
         self.container_visibility = outer_visibility;
         self.table.column.index += 1;
         Ok(())
+    }
+
+    fn shading(&mut self, settings: Option<Element<'_>>) -> Ground {
+        let Some(shading) = settings.and_then(|settings| settings.named("w:shd")) else {
+            return Ground::Clear;
+        };
+        let known = self.shadings.entry(xxh3_64(shading.markup().as_bytes()));
+        *known.or_insert_with(|| Ground::shaded([&properties(settings)].into_iter()))
     }
 
     fn style_of_cell(&mut self) -> Option<Arc<CellStyle>> {
@@ -144,11 +153,6 @@ impl Reader {
 /// How many rows a table has, or cells a row, with those inside content controls.
 fn count_of(parent: Element<'_>, tag: Tag) -> usize {
     parent.outline(|element| element.tag() == tag).filter(|element| element.tag() == tag).count()
-}
-
-fn shading(settings: Option<Element<'_>>) -> Ground {
-    let shaded = settings.filter(|settings| settings.named("w:shd").is_some());
-    Ground::shaded(shaded.map(|settings| properties(Some(settings))).iter())
 }
 
 fn continues(merge: Element<'_>) -> bool {

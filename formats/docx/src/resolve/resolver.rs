@@ -45,7 +45,7 @@ fn id(element: Element<'_>) -> Cow<'_, str> {
 pub(super) fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &NoteIds) -> String {
     let mut resolver = Resolver::new(accepts, gone_notes);
     resolver.out.reserve(xml.text().len());
-    let goes = |element: Element<'_>| resolver.goes(element);
+    let goes = |element: Element<'_>| goes_when(accepts, element);
     let gone = xml.root().outline(goes).filter(|&element| goes(element)).flat_map(Element::subtree);
     resolver.gone_ranges = gone.filter_map(range_id).collect();
     resolver.out.push_str(DECLARATION);
@@ -91,9 +91,13 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Whether the element goes with all that is in it.
-    fn goes(&self, element: Element<'_>) -> bool {
-        self.drops(element) || is_dropped_row_or_cell(self.accepts, element)
+    /// Whether resolving leaves all that is in the element as it is.
+    fn is_untouched(&self, element: Element<'a>) -> bool {
+        !element.subtree().any(|inner| match inner.tag() {
+            Tag::DeletedText | Tag::DeletedInstruction => true,
+            Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange => self.is_gone_range(inner),
+            tag => tag.is_revision(),
+        })
     }
 
     fn element(&mut self, element: Element<'a>) {
@@ -123,6 +127,9 @@ impl<'a> Resolver<'a> {
                 self.container(element)
             }
             _ if element.is_leaf() => self.out.push_str(element.markup()),
+            tag if (tag == Tag::Run || tag.is_properties()) && self.is_untouched(element) => {
+                self.out.push_str(element.markup())
+            }
             Tag::Control | Tag::Wrapper if !self.open_ranges.is_empty() => {
                 let content = element.child(Tag::ControlContent).unwrap_or(element);
                 self.elements(content.children().filter(|child| !child.tag().is_properties()));
@@ -376,8 +383,12 @@ fn has_element(markup: &str, start: &str) -> bool {
 }
 
 /// Tells the revisions, rows and cells that go.
+#[inline]
 pub(super) fn goes_when(accepts: Verdict<'_>, element: Element<'_>) -> bool {
-    is_dropped(accepts, element) || is_dropped_row_or_cell(accepts, element)
+    match element.tag() {
+        Tag::Row | Tag::Cell => is_dropped_row_or_cell(accepts, element),
+        _ => is_dropped(accepts, element),
+    }
 }
 
 /// Whether this is a deletion that is accepted, or an insertion that is rejected.

@@ -17,4 +17,6 @@ pub(crate) use markup::{
     is_embedded_document, is_field_among, is_hidden_math, is_icon, is_remark, is_vanished,
     shown_attribute, without_tip,
 };
-pub(crate) use pictures::{Crop, decode_picture, share, stand_in, vml_fraction, without_metadata};
+pub(crate) use pictures::{
+    Crop, decode_picture, on_white, share, stand_in, vml_fraction, without_metadata,
+};

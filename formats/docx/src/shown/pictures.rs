@@ -1,6 +1,9 @@
 //! What a picture's file holds beyond what the page shows: cropped parts and metadata.
 
 use std::io::Cursor;
+use std::ops::Range;
+
+use image::DynamicImage;
 
 use crate::xml::Element;
 
@@ -60,33 +63,57 @@ impl Crop {
             return Some(bytes.to_vec());
         }
         let format = image::guess_format(bytes).ok()?;
-        let mut pixels = decode_picture(bytes, most_pixels)?;
-        let width = f64::from(pixels.width());
-        let height = f64::from(pixels.height());
-        let Crop([left, top, right, bottom]) = self;
-        let columns = (left * width).floor()..((1.0 - right) * width).ceil();
-        let rows = (top * height).floor()..((1.0 - bottom) * height).ceil();
-        let mut first_hidden = None;
-        let mut is_plain = true;
-        for (x, y, pixel) in pixels.enumerate_pixels_mut() {
-            if !columns.contains(&f64::from(x)) || !rows.contains(&f64::from(y)) {
-                let first: [u8; 4] = *first_hidden.get_or_insert(pixel.0);
-                is_plain &= first.iter().zip(pixel.0).all(|(a, b)| a.abs_diff(b) <= ALIKE);
-                *pixel = image::Rgba([u8::MAX; 4]);
-            }
-        }
-        if is_plain {
+        let picture = decode_picture(bytes, most_pixels)?;
+        let width = picture.width() as usize;
+        let height = picture.height() as usize;
+        if self.hides_one_colour(&picture) {
             return Some(bytes.to_vec());
+        }
+        let mut pixels = picture.into_rgba8();
+        let channels = BYTES_PER_PIXEL as usize;
+        for hidden in self.hidden(width, height) {
+            (*pixels)[hidden.start * channels..hidden.end * channels].fill(u8::MAX);
         }
         let mut out = Cursor::new(Vec::new());
         if format == image::ImageFormat::Jpeg {
             let encoder =
                 image::codecs::jpeg::JpegEncoder::new_with_quality(&mut out, JPEG_QUALITY);
-            image::DynamicImage::from(pixels).into_rgb8().write_with_encoder(encoder).ok()?;
+            DynamicImage::from(pixels).into_rgb8().write_with_encoder(encoder).ok()?;
         } else {
             pixels.write_to(&mut out, format).ok()?;
         }
         Some(out.into_inner())
+    }
+
+    /// The stretches of pixels that are cut off, counted row by row from the top left.
+    fn hidden(self, width: usize, height: usize) -> impl Iterator<Item = Range<usize>> {
+        let shown = |before: f64, after: f64, length: usize| {
+            let start = ((before * length as f64).floor() as usize).min(length);
+            start..(((1.0 - after) * length as f64).ceil() as usize).clamp(start, length)
+        };
+        let Crop([left, top, right, bottom]) = self;
+        let columns = shown(left, right, width);
+        let rows = shown(top, bottom, height);
+        (0..height).flat_map(move |row| {
+            let shown = if rows.contains(&row) { columns.clone() } else { 0..0 };
+            let start = row * width;
+            [start..start + shown.start, start + shown.end..start + width]
+        })
+    }
+
+    fn hides_one_colour(self, picture: &DynamicImage) -> bool {
+        let channels = usize::from(picture.color().channel_count());
+        let hidden = self.hidden(picture.width() as usize, picture.height() as usize);
+        let mut stretches = hidden
+            .filter(|pixels| !pixels.is_empty())
+            .map(|pixels| &picture.as_bytes()[pixels.start * channels..pixels.end * channels])
+            .peekable();
+        let Some(first) = stretches.peek() else { return true };
+        let plain_row = first[..channels].repeat(picture.width() as usize);
+        stretches.all(|stretch| {
+            let differences = stretch.iter().zip(&plain_row).map(|(a, b)| a.abs_diff(*b));
+            differences.fold(0, u8::max) <= ALIKE
+        })
     }
 }
 
@@ -118,7 +145,8 @@ pub(crate) fn vml_fraction(text: &str) -> Option<f64> {
     }
 }
 
-pub(crate) fn decode_picture(bytes: &[u8], most_pixels: u64) -> Option<image::RgbaImage> {
+/// The picture with one byte to each channel.
+pub(crate) fn decode_picture(bytes: &[u8], most_pixels: u64) -> Option<DynamicImage> {
     let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
     // Other crates may turn on more of the library's formats, which must not alter a result.
     reader
@@ -127,7 +155,21 @@ pub(crate) fn decode_picture(bytes: &[u8], most_pixels: u64) -> Option<image::Rg
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(most_pixels.saturating_mul(BYTES_PER_PIXEL));
     reader.limits(limits);
-    Some(reader.decode().ok()?.into_rgba8())
+    let picture = reader.decode().ok()?;
+    let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count();
+    Some(if is_deep { picture.into_rgba8().into() } else { picture })
+}
+
+/// The colours of a [decoded](decode_picture) picture on white paper, row by row.
+pub(crate) fn on_white(picture: DynamicImage) -> Vec<[u8; 3]> {
+    if !picture.color().has_alpha() {
+        return picture.into_rgb8().as_chunks().0.to_vec();
+    }
+    let blended = |&[red, green, blue, alpha]: &[u8; 4]| {
+        let darkened = |channel: u8| (u16::from(!channel) * u16::from(alpha)).div_ceil(255) as u8;
+        [!darkened(red), !darkened(green), !darkened(blue)]
+    };
+    picture.into_rgba8().as_chunks().0.iter().map(blended).collect()
 }
 
 /// A PNG or JPEG file without its author, place and captions; none if it has no such thing. The

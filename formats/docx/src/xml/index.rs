@@ -1,16 +1,17 @@
 //! Finds where each element of a part starts and ends, and checks that they nest.
 //!
-//! A redline has five large parts indexed, so this looks at no more bytes than it must: text and
-//! attributes are passed over, and read when they are asked for.
+//! A redline has five large parts indexed, so this looks at no more bytes than it must: text is
+//! passed over, and read when it is asked for.
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr_iter, memchr2, memmem};
 use onediff_model::{Limit, Limits};
 
+use super::start_tags::{StartTags, position_of};
 use super::tag::Tag;
 use crate::error::{Error, Result};
 
-/// What an element of a Word part takes on average, for sizing the index.
-const BYTES_PER_ELEMENT: usize = 40;
+/// In per cent, the tags of a Word part that start an element, at most. It sizes the index.
+const START_TAGS: usize = 80;
 
 /// Where an element's tags start and end, in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +30,14 @@ pub(super) struct Entry {
 pub(super) fn index(text: &str, limits: &Limits) -> Result<Vec<Entry>> {
     Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
     let bytes = text.as_bytes();
-    let expected = (text.len() / BYTES_PER_ELEMENT).min(limits.elements());
-    let mut indexer =
-        Indexer { text, limits, entries: Vec::with_capacity(expected), open: Vec::new() };
+    let expected = (memchr_iter(b'<', bytes).count() / 100 + 1) * START_TAGS;
+    let mut indexer = Indexer {
+        text,
+        limits,
+        start_tags: StartTags::new(text),
+        entries: Vec::with_capacity(expected.min(limits.elements())),
+        open: Vec::new(),
+    };
     let mut at = 0;
     while at < bytes.len() {
         at = match &bytes[at..] {
@@ -51,6 +57,7 @@ pub(super) fn index(text: &str, limits: &Limits) -> Result<Vec<Entry>> {
 struct Indexer<'a> {
     text: &'a str,
     limits: &'a Limits,
+    start_tags: StartTags<'a>,
     entries: Vec<Entry>,
     /// The entries whose end tags are still to come.
     open: Vec<usize>,
@@ -59,20 +66,19 @@ struct Indexer<'a> {
 /// Each method takes the offset of a tag, and gives the one after it.
 impl Indexer<'_> {
     fn start_tag(&mut self, start: usize) -> Result<usize> {
-        let bytes = self.text.as_bytes();
-        let ends_name = |&byte: &u8| byte <= b' ' || byte == b'>' || byte == b'/';
-        let length = bytes[start + 1..].iter().position(ends_name).ok_or_else(ends_early)?;
-        let name_end = start + 1 + length;
-        let end = name_end + closing_bracket(&bytes[name_end..]).ok_or_else(ends_early)? + 1;
-        if bytes[end - 2] != b'/' {
+        let Some(tag) = self.start_tags.at(start) else {
+            return Err(Error::damaged(format!("the tag at byte {start} is not well formed")));
+        };
+        let end = start + tag.length as usize;
+        if self.text.as_bytes()[end - 2] != b'/' {
             self.open.push(self.entries.len());
             Limit::Depth.check(self.open.len(), self.limits.depth, "elements within each other")?;
         }
         let count = self.entries.len() + 1;
         Limit::Nodes.check(count, self.limits.elements(), "elements in a part")?;
         self.entries.push(Entry {
-            tag: Tag::of(&bytes[start + 1..name_end]),
-            name_length: u16::try_from(length).map_err(|_| Error::damaged("a name is too long"))?,
+            tag: tag.tag,
+            name_length: tag.name_length,
             start: start as u32,
             content_start: end as u32,
             content_end: end as u32,
@@ -98,34 +104,6 @@ impl Indexer<'_> {
         entry.next = next;
         Ok(end)
     }
-}
-
-/// The position of the `>` that closes a tag, in what follows its name.
-fn closing_bracket(rest: &[u8]) -> Option<usize> {
-    let first = match rest {
-        [b'>', ..] => return Some(0),
-        [b'/', b'>', ..] => return Some(1),
-        _ => memchr(b'>', rest)?,
-    };
-    // A value may hold `>` but never `<` (XML 1.0, 3.1), so `><` stands between two tags.
-    if rest.get(first + 1) == Some(&b'<') && has_paired_quotes(&rest[..first]) {
-        return Some(first);
-    }
-    let mut quote = None;
-    for (at, &byte) in rest.iter().enumerate() {
-        match (quote, byte) {
-            (None, b'>') => return Some(at),
-            (None, b'"' | b'\'') => quote = Some(byte),
-            _ if quote == Some(byte) => quote = None,
-            _ => {}
-        }
-    }
-    None
-}
-
-fn has_paired_quotes(attributes: &[u8]) -> bool {
-    let bit = |byte: u8| u8::from(byte == b'"') | u8::from(byte == b'\'') << 1;
-    attributes.iter().fold(0, |unpaired, &byte| unpaired ^ bit(byte)) == 0
 }
 
 /// The offset after a comment, a CDATA section or a processing instruction.
@@ -155,11 +133,11 @@ fn ends_early() -> Error {
 
 /// Takes the first attribute off what follows a tag's name. Its value is still escaped.
 pub(super) fn take_attribute<'a>(rest: &mut &'a str) -> Option<(&'a str, &'a str)> {
-    let equals = rest.bytes().position(|byte| byte == b'=')?;
+    let equals = position_of(b'=', rest.as_bytes())?;
     let name = rest[..equals].trim_ascii();
     let quoted = rest[equals + 1..].trim_ascii_start();
     let quote = quoted.bytes().next().filter(|byte| matches!(byte, b'"' | b'\''))?;
-    let end = 1 + quoted.bytes().skip(1).position(|byte| byte == quote)?;
+    let end = 1 + position_of(quote, &quoted.as_bytes()[1..])?;
     *rest = &quoted[end + 1..];
     Some((name, &quoted[1..end]))
 }
@@ -201,6 +179,17 @@ mod tests {
             "<a x=\">",
             "<a x=\"1\"2\"><b/></a>",
             "<a x='1><b/></a>",
+            "<a x/>",
+            "<a x=1/>",
+            "<a =\"1\"/>",
+            "<a x=\"1\"y=\"2\"/>",
+            "<a x=\"<\"/>",
+            "<a x=\"&\"/>",
+            "<a x=\"1\"/ >",
+            "<a><></a>",
+            "<a><b&c/></a>",
+            "<a><w:/></a>",
+            "<a><b x=\">\"/><b x=\"></a>",
             "<a></",
             "<a></b>",
             "<a></ab>",

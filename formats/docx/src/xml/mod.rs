@@ -4,6 +4,7 @@
 pub(crate) mod dialect;
 pub(crate) mod edit;
 mod index;
+mod start_tags;
 mod tag;
 pub(crate) mod text;
 

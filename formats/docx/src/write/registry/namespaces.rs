@@ -1,5 +1,6 @@
 //! The namespace prefixes of all the files, so that each written part declares those that it uses.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -13,7 +14,7 @@ use crate::xml::{DECLARATION, Element, Tag, Xml};
 pub(crate) struct Namespaces<'a> {
     /// The host first.
     files: Vec<&'a Source>,
-    by_prefix: OnceCell<BTreeMap<String, Namespace>>,
+    by_prefix: OnceCell<BTreeMap<&'a str, Namespace<'a>>>,
 }
 
 impl<'a> Namespaces<'a> {
@@ -22,22 +23,18 @@ impl<'a> Namespaces<'a> {
     }
 
     /// What each prefix stands for in the first file that declares it.
-    fn by_prefix(&self) -> &BTreeMap<String, Namespace> {
+    fn by_prefix(&self) -> &BTreeMap<&'a str, Namespace<'a>> {
         self.by_prefix.get_or_init(|| {
             let mut all = BTreeMap::new();
             for (prefix, uri) in [("w", WORD), ("r", RELATIONSHIPS), ("mc", COMPATIBILITY)] {
-                all.insert(
-                    prefix.to_owned(),
-                    Namespace { uri: uri.to_owned(), is_ignorable: false },
-                );
+                all.insert(prefix, Namespace { uri: uri.into(), is_ignorable: false });
             }
             for xml in self.files.iter().flat_map(|file| file.xml_parts()) {
                 let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
+                let ignorable: Vec<&str> = ignorable.split_ascii_whitespace().collect();
                 for (prefix, uri) in declarations(xml) {
-                    let entry = all
-                        .entry(prefix.to_owned())
-                        .or_insert(Namespace { uri, is_ignorable: false });
-                    entry.is_ignorable |= ignorable.split_whitespace().any(|named| named == prefix);
+                    let entry = all.entry(prefix).or_insert(Namespace { uri, is_ignorable: false });
+                    entry.is_ignorable |= ignorable.contains(&prefix);
                 }
             }
             all
@@ -51,7 +48,7 @@ impl<'a> Namespaces<'a> {
         let clashing = declared.filter(|(prefix, uri)| {
             self.by_prefix().get(*prefix).is_some_and(|known| known.uri != *uri)
         });
-        clashing.map(|(prefix, uri)| (format!("xmlns:{prefix}"), uri)).collect()
+        clashing.map(|(prefix, uri)| (format!("xmlns:{prefix}"), uri.into_owned())).collect()
     }
 
     /// A part whose root declares every prefix that `content` uses.
@@ -85,15 +82,15 @@ impl<'a> Namespaces<'a> {
         for (prefix, namespace) in self.by_prefix() {
             let declaration = format!("xmlns:{prefix}");
             let is_missing = attributes.iter().all(|(name, _)| *name != declaration);
-            let is_unlisted = namespace.is_ignorable && !ignorable.contains(prefix);
+            let is_unlisted = namespace.is_ignorable && !ignorable.iter().any(|own| own == prefix);
             if !is_missing && !is_unlisted || !uses_prefix(content, prefix, has_bare_prefixes) {
                 continue;
             }
             if is_missing {
-                attributes.push((declaration, namespace.uri.clone()));
+                attributes.push((declaration, namespace.uri.to_string()));
             }
             if is_unlisted {
-                ignorable.push(prefix.clone());
+                ignorable.push(prefix.to_string());
             }
         }
         if ignorable.len() == listed_count {
@@ -122,19 +119,17 @@ pub(crate) enum Root<'r> {
     New(&'r str),
 }
 
-struct Namespace {
-    uri: String,
+struct Namespace<'a> {
+    uri: Cow<'a, str>,
     is_ignorable: bool,
 }
 
-fn declared_on(element: Element<'_>) -> impl Iterator<Item = (&str, String)> {
-    element
-        .attributes()
-        .filter_map(|(name, uri)| Some((name.strip_prefix("xmlns:")?, uri.into_owned())))
+fn declared_on(element: Element<'_>) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
+    element.attributes().filter_map(|(name, uri)| Some((name.strip_prefix("xmlns:")?, uri)))
 }
 
 /// Those of the root, and of the elements below it that the writer may write anew.
-fn declarations(xml: &Xml) -> impl Iterator<Item = (&str, String)> {
+fn declarations(xml: &Xml) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     let root = xml.root();
     let has_inner = memmem::find(root.inner().as_bytes(), b"xmlns:").is_some();
     let inner = root.subtree().skip(1).take(if has_inner { usize::MAX } else { 0 });
