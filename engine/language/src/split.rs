@@ -79,18 +79,30 @@ fn is_mark(c: char) -> bool {
     !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{FF9E}' | '\u{FF9F}'))
 }
 
-/// Tests sixteen bytes at once, since the end of a word is a branch that cannot be foreseen.
+/// Tests eight bytes at once, since the end of a word is a branch that cannot be foreseen.
 #[inline]
 fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(chunk) = bytes[at..].first_chunk::<16>() {
-        let ends = chunk.map(|byte| u8::from(!byte.is_ascii_alphanumeric()));
-        let length = (u128::from_le_bytes(ends).trailing_zeros() / u8::BITS) as usize;
-        at += length;
-        if length < chunk.len() {
-            return at;
+    while let Some(chunk) = bytes[at..].first_chunk::<8>() {
+        let ends = not_alphanumeric(u64::from_le_bytes(*chunk));
+        if ends != 0 {
+            return at + (ends.trailing_zeros() / u8::BITS) as usize;
         }
+        at += chunk.len();
     }
     at + bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+}
+
+/// The top bit of each of eight bytes that is no ASCII letter or digit.
+#[inline]
+fn not_alphanumeric(bytes: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 0xFF;
+    const TOP_BITS: u64 = ONES << 7;
+    const CASE_BITS: u64 = ONES << 5;
+    // The sum carries into the top bit of each byte that is `least` or more.
+    let from = |bytes: u64, least: u8| (bytes & !TOP_BITS) + ONES * u64::from(0x80 - least);
+    let letters = from(bytes | CASE_BITS, b'a') & !from(bytes | CASE_BITS, b'z' + 1);
+    let digits = from(bytes, b'0') & !from(bytes, b'9' + 1);
+    (bytes | !(letters | digits)) & TOP_BITS
 }
 
 /// A word runs over letters, digits and marks, and over the separators inside `1,250.50`.
@@ -121,7 +133,17 @@ fn word_end(text: &str, mut at: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::split;
+    use super::{ascii_word_end, split};
+
+    #[test]
+    fn a_word_ends_at_every_byte_that_is_no_ascii_letter_or_digit() {
+        for (byte, at) in (0..=u8::MAX).zip((0..20).cycle()) {
+            let mut word = [b'z'; 20];
+            word[at] = byte;
+            let end = if byte.is_ascii_alphanumeric() { word.len() } else { at };
+            assert_eq!(ascii_word_end(&word, 0), end, "{byte}");
+        }
+    }
 
     #[test]
     fn numbers_and_words_stay_whole_in_every_script() {

@@ -1,5 +1,7 @@
 //! A token as the lexicon sees it.
 
+use std::sync::LazyLock;
+
 use crate::fold::plain;
 use crate::language::Habit;
 use crate::lexicon::{Entry, entries, readings};
@@ -30,6 +32,15 @@ const MEMBER_BYTES: std::ops::RangeInclusive<usize> = 2..=14;
 
 /// Fewer bytes than this are no stem: "fee" keeps its ending.
 const SHORTEST_STEM: usize = 3;
+
+/// The endings of plurals and cases, by their last byte.
+static ENDINGS: LazyLock<[Vec<&str>; 256]> = LazyLock::new(|| {
+    let mut endings = [const { Vec::new() }; 256];
+    for &ending in WordList::Ending.words() {
+        endings[usize::from(ending.as_bytes()[ending.len() - 1])].push(ending);
+    }
+    endings
+});
 
 /// A token, or a part of one, with all that it can mean.
 pub struct Word {
@@ -126,9 +137,8 @@ pub fn stem(word: &str) -> &str {
         });
         return after_article.last().unwrap_or(word);
     }
-    let endings = WordList::Ending.words().iter();
-    let endings = endings.filter(|ending| ending.as_bytes().last() == word.as_bytes().last());
-    let stems = endings.filter_map(|ending| word.strip_suffix(ending));
+    let Some(last) = word.bytes().last() else { return word };
+    let stems = ENDINGS[usize::from(last)].iter().filter_map(|ending| word.strip_suffix(ending));
     match stems.min_by_key(|bare| bare.len()) {
         Some(bare) if bare.len() >= SHORTEST_STEM => bare.trim_end_matches('s'),
         _ => word,

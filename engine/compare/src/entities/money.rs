@@ -1,7 +1,7 @@
 //! Tells what a document means by a bare `$` and by "cents".
 
 use onediff_language::{Entry, Sense, WordKind, WordList};
-use onediff_model::{Pair, Side};
+use onediff_model::{Pair, Side, ValueType};
 
 use super::scanner::Scanner;
 use super::window::{Money, Window};
@@ -63,6 +63,11 @@ impl Scanner<'_> {
     /// From here on, amounts are read in the currencies that their document declares.
     pub fn settle_money(&self, money: Pair<Money>) {
         _ = self.money.set(money);
+        for side in Side::BOTH {
+            if let Ok(mut known) = self.known[side].lock() {
+                known.retain(|_, found| found.iter().all(|own| own.kind != ValueType::Amount));
+            }
+        }
     }
 
     pub fn find_money(&self) -> Pair<Money> {

@@ -1,11 +1,12 @@
 //! Chooses the words to parse, and tries each kind of entity on them.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use onediff_language::{Entry, Language, MainLanguage, Script, Votes, WordList, continues_phrase};
 use onediff_model::{Pair, Side, Value, ValueType};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::entity::Entity;
 use super::terms::Terms;
@@ -17,6 +18,8 @@ use crate::tokens::{Corpus, Edge, Key, Tokens, Version};
 const REACH: usize = 28;
 /// About so many tokens, spread over a document, tell its language.
 const LANGUAGE_SAMPLE: usize = 600;
+/// The entities of at most so many stretches are kept, which is a few megabytes.
+const MOST_KNOWN: usize = 20_000;
 /// A word of up to this many letters may be a letter or Roman numeral of a reference.
 const LONGEST_COUNTER: usize = 4;
 
@@ -29,6 +32,9 @@ pub(crate) struct Scanner<'a> {
     has_han_dates: bool,
     /// Only values depend on it, so it is settled when changes are described.
     pub(super) money: OnceLock<Pair<Money>>,
+    /// The entities of the stretches that were asked about. A change is read when
+    /// it is widened, when it is described, and when it is checked.
+    pub(super) known: Pair<Mutex<FxHashMap<Tokens, Vec<Entity>>>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -46,7 +52,8 @@ impl<'a> Scanner<'a> {
         let has_han_dates = texts
             .filter(|text| !text.is_ascii())
             .any(|text| WordList::DateSign.words().iter().any(|sign| text.contains(sign)));
-        Scanner { corpus, words, terms, languages, has_han_dates, money: OnceLock::new() }
+        let known = Pair::default();
+        Scanner { corpus, words, terms, languages, has_han_dates, money: OnceLock::new(), known }
     }
 
     /// Whether a document is in the language that is taken when nothing tells.
@@ -90,8 +97,18 @@ impl<'a> Scanner<'a> {
 
     /// Every entity that overlaps `tokens`; for none, the one that their place is inside of.
     pub fn within(&self, side: Side, tokens: &Tokens) -> Vec<Entity> {
+        
+        if let Some(found) = self.known[side].lock().ok().and_then(|all| all.get(tokens).cloned()) {
+            return found;
+        }
         let mut found = self.entities(&self.window(side, tokens), tokens);
         found.retain(|entity| entity.tokens.start < tokens.end && tokens.start < entity.tokens.end);
+        if let Ok(mut known) = self.known[side].lock() {
+            if known.len() >= MOST_KNOWN {
+                known.clear();
+            }
+            known.insert(tokens.clone(), found.clone());
+        }
         found
     }
 

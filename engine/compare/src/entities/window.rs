@@ -128,7 +128,14 @@ impl<'s> Window<'s> {
     }
 
     /// The longest phrase at `at`, in the window's languages, of which `pick` makes something.
+    #[inline(always)]
     pub fn find<T>(&self, at: usize, pick: impl Fn(Sense) -> Option<T>) -> Option<(T, usize)> {
+        // Figures, signs and most words open no phrase, and need no call.
+        self.atoms.get(at)?.word.entries.first()?;
+        self.longest(at, pick)
+    }
+
+    fn longest<T>(&self, at: usize, pick: impl Fn(Sense) -> Option<T>) -> Option<(T, usize)> {
         let mut best: Option<(T, &Entry)> = None;
         for entry in self.atoms.get(at)?.word.entries {
             if let Some(picked) = pick(entry.sense)

@@ -4,7 +4,8 @@
 //! from the text, and `placement` later checks where they stand. Only those without a partner are
 //! tokens. Notes, equations and text boxes are none: a page has only their printed characters.
 
-use std::sync::Arc;
+use std::cell::LazyCell;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use onediff_model::{Document, Object, ObjectKind, Pair, Pixels, Side, Structure};
 use rayon::prelude::*;
@@ -55,6 +56,17 @@ struct Drawn {
 impl Picture<'_> {
     fn pixels(&self) -> Option<Arc<Pixels>> {
         self.drawn.as_ref()?.kept.clone().or_else(|| self.object.pixels().map(Arc::new))
+    }
+}
+
+/// How alike two pictures are, by their digests. A watermark on every page is judged once.
+#[derive(Default)]
+struct Verdicts(Mutex<FxHashMap<[u128; 2], Arc<OnceLock<Likeness>>>>);
+
+impl Verdicts {
+    fn of(&self, pictures: Pair<&Picture>) -> Arc<OnceLock<Likeness>> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.entry([pictures.old.object.digest, pictures.new.object.digest]).or_default().clone()
     }
 }
 
@@ -150,10 +162,9 @@ fn pair_identical(pictures: &mut Pair<Vec<Picture>>, pairing: &mut Pairing) {
 
 /// Gives each old picture the nearest new one in order that looks the same.
 fn pair_alike(documents: Pair<&Document>, pictures: &Pair<Vec<Picture>>, pairing: &mut Pairing) {
-    let looks: Vec<_> = (0..pictures.old.len())
-        .into_par_iter()
-        .map(|index| closer_looks(pictures, index))
-        .collect();
+    let verdicts = Verdicts::default();
+    let indices = (0..pictures.old.len()).into_par_iter();
+    let looks: Vec<_> = indices.map(|index| closer_looks(pictures, index, &verdicts)).collect();
     for wanted in [Likeness::Same, Likeness::Doubtful] {
         for (old, looks) in pictures.old.iter().zip(&looks) {
             for &(new, _) in looks.iter().filter(|(_, likeness)| *likeness == wanted) {
@@ -199,7 +210,11 @@ impl Pairing {
 }
 
 /// The offsets of the new pictures that an old one may be, nearest first, and how alike they are.
-fn closer_looks(pictures: &Pair<Vec<Picture>>, index: usize) -> Vec<(usize, Likeness)> {
+fn closer_looks(
+    pictures: &Pair<Vec<Picture>>,
+    index: usize,
+    verdicts: &Verdicts,
+) -> Vec<(usize, Likeness)> {
     let old = &pictures.old[index];
     let Some(Drawn { sketch, .. }) = old.drawn.as_deref() else { return Vec::new() };
     let centre = index * pictures.new.len() / pictures.old.len();
@@ -208,9 +223,7 @@ fn closer_looks(pictures: &Pair<Vec<Picture>>, index: usize) -> Vec<(usize, Like
     let candidates: Vec<_> = near
         .filter(|new| new.drawn.as_ref().is_some_and(|other| sketch.may_be(&other.sketch)))
         .collect();
-    let Some(pixels) = candidates.first().and_then(|_| old.pixels()) else {
-        return Vec::new();
-    };
+    let pixels = LazyCell::new(|| old.pixels());
 
     // Copies of one logo are all judged by the first.
     let mut judged: FxHashMap<u128, Likeness> = FxHashMap::default();
@@ -219,7 +232,11 @@ fn closer_looks(pictures: &Pair<Vec<Picture>>, index: usize) -> Vec<(usize, Like
         let has_same = judged.values().any(|likeness| *likeness == Likeness::Same);
         let has_enough = has_same && judged.len() >= CLOSE_LOOKS;
         if !has_enough && !judged.contains_key(&new.object.digest) {
-            let likeness = likeness(Pair::new(old, new), &pixels);
+            let both = Pair::new(old, new);
+            let likeness = *verdicts.of(both).get_or_init(|| match &*pixels {
+                Some(pixels) => likeness(both, pixels),
+                None => Likeness::Different,
+            });
             judged.insert(new.object.digest, likeness);
         }
         looks.extend(judged.get(&new.object.digest).map(|&likeness| (new.offset, likeness)));

@@ -61,7 +61,7 @@ impl Sub for Token {
 }
 
 /// A stretch of tokens. It iterates as a range does.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tokens {
     pub start: Token,
     pub end: Token,

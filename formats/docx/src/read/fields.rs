@@ -25,6 +25,9 @@ const NESTED_CODE_BYTES: usize = 4096;
 /// Such a field would take in all that follows. Its parts are carried as they are, and the text is
 /// read as text.
 pub(super) fn endless_fields(story: Element<'_>) -> FxHashSet<ElementId> {
+    if !story.part_has(Tag::FieldCharacter) {
+        return FxHashSet::default();
+    }
     let mut open = Vec::new();
     let elements = story.outline(|inner| inner.tag() == Tag::TextBox && inner.id != story.id);
     for character in elements.filter(|element| element.tag() == Tag::FieldCharacter) {

@@ -13,10 +13,8 @@ pub(crate) type Verdict<'v> = &'v dyn Fn(Element<'_>) -> Option<bool>;
 pub(super) type NoteIds = FxHashSet<(String, String)>;
 
 pub(super) fn cited_notes(xml: &Xml) -> NoteIds {
-    let references = xml
-        .root()
-        .subtree()
-        .filter(|element| matches!(element.tag(), Tag::NoteReference | Tag::CommentReference));
+    let references = [Tag::NoteReference, Tag::CommentReference];
+    let references = references.into_iter().flat_map(|tag| xml.root().descendants(tag));
     references
         .map(|inner| {
             (inner.name().trim_end_matches("Reference").to_owned(), id(inner).into_owned())
@@ -26,6 +24,10 @@ pub(super) fn cited_notes(xml: &Xml) -> NoteIds {
 
 pub(super) fn is_among(note: Element<'_>, notes: &NoteIds) -> bool {
     !notes.is_empty() && notes.contains(&(note.name().to_owned(), id(note).into_owned()))
+}
+
+fn is_of_range(tag: Tag) -> bool {
+    matches!(tag, Tag::BookmarkStart | Tag::BookmarkEnd | Tag::CommentRange | Tag::CommentReference)
 }
 
 /// What ties the ends of a bookmark, or the range and reference of a comment.
@@ -45,9 +47,11 @@ fn id(element: Element<'_>) -> Cow<'_, str> {
 pub(super) fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &NoteIds) -> String {
     let mut resolver = Resolver::new(accepts, gone_notes);
     resolver.out.reserve(xml.text().len());
-    let goes = |element: Element<'_>| goes_when(accepts, element);
-    let gone = xml.root().outline(goes).filter(|&element| goes(element)).flat_map(Element::subtree);
-    resolver.gone_ranges = gone.filter_map(range_id).collect();
+    if xml.has(is_of_range) {
+        let goes = |element: Element<'_>| goes_when(accepts, element);
+        let gone = xml.root().outline(goes).filter(|&element| goes(element));
+        resolver.gone_ranges = gone.flat_map(Element::subtree).filter_map(range_id).collect();
+    }
     resolver.out.push_str(DECLARATION);
     resolver.element(xml.root());
     resolver.out

@@ -6,8 +6,8 @@
 use memchr::{memchr_iter, memchr2, memmem};
 use onediff_model::{Limit, Limits};
 
-use super::start_tags::{StartTags, position_of};
-use super::tag::Tag;
+use super::grammar::take_start_tag;
+use super::tag::{Tag, Tags};
 use crate::error::{Error, Result};
 
 /// In per cent, the tags of a Word part that start an element, at most. It sizes the index.
@@ -27,15 +27,16 @@ pub(super) struct Entry {
 }
 
 /// The elements of a part, in document order.
-pub(super) fn index(text: &str, limits: &Limits) -> Result<Vec<Entry>> {
+pub(super) fn index(text: &str, limits: &Limits) -> Result<(Vec<Entry>, Tags)> {
     Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
     let bytes = text.as_bytes();
     let expected = (memchr_iter(b'<', bytes).count() / 100 + 1) * START_TAGS;
     let mut indexer = Indexer {
         text,
         limits,
-        start_tags: StartTags::new(text),
+        most_elements: limits.elements(),
         entries: Vec::with_capacity(expected.min(limits.elements())),
+        tags: Tags::default(),
         open: Vec::new(),
     };
     let mut at = 0;
@@ -51,14 +52,15 @@ pub(super) fn index(text: &str, limits: &Limits) -> Result<Vec<Entry>> {
     if !indexer.open.is_empty() || indexer.entries.is_empty() {
         return Err(ends_early());
     }
-    Ok(indexer.entries)
+    Ok((indexer.entries, indexer.tags))
 }
 
 struct Indexer<'a> {
     text: &'a str,
     limits: &'a Limits,
-    start_tags: StartTags<'a>,
+    most_elements: usize,
     entries: Vec<Entry>,
+    tags: Tags,
     /// The entries whose end tags are still to come.
     open: Vec<usize>,
 }
@@ -66,19 +68,24 @@ struct Indexer<'a> {
 /// Each method takes the offset of a tag, and gives the one after it.
 impl Indexer<'_> {
     fn start_tag(&mut self, start: usize) -> Result<usize> {
-        let Some(tag) = self.start_tags.at(start) else {
+        let bytes = self.text.as_bytes();
+        let Some((name, after)) = take_start_tag(&bytes[start + 1..]) else {
             return Err(Error::damaged(format!("the tag at byte {start} is not well formed")));
         };
-        let end = start + tag.length as usize;
-        if self.text.as_bytes()[end - 2] != b'/' {
+        let name_length =
+            name.len().try_into().map_err(|_| Error::damaged("a name is too long"))?;
+        let end = bytes.len() - after.len();
+        if bytes[end - 2] != b'/' {
             self.open.push(self.entries.len());
             Limit::Depth.check(self.open.len(), self.limits.depth, "elements within each other")?;
         }
         let count = self.entries.len() + 1;
-        Limit::Nodes.check(count, self.limits.elements(), "elements in a part")?;
+        Limit::Nodes.check(count, self.most_elements, "elements in a part")?;
+        let tag = Tag::of(name);
+        self.tags.add(tag);
         self.entries.push(Entry {
-            tag: tag.tag,
-            name_length: tag.name_length,
+            tag,
+            name_length,
             start: start as u32,
             content_start: end as u32,
             content_end: end as u32,
@@ -129,17 +136,6 @@ fn past_reference(text: &str, start: usize) -> Result<usize> {
 
 fn ends_early() -> Error {
     Error::damaged("the XML ends too early")
-}
-
-/// Takes the first attribute off what follows a tag's name. Its value is still escaped.
-pub(super) fn take_attribute<'a>(rest: &mut &'a str) -> Option<(&'a str, &'a str)> {
-    let equals = position_of(b'=', rest.as_bytes())?;
-    let name = rest[..equals].trim_ascii();
-    let quoted = rest[equals + 1..].trim_ascii_start();
-    let quote = quoted.bytes().next().filter(|byte| matches!(byte, b'"' | b'\''))?;
-    let end = 1 + position_of(quote, &quoted.as_bytes()[1..])?;
-    *rest = &quoted[end + 1..];
-    Some((name, &quoted[1..end]))
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 
 pub(crate) mod dialect;
 pub(crate) mod edit;
+mod grammar;
 mod index;
-mod start_tags;
+
 mod tag;
 pub(crate) mod text;
 
@@ -13,7 +14,9 @@ use std::borrow::Cow;
 use onediff_model::Limits;
 
 use crate::error::Result;
-use index::{Entry, index, take_attribute};
+use grammar::take_attribute;
+use index::{Entry, index};
+use tag::Tags;
 
 pub(crate) use tag::Tag;
 
@@ -46,11 +49,13 @@ impl ElementId {
 pub(crate) struct Xml {
     text: String,
     entries: Vec<Entry>,
+    tags: Tags,
 }
 
 impl Xml {
     pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
-        Ok(Xml { entries: index(&text, limits)?, text })
+        let (entries, tags) = index(&text, limits)?;
+        Ok(Xml { text, entries, tags })
     }
 
     /// Parses while another thread does `work` on the same text.
@@ -59,8 +64,9 @@ impl Xml {
         limits: &Limits,
         work: impl FnOnce(&str) -> T + Send,
     ) -> Result<(Xml, T)> {
-        let (done, entries) = rayon::join(|| work(&text), || index(&text, limits));
-        Ok((Xml { entries: entries?, text }, done))
+        let (done, indexed) = rayon::join(|| work(&text), || index(&text, limits));
+        let (entries, tags) = indexed?;
+        Ok((Xml { text, entries, tags }, done))
     }
 
     pub fn text(&self) -> &str {
@@ -81,7 +87,7 @@ impl Xml {
     }
 
     pub fn has(&self, test: impl Fn(Tag) -> bool) -> bool {
-        self.entries.iter().any(|entry| test(entry.tag))
+        Tag::ALL.iter().any(|&tag| test(tag) && self.tags.contain(tag))
     }
 }
 
@@ -178,7 +184,14 @@ impl<'a> Element<'a> {
 
     /// The elements of the [`subtree`](Self::subtree) that have this tag.
     pub fn descendants(self, tag: Tag) -> impl Iterator<Item = Element<'a>> {
-        self.subtree().filter(move |element| element.tag() == tag)
+        let end = if self.part_has(tag) { self.entry().next } else { self.id.0 };
+        let all = (self.id.0..end).map(move |index| self.xml.element(ElementId(index)));
+        all.filter(move |element| element.tag() == tag)
+    }
+
+    /// Whether any element of its part has this tag.
+    pub fn part_has(self, tag: Tag) -> bool {
+        self.xml.tags.contain(tag)
     }
 
     /// Whether the [`subtree`](Self::subtree) has an element with this tag.

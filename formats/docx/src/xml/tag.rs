@@ -10,6 +10,8 @@ macro_rules! tags {
         }
 
         impl Tag {
+            pub const ALL: &[Tag] = &[$(Tag::$tag,)* Tag::Other];
+
             pub fn of(name: &[u8]) -> Tag {
                 match name {
                     $($($name)|+ => Tag::$tag,)*
@@ -93,6 +95,22 @@ tags! {
         | b"w:customXmlDelRangeEnd" | b"w:customXmlMoveFromRangeEnd",
     RevisionNote = b"w:moveFromRangeStart" | b"w:moveFromRangeEnd" | b"w:moveToRangeStart"
         | b"w:moveToRangeEnd" | b"w:numberingChange",
+}
+
+/// Which tags a part has. Most searches are for one that it lacks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tags(u128);
+
+const _: () = assert!(Tag::ALL.len() <= u128::BITS as usize);
+
+impl Tags {
+    pub fn add(&mut self, tag: Tag) {
+        self.0 |= 1 << tag as u8;
+    }
+
+    pub fn contain(self, tag: Tag) -> bool {
+        self.0 >> tag as u8 & 1 == 1
+    }
 }
 
 impl Tag {

@@ -40,6 +40,7 @@ fn is_sign(character: char) -> bool {
     matches!(character, '0'..='9' | '*' | '∗' | '†' | '‡' | '§' | '¹' | '²' | '³' | '⁰' | '⁴'..='⁹')
 }
 
+#[inline]
 fn is_raised(glyph: &Glyph, line: &Line) -> bool {
     let character = glyph.character;
     let is_superscript = glyph.size < SUPERSCRIPT_SIZE * line.size

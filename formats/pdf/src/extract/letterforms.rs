@@ -4,9 +4,10 @@
 //! producer's mistake. The outline is compared with those of the standard fonts. It is read as
 //! another text only if it is unlike the stated one in every face, and very like the other.
 
+use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
-use hayro_font::{FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
+use hayro_font::{Font, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont};
 use kurbo::{Affine, BezPath, ParamCurve, PathSeg, Point, Rect};
 
 /// The rows and columns of the grid on which a shape is compared.
@@ -102,26 +103,33 @@ pub(super) fn distance(a: &BezPath, b: &BezPath) -> Option<f32> {
     (step < HEIGHT_SLACK).then(|| a.distance(&b))
 }
 
-/// A character of a standard font. Each face is loaded once, when it is first needed.
+/// A character of a standard font. Each is loaded once, when it is first needed.
 fn standard(face: usize, character: char) -> Option<&'static Letterform> {
-    static LOADED: [OnceLock<Vec<Option<Letterform>>>; FACES.len()] =
-        [const { OnceLock::new() }; FACES.len()];
+    type Face = [OnceLock<Option<Letterform>>; CHARACTERS.len()];
+    static LOADED: [OnceLock<Box<Face>>; FACES.len()] = [const { OnceLock::new() }; FACES.len()];
+    thread_local! {
+        /// Fonts cannot be shared between threads.
+        static FONTS: [OnceCell<Option<Font<'static>>>; FACES.len()] = Default::default();
+    }
     let load = || {
-        let programs: FontResolverFn = Arc::new(|query| match query {
-            FontQuery::Standard(font) => Some(font.get_font_data()),
-            FontQuery::Fallback(_) => None,
-        });
-        let font = FontCache::new().standard_font(FACES[face], &programs);
-        let form = |code: u8| {
-            let font = font.as_ref()?;
-            match font.glyph(font.map_code(code.into()), code.into()) {
+        FONTS.with(|fonts| {
+            let font = fonts[face].get_or_init(|| load_face(FACES[face])).as_ref()?;
+            match font.glyph(font.map_code(character.into()), character.into()) {
                 FontGlyph::Outline(glyph) => Letterform::new(&glyph.outline()),
                 FontGlyph::Type3(_) => None,
             }
-        };
-        CHARACTERS.bytes().map(form).collect()
+        })
     };
-    LOADED[face].get_or_init(load)[CHARACTERS.find(character)?].as_ref()
+    let letters = LOADED[face].get_or_init(|| Box::new([const { OnceLock::new() }; _]));
+    letters[CHARACTERS.find(character)?].get_or_init(load).as_ref()
+}
+
+fn load_face(face: StandardFont) -> Option<Font<'static>> {
+    let programs: FontResolverFn = Arc::new(|query| match query {
+        FontQuery::Standard(font) => Some(font.get_font_data()),
+        FontQuery::Fallback(_) => None,
+    });
+    FontCache::new().standard_font(face, &programs)
 }
 
 /// The nearest border between two rows or columns.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use fontique::{
     Blob, Collection, CollectionOptions, FallbackKey, FontInfoOverride, Script, SourceCache,
 };
-use parley::{FontContext, FontFamily, FontFamilyName, Language};
+use parley::{FontContext, FontData, FontFamily, FontFamilyName, Language};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Face {
@@ -29,14 +29,25 @@ impl Face {
     }
 }
 
+/// The sans face, regular and bold. It has no italic.
+static SANS_FILES: LazyLock<[FontData; 2]> = LazyLock::new(|| {
+    use dejavu::sans_condensed::{bold, regular};
+    [regular(), bold()].map(|file| FontData::new(Blob::new(Arc::new(file)), 0))
+});
+
+pub(super) fn sans(is_bold: bool) -> &'static FontData {
+    &SANS_FILES[usize::from(is_bold)]
+}
+
 static EMBEDDED: LazyLock<Collection> = LazyLock::new(|| {
-    use dejavu::{sans_condensed as sans, serif_condensed as serif};
+    use dejavu::serif_condensed::{bold, bold_italic, italic, regular};
     let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-    let serifs = [serif::regular(), serif::bold(), serif::italic(), serif::bold_italic()]
-        .map(|font| (SERIF, font));
-    for (name, font) in serifs.into_iter().chain([(SANS, sans::regular()), (SANS, sans::bold())]) {
+    let serifs =
+        [regular(), bold(), italic(), bold_italic()].map(|file| (SERIF, Blob::new(Arc::new(file))));
+    let sans = SANS_FILES.iter().map(|font| (SANS, font.data.clone()));
+    for (name, file) in serifs.into_iter().chain(sans) {
         let naming = FontInfoOverride { family_name: Some(name), ..Default::default() };
-        collection.register_fonts(Blob::new(Arc::new(font)), Some(naming));
+        collection.register_fonts(file, Some(naming));
     }
     collection
 });

@@ -12,22 +12,18 @@ use onediff_model::Height;
 
 use super::fonts::{self, Face};
 use super::lines::{Glyph, Lines, Setting, Word};
-use super::unshaped::{self, Letter};
-use crate::sheet::{Look, Mark, Run};
-
-/// The size at which a single letter is measured. Any would do.
-const SAMPLE_SIZE: f32 = 100.0;
+use super::unshaped;
+use crate::sheet::{Mark, Run};
 /// The size of raised and lowered text, as a share of the size around it.
 const RAISED_SIZE: f32 = 0.7;
 
 pub(super) struct Shaper {
-    embedded: FontContext,
+    /// Latin text in the sans face needs neither.
+    embedded: Option<FontContext>,
     with_system: Option<FontContext>,
     context: LayoutContext<usize>,
     /// Han characters take their form from it.
     locale: Option<Language>,
-    /// Each character of the sans face so far, by whether it is bold and whether italic.
-    letters: rustc_hash::FxHashMap<(char, bool, bool), Option<Letter>>,
 }
 
 /// From the CJK radicals to the last Hangul syllable, and the full-width forms.
@@ -49,13 +45,7 @@ impl Drop for Shaper {
 impl Shaper {
     pub fn new(locale: &str) -> Self {
         let locale = Language::parse(locale).ok();
-        Shaper {
-            embedded: fonts::embedded(),
-            with_system: None,
-            context: LayoutContext::new(),
-            locale,
-            letters: Default::default(),
-        }
+        Shaper { embedded: None, with_system: None, context: LayoutContext::new(), locale }
     }
 
     pub fn shape(&mut self, runs: &[Run], setting: Setting) -> Lines {
@@ -63,11 +53,9 @@ impl Shaper {
         if text.is_empty() {
             return Lines::default();
         }
-        let letter = |character, look: Look| {
-            self.letter(character, Look { bold: look.bold || setting.is_bold, ..look })
-        };
+
         if setting.face == Face::Sans
-            && let Some(lines) = unshaped::set(runs, &text, setting, letter)
+            && let Some(lines) = unshaped::set(runs, &text, setting)
         {
             return lines;
         }
@@ -77,27 +65,6 @@ impl Shaper {
         } else {
             collect(&self.lay_out(runs, &text, setting, true), runs, &text)
         }
-    }
-
-    /// None if the embedded fonts have no one glyph for it.
-    fn letter(&mut self, character: char, look: Look) -> Option<Letter> {
-        let key = (character, look.bold, look.italic);
-        if let Some(known) = self.letters.get(&key) {
-            return known.clone();
-        }
-        let text: Arc<str> = character.to_string().into();
-        let runs = [Run { text: text.to_string(), look, picture: None }];
-        let setting = Setting::new(Face::Sans, SAMPLE_SIZE, f32::MAX);
-        let layout = self.lay_out(&runs, &text, setting, false);
-        let shaped = collect(&layout, &runs, &text);
-        let word = shaped.lines.iter().flatten().next().filter(|_| shaped.missing.is_empty());
-        let letter = word.and_then(|word| match &word.glyphs[..] {
-            [glyph] => {
-                Some(Letter { font: word.font.clone(), glyph: glyph.id, advance: glyph.advance })
-            }
-            _ => None,
-        });
-        self.letters.entry(key).or_insert(letter).clone()
     }
 
     /// The brush of each glyph is the position of its run.
@@ -114,7 +81,7 @@ impl Shaper {
                 fonts::han_family(fonts, self.locale).filter(|_| text.contains(is_east_asian));
             (fonts, han)
         } else {
-            (&mut self.embedded, None)
+            (self.embedded.get_or_insert_with(fonts::embedded), None)
         };
         let mut builder = self.context.ranged_builder(fonts, text, 1.0, false);
         builder.push_default(StyleProperty::FontFamily(setting.face.family(han.as_deref())));

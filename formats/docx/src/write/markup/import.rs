@@ -149,7 +149,9 @@ impl<'a> Writer<'a> {
         }
         out.extend(["<", element.name()]);
         for (name, value) in attributes {
-            out.extend([" ", &name, "=\"", &value.replace('"', "&quot;"), "\""]);
+            let value =
+                if value.contains('"') { value.replace('"', "&quot;").into() } else { value };
+            out.extend([" ", &name, "=\"", &value, "\""]);
         }
         out.push_str(if element.end_tag().is_empty() { "/>" } else { ">" });
         Ok(())

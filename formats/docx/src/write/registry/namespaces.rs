@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use crate::source::Source;
 use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
@@ -29,7 +30,11 @@ impl<'a> Namespaces<'a> {
             for (prefix, uri) in [("w", WORD), ("r", RELATIONSHIPS), ("mc", COMPATIBILITY)] {
                 all.insert(prefix, Namespace { uri: uri.into(), is_ignorable: false });
             }
+            let mut seen = FxHashSet::default();
             for xml in self.files.iter().flat_map(|file| file.xml_parts()) {
+                if !seen.insert(attributes_of(xml.root())) && !has_inner_declarations(xml) {
+                    continue;
+                }
                 let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
                 let ignorable: Vec<&str> = ignorable.split_ascii_whitespace().collect();
                 for (prefix, uri) in declarations(xml) {
@@ -44,7 +49,10 @@ impl<'a> Namespaces<'a> {
     /// The declarations that markup of `file` needs on itself, because the prefix means something
     /// else here.
     pub fn clashing_declarations(&self, file: &Source) -> BTreeMap<String, String> {
-        let declared = file.xml_parts().flat_map(|xml| declared_on(xml.root()));
+        let mut seen = FxHashSet::default();
+        let roots =
+            file.xml_parts().map(Xml::root).filter(|&root| seen.insert(attributes_of(root)));
+        let declared = roots.flat_map(declared_on);
         let clashing = declared.filter(|(prefix, uri)| {
             self.by_prefix().get(*prefix).is_some_and(|known| known.uri != *uri)
         });
@@ -124,6 +132,15 @@ struct Namespace<'a> {
     is_ignorable: bool,
 }
 
+/// As they are written. Word gives most parts the same thirty.
+fn attributes_of(root: Element<'_>) -> &str {
+    &root.unclosed_tag()[1 + root.name().len()..]
+}
+
+fn has_inner_declarations(xml: &Xml) -> bool {
+    memmem::find(xml.root().inner().as_bytes(), b"xmlns:").is_some()
+}
+
 fn declared_on(element: Element<'_>) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     element.attributes().filter_map(|(name, uri)| Some((name.strip_prefix("xmlns:")?, uri)))
 }
@@ -131,7 +148,7 @@ fn declared_on(element: Element<'_>) -> impl Iterator<Item = (&str, Cow<'_, str>
 /// Those of the root, and of the elements below it that the writer may write anew.
 fn declarations(xml: &Xml) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     let root = xml.root();
-    let has_inner = memmem::find(root.inner().as_bytes(), b"xmlns:").is_some();
+    let has_inner = has_inner_declarations(xml);
     let inner = root.subtree().skip(1).take(if has_inner { usize::MAX } else { 0 });
     let declaring = inner
         .filter(|element| element.tag() != Tag::Other && element.start_tag().contains("xmlns:"));

@@ -38,13 +38,14 @@ impl Easel<'_, '_> {
         let region = areas.chain(doubts.text).chain(backed).reduce(|a, b| a.union(b));
         let Some(region) = region.map(around) else { return Ok(()) };
         let budget = Budget::new(self.limits, self.monitor);
-        let parts = if doubts.text.is_some() { Parts::All } else { Parts::beside_text(canvas) };
+        let parts =
+            if doubts.text.is_some() { Parts::all(canvas) } else { Parts::beside_text(canvas) };
         let mut scene = self.record(region, &budget, parts)?;
 
         let unclear = around_letters(backdrop::unclear(&scene, &doubts.backed, page, &budget)?);
         let text = doubts.text.into_iter().chain(unclear).reduce(|a, b| a.union(b));
-        if text.is_some() && parts != Parts::All {
-            scene = self.record(region, &budget, Parts::All)?;
+        if text.is_some() && parts == Parts::Graphics {
+            scene = self.record(region, &budget, Parts::all(canvas))?;
         }
         let mut strikes = FxHashMap::default();
         if let Some(area) = text.filter(|&area| around(area).area() > 0.0) {

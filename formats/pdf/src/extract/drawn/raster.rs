@@ -92,6 +92,10 @@ impl View {
         selection: Selection<'_>,
         budget: &Budget,
     ) -> Result<Pixmap, Undrawn> {
+        let mut items = scene.items.iter().enumerate();
+        if !items.any(|(index, item)| item.bounds.overlaps(self.area) && selection(index, item)) {
+            return self.blank(budget);
+        }
         // The paper takes no part in blending (ISO 32000-1, 11.4.7).
         let mut drawn = self.draw_on(None, scene, selection, budget)?;
         for pixel in drawn.data_as_u8_slice_mut().as_chunks_mut::<4>().0 {
@@ -101,6 +105,12 @@ impl View {
             *pixel = saturating_sum(channels, paper).to_le_bytes();
         }
         Ok(drawn)
+    }
+
+    fn blank(&self, budget: &Budget) -> Result<Pixmap, Undrawn> {
+        self.spend_on_ground(budget)?;
+        let paper = vec![u8::MAX; 4 * self.width * self.height];
+        Ok(Pixmap::from_parts(paper, self.width as u16, self.height as u16, Default::default()))
     }
 
     pub fn draw_on(
@@ -158,12 +168,16 @@ impl View {
         Ok(finish(context))
     }
 
-    fn context(&self, budget: &Budget) -> Result<RenderContext, Undrawn> {
+    fn spend_on_ground(&self, budget: &Budget) -> Result<(), Undrawn> {
         let pixels = (self.width * self.height) as f64;
         if pixels > budget.largest || !self.to_pixels.is_finite() {
             return Err(Undrawn);
         }
-        budget.spend(pixels)?;
+        budget.spend(pixels)
+    }
+
+    fn context(&self, budget: &Budget) -> Result<RenderContext, Undrawn> {
+        self.spend_on_ground(budget)?;
         // Newer vector instructions round otherwise, and a drawing's digest is that of its pixels.
         let settings = RenderSettings { level: Level::baseline(), num_threads: 0 };
         Ok(RenderContext::new_with(self.width as u16, self.height as u16, settings))

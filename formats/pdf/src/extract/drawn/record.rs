@@ -79,6 +79,8 @@ impl Supplies<'_> {
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::extract) enum Parts {
     All,
+    /// All of a page that has a transfer function, which changes how its images are decoded.
+    Transferred,
     /// All but its text, whose fonts and outlines cost the most.
     Graphics,
     /// The annotations without an appearance stream.
@@ -88,7 +90,15 @@ pub(in crate::extract) enum Parts {
 impl Parts {
     /// The least that shows the graphics of this page as they are.
     pub fn beside_text(canvas: &Canvas) -> Parts {
-        if canvas.has_lettering || canvas.has_transfer { Parts::All } else { Parts::Graphics }
+        if canvas.has_lettering || canvas.has_transfer {
+            Parts::all(canvas)
+        } else {
+            Parts::Graphics
+        }
+    }
+
+    pub fn all(canvas: &Canvas) -> Parts {
+        if canvas.has_transfer { Parts::Transferred } else { Parts::All }
     }
 }
 
@@ -126,14 +136,12 @@ impl<'a> Easel<'a, '_> {
         budget: &Budget,
         parts: Parts,
     ) -> Result<Scene, Undrawn> {
-        // A transfer function changes how an image is decoded.
         let own_textures = Textures::default();
         let session = Session {
             parts,
-            textures: if parts == Parts::Graphics {
-                &self.supplies.textures
-            } else {
-                &own_textures
+            textures: match parts {
+                Parts::Transferred => &own_textures,
+                _ => &self.supplies.textures,
             },
             limits: self.limits,
             monitor: self.monitor,
