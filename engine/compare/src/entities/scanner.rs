@@ -97,7 +97,6 @@ impl<'a> Scanner<'a> {
 
     /// Every entity that overlaps `tokens`; for none, the one that their place is inside of.
     pub fn within(&self, side: Side, tokens: &Tokens) -> Vec<Entity> {
-        
         if let Some(found) = self.known[side].lock().ok().and_then(|all| all.get(tokens).cloned()) {
             return found;
         }

@@ -21,7 +21,8 @@ pub type PixelSource = Arc<dyn Fn() -> Option<Pixels> + Send + Sync>;
 pub struct Pixels {
     width: usize,
     height: usize,
-    colours: Vec<Colour>,
+    /// Copies share them.
+    colours: Arc<Vec<Colour>>,
 }
 
 impl fmt::Debug for Pixels {
@@ -53,7 +54,7 @@ impl Pixels {
     pub fn of_rows(width: usize, colours: Vec<Colour>) -> Option<Self> {
         let height = colours.len().checked_div(width)?;
         if (1..=MOST_PIXELS).contains(&colours.len()) && colours.len() == width * height {
-            return Some(Pixels { width, height, colours });
+            return Some(Pixels { width, height, colours: colours.into() });
         }
         Pixels::new(width, height, |x, y| colours[y * width + x])
     }
@@ -63,7 +64,7 @@ impl Pixels {
         for y in 0..height {
             colours.extend((0..width).map(|x| pixel(x, y)));
         }
-        Pixels { width, height, colours }
+        Pixels { width, height, colours: colours.into() }
     }
 
     /// How many columns it has.

@@ -15,7 +15,7 @@ use super::layers::Layers;
 
 /// A picture of up to so many square points is small: about two words.
 const SMALL_AREA: f64 = 2000.0;
-/// The most pixels of small pictures that are kept for one file: 24 MB. Further ones are drawn anew.
+/// The most pixels of pictures that are kept for one file: 24 MB. Further ones are drawn anew.
 const MOST_KEPT_PIXELS: usize = 8_000_000;
 
 pub(super) struct Gallery {
@@ -27,6 +27,8 @@ pub(super) struct Gallery {
     placements: Vec<Placement>,
     /// For each placement, its pixels if they are kept.
     small: OnceLock<Vec<Option<Pixels>>>,
+    /// The same for those that are drawn one by one. A comparison asks for them, and then a report.
+    large: Vec<OnceLock<Pixels>>,
     kept_pixels: Arc<AtomicUsize>,
 }
 
@@ -48,6 +50,7 @@ impl Gallery {
             limits: file.limits,
             page,
             parts,
+            large: vec![OnceLock::new(); placements.len()],
             placements,
             small: OnceLock::new(),
             kept_pixels: file.kept_pixels.clone(),
@@ -66,9 +69,21 @@ impl Gallery {
         {
             return Some(kept.clone());
         }
+        if let Some(kept) = self.large[index].get() {
+            return Some(kept.clone());
+        }
         let mut drawn = None;
         self.draw(&[placement], |_, pixels| drawn = Some(pixels));
+        if let Some(pixels) = drawn.as_ref().filter(|pixels| self.may_keep(pixels)) {
+            _ = self.large[index].set(pixels.clone());
+        }
         drawn
+    }
+
+    fn may_keep(&self, pixels: &Pixels) -> bool {
+        let count = pixels.colours().len();
+        let with_it = |kept: usize| Some(kept + count).filter(|&all| all <= MOST_KEPT_PIXELS);
+        self.kept_pixels.fetch_update(Ordering::Relaxed, Ordering::Relaxed, with_it).is_ok()
     }
 
     fn draw_small(&self) -> Vec<Option<Pixels>> {
@@ -77,8 +92,7 @@ impl Gallery {
             all.filter(|(_, placement)| is_small(placement)).unzip();
         let mut kept = vec![None; self.placements.len()];
         self.draw(&small, |position, pixels| {
-            let count = pixels.colours().len();
-            if self.kept_pixels.fetch_add(count, Ordering::Relaxed) + count <= MOST_KEPT_PIXELS {
+            if self.may_keep(&pixels) {
                 kept[indices[position]] = Some(pixels);
             }
         });
