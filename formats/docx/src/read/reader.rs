@@ -72,6 +72,8 @@ pub(super) struct Reader {
     /// The proof compares tokens and their formats, so it needs no typed labels, and no looks in a
     /// user's words.
     pub is_for_proof: bool,
+    /// The position of each loaded part in the source, by its name.
+    part_indexes: FxHashMap<String, usize>,
     pub deferred: VecDeque<Deferred>,
     /// Word counts apart in the body, the text boxes, each kind of note and each header or footer.
     pub counters: FxHashMap<(NodeKind, usize), Counters>,
@@ -162,6 +164,7 @@ impl Reader {
             settings,
             builder: Builder::new(Structure::Stated, Formatting::Full),
             is_for_proof: false,
+            part_indexes: FxHashMap::default(),
             deferred: VecDeque::new(),
             counters: Default::default(),
             notes: Default::default(),
@@ -214,7 +217,7 @@ impl Reader {
 
     /// The index of a part that holds stories; none if the package lacks it.
     pub fn load(&mut self, name: &str) -> Result<Option<usize>> {
-        if let Some(known) = self.source.parts.iter().position(|part| part.name == name) {
+        if let Some(&known) = self.part_indexes.get(name) {
             return Ok(Some(known));
         }
         let Some((xml, has_revisions)) = settled(&mut self.source.package, name, self.revisions)?
@@ -226,6 +229,7 @@ impl Reader {
         }
         self.source.has_revisions |= has_revisions;
         let relationships = Arc::new(self.source.package.relationships(name)?);
+        self.part_indexes.insert(name.to_owned(), self.source.parts.len());
         self.source.parts.push(Part { name: name.to_owned(), xml, relationships });
         Ok(Some(self.source.parts.len() - 1))
     }

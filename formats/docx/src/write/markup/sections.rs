@@ -21,6 +21,12 @@ type SlotIds = [Option<String>; SLOTS];
 impl<'a> Writer<'a> {
     /// Gives each section the headers and footers that show the right text in both versions.
     pub fn plan_sections(&mut self) -> Result<()> {
+        let relationships = &self.part.relationships;
+        for link in relationships.iter() {
+            if let Some(name) = relationships.part(link) {
+                self.sections.host_ids.entry(name).or_insert_with(|| link.id.clone());
+            }
+        }
         let body = self.plan.merged(Stories::BODY);
         let sections: Vec<_> =
             body.sections().map(|(sides, credit)| MergedSection { sides, credit }).collect();
@@ -142,10 +148,7 @@ impl<'a> Writer<'a> {
         if self.sections.by_name.contains_key(name) {
             return None;
         }
-        let relationships = &self.part.relationships;
-        let relationship =
-            relationships.iter().find(|link| relationships.part(link).as_ref() == Some(name))?;
-        Some((name.clone(), relationship.id.clone()))
+        Some((name.clone(), self.sections.host_ids.get(name)?.clone()))
     }
 
     /// Writes the next `w:sectPr`. One that says nothing is left out unless `is_needed`.

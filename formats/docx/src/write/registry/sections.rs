@@ -34,6 +34,9 @@ pub(crate) struct Sections<'a> {
     pub running: Vec<Running>,
     pub by_stories: FxHashMap<(Stories, bool), usize>,
     pub by_name: FxHashMap<String, usize>,
+    /// By the name of each of the host's parts, the id of the first relationship that
+    /// leads to it.
+    pub host_ids: FxHashMap<String, String>,
     /// The first part that holds each story.
     pub by_story: FxHashMap<(Side, usize), usize>,
 }
