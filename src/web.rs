@@ -47,7 +47,7 @@ pub(crate) fn read_markdown(bytes: &[u8], options: &Options) -> Result<Document,
 /// Gives the part, and a warning that names it.
 pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Warning), Error> {
     let damaged = || Error::new(ErrorKind::Damaged, "the e-mail has no headers; save it again");
-    let Mail { subject, body, plain_digest, mut attachments } =
+    let Mail { subject, body, plain_digest, mut attachments, is_cut_off } =
         Mail::parse(bytes).ok_or_else(damaged)?;
     let names = |attachments: &[Attachment]| {
         attachments.iter().map(|own| format!("“{}”", own.name)).collect::<Vec<_>>().join(", ")
@@ -76,9 +76,14 @@ pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Wa
         } else {
             format!(", nor the words of {}", names(&attachments))
         };
-        let message = format!(
-            "the e-mail's body was compared, and its subject only with another e-mail's, but not its addresses{others}"
+        let mut message = format!(
+            "the e-mail's body was compared, and its subject only with another e-mail's, but not \
+             its addresses{others}"
         );
+        if is_cut_off {
+            message +=
+                "; the file breaks off within that body, so save it again if words are missing";
+        }
         return Ok((MailPart::Body(document.into()), Warning::of(WarningKind::MailPart, message)));
     };
     let attachment = attachments.swap_remove(position);

@@ -223,6 +223,18 @@ fn the_body_of_an_email_is_read_without_its_encoding_quotation_marks_and_wraps()
 }
 
 #[test]
+fn an_email_that_breaks_off_is_read_and_said_to() {
+    let cut =
+        "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nRent is due.\n";
+    for (message, is_cut_off) in [(cut.to_owned(), true), (format!("{cut}--b--\n"), false)] {
+        let redline = compare_bytes(message.as_bytes(), b"Rent is due.", &Options::default());
+        let redline = redline.unwrap();
+        assert!(redline.changes().is_empty());
+        assert_eq!(redline.warnings()[0].message.contains("breaks off"), is_cut_off);
+    }
+}
+
+#[test]
 fn one_attached_document_is_compared_and_one_of_several_is_chosen() {
     let desk = Desk::new();
     let [old, new] = ["old.docx", "new.docx"].map(|name| (name, desk.read(name)));

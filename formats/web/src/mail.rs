@@ -28,6 +28,8 @@ pub struct Mail {
     pub plain_digest: Option<u128>,
     /// The files that come with it, without the pictures in its body.
     pub attachments: Vec<Attachment>,
+    /// Whether it ends within its body, as a download that broke off does.
+    pub is_cut_off: bool,
 }
 
 /// The words of a message.
@@ -82,7 +84,7 @@ impl Mail {
         {
             let closed = [bytes, closing.as_bytes()].concat();
             if let Some(message) = parser.parse(&closed).filter(|own| own.html_body_count() > 0) {
-                return Some(Mail::new(&message, &closed));
+                return Some(Mail { is_cut_off: true, ..Mail::new(&message, &closed) });
             }
         }
         Some(Mail::new(&message, bytes))
@@ -136,7 +138,7 @@ impl Mail {
             Body::Text(text)
         };
         let plain_digest = plain_digest(message).filter(|_| has_html);
-        Mail { subject, body, plain_digest, attachments }
+        Mail { subject, body, plain_digest, attachments, is_cut_off: false }
     }
 }
 
