@@ -43,8 +43,11 @@ pub(crate) fn judge(pictures: Pair<&Pixels>) -> Likeness {
     }
     let whole = pictures.map(Frame::whole);
     let likeness = judge_frames(pictures, &whole);
+    if likeness == Likeness::Same {
+        return likeness;
+    }
     let content = pictures.map(content_frame);
-    if likeness == Likeness::Same || content == whole {
+    if content == whole {
         return likeness;
     }
     let has_same_ground = distance(ground(pictures.old), ground(pictures.new)) <= MARGIN_NOISE;

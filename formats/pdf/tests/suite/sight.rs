@@ -139,6 +139,22 @@ fn an_outlined_watermark_strikes_nothing() {
 }
 
 #[test]
+fn an_outlined_watermark_is_the_same_under_a_tint_or_a_picture_but_not_under_white() {
+    let digest = |over: &str| {
+        let watermark = "0.9 g 40 760 m 560 740 l 500 300 l 300 200 l 40 420 l f 0 g";
+        let content = format!("{watermark} {over} 0 g {}", lines(72.0, 100.0, &[FIRST; 15]));
+        let document = read(&with_resources().page(&content).bytes());
+        objects(&document, ObjectKind::Drawing).first().map(|own| own.digest).unwrap()
+    };
+    for over in ["0.8 0.9 1 rg 72 400 300 40 re f", "q 80 0 0 80 200 400 cm /Ramp Do Q"] {
+        assert_eq!(digest(over), digest(""), "{over}");
+    }
+    for white in ["1 g", "0.99 g"] {
+        assert_ne!(digest(&format!("{white} 72 400 300 40 re f")), digest(""), "{white}");
+    }
+}
+
+#[test]
 fn rules_frames_shading_and_bullets_are_no_drawings() {
     for after in [
         "72 590 m 300 590 l S",

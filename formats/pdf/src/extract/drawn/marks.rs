@@ -7,10 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::known::{self, Known};
 use super::raster::{Budget, View, colour, difference};
-use super::scene::{Item, Kind, Pen, Scene, Undrawn};
+use super::scene::{Brush, Item, Kind, Pen, Scene, Undrawn};
 use super::sight::Study;
 use crate::extract::appearance::Role;
 use crate::extract::canvas::RULE_WIDTH;
+use crate::extract::paint;
 use crate::extract::shapes::Figure;
 
 /// Ink that differs from its ground by less than this, of 255, cannot be seen.
@@ -56,11 +57,25 @@ pub(super) fn drawing(
 
     // What was painted over it later is drawn too, so that nothing shows here that the page hides.
     let first = is_member.iter().position(|&is| is).unwrap_or(0);
-    let is_cover = |index: usize, item: &Item| index > first && !item.is_text() && is_broad(item);
+    let lies_over = |index: usize, item: &Item| {
+        index > first && !item.is_text() && is_broad(item) && item.bounds.overlaps(area)
+    };
+    // A watermark must be the same on every page, whatever the page puts on it.
+    let is_watermark = figure.surrounds_text && members.iter().all(|item| is_pale(item));
+    let is_passed = |item: &Item| is_watermark && is_page_content(item, area);
+    let is_cover = |index: usize, item: &Item| lies_over(index, item) && !is_passed(item);
+    let mut items = scene.items.iter().enumerate();
+    let is_covered =
+        items.any(|(at, item)| !is_member[at] && lies_over(at, item) && is_passed(item));
+    let finished = |mut picture: Picture| {
+        picture.object.is_covered = is_covered;
+        Ok(Some(picture))
+    };
+
     let is_drawn = |index: usize, item: &Item| is_member[index] || is_cover(index, item);
     let key = known::key(scene, area.intersect(page), &is_drawn, &is_member);
     if let Some(picture) = known.get(key) {
-        return Ok(Some(picture));
+        return finished(picture);
     }
     let draw = |is_with: bool, is_on_ground: bool| {
         let chosen = |index: usize, item: &Item| match is_member[index] {
@@ -79,7 +94,7 @@ pub(super) fn drawing(
         let area = view.to_pixels.inverse().transform_rect_bbox(ink);
         let picture = Picture::drawing(area, description(&members, area), size, pixel);
         known.add(key.filter(|_| !is_on_ground), &picture);
-        return Ok(Some(picture));
+        return finished(picture);
     }
     Ok(None)
 }
@@ -113,6 +128,22 @@ fn belongs(item: &Item, figure: &Figure) -> bool {
     // The rules and shading of a text stay out of a figure that surrounds it.
     let is_within = holds(figure.bounds, item.bounds) && !figure.surrounds_text;
     is_within && item.kind != Kind::Image || is_part()
+}
+
+fn is_pale(item: &Item) -> bool {
+    let Brush::Colour([red, green, blue, alpha]) = item.brush else { return false };
+    let on_paper = |level: u8| 1.0 - f32::from(!level) / 255.0 * f32::from(alpha) / 255.0;
+    paint::is_pale(Some([red, green, blue].map(on_paper)))
+}
+
+/// Whether it is a picture or a tint that shows for itself, and leaves most of `area` free. A patch
+/// of white shows only in what it hides.
+fn is_page_content(item: &Item, area: Rect) -> bool {
+    let is_white = match item.brush {
+        Brush::Colour([red, green, blue, _]) => u8::MAX - red.min(green).min(blue) < CONTRAST,
+        _ => false,
+    };
+    !is_white && item.bounds.intersect(area).area() < area.area() / 2.0
 }
 
 /// Whether it is broad enough to hide something.

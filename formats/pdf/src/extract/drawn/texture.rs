@@ -6,9 +6,11 @@ use std::sync::Arc;
 use hayro::hayro_interpret::pattern::ShadingPattern;
 use hayro::hayro_interpret::{CacheKey, Image, ImageData, LumaData, Paint};
 use hayro::vello_cpu::{PixelMetadata, Pixmap};
+use hayro_syntax::object::Stream;
 use kurbo::{Affine, Rect};
 use onediff_model::Limits;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::raster::Budget;
 use super::scene::{Brush, Undrawn};
@@ -43,7 +45,9 @@ impl Textures {
         // It is spent even on a known image, so that no page depends on the thread that it got.
         budget.spend(DECODING_COST * stated_width * stated_height)?;
         let pixels = match image {
-            Image::Raster(_) => self.kept_or_decoded(image, limits)?,
+            Image::Raster(raster) => {
+                self.kept_or_decoded(image, digest(raster.stream()), limits)?
+            }
             // A stencil takes the colour of the moment.
             Image::Stencil(_) => decoded(image, limits)?.into(),
         };
@@ -57,9 +61,9 @@ impl Textures {
     fn kept_or_decoded(
         &self,
         image: &Image<'_, '_>,
+        key: u128,
         limits: &Limits,
     ) -> Result<Arc<Pixmap>, Undrawn> {
-        let key = image.cache_key();
         if let Some(known) = self.known.borrow().get(&key) {
             return Ok(known.clone());
         }
@@ -71,6 +75,21 @@ impl Textures {
         }
         Ok(pixels)
     }
+}
+
+/// Of an image and its soft mask. Some producers store a watermark anew for every page.
+fn digest(image: &Stream<'_>) -> u128 {
+    let mut hasher = Xxh3::new();
+    let mask = image.dict().get::<Stream<'_>>("SMask");
+    for stream in [image].into_iter().chain(&mask) {
+        for (name, value) in stream.dict().entries() {
+            if !matches!(&*name, b"Length" | b"SMask") {
+                hasher.update(&(name, value).cache_key().to_le_bytes());
+            }
+        }
+        hasher.update(&xxh3_128(&stream.raw_data()).to_le_bytes());
+    }
+    hasher.digest128()
 }
 
 fn decoded(image: &Image<'_, '_>, limits: &Limits) -> Result<Pixmap, Undrawn> {
