@@ -2,7 +2,7 @@
 //! be compared.
 
 use super::property_map::Properties;
-use crate::xml::{Element, Tag, dialect, local};
+use crate::xml::{Element, Tag, dialect, local, unescape};
 
 /// No reader sees these.
 const UNSEEN: [&str; 4] = ["w:lang", "w:noProof", "w:cnfStyle", "w:divId"];
@@ -60,11 +60,11 @@ fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
         for (attribute, value) in
             child.attributes().filter(|(attribute, _)| attribute.starts_with('w'))
         {
-            let value = spelled(child.name(), attribute, &value);
+            let value = spelled(child.name(), attribute, &unescape(value));
             settings.insert(dotted(&name, local(attribute)), value);
             is_bare = false;
         }
-        if child.is_leaf() && !child.inner().trim().is_empty() {
+        if child.is_leaf() && !child.inner().is_empty() && !child.text().trim().is_empty() {
             settings.insert(dotted(&name, "text"), child.text().trim().to_owned());
         } else if is_bare && !GROUPS.contains(&child.local_name()) {
             settings.insert(dotted(&name, "val"), "1".to_owned());

@@ -284,7 +284,11 @@ impl<'a> Element<'a> {
         while let Some((before, markup)) = rest.split_once('<') {
             text.push_str(&unescape(before.into()));
             let data = markup.strip_prefix("![CDATA[").and_then(|data| data.split_once("]]>"));
-            let closer = if markup.starts_with("!--") { "-->" } else { ">" };
+            let closer = match markup.as_bytes() {
+                [b'!', b'-', b'-', ..] => "-->",
+                [b'?', ..] => "?>",
+                _ => ">",
+            };
             text.push_str(data.map_or("", |(data, _)| data));
             rest = data.or_else(|| markup.split_once(closer)).map_or("", |(_, after)| after);
         }

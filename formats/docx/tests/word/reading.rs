@@ -84,6 +84,21 @@ fn other_prefixes_and_utf_16_read_the_same() {
     assert_eq!([read(&renamed).0.text(), read(&zip(&parts)).0.text()], ["Größe\r"; 2]);
 }
 
+#[test]
+fn references_comments_and_instructions_in_the_xml_change_nothing() {
+    let file =
+        docx(r#"<w:p><w:r><w:rPr><w:b/><w:sz w:val="36"/></w:rPr><w:t>Fee</w:t></w:r></w:p>"#);
+    let look = |file: &[u8]| {
+        let (document, _) = read(file);
+        (document.text().to_owned(), document.style_at(0).clone())
+    };
+    for (plain, unusual) in
+        [("\"36", "\"&#x33;6"), ("Fee", "F<?p a>b?>ee"), ("<w:b/>", "<w:b><!-- c --></w:b>")]
+    {
+        assert_eq!(look(&rewritten(&file, |xml| xml.replace(plain, unusual))), look(&file));
+    }
+}
+
 fn with_revisions() -> Vec<u8> {
     let by = r#"w:author="Counsel""#;
     let first = format!(
