@@ -1,5 +1,7 @@
 //! Files within the limits that repeat one thing so often that work for each pair would never end.
 
+use std::io::{Cursor, Write};
+
 use crate::Desk;
 use crate::hostile::docx;
 
@@ -59,6 +61,54 @@ fn each_is_compared_within_a_gigabyte_and_a_minute() {
         ));
         assert_eq!(ran.code, 0, "case {case}: {}", ran.err);
     }
+}
+
+/// A Word file in which each section has a header of its own.
+fn with_headers(count: usize, version: usize) -> Vec<u8> {
+    let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let main = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+    let root = |name: &str, inner: &str| {
+        format!(r#"<w:{name} xmlns:w="{main}" xmlns:r="{kinds}">{inner}</w:{name}>"#)
+    };
+    let link = |id: &str, kind: &str, target: &str| {
+        format!(r#"<Relationship Id="{id}" Type="{kinds}/{kind}" Target="{target}.xml"/>"#)
+    };
+    let package = "http://schemas.openxmlformats.org/package/2006";
+    let links =
+        |all| format!(r#"<Relationships xmlns="{package}/relationships">{all}</Relationships>"#);
+    let mut file = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, xml: String| {
+        let stored = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Stored);
+        file.start_file(name, stored).unwrap();
+        file.write_all(xml.as_bytes()).unwrap();
+    };
+    let sections = numbered(count, |n| {
+        let header = format!(r#"<w:headerReference w:type="default" r:id="h{n}"/>"#);
+        let section = format!("<w:pPr><w:sectPr>{header}</w:sectPr></w:pPr>");
+        format!("<w:p>{section}<w:r><w:t>Lot {n} is sold.</w:t></w:r></w:p>")
+    });
+    add("[Content_Types].xml", format!(r#"<Types xmlns="{package}/content-types"></Types>"#));
+    add("_rels/.rels", links(link("d", "officeDocument", "word/document")));
+    add("word/document.xml", root("document", &format!("<w:body>{sections}</w:body>")));
+    let headers = numbered(count, |n| link(&format!("h{n}"), "header", &format!("h{n}")));
+    add("word/_rels/document.xml.rels", links(headers));
+    for n in 0..count {
+        let words = format!("<w:p><w:r><w:t>Lot {n}, draft {version}</w:t></w:r></w:p>");
+        add(&format!("word/h{n}.xml"), root("hdr", &words));
+    }
+    file.finish().unwrap().into_inner()
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs sh, to cap the time"]
+fn thousands_of_headers_become_a_word_redline() {
+    let desk = Desk::new();
+    desk.write("a.docx", with_headers(15_000, 0));
+    desk.write("b.docx", with_headers(15_000, 1));
+    let ran = desk.script("ulimit -t 30; \"$ONEDIFF\" compare a.docx b.docx -o c.docx --jobs 2");
+    assert_eq!(ran.code, 0, "{}", ran.err);
 }
 
 #[test]
