@@ -121,11 +121,20 @@ pub struct Picture {
     pub area: Rect,
     /// What it is compared by.
     pub object: Object,
+    /// For a pale drawing, a digest of its own shapes and their place, whatever lies on them. A
+    /// watermark has the same one on every page.
+    pub pale_shapes: Option<u128>,
 }
 
 impl Picture {
     /// The one scale at which drawings are compared, in pixels to a point.
     pub const DRAWING_SCALE: f64 = 3.0;
+
+    /// The object as it is displayed in `area`.
+    pub fn new(area: Rect, object: Object) -> Self {
+        Picture { area, object, pale_shapes: None }
+    }
+
     /// A drawing of so many columns and rows, whose colours `pixel` gives. Its digest is that of
     /// its pixels, which are kept packed.
     pub fn drawing(
@@ -147,7 +156,7 @@ impl Picture {
             packed.unpack_into(colours.as_flattened_mut());
             Pixels::of_rows(width, colours)
         }));
-        Picture { area, object }
+        Picture::new(area, object)
     }
 
     /// Whether an image, whose shorter side has so many pixels, only draws a line, a dot or a tint.
@@ -235,7 +244,7 @@ impl Page {
         object.is_covered = largest.as_ref().is_some_and(|picture| picture.object.is_covered);
         object.pixels = largest.and_then(|picture| picture.object.pixels);
         let bounds = Rect::new(0.0, 0.0, self.width.into(), self.height.into());
-        self.pictures.push(Picture { area: bounds.inset(-OPAQUE_MARGIN), object });
+        self.pictures.push(Picture::new(bounds.inset(-OPAQUE_MARGIN), object));
         digest
     }
 }

@@ -54,7 +54,7 @@ impl PicturePage {
                 let bitmap = packed.unpack();
                 Pixels::new(bitmap.width, bitmap.height, |x, y| [bitmap.row(y)[x]; 3])
             }));
-            page.pictures.push(Picture { area, object });
+            page.pictures.push(Picture::new(area, object));
             page.legibility.unread = Some(page.make_opaque(0));
             page.legibility.is_unreadable = true;
         }

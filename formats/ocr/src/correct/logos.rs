@@ -82,7 +82,7 @@ pub(super) fn restore(logos: &[Logo], scans: &mut [Scan], evidence: &[Evidence])
             let top = *first_top.get_or_insert(area.y0);
             let top = if (top - area.y0).abs() < SLIP { top } else { area.y0 };
             let area = area.with_origin((area.x0, top));
-            scan.marks.push(Picture { area, object: logo.object.clone() });
+            scan.marks.push(Picture::new(area, logo.object.clone()));
             count += 1;
         }
     }

@@ -119,9 +119,40 @@ fn identity(picture: &Picture) -> (u128, i32) {
     (picture.object.digest, picture.area.y0.round() as i32)
 }
 
+/// Gives a pale drawing that most pages have its commonest look, since pictures and the cells of
+/// tables hide other parts of a watermark on each page.
+fn even_out_watermarks(pages: &mut [PageText]) {
+    let mut copies: FxHashMap<u128, Vec<(usize, usize)>> = FxHashMap::default();
+    for (index, page) in pages.iter().enumerate() {
+        for (at, picture) in page.pictures.iter().enumerate() {
+            if let Some(shapes) = picture.pale_shapes {
+                copies.entry(shapes).or_default().push((index, at));
+            }
+        }
+    }
+    copies.retain(|_, places| 2 * places.len() > pages.len());
+    for places in copies.into_values() {
+        let mut looks: FxHashMap<u128, usize> = FxHashMap::default();
+        let look = |&(index, at): &(usize, usize)| pages[index].pictures[at].object.digest;
+        for place in &places {
+            *looks.entry(look(place)).or_default() += 1;
+        }
+
+        let commonest = places.iter().max_by_key(|place| looks[&look(place)]);
+        let Some(&(index, at)) = commonest.filter(|place| looks[&look(place)] > 1) else {
+            continue;
+        };
+        let usual = pages[index].pictures[at].clone();
+        for (index, at) in places {
+            pages[index].pictures[at] = usual.clone();
+        }
+    }
+}
+
 /// Moves the pictures that stand among running lines, or repeat in place on other pages, out of the
 /// body.
 pub(super) fn take_pictures(pages: &mut [PageText]) {
+    even_out_watermarks(pages);
     // How many pages have each picture, and the last of them.
     let mut counts: FxHashMap<_, (usize, usize)> = FxHashMap::default();
     for (index, page) in pages.iter().enumerate() {

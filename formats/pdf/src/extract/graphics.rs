@@ -59,7 +59,7 @@ impl Interpreter<'_, '_> {
             paint.extend(self.state.fill.filter(|_| is_stencil).into_iter().flatten());
             paint.push(f32::from(!self.state.clip_is_box));
             let object = picture::object(self.file, image, id, self.state.transform, &paint);
-            self.canvas.page.pictures.push(Picture { area, object });
+            self.canvas.page.pictures.push(Picture::new(area, object));
         }
         self.canvas.shapes.push(shape);
     }

@@ -65,9 +65,12 @@ fn content_digest(image: &Stream<'_>) -> u128 {
     let mut add = |bytes: &[u8]| digest = digest.rotate_left(1) ^ xxh3_128(bytes);
     for mask in ["SMask", "Mask"].into_iter().filter_map(|key| dict.get::<Stream<'_>>(key)) {
         add(&mask.raw_data());
+        if let Some(numbers) = mask.dict().get::<Vec<f32>>("Decode") {
+            add(&bytes_of(&numbers));
+        }
     }
     for numbers in ["Decode", "D", "Mask"].into_iter().filter_map(|key| dict.get::<Vec<f32>>(key)) {
-        add(&numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>());
+        add(&bytes_of(&numbers));
     }
     let space: Array<'_> = dict.get("ColorSpace").or_else(|| dict.get("CS")).unwrap_or_default();
     match space.iter::<PdfObject<'_>>().nth(3) {
@@ -76,6 +79,10 @@ fn content_digest(image: &Stream<'_>) -> u128 {
         _ => {}
     }
     digest
+}
+
+fn bytes_of(numbers: &[f32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
 /// Works shares from 0 to 1 into a digest, which stays as it is if they all are about 0.
@@ -130,7 +137,7 @@ pub(super) fn as_displayed(
             placement.strips.push(part.whole);
             placement.covers.extend(&part.covers);
         }
-        (Picture { area: placement.area, object }, placement)
+        (Picture::new(placement.area, object), placement)
     };
     let shown = wholes.filter(|strips| strips.iter().all(|(.., is_scan)| !is_scan));
     let (mut pictures, placements): (Vec<Picture>, _) = shown.map(complete).unzip();

@@ -154,6 +154,10 @@ fn among_blocks(print: &Print<'_>, mut pairs: usize) -> Option<Vec<usize>> {
         let is_inked = matches!(showing.ink, Ink::Colour(_)) && !showing.is_watermark;
         let may_hide = is_inked && !showing.is_withheld && showing.may_be_solid;
         let Some(body) = print.bounds[blocks].filter(|_| may_hide) else { continue };
+        // One showing may step back, and set the blocks on its own words.
+        let own = &print.canvas.page.sheets[showing.sheet].glyphs[showing.glyphs.clone()];
+        let steps_back = own.windows(2).any(|pair| pair[1].right < pair[0].left);
+        found.extend(steps_back.then_some(blocks));
         for index in print.showings(body).filter(|&index| index != blocks) {
             pairs = pairs.checked_sub(1)?;
             let mut glyphs = print.glyphs_of(index, body);

@@ -48,11 +48,14 @@ const MOST_LABELS: usize = 300;
 const MOST_PAIRS: usize = 20_000_000;
 
 /// Neighbouring shapes that are no rules or shading.
+#[derive(Default)]
 pub(super) struct Figure {
     pub bounds: Rect,
     /// The bounds of its shapes, before any clip.
     pub parts: Vec<Rect>,
     pub surrounds_text: bool,
+    /// Whether something else is painted on it after all the text, as an editor adds a patch.
+    pub is_patched: bool,
 }
 
 /// The figures of a page, apart from those in `ballots`, which are read as ticks.
@@ -70,7 +73,11 @@ pub(super) fn figures(print: &Print<'_>, ballots: &[Rect]) -> Vec<Figure> {
         }
     }
     figures.retain(|figure| figure.bounds.area() > 0.0 && !is_line(figure));
+    let is_last = |shape: &&Shape| shape.showings_below == print.canvas.showings.len();
+    let last_shapes = shapes.iter().rev().take_while(is_last);
+    let patches = last_shapes.filter(|shape| matches!(shape.form, Form::Box | Form::Picture));
     for figure in &mut figures {
+        figure.is_patched = patches.clone().any(|patch| patch.bounds.overlaps(figure.bounds));
         figure.surrounds_text = print.within(figure.bounds).nth(MOST_LABELS).is_some();
         figure.parts.dedup();
     }
@@ -85,7 +92,7 @@ fn is_line(figure: &Figure) -> bool {
 }
 
 fn add(figures: &mut Vec<Figure>, shape: &Shape) {
-    let mut own = Figure { bounds: shape.bounds, parts: vec![shape.whole], surrounds_text: false };
+    let mut own = Figure { bounds: shape.bounds, parts: vec![shape.whole], ..Figure::default() };
     let usual = (shape.bounds.size().min_side() / 2.0).clamp(FIGURE_GAP, WIDEST_FIGURE_GAP);
     let gap = if figures.len() < MOST_FIGURES { usual } else { f64::MAX };
     while let Some(near) =

@@ -6,6 +6,9 @@ use kurbo::{BezPath, Rect, Shape};
 pub(super) const FILLED_SHARE: f64 = 0.75;
 /// Its least width and height, in thousandths of an em. The stem of a heavy `I` is narrower.
 const LEAST_SIDE: f64 = 330.0;
+/// A bar that is as tall as a line, as no letter is, may be so narrow.
+const NARROWEST_BAR: f64 = 100.0;
+const LOWEST_BAR: f64 = 900.0;
 /// A block has no more segments than this, even with rounded corners.
 const MOST_SEGMENTS: usize = 16;
 
@@ -18,6 +21,7 @@ pub(super) fn is_block_character(character: char) -> bool {
 
 pub(super) fn is_broad(bounds: Rect) -> bool {
     bounds.size().min_side() >= LEAST_SIDE
+        || bounds.width() >= NARROWEST_BAR && bounds.height() >= LOWEST_BAR
 }
 
 pub(super) fn is_block(outline: &BezPath) -> bool {

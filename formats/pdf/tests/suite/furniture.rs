@@ -69,6 +69,29 @@ fn a_watermark_or_signing_stamp_is_listed_once_and_is_not_substantive() {
     }
 }
 
+#[test]
+fn an_outlined_watermark_is_listed_once_though_a_table_hides_a_part_of_it() {
+    let patched = |grey: f32, table: &str, patch: &str| {
+        let pages = Design::default().pages(&clauses(6, 60)).into_iter().enumerate();
+        pdf(pages.map(|(index, page)| {
+            let (table, patch) = if index == 1 { (table, patch) } else { ("", "") };
+            format!("{grey} g 200 600 m 400 560 l 300 300 l f {table} 0 g {page} {patch}")
+        }))
+    };
+    let stamped = |grey: f32, table: &str| patched(grey, table, "");
+    let cells = "1 g 72 450 460 60 re f";
+    let comparison = compare(&stamped(0.9, ""), &stamped(0.9, cells));
+    assert!(comparison.changes().is_empty(), "{:?}", comparison.changes());
+    let plain = pdf(Design::default().pages(&clauses(6, 60)));
+    let comparison = compare(&plain, &stamped(0.9, cells));
+    let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
+    assert_eq!(change.story, NodeKind::Stamp);
+    // A patch between two lines was put there on purpose, and a darker drawing may say something.
+    let patch = "1 g 280 330 40 7 re f";
+    assert!(!compare(&stamped(0.9, ""), &patched(0.9, "", patch)).changes().is_empty());
+    assert!(!compare(&stamped(0.6, ""), &stamped(0.6, cells)).changes().is_empty());
+}
+
 fn list(heading: &str, entries: impl Iterator<Item = String>) -> Vec<u8> {
     let entries: Vec<String> = [heading.to_owned()].into_iter().chain(entries).collect();
     pdf([

@@ -139,19 +139,35 @@ fn an_outlined_watermark_strikes_nothing() {
 }
 
 #[test]
-fn an_outlined_watermark_is_the_same_under_a_tint_or_a_picture_but_not_under_white() {
-    let digest = |over: &str| {
-        let watermark = "0.9 g 40 760 m 560 740 l 500 300 l 300 200 l 40 420 l f 0 g";
-        let content = format!("{watermark} {over} 0 g {}", lines(72.0, 100.0, &[FIRST; 15]));
-        let document = read(&with_resources().page(&content).bytes());
-        objects(&document, ObjectKind::Drawing).first().map(|own| own.digest).unwrap()
+fn an_image_is_seen_through_the_palette_and_the_mask_of_its_own_page() {
+    let masked = |decode: [i64; 2]| {
+        let mut file = File::new();
+        let image = dictionary! {
+            "Subtype" => "Image", "Width" => 8, "Height" => 8, "BitsPerComponent" => 8,
+            "ColorSpace" => "DeviceGray",
+        };
+        let (mut mask, mut image) = (image.clone(), image);
+        mask.set("Decode", numbers(decode));
+        image.set("SMask", file.stream(mask, &"\0\0\0\0\0\0\0~".repeat(8)));
+        file.resource("XObject", "Box", Stream::new(image, vec![0; 64]));
+        file.page(&page("", "q 80 0 0 80 200 400 cm /Box Do Q")).bytes()
     };
-    for over in ["0.8 0.9 1 rg 72 400 300 40 re f", "q 80 0 0 80 200 400 cm /Ramp Do Q"] {
-        assert_eq!(digest(over), digest(""), "{over}");
+    assert_eq!(compare(&masked([0, 1]), &masked([1, 0])).changes().len(), 1);
+
+    let mut file = File::new();
+    let ground = "q 200 0 0 14 70 588 cm BI /W 1 /H 1 /BPC 8 /CS /C ID \0 EI Q";
+    for level in [u8::MAX, 0] {
+        let palette = Object::string_literal([level]);
+        let space = vec!["Indexed".into(), "DeviceGray".into(), 0.into(), palette];
+        let font = dictionary! { "Subtype" => "Type1", "BaseFont" => "Helvetica" };
+        let resources = dictionary! {
+            "ColorSpace" => dictionary! { "C" => space }, "Font" => dictionary! { "F" => font },
+        };
+        file = file.page_with(&page(ground, ""), dictionary! { "Resources" => resources });
     }
-    for white in ["1 g", "0.99 g"] {
-        assert_ne!(digest(&format!("{white} 72 400 300 40 re f")), digest(""), "{white}");
-    }
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let bytes = file.bytes();
+    assert_eq!(blocks(&one_thread.install(|| read(&bytes)), NodeKind::Hidden), [SECOND]);
 }
 
 #[test]
@@ -358,6 +374,31 @@ fn a_row_of_solid_glyphs_hides_the_words_under_it_or_on_it() {
     let squares = format!("BT /Z 14 Tf -1.2 Tc 70 590 Td ({}) Tj ET", "n".repeat(20));
     let document = read(&file.page(&page("", &squares)).bytes());
     assert_eq!(blocks(&document, NodeKind::Hidden), [SECOND]);
+}
+
+#[test]
+fn narrow_bars_hide_words_in_any_showing_and_white_words_on_them_are_seen() {
+    let hidden = |content: &str| {
+        let mut file = File::new();
+        let bar = file.stream(Dictionary::new(), "250 0 0 -250 250 900 d1 0 -250 250 1150 re f");
+        let letter = file.stream(Dictionary::new(), "500 0 0 0 500 500 d1 100 0 80 500 re f");
+        let font = dictionary! {
+            "Subtype" => "Type3", "FontBBox" => numbers([0, -250, 500, 900]),
+            "FontMatrix" => [0.001, 0.0, 0.0, 0.001, 0.0, 0.0].map(Object::Real).to_vec(),
+            "CharProcs" => dictionary! { "a" => bar, "b" => letter },
+            "Encoding" => dictionary! { "Differences" => vec![97.into(), "a".into(), "b".into()] },
+            "FirstChar" => 97, "LastChar" => 98, "Widths" => numbers([250, 500]),
+        };
+        file.resource("Font", "T", font);
+        blocks(&read(&file.page(content).bytes()), NodeKind::Hidden).concat()
+    };
+    let bars = "a".repeat(80);
+    let row = format!("BT /T 10 Tf 70 592 Td ({bars}) Tj ET");
+    assert!(hidden(&page("", &row)).contains(SECOND));
+    let stepped = hidden(&page("", &format!("BT /T 10 Tf 70 392 Td [(bbbb) 2500 ({bars})] TJ ET")));
+    // The letter is read by its shape.
+    assert!(stepped.contains("IIII"), "{stepped}");
+    assert!(!hidden(&page(&format!("{row} 1 g"), "")).contains("Customer"));
 }
 
 #[test]

@@ -30,6 +30,9 @@ const OUTLINED_WIDTH: f64 = 4.0;
 /// A signature is no larger than this, in points, and has at least so many bends.
 const SIGNATURE_SIZE: (f64, f64) = (300.0, 100.0);
 const SIGNATURE_BENDS: usize = 10;
+/// A watermark is at least so many points each way, and has no more shapes than a few words.
+const LEAST_WATERMARK: f64 = 36.0;
+const WATERMARK_SHAPES: usize = 100;
 
 /// What a figure shows, if anything. `strikes` gives the length of text that each item strikes.
 pub(super) fn drawing(
@@ -57,20 +60,9 @@ pub(super) fn drawing(
 
     // What was painted over it later is drawn too, so that nothing shows here that the page hides.
     let first = is_member.iter().position(|&is| is).unwrap_or(0);
-    let lies_over = |index: usize, item: &Item| {
-        index > first && !item.is_text() && is_broad(item) && item.bounds.overlaps(area)
-    };
-    // A watermark must be the same on every page, whatever the page puts on it.
-    let is_watermark = figure.surrounds_text && members.iter().all(|item| is_pale(item));
-    let is_passed = |item: &Item| is_watermark && is_page_content(item, area);
-    let is_cover = |index: usize, item: &Item| lies_over(index, item) && !is_passed(item);
-    let mut items = scene.items.iter().enumerate();
-    let is_covered =
-        items.any(|(at, item)| !is_member[at] && lies_over(at, item) && is_passed(item));
-    let finished = |mut picture: Picture| {
-        picture.object.is_covered = is_covered;
-        Ok(Some(picture))
-    };
+    let is_cover = |index: usize, item: &Item| index > first && !item.is_text() && is_broad(item);
+    let pale_shapes = pale_shapes(scene, figure, &is_member).filter(|_| !figure.is_patched);
+    let finished = |picture: Picture| Ok(Some(Picture { pale_shapes, ..picture }));
 
     let is_drawn = |index: usize, item: &Item| is_member[index] || is_cover(index, item);
     let key = known::key(scene, area.intersect(page), &is_drawn, &is_member);
@@ -122,28 +114,37 @@ fn belongs(item: &Item, figure: &Figure) -> bool {
     if item.is_text() || item.role == Role::Comment || !item.bounds.overlaps(figure.bounds) {
         return false;
     }
-    let holds = |outer: Rect, inner: Rect| outer.inflate(SLACK, SLACK).contains_rect(inner);
-    let is_part =
-        || figure.parts.iter().any(|&part| holds(part, item.bounds) && holds(item.bounds, part));
+
     // The rules and shading of a text stay out of a figure that surrounds it.
     let is_within = holds(figure.bounds, item.bounds) && !figure.surrounds_text;
-    is_within && item.kind != Kind::Image || is_part()
+    is_within && item.kind != Kind::Image || is_part(item, figure)
+}
+
+fn holds(outer: Rect, inner: Rect) -> bool {
+    outer.inflate(SLACK, SLACK).contains_rect(inner)
+}
+
+fn is_part(item: &Item, figure: &Figure) -> bool {
+    figure.parts.iter().any(|&part| holds(part, item.bounds) && holds(item.bounds, part))
+}
+
+/// A digest of the figure without the rules and shading within it, if it is large and pale.
+fn pale_shapes(scene: &Scene, figure: &Figure, is_member: &[bool]) -> Option<u128> {
+    if figure.bounds.size().min_side() < LEAST_WATERMARK || figure.parts.len() > WATERMARK_SHAPES {
+        return None;
+    }
+    let is_own = |index: usize, item: &Item| is_member[index] && is_part(item, figure);
+    let mut items = scene.items.iter().enumerate();
+    if items.any(|(index, item)| is_own(index, item) && !is_pale(item)) {
+        return None;
+    }
+    known::key(scene, figure.bounds, &is_own, is_member)
 }
 
 fn is_pale(item: &Item) -> bool {
     let Brush::Colour([red, green, blue, alpha]) = item.brush else { return false };
     let on_paper = |level: u8| 1.0 - f32::from(!level) / 255.0 * f32::from(alpha) / 255.0;
     paint::is_pale(Some([red, green, blue].map(on_paper)))
-}
-
-/// Whether it is a picture or a tint that shows for itself, and leaves most of `area` free. A patch
-/// of white shows only in what it hides.
-fn is_page_content(item: &Item, area: Rect) -> bool {
-    let is_white = match item.brush {
-        Brush::Colour([red, green, blue, _]) => u8::MAX - red.min(green).min(blue) < CONTRAST,
-        _ => false,
-    };
-    !is_white && item.bounds.intersect(area).area() < area.area() / 2.0
 }
 
 /// Whether it is broad enough to hide something.

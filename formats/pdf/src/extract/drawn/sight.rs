@@ -84,6 +84,15 @@ pub(super) struct Study {
     pub whole: Pixmap,
 }
 
+/// The glyphs that are judged together.
+struct Pass<'p> {
+    shapes: &'p Pixmap,
+    /// The page without the glyphs of other passes.
+    alone: &'p Pixmap,
+    /// The same for the first pass, if this is a later one.
+    beneath: Option<&'p Pixmap>,
+}
+
 /// How many of a glyph's pixels there are of each kind.
 #[derive(Default)]
 struct Tally {
@@ -109,6 +118,7 @@ impl Study {
         let passes = self.passes(scene, area);
         let count = passes.iter().flatten().max().map_or(0, |last| last + 1);
         let mut verdicts = vec![None; passes.len()];
+        let mut first: Option<Pixmap> = None;
         for pass in 0..count {
             let members = (0..passes.len()).filter(|&index| passes[index] == Some(pass));
             let shapes =
@@ -116,10 +126,15 @@ impl Study {
             let is_chosen = |index: usize, _: &Item| passes[index].is_none_or(|own| own == pass);
             let alone =
                 (count > 1).then(|| self.view.draw(scene, &is_chosen, budget)).transpose()?;
+            let drawn = Pass {
+                shapes: &shapes,
+                alone: alone.as_ref().unwrap_or(&self.whole),
+                beneath: first.as_ref(),
+            };
             for index in members {
-                let alone = alone.as_ref().unwrap_or(&self.whole);
-                verdicts[index] = self.judge(&scene.items[index], &shapes, alone);
+                verdicts[index] = self.judge(&scene.items[index], &drawn);
             }
+            first = first.or(alone);
         }
         let mut sights = Sights::default();
         for (item, verdict) in scene.items.iter().zip(verdicts) {
@@ -150,26 +165,26 @@ impl Study {
         passes
     }
 
-    /// `alone` is the page with only the glyphs of `shapes`. None for a glyph too fine to draw.
-    fn judge(&self, item: &Item, shapes: &Pixmap, alone: &Pixmap) -> Option<Sight> {
+    /// None for a glyph too fine to draw.
+    fn judge(&self, item: &Item, pass: &Pass<'_>) -> Option<Sight> {
         let is_print = item.bounds.height() < PRINT_HEIGHT;
         let contrast = if is_print { CONTRAST_OF_PRINT } else { CONTRAST };
-        let body = self.tally(without_tail(item), contrast, shapes, alone)?;
+        let body = self.tally(without_tail(item), contrast, pass)?;
         if body.legible < LEGIBLE_SHARE * body.ink || body.own < OWN_SHARE * body.ink {
             return Some(if body.is_on_black { Sight::BlackedOut } else { Sight::Unseen });
         }
         let has_tail = without_tail(item) != item.bounds;
-        let all = if has_tail { self.tally(item.bounds, contrast, shapes, alone)? } else { body };
+        let all = if has_tail { self.tally(item.bounds, contrast, pass)? } else { body };
         let is_whole = all.erased < ERASED_SHARE * all.ink;
         Some(if is_whole { Sight::Seen } else { Sight::Partly(item.bounds) })
     }
 
-    fn tally(&self, bounds: Rect, contrast: u32, shapes: &Pixmap, alone: &Pixmap) -> Option<Tally> {
+    fn tally(&self, bounds: Rect, contrast: u32, pass: &Pass<'_>) -> Option<Tally> {
         let cells = |area: Rect| {
             let (columns, rows) = self.view.cells(area);
             rows.flat_map(move |y| columns.clone().map(move |x| y * self.view.width + x))
         };
-        let coverage = |cell: usize| u32::from(shapes.data()[cell].a);
+        let coverage = |cell: usize| u32::from(pass.shapes.data()[cell].a);
         let fullest = cells(bounds).map(coverage).max().filter(|&most| most > 0)?;
         let mut around: Vec<[u8; 3]> = cells(bounds.inflate(SURROUNDINGS, SURROUNDINGS))
             .filter(|&cell| coverage(cell) == 0)
@@ -185,8 +200,14 @@ impl Study {
                 255 * u32::from(difference(a, b)) >= contrast * coverage(cell)
                     && !(is_black(a) && is_black(b))
             };
-            let is_legible = stands_out(colour(&self.whole, cell), surroundings);
-            let is_own = stands_out(colour(alone, cell), colour(&self.ground, cell));
+            let (shown, alone) = (colour(&self.whole, cell), colour(pass.alone, cell));
+            let is_legible = stands_out(shown, surroundings);
+            // White letters on a row of black blocks change nothing on the bare page.
+            let is_reversed = pass.beneath.is_some_and(|beneath| {
+                let beneath = colour(beneath, cell);
+                stands_out(shown, beneath) && difference(shown, alone) < difference(shown, beneath)
+            });
+            let is_own = stands_out(alone, colour(&self.ground, cell)) || is_reversed;
             tally.ink += 1.0;
             tally.legible += f64::from(is_legible);
             tally.own += f64::from(is_own);

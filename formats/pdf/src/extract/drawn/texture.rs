@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hayro::hayro_interpret::pattern::ShadingPattern;
 use hayro::hayro_interpret::{CacheKey, Image, ImageData, LumaData, Paint};
 use hayro::vello_cpu::{PixelMetadata, Pixmap};
-use hayro_syntax::object::Stream;
+use hayro_syntax::object::{Name, Stream};
 use kurbo::{Affine, Rect};
 use onediff_model::Limits;
 use rustc_hash::FxHashMap;
@@ -45,11 +45,11 @@ impl Textures {
         // It is spent even on a known image, so that no page depends on the thread that it got.
         budget.spend(DECODING_COST * stated_width * stated_height)?;
         let pixels = match image {
-            Image::Raster(raster) => {
+            Image::Raster(raster) if !names_a_resource(raster.stream()) => {
                 self.kept_or_decoded(image, digest(raster.stream()), limits)?
             }
-            // A stencil takes the colour of the moment.
-            Image::Stencil(_) => decoded(image, limits)?.into(),
+            // A stencil takes the colour of the moment, and a resource is that of the page.
+            _ => decoded(image, limits)?.into(),
         };
         let to_stated = Affine::scale_non_uniform(
             stated_width / f64::from(pixels.width()),
@@ -75,6 +75,13 @@ impl Textures {
         }
         Ok(pixels)
     }
+}
+
+/// Whether its colour space is a name in the page's resources, as an inline image's may be.
+fn names_a_resource(image: &Stream<'_>) -> bool {
+    let dict = image.dict();
+    let name = dict.get::<Name<'_>>("ColorSpace").or_else(|| dict.get("CS"));
+    name.is_some_and(|name| !name.starts_with(b"Device"))
 }
 
 /// Of an image and its soft mask. Some producers store a watermark anew for every page.
