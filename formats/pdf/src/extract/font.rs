@@ -310,9 +310,6 @@ impl<'a> Font<'a> {
                 stated
             };
         }
-        if self.is_embedded && first.is_ascii_graphic() && solid::is_square(&outline) {
-            return "█".to_owned();
-        }
         let named = self.mapping.by_program(glyph).and_then(|text| text.chars().next());
         if let Some(letter) = named.and_then(|named| super::arabic::belied(&stated, named))
             && self.is_embedded
