@@ -75,12 +75,13 @@ impl Facsimiles {
                 next += 1;
             }
             // A page that has only slipped by a few lines still faces the next.
-            let new = (next < count
-                && next <= wanted + 1
-                && (next == wanted || self.pages.old.len() - old <= count - next))
-                .then_some(next);
-            next += usize::from(new.is_some());
-            spreads.push(Pair::new(Some(old), new));
+            let has_slipped = next == wanted + 1 && self.pages.old.len() - old <= count - next;
+            if next < count && (next == wanted || has_slipped) {
+                spreads.push(Pair::new(Some(old), Some(next)));
+                next += 1;
+            } else {
+                spreads.push(Pair::new(Some(old), None));
+            }
         }
         spreads.extend((next..count).map(|new| Pair::new(None, Some(new))));
         spreads

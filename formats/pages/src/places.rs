@@ -230,12 +230,15 @@ impl Places {
         stretches
     }
 
+    fn lines_with_characters(&self) -> impl Iterator<Item = (&Line, &[Character])> {
+        let ends = self.lines.iter().skip(1).map(|line| line.first).chain([self.characters.len()]);
+        self.lines.iter().zip(ends).map(|(line, end)| (line, &self.characters[line.first..end]))
+    }
+
     /// For each line, the span from its first character to just past the start of its last.
     pub fn lines(&self) -> impl Iterator<Item = Span> {
-        let ends = self.lines.iter().skip(1).map(|line| line.first).chain([self.characters.len()]);
-        self.lines.iter().zip(ends).filter_map(|(line, end)| {
-            let own = &self.characters[line.first..end];
-            Some(own.first()?.offset as usize..own.last()?.offset as usize + 1)
+        self.lines_with_characters().filter_map(|(_, characters)| {
+            Some(characters.first()?.offset as usize..characters.last()?.offset as usize + 1)
         })
     }
 
@@ -253,8 +256,7 @@ impl Places {
     /// Where the words of the `scans` that `text` was laid out with stand in it, in its order.
     pub fn scanned_words(&self, text: &str, scans: &[Scan]) -> Vec<Located> {
         let mut found: Vec<Located> = Vec::new();
-        let ends = self.lines.iter().skip(1).map(|line| line.first).chain([self.characters.len()]);
-        for (line, end) in self.lines.iter().zip(ends) {
+        for (line, characters) in self.lines_with_characters() {
             let Ok(scan) = scans.binary_search_by_key(&(line.page as usize), |scan| scan.page)
             else {
                 continue;
@@ -264,7 +266,7 @@ impl Places {
                     && (word.baseline - line.baseline).abs() < WORD_RISE * line.size
             });
             let level: Vec<_> = level.collect();
-            for character in &self.characters[line.first..end] {
+            for character in characters {
                 let middle = (character.left + character.right) / 2.0;
                 let Some(&(word, _)) =
                     level.iter().find(|(_, word)| (word.left..word.right).contains(&middle))

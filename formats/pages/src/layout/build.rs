@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use onediff_model::{Block, Builder, Formatting, Label, NodeKind, Object, Structure, StyleId};
+use onediff_model::{Builder, Formatting, Object, Structure};
 use rayon::prelude::*;
 
 use super::emit::{self, Emitter, Note};
@@ -13,7 +13,7 @@ use super::page_text::PageText;
 use super::text::Text;
 use super::{
     anchors, columns, contents, endnotes, flow, furniture, line_numbers, paragraphs, running,
-    stamps,
+    stamps, stories,
 };
 use crate::legibility::{self, Legibility, UnreadPage};
 use crate::page::{Page, SheetId};
@@ -178,11 +178,11 @@ fn build(mut pages: Vec<PageText>, embedded: Vec<Object>, builder: &mut Builder)
     emitter.blocks(body);
     emitter.marks(|_| true);
     emitter.heading_sizes.clear();
-    emit_footnotes(&mut emitter, notes, leading);
+    stories::emit_footnotes(&mut emitter, notes, leading);
     furniture::emit(&mut emitter, &mut pages);
-    emit_embedded(emitter.builder, embedded);
-    emit_comments(emitter.builder, &pages);
-    emit_hidden_text(emitter.builder, &pages);
+    stories::emit_embedded(emitter.builder, embedded);
+    stories::emit_comments(emitter.builder, &pages);
+    stories::emit_hidden_text(emitter.builder, &pages);
     emitter.places
 }
 
@@ -192,54 +192,4 @@ fn body_size(pages: &[PageText]) -> f32 {
         pages.iter().filter_map(|page| page.texts.first()).map(Text::body_size).collect();
     sizes.sort_by(f32::total_cmp);
     sizes.get(sizes.len() / 2).copied().unwrap_or(0.0)
-}
-
-fn emit_footnotes(emitter: &mut Emitter<'_>, notes: Vec<Vec<Footnote>>, leading: f32) {
-    let mut stories: Vec<(Option<usize>, Vec<Item>)> = Vec::new();
-    for (notes, references) in notes.into_iter().zip(&emitter.notes) {
-        for (note, reference) in notes.into_iter().zip(references) {
-            let lines = note.lines.into_iter().map(Item::Line);
-            match stories.last_mut() {
-                Some((_, begun)) if note.printed.is_empty() => begun.extend(lines),
-                _ => stories.push((reference.anchor, lines.collect())),
-            }
-        }
-    }
-    for (anchor, lines) in stories {
-        emitter.builder.story(NodeKind::Footnote, anchor, Vec::new());
-        emitter.blocks(paragraphs::blocks(lines, leading));
-    }
-}
-
-fn emit_embedded(builder: &mut Builder, objects: Vec<Object>) {
-    if !objects.is_empty() {
-        builder.story(NodeKind::Embedded, None, Vec::new());
-    }
-    for object in objects {
-        builder.open_block(Block { label: Label::Typed(0), ..Block::default() });
-        builder.push_object(object, StyleId::PLAIN);
-        builder.close();
-    }
-}
-
-fn emit_comments(builder: &mut Builder, pages: &[PageText]) {
-    for (number, page) in (1..).zip(pages) {
-        for comment in &page.comments {
-            builder.story(NodeKind::Comment, None, Vec::new());
-            builder.page(number);
-            builder.paragraph(comment);
-        }
-    }
-}
-
-fn emit_hidden_text(builder: &mut Builder, pages: &[PageText]) {
-    if pages.iter().any(|page| !page.hidden.is_empty()) {
-        builder.story(NodeKind::Hidden, None, Vec::new());
-    }
-    for (number, page) in (1..).zip(pages).filter(|(_, page)| !page.hidden.is_empty()) {
-        builder.page(number);
-        for passage in &page.hidden {
-            builder.hidden_paragraph(&passage.text, passage.is_blacked_out);
-        }
-    }
 }

@@ -11,7 +11,7 @@ use super::anchors::Anchored;
 use super::heights::heights;
 use super::hyphens::Spellings;
 use super::line::Line;
-use super::paragraphs::{Block, belongs_to};
+use super::paragraphs::{Block, TableRow, belongs_to};
 use crate::page::{Glyph, Link, Picture};
 use crate::places::Places;
 
@@ -116,27 +116,28 @@ impl<'a> Emitter<'a> {
                     self.marks(|mark| mark.word.offset.is_some());
                 }
                 Block::Picture(page, picture) => self.picture(page, picture),
-                Block::Table(rows) => {
-                    let heading_sizes = std::mem::take(&mut self.heading_sizes);
-                    self.builder.open(NodeKind::Table, AttributesId::default());
-                    for row in rows {
-                        let repeat = row
-                            .follows_heading
-                            .then(|| (UNDER_HEADING.to_owned(), "on".to_owned()));
-                        let attributes = self.builder.attributes(repeat.into_iter().collect());
-                        self.builder.open(NodeKind::Row, attributes);
-                        for cell in row.cells {
-                            self.builder.open_cell(1, AttributesId::default());
-                            self.blocks(cell);
-                            self.builder.close();
-                        }
-                        self.builder.close();
-                    }
-                    self.builder.close();
-                    self.heading_sizes = heading_sizes;
-                }
+                Block::Table(rows) => self.table(rows),
             }
         }
+    }
+
+    fn table(&mut self, rows: Vec<TableRow>) {
+        // Large or bold type in a cell makes no heading.
+        let heading_sizes = std::mem::take(&mut self.heading_sizes);
+        self.builder.open(NodeKind::Table, AttributesId::default());
+        for row in rows {
+            let repeat = row.follows_heading.then(|| (UNDER_HEADING.to_owned(), "on".to_owned()));
+            let attributes = self.builder.attributes(repeat.into_iter().collect());
+            self.builder.open(NodeKind::Row, attributes);
+            for cell in row.cells {
+                self.builder.open_cell(1, AttributesId::default());
+                self.blocks(cell);
+                self.builder.close();
+            }
+            self.builder.close();
+        }
+        self.builder.close();
+        self.heading_sizes = heading_sizes;
     }
 
     /// Writes those of the anchored drawings that are due.

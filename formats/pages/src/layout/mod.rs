@@ -26,6 +26,7 @@ mod paragraphs;
 mod rules;
 mod running;
 mod stamps;
+mod stories;
 mod text;
 
 pub use self::build::{Layout, lay_out};

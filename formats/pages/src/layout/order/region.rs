@@ -62,8 +62,13 @@ impl<'a> Region<'a> {
         let above = &self.strip(strip)[0];
         let below = &self.strip(strip + 1)[0];
         below.top() - above.bottom() < ems * above.size.max(below.size)
-            && !self.rules.lies_across(above.baseline..below.baseline - MID_LETTER * below.size, x)
+            && !self.rules.lies_across(heights_between(above, below), x)
     }
+}
+
+/// The heights at which a rule parts two lines, and runs through neither.
+pub(super) fn heights_between(above: &Fragment, below: &Fragment) -> Range<f32> {
+    above.baseline..below.baseline - MID_LETTER * below.size
 }
 
 pub(super) fn extent(fragments: &[Fragment]) -> Range<f32> {

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::region::{BORDER_HEIGHT, Band, CELL_GAP, INSIDE, MID_LETTER, Region, extent, is_label};
+use super::region::{
+    BORDER_HEIGHT, Band, CELL_GAP, INSIDE, Region, extent, heights_between, is_label,
+};
 use crate::layout::fragment::Fragment;
 use crate::layout::rules::is_cell_edge;
 
@@ -20,7 +22,7 @@ impl Region<'_> {
     fn is_ruled_below(&self, strip: usize, width: &Range<f32>) -> bool {
         let above = &self.strip(strip)[0];
         let below = &self.strip(strip + 1)[0];
-        self.rules.spans(above.baseline..below.baseline - MID_LETTER * below.size, width)
+        self.rules.spans(heights_between(above, below), width)
     }
 
     /// Whether all of a strip stands under the top of a cell, though a merged cell beside it has no
@@ -28,8 +30,7 @@ impl Region<'_> {
     fn opens_cell_beside_merged(&self, strip: usize) -> bool {
         let (above, own) = (&self.strip(strip - 1)[0], self.strip(strip));
         let width = extent(own);
-        let rules =
-            self.rules.horizontal_in(above.baseline..own[0].baseline - MID_LETTER * own[0].size);
+        let rules = self.rules.horizontal_in(heights_between(above, &own[0]));
         rules.iter().any(|rule| {
             rule.from <= width.start
                 && width.end <= rule.to
