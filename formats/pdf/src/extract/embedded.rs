@@ -6,14 +6,13 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::file::File;
-use super::objects::items;
+use super::objects::{catalog, items};
 use super::unpack;
 
 impl File {
     /// One object for each, in an order that does not depend on how the file was saved.
     pub fn embedded(&self) -> Vec<Object> {
-        let xref = self.pdf.xref();
-        let catalog: Dict<'_> = xref.get(xref.root_id()).unwrap_or_default();
+        let catalog = catalog(&self.pdf);
         let mut specifications = named_files(&catalog);
         specifications.extend(list::<Dict<'_>>(&catalog, "AF"));
         for page in self.pdf.pages().iter() {

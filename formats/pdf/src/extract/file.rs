@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::drawn::Known;
 use super::layers::Layers;
-use super::objects::decode_text;
+use super::objects::{catalog, decode_text};
 use super::{tags, unpack};
 use crate::Error;
 use crate::password::{self, Opening};
@@ -45,7 +45,7 @@ impl File {
         if is_encrypted {
             unpack::check_objects(&pdf, limits, false)?;
         }
-        let catalog: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
+        let catalog = catalog(&pdf);
         let layers = Arc::new(Layers::new(&catalog));
         let regenerates_fields =
             catalog.get::<Dict<'_>>("AcroForm").and_then(|form| form.get("NeedAppearances"))
@@ -68,11 +68,7 @@ impl File {
 
     /// How many pages the page tree says it has.
     pub fn stated_pages(&self) -> Option<usize> {
-        self.pdf
-            .xref()
-            .get::<Dict<'_>>(self.pdf.xref().root_id())?
-            .get::<Dict<'_>>("Pages")?
-            .get("Count")
+        catalog(&self.pdf).get::<Dict<'_>>("Pages")?.get("Count")
     }
 
     /// The title, author, subject and keywords.

@@ -42,6 +42,7 @@ mod workers;
 pub(crate) use self::file::File;
 pub(crate) use self::geometry::Geometry;
 pub(crate) use self::layers::Layers;
+pub(crate) use self::objects::{catalog, name_is};
 pub(crate) use self::pages::{PageFacts, overlay};
 pub(crate) use self::painted::Painted;
 pub(crate) use self::unpack::{check as check_stream, check_objects};

@@ -1,6 +1,12 @@
 //! Reads the arrays, names and strings of a dictionary.
 
+use hayro_syntax::Pdf;
 use hayro_syntax::object::{Array, Dict, Name, Object, String as PdfString};
+
+/// The root of a file's objects (ISO 32000-1, 7.7.2); empty if it cannot be read.
+pub(crate) fn catalog(pdf: &Pdf) -> Dict<'_> {
+    pdf.xref().get(pdf.xref().root_id()).unwrap_or_default()
+}
 
 /// The items of an array that are of the wanted type; a missing object does not end the list.
 pub(super) fn items<'a, T: TryFrom<Object<'a>>>(
@@ -12,7 +18,7 @@ pub(super) fn items<'a, T: TryFrom<Object<'a>>>(
         .map(move |_| resolved.next::<Object<'a>>().and_then(|item| T::try_from(item).ok()))
 }
 
-pub(super) fn name_is(dict: &Dict<'_>, key: &str, value: &str) -> bool {
+pub(crate) fn name_is(dict: &Dict<'_>, key: &str, value: &str) -> bool {
     dict.get::<Name<'_>>(key).is_some_and(|name| &*name == value.as_bytes())
 }
 

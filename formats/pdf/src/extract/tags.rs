@@ -5,7 +5,7 @@ use hayro_syntax::object::{Dict, Name, ObjRef, Object, ObjectIdentifier};
 use onediff_pages::CellId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::objects::items;
+use super::objects::{catalog, items};
 
 /// How deep elements may stand within each other. Nested lists come to about thirty.
 const MAX_DEPTH: usize = 64;
@@ -34,8 +34,7 @@ struct Walk<'a> {
 }
 
 pub(super) fn cells(pdf: &Pdf) -> Cells {
-    let catalog: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
-    let root: Dict<'_> = catalog.get("StructTreeRoot").unwrap_or_default();
+    let root: Dict<'_> = catalog(pdf).get("StructTreeRoot").unwrap_or_default();
     let mut walk = Walk {
         roles: root.get("RoleMap").unwrap_or_default(),
         seen: FxHashSet::default(),

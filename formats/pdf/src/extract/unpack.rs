@@ -5,13 +5,14 @@ use std::io::{Cursor, Read};
 
 use flate2::read::ZlibDecoder;
 
-use hayro_syntax::object::{Array, Dict, FromBytes, Object, Stream};
+use hayro_syntax::object::{Dict, FromBytes, Object, Stream};
 use hayro_syntax::{Filter, Pdf};
 use lopdf::DecompressError::MemoryLimitExceeded;
 use lopdf::dictionary;
 use memchr::memmem;
 use onediff_model::Limits;
 
+use super::mapping::descendant;
 use super::objects::name_is;
 use crate::Error;
 
@@ -112,8 +113,7 @@ pub(super) fn check_picture(picture: &Stream<'_>, limits: &Limits) -> Result<(),
 pub(super) fn check_font(font: &Dict<'_>, limits: &Limits) -> Result<(), Error> {
     const STREAMS: [&str; 6] =
         ["ToUnicode", "Encoding", "CIDToGIDMap", "FontFile", "FontFile2", "FontFile3"];
-    let descendant =
-        font.get::<Array<'_>>("DescendantFonts").and_then(|fonts| fonts.iter::<Dict<'_>>().next());
+    let descendant = descendant(font);
     let fonts = [font].into_iter().chain(&descendant);
     let holders = fonts.flat_map(|font| [Some(font.clone()), font.get("FontDescriptor")]).flatten();
     let mut streams =

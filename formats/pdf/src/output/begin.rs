@@ -9,7 +9,7 @@ use onediff_model::{Warning, WarningKind};
 use super::copy::Copier;
 use super::file::Output;
 use super::{claims, seal};
-use crate::{MarkOptions, Source};
+use crate::{MarkOptions, Source, extract};
 
 /// What a catalog says of every page alike. The rest may tell of pages that are left out.
 const ABOUT_NO_PAGE: [&[u8]; 5] =
@@ -142,8 +142,7 @@ impl<'a> Output<'a> {
             (true, true) => ABOUT_NO_PAGE.contains(&key) || ABOUT_THE_PAGES.contains(&key),
             (false, _) => ABOUT_NO_PAGE.contains(&key),
         };
-        let original: hayro_syntax::object::Dict<'_> =
-            pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
+        let original = extract::catalog(pdf);
         let mut root = copier.dictionary(&original, is_wanted);
         if let Some(form) = original.get("AcroForm").filter(|_| !is_whole) {
             root.set("AcroForm", copier.form_of_kept_pages(&form));

@@ -2,11 +2,12 @@
 //! standards it meets.
 
 use hayro_syntax::Pdf;
-use hayro_syntax::object::{Array, Dict, Name, Stream};
+use hayro_syntax::object::{Array, Dict, Stream};
 use lopdf::dictionary;
 use onediff_model::{Limits, Warning, WarningKind};
 
 use super::file::Output;
+use crate::extract::{catalog, check_stream, name_is};
 
 /// The namespace by which XMP claims each standard. Marks use transparency and fonts that are not
 /// embedded, and have no tags, which these forbid.
@@ -18,10 +19,6 @@ const STANDARDS: [(&str, &str); 3] = [
 
 /// More fields than any form has; a list of fields may lead in a circle.
 const MOST_FIELDS: usize = 100_000;
-
-fn catalog(pdf: &Pdf) -> Dict<'_> {
-    pdf.xref().get(pdf.xref().root_id()).unwrap_or_default()
-}
 
 /// Says that marking breaks a certification (ISO 32000-1, 12.8.2.2) or follows a signature.
 pub(super) fn broken_signature(pdf: &Pdf) -> Option<Warning> {
@@ -48,7 +45,7 @@ fn is_signed(pdf: &Pdf) -> bool {
     let mut waiting = children(&catalog(pdf).get("AcroForm").unwrap_or_default(), "Fields");
     for _ in 0..MOST_FIELDS {
         let Some(field) = waiting.pop() else { break };
-        let is_signature = field.get::<Name<'_>>("FT").is_some_and(|kind| &*kind == b"Sig");
+        let is_signature = name_is(&field, "FT", "Sig");
         if is_signature && field.get::<Dict<'_>>("V").is_some() {
             return true;
         }
@@ -64,7 +61,7 @@ pub(super) fn withdraw_conformance(
     output: &mut Output<'_>,
 ) -> Option<Warning> {
     let metadata = catalog(pdf).get::<Stream<'_>>("Metadata")?;
-    crate::extract::check_stream(&metadata, limits).ok()?;
+    check_stream(&metadata, limits).ok()?;
     let mut xmp = String::from_utf8_lossy(&metadata.decoded_data().ok()?).into_owned();
     let mut claimed = Vec::new();
     for (namespace, standard) in STANDARDS {

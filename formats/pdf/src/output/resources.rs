@@ -1,8 +1,10 @@
 //! Finds which of its resources a content stream uses (ISO 32000-1, 7.8.3).
 
 use hayro_syntax::content::UntypedIter;
-use hayro_syntax::object::{Dict, Name, Object, Stream};
+use hayro_syntax::object::{Dict, Object, Stream};
 use rustc_hash::FxHashSet;
+
+use crate::extract::name_is;
 
 /// Each resource by its kind, such as `XObject`, and its name.
 pub(super) struct Used(FxHashSet<(&'static [u8], Vec<u8>)>);
@@ -70,10 +72,7 @@ impl Used {
 /// Whether a stream may hold drawing operations. Pictures and attachments were not measured, so
 /// none is unpacked.
 pub(super) fn is_drawing(stream: &Stream<'_>) -> bool {
-    let is = |key: &str, value: &[u8]| {
-        stream.dict().get::<Name<'_>>(key).is_some_and(|name| &*name == value)
-    };
-    !is("Subtype", b"Image") && !is("Type", b"EmbeddedFile")
+    !name_is(stream.dict(), "Subtype", "Image") && !name_is(stream.dict(), "Type", "EmbeddedFile")
 }
 
 /// The content of each stream that a dictionary holds.
