@@ -14,6 +14,7 @@ mod font;
 mod gallery;
 mod geometry;
 mod graphics;
+mod hidden;
 mod interpreter;
 mod kerned;
 mod layers;

@@ -12,7 +12,8 @@ use super::record::{Easel, Parts};
 use super::scene::Undrawn;
 use super::sight::{Sight, Sights, Study};
 use super::{backdrop, marks, strikes};
-use crate::extract::canvas::{Canvas, Ink, hidden_flags};
+use crate::extract::canvas::{Canvas, Ink};
+use crate::extract::hidden::{HIDING_FLAGS, hidden_flags};
 use crate::extract::plain::{Doubts, around_letters};
 
 /// How far around doubtful text, in points, the page is drawn.
@@ -93,7 +94,7 @@ fn apply(mut sights: Sights, canvas: &mut Canvas) -> Vec<Rect> {
                 (Some(sight), _) => hidden_flags(sight == Sight::BlackedOut),
             };
             for glyph in shape {
-                glyph.flags = glyph.flags & !hidden_flags(true) | flags;
+                glyph.flags = glyph.flags & !HIDING_FLAGS | flags;
             }
         }
     }

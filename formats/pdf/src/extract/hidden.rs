@@ -1,0 +1,186 @@
+//! Works out from shapes and colours which text of a page no reader can see, and sets it apart.
+
+use kurbo::{Affine, Point, Rect};
+use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText};
+
+use super::canvas::{Canvas, Ink};
+use super::paint::{Area, Colour, Core, Opacity, WHITE, is_alike, is_dark};
+
+/// All the flags that tell whether and how a glyph is hidden.
+pub(super) const HIDING_FLAGS: u16 = Glyph::HIDDEN | Glyph::BLACKED_OUT;
+/// The most pairs of text and box that are tested for covering each other on one page.
+const COVER_BUDGET: usize = 20_000_000;
+/// Hidden words that are further apart than this many ems, up or down, are two passages.
+const PASSAGE_GAP: f32 = 2.0;
+/// Where a letter is sampled, in ems above the baseline: its foot, middle and top if it is small.
+const STEM_HEIGHTS: [f32; 3] = [0.05, 0.3, 0.55];
+/// The shares of its width at which its middle is sampled too, clear of its side bearings.
+const FLANKS: [f32; 2] = [0.15, 0.85];
+
+impl Canvas {
+    /// Takes the text under a picture that fills most of the page for its text layer.
+    pub fn scanned(&mut self, area: Rect) {
+        for showing in self.showings.iter_mut().rev().take_while(|own| !own.is_scanned) {
+            let sheet = &self.page.sheets[showing.sheet];
+            showing.is_scanned = sheet.glyphs[showing.glyphs.clone()].first().is_none_or(|first| {
+                area.overlaps(sheet.to_page.transform_rect_bbox(glyph_box(first)))
+            });
+        }
+    }
+
+    /// Flags the text that is unpainted, the colour of its ground, or under something opaque. This
+    /// verdict stands where the pixels give none.
+    ///
+    /// Unpainted text over a picture stands for it, as a scan's recognised words do; says of each
+    /// picture whether it has such.
+    pub fn flag_hidden(&mut self) -> Vec<bool> {
+        let affordable = self.showings.len() * self.areas.len() <= COVER_BUDGET;
+        let mut scans = vec![false; self.page.pictures.len()];
+        for showing in &self.showings {
+            let sheet = &mut self.page.sheets[showing.sheet];
+            let (to_page, glyphs) = (sheet.to_page, &mut sheet.glyphs[showing.glyphs.clone()]);
+            let (Some(first), Some(last)) = (glyphs.first(), glyphs.last()) else { continue };
+            let bounds = to_page.transform_rect_bbox(glyph_box(first).union(glyph_box(last)));
+            let (below, above) = self.areas.split_at(showing.areas_below);
+            let scan = match showing.ink {
+                Ink::None => self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds)),
+                Ink::Clip
+                    if !affordable || above.iter().any(|area| area.bounds.overlaps(bounds)) =>
+                {
+                    continue;
+                }
+                Ink::Colour(_) | Ink::Clip | Ink::Supplied => None,
+            };
+            match (showing.ink, scan) {
+                (_, Some(scan)) => scans[scan] = true,
+                (Ink::None | Ink::Clip, None) => {
+                    glyphs.iter_mut().for_each(|glyph| glyph.flags |= Glyph::HIDDEN)
+                }
+                (Ink::Colour(colour), _) if affordable => {
+                    hide_blending(glyphs, to_page, bounds, colour, below)
+                }
+                (Ink::Colour(_) | Ink::Supplied, _) => {}
+            }
+            if affordable {
+                // A text layer may lie under the picture that it stands for.
+                let is_its_scan =
+                    |area: &Area| scan.is_some() && matches!(area.opacity, Opacity::Picture);
+                let covers =
+                    above.iter().filter(|area| area.is_opaque() && area.bounds.overlaps(bounds));
+                hide_covered(
+                    glyphs,
+                    to_page,
+                    &covers.filter(|area| !is_its_scan(area)).collect::<Vec<_>>(),
+                );
+            }
+        }
+        scans
+    }
+
+    /// Gives each space the verdict on the glyph before it, so that hidden words stay one passage.
+    pub fn hide_spaces_with_their_words(&mut self) {
+        for sheet in &mut self.page.sheets {
+            let mut verdict = 0;
+            for glyph in &mut sheet.glyphs {
+                if glyph.character == ' ' {
+                    glyph.flags = glyph.flags & !HIDING_FLAGS | verdict;
+                }
+                verdict = glyph.flags & HIDING_FLAGS;
+            }
+        }
+    }
+
+    /// Moves the flagged text to the page's hidden text.
+    pub fn remove_hidden(&mut self) {
+        for sheet in &mut self.page.sheets {
+            let hidden: Vec<Glyph> =
+                sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)).collect();
+            let is_one_passage = |last: &Glyph, next: &Glyph| {
+                last.has(Glyph::BLACKED_OUT) == next.has(Glyph::BLACKED_OUT)
+                    && (next.baseline - last.baseline).abs() <= PASSAGE_GAP * next.size
+            };
+            self.page.hidden.extend(hidden.chunk_by(is_one_passage).filter_map(passage));
+        }
+    }
+}
+
+pub(super) fn hidden_flags(is_blacked_out: bool) -> u16 {
+    Glyph::HIDDEN | if is_blacked_out { Glyph::BLACKED_OUT } else { 0 }
+}
+
+/// Hides the glyphs that lie under one of `covers`, or under several boxes that touch.
+fn hide_covered(glyphs: &mut [Glyph], to_page: Affine, covers: &[&Area]) {
+    let is_boxed = |point: Point| covers.iter().any(|area| area.is_box() && area.touches(point));
+    for cover in covers {
+        let is_covered = |glyph: &&mut Glyph| {
+            let core = core(glyph, to_page);
+            cover.hides(&core) || cover.touches(core.stem[1]) && core.stem.into_iter().all(is_boxed)
+        };
+        let mut covered = glyphs.iter_mut().filter(is_covered).peekable();
+        let flags = hidden_flags(covered.peek().is_some() && cover.is_black());
+        covered.for_each(|glyph| glyph.flags |= flags);
+    }
+}
+
+/// Hides the glyphs that have the colour of what was last painted behind them, or of the paper.
+fn hide_blending(
+    glyphs: &mut [Glyph],
+    to_page: Affine,
+    bounds: Rect,
+    colour: Colour,
+    below: &[Area],
+) {
+    let is_white = is_alike(colour, Some(WHITE));
+    let is_camouflage = |area: &Area| area.is_opaque() && is_alike(area.colour, colour);
+    if !is_white && !below.iter().any(|area| area.bounds.overlaps(bounds) && is_camouflage(area)) {
+        return;
+    }
+    let near: Vec<&Area> = below.iter().filter(|area| area.bounds.overlaps(bounds)).collect();
+    for glyph in glyphs {
+        let core = core(glyph, to_page);
+        let blends_in = match near.iter().rfind(|area| area.touches(core.stem[1])) {
+            Some(ground) => is_camouflage(ground) && ground.hides(&core),
+            None => is_white && near.iter().all(|area| is_camouflage(area)),
+        };
+        if blends_in {
+            glyph.flags |= hidden_flags(is_dark(colour));
+        }
+    }
+}
+
+/// The words that some hidden glyphs spell; none if they are only signs.
+fn passage(glyphs: &[Glyph]) -> Option<HiddenText> {
+    /// A gap of this many ems parts two words.
+    const WORD_GAP: f32 = 0.15;
+    let mut text = String::new();
+    let mut last: Option<&Glyph> = None;
+    for glyph in glyphs {
+        let gap =
+            |last: &Glyph| (glyph.left - last.right).abs() + (glyph.baseline - last.baseline).abs();
+        if last.is_some_and(|last| gap(last) >= WORD_GAP * glyph.size) {
+            text.push(' ');
+        }
+        text.push(glyph.character);
+        last = Some(glyph);
+    }
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_blacked_out = glyphs[0].has(Glyph::BLACKED_OUT);
+    text.contains(char::is_alphanumeric).then_some(HiddenText { text, is_blacked_out })
+}
+
+fn glyph_box(glyph: &Glyph) -> Rect {
+    let (top, bottom) =
+        (glyph.baseline - ASCENT * glyph.size, glyph.baseline + DESCENT * glyph.size);
+    Rect::new(glyph.left.into(), top.into(), glyph.right.into(), bottom.into())
+}
+
+fn core(glyph: &Glyph, to_page: Affine) -> Core {
+    let at = |across: f32, ems: f32| {
+        let x = glyph.left + across * (glyph.right - glyph.left);
+        to_page * Point::new(x.into(), (glyph.baseline - ems * glyph.size).into())
+    };
+    Core {
+        stem: STEM_HEIGHTS.map(|ems| at(0.5, ems)),
+        flanks: FLANKS.map(|across| at(across, STEM_HEIGHTS[1])),
+    }
+}
