@@ -19,6 +19,8 @@ const SCAN_SHARE: f64 = 0.5;
 const FAINT_PICTURE: f32 = 0.5;
 /// The sine times the cosine of the turn, about 6 degrees, from which a picture is slanted.
 const SLANT: f64 = 0.1;
+/// Strips that are each too thin to be a picture meet within this many points.
+const THIN_SEAM: f64 = 0.5;
 
 impl Interpreter<'_, '_> {
     pub fn image(&mut self, image: &Stream<'_>, id: Option<ObjectIdentifier>) {
@@ -70,7 +72,9 @@ impl Interpreter<'_, '_> {
         // Printer drivers cut a picture into strips.
         let is_strip = self.canvas.shapes.last().is_some_and(|last| {
             let seam = (last.bounds.y1 - area.y0).abs().min((last.bounds.y0 - area.y1).abs());
-            last.colour.is_none() && seam < 0.5 && (last.bounds.x0 - area.x0).abs() < 0.5
+            last.colour.is_none()
+                && seam < THIN_SEAM
+                && (last.bounds.x0 - area.x0).abs() < THIN_SEAM
         }) && area.width() > 2.0 * RULE_WIDTH;
         match area.width().min(area.height()) <= RULE_WIDTH {
             _ if is_strip => Form::Free,
@@ -143,7 +147,8 @@ impl Interpreter<'_, '_> {
         }
         let state = &mut self.state;
         if fills && is_shown && state.alpha > 0.0 {
-            let is_opaque = state.is_opaque(state.fill, state.alpha) && !state.is_pattern[0];
+            let is_opaque =
+                state.is_opaque(state.fill, state.alpha) && !state.fill_space.is_pattern;
             let opacity =
                 if is_opaque { path.filled(operator.ends_with(b"*")) } else { Opacity::Unknown };
             for (bounds, _) in &path.parts {
@@ -156,7 +161,7 @@ impl Interpreter<'_, '_> {
             path.sides.iter().for_each(|&side| self.canvas.rule(side, state.stroke));
             let width = state.stroke_width();
             let is_solid = !state.is_dashed
-                && !state.is_pattern[1]
+                && !state.stroke_space.is_pattern
                 && state.is_opaque(state.stroke, state.stroke_alpha);
             if let Some((bounds, opacity)) = is_solid.then(|| path.stroked(width)).flatten() {
                 self.canvas.fill(bounds.intersect(state.clip), state.stroke, opacity);

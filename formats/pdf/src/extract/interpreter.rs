@@ -16,7 +16,7 @@ use super::font::{Font, Fonts};
 use super::objects::{name_is, text_string};
 use super::paint::Colour;
 use super::path::Path;
-use super::state::State;
+use super::state::{ColourSpace, State};
 use super::unpack;
 use crate::Error;
 
@@ -25,6 +25,8 @@ use crate::Error;
 pub(super) const END: &[u8] = b"\nend";
 /// How many bytes of content count as one operation, whatever they hold.
 const BYTES_TO_AN_OPERATION: usize = 32;
+/// Among how many of a stream's last fonts a name is sought, before its resources are asked.
+const RECENT_FONTS: usize = 64;
 
 /// How many `q` a page's content leaves open, and how many `Q` it has too many.
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,11 +102,16 @@ impl<'a, 'w> Interpreter<'a, 'w> {
     pub fn run(&mut self, content: &[u8], resources: &Resources<'a>) -> Imbalance {
         self.budget = self.budget.saturating_sub(content.len() / BYTES_TO_AN_OPERATION);
         let mut instructions = UntypedIter::new(content);
-        let (mut saved, mut marked, mut path) = (Vec::new(), Vec::new(), Path::default());
+        // The states that `q` has saved, and what each `BMC` or `BDC` found before it.
+        let mut saved = Vec::new();
+        let mut marked = Vec::new();
+        let mut path = Path::default();
         let mut fonts: Vec<(Vec<u8>, Option<Rc<Font<'a>>>)> = Vec::new();
-        let (mut excess, mut is_whole) = (0, false);
+        let mut excess = 0;
+        let mut is_whole = false;
         while let Some(instruction) = instructions.next().filter(|_| self.budget > 0) {
             self.budget -= 1;
+            // `n` holds the first `count` numbers. Of the other operands, the first and last are kept.
             let (mut n, mut count, mut first, mut last) = ([0.0; 6], 0, None, None);
             for operand in instruction.operands() {
                 match (operand, n.get_mut(count)) {
@@ -130,26 +137,29 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                 }
                 (b"g" | b"rg" | b"k", _) => {
                     self.state.fill = colour(&n[..count]);
-                    (self.state.is_direct[0], self.state.is_pattern[0]) = (true, false);
+                    self.state.fill_space = ColourSpace::DEVICE;
                 }
                 (b"G" | b"RG" | b"K", _) => {
                     self.state.stroke = colour(&n[..count]);
-                    (self.state.is_direct[1], self.state.is_pattern[1]) = (true, false);
+                    self.state.stroke_space = ColourSpace::DEVICE;
                 }
                 (b"cs", Some(Object::Name(name))) => {
-                    (self.state.fill, self.state.is_direct[0]) = (None, is_direct(name, resources))
+                    self.state.fill = None;
+                    self.state.fill_space.is_direct = is_direct(name, resources);
                 }
                 (b"CS", Some(Object::Name(name))) => {
-                    (self.state.stroke, self.state.is_direct[1]) =
-                        (None, is_direct(name, resources))
+                    self.state.stroke = None;
+                    self.state.stroke_space.is_direct = is_direct(name, resources);
                 }
                 (b"sc" | b"scn", pattern) => {
-                    self.state.fill = colour(&n[..count]).filter(|_| self.state.is_direct[0]);
-                    self.state.is_pattern[0] = pattern.is_some();
+                    self.state.fill =
+                        colour(&n[..count]).filter(|_| self.state.fill_space.is_direct);
+                    self.state.fill_space.is_pattern = pattern.is_some();
                 }
                 (b"SC" | b"SCN", pattern) => {
-                    self.state.stroke = colour(&n[..count]).filter(|_| self.state.is_direct[1]);
-                    self.state.is_pattern[1] = pattern.is_some();
+                    self.state.stroke =
+                        colour(&n[..count]).filter(|_| self.state.stroke_space.is_direct);
+                    self.state.stroke_space.is_pattern = pattern.is_some();
                 }
                 (b"w", _) => self.state.line_width = n[0],
                 (b"d", Some(Object::Array(dashes))) => {
@@ -201,7 +211,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
                     let known = fonts
                         .iter()
                         .rev()
-                        .take(64)
+                        .take(RECENT_FONTS)
                         .find(|(known, _)| **known == **name)
                         .map(|(_, font)| font.clone());
                     self.state.size = n[0];
@@ -297,12 +307,8 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         self.state.alpha = parameters.get("ca").unwrap_or(self.state.alpha);
         self.state.stroke_alpha = parameters.get("CA").unwrap_or(self.state.stroke_alpha);
         self.state.line_width = parameters.get("LW").unwrap_or(self.state.line_width);
-        let mode = parameters.get::<Name<'_>>("BM");
-        if let Some(mode) = &mode {
-            self.state.darkens = matches!(&**mode, b"Multiply" | b"Darken");
-        }
-
-        if let Some(mode) = mode {
+        if let Some(mode) = parameters.get::<Name<'_>>("BM") {
+            self.state.darkens = matches!(&*mode, b"Multiply" | b"Darken");
             self.state.mixes = !matches!(&*mode, b"Normal" | b"Compatible");
         }
         if parameters.contains_key("SMask") {

@@ -8,6 +8,9 @@ use hayro_syntax::object::{Array, Dict, Name, Stream, String as PdfString};
 use rustc_hash::FxHashMap;
 use skrifa::{FontRef, MetadataProvider};
 
+/// How much of a program's character map is read: twice the glyphs that a font can have.
+const MOST_MAPPINGS: usize = 1 << 17;
+
 /// The sources that are tried in turn, each loaded when it is first needed.
 #[derive(Default)]
 pub(super) struct Mapping {
@@ -111,8 +114,10 @@ impl Mapping {
             let program = glyph.font_data()?.data;
             let map = FontRef::from_index((*program).as_ref(), 0).ok()?.charmap();
             let mut by_glyph = FxHashMap::default();
-            for (code, id) in
-                map.mappings().take(1 << 17).filter(|(code, _)| *code >= 0x20 && !map.is_symbol())
+            for (code, id) in map
+                .mappings()
+                .take(MOST_MAPPINGS)
+                .filter(|(code, _)| *code >= 0x20 && !map.is_symbol())
             {
                 by_glyph.entry(id.to_u32()).or_insert(char::from_u32(code)?);
             }

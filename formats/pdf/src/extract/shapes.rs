@@ -16,6 +16,8 @@ const WIDEST_FIGURE_GAP: f64 = 20.0;
 const MOST_FIGURES: usize = 100;
 /// How far, in points, the edges of two cells may be from each other.
 const SEAM: f64 = 1.5;
+/// The other boxes of a shaded cell are sought among so many shapes before and after each.
+const CELL_BOXES: usize = 8;
 /// The longest side of a bullet, in points.
 const BULLET: f64 = 7.5;
 /// How far, in points, text may begin after its bullet, and must end before it.
@@ -232,7 +234,8 @@ impl Judge<'_> {
         let reach = shape.bounds.inflate(SEAM, SEAM);
         let is_like = |other: &Shape| other.form == Form::Box && other.colour == shape.colour;
         let mut shaded = shape.bounds;
-        for other in self.shapes[index.saturating_sub(8)..].iter().take(17) {
+        for other in self.shapes[index.saturating_sub(CELL_BOXES)..].iter().take(2 * CELL_BOXES + 1)
+        {
             if is_like(other) && other.bounds.overlaps(reach) {
                 shaded = shaded.union(other.bounds);
             }

@@ -11,6 +11,19 @@ use super::paint::Colour;
 /// Through anything more opaque than this, no word can be read.
 pub(super) const OPAQUE: f32 = 0.98;
 
+/// What the operands of a colour mean (ISO 32000-1, 8.6).
+#[derive(Clone, Copy)]
+pub(super) struct ColourSpace {
+    /// Whether they are grey, RGB or CMYK values.
+    pub is_direct: bool,
+    /// Whether they name a pattern, which may let anything show through.
+    pub is_pattern: bool,
+}
+
+impl ColourSpace {
+    pub const DEVICE: ColourSpace = ColourSpace { is_direct: true, is_pattern: false };
+}
+
 /// The graphics state.
 #[derive(Clone)]
 pub(super) struct State<'a> {
@@ -21,10 +34,8 @@ pub(super) struct State<'a> {
     pub clip_is_box: bool,
     pub fill: Colour,
     pub stroke: Colour,
-    /// Whether the components of the fill and of the stroke are grey, RGB or CMYK values.
-    pub is_direct: [bool; 2],
-    /// Whether the fill and the stroke are patterns, which may let anything show through.
-    pub is_pattern: [bool; 2],
+    pub fill_space: ColourSpace,
+    pub stroke_space: ColourSpace,
     pub alpha: f32,
     pub stroke_alpha: f32,
     pub line_width: f64,
@@ -59,8 +70,8 @@ impl State<'_> {
             clip_is_box: true,
             fill: Some([0.0; 3]),
             stroke: Some([0.0; 3]),
-            is_direct: [true; 2],
-            is_pattern: [false; 2],
+            fill_space: ColourSpace::DEVICE,
+            stroke_space: ColourSpace::DEVICE,
             alpha: 1.0,
             stroke_alpha: 1.0,
             line_width: 1.0,
@@ -84,7 +95,8 @@ impl State<'_> {
 
     /// Paints from now on as a highlighter does.
     pub fn multiply(&mut self) {
-        (self.mixes, self.darkens) = (true, true);
+        self.mixes = true;
+        self.darkens = true;
     }
 
     /// Whether paint does anything but replace what is under it, as far as its alpha goes.

@@ -44,7 +44,7 @@ pub(super) fn unclear(
         let (columns, rows) = view.cells(reach(text));
         budget.spend((columns.len() * rows.len()) as f64)?;
         let ink = grey(text.colour.map(|channel| (255.0 * channel) as u8));
-        let cells = rows.flat_map(|y| columns.clone().map(move |x| y * view.width + x));
+        let cells = view.indices(reach(text));
         let contrast = cells.map(|cell| grey(colour(&ground, cell)).abs_diff(ink)).min();
         let stands_out = contrast.is_some_and(|least| f32::from(least) >= 255.0 * LEGIBLE);
         if !stands_out || pens.iter().any(|pen| pen.overlaps(text.bounds)) {

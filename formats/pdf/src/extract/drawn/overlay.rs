@@ -3,7 +3,7 @@
 use hayro::vello_cpu::Pixmap;
 use kurbo::Rect;
 
-use super::raster::{Budget, View};
+use super::raster::{Budget, View, times};
 use super::record::{Easel, Parts};
 use super::scene::Undrawn;
 use crate::extract::appearance::Role;
@@ -26,7 +26,7 @@ impl Easel<'_, '_> {
         let view = View::sized(area, width, height);
         let ink = view.draw_on(None, &scene, &|_, item| item.role != Role::Comment, &budget)?;
         let tint = view.draw(&scene, &|_, item| item.role == Role::Comment, &budget)?;
-        let times = |level: u8, share: u8| (u16::from(level) * u16::from(share) / 255) as u8;
+
         for ((pixel, ink), tint) in canvas.data_mut().iter_mut().zip(ink.data()).zip(tint.data()) {
             let mix = |page: u8, own: u8, tint: u8| {
                 times(times(page, u8::MAX - ink.a).saturating_add(own), tint)

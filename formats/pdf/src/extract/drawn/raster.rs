@@ -78,6 +78,13 @@ impl View {
         (x0 as usize..(x1 as usize).min(self.width), y0 as usize..(y1 as usize).min(self.height))
     }
 
+    /// The positions of the pixels that show an area.
+    pub fn indices(&self, area: Rect) -> impl Iterator<Item = usize> + Clone + use<> {
+        let (columns, rows) = self.cells(area);
+        let width = self.width;
+        rows.flat_map(move |y| columns.clone().map(move |x| y * width + x))
+    }
+
     /// The position of the pixel at a point, if the view has it.
     pub fn index(&self, point: Point) -> Option<usize> {
         let Point { x, y } = self.to_pixels * point;
@@ -141,9 +148,7 @@ impl View {
                 }
                 open = wanted;
             }
-            budget.spend(
-                self.to_pixels.transform_rect_bbox(item.bounds.intersect(self.area)).area(),
-            )?;
+            self.spend_on_item(item, budget)?;
             set_brush(&mut context, item);
             self.trace(&mut context, item);
         }
@@ -160,12 +165,14 @@ impl View {
         let mut context = self.context(budget)?;
         context.set_paint(AlphaColor::from_rgb8(0, 0, 0));
         for item in items {
-            budget.spend(
-                self.to_pixels.transform_rect_bbox(item.bounds.intersect(self.area)).area(),
-            )?;
+            self.spend_on_item(item, budget)?;
             self.trace(&mut context, item);
         }
         Ok(finish(context))
+    }
+
+    fn spend_on_item(&self, item: &Item, budget: &Budget) -> Result<(), Undrawn> {
+        budget.spend(self.to_pixels.transform_rect_bbox(item.bounds.intersect(self.area)).area())
     }
 
     fn spend_on_ground(&self, budget: &Budget) -> Result<(), Undrawn> {
@@ -288,6 +295,11 @@ fn finish(mut context: RenderContext) -> Pixmap {
 pub(super) fn colour(picture: &Pixmap, index: usize) -> [u8; 3] {
     let pixel = picture.data()[index];
     [pixel.r, pixel.g, pixel.b]
+}
+
+/// A channel's level at an opacity, both of 255.
+pub(super) fn times(level: u8, alpha: u8) -> u8 {
+    (u16::from(level) * u16::from(alpha) / 255) as u8
 }
 
 /// The greatest difference in any channel.

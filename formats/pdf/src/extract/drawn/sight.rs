@@ -155,8 +155,7 @@ impl Study {
                 continue;
             }
             let size = item.bounds.size() * FRINGE;
-            let (columns, rows) = self.view.cells(item.bounds.inflate(-size.width, -size.height));
-            let cells = rows.flat_map(|y| columns.clone().map(move |x| y * self.view.width + x));
+            let cells = self.view.indices(item.bounds.inflate(-size.width, -size.height));
             let busy = cells.clone().fold(0, |busy, cell| busy | taken[cell]);
             let pass = busy.trailing_ones().min(PASSES - 1);
             cells.for_each(|cell| taken[cell] |= 1 << pass);
@@ -180,10 +179,7 @@ impl Study {
     }
 
     fn tally(&self, bounds: Rect, contrast: u32, pass: &Pass<'_>) -> Option<Tally> {
-        let cells = |area: Rect| {
-            let (columns, rows) = self.view.cells(area);
-            rows.flat_map(move |y| columns.clone().map(move |x| y * self.view.width + x))
-        };
+        let cells = |area: Rect| self.view.indices(area);
         let coverage = |cell: usize| u32::from(pass.shapes.data()[cell].a);
         let fullest = cells(bounds).map(coverage).max().filter(|&most| most > 0)?;
         let mut around: Vec<[u8; 3]> = cells(bounds.inflate(SURROUNDINGS, SURROUNDINGS))

@@ -12,6 +12,8 @@ use crate::extract::plain::THICKEST_LINE;
 
 /// Between which heights, in ems above the baseline, a line runs through the small letters.
 const THROUGH: (f32, f32) = (0.13, 0.55);
+/// At which heights the ground is sampled: under the baseline, and over the capitals.
+const BESIDE: [f32; 2] = [-0.1, 0.8];
 /// The share of a word's glyphs that must be crossed. A signature or a big X crosses fewer.
 const CROSSED_SHARE: f64 = 0.7;
 /// By how much, of 255, a line must differ from the ground beside the word.
@@ -21,6 +23,8 @@ const PEN_STRENGTH: u32 = 140;
 /// How far apart, in points, a line is sampled, and the side of the squares that hold the samples.
 const STEP: f64 = 1.0;
 const SQUARE: f64 = 8.0;
+/// The most squares that are searched for one glyph.
+const MOST_SQUARES: usize = 64;
 /// A page with more samples than this is a map or a plan.
 const MOST_SAMPLES: usize = 400_000;
 /// A gap of this many ems parts two words.
@@ -48,7 +52,7 @@ pub(super) fn strike(scene: &Scene, study: &Study, sheets: &mut [Sheet]) -> FxHa
                     to_page * Point::new(x.into(), (glyph.baseline - ems * glyph.size).into())
                 };
                 let core = Rect::from_points(at(glyph.left, THROUGH.0), at(glyph.right, THROUGH.1));
-                let beside = [at(glyph.middle(), -0.1), at(glyph.middle(), 0.8)];
+                let beside = BESIDE.map(|ems| at(glyph.middle(), ems));
                 samples.crossing(core, beside, study).filter(|&item| {
                     // What is filled in may stand on the lines of its form.
                     !glyph.has(Glyph::FILLED) || scene.items[item].role != Role::Page
@@ -107,7 +111,7 @@ impl Samples {
                 .any(|other| near.iter().flatten().any(|&own| difference(own, other) >= CONTRAST))
         };
         let squares = (first.0..=last.0).flat_map(|x| (first.1..=last.1).map(move |y| (x, y)));
-        let near = squares.take(64).filter_map(|square| self.0.get(&square)).flatten();
+        let near = squares.take(MOST_SQUARES).filter_map(|square| self.0.get(&square)).flatten();
         let mut within = near.filter(|(point, _)| core.contains(*point) && shows(*point));
         let &(start, item) = within.next()?;
         let reach = within.fold(Rect::from_points(start, start), |all, next| all.union_pt(next.0));

@@ -12,7 +12,7 @@ use onediff_model::Limits;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::raster::Budget;
+use super::raster::{Budget, times};
 use super::scene::{Brush, Undrawn};
 use crate::extract::unpack;
 
@@ -194,8 +194,4 @@ fn pixmap(
     }
     let metadata = PixelMetadata { may_have_transparency, ..PixelMetadata::default() };
     Ok(Pixmap::from_parts(data, width, height, metadata))
-}
-
-fn times(level: u8, alpha: u8) -> u8 {
-    (u16::from(level) * u16::from(alpha) / 255) as u8
 }
