@@ -9,6 +9,7 @@ use onediff_pages::Stretch;
 use super::marks::{Look, Mark};
 use super::pen::{Colour, Pen, THIN_LINE, corners, numbers, rectangle};
 use crate::MarkOptions;
+use crate::extract::PageFacts;
 use crate::output::Output;
 
 const PRINT: i64 = 1 << 2;
@@ -24,6 +25,8 @@ const PICTURE_CARET: f64 = 10.0;
 
 /// Where a note for the whole file stands on its first page.
 const CAUTION: Rect = Rect::new(12.0, 12.0, 36.0, 36.0);
+/// How much of the page a jump to a mark shows above it, in points.
+pub(super) const HEADROOM: f64 = 72.0;
 
 /// What all the annotations of a file share.
 pub(super) struct Annotator {
@@ -188,6 +191,12 @@ pub(super) fn link(area: Rect, destination: Vec<Object>) -> Dictionary {
         "Border" => numbers([0.0; 3]),
         "Dest" => destination,
     }
+}
+
+/// A view of the page that shows `place`, with some lines above it.
+pub(super) fn destination_at(page: ObjectId, facts: &PageFacts, place: &Stretch) -> Vec<Object> {
+    let corner = Point::new(0.0, (place.foot(0.0).y - HEADROOM).max(0.0));
+    destination(page, facts.to_display.inverse() * corner)
 }
 
 /// A view of a page with `point` at its top left, at whatever zoom the reader chose.

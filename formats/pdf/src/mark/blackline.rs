@@ -5,12 +5,11 @@
 
 use std::sync::Arc;
 
-use kurbo::Point;
 use lopdf::{Object, ObjectId};
 use onediff_model::{Document, HouseStyle, Limits, MarkKind, Marked, Palette};
 use onediff_pages::Stretch;
 
-use super::annotations::{destination, link};
+use super::annotations::{destination_at, link};
 use super::bookmarks::add_bookmarks;
 use super::margin::change_bars;
 use super::pen::Pen;
@@ -104,11 +103,7 @@ impl Blackline {
         let mut output = Output::of_own_file(&self.file.pdf, &keeps, options.password.clone());
         let kept = output.pages.clone();
         let jump = |stretch: Stretch| {
-            let corner = Point::new(0.0, (stretch.foot(0.0).y - summary::HEADROOM).max(0.0));
-            Some(destination(
-                kept[stretch.page]?,
-                self.pages[stretch.page].0.to_display.inverse() * corner,
-            ))
+            Some(destination_at(kept[stretch.page]?, &self.pages[stretch.page].0, &stretch))
         };
         for (page, id) in kept.iter().enumerate().filter_map(|(page, id)| Some((page, (*id)?))) {
             self.paint(&mut output, page, id, &options.style);

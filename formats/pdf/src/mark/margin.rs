@@ -29,6 +29,16 @@ const MOST_CHARACTERS: usize = 5000;
 /// The font size of the key and of remarks.
 const SMALL: f64 = 7.5;
 const KEY_BASELINE: f64 = 20.0;
+/// Between the words of the key.
+const KEY_GAP: f64 = 9.0;
+const CAPTION_TOP: f64 = 23.0;
+/// From the top of a remark to its baseline.
+const REMARK_ASCENT: f64 = 8.0;
+/// From the rule beside a note to its text.
+const RULE_OFFSET: f64 = 4.0;
+/// How far before the page's old edge a leader bends towards its note.
+const LEADER_BEND: f64 = 8.0;
+const LEADER_WIDTH: f64 = 0.35;
 /// How many ems below the baseline a leader runs, clear of the tails of letters.
 pub(super) const LEADER_DEPTH: f64 = 0.3;
 /// How far a change bar reaches above and below its line.
@@ -165,33 +175,40 @@ impl<'a> Margin<'a> {
                 .colour(look.colour)
                 .text(&word, false, SMALL, start)
                 .lines_from(look.line, start, length, SMALL);
-            left += length + 9.0;
+            left += length + KEY_GAP;
         }
     }
 
     /// A line under the key, and its area.
     pub fn caption(&mut self, text: &str) -> Rect {
-        self.remark(text, 23.0)
+        self.remark(text, CAPTION_TOP)
     }
 
     fn remark(&mut self, text: &str, top: f64) -> Rect {
         let left = self.edge() + INDENT;
-        self.pen.colour(QUIET).text(&encode(text).0, false, SMALL, Point::new(left, top + 8.0));
+        self.pen.colour(QUIET).text(
+            &encode(text).0,
+            false,
+            SMALL,
+            Point::new(left, top + REMARK_ASCENT),
+        );
         Rect::new(left, top, left + MEASURE.width, top + MEASURE.leading)
     }
 
     /// Draws a note and its leader. If it is cut, it goes on as `item` of the appendix.
     pub fn note(&mut self, pinned: &Pinned, setting: &Setting, slot: Slot, item: usize) {
-        let (edge, foot) = (self.edge(), pinned.point.foot(LEADER_DEPTH));
-        let (rule, bottom) = (edge + INDENT - 4.0, slot.top + slot.height() - GAP);
+        let edge = self.edge();
+        let foot = pinned.point.foot(LEADER_DEPTH);
+        let rule = edge + INDENT - RULE_OFFSET;
+        let bottom = slot.top + slot.height() - GAP;
         self.pen.colour(setting.colour).op(&[], "q [0.8 1.6] 0 d");
         self.pen
             .path([
                 foot,
-                Point::new(edge - 8.0, foot.y),
+                Point::new(edge - LEADER_BEND, foot.y),
                 Point::new(rule, slot.top + MEASURE.leading / 2.0),
             ])
-            .stroke(0.35)
+            .stroke(LEADER_WIDTH)
             .op(&[], "Q");
         self.pen.path([Point::new(rule, slot.top), Point::new(rule, bottom)]).stroke(1.0);
         setting.draw(&mut self.pen, 0, slot.lines, Point::new(edge + INDENT, slot.top));

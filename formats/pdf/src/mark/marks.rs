@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::pen::Colour;
 
+/// A label is marked with its block only if the text is more than so many times as long.
+const TEXT_TO_A_LABEL: usize = 6;
+
 /// How words on the page are marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Look {
@@ -66,6 +69,20 @@ pub(super) struct Mark {
 }
 
 impl Mark {
+    /// A mark whose note describes the change, and quotes no words.
+    fn described(
+        change: &Change,
+        look: Look,
+        stretches: Vec<Stretch>,
+        point: Stretch,
+        label: &str,
+        text: String,
+    ) -> Mark {
+        let description = format!("{label}: {text}");
+        let note = Some(Note { label: label.to_owned(), text, look: Look::Restyled });
+        Mark { change: change.id, look, stretches, point, note, description }
+    }
+
     /// The colour of its caret, if the other version has text at its place.
     pub fn caret(&self, style: &HouseStyle) -> Option<Colour> {
         let look = self.note.as_ref()?.look;
@@ -142,16 +159,8 @@ impl Marker<'_> {
             .map(|first| first.start())
             .or_else(|| self.gap(change, change.spans[side].start))?;
         let detail = change.detail.clone().unwrap_or_default();
-        let is_quoted =
-            |side: Side| self.document(side).quote(change.spans[side].clone()) == change.text(side);
-        let words = |side: Side| {
-            if is_quoted(side) {
-                wording(self.document(side), change.spans[side].clone())
-            } else {
-                change.text(side).to_owned()
-            }
-        };
-        let (own, theirs) = (words(side), words(other));
+        let own = self.words(change, side);
+        let theirs = self.words(change, other);
         let (old, new) = if side == Side::Old { (&own, &theirs) } else { (&theirs, &own) };
 
         let is_about_words =
@@ -172,48 +181,21 @@ impl Marker<'_> {
                 Look::only_in(side)
             };
             let label = if change.uncertain { "Uncertain" } else { "Changed" };
-            let description = format!("{label}: {detail}");
-            let note = Some(Note { label: label.to_owned(), text: detail, look: Look::Restyled });
-            return Some(Mark { change: change.id, look, stretches, point, note, description });
+            return Some(Mark::described(change, look, stretches, point, label, detail));
         }
         if !is_about_words {
             let text = if detail.is_empty() { change.kind.name().to_owned() } else { detail };
-            let description = format!("Formatted: {text}");
-            let note = Some(Note { label: "Formatted".to_owned(), text, look: Look::Restyled });
-            return Some(Mark {
-                change: change.id,
-                look: Look::Restyled,
+            return Some(Mark::described(
+                change,
+                Look::Restyled,
                 stretches,
                 point,
-                note,
-                description,
-            });
+                "Formatted",
+                text,
+            ));
         }
-        let is_label = change.value_type == Some(ValueType::Numbering);
-        let description = match (old.is_empty(), new.is_empty()) {
-            (true, _) => format!("Inserted: {new}"),
-            (_, true) => format!("Deleted: {old}"),
-            _ if is_label => format!("Renumbered from {old} to {new}"),
-            _ => format!("Replaced “{old}” with “{new}”"),
-        };
-        let verb = match (side, own.is_empty()) {
-            (Side::New, true) => "Deleted",
-            (Side::Old, true) => "Inserted",
-            (Side::New, false) if is_label => "Was",
-            (Side::Old, false) if is_label => "Now",
-            (Side::New, false) => "Replaced",
-            (Side::Old, false) => "Replaced by",
-        };
-        let label = if change.story == NodeKind::Body {
-            verb.to_owned()
-        } else {
-            format!("{verb} ({})", change.story.name())
-        };
-        let (label, description) = if change.uncertain {
-            (format!("{label} (uncertain)"), format!("Uncertain. {description}"))
-        } else {
-            (label, description)
-        };
+        let description = description(change, old, new);
+        let label = note_label(change, side, own.is_empty());
         let note = match theirs.is_empty() {
             false => Some(Note { label, text: theirs, look: Look::only_in(other) }),
             // Text that is on no page, such as a comment's, can only be shown in a note.
@@ -285,6 +267,17 @@ impl Marker<'_> {
         ]
     }
 
+    /// What one version says in a change.
+    fn words(&self, change: &Change, side: Side) -> String {
+        let document = self.document(side);
+        let span = change.spans[side].clone();
+        if document.quote(span.clone()) == change.text(side) {
+            wording(document, span)
+        } else {
+            change.text(side).to_owned()
+        }
+    }
+
     fn document(&self, side: Side) -> &Document {
         if side == self.side { self.here } else { self.there }
     }
@@ -294,22 +287,21 @@ impl Marker<'_> {
         let span = change.spans[self.side].clone();
         let block = self.here.block_at(span.start).map(|block| self.here.node(block));
         let is_alone = matches!(change.kind, ChangeKind::Insert | ChangeKind::Delete);
-        let block = block
-            .filter(|block| is_alone && block.text == span && 6 * block.label.len() < span.len());
+        let block = block.filter(|block| {
+            is_alone && block.text == span && TEXT_TO_A_LABEL * block.label.len() < span.len()
+        });
         block.map_or(span.start, |block| block.span.start)..span.end
     }
 
     /// The place for a caret at `offset`, where the other version has the change's text.
     fn gap(&self, change: &Change, offset: usize) -> Option<Stretch> {
         if offset < self.here.text().len() || change.story == NodeKind::Body {
-            let block = self.here.block_at(offset).map(|block| self.here.node(block));
-            let opens_block = block.is_some_and(|block| {
+            let block = self.here.block_at(offset);
+            let opens_block = block.map(|block| self.here.node(block)).is_some_and(|block| {
                 offset <= block.text.start
                     && offset > self.here.node(self.here.stories()[0].root).span.start
             });
-            let story = block
-                .and(self.here.block_at(offset))
-                .map(|block| self.here.node(self.here.story_of(block).root));
+            let story = block.map(|block| self.here.node(self.here.story_of(block).root));
             let is_past_story =
                 story.is_some_and(|story| story.span.start == offset && story.kind != change.story);
             if story.is_some_and(|story| matches!(story.kind, NodeKind::Comment | NodeKind::Hidden))
@@ -341,6 +333,40 @@ impl Marker<'_> {
         let (spans, owner) = passage.pieces().find(|(spans, _)| spans[other].contains(&offset))?;
         Some(spans[self.side].start + if owner.is_none() { offset - spans[other].start } else { 0 })
     }
+}
+
+/// What a viewer's list of comments says of a change from the `old` words to the `new`.
+fn description(change: &Change, old: &str, new: &str) -> String {
+    let is_number = change.value_type == Some(ValueType::Numbering);
+    let description = match (old.is_empty(), new.is_empty()) {
+        (true, _) => format!("Inserted: {new}"),
+        (_, true) => format!("Deleted: {old}"),
+        _ if is_number => format!("Renumbered from {old} to {new}"),
+        _ => format!("Replaced “{old}” with “{new}”"),
+    };
+    if change.uncertain { format!("Uncertain. {description}") } else { description }
+}
+
+/// What stands before the other version's words in a note on the pages of `side`. `is_gap` says
+/// that those pages have no words of their own there.
+fn note_label(change: &Change, side: Side, is_gap: bool) -> String {
+    let is_number = change.value_type == Some(ValueType::Numbering);
+    let verb = match (side, is_gap) {
+        (Side::New, true) => "Deleted",
+        (Side::Old, true) => "Inserted",
+        (Side::New, false) if is_number => "Was",
+        (Side::Old, false) if is_number => "Now",
+        (Side::New, false) => "Replaced",
+        (Side::Old, false) => "Replaced by",
+    };
+    let mut label = verb.to_owned();
+    if change.story != NodeKind::Body {
+        label += &format!(" ({})", change.story.name());
+    }
+    if change.uncertain {
+        label += " (uncertain)";
+    }
+    label
 }
 
 /// The first few words of a text.

@@ -15,13 +15,13 @@ mod proof;
 mod spreads;
 mod summary;
 
-use kurbo::{Affine, Point, Rect, Size};
+use kurbo::{Affine, Rect, Size};
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use onediff_compare::Comparison;
 use onediff_model::{Cancelled, Monitor, Side, Stage, Warning, WarningKind};
 use onediff_pages::Stretch;
 
-use self::annotations::{Annotator, destination, link};
+use self::annotations::{Annotator, destination_at, link};
 pub use self::blackline::Blackline;
 use self::lettering::Lettering;
 use self::margin::{Margin, Pinned};
@@ -147,11 +147,7 @@ impl Marked<'_> {
                 .get(marks.partition_point(|mark| mark.change < change))
                 .filter(|mark| mark.change == change)?
                 .point;
-            let corner = Point::new(0.0, (point.foot(0.0).y - summary::HEADROOM).max(0.0));
-            Some(destination(
-                kept[point.page]?,
-                source.pages[point.page].to_display.inverse() * corner,
-            ))
+            Some(destination_at(kept[point.page]?, &source.pages[point.page], &point))
         };
         let first = summary
             .map(|bytes| summary::join(&mut output, bytes, has_cover, place_of))

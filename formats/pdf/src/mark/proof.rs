@@ -92,8 +92,12 @@ pub(super) fn missing<'p>(
     for (word, count) in shown.into_values().filter(|(_, count)| *count > 0) {
         letters(word).for_each(|letter| *spare.entry(letter).or_default() += count);
     }
-    let mut takes = |letter: char| {
-        spare.get_mut(&letter).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+    let mut takes = |letter: char| match spare.get_mut(&letter) {
+        Some(count @ 1..) => {
+            *count -= 1;
+            true
+        }
+        _ => false,
     };
     unmatched.into_iter().find(|word| !letters(word).all(&mut takes)).map(str::to_owned)
 }

@@ -5,7 +5,7 @@ use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use onediff_model::{HouseStyle, Pair, Side};
 use onediff_pages::{Encoding, Facsimile, Facsimiles, Highlight, PagePicture, Stretch};
 
-use super::annotations::destination;
+use super::annotations::{HEADROOM, destination};
 use super::bookmarks::add_bookmarks;
 use super::lettering::Lettering;
 use super::pen::{Pen, QUIET, corners, rectangle};
@@ -52,7 +52,7 @@ pub fn spreads(
         let (id, height) = add_sheet(&mut output, &pages, resources.clone(), &options.style);
         sheets.push(id);
         for highlight in all().flat_map(|page| &page.highlights) {
-            let top = (height - highlight.area.y0 + summary::HEADROOM).min(height);
+            let top = (height - highlight.area.y0 + HEADROOM).min(height);
             places.entry(highlight.change).or_insert_with(|| destination(id, Point::new(0.0, top)));
         }
     }

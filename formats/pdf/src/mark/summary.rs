@@ -6,9 +6,6 @@ use lopdf::{Dictionary, Object, ObjectId};
 use crate::Error;
 use crate::output::{Copier, Output};
 
-/// How much of the page a jump to a mark shows above it, in points.
-pub(super) const HEADROOM: f64 = 72.0;
-
 const SCHEME: &[u8] = b"onediff:change/";
 
 /// Puts the pages after those of `output`, but for a cover, which goes first. Gives the first of the
