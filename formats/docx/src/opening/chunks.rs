@@ -12,7 +12,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::bound_controls::refresh_bound_controls;
 use super::flat::{is_flat, open_package};
-use super::html::{decode_text, page_of, read_html};
+use super::html::read_html;
+use super::web_archive::{decode_text, page_of};
 use crate::error::Result;
 use crate::options::Revisions;
 use crate::package::{Package, key};

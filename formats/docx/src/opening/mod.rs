@@ -5,6 +5,7 @@ mod bound_controls;
 mod chunks;
 mod flat;
 mod html;
+mod web_archive;
 
 pub(crate) use bound_controls::refresh_bound_controls;
 pub(crate) use chunks::import_chunks;
