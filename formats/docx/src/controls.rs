@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::formatting::hex_character;
 use crate::package::Package;
 use crate::xml::{Element, ElementId, Tag, Xml, is_off, local};
 
@@ -33,7 +34,7 @@ pub(crate) fn control_state(control: Element<'_>) -> u64 {
 /// Whether the text of a check box is its sign for a tick.
 pub(crate) fn is_ticked(check_box: Element<'_>, text: &str) -> bool {
     let code = check_box.named("w14:checkedState").and_then(|state| state.attribute("w14:val"));
-    let tick = code.and_then(|code| u32::from_str_radix(&code, 16).ok()).and_then(char::from_u32);
+    let tick = code.and_then(|code| hex_character(&code));
     text.contains(tick.unwrap_or('☒'))
 }
 

@@ -6,6 +6,8 @@ pub type Attributes = Vec<(String, String)>;
 /// The attribute of an unlabelled paragraph after a list that says what its indent ties it to: `the
 /// last item` or `the whole list`. Where both versions tell it, it is compared in any format.
 pub const BELONGS_TO: &str = "belongs to";
+/// The value of [`BELONGS_TO`] for a paragraph that is indented under the item before it.
+pub const LAST_ITEM: &str = "the last item";
 /// The value of [`BELONGS_TO`] for a paragraph that is set out further than the items.
 pub const WHOLE_LIST: &str = "the whole list";
 

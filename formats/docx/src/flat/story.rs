@@ -4,7 +4,7 @@ use onediff_model::{ChangeKind, MarkKind, Marked};
 
 use super::labels::Labels;
 use super::painter::{ChangeOf, Painter, change_at, ground, mark_of, own_revision, write_white};
-use crate::formatting::{is_private_sign, sign, symbol_font};
+use crate::formatting::{hex_character, is_private_sign, sign, symbol_font};
 use crate::xml::edit::Edit;
 use crate::xml::text::write_text;
 use crate::xml::{Element, Tag, escape};
@@ -301,7 +301,7 @@ impl Flattener<'_, '_, '_, '_> {
 /// What a `w:sym` shows, if Unicode has it. Few machines have Wingdings.
 fn known_sign(symbol: Element<'_>) -> Option<char> {
     let font = symbol_font(&symbol.attribute("w:font")?.to_lowercase())?;
-    let code = char::from_u32(u32::from_str_radix(&symbol.attribute("w:char")?, 16).ok()?)?;
+    let code = hex_character(&symbol.attribute("w:char")?)?;
     Some(sign(font, code)).filter(|&shown| !is_private_sign(shown))
 }
 

@@ -19,4 +19,5 @@ pub(crate) use properties::{default_value, length, properties};
 pub(crate) use property_map::Properties;
 pub(crate) use remaining::{add_layout, remaining_attributes};
 pub(crate) use styles::{Styles, name_of};
+pub(crate) use symbols::hex_character;
 pub(crate) use table_styles::{CellStyle, Position, TableLook, TableParts};

@@ -1,6 +1,11 @@
-//! The bullets that lists take from symbol fonts.
+//! Signs that a file states by their codes, and the bullets that lists take from symbol fonts.
 
 use onediff_model::{is_private_sign, sign};
+
+/// The character with a code such as `2612` or `F0B7`.
+pub(crate) fn hex_character(code: &str) -> Option<char> {
+    char::from_u32(u32::from_str_radix(code, 16).ok()?)
+}
 
 /// A bullet whose sign is not known is read as the usual one.
 pub(super) fn bullet(font: Option<&str>, c: char) -> char {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::controls::{Stored, is_binding, store_part, text_of};
 use crate::error::Result;
+use crate::formatting::hex_character;
 use crate::package::Package;
 use crate::xml::edit::Edit;
 use crate::xml::text::write_text;
@@ -93,8 +94,7 @@ fn shown_text(package: &Package, settings: Element<'_>, value: &str, text: &str)
                 let is_checked =
                     kind.named("w14:checked").is_some_and(|mark| mark.has_flag("w14:val"));
                 let code = kind.named(state).and_then(|state| state.attribute("w14:val"));
-                let sign =
-                    code.and_then(|code| char::from_u32(u32::from_str_radix(&code, 16).ok()?));
+                let sign = code.and_then(|code| hex_character(&code));
                 return (is_checked == is_off(value)).then(|| sign.unwrap_or(usual).to_string());
             }
             "date" => {

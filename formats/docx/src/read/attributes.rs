@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use onediff_model::{
-    Attributes, AttributesId, BELONGS_TO, DARK_PAGE, LABEL_LOOK, NodeId, OWN_EVEN_PAGES,
-    OWN_FIRST_PAGE, TAB_STOPS, typed_label,
+    Attributes, AttributesId, BELONGS_TO, DARK_PAGE, LABEL_LOOK, LAST_ITEM, NodeId, OWN_EVEN_PAGES,
+    OWN_FIRST_PAGE, TAB_STOPS, WHOLE_LIST, typed_label,
 };
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::Xxh3;
@@ -117,7 +117,7 @@ impl Reader {
             && !text.trim_start().starts_with(char::is_uppercase)
         {
             let is_level = indent >= item - LEVEL_INDENT;
-            let belongs_to = if is_level { "the last item" } else { onediff_model::WHOLE_LIST };
+            let belongs_to = if is_level { LAST_ITEM } else { WHOLE_LIST };
             let attributes = self.paragraph_attributes(format, Some(belongs_to));
             self.builder.set_attributes(node, attributes);
         }

@@ -15,6 +15,8 @@ pub(super) const WHITE: Colour = [u8::MAX; 3];
 /// Words cannot be told from a ground whose channels are all this close: "White, darker 5%" is 13
 /// from white.
 const ALIKE: u8 = 18;
+/// Nor can any two colours whose channels are all below this: "Black, lighter 15%" is 0x26.
+const DARK: u8 = 0x30;
 
 /// Within this they are easily missed: "White, darker 15%" is 38 from white.
 const FAINT: u8 = 48;
@@ -25,9 +27,6 @@ const DEEP: u8 = 0x60;
 /// Letters that let this share of their ground through are unseen, and from the second faint.
 const CLEAR_LETTERS: f64 = 0.93;
 const FAINT_LETTERS: f64 = 0.8;
-
-/// Nor can any two whose channels are all below this: "Black, lighter 15%" is 0x26.
-const DARK: u8 = 0x30;
 
 /// In half points. Type no larger than this is a grey line to the eye.
 const MINUTE_SIZE: i64 = 4;

@@ -11,6 +11,11 @@ use crate::shown::{is_hidden_math, is_silent};
 use crate::source::{Kind, Visibility};
 use crate::xml::{Element, ElementId, Tag};
 
+/// Control characters, which XML cannot hold, stand for structure in an equation's spelling.
+const OPENS: &str = "\u{1}";
+const CLOSES: char = '\u{2}';
+const STRUCK: char = '\u{3}';
+
 impl Reader {
     /// Its digest covers structure and symbols, however the symbols were cut into runs.
     pub(super) fn equation(&mut self, equation: Element<'_>) {
@@ -65,20 +70,20 @@ impl Spelling {
                 self.spelled.push_str(&element.text());
             }
             Tag::RunProperties if element.is_on("w:strike") || element.is_on("w:dstrike") => {
-                self.spelled.push('\u{3}')
+                self.spelled.push(STRUCK)
             }
             Tag::MathControl | Tag::RunProperties => {}
             _ if element.name() == "m:rPr" || self.unseen.binary_search(&element.id).is_ok() => {}
             Tag::Other | Tag::Symbol
                 if !element.name().starts_with("m:") && !is_silent(element) =>
             {
-                self.spelled.push_str(&format!("\u{1}{:x}", markup_digest(element)))
+                self.spelled.push_str(&format!("{OPENS}{:x}", markup_digest(element)))
             }
             tag if tag == Tag::MathStructure || is_argument => {
                 let value = element.attribute("m:val").unwrap_or_default();
-                self.spelled.extend(["\u{1}", element.name(), &value]);
+                self.spelled.extend([OPENS, element.name(), &value]);
                 element.children().for_each(|child| self.add(child));
-                self.spelled.push('\u{2}');
+                self.spelled.push(CLOSES);
             }
             _ => element.children().for_each(|child| self.add(child)),
         }

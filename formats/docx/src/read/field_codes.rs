@@ -54,6 +54,14 @@ const PROPERTY_FIELDS: [(&str, &str); 5] = [
     ("TITLE", "title"),
 ];
 
+/// What stands between quotation marks is one word, as the address in `HYPERLINK "a b.docx"` is.
+pub(super) fn words_of_code(code: &str) -> impl Iterator<Item = &str> {
+    code.split('"').enumerate().flat_map(|(index, piece)| match index % 2 {
+        0 => piece.split_whitespace().collect(),
+        _ => vec![piece],
+    })
+}
+
 /// A code in words, without what programs add and drop as they save.
 pub(super) struct Code<'c> {
     text: &'c str,
@@ -64,10 +72,7 @@ pub(super) struct Code<'c> {
 
 impl<'c> Code<'c> {
     pub fn new(text: &'c str) -> Code<'c> {
-        let mut words = text.split('"').enumerate().flat_map(|(index, piece)| match index % 2 {
-            0 => piece.split_whitespace().collect(),
-            _ => vec![piece],
-        });
+        let mut words = words_of_code(text);
         let name = words.next().unwrap_or_default().to_uppercase();
         let mut arguments = Vec::new();
         for word in words {

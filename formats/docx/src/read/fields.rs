@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::bookmarks::marked_words;
-use super::field_codes::{Code, StoredValues};
+use super::field_codes::{Code, StoredValues, words_of_code};
 use super::reader::{OpenField, Reader};
 use super::residue::residue;
 use crate::error::Result;
@@ -323,10 +323,7 @@ fn link_address(code: &str) -> Option<(String, bool)> {
     if !name.eq_ignore_ascii_case("HYPERLINK") {
         return None;
     }
-    let mut words = rest.split('"').enumerate().flat_map(|(index, piece)| match index % 2 {
-        0 => piece.split_whitespace().collect(),
-        _ => vec![piece],
-    });
+    let mut words = words_of_code(rest);
     let mut target = "";
     let mut anchor = None;
     let mut is_plain = true;

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::frame::{vml_length, vml_setting};
+use super::frame::{vml_is_behind, vml_is_unwrapped, vml_length, vml_setting};
 use crate::package::Package;
 use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, ElementId, Tag};
@@ -236,11 +236,10 @@ fn legacy(frame: Element<'_>) -> Option<Float> {
     let colour = frame.attribute("fillcolor").unwrap_or_default();
     let is_filled_black = matches!(colour.split(' ').next(), Some("black" | "#000000" | "#000"));
     let is_cover = !holds(frame, &["w:t", "v:fill", "w10:wrap"]);
-    let wrap = frame.named("w10:wrap").and_then(|wrap| wrap.attribute("type"));
     Some(Float {
-        may_cover: wrap.is_none_or(|wrap| wrap == "none"),
+        may_cover: vml_is_unwrapped(frame),
         is_solid: is_cover && (is_filled_black || frame.name() == "v:rect"),
-        is_behind: vml_setting(&style, "z-index").is_some_and(|index| index.starts_with('-')),
+        is_behind: vml_is_behind(&style),
         is_black: is_filled_black && is_cover,
         offset: offset.filter(|_| follows_text),
         width: vml_length(&style, "width").unwrap_or(0.0),

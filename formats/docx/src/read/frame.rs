@@ -48,6 +48,12 @@ impl Frame {
         width.min(height) < THICKEST && width.max(height) > SHORTEST
     }
 
+    /// Whether it is too small to show anything.
+    pub fn is_speck(&self) -> bool {
+        const LONGEST_SIDE: f64 = 3.0;
+        self.size.iter().all(|&side| side > 0.0 && side <= LONGEST_SIDE)
+    }
+
     fn modern(element: Element<'_>) -> Option<Frame> {
         let extent = element.named("wp:extent")?;
         let points = |emu: Option<i64>| emu.unwrap_or(0) as f64 / EMU_PER_POINT as f64;
@@ -104,6 +110,17 @@ impl Frame {
         let places = self.places.iter().flatten();
         places.flat_map(|place| [&place.origin, " ", &place.alignment, ";"]).collect()
     }
+}
+
+/// Whether the text runs on under or over a VML shape, and does not flow around it.
+pub(super) fn vml_is_unwrapped(shape: Element<'_>) -> bool {
+    let wrap = shape.named("w10:wrap").and_then(|wrap| wrap.attribute("type"));
+    wrap.is_none_or(|wrap| wrap == "none")
+}
+
+/// Whether the style of a VML shape puts it behind the text.
+pub(super) fn vml_is_behind(style: &str) -> bool {
+    vml_setting(style, "z-index").is_some_and(|index| index.starts_with('-'))
 }
 
 /// One value of a style such as `position:absolute;width:2in`.

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::package::Package;
 use crate::shown::{
     Crop, Display, decode_picture, is_drawing_markup, is_embedded_document, is_icon,
-    is_unseen_in_drawing, on_white, shown_branch,
+    is_outside_drawing, on_white, shown_branch,
 };
 use crate::source::{Detail, FormatId, Kind, Token, Visibility};
 use crate::xml::dialect::EMU_PER_POINT;
@@ -231,9 +231,10 @@ impl Reader {
                 }
             }
         }
-        let is_closed =
-            |element: Element<'_>| element.tag() == Tag::TextBox || is_unseen_in_drawing(element);
-        for unknown in drawing.outline(is_closed).filter(|&element| !is_drawing_markup(element)) {
+
+        for unknown in
+            drawing.outline(is_outside_drawing).filter(|&element| !is_drawing_markup(element))
+        {
             digest_element(unknown, |_| true, &mut survey.content);
         }
         survey.content.update(survey.printed.as_bytes());

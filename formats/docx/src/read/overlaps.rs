@@ -1,6 +1,6 @@
 //! Tells whether a floating shape may lie over a picture. Lengths are in points.
 
-use super::frame::{Frame, vml_setting};
+use super::frame::{Frame, vml_is_unwrapped, vml_setting};
 use super::page::{ACROSS, DOWN};
 use super::paint::{Paint, Tone};
 use crate::formatting::Styles;
@@ -41,8 +41,7 @@ impl Drawing {
             } else if let Some(style) = frame.attribute("style") {
                 let rank = vml_setting(&style, "z-index").and_then(|rank| rank.parse().ok());
                 own.layer = (rank.unwrap_or(0) >= 0, rank.unwrap_or(0));
-                let wrap = frame.named("w10:wrap").and_then(|wrap| wrap.attribute("type"));
-                own.is_unwrapped = wrap.is_none_or(|wrap| wrap == "none");
+                own.is_unwrapped = vml_is_unwrapped(frame);
             }
         }
         own

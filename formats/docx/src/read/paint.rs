@@ -2,8 +2,8 @@
 
 use super::colours::{Colour, WHITE, colour, is_alike, is_deep};
 use crate::formatting::Styles;
-use crate::shown::{is_shape, is_unseen_in_drawing, share, vml_fraction};
-use crate::xml::{Element, Tag, is_off};
+use crate::shown::{is_outside_drawing, is_shape, share, vml_fraction};
+use crate::xml::{Element, is_off};
 
 /// A colour with no more than this share of opacity leaves no trace.
 const TRACELESS: f64 = 0.03;
@@ -46,9 +46,7 @@ pub(super) struct Paint {
 impl Paint {
     /// That of each shape of a drawing.
     pub fn all(drawing: Element<'_>, styles: &Styles) -> impl Iterator<Item = Paint> {
-        let is_closed =
-            |element: Element<'_>| element.tag() == Tag::TextBox || is_unseen_in_drawing(element);
-        drawing.outline(is_closed).filter(|&element| is_shape(element)).map(|shape| {
+        drawing.outline(is_outside_drawing).filter(|&element| is_shape(element)).map(|shape| {
             let paint =
                 if shape.name().starts_with("v:") { legacy(shape) } else { modern(shape, styles) };
             if paint.is_line { Paint { fill: Tone::Clear, ..paint } } else { paint }

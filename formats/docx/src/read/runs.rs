@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::colours::faintness;
 use super::reader::{Reader, ResultStyle, Wrapping};
 use crate::error::Result;
-use crate::formatting::{is_private_sign, remaining_attributes, sign, symbol_font};
+use crate::formatting::{hex_character, is_private_sign, remaining_attributes, sign, symbol_font};
 use crate::shown::{is_silent, shown_branch};
 use crate::source::{FormatId, Kind, Link, LinkId, Visibility};
 use crate::xml::{Element, Tag};
@@ -135,10 +135,7 @@ impl Reader {
     fn symbol(&mut self, element: Element<'_>, format: FormatId) {
         let font = element.attribute("w:font").unwrap_or_default().to_lowercase();
         let code = element.attribute("w:char").unwrap_or_default();
-        let stated = u32::from_str_radix(&code, 16)
-            .ok()
-            .and_then(char::from_u32)
-            .filter(|c| !c.is_control());
+        let stated = hex_character(&code).filter(|c| !c.is_control());
         let shown =
             stated.map_or('\u{FFFD}', |c| symbol_font(&font).map_or(c, |font| sign(font, c)));
         let key = digest(&[&*font, &code.to_uppercase()].concat());
@@ -358,10 +355,9 @@ fn is_shape(element: Element<'_>) -> bool {
 fn branch_text(branch: Element<'_>) -> Option<String> {
     let pieces = branch.children().map(|child| match child.name() {
         "w:t" => Some(child.text().into_owned()),
-        "w16se:symEx" => {
-            let code = u32::from_str_radix(&child.attribute("w16se:char")?, 16).ok()?;
-            char::from_u32(code).filter(|c| !c.is_control()).map(String::from)
-        }
+        "w16se:symEx" => hex_character(&child.attribute("w16se:char")?)
+            .filter(|c| !c.is_control())
+            .map(String::from),
         _ => None,
     });
     pieces.collect()

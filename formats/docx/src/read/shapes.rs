@@ -7,12 +7,10 @@ use super::digests::digest_element;
 use super::frame::{Frame, vml_setting};
 use super::overflow::lines_before_cut;
 use super::paint::{Paint, Tone};
-use crate::shown::{is_effect, is_unseen_in_drawing, shown_attribute};
+use crate::shown::{is_effect, is_outside_drawing, shown_attribute};
 use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, Tag};
 
-/// In points. A picture with no longer side than this is a speck.
-pub(super) const SPECK: f64 = 3.0;
 /// In points: the margins that a text box has at its left and right together.
 const BOX_INSETS: f64 = 14.0;
 /// DrawingML states angles in these parts of a degree.
@@ -156,14 +154,15 @@ pub(super) fn aspects(
             Aspect { lengths: whole(&frame.size), ..Aspect::minor("size", 0) },
         ]
     };
-    if frame.size.iter().all(|&side| side > 0.0 && side <= SPECK) {
+    if frame.is_speck() {
         aspects.push(Aspect::substantive("size", 1));
     }
     let [mut outline, mut colours, mut fills, mut rest, mut remarks] =
         std::array::from_fn(|_| Xxh3::new());
-    let is_closed =
-        |element: Element<'_>| element.tag() == Tag::TextBox || is_unseen_in_drawing(element);
-    for element in drawing.outline(is_closed).filter(|&element| !is_closed(element)) {
+
+    for element in
+        drawing.outline(is_outside_drawing).filter(|&element| !is_outside_drawing(element))
+    {
         if let Some(name) = preset_outline(element) {
             outline.update(name.as_bytes());
         }
@@ -204,12 +203,10 @@ fn is_see_through(element: Element<'_>) -> bool {
 
 /// How many shapes a group has, and where each stands in it; nothing for a lone shape.
 fn group_aspects(drawing: Element<'_>) -> Vec<Aspect> {
-    let is_closed =
-        |element: Element<'_>| element.tag() == Tag::TextBox || is_unseen_in_drawing(element);
     let mut count = 0;
     let mut lengths = Vec::new();
     let mut styles = Xxh3::new();
-    for element in drawing.outline(is_closed) {
+    for element in drawing.outline(is_outside_drawing) {
         match element.name() {
             "wps:wsp" | "pic:pic" => count += 1,
             "v:shape" | "v:rect" | "v:roundrect" | "v:oval" | "v:line" | "v:polyline" => {

@@ -1,12 +1,11 @@
 //! What the place of a drawing on its page makes of it. Lengths are in points.
 
 use super::floats::Floats;
-use super::frame::{Frame, vml_setting};
+use super::frame::{Frame, vml_is_behind, vml_is_unwrapped};
 use super::overlaps::Overlaps;
 use super::page::{ACROSS, DOWN};
 use super::paint::{Paint, Tone};
 use super::reader::Reader;
-use super::shapes::SPECK;
 use crate::formatting::length;
 use crate::shown::Display;
 use crate::source::Visibility;
@@ -46,8 +45,7 @@ impl Reader {
         let is_cut = own == Display::Unknown
             || page.excludes_frame(frame, WHOLE_ENOUGH)
             || frame.places.is_none() && self.line_height() < WHOLE_ENOUGH * frame.size[DOWN];
-        let is_speck = frame.size.iter().all(|&side| side > 0.0 && side <= SPECK);
-        let is_hidden = is_cut || is_speck || visibility != Visibility::Shown;
+        let is_hidden = is_cut || frame.is_speck() || visibility != Visibility::Shown;
         let display =
             if is_hidden || self.may_be_covered(drawing) { Display::Unknown } else { own };
         Standing { visibility, display, is_cut, meets_text }
@@ -90,9 +88,7 @@ fn is_behind(drawing: Element<'_>) -> bool {
     let Some(drawing) = drawing.descendants(Tag::Drawing).next() else { return false };
     drawing.children().any(|frame| {
         let style = frame.attribute("style").unwrap_or_default();
-        let wrap = frame.named("w10:wrap").and_then(|wrap| wrap.attribute("type"));
         frame.has_flag("behindDoc") && frame.named("wp:wrapNone").is_some()
-            || vml_setting(&style, "z-index").is_some_and(|index| index.starts_with('-'))
-                && wrap.is_none_or(|wrap| wrap == "none")
+            || vml_is_behind(&style) && vml_is_unwrapped(frame)
     })
 }

@@ -2,9 +2,9 @@
 //! may hide any part of it.
 
 use super::pictures::{Crop, share};
-use super::unseen_markup::is_unseen_in_drawing;
+use super::unseen_markup::is_outside_drawing;
+use crate::xml::Element;
 use crate::xml::dialect::EMU_PER_POINT;
-use crate::xml::{Element, Tag};
 
 /// In EMU. Half of a border lies on the picture, and a wider one than this can hide a word.
 const WIDEST_BORDER: i64 = 6 * EMU_PER_POINT;
@@ -22,7 +22,8 @@ pub(crate) enum Display {
 impl Display {
     /// What the drawing's own markup says, whatever else is on its page; none if it has no picture.
     pub fn of(drawing: Element<'_>) -> Option<Display> {
-        let elements = || drawing.outline(is_closed).filter(|&element| !is_closed(element));
+        let elements =
+            || drawing.outline(is_outside_drawing).filter(|&element| !is_outside_drawing(element));
         if !elements().any(names_picture) {
             return None;
         }
@@ -33,10 +34,6 @@ impl Display {
         }
         Some(elements().find_map(Crop::stated).map_or(Display::Whole, Display::Cropped))
     }
-}
-
-fn is_closed(element: Element<'_>) -> bool {
-    element.tag() == Tag::TextBox || is_unseen_in_drawing(element)
 }
 
 fn names_picture(element: Element<'_>) -> bool {

@@ -9,7 +9,8 @@ mod unseen_markup;
 pub(crate) use alternatives::shown_branch;
 pub(crate) use display::{Display, is_effect, is_shape};
 pub(crate) use unseen_markup::{
-    is_drawing_markup, is_known_part, is_silent, is_unseen_attribute, is_unseen_in_drawing,
+    is_drawing_markup, is_known_part, is_outside_drawing, is_silent, is_unseen_attribute,
+    is_unseen_in_drawing,
 };
 
 pub(crate) use markup::{

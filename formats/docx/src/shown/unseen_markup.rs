@@ -138,6 +138,11 @@ pub(crate) fn is_unseen_in_drawing(element: Element<'_>) -> bool {
     UNSEEN_IN_DRAWINGS.contains(&element.local_name())
 }
 
+/// Whether a walk over what a drawing shows stops here. A text box is read as a story of its own.
+pub(crate) fn is_outside_drawing(element: Element<'_>) -> bool {
+    element.tag() == Tag::TextBox || is_unseen_in_drawing(element)
+}
+
 pub(crate) fn is_drawing_markup(element: Element<'_>) -> bool {
     element.name().split_once(':').is_some_and(|(prefix, _)| DRAWING_PREFIXES.contains(&prefix))
 }

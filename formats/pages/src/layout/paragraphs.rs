@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use onediff_language::{WordList, needs_no_space};
+use onediff_model::{LAST_ITEM, WHOLE_LIST};
 
 use super::line::Line;
 use super::order::Item;
@@ -67,11 +68,7 @@ pub(super) fn belongs_to(item: &[Line], paragraph: &[Line]) -> Option<&'static s
     if !is_tail || label.label().is_none() || own.label().is_some() {
         return None;
     }
-    Some(if own.left > label.left + FLUSH_LEFT {
-        "the last item"
-    } else {
-        onediff_model::WHOLE_LIST
-    })
+    Some(if own.left > label.left + FLUSH_LEFT { LAST_ITEM } else { WHOLE_LIST })
 }
 
 /// The usual distance between the lines of a paragraph, in ems.
