@@ -6,6 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::command::console::{self, Outcome};
 use crate::command::flags;
+use crate::command::outputs::Writing;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -33,7 +34,7 @@ pub struct Arguments {
     #[command(flatten)]
     focusing: crate::command::focus::Focusing,
     #[command(flatten)]
-    writing: flags::Writing,
+    writing: Writing,
     #[command(flatten)]
     comparing: flags::Comparing,
 }
@@ -80,5 +81,5 @@ pub fn run(arguments: Arguments) -> Outcome {
         |status| !matches!(status, BatchStatus::Compared { tally, .. } if tally.changes == 0 && !tally.is_incomplete),
     ) > 0;
     let failed = count(|status| matches!(status, BatchStatus::Failed(_))) > 0;
-    Ok(if failed { 2 } else { u8::from(exit_code && differ) })
+    Ok(if failed { console::TROUBLE } else { u8::from(exit_code && differ) })
 }

@@ -4,6 +4,7 @@ use crate::{Chained, ReversalKind, Verdict};
 
 use crate::command::console::{self, Outcome};
 use crate::command::flags;
+use crate::command::outputs::{Several, check_outputs};
 
 #[derive(clap::Args)]
 #[command(
@@ -14,7 +15,7 @@ pub struct Arguments {
     #[arg(required = true, num_args = 2.., value_name = "VERSION")]
     versions: Vec<PathBuf>,
     #[command(flatten)]
-    outputs: flags::Several,
+    outputs: Several,
     /// A step's author, once for each version after the first and in their order [default: the
     /// file's name]
     #[arg(long, value_name = "NAME")]
@@ -40,7 +41,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         .into());
     }
     let (options, output_options) = (comparing.options()?, outputs.options()?);
-    flags::check_outputs(&outputs.out, &versions, |path| Chained::form_of(path))?;
+    check_outputs(&outputs.out, &versions, |path| Chained::form_of(path))?;
 
     let mut chain = if author.is_empty() {
         crate::chain_files(&versions, &options)?

@@ -5,6 +5,7 @@ use crate::{Choice, Combined};
 
 use crate::command::console::{self, Outcome};
 use crate::command::flags;
+use crate::command::outputs::{Several, check_outputs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +24,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "COPY")]
     copies: Vec<PathBuf>,
     #[command(flatten)]
-    outputs: flags::Several,
+    outputs: Several,
     /// A reviewer's name, once for each copy and in their order [default: the copy's file name]
     #[arg(long, value_name = "NAME")]
     author: Vec<String>,
@@ -79,9 +80,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         .into());
     }
     let (options, output_options) = (comparing.options()?, outputs.options()?);
-    flags::check_outputs(&outputs.out, copies.iter().chain([&base]), |path| {
-        Combined::form_of(path)
-    })?;
+    check_outputs(&outputs.out, copies.iter().chain([&base]), |path| Combined::form_of(path))?;
 
     let mut combined = match author.is_empty() {
         true => crate::combine_files(&base, &copies, &options)?,

@@ -5,6 +5,7 @@ use crate::{Decisions, Form, Selection, Verdict};
 use crate::command::console::{self, Outcome};
 use crate::command::flags;
 use crate::command::focus::Focusing;
+use crate::command::outputs::{Writing, check_outputs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +47,7 @@ pub struct Arguments {
     #[command(flatten)]
     focusing: Focusing,
     #[command(flatten)]
-    writing: flags::Writing,
+    writing: Writing,
     #[command(flatten)]
     comparing: flags::Comparing,
 }
@@ -59,7 +60,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         console::note(&format!("warning: {flag} has no effect without an --out that ends in .pdf"));
     }
     let (options, output_options) = (focusing.add_to(comparing.options()?)?, writing.options()?);
-    flags::check_outputs(&out, [&old, &new], |path| Form::of(path))?;
+    check_outputs(&out, [&old, &new], |path| Form::of(path))?;
 
     let mut redline = crate::compare_files(old, new, &options)?;
     let differ = redline.verdict() != Verdict::Same;

@@ -9,6 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 /// How a subcommand ends: with its exit code, or with an error to print.
 pub type Outcome = Result<u8, Box<dyn std::error::Error>>;
 
+/// The exit code of a command that failed.
+pub const TROUBLE: u8 = 2;
+
 /// A reader that has gone, as `head` does, is no trouble.
 pub fn finish(written: io::Result<()>) -> Result<(), String> {
     match written {

@@ -38,5 +38,5 @@ fn give_up(megabytes: usize) {
         "these files need more than {megabytes} MB of memory; compare them in parts, write another \
          form than PDF, or raise the limit with --max-memory"
     ));
-    std::process::exit(2);
+    std::process::exit(console::TROUBLE.into());
 }

@@ -8,6 +8,7 @@ mod console;
 mod flags;
 mod focus;
 mod memory;
+mod outputs;
 mod passwords;
 mod read;
 mod rewrite;
@@ -100,7 +101,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
             Some(own) => console::error(&flags::explain(own)),
             None => console::error(&error),
         }
-        2
+        console::TROUBLE
     })
 }
 
