@@ -77,8 +77,7 @@ pub fn combine(
     options: &Options,
 ) -> Result<Combined, Error> {
     let names = several::distinct(copies.iter().map(|(name, _)| *name), "Reviewer");
-    let options =
-        Options { settings: options.settings.clone().review(), ..options.among_several() };
+    let options = options.for_review();
     let compared: Vec<_> =
         copies.par_iter().map(|(_, copy)| compare(original, copy, &options)).collect();
     let comparisons = compared.into_iter().map(|redline| Ok(Arc::new(redline?.comparison)));
@@ -113,8 +112,7 @@ impl Combined {
         options: &Options,
     ) -> Result<Combined, Error> {
         let lost = self.lost_edits(choices)?;
-        let reviewing =
-            Options { settings: options.settings.clone().review(), ..options.among_several() };
+        let reviewing = options.for_review();
         let mut copies = self.copies.clone();
         let mut warnings = Vec::new();
         for (reviewer, copy) in copies.iter_mut().enumerate() {

@@ -120,6 +120,11 @@ impl Options {
         Options { is_anonymous: true, ..self.on_everything() }
     }
 
+    /// The same options for an original and one reviewer's copy of it.
+    pub(crate) fn for_review(&self) -> Options {
+        Options { settings: self.settings.clone().review(), ..self.among_several() }
+    }
+
     /// The same options with nothing left out.
     pub(crate) fn on_everything(&self) -> Options {
         Options { focus: Focus::default(), is_whole: true, ..self.clone() }

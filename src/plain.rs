@@ -8,6 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, ErrorKind, Limits};
 
+/// A labelled paragraph that is shorter than this is a heading, which ends without a full stop.
+const HEADING_BYTES: usize = 48;
+
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed || text.contains('\0') {
@@ -43,7 +46,7 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Document, Error> {
 fn opens_item(before: &str, line: &str) -> bool {
     typed_label(line).is_some_and(|length| {
         let is_same_bullet = before.split(' ').next() == Some(&line[..length]);
-        let is_heading = typed_label(before).is_some() && before.len() < 48;
+        let is_heading = typed_label(before).is_some() && before.len() < HEADING_BYTES;
         let closes = [".", ":", ";", "。", "：", "；"]
             .iter()
             .chain(WordList::ItemEnding.words())

@@ -9,6 +9,9 @@ use onediff_convert::LegacyFormat;
 const PDF_HEADER_REACH: usize = 1024;
 /// The root of an XML file, with all its namespaces, ends within so many bytes.
 const XML_ROOT_REACH: usize = 8192;
+/// The byte of an old Word file's header, and its bit, that say it needs a password ([MS-DOC] 2.5.2).
+const DOC_FLAGS: usize = 11;
+const DOC_IS_ENCRYPTED: u8 = 1;
 const DOCUMENT_ENDINGS: [&str; 8] =
     [".docx", ".docm", ".dotx", ".doc", ".pdf", ".odt", ".xlsx", ".ods"];
 const OPEN_DOCUMENT: &str = "application/vnd.oasis.opendocument.";
@@ -138,14 +141,13 @@ fn kind_of_compound(bytes: &[u8]) -> Kind {
             "this is a damaged binary Office file; download it again, or save it as .docx or .xlsx",
         );
     };
-    let mut header = [0; 12];
+    let mut header = [0; DOC_FLAGS + 1];
     if file
         .open_stream("WordDocument")
         .and_then(|mut stream| stream.read_exact(&mut header))
         .is_ok()
     {
-        // [MS-DOC] 2.5.2.
-        match header[11] & 1 {
+        match header[DOC_FLAGS] & DOC_IS_ENCRYPTED {
             0 => Kind::Legacy(LegacyFormat::Doc),
             _ => Kind::Refused(
                 "this old Word file (.doc) needs a password; save it as .docx, which can be given one",

@@ -49,18 +49,9 @@ pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Wa
     let damaged = || Error::new(ErrorKind::Damaged, "the e-mail has no headers; save it again");
     let Mail { subject, body, plain_digest, mut attachments, is_cut_off } =
         Mail::parse(bytes).ok_or_else(damaged)?;
-    let names = |attachments: &[Attachment]| {
-        attachments.iter().map(|own| format!("“{}”", own.name)).collect::<Vec<_>>().join(", ")
-    };
-    let Some(position) = chosen(&attachments, &options.mail_parts).map_err(|cause| {
-        let parts = [names(&attachments), format!("“{BODY}”")].join(", ");
-        Error::new(
-            ErrorKind::Usage,
-            format!("{cause}; choose one of {}", parts.trim_start_matches(", ")),
-        )
-        .with_remedy(Remedy::ChooseMailPart)
-    })?
-    else {
+    let position = chosen(&attachments, &options.mail_parts)
+        .map_err(|cause| unchosen_part(cause, &attachments))?;
+    let Some(position) = position else {
         let mut document = read_body(body, options)?.with_mail_attribute(MAIL_SUBJECT, &subject);
         if let Some(digest) = plain_digest {
             document = document.with_mail_attribute(MAIL_PLAIN_TEXT, &format!("{digest:x}"));
@@ -94,6 +85,17 @@ pub(crate) fn open_mail(bytes: &[u8], options: &Options) -> Result<(MailPart, Wa
     Ok((MailPart::Attachment(attachment), Warning::of(WarningKind::MailPart, message)))
 }
 
+fn names(attachments: &[Attachment]) -> String {
+    attachments.iter().map(|own| format!("“{}”", own.name)).collect::<Vec<_>>().join(", ")
+}
+
+/// The error that lists the parts to choose from.
+fn unchosen_part(cause: &str, attachments: &[Attachment]) -> Error {
+    let parts = [names(attachments), format!("“{BODY}”")].join(", ");
+    let message = format!("{cause}; choose one of {}", parts.trim_start_matches(", "));
+    Error::new(ErrorKind::Usage, message).with_remedy(Remedy::ChooseMailPart)
+}
+
 fn read_body(body: Body, options: &Options) -> Result<Document, Error> {
     let document = match body {
         Body::Html(html) => onediff_web::read_html(&html, &options.limits)?,
@@ -123,8 +125,9 @@ fn is_document(attachment: &Attachment) -> bool {
 /// The position of the attachment to compare, or none for the body.
 fn chosen(attachments: &[Attachment], wanted: &[String]) -> Result<Option<usize>, &'static str> {
     let named = wanted.iter().find_map(|name| attachments.iter().position(|own| own.name == *name));
-    match (0..attachments.len()).filter(|&at| is_document(&attachments[at])).collect::<Vec<_>>()[..]
-    {
+    let documents: Vec<usize> =
+        (0..attachments.len()).filter(|&at| is_document(&attachments[at])).collect();
+    match documents[..] {
         _ if named.is_some() || wanted.iter().any(|name| name == BODY) => Ok(named),
         _ if !wanted.is_empty() => Err("the e-mail has no attachment of that name"),
         [] => Ok(None),

@@ -119,7 +119,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     let new = if paths[0] == paths[1] { old.clone() } else { read(&paths[1])? };
     let binary = !arguments.text && (is_binary(&old) || is_binary(&new));
     let hunks = if binary { Vec::new() } else { arguments.hunks(&old, &new) };
-    if if binary { old == new } else { hunks.is_empty() } {
+    let is_same = if binary { old == new } else { hunks.is_empty() };
+    if is_same {
         return Ok(0);
     }
     let label = |side: usize| arguments.label.get(side).cloned();

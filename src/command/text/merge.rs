@@ -55,13 +55,15 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Outcome {
     // Status 2 would mean two conflicts.
-    conflicts(&arguments).map(|count| count.min(127) as u8).or_else(|error| {
+    conflicts(&arguments).map(|count| count.min(MOST_COUNTED) as u8).or_else(|error| {
         console::error(&error);
         Ok(TROUBLE)
     })
 }
 
 pub const TROUBLE: u8 = 255;
+/// An exit code counts no more conflicts than this. Shells keep the higher codes for signals.
+const MOST_COUNTED: usize = 127;
 
 fn conflicts(arguments: &Arguments) -> Result<usize, Box<dyn std::error::Error>> {
     if arguments.labels.len() > 3 {

@@ -28,7 +28,8 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
 
 /// A zero byte near the start is the sign that GNU diff and git go by.
 fn is_binary(bytes: &[u8]) -> bool {
-    bytes[..bytes.len().min(8000)].contains(&0)
+    const SAMPLE_BYTES: usize = 8000;
+    bytes[..bytes.len().min(SAMPLE_BYTES)].contains(&0)
 }
 
 /// Standard output in pieces, each with its colour. A pipe gets the exact bytes; a terminal gets no

@@ -164,10 +164,12 @@ pub fn run(arguments: Arguments) -> Outcome {
             }
             _ => arguments.apply(&patch, &content),
         };
-        let Ok(applied) =
-            applied.map_err(|cause| failures.push(format!("{}: {cause}", path.display())))
-        else {
-            continue;
+        let applied = match applied {
+            Ok(applied) => applied,
+            Err(cause) => {
+                failures.push(format!("{}: {cause}", path.display()));
+                continue;
+            }
         };
         let verb = if arguments.dry_run { "checking" } else { "patching" };
         writeln!(report, "{verb} file {}", crate::printable(&path.display().to_string()))?;
