@@ -18,6 +18,7 @@ mod named;
 mod omission;
 mod outcome;
 mod side;
+mod spacing;
 mod value;
 mod warning;
 
@@ -47,5 +48,6 @@ pub use onediff_language::{OPTIONAL_HYPHEN, TimeUnit};
 pub use outcome::{Category, LedgerLine, Verdict, Verification};
 pub use rust_decimal::Decimal;
 pub use side::{Pair, Side};
+pub use spacing::single_spaced;
 pub use value::{Value, ValueType};
 pub use warning::{Warning, WarningKind};

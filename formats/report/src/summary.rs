@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use onediff_compare::Comparison;
-use onediff_model::{Change, ChangeKind, OBJECT, Side};
+use onediff_model::{Change, ChangeKind, OBJECT, Side, single_spaced};
 
 use crate::Audience;
 use crate::action::{Action, is_look};
@@ -251,10 +251,7 @@ pub fn bookmarks(
             }
             Audience::Them => format!("{} {words}", place(change)),
         };
-        (
-            change.id,
-            crate::printable(&title.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned(),
-        )
+        (change.id, crate::printable(&single_spaced(&title)).into_owned())
     };
     // What is substantive is our own opinion.
     let is_wanted = |change: &&Change| match audience {

@@ -1,6 +1,6 @@
 //! Makes the digest by which a chart compares, from the values of the cells that it draws.
 
-use onediff_model::{Object, ObjectKind};
+use onediff_model::{Object, ObjectKind, single_spaced};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::cell::Value;
@@ -15,7 +15,7 @@ impl Chart {
         let mut parts = Vec::new();
         for (part, source) in &self.parts {
             let said = match source {
-                Source::Words(words) => words.split_whitespace().collect::<Vec<_>>().join(" "),
+                Source::Words(words) => single_spaced(words),
                 Source::Cells(range) => {
                     let values = book.values_in(range, sheet)?;
                     values.into_iter().map(words).collect::<Vec<_>>().join("\n")
@@ -40,7 +40,7 @@ impl Chart {
 fn words(value: &Value) -> String {
     match value {
         Value::Number(number) => numbers::general(*number),
-        Value::Text(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        Value::Text(text) => single_spaced(text),
         Value::Truth(truth) => truth.to_string(),
         _ => String::new(),
     }

@@ -1,6 +1,6 @@
 //! Shows a value as its number format says (ECMA-376-1, 18.8.31).
 
-use onediff_model::Colour;
+use onediff_model::{Colour, single_spaced};
 use ssfmt::ast::{Color, FormatPart, NamedColor};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat, Section};
 
@@ -97,7 +97,7 @@ impl Format {
             _ => general(value),
         };
         // Accounting formats pad a figure to line it up.
-        let mut shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut shown = single_spaced(&shown);
         let is_zero = shown.contains('0') && !shown.contains(|c| matches!(c, '1'..='9'));
         if shown.starts_with('-') && is_zero {
             shown.remove(0);

@@ -1,6 +1,6 @@
 //! The headers and footers of sheets.
 
-use onediff_model::NodeKind;
+use onediff_model::{NodeKind, single_spaced};
 
 use crate::cell::Run;
 use crate::look::{Font, MINUTE_SIZE, WHITE, hex_colour};
@@ -27,7 +27,7 @@ pub(crate) fn add(kind: NodeKind, runs: Vec<Run>, sheet: &mut Sheet) {
             is_struck = font.is_struck;
         }
     }
-    let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = single_spaced(&line);
     sheet.running.extend((!line.is_empty()).then_some((kind, line)));
     sheet.unseen.extend((!unseen.is_empty()).then_some(unseen));
 }

@@ -3,6 +3,7 @@
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use onediff_model::single_spaced;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::quoting::{unquoted, without_soft_wraps};
@@ -176,7 +177,7 @@ fn bare_subject(mut subject: &str) -> String {
     {
         subject = rest;
     }
-    subject.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(subject)
 }
 
 fn plain_text(part: &MessagePart<'_>, text: &str) -> String {

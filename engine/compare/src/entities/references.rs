@@ -1,7 +1,7 @@
 //! Reads references to clauses: `Section 8.4(b)`, `Sections 4.2 and 4.3`, `§ 3 Abs. 2`, `第8.4条`.
 
 use onediff_language::{Habit, Sense, WordKind, WordList, is_arabic, is_unspaced};
-use onediff_model::{Value, ValueType};
+use onediff_model::{Value, ValueType, single_spaced};
 
 use super::entity::{Citation, Entity};
 use super::window::Window;
@@ -18,7 +18,7 @@ pub(crate) fn label_value(label: &str) -> Option<Value> {
     let value = label.trim().trim_matches(['.', '．']);
     // Word draws a hollow bullet with the letter o.
     let is_counter = value.contains(char::is_alphanumeric) && label != "o";
-    is_counter.then(|| Value::Name(value.split_whitespace().collect::<Vec<_>>().join(" ")))
+    is_counter.then(|| Value::Name(single_spaced(value)))
 }
 
 /// Whether a text is a Roman numeral below 90, in one case.

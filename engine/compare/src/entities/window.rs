@@ -7,7 +7,7 @@ use onediff_language::{
     Entry, Habit, Language, MainLanguage, Script, Sense, Word, WordKind, WordList, is_unspaced,
     readings,
 };
-use onediff_model::{Value, ValueType};
+use onediff_model::{Value, ValueType, single_spaced};
 
 use super::entity::Entity;
 use crate::tokens::{Token, Tokens, Version, Vocabulary};
@@ -84,8 +84,7 @@ impl<'s> Window<'s> {
 
     /// The text of `tokens` on one line.
     pub fn words_of(&self, tokens: &Tokens) -> String {
-        let text = self.version.document.quote(self.version.span(tokens));
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
+        single_spaced(&self.version.document.quote(self.version.span(tokens)))
     }
 
     /// The plain word at `at`; empty past the end.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use onediff_model::{
-    Change, ChangeKind, Document, NodeId, NodeKind, Side, Signal, Span, ValueType,
+    Change, ChangeKind, Document, NodeId, NodeKind, Side, Signal, Span, ValueType, single_spaced,
 };
 use serde::{Deserialize, Serialize};
 
@@ -124,7 +124,7 @@ impl Template {
 
     fn of_change(&self, document: &Document, change: &Change) -> Deviation {
         use ValueType::{Amount, Date, Duration, Percentage};
-        let [old, new] = Side::BOTH.map(|side| plain(change.text(side)));
+        let [old, new] = Side::BOTH.map(|side| single_spaced(change.text(side)));
         let is_key_term = matches!(change.value_type, Some(Amount | Date | Duration | Percentage));
         if is_key_term && change.kind == ChangeKind::Replace {
             return self.of_words(document, DeviationKind::KeyTerm, &change.spans.old, new);
@@ -161,10 +161,10 @@ impl Template {
         let row = document.ancestors(block).find(|&own| document.node(own).kind == NodeKind::Row);
         let start =
             row.map_or(document.node(block).text.start, |row| document.node(row).span.start);
-        let before = plain(&document.quote(start.min(span.start)..span.start));
+        let before = single_spaced(&document.quote(start.min(span.start)..span.start));
         let cut = before.rmatch_indices(' ').nth(LEADING_WORDS - 1).map_or(0, |(at, _)| at + 1);
         let is_apart = document.text()[..span.start].ends_with(char::is_whitespace);
-        let own = plain(&document.quote(span.clone()));
+        let own = single_spaced(&document.quote(span.clone()));
         let template =
             [&before[cut..], &own].join(if is_apart { " " } else { "" }).trim().to_owned();
         Deviation {
@@ -197,7 +197,7 @@ fn value(comparison: &Comparison, blank: &Span, changes: &[&Change]) -> Option<S
     let start = first.new.start.checked_sub(first.old.start.saturating_sub(blank.start))?;
     let end = last.new.end + blank.end.saturating_sub(last.old.end);
     let text = comparison.document(Side::New).text().get(start..end)?;
-    let text = plain(text.trim_matches(|c: char| c == '_' || c.is_whitespace()));
+    let text = single_spaced(text.trim_matches(|c: char| c == '_' || c.is_whitespace()));
     // `$900 plus the cost of cooling` is more than the sum that `$[●]` asks for.
     let asks_for_sum = comparison.document(Side::Old).text()[..blank.start]
         .trim_end()
@@ -224,8 +224,4 @@ fn has_rider(text: &str) -> bool {
     let first_stop = [", ", ". ", "; "].iter().filter_map(|stop| text.find(stop)).min();
     small_words(text) > MOST_SMALL_WORDS
         || first_stop.is_some_and(|at| small_words(&text[at..]) > 1)
-}
-
-fn plain(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

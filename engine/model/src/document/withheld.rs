@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::{
     Block, Builder, Document, Label, NodeId, NodeKind, Object, ObjectKind, Story, Style, Withheld,
 };
+use crate::spacing::single_spaced;
 
 /// Short secrets such as a price could be guessed from a plain digest. This key never leaves the
 /// process.
@@ -113,7 +114,7 @@ impl Document {
         }
         builder.open_block(Block { label: Label::Typed(0), ..Block::default() });
         if is_withheld {
-            let words = self.text[span.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+            let words = single_spaced(&self.text[span.clone()]);
             let blacked_out = self.style_at(span.start).blacked_out && !words.is_empty();
             let style = builder.style(Style { blacked_out, ..Style::default() });
             let object = Object::new(ObjectKind::Withheld, KEY.hash_one(&words).into());

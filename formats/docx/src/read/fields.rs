@@ -1,6 +1,6 @@
 //! Fields, simple and complex, as the same four tokens: begin, code, separator and end.
 
-use onediff_model::{Target, WarningKind};
+use onediff_model::{Target, WarningKind, single_spaced};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -280,7 +280,7 @@ impl Reader {
     /// Fields stand for each other only if their codes agree, so each part carries the code in its
     /// key.
     fn finish_field(&mut self, field: &OpenField, end: Option<usize>) {
-        let code = without_tip(&field.code).split_whitespace().collect::<Vec<_>>().join(" ");
+        let code = single_spaced(&without_tip(&field.code));
         for part in field.parts.iter().copied().chain([field.begin.position()]).chain(end) {
             self.tokens[part].key = xxh3_64_with_seed(code.as_bytes(), self.tokens[part].key);
         }

@@ -1,6 +1,7 @@
 //! Works out from shapes and colours which text of a page no reader can see, and sets it apart.
 
 use kurbo::{Affine, Point, Rect};
+use onediff_model::single_spaced;
 use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText};
 
 use super::canvas::{Canvas, Ink};
@@ -163,7 +164,7 @@ fn passage(glyphs: &[Glyph]) -> Option<HiddenText> {
         text.push(glyph.character);
         last = Some(glyph);
     }
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = single_spaced(&text);
     let is_blacked_out = glyphs[0].has(Glyph::BLACKED_OUT);
     text.contains(char::is_alphanumeric).then_some(HiddenText { text, is_blacked_out })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use onediff_model::{Object, ObjectKind};
+use onediff_model::{Object, ObjectKind, single_spaced};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -89,10 +89,6 @@ fn value(cell: Element<'_>, text: String) -> Value {
     } else {
         Value::Text(text)
     }
-}
-
-fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// What a cell that is no number or date stores, if that is not what it shows. `shown` has single

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use onediff_model::{
     Aspect, Document, Exceeded, Limit, Limits, NodeKind, Object, ObjectKind, Style, Warning,
-    WarningKind,
+    WarningKind, single_spaced,
 };
 use scraper::{ElementRef, Html};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -151,10 +151,6 @@ fn running_kind(element: ElementRef<'_>) -> Option<NodeKind> {
         ("footer", _) | ("div", Some("footer")) => Some(NodeKind::Footer),
         _ => None,
     }
-}
-
-fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn number(element: ElementRef<'_>, attribute: &str) -> Option<i64> {

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use onediff_model::{Document, NodeId, NodeKind, OBJECT, Span};
+use onediff_model::{Document, NodeId, NodeKind, OBJECT, Span, single_spaced};
 use rustc_hash::FxHashMap;
 
 use super::clause::{Clause, Stretch};
@@ -180,7 +180,7 @@ impl<'a> Outline<'a> {
     /// The words of `span` on one line.
     pub fn name(&self, span: Span) -> String {
         let text = self.version.document.quote(span).replace(OBJECT, "");
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
+        single_spaced(&text)
     }
 
     pub fn heading_text(&self, clause: &Clause) -> Option<String> {
