@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::explain::Outline;
 use crate::tokens::{Corpus, Key};
+use crate::tree::body_blocks;
 
 /// So many tokens in a row are seldom the same by chance.
 const RUN: usize = 3;
@@ -45,7 +46,7 @@ pub(crate) fn find(corpus: &Corpus, short: Side) -> Option<Excerpt> {
         return None;
     }
     let runs: FxHashSet<&[Key]> = keys.windows(RUN).collect();
-    let blocks = document.blocks_in(document.node(NodeId::BODY).span.clone());
+    let blocks = body_blocks(document);
     let keys_of = |index: usize| version.keys(&version.tokens_of(blocks[index]));
     let scores = (0..blocks.len()).map(|index| {
         let each = keys_of(index)

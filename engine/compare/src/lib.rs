@@ -5,7 +5,8 @@
 //!
 //! Each stage is a module, and uses only those before it: `tokens`, `entities`, `align`, `edits`,
 //! `placement`, `record`, `verify`, `explain`. `pipeline` runs them. [`combine`] and [`chain`]
-//! build on several comparisons. `makers`, `focus` and `decide` work on a finished one, and `stored` is the JSON change list.
+//! build on several comparisons. `makers`, `focus` and `decide` work on a finished one, and
+//! `stored` is the JSON change list.
 
 mod align;
 mod cause;
@@ -17,6 +18,7 @@ mod completeness;
 mod correspondence;
 mod credit;
 mod decide;
+mod disjoint_sets;
 mod draft;
 mod edits;
 mod entities;
@@ -37,6 +39,7 @@ mod settings;
 mod stored;
 mod template;
 mod tokens;
+mod tree;
 mod verify;
 mod wording;
 

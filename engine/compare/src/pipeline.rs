@@ -172,7 +172,7 @@ fn verified(
     warnings: &mut Vec<Warning>,
 ) -> (Record, Verification) {
     const LAST_FALLBACK: u8 = 2;
-    let documents = Pair::from_fn(|side| corpus.document(side));
+    let documents = corpus.documents();
     let displacements = placement::displacements(corpus, plan, moves);
     let mut fallback = 0;
     loop {

@@ -7,7 +7,7 @@ use onediff_model::{NodeId, Pair, Side};
 use rustc_hash::FxHashMap;
 
 use super::likeness::Bag;
-use crate::tokens::{Class, Corpus, Key, Tokens};
+use crate::tokens::{Corpus, Key, Tokens};
 
 /// From this score two rows are one, whatever became of the name: most of their words stand.
 const SAME_ROW: f32 = 0.6;
@@ -70,7 +70,7 @@ fn words(corpus: &Corpus, side: Side, tokens: &Tokens) -> Vec<Key> {
     const MOST_TOKENS: usize = 40;
     let vocabulary = &corpus.vocabulary;
     let is_word = |&key: &Key| {
-        matches!(vocabulary.class(key), Class::Word | Class::Unspaced)
+        vocabulary.class(key).has_meaning()
             && vocabulary.weight(key) >= NAME_WEIGHT
             && vocabulary.text(key).starts_with(char::is_alphabetic)
     };

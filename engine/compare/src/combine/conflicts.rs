@@ -7,6 +7,7 @@ use onediff_model::{ChangeKind, DetailKind, MARK, NodeKind, OBJECT, Side, Span};
 use super::combination::Combination;
 use super::edits::{Conflict, Variant};
 use super::places::Place;
+use crate::disjoint_sets::DisjointSets;
 
 pub(super) fn find(combination: &mut Combination, places: &[Place]) {
     let edits = &combination.edits;
@@ -15,21 +16,18 @@ pub(super) fn find(combination: &mut Combination, places: &[Place]) {
     };
     let mut order: Vec<usize> = (0..edits.len()).filter(can_conflict).collect();
     order.sort_by_key(|&id| *places[id].reach().start());
-    // Each edit points towards the lowest of its conflict.
-    let mut links: Vec<usize> = (0..edits.len()).collect();
+    let mut tied = DisjointSets::new(edits.len());
     let mut open: Vec<usize> = Vec::new();
     for id in order {
         open.retain(|&earlier| places[earlier].reach().end() >= places[id].reach().start());
         for &earlier in open.iter().filter(|&&earlier| clash(combination, places, [earlier, id])) {
-            let a = lowest(&mut links, earlier);
-            let b = lowest(&mut links, id);
-            links[a.max(b)] = a.min(b);
+            tied.join(earlier, id);
         }
         open.push(id);
     }
     let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for id in 0..edits.len() {
-        members.entry(lowest(&mut links, id)).or_default().push(id);
+        members.entry(tied.lowest(id)).or_default().push(id);
     }
     for ids in members.into_values().filter(|ids| ids.len() > 1) {
         let conflict = describe(combination, places, &ids);
@@ -38,14 +36,6 @@ pub(super) fn find(combination: &mut Combination, places: &[Place]) {
         }
         combination.conflicts.push(conflict);
     }
-}
-
-fn lowest(links: &mut [usize], mut id: usize) -> usize {
-    while links[id] != id {
-        links[id] = links[links[id]];
-        id = links[id];
-    }
-    id
 }
 
 /// Whether two edits whose reaches meet cannot both stand.

@@ -6,6 +6,7 @@ use super::selection::{Decisions, Wishes};
 use crate::cause::Cause;
 use crate::causes::Causes;
 use crate::comparison::Comparison;
+use crate::disjoint_sets::DisjointSets;
 use crate::selection_error::SelectionError;
 
 /// A message names at most so many changes.
@@ -33,22 +34,14 @@ pub struct Verdicts {
 
 /// The causes that are tied to each other, directly or through others.
 fn classes(count: usize, ties: impl Iterator<Item = [Cause; 2]>) -> Vec<Vec<usize>> {
-    fn root(parents: &mut [usize], mut own: usize) -> usize {
-        while parents[own] != own {
-            parents[own] = parents[parents[own]];
-            own = parents[own];
-        }
-        own
-    }
-    let mut parents: Vec<usize> = (0..count).collect();
+    let mut tied = DisjointSets::new(count);
     // What has no entry is all over the document, and must not tie it into one.
-    for tie in ties.filter(|tie| !tie.contains(&Cause::OTHER)) {
-        let [one, other] = tie.map(|cause| root(&mut parents, cause.index()));
-        parents[one.max(other)] = one.min(other);
+    for [one, other] in ties.filter(|tie| !tie.contains(&Cause::OTHER)) {
+        tied.join(one.index(), other.index());
     }
     let mut classes = vec![Vec::new(); count];
     for own in 0..count {
-        classes[root(&mut parents, own)].push(own);
+        classes[tied.lowest(own)].push(own);
     }
     classes
 }

@@ -73,7 +73,7 @@ pub(crate) fn find_moves(scanner: &Scanner, drafts: &mut [Draft]) -> Moves {
 
 fn relocation(scanner: &Scanner, tokens: &Pair<Tokens>, is_reordered: bool) -> Relocation {
     let corpus = scanner.corpus;
-    let spans = Pair::from_fn(|side| corpus.versions[side].span(&tokens[side]));
+    let spans = corpus.spans(tokens);
     let story = Pair::from_fn(|side| corpus.story_at(side, tokens[side].start));
     let mut draft = Draft::new(corpus, spans, story.new, true);
     refine(scanner, &mut draft);
@@ -292,7 +292,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
     /// Whether all that differs is values, references and terms, amid enough other words.
     fn differ_in_values(&self, tokens: &Pair<Tokens>) -> bool {
         let corpus = self.corpus;
-        let spans = Pair::from_fn(|side| corpus.versions[side].span(&tokens[side]));
+        let spans = corpus.spans(tokens);
         let mut draft = Draft::new(corpus, spans, NodeKind::Body, true);
         refine(self.scanner, &mut draft);
         let changed: usize =

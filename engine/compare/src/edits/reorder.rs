@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::draft::{Draft, Role};
 use crate::tokens::{Corpus, Edge, Key, Token, Tokens};
+use crate::tree::cell_of;
 
 /// How many tokens on each side of a page break may belong to a row that it cut.
 const NEAR_BREAK: usize = 150;
@@ -196,23 +197,22 @@ fn between_tabs(corpus: &Corpus, side: Side, part: &Part) -> Vec<Part> {
     ends.map(|end| Part { tokens: std::mem::replace(&mut start, end).to(end), ..*part }).collect()
 }
 
-fn cell_of(corpus: &Corpus, side: Side, token: Token) -> Option<NodeId> {
+fn cell_at(corpus: &Corpus, side: Side, token: Token) -> Option<NodeId> {
     let version = &corpus.versions[side];
     if !version.all().contains(token) {
         return None;
     }
-    let parent = version.document.node(version.block_of(token)).parent;
-    parent.filter(|&parent| version.document.node(parent).kind == NodeKind::Cell)
+    cell_of(version.document, version.block_of(token))
 }
 
 /// The row of the cell that has the tokens just before and just after `tokens`.
 fn row_around(corpus: &Corpus, side: Side, tokens: &Tokens) -> Option<NodeId> {
-    let before = cell_of(corpus, side, tokens.start.previous()?)?;
+    let before = cell_at(corpus, side, tokens.start.previous()?)?;
     corpus
         .document(side)
         .node(before)
         .parent
-        .filter(|_| Some(before) == cell_of(corpus, side, tokens.end))
+        .filter(|_| Some(before) == cell_at(corpus, side, tokens.end))
 }
 
 /// Digests of the rest of a cell before and after `tokens`, or of the cells above and below a whole
@@ -227,7 +227,7 @@ fn neighbours(corpus: &Corpus, side: Side, cell: NodeId, tokens: &Tokens) -> [Op
         let column = document.children(row).position(|own| own == cell);
         let Tokens { start, end } = version.tokens_of(row);
         [start.previous(), Some(end)].map(|token| {
-            let other_row = document.node(cell_of(corpus, side, token?)?).parent?;
+            let other_row = document.node(cell_at(corpus, side, token?)?).parent?;
             Some(version.tokens_of(document.children(other_row).nth(column?)?))
         })
     } else {
@@ -255,7 +255,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                 {
                     continue;
                 }
-                let cell = cell_of(corpus, side, tokens.start);
+                let cell = cell_at(corpus, side, tokens.start);
                 let is_whole_block = version.is_whole_blocks(&tokens);
                 let is_whole_cell = cell.is_some_and(|cell| version.tokens_of(cell) == tokens);
                 let neighbours =

@@ -111,9 +111,7 @@ impl Window<'_> {
         if hour > HOURS || minute >= MINUTES {
             return None;
         }
-        let hours = self
-            .find(end, |sense| (sense == Sense::Unit(TimeUnit::Hour)).then_some(()))
-            .map(|(_, end)| end);
+        let hours = self.past_sense(end, |sense| sense == Sense::Unit(TimeUnit::Hour));
         // French has one word for "at" and "to", so there a bare hour stays a period.
         let is_led = self.is_led(at)
             && hour < HOURS

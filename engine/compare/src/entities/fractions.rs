@@ -70,7 +70,7 @@ impl Window<'_> {
         };
         self.is(at, WordKind::Of)
             || matches!(self.plain(at), "(" | ")")
-            || self.find(at, |sense| is_unit(sense).then_some(())).is_some()
+            || self.past_sense(at, is_unit).is_some()
     }
 
     pub fn denominator(&self, at: usize) -> Option<(u64, usize)> {

@@ -18,10 +18,7 @@ fn dollar_code(code: &str) -> Option<&'static str> {
 impl Window<'_> {
     /// Whether `$` or "dollars" stands at `at`, with no country before it.
     fn is_bare_dollar(&self, at: usize) -> bool {
-        let end = |at: usize| {
-            self.find(at, |sense| matches!(sense, Sense::Currency(_)).then_some(()))
-                .map(|(_, end)| end)
-        };
+        let end = |at: usize| self.past_sense(at, |sense| matches!(sense, Sense::Currency(_)));
         WordList::LooseCurrency.contains(self.plain(at))
             && (at.saturating_sub(2)..at).all(|start| end(start) != Some(at + 1))
     }
@@ -40,7 +37,7 @@ impl Window<'_> {
             || self.is_figure(end);
         let sentence =
             self.version.around(&self.atoms[at].token.alone(), Edge::Sentence, DECLARATION_REACH);
-        let mut words = self.position(sentence.start)..self.position(sentence.end);
+        let mut words = self.positions(&sentence);
         // `“C$” means Canadian dollars` gives that currency a sign of its own.
         let is_other_sign = |at: usize| {
             self.plain(at) == "$"

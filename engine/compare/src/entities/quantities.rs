@@ -70,7 +70,7 @@ impl<'s> Window<'s> {
             None => {
                 let (unit, end) =
                     self.unit(at).filter(|_| self.plain(at).starts_with(is_arabic))?;
-                (1, unit, self.find(end, |sense| (sense == Sense::Number(1)).then_some(()))?.1)
+                (1, unit, self.past_sense(end, |sense| sense == Sense::Number(1))?)
             }
         };
         let number = Number { is_in_words: true, ..Number::in_figures(Some(count.into()), end) };

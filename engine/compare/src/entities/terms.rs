@@ -103,8 +103,7 @@ pub(crate) fn is_name(corpus: &Corpus, side: Side, tokens: &Tokens) -> bool {
             && !matches!(vocabulary.text(key), "-" | "'" | "&" | "/")
     });
     let has_word = keys.iter().any(|&key| {
-        matches!(vocabulary.class(key), Class::Word | Class::Unspaced)
-            && (is_han || vocabulary.text(key).len() > 1)
+        vocabulary.class(key).has_meaning() && (is_han || vocabulary.text(key).len() > 1)
     });
     has_word && !has_punctuation
 }

@@ -1,13 +1,13 @@
 //! Takes in the rest of a measure, so that no part of a value is read as the whole.
 
 use onediff_language::{Sense, TimeUnit, WordKind, WordList, is_unspaced};
-use onediff_model::NodeKind;
 use rust_decimal::Decimal;
 
 use super::clock::HOURS;
 use super::measure::{Measure, Unit};
 use super::window::Window;
 use crate::tokens::Edge;
+use crate::tree::is_in_cell;
 
 /// A word that shows what a number is stands within so many words before it.
 const CONTEXT_REACH: usize = 6;
@@ -43,12 +43,8 @@ impl<'s> Window<'s> {
     }
 
     fn opens_cell(&self, at: usize) -> bool {
-        let (token, document) = (self.atoms[at].token, self.version.document);
-        self.version.edge(token) == Edge::Block
-            && document
-                .node(self.version.block_of(token))
-                .parent
-                .is_some_and(|parent| document.node(parent).kind == NodeKind::Cell)
+        let (token, version) = (self.atoms[at].token, self.version);
+        version.edge(token) == Edge::Block && is_in_cell(version.document, version.block_of(token))
     }
 
     /// The measure at `at` with whatever goes on with it.

@@ -62,6 +62,11 @@ impl<'s> Window<'s> {
         self.atoms.partition_point(|atom| atom.token < token)
     }
 
+    /// The positions of all the words of `tokens`.
+    pub fn positions(&self, tokens: &Tokens) -> Range<usize> {
+        self.position(tokens.start)..self.position(tokens.end)
+    }
+
     pub fn entity(&self, atoms: Range<usize>, kind: ValueType, value: Option<Value>) -> Entity {
         let tokens = self.atoms[atoms.start].token.to(self.atoms[atoms.end - 1].token + 1);
         Entity::new(self.with_brackets(tokens), kind, value)
@@ -148,10 +153,16 @@ impl<'s> Window<'s> {
         best.map(|(picked, entry)| (picked, at + 1 + entry.rest.len()))
     }
 
+    /// The position after the longest phrase at `at` whose sense `fits`.
+    #[inline(always)]
+    pub fn past_sense(&self, at: usize, fits: impl Fn(Sense) -> bool) -> Option<usize> {
+        self.find(at, |sense| fits(sense).then_some(())).map(|(_, end)| end)
+    }
+
     /// The position after a phrase of `kind` at `at`.
     pub fn past(&self, at: usize, kind: WordKind) -> Option<usize> {
         self.atoms.get(at).filter(|atom| atom.word.can_open(kind))?;
-        self.find(at, |sense| (sense == Sense::Is(kind)).then_some(())).map(|(_, end)| end)
+        self.past_sense(at, |sense| sense == Sense::Is(kind))
     }
 
     /// Whether a phrase of `kind` stands at `at`.

@@ -74,7 +74,7 @@ fn is_blank(context: &Context, side: Side, tokens: &Tokens) -> bool {
         && version.all().contains(tokens.end)
         && text(tokens.end) == "]";
     let window = context.scanner.window(side, tokens);
-    let mut words = window.position(tokens.start)..window.position(tokens.end);
+    let mut words = window.positions(tokens);
     let has_sign =
         words.any(|at| window.is(at, WordKind::Blank) && (is_within || window.plain(at) != "*"));
     has_line

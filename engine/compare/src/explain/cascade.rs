@@ -13,7 +13,6 @@ use super::fates::Fates;
 use super::outline::{Clause, Reach};
 use super::references::own_references;
 use crate::entities::{Citation, Entity};
-use crate::tokens::Class;
 use crate::wording;
 
 /// A title in brackets ends within this many bytes more than its own length after a reference.
@@ -190,9 +189,10 @@ impl<'c> Follower<'c, '_> {
         let corpus = self.context.corpus;
         let Pair { old, new } = Pair::from_fn(|side| {
             let tokens = corpus.versions[side].tokens_of(clauses[side].block);
-            let keys = corpus.keys(side, &tokens).iter().filter(|&&key| {
-                matches!(corpus.vocabulary.class(key), Class::Word | Class::Unspaced)
-            });
+            let keys = corpus
+                .keys(side, &tokens)
+                .iter()
+                .filter(|&&key| corpus.vocabulary.class(key).has_meaning());
             keys.map(|&key| corpus.vocabulary.caseless(key)).collect::<FxHashSet<_>>()
         });
         100 * old.intersection(&new).count() > REWORDED * old.len().min(new.len())

@@ -186,7 +186,7 @@ fn undefined_name(context: &Context, token: Token) -> Option<Tokens> {
         && !opens_longer_name(context, &name);
     // A sentence that cites a law may take its words from there, and a title has capitals anyway.
     let sentence = version.around(&name, Edge::Sentence, window.atoms.len());
-    let words = window.position(sentence.start)..window.position(sentence.end);
+    let words = window.positions(&sentence);
     let cites = words.clone().any(|at| {
         window.is(at, WordKind::Statute) && window.spelled(at).starts_with(char::is_uppercase)
             || window.plain(at) == "defined"

@@ -170,6 +170,6 @@ fn is_missing(context: &Context, reference: &Entity) -> bool {
         figures == number && opening.clone().any(|token| version.text(token) == figures)
     };
     !goes_on
-        && !(window.position(sentence.start)..window.position(sentence.end)).any(is_other)
+        && !window.positions(&sentence).any(is_other)
         && !version.document.blocks().iter().any(opens_line)
 }

@@ -146,7 +146,7 @@ fn core(context: &Context, side: Side, mut tokens: Tokens) -> Option<Tokens> {
         }
     }
     let is_word = |token| {
-        matches!(corpus.class(side, token), Class::Word | Class::Unspaced)
+        corpus.class(side, token).has_meaning()
             && corpus.folded(side, token).starts_with(char::is_alphabetic)
     };
     tokens.clone().any(is_word).then_some(tokens)
@@ -207,9 +207,7 @@ fn have_one_meaning(context: &Context, terms: Pair<&Tokens>) -> bool {
     let Pair { old, new } = Pair::from_fn(|side| {
         let meaning =
             meaning(context, side, terms[side]).filter(|&token| !terms[side].contains(token));
-        let telling = meaning.filter(|&token| {
-            matches!(context.corpus.class(side, token), Class::Word | Class::Unspaced)
-        });
+        let telling = meaning.filter(|&token| context.corpus.class(side, token).has_meaning());
         let words = telling.map(|token| stem(context.corpus.folded(side, token)));
         let own = stems(context.corpus, side, terms[side]);
         words.filter(|word| !own.iter().any(|part| part == word)).collect::<FxHashSet<&str>>()

@@ -8,7 +8,7 @@ use onediff_model::{Change, Pair, Side, Signal, ValueType};
 use super::context::Context;
 use super::subjects::subject;
 use crate::entities::Window;
-use crate::tokens::{Class, Edge, Tokens};
+use crate::tokens::{Edge, Tokens};
 
 /// A longer change is a rewording, in which one weighty word more or less says little.
 const SMALL_EDIT: usize = 10;
@@ -195,8 +195,7 @@ fn is_party(context: &Context, change: &Change, side: Side, tokens: &Tokens) -> 
 fn names_forum(context: &Context, side: Side, window: &Window, tokens: &Tokens) -> bool {
     let version = window.version;
     let has_forum = |window: &Window, tokens: &Tokens| {
-        (window.position(tokens.start)..window.position(tokens.end))
-            .any(|at| window.is(at, WordKind::Forum))
+        window.positions(tokens).any(|at| window.is(at, WordKind::Forum))
     };
     let is_captioned = || {
         let offset = version.start(tokens.start);
@@ -217,9 +216,7 @@ fn names_forum(context: &Context, side: Side, window: &Window, tokens: &Tokens) 
         (start.saturating_sub(reach + 1)..=end + reach)
             .any(|at| window.past(at, WordKind::Law).is_some_and(|after| after + reach >= start))
     };
-    let first = tokens
-        .clone()
-        .find(|&token| matches!(context.corpus.class(side, token), Class::Word | Class::Unspaced));
+    let first = tokens.clone().find(|&token| context.corpus.class(side, token).has_meaning());
     let Some(letter) = first
         .and_then(|token| version.text(token).chars().next())
         .filter(|letter| letter.is_alphabetic())

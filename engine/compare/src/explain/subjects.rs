@@ -1,8 +1,9 @@
 //! Names what was changed where a clause's number does not: a definition, or a cell.
 
-use onediff_model::{Document, HEADED_BY, NodeId, NodeKind, SHEET_COLUMN, Side, Span, ValueType};
+use onediff_model::{Document, HEADED_BY, NodeId, SHEET_COLUMN, Side, Span, ValueType};
 
 use super::context::Context;
+use crate::tree::cell_of;
 
 /// The name of a row or column has at most so many words.
 const LONGEST_NAME: usize = 10;
@@ -16,8 +17,7 @@ const MOST_CELLS: usize = 512;
 /// The term whose definition `offset` is in, or the names of its cell's row and column.
 pub(super) fn subject(context: &Context, side: Side, offset: usize) -> Vec<Span> {
     let document = context.document(side);
-    let parent = document.block_at(offset).and_then(|block| document.node(block).parent);
-    let cell = parent.filter(|&parent| document.node(parent).kind == NodeKind::Cell);
+    let cell = document.block_at(offset).and_then(|block| cell_of(document, block));
     let names = cell.map_or(Vec::new(), |cell| {
         [row_name(context, side, cell), column_name(context, side, cell)]
             .into_iter()

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use onediff_language::WordKind;
-use onediff_model::{
-    Change, Decimal, Document, Finding, FindingKind, NodeId, NodeKind, Pair, Side, Value,
-};
+use onediff_model::{Change, Decimal, Document, Finding, FindingKind, NodeId, Pair, Side, Value};
 
 use super::context::Context;
 use super::fates::Fates;
 use super::figures::YEARS;
 use super::subjects::{cells, subject};
+use crate::tree::table_of;
 use crate::wording;
 
 /// So many totals of one table are checked in each direction, since each reads the rows above it.
@@ -32,9 +31,7 @@ struct Grid<'c> {
 }
 
 fn table_at(document: &Document, offset: usize) -> Option<NodeId> {
-    document
-        .ancestors(document.block_at(offset)?)
-        .find(|&node| document.node(node).kind == NodeKind::Table)
+    table_of(document, document.block_at(offset)?)
 }
 
 impl<'c> Grid<'c> {
@@ -65,8 +62,7 @@ impl<'c> Grid<'c> {
             });
             words.any(|word| word.can_open(WordKind::Total)) && {
                 let window = context.scanner.window(side, &tokens);
-                (window.position(tokens.start)..window.position(tokens.end))
-                    .any(|at| window.is(at, WordKind::Total))
+                window.positions(&tokens).any(|at| window.is(at, WordKind::Total))
             }
         };
         let reach = if is_across { 1 } else { MOST_COLUMNS };

@@ -4,11 +4,12 @@
 //! A reader of pages may count a table's columns wrongly, so a column is known by the cells above:
 //! a cell has moved if one that stood over it now stands over another column.
 
-use onediff_model::{COLUMNS_SKIPPED, Document, NodeId, NodeKind, Pair, Side, Structure};
+use onediff_model::{COLUMNS_SKIPPED, Document, NodeId, Pair, Side, Structure};
 
 use super::displacement::Displacement;
 use super::partners::Partners;
 use crate::tokens::Corpus;
+use crate::tree::{cell_of, tables};
 use crate::wording;
 
 /// Besides the first row, so many rows above a cell may tell its column.
@@ -46,11 +47,10 @@ pub(super) fn row_places(document: &Document, table: NodeId, row: NodeId) -> Vec
 
 pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
     let document = corpus.document(Side::Old);
-    let ids = (0..document.nodes().len()).map(NodeId::at);
     let is_printed_sheet =
         corpus.is_inferred && Side::any(|side| corpus.document(side).defined_names().is_some());
     let mut found = Vec::new();
-    for table in ids.filter(|&id| document.node(id).kind == NodeKind::Table) {
+    for table in tables(document) {
         if document.story_kind(table).is_private() {
             continue;
         }
@@ -107,10 +107,7 @@ pub(super) fn holder(
     let (token, partner) =
         tokens.first(TOKENS_TRIED).find_map(|token| Some((token, partners.of(token)?)))?;
     let is_own = old.document.node(old.block_of(token)).parent == Some(cell);
-    let new_cell = new.document.node(new.block_of(partner)).parent?;
-    if !is_own || new.document.node(new_cell).kind != NodeKind::Cell {
-        return None;
-    }
+    let new_cell = cell_of(new.document, new.block_of(partner)).filter(|_| is_own)?;
 
     let row = new.document.node(new_cell).parent?;
     if places.first().is_none_or(|place| place.row != row) {

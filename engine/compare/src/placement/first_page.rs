@@ -50,7 +50,7 @@ fn displacement(corpus: &Corpus, roots: Pair<NodeId>, word: Side) -> Option<Disp
         document.story_of(roots[word]).slots.iter().any(|slot| slot.pages == Pages::First);
     let is_on_first = corpus.versions[word.other()].page(tokens[word.other()].start)? == 1;
     (is_for_first != is_on_first).then(|| Displacement {
-        spans: Pair::from_fn(|side| corpus.versions[side].span(&tokens[side])),
+        spans: corpus.spans(&tokens),
         story,
         detail: wording::first_page(story, is_for_first == (word == Side::New)),
     })

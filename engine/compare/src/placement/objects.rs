@@ -5,6 +5,7 @@ use onediff_model::{Document, NodeId, NodeKind, OBJECT, Pair, Side, Structure};
 use super::displacement::Displacement;
 use super::partners::Partners;
 use crate::tokens::{Corpus, Token};
+use crate::tree::story_kind_at;
 use crate::wording;
 
 /// A picture that floats may be printed this many tokens from its anchor: a page and a half.
@@ -14,7 +15,9 @@ const TOKENS_TRIED: usize = 40;
 
 pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
     let is_in_body = |offsets: &&Pair<usize>| {
-        Side::all(|side| story_at(corpus, side, offsets[side]) == Some(NodeKind::Body))
+        Side::all(|side| {
+            story_kind_at(corpus.document(side), offsets[side]) == Some(NodeKind::Body)
+        })
     };
     let mut pairs: Vec<Pair<usize>> =
         corpus.pictures.sure_pairs.iter().filter(is_in_body).copied().collect();
@@ -48,11 +51,6 @@ pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displac
         }
     }
     found
-}
-
-fn story_at(corpus: &Corpus, side: Side, offset: usize) -> Option<NodeKind> {
-    let document = corpus.document(side);
-    Some(document.story_kind(document.block_at(offset)?))
 }
 
 /// From the block of an object to the offset of a word that it belongs to.

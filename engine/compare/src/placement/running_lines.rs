@@ -106,7 +106,7 @@ fn displacement(corpus: &Corpus, roots: Pair<NodeId>, shown_on: Side) -> Option<
     }
     let story = corpus.document(Side::New).node(roots.new).kind;
     Some(Displacement {
-        spans: Pair::from_fn(|side| corpus.versions[side].span(&tokens[side])),
+        spans: corpus.spans(&tokens),
         story,
         detail: wording::other_pages(story, shown_on == Side::New),
     })

@@ -3,12 +3,13 @@
 
 use std::ops::Range;
 
-use onediff_model::{Formatting, NodeId, NodeKind, Pair, SHEET, Side, Structure};
+use onediff_model::{Formatting, NodeId, Pair, SHEET, Side, Structure};
 
 use super::columns::{holder, row_places};
 use super::displacement::Displacement;
 use super::partners::Partners;
 use crate::tokens::Corpus;
+use crate::tree::tables;
 use crate::wording;
 
 /// A table's headings take at most so many rows, as with "Fees" over "Net" and "Gross".
@@ -34,7 +35,7 @@ impl Cell {
 /// Two Word files and two workbooks tell such a change by the attributes of their cells, and a
 /// reader of pages only guesses how far a cell reaches.
 pub(super) fn under_other_headings(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
-    let documents = Pair::from_fn(|side| corpus.document(side));
+    let documents = corpus.documents();
     let mut found = Vec::new();
     if Side::any(|side| documents[side].structure() != Structure::Stated)
         || Side::all(|side| documents[side].formatting() == Formatting::Full)
@@ -43,8 +44,7 @@ pub(super) fn under_other_headings(corpus: &Corpus, partners: &Partners) -> Vec<
     {
         return found;
     }
-    let ids = (0..documents.old.nodes().len()).map(NodeId::at);
-    for table in ids.filter(|&id| documents.old.node(id).kind == NodeKind::Table) {
+    for table in tables(documents.old) {
         // A sheet may hold several tables, so its first rows need not head the others.
         if documents.old.attribute(table, SHEET).is_some() {
             continue;
@@ -69,7 +69,7 @@ pub(super) fn under_other_headings(corpus: &Corpus, partners: &Partners) -> Vec<
 }
 
 fn shared_cells(corpus: &Corpus, partners: &Partners, table: NodeId, row: NodeId) -> Vec<Cell> {
-    let documents = Pair::from_fn(|side| corpus.document(side));
+    let documents = corpus.documents();
     let mut new_row = Vec::new();
     let mut cells = Vec::new();
     for old in row_places(documents.old, table, row) {

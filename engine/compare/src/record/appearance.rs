@@ -34,7 +34,7 @@ impl Recorder<'_, '_> {
         if spans.old.is_empty() || self.story == NodeKind::Comment {
             return;
         }
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         let mut runs =
             Pair::from_fn(|side| documents[side].runs_in(spans[side].clone()).peekable());
         // Offsets here count from the start of the spans.

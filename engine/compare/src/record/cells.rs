@@ -68,7 +68,7 @@ impl Recorder<'_, '_> {
     /// A link that leads elsewhere is substantive. One that comes or goes is formatting, as in a
     /// Word file.
     fn compare_cell_links(&mut self, cells: Pair<NodeId>, spans: &Pair<Span>) {
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         let links = Pair::from_fn(|side| documents[side].whole_attribute(cells[side], LINK));
         if links.old == links.new || Side::any(|side| spans[side].is_empty()) {
             return;
@@ -95,7 +95,7 @@ impl Recorder<'_, '_> {
     /// row that moved last, this adds them to its change, and gives that.
     pub(super) fn extend_moved_row(&mut self, spans: &Pair<Span>) -> Option<usize> {
         let change = &mut self.record.changes[self.last_move?];
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         let is_next_cell = Side::all(|side| {
             let document = documents[side];
             let row = |offset| document.node(document.sheet_cell_at(offset)?).parent;
@@ -115,7 +115,7 @@ impl Recorder<'_, '_> {
 
     /// Quotes the rows that [`Self::extend_moved_row`] has put together.
     pub(super) fn quote_moved_rows(&mut self) {
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         for change in self.record.changes.iter_mut().filter(|own| own.kind == ChangeKind::Move) {
             if documents.new.sheet_cell_at(change.spans.new.start).is_some() {
                 change.old = quote(documents.old, &change.spans.old);
@@ -154,7 +154,7 @@ impl Recorder<'_, '_> {
     /// `floats` are two paragraphs, which may be pictures or shapes over sheets. A tick that moves
     /// to another row says something else.
     pub(super) fn compare_cells_under(&mut self, floats: Pair<NodeId>) {
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         let cells = Pair::from_fn(|side| documents[side].attribute(floats[side], OVER_CELL));
         if let Pair { old: Some(old), new: Some(new) } = cells
             && !self.shifts().are_same(floats.old, Pair::new(old, new))
@@ -166,7 +166,7 @@ impl Recorder<'_, '_> {
     /// `names` are two paragraphs, which may be the names of sheets. A header that several sheets
     /// have is one story, so its words do not tell that one sheet has gained or lost it.
     pub(super) fn compare_running_lines(&mut self, names: Pair<NodeId>) {
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         let lines = Pair::from_fn(|side| documents[side].attribute(names[side], RUNNING_LINES));
         let Pair { old: Some(old), new: Some(new) } = lines else { return };
         let lines = Pair::new(old, new);
@@ -192,7 +192,7 @@ impl Recorder<'_, '_> {
 
     /// `names` are two paragraphs, which may be the names of sheets.
     pub(super) fn compare_sheet_order(&mut self, names: Pair<NodeId>) {
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         if Side::any(|side| documents[side].attribute(names[side], OUT_OF_ORDER).is_some()) {
             let spans = Pair::from_fn(|side| documents[side].node(names[side]).text.clone());
             self.change(ChangeKind::Attribute, &spans)

@@ -44,7 +44,7 @@ impl Placer<'_, '_> {
             Some(side) => self
                 .place_against_page_number(hunk, side, &wide)
                 .unwrap_or_else(|| self.place_alone(hunk, side, wide)),
-            None => Pair::from_fn(|side| self.corpus.versions[side].span(&hunk.tokens[side])),
+            None => self.corpus.spans(&hunk.tokens),
         };
         self.free.old.start = extent.old.end;
         self.free.new.start = extent.new.end;

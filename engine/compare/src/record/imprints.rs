@@ -9,6 +9,7 @@ use onediff_model::{NodeId, Pair, Side};
 use crate::draft::Draft;
 
 use crate::tokens::{Class, Corpus, Token, Tokens, Version};
+use crate::tree::body_blocks;
 
 /// The title is among this many of the body's first blocks, or is a heading.
 const OPENING_BLOCKS: usize = 12;
@@ -42,7 +43,7 @@ impl Imprints {
         let mut running_lines: Pair<Vec<Vec<String>>> = Pair::default();
         for side in Side::BOTH {
             let version = &corpus.versions[side];
-            let body = version.document.blocks_in(version.document.node(NodeId::BODY).span.clone());
+            let body = body_blocks(version.document);
             for (position, &block) in body.iter().enumerate() {
                 let is_title = position < OPENING_BLOCKS && !is_sentence(version, block)
                     || version.document.node(block).heading.is_some();

@@ -22,7 +22,7 @@ impl Recorder<'_, '_> {
             }
         }
         // Where the pages differ, the plain texts are bound to.
-        let documents = Pair::from_fn(|side| corpus.document(side));
+        let documents = corpus.documents();
         let plain = documents.map(|own| own.attribute(NodeId::BODY, MAIL_PLAIN_TEXT));
         let pages = documents.map(|own| &own.text()[own.node(NodeId::BODY).span.clone()]);
         if Side::all(|side| plain[side].is_some())
@@ -34,7 +34,7 @@ impl Recorder<'_, '_> {
     }
 
     pub(super) fn compare_defined_names(&mut self) {
-        let documents = Pair::from_fn(|side| self.corpus.document(side));
+        let documents = self.corpus.documents();
         let Pair { old: Some(old), new: Some(new) } = documents.map(|own| own.defined_names())
         else {
             return;

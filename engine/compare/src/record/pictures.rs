@@ -1,12 +1,13 @@
 //! Says how sure a change of pictures or drawings is.
 
 use onediff_model::{
-    Document, Formatting, OBJECT, Object, ObjectKind, Pair, Side, Span, Structure,
+    Document, Formatting, NodeKind, OBJECT, Object, ObjectKind, Pair, Side, Span, Structure,
 };
 
 use crate::draft::Hunk;
 use crate::likeness::{Likeness, judge};
 use crate::tokens::{Corpus, Key};
+use crate::tree::story_kind_at;
 use crate::wording;
 
 /// A shape is printed within this many bytes of text from its anchor: about a page.
@@ -116,9 +117,8 @@ fn is_incomparable(corpus: &Corpus, side: Side, object: &Object, spans: &Pair<Sp
     if other.formatting() == Formatting::None && !corpus.is_scan(side) {
         // Plain text has no pictures. A scan may have lost a pale one, and its edges, where a letterhead
         // stands among the scanner's shadows, are not searched.
-        let is_at_edge = own
-            .block_at(spans[side].start)
-            .is_some_and(|block| own.story_kind(block).is_running_line());
+        let is_at_edge =
+            story_kind_at(own, spans[side].start).is_some_and(NodeKind::is_running_line);
         return !corpus.is_scan(side.other())
             || is_at_edge
             || object.kind == ObjectKind::Picture
@@ -140,11 +140,11 @@ fn may_be_logo(corpus: &Corpus, side: Side, span: &Span) -> bool {
     let (own, other) = (corpus.document(side), corpus.document(side.other()));
     let is_at_border = span.start < LINE_BYTES
         || own.page_at(span.start - LINE_BYTES) != own.page_at(span.end + LINE_BYTES)
-        || own.block_at(span.start).is_some_and(|block| own.story_kind(block).is_furniture());
+        || story_kind_at(own, span.start).is_some_and(NodeKind::is_furniture);
     is_at_border
-        && corpus.pictures.lone[side.other()].iter().any(|&at| {
-            other.block_at(at).is_some_and(|block| other.story_kind(block).is_running_line())
-        })
+        && corpus.pictures.lone[side.other()]
+            .iter()
+            .any(|&at| story_kind_at(other, at).is_some_and(NodeKind::is_running_line))
 }
 
 /// Whether a side has a shape, or a picture without a partner, near its span.

@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
-use onediff_model::{Document, NodeId, NodeKind, Span};
+use onediff_model::{Document, Span};
 use regex_lite::Regex;
+
+use crate::tree::is_in_cell;
 
 /// Longer words in brackets are an optional clause, and no placeholder.
 const LONGEST_PLACEHOLDER: usize = 100;
@@ -60,8 +62,4 @@ fn is_optional_wording(text: &str) -> bool {
 
 fn is_caption(text: &str) -> bool {
     text.trim_end().ends_with([':', '：']) && text.split_whitespace().count() <= LONGEST_CAPTION
-}
-
-fn is_in_cell(document: &Document, block: NodeId) -> bool {
-    document.node(block).parent.is_some_and(|own| document.node(own).kind == NodeKind::Cell)
 }

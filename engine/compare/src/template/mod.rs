@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Comparison;
 use crate::explain::clause_titles;
+use crate::tree::body_blocks;
 
 /// A name with its address has at most so many words. More than that is drafting.
 const LONGEST_VALUE: usize = 30;
@@ -177,7 +178,7 @@ impl Template {
     }
 
     fn clause_at(&self, document: &Document, offset: usize) -> (usize, String) {
-        let body = document.blocks_in(document.node(NodeId::BODY).span.clone());
+        let body = body_blocks(document);
         let block = document.block_at(offset);
         match block.and_then(|block| body.binary_search(&block).ok()) {
             Some(index) => self.clauses[index].clone(),

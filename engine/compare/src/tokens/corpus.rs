@@ -51,6 +51,10 @@ impl<'a> Corpus<'a> {
         self.versions[side].document
     }
 
+    pub fn documents(&self) -> Pair<&'a Document> {
+        Pair::from_fn(|side| self.document(side))
+    }
+
     /// Whether a side's words were recognised from pictures.
     pub fn is_scan(&self, side: Side) -> bool {
         let document = self.document(side);
@@ -59,6 +63,11 @@ impl<'a> Corpus<'a> {
 
     pub fn has_scan(&self) -> bool {
         Side::any(|side| self.is_scan(side))
+    }
+
+    /// The bytes of each side's tokens, which must not be empty.
+    pub fn spans(&self, tokens: &Pair<Tokens>) -> Pair<Span> {
+        Pair::from_fn(|side| self.versions[side].span(&tokens[side]))
     }
 
     /// The text of a span of each document.

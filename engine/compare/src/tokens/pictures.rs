@@ -7,11 +7,12 @@
 use std::cell::LazyCell;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use onediff_model::{Document, Object, ObjectKind, Pair, Pixels, Side, Structure};
+use onediff_model::{Document, NodeKind, Object, ObjectKind, Pair, Pixels, Side, Structure};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::likeness::{Likeness, Sketch, judge};
+use crate::tree::story_kind_at;
 
 /// A picture is tried against this many of the other document's on either hand of its own place.
 const REACH: usize = 16;
@@ -185,9 +186,7 @@ fn partner_of_furniture(documents: Pair<&Document>, offsets: Pair<usize>) -> Opt
     let is_furniture = |&side: &Side| {
         let document = documents[side];
         document.structure() == Structure::Inferred
-            && document
-                .block_at(offsets[side])
-                .is_some_and(|own| document.story_kind(own).is_furniture())
+            && story_kind_at(document, offsets[side]).is_some_and(NodeKind::is_furniture)
     };
     let side = Side::BOTH.into_iter().find(is_furniture)?.other();
     Some(documents[side].object_at(offsets[side])?.digest)

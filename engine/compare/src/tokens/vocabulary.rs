@@ -48,6 +48,13 @@ pub(crate) enum Class {
     Anchor,
 }
 
+impl Class {
+    /// Whether it is a word, or a part of one, that says what its sentence is about.
+    pub fn has_meaning(self) -> bool {
+        matches!(self, Class::Word | Class::Unspaced)
+    }
+}
+
 /// Which letters a token has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Case {

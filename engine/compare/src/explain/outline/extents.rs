@@ -9,6 +9,7 @@ use super::labels::key;
 use super::search::Outline;
 use crate::settings::Settings;
 use crate::tokens::Corpus;
+use crate::tree::body_blocks;
 
 /// The first block, the number and the heading of a clause.
 type ClauseName = (NodeId, Option<String>, Option<String>);
@@ -37,18 +38,17 @@ pub(crate) fn clauses_of(
 /// For each block of the body: where its clause starts, and a name such as `Schedule 2 3.1 Fees`.
 pub fn clause_titles(document: &Document) -> Vec<(usize, String)> {
     with_outline(document, |outline| {
-        let titles =
-            document.blocks_in(document.node(NodeId::BODY).span.clone()).iter().map(|&block| {
-                let Some(clause) = outline.clause_at(document.node(block).span.start) else {
-                    return Default::default();
-                };
-                let mut parts =
-                    [outline.part_text(clause), clause.cited_as(), outline.heading_text(clause)]
-                        .to_vec();
-                parts.dedup();
-                let parts: Vec<String> = parts.into_iter().flatten().collect();
-                (document.node(clause.block).span.start, parts.join(" "))
-            });
+        let titles = body_blocks(document).iter().map(|&block| {
+            let Some(clause) = outline.clause_at(document.node(block).span.start) else {
+                return Default::default();
+            };
+            let mut parts =
+                [outline.part_text(clause), clause.cited_as(), outline.heading_text(clause)]
+                    .to_vec();
+            parts.dedup();
+            let parts: Vec<String> = parts.into_iter().flatten().collect();
+            (document.node(clause.block).span.start, parts.join(" "))
+        });
         titles.collect()
     })
 }

@@ -1,10 +1,11 @@
 //! Tells from its words what a block opens: a heading, a definition, a schedule or the signatures.
 
 use onediff_language::{WordKind, WordList, is_function_word, phrase_length};
-use onediff_model::{NodeId, NodeKind, Span, Structure};
+use onediff_model::{NodeId, Span, Structure};
 
 use crate::entities::is_roman;
 use crate::tokens::{Edge, Token, Tokens, Version};
+use crate::tree::is_in_cell;
 
 /// A first sentence of at most this many tokens, in title case or bold, is its clause's heading.
 const HEADING_TOKENS: usize = 10;
@@ -34,11 +35,6 @@ pub(super) fn is_closed(version: &Version, block: NodeId) -> bool {
 /// Whether a list is to follow a block.
 pub(super) fn leads_in(version: &Version, block: NodeId) -> bool {
     matches!(last_word(version, block), ":" | "：" | "—" | "–" | "-")
-}
-
-pub(super) fn is_in_cell(version: &Version, block: NodeId) -> bool {
-    let document = version.document;
-    document.node(block).parent.is_some_and(|parent| document.node(parent).kind == NodeKind::Cell)
 }
 
 /// Whether a block ends in a figure after a tab or a leader, as a line of the contents does.
@@ -163,7 +159,7 @@ pub(super) fn annex_name(version: &Version, block: NodeId) -> Option<Span> {
     if !label.is_empty()
         || tokens.len() > TITLE_TOKENS
         || is_closed(version, block)
-        || is_in_cell(version, block)
+        || is_in_cell(version.document, block)
     {
         return None;
     }

@@ -1,12 +1,13 @@
 //! Walks the body once, and gives each block to a clause.
 
-use onediff_model::{NodeId, NodeKind, Span};
+use onediff_model::{NodeId, Span};
 use rustc_hash::FxHashSet;
 
 use super::clause::{Clause, Stretch};
 use super::labels::{Label, Numeral};
 use super::openings;
 use crate::tokens::{Edge, Version};
+use crate::tree::{body_blocks, is_in_cell, table_of};
 
 /// Word's lists have nine levels, so a label has at most this many above it.
 const MOST_PARENTS: usize = 8;
@@ -56,7 +57,7 @@ impl<'a> Reader<'a> {
             definition: None,
         };
         let document = version.document;
-        let mut blocks = document.blocks_in(document.node(NodeId::BODY).span.clone()).to_vec();
+        let mut blocks = body_blocks(document).to_vec();
         blocks.retain(|&block| {
             !version.tokens_of(block).is_empty() || !document.node(block).label.is_empty()
         });
@@ -197,7 +198,7 @@ impl<'a> Reader<'a> {
         }
         let goes_on_defining = openings::leads_in(version, previous)
             || version.text(tokens.start).starts_with(char::is_lowercase);
-        if !openings::is_in_cell(version, block) {
+        if !is_in_cell(version.document, block) {
             self.end_list(previous, later);
         }
         if !goes_on_defining
@@ -213,7 +214,7 @@ impl<'a> Reader<'a> {
         let Some(last) = self.open.last() else { return };
         let is_preamble =
             self.open.len() == 1 && self.title.is_none() && !last.label.shape.is_decimal();
-        let is_table = openings::is_in_cell(self.version, previous) && last.is_inner;
+        let is_table = is_in_cell(self.version.document, previous) && last.is_inner;
         let is_finished = self.clauses[last.clause].block == previous
             && !last.has_heading
             && !openings::leads_in(self.version, previous);
@@ -306,7 +307,8 @@ impl<'a> Reader<'a> {
         let may_start_again = label.shape.is_decimal() && (has_heading || own_block != previous)
             || closed.is_some() && own_block != previous && self.definition.is_none();
         if is_led_in && !may_start_again
-            || self.table_of(block).is_some_and(|table| table > own_block) && !has_heading
+            || table_of(self.version.document, block).is_some_and(|table| table > own_block)
+                && !has_heading
         {
             return (self.open.len(), true);
         }
@@ -320,11 +322,6 @@ impl<'a> Reader<'a> {
             if ends_preamble { 0 } else { closed.unwrap_or(self.open.len()) },
             is_led_in && closed.is_none() && !label.shape.is_decimal(),
         )
-    }
-
-    fn table_of(&self, block: NodeId) -> Option<NodeId> {
-        let document = self.version.document;
-        document.ancestors(block).find(|&node| document.node(node).kind == NodeKind::Table)
     }
 
     /// The number by which a clause with this label is cited, under the last open one.

@@ -9,6 +9,7 @@ use super::clause::{Clause, Stretch};
 use super::labels::key;
 use super::reader::Reader;
 use crate::tokens::Version;
+use crate::tree::story_kind_at;
 use crate::wording::Address;
 
 pub(crate) struct Outline<'a> {
@@ -208,8 +209,7 @@ impl<'a> Outline<'a> {
                 self.part_text(clause).or(self.heading_text(clause)).unwrap_or_default(),
             ),
             (None, None) => {
-                let story = document.block_at(offset).map(|block| document.story_kind(block));
-                Address::Story(story.unwrap_or(NodeKind::Body))
+                Address::Story(story_kind_at(document, offset).unwrap_or(NodeKind::Body))
             }
         }
     }
