@@ -7,12 +7,12 @@ mod blanks;
 mod cascade;
 mod concordance;
 mod context;
-mod definitions;
 mod describe;
 mod fates;
 mod figures;
 mod filing;
 mod flaws;
+mod lost_definitions;
 mod outline;
 mod parents;
 mod redactions;
@@ -22,6 +22,7 @@ mod sheets;
 mod signals;
 mod subjects;
 mod totals;
+mod undefined_names;
 mod uses;
 
 use onediff_model::{Change, Finding, Group, Side};
@@ -57,8 +58,8 @@ pub(crate) fn explain(
     let changes = &*changes;
     let (of_terms, of_values) = rayon::join(
         || {
-            let lost = definitions::lost(context, changes, &renames.terms);
-            [lost, definitions::never_made(context, changes)]
+            let lost = lost_definitions::find(context, changes, &renames.terms);
+            [lost, undefined_names::find(context, changes)]
         },
         || [flaws::flaws(context, changes), totals::mismatches(context, &fates, changes)],
     );

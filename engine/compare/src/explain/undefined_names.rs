@@ -1,15 +1,12 @@
-//! Warns of terms that lost their definition, and of new ones that never had one.
+//! Warns of names in new text that are written as terms are, and never had a definition.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use onediff_language::{Habit, WordKind, WordList, plain, stem};
-use onediff_model::{Change, ChangeKind, Finding, FindingKind, NodeKind, Pair, Side};
-use rayon::prelude::*;
+use onediff_model::{Change, ChangeKind, Finding, FindingKind, NodeKind, Side};
 
 use super::context::Context;
-use super::uses::{
-    is_definition, is_name_word, new_spans, occurrences, opens_longer_name, sure_uses, uses,
-};
+use super::uses::{is_definition, is_name_word, new_spans, occurrences, opens_longer_name};
 use crate::entities::{Stems, stems};
 use crate::tokens::{Edge, Token, Tokens};
 use crate::wording;
@@ -18,90 +15,12 @@ use crate::wording;
 const LONGEST_TERM: usize = 4;
 /// From so many words, a term's first may be a maker's name.
 const BRAND_WORDS: usize = 3;
-/// So many words after a term tell one definition from another.
-const SEQUEL_WORDS: usize = 4;
 /// A document with more tokens than this to each definition does not define its terms as a rule.
 const TOKENS_TO_A_DEFINITION: usize = 800;
 /// New text with more undefined names than this is of a kind that puts capitals on everything.
 const MOST_NAMES: usize = 12;
 
-/// `renamed` are the terms that have another name now.
-pub(super) fn lost(
-    context: &Context,
-    changes: &[Change],
-    renamed: &BTreeSet<Stems>,
-) -> Vec<Finding> {
-    let defined = &context.scanner.terms.defined;
-    let terms = defined.old.par_iter();
-    let lost =
-        terms.filter(|(term, _)| !defined.new.contains_key(*term) && !renamed.contains(*term));
-    let mut removals: Vec<&Change> = changes
-        .iter()
-        .filter(|change| change.substantive && change.kind != ChangeKind::Move)
-        .filter(|change| !change.spans.old.is_empty())
-        .collect();
-    // One that lies within an earlier one is the cause of nothing, so the ends are in order too.
-    removals.sort_by_key(|change| change.spans.old.start);
-    removals.dedup_by(|next, last| next.spans.old.end <= last.spans.old.end);
-    lost.filter_map(|(term, tokens)| undefined(context, &removals, term, tokens)).collect()
-}
-
-fn undefined(
-    context: &Context,
-    removals: &[&Change],
-    term: &Stems,
-    definition: &Tokens,
-) -> Option<Finding> {
-    let span = context.corpus.versions.old.span(definition);
-    let first = removals.partition_point(|change| change.spans.old.end < span.end);
-    let cause = removals.get(first).filter(|change| change.spans.old.start <= span.start)?;
-    if !is_definition(context, Side::Old, definition) {
-        return None;
-    }
-
-    let still_defines = |tokens: &Tokens| {
-        is_headword(context, tokens) || have_one_sequel(context, Pair::new(definition, tokens))
-    };
-    let all = uses(context, Side::New, term);
-    if all.iter().any(still_defines) {
-        return None;
-    }
-    let left = sure_uses(context, all);
-    if left.is_empty() {
-        return None;
-    }
-    let name = context.document(Side::Old).quote(span);
-    let message = |places: &str| wording::undefined_term(&name, places);
-    Some(context.finding(
-        FindingKind::UndefinedTerm,
-        vec![cause.id],
-        new_spans(context, &left),
-        message,
-    ))
-}
-
-/// Whether the same words follow both, as where a definition only lost its quotation marks.
-fn have_one_sequel(context: &Context, terms: Pair<&Tokens>) -> bool {
-    let corpus = context.corpus;
-    let Pair { old, new } = Pair::from_fn(|side| {
-        let later = terms[side].end.to(corpus.versions[side].all().end);
-        corpus
-            .keys(side, &later)
-            .iter()
-            .filter(|&&key| corpus.vocabulary.weight(key) > 0)
-            .take(SEQUEL_WORDS)
-    });
-    old.eq(new)
-}
-
-/// A cell or a lead-in that is just the term defines it without quotation marks.
-fn is_headword(context: &Context, new: &Tokens) -> bool {
-    let version = &context.corpus.versions.new;
-    version.edge(new.start) == Edge::Block
-        && (version.edge(new.end) == Edge::Block || matches!(version.text(new.end), ":" | "."))
-}
-
-pub(super) fn never_made(context: &Context, changes: &[Change]) -> Vec<Finding> {
+pub(super) fn find(context: &Context, changes: &[Change]) -> Vec<Finding> {
     let defined = &context.scanner.terms.defined.new;
     let borrows = WordList::BorrowedTerms
         .words()
