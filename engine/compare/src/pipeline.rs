@@ -23,6 +23,8 @@ use crate::{completeness, edits, explain, keys, placement, privacy, verify, word
 const RELATED: usize = 12;
 /// Documents of fewer tokens than this are too short to tell.
 const TELLING_TOKENS: usize = 100;
+/// Fewer drafts to refine are not worth handing to another thread.
+const DRAFTS_PER_TASK: usize = 4;
 
 /// How far a comparison has come. Its number is what a [`Monitor`] hears.
 #[derive(Clone, Copy)]
@@ -156,7 +158,7 @@ fn plan<'a>(
 fn refine(scanner: &Scanner, drafts: &mut [Draft], monitor: &Monitor) -> Result<(), Cancelled> {
     let differing: Vec<&mut Draft> =
         drafts.iter_mut().filter(|draft| !draft.hunks.is_empty()).collect();
-    differing.into_par_iter().with_min_len(4).try_for_each(|draft| {
+    differing.into_par_iter().with_min_len(DRAFTS_PER_TASK).try_for_each(|draft| {
         monitor.check()?;
         edits::refine(scanner, draft);
         Ok(())

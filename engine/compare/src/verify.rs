@@ -19,10 +19,10 @@ const NEAR_BREAK: usize = 2000;
 const REPEAT_REACH: usize = 200_000;
 /// A page number stands within this many bytes of the words that frame it.
 const PAGE_NUMBER_REACH: usize = 4;
-/// Right-to-left letters within this many bytes may have turned a figure's signs round.
-const DIRECTION_REACH: usize = 40;
 /// Those words have at most this many letters, as "Seite … von" has.
 const FRAME_LETTERS: usize = 12;
+/// Right-to-left letters within this many bytes may have turned a figure's signs round.
+const DIRECTION_REACH: usize = 40;
 
 /// Why a replay failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

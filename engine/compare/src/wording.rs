@@ -1,5 +1,6 @@
 //! The English that a comparison itself carries: the messages of its findings and warnings, the
-//! titles of its groups, and the details of its changes. Nothing reads these back.
+//! titles of its groups, and the details of its changes. Only `stored` reads details back, and it
+//! keeps spellings of its own for that.
 
 use onediff_model::{
     Category, Change, ChangeKind, Decimal, DefinedName, Height, NodeKind, OBJECT, Pair, Side,

@@ -21,6 +21,8 @@ const CANDIDATES_PER_BAG: usize = 4;
 const FAR_BEHIND: u32 = 4;
 /// 2⁶⁴ over the golden ratio, which scatters neighbouring numbers evenly.
 const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
+/// Fewer pairs to measure are not worth handing to another thread.
+const PAIRS_PER_TASK: usize = 256;
 
 /// The pairs of positions worth a closer look, sorted, each with its likeness.
 pub(crate) fn candidates(bags: Pair<&[&Bag]>) -> Vec<(usize, usize, Likeness)> {
@@ -37,7 +39,7 @@ pub(crate) fn candidates(bags: Pair<&[&Bag]>) -> Vec<(usize, usize, Likeness)> {
     pairs.dedup();
     let measured = pairs
         .into_par_iter()
-        .with_min_len(256)
+        .with_min_len(PAIRS_PER_TASK)
         .map(|(i, j)| (i, j, bags.old[i].likeness(bags.new[j])));
     measured.filter(|(_, _, likeness)| likeness.shared > 0).collect()
 }

@@ -18,9 +18,9 @@ impl Sequences<'_> {
     pub(super) fn without_stolen_parts(&self, mut matches: Vec<Match>) -> Vec<Match> {
         let mut index = 0;
         while let Some(found) = matches.get(index) {
-            let neighbours =
+            let mut neighbours =
                 [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| matches.get(at));
-            if { neighbours }
+            if neighbours
                 .any(|neighbour| Side::any(|side| self.is_rather_part(found, neighbour, side)))
             {
                 matches.remove(index);
@@ -163,9 +163,10 @@ impl Sequences<'_> {
             self.best[side][index] < ALIKE_ELSEWHERE
                 && own.phrases().any(|phrase| unexplained.contains(phrase))
         };
-        let earlier = (room.start..found[side].start).rev().take(PHRASE_REACH).take_while(may_join);
-        let later = (found[side].end..room.end).take(PHRASE_REACH).take_while(may_join);
-        let start = { earlier }.find(is_part).unwrap_or(found[side].start);
-        start..{ later }.find(is_part).map_or(found[side].end, |last| last + 1)
+        let mut earlier =
+            (room.start..found[side].start).rev().take(PHRASE_REACH).take_while(may_join);
+        let mut later = (found[side].end..room.end).take(PHRASE_REACH).take_while(may_join);
+        let start = earlier.find(is_part).unwrap_or(found[side].start);
+        start..later.find(is_part).map_or(found[side].end, |last| last + 1)
     }
 }

@@ -36,6 +36,8 @@ const CONTAINED: f32 = 0.9;
 const SHORT_WORDS: usize = 6;
 /// How far equal neighbours are followed from an alike pair.
 const NEIGHBOURS: usize = 8;
+/// Fewer bags to fill are not worth handing to another thread.
+const BAGS_PER_TASK: usize = 64;
 
 /// Positions in the two sequences that stand for each other. One side has several in a split or
 /// merge.
@@ -144,7 +146,11 @@ impl<'a> Sequences<'a> {
             return Vec::new();
         }
         let bags: Pair<Vec<&Bag>> = Pair::from_fn(|side| {
-            indices[side].par_iter().with_min_len(64).map(|&i| self.bag(side, i)).collect()
+            indices[side]
+                .par_iter()
+                .with_min_len(BAGS_PER_TASK)
+                .map(|&i| self.bag(side, i))
+                .collect()
         });
         let found = candidates(bags.as_ref().map(Vec::as_slice)).into_iter();
         found.map(|(i, j, likeness)| (indices.old[i], indices.new[j], likeness)).collect()

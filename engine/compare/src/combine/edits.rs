@@ -62,26 +62,10 @@ pub struct Variant {
 /// Gives the text with long unchanged stretches left out, and the notes.
 impl std::fmt::Display for Variant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        const CONTEXT: usize = 40;
-        let shown =
-            self.pieces.iter().filter(|(side, _)| *side != Some(Side::Old)).map(|(side, piece)| {
-                let words: Vec<&str> = piece.split_inclusive(' ').collect();
-                let within = |words: &mut dyn Iterator<Item = &&str>| {
-                    words
-                        .scan(0, |length, word| {
-                            Some(std::mem::replace(length, *length + word.len()))
-                        })
-                        .take_while(|&before| before < CONTEXT)
-                        .count()
-                };
-                let (head, tail) =
-                    (within(&mut words.iter()), words.len() - within(&mut words.iter().rev()));
-                match side.is_none() && head + 4 < tail {
-                    true => format!("{}… {}", words[..head].concat(), words[tail..].concat()),
-                    false => piece.clone(),
-                }
-            });
-        let shown: String = shown.collect();
+        let kept = self.pieces.iter().filter(|(side, _)| *side != Some(Side::Old));
+        let shown: String = kept
+            .map(|(side, piece)| if side.is_none() { abridged(piece) } else { piece.clone() })
+            .collect();
         let lines: Vec<&str> =
             shown.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         match (lines.join(" ¶ ").as_str(), self.notes.join("; ").as_str()) {
@@ -90,5 +74,25 @@ impl std::fmt::Display for Variant {
             (text, "") => write!(f, "“{text}”"),
             (text, notes) => write!(f, "“{text}” ({notes})"),
         }
+    }
+}
+
+/// Unchanged text without its middle, if that is long.
+fn abridged(text: &str) -> String {
+    /// The words that start within so many bytes of either end stay.
+    const CONTEXT: usize = 40;
+    /// So many words between them are not worth an ellipsis.
+    const FEW_WORDS: usize = 4;
+    let words: Vec<&str> = text.split_inclusive(' ').collect();
+    let near_end = |words: &mut dyn Iterator<Item = &&str>| {
+        let starts =
+            words.scan(0, |length, word| Some(std::mem::replace(length, *length + word.len())));
+        starts.take_while(|&start| start < CONTEXT).count()
+    };
+    let head = near_end(&mut words.iter());
+    let tail = words.len() - near_end(&mut words.iter().rev());
+    match head + FEW_WORDS < tail {
+        true => format!("{}… {}", words[..head].concat(), words[tail..].concat()),
+        false => text.to_owned(),
     }
 }

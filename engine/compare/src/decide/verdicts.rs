@@ -26,7 +26,7 @@ pub struct Verdicts {
     by_cause: Vec<Option<bool>>,
     /// By cause: whether it is a listed change, or is tied to one.
     is_listed: Vec<bool>,
-    /// The same for each listed change.
+    /// What becomes of each listed change, by its id.
     pub by_change: Vec<Option<bool>>,
     /// Where that is not what was asked for.
     pub warnings: Vec<Warning>,

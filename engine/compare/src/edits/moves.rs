@@ -33,6 +33,10 @@ const BOILERPLATE_WORDS: usize = 24;
 
 /// The notes at the foot of a page have at most this many tokens.
 const FOOT_TOKENS: usize = 300;
+/// Fewer moves to refine are not worth handing to another thread.
+const MOVES_PER_TASK: usize = 8;
+/// Fewer pieces to make are not worth handing to another thread.
+const PIECES_PER_TASK: usize = 64;
 
 /// One side of a hunk that is whole sentences.
 struct Piece {
@@ -66,7 +70,7 @@ pub(crate) fn find_moves(scanner: &Scanner, drafts: &mut [Draft]) -> Moves {
     moves.extend(matched);
     carve(drafts, &moves[by_layout..], by_layout);
 
-    let numbered = moves.par_iter().enumerate().with_min_len(8);
+    let numbered = moves.par_iter().enumerate().with_min_len(MOVES_PER_TASK);
     let found = numbered.map(|(number, tokens)| relocation(scanner, tokens, number < by_layout));
     Moves { found: found.collect(), ignored }
 }
@@ -116,16 +120,17 @@ fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {
         }
     }
     sentences.sort_by_key(|(tokens, _)| tokens.start);
-    let pieces = sentences.into_par_iter().with_min_len(64).map(|(tokens, draft)| Piece {
-        bag: Bag::new(corpus, side, &tokens),
-        lone_block: Some(corpus.versions[side].block_of(tokens.start)).filter(|&block| {
-            drafts[draft].spans[side.other()].is_empty()
-                && corpus.versions[side].tokens_of(block) == tokens
-        }),
-        tokens,
-        story: drafts[draft].story,
-        draft,
-    });
+    let pieces =
+        sentences.into_par_iter().with_min_len(PIECES_PER_TASK).map(|(tokens, draft)| Piece {
+            bag: Bag::new(corpus, side, &tokens),
+            lone_block: Some(corpus.versions[side].block_of(tokens.start)).filter(|&block| {
+                drafts[draft].spans[side.other()].is_empty()
+                    && corpus.versions[side].tokens_of(block) == tokens
+            }),
+            tokens,
+            story: drafts[draft].story,
+            draft,
+        });
     pieces.collect()
 }
 

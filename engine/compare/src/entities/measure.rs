@@ -5,6 +5,8 @@ use rust_decimal::Decimal;
 
 /// A quotient with more decimals than this has no end, as a third has none.
 const MOST_DECIMALS: u32 = 10;
+/// In place of a code, for a sign or word that several currencies share. The lexicon has it too.
+pub(super) const UNKNOWN_CURRENCY: &str = "?";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Number {
@@ -44,7 +46,7 @@ pub(super) enum Unit<'s> {
     Time(TimeUnit),
     Percent,
     Multiple,
-    /// A code, or `?`, and whether it is only what the sign means by default.
+    /// A code or [`UNKNOWN_CURRENCY`], and whether it is only what the sign means by default.
     Money(&'s str, bool),
 }
 
@@ -53,7 +55,7 @@ impl Unit<'_> {
     pub fn may_be(self, other: Self) -> bool {
         let allows = |loose: Self, code: &str| match loose {
             Unit::Money("USD", true) => WordList::DollarCurrency.contains(code),
-            Unit::Money(own, is_loose) => is_loose || own == "?" || own == code,
+            Unit::Money(own, is_loose) => is_loose || own == UNKNOWN_CURRENCY || own == code,
             _ => false,
         };
         match (self, other) {
@@ -67,11 +69,11 @@ impl Unit<'_> {
             (Some(Unit::Money(_, true)), Some(Unit::Money(code, false))) => {
                 Some(Unit::Money(code, false))
             }
-            (Some(Unit::Money("?", _)), Some(Unit::Money("USD", _)))
-            | (Some(Unit::Money("USD", true)), Some(Unit::Money("?", _))) => {
-                Some(Unit::Money("?", true))
+            (Some(Unit::Money(UNKNOWN_CURRENCY, _)), Some(Unit::Money("USD", _)))
+            | (Some(Unit::Money("USD", true)), Some(Unit::Money(UNKNOWN_CURRENCY, _))) => {
+                Some(Unit::Money(UNKNOWN_CURRENCY, true))
             }
-            (Some(Unit::Money("?", _)), Some(money @ Unit::Money(..))) => Some(money),
+            (Some(Unit::Money(UNKNOWN_CURRENCY, _)), Some(money @ Unit::Money(..))) => Some(money),
             _ => first.or(second),
         }
     }

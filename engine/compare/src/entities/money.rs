@@ -3,6 +3,7 @@
 use onediff_language::{Entry, Sense, WordKind, WordList};
 use onediff_model::{Pair, Side, ValueType};
 
+use super::measure::UNKNOWN_CURRENCY;
 use super::scanner::Scanner;
 use super::window::{Money, Window};
 use crate::tokens::Edge;
@@ -86,7 +87,7 @@ impl Scanner<'_> {
             (false, true) => "EUR",
             (true, false) => dollar,
             (false, false) if is_english => dollar,
-            _ => "?",
+            _ => UNKNOWN_CURRENCY,
         };
         Money { dollar, cent }
     }
@@ -111,10 +112,10 @@ impl Scanner<'_> {
             window.declared_dollar(window.position(token))
         });
         match declared.next() {
-            Some(first) if declared.any(|other| other != first) => "?",
+            Some(first) if declared.any(|other| other != first) => UNKNOWN_CURRENCY,
             Some(first) => first,
             // The peso has the same sign.
-            None if self.has_any(&["pesos", "Pesos", "PESOS"]) => "?",
+            None if self.has_any(&["pesos", "Pesos", "PESOS"]) => UNKNOWN_CURRENCY,
             None => Money::default().dollar,
         }
     }

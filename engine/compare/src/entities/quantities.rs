@@ -7,7 +7,7 @@ use onediff_model::{Value, ValueType};
 use rust_decimal::Decimal;
 
 use super::entity::{Entity, Flaw};
-use super::measure::{Measure, Number, Unit};
+use super::measure::{Measure, Number, UNKNOWN_CURRENCY, Unit};
 use super::window::Window;
 
 const HUNDREDTH: Decimal = Decimal::from_parts(1, 0, 0, false, 2);
@@ -26,7 +26,7 @@ impl<'s> Window<'s> {
         };
         let value = number.value.map(|value| value.normalize());
         let (kind, value) = match unit {
-            Some(Unit::Money("?", _)) => (ValueType::Amount, None),
+            Some(Unit::Money(UNKNOWN_CURRENCY, _)) => (ValueType::Amount, None),
             Some(Unit::Money(code, _)) => {
                 let amount =
                     value.map(|amount| Value::Amount { currency: code.to_owned(), amount });

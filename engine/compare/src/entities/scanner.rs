@@ -22,6 +22,8 @@ const LANGUAGE_SAMPLE: usize = 600;
 const MOST_KNOWN: usize = 20_000;
 /// A word of up to this many letters may be a letter or Roman numeral of a reference.
 const LONGEST_COUNTER: usize = 4;
+/// Fewer keys to look up are not worth handing to another thread.
+const KEYS_PER_TASK: usize = 1024;
 
 pub(crate) struct Scanner<'a> {
     pub corpus: &'a Corpus<'a>,
@@ -64,7 +66,7 @@ impl<'a> Scanner<'a> {
     /// Says of each key of the vocabulary whether it and the phrases that it opens `fit`.
     pub fn keys_where(&self, fit: impl Fn(Key, &[Entry]) -> bool + Sync) -> Vec<bool> {
         let keys: Vec<Key> = self.corpus.vocabulary.keys().collect();
-        let keys = keys.into_par_iter().with_min_len(1024);
+        let keys = keys.into_par_iter().with_min_len(KEYS_PER_TASK);
         keys.map(|key| fit(key, self.words.phrases_of(key))).collect()
     }
 

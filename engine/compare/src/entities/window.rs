@@ -10,6 +10,7 @@ use onediff_language::{
 use onediff_model::{Value, ValueType, single_spaced};
 
 use super::entity::Entity;
+use super::measure::UNKNOWN_CURRENCY;
 use crate::tokens::{Token, Tokens, Version, Vocabulary};
 
 /// [`Window::skip`] passes at most this many phrases, as in "ten further full calendar days".
@@ -21,7 +22,7 @@ pub(crate) struct Atom<'s> {
     pub token: Token,
 }
 
-/// The currencies that a document means by a bare `$` and by "cents"; `?` where it is not clear.
+/// The currencies that a document means by a bare `$` and by "cents". Either may be unknown.
 #[derive(Clone, Copy)]
 pub(crate) struct Money {
     pub dollar: &'static str,
@@ -30,7 +31,7 @@ pub(crate) struct Money {
 
 impl Default for Money {
     fn default() -> Self {
-        Money { dollar: "USD", cent: "?" }
+        Money { dollar: "USD", cent: UNKNOWN_CURRENCY }
     }
 }
 

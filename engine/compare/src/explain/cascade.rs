@@ -233,14 +233,14 @@ impl<'c> Follower<'c, '_> {
             outdated.is_vouched_for |= self.is_vouched_for(&reference, meant, at);
         }
         let wrong = by_clause.into_values().filter(|outdated| !outdated.is_vouched_for);
-        let causes = LazyCell::new(|| Causes::new(changes));
-        wrong.map(|outdated| self.finding(outdated, &causes)).collect()
+        let culprits = LazyCell::new(|| Culprits::new(changes));
+        wrong.map(|outdated| self.finding(outdated, &culprits)).collect()
     }
 
-    fn finding(&self, outdated: Outdated, causes: &Causes) -> Finding {
+    fn finding(&self, outdated: Outdated, culprits: &Culprits) -> Finding {
         let Outdated { kind, meant, spans, .. } = outdated;
         let clause = &self.context.document(Side::Old).node(meant.block).span;
-        let cause = causes.of(kind, clause).map(|change| change.id);
+        let cause = culprits.of(kind, clause).map(|change| change.id);
         let heading = self.context.outlines.old.heading_text(meant);
         let now = self
             .fates
@@ -254,13 +254,13 @@ impl<'c> Follower<'c, '_> {
 }
 
 /// The changes that can outdate a reference, each list in the order of the old version.
-struct Causes<'c> {
+struct Culprits<'c> {
     renumberings: Vec<&'c Change>,
     /// The substantive ones, each with how far it or an earlier one reaches.
     edits: Vec<(&'c Change, usize)>,
 }
 
-impl<'c> Causes<'c> {
+impl<'c> Culprits<'c> {
     fn new(changes: &'c [Change]) -> Self {
         let mut all: Vec<&Change> = changes.iter().collect();
         all.sort_by_key(|change| change.spans.old.start);
@@ -271,7 +271,7 @@ impl<'c> Causes<'c> {
         });
         let edits = edits.collect();
         all.retain(|change| is_label(change) || change.kind == ChangeKind::Move);
-        Causes { renumberings: all, edits }
+        Culprits { renumberings: all, edits }
     }
 
     /// A label changes with the labels above it, so the nearest renumbering before the clause makes

@@ -9,8 +9,11 @@ use super::references::missing_targets;
 use crate::entities::{Entity, Flaw};
 use crate::wording;
 
+/// Fewer changes to read are not worth handing to another thread.
+const CHANGES_PER_TASK: usize = 16;
+
 pub(super) fn flaws(context: &Context, changes: &[Change]) -> Vec<Finding> {
-    let brought = changes.par_iter().with_min_len(16).flat_map_iter(|change| {
+    let brought = changes.par_iter().with_min_len(CHANGES_PER_TASK).flat_map_iter(|change| {
         entities(context, change, Side::New).into_iter().map(|entity| (change.id, entity))
     });
     let brought: Vec<(usize, Entity)> = brought

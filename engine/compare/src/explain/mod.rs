@@ -35,6 +35,9 @@ use crate::script::Script;
 pub(crate) use context::Context;
 use fates::Fates;
 
+/// Fewer changes to describe are not worth handing to another thread.
+const CHANGES_PER_TASK: usize = 16;
+
 pub(crate) fn explain(
     context: &Context,
     script: &Script,
@@ -45,7 +48,7 @@ pub(crate) fn explain(
         return Default::default();
     }
     context.scanner.settle_money(context.money);
-    let each = changes.par_iter_mut().with_min_len(16);
+    let each = changes.par_iter_mut().with_min_len(CHANGES_PER_TASK);
     let entities: Vec<_> = each.map(|change| describe::describe(context, change)).collect();
     let fates = Fates::new(context, script, changes);
     parents::mark_new_parents(context, &fates, changes);

@@ -132,41 +132,49 @@ fn is_name_part(window: &Window, sense: Sense, phrase: Range<usize>) -> bool {
         || start > 0 && window.plain(start - 1) == "_"
 }
 
+/// How the two sides stand in senses of one kind.
+struct Contrast {
+    differs: bool,
+    /// They differ, and each has some: "shall" became "may".
+    is_swapped: bool,
+}
+
 /// The signals for what two lists of senses differ in. Each side has so many `words`.
 fn differences(senses: &Pair<Vec<Sense>>, words: Pair<usize>) -> Vec<Signal> {
     use WordKind::{Advice, Duty, Negation, Permission};
-    // Whether the sides differ in such senses, and whether both have some.
     let compare = |fits: &dyn Fn(&Sense) -> bool| {
         let Pair { old, new } =
             senses.as_ref().map(|senses| senses.iter().copied().filter(fits).collect::<Vec<_>>());
-        let differ = old.iter().any(|sense| !new.contains(sense))
+        let differs = old.iter().any(|sense| !new.contains(sense))
             || new.iter().any(|sense| !old.contains(sense));
-        (differ, !old.is_empty() && !new.is_empty())
+        Contrast { differs, is_swapped: differs && !old.is_empty() && !new.is_empty() }
     };
     let topic =
         |topic: Topic| compare(&|sense| matches!(sense, Sense::Matter(own, _) if *own == topic));
-    let is_swapped = |(differ, on_both): (bool, bool)| differ && on_both;
     let longest = words.old.max(words.new);
     let modals = compare(&|sense| matches!(sense, Sense::Is(Duty | Advice | Permission)));
     let negations = compare(&|sense| *sense == Sense::Is(Negation));
     let found = [
-        (Signal::Duty, is_swapped(modals) || modals.0 && longest <= BARE_EDIT),
+        (Signal::Duty, modals.is_swapped || modals.differs && longest <= BARE_EDIT),
         (
             Signal::Negation,
-            negations.0 && longest <= BARE_EDIT
-                || is_swapped(topic(Topic::Presence)) && longest == 1,
+            negations.differs && longest <= BARE_EDIT
+                || topic(Topic::Presence).is_swapped && longest == 1,
         ),
-        (Signal::Standard, topic(Topic::Standard).0),
-        (Signal::Bound, topic(Topic::Bound).0 || is_swapped(topic(Topic::Order)) && longest <= 2),
+        (Signal::Standard, topic(Topic::Standard).differs),
+        (
+            Signal::Bound,
+            topic(Topic::Bound).differs || topic(Topic::Order).is_swapped && longest <= 2,
+        ),
         (
             Signal::Scope,
-            topic(Topic::Scope).0
-                || is_swapped(topic(Topic::Condition)) && longest <= 2
-                || is_swapped(topic(Topic::Conjunction))
+            topic(Topic::Scope).differs
+                || topic(Topic::Condition).is_swapped && longest <= 2
+                || topic(Topic::Conjunction).is_swapped
                     && longest <= 2
                     && words.old.min(words.new) == 1,
         ),
-        (Signal::Party, is_swapped(topic(Topic::Party)) && longest <= PARTY_WORDS),
+        (Signal::Party, topic(Topic::Party).is_swapped && longest <= PARTY_WORDS),
     ];
     found.into_iter().filter_map(|(signal, holds)| holds.then_some(signal)).collect()
 }

@@ -28,6 +28,9 @@ use crate::script::{Move, Passage, Step};
 use crate::tokens::Corpus;
 use recorder::Recorder;
 
+/// Fewer drafts to place are not worth handing to another thread.
+const DRAFTS_PER_TASK: usize = 512;
+
 /// How the passages are recorded.
 #[derive(Clone, Copy)]
 pub(crate) enum Grain<'m> {
@@ -43,7 +46,7 @@ pub(crate) fn record(
     grain: Grain,
     mut displacements: &[Displacement],
 ) -> Record {
-    let drafts = plan.drafts.par_iter().with_min_len(512);
+    let drafts = plan.drafts.par_iter().with_min_len(DRAFTS_PER_TASK);
     let extents: Vec<_> = drafts.map(|draft| extents::extents(corpus, draft)).collect();
     let mut recorder = Recorder::new(corpus);
     recorder.drafts = &plan.drafts;
