@@ -5,10 +5,9 @@ use std::sync::{Mutex, PoisonError};
 use onediff_compare::{Cause, Causes, Comparison};
 use onediff_model::{NodeKind, Pair, Side, Span};
 
-use super::borrowed::Borrowed;
 use super::interface::Stories;
 use super::merged::{Item, Merged, Version};
-use super::restyling::{Restyling, restyling};
+use super::restyling::{Restyling, is_same_section, restyling, shared_sides};
 use crate::source::{Kind, Token};
 use crate::xml::Tag;
 
@@ -236,16 +235,9 @@ impl Pass<'_, '_> {
     /// Gives a shared item the cause of its other look, if it has one.
     fn look_up_look(&mut self, at: usize) {
         let item = self.merged.items[at];
-        let sides = Pair::from_fn(|side| {
-            let version = self.merged.version(&item, side);
-            (version, &version.tokens[item.tokens[side].position()])
-        });
+        let sides = shared_sides(self.merged, &item);
         let (version, token) = sides.new;
         let is_redirected = sides.old.0.address(sides.old.1) != version.address(token);
-        let is_same_section = |sections: Pair<_>| {
-            let properties = sections.map(|(source, section)| Borrowed::section(source, section));
-            properties.old.is_like(properties.new)
-        };
         let restyling = restyling(sides, is_same_section);
         if restyling == Restyling::None && !is_redirected {
             return;

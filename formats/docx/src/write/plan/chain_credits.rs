@@ -4,11 +4,10 @@ use onediff_compare::Chain;
 use onediff_model::{Change, OBJECT, Pair, Side, Span};
 use rustc_hash::FxHashMap;
 
-use super::borrowed::Borrowed;
 use super::comment_anchors::shortened;
 use super::credit::{Authors, Credit};
 use super::merged::{Item, Merged, Version};
-use super::restyling::{FileSection, Restyling, restyling};
+use super::restyling::{Restyling, is_same_section, restyling, shared_sides};
 use crate::formatting::{Properties, properties};
 use crate::source::{Detail, Kind, Source, Token, WordFile};
 use crate::xml::Tag;
@@ -24,11 +23,6 @@ pub(crate) struct ChainCredits<'a> {
 /// The first version is nobody's work, so the second is the first author.
 fn credit_of(version: usize) -> Credit {
     Credit { authors: Authors::only(version - 1), ..Credit::FIRST }
-}
-
-fn is_same_section(sections: Pair<FileSection<'_>>) -> bool {
-    let properties = sections.map(|(source, section)| Borrowed::section(source, section));
-    properties.old.is_like(properties.new)
 }
 
 /// What a token of a paragraph is apart from its words, and where its link leads.
@@ -183,10 +177,7 @@ impl<'a> ChainCredits<'a> {
     }
 
     fn credit_shared(&self, merged: &Merged<'a>, mut item: Item) -> Item {
-        let sides = Pair::from_fn(|side| {
-            let version = merged.version(&item, side);
-            (version, &version.tokens[item.tokens[side].position()])
-        });
+        let sides = shared_sides(merged, &item);
         if restyling(sides, is_same_section) != Restyling::None {
             let (last, token) = sides.new;
             item.credit = self.restyled_by(last, token, item.span(Side::New).start);

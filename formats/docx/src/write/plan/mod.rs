@@ -5,7 +5,8 @@
 //! one order, and [`pair_markers`] and [`trackable`] make that into something Word can track.
 //! Against a PDF or text file, [`text_edits`] lays the edits over the host's tokens.
 //! [`two_versions`] chooses between the two, and [`chain_credits`] names the step behind each
-//! revision, or [`attribution`] the change. For several [`reviewers`], [`weave_reviewers`] joins one such story from each.
+//! revision, or [`attribution`] the change. For several [`reviewers`], [`weave_reviewers`] joins
+//! one such story from each.
 
 mod attribution;
 mod borrowed;

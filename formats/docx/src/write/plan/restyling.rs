@@ -3,7 +3,7 @@
 use onediff_model::Pair;
 
 use super::borrowed::{Borrowed, TABLE_GROUPS};
-use super::merged::Version;
+use super::merged::{Item, Merged, Version};
 use crate::source::{Kind, Section, Source, Token};
 
 /// From the least to the greatest. Word records one change for a token, so the greatest wins.
@@ -51,6 +51,23 @@ pub(super) fn restyling<'a>(
     } else {
         Restyling::None
     }
+}
+
+/// By their properties alone, whatever their headers and footers.
+pub(super) fn is_same_section(sections: Pair<FileSection<'_>>) -> bool {
+    let properties = sections.map(|(source, section)| Borrowed::section(source, section));
+    properties.old.is_like(properties.new)
+}
+
+/// The version and the token on each side of an item that both have.
+pub(super) fn shared_sides<'m, 'a>(
+    merged: &'m Merged<'a>,
+    item: &Item,
+) -> Pair<(&'m Version<'a>, &'m Token)> {
+    Pair::from_fn(|side| {
+        let version = merged.version(item, side);
+        (version, &version.tokens[item.tokens[side].position()])
+    })
 }
 
 fn is_same_table_group(sides: Pair<(&Version<'_>, &Token)>, name: &str) -> bool {
