@@ -9,7 +9,7 @@ use onediff_convert::LegacyFormat;
 const PDF_HEADER_REACH: usize = 1024;
 /// The root of an XML file, with all its namespaces, ends within so many bytes.
 const XML_ROOT_REACH: usize = 8192;
-/// The byte of an old Word file's header, and its bit, that say it needs a password ([MS-DOC] 2.5.2).
+/// The byte and bit of an old Word file's header that say it needs a password ([MS-DOC] 2.5.2).
 const DOC_FLAGS: usize = 11;
 const DOC_IS_ENCRYPTED: u8 = 1;
 const DOCUMENT_ENDINGS: [&str; 8] =

@@ -111,7 +111,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
         let mut is_whole = false;
         while let Some(instruction) = instructions.next().filter(|_| self.budget > 0) {
             self.budget -= 1;
-            // `n` holds the first `count` numbers. Of the other operands, the first and last are kept.
+            // `n` holds the first `count` numbers. Of other operands, the first and last stay.
             let (mut n, mut count, mut first, mut last) = ([0.0; 6], 0, None, None);
             for operand in instruction.operands() {
                 match (operand, n.get_mut(count)) {
