@@ -59,6 +59,9 @@ pub(super) struct Letter {
     pub unmapped: bool,
     /// Whether its glyph may be a solid block of ink.
     pub may_be_solid: bool,
+    /// Whether its glyph is a plain square, though the font calls it a letter. The unseen text
+    /// layer of a scan is often set in such a font, so this counts only where the glyph is inked.
+    pub is_square: bool,
 }
 
 /// A font, with each code looked up once.
@@ -229,8 +232,10 @@ impl<'a> Font<'a> {
             None if !self.is_embedded && length > 1 && advance != 0.0 => Some(Some(code.into())),
             _ => may_be_blank.then(|| shape(&glyph)),
         };
-        let may_be_solid = may_be_solid(&glyph, text.as_deref());
-        let letter = Letter { text: [' '].into(), advance, unmapped: false, may_be_solid };
+        let is_square = self.is_embedded && is_square_letter(&glyph, text.as_deref());
+        let may_be_solid = is_square || may_be_solid(&glyph, text.as_deref());
+        let letter =
+            Letter { text: [' '].into(), advance, unmapped: false, may_be_solid, is_square };
         match (text, shape) {
             (None, Some(None)) if self.is_embedded || code == 32 || advance == 0.0 => letter,
             (Some(_), Some(None)) if self.is_subset_blank(&glyph) => letter,
@@ -418,6 +423,12 @@ fn may_be_solid(glyph: &FontGlyph<'_>, text: Option<&str>) -> bool {
         Some(first) if first.is_ascii() || first.is_alphanumeric() => false,
         _ => solid::is_block(&glyph.outline()),
     }
+}
+
+fn is_square_letter(glyph: &FontGlyph<'_>, text: Option<&str>) -> bool {
+    let is_letter = |first: char| first.is_ascii_graphic() || first.is_alphanumeric();
+    matches!(glyph, FontGlyph::Outline(glyph)
+        if text.is_some_and(|text| text.starts_with(is_letter)) && solid::is_square(&glyph.outline()))
 }
 
 /// Whether a letter is Greek, Cyrillic or an ideograph, each of which has one glyph of its own.

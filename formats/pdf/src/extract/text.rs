@@ -133,7 +133,9 @@ impl Interpreter<'_, '_> {
                 if self.budget > 0 && (whole.left + whole.right + whole.baseline + size).is_finite()
                 {
                     self.budget -= 1;
-                    spread(whole, &letter.text, &mut sheet.glyphs);
+                    let is_block = letter.is_square && matches!(ink, Ink::Colour(_));
+                    let text = if is_block { &['█'] } else { &*letter.text };
+                    spread(whole, text, &mut sheet.glyphs);
                 }
             }),
         };

@@ -12,6 +12,7 @@ mod private;
 mod reflow;
 mod sight;
 mod small_marks;
+mod squares;
 mod text;
 
 use std::sync::Arc;
