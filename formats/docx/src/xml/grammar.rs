@@ -14,6 +14,9 @@ const IS_OF_NAME: [bool; 256] = {
     table
 };
 
+/// The bytes below this one are control characters, of which XML allows only white space.
+const CONTROLS_END: u8 = b' ';
+
 /// Splits what follows a `<` into the tag's name and what follows its `>`. None if the tag is not
 /// well formed.
 #[inline]
@@ -48,7 +51,7 @@ fn take_name(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 fn past_attribute(bytes: &[u8]) -> Option<&[u8]> {
     let (_, rest) = take_name(bytes)?;
     if let [b'=', b'"', value @ ..] = rest
-        && let [b'"', after @ ..] = &value[position_of([b'"', b'<', b'&'], value)?..]
+        && let [b'"', after @ ..] = &value[position_of([b'"', b'<', b'&'], CONTROLS_END, value)?..]
     {
         return Some(after);
     }
@@ -59,40 +62,49 @@ fn past_attribute(bytes: &[u8]) -> Option<&[u8]> {
 fn past_unusual_value(bytes: &[u8]) -> Option<&[u8]> {
     let quoted = bytes.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start();
     let [quote @ (b'"' | b'\''), rest @ ..] = quoted else { return None };
-    let end = position_of([*quote], rest)?;
+    let end = position_of([*quote], 0, rest)?;
     let value = str::from_utf8(&rest[..end]).ok()?;
-    let is_sound = !value.contains('<') && quick_xml::escape::unescape(value).is_ok();
+    let is_sound = !value.contains('<')
+        && quick_xml::escape::unescape(value).is_ok_and(|text| text.chars().all(is_allowed));
     is_sound.then_some(&rest[end + 1..])
 }
 
 /// Takes the first attribute off what follows a tag's name. Its value is still escaped.
 #[inline]
 pub(super) fn take_attribute<'a>(rest: &mut &'a str) -> Option<(&'a str, &'a str)> {
-    let equals = position_of([b'='], rest.as_bytes())?;
+    let equals = position_of([b'='], 0, rest.as_bytes())?;
     let name = rest[..equals].trim_ascii();
     let quoted = rest[equals + 1..].trim_ascii_start();
     let quote = *quoted.as_bytes().first()?;
-    let end = 1 + position_of([quote], &quoted.as_bytes()[1..])?;
+    let end = 1 + position_of([quote], 0, &quoted.as_bytes()[1..])?;
     *rest = &quoted[end + 1..];
     Some((name, &quoted[1..end]))
 }
 
-/// As `memchr`, for bytes that are mostly too near for a call to pay. It tests eight at a time.
+/// Whether XML 1.0 can hold the character at all.
+pub(crate) fn is_allowed(c: char) -> bool {
+    c >= ' ' && !matches!(c, '\u{FFFE}' | '\u{FFFF}') || matches!(c, '\t' | '\n' | '\r')
+}
+
+/// The first byte that is `wanted` or less than `below`. It is mostly too near for a call of
+/// `memchr` to pay, so this tests eight at a time.
 #[inline(always)]
-fn position_of<const COUNT: usize>(wanted: [u8; COUNT], bytes: &[u8]) -> Option<usize> {
+fn position_of<const COUNT: usize>(wanted: [u8; COUNT], below: u8, bytes: &[u8]) -> Option<usize> {
     const ONES: u64 = u64::MAX / 0xFF;
+    // Subtracting sets the top bit of the first byte that is less.
+    let less_than =
+        |bound: u8, eight: u64| eight.wrapping_sub(ONES * u64::from(bound)) & !eight & (ONES << 7);
     let (chunks, tail) = bytes.as_chunks::<8>();
     for (index, chunk) in chunks.iter().enumerate() {
-        let mut hits = 0;
+        let eight = u64::from_le_bytes(*chunk);
+        let mut hits = less_than(below, eight);
         for byte in wanted {
-            // Subtracting one sets the top bit of the first byte that is zero.
-            let difference = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(byte));
-            hits |= difference.wrapping_sub(ONES) & !difference & (ONES << 7);
+            hits |= less_than(1, eight ^ (ONES * u64::from(byte)));
         }
         if hits != 0 {
             return Some(8 * index + (hits.trailing_zeros() / u8::BITS) as usize);
         }
     }
-    let in_tail = tail.iter().position(|byte| wanted.iter().any(|own| own == byte))?;
+    let in_tail = tail.iter().position(|byte| *byte < below || wanted.contains(byte))?;
     Some(bytes.len() - tail.len() + in_tail)
 }

@@ -5,7 +5,6 @@ pub(crate) mod dialect;
 pub(crate) mod edit;
 mod grammar;
 mod index;
-
 mod tag;
 pub(crate) mod text;
 
@@ -18,6 +17,7 @@ use grammar::take_attribute;
 use index::{Entry, index};
 use tag::Tags;
 
+pub(crate) use grammar::is_allowed;
 pub(crate) use tag::Tag;
 
 pub(crate) const DECLARATION: &str =
@@ -328,11 +328,6 @@ pub(crate) fn unescape(value: Cow<'_, str>) -> Cow<'_, str> {
         Ok(Cow::Owned(text)) => Cow::Owned(text),
         _ => value,
     }
-}
-
-/// Whether XML 1.0 can hold the character at all.
-pub(crate) fn is_allowed(c: char) -> bool {
-    c >= ' ' && !matches!(c, '\u{FFFE}' | '\u{FFFF}') || matches!(c, '\t' | '\n' | '\r')
 }
 
 /// U+FFFE and U+FFFF start with 0xEF.
