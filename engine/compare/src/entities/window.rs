@@ -105,7 +105,7 @@ impl<'s> Window<'s> {
 
     /// The white space before `at`. Either end of the window counts as a line end.
     pub fn space_before(&self, at: usize) -> &'s str {
-        let before = at.checked_sub(1).map(|before| &self.atoms[before]);
+        let before = at.checked_sub(1).and_then(|before| self.atoms.get(before));
         match (before, self.atoms.get(at)) {
             (Some(before), Some(atom)) if before.token == atom.token => "",
             (Some(before), Some(atom)) => {

@@ -107,8 +107,9 @@ impl<'a> Version<'a> {
         self.document.page_at(self.start(token))
     }
 
+    /// The border before a token. All that lies past the document's end counts as a block's end.
     pub fn edge(&self, token: Token) -> Edge {
-        self.edges[token.0]
+        self.edges.get(token.0).copied().unwrap_or(Edge::Block)
     }
 
     pub fn block_of(&self, token: Token) -> NodeId {

@@ -5,6 +5,7 @@ mod chaining;
 mod combining;
 mod findings;
 mod outline;
+mod phrases;
 mod pictures;
 mod proof;
 mod readable;

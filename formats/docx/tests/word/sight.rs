@@ -128,6 +128,15 @@ fn an_embedded_page_is_read_and_its_changes_are_tracked() {
 }
 
 #[test]
+fn the_blocks_of_an_embedded_page_do_not_run_into_each_other() {
+    for tag in ["div", "header", "footer", "nav", "aside", "figure", "main", "form", "details"] {
+        let page = format!("<html><{tag}>One</{tag}><{tag}>Two</{tag}></html>");
+        let text = text_of(&with_chunk("page.html", &page, CLAUSE));
+        assert!(text.starts_with("One¶Two¶"), "{tag}: {text}");
+    }
+}
+
+#[test]
 fn an_embedded_page_without_changes_stays_in_the_redline_as_it_was() {
     let [old, new] =
         ["Old words.", "New words."].map(|after| with_chunk("page.html", "<html><p>Pack", after));

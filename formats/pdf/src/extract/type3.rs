@@ -17,7 +17,10 @@ pub(super) fn outline(font: &Dict<'_>, program: &[u8]) -> Option<BezPath> {
             _ => None,
         };
         let numbers: Vec<f64> = instruction.operands().map(number).collect::<Option<_>>()?;
-        let current = path.current_position().filter(|_| path.elements().len() < MOST_SEGMENTS);
+        if path.elements().len() > MOST_SEGMENTS {
+            return None;
+        }
+        let current = path.current_position();
         let point = Point::new;
         match (&**instruction.operator, &numbers[..], current) {
             (b"m", &[x, y], _) => path.move_to((x, y)),
