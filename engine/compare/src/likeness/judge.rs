@@ -1,5 +1,7 @@
 //! Brings two pictures to one size, and compares them window by window.
 
+use std::ops::Range;
+
 use onediff_model::{Colour, Pair, Pixels, Side};
 
 use super::plane::{Frame, Plane, blueness, luma, redness};
@@ -84,20 +86,31 @@ fn is_same_shape(frames: &Pair<Frame>) -> bool {
 /// The picture without its margins.
 pub(super) fn content_frame(pixels: &Pixels) -> Frame {
     let ground = ground(pixels);
+    let is_ink = |colour: &Colour| {
+        (0..3).any(|channel| colour[channel].abs_diff(ground[channel]) > MARGIN_NOISE as u8)
+    };
     let mut content: Option<Frame> = None;
     for (y, row) in pixels.colours().chunks(pixels.width()).enumerate() {
-        let is_ink = |colour: &Colour| {
-            (0..3).any(|channel| colour[channel].abs_diff(ground[channel]) > MARGIN_NOISE as u8)
-        };
-        if let Some(first) = row.iter().position(is_ink)
-            && let Some(last) = row.iter().rposition(is_ink)
+        let inner = between_bare_ends(row, ground);
+        if let Some(first) = row[inner.clone()].iter().position(is_ink)
+            && let Some(last) = row[inner.clone()].iter().rposition(is_ink)
         {
+            let (first, last) = (inner.start + first, inner.start + last);
             let frame = content.get_or_insert(Frame { columns: first..last + 1, rows: y..y });
             frame.columns = frame.columns.start.min(first)..frame.columns.end.max(last + 1);
             frame.rows.end = y + 1;
         }
     }
     content.unwrap_or_else(|| Frame::whole(pixels))
+}
+
+/// The columns that are left when bare ground is passed over at both ends, many pixels at a time.
+fn between_bare_ends(row: &[Colour], ground: Colour) -> Range<usize> {
+    const STEP: usize = 16;
+    let is_bare = |pixels: &&[Colour; STEP]| **pixels == [ground; STEP];
+    let start = STEP * row.as_chunks().0.iter().take_while(is_bare).count();
+    let bare_end = STEP * row[start..].as_rchunks().1.iter().rev().take_while(is_bare).count();
+    start..row.len() - bare_end
 }
 
 fn common_size(frames: &Pair<Frame>) -> (usize, usize) {

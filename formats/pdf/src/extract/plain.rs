@@ -12,8 +12,7 @@ use super::shapes::{self, Figure};
 
 /// The most pairs of shape and showing that are tested on one page. Past it, all is in doubt.
 const MOST_PAIRS: usize = 5_000_000;
-/// How far around doubtful text, in its own heights, its letters may reach.
-const REACH: f64 = 0.7;
+
 /// A glyph of so many points, and so many times the size of a text, has strokes that can hide it.
 const LARGE_GLYPH: f32 = 40.0;
 const LARGER: f32 = 4.0;
@@ -22,8 +21,8 @@ pub(super) const THICKEST_LINE: f64 = 5.0;
 
 /// What only the pixels can tell about a page.
 pub(super) struct Doubts {
-    /// Around all the text that may be unseen or struck.
-    pub text: Option<Rect>,
+    /// The bounds of each text that may be unseen or struck.
+    pub texts: Vec<Rect>,
     pub backed: Vec<Backed>,
     pub figures: Vec<Figure>,
 }
@@ -57,16 +56,7 @@ pub(super) fn doubts(print: &Print<'_>, ballots: &[Rect]) -> Doubts {
             _ => doubtful.push(bounds),
         }
     }
-    Doubts { text: around_letters(doubtful), backed, figures: shapes::figures(print, ballots) }
-}
-
-/// Around all the ink of the texts whose bodies have these bounds.
-pub(super) fn around_letters(bodies: impl IntoIterator<Item = Rect>) -> Option<Rect> {
-    let inked = bodies.into_iter().map(|bounds| {
-        let reach = REACH * bounds.height().min(bounds.width().max(bounds.height() / 2.0));
-        bounds.inflate(reach, reach)
-    });
-    inked.reduce(|a, b| a.union(b))
+    Doubts { texts: doubtful, backed, figures: shapes::figures(print, ballots) }
 }
 
 fn simple_colour(showing: &Showing) -> Colour {

@@ -59,12 +59,14 @@ impl Shaper {
         {
             return lines;
         }
-        let lines = collect(&self.lay_out(runs, &text, setting, false), runs, &text);
-        if lines.missing.iter().all(is_private_use) {
-            lines
-        } else {
-            collect(&self.lay_out(runs, &text, setting, true), runs, &text)
+        // The embedded fonts have no East Asian letters.
+        if !text.contains(is_east_asian) {
+            let lines = collect(&self.lay_out(runs, &text, setting, false), runs, &text);
+            if lines.missing.iter().all(is_private_use) {
+                return lines;
+            }
         }
+        collect(&self.lay_out(runs, &text, setting, true), runs, &text)
     }
 
     /// The brush of each glyph is the position of its run.

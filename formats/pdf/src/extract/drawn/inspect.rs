@@ -14,10 +14,14 @@ use super::sight::{Sight, Sights, Study};
 use super::{backdrop, marks, strikes};
 use crate::extract::canvas::{Canvas, Ink};
 use crate::extract::hidden::{HIDING_FLAGS, hidden_flags};
-use crate::extract::plain::{Doubts, around_letters};
+use crate::extract::plain::Doubts;
 
 /// How far around doubtful text, in points, the page is drawn.
 const SURROUNDINGS: f64 = 6.0;
+/// How far around doubtful text, in its own heights, its letters may reach.
+const REACH: f64 = 0.7;
+/// A page is drawn in no more bands than this, since each takes a pass over all that it paints.
+const MOST_BANDS: f64 = 32.0;
 
 impl Easel<'_, '_> {
     /// Flags the glyphs that are unseen or struck, and adds the drawings.
@@ -34,26 +38,26 @@ impl Easel<'_, '_> {
     fn settle(&self, canvas: &mut Canvas, doubts: &Doubts, known: &Known) -> Result<(), Undrawn> {
         let page = canvas.bounds();
         let around = |area: Rect| area.inflate(SURROUNDINGS, SURROUNDINGS).intersect(page);
-        let backed = around_letters(doubts.backed.iter().map(|text| text.bounds));
-        let areas = doubts.figures.iter().map(|figure| figure.bounds);
-        let region = areas.chain(doubts.text).chain(backed).reduce(|a, b| a.union(b));
-        let Some(region) = region.map(around) else { return Ok(()) };
+        let backed = doubts.backed.iter().map(|text| text.bounds);
+        let letters = doubts.texts.iter().copied().chain(backed).map(with_letters);
+        let areas = doubts.figures.iter().map(|figure| figure.bounds).chain(letters);
+        let Some(region) = areas.reduce(|a, b| a.union(b)).map(around) else { return Ok(()) };
         let budget = Budget::new(self.limits, self.monitor);
         let parts =
-            if doubts.text.is_some() { Parts::all(canvas) } else { Parts::beside_text(canvas) };
+            if doubts.texts.is_empty() { Parts::beside_text(canvas) } else { Parts::all(canvas) };
         let mut scene = self.record(region, &budget, parts)?;
 
-        let unclear = around_letters(backdrop::unclear(&scene, &doubts.backed, page, &budget)?);
-        let text = doubts.text.into_iter().chain(unclear).reduce(|a, b| a.union(b));
-        if text.is_some() && parts == Parts::Graphics {
+        let mut texts = backdrop::unclear(&scene, &doubts.backed, page, &budget)?;
+        texts.extend(&doubts.texts);
+        if !texts.is_empty() && parts == Parts::Graphics {
             scene = self.record(region, &budget, Parts::all(canvas))?;
         }
         let mut strikes = FxHashMap::default();
-        if let Some(area) = text.filter(|&area| around(area).area() > 0.0) {
-            let study = Study::new(&scene, around(area), &budget)?;
-            let damaged = apply(study.sights(&scene, area, &budget)?, canvas);
+        for band in bands(texts, page).into_iter().filter(|&band| around(band).area() > 0.0) {
+            let study = Study::new(&scene, around(band), &budget)?;
+            let damaged = apply(study.sights(&scene, band, &budget)?, canvas);
             canvas.page.marks.extend(marks::damaged_figures(&study, damaged));
-            strikes = strikes::strike(&scene, &study, &mut canvas.page.sheets);
+            strikes::strike(&scene, &study, &mut canvas.page.sheets, &mut strikes);
         }
         for figure in &doubts.figures {
             canvas
@@ -63,6 +67,28 @@ impl Easel<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Around all the ink of a text whose body has these bounds.
+fn with_letters(body: Rect) -> Rect {
+    let reach = REACH * body.height().min(body.width().max(body.height() / 2.0));
+    body.inflate(reach, reach)
+}
+
+/// Areas around the texts, one under the other, so that a doubt in the header and one in the footer
+/// do not have the whole page drawn. Their surroundings do not meet.
+fn bands(texts: Vec<Rect>, page: Rect) -> Vec<Rect> {
+    let least_gap = (page.height() / MOST_BANDS).max(3.0 * SURROUNDINGS);
+    let mut bands: Vec<Rect> = texts.into_iter().map(with_letters).collect();
+    bands.sort_by(|a, b| a.y0.total_cmp(&b.y0));
+    bands.dedup_by(|next, band| {
+        let is_near = next.y0 < band.y1 + least_gap;
+        if is_near {
+            *band = band.union(*next);
+        }
+        is_near
+    });
+    bands
 }
 
 /// A glyph that only one of the interpreters has keeps the verdict of the geometry. Gives the bounds

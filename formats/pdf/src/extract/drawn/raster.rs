@@ -47,7 +47,7 @@ impl Budget {
 /// An area of a page, and the pixels that show it.
 #[derive(Clone, Copy)]
 pub(super) struct View {
-    area: Rect,
+    pub area: Rect,
     pub to_pixels: Affine,
     pub width: usize,
     pub height: usize,

@@ -33,12 +33,16 @@ const WORD_GAP: f32 = 0.15;
 /// Points along the thin ink of a scene, each with its item.
 struct Samples(FxHashMap<(i32, i32), Vec<(Point, usize)>>);
 
-/// Flags the struck glyphs. Gives, for each item that strikes, the length of text that it strikes.
-pub(super) fn strike(scene: &Scene, study: &Study, sheets: &mut [Sheet]) -> FxHashMap<usize, f64> {
+/// Flags the struck glyphs. Adds to `lengths`, for each item, the length of text that it strikes.
+pub(super) fn strike(
+    scene: &Scene,
+    study: &Study,
+    sheets: &mut [Sheet],
+    lengths: &mut FxHashMap<usize, f64>,
+) {
     let samples = Samples::new(scene, study);
-    let mut lengths = FxHashMap::default();
     if samples.0.is_empty() {
-        return lengths;
+        return;
     }
     for sheet in sheets.iter_mut().filter(|sheet| !sheet.slanted) {
         let to_page = sheet.to_page;
@@ -71,7 +75,6 @@ pub(super) fn strike(scene: &Scene, study: &Study, sheets: &mut [Sheet]) -> FxHa
             }
         }
     }
-    lengths
 }
 
 fn is_one_word(last: &Glyph, next: &Glyph) -> bool {
@@ -83,7 +86,8 @@ impl Samples {
     fn new(scene: &Scene, study: &Study) -> Self {
         let mut samples: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut left = MOST_SAMPLES;
-        for (index, item) in scene.items.iter().enumerate() {
+        let items = scene.items.iter().enumerate();
+        for (index, item) in items.filter(|(_, item)| item.bounds.overlaps(study.view.area)) {
             for line in lines(item) {
                 let count = ((line.length() / STEP).ceil() as usize).min(left);
                 left -= count;
