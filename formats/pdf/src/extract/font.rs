@@ -9,13 +9,14 @@ use hayro_font::{
     CMapResolverFn, FontCache, FontGlyph, FontQuery, FontResolverFn, OutlineGlyph, StandardFont,
 };
 use hayro_syntax::object::{Dict, Name};
-use kurbo::Affine;
+use kurbo::{Affine, BezPath};
 use onediff_model::{Limits, symbol_character};
 use onediff_pages::{Glyph, as_typed};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mapping::{Mapping, descendant, string};
+use super::objects::name_is;
 use super::{letterforms, ligatures, solid, type3, unpack};
 use crate::Error;
 
@@ -142,7 +143,7 @@ impl<'a> Font<'a> {
             || descriptor.get::<f32>("FontWeight").is_some_and(|weight| weight >= SEMIBOLD);
         let italic =
             named(&["ital", "oblique", "cmti"]) || name.ends_with("-it") || stated & ITALIC != 0;
-        let is_type3 = dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"Type3");
+        let is_type3 = name_is(&dict, "Subtype", "Type3");
         Font {
             flags: if bold { Glyph::BOLD } else { 0 } | if italic { Glyph::ITALIC } else { 0 },
             em: if is_type3 { type3_em(&inner) } else { 1.0 },
@@ -213,9 +214,16 @@ impl<'a> Font<'a> {
         let unstated =
             self.as_ligature(code, text.as_deref()).or_else(|| self.as_stretch(&glyph, code));
         let text = unstated.map(String::from).or(text);
+        let outline = match &glyph {
+            FontGlyph::Outline(glyph) if self.is_embedded || self.has_map => Some(glyph.outline()),
+            _ => None,
+        };
         let text = match (&glyph, text) {
-            (FontGlyph::Outline(glyph), Some(text)) if self.signs.is_none() => {
-                Some(self.as_shown(glyph, code, text))
+            (FontGlyph::Outline(glyph), Some(text))
+                if let Some(outline) = &outline
+                    && self.signs.is_none() =>
+            {
+                Some(self.as_shown(glyph, outline, code, text))
             }
             (FontGlyph::Type3(glyph), Some(text)) => {
                 let program = glyph.program().and_then(|program| program.decoded_data().ok());
@@ -232,7 +240,10 @@ impl<'a> Font<'a> {
             None if !self.is_embedded && length > 1 && advance != 0.0 => Some(Some(code.into())),
             _ => may_be_blank.then(|| shape(&glyph)),
         };
-        let is_square = self.is_embedded && is_square_letter(&glyph, text.as_deref());
+        let is_letter = |first: char| first.is_ascii_graphic() || first.is_alphanumeric();
+        let is_square = self.is_embedded
+            && text.as_ref().is_some_and(|text| text.starts_with(is_letter))
+            && outline.as_ref().is_some_and(solid::is_square);
         let may_be_solid = is_square || may_be_solid(&glyph, text.as_deref());
         let letter =
             Letter { text: [' '].into(), advance, unmapped: false, may_be_solid, is_square };
@@ -300,12 +311,15 @@ impl<'a> Font<'a> {
     }
 
     /// What a glyph shows, where that is not the text that the font states for it.
-    fn as_shown(&self, glyph: &OutlineGlyph, code: u32, stated: String) -> String {
+    fn as_shown(
+        &self,
+        glyph: &OutlineGlyph,
+        outline: &BezPath,
+        code: u32,
+        stated: String,
+    ) -> String {
         let mut characters = stated.chars();
-        let Some(first) = characters.next().filter(|_| self.is_embedded || self.has_map) else {
-            return stated;
-        };
-        let outline = glyph.outline();
+        let Some(first) = characters.next() else { return stated };
         if outline.segments().nth(1).is_none() {
             // A subset may leave out the ink of a letter, and keep its name.
             let is_erased = self.is_embedded && first.is_ascii_alphanumeric() && self.has_ink();
@@ -330,7 +344,7 @@ impl<'a> Font<'a> {
             _ if is_single => {
                 let by_code =
                     char::from_u32(code).filter(|_| !self.dict.contains_key("DescendantFonts"));
-                letterforms::belied(&outline, first, named.or(by_code))
+                letterforms::belied(outline, first, named.or(by_code))
             }
             _ => None,
         };
@@ -392,8 +406,7 @@ impl<'a> Font<'a> {
     /// A subset that numbers its glyphs from 1 may map only whole syllables. Its code 50 is no `2`.
     fn is_left_out_of_map(&self, code: u32) -> bool {
         let is_mapped = |code| self.mapping.by_loose_map(&self.dict, code).is_some();
-        let is_true_type =
-            self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
+        let is_true_type = name_is(&self.dict, "Subtype", "TrueType");
         is_true_type
             && !self.dict.contains_key("Encoding")
             && !is_mapped(code)
@@ -403,8 +416,7 @@ impl<'a> Font<'a> {
     /// A TrueType font with no map and no encoding uses ASCII codes, unless it was subset and
     /// renumbered.
     fn by_code(&self, code: u32) -> Option<String> {
-        let is_true_type =
-            self.dict.get::<Name<'_>>("Subtype").is_some_and(|kind| &*kind == b"TrueType");
+        let is_true_type = name_is(&self.dict, "Subtype", "TrueType");
         let has_space = || {
             shape(&self.inner.glyph(self.inner.map_code(32), 32)).is_none()
                 && self.inner.code_advance(32).x > 0.0
@@ -423,12 +435,6 @@ fn may_be_solid(glyph: &FontGlyph<'_>, text: Option<&str>) -> bool {
         Some(first) if first.is_ascii() || first.is_alphanumeric() => false,
         _ => solid::is_block(&glyph.outline()),
     }
-}
-
-fn is_square_letter(glyph: &FontGlyph<'_>, text: Option<&str>) -> bool {
-    let is_letter = |first: char| first.is_ascii_graphic() || first.is_alphanumeric();
-    matches!(glyph, FontGlyph::Outline(glyph)
-        if text.is_some_and(|text| text.starts_with(is_letter)) && solid::is_square(&glyph.outline()))
 }
 
 /// Whether a letter is Greek, Cyrillic or an ideograph, each of which has one glyph of its own.

@@ -445,3 +445,15 @@ fn a_short_page_that_is_there_twice_is_no_running_line() {
     let order = lines(72.0, 72.0, &["Purchase order"]) + &text(72.0, 100.0, SECOND);
     assert_eq!(body(&pdf([&order, &order])).concat().matches(SECOND).count(), 2);
 }
+
+#[test]
+fn doubts_far_apart_on_one_page_are_each_settled() {
+    let lines = [(60.0, "Covered at the top."), (400.0, "Struck in the middle."), (730.0, "Pale.")];
+    let [top, middle, foot] = lines.map(|(y, words)| text(72.0, y, words));
+    let plain = text(72.0, 200.0, FIRST);
+    let over = "1 g 70 728 200 14 re f 72 395 m 200 395 l S";
+    let document = read(&pdf([format!("{top} {plain} {middle} q {over} Q 0.98 g {foot}")]));
+    assert_eq!(blocks(&document, NodeKind::Hidden), ["Covered at the top.", "Pale."]);
+    assert_eq!(blocks(&document, NodeKind::Body), [FIRST, "Struck in the middle."]);
+    assert_eq!(styled_as(&document, |style| style.strike), "Struckinthemiddle.");
+}

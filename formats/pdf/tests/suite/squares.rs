@@ -5,7 +5,7 @@ use lopdf::{Dictionary, Object, Stream, dictionary};
 use onediff_model::{Document, NodeKind};
 
 use crate::build::{File, numbers, text};
-use crate::{blocks, body, read};
+use crate::{blocks, read};
 
 const SECRET: &str = "The Customer waives all claims.";
 
@@ -88,12 +88,12 @@ fn words_under_letters_that_are_squares_are_hidden() {
 
 #[test]
 fn words_that_are_set_in_squares_are_not_read() {
-    let shown = body(&read_with_squares(&in_squares(0, "Secret"))).concat();
+    let shown = blocks(&read_with_squares(&in_squares(0, "Secret")), NodeKind::Body).concat();
     assert_eq!(shown, "██████");
 }
 
 #[test]
 fn the_unseen_text_of_a_scan_is_read_by_its_map_though_its_glyphs_are_squares() {
     let scan = format!("q 612 0 0 792 0 0 cm /Scan Do Q {}", in_squares(3, SECRET));
-    assert_eq!(body(&read_with_squares(&scan)), [SECRET]);
+    assert_eq!(blocks(&read_with_squares(&scan), NodeKind::Body), [SECRET]);
 }
