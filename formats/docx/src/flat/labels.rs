@@ -56,8 +56,7 @@ fn count_all<'n>(
     let mut all: Vec<Counted<'n>> = Vec::new();
     // A label is counted at a paragraph's end, and printed before the first of its parts.
     let mut first_parts = Pair::<Option<usize>>::default();
-    let paragraphs = body.root().outline(|own| own.tag() == Tag::Paragraph);
-    for paragraph in paragraphs.filter(|own| own.tag() == Tag::Paragraph) {
+    for paragraph in body.root().outermost(Tag::Paragraph) {
         let revision = own_revision(paragraph).map(|own| (own, change_at(change_of, own)));
         let mark = revision.map(|(own, change)| mark_of(own, change));
         let is_border = revision

@@ -46,7 +46,7 @@ fn width_of(cell: Element<'_>) -> Option<Element<'_>> {
 fn columns(row: Element<'_>) -> Vec<f64> {
     /// Word has no more.
     const MOST_COLUMNS: i64 = 63;
-    let cells = row.outline(|own| own.tag() == Tag::Cell).filter(|own| own.tag() == Tag::Cell);
+    let cells = row.outermost(Tag::Cell);
     let each = cells.flat_map(|cell| {
         let span = cell
             .child(Tag::CellProperties)
@@ -67,7 +67,7 @@ fn fit(
     let (settings, grid) = (table.child(Tag::TableProperties)?, table.child(Tag::TableGrid)?);
     let stated: Vec<f64> =
         grid.children().filter_map(|column| length(Some(column), "w:w")).collect();
-    let rows = || table.outline(|own| own.tag() == Tag::Row).filter(|own| own.tag() == Tag::Row);
+    let rows = || table.outermost(Tag::Row);
     let widest = rows().map(columns).max_by_key(Vec::len).filter(|own| own.len() > stated.len());
     let least: f64 = stated.iter().sum();
     let widths = widest.clone().unwrap_or(stated);

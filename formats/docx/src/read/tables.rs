@@ -152,7 +152,7 @@ impl Reader {
 
 /// How many rows a table has, or cells a row, with those inside content controls.
 fn count_of(parent: Element<'_>, tag: Tag) -> usize {
-    parent.outline(|element| element.tag() == tag).filter(|element| element.tag() == tag).count()
+    parent.outermost(tag).count()
 }
 
 fn continues(merge: Element<'_>) -> bool {

@@ -267,8 +267,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn table(&mut self, table: Element<'a>) {
-        let mut rows =
-            table.outline(|inner| inner.tag() == Tag::Row).filter(|inner| inner.tag() == Tag::Row);
+        let mut rows = table.outermost(Tag::Row);
         if rows.any(|row| !is_dropped_row_or_cell(self.accepts, row)) {
             self.end_unended(false);
             self.wrapped(table);

@@ -39,11 +39,7 @@ pub(super) fn add_notice(package: &mut Package, text: &str) -> Result<()> {
         let properties = paragraph.child(Tag::ParagraphProperties);
         properties.is_some_and(|own| own.contains(Tag::Added) || own.contains(Tag::Removed))
     };
-    let paragraphs = || {
-        body.root()
-            .outline(|own| own.tag() == Tag::Paragraph)
-            .filter(|own| own.tag() == Tag::Paragraph)
-    };
+    let paragraphs = || body.root().outermost(Tag::Paragraph);
     let first = paragraphs().find(|own| !is_tracked(own)).or(paragraphs().next()).map(|own| own.id);
     let reference = format!(
         "<w:commentRangeStart w:id=\"{id}\"/><w:commentRangeEnd w:id=\"{id}\"/>\

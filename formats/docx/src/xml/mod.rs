@@ -211,6 +211,13 @@ impl<'a> Element<'a> {
         })
     }
 
+    /// The [`descendants`](Self::descendants) with this tag that are within no other such, as the
+    /// rows of a table are without those of the tables in its cells.
+    pub fn outermost(self, tag: Tag) -> impl Iterator<Item = Element<'a>> {
+        let has_tag = move |element: Element<'_>| element.tag() == tag;
+        self.outline(has_tag).filter(move |&element| has_tag(element))
+    }
+
     pub fn child(self, tag: Tag) -> Option<Element<'a>> {
         self.children().find(|child| child.tag() == tag)
     }

@@ -8,6 +8,16 @@ use super::canvas::RULE_WIDTH;
 use super::font::Font;
 use super::paint::Colour;
 
+/// How text is painted (ISO 32000-1, table 106).
+pub(super) mod mode {
+    pub const FILL: i64 = 0;
+    pub const FILL_AND_STROKE: i64 = 2;
+    pub const INVISIBLE: i64 = 3;
+    pub const FIRST_THAT_CLIPS: i64 = 4;
+    pub const FILL_STROKE_AND_CLIP: i64 = 6;
+    pub const CLIP: i64 = 7;
+}
+
 /// Through anything more opaque than this, no word can be read.
 pub(super) const OPAQUE: f32 = 0.98;
 
@@ -88,7 +98,7 @@ impl State<'_> {
             stretch: 1.0,
             leading: 0.0,
             rise: 0.0,
-            render_mode: 0,
+            render_mode: mode::FILL,
             marks: 0,
         }
     }
@@ -112,7 +122,8 @@ impl State<'_> {
     /// Whether text replaces what is under it with its own colour, wherever the clip's bounds
     /// allow.
     pub fn is_simple(&self) -> bool {
-        let is_thick = self.render_mode == 2 && self.stroke_width() > RULE_WIDTH / 2.0;
+        let is_thick =
+            self.render_mode == mode::FILL_AND_STROKE && self.stroke_width() > RULE_WIDTH / 2.0;
         self.alpha * self.group_alpha >= OPAQUE && self.clip_is_box && !self.blends() && !is_thick
     }
 

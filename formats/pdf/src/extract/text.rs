@@ -9,6 +9,7 @@ use super::canvas::{Ink, Showing};
 use super::interpreter::{Interpreter, Replacement};
 use super::kerned::{self, Part};
 use super::paint::{is_alike, is_watermark};
+use super::state::{State, mode};
 
 /// Text of fewer points than this cannot be read on paper.
 const LEAST_SIZE: f32 = 2.0;
@@ -60,20 +61,13 @@ impl Interpreter<'_, '_> {
         let clip = to_sheet.transform_rect_bbox(state.clip);
 
         let alpha = state.alpha * state.group_alpha;
-        let ink = match state.render_mode {
-            3 => Ink::None,
-            7 => Ink::Clip,
-            0 if alpha == 0.0 => Ink::None,
-            0 => Ink::Colour(state.fill),
-            2 if is_alike(state.fill, state.stroke) => Ink::Colour(state.fill),
-            _ => Ink::Colour(None),
-        };
+        let ink = ink_of(state, alpha);
         let is_pale = state.fill.is_some_and(|colour| colour.iter().sum::<f32>() > PALE);
         let is_slanted = (up.x + along.y / along.x * up.y).abs() > ITALIC_SLANT * up.y.abs();
         let when = |condition: bool, flag: u16| if condition { flag } else { 0 };
         let flags = font.flags
             | state.marks
-            | when(state.render_mode == 2, Glyph::BOLD)
+            | when(state.render_mode == mode::FILL_AND_STROKE, Glyph::BOLD)
             | when(is_upright && is_slanted, Glyph::ITALIC)
             | when(alpha < FAINT_ALPHA || is_pale, Glyph::FAINT)
             | when(size < LEAST_SIZE, Glyph::HIDDEN);
@@ -83,10 +77,12 @@ impl Interpreter<'_, '_> {
         let mut showing = Showing::new(index, start, ink);
         showing.cell = self.cell;
         showing.is_simple = state.is_simple();
-        showing.is_outlined = matches!(state.render_mode, 2 | 6);
+        showing.is_outlined =
+            matches!(state.render_mode, mode::FILL_AND_STROKE | mode::FILL_STROKE_AND_CLIP);
         showing.is_withheld = flags & Glyph::HIDDEN != 0;
         let em = f64::from(size);
-        showing.is_watermark = state.render_mode == 0 && is_watermark(state.fill, alpha, em);
+        showing.is_watermark =
+            state.render_mode == mode::FILL && is_watermark(state.fill, alpha, em);
         let whole_within = Rect::new(
             clip.x0 - CLIP_SLACK * em,
             clip.y0 + X_HEIGHT * em,
@@ -145,8 +141,9 @@ impl Interpreter<'_, '_> {
             _ => {}
         }
         self.canvas.shown(showing);
-        self.state.clip_is_box &= self.state.render_mode < 4;
-        self.canvas.has_lettering |= self.state.render_mode >= 4;
+        let is_clipping = self.state.render_mode >= mode::FIRST_THAT_CLIPS;
+        self.state.clip_is_box &= !is_clipping;
+        self.canvas.has_lettering |= is_clipping;
         self.text_matrix *= Affine::translate(pen * distance);
         if let Some(replacement) = &mut self.replacement {
             replacement.start.get_or_insert((index, start));
@@ -177,6 +174,17 @@ impl Interpreter<'_, '_> {
             glyphs,
         );
         self.canvas.replaced(sheet, start);
+    }
+}
+
+fn ink_of(state: &State<'_>, alpha: f32) -> Ink {
+    match state.render_mode {
+        mode::INVISIBLE => Ink::None,
+        mode::CLIP => Ink::Clip,
+        mode::FILL if alpha == 0.0 => Ink::None,
+        mode::FILL => Ink::Colour(state.fill),
+        mode::FILL_AND_STROKE if is_alike(state.fill, state.stroke) => Ink::Colour(state.fill),
+        _ => Ink::Colour(None),
     }
 }
 

@@ -62,6 +62,5 @@ impl<'a> Writer<'a> {
 
 /// The outermost text boxes within an element.
 fn text_boxes(shape: Element<'_>) -> impl Iterator<Item = Element<'_>> {
-    let elements = shape.outline(|element| element.tag() == Tag::TextBox);
-    elements.filter(|element| element.tag() == Tag::TextBox)
+    shape.outermost(Tag::TextBox)
 }
