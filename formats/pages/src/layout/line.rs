@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use onediff_language::needs_no_space;
+use onediff_language::{is_hangul, needs_no_space};
 use onediff_model::typed_label;
 use unicode_normalization::char::is_combining_mark;
 
@@ -239,7 +239,9 @@ fn blank_between(
     tracking: f32,
     opens_fragment: bool,
 ) -> Option<char> {
-    let is_unspaced = needs_no_space(next.character) || needs_no_space(last.character);
+    // Korean parts its words, also where one is in Han characters.
+    let both = [last.character, next.character];
+    let is_unspaced = both.into_iter().any(needs_no_space) && !both.into_iter().any(is_hangul);
     let is_wide = gap > tracking + if is_unspaced { SPACE_IN_UNSPACED } else { SPACE };
     let is_painted = next.has(Glyph::AFTER_SPACE) && gap > PAINTED_SPACE;
     let is_overlaid = opens_fragment && gap < -OVERLAID;

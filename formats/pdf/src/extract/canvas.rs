@@ -1,5 +1,6 @@
 //! Collects what a page paints.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use kurbo::{Affine, Rect, Vec2};
@@ -37,12 +38,14 @@ pub(super) struct Showing {
     pub is_outlined: bool,
     /// Whether they are hidden whatever the pixels show, by their layer or their size.
     pub is_withheld: bool,
-    /// Whether they lie under the scan that they stand for.
-    pub is_scanned: bool,
+    /// Which picture of the page is the scan that they lie under, and stand for.
+    pub scan: Option<usize>,
     /// Whether they are so large and pale that no drawing of the page has them.
     pub is_watermark: bool,
     /// Whether any of them may be a solid block of ink.
     pub may_be_solid: bool,
+    /// The letters among them that their font draws as plain squares.
+    pub squares: BTreeSet<char>,
     /// How many areas had been painted before.
     pub areas_below: usize,
 }
@@ -58,9 +61,10 @@ impl Showing {
             is_simple: true,
             is_outlined: false,
             is_withheld: false,
-            is_scanned: false,
+            scan: None,
             is_watermark: false,
             may_be_solid: false,
+            squares: BTreeSet::new(),
             areas_below: 0,
         }
     }

@@ -60,8 +60,7 @@ pub(super) struct Letter {
     pub unmapped: bool,
     /// Whether its glyph may be a solid block of ink.
     pub may_be_solid: bool,
-    /// Whether its glyph is a plain square, though the font calls it a letter. The unseen text
-    /// layer of a scan is often set in such a font, so this counts only where the glyph is inked.
+    /// Whether its glyph is a plain square, though the font calls it a letter.
     pub is_square: bool,
 }
 
@@ -244,7 +243,9 @@ impl<'a> Font<'a> {
         let is_square = self.is_embedded
             && text.as_ref().is_some_and(|text| text.starts_with(is_letter))
             && outline.as_ref().is_some_and(solid::is_square);
-        let may_be_solid = is_square || may_be_solid(&glyph, text.as_deref());
+        let may_be_solid = is_square
+            || outline.as_ref().is_some_and(solid::is_block)
+            || may_be_solid(&glyph, text.as_deref());
         let letter =
             Letter { text: [' '].into(), advance, unmapped: false, may_be_solid, is_square };
         match (text, shape) {

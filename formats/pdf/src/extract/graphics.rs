@@ -37,6 +37,7 @@ impl Interpreter<'_, '_> {
         let [a, b, c, d, ..] = self.state.transform.as_coeffs();
         let is_square = (a * b).abs() + (c * d).abs() < SLANT * (a * a + b * b + c * c + d * d);
         let is_stencil = ["ImageMask", "IM"].iter().any(|key| image.dict().get(key) == Some(true));
+        let mut is_opaque_scan = false;
         if is_square && self.state.alpha > FAINT_PICTURE {
             let is_masked = is_stencil
                 || ["SMask", "Mask", "SMaskInData"]
@@ -46,9 +47,7 @@ impl Interpreter<'_, '_> {
             let is_scan = area.area() >= SCAN_SHARE * self.canvas.bounds().area();
             let opacity = if is_opaque && !is_scan { Opacity::Picture } else { Opacity::Unknown };
             self.canvas.fill(area, None, opacity);
-            if is_scan && is_opaque && self.canvas.role == Role::Page {
-                self.canvas.scanned(area);
-            }
+            is_opaque_scan = is_scan && is_opaque && self.canvas.role == Role::Page;
         }
         self.ballots.pictured(area);
         let mut shape = self.canvas.shape(Form::Picture, placed, self.state.clip);
@@ -61,6 +60,9 @@ impl Interpreter<'_, '_> {
             paint.extend(self.state.fill.filter(|_| is_stencil).into_iter().flatten());
             paint.push(f32::from(!self.state.clip_is_box));
             let object = picture::object(self.file, image, id, self.state.transform, &paint);
+            if is_opaque_scan {
+                self.canvas.scanned(area);
+            }
             self.canvas.page.pictures.push(Picture::new(area, object));
         }
         self.canvas.shapes.push(shape);

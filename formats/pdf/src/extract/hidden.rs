@@ -19,22 +19,33 @@ const STEM_HEIGHTS: [f32; 3] = [0.05, 0.3, 0.55];
 const FLANKS: [f32; 2] = [0.15, 0.85];
 
 impl Canvas {
-    /// Takes the text under a picture that fills most of the page for its text layer.
+    /// Takes the text under the next picture, which fills most of the page, for its text layer.
     pub fn scanned(&mut self, area: Rect) {
-        for showing in self.showings.iter_mut().rev().take_while(|own| !own.is_scanned) {
+        let picture = self.page.pictures.len();
+        for showing in self.showings.iter_mut().rev().take_while(|own| own.scan.is_none()) {
             let sheet = &self.page.sheets[showing.sheet];
-            showing.is_scanned = sheet.glyphs[showing.glyphs.clone()].first().is_none_or(|first| {
+            let is_under = sheet.glyphs[showing.glyphs.clone()].first().is_none_or(|first| {
                 area.overlaps(sheet.to_page.transform_rect_bbox(glyph_box(first)))
             });
+            showing.scan = is_under.then_some(picture);
+        }
+    }
+
+    /// A text layer is most of its page's text. A header under a cover photograph is only covered.
+    fn drop_slight_layer(&mut self) {
+        let under = self.showings.iter().filter(|showing| showing.scan.is_some());
+        if 2 * under.map(|showing| showing.glyphs.len()).sum::<usize>() <= self.glyph_count() {
+            self.showings.iter_mut().for_each(|showing| showing.scan = None);
         }
     }
 
     /// Flags the text that is unpainted, the colour of its ground, or under something opaque. This
     /// verdict stands where the pixels give none.
     ///
-    /// Unpainted text over a picture stands for it, as a scan's recognised words do; says of each
-    /// picture whether it has such.
+    /// Unpainted text over a picture stands for it, as a scan's recognised words do, and so does
+    /// text under a scan. Says of each picture whether it has such.
     pub fn flag_hidden(&mut self) -> Vec<bool> {
+        self.drop_slight_layer();
         let affordable = self.showings.len() * self.areas.len() <= COVER_BUDGET;
         let mut scans = vec![false; self.page.pictures.len()];
         for showing in &self.showings {
@@ -44,6 +55,7 @@ impl Canvas {
             let bounds = to_page.transform_rect_bbox(glyph_box(first).union(glyph_box(last)));
             let (below, above) = self.areas.split_at(showing.areas_below);
             let scan = match showing.ink {
+                _ if showing.scan.is_some() => showing.scan,
                 Ink::None => self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds)),
                 Ink::Clip
                     if !affordable || above.iter().any(|area| area.bounds.overlaps(bounds)) =>
@@ -87,6 +99,21 @@ impl Canvas {
                     glyph.flags = glyph.flags & !HIDING_FLAGS | verdict;
                 }
                 verdict = glyph.flags & HIDING_FLAGS;
+            }
+        }
+    }
+
+    /// Reads the letters that show as squares as `█`. The text layer of a scan is often set in such
+    /// a font, but no reader sees it, and it keeps its letters.
+    pub fn read_squares_as_blocks(&mut self) {
+        for showing in &self.showings {
+            if showing.squares.is_empty() || showing.ink == Ink::None || showing.scan.is_some() {
+                continue;
+            }
+            for glyph in &mut self.page.sheets[showing.sheet].glyphs[showing.glyphs.clone()] {
+                if showing.squares.contains(&glyph.character) && !glyph.has(Glyph::HIDDEN) {
+                    glyph.character = '█';
+                }
             }
         }
     }

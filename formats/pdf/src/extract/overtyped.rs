@@ -41,8 +41,10 @@ fn line_of(canvas: &Canvas, showing: &Showing) -> Option<Rect> {
     let (_, height) = LINES.into_iter().find(|(character, _)| *character == first.character)?;
     let is_line = |glyph: &Glyph| glyph.character == first.character && !glyph.has(Glyph::HIDDEN);
     let y = f64::from(first.baseline - height * first.size);
-    (sheet.to_page == kurbo::Affine::IDENTITY && glyphs.iter().all(is_line))
-        .then(|| Rect::new(first.left.into(), y, last.right.into(), y))
+    (sheet.to_page == kurbo::Affine::IDENTITY
+        && showing.squares.is_empty()
+        && glyphs.iter().all(is_line))
+    .then(|| Rect::new(first.left.into(), y, last.right.into(), y))
 }
 
 /// The part of a line that runs through earlier words. A blank is painted before what fills it.

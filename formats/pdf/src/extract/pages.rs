@@ -112,6 +112,7 @@ impl File {
         let pictures = picture::as_displayed(self, index, &print, &scans);
         let is_undrawn =
             easel.inspect(&mut canvas, &doubts, &self.drawings).is_err() || canvas.has_unknown_mask;
+        canvas.read_squares_as_blocks();
         canvas.remove_hidden();
 
         let has_text_layer = scans.contains(&true);

@@ -36,6 +36,9 @@ pub(super) fn is_pale(colour: Colour) -> bool {
     colour.is_some_and(|colour| brightness(colour) > PALE)
 }
 
+/// Text of fewer points than this cannot be read on paper.
+pub(super) const LEAST_SIZE: f32 = 2.0;
+
 /// Whether letters of this colour, opacity and size are large and pale.
 pub(super) fn is_watermark(colour: Colour, alpha: f32, size: f64) -> bool {
     let darkness = colour.map(|colour| (1.0 - brightness(colour)) * alpha);

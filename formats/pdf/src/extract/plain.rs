@@ -6,7 +6,7 @@
 use kurbo::Rect;
 
 use super::canvas::{Ink, Showing};
-use super::paint::{Colour, Form, Shape, WHITE, is_pale, stands_out};
+use super::paint::{Colour, Form, LEAST_SIZE, Shape, WHITE, is_pale, stands_out};
 use super::print::Print;
 use super::shapes::{self, Figure};
 
@@ -46,7 +46,7 @@ pub(super) fn doubts(print: &Print<'_>, ballots: &[Rect]) -> Doubts {
     let (mut doubtful, mut backed) = (Vec::new(), Vec::new());
     for (index, showing) in canvas.showings.iter().enumerate() {
         let is_decided = showing.is_withheld
-            || showing.is_scanned
+            || showing.scan.is_some()
             || showing.is_watermark
             || matches!(showing.ink, Ink::None | Ink::Supplied);
         let Some(bounds) = print.bounds[index].filter(|_| !is_decided) else { continue };
@@ -101,7 +101,7 @@ fn standings(print: &Print<'_>) -> Option<Vec<Standing>> {
             }
         }
     }
-    for index in among_large_glyphs(print, pairs)?.into_iter().chain(among_blocks(print, pairs)?) {
+    for index in among_odd_sizes(print, pairs)?.into_iter().chain(among_blocks(print, pairs)?) {
         standings[index] = Standing::Doubtful;
     }
     for (index, standing) in standings.iter_mut().enumerate() {
@@ -113,9 +113,9 @@ fn standings(print: &Print<'_>) -> Option<Vec<Standing>> {
     Some(standings)
 }
 
-/// The showings that a much larger glyph may hide, as a dash of 500 points does. None if there are
-/// more than so many `pairs` to test.
-fn among_large_glyphs(print: &Print<'_>, mut pairs: usize) -> Option<Vec<usize>> {
+/// The showings that a much larger glyph may hide, as a dash of 500 points does, or that glyphs too
+/// small to read may hide or strike. None if there are more than so many `pairs` to test.
+fn among_odd_sizes(print: &Print<'_>, mut pairs: usize) -> Option<Vec<usize>> {
     let canvas = print.canvas;
     let size = |index: usize| {
         let showing = &canvas.showings[index];
@@ -123,15 +123,17 @@ fn among_large_glyphs(print: &Print<'_>, mut pairs: usize) -> Option<Vec<usize>>
         glyphs.first().map_or(0.0, |glyph| glyph.size)
     };
     let mut found = Vec::new();
-    for (large, showing) in canvas.showings.iter().enumerate() {
+    for (odd, showing) in canvas.showings.iter().enumerate() {
         let is_inked = matches!(showing.ink, Ink::Colour(_)) && !showing.is_watermark;
-        let may_hide = is_inked && !showing.is_withheld && size(large) >= LARGE_GLYPH;
-        let Some(body) = print.bounds[large].filter(|_| may_hide) else { continue };
+        let is_tiny = size(odd) < LEAST_SIZE;
+        let is_large = !showing.is_withheld && size(odd) >= LARGE_GLYPH;
+        let may_hide = is_inked && (is_tiny || is_large);
+        let Some(body) = print.bounds[odd].filter(|_| may_hide) else { continue };
         // An underscore lies below the body, and a bar may lie above it.
-        let beyond = f64::from(size(large)) / 4.0;
+        let beyond = f64::from(if is_tiny { LEAST_SIZE } else { size(odd) / 4.0 });
         for index in print.showings(body.inflate(beyond, beyond)) {
             pairs = pairs.checked_sub(1)?;
-            found.extend((LARGER * size(index) <= size(large)).then_some(index));
+            found.extend((is_tiny || LARGER * size(index) <= size(odd)).then_some(index));
         }
     }
     Some(found)

@@ -1,6 +1,6 @@
 //! Tells the glyphs that are solid blocks of ink. A row of them blacks out words as a box does.
 
-use kurbo::{BezPath, Rect, Shape};
+use kurbo::{BezPath, Point, Rect, Shape};
 
 /// The share of its bounds that a block fills. A disc fills 0.79, and the boldest letters less.
 pub(super) const FILLED_SHARE: f64 = 0.75;
@@ -34,11 +34,22 @@ pub(super) fn is_block(outline: &BezPath) -> bool {
 
 /// Whether it is a block that no typeface would have for a letter, whatever its font calls it.
 pub(super) fn is_square(outline: &BezPath) -> bool {
-    /// Four sides, a move and a close.
-    const ELEMENTS_OF_A_BOX: usize = 6;
+    /// The outline is sampled on a grid of so many points each way.
+    const SAMPLES: usize = 16;
+    /// Rounded or cut corners leave out less than the counters of the heaviest letter.
+    const SQUARE_SHARE: f64 = 0.96;
     /// A pixel font's full stop or `I` is a smaller box than this, in thousandths of an em.
     const LEAST_SQUARE_SIDE: f64 = 500.0;
-    outline.elements().len() <= ELEMENTS_OF_A_BOX
-        && outline.control_box().size().min_side() >= LEAST_SQUARE_SIDE
-        && is_block(outline)
+    let bounds = outline.control_box();
+    if bounds.size().min_side() < LEAST_SQUARE_SIDE || !is_block(outline) {
+        return false;
+    }
+    // Its area will not do, since that counts twice where contours overlap.
+    let share = |step: usize| (step as f64 + 0.5) / SAMPLES as f64;
+    let points = (0..SAMPLES * SAMPLES).map(|at| {
+        let (across, up) = (share(at % SAMPLES), share(at / SAMPLES));
+        Point::new(bounds.x0 + across * bounds.width(), bounds.y0 + up * bounds.height())
+    });
+    let inked = points.filter(|&point| outline.contains(point)).count();
+    inked as f64 >= SQUARE_SHARE * (SAMPLES * SAMPLES) as f64
 }

@@ -8,12 +8,10 @@ use unicode_normalization::char::is_combining_mark;
 use super::canvas::{Ink, Showing};
 use super::interpreter::{Interpreter, Replacement};
 use super::kerned::{self, Part};
-use super::paint::{is_alike, is_watermark};
+use super::paint::{LEAST_SIZE, is_alike, is_watermark};
 use super::state::{State, mode};
 
-/// Text of fewer points than this cannot be read on paper.
-const LEAST_SIZE: f32 = 2.0;
-/// Nor can text that is squeezed until an em is fewer points wide than this.
+/// Text cannot be read if it is squeezed until an em is fewer points wide than this.
 const LEAST_WIDTH: f64 = 1.0;
 /// How far, in ems, a clip may cut into a glyph's box without touching its ink.
 const CLIP_SLACK: f64 = 0.05;
@@ -115,6 +113,9 @@ impl Interpreter<'_, '_> {
                 let is_speck = is_squeezed && !letter.text.iter().copied().all(is_combining_mark);
                 showing.is_withheld |= is_speck;
                 showing.may_be_solid |= letter.may_be_solid;
+                if letter.is_square {
+                    showing.squares.extend(&letter.text);
+                }
                 let flags = flags
                     | when(is_clipped || is_speck, Glyph::HIDDEN)
                     | when(letter.unmapped, Glyph::UNMAPPED);
@@ -129,9 +130,7 @@ impl Interpreter<'_, '_> {
                 if self.budget > 0 && (whole.left + whole.right + whole.baseline + size).is_finite()
                 {
                     self.budget -= 1;
-                    let is_block = letter.is_square && matches!(ink, Ink::Colour(_));
-                    let text = if is_block { &['█'] } else { &*letter.text };
-                    spread(whole, text, &mut sheet.glyphs);
+                    spread(whole, &letter.text, &mut sheet.glyphs);
                 }
             }),
         };

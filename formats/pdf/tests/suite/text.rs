@@ -4,7 +4,7 @@ use lopdf::{Object, Stream, dictionary};
 use onediff_model::NodeKind;
 use onediff_pdf::Error;
 
-use crate::build::{File, coded, numbers, pdf, text};
+use crate::build::{File, coded, lines, numbers, pdf, text};
 use crate::{blocks, body, changes, compare, kinds, read, try_read};
 use onediff_model::WarningKind;
 
@@ -102,6 +102,17 @@ fn a_vowel_mark_follows_its_letter_in_either_order_of_painting() {
     for content in [before, after] {
         assert_eq!(body(&with_font("Identity-H", 500, UNICODE, &content)), ["أيضا\u{64B}"]);
     }
+}
+
+#[test]
+fn a_narrow_gap_beside_han_characters_is_a_space_only_in_korean() {
+    let read = |words: [&str; 2]| {
+        let content = coded(72.0, 100.0, words[0]) + &coded(95.0, 100.0, words[1]);
+        body(&with_font("Identity-H", 1000, UNICODE, &content))
+    };
+    assert_eq!(read(["하며", "甲이"]), ["하며 甲이"]);
+    assert_eq!(read(["甲은", "乙의"]), ["甲은 乙의"]);
+    assert_eq!(read(["甲は", "乙の"]), ["甲は乙の"]);
 }
 
 #[test]
@@ -226,6 +237,22 @@ fn a_text_layer_over_a_scan_is_read_with_a_warning() {
     let document = read(&scan(0, &text(72.0, 300.0, "Signed as a deed.")).bytes());
     assert_eq!(blocks(&document, NodeKind::Body), ["Signed as a deed."]);
     assert_eq!(kinds(document.warnings()), [(WarningKind::PdfTextLayer, vec![1])]);
+}
+
+#[test]
+fn text_under_a_picture_is_its_layer_only_if_it_is_most_of_the_page() {
+    let covered = |above: &str| {
+        let mut file = File::new();
+        file.picture("I", 64, |x, y| if x == 0.5 && y == 0.5 { 0 } else { 255 });
+        let under = text(72.0, 300.0, "Signed as a deed.");
+        let above = lines(72.0, 500.0, &[above; 3]);
+        read(&file.page(&format!("{under} q 612 0 0 792 0 0 cm /I Do Q {above}")).bytes())
+    };
+    let stamped = covered("Copy");
+    assert_eq!(blocks(&stamped, NodeKind::Body)[0], "Signed as a deed.");
+    assert_eq!(kinds(stamped.warnings()), [(WarningKind::PdfTextLayer, vec![1])]);
+    let typed = covered("The Supplier delivers the goods to the Customer at its own cost.");
+    assert_eq!(blocks(&typed, NodeKind::Hidden), ["Signed as a deed."]);
 }
 
 #[test]

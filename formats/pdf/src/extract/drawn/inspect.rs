@@ -98,7 +98,7 @@ fn apply(mut sights: Sights, canvas: &mut Canvas) -> Vec<Rect> {
     let mut last = ' ';
     for showing in &canvas.showings {
         let sheet = &mut canvas.page.sheets[showing.sheet];
-        let is_decided = showing.is_withheld || showing.is_scanned || showing.ink == Ink::None;
+        let is_decided = showing.is_withheld || showing.scan.is_some() || showing.ink == Ink::None;
         let shapes =
             sheet.glyphs[showing.glyphs.clone()].chunk_by_mut(|_, next| next.has(Glyph::JOINED));
         for shape in shapes.filter(|shape| shape[0].character != ' ') {

@@ -374,7 +374,9 @@ impl<'a> Device<'a> for Recorder<'_> {
             if is_watermark(&props.paint, transform) {
                 continue;
             }
-            let kind = Kind::Glyph(transform * Point::ZERO);
+            // A Type 3 font has a scale of its own.
+            let is_speck = matches!(&**glyph, Glyph::Outline(_)) && is_tiny(transform);
+            let kind = if is_speck { Kind::Speck } else { Kind::Glyph(transform * Point::ZERO) };
             if let DrawMode::Stroke(stroke) = mode {
                 let path = glyph.transform() * &*outline;
                 let pen = pen(stroke, &path);
@@ -441,6 +443,14 @@ fn is_watermark(paint: &Paint<'_>, transform: Affine) -> bool {
     let [red, green, blue, alpha] = colour.to_rgba().components();
     let size = 1000.0 * transform.determinant().abs().sqrt();
     paint::is_watermark(Some([red, green, blue]), alpha, size)
+}
+
+/// Whether an em is too low to read, across the line. A glyph's own units are thousandths of it.
+fn is_tiny(transform: Affine) -> bool {
+    let [along_x, along_y, ..] = transform.as_coeffs();
+    let height = 1000.0 * transform.determinant().abs() / along_x.hypot(along_y);
+    // The other interpreter must agree, however each of them rounds.
+    height < 0.999 * f64::from(paint::LEAST_SIZE)
 }
 
 fn last_point(path: &BezPath) -> Option<Point> {

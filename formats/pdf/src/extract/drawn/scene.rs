@@ -59,6 +59,8 @@ pub(super) enum Kind {
     Glyph(Point),
     /// What is painted through a clip of glyphs.
     Lettering,
+    /// A glyph that is too small to read. Its ink may still hide or strike other text.
+    Speck,
     Path,
     Image,
 }
@@ -78,7 +80,12 @@ pub(super) enum Brush {
 
 impl Item {
     pub fn is_text(&self) -> bool {
-        matches!(self.kind, Kind::Glyph(_) | Kind::Lettering)
+        matches!(self.kind, Kind::Glyph(_) | Kind::Lettering | Kind::Speck)
+    }
+
+    /// Whether it is ink that nobody reads.
+    pub fn is_ground(&self) -> bool {
+        !self.is_text() || self.kind == Kind::Speck
     }
 
     /// The width of its stroke on the page; 0 for a fill.

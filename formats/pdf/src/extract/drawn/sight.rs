@@ -93,6 +93,15 @@ struct Pass<'p> {
     beneath: Option<&'p Pixmap>,
 }
 
+/// For one pixel, the passes that have a glyph's bounds there, those without its fringe, or its
+/// middle. Each pass is a bit.
+#[derive(Clone, Copy, Default)]
+struct Taken {
+    wholes: u8,
+    cores: u8,
+    middles: u8,
+}
+
 /// How many of a glyph's pixels there are of each kind.
 #[derive(Default)]
 struct Tally {
@@ -109,13 +118,14 @@ struct Tally {
 impl Study {
     pub fn new(scene: &Scene, area: Rect, budget: &Budget) -> Result<Self, Undrawn> {
         let view = View::new(area, SCALE);
-        let ground = view.draw(scene, &|_, item| !item.is_text(), budget)?;
+        let ground = view.draw(scene, &|_, item| item.is_ground(), budget)?;
         Ok(Study { view, ground, whole: view.draw(scene, &|_, _| true, budget)? })
     }
 
     /// Judges the glyphs whose middles lie in `area`.
     pub fn sights(&self, scene: &Scene, area: Rect, budget: &Budget) -> Result<Sights, Undrawn> {
         let passes = self.passes(scene, area);
+        let is_judged = |index: &usize| area.contains(scene.items[*index].bounds.center());
         let count = passes.iter().flatten().max().map_or(0, |last| last + 1);
         let mut verdicts = vec![None; passes.len()];
         let mut first: Option<Pixmap> = None;
@@ -131,7 +141,7 @@ impl Study {
                 alone: alone.as_ref().unwrap_or(&self.whole),
                 beneath: first.as_ref(),
             };
-            for index in members {
+            for index in members.filter(is_judged) {
                 verdicts[index] = self.judge(&scene.items[index], &drawn);
             }
             first = first.or(alone);
@@ -145,20 +155,27 @@ impl Study {
         Ok(sights)
     }
 
-    /// For each glyph, the first pass in which no other lies on it.
+    /// For each glyph that reaches into `area`, the first pass in which no other lies on it.
     fn passes(&self, scene: &Scene, area: Rect) -> Vec<Option<u32>> {
-        let mut taken = vec![0u8; self.view.width * self.view.height];
+        let mut taken = vec![Taken::default(); self.view.width * self.view.height];
         let mut passes = Vec::with_capacity(scene.items.len());
         for item in &scene.items {
-            if !matches!(item.kind, Kind::Glyph(_)) || !area.contains(item.bounds.center()) {
+            if !matches!(item.kind, Kind::Glyph(_)) || !area.overlaps(item.bounds) {
                 passes.push(None);
                 continue;
             }
             let size = item.bounds.size() * FRINGE;
-            let cells = self.view.indices(item.bounds.inflate(-size.width, -size.height));
-            let busy = cells.clone().fold(0, |busy, cell| busy | taken[cell]);
+            let core = self.view.indices(item.bounds.inflate(-size.width, -size.height));
+            let whole = self.view.indices(item.bounds);
+            let middle = self.view.index(item.bounds.center());
+            // A small glyph may lie wholly within the fringe of a large one.
+            let busy = core.clone().fold(0, |busy, cell| busy | taken[cell].cores)
+                | whole.clone().fold(0, |busy, cell| busy | taken[cell].middles)
+                | middle.map_or(0, |cell| taken[cell].wholes);
             let pass = busy.trailing_ones().min(PASSES - 1);
-            cells.for_each(|cell| taken[cell] |= 1 << pass);
+            core.for_each(|cell| taken[cell].cores |= 1 << pass);
+            whole.for_each(|cell| taken[cell].wholes |= 1 << pass);
+            middle.into_iter().for_each(|cell| taken[cell].middles |= 1 << pass);
             passes.push(Some(pass));
         }
         passes

@@ -136,7 +136,7 @@ pub(super) fn may_strike(item: &Item) -> bool {
 
 /// The course of an item that is a line, however it is painted.
 fn lines(item: &Item) -> Vec<Line> {
-    if item.is_text() || item.role == Role::Comment || item.width() > THICKEST_LINE {
+    if !item.is_ground() || item.role == Role::Comment || item.width() > THICKEST_LINE {
         return Vec::new();
     }
     let Rect { x0, y0, x1, y1 } = item.bounds;
