@@ -35,8 +35,8 @@ pub fn watch(megabytes: usize) {
 
 fn give_up(megabytes: usize) {
     console::error(&format!(
-        "these files need more than {megabytes} MB of memory; compare them in parts, write another \
-         form than PDF, or raise the limit with --max-memory"
+        "these files need more than {megabytes} MB of memory; compare them in parts, or raise the \
+         limit with --max-memory; of all outputs, a PDF takes the most"
     ));
     std::process::exit(console::TROUBLE.into());
 }

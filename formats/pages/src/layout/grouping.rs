@@ -27,7 +27,7 @@ const FURNITURE: u16 = Glyph::RUNNING | Glyph::STAMP;
 /// How far, in ems, a glyph that fakes bold is painted from its twin.
 const TWIN_OFFSET: f32 = 0.15;
 /// The same as a share of its width, so that the second `l` of `all` is no twin.
-const TWIN_OFFSET_OF_WIDTH: f32 = 0.35;
+const TWIN_OFFSET_OF_WIDTH: f32 = 0.55;
 /// By what share the sizes of twins may differ.
 const TWIN_SIZE: f32 = 0.1;
 /// How many earlier fragments of a line are searched for twins.

@@ -10,6 +10,7 @@ use hayro_font::{
 };
 use hayro_syntax::object::{Dict, Name};
 use kurbo::{Affine, BezPath};
+use memchr::memmem;
 use onediff_model::{Limits, symbol_character};
 use onediff_pages::{Glyph, as_typed};
 use rustc_hash::FxHashMap;
@@ -355,7 +356,10 @@ impl<'a> Font<'a> {
     /// The character that the program of a Type 3 glyph draws, if that is not the stated one.
     fn as_drawn(&self, program: &[u8], stated: &str) -> Option<String> {
         let outline = Affine::scale(1.0 / self.em) * type3::outline(&self.dict, program)?;
-        if stated.is_ascii() && solid::is_square(&outline) {
+        // Under the even-odd rule, a box within a box is a frame.
+        let may_be_hollow =
+            memmem::find(program, b"f*").is_some() && outline.subpaths().count() > 1;
+        if stated.is_ascii() && !may_be_hollow && solid::is_square(&outline) {
             return Some("█".to_owned());
         }
         letterforms::belied(&outline, stated.parse().ok()?, None).map(String::from)

@@ -12,8 +12,8 @@ use super::path::Path;
 use super::picture;
 use super::state::{OPAQUE, State};
 
-/// A picture that covers more of the page than this is a scan, and the words under it are its text
-/// layer.
+/// A picture that covers more of the page than this may be a scan, and the words under it its
+/// text layer.
 const SCAN_SHARE: f64 = 0.5;
 /// A picture that is no more opaque than this is a watermark.
 const FAINT_PICTURE: f32 = 0.5;

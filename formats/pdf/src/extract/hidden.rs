@@ -11,6 +11,10 @@ use super::paint::{Area, Colour, Core, Opacity, WHITE, is_alike, is_dark};
 pub(super) const HIDING_FLAGS: u16 = Glyph::HIDDEN | Glyph::BLACKED_OUT;
 /// The most pairs of text and box that are tested for covering each other on one page.
 const COVER_BUDGET: usize = 20_000_000;
+/// A scanner that puts its text under the picture makes that the page, but for narrow margins.
+const WHOLE_PAGE_SHARE: f64 = 0.85;
+/// A scan with fewer glyphs than this under it is recognised as one that has no layer.
+const SHORTEST_LAYER: usize = 200;
 /// Hidden words that are further apart than this many ems, up or down, are two passages.
 const PASSAGE_GAP: f32 = 2.0;
 /// Where a letter is sampled, in ems above the baseline: its foot, middle and top if it is small.
@@ -19,8 +23,11 @@ const STEM_HEIGHTS: [f32; 3] = [0.05, 0.3, 0.55];
 const FLANKS: [f32; 2] = [0.15, 0.85];
 
 impl Canvas {
-    /// Takes the text under the next picture, which fills most of the page, for its text layer.
+    /// Takes the text under the next picture for its text layer, if that picture fills the page.
     pub fn scanned(&mut self, area: Rect) {
+        if area.area() < WHOLE_PAGE_SHARE * self.bounds().area() {
+            return;
+        }
         let picture = self.page.pictures.len();
         for showing in self.showings.iter_mut().rev().take_while(|own| own.scan.is_none()) {
             let sheet = &self.page.sheets[showing.sheet];
@@ -31,10 +38,11 @@ impl Canvas {
         }
     }
 
-    /// A text layer is most of its page's text. A header under a cover photograph is only covered.
+    /// A text layer is long, and most of its page's text. A line under a photograph is only covered.
     fn drop_slight_layer(&mut self) {
         let under = self.showings.iter().filter(|showing| showing.scan.is_some());
-        if 2 * under.map(|showing| showing.glyphs.len()).sum::<usize>() <= self.glyph_count() {
+        let length: usize = under.map(|showing| showing.glyphs.len()).sum();
+        if length < SHORTEST_LAYER || 2 * length <= self.glyph_count() {
             self.showings.iter_mut().for_each(|showing| showing.scan = None);
         }
     }

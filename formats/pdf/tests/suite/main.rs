@@ -3,6 +3,7 @@
 mod across;
 mod build;
 mod damage;
+mod effects;
 mod furniture;
 mod layout;
 mod marks;

@@ -157,8 +157,8 @@ fn words_that_are_set_in_squares_are_not_read() {
 fn the_unseen_text_of_a_scan_is_read_by_its_map_though_its_glyphs_are_squares() {
     let scan = "q 612 0 0 792 0 0 cm /Scan Do Q";
     let unpainted = format!("{scan} {}", in_squares(3, SECRET));
-    let beneath = format!("{} {scan}", in_squares(0, SECRET));
-    for content in [unpainted, beneath] {
-        assert_eq!(blocks(&read_with_squares(&content), NodeKind::Body), [SECRET]);
-    }
+    assert_eq!(blocks(&read_with_squares(&unpainted), NodeKind::Body), [SECRET]);
+    let lines = format!("<{}> ' ", codes(SECRET)).repeat(8);
+    let beneath = read_with_squares(&format!("BT /S 10 Tf 12 TL 70 592 Td {lines} ET {scan}"));
+    assert_eq!(blocks(&beneath, NodeKind::Body).concat().matches(SECRET).count(), 8);
 }

@@ -240,19 +240,24 @@ fn a_text_layer_over_a_scan_is_read_with_a_warning() {
 }
 
 #[test]
-fn text_under_a_picture_is_its_layer_only_if_it_is_most_of_the_page() {
-    let covered = |above: &str| {
+fn text_under_a_picture_is_its_layer_only_if_both_are_most_of_the_page() {
+    const LINE: &str = "The Supplier delivers the goods to the Customer at its own cost.";
+    let covered = |under: usize, height: u16, above: usize| {
         let mut file = File::new();
         file.picture("I", 64, |x, y| if x == 0.5 && y == 0.5 { 0 } else { 255 });
-        let under = text(72.0, 300.0, "Signed as a deed.");
-        let above = lines(72.0, 500.0, &[above; 3]);
-        read(&file.page(&format!("{under} q 612 0 0 792 0 0 cm /I Do Q {above}")).bytes())
+        let under = lines(72.0, 400.0, &vec![LINE; under]);
+        let above = lines(72.0, 60.0, &vec![LINE; above]);
+        let page = format!("{under} q 612 0 0 {height} 0 0 cm /I Do Q {above}");
+        read(&file.page(&page).bytes())
     };
-    let stamped = covered("Copy");
-    assert_eq!(blocks(&stamped, NodeKind::Body)[0], "Signed as a deed.");
-    assert_eq!(kinds(stamped.warnings()), [(WarningKind::PdfTextLayer, vec![1])]);
-    let typed = covered("The Supplier delivers the goods to the Customer at its own cost.");
-    assert_eq!(blocks(&typed, NodeKind::Hidden), ["Signed as a deed."]);
+    let scan = covered(6, 792, 1);
+    assert_eq!(kinds(scan.warnings()), [(WarningKind::PdfTextLayer, vec![1])]);
+    assert_eq!(blocks(&scan, NodeKind::Body).concat().matches(LINE).count(), 7);
+    for (under, height, above) in [(6, 792, 8), (6, 500, 3), (1, 792, 3)] {
+        let typed = covered(under, height, above);
+        assert_eq!(blocks(&typed, NodeKind::Hidden).concat().matches(LINE).count(), under);
+        assert_eq!(typed.objects().len(), 1, "the picture is compared");
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use hayro::vello_cpu::Pixmap;
 use kurbo::{Point, Rect};
 use rustc_hash::FxHashMap;
 
+use super::copies::Copies;
 use super::raster::{Budget, View, colour, difference};
 use super::scene::{Item, Kind, Scene, Undrawn};
 
@@ -35,6 +36,9 @@ const SURROUNDINGS: f64 = 0.8;
 /// The two interpreters set one glyph within so many points of each other.
 const SAME_PLACE: f64 = 0.25;
 
+/// With this share of its ink left, a glyph under a copy of itself still shows as a rim.
+const RIM_SHARE: f64 = 0.03;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Sight {
     Seen,
@@ -42,6 +46,13 @@ pub(super) enum Sight {
     Partly(Rect),
     Unseen,
     BlackedOut,
+}
+
+#[derive(Clone, Copy)]
+struct Verdict {
+    sight: Sight,
+    /// Whether at least an edge of the glyph shows.
+    has_rim: bool,
 }
 
 /// The verdict on each glyph, by where it is set.
@@ -112,6 +123,8 @@ struct Tally {
     own: f64,
     /// Those that are neither.
     erased: f64,
+    /// Those that stand out from the surroundings and from the page without text.
+    rim: f64,
     is_on_black: bool,
 }
 
@@ -127,7 +140,7 @@ impl Study {
         let passes = self.passes(scene, area);
         let is_judged = |index: &usize| area.contains(scene.items[*index].bounds.center());
         let count = passes.iter().flatten().max().map_or(0, |last| last + 1);
-        let mut verdicts = vec![None; passes.len()];
+        let mut verdicts: Vec<Option<Verdict>> = vec![None; passes.len()];
         let mut first: Option<Pixmap> = None;
         for pass in 0..count {
             let members = (0..passes.len()).filter(|&index| passes[index] == Some(pass));
@@ -146,9 +159,19 @@ impl Study {
             }
             first = first.or(alone);
         }
+        let is_seen = |own: Verdict| matches!(own.sight, Sight::Seen | Sight::Partly(_));
+        let copies = if count > 1 { Copies::new(scene) } else { Copies::default() };
         let mut sights = Sights::default();
-        for (item, verdict) in scene.items.iter().zip(verdicts) {
-            if let (Kind::Glyph(origin), Some(sight)) = (item.kind, verdict) {
+        for (index, item) in scene.items.iter().enumerate() {
+            if let (Kind::Glyph(origin), Some(verdict)) = (item.kind, verdicts[index]) {
+                // A letter with a shadow or a relief is seen if any of its copies is.
+                let shows = |copy: usize| {
+                    verdicts[copy].is_some_and(|own| {
+                        is_seen(own) || own.has_rim && copies.has_relief(scene, copy)
+                    })
+                };
+                let is_copy_seen = !is_seen(verdict) && copies.of(scene, index).any(shows);
+                let sight = if is_copy_seen { Sight::Seen } else { verdict.sight };
                 sights.add(origin, sight);
             }
         }
@@ -182,17 +205,20 @@ impl Study {
     }
 
     /// None for a glyph too fine to draw.
-    fn judge(&self, item: &Item, pass: &Pass<'_>) -> Option<Sight> {
+    fn judge(&self, item: &Item, pass: &Pass<'_>) -> Option<Verdict> {
         let is_print = item.bounds.height() < PRINT_HEIGHT;
         let contrast = if is_print { CONTRAST_OF_PRINT } else { CONTRAST };
         let body = self.tally(without_tail(item), contrast, pass)?;
+        let has_rim = body.rim >= RIM_SHARE * body.ink;
         if body.legible < LEGIBLE_SHARE * body.ink || body.own < OWN_SHARE * body.ink {
-            return Some(if body.is_on_black { Sight::BlackedOut } else { Sight::Unseen });
+            let sight = if body.is_on_black { Sight::BlackedOut } else { Sight::Unseen };
+            return Some(Verdict { sight, has_rim });
         }
         let has_tail = without_tail(item) != item.bounds;
         let all = if has_tail { self.tally(item.bounds, contrast, pass)? } else { body };
         let is_whole = all.erased < ERASED_SHARE * all.ink;
-        Some(if is_whole { Sight::Seen } else { Sight::Partly(item.bounds) })
+        let sight = if is_whole { Sight::Seen } else { Sight::Partly(item.bounds) };
+        Some(Verdict { sight, has_rim })
     }
 
     fn tally(&self, bounds: Rect, contrast: u32, pass: &Pass<'_>) -> Option<Tally> {
@@ -221,6 +247,7 @@ impl Study {
                 stands_out(shown, beneath) && difference(shown, alone) < difference(shown, beneath)
             });
             let is_own = stands_out(alone, colour(&self.ground, cell)) || is_reversed;
+            tally.rim += f64::from(is_legible && stands_out(shown, colour(&self.ground, cell)));
             tally.ink += 1.0;
             tally.legible += f64::from(is_legible);
             tally.own += f64::from(is_own);
