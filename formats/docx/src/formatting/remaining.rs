@@ -2,8 +2,10 @@
 //! name, so that one that is unknown here is still a change of formatting.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use onediff_model::{Attributes, COLUMNS_REVERSED, COLUMNS_SKIPPED, LAYOUT};
+use rustc_hash::FxHashSet;
 
 use super::properties::default_value;
 use super::property_map::Properties;
@@ -148,39 +150,42 @@ const IMPLIED: [(&str, &str); 6] = [
 
 /// What the `layers` add up to beyond what the model has. An earlier layer overrules a later one.
 pub(crate) fn remaining_attributes(layers: &[&Properties]) -> Attributes {
-    let mut values: Vec<_> = layers.iter().flat_map(|layer| layer.iter()).collect();
+    static SETS: LazyLock<[FxHashSet<&str>; 2]> = LazyLock::new(|| {
+        [ACCOUNTED_FOR, LAYOUT_ELEMENTS].map(|names| names.iter().copied().collect())
+    });
+    let [accounted_for, layout_elements] = &*SETS;
+    let all = layers.iter().flat_map(|layer| layer.iter());
+    let mut values: Vec<_> = all.filter(|(key, _)| !accounted_for.contains(key.as_str())).collect();
     values.sort_by_key(|(key, _)| *key);
     values.dedup_by_key(|(key, _)| *key);
-    let mut attributes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let mut attributes: BTreeMap<&str, String> = BTreeMap::new();
     for (key, value) in values {
         let (key, value) = (key.as_str(), value.as_str());
-        let is_implied = value == default_value(key) || IMPLIED.contains(&(key, value));
-        if is_implied || ACCOUNTED_FOR.contains(&key) {
+        if value == default_value(key) || IMPLIED.contains(&(key, value)) {
             continue;
         }
         let (element, setting) = key.split_once('.').unwrap_or((key, "val"));
-        let is_layout = LAYOUT_ELEMENTS.contains(&element) || element.starts_with("gridCol");
-        let (name, words) = match (setting, value) {
-            _ if is_layout => (LAYOUT, [without_val(key), value].join(" ")),
-            ("val", "1") if !element.starts_with("grid") => (plain_name(element), "on".to_owned()),
-            ("val", _) => (plain_name(element), value.to_owned()),
-            _ => (plain_name(element), [without_val(setting), value].join(" ")),
+        let is_layout = layout_elements.contains(element) || element.starts_with("gridCol");
+        let (name, words): (_, &[&str]) = match (setting, value) {
+            _ if is_layout => (LAYOUT, &[without_val(key), " ", value]),
+            ("val", "1") if !element.starts_with("grid") => (plain_name(element), &["on"]),
+            ("val", _) => (plain_name(element), &[value]),
+            _ => (plain_name(element), &[without_val(setting), " ", value]),
         };
-        attributes.entry(name).or_default().push(words);
+        let all = attributes.entry(name).and_modify(|all| all.push_str("; ")).or_default();
+        all.extend(words.iter().copied());
     }
-    attributes.into_iter().map(|(name, words)| (name.to_owned(), words.join("; "))).collect()
+    attributes.into_iter().map(|(name, words)| (name.to_owned(), words)).collect()
 }
 
 /// Adds the attributes of a part of something, such as a paragraph's mark, as layout.
 pub(crate) fn add_layout(attributes: &mut Attributes, part: &str, settings: &Properties) {
-    let stated = settings.iter().filter(|(key, value)| *value != default_value(key));
-    let words: Vec<_> = stated.map(|(key, value)| format!("{part} {key} {value}")).collect();
-    if words.is_empty() {
-        return;
-    }
-    match attributes.iter_mut().find(|(name, _)| name == LAYOUT) {
-        Some((_, layout)) => layout.extend(["; ", &words.join("; ")]),
-        None => attributes.push((LAYOUT.to_owned(), words.join("; "))),
+    for (key, value) in settings.iter().filter(|(key, value)| *value != default_value(key)) {
+        let words = [part, " ", key, " ", value];
+        match attributes.iter_mut().find(|(name, _)| name == LAYOUT) {
+            Some((_, layout)) => layout.extend(["; "].into_iter().chain(words)),
+            None => attributes.push((LAYOUT.to_owned(), words.concat())),
+        }
     }
 }
 

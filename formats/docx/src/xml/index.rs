@@ -7,6 +7,7 @@ use memchr::{memchr_iter, memchr2, memmem};
 use onediff_model::{Limit, Limits};
 
 use super::grammar::take_start_tag;
+use super::repeats::Repeats;
 use super::tag::{Tag, Tags};
 use crate::error::{Error, Result};
 
@@ -38,6 +39,7 @@ pub(super) fn index(text: &str, limits: &Limits) -> Result<(Vec<Entry>, Tags)> {
         entries: Vec::with_capacity(expected.min(limits.elements())),
         tags: Tags::default(),
         open: Vec::new(),
+        repeats: Repeats::new(),
     };
     let mut at = 0;
     while at < bytes.len() {
@@ -63,6 +65,7 @@ struct Indexer<'a> {
     tags: Tags,
     /// The entries whose end tags are still to come.
     open: Vec<usize>,
+    repeats: Repeats,
 }
 
 /// Each method takes the offset of a tag, and gives the one after it.
@@ -75,13 +78,16 @@ impl Indexer<'_> {
         let name_length =
             name.len().try_into().map_err(|_| Error::damaged("a name is too long"))?;
         let end = bytes.len() - after.len();
+        let tag = Tag::of(name);
         if bytes[end - 2] != b'/' {
+            if let Some(end) = self.repeat(tag, start) {
+                return Ok(end);
+            }
             self.open.push(self.entries.len());
             Limit::Depth.check(self.open.len(), self.limits.depth, "elements within each other")?;
         }
         let count = self.entries.len() + 1;
         Limit::Nodes.check(count, self.most_elements, "elements in a part")?;
-        let tag = Tag::of(name);
         self.tags.add(tag);
         self.entries.push(Entry {
             tag,
@@ -93,6 +99,32 @@ impl Indexer<'_> {
             next: count as u32,
         });
         Ok(end)
+    }
+
+    /// Takes a whole element, if an earlier one has the very same bytes, by copying its entries.
+    #[inline]
+    fn repeat(&mut self, tag: Tag, start: usize) -> Option<usize> {
+        let bytes = self.text.as_bytes();
+        let position = self.entries.len();
+        let (markup, earlier) = self.repeats.guess(tag, position as u32, &bytes[start..])?;
+        let model = *self.entries.get(earlier as usize)?;
+        let copied = earlier as usize..model.next as usize;
+        // Near a limit, each element is counted by itself.
+        let has_room = self.open.len() + copied.len() <= self.limits.depth
+            && position + copied.len() <= self.most_elements;
+        if !has_room || bytes[model.start as usize..model.end as usize] != *markup {
+            return None;
+        }
+        let shift = start as u32 - model.start;
+        self.entries.extend_from_within(copied);
+        for entry in &mut self.entries[position..] {
+            entry.start += shift;
+            entry.content_start += shift;
+            entry.content_end += shift;
+            entry.end += shift;
+            entry.next += position as u32 - earlier;
+        }
+        Some(start + markup.len())
     }
 
     fn end_tag(&mut self, start: usize) -> Result<usize> {
@@ -163,6 +195,46 @@ mod tests {
             let values = ["x", "y"].map(|name| b.attribute(name).unwrap());
             assert_eq!((values, b.text()), (["1>2".into(), "'".into()], "3>".into()), "{text}");
         }
+    }
+
+    #[test]
+    fn repeated_properties_give_the_same_elements_as_their_first_copy() {
+        let outline = |text: &str| {
+            let xml = parsed(text).expect(text);
+            let described = xml.root().subtree().skip(1).map(|element| {
+                let pieces = [element.start_tag(), element.inner(), element.end_tag()];
+                (pieces.map(str::to_owned), element.subtree().count())
+            });
+            described.collect::<Vec<_>>()
+        };
+        let sets = [
+            "<w:rPr><w:b/></w:rPr>",
+            "<w:rPr><w:i/></w:rPr>",
+            "<w:rPr><w:i/></w:rPr >",
+            "<w:rPr><w:b/><w:rPrChange><w:rPr><w:b/></w:rPr></w:rPrChange></w:rPr>",
+            "<w:rPr><!-- </w:rPr> --><w:b/></w:rPr>",
+            "<w:pPr><w:tabs><w:tab w:pos='1'/></w:tabs><w:rPr><w:b/></w:rPr></w:pPr>",
+            "<w:tcPr></w:tcPr>",
+        ];
+        let alone = sets.map(|set| outline(&format!("<a>{set}</a>"))).concat();
+        let thrice = outline(&format!("<a>{}</a>", sets.join("text").repeat(3)));
+        assert_eq!(thrice, [&alone[..]; 3].concat());
+    }
+
+    #[test]
+    fn repeated_properties_count_against_the_limits() {
+        let set = "<w:rPr><b><c></c></b></w:rPr>";
+        let mut limits = Limits::default();
+        limits.depth = 4;
+        assert!(Xml::parse(format!("<a>{set}{set}</a>"), &limits).is_ok());
+        assert!(Xml::parse(format!("<a>{set}<d>{set}</d></a>"), &limits).is_err());
+
+        let mut limits = Limits::default();
+        limits.nodes = 10;
+        let fitting = (limits.elements() - 1) / 3;
+        let part = |count: usize| format!("<a>{}</a>", set.repeat(count));
+        assert!(Xml::parse(part(fitting), &limits).is_ok());
+        assert!(Xml::parse(part(fitting + 1), &limits).is_err());
     }
 
     #[test]

@@ -5,6 +5,7 @@ pub(crate) mod dialect;
 pub(crate) mod edit;
 mod grammar;
 mod index;
+mod repeats;
 mod tag;
 pub(crate) mod text;
 
