@@ -19,10 +19,11 @@ const TEXT_SAMPLES: usize = 100;
 const LEAST_CONTRAST: i32 = 50;
 /// A band without text is shading, unless it is darker than this.
 const BAR_LEVEL: i32 = 140;
-/// So many rows at its top and bottom are blurred, and would turn into rules.
+/// So many pixels at each of its edges are blurred. They would pass for text, and turn into rules.
 const EDGE: usize = 3;
 
-/// Gives the bounds of the bands that have no text: bars and blackings-out.
+/// Gives the bounds of the dark bands. Those in which no word is read are bars, blackings-out and
+/// pictures.
 pub(super) fn invert(picture: &mut Bitmap) -> Vec<Rect> {
     let mut bars = Vec::new();
     for band in ink::blots(ink::runs(picture, INK)).into_iter().flat_map(bands_of) {
@@ -35,7 +36,7 @@ pub(super) fn invert(picture: &mut Bitmap) -> Vec<Rect> {
             .collect();
         let (ground, text) = levels(picture, &rows);
         let contrast = text - ground;
-        if contrast.abs() < LEAST_CONTRAST && ground < BAR_LEVEL {
+        if ground < BAR_LEVEL {
             bars.push(band.rectangle());
         }
         for row in rows {
@@ -78,8 +79,8 @@ fn is_band(blot: &Blot) -> bool {
 /// The level of a band's ground, which is the median, and of its text, which is the outermost
 /// hundredth, or less in a long band.
 fn levels(picture: &Bitmap, rows: &[Run]) -> (i32, i32) {
-    let sample =
-        rows.iter().step_by(ROW_STEP).flat_map(|row| &picture.row(row.y)[row.columns.clone()]);
+    let sample = inner(rows).iter().step_by(ROW_STEP);
+    let sample = sample.flat_map(|row| inner(&picture.row(row.y)[row.columns.clone()]));
     let mut levels: Vec<u8> = sample.copied().collect();
     levels.sort_unstable();
     let text = (levels.len() / 100).min(TEXT_SAMPLES);
@@ -89,12 +90,28 @@ fn levels(picture: &Bitmap, rows: &[Run]) -> (i32, i32) {
     (ground, if light - ground > ground - dark { light } else { dark })
 }
 
+/// Without both blurred edges, if anything is left then.
+fn inner<T>(all: &[T]) -> &[T] {
+    if all.len() > 2 * EDGE { &all[EDGE..all.len() - EDGE] } else { all }
+}
+
+#[test]
+fn a_bar_with_blurred_edges_has_no_text() {
+    let mut picture = Bitmap::white(600, 200);
+    for (inset, level) in [(0, 150), (1, 80), (2, 10)] {
+        (50 + inset..150 - inset)
+            .for_each(|y| picture.row_mut(y)[50 + inset..550 - inset].fill(level));
+    }
+    assert_eq!(invert(&mut picture), [Rect::new(50.0, 50.0, 550.0, 150.0)]);
+    assert!(picture.pixels.iter().all(|&level| level == WHITE));
+}
+
 #[test]
 fn a_long_heading_row_with_one_word_is_inverted_though_it_touches_its_table() {
     let mut picture = Bitmap::white(2000, 400);
     (20..80).for_each(|y| picture.row_mut(y)[10..1990].fill(0));
     (80..390).for_each(|y| picture.row_mut(y)[10..13].fill(0));
     (35..65).for_each(|y| picture.row_mut(y)[1000..1020].fill(WHITE));
-    assert_eq!(invert(&mut picture), []);
+    assert_eq!(invert(&mut picture), [Rect::new(10.0, 20.0, 1990.0, 80.0)]);
     assert_eq!([picture.row(50)[1010], picture.row(50)[500], picture.row(200)[11]], [0, WHITE, 0]);
 }

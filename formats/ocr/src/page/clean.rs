@@ -59,11 +59,13 @@ pub(super) struct Cleaned {
     pub dashes: Vec<Blot>,
     /// The bounds of the blots that are too large for ordinary letters.
     pub large: Vec<Rect>,
+    /// The bounds of the dark boxes, with or without light text.
+    pub bands: Vec<Rect>,
 }
 
 /// Cleans the picture, whose print is darker than `level`.
 pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
-    let mut large = bands::invert(picture);
+    let bands = bands::invert(picture);
     let mut rules = hairlines::remove(picture);
     rules.extend(rules::remove(picture));
     let mut blots = ink::blots(ink::runs(picture, level));
@@ -73,7 +75,7 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
     let (mut letters, small): (Vec<Blot>, Vec<Blot>) =
         blots.into_iter().partition(|blot| blot.width().max(blot.height()) > SPECK);
     let is_mark = |blot: &&Blot| marks::is_large(blot) || is_block(blot);
-    large.extend(letters.iter().filter(is_mark).map(Blot::rectangle));
+    let large = letters.iter().filter(is_mark).map(Blot::rectangle).collect();
     for run in letters.extract_if(.., |blot| is_block(blot)).flat_map(|block| block.runs) {
         ink::erase(picture, &run);
     }
@@ -81,7 +83,7 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
     let (letters, mut dashes): (Vec<Blot>, Vec<Blot>) =
         letters.into_iter().partition(Blot::is_letter);
     dashes.retain(dashes::is_dash);
-    Cleaned { rules, letters, dashes, large }
+    Cleaned { rules, letters, dashes, large, bands }
 }
 
 /// A large blot that fills five sixths of its box is part of a logo, and would be read as letters.

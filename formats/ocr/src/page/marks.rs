@@ -69,6 +69,15 @@ pub(super) fn is_large(blot: &Blot) -> bool {
     blot.width().min(blot.height()) > STRAIGHT && (blot.height() > TALL || blot.width() > LONG)
 }
 
+/// Whether a letter or digit was read in an area.
+pub(super) fn has_word(area: Rect, words: &[&Word]) -> bool {
+    words.iter().any(|word| {
+        word.confidence >= READ
+            && area.contains(word.area().center())
+            && word.text.contains(char::is_alphanumeric)
+    })
+}
+
 /// `large` are the blots for which [`is_large`] held, once the rules were gone. `struck` are the
 /// words that a line runs through, which accounts for that line.
 pub(super) fn find(

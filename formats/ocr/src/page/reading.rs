@@ -73,6 +73,7 @@ struct Reading {
     letters: Vec<Blot>,
     dashes: Vec<Blot>,
     large: Vec<Rect>,
+    bands: Vec<Rect>,
     /// Those of the empty boxes, which `picture` no longer has.
     brackets: Vec<Word>,
     words: Vec<Word>,
@@ -140,7 +141,8 @@ impl Reading {
     fn turned(source: &Bitmap, angle: f64, ink: u8, reader: Reader<'_>) -> Result<Self, Error> {
         let (marked, to_source) = straighten::turned(source, angle);
         let mut picture = marked.clone();
-        let clean::Cleaned { rules, letters, dashes, large } = clean::clean(&mut picture, ink);
+        let clean::Cleaned { rules, letters, dashes, large, bands } =
+            clean::clean(&mut picture, ink);
         let mut brackets = boxes::take(&mut picture, &letters);
         brackets.extend(boxes::take_squares(&mut picture, &letters, reader.language));
         let words = if letters.is_empty() {
@@ -157,6 +159,7 @@ impl Reading {
             letters,
             dashes,
             large,
+            bands,
             brackets,
             words,
         })
@@ -200,7 +203,9 @@ impl Reading {
                     .filter(|word| self.is_struck(word, phrase.baseline, phrase.size)),
             );
         }
-        let found = marks::find(&self.marked, &self.large, &self.letters, &words, &struck);
+        let bars = self.bands.iter().filter(|&&band| !marks::has_word(band, &words));
+        let large: Vec<Rect> = bars.chain(&self.large).copied().collect();
+        let found = marks::find(&self.marked, &large, &self.letters, &words, &struck);
         for phrase in phrases.iter_mut() {
             phrase.words.retain(|word| !found.iter().any(|mark| mark.explains(word)));
         }
