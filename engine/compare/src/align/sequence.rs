@@ -38,6 +38,8 @@ const SHORT_WORDS: usize = 6;
 const NEIGHBOURS: usize = 8;
 /// Fewer bags to fill are not worth handing to another thread.
 const BAGS_PER_TASK: usize = 64;
+/// Nor are fewer gaps to search.
+const GAPS_PER_TASK: usize = 8;
 
 /// Positions in the two sequences that stand for each other. One side has several in a split or
 /// merge.
@@ -165,7 +167,8 @@ impl<'a> Sequences<'a> {
         });
         let mut alike = self.alike(unmatched.as_ref().map(Vec::as_slice));
         if gaps.len() > 1 && unmatched.old.len() * unmatched.new.len() > FEW_PAIRS {
-            alike.extend(gaps.iter().flat_map(|gap| self.alike(in_gap(gap))));
+            let gaps = gaps.par_iter().with_min_len(GAPS_PER_TASK);
+            alike.par_extend(gaps.flat_map_iter(|gap| self.alike(in_gap(gap))));
         }
         alike.retain(|&(i, j, likeness)| {
             let may_be_part = self.kind(Side::Old, i).is_block()
