@@ -34,7 +34,13 @@ impl<'a> Recognition<'a> {
         match self.settings.mode {
             Ocr::Auto => layout.unread_pages(),
             Ocr::Always => {
-                (0..layout.page_count()).map(|index| UnreadPage { index, characters: 0 }).collect()
+                let layered = layout.unread_pages();
+                let page = |index: usize| {
+                    let found = layered.binary_search_by_key(&index, |page| page.index);
+                    let has_text_layer = found.is_ok_and(|at| layered[at].has_text_layer);
+                    UnreadPage { index, characters: 0, has_text_layer }
+                };
+                (0..layout.page_count()).map(page).collect()
             }
             Ocr::Never => Vec::new(),
         }
@@ -93,7 +99,7 @@ impl<'a> Recognition<'a> {
         let typed = pictures::typed(&input.document, pdf.layout(), &changed);
         let pages: Vec<_> = changed
             .keys()
-            .map(|&index| UnreadPage { index, characters: LOGO_CHARACTERS })
+            .map(|&index| UnreadPage { index, characters: LOGO_CHARACTERS, has_text_layer: false })
             .collect();
         let draw = |index| {
             let typed = typed.get(&index).map_or(&[][..], Vec::as_slice);

@@ -163,6 +163,35 @@ fn a_pen_line_and_a_signature_on_a_scan_are_changes_and_pale_print_is_read() {
 
 #[test]
 #[ignore = "needs tesseract and poppler"]
+fn a_dark_bar_or_box_on_a_blurred_scan_is_a_change_unless_it_is_the_ground_of_words() {
+    let agreed = pdf(&[TERMS], None);
+    let blurred = |content: &str| png(&image::imageops::blur(&scanned(content), 1.2));
+    for shape in ["72 500 200 14 re f", "72 400 200 150 re f", "0.3 g 72 400 50 150 re f"] {
+        let found = substantive(&agreed, &blurred(&format!("{TERMS} {shape}")));
+        assert_eq!(found, ["signature or other mark added"], "{shape}");
+    }
+    let reversed = format!("66 674 400 20 re f {}", TERMS.replace("(Either", "1 g (Either"));
+    assert_eq!(substantive(&agreed, &blurred(&reversed)), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs tesseract"]
+fn words_under_or_on_a_picture_that_shows_none_are_hidden() {
+    let secret = TERMS.replace("Customer", "Zebra").repeat(2);
+    let cover = "q 612 0 0 792 0 0 cm /Picture Do Q\n";
+    for level in [0, 140, 255] {
+        for page in [format!("{secret} {cover}"), format!("{cover} 3 Tr {secret}")] {
+            let picture = GrayImage::from_pixel(60, 80, Luma([level]));
+            let new = pdf(&[TERMS, &page], Some(&picture));
+            let redline = compare_bytes(&pdf(&[TERMS], None), &new, &Options::default()).unwrap();
+            assert_ne!(redline.verdict(), onediff::Verdict::Same);
+            assert!(!redline.to_numbered_list().contains("Zebra"), "{level} {page}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs tesseract and poppler"]
 fn a_scan_is_read_whatever_text_is_typed_around_or_under_it() {
     let terms =
         |rate: &str| format!("{TERMS} BT /F 12 Tf 72 640 Td (The rate is {rate} a year.) Tj ET\n");

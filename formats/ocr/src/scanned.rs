@@ -75,7 +75,8 @@ impl Scanned {
                 done.fetch_add(1, Ordering::Relaxed) + 1,
                 pages.len(),
             )?;
-            Ok(is_gain(&scan, &evidence, unread).then_some((scan, evidence)))
+            let belies_layer = unread.has_text_layer && scan.words.is_empty();
+            Ok((belies_layer || is_gain(&scan, &evidence, unread)).then_some((scan, evidence)))
         });
         let read: Vec<_> = read.collect::<Result<_, Error>>()?;
         let (mut scans, mut evidence): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();

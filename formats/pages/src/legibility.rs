@@ -37,6 +37,8 @@ pub struct UnreadPage {
     pub index: usize,
     /// How many of its characters could be read.
     pub characters: usize,
+    /// Whether it has words that are said to be those of its picture.
+    pub has_text_layer: bool,
 }
 
 impl Legibility {

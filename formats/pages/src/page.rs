@@ -33,50 +33,52 @@ pub struct Glyph {
     /// The font size, which is one em.
     pub size: f32,
     /// Any of the constants of this type.
-    pub flags: u16,
+    pub flags: u32,
 }
 
 impl Glyph {
     /// Its font is bold, or it is stroked or painted twice.
-    pub const BOLD: u16 = 1;
+    pub const BOLD: u32 = 1;
     /// Its font is italic, or it is slanted.
-    pub const ITALIC: u16 = 1 << 1;
+    pub const ITALIC: u32 = 1 << 1;
     /// A rule runs under it.
-    pub const UNDERLINE: u16 = 1 << 2;
+    pub const UNDERLINE: u32 = 1 << 2;
     /// A rule runs through it.
-    pub const STRIKE: u16 = 1 << 3;
+    pub const STRIKE: u32 = 1 << 3;
     /// It is part of a number that changes with the layout.
-    pub const PAGE_NUMBER: u16 = 1 << 4;
+    pub const PAGE_NUMBER: u32 = 1 << 4;
     /// The flags that become a style of the document.
-    pub const STYLE: u16 = (1 << 5) - 1;
+    pub const STYLE: u32 = (1 << 5) - 1;
     /// It is part of the same shape as the glyph before it.
-    pub const JOINED: u16 = 1 << 5;
+    pub const JOINED: u32 = 1 << 5;
     /// A space character was painted just before it.
-    pub const AFTER_SPACE: u16 = 1 << 6;
+    pub const AFTER_SPACE: u32 = 1 << 6;
     /// It is pale or translucent, as a watermark is.
-    pub const FAINT: u16 = 1 << 7;
+    pub const FAINT: u32 = 1 << 7;
     /// The file's tags call it a running header or footer.
-    pub const RUNNING: u16 = 1 << 8;
+    pub const RUNNING: u32 = 1 << 8;
     /// The file calls it a watermark or stamp.
-    pub const STAMP: u16 = 1 << 9;
+    pub const STAMP: u32 = 1 << 9;
     /// No reader can see it.
-    pub const HIDDEN: u16 = 1 << 10;
+    pub const HIDDEN: u32 = 1 << 10;
     /// The font does not say which character it is.
-    pub const UNMAPPED: u16 = 1 << 11;
+    pub const UNMAPPED: u32 = 1 << 11;
     /// It stands for the footnote whose index is the character's code.
-    pub const NOTE: u16 = 1 << 12;
+    pub const NOTE: u32 = 1 << 12;
     /// It was filled in or typed onto the page, so the order of painting says nothing about it.
-    pub const FILLED: u16 = 1 << 13;
+    pub const FILLED: u32 = 1 << 13;
 
     /// It is hidden by being black on black, or under something black.
-    pub const BLACKED_OUT: u16 = 1 << 14;
+    pub const BLACKED_OUT: u32 = 1 << 14;
     /// A viewer supplies it, as the value of a field without an appearance, so the picture of the
     /// page lacks it.
-    pub const SUPPLIED: u16 = 1 << 15;
+    pub const SUPPLIED: u32 = 1 << 15;
+    /// It is hidden, and a reader sees a colour in its place and no bare paper.
+    pub const COVERED: u32 = 1 << 16;
 
     /// Whether it has any of these flags.
     #[inline]
-    pub fn has(&self, flag: u16) -> bool {
+    pub fn has(&self, flag: u32) -> bool {
         self.flags & flag != 0
     }
 

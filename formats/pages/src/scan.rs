@@ -16,7 +16,8 @@ pub struct Scan {
     pub to_page: [f64; 6],
     /// The height of the straightened page.
     pub height: f32,
-    /// In the order in which a word processor would paint them: each column or cell to its end.
+    /// In the order in which a word processor would paint them: each column or cell to its end. A
+    /// scan without any says that its page's text layer stands for nothing.
     pub words: Vec<ScannedWord>,
     /// The left, top, right and bottom of each horizontal or vertical line.
     pub rules: Vec<[f32; 4]>,

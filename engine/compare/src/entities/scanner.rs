@@ -143,6 +143,7 @@ impl<'a> Scanner<'a> {
             };
             at += window.atoms[at..].iter().take_while(|atom| atom.token < end).count();
         }
+        found.retain(|entity| !is_cut_off(window.version, &entity.tokens));
         found
     }
 
@@ -187,6 +188,18 @@ impl<'a> Scanner<'a> {
             && !continues_phrase(spelled)
             && !self.terms.have(spelled)
     }
+}
+
+/// Whether a figure goes on under a block, as in `$12,█` and `█,500`, so that its value is unknown.
+fn is_cut_off(version: &Version, tokens: &Tokens) -> bool {
+    const BLOCK: char = '█';
+    const SEPARATORS: [char; 4] = [',', '.', '\'', '’'];
+    let (text, span) = (version.document.text(), version.span(tokens));
+    let (before, own, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+    let before = before.strip_suffix(SEPARATORS).unwrap_or(before);
+    let after = after.strip_prefix(SEPARATORS).unwrap_or(after);
+    before.ends_with(BLOCK) && own.starts_with(char::is_numeric)
+        || after.starts_with(BLOCK) && own.ends_with(char::is_numeric)
 }
 
 fn is_small_letters(word: &str) -> bool {

@@ -22,6 +22,16 @@ fn read(old: &str, new: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_figure_that_goes_on_under_a_block_has_no_value() {
+    let fee = |text| format!("The Customer shall pay {text} for each of the orders.");
+    for (old, new) in [("$12,500", "$12,█"), ("$12,500", "$1█00"), ("125 days", "█5 days")] {
+        let found = read(&fee(old), &fee(new));
+        assert!(!found.is_empty() && found.iter().all(|own| own.ends_with('?')), "{found:?}");
+    }
+    assert_eq!(read(&fee("█ 30 days"), &fee("█ 45 days")), read(&fee("30 days"), &fee("45 days")));
+}
+
+#[test]
 fn decimals_of_a_rate_in_words() {
     let rate = |text| format!("Os juros do contrato são de {text} ao mês para as partes.");
     let old = rate("0,25% (vinte e cinco centésimos por cento)");

@@ -50,6 +50,7 @@ impl Layout {
             .map(|(index, page)| UnreadPage {
                 index,
                 characters: if page.has_text_layer { 0 } else { page.characters - page.unmapped },
+                has_text_layer: page.has_text_layer,
             })
             .collect()
     }

@@ -32,7 +32,7 @@ const MOST_LINKS: usize = 2000;
 /// What decides the style of a glyph.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Look {
-    flags: u16,
+    flags: u32,
     height: Height,
     /// The page, and the position among its links.
     link: Option<(usize, usize)>,
@@ -293,7 +293,7 @@ impl<'a> Emitter<'a> {
 
     fn style(&mut self, Look { flags, height, link }: Look) -> StyleId {
         let is_common = height == Height::Level && link.is_none();
-        if let Some(known) = self.styles[usize::from(flags)].filter(|_| is_common) {
+        if let Some(known) = self.styles[flags as usize].filter(|_| is_common) {
             return known;
         }
         let mut style = Style::default();
@@ -306,7 +306,7 @@ impl<'a> Emitter<'a> {
         style.link = link.map(|(page, index)| self.links[page][index].address.clone());
         let id = self.builder.style(style);
         if is_common {
-            self.styles[usize::from(flags)] = Some(id);
+            self.styles[flags as usize] = Some(id);
         }
         id
     }

@@ -63,7 +63,7 @@ impl Fragment {
         self.glyphs.iter().map(|glyph| glyph.character).collect()
     }
 
-    pub fn has(&self, flag: u16) -> bool {
+    pub fn has(&self, flag: u32) -> bool {
         self.glyphs[0].has(flag)
     }
 

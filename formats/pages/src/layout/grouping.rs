@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::direction::is_right_to_left;
 use super::fragment::{Fragment, strips};
+use super::initials;
 use super::rules::Rules;
 use crate::page::Glyph;
 
@@ -22,7 +23,7 @@ const PAINTED_OVER: f32 = 0.6;
 /// A glyph that is no wider than this many ems is an accent, which belongs over earlier text.
 const ACCENT_WIDTH: f32 = 0.1;
 /// What the file's tags set apart from the body.
-const FURNITURE: u16 = Glyph::RUNNING | Glyph::STAMP;
+const FURNITURE: u32 = Glyph::RUNNING | Glyph::STAMP;
 
 /// How far, in ems, a glyph that fakes bold is painted from its twin.
 const TWIN_OFFSET: f32 = 0.15;
@@ -51,6 +52,7 @@ const LONGEST_KERNED: usize = 2;
 pub(super) fn fragments(glyphs: &[Glyph], rules: &Rules) -> Vec<Fragment> {
     let mut fragments = painted_runs(glyphs, rules);
     fragments.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    initials::raise(&mut fragments);
     join_touching(fragments, rules)
 }
 

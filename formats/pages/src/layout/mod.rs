@@ -17,6 +17,7 @@ mod furniture;
 mod grouping;
 mod heights;
 mod hyphens;
+mod initials;
 mod line;
 mod line_numbers;
 mod numerals;

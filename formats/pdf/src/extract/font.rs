@@ -70,7 +70,7 @@ pub(super) struct Font<'a> {
     inner: hayro_font::Font<'a>,
     dict: Dict<'a>,
     /// [`Glyph::BOLD`] and [`Glyph::ITALIC`].
-    pub flags: u16,
+    pub flags: u32,
     /// The height of the letters at size 1, which a Type 3 font is free to choose.
     pub em: f64,
     pub is_type3: bool,

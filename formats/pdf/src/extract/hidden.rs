@@ -5,10 +5,11 @@ use onediff_model::single_spaced;
 use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText};
 
 use super::canvas::{Canvas, Ink};
-use super::paint::{Area, Colour, Core, Opacity, WHITE, is_alike, is_dark};
+use super::cut_figures;
+use super::paint::{Area, Colour, Core, Opacity, WHITE, is_alike, is_dark, is_pale};
 
 /// All the flags that tell whether and how a glyph is hidden.
-pub(super) const HIDING_FLAGS: u16 = Glyph::HIDDEN | Glyph::BLACKED_OUT;
+pub(super) const HIDING_FLAGS: u32 = Glyph::HIDDEN | Glyph::COVERED | Glyph::BLACKED_OUT;
 /// The most pairs of text and box that are tested for covering each other on one page.
 const COVER_BUDGET: usize = 20_000_000;
 /// A scanner that puts its text under the picture makes that the page, but for narrow margins.
@@ -21,6 +22,34 @@ const PASSAGE_GAP: f32 = 2.0;
 const STEM_HEIGHTS: [f32; 3] = [0.05, 0.3, 0.55];
 /// The shares of its width at which its middle is sampled too, clear of its side bearings.
 const FLANKS: [f32; 2] = [0.15, 0.85];
+
+/// What a reader sees in the place of a hidden glyph.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Blank {
+    Paper,
+    Coloured,
+    Black,
+}
+
+impl Blank {
+    pub fn of(colour: Colour, is_black: bool) -> Blank {
+        if is_black {
+            Blank::Black
+        } else if is_pale(colour) {
+            Blank::Paper
+        } else {
+            Blank::Coloured
+        }
+    }
+
+    pub fn flags(self) -> u32 {
+        match self {
+            Blank::Paper => Glyph::HIDDEN,
+            Blank::Coloured => Glyph::HIDDEN | Glyph::COVERED,
+            Blank::Black => HIDING_FLAGS,
+        }
+    }
+}
 
 impl Canvas {
     /// Takes the text under the next picture for its text layer, if that picture fills the page.
@@ -39,10 +68,10 @@ impl Canvas {
     }
 
     /// A text layer is long, and most of its page's text. A line under a photograph is only covered.
-    fn drop_slight_layer(&mut self) {
+    fn drop_slight_layer(&mut self, may_have_layer: bool) {
         let under = self.showings.iter().filter(|showing| showing.scan.is_some());
         let length: usize = under.map(|showing| showing.glyphs.len()).sum();
-        if length < SHORTEST_LAYER || 2 * length <= self.glyph_count() {
+        if !may_have_layer || length < SHORTEST_LAYER || 2 * length <= self.glyph_count() {
             self.showings.iter_mut().for_each(|showing| showing.scan = None);
         }
     }
@@ -50,10 +79,10 @@ impl Canvas {
     /// Flags the text that is unpainted, the colour of its ground, or under something opaque. This
     /// verdict stands where the pixels give none.
     ///
-    /// Unpainted text over a picture stands for it, as a scan's recognised words do, and so does
-    /// text under a scan. Says of each picture whether it has such.
-    pub fn flag_hidden(&mut self) -> Vec<bool> {
-        self.drop_slight_layer();
+    /// If the page `may_have_layer`, unpainted text over a picture stands for it, as a scan's
+    /// recognised words do, and so does text under a scan. Says of each picture whether it has such.
+    pub fn flag_hidden(&mut self, may_have_layer: bool) -> Vec<bool> {
+        self.drop_slight_layer(may_have_layer);
         let affordable = self.showings.len() * self.areas.len() <= COVER_BUDGET;
         let mut scans = vec![false; self.page.pictures.len()];
         for showing in &self.showings {
@@ -64,13 +93,15 @@ impl Canvas {
             let (below, above) = self.areas.split_at(showing.areas_below);
             let scan = match showing.ink {
                 _ if showing.scan.is_some() => showing.scan,
-                Ink::None => self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds)),
+                Ink::None if may_have_layer => {
+                    self.page.pictures.iter().rposition(|scan| scan.area.overlaps(bounds))
+                }
                 Ink::Clip
                     if !affordable || above.iter().any(|area| area.bounds.overlaps(bounds)) =>
                 {
                     continue;
                 }
-                Ink::Colour(_) | Ink::Clip | Ink::Supplied => None,
+                Ink::None | Ink::Colour(_) | Ink::Clip | Ink::Supplied => None,
             };
             match (showing.ink, scan) {
                 (_, Some(scan)) => scans[scan] = true,
@@ -129,6 +160,7 @@ impl Canvas {
     /// Moves the flagged text to the page's hidden text.
     pub fn remove_hidden(&mut self) {
         for sheet in &mut self.page.sheets {
+            cut_figures::add_blocks(&mut sheet.glyphs);
             let hidden: Vec<Glyph> =
                 sheet.glyphs.extract_if(.., |glyph| glyph.has(Glyph::HIDDEN)).collect();
             let is_one_passage = |last: &Glyph, next: &Glyph| {
@@ -140,10 +172,6 @@ impl Canvas {
     }
 }
 
-pub(super) fn hidden_flags(is_blacked_out: bool) -> u16 {
-    Glyph::HIDDEN | if is_blacked_out { Glyph::BLACKED_OUT } else { 0 }
-}
-
 /// Hides the glyphs that lie under one of `covers`, or under several boxes that touch.
 fn hide_covered(glyphs: &mut [Glyph], to_page: Affine, covers: &[&Area]) {
     let is_boxed = |point: Point| covers.iter().any(|area| area.is_box() && area.touches(point));
@@ -153,7 +181,7 @@ fn hide_covered(glyphs: &mut [Glyph], to_page: Affine, covers: &[&Area]) {
             cover.hides(&core) || cover.touches(core.stem[1]) && core.stem.into_iter().all(is_boxed)
         };
         let mut covered = glyphs.iter_mut().filter(is_covered).peekable();
-        let flags = hidden_flags(covered.peek().is_some() && cover.is_black());
+        let flags = Blank::of(cover.colour, covered.peek().is_some() && cover.is_black()).flags();
         covered.for_each(|glyph| glyph.flags |= flags);
     }
 }
@@ -179,7 +207,7 @@ fn hide_blending(
             None => is_white && near.iter().all(|area| is_camouflage(area)),
         };
         if blends_in {
-            glyph.flags |= hidden_flags(is_dark(colour));
+            glyph.flags |= Blank::of(colour, is_dark(colour)).flags();
         }
     }
 }

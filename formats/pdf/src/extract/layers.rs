@@ -64,7 +64,7 @@ impl Layers {
     }
 
     /// The flags for its text. What shows on only one of the two is set apart, as a stamp is.
-    pub fn flags(&self, layer: Option<Dict<'_>>) -> u16 {
+    pub fn flags(&self, layer: Option<Dict<'_>>) -> u32 {
         let Some(layer) = layer else { return 0 };
         match [&self.off, &self.off_in_print].map(|off| is_shown(&layer, off)) {
             [true, true] => 0,

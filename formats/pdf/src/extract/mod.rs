@@ -7,6 +7,7 @@ mod appearance;
 mod arabic;
 mod ballots;
 mod canvas;
+mod cut_figures;
 mod drawn;
 mod embedded;
 mod file;

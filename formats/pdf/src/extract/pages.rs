@@ -9,7 +9,7 @@ use onediff_model::{Limit, Limits, Monitor, Stage};
 use onediff_pages::{Glyph, Legibility, Page, PageText, Scan};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Ink};
 use super::drawn::{Easel, Supplies};
 use super::file::File;
 use super::font::Fonts;
@@ -63,10 +63,13 @@ impl File {
         map_pages(total, equip, |(fonts, supplies), index| {
             let (layers, limits) = (&*self.layers, &self.limits);
             let easel = Easel { page: &pages[index], layers, limits, monitor, supplies };
-            let (mut facts, mut content) = self.page(index, easel, fonts)?;
+            let scan = Scan::of_page(scans, index);
+            let is_wordless = scan.is_some_and(|scan| scan.words.is_empty());
+            let may_have_layer = !is_wordless;
+            let (mut facts, mut content) = self.page(index, easel, fonts, may_have_layer)?;
             let so_far = add(&characters, content.legibility.characters);
             Limit::TextBytes.check(so_far, self.limits.text_bytes, "bytes of text")?;
-            if let Some(scan) = Scan::of_page(scans, index) {
+            if let Some(scan) = scan.filter(|_| !is_wordless) {
                 scan.replace(&mut content);
                 facts.text_left = scan.text_left();
             }
@@ -82,6 +85,7 @@ impl File {
         index: usize,
         easel: Easel<'a, '_>,
         fonts: &mut Fonts<'a>,
+        may_have_layer: bool,
     ) -> Result<(PageFacts, Page), Error> {
         let page = easel.page;
         let Geometry { to_display, width, height, .. } = Geometry::of(page);
@@ -104,7 +108,7 @@ impl File {
 
         let mut canvas = interpreter.canvas;
         canvas.gather_cells();
-        let scans = canvas.flag_hidden();
+        let scans = canvas.flag_hidden(may_have_layer && !is_typed_page(&canvas));
         overtyped::to_rules(&mut canvas);
         let ballots = interpreter.ballots.add_to(&mut canvas);
         let print = Print::new(&canvas);
@@ -139,6 +143,18 @@ pub(crate) fn overlay(
     Easel { page, layers, limits, monitor, supplies }.overlay(canvas, scale).ok()
 }
 
+/// Whether a page is typed text, with pictures that are no more than its illustrations.
+fn is_typed_page(canvas: &Canvas) -> bool {
+    let painted = canvas.showings.iter().filter(|showing| showing.ink != Ink::None);
+    let characters: usize = painted.map(|showing| showing.glyphs.len()).sum();
+    characters >= FEW_CHARACTERS && pictured_share(canvas) <= SCAN_SHARE
+}
+
+fn pictured_share(canvas: &Canvas) -> f64 {
+    let pictured: f64 = canvas.page.pictures.iter().map(|picture| picture.area.area()).sum();
+    pictured / canvas.bounds().area()
+}
+
 fn text_left(page: &Page) -> f32 {
     let upright = page.sheets.iter().filter(|sheet| sheet.to_page == Affine::IDENTITY);
     upright.flat_map(|sheet| &sheet.glyphs).map(|glyph| glyph.left).fold(f32::MAX, f32::min)
@@ -149,11 +165,10 @@ fn judge(canvas: &mut Canvas, content: &[u8], has_text_layer: bool, is_damaged: 
     let glyphs = canvas.page.sheets.iter().flat_map(|sheet| &sheet.glyphs);
     let characters = glyphs.clone().filter(|glyph| glyph.character != ' ').count();
     let unmapped = glyphs.filter(|glyph| glyph.has(Glyph::UNMAPPED)).count();
-    let pictured: f64 = canvas.page.pictures.iter().map(|picture| picture.area.area()).sum();
     let hidden: usize = canvas.page.hidden.iter().map(|passage| passage.text.len()).sum();
     // Typed text of which a part is hidden is still typed text.
     let typed = if characters > hidden { characters + hidden } else { characters };
-    let is_scan = typed < FEW_CHARACTERS && pictured > SCAN_SHARE * canvas.bounds().area();
+    let is_scan = typed < FEW_CHARACTERS && pictured_share(canvas) > SCAN_SHARE;
     let is_outlined = characters < FEW_CHARACTERS
         && canvas.curves > CURVES_OF_A_SENTENCE.max(CURVES_TO_A_CHARACTER * characters);
     let is_unreadable = (is_scan || is_outlined) && !has_text_layer;

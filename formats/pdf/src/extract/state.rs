@@ -69,7 +69,7 @@ pub(super) struct State<'a> {
     pub render_mode: i64,
     /// What the marked content around says: `Glyph::RUNNING`, `Glyph::STAMP` or
     /// `Glyph::HIDDEN`.
-    pub marks: u16,
+    pub marks: u32,
 }
 
 impl State<'_> {

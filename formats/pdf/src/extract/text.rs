@@ -62,7 +62,7 @@ impl Interpreter<'_, '_> {
         let ink = ink_of(state, alpha);
         let is_pale = state.fill.is_some_and(|colour| colour.iter().sum::<f32>() > PALE);
         let is_slanted = (up.x + along.y / along.x * up.y).abs() > ITALIC_SLANT * up.y.abs();
-        let when = |condition: bool, flag: u16| if condition { flag } else { 0 };
+        let when = |condition: bool, flag: u32| if condition { flag } else { 0 };
         let flags = font.flags
             | state.marks
             | when(state.render_mode == mode::FILL_AND_STROKE, Glyph::BOLD)

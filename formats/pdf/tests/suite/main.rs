@@ -2,9 +2,11 @@
 
 mod across;
 mod build;
+mod covered_figures;
 mod damage;
 mod effects;
 mod furniture;
+mod initials;
 mod layout;
 mod marks;
 mod passwords;

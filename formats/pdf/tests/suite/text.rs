@@ -240,6 +240,19 @@ fn a_text_layer_over_a_scan_is_read_with_a_warning() {
 }
 
 #[test]
+fn an_illustration_of_a_typed_page_is_compared_whatever_unseen_words_lie_on_it() {
+    let page = |bar: f32| {
+        let mut file = File::new();
+        file.picture("I", 64, |x, y| if x < 0.3 && y > bar { 0 } else { 255 });
+        let typed = lines(72.0, 100.0, &["The Supplier delivers the goods at its own cost."; 4]);
+        let unseen = text(100.0, 400.0, "Figure one");
+        file.page(&format!("{typed} q 300 0 0 200 72 300 cm /I Do Q 3 Tr {unseen}")).bytes()
+    };
+    assert_eq!(blocks(&read(&page(0.2)), NodeKind::Hidden), ["Figure one"]);
+    assert_eq!(changes(&compare(&page(0.2), &page(0.7))).len(), 1);
+}
+
+#[test]
 fn text_under_a_picture_is_its_layer_only_if_both_are_most_of_the_page() {
     const LINE: &str = "The Supplier delivers the goods to the Customer at its own cost.";
     let covered = |under: usize, height: u16, above: usize| {

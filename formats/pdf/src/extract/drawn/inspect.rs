@@ -13,7 +13,7 @@ use super::scene::Undrawn;
 use super::sight::{Sight, Sights, Study};
 use super::{backdrop, marks, strikes};
 use crate::extract::canvas::{Canvas, Ink};
-use crate::extract::hidden::{HIDING_FLAGS, hidden_flags};
+use crate::extract::hidden::HIDING_FLAGS;
 use crate::extract::plain::Doubts;
 
 /// How far around doubtful text, in points, the page is drawn.
@@ -117,7 +117,7 @@ fn apply(mut sights: Sights, canvas: &mut Canvas) -> Vec<Rect> {
                     damaged.extend(is_figure.then_some(bounds));
                     0
                 }
-                (Some(sight), _) => hidden_flags(sight == Sight::BlackedOut),
+                (Some(Sight::Unseen(blank)), _) => blank.flags(),
             };
             for glyph in shape {
                 glyph.flags = glyph.flags & !HIDING_FLAGS | flags;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::copies::Copies;
 use super::raster::{Budget, View, colour, difference};
 use super::scene::{Item, Kind, Scene, Undrawn};
+use crate::extract::hidden::Blank;
 
 /// Pixels to a point, at which the stems of the smallest print are a pixel wide.
 const SCALE: f64 = 2.5;
@@ -44,8 +45,7 @@ pub(super) enum Sight {
     Seen,
     /// Seen, though a part of it is covered or cut off. It has these bounds.
     Partly(Rect),
-    Unseen,
-    BlackedOut,
+    Unseen(Blank),
 }
 
 #[derive(Clone, Copy)]
@@ -125,7 +125,7 @@ struct Tally {
     erased: f64,
     /// Those that stand out from the surroundings and from the page without text.
     rim: f64,
-    is_on_black: bool,
+    surroundings: [u8; 3],
 }
 
 impl Study {
@@ -211,8 +211,9 @@ impl Study {
         let body = self.tally(without_tail(item), contrast, pass)?;
         let has_rim = body.rim >= RIM_SHARE * body.ink;
         if body.legible < LEGIBLE_SHARE * body.ink || body.own < OWN_SHARE * body.ink {
-            let sight = if body.is_on_black { Sight::BlackedOut } else { Sight::Unseen };
-            return Some(Verdict { sight, has_rim });
+            let colour = body.surroundings.map(|channel| f32::from(channel) / 255.0);
+            let blank = Blank::of(Some(colour), is_black(body.surroundings));
+            return Some(Verdict { sight: Sight::Unseen(blank), has_rim });
         }
         let has_tail = without_tail(item) != item.bounds;
         let all = if has_tail { self.tally(item.bounds, contrast, pass)? } else { body };
@@ -233,7 +234,7 @@ impl Study {
         let surroundings =
             *around.select_nth_unstable_by_key(middle, |&own| onediff_pages::grey(own)).1;
 
-        let mut tally = Tally { is_on_black: is_black(surroundings), ..Tally::default() };
+        let mut tally = Tally { surroundings, ..Tally::default() };
         for cell in cells(bounds).filter(|&cell| 4 * coverage(cell) >= 3 * fullest) {
             let stands_out = |a: [u8; 3], b: [u8; 3]| {
                 255 * u32::from(difference(a, b)) >= contrast * coverage(cell)
