@@ -98,14 +98,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         traits_and_lists.push((code, kept));
     }
 
-    let mut phrases = String::new();
-    for (word, described) in &lexicon.by_first_word {
-        writeln!(phrases, "{word}{FIELD}{}", described.join(&PHRASE.to_string()))?;
+    let mut phrases = phf_codegen::Map::new();
+    for (position, (word, described)) in lexicon.by_first_word.iter().enumerate() {
+        let described = described.join(&PHRASE.to_string());
+        phrases.entry(word, format!("({position}, {described:?})"));
+    }
+    let mut later_words = phf_codegen::Set::new();
+    for word in &lexicon.later_words {
+        later_words.entry(word);
     }
     let folder = env::var("OUT_DIR")?;
     let folder = Path::new(&folder);
     fs::write(folder.join("tables.rs"), format!("&{traits_and_lists:?}"))?;
-    fs::write(folder.join("phrases.txt"), phrases)?;
-    fs::write(folder.join("later-words.txt"), Vec::from_iter(lexicon.later_words).join("\n"))?;
+    fs::write(folder.join("phrases.rs"), phrases.build().to_string())?;
+    fs::write(folder.join("later_words.rs"), later_words.build().to_string())?;
     Ok(())
 }

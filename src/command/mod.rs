@@ -78,9 +78,8 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         std::panic::set_hook(Box::new(|_| {}));
     }
     // Without a watcher, an interrupt may leave a temporary file, but still no half-written output.
-    // It has a core to itself while the arguments are read, so it loads the tables of words.
     #[cfg(unix)]
-    let _ = signals::watch(onediff_language::load_tables);
+    let _ = signals::watch();
     let parsed = Arguments::try_parse_from(&arguments);
     let outcome = match parsed.unwrap_or_else(|error| refuse(&error, &arguments)).command {
         Command::Compare(arguments) => compare::run(arguments),

@@ -3,16 +3,14 @@
 use std::cmp::Reverse;
 use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::fold::{plain, without_article};
 use crate::language::Language;
 use crate::sense::{Sense, WordKind};
-use crate::table::{FIELD, PART, PHRASE};
+use crate::table::{PART, PHRASE};
 
-/// A line for each word that opens a phrase.
-const PHRASES: &str = include_str!(concat!(env!("OUT_DIR"), "/phrases.txt"));
-const LATER_WORDS: &str = include_str!(concat!(env!("OUT_DIR"), "/later-words.txt"));
+/// For each word that opens a phrase, its position among them and a description of its phrases.
+static PHRASES: phf::Map<&str, (usize, &str)> = include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
+static LATER_WORDS: phf::Set<&str> = include!(concat!(env!("OUT_DIR"), "/later_words.rs"));
 
 /// No single word that the questions at the end of this file ask about has more bytes.
 const LONGEST_ASKED_WORD: usize = 24;
@@ -56,37 +54,17 @@ impl Entry {
     }
 }
 
-/// The phrases that begin with one word. A document has few of the words, so each is parsed when it
-/// is first met.
-struct Phrases {
-    described: &'static str,
-    entries: OnceLock<Box<[Entry]>>,
+/// The phrases that begin with one word, the longest first. A document has few of the words, so each
+/// is parsed when it is first met.
+fn parsed(&(position, described): &(usize, &'static str)) -> &'static [Entry] {
+    static PARSED: LazyLock<Vec<OnceLock<Box<[Entry]>>>> =
+        LazyLock::new(|| (0..PHRASES.len()).map(|_| OnceLock::new()).collect());
+    PARSED[position].get_or_init(|| {
+        let mut all: Box<[_]> = described.split(PHRASE).filter_map(Entry::parse).collect();
+        all.sort_by_key(|entry| (Reverse(entry.rest.len()), entry.language.index));
+        all
+    })
 }
-
-impl Phrases {
-    /// The longest come first.
-    fn entries(&self) -> &[Entry] {
-        self.entries.get_or_init(|| {
-            let mut all: Box<[_]> = self.described.split(PHRASE).filter_map(Entry::parse).collect();
-            all.sort_by_key(|entry| (Reverse(entry.rest.len()), entry.language.index));
-            all
-        })
-    }
-}
-
-static LEXICON: LazyLock<FxHashMap<&str, Phrases>> = LazyLock::new(|| {
-    let ends = memchr::memchr_iter(b'\n', PHRASES.as_bytes());
-    let mut lexicon = FxHashMap::default();
-    lexicon.reserve(ends.clone().count());
-    let mut start = 0;
-    for end in ends {
-        if let Some((word, described)) = PHRASES[start..end].split_once([FIELD]) {
-            lexicon.insert(word, Phrases { described, entries: OnceLock::new() });
-        }
-        start = end + 1;
-    }
-    lexicon
-});
 
 /// A plain word as it stands, and then without each Arabic prefix that it may have.
 pub fn readings(word: &str) -> impl Iterator<Item = &str> {
@@ -99,13 +77,12 @@ pub fn readings(word: &str) -> impl Iterator<Item = &str> {
 
 /// The phrases that begin with a [`plain`] word.
 pub fn entries(word: &str) -> &'static [Entry] {
-    readings(word).find_map(|reading| LEXICON.get(reading)).map_or(&[], Phrases::entries)
+    readings(word).find_map(|reading| PHRASES.get(reading)).map_or(&[], parsed)
 }
 
 /// Whether a plain word stands in some phrase after its first.
 pub fn continues_phrase(word: &str) -> bool {
-    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| LATER_WORDS.lines().collect());
-    WORDS.contains(word)
+    LATER_WORDS.contains(word)
 }
 
 /// How many of the first `words` are the longest phrase of `kind`, in any language.
@@ -187,13 +164,13 @@ pub fn is_currency_code(word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{LEXICON, PHRASE};
+    use super::{PHRASE, PHRASES, parsed};
     use crate::lists::WordList;
 
     #[test]
     fn every_line_of_every_table_is_understood() {
-        for (word, phrases) in LEXICON.iter() {
-            assert_eq!(phrases.entries().len(), phrases.described.split(PHRASE).count(), "{word}");
+        for (word, phrases @ (_, described)) in &PHRASES {
+            assert_eq!(parsed(phrases).len(), described.split(PHRASE).count(), "{word}");
         }
         assert!(WordList::Contents.contains("sommaire") && WordList::Page.contains("strona"));
     }

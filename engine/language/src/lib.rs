@@ -33,10 +33,3 @@ pub use script::{
 pub use sense::{Sense, TimeUnit, Topic, WordKind};
 pub use split::{leader, split};
 pub use word::{VULGAR_FRACTIONS, Word, stem};
-
-/// Loads now what the first question about a word would otherwise wait for.
-pub fn load_tables() {
-    WordList::LabelWord.words();
-    is_function_word("the");
-    continues_phrase("the");
-}
