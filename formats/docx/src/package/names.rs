@@ -8,7 +8,7 @@ pub(crate) fn is_xml(name: &str) -> bool {
 
 /// Part names compare without regard to case or percent-encoding.
 pub(crate) fn key(name: &str) -> String {
-    percent_decoded(name).to_lowercase()
+    if name.contains('%') { percent_decoded(name).to_lowercase() } else { name.to_lowercase() }
 }
 
 pub(super) fn percent_decoded(name: &str) -> String {

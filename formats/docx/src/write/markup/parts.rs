@@ -65,7 +65,7 @@ impl Writer<'_> {
         let root_name = format!("w:{kind}");
         let old_root = xml.as_ref().map(|xml| xml.root());
         let part =
-            OpenPart { relationships: self.package.relationships(&name)?, name, is_copy: false };
+            OpenPart { relationships: self.package.relationships(&name)?, ..OpenPart::new(name) };
         self.in_part(part, old_root.map_or(Root::New(&root_name), Root::Host), |this, out| {
             write(this, old_root, out)
         })

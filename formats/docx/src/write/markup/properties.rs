@@ -1,6 +1,7 @@
 //! Writes property elements, with a change record where the versions differ.
 
 use onediff_model::{NodeKind, Pair, Side};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::story_writer::StoryWriter;
 use super::writer::Writer;
@@ -9,6 +10,7 @@ use crate::formatting::Format;
 use crate::shown::is_remark;
 use crate::write::plan::{Borrowed, Credit, Item};
 use crate::write::registry::Revision;
+use crate::xml::Element;
 
 /// A property element to be written. Its children go in the order of these fields, which is the
 /// schema's.
@@ -62,6 +64,27 @@ impl<'a> Writer<'a> {
     /// Copies the children that a change record covers.
     pub fn copy_tracked_children(&mut self, parent: Borrowed<'a>, out: &mut String) -> Result<()> {
         let Some(element) = parent.element else { return Ok(()) };
+        if self.is_host(parent.source) {
+            return self.copy_each_tracked_child(parent, element, out);
+        }
+        // Importing is slow, and a file states the same few properties again and again.
+        let key = (parent.source.id(), parent.part, xxh3_128(element.markup().as_bytes()));
+        if let Some(known) = self.part.imported_properties.get(&key) {
+            out.push_str(known);
+            return Ok(());
+        }
+        let start = out.len();
+        self.copy_each_tracked_child(parent, element, out)?;
+        self.part.imported_properties.insert(key, out[start..].to_owned());
+        Ok(())
+    }
+
+    fn copy_each_tracked_child(
+        &mut self,
+        parent: Borrowed<'a>,
+        element: Element<'a>,
+        out: &mut String,
+    ) -> Result<()> {
         let withholds = self.withholds(parent.source);
         for child in element.children().filter(|child| !child.tag().is_outside_change_record()) {
             if !withholds || !is_remark(element, child) {

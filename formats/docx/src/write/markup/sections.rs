@@ -176,7 +176,7 @@ impl<'a> Writer<'a> {
                 Some(in_host) => {
                     let relationships = in_host.relationships.moved_to(&name);
                     (
-                        OpenPart { name, relationships, is_copy: true },
+                        OpenPart { relationships, is_copy: true, ..OpenPart::new(name) },
                         Root::Host(in_host.xml.root()),
                     )
                 }

@@ -94,19 +94,23 @@ pub(super) struct OpenPart {
     pub relationships: Relationships,
     /// The host's markup in it stands elsewhere too, so whatever must be unique is left out.
     pub is_copy: bool,
+    /// What other files' properties became in it, by their file, their part and a digest of them.
+    pub imported_properties: FxHashMap<(FileId, usize, u128), String>,
 }
 
 impl OpenPart {
     pub fn of(part: &Part) -> OpenPart {
-        OpenPart {
-            name: part.name.clone(),
-            relationships: (*part.relationships).clone(),
-            is_copy: false,
-        }
+        let relationships = (*part.relationships).clone();
+        OpenPart { relationships, ..OpenPart::new(part.name.clone()) }
     }
 
     pub fn new(name: String) -> OpenPart {
-        OpenPart { relationships: Relationships::new(&name, None), name, is_copy: false }
+        OpenPart {
+            relationships: Relationships::new(&name, None),
+            name,
+            is_copy: false,
+            imported_properties: FxHashMap::default(),
+        }
     }
 
     /// Puts its relationships into the package, unless they are there as they are.
