@@ -5,64 +5,74 @@ use crate::page::{ASCENT, Glyph};
 
 /// A capital that spans two lines is at least so many times the size of their text.
 const LEAST_SIZE: f32 = 2.0;
-/// It has no more glyphs than a letter and a quotation mark before it.
-const MOST_GLYPHS: usize = 2;
-/// The lines beside it begin from so many of their ems within it to so many after it.
+/// A letter may have a quotation mark before it. More glyphs than that are a dropped word.
+const LETTER_GLYPHS: usize = 2;
+const LONGEST_WORD: usize = 20;
+/// In ems of the lines beside it: how far they may begin within it, and after a word or a letter.
+/// A letter may stand in a cell of its own.
 const OVERLAP: f32 = 0.5;
-const WIDEST_GAP: f32 = 1.2;
-/// Its foot is within this many ems of the baseline of the last of them.
+const GAP_AFTER_WORD: f32 = 0.5;
+const GAP_AFTER_LETTER: f32 = 4.0;
+/// A letter that is nearer than so many ems is the first of the word after it.
+const GAP_WITHIN_WORD: f32 = 1.2;
+/// Its foot is no more than this many ems above the baseline of the last line beside it.
 const FOOT_SLACK: f32 = 0.5;
-/// No capital drops through more lines than Word offers, so no more fragments than those lines
-/// have in a few columns are searched.
+/// So many fragments are searched each way: Word's deepest drop of ten lines, in four columns.
 const MOST_NEIGHBOURS: usize = 40;
 
 /// `fragments` are from top to bottom, and stay so.
-pub(super) fn raise(fragments: &mut Vec<Fragment>) {
+pub(super) fn raise(fragments: &mut [Fragment]) {
     let mut has_moved = false;
     for index in 0..fragments.len() {
         let Some(line) = line_opened_by(index, fragments) else { continue };
-        let capital = std::mem::take(&mut fragments[index].glyphs);
-        let line = &mut fragments[line];
-        let Fragment { baseline, size, left, paint, .. } = *line;
-        let mut glyphs: Vec<Glyph> =
-            capital.into_iter().map(|glyph| Glyph { baseline, size, ..glyph }).collect();
-        // Only a painted space makes a word of it, as in "A party".
-        if let Some(last) = glyphs.last_mut() {
-            let space = if line.has(Glyph::AFTER_SPACE) { size / 4.0 } else { 0.0 };
-            last.right = (left - space).max(last.left);
+        let line = &fragments[line];
+        let Fragment { baseline, size, left, .. } = *line;
+        let opens_word = opens_word(&fragments[index], line);
+        let capital = &mut fragments[index];
+        let mut right = if opens_word { left } else { capital.right };
+        *capital = Fragment { baseline, size, right, ..capital.clone() };
+        // Kerning is no space at the smaller size either.
+        for glyph in capital.glyphs.iter_mut().rev() {
+            *glyph = Glyph { baseline, size, right, ..*glyph };
+            right =
+                if glyph.has(Glyph::AFTER_SPACE) { glyph.left - size / 4.0 } else { glyph.left };
         }
-        glyphs.append(&mut line.glyphs);
-        *line = Fragment { baseline, size, ..Fragment::new(glyphs, paint) };
         has_moved = true;
     }
     if has_moved {
-        fragments.retain(|fragment| !fragment.glyphs.is_empty());
+        fragments.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     }
 }
 
-/// The first of the lines beside the fragment at `index`, if that is a dropped capital.
+/// The first of the lines beside the fragment at `index`, if that drops below it.
 fn line_opened_by(index: usize, fragments: &[Fragment]) -> Option<usize> {
     let capital = &fragments[index];
-    if capital.glyphs.len() > MOST_GLYPHS || !capital.glyphs.last()?.character.is_uppercase() {
+    if capital.glyphs.len() > LONGEST_WORD || !capital.glyphs.last()?.character.is_alphanumeric() {
         return None;
     }
+    let widest =
+        if capital.glyphs.len() <= LETTER_GLYPHS { GAP_AFTER_LETTER } else { GAP_AFTER_WORD };
     let is_beside = |&at: &usize| {
         let line = &fragments[at];
-        let gap = (line.left - capital.right) / line.size;
-        let depth = line.baseline - capital.baseline;
-        !line.glyphs.is_empty()
-            && capital.size >= LEAST_SIZE * line.size
-            && (-OVERLAP..WIDEST_GAP).contains(&gap)
-            && (ASCENT * line.size / 2.0 - ASCENT * capital.size..FOOT_SLACK * line.size)
-                .contains(&depth)
+        let highest = ASCENT * (line.size / 2.0 - capital.size);
+        capital.size >= LEAST_SIZE * line.size
+            && (-OVERLAP..widest).contains(&((line.left - capital.right) / line.size))
+            && (highest..FOOT_SLACK * line.size).contains(&(line.baseline - capital.baseline))
     };
     let near = index.saturating_sub(MOST_NEIGHBOURS)..fragments.len().min(index + MOST_NEIGHBOURS);
-    let first = near.clone().find(is_beside)?;
+    let first = near.into_iter().find(is_beside)?;
     let line = &fragments[first];
-    let is_dropped = capital.baseline - line.baseline > FOOT_SLACK * line.size;
-    // The letter of an annex beside its title opens no word.
+    (capital.baseline - line.baseline > FOOT_SLACK * line.size).then_some(first)
+}
+
+/// Not so in "A party", or where the letter of an annex stands beside its title.
+fn opens_word(capital: &Fragment, line: &Fragment) -> bool {
     let mut letters = line.glyphs.iter().map(|glyph| glyph.character);
     let is_title = letters.next().is_some_and(char::is_uppercase)
         && letters.next().is_some_and(char::is_lowercase);
-    (is_dropped && !is_title).then_some(first)
+    capital.glyphs.len() <= LETTER_GLYPHS
+        && !(capital.first().is_numeric() && line.first().is_alphanumeric())
+        && line.left - capital.right < GAP_WITHIN_WORD * line.size
+        && !line.has(Glyph::AFTER_SPACE)
+        && !is_title
 }

@@ -14,9 +14,10 @@ const LATER: [&str; 4] = [
 fn page(capital: &str, first: &str, depth: usize, is_painted_first: bool) -> Vec<u8> {
     let drop = 12.0 * (depth - 1) as f32;
     let size = (drop + 7.2) / 0.72;
+    let width = 0.6 * size * capital.len() as f32;
     let capital = styled("F", size, 72.0, 200.0 + drop, capital);
     let lines = [first].into_iter().chain(LATER).enumerate().map(|(index, line)| {
-        let indent = if index < depth { 0.6 * size + 2.0 } else { 0.0 };
+        let indent = if index < depth { width + 2.0 } else { 0.0 };
         text(72.0 + indent, 200.0 + 12.0 * index as f32, line)
     });
     let lines: String = lines.collect();
@@ -29,6 +30,8 @@ fn a_dropped_capital_opens_its_paragraph() {
         ("E", "ach seller shall bring all of the goods"),
         ("E", "ACH SELLER shall bring all the goods"),
         ("A", " seller shall bring each of the goods"),
+        ("A", " Seller shall bring each of the goods"),
+        ("1", ". A seller shall bring all of the goods"),
     ] {
         for depth in 2..=4 {
             for is_painted_first in [true, false] {
@@ -42,5 +45,11 @@ fn a_dropped_capital_opens_its_paragraph() {
 #[test]
 fn a_large_letter_beside_a_title_is_no_part_of_its_first_word() {
     let read = body(&page("B", "Delivery of the goods, and their carriage", 3, true)).join(" ");
-    assert!(!read.contains("BDelivery"), "{read}");
+    assert!(read.starts_with("B Delivery"), "{read}");
+}
+
+#[test]
+fn a_dropped_word_opens_its_paragraph() {
+    let read = body(&page("Each", "seller shall bring all of the goods", 3, true)).join(" ");
+    assert!(read.starts_with("Each seller shall bring all of the goods to the"), "{read}");
 }
