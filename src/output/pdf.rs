@@ -107,10 +107,13 @@ fn mark(
         warning.side = Some(side);
     }
     let document = comparison.document(side);
-    if options.clean
-        && document.stories().iter().any(|story| document.node(story.root).kind == NodeKind::Hidden)
-    {
-        let message = "the marked PDF still has the hidden text of its own pages; set the text anew to leave it out";
+    let mut roots = document.stories().iter().map(|story| document.node(story.root));
+    let has_hidden_text = roots.any(|root| root.kind == NodeKind::Hidden);
+    if options.clean && (has_hidden_text || source.layout().has_text_layer()) {
+        let unseen = if has_hidden_text { "hidden text" } else { "unseen text layer" };
+        let message = format!(
+            "the marked PDF still has the {unseen} of its own pages; set the text anew to leave it out"
+        );
         warnings.push(Warning::of(WarningKind::OutputNotCleaned, message));
     }
     Ok((bytes, [warnings, unset.unwrap_or_default()].concat()))

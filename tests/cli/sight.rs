@@ -166,12 +166,39 @@ fn a_pen_line_and_a_signature_on_a_scan_are_changes_and_pale_print_is_read() {
 fn a_dark_bar_or_box_on_a_blurred_scan_is_a_change_unless_it_is_the_ground_of_words() {
     let agreed = pdf(&[TERMS], None);
     let blurred = |content: &str| png(&image::imageops::blur(&scanned(content), 1.2));
-    for shape in ["72 500 200 14 re f", "72 400 200 150 re f", "0.3 g 72 400 50 150 re f"] {
+    let boxes = ["72 500 200 14", "72 400 200 150", "0.3 g 72 400 50 150", "36 400 540 140"];
+    for shape in boxes.map(|corners| format!("{corners} re f")) {
         let found = substantive(&agreed, &blurred(&format!("{TERMS} {shape}")));
         assert_eq!(found, ["signature or other mark added"], "{shape}");
     }
-    let reversed = format!("66 674 400 20 re f {}", TERMS.replace("(Either", "1 g (Either"));
-    assert_eq!(substantive(&agreed, &blurred(&reversed)), [""; 0]);
+    for (ground, ink) in [(0.0, 1), (0.42, 1), (0.65, 0), (0.7, 0)] {
+        let words = TERMS.replace("(Either", &format!("{ink} g (Either"));
+        let shaded = format!("{ground} g 66 674 400 20 re f 0 g {words}");
+        assert_eq!(substantive(&agreed, &blurred(&shaded)), [""; 0], "{ground}");
+    }
+}
+
+#[test]
+#[ignore = "needs tesseract and poppler"]
+fn a_figure_that_a_bar_cuts_on_a_scan_has_no_value() {
+    let terms =
+        format!("{TERMS} BT /F 12 Tf 72 640 Td ($12,500 is the fee for each year.) Tj ET\n");
+    let scan = png(&scanned(&format!("{terms} 92.6 636 24 14 re f")));
+    let redline = compare_bytes(&pdf(&[&terms], None), &scan, &Options::default()).unwrap();
+    assert!(redline.to_numbered_list().contains("$12█"), "{}", redline.to_numbered_list());
+    assert!(redline.changes().iter().all(|change| change.value_type.is_none()));
+}
+
+#[test]
+#[ignore = "needs tesseract and poppler"]
+fn a_clean_copy_says_that_it_keeps_a_text_layer() {
+    let layered = format!("q 612 0 0 792 0 0 cm /Picture Do Q 3 Tr {TERMS}");
+    let (old, new) = (pdf(&[TERMS], None), pdf(&[&layered], Some(&scanned(TERMS))));
+    let desk = Desk::new();
+    desk.write("old.pdf", old);
+    desk.write("new.pdf", new);
+    let ran = desk.run("compare old.pdf new.pdf --clean -o theirs.pdf");
+    assert!(ran.err.contains("output.not-cleaned"), "{}", ran.err);
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub struct Legibility {
     pub has_hidden_text: bool,
     /// Whether its words come from invisible text over a scan.
     pub has_text_layer: bool,
+    /// Whether it has such text, and was recognised instead.
+    pub has_unused_layer: bool,
     /// Whether it shows a scan or outlines in place of text.
     pub is_unreadable: bool,
     /// Whether some of its content could not be decoded.

@@ -119,7 +119,7 @@ impl Scan {
         legibility.characters = glyphs.iter().filter(|glyph| glyph.character != ' ').count();
         legibility.unmapped = 0;
         legibility.is_unreadable = false;
-        legibility.has_text_layer = false;
+        legibility.has_unused_layer = std::mem::take(&mut legibility.has_text_layer);
         legibility.is_recognised = true;
         page.sheets.clear();
         page.cells.clear();

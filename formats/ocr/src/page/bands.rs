@@ -2,6 +2,8 @@
 //!
 //! Lengths are in pixels at 300 dpi.
 
+use std::ops::Range;
+
 use kurbo::Rect;
 use onediff_pages::{Bitmap, WHITE};
 
@@ -22,18 +24,45 @@ const BAR_LEVEL: i32 = 140;
 /// So many pixels at each of its edges are blurred. They would pass for text, and turn into rules.
 const EDGE: usize = 3;
 
+/// Shading of these levels is so near to [`INK`] that the grain of a scan breaks it into specks.
+const MIDDLE_GREYS: Range<i32> = 150..195;
+/// Pixels darker than this may be such shading.
+const SHADED: u8 = 210;
+
+/// Makes the ground of middle-grey bands white, and leaves their dark text and their rules.
+pub(super) fn lighten(picture: &mut Bitmap) {
+    for band in ink::blots(ink::runs(picture, SHADED)).into_iter().flat_map(bands_of) {
+        let rows = whole_rows(&band);
+        let (ground, text) = levels(picture, &rows);
+        // A line of blurred print has more gaps than shading has.
+        let is_solid = 10 * band.area > 9 * band.box_area();
+        if !is_solid || !MIDDLE_GREYS.contains(&ground) || text - ground >= LEAST_CONTRAST {
+            continue;
+        }
+        for row in rows {
+            for pixel in &mut picture.row_mut(row.y)[row.columns] {
+                *pixel = (i32::from(*pixel) * 255 / ground).min(255) as u8;
+            }
+        }
+    }
+}
+
+/// Each row of a band from its first pixel to its last.
+fn whole_rows(band: &Blot) -> Vec<Run> {
+    let rows = band.runs.chunk_by(|a, b| a.y == b.y);
+    rows.map(|row| Run {
+        y: row[0].y,
+        columns: row[0].columns.start..row[row.len() - 1].columns.end,
+    })
+    .collect()
+}
+
 /// Gives the bounds of the dark bands. Those in which no word is read are bars, blackings-out and
 /// pictures.
 pub(super) fn invert(picture: &mut Bitmap) -> Vec<Rect> {
     let mut bars = Vec::new();
     for band in ink::blots(ink::runs(picture, INK)).into_iter().flat_map(bands_of) {
-        let rows = band.runs.chunk_by(|a, b| a.y == b.y);
-        let rows: Vec<Run> = rows
-            .map(|row| Run {
-                y: row[0].y,
-                columns: row[0].columns.start..row[row.len() - 1].columns.end,
-            })
-            .collect();
+        let rows = whole_rows(&band);
         let (ground, text) = levels(picture, &rows);
         let contrast = text - ground;
         if ground < BAR_LEVEL {

@@ -1,5 +1,4 @@
-//! Takes out of a straight page what a recogniser would misread: dark bands, rules, leaders and
-//! dust.
+//! Takes out of a straight page what a recogniser would misread: rules, leaders and dust.
 //!
 //! Lengths are in pixels at 300 dpi.
 
@@ -7,7 +6,7 @@ use kurbo::Rect;
 use onediff_pages::Bitmap;
 
 use super::ink::{self, Blot, INK};
-use super::{bands, dashes, hairlines, marks, rules, specks};
+use super::{dashes, hairlines, marks, rules, specks};
 
 /// A page whose paper is darker than this is a photograph, and is brightened no further.
 const DARKEST_PAPER: u8 = 96;
@@ -59,13 +58,10 @@ pub(super) struct Cleaned {
     pub dashes: Vec<Blot>,
     /// The bounds of the blots that are too large for ordinary letters.
     pub large: Vec<Rect>,
-    /// The bounds of the dark boxes, with or without light text.
-    pub bands: Vec<Rect>,
 }
 
 /// Cleans the picture, whose print is darker than `level`.
 pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
-    let bands = bands::invert(picture);
     let mut rules = hairlines::remove(picture);
     rules.extend(rules::remove(picture));
     let mut blots = ink::blots(ink::runs(picture, level));
@@ -83,7 +79,7 @@ pub(super) fn clean(picture: &mut Bitmap, level: u8) -> Cleaned {
     let (letters, mut dashes): (Vec<Blot>, Vec<Blot>) =
         letters.into_iter().partition(Blot::is_letter);
     dashes.retain(dashes::is_dash);
-    Cleaned { rules, letters, dashes, large, bands }
+    Cleaned { rules, letters, dashes, large }
 }
 
 /// A large blot that fills five sixths of its box is part of a logo, and would be read as letters.

@@ -5,7 +5,7 @@
 use kurbo::Rect;
 use onediff_pages::{Bitmap, Picture};
 
-use super::ink::Blot;
+use super::ink::{self, Blot};
 use crate::Word;
 
 /// Below this confidence, a word does not account for the ink in its box.
@@ -25,6 +25,11 @@ const NEAR: f64 = 45.0;
 const FEWEST_LETTERS: usize = 4;
 /// The scanner's own shadows, punch holes and staples lie within this share of a side from an edge.
 const EDGE: f64 = 0.07;
+/// A shadow reaches the edge, so a dark box that keeps this share of a side from it is none.
+const CLEAR_OF_EDGE: f64 = 0.025;
+/// A cover is nearer than this share of a figure's height to the digits that it leaves. A space is
+/// wider.
+const COVER_GAP: f64 = 0.3;
 /// More pieces than this are a photograph or a dirty page, and make one mark.
 const MOST_PIECES: usize = 3000;
 
@@ -43,6 +48,31 @@ impl Mark {
             && self.area.height() > TALL as f64
             && word.confidence < READ
             && self.area.contains(word.area().center())
+    }
+
+    /// Gives a figure a `█` where this mark is a solid cover that it runs into.
+    pub fn cut_figure(&self, word: &mut Word, page: &Bitmap) {
+        let own = word.area();
+        let covers = |x: f64| {
+            let is_inked = |y: f64| ink::is_at(page, (x as usize).min(page.width - 1), y as usize);
+            let mut heights =
+                (own.y0 as usize + 2..(own.y1 as usize).saturating_sub(2)).map(|y| y as f64);
+            self.area.contains((x, own.center().y)) && heights.all(is_inked)
+        };
+        // Two columns, so that the stroke of a pen does not pass for a cover.
+        let goes_under = |edge: f64, way: f64| {
+            let near = edge + way * COVER_GAP * own.height();
+            covers(near) && covers(near + way * own.height() / 2.0)
+        };
+        let digits = word.text.trim_matches([',', '.']);
+        let (opens, ends) =
+            (digits.starts_with(char::is_numeric), digits.ends_with(char::is_numeric));
+        if ends && goes_under(own.x1, 1.0) {
+            word.text.push('█');
+        }
+        if opens && goes_under(own.x0, -1.0) {
+            word.text.insert(0, '█');
+        }
     }
 
     /// `scale` is in pixels to a point.
@@ -70,7 +100,7 @@ pub(super) fn is_large(blot: &Blot) -> bool {
 }
 
 /// Whether a letter or digit was read in an area.
-pub(super) fn has_word(area: Rect, words: &[&Word]) -> bool {
+fn has_word(area: Rect, words: &[&Word]) -> bool {
     words.iter().any(|word| {
         word.confidence >= READ
             && area.contains(word.area().center())
@@ -78,11 +108,12 @@ pub(super) fn has_word(area: Rect, words: &[&Word]) -> bool {
     })
 }
 
-/// `large` are the blots for which [`is_large`] held, once the rules were gone. `struck` are the
-/// words that a line runs through, which accounts for that line.
+/// `large` are the blots for which [`is_large`] held, once the rules were gone, and `bands` the dark
+/// boxes. `struck` are the words that a line runs through, which accounts for that line.
 pub(super) fn find(
     page: &Bitmap,
     large: &[Rect],
+    bands: &[Rect],
     letters: &[Blot],
     words: &[&Word],
     struck: &[&Word],
@@ -99,6 +130,14 @@ pub(super) fn find(
     let (read, any) = (boxes(READ), boxes(0.0));
 
     let mut marks = Vec::new();
+    let clear =
+        Rect::new(0.0, 0.0, width, height).inflate(-CLEAR_OF_EDGE * width, -CLEAR_OF_EDGE * height);
+    for &area in bands.iter().filter(|&&band| !has_word(band, words)) {
+        let is_frame = area.width() > inner.width() || area.height() > inner.height();
+        if clear.contains_rect(area) || !is_frame && inner.contains(area.center()) {
+            marks.push(Mark { area, pieces: 1, is_large: true });
+        }
+    }
     for &area in large {
         let is_line = area.height() <= TALL as f64;
         // Letters that touch, or that a line joins, are read as several words.

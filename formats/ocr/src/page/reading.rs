@@ -10,7 +10,9 @@ use onediff_pages::{Bitmap, Drawing, Packed, Scan, ScannedWord};
 use super::ink::{self, Blot, INK};
 use super::notes::{self, Mark};
 use super::phrases::{self, Phrase};
-use super::{blanks, boxes, clean, dashes, marks, pale, sequence, straighten, struck, words};
+use super::{
+    bands, blanks, boxes, clean, dashes, marks, pale, sequence, straighten, struck, words,
+};
 use crate::recogniser::Reader;
 use crate::{Error, Segmentation, Word};
 
@@ -65,6 +67,8 @@ pub(crate) struct Evidence {
 struct Reading {
     /// As `picture`, before it was cleaned.
     marked: Bitmap,
+    /// As `marked`, with dark text on white in its bands.
+    unshaded: Bitmap,
     picture: Bitmap,
     /// Pixels darker than this are print.
     ink: u8,
@@ -140,9 +144,11 @@ impl Reading {
 
     fn turned(source: &Bitmap, angle: f64, ink: u8, reader: Reader<'_>) -> Result<Self, Error> {
         let (marked, to_source) = straighten::turned(source, angle);
-        let mut picture = marked.clone();
-        let clean::Cleaned { rules, letters, dashes, large, bands } =
-            clean::clean(&mut picture, ink);
+        let mut unshaded = marked.clone();
+        bands::lighten(&mut unshaded);
+        let bands = bands::invert(&mut unshaded);
+        let mut picture = unshaded.clone();
+        let clean::Cleaned { rules, letters, dashes, large } = clean::clean(&mut picture, ink);
         let mut brackets = boxes::take(&mut picture, &letters);
         brackets.extend(boxes::take_squares(&mut picture, &letters, reader.language));
         let words = if letters.is_empty() {
@@ -152,6 +158,7 @@ impl Reading {
         };
         Ok(Reading {
             marked,
+            unshaded,
             picture,
             ink,
             to_source,
@@ -203,18 +210,20 @@ impl Reading {
                     .filter(|word| self.is_struck(word, phrase.baseline, phrase.size)),
             );
         }
-        let bars = self.bands.iter().filter(|&&band| !marks::has_word(band, &words));
-        let large: Vec<Rect> = bars.chain(&self.large).copied().collect();
-        let found = marks::find(&self.marked, &large, &self.letters, &words, &struck);
+        let found =
+            marks::find(&self.marked, &self.large, &self.bands, &self.letters, &words, &struck);
         for phrase in phrases.iter_mut() {
             phrase.words.retain(|word| !found.iter().any(|mark| mark.explains(word)));
+            for word in &mut phrase.words {
+                found.iter().for_each(|mark| mark.cut_figure(word, &self.marked));
+            }
         }
         phrases.retain(|phrase| !phrase.words.is_empty());
         found
     }
 
     fn is_struck(&self, word: &Word, baseline: f32, size: f32) -> bool {
-        struck::is_struck(&self.marked, &word.text, [word.left(), word.right()], baseline, size)
+        struck::is_struck(&self.unshaded, &word.text, [word.left(), word.right()], baseline, size)
     }
 
     /// Adds the words of a phrase, and the marks among them, to the scan.

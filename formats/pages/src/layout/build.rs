@@ -38,6 +38,11 @@ impl Layout {
         self.pages.iter().any(Legibility::has_text)
     }
 
+    /// Whether any page has a text layer in its file, even if it was recognised since.
+    pub fn has_text_layer(&self) -> bool {
+        self.pages.iter().any(|page| page.has_text_layer || page.has_unused_layer)
+    }
+
     /// Whether every page that needs recognition has a text layer to be read meanwhile.
     pub fn lacks_only_checking(&self) -> bool {
         self.pages.iter().all(|page| page.has_text_layer || !page.needs_recognition())
@@ -131,8 +136,8 @@ pub fn lay_out(pages: Vec<PageText>, embedded: Vec<Object>) -> (Builder, Layout)
     let legibility: Vec<Legibility> = pages.iter().map(|page| page.legibility).collect();
     // A recogniser does not tell bold or italic type.
     let recognised = legibility.iter().filter(|page| page.is_recognised).count();
-    let formatting =
-        if 2 * recognised > pages.len() { Formatting::None } else { Formatting::Emphasis };
+    let worded = legibility.iter().filter(|page| page.characters > 0).count();
+    let formatting = if 2 * recognised > worded { Formatting::None } else { Formatting::Emphasis };
     let mut builder = Builder::new(Structure::Inferred, formatting);
     let places = build(pages, embedded, &mut builder);
     for warning in legibility::warnings(&legibility) {

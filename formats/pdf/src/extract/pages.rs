@@ -143,11 +143,13 @@ pub(crate) fn overlay(
     Easel { page, layers, limits, monitor, supplies }.overlay(canvas, scale).ok()
 }
 
-/// Whether a page is typed text, with pictures that are no more than its illustrations.
+/// Whether a page is typed text, and its pictures no more than illustrations or a letterhead.
 fn is_typed_page(canvas: &Canvas) -> bool {
-    let painted = canvas.showings.iter().filter(|showing| showing.ink != Ink::None);
-    let characters: usize = painted.map(|showing| showing.glyphs.len()).sum();
-    characters >= FEW_CHARACTERS && pictured_share(canvas) <= SCAN_SHARE
+    let showings = canvas.showings.iter();
+    let painted = showings.filter(|showing| showing.ink != Ink::None && showing.scan.is_none());
+    let typed: usize = painted.map(|showing| showing.glyphs.len()).sum();
+    let is_most = 2 * typed > canvas.glyph_count();
+    typed >= FEW_CHARACTERS && (is_most || pictured_share(canvas) <= SCAN_SHARE)
 }
 
 fn pictured_share(canvas: &Canvas) -> f64 {

@@ -240,16 +240,18 @@ fn a_text_layer_over_a_scan_is_read_with_a_warning() {
 }
 
 #[test]
-fn an_illustration_of_a_typed_page_is_compared_whatever_unseen_words_lie_on_it() {
-    let page = |bar: f32| {
+fn an_illustration_or_letterhead_is_compared_whatever_unseen_words_lie_on_it() {
+    let page = |bar: f32, place: &str| {
         let mut file = File::new();
         file.picture("I", 64, |x, y| if x < 0.3 && y > bar { 0 } else { 255 });
         let typed = lines(72.0, 100.0, &["The Supplier delivers the goods at its own cost."; 4]);
         let unseen = text(100.0, 400.0, "Figure one");
-        file.page(&format!("{typed} q 300 0 0 200 72 300 cm /I Do Q 3 Tr {unseen}")).bytes()
+        file.page(&format!("q {place} cm /I Do Q {typed} 3 Tr {unseen}")).bytes()
     };
-    assert_eq!(blocks(&read(&page(0.2)), NodeKind::Hidden), ["Figure one"]);
-    assert_eq!(changes(&compare(&page(0.2), &page(0.7))).len(), 1);
+    for place in ["300 0 0 200 72 300", "612 0 0 792 0 0"] {
+        assert_eq!(blocks(&read(&page(0.4, place)), NodeKind::Hidden), ["Figure one"]);
+        assert_eq!(changes(&compare(&page(0.4, place), &page(0.7, place))).len(), 1);
+    }
 }
 
 #[test]
