@@ -111,6 +111,8 @@ def test_the_notebook_view_keeps_text_as_text():
 def test_other_threads_run_meanwhile_and_an_interrupt_ends_the_call():
     words = random.Random(1).choices([f"w{number}" for number in range(50)], k=600_000)
     old, new = (" ".join(own).encode() for own in (words, words[::-1]))
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only send its signal if the call has released the interpreter's lock.
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     finished = []
