@@ -18,6 +18,8 @@ const BORDER_HEIGHT: f32 = 0.6;
 const OTHER_LINE: f32 = 0.55;
 /// Type that is more than this many times its neighbour's size is a watermark or a dropped capital.
 const OTHER_TYPE: f32 = 3.0;
+/// Small type that stands this many of its own ems clear of large type is no exponent of it.
+const CLEAR_OF_LARGE: f32 = 0.2;
 /// A glyph with more than this share of its width on earlier text is painted over it.
 const PAINTED_OVER: f32 = 0.6;
 /// A glyph that is no wider than this many ems is an accent, which belongs over earlier text.
@@ -102,15 +104,19 @@ fn ends_run(last: &Glyph, extent: &Range<f32>, glyph: &Glyph, rules: &Rules) -> 
     let size = glyph.size.max(last.size);
     let width = glyph.right - glyph.left;
     let gap = (glyph.left - extent.end).max(extent.start - glyph.right);
-    let is_elsewhere =
-        (glyph.baseline - last.baseline).abs() > OTHER_LINE * size || gap > WIDE_GAP * size;
+    let smaller = glyph.size.min(last.size);
+    let step = (glyph.baseline - last.baseline).abs();
+    // As the first of two lines beside a large clause number is.
+    let is_beside = size >= initials::LEAST_SIZE * smaller
+        && step > OTHER_LINE * smaller
+        && gap > CLEAR_OF_LARGE * smaller;
+    let is_elsewhere = step > OTHER_LINE * size || gap > WIDE_GAP * size || is_beside;
     let starts_again = glyph.left < extent.end - size
         && gap < -PAINTED_OVER * width
         && width > ACCENT_WIDTH * size
         && !glyph.has(Glyph::JOINED);
     let ends_blank = last.character == '_' && glyph.character != '_';
-    let is_other_kind = (glyph.flags ^ last.flags) & FURNITURE != 0
-        || size > OTHER_TYPE * glyph.size.min(last.size);
+    let is_other_kind = (glyph.flags ^ last.flags) & FURNITURE != 0 || size > OTHER_TYPE * smaller;
     if is_elsewhere || starts_again || ends_blank || is_other_kind {
         return true;
     }

@@ -4,7 +4,7 @@ use super::fragment::Fragment;
 use crate::page::{ASCENT, Glyph};
 
 /// A capital that spans two lines is at least so many times the size of their text.
-const LEAST_SIZE: f32 = 2.0;
+pub(super) const LEAST_SIZE: f32 = 2.0;
 /// A letter may have a quotation mark before it. More glyphs than that are a dropped word.
 const LETTER_GLYPHS: usize = 2;
 const LONGEST_WORD: usize = 20;
@@ -17,6 +17,8 @@ const GAP_AFTER_LETTER: f32 = 4.0;
 const GAP_WITHIN_WORD: f32 = 1.2;
 /// Its foot is no more than this many ems above the baseline of the last line beside it.
 const FOOT_SLACK: f32 = 0.5;
+/// The width in ems that is left for a space.
+const SPACE: f32 = 0.25;
 /// So many fragments are searched each way: Word's deepest drop of ten lines, in four columns.
 const MOST_NEIGHBOURS: usize = 40;
 
@@ -27,15 +29,14 @@ pub(super) fn raise(fragments: &mut [Fragment]) {
         let Some(line) = line_opened_by(index, fragments) else { continue };
         let line = &fragments[line];
         let Fragment { baseline, size, left, .. } = *line;
-        let opens_word = opens_word(&fragments[index], line);
+        let mut right = end_beside(&fragments[index], line);
         let capital = &mut fragments[index];
-        let mut right = if opens_word { left } else { capital.right };
         *capital = Fragment { baseline, size, right, ..capital.clone() };
         // Kerning is no space at the smaller size either.
         for glyph in capital.glyphs.iter_mut().rev() {
             *glyph = Glyph { baseline, size, right, ..*glyph };
             right =
-                if glyph.has(Glyph::AFTER_SPACE) { glyph.left - size / 4.0 } else { glyph.left };
+                if glyph.has(Glyph::AFTER_SPACE) { glyph.left - SPACE * size } else { glyph.left };
         }
         has_moved = true;
     }
@@ -47,7 +48,8 @@ pub(super) fn raise(fragments: &mut [Fragment]) {
 /// The first of the lines beside the fragment at `index`, if that drops below it.
 fn line_opened_by(index: usize, fragments: &[Fragment]) -> Option<usize> {
     let capital = &fragments[index];
-    if capital.glyphs.len() > LONGEST_WORD || !capital.glyphs.last()?.character.is_alphanumeric() {
+    let mut characters = capital.glyphs.iter().map(|glyph| glyph.character);
+    if capital.glyphs.len() > LONGEST_WORD || !characters.any(char::is_alphanumeric) {
         return None;
     }
     let widest =
@@ -65,14 +67,36 @@ fn line_opened_by(index: usize, fragments: &[Fragment]) -> Option<usize> {
     (capital.baseline - line.baseline > FOOT_SLACK * line.size).then_some(first)
 }
 
+/// Where the capital ends once it is on the line, so that a space follows it only where one is meant.
+fn end_beside(capital: &Fragment, line: &Fragment) -> f32 {
+    if opens_word(capital, line) {
+        line.left
+    } else if line.first().is_alphanumeric() {
+        // However close they stand, `$49` and `99` are not `$4999`.
+        capital.right.min(line.left - SPACE * line.size)
+    } else {
+        capital.right
+    }
+}
+
 /// Not so in "A party", or where the letter of an annex stands beside its title.
 fn opens_word(capital: &Fragment, line: &Fragment) -> bool {
     let mut letters = line.glyphs.iter().map(|glyph| glyph.character);
     let is_title = letters.next().is_some_and(char::is_uppercase)
         && letters.next().is_some_and(char::is_lowercase);
     capital.glyphs.len() <= LETTER_GLYPHS
-        && !(capital.first().is_numeric() && line.first().is_alphanumeric())
+        && (is_one_letter(capital) || !line.first().is_alphanumeric())
         && line.left - capital.right < GAP_WITHIN_WORD * line.size
         && !line.has(Glyph::AFTER_SPACE)
         && !is_title
+}
+
+/// As `E`, `“E` and `L’` are, but not a number, a label such as `A.`, or a firm's initials.
+fn is_one_letter(capital: &Fragment) -> bool {
+    match capital.glyphs.as_slice() {
+        [only] => only.character.is_alphabetic(),
+        [first, last] if first.character.is_alphabetic() => matches!(last.character, '\'' | '’'),
+        [first, last] => !first.character.is_alphanumeric() && last.character.is_alphabetic(),
+        _ => false,
+    }
 }

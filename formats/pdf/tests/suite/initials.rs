@@ -17,7 +17,7 @@ fn page(capital: &str, first: &str, depth: usize, is_painted_first: bool) -> Vec
     let width = 0.6 * size * capital.len() as f32;
     let capital = styled("F", size, 72.0, 200.0 + drop, capital);
     let lines = [first].into_iter().chain(LATER).enumerate().map(|(index, line)| {
-        let indent = if index < depth { width + 2.0 } else { 0.0 };
+        let indent = if index < depth { width + 3.0 } else { 0.0 };
         text(72.0 + indent, 200.0 + 12.0 * index as f32, line)
     });
     let lines: String = lines.collect();
@@ -52,4 +52,20 @@ fn a_large_letter_beside_a_title_is_no_part_of_its_first_word() {
 fn a_dropped_word_opens_its_paragraph() {
     let read = body(&page("Each", "seller shall bring all of the goods", 3, true)).join(" ");
     assert!(read.starts_with("Each seller shall bring all of the goods to the"), "{read}");
+}
+
+#[test]
+fn large_figures_and_initials_are_not_run_into_the_words_beside_them() {
+    for (large, first) in [
+        ("4", "30 days after delivery the seller goes"),
+        ("$1,200", "12 monthly payments are brought"),
+        ("5%", "of the goods shall be brought"),
+        ("A.", "THE SELLER shall bring all the goods"),
+        ("KP", "KELLER PARTNERS shall bring goods"),
+    ] {
+        for depth in 2..=3 {
+            let read = body(&page(large, first, depth, true)).join(" ").replace('\t', " ");
+            assert!(read.starts_with(&format!("{large} {first}")), "{depth}: {read}");
+        }
+    }
 }
