@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hayro::vello_cpu::Pixmap;
 use hayro_syntax::object::{Dict, MaybeRef, Object, Stream};
-use kurbo::Affine;
+use kurbo::{Affine, Point};
 use onediff_model::{Limit, Limits, Monitor, Stage};
 use onediff_pages::{Glyph, Legibility, Page, PageText, Scan};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::canvas::{Canvas, Ink};
+use super::canvas::{Canvas, Ink, Showing};
 use super::drawn::{Easel, Supplies};
 use super::file::File;
 use super::font::Fonts;
@@ -27,6 +27,8 @@ use crate::Error;
 const FEW_CHARACTERS: usize = 120;
 /// Pictures that cover more of such a page than this are a scan.
 const SCAN_SHARE: f64 = 0.6;
+/// The stamps that courts and archives type onto a scan stand within this share of its edges.
+const STAMP_MARGIN: f64 = 0.1;
 /// The curves in the outlines of about one sentence.
 const CURVES_OF_A_SENTENCE: usize = 400;
 /// With more curves than this to each typed character, most of the words are outlines.
@@ -147,9 +149,25 @@ pub(crate) fn overlay(
 fn is_typed_page(canvas: &Canvas) -> bool {
     let showings = canvas.showings.iter();
     let painted = showings.filter(|showing| showing.ink != Ink::None && showing.scan.is_none());
-    let typed: usize = painted.map(|showing| showing.glyphs.len()).sum();
+    let typed: usize = painted.clone().map(|showing| showing.glyphs.len()).sum();
     let is_most = 2 * typed > canvas.glyph_count();
-    typed >= FEW_CHARACTERS && (is_most || pictured_share(canvas) <= SCAN_SHARE)
+    let in_body = || painted.map(|showing| glyphs_in_body(canvas, showing)).sum::<usize>();
+    typed >= FEW_CHARACTERS
+        && (is_most || pictured_share(canvas) <= SCAN_SHARE || in_body() >= FEW_CHARACTERS)
+}
+
+/// How many of the glyphs are upright, and clear of the margins.
+fn glyphs_in_body(canvas: &Canvas, showing: &Showing) -> usize {
+    let sheet = &canvas.page.sheets[showing.sheet];
+    if sheet.to_page != Affine::IDENTITY {
+        return 0;
+    }
+    let page = canvas.bounds();
+    let body = page.inflate(-STAMP_MARGIN * page.width(), -STAMP_MARGIN * page.height());
+    let glyphs = sheet.glyphs[showing.glyphs.clone()].iter();
+    glyphs
+        .filter(|glyph| body.contains(Point::new(glyph.left.into(), glyph.baseline.into())))
+        .count()
 }
 
 fn pictured_share(canvas: &Canvas) -> f64 {

@@ -240,6 +240,24 @@ fn a_text_layer_over_a_scan_is_read_with_a_warning() {
 }
 
 #[test]
+fn a_long_unseen_note_on_a_typed_letterhead_is_hidden_and_a_stamped_scan_keeps_its_layer() {
+    let note = lines(72.0, 400.0, &["We would settle for nine thousand, but say nothing."; 9]);
+    let picture = "q 612 0 0 792 0 0 cm /I Do Q";
+    for unseen in [format!("{note} {picture}"), format!("{picture} q 3 Tr {note} Q")] {
+        let story_of_note = |top: f32| {
+            let mut file = File::new();
+            file.picture("I", 64, |_, y| if y > 0.98 { 0 } else { 255 });
+            let typed = lines(72.0, top, &["The Supplier delivers the goods at its own cost."; 3]);
+            let document = read(&file.page(&format!("{unseen} {typed}")).bytes());
+            let has_note = |&kind: &NodeKind| blocks(&document, kind).concat().contains("settle");
+            [NodeKind::Body, NodeKind::Hidden].into_iter().find(has_note)
+        };
+        assert_eq!(story_of_note(200.0), Some(NodeKind::Hidden));
+        assert_eq!(story_of_note(30.0), Some(NodeKind::Body));
+    }
+}
+
+#[test]
 fn an_illustration_or_letterhead_is_compared_whatever_unseen_words_lie_on_it() {
     let page = |bar: f32, place: &str| {
         let mut file = File::new();
