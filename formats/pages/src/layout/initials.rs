@@ -15,6 +15,8 @@ const GAP_AFTER_WORD: f32 = 0.5;
 const GAP_AFTER_LETTER: f32 = 4.0;
 /// A letter that is nearer than so many ems is the first of the word after it.
 const GAP_WITHIN_WORD: f32 = 1.2;
+/// The same before a capital, which may as well open a heading.
+const GAP_WITHIN_CAPITALS: f32 = 0.5;
 /// Its foot is no more than this many ems above the baseline of the last line beside it.
 const FOOT_SLACK: f32 = 0.5;
 /// The width in ems that is left for a space.
@@ -28,7 +30,7 @@ pub(super) fn raise(fragments: &mut [Fragment]) {
     for index in 0..fragments.len() {
         let Some(line) = line_opened_by(index, fragments) else { continue };
         let line = &fragments[line];
-        let Fragment { baseline, size, left, .. } = *line;
+        let Fragment { baseline, size, .. } = *line;
         let mut right = end_beside(&fragments[index], line);
         let capital = &mut fragments[index];
         *capital = Fragment { baseline, size, right, ..capital.clone() };
@@ -84,9 +86,10 @@ fn opens_word(capital: &Fragment, line: &Fragment) -> bool {
     let mut letters = line.glyphs.iter().map(|glyph| glyph.character);
     let is_title = letters.next().is_some_and(char::is_uppercase)
         && letters.next().is_some_and(char::is_lowercase);
+    let widest = if line.first().is_uppercase() { GAP_WITHIN_CAPITALS } else { GAP_WITHIN_WORD };
     capital.glyphs.len() <= LETTER_GLYPHS
         && (is_one_letter(capital) || !line.first().is_alphanumeric())
-        && line.left - capital.right < GAP_WITHIN_WORD * line.size
+        && line.left - capital.right < widest * line.size
         && !line.has(Glyph::AFTER_SPACE)
         && !is_title
 }

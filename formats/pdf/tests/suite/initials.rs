@@ -46,6 +46,10 @@ fn a_dropped_capital_opens_its_paragraph() {
 fn a_large_letter_beside_a_title_is_no_part_of_its_first_word() {
     let read = body(&page("B", "Delivery of the goods, and their carriage", 3, true)).join(" ");
     assert!(read.starts_with("B Delivery"), "{read}");
+
+    let beside = text(98.0, 200.0, "FEES AND EXPENSES") + &text(98.0, 212.0, "The buyer pays.");
+    let read = body(&pdf([styled("F", 30.0, 72.0, 212.0, "B") + &beside])).join(" ");
+    assert!(read.starts_with("B FEES"), "{read}");
 }
 
 #[test]
