@@ -67,6 +67,18 @@ impl Canvas {
         }
     }
 
+    /// The bounds of each text that may be part of a text layer.
+    pub fn possible_layer(&self) -> Vec<Rect> {
+        let unseen = self.showings.iter().filter(|own| own.ink == Ink::None || own.scan.is_some());
+        let bounds = unseen.filter_map(|showing| {
+            let sheet = &self.page.sheets[showing.sheet];
+            let glyphs = sheet.glyphs[showing.glyphs.clone()].iter();
+            let letters = glyphs.filter(|glyph| glyph.character != ' ').map(glyph_box);
+            Some(sheet.to_page.transform_rect_bbox(letters.reduce(|a, b| a.union(b))?))
+        });
+        bounds.collect()
+    }
+
     /// A text layer is long, and most of its page's text. A line under a photograph is only covered.
     fn drop_slight_layer(&mut self, may_have_layer: bool) {
         let under = self.showings.iter().filter(|showing| showing.scan.is_some());

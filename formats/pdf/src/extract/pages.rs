@@ -110,7 +110,7 @@ impl File {
 
         let mut canvas = interpreter.canvas;
         canvas.gather_cells();
-        let scans = canvas.flag_hidden(may_have_layer && !is_typed_page(&canvas));
+        let scans = canvas.flag_hidden(may_have_layer && !is_typed_page(&canvas, &easel));
         overtyped::to_rules(&mut canvas);
         let ballots = interpreter.ballots.add_to(&mut canvas);
         let print = Print::new(&canvas);
@@ -146,14 +146,24 @@ pub(crate) fn overlay(
 }
 
 /// Whether a page is typed text, and its pictures no more than illustrations or a letterhead.
-fn is_typed_page(canvas: &Canvas) -> bool {
+fn is_typed_page(canvas: &Canvas, easel: &Easel<'_, '_>) -> bool {
     let showings = canvas.showings.iter();
     let painted = showings.filter(|showing| showing.ink != Ink::None && showing.scan.is_none());
     let typed: usize = painted.clone().map(|showing| showing.glyphs.len()).sum();
     let is_most = 2 * typed > canvas.glyph_count();
-    let in_body = || painted.map(|showing| glyphs_in_body(canvas, showing)).sum::<usize>();
-    typed >= FEW_CHARACTERS
-        && (is_most || pictured_share(canvas) <= SCAN_SHARE || in_body() >= FEW_CHARACTERS)
+    if typed >= FEW_CHARACTERS && (is_most || pictured_share(canvas) <= SCAN_SHARE) {
+        return true;
+    }
+    match painted.map(|showing| glyphs_in_body(canvas, showing)).sum() {
+        0 => false,
+        FEW_CHARACTERS.. => true,
+        // A short letter, or a date that was typed onto a scan.
+        _ if canvas.page.pictures.is_empty() => false,
+        _ => {
+            let layer = canvas.possible_layer();
+            !layer.is_empty() && easel.is_mostly_blank(canvas, &layer)
+        }
+    }
 }
 
 /// How many of the glyphs are upright, and clear of the margins.

@@ -258,6 +258,23 @@ fn a_long_unseen_note_on_a_typed_letterhead_is_hidden_and_a_stamped_scan_keeps_i
 }
 
 #[test]
+fn beside_a_few_typed_words_unseen_ones_are_a_text_layer_only_where_the_picture_has_ink() {
+    let note = lines(72.0, 400.0, &["We would settle for nine thousand, but say nothing."; 9]);
+    let picture = "q 612 0 0 792 0 0 cm /I Do Q";
+    let typed = text(72.0, 200.0, "Please find the deed enclosed.");
+    for unseen in [format!("{note} {picture}"), format!("{picture} q 3 Tr {note} Q")] {
+        for has_ink in [false, true] {
+            let mut file = File::new();
+            let is_inked = |x: f32, y: f32| has_ink && y > 0.4 && (x * 8.0).fract() < 0.5;
+            file.picture("I", 64, |x, y| if y > 0.98 || is_inked(x, y) { 0 } else { 255 });
+            let file = file.page(&format!("{unseen} {typed}"));
+            let document = read(&file.page(&text(72.0, 300.0, "This is the deed.")).bytes());
+            assert_eq!(blocks(&document, NodeKind::Body).concat().contains("settle"), has_ink);
+        }
+    }
+}
+
+#[test]
 fn an_illustration_or_letterhead_is_compared_whatever_unseen_words_lie_on_it() {
     let page = |bar: f32, place: &str| {
         let mut file = File::new();

@@ -1,6 +1,7 @@
 //! Draws the parts of a page that are not plain, and lets the pixels decide what they show.
 
 mod backdrop;
+mod blank;
 mod copies;
 mod displayed;
 mod inspect;
