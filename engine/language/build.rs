@@ -19,7 +19,7 @@ use std::{env, fs};
 
 use fold::{fold, plain, without_article};
 use split::{figures_and_letters, split};
-use table::{FIELD, LIST_HEAD, PART, PHRASE};
+use table::{EMPTY_SLOT, FIELD, LIST_HEAD, PART, PHRASE, SLOT_COUNT, slots_for};
 
 /// The lines of a table that describe the language itself, and not its words.
 const TRAIT_LINES: [&str; 8] = [
@@ -98,19 +98,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         traits_and_lists.push((code, kept));
     }
 
-    let mut phrases = phf_codegen::Map::new();
-    for (position, (word, described)) in lexicon.by_first_word.iter().enumerate() {
-        let described = described.join(&PHRASE.to_string());
-        phrases.entry(word, format!("({position}, {described:?})"));
-    }
-    let mut later_words = phf_codegen::Set::new();
-    for word in &lexicon.later_words {
-        later_words.entry(word);
+    let mut words: BTreeSet<&String> = lexicon.by_first_word.keys().collect();
+    words.extend(&lexicon.later_words);
+    let mut rows = Vec::new();
+    let mut slots = vec![EMPTY_SLOT; SLOT_COUNT];
+    for word in words {
+        let slot = slots_for(word).find(|&slot| slots[slot] == EMPTY_SLOT);
+        slots[slot.ok_or("there are more words than SLOT_COUNT")?] = rows.len().try_into()?;
+        let phrases = lexicon.by_first_word.get(word).map(|all| all.join(&PHRASE.to_string()));
+        rows.push((word, phrases.unwrap_or_default(), lexicon.later_words.contains(word)));
     }
     let folder = env::var("OUT_DIR")?;
     let folder = Path::new(&folder);
     fs::write(folder.join("tables.rs"), format!("&{traits_and_lists:?}"))?;
-    fs::write(folder.join("phrases.rs"), phrases.build().to_string())?;
-    fs::write(folder.join("later_words.rs"), later_words.build().to_string())?;
+    fs::write(folder.join("words.rs"), format!("&{rows:?}"))?;
+    fs::write(folder.join("slots.rs"), format!("{slots:?}"))?;
     Ok(())
 }

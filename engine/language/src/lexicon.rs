@@ -6,11 +6,12 @@ use std::sync::{LazyLock, OnceLock};
 use crate::fold::{plain, without_article};
 use crate::language::Language;
 use crate::sense::{Sense, WordKind};
-use crate::table::{PART, PHRASE};
+use crate::table::{EMPTY_SLOT, PART, PHRASE, SLOT_COUNT, slots_for};
 
-/// For each word that opens a phrase, its position among them and a description of its phrases.
-static PHRASES: phf::Map<&str, (usize, &str)> = include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
-static LATER_WORDS: phf::Set<&str> = include!(concat!(env!("OUT_DIR"), "/later_words.rs"));
+/// Each word of any phrase, a description of the phrases that it opens, and whether it continues one.
+static WORDS: &[(&str, &str, bool)] = include!(concat!(env!("OUT_DIR"), "/words.rs"));
+/// A hash table of their positions.
+static SLOTS: [u16; SLOT_COUNT] = include!(concat!(env!("OUT_DIR"), "/slots.rs"));
 
 /// No single word that the questions at the end of this file ask about has more bytes.
 const LONGEST_ASKED_WORD: usize = 24;
@@ -54,12 +55,18 @@ impl Entry {
     }
 }
 
-/// The phrases that begin with one word, the longest first. A document has few of the words, so each
-/// is parsed when it is first met.
-fn parsed(&(position, described): &(usize, &'static str)) -> &'static [Entry] {
+fn position_of(word: &str) -> Option<usize> {
+    let filled = slots_for(word).map(|slot| SLOTS[slot]).take_while(|&held| held != EMPTY_SLOT);
+    filled.map(usize::from).find(|&position| WORDS[position].0 == word)
+}
+
+/// The phrases that begin with one of [`WORDS`], the longest first. A document has few of the words,
+/// so each is parsed when it is first met.
+fn parsed(position: usize) -> &'static [Entry] {
     static PARSED: LazyLock<Vec<OnceLock<Box<[Entry]>>>> =
-        LazyLock::new(|| (0..PHRASES.len()).map(|_| OnceLock::new()).collect());
+        LazyLock::new(|| WORDS.iter().map(|_| OnceLock::new()).collect());
     PARSED[position].get_or_init(|| {
+        let (_, described, _) = WORDS[position];
         let mut all: Box<[_]> = described.split(PHRASE).filter_map(Entry::parse).collect();
         all.sort_by_key(|entry| (Reverse(entry.rest.len()), entry.language.index));
         all
@@ -77,12 +84,16 @@ pub fn readings(word: &str) -> impl Iterator<Item = &str> {
 
 /// The phrases that begin with a [`plain`] word.
 pub fn entries(word: &str) -> &'static [Entry] {
-    readings(word).find_map(|reading| PHRASES.get(reading)).map_or(&[], parsed)
+    if word.is_ascii() {
+        return position_of(word).map_or(&[], parsed);
+    }
+    let mut found = readings(word).filter_map(position_of).map(parsed);
+    found.find(|phrases| !phrases.is_empty()).unwrap_or_default()
 }
 
 /// Whether a plain word stands in some phrase after its first.
 pub fn continues_phrase(word: &str) -> bool {
-    LATER_WORDS.contains(word)
+    position_of(word).is_some_and(|position| WORDS[position].2)
 }
 
 /// How many of the first `words` are the longest phrase of `kind`, in any language.
@@ -164,13 +175,15 @@ pub fn is_currency_code(word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{PHRASE, PHRASES, parsed};
+    use super::{PHRASE, WORDS, continues_phrase, parsed, position_of};
     use crate::lists::WordList;
 
     #[test]
     fn every_line_of_every_table_is_understood() {
-        for (word, phrases @ (_, described)) in &PHRASES {
-            assert_eq!(parsed(phrases).len(), described.split(PHRASE).count(), "{word}");
+        for (position, &(word, described, is_later)) in WORDS.iter().enumerate() {
+            assert_eq!((position_of(word), continues_phrase(word)), (Some(position), is_later));
+            let count = described.split_terminator(PHRASE).count();
+            assert_eq!(parsed(position).len(), count, "{word}");
         }
         assert!(WordList::Contents.contains("sommaire") && WordList::Page.contains("strona"));
     }
