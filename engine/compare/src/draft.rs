@@ -96,6 +96,17 @@ impl Draft {
     /// A draft in which, if anything differs, everything does.
     pub fn new(corpus: &Corpus, spans: Pair<Span>, story: NodeKind, is_story_paired: bool) -> Self {
         let tokens = Pair::from_fn(|side| corpus.versions[side].tokens_in(spans[side].clone()));
+        Draft::of_tokens(corpus, spans, tokens, story, is_story_paired)
+    }
+
+    /// The same, where the `tokens` in the `spans` are known.
+    pub fn of_tokens(
+        corpus: &Corpus,
+        spans: Pair<Span>,
+        tokens: Pair<Tokens>,
+        story: NodeKind,
+        is_story_paired: bool,
+    ) -> Self {
         let hunks =
             if corpus.are_equal(&tokens) { vec![] } else { vec![Hunk::new(tokens.clone())] };
         Draft { spans, tokens, hunks, story, is_story_paired, exhausted: false }

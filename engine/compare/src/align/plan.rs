@@ -119,7 +119,17 @@ impl<'a> Plan<'a> {
         });
         self.reached = spans.as_ref().map(|span| span.end);
         self.steps.push(Planned::Draft);
-        self.drafts.push(Draft::new(self.corpus, spans, self.story, self.is_story_paired));
+        let tokens = Pair::from_fn(|side| {
+            let version = &self.corpus.versions[side];
+            match *blocks[side] {
+                [only] if version.document.node(only).span == spans[side] => {
+                    version.tokens_of(only)
+                }
+                _ => version.tokens_in(spans[side].clone()),
+            }
+        });
+        let draft = Draft::of_tokens(self.corpus, spans, tokens, self.story, self.is_story_paired);
+        self.drafts.push(draft);
     }
 
     fn unpaired(&mut self, side: Side, node: NodeId) {

@@ -1,12 +1,12 @@
 //! Tells what a document means by a bare `$` and by "cents".
 
-use onediff_language::{Entry, Sense, WordKind, WordList};
+use onediff_language::{Entry, Sense, WordKind, WordList, readings};
 use onediff_model::{Pair, Side, ValueType};
 
 use super::measure::UNKNOWN_CURRENCY;
 use super::scanner::Scanner;
 use super::window::{Money, Window};
-use crate::tokens::Edge;
+use crate::tokens::{Edge, Token, Version};
 
 /// A sentence that declares a currency has its telling phrase within so many words of the name.
 const DECLARATION_REACH: usize = 16;
@@ -14,6 +14,11 @@ const DECLARATION_REACH: usize = 16;
 fn dollar_code(code: &str) -> Option<&'static str> {
     code.starts_with(|first: char| first.is_ascii_uppercase()).then_some(())?;
     WordList::DollarCurrency.words().iter().copied().find(|known| *known == code)
+}
+
+fn names_dollar(phrase: &Entry) -> bool {
+    matches!(phrase.sense, Sense::Currency(code) if dollar_code(code).is_some())
+        && phrase.rest.last().is_some_and(|last| *last != "$")
 }
 
 impl Window<'_> {
@@ -93,10 +98,6 @@ impl Scanner<'_> {
     }
 
     fn keys_that_may_name_dollars(&self) -> Vec<bool> {
-        let names_dollar = |entry: &Entry| {
-            matches!(entry.sense, Sense::Currency(code) if dollar_code(code).is_some())
-                && entry.rest.last().is_some_and(|last| *last != "$")
-        };
         self.keys_where(|key, phrases| {
             let text = self.corpus.vocabulary.text(key);
             phrases.iter().any(names_dollar) && text.starts_with(char::is_alphabetic)
@@ -104,9 +105,22 @@ impl Scanner<'_> {
         })
     }
 
+    /// A quick look at the next word, since "new" and "United" seldom go on as a currency does.
+    fn may_name_dollar_at(&self, version: &Version, token: Token) -> bool {
+        let key = version.key(token);
+        let words = token.to(version.all().end).flat_map(|own| self.words.of(version.key(own)));
+        let next = words.filter(|word| !matches!(&*word.plain, "[" | "]")).nth(1);
+        let goes_on = |phrase: &Entry| {
+            next.is_some_and(|next| readings(&next.plain).any(|reading| reading == phrase.rest[0]))
+        };
+        dollar_code(self.corpus.vocabulary.text(key)).is_some()
+            || self.words.phrases_of(key).iter().any(|own| names_dollar(own) && goes_on(own))
+    }
+
     fn dollar(&self, side: Side, may_name: &[bool]) -> &'static str {
         let version = &self.corpus.versions[side];
         let places = version.all().filter(|&token| may_name[version.key(token).index()]);
+        let places = places.filter(|&token| self.may_name_dollar_at(version, token));
         let mut declared = places.filter_map(|token| {
             let window = self.window(side, &token.alone());
             window.declared_dollar(window.position(token))

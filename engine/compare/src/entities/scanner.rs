@@ -5,14 +5,13 @@ use std::sync::{Mutex, OnceLock};
 use onediff_language::{Entry, Language, MainLanguage, Script, Votes, WordList, continues_phrase};
 use onediff_model::{Pair, Side, Value, ValueType};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::entity::Entity;
 use super::terms::Terms;
 use super::window::{Atom, Money, Window};
 use super::words::Words;
-use crate::tokens::{Corpus, Edge, Key, Tokens, Version};
+use crate::tokens::{Corpus, Edge, Key, Tokens, Version, both};
 
 /// No entity is looked for further than this many tokens from the place asked about.
 const REACH: usize = 28;
@@ -22,8 +21,6 @@ const LANGUAGE_SAMPLE: usize = 600;
 const MOST_KNOWN: usize = 20_000;
 /// A word of up to this many letters may be a letter or Roman numeral of a reference.
 const LONGEST_COUNTER: usize = 4;
-/// Fewer keys to look up are not worth handing to another thread.
-const KEYS_PER_TASK: usize = 1024;
 
 pub(crate) struct Scanner<'a> {
     pub corpus: &'a Corpus<'a>,
@@ -47,7 +44,7 @@ impl<'a> Scanner<'a> {
             MainLanguage::of(words.first_of(keys.iter().step_by(keys.len() / LANGUAGE_SAMPLE + 1)))
         };
         let (languages, terms) = rayon::join(
-            || corpus.versions.as_ref().map(language_of),
+            || both(|side| language_of(&corpus.versions[side])),
             || Terms::find(corpus, &words),
         );
         let texts = corpus.vocabulary.keys().map(|key| corpus.vocabulary.text(key));
@@ -64,10 +61,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// Says of each key of the vocabulary whether it and the phrases that it opens `fit`.
-    pub fn keys_where(&self, fit: impl Fn(Key, &[Entry]) -> bool + Sync) -> Vec<bool> {
-        let keys: Vec<Key> = self.corpus.vocabulary.keys().collect();
-        let keys = keys.into_par_iter().with_min_len(KEYS_PER_TASK);
-        keys.map(|key| fit(key, self.words.phrases_of(key))).collect()
+    pub fn keys_where(&self, fit: impl Fn(Key, &[Entry]) -> bool) -> Vec<bool> {
+        self.corpus.vocabulary.keys().map(|key| fit(key, self.words.phrases_of(key))).collect()
     }
 
     /// The words around `tokens`, within their block.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onediff_language::{Sense, Word, WordKind, WordList, is_unspaced, stem};
+use onediff_language::{Entry, Sense, Word, WordKind, WordList, is_unspaced, stem};
 use onediff_model::{Pair, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -162,12 +162,18 @@ fn headword(corpus: &Corpus, words: &Words, side: Side, block: Tokens) -> Option
         return None;
     }
     let verb = name.end.to(block.end).take(2).find(|&token| version.text(token) != ":")?;
-    words.of(version.key(verb)).first().is_some_and(defines_by_itself).then_some(name)
+    let key = version.key(verb);
+    let may_define = words.phrases_of(key).iter().any(defines);
+    (may_define && words.of(key).first().is_some_and(defines_by_itself)).then_some(name)
+}
+
+fn defines(phrase: &Entry) -> bool {
+    phrase.sense == Sense::Is(WordKind::Defines)
 }
 
 fn defines_by_itself(verb: &Word) -> bool {
     let mut entries = verb.entries.iter().filter(|entry| entry.rest.is_empty());
     verb.plain.len() > LONGEST_COMMON_VERB
-        && entries.any(|entry| entry.sense == Sense::Is(WordKind::Defines))
+        && entries.any(defines)
         && !WordList::WeakDefinition.contains(&verb.plain)
 }

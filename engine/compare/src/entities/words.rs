@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use onediff_language::{Entry, Word, entries, plain};
+use onediff_language::{Entry, Word, is_hangul};
 
 use crate::tokens::{Key, Vocabulary};
 
@@ -26,8 +26,9 @@ impl<'a> Words<'a> {
     /// may be a compound of, which costs ten times as much.
     pub fn phrases_of(&self, key: Key) -> &'static [Entry] {
         let text = self.vocabulary.text(key);
-        if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-            return entries(&plain(text));
+        let is_mixed = text.contains(char::is_numeric) && text.contains(char::is_alphabetic);
+        if !is_mixed && !text.contains(is_hangul) {
+            return self.vocabulary.phrases(key);
         }
         self.of(key).first().map_or(&[], |word| word.entries)
     }

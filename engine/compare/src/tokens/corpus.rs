@@ -6,8 +6,9 @@ use onediff_text::Interner;
 use super::pictures::Pairing;
 use super::position::{Token, Tokens};
 use super::splitter::Splitter;
+use super::traits::Class;
 use super::version::{Content, Version};
-use super::vocabulary::{Class, Key, Vocabulary};
+use super::vocabulary::{Key, Register, Vocabulary};
 use super::{edges, objects};
 use crate::settings::Settings;
 
@@ -33,11 +34,15 @@ impl<'a> Corpus<'a> {
         let is_inferred = Side::any(|side| documents[side].structure() == Structure::Inferred);
         let (objects, pictures) = objects::identities(documents, is_inferred);
         let splitters = both(|side| Splitter::run(documents[side], &objects[side], is_inferred));
-        let mut vocabulary =
-            Vocabulary::with_room(splitters.old.distinct().max(splitters.new.distinct()));
-        let mut versions = splitters.map(|splitter| splitter.finish(&mut vocabulary));
-        let (mut edges, mut contents) = rayon::join(
-            || both(|side| edges::find(&versions[side], &vocabulary, is_inferred)),
+        let mut register =
+            Register::with_room(splitters.old.distinct().max(splitters.new.distinct()));
+        let mut versions = splitters.map(|splitter| splitter.finish(&mut register));
+        let ((vocabulary, mut edges), mut contents) = rayon::join(
+            || {
+                let vocabulary = register.into_vocabulary();
+                let edges = edges::find(&versions, &vocabulary, is_inferred);
+                (vocabulary, edges)
+            },
             || contents(&versions, is_inferred),
         );
         for side in Side::BOTH {

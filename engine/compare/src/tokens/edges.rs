@@ -1,11 +1,12 @@
 //! How strong the border before each token is.
 
 use onediff_language::{is_abbreviation, is_month, is_part_word};
-use onediff_model::NodeId;
+use onediff_model::{NodeId, Pair};
 
 use super::position::Token;
+use super::traits::Class;
 use super::version::{Edge, Version};
-use super::vocabulary::{Class, Vocabulary};
+use super::vocabulary::{Key, Vocabulary};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Punctuation {
@@ -16,22 +17,59 @@ enum Punctuation {
     Closer,
 }
 
+impl Punctuation {
+    fn of(vocabulary: &Vocabulary, key: Key) -> Punctuation {
+        match vocabulary.class(key) {
+            Class::Anchor => Punctuation::Closer,
+            Class::Sign => match vocabulary.text(key) {
+                "." | "!" | "?" | "。" | "؟" | "।" => Punctuation::Stop,
+                "," | ";" | ":" | "、" | "،" | "؛" => Punctuation::Pause,
+                "\"" | "'" | ")" | "]" | "」" | "』" => Punctuation::Closer,
+                _ => Punctuation::None,
+            },
+            _ => Punctuation::None,
+        }
+    }
+}
+
 struct Finder<'f> {
     version: &'f Version<'f>,
     vocabulary: &'f Vocabulary<'f>,
+    /// By key.
+    signs: &'f [Punctuation],
     /// What the tokens so far end in. A closer does not hide the sign before it.
     last: Punctuation,
     last_block: Option<NodeId>,
 }
 
-pub(super) fn find(version: &Version, vocabulary: &Vocabulary, is_inferred: bool) -> Vec<Edge> {
-    let mut finder = Finder { version, vocabulary, last: Punctuation::Stop, last_block: None };
+pub(super) fn find(
+    versions: &Pair<Version>,
+    vocabulary: &Vocabulary,
+    is_inferred: bool,
+) -> Pair<Vec<Edge>> {
+    let signs: Vec<_> = vocabulary.keys().map(|key| Punctuation::of(vocabulary, key)).collect();
+    let find = |version| {
+        let last = Punctuation::Stop;
+        edges(Finder { version, vocabulary, signs: &signs, last, last_block: None }, is_inferred)
+    };
+    let (old, new) = rayon::join(|| find(&versions.old), || find(&versions.new));
+    Pair::new(old, new)
+}
+
+fn edges(mut finder: Finder, is_inferred: bool) -> Vec<Edge> {
+    let version = finder.version;
     let mut edges = vec![Edge::Block; version.all().len() + 1];
     for &block in version.document.blocks() {
         let tokens = version.tokens_of(block);
         for token in tokens.clone() {
             let punctuation = finder.punctuation(token);
             let is_spaced = token == Token::FIRST || version.end(token - 1) < version.start(token);
+            // Most tokens are words after words.
+            let is_in_phrase = punctuation == Punctuation::None && finder.last == Punctuation::None;
+            if is_in_phrase && is_spaced && token > tokens.start {
+                edges[token.0] = Edge::Space;
+                continue;
+            }
             if token > tokens.start {
                 edges[token.0] = finder.inner_edge(token, punctuation, is_spaced);
             } else if is_inferred && finder.runs_on(block, token) {
@@ -52,17 +90,7 @@ pub(super) fn find(version: &Version, vocabulary: &Vocabulary, is_inferred: bool
 
 impl Finder<'_> {
     fn punctuation(&self, token: Token) -> Punctuation {
-        let key = self.version.key(token);
-        match self.vocabulary.class(key) {
-            Class::Anchor => Punctuation::Closer,
-            Class::Sign => match self.vocabulary.text(key) {
-                "." | "!" | "?" | "。" | "؟" | "।" => Punctuation::Stop,
-                "," | ";" | ":" | "、" | "،" | "؛" => Punctuation::Pause,
-                "\"" | "'" | ")" | "]" | "」" | "』" => Punctuation::Closer,
-                _ => Punctuation::None,
-            },
-            _ => Punctuation::None,
-        }
+        self.signs[self.version.key(token).index()]
     }
 
     fn opens_small(&self, token: Token) -> bool {

@@ -9,11 +9,13 @@ mod objects;
 mod pictures;
 mod position;
 mod splitter;
+mod traits;
 mod version;
 mod vocabulary;
 mod words;
 
 pub(crate) use corpus::{Corpus, both};
 pub(crate) use position::{Token, Tokens};
+pub(crate) use traits::{Case, Class};
 pub(crate) use version::{Content, Edge, Version};
-pub(crate) use vocabulary::{Case, Class, Key, Vocabulary};
+pub(crate) use vocabulary::{Key, Vocabulary};

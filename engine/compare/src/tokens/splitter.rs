@@ -1,12 +1,14 @@
 //! Tokenises one document with a vocabulary of its own, so that both can be done at once.
 
+use std::borrow::Cow;
+
 use onediff_language::{fold, signed_figure, split};
 use onediff_model::{Document, Height, OBJECT, Span, Style};
 use rustc_hash::FxHashMap;
 
 use super::objects::Identity;
 use super::version::Version;
-use super::vocabulary::{Key, Vocabulary};
+use super::vocabulary::{Key, Register};
 
 /// Prose has about one token to this many bytes.
 const BYTES_TO_A_TOKEN: usize = 5;
@@ -23,10 +25,22 @@ enum Spelling<'a> {
     Object(Identity),
 }
 
+impl<'a> Spelling<'a> {
+    fn folded(self) -> Cow<'a, str> {
+        match self {
+            Spelling::Text(text) | Spelling::Signed(text) => fold(text),
+            Spelling::Capitals(text) => fold(text).to_uppercase().into(),
+            Spelling::Object(_) => Cow::default(),
+        }
+    }
+}
+
 pub(super) struct Splitter<'a, 'o> {
     /// Until [`finish`](Self::finish), its keys are positions in `spellings`.
     version: Version<'a>,
     spellings: Vec<Spelling<'a>>,
+    /// The text of each spelling, as the vocabulary has it.
+    folded: Vec<Cow<'a, str>>,
     known: FxHashMap<Spelling<'a>, Key>,
     /// Most tokens are short, and are found faster by their bytes as one number.
     short: FxHashMap<u128, Key>,
@@ -55,6 +69,7 @@ impl<'a, 'o> Splitter<'a, 'o> {
                 contents: Vec::new(),
             },
             spellings: Vec::with_capacity(distinct),
+            folded: Vec::new(),
             known: FxHashMap::default(),
             short: FxHashMap::with_capacity_and_hasher(distinct, Default::default()),
             objects,
@@ -82,6 +97,7 @@ impl<'a, 'o> Splitter<'a, 'o> {
             splitter.add(rest);
         }
         splitter.version.tokens_before.push(splitter.version.keys.len() as u32);
+        splitter.folded = splitter.spellings.iter().map(|spelling| spelling.folded()).collect();
         splitter
     }
 
@@ -137,13 +153,13 @@ impl<'a, 'o> Splitter<'a, 'o> {
     }
 
     /// Gives each token its key in the vocabulary of both documents.
-    pub fn finish(mut self, vocabulary: &mut Vocabulary<'a>) -> Version<'a> {
-        let shared = self.spellings.iter().map(|spelling| match *spelling {
-            Spelling::Text(text) => vocabulary.word(fold(text)),
-            Spelling::Capitals(text) => vocabulary.word(fold(text).to_uppercase().into()),
-            Spelling::Signed(text) => vocabulary.signed(fold(text)),
-            Spelling::Object(identity) => vocabulary.object(identity),
-        });
+    pub fn finish(mut self, register: &mut Register<'a>) -> Version<'a> {
+        let shared =
+            self.spellings.iter().zip(self.folded).map(|(spelling, text)| match spelling {
+                Spelling::Text(_) | Spelling::Capitals(_) => register.word(text),
+                Spelling::Signed(_) => register.signed(text),
+                Spelling::Object(identity) => register.object(*identity),
+            });
         let shared: Vec<Key> = shared.collect();
         for key in &mut self.version.keys {
             *key = shared[key.index()];

@@ -2,25 +2,15 @@
 
 use std::borrow::Cow;
 
-use onediff_language::{is_function_word, is_hiragana, is_katakana, is_unspaced};
+use onediff_language::{Entry, entries, plain};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::objects::Identity;
+use super::traits::{Case, Class, Traits, caseless_digest};
 
-// A token's weight is about how many letters of meaning it carries.
-/// A word longer than this says no more, and neither does a picture.
-const HEAVIEST: usize = 8;
-/// Even one digit says as much as a short word.
-const LIGHTEST_FIGURE: usize = 3;
-/// Function words, and the hiragana that spell their Japanese counterparts.
-const FUNCTION_WEIGHT: usize = 1;
-/// One katakana is a syllable.
-const SYLLABLE_WEIGHT: usize = 2;
-/// One Han character is about half a word.
-const CHARACTER_WEIGHT: usize = 3;
-/// A token of an unspaced script is one character and at most one mark.
-const LONGEST_UNSPACED: usize = 2;
+/// Fewer keys to look up are not worth handing to another thread.
+const KEYS_PER_TASK: usize = 128;
 
 /// An entry of the vocabulary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,197 +23,139 @@ impl Key {
     }
 }
 
-/// What a token is, as far as alignment cares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Class {
-    /// Punctuation or a symbol.
-    Sign,
-    /// A word such as "the" or "of", which any two sentences share.
-    Function,
+#[derive(Clone, Copy)]
+enum Kind {
     Word,
-    /// One character of a script without spaces.
-    Unspaced,
-    Object,
-    /// The object that a note or text box hangs on.
-    Anchor,
+    Signed,
+    Object { is_anchor: bool },
 }
 
-impl Class {
-    /// Whether it is a word, or a part of one, that says what its sentence is about.
-    pub fn has_meaning(self) -> bool {
-        matches!(self, Class::Word | Class::Unspaced)
-    }
-}
-
-/// Which letters a token has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Case {
-    /// None that has two forms: it is a sign, a figure, or of a script without capitals.
-    None,
-    /// At least one small letter.
-    Small,
-    Capitals,
-}
-
-impl Case {
-    fn of(text: &str) -> Case {
-        if text.chars().any(char::is_lowercase) {
-            Case::Small
-        } else if text.chars().any(char::is_uppercase) {
-            Case::Capitals
-        } else {
-            Case::None
-        }
-    }
-}
-
-#[derive(Clone)]
-struct Entry<'a> {
-    case: Case,
-    /// The first key that spells the same word, in whatever case.
-    caseless: Key,
-    is_signed: bool,
-    text: Cow<'a, str>,
-    class: Class,
-    weight: u8,
-}
-
+/// Hands out the keys. That is work for one thread, so it looks nothing up.
 #[derive(Default)]
-pub(crate) struct Vocabulary<'a> {
-    entries: Vec<Entry<'a>>,
+pub(super) struct Register<'a> {
+    /// By key.
+    tokens: Vec<(Cow<'a, str>, Kind)>,
     words: FxHashMap<Cow<'a, str>, Key>,
-    /// By a [`caseless_digest`].
-    caseless: FxHashMap<u128, Key>,
     /// For the key of a sign or figure, the one that it has as part of a signed figure.
     signed: FxHashMap<Key, Key>,
     objects: FxHashMap<Identity, Key>,
 }
 
-impl<'a> Vocabulary<'a> {
+impl<'a> Register<'a> {
     /// For the `distinct` tokens of one version, and an eighth more of the other.
-    pub(super) fn with_room(distinct: usize) -> Self {
+    pub fn with_room(distinct: usize) -> Self {
         let room = distinct + distinct / 8;
-        let mut vocabulary = Vocabulary::default();
-        vocabulary.entries.reserve(room);
-        vocabulary.words.reserve(room);
-        vocabulary.caseless.reserve(room);
-        vocabulary
+        let mut register = Register::default();
+        register.tokens.reserve(room);
+        register.words.reserve(room);
+        register
     }
 
+    pub fn word(&mut self, text: Cow<'a, str>) -> Key {
+        // Rules for filling in differ in length with the width of the page.
+        let text = if text.starts_with("___") { Cow::Borrowed("___") } else { text };
+        *self.words.entry(text).or_insert_with_key(|text| {
+            self.tokens.push((text.clone(), Kind::Word));
+            Key(self.tokens.len() as u32 - 1)
+        })
+    }
+
+    /// The minus and the digits of `-8` are other tokens than the dash and the digits of `2-8`.
+    pub fn signed(&mut self, text: Cow<'a, str>) -> Key {
+        let plain = self.word(text);
+        *self.signed.entry(plain).or_insert_with(|| {
+            self.tokens.push((self.tokens[plain.index()].0.clone(), Kind::Signed));
+            Key(self.tokens.len() as u32 - 1)
+        })
+    }
+
+    pub fn object(&mut self, identity: Identity) -> Key {
+        *self.objects.entry(identity).or_insert_with(|| {
+            self.tokens.push(("\u{FFFC}".into(), Kind::Object { is_anchor: identity.is_anchor() }));
+            Key(self.tokens.len() as u32 - 1)
+        })
+    }
+
+    pub fn into_vocabulary(self) -> Vocabulary<'a> {
+        let Register { tokens, words, .. } = self;
+        let ((traits, phrases), caseless) = rayon::join(
+            || tokens.par_iter().with_min_len(KEYS_PER_TASK).map(look_up).unzip(),
+            || caseless_keys(&tokens),
+        );
+        Vocabulary { tokens, words, traits, phrases, caseless }
+    }
+}
+
+fn look_up((text, kind): &(Cow<'_, str>, Kind)) -> (Traits, &'static [Entry]) {
+    let phrases = entries(&plain(text));
+    let traits = match *kind {
+        Kind::Word => Traits::of_text(text, phrases, false),
+        Kind::Signed => Traits::of_text(text, phrases, true),
+        Kind::Object { is_anchor } => Traits::of_object(is_anchor),
+    };
+    (traits, phrases)
+}
+
+/// For each key, the first that spells the same word, in whatever case.
+fn caseless_keys(tokens: &[(Cow<'_, str>, Kind)]) -> Vec<Key> {
+    let mut first = FxHashMap::with_capacity_and_hasher(tokens.len(), Default::default());
+    let keys = tokens.iter().zip(0..).map(|((text, kind), own)| match kind {
+        Kind::Word if Case::of(text) != Case::None => {
+            *first.entry(caseless_digest(text)).or_insert(Key(own))
+        }
+        _ => Key(own),
+    });
+    keys.collect()
+}
+
+/// Each list has one item for each key.
+pub(crate) struct Vocabulary<'a> {
+    tokens: Vec<(Cow<'a, str>, Kind)>,
+    traits: Vec<Traits>,
+    phrases: Vec<&'static [Entry]>,
+    caseless: Vec<Key>,
+    words: FxHashMap<Cow<'a, str>, Key>,
+}
+
+impl Vocabulary<'_> {
     /// Every key, in order.
-    pub fn keys(&self) -> impl Iterator<Item = Key> {
-        (0..self.entries.len() as u32).map(Key)
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = Key> {
+        (0..self.tokens.len() as u32).map(Key)
     }
 
     pub fn class(&self, key: Key) -> Class {
-        self.entries[key.index()].class
+        self.traits[key.index()].class
     }
 
     pub fn weight(&self, key: Key) -> u8 {
-        self.entries[key.index()].weight
+        self.traits[key.index()].weight
     }
 
     pub fn case(&self, key: Key) -> Case {
-        self.entries[key.index()].case
+        self.traits[key.index()].case
+    }
+
+    /// Whether it is part of a figure that opens with a minus sign or a point.
+    pub fn is_signed(&self, key: Key) -> bool {
+        self.traits[key.index()].is_signed
     }
 
     /// One key for all the ways to spell a word with and without capitals.
     pub fn caseless(&self, key: Key) -> Key {
-        self.entries[key.index()].caseless
+        self.caseless[key.index()]
     }
 
     pub fn text(&self, key: Key) -> &str {
-        &self.entries[key.index()].text
+        &self.tokens[key.index()].0
+    }
+
+    /// The phrases of the lexicon that begin with the whole token.
+    pub fn phrases(&self, key: Key) -> &'static [Entry] {
+        self.phrases[key.index()]
     }
 
     /// The key of a folded word, if either document has it.
     pub fn find(&self, word: &str) -> Option<Key> {
         self.words.get(word).copied()
-    }
-
-    pub(super) fn word(&mut self, text: Cow<'a, str>) -> Key {
-        // Rules for filling in differ in length with the width of the page.
-        let text = if text.starts_with("___") { Cow::Borrowed("___") } else { text };
-        *self.words.entry(text).or_insert_with_key(|text| {
-            let (class, weight) = classify(text);
-            let own = Key(self.entries.len() as u32);
-            let case = Case::of(text);
-            let caseless = match case {
-                Case::None => own,
-                _ => *self.caseless.entry(caseless_digest(text)).or_insert(own),
-            };
-            self.entries.push(Entry {
-                case,
-                caseless,
-                is_signed: false,
-                text: text.clone(),
-                class,
-                weight: weight as u8,
-            });
-            own
-        })
-    }
-
-    /// The minus and the digits of `-8` are other tokens than the dash and the digits of `2-8`.
-    pub(super) fn signed(&mut self, text: Cow<'a, str>) -> Key {
-        let plain = self.word(text);
-        *self.signed.entry(plain).or_insert_with(|| {
-            let caseless = Key(self.entries.len() as u32);
-            self.entries.push(Entry {
-                is_signed: true,
-                caseless,
-                ..self.entries[plain.index()].clone()
-            });
-            caseless
-        })
-    }
-
-    /// Whether it is part of a figure that opens with a minus sign or a point.
-    pub fn is_signed(&self, key: Key) -> bool {
-        self.entries[key.index()].is_signed
-    }
-
-    pub(super) fn object(&mut self, identity: Identity) -> Key {
-        *self.objects.entry(identity).or_insert_with(|| {
-            let class = if identity.is_anchor() { Class::Anchor } else { Class::Object };
-            self.entries.push(Entry {
-                case: Case::None,
-                caseless: Key(self.entries.len() as u32),
-                is_signed: false,
-                text: "\u{FFFC}".into(),
-                class,
-                weight: HEAVIEST as u8,
-            });
-            Key(self.entries.len() as u32 - 1)
-        })
-    }
-}
-
-/// Of the word in capitals, in which `ß` and `ss` are the same.
-fn caseless_digest(word: &str) -> u128 {
-    let mut room = [0; 32];
-    match room.get_mut(..word.len()).filter(|_| word.is_ascii()) {
-        Some(capitals) => {
-            capitals.copy_from_slice(word.as_bytes());
-            capitals.make_ascii_uppercase();
-            xxh3_128(capitals)
-        }
-        None => xxh3_128(word.to_uppercase().as_bytes()),
-    }
-}
-
-fn classify(text: &str) -> (Class, usize) {
-    let length = text.chars().count();
-    let is_one_character = length <= LONGEST_UNSPACED;
-    match text.chars().next() {
-        Some(first) if is_hiragana(first) => (Class::Unspaced, FUNCTION_WEIGHT),
-        Some(first) if is_katakana(first) && is_one_character => (Class::Unspaced, SYLLABLE_WEIGHT),
-        Some(first) if is_unspaced(first) && is_one_character => {
-            (Class::Unspaced, CHARACTER_WEIGHT)
-        }
-        Some(first) if first.is_numeric() => (Class::Word, length.clamp(LIGHTEST_FIGURE, HEAVIEST)),
-        Some(_) if is_function_word(text) => (Class::Function, FUNCTION_WEIGHT),
-        Some(first) if first.is_alphanumeric() => (Class::Word, length.min(HEAVIEST)),
-        _ => (Class::Sign, 0),
     }
 }

@@ -5,8 +5,8 @@ use onediff_model::Side;
 
 use super::corpus::Corpus;
 use super::position::{Token, Tokens};
+use super::traits::Class;
 use super::version::Edge;
-use super::vocabulary::Class;
 
 /// How many characters on either hand the dictionary is shown.
 const CONTEXT: usize = 12;

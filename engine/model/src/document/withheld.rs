@@ -54,7 +54,11 @@ impl Document {
     pub fn without(&self, withheld: Withheld, shows_comment: impl Fn(&str) -> bool) -> Document {
         let first_private = self.stories.iter().position(|story| self.is_private(story));
         let (shown, private) = self.stories.split_at(first_private.unwrap_or(self.stories.len()));
-        let mut builder = Builder::resume(self.first_stories(shown.len(), withheld));
+        let copy = self.first_stories(shown.len(), withheld);
+        if private.is_empty() {
+            return copy;
+        }
+        let mut builder = Builder::resume(copy);
         for story in private {
             let root = self.node(story.root);
             let kind = if root.kind == NodeKind::Hidden { root.kind } else { NodeKind::Comment };
