@@ -72,14 +72,12 @@ impl Format {
     }
 
     pub fn run_value<'a>(&'a self, name: &str, paragraph: &'a Inherited) -> &'a str {
-        self.direct
-            .get(name)
-            .map_or_else(|| self.inherited_run_value(name, paragraph), String::as_str)
+        self.direct.get(name).unwrap_or_else(|| self.inherited_run_value(name, paragraph))
     }
 
     fn inherited_run_value<'a>(&'a self, name: &str, paragraph: &'a Inherited) -> &'a str {
         let value = self.style.run.get(name).or_else(|| paragraph.run.get(name));
-        value.map_or(default_value(name), String::as_str)
+        value.unwrap_or_else(|| default_value(name))
     }
 
     /// None where the property is as if nothing had set it.
@@ -89,7 +87,7 @@ impl Format {
     }
 
     fn inherited_paragraph_value(&self, name: &str) -> &str {
-        self.style.paragraph.get(name).map_or(default_value(name), String::as_str)
+        self.style.paragraph.get(name).unwrap_or_else(|| default_value(name))
     }
 
     /// Whether two runs differ at most in restating what both inherit.

@@ -1,7 +1,9 @@
 //! Property elements (`w:rPr`, `w:pPr`, `w:tblPr` and the rest) as plain names and values that can
 //! be compared.
 
-use super::property_map::Properties;
+use std::borrow::Cow;
+
+use super::property_map::{Properties, Unsorted};
 use crate::xml::{Element, Tag, dialect, local, unescape};
 
 /// No reader sees these.
@@ -21,19 +23,22 @@ const GROUPS: [&str; 11] = [
     "pgNumType",
 ];
 
+/// Few elements have more properties than this, or take more bytes to spell them.
+const USUAL_COUNT: usize = 8;
+const USUAL_BYTES: usize = 192;
+
 /// The properties under `parent`, without styles and lists, which need the package to be
 /// understood.
 pub(crate) fn properties(parent: Option<Element<'_>>) -> Properties {
-    let mut settings = Properties::new();
-    if let Some(parent) = parent {
-        collect(parent, "", &mut settings);
-    }
+    let Some(parent) = parent else { return Properties::new() };
+    let mut settings = Unsorted::with_room(USUAL_COUNT, USUAL_BYTES);
+    collect(parent, "", &mut settings);
+    let mut settings = settings.sorted();
     settings.remove("rFonts.hint");
     settings
 }
 
-fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
-    let mut name = String::new();
+fn collect(parent: Element<'_>, prefix: &str, settings: &mut Unsorted) {
     for (position, child) in parent.children().enumerate() {
         let is_apart = matches!(
             child.tag(),
@@ -46,49 +51,42 @@ fn collect(parent: Element<'_>, prefix: &str, settings: &mut Properties) {
         if is_apart || child.tag().is_revision() || UNSEEN.contains(&child.name()) {
             continue;
         }
-        name.clear();
-        name.extend([prefix, child.local_name()]);
-        match child.name() {
+        let name = child.local_name();
+        // Several of these stand side by side.
+        let number = match child.name() {
             "w:tab" => {
-                name +=
-                    &spelled(child.name(), "w:pos", &child.attribute("w:pos").unwrap_or_default())
+                let position = child.attribute("w:pos").unwrap_or_default();
+                spelled(child.name(), "w:pos", &position).into_owned()
             }
-            "w:gridCol" | "w:col" => name += &position.to_string(),
-            _ => {}
-        }
+            "w:gridCol" | "w:col" => position.to_string(),
+            _ => String::new(),
+        };
+        let mut add = |setting: &str, value: &str| {
+            settings.add(&[prefix, name, &number, ".", setting], value)
+        };
         let mut is_bare = child.is_leaf();
         for (attribute, value) in
             child.attributes().filter(|(attribute, _)| attribute.starts_with('w'))
         {
-            let value = spelled(child.name(), attribute, &unescape(value));
-            settings.insert(dotted(&name, local(attribute)), value);
+            add(local(attribute), &spelled(child.name(), attribute, &unescape(value)));
             is_bare = false;
         }
         if child.is_leaf() && !child.inner().is_empty() && !child.text().trim().is_empty() {
-            settings.insert(dotted(&name, "text"), child.text().trim().to_owned());
-        } else if is_bare && !GROUPS.contains(&child.local_name()) {
-            settings.insert(dotted(&name, "val"), "1".to_owned());
+            add("text", child.text().trim());
+        } else if is_bare && !GROUPS.contains(&name) {
+            add("val", "1");
         }
         if !child.is_leaf() {
-            collect(child, &dotted(&name, ""), settings);
+            collect(child, &[prefix, name, &number, "."].concat(), settings);
         }
     }
 }
 
-#[inline]
-fn dotted(name: &str, setting: &str) -> String {
-    let mut whole = String::with_capacity(name.len() + 1 + setting.len());
-    whole.push_str(name);
-    whole.push('.');
-    whole.push_str(setting);
-    whole
-}
-
 /// One spelling for each value. Google Docs writes lengths such as 2.99999, and Strict gives them
 /// units.
-fn spelled(element: &str, attribute: &str, value: &str) -> String {
+fn spelled<'v>(element: &str, attribute: &str, value: &'v str) -> Cow<'v, str> {
     if value.bytes().all(|byte| byte.is_ascii_digit()) {
-        return value.to_owned();
+        return value.into();
     }
     let rounded = || {
         value
@@ -98,12 +96,12 @@ fn spelled(element: &str, attribute: &str, value: &str) -> String {
             .map(|number| number.round() as i64)
     };
     match value {
-        "true" | "on" => "1".to_owned(),
-        "false" | "off" | "none" | "nil" | "auto" => "0".to_owned(),
-        "start" => "left".to_owned(),
+        "true" | "on" => "1".into(),
+        "false" | "off" | "none" | "nil" | "auto" => "0".into(),
+        "start" => "left".into(),
         _ => match dialect::plain_measure(element, attribute, value).or_else(rounded) {
-            Some(number) => number.to_string(),
-            None => value.to_lowercase(),
+            Some(number) => number.to_string().into(),
+            None => value.to_lowercase().into(),
         },
     }
 }

@@ -155,12 +155,11 @@ pub(crate) fn remaining_attributes(layers: &[&Properties]) -> Attributes {
     });
     let [accounted_for, layout_elements] = &*SETS;
     let all = layers.iter().flat_map(|layer| layer.iter());
-    let mut values: Vec<_> = all.filter(|(key, _)| !accounted_for.contains(key.as_str())).collect();
+    let mut values: Vec<_> = all.filter(|(key, _)| !accounted_for.contains(key)).collect();
     values.sort_by_key(|(key, _)| *key);
     values.dedup_by_key(|(key, _)| *key);
     let mut attributes: BTreeMap<&str, String> = BTreeMap::new();
     for (key, value) in values {
-        let (key, value) = (key.as_str(), value.as_str());
         if value == default_value(key) || IMPLIED.contains(&(key, value)) {
             continue;
         }

@@ -157,7 +157,7 @@ impl Styles {
         let layers = [&run.direct, &run.style.run, &paragraph.run];
         layers.iter().find_map(|layer| match layer.get("rFonts.asciiTheme") {
             Some(name) => Some(self.theme.font(name)),
-            None => layer.get("rFonts.ascii").map(String::as_str),
+            None => layer.get("rFonts.ascii"),
         })
     }
 
@@ -171,7 +171,7 @@ impl Styles {
         let themed = layer.get("color.themeColor").filter(|_| is_pure);
         themed
             .and_then(|name| self.theme.colour(name))
-            .or(Some(&layer["color.val"]))
+            .or(layer.get("color.val"))
             .filter(|colour| *colour != "0")
     }
 
@@ -194,7 +194,7 @@ impl Styles {
         style.strike = is_on("strike.val") || is_on("dstrike.val");
         style.capitals = is_on("caps.val") || is_on("smallCaps.val");
         let shift = value("position.val").and_then(|shift| shift.parse().ok()).unwrap_or(0i64);
-        style.height = match value("vertAlign.val").map(String::as_str) {
+        style.height = match value("vertAlign.val") {
             Some("superscript") => Height::Raised,
             Some("subscript") => Height::Lowered,
             _ if shift >= LEAST_SHIFT => Height::Raised,
@@ -210,14 +210,14 @@ impl Styles {
                     .filter(|colour| *colour != "000000")
                     .map(|colour| format!("#{colour}")),
             ),
-            ("highlight", value("highlight.val").cloned()),
+            ("highlight", value("highlight.val").map(str::to_owned)),
             (
                 "shading",
                 value("shd.fill").filter(|fill| *fill != "ffffff").map(|fill| format!("#{fill}")),
             ),
             (
                 "kind of underline",
-                value("u.val").filter(|kind| !matches!(kind.as_str(), "single" | "1")).cloned(),
+                value("u.val").filter(|kind| !matches!(*kind, "single" | "1")).map(str::to_owned),
             ),
         ];
         style.details = present(details);
@@ -245,6 +245,9 @@ fn add_layer(style: &mut Inherited, [paragraph, run]: [Option<Element<'_>>; 2]) 
 }
 
 fn inherit(properties: &mut Properties, mut ancestor: Properties) {
+    if ancestor.is_empty() {
+        return;
+    }
     if properties.contains_key("rFonts.ascii") {
         ancestor.remove("rFonts.asciiTheme");
     }
@@ -255,7 +258,7 @@ fn inherit(properties: &mut Properties, mut ancestor: Properties) {
     if properties.contains_key("color.val") {
         ancestor.retain(|name, _| !name.starts_with("color."));
     }
-    ancestor.append(properties);
+    ancestor.extend(properties.iter());
     *properties = ancestor;
 }
 

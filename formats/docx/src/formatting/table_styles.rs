@@ -141,7 +141,7 @@ impl CellStyle {
         }
         let mut style = CellStyle::default();
         for layer in layers {
-            style.run.append(&mut properties(layer.child(Tag::RunProperties)));
+            style.run.extend(properties(layer.child(Tag::RunProperties)).iter());
             let groups = [Tag::TableProperties, Tag::CellProperties].map(|tag| layer.child(tag));
             for group in groups.into_iter().flatten().filter(|group| group.named("w:shd").is_some())
             {

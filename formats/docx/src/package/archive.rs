@@ -189,16 +189,6 @@ impl Package {
         Ok(xml)
     }
 
-    /// Gives the archive, which is compressed while the new part is parsed.
-    pub fn put_xml_and_save(&mut self, name: &str, text: String) -> Result<Vec<u8>> {
-        // This gives a new part its place.
-        self.put_bytes(name, Vec::new());
-        let save = |text: &str| self.save_with(Some((name, text)));
-        let (xml, bytes) = Xml::parse_beside(text, &self.limits_of_written(), save)?;
-        self.set(name, Content::Xml(Arc::new(xml)));
-        bytes
-    }
-
     fn limits_of_written(&self) -> Limits {
         let mut limits = self.limits;
         limits.depth = limits.depth.saturating_mul(WRITTEN_DEPTH_FACTOR);
@@ -236,7 +226,7 @@ impl Package {
     }
 
     /// `replaced` is the name of a part, and the text to write for it.
-    fn save_with(&self, replaced: Option<(&str, &str)>) -> Result<Vec<u8>> {
+    pub fn save_with(&self, replaced: Option<(&str, &str)>) -> Result<Vec<u8>> {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Deflated)
             .compression_level(Some(DEFLATE_LEVEL))

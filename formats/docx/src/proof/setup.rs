@@ -3,7 +3,7 @@
 //! The writer has its own rule for when these need a change record. The two are kept apart so that
 //! one checks the other.
 
-use crate::formatting::{default_value, name_of, properties};
+use crate::formatting::{Properties, default_value, name_of, properties};
 use crate::source::Source;
 use crate::xml::{Element, Tag};
 
@@ -30,7 +30,7 @@ impl Setup<'_> {
         }
         // Most are copied as they were, and need not be taken apart.
         self.element.map(Element::markup) != other.element.map(Element::markup)
-            && !self.visible_settings().eq(other.visible_settings())
+            && self.visible_settings() != other.visible_settings()
     }
 
     fn style_name(self) -> Option<String> {
@@ -39,14 +39,16 @@ impl Setup<'_> {
     }
 
     /// All but a table's alternative text, and what a section would have without stating it.
-    fn visible_settings(self) -> impl Iterator<Item = (String, String)> {
+    fn visible_settings(self) -> Properties {
         let is_section = self.element.is_some_and(|element| element.tag() == Tag::Section);
-        properties(self.element).into_iter().filter(move |(name, value)| {
+        let mut settings = properties(self.element);
+        settings.retain(|name, value| {
             let is_alternative_text =
                 name.starts_with("tblCaption") || name.starts_with("tblDescription");
-            let is_implied = is_section
-                && [default_value(name), "portrait", "nextpage"].contains(&value.as_str());
+            let is_implied =
+                is_section && [default_value(name), "portrait", "nextpage"].contains(&value);
             !is_alternative_text && !is_implied
-        })
+        });
+        settings
     }
 }

@@ -11,15 +11,25 @@ use crate::resolve::{Verdict, resolve_package};
 use crate::source::{Source, WordFile};
 
 pub(crate) struct Trial<'a> {
-    pub redline: &'a Package,
-    pub host: &'a Source,
-    pub target: Target,
-    pub accepts: Verdict<'a>,
+    resolved: Package,
+    host: &'a Source,
+    target: Target,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    pub fn new(
+        redline: &Package,
+        host: &'a Source,
+        target: Target,
+        accepts: Verdict<'_>,
+    ) -> Result<Self> {
+        let mut resolved = redline.clone();
+        resolve_package(&mut resolved, accepts).map_err(|error| blame(host, error))?;
+        Ok(Trial { resolved, host, target })
+    }
+
     pub fn against_file(&self, expected: WordFile<'_>) -> Result<Vec<Flaw>> {
-        let (document, source) = self.resolved()?;
+        let (document, source) = self.read()?;
         let got = WordFile { document: &document, source: &source };
         let is_host = expected.source.id() == self.host.id();
         let mut flaws = find_flaws(got, expected, self.target, is_host);
@@ -33,7 +43,7 @@ impl Trial<'_> {
     /// For a version that is no Word file, `expected` is the body's text with the edits made. Only
     /// letters and digits count.
     pub fn against_text(&self, expected: &str) -> Result<Vec<Flaw>> {
-        let (document, source) = self.resolved()?;
+        let (document, source) = self.read()?;
         let printed = source.stories[0].tokens.iter().flat_map(|token| {
             let characters = document.text()[token.span()].char_indices();
             characters.map(|(at, c)| (token.start.get() + at, c))
@@ -55,14 +65,16 @@ impl Trial<'_> {
         Ok(vec![Flaw { target: self.target, offset, aspect: Aspect::Wording, place }])
     }
 
-    fn resolved(&self) -> Result<(Document, Source)> {
-        let mut package = self.redline.clone();
-        let read = resolve_package(&mut package, self.accepts)
-            .and_then(|()| read_resolved(package, self.host));
-        read.or_else(|error| {
-            // A part that reading had no need of may have been damaged all along.
-            resolve_package(&mut self.host.package.clone(), self.accepts)?;
-            Err(Error::Proof { detail: error.to_string(), source: Some(error.into()) })
-        })
+    fn read(&self) -> Result<(Document, Source)> {
+        read_resolved(self.resolved.clone(), self.host).map_err(|error| blame(self.host, error))
+    }
+}
+
+/// The `error` is the redline's, unless a part of the host that reading had no need of was damaged
+/// all along.
+fn blame(host: &Source, error: Error) -> Error {
+    match resolve_package(&mut host.package.clone(), &|_| Some(true)) {
+        Ok(()) => Error::Proof { detail: error.to_string(), source: Some(error.into()) },
+        Err(damage) => damage,
     }
 }

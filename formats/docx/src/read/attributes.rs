@@ -150,7 +150,7 @@ impl Reader {
         for setting in self.settings.iter().flat_map(|xml| xml.root().children()) {
             if LAYOUT_SETTINGS.contains(&setting.local_name()) {
                 let value = setting.attribute("w:val").unwrap_or("1".into());
-                settings.insert(setting.local_name().to_owned(), value.into_owned());
+                settings.insert(setting.local_name(), &value);
             }
         }
         add_layout(&mut attributes, "setting", &settings);
@@ -191,8 +191,9 @@ fn add_section(attributes: &mut Attributes, section: Element<'_>) {
         .extend(present([(OWN_FIRST_PAGE, section.is_on("w:titlePg").then(|| "on".to_owned()))]));
     let mut settings = properties(Some(section));
     // The model has the direction of a paragraph, but not that of a section's columns.
-    if let Some(direction) = settings.remove("bidi.val") {
-        settings.insert("cols.bidi".to_owned(), direction);
+    if let Some(direction) = settings.get("bidi.val").map(str::to_owned) {
+        settings.remove("bidi.val");
+        settings.insert("cols.bidi", &direction);
     }
     for (name, value) in remaining_attributes(&[&settings]) {
         match attributes.iter_mut().find(|(known, _)| *known == name) {

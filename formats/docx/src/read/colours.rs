@@ -73,7 +73,7 @@ impl Ground {
         else {
             return Ground::Clear;
         };
-        let value = |name: &str| layer.get(name).map_or("0", String::as_str);
+        let value = |name: &str| layer.get(name).unwrap_or("0");
         match (value("shd.val"), colour(value("shd.fill"))) {
             ("solid", _) => Ground::Filled(colour(value("shd.color")).unwrap_or(BLACK)),
             ("clear" | "0", Some(fill)) => Ground::Filled(fill),
@@ -109,9 +109,7 @@ pub(super) struct Ink {
 impl Ink {
     pub fn new(run: &Format, paragraph: &Format, styles: &Styles) -> Ink {
         let layers = [&run.direct, &run.style.run, &paragraph.style.run];
-        let value = |name: &str| {
-            layers.iter().find_map(|layer| layer.get(name)).map_or("0", String::as_str)
-        };
+        let value = |name: &str| layers.iter().find_map(|layer| layer.get(name)).unwrap_or("0");
         let marker = highlight(value("highlight.val"));
         let is_highlighted = marker != Ground::Clear;
         // An automatic colour turns white on dark shading, but stays black under a highlight.
@@ -122,8 +120,10 @@ impl Ink {
                 .and_then(colour)
                 .or(is_highlighted.then_some(BLACK))
         });
-        let has_effect =
-            layers.iter().copied().flatten().any(|(name, value)| is_effect(name, value));
+        let has_effect = layers
+            .into_iter()
+            .flat_map(Properties::iter)
+            .any(|(name, value)| is_effect(name, value));
         let shading = Ground::shaded(layers.into_iter());
         // Not every program turns an automatic colour white on the shading of a run.
         let may_stay_black =
@@ -156,10 +156,11 @@ impl Ink {
 /// What a `w14:textFill` makes of the letters: their colour, if it overrules the run's, and the
 /// share of the ground that shows through them ([MS-DOCX] 2.6.1).
 fn text_fill(layers: [&Properties; 3], styles: &Styles) -> (Option<Option<Colour>>, f64) {
-    let is_fill = |name: &String| name.starts_with("textFill.");
+    let is_fill = |name: &str| name.starts_with("textFill.");
     let mut layers = layers.into_iter();
     let layer = layers.find(|layer| layer.contains_key("color.val") || layer.keys().any(is_fill));
-    let settings: Vec<_> = layer.into_iter().flatten().filter(|(name, _)| is_fill(name)).collect();
+    let settings: Vec<_> =
+        layer.into_iter().flat_map(Properties::iter).filter(|(name, _)| is_fill(name)).collect();
     if settings.iter().any(|(name, _)| name.starts_with("textFill.noFill")) {
         return (Some(None), 1.0);
     }

@@ -43,11 +43,10 @@ impl Indents {
         let level = properties(level.and_then(|level| level.child(Tag::ParagraphProperties)));
         let layers = [&look.direct, &level, &look.style.paragraph];
         let mut all = Properties::new();
-        for (name, value) in layers.into_iter().rev().flatten() {
-            if name.starts_with("tabs.") || name.starts_with("framePr.") {
-                all.insert(name.clone(), value.clone());
-            }
-        }
+        let settings = layers.into_iter().rev().flat_map(Properties::iter);
+        all.extend(
+            settings.filter(|(name, _)| name.starts_with("tabs.") || name.starts_with("framePr.")),
+        );
         let stated = |names: &[&str]| {
             let mut layers = layers.iter();
             layers
@@ -55,7 +54,7 @@ impl Indents {
                 .unwrap_or(0.0)
         };
         let left = stated(&["ind.left", "ind.start"]);
-        let stops = all.iter().filter(|(_, kind)| !matches!(kind.as_str(), "clear" | "bar"));
+        let stops = all.iter().filter(|(_, kind)| !matches!(*kind, "clear" | "bar"));
         let mut tab_stops: Vec<f64> = stops
             .filter_map(|(name, _)| name.strip_prefix("tabs.tab")?.strip_suffix(".val"))
             .filter_map(|twips| length(&all, &format!("tabs.tab{twips}.pos")))

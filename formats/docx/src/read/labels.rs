@@ -51,7 +51,7 @@ impl Reader {
                     !name.starts_with("color.") && !name.starts_with("textFill.")
                 });
             }
-            direct.extend(own);
+            direct.extend(own.iter());
             let label = Format { direct, style: mark.style.clone(), ..Format::default() };
             Ink::new(&label, source.format(self.paragraph_format), &source.styles)
         });

@@ -79,7 +79,7 @@ impl Page {
     pub fn excludes_float(&self, settings: &Properties, names: [[&str; 3]; 2], width: f64) -> bool {
         let lengths = [width, self.size[DOWN]];
         names.into_iter().enumerate().any(|(axis, [origin, offset, alignment])| {
-            let origin = settings.get(origin).map_or("", String::as_str);
+            let origin = settings.get(origin).unwrap_or_default();
             let offset = length(settings, offset).filter(|_| !settings.contains_key(alignment));
             offset.is_some_and(|offset| self.excludes(axis, origin, offset, lengths[axis]))
         })

@@ -315,10 +315,11 @@ impl Reader {
             }
         };
         if let Some(look) = list_look {
-            direct.insert("list".into(), look);
+            direct.insert("list", &look);
         }
-        let mut spelled = style.name.clone();
-        for (name, value) in &direct {
+        let mut spelled = String::with_capacity(element.map_or(0, |own| own.markup().len()));
+        spelled.push_str(&style.name);
+        for (name, value) in direct.iter() {
             spelled.extend(["\0", name, "=", value]);
         }
         let markup = element.map(|element| (self.part().xml.clone(), element.id));

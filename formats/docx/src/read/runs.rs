@@ -245,11 +245,12 @@ impl Reader {
     /// Without `xml:space="preserve"`, Word drops the white space at both ends.
     fn spaced_text<'a>(&self, element: Element<'a>) -> Cow<'a, str> {
         let text = element.text();
-        let preserves = |element: Element<'_>| element.start_tag().contains("preserve");
-        if text.trim_matches(XML_SPACE).len() == text.len()
-            || preserves(element)
-            || preserves(self.part().xml.root())
-        {
+        let preserves = |element: Element<'_>| {
+            let tag = element.start_tag();
+            tag.ends_with("preserve\">") || tag.contains("preserve")
+        };
+        let is_spaced = text.starts_with(XML_SPACE) || text.ends_with(XML_SPACE);
+        if !is_spaced || preserves(element) || preserves(self.part().xml.root()) {
             return text;
         }
         Cow::Owned(text.trim_matches(XML_SPACE).to_owned())
@@ -264,13 +265,14 @@ impl Reader {
             return self.unprinted(element, format, &text, xxh3_64(text.as_bytes()));
         };
         let visibility = self.visibility(element, format);
-        let words = text.trim();
-        if visibility == Visibility::Shown
-            && let Some(font) = self.ink(format).symbol_font
-        {
-            return self.signs(element, format, font, &text, style);
+        if visibility == Visibility::Shown {
+            return match self.ink(format).symbol_font {
+                Some(font) => self.signs(element, format, font, &text, style),
+                None => self.visible_text(element, &text, style),
+            };
         }
-        if visibility == Visibility::Shown || words.is_empty() {
+        let words = text.trim();
+        if words.is_empty() {
             return self.visible_text(element, &text, style);
         }
         // The spaces around unseen words still part their neighbours.

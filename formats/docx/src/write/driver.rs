@@ -9,12 +9,16 @@ use super::plan::{CoarsePlace, Credit, Host, Plan};
 use super::registry::Stamps;
 use crate::error::{Error, Result};
 use crate::options::RedlineOptions;
+use crate::package::Package;
 use crate::proof::{Flaw, Target, Trial, flaw_warnings};
 use crate::source::WordFile;
 use crate::xml::Element;
 
 /// Progress counts the first attempt, and then any second.
 const ATTEMPTS: usize = 2;
+/// Compressing a redline takes about as long as resolving it for so many targets, which is done
+/// meanwhile. Any others wait, since each takes memory.
+const EARLY_TRIALS: usize = 2;
 
 pub(super) struct Driver<'a> {
     pub host: Host<'a>,
@@ -70,45 +74,47 @@ impl Driver<'_> {
         let date = self.options.date.as_deref();
         let stamps = Stamps::new(self.host.file.source, self.authors, date, self.tracked);
         let written = write_package(plan, self.host, stamps, self.monitor)?;
-        let trials = self.targets.par_iter();
-        let trials: Vec<_> =
-            trials.map(|&(target, file)| self.prove(plan, &written, target, file)).collect();
+        let (first, later) = self.targets.split_at(self.targets.len().min(EARLY_TRIALS));
+        let (saved, begun) = rayon::join(
+            || written.save(self.host),
+            || {
+                let redline = written.package()?;
+                let trials: Vec<_> =
+                    first.par_iter().map(|own| self.resolve(&written, &redline, own.0)).collect();
+                Result::Ok((redline, trials))
+            },
+        );
+        let (redline, trials) = begun?;
+        let (bytes, left_out) = saved?;
+        let later = later.par_iter().map(|own| self.resolve(&written, &redline, own.0));
+        let trials = trials.into_par_iter().chain(later).zip(&self.targets);
+        let found: Vec<_> = trials
+            .map(|(trial, &(target, file))| match file {
+                Some(file) => trial?.against_file(file),
+                None => trial?.against_text(&plan.body_text(target.side(), target.reviewer())),
+            })
+            .collect();
         let mut flaws = Vec::new();
-        for trial in trials {
-            flaws.extend(trial?);
+        for own in found {
+            flaws.extend(own?);
         }
         self.monitor.check()?;
         Ok(Attempt {
-            bytes: written.bytes,
+            bytes,
             credits: written.credits,
-            warnings: [plan.warnings(), written.warnings].concat(),
+            warnings: [plan.warnings(), written.warnings, left_out].concat(),
             flaws,
         })
     }
 
-    fn prove(
-        &self,
-        plan: &dyn Plan<'_>,
-        written: &Written,
-        target: Target,
-        file: Option<WordFile<'_>>,
-    ) -> Result<Vec<Flaw>> {
+    fn resolve(&self, written: &Written, redline: &Package, target: Target) -> Result<Trial<'_>> {
         self.monitor.check()?;
         let accepts = |revision: Element<'_>| match target {
             Target::Old => Some(false),
             Target::New => Some(true),
             Target::Reviewer(reviewer) => Some(written.is_by(revision, reviewer)),
         };
-        let trial = Trial {
-            redline: &written.package,
-            host: self.host.file.source,
-            target,
-            accepts: &accepts,
-        };
-        match file {
-            Some(file) => trial.against_file(file),
-            None => trial.against_text(&plan.body_text(target.side(), target.reviewer())),
-        }
+        Trial::new(redline, self.host.file.source, target, &accepts)
     }
 }
 

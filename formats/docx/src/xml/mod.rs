@@ -59,17 +59,6 @@ impl Xml {
         Ok(Xml { text, entries, tags })
     }
 
-    /// Parses while another thread does `work` on the same text.
-    pub fn parse_beside<T: Send>(
-        text: String,
-        limits: &Limits,
-        work: impl FnOnce(&str) -> T + Send,
-    ) -> Result<(Xml, T)> {
-        let (done, indexed) = rayon::join(|| work(&text), || index(&text, limits));
-        let (entries, tags) = indexed?;
-        Ok((Xml { text, entries, tags }, done))
-    }
-
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -277,17 +266,16 @@ impl<'a> Element<'a> {
 
     /// The character data of an element without children.
     pub fn text(self) -> Cow<'a, str> {
+        let is_special = |byte| (byte == b'<') | (byte == b'&') | may_be_forbidden(byte);
+        if !has_byte(self.inner(), is_special) {
+            return Cow::Borrowed(self.inner());
+        }
         // Characters that XML forbids are read as they would be written.
-        let text = self.raw_text();
-        let is_suspect = has_byte(&text, may_be_forbidden);
-        if is_suspect { text.replace(|c| !is_allowed(c), "\u{FFFD}").into() } else { text }
+        self.raw_text().replace(|c| !is_allowed(c), "\u{FFFD}").into()
     }
 
-    fn raw_text(self) -> Cow<'a, str> {
+    fn raw_text(self) -> String {
         let mut rest = self.inner();
-        if memchr::memchr2(b'<', b'&', rest.as_bytes()).is_none() {
-            return Cow::Borrowed(rest);
-        }
         let mut text = String::new();
         while let Some((before, markup)) = rest.split_once('<') {
             text.push_str(&unescape(before.into()));
@@ -300,7 +288,7 @@ impl<'a> Element<'a> {
             text.push_str(data.map_or("", |(data, _)| data));
             rest = data.or_else(|| markup.split_once(closer)).map_or("", |(_, after)| after);
         }
-        Cow::Owned(text + &unescape(rest.into()))
+        text + &unescape(rest.into())
     }
 
     /// Writes the start tag as it was closed, with the attributes that `edit` gives back. Values

@@ -136,10 +136,7 @@ impl<'a> Writer<'a> {
             }
         }
         if !self.is_host(source) {
-            let clashes = self.imports.clashes.entry(source.id());
-            for (name, uri) in
-                &*clashes.or_insert_with(|| self.namespaces.clashing_declarations(source))
-            {
+            for (name, uri) in self.namespaces.clashes(source) {
                 let is_used =
                     element.start_tag().contains(&format!("{}:", &name["xmlns:".len()..]));
                 if is_used && attributes.iter().all(|(written, _)| written != name) {

@@ -15,15 +15,45 @@ use crate::xml::{Element, Tag};
 
 /// The host's package with a plan's revisions in it.
 pub(crate) struct Written {
-    pub package: Package,
-    /// The same as a file, and cleaned if that was asked for.
-    pub bytes: Vec<u8>,
+    /// Its main part is still the host's.
+    rest: Package,
+    main_name: String,
+    /// Kept apart, so that it can be compressed while it is parsed.
+    main: String,
     pub warnings: Vec<Warning>,
     /// That of each revision, by its id.
     pub credits: FxHashMap<u64, Credit>,
 }
 
 impl Written {
+    pub fn package(&self) -> Result<Package> {
+        let mut package = self.rest.clone();
+        package.put_xml(&self.main_name, self.main.clone())?;
+        Ok(package)
+    }
+
+    /// The file, cleaned if that was asked for, and what was left out of it.
+    pub fn save(&self, host: Host<'_>) -> Result<(Vec<u8>, Vec<Warning>)> {
+        let source = host.file.source;
+        let has_chunks = source.package.has_imported_chunks;
+        let mut warnings = Vec::new();
+        if !host.is_clean && !source.has_revisions && !has_chunks {
+            return Ok((self.rest.save_with(Some((&self.main_name, &self.main)))?, warnings));
+        }
+        let mut package = self.package()?;
+        if has_chunks {
+            // An embedded document may have comments and hidden text of its own.
+            warnings.extend(settle_chunks(&mut package, !host.is_clean)?);
+        }
+        if host.is_clean {
+            remove_traces(&mut package, &mut Removed::default())?;
+        } else {
+            // Settling the host's own revisions may have left their pictures and links behind.
+            package.prune()?;
+        }
+        Ok((package.save()?, warnings))
+    }
+
     /// Whether this author made a revision of the package, alone or with others.
     pub fn is_by(&self, revision: Element<'_>, author: usize) -> bool {
         let credit = revision.number("w:id").and_then(|id| self.credits.get(&(id as u64)));
@@ -37,8 +67,6 @@ pub(crate) fn write_package<'a>(
     stamps: Stamps,
     monitor: &'a Monitor,
 ) -> Result<Written> {
-    let source = host.file.source;
-
     let mut writer = Writer::new(plan, host, stamps, monitor);
     writer.plan_sections()?;
     let content = writer.main_content()?;
@@ -49,23 +77,7 @@ pub(crate) fn write_package<'a>(
     writer.write_styles()?;
     writer.write_lists()?;
     writer.unlock()?;
-    let mut written = writer.finish(content)?;
-    let has_chunks = source.package.has_imported_chunks;
-    if host.is_clean || source.has_revisions || has_chunks {
-        let mut saved = written.package.clone();
-        if has_chunks {
-            // An embedded document may have comments and hidden text of its own.
-            written.warnings.extend(settle_chunks(&mut saved, !host.is_clean)?);
-        }
-        if host.is_clean {
-            remove_traces(&mut saved, &mut Removed::default())?;
-        } else {
-            // Settling the host's own revisions may have left their pictures and links behind.
-            saved.prune()?;
-        }
-        written.bytes = saved.save()?;
-    }
-    Ok(written)
+    writer.finish(content)
 }
 
 impl Writer<'_> {
@@ -87,7 +99,7 @@ impl Writer<'_> {
         Ok(content)
     }
 
-    /// Stores the main part and the content types.
+    /// Closes the main part, and stores the content types.
     fn finish(mut self, content: String) -> Result<Written> {
         self.monitor.check()?;
         let main = self.namespaces.whole_part(Root::Host(self.source.parts[0].xml.root()), content);
@@ -96,10 +108,10 @@ impl Writer<'_> {
             self.package.set_content_types(&self.added_parts)?;
         }
         self.package.set_kind(FileKind::Document)?;
-        let bytes = self.package.put_xml_and_save(&self.part.name, main)?;
         Ok(Written {
-            package: self.package,
-            bytes,
+            rest: self.package,
+            main_name: self.part.name,
+            main,
             warnings: self.warnings,
             credits: self.stamps.credits,
         })

@@ -46,6 +46,13 @@ impl<'a> Writer<'a> {
         let source = host.file.source;
         let files: Vec<WordFile> = plan.other_files().into_iter().map(|(_, file)| file).collect();
         let others: Vec<&Source> = files.iter().map(|file| file.source).collect();
+        let ((annotations, lists), namespaces) = rayon::join(
+            || {
+                let annotations = Annotations::new(source, &files, plan.comments(), &mut stamps);
+                (annotations, Lists::new(source, host.side, &others, &plan.paired()))
+            },
+            || Namespaces::new(source, &others),
+        );
         Writer {
             plan,
             monitor,
@@ -54,11 +61,11 @@ impl<'a> Writer<'a> {
             package: source.package.clone(),
             part: OpenPart::of(&source.parts[0]),
             added_parts: Vec::new(),
-            namespaces: Namespaces::new(source, &others),
+            namespaces,
             imports: Imports::new(if host.shares_pictures { &[] } else { &files }, host.is_clean),
-            annotations: Annotations::new(source, &files, plan.comments(), &mut stamps),
+            annotations,
             stamps,
-            lists: Lists::new(source, host.side, &others, &plan.paired()),
+            lists,
             styles: ImportedStyles::default(),
             notes: NoteKind::BOTH.map(|kind| Notes::new(source, kind)),
             sections: Sections::default(),

@@ -137,17 +137,20 @@ impl<'a> Annotations<'a> {
         if others.is_empty() {
             return this;
         }
-        let mut only_in_host = bookmarks(host);
+        let (mut only_in_host, of_others): (_, Vec<_>) = rayon::join(
+            || bookmarks(host),
+            || others.iter().map(|file| bookmarks(file.source)).collect(),
+        );
         let mut taken_names: FxHashSet<String> = only_in_host.keys().cloned().collect();
         let mut copies_in_host = FxHashMap::default();
         for comment in anchored_comments(host) {
             *copies_in_host.entry(comment.identity).or_insert(0) += 1;
         }
         let mut forwarded = FxHashSet::default();
-        for &file in others {
+        for (&file, bookmarks) in others.iter().zip(of_others) {
             let withheld = file.document.withheld();
             let cited = LazyCell::new(|| cited_names(file));
-            for (name, tie) in bookmarks(file.source) {
+            for (name, tie) in bookmarks {
                 only_in_host.remove(&name);
                 // Editors leave hidden bookmarks everywhere; only those that something points at
                 // matter.

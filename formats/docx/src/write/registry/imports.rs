@@ -20,8 +20,6 @@ pub(crate) struct Imports {
     /// That of the drawing being copied.
     pub display: Display,
     content_types: FxHashMap<FileId, BTreeMap<String, String>>,
-    /// The namespace declarations that each file's markup needs on itself.
-    pub clashes: FxHashMap<FileId, BTreeMap<String, String>>,
     last_shape_id: Option<u32>,
     /// How many parts are being copied, each for the one before.
     pub depth: usize,

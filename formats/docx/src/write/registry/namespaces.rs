@@ -1,60 +1,60 @@
 //! The namespace prefixes of all the files, so that each written part declares those that it uses.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::source::Source;
+use crate::source::{FileId, Source};
 use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
 use crate::xml::{DECLARATION, Element, Tag, Xml};
 
 pub(crate) struct Namespaces<'a> {
-    /// The host first.
-    files: Vec<&'a Source>,
-    by_prefix: OnceCell<BTreeMap<&'a str, Namespace<'a>>>,
+    /// What each prefix stands for in the first file that declares it.
+    by_prefix: BTreeMap<&'a str, Namespace<'a>>,
+    /// For each file but the host, see [`Namespaces::clashes`].
+    clashes: FxHashMap<FileId, BTreeMap<String, String>>,
 }
 
 impl<'a> Namespaces<'a> {
     pub fn new(host: &'a Source, others: &[&'a Source]) -> Self {
-        Namespaces { files: [&[host], others].concat(), by_prefix: OnceCell::new() }
-    }
-
-    /// What each prefix stands for in the first file that declares it.
-    fn by_prefix(&self) -> &BTreeMap<&'a str, Namespace<'a>> {
-        self.by_prefix.get_or_init(|| {
-            let mut all = BTreeMap::new();
-            for (prefix, uri) in [("w", WORD), ("r", RELATIONSHIPS), ("mc", COMPATIBILITY)] {
-                all.insert(prefix, Namespace { uri: uri.into(), is_ignorable: false });
+        let mut by_prefix = BTreeMap::new();
+        for (prefix, uri) in [("w", WORD), ("r", RELATIONSHIPS), ("mc", COMPATIBILITY)] {
+            by_prefix.insert(prefix, Namespace { uri: uri.into(), is_ignorable: false });
+        }
+        let mut seen = FxHashSet::default();
+        for xml in [&host].into_iter().chain(others).flat_map(|file| file.xml_parts()) {
+            let has_inner = has_inner_declarations(xml);
+            if !seen.insert(attributes_of(xml.root())) && !has_inner {
+                continue;
             }
-            let mut seen = FxHashSet::default();
-            for xml in self.files.iter().flat_map(|file| file.xml_parts()) {
-                if !seen.insert(attributes_of(xml.root())) && !has_inner_declarations(xml) {
-                    continue;
-                }
-                let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
-                let ignorable: Vec<&str> = ignorable.split_ascii_whitespace().collect();
-                for (prefix, uri) in declarations(xml) {
-                    let entry = all.entry(prefix).or_insert(Namespace { uri, is_ignorable: false });
-                    entry.is_ignorable |= ignorable.contains(&prefix);
-                }
+            let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
+            let ignorable: Vec<&str> = ignorable.split_ascii_whitespace().collect();
+            for (prefix, uri) in declarations(xml, has_inner) {
+                let new = Namespace { uri, is_ignorable: false };
+                by_prefix.entry(prefix).or_insert(new).is_ignorable |= ignorable.contains(&prefix);
             }
-            all
-        })
+        }
+        let mut this = Namespaces { by_prefix, clashes: FxHashMap::default() };
+        this.clashes = others.iter().map(|file| (file.id(), this.find_clashes(file))).collect();
+        this
     }
 
     /// The declarations that markup of `file` needs on itself, because the prefix means something
     /// else here.
-    pub fn clashing_declarations(&self, file: &Source) -> BTreeMap<String, String> {
+    pub fn clashes(&self, file: &Source) -> impl Iterator<Item = (&String, &String)> {
+        self.clashes.get(&file.id()).into_iter().flatten()
+    }
+
+    fn find_clashes(&self, file: &Source) -> BTreeMap<String, String> {
         let mut seen = FxHashSet::default();
         let roots =
             file.xml_parts().map(Xml::root).filter(|&root| seen.insert(attributes_of(root)));
         let declared = roots.flat_map(declared_on);
         let clashing = declared.filter(|(prefix, uri)| {
-            self.by_prefix().get(*prefix).is_some_and(|known| known.uri != *uri)
+            self.by_prefix.get(*prefix).is_some_and(|known| known.uri != *uri)
         });
         clashing.map(|(prefix, uri)| (format!("xmlns:{prefix}"), uri.into_owned())).collect()
     }
@@ -87,7 +87,7 @@ impl<'a> Namespaces<'a> {
         let listed_count = ignorable.len();
         // Only the elements and attributes of markup compatibility name a prefix by itself.
         let has_bare_prefixes = memmem::find(content.as_bytes(), b"mc:").is_some();
-        for (prefix, namespace) in self.by_prefix() {
+        for (prefix, namespace) in &self.by_prefix {
             let declaration = format!("xmlns:{prefix}");
             let is_missing = attributes.iter().all(|(name, _)| *name != declaration);
             let is_unlisted = namespace.is_ignorable && !ignorable.iter().any(|own| own == prefix);
@@ -146,9 +146,8 @@ fn declared_on(element: Element<'_>) -> impl Iterator<Item = (&str, Cow<'_, str>
 }
 
 /// Those of the root, and of the elements below it that the writer may write anew.
-fn declarations(xml: &Xml) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
+fn declarations(xml: &Xml, has_inner: bool) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     let root = xml.root();
-    let has_inner = has_inner_declarations(xml);
     let inner = root.subtree().skip(1).take(if has_inner { usize::MAX } else { 0 });
     let declaring = inner
         .filter(|element| element.tag() != Tag::Other && element.start_tag().contains("xmlns:"));
