@@ -62,17 +62,16 @@ pub fn compare_monitored(
     report(monitor, Done::Tokens)?;
 
     let excerpt = settings.excerpt.and_then(|short| excerpt::find(&corpus, short));
-    // Much of aligning keeps one core busy, so the outlines are read meanwhile.
-    let (planned, context) = rayon::join(
-        || plan(&scanner, excerpt.as_ref(), monitor),
-        || explain::Context::new(&scanner),
-    );
-    let (plan, Moves { found: moves, ignored }) = planned?;
     let mut warnings = reader_warnings(&documents.old, Side::Old);
     warnings.extend(reader_warnings(&documents.new, Side::New));
-    warnings.extend(caution(&corpus, &plan.drafts, &moves));
-    let ((record, mut verification), _) =
-        rayon::join(|| verified(&corpus, &plan, &moves, &mut warnings), || context.concordance());
+    let find_changes = || {
+        let (plan, Moves { found: moves, ignored }) = plan(&scanner, excerpt.as_ref(), monitor)?;
+        warnings.extend(caution(&corpus, &plan.drafts, &moves));
+        Ok((verified(&corpus, &plan, &moves, &mut warnings), ignored))
+    };
+    // Much of finding the changes keeps only one core busy, so the outlines are read meanwhile.
+    let (found, context) = rayon::join(find_changes, || explain::Context::new(&scanner));
+    let ((record, mut verification), ignored) = found?;
     verification.complete = completeness::is_complete(documents.as_ref().map(Arc::as_ref));
     report(monitor, Done::Verification)?;
 

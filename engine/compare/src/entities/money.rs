@@ -105,7 +105,7 @@ impl Scanner<'_> {
         })
     }
 
-    /// A quick look at the next word, since "new" and "United" seldom go on as a currency does.
+    /// A quick look at the next word, since "United" seldom opens a currency, and "USD" mostly an amount.
     fn may_name_dollar_at(&self, version: &Version, token: Token) -> bool {
         let key = version.key(token);
         let words = token.to(version.all().end).flat_map(|own| self.words.of(version.key(own)));
@@ -113,7 +113,9 @@ impl Scanner<'_> {
         let goes_on = |phrase: &Entry| {
             next.is_some_and(|next| readings(&next.plain).any(|reading| reading == phrase.rest[0]))
         };
-        dollar_code(self.corpus.vocabulary.text(key)).is_some()
+        let is_amount =
+            next.is_some_and(|next| next.plain.starts_with(|c: char| c.is_ascii_digit()));
+        dollar_code(self.corpus.vocabulary.text(key)).is_some() && !is_amount
             || self.words.phrases_of(key).iter().any(|own| names_dollar(own) && goes_on(own))
     }
 

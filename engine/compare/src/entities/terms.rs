@@ -129,7 +129,8 @@ fn quoted(corpus: &Corpus, side: Side) -> Vec<Tokens> {
         let Some((open, close)) = keys else { continue };
         // A mark that closed one name opens no other.
         let mut first_free = all.start;
-        for mark in all.clone().filter(|&token| version.key(token) == open) {
+        let marks = version.keys(&all).iter().enumerate().filter(|(_, key)| **key == open);
+        for mark in marks.map(|(at, _)| all.start + at) {
             let is_apostrophe = opener == "'"
                 && mark > all.start
                 && version.edge(mark) == Edge::Glued

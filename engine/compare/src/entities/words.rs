@@ -26,8 +26,10 @@ impl<'a> Words<'a> {
     /// may be a compound of, which costs ten times as much.
     pub fn phrases_of(&self, key: Key) -> &'static [Entry] {
         let text = self.vocabulary.text(key);
-        let is_mixed = text.contains(char::is_numeric) && text.contains(char::is_alphabetic);
-        if !is_mixed && !text.contains(is_hangul) {
+        let is_mixed = || text.contains(char::is_numeric) && text.contains(char::is_alphabetic);
+        if text.bytes().all(|byte| byte.is_ascii_alphabetic())
+            || !is_mixed() && !text.contains(is_hangul)
+        {
             return self.vocabulary.phrases(key);
         }
         self.of(key).first().map_or(&[], |word| word.entries)

@@ -1,7 +1,5 @@
 //! What every explanation starts from.
 
-use std::sync::OnceLock;
-
 use onediff_language::{WordList, plain};
 use onediff_model::{Change, Document, Finding, FindingKind, FindingPlace, Pair, Side, Span};
 
@@ -16,8 +14,7 @@ pub(crate) struct Context<'a> {
     pub scanner: &'a Scanner<'a>,
     pub outlines: Pair<Outline<'a>>,
     pub money: Pair<Money>,
-
-    concordance: OnceLock<Concordance>,
+    pub concordance: Concordance,
 }
 
 impl<'a> Context<'a> {
@@ -25,11 +22,8 @@ impl<'a> Context<'a> {
         let corpus = scanner.corpus;
         let outlines = corpus.versions.as_ref().map(Outline::new);
         let money = scanner.find_money();
-        Context { corpus, scanner, outlines, money, concordance: OnceLock::new() }
-    }
-
-    pub fn concordance(&self) -> &Concordance {
-        self.concordance.get_or_init(|| Concordance::new(self.corpus))
+        let concordance = Concordance::new(corpus);
+        Context { corpus, scanner, outlines, money, concordance }
     }
 
     pub fn document(&self, side: Side) -> &'a Document {

@@ -13,7 +13,7 @@ const VERB_REACH: usize = 4;
 /// The places where these words stand in a row.
 pub(super) fn occurrences(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
     let corpus = context.corpus;
-    let words = term.iter().map(|word| context.concordance().tokens(side, word)).enumerate();
+    let words = term.iter().map(|word| context.concordance.tokens(side, word)).enumerate();
     let Some((before, rarest)) = words.min_by_key(|(_, tokens)| tokens.len()) else {
         return Vec::new();
     };

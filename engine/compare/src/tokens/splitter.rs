@@ -1,6 +1,7 @@
 //! Tokenises one document with a vocabulary of its own, so that both can be done at once.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use onediff_language::{fold, signed_figure, split};
 use onediff_model::{Document, Height, OBJECT, Span, Style};
@@ -43,7 +44,7 @@ pub(super) struct Splitter<'a, 'o> {
     folded: Vec<Cow<'a, str>>,
     known: FxHashMap<Spelling<'a>, Key>,
     /// Most tokens are short, and are found faster by their bytes as one number.
-    short: FxHashMap<u128, Key>,
+    short: FxHashMap<Packed, Key>,
     /// The objects that are tokens, by offset.
     objects: &'o FxHashMap<usize, Identity>,
     skips_leaders: bool,
@@ -114,7 +115,7 @@ impl<'a, 'o> Splitter<'a, 'o> {
             }
             let is_signed = first_digit.is_some_and(|digit| part.start <= digit);
             let short = packed(&document.text().as_bytes()[start..], part.len());
-            let is_plain = is_word && !is_signed && !self.reads_capitals;
+            let is_plain = !is_signed && !self.reads_capitals;
             if is_plain && let Some(&key) = short.and_then(|bytes| self.short.get(&bytes)) {
                 self.push(key, start..end);
                 continue;
@@ -177,10 +178,24 @@ fn is_note_mark(document: &Document, run: &Span, style: &Style) -> bool {
         && document.style_at(run.start - 1).height != Height::Raised
 }
 
-/// The first `length` bytes, with their count in the top byte, if they fit. A token at the very end
-/// of the text is not packed, which only gives it a second spelling.
-fn packed(bytes: &[u8], length: usize) -> Option<u128> {
-    let all = u128::from_le_bytes(*bytes.first_chunk().filter(|_| length < size_of::<u128>())?);
-    // The bytes stay at the low end, since a multiplying hash mixes only upwards.
-    Some(all & ((1 << (8 * length)) - 1) | (length as u128) << (u128::BITS - 8))
+/// Up to eleven bytes, and their count in the twelfth. With its key it takes a quarter of a cache
+/// line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Packed([u32; 3]);
+
+impl Hash for Packed {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [first, second, third] = self.0;
+        state.write_u64(u64::from(first) | u64::from(second) << u32::BITS);
+        state.write_u32(third);
+    }
+}
+
+/// The first `length` bytes, if they fit. A token at the very end of the text is not packed, which
+/// only gives it a second spelling.
+fn packed(bytes: &[u8], length: usize) -> Option<Packed> {
+    const LONGEST: usize = size_of::<Packed>() - 1;
+    let all = u128::from_le_bytes(*bytes.first_chunk().filter(|_| length <= LONGEST)?);
+    let own = all & ((1 << (8 * length)) - 1) | (length as u128) << (8 * LONGEST);
+    Some(Packed([0, 1, 2].map(|part| (own >> (part * u32::BITS)) as u32)))
 }

@@ -68,6 +68,7 @@ impl Builder {
             text: String::new(),
             nodes: Vec::new(),
             blocks: Vec::new(),
+            block_ends: Vec::new(),
             stories: Vec::new(),
             runs: Vec::new(),
             styles: Vec::new(),
@@ -297,6 +298,8 @@ impl Builder {
     pub fn finish(mut self) -> Document {
         self.close_all();
         self.document.properties.sort();
+        let Document { nodes, blocks, block_ends, .. } = &mut self.document;
+        *block_ends = blocks.iter().map(|block| nodes[block.index()].span.end).collect();
         self.document
     }
 

@@ -116,6 +116,8 @@ pub struct Document {
     text: String,
     nodes: Vec<Node>,
     blocks: Vec<NodeId>,
+    /// Where the span of each of the `blocks` ends. They are searched often, and nodes are large.
+    block_ends: Vec<usize>,
     stories: Vec<Story>,
     runs: Vec<Run>,
     styles: Vec<Style>,
@@ -233,7 +235,7 @@ impl Document {
         if span.is_empty() {
             return &[];
         }
-        let first = self.blocks.partition_point(|&id| self.node(id).span.end <= span.start);
+        let first = self.block_ends.partition_point(|&end| end <= span.start);
         let rest = &self.blocks[first..];
         let is_begun = |&id: &NodeId| self.node(id).span.start < span.end;
         // Most spans lie in one block, which saves a second search of them all.
@@ -244,7 +246,7 @@ impl Document {
 
     /// The content block that holds `offset`, or the last one at the end of the text.
     pub fn block_at(&self, offset: usize) -> Option<NodeId> {
-        let index = self.blocks.partition_point(|&id| self.node(id).span.end <= offset);
+        let index = self.block_ends.partition_point(|&end| end <= offset);
         self.blocks.get(index).or(self.blocks.last()).copied()
     }
 

@@ -83,6 +83,7 @@ impl Document {
             copy.nodes.truncate(next.root.index());
             copy.stories.truncate(count);
             copy.blocks.retain(|&block| block < next.root);
+            copy.block_ends.truncate(copy.blocks.len());
             copy.runs.retain(|run| run.start < end);
             copy.objects.retain(|(offset, _)| *offset < end);
             copy.pages.retain(|(offset, _)| *offset < end);

@@ -66,8 +66,9 @@ impl Unsorted {
         let Properties { text, places, .. } = &mut self.0;
         // The sort is stable, and `dedup_by` keeps the first.
         places.reverse();
-        places.sort_by_key(|place| place.name(text));
-        places.dedup_by_key(|place| place.name(text));
+        let name = |place: &Place| &text.as_bytes()[place.name..place.value];
+        places.sort_by(|first, second| name(first).iter().cmp(name(second)));
+        places.dedup_by(|first, second| name(first) == name(second));
         self.0
     }
 }

@@ -57,6 +57,12 @@ impl Styles {
         Styles { xml, theme, defaults, by_id: by_id.into(), default_paragraph, ..Styles::default() }
     }
 
+    /// Whether another file has the very same definitions and theme, as a later draft mostly has.
+    pub fn is_copy_of(&self, other: &Styles) -> bool {
+        self.xml.as_deref().map(Xml::text) == other.xml.as_deref().map(Xml::text)
+            && self.theme == other.theme
+    }
+
     pub fn with_id(&self, id: &str) -> Option<Element<'_>> {
         Some(self.xml.as_ref()?.element(*self.by_id.get(id)?))
     }

@@ -2,7 +2,7 @@
 
 use crate::xml::{Element, Xml};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Theme {
     /// For headings and for body text.
     fonts: [String; 2],

@@ -167,7 +167,11 @@ pub(crate) fn on_white(picture: DynamicImage) -> Vec<[u8; 3]> {
     }
     let blended = |&[red, green, blue, alpha]: &[u8; 4]| {
         let darkened = |channel: u8| (u16::from(!channel) * u16::from(alpha)).div_ceil(255) as u8;
-        [!darkened(red), !darkened(green), !darkened(blue)]
+        match alpha {
+            0 => [u8::MAX; 3],
+            u8::MAX => [red, green, blue],
+            _ => [!darkened(red), !darkened(green), !darkened(blue)],
+        }
     };
     picture.into_rgba8().as_chunks().0.iter().map(blended).collect()
 }

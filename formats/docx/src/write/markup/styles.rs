@@ -76,10 +76,15 @@ impl<'a> Writer<'a> {
         for (author, WordFile { source: other, .. }) in self.plan.other_files() {
             self.redefine_defaults(other, author, &mut rewritten)?;
             let tracked = tracked_styles(other);
+            let is_copy = other.styles.is_copy_of(&self.source.styles);
             let used = other.styles.used().flat_map(|id| other.styles.lineage(id));
             for ((name, _), theirs) in
                 used.map(|style| ((name_of(style), style.id), style)).collect::<BTreeMap<_, _>>()
             {
+                // In a copy, only the list that a style names can be another.
+                if is_copy && !theirs.contains(Tag::Numbering) {
+                    continue;
+                }
                 if let Some(ours) = self.source.styles.counterpart(theirs)
                     && !rewritten.contains_key(&ours.id)
                     && let Some(markup) = self.redefined(

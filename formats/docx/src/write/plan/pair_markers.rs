@@ -65,6 +65,9 @@ fn with_broken_parts_replaced(merged: &Merged<'_>) -> Vec<Item> {
 
 /// Joins equal markers within a run of one-sided items, keeping each side's order.
 fn join_in_gap(merged: &Merged<'_>, gap: &[Item], out: &mut Vec<Item>) {
+    if gap.len() == 1 {
+        return out.push(gap[0]);
+    }
     let markers: Pair<Vec<usize>> = Pair::from_fn(|side| {
         (0..gap.len())
             .filter(|&at| gap[at].only() == Some(side) && is_marker(merged, &gap[at]))

@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use memchr::memmem;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::source::{FileId, Source};
 use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
 use crate::xml::{DECLARATION, Element, Tag, Xml};
+
+/// Fewer bytes to search are not worth handing to another thread.
+const BYTES_PER_TASK: usize = 500_000;
 
 pub(crate) struct Namespaces<'a> {
     /// What each prefix stands for in the first file that declares it.
@@ -87,15 +91,20 @@ impl<'a> Namespaces<'a> {
         let listed_count = ignorable.len();
         // Only the elements and attributes of markup compatibility name a prefix by itself.
         let has_bare_prefixes = memmem::find(content.as_bytes(), b"mc:").is_some();
-        for (prefix, namespace) in &self.by_prefix {
-            let declaration = format!("xmlns:{prefix}");
-            let is_missing = attributes.iter().all(|(name, _)| *name != declaration);
+        let lacking = self.by_prefix.iter().filter_map(|(prefix, namespace)| {
+            let is_missing =
+                attributes.iter().all(|(name, _)| name.strip_prefix("xmlns:") != Some(prefix));
             let is_unlisted = namespace.is_ignorable && !ignorable.iter().any(|own| own == prefix);
-            if !is_missing && !is_unlisted || !uses_prefix(content, prefix, has_bare_prefixes) {
-                continue;
-            }
+            (is_missing || is_unlisted).then_some((*prefix, namespace, is_missing, is_unlisted))
+        });
+        let used: Vec<_> = Vec::from_iter(lacking)
+            .into_par_iter()
+            .with_min_len(BYTES_PER_TASK / content.len().max(1))
+            .filter(|(prefix, ..)| uses_prefix(content, prefix, has_bare_prefixes))
+            .collect();
+        for (prefix, namespace, is_missing, is_unlisted) in used {
             if is_missing {
-                attributes.push((declaration, namespace.uri.to_string()));
+                attributes.push((format!("xmlns:{prefix}"), namespace.uri.to_string()));
             }
             if is_unlisted {
                 ignorable.push(prefix.to_string());
