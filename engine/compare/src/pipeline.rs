@@ -14,6 +14,7 @@ use crate::draft::{Draft, Relocation};
 use crate::edits::Moves;
 use crate::entities::Scanner;
 use crate::excerpt::{self, Excerpt};
+use crate::explain::{Concordance, Context, Outline};
 use crate::record::{Grain, Record, record};
 use crate::settings::Settings;
 use crate::tokens::Corpus;
@@ -67,11 +68,17 @@ pub fn compare_monitored(
     let find_changes = || {
         let (plan, Moves { found: moves, ignored }) = plan(&scanner, excerpt.as_ref(), monitor)?;
         warnings.extend(caution(&corpus, &plan.drafts, &moves));
-        Ok((verified(&corpus, &plan, &moves, &mut warnings), ignored))
+        let (checked, indexes) = rayon::join(
+            || verified(&corpus, &plan, &moves, &mut warnings),
+            || (scanner.find_money(), Concordance::new(&corpus)),
+        );
+        Ok((checked, ignored, indexes))
     };
-    // Much of finding the changes keeps only one core busy, so the outlines are read meanwhile.
-    let (found, context) = rayon::join(find_changes, || explain::Context::new(&scanner));
-    let ((record, mut verification), ignored) = found?;
+    // Aligning and recording keep only one core busy for long, so the other prepares for explaining.
+    let (found, outlines) =
+        rayon::join(find_changes, || corpus.versions.as_ref().map(Outline::new));
+    let ((record, mut verification), ignored, (money, concordance)) = found?;
+    let context = Context { corpus: &corpus, scanner: &scanner, outlines, money, concordance };
     verification.complete = completeness::is_complete(documents.as_ref().map(Arc::as_ref));
     report(monitor, Done::Verification)?;
 

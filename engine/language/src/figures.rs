@@ -11,7 +11,16 @@ const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 /// digit.
 ///
 /// One does in `2 -8`, `−$500` and `at .5%`, and none in `2-8` or `adjustment – 500`.
+#[inline]
 pub fn signed_figure(text: &str, at: usize) -> Option<usize> {
+    match text.as_bytes()[at..] {
+        [b'.', b' ', ..] => None,
+        [b'-' | b'.' | 0x80.., ..] => first_digit(text, at),
+        _ => None,
+    }
+}
+
+fn first_digit(text: &str, at: usize) -> Option<usize> {
     let rest = text[at..]
         .strip_prefix(MINUS_SIGNS)
         .map(|rest| rest.strip_prefix(CURRENCY_SIGNS).unwrap_or(rest));

@@ -20,10 +20,22 @@ pub fn split(text: &str, skip_leaders: bool) -> impl Iterator<Item = Range<usize
         if bytes.get(at)?.is_ascii_alphanumeric() {
             let start = at;
             at = ascii_word_end(bytes, at);
-            if bytes.get(at) != Some(&b' ') {
+            let may_go_on = match bytes.get(at) {
+                Some(b'.' | b',') => bytes[at - 1].is_ascii_digit(),
+                next => next.is_some_and(|next| !next.is_ascii()),
+            };
+            if may_go_on {
                 at = word_end(text, at);
             }
             return Some(start..at);
+        }
+        // Most others are signs before a space, which is part of a leader only after a dot.
+        if let [sign, b' ', ..] = bytes[at..]
+            && sign.is_ascii_punctuation()
+            && !(skip_leaders && sign == b'.')
+        {
+            at += 1;
+            return Some(at - 1..at);
         }
         loop {
             let (start, first) = (at, text[at..].chars().next()?);
@@ -79,11 +91,13 @@ fn is_mark(c: char) -> bool {
     !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{FF9E}' | '\u{FF9F}'))
 }
 
-/// Tests eight bytes at once, since the end of a word is a branch that cannot be foreseen.
+/// Tests sixteen bytes at once, since the end of a word is a branch that cannot be foreseen.
 #[inline]
 fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(chunk) = bytes[at..].first_chunk::<8>() {
-        let ends = not_alphanumeric(u64::from_le_bytes(*chunk));
+    while let Some(chunk) = bytes[at..].first_chunk::<16>() {
+        let all = u128::from_le_bytes(*chunk);
+        let [low, high] = [all, all >> u64::BITS].map(|half| not_alphanumeric(half as u64));
+        let ends = u128::from(low) | u128::from(high) << u64::BITS;
         if ends != 0 {
             return at + (ends.trailing_zeros() / u8::BITS) as usize;
         }

@@ -173,6 +173,16 @@ pub(crate) fn gather_parts<'b>(
 ) -> Range<usize> {
     let Some(first) = bag(seed).filter(|_| room.len() > 1) else { return seed..seed + 1 };
     let mut rest = Remainder::of(whole);
+    // Most neighbours are no part even of the whole.
+    let may_be_part = |part: Option<&Bag>| {
+        part.is_some_and(|part| is_part(whole.likeness(part).shared, part.weight))
+    };
+    let is_worded = |part: &&Bag| part.weight > 0;
+    if !may_be_part((seed + 1..room.end).map_while(&bag).find(is_worded))
+        && !may_be_part((room.start..seed).rev().map_while(&bag).find(is_worded))
+    {
+        return seed..seed + 1;
+    }
     rest.take(first);
     let later = take_parts(&mut rest, (seed + 1..room.end).map_while(&bag));
     let earlier = take_parts(&mut rest, (room.start..seed).rev().map_while(&bag));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use onediff_model::{Pair, Side};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::likeness::{Bag, Likeness, PART, TELLING_PART, gather_parts, is_part};
@@ -11,41 +12,51 @@ use super::sequence::{ALIKE, ALIKE_ELSEWHERE, Match, Sequences, single};
 
 /// Among how many blocks a phrase is sought: a part of a paragraph may stand after a whole new list.
 const PHRASE_REACH: usize = 16;
+/// Fewer matches to weigh, most of them of equal blocks, are not worth handing to another thread.
+const MATCHES_PER_TASK: usize = 128;
 
 impl Sequences<'_> {
     /// Drops each match of a block that is rather a part of its neighbour's partner: the second half
     /// of a split may be like the next clause too.
-    pub(super) fn without_stolen_parts(&self, mut matches: Vec<Match>) -> Vec<Match> {
-        let mut index = 0;
-        while let Some(found) = matches.get(index) {
-            let mut neighbours =
-                [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| matches.get(at));
-            if neighbours
-                .any(|neighbour| Side::any(|side| self.is_rather_part(found, neighbour, side)))
-            {
-                matches.remove(index);
-            } else {
-                index += 1;
-            }
+    pub(super) fn without_stolen_parts(&self, matches: Vec<Match>) -> Vec<Match> {
+        let is_part_of = |index: usize, neighbour: usize| {
+            matches.get(neighbour).is_some_and(|neighbour| {
+                Side::any(|side| self.is_rather_part(&matches[index], neighbour, side))
+            })
+        };
+        let verdicts: Vec<[bool; 2]> = (0..matches.len())
+            .into_par_iter()
+            .with_min_len(MATCHES_PER_TASK)
+            .map(|index| [index.wrapping_sub(1), index + 1].map(|other| is_part_of(index, other)))
+            .collect();
+        let mut kept = Vec::with_capacity(matches.len());
+        let mut is_last_kept = false;
+        for (found, [is_of_last, is_of_next]) in matches.into_iter().zip(verdicts) {
+            is_last_kept = !(is_of_last && is_last_kept || is_of_next);
+            kept.extend(is_last_kept.then_some(found));
         }
-        matches
+        kept
+    }
+
+    fn is_edited_block(&self, found: &Match) -> bool {
+        let nodes = Pair::from_fn(|side| self.nodes[side][found[side].start]);
+        self.kind(Side::Old, found.old.start).is_block()
+            && !self.corpus.have_same_content(nodes)
+            && !self.corpus.settings.is_pinned(nodes)
     }
 
     fn is_rather_part(&self, found: &Match, neighbour: &Match, side: Side) -> bool {
-        let is_edited = |own: &Match| {
-            let nodes = Pair::from_fn(|side| self.nodes[side][own[side].start]);
-            self.kind(Side::Old, own.old.start).is_block()
-                && !self.corpus.have_same_content(nodes)
-                && !self.corpus.settings.is_pinned(nodes)
-        };
         if found[side].start.abs_diff(neighbour[side].start) != 1
-            || !is_edited(found)
-            || !is_edited(neighbour)
+            || !self.is_edited_block(found)
+            || !self.is_edited_block(neighbour)
         {
             return false;
         }
         let bag = |own: &Match, side: Side| self.bag(side, own[side].start);
         let part = bag(found, side);
+        if part.weight < TELLING_PART {
+            return false;
+        }
         let rest = bag(neighbour, side.other()).without(bag(neighbour, side));
         let shared = rest.likeness(part).shared;
         shared >= TELLING_PART
@@ -55,22 +66,22 @@ impl Sequences<'_> {
 
     /// Grows matches into splits and merges, and drops those that were only a chance part.
     pub(super) fn join_parts(&self, matches: Vec<Match>) -> Vec<Match> {
+        let alone = matches.par_iter().with_min_len(MATCHES_PER_TASK).map(|found| {
+            let bag = |side: Side| self.bag(side, found[side].start);
+            self.is_edited_block(found).then(|| bag(Side::Old).likeness(bag(Side::New)))
+        });
+        let alone: Vec<Option<Likeness>> = alone.collect();
         let mut joined: Vec<Match> = Vec::with_capacity(matches.len());
         for (index, found) in matches.iter().enumerate() {
-            let nodes = Pair::from_fn(|side| self.nodes[side][found[side].start]);
-            let is_block = self.kind(Side::Old, found.old.start).is_block();
-            if !is_block
-                || self.corpus.have_same_content(nodes)
-                || self.corpus.settings.is_pinned(nodes)
-            {
+            let Some(alone) = alone[index] else {
                 joined.push(found.clone());
                 continue;
-            }
+            };
             let [merged, split] = Side::BOTH.map(|side| {
                 let start = joined.last().map_or(0, |last| last[side].end);
                 let end =
                     matches.get(index + 1).map_or(self.nodes[side].len(), |next| next[side].start);
-                self.grown(found, side, start..end)
+                self.grown(found, side, start..end).unwrap_or((found.clone(), alone))
             });
             let (grown, likeness) = if merged.1.shared > split.1.shared { merged } else { split };
             let is_telling_part =
@@ -82,21 +93,21 @@ impl Sequences<'_> {
         joined
     }
 
-    /// A match with those neighbours on `side`, within `room`, that are parts of its other side.
-    fn grown(&self, seed: &Match, side: Side, room: Range<usize>) -> (Match, Likeness) {
+    /// A match with those neighbours on `side`, within `room`, that are parts of its other side; none
+    /// if there are none.
+    fn grown(&self, seed: &Match, side: Side, room: Range<usize>) -> Option<(Match, Likeness)> {
         let opposite = seed[side.other()].clone();
         let whole = self.bag(side.other(), opposite.start);
         let parts = gather_parts(whole, seed[side].start, room, |index| {
             let pair = Pair::facing(side, index, opposite.start);
             self.may_pair(pair.old, pair.new).then(|| self.bag(side, index))
         });
-        let likeness = if parts.len() == 1 {
-            whole.likeness(self.bag(side, parts.start))
-        } else {
-            let tokens = self.tokens(side, parts.start).cover(&self.tokens(side, parts.end - 1));
-            whole.likeness(&Bag::new(self.corpus, side, &tokens))
-        };
-        (Pair::facing(side, parts, opposite), likeness)
+        if parts.len() == 1 {
+            return None;
+        }
+        let tokens = self.tokens(side, parts.start).cover(&self.tokens(side, parts.end - 1));
+        let likeness = whole.likeness(&Bag::new(self.corpus, side, &tokens));
+        Some((Pair::facing(side, parts, opposite), likeness))
     }
 
     /// Pairs the blocks that share a long phrase, whatever became of the rest.

@@ -111,12 +111,13 @@ impl Scanner<'_> {
         let words = token.to(version.all().end).flat_map(|own| self.words.of(version.key(own)));
         let next = words.filter(|word| !matches!(&*word.plain, "[" | "]")).nth(1);
         let goes_on = |phrase: &Entry| {
-            next.is_some_and(|next| readings(&next.plain).any(|reading| reading == phrase.rest[0]))
+            let mut words = next.iter().flat_map(|next| readings(&next.plain));
+            phrase.rest.first().is_some_and(|second| words.any(|word| word == *second))
         };
         let is_amount =
             next.is_some_and(|next| next.plain.starts_with(|c: char| c.is_ascii_digit()));
         dollar_code(self.corpus.vocabulary.text(key)).is_some() && !is_amount
-            || self.words.phrases_of(key).iter().any(|own| names_dollar(own) && goes_on(own))
+            || self.words.phrases_of(key).iter().any(|own| goes_on(own) && names_dollar(own))
     }
 
     fn dollar(&self, side: Side, may_name: &[bool]) -> &'static str {

@@ -18,14 +18,6 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(scanner: &'a Scanner<'a>) -> Self {
-        let corpus = scanner.corpus;
-        let outlines = corpus.versions.as_ref().map(Outline::new);
-        let money = scanner.find_money();
-        let concordance = Concordance::new(corpus);
-        Context { corpus, scanner, outlines, money, concordance }
-    }
-
     pub fn document(&self, side: Side) -> &'a Document {
         self.corpus.document(side)
     }

@@ -32,6 +32,7 @@ pub use outline::clause_titles;
 pub(crate) use outline::{Outline, clause_around, clauses_named, clauses_of};
 
 use crate::script::Script;
+pub(crate) use concordance::Concordance;
 pub(crate) use context::Context;
 use fates::Fates;
 

@@ -104,7 +104,8 @@ impl<'a, 'o> Splitter<'a, 'o> {
 
     fn add(&mut self, span: Span) {
         let document = self.version.document;
-        let stretch = &document.text()[span.clone()];
+        let whole = document.text();
+        let stretch = &whole[span.clone()];
         let mut first_digit = None;
         for part in split(stretch, self.skips_leaders) {
             let start = span.start + part.start;
@@ -114,7 +115,7 @@ impl<'a, 'o> Splitter<'a, 'o> {
                 first_digit = signed_figure(stretch, part.start).or(first_digit);
             }
             let is_signed = first_digit.is_some_and(|digit| part.start <= digit);
-            let short = packed(&document.text().as_bytes()[start..], part.len());
+            let short = packed(&whole.as_bytes()[start..], part.len());
             let is_plain = !is_signed && !self.reads_capitals;
             if is_plain && let Some(&key) = short.and_then(|bytes| self.short.get(&bytes)) {
                 self.push(key, start..end);

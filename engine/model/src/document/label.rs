@@ -10,10 +10,12 @@ const HAN_NUMERALS: &str = "〇零一二三四五六七八九十百千";
 pub fn typed_label(text: &str) -> Option<usize> {
     let start = text.len() - text.trim_start().len();
     let body = &text[start..];
+    let (word, rest) = first_word(body);
+    let is_headed = is_label_word(word);
     let length = han_label(body)
-        .or_else(|| headed_label(body))
-        .or_else(|| spaced_label(body))
-        .or_else(|| Some(spelled_label(body)?.0))?;
+        .or_else(|| is_headed.then(|| headed_label(body, rest)).flatten())
+        .or_else(|| spaced_label(word, rest))
+        .or_else(|| Some(label_in_words(body, is_headed.then_some(rest))?.0))?;
     Some(start + length)
 }
 
@@ -23,8 +25,14 @@ pub fn typed_label(text: &str) -> Option<usize> {
 pub fn spelled_label(text: &str) -> Option<(usize, u64)> {
     text.chars().next().filter(|first| first.is_alphabetic())?;
     let (word, rest) = first_word(text);
-    let is_headed = is_label_word(word);
-    let start = if is_headed { text.len() - rest.trim_start().len() } else { 0 };
+    label_in_words(text, is_label_word(word).then_some(rest))
+}
+
+/// `after_head` is what follows a word such as `CLÁUSULA`, if the `text` opens with one.
+fn label_in_words(text: &str, after_head: Option<&str>) -> Option<(usize, u64)> {
+    text.chars().next().filter(|first| first.is_alphabetic())?;
+    let is_headed = after_head.is_some();
+    let start = after_head.map_or(0, |rest| text.len() - rest.trim_start().len());
     let letters = |from: usize| {
         from + text[from..].find(|c: char| !c.is_alphabetic()).unwrap_or(text.len() - from)
     };
@@ -57,8 +65,10 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| c.is_whitespace() || c == '\u{200B}').unwrap_or(text.len()))
 }
 
-fn spaced_label(text: &str) -> Option<usize> {
-    let (word, rest) = first_word(text);
+fn spaced_label(word: &str, rest: &str) -> Option<usize> {
+    if word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return None;
+    }
     let next =
         rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{200B}').chars().next()?;
     let mut characters = word.chars();
@@ -108,10 +118,8 @@ fn is_value(number: &str, following: &str) -> bool {
 }
 
 /// "Article 7. Fees" and "§ 7 Haftung" open with a label; "Section 7 applies" opens with a
-/// reference.
-fn headed_label(text: &str) -> Option<usize> {
-    let (word, rest) = first_word(text);
-    is_label_word(word).then_some(())?;
+/// reference. `rest` is the `text` after its first word.
+fn headed_label(text: &str, rest: &str) -> Option<usize> {
     let (number, rest) = first_word(rest.trim_start());
     let counter = number.trim_end_matches(['.', ':']);
     let opens_title = match rest.trim_start().chars().next() {
@@ -126,6 +134,7 @@ fn headed_label(text: &str) -> Option<usize> {
 fn han_label(text: &str) -> Option<usize> {
     let is_numeral = |c: char| c.is_numeric() || HAN_NUMERALS.contains(c);
     let (inner, closers) = match text.chars().next()? {
+        'A'..='Z' | 'a'..='z' | '(' => return None,
         '第' => (&text['第'.len_utf8()..], HAN_PART_SIGNS),
         '제' => (&text['제'.len_utf8()..], "조장절"),
         '（' => (&text['（'.len_utf8()..], "）"),

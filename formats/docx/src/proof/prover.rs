@@ -265,7 +265,9 @@ fn format_difference(got: Piece<'_>, expected: Piece<'_>, is_mark: bool) -> Opti
         return Some(Aspect::Formatting);
     }
     let looks_alike = if is_mark {
-        got.paragraph().paragraph_attributes() == expected.paragraph().paragraph_attributes()
+        let [got, expected] = [got, expected].map(Piece::paragraph);
+        got.key == expected.key && got.style.paragraph == expected.style.paragraph
+            || got.paragraph_attributes() == expected.paragraph_attributes()
     } else {
         got.appearance() == expected.appearance()
     };

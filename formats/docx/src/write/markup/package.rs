@@ -102,7 +102,7 @@ impl Writer<'_> {
     /// Closes the main part, and stores the content types.
     fn finish(mut self, content: String) -> Result<Written> {
         self.monitor.check()?;
-        let main = self.namespaces.whole_part(Root::Host(self.source.parts[0].xml.root()), content);
+        let main = self.namespaces.whole_part(Root::Body(self.source.parts[0].xml.root()), content);
         self.part.store_relationships(&mut self.package);
         if !self.added_parts.is_empty() {
             self.package.set_content_types(&self.added_parts)?;

@@ -1,19 +1,16 @@
 //! The namespace prefixes of all the files, so that each written part declares those that it uses.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use memchr::memmem;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::source::{FileId, Source};
 use crate::xml::dialect::{COMPATIBILITY, RELATIONSHIPS, WORD};
 use crate::xml::{DECLARATION, Element, Tag, Xml};
-
-/// Fewer bytes to search are not worth handing to another thread.
-const BYTES_PER_TASK: usize = 500_000;
 
 pub(crate) struct Namespaces<'a> {
     /// What each prefix stands for in the first file that declares it.
@@ -26,19 +23,23 @@ impl<'a> Namespaces<'a> {
     pub fn new(host: &'a Source, others: &[&'a Source]) -> Self {
         let mut by_prefix = BTreeMap::new();
         for (prefix, uri) in [("w", WORD), ("r", RELATIONSHIPS), ("mc", COMPATIBILITY)] {
-            by_prefix.insert(prefix, Namespace { uri: uri.into(), is_ignorable: false });
+            by_prefix.insert(prefix, Namespace { is_of_body: true, ..Namespace::new(uri.into()) });
         }
         let mut seen = FxHashSet::default();
-        for xml in [&host].into_iter().chain(others).flat_map(|file| file.xml_parts()) {
-            let has_inner = has_inner_declarations(xml);
-            if !seen.insert(attributes_of(xml.root())) && !has_inner {
-                continue;
-            }
-            let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
-            let ignorable: Vec<&str> = ignorable.split_ascii_whitespace().collect();
-            for (prefix, uri) in declarations(xml, has_inner) {
-                let new = Namespace { uri, is_ignorable: false };
-                by_prefix.entry(prefix).or_insert(new).is_ignorable |= ignorable.contains(&prefix);
+        for file in [&host].into_iter().chain(others) {
+            for xml in file.xml_parts() {
+                let is_body = std::ptr::eq(xml, &*file.parts[0].xml);
+                let has_inner = has_inner_declarations(xml);
+                if !seen.insert(attributes_of(xml.root())) && !has_inner && !is_body {
+                    continue;
+                }
+                let ignorable = xml.root().attribute("mc:Ignorable").unwrap_or_default();
+                let ignorable: Vec<&str> = ignorable.split_ascii_whitespace().collect();
+                for (prefix, uri) in declarations(xml, has_inner) {
+                    let known = by_prefix.entry(prefix).or_insert(Namespace::new(uri));
+                    known.is_ignorable |= ignorable.contains(&prefix);
+                    known.is_of_body |= is_body;
+                }
             }
         }
         let mut this = Namespaces { by_prefix, clashes: FxHashMap::default() };
@@ -66,13 +67,13 @@ impl<'a> Namespaces<'a> {
     /// A part whose root declares every prefix that `content` uses.
     pub fn whole_part(&self, root: Root<'_>, mut content: String) -> String {
         let (name, mut attributes) = match root {
-            Root::Host(root) => {
+            Root::Body(root) | Root::Host(root) => {
                 let attributes = root.attributes().map(|(name, value)| (name.into(), value.into()));
                 (root.name(), attributes.collect())
             }
             Root::New(name) => (name, Vec::new()),
         };
-        self.declare_used(&mut attributes, &content);
+        self.declare_used(&mut attributes, &content, matches!(root, Root::Body(_)));
         let mut opening = [DECLARATION, "<", name].concat();
         for (name, value) in attributes {
             _ = write!(opening, " {name}=\"{}\"", value.replace('"', "&quot;"));
@@ -84,25 +85,23 @@ impl<'a> Namespaces<'a> {
     }
 
     /// Adds to a root's attributes the declarations that it lacks, and lists the ignorable ones.
-    fn declare_used(&self, attributes: &mut Vec<(String, String)>, content: &str) {
+    fn declare_used(&self, attributes: &mut Vec<(String, String)>, content: &str, is_body: bool) {
         let listed = attributes.iter().filter(|(name, _)| name == "mc:Ignorable");
         let mut ignorable: Vec<String> =
             listed.flat_map(|(_, list)| list.split_whitespace()).map(String::from).collect();
         let listed_count = ignorable.len();
         // Only the elements and attributes of markup compatibility name a prefix by itself.
-        let has_bare_prefixes = memmem::find(content.as_bytes(), b"mc:").is_some();
-        let lacking = self.by_prefix.iter().filter_map(|(prefix, namespace)| {
+        let has_bare_prefixes =
+            LazyCell::new(|| memmem::find(content.as_bytes(), b"mc:").is_some());
+        for (prefix, namespace) in
+            self.by_prefix.iter().filter(|(_, own)| own.is_of_body || !is_body)
+        {
             let is_missing =
                 attributes.iter().all(|(name, _)| name.strip_prefix("xmlns:") != Some(prefix));
             let is_unlisted = namespace.is_ignorable && !ignorable.iter().any(|own| own == prefix);
-            (is_missing || is_unlisted).then_some((*prefix, namespace, is_missing, is_unlisted))
-        });
-        let used: Vec<_> = Vec::from_iter(lacking)
-            .into_par_iter()
-            .with_min_len(BYTES_PER_TASK / content.len().max(1))
-            .filter(|(prefix, ..)| uses_prefix(content, prefix, has_bare_prefixes))
-            .collect();
-        for (prefix, namespace, is_missing, is_unlisted) in used {
+            if !is_missing && !is_unlisted || !uses_prefix(content, prefix, *has_bare_prefixes) {
+                continue;
+            }
             if is_missing {
                 attributes.push((format!("xmlns:{prefix}"), namespace.uri.to_string()));
             }
@@ -132,6 +131,8 @@ fn uses_prefix(content: &str, prefix: &str, has_bare_prefixes: bool) -> bool {
 /// The root element of a part: the host's own, or a new one of this name.
 #[derive(Clone, Copy)]
 pub(crate) enum Root<'r> {
+    /// The host's, of the main part.
+    Body(Element<'r>),
     Host(Element<'r>),
     New(&'r str),
 }
@@ -139,6 +140,14 @@ pub(crate) enum Root<'r> {
 struct Namespace<'a> {
     uri: Cow<'a, str>,
     is_ignorable: bool,
+    /// Whether some file's main part declares it. The redline's is long, and is searched for no other.
+    is_of_body: bool,
+}
+
+impl<'a> Namespace<'a> {
+    fn new(uri: Cow<'a, str>) -> Self {
+        Namespace { uri, is_ignorable: false, is_of_body: false }
+    }
 }
 
 /// As they are written. Word gives most parts the same thirty.
