@@ -162,8 +162,11 @@ impl Package {
 
     fn parse(&self, bytes: Vec<u8>) -> Result<Xml> {
         let xml = Xml::parse(dialect::decode(bytes)?, &self.limits)?;
+        if let Some(prefix) = &xml.undeclared_prefix {
+            return Err(Error::damaged(format!("the prefix {prefix} is not declared")));
+        }
         match dialect::with_usual_prefixes(&xml) {
-            Some(text) => Xml::parse(text, &self.limits),
+            Some(text) => Xml::parse_own(text, &self.limits),
             None => Ok(xml),
         }
     }
@@ -184,7 +187,7 @@ impl Package {
     }
 
     pub fn put_xml(&mut self, name: &str, text: String) -> Result<Arc<Xml>> {
-        let xml = Arc::new(Xml::parse(text, &self.limits_of_written())?);
+        let xml = Arc::new(Xml::parse_own(text, &self.limits_of_written())?);
         self.set(name, Content::Xml(xml.clone()));
         Ok(xml)
     }

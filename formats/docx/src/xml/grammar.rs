@@ -2,6 +2,8 @@
 //!
 //! A redline copies tags as they are, so one that is damaged would make Word refuse the redline.
 
+use super::names::Names;
+
 /// Which bytes a name may have. Those beyond ASCII are all let through.
 const IS_OF_NAME: [bool; 256] = {
     let mut table = [true; 256];
@@ -20,17 +22,23 @@ const CONTROLS_END: u8 = b' ';
 /// Splits what follows a `<` into the tag's name and what follows its `>`. None if the tag is not
 /// well formed.
 #[inline]
-pub(super) fn take_start_tag(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+pub(super) fn take_start_tag<'a>(
+    bytes: &'a [u8],
+    names: &mut Names<'a>,
+) -> Option<(&'a [u8], &'a [u8])> {
     let (name, mut rest) = take_name(bytes)?;
+    names.element(name)?;
     loop {
         rest = match rest {
-            [b'>', after @ ..] | [b'/', b'>', after @ ..] => return Some((name, after)),
+            [b'>', after @ ..] | [b'/', b'>', after @ ..] => {
+                return (!names.has_twins()).then_some((name, after));
+            }
             [b' ', next @ ..] if next.first().is_some_and(u8::is_ascii_lowercase) => {
-                past_attribute(next)?
+                past_attribute(next, names)?
             }
             [space, ..] if space.is_ascii_whitespace() => match rest.trim_ascii_start() {
                 end @ [b'>' | b'/', ..] => end,
-                attribute => past_attribute(attribute)?,
+                attribute => past_attribute(attribute, names)?,
             },
             _ => return None,
         };
@@ -42,14 +50,14 @@ fn take_name(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let length = bytes.iter().position(|&byte| !IS_OF_NAME[usize::from(byte)])?;
     let (name, rest) = bytes.split_at(length);
     // Digits, `-`, `.` and `:` all come before the letters.
-    let has_good_ends = *name.first()? >= b'A' && *name.last()? != b':';
-    has_good_ends.then_some((name, rest))
+    (*name.first()? >= b'A').then_some((name, rest))
 }
 
 /// What follows `name="value"`.
 #[inline(always)]
-fn past_attribute(bytes: &[u8]) -> Option<&[u8]> {
-    let (_, rest) = take_name(bytes)?;
+fn past_attribute<'a>(bytes: &'a [u8], names: &mut Names<'a>) -> Option<&'a [u8]> {
+    let (name, rest) = take_name(bytes)?;
+    names.attribute(name)?;
     if let [b'=', b'"', value @ ..] = rest
         && let [b'"', after @ ..] = &value[position_of([b'"', b'<', b'&'], CONTROLS_END, value)?..]
     {

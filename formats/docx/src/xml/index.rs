@@ -7,6 +7,7 @@ use memchr::{memchr_iter, memchr2, memmem};
 use onediff_model::{Limit, Limits};
 
 use super::grammar::take_start_tag;
+use super::names::Names;
 use super::repeats::Repeats;
 use super::tag::{Tag, Tags};
 use crate::error::{Error, Result};
@@ -27,8 +28,15 @@ pub(super) struct Entry {
     pub next: u32,
 }
 
-/// The elements of a part, in document order.
-pub(super) fn index(text: &str, limits: &Limits) -> Result<(Vec<Entry>, Tags)> {
+#[derive(Debug)]
+pub(super) struct Index {
+    /// In document order.
+    pub entries: Vec<Entry>,
+    pub tags: Tags,
+    pub undeclared_prefix: Option<String>,
+}
+
+pub(super) fn index<'a>(text: &'a str, limits: &'a Limits, names: Names<'a>) -> Result<Index> {
     Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
     let bytes = text.as_bytes();
     let expected = (memchr_iter(b'<', bytes).count() / 100 + 1) * START_TAGS;
@@ -40,6 +48,7 @@ pub(super) fn index(text: &str, limits: &Limits) -> Result<(Vec<Entry>, Tags)> {
         tags: Tags::default(),
         open: Vec::new(),
         repeats: Repeats::new(),
+        names,
     };
     let mut at = 0;
     while at < bytes.len() {
@@ -54,7 +63,8 @@ pub(super) fn index(text: &str, limits: &Limits) -> Result<(Vec<Entry>, Tags)> {
     if !indexer.open.is_empty() || indexer.entries.is_empty() {
         return Err(ends_early());
     }
-    Ok((indexer.entries, indexer.tags))
+    let Indexer { entries, tags, names, .. } = indexer;
+    Ok(Index { entries, tags, undeclared_prefix: names.undeclared() })
 }
 
 struct Indexer<'a> {
@@ -66,13 +76,14 @@ struct Indexer<'a> {
     /// The entries whose end tags are still to come.
     open: Vec<usize>,
     repeats: Repeats,
+    names: Names<'a>,
 }
 
 /// Each method takes the offset of a tag, and gives the one after it.
 impl Indexer<'_> {
     fn start_tag(&mut self, start: usize) -> Result<usize> {
         let bytes = self.text.as_bytes();
-        let Some((name, after)) = take_start_tag(&bytes[start + 1..]) else {
+        let Some((name, after)) = take_start_tag(&bytes[start + 1..], &mut self.names) else {
             return Err(Error::damaged(format!("the tag at byte {start} is not well formed")));
         };
         let name_length =
@@ -260,6 +271,11 @@ mod tests {
             "<a><></a>",
             "<a><b&c/></a>",
             "<a><w:/></a>",
+            "<a><w:b:c/></a>",
+            "<a><v:1b/></a>",
+            "<a w:-x='1'/>",
+            "<a x='1' x='2'/>",
+            "<a><b w:x='1' w:y='1' v:x='1' w:x='1'></b></a>",
             "<a><b x=\">\"/><b x=\"></a>",
             "<a></",
             "<a></b>",

@@ -5,6 +5,7 @@ pub(crate) mod dialect;
 pub(crate) mod edit;
 mod grammar;
 mod index;
+mod names;
 mod repeats;
 mod tag;
 pub(crate) mod text;
@@ -15,7 +16,8 @@ use onediff_model::Limits;
 
 use crate::error::Result;
 use grammar::take_attribute;
-use index::{Entry, index};
+use index::{Entry, Index, index};
+use names::Names;
 use tag::Tags;
 
 pub(crate) use grammar::is_allowed;
@@ -51,12 +53,24 @@ pub(crate) struct Xml {
     text: String,
     entries: Vec<Entry>,
     tags: Tags,
+    /// A prefix that it uses and does not declare, as a piece of a larger document may.
+    pub undeclared_prefix: Option<String>,
 }
 
 impl Xml {
     pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
-        let (entries, tags) = index(&text, limits)?;
-        Ok(Xml { text, entries, tags })
+        let index = index(&text, limits, Names::checked())?;
+        Ok(Xml::new(text, index))
+    }
+
+    /// For a part that we made of others, whose names need no second check.
+    pub fn parse_own(text: String, limits: &Limits) -> Result<Xml> {
+        let index = index(&text, limits, Names::default())?;
+        Ok(Xml::new(text, index))
+    }
+
+    fn new(text: String, Index { entries, tags, undeclared_prefix }: Index) -> Xml {
+        Xml { text, entries, tags, undeclared_prefix }
     }
 
     pub fn text(&self) -> &str {

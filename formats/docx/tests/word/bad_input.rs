@@ -170,6 +170,21 @@ fn characters_that_xml_forbids_do_not_stop_a_redline() {
 }
 
 #[test]
+fn names_that_word_refuses_are_not_copied_into_a_redline() {
+    for markup in [
+        r#"<w:p own:id="1"/>"#,
+        "<w:p><own:mark/></w:p>",
+        r#"<w:p><w:pPr><w:jc w:val="left" w:val="right"/></w:pPr></w:p>"#,
+        "<w:p><w:pPr><w:jcw:jc/></w:pPr></w:p>",
+    ] {
+        let error = refusal(&docx(markup), &Limits::default());
+        assert!(matches!(error, Error::Damaged { .. }), "{markup}: {error}");
+    }
+    let declared = r#"<w:p xmlns:own="urn:own" own:id="1"><w:r><w:t>Words</w:t></w:r></w:p>"#;
+    assert!(crate::read(&docx(declared)).0.text().contains("Words"));
+}
+
+#[test]
 fn a_damaged_part_that_nothing_cites_is_blamed_on_the_file() {
     let file =
         |word: &str| Docx::default().with("footnotes", "<w:footnote>").body(&paragraph(word));

@@ -342,7 +342,7 @@ fn a_chart_prints_its_labels_and_values() {
         let mut file = Docx::default();
         let id = file.other_part("chart", "chart.xml", chart);
         file.body(&format!(
-            r#"<w:p><w:r><w:drawing><c:chart r:id="{id}"/></w:drawing></w:r></w:p>"#
+            r#"<w:p><w:r><w:drawing><c:chart xmlns:c="urn:chart" r:id="{id}"/></w:drawing></w:r></w:p>"#
         ))
     };
     let (document, _) = read(&file("4.4000000000000004"));
