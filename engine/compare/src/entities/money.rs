@@ -108,7 +108,8 @@ impl Scanner<'_> {
     /// A quick look at the next word, since "United" seldom opens a currency, and "USD" mostly an amount.
     fn may_name_dollar_at(&self, version: &Version, token: Token) -> bool {
         let key = version.key(token);
-        let words = token.to(version.all().end).flat_map(|own| self.words.of(version.key(own)));
+        let end = version.around(&token.alone(), Edge::Block, DECLARATION_REACH).end;
+        let words = token.to(end).flat_map(|own| self.words.of(version.key(own)));
         let next = words.filter(|word| !matches!(&*word.plain, "[" | "]")).nth(1);
         let goes_on = |phrase: &Entry| {
             let mut words = next.iter().flat_map(|next| readings(&next.plain));

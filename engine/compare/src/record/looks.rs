@@ -1,5 +1,7 @@
 //! How two styles, or two sets of attributes, differ.
 
+use std::collections::BTreeMap;
+
 use onediff_model::{Aspect, Attributes, Formatting, Height, LAYOUT, Pair, Side, Style};
 use percent_encoding::percent_decode_str;
 
@@ -137,16 +139,13 @@ pub(super) fn canonical(address: &str) -> String {
 
 /// Each name whose values differ, in order.
 pub(super) fn differences(sets: Pair<&Attributes>) -> Vec<(&str, Pair<Option<&str>>)> {
-    let mut names: Vec<&str> =
-        sets.old.iter().chain(sets.new).map(|(name, _)| name.as_str()).collect();
-    names.sort_unstable();
-    names.dedup();
-    let all = names.into_iter().map(|name| (name, sets.map(|set| value_of(set, name))));
-    all.filter(|(_, values)| values.old != values.new).collect()
-}
-
-fn value_of<'a>(set: &'a Attributes, name: &str) -> Option<&'a str> {
-    set.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    let mut all: BTreeMap<&str, Pair<Option<&str>>> = BTreeMap::new();
+    for side in Side::BOTH {
+        for (name, value) in sets[side] {
+            all.entry(name).or_default()[side].get_or_insert(value);
+        }
+    }
+    all.into_iter().filter(|(_, values)| values.old != values.new).collect()
 }
 
 /// The aspects of either style that the other lacks or has otherwise, in the order of their names.

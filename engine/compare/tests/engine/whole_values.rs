@@ -120,6 +120,8 @@ fn a_bare_dollar_is_the_one_that_the_document_declares() {
         ("All amounts are in Australian dollars.", "AUD 60"),
         ("References to “$” are to the lawful currency of Canada.", "CAD 60"),
         ("Prices are stated in SGD.", "SGD 60"),
+        ("All amounts are in CAD\n30 days of notice apply.", "CAD 60"),
+        ("All amounts are in [Canadian] dollars.", "CAD 60"),
         ("The Buyer may keep an account in Canadian dollars.", "USD 60"),
         ("“C$” means Canadian dollars.", "USD 60"),
         ("The deposit is of five hundred pesos.", "?"),
