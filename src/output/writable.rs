@@ -7,7 +7,7 @@ use onediff_model::Warning;
 use super::{Drawn, Form, Output, OutputOptions};
 use crate::error::guarded;
 use crate::passwords::Lock;
-use crate::{Error, Files, Input};
+use crate::{Error, ErrorKind, Files, Input};
 
 /// What differs between the kinds of result.
 pub(crate) trait Writable {
@@ -88,7 +88,14 @@ fn stage(
     options: &OutputOptions,
     files: &mut Files,
 ) -> Result<Vec<Warning>, Error> {
-    let output = render(result, form, options).map_err(|error| error.in_file(path.display()))?;
+    let output = render(result, form, options).map_err(|error| match error.kind() {
+        // Writing may be the first to need some part of an input.
+        ErrorKind::Damaged if form == Form::Docx => {
+            let names: Vec<_> = result.inputs(options).into_iter().map(Input::name).collect();
+            error.in_file(names.join(" or "))
+        }
+        _ => error.in_file(path.display()),
+    })?;
     files.stage_as(path, &output.bytes, output.is_confidential)?;
     Ok(output.warnings)
 }

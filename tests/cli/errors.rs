@@ -1,5 +1,7 @@
 //! Bad input ends in exit 2, one sentence and no output.
 
+use std::io::{Cursor, Write};
+
 use crate::Desk;
 
 fn refuses(desk: &Desk, arguments: &str, words: &[&str]) {
@@ -84,4 +86,21 @@ fn one_output_that_fails_leaves_none() {
 fn marks_on_a_version_without_pages_give_a_warning() {
     let ran = Desk::new().run("compare old.docx new.pdf --on old -o a.pdf");
     assert!(ran.code == 0 && ran.err.contains("pdf.no-pages"), "{}", ran.err);
+}
+
+#[test]
+fn damage_that_only_writing_meets_is_blamed_on_the_inputs() {
+    let desk = Desk::new();
+    let mut sound = zip::ZipArchive::new(Cursor::new(desk.read("new.docx"))).unwrap();
+    let mut file = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..sound.len() {
+        let part = sound.by_index_raw(index).unwrap();
+        if part.name_raw() != b"[Content_Types].xml" {
+            file.raw_copy_file(part).unwrap();
+        }
+    }
+    file.start_file("[Content_Types].xml", zip::write::SimpleFileOptions::default()).unwrap();
+    file.write_all(b"<Types>").unwrap();
+    desk.write("cut.docx", file.finish().unwrap().into_inner());
+    refuses(&desk, "compare old.docx cut.docx --out red.docx", &["cut.docx", "damaged"]);
 }

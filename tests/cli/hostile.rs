@@ -367,3 +367,14 @@ fn an_interrupt_ends_the_recogniser_too() {
     );
     assert_eq!(ran.out, "143\nended\n", "{}", ran.err);
 }
+
+#[test]
+fn a_run_with_very_many_properties_is_one_change_of_formatting() {
+    let file = |properties: &str| {
+        docx(&format!("<w:p><w:r><w:rPr>{properties}</w:rPr><w:t>Fees are due.</w:t></w:r></w:p>"))
+    };
+    let many: String = (0..100_000).map(|number| format!("<w:own{number}/>")).collect();
+    let redline = onediff::compare_bytes(&file(""), &file(&many), &Options::default()).unwrap();
+    let kinds: Vec<_> = redline.changes().iter().map(|change| change.kind).collect();
+    assert_eq!(kinds, [onediff::ChangeKind::Format]);
+}

@@ -162,11 +162,8 @@ impl Package {
 
     fn parse(&self, bytes: Vec<u8>) -> Result<Xml> {
         let xml = Xml::parse(dialect::decode(bytes)?, &self.limits)?;
-        if let Some(prefix) = &xml.undeclared_prefix {
-            return Err(Error::damaged(format!("the prefix {prefix} is not declared")));
-        }
         match dialect::with_usual_prefixes(&xml) {
-            Some(text) => Xml::parse_own(text, &self.limits),
+            Some(text) => Xml::parse(text, &self.limits),
             None => Ok(xml),
         }
     }

@@ -35,6 +35,9 @@ pub(super) fn settled(
     revisions: Revisions,
 ) -> Result<Option<(Arc<Xml>, bool)>> {
     let Some(xml) = package.xml(name)? else { return Ok(None) };
+    if let Some(flaw) = xml.flaw {
+        return Err(Error::damaged(flaw).in_part(name));
+    }
     if !xml.has(Tag::is_revision) {
         return Ok(Some((xml, false)));
     }

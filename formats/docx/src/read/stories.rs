@@ -32,6 +32,9 @@ fn read(
 ) -> Result<(Document, Source)> {
     let main = package.main()?;
     let relationships = package.relationships(&main)?;
+    // Without its colours, white words would be taken for black ones.
+    let theme = relationships.part_of_kind("theme").filter(|_| host.is_none());
+    let theme = theme.map_or(Ok(None), |name| package.xml(&name))?;
     let mut related = |kind: &str| match relationships.part_of_kind(kind) {
         Some(name) => Ok(settled(&mut package, &name, revisions)?.map(|(xml, _)| xml)),
         None => Result::Ok(None),
@@ -41,7 +44,7 @@ fn read(
         // No redline changes the theme.
         Some(host) if is_same_part(&host.styles.xml, &definitions) => host.styles.clone(),
         Some(host) => host.styles.redefined(definitions),
-        None => Styles::new(definitions, related("theme").ok().flatten().as_deref()),
+        None => Styles::new(definitions, theme.as_deref()),
     };
     let lists = related("numbering")?;
     let settings = related("settings")?;

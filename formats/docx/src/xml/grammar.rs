@@ -27,11 +27,12 @@ pub(super) fn take_start_tag<'a>(
     names: &mut Names<'a>,
 ) -> Option<(&'a [u8], &'a [u8])> {
     let (name, mut rest) = take_name(bytes)?;
-    names.element(name)?;
+    names.element(name);
     loop {
         rest = match rest {
             [b'>', after @ ..] | [b'/', b'>', after @ ..] => {
-                return (!names.has_twins()).then_some((name, after));
+                names.end_of_tag();
+                return Some((name, after));
             }
             [b' ', next @ ..] if next.first().is_some_and(u8::is_ascii_lowercase) => {
                 past_attribute(next, names)?
@@ -50,14 +51,15 @@ fn take_name(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let length = bytes.iter().position(|&byte| !IS_OF_NAME[usize::from(byte)])?;
     let (name, rest) = bytes.split_at(length);
     // Digits, `-`, `.` and `:` all come before the letters.
-    (*name.first()? >= b'A').then_some((name, rest))
+    let has_good_ends = *name.first()? >= b'A' && *name.last()? != b':';
+    has_good_ends.then_some((name, rest))
 }
 
 /// What follows `name="value"`.
 #[inline(always)]
 fn past_attribute<'a>(bytes: &'a [u8], names: &mut Names<'a>) -> Option<&'a [u8]> {
     let (name, rest) = take_name(bytes)?;
-    names.attribute(name)?;
+    names.attribute(name);
     if let [b'=', b'"', value @ ..] = rest
         && let [b'"', after @ ..] = &value[position_of([b'"', b'<', b'&'], CONTROLS_END, value)?..]
     {

@@ -33,7 +33,7 @@ pub(super) struct Index {
     /// In document order.
     pub entries: Vec<Entry>,
     pub tags: Tags,
-    pub undeclared_prefix: Option<String>,
+    pub flaw: Option<&'static str>,
 }
 
 pub(super) fn index<'a>(text: &'a str, limits: &'a Limits, names: Names<'a>) -> Result<Index> {
@@ -64,7 +64,7 @@ pub(super) fn index<'a>(text: &'a str, limits: &'a Limits, names: Names<'a>) -> 
         return Err(ends_early());
     }
     let Indexer { entries, tags, names, .. } = indexer;
-    Ok(Index { entries, tags, undeclared_prefix: names.undeclared() })
+    Ok(Index { entries, tags, flaw: names.flaw() })
 }
 
 struct Indexer<'a> {
@@ -271,11 +271,6 @@ mod tests {
             "<a><></a>",
             "<a><b&c/></a>",
             "<a><w:/></a>",
-            "<a><w:b:c/></a>",
-            "<a><v:1b/></a>",
-            "<a w:-x='1'/>",
-            "<a x='1' x='2'/>",
-            "<a><b w:x='1' w:y='1' v:x='1' w:x='1'></b></a>",
             "<a><b x=\">\"/><b x=\"></a>",
             "<a></",
             "<a></b>",

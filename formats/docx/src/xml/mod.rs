@@ -53,8 +53,8 @@ pub(crate) struct Xml {
     text: String,
     entries: Vec<Entry>,
     tags: Tags,
-    /// A prefix that it uses and does not declare, as a piece of a larger document may.
-    pub undeclared_prefix: Option<String>,
+    /// What is wrong with its names.
+    pub flaw: Option<&'static str>,
 }
 
 impl Xml {
@@ -69,8 +69,8 @@ impl Xml {
         Ok(Xml::new(text, index))
     }
 
-    fn new(text: String, Index { entries, tags, undeclared_prefix }: Index) -> Xml {
-        Xml { text, entries, tags, undeclared_prefix }
+    fn new(text: String, Index { entries, tags, flaw }: Index) -> Xml {
+        Xml { text, entries, tags, flaw }
     }
 
     pub fn text(&self) -> &str {

@@ -1,6 +1,6 @@
 //! Checks the names in a part's tags (Namespaces in XML 1.0, 3 to 6.3).
 //!
-//! Word refuses a file that breaks these rules, and so it would a redline made of one.
+//! A part that breaks these rules can still be read, but Word would refuse a redline made of it.
 
 use rustc_hash::FxHashSet;
 
@@ -18,6 +18,8 @@ pub(super) struct Names<'a> {
     uses_word: bool,
     used: FxHashSet<&'a [u8]>,
     declared: FxHashSet<&'a [u8]>,
+    has_bad_name: bool,
+    has_twins: bool,
 }
 
 impl<'a> Names<'a> {
@@ -25,27 +27,33 @@ impl<'a> Names<'a> {
         Names { is_on: true, ..Names::default() }
     }
 
-    /// Notes the name that a tag opens with. None if it is no name.
     #[inline]
-    pub fn element(&mut self, name: &'a [u8]) -> Option<()> {
-        if !self.is_on {
-            return Some(());
+    pub fn element(&mut self, name: &'a [u8]) {
+        if self.is_on {
+            self.attributes.clear();
+            self.note(name);
         }
-        self.attributes.clear();
-        self.note(name)
     }
 
     #[inline]
-    pub fn attribute(&mut self, name: &'a [u8]) -> Option<()> {
-        if !self.is_on {
-            return Some(());
+    pub fn attribute(&mut self, name: &'a [u8]) {
+        if self.is_on {
+            self.attributes.push(name);
+            self.note(name);
         }
-        self.attributes.push(name);
-        self.note(name)
+    }
+
+    #[inline]
+    pub fn end_of_tag(&mut self) {
+        if self.attributes.len() > 1 {
+            // Most names differ in their length or their last letter.
+            self.attributes.sort_unstable_by_key(|&name| (name.len(), name.last(), name));
+            self.has_twins |= self.attributes.windows(2).any(|pair| pair[0] == pair[1]);
+        }
     }
 
     #[inline(always)]
-    fn note(&mut self, name: &'a [u8]) -> Option<()> {
+    fn note(&mut self, name: &'a [u8]) {
         let local = match name {
             [b'w', b':', local @ ..] => {
                 self.uses_word = true;
@@ -54,7 +62,8 @@ impl<'a> Names<'a> {
             _ => self.note_prefix(name),
         };
         // Digits, `-`, `.` and `:` all come before the letters.
-        (*local.first()? >= b'A' && local.iter().all(|&byte| byte != b':')).then_some(())
+        let opens_badly = local.first().is_none_or(|&first| first < b'A');
+        self.has_bad_name |= opens_badly || local.iter().copied().any(|byte| byte == b':');
     }
 
     /// Gives the name without it.
@@ -69,21 +78,15 @@ impl<'a> Names<'a> {
         local
     }
 
-    /// Whether the present tag has two attributes of one name.
-    #[inline]
-    pub fn has_twins(&mut self) -> bool {
-        if self.attributes.len() < 2 {
-            return false;
-        }
-        // Most names differ in their length or their last letter.
-        self.attributes.sort_unstable_by_key(|&name| (name.len(), name.last(), name));
-        self.attributes.windows(2).any(|pair| pair[0] == pair[1])
-    }
-
-    /// A prefix that is used, and declared nowhere in the part.
-    pub fn undeclared(mut self) -> Option<String> {
+    /// What is wrong with the whole part, if anything.
+    pub fn flaw(mut self) -> Option<&'static str> {
         self.used.extend(self.uses_word.then_some(&b"w"[..]));
-        let prefix = self.used.difference(&self.declared).min()?;
-        Some(String::from_utf8_lossy(prefix).into_owned())
+        if self.has_bad_name {
+            Some("a name is not well formed")
+        } else if self.has_twins {
+            Some("a tag states an attribute twice")
+        } else {
+            (!self.used.is_subset(&self.declared)).then_some("a prefix is not declared")
+        }
     }
 }

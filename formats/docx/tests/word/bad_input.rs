@@ -10,7 +10,7 @@ use onediff_model::{Limits, Pair, Side};
 use crate::generate::Author;
 use crate::hosted_by;
 use crate::inspect::Opened;
-use crate::markup::{Docx, NAMESPACES, docx, paragraph, zip};
+use crate::markup::{Docx, NAMESPACES, bound, docx, group, paragraph, zip};
 use crate::round_trip::for_seeds;
 
 /// Reading and resolving refuse a file alike.
@@ -176,12 +176,29 @@ fn names_that_word_refuses_are_not_copied_into_a_redline() {
         "<w:p><own:mark/></w:p>",
         r#"<w:p><w:pPr><w:jc w:val="left" w:val="right"/></w:pPr></w:p>"#,
         "<w:p><w:pPr><w:jcw:jc/></w:pPr></w:p>",
+        r#"<w:p w:1d="1"/>"#,
     ] {
-        let error = refusal(&docx(markup), &Limits::default());
-        assert!(matches!(error, Error::Damaged { .. }), "{markup}: {error}");
+        let read = onediff_docx::read(docx(markup).into(), Revisions::Accept, &Limits::default());
+        assert!(matches!(read, Err(Error::Damaged { .. })), "{markup}");
     }
     let declared = r#"<w:p xmlns:own="urn:own" own:id="1"><w:r><w:t>Words</w:t></w:r></w:p>"#;
     assert!(crate::read(&docx(declared)).0.text().contains("Words"));
+}
+
+#[test]
+fn a_store_with_such_names_is_still_read() {
+    let store = r#"<root own:id="1"><fee a="1" a="2">900</fee></root>"#;
+    let file = Docx::default().with_store(store).body(&group("p", &bound("/root/fee", "100")));
+    assert!(crate::read(&file).0.text().starts_with("900"));
+}
+
+#[test]
+fn a_theme_that_cannot_be_read_is_not_passed_over() {
+    let mut file = Docx::default();
+    file.other_part("theme", "theme.xml", "<a:theme><a:themeElements>");
+    let bytes = file.body(&paragraph("Words"));
+    let read = onediff_docx::read(bytes.into(), Revisions::Accept, &Limits::default());
+    assert!(read.unwrap_err().to_string().contains("theme.xml"));
 }
 
 #[test]
