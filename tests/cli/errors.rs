@@ -1,8 +1,7 @@
 //! Bad input ends in exit 2, one sentence and no output.
 
-use std::io::{Cursor, Write};
-
 use crate::Desk;
+use crate::hostile::docx_with_part;
 
 fn refuses(desk: &Desk, arguments: &str, words: &[&str]) {
     let before = desk.count();
@@ -91,16 +90,6 @@ fn marks_on_a_version_without_pages_give_a_warning() {
 #[test]
 fn damage_that_only_writing_meets_is_blamed_on_the_inputs() {
     let desk = Desk::new();
-    let mut sound = zip::ZipArchive::new(Cursor::new(desk.read("new.docx"))).unwrap();
-    let mut file = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for index in 0..sound.len() {
-        let part = sound.by_index_raw(index).unwrap();
-        if part.name_raw() != b"[Content_Types].xml" {
-            file.raw_copy_file(part).unwrap();
-        }
-    }
-    file.start_file("[Content_Types].xml", zip::write::SimpleFileOptions::default()).unwrap();
-    file.write_all(b"<Types>").unwrap();
-    desk.write("cut.docx", file.finish().unwrap().into_inner());
-    refuses(&desk, "compare old.docx cut.docx --out red.docx", &["cut.docx", "damaged"]);
+    desk.write("cut.docx", docx_with_part("[Content_Types].xml", "<Types>"));
+    refuses(&desk, "compare new.docx cut.docx --out red.docx", &["cut.docx", "damaged"]);
 }

@@ -37,20 +37,26 @@ fn bomb(entries: &str, layers: usize) -> Vec<u8> {
     stream(&format!("{entries}/Filter[{}]", "/RunLengthDecode".repeat(layers)), &[129; 128])
 }
 
-pub fn docx(body: &str) -> Vec<u8> {
+/// The old sample, with other `content` in one part.
+pub fn docx_with_part(name: &str, content: &str) -> Vec<u8> {
     let mut sample =
         zip::ZipArchive::new(std::fs::File::open(crate::sample("old.docx")).unwrap()).unwrap();
     let mut file = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..sample.len() {
         let part = sample.by_index_raw(index).unwrap();
-        if part.name_raw() != b"word/document.xml" {
+        if part.name_raw() != name.as_bytes() {
             file.raw_copy_file(part).unwrap();
         }
     }
-    file.start_file("word/document.xml", zip::write::SimpleFileOptions::default()).unwrap();
-    let space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
-    write!(file, r#"<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>"#).unwrap();
+    file.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    file.write_all(content.as_bytes()).unwrap();
     file.finish().unwrap().into_inner()
+}
+
+pub fn docx(body: &str) -> Vec<u8> {
+    let space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+    let main = format!(r#"<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>"#);
+    docx_with_part("word/document.xml", &main)
 }
 
 /// A JPEG file whose header claims 60,000 pixels each way.
