@@ -64,11 +64,16 @@ impl Unsorted {
 
     pub fn sorted(mut self) -> Properties {
         let Properties { text, places, .. } = &mut self.0;
-        // The sort is stable, and `dedup_by` keeps the first.
-        places.reverse();
         let name = |place: &Place| &text.as_bytes()[place.name..place.value];
         places.sort_by(|first, second| name(first).iter().cmp(name(second)));
-        places.dedup_by(|first, second| name(first) == name(second));
+        // The sort is stable, so the later of two is still the later.
+        places.dedup_by(|later, kept| {
+            let is_repeated = name(later) == name(kept);
+            if is_repeated {
+                *kept = *later;
+            }
+            is_repeated
+        });
         self.0
     }
 }

@@ -1,19 +1,19 @@
 //! A Word file's zip archive, with the parts that were replaced or added since it was opened.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Read};
 use std::sync::{Arc, OnceLock};
 
 use onediff_model::Limits;
 use rustc_hash::FxHashMap;
-use zip::write::SimpleFileOptions;
+use zip::write::{PreparedZipFile, SimpleFileOptions};
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use super::names::{CONTENT_TYPES, is_xml, key};
 use super::relationships::Relationships;
 use crate::error::{Error, Result};
 use crate::xml::edit::{Edit, edited};
-use crate::xml::{Element, Xml, dialect};
+use crate::xml::{Copies, Element, Xml, dialect};
 
 /// A part that we write may nest this many times deeper than an input: revisions wrap what was
 /// there, a few levels for each text box.
@@ -184,16 +184,21 @@ impl Package {
     }
 
     pub fn put_xml(&mut self, name: &str, text: String) -> Result<Arc<Xml>> {
-        let xml = Arc::new(Xml::parse_own(text, &self.limits_of_written())?);
-        self.set(name, Content::Xml(xml.clone()));
-        Ok(xml)
+        Ok(self.put_parsed(name, self.parse_own(text, &Copies::default())?))
     }
 
-    fn limits_of_written(&self) -> Limits {
+    pub fn put_parsed(&mut self, name: &str, xml: Xml) -> Arc<Xml> {
+        let xml = Arc::new(xml);
+        self.set(name, Content::Xml(xml.clone()));
+        xml
+    }
+
+    /// Parses a part that we wrote for this package.
+    pub fn parse_own(&self, text: String, copies: &Copies) -> Result<Xml> {
         let mut limits = self.limits;
         limits.depth = limits.depth.saturating_mul(WRITTEN_DEPTH_FACTOR);
         limits.nodes = limits.nodes.saturating_mul(WRITTEN_NODES_FACTOR);
-        limits
+        Xml::parse_own(text, copies, &limits)
     }
 
     pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
@@ -206,6 +211,11 @@ impl Package {
             Some(text) => self.put_xml(name, text).map(drop),
             None => Ok(()),
         }
+    }
+
+    /// A part's name as the archive spells it.
+    pub fn spelled<'a>(&'a self, name: &'a str) -> &'a str {
+        self.by_key.get(&key(name)).map_or(name, |&index| &self.entries[index].name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -222,22 +232,15 @@ impl Package {
 
     /// The archive, with each untouched entry still in its own compressed bytes.
     pub fn save(&self) -> Result<Vec<u8>> {
-        self.save_with(None)
+        self.save_with(|_| None)
     }
 
-    /// `replaced` is the name of a part, and the text to write for it.
-    pub fn save_with(&self, replaced: Option<(&str, &str)>) -> Result<Vec<u8>> {
-        let options = SimpleFileOptions::default()
-            .compression_method(CompressionMethod::Deflated)
-            .compression_level(Some(DEFLATE_LEVEL))
-            .last_modified_time(DateTime::default());
+    /// `ready` gives a part, by its name, if it was [compressed] already.
+    pub fn save_with(&self, ready: impl Fn(&str) -> Option<Compressed>) -> Result<Vec<u8>> {
         let mut archive = self.archive.clone();
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
         for Entry { name, content } in self.entries.iter() {
             let bytes = match content {
-                _ if let Some((_, text)) = replaced.filter(|(own, _)| key(own) == key(name)) => {
-                    text.as_bytes()
-                }
                 Content::Xml(xml) => xml.text().as_bytes(),
                 Content::Bytes(bytes) => bytes,
                 Content::Stored(index, _) => {
@@ -246,8 +249,8 @@ impl Package {
                     continue;
                 }
             };
-            writer.start_file(name, options).map_err(Error::damaged_by)?;
-            writer.write_all(bytes).map_err(Error::damaged_by)?;
+            let part = ready(name).map_or_else(|| compressed(name, bytes), Ok)?;
+            writer.add_prepared_file(part).map_err(Error::damaged_by)?;
         }
         Ok(writer.finish().map_err(Error::damaged_by)?.into_inner())
     }
@@ -264,4 +267,15 @@ impl Package {
             None => entries.push(Entry { name: name.to_owned(), content }),
         }
     }
+}
+
+/// A part as the archive holds it.
+pub(crate) type Compressed = PreparedZipFile;
+
+pub(crate) fn compressed(name: &str, bytes: &[u8]) -> Result<Compressed> {
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        .compression_level(Some(DEFLATE_LEVEL))
+        .last_modified_time(DateTime::default());
+    PreparedZipFile::from_data(name, options, bytes).map_err(Error::damaged_by)
 }

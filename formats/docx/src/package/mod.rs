@@ -5,7 +5,7 @@ mod names;
 mod relationships;
 mod tidy;
 
-pub(crate) use archive::Package;
+pub(crate) use archive::{Compressed, Package, compressed};
 pub(crate) use names::{CONTENT_TYPES, is_xml, key, split_name};
 pub(crate) use relationships::{Relationship, Relationships};
 

@@ -53,7 +53,8 @@ pub(crate) fn settle_part(
     accept: bool,
 ) -> Result<Arc<Xml>> {
     let xml = prepare(package, name, xml, &|_| Some(accept), !accept)?;
-    package.put_xml(name, resolve_part(&xml, &|_| Some(accept), &NoteIds::default()))
+    let resolved = resolve_part(package, &xml, &|_| Some(accept), &NoteIds::default())?;
+    Ok(package.put_parsed(name, resolved))
 }
 
 /// Mends beforehand what resolving by the letter would leave broken: fields, and the state of
@@ -90,7 +91,8 @@ pub(crate) fn resolve_package(package: &mut Package, accepts: Verdict<'_>) -> Re
         if xml.has(Tag::is_revision)
             || xml.root().children().any(|child| is_among(child, &gone_notes))
         {
-            let resolved = package.put_xml(&name, resolve_part(&xml, accepts, &gone_notes))?;
+            let resolved =
+                package.put_parsed(&name, resolve_part(package, &xml, accepts, &gone_notes)?);
             gone_notes.extend(cited_notes(&xml).difference(&cited_notes(&resolved)).cloned());
         }
     }

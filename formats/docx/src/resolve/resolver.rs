@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use crate::xml::{DECLARATION, Element, Tag, Xml};
+use crate::error::Result;
+use crate::package::Package;
+use crate::xml::{Copies, DECLARATION, Element, Tag, Xml};
 
 /// Says of a revision whether it is accepted. Without a verdict, it stays tracked.
 pub(crate) type Verdict<'v> = &'v dyn Fn(Element<'_>) -> Option<bool>;
@@ -43,10 +45,14 @@ fn id(element: Element<'_>) -> Cow<'_, str> {
     element.attribute("w:id").unwrap_or_default()
 }
 
-/// The text of a part without the revisions that have a verdict, and without `gone_notes`.
-pub(super) fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &NoteIds) -> String {
-    let mut resolver = Resolver::new(accepts, gone_notes);
-    resolver.out.reserve(xml.text().len());
+/// A part of `package` without the revisions that have a verdict, and without `gone_notes`.
+pub(super) fn resolve_part(
+    package: &Package,
+    xml: &Xml,
+    accepts: Verdict<'_>,
+    gone_notes: &NoteIds,
+) -> Result<Xml> {
+    let mut resolver = Resolver::new(xml, accepts, gone_notes);
     if xml.has(is_of_range) {
         let goes = |element: Element<'_>| goes_when(accepts, element);
         let gone = xml.root().outline(goes).filter(|&element| goes(element));
@@ -54,7 +60,7 @@ pub(super) fn resolve_part(xml: &Xml, accepts: Verdict<'_>, gone_notes: &NoteIds
     }
     resolver.out.push_str(DECLARATION);
     resolver.element(xml.root());
-    resolver.out
+    package.parse_own(resolver.out, &resolver.copies)
 }
 
 /// The content of paragraphs whose marks went; it joins the next paragraph.
@@ -76,12 +82,13 @@ struct Resolver<'a> {
     /// Whether a deletion that stays tracked is open.
     is_in_deletion: bool,
     out: String,
+    copies: Copies<'a>,
     unended: Option<Unended<'a>>,
     ends_with_paragraph: bool,
 }
 
 impl<'a> Resolver<'a> {
-    fn new(accepts: Verdict<'a>, gone_notes: &'a NoteIds) -> Self {
+    fn new(xml: &'a Xml, accepts: Verdict<'a>, gone_notes: &'a NoteIds) -> Self {
         Resolver {
             accepts,
             gone_notes,
@@ -89,7 +96,8 @@ impl<'a> Resolver<'a> {
             open_ranges: Vec::new(),
             kept_ranges: FxHashSet::default(),
             is_in_deletion: false,
-            out: String::new(),
+            out: String::with_capacity(xml.text().len()),
+            copies: Copies::of(xml),
             unended: None,
             ends_with_paragraph: false,
         }
@@ -132,7 +140,7 @@ impl<'a> Resolver<'a> {
             }
             _ if element.is_leaf() => self.out.push_str(element.markup()),
             tag if (tag == Tag::Run || tag.is_properties()) && self.is_untouched(element) => {
-                self.out.push_str(element.markup())
+                self.copies.write(element, &mut self.out)
             }
             Tag::Control | Tag::Wrapper if !self.open_ranges.is_empty() => {
                 let content = element.child(Tag::ControlContent).unwrap_or(element);
@@ -228,7 +236,7 @@ impl<'a> Resolver<'a> {
                 .any(|inner| inner.tag().is_revision() || self.is_gone_range(inner))
         {
             self.ends_with_paragraph = true;
-            return self.out.push_str(paragraph.markup());
+            return self.copies.write(paragraph, &mut self.out);
         }
         let properties = paragraph.child(Tag::ParagraphProperties);
         let mark = properties.and_then(|properties| properties.child(Tag::RunProperties));

@@ -4,9 +4,9 @@
 use onediff_model::{Monitor, Stage, Tracked, Warning};
 use rayon::prelude::*;
 
-use super::markup::{Written, write_package};
-use super::plan::{CoarsePlace, Credit, Host, Plan};
-use super::registry::Stamps;
+use super::markup::{MainPart, OtherParts, Written, write_main_part};
+use super::plan::{CoarsePlace, Host, Plan};
+use super::registry::{Credits, Stamps};
 use crate::error::{Error, Result};
 use crate::options::RedlineOptions;
 use crate::package::Package;
@@ -20,10 +20,12 @@ const ATTEMPTS: usize = 2;
 /// meanwhile. Any others wait, since each takes memory.
 const EARLY_TRIALS: usize = 2;
 
+/// One that the redline must resolve to, with its file if that is a Word file.
+type Version<'a> = (Target, Option<WordFile<'a>>);
+
 pub(super) struct Driver<'a> {
     pub host: Host<'a>,
-    /// The versions that the redline must resolve to, each with its file if that is a Word file.
-    pub targets: Vec<(Target, Option<WordFile<'a>>)>,
+    pub targets: Vec<Version<'a>>,
     pub authors: &'a [String],
     /// The new file's tracked changes, whose authors and dates revisions may take.
     pub tracked: &'a [Tracked],
@@ -35,9 +37,15 @@ pub(super) struct Driver<'a> {
 pub(super) struct Attempt {
     pub bytes: Vec<u8>,
     pub warnings: Vec<Warning>,
-    /// That of each revision, by its id.
-    pub credits: rustc_hash::FxHashMap<u64, Credit>,
+    pub credits: Credits,
     flaws: Vec<Flaw>,
+}
+
+/// A saved redline, resolved for its first targets.
+struct Begun<'a> {
+    written: Written,
+    bytes: Vec<u8>,
+    trials: Vec<Result<Trial<'a>>>,
 }
 
 impl Attempt {
@@ -73,49 +81,66 @@ impl Driver<'_> {
     pub fn attempt<'p>(&'p self, plan: &'p dyn Plan<'p>) -> Result<Attempt> {
         let date = self.options.date.as_deref();
         let stamps = Stamps::new(self.host.file.source, self.authors, date, self.tracked);
-        let written = write_package(plan, self.host, stamps, self.monitor)?;
+        let (main, others) = write_main_part(plan, self.host, stamps, self.monitor)?;
         let (first, later) = self.targets.split_at(self.targets.len().min(EARLY_TRIALS));
-        let (saved, begun) = rayon::join(
-            || written.save(self.host),
-            || {
-                let redline = written.package()?;
-                let trials: Vec<_> =
-                    first.par_iter().map(|own| self.resolve(&written, &redline, own.0)).collect();
-                Result::Ok((redline, trials))
-            },
-        );
-        let (redline, trials) = begun?;
-        let (bytes, left_out) = saved?;
-        let later = later.par_iter().map(|own| self.resolve(&written, &redline, own.0));
-        let trials = trials.into_par_iter().chain(later).zip(&self.targets);
-        let found: Vec<_> = trials
-            .map(|(trial, &(target, file))| match file {
-                Some(file) => trial?.against_file(file),
-                None => trial?.against_text(&plan.body_text(target.side(), target.reviewer())),
-            })
-            .collect();
+        let Begun { written, bytes, trials } = self.begin(main, others, first)?;
+        let Written { package, warnings, credits } = written;
+        // Reading the trials reuses its memory, unless some are still to be made.
+        let redline = (!later.is_empty()).then_some(package);
+        let prove = |trial: Result<Trial>, &(target, file): &Version| match file {
+            Some(file) => trial?.against_file(file),
+            None => trial?.against_text(&plan.body_text(target.side(), target.reviewer())),
+        };
+        let mut found: Vec<_> =
+            trials.into_par_iter().zip(first).map(|(trial, own)| prove(trial, own)).collect();
+        if let Some(redline) = &redline {
+            let later = later.par_iter();
+            found.par_extend(later.map(|own| prove(self.resolve(redline, &credits, own.0), own)));
+        }
         let mut flaws = Vec::new();
         for own in found {
             flaws.extend(own?);
         }
         self.monitor.check()?;
-        Ok(Attempt {
-            bytes,
-            credits: written.credits,
-            warnings: [plan.warnings(), written.warnings, left_out].concat(),
-            flaws,
-        })
+        Ok(Attempt { bytes, credits, warnings: [plan.warnings(), warnings].concat(), flaws })
     }
 
-    fn resolve(&self, written: &Written, redline: &Package, target: Target) -> Result<Trial<'_>> {
+    /// One thread compresses the main part. The others write the rest, resolve the redline for the
+    /// `first` targets, and save it.
+    fn begin(&self, main: MainPart, others: OtherParts, first: &[Version]) -> Result<Begun<'_>> {
+        let main = &main;
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let rest = || {
+            let mut written = others.write(main)?;
+            let Written { package, credits, .. } = &written;
+            let ready = move |name: &str| (name == main.name).then(|| receiver.recv().ok())??;
+            let (trials, saved) = rayon::join(
+                || first.par_iter().map(|own| self.resolve(package, credits, own.0)).collect(),
+                || written.save(self.host, ready),
+            );
+            let (bytes, left_out) = saved?;
+            written.warnings.extend(left_out);
+            Ok(Begun { written, bytes, trials })
+        };
+        // The first of the two starts at once and waits for nothing, so saving can wait for it.
+        rayon::join(move || _ = sender.send(main.compressed()), rest).1
+    }
+
+    fn resolve(&self, redline: &Package, credits: &Credits, target: Target) -> Result<Trial<'_>> {
         self.monitor.check()?;
         let accepts = |revision: Element<'_>| match target {
             Target::Old => Some(false),
             Target::New => Some(true),
-            Target::Reviewer(reviewer) => Some(written.is_by(revision, reviewer)),
+            Target::Reviewer(reviewer) => Some(is_by(revision, reviewer, credits)),
         };
         Trial::new(redline, self.host.file.source, target, &accepts)
     }
+}
+
+/// Whether this author made a revision, alone or with others.
+fn is_by(revision: Element<'_>, author: usize, credits: &Credits) -> bool {
+    let credit = revision.number("w:id").and_then(|id| credits.get(&(id as u64)));
+    credit.is_some_and(|credit| credit.authors.contains(author))
 }
 
 fn coarse_place(flaw: &Flaw) -> CoarsePlace {

@@ -6,6 +6,8 @@
 use memchr::{memchr_iter, memchr2, memmem};
 use onediff_model::{Limit, Limits};
 
+use super::Element;
+use super::copies::Copies;
 use super::grammar::take_start_tag;
 use super::names::Names;
 use super::repeats::Repeats;
@@ -28,6 +30,21 @@ pub(super) struct Entry {
     pub next: u32,
 }
 
+impl Entry {
+    /// That of a copy which stands so many bytes and elements later. The sums wrap for an earlier
+    /// one.
+    fn moved(self, bytes: u32, elements: u32) -> Entry {
+        Entry {
+            start: self.start.wrapping_add(bytes),
+            content_start: self.content_start.wrapping_add(bytes),
+            content_end: self.content_end.wrapping_add(bytes),
+            end: self.end.wrapping_add(bytes),
+            next: self.next.wrapping_add(elements),
+            ..self
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Index {
     /// In document order.
@@ -36,7 +53,12 @@ pub(super) struct Index {
     pub flaw: Option<&'static str>,
 }
 
-pub(super) fn index<'a>(text: &'a str, limits: &'a Limits, names: Names<'a>) -> Result<Index> {
+pub(super) fn index<'a>(
+    text: &'a str,
+    limits: &'a Limits,
+    names: Names<'a>,
+    copies: &Copies,
+) -> Result<Index> {
     Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
     let bytes = text.as_bytes();
     let expected = (memchr_iter(b'<', bytes).count() / 100 + 1) * START_TAGS;
@@ -50,12 +72,16 @@ pub(super) fn index<'a>(text: &'a str, limits: &'a Limits, names: Names<'a>) -> 
         repeats: Repeats::new(),
         names,
     };
+    let mut copies = copies.cursor();
     let mut at = 0;
     while at < bytes.len() {
         at = match &bytes[at..] {
             [b'<', b'/', ..] => indexer.end_tag(at)?,
             [b'<', b'!' | b'?', ..] => past_aside(text, at)?,
-            [b'<', ..] => indexer.start_tag(at)?,
+            [b'<', ..] => match copies.copied_at(bytes, at) {
+                Some(model) => indexer.copy(model, at)?,
+                None => indexer.start_tag(at)?,
+            },
             [b'&', ..] => past_reference(text, at)?,
             rest => at + memchr2(b'<', b'&', rest).unwrap_or(rest.len()),
         };
@@ -126,16 +152,24 @@ impl Indexer<'_> {
         if !has_room || bytes[model.start as usize..model.end as usize] != *markup {
             return None;
         }
-        let shift = start as u32 - model.start;
         self.entries.extend_from_within(copied);
         for entry in &mut self.entries[position..] {
-            entry.start += shift;
-            entry.content_start += shift;
-            entry.content_end += shift;
-            entry.end += shift;
-            entry.next += position as u32 - earlier;
+            *entry = entry.moved(start as u32 - model.start, position as u32 - earlier);
         }
         Some(start + markup.len())
+    }
+
+    /// Takes a whole element that is known to have the bytes of one in another part.
+    fn copy(&mut self, model: Element<'_>, start: usize) -> Result<usize> {
+        let (position, own) = (self.entries.len() as u32, model.entry());
+        let copied = &model.xml.entries[model.id.0 as usize..own.next as usize];
+        let count = self.entries.len() + copied.len();
+        Limit::Nodes.check(count, self.most_elements, "elements in a part")?;
+        let bytes = (start as u32).wrapping_sub(own.start);
+        let elements = position.wrapping_sub(model.id.0);
+        self.entries.extend(copied.iter().map(|entry| entry.moved(bytes, elements)));
+        copied.iter().for_each(|entry| self.tags.add(entry.tag));
+        Ok(start + model.markup().len())
     }
 
     fn end_tag(&mut self, start: usize) -> Result<usize> {

@@ -1,6 +1,7 @@
 //! An XML part as its own text plus a flat index of byte ranges, so that any element can be copied
 //! as it is.
 
+mod copies;
 pub(crate) mod dialect;
 pub(crate) mod edit;
 mod grammar;
@@ -20,6 +21,7 @@ use index::{Entry, Index, index};
 use names::Names;
 use tag::Tags;
 
+pub(crate) use copies::Copies;
 pub(crate) use grammar::is_allowed;
 pub(crate) use tag::Tag;
 
@@ -59,13 +61,13 @@ pub(crate) struct Xml {
 
 impl Xml {
     pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
-        let index = index(&text, limits, Names::checked())?;
+        let index = index(&text, limits, Names::checked(), &Copies::default())?;
         Ok(Xml::new(text, index))
     }
 
     /// For a part that we made of others, whose names need no second check.
-    pub fn parse_own(text: String, limits: &Limits) -> Result<Xml> {
-        let index = index(&text, limits, Names::default())?;
+    pub fn parse_own(text: String, copies: &Copies, limits: &Limits) -> Result<Xml> {
+        let index = index(&text, limits, Names::default(), copies)?;
         Ok(Xml::new(text, index))
     }
 

@@ -25,4 +25,4 @@ mod styles;
 mod wrappers;
 mod writer;
 
-pub(crate) use package::{Written, write_package};
+pub(crate) use package::{MainPart, OtherParts, Written, write_main_part};

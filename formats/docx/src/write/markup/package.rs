@@ -1,83 +1,97 @@
 //! Writes all the parts of a redline into a copy of the host's package.
 
 use onediff_model::{Monitor, Warning};
-use rustc_hash::FxHashMap;
 
 use super::chunks::settle_chunks;
 use super::writer::Writer;
 use crate::clean::{Removed, remove_traces};
 use crate::error::Result;
+use crate::package::{Compressed, FileKind, Package, compressed};
+use crate::source::Source;
+use crate::write::plan::{Host, Plan, Stories};
+use crate::write::registry::{Credits, Root, Stamps};
+use crate::xml::{Copies, Tag};
 
-use crate::package::{FileKind, Package};
-use crate::write::plan::{Credit, Host, Plan, Stories};
-use crate::write::registry::{Root, Stamps};
-use crate::xml::{Element, Tag};
+/// The redline's main part. It is written first and apart, so that it can be compressed and parsed
+/// while the other parts are written.
+pub(crate) struct MainPart<'a> {
+    /// As the archive spells it.
+    pub name: &'a str,
+    text: String,
+    copies: Copies<'a>,
+    host: Host<'a>,
+}
+
+impl MainPart<'_> {
+    /// None if saving may still edit it.
+    pub fn compressed(&self) -> Option<Compressed> {
+        let is_final = !self.host.is_clean && !self.host.file.source.package.has_imported_chunks;
+        is_final.then(|| compressed(self.name, self.text.as_bytes()).ok())?
+    }
+}
+
+/// The parts of a redline that are still to be written.
+pub(crate) struct OtherParts<'a>(Writer<'a>);
+
+impl OtherParts<'_> {
+    pub fn write(self, main: &MainPart) -> Result<Written> {
+        let parse = || main.host.file.source.package.parse_own(main.text.clone(), &main.copies);
+        let (written, xml) = rayon::join(|| self.0.other_parts(), parse);
+        let mut written = written?;
+        written.package.put_parsed(main.name, xml?);
+        Ok(written)
+    }
+}
 
 /// The host's package with a plan's revisions in it.
 pub(crate) struct Written {
-    /// Its main part is still the host's.
-    rest: Package,
-    main_name: String,
-    /// Kept apart, so that it can be compressed while it is parsed.
-    main: String,
+    pub package: Package,
     pub warnings: Vec<Warning>,
-    /// That of each revision, by its id.
-    pub credits: FxHashMap<u64, Credit>,
+    pub credits: Credits,
 }
 
 impl Written {
-    pub fn package(&self) -> Result<Package> {
-        let mut package = self.rest.clone();
-        package.put_xml(&self.main_name, self.main.clone())?;
-        Ok(package)
-    }
-
-    /// The file, cleaned if that was asked for, and what was left out of it.
-    pub fn save(&self, host: Host<'_>) -> Result<(Vec<u8>, Vec<Warning>)> {
+    /// The file, cleaned if that was asked for, and what was left out of it. `ready` gives the parts
+    /// that were compressed already.
+    pub fn save(
+        &self,
+        host: Host<'_>,
+        ready: impl Fn(&str) -> Option<Compressed>,
+    ) -> Result<(Vec<u8>, Vec<Warning>)> {
         let source = host.file.source;
         let has_chunks = source.package.has_imported_chunks;
         let mut warnings = Vec::new();
-        if !host.is_clean && !source.has_revisions && !has_chunks {
-            return Ok((self.rest.save_with(Some((&self.main_name, &self.main)))?, warnings));
-        }
-        let mut package = self.package()?;
+        let mut package = self.package.clone();
         if has_chunks {
             // An embedded document may have comments and hidden text of its own.
             warnings.extend(settle_chunks(&mut package, !host.is_clean)?);
         }
         if host.is_clean {
             remove_traces(&mut package, &mut Removed::default())?;
-        } else {
+        } else if source.has_revisions || has_chunks {
             // Settling the host's own revisions may have left their pictures and links behind.
             package.prune()?;
         }
-        Ok((package.save()?, warnings))
-    }
-
-    /// Whether this author made a revision of the package, alone or with others.
-    pub fn is_by(&self, revision: Element<'_>, author: usize) -> bool {
-        let credit = revision.number("w:id").and_then(|id| self.credits.get(&(id as u64)));
-        credit.is_some_and(|credit| credit.authors.contains(author))
+        Ok((package.save_with(ready)?, warnings))
     }
 }
 
-pub(crate) fn write_package<'a>(
+pub(crate) fn write_main_part<'a>(
     plan: &'a dyn Plan<'a>,
     host: Host<'a>,
     stamps: Stamps,
     monitor: &'a Monitor,
-) -> Result<Written> {
+) -> Result<(MainPart<'a>, OtherParts<'a>)> {
+    let Source { package, parts, .. } = host.file.source;
     let mut writer = Writer::new(plan, host, stamps, monitor);
     writer.plan_sections()?;
     let content = writer.main_content()?;
-    writer.write_headers_and_footers()?;
-    writer.write_notes()?;
-    writer.write_comments()?;
-    // These come last, since any part before may import a style, and a style a list.
-    writer.write_styles()?;
-    writer.write_lists()?;
-    writer.unlock()?;
-    writer.finish(content)
+    let root = parts[0].xml.root();
+    let inner_length = content.len() + root.end_tag().len();
+    let text = writer.namespaces.whole_part(Root::Body(root), content);
+    let mut copies = std::mem::take(&mut writer.copies);
+    copies.shift(text.len().saturating_sub(inner_length));
+    Ok((MainPart { name: package.spelled(&parts[0].name), text, copies, host }, OtherParts(writer)))
 }
 
 impl Writer<'_> {
@@ -99,21 +113,20 @@ impl Writer<'_> {
         Ok(content)
     }
 
-    /// Closes the main part, and stores the content types.
-    fn finish(mut self, content: String) -> Result<Written> {
+    fn other_parts(mut self) -> Result<Written> {
+        self.write_headers_and_footers()?;
+        self.write_notes()?;
+        self.write_comments()?;
+        // These come last, since any part before may import a style, and a style a list.
+        self.write_styles()?;
+        self.write_lists()?;
+        self.unlock()?;
         self.monitor.check()?;
-        let main = self.namespaces.whole_part(Root::Body(self.source.parts[0].xml.root()), content);
         self.part.store_relationships(&mut self.package);
         if !self.added_parts.is_empty() {
             self.package.set_content_types(&self.added_parts)?;
         }
         self.package.set_kind(FileKind::Document)?;
-        Ok(Written {
-            rest: self.package,
-            main_name: self.part.name,
-            main,
-            warnings: self.warnings,
-            credits: self.stamps.credits,
-        })
+        Ok(Written { package: self.package, warnings: self.warnings, credits: self.stamps.credits })
     }
 }

@@ -32,7 +32,7 @@ impl<'a> StoryWriter<'_, 'a> {
                     && comment_ends.first().is_none_or(|end| end.before >= at + length)
                 {
                     self.follow_move(None);
-                    self.out.push_str(paragraph.markup());
+                    self.writer.copies.write(paragraph, self.out);
                     at += length;
                     continue;
                 }

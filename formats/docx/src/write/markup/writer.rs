@@ -9,7 +9,7 @@ use crate::package::{Package, Relationships};
 use crate::source::{FileId, NoteKind, Part, Source, WordFile};
 use crate::write::plan::{Host, Plan};
 use crate::write::registry::{Annotations, Imports, Lists, Namespaces, Notes, Sections, Stamps};
-use crate::xml::ElementId;
+use crate::xml::{Copies, ElementId};
 
 pub(super) struct Writer<'a> {
     pub plan: &'a dyn Plan<'a>,
@@ -32,6 +32,8 @@ pub(super) struct Writer<'a> {
     pub notes: [Notes<'a>; 2],
     pub sections: Sections<'a>,
     pub story_count: usize,
+    /// The host's paragraphs that the main part has as they are.
+    pub copies: Copies<'a>,
     /// What could not be carried.
     pub warnings: Vec<Warning>,
 }
@@ -70,6 +72,7 @@ impl<'a> Writer<'a> {
             notes: NoteKind::BOTH.map(|kind| Notes::new(source, kind)),
             sections: Sections::default(),
             story_count: 0,
+            copies: Copies::of(&source.parts[0].xml),
             warnings: Vec::new(),
         }
     }

@@ -16,5 +16,5 @@ pub(crate) use imports::Imports;
 pub(crate) use lists::Lists;
 pub(crate) use namespaces::{Namespaces, Root};
 pub(crate) use notes::{Notes, is_separator};
-pub(crate) use revisions::{RangeTags, Revision, Stamps};
+pub(crate) use revisions::{Credits, RangeTags, Revision, Stamps};
 pub(crate) use sections::{MergedSection, Running, Sections, Wanted};

@@ -45,6 +45,9 @@ pub(crate) struct RangeTags {
     pub end: String,
 }
 
+/// That of each revision, by its id.
+pub(crate) type Credits = FxHashMap<u64, Credit>;
+
 /// Gives each revision its id, author and date.
 pub(crate) struct Stamps {
     /// Clear of every id of a bookmark or comment in the host.
@@ -54,8 +57,7 @@ pub(crate) struct Stamps {
     date: String,
     /// The author and date attributes of each tracked change of the new file that has an author.
     tracked: Vec<Option<(String, String)>>,
-    /// That of each revision, by its id.
-    pub credits: FxHashMap<u64, Credit>,
+    pub credits: Credits,
 }
 
 impl Stamps {
