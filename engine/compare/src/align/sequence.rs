@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 use onediff_model::{NodeId, NodeKind, Pair, SHEET, Side};
 use onediff_text::{Algorithm, diff, heaviest_chain};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::index::{FEW_PAIRS, candidates};
 use super::likeness::{Bag, LONG_PART, Likeness, TELLING_PART, is_part};
@@ -25,6 +26,8 @@ const ALIKE_IN_PLACE: f32 = 0.2;
 /// coincidence.
 pub(super) const ALIKE_ELSEWHERE: f32 = 0.7;
 const MUCH_WEAKER: f32 = 0.25;
+/// From this score no link is much weaker than another, so a partner in place ends the search.
+const CLOSE: f32 = 1.0 - MUCH_WEAKER;
 /// Less weight than this, about two words, is in any block by chance.
 const CHANCE_WEIGHT: u32 = 12;
 /// A pinned pair counts as an equal one of this weight, which is a long clause's.
@@ -158,18 +161,34 @@ impl<'a> Sequences<'a> {
         found.map(|(i, j, likeness)| (indices.old[i], indices.new[j], likeness)).collect()
     }
 
-    fn chain(&mut self, within: &Match) -> Vec<Match> {
-        let worded = Pair::from_fn(|side| self.worded(side, &within[side]));
-        let (mut equal, gaps) = self.equal(&worded);
+    /// Searches each gap between equal nodes, and then all of them together for what has no close
+    /// partner in its own.
+    fn alike_in_gaps(
+        &self,
+        worded: &Pair<Vec<usize>>,
+        gaps: &[Match],
+    ) -> Vec<(usize, usize, Likeness)> {
         let in_gap = |gap: &Match| Pair::from_fn(|side| &worded[side][gap[side].clone()]);
-        let unmatched: Pair<Vec<usize>> = Pair::from_fn(|side| {
+        let mut unmatched: Pair<Vec<usize>> = Pair::from_fn(|side| {
             gaps.iter().flat_map(|gap| in_gap(gap)[side].iter().copied()).collect()
         });
-        let mut alike = self.alike(unmatched.as_ref().map(Vec::as_slice));
+        let mut alike = Vec::new();
         if gaps.len() > 1 && unmatched.old.len() * unmatched.new.len() > FEW_PAIRS {
             let gaps = gaps.par_iter().with_min_len(GAPS_PER_TASK);
             alike.par_extend(gaps.flat_map_iter(|gap| self.alike(in_gap(gap))));
+            let close = alike.iter().filter(|(.., likeness)| likeness.score() >= CLOSE);
+            let (old, new): (FxHashSet<_>, FxHashSet<_>) = close.map(|&(i, j, _)| (i, j)).unzip();
+            unmatched.old.retain(|index| !old.contains(index));
+            unmatched.new.retain(|index| !new.contains(index));
         }
+        alike.extend(self.alike(unmatched.as_ref().map(Vec::as_slice)));
+        alike
+    }
+
+    fn chain(&mut self, within: &Match) -> Vec<Match> {
+        let worded = Pair::from_fn(|side| self.worded(side, &within[side]));
+        let (mut equal, gaps) = self.equal(&worded);
+        let mut alike = self.alike_in_gaps(&worded, &gaps);
         alike.retain(|&(i, j, likeness)| {
             let may_be_part = self.kind(Side::Old, i).is_block()
                 && likeness.smaller >= CHANCE_WEIGHT

@@ -220,6 +220,13 @@ impl Window<'_> {
     /// A number in figures, words or both, with its magnitudes.
     pub fn number(&self, at: usize) -> Option<Number> {
         self.atoms.get(at).filter(|atom| atom.word.may_count)?;
+        let known = self.last_number.get().filter(|&(position, _)| position == at);
+        let number = known.map_or_else(|| self.read_number(at), |(_, number)| number);
+        self.last_number.set(Some((at, number)));
+        number
+    }
+
+    fn read_number(&self, at: usize) -> Option<Number> {
         let mut parts: Vec<Decimal> = Vec::new();
         let mut is_ambiguous = false;
         let is_in_words = self.figure(at).is_none();

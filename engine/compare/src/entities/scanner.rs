@@ -89,6 +89,7 @@ impl<'a> Scanner<'a> {
             main,
             has_han_dates: self.has_han_dates,
             money: self.money.get().map_or_else(Money::default, |money| money[side]),
+            last_number: Default::default(),
         }
     }
 

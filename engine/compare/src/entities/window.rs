@@ -1,5 +1,6 @@
 //! A stretch of words to parse, and the questions that every parser asks of it.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use onediff_language::{
 use onediff_model::{Value, ValueType, single_spaced};
 
 use super::entity::Entity;
-use super::measure::UNKNOWN_CURRENCY;
+use super::measure::{Number, UNKNOWN_CURRENCY};
 use crate::tokens::{Token, Tokens, Version, Vocabulary};
 
 /// [`Window::skip`] passes at most this many phrases, as in "ten further full calendar days".
@@ -50,6 +51,8 @@ pub(crate) struct Window<'s> {
     /// Whether a date in Han characters is worth looking for.
     pub has_han_dates: bool,
     pub money: Money,
+    /// The number that was read last, and where. Dates, times and amounts all ask for it in turn.
+    pub last_number: Cell<Option<(usize, Option<Number>)>>,
 }
 
 impl<'s> Window<'s> {

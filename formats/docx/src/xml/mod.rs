@@ -358,7 +358,7 @@ pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     if !has_byte(text, |byte| is_special(byte) | may_be_forbidden(byte)) {
         return text.into();
     }
-    if text.chars().all(is_allowed) {
+    if !has_byte(text, may_be_forbidden) || text.chars().all(is_allowed) {
         return quick_xml::escape::escape(text);
     }
     Cow::Owned(quick_xml::escape::escape(text.replace(|c| !is_allowed(c), "\u{FFFD}")).into_owned())
