@@ -11,7 +11,7 @@ mod symbols;
 mod table_styles;
 mod theme;
 
-pub(crate) use format::{Format, list_place, points, present};
+pub(crate) use format::{Format, Inherited, list_place, points, present};
 pub(crate) use numbering::{Counters, Numbering};
 pub(crate) use numerals::numeral;
 pub(crate) use onediff_model::{is_private_sign, sign, symbol_font};

@@ -33,9 +33,10 @@ const LAYOUT_SETTINGS: [&str; 5] =
     ["autoHyphenation", "defaultTabStop", "gutterAtTop", "mirrorMargins", "bookFoldPrinting"];
 
 impl Reader {
+    /// Of a paragraph, by its own format and that of its mark.
     pub(super) fn paragraph_attributes(
         &mut self,
-        format: FormatId,
+        [format, mark]: [FormatId; 2],
         belongs_to: Option<&'static str>,
     ) -> AttributesId {
         if self.is_for_proof {
@@ -54,11 +55,7 @@ impl Reader {
             (BELONGS_TO, belongs_to.map(str::to_owned)),
         ]));
         let own = look.element();
-        add_layout(
-            &mut attributes,
-            "mark",
-            &properties(own.and_then(|own| own.child(Tag::RunProperties))),
-        );
+        add_layout(&mut attributes, "mark", &self.source.format(mark).direct);
         if let Some(section) = own.and_then(|own| own.child(Tag::Section)) {
             attributes.push(("section break".to_owned(), page_setup(section)));
             add_section(&mut attributes, section);
@@ -99,7 +96,7 @@ impl Reader {
     pub(super) fn tie_to_list(
         &mut self,
         node: NodeId,
-        format: FormatId,
+        [format, mark]: [FormatId; 2],
         start: usize,
         has_label: bool,
     ) {
@@ -118,7 +115,7 @@ impl Reader {
         {
             let is_level = indent >= item - LEVEL_INDENT;
             let belongs_to = if is_level { LAST_ITEM } else { WHOLE_LIST };
-            let attributes = self.paragraph_attributes(format, Some(belongs_to));
+            let attributes = self.paragraph_attributes([format, mark], Some(belongs_to));
             self.builder.set_attributes(node, attributes);
         }
     }

@@ -5,6 +5,7 @@ use std::mem::replace;
 use onediff_model::{Block, CUT_OFF, FIGURE_ORDER, LABEL_LOOK, Label, NodeId, NodeKind};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::colours::RunContext;
 use super::direction::displaced_figures;
 use super::indents::Fit;
 use super::reader::{Reader, Wrapping};
@@ -105,7 +106,7 @@ impl Reader {
         let format = self.format(settings, true);
         let mark_format =
             self.format(settings.and_then(|settings| settings.child(Tag::RunProperties)), false);
-        let attributes = self.paragraph_attributes(format, None);
+        let attributes = self.paragraph_attributes([format, mark_format], None);
         let look = self.source.format(format);
         let numbering = &self.source.numbering;
         // A paragraph that is hidden whole prints no label and uses up no number.
@@ -116,6 +117,7 @@ impl Reader {
             && paragraph.is_some_and(|paragraph| paragraph.children().count() == 1);
         let place = numbering.place(look).filter(|_| !is_hidden && !is_break);
         let heading = look.heading();
+        self.run_context = *self.run_contexts.entry(format).or_insert_with(|| RunContext::of(look));
         self.paragraph_format = format;
         self.paragraph_start = self.tokens.len();
         self.paragraph_element = paragraph.map_or(ElementId::NONE, |paragraph| paragraph.id);
@@ -153,7 +155,7 @@ impl Reader {
         self.settle_unprinted_fields(text_start);
         if !self.is_for_proof {
             let has_label = label.is_some_and(|label| !label.is_empty());
-            self.tie_to_list(node, format, text_start, has_label);
+            self.tie_to_list(node, [format, mark_format], text_start, has_label);
         }
         if let Some(look) = label_look {
             self.builder.add_attribute(node, LABEL_LOOK, look);

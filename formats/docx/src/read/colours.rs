@@ -2,7 +2,9 @@
 
 use onediff_model::Aspect;
 
-use crate::formatting::{Format, Properties, Styles, symbol_font};
+use std::sync::Arc;
+
+use crate::formatting::{Format, Inherited, Properties, Styles, symbol_font};
 use crate::xml::{Element, Tag};
 
 /// Red, green and blue.
@@ -90,7 +92,35 @@ impl Ground {
     }
 }
 
-/// How the runs of one format are painted in paragraphs of one format.
+/// All that a paragraph's format does to the look of its runs. Most formats differ only in indents
+/// and spacing, so a few of these serve them all.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct RunContext {
+    /// The address of its style.
+    style: usize,
+    /// Whether its lines are too low to read.
+    is_squashed: bool,
+    ground: Ground,
+}
+
+impl RunContext {
+    pub fn of(paragraph: &Format) -> RunContext {
+        let line = paragraph.paragraph_value("spacing.line");
+        RunContext {
+            style: Arc::as_ptr(&paragraph.style).addr(),
+            is_squashed: paragraph.paragraph_value("spacing.lineRule") == Some("exact")
+                && line.is_some_and(|line| is_within(line, MINUTE_LINE)),
+            ground: Ground::shaded([&paragraph.direct, &paragraph.style.paragraph].into_iter()),
+        }
+    }
+}
+
+/// Whether a value is a whole number from 1 to `most`.
+fn is_within(value: &str, most: i64) -> bool {
+    value.parse().is_ok_and(|number| (1..=most).contains(&number))
+}
+
+/// How the runs of one format are painted in one [`RunContext`].
 #[derive(Clone, Copy)]
 pub(super) struct Ink {
     /// None where Word picks one that shows, or an outline makes any colour show.
@@ -107,18 +137,16 @@ pub(super) struct Ink {
 }
 
 impl Ink {
-    pub fn new(run: &Format, paragraph: &Format, styles: &Styles) -> Ink {
-        let layers = [&run.direct, &run.style.run, &paragraph.style.run];
+    /// `paragraph` is the style of the paragraph that has this `context`.
+    pub fn new(run: &Format, paragraph: &Inherited, context: RunContext, styles: &Styles) -> Ink {
+        let layers = [&run.direct, &run.style.run, &paragraph.run];
         let value = |name: &str| layers.iter().find_map(|layer| layer.get(name)).unwrap_or("0");
         let marker = highlight(value("highlight.val"));
         let is_highlighted = marker != Ground::Clear;
         // An automatic colour turns white on dark shading, but stays black under a highlight.
         let (fill, clearness) = text_fill(layers, styles);
         let letters = fill.unwrap_or_else(|| {
-            styles
-                .colour(run, &paragraph.style)
-                .and_then(colour)
-                .or(is_highlighted.then_some(BLACK))
+            styles.colour(run, paragraph).and_then(colour).or(is_highlighted.then_some(BLACK))
         });
         let has_effect = layers
             .into_iter()
@@ -128,27 +156,19 @@ impl Ink {
         // Not every program turns an automatic colour white on the shading of a run.
         let may_stay_black =
             letters.is_none() && matches!(shading, Ground::Filled(own) if is_dark(own));
-        let is_within =
-            |value: &str, most: i64| value.parse().is_ok_and(|n| (1..=most).contains(&n));
-        let is_squashed = paragraph.paragraph_value("spacing.lineRule") == Some("exact")
-            && paragraph
-                .paragraph_value("spacing.line")
-                .is_some_and(|line| is_within(line, MINUTE_LINE));
-        let size =
-            if run.run_value("rtl.val", &paragraph.style) == "0" { "sz.val" } else { "szCs.val" };
-        let paragraph_layers = [&paragraph.direct, &paragraph.style.paragraph];
+        let size = if run.run_value("rtl.val", paragraph) == "0" { "sz.val" } else { "szCs.val" };
         Ink {
             colour: letters.filter(|_| !has_effect),
             is_faint: clearness >= FAINT_LETTERS
                 || may_stay_black
                 || value("spacing.val").parse().is_ok_and(|twips: i64| twips <= PILED_SPACING),
             fitted_width: value("fitText.val").parse().ok().filter(|&twips| twips > 0),
-            is_unseen: is_squashed
+            is_unseen: context.is_squashed
                 || clearness >= CLEAR_LETTERS && !has_effect
                 || is_within(value(size), MINUTE_SIZE)
                 || is_within(value("w.val"), MINUTE_WIDTH),
-            symbol_font: styles.font(run, &paragraph.style).and_then(symbol_font),
-            ground: marker.or(shading).or(Ground::shaded(paragraph_layers.into_iter())),
+            symbol_font: styles.font(run, paragraph).and_then(symbol_font),
+            ground: marker.or(shading).or(context.ground),
         }
     }
 }

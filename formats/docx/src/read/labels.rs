@@ -53,7 +53,12 @@ impl Reader {
             }
             direct.extend(own.iter());
             let label = Format { direct, style: mark.style.clone(), ..Format::default() };
-            Ink::new(&label, source.format(self.paragraph_format), &source.styles)
+            Ink::new(
+                &label,
+                &source.format(self.paragraph_format).style,
+                self.run_context,
+                &source.styles,
+            )
         });
         (self.visibility_of_ink(paragraph, ink), self.is_faint(ink))
     }

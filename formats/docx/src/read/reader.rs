@@ -11,7 +11,7 @@ use onediff_model::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::colours::{Colour, Ground, Ink, WHITE};
+use super::colours::{Colour, Ground, Ink, RunContext, WHITE};
 use super::field_codes::StoredValues;
 use super::floats::Floats;
 use super::indents::Indents;
@@ -112,12 +112,15 @@ pub(super) struct Reader {
     pub indents: FxHashMap<FormatId, Arc<Indents>>,
     /// The tag of the language of each paragraph format that has labelled a list's item.
     pub languages: FxHashMap<FormatId, String>,
-    /// By run format, paragraph format, the fields and wrappers around, and the ground; none for
+    /// By paragraph format.
+    pub run_contexts: FxHashMap<FormatId, RunContext>,
+    /// By run format, its context, the fields and wrappers around, and the ground; none for
     /// hidden text.
-    pub style_ids: FxHashMap<(FormatId, FormatId, ResultStyle, Wrapping, Ground), Option<StyleId>>,
+    pub style_ids:
+        FxHashMap<(FormatId, RunContext, ResultStyle, Wrapping, Ground), Option<StyleId>>,
     pub part_digests: FxHashMap<String, Arc<Digests>>,
-    /// By run format and paragraph format.
-    pub inks: FxHashMap<(FormatId, FormatId), Ink>,
+    /// By run format and its context.
+    pub inks: FxHashMap<(FormatId, RunContext), Ink>,
     /// Those of labels, by paragraph format.
     pub label_inks: FxHashMap<FormatId, Ink>,
     pub page: Page,
@@ -146,6 +149,8 @@ pub(super) struct Reader {
     /// The `w:fldChar` elements that begin a field which never ends.
     pub endless_fields: FxHashSet<ElementId>,
     pub paragraph_format: FormatId,
+    /// That of `paragraph_format`.
+    pub run_context: RunContext,
     pub paragraph_start: usize,
     pub paragraph_element: ElementId,
     /// The stretches of the paragraph whose format runs from right to left.
@@ -175,6 +180,7 @@ impl Reader {
             warned: FxHashSet::default(),
             format_ids: FxHashMap::default(),
             attribute_ids: FxHashMap::default(),
+            run_contexts: FxHashMap::default(),
             style_ids: FxHashMap::default(),
             part_digests: FxHashMap::default(),
             inks: FxHashMap::default(),
@@ -209,6 +215,7 @@ impl Reader {
             fields: Vec::new(),
             endless_fields: FxHashSet::default(),
             paragraph_format: FormatId::PLAIN,
+            run_context: RunContext::default(),
             paragraph_start: 0,
             paragraph_element: ElementId::NONE,
             leftward: Vec::new(),

@@ -63,7 +63,7 @@ impl Reader {
     /// How text of this run format looks here; none if it is hidden, or part of a field's code.
     pub(super) fn visible_style(&mut self, format: FormatId) -> Option<StyleId> {
         let around = self.surroundings()?;
-        let key = (format, self.paragraph_format, around, self.wrapping, self.ground);
+        let key = (format, self.run_context, around, self.wrapping, self.ground);
         if let Some(&known) = self.style_ids.get(&key) {
             return known;
         }

@@ -26,10 +26,11 @@ pub(super) fn is_hidden_drawing(drawing: Element<'_>) -> bool {
 
 impl Reader {
     pub(super) fn ink(&mut self, format: FormatId) -> Ink {
-        *self.inks.entry((format, self.paragraph_format)).or_insert_with(|| {
+        *self.inks.entry((format, self.run_context)).or_insert_with(|| {
             Ink::new(
                 self.source.format(format),
-                self.source.format(self.paragraph_format),
+                &self.source.format(self.paragraph_format).style,
+                self.run_context,
                 &self.source.styles,
             )
         })
