@@ -1,3 +1,5 @@
+//! Diffs of items, lines, words and characters, and how they are cleaned up.
+
 use fastrand::Rng;
 use onediff_text::{
     Algorithm, Unit, clean_for_efficiency, clean_for_reading, diff, diff_items, diff_text,

@@ -1,3 +1,5 @@
+//! Three-way merges.
+
 use fastrand::Rng;
 use onediff_text::merge::{Favour, Options, Style, merge};
 

@@ -1,3 +1,5 @@
+//! Unified and fuzzy patches.
+
 use onediff_text::fuzzy::Patches;
 use onediff_text::unified::{Patch, parse};
 use onediff_text::{Algorithm, diff_lines};
