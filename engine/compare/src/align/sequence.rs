@@ -26,8 +26,9 @@ const ALIKE_IN_PLACE: f32 = 0.2;
 /// coincidence.
 pub(super) const ALIKE_ELSEWHERE: f32 = 0.7;
 const MUCH_WEAKER: f32 = 0.25;
-/// From this score no link is much weaker than another, so a partner in place ends the search.
-const CLOSE: f32 = 1.0 - MUCH_WEAKER;
+/// From this score a partner in place ends the search. Two clauses of one boilerplate with other
+/// names and figures score up to about 0.8, and one may have taken the other's place.
+const CLOSE: f32 = 0.9;
 /// Less weight than this, about two words, is in any block by chance.
 const CHANCE_WEIGHT: u32 = 12;
 /// A pinned pair counts as an equal one of this weight, which is a long clause's.

@@ -29,6 +29,24 @@ fn an_edit_in_a_moved_clause_is_a_change_of_its_own() {
 }
 
 #[test]
+fn clauses_edited_in_place_do_not_hide_one_that_was_edited_and_moved() {
+    let version = |last: &str| {
+        let pair = |site| {
+            format!(
+                "Site {site} opens.\nThe guard of site {site} locks each gate and door at {last}"
+            )
+        };
+        (1..=12).map(pair).collect::<Vec<_>>().join("\n")
+    };
+    let edited = A.replace("writing", "advance");
+    let comparison =
+        compared(&lines(&[A, &version("dusk.")]), &lines(&[&version("noon."), &edited]));
+    let mut expected = vec!["dusk → noon".to_owned(); 12];
+    expected.extend([format!("moved: {edited}"), "writing → advance".to_owned()]);
+    assert_eq!(listed(&comparison), expected);
+}
+
+#[test]
 fn a_short_clause_moves_with_a_new_value_in_it() {
     let [old, new] = ["$900", "two hundred and fifty thousand dollars"]
         .map(|fee| format!("The deposit for each order is {fee}."));
