@@ -18,7 +18,7 @@ fn dollar_code(code: &str) -> Option<&'static str> {
 
 fn names_dollar(phrase: &Entry) -> bool {
     matches!(phrase.sense, Sense::Currency(code) if dollar_code(code).is_some())
-        && phrase.rest.last().is_some_and(|last| *last != "$")
+        && !phrase.rest.is_empty()
 }
 
 impl Window<'_> {
@@ -35,15 +35,15 @@ impl Window<'_> {
                 at,
                 |sense| if let Sense::Currency(code) = sense { dollar_code(code) } else { None },
             );
-        // A bare "dollars" names none, and a sign of its own leaves `$` as it is.
-        let named = named.filter(|&(_, end)| end > at + 1 && self.plain(end - 1) != "$");
+        // A bare "dollars" names none.
+        let named = named.filter(|&(_, end)| end > at + 1);
         let (code, end) = named.or_else(|| Some((dollar_code(self.spelled(at))?, at + 1)))?;
         let is_amount = at > 0 && self.number(at - 1).is_some_and(|number| number.end == at)
             || self.quantity(at).is_some()
             || self.is_figure(end);
         let sentence =
             self.version.around(&self.atoms[at].token.alone(), Edge::Sentence, DECLARATION_REACH);
-        let mut words = self.positions(&sentence);
+        let words = self.positions(&sentence);
         // `“C$” means Canadian dollars` gives that currency a sign of its own.
         let is_other_sign = |at: usize| {
             self.plain(at) == "$"
@@ -55,10 +55,20 @@ impl Window<'_> {
         let verb = words.clone().find(|&at| self.is(at, WordKind::Defines));
         let defines_other =
             verb.is_some_and(|verb| !(words.start..verb).any(|at| self.is_bare_dollar(at)));
-        let is_declared = !words.clone().any(is_other_sign)
-            && !defines_other
-            && words.any(|at| self.is(at, WordKind::Declares));
-        (is_declared && !is_amount).then_some(code)
+        if is_amount || defines_other || !words.clone().any(|at| self.is(at, WordKind::Declares)) {
+            return None;
+        }
+        if words.clone().any(is_other_sign) {
+            // "All amounts are in NZ$" leaves in doubt whether `$` is short for that.
+            let ends_sentence = (end..words.end).all(|at| {
+                is_other_sign(at + 1) || !self.plain(at).starts_with(char::is_alphanumeric)
+            });
+            let is_only_sign = !(words.start..at).any(|at| self.plain(at) == "$");
+            let is_in_doubt = ends_sentence && is_only_sign && code != Money::default().dollar;
+            return is_in_doubt.then_some(UNKNOWN_CURRENCY);
+        }
+        let is_denied = (words.start..at).any(|at| self.is(at, WordKind::Negation));
+        Some(if is_denied { UNKNOWN_CURRENCY } else { code })
     }
 }
 

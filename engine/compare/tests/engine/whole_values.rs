@@ -124,6 +124,11 @@ fn a_bare_dollar_is_the_one_that_the_document_declares() {
         ("All amounts are in [Canadian] dollars.", "CAD 60"),
         ("The Buyer may keep an account in Canadian dollars.", "USD 60"),
         ("“C$” means Canadian dollars.", "USD 60"),
+        ("References to C$ are to Canadian dollars.", "USD 60"),
+        ("All amounts are in US$.", "USD 60"),
+        ("All amounts are in NZ$.", "?"),
+        ("All amounts are in Hong Kong dollars (HK$).", "?"),
+        ("No amounts are in Canadian dollars.", "?"),
         ("The deposit is of five hundred pesos.", "?"),
         ("All fees are in US dollars. All prices are in Canadian dollars.", "?"),
     ] {
