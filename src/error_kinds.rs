@@ -16,7 +16,7 @@ impl From<WordError> for Error {
             WordError::WrongPassword => return locked(error, Remedy::CorrectPassword),
             WordError::UnsupportedEncryption | WordError::NotEncrypted(_) => ErrorKind::Encrypted,
             WordError::Damaged { .. } => ErrorKind::Damaged,
-            WordError::NotWord => ErrorKind::Unsupported,
+            WordError::NotWord | WordError::NotCleaned(_) => ErrorKind::Unsupported,
             WordError::HasRevisions => ErrorKind::HasRevisions,
             WordError::TooManyAuthors(_) => ErrorKind::Usage,
             WordError::Proof { .. } => ErrorKind::Unverified,

@@ -40,6 +40,12 @@ pub enum Error {
     /// for.
     #[error("the Word file has tracked changes of its own; accept or reject them first")]
     HasRevisions,
+    /// The part with this name is an embedded document that may hold words which no page shows.
+    #[error(
+        "the embedded document {0} may hold hidden words, and cannot be cleaned; \
+         open the file in Word and save it, which makes that part of its text"
+    )]
+    NotCleaned(String),
     /// There are more reviewers or steps than one Word redline can credit.
     #[error(
         "a Word redline holds at most {0} reviewers or steps; \

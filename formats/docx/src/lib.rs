@@ -19,6 +19,7 @@ mod package;
 mod proof;
 mod read;
 mod resolve;
+mod rewriter;
 mod shown;
 mod source;
 mod write;
@@ -28,12 +29,11 @@ use std::sync::Arc;
 
 use onediff_model::{Document, Limits, Markup};
 
-use clean::{remove_traces, without_unseen};
 use error::Result;
 use opening::{import_chunks, open_package, refresh_bound_controls};
 use package::Package;
 use read::read_package;
-use resolve::{count_revisions, settle_by, settle_package, undo_last_round};
+use resolve::undo_last_round;
 
 pub use clean::Removed;
 pub use encryption::{COMPOUND_FILE, decrypt, encrypt, is_encrypted};
@@ -42,6 +42,7 @@ pub use flat::{ForLayout, Tracking};
 pub use opening::is_flat;
 pub use options::{RedlineOptions, Revisions};
 pub use package::FileKind;
+pub use rewriter::Rewriter;
 pub use source::Source;
 pub use write::{Attributed, attributed, chained, combined, redline, with_notice};
 
@@ -88,56 +89,4 @@ pub fn read_before_last_round(
         return Ok(None);
     }
     Ok(Some(read_package(package, Revisions::Accept)?.0))
-}
-
-/// A Word file that is being rewritten by itself.
-#[derive(Clone)]
-pub struct Rewriter(Package);
-
-impl Rewriter {
-    /// Opens a file that is not encrypted.
-    pub fn open(bytes: Vec<u8>, limits: &Limits) -> Result<Rewriter> {
-        open_package(Arc::new(bytes), limits).map(Rewriter)
-    }
-
-    /// Accepts or rejects every tracked change.
-    pub fn resolve(&mut self, accept: bool) -> Result<()> {
-        settle_package(&mut self.0, accept)
-    }
-
-    /// The names under which changes are tracked.
-    pub fn authors(&self) -> Result<Vec<String>> {
-        own_markup::authors(&self.0)
-    }
-
-    /// Accepts or rejects the tracked changes of some authors, and leaves the others.
-    pub fn resolve_authors(&mut self, authors: &[String], accept: bool) -> Result<()> {
-        let verdict = |revision: xml::Element<'_>| {
-            let author = revision.attribute("w:author")?;
-            authors.iter().any(|own| *own == author).then_some(accept)
-        };
-        settle_by(&mut self.0, &verdict, !accept)
-    }
-
-    /// Accepts every tracked change, and removes what no page shows.
-    pub fn clean(&mut self) -> Result<Removed> {
-        self.0.make_transitional()?;
-        let mut removed =
-            Removed { tracked_changes: count_revisions(&self.0)?, ..Removed::default() };
-        self.resolve(true)?;
-        let (_, source) = read_package(self.0.clone(), Revisions::Accept)?;
-        self.0 = without_unseen(&source, &mut removed)?;
-        remove_traces(&mut self.0, &mut removed)?;
-        Ok(removed)
-    }
-
-    /// Makes the file one of this kind. Says whether it lost macros by that.
-    pub fn set_kind(&mut self, kind: FileKind) -> Result<bool> {
-        self.0.set_kind(kind)
-    }
-
-    /// The file's bytes.
-    pub fn save(&self) -> Result<Vec<u8>> {
-        self.0.save()
-    }
 }

@@ -151,6 +151,7 @@ impl Styles {
         }
         if let Some(cell) = cell {
             inherit(&mut style.run, cell.run.clone());
+            inherit(&mut style.paragraph, cell.paragraph.clone());
         }
         if is_paragraph {
             add_layer(&mut style, self.defaults());

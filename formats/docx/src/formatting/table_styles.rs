@@ -125,7 +125,9 @@ impl TableLook {
 #[derive(Debug, Default)]
 pub(crate) struct CellStyle {
     pub run: Properties,
-    /// Of `run`; 0 if that is empty.
+    /// Only those that can show or hide words: the shading, and an exact height of the lines.
+    pub paragraph: Properties,
+    /// Of `run` and `paragraph`; 0 if they are empty.
     pub key: u64,
     pub shading: Properties,
 }
@@ -142,14 +144,20 @@ impl CellStyle {
         let mut style = CellStyle::default();
         for layer in layers {
             style.run.extend(properties(layer.child(Tag::RunProperties)).iter());
+            let paragraph = properties(layer.child(Tag::ParagraphProperties));
+            style.paragraph.extend(paragraph.iter());
             let groups = [Tag::TableProperties, Tag::CellProperties].map(|tag| layer.child(tag));
             for group in groups.into_iter().flatten().filter(|group| group.named("w:shd").is_some())
             {
                 style.shading = properties(Some(group));
             }
         }
-        if !style.run.is_empty() {
-            style.key = xxh3_64(format!("{:?}", style.run).as_bytes());
+        let is_exact = style.paragraph.get("spacing.lineRule") == Some("exact");
+        style.paragraph.retain(|name, _| {
+            name.starts_with("shd.") || is_exact && name.starts_with("spacing.line")
+        });
+        if !style.run.is_empty() || !style.paragraph.is_empty() {
+            style.key = xxh3_64(format!("{:?}{:?}", style.run, style.paragraph).as_bytes());
         }
         style
     }

@@ -3,6 +3,7 @@
 //! The blocks stand between a `w:altChunkStart`, which keeps the original element, and a
 //! `w:altChunkEnd`. The writer puts the original back where nothing was tracked between the two.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::bound_controls::refresh_bound_controls;
 use super::flat::{is_flat, open_package};
-use super::html::read_html;
+use super::html::{may_hide_words, read_html};
 use super::web_archive::{decode_text, page_of};
 use crate::error::Result;
 use crate::options::Revisions;
@@ -27,6 +28,63 @@ struct Imported {
     blocks: String,
     /// A digest of what it holds beside those words, if anything.
     rest: Option<u128>,
+}
+
+/// An embedded document as its file has it.
+pub(crate) struct Chunk {
+    pub part: String,
+    bytes: Arc<Vec<u8>>,
+    content_type: String,
+    /// Its share of what may be unpacked.
+    limits: Limits,
+}
+
+impl Chunk {
+    pub fn is_archive(&self) -> bool {
+        self.bytes.starts_with(b"PK")
+    }
+
+    /// None unless it is a Word file.
+    pub fn package(&self) -> Option<Package> {
+        let is_word = self.is_archive() || is_flat(&self.bytes);
+        is_word.then(|| open_package(self.bytes.clone(), &self.limits).ok())?
+    }
+
+    /// Whether it is plain text, or a web page without hidden words.
+    pub fn shows_all(&self) -> bool {
+        let page = || page_of(&self.bytes, &self.content_type);
+        self.content_type == "text/plain"
+            || page().is_some_and(|(page, _)| !may_hide_words(&page, &self.limits))
+    }
+}
+
+/// Those that the text of a package embeds, each once.
+pub(crate) fn chunks(package: &Package) -> Result<Vec<Chunk>> {
+    let mut parts = BTreeSet::new();
+    for name in package.text_parts()? {
+        let relationships = package.relationships(&name)?;
+        let links = relationships.iter().filter(|link| link.kind() == "aFChunk");
+        parts.extend(links.filter_map(|link| relationships.part(link)));
+    }
+    if parts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let types = package.content_types()?;
+    let mut limits = package.limits;
+    limits.total_bytes /= parts.len() as u64;
+    let mut chunks = Vec::new();
+    for part in parts {
+        let Some(bytes) = package.bytes(&part)?.filter(|bytes| !bytes.is_empty()) else { continue };
+        let content_type = content_type(&types, &key(&part)).to_owned();
+        chunks.push(Chunk { part, bytes: Arc::new(bytes), content_type, limits });
+    }
+    Ok(chunks)
+}
+
+/// `part` is in small letters.
+fn content_type<'t>(types: &'t BTreeMap<String, String>, part: &str) -> &'t str {
+    let stated = types.get(&format!("/{part}")).or_else(|| types.get(part.rsplit_once('.')?.1));
+    stated.map_or("", String::as_str)
 }
 
 pub(crate) fn import_chunks(package: &mut Package, revisions: Revisions) -> Result<()> {
@@ -50,10 +108,8 @@ pub(crate) fn import_chunks(package: &mut Package, revisions: Revisions) -> Resu
                 continue;
             };
             let known = imported.entry(part).or_insert_with_key(|part| {
-                let kind =
-                    types.get(&format!("/{part}")).or_else(|| types.get(part.rsplit_once('.')?.1));
                 let bytes = package.bytes(part).ok()??;
-                import(bytes, kind.map_or("", String::as_str), revisions, &limits)
+                import(bytes, content_type(&types, part), revisions, &limits)
             });
             let Some(Imported { blocks, rest }) = known else { continue };
             added += blocks.len() as u64;

@@ -8,7 +8,7 @@ mod html;
 mod web_archive;
 
 pub(crate) use bound_controls::refresh_bound_controls;
-pub(crate) use chunks::import_chunks;
+pub(crate) use chunks::{Chunk, chunks, import_chunks};
 pub(crate) use flat::open_package;
 
 pub use flat::is_flat;

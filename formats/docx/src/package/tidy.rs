@@ -71,7 +71,7 @@ impl FileKind {
         }
     }
 
-    fn content_type(self) -> &'static str {
+    pub(crate) fn content_type(self) -> &'static str {
         match self {
             FileKind::Document => {
                 "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"

@@ -5,7 +5,6 @@ use onediff_model::Aspect;
 use std::sync::Arc;
 
 use crate::formatting::{Format, Inherited, Properties, Styles, symbol_font};
-use crate::xml::{Element, Tag};
 
 /// Red, green and blue.
 pub(super) type Colour = [u8; 3];
@@ -54,19 +53,6 @@ pub(super) enum Ground {
 impl Ground {
     pub fn or(self, behind: Ground) -> Ground {
         if self == Ground::Clear { behind } else { self }
-    }
-
-    /// The ground in the text box of a drawing that is one shape of one plain colour.
-    pub fn of_shape(drawing: Element<'_>) -> Ground {
-        let elements = drawing.outline(|element| element.tag() == Tag::TextBox);
-        let mut shapes = elements.filter(|element| element.local_name() == "spPr");
-        let shape = shapes.next().filter(|_| shapes.next().is_none());
-        let fill = shape.and_then(|shape| shape.named("a:solidFill")?.children().next());
-        let name = fill.filter(|fill| fill.is_leaf()).and_then(|fill| fill.attribute("val"));
-        match name.as_deref() {
-            Some("bg1" | "lt1" | "white") => Ground::Filled(WHITE),
-            name => name.and_then(colour).map_or(Ground::Unknown, Ground::Filled),
-        }
     }
 
     /// The ground that the first layer with a `w:shd` gives.

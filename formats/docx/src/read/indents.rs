@@ -2,6 +2,7 @@
 //! points.
 
 use super::page::{ACROSS, Page};
+use super::room::HAIRLINE;
 use crate::formatting::{Format, Numbering, Properties, length, properties};
 use crate::xml::{Element, Tag};
 
@@ -75,7 +76,10 @@ impl Indents {
         let width = page.size[ACROSS];
         if !self.frame.is_empty() {
             let own_width = length(&self.frame, "framePr.w").filter(|&own| own > 0.0);
-            if page.excludes_float(&self.frame, FRAME_PLACE, own_width.unwrap_or(width)) {
+            let is_flat = self.frame.get("framePr.hRule") == Some("exact")
+                && length(&self.frame, "framePr.h").is_some_and(|own| own > 0.0 && own <= HAIRLINE);
+            if is_flat || page.excludes_float(&self.frame, FRAME_PLACE, own_width.unwrap_or(width))
+            {
                 return Fit::Nothing;
             }
         }

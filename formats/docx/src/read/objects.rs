@@ -5,10 +5,9 @@ use std::sync::Arc;
 use onediff_model::{Aspect, NodeKind, Object, ObjectKind, PixelSource, Pixels, StyleId};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::colours::Ground;
 use super::digests::{digest_element, references};
 use super::frame::Frame;
-use super::paint::Paint;
+use super::paint::{Paint, ground_in_shape};
 use super::reader::{EmbeddedFile, Reader};
 use super::shapes::{Turn, aspects, digest_freeform, paint_aspect};
 use super::unseen::{is_hidden_drawing, words_within};
@@ -149,7 +148,7 @@ impl Reader {
             object.kind = ObjectKind::TextBox;
             object.description.clear();
             if let Some(text_box) = self.deferred.back_mut() {
-                text_box.ground = Ground::of_shape(shown);
+                text_box.ground = ground_in_shape(shown);
             }
         } else if let [name] = &survey.pictures[..]
             && shown.subtree().all(|inner| inner.name() != "o:OLEObject")

@@ -1,6 +1,6 @@
 //! How a shape is filled and outlined, as far as that bears on what can be read through or in it.
 
-use super::colours::{Colour, WHITE, colour, is_alike, is_deep};
+use super::colours::{Colour, Ground, WHITE, colour, is_alike, is_deep};
 use crate::formatting::Styles;
 use crate::shown::{is_outside_drawing, is_shape, share, vml_fraction};
 use crate::xml::{Element, is_off};
@@ -98,8 +98,7 @@ fn legacy(shape: Element<'_>) -> Paint {
             return Tone::Clear;
         }
         let name = stated("color").or_else(|| shape.attribute(attribute)).unwrap_or(usual.into());
-        let name = name.trim_start_matches('#').split(' ').next().unwrap_or_default();
-        Tone::of(named_colour(name), stated("opacity").and_then(|share| vml_fraction(&share)))
+        Tone::of(legacy_colour(&name), stated("opacity").and_then(|share| vml_fraction(&share)))
     };
     // Type 32 is the straight connector.
     let is_connector = shape.attribute("type").is_some_and(|kind| kind.ends_with("_t32"));
@@ -112,6 +111,39 @@ fn legacy(shape: Element<'_>) -> Paint {
         line: tone("stroked", "v:stroke", "strokecolor", "black"),
         is_line,
     }
+}
+
+/// The ground in the text box of a drawing that is one shape of one plain colour.
+pub(super) fn ground_in_shape(drawing: Element<'_>) -> Ground {
+    let mut shapes = drawing.outline(is_outside_drawing).filter(|&element| is_shape(element));
+    let shape = shapes.next().filter(|_| shapes.next().is_none());
+    let fill = shape.and_then(|shape| match shape.name().starts_with("v:") {
+        true => plain_legacy_fill(shape),
+        false => {
+            let fill = shape.named("wps:spPr")?.named("a:solidFill")?.children().next();
+            named_colour(&fill.filter(|fill| fill.is_leaf())?.attribute("val")?)
+        }
+    });
+    fill.map_or(Ground::Unknown, Ground::Filled)
+}
+
+/// None for a gradient, a picture, a fill that lets something through, or one that a shape type may
+/// switch off. Type 202 is the text box.
+fn plain_legacy_fill(shape: Element<'_>) -> Option<Colour> {
+    let fill = shape.named("v:fill");
+    let stated = |name: &str| fill.and_then(|fill| fill.attribute(name));
+    let is_plain = legacy(shape).fill != Tone::Clear
+        && shape.named("v:imagedata").is_none()
+        && shape.attribute("type").is_none_or(|kind| kind.ends_with("_t202"))
+        && stated("type").is_none_or(|kind| kind == "solid")
+        && stated("opacity").or_else(|| shape.attribute("opacity")).is_none();
+    let name = stated("color").or_else(|| shape.attribute("fillcolor")).unwrap_or("white".into());
+    legacy_colour(&name).filter(|_| is_plain)
+}
+
+/// `#ff0000`, `white`, or `white [3201]` with the theme's colour.
+fn legacy_colour(stated: &str) -> Option<Colour> {
+    named_colour(stated.trim_start_matches('#').split(' ').next()?)
 }
 
 fn named_colour(name: &str) -> Option<Colour> {

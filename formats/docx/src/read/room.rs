@@ -9,6 +9,8 @@ use crate::formatting::{Properties, length, properties};
 use crate::xml::dialect::TWIPS_PER_POINT;
 use crate::xml::{Element, Tag};
 
+/// In points. A row or frame no higher than this shows nothing of a letter.
+pub(super) const HAIRLINE: f64 = 2.0;
 /// For a cell that states no width.
 const USUAL_CELL_WIDTH: f64 = 220.0;
 /// Ordinary margins take less than this from a cell, and Word widens a narrower one.

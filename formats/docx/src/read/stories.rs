@@ -34,20 +34,23 @@ fn read(
     let relationships = package.relationships(&main)?;
     // Without its colours, white words would be taken for black ones.
     let theme = relationships.part_of_kind("theme").filter(|_| host.is_none());
-    let theme = theme.map_or(Ok(None), |name| package.xml(&name))?;
-    let mut related = |kind: &str| match relationships.part_of_kind(kind) {
-        Some(name) => Ok(settled(&mut package, &name, revisions)?.map(|(xml, _)| xml)),
-        None => Result::Ok(None),
+    let mut related = |name: Option<String>| match name {
+        Some(name) if package.contains(&name) => match settled(&mut package, &name, revisions)? {
+            Some((xml, _)) => Ok(Some(xml)),
+            None => Err(Error::damaged(format!("{name} is empty"))),
+        },
+        _ => Ok(None),
     };
-    let definitions = related("styles")?;
+    let theme = related(theme)?;
+    let definitions = related(relationships.part_of_kind("styles"))?;
     let styles = match host {
         // No redline changes the theme.
         Some(host) if is_same_part(&host.styles.xml, &definitions) => host.styles.clone(),
         Some(host) => host.styles.redefined(definitions),
         None => Styles::new(definitions, theme.as_deref()),
     };
-    let lists = related("numbering")?;
-    let settings = related("settings")?;
+    let lists = related(relationships.part_of_kind("numbering"))?;
+    let settings = related(relationships.part_of_kind("settings"))?;
     let numbering = match host {
         Some(host)
             if is_same_part(&host.numbering.xml, &lists)

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::colours::Ground;
 use super::reader::{OpenTable, Reader};
-use super::room::Room;
+use super::room::{HAIRLINE, Room};
 use crate::error::Result;
 use crate::formatting::{
     CellStyle, Position, Styles, TableLook, name_of, present, properties, remaining_attributes,
@@ -21,8 +21,6 @@ use crate::xml::{Element, Tag};
 
 /// Word allows 63 columns; the rest is room for other producers.
 const MAX_SPAN: i64 = 1024;
-/// In points. A row no higher than this shows nothing of a letter.
-const HAIRLINE: f64 = 2.0;
 
 impl Reader {
     pub(super) fn table_part(&mut self, element: Element<'_>, kind: NodeKind) -> Result<()> {

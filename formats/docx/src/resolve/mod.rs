@@ -6,8 +6,6 @@ mod package;
 mod resolver;
 mod rounds;
 
-pub(crate) use package::{
-    count_revisions, resolve_package, settle_by, settle_package, settle_part,
-};
+pub(crate) use package::{count_revisions, resolve_package, settle_by, settle_part};
 pub(crate) use resolver::Verdict;
 pub(crate) use rounds::undo_last_round;

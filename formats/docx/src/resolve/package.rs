@@ -12,12 +12,7 @@ use crate::package::Package;
 use crate::xml::edit::{Edit, edited};
 use crate::xml::{Element, Tag, Xml};
 
-/// Accepts or rejects everything, and leaves a sound file that holds nothing of what went.
-pub(crate) fn settle_package(package: &mut Package, accept: bool) -> Result<()> {
-    settle_by(package, &|_| Some(accept), !accept)
-}
-
-/// The same, with a verdict for each revision.
+/// Gives each revision its verdict, and leaves a sound file that holds nothing of what went.
 pub(crate) fn settle_by(
     package: &mut Package,
     accepts: Verdict<'_>,

@@ -3,6 +3,8 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{DECLARATION, Element, Xml, local};
 use crate::error::{Error, Result};
 
@@ -59,45 +61,53 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
     Ok([DECLARATION, body.map_or(&text, |(_, body)| body)].concat())
 }
 
-/// The part with the usual prefixes, if it used others.
+/// The part with the usual prefixes, if any of its elements declares others.
 pub(crate) fn with_usual_prefixes(xml: &Xml) -> Option<String> {
-    let usual = |uri: &str| {
-        let uri = transitional_uri(uri);
-        USUAL_PREFIXES.into_iter().find(|(known, _)| *known == uri).map(|(_, prefix)| prefix)
-    };
-    let declared = xml.root().attributes().filter_map(|(name, uri)| {
-        Some((name.strip_prefix("xmlns")?.trim_start_matches(':'), usual(&uri)?))
-    });
-    let renames: Vec<(&str, &str)> = declared.filter(|(prefix, usual)| prefix != usual).collect();
-    if renames.is_empty() {
+    let mut declared = xml.declaring.iter().flat_map(|&id| declarations(xml.element(id)));
+    if declared.all(|(prefix, usual)| usual.is_none_or(|usual| usual == prefix)) {
         return None;
     }
     let mut out = DECLARATION.to_owned();
-    rename(xml.root(), &renames, &mut out);
+    rename(xml.root(), &mut Scope::default(), &mut out);
     Some(out)
 }
 
-fn rename(element: Element<'_>, renames: &[(&str, &str)], out: &mut String) {
-    let usual = |prefix: &str| renames.iter().find(|(from, _)| *from == prefix).map(|(_, to)| *to);
+/// For each prefix in force, the usual one of its namespace, if that has one.
+type Scope<'a> = FxHashMap<&'a str, Option<&'static str>>;
+
+/// The prefix that an attribute declares. That of the default namespace is empty.
+fn declared_prefix(attribute: &str) -> Option<&str> {
+    attribute.strip_prefix("xmlns:").or((attribute == "xmlns").then_some(""))
+}
+
+fn declarations(element: Element<'_>) -> impl Iterator<Item = (&str, Option<&'static str>)> {
+    element.attributes().filter_map(|(name, uri)| {
+        let (prefix, uri) = (declared_prefix(name)?, transitional_uri(&uri));
+        let known = USUAL_PREFIXES.into_iter().find(|(known, _)| *known == uri);
+        Some((prefix, known.map(|(_, usual)| usual)))
+    })
+}
+
+fn rename<'a>(element: Element<'a>, scope: &mut Scope<'a>, out: &mut String) {
+    let outer: Vec<_> = declarations(element)
+        .map(|(prefix, usual)| (prefix, scope.insert(prefix, usual).flatten()))
+        .collect();
+    let usual = |prefix: &str| scope.get(prefix).copied().flatten();
     let renamed = |name: &str| match usual(name.split_once(':').map_or("", |(prefix, _)| prefix)) {
         Some(prefix) => format!("{prefix}:{}", local(name)),
         None => name.to_owned(),
     };
     let name = renamed(element.name());
     out.extend(["<", &name]);
-    let mut written = Vec::new();
+    let mut written = FxHashSet::default();
     for (key, value) in element.attributes() {
-        let key = match key
-            .strip_prefix("xmlns")
-            .and_then(|prefix| usual(prefix.trim_start_matches(':')))
-        {
+        let key = match declared_prefix(key).and_then(usual) {
             Some(prefix) => format!("xmlns:{prefix}"),
             None if key.contains(':') => renamed(key),
             None => key.to_owned(),
         };
-        if !written.contains(&key) {
+        if written.insert(key.clone()) {
             out.extend([" ", &key, "=\"", &value.replace('"', "&quot;"), "\""]);
-            written.push(key);
         }
     }
     out.push('>');
@@ -105,9 +115,10 @@ fn rename(element: Element<'_>, renames: &[(&str, &str)], out: &mut String) {
         out.push_str(element.inner());
     }
     for child in element.children() {
-        rename(child, renames, out);
+        rename(child, scope, out);
     }
     out.extend(["</", &name, ">"]);
+    scope.extend(outer);
 }
 
 /// `…/ooxml/officeDocument/math` in Strict is `…/officeDocument/2006/math` in Transitional.

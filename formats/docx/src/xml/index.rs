@@ -6,12 +6,12 @@
 use memchr::{memchr_iter, memchr2, memmem};
 use onediff_model::{Limit, Limits};
 
-use super::Element;
 use super::copies::Copies;
 use super::grammar::take_start_tag;
 use super::names::Names;
 use super::repeats::Repeats;
 use super::tag::{Tag, Tags};
+use super::{Element, ElementId};
 use crate::error::{Error, Result};
 
 /// In per cent, the tags of a Word part that start an element, at most. It sizes the index.
@@ -50,6 +50,7 @@ pub(super) struct Index {
     /// In document order.
     pub entries: Vec<Entry>,
     pub tags: Tags,
+    pub declaring: Vec<ElementId>,
     pub flaw: Option<&'static str>,
 }
 
@@ -68,6 +69,7 @@ pub(super) fn index<'a>(
         most_elements: limits.elements(),
         entries: Vec::with_capacity(expected.min(limits.elements())),
         tags: Tags::default(),
+        declaring: Vec::new(),
         open: Vec::new(),
         repeats: Repeats::new(),
         names,
@@ -89,8 +91,8 @@ pub(super) fn index<'a>(
     if !indexer.open.is_empty() || indexer.entries.is_empty() {
         return Err(ends_early());
     }
-    let Indexer { entries, tags, names, .. } = indexer;
-    Ok(Index { entries, tags, flaw: names.flaw() })
+    let Indexer { entries, tags, declaring, names, .. } = indexer;
+    Ok(Index { entries, tags, declaring, flaw: names.flaw() })
 }
 
 struct Indexer<'a> {
@@ -99,6 +101,7 @@ struct Indexer<'a> {
     most_elements: usize,
     entries: Vec<Entry>,
     tags: Tags,
+    declaring: Vec<ElementId>,
     /// The entries whose end tags are still to come.
     open: Vec<usize>,
     repeats: Repeats,
@@ -116,6 +119,9 @@ impl Indexer<'_> {
             name.len().try_into().map_err(|_| Error::damaged("a name is too long"))?;
         let end = bytes.len() - after.len();
         let tag = Tag::of(name);
+        if self.names.is_declaring {
+            self.declaring.push(ElementId(self.entries.len() as u32));
+        }
         if bytes[end - 2] != b'/' {
             if let Some(end) = self.repeat(tag, start) {
                 return Ok(end);

@@ -55,6 +55,9 @@ pub(crate) struct Xml {
     text: String,
     entries: Vec<Entry>,
     tags: Tags,
+    /// Elements that declare namespaces: the first of those with the same bytes, and none in a part
+    /// that we wrote.
+    declaring: Vec<ElementId>,
     /// What is wrong with its names.
     pub flaw: Option<&'static str>,
 }
@@ -71,8 +74,8 @@ impl Xml {
         Ok(Xml::new(text, index))
     }
 
-    fn new(text: String, Index { entries, tags, flaw }: Index) -> Xml {
-        Xml { text, entries, tags, flaw }
+    fn new(text: String, Index { entries, tags, declaring, flaw }: Index) -> Xml {
+        Xml { text, entries, tags, declaring, flaw }
     }
 
     pub fn text(&self) -> &str {

@@ -18,6 +18,8 @@ pub(super) struct Names<'a> {
     uses_word: bool,
     used: FxHashSet<&'a [u8]>,
     declared: FxHashSet<&'a [u8]>,
+    /// Whether the present tag declares a namespace.
+    pub is_declaring: bool,
     has_bad_name: bool,
     has_twins: bool,
 }
@@ -31,6 +33,7 @@ impl<'a> Names<'a> {
     pub fn element(&mut self, name: &'a [u8]) {
         if self.is_on {
             self.attributes.clear();
+            self.is_declaring = false;
             self.note(name);
         }
     }
@@ -68,6 +71,7 @@ impl<'a> Names<'a> {
 
     /// Gives the name without it.
     fn note_prefix(&mut self, name: &'a [u8]) -> &'a [u8] {
+        self.is_declaring |= name.starts_with(DECLARING_PREFIX);
         let Some(colon) = name.iter().position(|&byte| byte == b':') else { return name };
         let (prefix, local) = (&name[..colon], &name[colon + 1..]);
         match prefix {

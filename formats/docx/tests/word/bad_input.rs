@@ -193,12 +193,16 @@ fn a_store_with_such_names_is_still_read() {
 }
 
 #[test]
-fn a_theme_that_cannot_be_read_is_not_passed_over() {
-    let mut file = Docx::default();
-    file.other_part("theme", "theme.xml", "<a:theme><a:themeElements>");
-    let bytes = file.body(&paragraph("Words"));
-    let read = onediff_docx::read(bytes.into(), Revisions::Accept, &Limits::default());
-    assert!(read.unwrap_err().to_string().contains("theme.xml"));
+fn definitions_that_cannot_be_read_are_not_passed_over() {
+    for kind in ["theme", "styles", "numbering", "settings"] {
+        for content in ["<a><b>", "", r#"<a b="1" b="2"/>"#, "<z:a/>"] {
+            let mut file = Docx::default();
+            file.other_part(kind, "part.xml", content);
+            let bytes = file.body(&paragraph("Words"));
+            let read = onediff_docx::read(bytes.into(), Revisions::Accept, &Limits::default());
+            assert!(read.unwrap_err().to_string().contains("part.xml"), "{kind} {content}");
+        }
+    }
 }
 
 #[test]

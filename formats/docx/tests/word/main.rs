@@ -6,6 +6,7 @@ mod cancelling;
 mod chaining;
 mod combining;
 mod controls;
+mod embedded;
 mod generate;
 mod imports;
 mod inspect;

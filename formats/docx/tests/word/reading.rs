@@ -6,7 +6,7 @@ use onediff_docx::{Error, RedlineOptions, Revisions};
 use onediff_model::{Limits, Pair, Side, WarningKind};
 
 use crate::inspect::Opened;
-use crate::markup::{Docx, block, docx, paragraph, run, zip};
+use crate::markup::{Docx, block, docx, paragraph, run, styled, zip};
 use crate::{read, redline_with, resolve};
 
 fn rewritten(file: &[u8], edit: impl Fn(&str) -> String) -> Vec<u8> {
@@ -82,6 +82,26 @@ fn other_prefixes_and_utf_16_read_the_same() {
         wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     );
     assert_eq!([read(&renamed).0.text(), read(&zip(&parts)).0.text()], ["Größe\r"; 2]);
+}
+
+#[test]
+fn a_prefix_that_an_inner_element_declares_holds_within_that_element() {
+    let word = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+    let runs = [run("Fee"), styled("<w:vanish/>", "Void")];
+    let plain = docx(&block("", &runs.concat()));
+    for (prefix, declaration) in [("ns0:", "xmlns:ns0"), ("", "xmlns")] {
+        let renamed = runs.each_ref().map(|run| {
+            let run = run.replacen("<w:r>", &format!(r#"<w:r {declaration}="{word}">"#), 1);
+            run.replace("<w:", &format!("<{prefix}")).replace("</w:", &format!("</{prefix}"))
+        });
+        assert_eq!(read(&docx(&block("", &renamed.concat()))).0.text(), read(&plain).0.text());
+
+        let foreign = format!(
+            r#"<{prefix}r {declaration}="urn:example"><{prefix}t>x</{prefix}t></{prefix}r>"#
+        );
+        let file = docx(&block("", &[&*renamed[0], &foreign].concat()));
+        assert!(read(&file).0.text().starts_with("Fee\u{FFFC}"));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use onediff_model::{ObjectKind, Pair, Side, WarningKind};
 use crate::inspect::Opened;
 use crate::markup::{
     Docx, NAMESPACES, block, bound, control_with, docx, field, field_character, group, in_list,
-    lists, paragraph, run, styled, text_box, zip,
+    lists, paragraph, run, style, styled, text_box, zip,
 };
 use crate::{exact_redline, read, redline_with, resolve};
 
@@ -193,6 +193,73 @@ fn the_fallback_shows_where_the_choice_needs_an_unknown_namespace() {
         ))
     };
     assert_eq!([text_of(&file("w14")), text_of(&file("w14 zz"))], ["Choice", "Fallback"]);
+}
+
+#[test]
+fn one_run_format_is_seen_or_not_as_each_paragraph_makes_it() {
+    let white = r#"<w:color w:val="FFFFFF"/>"#;
+    let tiny = style("Tiny", "Tiny", r#"<w:rPr><w:sz w:val="2"/></w:rPr>"#);
+    let indented = r#"<w:ind w:left="720"/>"#;
+    for (format, showing, hiding) in [
+        (white, r#"<w:shd w:val="clear" w:fill="000080"/>"#, indented),
+        ("<w:b/>", indented, r#"<w:spacing w:line="1" w:lineRule="exact"/>"#),
+        ("<w:b/>", indented, r#"<w:pStyle w:val="Tiny"/>"#),
+    ] {
+        let seen = block(showing, &styled(format, "Seen"));
+        let unseen = block(hiding, &styled(format, "Void"));
+        for (body, text) in [([&*seen, &unseen], "Seen¶¶"), ([&*unseen, &seen], "¶Seen¶")] {
+            let file = Docx::default().with("styles", &tiny).body(&body.concat());
+            assert!(text_of(&file).starts_with(text), "{hiding}: {}", text_of(&file));
+        }
+    }
+}
+
+#[test]
+fn the_paragraphs_of_a_table_style_and_flat_frames_show_or_hide_words() {
+    let in_table = |look: &str, format: &str| {
+        let style =
+            format!(r#"<w:style w:type="table" w:styleId="T">{}</w:style>"#, group("pPr", look));
+        let row = group("tr", &group("tc", &block("", &styled(format, "Fee"))));
+        let table = format!(r#"<w:tbl><w:tblPr><w:tblStyle w:val="T"/></w:tblPr>{row}</w:tbl>"#);
+        Docx::default().with("styles", &style).body(&table)
+    };
+    let in_frame = |height: u32| {
+        docx(&block(&format!(r#"<w:framePr w:h="{height}" w:hRule="exact"/>"#), &run("Fee")))
+    };
+    let white = r#"<w:color w:val="FFFFFF"/>"#;
+    for (file, is_seen) in [
+        (in_table(r#"<w:shd w:val="clear" w:fill="000000"/>"#, white), true),
+        (in_table("", white), false),
+        (in_table(r#"<w:spacing w:line="20" w:lineRule="exact"/>"#, ""), false),
+        (in_table(r#"<w:spacing w:line="240" w:lineRule="exact"/>"#, ""), true),
+        (in_frame(20), false),
+        (in_frame(400), true),
+    ] {
+        assert_eq!(text_of(&file).starts_with("Fee"), is_seen);
+    }
+}
+
+#[test]
+fn words_in_the_colour_of_a_plain_legacy_box_are_hidden() {
+    for (colour, settings, fill, is_hidden) in [
+        ("FFFFFF", "", "", true),
+        ("FFFFFF", r##"type="#_x0000_t202" fillcolor="white [3201]""##, "", true),
+        ("000000", r##"fillcolor="#000""##, "", true),
+        ("FFFFFF", r##"fillcolor="#000080""##, "", false),
+        ("FFFFFF", r#"fillcolor="navy""#, "", false),
+        ("FFFFFF", r#"filled="f""#, "", false),
+        ("FFFFFF", "", r#"<v:fill type="gradient"/>"#, false),
+        ("FFFFFF", "", r#"<v:fill opacity=".5"/>"#, false),
+    ] {
+        let words = block("", &styled(&format!(r#"<w:color w:val="{colour}"/>"#), "Void"));
+        let shape = format!(
+            r#"<v:shape xmlns:v="urn:schemas-microsoft-com:vml" {settings}>{fill}<v:textbox>{}</v:textbox></v:shape>"#,
+            group("txbxContent", &words)
+        );
+        let (document, _) = read(&with_clause(&group("r", &group("pict", &shape))));
+        let has_hidden = document.stories().iter().any(|story| document.is_private(story));
+        assert_eq!(has_hidden, is_hidden, "{settings} {fill}");
+    }
 }
 
 #[test]
