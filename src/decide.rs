@@ -173,6 +173,11 @@ pub(crate) fn own_changes(
     options: &Options,
 ) -> Result<Redline, Error> {
     let mut earlier = onediff_docx::Rewriter::open(bytes.to_vec(), &options.limits)?;
+    if earlier.has_embedded_revisions()? {
+        let message = "an embedded document has tracked changes, which cannot be listed or picked one \
+            by one; decide all changes or those of an author, or open the file in Word and save it first";
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    }
     earlier.resolve(false)?;
     let options = options.unfocused();
     let old = Input::from_bytes(name, earlier.save()?, &options)?;

@@ -93,3 +93,22 @@ fn one_author_is_decided_and_the_others_stay_tracked() {
         assert_eq!(desk.ok("read out.docx").contains("plus duty"), has_duty);
     }
 }
+
+#[test]
+fn changes_in_an_embedded_document_are_picked_by_author_and_never_credited_to_another() {
+    let by =
+        |name: &str, text: &str| block("", &tracked("ins", 5, &run(text)).replace("Counsel", name));
+    let mut file = Docx::default();
+    let id = file.other_part("aFChunk", "inner.docx", docx(&by("Tax", "Plus duty.")));
+    let desk = Desk::new();
+    desk.write(
+        "a.docx",
+        file.body(&format!(r#"{}<w:altChunk r:id="{id}"/>"#, by("Sales", "Pay now."))),
+    );
+
+    desk.ok("reject a.docx --only author:Tax -o b.docx");
+    let text = desk.ok("read b.docx");
+    assert!(text.contains("Pay now.") && !text.contains("Plus duty."), "{text}");
+    let refused = desk.run("accept a.docx --only 1 -o c.docx");
+    assert!(refused.code == 2 && refused.err.contains("embedded document"), "{}", refused.err);
+}

@@ -34,7 +34,19 @@ impl Rewriter {
 
     /// The names under which changes are tracked.
     pub fn authors(&self) -> Result<Vec<String>> {
-        own_markup::authors(&self.0)
+        let mut names = own_markup::authors(&self.0)?;
+        for inner in embedded(&self.0, 0)? {
+            names.extend(own_markup::authors(&inner)?);
+        }
+        names.sort();
+        names.dedup();
+        Ok(names)
+    }
+
+    /// Whether a Word file that it embeds has tracked changes.
+    pub fn has_embedded_revisions(&self) -> Result<bool> {
+        let counts = embedded(&self.0, 0)?.iter().map(count_revisions).sum::<Result<usize>>();
+        Ok(counts? > 0)
     }
 
     /// Accepts or rejects the tracked changes of some authors, and leaves the others.
@@ -74,7 +86,6 @@ fn settle(
     let mut has_revisions = count_revisions(package)? > 0;
     settle_by(package, verdict, may_reject)?;
     for chunk in chunks(package)? {
-        // What cannot be opened has no tracked changes that Word would show.
         if let Some(mut inner) = opened(&chunk, depth)?
             && settle(&mut inner, verdict, may_reject, depth + 1)?
         {
@@ -98,17 +109,29 @@ fn clean(package: &mut Package, removed: &mut Removed, depth: usize) -> Result<(
                 clean(&mut inner, removed, depth + 1)?;
                 replace(package, &chunk, &inner)?;
             }
-            None if chunk.shows_all() => {}
+            None if chunk.is_plain_text() => {}
             None => return Err(Error::NotCleaned(chunk.part)),
         }
     }
     Ok(())
 }
 
-/// None for one that is no sound Word file.
+/// The Word files that a package embeds, and those within them.
+fn embedded(package: &Package, depth: usize) -> Result<Vec<Package>> {
+    let mut all = Vec::new();
+    for chunk in chunks(package)? {
+        if let Some(inner) = opened(&chunk, depth)? {
+            all.extend(embedded(&inner, depth + 1)?);
+            all.push(inner);
+        }
+    }
+    Ok(all)
+}
+
+/// None for one that is no Word file.
 fn opened(chunk: &Chunk, depth: usize) -> Result<Option<Package>> {
     Limit::Fixed.check(depth + 1, MOST_NESTED, "embedded documents within each other")?;
-    Ok(chunk.package().filter(|package| package.main().is_ok()))
+    chunk.package()
 }
 
 /// It is written as an archive, even where it was "Word XML".

@@ -59,15 +59,21 @@ impl Window<'_> {
             return None;
         }
         if words.clone().any(is_other_sign) {
-            // "All amounts are in NZ$" leaves in doubt whether `$` is short for that.
-            let ends_sentence = (end..words.end).all(|at| {
-                is_other_sign(at + 1) || !self.plain(at).starts_with(char::is_alphanumeric)
-            });
-            let is_only_sign = !(words.start..at).any(|at| self.plain(at) == "$");
-            let is_in_doubt = ends_sentence && is_only_sign && code != Money::default().dollar;
-            return is_in_doubt.then_some(UNKNOWN_CURRENCY);
+            // "All amounts are in NZ$" leaves in doubt whether `$` is short for that. "References to
+            // C$ are to Canadian dollars" only explains a sign.
+            let is_name = |at: usize| {
+                self.plain(at) != "$"
+                    && !is_other_sign(at + 1)
+                    && self.past_sense(at, |sense| matches!(sense, Sense::Currency(_))).is_some()
+            };
+            let explains_sign = verb.is_some()
+                || (words.start..at).any(is_other_sign)
+                || (end..words.end).any(is_name);
+            return (!explains_sign && code != Money::default().dollar).then_some(UNKNOWN_CURRENCY);
         }
-        let is_denied = (words.start..at).any(|at| self.is(at, WordKind::Negation));
+        // "No amounts are in ...", or "... are not in ...".
+        let mut places = [words.start].into_iter().chain(at.saturating_sub(2).max(words.start)..at);
+        let is_denied = places.any(|at| self.is(at, WordKind::Negation));
         Some(if is_denied { UNKNOWN_CURRENCY } else { code })
     }
 }

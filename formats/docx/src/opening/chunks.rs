@@ -3,7 +3,7 @@
 //! The blocks stand between a `w:altChunkStart`, which keeps the original element, and a
 //! `w:altChunkEnd`. The writer puts the original back where nothing was tracked between the two.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::bound_controls::refresh_bound_controls;
 use super::flat::{is_flat, open_package};
-use super::html::{may_hide_words, read_html};
+use super::html::read_html;
 use super::web_archive::{decode_text, page_of};
 use crate::error::Result;
 use crate::options::Revisions;
@@ -45,27 +45,23 @@ impl Chunk {
     }
 
     /// None unless it is a Word file.
-    pub fn package(&self) -> Option<Package> {
-        let is_word = self.is_archive() || is_flat(&self.bytes);
-        is_word.then(|| open_package(self.bytes.clone(), &self.limits).ok())?
+    pub fn package(&self) -> Result<Option<Package>> {
+        if !self.is_archive() && !is_flat(&self.bytes) {
+            return Ok(None);
+        }
+        let package = open_package(self.bytes.clone(), &self.limits);
+        package.map(Some).map_err(|error| error.in_part(&self.part))
     }
 
-    /// Whether it is plain text, or a web page without hidden words.
-    pub fn shows_all(&self) -> bool {
-        let page = || page_of(&self.bytes, &self.content_type);
-        self.content_type == "text/plain"
-            || page().is_some_and(|(page, _)| !may_hide_words(&page, &self.limits))
+    /// Word reads RTF as such, whatever its part is said to be.
+    pub fn is_plain_text(&self) -> bool {
+        self.content_type.starts_with("text/plain") && !self.bytes.starts_with(br"{\rtf")
     }
 }
 
 /// Those that the text of a package embeds, each once.
 pub(crate) fn chunks(package: &Package) -> Result<Vec<Chunk>> {
-    let mut parts = BTreeSet::new();
-    for name in package.text_parts()? {
-        let relationships = package.relationships(&name)?;
-        let links = relationships.iter().filter(|link| link.kind() == "aFChunk");
-        parts.extend(links.filter_map(|link| relationships.part(link)));
-    }
+    let parts = package.embedded_documents()?;
     if parts.is_empty() {
         return Ok(Vec::new());
     }

@@ -87,16 +87,6 @@ const ENTITIES: [(&str, char); 24] = [
 /// The page's text, and a digest of any markup that may alter how it shows. None if it is nested
 /// too deeply.
 pub(super) fn read_html(page: &str, limits: &Limits) -> Option<(Document, Option<u128>)> {
-    let reader = read(page, limits)?;
-    Some((reader.builder.finish(), reader.rest.map(|rest| rest.digest128())))
-}
-
-/// Whether a page has words that it does not display, or is too deep to tell.
-pub(super) fn may_hide_words(page: &str, limits: &Limits) -> bool {
-    read(page, limits).is_none_or(|reader| reader.hides_words)
-}
-
-fn read(page: &str, limits: &Limits) -> Option<PageReader> {
     let mut reader = PageReader {
         builder: Builder::new(Structure::Stated, Formatting::Full),
         open: Vec::new(),
@@ -105,7 +95,6 @@ fn read(page: &str, limits: &Limits) -> Option<PageReader> {
         ends_with_block: false,
         label: String::new(),
         rest: None,
-        hides_words: false,
     };
     let mut rest = page;
     while let Some(at) =
@@ -121,7 +110,7 @@ fn read(page: &str, limits: &Limits) -> Option<PageReader> {
         rest = after;
     }
     reader.text(rest);
-    Some(reader)
+    Some((reader.builder.finish(), reader.rest.map(|rest| rest.digest128())))
 }
 
 fn opens_tag(text: &str) -> bool {
@@ -142,8 +131,6 @@ struct Open {
 
 struct PageReader {
     builder: Builder,
-    /// Whether it has passed over words that are not displayed.
-    hides_words: bool,
     open: Vec<Open>,
     is_in_block: bool,
     /// Whether a paragraph has begun since a table, row or cell last started or ended.
@@ -248,8 +235,6 @@ impl PageReader {
             return self.note(text.trim());
         }
         if open.is_some_and(|open| open.is_hidden) {
-            let is_unprinted = |open: &Open| UNPRINTED.contains(&open.name.as_str());
-            self.hides_words |= !text.trim().is_empty() && !self.open.iter().any(is_unprinted);
             return;
         }
         let style = self.builder.style(open.map(|open| open.style.clone()).unwrap_or_default());

@@ -1,5 +1,6 @@
 //! Removes what nothing in a package leads to, and makes its content type agree with its file name.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
@@ -95,6 +96,17 @@ impl Package {
         let others = relationships.iter().filter(|link| TEXT_PARTS.contains(&link.kind()));
         let others = others.filter_map(|link| relationships.part(link));
         Ok([main].into_iter().chain(others).collect())
+    }
+
+    /// The parts that its text embeds with `w:altChunk`.
+    pub fn embedded_documents(&self) -> Result<BTreeSet<String>> {
+        let mut parts = BTreeSet::new();
+        for name in self.text_parts()? {
+            let relationships = self.relationships(&name)?;
+            let links = relationships.iter().filter(|link| link.kind() == "aFChunk");
+            parts.extend(links.filter_map(|link| relationships.part(link)));
+        }
+        Ok(parts)
     }
 
     /// Removes the relationships of `part` for which `goes` holds, and says how many there were.

@@ -13,7 +13,7 @@ use super::room::PAGE_EDGE;
 use crate::controls::{belies_its_tick, control_state};
 use crate::error::Result;
 use crate::shown::{is_vanished, shown_branch};
-use crate::source::{Detail, Kind, TokenIndex, Visibility};
+use crate::source::{Detail, FormatId, Kind, TokenIndex, Visibility};
 use crate::xml::{Element, ElementId, Tag};
 
 impl Reader {
@@ -121,7 +121,7 @@ impl Reader {
         self.paragraph_format = format;
         self.paragraph_start = self.tokens.len();
         self.paragraph_element = paragraph.map_or(ElementId::NONE, |paragraph| paragraph.id);
-        let fit = paragraph.map_or(Fit::All, |own| self.indents(format).fit(own, self.page_here()));
+        let fit = paragraph.map_or(Fit::All, |own| self.fit(own, format));
         let visibility = match paragraph {
             Some(_) if fit == Fit::Nothing => Visibility::Unseen,
             Some(paragraph) => self.visibility_of_paragraph(paragraph),
@@ -182,6 +182,19 @@ impl Reader {
             self.end_section(section);
         }
         Ok(())
+    }
+
+    fn fit(&mut self, paragraph: Element<'_>, format: FormatId) -> Fit {
+        let indents = self.indents(format);
+        // A cell, note or text box may show a frame's paragraph as any other.
+        let kind = self.source.stories[self.story].kind;
+        let has_frames =
+            self.within != NodeKind::Cell && (kind == NodeKind::Body || kind.is_running_line());
+        if has_frames && indents.has_flat_frame() {
+            Fit::Nothing
+        } else {
+            indents.fit(paragraph, self.page_here())
+        }
     }
 
     fn note_order_of_figures(&mut self, node: NodeId, start: usize) {

@@ -71,15 +71,18 @@ impl Indents {
         }
     }
 
+    /// Whether the paragraph asks for a frame that is too low to show a letter.
+    pub fn has_flat_frame(&self) -> bool {
+        self.frame.get("framePr.hRule") == Some("exact")
+            && length(&self.frame, "framePr.h").is_some_and(|own| own > 0.0 && own <= HAIRLINE)
+    }
+
     pub fn fit(&self, paragraph: Element<'_>, page: Page) -> Fit {
         let is_off = |offset: f64, length: f64| page.excludes(ACROSS, "text", offset, length);
         let width = page.size[ACROSS];
         if !self.frame.is_empty() {
             let own_width = length(&self.frame, "framePr.w").filter(|&own| own > 0.0);
-            let is_flat = self.frame.get("framePr.hRule") == Some("exact")
-                && length(&self.frame, "framePr.h").is_some_and(|own| own > 0.0 && own <= HAIRLINE);
-            if is_flat || page.excludes_float(&self.frame, FRAME_PLACE, own_width.unwrap_or(width))
-            {
+            if page.excludes_float(&self.frame, FRAME_PLACE, own_width.unwrap_or(width)) {
                 return Fit::Nothing;
             }
         }

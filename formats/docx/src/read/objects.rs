@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::digests::{digest_element, references};
 use super::frame::Frame;
-use super::paint::{Paint, ground_in_shape};
+use super::paint::{Paint, ground_in_shape, has_usual_box_type};
 use super::reader::{EmbeddedFile, Reader};
 use super::shapes::{Turn, aspects, digest_freeform, paint_aspect};
 use super::unseen::{is_hidden_drawing, words_within};
@@ -147,8 +147,11 @@ impl Reader {
         if self.source.stories.len() > first_story {
             object.kind = ObjectKind::TextBox;
             object.description.clear();
+            let has_usual_type = self.usual_box_types.entry(self.part_index());
+            let has_usual_type =
+                *has_usual_type.or_insert_with(|| has_usual_box_type(shown.root()));
             if let Some(text_box) = self.deferred.back_mut() {
-                text_box.ground = ground_in_shape(shown);
+                text_box.ground = ground_in_shape(shown, has_usual_type);
             }
         } else if let [name] = &survey.pictures[..]
             && shown.subtree().all(|inner| inner.name() != "o:OLEObject")

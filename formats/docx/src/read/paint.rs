@@ -5,6 +5,9 @@ use crate::formatting::Styles;
 use crate::shown::{is_outside_drawing, is_shape, share, vml_fraction};
 use crate::xml::{Element, is_off};
 
+/// How the name of the legacy shape type for a text box ends.
+const BOX_TYPE: &str = "_t202";
+
 /// A colour with no more than this share of opacity leaves no trace.
 const TRACELESS: f64 = 0.03;
 
@@ -114,11 +117,12 @@ fn legacy(shape: Element<'_>) -> Paint {
 }
 
 /// The ground in the text box of a drawing that is one shape of one plain colour.
-pub(super) fn ground_in_shape(drawing: Element<'_>) -> Ground {
+/// `has_usual_type` is what [`has_usual_box_type`] says of its part.
+pub(super) fn ground_in_shape(drawing: Element<'_>, has_usual_type: bool) -> Ground {
     let mut shapes = drawing.outline(is_outside_drawing).filter(|&element| is_shape(element));
     let shape = shapes.next().filter(|_| shapes.next().is_none());
     let fill = shape.and_then(|shape| match shape.name().starts_with("v:") {
-        true => plain_legacy_fill(shape),
+        true => plain_legacy_fill(shape, has_usual_type),
         false => {
             let fill = shape.named("wps:spPr")?.named("a:solidFill")?.children().next();
             named_colour(&fill.filter(|fill| fill.is_leaf())?.attribute("val")?)
@@ -127,14 +131,25 @@ pub(super) fn ground_in_shape(drawing: Element<'_>) -> Ground {
     fill.map_or(Ground::Unknown, Ground::Filled)
 }
 
+/// Whether a part leaves the fill of a legacy text box to each box, as Word's own shape type does.
+pub(super) fn has_usual_box_type(root: Element<'_>) -> bool {
+    let types = root.subtree().filter(|element| element.name() == "v:shapetype");
+    let mut boxes =
+        types.filter(|own| own.attribute("id").is_some_and(|id| id.ends_with(BOX_TYPE)));
+    boxes.all(|own| {
+        own.named("v:fill").is_none()
+            && ["filled", "fillcolor", "opacity"].iter().all(|name| own.attribute(name).is_none())
+    })
+}
+
 /// None for a gradient, a picture, a fill that lets something through, or one that a shape type may
-/// switch off. Type 202 is the text box.
-fn plain_legacy_fill(shape: Element<'_>) -> Option<Colour> {
+/// alter.
+fn plain_legacy_fill(shape: Element<'_>, has_usual_type: bool) -> Option<Colour> {
     let fill = shape.named("v:fill");
     let stated = |name: &str| fill.and_then(|fill| fill.attribute(name));
     let is_plain = legacy(shape).fill != Tone::Clear
         && shape.named("v:imagedata").is_none()
-        && shape.attribute("type").is_none_or(|kind| kind.ends_with("_t202"))
+        && shape.attribute("type").is_none_or(|kind| has_usual_type && kind.ends_with(BOX_TYPE))
         && stated("type").is_none_or(|kind| kind == "solid")
         && stated("opacity").or_else(|| shape.attribute("opacity")).is_none();
     let name = stated("color").or_else(|| shape.attribute("fillcolor")).unwrap_or("white".into());

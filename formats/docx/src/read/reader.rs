@@ -131,6 +131,7 @@ pub(super) struct Reader {
     /// For each part that has been asked about.
     pub floats: FxHashMap<usize, Floats>,
     pub overlaps: FxHashMap<usize, Overlaps>,
+    pub usual_box_types: FxHashMap<usize, bool>,
     /// What the cell or paragraph being read makes of all its words.
     pub container_visibility: Visibility,
     pub table: OpenTable,
@@ -189,6 +190,7 @@ impl Reader {
             page_colour: WHITE,
             has_leftward_format: false,
             overlaps: FxHashMap::default(),
+            usual_box_types: FxHashMap::default(),
             bookmarks: None,
             has_backdrop_on_every_page: None,
             floats: FxHashMap::default(),

@@ -97,6 +97,10 @@ fn rename<'a>(element: Element<'a>, scope: &mut Scope<'a>, out: &mut String) {
         Some(prefix) => format!("{prefix}:{}", local(name)),
         None => name.to_owned(),
     };
+    let renamed_prefixes = |list: &str| {
+        let prefixes = list.split_whitespace().map(|prefix| usual(prefix).unwrap_or(prefix));
+        prefixes.collect::<Vec<_>>().join(" ")
+    };
     let name = renamed(element.name());
     out.extend(["<", &name]);
     let mut written = FxHashSet::default();
@@ -105,6 +109,12 @@ fn rename<'a>(element: Element<'a>, scope: &mut Scope<'a>, out: &mut String) {
             Some(prefix) => format!("xmlns:{prefix}"),
             None if key.contains(':') => renamed(key),
             None => key.to_owned(),
+        };
+        let value = match key.as_str() {
+            // These name namespaces by their prefixes (ECMA-376 Part 3, 7).
+            "mc:Ignorable" | "mc:MustUnderstand" => renamed_prefixes(&value),
+            "Requires" if name == "mc:Choice" => renamed_prefixes(&value),
+            _ => value.into_owned(),
         };
         if written.insert(key.clone()) {
             out.extend([" ", &key, "=\"", &value.replace('"', "&quot;"), "\""]);

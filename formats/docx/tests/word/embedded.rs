@@ -1,11 +1,14 @@
 //! Accepting, rejecting and cleaning reach into embedded documents (`w:altChunk`).
 
-use onediff_docx::{Error, Removed, Rewriter};
-use onediff_model::{Limits, Side};
+use onediff_compare::{Settings, compare};
+use onediff_docx::{Error, RedlineOptions, Removed, Rewriter};
+use onediff_model::{Limits, Pair, Side};
 
 use crate::inspect::Opened;
-use crate::markup::{Docx, block, docx, paragraph, run, styled, tracked};
-use crate::resolve;
+use crate::markup::{Docx, block, docx, paragraph, run, styled, tracked, zip};
+use crate::{read, resolve};
+
+const RTF: &str = r"{\rtf1 Fee {\v Aside}}";
 
 fn embedding(name: &str, content: impl Into<Vec<u8>>) -> Vec<u8> {
     let mut file = Docx::default();
@@ -34,6 +37,10 @@ fn an_embedded_word_file_is_resolved_and_cleaned_at_any_depth() {
     let mut file = docx(&block("", &runs.concat()));
     for depth in 1..=2 {
         file = embedding("inner.docx", file);
+        let rewriter = Rewriter::open(file.clone(), &Limits::default()).unwrap();
+        assert!(
+            rewriter.has_embedded_revisions().unwrap() && rewriter.authors().unwrap().len() == 1
+        );
         let [rejected, accepted] = Side::BOTH.map(|side| inner_body(&resolve(&file, side), depth));
         assert!(rejected.contains("Floor") && !rejected.contains("w:del"));
         assert!(!accepted.contains("Floor") && accepted.contains("Aside"));
@@ -46,24 +53,36 @@ fn an_embedded_word_file_is_resolved_and_cleaned_at_any_depth() {
 }
 
 #[test]
-fn another_embedded_document_is_kept_only_if_it_shows_all_its_words() {
-    for (name, content, is_kept) in [
-        ("a.html", "<html><head><style>p {}</style></head><body><p>Fee</p></body></html>", true),
-        (
-            "a.html",
-            r#"<html><body><p>Fee<span style="display: none">Aside</span></p></body></html>"#,
-            false,
-        ),
-        ("a.rtf", r"{\rtf1 Fee {\v Aside}}", false),
+fn of_other_embedded_documents_only_plain_text_passes_as_clean() {
+    let stated = |name: &str, content: &str, kind: &str| {
+        let mut parts = Opened::new(&embedding(name, content)).files;
+        let types = String::from_utf8(parts["[Content_Types].xml"].clone()).unwrap();
+        let entry = format!(r#"<Override PartName="/word/{name}" ContentType="{kind}"/></Types>"#);
+        parts.insert("[Content_Types].xml".into(), types.replace("</Types>", &entry).into());
+        zip(&parts)
+    };
+    let (bytes, _) = cleaned(stated("a.txt", "Fee", "text/plain; charset=utf-8")).unwrap();
+    assert_eq!(Opened::new(&bytes).files["word/a.txt"], b"Fee");
+    for (content, kind) in [
+        ("<html><body><p hidden>Aside</p></body></html>", "text/html"),
+        (RTF, "application/rtf"),
+        (RTF, "text/plain"),
+        ("PK and no more", "application/zip"),
     ] {
-        match cleaned(embedding(name, content)) {
-            Ok((bytes, _)) => {
-                assert!(is_kept, "{content}");
-                assert_eq!(Opened::new(&bytes).files[&format!("word/{name}")], content.as_bytes());
-            }
-            Err(error) => assert!(!is_kept && error.to_string().contains(name), "{error}"),
-        }
+        let error = cleaned(stated("a.bin", content, kind)).unwrap_err();
+        assert!(error.to_string().contains("a.bin"), "{error}");
     }
+}
+
+#[test]
+fn a_clean_redline_holds_no_embedded_document_that_was_not_read() {
+    let [old, new] = [docx(&paragraph("Signed.")), embedding("a.rtf", RTF)].map(|file| read(&file));
+    let comparison = compare(Pair::new(old.0, new.0), &Settings::default());
+    let sources = Pair::new(Some(&old.1), Some(&new.1));
+    let mut options = RedlineOptions::default();
+    options.clean = true;
+    let redline = onediff_docx::redline(&comparison, sources, &options, &Default::default());
+    assert!(matches!(redline, Err(Error::NotCleaned(_))));
 }
 
 #[test]

@@ -105,6 +105,16 @@ fn a_prefix_that_an_inner_element_declares_holds_within_that_element() {
 }
 
 #[test]
+fn a_choice_may_require_word_by_another_prefix() {
+    let choice = r#"<mc:Choice xmlns:x="http://schemas.openxmlformats.org/wordprocessingml/2006/main" Requires="x"><x:p><x:r><x:t>Fee</x:t></x:r></x:p></mc:Choice>"#;
+    let fallback = paragraph("Void");
+    let body = format!(
+        "<mc:AlternateContent>{choice}<mc:Fallback>{fallback}</mc:Fallback></mc:AlternateContent>"
+    );
+    assert_eq!(read(&docx(&body)).0.text(), "Fee\r");
+}
+
+#[test]
 fn references_comments_and_instructions_in_the_xml_change_nothing() {
     let file =
         docx(r#"<w:p><w:r><w:rPr><w:b/><w:sz w:val="36"/></w:rPr><w:t>Fee</w:t></w:r></w:p>"#);

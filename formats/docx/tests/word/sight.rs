@@ -224,7 +224,7 @@ fn the_paragraphs_of_a_table_style_and_flat_frames_show_or_hide_words() {
         Docx::default().with("styles", &style).body(&table)
     };
     let in_frame = |height: u32| {
-        docx(&block(&format!(r#"<w:framePr w:h="{height}" w:hRule="exact"/>"#), &run("Fee")))
+        block(&format!(r#"<w:framePr w:h="{height}" w:hRule="exact"/>"#), &run("Fee"))
     };
     let white = r#"<w:color w:val="FFFFFF"/>"#;
     for (file, is_seen) in [
@@ -232,8 +232,9 @@ fn the_paragraphs_of_a_table_style_and_flat_frames_show_or_hide_words() {
         (in_table("", white), false),
         (in_table(r#"<w:spacing w:line="20" w:lineRule="exact"/>"#, ""), false),
         (in_table(r#"<w:spacing w:line="240" w:lineRule="exact"/>"#, ""), true),
-        (in_frame(20), false),
-        (in_frame(400), true),
+        (docx(&in_frame(20)), false),
+        (docx(&in_frame(400)), true),
+        (docx(&group("tbl", &group("tr", &group("tc", &in_frame(20))))), true),
     ] {
         assert_eq!(text_of(&file).starts_with("Fee"), is_seen);
     }
@@ -247,6 +248,12 @@ fn words_in_the_colour_of_a_plain_legacy_box_are_hidden() {
         ("000000", r##"fillcolor="#000""##, "", true),
         ("FFFFFF", r##"fillcolor="#000080""##, "", false),
         ("FFFFFF", r#"fillcolor="navy""#, "", false),
+        (
+            "FFFFFF",
+            r##"type="#navy_t202""##,
+            r##"<v:shapetype id="navy_t202" fillcolor="#000080"/>"##,
+            false,
+        ),
         ("FFFFFF", r#"filled="f""#, "", false),
         ("FFFFFF", "", r#"<v:fill type="gradient"/>"#, false),
         ("FFFFFF", "", r#"<v:fill opacity=".5"/>"#, false),

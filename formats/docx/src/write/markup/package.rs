@@ -5,7 +5,7 @@ use onediff_model::{Monitor, Warning};
 use super::chunks::settle_chunks;
 use super::writer::Writer;
 use crate::clean::{Removed, remove_traces};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::package::{Compressed, FileKind, Package, compressed};
 use crate::source::Source;
 use crate::write::plan::{Host, Plan, Stories};
@@ -68,6 +68,10 @@ impl Written {
         }
         if host.is_clean {
             remove_traces(&mut package, &mut Removed::default())?;
+            // Those that could be read are plain paragraphs by now.
+            if let Some(unread) = package.embedded_documents()?.pop_first() {
+                return Err(Error::NotCleaned(unread));
+            }
         } else if source.has_revisions || has_chunks {
             // Settling the host's own revisions may have left their pictures and links behind.
             package.prune()?;
