@@ -12,8 +12,9 @@ use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 use super::names::{CONTENT_TYPES, is_xml, key};
 use super::relationships::Relationships;
 use crate::error::{Error, Result};
+use crate::xml::copies::Copies;
 use crate::xml::edit::{Edit, edited};
-use crate::xml::{Copies, Element, Xml, dialect};
+use crate::xml::{Element, Xml, dialect};
 
 /// A part that we write may nest this many times deeper than an input: revisions wrap what was
 /// there, a few levels for each text box.

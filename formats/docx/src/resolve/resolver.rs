@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::package::Package;
-use crate::xml::{Copies, DECLARATION, Element, Tag, Xml};
+use crate::xml::copies::Copies;
+use crate::xml::{DECLARATION, Element, Tag, Xml};
 
 /// Says of a revision whether it is accepted. Without a verdict, it stays tracked.
 pub(crate) type Verdict<'v> = &'v dyn Fn(Element<'_>) -> Option<bool>;

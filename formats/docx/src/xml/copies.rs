@@ -1,6 +1,11 @@
 //! Markup that is mostly whole elements of another part, whose index can then be copied too.
 
-use super::{Element, ElementId, Xml};
+use onediff_model::Limits;
+
+use super::index::{Copied, index};
+use super::names::Names;
+use super::{Element, Xml};
+use crate::error::Result;
 
 /// Where elements of `model` were written into a new text.
 ///
@@ -9,8 +14,8 @@ use super::{Element, ElementId, Xml};
 #[derive(Default)]
 pub(crate) struct Copies<'a> {
     model: Option<&'a Xml>,
-    /// The offset in the new text, and the element that was written there.
-    places: Vec<(usize, ElementId)>,
+    /// The offset in the new text, and the position of the element that was written there.
+    places: Vec<(usize, u32)>,
 }
 
 impl<'a> Copies<'a> {
@@ -21,7 +26,7 @@ impl<'a> Copies<'a> {
     /// Writes an element as it is.
     pub fn write(&mut self, element: Element<'_>, out: &mut String) {
         if self.model.is_some_and(|model| std::ptr::eq(model, element.xml)) && !element.is_leaf() {
-            self.places.push((out.len(), element.id));
+            self.places.push((out.len(), element.id.0));
         }
         out.push_str(element.markup());
     }
@@ -30,32 +35,18 @@ impl<'a> Copies<'a> {
     pub fn shift(&mut self, bytes: usize) {
         self.places.iter_mut().for_each(|(offset, _)| *offset += bytes);
     }
-
-    pub(super) fn cursor(&self) -> Cursor<'_> {
-        Cursor { model: self.model, rest: &self.places }
-    }
 }
 
-/// Goes through the copies as their text is read.
-pub(super) struct Cursor<'a> {
-    model: Option<&'a Xml>,
-    rest: &'a [(usize, ElementId)],
-}
-
-impl<'a> Cursor<'a> {
-    /// The element that `text` has a copy of at `offset`, which must not fall from call to call.
-    #[inline]
-    pub fn copied_at(&mut self, text: &[u8], offset: usize) -> Option<Element<'a>> {
-        while let [(place, id), later @ ..] = self.rest
-            && *place <= offset
-        {
-            self.rest = later;
-            let element = self.model?.element(*id);
-            if *place == offset && text[offset..].starts_with(element.markup().as_bytes()) {
-                return Some(element);
-            }
-        }
-        None
+impl Xml {
+    /// For a part that we made of others, whose names need no second check.
+    pub fn parse_own(text: String, copies: &Copies, limits: &Limits) -> Result<Xml> {
+        let copied = copies.model.map_or_else(Copied::default, |model| Copied {
+            text: model.text.as_bytes(),
+            entries: &model.entries,
+            places: &copies.places,
+        });
+        let index = index(&text, limits, Names::default(), copied)?;
+        Ok(Xml::new(text, index))
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{DECLARATION, Element, Xml, local};
+use super::{DECLARATION, Element, ElementId, Xml, local};
 use crate::error::{Error, Result};
 
 pub(crate) const WORD: &str = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
@@ -63,7 +63,8 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
 
 /// The part with the usual prefixes, if any of its elements declares others.
 pub(crate) fn with_usual_prefixes(xml: &Xml) -> Option<String> {
-    let mut declared = xml.declaring.iter().flat_map(|&id| declarations(xml.element(id)));
+    let mut declared =
+        xml.declaring.iter().flat_map(|&id| declarations(xml.element(ElementId(id))));
     if declared.all(|(prefix, usual)| usual.is_none_or(|usual| usual == prefix)) {
         return None;
     }

@@ -6,12 +6,10 @@
 use memchr::{memchr_iter, memchr2, memmem};
 use onediff_model::{Limit, Limits};
 
-use super::copies::Copies;
 use super::grammar::take_start_tag;
 use super::names::Names;
 use super::repeats::Repeats;
 use super::tag::{Tag, Tags};
-use super::{Element, ElementId};
 use crate::error::{Error, Result};
 
 /// In per cent, the tags of a Word part that start an element, at most. It sizes the index.
@@ -50,15 +48,44 @@ pub(super) struct Index {
     /// In document order.
     pub entries: Vec<Entry>,
     pub tags: Tags,
-    pub declaring: Vec<ElementId>,
+    pub declaring: Vec<u32>,
     pub flaw: Option<&'static str>,
+}
+
+/// Another part, and the offsets at which a text may have copies of its elements.
+#[derive(Default)]
+pub(super) struct Copied<'a> {
+    pub text: &'a [u8],
+    pub entries: &'a [Entry],
+    /// Each offset with the position of its element.
+    pub places: &'a [(usize, u32)],
+}
+
+impl<'a> Copied<'a> {
+    /// The position and the entries of the element that `text` has a copy of at `offset`, which
+    /// must not fall from call to call.
+    #[inline]
+    fn take(&mut self, text: &[u8], offset: usize) -> Option<(u32, &'a [Entry])> {
+        while let &[(place, id), ref later @ ..] = self.places
+            && place <= offset
+        {
+            self.places = later;
+            let Entry { start, end, next, .. } = self.entries[id as usize];
+            if place == offset
+                && text[offset..].starts_with(&self.text[start as usize..end as usize])
+            {
+                return Some((id, &self.entries[id as usize..next as usize]));
+            }
+        }
+        None
+    }
 }
 
 pub(super) fn index<'a>(
     text: &'a str,
     limits: &'a Limits,
     names: Names<'a>,
-    copies: &Copies,
+    mut copied: Copied<'_>,
 ) -> Result<Index> {
     Limit::Fixed.check(text.len(), u32::MAX as usize, "bytes in a part")?;
     let bytes = text.as_bytes();
@@ -74,14 +101,13 @@ pub(super) fn index<'a>(
         repeats: Repeats::new(),
         names,
     };
-    let mut copies = copies.cursor();
     let mut at = 0;
     while at < bytes.len() {
         at = match &bytes[at..] {
             [b'<', b'/', ..] => indexer.end_tag(at)?,
             [b'<', b'!' | b'?', ..] => past_aside(text, at)?,
-            [b'<', ..] => match copies.copied_at(bytes, at) {
-                Some(model) => indexer.copy(model, at)?,
+            [b'<', ..] => match copied.take(bytes, at) {
+                Some((id, entries)) => indexer.copy(id, entries, at)?,
                 None => indexer.start_tag(at)?,
             },
             [b'&', ..] => past_reference(text, at)?,
@@ -101,7 +127,7 @@ struct Indexer<'a> {
     most_elements: usize,
     entries: Vec<Entry>,
     tags: Tags,
-    declaring: Vec<ElementId>,
+    declaring: Vec<u32>,
     /// The entries whose end tags are still to come.
     open: Vec<usize>,
     repeats: Repeats,
@@ -120,7 +146,7 @@ impl Indexer<'_> {
         let end = bytes.len() - after.len();
         let tag = Tag::of(name);
         if self.names.is_declaring {
-            self.declaring.push(ElementId(self.entries.len() as u32));
+            self.declaring.push(self.entries.len() as u32);
         }
         if bytes[end - 2] != b'/' {
             if let Some(end) = self.repeat(tag, start) {
@@ -166,16 +192,15 @@ impl Indexer<'_> {
     }
 
     /// Takes a whole element that is known to have the bytes of one in another part.
-    fn copy(&mut self, model: Element<'_>, start: usize) -> Result<usize> {
-        let (position, own) = (self.entries.len() as u32, model.entry());
-        let copied = &model.xml.entries[model.id.0 as usize..own.next as usize];
+    fn copy(&mut self, id: u32, copied: &[Entry], start: usize) -> Result<usize> {
+        let (position, own) = (self.entries.len() as u32, copied[0]);
         let count = self.entries.len() + copied.len();
         Limit::Nodes.check(count, self.most_elements, "elements in a part")?;
         let bytes = (start as u32).wrapping_sub(own.start);
-        let elements = position.wrapping_sub(model.id.0);
+        let elements = position.wrapping_sub(id);
         self.entries.extend(copied.iter().map(|entry| entry.moved(bytes, elements)));
         copied.iter().for_each(|entry| self.tags.add(entry.tag));
-        Ok(start + model.markup().len())
+        Ok(start + (own.end - own.start) as usize)
     }
 
     fn end_tag(&mut self, start: usize) -> Result<usize> {

@@ -1,7 +1,7 @@
 //! An XML part as its own text plus a flat index of byte ranges, so that any element can be copied
 //! as it is.
 
-mod copies;
+pub(crate) mod copies;
 pub(crate) mod dialect;
 pub(crate) mod edit;
 mod grammar;
@@ -17,11 +17,10 @@ use onediff_model::Limits;
 
 use crate::error::Result;
 use grammar::take_attribute;
-use index::{Entry, Index, index};
+use index::{Copied, Entry, Index, index};
 use names::Names;
 use tag::Tags;
 
-pub(crate) use copies::Copies;
 pub(crate) use grammar::is_allowed;
 pub(crate) use tag::Tag;
 
@@ -57,20 +56,14 @@ pub(crate) struct Xml {
     tags: Tags,
     /// Elements that declare namespaces: the first of those with the same bytes, and none in a part
     /// that we wrote.
-    declaring: Vec<ElementId>,
+    declaring: Vec<u32>,
     /// What is wrong with its names.
     pub flaw: Option<&'static str>,
 }
 
 impl Xml {
     pub fn parse(text: String, limits: &Limits) -> Result<Xml> {
-        let index = index(&text, limits, Names::checked(), &Copies::default())?;
-        Ok(Xml::new(text, index))
-    }
-
-    /// For a part that we made of others, whose names need no second check.
-    pub fn parse_own(text: String, copies: &Copies, limits: &Limits) -> Result<Xml> {
-        let index = index(&text, limits, Names::default(), copies)?;
+        let index = index(&text, limits, Names::checked(), Copied::default())?;
         Ok(Xml::new(text, index))
     }
 

@@ -10,7 +10,8 @@ use crate::package::{Compressed, FileKind, Package, compressed};
 use crate::source::Source;
 use crate::write::plan::{Host, Plan, Stories};
 use crate::write::registry::{Credits, Root, Stamps};
-use crate::xml::{Copies, Tag};
+use crate::xml::Tag;
+use crate::xml::copies::Copies;
 
 /// The redline's main part. It is written first and apart, so that it can be compressed and parsed
 /// while the other parts are written.

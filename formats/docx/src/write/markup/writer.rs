@@ -9,7 +9,8 @@ use crate::package::{Package, Relationships};
 use crate::source::{FileId, NoteKind, Part, Source, WordFile};
 use crate::write::plan::{Host, Plan};
 use crate::write::registry::{Annotations, Imports, Lists, Namespaces, Notes, Sections, Stamps};
-use crate::xml::{Copies, ElementId};
+use crate::xml::ElementId;
+use crate::xml::copies::Copies;
 
 pub(super) struct Writer<'a> {
     pub plan: &'a dyn Plan<'a>,
