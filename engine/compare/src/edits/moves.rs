@@ -306,7 +306,8 @@ impl<'m, 'a> Matcher<'m, 'a> {
             && corpus.words(Side::Old, &tokens.old) >= changed + FEWEST_WORDS
     }
 
-    /// A guessed border may have cut a moved block in two.
+    /// A guessed border may have cut a moved block in two. The end of a move is one hunk, so its
+    /// parts are of one draft.
     fn with_parts(&self, side: Side, at: Pair<usize>) -> std::ops::Range<usize> {
         let pieces = &self.pieces[side];
         let seed = at[side];
@@ -318,7 +319,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
             let may_join = index == seed
                 || !self.taken[side][index]
                     && self.adjoins_next(side, if index > seed { index - 1 } else { index })
-                    && pieces[index].story == pieces[seed].story;
+                    && pieces[index].draft == pieces[seed].draft;
             may_join.then(|| &pieces[index].bag)
         })
     }

@@ -1,7 +1,9 @@
 //! Which blocks stand for each other.
 
-use onediff_compare::{Comparison, Settings};
-use onediff_model::{ChangeKind, DetailKind};
+use std::sync::Arc;
+
+use onediff_compare::{Comparison, Settings, compare};
+use onediff_model::{Builder, ChangeKind, DetailKind, Formatting, NodeKind, Pair, Structure};
 
 use crate::{compare_with, compared, document, listed};
 
@@ -44,6 +46,33 @@ fn clauses_edited_in_place_do_not_hide_one_that_was_edited_and_moved() {
     let mut expected = vec!["dusk → noon".to_owned(); 12];
     expected.extend([format!("moved: {edited}"), "writing → advance".to_owned()]);
     assert_eq!(listed(&comparison), expected);
+}
+
+#[test]
+fn a_move_between_pages_never_ends_in_two_stories() {
+    let in_body = {
+        let mut builder = Builder::new(Structure::Inferred, Formatting::None);
+        builder.paragraph(C);
+        builder.paragraph(&format!("{A} {B}"));
+        builder.finish()
+    };
+    for kind in [NodeKind::Stamp, NodeKind::Footer, NodeKind::Footnote] {
+        let mut builder = Builder::new(Structure::Inferred, Formatting::None);
+        builder.paragraph(C);
+        for text in [A, B] {
+            builder.story(kind, None, Vec::new());
+            builder.paragraph(text);
+        }
+        let documents = [in_body.clone(), builder.finish()].map(Arc::new);
+        for [old, new] in [[0, 1], [1, 0]] {
+            let pair = Pair::new(documents[old].clone(), documents[new].clone());
+            let comparison = compare(pair, &Settings::default());
+            assert!(
+                comparison.verification().passed && comparison.verification().fallback == 0,
+                "{kind:?}"
+            );
+        }
+    }
 }
 
 #[test]
