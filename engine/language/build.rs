@@ -13,13 +13,12 @@ mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
-use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
 use fold::{fold, plain, without_article};
 use split::{figures_and_letters, split};
-use table::{EMPTY_SLOT, FIELD, LIST_HEAD, PART, PHRASE, SLOT_COUNT, slots_for};
+use table::{EMPTY_SLOT, LIST_HEAD, PART, PHRASE, SLOT_COUNT, slots_for};
 
 /// The lines of a table that describe the language itself, and not its words.
 const TRAIT_LINES: [&str; 8] = [
@@ -86,16 +85,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut lexicon = Lexicon::default();
     let mut traits_and_lists = Vec::new();
     for (code, table) in tables()? {
-        let mut kept = String::new();
+        let mut kept = Vec::new();
         for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             let (head, value) = line.split_once(": ").unwrap_or((line, ""));
             if TRAIT_LINES.contains(&head) || head.starts_with(LIST_HEAD) {
-                writeln!(kept, "{head}{FIELD}{value}")?;
+                let values: Vec<_> = value.split(" | ").collect();
+                kept.push(format!("({head:?}, &{values:?})"));
             } else {
                 lexicon.add_line(&code, head, value);
             }
         }
-        traits_and_lists.push((code, kept));
+        traits_and_lists.push(format!("({code:?}, &[{}])", kept.join(", ")));
     }
 
     let mut words: BTreeSet<&String> = lexicon.by_first_word.keys().collect();
@@ -110,7 +110,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let folder = env::var("OUT_DIR")?;
     let folder = Path::new(&folder);
-    fs::write(folder.join("tables.rs"), format!("&{traits_and_lists:?}"))?;
+    fs::write(folder.join("tables.rs"), format!("&[{}]", traits_and_lists.join(", ")))?;
     fs::write(folder.join("words.rs"), format!("&{rows:?}"))?;
     fs::write(folder.join("slots.rs"), format!("{slots:?}"))?;
     Ok(())

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use crate::{Progress, Stage, Verification, Warning, WarningKind, printable};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -56,8 +57,10 @@ pub fn warn_if_incomplete(verification: Verification) {
 /// A bar for the pages of scans, which only a terminal shows. The other stages are over too soon to
 /// need one.
 pub fn recognition_bar() -> impl Fn(Progress) + Send + Sync {
-    let style = ProgressStyle::with_template("reading the scan {wide_bar} {pos}/{len} pages");
-    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let bar = LazyLock::new(|| {
+        let style = ProgressStyle::with_template("reading the scan {wide_bar} {pos}/{len} pages");
+        ProgressBar::no_length().with_style(style.expect("the template is valid"))
+    });
     move |Progress { stage, done, total, .. }| match stage {
         Stage::Recognising if done == total => bar.finish_and_clear(),
         Stage::Recognising if done == 0 => {

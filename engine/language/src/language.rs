@@ -5,16 +5,17 @@ use std::sync::LazyLock;
 
 use strum::EnumString;
 
-use crate::table::FIELD;
+/// The head of a line, and the values that ` | ` parts in it.
+type Line = (&'static str, &'static [&'static str]);
 
 /// The code of each file in `languages/`, and its lines that are no phrases of the lexicon.
-const TABLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+const TABLES: &[(&str, &[Line])] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
 pub(crate) const LANGUAGE_COUNT: usize = TABLES.len();
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let mut languages: Vec<_> =
-        TABLES.iter().map(|(code, table)| Language::parse(code, table)).collect();
+        TABLES.iter().map(|(code, lines)| Language::parse(code, lines)).collect();
     languages.sort_by_key(|language| (language.script, language.precedence));
     for (index, language) in languages.iter_mut().enumerate() {
         language.index = index;
@@ -101,7 +102,8 @@ pub struct Language {
     habits: Vec<Habit>,
     /// Its position in [`Language::all`].
     pub(crate) index: usize,
-    table: &'static str,
+    /// Those that give a trait or add to a list.
+    pub(crate) lines: &'static [Line],
 }
 
 impl PartialEq for Language {
@@ -135,25 +137,19 @@ impl Language {
     /// A number from 1 in words, as the label of a list prints it; none beyond the table.
     pub fn label_word(&self, number: usize, is_ordinal: bool) -> Option<&'static str> {
         let words = self.line(if is_ordinal { "label-ordinals" } else { "label-cardinals" })?;
-        words.split(" | ").nth(number.checked_sub(1)?)
+        words.get(number.checked_sub(1)?).copied()
     }
 
     /// What makes an ordinal of a figure in a label, as `er` does in `1er`.
     pub fn label_suffix(&self, number: usize) -> Option<&'static str> {
-        let suffixes = self.line("label-suffix")?.split(" | ");
-        suffixes.take(number).last()
+        self.line("label-suffix")?.iter().take(number).next_back().copied()
     }
 
-    fn line(&self, wanted: &str) -> Option<&'static str> {
-        self.lines().find(|(head, _)| *head == wanted).map(|(_, value)| value)
+    fn line(&self, wanted: &str) -> Option<&'static [&'static str]> {
+        self.lines.iter().find(|(head, _)| *head == wanted).map(|&(_, values)| values)
     }
 
-    /// The head and the value of each line that gives a trait or adds to a list.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-        self.table.lines().filter_map(|line| line.split_once(FIELD))
-    }
-
-    fn parse(code: &'static str, table: &'static str) -> Language {
+    fn parse(code: &'static str, lines: &'static [Line]) -> Language {
         let mut language = Language {
             code,
             script: Script::Latin,
@@ -161,15 +157,15 @@ impl Language {
             precedence: usize::MAX,
             habits: Vec::new(),
             index: 0,
-            table,
+            lines,
         };
-        for (head, value) in language.lines() {
+        for &(head, values) in lines {
             match head {
-                "script" => language.script = known(value),
-                "precedence" => language.precedence = known(value),
-                "figure-point" => language.marks.point = known(value),
-                "figure-comma" => language.marks.comma = known(value),
-                "habits" => language.habits.extend(value.split(" | ").map(known::<Habit>)),
+                "script" => language.script = known(values[0]),
+                "precedence" => language.precedence = known(values[0]),
+                "figure-point" => language.marks.point = known(values[0]),
+                "figure-comma" => language.marks.comma = known(values[0]),
+                "habits" => language.habits.extend(values.iter().copied().map(known::<Habit>)),
                 _ => {}
             }
         }

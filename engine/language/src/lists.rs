@@ -82,9 +82,9 @@ pub enum WordList {
 
 static LISTS: LazyLock<[Vec<&str>; WordList::COUNT]> = LazyLock::new(|| {
     let mut lists: [Vec<&str>; WordList::COUNT] = [const { Vec::new() }; WordList::COUNT];
-    for (head, words) in Language::all().iter().flat_map(Language::lines) {
+    for (head, words) in Language::all().iter().flat_map(|language| language.lines) {
         if let Some(name) = head.strip_prefix(LIST_HEAD) {
-            lists[known::<WordList>(name) as usize].extend(words.split(" | "));
+            lists[known::<WordList>(name) as usize].extend(*words);
         }
     }
     lists

@@ -7,8 +7,6 @@ use xxhash_rust::xxh3::xxh3_64;
 /// What a table's line opens with when it adds to a list.
 pub(crate) const LIST_HEAD: &str = "list ";
 
-/// Parts a line's head from its value, and a first word from its phrases.
-pub(crate) const FIELD: char = '\t';
 /// Parts the phrases that begin with one word.
 pub(crate) const PHRASE: char = '\u{1E}';
 /// Parts what is said of one phrase: its table, its line's name and argument, its position there,

@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use onediff_model::Limits;
 use rustc_hash::FxHashMap;
-use zip::write::{PreparedZipFile, SimpleFileOptions};
-use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+use super::compression::{Compressed, compressed, inflated};
 use super::names::{CONTENT_TYPES, is_xml, key};
 use super::relationships::Relationships;
 use crate::error::{Error, Result};
@@ -21,8 +21,6 @@ use crate::xml::{Element, Xml, dialect};
 const WRITTEN_DEPTH_FACTOR: usize = 2;
 /// And it may have this many times the elements: a redline holds two versions, cut into more runs.
 const WRITTEN_NODES_FACTOR: usize = 8;
-/// The fastest level, at which markup still shrinks well.
-const DEFLATE_LEVEL: i64 = 1;
 
 #[derive(Clone, Debug)]
 struct Shared(Arc<Vec<u8>>);
@@ -129,6 +127,9 @@ impl Package {
             Some(Content::Bytes(bytes)) => return Ok(Some(bytes.to_vec())),
             Some(Content::Stored(index, _)) => *index,
         };
+        if let Some(bytes) = self.usual_entry(index) {
+            return Ok(Some(bytes));
+        }
         let mut archive = self.archive.clone();
         let file =
             archive.by_index(index).map_err(|error| Error::damaged_by(error).in_part(name))?;
@@ -142,6 +143,19 @@ impl Package {
             return Err(Error::damaged(format!("{name} is larger than the archive says")));
         }
         Ok(Some(bytes))
+    }
+
+    /// The content of an entry that is deflated and sound, as nearly all are.
+    fn usual_entry(&self, index: usize) -> Option<Vec<u8>> {
+        let mut archive = self.archive.clone();
+        let Shared(whole) = archive.clone().into_inner().into_inner();
+        let entry = archive.by_index_raw(index).ok()?;
+        if entry.compression() != CompressionMethod::Deflated || entry.encrypted() {
+            return None;
+        }
+        let rest = whole.get(entry.data_start()? as usize..)?;
+        let deflated = rest.get(..entry.compressed_size() as usize)?;
+        inflated(deflated, entry.size() as usize, entry.crc32())
     }
 
     /// A part as XML; none if it is missing or empty.
@@ -188,8 +202,8 @@ impl Package {
         Ok(self.put_parsed(name, self.parse_own(text, &Copies::default())?))
     }
 
-    pub fn put_parsed(&mut self, name: &str, xml: Xml) -> Arc<Xml> {
-        let xml = Arc::new(xml);
+    pub fn put_parsed(&mut self, name: &str, xml: impl Into<Arc<Xml>>) -> Arc<Xml> {
+        let xml = xml.into();
         self.set(name, Content::Xml(xml.clone()));
         xml
     }
@@ -268,15 +282,4 @@ impl Package {
             None => entries.push(Entry { name: name.to_owned(), content }),
         }
     }
-}
-
-/// A part as the archive holds it.
-pub(crate) type Compressed = PreparedZipFile;
-
-pub(crate) fn compressed(name: &str, bytes: &[u8]) -> Result<Compressed> {
-    let options = SimpleFileOptions::default()
-        .compression_method(CompressionMethod::Deflated)
-        .compression_level(Some(DEFLATE_LEVEL))
-        .last_modified_time(DateTime::default());
-    PreparedZipFile::from_data(name, options, bytes).map_err(Error::damaged_by)
 }

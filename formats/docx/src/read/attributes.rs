@@ -42,7 +42,7 @@ impl Reader {
         if self.is_for_proof {
             return AttributesId::default();
         }
-        if let Some(&known) = self.attribute_ids.get(&(format, belongs_to)) {
+        if let Some(&known) = self.attribute_ids.get(&([format, mark], belongs_to)) {
             return known;
         }
         let look = self.source.format(format);
@@ -69,7 +69,7 @@ impl Reader {
                 .extend(level.named("w:lvlPicBulletId").and_then(|id| id.number("w:val")));
         }
         let id = self.builder.attributes(attributes);
-        self.attribute_ids.insert((format, belongs_to), id);
+        self.attribute_ids.insert(([format, mark], belongs_to), id);
         id
     }
 

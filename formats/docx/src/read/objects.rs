@@ -9,7 +9,7 @@ use super::digests::{digest_element, references};
 use super::frame::Frame;
 use super::paint::{Paint, ground_in_shape, has_usual_box_type};
 use super::reader::{EmbeddedFile, Reader};
-use super::shapes::{Turn, aspects, digest_freeform, paint_aspect};
+use super::shapes::{Turn, aspects, digest_freeform, finish, paint_aspect};
 use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
 use crate::package::Package;
@@ -162,7 +162,8 @@ impl Reader {
             object.is_covered = standing.display == Display::Unknown;
             object.is_vector = shown.subtree().any(|inner| inner.local_name() == "svgBlip");
         }
-        let mut own = aspects(shown, &frame, standing.meets_text, survey.look);
+        let finish = if self.is_for_proof { Vec::new() } else { finish(shown, survey.look) };
+        let mut own = aspects(shown, &frame, standing.meets_text, finish);
         own.push(paint_aspect(&paints, shown.contains(Tag::Text), standing.meets_text));
         own.extend(
             standing.is_cut.then(|| Aspect::substantive("part of the picture that shows", 0)),

@@ -100,8 +100,8 @@ pub(super) struct Reader {
     pub field_aspects: FxHashMap<u64, Vec<Aspect>>,
 
     pub format_ids: FxHashMap<(u64, bool), FormatId>,
-    /// By paragraph format, and what the paragraph belongs to.
-    pub attribute_ids: FxHashMap<(FormatId, Option<&'static str>), AttributesId>,
+    /// By the formats of a paragraph and its mark, and what the paragraph belongs to.
+    pub attribute_ids: FxHashMap<([FormatId; 2], Option<&'static str>), AttributesId>,
     /// By a digest of the properties of a table, row or cell.
     pub group_attribute_ids: FxHashMap<u64, AttributesId>,
     /// By a digest of the id of the table's style, and the parts that the cell is in.
@@ -288,14 +288,18 @@ impl Reader {
         }
     }
 
-    /// The id of a `w:pPr` or `w:rPr`; equal markup shares one.
+    /// The id of a `w:pPr` or `w:rPr`; equal markup shares one. A paragraph's mark has its own.
     pub fn format(&mut self, element: Option<Element<'_>>, is_paragraph: bool) -> FormatId {
         if element.is_none() && !is_paragraph {
             return FormatId::PLAIN;
         }
         let cell = self.table.cell.as_ref().filter(|_| is_paragraph).map_or(0, |cell| cell.key);
-        let markup = element.map_or("", Element::markup);
-        let digest = (xxh3_64_with_seed(markup.as_bytes(), cell), is_paragraph);
+        let mark = element.filter(|_| is_paragraph).and_then(|own| own.child(Tag::RunProperties));
+        let digest = match element.zip(mark) {
+            Some((element, mark)) => element.markup_around(mark).into_iter().fold(cell, seeded),
+            None => seeded(cell, element.map_or("", Element::markup)),
+        };
+        let digest = (digest, is_paragraph);
         if let Some(&known) = self.format_ids.get(&digest) {
             return known;
         }
@@ -354,6 +358,10 @@ impl Reader {
     pub fn push_empty(&mut self, kind: Kind, element: ElementId) -> &mut Token {
         self.push(kind, self.builder.offset(), element)
     }
+}
+
+fn seeded(seed: u64, markup: &str) -> u64 {
+    xxh3_64_with_seed(markup.as_bytes(), seed)
 }
 
 /// What the wrappers around a place make of the text there.

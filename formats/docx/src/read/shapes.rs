@@ -9,7 +9,7 @@ use super::overflow::lines_before_cut;
 use super::paint::{Paint, Tone};
 use crate::shown::{is_effect, is_outside_drawing, shown_attribute};
 use crate::xml::dialect::EMU_PER_POINT;
-use crate::xml::{Element, Tag};
+use crate::xml::{Element, Tag, unescape};
 
 /// In points: the margins that a text box has at its left and right together.
 const BOX_INSETS: f64 = 14.0;
@@ -19,6 +19,8 @@ const PARTS_PER_DEGREE: f64 = 60_000.0;
 const CORNERS_OF_A_FRAME: usize = 5;
 /// Programs scale the points of an outline differently, so they count in these parts of its box.
 const OUTLINE_STEPS: f64 = 32.0;
+/// The attributes that hold a drawing's alternative text.
+const REMARKS: [&str; 3] = ["descr", "alt", "title"];
 
 /// How a picture is turned.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -131,13 +133,13 @@ pub(super) fn paint_aspect(paints: &[Paint], has_words: bool, meets_text: bool) 
     Aspect::substantive("fill or line", if meanings.contains(&1) { xxh3_64(&meanings) } else { 0 })
 }
 
-/// `meets_text` says that it lies over the text or behind it. `look` is that of the parts that it
-/// refers to.
+/// `meets_text` says that it lies over the text or behind it. `finish` is that of [`finish`], or
+/// empty where it is not needed.
 pub(super) fn aspects(
     drawing: Element<'_>,
     frame: &Frame,
     meets_text: bool,
-    look: u64,
+    finish: Vec<Aspect>,
 ) -> Vec<Aspect> {
     let whole = |lengths: &[f64]| lengths.iter().map(|length| length.round() as i32).collect();
     let place = xxh3_64(frame.origins().as_bytes());
@@ -157,12 +159,8 @@ pub(super) fn aspects(
     if frame.is_speck() {
         aspects.push(Aspect::substantive("size", 1));
     }
-    let [mut outline, mut colours, mut fills, mut rest, mut remarks] =
-        std::array::from_fn(|_| Xxh3::new());
-
-    for element in
-        drawing.outline(is_outside_drawing).filter(|&element| !is_outside_drawing(element))
-    {
+    let (mut outline, mut colours) = (Xxh3::new(), Xxh3::new());
+    for element in own_elements(drawing) {
         if let Some(name) = preset_outline(element) {
             outline.update(name.as_bytes());
         }
@@ -172,24 +170,41 @@ pub(super) fn aspects(
         if alters_colours(element) {
             digest_element(element, |name| !name.ends_with("title"), &mut colours);
         }
-        for name in ["descr", "alt", "title"] {
-            remarks.update(element.attribute(name).unwrap_or_default().trim().as_bytes());
-        }
-        fills.update(fill_of(element).unwrap_or_default().as_bytes());
-        digest_layout(element, &mut rest);
     }
-    aspects.extend([
-        Aspect::substantive("outline", outline.digest()),
-        Aspect::substantive("brightness", colours.digest()),
-        Aspect::minor("alternative text", remarks.digest()),
-        Aspect::minor("fill", fills.digest()),
-        Aspect::minor("look", look),
-        Aspect::minor(LAYOUT, rest.digest()),
-    ]);
+    aspects.push(Aspect::substantive("outline", outline.digest()));
+    aspects.push(Aspect::substantive("brightness", colours.digest()));
+    aspects.extend(finish);
     aspects.extend(group_aspects(drawing));
     aspects
         .extend(cut(drawing, frame).map(|lines| Aspect::substantive("room for the text", lines)));
     aspects
+}
+
+/// The minor aspects that no place or size tells. `look` is that of the parts that it refers to.
+pub(super) fn finish(drawing: Element<'_>, look: u64) -> Vec<Aspect> {
+    let [mut remarks, mut fills, mut rest] = std::array::from_fn(|_| Xxh3::new());
+    for element in own_elements(drawing) {
+        let mut own: Vec<_> = element
+            .attributes()
+            .filter_map(|(name, value)| Some((REMARKS.iter().position(|own| *own == name)?, value)))
+            .collect();
+        own.sort();
+        for (_, remark) in own {
+            remarks.update(unescape(remark).trim().as_bytes());
+        }
+        fills.update(fill_of(element).unwrap_or_default().as_bytes());
+        digest_layout(element, &mut rest);
+    }
+    vec![
+        Aspect::minor("alternative text", remarks.digest()),
+        Aspect::minor("fill", fills.digest()),
+        Aspect::minor("look", look),
+        Aspect::minor(LAYOUT, rest.digest()),
+    ]
+}
+
+fn own_elements(drawing: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    drawing.outline(is_outside_drawing).filter(|&element| !is_outside_drawing(element))
 }
 
 fn is_see_through(element: Element<'_>) -> bool {

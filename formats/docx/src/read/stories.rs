@@ -102,8 +102,8 @@ fn read(
         reader.defer_comments()?;
         reader.read_deferred()?;
         reader.add_hidden_text();
+        reader.read_file_properties();
     }
-    reader.read_file_properties();
     if reader.source.has_revisions {
         // Headers that no page shows would carry their revisions into a redline.
         let running =

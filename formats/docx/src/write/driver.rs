@@ -1,6 +1,8 @@
 //! Writes a redline and has it proved. Where words come out wrong, it tries once more with those
 //! paragraphs replaced whole.
 
+use std::sync::mpsc;
+
 use onediff_model::{Monitor, Stage, Tracked, Warning};
 use rayon::prelude::*;
 
@@ -9,7 +11,7 @@ use super::plan::{CoarsePlace, Host, Plan};
 use super::registry::{Credits, Stamps};
 use crate::error::{Error, Result};
 use crate::options::RedlineOptions;
-use crate::package::Package;
+use crate::package::{Package, compressed};
 use crate::proof::{Flaw, Target, Trial, flaw_warnings};
 use crate::source::WordFile;
 use crate::xml::Element;
@@ -105,15 +107,25 @@ impl Driver<'_> {
         Ok(Attempt { bytes, credits, warnings: [plan.warnings(), warnings].concat(), flaws })
     }
 
-    /// One thread compresses the main part. The others write the rest, resolve the redline for the
-    /// `first` targets, and save it.
+    /// One thread parses and compresses the main part. The others write the rest, resolve the
+    /// redline for the `first` targets, and save it.
     fn begin(&self, main: MainPart, others: OtherParts, first: &[Version]) -> Result<Begun<'_>> {
-        let main = &main;
-        let (sender, receiver) = std::sync::mpsc::channel();
-        let rest = || {
-            let mut written = others.write(main)?;
+        let name = main.name;
+        let (send_xml, xml) = mpsc::channel();
+        let (send_compressed, compressed_main) = mpsc::channel();
+        let main_part = move || -> Result<()> {
+            let xml = main.parse()?;
+            _ = send_xml.send(xml.clone());
+            if Written::keeps_main_part(self.host) {
+                _ = send_compressed.send(compressed(name, xml.text().as_bytes())?);
+            }
+            Ok(())
+        };
+        let rest = move || {
+            let mut written = others.write()?;
+            written.package.put_parsed(name, xml.recv().map_err(Error::damaged_by)?);
             let Written { package, credits, .. } = &written;
-            let ready = move |name: &str| (name == main.name).then(|| receiver.recv().ok())??;
+            let ready = move |own: &str| (own == name).then(|| compressed_main.recv().ok())?;
             let (trials, saved) = rayon::join(
                 || first.par_iter().map(|own| self.resolve(package, credits, own.0)).collect(),
                 || written.save(self.host, ready),
@@ -122,8 +134,9 @@ impl Driver<'_> {
             written.warnings.extend(left_out);
             Ok(Begun { written, bytes, trials })
         };
-        // The first of the two starts at once and waits for nothing, so saving can wait for it.
-        rayon::join(move || _ = sender.send(main.compressed()), rest).1
+        // The first of the two starts at once and waits for nothing, so the second can wait for it.
+        let (main_part, begun) = rayon::join(main_part, rest);
+        main_part.and(begun)
     }
 
     fn resolve(&self, redline: &Package, credits: &Credits, target: Target) -> Result<Trial<'_>> {

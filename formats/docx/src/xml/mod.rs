@@ -128,6 +128,12 @@ impl<'a> Element<'a> {
         self.slice(self.entry().start, self.entry().end)
     }
 
+    /// Its markup before and after an element within it.
+    pub fn markup_around(self, inner: Element<'_>) -> [&'a str; 2] {
+        let (own, inner) = (self.entry(), inner.entry());
+        [self.slice(own.start, inner.start), self.slice(inner.end, own.end)]
+    }
+
     pub fn inner(self) -> &'a str {
         self.slice(self.entry().content_start, self.entry().content_end)
     }

@@ -1,17 +1,19 @@
 //! Writes all the parts of a redline into a copy of the host's package.
 
+use std::sync::Arc;
+
 use onediff_model::{Monitor, Warning};
 
 use super::chunks::settle_chunks;
 use super::writer::Writer;
 use crate::clean::{Removed, remove_traces};
 use crate::error::{Error, Result};
-use crate::package::{Compressed, FileKind, Package, compressed};
+use crate::package::{Compressed, FileKind, Package};
 use crate::source::Source;
 use crate::write::plan::{Host, Plan, Stories};
 use crate::write::registry::{Credits, Root, Stamps};
-use crate::xml::Tag;
 use crate::xml::copies::Copies;
+use crate::xml::{Tag, Xml};
 
 /// The redline's main part. It is written first and apart, so that it can be compressed and parsed
 /// while the other parts are written.
@@ -20,14 +22,12 @@ pub(crate) struct MainPart<'a> {
     pub name: &'a str,
     text: String,
     copies: Copies<'a>,
-    host: Host<'a>,
+    package: &'a Package,
 }
 
 impl MainPart<'_> {
-    /// None if saving may still edit it.
-    pub fn compressed(&self) -> Option<Compressed> {
-        let is_final = !self.host.is_clean && !self.host.file.source.package.has_imported_chunks;
-        is_final.then(|| compressed(self.name, self.text.as_bytes()).ok())?
+    pub fn parse(self) -> Result<Arc<Xml>> {
+        Ok(Arc::new(self.package.parse_own(self.text, &self.copies)?))
     }
 }
 
@@ -35,12 +35,8 @@ impl MainPart<'_> {
 pub(crate) struct OtherParts<'a>(Writer<'a>);
 
 impl OtherParts<'_> {
-    pub fn write(self, main: &MainPart) -> Result<Written> {
-        let parse = || main.host.file.source.package.parse_own(main.text.clone(), &main.copies);
-        let (written, xml) = rayon::join(|| self.0.other_parts(), parse);
-        let mut written = written?;
-        written.package.put_parsed(main.name, xml?);
-        Ok(written)
+    pub fn write(self) -> Result<Written> {
+        self.0.other_parts()
     }
 }
 
@@ -52,6 +48,11 @@ pub(crate) struct Written {
 }
 
 impl Written {
+    /// Whether [saving](Self::save) leaves the main part as it was written.
+    pub fn keeps_main_part(host: Host<'_>) -> bool {
+        !host.is_clean && !host.file.source.package.has_imported_chunks
+    }
+
     /// The file, cleaned if that was asked for, and what was left out of it. `ready` gives the parts
     /// that were compressed already.
     pub fn save(
@@ -96,7 +97,10 @@ pub(crate) fn write_main_part<'a>(
     let text = writer.namespaces.whole_part(Root::Body(root), content);
     let mut copies = std::mem::take(&mut writer.copies);
     copies.shift(text.len().saturating_sub(inner_length));
-    Ok((MainPart { name: package.spelled(&parts[0].name), text, copies, host }, OtherParts(writer)))
+    Ok((
+        MainPart { name: package.spelled(&parts[0].name), text, copies, package },
+        OtherParts(writer),
+    ))
 }
 
 impl Writer<'_> {

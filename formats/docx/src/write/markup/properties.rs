@@ -12,6 +12,9 @@ use crate::write::plan::{Borrowed, Credit, Item};
 use crate::write::registry::Revision;
 use crate::xml::Element;
 
+/// Room for the properties of most runs and paragraphs, with a change record.
+const USUAL_BYTES: usize = 512;
+
 /// A property element to be written. Its children go in the order of these fields, which is the
 /// schema's.
 pub(super) struct Group<'g, 'a> {
@@ -152,7 +155,7 @@ impl<'a> StoryWriter<'_, 'a> {
             self.run_format(item, side).map(|format| self.borrow(item, side, format.element()))
         });
         let changed_by = (!self.is_same_run(item)).then_some(item.credit);
-        let mut out = String::new();
+        let mut out = String::with_capacity(USUAL_BYTES);
         self.writer
             .group(Group { name: "w:rPr", first: flag, sides, last: "", changed_by }, &mut out)?;
         Ok(out)
@@ -173,7 +176,7 @@ impl<'a> StoryWriter<'_, 'a> {
                 .map(|format| self.borrow(mark, side, format.element()))
         });
         let changed_by = (!self.is_same_paragraph(mark)).then_some(mark.credit);
-        let mut out = String::new();
+        let mut out = String::with_capacity(USUAL_BYTES);
         self.writer
             .group(Group { name: "w:pPr", first: "", sides, last: &last, changed_by }, &mut out)?;
         Ok(out)

@@ -1,7 +1,5 @@
 //! The elements that record a revision, with ids from one counter.
 
-use std::fmt::Write;
-
 use onediff_model::{NodeKind, Side, Tracked};
 use rustc_hash::FxHashMap;
 
@@ -97,7 +95,7 @@ impl Stamps {
     pub fn start(&mut self, name: &str, credit: Credit, out: &mut String) -> u64 {
         let id = self.id();
         self.credits.insert(id, credit);
-        _ = write!(out, "<{name} w:id=\"{id}\"");
+        out.extend(["<", name, " w:id=\"", &id.to_string(), "\""]);
         if name == "w:tblGridChange" {
             return id;
         }
@@ -107,8 +105,11 @@ impl Stamps {
             // A revision has one author, so those who share it are named together.
             let names =
                 self.names.iter().enumerate().filter(|(at, _)| credit.authors.contains(*at));
-            let names: Vec<&str> = names.map(|(_, name)| name.as_str()).collect();
-            out.extend([" w:author=\"", &names.join(", "), "\"", &self.date]);
+            out.push_str(" w:author=\"");
+            for (position, (_, name)) in names.enumerate() {
+                out.extend([if position == 0 { "" } else { ", " }, name]);
+            }
+            out.extend(["\"", &self.date]);
         }
         id
     }
