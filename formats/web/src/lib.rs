@@ -2,6 +2,7 @@
 //! runs.
 
 mod css;
+mod embedded;
 mod labels;
 mod mail;
 mod markdown;
@@ -17,6 +18,7 @@ mod writer;
 
 use onediff_model::{Document, Exceeded, Limits};
 
+pub use embedded::read_embedded;
 pub use mail::{Attachment, Body, Mail};
 pub use source::decode;
 

@@ -7,14 +7,15 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use onediff_model::{Builder, Document, Formatting, Limit, Limits, Structure};
+use onediff_model::{Document, Limit, Limits};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::bound_controls::refresh_bound_controls;
 use super::flat::{is_flat, open_package};
-use super::html::read_html;
-use super::web_archive::{decode_text, page_of};
+use super::plain_text::read_text;
+#[cfg(feature = "web")]
+use super::web_page::read_page;
 use crate::error::Result;
 use crate::options::Revisions;
 use crate::package::{Package, key};
@@ -40,6 +41,18 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
+    /// None if the package lacks the part.
+    fn of(
+        package: &Package,
+        part: String,
+        types: &BTreeMap<String, String>,
+        limits: Limits,
+    ) -> Result<Option<Chunk>> {
+        let content_type = content_type(types, &key(&part)).to_owned();
+        let bytes = package.bytes(&part)?;
+        Ok(bytes.map(|bytes| Chunk { part, bytes: Arc::new(bytes), content_type, limits }))
+    }
+
     pub fn is_archive(&self) -> bool {
         self.bytes.starts_with(b"PK")
     }
@@ -70,9 +83,8 @@ pub(crate) fn chunks(package: &Package) -> Result<Vec<Chunk>> {
     limits.total_bytes /= parts.len() as u64;
     let mut chunks = Vec::new();
     for part in parts {
-        let Some(bytes) = package.bytes(&part)?.filter(|bytes| !bytes.is_empty()) else { continue };
-        let content_type = content_type(&types, &key(&part)).to_owned();
-        chunks.push(Chunk { part, bytes: Arc::new(bytes), content_type, limits });
+        let chunk = Chunk::of(package, part, &types, limits)?;
+        chunks.extend(chunk.filter(|chunk| !chunk.bytes.is_empty()));
     }
     Ok(chunks)
 }
@@ -104,8 +116,7 @@ pub(crate) fn import_chunks(package: &mut Package, revisions: Revisions) -> Resu
                 continue;
             };
             let known = imported.entry(part).or_insert_with_key(|part| {
-                let bytes = package.bytes(part).ok()??;
-                import(bytes, content_type(&types, part), revisions, &limits)
+                import(&Chunk::of(package, part.clone(), &types, limits).ok()??, revisions)
             });
             let Some(Imported { blocks, rest }) = known else { continue };
             added += blocks.len() as u64;
@@ -124,38 +135,29 @@ pub(crate) fn import_chunks(package: &mut Package, revisions: Revisions) -> Resu
 }
 
 /// None for what cannot be read, such as RTF. That stays as it is, and is reported.
-fn import(
-    bytes: Vec<u8>,
-    content_type: &str,
-    revisions: Revisions,
-    limits: &Limits,
-) -> Option<Imported> {
-    let (document, rest) = if bytes.starts_with(b"PK") || is_flat(&bytes) {
-        let mut package = open_package(Arc::new(bytes), limits).ok()?;
-        package.make_transitional().ok()?;
-        refresh_bound_controls(&mut package).ok()?;
-        let (document, _) = read_package(package, revisions).ok()?;
-        if document.warnings().iter().any(|warning| warning.is_gap()) {
-            return None;
-        }
-        let rest = rest_of(&document);
-        (document, rest)
-    } else if content_type == "text/plain" {
-        let mut builder = Builder::new(Structure::Stated, Formatting::None);
-        for line in decode_text(&bytes).lines() {
-            builder.paragraph(line);
-        }
-        (builder.finish(), None)
-    } else {
-        let (page, attachments) = page_of(&bytes, content_type)?;
-        let (document, markup) = read_html(&page, limits)?;
-        (document, [markup, attachments].into_iter().flatten().reduce(|a, b| a ^ b))
+fn import(chunk: &Chunk, revisions: Revisions) -> Option<Imported> {
+    let (document, markup) = match chunk.package().ok()? {
+        Some(package) => (read_word(package, revisions)?, None),
+        None if chunk.is_plain_text() => (read_text(&chunk.bytes), None),
+        #[cfg(feature = "web")]
+        None => read_page(&chunk.bytes, &chunk.content_type, &chunk.limits)?,
+        #[cfg(not(feature = "web"))]
+        None => return None,
     };
+    let rest = [markup, rest_of(&document)].into_iter().flatten().reduce(u128::wrapping_add);
     let mut blocks = String::new();
     for story in document.stories().iter().filter(|story| !document.is_private(story)) {
         set_plainly(&document, story.root, &mut blocks);
     }
     Some(Imported { blocks, rest })
+}
+
+/// None unless all of it can be read.
+fn read_word(mut package: Package, revisions: Revisions) -> Option<Document> {
+    package.make_transitional().ok()?;
+    refresh_bound_controls(&mut package).ok()?;
+    let (document, _) = read_package(package, revisions).ok()?;
+    (!document.warnings().iter().any(|warning| warning.is_gap())).then_some(document)
 }
 
 /// A digest of the objects, links and fields, which plain blocks do not have.

@@ -4,8 +4,9 @@
 mod bound_controls;
 mod chunks;
 mod flat;
-mod html;
-mod web_archive;
+mod plain_text;
+#[cfg(feature = "web")]
+mod web_page;
 
 pub(crate) use bound_controls::refresh_bound_controls;
 pub(crate) use chunks::{Chunk, chunks, import_chunks};

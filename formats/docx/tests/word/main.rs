@@ -7,6 +7,8 @@ mod chaining;
 mod combining;
 mod controls;
 mod embedded;
+#[cfg(feature = "web")]
+mod embedded_pages;
 mod generate;
 mod imports;
 mod inspect;

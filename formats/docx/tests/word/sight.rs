@@ -2,14 +2,14 @@
 
 use onediff_compare::{Comparison, Settings, compare};
 use onediff_docx::RedlineOptions;
-use onediff_model::{ObjectKind, Pair, Side, WarningKind};
+use onediff_model::{ObjectKind, Pair, WarningKind};
 
 use crate::inspect::Opened;
 use crate::markup::{
     Docx, NAMESPACES, block, bound, control_with, docx, field, field_character, group, in_list,
     lists, paragraph, run, style, styled, text_box, zip,
 };
-use crate::{exact_redline, read, redline_with, resolve};
+use crate::{exact_redline, read, redline_with};
 
 pub const CLAUSE: &str = "The Keeper stores the barrels in a dry cellar.";
 
@@ -40,7 +40,7 @@ fn warnings_of(old: &[u8], new: &[u8]) -> Vec<Option<WarningKind>> {
     warnings.iter().map(|warning| warning.kind()).collect()
 }
 
-fn with_chunk(name: &str, content: &str, after: &str) -> Vec<u8> {
+pub fn with_chunk(name: &str, content: &str, after: &str) -> Vec<u8> {
     let mut file = Docx::default();
     let id = file.other_part("aFChunk", name, content);
     file.body(&format!(r#"<w:altChunk r:id="{id}"/>{}"#, paragraph(after)))
@@ -109,38 +109,6 @@ fn a_changed_field_code_is_substantive_and_is_not_quoted() {
     assert_substantive(&with_clause(&run(" Today")), &file("DATE"));
     assert!(weights(&file("DATE"), &file(r"date  \* MERGEFORMAT")).is_empty());
     assert!(weights(&file(r"REF _Ref1 \h"), &file(r"REF _Ref2 \h")).is_empty());
-}
-
-#[test]
-fn an_embedded_page_is_read_and_its_changes_are_tracked() {
-    let page = |days: &str| {
-        format!(
-            "<html><body><ol><li>Pay in {days}&nbsp;days<li>Pack</ol><p style='display:none'>No</p>\
-             <table><tr><td>Fee<td></table></body></html>"
-        )
-    };
-    let old = with_chunk("page.html", &page("30"), CLAUSE);
-    assert_eq!(text_of(&old), format!("1.\tPay in 30\u{A0}days¶2.\tPack¶Fee¶¶{CLAUSE}¶\u{FFFC}"));
-    let new = with_chunk("page.html", &page("45"), CLAUSE);
-    let (redline, _) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
-    assert!(text_of(&resolve(&redline, Side::Old)).contains("Pay in 30"));
-    assert!(Opened::new(&redline).all("w:altChunk").is_empty());
-}
-
-#[test]
-fn the_blocks_of_an_embedded_page_do_not_run_into_each_other() {
-    for tag in ["div", "header", "footer", "nav", "aside", "figure", "main", "form", "details"] {
-        let page = format!("<html><{tag}>One</{tag}><{tag}>Two</{tag}></html>");
-        let text = text_of(&with_chunk("page.html", &page, CLAUSE));
-        assert!(text.starts_with("One¶Two¶"), "{tag}: {text}");
-    }
-}
-
-#[test]
-fn an_embedded_page_without_changes_stays_in_the_redline_as_it_was() {
-    let [old, new] =
-        ["Old words.", "New words."].map(|after| with_chunk("page.html", "<html><p>Pack", after));
-    assert_eq!(exact_redline(&old, &new).all("w:altChunk").len(), 1);
 }
 
 #[test]

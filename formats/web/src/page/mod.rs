@@ -97,13 +97,30 @@ struct Reader<'p> {
 }
 
 pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
+    let page = parse(text, limits)?;
+    read_tree(&page, Notes::new(&page), false, limits)
+}
+
+/// Reads all of a page as its body, without a site's frame or notes.
+pub(crate) fn read_in_place(page: &Html, limits: &Limits) -> Result<Document, Exceeded> {
+    read_tree(page, Notes::default(), true, limits)
+}
+
+pub(crate) fn parse(text: &str, limits: &Limits) -> Result<Html, Exceeded> {
     limits.check_nodes(text.matches('<').count())?;
-    let page = tree::document(text, limits)?;
-    let notes = Notes::new(&page);
+    tree::document(text, limits)
+}
+
+fn read_tree<'p>(
+    page: &'p Html,
+    notes: Notes<'p>,
+    is_in_text: bool,
+    limits: &'p Limits,
+) -> Result<Document, Exceeded> {
     let mut reader = Reader {
         anchors: vec![None; notes.all.len()],
         notes,
-        sheets: Sheets::new(&page),
+        sheets: Sheets::new(page),
         limits,
         writer: Writer::new(),
         lists: Vec::new(),
@@ -113,14 +130,15 @@ pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
         unusual_labels: BTreeSet::new(),
         has_frames: false,
     };
-    reader.element(page.root_element(), &Context::new(Sight::of_page(&reader.sheets), false))?;
+    reader
+        .element(page.root_element(), &Context::new(Sight::of_page(&reader.sheets), is_in_text))?;
     reader.sheets.unapplied.extend(std::mem::take(&mut reader.unusual_labels));
     if !reader.sheets.unapplied.is_empty() {
         let object =
             residue(ObjectKind::Residue, &reader.sheets.unapplied, "rules of a style sheet");
         reader.writer.object(object, &Style::default());
     }
-    reader.finish(&page)
+    reader.finish(page)
 }
 
 fn residue(kind: ObjectKind, content: &str, description: &str) -> Object {
