@@ -10,7 +10,7 @@ use crate::css::{self, Declaration, Rule, Rules};
 
 /// The properties that can hide, strike, stress, number or add words, by how their names start.
 const WEIGHTY: &str = "-- -webkit-background-clip animation background clip color content-visibility \
-    display flex font height left list-style margin-left max- min- opacity overflow position \
+    display flex font height left list-style margin-left max- min- mso-hide opacity overflow position \
     text-decoration text-indent text-transform top transform vertical-align visibility white-space \
     width";
 /// What a rule can print beside an element.

@@ -6,6 +6,8 @@ mod chunks;
 mod flat;
 mod plain_text;
 #[cfg(feature = "web")]
+mod web_archive;
+#[cfg(feature = "web")]
 mod web_page;
 
 pub(crate) use bound_controls::refresh_bound_controls;

@@ -2,14 +2,21 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{Encoding, WINDOWS_1252};
 use onediff_model::{Builder, Document, Formatting, Structure};
 
-/// As UTF-8, by its byte order mark, or else as Windows-1252.
+/// By its byte order mark, as UTF-8, by the `charset` that it states, or else as Windows-1252.
 pub(super) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.trim_start_matches('\u{FEFF}').into(),
-        Err(_) => WINDOWS_1252.decode(bytes).0,
+    match (Encoding::for_bom(bytes), std::str::from_utf8(bytes)) {
+        (None, Ok(text)) => text.into(),
+        _ => {
+            let opening = String::from_utf8_lossy(bytes).to_lowercase();
+            let label = opening.split("charset=").nth(1).and_then(|rest| {
+                rest.trim_start_matches(['"', '\'']).split(['"', '\'', ';', ' ', '>']).next()
+            });
+            let stated = label.and_then(|label| Encoding::for_label(label.as_bytes()));
+            stated.unwrap_or(WINDOWS_1252).decode(bytes).0
+        }
     }
 }
 

@@ -1,10 +1,9 @@
-//! Reads a web page or a web archive (RFC 2557) that a Word file embeds.
+//! Reads a web page or a web archive that a Word file embeds.
 
 use onediff_model::{Document, Limits};
-use onediff_web::{Body, Mail};
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::plain_text::decode_text;
+use super::web_archive::unpack;
 
 /// The page, and a digest of what it holds beside the words that show. None if it is no page.
 pub(super) fn read_page(
@@ -12,14 +11,14 @@ pub(super) fn read_page(
     content_type: &str,
     limits: &Limits,
 ) -> Option<(Document, Option<u128>)> {
-    if !matches!(content_type, "message/rfc822" | "multipart/related") {
-        let text = onediff_web::decode(bytes).unwrap_or_else(|| decode_text(bytes).into_owned());
-        let is_page = content_type.contains("html") && !text.starts_with("{\\rtf")
-            || text.to_ascii_lowercase().contains("<html") && text.trim_start().starts_with('<');
-        return is_page.then(|| onediff_web::read_embedded(&text, limits).ok())?;
-    }
-    let Mail { body: Body::Html(text), attachments, .. } = Mail::parse(bytes)? else { return None };
-    let (document, markup) = onediff_web::read_embedded(&text, limits).ok()?;
-    let files = attachments.iter().map(|file| xxh3_128(&file.bytes));
-    Some((document, files.chain(markup).reduce(u128::wrapping_add)))
+    let text = decode_text(bytes);
+    let is_page = content_type.contains("html") && !text.starts_with("{\\rtf")
+        || text.to_ascii_lowercase().contains("<html") && text.trim_start().starts_with('<');
+    let (page, files) = match content_type {
+        "message/rfc822" | "multipart/related" => unpack(&text)?,
+        _ if is_page => (text.into_owned(), None),
+        _ => return None,
+    };
+    let (document, markup) = onediff_web::read_embedded(&page, limits).ok()?;
+    Some((document, [markup, files].into_iter().flatten().reduce(u128::wrapping_add)))
 }

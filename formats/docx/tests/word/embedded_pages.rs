@@ -55,6 +55,7 @@ fn the_words_that_an_embedded_page_hides_are_not_quoted_and_their_change_shows()
     for (sheet, attributes) in [
         (".aside { display: none }", "class=aside"),
         ("body > p#own { display: none }", "id=own"),
+        (".aside { mso-hide: all }", "class=aside"),
         ("", "hidden"),
         ("", "style='color: #FFF'"),
         ("", "style='font-size: 1pt'"),
@@ -94,6 +95,7 @@ fn an_embedded_page_reads_alike_however_it_is_spelled_or_wrapped() {
         (b"<p>Caf\xE9 \x805".to_vec(), "text/html"),
         (b"<meta charset=iso-8859-15><p>Caf\xE9 \xA45".to_vec(), "application/xhtml+xml"),
         (archive("quoted-printable", "<p>Caf=C3=A9 =\n€5"), "message/rfc822"),
+        (archive("quoted-printable", "<p>Café €5<!-- a == b -->"), "message/rfc822"),
         (archive("base64", "PHA+Q2Fmw6kg4oKsNQ=="), "message/rfc822"),
         ("\u{FEFF}Café €5".into(), "text/plain; charset=utf-8"),
     ] {
@@ -101,4 +103,35 @@ fn an_embedded_page_reads_alike_however_it_is_spelled_or_wrapped() {
         let is_same = comparison.changes().is_empty() && comparison.verification().complete;
         assert!(is_same, "{}", String::from_utf8_lossy(&content));
     }
+}
+
+#[test]
+fn an_embedded_page_differs_wherever_word_may_show_it_otherwise() {
+    let inner = "<td><table><tr><td>Note</table></table>";
+    for [old, new] in [
+        [format!("<table><tr><td>Pay<td>{inner}"), format!("<table><tr><td><td>Pay{inner}")],
+        ["Pay <u hidden>not</u> now or later", "Pay now or <u hidden>not</u> later"]
+            .map(From::from),
+        ["<td colspan=2>Tax<td>pays", "<td>Tax<td colspan=2>pays"]
+            .map(|row| format!("<table><tr><td>Task<td>Buyer<td>Seller<tr>{row}")),
+        ["<a href=t>Pay</a> now", "Pay <a href=t>now</a>"].map(From::from),
+        ["Pay <img src=a> now or later", "Pay now or <img src=a> later"].map(From::from),
+        ["30", "60"].map(|days| format!("Pay<!--[if mso]>in {days} days<![endif]-->")),
+        ["30", "60"].map(|days| format!("Pay<div style='mso-element:comment'>{days}</div>")),
+    ] {
+        let [old, new] = [old, new].map(|page| with_stated_chunk(page.as_bytes(), "text/html"));
+        assert_substantive(&old, &new);
+    }
+}
+
+#[test]
+fn a_redline_has_the_tables_of_an_embedded_page_and_no_sign_for_its_pictures() {
+    let [old, new] = ["30", "60"].map(|days| {
+        let page =
+            format!("<img src=a><table><tr><td><table><tr><td>Pay in {days}</table></table>");
+        with_stated_chunk(page.as_bytes(), "text/html")
+    });
+    let (redline, _) = redline_with(Pair::new(&old, &new), &RedlineOptions::default());
+    assert_eq!(Opened::new(&redline).all("w:tbl").len(), 2);
+    assert_eq!(text_of(&redline), format!("Pay in 60¶¶{CLAUSE}"));
 }

@@ -69,6 +69,9 @@ const OPAQUE: [&str; 7] = ["svg", "math", "canvas", "video", "audio", "meter", "
 const FRAMES: [&str; 4] = ["iframe", "frame", "object", "embed"];
 /// The values of `display` by which an element of a line stands by itself.
 const BLOCK_DISPLAYS: [&str; 4] = ["block", "flex", "grid", "list-item"];
+/// So many letters of the word before something tell where it stands.
+const PLACE_LETTERS: usize = 8;
+
 /// A list that is being read.
 struct List {
     /// How its items are numbered, unless one says otherwise.
@@ -91,6 +94,10 @@ struct Reader<'p> {
     /// For each note, the offset of its first reference that shows.
     anchors: Vec<Option<usize>>,
     hidden: Vec<String>,
+    /// Whether the page stands in a Word file. Its objects then go with the hidden words.
+    is_embedded: bool,
+    /// The offset at which the last table ended.
+    table_end: usize,
     /// The styles of lists whose labels are not worked out. They compare as they are written.
     unusual_labels: BTreeSet<String>,
     has_frames: bool,
@@ -101,7 +108,7 @@ pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
     read_tree(&page, Notes::new(&page), false, limits)
 }
 
-/// Reads all of a page as its body, without a site's frame or notes.
+/// Reads all of a page as the words and tables of a body, as Word imports it.
 pub(crate) fn read_in_place(page: &Html, limits: &Limits) -> Result<Document, Exceeded> {
     read_tree(page, Notes::default(), true, limits)
 }
@@ -114,7 +121,7 @@ pub(crate) fn parse(text: &str, limits: &Limits) -> Result<Html, Exceeded> {
 fn read_tree<'p>(
     page: &'p Html,
     notes: Notes<'p>,
-    is_in_text: bool,
+    is_embedded: bool,
     limits: &'p Limits,
 ) -> Result<Document, Exceeded> {
     let mut reader = Reader {
@@ -127,16 +134,18 @@ fn read_tree<'p>(
         frame: Vec::new(),
         comments: Vec::new(),
         hidden: Vec::new(),
+        is_embedded,
+        table_end: 0,
         unusual_labels: BTreeSet::new(),
         has_frames: false,
     };
     reader
-        .element(page.root_element(), &Context::new(Sight::of_page(&reader.sheets), is_in_text))?;
+        .element(page.root_element(), &Context::new(Sight::of_page(&reader.sheets), is_embedded))?;
     reader.sheets.unapplied.extend(std::mem::take(&mut reader.unusual_labels));
     if !reader.sheets.unapplied.is_empty() {
         let object =
             residue(ObjectKind::Residue, &reader.sheets.unapplied, "rules of a style sheet");
-        reader.writer.object(object, &Style::default());
+        reader.object(object, &Style::default());
     }
     reader.finish(page)
 }
@@ -263,7 +272,7 @@ impl<'p> Reader<'p> {
 
     fn text(&mut self, text: &str, context: &Context) {
         if context.sight.hides_words() && !text.trim().is_empty() {
-            return self.hidden.push(text.to_owned());
+            return self.hide(text);
         } else if !context.is_preformatted {
             return self.writer.text(text, &context.style);
         }
@@ -275,6 +284,29 @@ impl<'p> Reader<'p> {
         }
     }
 
+    fn is_hidden(&self, element: ElementRef<'_>) -> bool {
+        sight::is_hidden(element, &self.sheets)
+            || self.is_embedded && self.sheets.value(element, &["mso-hide"]) == "all"
+    }
+
+    /// In an embedded page they are kept with the letters before them, so that a move shows.
+    fn hide(&mut self, words: &str) {
+        let mut kept = String::new();
+        if self.is_embedded && !words.trim().is_empty() {
+            let before = self.writer.builder.text().chars().rev();
+            kept.extend(before.take(PLACE_LETTERS).take_while(|c| !c.is_whitespace()));
+        }
+        self.hidden.push(kept + words);
+    }
+
+    fn object(&mut self, object: Object, style: &Style) {
+        if self.is_embedded {
+            self.hide(&object.digest.to_string());
+        } else {
+            self.writer.object(object, style);
+        }
+    }
+
     fn element(&mut self, element: ElementRef<'p>, outer: &Context) -> Result<(), Exceeded> {
         let name = element.value().name();
         Limit::Depth.check(outer.depth, self.limits.depth, "levels of nested elements")?;
@@ -282,8 +314,8 @@ impl<'p> Reader<'p> {
         let is_opaque = element.attr("shadowrootmode").is_some() || name == "bdo";
         if UNPRINTED.contains(&name) && !is_opaque || self.notes.is_apart(element) {
             return Ok(());
-        } else if sight::is_hidden(element, &self.sheets) {
-            self.hidden.push(unseen_words(element, self.limits)?);
+        } else if self.is_hidden(element) {
+            self.hide(&unseen_words(element, self.limits)?);
             return Ok(());
         } else if self.sheets.value(element, &["mso-element"]) == "comment" {
             // Word saves its comments at the end of the page, with the author's initials as a link.
@@ -326,7 +358,7 @@ impl<'p> Reader<'p> {
                 self.has_frames |= FRAMES.contains(&name);
                 let object =
                     residue(ObjectKind::Residue, &element.html(), &format!("embedded {name}"));
-                self.writer.object(object, &context.style);
+                self.object(object, &context.style);
             }
             _ if BLOCKS.contains(&name)
                 || BLOCK_DISPLAYS.contains(&&*self.sheets.value(element, &["display"])) =>
@@ -404,7 +436,7 @@ impl<'p> Reader<'p> {
         let words = single_spaced(alternative);
         let mut style = context.style.clone();
         style.aspects.push(Aspect::substantive("alternative text", xxh3_64(words.as_bytes())));
-        self.writer.object(residue(ObjectKind::Picture, address, ""), &style);
+        self.object(residue(ObjectKind::Picture, address, ""), &style);
     }
 
     fn input(&mut self, element: ElementRef<'_>, context: &Context) {

@@ -4,7 +4,6 @@ use onediff_model::{AttributesId, Exceeded, MERGED, MERGED_UPWARDS, NodeKind};
 use scraper::ElementRef;
 
 use super::{Context, Reader, number};
-use crate::sight;
 
 /// Browsers allow no wider cell.
 const MOST_COLUMNS: u16 = 1000;
@@ -32,7 +31,7 @@ impl<'p> Reader<'p> {
             self.element(caption, context)?;
         }
         let rows = self.rows(table, context);
-        if rows.iter().any(|row| row.cells.len() > 1) {
+        if rows.iter().any(|row| row.cells.len() > 1 || self.is_embedded) {
             return self.grid(rows);
         }
         // Mail and old pages set their whole text in a table of one column.
@@ -58,7 +57,7 @@ impl<'p> Reader<'p> {
             for row in group.child_elements().filter(|own| is_named(own, &["tr"])) {
                 let cells = row.child_elements().filter(|own| is_named(own, &["td", "th"]));
                 let is_hidden = |cell: &ElementRef<'_>| {
-                    [group, row, *cell].into_iter().any(|own| sight::is_hidden(own, &self.sheets))
+                    [group, row, *cell].into_iter().any(|own| self.is_hidden(own))
                 };
                 let (hidden, shown): (Vec<_>, Vec<_>) = cells.partition(is_hidden);
                 self.hidden.extend(hidden.into_iter().map(|cell| cell.text().collect::<String>()));
@@ -110,6 +109,7 @@ impl<'p> Reader<'p> {
             self.limits.check_text(self.writer.builder.text())?;
         }
         self.writer.builder.close();
+        self.table_end = self.writer.builder.offset();
         Ok(())
     }
 
@@ -134,7 +134,9 @@ impl<'p> Reader<'p> {
         self.limits.check_nodes(node.index())?;
         let start = self.writer.builder.offset();
         self.block(cell, context)?;
-        if self.writer.builder.offset() == start {
+        // Word ends every cell with a paragraph.
+        let ends_with_table = self.is_embedded && self.table_end == self.writer.builder.offset();
+        if self.writer.builder.offset() == start || ends_with_table {
             self.writer.builder.paragraph("");
         }
         self.writer.builder.close();
