@@ -70,7 +70,7 @@ pub(super) fn shifted_cells(corpus: &Corpus, partners: &Partners) -> Vec<Displac
                 if is_printed_sheet {
                     let has_shifted = has_shifted_in_print(cell, &cells, &rows);
                     found.extend(has_shifted.then(|| displacement(corpus, cell)).flatten());
-                } else if has_shifted(cell, &rows) {
+                } else if has_shifted(cell, &rows) || has_crossed_lone_row(corpus, cell) {
                     found.extend(displacement(corpus, cell));
                 } else if let Some(spilt) = spilt_words(corpus, partners, cell, &rows) {
                     found.push(spilt);
@@ -172,6 +172,24 @@ fn telling_rows(rows: &[Vec<Pair<Place>>]) -> impl Iterator<Item = &Vec<Pair<Pla
 
 fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
     stands_under_other(cell, telling_rows(rows))
+}
+
+/// Whether words changed places with an empty cell in a table of one row, as a signature does that
+/// goes from one party's side to the other's.
+fn has_crossed_lone_row(corpus: &Corpus, cell: &Pair<Place>) -> bool {
+    let has_left_gap = |side: Side| {
+        let (version, own) = (&corpus.versions[side], cell[side]);
+        let is_gap = |place: &Place| {
+            place.column == cell[side.other()].column && version.tokens_of(place.cell).is_empty()
+        };
+        own.is_stated
+            && version.document.defined_names().is_none()
+            && version.document.children(own.table).nth(1).is_none()
+            && row_places(version.document, own.table, own.row).iter().any(is_gap)
+    };
+    cell.old.column != cell.new.column
+        && cell.old.width == cell.new.width
+        && Side::all(has_left_gap)
 }
 
 fn stands_under_other<'r>(

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use onediff_model::{Formatting, NodeId, Pair, SHEET, Side, Structure};
+use onediff_model::{NodeId, Pair, SHEET, Side, Structure};
 
 use super::columns::{holder, row_places};
 use super::displacement::Displacement;
@@ -32,13 +32,12 @@ impl Cell {
     }
 }
 
-/// Two Word files and two workbooks tell such a change by the attributes of their cells, and a
-/// reader of pages only guesses how far a cell reaches.
+/// Two workbooks tell such a change by the attributes of their cells, and a reader of pages only
+/// guesses how far a cell reaches.
 pub(super) fn under_other_headings(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
     let documents = corpus.documents();
     let mut found = Vec::new();
     if Side::any(|side| documents[side].structure() != Structure::Stated)
-        || Side::all(|side| documents[side].formatting() == Formatting::Full)
         || Side::all(|side| documents[side].defined_names().is_some())
         || Side::all(|side| documents[side].nodes().iter().all(|node| node.columns == 1))
     {

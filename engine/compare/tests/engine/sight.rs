@@ -149,6 +149,13 @@ fn a_value_in_another_column_is_a_change() {
 }
 
 #[test]
+fn words_that_cross_a_table_of_one_row_are_a_change() {
+    let moves = |old, new| details_in(&[Structure::Stated], old, new);
+    assert_eq!(moves("Signed by Ann||Seal", "|Signed by Ann|Seal").len(), 1);
+    assert_eq!(moves("Signed by Ann|Seal", "|Signed by Ann|Seal"), [""; 0]);
+}
+
+#[test]
 fn columns_that_are_misread_in_the_print_of_a_workbook_are_no_change() {
     let moves = |printed: &str| {
         let sheet = "workbook\n|Credit|Charge|Note\nExit|$9,000||due\nSetup|$50|$100|paid";
