@@ -1,7 +1,10 @@
 //! What the targets share. Under libFuzzer a panic aborts, even where the crate would have caught
 //! it.
 
-use onediff::{Error, ErrorKind, Form, Redline};
+use onediff::{Error, ErrorKind, Form, Limits, Options, Redline};
+
+/// A form that calls itself twice uses up any limit. The usual one would be taken for a hang.
+const OPERATIONS: usize = 100_000;
 
 /// The parts of an input between bytes `0xFF`, which no UTF-8 text holds. Missing ones are empty.
 pub fn parts<const N: usize>(input: &[u8]) -> [&[u8]; N] {
@@ -19,10 +22,8 @@ pub fn unless_refused<T>(result: Result<T, Error>) -> Option<T> {
 /// Any two files are refused, or else verify at once, give each of `forms`, and are stored and read
 /// back.
 pub fn compare(old: &[u8], new: &[u8], forms: &[Form]) {
-    let Some(redline) = unless_refused(onediff::compare_bytes(old, new, &Default::default()))
-    else {
-        return;
-    };
+    let options = Options::default().limits(Limits::default().operations_per_page(OPERATIONS));
+    let Some(redline) = unless_refused(onediff::compare_bytes(old, new, &options)) else { return };
     assert_eq!(redline.verification().fallback, 0, "{:?}", redline.warnings());
     for &form in forms {
         unless_refused(redline.render(form, &Default::default()));

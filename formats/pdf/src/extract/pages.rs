@@ -35,6 +35,8 @@ const CURVES_OF_A_SENTENCE: usize = 400;
 const CURVES_TO_A_CHARACTER: usize = 20;
 /// How many times the operations that one page may have are allowed to the whole file.
 const BUSIEST_PAGES: usize = 40;
+/// Drawing an operation takes about this many times as long as reading it.
+const DRAWING_COST: usize = 6;
 
 /// What marking must know about a page.
 #[derive(Clone, Debug, Default)]
@@ -82,6 +84,12 @@ impl File {
         })
     }
 
+    fn count_operations(&self, count: usize) -> Result<(), Error> {
+        let most = self.limits.operations_per_page.saturating_mul(BUSIEST_PAGES);
+        let so_far = add(&self.operations, count);
+        Ok(Limit::OperationsPerPage.check(so_far, most, "drawing operations")?)
+    }
+
     fn page<'a>(
         &self,
         index: usize,
@@ -102,11 +110,7 @@ impl File {
             let too_busy = Limit::OperationsPerPage.exceeded(limit, "drawing operations on a page");
             return Err(interpreter.refusal.unwrap_or(too_busy.into()));
         }
-        Limit::OperationsPerPage.check(
-            add(&self.operations, limit - interpreter.budget),
-            limit.saturating_mul(BUSIEST_PAGES),
-            "drawing operations",
-        )?;
+        self.count_operations(limit - interpreter.budget)?;
 
         let mut canvas = interpreter.canvas;
         canvas.gather_cells();
@@ -118,6 +122,7 @@ impl File {
         let pictures = picture::as_displayed(self, index, &print, &scans);
         let is_undrawn =
             easel.inspect(&mut canvas, &doubts, &self.drawings).is_err() || canvas.has_unknown_mask;
+        self.count_operations(DRAWING_COST * easel.supplies.operations.take())?;
         canvas.read_squares_as_blocks();
         canvas.remove_hidden();
 

@@ -101,6 +101,24 @@ fn forms_that_draw_each_other_end() {
 }
 
 #[test]
+fn many_pages_that_cannot_be_drawn_within_the_limit_are_refused() {
+    let read_pages = |count: usize| {
+        let mut file = File::new();
+        let entries = dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]) };
+        let endless = "60 280 m 160 280 l 100 380 l f BT /F 9 Tf (a) Tj ET /Loop Do /Loop Do";
+        file.resource("XObject", "Loop", Stream::new(entries, endless.into()));
+        for _ in 0..count {
+            file = file.page(&(text(72.0, 300.0, "Fees") + "/Loop Do"));
+        }
+        let mut limits = Limits::default();
+        limits.operations_per_page = 1000;
+        onediff_pdf::read(Arc::new(file.bytes()), None, &limits).map(drop)
+    };
+    assert!(read_pages(1).is_ok());
+    assert!(read_pages(20).unwrap_err().to_string().contains("40000 drawing operations"));
+}
+
+#[test]
 fn content_that_cannot_be_parsed_to_its_end_is_a_warning() {
     for flaw in ["(open", "[1 2", "<<", "end [", &"[".repeat(100_000)] {
         let content = format!("{} {flaw} {}", text(72.0, 300.0, "Fees"), text(72.0, 400.0, "Term"));

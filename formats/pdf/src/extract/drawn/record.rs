@@ -67,11 +67,17 @@ pub(in crate::extract) struct Easel<'a, 'w> {
 pub(in crate::extract) struct Supplies<'a> {
     cache: InterpreterCache<'a>,
     textures: Textures,
+    /// The operations that were drawn since this was last taken.
+    pub operations: Cell<usize>,
 }
 
 impl Supplies<'_> {
     pub fn new() -> Self {
-        Supplies { cache: InterpreterCache::new(), textures: Textures::default() }
+        Supplies {
+            cache: InterpreterCache::new(),
+            textures: Textures::default(),
+            operations: Cell::new(0),
+        }
     }
 }
 
@@ -153,6 +159,7 @@ impl<'a> Easel<'a, '_> {
         };
         let mut recorder = Recorder::new(&session, region, 0);
         let done = catch_unwind(AssertUnwindSafe(|| self.paint(&mut recorder, parts)));
+        self.supplies.operations.update(|earlier| earlier + session.operations.get());
         if done.is_err() || session.has_failed.get() { Err(Undrawn) } else { Ok(recorder.scene) }
     }
 
