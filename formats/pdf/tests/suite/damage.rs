@@ -101,6 +101,19 @@ fn forms_that_draw_each_other_end() {
 }
 
 #[test]
+fn a_page_with_more_shapes_than_may_be_kept_is_not_drawn() {
+    let is_undrawn = |count: usize| {
+        let shapes = "60 280 m 160 280 l 100 380 l f ".repeat(count);
+        let content = text(72.0, 600.0, "Terms") + &text(72.0, 300.0, "Fees") + &shapes;
+        let mut limits = Limits::default();
+        limits.operations_per_page = 1000;
+        let (document, _) = onediff_pdf::read(Arc::new(pdf([content])), None, &limits).unwrap();
+        document.warnings().iter().any(|warning| warning.message.contains("could not be drawn"))
+    };
+    assert_eq!([50, 150].map(is_undrawn), [false, true]);
+}
+
+#[test]
 fn many_pages_that_cannot_be_drawn_within_the_limit_are_refused() {
     let read_pages = |count: usize| {
         let mut file = File::new();

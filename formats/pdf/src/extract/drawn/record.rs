@@ -38,6 +38,9 @@ use crate::extract::paint;
 const DEEPEST_FRAMES: usize = 256;
 /// The most masks and patterns within each other.
 const DEEPEST_SCENES: usize = 8;
+/// Each shape, glyph and clip that is kept takes a few hundred bytes, so a scene may have only one
+/// for this many of the operations that are allowed.
+const OPERATIONS_TO_AN_ITEM: usize = 10;
 /// How many operations pass between two looks at the monitor.
 const CHECK_EVERY: usize = 1024;
 /// A line with more dashes than this is drawn solid.
@@ -206,7 +209,9 @@ impl<'w> Recorder<'w> {
         let Session { operations, limits, monitor, has_failed, .. } = self.session;
         let before = operations.replace(operations.get() + count);
         let is_due = before / CHECK_EVERY != operations.get() / CHECK_EVERY;
-        if before > limits.operations_per_page || is_due && monitor.check().is_err() {
+        let kept = self.scene.items.len() + self.scene.frames.len();
+        let is_over = before.max(kept * OPERATIONS_TO_AN_ITEM) > limits.operations_per_page;
+        if is_over || is_due && monitor.check().is_err() {
             has_failed.set(true);
         }
         // A device has no other way to stop the interpreter, which forms within a pattern could
