@@ -56,19 +56,16 @@ impl Files {
     /// Refuses a path that is an input, under any name, or a folder.
     #[doc(hidden)]
     pub fn check(&self, path: &Path) -> Result<(), Error> {
+        let is_input = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
         // Telling files apart opens them, and opening a pipe waits for its other end.
-        let size = |path: &Path| Some(path.metadata().ok().filter(|own| own.is_file())?.len());
-        let own_size = size(path);
-        let is_input = |input: &PathBuf| {
-            size(input) == own_size && same_file::is_same_file(input, path).unwrap_or(false)
-        };
-        let message = if own_size.is_some() && self.inputs.iter().any(is_input) {
-            "the output would overwrite an input; choose another name"
-        } else if path.is_dir() {
-            "the output is a folder; name a file in it"
-        } else {
-            return Ok(());
-        };
+        let message =
+            if path.is_file() && self.inputs.iter().filter(|input| input.is_file()).any(is_input) {
+                "the output would overwrite an input; choose another name"
+            } else if path.is_dir() {
+                "the output is a folder; name a file in it"
+            } else {
+                return Ok(());
+            };
         Err(Error::new(ErrorKind::Usage, message).in_file(path.display()))
     }
 

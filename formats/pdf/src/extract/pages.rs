@@ -35,7 +35,8 @@ const CURVES_OF_A_SENTENCE: usize = 400;
 const CURVES_TO_A_CHARACTER: usize = 20;
 /// How many times the operations that one page may have are allowed to the whole file.
 const BUSIEST_PAGES: usize = 40;
-/// Drawing an operation takes about this many times as long as reading it.
+/// A drawn operation is slower than one that is only read, and counts this many times. Any more
+/// would refuse a few thousand pages under a watermark.
 const DRAWING_COST: usize = 6;
 
 /// What marking must know about a page.

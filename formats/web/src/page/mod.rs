@@ -104,13 +104,12 @@ struct Reader<'p> {
 }
 
 pub(crate) fn read(text: &str, limits: &Limits) -> Result<Document, Exceeded> {
-    let page = parse(text, limits)?;
-    read_tree(&page, Notes::new(&page), false, limits)
+    read_tree(&parse(text, limits)?, false, limits)
 }
 
 /// Reads all of a page as the words and tables of a body, as Word imports it.
 pub(crate) fn read_in_place(page: &Html, limits: &Limits) -> Result<Document, Exceeded> {
-    read_tree(page, Notes::default(), true, limits)
+    read_tree(page, true, limits)
 }
 
 pub(crate) fn parse(text: &str, limits: &Limits) -> Result<Html, Exceeded> {
@@ -118,12 +117,8 @@ pub(crate) fn parse(text: &str, limits: &Limits) -> Result<Html, Exceeded> {
     tree::document(text, limits)
 }
 
-fn read_tree<'p>(
-    page: &'p Html,
-    notes: Notes<'p>,
-    is_embedded: bool,
-    limits: &'p Limits,
-) -> Result<Document, Exceeded> {
+fn read_tree(page: &Html, is_embedded: bool, limits: &Limits) -> Result<Document, Exceeded> {
+    let notes = if is_embedded { Notes::default() } else { Notes::new(page) };
     let mut reader = Reader {
         anchors: vec![None; notes.all.len()],
         notes,

@@ -1,5 +1,7 @@
 //! The elements that record a revision, with ids from one counter.
 
+use std::fmt::Write;
+
 use onediff_model::{NodeKind, Side, Tracked};
 use rustc_hash::FxHashMap;
 
@@ -95,7 +97,7 @@ impl Stamps {
     pub fn start(&mut self, name: &str, credit: Credit, out: &mut String) -> u64 {
         let id = self.id();
         self.credits.insert(id, credit);
-        out.extend(["<", name, " w:id=\"", &id.to_string(), "\""]);
+        _ = write!(out, "<{name} w:id=\"{id}\"");
         if name == "w:tblGridChange" {
             return id;
         }
@@ -105,11 +107,8 @@ impl Stamps {
             // A revision has one author, so those who share it are named together.
             let names =
                 self.names.iter().enumerate().filter(|(at, _)| credit.authors.contains(*at));
-            out.push_str(" w:author=\"");
-            for (position, (_, name)) in names.enumerate() {
-                out.extend([if position == 0 { "" } else { ", " }, name]);
-            }
-            out.extend(["\"", &self.date]);
+            let names: Vec<&str> = names.map(|(_, name)| name.as_str()).collect();
+            out.extend([" w:author=\"", &names.join(", "), "\"", &self.date]);
         }
         id
     }
