@@ -8,7 +8,13 @@ use crate::tokens::Corpus;
 /// The bytes of each of a draft's hunks, with their frames. They are in order and do not overlap.
 pub(super) fn extents(corpus: &Corpus, draft: &Draft) -> Vec<Pair<Span>> {
     let mut placer = Placer { corpus, draft, free: editable(corpus, draft) };
-    draft.hunks.iter().map(|hunk| placer.place(hunk)).collect()
+    let takes_gaps = |hunk: &Hunk| matches!(hunk.role, Role::HiddenWithGaps(_));
+    let mut extents = Vec::with_capacity(draft.hunks.len());
+    for hunks in draft.hunks.split_inclusive(takes_gaps) {
+        let gap_taker = hunks.last().filter(|last| takes_gaps(last));
+        extents.extend(hunks.iter().map(|hunk| placer.place(hunk, gap_taker)));
+    }
+    extents
 }
 
 /// A draft's spans, without the last marks where those must stand for each other.
@@ -30,8 +36,9 @@ struct Placer<'p, 'a> {
 }
 
 impl Placer<'_, '_> {
-    fn place(&mut self, hunk: &Hunk) -> Pair<Span> {
-        let wide = Pair::from_fn(|side| {
+    /// `gap_taker` is the next hunk that is hidden together with its gaps.
+    fn place(&mut self, hunk: &Hunk, gap_taker: Option<&Hunk>) -> Pair<Span> {
+        let mut wide = Pair::from_fn(|side| {
             let wide = self.corpus.versions[side].with_gaps(
                 &hunk.tokens[side],
                 &self.draft.tokens[side],
@@ -41,9 +48,15 @@ impl Placer<'_, '_> {
         });
         let extent = match hunk.only_side() {
             _ if matches!(hunk.role, Role::HiddenWithGaps(_) | Role::Border) => wide,
-            Some(side) => self
-                .place_against_page_number(hunk, side, &wide)
-                .unwrap_or_else(|| self.place_alone(hunk, side, wide)),
+            Some(side) => {
+                // The gap may hold a label `(a)` that the later hunk has as words.
+                let other = side.other();
+                if gap_taker.is_some_and(|next| next.starts()[other] == hunk.ends()[other]) {
+                    wide[other].end = wide[other].start;
+                }
+                self.place_against_page_number(hunk, side, &wide)
+                    .unwrap_or_else(|| self.place_alone(hunk, side, wide))
+            }
             None => self.corpus.spans(&hunk.tokens),
         };
         self.free.old.start = extent.old.end;

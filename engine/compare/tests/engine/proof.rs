@@ -90,6 +90,32 @@ fn random_edits_verify_when_the_structure_is_only_guessed() {
     }
 }
 
+/// A reader of pages takes `(a)` for a label at the start of a paragraph, and for words within one.
+#[test]
+fn random_edits_verify_when_labels_are_read_as_words_on_one_side() {
+    // The later seeds add words right before such a label, which few do.
+    for seed in (0..600).chain([6015, 15000, 16706, 17475, 33435, 36610]) {
+        let mut random = Rng::with_seed(seed);
+        let item = |random: &mut Rng| match random.u8(..3) {
+            0 => sentence(random),
+            _ => format!("({}) Pay {}.", random.char('a'..='c'), sentence(random)),
+        };
+        let old: Vec<String> = (0..random.usize(2..7)).map(|_| item(&mut random)).collect();
+        let mut new = old.clone();
+        (0..random.usize(1..5)).for_each(|_| edit(&mut random, &mut new));
+        let documents = Pair::new(old, new).map(|lines| {
+            let mut builder = Builder::new(Structure::Inferred, Formatting::None);
+            for run_together in lines.chunk_by(|_, _| random.bool()) {
+                builder.paragraph(run_together.join(" ").trim());
+            }
+            Arc::new(builder.finish())
+        });
+        let comparison = compare(documents, &Settings::default());
+        let proof = comparison.verification();
+        assert_eq!(proof.fallback, 0, "seed {seed}: {:?}", comparison.warnings());
+    }
+}
+
 #[test]
 fn verification_catches_a_dropped_hidden_or_altered_change() {
     fn first_edit(list: &mut Value, id: usize) -> Option<(&mut Vec<Value>, usize)> {
