@@ -55,8 +55,15 @@ impl Window<'_> {
         let verb = words.clone().find(|&at| self.is(at, WordKind::Defines));
         let defines_other =
             verb.is_some_and(|verb| !(words.start..verb).any(|at| self.is_bare_dollar(at)));
-        if is_amount || defines_other || !words.clone().any(|at| self.is(at, WordKind::Declares)) {
+        if is_amount || defines_other {
             return None;
+        }
+        // "No amounts are in ...", or "... are not in ...".
+        let mut places = [words.start].into_iter().chain(at.saturating_sub(2).max(words.start)..at);
+        let is_denied = places.any(|at| self.is(at, WordKind::Negation));
+        if !words.clone().any(|at| self.is(at, WordKind::Declares)) {
+            // "No amount is payable in US dollars" declares nothing, but rules out the usual guess.
+            return (is_denied && code == Money::default().dollar).then_some(UNKNOWN_CURRENCY);
         }
         if words.clone().any(is_other_sign) {
             // "All amounts are in NZ$" leaves in doubt whether `$` is short for that. "References to
@@ -71,9 +78,6 @@ impl Window<'_> {
                 || (end..words.end).any(is_name);
             return (!explains_sign && code != Money::default().dollar).then_some(UNKNOWN_CURRENCY);
         }
-        // "No amounts are in ...", or "... are not in ...".
-        let mut places = [words.start].into_iter().chain(at.saturating_sub(2).max(words.start)..at);
-        let is_denied = places.any(|at| self.is(at, WordKind::Negation));
         Some(if is_denied { UNKNOWN_CURRENCY } else { code })
     }
 }

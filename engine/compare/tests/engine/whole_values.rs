@@ -131,6 +131,9 @@ fn a_bare_dollar_is_the_one_that_the_document_declares() {
         ("All amounts, whether or not invoiced, are in Canadian dollars.", "CAD 60"),
         ("All amounts are not in Canadian dollars.", "?"),
         ("No amounts are in Canadian dollars.", "?"),
+        ("No amount is payable in US dollars.", "?"),
+        ("The Buyer pays by transfer, and not in USD.", "?"),
+        ("No amount is payable in Canadian dollars.", "USD 60"),
         ("The deposit is of five hundred pesos.", "?"),
         ("All fees are in US dollars. All prices are in Canadian dollars.", "?"),
     ] {
