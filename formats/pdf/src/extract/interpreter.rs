@@ -64,6 +64,7 @@ pub(super) struct Interpreter<'a, 'w> {
     pub codes: Vec<u8>,
     /// How many more operations and glyphs are allowed.
     pub budget: usize,
+    pub forms_painted: usize,
     /// The limit that ended the budget early.
     pub refusal: Option<Error>,
     /// Whether a stream or font could not be decoded.
@@ -92,6 +93,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             cell: None,
             codes: Vec::new(),
             budget,
+            forms_painted: 0,
             refusal: None,
             is_damaged: false,
             forms: Vec::new(),
@@ -266,6 +268,7 @@ impl<'a, 'w> Interpreter<'a, 'w> {
             self.is_damaged = true;
             return;
         }
+        self.forms_painted += 1;
         let limits = &self.file.limits;
         let depth = Limit::Depth.check(
             self.forms.len() + 1,

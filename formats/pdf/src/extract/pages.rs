@@ -35,9 +35,8 @@ const CURVES_OF_A_SENTENCE: usize = 400;
 const CURVES_TO_A_CHARACTER: usize = 20;
 /// How many times the operations that one page may have are allowed to the whole file.
 const BUSIEST_PAGES: usize = 40;
-/// A drawn operation is slower than one that is only read, and counts this many times. Any more
-/// would refuse a few thousand pages under a watermark.
-const DRAWING_COST: usize = 6;
+/// Finding and unpacking a form takes as long as reading this many operations.
+const FORM_COST: usize = 24;
 
 /// What marking must know about a page.
 #[derive(Clone, Debug, Default)]
@@ -88,6 +87,7 @@ impl File {
     fn count_operations(&self, count: usize) -> Result<(), Error> {
         let most = self.limits.operations_per_page.saturating_mul(BUSIEST_PAGES);
         let so_far = add(&self.operations, count);
+
         Ok(Limit::OperationsPerPage.check(so_far, most, "drawing operations")?)
     }
 
@@ -111,7 +111,7 @@ impl File {
             let too_busy = Limit::OperationsPerPage.exceeded(limit, "drawing operations on a page");
             return Err(interpreter.refusal.unwrap_or(too_busy.into()));
         }
-        self.count_operations(limit - interpreter.budget)?;
+        self.count_operations(limit - interpreter.budget + FORM_COST * interpreter.forms_painted)?;
 
         let mut canvas = interpreter.canvas;
         canvas.gather_cells();
@@ -123,7 +123,7 @@ impl File {
         let pictures = picture::as_displayed(self, index, &print, &scans);
         let is_undrawn =
             easel.inspect(&mut canvas, &doubts, &self.drawings).is_err() || canvas.has_unknown_mask;
-        self.count_operations(DRAWING_COST * easel.supplies.operations.take())?;
+        self.count_operations(easel.supplies.work.take())?;
         canvas.read_squares_as_blocks();
         canvas.remove_hidden();
 

@@ -132,6 +132,26 @@ fn many_pages_that_cannot_be_drawn_within_the_limit_are_refused() {
 }
 
 #[test]
+fn forms_and_filled_pixels_count_for_the_time_that_they_take() {
+    let is_refused = |content: &str, pages: usize| {
+        let mut file = File::new();
+        let entries = dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]) };
+        file.resource("XObject", "Empty", Stream::new(entries, Vec::new()));
+        for _ in 0..pages {
+            file = file.page(&(text(72.0, 300.0, "Fees") + content));
+        }
+        let mut limits = Limits::default();
+        limits.operations_per_page = 1000;
+        onediff_pdf::read(Arc::new(file.bytes()), None, &limits).is_err()
+    };
+    assert!(!is_refused(&"q Q ".repeat(250), 20));
+    let large_shape = "0 0 m 612 0 l 0 792 l f ".to_owned();
+    for content in ["/Empty Do ".repeat(500), large_shape] {
+        assert_eq!([1, 20].map(|pages| is_refused(&content, pages)), [false, true]);
+    }
+}
+
+#[test]
 fn content_that_cannot_be_parsed_to_its_end_is_a_warning() {
     for flaw in ["(open", "[1 2", "<<", "end [", &"[".repeat(100_000)] {
         let content = format!("{} {flaw} {}", text(72.0, 300.0, "Fees"), text(72.0, 400.0, "Term"));

@@ -31,31 +31,38 @@ impl Easel<'_, '_> {
         doubts: &Doubts,
         known: &Known,
     ) -> Result<(), Undrawn> {
-        catch_unwind(AssertUnwindSafe(|| self.settle(canvas, doubts, known)))
-            .unwrap_or(Err(Undrawn))
+        let budget = Budget::new(self.limits, self.monitor);
+        let done = catch_unwind(AssertUnwindSafe(|| self.settle(canvas, doubts, known, &budget)));
+        self.supplies.count_filled(&budget);
+        done.unwrap_or(Err(Undrawn))
     }
 
-    fn settle(&self, canvas: &mut Canvas, doubts: &Doubts, known: &Known) -> Result<(), Undrawn> {
+    fn settle(
+        &self,
+        canvas: &mut Canvas,
+        doubts: &Doubts,
+        known: &Known,
+        budget: &Budget,
+    ) -> Result<(), Undrawn> {
         let page = canvas.bounds();
         let around = |area: Rect| area.inflate(SURROUNDINGS, SURROUNDINGS).intersect(page);
         let backed = doubts.backed.iter().map(|text| text.bounds);
         let letters = doubts.texts.iter().copied().chain(backed).map(with_letters);
         let areas = doubts.figures.iter().map(|figure| figure.bounds).chain(letters);
         let Some(region) = areas.reduce(|a, b| a.union(b)).map(around) else { return Ok(()) };
-        let budget = Budget::new(self.limits, self.monitor);
         let parts =
             if doubts.texts.is_empty() { Parts::beside_text(canvas) } else { Parts::all(canvas) };
-        let mut scene = self.record(region, &budget, parts)?;
+        let mut scene = self.record(region, budget, parts)?;
 
-        let mut texts = backdrop::unclear(&scene, &doubts.backed, page, &budget)?;
+        let mut texts = backdrop::unclear(&scene, &doubts.backed, page, budget)?;
         texts.extend(&doubts.texts);
         if !texts.is_empty() && parts == Parts::Graphics {
-            scene = self.record(region, &budget, Parts::all(canvas))?;
+            scene = self.record(region, budget, Parts::all(canvas))?;
         }
         let mut strikes = FxHashMap::default();
         for band in bands(texts, page).into_iter().filter(|&band| around(band).area() > 0.0) {
-            let study = Study::new(&scene, around(band), &budget)?;
-            let damaged = apply(study.sights(&scene, band, &budget)?, canvas);
+            let study = Study::new(&scene, around(band), budget)?;
+            let damaged = apply(study.sights(&scene, band, budget)?, canvas);
             canvas.page.marks.extend(marks::damaged_figures(&study, damaged));
             strikes::strike(&scene, &study, &mut canvas.page.sheets, &mut strikes);
         }
@@ -63,7 +70,7 @@ impl Easel<'_, '_> {
             canvas
                 .page
                 .marks
-                .extend(marks::drawing(&scene, figure, &strikes, page, known, &budget)?);
+                .extend(marks::drawing(&scene, figure, &strikes, page, known, budget)?);
         }
         Ok(())
     }

@@ -38,6 +38,10 @@ impl Budget {
         Budget { left: Cell::new(FILLS * largest), largest, monitor: monitor.clone() }
     }
 
+    pub fn spent(&self) -> f64 {
+        FILLS * self.largest - self.left.get().max(0.0)
+    }
+
     pub fn spend(&self, pixels: f64) -> Result<(), Undrawn> {
         self.left.set(self.left.get() - pixels);
         if self.left.get() >= 0.0 && self.monitor.check().is_ok() { Ok(()) } else { Err(Undrawn) }

@@ -41,6 +41,13 @@ const DEEPEST_SCENES: usize = 8;
 /// Each shape, glyph and clip that is kept takes a few hundred bytes, so a scene may have only one
 /// for this many of the operations that are allowed.
 const OPERATIONS_TO_AN_ITEM: usize = 10;
+/// A drawn operation is slower than one that is only read, and counts this many times. That still
+/// admits a few thousand pages under a watermark.
+const DRAWING_COST: usize = 12;
+/// Each form is clipped, and takes as long to draw as this many operations.
+const CLIP_COST: usize = 8;
+/// So many filled pixels count as one operation that is read.
+const PIXELS_TO_AN_OPERATION: f64 = 1000.0;
 /// How many operations pass between two looks at the monitor.
 const CHECK_EVERY: usize = 1024;
 /// A line with more dashes than this is drawn solid.
@@ -70,8 +77,8 @@ pub(in crate::extract) struct Easel<'a, 'w> {
 pub(in crate::extract) struct Supplies<'a> {
     cache: InterpreterCache<'a>,
     textures: Textures,
-    /// The operations that were drawn since this was last taken.
-    pub operations: Cell<usize>,
+    /// What was drawn since this was last taken, as the operations that could be read in that time.
+    pub work: Cell<usize>,
 }
 
 impl Supplies<'_> {
@@ -79,8 +86,12 @@ impl Supplies<'_> {
         Supplies {
             cache: InterpreterCache::new(),
             textures: Textures::default(),
-            operations: Cell::new(0),
+            work: Cell::new(0),
         }
+    }
+
+    pub(super) fn count_filled(&self, budget: &Budget) {
+        self.work.update(|earlier| earlier + (budget.spent() / PIXELS_TO_AN_OPERATION) as usize);
     }
 }
 
@@ -162,7 +173,7 @@ impl<'a> Easel<'a, '_> {
         };
         let mut recorder = Recorder::new(&session, region, 0);
         let done = catch_unwind(AssertUnwindSafe(|| self.paint(&mut recorder, parts)));
-        self.supplies.operations.update(|earlier| earlier + session.operations.get());
+        self.supplies.work.update(|earlier| earlier + DRAWING_COST * session.operations.get());
         if done.is_err() || session.has_failed.get() { Err(Undrawn) } else { Ok(recorder.scene) }
     }
 
@@ -215,8 +226,8 @@ impl<'w> Recorder<'w> {
             has_failed.set(true);
         }
         // A device has no other way to stop the interpreter, which forms within a pattern could
-        // keep busy for years.
-        if before / 2 > limits.operations_per_page {
+        // keep busy for years. Where a panic ends the program, it is the last resort.
+        if has_failed.get() && cfg!(panic = "unwind") || before / 2 > limits.operations_per_page {
             resume_unwind(Box::new(Undrawn));
         }
         !has_failed.get()
@@ -231,7 +242,7 @@ impl<'w> Recorder<'w> {
         if self.open.len() > DEEPEST_FRAMES {
             self.session.has_failed.set(true);
         }
-        if !self.spend(1) {
+        if !self.spend(CLIP_COST) {
             return self.open.push((parent, was_lettering));
         }
         self.open.push((Some(self.scene.frames.len()), is_lettering || was_lettering));
