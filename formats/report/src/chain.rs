@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use onediff_compare::{Chain, ReversalKind, StepChange, ValueHistory};
-use onediff_model::{Change, Finding, FindingKind, HouseStyle, NodeId, NodeKind, OBJECT};
+use onediff_model::{Change, Finding, FindingKind, HouseStyle, NodeId, NodeKind, OBJECT, Span};
 
 use crate::authors::sign;
 use crate::blackline::blackline;
@@ -195,7 +195,11 @@ impl<'a> Page<'a> {
             let first = around
                 .and_then(|node| document.blocks_in(document.node(node).span.clone()).first());
             place.extend(first.map(|&first| {
-                aside(&opening(&document.quote(document.node(first).text.clone()), LONGEST_NAME))
+                // A paragraph may have thousands of values, so it is not quoted whole for each.
+                let Span { start, end } = document.node(first).text;
+                let cut = start + (LONGEST_NAME + 1) * char::MAX_LEN_UTF8;
+                let end = document.text().ceil_char_boundary(cut.min(end));
+                aside(&opening(&document.quote(start..end), LONGEST_NAME))
             }));
         }
         row(self.lasting.get(&last).copied(), [place, runs])

@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::keeps::cut_chains;
 use super::tables::fit_tables;
 use crate::error::Result;
 use crate::package::Package;
@@ -37,6 +38,7 @@ pub(super) fn prepare(package: &mut Package) -> Result<()> {
 
     crop_pictures(package)?;
     fit_tables(package)?;
+    cut_chains(package)?;
     let others =
         ["styles", "numbering", "theme"].into_iter().filter_map(|kind| main.part_of_kind(kind));
     for name in package.text_parts()?.into_iter().chain(others) {

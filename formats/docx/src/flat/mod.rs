@@ -1,6 +1,7 @@
 //! Turns a redline's revisions into plain formatting, which nobody can accept or reject, and which
 //! any program can lay out.
 
+mod keeps;
 mod labels;
 mod layout;
 mod painter;

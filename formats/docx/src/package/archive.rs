@@ -233,7 +233,7 @@ impl Package {
         self.by_key.get(&key(name)).map_or(name, |&index| &self.entries[index].name)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.entries.iter().map(|entry| entry.name.as_str())
     }
 

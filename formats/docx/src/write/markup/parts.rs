@@ -32,7 +32,8 @@ impl Writer<'_> {
         let (folder, file) = split_name(model);
         let (stem, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
         let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-        let numbered = (self.added_parts.len() + 1..)
+        // Parts are numbered from 1, so a number past the count of them all is seldom taken.
+        let numbered = (self.package.names().len() + 1..)
             .map(|number| format!("{folder}{stem}{number}{extension}"));
         let mut names = [model.to_owned()].into_iter().chain(numbered);
         let name = names.find(|name| !self.package.contains(name)).unwrap_or_default();
