@@ -316,6 +316,23 @@ fn a_value_that_comes_to_span_other_columns_or_rows_has_changed() {
 }
 
 #[test]
+fn a_span_that_leaves_each_value_under_its_heading_is_no_change() {
+    let head = "<table><tr><th>Size<th>Credit<th>Charge<tr>";
+    let [old, new] = ["<td>Total<td><td>£40", "<td colspan=2>Total<td>£40"];
+    assert_eq!(details(&format!("{head}{old}"), &format!("{head}{new}")), [""; 0]);
+    // One row's border is a little out of line, which leaves a sliver of a column.
+    let even = "<table><tr><td>Name<td>Acme<tr><td>Town<td>Leeds<tr><td>Phone<td>555";
+    let uneven = "<table><tr><td>Name<td colspan=2>Acme<tr><td colspan=2>Town<td>Leeds\
+        <tr><td>Phone<td colspan=2>555";
+    assert_eq!(details(even, uneven), [""; 0]);
+    // A row of values heads no other.
+    let [old, new] = ["<td colspan=2>£1<td>£3", "<td>£1<td colspan=2>£3"].map(|row| {
+        format!("<table><tr><th>Size<th>A<th>B<th>C<tr><td>Tun{row}<tr><td>Cask<td>£4<td>£5<td>£6")
+    });
+    assert!(details(&old, &new).iter().all(|detail| !detail.contains('£')));
+}
+
+#[test]
 fn the_subjects_of_two_emails_are_compared() {
     let sent = |subject: &str| {
         [format!("Subject: {subject}\r\n").into_bytes(), mail("Agreed.", &[])].concat()

@@ -288,6 +288,11 @@ pub(crate) fn other_column(names: &Pair<String>) -> String {
     format!("moved from column {} to column {}", names.old, names.new)
 }
 
+/// `moved into (a)`
+pub(crate) fn crossed_label(label: &str, is_now_after: bool) -> String {
+    format!("moved {} {label}", if is_now_after { "into" } else { "out of" })
+}
+
 pub(crate) const OTHER_TAB_COLUMN: &str = "moved to another column of tabs";
 pub(crate) const PAGE_FIELD: &str = "field that counts pages";
 pub(crate) const CROSS_REFERENCE: &str = "target of the cross-reference";

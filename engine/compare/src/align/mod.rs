@@ -7,6 +7,7 @@ mod phrases;
 mod plan;
 mod rows;
 mod sequence;
+mod sorted_tables;
 mod stories;
 mod streams;
 mod tables;

@@ -6,6 +6,7 @@
 use onediff_model::{NodeId, Pair, Side};
 
 use super::sequence::{Match, Sequences};
+use super::sorted_tables::{SortedTable, precedes, sorted_tables};
 use crate::tokens::Corpus;
 
 /// An equal block of this many words is at its true place; a shorter one, unless a numbered
@@ -18,6 +19,7 @@ pub(super) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
     let mut anchors = Sequences::new(corpus, blocks).pair();
     anchors
         .retain(|anchor| is_sure(corpus, Pair::from_fn(|side| blocks[side][anchor[side].start])));
+    let mut anchors = with_rows(anchors, sorted_tables(corpus, blocks));
     anchors.push(blocks.map(|blocks| blocks.len()..blocks.len()));
 
     let mut streams = Vec::new();
@@ -29,6 +31,26 @@ pub(super) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
     }
     streams.retain(|stream| !stream.old.is_empty() || !stream.new.is_empty());
     streams
+}
+
+/// Puts the rows of each table in place of the anchors within it. A table that has passed other
+/// text is left to the search for moves.
+fn with_rows(anchors: Vec<Match>, tables: Vec<SortedTable>) -> Vec<Match> {
+    let mut all = Vec::with_capacity(anchors.len());
+    let mut rest = &anchors[..];
+    for SortedTable { blocks, streams } in tables {
+        let first = rest.partition_point(|anchor| precedes(anchor, &blocks));
+        let end = rest.partition_point(|anchor| !precedes(&blocks, anchor));
+        let is_within =
+            |anchor: &Match| Side::any(|side| blocks[side].contains(&anchor[side].start));
+        if rest[first..end].iter().all(is_within) {
+            all.extend_from_slice(&rest[..first]);
+            all.extend(streams);
+            rest = &rest[end..];
+        }
+    }
+    all.extend_from_slice(rest);
+    all
 }
 
 fn is_sure(corpus: &Corpus, blocks: Pair<NodeId>) -> bool {

@@ -5,6 +5,7 @@ mod capitals;
 mod carve;
 mod cover;
 mod figures;
+mod inline_labels;
 mod moved_rows;
 mod moves;
 mod peel;

@@ -211,9 +211,6 @@ impl<'m, 'a> Matcher<'m, 'a> {
     }
 
     fn take_rows(&mut self) {
-        if self.corpus.is_inferred {
-            return;
-        }
         let blocks = self
             .pieces
             .as_ref()

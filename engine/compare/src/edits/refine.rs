@@ -1,6 +1,6 @@
 //! Narrows a draft's difference to readable hunks.
 
-use super::{capitals, print, search, tidy};
+use super::{capitals, inline_labels, print, search, tidy};
 use crate::draft::{Draft, Hunk, ends, starts, stretch};
 use crate::entities::Scanner;
 use crate::tokens::Corpus;
@@ -33,6 +33,7 @@ pub(crate) fn refine(scanner: &Scanner, draft: &mut Draft) {
     }
     if corpus.is_inferred {
         hunks = print::hide_printed_alike(corpus, draft, hunks);
+        hunks = inline_labels::set_apart(corpus, draft, hunks);
     }
 
     // Tidying moves borders across shared tokens, so it works between the hidden hunks.

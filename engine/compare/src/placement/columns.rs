@@ -131,7 +131,7 @@ fn spilt_words(
         new.document.node(new.block_of(last)).parent.filter(|&holder| holder != cell.new.cell)?;
     let places = row_places(new.document, cell.new.table, cell.new.row);
     let spilt = Pair::new(cell.old, places.into_iter().find(|place| place.cell == holder)?);
-    if !has_shifted(&spilt, rows) {
+    if !has_shifted(&spilt, rows) && !has_crossed_lone_row(corpus, &spilt) {
         return None;
     }
     let first = tokens.clone().find(|&token| {
@@ -174,22 +174,26 @@ fn has_shifted(cell: &Pair<Place>, rows: &[Vec<Pair<Place>>]) -> bool {
     stands_under_other(cell, telling_rows(rows))
 }
 
-/// Whether words changed places with an empty cell in a table of one row, as a signature does that
-/// goes from one party's side to the other's.
+/// Whether words went to another cell in a table of one row, as a signature does that goes from one
+/// party's side to the other's. With no heading to tell, they must have changed places with an empty
+/// cell, or the row must read as before.
 fn has_crossed_lone_row(corpus: &Corpus, cell: &Pair<Place>) -> bool {
+    let is_lone = |side: Side| {
+        let document = corpus.document(side);
+        document.defined_names().is_none() && document.children(cell[side].table).nth(1).is_none()
+    };
     let has_left_gap = |side: Side| {
         let (version, own) = (&corpus.versions[side], cell[side]);
         let is_gap = |place: &Place| {
             place.column == cell[side.other()].column && version.tokens_of(place.cell).is_empty()
         };
-        own.is_stated
-            && version.document.defined_names().is_none()
-            && version.document.children(own.table).nth(1).is_none()
-            && row_places(version.document, own.table, own.row).iter().any(is_gap)
+        own.is_stated && row_places(version.document, own.table, own.row).iter().any(is_gap)
     };
+    let rows = Pair::from_fn(|side| corpus.versions[side].tokens_of(cell[side].row));
     cell.old.column != cell.new.column
         && cell.old.width == cell.new.width
-        && Side::all(has_left_gap)
+        && Side::all(is_lone)
+        && (Side::all(has_left_gap) || corpus.are_equal(&rows))
 }
 
 fn stands_under_other<'r>(

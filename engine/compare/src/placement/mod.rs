@@ -4,6 +4,7 @@
 mod columns;
 mod displacement;
 mod first_page;
+mod labels;
 mod notes;
 mod objects;
 mod partners;
@@ -30,6 +31,7 @@ pub(crate) fn displacements(
     let shifted: FxHashSet<usize> = found.iter().map(|own| own.spans.new.start).collect();
     let widened = wide_cells::under_other_headings(corpus, &partners).into_iter();
     found.extend(widened.filter(|own| !shifted.contains(&own.spans.new.start)));
+    found.extend(labels::crossed_labels(corpus, &plan.drafts));
     found.extend(tabs::shifted_figures(corpus, &partners));
     found.extend(objects::moved_objects(corpus, &partners));
     found.extend(notes::moved_references(corpus, plan, &partners));

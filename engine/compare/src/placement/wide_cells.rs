@@ -21,6 +21,8 @@ struct Cell {
     nodes: Pair<NodeId>,
     new_table: NodeId,
     columns: Pair<Range<usize>>,
+    /// How many cells its row has.
+    in_row: Pair<usize>,
 }
 
 /// One row of them, in the order of each version.
@@ -57,7 +59,10 @@ pub(super) fn under_other_headings(corpus: &Corpus, partners: &Partners) -> Vec<
             for cell in &cells {
                 found.extend(headings.iter().find_map(|above| displacement(corpus, cell, above)));
             }
-            if headings.len() < HEADING_ROWS {
+            let divides = |above: &Headings| {
+                Side::any(|side| cells[0].in_row[side] > above.old[0].in_row[side])
+            };
+            if headings.len() < HEADING_ROWS && headings.last().is_none_or(divides) {
                 let mut new = cells.clone();
                 new.sort_by_key(|cell| cell.columns.new.start);
                 headings.push(Pair::new(cells, new));
@@ -71,14 +76,17 @@ fn shared_cells(corpus: &Corpus, partners: &Partners, table: NodeId, row: NodeId
     let documents = corpus.documents();
     let mut new_row = Vec::new();
     let mut cells = Vec::new();
-    for old in row_places(documents.old, table, row) {
+    let old_row = row_places(documents.old, table, row);
+    for &old in &old_row {
         let Some(new) = holder(corpus, partners, old.cell, &mut new_row) else { continue };
         let places = Pair::new(old, new);
         let columns = Pair::from_fn(|side| {
             let width = usize::from(documents[side].node(places[side].cell).columns);
             places[side].column..places[side].column + width
         });
-        cells.push(Cell { nodes: places.map(|place| place.cell), new_table: new.table, columns });
+        let in_row = Pair::new(old_row.len(), new_row.len());
+        let nodes = places.map(|place| place.cell);
+        cells.push(Cell { nodes, new_table: new.table, columns, in_row });
     }
     cells
 }
@@ -93,6 +101,12 @@ fn over<'h>(cell: &Cell, headings: &'h Headings, side: Side) -> Option<[&'h Cell
 }
 
 fn displacement(corpus: &Corpus, cell: &Cell, headings: &Headings) -> Option<Displacement> {
+    // The first cell names its row, as "Total" does, however far it reaches.
+    let is_caption = Side::all(|side| cell.columns[side].start == 0);
+    // With a cell for each heading, spans only make up for borders that are a little out of line.
+    if is_caption || cell.in_row == headings.old[0].in_row {
+        return None;
+    }
     let above = Pair::from_fn(|side| over(cell, headings, side));
     let nodes = above.map(|ends| ends.map(|ends| ends.map(|heading| heading.nodes.old)));
     let mut involved = [above.old, above.new].into_iter().flatten().flatten().chain([cell]);

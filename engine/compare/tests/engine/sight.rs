@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use onediff_compare::{Comparison, Settings, compare};
 use onediff_model::{
-    BELONGS_TO, Block, Builder, Category, ChangeKind, Document, Formatting, Height, Label,
-    NodeKind, Object, ObjectKind, Pages, Pair, Slot, Structure, Style, Verdict, WHOLE_LIST,
+    BELONGS_TO, Block, Builder, Category, Change, ChangeKind, Document, Formatting, Height, Label,
+    NodeKind, Object, ObjectKind, Pages, Pair, Side, Slot, Structure, Style, Verdict, WHOLE_LIST,
     Warning, WarningKind,
 };
 
@@ -153,6 +153,57 @@ fn words_that_cross_a_table_of_one_row_are_a_change() {
     let moves = |old, new| details_in(&[Structure::Stated], old, new);
     assert_eq!(moves("Signed by Ann||Seal", "|Signed by Ann|Seal").len(), 1);
     assert_eq!(moves("Signed by Ann|Seal", "|Signed by Ann|Seal"), [""; 0]);
+    assert!(!details("Freight Insurance|Duties", "Freight|Insurance Duties").is_empty());
+}
+
+#[test]
+fn words_that_cross_a_label_are_a_change() {
+    let before = "It shall not\n(a) sublet; and\n(b) insure.";
+    let after = "It shall\n(a) not sublet; and\n(b) insure.";
+    assert_eq!(details(before, after), ["moved into (a)"]);
+    assert_eq!(details(after, before), ["moved out of (a)"]);
+    let clauses = |first, second| format!("1.2 It pays freight.{first}\n1.3 {second}It pays duty.");
+    let (old, new) = (clauses(" Time is short.", ""), clauses("", "Time is short. "));
+    assert_eq!(details(&old, &new), ["moved into 1.3"]);
+}
+
+/// The changes between two prints, as `old → new`, or `moved`.
+fn changes_in_print(old: &str, new: &str) -> Vec<String> {
+    let documents = Pair::new(old, new).map(|text| document(Structure::Inferred, text));
+    let comparison = verified(documents, &Settings::default());
+    let line = |change: &Change| match change.kind {
+        ChangeKind::Move => "moved".to_owned(),
+        _ => format!("{} → {}", change.text(Side::Old), change.text(Side::New)),
+    };
+    comparison.changes().iter().map(line).collect()
+}
+
+#[test]
+fn a_label_that_one_print_runs_into_the_text_is_no_part_of_an_edit_beside_it() {
+    let run_on = "It pays: (a) the fee; (b) 30 days of storage.";
+    for (listed, old, new) in [
+        ("It pays:\n(a) the fee;\n(b) 60 days of storage.", "30 days", "60 days"),
+        ("It pays:\n(a) half the fee;\n(b) 30 days of storage.", "", "half"),
+        ("It pays:\n(a) the fee; and\n(b) 30 days of storage.", "", "and"),
+        ("It pays:\n(a) the fee,\n(b) 30 days of storage.", ";", ","),
+    ] {
+        assert_eq!(changes_in_print(run_on, listed), [format!("{old} → {new}")]);
+        assert_eq!(changes_in_print(listed, run_on), [format!("{new} → {old}")]);
+    }
+}
+
+#[test]
+fn a_printed_price_list_in_another_order_has_moved_rows_and_no_other_prices() {
+    let list =
+        |rows: [&str; 4]| format!("Service|Basic|Premium\n{}\nThat is all.", rows.join("\n"));
+    let [a, b, c, d] = ["Support|$100|$300", "Hosting|$10|$30", "Backup|$1|$3", "Audit|$5|$7"];
+    for order in [[d, c, b, a], [c, b, a, d], [b, c, d, a]] {
+        let changes = changes_in_print(&list([a, b, c, d]), &list(order));
+        assert!(!changes.is_empty() && changes.iter().all(|own| own == "moved"), "{changes:?}");
+    }
+    let mut changes = changes_in_print(&list([a, b, c, d]), &list([d, "Backup|$1|$4", b, a]));
+    changes.retain(|own| own != "moved");
+    assert_eq!(changes, ["$3 → $4"]);
 }
 
 #[test]
