@@ -24,7 +24,11 @@ use onediff_model::{
 
 /// A paragraph for each line; a line with `|` is a table row.
 fn document(text: &str) -> Document {
-    let mut builder = Builder::new(Structure::Stated, Formatting::Full);
+    document_as(Structure::Stated, text)
+}
+
+fn document_as(structure: Structure, text: &str) -> Document {
+    let mut builder = Builder::new(structure, Formatting::Full);
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     for run in lines.chunk_by(|a, b| a.contains('|') == b.contains('|')) {
         if !run[0].contains('|') {

@@ -7,7 +7,7 @@ use onediff_compare::{Comparison, Preset, Settings, StoredError, compare};
 use onediff_model::{Builder, Change, ChangeKind, Formatting, Pair, Side, Structure};
 use serde_json::Value;
 
-use crate::{compare_with, compared, document};
+use crate::{compare_with, compared, document, document_as};
 
 const WORDS: &str = "the of and to shall may not Buyer Supplier “Goods” deliver pay invoice notice thirty (30) days $1,250.50 \
     5% Section 2.1 (a) , . ; - 1st March 2027 non-exclusive résiliation 货物 交付 。 サービス ريال co\u{AD}operate warranty \
@@ -110,6 +110,27 @@ fn random_edits_verify_when_labels_are_read_as_words_on_one_side() {
             }
             Arc::new(builder.finish())
         });
+        let comparison = compare(documents, &Settings::default());
+        let proof = comparison.verification();
+        assert_eq!(proof.fallback, 0, "seed {seed}: {:?}", comparison.warnings());
+    }
+}
+
+#[test]
+fn random_edits_verify_when_printed_tables_are_sorted_anew() {
+    for seed in 0..600 {
+        let mut random = Rng::with_seed(seed);
+        let row = |random: &mut Rng| match random.u8(..6) {
+            0 => line(random),
+            _ => format!("{} | ${}", sentence(random), random.u8(..)),
+        };
+        let old: Vec<String> = (0..random.usize(2..14)).map(|_| row(&mut random)).collect();
+        let mut new = old.clone();
+        let from = random.usize(..old.len());
+        random.shuffle(&mut new[from..]);
+        (0..random.usize(..4)).for_each(|_| edit(&mut random, &mut new));
+        let printed = |lines: Vec<String>| document_as(Structure::Inferred, &lines.join("\n"));
+        let documents = Pair::new(old, new).map(printed).map(Arc::new);
         let comparison = compare(documents, &Settings::default());
         let proof = comparison.verification();
         assert_eq!(proof.fallback, 0, "seed {seed}: {:?}", comparison.warnings());
