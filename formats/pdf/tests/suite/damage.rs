@@ -138,16 +138,16 @@ fn forms_and_filled_pixels_count_for_the_time_that_they_take() {
         let entries = dictionary! { "Subtype" => "Form", "BBox" => numbers([0, 0, 612, 792]) };
         file.resource("XObject", "Empty", Stream::new(entries, Vec::new()));
         for _ in 0..pages {
-            file = file.page(&(text(72.0, 300.0, "Fees") + content));
+            file = file.page(&(text(72.0, 360.0, "Terms") + &text(72.0, 300.0, "Fees") + content));
         }
         let mut limits = Limits::default();
         limits.operations_per_page = 1000;
         onediff_pdf::read(Arc::new(file.bytes()), None, &limits).is_err()
     };
-    assert!(!is_refused(&"q Q ".repeat(250), 20));
-    let large_shape = "0 0 m 612 0 l 0 792 l f ".to_owned();
-    for content in ["/Empty Do ".repeat(500), large_shape] {
-        assert_eq!([1, 20].map(|pages| is_refused(&content, pages)), [false, true]);
+    assert!(!is_refused(&"q Q ".repeat(250), 60));
+    let large_shape = "0 0 m 612 0 l 0 340 l f ".to_owned();
+    for content in ["/Empty Do ".repeat(200), large_shape] {
+        assert_eq!([1, 60].map(|pages| is_refused(&content, pages)), [false, true], "{content:.9}");
     }
 }
 
