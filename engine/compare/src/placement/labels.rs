@@ -6,8 +6,11 @@ use onediff_model::{Pair, Side};
 
 use super::displacement::Displacement;
 use crate::draft::Draft;
-use crate::tokens::{Corpus, Token};
+use crate::tokens::{Class, Corpus, Token};
 use crate::wording;
+
+/// So many signs may stand between the two words around a label, as in `“Fees”: (a) rent`.
+const SIGNS: usize = 3;
 
 /// A label between two words that follow each other without one on the other side.
 struct LoneLabel<'a> {
@@ -40,6 +43,7 @@ pub(super) fn crossed_labels(corpus: &Corpus, drafts: &[Draft]) -> Vec<Displacem
 
 fn lone_labels<'a>(corpus: &Corpus<'a>, draft: &Draft, side: Side) -> Vec<LoneLabel<'a>> {
     let (version, other) = (&corpus.versions[side], &corpus.versions[side.other()]);
+    let is_sign = |side: Side, token: Token| corpus.class(side, token) == Class::Sign;
     let blocks = version.document.blocks_in(draft.spans[side].clone()).iter();
     let lone = blocks.filter_map(|&block| {
         let text = &version.document.text()[version.document.node(block).label.clone()];
@@ -49,8 +53,11 @@ fn lone_labels<'a>(corpus: &Corpus<'a>, draft: &Draft, side: Side) -> Vec<LoneLa
         }
         let own = version.tokens_of(block).next()?;
         let partner = draft.partner(side, own)?;
-        let follows = draft.partner(side, own.previous()?)? + 1 == partner;
-        let is_lone = follows && other.gap_before(partner).trim().is_empty();
+        let before = own.back(SIGNS + 1).to(own).rfind(|&token| !is_sign(side, token))?;
+        let between = (draft.partner(side, before)? + 1).to(partner);
+        let is_lone = between.len() <= SIGNS
+            && between.clone().all(|token| is_sign(side.other(), token))
+            && between.chain([partner]).all(|token| other.gap_before(token).trim().is_empty());
         is_lone.then(|| LoneLabel { side, text, next: Pair::facing(side, own, partner) })
     });
     lone.collect()

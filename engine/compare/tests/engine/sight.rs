@@ -162,6 +162,9 @@ fn words_that_cross_a_label_are_a_change() {
     let after = "It shall\n(a) not sublet; and\n(b) insure.";
     assert_eq!(details(before, after), ["moved into (a)"]);
     assert_eq!(details(after, before), ["moved out of (a)"]);
+    let [before, after] = [before, after]
+        .map(|text| text.replacen('\n', ":\n", 1).replace("not", "not without written consent"));
+    assert!(details(&before, &after).contains(&"moved into (a)".to_owned()));
     let clauses = |first, second| format!("1.2 It pays freight.{first}\n1.3 {second}It pays duty.");
     let (old, new) = (clauses(" Time is short.", ""), clauses("", "Time is short. "));
     assert_eq!(details(&old, &new), ["moved into 1.3"]);
