@@ -118,6 +118,38 @@ fn a_clause_that_moved_on_the_page_is_one_move_whatever_its_spaces() {
 }
 
 #[test]
+fn a_row_that_the_page_adds_or_moves_is_a_row() {
+    let [a, b, c] =
+        [["Hosting", "", "$10"], ["Training", "yearly", "$20"], ["Travel", "once", "$30"]];
+    let added = ["Audit", "", "$90"];
+    let around = |rows: &[[&str; 3]]| {
+        let rows: Vec<&[&str]> = rows.iter().map(|row| &row[..]).collect();
+        docx(&(paragraph("The fees are these.") + &table(&rows) + &paragraph("They exclude tax.")))
+    };
+    for rows in
+        [&[added, a, b, c][..], &[a, added, b, c], &[a, b, c, added], &[c, b, a], &[b, c, a]]
+    {
+        let mut page = text(Structure::Inferred, &["The fees are these."]);
+        page.open(NodeKind::Table, Default::default());
+        for row in rows {
+            page.open(NodeKind::Row, Default::default());
+            for cell in row {
+                page.open_cell(1, Default::default());
+                page.paragraph(cell);
+                page.close();
+            }
+            page.close();
+        }
+        page.close();
+        page.paragraph("They exclude tax.");
+        let (bytes, _) = against(&around(&[a, b, c]), Side::Old, page);
+        let accepted = resolve(&bytes, Side::New);
+        assert_eq!(read(&accepted).0.text(), read(&around(rows)).0.text(), "{rows:?}");
+        assert_eq!(Opened::new(&accepted).all("w:tr").len(), rows.len(), "{rows:?}");
+    }
+}
+
+#[test]
 fn a_row_that_the_page_lacks_goes_whole() {
     let file = docx(
         &(table(&[&["Hosting service", "monthly"], &["Training course", "yearly"]])

@@ -8,6 +8,7 @@
 //! revision, or [`attribution`] the change. For several [`reviewers`], [`weave_reviewers`] joins
 //! one such story from each.
 
+mod added_rows;
 mod attribution;
 mod borrowed;
 mod chain_credits;

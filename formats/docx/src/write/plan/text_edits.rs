@@ -5,6 +5,7 @@ use onediff_compare::{Comparison, Move, Owner, Step};
 use onediff_model::{Category, Document, Pair, Side, Span, Structure, Warning, WarningKind};
 use rustc_hash::FxHashMap;
 
+use super::added_rows::make_rows;
 use super::follow_script::move_stretches;
 use super::interface::{Host, Stories};
 use super::merged::{Item, Merged, Stretch, Version};
@@ -59,6 +60,7 @@ impl TextEdits {
     ) -> Merged<'a> {
         let edits = self.by_story.get(&story.story).map_or(&[][..], Vec::as_slice);
         let mut merged = apply_edits(host, story, comparison.document(host.other()), edits);
+        make_rows(&mut merged, host);
         remove_emptied(&mut merged, host);
         keep_needed_marks(&mut merged, host);
 
