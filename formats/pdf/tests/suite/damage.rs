@@ -145,8 +145,8 @@ fn forms_and_filled_pixels_count_for_the_time_that_they_take() {
         onediff_pdf::read(Arc::new(file.bytes()), None, &limits).is_err()
     };
     assert!(!is_refused(&"q Q ".repeat(250), 60));
-    let large_shape = "0 0 m 612 0 l 0 340 l f ".to_owned();
-    for content in ["/Empty Do ".repeat(200), large_shape] {
+    let covered_letter = "BT /F 200 Tf 20 50 Td (W) Tj ET 0 0 m 612 0 l 0 340 l f ".to_owned();
+    for content in ["/Empty Do ".repeat(200), covered_letter] {
         assert_eq!([1, 60].map(|pages| is_refused(&content, pages)), [false, true], "{content:.9}");
     }
 }
