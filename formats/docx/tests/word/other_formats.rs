@@ -117,6 +117,41 @@ fn a_clause_that_moved_on_the_page_is_one_move_whatever_its_spaces() {
     );
 }
 
+fn add_table<'a>(page: &mut Builder, rows: &[impl AsRef<[&'a str]>]) {
+    page.open(NodeKind::Table, Default::default());
+    for row in rows {
+        page.open(NodeKind::Row, Default::default());
+        for cell in row.as_ref() {
+            page.open_cell(1, Default::default());
+            page.paragraph(cell);
+            page.close();
+        }
+        page.close();
+    }
+    page.close();
+}
+
+#[test]
+fn added_rows_keep_their_order_and_copy_no_heading_and_no_other_table() {
+    let [known, added, heading]: [&[&str]; 3] =
+        [&["Hosting", "$10"], &["Audit", "$90"], &["Extras"]];
+    let accepted = |markup: &str, tables: &[&[&[&str]]]| {
+        let mut page = text(Structure::Inferred, &[]);
+        tables.iter().for_each(|rows| add_table(&mut page, rows));
+        page.paragraph("They exclude tax.");
+        let file = docx(&(markup.to_owned() + &paragraph("They exclude tax.")));
+        let bytes = resolve(&against(&file, Side::Old, page).0, Side::New);
+        (read(&bytes).0.text().replace('\r', " "), Opened::new(&bytes).all("w:tr").len())
+    };
+    let plain = table(&[known]);
+    let words = "Hosting $10 Audit $90 They exclude tax. ".to_owned();
+    assert_eq!(accepted(&plain, &[&[known, added]]), (words.clone(), 2));
+    assert_eq!(accepted(&plain, &[&[known], &[added]]), (words.clone(), 1));
+    assert!(accepted(&plain, &[&[known, heading, added]]).0.contains("Extras Audit"));
+    let repeated = plain.replace("<w:tr>", "<w:tr><w:trPr><w:tblHeader/></w:trPr>");
+    assert_eq!(accepted(&repeated, &[&[known, added]]), (words, 1));
+}
+
 #[test]
 fn a_row_that_the_page_adds_or_moves_is_a_row() {
     let [a, b, c] =
@@ -130,17 +165,7 @@ fn a_row_that_the_page_adds_or_moves_is_a_row() {
         [&[added, a, b, c][..], &[a, added, b, c], &[a, b, c, added], &[c, b, a], &[b, c, a]]
     {
         let mut page = text(Structure::Inferred, &["The fees are these."]);
-        page.open(NodeKind::Table, Default::default());
-        for row in rows {
-            page.open(NodeKind::Row, Default::default());
-            for cell in row {
-                page.open_cell(1, Default::default());
-                page.paragraph(cell);
-                page.close();
-            }
-            page.close();
-        }
-        page.close();
+        add_table(&mut page, rows);
         page.paragraph("They exclude tax.");
         let (bytes, _) = against(&around(&[a, b, c]), Side::Old, page);
         let accepted = resolve(&bytes, Side::New);

@@ -4,15 +4,18 @@
 use onediff_model::{Document, NodeId, NodeKind, Side};
 
 use super::merged::{Item, Merged};
-use crate::source::{Kind, Offset, Token};
+use crate::source::{FormatId, Kind, Offset, Token};
 use crate::xml::{ElementId, Tag};
+
+/// A row with one of these is merged with others, a heading or partly hidden, which a new one is not.
+const NO_MODEL: [&str; 4] = ["w:vMerge", "w:tblHeader", "w:hidden", "w:vanish"];
 
 /// The tokens of a cell of the host.
 struct ModelCell {
     enter: Token,
     leave: Token,
-    /// Its first words, or else its first mark.
-    run: Token,
+    /// That of its first words.
+    run: FormatId,
     mark: Token,
 }
 
@@ -32,36 +35,57 @@ struct Place {
 
 pub(super) fn make_rows(merged: &mut Merged<'_>, host: Side) {
     let items = std::mem::take(&mut merged.items);
-    let other = host.other();
-    let document = merged.versions[other].document;
-    let row_of = |item: &Item| {
-        let block = document.block_at(item.span(other).start).filter(|_| item.length > 0)?;
-        let row = document.node(document.node(block).parent?).parent?;
-        (document.node(row).kind == NodeKind::Row).then_some(row)
-    };
+    let is_added = |item: &Item| item.only() == Some(host.other());
     // Each item with a position, and whether it stands at that or before it.
     let mut placed: Vec<(usize, bool, Item)> = Vec::with_capacity(items.len());
     let mut start = 0;
-    for run in items.chunk_by(|a, b| a.only() == Some(other) && b.only() == Some(other)) {
-        let is_added = run[0].only() == Some(other);
-        let place =
-            is_added.then(|| place(merged, host, &items, start, start + run.len())).flatten();
-        let model = place.as_ref().and_then(|place| model_row(merged, host, place.model));
-        for own in run.chunk_by(|a, b| row_of(a) == row_of(b)) {
-            let row = model
-                .as_ref()
-                .and_then(|model| as_row(merged, other, own, row_of(&own[0])?, model));
-            match row.zip(place.as_ref()) {
-                Some((row, place)) => {
-                    placed.extend(row.into_iter().map(|item| (place.before, false, item)))
-                }
-                None => placed.extend(own.iter().map(|&item| (start, true, item))),
-            }
+    for mut run in items.chunk_by(|a, b| is_added(a) && is_added(b)) {
+        let end = start + run.len();
+        if is_added(&run[0])
+            && let Some(place) = place(merged, host, &items, start, end)
+            && let Some(model) = model_row(merged, host, place.model)
+        {
+            let rows = take_rows(merged, host.other(), &mut run, &model, place.before > start);
+            placed.extend(rows.into_iter().map(|item| (place.before, false, item)));
         }
-        start += run.len();
+        placed.extend(run.iter().map(|&item| (start, true, item)));
+        start = end;
     }
     placed.sort_by_key(|&(position, is_in_place, _)| (position, is_in_place));
     merged.items = placed.into_iter().map(|(.., item)| item).collect();
+}
+
+/// Takes the rows off the end of `run` that faces the table, so that no words change their order.
+fn take_rows(
+    merged: &mut Merged<'_>,
+    side: Side,
+    run: &mut &[Item],
+    model: &ModelRow,
+    is_before_table: bool,
+) -> Vec<Item> {
+    let (document, all) = (merged.versions[side].document, *run);
+    let row_of = |item: &Item| {
+        let block = document.block_at(item.span(side).start).filter(|_| item.length > 0)?;
+        let row = document.node(document.node(block).parent?).parent?;
+        (document.node(row).kind == NodeKind::Row).then_some(row)
+    };
+    let fitting = |own: &'_ [Item]| {
+        let row = row_of(&own[0])?;
+        // A table that is new as a whole is no part of the one beside it.
+        let fits = document.children(row).count() == model.cells.len()
+            && has_all_words(document, side, own, row)
+            && !has_all_words(document, side, all, document.node(row).parent?);
+        fits.then_some(row)
+    };
+    let rows = all.chunk_by(|a, b| row_of(a) == row_of(b)).map(|own| Some((own, fitting(own)?)));
+    let mut rows: Vec<_> = match is_before_table {
+        true => rows.rev().map_while(|row| row).collect(),
+        false => rows.map_while(|row| row).collect(),
+    };
+    rows.sort_by_key(|&(_, row)| row);
+    let taken: usize = rows.iter().map(|(own, _)| own.len()).sum();
+    *run = if is_before_table { &all[..all.len() - taken] } else { &all[taken..] };
+    rows.into_iter().flat_map(|(own, row)| as_row(merged, side, own, row, model)).collect()
 }
 
 /// For added items that were laid at the start of a row, or next to a table.
@@ -94,11 +118,10 @@ fn place(
     }
 }
 
-/// None if its cells are merged with those of other rows.
 fn model_row(merged: &Merged<'_>, host: Side, start: usize) -> Option<ModelRow> {
     let version = &merged.versions[host];
     let row = whole(&version.tokens[start..])?;
-    if version.element(&row[0])?.subtree().any(|own| own.name() == "w:vMerge") {
+    if version.element(&row[0])?.subtree().any(|own| NO_MODEL.contains(&own.name())) {
         return None;
     }
     let mut cells = Vec::new();
@@ -106,8 +129,9 @@ fn model_row(merged: &Merged<'_>, host: Side, start: usize) -> Option<ModelRow> 
     while let Some(next) = rest.iter().position(|token| token.kind == Kind::Enter) {
         let cell = whole(&rest[next..])?;
         let mark = cell.iter().find(|token| token.kind == Kind::Mark)?;
-        let run = cell.iter().find(|token| token.kind == Kind::Text).unwrap_or(mark);
-        let [enter, leave, run, mark] = [&cell[0], cell.last()?, run, mark].map(Token::clone);
+        let words = cell.iter().find(|token| token.kind == Kind::Text);
+        let run = words.map_or(FormatId::PLAIN, |words| words.format);
+        let [enter, leave, mark] = [&cell[0], cell.last()?, mark].map(Token::clone);
         cells.push(ModelCell { enter, leave, run, mark });
         rest = &rest[next + cell.len()..];
     }
@@ -121,22 +145,18 @@ fn whole(tokens: &[Token]) -> Option<&[Token]> {
     Some(&tokens[..=end])
 }
 
-/// None unless the `items` are all the words of `row`, and it has as many cells as the model.
+/// Sets the `items` of `row` into the cells of the model.
 fn as_row(
     merged: &mut Merged<'_>,
     side: Side,
     items: &[Item],
     row: NodeId,
     model: &ModelRow,
-) -> Option<Vec<Item>> {
+) -> Vec<Item> {
     let document = merged.versions[side].document;
-    let cells: Vec<NodeId> = document.children(row).collect();
-    if cells.len() != model.cells.len() || !has_all_words(document, side, items, row) {
-        return None;
-    }
     let mut made = vec![add(merged, side, &model.enter)];
     let mut rest = items;
-    for (&cell, model) in cells.iter().zip(&model.cells) {
+    for (cell, model) in document.children(row).zip(&model.cells) {
         let end = document.node(cell).span.end;
         let (own, later) = rest.split_at(rest.partition_point(|item| item.span(side).start < end));
         made.push(add(merged, side, &model.enter));
@@ -152,14 +172,15 @@ fn as_row(
         rest = later;
     }
     made.push(add(merged, side, &model.leave));
-    Some(made.into_iter().map(|item| Item { is_sealed: true, ..item }).collect())
+    made.into_iter().map(|item| Item { is_sealed: true, ..item }).collect()
 }
 
-fn has_all_words(document: &Document, side: Side, items: &[Item], row: NodeId) -> bool {
-    let blocks = document.blocks_in(document.node(row).span.clone()).iter();
+fn has_all_words(document: &Document, side: Side, items: &[Item], node: NodeId) -> bool {
+    let blocks = document.blocks_in(document.node(node).span.clone()).iter();
     let mut texts = blocks.map(|&block| &document.node(block).text).filter(|text| !text.is_empty());
     let (start, end) = (items[0].span(side).start, items[items.len() - 1].span(side).end);
-    texts.all(|text| start <= text.start && text.end <= end)
+    let outermost = [texts.next(), texts.next_back()];
+    outermost.into_iter().flatten().all(|text| start <= text.start && text.end <= end)
 }
 
 /// A paragraph with a label keeps the look of the list that it was given.
@@ -172,8 +193,8 @@ fn take_look(merged: &mut Merged<'_>, side: Side, item: &Item, model: &ModelCell
         return;
     }
     let token = &mut merged.versions[side].tokens.to_mut()[item.tokens[side].position()];
-    let like = if token.kind == Kind::Mark { &model.mark } else { &model.run };
-    (token.format, token.paragraph) = (like.format, model.mark.paragraph);
+    token.format = if token.kind == Kind::Mark { model.mark.format } else { model.run };
+    token.paragraph = model.mark.paragraph;
 }
 
 /// Gives `side` a copy of a token that prints nothing.
