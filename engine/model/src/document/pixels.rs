@@ -99,7 +99,9 @@ impl Pixels {
         let (left, top) = (part(left, self.width), part(top, self.height));
         let width = self.width.saturating_sub(left + part(right, self.width));
         let height = self.height.saturating_sub(top + part(bottom, self.height));
-        Pixels::new(width, height, |x, y| self.at(left + x, top + y))
+        let rows = self.colours.chunks(self.width).skip(top).take(height);
+        let rows: Vec<_> = rows.map(|row| &row[left..left + width]).collect();
+        Pixels::of_rows(width, rows.concat())
     }
 
     /// With left and right exchanged, or top and bottom, or both.

@@ -12,12 +12,11 @@ use super::reader::{EmbeddedFile, Reader};
 use super::shapes::{Turn, aspects, digest_freeform, finish, paint_aspect};
 use super::unseen::{is_hidden_drawing, words_within};
 use crate::error::Result;
-use crate::package::Package;
 use crate::shown::{
     Crop, Display, decode_picture, is_drawing_markup, is_embedded_document, is_icon,
     is_outside_drawing, on_white, shown_branch,
 };
-use crate::source::{Detail, FormatId, Kind, Token, Visibility};
+use crate::source::{Detail, FormatId, Kind, Source, Token, Visibility};
 use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, Tag};
 
@@ -157,8 +156,7 @@ impl Reader {
             && shown.subtree().all(|inner| inner.name() != "o:OLEObject")
         {
             object.kind = if frame.is_rule() { ObjectKind::Other } else { ObjectKind::Picture };
-            let package = self.source.package.clone();
-            object.pixels = Some(pixels(package, name.clone(), survey.crop, survey.turn));
+            object.pixels = Some(pixels(&self.source, name.clone(), survey.crop, survey.turn));
             object.is_covered = standing.display == Display::Unknown;
             object.is_vector = shown.subtree().any(|inner| inner.local_name() == "svgBlip");
         }
@@ -267,9 +265,13 @@ fn whole_points(length: Option<i64>) -> [u8; 8] {
 }
 
 /// The picture as it is displayed. Word crops it, then flips it, then turns it.
-fn pixels(package: Package, name: String, crop: Option<Crop>, turn: Option<Turn>) -> PixelSource {
+fn pixels(source: &Source, name: String, crop: Option<Crop>, turn: Option<Turn>) -> PixelSource {
+    let (package, plain_margins) = (source.package.clone(), source.plain_margins.clone());
     Arc::new(move || {
         let picture = decode_picture(&package.bytes(&name).ok()??, package.limits.pixels)?;
+        if let Some(crop) = crop {
+            plain_margins.note(&name, crop, &picture);
+        }
         let mut shown = Pixels::of_rows(picture.width() as usize, on_white(picture))?;
         if let Some(Crop(sides)) = crop {
             shown = shown.cropped(sides.map(|side| side.clamp(0.0, 1.0)))?;

@@ -2,12 +2,14 @@
 
 mod alternatives;
 mod display;
+mod margins;
 mod markup;
 mod pictures;
 mod unseen_markup;
 
 pub(crate) use alternatives::shown_branch;
 pub(crate) use display::{Display, is_effect, is_shape};
+pub(crate) use margins::PlainMargins;
 pub(crate) use unseen_markup::{
     is_drawing_markup, is_known_part, is_outside_drawing, is_silent, is_unseen_attribute,
     is_unseen_in_drawing,

@@ -101,7 +101,7 @@ impl Crop {
         })
     }
 
-    fn hides_one_colour(self, picture: &DynamicImage) -> bool {
+    pub(super) fn hides_one_colour(self, picture: &DynamicImage) -> bool {
         let channels = usize::from(picture.color().channel_count());
         let hidden = self.hidden(picture.width() as usize, picture.height() as usize);
         let mut stretches = hidden

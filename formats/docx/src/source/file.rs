@@ -9,7 +9,7 @@ use super::sections::Section;
 use super::tokens::{Detail, FormatId, Kind, Token};
 use crate::formatting::{Format, Numbering, Styles};
 use crate::package::{Package, Relationships};
-use crate::shown::Display;
+use crate::shown::{Display, PlainMargins};
 use crate::xml::{Element, ElementId, Xml};
 
 /// A Word file's own markup, and where in it each part of its document stands.
@@ -30,6 +30,7 @@ pub struct Source {
     pub(crate) unseen_math: FxHashSet<(usize, ElementId)>,
     /// How much of its picture each drawing shows, by part and element.
     pub(crate) displays: FxHashMap<(usize, ElementId), Display>,
+    pub(crate) plain_margins: PlainMargins,
     /// How many paragraphs have words that no reader can see.
     pub(crate) hidden_passages: usize,
     /// A digest of the embedded content that has no token, such as macros.

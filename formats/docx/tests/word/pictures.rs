@@ -25,6 +25,10 @@ struct Setting<'s> {
 }
 
 fn file(setting: Setting) -> Vec<u8> {
+    file_of(setting, GREYS)
+}
+
+fn file_of(setting: Setting, greys: [u8; 4]) -> Vec<u8> {
     let Setting { effect, fill, shape, .. } = setting;
     let mut file = Docx::default();
     let picture = format!(
@@ -35,7 +39,7 @@ fn file(setting: Setting) -> Vec<u8> {
     let body = block(setting.paragraph, &drawing) + &paragraph(CLAUSE) + setting.after;
     let mut opened = Opened::new(&file.body(&body));
     let mut png = Cursor::new(Vec::new());
-    let pixels = image::GrayImage::from_raw(4, 1, GREYS.into()).unwrap();
+    let pixels = image::GrayImage::from_raw(4, 1, greys.into()).unwrap();
     pixels.write_to(&mut png, image::ImageFormat::Png).unwrap();
     opened.files.insert("word/media/image0.png".into(), png.into_inner());
     zip(&opened.files)
@@ -66,6 +70,26 @@ fn a_crop_in_any_spelling_is_blanked() {
         let cropped = file(Setting { fill, ..Setting::default() });
         assert_eq!(carried(&cropped), [10, 20, 255, 255], "{fill}");
         assert_eq!(read(&cropped).0.objects()[0].1.pixels().unwrap().width(), 2);
+    }
+}
+
+/// Such a picture is decoded to be compared, before the writer comes to it.
+#[test]
+fn the_crop_of_a_replaced_picture_is_blanked_unless_it_cuts_off_a_plain_margin() {
+    let cropped = Setting { fill: r#"<a:srcRect r="50000"/>"#, ..Setting::default() };
+    let new = file_of(cropped, [200; 4]);
+    for (own, sent) in [(GREYS, [10, 20, 255, 255]), ([10, 20, 90, 90], [10, 20, 90, 90])] {
+        let old = file_of(cropped, own);
+        let (bytes, warnings) =
+            redline_under(&Settings::default(), Pair::new(&old, &new), &RedlineOptions::default());
+        let files = Opened::new(&bytes).files;
+        let pictures = files.iter().filter(|(name, _)| name.ends_with(".png"));
+        let mut greys: Vec<_> = pictures
+            .map(|(_, png)| image::load_from_memory(png).unwrap().into_luma8().into_raw())
+            .collect();
+        greys.sort();
+        assert_eq!(greys, [sent, [200; 4]]);
+        assert_eq!(warnings.len(), usize::from(own != sent));
     }
 }
 

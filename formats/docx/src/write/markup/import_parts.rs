@@ -75,6 +75,10 @@ impl<'a> Writer<'a> {
         if self.imports.depth >= MAX_PART_DEPTH {
             return Ok(None);
         }
+        let display = match display {
+            Display::Cropped(crop) if source.plain_margins.contains(name, crop) => Display::Whole,
+            _ => display,
+        };
         let Some(bytes) = self.as_displayed(bytes, display) else {
             let own_name = self.reserve_part("word/media/withheld.png", "image/png");
             self.package.put_bytes(&own_name, stand_in());
