@@ -70,7 +70,7 @@ pub fn compare_monitored(
         warnings.extend(caution(&corpus, &plan.drafts, &moves));
         let (checked, indexes) = rayon::join(
             || verified(&corpus, &plan, &moves, &mut warnings),
-            || (scanner.find_money(), Concordance::new(&corpus)),
+            || rayon::join(|| scanner.find_money(), || Concordance::new(&corpus)),
         );
         Ok((checked, ignored, indexes))
     };

@@ -11,7 +11,7 @@ use super::reorder::reordered;
 use crate::align::{Bag, Match, candidates, gather_parts};
 use crate::draft::{Draft, Relocation, Role};
 use crate::entities::Scanner;
-use crate::tokens::{Content, Corpus, Tokens};
+use crate::tokens::{Content, Corpus, Tokens, both};
 
 /// From this score a block is a moved version of another.
 const BLOCKS_ALIKE: f32 = 0.6;
@@ -61,7 +61,7 @@ pub(crate) fn find_moves(scanner: &Scanner, drafts: &mut [Draft]) -> Moves {
     let mut moves = if corpus.is_inferred { reordered(corpus, drafts) } else { Vec::new() };
     let by_layout = moves.len();
     carve(drafts, &moves, 0);
-    let pieces = Pair::from_fn(|side| pieces(corpus, drafts, side));
+    let pieces = both(|side| pieces(corpus, drafts, side));
     let mut matched = Matcher::new(scanner, &pieces).run();
     let is_ignored = |tokens: &mut Pair<Tokens>| {
         corpus.settings.ignores_moves && !relocation(scanner, tokens, false).is_layout

@@ -6,7 +6,7 @@ use onediff_model::{Pair, Side, ValueType};
 use super::measure::UNKNOWN_CURRENCY;
 use super::scanner::Scanner;
 use super::window::{Money, Window};
-use crate::tokens::{Edge, Token, Version};
+use crate::tokens::{Edge, Token, Version, both};
 
 /// A sentence that declares a currency has its telling phrase within so many words of the name.
 const DECLARATION_REACH: usize = 16;
@@ -96,7 +96,7 @@ impl Scanner<'_> {
     pub fn find_money(&self) -> Pair<Money> {
         let has_dollars = self.has_any(&["$", "dollar", "dollars", "Dollar", "Dollars", "dólares"]);
         let may_name = has_dollars.then(|| self.keys_that_may_name_dollars());
-        Pair::from_fn(|side| self.money(side, may_name.as_deref()))
+        both(|side| self.money(side, may_name.as_deref()))
     }
 
     fn has_any(&self, words: &[&str]) -> bool {

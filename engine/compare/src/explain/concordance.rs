@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::postings::Postings;
-use crate::tokens::{Corpus, Token};
+use crate::tokens::{Corpus, Token, both};
 
 pub(crate) struct Concordance {
     /// A number for each stem, by its digest.
@@ -23,7 +23,8 @@ impl Concordance {
             let digest = xxh3_64(stem(corpus.vocabulary.text(key)).as_bytes());
             id_of_key.push(*ids.entry(digest).or_insert(next));
         }
-        let tokens = corpus.versions.as_ref().map(|version| {
+        let tokens = both(|side| {
+            let version = &corpus.versions[side];
             let keys = version.keys(&version.all()).iter().enumerate();
             Postings::new(ids.len(), keys.map(|(at, key)| (id_of_key[key.index()], at as u32)))
         });

@@ -122,9 +122,11 @@ fn planes(
     pictures: Pair<&Pixels>,
     frames: &Pair<Frame>,
     size: (usize, usize),
-    channel: impl Fn(Colour) -> f32 + Copy,
+    channel: impl Fn(Colour) -> f32 + Copy + Sync,
 ) -> Pair<Plane> {
-    Pair::from_fn(|side| Plane::of(pictures[side], &frames[side], size, channel).blurred())
+    let plane = |side| Plane::of(pictures[side], &frames[side], size, channel).blurred();
+    let (old, new) = rayon::join(|| plane(Side::Old), || plane(Side::New));
+    Pair::new(old, new)
 }
 
 fn judge_frames(pictures: Pair<&Pixels>, frames: &Pair<Frame>) -> Likeness {
