@@ -103,6 +103,12 @@ impl Builder {
         }
     }
 
+    /// Makes room for so many more bytes of text, and nodes.
+    pub fn reserve(&mut self, bytes: usize, nodes: usize) {
+        self.document.text.reserve(bytes);
+        self.document.nodes.reserve(nodes);
+    }
+
     /// The offset at which the next text will stand.
     pub fn offset(&self) -> usize {
         self.document.text.len()

@@ -15,6 +15,9 @@ use crate::package::Package;
 use crate::source::{Link, Source, Story};
 use crate::xml::{Element, Tag, Xml};
 
+/// What a paragraph's number and its mark usually add to its text.
+const LABEL_AND_MARK_BYTES: usize = 8;
+
 pub(crate) fn read_package(package: Package, revisions: Revisions) -> Result<(Document, Source)> {
     read(package, revisions, None)
 }
@@ -71,6 +74,7 @@ fn read(
         blended_words: Vec::new(),
         unseen_math: Default::default(),
         displays: Default::default(),
+        plain_margins: Default::default(),
         hidden_passages: 0,
         beside_text: 0,
         styles,
@@ -120,16 +124,35 @@ fn read(
     Ok((reader.builder.finish(), reader.source))
 }
 
-/// About how many tokens a story has. Growing a list of them would copy megabytes.
-fn expected_tokens(story: Element<'_>) -> usize {
-    let tokens = story.subtree().map(|element| match element.tag() {
-        Tag::Paragraph | Tag::Text | Tag::Tab | Tag::Break => 1,
-        Tag::FieldCharacter | Tag::Instruction | Tag::BookmarkStart | Tag::BookmarkEnd => 1,
-        Tag::Table | Tag::Row | Tag::Cell | Tag::Control => 2,
-        _ => 0,
-    });
-    let count: usize = tokens.sum();
-    count + count / 8
+/// About how much a story holds. Growing the lists for it would copy megabytes.
+#[derive(Default)]
+struct Size {
+    tokens: usize,
+    nodes: usize,
+    bytes: usize,
+}
+
+impl Size {
+    fn of(story: Element<'_>) -> Size {
+        let mut size = Size::default();
+        for element in story.subtree() {
+            let (tokens, nodes, bytes) = match element.tag() {
+                Tag::Text => (1, 0, element.inner().len()),
+                Tag::Paragraph => (1, 1, LABEL_AND_MARK_BYTES),
+                Tag::Table | Tag::Row | Tag::Cell => (2, 1, 0),
+                Tag::Control => (2, 0, 0),
+                Tag::Tab | Tag::Break | Tag::FieldCharacter | Tag::Instruction => (1, 0, 0),
+                Tag::BookmarkStart | Tag::BookmarkEnd => (1, 0, 0),
+                _ => continue,
+            };
+            size.tokens += tokens;
+            size.nodes += nodes;
+            size.bytes += bytes;
+        }
+        // Other elements, and the stories that follow, add a little.
+        let padded = |count: usize| count + count / 8;
+        Size { tokens: padded(size.tokens), nodes: padded(size.nodes), bytes: padded(size.bytes) }
+    }
 }
 
 fn is_same_part(first: &Option<Arc<Xml>>, second: &Option<Arc<Xml>>) -> bool {
@@ -151,7 +174,9 @@ impl Reader {
             self.ground = ground;
             self.container_visibility = visibility;
             self.endless_fields = endless_fields(xml.element(element));
-            self.tokens.reserve(expected_tokens(xml.element(element)));
+            let size = Size::of(xml.element(element));
+            self.tokens.reserve(size.tokens);
+            self.builder.reserve(size.bytes, size.nodes);
             self.container(xml.element(element))?;
             self.abandon_open_fields();
             self.source.stories[story].tokens = std::mem::take(&mut self.tokens);
