@@ -134,7 +134,7 @@ fn load_face(face: StandardFont) -> Option<Font<'static>> {
 
 /// The nearest border between two rows or columns.
 fn nearest_cell(at: f64) -> usize {
-    ((at + 0.5) as usize).min(SIDE)
+    usize::from((at + 0.5) as u8).min(SIDE)
 }
 
 /// Visits the outline on the grid as straight lines. Even steps are near enough on so coarse a grid,
@@ -166,10 +166,16 @@ impl Letterform {
         let mut steps = [[0i16; SIDE + 1]; SIDE];
         for_each_chord(outline, to_grid, |from, to| {
             let rows = nearest_cell(from.y.min(to.y))..nearest_cell(from.y.max(to.y));
-            for row in rows {
-                let x = from.x + (row as f64 + 0.5 - from.y) * (to.x - from.x) / (to.y - from.y);
-                let step = &mut steps[row][nearest_cell(x)];
-                *step = step.wrapping_add(if to.y > from.y { 1 } else { -1 });
+            if rows.is_empty() {
+                return;
+            }
+            let slope = (to.x - from.x) / (to.y - from.y);
+            let direction = if to.y > from.y { 1 } else { -1 };
+            let mut x = from.x + (rows.start as f64 + 0.5 - from.y) * slope;
+            for row in &mut steps[rows] {
+                let step = &mut row[nearest_cell(x)];
+                *step = step.wrapping_add(direction);
+                x += slope;
             }
         });
         let rows = steps.map(|steps| {
