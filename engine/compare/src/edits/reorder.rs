@@ -3,7 +3,7 @@
 
 use std::hash::BuildHasher;
 
-use onediff_model::{NodeId, NodeKind, Pair, Side};
+use onediff_model::{Document, NodeId, NodeKind, Pair, Side};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::draft::{Draft, Role};
@@ -29,6 +29,7 @@ struct Part {
     is_whole_block: bool,
     is_by_page_break: bool,
     row: Option<NodeId>,
+    column: Option<Column>,
     /// The row in which the other side's text runs on, within one cell, across its place.
     interrupted_row: Option<NodeId>,
     /// Whether its side of the passage has other parts, as where a table was read down its columns.
@@ -36,6 +37,13 @@ struct Part {
     is_scanned: bool,
     /// Digests of what stands above and below it in its column.
     neighbours: [Option<u64>; 2],
+}
+
+/// Where a cell stands in its row.
+#[derive(Clone, Copy)]
+struct Column {
+    index: usize,
+    cells_in_row: usize,
 }
 
 /// Whether the layout explains why two equal parts stand in different places.
@@ -57,7 +65,7 @@ fn is_layout(old: &Part, new: &Part) -> bool {
         && (old.is_in_cell || new.is_in_cell)
         && (old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block);
     is_cut_row
-        || is_other_grid && !are_cells && !changes_row(old, new)
+        || is_other_grid && !are_cells && !changes_row(old, new) && !changes_column(old, new)
         || is_read_amid_its_row(old, new)
         || is_read_amid_its_row(new, old)
 }
@@ -90,6 +98,12 @@ fn changes_row(old: &Part, new: &Part) -> bool {
     let rows = [old.interrupted_row.zip(new.row), new.interrupted_row.zip(old.row)];
     let is_alone = [old, new].iter().all(|own| own.interrupted_row.is_none() && !own.is_among_many);
     is_alone || rows.into_iter().flatten().any(|(interrupted, own)| interrupted != own)
+}
+
+/// Two rows of as many cells are the same grid, so a name under another heading was put there.
+fn changes_column(old: &Part, new: &Part) -> bool {
+    let columns = old.column.zip(new.column);
+    columns.is_some_and(|(old, new)| old.cells_in_row == new.cells_in_row && old.index != new.index)
 }
 
 /// Equal tokens that one side has deleted and the other inserted, where the layout explains it.
@@ -205,6 +219,12 @@ fn cell_at(corpus: &Corpus, side: Side, token: Token) -> Option<NodeId> {
     cell_of(version.document, version.block_of(token))
 }
 
+fn column_of(document: &Document, cell: NodeId) -> Option<Column> {
+    let row = document.node(cell).parent?;
+    let index = document.children(row).position(|own| own == cell)?;
+    Some(Column { index, cells_in_row: document.children(row).count() })
+}
+
 /// The row of the cell that has the tokens just before and just after `tokens`.
 fn row_around(corpus: &Corpus, side: Side, tokens: &Tokens) -> Option<NodeId> {
     let before = cell_at(corpus, side, tokens.start.previous()?)?;
@@ -275,6 +295,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                     is_whole_block,
                     is_by_page_break: version.page(earlier) != version.page(later),
                     row: cell.and_then(|cell| version.document.node(cell).parent),
+                    column: cell.and_then(|cell| column_of(version.document, cell)),
                     interrupted_row,
                     is_among_many: false,
                     is_scanned: corpus.is_scan(side),

@@ -11,9 +11,9 @@ use onediff_model::{
 
 const OPENING: &str = "The Supplier shall keep the equipment in good order at all times.";
 
-/// A paragraph for each line, and a table row for a line with `|`. `~` and `^` switch a line
-/// through the words, and raising, on and off. `footer:` opens a footer, and the line `workbook`
-/// makes it one.
+/// A paragraph for each line, and a table row for a line with `|`. `¶` ends a paragraph in a cell,
+/// which a print does not show. `~` and `^` switch a line through the words, and raising, on and
+/// off. `footer:` opens a footer, and the line `workbook` makes it one.
 fn document(structure: Structure, text: &str) -> Document {
     let formatting =
         if structure == Structure::Stated { Formatting::Full } else { Formatting::Emphasis };
@@ -33,7 +33,13 @@ fn document(structure: Structure, text: &str) -> Document {
                 builder.open(NodeKind::Row, Default::default());
                 for cell in row.split('|') {
                     builder.open_cell(1, Default::default());
-                    builder.paragraph(cell);
+                    if structure == Structure::Stated {
+                        for paragraph in cell.split('¶') {
+                            builder.paragraph(paragraph);
+                        }
+                    } else {
+                        builder.paragraph(&cell.replace('¶', " "));
+                    }
                     builder.close();
                 }
                 builder.close();
@@ -154,6 +160,19 @@ fn words_that_cross_a_table_of_one_row_are_a_change() {
     assert_eq!(moves("Signed by Ann||Seal", "|Signed by Ann|Seal").len(), 1);
     assert_eq!(moves("Signed by Ann|Seal", "|Signed by Ann|Seal"), [""; 0]);
     assert!(!details("Freight Insurance|Duties", "Freight|Insurance Duties").is_empty());
+}
+
+#[test]
+fn lines_that_change_cells_in_a_row_are_a_change() {
+    let signed = "For the Supplier¶Alice Martin|For the Customer¶Robert Keane";
+    for swapped in [
+        "For the Supplier¶Robert Keane|For the Customer¶Alice Martin",
+        "For the Customer¶Alice Martin|For the Supplier¶Robert Keane",
+        "For the Supplier|For the Customer¶Robert Keane¶Alice Martin",
+    ] {
+        assert!(!details(signed, swapped).is_empty(), "{swapped}");
+    }
+    assert_eq!(details(signed, signed), [""; 0]);
 }
 
 #[test]
