@@ -46,8 +46,9 @@ fn form() -> impl TypedValueParser<Value = Form> {
 
 pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { old, new, out_dir, form, exit_code, focusing, writing, comparing } = arguments;
+    let options = comparing.for_batch().options(&[old.clone(), new.clone()])?;
     let (options, output_options) =
-        (focusing.add_to(comparing.for_batch().options()?)?.on_progress(drop), writing.options()?);
+        (focusing.add_to(options)?.on_progress(drop), writing.options()?);
     let batch = Batch::new(old, new, &out_dir)?.forms(form);
     let style = ProgressStyle::with_template("comparing {wide_bar} {pos}/{len}, {eta} left")?;
     let bar = ProgressBar::new(batch.size() as u64).with_style(style);

@@ -40,7 +40,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         )
         .into());
     }
-    let (options, output_options) = (comparing.options()?, outputs.options()?);
+    let (options, output_options) = (comparing.options(&versions)?, outputs.options()?);
     check_outputs(&outputs.out, &versions, |path| Chained::form_of(path))?;
 
     let mut chain = if author.is_empty() {

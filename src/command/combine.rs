@@ -79,8 +79,9 @@ pub fn run(arguments: Arguments) -> Outcome {
         )
         .into());
     }
-    let (options, output_options) = (comparing.options()?, outputs.options()?);
-    check_outputs(&outputs.out, copies.iter().chain([&base]), |path| Combined::form_of(path))?;
+    let inputs: Vec<PathBuf> = [&base].into_iter().chain(&copies).cloned().collect();
+    let (options, output_options) = (comparing.options(&inputs)?, outputs.options()?);
+    check_outputs(&outputs.out, &inputs, |path| Combined::form_of(path))?;
 
     let mut combined = match author.is_empty() {
         true => crate::combine_files(&base, &copies, &options)?,

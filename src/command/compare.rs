@@ -59,7 +59,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     if let Some(flag) = writing.marking_flag().filter(|_| !writes_pdf) {
         console::note(&format!("warning: {flag} has no effect without an --out that ends in .pdf"));
     }
-    let (options, output_options) = (focusing.add_to(comparing.options()?)?, writing.options()?);
+    let options = focusing.add_to(comparing.options(&[old.clone(), new.clone()])?)?;
+    let output_options = writing.options()?;
     check_outputs(&out, [&old, &new], |path| Form::of(path))?;
 
     let mut redline = crate::compare_files(old, new, &options)?;

@@ -1,6 +1,7 @@
 //! The flags that say how files are read and compared, which several subcommands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::{
@@ -125,8 +126,8 @@ enum OcrFlag {
 }
 
 impl Reading {
-    /// Also starts the threads.
-    pub fn options(self) -> Result<Options, rayon::ThreadPoolBuildError> {
+    /// Also starts the threads, and the watch on the memory that the `inputs` take.
+    pub fn options(self, inputs: &[PathBuf]) -> Result<Options, rayon::ThreadPoolBuildError> {
         const MOST_THREADS: usize = 256;
         let threads = self.jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
         // Work on this thread now runs in this pool. Unlike the global one, it does not wait for its
@@ -134,7 +135,7 @@ impl Reading {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
         std::mem::forget(pool?);
-        memory::watch(self.limiting.max_memory.unwrap_or_else(memory::usual_megabytes));
+        memory::watch(self.limiting.max_memory.unwrap_or_else(memory::usual_megabytes), inputs);
         let options =
             Options::default().limits(self.limiting.limits()).revisions(match self.revisions {
                 RevisionsFlag::Accept => Revisions::Accept,
@@ -196,8 +197,8 @@ impl Comparing {
         self
     }
 
-    pub fn options(self) -> Result<Options, rayon::ThreadPoolBuildError> {
-        let mut options = self.reading.options()?.preset(match self.preset {
+    pub fn options(self, inputs: &[PathBuf]) -> Result<Options, rayon::ThreadPoolBuildError> {
+        let mut options = self.reading.options(inputs)?.preset(match self.preset {
             PresetFlag::Legal => Preset::Legal,
             PresetFlag::Strict => Preset::Strict,
         });

@@ -1,6 +1,7 @@
 //! Ends the command with an error before it takes more memory than it may. The limits on a file
 //! bound what our own code does with it, but not what every library does.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::command::console;
@@ -18,14 +19,17 @@ pub fn usual_megabytes() -> usize {
     USUAL_LIMIT * rayon::current_num_threads().max(USUAL_THREADS) / USUAL_THREADS
 }
 
-pub fn watch(megabytes: usize) {
+/// The error names the `inputs`.
+pub fn watch(megabytes: usize, inputs: &[PathBuf]) {
+    let names: Vec<_> = inputs.iter().map(|path| path.display().to_string()).collect();
+    let names = names.join(", ");
     let look = move || {
         loop {
             std::thread::sleep(POLL);
             if memory_stats::memory_stats().is_some_and(|used| used.physical_mem >> 20 > megabytes)
             {
                 Tesseract::stop_all(|| {
-                    LibreOffice::stop_all(|| Files::abandon_all(|| give_up(megabytes)))
+                    LibreOffice::stop_all(|| Files::abandon_all(|| give_up(megabytes, &names)))
                 });
             }
         }
@@ -33,9 +37,9 @@ pub fn watch(megabytes: usize) {
     _ = std::thread::Builder::new().spawn(look);
 }
 
-fn give_up(megabytes: usize) {
+fn give_up(megabytes: usize, names: &str) {
     console::error(&format!(
-        "these files need more than {megabytes} MB of memory; compare them in parts, or raise the \
+        "{names}: more than {megabytes} MB of memory is needed; compare in parts, or raise the \
          limit with --max-memory; of all outputs, a PDF takes the most"
     ));
     std::process::exit(console::TROUBLE.into());

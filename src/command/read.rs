@@ -20,7 +20,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let input = Input::open(&arguments.file, &arguments.reading.options()?)?;
+    let options = arguments.reading.options(std::slice::from_ref(&arguments.file))?;
+    let input = Input::open(&arguments.file, &options)?;
     console::warn(input.document().warnings());
     console::print(&input.text())?;
     Ok(0)

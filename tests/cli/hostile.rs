@@ -310,6 +310,7 @@ fn the_command_gives_up_at_its_memory_limit_and_leaves_no_file() {
     let before = desk.count();
     let ran = desk.run("compare a.txt b.txt -o out.json --max-memory 60");
     assert!(ran.code == 2 && ran.err.contains("--max-memory"), "{}", ran.err);
+    assert!(ran.err.contains("a.txt, b.txt: "), "{}", ran.err);
     assert_eq!(desk.count(), before);
 }
 
