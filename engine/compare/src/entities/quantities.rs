@@ -275,6 +275,7 @@ impl<'s> Window<'s> {
             if let Some((money, factor, end)) = self.currency(start)
                 && (is_money || unit.is_none())
                 && !(is_money && self.is_figure(end) && self.plain(start).is_ascii())
+                && !self.opens_amount(start, end)
             {
                 *unit = Unit::settle(*unit, Some(money));
                 number.multiply(factor);
@@ -296,6 +297,15 @@ impl<'s> Window<'s> {
             }
         }
         measure
+    }
+
+    /// Whether the currency between two positions is written onto the figure after it, as in
+    /// `Year 2 $1,000`.
+    fn opens_amount(&self, start: usize, end: usize) -> bool {
+        !self.is_glued(start)
+            && self.is_glued(end)
+            && self.is_figure(end)
+            && !self.plain(start).starts_with(is_unspaced)
     }
 
     fn money_scale(&self, at: usize) -> Option<(u64, usize)> {

@@ -204,3 +204,16 @@ fn only_a_definition_of_the_dollar_itself_settles_it() {
         assert_eq!(read(&text(10), &text(20)), [wanted], "{definition}");
     }
 }
+
+#[test]
+fn a_sign_belongs_to_the_figure_that_it_is_written_onto() {
+    for (old, new, expected) in [
+        ("Year 2 $1,000 net.", "Year 2 $1,200 net.", "amount USD 1200"),
+        ("Year one £1,000 £250 net.", "Year one £1,000 £350 net.", "amount GBP 350"),
+        ("In 2027 US$900 net.", "In 2027 US$950 net.", "amount USD 950"),
+        ("Tier 2 €1,000 net.", "Tier 3 €1,000 net.", "number 3"),
+        ("Soit 100 € 30 jours après.", "Soit 200 € 30 jours après.", "amount EUR 200"),
+    ] {
+        assert_eq!(read(old, new), [expected], "{new}");
+    }
+}
