@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 
 use onediff_docx::{ForLayout, Tracking};
+use onediff_language::is_unspaced;
 use onediff_model::{Document, NodeKind, Side, Warning, WarningKind};
 use onediff_pdf::Blackline;
 
@@ -13,6 +14,11 @@ use crate::{Change, ChangeKind, Comparison, Decisions, Error, ErrorKind, OutputO
 
 /// Of both versions together. Laying out takes up to ten kilobytes for each, and cannot be stopped.
 const MOST_NODES: usize = 60_000;
+/// In bytes. The time to lay out a word grows with the square of its length, and web addresses are
+/// shorter.
+const LONGEST_WORD: usize = 2_000;
+/// A warning quotes this much of a word.
+const QUOTED_CHARACTERS: usize = 60;
 
 /// Writes the Word redline of the listed changes, and has `flatten` turn its revisions into marks.
 fn flattened<T>(
@@ -59,8 +65,8 @@ pub(crate) fn proved_pages(
             .map_err(|error| error.to_string())?;
         match pages.missing(&document).or_else(|| unquoted(&document, changes)) {
             Some(word) => Err(format!(
-                "the word “{word}” or its mark is not on the pages, as when a text box is too small or \
-         a font is missing"
+                "the word “{word:.QUOTED_CHARACTERS$}” or its mark is not on the pages, as when a \
+                 text box is too small or a font is missing"
             )),
             None => Ok((bytes, pages)),
         }
@@ -98,6 +104,20 @@ pub(crate) fn is_default(redline: &Redline) -> bool {
     layout::IS_AVAILABLE && !quotes_private && Side::all(|side| redline.sources()[side].is_some())
 }
 
+/// Why the documents would take too long or too much memory to lay out.
+fn excess(documents: [&Document; 2]) -> Option<&'static str> {
+    if documents.iter().map(|own| own.nodes().len()).sum::<usize>() > MOST_NODES {
+        return Some("it has too many paragraphs and cells");
+    }
+    documents.into_iter().find_map(overlong_word)
+}
+
+/// The cause to give, if a word is too long to lay out.
+pub(crate) fn overlong_word(document: &Document) -> Option<&'static str> {
+    let mut words = document.text().split(|c| c <= ' ' || is_unspaced(c));
+    words.any(|word| word.len() > LONGEST_WORD).then_some("it has a word that is many lines long")
+}
+
 /// The blackline in the Word file's own layout, or else set anew with a warning.
 pub(crate) fn blackline(
     redline: &Redline,
@@ -107,16 +127,17 @@ pub(crate) fn blackline(
     // No page shows comments or hidden text, and white words must not turn blue.
     let visible = OutputOptions { clean: true, ..options.clone() };
     // The Word redline's warnings are about Accept All and Reject All, which pages do not have.
-    let nodes: usize = Side::BOTH.map(|side| redline.document(side).nodes().len()).iter().sum();
-    let file = (nodes <= MOST_NODES)
-        .then(|| flattened(redline, &visible, |tracking| tracking.for_layout()));
-    let pages = match file.transpose() {
-        Ok(None) => Err("it has too many paragraphs and cells".to_owned()),
-        Ok(Some((file, _))) if file.has_built_equation => {
+    let file = match excess(Side::BOTH.map(|side| redline.document(side))) {
+        Some(cause) => Ok(Err(cause)),
+        None => flattened(redline, &visible, |tracking| tracking.for_layout()).map(Ok),
+    };
+    let pages = match file {
+        Ok(Err(cause)) => Err(cause.to_owned()),
+        Ok(Ok((file, _))) if file.has_built_equation => {
             Err("it has a fraction or a power, which would be set flat".to_owned())
         }
         // By character, the old and the new letters of a word stand among each other.
-        Ok(Some((file, _))) => {
+        Ok(Ok((file, _))) => {
             proved_pages(file, if options.by_character { &[] } else { redline.changes() })?
         }
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),

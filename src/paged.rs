@@ -36,6 +36,9 @@ impl<'a> Pages<'a> {
         }
         let file =
             ForLayout::of(input.docx().ok_or_else(|| without_pages(side, "it is plain text"))?)?;
+        if let Some(cause) = laid_out::overlong_word(input.document()) {
+            return Err(without_pages(side, cause));
+        }
         let limits = file.limits();
         let (bytes, _) =
             laid_out::proved_pages(file, &[])?.map_err(|cause| without_pages(side, &cause))?;

@@ -141,6 +141,17 @@ fn words_that_the_layout_loses_are_set_anew_and_that_is_said() {
 }
 
 #[test]
+fn a_word_of_many_lines_is_set_anew_and_not_quoted_whole() {
+    let desk = Desk::new();
+    for (name, unit) in [("a.docx", "a1"), ("b.docx", "b2")] {
+        desk.write(name, docx(&paragraph(&format!("The key is {}.", unit.repeat(5_000)))));
+    }
+    let ran = desk.run("compare a.docx b.docx -o out.pdf");
+    assert!(ran.code == 0 && ran.err.contains("many lines long"), "{}", ran.err);
+    assert!(ran.err.len() < 500, "{}", ran.err);
+}
+
+#[test]
 fn both_versions_pages_are_shown_with_their_words_and_highlights() {
     let desk = Desk::new();
     for pair in ["old.pdf new.pdf", "old.docx new.docx", "old.docx new.pdf"] {
