@@ -288,6 +288,10 @@ pub(crate) fn other_column(names: &Pair<String>) -> String {
     format!("moved from column {} to column {}", names.old, names.new)
 }
 
+pub(crate) fn other_row(is_below: bool) -> String {
+    format!("moved to the row {}", if is_below { "below" } else { "above" })
+}
+
 /// `moved into (a)`
 pub(crate) fn crossed_label(label: &str, is_now_after: bool) -> String {
     format!("moved {} {label}", if is_now_after { "into" } else { "out of" })

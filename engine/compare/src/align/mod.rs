@@ -1,14 +1,17 @@
 //! Decides which blocks and containers stand for each other, and lays them out in one order.
 
+mod grids;
 mod index;
 mod likeness;
 mod parts;
 mod phrases;
 mod plan;
+mod printed_rows;
 mod rows;
 mod sequence;
 mod sorted_tables;
 mod stories;
+mod strays;
 mod streams;
 mod tables;
 

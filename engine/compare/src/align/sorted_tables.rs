@@ -4,21 +4,14 @@
 //! seem to rise and fall.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use onediff_model::{NodeId, NodeKind, Pair, Side};
+use onediff_model::{NodeId, Pair, Side};
 use rustc_hash::FxHashMap;
 
+use super::printed_rows::{Row, rows};
 use super::rows::part_from_strangers;
 use super::sequence::{Match, Sequences};
 use crate::tokens::{Corpus, Key};
-
-struct Row {
-    node: NodeId,
-    table: NodeId,
-    /// The positions of its blocks.
-    blocks: Range<usize>,
-}
 
 /// The part of two tables that was sorted anew. All ranges are positions of blocks.
 pub(super) struct SortedTable {
@@ -29,7 +22,8 @@ pub(super) struct SortedTable {
 
 /// In the order of both sides.
 pub(super) fn sorted_tables(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<SortedTable> {
-    let rows = Pair::from_fn(|side| rows(corpus, side, blocks[side]));
+    let rows =
+        Pair::from_fn(|side| rows(corpus.document(side), blocks[side], 0..blocks[side].len()));
     let mut found: Vec<SortedTable> = Vec::new();
     for twins in twins_by_tables(corpus, &rows).into_values() {
         if twins.is_sorted_by_key(|twin| twin.new) {
@@ -52,22 +46,6 @@ pub(super) fn sorted_tables(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Sor
 
 pub(super) fn precedes(first: &Match, second: &Match) -> bool {
     Side::all(|side| first[side].end <= second[side].start)
-}
-
-/// The rows of the outermost tables.
-fn rows(corpus: &Corpus, side: Side, blocks: &[NodeId]) -> Vec<Row> {
-    let document = corpus.document(side);
-    let mut rows: Vec<Row> = Vec::new();
-    for (position, &block) in blocks.iter().enumerate() {
-        let is_row = |node: &NodeId| document.node(*node).kind == NodeKind::Row;
-        let Some(node) = document.ancestors(block).filter(is_row).last() else { continue };
-        match (rows.last_mut(), document.node(node).parent) {
-            (Some(last), _) if last.node == node => last.blocks.end = position + 1,
-            (_, Some(table)) => rows.push(Row { node, table, blocks: position..position + 1 }),
-            _ => {}
-        }
-    }
-    rows
 }
 
 /// The positions of the rows that each side has once, in their old order.

@@ -1,10 +1,11 @@
 //! Aligns blocks whose borders were only guessed from pages.
 //!
 //! A page break may cut a paragraph anywhere, so only the sure blocks are paired, and the text
-//! between them is compared as one stream.
+//! between them is compared as one stream, but for the rows of tables.
 
 use onediff_model::{NodeId, Pair, Side};
 
+use super::grids::Grids;
 use super::sequence::{Match, Sequences};
 use super::sorted_tables::{SortedTable, precedes, sorted_tables};
 use crate::tokens::Corpus;
@@ -22,12 +23,13 @@ pub(super) fn streams(corpus: &Corpus, blocks: Pair<&[NodeId]>) -> Vec<Match> {
     let mut anchors = with_rows(anchors, sorted_tables(corpus, blocks));
     anchors.push(blocks.map(|blocks| blocks.len()..blocks.len()));
 
+    let grids = Grids { corpus, blocks };
     let mut streams = Vec::new();
     let mut from = Pair::new(0, 0);
     for anchor in anchors {
-        streams.push(Pair::from_fn(|side| from[side]..anchor[side].start));
+        streams.extend(grids.cut(Pair::from_fn(|side| from[side]..anchor[side].start)));
         from = anchor.as_ref().map(|range| range.end);
-        streams.push(anchor);
+        streams.extend(grids.cut(anchor));
     }
     streams.retain(|stream| !stream.old.is_empty() || !stream.new.is_empty());
     streams

@@ -34,6 +34,8 @@ struct Part {
     interrupted_row: Option<NodeId>,
     /// Whether its side of the passage has other parts, as where a table was read down its columns.
     is_among_many: bool,
+    /// A digest of what the other side has in its place, if it is all of its own side there.
+    replaced_by: Option<u64>,
     is_scanned: bool,
     /// Digests of what stands above and below it in its column.
     neighbours: [Option<u64>; 2],
@@ -53,7 +55,7 @@ struct Column {
 fn is_layout(old: &Part, new: &Part) -> bool {
     if old.story != new.story {
         return true;
-    } else if has_passed_neighbour(old, new) {
+    } else if has_passed_neighbour(old, new) || is_swapped(old, new) {
         return false;
     }
     let are_cells = old.is_whole_cell && new.is_whole_cell;
@@ -80,6 +82,12 @@ fn has_passed_neighbour(old: &Part, new: &Part) -> bool {
             && neighbour != new.neighbours[was]
             && neighbour != old.neighbours[is]
     })
+}
+
+/// Whether it changed places with another text, and all between them stayed, as with the names in a
+/// signature block.
+fn is_swapped(old: &Part, new: &Part) -> bool {
+    old.replaced_by.is_some() && old.replaced_by == new.replaced_by
 }
 
 /// A scan loses the faint rules of a form, and then a caption that is centred in its row is read
@@ -269,6 +277,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
         let first = parts.len();
         for hunk in draft.hunks.iter().filter(|hunk| hunk.role == Role::Text) {
             let interrupted_row = row_around(corpus, side.other(), &hunk.tokens[side.other()]);
+            let facing = corpus.keys(side.other(), &hunk.tokens[side.other()]);
             for mut tokens in version.cut(hunk.tokens[side].clone(), Edge::Block) {
                 if version.edge(tokens.start) != Edge::Block
                     && version.edge(tokens.end) != Edge::Block
@@ -280,6 +289,8 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                 let is_whole_cell = cell.is_some_and(|cell| version.tokens_of(cell) == tokens);
                 let neighbours =
                     cell.map_or([None; 2], |cell| neighbours(corpus, side, cell, &tokens));
+                let replaced_by = (tokens == hunk.tokens[side] && !facing.is_empty())
+                    .then(|| FxBuildHasher.hash_one(facing));
                 // A logo may be in a running line on one side only.
                 while tokens.len() > 1 && corpus.is_object(side, tokens.start) {
                     tokens.start = tokens.start + 1;
@@ -298,6 +309,7 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                     column: cell.and_then(|cell| column_of(version.document, cell)),
                     interrupted_row,
                     is_among_many: false,
+                    replaced_by,
                     is_scanned: corpus.is_scan(side),
                     neighbours,
                 });

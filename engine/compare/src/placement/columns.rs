@@ -21,11 +21,11 @@ const TOKENS_TRIED: usize = 8;
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub table: NodeId,
-    row: NodeId,
+    pub row: NodeId,
     pub cell: NodeId,
     pub column: usize,
     /// How many columns its row fills.
-    width: usize,
+    pub width: usize,
     /// Whether the file states its column, so that rows of any width can be set side by side.
     is_stated: bool,
 }
@@ -116,8 +116,7 @@ pub(super) fn holder(
     places.iter().copied().find(|place| place.cell == new_cell)
 }
 
-/// The words at the end of a cell that now belong to its neighbour, since the border
-/// between them moved.
+/// The words of a cell that now belong to a later one, since the border between them moved.
 fn spilt_words(
     corpus: &Corpus,
     partners: &Partners,
@@ -125,21 +124,28 @@ fn spilt_words(
     rows: &[Vec<Pair<Place>>],
 ) -> Option<Displacement> {
     let Pair { old, new } = &corpus.versions;
+    let holder_of = |token| new.document.node(new.block_of(partners.of(token)?)).parent;
     let tokens = old.tokens_of(cell.old.cell);
-    let last = partners.of(tokens.end - 1)?;
-    let holder =
-        new.document.node(new.block_of(last)).parent.filter(|&holder| holder != cell.new.cell)?;
+    let last_holder = holder_of(tokens.end - 1).filter(|&holder| holder != cell.new.cell)?;
+    // Words that run on into the next row have passed the rest of their own.
     let places = row_places(new.document, cell.new.table, cell.new.row);
+    let last_row = new.document.node(last_holder).parent?;
+    let runs_on = corpus.is_inferred
+        && last_row > cell.new.row
+        && new.document.node(last_row).parent == Some(cell.new.table);
+    let holder = match runs_on {
+        true => tokens.clone().filter_map(holder_of).find(|&own| own != cell.new.cell)?,
+        false => last_holder,
+    };
     let spilt = Pair::new(cell.old, places.into_iter().find(|place| place.cell == holder)?);
     if !has_shifted(&spilt, rows) && !has_crossed_lone_row(corpus, &spilt) {
         return None;
     }
-    let first = tokens.clone().find(|&token| {
-        partners.of(token).is_some_and(|partner| new.tokens_of(holder).contains(partner))
-    })?;
+    let held = tokens.filter(|&token| holder_of(token) == Some(holder));
+    let (first, last) = (held.clone().next()?, held.last()?);
     let spans = Pair::new(
-        old.span(&first.to(tokens.end)),
-        new.span(&partners.of(first)?.alone().cover(&last.alone())),
+        old.span(&first.to(last + 1)),
+        new.span(&partners.of(first)?.alone().cover(&partners.of(last)?.alone())),
     );
     Some(Displacement { spans, ..displacement(corpus, &spilt)? })
 }

@@ -8,6 +8,7 @@ mod labels;
 mod notes;
 mod objects;
 mod partners;
+mod rows;
 mod running_lines;
 mod tabs;
 mod wide_cells;
@@ -31,6 +32,7 @@ pub(crate) fn displacements(
     let shifted: FxHashSet<usize> = found.iter().map(|own| own.spans.new.start).collect();
     let widened = wide_cells::under_other_headings(corpus, &partners).into_iter();
     found.extend(widened.filter(|own| !shifted.contains(&own.spans.new.start)));
+    found.extend(rows::shifted_cells(corpus, &partners));
     found.extend(labels::crossed_labels(corpus, &plan.drafts));
     found.extend(tabs::shifted_figures(corpus, &partners));
     found.extend(objects::moved_objects(corpus, &partners));

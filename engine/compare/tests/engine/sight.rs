@@ -411,3 +411,43 @@ fn what_could_not_be_read_makes_the_result_incomplete_unless_both_have_the_same(
         assert_eq!(Comparison::from_json(&comparison.to_json()).unwrap().verdict(), verdict);
     }
 }
+
+#[test]
+fn rows_that_a_print_adds_or_drops_take_nothing_from_their_neighbours() {
+    let old = "No.|Service|Fee\n1|Hosting|$1,000\n2|Audit|$4,000";
+    let new = "No.|Service|Fee\n1|Hosting|$1,000\n2|Backup|$75\n3|Audit|$4,000";
+    assert_eq!(changes_in_print(old, new), [" → 2", " → Backup", " → $75", "2 → 3"]);
+    assert_eq!(changes_in_print(new, old), ["2 → ", "Backup → ", "$75 → ", "3 → 2"]);
+}
+
+#[test]
+fn a_row_that_a_print_cuts_in_two_is_still_one() {
+    let whole = "Service|Terms|Fee\nHosting and care|paid each month|$10\nAudit|yearly|$40";
+    let cut = "Service|Terms|Fee\nHosting and care|paid|\n|each month|$10\nAudit|yearly|$50";
+    assert_eq!(changes_in_print(whole, cut), ["$40 → $50"]);
+    assert_eq!(changes_in_print(cut, whole), ["$50 → $40"]);
+}
+
+#[test]
+fn a_cell_that_goes_to_another_row_past_empty_ones_is_a_change() {
+    let [upper, lower] = ["Item|Fee|Tax\nBackup|$75|\n||$5", "Item|Fee|Tax\nBackup||\n|$75|$5"];
+    assert_eq!(details(upper, lower), ["moved to the row below"]);
+    assert_eq!(details(lower, upper), ["moved to the row above"]);
+    let two_rows = "No.|Service|Fee\n2|Backup|$75\n3|Audit|$4,000";
+    assert!(!details(two_rows, "No.|Service|Fee\n2|Backup $75 3 Audit|$4,000").is_empty());
+}
+
+#[test]
+fn names_that_change_places_are_a_change_where_a_print_shows_no_cells() {
+    let cells = "Acme Limited¶Title: Director¶Date: today|Beta Inc.¶Title: President¶Date: later";
+    for (titles, count) in [(["Director", "President"], 0), (["President", "Director"], 2)] {
+        let [first, second] = titles;
+        let lines = format!(
+            "Acme Limited\nTitle: {first}\nDate: today\nBeta Inc.\nTitle: {second}\nDate: later"
+        );
+        let pair =
+            Pair::new(document(Structure::Stated, cells), document(Structure::Inferred, &lines));
+        let comparison = verified(pair, &Settings::default());
+        assert_eq!(comparison.changes().iter().filter(|own| own.substantive).count(), count);
+    }
+}
