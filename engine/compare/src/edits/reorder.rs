@@ -3,10 +3,10 @@
 
 use std::hash::BuildHasher;
 
-use onediff_model::{Document, NodeId, NodeKind, Pair, Side};
+use onediff_model::{Document, NodeId, NodeKind, Pair, Side, Structure};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::draft::{Draft, Role};
+use crate::draft::{Draft, Hunk, Role};
 use crate::tokens::{Corpus, Edge, Key, Token, Tokens};
 use crate::tree::cell_of;
 
@@ -18,6 +18,8 @@ const NEAR_DRAFTS: usize = 4;
 const COPIES_TRIED: usize = 64;
 /// The most cells of a row.
 const ROW_CELLS: usize = 24;
+/// A row of more paragraphs than this is no block of names and titles.
+const ROW_BLOCKS: usize = 64;
 
 /// The part of a hunk that lies in one block.
 struct Part {
@@ -36,6 +38,8 @@ struct Part {
     is_among_many: bool,
     /// A digest of what the other side has in its place, if it is all of its own side there.
     replaced_by: Option<u64>,
+    /// Where the other side may have it: not beyond the lines above and below it in its cell.
+    room: Tokens,
     is_scanned: bool,
     /// Digests of what stands above and below it in its column.
     neighbours: [Option<u64>; 2],
@@ -66,8 +70,13 @@ fn is_layout(old: &Part, new: &Part) -> bool {
     let is_other_grid = old.draft == new.draft
         && (old.is_in_cell || new.is_in_cell)
         && (old.is_in_cell != new.is_in_cell || old.is_whole_block != new.is_whole_block);
+    let keeps_its_line = old.room.contains(new.tokens.start) && new.room.contains(old.tokens.start);
     is_cut_row
-        || is_other_grid && !are_cells && !changes_row(old, new) && !changes_column(old, new)
+        || is_other_grid
+            && !are_cells
+            && keeps_its_line
+            && !changes_row(old, new)
+            && !changes_column(old, new)
         || is_read_amid_its_row(old, new)
         || is_read_amid_its_row(new, old)
 }
@@ -216,7 +225,8 @@ fn between_tabs(corpus: &Corpus, side: Side, part: &Part) -> Vec<Part> {
         gap.contains('\t') || gap.contains("   ")
     });
     let ends = after_tabs.chain([part.tokens.end]);
-    ends.map(|end| Part { tokens: std::mem::replace(&mut start, end).to(end), ..*part }).collect()
+    let pieces = ends.map(|end| std::mem::replace(&mut start, end).to(end));
+    pieces.map(|tokens| Part { tokens, room: part.room.clone(), ..*part }).collect()
 }
 
 fn cell_at(corpus: &Corpus, side: Side, token: Token) -> Option<NodeId> {
@@ -269,6 +279,27 @@ fn neighbours(corpus: &Corpus, side: Side, cell: NodeId, tokens: &Tokens) -> [Op
     })
 }
 
+/// In whatever order a page is read, the lines of one cell keep theirs. A line that its row has twice
+/// may have been matched with the other copy, and tells nothing.
+fn room(corpus: &Corpus, side: Side, draft: &Draft, hunk: &Hunk, cell: NodeId) -> Option<Tokens> {
+    let version = &corpus.versions[side];
+    let document = version.document;
+    let blocks = document.blocks_in(document.node(document.node(cell).parent?).span.clone());
+    if document.structure() != Structure::Stated || blocks.len() > ROW_BLOCKS {
+        return None;
+    }
+    let partner_in_own_line = |token: Token| {
+        let block = (cell_at(corpus, side, token)? == cell).then(|| version.block_of(token))?;
+        let copies = blocks.iter().filter(|&&own| version.content(own) == version.content(block));
+        let is_kept = version.tokens_of(block).all(|own| draft.partner(side, own).is_some());
+        draft.partner(side, token).filter(|_| is_kept && copies.count() == 1)
+    };
+    let all = corpus.versions[side.other()].all();
+    let above = hunk.tokens[side].start.previous().and_then(partner_in_own_line);
+    let below = partner_in_own_line(hunk.tokens[side].end);
+    Some(above.unwrap_or(all.start).to(below.unwrap_or(all.end)))
+}
+
 /// The parts of the hunks that start or end a block.
 fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
     let version = &corpus.versions[side];
@@ -310,6 +341,9 @@ fn parts(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Part> {
                     interrupted_row,
                     is_among_many: false,
                     replaced_by,
+                    room: cell
+                        .and_then(|cell| room(corpus, side, draft, hunk, cell))
+                        .unwrap_or(corpus.versions[side.other()].all()),
                     is_scanned: corpus.is_scan(side),
                     neighbours,
                 });

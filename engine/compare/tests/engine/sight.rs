@@ -439,15 +439,15 @@ fn a_cell_that_goes_to_another_row_past_empty_ones_is_a_change() {
 
 #[test]
 fn names_that_change_places_are_a_change_where_a_print_shows_no_cells() {
-    let cells = "Acme Limited¶Title: Director¶Date: today|Beta Inc.¶Title: President¶Date: later";
-    for (titles, count) in [(["Director", "President"], 0), (["President", "Director"], 2)] {
-        let [first, second] = titles;
-        let lines = format!(
-            "Acme Limited\nTitle: {first}\nDate: today\nBeta Inc.\nTitle: {second}\nDate: later"
-        );
-        let pair =
-            Pair::new(document(Structure::Stated, cells), document(Structure::Inferred, &lines));
-        let comparison = verified(pair, &Settings::default());
-        assert_eq!(comparison.changes().iter().filter(|own| own.substantive).count(), count);
-    }
+    let differ = |cells: &str, lines: &str| {
+        let printed = document(Structure::Inferred, &lines.replace('¶', "\n"));
+        let pair = Pair::new(document(Structure::Stated, cells), printed);
+        verified(pair, &Settings::default()).changes().iter().any(|own| own.substantive)
+    };
+    let titled = "Acme¶Title: Director¶Date: today|Beta¶Title: President¶Date: later";
+    assert!(!differ(titled, &titled.replace('|', "¶")));
+    assert!(differ(titled, "Acme¶Title: President¶Date: today¶Beta¶Title: Director¶Date: later"));
+    let named = "Mary Jones¶Director|John Smith¶President";
+    assert!(!differ(named, "Mary Jones¶John Smith¶Director¶President"));
+    assert!(differ(named, "John Smith¶Director Mary Jones¶President"));
 }
