@@ -8,6 +8,7 @@ mod figures;
 mod inline_labels;
 mod moved_rows;
 mod moves;
+mod parts;
 mod peel;
 mod print;
 mod refine;

@@ -141,8 +141,8 @@ fn spilt_words(
     if !has_shifted(&spilt, rows) && !has_crossed_lone_row(corpus, &spilt) {
         return None;
     }
-    let held = tokens.filter(|&token| holder_of(token) == Some(holder));
-    let (first, last) = (held.clone().next()?, held.last()?);
+    let mut held = tokens.filter(|&token| holder_of(token) == Some(holder));
+    let (first, last) = (held.clone().next()?, held.next_back()?);
     let spans = Pair::new(
         old.span(&first.to(last + 1)),
         new.span(&partners.of(first)?.alone().cover(&partners.of(last)?.alone())),
