@@ -174,6 +174,43 @@ fn a_row_that_the_page_adds_or_moves_is_a_row() {
     }
 }
 
+/// The cells of a table after the edits of a printed one were accepted, with `/` between paragraphs.
+fn accepted_cells(old: &[&[&str]], new: &[&[&str]]) -> Vec<String> {
+    let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    add_table(&mut page, new);
+    page.paragraph("They exclude tax.");
+    let file = docx(&(table(old) + &paragraph("They exclude tax.")));
+    let accepted = read(&resolve(&against(&file, Side::Old, page).0, Side::New)).0;
+    let cells = accepted.nodes().iter().filter(|node| node.kind == NodeKind::Cell);
+    cells.map(|cell| accepted.text()[cell.span.clone()].trim_end().replace('\r', "/")).collect()
+}
+
+#[test]
+fn the_edits_of_a_printed_table_land_in_their_own_cells() {
+    let head: &[&str] = &["No.", "Service", "Fee"];
+    let tables: [&[&[&str]]; 7] = [
+        &[head, &["1", "Hosting", "$10"], &["2", "Audit", "$40"]],
+        &[head, &["1", "Hosting", "$10"], &["2", "Backup", "$75"], &["3", "Audit", "$40"]],
+        &[head, &["1", "Hosting", ""], &["2", "Audit", "$40"]],
+        &[head, &["1", "", "$10"], &["", "Audit", "$45"]],
+        &[head, &["1", "Audit", "$44"]],
+        &[head, &["1", "Escrow", "$32"], &["2", "Travel", "$95"], &["3", "Design", "$18"]],
+        &[head, &["1", "Hosting", "$40"], &["2", "Audit", "$10"]],
+    ];
+    for other in &tables[1..] {
+        for (old, new) in [(tables[0], *other), (*other, tables[0])] {
+            assert_eq!(accepted_cells(old, new), new.concat(), "from {old:?}");
+        }
+    }
+}
+
+#[test]
+fn a_column_that_the_page_adds_stays_in_its_rows() {
+    let old: &[&[&str]] = &[&["Hosting", "$10"], &["Audit", "$40"]];
+    let new: &[&[&str]] = &[&["Hosting", "$10", "monthly"], &["Audit", "$40", "yearly"]];
+    assert_eq!(accepted_cells(old, new), ["Hosting", "$10/monthly", "Audit", "$40/yearly"]);
+}
+
 #[test]
 fn a_row_that_the_page_lacks_goes_whole() {
     let file = docx(

@@ -11,6 +11,7 @@
 mod added_rows;
 mod attribution;
 mod borrowed;
+mod cell_ends;
 mod chain_credits;
 mod coarsen;
 mod comment_anchors;

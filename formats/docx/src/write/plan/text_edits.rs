@@ -2,7 +2,9 @@
 //! both versions.
 
 use onediff_compare::{Comparison, Move, Owner, Step};
-use onediff_model::{Category, Document, Pair, Side, Span, Structure, Warning, WarningKind};
+use onediff_model::{
+    Category, Document, NodeId, NodeKind, Pair, Side, Span, Structure, Warning, WarningKind,
+};
 use rustc_hash::FxHashMap;
 
 use super::added_rows::make_rows;
@@ -104,6 +106,7 @@ fn gather(
         _ => {}
     }
     // A new paragraph's label, words and mark are added as one, so that the label chooses its level.
+    // So are those of a cell, which must find its place.
     let other = host.other();
     if let Some(last) = list.last_mut()
         && matches!(edit.owner, Owner::Change(_) | Owner::Frame(_))
@@ -111,7 +114,7 @@ fn gather(
         && last.spans[host].is_empty()
         && last.spans[host] == edit.spans[host]
         && last.spans[other].end == edit.spans[other].start
-        && opens_with_label(comparison.document(other), &last.spans[other])
+        && opens_placed_paragraph(comparison.document(other), &last.spans[other])
     {
         last.spans[other].end = edit.spans[other].end;
         return;
@@ -119,11 +122,14 @@ fn gather(
     list.push(TextEdit { spans: edit.spans.clone(), pieces });
 }
 
-/// Whether `span` is the beginning of a paragraph that has a label.
-fn opens_with_label(document: &Document, span: &Span) -> bool {
+/// Whether `span` is the beginning of a paragraph that has a label, or is in a cell.
+fn opens_placed_paragraph(document: &Document, span: &Span) -> bool {
+    let is_cell = |node: NodeId| document.node(node).kind == NodeKind::Cell;
     let block = document.block_at(span.start).map(|block| document.node(block));
     block.is_some_and(|block| {
-        !block.label.is_empty() && block.span.start == span.start && span.end < block.span.end
+        (!block.label.is_empty() || block.parent.is_some_and(is_cell))
+            && block.span.start == span.start
+            && span.end < block.span.end
     })
 }
 

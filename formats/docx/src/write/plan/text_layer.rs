@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use onediff_model::{Document, MARK, Node, Pair, Side, Span};
 
+use super::cell_ends::taker;
 use super::merged::{Item, Merged, Stretch, Version};
 use crate::source::{FormatId, Kind, LinkId, Token};
 use crate::xml::{ElementId, Tag};
@@ -113,6 +114,13 @@ impl<'v> Layer<'v, '_> {
         let mut added = edit.spans[self.host.other()].clone();
         let removes_mark = host_text[removed.clone()].ends_with(MARK);
         let adds_mark = self.other.text()[added.clone()].ends_with(MARK);
+        if removed.is_empty()
+            && adds_mark
+            && self.offset < removed.start
+            && let Some(block) = taker(self.story.document, removed.start, self.other, added.start)
+        {
+            return self.append(block, added.start..added.end - 1, &edit.pieces);
+        }
         // What takes the place of a paragraph goes before its mark, which may be the last of a
         // cell.
         removed.end -= usize::from(removes_mark && !added.is_empty());
@@ -132,6 +140,24 @@ impl<'v> Layer<'v, '_> {
         if !adds_mark {
             self.pass(end, Fate::HostOnly(None));
         }
+    }
+
+    /// Adds paragraphs after `block`, the last of a cell, whose mark then ends them.
+    fn append(&mut self, block: &Node, added: Span, pieces: &[(usize, Option<Stretch>)]) {
+        let point = block.span.end - 1;
+        self.pass(point, Fate::Shared);
+        self.pass_to_insertion(false);
+        let is_continued = self.items.last().is_some_and(|last| last.index(self.host).is_none());
+        if !block.text.is_empty() || is_continued {
+            self.add(Kind::Mark, self.mark_look(block), 0..0, None);
+        } else if block.label_is_generated {
+            // In a column of numbers, Word counts the rows itself.
+            let label = &self.story.document.text()[block.label.clone()];
+            if label_shape(label) == label_shape(&self.other.text()[added.clone()]) {
+                return;
+            }
+        }
+        self.insert(self.token, &(point..point), added, pieces);
     }
 
     /// Passes the ends of fields and the edges of cells. Whole paragraphs go before a table, and
