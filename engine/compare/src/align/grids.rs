@@ -7,16 +7,12 @@
 use std::ops::Range;
 
 use onediff_model::{NodeId, Pair, Side};
-use rustc_hash::FxHashMap;
 
 use super::printed_rows::{Row, row_of, rows};
 use super::rows::part_from_strangers;
 use super::sequence::{Match, Sequences};
-use super::strays::{Tally, has_strays};
-use crate::tokens::{Corpus, Key, Tokens};
-
-/// A row's number, such as `2.1.`, has no more tokens than this.
-const NUMBER_TOKENS: usize = 4;
+use super::strays::{Tally, reaches};
+use crate::tokens::{Corpus, Token, Tokens};
 
 /// All ranges are positions in `blocks`.
 pub(super) struct Grids<'g> {
@@ -24,10 +20,10 @@ pub(super) struct Grids<'g> {
     pub blocks: Pair<&'g [NodeId]>,
 }
 
-/// Two rows that stand for each other.
-struct RowPair {
-    nodes: Pair<NodeId>,
+struct Part {
     blocks: Match,
+    /// If it is two rows that stand for each other.
+    rows: Option<Pair<NodeId>>,
 }
 
 impl Grids<'_> {
@@ -43,37 +39,40 @@ impl Grids<'_> {
             return vec![stream];
         }
         let pairs = self.pair_rows(&stream, rows.as_ref().map(Vec::as_slice));
-        let mut surplus: FxHashMap<&[Key], isize> = FxHashMap::default();
-        for (side, count) in [(Side::Old, 1), (Side::New, -1)] {
-            for row in &rows[side] {
-                *surplus.entry(self.wording(side, row.node)).or_default() += count;
-            }
-        }
-        // What a reader got wrong between two such rows stays between them.
-        let is_sure = |pair: &RowPair| {
-            let Pair { old, new } = Pair::from_fn(|side| self.wording(side, pair.nodes[side]));
-            !old.is_empty() && old == new && surplus[old] == 0
-        };
+        let parts = self.with_gaps(&stream, pairs);
+        let tokens: Vec<_> = parts.iter().map(|part| self.tokens(&part.blocks)).collect();
+        let mut joined = reaches(self.corpus, &tokens, |at| self.is_filled_alike(&parts[at]));
+        let pieces = (0..parts.len()).filter(|&at| self.may_be_piece(&parts[at], &tokens[at]));
+        joined.extend(pieces.map(|at| at.saturating_sub(1)..parts.len().min(at + 2)));
 
-        let mut parts = Vec::new();
-        let mut from = stream.as_ref().map(|all| all.start);
-        let mut first = 0;
-        for (at, sure) in pairs.iter().enumerate().filter(|(_, pair)| is_sure(pair)) {
-            let section = Pair::from_fn(|side| from[side]..sure.blocks[side].start);
-            parts.extend(self.cut_section(section, &pairs[first..at]));
-            parts.extend(self.cut_row(sure));
-            from = sure.blocks.as_ref().map(|own| own.end);
-            first = at + 1;
+        // For each part, the end of the furthest reach that starts with it.
+        let mut ends = vec![0; parts.len()];
+        for Range { start, end } in joined {
+            // A row that was left over beside them may be the true partner of one within.
+            let is_unpaired = |part: &&Part| part.rows.is_none();
+            let start = start - parts[..start].iter().rev().take_while(is_unpaired).count();
+            let end = end + parts[end..].iter().take_while(is_unpaired).count();
+            ends[start] = ends[start].max(end);
         }
-        let last = Pair::from_fn(|side| from[side]..stream[side].end);
-        parts.extend(self.cut_section(last, &pairs[first..]));
-        parts
+        let mut cut: Vec<Match> = Vec::new();
+        let mut end = 0;
+        for (at, part) in parts.iter().enumerate() {
+            match cut.last_mut() {
+                Some(last) if at < end => {
+                    *last = Pair::from_fn(|side| last[side].start..part.blocks[side].end);
+                }
+                _ if ends[at] > 0 => cut.push(part.blocks.clone()),
+                _ => cut.extend(self.cut_row(part)),
+            }
+            end = end.max(ends[at]);
+        }
+        cut
     }
 
     /// A row that the stream begins or ends within goes with the other side's that it also cuts.
-    fn pair_rows(&self, stream: &Match, mut rows: Pair<&[Row]>) -> Vec<RowPair> {
-        let pair = |rows: Pair<&Row>| RowPair {
-            nodes: rows.map(|row| row.node),
+    fn pair_rows(&self, stream: &Match, mut rows: Pair<&[Row]>) -> Vec<Part> {
+        let pair = |rows: Pair<&Row>| Part {
+            rows: Some(rows.map(|row| row.node)),
             blocks: rows.map(|row| row.blocks.clone()),
         };
         let mut take_cut = |is_first: bool| {
@@ -100,23 +99,50 @@ impl Grids<'_> {
         head.into_iter().chain(whole).chain(tail).collect()
     }
 
-    fn cut_section(&self, section: Match, pairs: &[RowPair]) -> Vec<Match> {
-        let mut by_row = Vec::new();
-        let mut by_cell = Vec::new();
-        let mut from = section.as_ref().map(|all| all.start);
-        for pair in pairs.iter().map(Some).chain([None]) {
-            let end = |side: Side| pair.map_or(section[side].end, |own| own.blocks[side].start);
-            let between = self.cut_gap(Pair::from_fn(|side| from[side]..end(side)));
-            by_row.extend_from_slice(&between);
-            by_cell.extend(between);
-            if let Some(pair) = pair {
-                by_row.push(pair.blocks.clone());
-                by_cell.extend(self.cut_row(pair));
-                from = pair.blocks.as_ref().map(|own| own.end);
-            }
+    /// Adds what lies between the `pairs`, so that the parts cover the stream.
+    fn with_gaps(&self, stream: &Match, pairs: Vec<Part>) -> Vec<Part> {
+        let mut parts = Vec::new();
+        let mut from = stream.as_ref().map(|all| all.start);
+        let end = Part { blocks: stream.as_ref().map(|all| all.end..all.end), rows: None };
+        for pair in pairs.into_iter().chain([end]) {
+            let gap = Pair::from_fn(|side| from[side]..pair.blocks[side].start);
+            parts.extend(self.cut_gap(gap).into_iter().map(|blocks| Part { blocks, rows: None }));
+            from = pair.blocks.as_ref().map(|own| own.end);
+            parts.push(pair);
         }
-        let by_row: Vec<_> = by_row.iter().map(|part| self.tokens(part)).collect();
-        if has_strays(self.corpus, &by_row) { vec![section] } else { by_cell }
+        parts.retain(|part| Side::any(|side| !part.blocks[side].is_empty()));
+        parts
+    }
+
+    /// Whether a page break may have cut it from a row: it stands at one, and is not just full rows.
+    fn may_be_piece(&self, part: &Part, tokens: &Pair<Tokens>) -> bool {
+        let is_piece = |side: Side| {
+            let version = &self.corpus.versions[side];
+            let Tokens { start, end } = tokens[side];
+            let is_break = |border: Token, own: Token| {
+                version.all().contains(border) && version.page(border) != version.page(own)
+            };
+            let is_full = |row: &Row| {
+                let mut cells = version.document.children(row.node);
+                row.blocks.len() > 1 && cells.all(|cell| !version.tokens_of(cell).is_empty())
+            };
+            let in_full_rows = || -> usize {
+                let rows = self.rows(side, part.blocks[side].clone());
+                rows.iter().filter(|row| is_full(row)).map(|row| row.blocks.len()).sum()
+            };
+            start < end
+                && (is_break(start.back(1), start) || is_break(end, end - 1))
+                && in_full_rows() < part.blocks[side].len()
+        };
+        part.rows.is_none() && !self.corpus.are_equal(tokens) && Side::any(is_piece)
+    }
+
+    /// Whether it is two rows with words in the same cells.
+    fn is_filled_alike(&self, part: &Part) -> bool {
+        self.cell_pairs(part).is_some_and(|cells| {
+            let mut tokens = cells.iter().map(|cell| self.tokens(cell));
+            tokens.all(|own| own.old.is_empty() == own.new.is_empty())
+        })
     }
 
     /// Sets apart the rows that one side adds to the tables on either side of a gap.
@@ -143,23 +169,27 @@ impl Grids<'_> {
         ]
     }
 
-    /// Cuts two rows at their cells, if they have the same ones and no word went to another.
-    fn cut_row(&self, pair: &RowPair) -> Vec<Match> {
-        let whole = self.tokens(&pair.blocks);
-        if self.corpus.are_equal(&whole) {
-            return vec![pair.blocks.clone()];
-        }
-        let cells = Pair::from_fn(|side| self.cells(side, pair.nodes[side], &pair.blocks[side]));
-        let columns = |side: Side| cells[side].iter().map(Range::is_empty);
-        let parts = cells.old.iter().zip(&cells.new);
-        let parts: Vec<_> = parts.map(|(old, new)| Pair::new(old.clone(), new.clone())).collect();
-        let unshared = |tokens: &Pair<Tokens>| Tally::new(self.corpus, tokens).len(Side::Old);
-        let by_cell: usize = parts.iter().map(|part| unshared(&self.tokens(part))).sum();
-        if columns(Side::Old).eq(columns(Side::New)) && by_cell == unshared(&whole) {
-            parts
-        } else {
-            vec![pair.blocks.clone()]
-        }
+    /// Cuts two rows at their cells, unless words only went across the border of one.
+    fn cut_row(&self, part: &Part) -> Vec<Match> {
+        let whole = self.tokens(&part.blocks);
+        let cells = self.cell_pairs(part).filter(|_| !self.corpus.are_equal(&whole));
+        let cells = cells.filter(|cells| {
+            let tally = |cell: &Match| Tally::new(self.corpus, &self.tokens(cell));
+            let tallies: Vec<_> = cells.iter().map(tally).collect();
+            let by_cell: usize = tallies.iter().map(|own| own.len(Side::Old)).sum();
+            by_cell == tally(&part.blocks).len(Side::Old)
+                || tallies.iter().all(|own| own.is_replacement() || own.is_empty())
+        });
+        cells.unwrap_or_else(|| vec![part.blocks.clone()])
+    }
+
+    /// The cells of two rows, if they have the same ones.
+    fn cell_pairs(&self, part: &Part) -> Option<Vec<Match>> {
+        let rows = part.rows?;
+        let Pair { old, new } =
+            Pair::from_fn(|side| self.cells(side, rows[side], &part.blocks[side]));
+        let are_same = old.iter().map(Range::is_empty).eq(new.iter().map(Range::is_empty));
+        are_same.then(|| old.into_iter().zip(new).map(|(old, new)| Pair::new(old, new)).collect())
     }
 
     /// The blocks of each cell, as far as they lie `within` these.
@@ -171,18 +201,6 @@ impl Grids<'_> {
             .children(row)
             .map(|cell| position(cell)..position(document.node(cell).end))
             .collect()
-    }
-
-    /// A row's words without its number, which changes when a row is added above.
-    fn wording(&self, side: Side, row: NodeId) -> &[Key] {
-        let version = &self.corpus.versions[side];
-        let all = version.tokens_of(row);
-        let first_cell = version.document.children(row).next().map(|cell| version.tokens_of(cell));
-        let number = first_cell.filter(|cell| {
-            (1..=NUMBER_TOKENS).contains(&cell.len())
-                && version.text(cell.start).starts_with(char::is_numeric)
-        });
-        version.keys(&number.map_or(all.start, |cell| cell.end).to(all.end))
     }
 
     fn rows(&self, side: Side, within: Range<usize>) -> Vec<Row> {

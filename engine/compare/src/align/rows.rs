@@ -58,6 +58,28 @@ pub(super) fn part_from_strangers(
     });
 }
 
+/// Pairs those of the rows at `indices` that differ only in their figures, and whose words no other
+/// has. On a rate card, a role is more like itself than like the one whose rate it has risen to.
+pub(super) fn namesakes(
+    corpus: &Corpus,
+    rows: Pair<&[NodeId]>,
+    indices: Pair<Vec<usize>>,
+) -> Vec<(usize, usize)> {
+    let mut by_words: FxHashMap<Vec<Key>, Pair<Vec<usize>>> = FxHashMap::default();
+    for side in Side::BOTH {
+        for &at in &indices[side] {
+            let tokens = corpus.versions[side].tokens_of(rows[side][at]);
+            if !words(corpus, side, &tokens).is_empty() {
+                let mut keys = corpus.keys(side, &tokens).to_vec();
+                keys.retain(|&key| corpus.vocabulary.text(key).starts_with(char::is_alphabetic));
+                by_words.entry(keys).or_default()[side].push(at);
+            }
+        }
+    }
+    let unique = by_words.into_values().filter(|own| Side::all(|side| own[side].len() == 1));
+    unique.map(|own| (own.old[0], own.new[0])).collect()
+}
+
 /// The first cell that has words.
 fn name(corpus: &Corpus, side: Side, row: NodeId) -> Option<Tokens> {
     let version = &corpus.versions[side];

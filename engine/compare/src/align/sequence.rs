@@ -189,6 +189,12 @@ impl<'a> Sequences<'a> {
     fn chain(&mut self, within: &Match) -> Vec<Match> {
         let worded = Pair::from_fn(|side| self.worded(side, &within[side]));
         let (mut equal, gaps) = self.equal(&worded);
+        let unequal_rows = Pair::from_fn(|side| {
+            let worded = &worded[side];
+            let unequal = gaps.iter().flat_map(move |gap| &worded[gap[side].clone()]).copied();
+            unequal.filter(|&at| self.kind(side, at) == NodeKind::Row).collect::<Vec<_>>()
+        });
+        equal.extend(rows::namesakes(self.corpus, self.nodes, unequal_rows));
         let mut alike = self.alike_in_gaps(&worded, &gaps);
         alike.retain(|&(i, j, likeness)| {
             let may_be_part = self.kind(Side::Old, i).is_block()

@@ -421,6 +421,21 @@ fn rows_that_a_print_adds_or_drops_take_nothing_from_their_neighbours() {
 }
 
 #[test]
+fn a_row_is_known_by_its_words_when_its_figures_become_those_of_another() {
+    let old = "Role|Hourly\nPartner|$500\nCounsel|$400\nAssociate|$300";
+    let new = "Role|Hourly\nPartner|$600\nCounsel|$500\nAssociate|$400";
+    for structure in [Structure::Stated, Structure::Inferred] {
+        let pair = Pair::new(old, new).map(|text| document(structure, text));
+        let comparison = verified(pair, &Settings::default());
+        let texts = comparison.changes().iter().map(|own| Side::BOTH.map(|side| own.text(side)));
+        assert_eq!(Vec::from_iter(texts), [["$500", "$600"], ["$400", "$500"], ["$300", "$400"]]);
+    }
+    let numbered = "No.|Service|Fee\n1|Support|$200\n2|Training|$300";
+    let changes = changes_in_print(numbered, "No.|Service|Fee\n1|Training|$330");
+    assert_eq!(changes[3..], ["2 → 1", "$300 → $330"]);
+}
+
+#[test]
 fn a_row_that_a_print_cuts_in_two_is_still_one() {
     let whole = "Service|Terms|Fee\nHosting and care|paid each month|$10\nAudit|yearly|$40";
     let cut = "Service|Terms|Fee\nHosting and care|paid|\n|each month|$10\nAudit|yearly|$50";
