@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use onediff_model::{NodeId, Pair, Side};
+use onediff_model::{MERGED, NodeId, Pair, Side};
 
 use super::printed_rows::{Row, row_of, rows};
 use super::rows::part_from_strangers;
@@ -41,7 +41,7 @@ impl Grids<'_> {
         let pairs = self.pair_rows(&stream, rows.as_ref().map(Vec::as_slice));
         let parts = self.with_gaps(&stream, pairs);
         let tokens: Vec<_> = parts.iter().map(|part| self.tokens(&part.blocks)).collect();
-        let mut joined = reaches(self.corpus, &tokens, |at| self.is_filled_alike(&parts[at]));
+        let mut joined = reaches(self.corpus, &tokens, |at| self.may_swap(&parts[at]));
         let pieces = (0..parts.len()).filter(|&at| self.may_be_piece(&parts[at], &tokens[at]));
         joined.extend(pieces.map(|at| at.saturating_sub(1)..parts.len().min(at + 2)));
 
@@ -137,11 +137,29 @@ impl Grids<'_> {
         part.rows.is_none() && !self.corpus.are_equal(tokens) && Side::any(is_piece)
     }
 
-    /// Whether it is two rows with words in the same cells.
-    fn is_filled_alike(&self, part: &Part) -> bool {
-        self.cell_pairs(part).is_some_and(|cells| {
-            let mut tokens = cells.iter().map(|cell| self.tokens(cell));
-            tokens.all(|own| own.old.is_empty() == own.new.is_empty())
+    /// Whether it is two rows whose differences are no slips of a reader: words gave way to others
+    /// in the same cells, or whole cells were filled or emptied.
+    fn may_swap(&self, part: &Part) -> bool {
+        let Some(cells) = self.cell_pairs(part) else { return false };
+        let cells: Vec<_> = cells.iter().map(|cell| self.tokens(cell)).collect();
+        let is_one_sided = |own: &Pair<Tokens>| own.old.is_empty() != own.new.is_empty();
+        if !cells.iter().any(is_one_sided) {
+            return Tally::new(self.corpus, &self.tokens(&part.blocks)).is_replacement();
+        }
+        // The first cell may be merged down, and its words printed in any of its rows.
+        !is_one_sided(&cells[0])
+            && cells.iter().all(|own| is_one_sided(own) || self.corpus.are_equal(own))
+            && !self.has_merged_cell(part)
+    }
+
+    /// Whether a cell reaches into its row, or from it into the next.
+    fn has_merged_cell(&self, part: &Part) -> bool {
+        Side::any(|side| {
+            let document = self.corpus.document(side);
+            let Range { start, end } = part.blocks[side];
+            let rows = [start, end].into_iter().filter_map(|at| self.row_at(side, at));
+            let mut cells = rows.flat_map(|row| document.children(row));
+            cells.any(|cell| document.attribute(cell, MERGED).is_some())
         })
     }
 

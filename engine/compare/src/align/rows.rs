@@ -13,6 +13,8 @@ use crate::tokens::{Corpus, Key, Tokens};
 const SAME_ROW: f32 = 0.6;
 /// A word of less weight is a label's letter, as in `(a)`, or a unit.
 const NAME_WEIGHT: u8 = 3;
+/// The most digits or letters of a number that only counts the rows. A year has more.
+const RUNNING_NUMBER: usize = 3;
 
 /// Whether the names of two rows share no word, and their figures differ too: "Catering, $400" and
 /// "Security, $900" are no rise in price.
@@ -58,8 +60,8 @@ pub(super) fn part_from_strangers(
     });
 }
 
-/// Pairs those of the rows at `indices` that differ only in their figures, and whose words no other
-/// has. On a rate card, a role is more like itself than like the one whose rate it has risen to.
+/// Pairs those of the rows at `indices` that differ only in their figures. On a rate card, a role is
+/// more like itself than like the one whose rate it has risen to.
 pub(super) fn namesakes(
     corpus: &Corpus,
     rows: Pair<&[NodeId]>,
@@ -69,14 +71,46 @@ pub(super) fn namesakes(
     for side in Side::BOTH {
         for &at in &indices[side] {
             let tokens = corpus.versions[side].tokens_of(rows[side][at]);
-            if !words(corpus, side, &tokens).is_empty() {
-                let mut keys = corpus.keys(side, &tokens).to_vec();
-                keys.retain(|&key| corpus.vocabulary.text(key).starts_with(char::is_alphabetic));
-                by_words.entry(keys).or_default()[side].push(at);
+            let mut keys = corpus.keys(side, &tokens).to_vec();
+            keys.retain(|&key| corpus.vocabulary.text(key).starts_with(char::is_alphabetic));
+            by_words.entry(keys).or_default()[side].push(at);
+        }
+    }
+    let mut found = Vec::new();
+    for group in by_words.into_values() {
+        if let ([old], [new]) = (&group.old[..], &group.new[..])
+            && name(corpus, Side::Old, rows.old[*old]).is_some()
+        {
+            found.push((*old, *new));
+        } else {
+            found.extend(by_first_cell(corpus, rows, &group));
+        }
+    }
+    found
+}
+
+/// Rows with the same words are told apart by their first cells, as `Year 1` and `Year 2` are. A
+/// bare running number tells nothing once a row has come or gone.
+fn by_first_cell(
+    corpus: &Corpus,
+    rows: Pair<&[NodeId]>,
+    group: &Pair<Vec<usize>>,
+) -> Vec<(usize, usize)> {
+    let mut by_cell: FxHashMap<&[Key], Pair<Vec<usize>>> = FxHashMap::default();
+    for side in Side::BOTH {
+        let version = &corpus.versions[side];
+        for &at in &group[side] {
+            let first = version.document.children(rows[side][at]).next();
+            let Some(tokens) = first.map(|cell| version.tokens_of(cell)) else { continue };
+            let keys = corpus.keys(side, &tokens);
+            let texts = keys.iter().flat_map(|&key| corpus.vocabulary.text(key).chars());
+            let length = texts.filter(|c| c.is_alphanumeric()).count();
+            if length > RUNNING_NUMBER || length > 0 && group.old.len() == group.new.len() {
+                by_cell.entry(keys).or_default()[side].push(at);
             }
         }
     }
-    let unique = by_words.into_values().filter(|own| Side::all(|side| own[side].len() == 1));
+    let unique = by_cell.into_values().filter(|own| Side::all(|side| own[side].len() == 1));
     unique.map(|own| (own.old[0], own.new[0])).collect()
 }
 

@@ -69,7 +69,6 @@ pub(super) fn reaches(
     may_swap: impl Fn(usize) -> bool,
 ) -> Vec<Range<usize>> {
     let tallies: Vec<Tally> = parts.iter().map(|part| Tally::new(corpus, part)).collect();
-    let is_swap = |at: usize| tallies[at].is_replacement() && may_swap(at);
     let mut found = Vec::new();
     for side in Side::BOTH {
         let mut holders: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
@@ -87,7 +86,7 @@ pub(super) fn reaches(
             let is_alone = parts[at][side.other()].is_empty();
             let copies = nearest.filter(|&other| {
                 tally.has_strayed(corpus, side, &tallies[other], is_alone)
-                    && !(is_swap(at) && is_swap(other))
+                    && !(may_swap(at) && may_swap(other))
             });
             let other = copies.min_by_key(|other| other.abs_diff(at));
             found.extend(other.map(|other| at.min(other)..at.max(other) + 1));

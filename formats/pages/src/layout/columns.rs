@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::line::Line;
 use super::order::{Cell, Item, Row};
+use crate::page::Glyph;
 
 /// The most white space, in ems, between a row of a table without rules and the next.
 const ROW_GAP: f32 = 2.0;
@@ -11,6 +12,10 @@ const ROW_GAP: f32 = 2.0;
 const FLUSH: f32 = 1.5;
 /// The margins of two neighbouring cells come to fewer points than this. Word's are 5.4 each.
 const CELL_MARGINS: f32 = 20.0;
+/// The spaces between the rows of one table differ by fewer points than this.
+const SAME_STEP: f32 = 0.5;
+/// More ems than this lie between a row's number and its next cell, and fewer between two words.
+const NUMBER_GAP: f32 = 1.0;
 
 /// Where the text of a column stands, and how far it may reach.
 struct Column {
@@ -31,7 +36,7 @@ pub(super) fn fill(flow: Vec<Item>) -> Vec<Item> {
                 }
                 table.push(row);
             }
-            Item::Line(line) if table.last().is_some_and(|last| is_row(&line, last, &columns)) => {
+            Item::Line(line) if is_row(&line, &table, &columns) => {
                 add_line(&mut table, line);
             }
             other => {
@@ -77,14 +82,26 @@ fn offset(text: &Range<f32>, column: &Column) -> f32 {
     left.abs().min(right.abs()).min((left + right).abs() / 2.0)
 }
 
-fn is_row(line: &Line, last: &Row, columns: &[Column]) -> bool {
+fn is_row(line: &Line, table: &[Row], columns: &[Column]) -> bool {
+    let Some(last) = table.last() else { return false };
     let text = line.left..line.right;
     let Some(at) = column_of(&text, columns) else { return false };
     let mut above = last.cells.iter().flat_map(lines).filter(|above| above.on == line.on);
     let is_close =
         above.any(|above| (0.0..ROW_GAP * line.size).contains(&(line.top() - above.baseline)));
-    // The text after a table begins at the margin, under its first column.
-    line.ruling.is_in_cell || is_close && at > 0 && offset(&text, &columns[at]) < FLUSH
+    // The text after a table also begins under its first column.
+    let may_be_cell = at > 0 || keeps_step(line, table);
+    line.ruling.is_in_cell || is_close && may_be_cell && offset(&text, &columns[at]) < FLUSH
+}
+
+/// Whether a line without a label follows the last row as that follows the one before.
+fn keeps_step(line: &Line, table: &[Row]) -> bool {
+    let [.., before, last] = table else { return false };
+    let foot = |row: &Row| {
+        row.cells.iter().flat_map(lines).map(|own| own.baseline).fold(f32::MIN, f32::max)
+    };
+    let steps = (last.top - foot(before), line.top() - foot(last));
+    (steps.0 - steps.1).abs() < SAME_STEP && line.label().is_none()
 }
 
 fn add_line(table: &mut Vec<Row>, line: Line) {
@@ -101,7 +118,12 @@ fn add_line(table: &mut Vec<Row>, line: Line) {
 }
 
 /// A row whose cells do not each fall into a column of their own stays as it is.
-fn padded(row: Row, columns: &[Column]) -> Row {
+fn padded(mut row: Row, columns: &[Column]) -> Row {
+    if row.cells.len() < columns.len()
+        && let Some(number) = take_number(&mut row.cells[0], columns)
+    {
+        row.cells.insert(0, number);
+    }
     let places: Option<Vec<usize>> =
         row.cells.iter().map(|cell| column_of(&text_of(cell), columns)).collect();
     let Some(places) = places.filter(|places| places.is_sorted_by(|a, b| a < b)) else {
@@ -114,4 +136,21 @@ fn padded(row: Row, columns: &[Column]) -> Row {
         cells[at] = cell;
     }
     Row { cells, ..row }
+}
+
+/// Without a rule between them, the number of a row was read as the label of the second column's text.
+fn take_number(cell: &mut Cell, columns: &[Column]) -> Option<Cell> {
+    let [first, second, ..] = columns else { return None };
+    let Some(Item::Line(line)) = cell.items.first_mut() else { return None };
+    let is_text = |glyph: &Glyph| (glyph.left - second.text.start).abs() < FLUSH;
+    let at = line.glyphs.iter().position(is_text).filter(|_| !line.is_right_to_left)?;
+    let [number @ .., gap] = &line.glyphs[..at] else { return None };
+    if !gap.character.is_whitespace() || gap.right - gap.left < NUMBER_GAP * line.size {
+        return None;
+    }
+    let number = Line { glyphs: number.to_vec(), right: number.last()?.right, ..line.clone() };
+    line.glyphs.drain(..at);
+    line.left = line.glyphs[0].left;
+    cell.left = line.left;
+    Some(Cell { room: first.room.clone(), left: number.left, items: vec![Item::Line(number)] })
 }

@@ -7,6 +7,7 @@ mod anchors;
 mod build;
 mod columns;
 mod contents;
+mod cut_rows;
 mod direction;
 mod emit;
 mod endnotes;

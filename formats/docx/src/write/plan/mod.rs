@@ -13,6 +13,7 @@ mod attribution;
 mod borrowed;
 mod cell_ends;
 mod chain_credits;
+mod changed_columns;
 mod coarsen;
 mod comment_anchors;
 mod credit;

@@ -5,9 +5,10 @@ use onediff_compare::{Comparison, Move, Owner, Step};
 use onediff_model::{
     Category, Document, NodeId, NodeKind, Pair, Side, Span, Structure, Warning, WarningKind,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::added_rows::make_rows;
+use super::changed_columns::edits_for;
 use super::follow_script::move_stretches;
 use super::interface::{Host, Stories};
 use super::merged::{Item, Merged, Stretch, Version};
@@ -24,6 +25,8 @@ const QUOTED_CHARACTERS: usize = 60;
 pub(crate) struct TextEdits {
     by_story: FxHashMap<usize, Vec<TextEdit>>,
     pub warnings: Vec<Warning>,
+    /// The changes of column that these edits track.
+    pub tracked: FxHashSet<usize>,
 }
 
 impl TextEdits {
@@ -47,10 +50,31 @@ impl TextEdits {
                 gather(comparison, side, edit, list);
             }
         }
-        for edits in this.by_story.values_mut() {
-            edits.sort_by_key(|edit| (edit.spans[side].start, edit.spans[side].end));
+        this.sort(side);
+        if !host.is_plain {
+            this.add_changed_columns(comparison, side);
+            this.sort(side);
         }
         this
+    }
+
+    fn sort(&mut self, host: Side) {
+        for edits in self.by_story.values_mut() {
+            edits.sort_by_key(|edit| (edit.spans[host].start, edit.spans[host].end));
+        }
+    }
+
+    fn add_changed_columns(&mut self, comparison: &Comparison, host: Side) {
+        // The body is the first story.
+        let edits = self.by_story.entry(0).or_default();
+        let mut added = Vec::new();
+        for change in comparison.changes().iter().filter(|own| own.story == NodeKind::Body) {
+            if let Some(own) = edits_for(comparison, host, change, edits) {
+                added.extend(own);
+                self.tracked.insert(change.id);
+            }
+        }
+        edits.append(&mut added);
     }
 
     /// Merges a story of the host with what the edits make of it.

@@ -172,8 +172,12 @@ impl<'a> Plan<'a> for TwoVersions<'a> {
     }
 
     fn warnings(&self) -> Vec<Warning> {
-        let untracked =
-            untracked_warnings(self.comparison, self.other.is_some(), self.host.is_plain);
+        let untracked = untracked_warnings(
+            self.comparison,
+            self.other.is_some(),
+            self.host.is_plain,
+            &self.edits.tracked,
+        );
         [self.edits.warnings.clone(), untracked].concat()
     }
 

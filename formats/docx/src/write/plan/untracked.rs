@@ -2,6 +2,7 @@
 
 use onediff_compare::Comparison;
 use onediff_model::{Change, ChangeKind, NodeKind, ObjectKind, Side, Warning, WarningKind};
+use rustc_hash::FxHashSet;
 
 /// More would only repeat the list of changes.
 const MOST_WARNINGS: usize = 8;
@@ -12,12 +13,14 @@ pub(super) fn untracked_warnings(
     comparison: &Comparison,
     has_both_files: bool,
     is_plain: bool,
+    tracked: &FxHashSet<usize>,
 ) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for change in comparison.changes().iter().filter(|change| change.substantive) {
         let is_untracked = match change.kind {
             _ if change.story == NodeKind::Embedded => !is_plain && !has_both_files,
             ChangeKind::Format if has_both_files => is_of_text_box(comparison, change),
+            _ if tracked.contains(&change.id) => false,
             // A label has an edit of its own.
             ChangeKind::Attribute if has_both_files || change.value_type.is_some() => false,
             ChangeKind::Format | ChangeKind::Attribute => true,

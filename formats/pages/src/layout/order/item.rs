@@ -39,6 +39,10 @@ impl Item {
         if let Item::Line(line) = self { Some(line) } else { None }
     }
 
+    pub fn table_row(&self) -> Option<&Row> {
+        if let Item::Row(row) = self { row.is_tabular.then_some(row) } else { None }
+    }
+
     /// Its text without white space, with page numbers left out and pictures by their digests.
     pub fn letters(&self) -> String {
         match self {
