@@ -206,7 +206,15 @@ impl Grids<'_> {
         let rows = part.rows?;
         let Pair { old, new } =
             Pair::from_fn(|side| self.cells(side, rows[side], &part.blocks[side]));
-        let are_same = old.iter().map(Range::is_empty).eq(new.iter().map(Range::is_empty));
+        // An empty cell of a page has no block at all.
+        let blanks: Pair<Vec<bool>> = Pair::from_fn(|side| {
+            let document = self.corpus.document(side);
+            document.children(rows[side]).map(|cell| document.node(cell).span.is_empty()).collect()
+        });
+        let are_same = old.len() == new.len()
+            && (0..old.len()).all(|at| {
+                old[at].is_empty() == new[at].is_empty() || Side::any(|side| blanks[side][at])
+            });
         are_same.then(|| old.into_iter().zip(new).map(|(old, new)| Pair::new(old, new)).collect())
     }
 

@@ -37,7 +37,7 @@ fn document(structure: Structure, text: &str) -> Document {
                         for paragraph in cell.split('¶') {
                             builder.paragraph(paragraph);
                         }
-                    } else {
+                    } else if !cell.is_empty() {
                         builder.paragraph(&cell.replace('¶', " "));
                     }
                     builder.close();
@@ -433,6 +433,32 @@ fn a_row_is_known_by_its_words_when_its_figures_become_those_of_another() {
     let numbered = "No.|Service|Fee\n1|Support|$200\n2|Training|$300";
     let changes = changes_in_print(numbered, "No.|Service|Fee\n1|Training|$330");
     assert_eq!(changes[3..], ["2 → 1", "$300 → $330"]);
+}
+
+#[test]
+fn rows_of_the_same_words_are_known_by_their_first_cells() {
+    for [a, b, c] in [["Year 1", "Year 2", "Year 3"], ["2027", "2028", "2029"], ["1", "2", "3"]] {
+        let old = format!("Period|Rent|Dues\n{a}|$100|$10\n{b}|$200|$20\n{c}|$300|$30");
+        let new = format!("Period|Rent|Dues\n{a}|$200|$20\n{b}|$300|$30\n{c}|$400|$40");
+        let changes = changes_in_print(&old, &new);
+        assert_eq!(changes.len(), 6, "{changes:?}");
+        assert_eq!(changes[0], "$100 → $200");
+    }
+}
+
+#[test]
+fn a_cell_that_goes_to_the_next_row_leaves_the_rest_of_that_row_alone() {
+    let old = "Service|Fee|Note\nHosting|$10|Waived in year one\nSupport|$20|\nAudit|$30|";
+    let new = "Service|Fee|Note\nHosting|$10|\nSupport|$20|Waived in year one\nAudit|$30|";
+    assert_eq!(changes_in_print(old, new), ["Waived in year one → ", " → Waived in year one"]);
+}
+
+#[test]
+fn a_sentence_that_two_cells_have_is_no_change_in_print() {
+    let credits = "Credits are capped at a tenth of the monthly Fees.";
+    let table = format!("Service|Terms|Remedy\nBackup|Remote only¶{credits}|{credits}\nAudit|a|b");
+    let pair = Pair::new(Structure::Stated, Structure::Inferred).map(|own| document(own, &table));
+    assert_eq!(verified(pair, &Settings::default()).changes().len(), 0);
 }
 
 #[test]

@@ -123,7 +123,9 @@ fn add_table<'a>(page: &mut Builder, rows: &[impl AsRef<[&'a str]>]) {
         page.open(NodeKind::Row, Default::default());
         for cell in row.as_ref() {
             page.open_cell(1, Default::default());
-            page.paragraph(cell);
+            if !cell.is_empty() {
+                page.paragraph(cell);
+            }
             page.close();
         }
         page.close();
@@ -200,6 +202,26 @@ fn the_edits_of_a_printed_table_land_in_their_own_cells() {
     for other in &tables[1..] {
         for (old, new) in [(tables[0], *other), (*other, tables[0])] {
             assert_eq!(accepted_cells(old, new), new.concat(), "from {old:?}");
+        }
+    }
+}
+
+#[test]
+fn a_value_lands_in_its_own_column_among_empty_cells() {
+    let head: &[&str] = &["Holder", "Common", "Series A", "Series B"];
+    let last: &[&str] = &["Harbor", "1", "2", "3"];
+    let rows: [&[&str]; 6] = [
+        &["Marsh", "300", "", ""],
+        &["Marsh", "300", "15", ""],
+        &["Marsh", "300", "", "15"],
+        &["Marsh", "300", "15", "20"],
+        &["Marsh", "", "300", ""],
+        &["Marsh", "", "", "300"],
+    ];
+    for other in &rows[1..] {
+        for (old, new) in [(rows[0], *other), (*other, rows[0])] {
+            let accepted = accepted_cells(&[head, old, last], &[head, new, last]);
+            assert_eq!(accepted, [head, new, last].concat(), "from {old:?}");
         }
     }
 }

@@ -145,7 +145,9 @@ fn take_number(cell: &mut Cell, columns: &[Column]) -> Option<Cell> {
     let is_text = |glyph: &Glyph| (glyph.left - second.text.start).abs() < FLUSH;
     let at = line.glyphs.iter().position(is_text).filter(|_| !line.is_right_to_left)?;
     let [number @ .., gap] = &line.glyphs[..at] else { return None };
-    if !gap.character.is_whitespace() || gap.right - gap.left < NUMBER_GAP * line.size {
+    // With a full stop it may be a label that Word counts, which is best left one.
+    let is_bare = number.iter().all(|glyph| glyph.character.is_ascii_digit());
+    if !is_bare || !gap.character.is_whitespace() || gap.right - gap.left < NUMBER_GAP * line.size {
         return None;
     }
     let number = Line { glyphs: number.to_vec(), right: number.last()?.right, ..line.clone() };

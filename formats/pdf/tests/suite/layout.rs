@@ -239,3 +239,74 @@ fn a_table_that_goes_on_in_the_next_column_has_its_heading_once() {
         table(60.0, 650.0, &[head, rows[0], rows[1]]) + &table(320.0, 72.0, &[head, rows[2]]);
     assert_eq!(body(&pdf([page])), [&head[..], &rows.concat()].concat());
 }
+
+/// A ruled table under its heading, whose rows are three lines high.
+fn service_levels(top: f32, rows: &[(&str, &[&str])]) -> String {
+    let feet: Vec<f32> = (0..=rows.len()).map(|row| top + 18.0 + 46.0 * row as f32).collect();
+    let mut page = grid(top, &feet) + &text(72.0, top + 12.0, "Service");
+    page += &text(300.0, top + 12.0, "Terms");
+    for ((name, terms), above) in rows.iter().zip(&feet) {
+        page += &(text(72.0, above + 12.0, name) + &lines(300.0, above + 12.0, terms));
+    }
+    page
+}
+
+#[test]
+fn what_has_no_name_at_the_head_of_a_page_is_the_rest_of_the_row_before() {
+    let first =
+        service_levels(600.0, &[("Hosting", &["Daily.", "Weekly."]), ("Backup", &["All."])]);
+    let second = service_levels(72.0, &[("", &["Sites.", "Users."]), ("Audit", &["Yearly."])]);
+    let third = service_levels(72.0, &[("Travel", &["Never."])]);
+    let read = rows(&pdf([first, second, third]));
+    let names: Vec<&str> = read.iter().filter_map(|row| row.split('|').next()).collect();
+    assert_eq!(names, ["Service", "Hosting", "Backup", "Audit", "Travel"]);
+    assert!(read[2].ends_with("Users."), "{read:?}");
+}
+
+#[test]
+fn a_total_or_a_row_under_a_merged_cell_stays_a_row_at_the_head_of_a_page() {
+    let fees = |top: f32, rows: &[(&str, &[&str])], fee: &[&str]| {
+        let feet = (0..rows.len()).map(|row| top + 30.0 + 46.0 * row as f32);
+        let side = rule((420.0, top), (420.0, top + 18.0 + 46.0 * rows.len() as f32));
+        let fees: String = feet.map(|y| lines(424.0, y, fee)).collect();
+        service_levels(top, rows) + &side + &text(424.0, top + 12.0, "Fee") + &fees
+    };
+    let wrapped: &[&str] = &["Daily.", "Weekly."];
+    for (above, fee) in [
+        (&[("Hosting", wrapped), ("Backup", wrapped)][..], &["$10"][..]),
+        (&[("Hosting", wrapped), ("", wrapped), ("Backup", wrapped)], &["$10", "Net."]),
+    ] {
+        let pages = [fees(560.0, above, fee), fees(72.0, &[("", &["Total"])], &["$30"])];
+        assert_eq!(rows(&pdf(pages)).last().unwrap(), "|Total|$30", "{above:?}");
+    }
+}
+
+/// A table without rules, painted cell by cell. A `/` parts the lines of a cell.
+fn unruled(rows: &[&str]) -> Vec<u8> {
+    let (mut page, mut y) = (String::new(), 100.0);
+    for row in rows {
+        let cells: Vec<Vec<&str>> = row.split('|').map(|cell| cell.split('/').collect()).collect();
+        for (cell, x) in cells.iter().zip([72.0, 200.0, 330.0]).filter(|(cell, _)| **cell != [""]) {
+            page += &lines(x, y, cell);
+        }
+        y += 4.0 + 14.0 * cells.iter().map(Vec::len).max().unwrap() as f32;
+    }
+    pdf([page])
+}
+
+#[test]
+fn a_table_without_rules_keeps_its_rows_and_columns() {
+    for table in [
+        &["Included|Extra", "Hosting|Travel", "Backups|Training", "Migration|"][..],
+        &["Supplier|Customer", "Acme|Beta", "Signed by Lee|", "Leeds|York"],
+        &["No|Milestone|Due", "1|Signature|March", "2|Design approval|June"],
+        &["Party|Duty|Extra", "Supplier|Host/Store/Migrate|Train", "Customer|Pay/Admit|Insure"],
+    ] {
+        let read = rows(&unruled(table));
+        let words = |row: &str| row.replace(" ¶ ", " ").replace('/', " ");
+        assert_eq!(
+            Vec::from_iter(read.iter().map(|row| words(row))),
+            Vec::from_iter(table.iter().map(|row| words(row)))
+        );
+    }
+}

@@ -23,6 +23,8 @@ const CELL_LINE_GAP: f32 = 1.2;
 const ROUNDING: f32 = 0.1;
 /// The fewest crossings of a gutter that show two columns to be painted line by line.
 const FEWEST_CROSSINGS: usize = 4;
+/// Each cell of a row makes a band, and the row above is sought behind at most so many.
+const MOST_CELLS: usize = 16;
 
 /// A move of the pen from the end of one fragment to one that stands to its side.
 ///
@@ -87,6 +89,12 @@ fn flows(lines: &[&Fragment]) -> bool {
     3 * lines.iter().filter(|fragment| continues_sentence(fragment)).count() >= lines.len()
 }
 
+/// Where the row above ends. Its lines are no part of a cell of this one.
+fn end_of_band_above(bands: &[Band], strip: usize) -> usize {
+    let mut ends = bands.iter().rev().take(MOST_CELLS).map(|band| band.strips.end);
+    ends.find(|&end| end <= strip).unwrap_or(0)
+}
+
 impl<'a> Region<'a> {
     pub fn bands(&mut self) -> Vec<Band> {
         let mut bands = self.painted_bands();
@@ -130,7 +138,9 @@ impl<'a> Region<'a> {
             }
             let mut is_far_back = false;
             if to_strip <= from_strip {
-                match self.band_around(&Jump { from, to }, &gap, to_strip..from_strip + 1) {
+                let ceiling = end_of_band_above(&bands, to_strip);
+                let strips = to_strip..from_strip + 1;
+                match self.band_around(&Jump { from, to }, &gap, strips, ceiling) {
                     Some(band) => bands.push(band),
                     // A figure or a stray line that was painted out of turn does not unmake two
                     // columns.
@@ -164,6 +174,7 @@ impl<'a> Region<'a> {
         jump: &Jump<'_>,
         gap: &Range<f32>,
         mut strips: Range<usize>,
+        ceiling: usize,
     ) -> Option<Band> {
         let Jump { from, to } = *jump;
         let is_stacked = strips.len() > 1;
@@ -185,7 +196,7 @@ impl<'a> Region<'a> {
             None => return None,
         };
         // The earlier cell may begin higher up, and the later one may go on further down.
-        while is_stacked && strips.start > 0 {
+        while is_stacked && strips.start > ceiling {
             let above = self.strip(strips.start - 1);
             let belongs = above.iter().all(|fragment| jump.is_earlier(fragment))
                 && self.runs_on_both_sides(strips.start - 1, jump);
