@@ -15,6 +15,8 @@ pub(crate) enum Role {
     Capitals(Side),
     /// Text that the other side has as the label of a block, which begins there.
     Border,
+    /// A cell that only numbers its row.
+    RowNumber,
     /// The tokens differ, but what is printed does not.
     Hidden(Category),
     /// As [`Role::Hidden`], when the gaps on either side are counted in.

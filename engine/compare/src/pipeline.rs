@@ -140,6 +140,7 @@ fn plan<'a>(
     if corpus.is_inferred {
         for draft in &mut plan.drafts {
             edits::hide_remains_printed_alike(corpus, draft);
+            edits::find_row_number(corpus, draft);
         }
         edits::hide_repeats(corpus, &mut plan.drafts);
     } else {

@@ -47,7 +47,9 @@ impl Placer<'_, '_> {
             wide.start.max(self.free[side].start)..wide.end
         });
         let extent = match hunk.only_side() {
-            _ if matches!(hunk.role, Role::HiddenWithGaps(_) | Role::Border) => wide,
+            _ if matches!(hunk.role, Role::HiddenWithGaps(_) | Role::Border | Role::RowNumber) => {
+                wide
+            }
             Some(side) => {
                 // The gap may hold a label `(a)` that the later hunk has as words.
                 let other = side.other();

@@ -107,6 +107,18 @@ impl<'a> Recorder<'_, 'a> {
         self.space(draft, between(&done, &at_end(&gap)));
     }
 
+    /// Records a cell that is only a number: a label, or words that are one.
+    pub(super) fn row_number(&mut self, draft: &Draft, spans: Pair<Span>) {
+        let nodes = Pair::from_fn(|side| self.labelled(side, &spans[side]).next());
+        let framed = Pair::from_fn(|side| match nodes[side] {
+            Some(node) => node.label.start..node.text.start,
+            None => self.corpus.versions[side].span(&draft.tokens[side]),
+        });
+        self.space(draft, between(&at_start(&spans), &framed));
+        self.label(nodes, &framed);
+        self.space(draft, between(&framed, &at_end(&spans)));
+    }
+
     fn label(&mut self, nodes: Pair<Option<&Node>>, framed: &Pair<Span>) {
         let labels = Pair::from_fn(|side| {
             nodes[side].map_or(framed[side].clone(), |node| node.label.clone())

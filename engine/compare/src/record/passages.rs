@@ -30,7 +30,7 @@ impl Recorder<'_, '_> {
         let mut next = starts(&draft.tokens);
         for (hunk, extent) in draft.hunks.iter().zip(extents) {
             self.shared(draft, between(&done, extent), stretch(next, hunk.starts()));
-            self.hunk(hunk, extent.clone());
+            self.hunk(draft, hunk, extent.clone());
             done = extent.clone();
             next = hunk.ends();
         }
@@ -45,7 +45,7 @@ impl Recorder<'_, '_> {
         Passage { spans: draft.spans.clone(), edits: std::mem::take(&mut self.edits) }
     }
 
-    fn hunk(&mut self, hunk: &Hunk, extent: Pair<Span>) {
+    fn hunk(&mut self, draft: &Draft, hunk: &Hunk, extent: Pair<Span>) {
         let corpus = self.corpus;
         let quoted = Pair::from_fn(|side| match hunk.tokens[side].is_empty() {
             true => extent[side].clone(),
@@ -53,6 +53,7 @@ impl Recorder<'_, '_> {
         });
         match hunk.role {
             Role::Hidden(category) | Role::HiddenWithGaps(category) => self.minor(extent, category),
+            Role::RowNumber => self.row_number(draft, extent),
             Role::Border => {
                 let kind =
                     if hunk.tokens.new.is_empty() { ChangeKind::Split } else { ChangeKind::Merge };

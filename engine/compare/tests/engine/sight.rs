@@ -462,6 +462,18 @@ fn a_sentence_that_two_cells_have_is_no_change_in_print() {
 }
 
 #[test]
+fn the_dotted_number_of_a_printed_row_is_only_renumbered() {
+    for (stop, substantive) in [(".", 2), ("", 3)] {
+        let old = format!("No.|Step\n1{stop}|Design\n2{stop}|Launch");
+        let new = format!("No.|Step\n1{stop}|Design\n2{stop}|Build\n3{stop}|Launch");
+        let pair = Pair::new(old, new).map(|text| document(Structure::Inferred, &text));
+        let comparison = verified(pair, &Settings::default());
+        assert_eq!(comparison.changes().len(), 3);
+        assert_eq!(comparison.changes().iter().filter(|own| own.substantive).count(), substantive);
+    }
+}
+
+#[test]
 fn a_row_that_a_print_cuts_in_two_is_still_one() {
     let whole = "Service|Terms|Fee\nHosting and care|paid each month|$10\nAudit|yearly|$40";
     let cut = "Service|Terms|Fee\nHosting and care|paid|\n|each month|$10\nAudit|yearly|$50";

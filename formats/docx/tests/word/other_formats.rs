@@ -227,6 +227,31 @@ fn a_value_lands_in_its_own_column_among_empty_cells() {
 }
 
 #[test]
+fn word_goes_on_counting_the_rows_when_the_page_adds_or_drops_one() {
+    let file = |names: &[&str]| {
+        let row = |name: &&str| {
+            let number = block(&in_list(1), "");
+            format!("<w:tr><w:tc>{number}</w:tc><w:tc>{}</w:tc></w:tr>", paragraph(name))
+        };
+        let rows: String = names.iter().map(row).collect();
+        let body = format!("<w:tbl>{rows}</w:tbl>{}", paragraph("They exclude tax."));
+        Docx::default().with("numbering", &lists(&[(1, "decimal", "%1.")])).body(&body)
+    };
+    let (short, long) =
+        (&["Design", "Test", "Launch"][..], &["Design", "Build", "Test", "Launch"][..]);
+    for (old, new) in [(short, long), (long, short)] {
+        let rows = new.iter().zip(["1.", "2.", "3.", "4."]).map(|(name, number)| [number, name]);
+        let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+        add_table(&mut page, &Vec::from_iter(rows));
+        page.paragraph("They exclude tax.");
+        let (bytes, _) = against(&file(old), Side::Old, page);
+        let opened = Opened::new(&bytes);
+        assert_eq!([opened.marked("w:ins"), opened.marked("w:del")].concat().concat(), "Build");
+        assert_eq!(read(&resolve(&bytes, Side::New)).0.text(), read(&file(new)).0.text());
+    }
+}
+
+#[test]
 fn a_column_that_the_page_adds_stays_in_its_rows() {
     let old: &[&[&str]] = &[&["Hosting", "$10"], &["Audit", "$40"]];
     let new: &[&[&str]] = &[&["Hosting", "$10", "monthly"], &["Audit", "$40", "yearly"]];

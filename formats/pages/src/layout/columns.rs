@@ -21,6 +21,8 @@ const NUMBER_GAP: f32 = 1.0;
 struct Column {
     text: Range<f32>,
     room: Range<f32>,
+    /// Whether the cell that it is known by opens with a digit.
+    is_figure: bool,
 }
 
 /// A row with text in one cell only was read as a line, and becomes a row again.
@@ -59,7 +61,12 @@ fn text_of(cell: &Cell) -> Range<f32> {
 }
 
 fn columns_of(row: &Row) -> Vec<Column> {
-    row.cells.iter().map(|cell| Column { text: text_of(cell), room: cell.room.clone() }).collect()
+    let column = |cell: &Cell| Column {
+        text: text_of(cell),
+        room: cell.room.clone(),
+        is_figure: lines(cell).next().is_some_and(|line| line.first().is_numeric()),
+    };
+    row.cells.iter().map(column).collect()
 }
 
 /// Of the columns that have room for a text, the one with which it is best aligned.
@@ -141,13 +148,18 @@ fn padded(mut row: Row, columns: &[Column]) -> Row {
 /// Without a rule between them, the number of a row was read as the label of the second column's text.
 fn take_number(cell: &mut Cell, columns: &[Column]) -> Option<Cell> {
     let [first, second, ..] = columns else { return None };
+    // Without a heading such as `No.` over them, they may be the labels of a list.
+    if first.is_figure {
+        return None;
+    }
     let Some(Item::Line(line)) = cell.items.first_mut() else { return None };
     let is_text = |glyph: &Glyph| (glyph.left - second.text.start).abs() < FLUSH;
     let at = line.glyphs.iter().position(is_text).filter(|_| !line.is_right_to_left)?;
     let [number @ .., gap] = &line.glyphs[..at] else { return None };
-    // With a full stop it may be a label that Word counts, which is best left one.
-    let is_bare = number.iter().all(|glyph| glyph.character.is_ascii_digit());
-    if !is_bare || !gap.character.is_whitespace() || gap.right - gap.left < NUMBER_GAP * line.size {
+    let is_number =
+        number.iter().all(|glyph| glyph.character.is_ascii_digit() || glyph.character == '.');
+    if !is_number || !gap.character.is_whitespace() || gap.right - gap.left < NUMBER_GAP * line.size
+    {
         return None;
     }
     let number = Line { glyphs: number.to_vec(), right: number.last()?.right, ..line.clone() };

@@ -3,6 +3,7 @@
 
 use onediff_model::{Document, NodeId, NodeKind, Side};
 
+use super::label_shapes::is_counted;
 use super::merged::{Item, Merged};
 use crate::source::{FormatId, Kind, Offset, Token};
 use crate::xml::{ElementId, Tag};
@@ -158,7 +159,14 @@ fn as_row(
     let mut rest = items;
     for (cell, model) in document.children(row).zip(&model.cells) {
         let end = document.node(cell).span.end;
-        let (own, later) = rest.split_at(rest.partition_point(|item| item.span(side).start < end));
+        let (mut own, later) =
+            rest.split_at(rest.partition_point(|item| item.span(side).start < end));
+        let host = merged.versions[side.other()].document;
+        let printed = &document.text()[document.node(cell).span.clone()];
+        let model_block = host.block_at(model.mark.start.get());
+        if model_block.is_some_and(|block| is_counted(host, host.node(block), printed)) {
+            own = &[];
+        }
         made.push(add(merged, side, &model.enter));
         own.iter().for_each(|item| take_look(merged, side, item, model));
         // Word moves no row, but deletes one and inserts another.

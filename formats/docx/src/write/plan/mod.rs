@@ -20,6 +20,7 @@ mod credit;
 mod follow_script;
 mod inserted_units;
 mod interface;
+mod label_shapes;
 mod merged;
 mod pair_markers;
 mod restyling;

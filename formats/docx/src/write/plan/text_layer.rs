@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use onediff_model::{Document, MARK, Node, Pair, Side, Span};
 
 use super::cell_ends::taker;
+use super::label_shapes::{is_counted, label_shape};
 use super::merged::{Item, Merged, Stretch, Version};
 use crate::source::{FormatId, Kind, LinkId, Token};
 use crate::xml::{ElementId, Tag};
@@ -112,6 +113,10 @@ impl<'v> Layer<'v, '_> {
         let end = span.end.min(host_text.len());
         let mut removed = span.start.min(end)..end;
         let mut added = edit.spans[self.host.other()].clone();
+        let counted = self.host_block_at(removed.start).filter(|block| block.label == removed);
+        if counted.is_some_and(|block| self.counts_itself(block, &added)) {
+            return;
+        }
         let removes_mark = host_text[removed.clone()].ends_with(MARK);
         let adds_mark = self.other.text()[added.clone()].ends_with(MARK);
         if removed.is_empty()
@@ -142,20 +147,21 @@ impl<'v> Layer<'v, '_> {
         }
     }
 
+    fn counts_itself(&self, block: &Node, added: &Span) -> bool {
+        is_counted(self.story.document, block, &self.other.text()[added.clone()])
+    }
+
     /// Adds paragraphs after `block`, the last of a cell, whose mark then ends them.
     fn append(&mut self, block: &Node, added: Span, pieces: &[(usize, Option<Stretch>)]) {
+        if self.counts_itself(block, &added) {
+            return;
+        }
         let point = block.span.end - 1;
         self.pass(point, Fate::Shared);
         self.pass_to_insertion(false);
         let is_continued = self.items.last().is_some_and(|last| last.index(self.host).is_none());
         if !block.text.is_empty() || is_continued {
             self.add(Kind::Mark, self.mark_look(block), 0..0, None);
-        } else if block.label_is_generated {
-            // In a column of numbers, Word counts the rows itself.
-            let label = &self.story.document.text()[block.label.clone()];
-            if label_shape(label) == label_shape(&self.other.text()[added.clone()]) {
-                return;
-            }
         }
         self.insert(self.token, &(point..point), added, pieces);
     }
@@ -310,16 +316,4 @@ fn first_text_in_paragraph<'t>(tokens: impl Iterator<Item = &'t Token>) -> Optio
 
 fn is_heading_length(block: &Node) -> bool {
     block.text.len() < HEADING_BYTES
-}
-
-/// `12.3.` has the shape `1.1`, and `(iv)` has `(a)`.
-fn label_shape(label: &str) -> Vec<char> {
-    let classes = label.trim_end_matches('.').chars().map(|c| match c {
-        _ if c.is_numeric() => '1',
-        _ if c.is_alphabetic() => 'a',
-        _ => c,
-    });
-    let mut shape: Vec<char> = classes.collect();
-    shape.dedup();
-    shape
 }
