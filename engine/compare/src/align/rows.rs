@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use onediff_model::{NodeId, Pair, Side};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::likeness::Bag;
 use crate::tokens::{Corpus, Key, Tokens};
@@ -13,8 +13,6 @@ use crate::tokens::{Corpus, Key, Tokens};
 const SAME_ROW: f32 = 0.6;
 /// A word of less weight is a label's letter, as in `(a)`, or a unit.
 const NAME_WEIGHT: u8 = 3;
-/// The most digits or letters of a number that only counts the rows. A year has more.
-const RUNNING_NUMBER: usize = 3;
 
 /// Whether the names of two rows share no word, and their figures differ too: "Catering, $400" and
 /// "Security, $900" are no rise in price.
@@ -89,24 +87,33 @@ pub(super) fn namesakes(
     found
 }
 
-/// Rows with the same words are told apart by their first cells, as `Year 1` and `Year 2` are. A
-/// bare running number tells nothing once a row has come or gone.
+/// Rows with the same words are told apart by their first cells, as `Year 1` and `Year 2` are. But
+/// if those are no longer the same list, a row whose other cells still stand was only renamed.
 fn by_first_cell(
     corpus: &Corpus,
     rows: Pair<&[NodeId]>,
     group: &Pair<Vec<usize>>,
 ) -> Vec<(usize, usize)> {
+    let split = |side: Side, at: usize| {
+        let (version, row) = (&corpus.versions[side], rows[side][at]);
+        let first = version.document.children(row).next();
+        let length = first.map_or(0, |cell| version.tokens_of(cell).len());
+        corpus.keys(side, &version.tokens_of(row)).split_at(length)
+    };
+    if Side::any(|side| group[side].is_empty()) {
+        return Vec::new();
+    }
+    let firsts = |side: Side| group[side].iter().map(move |&at| split(side, at).0);
+    let is_same_list = firsts(Side::Old).eq(firsts(Side::New));
+    let rests: Pair<FxHashSet<&[Key]>> =
+        Pair::from_fn(|side| group[side].iter().map(|&at| split(side, at).1).collect());
+
     let mut by_cell: FxHashMap<&[Key], Pair<Vec<usize>>> = FxHashMap::default();
     for side in Side::BOTH {
-        let version = &corpus.versions[side];
         for &at in &group[side] {
-            let first = version.document.children(rows[side][at]).next();
-            let Some(tokens) = first.map(|cell| version.tokens_of(cell)) else { continue };
-            let keys = corpus.keys(side, &tokens);
-            let texts = keys.iter().flat_map(|&key| corpus.vocabulary.text(key).chars());
-            let length = texts.filter(|c| c.is_alphanumeric()).count();
-            if length > RUNNING_NUMBER || length > 0 && group.old.len() == group.new.len() {
-                by_cell.entry(keys).or_default()[side].push(at);
+            let (first, rest) = split(side, at);
+            if !first.is_empty() && (is_same_list || !rests[side.other()].contains(rest)) {
+                by_cell.entry(first).or_default()[side].push(at);
             }
         }
     }

@@ -444,6 +444,9 @@ fn rows_of_the_same_words_are_known_by_their_first_cells() {
         assert_eq!(changes.len(), 6, "{changes:?}");
         assert_eq!(changes[0], "$100 → $200");
     }
+    let tiers = "Tier|Units|Price\nTier 1|100|$9\nTier 2|500|$7";
+    let more = "Tier|Units|Price\nTier 1|100|$9\nTier 2|250|$8\nTier 3|500|$7";
+    assert_eq!(changes_in_print(tiers, more), [" → Tier 2", " → 250", " → $8", "2 → 3"]);
 }
 
 #[test]

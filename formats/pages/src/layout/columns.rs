@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::line::Line;
 use super::order::{Cell, Item, Row};
-use crate::page::Glyph;
 
 /// The most white space, in ems, between a row of a table without rules and the next.
 const ROW_GAP: f32 = 2.0;
@@ -14,15 +13,11 @@ const FLUSH: f32 = 1.5;
 const CELL_MARGINS: f32 = 20.0;
 /// The spaces between the rows of one table differ by fewer points than this.
 const SAME_STEP: f32 = 0.5;
-/// More ems than this lie between a row's number and its next cell, and fewer between two words.
-const NUMBER_GAP: f32 = 1.0;
 
 /// Where the text of a column stands, and how far it may reach.
 struct Column {
     text: Range<f32>,
     room: Range<f32>,
-    /// Whether the cell that it is known by opens with a digit.
-    is_figure: bool,
 }
 
 /// A row with text in one cell only was read as a line, and becomes a row again.
@@ -61,12 +56,7 @@ fn text_of(cell: &Cell) -> Range<f32> {
 }
 
 fn columns_of(row: &Row) -> Vec<Column> {
-    let column = |cell: &Cell| Column {
-        text: text_of(cell),
-        room: cell.room.clone(),
-        is_figure: lines(cell).next().is_some_and(|line| line.first().is_numeric()),
-    };
-    row.cells.iter().map(column).collect()
+    row.cells.iter().map(|cell| Column { text: text_of(cell), room: cell.room.clone() }).collect()
 }
 
 /// Of the columns that have room for a text, the one with which it is best aligned.
@@ -125,12 +115,7 @@ fn add_line(table: &mut Vec<Row>, line: Line) {
 }
 
 /// A row whose cells do not each fall into a column of their own stays as it is.
-fn padded(mut row: Row, columns: &[Column]) -> Row {
-    if row.cells.len() < columns.len()
-        && let Some(number) = take_number(&mut row.cells[0], columns)
-    {
-        row.cells.insert(0, number);
-    }
+fn padded(row: Row, columns: &[Column]) -> Row {
     let places: Option<Vec<usize>> =
         row.cells.iter().map(|cell| column_of(&text_of(cell), columns)).collect();
     let Some(places) = places.filter(|places| places.is_sorted_by(|a, b| a < b)) else {
@@ -143,28 +128,4 @@ fn padded(mut row: Row, columns: &[Column]) -> Row {
         cells[at] = cell;
     }
     Row { cells, ..row }
-}
-
-/// Without a rule between them, the number of a row was read as the label of the second column's text.
-fn take_number(cell: &mut Cell, columns: &[Column]) -> Option<Cell> {
-    let [first, second, ..] = columns else { return None };
-    // Without a heading such as `No.` over them, they may be the labels of a list.
-    if first.is_figure {
-        return None;
-    }
-    let Some(Item::Line(line)) = cell.items.first_mut() else { return None };
-    let is_text = |glyph: &Glyph| (glyph.left - second.text.start).abs() < FLUSH;
-    let at = line.glyphs.iter().position(is_text).filter(|_| !line.is_right_to_left)?;
-    let [number @ .., gap] = &line.glyphs[..at] else { return None };
-    let is_number =
-        number.iter().all(|glyph| glyph.character.is_ascii_digit() || glyph.character == '.');
-    if !is_number || !gap.character.is_whitespace() || gap.right - gap.left < NUMBER_GAP * line.size
-    {
-        return None;
-    }
-    let number = Line { glyphs: number.to_vec(), right: number.last()?.right, ..line.clone() };
-    line.glyphs.drain(..at);
-    line.left = line.glyphs[0].left;
-    cell.left = line.left;
-    Some(Cell { room: first.room.clone(), left: number.left, items: vec![Item::Line(number)] })
 }

@@ -299,7 +299,6 @@ fn a_table_without_rules_keeps_its_rows_and_columns() {
     for table in [
         &["Included|Extra", "Hosting|Travel", "Backups|Training", "Migration|"][..],
         &["Supplier|Customer", "Acme|Beta", "Signed by Lee|", "Leeds|York"],
-        &["No|Milestone|Due", "1|Signature|March", "2|Design approval|June"],
         &["Party|Duty|Extra", "Supplier|Host/Store/Migrate|Train", "Customer|Pay/Admit|Insure"],
     ] {
         let read = rows(&unruled(table));
