@@ -35,7 +35,7 @@ fn is_mark(c: char) -> bool {
 /// The value of digits with grouping and decimal marks. The outer `None` is for text that is no
 /// number.
 ///
-/// `meaning` is asked about a lone mark before three digits.
+/// `meaning` is asked about a lone mark before three digits or more.
 fn read_figure(text: &str, meaning: impl Fn(char, &str) -> Mark) -> Option<Option<Decimal>> {
     let marks: Vec<char> = text.chars().filter(|&c| is_mark(c)).collect();
     let groups: Vec<&str> = text.split(is_mark).collect();
@@ -46,6 +46,14 @@ fn read_figure(text: &str, meaning: impl Fn(char, &str) -> Mark) -> Option<Optio
         [] | [.., ARABIC_GROUPING_MARK | ' '] => false,
         [.., ARABIC_DECIMAL_MARK] => true,
         [.., before, last] => before != last,
+        // Where commas group, `12,0000` is a slip of the finger, and not twelve.
+        [',']
+            if last.len() > 3
+                && !first.starts_with('0')
+                && meaning(',', last) == Mark::Grouping =>
+        {
+            return Some(None);
+        }
         _ if !could_group => true,
         [mark] => match meaning(*mark, last) {
             Mark::Unsure => return Some(None),

@@ -44,6 +44,7 @@ fn english() {
         amount; USD 1 million; USD 1000000; 2 million euros; EUR 2000000
         amount; $5,000 CAD; CAD 5000; AUD$7,000; AUD 7000
         amount; Five Thousand U.S. Dollars (US$5,000.00); USD 5000; £250,000 (two hundred and fifty thousand pounds); GBP 250000
+        amount; $12,000; USD 12000; $12,0000; ?
         amount; $0.05; USD 0.05; $.50; USD 0.5
         amount; ¥300,000; JPY 300000; 1 250 000 SEK; SEK 1250000
         amount; a million dollars; USD 1000000; twenty-five hundred dollars; USD 2500
