@@ -33,7 +33,8 @@ pub use document::{
     PixelSource, Pixels, RULE, RUNNING_LINES, SHEET, SHEET_COLUMN, SHEET_ROW, STORED_DATE,
     STORED_VALUE, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style, StyleId, TAB_STOPS,
     Target, UNDER_HEADING, UnseenCell, UnseenCells, WHOLE_LIST, Withheld, column_number,
-    is_private_sign, sign, spelled_label, symbol_character, symbol_font, typed_label,
+    is_lone_label, is_private_sign, sign, spelled_label, symbol_character, symbol_font,
+    typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};

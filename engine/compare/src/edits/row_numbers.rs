@@ -1,7 +1,7 @@
 //! Finds the cells that only number their rows. Word may count them as labels, but a page prints
 //! them as words.
 
-use onediff_model::{Document, Pair, Side, Span, typed_label};
+use onediff_model::{Document, Pair, Side, Span, is_lone_label};
 
 use crate::draft::{Draft, Role};
 use crate::tokens::Corpus;
@@ -48,10 +48,5 @@ fn number(document: &Document, span: &Span) -> Option<Number> {
     let digits = text
         .strip_suffix('.')
         .filter(|own| own.len() <= MOST_DIGITS && own.bytes().all(|c| c.is_ascii_digit()));
-    // A label is known only before the text that it introduces.
-    (typed_label(&format!("{text}\tA")) == Some(text.len())).then_some(if digits.is_some() {
-        Number::Dotted
-    } else {
-        Number::Other
-    })
+    is_lone_label(text).then_some(if digits.is_some() { Number::Dotted } else { Number::Other })
 }

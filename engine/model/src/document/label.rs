@@ -19,6 +19,13 @@ pub fn typed_label(text: &str) -> Option<usize> {
     Some(start + length)
 }
 
+/// Whether `text` is a label and no more, as in a cell of its own.
+#[doc(hidden)]
+pub fn is_lone_label(text: &str) -> bool {
+    // A label is known only before the text that it introduces.
+    typed_label(&format!("{text}\tA")) == Some(text.len())
+}
+
 /// The length in bytes and the number of a label in words: `CLÁUSULA SEGUNDA`, `SEGUNDA.-`,
 /// `FIRST:` and `المادة الثانية`.
 #[doc(hidden)]

@@ -22,7 +22,7 @@ use std::fmt;
 use onediff_language::OPTIONAL_HYPHEN;
 
 pub use builder::{Block, Builder, Label};
-pub use label::{spelled_label, typed_label};
+pub use label::{is_lone_label, spelled_label, typed_label};
 pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};

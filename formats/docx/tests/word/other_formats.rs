@@ -252,6 +252,23 @@ fn word_goes_on_counting_the_rows_when_the_page_adds_or_drops_one() {
 }
 
 #[test]
+fn a_word_in_a_column_that_word_letters_is_not_taken_for_a_letter() {
+    let row = |name: &str| {
+        let letter = block(&in_list(1), "");
+        format!("<w:tr><w:tc>{letter}</w:tc><w:tc>{}</w:tc></w:tr>", paragraph(name))
+    };
+    let body = format!("<w:tbl>{}{}</w:tbl>", row("Design"), row("Launch"));
+    let file = Docx::default()
+        .with("numbering", &lists(&[(1, "upperLetter", "%1.")]))
+        .body(&(body + &paragraph("They exclude tax.")));
+    let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    add_table(&mut page, &[["A.", "Design"], ["B.", "Launch"], ["Total", "Both steps"]]);
+    page.paragraph("They exclude tax.");
+    let (bytes, _) = against(&file, Side::Old, page);
+    assert_eq!(Opened::new(&bytes).marked("w:ins").concat(), "TotalBoth steps");
+}
+
+#[test]
 fn a_column_that_the_page_adds_stays_in_its_rows() {
     let old: &[&[&str]] = &[&["Hosting", "$10"], &["Audit", "$40"]];
     let new: &[&[&str]] = &[&["Hosting", "$10", "monthly"], &["Audit", "$40", "yearly"]];

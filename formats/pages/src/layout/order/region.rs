@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use onediff_model::typed_label;
+use onediff_model::is_lone_label;
 
 use crate::layout::fragment::{Fragment, strips};
 use crate::layout::rules::Rules;
@@ -91,10 +91,7 @@ pub(super) fn is_label(fragment: &Fragment) -> bool {
     {
         return true;
     }
-    // A label is known only before the text that it introduces.
-    let text = fragment.text();
-    let length = text.len();
-    typed_label(&(text + "\tA")) == Some(length)
+    is_lone_label(&fragment.text())
 }
 
 /// Whether a fragment is a number and no more, which no label introduces.
