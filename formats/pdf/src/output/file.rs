@@ -153,11 +153,11 @@ impl<'a> Output<'a> {
     }
 
     pub fn save(mut self) -> Result<Vec<u8>, Error> {
-        self.objects
-            .par_iter_mut()
-            .filter_map(|(_, object)| object.as_stream_mut().ok())
-            .try_for_each(compress)
-            .map_err(Error::unwritable)?;
+        // Freeing the file's own objects takes about as long as compressing the new ones.
+        let spent = self.original.as_mut().map(|(_, own)| std::mem::take(&mut own.objects));
+        let streams = self.objects.par_iter_mut().filter_map(|(_, own)| own.as_stream_mut().ok());
+        let (compressed, ()) = rayon::join(|| streams.try_for_each(compress), || drop(spent));
+        compressed.map_err(Error::unwritable)?;
         let mut trailer = dictionary! { "Root" => self.catalog };
         let Some((bytes, mut original)) = self.original else {
             let mut document = Document::with_version("1.7");
