@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 use std::path::Path;
 
-use onediff_compare::Comparison;
+use onediff_compare::{Comparison, with_printed_rows};
 use onediff_docx::Revisions;
 use onediff_model::{Change, Omission, Pair, Side, Warning};
 use onediff_pages::PageRectangle;
@@ -79,7 +79,8 @@ pub fn compare(old: &Input, new: &Input, options: &Options) -> Result<Redline, E
         |documents| Ok(onediff_compare::compare_monitored(documents, &settings, &options.monitor)?);
     let comparison = guarded(|| {
         let mut comparison = scans::compare(&mut inputs, options, |inputs| {
-            compare(inputs.as_ref().map(|input| input.document.clone()))
+            let documents = inputs.as_ref().map(|input| input.document.clone());
+            compare(if options.is_anonymous { documents } else { with_printed_rows(documents) })
         })?;
         let against_old = |other| compare(Pair::new(inputs.old.document.clone(), other));
         if options.revisions == Revisions::Accept {

@@ -140,12 +140,12 @@ fn plan<'a>(
     if corpus.is_inferred {
         for draft in &mut plan.drafts {
             edits::hide_remains_printed_alike(corpus, draft);
-            edits::find_row_number(corpus, draft);
         }
         edits::hide_repeats(corpus, &mut plan.drafts);
     } else {
         plan.drafts.iter_mut().for_each(|draft| edits::find_borders(corpus, draft));
     }
+    edits::find_row_numbers(corpus, &mut plan.drafts);
 
     // A text box may hold a note in turn.
     let mut searched = 0;

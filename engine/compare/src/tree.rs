@@ -1,6 +1,6 @@
 //! The questions about a document's tree that several stages ask.
 
-use onediff_model::{Document, NodeId, NodeKind};
+use onediff_model::{Document, NodeId, NodeKind, is_lone_label};
 
 /// The blocks of the body, in order.
 pub(crate) fn body_blocks(document: &Document) -> &[NodeId] {
@@ -21,6 +21,19 @@ pub(crate) fn table_of(document: &Document, block: NodeId) -> Option<NodeId> {
 /// The cell whose child a block is.
 pub(crate) fn cell_of(document: &Document, block: NodeId) -> Option<NodeId> {
     document.node(block).parent.filter(|&parent| document.node(parent).kind == NodeKind::Cell)
+}
+
+/// The one block of a row's first cell, if that is no more than a label such as `2` or `(b)`.
+pub(crate) fn row_number(document: &Document, row: NodeId) -> Option<NodeId> {
+    let cell = document.children(row).next()?;
+    let [block] = *document.blocks_in(document.node(cell).span.clone()) else { return None };
+    let node = document.node(block);
+    let text = document.text()[node.text.clone()].trim();
+    let is_number = match node.label.is_empty() {
+        true => is_lone_label(text),
+        false => node.label_is_generated && text.is_empty(),
+    };
+    is_number.then_some(block)
 }
 
 pub(crate) fn is_in_cell(document: &Document, block: NodeId) -> bool {

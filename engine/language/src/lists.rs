@@ -26,6 +26,8 @@ pub enum WordList {
     Legend,
     /// What stands before a number that is a heading's and no page's, as in `Schedule 2`.
     NumberedHeading,
+    /// The words of a heading over a column that numbers the rows, without full stops.
+    RowNumber,
     /// What the heading of a table of contents has in it.
     Contents,
     /// What the heading of an index has in it.

@@ -24,4 +24,4 @@ pub(crate) use moves::{Moves, find_moves};
 pub(crate) use print::hide_remains_printed_alike;
 pub(crate) use refine::refine;
 pub(crate) use repeats::hide_repeats;
-pub(crate) use row_numbers::find_row_number;
+pub(crate) use row_numbers::find_row_numbers;

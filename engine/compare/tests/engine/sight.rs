@@ -465,14 +465,28 @@ fn a_sentence_that_two_cells_have_is_no_change_in_print() {
 }
 
 #[test]
-fn the_dotted_number_of_a_printed_row_is_only_renumbered() {
-    for (stop, substantive) in [(".", 2), ("", 3)] {
-        let old = format!("No.|Step\n1{stop}|Design\n2{stop}|Launch");
-        let new = format!("No.|Step\n1{stop}|Design\n2{stop}|Build\n3{stop}|Launch");
-        let pair = Pair::new(old, new).map(|text| document(Structure::Inferred, &text));
-        let comparison = verified(pair, &Settings::default());
-        assert_eq!(comparison.changes().len(), 3);
-        assert_eq!(comparison.changes().iter().filter(|own| own.substantive).count(), substantive);
+fn a_first_cell_is_only_renumbered_if_its_column_counts_the_rows() {
+    for (heading, [first, second, third], is_count) in [
+        ("No.", ["1", "2", "3"], true),
+        ("Item #", ["1.1", "1.2", "1.3"], true),
+        ("", ["4.1", "5", "5.1"], true),
+        ("", ["4", "5", "6"], true),
+        ("Phase", ["1.", "2.", "3."], true),
+        ("Phase", ["(a)", "(b)", "(c)"], true),
+        ("Year", ["1", "2", "3"], false),
+        ("No. of staff", ["1", "2", "3"], false),
+        ("No.", ["1", "2", "4"], false),
+        ("Balance", ["(1)", "(2)", "(3)"], false),
+    ] {
+        let start = format!("{heading}|Step\n{first}|Design the site");
+        let old = format!("{start}\n{second}|Launch it at noon");
+        let new = format!("{start}\n{second}|Build\n{third}|Launch it at noon");
+        for structure in [Structure::Stated, Structure::Inferred] {
+            let pair = Pair::new(&old, &new).map(|text| document(structure, text));
+            let comparison = verified(pair, &Settings::default());
+            let minor = comparison.changes().iter().filter(|own| !own.substantive).count();
+            assert_eq!(minor, usize::from(is_count), "{new}");
+        }
     }
 }
 

@@ -26,6 +26,19 @@ pub fn is_lone_label(text: &str) -> bool {
     typed_label(&format!("{text}\tA")) == Some(text.len())
 }
 
+/// `12.3.` has the shape `1.1`, and `(iv)` has `(a)`.
+#[doc(hidden)]
+pub fn label_shape(label: &str) -> Vec<char> {
+    let classes = label.trim_end_matches('.').chars().map(|c| match c {
+        _ if c.is_numeric() => '1',
+        _ if c.is_alphabetic() => 'a',
+        _ => c,
+    });
+    let mut shape: Vec<char> = classes.collect();
+    shape.dedup();
+    shape
+}
+
 /// The length in bytes and the number of a label in words: `CLÁUSULA SEGUNDA`, `SEGUNDA.-`,
 /// `FIRST:` and `المادة الثانية`.
 #[doc(hidden)]

@@ -8,6 +8,7 @@
 mod builder;
 mod label;
 mod node;
+mod number_cells;
 mod object;
 mod pixels;
 mod sheet;
@@ -22,8 +23,9 @@ use std::fmt;
 use onediff_language::OPTIONAL_HYPHEN;
 
 pub use builder::{Block, Builder, Label};
-pub use label::{is_lone_label, spelled_label, typed_label};
+pub use label::{is_lone_label, label_shape, spelled_label, typed_label};
 pub use node::{Node, NodeId, NodeKind, Pages, Slot, Story};
+pub use number_cells::RowNumbers;
 pub use object::{Object, ObjectKind};
 pub use pixels::{Colour, PixelSource, Pixels};
 pub use sheet::{

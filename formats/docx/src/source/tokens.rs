@@ -83,6 +83,8 @@ pub(crate) enum Detail {
     /// The position in [`Source::sections`](super::Source::sections) of the section that a
     /// paragraph mark ends.
     Section(u32),
+    /// How many columns of the grid a cell covers that the writer adds across a table.
+    Across(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use onediff_compare::with_printed_rows;
 use onediff_compare::{Settings, compare};
 use onediff_docx::{RedlineOptions, Source};
 use onediff_model::{
-    Builder, Document, Formatting, NodeKind, Pair, Side, Structure, Warning, WarningKind,
+    Builder, Document, Formatting, NodeId, NodeKind, Pair, Side, Structure, Warning, WarningKind,
 };
 
 use crate::generate::Author;
@@ -41,7 +42,7 @@ fn is_about_controls(warning: &Warning) -> bool {
 fn against(file: &[u8], host: Side, other: Builder) -> (Vec<u8>, Vec<Warning>) {
     let (document, source) = read(file);
     let (bytes, warnings) = redline(
-        Pair::facing(host, document, Arc::new(other.finish())),
+        with_printed_rows(Pair::facing(host, document, Arc::new(other.finish()))),
         Pair::facing(host, Some(&source), None),
     );
     Opened::new(&bytes).assert_sound();
@@ -266,6 +267,72 @@ fn a_word_in_a_column_that_word_letters_is_not_taken_for_a_letter() {
     page.paragraph("They exclude tax.");
     let (bytes, _) = against(&file, Side::Old, page);
     assert_eq!(Opened::new(&bytes).marked("w:ins").concat(), "TotalBoth steps");
+}
+
+/// The cells of each row once the page's changes are accepted. The table has an empty paragraph
+/// on either side.
+fn accepted_rows(old: &[&[&str]], print_table: impl Fn(&mut Builder)) -> Vec<Vec<String>> {
+    let [before, after] = ["The steps are these.", "They exclude tax."];
+    let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    page.paragraph(before);
+    print_table(&mut page);
+    page.paragraph(after);
+    let file = docx(&(paragraph(before) + "<w:p/>" + &table(old) + "<w:p/>" + &paragraph(after)));
+    let accepted = read(&resolve(&against(&file, Side::Old, page).0, Side::New)).0;
+    let text = |cell| accepted.quote(accepted.node(cell).span.clone()).trim_end().to_owned();
+    let nodes = (0..accepted.nodes().len()).map(NodeId::at);
+    let rows = nodes.filter(|&node| accepted.node(node).kind == NodeKind::Row);
+    rows.map(|row| accepted.children(row).map(text).collect()).collect()
+}
+
+#[test]
+fn rows_keep_their_numbers_cells_where_a_page_prints_them_as_labels() {
+    let [design, build, test, launch] =
+        ["Design of the site.", "Building takes a week.", "Tests follow.", "Launch is at noon."];
+    let old: &[&str] = &[design, test, launch];
+    let edited: [&[&str]; 4] = [
+        &[build, design, test, launch],
+        &[design, build, test, launch],
+        &[design, test, launch, build],
+        &[design, launch],
+    ];
+    for numbers in [["1.", "2.", "3.", "4."], ["2.1", "2.2", "2.3", "2.4"]] {
+        for (new, has_fee) in edited.iter().flat_map(|new| [(new, true), (new, false)]) {
+            let rows = |steps: &[&'static str]| -> Vec<Vec<&str>> {
+                let cells =
+                    |(number, &step)| [number, step, "Free"][..2 + usize::from(has_fee)].to_vec();
+                numbers.into_iter().zip(steps).map(cells).collect()
+            };
+            let (old, new) = (rows(old), rows(new));
+            let print = |page: &mut Builder| {
+                let lines = Vec::from_iter(new.iter().map(|row| row[..2].join("\t")));
+                if has_fee {
+                    add_table(page, &Vec::from_iter(lines.iter().map(|own| [own, "Free"])));
+                } else {
+                    lines.iter().for_each(|line| _ = page.paragraph(line));
+                }
+            };
+            assert_eq!(accepted_rows(&Vec::from_iter(old.iter().map(|row| &row[..])), print), new);
+        }
+    }
+}
+
+#[test]
+fn a_line_that_the_page_adds_across_a_table_is_a_row_of_one_cell() {
+    let [first, title, last]: [&[&str]; 3] =
+        [&["Hosting", "$10"], &["Optional services"], &["Audit", "$40"]];
+    let as_row = |page: &mut Builder| add_table(page, &[first, title, last]);
+    assert_eq!(accepted_rows(&[first, last], as_row), [first, title, last]);
+    let as_line = |page: &mut Builder| {
+        add_table(page, &[first]);
+        page.paragraph(title[0]);
+        add_table(page, &[last]);
+    };
+    assert_eq!(accepted_rows(&[first, last], as_line), [first, title, last]);
+
+    let added: &[&str] = &["Backup", "$75"];
+    let above_title = |page: &mut Builder| add_table(page, &[first, added, title, last]);
+    assert_eq!(accepted_rows(&[first, title, last], above_title), [first, added, title, last]);
 }
 
 #[test]

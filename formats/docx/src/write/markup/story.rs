@@ -6,7 +6,7 @@ use super::inline::write_with_id;
 use super::story_writer::StoryWriter;
 use super::writer::Writer;
 use crate::error::Result;
-use crate::source::Kind;
+use crate::source::{Detail, Kind};
 use crate::write::plan::{Item, Stories, is_passive};
 use crate::write::registry::{RangeTags, Revision};
 use crate::xml::{Element, Tag};
@@ -154,12 +154,16 @@ impl<'a> StoryWriter<'_, 'a> {
         let elements = Pair::from_fn(|side| {
             self.merged.version(item, side).element(self.merged.token(item, side)?)
         });
-        let (side, _) = self.written(item);
+        let (side, token) = self.written(item);
         let Some(element) = elements[side] else { return Ok(()) };
         if side == self.writer.host && !self.writer.part.is_copy {
             element.open(self.out);
         } else {
             self.out.extend(["<", element.name(), ">"]);
+        }
+        if let Detail::Across(columns) = token.detail {
+            self.out.push_str(&format!(r#"<w:tcPr><w:gridSpan w:val="{columns}"/></w:tcPr>"#));
+            return Ok(());
         }
         let (kind, groups): (_, &[_]) = match element.tag() {
             Tag::Table => (NodeKind::Table, &["w:tblPr", "w:tblGrid"]),

@@ -1,11 +1,12 @@
 //! Makes rows of the paragraphs that another format's table adds to the host's, after the model of
 //! the row beside them.
 
-use onediff_model::{Document, NodeId, NodeKind, Side};
+use onediff_model::{Document, NodeId, Side, Span};
 
+use super::cell_ends::cell_and_row;
 use super::label_shapes::is_counted;
 use super::merged::{Item, Merged};
-use crate::source::{FormatId, Kind, Offset, Token};
+use crate::source::{Detail, FormatId, Kind, Offset, Token};
 use crate::xml::{ElementId, Tag};
 
 /// A row with one of these is merged with others, a heading or partly hidden, which a new one is not.
@@ -30,8 +31,16 @@ struct ModelRow {
 struct Place {
     /// The position of the item that it stands before.
     before: usize,
-    /// The position of the host's token that starts its model.
-    model: usize,
+    /// The positions of the host's tokens that start the rows after and before it.
+    neighbours: [Option<usize>; 2],
+}
+
+/// What some added paragraphs become.
+enum Shape<'m> {
+    /// The other version's row, in the cells of a model.
+    Cells(NodeId, &'m ModelRow),
+    /// One cell as wide as the table, such as the title of a section.
+    Across(&'m ModelRow),
 }
 
 pub(super) fn make_rows(merged: &mut Merged<'_>, host: Side) {
@@ -44,9 +53,8 @@ pub(super) fn make_rows(merged: &mut Merged<'_>, host: Side) {
         let end = start + run.len();
         if is_added(&run[0])
             && let Some(place) = place(merged, host, &items, start, end)
-            && let Some(model) = model_row(merged, host, place.model)
         {
-            let rows = take_rows(merged, host.other(), &mut run, &model, place.before > start);
+            let rows = take_rows(merged, host.other(), &mut run, &place, place.before > start);
             placed.extend(rows.into_iter().map(|item| (place.before, false, item)));
         }
         placed.extend(run.iter().map(|&item| (start, true, item)));
@@ -61,32 +69,59 @@ fn take_rows(
     merged: &mut Merged<'_>,
     side: Side,
     run: &mut &[Item],
-    model: &ModelRow,
+    place: &Place,
     is_before_table: bool,
 ) -> Vec<Item> {
     let (document, all) = (merged.versions[side].document, *run);
+    let neighbours = place.neighbours.into_iter().flatten();
+    let models = Vec::from_iter(neighbours.filter_map(|at| model_row(merged, side.other(), at)));
+    let is_within_table = place.neighbours.iter().all(Option::is_some);
     let row_of = |item: &Item| {
         let block = document.block_at(item.span(side).start).filter(|_| item.length > 0)?;
-        let row = document.node(document.node(block).parent?).parent?;
-        (document.node(row).kind == NodeKind::Row).then_some(row)
+        cell_and_row(document, block).map(|(_, row)| row)
     };
-    let fitting = |own: &'_ [Item]| {
-        let row = row_of(&own[0])?;
+    let shape = |own: &[Item]| {
+        let Some(row) = row_of(&own[0]) else {
+            let span = own[0].span(side).start..own[own.len() - 1].span(side).end;
+            let is_line = is_within_table && stands_between_rows(document, span);
+            return models.first().filter(|_| is_line).map(Shape::Across);
+        };
         // A table that is new as a whole is no part of the one beside it.
-        let fits = document.children(row).count() == model.cells.len()
-            && has_all_words(document, side, own, row)
-            && !has_all_words(document, side, all, document.node(row).parent?);
-        fits.then_some(row)
+        let is_new_table = has_all_words(document, side, all, document.node(row).parent?);
+        if !has_all_words(document, side, own, row) || is_new_table && !is_within_table {
+            return None;
+        }
+        let cells = document.children(row).count();
+        match models.iter().find(|model| model.cells.len() == cells) {
+            Some(model) => Some(Shape::Cells(row, model)),
+            None => models.first().filter(|_| cells == 1).map(Shape::Across),
+        }
     };
-    let rows = all.chunk_by(|a, b| row_of(a) == row_of(b)).map(|own| Some((own, fitting(own)?)));
+    let rows = all.chunk_by(|a, b| row_of(a) == row_of(b)).map(|own| Some((own, shape(own)?)));
     let mut rows: Vec<_> = match is_before_table {
         true => rows.rev().map_while(|row| row).collect(),
         false => rows.map_while(|row| row).collect(),
     };
-    rows.sort_by_key(|&(_, row)| row);
+    if is_before_table {
+        rows.reverse();
+    }
     let taken: usize = rows.iter().map(|(own, _)| own.len()).sum();
     *run = if is_before_table { &all[..all.len() - taken] } else { &all[taken..] };
-    rows.into_iter().flat_map(|(own, row)| as_row(merged, side, own, row, model)).collect()
+    let made = rows.into_iter().flat_map(|(own, shape)| match shape {
+        Shape::Cells(row, model) => as_row(merged, side, own, row, model),
+        Shape::Across(model) => as_row_across(merged, side, own, model),
+    });
+    made.map(|item| Item { is_sealed: true, ..item }).collect()
+}
+
+/// Whether `span` is whole paragraphs, of which a page has a table's rows above and below.
+fn stands_between_rows(document: &Document, span: Span) -> bool {
+    let row_at = |offset: usize| {
+        let (_, row) = cell_and_row(document, document.block_at(offset)?)?;
+        Some(&document.node(row).span)
+    };
+    span.start.checked_sub(1).and_then(row_at).is_some_and(|above| above.end == span.start)
+        && row_at(span.end).is_some_and(|below| below.start == span.end)
 }
 
 /// For added items that were laid at the start of a row, or next to a table.
@@ -98,25 +133,34 @@ fn place(
     end: usize,
 ) -> Option<Place> {
     let version = &merged.versions[host];
-    let is = |at: Option<usize>, kind: Kind, tag: Tag| {
-        let token = at.and_then(|at| merged.token(items.get(at)?, host));
-        token.is_some_and(|token| token.kind == kind && version.tag(token) == Some(tag))
+    let position = |at: Option<usize>, kind: Kind, tag: Tag| {
+        let position = items.get(at?)?.index(host)?;
+        let token = &version.tokens[position];
+        (token.kind == kind && version.tag(token) == Some(tag)).then_some(position)
     };
-    let [second_last, last] = [2, 1].map(|back| start.checked_sub(back));
-    if is(second_last, Kind::Enter, Tag::Row) && is(last, Kind::Enter, Tag::Cell) {
-        Some(Place { before: start - 2, model: items[start - 2].index(host)? })
-    } else if is(second_last, Kind::Leave, Tag::Row) && is(last, Kind::Leave, Tag::Table) {
-        let earlier = &version.tokens[..items[start - 2].index(host)?];
-        let row = merged.token(&items[start - 2], host)?.element;
-        Some(Place {
-            before: start - 1,
-            model: earlier.iter().rposition(|own| own.element == row)?,
-        })
-    } else if is(Some(end), Kind::Enter, Tag::Table) && is(Some(end + 1), Kind::Enter, Tag::Row) {
-        Some(Place { before: end + 1, model: items[end + 1].index(host)? })
+    let is = |at: Option<usize>, kind: Kind, tag: Tag| position(at, kind, tag).is_some();
+    let row_starting = |at: Option<usize>| position(at, Kind::Enter, Tag::Row);
+    let row_ending = |at: Option<usize>| {
+        let end = position(at, Kind::Leave, Tag::Row)?;
+        version.tokens[..end].iter().rposition(|own| own.element == version.tokens[end].element)
+    };
+    // A page does not show the empty paragraphs around a table.
+    let is_mark = |item: &&Item| merged.any(item).kind == Kind::Mark;
+    let table_end = start - items[..start].iter().rev().take_while(is_mark).count();
+    let table_start = end + items[end..].iter().take_while(is_mark).count();
+    let [last, second_last, third_last] = [1, 2, 3].map(|back| start.checked_sub(back));
+    let (before, neighbours) = if is(last, Kind::Enter, Tag::Cell) {
+        (second_last?, [Some(row_starting(second_last)?), row_ending(third_last)])
+    } else if is(table_end.checked_sub(1), Kind::Leave, Tag::Table)
+        && let Some(row) = row_ending(table_end.checked_sub(2))
+    {
+        (table_end - 1, [None, Some(row)])
+    } else if is(Some(table_start), Kind::Enter, Tag::Table) {
+        (table_start + 1, [row_starting(Some(table_start + 1)), None])
     } else {
-        None
-    }
+        return None;
+    };
+    Some(Place { before, neighbours })
 }
 
 fn model_row(merged: &Merged<'_>, host: Side, start: usize) -> Option<ModelRow> {
@@ -180,7 +224,31 @@ fn as_row(
         rest = later;
     }
     made.push(add(merged, side, &model.leave));
-    made.into_iter().map(|item| Item { is_sealed: true, ..item }).collect()
+    made
+}
+
+/// Sets the `items` into one cell that covers all those of the model.
+fn as_row_across(
+    merged: &mut Merged<'_>,
+    side: Side,
+    items: &[Item],
+    model: &ModelRow,
+) -> Vec<Item> {
+    let Some(cell) = model.cells.first() else { return items.to_vec() };
+    let host = &merged.versions[side.other()];
+    let columns = model.cells.iter().map(|cell| {
+        let span = host.element(&cell.enter)?.named("w:tcPr")?.named("w:gridSpan")?;
+        u16::try_from(span.number("w:val")?).ok()
+    });
+    let detail = Detail::Across(columns.map(|own| u32::from(own.unwrap_or(1))).sum());
+    let enter = Token { detail, ..cell.enter.clone() };
+    let mut made = vec![add(merged, side, &model.enter), add(merged, side, &enter)];
+    made.extend(items.iter().map(|&item| Item { moved: None, ..item }));
+    if items.last().is_none_or(|last| merged.any(last).kind != Kind::Mark) {
+        made.push(add(merged, side, &Token::new(Kind::Mark, 0..0, ElementId::NONE)));
+    }
+    made.extend([add(merged, side, &cell.leave), add(merged, side, &model.leave)]);
+    made
 }
 
 fn has_all_words(document: &Document, side: Side, items: &[Item], node: NodeId) -> bool {

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use onediff_model::{Document, MARK, Node, Pair, Side, Span};
+use onediff_model::{Document, MARK, Node, Pair, Side, Span, label_shape};
 
 use super::cell_ends::taker;
-use super::label_shapes::{is_counted, label_shape};
+use super::label_shapes::is_counted;
 use super::merged::{Item, Merged, Stretch, Version};
 use crate::source::{FormatId, Kind, LinkId, Token};
 use crate::xml::{ElementId, Tag};
