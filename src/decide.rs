@@ -58,7 +58,7 @@ impl Redline {
                 && let Some(change) = self.needing_cell(&draft.verdicts, host)
             {
                 let message = format!(
-                    "change {} needs a new row or cell, which cannot be made from a PDF; add it to the Word \
+                    "change {} needs a new cell or table, which cannot be made from a PDF; add it to the Word \
          file first, or get both versions as Word files",
                     change.id + 1
                 );

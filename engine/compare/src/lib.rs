@@ -34,6 +34,7 @@ mod postings;
 mod printed_rows;
 mod privacy;
 mod record;
+mod row_counts;
 mod script;
 mod selection_error;
 mod settings;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use onediff_model::{Document, Formatting, NodeId, Pair, RowNumbers, Side, Structure, label_shape};
 use rustc_hash::FxHashMap;
 
+use crate::row_counts::is_next;
 use crate::tree::{body_blocks, row_number, tables};
 
 /// So many letters and digits tell a paragraph from the others, and few edits fall among them.
@@ -97,8 +98,12 @@ impl Page<'_> {
         self.places.get(&opening(self.document, node)).copied().unwrap_or(Place::Unknown)
     }
 
+    fn label(&self, block: NodeId) -> &str {
+        &self.document.text()[self.document.node(block).label.clone()]
+    }
+
     fn shape(&self, block: NodeId) -> Vec<char> {
-        label_shape(&self.document.text()[self.document.node(block).label.clone()])
+        label_shape(self.label(block))
     }
 
     /// Those of the `nodes` that open a row: the ones that `is_row` takes for one by their place,
@@ -135,15 +140,54 @@ impl Page<'_> {
     /// The tables of two columns that were read as lists, each row as its blocks.
     fn listed_tables(&self) -> Vec<Vec<Vec<NodeId>>> {
         let nodes: Vec<NodeId> = self.document.children(NodeId::BODY).collect();
-        let runs = nodes.split(|&node| self.place(node) == Place::Elsewhere);
-        runs.filter_map(|run| self.listed_table(run)).collect()
+        let mut tables = Vec::new();
+        let mut start = 0;
+        for run in nodes.split(|&node| self.place(node) == Place::Elsewhere) {
+            let end = start + run.len();
+            let around = [start.wrapping_sub(1), end].map(|at| nodes.get(at).copied());
+            tables.extend(self.listed_table(run, around));
+            start = end + 1;
+        }
+        tables
     }
 
-    fn listed_table(&self, run: &[NodeId]) -> Option<Vec<Vec<NodeId>>> {
-        let starts = self.row_starts(run, |own| own == Place::AfterNumber { is_last_cell: true });
+    /// `around` has the nodes before and after the `run`.
+    fn listed_table(
+        &self,
+        run: &[NodeId],
+        around: [Option<NodeId>; 2],
+    ) -> Option<Vec<Vec<NodeId>>> {
+        let is_row = |place: Place| place == Place::AfterNumber { is_last_cell: true };
+        let is_known = |node: &NodeId| is_row(self.place(*node));
+        // A number that is centred beside its words was read amid them.
+        if run.iter().any(|node| is_known(node) && !self.document.can_part_label(*node)) {
+            return None;
+        }
+        let starts = self.row_starts(run, is_row);
         let is_start = |node: &NodeId| starts.binary_search(node).is_ok();
-        let first = run.iter().position(is_start)?;
-        let last = run.iter().rposition(|own| is_start(own) || self.place(*own) == Place::InRow)?;
+        let mut first = run.iter().position(is_known)?;
+        let mut last_start = run.iter().rposition(is_known)?;
+        let mut last = run.iter().rposition(|&own| self.place(own) != Place::Unknown)?;
+
+        // A new paragraph at either end is a row if it goes on with the count, unless the
+        // paragraphs beside the table do so too.
+        let is_alike = |other: Option<NodeId>, row: NodeId| {
+            other.is_some_and(|other| self.shape(other) == self.shape(row))
+        };
+        let counts_on = |before: NodeId, after: NodeId| {
+            [before, after].iter().all(is_start) && is_next(self.label(before), self.label(after))
+        };
+        while first > 0 && counts_on(run[first - 1], run[first]) && !is_alike(around[0], run[first])
+        {
+            first -= 1;
+        }
+        while let Some(&next) = run.get(last + 1)
+            && counts_on(run[last_start], next)
+            && !is_alike(around[1], next)
+        {
+            last += 1;
+            last_start = last;
+        }
         let rows = run[first..=last].chunk_by(|_, next| !is_start(next));
         Some(rows.map(<[NodeId]>::to_vec).collect())
     }

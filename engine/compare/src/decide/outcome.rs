@@ -13,6 +13,7 @@ use crate::cause::Cause;
 use crate::causes::Causes;
 use crate::comparison::Comparison;
 use crate::script::{Edit, Owner, Passage, Step};
+use crate::tree::{row_number, tables};
 
 /// A message quotes so many characters from where two texts part.
 const QUOTED: usize = 40;
@@ -156,6 +157,15 @@ fn between_formats(expected: &Texts, found: &Texts, documents: [&Document; 3]) -
         let nodes = document.blocks().iter().map(|&block| document.node(block));
         labels.extend(nodes.flat_map(|node| words(&document.text()[node.label.clone()])));
     }
+    // A page prints as words the numbers that Word counts in cells of their own.
+    let numbers = documents.into_iter().flat_map(|document| {
+        let rows = tables(document).flat_map(|table| document.children(table));
+        rows.filter_map(|row| Some((document.text(), document.node(row_number(document, row)?))))
+    });
+    let numbers: Vec<_> = numbers.collect();
+    if numbers.iter().any(|(_, node)| node.label_is_generated) {
+        labels.extend(numbers.iter().flat_map(|(text, node)| words(&text[node.text.clone()])));
+    }
     let [expected, found] = [expected, found].map(|texts| {
         let body =
             texts.first().map_or("", |(_, text)| text).replace(onediff_model::OPTIONAL_HYPHEN, "");
@@ -213,11 +223,14 @@ impl Comparison {
         self.left_out.is_empty().then(|| Warning::of(WarningKind::DocxNotCarried, message))
     }
 
-    /// The first change that is to be made in the Word file `host`, and needs a cell that it lacks.
+    /// The first change that is to be made in the Word file `host`, and needs a cell that it lacks
+    /// and that the writer could not make.
     #[doc(hidden)]
     pub fn needing_cell(&self, verdicts: &Verdicts, host: Side) -> Option<&Change> {
         let (own, other) = (self.document(host), self.document(host.other()));
-        let is_taken = |change: &&Change| verdicts.by_change[change.id] == Some(host == Side::Old);
+        let is_taken = |change: &&Change| {
+            verdicts.by_change[change.id] == Some(host == Side::Old) && !verdicts.has_row[change.id]
+        };
         self.changes.iter().filter(is_taken).find(|change| {
             let span = &change.spans[host.other()];
             let cell = other.block_at(span.start).and_then(|block| other.node(block).parent);

@@ -19,6 +19,8 @@ pub struct Bonds {
     pub ties: Vec<[Cause; 2]>,
     /// The causes that have a revision.
     pub written: Vec<Cause>,
+    /// A cause of each row that comes or goes as a whole.
+    pub rows: Vec<Cause>,
 }
 
 /// What becomes of each cause: it is accepted, rejected, or with none stays tracked.
@@ -28,7 +30,9 @@ pub struct Verdicts {
     is_listed: Vec<bool>,
     /// What becomes of each listed change, by its id.
     pub by_change: Vec<Option<bool>>,
-    /// Where that is not what was asked for.
+    /// By the id of a listed change: whether it comes or goes with a whole row.
+    pub(super) has_row: Vec<bool>,
+    /// Where a verdict is not what was asked for.
     pub warnings: Vec<Warning>,
 }
 
@@ -90,7 +94,10 @@ impl Verdicts {
             wishes.rest.filter(|_| comparison.excerpted().is_none()).or(Some(host == Side::New));
         let mut is_written = vec![false; causes.count()];
         bonds.written.iter().for_each(|cause| is_written[cause.index()] = true);
+        let mut is_row = vec![false; causes.count()];
+        bonds.rows.iter().for_each(|cause| is_row[cause.index()] = true);
         let mut verdicts = Verdicts {
+            has_row: vec![false; comparison.changes().len()],
             by_cause: vec![None; causes.count()],
             is_listed: vec![false; causes.count()],
             by_change: vec![None; comparison.changes().len()],
@@ -107,7 +114,11 @@ impl Verdicts {
                 verdicts.by_cause[own] = verdict;
                 verdicts.is_listed[own] = !changes.is_empty();
             }
-            changes.iter().for_each(|change| verdicts.by_change[change.id] = verdict);
+            let has_row = class.iter().any(|&own| is_row[own]);
+            for change in &changes {
+                verdicts.by_change[change.id] = verdict;
+                verdicts.has_row[change.id] = has_row;
+            }
             if changes.iter().any(|change| wishes.by_change[change.id].or(wishes.rest) != verdict) {
                 verdicts.note_together(&changes, verdict);
             }

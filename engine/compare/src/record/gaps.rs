@@ -10,6 +10,7 @@ use super::labels::{are_other_choices, have_other_words, is_value};
 use super::recorder::{Recorder, at_end, at_start, between};
 use crate::draft::Draft;
 use crate::entities::label_value;
+use crate::row_counts::is_value_read_as_label;
 use crate::script::Owner;
 use crate::tokens::Tokens;
 
@@ -146,7 +147,11 @@ impl<'a> Recorder<'_, 'a> {
             let text = self.corpus.document(side).text();
             nodes[side].is_some_and(|node| is_value(texts[side], &text[node.text.clone()]))
         });
+        let is_in_own_column = Side::all(|side| {
+            nodes[side].is_some_and(|node| is_value_read_as_label(self.corpus.document(side), node))
+        });
         let says_more = is_other_choice
+            || is_in_own_column
             || are_both && have_other_words(texts)
             || has_value && (are_both || !self.corpus.is_inferred);
         let change = self.change(ChangeKind::Attribute, &labels);

@@ -48,8 +48,7 @@ pub fn attributed(
     let Attempt { bytes, warnings, credits, .. } = written;
     let causes: FxHashMap<_, _> =
         credits.into_iter().map(|(id, credit)| (id, credit.cause)).collect();
-    let bonds =
-        Bonds { ties: attribution.into_ties(), written: causes.values().copied().collect() };
+    let bonds = Bonds { written: causes.values().copied().collect(), ..attribution.into_bonds() };
     let limits =
         sources.old.or(sources.new).map(|source| source.package.limits).unwrap_or_default();
     Ok(Attributed { bytes, warnings, bonds, causes, limits })

@@ -15,6 +15,7 @@ const CELL_MARGINS: f32 = 20.0;
 const SAME_STEP: f32 = 0.5;
 
 /// Where the text of a column stands, and how far it may reach.
+#[derive(Clone)]
 struct Column {
     text: Range<f32>,
     room: Range<f32>,
@@ -116,6 +117,8 @@ fn add_line(table: &mut Vec<Row>, line: Line) {
 
 /// A row whose cells do not each fall into a column of their own stays as it is.
 fn padded(row: Row, columns: &[Column]) -> Row {
+    let joined = with_number_column_joined(&row, columns);
+    let columns = joined.as_deref().unwrap_or(columns);
     let places: Option<Vec<usize>> =
         row.cells.iter().map(|cell| column_of(&text_of(cell), columns)).collect();
     let Some(places) = places.filter(|places| places.is_sorted_by(|a, b| a < b)) else {
@@ -128,4 +131,15 @@ fn padded(row: Row, columns: &[Column]) -> Row {
         cells[at] = cell;
     }
     Row { cells, ..row }
+}
+
+/// Without a rule between them, a row's number and its second cell are read as one cell with a label.
+fn with_number_column_joined(row: &Row, columns: &[Column]) -> Option<Vec<Column>> {
+    let [first, second, later @ ..] = columns else { return None };
+    let cell = row.cells.first()?;
+    let text = text_of(cell);
+    lines(cell).next()?.label().filter(|_| column_of(&text, columns).is_none())?;
+    let both =
+        Column { text: first.text.start..second.text.end, room: first.room.start..second.room.end };
+    Some([&[both], later].concat())
 }

@@ -6,26 +6,9 @@ use onediff_model::{Document, NodeId, Side, Span};
 use super::cell_ends::cell_and_row;
 use super::label_shapes::is_counted;
 use super::merged::{Item, Merged};
-use crate::source::{Detail, FormatId, Kind, Offset, Token};
+use super::model_rows::{ModelCell, ModelRow, counted_rows_above, has_label, model_row};
+use crate::source::{Detail, Kind, Offset, Token};
 use crate::xml::{ElementId, Tag};
-
-/// A row with one of these is merged with others, a heading or partly hidden, which a new one is not.
-const NO_MODEL: [&str; 4] = ["w:vMerge", "w:tblHeader", "w:hidden", "w:vanish"];
-
-/// The tokens of a cell of the host.
-struct ModelCell {
-    enter: Token,
-    leave: Token,
-    /// That of its first words.
-    run: FormatId,
-    mark: Token,
-}
-
-struct ModelRow {
-    enter: Token,
-    leave: Token,
-    cells: Vec<ModelCell>,
-}
 
 /// Where a row goes.
 struct Place {
@@ -75,6 +58,9 @@ fn take_rows(
     let (document, all) = (merged.versions[side].document, *run);
     let neighbours = place.neighbours.into_iter().flatten();
     let models = Vec::from_iter(neighbours.filter_map(|at| model_row(merged, side.other(), at)));
+    let earlier = place.neighbours[1]
+        .map(|at| counted_rows_above(merged, side.other(), at))
+        .unwrap_or_default();
     let is_within_table = place.neighbours.iter().all(Option::is_some);
     let row_of = |item: &Item| {
         let block = document.block_at(item.span(side).start).filter(|_| item.length > 0)?;
@@ -92,7 +78,13 @@ fn take_rows(
             return None;
         }
         let cells = document.children(row).count();
-        match models.iter().find(|model| model.cells.len() == cells) {
+        let fits = |model: &&ModelRow| model.cells.len() == cells;
+        let is_of_level = |model: &&ModelRow| {
+            let firsts = document.children(row).next().zip(model.cells.first());
+            firsts.is_some_and(|(cell, model)| is_counted_in(merged, side, cell, model))
+        };
+        let of_level = models.iter().chain(&earlier).filter(fits).find(is_of_level);
+        match of_level.or_else(|| models.iter().find(fits)) {
             Some(model) => Some(Shape::Cells(row, model)),
             None => models.first().filter(|_| cells == 1).map(Shape::Across),
         }
@@ -163,33 +155,6 @@ fn place(
     Some(Place { before, neighbours })
 }
 
-fn model_row(merged: &Merged<'_>, host: Side, start: usize) -> Option<ModelRow> {
-    let version = &merged.versions[host];
-    let row = whole(&version.tokens[start..])?;
-    if version.element(&row[0])?.subtree().any(|own| NO_MODEL.contains(&own.name())) {
-        return None;
-    }
-    let mut cells = Vec::new();
-    let mut rest = &row[1..];
-    while let Some(next) = rest.iter().position(|token| token.kind == Kind::Enter) {
-        let cell = whole(&rest[next..])?;
-        let mark = cell.iter().find(|token| token.kind == Kind::Mark)?;
-        let words = cell.iter().find(|token| token.kind == Kind::Text);
-        let run = words.map_or(FormatId::PLAIN, |words| words.format);
-        let [enter, leave, mark] = [&cell[0], cell.last()?, mark].map(Token::clone);
-        cells.push(ModelCell { enter, leave, run, mark });
-        rest = &rest[next + cell.len()..];
-    }
-    Some(ModelRow { enter: row[0].clone(), leave: row.last()?.clone(), cells })
-}
-
-/// The tokens up to the end of the row or cell that the first one starts.
-fn whole(tokens: &[Token]) -> Option<&[Token]> {
-    let element = tokens.first()?.element;
-    let end = tokens.iter().position(|own| own.kind == Kind::Leave && own.element == element)?;
-    Some(&tokens[..=end])
-}
-
 /// Sets the `items` of `row` into the cells of the model.
 fn as_row(
     merged: &mut Merged<'_>,
@@ -205,10 +170,7 @@ fn as_row(
         let end = document.node(cell).span.end;
         let (mut own, later) =
             rest.split_at(rest.partition_point(|item| item.span(side).start < end));
-        let host = merged.versions[side.other()].document;
-        let printed = &document.text()[document.node(cell).span.clone()];
-        let model_block = host.block_at(model.mark.start.get());
-        if model_block.is_some_and(|block| is_counted(host, host.node(block), printed)) {
+        if is_counted_in(merged, side, cell, model) {
             own = &[];
         }
         made.push(add(merged, side, &model.enter));
@@ -227,6 +189,14 @@ fn as_row(
     made
 }
 
+/// Whether Word counts in the model what the other version's `cell` prints.
+fn is_counted_in(merged: &Merged<'_>, side: Side, cell: NodeId, model: &ModelCell) -> bool {
+    let (document, host) = (merged.versions[side].document, merged.versions[side.other()].document);
+    let printed = &document.text()[document.node(cell).span.clone()];
+    let block = host.block_at(model.mark.start.get());
+    block.is_some_and(|block| is_counted(host, host.node(block), printed))
+}
+
 /// Sets the `items` into one cell that covers all those of the model.
 fn as_row_across(
     merged: &mut Merged<'_>,
@@ -243,6 +213,12 @@ fn as_row_across(
     let detail = Detail::Across(columns.map(|own| u32::from(own.unwrap_or(1))).sum());
     let enter = Token { detail, ..cell.enter.clone() };
     let mut made = vec![add(merged, side, &model.enter), add(merged, side, &enter)];
+    // It must not be counted among the rows.
+    if let Some(plain) =
+        model.cells.iter().find(|own| !has_label(merged, side.other(), own.mark.start.get()))
+    {
+        items.iter().for_each(|item| take_look(merged, side, item, plain));
+    }
     made.extend(items.iter().map(|&item| Item { moved: None, ..item }));
     if items.last().is_none_or(|last| merged.any(last).kind != Kind::Mark) {
         made.push(add(merged, side, &Token::new(Kind::Mark, 0..0, ElementId::NONE)));
@@ -261,11 +237,8 @@ fn has_all_words(document: &Document, side: Side, items: &[Item], node: NodeId) 
 
 /// A paragraph with a label keeps the look of the list that it was given.
 fn take_look(merged: &mut Merged<'_>, side: Side, item: &Item, model: &ModelCell) {
-    let has_label = |side: Side, offset: usize| {
-        let document = merged.versions[side].document;
-        document.block_at(offset).is_some_and(|block| !document.node(block).label.is_empty())
-    };
-    if has_label(side, item.span(side).start) || has_label(side.other(), model.mark.start.get()) {
+    let is_labelled = has_label(merged, side, item.span(side).start);
+    if is_labelled || has_label(merged, side.other(), model.mark.start.get()) {
         return;
     }
     let token = &mut merged.versions[side].tokens.to_mut()[item.tokens[side].position()];

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use onediff_compare::{Cause, Causes, Comparison};
+use onediff_compare::{Bonds, Cause, Causes, Comparison};
 use onediff_model::{NodeKind, Pair, Side, Span};
 
+use super::cell_ends::cell_and_row;
 use super::interface::Stories;
 use super::merged::{Item, Merged, Version};
 use super::restyling::{Restyling, is_same_section, restyling, shared_sides};
@@ -19,7 +20,7 @@ pub(crate) struct Attribution<'a> {
     /// Whether the last mark of a story or cell may come and go. Word cannot track that, but it lets
     /// each of the last paragraphs be decided by itself.
     pub frees_last_marks: bool,
-    ties: Mutex<Vec<[Cause; 2]>>,
+    bonds: Mutex<Bonds>,
 }
 
 /// A table, row, cell, field or control whose end has not been reached.
@@ -35,6 +36,7 @@ struct Pass<'p, 'a> {
     causes: &'a Causes,
     merged: &'p mut Merged<'a>,
     ties: Vec<[Cause; 2]>,
+    rows: Vec<Cause>,
 }
 
 impl<'a> Attribution<'a> {
@@ -44,17 +46,18 @@ impl<'a> Attribution<'a> {
             causes,
             keeps_authors,
             frees_last_marks: false,
-            ties: Mutex::default(),
+            bonds: Mutex::default(),
         }
     }
 
-    pub fn into_ties(self) -> Vec<[Cause; 2]> {
-        self.ties.into_inner().unwrap_or_else(PoisonError::into_inner)
+    /// All but the causes that were written, which only the writer knows.
+    pub fn into_bonds(self) -> Bonds {
+        self.bonds.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `is_scripted` says that the script pairs these two stories.
     pub fn attribute(&self, merged: &mut Merged<'a>, stories: Stories, is_scripted: bool) {
-        let mut pass = Pass { causes: self.causes, merged, ties: Vec::new() };
+        let mut pass = Pass { causes: self.causes, merged, ties: Vec::new(), rows: Vec::new() };
         if is_scripted {
             pass.follow_script();
         } else {
@@ -64,7 +67,10 @@ impl<'a> Attribution<'a> {
             pass.merged.ending.cause =
                 pass.joined(self.causes.attributes(NodeKind::Body, 0).iter().copied());
         }
-        self.ties.lock().unwrap_or_else(PoisonError::into_inner).append(&mut pass.ties);
+        let mut bonds = self.bonds.lock().unwrap_or_else(PoisonError::into_inner);
+        bonds.ties.append(&mut pass.ties);
+        bonds.rows.append(&mut pass.rows);
+        drop(bonds);
         if self.keeps_authors {
             self.sign(merged);
         }
@@ -315,12 +321,26 @@ impl Pass<'_, '_> {
         self.join_items(&own, &[])
     }
 
+    /// A number that a page prints and Word counts has no item, but goes with its row too.
+    fn join_row(&mut self, side: Side, start: usize, end: usize) {
+        let cause = self.join_within(side, start, end);
+        let document = self.merged.versions[side].document;
+        let words = self.merged.items[start..end].iter().find(|item| item.length > 0);
+        let block = words.and_then(|item| document.block_at(item.span(side).start));
+        let Some((_, row)) = block.and_then(|block| cell_and_row(document, block)) else { return };
+        if cause != Cause::OTHER {
+            let stretches = self.causes.stretches(side, &document.node(row).span);
+            self.ties.extend(stretches.iter().map(|own| [cause, own.1]));
+            self.rows.push(cause);
+        }
+    }
+
     fn leave(&mut self, open: &mut Vec<Open>, end: usize) {
         let Some(Open { start, column }) = open.pop() else { return };
         let item = self.merged.items[start];
         let side = item.only().unwrap_or(Side::New);
         match (kind_of(self.merged.version(&item, side), self.merged.any(&item)), item.only()) {
-            (NodeKind::Row, Some(side)) => _ = self.join_within(side, start, end),
+            (NodeKind::Row, Some(side)) => self.join_row(side, start, end),
             (NodeKind::Cell, Some(side)) => {
                 let cell = self.join_within(side, start, end);
                 if let [.., table, row] = &mut open[..]

@@ -22,6 +22,7 @@ mod inserted_units;
 mod interface;
 mod label_shapes;
 mod merged;
+mod model_rows;
 mod pair_markers;
 mod restyling;
 mod reviewers;

@@ -91,8 +91,8 @@ fn flows(lines: &[&Fragment]) -> bool {
 
 /// Where the row above ends. Its lines are no part of a cell of this one.
 fn end_of_band_above(bands: &[Band], strip: usize) -> usize {
-    let mut ends = bands.iter().rev().take(MOST_CELLS).map(|band| band.strips.end);
-    ends.find(|&end| end <= strip).unwrap_or(0)
+    let ends = bands.iter().rev().take(MOST_CELLS).map(|band| band.strips.end);
+    ends.filter(|&end| end <= strip).max().unwrap_or(0)
 }
 
 impl<'a> Region<'a> {
