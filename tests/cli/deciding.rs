@@ -186,10 +186,27 @@ fn what_is_left_out_goes_with_the_rest() {
 }
 
 #[test]
-fn a_pdf_gives_its_clauses_their_levels_but_cannot_give_a_row() {
+fn a_pdf_cannot_give_a_column() {
+    let rows: [&[&str]; 3] =
+        [&["Service", "Fee", "Due"], &["Hosting", "$10", "May"], &["Audit", "$40", "June"]];
+    let [old, new] = [2, 3].map(|columns| {
+        docx(&(table(&rows.map(|row| &row[..columns])) + &paragraph("They exclude tax.")))
+    });
+    let options = Options::default();
+    let print = compare_bytes(&new, &new, &options).unwrap();
+    let clean = OutputOptions::default().clean(true).view(onediff::View::Inline);
+    let print = print.render(Form::Pdf, &clean).unwrap().bytes;
+    let redline = compare_bytes(&old, &print, &options).unwrap();
+    let error = redline.decide(&decisions("rest", ""), &options).unwrap_err();
+    assert!(error.to_string().contains("needs a new cell"), "{error}");
+}
+
+#[test]
+fn a_pdf_gives_its_clauses_their_levels_and_its_rows_their_cells() {
     let desk = Desk::new();
-    let ran = desk.run("compare old.docx new.pdf --accept rest --out out.docx");
-    assert!(ran.code == 2 && ran.err.contains("needs a new row"), "{}", ran.err);
+    desk.ok("compare old.docx new.pdf --accept rest --out out.docx");
+    let rows = |name: &str| Opened::new(&desk.read(name)).all("w:tr").len();
+    assert!(rows("out.docx") == rows("new.docx") && rows("out.docx") > rows("old.docx"));
     desk.ok("compare old.docx new.pdf --accept clause:5 --reject rest --out out.docx");
     let text = desk.ok("read out.docx");
     assert!(

@@ -471,8 +471,11 @@ fn a_first_cell_is_only_renumbered_if_its_column_counts_the_rows() {
         ("Item #", ["1.1", "1.2", "1.3"], true),
         ("", ["4.1", "5", "5.1"], true),
         ("", ["4", "5", "6"], true),
-        ("Phase", ["1.", "2.", "3."], true),
-        ("Phase", ["(a)", "(b)", "(c)"], true),
+        ("Ref.", ["1.", "2.", "3."], true),
+        ("Clause", ["(a)", "(b)", "(c)"], true),
+        ("Year", ["1.", "2.", "3."], false),
+        ("", ["1.", "15.", "28."], false),
+        ("", ["(a)", "(c)", "(f)"], false),
         ("Year", ["1", "2", "3"], false),
         ("No. of staff", ["1", "2", "3"], false),
         ("No.", ["1", "2", "4"], false),
@@ -488,6 +491,39 @@ fn a_first_cell_is_only_renumbered_if_its_column_counts_the_rows() {
             assert_eq!(minor, usize::from(is_count), "{new}");
         }
     }
+}
+
+#[test]
+fn a_count_that_starts_elsewhere_is_a_change_of_every_row() {
+    let table = |[a, b]: [&str; 2]| format!("Clause|Excluded\n{a}|Audit rights\n{b}|Benchmarking");
+    for (old, new) in [(["4.1", "4.2"], ["9.1", "9.2"]), (["30", "31"], ["60", "61"])] {
+        let pair = Pair::new(old, new).map(|own| document(Structure::Stated, &table(own)));
+        let comparison = verified(pair, &Settings::default());
+        assert_eq!(comparison.changes().iter().filter(|own| own.substantive).count(), 2);
+    }
+}
+
+#[test]
+fn a_title_that_a_reader_took_for_a_header_was_not_deleted() {
+    let (title, letter) = ("Notice of Termination", "The contract ends on the last day of May.");
+    let count = |has_header: bool| {
+        let mut word = Builder::new(Structure::Stated, Formatting::Full);
+        let mut print = Builder::new(Structure::Inferred, Formatting::Emphasis);
+        for page in 1..=2 {
+            word.paragraph(title);
+            word.paragraph(letter);
+            print.page(page);
+            print.paragraph(letter);
+        }
+        for builder in [&mut print].into_iter().chain(has_header.then_some(&mut word)) {
+            builder.story(NodeKind::Header, None, Vec::new());
+            builder.paragraph(title);
+        }
+        let comparison =
+            verified(Pair::new(word, print).map(Builder::finish), &Settings::default());
+        comparison.changes().iter().filter(|own| own.substantive).count()
+    };
+    assert_eq!([count(false), count(true)], [0, 2]);
 }
 
 #[test]

@@ -318,6 +318,50 @@ fn rows_keep_their_numbers_cells_where_a_page_prints_them_as_labels() {
 }
 
 #[test]
+fn numbered_paragraphs_that_do_not_go_on_with_a_table_stay_out_of_it() {
+    let old: &[&[&str]] = &[&["1.", "Design of the site."], &["2.", "Launch is at noon."]];
+    for added in [&["1.\tPrices are fixed."][..], &["Annex", "3.\tPrices are fixed."]] {
+        let print = |page: &mut Builder| {
+            old.iter().for_each(|row| _ = page.paragraph(&row.join("\t")));
+            added.iter().for_each(|line| _ = page.paragraph(line));
+        };
+        assert_eq!(accepted_rows(old, print), old);
+    }
+}
+
+#[test]
+fn a_row_that_the_page_adds_is_counted_at_its_own_level_and_a_title_is_not() {
+    let file = |rows: &[(u8, &str)]| {
+        let row = |&(level, name): &(u8, &str)| {
+            let list = in_list(1).replace(r#"ilvl w:val="0""#, &format!(r#"ilvl w:val="{level}""#));
+            format!(
+                "<w:tr><w:tc>{}</w:tc><w:tc>{}</w:tc></w:tr>",
+                block(&list, ""),
+                paragraph(name)
+            )
+        };
+        let levels = r#"<w:abstractNum w:abstractNumId="1">
+            <w:lvl w:ilvl="0"><w:start w:val="1"/><w:lvlText w:val="%1."/></w:lvl>
+            <w:lvl w:ilvl="1"><w:start w:val="1"/><w:lvlText w:val="%1.%2"/></w:lvl>
+            </w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>"#;
+        let rows: String = rows.iter().map(row).collect();
+        let body = format!("<w:tbl>{rows}</w:tbl>{}", paragraph("They exclude tax."));
+        Docx::default().with("numbering", levels).body(&body)
+    };
+    let old = file(&[(0, "Terms"), (1, "Design"), (1, "Build"), (1, "Launch")]);
+    for (added, last) in [(&["2.", "Going live"][..], "2.1"), (&["Optional steps"], "1.3")] {
+        let rows: [&[&str]; 5] =
+            [&["1.", "Terms"], &["1.1", "Design"], &["1.2", "Build"], added, &[last, "Launch"]];
+        let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+        add_table(&mut page, &rows);
+        page.paragraph("They exclude tax.");
+        let accepted = read(&resolve(&against(&old, Side::Old, page).0, Side::New)).0;
+        let words = |text: &str| text.split_whitespace().collect::<String>();
+        assert_eq!(words(accepted.text()), words(&(rows.concat().concat() + "They exclude tax.")));
+    }
+}
+
+#[test]
 fn a_line_that_the_page_adds_across_a_table_is_a_row_of_one_cell() {
     let [first, title, last]: [&[&str]; 3] =
         [&["Hosting", "$10"], &["Optional services"], &["Audit", "$40"]];

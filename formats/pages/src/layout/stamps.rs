@@ -44,6 +44,8 @@ const BODY_TO_MARGIN: usize = 5;
 const HEADER_ZONE: f64 = 0.2;
 /// One below this share belongs to the footer.
 const FOOTER_ZONE: f64 = 0.8;
+/// Fewer copies of a drawing may stand on every other page by chance.
+const FEWEST_ALTERNATE_PAGES: usize = 3;
 
 /// Moves the stamps of one page to its `stamps`. The first text is the body.
 pub(super) fn take(page: &mut PageText, index: usize) {
@@ -119,6 +121,13 @@ fn identity(picture: &Picture) -> (u128, i32) {
     (picture.object.digest, picture.area.y0.round() as i32)
 }
 
+/// Left and right pages may have headers of their own, so most of either kind are enough.
+fn is_on_most_pages(pages: &[usize], total: usize) -> bool {
+    let are_alternate =
+        pages.len() >= FEWEST_ALTERNATE_PAGES && pages.iter().all(|page| page % 2 == pages[0] % 2);
+    pages.len() > if are_alternate { total / 4 } else { total / 2 }
+}
+
 /// Gives a pale drawing that most pages have its commonest look, since pictures and the cells of
 /// tables hide other parts of a watermark on each page.
 fn even_out_watermarks(pages: &mut [PageText]) {
@@ -130,7 +139,9 @@ fn even_out_watermarks(pages: &mut [PageText]) {
             }
         }
     }
-    copies.retain(|_, places| 2 * places.len() > pages.len());
+    copies.retain(|_, places| {
+        is_on_most_pages(&Vec::from_iter(places.iter().map(|&(page, _)| page)), pages.len())
+    });
     for places in copies.into_values() {
         let mut looks: FxHashMap<u128, usize> = FxHashMap::default();
         let look = |&(index, at): &(usize, usize)| pages[index].pictures[at].object.digest;
@@ -153,14 +164,12 @@ fn even_out_watermarks(pages: &mut [PageText]) {
 /// body.
 pub(super) fn take_pictures(pages: &mut [PageText]) {
     even_out_watermarks(pages);
-    // How many pages have each picture, and the last of them.
-    let mut counts: FxHashMap<_, (usize, usize)> = FxHashMap::default();
+    let mut pages_with: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (index, page) in pages.iter().enumerate() {
         for picture in &page.pictures {
-            let (count, last) = counts.entry(identity(picture)).or_insert((1, index));
-            if *last != index {
-                *count += 1;
-                *last = index;
+            let own = pages_with.entry(identity(picture)).or_default();
+            if own.last() != Some(&index) {
+                own.push(index);
             }
         }
     }
@@ -168,8 +177,8 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
     for (index, page) in pages.iter_mut().enumerate() {
         let height = f64::from(page.height);
         for picture in std::mem::take(&mut page.pictures) {
-            let (count, _) = counts[&identity(&picture)];
-            let repeats = count > 1 && picture.object.kind != ObjectKind::Other;
+            let copies = &pages_with[&identity(&picture)];
+            let repeats = copies.len() > 1 && picture.object.kind != ObjectKind::Other;
             let is_above_header = page
                 .header
                 .last()
@@ -181,7 +190,7 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
                 &mut page.header_pictures
             } else if is_below_footer || repeats && picture.area.y0 > FOOTER_ZONE * height {
                 &mut page.footer_pictures
-            } else if repeats && 2 * count > total {
+            } else if repeats && is_on_most_pages(copies, total) {
                 &mut page.stamps
             } else {
                 page.pictures.push(picture);

@@ -92,6 +92,19 @@ fn an_outlined_watermark_is_listed_once_though_a_table_hides_a_part_of_it() {
     assert!(!compare(&stamped(0.6, ""), &stamped(0.6, cells)).changes().is_empty());
 }
 
+#[test]
+fn a_watermark_on_every_other_page_is_listed_once() {
+    let pages = Design::default().pages(&clauses(6, 150));
+    assert!(pages.len() >= 6);
+    let stamped = pages.iter().enumerate().map(|(index, page)| match index % 2 {
+        0 => page.clone(),
+        _ => format!("0.9 g 200 600 m 400 560 l 300 300 l f 0 g {page}"),
+    });
+    let comparison = compare(&pdf(&pages), &pdf(stamped));
+    let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
+    assert_eq!(change.story, NodeKind::Stamp);
+}
+
 fn list(heading: &str, entries: impl Iterator<Item = String>) -> Vec<u8> {
     let entries: Vec<String> = [heading.to_owned()].into_iter().chain(entries).collect();
     pdf([

@@ -300,12 +300,42 @@ fn a_table_without_rules_keeps_its_rows_and_columns() {
         &["Included|Extra", "Hosting|Travel", "Backups|Training", "Migration|"][..],
         &["Supplier|Customer", "Acme|Beta", "Signed by Lee|", "Leeds|York"],
         &["Party|Duty|Extra", "Supplier|Host/Store/Migrate|Train", "Customer|Pay/Admit|Insure"],
+        &["Party|Shares|Price", "Alder/High Street/Leeds|100|$10", "Birch/Main Road/York|200|$20"],
     ] {
         let read = rows(&unruled(table));
-        let words = |row: &str| row.replace(" ¶ ", " ").replace('/', " ");
+        let words = |row: &str| row.replace(['\n', '/'], " ");
         assert_eq!(
             Vec::from_iter(read.iter().map(|row| words(row))),
             Vec::from_iter(table.iter().map(|row| words(row)))
         );
     }
+}
+
+#[test]
+fn a_numbered_row_without_rules_keeps_its_columns_and_its_year() {
+    let table = |heading: &str, first: u8| {
+        let rows = [
+            [heading, "Service", "Days", "Fee"],
+            [&first.to_string(), "Hosting", "30", "$10"],
+            [&(first + 1).to_string(), "Audit", "", "$40"],
+        ];
+        let rows = rows.iter().zip([100.0, 118.0, 136.0]).flat_map(|(cells, y)| {
+            let filled =
+                cells.iter().zip([72.0, 130.0, 260.0, 360.0]).filter(|own| !own.0.is_empty());
+            filled.map(move |(cell, x)| text(x, y, cell))
+        });
+        pdf([rows.collect::<String>()])
+    };
+    assert!(rows(&table("No.", 1))[2].ends_with("Audit||$40"));
+    for (heading, substantive) in [("No.", 0), ("Year", 2)] {
+        let comparison = compare(&table(heading, 1), &table(heading, 2));
+        assert_eq!(comparison.changes().iter().filter(|own| own.substantive).count(), substantive);
+    }
+}
+
+#[test]
+fn a_number_that_is_centred_beside_its_clause_is_read_before_it() {
+    let clause = ["The Supplier provides the services with", "reasonable skill and care."];
+    let page = text(72.0, 107.0, "1.1") + &lines(120.0, 100.0, &clause);
+    assert_eq!(body(&pdf([page])).join(" "), format!("1.1 {}", clause.join(" ")));
 }

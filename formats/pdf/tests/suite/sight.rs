@@ -133,6 +133,17 @@ fn a_line_through_words_strikes_them_and_is_no_drawing() {
 }
 
 #[test]
+fn a_strike_keeps_the_dashes_that_it_covers_and_spares_the_signs_beside_it() {
+    let words = "[[[[Subcontractors of decree 63-1323 - all";
+    let line = "1.6 w 85 595 m 200 595.1 300 594.9 400 595 c S";
+    let document = read(&pdf([text(72.0, 200.0, words) + line]));
+    assert_eq!(blocks(&document, NodeKind::Body), [words]);
+    let struck = styled_as(&document, |style| style.strike);
+    assert!(struck.ends_with("Subcontractorsofdecree63-1323-all"), "{struck}");
+    assert!(!struck.starts_with("[[["), "{struck}");
+}
+
+#[test]
 fn an_outlined_watermark_strikes_nothing() {
     let document = read(&pdf([page("", "0.5 G 60 594 m 280 596 l 170 400 l s")]));
     assert_eq!(styled_as(&document, |style| style.strike), "");

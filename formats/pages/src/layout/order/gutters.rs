@@ -15,6 +15,8 @@ const PAGE_COLUMN_LINES: usize = 15;
 const PAGE_DIGITS: usize = 4;
 /// The most gutters of an entry there: after its label, and after its title.
 const ENTRY_GUTTERS: usize = 2;
+/// A number that is centred beside two lines stands more than so many ems below the first.
+const CENTRED_DROP: f32 = 0.45;
 /// The signs that are never a cell's answer, as a dash or a tick may be.
 const BULLETS: &str = "•◦▪‣";
 
@@ -58,7 +60,7 @@ impl Region<'_> {
                 // A label stands at the first line of its text, and a row's number may stand lower.
                 let is_row_number = band.is_stacked
                     && index == 1
-                    && sorted[0].baseline > all[0].baseline + fragment.size;
+                    && sorted[0].baseline > all[0].baseline + CENTRED_DROP * fragment.size;
                 let cell = &sorted[cell_start..index];
                 let is_labelled = !is_row_number && are_labels_of(cell, fragment)
                     || ends_with_bullet_of(cell, fragment);

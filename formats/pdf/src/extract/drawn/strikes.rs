@@ -8,6 +8,7 @@ use super::raster::{colour, difference};
 use super::scene::{Brush, Item, Kind, Pen, Scene};
 use super::sight::Study;
 use crate::extract::appearance::Role;
+use crate::extract::hidden::HIDING_FLAGS;
 use crate::extract::plain::THICKEST_LINE;
 
 /// Between which heights, in ems above the baseline, a line runs through the small letters.
@@ -29,6 +30,7 @@ const MOST_SQUARES: usize = 64;
 const MOST_SAMPLES: usize = 400_000;
 /// A gap of this many ems parts two words.
 const WORD_GAP: f32 = 0.15;
+const DASHES: &str = "-‐‑–—−";
 
 /// Points along the thin ink of a scene, each with its item.
 struct Samples(FxHashMap<(i32, i32), Vec<(Point, usize)>>);
@@ -47,8 +49,10 @@ pub(super) fn strike(
     for sheet in sheets.iter_mut().filter(|sheet| !sheet.slanted) {
         let to_page = sheet.to_page;
         for word in sheet.glyphs.chunk_by_mut(is_one_word) {
-            if word[0].character == ' ' || word[0].has(Glyph::HIDDEN | Glyph::STAMP | Glyph::FAINT)
-            {
+            let Some(first) = word.iter().find(|glyph| !DASHES.contains(glyph.character)) else {
+                continue;
+            };
+            if first.character == ' ' || first.has(Glyph::HIDDEN | Glyph::STAMP | Glyph::FAINT) {
                 continue;
             }
             let crossing = |glyph: &Glyph| {
@@ -67,12 +71,36 @@ pub(super) fn strike(
             if crossed < CROSSED_SHARE * word.len() as f64 {
                 continue;
             }
-            for (glyph, item) in word.iter_mut().zip(crossings) {
+            // A bracket or a comma that the line stops short of is no part of the word.
+            let is_part =
+                |at: &usize| crossings[*at].is_some() || word[*at].character.is_alphanumeric();
+            let start = (0..word.len()).find(is_part).unwrap_or(0);
+            let last = (0..word.len()).rfind(is_part).unwrap_or(0);
+            for (glyph, &item) in word[start..=last].iter_mut().zip(&crossings[start..]) {
                 glyph.flags |= Glyph::STRIKE;
                 if let Some(item) = item {
                     *lengths.entry(item).or_default() += f64::from(glyph.right - glyph.left);
                 }
             }
+        }
+        show_struck_dashes(&mut sheet.glyphs);
+    }
+}
+
+/// A dash may lie wholly under the line that strikes the words beside it, and is still their text.
+fn show_struck_dashes(glyphs: &mut [Glyph]) {
+    let is_inked = |glyph: &&Glyph| glyph.character != ' ';
+    for at in 0..glyphs.len() {
+        let dash = glyphs[at];
+        if !dash.has(Glyph::HIDDEN) || !DASHES.contains(dash.character) {
+            continue;
+        }
+        let beside = [glyphs[..at].iter().rfind(is_inked), glyphs[at + 1..].iter().find(is_inked)];
+        let is_struck = |other: &Glyph| {
+            other.has(Glyph::STRIKE) && !other.has(Glyph::HIDDEN) && other.baseline == dash.baseline
+        };
+        if beside.into_iter().flatten().any(is_struck) {
+            glyphs[at].flags = dash.flags & !HIDING_FLAGS | Glyph::STRIKE;
         }
     }
 }
