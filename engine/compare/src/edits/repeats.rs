@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::print::{Printed, print};
 use crate::draft::{Draft, Hunk, Role};
-use crate::tokens::{Corpus, Key, Token, Tokens, Version};
+use crate::tokens::{Corpus, Token, Tokens, Version};
 
 /// A longer text than this, in tokens, is no running line or heading row.
 const LONGEST: usize = 120;
@@ -54,11 +54,7 @@ pub(crate) fn hide_repeats(corpus: &Corpus, drafts: &mut [Draft]) {
                     || is_body
                         && (is_reprinted(corpus, side, tokens, &running)
                             || is_taken_for_running_line(corpus, side, tokens, place, &running)
-                            || is_heading_left_out(
-                                &corpus.versions[side.other()],
-                                place[side.other()],
-                                corpus.keys(side, tokens),
-                            ))
+                            || is_heading_left_out(corpus, side, tokens, place))
             });
             for hunk in &mut rest[..count] {
                 hunk.role = Role::Hidden(Category::Layout);
@@ -170,10 +166,11 @@ fn is_taken_for_running_line(
     }
 }
 
-/// Whether a page prints `words` before `place`, where its reader took them for the heading of a
-/// table over again. The author may have typed them twice.
-fn is_heading_left_out(version: &Version, place: Token, words: &[Key]) -> bool {
-    if !version.all().contains(place) {
+/// Whether the other version's page prints `tokens` before their `place`, where its reader took
+/// them for the heading of a table over again. The author may have typed them twice.
+fn is_heading_left_out(corpus: &Corpus, side: Side, tokens: &Tokens, place: Pair<Token>) -> bool {
+    let (version, place) = (&corpus.versions[side.other()], place[side.other()]);
+    if !version.all().contains(place) || tokens.is_empty() {
         return false;
     }
     let document = version.document;
@@ -181,10 +178,13 @@ fn is_heading_left_out(version: &Version, place: Token, words: &[Key]) -> bool {
         std::iter::successors(Some(version.block_of(place)), |&own| document.node(own).parent);
     let row = around.find(|&own| document.attribute(own, UNDER_HEADING).is_some());
     let Some(row) = row.filter(|&row| version.tokens_of(row).start == place) else { return false };
-    document.node(row).parent.is_some_and(|table| {
-        let start = version.tokens_of(table).start;
+    let is_words = |token| !corpus.is_object(side, token);
+    document.node(row).parent.filter(|_| tokens.clone().all(is_words)).is_some_and(|table| {
+        // A narrow cell may break its word.
+        let words = wording(corpus, side, corpus.versions[side].span(tokens));
+        let start = document.node(table).span.start;
         let mut rows = document.children(table).take(HEADING_ROWS);
-        rows.any(|own| version.keys(&start.to(version.tokens_of(own).end)) == words)
+        rows.any(|own| wording(corpus, side.other(), start..document.node(own).span.end) == words)
     })
 }
 

@@ -269,7 +269,11 @@ fn a_heading_row_may_be_typed_twice_or_only_repeated() {
         rows.iter().zip((300..).step_by(20)).map(row).collect::<String>()
     };
     let printed = pdf(pages.iter().map(|rows| page(rows)));
-    assert_same(&draft(|builder| pages.iter().for_each(|rows| add_table(builder, rows))), &printed);
+    let typed_twice = draft(|builder| pages.iter().for_each(|rows| add_table(builder, rows)));
+    assert_same(&typed_twice, &printed);
+    let narrow =
+        pdf(pages.iter().map(|rows| page(&[&[["Servi ce", "Price"]], &rows[1..]].concat())));
+    assert_same(&typed_twice, &narrow);
     assert_same(
         &draft(|builder| add_table(builder, &[&pages[0], &pages[1][1..]].concat())),
         &printed,
