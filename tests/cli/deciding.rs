@@ -186,7 +186,7 @@ fn what_is_left_out_goes_with_the_rest() {
 }
 
 #[test]
-fn a_pdf_cannot_give_a_column() {
+fn a_pdf_can_fill_a_cell_but_cannot_give_a_column() {
     let rows: [&[&str]; 3] =
         [&["Service", "Fee", "Due"], &["Hosting", "$10", "May"], &["Audit", "$40", "June"]];
     let [old, new] = [2, 3].map(|columns| {
@@ -199,6 +199,12 @@ fn a_pdf_cannot_give_a_column() {
     let redline = compare_bytes(&old, &print, &options).unwrap();
     let error = redline.decide(&decisions("rest", ""), &options).unwrap_err();
     assert!(error.to_string().contains("needs a new cell"), "{error}");
+
+    let blank =
+        table(&[rows[0], &["Hosting", "", "May"], rows[2]]) + &paragraph("They exclude tax.");
+    let redline = compare_bytes(&docx(&blank), &print, &options).unwrap();
+    let decided = redline.decide(&decisions("rest", ""), &options).unwrap();
+    assert!(decided.document(Side::New).text().contains("Hosting\r$10\rMay"));
 }
 
 #[test]

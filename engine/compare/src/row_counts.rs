@@ -6,20 +6,27 @@ use rustc_hash::FxHashMap;
 
 use crate::tree::{row_number, tables};
 
+/// The most paragraphs of a title between the rows of a table.
+const TITLE_PARAGRAPHS: usize = 2;
+
 /// The number with which the count began, for each table whose first column counts up by one under
 /// no heading or one such as `No.`. A table may go on with the count of the one before.
 pub(crate) fn first_numbers(document: &Document) -> FxHashMap<NodeId, &str> {
     let mut firsts = FxHashMap::default();
     let mut count: Option<Count<'_>> = None;
+    let mut last_table = None;
     for table in tables(document) {
+        let above = last_table.replace(table).filter(|&above| is_cut_off(document, above, table));
         let blocks = document.children(table).filter_map(|row| row_number(document, row));
         let numbers: Vec<&str> = blocks.map(|block| text(document, block)).collect();
         let Some(&first) = numbers.first() else { continue };
-        let fresh = Count { first, last: FxHashMap::default(), last_list: None };
+        let fresh = Count { first, last: FxHashMap::default(), last_list: None, is_of_rows: true };
         let mut counts = count.into_iter().chain([fresh]);
         count = counts.find_map(|own| numbers.iter().try_fold(own, |own, next| own.then(next)));
-        count = count.filter(|_| has_number_headings(document, table));
-        firsts.extend(count.as_ref().map(|count| (table, count.first)));
+        let Some(count) = &mut count else { continue };
+        count.is_of_rows &=
+            above.into_iter().chain([table]).all(|own| has_number_headings(document, own));
+        firsts.extend(count.is_of_rows.then_some((table, count.first)));
     }
     firsts
 }
@@ -51,6 +58,14 @@ fn text(document: &Document, node: NodeId) -> &str {
     document.text()[document.node(node).span.clone()].trim()
 }
 
+/// Whether `above` may be the head of `table`, from which a title across a page's columns parted it.
+fn is_cut_off(document: &Document, above: NodeId, table: NodeId) -> bool {
+    let between = table.index().checked_sub(document.node(above).end.index());
+    let first_row = document.children(table).next();
+    between.is_some_and(|paragraphs| paragraphs <= TITLE_PARAGRAPHS)
+        && first_row.is_some_and(|row| row_number(document, row).is_some())
+}
+
 fn has_number_headings(document: &Document, table: NodeId) -> bool {
     let headings = document.children(table).take_while(|&row| row_number(document, row).is_none());
     // A row of one cell is a title.
@@ -76,6 +91,8 @@ struct Count<'a> {
     first: &'a str,
     last: FxHashMap<List, Vec<u32>>,
     last_list: Option<List>,
+    /// Whether no heading has said that it counts something else, such as years.
+    is_of_rows: bool,
 }
 
 impl Count<'_> {

@@ -306,6 +306,11 @@ pub(crate) fn other_pages(story: NodeKind, is_added: bool) -> String {
     format!("{} {when} on the pages of one section", story.name())
 }
 
+/// `now on 7 of 8 pages, was on 8`
+pub(crate) fn on_so_many_pages(counts: Pair<&str>, total: &str) -> String {
+    format!("now on {} of {total} pages, was on {}", counts.new, counts.old)
+}
+
 /// `now under 4(a), was under 4`
 pub(crate) fn other_parent(numbers: Pair<Option<&str>>) -> String {
     if let Some(number) = numbers.new.filter(|_| numbers.old == numbers.new) {

@@ -126,6 +126,9 @@ pub struct Picture {
     /// For a pale drawing, a digest of its own shapes and their place, whatever lies on them. A
     /// watermark has the same one on every page.
     pub pale_shapes: Option<u128>,
+    /// For one that is written once for all the pages that repeat it: how many do, and how many
+    /// pages there are.
+    pub repeats: Option<(usize, usize)>,
 }
 
 impl Picture {
@@ -134,7 +137,7 @@ impl Picture {
 
     /// The object as it is displayed in `area`.
     pub fn new(area: Rect, object: Object) -> Self {
-        Picture { area, object, pale_shapes: None }
+        Picture { area, object, pale_shapes: None, repeats: None }
     }
 
     /// A drawing of so many columns and rows, whose colours `pixel` gives. Its digest is that of

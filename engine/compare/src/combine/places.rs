@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::comparison::Comparison;
 use crate::script::{Owner, Step};
+use crate::tree::{cell_of, row_number};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Place {
@@ -51,10 +52,21 @@ pub(super) fn of(comparison: &Comparison) -> Vec<Place> {
     for &id in comparison.groups().iter().filter(is_cascade).flat_map(|group| &group.changes) {
         places[id].follows |= !comparison.changes()[id].substantive;
     }
+    // Two reviewers' numbers in one cell would read as a single one, such as `5.3.`.
+    for place in places.iter_mut().filter(|place| place.follows) {
+        place.follows = !is_typed_row_number(comparison.document(Side::Old), &place.span);
+    }
     place_edits(comparison, &mut places);
     place_one_sided_nodes(comparison, &mut places);
     tie_rewrites(comparison, &mut places);
     places
+}
+
+fn is_typed_row_number(document: &Document, span: &Span) -> bool {
+    let [block] = *document.blocks_in(span.clone()) else { return false };
+    let row = cell_of(document, block).and_then(|cell| document.node(cell).parent);
+    row.and_then(|row| row_number(document, row)) == Some(block)
+        && !document.node(block).label_is_generated
 }
 
 /// Takes from the script where each move ends, and which changes are of whole paragraphs.

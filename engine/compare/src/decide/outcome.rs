@@ -13,7 +13,7 @@ use crate::cause::Cause;
 use crate::causes::Causes;
 use crate::comparison::Comparison;
 use crate::script::{Edit, Owner, Passage, Step};
-use crate::tree::{row_number, tables};
+use crate::tree::{is_in_cell, row_number, tables};
 
 /// A message quotes so many characters from where two texts part.
 const QUOTED: usize = 40;
@@ -235,8 +235,13 @@ impl Comparison {
             let span = &change.spans[host.other()];
             let cell = other.block_at(span.start).and_then(|block| other.node(block).parent);
             let cell = cell.map(|cell| other.node(cell)).filter(|node| node.kind == NodeKind::Cell);
-            let place = own.block_at(change.spans[host].start).map(|block| own.node(block));
+            let start = change.spans[host].start;
+            let place = own.block_at(start).map(|block| own.node(block));
+            let fills_cell = own.block_at(start.saturating_sub(1)).is_some_and(|before| {
+                is_in_cell(own, before) && own.node(before).span.len() == MARK.len_utf8()
+            });
             change.spans[host].is_empty()
+                && !fills_cell
                 && place.is_some_and(|block| !block.text.is_empty())
                 && cell.is_some_and(|cell| {
                     span.start <= cell.span.start && cell.span.end <= span.end + 1

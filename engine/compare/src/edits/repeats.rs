@@ -17,8 +17,6 @@ const REACH: usize = 4000;
 /// The most rows of a table's heading.
 const HEADING_ROWS: usize = 3;
 
-type Wordings = FxHashSet<Vec<Printed>>;
-
 /// What a text prints, without the page numbers and bullets in which two copies of a running line
 /// may differ.
 fn wording(corpus: &Corpus, side: Side, span: Span) -> Vec<Printed> {
@@ -29,7 +27,7 @@ fn wording(corpus: &Corpus, side: Side, span: Span) -> Vec<Printed> {
 
 /// Hides the hunks that are only another copy of such text.
 pub(crate) fn hide_repeats(corpus: &Corpus, drafts: &mut [Draft]) {
-    let running = Pair::from_fn(|side| running_lines(corpus, side));
+    let running = running_lines(corpus);
     let mut shown: FxHashSet<(Side, Vec<Printed>)> = FxHashSet::default();
     for draft in
         drafts.iter().filter(|draft| draft.story.is_running_line() && draft.is_story_paired)
@@ -53,7 +51,6 @@ pub(crate) fn hide_repeats(corpus: &Corpus, drafts: &mut [Draft]) {
                 is_copy
                     || is_body
                         && (is_reprinted(corpus, side, tokens, &running)
-                            || is_taken_for_running_line(corpus, side, tokens, place, &running)
                             || is_heading_left_out(corpus, side, tokens, place))
             });
             for hunk in &mut rest[..count] {
@@ -64,16 +61,18 @@ pub(crate) fn hide_repeats(corpus: &Corpus, drafts: &mut [Draft]) {
     }
 }
 
-/// The wording of every header and footer of a document, and of each block in them.
-fn running_lines(corpus: &Corpus, side: Side) -> Wordings {
+/// The wording of every header and footer of both documents, and of each block in them.
+fn running_lines(corpus: &Corpus) -> FxHashSet<Vec<Printed>> {
     let mut lines = FxHashSet::default();
-    let document = corpus.document(side);
-    let roots = document.stories().iter().map(|story| story.root);
-    for root in roots.filter(|&root| corpus.printed_kind(side, root).is_running_line()) {
-        let story = document.node(root);
-        lines.insert(wording(corpus, side, story.span.clone()));
-        for &block in document.blocks_in(story.span.clone()) {
-            lines.insert(wording(corpus, side, document.node(block).span.clone()));
+    for side in Side::BOTH {
+        let document = corpus.document(side);
+        let roots = document.stories().iter().map(|story| story.root);
+        for root in roots.filter(|&root| corpus.printed_kind(side, root).is_running_line()) {
+            let story = document.node(root);
+            lines.insert(wording(corpus, side, story.span.clone()));
+            for &block in document.blocks_in(story.span.clone()) {
+                lines.insert(wording(corpus, side, document.node(block).span.clone()));
+            }
         }
     }
     lines
@@ -125,7 +124,12 @@ fn is_page_border(version: &Version, token: Token) -> bool {
         || version.page(token - 1) != version.page(token)
 }
 
-fn is_reprinted(corpus: &Corpus, side: Side, tokens: &Tokens, running: &Pair<Wordings>) -> bool {
+fn is_reprinted(
+    corpus: &Corpus,
+    side: Side,
+    tokens: &Tokens,
+    running: &FxHashSet<Vec<Printed>>,
+) -> bool {
     let version = &corpus.versions[side];
     if version.document.structure() != Structure::Inferred
         || tokens.is_empty()
@@ -136,34 +140,11 @@ fn is_reprinted(corpus: &Corpus, side: Side, tokens: &Tokens, running: &Pair<Wor
     let opens_page = is_page_border(version, tokens.start);
     if opens_page || is_page_border(version, tokens.end) {
         let words = wording(corpus, side, version.span(tokens));
-        if !words.is_empty() && Side::any(|side| running[side].contains(&words)) {
+        if !words.is_empty() && running.contains(&words) {
             return true;
         }
     }
     opens_page && version.page(tokens.start) > Some(1) && repeats_heading_row(version, tokens)
-}
-
-/// Whether a paragraph stands where the other version's page opens or ends with the same words,
-/// which its reader took for a running line: the title of each of two copies of a form.
-fn is_taken_for_running_line(
-    corpus: &Corpus,
-    side: Side,
-    tokens: &Tokens,
-    place: Pair<Token>,
-    running: &Pair<Wordings>,
-) -> bool {
-    let (own, printed) = (&corpus.versions[side], &corpus.versions[side.other()]);
-    let may_be = own.document.structure() == Structure::Stated
-        && printed.document.structure() == Structure::Inferred
-        && (1..=LONGEST).contains(&tokens.len())
-        && own.is_whole_blocks(tokens)
-        && is_page_border(printed, place[side.other()]);
-    may_be && {
-        let words = wording(corpus, side, own.span(tokens));
-        !words.is_empty()
-            && running[side.other()].contains(&words)
-            && !running[side].contains(&words)
-    }
 }
 
 /// Whether the other version's page prints `tokens` before their `place`, where its reader took

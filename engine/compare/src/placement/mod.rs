@@ -8,6 +8,7 @@ mod labels;
 mod notes;
 mod objects;
 mod partners;
+mod repeated_pictures;
 mod rows;
 mod running_lines;
 mod tabs;
@@ -39,6 +40,7 @@ pub(crate) fn displacements(
     found.extend(notes::moved_references(corpus, plan, &partners));
     found.extend(running_lines::on_other_pages(corpus, plan));
     found.extend(first_page::on_other_pages(corpus, plan));
+    found.extend(repeated_pictures::on_fewer_pages(corpus));
     found.sort_by_key(|displacement| displacement.spans.new.start);
     found
 }

@@ -118,6 +118,18 @@ fn filling_an_empty_cell_of_a_deleted_row_conflicts() {
 }
 
 #[test]
+fn rows_that_two_reviewers_number_differently_conflict() {
+    let table = |clauses: &[&str]| {
+        let rows =
+            clauses.iter().zip(1..).map(|(clause, number)| format!("{number}. | {clause}\n"));
+        rows.collect::<String>()
+    };
+    let longer = [&["Risk passes when the lorry is unloaded."], &CLAUSES[..]].concat();
+    let combination = combined(&table(&CLAUSES), &[table(&longer), table(&CLAUSES[1..])]);
+    assert_eq!(combination.conflicts().len(), 4);
+}
+
+#[test]
 fn renumbering_is_no_conflict_but_typed_numbers_get_a_warning() {
     let numbered = |clauses: &[&str]| {
         clauses

@@ -504,26 +504,17 @@ fn a_count_that_starts_elsewhere_is_a_change_of_every_row() {
 }
 
 #[test]
-fn a_title_that_a_reader_took_for_a_header_was_not_deleted() {
-    let (title, letter) = ("Notice of Termination", "The contract ends on the last day of May.");
-    let count = |has_header: bool| {
-        let mut word = Builder::new(Structure::Stated, Formatting::Full);
-        let mut print = Builder::new(Structure::Inferred, Formatting::Emphasis);
-        for page in 1..=2 {
-            word.paragraph(title);
-            word.paragraph(letter);
-            print.page(page);
-            print.paragraph(letter);
-        }
-        for builder in [&mut print].into_iter().chain(has_header.then_some(&mut word)) {
-            builder.story(NodeKind::Header, None, Vec::new());
-            builder.paragraph(title);
-        }
-        let comparison =
-            verified(Pair::new(word, print).map(Builder::finish), &Settings::default());
-        comparison.changes().iter().filter(|own| own.substantive).count()
-    };
-    assert_eq!([count(false), count(true)], [0, 2]);
+fn a_table_that_goes_on_with_a_count_has_the_heading_of_the_one_before() {
+    let rows = ["1|Design the site\nRenewal term", "Initial term\n1|Design the site"];
+    for (heading, rows, minor) in rows.iter().flat_map(|rows| [("No.", rows, 1), ("Year", rows, 0)])
+    {
+        let start = format!("{heading}|Step\n{rows}\n2|Test it all");
+        let old = format!("{start}\n3|Train the staff\n4|Launch it at noon");
+        let pair = Pair::new(old, format!("{start}\n3|Launch it at noon"));
+        let pair = pair.map(|text| document(Structure::Inferred, &text));
+        let comparison = verified(pair, &Settings::default());
+        assert_eq!(comparison.changes().iter().filter(|own| !own.substantive).count(), minor);
+    }
 }
 
 #[test]

@@ -4,7 +4,8 @@ use kurbo::Point;
 use onediff_language::needs_no_space;
 use onediff_model::{
     AttributesId, BELONGS_TO, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN,
-    Object, ObjectKind, Style, StyleId, UNDER_HEADING,
+    Object, ObjectKind, PAGES_IN_ALL, PAGES_WITH_PICTURE, Style, StyleId, UNDER_HEADING,
+    is_lone_label,
 };
 
 use super::anchors::Anchored;
@@ -72,6 +73,13 @@ fn could_be_heading(lines: &[Line]) -> bool {
         && lines
             .last()
             .is_some_and(|last| !".,;".contains(last.last()) && !last.ends_with_page_number())
+}
+
+/// How many glyphs a label has that is a line of its own, beside the middle of its paragraph.
+fn centred_label(lines: &[Line]) -> Option<usize> {
+    let [label, first, ..] = lines else { return None };
+    let is_beside = label.on == first.on && first.baseline < label.baseline;
+    (is_beside && is_lone_label(&label.text())).then_some(label.glyphs.len())
 }
 
 /// See [`Emitter::heading_sizes`].
@@ -156,8 +164,13 @@ impl<'a> Emitter<'a> {
 
     fn picture(&mut self, page: u32, picture: Picture) {
         self.builder.page(page + 1);
-        self.builder
-            .open_block(onediff_model::Block { label: Label::Typed(0), ..Default::default() });
+        let attributes = picture.repeats.map_or(AttributesId::default(), |(count, total)| {
+            let named = [(PAGES_IN_ALL, total), (PAGES_WITH_PICTURE, count)];
+            self.builder.attributes(named.map(|(name, n)| (name.to_owned(), n.to_string())).into())
+        });
+        let block =
+            onediff_model::Block { label: Label::Typed(0), attributes, ..Default::default() };
+        self.builder.open_block(block);
         self.places.add_picture(self.builder.offset(), page, picture.area);
         let link = self.link_at(page as usize, picture.area.center());
         let style = self.style(Look { link, ..Look::default() });
@@ -206,7 +219,8 @@ impl<'a> Emitter<'a> {
         let attributes = owner.map_or(AttributesId::default(), |owner| {
             self.builder.attributes(vec![(BELONGS_TO.to_owned(), owner.to_owned())])
         });
-        let label = lines[0].label().map_or(0, |count| lines[0].slice(0..count).len());
+        let label = lines[0].label().or_else(|| centred_label(lines));
+        let label = label.map_or(0, |count| lines[0].slice(0..count).len());
         self.builder.page(lines[0].on.page + 1);
         self.builder.open_block(onediff_model::Block {
             label: Label::Typed(label),

@@ -44,6 +44,8 @@ const BODY_TO_MARGIN: usize = 5;
 const HEADER_ZONE: f64 = 0.2;
 /// One below this share belongs to the footer.
 const FOOTER_ZONE: f64 = 0.8;
+/// A watermark is taller and wider than this share of the page's height, and a seal is not.
+const WATERMARK_SHARE: f64 = 0.25;
 /// Fewer copies of a drawing may stand on every other page by chance.
 const FEWEST_ALTERNATE_PAGES: usize = 3;
 
@@ -179,6 +181,8 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
         for picture in std::mem::take(&mut page.pictures) {
             let copies = &pages_with[&identity(&picture)];
             let repeats = copies.len() > 1 && picture.object.kind != ObjectKind::Other;
+            let is_watermark = picture.area.size().min_side() > WATERMARK_SHARE * height
+                && is_on_most_pages(copies, total);
             let is_above_header = page
                 .header
                 .last()
@@ -190,12 +194,13 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
                 &mut page.header_pictures
             } else if is_below_footer || repeats && picture.area.y0 > FOOTER_ZONE * height {
                 &mut page.footer_pictures
-            } else if repeats && is_on_most_pages(copies, total) {
+            } else if repeats && (2 * copies.len() > total || is_watermark) {
                 &mut page.stamps
             } else {
                 page.pictures.push(picture);
                 continue;
             };
+            let picture = Picture { repeats: Some((copies.len(), total)), ..picture };
             place.push(Item::Picture(index as u32, picture));
         }
     }
