@@ -142,19 +142,8 @@ impl Builder {
     /// Opens a table, row or cell, until [`close`](Self::close).
     pub fn open(&mut self, kind: NodeKind, attributes: AttributesId) -> NodeId {
         let (id, at) = (NodeId(self.document.nodes.len() as u32), self.offset());
-        self.document.nodes.push(Node {
-            kind,
-            parent: self.open.last().copied(),
-            end: id,
-            span: at..at,
-            label: at..at,
-            text: at..at,
-            label_is_generated: false,
-            level: None,
-            heading: None,
-            columns: 1,
-            attributes,
-        });
+        let node = Node::empty(kind, at, self.open.last().copied());
+        self.document.nodes.push(Node { end: id, attributes, ..node });
         self.open.push(id);
         id
     }

@@ -138,6 +138,23 @@ pub struct Node {
 }
 
 impl Node {
+    /// One that has no text yet, at the offset `at`. Its `end` is set when it is closed.
+    pub(super) fn empty(kind: NodeKind, at: usize, parent: Option<NodeId>) -> Node {
+        Node {
+            kind,
+            parent,
+            end: NodeId::BODY,
+            span: at..at,
+            label: at..at,
+            text: at..at,
+            label_is_generated: false,
+            level: None,
+            heading: None,
+            columns: 1,
+            attributes: AttributesId::default(),
+        }
+    }
+
     /// The part of a block that the source spells out: its text, and its label if that was typed.
     pub fn written(&self) -> Span {
         let start = if self.label_is_generated { self.text.start } else { self.span.start };

@@ -1,7 +1,7 @@
 //! Gives labels that a page prints cells of their own. Without a rule between them, the number of a
 //! row looks like the label of the words beside it.
 
-use super::{AttributesId, Document, MARK, Node, NodeId, NodeKind, Span};
+use super::{Document, MARK, Node, NodeId, NodeKind, Span};
 
 /// The labels that are the numbers of rows.
 #[doc(hidden)]
@@ -79,10 +79,10 @@ impl Tree<'_> {
 
     fn add_table(&mut self, rows: &[Vec<NodeId>], parent: NodeId) {
         let start = self.old.node(rows[0][0]).span.start;
-        let table = self.open(empty(NodeKind::Table, start, Some(parent)));
+        let table = self.open(Node::empty(NodeKind::Table, start, Some(parent)));
         for blocks in rows {
             let start = self.old.node(blocks[0]).span.start;
-            let row = self.open(empty(NodeKind::Row, start, Some(table)));
+            let row = self.open(Node::empty(NodeKind::Row, start, Some(table)));
             self.add_cells(blocks, Some(row));
             self.close(row);
         }
@@ -95,11 +95,11 @@ impl Tree<'_> {
         let (start, border) = (first.span.start, first.text.start);
         self.copy.text.replace_range(border - 1..border, MARK.encode_utf8(&mut [0]));
 
-        let cell = self.open(empty(NodeKind::Cell, start, row));
+        let cell = self.open(Node::empty(NodeKind::Cell, start, row));
         self.add_paragraph(start..border, cell);
         self.close(cell);
 
-        let cell = self.open(empty(NodeKind::Cell, border, row));
+        let cell = self.open(Node::empty(NodeKind::Cell, border, row));
         let words = self.add_paragraph(border..first.span.end, cell);
         self.ids.push(words);
         contents[1..].iter().for_each(|&later| self.add_node(later, Some(cell)));
@@ -107,7 +107,7 @@ impl Tree<'_> {
     }
 
     fn add_paragraph(&mut self, span: Span, cell: NodeId) -> NodeId {
-        let bare = empty(NodeKind::Paragraph, span.start, Some(cell));
+        let bare = Node::empty(NodeKind::Paragraph, span.start, Some(cell));
         let id = self.open(Node { text: span.start..span.end - 1, span, ..bare });
         self.close(id);
         id
@@ -123,21 +123,5 @@ impl Tree<'_> {
         let (end, reach) = (NodeId::at(nodes.len()), nodes[nodes.len() - 1].span.end);
         let node = &mut nodes[id.index()];
         (node.end, node.span.end) = (end, node.span.end.max(reach));
-    }
-}
-
-fn empty(kind: NodeKind, at: usize, parent: Option<NodeId>) -> Node {
-    Node {
-        kind,
-        parent,
-        end: NodeId::BODY,
-        span: at..at,
-        label: at..at,
-        text: at..at,
-        label_is_generated: false,
-        level: None,
-        heading: None,
-        columns: 1,
-        attributes: AttributesId::default(),
     }
 }
