@@ -10,7 +10,9 @@ use super::removed::Removed;
 use super::stores::remove_unshown_stores;
 use crate::error::Result;
 use crate::package::Package;
-use crate::shown::{has_private_code, is_field_among, is_hidden_math, without_metadata};
+use crate::shown::{
+    has_private_code, is_field_among, is_hidden_math, is_unshown_entry, without_metadata,
+};
 use crate::xml::edit::Edit;
 use crate::xml::{Element, ElementId, Tag};
 
@@ -230,6 +232,9 @@ fn clean_part(
                 Edit::Drop
             }
             _ if locked.contains(&element.id) => Edit::Retag(element.tag_with("w:fldLock", "1")),
+            _ if element.attributes().any(|(name, _)| is_unshown_entry(name)) => {
+                Edit::Retag(element.tag_without(is_unshown_entry))
+            }
             _ if has_session => Edit::Retag(element.tag_without(is_session)),
             _ => Edit::Keep,
         }

@@ -34,8 +34,8 @@ pub(crate) fn without_unseen(source: &Source, removed: &mut Removed) -> Result<P
                     usize::from(is_unprinted_field && token.element != ElementId::NONE);
             }
         }
-        let unseen_math = source.unseen_math.iter().filter(|(part, _)| *part == index);
-        cuts.gone.extend(unseen_math.map(|(_, run)| run));
+        let unseen_pieces = source.unseen_pieces.iter().filter(|(part, _)| *part == index);
+        cuts.gone.extend(unseen_pieces.map(|(_, run)| run));
         cuts.repeat_in_fallbacks(&part.xml);
         package.edit(&part.name, |element| cuts.edit(element))?;
     }
@@ -99,13 +99,15 @@ impl Cuts {
         if self.is_gone(element) { Edit::Drop } else { Edit::Keep }
     }
 
-    /// A run, link or field goes with the last of its content, since its address or code is as
-    /// private.
+    /// A run, link, field or control goes with the last of its content, since its address, code or
+    /// list of choices is as private.
     fn is_gone(&self, element: Element<'_>) -> bool {
-        if !matches!(element.tag(), Tag::Run | Tag::Hyperlink | Tag::SimpleField) {
-            return self.gone.contains(&element.id);
-        }
-        let mut content = element
+        let holder = match element.tag() {
+            Tag::Run | Tag::Hyperlink | Tag::SimpleField => element,
+            Tag::Control => element.named("w:sdtContent").unwrap_or(element),
+            _ => return self.gone.contains(&element.id),
+        };
+        let mut content = holder
             .children()
             .filter(|child| !matches!(child.tag(), Tag::RunProperties | Tag::Hint))
             .peekable();

@@ -31,7 +31,7 @@ impl Reader {
             }
             let symbols: String = run.descendants(Tag::MathText).map(Element::text).collect();
             self.keep_unseen(&symbols, visibility == Visibility::BlackedOut);
-            self.source.unseen_math.insert((self.part_index(), run.id));
+            self.source.unseen_pieces.insert((self.part_index(), run.id));
             spelling.unseen.push(run.id);
         }
         spelling.add(equation);

@@ -218,6 +218,7 @@ impl Reader {
         let is_in_one_paragraph = begin >= self.paragraph_start;
         if field.is_plain_link
             && is_in_one_paragraph
+            && !self.tokens[begin].is_private()
             && self.tokens[begin..].iter().all(|token| token.link == LinkId::NONE)
         {
             self.turn_into_link(field, end);

@@ -9,7 +9,7 @@ use super::colours::faintness;
 use super::reader::{Reader, ResultStyle, Wrapping};
 use crate::error::Result;
 use crate::formatting::{hex_character, is_private_sign, remaining_attributes, sign, symbol_font};
-use crate::shown::{is_silent, shown_branch};
+use crate::shown::{is_silent, is_vanished, shown_branch};
 use crate::source::{FormatId, Kind, Link, LinkId, Visibility};
 use crate::xml::{Element, Tag};
 
@@ -217,12 +217,7 @@ impl Reader {
             Tag::Drawing | Tag::Alternatives if element.subtree().any(is_shape) => {
                 self.drawing(element, format)?
             }
-            Tag::Ruby => {
-                // The guide text is shown after its base, as a browser without ruby would.
-                let part = |name: &str| element.named(name).map(text_within).unwrap_or_default();
-                let text = format!("{}({})", part("w:rubyBase"), part("w:rt"));
-                self.character(element, format, &text, digest(&text));
-            }
+            Tag::Ruby => self.ruby(element, format),
             Tag::Alternatives => {
                 match shown_branch(element).map_or(Some(String::new()), branch_text) {
                     Some(text) => self.character(
@@ -240,6 +235,26 @@ impl Reader {
             _ => self.residue_in_run(element, format)?,
         }
         Ok(())
+    }
+
+    /// The guide text is shown after its base, as a browser without ruby would.
+    fn ruby(&mut self, ruby: Element<'_>, format: FormatId) {
+        let [base, guide] = ["w:rubyBase", "w:rt"].map(|name| {
+            let mut shown = String::new();
+            for run in ruby.named(name).into_iter().flat_map(|part| part.descendants(Tag::Run)) {
+                for text in run.descendants(Tag::Text) {
+                    if is_vanished(run) {
+                        self.keep_unseen(&text.text(), false);
+                        self.source.unseen_pieces.insert((self.part_index(), text.id));
+                    } else {
+                        shown.push_str(&text.text());
+                    }
+                }
+            }
+            shown
+        });
+        let text = format!("{base}({guide})");
+        self.character(ruby, format, &text, digest(&text));
     }
 
     /// Without `xml:space="preserve"`, Word drops the white space at both ends.
@@ -289,10 +304,14 @@ impl Reader {
         if let Some(field) = self.fields.last_mut().filter(|field| field.is_in_code) {
             field.whole_code.push_str(text);
         }
-        if self.is_hidden(format) && !is_in_code && !text.is_empty() {
-            self.push_unseen(element, text, key);
-        } else {
-            self.push_empty(Kind::Hidden, element.id).key = key;
+        let is_unseen = self.is_hidden(format) && !text.is_empty();
+        if is_unseen && !is_in_code {
+            return self.push_unseen(element, text, key);
+        }
+        let token = self.push_empty(Kind::Hidden, element.id);
+        token.key = key;
+        if is_unseen && element.tag() == Tag::Text {
+            token.visibility = Visibility::Unprinted;
         }
     }
 
@@ -363,10 +382,6 @@ fn branch_text(branch: Element<'_>) -> Option<String> {
         _ => None,
     });
     pieces.collect()
-}
-
-fn text_within(element: Element<'_>) -> String {
-    element.descendants(Tag::Text).map(Element::text).collect()
 }
 
 fn digest(text: &str) -> u64 {

@@ -72,7 +72,7 @@ fn read(
         links: vec![Link::default()],
         field_codes: Vec::new(),
         blended_words: Vec::new(),
-        unseen_math: Default::default(),
+        unseen_pieces: Default::default(),
         displays: Default::default(),
         plain_margins: Default::default(),
         hidden_passages: 0,

@@ -10,10 +10,11 @@ const PICTURE_PROGRAMS: [&str; 6] =
 
 pub(crate) const PAGE_FIELDS: [&str; 4] = ["PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES"];
 
-/// Fields whose codes hold a path, a question, a branch that was not taken, or a program's data.
-const TELLING_FIELDS: [&str; 11] = [
+/// Fields whose codes hold a path, a question, a tip, a branch that was not taken, or a program's data.
+const TELLING_FIELDS: [&str; 12] = [
     "ADDIN",
     "ASK",
+    "AUTOTEXTLIST",
     "DATABASE",
     "DDE",
     "DDEAUTO",
@@ -77,9 +78,27 @@ pub(crate) fn is_field_among(code: &str, names: &[&str]) -> bool {
 /// within it.
 pub(crate) fn has_private_code<'c>(code: &str, mut nested: impl Iterator<Item = &'c str>) -> bool {
     // Without its code, `IF {PAGE} = {NUMPAGES} …` would show the same on every page.
-    let depends_on_page =
-        is_field_among(code, &["IF"]) && nested.any(|inner| is_field_among(inner, &PAGE_FIELDS));
-    is_field_among(code, &TELLING_FIELDS) && !depends_on_page
+    let is_formula = has_figures_of_its_own(code);
+    let depends_on_page = (is_formula || is_field_among(code, &["IF"]))
+        && nested.any(|inner| is_field_among(inner, &PAGE_FIELDS));
+    (is_formula || is_field_among(code, &TELLING_FIELDS)) && !depends_on_page
+}
+
+/// Whether it is a formula such as `= 77123*1.4`, which tells how a price came about. `=SUM(ABOVE)`
+/// and `=B2*C2` tell nothing.
+fn has_figures_of_its_own(code: &str) -> bool {
+    /// `=ROUND(B2,2)` has only a count.
+    const SHORTEST_FIGURE: usize = 2;
+    let formula = code.trim_start().strip_prefix('=').and_then(|rest| rest.split('\\').next());
+    let mut words = formula.unwrap_or_default().split(|c: char| !c.is_alphanumeric() && c != '.');
+    words
+        .any(|word| word.len() >= SHORTEST_FIGURE && word.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether an attribute holds what somebody entered and no page shows: the date that a picker had
+/// before its text changed, and the address of whoever is to sign.
+pub(crate) fn is_unshown_entry(name: &str) -> bool {
+    matches!(name, "w:fullDate" | "o:suggestedsigneremail" | "o:signinginstructions")
 }
 
 /// The code of a link without the `\o "tip"` that shows only under the pointer.
@@ -123,7 +142,7 @@ pub(crate) fn shown_attribute<'v>(
     match name {
         "name" if names_drawing => Some("".into()),
         "descr" | "title" | "alt" | "o:title" | "o:gfxdata" | "tooltip" | "w:tooltip" => None,
-        _ if name.starts_with("w:rsid") => None,
+        _ if name.starts_with("w:rsid") || is_unshown_entry(name) => None,
         _ => Some(value),
     }
 }

@@ -26,8 +26,8 @@ pub struct Source {
     pub(crate) field_codes: Vec<String>,
     /// The words of the tokens that blend into their ground.
     pub(crate) blended_words: Vec<String>,
-    /// The runs of equations that no reader can see, by part and element.
-    pub(crate) unseen_math: FxHashSet<(usize, ElementId)>,
+    /// The runs of equations and the texts of ruby that no reader can see, by part and element.
+    pub(crate) unseen_pieces: FxHashSet<(usize, ElementId)>,
     /// How much of its picture each drawing shows, by part and element.
     pub(crate) displays: FxHashMap<(usize, ElementId), Display>,
     pub(crate) plain_margins: PlainMargins,

@@ -10,8 +10,8 @@ use onediff_model::{FindingKind, Limits, NodeKind, Pair, Side, Warning, WarningK
 use crate::generate::Author;
 use crate::inspect::Opened;
 use crate::markup::{
-    Docx, block, bookmark, bound, comment, commented, docx, field, field_character, field_start,
-    paragraph, run, style, styled, tracked, zip,
+    Docx, block, bookmark, bound, comment, commented, control_with, docx, field, field_character,
+    field_start, paragraph, run, style, styled, tracked, zip,
 };
 use crate::round_trip::for_seeds;
 use crate::{hosted_by, read, redline_under, redline_with, resolve};
@@ -285,4 +285,34 @@ fn cleaning_counts_what_goes_and_keeps_what_the_pages_need() {
             .text_of("customXml/item1.xml")
             .ends_with("<deal><price>900</price><floor></floor></deal>")
     );
+}
+
+#[test]
+fn what_a_control_a_field_or_a_ruby_keeps_out_of_sight_is_neither_brought_along_nor_left() {
+    let hidden = |text: &str| styled("<w:vanish/>", text);
+    let in_field = |code: &str, rest: &str| {
+        let code = format!("<w:r><w:instrText>{code}</w:instrText></w:r>");
+        [field_character("begin"), code, rest.to_owned(), field_character("end")].concat()
+    };
+    let separator = field_character("separate");
+    let choices =
+        r#"<w:dropDownList><w:listItem w:displayText="7712" w:value="7712"/></w:dropDownList>"#;
+    let (guide, base) = (hidden("7712"), run("base"));
+    for content in [
+        control_with(r#"<w:date w:fullDate="7712-12-03T00:00:00Z"/>"#, &run("soon")),
+        control_with(choices, &hidden("7712")),
+        in_field(r#"HYPERLINK "https://example.org/7712""#, &(separator.clone() + &hidden("here"))),
+        in_field("REF a", &[hidden("7712"), separator.clone(), run("one")].concat()),
+        field("= 7712*1.4", "10797"),
+        field(r#"AUTOTEXTLIST "fee" \t "7712""#, "fee"),
+        format!("<w:r><w:ruby><w:rt>{guide}</w:rt><w:rubyBase>{base}</w:rubyBase></w:ruby></w:r>"),
+    ] {
+        let file = docx(&block("", &(run("Pay ") + &content)));
+        let (redline, _) = redline(&file, &docx(&paragraph("Pay now")));
+        for opened in [redline, Opened::new(&clean(&file).0)] {
+            assert!(!opened.text_of("word/document.xml").contains("7712"), "{content}");
+        }
+    }
+    let sum = docx(&block("", &field("=SUM(ABOVE)", "500")));
+    assert!(Opened::new(&clean(&sum).0).text_of("word/document.xml").contains("SUM"));
 }

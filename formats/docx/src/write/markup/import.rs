@@ -65,7 +65,9 @@ impl<'a> Writer<'a> {
                 return Ok(());
             }
             let place = (from.part, element.id);
-            if element.tag() == Tag::MathRun && from.source.unseen_math.contains(&place) {
+            if matches!(element.tag(), Tag::MathRun | Tag::Text)
+                && from.source.unseen_pieces.contains(&place)
+            {
                 return Ok(());
             }
             if matches!(element.tag(), Tag::Drawing | Tag::Alternatives) {
