@@ -25,6 +25,7 @@ mod entities;
 mod excerpt;
 mod explain;
 mod focus;
+mod imprints;
 mod keys;
 mod likeness;
 mod makers;

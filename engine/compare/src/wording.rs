@@ -306,9 +306,27 @@ pub(crate) fn other_pages(story: NodeKind, is_added: bool) -> String {
     format!("{} {when} on the pages of one section", story.name())
 }
 
-/// `now on 7 of 8 pages, was on 8`
-pub(crate) fn on_so_many_pages(counts: Pair<&str>, total: &str) -> String {
-    format!("now on {} of {total} pages, was on {}", counts.new, counts.old)
+/// `now on pages 1–2, 4 of 4, was on pages 1–4 of 4`, from the pages' numbers and how many there are.
+pub(crate) fn on_pages(pages: Pair<(&[usize], usize)>) -> String {
+    const MOST_RANGES: usize = 6;
+    let Pair { old, new } = pages.map(|(numbers, total)| {
+        let runs = numbers.chunk_by(|a, b| b.saturating_sub(*a) == 1);
+        let mut ranges = Vec::from_iter(runs.map(|run| match run {
+            [first, .., last] => format!("{first}–{last}"),
+            _ => run[0].to_string(),
+        }));
+        if ranges.len() > MOST_RANGES {
+            ranges.splice(MOST_RANGES - 1.., ["…".to_owned()]);
+        }
+        let noun = if numbers.len() == 1 { "page" } else { "pages" };
+        format!("{noun} {} of {total}", ranges.join(", "))
+    });
+    format!("now on {new}, was on {old}")
+}
+
+/// `moved from beside “Hosting” to beside “Support”`
+pub(crate) fn other_line(names: Pair<&str>) -> String {
+    format!("moved from beside “{}” to beside “{}”", names.old, names.new)
 }
 
 /// `now under 4(a), was under 4`

@@ -28,13 +28,13 @@ pub use document::{
     COLUMNS_SKIPPED, CROSSED_OUT, CUT_OFF, Colour, DARK_PAGE, DefinedName, Document, FIGURE_ORDER,
     FORMULA, Formatting, HEADED_BY, Height, HiddenSheet, LABEL_LOOK, LAST_ITEM, LAYOUT,
     LINE_END_HYPHEN, LINK, Label, MAIL_ATTACHMENTS, MAIL_PLAIN_TEXT, MAIL_SUBJECT, MARK, MERGED,
-    MERGED_UPWARDS, Node, NodeId, NodeKind, OBJECT, OUT_OF_ORDER, OVER_CELL, OVER_SHEET,
-    OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind, Origin, PAGES_IN_ALL, PAGES_WITH_PICTURE,
-    PLACING_ATTRIBUTES, Pages, PixelSource, Pixels, RULE, RUNNING_LINES, RowNumbers, SHEET,
-    SHEET_COLUMN, SHEET_ROW, STORED_DATE, STORED_VALUE, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story,
-    Structure, Style, StyleId, TAB_STOPS, Target, UNDER_HEADING, UnseenCell, UnseenCells,
-    WHOLE_LIST, Withheld, column_number, is_lone_label, is_private_sign, label_shape, sign,
-    spelled_label, symbol_character, symbol_font, typed_label,
+    MERGED_UPWARDS, Node, NodeId, NodeKind, OBJECT, ON_PAGES, OUT_OF_ORDER, OVER_CELL, OVER_SHEET,
+    OWN_EVEN_PAGES, OWN_FIRST_PAGE, Object, ObjectKind, Origin, PAGES_IN_ALL, PLACING_ATTRIBUTES,
+    Pages, PixelSource, Pixels, RULE, RUNNING_LINES, RowNumbers, SHEET, SHEET_COLUMN, SHEET_ROW,
+    STORED_DATE, STORED_VALUE, SUBSTANTIVE_ATTRIBUTES, Slot, Span, Story, Structure, Style,
+    StyleId, TAB_STOPS, Target, UNDER_HEADING, UnseenCell, UnseenCells, WHOLE_LIST, Withheld,
+    column_number, is_lone_label, is_private_sign, label_shape, sign, spelled_label,
+    symbol_character, symbol_font, typed_label,
 };
 pub use exceeded::{Exceeded, Limit};
 pub use finding::{Finding, FindingKind, FindingPlace, Group, GroupKind};

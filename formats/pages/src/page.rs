@@ -126,9 +126,8 @@ pub struct Picture {
     /// For a pale drawing, a digest of its own shapes and their place, whatever lies on them. A
     /// watermark has the same one on every page.
     pub pale_shapes: Option<u128>,
-    /// For one that is written once for all the pages that repeat it: how many do, and how many
-    /// pages there are.
-    pub repeats: Option<(usize, usize)>,
+    /// For one that is written once for all the pages that repeat it, the indexes of those.
+    pub repeats: Option<Arc<[usize]>>,
 }
 
 impl Picture {

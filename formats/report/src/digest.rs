@@ -95,7 +95,8 @@ impl<'a> Digest<'a> {
             return address;
         }
         let place = english::place(change);
-        if change.new.is_none() && self.renumbered.contains(&place) {
+        if change.new.is_none() && !change.story.is_furniture() && self.renumbered.contains(&place)
+        {
             english::old_place(&place)
         } else {
             place

@@ -10,7 +10,7 @@ use super::entity::{Entity, Flaw};
 use super::window::Window;
 
 /// A number below these is no year of the common calendar: it counts years, or is a Hijri one.
-const COMMON_YEARS: Range<u64> = 1800..2200;
+pub(crate) const COMMON_YEARS: Range<u64> = 1800..2200;
 /// After a month's name, a Hijri year is a year too.
 const YEARS: Range<u64> = 1300..COMMON_YEARS.end;
 const MONTHS: RangeInclusive<u64> = 1..=12;

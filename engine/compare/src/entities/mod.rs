@@ -19,6 +19,7 @@ mod wholes;
 mod window;
 mod words;
 
+pub(crate) use dates::COMMON_YEARS;
 pub(crate) use entity::{Citation, Entity, Flaw};
 pub(crate) use references::{is_roman, label_value};
 pub(crate) use scanner::Scanner;

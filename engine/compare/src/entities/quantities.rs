@@ -255,7 +255,7 @@ impl<'s> Window<'s> {
         }
         let is_money = matches!(unit, Some(Unit::Money(..)));
         if let Some((scale, end)) = self.money_scale(number.end)
-            && (is_money && self.is_glued(number.end) || self.is_currency(end))
+            && (is_money && self.belongs_to_figure(number.end) || self.is_currency(end))
         {
             number.multiply(scale);
             number.end = end;
@@ -306,6 +306,13 @@ impl<'s> Window<'s> {
             && self.is_glued(end)
             && self.is_figure(end)
             && !self.plain(start).starts_with(is_unspaced)
+    }
+
+    /// Whether the letters at `at` go with the figure before them, as in `$5m` and `$5 MM`. In
+    /// `$5 b) rent` and `$5 B. Rent` they are a label.
+    fn belongs_to_figure(&self, at: usize) -> bool {
+        let may_be_label = self.plain(at) == "b" && matches!(self.plain(at + 1), "." | ")");
+        self.is_glued(at) || matches!(self.space_before(at), " " | "\u{A0}") && !may_be_label
     }
 
     fn money_scale(&self, at: usize) -> Option<(u64, usize)> {

@@ -5,6 +5,7 @@ use onediff_model::{Value, ValueType, single_spaced};
 
 use super::entity::{Citation, Entity};
 use super::window::Window;
+use crate::tokens::Edge;
 
 /// The most words of a clause's title in brackets.
 const TITLE_WORDS: usize = 12;
@@ -12,6 +13,8 @@ const TITLE_WORDS: usize = 12;
 const STATUTE_REACH: usize = 6;
 /// After "of", the name of what is cited is among this many words, as in "of the Buyer's".
 const OWNER_REACH: usize = 3;
+/// A document's name ends within so many words of the start of its sentence: "In the Master Lease,".
+const NAME_REACH: usize = 4;
 
 /// A label's value for the change list: itself without a closing full stop. A bullet has none.
 pub(crate) fn label_value(label: &str) -> Option<Value> {
@@ -67,7 +70,9 @@ impl Window<'_> {
             at > 0 && self.is(at - 1, WordKind::Foreign) && self.spelled(at - 1) != "A"
                 || self.plain(end) == "of" && self.is(end + 1, WordKind::Foreign);
         let citation = match self.citation(at, self.past_title(end)) {
-            Citation::Own if opener == WordKind::Annex || is_foreign => Citation::Unsure,
+            Citation::Own if opener == WordKind::Annex || is_foreign || self.follows_name(at) => {
+                Citation::Unsure
+            }
             citation => citation,
         };
         for entity in &mut found[first..] {
@@ -239,6 +244,37 @@ impl Window<'_> {
             !self.spelled(at).starts_with(char::is_lowercase)
                 && end.is_some_and(|end| end == start || self.after(end, ",") == Some(start))
         })
+    }
+
+    /// Whether the name of some document leads up to the reference at `start`: "the GDPR (Article
+    /// 3)", "the Lease Section 3" and "In the Lease, clause 3".
+    fn follows_name(&self, start: usize) -> bool {
+        let Some(before) = start.checked_sub(1) else { return false };
+        let opens_sentence = |at: usize| self.version.edge(self.atoms[at].token) >= Edge::Sentence;
+        let is_name = |at: usize| {
+            self.spelled(at).starts_with(char::is_uppercase)
+                && self.spelled(at).contains(char::is_lowercase)
+                && !self.is(at, WordKind::Function)
+                && !opens_sentence(at)
+                && !self.has(Habit::CapitalNouns)
+        };
+        let name = before.saturating_sub(1);
+        match self.plain(before) {
+            "(" => self.is_acronym(name) && self.spelled(start).contains(char::is_lowercase),
+            "," => {
+                let first = (name.saturating_sub(NAME_REACH)..name).rfind(|&at| opens_sentence(at));
+                let is_lead_in = |first: usize| {
+                    (first..name).all(|at| {
+                        !self.is(at, WordKind::Own)
+                            && (self.is(at, WordKind::Function) || is_name(at))
+                    })
+                };
+                (is_name(name) || self.is_acronym(name)) && first.is_some_and(is_lead_in)
+            }
+            _ => {
+                is_name(before) && self.space_before(start) == " " && !self.is(name, WordKind::Own)
+            }
+        }
     }
 
     /// Judges a reference that lies between `start` and `end` by the words around it.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use onediff_language::{WordKind, WordList};
 use onediff_model::{Change, ChangeKind, Finding, FindingKind, Pair, Side};
 use rayon::prelude::*;
 
@@ -49,7 +50,9 @@ fn undefined(
     }
 
     let still_defines = |tokens: &Tokens| {
-        is_headword(context, tokens) || have_one_sequel(context, Pair::new(definition, tokens))
+        is_headword(context, tokens)
+            || have_one_sequel(context, Pair::new(definition, tokens))
+            || is_restated(context, cause, tokens)
     };
     let all = uses(context, Side::New, term);
     if all.iter().any(still_defines) {
@@ -81,6 +84,15 @@ fn have_one_sequel(context: &Context, terms: Pair<&Tokens>) -> bool {
             .take(SEQUEL_WORDS)
     });
     old.eq(new)
+}
+
+/// Whether the words that replace a definition define its term again: "An Affiliate is…".
+fn is_restated(context: &Context, cause: &Change, new: &Tokens) -> bool {
+    let window = context.scanner.window(Side::New, new);
+    let next = window.position(new.end);
+    cause.spans.new.contains(&context.corpus.versions.new.start(new.start))
+        && (window.is(next, WordKind::Defines)
+            || WordList::WeakDefinition.contains(window.plain(next)))
 }
 
 /// A cell or a lead-in that is just the term defines it without quotation marks.

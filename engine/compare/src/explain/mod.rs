@@ -4,6 +4,7 @@
 
 mod audit;
 mod blanks;
+mod borders;
 mod cascade;
 mod concordance;
 mod context;
@@ -20,6 +21,7 @@ mod references;
 mod renames;
 mod sheets;
 mod signals;
+mod stray_labels;
 mod subjects;
 mod totals;
 mod undefined_names;
@@ -52,6 +54,8 @@ pub(crate) fn explain(
     let each = changes.par_iter_mut().with_min_len(CHANGES_PER_TASK);
     let entities: Vec<_> = each.map(|change| describe::describe(context, change)).collect();
     let fates = Fates::new(context, script, changes);
+    stray_labels::mark(context, changes);
+    borders::mark_new_scopes(context, changes);
     parents::mark_new_parents(context, &fates, changes);
     let (cascade, outdated) = cascade::cascade(context, &fates, &entities, changes);
     let renames = renames::renames(context, changes);

@@ -89,7 +89,7 @@ impl<'c> Grid<'c> {
             .find_map(|(line, cells)| Some((line, cells.iter().position(holds)?)))
     }
 
-    /// The value that a cell is: zero if it has no figure, and none if it is not one value.
+    /// The value that a cell is: zero if it has no figure or is struck through, and none if it is not one value.
     fn value(&self, line: usize, place: usize) -> Option<Value> {
         let nothing = Some(Value::Number(Decimal::ZERO));
         let Some(cell) = self.cell(line, place) else { return nothing };
@@ -98,7 +98,8 @@ impl<'c> Grid<'c> {
         let has_figure = tokens.clone().any(|token| version.text(token).contains(char::is_numeric));
         let is_year = tokens.len() == 1
             && version.text(tokens.start).parse().is_ok_and(|year| YEARS.contains(&year));
-        if !has_figure || line == 0 && is_year {
+        let is_struck = |token| version.document.style_at(version.start(token)).strike;
+        if !has_figure || tokens.clone().all(is_struck) || line == 0 && is_year {
             return nothing;
         }
         let mut entities = self.context.scanner.touching(self.side, &tokens).into_iter();

@@ -1,6 +1,7 @@
 //! Finds what is the same in both versions, and means something else for where it stands: a value
 //! in another column, a ring around another word, a footer on other pages.
 
+mod cell_lines;
 mod columns;
 mod displacement;
 mod first_page;
@@ -8,7 +9,7 @@ mod labels;
 mod notes;
 mod objects;
 mod partners;
-mod repeated_pictures;
+mod repeated;
 mod rows;
 mod running_lines;
 mod tabs;
@@ -34,13 +35,14 @@ pub(crate) fn displacements(
     let widened = wide_cells::under_other_headings(corpus, &partners).into_iter();
     found.extend(widened.filter(|own| !shifted.contains(&own.spans.new.start)));
     found.extend(rows::shifted_cells(corpus, &partners));
+    found.extend(cell_lines::shifted_values(corpus, &partners));
     found.extend(labels::crossed_labels(corpus, &plan.drafts));
     found.extend(tabs::shifted_figures(corpus, &partners));
     found.extend(objects::moved_objects(corpus, &partners));
     found.extend(notes::moved_references(corpus, plan, &partners));
     found.extend(running_lines::on_other_pages(corpus, plan));
     found.extend(first_page::on_other_pages(corpus, plan));
-    found.extend(repeated_pictures::on_fewer_pages(corpus));
+    found.extend(repeated::on_other_pages(corpus, plan));
     found.sort_by_key(|displacement| displacement.spans.new.start);
     found
 }

@@ -5,13 +5,15 @@ use onediff_model::{Document, NodeId, NodeKind, OBJECT, Pair, Side, Structure};
 use super::displacement::Displacement;
 use super::partners::Partners;
 use crate::tokens::{Corpus, Token};
-use crate::tree::story_kind_at;
+use crate::tree::{cell_of, story_kind_at};
 use crate::wording;
 
 /// A picture that floats may be printed this many tokens from its anchor: a page and a half.
 const FLOATING_TOKENS: usize = 900;
 /// A picture's place is followed by the first of this many tokens that both versions have.
 const TOKENS_TRIED: usize = 40;
+/// The most bytes of a paragraph that names a place.
+const LONGEST_NAME: usize = 80;
 
 pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displacement> {
     let is_in_body = |offsets: &&Pair<usize>| {
@@ -31,7 +33,11 @@ pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displac
             partner.zip(words.new).is_some_and(|(partner, new)| partner != new)
         };
         let (beside, above) = (words(Document::site_of), words(Document::column_head_of));
-        let is_in_other_column = differ(&above) && !is_same_word(corpus, above);
+        let heads = names(corpus, above);
+        let is_in_other_column =
+            differ(&above) && heads.old != heads.new && !is_same_cell(corpus, partners, above);
+        // Without a word beside it, an object is tied to the one above.
+        let beside = Pair::from_fn(|side| beside[side].filter(|&own| Some(own) != above[side]));
         let sites = if is_in_other_column { above } else { beside };
         let has_moved = match sites {
             Pair { old: Some(_), new: Some(_) } => differ(&sites),
@@ -41,12 +47,10 @@ pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displac
             }
         };
         if has_moved && let Some(object) = corpus.document(Side::New).object_at(offsets.new) {
-            let words =
-                Pair::from_fn(|side| sites[side].map(|token| corpus.versions[side].text(token)));
             found.push(Displacement {
                 spans: offsets.map(|offset| offset..offset + OBJECT.len_utf8()),
                 story: NodeKind::Body,
-                detail: wording::moved_object(&object.name(), words),
+                detail: wording::moved_object(&object.name(), names(corpus, sites)),
             });
         }
     }
@@ -56,10 +60,25 @@ pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displac
 /// From the block of an object to the offset of a word that it belongs to.
 type Tie = fn(&Document, NodeId) -> Option<usize>;
 
-/// A heading that is repeated after a page break heads the same column.
-fn is_same_word(corpus: &Corpus, words: Pair<Option<Token>>) -> bool {
+/// What tells two places apart: their words, or else their short paragraphs, such as "For the
+/// Buyer". A heading that is repeated after a page break has one name.
+fn names<'a>(corpus: &Corpus<'a>, words: Pair<Option<Token>>) -> Pair<Option<&'a str>> {
     let texts = Pair::from_fn(|side| words[side].map(|token| corpus.versions[side].text(token)));
-    texts.old == texts.new
+    let paragraphs = Pair::from_fn(|side| {
+        let version = &corpus.versions[side];
+        let text = version.document.node(version.block_of(words[side]?)).text.clone();
+        (text.len() <= LONGEST_NAME).then(|| &version.document.text()[text])
+    });
+    let are_short = Side::all(|side| paragraphs[side].is_some());
+    if texts.old == texts.new && are_short { paragraphs } else { texts }
+}
+
+/// The last line of a heading that wraps anew opens with another word.
+fn is_same_cell(corpus: &Corpus, partners: &Partners, words: Pair<Option<Token>>) -> bool {
+    let version = &corpus.versions.new;
+    let cell = |token: Option<Token>| cell_of(version.document, version.block_of(token?));
+    let old = cell(words.old.and_then(|old| partners.of(old)));
+    old.is_some() && old == cell(words.new)
 }
 
 /// The word that an object is drawn on, beside or under, where its reader tells it.

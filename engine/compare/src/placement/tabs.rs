@@ -1,4 +1,4 @@
-//! Finds the figures that stand in another column of a list that is set with tabs.
+//! Finds the figures and answers that stand in another column of a list that is set with tabs.
 //!
 //! A figure has moved if its own line puts it elsewhere, under a column that a line nearby has kept.
 
@@ -69,9 +69,12 @@ pub(super) fn shifted_figures(corpus: &Corpus, partners: &Partners) -> Vec<Displ
             &entries[index.saturating_sub(NEIGHBOURS)..entries.len().min(index + NEIGHBOURS)];
         let words = corpus.texts(&entry.spans).new;
         let is_figure = words.contains(char::is_numeric) || words.chars().count() == 1;
+        // An answer such as "Yes" is set under a heading, and a prompt such as "Date:" is not.
+        let is_answer =
+            words.chars().all(char::is_alphabetic) && entry.stops.old.tabs != entry.stops.new.tabs;
         let story =
             corpus.story_at(Side::New, corpus.versions.new.token_from(entry.spans.new.start));
-        if is_figure && !story.is_private() && is_in_other_column(entry, near) {
+        if (is_figure || is_answer) && !story.is_private() && is_in_other_column(entry, near) {
             let detail = wording::OTHER_TAB_COLUMN.to_owned();
             found.push(Displacement { spans: entry.spans.clone(), story, detail });
         }

@@ -79,13 +79,18 @@ impl Recorder<'_, '_> {
     }
 
     /// Whether `span` of the new text has a digit at its edge that touches another, so that raising
-    /// it makes 10⁶ of 106.
+    /// it makes 10⁶ of 106, or is the exponent of a bracket, as in (1+r)ⁿ.
     fn cuts_figure(&self, span: &Span) -> bool {
         let text = self.corpus.document(Side::New).text();
-        [span.start, span.end].into_iter().any(|border| {
-            text[..border].ends_with(char::is_numeric)
-                && text[border..].starts_with(char::is_numeric)
-        })
+        let follows_bracket = text[..span.start].strip_suffix(')').is_some_and(|inner| {
+            let mut term = inner.chars().rev().filter(|&c| c != ' ').take(2);
+            term.any(|c| c.is_numeric() || "+-−–/".contains(c))
+        });
+        follows_bracket
+            || [span.start, span.end].into_iter().any(|border| {
+                text[..border].ends_with(char::is_numeric)
+                    && text[border..].starts_with(char::is_numeric)
+            })
     }
 
     fn relinked(&mut self, addresses: Pair<String>, spans: &Pair<Span>) {

@@ -6,7 +6,7 @@ use onediff_model::{
     Side, Span, ValueType, WHOLE_LIST,
 };
 
-use super::labels::{are_other_choices, have_other_words, is_value};
+use super::labels::{are_other_choices, have_other_words, is_period, is_sign, is_value};
 use super::recorder::{Recorder, at_end, at_start, between};
 use crate::draft::Draft;
 use crate::entities::label_value;
@@ -132,8 +132,9 @@ impl<'a> Recorder<'_, 'a> {
             texts.old != texts.new || !is_shareable
         });
         let texts = self.corpus.texts(&labels);
-        let is_other_choice =
-            are_other_choices(texts, self.corpus.has_scan()) && !self.story.is_private();
+        let is_other_choice = (are_other_choices(texts, self.corpus.has_scan())
+            || self.is_lone_sign(nodes))
+            && !self.story.is_private();
         if counters.old == counters.new && !is_other_choice || self.story == NodeKind::Comment {
             // Bullets, the full stop after a number, and how it is set off from the text.
             if label_differs || space_differs {
@@ -152,7 +153,7 @@ impl<'a> Recorder<'_, 'a> {
         });
         let says_more = is_other_choice
             || is_in_own_column
-            || are_both && have_other_words(texts)
+            || are_both && (have_other_words(texts) || Side::any(|side| is_period(texts[side])))
             || has_value && (are_both || !self.corpus.is_inferred);
         let change = self.change(ChangeKind::Attribute, &labels);
         change.value_type = Some(ValueType::Numbering);
@@ -167,6 +168,24 @@ impl<'a> Recorder<'_, 'a> {
         if space_differs {
             self.edit(spaces, Owner::Frame(id));
         }
+    }
+
+    /// Whether only one version has a label here, which is a sign of its words and makes no list.
+    fn is_lone_sign(&self, nodes: Pair<Option<&Node>>) -> bool {
+        Side::any(|side| {
+            let Some(node) = nodes[side].filter(|_| nodes[side.other()].is_none()) else {
+                return false;
+            };
+            let document = self.corpus.document(side);
+            let text = |span: &Span| &document.text()[span.clone()];
+            let around = node.span.start.saturating_sub(1)..node.span.end + 1;
+            let near = document.blocks_in(around).iter().map(|&block| document.node(block));
+            !node.label_is_generated
+                && self.story == NodeKind::Body
+                && !self.corpus.has_scan()
+                && is_sign(text(&node.label), text(&node.text))
+                && near.filter(|own| text(&own.label) == text(&node.label)).count() == 1
+        })
     }
 
     /// Whether the words after `spans` are, on one side, a paragraph that is set out to govern the

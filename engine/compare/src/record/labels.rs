@@ -5,13 +5,15 @@ use onediff_language::{
 };
 use onediff_model::Pair;
 
-use crate::entities::is_roman;
+use crate::entities::{COMMON_YEARS, is_roman};
 
 /// A counter has at most this many letters, as `aa` has, unless it is Roman or a number's name.
 const COUNTER_LETTERS: usize = 2;
 
 /// Signs that are answers to one question, and those of them that say the same.
-const CHOICES: [&[&str]; 3] = [&["☐□◻❏❑", "☑✓✔✅", "☒✗✘⊠", "■◼"], &["○◯⚪", "●◉⚫"], &["◇", "◆"]];
+const CHOICES: [&[&str]; 4] =
+    [&["☐□◻❏❑", "☑✓✔✅", "☒✗✘⊠", "■◼"], &["○◯⚪", "●◉⚫"], &["◇", "◆"], &["+", DASHES]];
+const DASHES: &str = "-–—−";
 /// These are an answer wherever they stand. A filled square or circle may be just a bullet.
 const TICKS: &str = "☐☑☒✅";
 
@@ -38,6 +40,23 @@ pub(super) fn have_other_words(labels: Pair<&str>) -> bool {
     !words(labels.old).eq(words(labels.new))
 }
 
+/// Whether a bullet that no neighbour has is the minus of the amount that opens `text`, or the star
+/// that refers to a note.
+pub(super) fn is_sign(label: &str, text: &str) -> bool {
+    let first_word = text.split_whitespace().next().unwrap_or_default();
+    let opens_with_figure = first_word.contains(char::is_numeric) || is_currency_code(first_word);
+    label == "*" || label.chars().count() == 1 && DASHES.contains(label) && opens_with_figure
+}
+
+/// Whether a label says when its item applies, as `Lease Year 2` and `2027` do. Under another
+/// number, the same words are other terms.
+pub(super) fn is_period(label: &str) -> bool {
+    label.split(|c: char| !c.is_alphanumeric()).any(|word| {
+        word.len() > COUNTER_LETTERS && is_unit(word) && !counts(&plain(word))
+            || word.parse().is_ok_and(|year| COMMON_YEARS.contains(&year))
+    })
+}
+
 /// Whether a label is an amount, a rate or a period, as `$5,000` and `30 days` are. `text` is that
 /// of its item, which may open with the unit.
 pub(super) fn is_value(label: &str, text: &str) -> bool {
@@ -46,7 +65,7 @@ pub(super) fn is_value(label: &str, text: &str) -> bool {
         .chars()
         .any(|sign| !sign.is_alphanumeric() && is_measure(sign.encode_utf8(&mut [0; 4])));
     let has_currency = label.split(|c: char| !c.is_alphabetic()).any(is_currency_code);
-    // A unit before the figure counts, as in "Year 1", and a capital opens a heading.
+    // A capital opens a heading.
     let figure = label.trim_matches(['(', ')']);
     let is_bare = figure.chars().all(char::is_numeric) && text.starts_with(char::is_lowercase);
     // Brackets make a sum negative, as in `(20) net`. No item of a list is one small word.

@@ -5,7 +5,6 @@ mod cells;
 mod extents;
 mod gaps;
 mod hidden_sheets;
-mod imprints;
 mod labels;
 mod looks;
 mod names;

@@ -2,11 +2,11 @@
 
 use onediff_model::{Category, ChangeKind, DetailKind, MARK, NodeKind, OBJECT, Pair, Side, Span};
 
-use super::imprints::Imprints;
 use super::pictures::{self, Judgement};
 use super::recorder::{Recorder, at_end, at_start, between, kind_of};
 use super::{extents, roles};
 use crate::draft::{Draft, Hunk, Role, ends, starts, stretch};
+use crate::imprints::Imprints;
 use crate::script::{Move, Owner, Passage};
 use crate::wording;
 

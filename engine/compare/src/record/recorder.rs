@@ -11,11 +11,11 @@ use onediff_model::{
 };
 use rustc_hash::FxHashMap;
 
-use super::imprints::Imprints;
 use super::looks::Look;
 use super::shifts::Shifts;
 use crate::align::Planned;
 use crate::draft::{Draft, Relocation};
+use crate::imprints::Imprints;
 use crate::placement::Displacement;
 use crate::script::{Edit, Owner, Script};
 use crate::tokens::Corpus;

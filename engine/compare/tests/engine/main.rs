@@ -4,6 +4,7 @@ mod alignment;
 mod chaining;
 mod combining;
 mod findings;
+mod labels;
 mod outline;
 mod phrases;
 mod pictures;

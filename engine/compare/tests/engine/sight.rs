@@ -298,11 +298,13 @@ fn a_note_that_hangs_on_other_words_or_left_the_text_is_a_change() {
 fn a_clause_under_another_parent_is_a_change_and_one_that_follows_its_parent_is_none() {
     let list = |number, last| {
         format!(
-            "{number}. It is liable for:\n(a) damage, except:\n(i) fair wear;\n{last} loss of data."
+            "{number}. It is liable for:\n(a) damage, except:\n(i) fair wear;\n{last} loss of data.\n\
+            {}. It keeps its records.",
+            number + 1
         )
     };
     assert_eq!(details(&list(4, "(b)"), &list(4, "(ii)")), ["now under 4(a), was under 4"]);
-    assert_eq!(details(&list(4, "(b)"), &list(5, "(c)")), [""; 0]);
+    assert_eq!(details(&list(4, "(b)"), &list(5, "(b)")), [""; 0]);
 }
 
 #[test]
@@ -547,4 +549,24 @@ fn names_that_change_places_are_a_change_where_a_print_shows_no_cells() {
     let named = "Mary Jones¶Director|John Smith¶President";
     assert!(!differ(named, "Mary Jones¶John Smith¶Director¶President"));
     assert!(differ(named, "John Smith¶Director Mary Jones¶President"));
+}
+
+#[test]
+fn the_exponent_of_a_bracket_is_a_change() {
+    assert_eq!(details("It pays P x (1+r)n.", "It pays P x (1+r)^n^.").len(), 1);
+    assert_eq!(details("It pays 9 x (1.08)^5^.", "It pays 9 x (1.08)5.").len(), 1);
+    assert_eq!(details("It pays (as agreed)^a^.", "It pays (as agreed)a.").len(), 0);
+}
+
+#[test]
+fn a_value_keeps_the_line_beside_it() {
+    let details = |old: &str, new: &str| details_in(&[Structure::Stated], old, new);
+    let moved = details("Hosting¶Support|$500", "Hosting¶Support|¶$500");
+    assert_eq!(moved, ["moved from beside “Hosting” to beside “Support”"]);
+    // Empty lines that make room for a signature.
+    assert_eq!(details("Signed¶¶|Ann", "Signed¶¶|¶Ann"), [""; 0]);
+
+    let heading = "Cost\tBuyer pays\tSeller pays\nStamp duty";
+    let moved = details(&format!("{heading}\tYes"), &format!("{heading}\t\tYes"));
+    assert_eq!(moved, ["moved to another column of tabs"]);
 }

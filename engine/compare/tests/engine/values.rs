@@ -60,6 +60,8 @@ fn english() {
         percentage; 1½%; 1.5%; 0.5 percent; 0.5%
         amount; $2.5 million; USD 2500000; $2.5 billion; USD 2500000000
         amount; £5m; GBP 5000000; €5m; EUR 5000000
+        amount; $5 MM; USD 5000000; $6 M; USD 6000000
+        amount; $5 K; USD 5000; $4,000; USD 4000
         amount; USD 1.2bn; USD 1200000000; CHF 1'200.50; CHF 1200.5
         amount; US$500; USD 500; HK$500; HKD 500
         amount; Rs. 12,50,000; INR 1250000; INR 5 crore; INR 50000000

@@ -139,6 +139,12 @@ impl Builder {
         root
     }
 
+    /// As [`story`](Self::story), for a running line or stamp that was read from pages.
+    pub fn printed_story(&mut self, kind: NodeKind, attributes: AttributesId) {
+        let root = self.story(kind, None, Vec::new());
+        self.document.nodes[root.index()].attributes = attributes;
+    }
+
     /// Opens a table, row or cell, until [`close`](Self::close).
     pub fn open(&mut self, kind: NodeKind, attributes: AttributesId) -> NodeId {
         let (id, at) = (NodeId(self.document.nodes.len() as u32), self.offset());

@@ -57,9 +57,10 @@ pub const COLUMNS_SKIPPED: &str = "columns skipped";
 /// The attribute of a row over which a page prints the heading of its table again. The document has
 /// that heading only once.
 pub const UNDER_HEADING: &str = "under a repeated heading";
-/// The attribute of the block of a picture that pages repeat: how many have it.
-pub const PAGES_WITH_PICTURE: &str = "pages with the picture";
-/// The attribute of the same block that says how many pages its file has.
+/// The attribute of a printed running line or stamp, and of the block of a picture that pages
+/// repeat: the numbers of the pages that have it, as in `1 2 4`.
+pub const ON_PAGES: &str = "on pages";
+/// The attribute of the same node that says how many pages its file has.
 pub const PAGES_IN_ALL: &str = "pages in all";
 /// The attribute of a paragraph with tabs that lists its stops, in points: `72 216`.
 pub const TAB_STOPS: &str = "tab stops";

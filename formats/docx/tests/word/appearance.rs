@@ -213,9 +213,14 @@ fn a_label_is_substantive_if_it_is_a_value_or_goes_unseen() {
             .with("numbering", &list)
             .body(&block(&(in_list(1) + &group("rPr", mark)), &run(CLAUSE)))
     };
-    for (pattern, is_value) in
-        [("$%1,000", true), ("%1 days", true), ("%1%", true), ("%1.", false), ("Year %1", false)]
-    {
+    for (pattern, is_value) in [
+        ("$%1,000", true),
+        ("%1 days", true),
+        ("%1%", true),
+        ("%1.", false),
+        ("Part %1", false),
+        ("Year %1", true),
+    ] {
         assert_eq!(
             weights(&file(pattern, "3", ""), &file(pattern, "9", "")),
             [is_value],

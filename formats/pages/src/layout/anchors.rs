@@ -1,4 +1,4 @@
-//! Ties a drawing to the word that it marks: a ring, a tick, or a signature on its line.
+//! Ties a drawing or picture to the word that it marks: a ring, a tick, or a signature on its line.
 
 use kurbo::Rect;
 use onediff_model::ObjectKind;
@@ -16,6 +16,12 @@ const REACH: f64 = 72.0;
 const HEIGHT_WEIGHT: f64 = 3.0;
 /// The longest side, in points, of a tick, cross or dot that answers for its cell.
 const LARGEST_TICK: f64 = 30.0;
+/// The widest signature, in points: half a line.
+const WIDEST_SIGNATURE: f64 = 240.0;
+/// A picture that is no taller than this many points stands for letters, or a bullet.
+const LOWEST_PICTURE: f64 = 9.0;
+/// A prompt such as `Signed for the Supplier:` has no more letters than this.
+const PROMPT_LETTERS: usize = 40;
 /// A fragment of more ems is running text, and above the table.
 const WIDEST_HEAD: f32 = 20.0;
 /// How many ems a tick may stand to the side of its column's head, where no rules tell the columns.
@@ -34,7 +40,7 @@ pub(super) struct Tie {
 pub(super) struct Anchored {
     pub picture: Picture,
     pub on: SheetId,
-    /// The word under or beside it.
+    /// The word under or beside it, or else its head.
     pub word: Tie,
     /// The words over it in its column.
     pub head: Option<Tie>,
@@ -56,8 +62,7 @@ impl Anchored {
 pub(super) fn take(page: &mut PageText, index: u32) -> Vec<Anchored> {
     let mut anchored = Vec::new();
     for picture in std::mem::take(&mut page.pictures) {
-        let is_drawing = picture.object.kind == ObjectKind::Drawing;
-        match is_drawing.then(|| ties(page, picture.area)).flatten() {
+        match ties(page, &picture) {
             Some((word, head)) => {
                 let on = SheetId { page: index, sheet: 0 };
                 anchored.push(Anchored { picture, on, word, head });
@@ -68,18 +73,43 @@ pub(super) fn take(page: &mut PageText, index: u32) -> Vec<Anchored> {
     anchored
 }
 
-fn ties(page: &PageText, area: Rect) -> Option<(Tie, Option<Tie>)> {
+fn ties(page: &PageText, picture: &Picture) -> Option<(Tie, Option<Tie>)> {
     let text = page.texts.first()?;
     let to_sheet = (page.skew.unwrap_or_default() * text.to_page).inverse();
-    let area = to_sheet.transform_rect_bbox(area);
-    let head = column_head(text, area);
-    let reach = match head {
-        Some(_) => f64::INFINITY,
-        None if area.height() <= TALLEST => REACH,
-        None => 0.0,
+    let area = to_sheet.transform_rect_bbox(picture.area);
+    let is_tick = area.size().max_side() <= LARGEST_TICK;
+    let is_low = area.height() <= TALLEST;
+    let head =
+        (is_low && area.width() <= WIDEST_SIGNATURE).then(|| column_head(text, area, is_tick));
+    let head = head.flatten();
+    let word = match picture.object.kind {
+        ObjectKind::Drawing if is_tick && head.is_some() => marked_glyph(text, area, f64::INFINITY),
+        ObjectKind::Drawing => marked_glyph(text, area, if is_low { REACH } else { 0.0 }),
+        // Running text flows around a picture, so the words beside that say nothing.
+        ObjectKind::Picture if is_low && area.height() > LOWEST_PICTURE => prompt(text, area),
+        _ => return None,
     };
     let tie = |glyph: Glyph| Tie { glyph, offset: None };
-    Some((tie(marked_glyph(text, area, reach)?), head.map(tie)))
+    Some((tie(word.or(head)?), head.map(tie)))
+}
+
+/// The first letter of words such as `Buyer: ____`, on whose line a signature stands.
+fn prompt(text: &Text, area: Rect) -> Option<Glyph> {
+    let letters =
+        |own: &Fragment| own.glyphs.iter().filter(|own| own.character.is_alphanumeric()).count();
+    let prompts = text.fragments.iter().filter(|own| {
+        (f64::from(own.top())..f64::from(own.baseline) + area.height()).contains(&area.y1)
+            && f64::from(own.left) < area.x0
+            && area.x0 - REACH < f64::from(own.right)
+            && (1..=PROMPT_LETTERS).contains(&letters(own))
+            && own.glyphs.iter().any(|glyph| ":：_".contains(glyph.character))
+    });
+    let distance = |own: &&Fragment| {
+        let across = (area.x0 - f64::from(own.right)).max(0.0);
+        (across + HEIGHT_WEIGHT * (f64::from(own.baseline) - area.y1).abs()) as u32
+    };
+    let nearest = prompts.min_by_key(distance)?;
+    nearest.glyphs.iter().find(|own| own.character.is_alphanumeric()).copied()
 }
 
 fn marked_glyph(text: &Text, area: Rect, reach: f64) -> Option<Glyph> {
@@ -100,17 +130,14 @@ fn marked_glyph(text: &Text, area: Rect, reach: f64) -> Option<Glyph> {
     letters.min_by_key(distance).copied()
 }
 
-/// The first letter of the nearest cell above a tick that has words.
-fn column_head(text: &Text, area: Rect) -> Option<Glyph> {
-    if area.size().max_side() > LARGEST_TICK {
-        return None;
-    }
+/// The first letter of the nearest cell above that has words. A signature stands right under it.
+fn column_head(text: &Text, area: Rect, is_tick: bool) -> Option<Glyph> {
     let (x, y) = (area.center().x as f32, area.center().y as f32);
     let is_ruled = text.rules.enclose(x..x, y);
     let gap = |own: &Fragment| (own.left - x).max(x - own.right).max(0.0);
     let is_over = |own: &&Fragment| match is_ruled {
         true => !text.rules.stands_in(x.min(own.right)..x.max(own.left), y..y) || gap(own) == 0.0,
-        false => gap(own) < HEAD_REACH * own.size,
+        false => gap(own) < (HEAD_REACH * own.size).max(area.width() as f32 / 2.0),
     };
     let above = text.fragments.partition_point(|own| f64::from(own.baseline) < area.y0);
     let above = &text.fragments[..above];
@@ -118,6 +145,7 @@ fn column_head(text: &Text, area: Rect) -> Option<Glyph> {
         let over = above[strip.clone()].iter().filter(is_over);
         Some((over.min_by(|a, b| gap(a).total_cmp(&gap(b)))?, strip.len()))
     })?;
-    let is_cell = (is_ruled || cells > 1) && head.ems() < WIDEST_HEAD;
+    let is_near = is_tick || is_ruled || area.y0 - f64::from(head.baseline) < TALLEST / 2.0;
+    let is_cell = (is_ruled || cells > 1) && is_near && head.ems() < WIDEST_HEAD;
     head.glyphs.iter().find(|own| own.character.is_alphanumeric() && is_cell).copied()
 }

@@ -3,10 +3,11 @@
 use kurbo::Point;
 use onediff_language::needs_no_space;
 use onediff_model::{
-    AttributesId, BELONGS_TO, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, OPTIONAL_HYPHEN,
-    Object, ObjectKind, PAGES_IN_ALL, PAGES_WITH_PICTURE, Style, StyleId, UNDER_HEADING,
+    AttributesId, BELONGS_TO, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, ON_PAGES,
+    OPTIONAL_HYPHEN, Object, ObjectKind, PAGES_IN_ALL, Style, StyleId, UNDER_HEADING,
     is_lone_label,
 };
+use rustc_hash::FxHashSet;
 
 use super::anchors::Anchored;
 use super::heights::heights;
@@ -27,8 +28,6 @@ const DEEPEST_HEADING: usize = 5;
 
 /// The height of the middle of small letters, in ems.
 const MID_LETTER: f32 = 0.3;
-/// The most links of a page that are read.
-const MOST_LINKS: usize = 2000;
 
 /// What decides the style of a glyph.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -52,6 +51,8 @@ pub(super) struct Emitter<'a> {
     spellings: Spellings,
     styles: [Option<StyleId>; Glyph::STYLE as usize + 1],
     pending: String,
+    /// The digests of the repeated pictures that were written.
+    repeated: FxHashSet<u128>,
     /// The links of each page.
     pub links: Vec<Vec<Link>>,
     /// The drawings that are written after the paragraph of their word, in the order of pages.
@@ -106,6 +107,7 @@ impl<'a> Emitter<'a> {
             spellings,
             styles: [None; _],
             pending: String::new(),
+            repeated: FxHashSet::default(),
             links: Vec::new(),
             anchored: Vec::new(),
             notes: Vec::new(),
@@ -162,12 +164,20 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// The attributes of what is written once for the pages with these indexes.
+    pub fn on_pages(&mut self, indexes: &[usize]) -> AttributesId {
+        let numbers = Vec::from_iter(indexes.iter().map(|index| (index + 1).to_string()));
+        self.builder.attributes(vec![
+            (ON_PAGES.to_owned(), numbers.join(" ")),
+            (PAGES_IN_ALL.to_owned(), self.links.len().to_string()),
+        ])
+    }
+
     fn picture(&mut self, page: u32, picture: Picture) {
         self.builder.page(page + 1);
-        let attributes = picture.repeats.map_or(AttributesId::default(), |(count, total)| {
-            let named = [(PAGES_IN_ALL, total), (PAGES_WITH_PICTURE, count)];
-            self.builder.attributes(named.map(|(name, n)| (name.to_owned(), n.to_string())).into())
-        });
+        // Only the first copy that is written says where the others are.
+        let pages = picture.repeats.filter(|_| self.repeated.insert(picture.object.digest));
+        let attributes = pages.map_or(AttributesId::default(), |pages| self.on_pages(&pages));
         let block =
             onediff_model::Block { label: Label::Typed(0), attributes, ..Default::default() };
         self.builder.open_block(block);
@@ -179,8 +189,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn link_at(&self, page: usize, point: Point) -> Option<(usize, usize)> {
-        let mut links = self.links.get(page)?.iter().take(MOST_LINKS);
-        Some((page, links.rposition(|link| link.area.contains(point))?))
+        Some((page, self.links.get(page)?.iter().rposition(|link| link.area.contains(point))?))
     }
 
     fn looks(&self, line: &Line) -> Vec<Look> {
@@ -197,7 +206,14 @@ impl<'a> Emitter<'a> {
                 link: if has_links { link() } else { None },
             }
         };
-        line.glyphs.iter().enumerate().map(look).collect()
+        let mut looks: Vec<Look> = line.glyphs.iter().enumerate().map(look).collect();
+        // A space may be all that is left of a link whose words no reader can see.
+        for index in (1..looks.len()).filter(|_| has_links) {
+            if line.glyphs[index].character == ' ' && looks[index].link != looks[index - 1].link {
+                looks[index].link = None;
+            }
+        }
+        looks
     }
 
     fn heading(&self, lines: &[Line]) -> Option<u8> {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use onediff_model::NodeKind;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::emit::Emitter;
 use super::line::Line;
@@ -20,8 +20,8 @@ const PAGE_FIGURES: RangeInclusive<usize> = 1..=4;
 
 /// The stories that were written so far.
 struct Written {
-    /// The kind and the letters of each.
-    seen: FxHashSet<(NodeKind, String)>,
+    /// By the kind and the letters of each, its position among those of its kind.
+    seen: FxHashMap<(NodeKind, String), usize>,
     has_scans: bool,
     /// In a file with scans, the words of the running lines whose only figures are page numbers.
     paged: FxHashSet<String>,
@@ -30,39 +30,48 @@ struct Written {
 pub(super) fn emit(emitter: &mut Emitter<'_>, pages: &mut [PageText]) {
     let has_scans = pages.iter().any(|page| page.skew.is_some());
     let mut written =
-        Written { seen: FxHashSet::default(), has_scans, paged: FxHashSet::default() };
+        Written { seen: FxHashMap::default(), has_scans, paged: FxHashSet::default() };
     if has_scans {
         let lines = pages.iter().flat_map(|page| page.header.iter().chain(&page.footer));
         written.paged.extend(lines.filter(|line| is_paged(line)).map(|line| words(&line.text())));
     }
-    for page in pages.iter_mut() {
-        written.add(
-            emitter,
-            NodeKind::Header,
-            take_items(&mut page.header_pictures, &mut page.header),
-        );
-    }
-    for page in pages.iter_mut() {
-        written.add(
-            emitter,
-            NodeKind::Footer,
-            take_items(&mut page.footer_pictures, &mut page.footer),
-        );
-    }
-    for stamp in pages.iter_mut().flat_map(|page| page.stamps.drain(..)) {
-        written.add(emitter, NodeKind::Stamp, vec![stamp]);
-    }
+    let headers =
+        pages.iter_mut().map(|page| take_items(&mut page.header_pictures, &mut page.header));
+    written.add(emitter, NodeKind::Header, headers.enumerate());
+    let footers =
+        pages.iter_mut().map(|page| take_items(&mut page.footer_pictures, &mut page.footer));
+    written.add(emitter, NodeKind::Footer, footers.enumerate());
+    let stamps = pages
+        .iter_mut()
+        .enumerate()
+        .flat_map(|(index, page)| page.stamps.drain(..).map(move |stamp| (index, vec![stamp])));
+    written.add(emitter, NodeKind::Stamp, stamps);
 }
 
 impl Written {
-    fn add(&mut self, emitter: &mut Emitter<'_>, kind: NodeKind, items: Vec<Item>) {
-        let letters: String = items.iter().map(Item::letters).collect();
-        if items.is_empty() || self.has_scans && self.is_misreading(kind, &letters) {
-            return;
+    /// `copies` has the stories of one kind, each with the index of its page.
+    fn add(
+        &mut self,
+        emitter: &mut Emitter<'_>,
+        kind: NodeKind,
+        copies: impl Iterator<Item = (usize, Vec<Item>)>,
+    ) {
+        let mut stories: Vec<(Vec<Item>, Vec<usize>)> = Vec::new();
+        for (page, items) in copies {
+            let letters: String = items.iter().map(Item::letters).collect();
+            if items.is_empty() || self.has_scans && self.is_misreading(kind, &letters) {
+                continue;
+            }
+            let at = *self.seen.entry((kind, letters)).or_insert(stories.len());
+            match stories.get_mut(at) {
+                Some((_, pages)) if pages.last() == Some(&page) => {}
+                Some((_, pages)) => pages.push(page),
+                None => stories.push((items, vec![page])),
+            }
         }
-        let is_new = self.seen.insert((kind, letters));
-        if is_new {
-            emitter.builder.story(kind, None, Vec::new());
+        for (items, pages) in stories {
+            let attributes = emitter.on_pages(&pages);
+            emitter.builder.printed_story(kind, attributes);
             emitter.blocks(paragraphs::blocks(items, SINGLE_SPACING));
         }
     }
@@ -76,7 +85,7 @@ impl Written {
         if PAGE_FIGURES.contains(&own_figures.len()) && self.paged.contains(&own_words) {
             return true;
         }
-        self.seen.iter().filter(|(other, _)| *other == kind).any(|(_, known)| {
+        self.seen.keys().filter(|(other, _)| *other == kind).any(|(_, known)| {
             let is_alike = are_readings_of_one(known, letters) || words(known) == own_words;
             is_alike && figures(known) == own_figures
         })

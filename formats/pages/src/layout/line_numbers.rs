@@ -1,6 +1,8 @@
 //! Removes the numbers that count the lines in a margin, as pleadings and drafts of bills have
 //! them.
 
+use std::ops::Range;
+
 use super::fragment::{Fragment, strips};
 use super::page_text::PageText;
 use super::text::Text;
@@ -102,6 +104,9 @@ fn counts_lines(text: &Text, numbers: &[Number]) -> bool {
     }
     let Some(step) = step(numbers) else { return false };
     let strips = strips(&text.fragments);
+    if are_first_column(text, numbers, step, &strips) {
+        return false;
+    }
     let mut numbered = 0;
     let mut mid_sentence = 0;
     for strip in strips.iter().filter(|&strip| strip.clone().any(|index| is_among(numbers, index)))
@@ -121,6 +126,18 @@ fn counts_lines(text: &Text, numbers: &[Number]) -> bool {
     let skips_lines_of_prose = step > 1 && mid_sentence > 0;
     covers_most_lines
         && (reads_as_prose || skips_lines_of_prose || are_painted_apart(text, numbers))
+}
+
+/// Whether the numbers open the rows of a table: most have a rule between them, or they go up by
+/// far more than the lines between them. Empty lines may be counted too.
+fn are_first_column(text: &Text, numbers: &[Number], step: u32, strips: &[Range<usize>]) -> bool {
+    let line = |number: &Number| strips.partition_point(|strip| strip.end <= number.index);
+    let are_rows = |pair: &&[Number]| {
+        let [above, below] = [pair[0], pair[1]].map(|number| &text.fragments[number.index]);
+        2 * (line(&pair[1]) - line(&pair[0])) + 1 < step as usize
+            || text.rules.lies_across(above.baseline..below.baseline, above.left)
+    };
+    2 * numbers.windows(2).filter(are_rows).count() >= numbers.len()
 }
 
 /// Whether many numbers were painted in one go, with two other fragments among them at most.

@@ -1,6 +1,7 @@
 //! Takes out what is laid over or beside the text: watermarks, signing stamps and page decoration.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use kurbo::Rect;
 use onediff_model::ObjectKind;
@@ -175,6 +176,8 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
             }
         }
     }
+    let pages_with: FxHashMap<_, Arc<[usize]>> =
+        pages_with.into_iter().map(|(picture, own)| (picture, own.into())).collect();
     let total = pages.len();
     for (index, page) in pages.iter_mut().enumerate() {
         let height = f64::from(page.height);
@@ -200,7 +203,7 @@ pub(super) fn take_pictures(pages: &mut [PageText]) {
                 page.pictures.push(picture);
                 continue;
             };
-            let picture = Picture { repeats: Some((copies.len(), total)), ..picture };
+            let picture = Picture { repeats: Some(copies.clone()), ..picture };
             place.push(Item::Picture(index as u32, picture));
         }
     }

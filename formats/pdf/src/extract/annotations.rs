@@ -12,6 +12,8 @@ use super::interpreter::{END, Interpreter};
 use super::objects::{decode_text, text_string};
 use super::state::State;
 
+/// The most links of a page that are read.
+const MOST_LINKS: usize = 2000;
 const PASSWORD: u32 = 1 << 13;
 const COMBO: u32 = 1 << 17;
 /// The size at which a value without an appearance is taken to be shown.
@@ -33,7 +35,7 @@ impl<'a> Interpreter<'a, '_> {
                 continue;
             }
             let is_stored = self.appearance(&annotation, resources);
-            if annotation.is("Link") {
+            if annotation.is("Link") && self.canvas.page.links.len() < MOST_LINKS {
                 self.link(&annotation, transform);
             } else if annotation.is("FreeText") && !is_stored {
                 self.value(&contents, annotation.area);

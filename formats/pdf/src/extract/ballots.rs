@@ -1,7 +1,7 @@
 //! Reads the boxes to tick that word processors draw with lines, so that ticking one is a change.
 
-use kurbo::{Rect, Vec2};
-use onediff_pages::Glyph;
+use kurbo::Rect;
+use onediff_pages::{Glyph, Sheet};
 
 use super::canvas::Canvas;
 
@@ -26,19 +26,16 @@ pub(super) struct Ballots {
     squares: Vec<Rect>,
     /// The bounds of strokes that are not square to the page.
     strokes: Vec<Rect>,
+    fills: Vec<Rect>,
     /// Pictures of a box's size. Their frames are no boxes to tick.
     pictures: Vec<Rect>,
 }
 
 impl Ballots {
-    /// Records a filled subpath, which may be a tick or a dot within a box.
+    /// Records a dark, filled subpath. It may be a tick or a dot in a box, or the box's own ground.
     pub fn filled(&mut self, bounds: Rect) {
-        let is_in =
-            |square: &Rect| square.contains(bounds.center()) && bounds.area() < 1.5 * square.area();
-        if self.squares.iter().rev().take(MOST).any(is_in)
-            && bounds.width().min(bounds.height()) > 1.0
-        {
-            self.strokes.push(bounds);
+        if bounds.size().min_side() > 1.0 && bounds.size().max_side() < LONGEST_TICK {
+            self.fills.push(bounds);
         }
     }
 
@@ -72,34 +69,38 @@ impl Ballots {
         let is_frame =
             |square: &Rect| self.pictures.iter().any(|picture| square.contains(picture.center()));
         self.squares.retain(|square| !is_frame(square));
-        let sheet = canvas.sheet_for(Vec2::new(1.0, 0.0), None);
-        let glyphs = &mut canvas.page.sheets[sheet].glyphs;
-        for square in self.squares {
-            let (left, right) = (square.x0 as f32, square.x1 as f32);
-            let is_level = |glyph: &&Glyph| {
-                glyph.character != ' '
-                    && !glyph.has(Glyph::HIDDEN)
-                    && (square.y0..square.y1)
-                        .contains(&f64::from(glyph.baseline - MID_LETTER * glyph.size))
-            };
-            let gap = |glyph: &Glyph| (glyph.middle() - right).max(left - glyph.middle());
-            let nearest = glyphs.iter().filter(is_level).min_by(|a, b| gap(a).total_cmp(&gap(b)));
-            let Some(&beside) =
-                nearest.filter(|glyph| (0.0..TEXT_REACH * glyph.size).contains(&gap(glyph)))
-            else {
-                continue;
-            };
-            let is_ticked = self.strokes.iter().any(|stroke| square.contains(stroke.center()));
-            glyphs.push(Glyph {
-                character: if is_ticked { '☒' } else { '☐' },
-                left,
-                right,
-                flags: Glyph::FILLED,
-                ..beside
-            });
-            canvas.page.rules.retain(|rule| !square.inflate(1.0, 1.0).contains_rect(*rule));
-            read.push(square);
+        for &square in &self.squares {
+            let is_filling =
+                |fill: &Rect| square.contains(fill.center()) && fill.area() < 1.5 * square.area();
+            let is_ticked = self.strokes.iter().any(|stroke| square.contains(stroke.center()))
+                || self.fills.iter().any(is_filling);
+            let mut sheets = canvas.page.sheets.iter_mut().filter(|sheet| !sheet.slanted);
+            if sheets.any(|sheet| add_glyph(sheet, square, is_ticked)) {
+                canvas.page.rules.retain(|rule| !square.inflate(1.0, 1.0).contains_rect(*rule));
+                read.push(square);
+            }
         }
         read
     }
+}
+
+/// Says whether the sheet has text beside the square, and so has taken it.
+fn add_glyph(sheet: &mut Sheet, square: Rect, is_ticked: bool) -> bool {
+    let square = sheet.to_page.inverse().transform_rect_bbox(square);
+    let (left, right) = (square.x0 as f32, square.x1 as f32);
+    let is_level = |glyph: &&Glyph| {
+        glyph.character != ' '
+            && !glyph.has(Glyph::HIDDEN)
+            && (square.y0..square.y1).contains(&f64::from(glyph.baseline - MID_LETTER * glyph.size))
+    };
+    let gap = |glyph: &Glyph| (glyph.middle() - right).max(left - glyph.middle());
+    let nearest = sheet.glyphs.iter().filter(is_level).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+    let Some(&beside) =
+        nearest.filter(|glyph| (0.0..TEXT_REACH * glyph.size).contains(&gap(glyph)))
+    else {
+        return false;
+    };
+    let character = if is_ticked { '☒' } else { '☐' };
+    sheet.glyphs.push(Glyph { character, left, right, flags: Glyph::FILLED, ..beside });
+    true
 }

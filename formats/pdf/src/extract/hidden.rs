@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point, Rect};
 use onediff_model::single_spaced;
-use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText};
+use onediff_pages::{ASCENT, DESCENT, Glyph, HiddenText, Link};
 
 use super::canvas::{Canvas, Ink};
 use super::cut_figures;
@@ -180,6 +180,15 @@ impl Canvas {
                     && (next.baseline - last.baseline).abs() <= PASSAGE_GAP * next.size
             };
             self.page.hidden.extend(hidden.chunk_by(is_one_passage).filter_map(passage));
+
+            // The address of a link spells out its words, so it is hidden with any of them.
+            let covered = hidden.iter().filter(|own| own.has(Glyph::BLACKED_OUT | Glyph::COVERED));
+            let middles = Vec::from_iter(covered.map(|own| core(own, sheet.to_page).stem[1]));
+            let is_covered = |link: &mut Link| middles.iter().any(|&own| link.area.contains(own));
+            let links = self.page.links.extract_if(.., is_covered);
+            self.page
+                .hidden
+                .extend(links.map(|link| HiddenText { text: link.address, is_blacked_out: false }));
         }
     }
 }

@@ -105,25 +105,6 @@ fn a_watermark_on_every_other_page_is_listed_once() {
     assert_eq!(change.story, NodeKind::Stamp);
 }
 
-#[test]
-fn initials_that_one_page_loses_are_a_change() {
-    let pages = Design::default().pages(&clauses(6, 150));
-    for y in [20, 400] {
-        let initials = format!("20 {y} m 30 {} 40 {} 50 {y} c S", y + 30, y - 15);
-        let signed = |missing: Option<usize>| {
-            pdf(pages.iter().enumerate().map(|(index, page)| match Some(index) == missing {
-                true => page.clone(),
-                false => format!("{page} {initials}"),
-            }))
-        };
-        let comparison = compare(&signed(None), &signed(Some(2)));
-        let [change] = comparison.changes() else { panic!("{:?}", comparison.changes()) };
-        let (all, fewer) = (pages.len(), pages.len() - 1);
-        let detail = format!("now on {fewer} of {all} pages, was on {all}");
-        assert_eq!((change.substantive, change.detail.as_deref()), (true, Some(&*detail)));
-    }
-}
-
 fn list(heading: &str, entries: impl Iterator<Item = String>) -> Vec<u8> {
     let entries: Vec<String> = [heading.to_owned()].into_iter().chain(entries).collect();
     pdf([

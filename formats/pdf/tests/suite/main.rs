@@ -10,6 +10,7 @@ mod initials;
 mod layout;
 mod marks;
 mod passwords;
+mod places;
 mod printed;
 mod private;
 mod reflow;

@@ -133,6 +133,35 @@ impl Label {
         self.position() == Some(1)
     }
 
+    /// Whether a list may begin with it, where `earlier` are the last labels of each shape: `4.1`
+    /// needs a clause 3 or 4 before it.
+    pub fn opens_list<'l>(&self, mut earlier: impl Iterator<Item = &'l Label>) -> bool {
+        let leading = |label: &Label| key(&label.counter).split('.').next()?.parse::<u64>().ok();
+        let Some(own) = leading(self).filter(|&own| own > 1 && self.shape.is_dotted()) else {
+            return self.is_first();
+        };
+        self.is_first() && earlier.any(|last| [Some(own), Some(own - 1)].contains(&leading(last)))
+    }
+
+    /// The same counter without its signs, a closing `.0`, and the level of its list.
+    pub fn bare(self) -> Label {
+        let shape = Shape { opener: None, closer: None, level: None, ..self.shape };
+        let is_heading = shape.numeral == Numeral::Decimal { inner_dots: 0 };
+        let counter = if is_heading { key(&self.counter) } else { self.counter };
+        Label { counter, shape }
+    }
+
+    /// A Roman figure as the letter that it is after one of the `earlier` labels.
+    pub fn as_letter_after<'l>(
+        &self,
+        mut earlier: impl Iterator<Item = &'l Label>,
+    ) -> Option<Label> {
+        let Numeral::Roman { is_capital } = self.shape.numeral else { return None };
+        let shape = Shape { numeral: Numeral::Letter { is_capital }, ..self.shape };
+        let follows = earlier.any(|last| is_next_letter(&last.counter, &self.counter));
+        follows.then(|| Label { counter: self.counter.clone(), shape })
+    }
+
     /// Whether it is the next of the same list.
     pub fn follows(&self, last: &Label) -> bool {
         self.shape == last.shape

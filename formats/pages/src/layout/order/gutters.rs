@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use onediff_language::WordList;
+
 use super::region::{
     BORDER_HEIGHT, Band, CELL_GAP, COLUMN_WIDTH, Region, is_figure, is_label, middle,
 };
@@ -81,8 +83,29 @@ impl Region<'_> {
         gutters
     }
 
-    /// A row is known by a grid around it, or by a neighbour with the same gutter.
-    pub fn is_tabular(&self, bands: &[Band], gutters: &[Vec<Range<f32>>], index: usize) -> bool {
+    /// Says of each band whether it is the row of a table.
+    pub fn tabular(&self, bands: &[Band], gutters: &[Vec<Range<f32>>]) -> Vec<bool> {
+        let mut is_headed = false;
+        let each = (0..bands.len()).map(|index| {
+            is_headed &= index > 0
+                && are_near(&bands[index - 1], &bands[index])
+                && share_gutter(&gutters[index - 1], &gutters[index]);
+            is_headed |=
+                gutters[index].len() > 1 && is_heading(self.of(bands[index].strips.clone()));
+            self.is_tabular(bands, gutters, index, is_headed)
+        });
+        each.collect()
+    }
+
+    /// A row is known by a grid around it, or by a neighbour with the same gutter. `is_headed` says
+    /// that it stands under the headings of three columns or more.
+    fn is_tabular(
+        &self,
+        bands: &[Band],
+        gutters: &[Vec<Range<f32>>],
+        index: usize,
+        is_headed: bool,
+    ) -> bool {
         let band = &bands[index];
         let own = &gutters[index];
         let Some(gutter) = own.first().filter(|_| band.tag.is_none()) else {
@@ -102,7 +125,8 @@ impl Region<'_> {
             return true;
         }
         // A title and its page number are an entry in a table of contents.
-        if !band.is_stacked && own.len() <= ENTRY_GUTTERS && ends_with_page_number(all) {
+        let may_be_entry = !band.is_stacked && !is_headed && own.len() <= ENTRY_GUTTERS;
+        if may_be_entry && ends_with_page_number(all) {
             return false;
         }
         let mut neighbours =
@@ -139,6 +163,16 @@ fn is_page_column(fragments: &[Fragment], starts: Range<f32>) -> bool {
         .iter()
         .filter(|fragment| starts.contains(&fragment.left) && fragment.ems() > COLUMN_WIDTH);
     lines.count() >= PAGE_COLUMN_LINES
+}
+
+/// Whether a line is all words, and has none such as "Page", which heads a table of contents.
+fn is_heading(fragments: &[Fragment]) -> bool {
+    fragments.iter().all(|fragment| {
+        let text = fragment.text().to_lowercase();
+        !text.contains(char::is_numeric)
+            && !is_label(fragment)
+            && !WordList::Page.words().iter().any(|page| text.starts_with(page))
+    })
 }
 
 fn ends_with_page_number(fragments: &[Fragment]) -> bool {

@@ -92,8 +92,7 @@ fn arrange_within(
     let stated = region.tagged_bands(tagged, &bands);
     let bands = tagged::overlay(bands, stated);
     let gutters: Vec<Vec<Range<f32>>> = bands.iter().map(|band| region.gutters(band)).collect();
-    let tabular: Vec<bool> =
-        (0..bands.len()).map(|index| region.is_tabular(&bands, &gutters, index)).collect();
+    let tabular = region.tabular(&bands, &gutters);
     let strips = region.strips;
 
     let mut items = Vec::with_capacity(strips.len());

@@ -7,7 +7,6 @@ use onediff_language::{WordList, is_month};
 use onediff_model::{NodeId, Pair, Side};
 
 use crate::draft::Draft;
-
 use crate::tokens::{Class, Corpus, Token, Tokens, Version};
 use crate::tree::body_blocks;
 
@@ -23,7 +22,7 @@ const LONG_WORD: usize = 6;
 const VALUE_SIGNS: &str = "$€£¥₹%‰";
 
 /// What is needed to judge them, for one comparison.
-pub(super) struct Imprints {
+pub(crate) struct Imprints {
     /// The words of each title and heading, and of each running line that both versions have.
     titles: Vec<Vec<String>>,
     /// Those of the other running lines. A header on one side may be a footer on the other.

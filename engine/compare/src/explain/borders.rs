@@ -1,0 +1,85 @@
+//! Finds the splits and merges that put words under another clause, where that alters what they
+//! govern or what a reference takes in.
+
+use std::cell::LazyCell;
+use std::iter::successors;
+
+use onediff_model::{Change, ChangeKind, DetailKind, NodeId, Pair, Side, ValueType};
+use rustc_hash::FxHashSet;
+
+use super::context::Context;
+use super::outline::{Clause, Reach};
+use super::references::own_references;
+use crate::wording;
+
+/// Makes such changes substantive. On pages, a border is too often a guess.
+pub(super) fn mark_new_scopes(context: &Context, changes: &mut [Change]) {
+    if context.corpus.is_inferred {
+        return;
+    }
+    let cited = LazyCell::new(|| Pair::from_fn(|side| cited_clauses(context, side)));
+    for change in changes.iter_mut().filter(|change| !change.substantive) {
+        let Some(side) = side_with_border(change) else { continue };
+        let clauses =
+            Pair::from_fn(|side| context.outlines[side].clause_at(change.spans[side].end));
+        let Pair { old: Some(old), new: Some(new) } = clauses else { continue };
+        let clauses = Pair::new(old, new);
+        let Some(before) = clause_before(context, side, change) else { continue };
+        let (after, joined) = (clauses[side], clauses[side.other()]);
+        if after.block == before.block || after.number.is_empty() || joined.number.is_empty() {
+            continue;
+        }
+        let alters_scope = match change.kind {
+            // "…; or (b) lost data ¶ unless caused by its negligence" now governs every limb.
+            ChangeKind::Split | ChangeKind::Merge => {
+                is_under(context, side, before, after) && goes_on(context, side, change)
+            }
+            _ => {
+                !is_under(context, side, after, before)
+                    && cited[side.other()].contains(&joined.block)
+                    && cited[side].contains(&before.block)
+            }
+        };
+        if alters_scope {
+            change.substantive = true;
+            let numbers = clauses.map(|clause| Some(clause.number.as_str()));
+            change.set_detail(DetailKind::Place, wording::other_parent(numbers));
+        }
+    }
+}
+
+/// The version that alone has the end of a paragraph, or the label, that the change is about.
+fn side_with_border(change: &Change) -> Option<Side> {
+    match change.kind {
+        ChangeKind::Split => Some(Side::New),
+        ChangeKind::Merge => Some(Side::Old),
+        _ if change.value_type == Some(ValueType::Numbering) => {
+            Side::BOTH.into_iter().find(|side| change.quote(side.other()).is_none())
+        }
+        _ => None,
+    }
+}
+
+fn clause_before<'c>(context: &'c Context, side: Side, change: &Change) -> Option<&'c Clause> {
+    context.outlines[side].clause_at(change.spans[side].start.checked_sub(1)?)
+}
+
+fn is_under(context: &Context, side: Side, inner: &Clause, outer: &Clause) -> bool {
+    successors(Some(inner), |clause| context.outlines[side].parent(clause))
+        .any(|clause| clause.block == outer.block)
+}
+
+/// Whether the words after the change go on with a sentence.
+fn goes_on(context: &Context, side: Side, change: &Change) -> bool {
+    context.document(side).text()[change.spans[side].end..].starts_with(char::is_lowercase)
+}
+
+/// The first block of each clause that a reference names.
+fn cited_clauses(context: &Context, side: Side) -> FxHashSet<NodeId> {
+    let references = own_references(context, side);
+    let clauses = references.iter().filter_map(|reference| {
+        let offset = context.corpus.versions[side].start(reference.tokens.start);
+        context.outlines[side].resolve(reference.clause_number()?, offset, Reach::Either)
+    });
+    clauses.map(|clause| clause.block).collect()
+}

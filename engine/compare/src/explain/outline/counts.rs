@@ -1,0 +1,51 @@
+//! Tells the labels that are part of a count from words that only look like one, as `12.5` does in
+//! `12.5 MW` and `J.` in `J. Smith`.
+
+use std::iter::empty;
+
+use onediff_model::{Document, NodeId};
+use rustc_hash::FxHashSet;
+
+use super::labels::Label;
+
+/// Among so many earlier labels of its shape, a label's predecessor is sought. The others are strays,
+/// or the items of an inner list.
+const LOOK_BACK: usize = 12;
+
+/// The blocks whose labels open a list, or follow or precede another of theirs.
+pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
+    let mut counted = FxHashSet::default();
+    // The last labels of each shape.
+    let mut lists: Vec<Vec<(NodeId, Label)>> = Vec::new();
+    for &block in document.blocks() {
+        let text = &document.text()[document.node(block).label.clone()];
+        for label in readings(text, &lists) {
+            let last_labels = lists.iter().filter_map(|list| list.last()).map(|(_, last)| last);
+            if label.opens_list(last_labels) {
+                counted.insert(block);
+            }
+            let known = lists.iter().position(|list| list[0].1.shape == label.shape);
+            let list = match known {
+                Some(at) => &mut lists[at],
+                None => lists.push_mut(Vec::new()),
+            };
+            if let Some((before, _)) = list.iter().rfind(|(_, last)| label.follows(last)) {
+                counted.extend([*before, block]);
+            }
+            if list.len() == LOOK_BACK {
+                list.remove(0);
+            }
+            list.push((block, label));
+        }
+    }
+    counted
+}
+
+/// After `(h)`, `(i)` may be a letter or a Roman figure. Signs around a counter are left aside, so
+/// that there are few shapes.
+fn readings(text: &str, lists: &[Vec<(NodeId, Label)>]) -> Vec<Label> {
+    let Some(alone) = Label::read(text, None, empty()) else { return Vec::new() };
+    let letters = lists.iter().flatten().map(|(_, last)| last);
+    let in_list = alone.as_letter_after(letters);
+    [alone].into_iter().chain(in_list).map(Label::bare).collect()
+}
