@@ -308,11 +308,14 @@ impl<'s> Window<'s> {
             && !self.plain(start).starts_with(is_unspaced)
     }
 
-    /// Whether the letters at `at` go with the figure before them, as in `$5m` and `$5 MM`. In
-    /// `$5 b) rent` and `$5 B. Rent` they are a label.
+    /// Whether the letters at `at` go with the figure before them, as in `$5m` and `$5 MM`. They do
+    /// not in `$5 b) rent`, `$5 M-F`, `$5 M2` and `$5 M & E`.
     fn belongs_to_figure(&self, at: usize) -> bool {
-        let may_be_label = self.plain(at) == "b" && matches!(self.plain(at + 1), "." | ")");
-        self.is_glued(at) || matches!(self.space_before(at), " " | "\u{A0}") && !may_be_label
+        let next = self.plain(at + 1);
+        let may_be_label = self.plain(at) == "b" && matches!(next, "." | ")");
+        let goes_on = next == "&" || self.is_glued(at + 1) && !".,;:)]/".contains(next);
+        let is_spaced = matches!(self.space_before(at), " " | "\u{A0}");
+        self.is_glued(at) || is_spaced && !may_be_label && !goes_on
     }
 
     fn money_scale(&self, at: usize) -> Option<(u64, usize)> {

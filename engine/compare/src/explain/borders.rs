@@ -4,6 +4,7 @@
 use std::cell::LazyCell;
 use std::iter::successors;
 
+use onediff_language::WordList;
 use onediff_model::{Change, ChangeKind, DetailKind, NodeId, Pair, Side, ValueType};
 use rustc_hash::FxHashSet;
 
@@ -69,9 +70,13 @@ fn is_under(context: &Context, side: Side, inner: &Clause, outer: &Clause) -> bo
         .any(|clause| clause.block == outer.block)
 }
 
-/// Whether the words after the change go on with a sentence.
+/// Whether the words after the change go on with a sentence, as a phrase of their own. A line that
+/// was broken by hand ends anywhere.
 fn goes_on(context: &Context, side: Side, change: &Change) -> bool {
-    context.document(side).text()[change.spans[side].end..].starts_with(char::is_lowercase)
+    let (text, span) = (context.document(side).text(), &change.spans[side]);
+    let next = text[span.end..].split(' ').next().unwrap_or_default();
+    next.starts_with(char::is_lowercase)
+        && (!text[..span.start].ends_with(char::is_alphanumeric) || WordList::Denial.contains(next))
 }
 
 /// The first block of each clause that a reference names.

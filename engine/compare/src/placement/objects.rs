@@ -34,8 +34,10 @@ pub(super) fn moved_objects(corpus: &Corpus, partners: &Partners) -> Vec<Displac
         };
         let (beside, above) = (words(Document::site_of), words(Document::column_head_of));
         let heads = names(corpus, above);
-        let is_in_other_column =
-            differ(&above) && heads.old != heads.new && !is_same_cell(corpus, partners, above);
+        let is_in_other_column = differ(&above)
+            && heads.old != heads.new
+            && !is_same_cell(corpus, partners, above)
+            && above.new.is_some_and(|head| partners.has(head));
         // Without a word beside it, an object is tied to the one above.
         let beside = Pair::from_fn(|side| beside[side].filter(|&own| Some(own) != above[side]));
         let sites = if is_in_other_column { above } else { beside };

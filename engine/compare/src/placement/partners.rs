@@ -21,6 +21,11 @@ impl<'p> Partners<'p> {
         Partners { drafts }
     }
 
+    /// Whether a token of the new version is in the old one too. It is slow.
+    pub fn has(&self, new: Token) -> bool {
+        self.drafts.iter().flatten().any(|draft| draft.partner(Side::New, new).is_some())
+    }
+
     /// None for a token that was deleted or replaced.
     pub fn of(&self, old: Token) -> Option<Token> {
         self.drafts.iter().find_map(|drafts| {

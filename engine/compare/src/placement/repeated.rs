@@ -33,6 +33,18 @@ impl Pages {
             && self.numbers.iter().filter(|&&page| page > 1).count() + 1 == self.total
     }
 
+    /// As the header of the left or the right pages is.
+    fn are_alternate(&self) -> bool {
+        self.numbers.len() > 2 && self.numbers.iter().all(|page| page % 2 == self.numbers[0] % 2)
+    }
+
+    /// How many there are, if they are several and follow each other.
+    fn unbroken_run(&self) -> Option<usize> {
+        let is_unbroken =
+            self.numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        Some(self.numbers.len()).filter(|&count| count > 1 && is_unbroken)
+    }
+
     /// Whether a page with words goes without, between two that have it.
     fn have_gap(&self, version: &Version) -> bool {
         let (Some(&first), Some(&last)) = (self.numbers.first(), self.numbers.last()) else {
@@ -80,6 +92,12 @@ fn displacement(corpus: &Corpus, nodes: Pair<NodeId>, is_laid_on: bool) -> Optio
     let documents = corpus.documents();
     let pages =
         Pair::new(Pages::of(documents.old, nodes.old)?, Pages::of(documents.new, nodes.new)?);
+    // The same pages have other numbers once a cover is taken off.
+    let is_shifted =
+        pages.old.unbroken_run().is_some_and(|count| pages.new.unbroken_run() == Some(count));
+    if is_shifted || Side::all(|side| pages[side].are_alternate()) {
+        return None;
+    }
     let differ = if pages.old.total == pages.new.total {
         pages.old != pages.new && (is_laid_on || Side::any(|side| pages[side].are_all()))
     } else {

@@ -42,6 +42,8 @@ struct Entry {
     line: usize,
     spans: Pair<Span>,
     stops: Pair<Stop>,
+    /// Whether more or fewer tabs lead to it, past the same words. A longer name needs fewer.
+    has_only_other_tabs: bool,
 }
 
 impl Entry {
@@ -70,8 +72,7 @@ pub(super) fn shifted_figures(corpus: &Corpus, partners: &Partners) -> Vec<Displ
         let words = corpus.texts(&entry.spans).new;
         let is_figure = words.contains(char::is_numeric) || words.chars().count() == 1;
         // An answer such as "Yes" is set under a heading, and a prompt such as "Date:" is not.
-        let is_answer =
-            words.chars().all(char::is_alphabetic) && entry.stops.old.tabs != entry.stops.new.tabs;
+        let is_answer = words.chars().all(char::is_alphabetic) && entry.has_only_other_tabs;
         let story =
             corpus.story_at(Side::New, corpus.versions.new.token_from(entry.spans.new.start));
         if (is_figure || is_answer) && !story.is_private() && is_in_other_column(entry, near) {
@@ -89,8 +90,16 @@ fn entry(corpus: &Corpus, partners: &Partners, old: Token, start: usize) -> Opti
     }
     let tokens = Pair::new(old, partners.of(old)?);
     let [old, new] = Side::BOTH.map(|side| place(corpus, side, tokens[side]));
-    let ((line, old_span, old_stop), (_, new_span, new_stop)) = (old?, new?);
-    Some(Entry { line, spans: Pair::new(old_span, new_span), stops: Pair::new(old_stop, new_stop) })
+    let ((line, old_span, old_stop), (new_line, new_span, new_stop)) = (old?, new?);
+    let before = corpus.texts(&Pair::new(line..old_span.start, new_line..new_span.start));
+    let has_only_other_tabs = old_stop.tabs != new_stop.tabs
+        && before.old.split_whitespace().eq(before.new.split_whitespace());
+    Some(Entry {
+        line,
+        spans: Pair::new(old_span, new_span),
+        stops: Pair::new(old_stop, new_stop),
+        has_only_other_tabs,
+    })
 }
 
 /// Where the token's line starts, the words from the token to the next tab, and their stop. None

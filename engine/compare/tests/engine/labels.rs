@@ -15,7 +15,7 @@ fn changed(old: &str, new: &str) -> Vec<String> {
 fn a_label_that_belongs_to_no_count_is_a_value() {
     for (old, new, words) in [
         ("12.5", "10.5", "MW"),
-        ("1.2", "2.5", "Years"),
+        ("1.5", "2.5", "Years"),
         ("7.1", "9.1", "Acres"),
         ("(30)", "(10)", "Business Days"),
         ("J.", "M.", "Smith"),
@@ -42,6 +42,13 @@ fn labels_that_count_are_renumbered_in_any_style() {
         (["(i)", "(ii)", "(iii)"], ["(iv)", "(v)", "(vi)"]),
         (["3.0", "4.0", "5.0"], ["4.0", "5.0", "6.0"]),
         (["3.", "3.1", "4."], ["4.", "4.1", "5."]),
+        (["3.", "5.", "9."], ["3.", "4.", "5."]),
+        (["2.1", "2.4", "2.7"], ["3.1", "3.4", "3.7"]),
+        (
+            ["Section 101.", "Section 201.", "Section 301."],
+            ["Section 201.", "Section 301.", "Section 401."],
+        ),
+        (["G.", "H.", "J."], ["H.", "J.", "K."]),
         (["A.", "B.", "C."], ["B.", "C.", "D."]),
     ] {
         assert_eq!(changed(&list(&old), &list(&new)), [""; 0], "{new:?}");
@@ -75,6 +82,9 @@ fn words_that_leave_the_last_limb_govern_them_all() {
     };
     assert_eq!(detail(&joined, &parted), ["now under 2.1, was under 2.1(b)"]);
     assert_eq!(detail(&parted, &joined), ["now under 2.1(b), was under 2.1"]);
+    let [whole, broken] =
+        [" ", "\n"].map(|border| format!("{limbs} as named in the{border}order."));
+    assert_eq!(detail(&broken, &whole), [""; 0]);
 }
 
 #[test]

@@ -2,17 +2,13 @@
 //!
 //! Tracked changes are left as they are, so this serves a redline too.
 
-use std::iter::empty;
-
 use rustc_hash::FxHashSet;
 
 use super::removed::Removed;
 use super::stores::remove_unshown_stores;
 use crate::error::Result;
 use crate::package::Package;
-use crate::shown::{
-    has_private_code, is_field_among, is_hidden_math, is_unshown_entry, without_metadata,
-};
+use crate::shown::{is_field_among, is_hidden_math, is_unshown_entry, without_metadata};
 use crate::xml::edit::Edit;
 use crate::xml::{Element, ElementId, Tag};
 
@@ -201,12 +197,6 @@ fn clean_part(
                 Edit::Drop
             }
             _ if element.name() == "w:rsid" || is_hidden_math(element) => Edit::Drop,
-            Tag::SimpleField
-                if has_private_code(&element.attribute("w:instr").unwrap_or_default(), empty()) =>
-            {
-                removed.properties += 1;
-                Edit::Unwrap
-            }
             _ if element.name() == "w:smartTag" => Edit::Unwrap,
             // What a program recognised in the words, and the address of the one person who may
             // edit them.

@@ -1,10 +1,13 @@
 //! Removes the words that no page shows. All that a page does show keeps its place in the text.
 
+use std::iter::empty;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::removed::Removed;
 use crate::error::Result;
 use crate::package::Package;
+use crate::shown::has_private_code;
 use crate::source::{Detail, Kind, NoteKind, Source, Token, Visibility};
 use crate::xml::edit::Edit;
 use crate::xml::{Element, ElementId, Tag, Xml};
@@ -37,7 +40,12 @@ pub(crate) fn without_unseen(source: &Source, removed: &mut Removed) -> Result<P
         let unseen_pieces = source.unseen_pieces.iter().filter(|(part, _)| *part == index);
         cuts.gone.extend(unseen_pieces.map(|(_, run)| run));
         cuts.repeat_in_fallbacks(&part.xml);
-        package.edit(&part.name, |element| cuts.edit(element))?;
+        cuts.add_lost_choices(&part.xml);
+        package.edit(&part.name, |element| {
+            let edit = cuts.edit(element);
+            removed.properties += usize::from(matches!(edit, Edit::Unwrap));
+            edit
+        })?;
     }
     remove_unshown_headers(source, &mut package, removed)?;
     remove_uncited_notes(source, &mut package, removed)?;
@@ -96,7 +104,32 @@ impl Cuts {
         if let Some(text) = self.retyped.get(&element.id) {
             return Edit::Replace(element.with_text(text));
         }
-        if self.is_gone(element) { Edit::Drop } else { Edit::Keep }
+        match element.tag() {
+            _ if self.is_gone(element) => Edit::Drop,
+            Tag::SimpleField
+                if has_private_code(&element.attribute("w:instr").unwrap_or_default(), empty()) =>
+            {
+                Edit::Unwrap
+            }
+            // An address or a list of choices spells out the words that a bar takes the place of.
+            Tag::Hyperlink if self.has_retyped(element) => Edit::Unwrap,
+            _ => Edit::Keep,
+        }
+    }
+
+    fn has_retyped(&self, element: Element<'_>) -> bool {
+        let has_any = !self.retyped.is_empty();
+        has_any && element.descendants(Tag::Text).any(|text| self.retyped.contains_key(&text.id))
+    }
+
+    fn add_lost_choices(&mut self, xml: &Xml) {
+        for control in xml.root().descendants(Tag::Control) {
+            let settings = control.named("w:sdtPr").into_iter().flat_map(Element::children);
+            let mut lists = settings.filter(|own| own.named("w:listItem").is_some());
+            if let Some(list) = lists.next().filter(|_| self.has_retyped(control)) {
+                self.gone.insert(list.id);
+            }
+        }
     }
 
     /// A run, link, field or control goes with the last of its content, since its address, code or

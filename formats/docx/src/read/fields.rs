@@ -254,7 +254,9 @@ impl Reader {
         {
             return;
         }
-        if field.is_unseen || tokens.iter().any(|token| token.visibility == Visibility::Unseen) {
+        let is_unseen =
+            |token: &Token| matches!(token.visibility, Visibility::Unseen | Visibility::BlackedOut);
+        if field.is_unseen || tokens.iter().any(is_unseen) {
             withhold(tokens, Visibility::Unseen);
         } else if is_field_among(&field.code, &UNPRINTED_FIELDS) {
             self.unprinted.push((field.begin.position()..self.tokens.len(), field.code.clone()));

@@ -9,7 +9,7 @@ use super::colours::faintness;
 use super::reader::{Reader, ResultStyle, Wrapping};
 use crate::error::Result;
 use crate::formatting::{hex_character, is_private_sign, remaining_attributes, sign, symbol_font};
-use crate::shown::{is_silent, is_vanished, shown_branch};
+use crate::shown::{is_silent, shown_branch};
 use crate::source::{FormatId, Kind, Link, LinkId, Visibility};
 use crate::xml::{Element, Tag};
 
@@ -242,9 +242,11 @@ impl Reader {
         let [base, guide] = ["w:rubyBase", "w:rt"].map(|name| {
             let mut shown = String::new();
             for run in ruby.named(name).into_iter().flat_map(|part| part.descendants(Tag::Run)) {
+                let format = self.format(run.child(Tag::RunProperties), false);
+                let visibility = self.visibility(run, format);
                 for text in run.descendants(Tag::Text) {
-                    if is_vanished(run) {
-                        self.keep_unseen(&text.text(), false);
+                    if self.is_hidden(format) || visibility != Visibility::Shown {
+                        self.keep_unseen(&text.text(), visibility == Visibility::BlackedOut);
                         self.source.unseen_pieces.insert((self.part_index(), text.id));
                     } else {
                         shown.push_str(&text.text());

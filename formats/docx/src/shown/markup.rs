@@ -117,14 +117,6 @@ pub(crate) fn external_target<'t>(kind: &str, target: &'t str) -> &'t str {
     if kind == "hyperlink" || target.starts_with("http") { target } else { "linked" }
 }
 
-/// Whether this is the item that a drop-down control was set to.
-pub(crate) fn is_chosen_item(list: Element<'_>, item: Element<'_>) -> bool {
-    item.name() == "w:listItem"
-        && list
-            .attribute("w:lastValue")
-            .is_some_and(|value| item.attribute("w:value") == Some(value))
-}
-
 /// The entry that a drop-down form field shows.
 pub(crate) fn chosen_entry(list: Element<'_>) -> Option<Element<'_>> {
     let chosen = list.value_of("w:result").or_else(|| list.value_of("w:default"));
@@ -141,6 +133,8 @@ pub(crate) fn shown_attribute<'v>(
     let names_drawing = matches!(element.local_name(), "docPr" | "cNvPr");
     match name {
         "name" if names_drawing => Some("".into()),
+        // The words of a drop-down show what was chosen, unless they are hidden.
+        "w:lastValue" => None,
         "descr" | "title" | "alt" | "o:title" | "o:gfxdata" | "tooltip" | "w:tooltip" => None,
         _ if name.starts_with("w:rsid") || is_unshown_entry(name) => None,
         _ => Some(value),

@@ -16,9 +16,9 @@ pub(crate) use unseen_markup::{
 };
 
 pub(crate) use markup::{
-    PAGE_FIELDS, chosen_entry, external_target, has_private_code, is_chosen_item,
-    is_embedded_document, is_field_among, is_hidden_math, is_icon, is_remark, is_unshown_entry,
-    is_vanished, shown_attribute, without_tip,
+    PAGE_FIELDS, chosen_entry, external_target, has_private_code, is_embedded_document,
+    is_field_among, is_hidden_math, is_icon, is_remark, is_unshown_entry, is_vanished,
+    shown_attribute, without_tip,
 };
 pub(crate) use pictures::{
     Crop, decode_picture, on_white, share, stand_in, vml_fraction, without_metadata,

@@ -295,15 +295,20 @@ fn what_a_control_a_field_or_a_ruby_keeps_out_of_sight_is_neither_brought_along_
         [field_character("begin"), code, rest.to_owned(), field_character("end")].concat()
     };
     let separator = field_character("separate");
-    let choices =
-        r#"<w:dropDownList><w:listItem w:displayText="7712" w:value="7712"/></w:dropDownList>"#;
+    let choices = r#"<w:dropDownList w:lastValue="7712"><w:listItem w:displayText="7712" w:value="7712"/></w:dropDownList>"#;
     let (guide, base) = (hidden("7712"), run("base"));
     for content in [
         control_with(r#"<w:date w:fullDate="7712-12-03T00:00:00Z"/>"#, &run("soon")),
         control_with(choices, &hidden("7712")),
         in_field(r#"HYPERLINK "https://example.org/7712""#, &(separator.clone() + &hidden("here"))),
         in_field("REF a", &[hidden("7712"), separator.clone(), run("one")].concat()),
+        control_with(choices, &styled(BLACK_HIGHLIGHT, "7712")),
+        in_field(
+            r#"HYPERLINK "https://example.org/7712""#,
+            &(separator.clone() + &styled(BLACK_HIGHLIGHT, "here")),
+        ),
         field("= 7712*1.4", "10797"),
+        format!(r#"<w:fldSimple w:instr="= 7712*1.4">{}</w:fldSimple>"#, run("10797")),
         field(r#"AUTOTEXTLIST "fee" \t "7712""#, "fee"),
         format!("<w:r><w:ruby><w:rt>{guide}</w:rt><w:rubyBase>{base}</w:rubyBase></w:ruby></w:r>"),
     ] {

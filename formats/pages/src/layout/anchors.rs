@@ -20,6 +20,8 @@ const LARGEST_TICK: f64 = 30.0;
 const WIDEST_SIGNATURE: f64 = 240.0;
 /// A picture that is no taller than this many points stands for letters, or a bullet.
 const LOWEST_PICTURE: f64 = 9.0;
+/// How many points above or below a signature the line with its name may stand.
+const NAME_REACH: f64 = 36.0;
 /// A prompt such as `Signed for the Supplier:` has no more letters than this.
 const PROMPT_LETTERS: usize = 40;
 /// A fragment of more ems is running text, and above the table.
@@ -77,39 +79,78 @@ fn ties(page: &PageText, picture: &Picture) -> Option<(Tie, Option<Tie>)> {
     let text = page.texts.first()?;
     let to_sheet = (page.skew.unwrap_or_default() * text.to_page).inverse();
     let area = to_sheet.transform_rect_bbox(picture.area);
+    let is_drawing = match picture.object.kind {
+        ObjectKind::Drawing => true,
+        ObjectKind::Picture if area.height() > LOWEST_PICTURE => false,
+        _ => return None,
+    };
     let is_tick = area.size().max_side() <= LARGEST_TICK;
     let is_low = area.height() <= TALLEST;
-    let head =
-        (is_low && area.width() <= WIDEST_SIGNATURE).then(|| column_head(text, area, is_tick));
-    let head = head.flatten();
-    let word = match picture.object.kind {
-        ObjectKind::Drawing if is_tick && head.is_some() => marked_glyph(text, area, f64::INFINITY),
-        ObjectKind::Drawing => marked_glyph(text, area, if is_low { REACH } else { 0.0 }),
-        // Running text flows around a picture, so the words beside that say nothing.
-        ObjectKind::Picture if is_low && area.height() > LOWEST_PICTURE => prompt(text, area),
-        _ => return None,
+    // Running text flows around a picture, so the words near that say nothing.
+    let head = match is_tick {
+        _ if !is_drawing && stands_in_line(text, area) => None,
+        true => column_head(text, area),
+        false if is_low && area.width() <= WIDEST_SIGNATURE => signatory(text, area),
+        false => None,
+    };
+    let word = match is_drawing {
+        true if is_tick && head.is_some() => marked_glyph(text, area, f64::INFINITY),
+        true => marked_glyph(text, area, if is_low { REACH } else { 0.0 }),
+        false => prompt(text, area).filter(|_| is_low),
     };
     let tie = |glyph: Glyph| Tie { glyph, offset: None };
     Some((tie(word.or(head)?), head.map(tie)))
 }
 
-/// The first letter of words such as `Buyer: ____`, on whose line a signature stands.
+fn stands_in_line(text: &Text, area: Rect) -> bool {
+    text.fragments.iter().any(|own| {
+        let reach = f64::from(own.size);
+        let (left, right) = (f64::from(own.left) - reach, f64::from(own.right) + reach);
+        let body = Rect::new(left, own.top().into(), right, own.baseline.into());
+        body.overlaps(area) && letters(own).next().is_some()
+    })
+}
+
+fn letters(fragment: &Fragment) -> impl DoubleEndedIterator<Item = Glyph> {
+    fragment.glyphs.iter().copied().filter(|own| own.character.is_alphanumeric())
+}
+
+/// The last letter of words such as `Buyer: ____`, on whose line a signature stands.
 fn prompt(text: &Text, area: Rect) -> Option<Glyph> {
-    let letters =
-        |own: &Fragment| own.glyphs.iter().filter(|own| own.character.is_alphanumeric()).count();
     let prompts = text.fragments.iter().filter(|own| {
         (f64::from(own.top())..f64::from(own.baseline) + area.height()).contains(&area.y1)
             && f64::from(own.left) < area.x0
             && area.x0 - REACH < f64::from(own.right)
-            && (1..=PROMPT_LETTERS).contains(&letters(own))
-            && own.glyphs.iter().any(|glyph| ":：_".contains(glyph.character))
+            && (1..=PROMPT_LETTERS).contains(&letters(own).count())
+            && own.glyphs.last().is_some_and(|last| ":：_".contains(last.character))
     });
     let distance = |own: &&Fragment| {
         let across = (area.x0 - f64::from(own.right)).max(0.0);
         (across + HEIGHT_WEIGHT * (f64::from(own.baseline) - area.y1).abs()) as u32
     };
-    let nearest = prompts.min_by_key(distance)?;
-    nearest.glyphs.iter().find(|own| own.character.is_alphanumeric()).copied()
+    letters(prompts.min_by_key(distance)?).next_back()
+}
+
+/// The last letter of the words that say whose a signature is: a cell right above or below it, or
+/// else a short line above that is no sentence.
+fn signatory(text: &Text, area: Rect) -> Option<Glyph> {
+    let lines = strips(&text.fragments);
+    let lines = lines.into_iter().map(|strip| &text.fragments[strip]);
+    let mut worded = lines.filter(|line| line.iter().any(|own| letters(own).next().is_some()));
+    let baseline = |line: &[Fragment]| f64::from(line[0].baseline);
+    let above =
+        worded.clone().rfind(|line| (area.y0 - NAME_REACH..area.y0).contains(&baseline(line)));
+    let below = worded.find(|line| (area.y1..area.y1 + NAME_REACH).contains(&baseline(line)));
+    let name = |line: &[Fragment]| {
+        let overlap = |own: &Fragment| area.x1.min(own.right.into()) - area.x0.max(own.left.into());
+        let own = line.iter().max_by(|a, b| overlap(a).total_cmp(&overlap(b)))?;
+        let ends_sentence = own.glyphs.last().is_some_and(|last| ".;,。".contains(last.character));
+        let is_name =
+            overlap(own) > 0.0 && own.ems() < WIDEST_HEAD && (line.len() > 1 || !ends_sentence);
+        letters(own).next_back().filter(|_| is_name)
+    };
+    let rows = [above, below].into_iter().flatten().filter(|line| line.len() > 1);
+    rows.chain(above).find_map(name)
 }
 
 fn marked_glyph(text: &Text, area: Rect, reach: f64) -> Option<Glyph> {
@@ -130,14 +171,14 @@ fn marked_glyph(text: &Text, area: Rect, reach: f64) -> Option<Glyph> {
     letters.min_by_key(distance).copied()
 }
 
-/// The first letter of the nearest cell above that has words. A signature stands right under it.
-fn column_head(text: &Text, area: Rect, is_tick: bool) -> Option<Glyph> {
+/// The first letter of the nearest cell above a tick that has words.
+fn column_head(text: &Text, area: Rect) -> Option<Glyph> {
     let (x, y) = (area.center().x as f32, area.center().y as f32);
     let is_ruled = text.rules.enclose(x..x, y);
     let gap = |own: &Fragment| (own.left - x).max(x - own.right).max(0.0);
     let is_over = |own: &&Fragment| match is_ruled {
         true => !text.rules.stands_in(x.min(own.right)..x.max(own.left), y..y) || gap(own) == 0.0,
-        false => gap(own) < (HEAD_REACH * own.size).max(area.width() as f32 / 2.0),
+        false => gap(own) < HEAD_REACH * own.size,
     };
     let above = text.fragments.partition_point(|own| f64::from(own.baseline) < area.y0);
     let above = &text.fragments[..above];
@@ -145,7 +186,6 @@ fn column_head(text: &Text, area: Rect, is_tick: bool) -> Option<Glyph> {
         let over = above[strip.clone()].iter().filter(is_over);
         Some((over.min_by(|a, b| gap(a).total_cmp(&gap(b)))?, strip.len()))
     })?;
-    let is_near = is_tick || is_ruled || area.y0 - f64::from(head.baseline) < TALLEST / 2.0;
-    let is_cell = (is_ruled || cells > 1) && is_near && head.ems() < WIDEST_HEAD;
+    let is_cell = (is_ruled || cells > 1) && head.ems() < WIDEST_HEAD;
     head.glyphs.iter().find(|own| own.character.is_alphanumeric() && is_cell).copied()
 }

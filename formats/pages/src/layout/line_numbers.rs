@@ -13,6 +13,8 @@ const MAX_DIGITS: usize = 5;
 const STEPS: [u32; 3] = [1, 5, 10];
 /// Fewer numbers than this say nothing by themselves.
 const FEWEST: usize = 4;
+/// A page has no more than these where every tenth line is numbered.
+const FEWEST_TENS: usize = 3;
 /// So many numbers that are painted in one go are no list, whose labels are painted with its items.
 const FEWEST_PAINTED_APART: usize = 10;
 /// A line of running text is longer than this many ems, and the cell of a numbered row seldom is.
@@ -99,10 +101,12 @@ fn step(numbers: &[Number]) -> Option<u32> {
 /// Numbered rows and list items begin something new. Line numbers also stand beside the middle of a
 /// sentence.
 fn counts_lines(text: &Text, numbers: &[Number]) -> bool {
-    if numbers.len() < FEWEST {
+    if numbers.len() < FEWEST_TENS {
         return false;
     }
-    let Some(step) = step(numbers) else { return false };
+    let Some(step) = step(numbers).filter(|&step| step == 10 || numbers.len() >= FEWEST) else {
+        return false;
+    };
     let strips = strips(&text.fragments);
     if are_first_column(text, numbers, step, &strips) {
         return false;

@@ -69,8 +69,27 @@ fn the_picture_of_a_signature_keeps_its_party() {
     let columns =
         cells.map(|(y, [left, right])| text(72.0, y, left) + &text(320.0, y, right)).concat();
     let moved = details(&signed(&columns, (72, 242)), &signed(&columns, (320, 242)));
-    assert_eq!(moved, ["picture moved from “For the Buyer” to “For the Seller”"]);
+    assert_eq!(moved, ["picture moved from “Buyer” to “Seller”"]);
     assert_eq!(details(&signed(&columns, (72, 242)), &signed(&columns, (90, 245))), [""; 0]);
+
+    let names = text(72.0, 260.0, "Ann Lee") + &text(320.0, 260.0, "Bo Chan");
+    let moved = details(&signed(&names, (72, 242)), &signed(&names, (320, 242)));
+    assert_eq!(moved, ["picture moved from “Lee” to “Chan”"]);
+
+    let captions =
+        text(72.0, 200.0, "Signed for the Buyer") + &text(72.0, 280.0, "Signed for the Seller");
+    let moved = details(&signed(&captions, (72, 242)), &signed(&captions, (72, 322)));
+    assert_eq!(moved, ["picture moved from “Buyer” to “Seller”"]);
+
+    let wrapped = |first: &str, second: &str| {
+        let words = text(72.0, 170.0, first) + &text(72.0, 202.0, second);
+        signed(&words, (78 + 6 * second.len() as u16, 202))
+    };
+    let (old, new) = (
+        wrapped("It is used as agreed.", "The mark:"),
+        wrapped("It is used as agreed. The", "mark:"),
+    );
+    assert_eq!(details(&old, &new), [""; 0]);
 }
 
 fn table(rows: &[[&str; 3]], is_ruled: bool) -> Vec<u8> {

@@ -11,6 +11,8 @@ use super::labels::Label;
 /// Among so many earlier labels of its shape, a label's predecessor is sought. The others are strays,
 /// or the items of an inner list.
 const LOOK_BACK: usize = 12;
+/// A list of limbs or sub-clauses may go up by so many at once, as from `3.1` to `3.4`.
+const LONGEST_STEP: u64 = 3;
 
 /// The blocks whose labels open a list, or follow or precede another of theirs.
 pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
@@ -29,7 +31,10 @@ pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
                 Some(at) => &mut lists[at],
                 None => lists.push_mut(Vec::new()),
             };
-            if let Some((before, _)) = list.iter().rfind(|(_, last)| label.follows(last)) {
+            let before = list.iter().rfind(|(_, last)| label.follows(last));
+            let skipped =
+                || list.last().filter(|(_, last)| skips_from(last, &label, document, block));
+            if let Some((before, _)) = before.or_else(skipped) {
                 counted.extend([*before, block]);
             }
             if list.len() == LOOK_BACK {
@@ -39,6 +44,21 @@ pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
         }
     }
     counted
+}
+
+/// Whether the `label` of `block` goes on from `last` past numbers that were taken out or left free.
+/// A bare `20` after `10` is a quantity.
+fn skips_from(last: &Label, label: &Label, document: &Document, block: NodeId) -> bool {
+    let node = document.node(block);
+    let text = &document.text()[node.label.clone()];
+    let is_whole_number = label.counter.chars().all(char::is_numeric);
+    let most = match is_whole_number {
+        true if text.chars().all(char::is_numeric) || node.text.is_empty() => 0,
+        // `Section 201` follows `Section 101`, and `9.` follows `5.`.
+        true if !text.ends_with(')') => u64::MAX,
+        _ => LONGEST_STEP,
+    };
+    label.steps_from(last).is_some_and(|steps| (1..=most).contains(&steps))
 }
 
 /// After `(h)`, `(i)` may be a letter or a Roman figure. Signs around a counter are left aside, so

@@ -164,12 +164,15 @@ impl Label {
 
     /// Whether it is the next of the same list.
     pub fn follows(&self, last: &Label) -> bool {
-        self.shape == last.shape
-            && self
-                .position()
-                .is_some_and(|position| Some(position) == last.position().map(|last| last + 1))
-            && self.counter.rsplit_once('.').map(|(above, _)| above)
-                == last.counter.rsplit_once('.').map(|(above, _)| above)
+        self.steps_from(last) == Some(1)
+    }
+
+    /// How many places later it stands in the same list.
+    pub fn steps_from(&self, last: &Label) -> Option<u64> {
+        let [own, other] =
+            [self, last].map(|label| label.counter.rsplit_once('.').map(|(above, _)| above));
+        (self.shape == last.shape && own == other).then_some(())?;
+        self.position()?.checked_sub(last.position()?)
     }
 
     /// Whether it ends the clause of an earlier label, as `4.3` ends `(b)`.

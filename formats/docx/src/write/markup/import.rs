@@ -6,8 +6,7 @@ use std::borrow::Cow;
 use super::writer::Writer;
 use crate::error::Result;
 use crate::shown::{
-    Display, is_chosen_item, is_embedded_document, is_hidden_math, is_remark, is_vanished,
-    shown_attribute,
+    Display, is_embedded_document, is_hidden_math, is_remark, is_vanished, shown_attribute,
 };
 use crate::source::Source;
 use crate::write::plan::Borrowed;
@@ -83,7 +82,7 @@ impl<'a> Writer<'a> {
             out.push_str(element.inner());
         }
         for child in element.children() {
-            if !withholds || !is_unshown(element, child) || is_chosen_item(element, child) {
+            if !withholds || !is_unshown(element, child) {
                 self.copy_with(from.with(child), special, out)?;
             }
         }
