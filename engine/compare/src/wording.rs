@@ -298,6 +298,7 @@ pub(crate) fn crossed_label(label: &str, is_now_after: bool) -> String {
 }
 
 pub(crate) const OTHER_TAB_COLUMN: &str = "moved to another column of tabs";
+pub(crate) const OTHER_BASIS: &str = "the words beside it changed too";
 pub(crate) const PAGE_FIELD: &str = "field that counts pages";
 pub(crate) const CROSS_REFERENCE: &str = "target of the cross-reference";
 

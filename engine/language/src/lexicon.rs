@@ -166,6 +166,15 @@ pub fn is_measure(word: &str) -> bool {
         })
 }
 
+/// Whether a text is a figure and the sign of a currency, as a price in a cell is.
+pub fn is_lone_amount(text: &str) -> bool {
+    text.contains(char::is_numeric)
+        && !text.contains(char::is_alphabetic)
+        && text.chars().any(|sign| {
+            can_mean(sign.encode_utf8(&mut [0; 4]), |sense| matches!(sense, Sense::Currency(_)))
+        })
+}
+
 /// Whether a word is an ISO 4217 code, in capitals.
 pub fn is_currency_code(word: &str) -> bool {
     word.len() == 3

@@ -15,6 +15,8 @@ use crate::table::LIST_HEAD;
 pub enum WordList {
     /// What opens a clause's label, as in `Article 7.`.
     LabelWord,
+    /// How the name of a law or a contract ends, where it is one word: "gesetz".
+    TextEnding,
     /// What stands before a page number.
     Page,
     /// What stands between a page number and the count of pages, without spaces.

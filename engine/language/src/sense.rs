@@ -155,6 +155,10 @@ pub enum WordKind {
     Monthly,
     /// What shows that a clause is another document's: the "a" of "a section 25 notice".
     Foreign,
+    /// What points back to another document after a reference: "thereof".
+    Elsewhere,
+    /// "and the following", after a reference: "ff.".
+    Onward,
     /// What opens the signatures: "In witness whereof".
     Testimonium,
     /// What a sentence has that chooses a law or a court: "governed by".

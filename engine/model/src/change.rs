@@ -254,6 +254,8 @@ pub enum DetailKind {
     Attributes(NodeKind),
     /// Which of the file's own properties it is: `file property title`.
     FileProperty,
+    /// The two values neither rise nor fall, since words such as "per month" changed with them.
+    OtherBasis,
     /// The same words are struck through on one side only: `line through 12 words`.
     LineThrough,
     /// The same thing stands in another column, under another clause, at other words or on other

@@ -321,6 +321,7 @@ fn measured(number: Decimal, measure: &Measure) -> String {
         Measure::Money { currency, share: None } => format!("{currency} {figure}"),
         Measure::Time(unit) if figure == "1" => format!("1 {}", unit_name(*unit)),
         Measure::Time(unit) => format!("{figure} {}s", unit_name(*unit)),
+        Measure::PercentagePoints if figure == "1" => "1 point".to_owned(),
         Measure::PercentagePoints => format!("{figure} points"),
         Measure::Nothing => figure,
     }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use onediff_model::{Change, ChangeKind, Document, Side, Signal, Span};
+use onediff_model::{Change, ChangeKind, DetailKind, Document, Side, Span};
 
 use crate::action::{is_worded, keeps_words};
 use crate::digest::Digest;
@@ -69,15 +69,11 @@ impl Digest<'_> {
             return self.in_context(first, extent);
         }
         let positions = self.neighbourhood(first).start..self.neighbourhood(last).end;
-        // From "£1,000 per month" to "£11,000 per annum" is no rise.
-        let has_other_basis = |&at: &usize| {
-            at + 1 < positions.end
-                && self.worded[at].value_type.is_some()
-                && !self.worded[at].uncertain
-                && self.worded[at + 1].signals.contains(&Signal::Bound)
-        };
-        let focus = changes.iter().map(|change| self.position(change));
-        let focus: Vec<usize> = focus.filter(|at| !has_other_basis(at)).collect();
+        // The excerpt itself shows that the words beside a value changed.
+        let focus = changes
+            .iter()
+            .filter(|own| own.detail_kind != Some(DetailKind::OtherBasis) || own.uncertain);
+        let focus: Vec<usize> = focus.map(|change| self.position(change)).collect();
         self.excerpt(positions, &focus, extent)
     }
 

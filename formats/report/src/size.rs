@@ -1,6 +1,6 @@
 //! How far a value moved.
 
-use onediff_model::{Change, Decimal, Side, TimeUnit, Value};
+use onediff_model::{Change, Decimal, DetailKind, Side, TimeUnit, Value};
 
 /// The difference between a change's two values.
 #[derive(Debug, PartialEq)]
@@ -30,6 +30,9 @@ pub(crate) enum Measure<'a> {
 
 /// None where a side has no value, or the two are not in one currency or unit.
 pub(crate) fn size(change: &Change) -> Option<Size<'_>> {
+    if change.detail_kind == Some(DetailKind::OtherBasis) {
+        return None;
+    }
     between(change.value(Side::Old)?, change.value(Side::New)?)
 }
 

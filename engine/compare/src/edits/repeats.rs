@@ -3,6 +3,7 @@
 //! A reader takes these out of the body where it knows them. One that it missed shows as an
 //! insertion at a page break, of words that stand in a running line or at the head of the table.
 
+use onediff_language::is_lone_amount;
 use onediff_model::{Category, NodeId, NodeKind, Pair, Side, Span, Structure, UNDER_HEADING};
 use rustc_hash::FxHashSet;
 
@@ -62,16 +63,16 @@ pub(crate) fn hide_repeats(corpus: &Corpus, drafts: &mut [Draft]) {
 }
 
 /// The wording of every header and footer of both documents, and of each block in them.
-fn running_lines(corpus: &Corpus) -> FxHashSet<Vec<Printed>> {
+fn running_lines(corpus: &Corpus) -> FxHashSet<(NodeKind, Vec<Printed>)> {
     let mut lines = FxHashSet::default();
     for side in Side::BOTH {
         let document = corpus.document(side);
         let roots = document.stories().iter().map(|story| story.root);
         for root in roots.filter(|&root| corpus.printed_kind(side, root).is_running_line()) {
-            let story = document.node(root);
-            lines.insert(wording(corpus, side, story.span.clone()));
+            let (kind, story) = (corpus.printed_kind(side, root), document.node(root));
+            lines.insert((kind, wording(corpus, side, story.span.clone())));
             for &block in document.blocks_in(story.span.clone()) {
-                lines.insert(wording(corpus, side, document.node(block).span.clone()));
+                lines.insert((kind, wording(corpus, side, document.node(block).span.clone())));
             }
         }
     }
@@ -128,7 +129,7 @@ fn is_reprinted(
     corpus: &Corpus,
     side: Side,
     tokens: &Tokens,
-    running: &FxHashSet<Vec<Printed>>,
+    running: &FxHashSet<(NodeKind, Vec<Printed>)>,
 ) -> bool {
     let version = &corpus.versions[side];
     if version.document.structure() != Structure::Inferred
@@ -138,11 +139,14 @@ fn is_reprinted(
         return false;
     }
     let opens_page = is_page_border(version, tokens.start);
-    if opens_page || is_page_border(version, tokens.end) {
+    // A line at the end of a page that reads as the header is the body's own.
+    let ends_page = is_page_border(version, tokens.end);
+    let is_running = |kind: NodeKind| {
         let words = wording(corpus, side, version.span(tokens));
-        if !words.is_empty() && running.contains(&words) {
-            return true;
-        }
+        !words.is_empty() && running.contains(&(kind, words))
+    };
+    if opens_page && is_running(NodeKind::Header) || ends_page && is_running(NodeKind::Footer) {
+        return true;
     }
     opens_page && version.page(tokens.start) > Some(1) && repeats_heading_row(version, tokens)
 }
@@ -179,5 +183,8 @@ fn repeats_heading_row(version: &Version, tokens: &Tokens) -> bool {
         is_first_row
             && node.end <= block
             && version.keys(&version.tokens_of(row)) == version.keys(tokens)
+            && !version.document.children(row).any(|cell| {
+                is_lone_amount(&version.document.text()[version.document.node(cell).span.clone()])
+            })
     })
 }

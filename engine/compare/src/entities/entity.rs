@@ -41,7 +41,11 @@ impl Entity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Citation {
     Own,
-    /// "of the Agreement", or a schedule: it may be this document's.
+    /// "of the Agreement": it may be this document's.
     Unsure,
+    /// "Schedule 2"
+    Annex,
+    /// "clause 3 of Schedule 2"
+    InAnnex,
     Other,
 }

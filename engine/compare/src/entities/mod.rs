@@ -2,6 +2,7 @@
 //!
 //! This runs before the edits are shaped, so that no change cuts "thirty (30) days" in two.
 
+mod citations;
 mod clock;
 mod dates;
 mod entity;
@@ -21,7 +22,8 @@ mod words;
 
 pub(crate) use dates::COMMON_YEARS;
 pub(crate) use entity::{Citation, Entity, Flaw};
-pub(crate) use references::{is_roman, label_value};
+pub(crate) use numbers::is_roman;
+pub(crate) use references::label_value;
 pub(crate) use scanner::Scanner;
 pub(crate) use terms::{Stems, is_name, stems};
 pub(crate) use window::{Money, Window};

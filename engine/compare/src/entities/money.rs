@@ -28,6 +28,20 @@ impl Window<'_> {
         WordList::LooseCurrency.contains(self.plain(at))
             && (at.saturating_sub(2)..at).all(|start| end(start) != Some(at + 1))
     }
+
+    /// Which dollar a bare one is that ends at `end`. `$500 (CAD)` says so itself, and `$500 Canadian`
+    /// leaves it in doubt.
+    pub(super) fn dollar_before(&self, end: usize) -> &'static str {
+        let at = self.after(end, "(").unwrap_or(end);
+        let opens_name =
+            self.spelled(at).starts_with(char::is_uppercase)
+                && self.atoms[at].word.entries.iter().any(|own| {
+                    names_dollar(own) && own.sense != Sense::Currency(self.money.dollar)
+                });
+        let doubt = (opens_name && self.plain(at).len() > 2).then_some(UNKNOWN_CURRENCY);
+        dollar_code(self.spelled(at)).or(doubt).unwrap_or(self.money.dollar)
+    }
+
     /// The dollar that a sentence such as "All amounts are in Canadian dollars" names at `at`.
     fn declared_dollar(&self, at: usize) -> Option<&'static str> {
         let named =

@@ -28,6 +28,12 @@ enum Part {
     Scale(u64),
 }
 
+/// Whether a text is a Roman numeral below 90, in one case.
+pub(crate) fn is_roman(text: &str) -> bool {
+    (1..=6).contains(&text.len())
+        && (text.chars().all(|c| "ivxl".contains(c)) || text.chars().all(|c| "IVXL".contains(c)))
+}
+
 fn is_mark(c: char) -> bool {
     matches!(c, '.' | ',' | ' ' | ARABIC_DECIMAL_MARK | ARABIC_GROUPING_MARK)
 }

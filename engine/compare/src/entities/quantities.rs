@@ -1,7 +1,7 @@
 //! Reads amounts, durations, percentages and bare numbers.
 
 use onediff_language::{
-    Sense, WordKind, WordList, is_arabic, is_currency_code, is_hangul, is_unspaced,
+    Habit, Sense, WordKind, WordList, is_arabic, is_currency_code, is_hangul, is_unspaced,
 };
 use onediff_model::{Value, ValueType};
 use rust_decimal::Decimal;
@@ -12,6 +12,10 @@ use super::window::Window;
 
 const HUNDREDTH: Decimal = Decimal::from_parts(1, 0, 0, false, 2);
 
+fn has_three_decimals(value: Decimal) -> bool {
+    value.scale() == 3 && (Decimal::ONE..Decimal::ONE_THOUSAND).contains(&value)
+}
+
 impl<'s> Window<'s> {
     pub fn quantity(&self, at: usize) -> Option<Entity> {
         let measure =
@@ -21,12 +25,20 @@ impl<'s> Window<'s> {
         }
         let Measure { number, unit, disagrees } = self.completed(at, measure);
         let unit = match unit {
-            Some(Unit::Money("USD", true)) => Some(Unit::Money(self.money.dollar, false)),
+            Some(Unit::Money("USD", true)) => {
+                Some(Unit::Money(self.dollar_before(number.end), false))
+            }
             _ => unit,
         };
         let value = number.value.map(|value| value.normalize());
         let (kind, value) = match unit {
             Some(Unit::Money(UNKNOWN_CURRENCY, _)) => (ValueType::Amount, None),
+            // Even in English, `€1.250` may be written as on the Continent.
+            Some(Unit::Money("EUR", _))
+                if self.has(Habit::MonthFirst) && number.value.is_some_and(has_three_decimals) =>
+            {
+                (ValueType::Amount, None)
+            }
             Some(Unit::Money(code, _)) => {
                 let amount =
                     value.map(|amount| Value::Amount { currency: code.to_owned(), amount });

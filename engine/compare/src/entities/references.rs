@@ -3,18 +3,12 @@
 use onediff_language::{Habit, Sense, WordKind, WordList, is_arabic, is_unspaced};
 use onediff_model::{Value, ValueType, single_spaced};
 
-use super::entity::{Citation, Entity};
+use super::entity::Entity;
+use super::numbers::is_roman;
 use super::window::Window;
-use crate::tokens::Edge;
 
 /// The most words of a clause's title in brackets.
 const TITLE_WORDS: usize = 12;
-/// A statute's name ends at most this many words before a reference to it.
-const STATUTE_REACH: usize = 6;
-/// After "of", the name of what is cited is among this many words, as in "of the Buyer's".
-const OWNER_REACH: usize = 3;
-/// A document's name ends within so many words of the start of its sentence: "In the Master Lease,".
-const NAME_REACH: usize = 4;
 
 /// A label's value for the change list: itself without a closing full stop. A bullet has none.
 pub(crate) fn label_value(label: &str) -> Option<Value> {
@@ -22,12 +16,6 @@ pub(crate) fn label_value(label: &str) -> Option<Value> {
     // Word draws a hollow bullet with the letter o.
     let is_counter = value.contains(char::is_alphanumeric) && label != "o";
     is_counter.then(|| Value::Name(single_spaced(value)))
-}
-
-/// Whether a text is a Roman numeral below 90, in one case.
-pub(crate) fn is_roman(text: &str) -> bool {
-    (1..=6).contains(&text.len())
-        && (text.chars().all(|c| "ivxl".contains(c)) || text.chars().all(|c| "IVXL".contains(c)))
 }
 
 impl Window<'_> {
@@ -65,16 +53,7 @@ impl Window<'_> {
                 Some(Value::Name(number.clone())),
             ));
         }
-        // The "A" of "Schedule A" is no article.
-        let is_foreign =
-            at > 0 && self.is(at - 1, WordKind::Foreign) && self.spelled(at - 1) != "A"
-                || self.plain(end) == "of" && self.is(end + 1, WordKind::Foreign);
-        let citation = match self.citation(at, self.past_title(end)) {
-            Citation::Own if opener == WordKind::Annex || is_foreign || self.follows_name(at) => {
-                Citation::Unsure
-            }
-            citation => citation,
-        };
+        let citation = self.citation(opener, at, end, self.past_title(end));
         for entity in &mut found[first..] {
             entity.citation = Some(citation);
             entity.opener = Some(self.atoms[at].token);
@@ -188,7 +167,9 @@ impl Window<'_> {
     /// The next inner part of a number, at `at`: `(b)`, `Abs. 2`, `第2项` or `.b`.
     fn inner_number(&self, at: usize, is_han: bool, is_first: bool) -> Option<(String, usize)> {
         let is_reopened = is_han && WordList::OrdinalPrefix.contains(self.plain(at));
-        let after_word = self.past(at, WordKind::SubPart).or(is_reopened.then_some(at + 1));
+        // "article 3, alinéa 2"
+        let word = self.after(at, ",").filter(|_| !self.has(Habit::CapitalNouns)).unwrap_or(at);
+        let after_word = self.past(word, WordKind::SubPart).or(is_reopened.then_some(at + 1));
         // In "Section 4 (30) days" the bracket belongs to what follows.
         let may_be_bracketed =
             is_first || after_word.is_some() || self.is_glued(at) || !self.is_figure(at + 1);
@@ -227,80 +208,5 @@ impl Window<'_> {
         let is_counter = self.integer(at, 1..=2).is_some()
             || self.plain(at).len() == 1 && self.plain(at).starts_with(char::is_alphabetic);
         is_counter.then(|| (self.plain(at).to_owned(), at + 1))
-    }
-
-    /// "GDPR", "BGB"
-    fn is_acronym(&self, at: usize) -> bool {
-        let word = self.spelled(at);
-        word.chars().filter(|c| c.is_uppercase()).count() >= 2
-            && !is_roman(word)
-            && !self.is(at, WordKind::Function)
-    }
-
-    /// "Companies Act, section 4"
-    fn follows_statute(&self, start: usize) -> bool {
-        (start.saturating_sub(STATUTE_REACH)..start).any(|at| {
-            let end = self.past(at, WordKind::Statute);
-            !self.spelled(at).starts_with(char::is_lowercase)
-                && end.is_some_and(|end| end == start || self.after(end, ",") == Some(start))
-        })
-    }
-
-    /// Whether the name of some document leads up to the reference at `start`: "the GDPR (Article
-    /// 3)", "the Lease Section 3" and "In the Lease, clause 3".
-    fn follows_name(&self, start: usize) -> bool {
-        let Some(before) = start.checked_sub(1) else { return false };
-        let opens_sentence = |at: usize| self.version.edge(self.atoms[at].token) >= Edge::Sentence;
-        let is_name = |at: usize| {
-            self.spelled(at).starts_with(char::is_uppercase)
-                && self.spelled(at).contains(char::is_lowercase)
-                && !self.is(at, WordKind::Function)
-                && !opens_sentence(at)
-                && !self.has(Habit::CapitalNouns)
-        };
-        let name = before.saturating_sub(1);
-        match self.plain(before) {
-            "(" => self.is_acronym(name) && self.spelled(start).contains(char::is_lowercase),
-            "," => {
-                let first = (name.saturating_sub(NAME_REACH)..name).rfind(|&at| opens_sentence(at));
-                let is_lead_in = |first: usize| {
-                    (first..name).all(|at| {
-                        !self.is(at, WordKind::Own)
-                            && (self.is(at, WordKind::Function) || is_name(at))
-                    })
-                };
-                (is_name(name) || self.is_acronym(name)) && first.is_some_and(is_lead_in)
-            }
-            _ => {
-                is_name(before) && self.space_before(start) == " " && !self.is(name, WordKind::Own)
-            }
-        }
-    }
-
-    /// Judges a reference that lies between `start` and `end` by the words around it.
-    fn citation(&self, start: usize, end: usize) -> Citation {
-        // In a clause in capitals, every word looks like an acronym.
-        let opener = self.spelled(start);
-        let is_shouted =
-            opener.len() > 2 && opener.is_ascii() && !opener.contains(char::is_lowercase);
-        let is_by_acronym =
-            !is_shouted && (self.is_acronym(end) || start > 0 && self.is_acronym(start - 1));
-        if is_by_acronym || self.follows_statute(start) || self.is(end, WordKind::Statute) {
-            return Citation::Other;
-        }
-        let Some(owner) = self.past(end, WordKind::Of) else { return Citation::Own };
-        let name = (owner..owner + OWNER_REACH)
-            .find(|&at| !self.is(at, WordKind::Function) && self.plain(at) != "'")
-            .unwrap_or(owner);
-        let names = |kind: WordKind| (owner..=name).any(|at| self.is(at, kind));
-        if names(WordKind::Own) {
-            Citation::Own
-        } else if names(WordKind::Contract) || names(WordKind::Annex) || names(WordKind::Part) {
-            Citation::Unsure
-        } else if names(WordKind::Statute) || !self.spelled(name).starts_with(char::is_lowercase) {
-            Citation::Other
-        } else {
-            Citation::Own
-        }
     }
 }

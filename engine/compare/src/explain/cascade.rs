@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+use onediff_language::{plain, stem};
 use onediff_model::{
     Change, ChangeKind, Finding, FindingKind, Group, GroupKind, Pair, Side, Span, ValueType,
 };
@@ -127,9 +128,24 @@ impl<'c> Follower<'c, '_> {
                 .clause_number()
                 .map(|number| number.split('(').skip(known + 1).collect::<Vec<_>>())
         });
-        let is_own = Side::all(|side| references[side].citation != Some(Citation::Other));
+        let is_own = Side::all(|side| self.may_name(side, references[side], targets[side]));
         let is_renumbered = targets.old.number != targets.new.number && inner.old == inner.new;
         Some(is_own && is_renumbered && self.fates.of(targets.old)?.block == targets.new.block)
+    }
+
+    /// "Schedule 3" does not name clause 3, but a heading whose label has that word.
+    fn may_name(&self, side: Side, reference: &Entity, clause: &Clause) -> bool {
+        let version = &self.context.corpus.versions[side];
+        match reference.citation {
+            Some(Citation::Other) => false,
+            Some(Citation::InAnnex) => clause.part.is_some(),
+            Some(Citation::Annex) => reference.opener.is_some_and(|opener| {
+                let label =
+                    &version.document.text()[version.document.node(clause.block).label.clone()];
+                plain(label).starts_with(stem(&plain(version.text(opener))))
+            }),
+            _ => true,
+        }
     }
 
     /// Where the last token of a reference now stands, if none of it was changed.

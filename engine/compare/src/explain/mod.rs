@@ -3,6 +3,7 @@
 //! This runs last, on changes that are verified, and moves none of them.
 
 mod audit;
+mod basis;
 mod blanks;
 mod borders;
 mod cascade;
@@ -53,6 +54,7 @@ pub(crate) fn explain(
     context.scanner.settle_money(context.money);
     let each = changes.par_iter_mut().with_min_len(CHANGES_PER_TASK);
     let entities: Vec<_> = each.map(|change| describe::describe(context, change)).collect();
+    basis::mark(context, changes);
     let fates = Fates::new(context, script, changes);
     stray_labels::mark(context, changes);
     borders::mark_new_scopes(context, changes);

@@ -11,6 +11,8 @@ use super::window::{self, Window};
 const ENCODING_NOISE: f32 = 12.0;
 /// The same for colour, which JPEG keeps far less well.
 const COLOUR_NOISE: f32 = 20.0;
+/// A window with less contrast is one tint, whose colour JPEG keeps as well as brightness.
+const FLAT: f32 = 2.0;
 /// How far another way of rescaling moves a blurred edge, as a share of its contrast.
 const EDGE_NOISE: f32 = 0.2;
 /// A window may differ this many times as much as the usual one before it stands out.
@@ -159,7 +161,7 @@ fn worst_excess(planes: &Pair<Plane>, noise: f32) -> f32 {
     for top in (0..planes.old.height).step_by(window::SIDE) {
         for left in (0..planes.old.width).step_by(window::SIDE) {
             let window = Window::measure(planes, left, top, noise);
-            let excess = window.difference / (noise + EDGE_NOISE * window.contrast);
+            let excess = window.difference / allowed(&window, noise, EDGE_NOISE);
             if excess > DOUBT {
                 return excess;
             }
@@ -168,9 +170,16 @@ fn worst_excess(planes: &Pair<Plane>, noise: f32) -> f32 {
     }
     // Where most edges agree closely, a small difference at one of them is no noise.
     let edge_noise = EDGE_NOISE.min(ABOVE_USUAL * usual_share(&windows, noise));
-    let excesses =
-        windows.iter().map(|window| window.difference / (noise + edge_noise * window.contrast));
+    let excesses = windows.iter().map(|own| own.difference / allowed(own, noise, edge_noise));
     excesses.fold(0.0, f32::max)
+}
+
+/// The difference that noise explains in a window.
+fn allowed(window: &Window, noise: f32, edge_noise: f32) -> f32 {
+    match window.contrast < FLAT && noise == COLOUR_NOISE {
+        true => ENCODING_NOISE,
+        false => noise + edge_noise * window.contrast,
+    }
 }
 
 /// The median difference of the windows that show something, as a share of their contrast.

@@ -133,7 +133,7 @@ impl<'a> Recorder<'_, 'a> {
         });
         let texts = self.corpus.texts(&labels);
         let is_other_choice = (are_other_choices(texts, self.corpus.has_scan())
-            || self.is_lone_sign(nodes))
+            || self.is_lone_sign(nodes, framed))
             && !self.story.is_private();
         if counters.old == counters.new && !is_other_choice || self.story == NodeKind::Comment {
             // Bullets, the full stop after a number, and how it is set off from the text.
@@ -170,22 +170,28 @@ impl<'a> Recorder<'_, 'a> {
         }
     }
 
-    /// Whether only one version has a label here, which is a sign of its words and makes no list.
-    fn is_lone_sign(&self, nodes: Pair<Option<&Node>>) -> bool {
-        Side::any(|side| {
-            let Some(node) = nodes[side].filter(|_| nodes[side.other()].is_none()) else {
-                return false;
-            };
+    /// Whether only one version has a label here, which is a sign of its words: it makes no list,
+    /// or the rest of the list kept theirs.
+    fn is_lone_sign(&self, nodes: Pair<Option<&Node>>, framed: &Pair<Span>) -> bool {
+        let (side, node) = match (nodes.old, nodes.new) {
+            (Some(node), None) => (Side::Old, node),
+            (None, Some(node)) => (Side::New, node),
+            _ => return false,
+        };
+        let text = self.corpus.document(side).text();
+        let label = &text[node.label.clone()];
+        let count_near = |side: Side| {
             let document = self.corpus.document(side);
-            let text = |span: &Span| &document.text()[span.clone()];
-            let around = node.span.start.saturating_sub(1)..node.span.end + 1;
-            let near = document.blocks_in(around).iter().map(|&block| document.node(block));
-            !node.label_is_generated
-                && self.story == NodeKind::Body
-                && !self.corpus.has_scan()
-                && is_sign(text(&node.label), text(&node.text))
-                && near.filter(|own| text(&own.label) == text(&node.label)).count() == 1
-        })
+            let Some(block) = document.block_at(framed[side].end) else { return 0 };
+            let span = &document.node(block).span;
+            let near = document.blocks_in(span.start.saturating_sub(1)..span.end + 1).iter();
+            near.filter(|&&own| document.text()[document.node(own).label.clone()] == *label).count()
+        };
+        !node.label_is_generated
+            && self.story == NodeKind::Body
+            && !self.corpus.has_scan()
+            && is_sign(label, &text[node.text.clone()])
+            && (count_near(side) == 1 || count_near(side.other()) > 0)
     }
 
     /// Whether the words after `spans` are, on one side, a paragraph that is set out to govern the

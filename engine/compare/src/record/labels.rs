@@ -10,6 +10,9 @@ use crate::entities::{COMMON_YEARS, is_roman};
 /// A counter has at most this many letters, as `aa` has, unless it is Roman or a number's name.
 const COUNTER_LETTERS: usize = 2;
 
+/// An option to choose is at most so many bytes. A longer text is the item of a list.
+const LONGEST_OPTION: usize = 60;
+
 /// Signs that are answers to one question, and those of them that say the same.
 const CHOICES: [&[&str]; 4] =
     [&["☐□◻❏❑", "☑✓✔✅", "☒✗✘⊠", "■◼"], &["○◯⚪", "●◉⚫"], &["◇", "◆"], &["+", DASHES]];
@@ -40,12 +43,14 @@ pub(super) fn have_other_words(labels: Pair<&str>) -> bool {
     !words(labels.old).eq(words(labels.new))
 }
 
-/// Whether a bullet that no neighbour has is the minus of the amount that opens `text`, or the star
-/// that refers to a note.
+/// Whether a bullet may be the minus of the amount that opens `text`, the star that refers to a note,
+/// or the dot that marks a choice.
 pub(super) fn is_sign(label: &str, text: &str) -> bool {
     let first_word = text.split_whitespace().next().unwrap_or_default();
     let opens_with_figure = first_word.contains(char::is_numeric) || is_currency_code(first_word);
-    label == "*" || label.chars().count() == 1 && DASHES.contains(label) && opens_with_figure
+    let is_minus = opens_with_figure && (DASHES.contains(label) || "▲△".contains(label));
+    let is_choice = "●○◯◉".contains(label) && text.len() <= LONGEST_OPTION;
+    label.chars().count() == 1 && (is_minus || is_choice || label == "*")
 }
 
 /// Whether a label says when its item applies, as `Lease Year 2` and `2027` do. Under another
@@ -61,6 +66,10 @@ pub(super) fn is_period(label: &str) -> bool {
 /// of its item, which may open with the unit.
 pub(super) fn is_value(label: &str, text: &str) -> bool {
     let Some(last_digit) = label.rfind(char::is_numeric) else { return false };
+    // The `조` of `제3조` is an article, and no trillion.
+    if label.starts_with('제') {
+        return false;
+    }
     let has_sign = label
         .chars()
         .any(|sign| !sign.is_alphanumeric() && is_measure(sign.encode_utf8(&mut [0; 4])));

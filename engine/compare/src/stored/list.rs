@@ -298,7 +298,7 @@ fn detail_kind(kind: ChangeKind, detail: &str) -> DetailKind {
         (ChangeKind::Format, _) if detail.starts_with("line through ") => DetailKind::LineThrough,
         (ChangeKind::Format, _) => DetailKind::Formatting,
         (ChangeKind::Attribute, _)
-            if [" moved", "moved from ", "now under ", " of one section"]
+            if [" moved", "moved from ", "now under ", "now on ", " of one section"]
                 .iter()
                 .any(|words| detail.contains(words)) =>
         {
@@ -315,6 +315,7 @@ fn detail_kind(kind: ChangeKind, detail: &str) -> DetailKind {
             )
         }
         (_, "link address") => DetailKind::LinkAddress,
+        (_, "the words beside it changed too") => DetailKind::OtherBasis,
         (_, "capitals added" | "capitals removed") => DetailKind::Capitals,
         (_, "as in another section") => DetailKind::RepeatedRunningLine,
         _ => category.map_or(DetailKind::Objects, |category| DetailKind::Minor(*category)),

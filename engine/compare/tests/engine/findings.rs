@@ -253,22 +253,6 @@ fn many_untracked_changes_are_one_finding() {
 }
 
 #[test]
-fn a_reference_after_the_name_of_a_document_is_not_called_stale() {
-    for (closing, is_own) in [
-        ("The GDPR (Article 3) applies.", false),
-        ("In the Lease, clause 3 is deleted.", false),
-        ("Both waive Lease Section 3.", false),
-        ("On termination of the Agreement, Section 3 survives.", true),
-        ("In this Lease, clause 3 prevails.", true),
-        ("Notwithstanding Section 3, nothing is due.", true),
-    ] {
-        let old = contract(&[DEFINITION, DELIVERY, PAYMENT], closing);
-        let new = contract(&[DEFINITION, AUDIT, DELIVERY, PAYMENT], closing);
-        assert_eq!(found(&old, &new) == [StaleReference], is_own, "{closing}");
-    }
-}
-
-#[test]
 fn a_definition_in_other_words_is_not_lost() {
     let uses = "Each Affiliate may order.";
     let old = format!("“Affiliate” means a company under common control.\n{uses}");

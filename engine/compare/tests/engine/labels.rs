@@ -66,6 +66,8 @@ fn a_dash_before_an_amount_or_a_lone_star_is_no_bullet() {
         let (fee, rebate) = ("$10,000 base fee", "$2,000 adjustment");
         assert_eq!(count(&format!("{fee}\n– {rebate}"), &format!("{fee}\n{rebate}")), 1);
         assert_eq!(count("* Deposit\nSetup fee", "Deposit\n* Setup fee"), 2);
+        assert_eq!(count("● Arbitration\nThe courts", "Arbitration\n● The courts"), 2);
+        assert_eq!(count(&format!("– {fee}\n– {rebate}"), &format!("– {fee}\n{rebate}")), 1);
         assert_eq!(count(&format!("– {fee}\n– {rebate}"), &format!("{fee}\n{rebate}")), 0);
     }
 }

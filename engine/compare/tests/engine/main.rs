@@ -2,6 +2,7 @@
 
 mod alignment;
 mod chaining;
+mod citations;
 mod combining;
 mod findings;
 mod labels;

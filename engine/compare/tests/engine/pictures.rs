@@ -198,3 +198,14 @@ fn a_scan_may_read_a_centred_caption_amid_its_own_row_but_not_amid_another() {
     assert_eq!(substantive([1, 0, 2, 4, 3, 5]), 0);
     assert_ne!(substantive([1, 3, 2, 4, 0, 5]), 0);
 }
+
+#[test]
+fn one_pale_tint_for_another_is_a_change_and_its_encoding_is_none() {
+    let plan = |tint: [u8; 3]| {
+        let is_inside = |x, y| (30..370).contains(&x) && (30..370).contains(&y);
+        RgbImage::from_fn(400, 400, |x, y| Rgb(if is_inside(x, y) { tint } else { [255; 3] }))
+    };
+    let [orange, blue, green] = [[252, 228, 214], [221, 235, 247], [226, 239, 218]].map(plan);
+    assert!(differ(&orange, &green) && differ(&blue, &green));
+    assert!(!differ(&orange, &as_jpeg(&orange, 20)));
+}

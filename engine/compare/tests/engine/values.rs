@@ -61,6 +61,7 @@ fn english() {
         amount; $2.5 million; USD 2500000; $2.5 billion; USD 2500000000
         amount; £5m; GBP 5000000; €5m; EUR 5000000
         amount; $5 MM; USD 5000000; $6 M; USD 6000000
+        amount; €1.250; ?; €950; EUR 950
         amount; $5 K; USD 5000; $4,000; USD 4000
         amount; USD 1.2bn; USD 1200000000; CHF 1'200.50; CHF 1200.5
         amount; US$500; USD 500; HK$500; HKD 500
@@ -142,6 +143,8 @@ fn french() {
         date; premier janvier 2027; 2027-01-01; 31 déc. 2027; 2027-12-31
         date; 1er avril deux mille vingt-sept; 2027-04-01; 15.06.2027; 2027-06-15
         duration; vingt et un (21) jours; 21 d; quatre-vingt-dix (90) jours; 90 d
+        amount; 1,459 €; EUR 1.459; 2 €; EUR 2
+        duration; une demi-heure; 0.5 h; deux heures; 2 h
         duration; soixante-douze heures; 72 h; une semaine; 1 w
         duration; cinq (5) jours ouvrables; 5 bd; deux (2) années; 2 y
         percentage; dix pour cent (10 %); 10%; 0,5 pour cent; 0.5%
@@ -280,6 +283,7 @@ fn japanese() {
         "甲および乙は、本契約の上限を",
         "とすることに合意する。",
         "amount; 金100万円; JPY 1000000; 金1億2500万円; JPY 125000000
+        amount; ▲500円; JPY -500; △700円; JPY -700
         amount; 3億円; JPY 300000000; 五十万円; JPY 500000
         amount; 1万2,000円; JPY 12000; 2.5万ユーロ; EUR 25000
         date; R9.3.1; 2027-03-01; 令和９年１２月３１日; 2027-12-31
@@ -376,4 +380,27 @@ fn a_mark_before_three_digits_is_read_only_in_a_language_that_is_sure() {
         " i förskott.",
         "amount; € 1.250.000; EUR 1250000; € 99,50; EUR 99.5",
     );
+}
+
+#[test]
+fn the_words_after_a_bare_dollar_may_say_which_it_is() {
+    check("The price is ", " (CAD) in all.", "amount; $500; CAD 500; $700; CAD 700");
+    check("The price is ", " Canadian in all.", "amount; $500; ?; $700; ?");
+    check("The price is ", " (Net) in all.", "amount; $500; USD 500; $700; USD 700");
+    check("Parking is ", " M-F in all.", "amount; $5; USD 5; $7; USD 7");
+}
+
+#[test]
+fn a_value_whose_basis_changed_says_so() {
+    for (old, new, has_other_basis) in [
+        ("The rent is $1,000/month here.", "The rent is $9,000/year here.", true),
+        ("The monthly rent is $1,000 here.", "The annual rent is $9,000 here.", true),
+        ("It bears SOFR plus 0.5% here.", "It bears SOFR minus 1% here.", true),
+        ("It is due by 5:00 p.m. EST here.", "It is due by 4:00 p.m. PST here.", true),
+        ("The rent is $1,000 for the shop.", "The rent is $9,000 for the yard.", false),
+    ] {
+        let comparison = compared(old, new);
+        let value = comparison.changes().iter().find(|own| own.value_type.is_some()).unwrap();
+        assert_eq!(value.detail.is_some(), has_other_basis, "{new}");
+    }
 }

@@ -236,9 +236,11 @@ impl Builder {
         self.document.sites.push((NodeId(self.document.nodes.len() as u32), offset));
     }
 
-    /// Says that the next block is one object in the column of the words at `offset`.
-    pub fn column_head(&mut self, offset: usize) {
-        self.document.column_heads.push((NodeId(self.document.nodes.len() as u32), offset));
+    /// Says that a block is one object that belongs to the word at `site`, and stands in the column
+    /// of the words at `head`. Blocks must be named in their order.
+    pub fn tie(&mut self, block: NodeId, site: Option<usize>, head: Option<usize>) {
+        self.document.sites.extend(site.map(|site| (block, site)));
+        self.document.column_heads.extend(head.map(|head| (block, head)));
     }
 
     /// Adds a whole block of hidden text.

@@ -53,13 +53,19 @@ impl Reader {
     pub(super) fn field_character(&mut self, element: Element<'_>, format: FormatId) {
         match element.attribute("w:fldCharType").as_deref() {
             Some("begin") if !self.endless_fields.contains(&element.id) => {
-                let shown = element.named("w:ffData").and_then(form_value);
+                let mut shown = element.named("w:ffData").and_then(form_value);
+                let visibility = shown.as_ref().map(|_| self.visibility(element, format));
+                let unseen = shown.take_if(|_| visibility != Some(Visibility::Shown));
                 self.begin_field(
                     element.id,
                     &shown.unwrap_or_default(),
                     format,
                     element.has_flag("w:fldLock"),
                 );
+                if let Some((words, field)) = unseen.zip(self.fields.last_mut()) {
+                    field.is_unseen = true;
+                    self.keep_unseen(&words, visibility == Some(Visibility::BlackedOut));
+                }
             }
             Some("separate") if self.fields.last().is_some_and(|field| field.is_in_code) => {
                 self.separate_field(element.id);

@@ -307,6 +307,12 @@ fn what_a_control_a_field_or_a_ruby_keeps_out_of_sight_is_neither_brought_along_
             r#"HYPERLINK "https://example.org/7712""#,
             &(separator.clone() + &styled(BLACK_HIGHLIGHT, "here")),
         ),
+        format!(
+            r#"<w:r><w:rPr>{BLACK_HIGHLIGHT}</w:rPr><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList>
+            <w:listEntry w:val="7712"/></w:ddList></w:ffData></w:fldChar></w:r>
+            <w:r><w:instrText>FORMDROPDOWN</w:instrText></w:r>{}"#,
+            field_character("end")
+        ),
         field("= 7712*1.4", "10797"),
         format!(r#"<w:fldSimple w:instr="= 7712*1.4">{}</w:fldSimple>"#, run("10797")),
         field(r#"AUTOTEXTLIST "fee" \t "7712""#, "fee"),

@@ -1,7 +1,7 @@
 //! Ties a drawing or picture to the word that it marks: a ring, a tick, or a signature on its line.
 
 use kurbo::Rect;
-use onediff_model::ObjectKind;
+use onediff_model::{NodeId, ObjectKind};
 
 use super::fragment::{Fragment, strips};
 use super::page_text::PageText;
@@ -46,6 +46,10 @@ pub(super) struct Anchored {
     pub word: Tie,
     /// The words over it in its column.
     pub head: Option<Tie>,
+    /// A picture stays in the flow of its page. A drawing is written after the paragraph of its word.
+    pub keeps_place: bool,
+    /// That of such a picture, once it is written.
+    pub block: Option<NodeId>,
 }
 
 impl Anchored {
@@ -64,13 +68,14 @@ impl Anchored {
 pub(super) fn take(page: &mut PageText, index: u32) -> Vec<Anchored> {
     let mut anchored = Vec::new();
     for picture in std::mem::take(&mut page.pictures) {
-        match ties(page, &picture) {
-            Some((word, head)) => {
-                let on = SheetId { page: index, sheet: 0 };
-                anchored.push(Anchored { picture, on, word, head });
-            }
-            None => page.pictures.push(picture),
-        }
+        let Some((word, head)) = ties(page, &picture) else {
+            page.pictures.push(picture);
+            continue;
+        };
+        let keeps_place = picture.object.kind != ObjectKind::Drawing;
+        page.pictures.extend(keeps_place.then(|| picture.clone()));
+        let on = SheetId { page: index, sheet: 0 };
+        anchored.push(Anchored { picture, on, word, head, keeps_place, block: None });
     }
     anchored
 }

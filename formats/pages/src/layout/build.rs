@@ -182,7 +182,7 @@ fn build(mut pages: Vec<PageText>, embedded: Vec<Object>, builder: &mut Builder)
     emitter.links = pages.iter_mut().map(|page| std::mem::take(&mut page.links)).collect();
     emitter.anchored = anchored;
     emitter.blocks(body);
-    emitter.marks(|_| true);
+    emitter.tie_marks();
     emitter.heading_sizes.clear();
     stories::emit_footnotes(&mut emitter, notes, leading);
     furniture::emit(&mut emitter, &mut pages);

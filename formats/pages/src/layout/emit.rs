@@ -1,9 +1,11 @@
 //! Writes blocks into the document model, and records where each character stands.
 
+use std::ops::Range;
+
 use kurbo::Point;
 use onediff_language::needs_no_space;
 use onediff_model::{
-    AttributesId, BELONGS_TO, Builder, Height, LINE_END_HYPHEN, Label, NodeKind, ON_PAGES,
+    AttributesId, BELONGS_TO, Builder, Height, LINE_END_HYPHEN, Label, NodeId, NodeKind, ON_PAGES,
     OPTIONAL_HYPHEN, Object, ObjectKind, PAGES_IN_ALL, Style, StyleId, UNDER_HEADING,
     is_lone_label,
 };
@@ -55,8 +57,10 @@ pub(super) struct Emitter<'a> {
     repeated: FxHashSet<u128>,
     /// The links of each page.
     pub links: Vec<Vec<Link>>,
-    /// The drawings that are written after the paragraph of their word, in the order of pages.
+    /// The drawings and pictures that belong to words, in the order of pages.
     pub anchored: Vec<Anchored>,
+    /// The drawings among them that were written, each with its block.
+    tied: Vec<(NodeId, Anchored)>,
     /// The notes of each page.
     pub notes: Vec<Vec<Note>>,
     /// The sizes of headings, largest first; the last is the body's own size, for headings that are
@@ -110,6 +114,7 @@ impl<'a> Emitter<'a> {
             repeated: FxHashSet::default(),
             links: Vec::new(),
             anchored: Vec::new(),
+            tied: Vec::new(),
             notes: Vec::new(),
             heading_sizes: Vec::new(),
         }
@@ -125,7 +130,7 @@ impl<'a> Emitter<'a> {
                     before = lines;
                     self.marks(|mark| mark.word.offset.is_some());
                 }
-                Block::Picture(page, picture) => self.picture(page, picture),
+                Block::Picture(page, picture) => self.picture_in_flow(page, picture),
                 Block::Table(rows) => self.table(rows),
             }
         }
@@ -152,15 +157,39 @@ impl<'a> Emitter<'a> {
 
     /// Writes those of the anchored drawings that are due.
     pub fn marks(&mut self, is_due: impl Fn(&Anchored) -> bool) {
-        let due: Vec<Anchored> = self.anchored.extract_if(.., |mark| is_due(mark)).collect();
+        let is_due = |mark: &mut Anchored| !mark.keeps_place && is_due(mark);
+        let due: Vec<Anchored> = self.anchored.extract_if(.., is_due).collect();
         for mark in due {
-            if let Some(site) = mark.word.offset {
-                self.builder.site(site);
-            }
-            if let Some(head) = mark.head.and_then(|head| head.offset) {
-                self.builder.column_head(head);
-            }
-            self.picture(mark.on.page, mark.picture);
+            let block = self.picture(mark.on.page, mark.picture.clone());
+            self.tied.push((block, mark));
+        }
+    }
+
+    /// Ties each drawing and picture of the body to its words, once all are written.
+    pub fn tie_marks(&mut self) {
+        self.marks(|_| true);
+        let placed = self.anchored.drain(..).filter_map(|mark| Some((mark.block?, mark)));
+        self.tied.extend(placed);
+        self.tied.sort_by_key(|(block, _)| *block);
+        for (block, mark) in self.tied.drain(..) {
+            self.builder.tie(block, mark.word.offset, mark.head.and_then(|head| head.offset));
+        }
+    }
+
+    /// The positions of the anchored drawings of a page.
+    fn marks_of(&self, page: u32) -> Range<usize> {
+        self.anchored.partition_point(|mark| mark.on.page < page)
+            ..self.anchored.partition_point(|mark| mark.on.page <= page)
+    }
+
+    fn picture_in_flow(&mut self, page: u32, picture: Picture) {
+        let (area, marks) = (picture.area, self.marks_of(page));
+        let block = self.picture(page, picture);
+        let is_it = |mark: &&mut Anchored| {
+            mark.keeps_place && mark.block.is_none() && mark.picture.area == area
+        };
+        if let Some(mark) = self.anchored[marks].iter_mut().find(is_it) {
+            mark.block = Some(block);
         }
     }
 
@@ -173,19 +202,20 @@ impl<'a> Emitter<'a> {
         ])
     }
 
-    fn picture(&mut self, page: u32, picture: Picture) {
+    fn picture(&mut self, page: u32, picture: Picture) -> NodeId {
         self.builder.page(page + 1);
         // Only the first copy that is written says where the others are.
         let pages = picture.repeats.filter(|_| self.repeated.insert(picture.object.digest));
         let attributes = pages.map_or(AttributesId::default(), |pages| self.on_pages(&pages));
         let block =
             onediff_model::Block { label: Label::Typed(0), attributes, ..Default::default() };
-        self.builder.open_block(block);
+        let block = self.builder.open_block(block);
         self.places.add_picture(self.builder.offset(), page, picture.area);
         let link = self.link_at(page as usize, picture.area.center());
         let style = self.style(Look { link, ..Look::default() });
         self.builder.push_object(picture.object, style);
         self.builder.close();
+        block
     }
 
     fn link_at(&self, page: usize, point: Point) -> Option<(usize, usize)> {
@@ -283,8 +313,7 @@ impl<'a> Emitter<'a> {
         self.builder.page(line.on.page + 1);
         self.places.begin_line(line.on, line.baseline, line.size, line.is_right_to_left);
         let looks = self.looks(line);
-        let marks = self.anchored.partition_point(|mark| mark.on.page < line.on.page)
-            ..self.anchored.partition_point(|mark| mark.on.page <= line.on.page);
+        let marks = self.marks_of(line.on.page);
         let mut next = 0;
         while let Some(first) = line.glyphs.get(next) {
             let rest = line.glyphs[next + 1..].iter().zip(&looks[next + 1..]);

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use onediff_language::is_lone_amount;
+
 use super::cut_rows::mend;
 use super::order::{Item, Row};
 
@@ -94,13 +96,20 @@ fn sections(flow: &[Item]) -> impl Iterator<Item = &[Item]> {
 fn skip_repeated_heading(table: &[Item], rest: &mut VecDeque<Item>) -> Option<f32> {
     let mut shift = None;
     // The last row is no heading, unless it is the only one.
-    for heading in table.iter().take(table.len().saturating_sub(1).clamp(1, HEADING_ROWS)) {
+    let headings = table.iter().take(table.len().saturating_sub(1).clamp(1, HEADING_ROWS));
+    for heading in headings.take_while(|row| !has_amount(row)) {
         let again =
             rest.pop_front_if(|item| matches!(item, Item::Row(_)) && words(item) == words(heading));
         let Some(again) = again else { break };
         shift = left_of_row(&again).zip(left_of_row(heading)).map(|(now, before)| now - before);
     }
     shift
+}
+
+/// A row with a price is a charge, each time that it stands.
+fn has_amount(row: &Item) -> bool {
+    let cells = row.table_row().into_iter().flat_map(|row| &row.cells);
+    cells.flat_map(|cell| &cell.items).any(|item| is_lone_amount(&item.letters()))
 }
 
 fn words(item: &Item) -> String {

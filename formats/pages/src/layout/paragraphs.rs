@@ -247,7 +247,14 @@ impl Seam<'_> {
         if is_set_off(self.next, length) && !self.is_stretched() {
             return true;
         }
-        ends_item(self.last) && (!self.is_below() || self.returns_to_label())
+        ends_item(self.last)
+            && (!self.is_below() || self.returns_to_label() || self.opens_heading())
+    }
+
+    /// Whether the next line is a few words after a label, and no sentence: `§ 4 Payment`.
+    fn opens_heading(&self) -> bool {
+        let Seam { next, size, .. } = *self;
+        next.width() < LONG_LINE * size && next.room > next.width() && next.last().is_alphabetic()
     }
 
     fn is_stretched(&self) -> bool {

@@ -170,3 +170,49 @@ fn the_address_of_a_link_is_hidden_with_its_words() {
     assert!(!is_linked(" 126 688 90 14 re f"));
     assert!(!is_linked(" 126 688 18 14 re f"));
 }
+
+#[test]
+fn what_only_looks_like_a_running_line_or_a_heading_row_is_compared() {
+    let body = |page: usize| {
+        text(72.0, 300.0, ["It is for the shop.", "So is the yard.", "And a van."][page])
+    };
+    let due = |first: usize| {
+        pdf((0..3).map(|page| {
+            text(72.0, 80.0, &format!("Payment due in {}", first + page)) + &body(page)
+        }))
+    };
+    assert!(!changes(&compare(&due(2026), &due(2027))).is_empty());
+
+    let guarantors = |last: &str| {
+        let header = text(72.0, 40.0, "Acme Holdings Ltd");
+        pdf((0..3)
+            .map(|page| header.clone() + &body(page) + &text(72.0, 330.0, ["", "", last][page])))
+    };
+    assert_eq!(
+        changes(&compare(&guarantors(""), &guarantors("Acme Holdings Ltd"))),
+        ["→Acme Holdings Ltd"]
+    );
+
+    let charges = |second: &[[&str; 2]]| {
+        let page = |top: f32, rows: &[[&str; 2]]| {
+            let rows = rows.iter().enumerate().map(|(at, [item, price])| {
+                let y = top + 14.0 * at as f32;
+                text(72.0, y, item) + &text(300.0, y, price)
+            });
+            rows.collect::<String>()
+        };
+        pdf([
+            page(600.0, &[["Survey", "$5,000"], ["Design", "$900"], ["Audit", "$40"]]),
+            page(200.0, second),
+        ])
+    };
+    let rest = [["Survey", "$5,000"], ["Travel", "$70"], ["Paper", "$8"]];
+    assert!(!changes(&compare(&charges(&rest[1..]), &charges(&rest))).is_empty());
+}
+
+#[test]
+fn a_short_numbered_line_after_a_full_one_is_a_heading() {
+    let full = "The goods are delivered to the address that the buyer has named.";
+    let page = crate::build::lines(72.0, 200.0, &[full, "Article 4 Payment", full]);
+    assert_eq!(crate::body(&pdf([page])), [full, "Article 4 Payment", full]);
+}

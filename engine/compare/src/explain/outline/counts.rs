@@ -21,7 +21,7 @@ pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
     let mut lists: Vec<Vec<(NodeId, Label)>> = Vec::new();
     for &block in document.blocks() {
         let text = &document.text()[document.node(block).label.clone()];
-        for label in readings(text, &lists) {
+        for label in readings(text) {
             let last_labels = lists.iter().filter_map(|list| list.last()).map(|(_, last)| last);
             if label.opens_list(last_labels) {
                 counted.insert(block);
@@ -61,11 +61,10 @@ fn skips_from(last: &Label, label: &Label, document: &Document, block: NodeId) -
     label.steps_from(last).is_some_and(|steps| (1..=most).contains(&steps))
 }
 
-/// After `(h)`, `(i)` may be a letter or a Roman figure. Signs around a counter are left aside, so
-/// that there are few shapes.
-fn readings(text: &str, lists: &[Vec<(NodeId, Label)>]) -> Vec<Label> {
-    let Some(alone) = Label::read(text, None, empty()) else { return Vec::new() };
-    let letters = lists.iter().flatten().map(|(_, last)| last);
-    let in_list = alone.as_letter_after(letters);
-    [alone].into_iter().chain(in_list).map(Label::bare).collect()
+/// `(i)` may be a letter or a Roman figure. Signs around a counter are left aside, so that there are
+/// few shapes.
+fn readings(text: &str) -> Vec<Label> {
+    let Some(label) = Label::read(text, None, empty()) else { return Vec::new() };
+    let letter = label.as_letter();
+    [label].into_iter().chain(letter).map(Label::bare).collect()
 }

@@ -146,20 +146,16 @@ impl Label {
     /// The same counter without its signs, a closing `.0`, and the level of its list.
     pub fn bare(self) -> Label {
         let shape = Shape { opener: None, closer: None, level: None, ..self.shape };
-        let is_heading = shape.numeral == Numeral::Decimal { inner_dots: 0 };
-        let counter = if is_heading { key(&self.counter) } else { self.counter };
+        let is_decimal = matches!(shape.numeral, Numeral::Decimal { .. });
+        let counter = if is_decimal { key(&self.counter) } else { self.counter };
         Label { counter, shape }
     }
 
-    /// A Roman figure as the letter that it is after one of the `earlier` labels.
-    pub fn as_letter_after<'l>(
-        &self,
-        mut earlier: impl Iterator<Item = &'l Label>,
-    ) -> Option<Label> {
+    /// A Roman figure of one letter, as that letter.
+    pub fn as_letter(&self) -> Option<Label> {
         let Numeral::Roman { is_capital } = self.shape.numeral else { return None };
         let shape = Shape { numeral: Numeral::Letter { is_capital }, ..self.shape };
-        let follows = earlier.any(|last| is_next_letter(&last.counter, &self.counter));
-        follows.then(|| Label { counter: self.counter.clone(), shape })
+        (self.counter.len() == 1).then(|| Label { counter: self.counter.clone(), shape })
     }
 
     /// Whether it is the next of the same list.

@@ -24,6 +24,8 @@ const BARE_PAGE_NUMBERS: i64 = 1000;
 const UNCOUNTED_PAGES: i64 = 2;
 /// A number of so many digits that goes up with the pages is a Bates number.
 const BATES_DIGITS: usize = 4;
+/// The years that contracts speak of.
+const YEARS: Range<i64> = 1950..2100;
 /// A recogniser may misread one character in so many.
 const CHARACTERS_TO_A_MISREADING: usize = 6;
 
@@ -124,8 +126,15 @@ impl Candidate {
         let Number { glyphs, value } = &self.numbers[index];
         let after = self.line.slice(glyphs.end..self.line.glyphs.len());
         let is_set_off = |text: &str| text.ends_with(['-', '–', '—', '|', '/', '•', '·', '[', '(']);
-        *value <= i64::from(self.line.on.page + 1) * self.pages_to_a_sheet() + UNCOUNTED_PAGES
-            || glyphs.len() >= BATES_DIGITS
+        if *value <= i64::from(self.line.on.page + 1) * self.pages_to_a_sheet() + UNCOUNTED_PAGES {
+            return true;
+        }
+        // "Rent for 2027" and "Rent for 2028" may open two pages in a row.
+        let is_year = YEARS.contains(value) && glyphs.len() == BATES_DIGITS;
+        if is_year && self.pattern.contains(char::is_lowercase) {
+            return self.follows_page_word(index);
+        }
+        glyphs.len() >= BATES_DIGITS
             || glyphs.start == 0
             || !self.pattern.contains(char::is_alphabetic)
             || self.stands_apart(index)
