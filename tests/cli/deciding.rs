@@ -186,7 +186,7 @@ fn what_is_left_out_goes_with_the_rest() {
 }
 
 #[test]
-fn a_pdf_can_fill_a_cell_but_cannot_give_a_column() {
+fn a_pdf_can_fill_a_cell_and_give_a_column_but_no_table() {
     let rows: [&[&str]; 3] =
         [&["Service", "Fee", "Due"], &["Hosting", "$10", "May"], &["Audit", "$40", "June"]];
     let [old, new] = [2, 3].map(|columns| {
@@ -197,6 +197,11 @@ fn a_pdf_can_fill_a_cell_but_cannot_give_a_column() {
     let clean = OutputOptions::default().clean(true).view(onediff::View::Inline);
     let print = print.render(Form::Pdf, &clean).unwrap().bytes;
     let redline = compare_bytes(&old, &print, &options).unwrap();
+    let decided = redline.decide(&decisions("rest", ""), &options).unwrap();
+    let cells = decided.document(Side::New).nodes().iter();
+    assert_eq!(cells.filter(|node| node.kind == onediff::NodeKind::Cell).count(), 9);
+
+    let redline = compare_bytes(&docx(&paragraph("They exclude tax.")), &print, &options).unwrap();
     let error = redline.decide(&decisions("rest", ""), &options).unwrap_err();
     assert!(error.to_string().contains("needs a new cell"), "{error}");
 

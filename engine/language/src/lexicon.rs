@@ -166,9 +166,9 @@ pub fn is_measure(word: &str) -> bool {
         })
 }
 
-/// Whether a text is a figure and the sign of a currency, as a price in a cell is.
+/// Whether a text is a figure and the sign of a currency, as a price in a cell is. `£'000` is a unit.
 pub fn is_lone_amount(text: &str) -> bool {
-    text.contains(char::is_numeric)
+    text.contains(|digit: char| digit.is_numeric() && digit != '0')
         && !text.contains(char::is_alphabetic)
         && text.chars().any(|sign| {
             can_mean(sign.encode_utf8(&mut [0; 4]), |sense| matches!(sense, Sense::Currency(_)))

@@ -17,6 +17,8 @@ pub enum WordList {
     LabelWord,
     /// How the name of a law or a contract ends, where it is one word: "gesetz".
     TextEnding,
+    /// The kinds of document that a contract cites by name: "lease".
+    TextName,
     /// What stands before a page number.
     Page,
     /// What stands between a page number and the count of pages, without spaces.

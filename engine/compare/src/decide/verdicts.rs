@@ -19,7 +19,7 @@ pub struct Bonds {
     pub ties: Vec<[Cause; 2]>,
     /// The causes that have a revision.
     pub written: Vec<Cause>,
-    /// A cause of each row that comes or goes as a whole.
+    /// A cause of each row or column that comes or goes as a whole.
     pub rows: Vec<Cause>,
 }
 
@@ -30,7 +30,7 @@ pub struct Verdicts {
     is_listed: Vec<bool>,
     /// What becomes of each listed change, by its id.
     pub by_change: Vec<Option<bool>>,
-    /// By the id of a listed change: whether it comes or goes with a whole row.
+    /// By the id of a listed change: whether it comes or goes with a whole row or column.
     pub(super) has_row: Vec<bool>,
     /// Where a verdict is not what was asked for.
     pub warnings: Vec<Warning>,

@@ -4,7 +4,9 @@
 //! insertion at a page break, of words that stand in a running line or at the head of the table.
 
 use onediff_language::is_lone_amount;
-use onediff_model::{Category, NodeId, NodeKind, Pair, Side, Span, Structure, UNDER_HEADING};
+use onediff_model::{
+    Category, Document, NodeId, NodeKind, Pair, Side, Span, Structure, UNDER_HEADING,
+};
 use rustc_hash::FxHashSet;
 
 use super::print::{Printed, print};
@@ -183,8 +185,13 @@ fn repeats_heading_row(version: &Version, tokens: &Tokens) -> bool {
         is_first_row
             && node.end <= block
             && version.keys(&version.tokens_of(row)) == version.keys(tokens)
-            && !version.document.children(row).any(|cell| {
-                is_lone_amount(&version.document.text()[version.document.node(cell).span.clone()])
-            })
+            && !is_charge(version.document, row)
     })
+}
+
+/// A row with one price is no heading.
+fn is_charge(document: &Document, row: NodeId) -> bool {
+    let cells =
+        document.children(row).map(|cell| &document.text()[document.node(cell).span.clone()]);
+    cells.filter(|text| is_lone_amount(text)).count() == 1
 }

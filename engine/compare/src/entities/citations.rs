@@ -1,6 +1,6 @@
 //! Tells whose clause a reference names: this document's, a schedule's or another text's.
 
-use onediff_language::{Habit, WordKind, WordList};
+use onediff_language::{Habit, WordKind, WordList, is_currency_code};
 
 use super::entity::Citation;
 use super::numbers::is_roman;
@@ -16,6 +16,22 @@ const NAME_REACH: usize = 4;
 /// A text's name in Chinese, Japanese or Korean ends within so many bytes before a reference. The
 /// number of a law may stand between them.
 const UNSPACED_NAME_BYTES: usize = 90;
+
+/// Whether the last words of `name` open with "this", as those of `本租赁` and `본 임대차` do. The `本`
+/// of `基本` is no such word.
+fn is_called_this(name: &str) -> bool {
+    const LONGEST_NAME: usize = 8;
+    let ends_name = |c: char| !c.is_alphanumeric() && c != ' ' || "はがをにとで及和".contains(c);
+    let last = name.chars().rev().take(LONGEST_NAME).take_while(|&c| !ends_name(c));
+    let mut pairs = last.zip(name.chars().rev().skip(1).chain([' ']));
+    name.ends_with("この")
+        || name.ends_with(" 이 ")
+        || pairs.any(|(own, before)| match own {
+            '本' | '此' => !"基日资資成".contains(before),
+            '본' => !before.is_alphabetic(),
+            _ => false,
+        })
+}
 
 impl Window<'_> {
     /// For the reference between `start` and `end`, which opens with a word of the kind `opener`.
@@ -42,9 +58,12 @@ impl Window<'_> {
         }
     }
 
-    /// "Schedule 2, paragraph 3"
+    /// "Schedule 2, paragraph 3". In "Subject to Schedule 2, clause 3 applies", the comma parts them.
     fn follows_annex(&self, start: usize) -> bool {
-        start >= 3 && self.plain(start - 1) == "," && self.is(start - 3, WordKind::Annex)
+        start >= 3
+            && self.plain(start - 1) == ","
+            && self.is(start - 3, WordKind::Annex)
+            && WordList::SchedulePart.contains(self.plain(start))
     }
 
     /// `基本契約第3条` and `「개인정보 보호법」 제3조`, but not `本契約第3条`.
@@ -60,14 +79,7 @@ impl Window<'_> {
             before.strip_suffix(['）', ')']).and_then(|own| own.rsplit_once(['（', '(']));
         let name = unbracketed.map_or(before, |(name, _)| name);
         let rest = WordList::TextEnding.words().iter().find_map(|ending| name.strip_suffix(ending));
-        // The `本` of `基本` is no "this".
-        rest.is_some_and(|rest| {
-            let own = rest
-                .trim_end()
-                .strip_suffix(['本', '此', '본', '이'])
-                .or(rest.strip_suffix("この"));
-            own.is_none_or(|own| own.ends_with(['基', '기']))
-        })
+        rest.is_some_and(|rest| !is_called_this(rest))
     }
 
     /// Whether the words at `at`, right after a reference, name another text or point back to one:
@@ -107,9 +119,17 @@ impl Window<'_> {
                 && !opens_sentence(at)
                 && !self.has(Habit::CapitalNouns)
         };
+        // "the Master Agreement", but not "the Agreement".
+        let ends_name = |at: usize| {
+            let is_kind = WordList::TextName.contains(self.plain(at))
+                && self.spelled(at).starts_with(char::is_uppercase);
+            at > 0
+                && !self.is(at - 1, WordKind::Own)
+                && (is_kind || is_name(at) && self.is(at, WordKind::Contract) && is_name(at - 1))
+        };
         let name = before.saturating_sub(1);
         match self.plain(before) {
-            "(" => self.is_acronym(name) && self.spelled(start).contains(char::is_lowercase),
+            "(" => ends_name(name) && self.is_acronym(name),
             "," => {
                 let first = (name.saturating_sub(NAME_REACH)..name).rfind(|&at| opens_sentence(at));
                 let is_lead_in = |first: usize| {
@@ -118,13 +138,13 @@ impl Window<'_> {
                             && (self.is(at, WordKind::Function) || is_name(at))
                     })
                 };
-                let is_standard = name > 0 && self.is_figure(name) && self.is_acronym(name - 1);
-                is_standard
-                    || (is_name(name) || self.is_acronym(name)) && first.is_some_and(is_lead_in)
+                let is_standard = name > 0
+                    && self.is_figure(name)
+                    && self.is_acronym(name - 1)
+                    && !is_currency_code(self.spelled(name - 1));
+                is_standard || ends_name(name) && first.is_some_and(is_lead_in)
             }
-            _ => {
-                is_name(before) && self.space_before(start) == " " && !self.is(name, WordKind::Own)
-            }
+            _ => ends_name(before) && self.space_before(start) == " ",
         }
     }
 

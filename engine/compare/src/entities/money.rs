@@ -33,13 +33,14 @@ impl Window<'_> {
     /// leaves it in doubt.
     pub(super) fn dollar_before(&self, end: usize) -> &'static str {
         let at = self.after(end, "(").unwrap_or(end);
+        let is_closed = self.plain(at + 1) == ")";
         let opens_name =
             self.spelled(at).starts_with(char::is_uppercase)
                 && self.atoms[at].word.entries.iter().any(|own| {
                     names_dollar(own) && own.sense != Sense::Currency(self.money.dollar)
                 });
         let doubt = (opens_name && self.plain(at).len() > 2).then_some(UNKNOWN_CURRENCY);
-        dollar_code(self.spelled(at)).or(doubt).unwrap_or(self.money.dollar)
+        dollar_code(self.spelled(at)).filter(|_| is_closed).or(doubt).unwrap_or(self.money.dollar)
     }
 
     /// The dollar that a sentence such as "All amounts are in Canadian dollars" names at `at`.

@@ -324,7 +324,8 @@ impl<'s> Window<'s> {
     /// not in `$5 b) rent`, `$5 M-F`, `$5 M2` and `$5 M & E`.
     fn belongs_to_figure(&self, at: usize) -> bool {
         let next = self.plain(at + 1);
-        let may_be_label = self.plain(at) == "b" && matches!(next, "." | ")");
+        // A `B` is more often a class of shares or a label.
+        let may_be_label = self.plain(at) == "b" && !self.is(at + 1, WordKind::Function);
         let goes_on = next == "&" || self.is_glued(at + 1) && !".,;:)]/".contains(next);
         let is_spaced = matches!(self.space_before(at), " " | "\u{A0}");
         self.is_glued(at) || is_spaced && !may_be_label && !goes_on

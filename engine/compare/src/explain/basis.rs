@@ -1,13 +1,16 @@
 //! Finds the values whose two sides cannot be set against each other, since the words that give them
 //! their basis changed too. From `$1,000/month` to `$10,000/year` is no rise.
 
-use onediff_model::{Change, ChangeKind, DetailKind, MARK, Side, Signal, Value};
+use onediff_language::{Sense, WordKind, entries, plain};
+use onediff_model::{Change, ChangeKind, DetailKind, MARK, Side, Signal, Value, ValueType};
 
 use super::context::Context;
 use crate::wording;
 
-/// A rate's period stands within so many bytes of its value, and is no longer itself.
-const NEAR_BYTES: usize = 30;
+/// A rate's period stands within so many bytes of its value, as in "monthly rent is $500".
+const NEAR_BYTES: usize = 12;
+/// It has at most so many words.
+const PERIOD_WORDS: usize = 2;
 
 /// `changes` are in the order of the text.
 pub(super) fn mark(context: &Context, changes: &mut [Change]) {
@@ -33,11 +36,20 @@ fn alters_basis(context: &Context, value: &Change, other: &Change) -> bool {
     let (own, words) = (&value.spans.new, &other.spans.new);
     let between = own.end.min(words.end)..own.start.max(words.start);
     let Some(between) = context.document(Side::New).text().get(between) else { return false };
-    let is_one_word = |side: Side| !other.text(side).contains(' ');
+    let words = |side: Side| other.text(side).split(' ').count();
     let is_period = other.signals.contains(&Signal::Bound)
         && between.len() <= NEAR_BYTES
-        && !between.contains([MARK, '.', ';', '。']);
-    let is_beside = between.chars().all(|c| " /".contains(c)) && Side::all(is_one_word);
+        && !between.contains([MARK, '.', ';', '。'])
+        && Side::all(|side| words(side) <= PERIOD_WORDS);
+    let is_weighty_word = |side: Side| {
+        let word = plain(other.text(side));
+        !entries(&word).iter().any(|own| own.sense == Sense::Is(WordKind::Function))
+    };
+    // The word after a period only says from when it runs.
+    let is_beside = between.chars().all(|c| " /".contains(c))
+        && value.value_type != Some(ValueType::Duration)
+        && Side::all(is_weighty_word)
+        && Side::all(|side| words(side) == 1);
     other.kind == ChangeKind::Replace
         && other.substantive
         && other.value_type.is_none()

@@ -98,6 +98,10 @@ fn displacement(corpus: &Corpus, nodes: Pair<NodeId>, is_laid_on: bool) -> Optio
     if is_shifted || Side::all(|side| pages[side].are_alternate()) {
         return None;
     }
+    let story = documents.new.story_kind(nodes.new);
+    let may_be_of_section =
+        story.is_running_line() && Side::all(|side| pages[side].unbroken_run().is_some());
+    let is_laid_on = is_laid_on && !may_be_of_section;
     let differ = if pages.old.total == pages.new.total {
         pages.old != pages.new && (is_laid_on || Side::any(|side| pages[side].are_all()))
     } else {
@@ -113,7 +117,7 @@ fn displacement(corpus: &Corpus, nodes: Pair<NodeId>, is_laid_on: bool) -> Optio
     };
     differ.then(|| Displacement {
         spans: Pair::from_fn(words),
-        story: documents.new.story_kind(nodes.new),
+        story,
         detail: wording::on_pages(pages.as_ref().map(|own| (&own.numbers[..], own.total))),
     })
 }

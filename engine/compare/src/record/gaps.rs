@@ -184,6 +184,10 @@ impl<'a> Recorder<'_, 'a> {
             let document = self.corpus.document(side);
             let Some(block) = document.block_at(framed[side].end) else { return 0 };
             let span = &document.node(block).span;
+            // Words that only became an item of their own have not lost or gained a sign.
+            if span.start != framed[side].start {
+                return 0;
+            }
             let near = document.blocks_in(span.start.saturating_sub(1)..span.end + 1).iter();
             near.filter(|&&own| document.text()[document.node(own).label.clone()] == *label).count()
         };

@@ -83,6 +83,11 @@ fn a_reference_to_another_text_or_a_schedule_is_not_the_contracts_own() {
 fn a_reference_to_the_contract_itself_is_its_own() {
     for (clauses, closing) in [
         (ENGLISH, "On termination of the Agreement, Section # survives."),
+        (ENGLISH, "Subject to Schedule 2, clause # applies."),
+        (ENGLISH, "In the Initial Term, clause # applies."),
+        (ENGLISH, "On termination of the Contract clause # continues."),
+        (JAPANESE, "乙は、本業務委託契約第#条に従うものとする。"),
+        (KOREAN, "을은 본 임대차계약 제#조에 따라야 한다."),
         (ENGLISH, "In this Lease, clause # prevails."),
         (ENGLISH, "Notwithstanding Section #, nothing is due."),
         (GERMAN, "Es gilt § # Abs. 1 Satz 2 für die Parteien."),

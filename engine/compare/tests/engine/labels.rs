@@ -48,11 +48,18 @@ fn labels_that_count_are_renumbered_in_any_style() {
             ["Section 101.", "Section 201.", "Section 301."],
             ["Section 201.", "Section 301.", "Section 401."],
         ),
+        (["2.05", "2.10", "2.15"], ["2.10", "2.15", "2.20"]),
         (["G.", "H.", "J."], ["H.", "J.", "K."]),
         (["A.", "B.", "C."], ["B.", "C.", "D."]),
     ] {
         assert_eq!(changed(&list(&old), &list(&new)), [""; 0], "{new:?}");
     }
+    let [first, second, third] = items;
+    let (old, new) = (
+        format!("2.1 (a) {first}\n(b) {third}"),
+        format!("2.1 (a) {first}\n(b) {second}\n(c) {third}"),
+    );
+    assert_eq!(changed(&old, &new), [format!("→ {second}")]);
 }
 
 #[test]

@@ -387,6 +387,8 @@ fn the_words_after_a_bare_dollar_may_say_which_it_is() {
     check("The price is ", " (CAD) in all.", "amount; $500; CAD 500; $700; CAD 700");
     check("The price is ", " Canadian in all.", "amount; $500; ?; $700; ?");
     check("The price is ", " (Net) in all.", "amount; $500; USD 500; $700; USD 700");
+    check("The price is ", " (CAD 680) in all.", "amount; $500; USD 500; $700; USD 700");
+    check("It pays for each ", " B Share in all.", "amount; $5; USD 5; $7; USD 7");
     check("Parking is ", " M-F in all.", "amount; $5; USD 5; $7; USD 7");
 }
 
@@ -397,6 +399,12 @@ fn a_value_whose_basis_changed_says_so() {
         ("The monthly rent is $1,000 here.", "The annual rent is $9,000 here.", true),
         ("It bears SOFR plus 0.5% here.", "It bears SOFR minus 1% here.", true),
         ("It is due by 5:00 p.m. EST here.", "It is due by 4:00 p.m. PST here.", true),
+        ("The rent is $1,000 per month.", "The rent is $9,000 a month.", false),
+        (
+            "It is due within 30 days of the order.",
+            "It is due within 45 days from the order.",
+            false,
+        ),
         ("The rent is $1,000 for the shop.", "The rent is $9,000 for the yard.", false),
     ] {
         let comparison = compared(old, new);

@@ -85,6 +85,10 @@ pub(crate) enum Detail {
     Section(u32),
     /// How many columns of the grid a cell covers that the writer adds across a table.
     Across(u32),
+    /// In twentieths of a point, the width of a cell in a version that has other columns.
+    Width(u32),
+    /// The position of that version's grid for a table, among those of its merged story.
+    Grid(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -208,6 +208,49 @@ fn the_edits_of_a_printed_table_land_in_their_own_cells() {
 }
 
 #[test]
+fn a_column_that_the_page_adds_or_lacks_is_a_column_and_the_table_keeps_its_width() {
+    let full = [
+        ["Service", "Site", "Period", "Fee"],
+        ["Hosting", "Leeds", "monthly", "$10"],
+        ["Audit", "", "yearly", "$40"],
+        ["Travel", "York and Hull", "once", "$75"],
+        ["Escrow", "Bath", "never", "$5"],
+    ];
+    let rows = |count: usize, gone: &[usize]| {
+        let row = |row: &[&'static str; 4]| {
+            (0..4).filter(|at| !gone.contains(at)).map(|at| row[at]).collect::<Vec<_>>()
+        };
+        full[..count].iter().map(row).collect::<Vec<_>>()
+    };
+    for (gone, count) in [(&[0][..], 4), (&[1], 4), (&[3], 4), (&[1, 3], 4), (&[2], 5)] {
+        let (narrow, wide) = (rows(4, gone), rows(count, &[]));
+        for (word, printed, host) in
+            [(&narrow, &wide, Side::Old), (&wide, &narrow, Side::Old), (&wide, &narrow, Side::New)]
+        {
+            let grid =
+                format!(r#"<w:gridCol w:w="{}"/>"#, 9600 / word[0].len()).repeat(word[0].len());
+            let markup = table(&Vec::from_iter(word.iter().map(Vec::as_slice)));
+            let (_, cells) = markup.split_once("<w:tr>").unwrap();
+            let markup = format!("<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid><w:tr>{cells}");
+            let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+            add_table(&mut page, printed);
+            page.paragraph("They exclude tax.");
+            let file = docx(&(markup + &paragraph("They exclude tax.")));
+            let bytes = resolve(&against(&file, host, page).0, host.other());
+
+            let document = read(&bytes).0;
+            let cells = document.nodes().iter().filter(|node| node.kind == NodeKind::Cell);
+            let texts =
+                Vec::from_iter(cells.map(|cell| document.text()[cell.span.clone()].trim_end()));
+            assert_eq!(texts, printed.concat(), "{gone:?} {host:?}");
+            let column = format!(r#"<w:gridCol w:w="{}"/>"#, 9600 / wide[0].len());
+            let markup = Opened::new(&bytes).text_of("word/document.xml").to_owned();
+            assert_eq!(markup.matches(&column).count(), wide[0].len(), "{markup}");
+        }
+    }
+}
+
+#[test]
 fn a_value_lands_in_its_own_column_among_empty_cells() {
     let head: &[&str] = &["Holder", "Common", "Series A", "Series B"];
     let last: &[&str] = &["Harbor", "1", "2", "3"];
@@ -377,13 +420,6 @@ fn a_line_that_the_page_adds_across_a_table_is_a_row_of_one_cell() {
     let added: &[&str] = &["Backup", "$75"];
     let above_title = |page: &mut Builder| add_table(page, &[first, added, title, last]);
     assert_eq!(accepted_rows(&[first, title, last], above_title), [first, added, title, last]);
-}
-
-#[test]
-fn a_column_that_the_page_adds_stays_in_its_rows() {
-    let old: &[&[&str]] = &[&["Hosting", "$10"], &["Audit", "$40"]];
-    let new: &[&[&str]] = &[&["Hosting", "$10", "monthly"], &["Audit", "$40", "yearly"]];
-    assert_eq!(accepted_cells(old, new), ["Hosting", "$10/monthly", "Audit", "$40/yearly"]);
 }
 
 #[test]

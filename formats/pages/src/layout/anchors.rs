@@ -92,16 +92,14 @@ fn ties(page: &PageText, picture: &Picture) -> Option<(Tie, Option<Tie>)> {
     let is_tick = area.size().max_side() <= LARGEST_TICK;
     let is_low = area.height() <= TALLEST;
     // Running text flows around a picture, so the words near that say nothing.
-    let head = match is_tick {
-        _ if !is_drawing && stands_in_line(text, area) => None,
-        true => column_head(text, area),
-        false if is_low && area.width() <= WIDEST_SIGNATURE => signatory(text, area),
-        false => None,
-    };
+    let is_in_line = !is_drawing && stands_in_line(text, area);
+    let may_be_signature = is_low && !is_tick && !is_in_line && area.width() <= WIDEST_SIGNATURE;
+    let [above, below] = if may_be_signature { names_around(text, area) } else { [None; 2] };
+    let head = if is_tick && !is_in_line { column_head(text, area) } else { above };
     let word = match is_drawing {
         true if is_tick && head.is_some() => marked_glyph(text, area, f64::INFINITY),
         true => marked_glyph(text, area, if is_low { REACH } else { 0.0 }),
-        false => prompt(text, area).filter(|_| is_low),
+        false => prompt(text, area).filter(|_| is_low).or(below),
     };
     let tie = |glyph: Glyph| Tie { glyph, offset: None };
     Some((tie(word.or(head)?), head.map(tie)))
@@ -136,9 +134,9 @@ fn prompt(text: &Text, area: Rect) -> Option<Glyph> {
     letters(prompts.min_by_key(distance)?).next_back()
 }
 
-/// The last letter of the words that say whose a signature is: a cell right above or below it, or
-/// else a short line above that is no sentence.
-fn signatory(text: &Text, area: Rect) -> Option<Glyph> {
+/// The last letters of the words that say whose a signature is. Those above it are a cell, or a short
+/// line that is no sentence. Those below it are a cell.
+fn names_around(text: &Text, area: Rect) -> [Option<Glyph>; 2] {
     let lines = strips(&text.fragments);
     let lines = lines.into_iter().map(|strip| &text.fragments[strip]);
     let mut worded = lines.filter(|line| line.iter().any(|own| letters(own).next().is_some()));
@@ -152,10 +150,10 @@ fn signatory(text: &Text, area: Rect) -> Option<Glyph> {
         let ends_sentence = own.glyphs.last().is_some_and(|last| ".;,。".contains(last.character));
         let is_name =
             overlap(own) > 0.0 && own.ems() < WIDEST_HEAD && (line.len() > 1 || !ends_sentence);
-        letters(own).next_back().filter(|_| is_name)
+        // A caption that ends in its number names a figure.
+        letters(own).next_back().filter(|last| is_name && last.character.is_alphabetic())
     };
-    let rows = [above, below].into_iter().flatten().filter(|line| line.len() > 1);
-    rows.chain(above).find_map(name)
+    [above.and_then(name), below.filter(|line| line.len() > 1).and_then(name)]
 }
 
 fn marked_glyph(text: &Text, area: Rect, reach: f64) -> Option<Glyph> {

@@ -13,6 +13,8 @@ use super::labels::Label;
 const LOOK_BACK: usize = 12;
 /// A list of limbs or sub-clauses may go up by so many at once, as from `3.1` to `3.4`.
 const LONGEST_STEP: u64 = 3;
+/// A list that leaves room goes up by so many.
+const ROOM: u64 = 5;
 
 /// The blocks whose labels open a list, or follow or precede another of theirs.
 pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
@@ -23,7 +25,7 @@ pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
         let text = &document.text()[document.node(block).label.clone()];
         for label in readings(text) {
             let last_labels = lists.iter().filter_map(|list| list.last()).map(|(_, last)| last);
-            if label.opens_list(last_labels) {
+            if label.opens_list(last_labels) || is_second_limb(&label, text) {
                 counted.insert(block);
             }
             let known = lists.iter().position(|list| list[0].1.shape == label.shape);
@@ -46,6 +48,11 @@ pub(crate) fn counted_blocks(document: &Document) -> FxHashSet<NodeId> {
     counted
 }
 
+/// The first limb may be run in after a heading, and in Japanese it has no number.
+fn is_second_limb(label: &Label, text: &str) -> bool {
+    label.position() == Some(2) && (text.ends_with(')') || !text.is_ascii())
+}
+
 /// Whether the `label` of `block` goes on from `last` past numbers that were taken out or left free.
 /// A bare `20` after `10` is a quantity.
 fn skips_from(last: &Label, label: &Label, document: &Document, block: NodeId) -> bool {
@@ -56,6 +63,10 @@ fn skips_from(last: &Label, label: &Label, document: &Document, block: NodeId) -
         true if text.chars().all(char::is_numeric) || node.text.is_empty() => 0,
         // `Section 201` follows `Section 101`, and `9.` follows `5.`.
         true if !text.ends_with(')') => u64::MAX,
+        // `2.05` and `2.10` leave room for later clauses.
+        _ if [last, label].iter().all(|own| own.position().is_some_and(|at| at % ROOM == 0)) => {
+            ROOM
+        }
         _ => LONGEST_STEP,
     };
     label.steps_from(last).is_some_and(|steps| (1..=most).contains(&steps))

@@ -111,7 +111,7 @@ impl Label {
     }
 
     /// Its place in its list, from 1.
-    fn position(&self) -> Option<u64> {
+    pub fn position(&self) -> Option<u64> {
         match self.shape.numeral {
             Numeral::Decimal { .. } | Numeral::Han => {
                 self.counter.trim_end_matches(".0").rsplit('.').next()?.parse().ok()

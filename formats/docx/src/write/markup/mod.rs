@@ -22,6 +22,7 @@ mod shapes;
 mod story;
 mod story_writer;
 mod styles;
+mod widths;
 mod wrappers;
 mod writer;
 

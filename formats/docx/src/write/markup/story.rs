@@ -177,7 +177,10 @@ impl<'a> StoryWriter<'_, 'a> {
             let flag = Revision::of(item)
                 .filter(|_| *name == "w:trPr" || *name == "w:tcPr" && !is_with_row);
             let flag = flag.map(|flag| self.writer.stamps.flag(flag, kind)).unwrap_or_default();
-            self.writer.table_properties(name, sides, &flag, item.credit, self.out)?;
+            match self.resized(item, name, element.named(name)) {
+                Some(other) => self.write_resized(item, (name, element.named(name)), &other, &flag),
+                None => self.writer.table_properties(name, sides, &flag, item.credit, self.out)?,
+            }
         }
         Ok(())
     }

@@ -3,11 +3,13 @@
 
 use onediff_model::{Document, NodeId, Side, Span};
 
+use super::added_cells::with_other_columns;
 use super::cell_ends::cell_and_row;
 use super::label_shapes::is_counted;
 use super::merged::{Item, Merged};
 use super::model_rows::{ModelCell, ModelRow, counted_rows_above, has_label, model_row};
-use crate::source::{Detail, Kind, Offset, Token};
+use super::other_columns::Recut;
+use crate::source::{Detail, Kind, Token};
 use crate::xml::{ElementId, Tag};
 
 /// Where a row goes.
@@ -26,7 +28,7 @@ enum Shape<'m> {
     Across(&'m ModelRow),
 }
 
-pub(super) fn make_rows(merged: &mut Merged<'_>, host: Side) {
+pub(super) fn make_rows(merged: &mut Merged<'_>, host: Side, recuts: &[Recut]) {
     let items = std::mem::take(&mut merged.items);
     let is_added = |item: &Item| item.only() == Some(host.other());
     // Each item with a position, and whether it stands at that or before it.
@@ -37,7 +39,8 @@ pub(super) fn make_rows(merged: &mut Merged<'_>, host: Side) {
         if is_added(&run[0])
             && let Some(place) = place(merged, host, &items, start, end)
         {
-            let rows = take_rows(merged, host.other(), &mut run, &place, place.before > start);
+            let rows =
+                take_rows(merged, host.other(), &mut run, &place, place.before > start, recuts);
             placed.extend(rows.into_iter().map(|item| (place.before, false, item)));
         }
         placed.extend(run.iter().map(|&item| (start, true, item)));
@@ -54,10 +57,12 @@ fn take_rows(
     run: &mut &[Item],
     place: &Place,
     is_before_table: bool,
+    recuts: &[Recut],
 ) -> Vec<Item> {
     let (document, all) = (merged.versions[side].document, *run);
     let neighbours = place.neighbours.into_iter().flatten();
-    let models = Vec::from_iter(neighbours.filter_map(|at| model_row(merged, side.other(), at)));
+    let models = neighbours.filter_map(|at| model_row(merged, side.other(), at));
+    let models = Vec::from_iter(models.map(|row| with_other_columns(row, side.other(), recuts)));
     let earlier = place.neighbours[1]
         .map(|at| counted_rows_above(merged, side.other(), at))
         .unwrap_or_default();
@@ -164,7 +169,7 @@ fn as_row(
     model: &ModelRow,
 ) -> Vec<Item> {
     let document = merged.versions[side].document;
-    let mut made = vec![add(merged, side, &model.enter)];
+    let mut made = vec![merged.add_unprinted(side, &model.enter)];
     let mut rest = items;
     for (cell, model) in document.children(row).zip(&model.cells) {
         let end = document.node(cell).span.end;
@@ -173,19 +178,19 @@ fn as_row(
         if is_counted_in(merged, side, cell, model) {
             own = &[];
         }
-        made.push(add(merged, side, &model.enter));
+        made.push(merged.add_unprinted(side, &model.enter));
         own.iter().for_each(|item| take_look(merged, side, item, model));
         // Word moves no row, but deletes one and inserts another.
         made.extend(own.iter().map(|&item| Item { moved: None, ..item }));
         if own.last().is_none_or(|last| merged.any(last).kind != Kind::Mark) {
             let Token { format, paragraph, .. } = model.mark;
             let mark = Token { format, paragraph, ..Token::new(Kind::Mark, 0..0, ElementId::NONE) };
-            made.push(add(merged, side, &mark));
+            made.push(merged.add_unprinted(side, &mark));
         }
-        made.push(add(merged, side, &model.leave));
+        made.push(merged.add_unprinted(side, &model.leave));
         rest = later;
     }
-    made.push(add(merged, side, &model.leave));
+    made.push(merged.add_unprinted(side, &model.leave));
     made
 }
 
@@ -212,7 +217,8 @@ fn as_row_across(
     });
     let detail = Detail::Across(columns.map(|own| u32::from(own.unwrap_or(1))).sum());
     let enter = Token { detail, ..cell.enter.clone() };
-    let mut made = vec![add(merged, side, &model.enter), add(merged, side, &enter)];
+    let mut made =
+        vec![merged.add_unprinted(side, &model.enter), merged.add_unprinted(side, &enter)];
     // It must not be counted among the rows.
     if let Some(plain) =
         model.cells.iter().find(|own| !has_label(merged, side.other(), own.mark.start.get()))
@@ -221,9 +227,12 @@ fn as_row_across(
     }
     made.extend(items.iter().map(|&item| Item { moved: None, ..item }));
     if items.last().is_none_or(|last| merged.any(last).kind != Kind::Mark) {
-        made.push(add(merged, side, &Token::new(Kind::Mark, 0..0, ElementId::NONE)));
+        made.push(merged.add_unprinted(side, &Token::new(Kind::Mark, 0..0, ElementId::NONE)));
     }
-    made.extend([add(merged, side, &cell.leave), add(merged, side, &model.leave)]);
+    made.extend([
+        merged.add_unprinted(side, &cell.leave),
+        merged.add_unprinted(side, &model.leave),
+    ]);
     made
 }
 
@@ -244,11 +253,4 @@ fn take_look(merged: &mut Merged<'_>, side: Side, item: &Item, model: &ModelCell
     let token = &mut merged.versions[side].tokens.to_mut()[item.tokens[side].position()];
     token.format = if token.kind == Kind::Mark { model.mark.format } else { model.run };
     token.paragraph = model.mark.paragraph;
-}
-
-/// Gives `side` a copy of a token that prints nothing.
-fn add(merged: &mut Merged<'_>, side: Side, token: &Token) -> Item {
-    let tokens = merged.versions[side].tokens.to_mut();
-    tokens.push(Token { start: Offset::new(0), end: Offset::new(0), ..token.clone() });
-    Item::new(side, tokens.len() - 1, 0..0)
 }

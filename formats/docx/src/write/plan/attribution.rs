@@ -347,6 +347,7 @@ impl Pass<'_, '_> {
                     && self.merged.items[row.start].only().is_none()
                 {
                     table.column = self.joined([table.column, cell].into_iter());
+                    self.rows.extend(Some(cell).filter(|&own| own != Cause::OTHER));
                 }
             }
             // The grid and the widths of the other cells change with a column.

@@ -157,6 +157,8 @@ pub(crate) struct Merged<'a> {
     /// end.
     pub ending: Credit,
     pub comment_ends: Vec<CommentEnd>,
+    /// The widths of the columns of those tables that have others in a version which is no Word file.
+    pub grids: Vec<Vec<u32>>,
 }
 
 /// One end of a comment that the writer adds.
@@ -181,7 +183,20 @@ impl<'a> Merged<'a> {
             restyled: FxHashMap::default(),
             ending: Credit::FIRST,
             comment_ends: Vec::new(),
+            grids: Vec::new(),
         }
+    }
+
+    /// Gives `side` one more token, and makes its item.
+    pub fn add(&mut self, side: Side, token: Token) -> Item {
+        let (tokens, span) = (self.versions[side].tokens.to_mut(), token.span());
+        tokens.push(token);
+        Item::new(side, tokens.len() - 1, span)
+    }
+
+    /// The same for the copy of a token that prints nothing.
+    pub fn add_unprinted(&mut self, side: Side, token: &Token) -> Item {
+        self.add(side, Token { start: Offset::new(0), end: Offset::new(0), ..token.clone() })
     }
 
     pub fn version(&self, item: &Item, side: Side) -> &Version<'a> {

@@ -8,6 +8,7 @@
 //! revision, or [`attribution`] the change. For several [`reviewers`], [`weave_reviewers`] joins
 //! one such story from each.
 
+mod added_cells;
 mod added_rows;
 mod attribution;
 mod borrowed;
@@ -23,6 +24,7 @@ mod interface;
 mod label_shapes;
 mod merged;
 mod model_rows;
+mod other_columns;
 mod pair_markers;
 mod restyling;
 mod reviewers;

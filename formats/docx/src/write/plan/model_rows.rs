@@ -11,6 +11,7 @@ const NO_MODEL: [&str; 4] = ["w:vMerge", "w:tblHeader", "w:hidden", "w:vanish"];
 const REACH_ROWS: usize = 48;
 
 /// The tokens of a cell of the host.
+#[derive(Clone)]
 pub(super) struct ModelCell {
     pub enter: Token,
     pub leave: Token,
@@ -32,8 +33,13 @@ pub(super) fn model_row(merged: &Merged<'_>, host: Side, start: usize) -> Option
     if version.element(&row[0])?.subtree().any(|own| NO_MODEL.contains(&own.name())) {
         return None;
     }
+    Some(ModelRow { enter: row[0].clone(), leave: row.last()?.clone(), cells: cells_of(row)? })
+}
+
+/// Those of the row that the first of the `tokens` opens.
+pub(super) fn cells_of(tokens: &[Token]) -> Option<Vec<ModelCell>> {
     let mut cells = Vec::new();
-    let mut rest = &row[1..];
+    let mut rest = &whole(tokens)?[1..];
     while let Some(next) = rest.iter().position(|token| token.kind == Kind::Enter) {
         let cell = whole(&rest[next..])?;
         let mark = cell.iter().find(|token| token.kind == Kind::Mark)?;
@@ -43,7 +49,7 @@ pub(super) fn model_row(merged: &Merged<'_>, host: Side, start: usize) -> Option
         cells.push(ModelCell { enter, leave, run, mark });
         rest = &rest[next + cell.len()..];
     }
-    Some(ModelRow { enter: row[0].clone(), leave: row.last()?.clone(), cells })
+    Some(cells)
 }
 
 /// The rows above the one that starts at `start`, nearest first, while Word counts them.

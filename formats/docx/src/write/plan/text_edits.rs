@@ -7,11 +7,13 @@ use onediff_model::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::added_cells::make_cells;
 use super::added_rows::make_rows;
 use super::changed_columns::edits_for;
 use super::follow_script::move_stretches;
 use super::interface::{Host, Stories};
 use super::merged::{Item, Merged, Stretch, Version};
+use super::other_columns::{Recut, take_columns};
 use super::text_layer::{TextEdit, apply_edits};
 
 use crate::source::Kind;
@@ -24,6 +26,8 @@ const QUOTED_CHARACTERS: usize = 60;
 #[derive(Default)]
 pub(crate) struct TextEdits {
     by_story: FxHashMap<usize, Vec<TextEdit>>,
+    /// The body's tables that have other columns.
+    recuts: Vec<Recut>,
     pub warnings: Vec<Warning>,
     /// The changes of column that these edits track.
     pub tracked: FxHashSet<usize>,
@@ -52,6 +56,10 @@ impl TextEdits {
         }
         this.sort(side);
         if !host.is_plain {
+            if let Some((_, steps)) = stories.iter().find(|(own, _)| *own == Stories::BODY) {
+                let edits = this.by_story.entry(0).or_default();
+                this.recuts = take_columns(comparison, (side, host.file.source), steps, edits);
+            }
             this.add_changed_columns(comparison, side);
             this.sort(side);
         }
@@ -85,9 +93,11 @@ impl TextEdits {
         story: Version<'a>,
     ) -> Merged<'a> {
         let edits = self.by_story.get(&story.story).map_or(&[][..], Vec::as_slice);
+        let recuts = if story.story == 0 { &self.recuts[..] } else { &[] };
         let mut merged = apply_edits(host, story, comparison.document(host.other()), edits);
-        make_rows(&mut merged, host);
+        make_rows(&mut merged, host, recuts);
         remove_emptied(&mut merged, host);
+        make_cells(&mut merged, host, recuts);
         keep_needed_marks(&mut merged, host);
 
         merged
