@@ -114,8 +114,8 @@ fn the_work_can_be_cancelled_wherever_it_asks() {
             .err()
             .map(|error| error.kind())
     };
-    let ends: Vec<_> = (0..).map_while(run).collect();
-    assert!(ends.len() > 12 && ends.iter().all(|kind| *kind == ErrorKind::Cancelled), "{ends:?}");
+    let ends = (0..).map_while(run).inspect(|kind| assert_eq!(*kind, ErrorKind::Cancelled));
+    assert!(ends.count() > 12);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! words from their copies.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use onediff_model::{MERGED, NodeId, Pair, Side};
 
@@ -12,6 +13,7 @@ use super::printed_rows::{Row, row_of, rows};
 use super::rows::part_from_strangers;
 use super::sequence::{Match, Sequences};
 use super::strays::{Tally, reaches};
+use super::tables::Columns;
 use crate::tokens::{Corpus, Token, Tokens};
 
 /// All ranges are positions in `blocks`.
@@ -24,6 +26,14 @@ struct Part {
     blocks: Match,
     /// If it is two rows that stand for each other.
     rows: Option<Pair<NodeId>>,
+    /// If one of their tables has columns more: each column's position in the rows that have it.
+    columns: Option<Rc<[Pair<Option<usize>>]>>,
+}
+
+impl Part {
+    fn new(blocks: Match, rows: Option<Pair<NodeId>>) -> Part {
+        Part { blocks, rows, columns: None }
+    }
 }
 
 impl Grids<'_> {
@@ -38,7 +48,8 @@ impl Grids<'_> {
         if Side::any(|side| rows[side].is_empty()) {
             return vec![stream];
         }
-        let pairs = self.pair_rows(&stream, rows.as_ref().map(Vec::as_slice));
+        let mut pairs = self.pair_rows(&stream, rows.as_ref().map(Vec::as_slice));
+        self.pair_columns(&mut pairs);
         let parts = self.with_gaps(&stream, pairs);
         let tokens: Vec<_> = parts.iter().map(|part| self.tokens(&part.blocks)).collect();
         let mut joined = reaches(self.corpus, &tokens, |at| self.may_swap(&parts[at]));
@@ -71,9 +82,8 @@ impl Grids<'_> {
 
     /// A row that the stream begins or ends within goes with the other side's that it also cuts.
     fn pair_rows(&self, stream: &Match, mut rows: Pair<&[Row]>) -> Vec<Part> {
-        let pair = |rows: Pair<&Row>| Part {
-            rows: Some(rows.map(|row| row.node)),
-            blocks: rows.map(|row| row.blocks.clone()),
+        let pair = |rows: Pair<&Row>| {
+            Part::new(rows.map(|row| row.blocks.clone()), Some(rows.map(|row| row.node)))
         };
         let mut take_cut = |is_first: bool| {
             let taken = Pair::from_fn(|side| {
@@ -99,14 +109,52 @@ impl Grids<'_> {
         head.into_iter().chain(whole).chain(tail).collect()
     }
 
+    /// Gives their columns to the rows of two tables that differ in how many they have. A row that
+    /// differs so alone was more likely misread.
+    fn pair_columns(&self, pairs: &mut [Part]) {
+        let documents = self.corpus.documents();
+        let shape = |part: &Part| {
+            let rows = part.rows?;
+            let is_plain = |side: Side| {
+                documents[side]
+                    .children(rows[side])
+                    .all(|own| documents[side].node(own).columns == 1)
+            };
+            let tables = Pair::from_fn(|side| documents[side].node(rows[side]).parent);
+            let counts = Pair::from_fn(|side| documents[side].children(rows[side]).count());
+            (counts.old != counts.new && Side::all(is_plain)).then_some((tables, counts))
+        };
+        for run in pairs.chunk_by_mut(|a, b| shape(a) == shape(b)).filter(|run| run.len() > 1) {
+            let Some((_, counts)) = shape(&run[0]) else { continue };
+            let rows = Vec::from_iter(run.iter().filter_map(|part| part.rows));
+            let columns = Columns::new(self.corpus, &rows).of_wider(counts);
+            let columns = columns.filter(|own| self.has_own_words(&rows, own)).map(Rc::from);
+            run.iter_mut().for_each(|part| part.columns = columns.clone());
+        }
+    }
+
+    /// Whether the wider rows are longer by at least half of what their further columns hold. If not,
+    /// a reader of pages ran those columns together with others.
+    fn has_own_words(&self, rows: &[Pair<NodeId>], columns: &[Pair<Option<usize>>]) -> bool {
+        let wide = if columns.iter().all(|own| own.old.is_some()) { Side::Old } else { Side::New };
+        let length = |side: Side, node: NodeId| self.corpus.versions[side].tokens_of(node).len();
+        let totals: Pair<usize> =
+            Pair::from_fn(|side| rows.iter().map(|row| length(side, row[side])).sum());
+        let cells =
+            rows.iter().flat_map(|row| self.corpus.document(wide).children(row[wide]).zip(columns));
+        let further = cells.filter(|(_, column)| column[wide.other()].is_none());
+        let held: usize = further.map(|(cell, _)| length(wide, cell)).sum();
+        held > 0 && 2 * totals[wide].saturating_sub(totals[wide.other()]) >= held
+    }
+
     /// Adds what lies between the `pairs`, so that the parts cover the stream.
     fn with_gaps(&self, stream: &Match, pairs: Vec<Part>) -> Vec<Part> {
         let mut parts = Vec::new();
         let mut from = stream.as_ref().map(|all| all.start);
-        let end = Part { blocks: stream.as_ref().map(|all| all.end..all.end), rows: None };
+        let end = Part::new(stream.as_ref().map(|all| all.end..all.end), None);
         for pair in pairs.into_iter().chain([end]) {
             let gap = Pair::from_fn(|side| from[side]..pair.blocks[side].start);
-            parts.extend(self.cut_gap(gap).into_iter().map(|blocks| Part { blocks, rows: None }));
+            parts.extend(self.cut_gap(gap).into_iter().map(|blocks| Part::new(blocks, None)));
             from = pair.blocks.as_ref().map(|own| own.end);
             parts.push(pair);
         }
@@ -201,21 +249,30 @@ impl Grids<'_> {
         cells.unwrap_or_else(|| vec![part.blocks.clone()])
     }
 
-    /// The cells of two rows, if they have the same ones.
+    /// The cells of two rows, if they have the same ones but for whole columns.
     fn cell_pairs(&self, part: &Part) -> Option<Vec<Match>> {
         let rows = part.rows?;
-        let Pair { old, new } =
-            Pair::from_fn(|side| self.cells(side, rows[side], &part.blocks[side]));
+        let cells = Pair::from_fn(|side| self.cells(side, rows[side], &part.blocks[side]));
         // An empty cell of a page has no block at all.
         let blanks: Pair<Vec<bool>> = Pair::from_fn(|side| {
             let document = self.corpus.document(side);
             document.children(rows[side]).map(|cell| document.node(cell).span.is_empty()).collect()
         });
-        let are_same = old.len() == new.len()
-            && (0..old.len()).all(|at| {
-                old[at].is_empty() == new[at].is_empty() || Side::any(|side| blanks[side][at])
+        let columns = match &part.columns {
+            Some(columns) => columns.to_vec(),
+            None if cells.old.len() != cells.new.len() => return None,
+            None => (0..cells.old.len()).map(|at| Pair::new(Some(at), Some(at))).collect(),
+        };
+        let mut ends = part.blocks.as_ref().map(|blocks| blocks.start);
+        let pairs = columns.into_iter().map(|column| {
+            let own = Pair::from_fn(|side| {
+                column[side].map_or(ends[side]..ends[side], |at| cells[side][at].clone())
             });
-        are_same.then(|| old.into_iter().zip(new).map(|(old, new)| Pair::new(old, new)).collect())
+            ends = own.as_ref().map(|blocks| blocks.end);
+            let is_blank = |side: Side| column[side].is_none_or(|at| blanks[side][at]);
+            (own.old.is_empty() == own.new.is_empty() || Side::any(is_blank)).then_some(own)
+        });
+        pairs.collect()
     }
 
     /// The blocks of each cell, as far as they lie `within` these.

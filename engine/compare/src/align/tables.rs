@@ -61,6 +61,20 @@ impl<'a> Columns<'a> {
         Columns { corpus, partners }
     }
 
+    /// Every column of the wider table in its order, with the narrower one's if it has that too.
+    /// None unless all of those have a partner.
+    pub fn of_wider(&self, counts: Pair<usize>) -> Option<Vec<Pair<Option<usize>>>> {
+        let wide = if counts.old > counts.new { Side::Old } else { Side::New };
+        let mut columns =
+            Vec::from_iter((0..counts[wide]).map(|at| Pair::facing(wide, Some(at), None)));
+        for (old, new) in self.partners.iter().enumerate() {
+            if let Some(new) = *new {
+                *columns.get_mut(Pair::new(old, new)[wide])? = Pair::new(Some(old), Some(new));
+            }
+        }
+        (self.partners.iter().flatten().count() == counts[wide.other()]).then_some(columns)
+    }
+
     pub fn pair_cells(&self, cells: Pair<&[NodeId]>) -> Vec<Match> {
         let versions = &self.corpus.versions;
 

@@ -1,7 +1,7 @@
 //! Finds the values whose two sides cannot be set against each other, since the words that give them
 //! their basis changed too. From `$1,000/month` to `$10,000/year` is no rise.
 
-use onediff_language::{Sense, WordKind, entries, plain};
+use onediff_language::WordKind;
 use onediff_model::{Change, ChangeKind, DetailKind, MARK, Side, Signal, Value, ValueType};
 
 use super::context::Context;
@@ -42,16 +42,18 @@ fn alters_basis(context: &Context, value: &Change, other: &Change) -> bool {
         && !between.contains([MARK, '.', ';', '。'])
         && Side::all(|side| words(side) <= PERIOD_WORDS);
     let is_weighty_word = |side: Side| {
-        let word = plain(other.text(side));
-        !entries(&word).iter().any(|own| own.sense == Sense::Is(WordKind::Function))
+        let tokens = &context.tokens(other)[side];
+        let window = context.scanner.window(side, tokens);
+        !window.is(window.position(tokens.start), WordKind::Function)
     };
     // The word after a period only says from when it runs.
-    let is_beside = between.chars().all(|c| " /".contains(c))
-        && value.value_type != Some(ValueType::Duration)
-        && Side::all(is_weighty_word)
-        && Side::all(|side| words(side) == 1);
+    let is_beside = || {
+        between.chars().all(|c| " /".contains(c))
+            && value.value_type != Some(ValueType::Duration)
+            && Side::all(|side| words(side) == 1 && is_weighty_word(side))
+    };
     other.kind == ChangeKind::Replace
         && other.substantive
         && other.value_type.is_none()
-        && (is_period || is_beside)
+        && (is_period || is_beside())
 }

@@ -13,37 +13,35 @@ use super::outline::{Clause, Reach};
 use super::references::own_references;
 use crate::wording;
 
-/// Makes such changes substantive. On pages, a border is too often a guess.
+/// Makes such changes substantive.
 pub(super) fn mark_new_scopes(context: &Context, changes: &mut [Change]) {
-    if context.corpus.is_inferred {
-        return;
-    }
     let cited = LazyCell::new(|| Pair::from_fn(|side| cited_clauses(context, side)));
     for change in changes.iter_mut().filter(|change| !change.substantive) {
         let Some(side) = side_with_border(change) else { continue };
-        let clauses =
-            Pair::from_fn(|side| context.outlines[side].clause_at(change.spans[side].end));
-        let Pair { old: Some(old), new: Some(new) } = clauses else { continue };
-        let clauses = Pair::new(old, new);
         let Some(before) = clause_before(context, side, change) else { continue };
-        let (after, joined) = (clauses[side], clauses[side.other()]);
-        if after.block == before.block || after.number.is_empty() || joined.number.is_empty() {
-            continue;
-        }
-        let alters_scope = match change.kind {
+        let clauses = Pair::from_fn(|side| {
+            let clause = context.outlines[side].clause_at(change.spans[side].end);
+            clause.filter(|clause| !clause.number.is_empty())
+        });
+        let (after, Some(joined)) = (clauses[side], clauses[side.other()]) else { continue };
+        let alters_scope = match (change.kind, after) {
+            (_, Some(after)) if after.block == before.block => false,
             // "…; or (b) lost data ¶ unless caused by its negligence" now governs every limb.
-            ChangeKind::Split | ChangeKind::Merge => {
-                is_under(context, side, before, after) && goes_on(context, side, change)
+            (ChangeKind::Split | ChangeKind::Merge, _) => {
+                after.is_none_or(|after| is_under(context, side, before, after))
+                    && goes_on(context, side, change)
             }
-            _ => {
+            // A label that one version's pages lack is mostly one that their reader missed.
+            (_, Some(after)) if !context.corpus.is_inferred => {
                 !is_under(context, side, after, before)
                     && cited[side.other()].contains(&joined.block)
                     && cited[side].contains(&before.block)
             }
+            _ => false,
         };
         if alters_scope {
             change.substantive = true;
-            let numbers = clauses.map(|clause| Some(clause.number.as_str()));
+            let numbers = clauses.map(|clause| Some(clause?.number.as_str()));
             change.set_detail(DetailKind::Place, wording::other_parent(numbers));
         }
     }

@@ -9,6 +9,7 @@ mod labels;
 mod notes;
 mod objects;
 mod partners;
+mod printed_tabs;
 mod repeated;
 mod rows;
 mod running_lines;
@@ -38,6 +39,7 @@ pub(crate) fn displacements(
     found.extend(cell_lines::shifted_values(corpus, &partners));
     found.extend(labels::crossed_labels(corpus, &plan.drafts));
     found.extend(tabs::shifted_figures(corpus, &partners));
+    found.extend(printed_tabs::shifted_values(corpus, &partners));
     found.extend(objects::moved_objects(corpus, &partners));
     found.extend(notes::moved_references(corpus, plan, &partners));
     found.extend(running_lines::on_other_pages(corpus, plan));

@@ -22,16 +22,16 @@ const SAME_COLUMN: u64 = 18;
 
 /// Where a tab leads.
 #[derive(Clone, Copy)]
-struct Stop {
+pub(super) struct Stop {
     /// In points. Without a stop of its own, it also depends on the words before it.
     position: i64,
-    is_stated: bool,
+    pub is_stated: bool,
     /// How many tabs lead to it.
     tabs: usize,
 }
 
 impl Stop {
-    fn meets(self, other: Stop) -> bool {
+    pub fn meets(self, other: Stop) -> bool {
         self.position.abs_diff(other.position) <= SAME_COLUMN
     }
 }
@@ -104,7 +104,7 @@ fn entry(corpus: &Corpus, partners: &Partners, old: Token, start: usize) -> Opti
 
 /// Where the token's line starts, the words from the token to the next tab, and their stop. None
 /// unless a tab parts them from words before.
-fn place(corpus: &Corpus, side: Side, token: Token) -> Option<(usize, Span, Stop)> {
+pub(super) fn place(corpus: &Corpus, side: Side, token: Token) -> Option<(usize, Span, Stop)> {
     let version = &corpus.versions[side];
     let (text, block, start) =
         (version.document.text(), version.block_of(token), version.start(token));

@@ -91,6 +91,8 @@ fn words_that_leave_the_last_limb_govern_them_all() {
     };
     assert_eq!(detail(&joined, &parted), ["now under 2.1, was under 2.1(b)"]);
     assert_eq!(detail(&parted, &joined), ["now under 2.1(b), was under 2.1"]);
+    let unnumbered = |text: &str| text.replace("2.1 ", "");
+    assert_eq!(listed(&compared(&unnumbered(&joined), &unnumbered(&parted))).len(), 1);
     let [whole, broken] =
         [" ", "\n"].map(|border| format!("{limbs} as named in the{border}order."));
     assert_eq!(detail(&broken, &whole), [""; 0]);

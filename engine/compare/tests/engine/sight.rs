@@ -570,3 +570,17 @@ fn a_value_keeps_the_line_beside_it() {
     let moved = details(&format!("{heading}\tYes"), &format!("{heading}\t\tYes"));
     assert_eq!(moved, ["moved to another column of tabs"]);
 }
+
+#[test]
+fn columns_that_a_page_runs_together_were_not_removed() {
+    let word = document(
+        Structure::Stated,
+        "Rule|A|B|C\nKeep logs|✓|✓|✓\nUse locks|✓|✓|✓\nTest code|✓|✓|✓",
+    );
+    let page = document(
+        Structure::Inferred,
+        "Rule|A B C\nKeep all logs|✓ ✓ ✓\nUse locks|✓ ✓ ✓\nTest code|✓ ✓ ✓",
+    );
+    let comparison = verified(Pair::new(word, page), &Settings::default());
+    assert!(comparison.changes().iter().all(|change| !change.text(Side::Old).contains('✓')));
+}

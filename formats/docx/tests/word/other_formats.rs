@@ -495,3 +495,51 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         }
     });
 }
+
+#[test]
+fn an_answer_at_a_tab_keeps_its_heading_on_the_page() {
+    let stops =
+        r#"<w:tabs><w:tab w:val="left" w:pos="3000"/><w:tab w:val="left" w:pos="6000"/></w:tabs>"#;
+    let line = |cells: &[&str]| {
+        block(stops, &Vec::from_iter(cells.iter().map(|own| run(own))).join("<w:r><w:tab/></w:r>"))
+    };
+    let (heading, drains) = (["Repair", "Landlord", "Tenant"], ["Drains", "", "X"]);
+    let file = docx(&[line(&heading), line(&["Roof", "X"]), line(&drains)].concat());
+    for (roof, count) in [(["Roof", "X", ""], 0), (["Roof", "", "X"], 1)] {
+        for side in Side::BOTH {
+            let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+            add_table(&mut page, &[heading, roof, drains]);
+            let documents = Pair::facing(side, read(&file).0, Arc::new(page.finish()));
+            let comparison = onediff_compare::compare(documents, &Default::default());
+            assert_eq!(comparison.changes().iter().filter(|own| own.substantive).count(), count);
+        }
+    }
+}
+
+#[test]
+fn the_other_edits_of_a_table_that_gains_or_loses_a_column_keep_their_cells() {
+    let narrow: &[&[&str]] = &[
+        &["Item", "Units", "Total"],
+        &["Licences", "10", "2000"],
+        &["Support", "4", "3600"],
+        &["Travel", "", "60"],
+    ];
+    let wide: [&[&[&str]]; 2] = [
+        &[
+            &["Item", "Units", "Price", "Total"],
+            &["Licences", "10", "200", "2000"],
+            &["Support", "6", "900", "3600"],
+            &["Travel", "2", "30", "60"],
+        ],
+        &[
+            &["Item", "Units", "Net", "Total"],
+            &["Licences", "10", "2000", "2000"],
+            &["Support", "4", "3600", "3600"],
+            &["Travel", "", "60", "60"],
+        ],
+    ];
+    for wide in wide {
+        assert_eq!(accepted_cells(narrow, wide), wide.concat());
+        assert_eq!(accepted_cells(wide, narrow), narrow.concat());
+    }
+}

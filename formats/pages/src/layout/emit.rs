@@ -1,6 +1,6 @@
 //! Writes blocks into the document model, and records where each character stands.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use kurbo::Point;
 use onediff_language::needs_no_space;
@@ -127,8 +127,9 @@ impl<'a> Emitter<'a> {
             match block {
                 Block::Paragraph(lines) => {
                     self.paragraph(&lines, belongs_to(&item, &lines));
+                    let pages = lines[0].on.page..=lines[lines.len() - 1].on.page;
+                    self.marks(self.marks_of(pages), |mark| mark.word.offset.is_some());
                     before = lines;
-                    self.marks(|mark| mark.word.offset.is_some());
                 }
                 Block::Picture(page, picture) => self.picture_in_flow(page, picture),
                 Block::Table(rows) => self.table(rows),
@@ -155,10 +156,10 @@ impl<'a> Emitter<'a> {
         self.heading_sizes = heading_sizes;
     }
 
-    /// Writes those of the anchored drawings that are due.
-    pub fn marks(&mut self, is_due: impl Fn(&Anchored) -> bool) {
+    /// Writes those of the anchored drawings at these positions that are due.
+    fn marks(&mut self, positions: Range<usize>, is_due: impl Fn(&Anchored) -> bool) {
         let is_due = |mark: &mut Anchored| !mark.keeps_place && is_due(mark);
-        let due: Vec<Anchored> = self.anchored.extract_if(.., is_due).collect();
+        let due: Vec<Anchored> = self.anchored.extract_if(positions, is_due).collect();
         for mark in due {
             let block = self.picture(mark.on.page, mark.picture.clone());
             self.tied.push((block, mark));
@@ -167,7 +168,7 @@ impl<'a> Emitter<'a> {
 
     /// Ties each drawing and picture of the body to its words, once all are written.
     pub fn tie_marks(&mut self) {
-        self.marks(|_| true);
+        self.marks(0..self.anchored.len(), |_| true);
         let placed = self.anchored.drain(..).filter_map(|mark| Some((mark.block?, mark)));
         self.tied.extend(placed);
         self.tied.sort_by_key(|(block, _)| *block);
@@ -176,14 +177,14 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The positions of the anchored drawings of a page.
-    fn marks_of(&self, page: u32) -> Range<usize> {
-        self.anchored.partition_point(|mark| mark.on.page < page)
-            ..self.anchored.partition_point(|mark| mark.on.page <= page)
+    /// The positions of the anchored drawings of some pages.
+    fn marks_of(&self, pages: RangeInclusive<u32>) -> Range<usize> {
+        let start = self.anchored.partition_point(|mark| mark.on.page < *pages.start());
+        start..start + self.anchored[start..].partition_point(|mark| mark.on.page <= *pages.end())
     }
 
     fn picture_in_flow(&mut self, page: u32, picture: Picture) {
-        let (area, marks) = (picture.area, self.marks_of(page));
+        let (area, marks) = (picture.area, self.marks_of(page..=page));
         let block = self.picture(page, picture);
         let is_it = |mark: &&mut Anchored| {
             mark.keeps_place && mark.block.is_none() && mark.picture.area == area
@@ -313,7 +314,7 @@ impl<'a> Emitter<'a> {
         self.builder.page(line.on.page + 1);
         self.places.begin_line(line.on, line.baseline, line.size, line.is_right_to_left);
         let looks = self.looks(line);
-        let marks = self.marks_of(line.on.page);
+        let marks = self.marks_of(line.on.page..=line.on.page);
         let mut next = 0;
         while let Some(first) = line.glyphs.get(next) {
             let rest = line.glyphs[next + 1..].iter().zip(&looks[next + 1..]);

@@ -29,10 +29,19 @@ pub(super) struct Recut {
     pub widths: Option<Vec<u32>>,
 }
 
+/// What becomes of the edits of such tables.
+#[derive(Default)]
+struct Rewrite {
+    /// The positions of those that go.
+    taken: Vec<usize>,
+    added: Vec<TextEdit>,
+}
+
 /// The cells that share words, by the host's table.
 type Witnesses = BTreeMap<NodeId, Vec<Pair<NodeId>>>;
 
-/// Gives the tables in their order, and takes the words of those columns out of the sorted `edits`.
+/// Gives the tables in their order, and takes the words of those columns out of the sorted `edits`,
+/// which must then be sorted anew.
 pub(super) fn take_columns(
     comparison: &Comparison,
     (host, source): (Side, &Source),
@@ -41,17 +50,19 @@ pub(super) fn take_columns(
 ) -> Vec<Recut> {
     let documents = Pair::from_fn(|side| comparison.document(side));
     let mut recuts = Vec::new();
-    let mut taken: Vec<usize> = Vec::new();
+    let mut all = Rewrite::default();
     for (table, cells) in witnesses(documents, host, steps) {
         let Some(recut) = recut(documents, (host, source), table, &cells) else { continue };
-        if let Some(own) = edits_of_columns(documents, host, table, &recut, edits) {
-            taken.extend(own);
+        if let Some(own) = rewrite(documents, host, table, &recut, edits) {
+            all.taken.extend(own.taken);
+            all.added.extend(own.added);
             recuts.push(recut);
         }
     }
-    taken.sort_unstable();
+    all.taken.sort_unstable();
     let mut positions = 0..;
-    edits.retain(|_| positions.next().is_some_and(|at| taken.binary_search(&at).is_err()));
+    edits.retain(|_| positions.next().is_some_and(|at| all.taken.binary_search(&at).is_err()));
+    edits.extend(all.added);
     recuts
 }
 
@@ -166,43 +177,81 @@ fn widths(grid: &[u32], columns: &[Pair<Option<usize>>]) -> Vec<u32> {
     wanted.map(|own| (u64::from(own) * u64::from(room) / u64::from(sum)) as u32).collect()
 }
 
-/// The positions of the edits within the cells that come or go. None if one reaches beyond its cell,
-/// or if they leave some of its words out.
-fn edits_of_columns(
+/// Takes out the edits of the cells that come or go. None if one reaches beyond its cell, or if such
+/// a column lacks a heading or values: a page leaves out spacers, and may run two tables together.
+fn rewrite(
     documents: Pair<&Document>,
     host: Side,
     table: NodeId,
     recut: &Recut,
     edits: &[TextEdit],
-) -> Option<Vec<usize>> {
-    let wide =
-        Side::BOTH.into_iter().find(|&side| recut.columns.iter().all(|own| own[side].is_some()))?;
-    let document = documents[wide];
+) -> Option<Rewrite> {
     let first = edits.partition_point(|edit| edit.spans[host].end < recut.span.start);
     let near = first..edits.partition_point(|edit| edit.spans[host].start <= recut.span.end);
-    let mut near = Vec::from_iter(near.filter(|&at| !edits[at].spans[wide].is_empty()));
-    near.sort_by_key(|&at| edits[at].spans[wide].start);
+    let sorted = Pair::from_fn(|side| {
+        let mut own = Vec::from_iter(near.clone().filter(|&at| !edits[at].spans[side].is_empty()));
+        own.sort_by_key(|&at| edits[at].spans[side].start);
+        own
+    });
+    let of_cell = |side: Side, cell: NodeId| {
+        let span = &documents[side].node(cell).span;
+        edits_of_cell(documents[side], (side, span), &sorted[side], edits)
+    };
 
-    let mut taken = Vec::new();
-    for (own, other) in documents[host].children(table).zip(&recut.rows) {
-        let Some(other) = *other else { continue };
-        let cells = document.children(Pair::facing(host, own, other)[wide]).zip(&recut.columns);
-        for (cell, _) in cells.filter(|(_, column)| column[wide.other()].is_none()) {
-            let span = &document.node(cell).span;
-            let later =
-                &near[near.partition_point(|&at| edits[at].spans[wide].end <= span.start)..];
-            let mut unedited = letters(document, span);
-            for &at in later.iter().take_while(|&&at| edits[at].spans[wide].start < span.end) {
-                let spans = &edits[at].spans;
-                let is_within = span.start <= spans[wide].start && spans[wide].end <= span.end;
-                (is_within && spans[wide.other()].is_empty()).then_some(())?;
-                unedited = unedited.saturating_sub(letters(document, &spans[wide]));
-                taken.push(at);
+    let mut rewrite = Rewrite::default();
+    let mut worded_rows = vec![0; recut.columns.len()];
+    let rows = documents[host].children(table).zip(&recut.rows);
+    for (index, row) in
+        rows.filter_map(|(own, other)| Some(Pair::facing(host, own, (*other)?))).enumerate()
+    {
+        let cells = Pair::from_fn(|side| Vec::from_iter(documents[side].children(row[side])));
+        for (column, worded) in recut.columns.iter().zip(&mut worded_rows) {
+            let cell = Pair::from_fn(|side| column[side].map(|at| cells[side][at]));
+            let words = |side: Side| cell[side].map(|own| words_of(documents[side], own));
+            let has_words = Side::any(|side| words(side).is_some_and(|own| !own.is_empty()));
+            *worded += usize::from(has_words && (index == 0 || *worded > 0));
+            match (cell[host], cell[host.other()]) {
+                (Some(own), None) => rewrite.taken.extend(of_cell(host, own)?),
+                (None, Some(other)) => rewrite.taken.extend(of_cell(host.other(), other)?),
+                // Words for an empty cell are placed here, where its column is known.
+                (Some(_), Some(other)) if has_words && words(host)?.is_empty() => {
+                    rewrite.taken.extend(of_cell(host.other(), other)?);
+                    let spans = Pair::facing(host, words(host)?, words(host.other())?);
+                    rewrite.added.push(TextEdit { spans, pieces: Vec::new() });
+                }
+                _ => {}
             }
-            (unedited == 0).then_some(())?;
         }
     }
-    Some(taken).filter(|taken| !taken.is_empty())
+    let mut columns = recut.columns.iter().zip(worded_rows);
+    columns.all(|(own, worded)| own.old.and(own.new).is_some() || worded > 1).then_some(rewrite)
+}
+
+/// The text of a cell without its last mark.
+fn words_of(document: &Document, cell: NodeId) -> Span {
+    let span = &document.node(cell).span;
+    let text = &document.text()[span.clone()];
+    span.start..span.start + text.trim_end().len()
+}
+
+/// The positions of the edits that make up the cell which only `side` has words in. `sorted` has
+/// those of all edits with text on that side, in its order.
+fn edits_of_cell(
+    document: &Document,
+    (side, cell): (Side, &Span),
+    sorted: &[usize],
+    edits: &[TextEdit],
+) -> Option<Vec<usize>> {
+    let later = &sorted[sorted.partition_point(|&at| edits[at].spans[side].end <= cell.start)..];
+    let own = &later[..later.partition_point(|&at| edits[at].spans[side].start < cell.end)];
+    let spans = own.iter().map(|&at| &edits[at].spans);
+    let is_within = |spans: &Pair<Span>| {
+        cell.start <= spans[side].start
+            && spans[side].end <= cell.end
+            && spans[side.other()].is_empty()
+    };
+    let edited: usize = spans.clone().map(|spans| letters(document, &spans[side])).sum();
+    (spans.clone().all(is_within) && edited == letters(document, cell)).then(|| own.to_vec())
 }
 
 fn letters(document: &Document, span: &Span) -> usize {

@@ -34,7 +34,13 @@ pub(crate) struct TextEdits {
 }
 
 impl TextEdits {
-    pub fn new(comparison: &Comparison, host: Host<'_>, stories: &[(Stories, &[Step])]) -> Self {
+    /// `may_recut` allows a table other columns.
+    pub fn new(
+        comparison: &Comparison,
+        host: Host<'_>,
+        stories: &[(Stories, &[Step])],
+        may_recut: bool,
+    ) -> Self {
         let side = host.side;
         let mut this = TextEdits::default();
         for (stories, steps) in stories {
@@ -56,9 +62,12 @@ impl TextEdits {
         }
         this.sort(side);
         if !host.is_plain {
-            if let Some((_, steps)) = stories.iter().find(|(own, _)| *own == Stories::BODY) {
+            if let Some((_, steps)) = stories.iter().find(|(own, _)| *own == Stories::BODY)
+                && may_recut
+            {
                 let edits = this.by_story.entry(0).or_default();
                 this.recuts = take_columns(comparison, (side, host.file.source), steps, edits);
+                this.sort(side);
             }
             this.add_changed_columns(comparison, side);
             this.sort(side);

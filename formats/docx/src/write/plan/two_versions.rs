@@ -61,7 +61,9 @@ impl<'a> TwoVersions<'a> {
         scripted.retain(|(stories, _)| has_place(comparison, host, *stories));
         let mut edits = TextEdits::default();
         if other.is_none() {
-            edits = TextEdits::new(comparison, host, &scripted);
+            // The grids of several reviewers cannot be woven into one.
+            let may_recut = !matches!(crediting, Crediting::Reviewer);
+            edits = TextEdits::new(comparison, host, &scripted, may_recut);
             scripted = vec![(Stories::BODY, &[])];
         }
         scripted.retain(|(stories, _)| stories.is_paired());
