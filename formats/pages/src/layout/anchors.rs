@@ -64,7 +64,7 @@ impl Anchored {
     }
 }
 
-/// Takes out the drawings of a page that lie on words, or beside them on their line.
+/// The drawings and pictures of a page that belong to words. The drawings are taken out of its flow.
 pub(super) fn take(page: &mut PageText, index: u32) -> Vec<Anchored> {
     let mut anchored = Vec::new();
     for picture in std::mem::take(&mut page.pictures) {
