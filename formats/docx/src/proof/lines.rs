@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::flaw::Aspect;
 use crate::controls::{Stored, text_binding, text_of};
-use crate::source::{Kind, Source, Token, WordFile, is_same_address};
+use crate::source::{Drawing, Kind, Source, Token, WordFile, is_same_address};
 use crate::xml::{Element, Tag};
 
 /// Bytes that UTF-8 never has, which set an address or a token apart from the text around it.
@@ -51,6 +51,12 @@ impl<'a> StoryView<'a> {
         self.file.source.element(self.index?, token.element)
     }
 
+    pub fn drawing(&self, token: &Token) -> Option<Drawing> {
+        let source = self.file.source;
+        let story = self.index.filter(|_| token.kind == Kind::Drawing)?;
+        source.drawings.get(&(source.stories[story].part, token.element)).copied()
+    }
+
     /// Where the token at this position starts, or else the last one.
     pub fn offset_of(&self, position: usize) -> usize {
         self.tokens.get(position).or(self.tokens.last()).map_or(0, |token| token.start.get())
@@ -77,7 +83,8 @@ impl<'a> StoryView<'a> {
                 spelled.extend(self.file.document.text()[token.span()].as_bytes());
             } else {
                 spelled.extend([TOKEN_SIGN, token.kind as u8]);
-                spelled.extend(token.key.to_le_bytes());
+                let key = self.drawing(token).map_or(token.key, |drawing| drawing.markup);
+                spelled.extend(key.to_le_bytes());
             }
             if token.kind == Kind::Mark || token.is_table_edge() {
                 lines.push(Line { tokens: start..index + 1, digest: xxh3_128(&spelled), is_blank });

@@ -10,6 +10,7 @@ use super::flaw::{Aspect, Flaw, Target, place_at, place_in};
 use super::lines::{Line, StoryView, is_said};
 use super::setup::{Setup, TABLE_SETUP};
 use crate::formatting::Format;
+use crate::shown::Display;
 use crate::source::{FormatId, Kind, SLOTS, Token, WordFile};
 use crate::xml::Tag;
 
@@ -198,6 +199,14 @@ impl Prover<'_> {
         let offset = expected.token.start.get();
         for (got, expected) in got.token.stories().zip(expected.token.stories()) {
             self.compare_stories(Some(got), Some(expected));
+        }
+        // Only the input tells whether a picture must come back. In the result, a shape whose move
+        // cannot be tracked may have come to lie over it, or have left it.
+        if let [Some(got), Some(expected)] = [got, expected].map(|own| own.story.drawing(own.token))
+            && expected.display == Display::Whole
+            && got.parts != expected.parts
+        {
+            self.report(Aspect::Wording, offset);
         }
         if expected.token.kind == Kind::Enter {
             for tag in TABLE_SETUP {

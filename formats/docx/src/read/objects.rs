@@ -16,7 +16,7 @@ use crate::shown::{
     Crop, Display, decode_picture, is_drawing_markup, is_embedded_document, is_icon,
     is_outside_drawing, on_white, shown_branch,
 };
-use crate::source::{Detail, FormatId, Kind, Source, Token, Visibility};
+use crate::source::{Detail, Drawing, FormatId, Kind, Source, Token, Visibility};
 use crate::xml::dialect::EMU_PER_POINT;
 use crate::xml::{Element, Tag};
 
@@ -28,8 +28,10 @@ const CROP_STEPS: f64 = 500.0;
 struct Survey {
     /// Of all that it holds.
     content: Xxh3,
-    /// Of what stays of that when the drawing is carried into another file.
+    /// Of what stays of its markup when the drawing is carried into another file.
     carried: Xxh3,
+    /// Of what stays of the parts that it names.
+    carried_parts: Xxh3,
     /// Of its size, place, crop and outline.
     frame: Xxh3,
     /// The words that it shows outside text boxes.
@@ -123,7 +125,6 @@ impl Reader {
             }
             return Ok(());
         };
-        self.source.displays.insert((self.part_index(), element.id), standing.display);
         if standing.visibility != Visibility::Shown {
             // The shape is replaced whole when its words come or go with it.
             survey.content.update(b"unseen");
@@ -174,8 +175,11 @@ impl Reader {
             style.aspects.push(aspect);
         }
         let style = self.builder.style(style);
+        let (markup, parts) = (survey.carried.digest(), survey.carried_parts.digest());
+        let drawing = Drawing { display: standing.display, markup, parts };
+        self.source.drawings.insert((self.part_index(), element.id), drawing);
         let token = self.push_object(Kind::Drawing, element, object, style, first_story);
-        token.key = survey.carried.digest();
+        token.key = drawing.key();
         token.detail = Detail::Frame(survey.frame.digest() as u32);
         Ok(())
     }
@@ -224,8 +228,8 @@ impl Reader {
                 survey.content.update(&digests.whole.to_le_bytes());
                 let is_left_behind =
                     is_embedded_document(element) || element.name() == "a14:imgLayer";
-                if display == Display::Whole && !is_left_behind {
-                    survey.carried.update(&digests.shown.to_le_bytes());
+                if !is_left_behind {
+                    survey.carried_parts.update(&digests.shown.to_le_bytes());
                 }
                 if matches!(element.name(), "a:blip" | "v:imagedata") {
                     survey.pictures.extend(self.part().relationships.part_with_id(&id));

@@ -73,7 +73,7 @@ fn read(
         field_codes: Vec::new(),
         blended_words: Vec::new(),
         unseen_pieces: Default::default(),
-        displays: Default::default(),
+        drawings: Default::default(),
         plain_margins: Default::default(),
         hidden_passages: 0,
         beside_text: 0,

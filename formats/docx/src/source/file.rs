@@ -28,8 +28,8 @@ pub struct Source {
     pub(crate) blended_words: Vec<String>,
     /// The runs of equations and the texts of ruby that no reader can see, by part and element.
     pub(crate) unseen_pieces: FxHashSet<(usize, ElementId)>,
-    /// How much of its picture each drawing shows, by part and element.
-    pub(crate) displays: FxHashMap<(usize, ElementId), Display>,
+    /// By part and element.
+    pub(crate) drawings: FxHashMap<(usize, ElementId), Drawing>,
     pub(crate) plain_margins: PlainMargins,
     /// How many paragraphs have words that no reader can see.
     pub(crate) hidden_passages: usize,
@@ -39,6 +39,23 @@ pub struct Source {
     pub(crate) numbering: Arc<Numbering>,
     pub(crate) has_even_pages: bool,
     pub(crate) has_revisions: bool,
+}
+
+/// What is known of a drawing that a page shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Drawing {
+    pub display: Display,
+    /// A digest of what stays of its markup when it is carried into another file.
+    pub markup: u64,
+    /// The same of the pictures and charts that it names. They stay only if it shows them whole.
+    pub parts: u64,
+}
+
+impl Drawing {
+    /// A digest of all that stays.
+    pub fn key(self) -> u64 {
+        if self.display == Display::Whole { self.markup ^ self.parts } else { self.markup }
+    }
 }
 
 /// Leaves out the text, which would end up in logs.

@@ -6,7 +6,7 @@ mod notes;
 mod sections;
 mod tokens;
 
-pub(crate) use file::{FileId, Link, Part, Story, WordFile, is_same_address};
+pub(crate) use file::{Drawing, FileId, Link, Part, Story, WordFile, is_same_address};
 pub(crate) use notes::NoteKind;
 pub(crate) use sections::{SLOTS, Section, is_footer_slot, slot_of, slot_pages, slot_type};
 pub(crate) use tokens::{Detail, FormatId, Kind, LinkId, Offset, Token, TokenIndex, Visibility};

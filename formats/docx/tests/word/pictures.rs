@@ -7,7 +7,7 @@ use onediff_docx::RedlineOptions;
 use onediff_model::{Pair, WarningKind};
 
 use crate::inspect::Opened;
-use crate::markup::{Docx, block, docx, floating, paragraph, solid_fill, zip};
+use crate::markup::{Docx, block, docx, floating, group, paragraph, solid_fill, zip};
 use crate::sight::{CLAUSE, assert_substantive};
 use crate::{read, redline_under};
 
@@ -134,4 +134,20 @@ fn a_picture_that_shows_whole_comes_along() {
     ] {
         assert_eq!(carried(&file(setting)), GREYS);
     }
+}
+
+/// The box stays where the new file has it, so Reject All leaves it over the picture.
+#[test]
+fn a_picture_that_comes_back_under_a_moved_box_is_no_flaw_in_the_wording() {
+    let words = format!("<wps:txbx>{}</wps:txbx>", group("txbxContent", &paragraph("Copy")));
+    let [far, near] = [50, -60]
+        .map(|top| block("", &floating([0, top, 80, 40], &solid_fill("FFFFFF", ""), &words)));
+    let old = file(Setting { after: &far, ..Setting::default() });
+    let new = file_of(Setting { after: &near, ..Setting::default() }, [200; 4]);
+
+    let (_, warnings) =
+        redline_under(&Settings::default(), Pair::new(&old, &new), &RedlineOptions::default());
+
+    assert!(read(&new).0.objects()[0].1.is_covered && !read(&old).0.objects()[0].1.is_covered);
+    assert!(warnings.iter().all(|own| !own.message.contains("file's text")), "{warnings:?}");
 }

@@ -70,7 +70,8 @@ impl<'a> Writer<'a> {
                 return Ok(());
             }
             if matches!(element.tag(), Tag::Drawing | Tag::Alternatives) {
-                self.imports.display = *from.source.displays.get(&place).unwrap_or(&outer_display);
+                let drawing = from.source.drawings.get(&place);
+                self.imports.display = drawing.map_or(outer_display, |own| own.display);
             }
         }
         if is_verbatim {
