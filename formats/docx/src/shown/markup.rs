@@ -26,6 +26,9 @@ const TELLING_FIELDS: [&str; 12] = [
     "LINK",
 ];
 
+/// Fields that set their property to the text in their code, which their result may no longer show.
+const SETTING_FIELDS: [&str; 5] = ["AUTHOR", "COMMENTS", "KEYWORDS", "SUBJECT", "TITLE"];
+
 /// Whether the element brings a whole document, such as a workbook, of which the page has only a
 /// view.
 pub(crate) fn is_embedded_document(element: Element<'_>) -> bool {
@@ -81,7 +84,9 @@ pub(crate) fn has_private_code<'c>(code: &str, mut nested: impl Iterator<Item = 
     let is_formula = has_figures_of_its_own(code);
     let depends_on_page = (is_formula || is_field_among(code, &["IF"]))
         && nested.any(|inner| is_field_among(inner, &PAGE_FIELDS));
-    (is_formula || is_field_among(code, &TELLING_FIELDS)) && !depends_on_page
+    let has_text = code.split_whitespace().nth(1).is_some_and(|word| !word.starts_with('\\'));
+    let sets_property = has_text && is_field_among(code, &SETTING_FIELDS);
+    (is_formula || sets_property || is_field_among(code, &TELLING_FIELDS)) && !depends_on_page
 }
 
 /// Whether it is a formula such as `= 77123*1.4`, which tells how a price came about. `=SUM(ABOVE)`

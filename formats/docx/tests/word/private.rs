@@ -196,6 +196,8 @@ fn a_field_whose_code_tells_more_than_its_result_comes_along_as_that_result() {
         (field(r#"LINK Excel.Sheet.12 "C:\\floor.xlsx""#, &run("nine")), false),
         (field(r#"IF 1 = 1 "nine" "floor""#, &run("nine")), false),
         (format!(r#"<w:fldSimple w:instr="FILLIN floor">{}</w:fldSimple>"#, run("nine")), false),
+        (field(r#"COMMENTS "the floor is six""#, &run("nine")), false),
+        (field(r"TITLE \* MERGEFORMAT", &run("nine")), true),
         (field("REF floor", &run("nine")), true),
         (
             [of_page, field_character("separate"), run("nine"), field_character("end")].concat(),
