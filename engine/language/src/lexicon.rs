@@ -166,8 +166,14 @@ pub fn is_measure(word: &str) -> bool {
         })
 }
 
-/// Whether a text is a figure and the sign of a currency, as a price in a cell is. `£'000` is a unit.
-pub fn is_lone_amount(text: &str) -> bool {
+/// Whether the `cells` of a row are a charge, which is no heading: one of them is a price. Several
+/// prices may head their columns.
+pub fn is_charge(cells: impl Iterator<Item = impl AsRef<str>>) -> bool {
+    cells.filter(|text| is_lone_amount(text.as_ref())).count() == 1
+}
+
+/// Whether a text is a figure and the sign of a currency. `£'000` is a unit.
+fn is_lone_amount(text: &str) -> bool {
     text.contains(|digit: char| digit.is_numeric() && digit != '0')
         && !text.contains(char::is_alphabetic)
         && text.chars().any(|sign| {

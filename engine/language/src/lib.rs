@@ -22,8 +22,8 @@ pub use figures::{reversals, signed_figure};
 pub use fold::{OPTIONAL_HYPHEN, fold, is_invisible, plain};
 pub use language::{Habit, Language, Mark, Marks, Script};
 pub use lexicon::{
-    Entry, continues_phrase, entries, is_abbreviation, is_currency_code, is_function_word,
-    is_lone_amount, is_measure, is_month, is_part_word, ordinal, phrase_length, readings,
+    Entry, continues_phrase, entries, is_abbreviation, is_charge, is_currency_code,
+    is_function_word, is_measure, is_month, is_part_word, ordinal, phrase_length, readings,
 };
 pub use lists::WordList;
 pub use script::{

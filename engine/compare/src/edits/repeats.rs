@@ -3,7 +3,7 @@
 //! A reader takes these out of the body where it knows them. One that it missed shows as an
 //! insertion at a page break, of words that stand in a running line or at the head of the table.
 
-use onediff_language::is_lone_amount;
+use onediff_language::is_charge;
 use onediff_model::{
     Category, Document, NodeId, NodeKind, Pair, Side, Span, Structure, UNDER_HEADING,
 };
@@ -185,13 +185,10 @@ fn repeats_heading_row(version: &Version, tokens: &Tokens) -> bool {
         is_first_row
             && node.end <= block
             && version.keys(&version.tokens_of(row)) == version.keys(tokens)
-            && !is_charge(version.document, row)
+            && !is_charge(cell_texts(version.document, row))
     })
 }
 
-/// A row with one price is no heading.
-fn is_charge(document: &Document, row: NodeId) -> bool {
-    let cells =
-        document.children(row).map(|cell| &document.text()[document.node(cell).span.clone()]);
-    cells.filter(|text| is_lone_amount(text)).count() == 1
+fn cell_texts(document: &Document, row: NodeId) -> impl Iterator<Item = &str> {
+    document.children(row).map(|cell| &document.text()[document.node(cell).span.clone()])
 }

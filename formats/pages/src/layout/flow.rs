@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use onediff_language::is_lone_amount;
+use onediff_language::is_charge;
 
 use super::cut_rows::mend;
 use super::order::{Item, Row};
@@ -97,7 +97,7 @@ fn skip_repeated_heading(table: &[Item], rest: &mut VecDeque<Item>) -> Option<f3
     let mut shift = None;
     // The last row is no heading, unless it is the only one.
     let headings = table.iter().take(table.len().saturating_sub(1).clamp(1, HEADING_ROWS));
-    for heading in headings.take_while(|row| !is_charge(row)) {
+    for heading in headings.take_while(|row| !is_charge(cell_texts(row))) {
         let again =
             rest.pop_front_if(|item| matches!(item, Item::Row(_)) && words(item) == words(heading));
         let Some(again) = again else { break };
@@ -106,10 +106,9 @@ fn skip_repeated_heading(table: &[Item], rest: &mut VecDeque<Item>) -> Option<f3
     shift
 }
 
-/// A row with one price is a charge, each time that it stands. Several may head their columns.
-fn is_charge(row: &Item) -> bool {
+fn cell_texts(row: &Item) -> impl Iterator<Item = String> {
     let cells = row.table_row().into_iter().flat_map(|row| &row.cells);
-    cells.flat_map(|cell| &cell.items).filter(|item| is_lone_amount(&item.letters())).count() == 1
+    cells.flat_map(|cell| &cell.items).map(Item::letters)
 }
 
 fn words(item: &Item) -> String {
