@@ -12,6 +12,7 @@ mod align;
 mod cause;
 mod causes;
 mod chain;
+mod columns;
 mod combine;
 mod comparison;
 mod completeness;
@@ -51,6 +52,7 @@ pub use causes::Causes;
 pub use chain::{
     Chain, Reversal, ReversalKind, StepChange, Timeline, ValueHistory, ValueState, chain,
 };
+pub use columns::merged_columns;
 pub use combine::{Combination, CombinedEdit, Conflict, Variant, combine};
 pub use comparison::Comparison;
 pub use correspondence::Correspondence;

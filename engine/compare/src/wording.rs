@@ -129,20 +129,32 @@ pub(crate) fn rename(names: &Pair<String>) -> String {
     format!("“{}” → “{}”", names.old, names.new)
 }
 
-/// For a clause that is still cited by its old `number`, and has the number `now` or was deleted.
+/// What became of a clause.
+pub(crate) enum Fate<'a> {
+    Renumbered(&'a str),
+    /// New words have its number. They may be on the same subject.
+    Replaced,
+    Deleted,
+}
+
+/// For a clause that is still cited by its old `number`.
 pub(crate) fn outdated_reference(
     number: &str,
     heading: Option<String>,
-    now: Option<&str>,
+    fate: Fate<'_>,
     places: &str,
 ) -> String {
     let title = heading.map_or(String::new(), |heading| format!(" ({heading})"));
-    match now {
-        Some(now) => format!(
+    match fate {
+        Fate::Renumbered(now) => format!(
             "Clause {number}{title} is now {now}, but is still cited as {number} in {places}. \
              Check whether it should say {now}."
         ),
-        None => format!(
+        Fate::Replaced => format!(
+            "Clause {number}{title} was replaced whole, and is still cited in {places}. \
+             Check that the reference fits the new words."
+        ),
+        Fate::Deleted => format!(
             "Clause {number}{title} was deleted, but is still cited in {places}. \
              Remove the reference or point it at another clause."
         ),
@@ -299,6 +311,7 @@ pub(crate) fn crossed_label(label: &str, is_now_after: bool) -> String {
 
 pub(crate) const OTHER_TAB_COLUMN: &str = "moved to another column of tabs";
 pub(crate) const OTHER_BASIS: &str = "the words beside it changed too";
+pub(crate) const OTHER_RANGE: &str = "the range takes in other clauses than before";
 pub(crate) const PAGE_FIELD: &str = "field that counts pages";
 pub(crate) const CROSS_REFERENCE: &str = "target of the cross-reference";
 

@@ -84,6 +84,14 @@ pub enum WordList {
     BorrowedTerms,
     /// What stands before a reference to a clause of an earlier version.
     Former,
+    /// Words that make a period count other hours or days than all, as in `8 business hours`.
+    CountedTime,
+    /// What opens the basis of a price, as in `$5 per user`.
+    Per,
+    /// Words that give a name, a few words before it: `referred to as the Fee`.
+    Naming,
+    /// Words that lead from a law to one of its sections: `the Act, in particular section 2`.
+    Narrowing,
 }
 
 static LISTS: LazyLock<[Vec<&str>; WordList::COUNT]> = LazyLock::new(|| {

@@ -26,7 +26,7 @@ struct Part {
     blocks: Match,
     /// If it is two rows that stand for each other.
     rows: Option<Pair<NodeId>>,
-    /// If one of their tables has columns more: each column's position in the rows that have it.
+    /// If their tables have other columns: each column's position in the rows that have it.
     columns: Option<Rc<[Pair<Option<usize>>]>>,
 }
 
@@ -109,8 +109,8 @@ impl Grids<'_> {
         head.into_iter().chain(whole).chain(tail).collect()
     }
 
-    /// Gives their columns to the rows of two tables that differ in how many they have. A row that
-    /// differs so alone was more likely misread.
+    /// Gives their columns to the rows of two tables that differ in how many they have, or in where
+    /// their headings stand. A row that differs so alone was more likely misread.
     fn pair_columns(&self, pairs: &mut [Part]) {
         let documents = self.corpus.documents();
         let shape = |part: &Part| {
@@ -122,13 +122,28 @@ impl Grids<'_> {
             };
             let tables = Pair::from_fn(|side| documents[side].node(rows[side]).parent);
             let counts = Pair::from_fn(|side| documents[side].children(rows[side]).count());
-            (counts.old != counts.new && Side::all(is_plain)).then_some((tables, counts))
+            Side::all(is_plain).then_some((tables, counts))
+        };
+        let opens_table = |rows: Pair<NodeId>| {
+            Side::all(|side| {
+                let table = documents[side].node(rows[side]).parent;
+                table.and_then(|table| documents[side].children(table).next()) == Some(rows[side])
+            })
         };
         for run in pairs.chunk_by_mut(|a, b| shape(a) == shape(b)).filter(|run| run.len() > 1) {
             let Some((_, counts)) = shape(&run[0]) else { continue };
             let rows = Vec::from_iter(run.iter().filter_map(|part| part.rows));
-            let columns = Columns::new(self.corpus, &rows).of_wider(counts);
-            let columns = columns.filter(|own| self.has_own_words(&rows, own)).map(Rc::from);
+            if rows.iter().all(|&row| self.corpus.have_same_content(row)) {
+                continue;
+            }
+            let paired = Columns::new(self.corpus, &rows);
+            let columns = paired.all(counts);
+            let is_sure = match columns.len() > counts.old.max(counts.new) {
+                // Some came and others went.
+                true => paired.have_shifted && opens_table(rows[0]),
+                false => counts.old != counts.new && self.has_own_words(&rows, &columns),
+            };
+            let columns = is_sure.then(|| Rc::from(columns));
             run.iter_mut().for_each(|part| part.columns = columns.clone());
         }
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use onediff_language::{Entry, Sense};
 use onediff_model::{NodeId, Pair, Side};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::likeness::Bag;
@@ -58,7 +58,7 @@ pub(super) fn part_from_strangers(
     });
 }
 
-/// Pairs those of the rows at `indices` that differ only in their figures. On a rate card, a role is
+/// Pairs those of the rows at `indices` that differ only in their values. On a rate card, a role is
 /// more like itself than like the one whose rate it has risen to.
 pub(super) fn namesakes(
     corpus: &Corpus,
@@ -70,7 +70,7 @@ pub(super) fn namesakes(
         for &at in &indices[side] {
             let tokens = corpus.versions[side].tokens_of(rows[side][at]);
             let mut keys = corpus.keys(side, &tokens).to_vec();
-            keys.retain(|&key| corpus.vocabulary.text(key).starts_with(char::is_alphabetic));
+            keys.retain(|&key| !is_of_value(corpus, key));
             by_words.entry(keys).or_default()[side].push(at);
         }
     }
@@ -85,6 +85,13 @@ pub(super) fn namesakes(
         }
     }
     found
+}
+
+/// A figure, a sign, or a unit of time, which changes with its figure: `1 hour`, `4 hours`.
+fn is_of_value(corpus: &Corpus, key: Key) -> bool {
+    let is_unit = |entry: &Entry| entry.rest.is_empty() && matches!(entry.sense, Sense::Unit(_));
+    !corpus.vocabulary.text(key).starts_with(char::is_alphabetic)
+        || corpus.vocabulary.phrases(key).iter().any(is_unit)
 }
 
 /// Rows with the same words are told apart by their first cells, as `Year 1` and `Year 2` are. But

@@ -4,15 +4,19 @@ use std::ops::Range;
 
 use onediff_model::{NodeId, Pair, Side};
 use onediff_text::heaviest_chain;
+use rustc_hash::FxHashMap;
 
 use super::index::candidates;
 use super::likeness::{Bag, Likeness};
 use super::sequence::{Match, single};
-use crate::tokens::{Corpus, Tokens};
+use crate::columns::merged_columns;
+use crate::tokens::{Corpus, Key, Tokens};
 
 /// What a pair of cells or columns is worth, in thousandths of a perfect likeness.
 const ANY_PAIR: u64 = 40;
 const SAME_COLUMN: u64 = 700;
+/// More than all the figures below: `Year 1` stays `Year 1`, though `Year 2` has its old prices.
+const SAME_HEADING: u64 = 2000;
 /// Cells further apart than this in their rows are not tried against each other.
 const REACH: usize = 24;
 /// Word's tables have at most 63 columns, so no cell covers more than this.
@@ -26,6 +30,8 @@ pub(super) struct Columns<'a> {
     corpus: &'a Corpus<'a>,
     /// For each old grid column, the new one that it became.
     partners: Vec<Option<usize>>,
+    /// Whether a heading stands over a column of another number.
+    pub have_shifted: bool,
 }
 
 impl<'a> Columns<'a> {
@@ -52,27 +58,22 @@ impl<'a> Columns<'a> {
             near_pairs(bags.as_ref().map(Vec::len))
                 .map(|(i, j)| (i, j, ANY_PAIR + u64::from(i == j))),
         );
+        let headed = rows.first().map(|&first| same_headings(corpus, first)).unwrap_or_default();
+        let have_shifted = headed.iter().any(|(i, j)| i != j);
+        links.extend(headed.into_iter().map(|(i, j)| (i, j, SAME_HEADING)));
         links.sort_unstable();
         let mut partners = vec![None; bags.old.len()];
         for link in heaviest_chain(&links) {
             let (old, new, _) = links[link];
             partners[old] = Some(new);
         }
-        Columns { corpus, partners }
+        Columns { corpus, partners, have_shifted }
     }
 
-    /// Every column of the wider table in its order, with the narrower one's if it has that too.
-    /// None unless all of those have a partner.
-    pub fn of_wider(&self, counts: Pair<usize>) -> Option<Vec<Pair<Option<usize>>>> {
-        let wide = if counts.old > counts.new { Side::Old } else { Side::New };
-        let mut columns =
-            Vec::from_iter((0..counts[wide]).map(|at| Pair::facing(wide, Some(at), None)));
-        for (old, new) in self.partners.iter().enumerate() {
-            if let Some(new) = *new {
-                *columns.get_mut(Pair::new(old, new)[wide])? = Pair::new(Some(old), Some(new));
-            }
-        }
-        (self.partners.iter().flatten().count() == counts[wide.other()]).then_some(columns)
+    /// The columns of both tables in their order, each with its position in those that have it.
+    pub fn all(&self, counts: Pair<usize>) -> Vec<Pair<Option<usize>>> {
+        let shared = self.partners.iter().enumerate();
+        merged_columns(shared.filter_map(|(old, new)| Some(Pair::new(old, (*new)?))), counts)
     }
 
     pub fn pair_cells(&self, cells: Pair<&[NodeId]>) -> Vec<Match> {
@@ -113,6 +114,30 @@ impl<'a> Columns<'a> {
             .map(|link| single(links[link].0, links[link].1))
             .collect()
     }
+}
+
+/// The columns that have one heading in both `rows`. None if they changed their order, or if the
+/// rows are no headings: those have words or a year in every cell but the first.
+fn same_headings(corpus: &Corpus, rows: Pair<NodeId>) -> Vec<(usize, usize)> {
+    const YEAR_DIGITS: usize = 4;
+    let mut columns: FxHashMap<&[Key], Pair<Vec<usize>>> = FxHashMap::default();
+    for side in Side::BOTH {
+        let document = corpus.document(side);
+        let cells: Vec<NodeId> = document.children(rows[side]).collect();
+        for (&cell, covered) in cells.iter().zip(grid(corpus, side, &cells)) {
+            let text = document.text()[document.node(cell).span.clone()].trim();
+            let is_year = text.len() == YEAR_DIGITS && text.parse::<u16>().is_ok();
+            if !is_year && !text.contains(char::is_alphabetic) && covered.start > 0 {
+                return Vec::new();
+            }
+            let keys = corpus.keys(side, &corpus.versions[side].tokens_of(cell));
+            columns.entry(keys).or_default()[side].extend(covered);
+        }
+    }
+    let unique = columns.into_values().filter(|own| Side::all(|side| own[side].len() == 1));
+    let mut found: Vec<_> = unique.map(|own| (own.old[0], own.new[0])).collect();
+    found.sort_unstable();
+    if found.is_sorted_by_key(|(_, new)| new) { found } else { Vec::new() }
 }
 
 fn near_pairs(counts: Pair<usize>) -> impl Iterator<Item = (usize, usize)> {

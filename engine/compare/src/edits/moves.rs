@@ -44,6 +44,8 @@ struct Piece {
     story: NodeKind,
     /// The position of its draft.
     draft: usize,
+    /// The other side of its hunk.
+    facing: Tokens,
     /// The block that it is all of, if the other side has none for that.
     lone_block: Option<NodeId>,
     bag: Bag,
@@ -115,13 +117,14 @@ fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {
         for hunk in draft.hunks.iter().filter(|hunk| can_move && hunk.role == Role::Text) {
             let tokens = &hunk.tokens[side];
             if !tokens.is_empty() && corpus.versions[side].is_sentences(tokens) {
-                sentences.push((tokens.clone(), index));
+                sentences.push((&hunk.tokens, index));
             }
         }
     }
-    sentences.sort_by_key(|(tokens, _)| tokens.start);
-    let pieces =
-        sentences.into_par_iter().with_min_len(PIECES_PER_TASK).map(|(tokens, draft)| Piece {
+    sentences.sort_by_key(|(tokens, _)| tokens[side].start);
+    let pieces = sentences.into_par_iter().with_min_len(PIECES_PER_TASK).map(|(sides, draft)| {
+        let tokens = sides[side].clone();
+        Piece {
             bag: Bag::new(corpus, side, &tokens),
             lone_block: Some(corpus.versions[side].block_of(tokens.start)).filter(|&block| {
                 drafts[draft].spans[side.other()].is_empty()
@@ -130,7 +133,9 @@ fn pieces(corpus: &Corpus, drafts: &[Draft], side: Side) -> Vec<Piece> {
             tokens,
             story: drafts[draft].story,
             draft,
-        });
+            facing: sides[side.other()].clone(),
+        }
+    });
     pieces.collect()
 }
 
@@ -251,7 +256,8 @@ impl<'m, 'a> Matcher<'m, 'a> {
         alike.sort_by(|(.., a), (.., b)| b.score().total_cmp(&a.score()));
         for (old, new, likeness) in alike {
             let at = Pair::new(telling.old[old], telling.new[new]);
-            if likeness.containment() < ONE_EDIT_ALIKE || !self.is_free(at) {
+            let is_in_place = pieces.old[at.old].facing == pieces.new[at.new].tokens;
+            if is_in_place || likeness.containment() < ONE_EDIT_ALIKE || !self.is_free(at) {
                 continue;
             }
             let positions = Pair::from_fn(|side| self.with_parts(side, at));

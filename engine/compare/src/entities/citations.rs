@@ -46,10 +46,14 @@ impl Window<'_> {
         let is_foreign =
             start > 0 && self.is(start - 1, WordKind::Foreign) && self.spelled(start - 1) != "A"
                 || self.plain(end) == "of" && self.is(end + 1, WordKind::Foreign);
+        let is_part = WordList::SchedulePart.contains(self.plain(start));
         match self.owner(start, after_title) {
             Citation::Other => Citation::Other,
             _ if opener == WordKind::Annex => Citation::Annex,
-            Citation::Own if self.follows_annex(start) => Citation::InAnnex,
+            Citation::Own if self.follows_annex(start) && is_part => Citation::InAnnex,
+            Citation::Own if self.follows_annex(start) && !self.ends_lead_in(start - 3) => {
+                Citation::Unsure
+            }
             Citation::Own if self.follows_name(start) || self.follows_unspaced_name(start) => {
                 Citation::Other
             }
@@ -58,12 +62,18 @@ impl Window<'_> {
         }
     }
 
-    /// "Schedule 2, paragraph 3". In "Subject to Schedule 2, clause 3 applies", the comma parts them.
+    /// "Schedule 2, paragraph 3"
     fn follows_annex(&self, start: usize) -> bool {
-        start >= 3
-            && self.plain(start - 1) == ","
-            && self.is(start - 3, WordKind::Annex)
-            && WordList::SchedulePart.contains(self.plain(start))
+        start >= 3 && self.plain(start - 1) == "," && self.is(start - 3, WordKind::Annex)
+    }
+
+    /// Whether the comma after an annex only ends the opening words of its sentence, as in "Subject to
+    /// Schedule 2, clause 3 applies". In "In Schedule 2, clause 3 is deleted" it does not.
+    fn ends_lead_in(&self, annex: usize) -> bool {
+        const LEAD_IN_WORDS: usize = 2;
+        let opens_sentence = |at: usize| self.version.edge(self.atoms[at].token) >= Edge::Sentence;
+        (annex.saturating_sub(LEAD_IN_WORDS)..annex).any(opens_sentence)
+            && !self.is(annex - 1, WordKind::Of)
     }
 
     /// `基本契約第3条` and `「개인정보 보호법」 제3조`, but not `本契約第3条`.
@@ -98,12 +108,21 @@ impl Window<'_> {
             && !self.is(at, WordKind::Function)
     }
 
-    /// "Companies Act, section 4"
+    /// "Companies Act, section 4", and "Companies Act 2006, in particular section 4"
     fn follows_statute(&self, start: usize) -> bool {
+        let leads_on = |at: usize| {
+            self.plain(at) == ","
+                || self.plain(at) == "(" && at + 1 < start
+                || self.integer(at, 4..=4).is_some()
+                || WordList::Narrowing.contains(self.plain(at))
+        };
+        // "under the Act in clause 3"
+        let is_placed = start > 0 && self.is(start - 1, WordKind::Of);
         (start.saturating_sub(STATUTE_REACH)..start).any(|at| {
             let end = self.past(at, WordKind::Statute);
             !self.spelled(at).starts_with(char::is_lowercase)
-                && end.is_some_and(|end| end == start || self.after(end, ",") == Some(start))
+                && !is_placed
+                && end.is_some_and(|end| end <= start && (end..start).all(leads_on))
         })
     }
 

@@ -1,16 +1,20 @@
 //! Finds the values whose two sides cannot be set against each other, since the words that give them
 //! their basis changed too. From `$1,000/month` to `$10,000/year` is no rise.
 
-use onediff_language::WordKind;
+use onediff_language::{Sense, Topic, WordKind, WordList};
 use onediff_model::{Change, ChangeKind, DetailKind, MARK, Side, Signal, Value, ValueType};
 
 use super::context::Context;
+use crate::tree::cell_of;
 use crate::wording;
 
 /// A rate's period stands within so many bytes of its value, as in "monthly rent is $500".
 const NEAR_BYTES: usize = 12;
 /// It has at most so many words.
 const PERIOD_WORDS: usize = 2;
+/// What a price is for has at most so many words, as `per named user per month` does.
+const RATE_WORDS: usize = 5;
+const PHRASE_ENDS: [char; 5] = [MARK, '.', ',', ';', '。'];
 
 /// `changes` are in the order of the text.
 pub(super) fn mark(context: &Context, changes: &mut [Change]) {
@@ -24,36 +28,118 @@ pub(super) fn mark(context: &Context, changes: &mut [Change]) {
             });
         let mut neighbours =
             [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| changes.get(at));
-        if has_values && neighbours.any(|other| alters_basis(context, own, other)) {
+        if has_values
+            && (counts_other_time(own) || neighbours.any(|other| alters_basis(context, own, other)))
+        {
             changes[at].set_detail(DetailKind::OtherBasis, wording::OTHER_BASIS);
         }
     }
 }
 
-/// Words such as "per month" do so from a little way off. Any other word must take another's place
-/// right beside the value, as in `5 p.m. EST` and `SOFR plus 1%`.
+/// `8 business hours` are more than `8 hours`, and `14 clear days` more than `14 days`. Business
+/// days are a unit of their own.
+fn counts_other_time(change: &Change) -> bool {
+    let is_counted = |side: Side| {
+        let mut words = change.text(side).split([' ', '-']);
+        words.any(|word| WordList::CountedTime.contains(&word.to_lowercase()))
+    };
+    let is_in_business_days = |side: Side| {
+        let value = change.quote(side).and_then(|quote| quote.value.as_deref());
+        value.is_some_and(|value| value.ends_with(" bd"))
+    };
+    change.value_type == Some(ValueType::Duration)
+        && is_counted(Side::Old) != is_counted(Side::New)
+        && !Side::any(is_in_business_days)
+}
+
 fn alters_basis(context: &Context, value: &Change, other: &Change) -> bool {
     let (own, words) = (&value.spans.new, &other.spans.new);
     let between = own.end.min(words.end)..own.start.max(words.start);
     let Some(between) = context.document(Side::New).text().get(between) else { return false };
-    let words = |side: Side| other.text(side).split(' ').count();
-    let is_period = other.signals.contains(&Signal::Bound)
-        && between.len() <= NEAR_BYTES
-        && !between.contains([MARK, '.', ';', '。'])
-        && Side::all(|side| words(side) <= PERIOD_WORDS);
-    let is_weighty_word = |side: Side| {
-        let tokens = &context.tokens(other)[side];
-        let window = context.scanner.window(side, tokens);
-        !window.is(window.position(tokens.start), WordKind::Function)
-    };
-    // The word after a period only says from when it runs.
-    let is_beside = || {
-        between.chars().all(|c| " /".contains(c))
-            && value.value_type != Some(ValueType::Duration)
-            && Side::all(|side| words(side) == 1 && is_weighty_word(side))
-    };
-    other.kind == ChangeKind::Replace
+    let neighbour = Neighbour { context, value, other, between };
+    matches!(other.kind, ChangeKind::Replace | ChangeKind::Insert | ChangeKind::Delete)
         && other.substantive
-        && other.value_type.is_none()
-        && (is_period || is_beside())
+        && other.value_type.is_none_or(|kind| kind == ValueType::Term)
+        && (neighbour.is_period() || neighbour.is_of_rate() || neighbour.is_beside())
+}
+
+/// A change of words, and the changed value that it stands near.
+struct Neighbour<'n> {
+    context: &'n Context<'n>,
+    value: &'n Change,
+    other: &'n Change,
+    /// In the new version.
+    between: &'n str,
+}
+
+impl Neighbour<'_> {
+    fn words(&self, side: Side) -> usize {
+        self.other.text(side).split_whitespace().count()
+    }
+
+    fn follows(&self) -> bool {
+        self.value.id < self.other.id
+    }
+
+    /// Words such as "per month" count from a little way off, and from the next cell of the row.
+    fn is_period(&self) -> bool {
+        let document = self.context.document(Side::New);
+        let row = |change: &Change| {
+            document.node(cell_of(document, document.block_at(change.spans.new.start)?)?).parent
+        };
+        let is_in_row = row(self.value).is_some() && row(self.value) == row(self.other);
+        self.other.signals.contains(&Signal::Bound)
+            && self.between.len() <= NEAR_BYTES
+            && !self.between.contains(['.', ';', '。'])
+            && (is_in_row || !self.between.contains(MARK))
+            && Side::all(|side| self.words(side) <= PERIOD_WORDS)
+    }
+
+    /// Whether it is in the phrase that says what a price is for: `$100 per user`.
+    fn is_of_rate(&self) -> bool {
+        let opens_rate = |side: Side| {
+            let next = self.context.tokens(self.value)[side].end;
+            self.context.corpus.versions[side].all().contains(next)
+                && WordList::Per.contains(self.context.corpus.folded(side, next))
+        };
+        let before = self.between.split_whitespace().count();
+        self.follows()
+            && !self.between.contains(PHRASE_ENDS)
+            && Side::all(|side| before + self.words(side) <= RATE_WORDS)
+            && Side::any(opens_rate)
+            && !Side::all(|side| self.is_all_period(side))
+    }
+
+    /// From "per annum" to "a year" only the wording changes. Another period has a signal.
+    fn is_all_period(&self, side: Side) -> bool {
+        let tokens = &self.context.tokens(self.other)[side];
+        let window = self.context.scanner.window(side, tokens);
+        let is_period = |sense| matches!(sense, Sense::Matter(Topic::Bound, _));
+        window.positions(tokens).all(|at| {
+            let mut starts = at.saturating_sub(PERIOD_WORDS)..=at;
+            starts.any(|start| window.past_sense(start, is_period).is_some_and(|end| end > at))
+        })
+    }
+
+    /// Any other word must take another's place right beside the value, as in `5 p.m. EST` and
+    /// `SOFR plus 1%`. The unit of a bare number may have two words: `600 square metres`.
+    fn is_beside(&self) -> bool {
+        let is_weighty_word = |side: Side| {
+            let tokens = &self.context.tokens(self.other)[side];
+            let window = self.context.scanner.window(side, tokens);
+            !window.is(window.position(tokens.start), WordKind::Function)
+        };
+        let between = self.between.trim_matches([' ', '/']);
+        let is_near = match self.value.value_type {
+            // The word after a period only says from when it runs.
+            Some(ValueType::Duration) => false,
+            Some(ValueType::Number) if self.follows() && self.between.starts_with(' ') => {
+                between.chars().all(char::is_alphabetic)
+            }
+            _ => between.is_empty(),
+        };
+        is_near
+            && self.other.value_type.is_none()
+            && Side::all(|side| self.words(side) == 1 && is_weighty_word(side))
+    }
 }

@@ -1,20 +1,22 @@
 //! Folds a renumbering with the references that follow it, and finds those that were left behind.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use onediff_language::{plain, stem};
 use onediff_model::{
-    Change, ChangeKind, Finding, FindingKind, Group, GroupKind, Pair, Side, Span, ValueType,
+    Change, ChangeKind, DetailKind, Finding, FindingKind, Group, GroupKind, Pair, Side, Span,
+    ValueType,
 };
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use super::fates::Fates;
 use super::outline::{Clause, Reach};
+use super::ranges;
 use super::references::own_references;
 use crate::entities::{Citation, Entity};
-use crate::wording;
+use crate::wording::{self, Fate};
 
 /// A title in brackets ends within this many bytes more than its own length after a reference.
 const BRACKETED_TITLE_REACH: usize = 48;
@@ -23,6 +25,8 @@ const BARE_TITLE_REACH: usize = 16;
 
 /// New words that have this share of a deleted clause's, in per cent, are that clause reworded.
 const REWORDED: usize = 30;
+/// What stands for a deleted clause, such as `[Reserved]` or `Not used`, has at most so many bytes.
+const LONGEST_NOTE: usize = 40;
 
 /// The references to one clause that now miss it.
 struct Outdated<'c> {
@@ -58,6 +62,7 @@ pub(super) fn cascade(
     let follower = Follower { context, fates };
     let mut labels = Vec::new();
     let mut references = Vec::new();
+    let mut ranges = Vec::new();
     for (change, entities) in changes.iter().zip(entities) {
         if is_label(change) && !change.substantive && change.old.is_some() && change.new.is_some() {
             labels.push(change.id);
@@ -67,8 +72,14 @@ pub(super) fn cascade(
                 .into_iter()
                 .any(|reach| follower.follows(Pair::new(old, new), reach) == Some(true))
         {
-            references.push(change.id);
+            match ranges::covers_other_clauses(context, fates, Pair::new(old, new)) {
+                true => ranges.push(change.id),
+                false => references.push(change.id),
+            }
         }
+    }
+    for id in ranges {
+        changes[id].set_detail(DetailKind::Place, wording::OTHER_RANGE);
     }
     let findings = follower.findings(changes);
     let group = group(changes, &labels, &references);
@@ -189,7 +200,6 @@ impl<'c> Follower<'c, '_> {
 
     /// Whether a new clause has only a note in brackets, such as `[Reserved]`, in place of its words.
     fn is_vacated(&self, clause: &Clause) -> bool {
-        const LONGEST_NOTE: usize = 40;
         let document = self.context.document(Side::New);
         let span = document.node(clause.block).text.clone();
         let text = document.text()[span.clone()].trim_end_matches(['.', ' ']);
@@ -237,16 +247,28 @@ impl<'c> Follower<'c, '_> {
         is_title_beside(text, number, &heading) && outlines.old.heading_text(meant) != Some(heading)
     }
 
+    /// Whether the clauses that a list cites only took each other's numbers.
+    fn names_same_clauses(&self, list: &[Entity]) -> bool {
+        let fate = |reference: &Entity| {
+            let fate = self.fates.of(self.target(Side::Old, reference, Reach::Either)?)?;
+            Some(fate.number.as_str())
+        };
+        let cited = || list.iter().map(Entity::clause_number).collect::<BTreeSet<_>>();
+        list.len() > 1 && list.iter().map(fate).collect::<BTreeSet<_>>() == cited()
+    }
+
     fn findings(&self, changes: &[Change]) -> Vec<Finding> {
         let version = &self.context.corpus.versions.new;
         let mut by_clause = BTreeMap::new();
-        for reference in own_references(self.context, Side::Old) {
-            let Some((kind, meant, at)) = self.flaw(&reference) else { continue };
+        let references = own_references(self.context, Side::Old);
+        let lists = references.chunk_by(|first, next| first.opener == next.opener);
+        for reference in lists.filter(|list| !self.names_same_clauses(list)).flatten() {
+            let Some((kind, meant, at)) = self.flaw(reference) else { continue };
             let blank = Outdated { kind, meant, spans: Vec::new(), is_vouched_for: false };
             let outdated = by_clause.entry(meant.block).or_insert(blank);
             let end = (version.token_from(at) + 1).min(version.all().end);
             outdated.spans.push(version.span(&end.back(reference.tokens.len()).to(end)));
-            outdated.is_vouched_for |= self.is_vouched_for(&reference, meant, at);
+            outdated.is_vouched_for |= self.is_vouched_for(reference, meant, at);
         }
         let wrong = by_clause.into_values().filter(|outdated| !outdated.is_vouched_for);
         let culprits = LazyCell::new(|| Culprits::new(changes));
@@ -263,8 +285,18 @@ impl<'c> Follower<'c, '_> {
             .of(meant)
             .filter(|clause| !self.is_vacated(clause))
             .map(|clause| clause.number.as_str());
+        let named = self.context.outlines.new.resolve(&meant.number, spans[0].start, Reach::Either);
+        let is_new = |clause: &Clause| {
+            let words = self.context.document(Side::New).node(clause.block).text.clone();
+            words.len() > LONGEST_NOTE && !self.fates.has_old_words(words)
+        };
+        let fate = match now {
+            Some(number) => Fate::Renumbered(number),
+            None if named.is_some_and(is_new) => Fate::Replaced,
+            None => Fate::Deleted,
+        };
         self.context.finding(kind, Vec::from_iter(cause), spans, |places| {
-            wording::outdated_reference(&meant.number, heading, now, places)
+            wording::outdated_reference(&meant.number, heading, fate, places)
         })
     }
 }

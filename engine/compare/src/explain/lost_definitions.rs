@@ -7,7 +7,7 @@ use onediff_model::{Change, ChangeKind, Finding, FindingKind, Pair, Side};
 use rayon::prelude::*;
 
 use super::context::Context;
-use super::uses::{is_definition, new_spans, sure_uses, uses};
+use super::uses::{borrows_terms, is_definition, is_named, new_spans, sure_uses, uses};
 use crate::entities::Stems;
 use crate::tokens::{Edge, Tokens};
 use crate::wording;
@@ -21,6 +21,9 @@ pub(super) fn find(
     changes: &[Change],
     renamed: &BTreeSet<Stems>,
 ) -> Vec<Finding> {
+    if borrows_terms(context, Side::New) && !borrows_terms(context, Side::Old) {
+        return Vec::new();
+    }
     let defined = &context.scanner.terms.defined;
     let terms = defined.old.par_iter();
     let lost =
@@ -55,7 +58,12 @@ fn undefined(
             || is_restated(context, cause, tokens)
     };
     let all = uses(context, Side::New, term);
-    if all.iter().any(still_defines) {
+    // The title in `clause 9 (Confidential Information)` is in both versions.
+    let named = |side: Side, uses: &[Tokens]| {
+        uses.iter().filter(|tokens| is_named(context, side, tokens)).count()
+    };
+    let is_named_anew = named(Side::New, &all) > named(Side::Old, &uses(context, Side::Old, term));
+    if is_named_anew || all.iter().any(still_defines) {
         return None;
     }
     let left = sure_uses(context, all);

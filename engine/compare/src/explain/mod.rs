@@ -17,6 +17,7 @@ mod flaws;
 mod lost_definitions;
 mod outline;
 mod parents;
+mod ranges;
 mod redactions;
 mod references;
 mod renames;

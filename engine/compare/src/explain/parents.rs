@@ -56,8 +56,15 @@ fn has_other_parent(
     };
     match fates.of(old) {
         Some(fate) => parents.new.is_none_or(|new| new.block != fate.block),
-        // A lead-in that was replaced whole is a change of its own.
-        None => depth_differs(context, clauses),
+        // A lead-in that was replaced whole is a change of its own. One that only went leaves its
+        // clauses to the one before. On pages, it may only have been misread.
+        None => {
+            let is_old = |parent: &Clause| {
+                fates.has_old_words(context.document(Side::New).node(parent.block).text.clone())
+            };
+            depth_differs(context, clauses)
+                || !context.corpus.is_inferred && parents.new.is_some_and(is_old)
+        }
     }
 }
 

@@ -160,6 +160,13 @@ fn is_missing(context: &Context, reference: &Entity) -> bool {
                     || window.is(at, WordKind::Contract)
                         && !window.is(at.saturating_sub(1), WordKind::Own))
     };
+    // "The parties adopt the SCCs. In Clause 9, …"
+    let names_text = (1..start).any(|at| {
+        WordList::TextName.contains(window.plain(at))
+            && window.spelled(at).matches(char::is_uppercase).count() > 2
+            && !window.is(at - 1, WordKind::Own)
+            && window.spelled(opener).contains(char::is_lowercase)
+    });
     let end = window.position(reference.tokens.end);
     let goes_on =
         window.is_glued(end) && window.plain(end) == "-" || window.plain(end).starts_with("there");
@@ -170,6 +177,7 @@ fn is_missing(context: &Context, reference: &Entity) -> bool {
         figures == number && opening.clone().any(|token| version.text(token) == figures)
     };
     !goes_on
+        && !names_text
         && !window.positions(&sentence).any(is_other)
         && !version.document.blocks().iter().any(opens_line)
 }

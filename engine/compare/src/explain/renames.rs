@@ -1,5 +1,6 @@
 //! Folds a term, a name or some other words that were replaced throughout.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use onediff_language::{is_hangul, stem};
@@ -47,6 +48,7 @@ pub(super) fn renames(context: &Context, changes: &mut [Change]) -> Renames {
     let defined = &context.scanner.terms.defined;
     let mut swaps: Vec<Swap> =
         swaps(context, changes).into_par_iter().filter(|swap| is_rename(context, swap)).collect();
+    drop_rivals(context, &mut swaps);
     swaps.sort_by_key(|swap| swap.ids[0]);
     let mut renames = Renames::default();
     for Swap { words, tokens, ids } in swaps {
@@ -108,6 +110,24 @@ fn swaps(context: &Context, changes: &[Change]) -> Vec<Swap> {
     swaps.into_values().collect()
 }
 
+/// A term has one new name, and a new name one term. Where both parties are renamed, "Supplier" to
+/// "Client" in one clause is no third rename: that clause was turned round.
+fn drop_rivals(context: &Context, swaps: &mut Vec<Swap>) {
+    let defined = &context.scanner.terms.defined;
+    let mut taken: Pair<FxHashSet<Stems>> = Pair::default();
+    swaps.sort_by_key(|swap| Reverse(swap.ids.len()));
+    swaps.retain(|Swap { words, .. }| {
+        if !Side::all(|side| defined[side].contains_key(&words[side])) {
+            return true;
+        }
+        let is_free = Side::all(|side| !taken[side].contains(&words[side]));
+        for side in Side::BOTH.into_iter().filter(|_| is_free) {
+            taken[side].insert(words[side].clone());
+        }
+        is_free
+    });
+}
+
 /// A value, or a "shall" that became "may", is a decision of its own in each place.
 fn may_be_folded(change: &Change) -> bool {
     change.kind == ChangeKind::Replace
@@ -159,6 +179,18 @@ fn is_rename(context: &Context, swap: &Swap) -> bool {
     if Side::all(|side| defined[side.other()].contains_key(&words[side])) {
         return false;
     }
+    // "Customer Group" is more than the "Customer" that is still defined beside it, and "the
+    // Customer's cost" is not "its own cost".
+    let is_defined = |side: Side, words: &Stems| {
+        defined[side].get(words).is_some_and(|tokens| is_definition(context, side, tokens))
+    };
+    let are_names = Side::all(|side| names_something(context, side, &tokens[side]));
+    let keeps_old_term = is_defined(Side::New, &words.old) && is_defined(Side::New, &words.new);
+    let is_in_capitals = words.old.len() == words.new.len()
+        && words.old.iter().zip(&words.new).all(|(old, new)| *old == new.to_lowercase());
+    if keeps_old_term || is_defined(Side::Old, &words.new) && !are_names && !is_in_capitals {
+        return false;
+    }
     // The definition of each word, where only its own version has one.
     let own = Pair::from_fn(|side| {
         defined[side]
@@ -180,7 +212,6 @@ fn is_rename(context: &Context, swap: &Swap) -> bool {
     let holds = |side: Side| {
         words[side].windows(words[side.other()].len()).any(|part| *part == words[side.other()])
     };
-    let are_names = Side::all(|side| names_something(context, side, &tokens[side]));
     if are_names && Side::any(holds) {
         return true;
     }

@@ -6,7 +6,9 @@ use onediff_language::{Habit, WordKind, WordList, plain, stem};
 use onediff_model::{Change, ChangeKind, Finding, FindingKind, NodeKind, Side};
 
 use super::context::Context;
-use super::uses::{is_definition, is_name_word, new_spans, occurrences, opens_longer_name};
+use super::uses::{
+    borrows_terms, is_definition, is_name_word, is_named, new_spans, occurrences, opens_longer_name,
+};
 use crate::entities::{Stems, stems};
 use crate::tokens::{Edge, Token, Tokens};
 use crate::wording;
@@ -22,10 +24,7 @@ const MOST_NAMES: usize = 12;
 
 pub(super) fn find(context: &Context, changes: &[Change]) -> Vec<Finding> {
     let defined = &context.scanner.terms.defined.new;
-    let borrows = WordList::BorrowedTerms
-        .words()
-        .iter()
-        .any(|word| context.corpus.vocabulary.find(word).is_some());
+    let borrows = Side::any(|side| borrows_terms(context, side));
     let needed = context.corpus.versions.new.all().len() / TOKENS_TO_A_DEFINITION + 1;
     let mut definitions =
         defined.values().filter(|tokens| is_definition(context, Side::New, tokens));
@@ -132,9 +131,7 @@ fn never_defined(context: &Context, term: &Stems, mut ids: Vec<usize>) -> Option
     let may_define = |tokens: &Tokens| {
         version.edge(tokens.start) == Edge::Block
             || version.document.style_at(version.start(tokens.start)).bold
-            || version.all().contains(tokens.end)
-                && version.text(tokens.end) == ")"
-                && [1, 2].iter().any(|&back| version.text(tokens.start.back(back)) == "(")
+            || is_named(context, Side::New, tokens)
             // "The Renewal Date is 1 March"
             || version.all().contains(tokens.end + 1)
                 && WordList::WeakDefinition.contains(version.text(tokens.end))

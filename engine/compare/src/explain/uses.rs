@@ -1,6 +1,6 @@
 //! Finds where a term or a phrase is used.
 
-use onediff_language::{Habit, WordKind};
+use onediff_language::{Habit, WordKind, WordList};
 use onediff_model::{NodeKind, Side, Span, ValueType};
 
 use super::context::Context;
@@ -9,6 +9,8 @@ use crate::tokens::{Class, Edge, Token, Tokens};
 
 /// "means" starts within this many words after the term that it defines.
 const VERB_REACH: usize = 4;
+/// "referred" stands within this many words before the name that it gives.
+const NAMING_REACH: usize = 4;
 
 /// The places where these words stand in a row.
 pub(super) fn occurrences(context: &Context, side: Side, term: &Stems) -> Vec<Tokens> {
@@ -50,7 +52,12 @@ pub(super) fn sure_uses(context: &Context, mut uses: Vec<Tokens>) -> Vec<Tokens>
         // "Fees of counsel" and "Company number" have their capital from the sentence.
         let is_common = window.version.edge(tokens.start) >= Edge::Sentence
             && (window.is(end, WordKind::Of) || window.is(end, WordKind::Identifier));
-        !is_compound && !is_common && !opens_longer_name(context, tokens)
+        // The heading "Terms" is no use of "Term".
+        let outline = &context.outlines.new;
+        let span = window.version.span(tokens);
+        let heading = outline.clause_at(span.start).and_then(|clause| clause.heading.as_ref());
+        let is_heading = heading == Some(&span);
+        !is_compound && !is_common && !is_heading && !opens_longer_name(context, tokens)
     });
     uses
 }
@@ -90,6 +97,26 @@ pub(super) fn is_definition(context: &Context, side: Side, term: &Tokens) -> boo
         || context.outlines[side]
             .term_at(window.version.start(term.start))
             .is_some_and(|span| span.contains(&window.version.start(term.start)))
+}
+
+/// Whether a name is given in brackets, as in `1 March (the Start Date)`, or by words such as
+/// "referred to as".
+pub(super) fn is_named(context: &Context, side: Side, term: &Tokens) -> bool {
+    let window = context.scanner.window(side, term);
+    let (start, end) = (window.position(term.start), window.position(term.end));
+    let is_bracketed = window.plain(end) == ")"
+        && (start.saturating_sub(2)..start).any(|at| window.plain(at) == "(");
+    is_bracketed
+        || (start.saturating_sub(NAMING_REACH)..start)
+            .any(|at| WordList::Naming.contains(window.plain(at)))
+}
+
+/// Whether a version says that it takes its terms from another document.
+pub(super) fn borrows_terms(context: &Context, side: Side) -> bool {
+    let corpus = context.corpus;
+    let mut keys =
+        WordList::BorrowedTerms.words().iter().filter_map(|word| corpus.vocabulary.find(word));
+    keys.any(|key| corpus.keys(side, &corpus.versions[side].all()).contains(&key))
 }
 
 /// "Services" is not used in "Support Services".

@@ -282,3 +282,37 @@ fn a_few_shared_characters_make_no_split() {
     );
     assert_eq!(listed(&comparison).len(), 2);
 }
+
+#[test]
+fn a_row_keeps_its_name_when_its_period_changes_unit() {
+    let table = |times: [&str; 3]| {
+        format!(
+            "Priority | Response\nHigh | {}\nMedium | {}\nLow | {}",
+            times[0], times[1], times[2]
+        )
+    };
+    let (old, new) = (table(["1 hour", "4 hours", "1 day"]), table(["4 hours", "1 day", "2 days"]));
+    assert_eq!(
+        listed(&compared(&old, &new)),
+        ["1 hour → 4 hours", "4 hours → 1 day", "1 day → 2 days"]
+    );
+}
+
+#[test]
+fn a_column_goes_by_its_heading_though_its_figures_moved_on() {
+    let old = "Item | Year 1 | Year 2\nBolts | $10 | $12\nNuts | $20 | $24";
+    let new = "Item | Year 1 | Year 2\nBolts | $8 | $10\nNuts | $16 | $20";
+    assert_eq!(listed(&compared(old, new)), ["$10 → $8", "$12 → $10", "$20 → $16", "$24 → $20"]);
+    let later = "Item | Year 2 | Year 3\nBolts | $12 | $15\nNuts | $24 | $30";
+    assert_eq!(
+        listed(&compared(old, later)),
+        ["Year 1 →", "→ Year 3", "$10 →", "→ $15", "$20 →", "→ $30"]
+    );
+}
+
+#[test]
+fn a_sentence_that_was_reworded_where_it_stands_is_no_move() {
+    let old = format!("{A} The Buyer bears all tax on each order. {B}");
+    let new = format!("{A} All tax on each order the Buyer bears. {B}");
+    assert!(!kinds(&compared(&old, &new)).contains(&ChangeKind::Move));
+}

@@ -62,6 +62,8 @@ fn a_reference_to_another_text_or_a_schedule_is_not_the_contracts_own() {
         (ENGLISH, "Both waive Lease Section #."),
         (ENGLISH, "The lease is attached, and Section # thereof applies."),
         (ENGLISH, "It complies with ISO 27001, clause #."),
+        (ENGLISH, "It complies with the Data Act 2018, in particular section #."),
+        (ENGLISH, "It complies with the Data Act 2018 (including section #)."),
         (ENGLISH, "The prices in Schedule # apply."),
         (ENGLISH, "It complies with clause # of Schedule 2."),
         (ENGLISH, "It complies with Schedule 2, paragraph #."),
@@ -80,6 +82,18 @@ fn a_reference_to_another_text_or_a_schedule_is_not_the_contracts_own() {
 }
 
 #[test]
+fn a_section_right_after_an_exhibit_is_not_called_stale() {
+    let text = |clauses: &[&str]| {
+        let lines = (1..).zip(clauses).map(|(at, own)| own.replace('#', &format!("{at}")) + "\n");
+        lines.collect::<String>() + "The rates are set out in Exhibit C, Section 3."
+    };
+    assert_eq!(
+        compared(&text(&[ENGLISH[0], ENGLISH[2], ENGLISH[3]]), &text(&ENGLISH)).findings(),
+        []
+    );
+}
+
+#[test]
 fn a_reference_to_the_contract_itself_is_its_own() {
     for (clauses, closing) in [
         (ENGLISH, "On termination of the Agreement, Section # survives."),
@@ -89,6 +103,7 @@ fn a_reference_to_the_contract_itself_is_its_own() {
         (JAPANESE, "乙は、本業務委託契約第#条に従うものとする。"),
         (KOREAN, "을은 본 임대차계약 제#조에 따라야 한다."),
         (ENGLISH, "In this Lease, clause # prevails."),
+        (ENGLISH, "It waives its rights under the Act in clause #."),
         (ENGLISH, "Notwithstanding Section #, nothing is due."),
         (GERMAN, "Es gilt § # Abs. 1 Satz 2 für die Parteien."),
         (FRENCH, "Le client respecte l'article #, alinéa 2, du présent contrat."),

@@ -262,3 +262,49 @@ fn a_definition_in_other_words_is_not_lost() {
     );
     assert_eq!(found(&old, uses), [UndefinedTerm]);
 }
+
+#[test]
+fn a_range_that_takes_in_another_clause_is_substantive() {
+    let old = contract(&[DEFINITION, DELIVERY, PAYMENT], "Clauses 2 to 3 survive.");
+    let new = contract(&[DEFINITION, DELIVERY, AUDIT, PAYMENT], "Clauses 2 to 4 survive.");
+    for (old, new) in [(&old, &new), (&new, &old)] {
+        let comparison = compared(old, new);
+        let end = comparison.changes().last().unwrap();
+        assert!(end.substantive);
+        assert_eq!(end.detail.as_deref(), Some("the range takes in other clauses than before"));
+    }
+}
+
+#[test]
+fn a_list_whose_clauses_only_changed_places_is_not_stale() {
+    for (closing, is_stale) in [("Sections 2 and 3 survive.", false), ("Section 3 survives.", true)]
+    {
+        let old = contract(&[DEFINITION, DELIVERY, PAYMENT, AUDIT], closing);
+        let new = contract(&[DEFINITION, PAYMENT, DELIVERY, AUDIT], closing);
+        assert_eq!(found(&old, &new).contains(&StaleReference), is_stale, "{closing}");
+    }
+}
+
+#[test]
+fn a_cited_clause_with_all_new_words_is_replaced_and_one_with_a_note_is_deleted() {
+    let text = |second: &str| contract(&[DEFINITION, second, DELIVERY], "Section 2 survives.");
+    for (second, fate) in [(AUDIT, "was replaced whole"), ("Not used.", "was deleted")] {
+        let comparison = compared(&text(PAYMENT), &text(second));
+        let [finding] = comparison.findings() else { panic!("{:?}", comparison.findings()) };
+        assert!(finding.message.contains(fate), "{}", finding.message);
+    }
+}
+
+#[test]
+fn a_term_that_is_named_in_passing_or_borrowed_is_not_lost() {
+    let uses = "Rent runs from the Start Date.";
+    let old = format!("“Start Date” means the day when the keys are handed over.\n{uses}");
+    for opening in [
+        "Tenancy begins on 1 March (the Start Date).",
+        "Tenancy begins on 1 March, referred to as the Start Date.",
+        "Capitalised terms have the meanings given in the Master Agreement.",
+    ] {
+        assert_eq!(found(&old, &format!("{opening}\n{uses}")), [], "{opening}");
+    }
+    assert_eq!(found(&old, &format!("Tenancy begins on 1 March.\n{uses}")), [UndefinedTerm]);
+}

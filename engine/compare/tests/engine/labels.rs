@@ -111,3 +111,14 @@ fn a_merge_into_a_clause_counts_if_that_is_cited() {
         assert_eq!(changed(&joined, &parted).len(), count, "{cited}");
     }
 }
+
+#[test]
+fn the_clauses_of_a_deleted_heading_are_under_the_one_before() {
+    let old = "2.1 The Supplier is liable for:\n(a) lost goods;\n\
+        2.2 Nobody answers in any event as to:\n(a) wasted management time.";
+    let new = "2.1 The Supplier is liable for:\n(a) lost goods;\n(b) wasted management time.";
+    let comparison = compared(&format!("{CLAUSES}{old}"), &format!("{CLAUSES}{new}"));
+    let last = comparison.changes().last().unwrap();
+    assert!(last.substantive);
+    assert_eq!(last.detail.as_deref(), Some("now under 2.1, was under 2.2"));
+}

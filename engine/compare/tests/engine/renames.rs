@@ -74,3 +74,31 @@ fn one_term_for_another_that_both_stay_defined_is_no_rename() {
     };
     assert_eq!(folded(&text("Owner"), &text("Keeper")), []);
 }
+
+#[test]
+fn a_clause_that_was_turned_round_is_not_folded_with_the_renamed_parties() {
+    let text = |seller: &str, buyer: &str, liable: &str| {
+        let uses = [seller, buyer].map(|party| USES.replace('@', &format!("the {party}")));
+        format!(
+            "“{seller}” means the firm that sells vans.\n“{buyer}” means the person who orders one.\n\
+            {}\n{}\nAny tax is borne by the {liable} alone.",
+            uses[0],
+            uses[1].replace("The ", "Some ").replace("All ", "Other ")
+        )
+    };
+    let old = text("Supplier", "Customer", "Supplier");
+    let comparison = compared(&old, &text("Vendor", "Client", "Client"));
+    let titles = Vec::from_iter(comparison.groups().iter().map(|group| &group.title));
+    assert_eq!(titles, ["“Supplier” → “Vendor”", "“Customer” → “Client”"]);
+}
+
+#[test]
+fn a_wider_term_beside_one_that_stays_defined_is_no_rename() {
+    let owner = "“Owner” means the person who has the van.\n";
+    let group = "“Owner Group” means all companies under its control.\n";
+    let old = format!("{owner}{}", USES.replace('@', "the Owner"));
+    assert_eq!(
+        folded(&old, &format!("{owner}{group}{}", USES.replace('@', "the Owner Group"))),
+        []
+    );
+}

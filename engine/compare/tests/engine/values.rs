@@ -399,6 +399,12 @@ fn a_value_whose_basis_changed_says_so() {
         ("The monthly rent is $1,000 here.", "The annual rent is $9,000 here.", true),
         ("It bears SOFR plus 0.5% here.", "It bears SOFR minus 1% here.", true),
         ("It is due by 5:00 p.m. EST here.", "It is due by 4:00 p.m. PST here.", true),
+        ("It costs $100 per user here.", "It costs $900 per site here.", true),
+        ("The rent is $1,000 here.", "The rent is $900 per month here.", true),
+        ("It answers within 8 business hours.", "It answers within 12 hours.", true),
+        ("It has 6000 square feet here.", "It has 600 square metres here.", true),
+        ("Rent | $1,000 | per month", "Rent | $9,000 | per year", true),
+        ("The rent is $1,000 per annum.", "The rent is $9,000 a year.", false),
         ("The rent is $1,000 per month.", "The rent is $9,000 a month.", false),
         (
             "It is due within 30 days of the order.",
