@@ -132,3 +132,24 @@ fn a_clause_that_became_reserved_breaks_its_references_in_a_pdf_too() {
     let [finding] = redline.findings() else { panic!("{:?}", redline.findings()) };
     assert!(finding.message.starts_with("Clause 2 was deleted"), "{}", finding.message);
 }
+
+#[test]
+fn words_that_were_replaced_throughout_are_shown_in_their_sentence_and_a_name_is_not() {
+    let desk = Desk::new();
+    let text = "1. Fees are due on @ of the barrels.\n\n2. Interest runs from @ until payment.\n\n\
+        3. Risk passes with @ at the cellar.\n";
+    for (old, new, title) in [
+        ("delivery", "acceptance", "Reworded throughout"),
+        ("Alder Works", "Birch Stores", "Renamed and renumbered"),
+    ] {
+        desk.write("a.txt", text.replace('@', old));
+        desk.write("b.txt", text.replace('@', new));
+        let note = desk.ok("compare a.txt b.txt");
+        assert!(note.contains(title), "{note}");
+        assert_eq!(
+            note.contains("the barrels. (in 3 places: 1; 2; 3)"),
+            old == "delivery",
+            "{note}"
+        );
+    }
+}

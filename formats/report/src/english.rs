@@ -21,6 +21,7 @@ pub const OTHER_CLAUSES: &str = "Other changed clauses";
 pub const FILES: &str = "Files";
 pub const BECAME: &str = " → ";
 pub const PICTURES: &str = "Pictures and marks";
+pub const REWORDED: &str = "Reworded throughout";
 pub const GROUPS: &str = "Renamed and renumbered";
 pub const MINOR: &str = "Not substantive";
 pub const FORMATTING: &str = "Formatting";
@@ -200,6 +201,12 @@ pub fn more_entries(more: usize, places: &str) -> String {
 
 pub fn and_more(more: usize) -> String {
     format!(" and {more} more")
+}
+
+/// ` (in 3 places: 1.1; 1.2; 4)`
+pub fn in_places(all: usize, named: &str) -> String {
+    let separator = if named.is_empty() { "" } else { ": " };
+    format!(" (in {}{separator}{named})", count(all, "place"))
 }
 
 pub fn group_line(group: &Group) -> String {

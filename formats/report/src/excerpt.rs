@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use onediff_model::{Change, ChangeKind, DetailKind, Document, Side, Span};
+use onediff_model::{Change, ChangeKind, DetailKind, Document, Side, Span, ValueType};
 
 use crate::action::{is_worded, keeps_words};
 use crate::digest::Digest;
@@ -53,6 +53,20 @@ impl Digest<'_> {
                 let mut runs = vec![Run::new(&self.before(before, extent.around), Mark::Aside)];
                 runs.extend(self.sides(change, extent.own, " "));
                 runs.push(Run::new(&self.after(after, extent.around), Mark::Aside));
+                runs
+            }
+            // A label alone does not say which words are now under another clause.
+            _ if change.value_type == Some(ValueType::Numbering)
+                && change.detail_kind == Some(DetailKind::Place) =>
+            {
+                let words = text_at(self.comparison.document(Side::New), change.spans.new.start);
+                let mut runs = self.sides(change, extent.own, " ");
+                if change.new.is_some() && !words.is_empty() && extent.around > 0 {
+                    runs.extend([
+                        Run::plain(" "),
+                        Run::new(&self.after(words, extent.around), Mark::Aside),
+                    ]);
+                }
                 runs
             }
             _ => self.sides(change, extent.own, " "),
@@ -129,7 +143,11 @@ impl Digest<'_> {
             runs.extend(self.sides(change, extent.own, " "));
             if positions.len() > 1 {
                 let has_remark = match focus {
-                    [] => change.value_type.is_none() || change.uncertain,
+                    [] => {
+                        change.value_type.is_none()
+                            || change.uncertain
+                            || change.detail_kind == Some(DetailKind::Place)
+                    }
                     _ => focus.contains(&at),
                 };
                 runs.extend(aside(change).filter(|_| has_remark));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use onediff_model::{Change, ChangeKind, Side, ValueType};
+use onediff_model::{Change, ChangeKind, Group, GroupKind, Side, ValueType};
 
 use crate::action::is_worded;
 use crate::digest::Digest;
@@ -16,6 +16,8 @@ use crate::units::{Unit, UnitKind, units};
 const MOST_MOVED_ROWS: usize = 5;
 /// The most characters of a heading or a subject.
 const NAME_CHARACTERS: usize = 60;
+/// The places of one rewording are named in so many characters.
+const PLACES_CHARACTERS: usize = 200;
 
 pub(crate) struct Section {
     pub title: &'static str,
@@ -40,6 +42,12 @@ fn is_key_term(change: &Change) -> bool {
             || kind == ValueType::Party
             || kind == ValueType::Number && change.kind == ChangeKind::Replace
     })
+}
+
+/// Whether a change of a group puts other words, and not just another name: `invoice → acceptance`.
+fn is_rewording(change: &Change) -> bool {
+    let is_name = |side: Side| change.text(side).contains(|c: char| c.is_uppercase() || c == '[');
+    change.value_type.is_none() && !Side::all(is_name)
 }
 
 impl<'a> Digest<'a> {
@@ -100,7 +108,15 @@ impl<'a> Digest<'a> {
                 ..Run::plain(&finding.message)
             }],
         });
-        let groups = comparison.groups().iter().map(|group| Entry {
+        let (reworded, groups): (Vec<&Group>, Vec<&Group>) =
+            comparison.groups().iter().partition(|group| {
+                group.kind == GroupKind::Rename
+                    && group
+                        .changes
+                        .first()
+                        .is_some_and(|&id| is_rewording(&comparison.changes()[id]))
+            });
+        let groups = groups.into_iter().map(|group| Entry {
             link: group.changes.first().copied(),
             place: String::new(),
             name: String::new(),
@@ -117,6 +133,11 @@ impl<'a> Digest<'a> {
             (
                 english::SIGNALS,
                 signalled.iter().map(|change| self.signal(change, extent)).collect(),
+                false,
+            ),
+            (
+                english::REWORDED,
+                reworded.iter().map(|group| self.rewording(group, extent)).collect(),
                 false,
             ),
             (english::UNITS, self.units(&units, extent.own), true),
@@ -168,6 +189,20 @@ impl<'a> Digest<'a> {
         let mut text = self.amid_neighbours(&[change], extent);
         text.push(Run::bold(&english::signals(&change.signals)));
         self.entry(&[change], text)
+    }
+
+    /// Its first place in full, and the names of all.
+    fn rewording(&self, group: &Group, extent: Extent) -> Entry {
+        let changes =
+            Vec::from_iter(group.changes.iter().map(|&id| &self.comparison.changes()[id]));
+        let mut places = Vec::from_iter(changes.iter().map(|change| self.place(change)));
+        places.retain(|place| !place.is_empty());
+        places.dedup();
+        let places =
+            english::in_places(changes.len(), &opening(&places.join("; "), PLACES_CHARACTERS));
+        let mut text = self.amid_neighbours(&changes[..1], extent);
+        text.push(Run::bold(&places));
+        self.entry(&changes, text)
     }
 
     /// A clause that gave way to another of its number is one entry.
