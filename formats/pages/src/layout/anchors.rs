@@ -5,6 +5,7 @@ use onediff_model::{NodeId, ObjectKind};
 
 use super::fragment::{Fragment, strips};
 use super::page_text::PageText;
+use super::rules::RULES_OF_A_GRID;
 use super::text::Text;
 use crate::page::{Glyph, Picture, SheetId};
 
@@ -177,7 +178,7 @@ fn marked_glyph(text: &Text, area: Rect, reach: f64) -> Option<Glyph> {
 /// The first letter of the nearest cell above a tick that has words.
 fn column_head(text: &Text, area: Rect) -> Option<Glyph> {
     let (x, y) = (area.center().x as f32, area.center().y as f32);
-    let is_ruled = text.rules.enclose(x..x, y);
+    let is_ruled = text.rules.around(x..x, y) >= RULES_OF_A_GRID;
     let gap = |own: &Fragment| (own.left - x).max(x - own.right).max(0.0);
     let is_over = |own: &&Fragment| match is_ruled {
         true => !text.rules.stands_in(x.min(own.right)..x.max(own.left), y..y) || gap(own) == 0.0,

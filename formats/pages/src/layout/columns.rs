@@ -26,26 +26,48 @@ pub(super) fn fill(flow: Vec<Item>) -> Vec<Item> {
     let mut filled = Vec::with_capacity(flow.len());
     let mut table: Vec<Row> = Vec::new();
     let mut columns: Vec<Column> = Vec::new();
-    for item in flow {
+    let mut rest = flow.into_iter().peekable();
+    while let Some(item) = rest.next() {
+        let next = rest.peek().and_then(Item::table_row);
         match item {
             Item::Row(row) if row.is_tabular => {
-                if row.cells.len() > columns.len() {
-                    columns = columns_of(&row);
+                let own = columns_of(&row);
+                if own.len() > columns.len() {
+                    columns = own;
+                } else if row.borders.is_empty() {
+                    widen(&mut columns, &row);
                 }
                 table.push(row);
             }
-            Item::Line(line) if is_row(&line, &table, &columns) => {
+            Item::Line(line)
+                if is_row(&line, &table, &columns)
+                    || next.is_some_and(|next| is_section(&line, &table, next, &columns)) =>
+            {
                 add_line(&mut table, line);
             }
             other => {
-                filled.extend(table.drain(..).map(|row| Item::Row(padded(row, &columns))));
+                add_padded(&mut table, &columns, &mut filled);
                 columns.clear();
                 filled.push(other);
             }
         }
     }
-    filled.extend(table.into_iter().map(|row| Item::Row(padded(row, &columns))));
+    add_padded(&mut table, &columns, &mut filled);
     filled
+}
+
+/// With mirrored margins a table stands elsewhere on each page, so a page's own full row comes first.
+fn add_padded(table: &mut Vec<Row>, columns: &[Column], filled: &mut Vec<Item>) {
+    let sheet = |row: &Row| row.cells.iter().flat_map(lines).next().map(|line| line.on);
+    let pages = table.chunk_by(|row, next| sheet(row) == sheet(next)).map(|rows| {
+        (rows.len(), rows.iter().map(columns_of).find(|own| own.len() == columns.len()))
+    });
+    let pages = Vec::from_iter(pages);
+    let mut rows = table.drain(..);
+    for (count, own) in pages {
+        let columns = own.as_deref().unwrap_or(columns);
+        filled.extend(rows.by_ref().take(count).map(|row| Item::Row(padded(row, columns))));
+    }
 }
 
 fn lines(cell: &Cell) -> impl Iterator<Item = &Line> {
@@ -57,7 +79,46 @@ fn text_of(cell: &Cell) -> Range<f32> {
 }
 
 fn columns_of(row: &Row) -> Vec<Column> {
-    row.cells.iter().map(|cell| Column { text: text_of(cell), room: cell.room.clone() }).collect()
+    let of_cell = |cell: &Cell| Column { text: text_of(cell), room: cell.room.clone() };
+    ruled_columns(row).unwrap_or_else(|| row.cells.iter().map(of_cell).collect())
+}
+
+/// The columns between the rules of a row that has empty cells.
+fn ruled_columns(row: &Row) -> Option<Vec<Column>> {
+    let between = row.borders.windows(2).map(|pair| pair[0]..pair[1]);
+    let mut columns: Vec<Column> =
+        between.map(|room| Column { text: room.clone(), room }).collect();
+    let mut free = 0;
+    for text in row.cells.iter().map(text_of) {
+        let at = column_of(&text, &columns).filter(|&at| at >= free)?;
+        columns[at].text = text;
+        free = at + 1;
+    }
+    // A figure may run over the rule of a narrow cell.
+    columns.iter_mut().for_each(|own| own.room = own.room.start - FLUSH..own.room.end + FLUSH);
+    (columns.len() > row.cells.len()).then_some(columns)
+}
+
+/// Adds a column at either end, if a row has a cell beyond the one that is aligned with the outermost
+/// column. Under a blank corner, no row may have all its cells.
+fn widen(columns: &mut Vec<Column>, row: &Row) {
+    let is_aligned = |cell: &Cell, column: &Column| offset(&text_of(cell), column) < FLUSH;
+    if let ([outer, inner, ..], [first, ..]) = (&row.cells[..], &mut columns[..])
+        && is_aligned(inner, first)
+        && text_of(outer).end + CELL_MARGINS < first.text.start
+    {
+        first.room.start = text_of(outer).end;
+        let added = Column { text: text_of(outer), room: f32::MIN..first.text.start };
+        columns.insert(0, added);
+    }
+    if let ([.., inner, outer], [.., last]) = (&row.cells[..], &mut columns[..])
+        && is_aligned(inner, last)
+        && last.text.end + CELL_MARGINS < outer.left
+    {
+        last.room.end = outer.left;
+        let added = Column { text: text_of(outer), room: last.text.end..f32::MAX };
+        columns.push(added);
+    }
 }
 
 /// Of the columns that have room for a text, the one with which it is best aligned.
@@ -92,12 +153,35 @@ fn is_row(line: &Line, table: &[Row], columns: &[Column]) -> bool {
     line.ruling.is_in_cell || is_close && may_be_cell && offset(&text, &columns[at]) < FLUSH
 }
 
+/// Whether a line between two rows is a row that spans the table, such as `Core services`. The
+/// caption of another table has more space on one side, and mostly the same heading under it.
+fn is_section(line: &Line, table: &[Row], next: &Row, columns: &[Column]) -> bool {
+    let Some(last) = table.last() else { return false };
+    let is_beside = |row: &Row| row.cells.iter().flat_map(lines).any(|own| own.on == line.on);
+    let steps = [line.top() - foot(last), next.top - line.baseline];
+    let are_near = steps.iter().all(|step| (0.0..ROW_GAP * line.size).contains(step));
+    if !is_beside(last) || !is_beside(next) || !are_near {
+        return false;
+    }
+    let is_aligned = |cell: &Cell| columns.iter().any(|own| offset(&text_of(cell), own) < FLUSH);
+    let opening = |row: &Row| row.cells.iter().flat_map(lines).next().map(Line::text);
+    line.ruling.is_boxed && line.ruling.is_under_rule
+        || (steps[0] - steps[1]).abs() < SAME_STEP
+            && line.label().is_none()
+            && !line.ends_sentence()
+            && columns.len() > 2
+            && next.cells.iter().all(is_aligned)
+            && opening(next) != opening(&table[0])
+}
+
+/// The baseline of its last line.
+fn foot(row: &Row) -> f32 {
+    row.cells.iter().flat_map(lines).map(|own| own.baseline).fold(f32::MIN, f32::max)
+}
+
 /// Whether a line without a label follows the last row as that follows the one before.
 fn keeps_step(line: &Line, table: &[Row]) -> bool {
     let [.., before, last] = table else { return false };
-    let foot = |row: &Row| {
-        row.cells.iter().flat_map(lines).map(|own| own.baseline).fold(f32::MIN, f32::max)
-    };
     let steps = (last.top - foot(before), line.top() - foot(last));
     (steps.0 - steps.1).abs() < SAME_STEP && line.label().is_none()
 }
@@ -112,7 +196,14 @@ fn add_line(table: &mut Vec<Row>, line: Line) {
     }
     let top = line.top();
     let cell = Cell { room: f32::MIN..f32::MAX, left: line.left, items: vec![Item::Line(line)] };
-    table.push(Row { cells: vec![cell], top, is_tabular: true, tag: None, follows_heading: false });
+    table.push(Row {
+        cells: vec![cell],
+        top,
+        is_tabular: true,
+        tag: None,
+        follows_heading: false,
+        borders: Vec::new(),
+    });
 }
 
 /// A row whose cells do not each fall into a column of their own stays as it is.

@@ -56,7 +56,9 @@ pub(super) struct Line {
 /// How a line stands among the rules of a grid.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ruling {
-    /// Whether there is a rule on each side of it, and one more beside those.
+    /// Whether there is a rule on each side of it.
+    pub is_boxed: bool,
+    /// Whether there is one more beside those.
     pub is_in_cell: bool,
     pub is_under_rule: bool,
 }

@@ -14,6 +14,11 @@ const CORNER_GAP: f32 = 2.3;
 const SLACK: f32 = 2.0;
 /// How far, in points, the side of a cell may stand from the end of its top or bottom.
 const CORNER_REACH: f32 = 2.5;
+/// Two rules that are nearer than so many points have no cell between them.
+const NARROWEST_CELL: f32 = 8.0;
+
+/// A row of two cells has so many vertical rules. A box has fewer.
+pub(super) const RULES_OF_A_GRID: usize = 3;
 
 /// The rules of a sheet that underline nothing, each list sorted by position.
 #[derive(Debug, Default)]
@@ -94,14 +99,28 @@ impl Rules {
             .any(|rule| rule.from <= width.start + SLACK && width.end - SLACK <= rule.to)
     }
 
-    /// Whether a text that is as wide as `width`, at height `y`, has a vertical rule on each side,
-    /// and three in all.
-    pub fn enclose(&self, width: Range<f32>, y: f32) -> bool {
+    /// How many vertical rules are level with a text that is as wide as `width`, at height `y`. None
+    /// count unless it has one on each side.
+    pub fn around(&self, width: Range<f32>, y: f32) -> usize {
         let level = self.vertical.iter().filter(|rule| rule.from <= y && y <= rule.to);
         let (left, right) = level.fold((0, 0), |(left, right), rule| {
             (left + usize::from(rule.at <= width.start), right + usize::from(rule.at >= width.end))
         });
-        left > 0 && right > 0 && left + right > 2
+        if left > 0 && right > 0 { left + right } else { 0 }
+    }
+
+    /// Where the vertical rules stand that hang from the last rule over `x` between two heights, and
+    /// reach down to the second. A double rule is one.
+    pub fn borders_under(&self, heights: Range<f32>, x: f32) -> Vec<f32> {
+        let mut over = self.horizontal_in(heights.clone()).iter();
+        let Some(top) = over.rfind(|rule| rule.from <= x && x <= rule.to) else {
+            return Vec::new();
+        };
+        let upright = within(&self.vertical, top.from - CORNER_REACH..top.to + CORNER_REACH).iter();
+        let hanging = upright.filter(|rule| rule.from - SLACK <= top.at && heights.end <= rule.to);
+        let mut borders: Vec<f32> = hanging.map(|rule| rule.at).collect();
+        borders.dedup_by(|next, last| *next - *last < NARROWEST_CELL);
+        borders
     }
 
     /// Whether a vertical rule stands in `gap` for all of `heights`.

@@ -339,3 +339,28 @@ fn a_number_that_is_centred_beside_its_clause_is_read_before_it() {
     let page = text(72.0, 107.0, "1.1") + &lines(120.0, 100.0, &clause);
     assert_eq!(body(&pdf([page])).join(" "), format!("1.1 {}", clause.join(" ")));
 }
+
+#[test]
+fn a_table_with_a_blank_corner_has_all_its_columns_though_no_row_is_full() {
+    let table = ["|Landlord|Tenant", "Roof|Yes|", "Drains||Yes", "Glass||Yes"];
+    assert_eq!(rows(&unruled(&table)), table);
+}
+
+#[test]
+fn a_line_across_a_table_does_not_part_its_rows_from_their_columns() {
+    let table = ["Repair|Landlord|Tenant", "Roof|Yes|No", "Inside the building||", "Drains||Yes"];
+    assert_eq!(rows(&unruled(&table)).last().unwrap(), "Drains||Yes");
+}
+
+#[test]
+fn the_rules_of_a_row_tell_its_empty_cells() {
+    let sides = [68.0, 200.0, 330.0, 460.0].map(|x| rule((x, 100.0), (x, 154.0))).concat();
+    let across = [100.0, 118.0, 136.0, 154.0].map(|y| rule((68.0, y), (460.0, y))).concat();
+    let table = ["|Landlord|Tenant", "Roof|Yes|", "Drains||Yes"];
+    let mut page = sides + &across;
+    for (row, y) in table.iter().zip([112.0, 130.0, 148.0]) {
+        let cells = row.split('|').zip([72.0, 204.0, 334.0]).filter(|(cell, _)| !cell.is_empty());
+        page.extend(cells.map(|(cell, x)| text(x, y, cell)));
+    }
+    assert_eq!(rows(&pdf([page])), table);
+}

@@ -5,12 +5,10 @@ use std::ops::Range;
 use onediff_language::WordList;
 
 use super::region::{
-    BORDER_HEIGHT, Band, CELL_GAP, COLUMN_WIDTH, Region, is_figure, is_label, middle,
+    BORDER_HEIGHT, Band, CELL_GAP, COLUMN_WIDTH, PADDING, Region, is_figure, is_label, middle,
 };
 use crate::layout::fragment::Fragment;
 
-/// How many ems above and below a row its own rules may run, with the padding of its cells.
-const PADDING: f32 = 2.0;
 /// So many long lines on each side of a gutter are columns of a page, not cells.
 const PAGE_COLUMN_LINES: usize = 15;
 /// The most digits of a page number in a table of contents.
@@ -132,6 +130,26 @@ impl Region<'_> {
         let mut neighbours =
             [index.wrapping_sub(1), index + 1].into_iter().filter(|&other| other < bands.len());
         neighbours.any(|other| are_near(band, &bands[other]) && share_gutter(own, &gutters[other]))
+            || self.has_blank_corner(bands, gutters, index)
+    }
+
+    /// Whether a band is a row of headings that begins over the second cell of a table. It shares no
+    /// gutter with a first row that has only two cells.
+    fn has_blank_corner(&self, bands: &[Band], gutters: &[Vec<Range<f32>>], index: usize) -> bool {
+        let ([band, first, second, ..], [_, own, next, ..]) = (&bands[index..], &gutters[index..])
+        else {
+            return false;
+        };
+        let heading = &self.of(band.strips.clone())[0];
+        let is_under_heading = |gap: &Range<f32>| {
+            gap.start < heading.left
+                && gap.end < heading.right
+                && heading.left < gap.end + heading.size
+        };
+        are_near(band, first)
+            && are_near(first, second)
+            && share_gutter(own, next)
+            && own.first().is_some_and(is_under_heading)
     }
 
     /// Whether rules pass over `x` just above and just below `fragments`.

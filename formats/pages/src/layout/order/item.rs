@@ -24,6 +24,8 @@ pub(in crate::layout) struct Row {
     pub tag: Option<u32>,
     /// Whether the table's heading was printed again over it, and was left out.
     pub follows_heading: bool,
+    /// Where the upright rules of its grid stand, from left to right.
+    pub borders: Vec<f32>,
 }
 
 #[derive(Debug)]

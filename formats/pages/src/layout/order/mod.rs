@@ -15,12 +15,12 @@ mod tagged;
 use std::ops::Range;
 
 pub(super) use self::item::{Cell, Item, Row};
-use self::region::{Region, extent};
+use self::region::{PADDING, Region, extent};
 pub(super) use self::tagged::TaggedRow;
 use super::direction::is_right_to_left;
 use super::fragment::Fragment;
 use super::line::{Line, Ruling};
-use super::rules::Rules;
+use super::rules::{RULES_OF_A_GRID, Rules};
 use crate::page::{Glyph, SheetId};
 
 /// How deep columns and cells may stand within each other.
@@ -110,14 +110,17 @@ fn arrange_within(
         if let Some(((band, gutters), is_tabular)) =
             bands.next_if(|((band, _), _)| band.strips.start == next)
         {
-            let members = fragments
+            let members: Vec<Fragment> = fragments
                 .by_ref()
                 .take(strips[band.strips.end - 1].end - strips[next].start)
                 .collect();
+            let first = &members[0];
+            let above = first.top() - PADDING * first.size..first.baseline;
+            let borders = rules.borders_under(above, first.left);
             let row = row(members, &gutters, is_tabular, |cell| {
                 arrange_within(cell, rules, if is_tabular { &[] } else { tagged }, on, depth + 1)
             });
-            items.push(Item::Row(Row { tag: band.tag, ..row }));
+            items.push(Item::Row(Row { tag: band.tag, borders, ..row }));
             next = band.strips.end;
         } else {
             let mut line = Line::join(fragments.by_ref().take(strips[next].len()).collect(), on);
@@ -126,10 +129,12 @@ fn arrange_within(
             } else {
                 edges.end - line.right
             };
-            if depth == 0 && rules.enclose(line.left..line.right, line.baseline) {
+            let around = rules.around(line.left..line.right, line.baseline);
+            if depth == 0 && around > 0 {
                 let above = line.top() - line.size / 2.0..line.baseline;
                 let is_under_rule = rules.lies_across(above, line.left);
-                line.ruling = Ruling { is_in_cell: true, is_under_rule };
+                line.ruling =
+                    Ruling { is_boxed: true, is_in_cell: around >= RULES_OF_A_GRID, is_under_rule };
             }
             items.push(Item::Line(line));
             next += 1;
@@ -161,7 +166,7 @@ fn row(
     if is_reversed {
         cells.reverse();
     }
-    Row { cells, top, is_tabular, tag: None, follows_heading: false }
+    Row { cells, top, is_tabular, tag: None, follows_heading: false, borders: Vec::new() }
 }
 
 /// Whether more than a third of the letters do.

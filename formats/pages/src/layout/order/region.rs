@@ -13,6 +13,8 @@ pub(super) const CELL_GAP: f32 = 1.3;
 pub(super) const COLUMN_WIDTH: f32 = 9.0;
 /// How high, in ems, the border of a cell must stand above the baseline of its first line.
 pub(super) const BORDER_HEIGHT: f32 = 0.4;
+/// How many ems above and below a row its own rules may run, with the padding of its cells.
+pub(super) const PADDING: f32 = 2.0;
 /// The height of small letters, in ems. A rule between two lines runs above them.
 pub(super) const MID_LETTER: f32 = 0.5;
 /// A step of this many points from an edge of a text is surely on one side of it.
