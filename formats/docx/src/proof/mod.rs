@@ -3,6 +3,7 @@
 //! Nothing here knows how the redline was made, so a fault of the writer cannot hide itself.
 
 mod flaw;
+mod labels;
 mod lines;
 mod prover;
 mod setup;

@@ -2,7 +2,8 @@
 
 use onediff_model::{Document, MARK, NodeKind};
 
-use super::flaw::{Aspect, Flaw, Target, place_in};
+use super::flaw::{Aspect, Flaw, Target, place_at, place_in};
+use super::labels::first_misnumbered;
 use super::prover::find_flaws;
 use crate::error::{Error, Result};
 use crate::package::Package;
@@ -41,8 +42,8 @@ impl<'a> Trial<'a> {
     }
 
     /// For a version that is no Word file, `expected` is the body's text with the edits made. Only
-    /// letters and digits count.
-    pub fn against_text(&self, expected: &str) -> Result<Vec<Flaw>> {
+    /// letters and digits count. `version` is that version itself, if its numbers must come out too.
+    pub fn against_text(&self, expected: &str, version: Option<&Document>) -> Result<Vec<Flaw>> {
         let (document, source) = self.read()?;
         let printed = source.stories[0].tokens.iter().flat_map(|token| {
             let characters = document.text()[token.span()].char_indices();
@@ -52,7 +53,7 @@ impl<'a> Trial<'a> {
         let mut wanted = expected.char_indices().filter(|(_, c)| c.is_alphanumeric());
         let (wrong, missed) = loop {
             match (got.next(), wanted.next()) {
-                (None, None) => return Ok(Vec::new()),
+                (None, None) => return Ok(Vec::from_iter(self.misnumbering(&document, version))),
                 (Some((_, a)), Some((_, b))) if a == b => {}
                 difference => break difference,
             }
@@ -63,6 +64,12 @@ impl<'a> Trial<'a> {
         let paragraph = before.rfind(MARK).map_or(0, |mark| mark + MARK.len_utf8());
         let place = place_in(NodeKind::Body, &expected[paragraph..]);
         Ok(vec![Flaw { target: self.target, offset, aspect: Aspect::Wording, place }])
+    }
+
+    fn misnumbering(&self, got: &Document, version: Option<&Document>) -> Option<Flaw> {
+        let offset = first_misnumbered(got, version?)?;
+        let place = place_at(version?, offset);
+        Some(Flaw { target: self.target, offset, aspect: Aspect::Label, place })
     }
 
     fn read(&self) -> Result<(Document, Source)> {

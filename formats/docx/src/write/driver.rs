@@ -91,7 +91,10 @@ impl Driver<'_> {
         let redline = (!later.is_empty()).then_some(package);
         let prove = |trial: Result<Trial>, &(target, file): &Version| match file {
             Some(file) => trial?.against_file(file),
-            None => trial?.against_text(&plan.body_text(target.side(), target.reviewer())),
+            None => {
+                let text = plan.body_text(target.side(), target.reviewer());
+                trial?.against_text(&text, plan.printed_version())
+            }
         };
         let mut found: Vec<_> =
             trials.into_par_iter().zip(first).map(|(trial, own)| prove(trial, own)).collect();

@@ -483,7 +483,13 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
         let lines: Vec<&str> = words.split('\r').filter(|line| !line.trim().is_empty()).collect();
         let (bytes, warnings) = against(&sample.render(0), host, text(structure, &lines));
 
-        assert!(warnings.iter().all(is_about_controls), "{warnings:?}");
+        let resolved = body(&read(&resolve(&bytes, host.other())).0);
+        let bare = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+        let is_true = |warning: &Warning| {
+            is_about_controls(warning)
+                || warning.message.contains("list numbers") && bare(&resolved) != bare(&words)
+        };
+        assert!(warnings.iter().all(is_true), "{warnings:?}");
         // Word computes labels, so only the generator's words, which are longer, are compared.
         let long = |text: &str| {
             text.split(|c: char| !c.is_alphabetic())
@@ -491,7 +497,7 @@ fn random_documents_meet_the_bare_text_of_their_revisions() {
                 .collect::<String>()
         };
         if structure == Structure::Stated {
-            assert_eq!(long(&body(&read(&resolve(&bytes, host.other())).0)), long(&words));
+            assert_eq!(long(&resolved), long(&words));
         }
     });
 }
@@ -541,5 +547,74 @@ fn the_other_edits_of_a_table_that_gains_or_loses_a_column_keep_their_cells() {
     for wide in wide {
         assert_eq!(accepted_cells(narrow, wide), wide.concat());
         assert_eq!(accepted_cells(wide, narrow), narrow.concat());
+    }
+}
+
+#[test]
+fn a_column_that_goes_while_another_comes_leaves_the_rest_under_their_headings() {
+    let old: &[&[&str]] =
+        &[&["Item", "Units", "Total"], &["Licences", "10", "2000"], &["Support", "4", "3600"]];
+    let new: &[&[&str]] =
+        &[&["Item", "Total", "Site"], &["Licences", "2000", "Leeds"], &["Support", "3600", "York"]];
+    assert_eq!(accepted_cells(old, new), new.concat());
+}
+
+#[test]
+fn a_row_that_the_page_adds_to_tabbed_lines_is_a_tabbed_line() {
+    let file = |rows: &[[&str; 2]]| {
+        let line = |row: &[&str; 2]| block("", &row.map(run).join("<w:r><w:tab/></w:r>"));
+        docx(&(rows.iter().map(line).collect::<String>() + &paragraph("They exclude tax.")))
+    };
+    let [first, added, last] = [["Hosting", "$10"], ["Backup", "$75"], ["Audit", "$40"]];
+    let mut page = Builder::new(Structure::Inferred, Formatting::Emphasis);
+    add_table(&mut page, &[first, added, last]);
+    page.paragraph("They exclude tax.");
+    let accepted = resolve(&against(&file(&[first, last]), Side::Old, page).0, Side::New);
+    assert_eq!(read(&accepted).0.text(), read(&file(&[first, added, last])).0.text());
+}
+
+#[test]
+fn a_plain_paragraph_gets_no_number_and_a_number_that_word_cannot_give_is_reported() {
+    let [first, added, last] = [
+        "The Supplier shall deliver the Goods on the agreed day.",
+        "Risk passes upon unloading at the gate.",
+        "The Customer shall pay each invoice within thirty days.",
+    ];
+    let body = [first, last].map(|clause| block(&in_list(1), &run(clause))).concat();
+    let body = body + &paragraph("Signed");
+    let file = Docx::default().with("numbering", &lists(&[(1, "decimal", "%1.")])).body(&body);
+    let redline = |number: &str| {
+        let lines = [&format!("1. {first}"), added, &format!("{number} {last}"), "Signed"];
+        against(&file, Side::Old, text(Structure::Inferred, &lines))
+    };
+    let (bytes, warnings) = redline("2.");
+    let accepted = read(&resolve(&bytes, Side::New)).0.text().replace('\t', " ");
+    assert_eq!((accepted, warnings), (format!("1. {first}\r{added}\r2. {last}\rSigned\r"), vec![]));
+    assert_eq!(redline("7.").1.len(), 1);
+}
+
+#[test]
+fn a_note_that_the_page_lacks_goes_with_its_reference() {
+    let reference = r#"<w:r><w:footnoteReference w:id="2"/></w:r>"#;
+    let note = format!(r#"<w:footnote w:id="2">{}</w:footnote>"#, paragraph("Except in June."));
+    let body = block("", &(run("Fees exclude tax.") + reference + &run(" They are fixed.")));
+    let file = Docx::default().with("footnotes", &note).body(&body);
+    let page = text(Structure::Inferred, &["Fees exclude tax. They are fixed."]);
+    let accepted = resolve(&against(&file, Side::Old, page).0, Side::New);
+    assert!(Opened::new(&accepted).all("w:footnoteReference").is_empty());
+}
+
+#[test]
+fn a_clause_keeps_its_number_when_the_next_paragraph_is_joined_to_it() {
+    let [first, tail, last] =
+        ["The Supplier delivers the Goods.", "It bears the freight.", "The Customer pays at once."];
+    let body = block(&in_list(1), &run(first)) + &paragraph(tail) + &block(&in_list(1), &run(last));
+    let file = Docx::default().with("numbering", &lists(&[(1, "decimal", "%1.")])).body(&body);
+    let lines = [format!("1. {first} {tail}"), format!("2. {last}")];
+    for host in Side::BOTH {
+        let joined = text(Structure::Stated, &lines.each_ref().map(String::as_str));
+        let (bytes, warnings) = against(&file, host, joined);
+        let resolved = read(&resolve(&bytes, host.other())).0.text().replace('\t', " ");
+        assert_eq!((resolved, warnings), (lines.join("\r") + "\r", vec![]));
     }
 }

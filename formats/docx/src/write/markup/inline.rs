@@ -141,6 +141,8 @@ impl<'a> StoryWriter<'_, 'a> {
                 };
                 write_spaced(code, &escape(&shown), out)
             }
+            // The only character that a plan makes up.
+            (Kind::Character, None) => out.push_str("<w:tab/>"),
             (Kind::FieldBegin, None) => out.push_str("<w:fldChar w:fldCharType=\"begin\"/>"),
             (Kind::FieldSeparate, None) => out.push_str("<w:fldChar w:fldCharType=\"separate\"/>"),
             (Kind::FieldEnd, None) => out.push_str("<w:fldChar w:fldCharType=\"end\"/>"),

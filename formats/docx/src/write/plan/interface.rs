@@ -60,6 +60,11 @@ pub(crate) trait Plan<'a>: Sync {
     /// What the body says on one side, or with one reviewer's edits. It stands in for a version
     /// that is no Word file.
     fn body_text(&self, side: Side, reviewer: Option<usize>) -> String;
+
+    /// The one version that is no Word file, whose numbers Word is to count.
+    fn printed_version(&self) -> Option<&'a Document> {
+        None
+    }
 }
 
 /// The file that a redline is written into.

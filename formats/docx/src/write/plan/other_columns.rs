@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use onediff_compare::{Comparison, Step};
+use onediff_compare::{Comparison, Step, merged_columns};
 use onediff_model::{Document, NodeId, Pair, Side, Span};
 use rustc_hash::FxHashMap;
 
@@ -104,36 +104,33 @@ fn recut(
     let other = documents[host.other()];
     let tables = Pair::facing(host, table, parent(other, parent(other, cells[0][host.other()])?)?);
     let counts = Pair::new(width(documents.old, tables.old)?, width(documents.new, tables.new)?);
-    let narrow = Side::BOTH.into_iter().find(|&side| counts[side] < counts[side.other()])?;
-    // The grid would have to be the host's, and LibreOffice shows no cell beyond its grid.
-    if narrow == host && host == Side::New {
-        return None;
-    }
-
-    let mut partners: Vec<Option<usize>> = vec![None; counts[narrow]];
+    let mut partners: BTreeMap<usize, usize> = BTreeMap::new();
     let mut rows: FxHashMap<NodeId, NodeId> = FxHashMap::default();
     for cell in cells {
         let row = Pair::new(parent(documents.old, cell.old)?, parent(documents.new, cell.new)?);
         let column =
             |side: Side| documents[side].children(row[side]).position(|own| own == cell[side]);
-        let wide = column(narrow.other())?;
+        let new = column(Side::New)?;
         let fits = parent(other, row[host.other()]) == Some(tables[host.other()])
-            && *partners.get_mut(column(narrow)?)?.get_or_insert(wide) == wide
+            && *partners.entry(column(Side::Old)?).or_insert(new) == new
             && *rows.entry(row[host]).or_insert(row[host.other()]) == row[host.other()];
         fits.then_some(())?;
     }
-    let partners: Vec<usize> = partners.into_iter().collect::<Option<_>>()?;
     let rows = Vec::from_iter(documents[host].children(table).map(|row| rows.get(&row).copied()));
-    let are_in_order =
-        partners.is_sorted_by(|a, b| a < b) && rows.iter().flatten().is_sorted_by(|a, b| a < b);
-    are_in_order.then_some(())?;
+    let are_in_order = partners.values().is_sorted_by(|a, b| a < b)
+        && rows.iter().flatten().is_sorted_by(|a, b| a < b);
+    let has_own = |side: Side| partners.len() < counts[side];
+    // Between two tables of one width, a column that shares no word may only have been rewritten.
+    let is_recut = counts.old != counts.new || partners.iter().any(|(old, new)| old != new);
+    // The grid would have to be the host's, and LibreOffice shows no cell beyond its grid.
+    if !are_in_order || !is_recut || host == Side::New && has_own(Side::Old) {
+        return None;
+    }
 
-    let columns = (0..counts[narrow.other()])
-        .map(|wide| Pair::facing(narrow, partners.binary_search(&wide).ok(), Some(wide)));
-    let columns = Vec::from_iter(columns);
+    let columns = merged_columns(partners.iter().map(|(&old, &new)| Pair::new(old, new)), counts);
     let span = documents[host].node(table).span.clone();
     let grid = grid(source, span.start, (rows.len(), counts[host]))?;
-    let widths = (narrow == host).then(|| widths(&grid, &columns));
+    let widths = has_own(host.other()).then(|| widths(&grid, &columns));
     Some(Recut { span, widths, columns, rows })
 }
 
@@ -171,7 +168,8 @@ fn grid(source: &Source, offset: usize, (rows, columns): (usize, usize)) -> Opti
 fn widths(grid: &[u32], columns: &[Pair<Option<usize>>]) -> Vec<u32> {
     let total: u32 = grid.iter().sum();
     let usual = total / grid.len() as u32;
-    let wanted = columns.iter().map(|column| column.old.map_or(usual, |at| grid[at]));
+    let kept = columns.iter().filter(|column| column.new.is_some());
+    let wanted = kept.map(|column| column.old.map_or(usual, |at| grid[at]));
     let sum = wanted.clone().sum::<u32>().max(1);
     let room = total.max(NARROWEST_TEXT).min(sum);
     wanted.map(|own| (u64::from(own) * u64::from(room) / u64::from(sum)) as u32).collect()

@@ -3,7 +3,7 @@
 
 use onediff_compare::{Comparison, Move, Owner, Step};
 use onediff_model::{
-    Category, Document, NodeId, NodeKind, Pair, Side, Span, Structure, Warning, WarningKind,
+    Category, Document, NodeKind, Pair, Side, Span, Structure, Warning, WarningKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,10 +12,12 @@ use super::added_rows::make_rows;
 use super::changed_columns::edits_for;
 use super::follow_script::move_stretches;
 use super::interface::{Host, Stories};
+use super::joined_paragraphs::keep_first_numbers;
+use super::lone_notes::lone_references;
 use super::merged::{Item, Merged, Stretch, Version};
 use super::other_columns::{Recut, take_columns};
+use super::tabbed_lines::join_tabbed_cells;
 use super::text_layer::{TextEdit, apply_edits};
-
 use crate::source::Kind;
 use crate::xml::Tag;
 
@@ -71,6 +73,10 @@ impl TextEdits {
             }
             this.add_changed_columns(comparison, side);
             this.sort(side);
+            let own = this.by_story.entry(0).or_default();
+            let references = lone_references(comparison, side, stories, own);
+            own.extend(references);
+            this.sort(side);
         }
         this
     }
@@ -107,7 +113,9 @@ impl TextEdits {
         make_rows(&mut merged, host, recuts);
         remove_emptied(&mut merged, host);
         make_cells(&mut merged, host, recuts);
+        join_tabbed_cells(&mut merged, host);
         keep_needed_marks(&mut merged, host);
+        keep_first_numbers(&mut merged, host);
 
         merged
     }
@@ -148,8 +156,8 @@ fn gather(
         }
         _ => {}
     }
-    // A new paragraph's label, words and mark are added as one, so that the label chooses its level.
-    // So are those of a cell, which must find its place.
+    // A new paragraph's label, words and mark are added as one, so that the label, or the lack of one,
+    // chooses its level, and a cell finds its place.
     let other = host.other();
     if let Some(last) = list.last_mut()
         && matches!(edit.owner, Owner::Change(_) | Owner::Frame(_))
@@ -157,7 +165,7 @@ fn gather(
         && last.spans[host].is_empty()
         && last.spans[host] == edit.spans[host]
         && last.spans[other].end == edit.spans[other].start
-        && opens_placed_paragraph(comparison.document(other), &last.spans[other])
+        && opens_paragraph(comparison.document(other), &last.spans[other])
     {
         last.spans[other].end = edit.spans[other].end;
         return;
@@ -165,15 +173,10 @@ fn gather(
     list.push(TextEdit { spans: edit.spans.clone(), pieces });
 }
 
-/// Whether `span` is the beginning of a paragraph that has a label, or is in a cell.
-fn opens_placed_paragraph(document: &Document, span: &Span) -> bool {
-    let is_cell = |node: NodeId| document.node(node).kind == NodeKind::Cell;
+/// Whether `span` is the beginning of a paragraph.
+fn opens_paragraph(document: &Document, span: &Span) -> bool {
     let block = document.block_at(span.start).map(|block| document.node(block));
-    block.is_some_and(|block| {
-        (!block.label.is_empty() || block.parent.is_some_and(is_cell))
-            && block.span.start == span.start
-            && span.end < block.span.end
-    })
+    block.is_some_and(|block| block.span.start == span.start && span.end < block.span.end)
 }
 
 fn is_punctuation(text: &str) -> bool {

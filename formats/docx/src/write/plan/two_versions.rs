@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use onediff_compare::{Comparison, Step};
-use onediff_model::{NodeId, NodeKind, Pair, Side, Warning};
+use onediff_model::{Document, NodeId, NodeKind, Pair, Side, Warning};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -185,6 +185,12 @@ impl<'a> Plan<'a> for TwoVersions<'a> {
 
     fn body_text(&self, side: Side, _reviewer: Option<usize>) -> String {
         self.merged(Stories::BODY).text(side)
+    }
+
+    /// A plain host has its numbers as text, and a part of a comparison leaves some as they were.
+    fn printed_version(&self) -> Option<&'a Document> {
+        let is_counted = !self.host.is_plain && self.comparison.left_out().is_empty();
+        is_counted.then(|| self.comparison.document(self.host.side.other()))
     }
 }
 
