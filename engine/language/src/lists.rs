@@ -92,6 +92,8 @@ pub enum WordList {
     Naming,
     /// Words that lead from a law to one of its sections: `the Act, in particular section 2`.
     Narrowing,
+    /// Words that open a phrase which a comma must end: `Subject to Schedule 2, …`.
+    LeadIn,
 }
 
 static LISTS: LazyLock<[Vec<&str>; WordList::COUNT]> = LazyLock::new(|| {

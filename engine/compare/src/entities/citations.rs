@@ -51,7 +51,7 @@ impl Window<'_> {
             Citation::Other => Citation::Other,
             _ if opener == WordKind::Annex => Citation::Annex,
             Citation::Own if self.follows_annex(start) && is_part => Citation::InAnnex,
-            Citation::Own if self.follows_annex(start) && !self.ends_lead_in(start - 3) => {
+            Citation::Own if self.follows_annex(start) && !self.follows_lead_in(start) => {
                 Citation::Unsure
             }
             Citation::Own if self.follows_name(start) || self.follows_unspaced_name(start) => {
@@ -67,13 +67,16 @@ impl Window<'_> {
         start >= 3 && self.plain(start - 1) == "," && self.is(start - 3, WordKind::Annex)
     }
 
-    /// Whether the comma after an annex only ends the opening words of its sentence, as in "Subject to
-    /// Schedule 2, clause 3 applies". In "In Schedule 2, clause 3 is deleted" it does not.
-    fn ends_lead_in(&self, annex: usize) -> bool {
-        const LEAD_IN_WORDS: usize = 2;
-        let opens_sentence = |at: usize| self.version.edge(self.atoms[at].token) >= Edge::Sentence;
-        (annex.saturating_sub(LEAD_IN_WORDS)..annex).any(opens_sentence)
-            && !self.is(annex - 1, WordKind::Of)
+    /// Whether the comma before `start` only ends the opening words of its sentence, as in "Subject to
+    /// Schedule 2, clause 3 applies". Such words need a comma, and this is the only one.
+    fn follows_lead_in(&self, start: usize) -> bool {
+        let version = self.version;
+        let token = self.atoms[start].token;
+        let sentence = version.around(&token.to(token + 1), Edge::Sentence, usize::MAX);
+        start > 0
+            && self.plain(start - 1) == ","
+            && WordList::LeadIn.contains(&version.text(sentence.start).to_lowercase())
+            && sentence.filter(|&token| version.text(token) == ",").count() == 1
     }
 
     /// `基本契約第3条` and `「개인정보 보호법」 제3조`, but not `本契約第3条`.
@@ -176,7 +179,8 @@ impl Window<'_> {
             opener.len() > 2 && opener.is_ascii() && !opener.contains(char::is_lowercase);
         let is_by_acronym =
             !is_shouted && (self.is_acronym(end) || start > 0 && self.is_acronym(start - 1));
-        if is_by_acronym || self.follows_statute(start) || self.names_other_text(end) {
+        let is_by_statute = self.follows_statute(start) && !self.follows_lead_in(start);
+        if is_by_acronym || is_by_statute || self.names_other_text(end) {
             return Citation::Other;
         }
         // "article 3, alinéa 2, de la loi"

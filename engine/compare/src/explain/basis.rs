@@ -81,32 +81,47 @@ impl Neighbour<'_> {
         self.value.id < self.other.id
     }
 
-    /// Words such as "per month" count from a little way off, and from the next cell of the row.
-    fn is_period(&self) -> bool {
+    fn is_in_row(&self) -> bool {
         let document = self.context.document(Side::New);
         let row = |change: &Change| {
             document.node(cell_of(document, document.block_at(change.spans.new.start)?)?).parent
         };
-        let is_in_row = row(self.value).is_some() && row(self.value) == row(self.other);
+        row(self.value).is_some() && row(self.value) == row(self.other)
+    }
+
+    /// Words such as "per month" count from a little way off, and from the next cell of the row.
+    fn is_period(&self) -> bool {
         self.other.signals.contains(&Signal::Bound)
             && self.between.len() <= NEAR_BYTES
             && !self.between.contains(['.', ';', '。'])
-            && (is_in_row || !self.between.contains(MARK))
+            && (!self.between.contains(MARK) || self.is_in_row())
             && Side::all(|side| self.words(side) <= PERIOD_WORDS)
     }
 
-    /// Whether it is in the phrase that says what a price is for: `$100 per user`.
+    /// Whether it is in the phrase that says what a price is for: `$100 per user`. That may be the
+    /// next cell.
     fn is_of_rate(&self) -> bool {
+        let next_cell = self.between.strip_prefix(MARK).filter(|_| self.is_in_row());
+        let between = next_cell.unwrap_or(self.between);
         let opens_rate = |side: Side| {
-            let next = self.context.tokens(self.value)[side].end;
-            self.context.corpus.versions[side].all().contains(next)
-                && WordList::Per.contains(self.context.corpus.folded(side, next))
+            let mut words = between.split_whitespace().chain(self.other.text(side).split(' '));
+            words.next().is_some_and(|word| {
+                word.starts_with('/') || WordList::Per.contains(&word.to_lowercase())
+            })
         };
-        let before = self.between.split_whitespace().count();
+        // From "per user" to "for each user" only the wording changes.
+        let is_filler = |side: Side| {
+            let tokens = &self.context.tokens(self.other)[side];
+            let window = self.context.scanner.window(side, tokens);
+            let is_slight =
+                |at| WordList::Per.contains(window.plain(at)) || window.is(at, WordKind::Function);
+            window.positions(tokens).all(is_slight)
+        };
         self.follows()
-            && !self.between.contains(PHRASE_ENDS)
-            && Side::all(|side| before + self.words(side) <= RATE_WORDS)
+            && !between.contains(PHRASE_ENDS)
+            && Side::all(|side| between.split_whitespace().count() + self.words(side) <= RATE_WORDS)
             && Side::any(opens_rate)
+            && !Side::all(is_filler)
             && !Side::all(|side| self.is_all_period(side))
     }
 

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
-use super::uses::{is_definition, new_spans, occurrences, sure_uses, uses};
+use super::uses::{is_definition, is_former_name, new_spans, occurrences, sure_uses, uses};
 use crate::entities::{Stems, is_name, stems};
 use crate::tokens::{Class, Edge, Tokens};
 use crate::wording;
@@ -182,7 +182,9 @@ fn is_rename(context: &Context, swap: &Swap) -> bool {
     // "Customer Group" is more than the "Customer" that is still defined beside it, and "the
     // Customer's cost" is not "its own cost".
     let is_defined = |side: Side, words: &Stems| {
-        defined[side].get(words).is_some_and(|tokens| is_definition(context, side, tokens))
+        defined[side].get(words).is_some_and(|tokens| {
+            is_definition(context, side, tokens) && !is_former_name(context, side, tokens)
+        })
     };
     let are_names = Side::all(|side| names_something(context, side, &tokens[side]));
     let keeps_old_term = is_defined(Side::New, &words.old) && is_defined(Side::New, &words.new);

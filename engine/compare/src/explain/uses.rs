@@ -111,6 +111,14 @@ pub(super) fn is_named(context: &Context, side: Side, term: &Tokens) -> bool {
             .any(|at| WordList::Naming.contains(window.plain(at)))
 }
 
+/// `(formerly the “Fees”)`
+pub(super) fn is_former_name(context: &Context, side: Side, term: &Tokens) -> bool {
+    let window = context.scanner.window(side, term);
+    let start = window.position(term.start);
+    (start.saturating_sub(NAMING_REACH)..start)
+        .any(|at| WordList::Former.contains(window.plain(at)))
+}
+
 /// Whether a version says that it takes its terms from another document.
 pub(super) fn borrows_terms(context: &Context, side: Side) -> bool {
     let corpus = context.corpus;

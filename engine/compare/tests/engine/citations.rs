@@ -64,6 +64,7 @@ fn a_reference_to_another_text_or_a_schedule_is_not_the_contracts_own() {
         (ENGLISH, "It complies with ISO 27001, clause #."),
         (ENGLISH, "It complies with the Data Act 2018, in particular section #."),
         (ENGLISH, "It complies with the Data Act 2018 (including section #)."),
+        (ENGLISH, "If the Data Act 2018, section # applies, nothing is due."),
         (ENGLISH, "The prices in Schedule # apply."),
         (ENGLISH, "It complies with clause # of Schedule 2."),
         (ENGLISH, "It complies with Schedule 2, paragraph #."),
@@ -98,6 +99,8 @@ fn a_reference_to_the_contract_itself_is_its_own() {
     for (clauses, closing) in [
         (ENGLISH, "On termination of the Agreement, Section # survives."),
         (ENGLISH, "Subject to Schedule 2, clause # applies."),
+        (ENGLISH, "Except as stated in Exhibit C, Section # applies to any breach."),
+        (ENGLISH, "Subject to the Data Act 2018, Section # applies."),
         (ENGLISH, "In the Initial Term, clause # applies."),
         (ENGLISH, "On termination of the Contract clause # continues."),
         (JAPANESE, "乙は、本業務委託契約第#条に従うものとする。"),

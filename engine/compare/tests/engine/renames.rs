@@ -102,3 +102,12 @@ fn a_wider_term_beside_one_that_stays_defined_is_no_rename() {
         []
     );
 }
+
+#[test]
+fn a_definition_that_recalls_the_former_name_is_still_a_rename() {
+    let text = |term: &str, aside: &str| {
+        let uses = USES.replace('@', &format!("the {term}"));
+        format!("“{term}” means the person who bought the van from the garage{aside}.\n{uses}")
+    };
+    assert_eq!(folded(&text("Owner", ""), &text("Keeper", " (formerly the “Owner”)")).len(), 1);
+}

@@ -404,6 +404,9 @@ fn a_value_whose_basis_changed_says_so() {
         ("It answers within 8 business hours.", "It answers within 12 hours.", true),
         ("It has 6000 square feet here.", "It has 600 square metres here.", true),
         ("Rent | $1,000 | per month", "Rent | $9,000 | per year", true),
+        ("Hosting | $100 | per user", "Hosting | $900 | per site", true),
+        ("It costs $100/user here.", "It costs $900/site here.", true),
+        ("It costs $100 per user here.", "It costs $900 for each user here.", false),
         ("The rent is $1,000 per annum.", "The rent is $9,000 a year.", false),
         ("The rent is $1,000 per month.", "The rent is $9,000 a month.", false),
         (
