@@ -194,8 +194,24 @@ impl<'c> Follower<'c, '_> {
             meant.heading.as_ref().is_some_and(|span| block.contains(&span.start));
         let new_heading = named.and_then(|clause| outlines.new.heading_text(clause));
         let is_rewritten = has_own_heading && new_heading == outlines.old.heading_text(meant);
-        let is_reworded = named.is_some_and(|named| self.is_reworded(Pair::new(meant, named)));
+        let is_reworded = named.is_some_and(|named| {
+            let clauses = Pair::new(meant, named);
+            self.is_reworded(clauses) || self.lost_only_its_heading(clauses)
+        });
         (!is_rewritten && !is_reworded).then_some((FindingKind::BrokenReference, meant, at))
+    }
+
+    /// Whether the old clause's only subclause became the new clause, as 4.1 becomes 4.
+    fn lost_only_its_heading(&self, clauses: Pair<&Clause>) -> bool {
+        let outline = &self.context.outlines.old;
+        let next = outline.clauses.partition_point(|own| own.block <= clauses.old.block);
+        let mut within = outline.clauses[next..].iter().map_while(|own| {
+            let parent = outline.parent(own).filter(|parent| parent.block >= clauses.old.block)?;
+            Some((own, parent))
+        });
+        within.next().is_some_and(|(first, _)| {
+            self.fates.of(first).is_some_and(|fate| fate.block == clauses.new.block)
+        }) && within.all(|(_, parent)| parent.block != clauses.old.block)
     }
 
     /// Whether a new clause has only a note in brackets, such as `[Reserved]`, in place of its words.

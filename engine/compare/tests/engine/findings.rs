@@ -308,3 +308,10 @@ fn a_term_that_is_named_in_passing_or_borrowed_is_not_lost() {
     }
     assert_eq!(found(&old, &format!("Tenancy begins on 1 March.\n{uses}")), [UndefinedTerm]);
 }
+
+#[test]
+fn a_clause_that_lost_only_its_heading_is_not_deleted() {
+    let text = |second: &str| format!("1. {DEFINITION}\n{second}\n3. Section 2 survives.");
+    let new = text(&format!("2. {PAYMENT}"));
+    assert_eq!(found(&text(&format!("2. Money\n2.1 {PAYMENT}")), &new), []);
+}
