@@ -15,6 +15,7 @@ mod inspect;
 mod markup;
 mod other_formats;
 mod pictures;
+mod printed_tables;
 mod private;
 mod reading;
 mod resolving;
